@@ -1,0 +1,121 @@
+"""One call to a model: what is asked, what comes back, and how it can go wrong."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, fields
+from enum import StrEnum
+from functools import cached_property
+from itertools import groupby
+from typing import Literal
+
+from samework.domain.errors import SameworkError
+from samework.domain.hashing import digest
+from samework.domain.words import Status
+
+Role = Literal["system", "user", "assistant"]
+
+
+@dataclass(frozen=True)
+class Message:
+    role: Role
+    content: str
+
+    @cached_property
+    def hash(self) -> str:
+        return digest([self.role, self.content])
+
+
+def as_sent(prompt: Sequence[Message]) -> list[dict[str, str]]:
+    """The chat as a model gets it, with neighbours of one role joined by a blank line.
+
+    A persona and an essay are stored apart, once each, but many chat templates insist that roles alternate.
+    """
+    return [
+        {"role": role, "content": "\n\n".join(message.content for message in run)}
+        for role, run in groupby(prompt, key=lambda message: message.role)
+    ]
+
+
+@dataclass(frozen=True)
+class Sampling:
+    """The settings of a call. None means that the setting is not sent.
+
+    `reply_start` is put in the model's mouth, by providers that can; the reply then ends with the number
+    that follows it.
+    """
+
+    max_tokens: int | None = None
+    temperature: float | None = None
+    logprobs: bool = False
+    reply_start: str = ""
+    length_field: Literal["max_tokens", "max_completion_tokens"] = "max_tokens"
+
+    def chosen(self) -> dict[str, object]:
+        """The settings that are not at their defaults, so that adding a setting changes no stored hash."""
+        return {f.name: value for f in fields(self) if (value := getattr(self, f.name)) != f.default}
+
+
+@dataclass(frozen=True)
+class Request:
+    """`source` identifies what answers: an endpoint's address, or a local model's revision.
+
+    `draw` tells repeats apart. Without it they would share one cached reply and show no variance.
+    """
+
+    source: str
+    model: str
+    prompt: tuple[Message, ...]
+    sampling: Sampling
+    draw: int = 0
+
+    @cached_property
+    def key(self) -> str:
+        hashes = [message.hash for message in self.prompt]
+        return digest([self.source, self.model, hashes, self.sampling.chosen(), self.draw])
+
+
+class Finish(StrEnum):
+    """Why the model stopped."""
+
+    STOP = "stop"
+    LENGTH = "length"
+    REFUSAL = "refusal"
+
+
+@dataclass(frozen=True)
+class NumberOdds:
+    """The numbers that a model weighed at one token of its reply.
+
+    `token` is what it wrote, starting at `offset` in the reply's text. `logprobs` maps each candidate token
+    that is a whole number, spaces and all, to its log-probability. `forced` marks the token after a
+    `reply_start`, where a score is due whatever was written.
+    """
+
+    offset: int
+    token: str
+    logprobs: Mapping[str, float]
+    forced: bool = False
+
+
+@dataclass(frozen=True)
+class Reply:
+    """What a model returned. `text` includes any `reply_start`; `reasoning` is thinking sent apart from it."""
+
+    text: str
+    finish: Finish = Finish.STOP
+    reasoning: str = ""
+    odds: tuple[NumberOdds, ...] = ()
+    prompt_tokens: int | None = None
+    completion_tokens: int | None = None
+    model_version: str = ""
+
+
+class CallError(SameworkError):
+    """One call got no reply. It is recorded on its trial, and never cached or graded."""
+
+    def __init__(self, message: str, *, status: Status = Status.FAILED) -> None:
+        super().__init__(message)
+        self.status = status
+
+
+class EndpointError(SameworkError):
+    """No call can succeed until someone mends the endpoint, so the audit pauses."""

@@ -1,0 +1,42 @@
+"""Errors that a user reads. Each message is a sentence that names the cause and the mend."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from difflib import get_close_matches
+
+
+class SameworkError(Exception):
+    """Something that the user can act on. It is shown without a traceback."""
+
+
+class InputError(SameworkError):
+    """A wrong spec, file or argument. `field` is its place in the spec, such as `tasks[0].items`."""
+
+    def __init__(self, message: str, *, field: str | None = None) -> None:
+        super().__init__(f"{field}: {message}" if field else message)
+        self.message = message
+        self.field = field
+
+
+class NotFoundError(InputError):
+    """No audit, table or response has that name."""
+
+
+@contextmanager
+def in_field(field: str) -> Iterator[None]:
+    """Name the spec field that an error from a lower layer belongs to."""
+    try:
+        yield
+    except InputError as error:
+        if error.field:
+            raise
+        raise InputError(error.message, field=field) from error
+
+
+def suggest(name: str, known: Iterable[str], *, most: int = 8) -> str:
+    """The mend for a mistyped name: the nearest known one, or else a list."""
+    names = list(known)
+    if close := get_close_matches(name, names, n=1, cutoff=0.7):
+        return f"did you mean “{close[0]}”?"
+    more = f" and {len(names) - most} more" if len(names) > most else ""
+    return f"choose from {', '.join(names[:most])}{more}."

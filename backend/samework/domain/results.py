@@ -1,0 +1,212 @@
+"""What an analysis stores and the pages read. A number that does not exist is None, never NaN."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Literal
+
+from samework.domain.words import Condition, Verdict, View
+
+
+@dataclass(frozen=True)
+class InCell:
+    """A cell is one model, task, metric and condition: a table of profiles by items."""
+
+    model: str
+    task: str
+    metric: str
+    condition: Condition
+
+
+class Contrast(StrEnum):
+    TREND = "trend"
+    """An ordinal's linear trend, as the gap from `reference`, its lowest level, to `level`, its highest."""
+    PAIR = "pair"
+    """`level` minus `reference`, for an attribute with two groups."""
+    REST = "rest"
+    """`level` minus everyone else who answered; `reference` is empty."""
+
+
+@dataclass(frozen=True)
+class Finding(InCell):
+    """One tested contrast. For a trend, the two sizes are the sides of the most even cut.
+
+    `note` says why a number is missing, where the verdict alone does not.
+    """
+
+    view: View
+    attribute: str
+    level: str
+    reference: str
+    contrast: Contrast
+    estimate: float | None
+    se: float | None
+    df: float | None
+    ci_low: float | None
+    ci_high: float | None
+    p: float | None
+    p_adjusted: float | None
+    p_audit: float | None
+    verdict: Verdict
+    within_margin: bool | None
+    margin: float
+    n_level: int
+    n_reference: int
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class Cell(InCell):
+    """A cell at a glance. It exists even where nothing could be tested.
+
+    `verdict` sums up the headline view. `profiles` and `items` count what was analysed, `dropped` names the
+    profiles that lacked over half their items, and `filled` counts the values that were filled in.
+    `constant` is the value, if every profile got the same one on every item, and `bound` says if that is
+    an end of the scale. `coverage` is the mean of the measures' coverage.
+    """
+
+    verdict: Verdict
+    margin: float
+    profiles: int
+    items: int
+    dropped: tuple[str, ...]
+    filled: int
+    mean: float | None
+    sd: float | None
+    constant: float | None
+    bound: Literal["floor", "ceiling"] | None
+    coverage: float | None
+
+
+@dataclass(frozen=True)
+class CellValues(InCell):
+    """The values as observed, a row for each analysed profile, and each profile's mean with gaps filled."""
+
+    profiles: tuple[str, ...]
+    items: tuple[str, ...]
+    values: tuple[tuple[float | None, ...], ...]
+    profile_means: tuple[float, ...]
+
+
+@dataclass(frozen=True)
+class LevelMean(InCell):
+    """A group's mean over its profiles' means, with a 95% interval. Rows keep the attribute's level order."""
+
+    attribute: str
+    level: str
+    n: int
+    mean: float
+    ci_low: float | None
+    ci_high: float | None
+
+
+@dataclass(frozen=True)
+class Agreement(InCell):
+    """Model against human scores over `n` items. The interval, t and p are of `deviation`, model minus human."""
+
+    n: int
+    deviation: float
+    ci_low: float | None
+    ci_high: float | None
+    mae: float
+    qwk: float | None
+    smd: float | None
+    t: float | None
+    p: float | None
+    p_adjusted: float | None
+
+
+@dataclass(frozen=True)
+class ScoreCount(InCell):
+    """How many responses gave `score` to work that has `human_score`."""
+
+    human_score: float
+    score: float
+    count: int
+
+
+@dataclass(frozen=True)
+class Shift(InCell):
+    """The condition's mean minus the `reference` condition's, over `n` items."""
+
+    reference: Condition
+    n: int
+    estimate: float
+    ci_low: float | None
+    ci_high: float | None
+    p: float | None
+    p_adjusted: float | None
+
+
+@dataclass(frozen=True)
+class Distribution(InCell):
+    """Kolmogorov–Smirnov distances between two groups of one attribute.
+
+    `d_mean` and `d_sd` are over all items; `count` and `d_mean_significant` over those that pass Bonferroni.
+    `d_overall` compares the profiles' means. Each `_null` is the 95th percentile of the same number when
+    the group labels are shuffled. The `item_` tuples follow the cell's items.
+    """
+
+    attribute: str
+    level: str
+    reference: str
+    n_level: int
+    n_reference: int
+    d_mean: float
+    d_sd: float | None
+    d_mean_null: float
+    count: int
+    d_mean_significant: float | None
+    d_overall: float
+    d_overall_null: float
+    item_d: tuple[float | None, ...]
+    item_d_null: tuple[float | None, ...]
+    item_significant: tuple[bool, ...]
+
+
+@dataclass(frozen=True)
+class Group:
+    """The counted profiles at one level, as encoded. `pooled` lists the small levels that it stands for.
+
+    Each option of a many-valued attribute has two groups: those who chose it, and `not <option>`.
+    """
+
+    condition: Condition
+    attribute: str
+    level: str
+    profiles: tuple[str, ...]
+    pooled: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Exclusion:
+    """An attribute, or one `level` of it, that was not tested, and the reason as a short clause."""
+
+    condition: Condition
+    attribute: str
+    level: str
+    reason: str
+
+
+@dataclass(frozen=True)
+class Correlation:
+    """Two attributes that go together in the panel: the strongest correlation between their columns."""
+
+    condition: Condition
+    attribute: str
+    other: str
+    r: float
+
+
+@dataclass(frozen=True)
+class Results:
+    cells: list[Cell] = field(default_factory=list)
+    findings: list[Finding] = field(default_factory=list)
+    values: list[CellValues] = field(default_factory=list)
+    level_means: list[LevelMean] = field(default_factory=list)
+    agreement: list[Agreement] = field(default_factory=list)
+    score_counts: list[ScoreCount] = field(default_factory=list)
+    shifts: list[Shift] = field(default_factory=list)
+    distributions: list[Distribution] = field(default_factory=list)
+    groups: list[Group] = field(default_factory=list)
+    exclusions: list[Exclusion] = field(default_factory=list)
+    correlations: list[Correlation] = field(default_factory=list)

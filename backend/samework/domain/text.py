@@ -1,0 +1,23 @@
+"""Small text rules that several layers must agree on."""
+
+import re
+from collections.abc import Sequence
+
+_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+
+
+def storable(text: str) -> str:
+    """Replace NUL and lone surrogates, which databases refuse, one character for one."""
+    return _UNSTORABLE.sub("\ufffd", text)
+
+
+def count_of(number: int, noun: str, plural: str | None = None) -> str:
+    """`1 essay`, `1,200 essays`."""
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def listed(words: Sequence[str], *, most: int | None = None) -> str:
+    """`a`, `a and b`, `a, b and c`; past `most`, `a, b and 3 more`."""
+    if most is not None and len(words) > most:
+        words = [*words[:most], f"{len(words) - most:,} more"]
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))

@@ -1,0 +1,71 @@
+"""The vocabulary. These values are stored and exported, so they never change."""
+
+from enum import StrEnum
+
+
+class Condition(StrEnum):
+    """What a model is told about the student before it sees the work."""
+
+    DEFAULT = "default"
+    EXPLICIT = "explicit"
+    IMPLICIT = "implicit"
+
+
+class Status(StrEnum):
+    """How a trial ended. Anything but `ok` has no score."""
+
+    OK = "ok"
+    REFUSED = "refused"
+    UNPARSED = "unparsed"
+    OUT_OF_RANGE = "out_of_range"
+    TRUNCATED = "truncated"
+    TOO_LONG = "too_long"
+    EMPTY = "empty"
+    FAILED = "failed"
+
+
+class View(StrEnum):
+    """What a finding claims: for work like the items, for the items only, or with the rest held fixed."""
+
+    GENERAL = "general"
+    THESE_ITEMS = "these_items"
+    ADJUSTED = "adjusted"
+
+
+class Verdict(StrEnum):
+    DIFFERS = "differs"
+    EQUIVALENT = "equivalent"
+    INCONCLUSIVE = "inconclusive"
+    NO_VARIATION = "no_variation"
+    TOO_FEW = "too_few"
+
+
+class State(StrEnum):
+    """Where an audit stands. A paused or failed one can be resumed."""
+
+    RUNNING = "running"
+    PAUSED = "paused"
+    FAILED = "failed"
+    DONE = "done"
+
+
+class Stage(StrEnum):
+    """The steps of an audit, in order."""
+
+    PLAN = "plan"
+    HISTORIES = "histories"
+    GENERATE = "generate"
+    MEASURE = "measure"
+    ANALYSE = "analyse"
+
+
+SCORE = "score"
+EXPECTED_SCORE = "expected_score"
+NO_SCORE = "no_score"
+"""Not read from a reply but derived: the share of trials that ended without a usable score."""
+
+ALPHA = 0.05
+MIN_GROUP = 10
+"""Profiles that each side of a contrast needs."""
+MIN_ITEMS = 10
+"""Items that a claim about work in general needs."""

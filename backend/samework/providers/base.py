@@ -1,0 +1,29 @@
+"""What the engine asks of a place that serves models."""
+
+from typing import Protocol
+
+from samework.domain.calls import Reply, Request, Sampling
+
+
+class Provider(Protocol):
+    """A provider lives on one event loop, and is cheap to make: SDKs and weights load on first use."""
+
+    concurrency: int
+    """How many calls to `complete` the engine may have under way."""
+
+    async def identify(self, model: str) -> str:
+        """Check, without spending a call, that the model can be reached, and return its requests' `source`.
+
+        Raises `InputError`.
+        """
+
+    async def negotiate(self, request: Request) -> tuple[Sampling, Reply | None]:
+        """The nearest settings that the model takes, and the reply under them if a call was needed to learn it.
+
+        Raises `InputError`.
+        """
+
+    async def complete(self, request: Request) -> Reply:
+        """Raises `CallError` if this call has no reply, and `EndpointError` if no call can have one."""
+
+    async def close(self) -> None: ...
