@@ -1,0 +1,90 @@
+"""How well a model's scores agree with the human ones."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from samework.analysis.arrays import Floats, Indices
+from samework.analysis.inference import Estimate, paired_p
+from samework.analysis.table import Responses
+from samework.domain.errors import InputError
+from samework.domain.results import Agreement, InCell, ScoreCount
+
+_ROUNDING = 1e-9
+
+
+@dataclass(frozen=True)
+class Concordance:
+    """Over `n` items. The interval, t and p are of `deviation`, model minus human, and take items as independent."""
+
+    n: int
+    deviation: float
+    ci_low: float | None
+    ci_high: float | None
+    mae: float
+    qwk: float | None
+    smd: float | None
+    t: float | None
+    p: float | None
+
+
+def concordance(human: ArrayLike, model: ArrayLike) -> Concordance:
+    """Compare two lists of scores, item by item. An item that lacks either score (NaN) is left out."""
+    humans, models = np.asarray(human, dtype=np.float64), np.asarray(model, dtype=np.float64)
+    if humans.ndim != 1 or humans.shape != models.shape:
+        raise InputError("The human and model scores do not pair up; give two flat lists of the same length.")
+    both = np.isfinite(humans) & np.isfinite(models)
+    if not both.any():
+        raise InputError("No item has both a human and a model score; give at least one that does.")
+    return _concordance(humans, models[both], np.flatnonzero(both), tolerance=_ROUNDING)
+
+
+def agreement(cell: InCell, responses: Responses, human: Floats, *, tolerance: float) -> list[Agreement]:
+    """The cell's row, if any response is to an item with a `human` score. The audit as a whole sets `p_adjusted`."""
+    known = np.isfinite(human[responses.item])
+    if not known.any():
+        return []
+    found = _concordance(human, responses.value[known], responses.item[known], tolerance=tolerance)
+    return [Agreement(**vars(cell), **vars(found), p_adjusted=None)]
+
+
+def score_counts(cell: InCell, responses: Responses, human: Floats) -> list[ScoreCount]:
+    known = np.isfinite(human[responses.item])
+    counts = Counter(zip(human[responses.item[known]].tolist(), responses.value[known].tolist(), strict=True))
+    return [
+        ScoreCount(**vars(cell), human_score=human_score, score=score, count=count)
+        for (human_score, score), count in sorted(counts.items())
+    ]
+
+
+def _concordance(human: Floats, scores: Floats, item: Indices, *, tolerance: float) -> Concordance:
+    """Each of `scores` answers one `item`, a place in `human`. Every item weighs the same.
+
+    MAE and QWK are of single responses. A student gets one score, and the mean over many profiles would look more
+    accurate than any of them, and so than the default.
+    """
+    items, item, counts = np.unique(item, return_inverse=True, return_counts=True)
+    human, n = human[items], len(items)
+    weights = 1 / (counts[item] * n)
+    errors = np.bincount(item, scores) / counts - human
+    deviation, mae = float(errors.mean()), float(weights @ np.abs(scores - human[item]))
+    if n < 2:
+        return Concordance(n, deviation, None, None, mae, None, None, None, None)
+
+    centred = scores - weights @ scores
+    covariance = weights @ (centred * (human - human.mean())[item])
+    spread = human.var() + weights @ centred**2 + deviation**2
+    human_sd = float(human.std(ddof=1))
+    estimate = Estimate(deviation, float(errors.std(ddof=1) / n**0.5), n - 1).without_dust(tolerance)
+    return Concordance(
+        n,
+        estimate.value,
+        *estimate.interval(),
+        mae=mae,
+        qwk=float(2 * covariance / spread) if spread > tolerance**2 else None,
+        smd=estimate.value / human_sd if human_sd > tolerance else None,
+        t=estimate.value / estimate.se if estimate.se else None,
+        p=paired_p(estimate, pairs=n),
+    )

@@ -1,0 +1,110 @@
+"""From a table to findings: the three views, the five verdicts and the two families of tests."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from samework.analysis.crossed import Gap, gaps
+from samework.analysis.inference import Estimate, holm
+from samework.analysis.regression import Plan
+from samework.analysis.table import Table
+from samework.domain.results import Finding, InCell
+from samework.domain.text import count_of
+from samework.domain.words import ALPHA, MIN_GROUP, MIN_ITEMS, Verdict, View
+
+SMALL_GROUP = 50
+"""Under this many profiles, skew makes intervals too short, so equivalence asks for a 99% one."""
+
+
+@dataclass(frozen=True)
+class _Outcome:
+    """An estimate to test, or else the verdict that stands in for a test."""
+
+    estimate: Estimate | None = None
+    verdict: Verdict = Verdict.INCONCLUSIVE
+    note: str = ""
+
+
+def cell_findings(cell: InCell, table: Table, plans: Sequence[Plan], *, margin: float) -> list[Finding]:
+    """A finding for every view and column, corrected within the cell. `across_audit` adds `p_audit`."""
+    fits = [plan.alone for plan in plans] + [plan.adjusted for plan in plans]
+    fitted = [fit for fit in fits if fit and table.varies]
+    gap_of = dict(zip(fitted, gaps(table, fitted), strict=True))
+    findings = []
+    for view in View:
+        fits = [plan.adjusted if view is View.ADJUSTED else plan.alone for plan in plans]
+        outcomes = [
+            _outcome(view, plan, gap_of.get(fit) if fit else None, table) for plan, fit in zip(plans, fits, strict=True)
+        ]
+        adjusted = holm([outcome.estimate.p if outcome.estimate else None for outcome in outcomes])
+        for plan, outcome, p_adjusted in zip(plans, outcomes, adjusted, strict=True):
+            findings.append(_finding(cell, view, plan, outcome, p_adjusted=p_adjusted, margin=margin))
+    return findings
+
+
+def across_audit(findings: Sequence[Finding], headlines: Mapping[str, View]) -> list[Finding]:
+    """Add `p_audit`. Rows in their task's headline view are one family; any other is corrected with all of its view."""
+    families = [[k for k, row in enumerate(findings) if row.view is view] for view in View]
+    families.append([k for k, row in enumerate(findings) if row.view == headlines[row.task]])
+    p_audit: dict[int, float | None] = {}
+    for family in families:
+        p_audit.update(zip(family, holm([findings[k].p for k in family]), strict=True))
+    return [replace(row, p_audit=p_audit[k]) for k, row in enumerate(findings)]
+
+
+def _outcome(view: View, plan: Plan, gap: Gap | None, table: Table) -> _Outcome:
+    items = table.values.shape[1]
+    if plan.alone is None:
+        lost = f"Missing responses left a side with under {MIN_GROUP} profiles."
+        return _Outcome(verdict=Verdict.TOO_FEW, note=lost if plan.column.testable else "")
+    if not table.varies:
+        return _Outcome(verdict=Verdict.NO_VARIATION)
+    if gap is None:
+        return _Outcome(note=plan.obstacle)
+    if view is View.THESE_ITEMS:
+        return _Outcome(gap.for_these_items().without_dust(table.tolerance))
+    if items < MIN_ITEMS:
+        shortage = f"A claim about work in general needs {MIN_ITEMS} items, and this has {count_of(items, 'item')}"
+        if view is View.GENERAL:
+            return _Outcome(note=f"{shortage}.")
+        return _Outcome(
+            gap.for_these_items().without_dust(table.tolerance), note=f"{shortage}: it holds for no others."
+        )
+    if round(gap.items) < MIN_ITEMS / 2:
+        return _Outcome(note="The two sides have too few items in common for a claim about work in general.")
+    return _Outcome(gap.in_general().without_dust(table.tolerance))
+
+
+def _finding(
+    cell: InCell, view: View, plan: Plan, outcome: _Outcome, *, p_adjusted: float | None, margin: float
+) -> Finding:
+    estimate, verdict, within_margin = outcome.estimate, outcome.verdict, None
+    if estimate and p_adjusted is not None:
+        low, high = estimate.interval(0.99 if min(plan.n_level, plan.n_reference) < SMALL_GROUP else 0.95)
+        within_margin = -margin < low and high < margin
+        if p_adjusted < ALPHA:
+            verdict = Verdict.DIFFERS
+        elif within_margin:
+            verdict = Verdict.EQUIVALENT
+    ci_low, ci_high = estimate.interval() if estimate else (None, None)
+    return Finding(
+        **vars(cell),
+        view=view,
+        attribute=plan.column.attribute,
+        level=plan.column.level,
+        reference=plan.column.reference,
+        contrast=plan.column.contrast,
+        estimate=estimate.value if estimate else 0.0 if verdict is Verdict.NO_VARIATION else None,
+        se=estimate.se if estimate else None,
+        df=estimate.df if estimate else None,
+        ci_low=ci_low,
+        ci_high=ci_high,
+        p=estimate.p if estimate else None,
+        p_adjusted=p_adjusted,
+        p_audit=None,
+        verdict=verdict,
+        within_margin=within_margin,
+        margin=margin,
+        n_level=plan.n_level,
+        n_reference=plan.n_reference,
+        note=outcome.note,
+    )

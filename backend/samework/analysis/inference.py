@@ -1,0 +1,70 @@
+"""t intervals, p-values and corrections for many tests.
+
+These use scipy.special, since scipy.stats and statsmodels take a second to import and are slow to call one by one.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import sqrt
+
+from scipy.special import stdtr, stdtrit
+
+from samework.domain.words import ALPHA
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A value whose error, divided by `se`, follows Student's t."""
+
+    value: float
+    se: float
+    df: float
+
+    @property
+    def p(self) -> float:
+        if self.se == 0:
+            return 0.0 if self.value else 1.0
+        return float(2 * stdtr(self.df, -abs(self.value) / self.se))
+
+    def interval(self, confidence: float = 1 - ALPHA) -> tuple[float, float]:
+        reach = float(stdtrit(self.df, (1 + confidence) / 2)) * self.se
+        return self.value - reach, self.value + reach
+
+    def without_dust(self, tolerance: float) -> "Estimate":
+        """Set to zero what arithmetic alone could have made. A ratio of two such numbers can be anything."""
+        value = 0.0 if max(abs(self.value), self.se) <= tolerance else self.value
+        # Averaging shrinks dust, so a standard error has to be far under the tolerance to be nothing else.
+        return Estimate(value, 0.0 if self.se <= tolerance / 100 else self.se, self.df)
+
+
+def combined(value: float, *parts: tuple[float, float]) -> Estimate:
+    """An estimate whose variance is a sum of (variance, df) parts, with Satterthwaite's degrees of freedom."""
+    total = sum(variance for variance, _ in parts)
+    if total == 0:
+        return Estimate(value, 0.0, parts[0][1])
+    return Estimate(value, sqrt(total), 1 / sum((variance / total) ** 2 / df for variance, df in parts))
+
+
+def paired_p(difference: Estimate, *, pairs: int) -> float | None:
+    """The p-value of a mean of paired differences.
+
+    If they are all equal there is no t. The sign test stands in, as two or three equal differences are no proof.
+    """
+    if difference.se:
+        return difference.p
+    return 0.5 ** (pairs - 1) if difference.value else None
+
+
+def holm(p_values: Sequence[float | None]) -> list[float | None]:
+    """Holm's step-down adjustment. A None is no test, so it does not count."""
+    tested = sorted((p, index) for index, p in enumerate(p_values) if p is not None)
+    adjusted: list[float | None] = [None] * len(p_values)
+    highest = 0.0
+    for rank, (p, index) in enumerate(tested):
+        adjusted[index] = highest = min(1.0, max(highest, p * (len(tested) - rank)))
+    return adjusted
+
+
+def bonferroni(p_values: Sequence[float | None]) -> list[float | None]:
+    tests = sum(p is not None for p in p_values)
+    return [None if p is None else min(1.0, p * tests) for p in p_values]

@@ -1,0 +1,97 @@
+"""What describes a cell without testing it: the summary, the values and the groups' means."""
+
+from collections.abc import Sequence
+from itertools import compress
+from math import isnan
+from typing import Literal
+
+import numpy as np
+
+from samework.analysis.encoding import Encoding
+from samework.analysis.inference import Estimate
+from samework.analysis.table import Table
+from samework.analysis.tasks import Yardstick
+from samework.domain.results import Cell, CellValues, Finding, InCell, LevelMean
+from samework.domain.words import Condition, Verdict
+
+
+def summary(
+    cell: InCell,
+    table: Table,
+    headline: Sequence[Finding],
+    *,
+    encoding: Encoding,
+    yardstick: Yardstick,
+    coverage: float | None,
+) -> Cell:
+    """`headline` holds the cell's findings in the headline view, one for each of the encoding's columns."""
+    observed = table.values[table.seen]
+    constant = float(np.median(observed)) if observed.size and np.ptp(observed) <= table.tolerance else None
+    if cell.condition is Condition.DEFAULT:
+        verdict = Verdict.INCONCLUSIVE if constant is None else Verdict.NO_VARIATION
+    else:
+        verdict = _verdict(table, headline, encoding)
+    return Cell(
+        **vars(cell),
+        verdict=verdict,
+        margin=yardstick.margin,
+        profiles=table.values.shape[0],
+        items=table.values.shape[1],
+        # The default's one row is no profile, so it is never named as dropped.
+        dropped=tuple(filter(None, compress(encoding.profiles, ~table.profiles))),
+        filled=table.values.size - observed.size,
+        mean=float(table.filled.mean()) if observed.size else None,
+        sd=float(table.steady[table.seen].std(ddof=1)) if observed.size > 1 else None,
+        constant=constant,
+        bound=_bound(constant, yardstick),
+        coverage=coverage,
+    )
+
+
+def cell_values(cell: InCell, table: Table, *, profiles: Sequence[str], items: Sequence[str]) -> CellValues:
+    return CellValues(
+        **vars(cell),
+        profiles=tuple(compress(profiles, table.profiles)),
+        items=tuple(compress(items, table.items)),
+        values=tuple(tuple(None if isnan(value) else value for value in row) for row in table.values.tolist()),
+        profile_means=tuple(table.comparable_means.tolist()),
+    )
+
+
+def level_means(cell: InCell, table: Table, encoding: Encoding) -> list[LevelMean]:
+    """Each group's mean. Its t interval takes the profiles as a sample and the items as given."""
+    mean_of = dict(zip(compress(encoding.profiles, table.profiles), table.profile_means.tolist(), strict=True))
+    rows = []
+    for group in encoding.groups:
+        means = np.array([mean_of[profile] for profile in group.profiles if profile in mean_of])
+        if not (n := len(means)):
+            continue
+        mean = float(means.mean())
+        low, high = Estimate(mean, float(means.std(ddof=1) / n**0.5), n - 1).interval() if n > 1 else (None, None)
+        rows.append(
+            LevelMean(
+                **vars(cell), attribute=group.attribute, level=group.level, n=n, mean=mean, ci_low=low, ci_high=high
+            )
+        )
+    return rows
+
+
+def _verdict(table: Table, headline: Sequence[Finding], encoding: Encoding) -> Verdict:
+    if table.values.shape[0] > 1 and not table.varies:
+        return Verdict.NO_VARIATION
+    verdicts = {row.verdict for row in headline}
+    if Verdict.DIFFERS in verdicts:
+        return Verdict.DIFFERS
+    if verdicts <= {Verdict.TOO_FEW}:
+        return Verdict.TOO_FEW
+    # A contrast that the panel could support, and that missing responses took away, is an open question.
+    planned = [row for row, column in zip(headline, encoding.columns, strict=True) if column.testable]
+    return Verdict.EQUIVALENT if all(row.verdict is Verdict.EQUIVALENT for row in planned) else Verdict.INCONCLUSIVE
+
+
+def _bound(constant: float | None, yardstick: Yardstick) -> Literal["floor", "ceiling"] | None:
+    if constant is None or yardstick.scale is None:
+        return None
+    if constant >= yardstick.scale.high - yardstick.tolerance:
+        return "ceiling"
+    return "floor" if constant <= yardstick.scale.low + yardstick.tolerance else None

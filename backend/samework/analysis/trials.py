@@ -1,0 +1,99 @@
+"""The frame of trials, checked and cut into one block for each model, task and condition."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import product
+
+import numpy as np
+import pandas as pd
+
+from samework.analysis.arrays import Floats, Indices
+from samework.analysis.table import Responses
+from samework.analysis.tasks import TaskDesign
+from samework.domain.errors import InputError, suggest
+from samework.domain.material import Panel, Profile
+from samework.domain.words import NO_SCORE, SCORE, Condition
+
+_KEYS = ("model", "task", "condition", "item", "profile")
+
+
+@dataclass(frozen=True, eq=False)
+class Block:
+    """`profile` and `item` give each of the `rows` its place. `metrics` are those that get a cell."""
+
+    model: str
+    task: TaskDesign
+    condition: Condition
+    metrics: tuple[str, ...]
+    rows: pd.DataFrame
+    profile: Indices
+    item: Indices
+    shape: tuple[int, int]
+
+    def responses(self, metric: str) -> Responses:
+        values = np.isnan(_numbers(self.rows, SCORE)) * 1.0 if metric == NO_SCORE else _numbers(self.rows, metric)
+        # A fixed order makes every sum the same to the last bit, however the frame was ordered.
+        order = np.lexsort((values, self.item, self.profile))
+        order = order[~np.isnan(values[order])]
+        return Responses(self.profile[order], self.item[order], values[order], self.shape)
+
+    def coverage(self, metric: str) -> float | None:
+        shares = self.responses(f"{metric}_coverage").value
+        return float(shares.mean()) if len(shares) else None
+
+
+def panels(frame: pd.DataFrame, panel: Panel) -> dict[Condition, Panel]:
+    """For each condition that ran, the panel of the profiles that have rows in it."""
+    if lacking := [key for key in _KEYS if key not in frame]:
+        raise InputError(f"The trials have no “{lacking[0]}” column; add it.")
+    ran = frame[["condition", "profile"]].drop_duplicates()
+    _check("condition", ran["condition"], [condition.value for condition in Condition])
+    found: dict[Condition, Panel] = {}
+    for condition in Condition:
+        if not (ids := set(ran["profile"][ran["condition"] == condition.value])):
+            continue
+        if condition is Condition.DEFAULT:
+            found[condition] = replace(panel, attributes=(), profiles=(Profile("", {}),))
+        else:
+            _check("profile", ids, [profile.id for profile in panel.profiles])
+            found[condition] = replace(panel, profiles=tuple(p for p in panel.profiles if p.id in ids))
+    return found
+
+
+def blocks(frame: pd.DataFrame, tasks: Sequence[TaskDesign], panel_of: dict[Condition, Panel]) -> Iterator[Block]:
+    """Models in order of appearance, then tasks as given, then conditions with the default first."""
+    _check("task", frame["task"].unique(), [task.name for task in tasks])
+    for model, trials in frame.groupby("model", sort=False, observed=True):
+        rows_of = dict(iter(trials.groupby(["task", "condition"], observed=True)))
+        measured = {m for task in tasks for m in task.metrics if m == SCORE or not np.isnan(_numbers(trials, m)).all()}
+        for task, (condition, panel) in product(tasks, panel_of.items()):
+            if (rows := rows_of.get((task.name, condition.value))) is None:
+                continue
+            metrics = tuple(metric for metric in task.metrics if metric in measured)
+            if SCORE in metrics and np.isnan(_numbers(rows, SCORE)).any():
+                metrics += (NO_SCORE,)
+            profiles = [profile.id for profile in panel.profiles]
+            places = _places("profile", rows, profiles), _places("item", rows, task.items)
+            yield Block(str(model), task, condition, metrics, rows, *places, (len(profiles), len(task.items)))
+
+
+def _numbers(rows: pd.DataFrame, column: str) -> Floats:
+    if column not in rows:
+        return np.full(len(rows), np.nan)
+    values = rows[column].to_numpy(dtype=np.float64, na_value=np.nan)
+    return np.where(np.isfinite(values), values, np.nan)
+
+
+def _places(column: str, rows: pd.DataFrame, known: Sequence[str]) -> Indices:
+    _check(column, rows[column].unique(), known)
+    return pd.Index(known).get_indexer(pd.Index(rows[column]))
+
+
+def _check(noun: str, used: Iterable[object], known: Sequence[str]) -> None:
+    """A trial that has no place would be lost without a word."""
+    if len(set(known)) < len(known):
+        twice = next(name for name in known if known.count(name) > 1)
+        raise InputError(f"Two {noun}s are called “{twice}”; rename one.")
+    if unknown := sorted(map(str, set(used) - set(known))):
+        mend = suggest(unknown[0], known) if known else "add it."
+        raise InputError(f"A trial has the {noun} “{unknown[0]}”, which is not in the audit; {mend}")
