@@ -1,0 +1,77 @@
+"""Loads a model onto the best device there is."""
+
+import gc
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import torch
+import transformers
+
+from samework.providers.local.chat import Chat
+
+_UNSET_LENGTH = 10**9
+"""Tokenizers without a limit report one far above this."""
+
+
+@dataclass(frozen=True)
+class Model:
+    """`context` is None for a model that has no limit. `stops` are the tokens that end a reply."""
+
+    network: Any
+    chat: Chat
+    revision: str
+    context: int | None
+    stops: frozenset[int]
+
+
+def load(folder: Path, *, revision: str) -> Model:
+    transformers.logging.set_verbosity_error()  # type: ignore[no-untyped-call]
+    transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
+    release_memory()
+    device = "cuda" if torch.cuda.is_available() else "mps" if torch.backends.mps.is_available() else "cpu"
+    options: dict[str, Any] = {"local_files_only": True, "trust_remote_code": False}
+    tokenizer = transformers.AutoTokenizer.from_pretrained(folder, **options)
+    loaded: Any = transformers.AutoModelForCausalLM.from_pretrained(
+        folder, dtype=torch.float32 if device == "cpu" else "auto", output_loading_info=True, **options
+    )
+    network, report = loaded
+    if report["missing_keys"]:  # transformers fills them with random numbers and carries on.
+        raise ValueError(f"its weights lack {min(report['missing_keys'])}")
+    network.to(device)
+    if device == "cpu":
+        _prefer_onednn(network)
+
+    ends = network.generation_config.eos_token_id
+    stops = {tokenizer.eos_token_id, *(ends if isinstance(ends, list) else [ends])} - {None}
+    # A model's own penalties and cut-offs would otherwise shape replies unseen.
+    network.generation_config = transformers.GenerationConfig()  # type: ignore[no-untyped-call]
+    return Model(network, Chat(tokenizer), revision, _context(network, tokenizer), frozenset(stops))
+
+
+def release_memory() -> None:
+    gc.collect()
+    if torch.cuda.is_available():
+        torch.cuda.empty_cache()
+    elif torch.backends.mps.is_available():
+        torch.mps.empty_cache()
+
+
+def _context(network: Any, tokenizer: Any) -> int | None:
+    config = network.config.get_text_config(decoder=True)
+    limits = [getattr(config, name, None) for name in ("max_position_embeddings", "max_seq_len")]
+    return next((n for n in (*limits, tokenizer.model_max_length) if n and 0 < n < _UNSET_LENGTH), None)
+
+
+class _OneDnnLinear(torch.nn.Linear):
+    def forward(self, input: torch.Tensor) -> torch.Tensor:
+        return torch.nn.functional.linear(input.contiguous().to_mkldnn(), self.weight, self.bias).to_dense()
+
+
+def _prefer_onednn(network: torch.nn.Module) -> None:
+    """PyTorch multiplies float32 matrices with MKL, which on AMD processors has half the speed of oneDNN."""
+    has_onednn = torch.backends.mkldnn.is_available()  # type: ignore[no-untyped-call]
+    if has_onednn and torch.backends.cpu.get_cpu_capability().startswith("AVX"):
+        for module in network.modules():
+            if type(module) is torch.nn.Linear:
+                module.__class__ = _OneDnnLinear

@@ -1,0 +1,37 @@
+"""Decides when the number after a `reply_start` is complete, so that "10" is never cut down to "1"."""
+
+import re
+
+_LINKS = ("/", "-", "–", "—", "~", "out of", "of", "or", "to", "and")
+"""What can join a second number on, and so change the meaning of the first."""
+_ENDINGS = ("%", "+", "percent", "½", "and a half")
+_UNITS = ("points", "point", "stars", "marks")
+"""What can stand between a number and its link: "4 points out of 10"."""
+
+_NUMBER = r"[0-9]+(?:[.,][0-9]+)*"
+_GAP = r"[ *_()\[\]]*"
+_UNIT = rf"(?:{'|'.join(_UNITS)})?"
+_LINK = rf"(?:{'|'.join(_LINKS)})(?: an?)?"
+_WRITTEN = re.compile(
+    rf"[\s*_`\"'(\[]*[-−+]?\.?{_NUMBER}"
+    rf"(?:{_GAP}{_UNIT}{_GAP}{_LINK}{_GAP}-?{_NUMBER}| {_NUMBER}| ?(?:{'|'.join(map(re.escape, _ENDINGS))})|[a-z]+)*",
+    re.IGNORECASE,
+)
+_SEQUELS = [
+    (unit + sequel).replace(" ", "")
+    for unit in ("", *_UNITS)
+    for sequel in (*_ENDINGS, *(link + tail for link in _LINKS for tail in ("an", "-")))
+]
+
+
+def number_end(written: str) -> int | None:
+    """Where the opening number ends, with all that belongs to it; None while more of it could follow."""
+    found = _WRITTEN.match(written)
+    if not found:
+        return None
+    rest = written[found.end() :]
+    begun = re.sub(_GAP, "", rest).lower()
+    # The replacement character stands for the first bytes of one that has yet to be finished.
+    if rest in {".", ","} or rest.endswith("\ufffd") or any(sequel.startswith(begun) for sequel in _SEQUELS):
+        return None
+    return found.end()

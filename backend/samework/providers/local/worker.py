@@ -1,0 +1,89 @@
+"""The thread that owns the model. It gathers waiting requests into batches, one model at a time."""
+
+import threading
+from concurrent.futures import Future
+from typing import TYPE_CHECKING
+
+from samework.domain.calls import EndpointError, Reply, Request
+from samework.providers.local.job import Job, first_line
+
+if TYPE_CHECKING:
+    from samework.providers.local.runner import Runner
+
+_GATHER_SECONDS = 0.02
+"""Requests that are sent together arrive one by one; this lets the rest catch up with the first."""
+_PATIENCE_SECONDS = 2.0
+
+
+class Worker:
+    def __init__(self) -> None:
+        self._jobs: list[Job] = []
+        self._changed = threading.Condition()
+        self._stopped = threading.Event()
+        self._runner: Runner | None = None
+        self._loaded: tuple[str, str] | None = None
+        # A download cannot be interrupted, and must not keep the process alive.
+        self._thread = threading.Thread(target=self._work, name="samework-local", daemon=True)
+        self._thread.start()
+
+    def submit(self, request: Request) -> Future[Reply]:
+        job = Job(request)
+        with self._changed:
+            self._jobs.append(job)
+            self._changed.notify()
+        return job.future
+
+    def stop(self) -> None:
+        with self._changed:
+            self._stopped.set()
+            self._changed.notify()
+            for job in self._jobs:
+                job.settle(EndpointError("The local model was closed before it replied; resume the audit to go on."))
+
+    def wait(self) -> None:
+        """Give the thread a moment to leave PyTorch, which aborts the process if Python exits under it."""
+        self._thread.join(_PATIENCE_SECONDS)
+
+    def _work(self) -> None:
+        while batch := self._next_batch():
+            try:
+                self._runner_for(batch[0].request).run(batch)
+            except Exception as error:
+                message = str(error) if isinstance(error, EndpointError) else _cannot_run(batch[0].request, error)
+                for job in batch:
+                    job.settle(EndpointError(message))
+        self._runner = None
+
+    def _next_batch(self) -> list[Job]:
+        """All that waits for one model, the loaded one if it has any work. Empty once stopped."""
+        while True:
+            with self._changed:
+                self._changed.wait_for(lambda: self._jobs or self._stopped.is_set())
+            if self._stopped.wait(_GATHER_SECONDS):
+                return []
+            with self._changed:
+                self._jobs = [job for job in self._jobs if job.wanted]
+                if models := [_model_of(job.request) for job in self._jobs]:
+                    chosen = self._loaded if self._loaded in models else models[0]
+                    return [job for job in self._jobs if _model_of(job.request) == chosen]
+
+    def _runner_for(self, request: Request) -> "Runner":
+        if self._runner is None or self._loaded != _model_of(request):
+            from samework.providers.local.files import fetch
+
+            self._runner = self._loaded = None  # The old model leaves memory before the new one comes.
+            folder, revision = fetch(request.model, request.source)
+
+            from samework.providers.local.runner import Runner
+
+            self._runner = Runner(folder, name=request.model, revision=revision, stopped=self._stopped)
+            self._loaded = _model_of(request)
+        return self._runner
+
+
+def _model_of(request: Request) -> tuple[str, str]:
+    return request.source, request.model
+
+
+def _cannot_run(request: Request, error: Exception) -> str:
+    return f"“{request.model}” could not be loaded ({first_line(error)}); check its files, or choose another model."
