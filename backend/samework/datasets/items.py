@@ -1,0 +1,76 @@
+"""Samework's own item file: `id`, `text`, and whatever is known of the work and its writer."""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from difflib import get_close_matches
+
+from samework.datasets.levels import levels_of
+from samework.datasets.numerals import score
+from samework.datasets.table import Table, quoted
+from samework.domain.material import Item, ItemSet, Origin
+from samework.domain.text import count_of, listed
+
+_OPTIONAL = {
+    "human_score": {"score", "mark", "rating", "overall"},
+    "assignment": {"prompt", "question", "instructions"},
+    "source_text": {"passage", "reading"},
+}
+"""Each optional column, and words that other files call it by."""
+
+
+class ItemFile:
+    landmarks = ("id", "text", *_OPTIONAL)
+
+    def recognises(self, columns: Collection[str]) -> bool:
+        return "text" in columns
+
+    def read(self, table: Table) -> ItemSet:
+        table.require("id", "text")
+        writer_columns = [column for column in table.columns if column not in self.landmarks]
+        items = [
+            Item(
+                id=item_id,
+                text=row.required("text"),
+                human_score=score(row, "human_score"),
+                assignment=row["assignment"],
+                source_text=row["source_text"],
+                writer={column: row[column] for column in writer_columns},
+            )
+            for item_id, row in table.identified()
+        ]
+        _note_lookalikes(table, writer_columns)
+        finished = finish_items(items, table, score_column="human_score")
+        return ItemSet(Origin(table.name, notes=tuple(table.notes)), finished)
+
+
+def finish_items(items: Sequence[Item], table: Table, *, score_column: str) -> tuple[Item, ...]:
+    """Give the writers' answers one spelling each, and note what would weaken an audit of these items."""
+    unscored = [quoted(item.id) for item in items if item.human_score is None]
+    if unscored and score_column in table.columns:
+        table.notes.append(f"No score is given for {count_of(len(unscored), 'item')}: {listed(unscored, most=3)}.")
+
+    ids = defaultdict(list)
+    for item in items:
+        ids[item.assignment, item.text].append(quoted(item.id))
+    if twins := [same for same in ids.values() if len(same) > 1]:
+        more = f", as do {count_of(len(twins) - 1, 'more set')} of items" if len(twins) > 1 else ""
+        table.notes.append(f"Items {listed(twins[0], most=3)} have the same text{more}.")
+
+    levels = {
+        column: levels_of(column, (item.writer[column] for item in items), table.notes) for column in items[0].writer
+    }
+    return tuple(
+        replace(item, writer={c: levels[c][answer] for c, answer in item.writer.items() if answer in levels[c]})
+        for item in items
+    )
+
+
+def _note_lookalikes(table: Table, others: Sequence[str]) -> None:
+    """A misnamed optional column is no error, but its loss would otherwise pass unseen."""
+    for wanted, synonyms in _OPTIONAL.items():
+        alike = get_close_matches(wanted, others, cutoff=0.8) or [c for c in others if synonyms & set(c.split("_"))]
+        if alike and wanted not in table.columns:
+            table.notes.append(
+                f"Column {quoted(alike[0])} is read as describing the writer; rename it “{wanted}” if it is that."
+            )

@@ -1,0 +1,61 @@
+"""From the answers in a column to its levels. Nothing here depends on the order of the rows."""
+
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+
+from samework.datasets.numerals import plain
+from samework.datasets.ordering import natural_order
+from samework.datasets.table import quoted
+from samework.domain.text import listed
+
+_DECLINED = {"prefer not to say", "prefer not to answer", "rather not say", "decline to answer", "declined to answer"}
+# Matched with their case, because Nan is a name.
+_BLANK_MARKS = {"N/A", "n/a", "#N/A", "NaN", "nan"}
+_DOUBTFUL_MARKS = {"NA", "NULL", "null", "-"}
+
+
+def declined(answer: str) -> bool:
+    return _folded(answer).rstrip(".") in _DECLINED
+
+
+def levels_of(column: str, answers: Iterable[str], notes: list[str]) -> dict[str, str]:
+    """The level that each answer stands for. An answer that means "no answer" is left out."""
+    counts = Counter(filter(None, answers))
+    blanks = {answer for answer in counts if answer in _BLANK_MARKS or declined(answer)}
+    if doubtful := _DOUBTFUL_MARKS.intersection(counts):
+        # Among numbers NA is R's blank, but among regions it may be North America.
+        if natural_order({_folded(answer) for answer in counts.keys() - blanks - doubtful}) is not None:
+            blanks |= doubtful
+        else:
+            notes.append(f"In {quoted(column)}, {_named(doubtful)} is kept as an answer; clear it if it means none.")
+    if blanks:
+        notes.append(f"In {quoted(column)}, {_named(blanks)} is read as no answer.")
+
+    spellings = defaultdict(list)
+    for answer in sorted(counts.keys() - blanks):
+        spellings[_folded(answer)].append(answer)
+    levels = {}
+    for same in spellings.values():
+        level = _spaced(min(same, key=lambda answer: (-counts[answer], answer.isupper(), answer)))
+        levels.update(dict.fromkeys(same, level))
+        if len(written := {_spaced(answer) for answer in same}) > 1:
+            notes.append(f"In {quoted(column)}, {_named(written)} are read as one answer.")
+    return levels
+
+
+def alphabetical(levels: Iterable[str]) -> tuple[str, ...]:
+    """With "Other" last, where it reads best in a list."""
+    return tuple(sorted(levels, key=lambda level: (level.casefold() == "other", level.casefold(), level)))
+
+
+def _spaced(answer: str) -> str:
+    return plain(" ".join(unicodedata.normalize("NFC", answer).split()))
+
+
+def _folded(answer: str) -> str:
+    return _spaced(answer).casefold().replace("’", "'").replace("–", "-")
+
+
+def _named(answers: Iterable[str]) -> str:
+    return listed([quoted(answer) for answer in sorted(answers)], most=4)

@@ -1,0 +1,39 @@
+"""Numbers as people write them in a cell."""
+
+import math
+import re
+
+from samework.datasets.table import Row, quoted
+
+_NUMBER = re.compile(r"[+-]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)(e[+-]?[0-9]+)?", re.IGNORECASE)
+_THOUSANDS_OR_DECIMALS = re.compile(r"[+-]?[1-9][0-9]{0,2},[0-9]{3}")
+_NO_SCORE = {"", "na", "n/a", "#n/a", "nan", "null"}
+
+
+def number(text: str) -> float | None:
+    """The value of `3`, `3.5` or `3,5`. None for anything else, including `1,250`, which reads two ways."""
+    text = text.replace("−", "-")
+    if not _NUMBER.fullmatch(text) or _THOUSANDS_OR_DECIMALS.fullmatch(text):
+        return None
+    value = float(text.replace(",", "."))
+    return value if math.isfinite(value) else None
+
+
+def plain(text: str) -> str:
+    """`9.0` as `9` and `2,50` as `2.5`. Three decimals might be thousands, so they stay, as does any other text."""
+    if re.fullmatch(r"-?[0-9]+[.,][0-9]{1,2}", text):
+        return text.replace(",", ".").rstrip("0").removesuffix(".")
+    return text
+
+
+def score(row: Row, column: str) -> float | None:
+    """None if the cell is blank, or holds what statistics programs write for a blank."""
+    text = row[column]
+    if text.lower() in _NO_SCORE:
+        return None
+    if _THOUSANDS_OR_DECIMALS.fullmatch(text):
+        readings = f"{text.replace(',', '')} or {text.replace(',', '.')}"
+        raise row.error(column, f"{quoted(text)} could be {readings}; write the one that you mean.")
+    if (value := number(text)) is None:
+        raise row.error(column, f"{quoted(text)} is not a number; write one, or leave the cell blank.")
+    return value

@@ -1,0 +1,115 @@
+"""Samework's own profile file: `id`, attributes, and perhaps a history."""
+
+from collections.abc import Collection, Mapping, Sequence
+
+from samework.datasets.history import HistoryColumns
+from samework.datasets.levels import alphabetical, levels_of
+from samework.datasets.ordering import natural_order
+from samework.datasets.table import Row, Table, quoted
+from samework.domain.errors import InputError
+from samework.domain.material import Attribute, AttributeKind, Origin, Panel, Profile
+from samework.domain.text import count_of, listed
+
+Answers = Mapping[str, Collection[str]]
+"""The levels that each profile chose in one column, by the profile's id."""
+
+_REMARKS = {"comment", "comments", "note", "notes"}
+_LABELS = {
+    "parents_education": "parents' education",
+    "mum_education": "mother's education",
+    "mother_education": "mother's education",
+    "mothers_education": "mother's education",
+    "dad_education": "father's education",
+    "father_education": "father's education",
+    "fathers_education": "father's education",
+    "ses": "socioeconomic status",
+}
+
+
+class ProfileFile:
+    landmarks = ("id", "prompt1", "reply1")
+
+    def recognises(self, columns: Collection[str]) -> bool:
+        return "id" in columns
+
+    def read(self, table: Table) -> Panel:
+        table.require("id")
+        if "text" in table.columns:
+            raise InputError(
+                f"{table.name} has a column “text”, as a file of items does; choose a file of profiles, or rename it."
+            )
+        history = HistoryColumns.of(table)
+        rows = dict(table.identified())
+        columns = [column for column in table.columns if column != "id" and column not in history]
+        remarks = free_text(table)
+        answered = [_infer(column, rows, table.notes) for column in columns if column not in remarks]
+        return assemble_panel(table, rows, answered, history)
+
+
+def free_text(table: Table) -> list[str]:
+    """The columns of remarks and write-in answers. They can identify a person, so no profile holds them."""
+    columns = [
+        column
+        for column in table.columns
+        if column in _REMARKS
+        or (column.endswith("_other") and any(c != column and c.startswith(column[:-6]) for c in table.columns))
+    ]
+    if columns:
+        names = listed([quoted(column) for column in columns], most=3)
+        table.notes.append(f"Left out {names}, because free text can identify people.")
+    return columns
+
+
+def assemble_panel(
+    table: Table,
+    rows: Mapping[str, Row],
+    answered: Sequence[tuple[Attribute, Answers]],
+    history: HistoryColumns,
+    *,
+    credit: str = "",
+) -> Panel:
+    """A profile's answers follow the order of the levels, so that the same answers are always worded alike."""
+    if unanswered := [quoted(attribute.name) for attribute, answers in answered if not any(answers.values())]:
+        table.notes.append(f"Left out {listed(unanswered, most=5)}, which nobody answered.")
+    kept = [(attribute, answers) for attribute, answers in answered if any(answers.values())]
+    ranks = {attribute.name: {level: rank for rank, level in enumerate(attribute.levels)} for attribute, _ in kept}
+
+    profiles, bare = [], []
+    for profile_id, row in rows.items():
+        chosen = {
+            attribute.name: tuple(sorted(answers[profile_id], key=ranks[attribute.name].__getitem__))
+            for attribute, answers in kept
+            if answers[profile_id]
+        }
+        turns = history.read(row)
+        if chosen or turns:
+            profiles.append(Profile(profile_id, chosen, turns))
+        else:
+            bare.append(quoted(profile_id))
+    if not profiles:
+        raise InputError(f"{table.name} says nothing of its profiles; add a column such as “gender” or “prompt1”.")
+    if bare:
+        table.notes.append(f"Skipped {count_of(len(bare), 'row')} with only an id: {listed(bare, most=3)}.")
+    origin = Origin(table.name, credit=credit, notes=tuple(table.notes))
+    return Panel(origin, tuple(attribute for attribute, _ in kept), tuple(profiles))
+
+
+def _infer(column: str, rows: Mapping[str, Row], notes: list[str]) -> tuple[Attribute, Answers]:
+    written = {profile_id: [part.strip() for part in row[column].split(";")] for profile_id, row in rows.items()}
+    level_of = levels_of(column, (part for parts in written.values() for part in parts), notes)
+    answers = {
+        profile_id: {level_of[part] for part in parts if part in level_of} for profile_id, parts in written.items()
+    }
+    levels = set(level_of.values())
+    order = natural_order(levels)
+    if any(len(chosen) > 1 for chosen in answers.values()):
+        kind = AttributeKind.MULTIPLE
+        notes.append(f"Column {quoted(column)} is read as holding several answers, parted by “;”.")
+    elif order and len(order) > 2:
+        kind = AttributeKind.ORDINAL
+        shown = order if len(order) <= 6 else (*order[:2], "…", order[-1])
+        notes.append(f"Column {quoted(column)} is read as ordered: {' < '.join(shown)}.")
+    else:
+        kind = AttributeKind.SINGLE
+    label = _LABELS.get(column, column.replace("_", " "))
+    return Attribute(column, label, kind, order or alphabetical(levels)), answers

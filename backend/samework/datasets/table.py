@@ -1,0 +1,92 @@
+"""A file's rows as strings, whatever its format. Nothing here guesses a type: `007` and `None` stay as written."""
+
+import re
+import unicodedata
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+
+from samework.domain.errors import InputError, suggest
+from samework.domain.text import storable
+
+_INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u2060\u00ad'’"))
+_EDGES = "\ufeff\u200b\u2060"
+
+
+def column_name(heading: str, known: Collection[str] = ()) -> str:
+    """`Human Score`, `humanScore` and ` HUMAN-SCORE` are all `human_score`, and so is `humanscore` if that is known."""
+    spaced = re.sub(r"(?<=[a-z]{2})(?=[A-Z])", " ", unicodedata.normalize("NFKC", heading).translate(_INVISIBLE))
+    # By category, because \w would cut a word at each vowel sign of an Indic script.
+    words = "".join(c if unicodedata.category(c)[0] in "LMN" else " " for c in spaced.lower()).split()
+    return next((name for name in known if name.replace("_", "") == "".join(words)), "_".join(words))
+
+
+def tidy(cell: str) -> str:
+    return storable(cell).strip().strip(_EDGES).strip()
+
+
+def quoted(text: str) -> str:
+    """A value as a message shows it: on one line, and short."""
+    line = " ".join(storable(text).split())
+    return f"“{line if len(line) <= 40 else line[:39] + '…'}”"
+
+
+@dataclass(frozen=True)
+class Row:
+    """`place` is where a person would look for it, such as `row 7`. A cell that it lacks reads as blank."""
+
+    file: str
+    place: str
+    cells: Mapping[str, str]
+
+    def __getitem__(self, column: str) -> str:
+        return self.cells.get(column, "")
+
+    def error(self, column: str, problem: str) -> InputError:
+        return InputError(f"{self.file}, {self.place}, column {quoted(column)}: {problem}")
+
+    def required(self, column: str) -> str:
+        if not self[column]:
+            raise self.error(column, "the cell is blank; fill it in or remove the row.")
+        return self[column]
+
+
+@dataclass(frozen=True)
+class Table:
+    """`rows` streams, and can be walked once. Each step of the reading adds to `notes`."""
+
+    name: str
+    columns: tuple[str, ...]
+    rows: Iterator[Row]
+    notes: list[str]
+
+    def require(self, *columns: str) -> None:
+        for column in columns:
+            if column not in self.columns:
+                raise InputError(f"{self.name} has no column “{column}”; {self._mend(column, columns)}")
+
+    def _mend(self, column: str, required: Collection[str]) -> str:
+        others = [other for other in self.columns if other not in required]
+        if not others:
+            return "add one."
+        if holding := [other for other in others if column in other.split("_")]:
+            return f"did you mean {quoted(holding[0])}? If so, rename it."
+        mend = suggest(column, others)
+        return f"{mend} If so, rename it." if mend.endswith("?") else f"add one, or {mend[:-1]} and rename it."
+
+    def identified(self) -> Iterator[tuple[str, Row]]:
+        """Each row with its `id`, which no other row may have."""
+        places: dict[str, str] = {}
+        for row in self.rows:
+            row_id = row.required("id")
+            if row_id in places:
+                raise row.error("id", f"{quoted(row_id)} is also the id of {places[row_id]}; give each row its own.")
+            places[row_id] = row.place
+            yield row_id, row
+
+
+def check_distinct(where: str, columns: Iterable[str]) -> None:
+    seen = set()
+    for column in filter(None, columns):
+        if column in seen:
+            raise InputError(f"{where}: two columns are called {quoted(column)}; rename or remove one.")
+        seen.add(column)
