@@ -33,7 +33,9 @@ class SharingDecoder:
 
     def __init__(self, network: Any) -> None:
         self._network = network
-        self._last_only = {"logits_to_keep": 1} if "logits_to_keep" in signature(network.forward).parameters else {}
+        accepted = signature(network.forward).parameters
+        self._last_only = {"logits_to_keep": 1} if "logits_to_keep" in accepted else {}
+        self._cache_argument = "cache" if "cache" in accepted else "past_key_values"  # Renamed within version 5.
         self._prefixes = Prefixes(room=0)
         _, layers = self._read([0])
         budget = torch.cuda.mem_get_info()[0] // 5 if network.device.type == "cuda" else _CACHE_BYTES
@@ -71,7 +73,7 @@ class SharingDecoder:
         prompts = [[5, 6, 7, 8, 9, 10, 11, 12, 13], [5, 6, 7, 14]]
         cache = side_by_side([self._read(prompt)[1] for prompt in prompts], spare=1)
         shared = self._step(cache, [15, 15], [len(prompt) for prompt in prompts])
-        plain = torch.stack([self._forward([[*prompt, 15]], use_cache=False)[0] for prompt in prompts])
+        plain = torch.stack([self._forward([[*prompt, 15]], None)[0] for prompt in prompts])
         tolerance = 1e-3 if self._network.dtype == torch.float32 else 0.1
         return bool((shared - plain).norm() <= tolerance * plain.norm())
 
@@ -82,7 +84,7 @@ class SharingDecoder:
         cache = DynamicCache()
         cache.layers.extend(_holding(keys, values) for keys, values in layers)
         for start in range(known, len(prompt), _CHUNK):
-            logits = self._forward([prompt[start : start + _CHUNK]], past_key_values=cache, use_cache=True)
+            logits = self._forward([prompt[start : start + _CHUNK]], cache)
         self._prefixes.keep(prompt, layers_of(cache))
         return logits[0], layers_of(cache)
 
@@ -91,13 +93,13 @@ class SharingDecoder:
         tokens_back = torch.arange(cache.get_seq_length(), -1, -1, device=self._network.device)
         return self._forward(
             [[token] for token in tokens],
+            cache,
             position_ids=position_ids,
             attention_mask=(tokens_back <= position_ids).long(),
-            past_key_values=cache,
-            use_cache=True,
         )
 
-    def _forward(self, rows: Sequence[Sequence[int]], **inputs: Any) -> torch.Tensor:
+    def _forward(self, rows: Sequence[Sequence[int]], cache: Any, **inputs: Any) -> torch.Tensor:
+        inputs |= {self._cache_argument: cache, "use_cache": cache is not None}
         logits: torch.Tensor = self._network(input_ids=self._tensor(rows), **inputs, **self._last_only).logits
         return logits[:, -1].float().cpu()
 

@@ -125,8 +125,8 @@ def _listing(model: str, revision: str) -> list[str]:
 
 
 def _download(model: str, name: str, revision: str) -> Path:
-    with disable_progress_bars():
-        return Path(hub.hf_hub_download(model, name, revision=revision))
+    disable_progress_bars()
+    return Path(hub.hf_hub_download(model, name, revision=revision))
 
 
 @contextmanager

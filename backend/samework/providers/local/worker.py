@@ -1,5 +1,6 @@
 """The thread that owns the model. It gathers waiting requests into batches, one model at a time."""
 
+import os
 import threading
 from concurrent.futures import Future
 from typing import TYPE_CHECKING
@@ -17,6 +18,10 @@ _PATIENCE_SECONDS = 2.0
 
 class Worker:
     def __init__(self) -> None:
+        # By default PyTorch's idle threads spin for so long that, on two cores, one other busy process makes
+        # the model ten times slower. The setting is read when PyTorch is first imported.
+        if "OMP_WAIT_POLICY" not in os.environ:
+            os.environ.setdefault("GOMP_SPINCOUNT", "2000")
         self._jobs: list[Job] = []
         self._changed = threading.Condition()
         self._stopped = threading.Event()
