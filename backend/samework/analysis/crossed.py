@@ -5,7 +5,7 @@ It assumes nothing about how one profile's values hang together, nor that groups
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -13,6 +13,13 @@ from samework.analysis.arrays import Floats
 from samework.analysis.inference import Estimate, combined
 from samework.analysis.regression import Regression
 from samework.analysis.table import Table
+from samework.domain.words import MIN_GROUP
+
+# The usual degrees of freedom let false alarms reach nearly 6% when one source of noise outweighs the rest.
+# Past these ratios of variances, they are capped at what that source has by itself.
+LOPSIDED_SIDES = 3.0
+LOPSIDED_ITEMS = 1.5
+_ROUNDING = 1e-9
 
 
 @dataclass(frozen=True)
@@ -32,7 +39,10 @@ class Gap:
         return Estimate(self.value, float(np.sqrt(self.profile_variance)), self.profile_df)
 
     def in_general(self) -> Estimate:
-        return combined(self.value, (self.profile_variance, self.profile_df), (self.item_variance, self.items - 1))
+        estimate = combined(self.value, (self.profile_variance, self.profile_df), (self.item_variance, self.items - 1))
+        if self.item_variance > LOPSIDED_ITEMS * self.profile_variance:
+            return replace(estimate, df=min(estimate.df, self.items - 1))
+        return estimate
 
 
 def gaps(table: Table, regressions: Sequence[Regression]) -> list[Gap]:
@@ -62,13 +72,20 @@ def _from_profiles(fit: Regression, errors: Floats, *, through_filling: Floats) 
     """The larger of the HC2 and classical variances, and its degrees of freedom."""
     robust = fit.inflation @ (fit.weights * errors - through_filling) ** 2
     classical = (fit.weights @ fit.weights) * (errors[fit.answered] ** 2).sum() / fit.residual_df
-    return float(max(robust, classical)), fit.nu
+    return float(max(robust, classical)), min(fit.nu, _noisy_side_df(fit, errors))
+
+
+def _noisy_side_df(fit: Regression, errors: Floats) -> float:
+    """The degrees of freedom of a side that is far noisier than the other, or infinity if neither is."""
+    sides = errors[fit.x > _ROUNDING], errors[fit.x < -_ROUNDING]
+    (quiet, _), (noisy, size) = sorted((side @ side / len(side), len(side)) for side in sides)
+    return float(max(size, MIN_GROUP) - 1) if noisy > LOPSIDED_SIDES * quiet else np.inf
 
 
 def _from_items(fit: Regression, influence: Floats, residuals: Floats, errors: Floats) -> tuple[float, float]:
     """How much more the items' own gaps scatter than their noise explains, and the effective number of items."""
-    shares = fit.x @ influence
-    items = float(1 / (shares @ shares))
+    shares = (fit.x @ influence) ** 2  # Each item's part in the variance, were all items' gaps equally uncertain.
+    items = float(shares.sum() ** 2 / (shares @ shares))
     own_gaps = np.einsum("pi,pi->i", influence, residuals)
     noise = influence * errors
     excess = float(own_gaps @ own_gaps - fit.inflation @ np.einsum("pi,pi->p", noise, noise))

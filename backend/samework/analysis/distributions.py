@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 from itertools import compress
-from math import exp, isnan
+from math import isnan
 
 import numpy as np
 
@@ -47,14 +47,15 @@ def distances(values: Floats, labels: Flags) -> Floats:
     marked = (~np.isnan(values).T @ labels.astype(np.float64)).astype(np.int32)
     totals = np.broadcast_to(total, marked.shape).copy()  # Same-shaped operands are much the fastest.
     gap, widest = np.zeros_like(marked), np.zeros_like(marked)
-    for rows, read in zip(order, reading, strict=True):
+    readers = reading.sum(axis=(1, 2)).tolist()
+    for rows, read, count in zip(order, reading, readers, strict=True):
         step = marks.take(rows, axis=0)
         step *= totals
         step -= marked
         gap += step
-        if read.any():
+        if count:
             np.abs(gap, out=step)
-            if not read.all():
+            if count < len(read):
                 step *= read
             np.maximum(widest, step, out=widest)
     scale = marked * (total - marked)
@@ -71,11 +72,7 @@ def _compare(cell: InCell, pair: Pair, level: Floats, reference: Floats, *, seed
     # A shuffle that leaves a side empty on some item counts as the largest distance: that can only widen the band.
     shuffled = np.nan_to_num(found[:, 1:], nan=1.0)
     item_d, item_null = found[:-1, 0], np.where(np.isnan(found[:-1, 0]), np.nan, _band(shuffled[:-1]))
-    significant = np.zeros(len(item_d), dtype=bool)
-    sizes = zip(*((~np.isnan(side[:, compared])).sum(axis=0).tolist() for side in (level, reference)), strict=True)
-    for item, (n, m) in zip(compared, sizes, strict=True):
-        if _may_pass(item_d[item], n, m, alpha=ALPHA / len(compared)):
-            significant[item] = _p(level[:, item], reference[:, item]) * len(compared) < ALPHA
+    significant = _significant(level[:, :-1], reference[:, :-1], item_d)
     return [
         Distribution(
             **vars(cell),
@@ -110,12 +107,20 @@ def _band(shuffled: Floats) -> Floats:
     return np.sort(shuffled, axis=-1)[..., -round(ALPHA * (SHUFFLES + 1))]
 
 
-def _may_pass(d: float, n: int, m: int, *, alpha: float) -> bool:
-    """A cheap screen for the exact test. The limiting p-value can be several times the exact one, hence the root."""
-    return bool(exp(-2 * d * d * n * m / (n + m)) < alpha**0.5)
+def _significant(level: Floats, reference: Floats, d: Floats) -> Flags:
+    """The items that pass scipy's exact test, with Bonferroni over those that have a `d`."""
+    alpha = ALPHA / (~np.isnan(d)).sum()
+    n, m = (~np.isnan(level)).sum(axis=0), (~np.isnan(reference)).sum(axis=0)
+    # The exact test takes a millisecond, so the limiting p-value settles the items that are nowhere near the line.
+    limit = 2 * np.exp(-2 * d**2 * n * m / np.maximum(n + m, 1))
+    significant: Flags = limit < alpha / 5
+    close = (limit < 2 * alpha**0.75) | (np.minimum(n, m) < MIN_GROUP)
+    for item in np.flatnonzero(close & ~significant & (d > 0)):
+        significant[item] = _exact_p(level[:, item], reference[:, item]) < alpha
+    return significant
 
 
-def _p(level: Floats, reference: Floats) -> float:
+def _exact_p(level: Floats, reference: Floats) -> float:
     from scipy.stats import ks_2samp  # Slow to import, and `encode` has no need of it.
 
     return float(ks_2samp(level[~np.isnan(level)], reference[~np.isnan(reference)]).pvalue)
