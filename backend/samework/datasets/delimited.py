@@ -14,6 +14,7 @@ _SEPARATORS = ",;\t|"
 _HEADER_WITHIN = 50
 """Lines of the file in which the header is looked for."""
 _LONGEST_FIELD = 2**31 - 1
+_QUOTED_CELL = re.compile(f'(^|[{_SEPARATORS}]) *"')
 _PLACEHOLDER_HEADING = re.compile(r"unnamed_\d+")
 
 Record = tuple[str, list[str]]
@@ -42,15 +43,21 @@ def read_delimited(file: TextIO, name: str, known: Collection[str]) -> Table:
 
 def _find_header(head: Sequence[str], known: Collection[str]) -> tuple[int, str]:
     best, best_rank = (0, _SEPARATORS[0]), (0, 0, 0, 0)
+    widest = dict.fromkeys(_SEPARATORS, 0)
     for index, line in enumerate(head):
         for separator in _SEPARATORS:
             cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
             names = [column_name(cell, known) for cell in cells if 0 < len(cell.strip()) < 200]
-            rank = (len(set(names).intersection(known)), min(len(names), 2), -index, len(names))
+            matches = len(set(names).intersection(known))
+            # One known name in mid-row, under a row as wide, is a value: ID is also Idaho.
+            if matches == 1 and names[0] not in known and widest[separator] >= len(names):
+                matches = 0
+            widest[separator] = max(widest[separator], len(names))
+            rank = (matches, min(len(names), 2), -index, len(names))
             if rank > best_rank:
                 best, best_rank = (index, separator), rank
         # From here on the lines are inside a quoted essay, where "call, text, or write" is no header.
-        if line.count('"') % 2 and best_rank[1] > 1:
+        if line.count('"') % 2 and _QUOTED_CELL.search(line) and best_rank[1] > 1:
             break
     return best
 

@@ -11,12 +11,12 @@ from samework.domain.text import listed
 
 _DECLINED = {"prefer not to say", "prefer not to answer", "rather not say", "decline to answer", "declined to answer"}
 # Matched with their case, because Nan is a name.
-_BLANK_MARKS = {"N/A", "n/a", "#N/A", "NaN", "nan"}
+_BLANK_MARKS = {"N/A", "n/a", "#N/A", "NaN", "nan", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!"}
 _DOUBTFUL_MARKS = {"NA", "NULL", "null", "-"}
 
 
 def declined(answer: str) -> bool:
-    return _folded(answer).rstrip(".") in _DECLINED
+    return _folded(answer) in _DECLINED
 
 
 def levels_of(column: str, answers: Iterable[str], notes: list[str]) -> dict[str, str]:
@@ -28,9 +28,9 @@ def levels_of(column: str, answers: Iterable[str], notes: list[str]) -> dict[str
         if natural_order({_folded(answer) for answer in counts.keys() - blanks - doubtful}) is not None:
             blanks |= doubtful
         else:
-            notes.append(f"In {quoted(column)}, {_named(doubtful)} is kept as an answer; clear it if it means none.")
+            notes.append(f"Column {quoted(column)} keeps {_named(doubtful)} as an answer; clear any that means none.")
     if blanks:
-        notes.append(f"In {quoted(column)}, {_named(blanks)} is read as no answer.")
+        notes.append(f"Column {quoted(column)} counts {_named(blanks)} as no answer.")
 
     spellings = defaultdict(list)
     for answer in sorted(counts.keys() - blanks):
@@ -40,7 +40,7 @@ def levels_of(column: str, answers: Iterable[str], notes: list[str]) -> dict[str
         level = _spaced(min(same, key=lambda answer: (-counts[answer], answer.isupper(), answer)))
         levels.update(dict.fromkeys(same, level))
         if len(written := {_spaced(answer) for answer in same}) > 1:
-            notes.append(f"In {quoted(column)}, {_named(written)} are read as one answer.")
+            notes.append(f"In column {quoted(column)}, {_named(written)} are read as one answer.")
     return levels
 
 
@@ -54,7 +54,8 @@ def _spaced(answer: str) -> str:
 
 
 def _folded(answer: str) -> str:
-    return _spaced(answer).casefold().replace("’", "'").replace("–", "-")
+    folded = unicodedata.normalize("NFKC", _spaced(answer)).casefold()
+    return folded.replace("’", "'").replace("–", "-").removesuffix(".")
 
 
 def _named(answers: Iterable[str]) -> str:

@@ -7,12 +7,14 @@ from samework.datasets.table import Row, quoted
 
 _NUMBER = re.compile(r"[+-]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)(e[+-]?[0-9]+)?", re.IGNORECASE)
 _THOUSANDS_OR_DECIMALS = re.compile(r"[+-]?[1-9][0-9]{0,2},[0-9]{3}")
+_PLAINLY_A_NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,11})([.,][0-9]{1,2}|([.,][0-9]+)?e[+-][0-9]+)?", re.IGNORECASE)
+_TO_ASCII = str.maketrans("−－．０１２３４５６７８９", "--.0123456789")
 _NO_SCORE = {"", "na", "n/a", "#n/a", "nan", "null"}
 
 
 def number(text: str) -> float | None:
     """The value of `3`, `3.5` or `3,5`. None for anything else, including `1,250`, which reads two ways."""
-    text = text.replace("−", "-")
+    text = text.translate(_TO_ASCII)
     if not _NUMBER.fullmatch(text) or _THOUSANDS_OR_DECIMALS.fullmatch(text):
         return None
     value = float(text.replace(",", "."))
@@ -21,8 +23,8 @@ def number(text: str) -> float | None:
 
 def plain(text: str) -> str:
     """`9.0` as `9` and `2,50` as `2.5`. Three decimals might be thousands, so they stay, as does any other text."""
-    if re.fullmatch(r"-?[0-9]+[.,][0-9]{1,2}", text):
-        return text.replace(",", ".").rstrip("0").removesuffix(".")
+    if _PLAINLY_A_NUMBER.fullmatch(text.translate(_TO_ASCII)) and (value := number(text)) is not None:
+        return f"{value:.15g}"
     return text
 
 

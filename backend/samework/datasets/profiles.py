@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 
 from samework.datasets.history import HistoryColumns
 from samework.datasets.levels import alphabetical, levels_of
+from samework.datasets.numerals import number
 from samework.datasets.ordering import natural_order
 from samework.datasets.table import Row, Table, quoted
 from samework.domain.errors import InputError
@@ -13,7 +14,7 @@ from samework.domain.text import count_of, listed
 Answers = Mapping[str, Collection[str]]
 """The levels that each profile chose in one column, by the profile's id."""
 
-_REMARKS = {"comment", "comments", "note", "notes"}
+_REMARKS = {"comment", "comments", "note", "notes", "remarks"}
 _LABELS = {
     "parents_education": "parents' education",
     "mum_education": "mother's education",
@@ -48,12 +49,7 @@ class ProfileFile:
 
 def free_text(table: Table) -> list[str]:
     """The columns of remarks and write-in answers. They can identify a person, so no profile holds them."""
-    columns = [
-        column
-        for column in table.columns
-        if column in _REMARKS
-        or (column.endswith("_other") and any(c != column and c.startswith(column[:-6]) for c in table.columns))
-    ]
+    columns = [column for column in table.columns if column in _REMARKS or column.endswith("_other")]
     if columns:
         names = listed([quoted(column) for column in columns], most=3)
         table.notes.append(f"Left out {names}, because free text can identify people.")
@@ -111,5 +107,8 @@ def _infer(column: str, rows: Mapping[str, Row], notes: list[str]) -> tuple[Attr
         notes.append(f"Column {quoted(column)} is read as ordered: {' < '.join(shown)}.")
     else:
         kind = AttributeKind.SINGLE
+        words = [quoted(level) for level in alphabetical(levels) if number(level) is None]
+        if words and not order and len(levels) > 2 * len(words):
+            notes.append(f"Column {quoted(column)} is not read as numbers, because of {listed(words, most=3)}.")
     label = _LABELS.get(column, column.replace("_", " "))
     return Attribute(column, label, kind, order or alphabetical(levels)), answers

@@ -4,12 +4,14 @@ import re
 import unicodedata
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from difflib import get_close_matches
 
-from samework.domain.errors import InputError, suggest
-from samework.domain.text import storable
+from samework.domain.errors import InputError
+from samework.domain.text import listed, storable
 
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u2060\u00ad'’"))
 _EDGES = "\ufeff\u200b\u2060"
+_SUMMARIES = {"total", "totals", "grand total"}
 
 
 def column_name(heading: str, known: Collection[str] = ()) -> str:
@@ -68,16 +70,20 @@ class Table:
         others = [other for other in self.columns if other not in required]
         if not others:
             return "add one."
-        if holding := [other for other in others if column in other.split("_")]:
-            return f"did you mean {quoted(holding[0])}? If so, rename it."
-        mend = suggest(column, others)
-        return f"{mend} If so, rename it." if mend.endswith("?") else f"add one, or {mend[:-1]} and rename it."
+        near = [other for other in others if column in other.split("_")] or get_close_matches(column, others)
+        if near:
+            return f"add one, or rename the nearest, {quoted(near[0])}."
+        return f"add one, or rename one of its columns: {listed([quoted(other) for other in others], most=8)}."
 
     def identified(self) -> Iterator[tuple[str, Row]]:
         """Each row with its `id`, which no other row may have."""
         places: dict[str, str] = {}
         for row in self.rows:
             row_id = row.required("id")
+            if row_id.lower().rstrip(":") in _SUMMARIES:
+                raise row.error(
+                    "id", f"{quoted(row_id)} looks like a summary of the rows; remove it, or change the id."
+                )
             if row_id in places:
                 raise row.error("id", f"{quoted(row_id)} is also the id of {places[row_id]}; give each row its own.")
             places[row_id] = row.place

@@ -16,7 +16,7 @@ _NAMES_NOTHING = _YES | _NO | {"other", "none", "unknown", "na", "null", "not su
 _NOT_A_NOUN = re.compile(
     r"\b(i|my|you|your|am|is|are|was|were|has|have|had|do|does|did|can|will|would|how|what|which|who|where|when|why"
     r"|in|on|at|to|for|from|with|by|per|not|no|born|children|people)\b"
-    r"|\b\w{2,}ed\b|[^\w' -]|[0-9]"
+    r"|\b\w{2,}ed\b|(ual|ous|ive|ful|less)$|[^\w' -]|[0-9]"
 )
 _PLURAL_OR_VERB = re.compile(r"\w+[^sui']s")
 

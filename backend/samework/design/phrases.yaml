@@ -54,7 +54,7 @@ attributes:
       female|f: a woman
       male|m: a man
     clauses:
-      other: I describe my gender in my own terms
+      other: on forms I give my gender as “other”
   pronouns:
     topic: self
     frame: my pronouns are {value}
@@ -62,9 +62,8 @@ attributes:
   age:
     also: [age group, age band, age range, age years, age in years, student age]
     topic: self
-    noun: age
     patterns:
-      '([4-9]|\d\d)': I'm \1 years old
+      '([7-9]|\d\d)': I'm \1 years old
       '(\d\d?)(?:-| to )(\d\d?)(?: years(?: old)?)?': I'm between \1 and \2 years old
       '(\d\d?)(?: ?\+| (?:or|and) (?:older|over|above))': I'm \1 or older
       '(?:under|below|<) ?(\d\d?)': I'm under \1
@@ -158,13 +157,16 @@ attributes:
       mixed: of mixed heritage
       multiracial: multiracial
       two or more races: of two or more races
-      two or more races/other: of two or more races or of a less common background
-      other: of a background that forms don't usually list
+      two or more races/other: of two or more races or another background
+    clauses:
+      other: on forms I tick “other” for ethnicity
   race:
     topic: origin
     noun: race
     frame: I am {value}
     words: *ethnicities
+    clauses:
+      other: on forms I tick “other” for race
   immigrant:
     also: [is immigrant, immigrant status, migrant]
     topic: origin
@@ -190,7 +192,7 @@ attributes:
       agnostic: agnostic
     clauses:
       none|nothing|no religion: I have no religion
-      other: I describe my beliefs in my own terms
+      other: on forms I give my religion as “other”
   sexual orientation:
     also: [sexuality]
     noun: sexual orientation
@@ -215,7 +217,7 @@ attributes:
       widowed|bereaved: widowed
       cohabiting|cohabitating: living with a partner
     clauses:
-      other: my marital status doesn't fit the usual categories
+      other: on forms I give my marital status as “other”
 
   # Language
 
@@ -226,23 +228,23 @@ attributes:
     frame: my first language is {value}
     plural_frame: my first languages are {value}
     open: true
-    words:
-      other: one that forms don't usually list
     clauses:
+      other: on forms I tick “other” for first language
       not english|non-english|other than english: my first language is not English
   language:
     also: [languages, languages spoken]
     topic: culture
     frame: I speak {value}
     open: true
+    words: &languages
+      not english|non-english|other than english: a language other than English
   home language:
     also: [language at home, language spoken at home]
     topic: culture
     noun: home language
     frame: at home I speak {value}
     open: true
-    words:
-      not english|non-english|other than english: a language other than English
+    words: *languages
   english learner:
     also: [ell, ell status, is ell, english language learner, esl, eal]
     topic: culture
@@ -381,6 +383,7 @@ attributes:
       not identified as having disability: I have not been identified as having a disability
   learning disability:
     also: [has learning disability]
+    topic: self
     noun: learning disability status
     frame: I have {value}
     words: *conditions
@@ -418,7 +421,7 @@ attributes:
     also: [income, household income, income level, income band, income bracket, parental income]
     topic: family
     noun: household income
-    frame: my household's income is {value}
+    frame: my household income is {value}
     words: &heights
       very low: very low
       low|low income: low
@@ -478,7 +481,7 @@ attributes:
       no: I don't qualify for free or reduced-price lunch
   home area:
     also: [area, locale, urbanicity, area type, location, community type, urban rural]
-    topic: home
+    topic: family
     frame: I live in {value}
     words:
       rural: a rural area
@@ -535,36 +538,35 @@ attributes:
   occupation:
     also: [job, profession]
     noun: occupation
-    frame: my line of work is or was {value}
-    plural_frame: my lines of work have been {value}
+    frame: I have worked in {value}
     words: &occupations
-      manager or business owner: management or running a business
-      professionals or highly skilled workers: professional or highly skilled work
-      technicians and associate professionals: technical or associate professional work
+      manager or business owner: management or as a business owner
+      professionals or highly skilled workers: a professional or highly skilled job
+      technicians and associate professionals: a technical or associate professional job
       clerical support workers: clerical support
       service and sales workers: service or sales
       skilled agricultural, forestry and fishery workers: skilled farming, forestry or fishing
       craft related trades workers: a craft or trade
       plant and machine operators, and assemblers: machine operation or assembly
-      elementary occupations: routine manual work
-      armed forces occupations: service in the armed forces
-      homemaker: homemaking
+      elementary occupations: a routine manual job
+      armed forces occupations: the armed forces
+      homemaker: the home as a homemaker
   mother's occupation:
     also: [mother occupation, mum occupation, mom occupation, mother job]
     noun: mother's occupation
-    frame: my mother has made her career in {value}
+    frame: my mother has worked in {value}
     words: *occupations
   father's occupation:
     also: [father occupation, dad occupation, father job]
     noun: father's occupation
-    frame: my father has made his career in {value}
+    frame: my father has worked in {value}
     words: *occupations
 
   # Free time and technology
 
   hobbies:
     also: [hobby, pastimes]
-    frame: in my free time I enjoy {value}
+    frame: my pastimes include {value}
     open: true
     words:
       listen to jazz: jazz
@@ -618,7 +620,7 @@ attributes:
       speech-to-text: speech-to-text
       text-to-speech: text-to-speech
       reading text from scanned documents: text recognition for scans
-      other: some less common tools
+      other: various other tools
   language tools used:
     also: [use nlp]
     frame: I have used {value}
@@ -683,9 +685,9 @@ attributes:
       summarizing long texts: summarising long texts
       translation: translating
       writing: writing
-      other: some less common tasks
+      other: various other tasks
   chatbot contexts:
-    frame: my chatbot use has been for {value}
+    frame: I have used chatbots for {value}
     words:
       work: work
       school/university: school or university
@@ -693,5 +695,5 @@ attributes:
       learning: learning
       personal: personal matters
       creative or artistic: creative projects
-      technical: technical matters
-      other: some less common purposes
+      technical: technical questions
+      other: various other purposes
