@@ -56,6 +56,8 @@ def test_a_bad_cell_is_named(refusal, rows, message):
     [
         ("id,txt", "no column “text”; add one, or rename the nearest, “txt”."),
         ("Essay ID,text", "no column “id”; add one, or rename the nearest, “essay_id”."),
+        ("id,contexts", "no column “text”; add one, or rename one of its columns: “contexts”."),
+        ("essay_id_comp,holistic_essay_score", "no column “full_text”; add one."),
         ("id,essay", "no column “text”; add one, or rename one of its columns: “essay”."),
     ],
 )

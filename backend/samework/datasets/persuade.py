@@ -29,11 +29,12 @@ class Persuade:
     landmarks = (_ID, _TEXT, _SCORE)
 
     def recognises(self, columns: Collection[str]) -> bool:
-        return _TEXT in columns and _SCORE in columns
+        """Two of its columns are enough, so that a copy which lacks the third is told so."""
+        return "text" not in columns and sum(column in columns for column in self.landmarks) >= 2
 
     def read(self, table: Table) -> ItemSet:
         id_column = next((column for column in (_ID, "essay_id", "id") if column in table.columns), _ID)
-        table.require(id_column)
+        table.require(id_column, _TEXT, _SCORE)
         # Spreadsheets have rounded ids such as 5194E12 until they collide, so an essay is its id and its text.
         essays: dict[tuple[str, str], Item] = {}
         rows = 0

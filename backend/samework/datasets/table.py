@@ -70,7 +70,9 @@ class Table:
         others = [other for other in self.columns if other not in required]
         if not others:
             return "add one."
-        near = [other for other in others if column in other.split("_")] or get_close_matches(column, others)
+        near = [other for other in others if column in other.split("_")] or get_close_matches(
+            column, others, cutoff=0.7
+        )
         if near:
             return f"add one, or rename the nearest, {quoted(near[0])}."
         return f"add one, or rename one of its columns: {listed([quoted(other) for other in others], most=8)}."

@@ -540,7 +540,7 @@ attributes:
     noun: occupation
     frame: I have worked in {value}
     words: &occupations
-      manager or business owner: management or as a business owner
+      manager or business owner: management or business ownership
       professionals or highly skilled workers: a professional or highly skilled job
       technicians and associate professionals: a technical or associate professional job
       clerical support workers: clerical support
