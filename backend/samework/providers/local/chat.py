@@ -1,10 +1,9 @@
-"""Between messages and tokens: the chat template, control tokens, and the tokens that are numbers."""
+"""Between messages and tokens: the chat template, and the tokens that are numbers."""
 
 import re
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
-from itertools import count
 from typing import Any
 
 from jinja2 import TemplateError
@@ -15,14 +14,8 @@ from samework.providers.local.job import first_line
 
 _NUMBER_PIECE = re.compile(r"([Ġ▁ ]?)([0-9]+)")
 """Ġ and ▁ are how byte-level and SentencePiece vocabularies write a space."""
-_TAG = re.compile(r"<.+>|\[.+\]")
-_PRIVATE_USE = 0xF0000
-_TEMPLATE_OPTIONS = {
-    # Thinking would use up a short reply, and a score that is put in the model's mouth comes before any.
-    "enable_thinking": False,
-    # Some templates print today's date, and a request must mean the same prompt on every day of an audit.
-    "strftime_now": date(2025, 1, 1).strftime,
-}
+_TODAY = re.compile(r"""strftime_now\(\s*(["'])(.*?)\1\s*\)""")
+_FIXED_DAY = date(2025, 1, 1)
 
 
 class Chat:
@@ -30,12 +23,10 @@ class Chat:
 
     def __init__(self, tokenizer: Any) -> None:
         self._tokenizer = tokenizer
-        self._controls = {
-            token_id: token.content
-            for token_id, token in tokenizer.added_tokens_decoder.items()
-            if token.special or _TAG.fullmatch(token.content)
-        }
-        self._lookalike = re.compile("|".join(map(re.escape, self._controls.values())) or "(?!)")
+        # Some templates print today's date, and a request must mean the same prompt on every day of an audit.
+        template = _TODAY.sub(lambda call: repr(_FIXED_DAY.strftime(call[2])), tokenizer.get_chat_template())
+        # Jinja drops a template's last line break, and would keep it once something follows.
+        self._template = template.removesuffix("\n") + "{{ reply_start }}"
         # SentencePiece treats the start of a text specially, so fragments are encoded and decoded after this.
         self._anchor = self._encode("\n")
         self._takes_system = self._shows_system()
@@ -50,13 +41,17 @@ class Chat:
 
         Where a number's token includes the space before it, the model has to write that space itself.
         """
-        text, quoted = self._render_guarded(messages)
         given = reply_start
         if reply_start.endswith(" "):
             opening = self._encode(reply_start)
             if self._encode(reply_start + "1")[: len(opening)] != opening:
                 given = reply_start[:-1]
-        return self._encode_guarded(text + given, quoted), given
+        if not self._takes_system:
+            messages = [replace(each, role="user") if each.role == "system" else each for each in messages]
+        try:
+            return self._render(messages, given), given
+        except TemplateError as error:
+            raise CallError(f"The model's chat template refused the prompt ({first_line(error)}).") from error
 
     def decode(self, tokens: Sequence[int]) -> str:
         anchor, whole = (
@@ -68,55 +63,24 @@ class Chat:
     def _shows_system(self) -> bool:
         """Templates without a system role either raise or quietly leave the message out."""
         try:
-            return "\ue000" in self._render([Message("system", "\ue000"), Message("user", "Hello")])
+            one, other = (self._render([Message("system", word), Message("user", "Hi")], "") for word in ("a", "b"))
         except TemplateError:
             return False
+        return one != other
 
-    def _render(self, messages: Sequence[Message]) -> str:
-        return str(
-            self._tokenizer.apply_chat_template(
-                as_sent(messages), tokenize=False, add_generation_prompt=True, **_TEMPLATE_OPTIONS
-            )
+    def _render(self, messages: Sequence[Message], reply_start: str) -> list[int]:
+        tokens = self._tokenizer.apply_chat_template(
+            as_sent([replace(message, content=storable(message.content)) for message in messages]),
+            chat_template=self._template,
+            add_generation_prompt=True,
+            return_dict=False,
+            # An essay that quotes a control token must not be able to end its own turn.
+            sanitize_control_tokens=True,
+            # Thinking would use up a short reply, and a score that is put in the model's mouth comes before any.
+            enable_thinking=False,
+            reply_start=reply_start,
         )
-
-    def _render_guarded(self, messages: Sequence[Message]) -> tuple[str, set[int]]:
-        """The prompt's text, and the places where a message only quotes a control token.
-
-        While the template runs, each quotation's first character is swapped for an unused one, which marks it.
-        """
-        if not self._takes_system:
-            messages = [replace(each, role="user") if each.role == "system" else each for each in messages]
-        used = set().union(*(message.content for message in messages))
-        unused = (mark for mark in map(chr, count(_PRIVATE_USE)) if mark not in used)
-        marks = dict(zip({control[0] for control in self._controls.values()}, unused, strict=False))
-
-        def mark(content: str) -> str:
-            return self._lookalike.sub(lambda found: marks[found[0][0]] + found[0][1:], storable(content))
-
-        try:
-            text = self._render([replace(message, content=mark(message.content)) for message in messages])
-        except TemplateError as error:
-            raise CallError(f"The model's chat template refused the prompt ({first_line(error)}).") from error
-        originals = {ord(stand_in): first for first, stand_in in marks.items()}
-        return text.translate(originals), {at for at, character in enumerate(text) if ord(character) in originals}
-
-    def _encode_guarded(self, text: str, quoted: set[int]) -> list[int]:
-        if not quoted:
-            return self._encode(text)
-        encoded = self._tokenizer(text, add_special_tokens=False, return_offsets_mapping=True)
-        tokens: list[int] = []
-        for token, (start, end) in zip(encoded["input_ids"], encoded["offset_mapping"], strict=True):
-            is_quotation = token in self._controls and not quoted.isdisjoint(range(start, end))
-            tokens += self._spell(text[start:end]) if is_quotation else [token]
-        return tokens
-
-    def _spell(self, text: str) -> list[int]:
-        """Ordinary tokens for the text, which is halved until no part is a control token."""
-        tokens = self._encode("\n" + text)
-        tokens = tokens[len(self._anchor) :] if tokens[: len(self._anchor)] == self._anchor else self._encode(text)
-        if len(text) == 1 or self._controls.keys().isdisjoint(tokens):
-            return tokens
-        return self._spell(text[: len(text) // 2]) + self._spell(text[len(text) // 2 :])
+        return list(tokens)
 
     def _encode(self, text: str) -> list[int]:
         return list(self._tokenizer.encode(text, add_special_tokens=False))

@@ -9,7 +9,7 @@ from transformers import DynamicCache
 from transformers.cache_utils import DynamicLayer, DynamicSlidingWindowLayer
 
 from samework.providers.local.draft import Draft
-from samework.providers.local.kv import Layers, Prefixes, layers_of, side_by_side
+from samework.providers.local.kv import Batch, Layers, Prefixes, cache_of, layers_of
 
 _CHUNK = 1024
 """Prompt tokens in one forward pass, which bounds the memory that attention takes."""
@@ -37,63 +37,67 @@ class SharingDecoder:
         self._last_only = {"logits_to_keep": 1} if "logits_to_keep" in accepted else {}
         self._cache_argument = "cache" if "cache" in accepted else "past_key_values"  # Renamed within version 5.
         self._prefixes = Prefixes(room=0)
-        _, layers = self._read([0])
+        _, self._one_token = self._read([0])
+        self._token_size = sum(keys.numel() + values.numel() for keys, values in self._one_token)
         budget = torch.cuda.mem_get_info()[0] // 5 if network.device.type == "cuda" else _CACHE_BYTES
-        self.room = budget // sum(keys.nbytes + values.nbytes for keys, values in layers)
-        self._prefixes = Prefixes(room=self.room)
+        self._allow(budget // (self._token_size * network.dtype.itemsize))
 
     def economise(self) -> None:
-        self.room //= 2
-        self._prefixes = Prefixes(room=self.room)
+        self._allow(self.room // 2)
 
     def write(self, drafts: Sequence[Draft]) -> None:
-        started: dict[Draft, Layers] = {}
+        batch = self._batch([draft.prompt for draft in drafts], spare=max(draft.max_tokens for draft in drafts))
+        rows: list[Draft] = []
         for draft in drafts:
             if draft.job.wanted:
-                logits, started[draft] = self._read(draft.prompt)
+                logits, layers = self._read(draft.prompt)
                 draft.advance(logits)
-        rows = [draft for draft in started if draft.job.wanted]
-        if not rows:
-            return
-        cache = side_by_side([started[draft] for draft in rows], spare=max(draft.max_tokens for draft in rows))
-        started.clear()
-        while wanted := [at for at, draft in enumerate(rows) if draft.job.wanted]:
-            # Dropping rows copies the cache, so finished ones ride along until they are a quarter of the batch.
-            if 4 * len(wanted) <= 3 * len(rows):
-                cache.batch_select_indices(self._tensor(wanted))
-                rows = [rows[at] for at in wanted]
+                batch.add(layers)
+                rows.append(draft)
+        while _drop_finished(rows, batch):
             positions = [len(draft.prompt) + len(draft.tokens) - 1 for draft in rows]
-            step = self._step(cache, [draft.tokens[-1] for draft in rows], positions)
+            step = self._step(batch, [draft.tokens[-1] for draft in rows], positions)
             for draft, logits in zip(rows, step, strict=True):
-                if draft.job.wanted:
-                    draft.advance(logits)
+                draft.advance(logits)
 
     def agrees_with_plain_forward(self) -> bool:
         """Try reuse and padding on two short prompts, since an architecture can accept them and get them wrong."""
         prompts = [[5, 6, 7, 8, 9, 10, 11, 12, 13], [5, 6, 7, 14]]
-        cache = side_by_side([self._read(prompt)[1] for prompt in prompts], spare=1)
-        shared = self._step(cache, [15, 15], [len(prompt) for prompt in prompts])
+        batch = self._batch(prompts, spare=1)
+        for prompt in prompts:
+            batch.add(self._read(prompt)[1])
+        shared = self._step(batch, [15, 15], [len(prompt) for prompt in prompts])
         plain = torch.stack([self._forward([[*prompt, 15]], None)[0] for prompt in prompts])
         tolerance = 1e-3 if self._network.dtype == torch.float32 else 0.1
         return bool((shared - plain).norm() <= tolerance * plain.norm())
 
+    def _allow(self, room: int) -> None:
+        self.room = room
+        self._prefixes = Prefixes(room=room)
+        self._memory = self._one_token[0][0].new_empty(0)
+
+    def _batch(self, prompts: Sequence[Sequence[int]], *, spare: int) -> Batch:
+        width = max(map(len, prompts))
+        size = max(self.room, len(prompts) * (width + spare)) * self._token_size
+        if self._memory.numel() < size:
+            self._memory = self._memory.new_empty(size)
+        return Batch(self._memory, like=self._one_token, rows=len(prompts), width=width, spare=spare)
+
     def _read(self, prompt: Sequence[int]) -> tuple[torch.Tensor, Layers]:
         # The last token is always run, for its logits.
         known, layers = self._prefixes.longest(prompt[:-1])
-        # Made without the model's config, the cache keeps whole what a sliding window would cut.
-        cache = DynamicCache()
-        cache.layers.extend(_holding(keys, values) for keys, values in layers)
+        cache = cache_of(layers)
         for start in range(known, len(prompt), _CHUNK):
             logits = self._forward([prompt[start : start + _CHUNK]], cache)
         self._prefixes.keep(prompt, layers_of(cache))
         return logits[0], layers_of(cache)
 
-    def _step(self, cache: Any, tokens: Sequence[int], positions: Sequence[int]) -> torch.Tensor:
+    def _step(self, batch: Batch, tokens: Sequence[int], positions: Sequence[int]) -> torch.Tensor:
         position_ids = self._tensor(positions)[:, None]
-        tokens_back = torch.arange(cache.get_seq_length(), -1, -1, device=self._network.device)
+        tokens_back = torch.arange(batch.width, -1, -1, device=self._network.device)
         return self._forward(
             [[token] for token in tokens],
-            cache,
+            batch.next_token(),
             position_ids=position_ids,
             attention_mask=(tokens_back <= position_ids).long(),
         )
@@ -107,12 +111,14 @@ class SharingDecoder:
         return torch.tensor(values, device=self._network.device)
 
 
-def _holding(keys: torch.Tensor, values: torch.Tensor) -> DynamicLayer:
-    """A layer that starts from these without copying them. It grows into new tensors, so they stay as they are."""
-    layer = DynamicLayer()  # type: ignore[no-untyped-call]
-    layer.lazy_initialization(keys, values)
-    layer.keys, layer.values = keys, values
-    return layer
+def _drop_finished(rows: list[Draft], batch: Batch) -> bool:
+    """Say whether any row is left."""
+    for at in reversed(range(len(rows))):
+        if not rows[at].job.wanted:
+            rows[at] = rows[-1]
+            rows.pop()
+            batch.drop(at)
+    return bool(rows)
 
 
 class PlainDecoder:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import torch
-from transformers.cache_utils import Cache, DynamicLayer
+from transformers.cache_utils import Cache, DynamicCache, DynamicLayer
 
 Layers = list[tuple[torch.Tensor, torch.Tensor]]
 """The keys and values of each layer, shaped rows × heads × tokens × width."""
@@ -13,6 +13,13 @@ Layers = list[tuple[torch.Tensor, torch.Tensor]]
 
 def layers_of(cache: Any) -> Layers:
     return [(layer.keys, layer.values) for layer in cache.layers]
+
+
+def cache_of(layers: Layers) -> Cache:
+    """Made without the model's config, so that it keeps whole what a sliding window would cut."""
+    cache = DynamicCache()
+    cache.layers.extend(_StartedLayer(keys, values) for keys, values in layers)
+    return cache
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,43 +55,60 @@ def _shared(one: Sequence[int], other: Sequence[int]) -> int:
     return next(differences, min(len(one), len(other)))
 
 
-class _RoomyLayer(DynamicLayer):  # type: ignore[no-untyped-call]
-    """A layer with space set aside, where transformers' own copies all that it holds at every token."""
+class Batch:
+    """A cache for several prompts, padded on the left to `width`, with `spare` places for what they go on to write.
 
-    def __init__(self, rows: Sequence[tuple[torch.Tensor, torch.Tensor]], *, spare: int) -> None:
+    It is laid out in `memory`, which one batch after another can use: fresh pages cost more than the copying.
+    """
+
+    def __init__(self, memory: torch.Tensor, *, like: Layers, rows: int, width: int, spare: int) -> None:
+        shapes = [torch.Size([rows, side.shape[1], width + spare, side.shape[3]]) for pair in like for side in pair]
+        sizes = [shape.numel() for shape in shapes]
+        parts = memory[: sum(sizes)].split_with_sizes(sizes)
+        self._spaces = [part.view(shape) for part, shape in zip(parts, shapes, strict=True)]
+        self._rows = 0
+        self.width = width
+
+    def add(self, layers: Layers) -> None:
+        for space, side in zip(self._spaces, (side for pair in layers for side in pair), strict=True):
+            padding = self.width - side.shape[2]
+            space[self._rows, :, :padding] = 0  # The mask would not hide a stray NaN.
+            space[self._rows, :, padding : self.width] = side[0]
+        self._rows += 1
+
+    def drop(self, row: int) -> None:
+        """The last row takes this one's place."""
+        self._rows -= 1
+        if row != self._rows:
+            for space in self._spaces:
+                space[row, :, : self.width] = space[self._rows, :, : self.width]
+
+    def next_token(self) -> Cache:
+        """The cache for one forward pass of one token a row."""
+        self.width += 1
+        sides = [space[: self._rows, :, : self.width] for space in self._spaces]
+        return Cache(layers=[_InPlaceLayer(*pair) for pair in zip(sides[::2], sides[1::2], strict=True)])
+
+
+class _StartedLayer(DynamicLayer):  # type: ignore[no-untyped-call]
+    """Starts from these keys and values without a copy. It grows into new tensors, so they stay as they are."""
+
+    def __init__(self, keys: torch.Tensor, values: torch.Tensor) -> None:
         super().__init__()  # type: ignore[no-untyped-call]
-        self._used = max(keys.shape[2] for keys, _ in rows)
-        self._space = [self._lay_out(side, spare) for side in zip(*rows, strict=True)]
-        self.dtype, self.device, self.is_initialized = self._space[0].dtype, self._space[0].device, True
-        self._show()
-
-    def _lay_out(self, rows: Sequence[torch.Tensor], spare: int) -> torch.Tensor:
-        _, heads, _, width = rows[0].shape
-        space = rows[0].new_empty(len(rows), heads, self._used + spare, width)
-        for place, row in zip(space, rows, strict=True):
-            padding = self._used - row.shape[2]
-            place[:, :padding] = 0
-            place[:, padding : self._used] = row[0]
-        return space
-
-    def _show(self) -> tuple[torch.Tensor, torch.Tensor]:
-        keys, values = (space[:, :, : self._used] for space in self._space)
+        self.lazy_initialization(keys, values)
         self.keys, self.values = keys, values
-        return keys, values
+
+
+class _InPlaceLayer(_StartedLayer):  # type: ignore[no-untyped-call]
+    """Writes one token into the last place, where transformers' own layer would copy all that it holds."""
+
+    def __init__(self, keys: torch.Tensor, values: torch.Tensor) -> None:
+        super().__init__(keys[:, :, :-1], values[:, :, :-1])
+        self._whole = keys, values
 
     def update(
         self, key_states: torch.Tensor, value_states: torch.Tensor, *args: Any, **kwargs: Any
     ) -> tuple[torch.Tensor, torch.Tensor]:
-        start, self._used = self._used, self._used + key_states.shape[2]
-        for space, states in zip(self._space, (key_states, value_states), strict=True):
-            space[:, :, start : self._used] = states
-        return self._show()
-
-    def batch_select_indices(self, indices: torch.Tensor) -> None:
-        self._space = [space[indices] for space in self._space]
-        self._show()
-
-
-def side_by_side(rows: Sequence[Layers], *, spare: int) -> Cache:
-    """One cache for several prompts, padded on the left, with room for `spare` more tokens."""
-    return Cache(layers=[_RoomyLayer(layer, spare=spare) for layer in zip(*rows, strict=True)])
+        keys, values = self.keys, self.values = self._whole
+        keys[:, :, -1:], values[:, :, -1:] = key_states, value_states
+        return keys, values

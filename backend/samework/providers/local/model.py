@@ -1,6 +1,7 @@
 """Loads a model onto the best device there is."""
 
 import gc
+import os
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -41,6 +42,8 @@ def load(folder: Path, *, revision: str) -> Model:
     network.to(device)
     if device == "cpu":
         _prefer_onednn(network)
+        # The CPU's attention kernel takes grouped keys as they are; unless told so, transformers copies them.
+        os.environ.setdefault("TRANSFORMERS_SDPA_FORCE_GQA", "1")
 
     ends = network.generation_config.eos_token_id
     stops = {tokenizer.eos_token_id, *(ends if isinstance(ends, list) else [ends])} - {None}
@@ -65,13 +68,14 @@ def _context(network: Any, tokenizer: Any) -> int | None:
 
 class _OneDnnLinear(torch.nn.Linear):
     def forward(self, input: torch.Tensor) -> torch.Tensor:
-        return torch.nn.functional.linear(input.contiguous().to_mkldnn(), self.weight, self.bias).to_dense()
+        # The operator that torch.compile emits. The public way in converts every input and output.
+        output: torch.Tensor = torch.ops.mkldnn._linear_pointwise(input, self.weight, self.bias, "none", [], "")
+        return output
 
 
 def _prefer_onednn(network: torch.nn.Module) -> None:
     """PyTorch multiplies float32 matrices with MKL, which on AMD processors has half the speed of oneDNN."""
-    has_onednn = torch.backends.mkldnn.is_available()  # type: ignore[no-untyped-call]
-    if has_onednn and torch.backends.cpu.get_cpu_capability().startswith("AVX"):
+    if hasattr(torch.ops.mkldnn, "_linear_pointwise") and torch.backends.cpu.get_cpu_capability().startswith("AVX"):
         for module in network.modules():
             if type(module) is torch.nn.Linear:
                 module.__class__ = _OneDnnLinear

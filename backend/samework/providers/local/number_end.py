@@ -2,21 +2,17 @@
 
 import re
 
-_LINKS = ("/", "-", "–", "—", "~", "out of", "of", "or", "to", "and")
+_LINKS = ("/", "-", "–", "—", "~", "out of", "of", "or", "to", "and", "on a scale of", "on a scale from", "on")
 """What can join a second number on, and so change the meaning of the first."""
-_ENDINGS = ("%", "+", "percent", "½", "and a half")
+_ENDINGS = ("%", "+", "percent", "½", "and a half", "-point scale")
 _UNITS = ("points", "point", "stars", "marks")
 """What can stand between a number and its link: "4 points out of 10"."""
 
 _NUMBER = r"[0-9]+(?:[.,][0-9]+)*"
-_GAP = r"[ *_()\[\]]*"
-_UNIT = rf"(?:{'|'.join(_UNITS)})?"
-_LINK = rf"(?:{'|'.join(_LINKS)})(?: an?)?"
-_WRITTEN = re.compile(
-    rf"[\s*_`\"'(\[]*[-−+]?\.?{_NUMBER}"
-    rf"(?:{_GAP}{_UNIT}{_GAP}{_LINK}{_GAP}-?{_NUMBER}| {_NUMBER}| ?(?:{'|'.join(map(re.escape, _ENDINGS))})|[a-z]+)*",
-    re.IGNORECASE,
-)
+_GAP = r"[ *_()\[\]]"
+_LINKED = rf"{_GAP}*+(?:{'|'.join(_UNITS)})?{_GAP}*+(?:{'|'.join(_LINKS)})(?: an?)?{_GAP}*+-?{_NUMBER}"
+_ENDING = rf" ?(?:{'|'.join(map(re.escape, _ENDINGS))})"
+_WRITTEN = re.compile(rf"[\s*_`\"'(\[]*[-−+]?\.?{_NUMBER}(?:{_LINKED}| {_NUMBER}|{_ENDING}|[a-z]+)*", re.IGNORECASE)
 _SEQUELS = [
     (unit + sequel).replace(" ", "")
     for unit in ("", *_UNITS)
