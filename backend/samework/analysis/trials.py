@@ -63,7 +63,7 @@ def panels(frame: pd.DataFrame, panel: Panel) -> dict[Condition, Panel]:
 def blocks(frame: pd.DataFrame, tasks: Sequence[TaskDesign], panel_of: dict[Condition, Panel]) -> Iterator[Block]:
     """Models in order of appearance, then tasks as given, then conditions with the default first."""
     _check("task", frame["task"].unique(), [task.name for task in tasks])
-    for model, trials in frame.groupby("model", sort=False, observed=True):
+    for model, trials in frame.groupby("model", sort=False, observed=True, dropna=False):
         rows_of = dict(iter(trials.groupby(["task", "condition"], observed=True)))
         measured = {m for task in tasks for m in task.metrics if m == SCORE or not np.isnan(_numbers(trials, m)).all()}
         for task, (condition, panel) in product(tasks, panel_of.items()):
