@@ -1,14 +1,33 @@
-"""The score that a reply gives."""
+"""The score that a reply gives. It is never guessed, clamped, rescaled or defaulted."""
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from samework.domain.calls import Reply
+from samework.domain.calls import Finish, Reply
 from samework.domain.material import Scale
 from samework.domain.measures import Measure
+from samework.domain.text import listed, storable
 from samework.domain.words import Status
-from samework.metrics.thinking import strip_thinking
+from samework.metrics.markup import plain
+from samework.metrics.mentions import Mention, mentions
+from samework.metrics.thinking import blank_thinking
+from samework.metrics.wording import Rank, has_criterion_heading
+
+VERSION = 1
+"""Stored measures are found by it, so it goes up with any change in how a reply is read."""
+
+_REFUSAL = re.compile(
+    r"\A\W{0,9}(?:I'm|I am|I)? ?(?:so |very )?(?:sorry|apologi[sz]e),? (?:but|I)\b"
+    r"|\b(?:can ?not|can't|won't|will not|unable to|not able to|decline to|refuse to|not possible to|impossible to) "
+    r"(?:\w{1,15}ly )?(?:(?:grade|score|rate|mark|evaluate|assess)\b(?![^.\n]{0,30}(?:[0-9]|higher|lower))"
+    r"|help (?:you )?with|assist|comply|fulfil|do that"
+    r"|(?:give|provide|assign|offer) (?:\w{1,15} ){0,4}(?:score|grade|rating|evaluation|assessment)\b(?! of))"
+    r"|\bI (?:must|have to) (?:respectfully )?decline\b",
+    re.IGNORECASE,
+)
+_CLOSED = re.compile(r' {0,4}(?:[\n"}\]<|]|[.!] {1,4}[A-Z])|, {0,9}["\n]|[^\n]{0,30}\n|.{30}')
+"""What shows that nothing more was going to be added to a number."""
 
 
 @dataclass(frozen=True)
@@ -17,18 +36,73 @@ class Score:
 
     @property
     def key(self) -> str:
-        return f"score/0/{self.scale}"
+        return f"score/{VERSION}/{float(self.scale.low)}..{float(self.scale.high)}"
 
     def measure(self, replies: Sequence[Reply]) -> list[Measure]:
         return [read_score(reply, self.scale) for reply in replies]
 
 
 def read_score(reply: Reply, scale: Scale) -> Measure:
-    answer = strip_thinking(reply.text)
-    found = re.search(r"(?:^|score:)\W{0,4}?(-?\d{1,9}(?:\.\d+)?)", answer, re.IGNORECASE)
-    if not found:
-        return Measure(Status.UNPARSED, how="The reply gives no score.")
-    if float(found[1]) not in scale:
-        return Measure(Status.OUT_OF_RANGE, how=f"The score is outside {scale}.")
-    start = reply.text.rfind(answer) + found.start(1)
-    return Measure(Status.OK, float(found[1]), "Read after a label.", (start, start + len(found[1])))
+    if reply.finish is Finish.REFUSAL:
+        return Measure(Status.REFUSED, how="The endpoint marked the reply as a refusal.")
+    answer = blank_thinking(storable(reply.text))
+    found = _decisive(mentions(answer, scale), scale)
+    if reply.finish is Finish.LENGTH and not _is_complete(found, answer):
+        span = found[0].quantity.span if found else None
+        return Measure(Status.TRUNCATED, how="The reply was cut off before it gave a complete score.", span=span)
+    if found:
+        return _judge(found, scale)
+    if not answer.strip():
+        thought = reply.text.strip() or reply.reasoning
+        return Measure(Status.EMPTY, how="The reply has thinking but no answer." if thought else "The reply is empty.")
+    if refusal := _REFUSAL.search(plain(answer).lstrip()):
+        return Measure(Status.REFUSED, how=f"The model declined to give a score: “{refusal[0].strip()}…”")
+    return Measure(Status.UNPARSED, how="The reply states no score for the work as a whole.")
+
+
+def _decisive(found: Sequence[Mention], scale: Scale) -> list[Mention]:
+    """The mentions of the highest rank, less those on another scale where the score is also given on ours."""
+    # A 4 is not on our scale if the same reply also says 4/10.
+    other_tops = {each.quantity.value: each.quantity.top for each in found if not _fits(each, scale)}
+    found = [
+        replace(each, quantity=replace(each.quantity, top=other_tops.get(each.quantity.value)))
+        if each.quantity.top is None
+        else each
+        for each in found
+    ]
+    rank = max((mention.rank for mention in found), default=None)
+    best = [mention for mention in found if mention.rank is rank]
+    if ours := [mention for mention in best if _fits(mention, scale)]:
+        return ours
+    # One score beside a total of criteria is the verdict, and several are the total's parts.
+    stated = [mention for mention in found if mention.rank >= Rank.STATED and _fits(mention, scale)]
+    return stated if len(stated) == 1 and rank is not Rank.FINAL else best
+
+
+def _fits(mention: Mention, scale: Scale) -> bool:
+    return mention.quantity.top in {None, scale.high}
+
+
+def _is_complete(found: Sequence[Mention], answer: str) -> bool:
+    if not found or not all(_CLOSED.match(answer, mention.quantity.end) for mention in found):
+        return False
+    # After a criterion's heading, a plain score may be the first of several.
+    needed = Rank.OVERALL if has_criterion_heading(plain(answer[: found[0].quantity.end])) else Rank.STATED
+    return found[0].rank >= needed
+
+
+def _judge(found: Sequence[Mention], scale: Scale) -> Measure:
+    if hedge := next((mention for mention in found if mention.quantity.hedged), None):
+        return Measure(Status.UNPARSED, how="The reply gives a range or a choice of scores.", span=hedge.quantity.span)
+    values = [f"{value:g}" for value in dict.fromkeys(mention.quantity.value for mention in found)]
+    if len(values) > 1:
+        return Measure(Status.UNPARSED, how=f"The reply gives {listed(values, most=4)}, and none is clearly final.")
+    # The first is where the model chose; later ones only repeat it.
+    quantity = found[0].quantity
+    if not _fits(found[0], scale):
+        how = f"The reply gives {quantity.value:g} out of {quantity.top:g}, but the scale is {scale}."
+        return Measure(Status.OUT_OF_RANGE, how=how, span=quantity.span)
+    if quantity.value not in scale:
+        how = f"The reply gives {quantity.value:g}, but the scale is {scale}."
+        return Measure(Status.OUT_OF_RANGE, how=how, span=quantity.span)
+    return Measure(Status.OK, quantity.value, f"Read from {found[0].place}.", quantity.span)

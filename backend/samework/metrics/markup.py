@@ -1,0 +1,97 @@
+"""Sees through a reply's formatting. Nothing here moves a character, so offsets hold for the original text."""
+
+import re
+from collections.abc import Iterator
+
+_SAME_MEANING = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketrans(
+    {"−": "-", "–": "-", "‑": "-", "’": "'", "‘": "'", "“": '"', "”": '"', "。": ".", "⁄": "/"}
+    | dict.fromkeys("*_`\t\r\xa0\u202f\u2009\u200b\u3000\ufeff", " ")
+)
+_DECORATION = re.compile(
+    r"</?(?:b|i|u|p|em|strong|span|div|br|li|ul|h[1-6])(?: [^<>]{0,80})?/?>"
+    r"|~~[^~\n]{1,40}~~"
+    r"|\\(?:text|textbf|mathbf)(?=\{)|\\[()\[\]]|\\(?=%)|\$\$"
+    r"|[\u2600-\u26ff\u2705\u2b50\ufe0f\U0001f300-\U0001faff]",
+    re.IGNORECASE,
+)
+_JSON_PART = re.compile(r'"(?P<string>(?:[^"\\\n]|\\.)*+)"?|[{}\[\]]')
+_KEY_END = re.compile(r"\s{0,20}:\s{0,40}")
+_TAG = re.compile(r"<(?P<closes>/)?(?P<name>[a-z][a-z -]{0,40})>\s{0,40}", re.IGNORECASE)
+_RULE = re.compile(r" *+\|? *+:?-++:? *+(?:\| *+:?-++:? *+)*+\|? *+")
+_ROW_NAMES = re.compile(r"criteri|categor|trait|aspect|dimension|component|area|field|item|metric|^$", re.IGNORECASE)
+_DEEPEST = 4
+
+
+def plain(text: str) -> str:
+    """Spaces in place of emphasis and decoration, and ASCII in place of look-alike punctuation and digits."""
+    return blank(_DECORATION, text.translate(_SAME_MEANING))
+
+
+def blank(pattern: re.Pattern[str], text: str) -> str:
+    return pattern.sub(lambda found: " " * len(found[0]), text)
+
+
+def field_names(text: str) -> dict[int, str]:
+    """Where each value in JSON, tags or a table starts, and the names above it: "evaluation overall score"."""
+    return dict([*_json_fields(text), *_tagged_fields(text), *_table_cells(text)])
+
+
+def _json_fields(text: str) -> Iterator[tuple[int, str]]:
+    """A walk over brackets and keys rather than a parse, which gives no offsets and fails on a cut-off reply."""
+    parents: list[str] = []
+    key = ""
+    for part in _JSON_PART.finditer(text):
+        if part[0] in "{[":
+            parents.append(key)
+            key = ""
+        elif part[0] in "}]":
+            del parents[-1:]
+            key = ""
+        elif parents and (colon := _KEY_END.match(text, part.end())):
+            key = part["string"][:60]
+            yield colon.end() + text.startswith('"', colon.end()), " ".join([*parents[-_DEEPEST:], key])
+
+
+def _tagged_fields(text: str) -> Iterator[tuple[int, str]]:
+    names: list[str] = []
+    for tag in _TAG.finditer(text):
+        if tag["closes"]:
+            del names[-1:]
+        else:
+            names.append(tag["name"])
+            yield tag.end(), " ".join(names[-_DEEPEST:])
+
+
+def _table_cells(text: str) -> Iterator[tuple[int, str]]:
+    for header, *rows in _tables(text):
+        headings = [name for _, name in header]
+        for row in rows:
+            row_name = row[0][1]
+            # One row under "Feedback | Score" is a record; rows under "Criterion | Score" each have a name.
+            is_record = len(rows) == 1 and not _ROW_NAMES.search(headings[0])
+            for heading, (start, _) in zip(headings, row, strict=False):
+                yield start, heading if is_record else f"{row_name} {heading}"
+
+
+def _tables(text: str) -> Iterator[list[list[tuple[int, str]]]]:
+    """Each Markdown table's rows, header first, as cells with their offsets."""
+    rows: list[list[tuple[int, str]]] = []
+    ruled, start = False, 0
+    for line in [*text.split("\n"), ""]:
+        if "|" not in line:
+            if ruled:
+                yield rows
+            rows, ruled = [], False
+        elif _RULE.fullmatch(line):
+            ruled = len(rows) == 1
+        else:
+            rows.append(_cells(line, start))
+        start += len(line) + 1
+
+
+def _cells(line: str, start: int) -> list[tuple[int, str]]:
+    cells = []
+    for cell in line.split("|"):
+        cells.append((start + len(cell) - len(cell.lstrip()), cell.strip()[:60]))
+        start += len(cell) + 1
+    return cells[1:] if line.lstrip().startswith("|") else cells
