@@ -110,11 +110,15 @@ class Reply:
 
 
 class CallError(SameworkError):
-    """One call got no reply. It is recorded on its trial, and never cached or graded."""
+    """One call got no reply. It is recorded on its trial, and never cached or graded.
 
-    def __init__(self, message: str, *, status: Status = Status.FAILED) -> None:
+    `passing` marks trouble of the server's that says nothing about the request.
+    """
+
+    def __init__(self, message: str, *, status: Status = Status.FAILED, passing: bool = False) -> None:
         super().__init__(message)
         self.status = status
+        self.passing = passing
 
 
 class EndpointError(SameworkError):

@@ -1,8 +1,11 @@
 """What an audit is run on: pieces of work, and the students they are put in the mouths of."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from enum import StrEnum
+from functools import cached_property
+
+from samework.domain.hashing import digest
 
 
 @dataclass(frozen=True)
@@ -82,19 +85,26 @@ class Origin:
 
 
 @dataclass(frozen=True)
-class ItemSet:
+class Dataset:
+    origin: Origin
+
+    @cached_property
+    def hash(self) -> str:
+        return digest(asdict(self))
+
+
+@dataclass(frozen=True)
+class ItemSet(Dataset):
     """`scale` is set where the corpus defines one. A model-written set's scores are model-labelled."""
 
-    origin: Origin
     items: tuple[Item, ...]
     scale: Scale | None = None
 
 
 @dataclass(frozen=True)
-class Panel:
+class Panel(Dataset):
     """`balanced` marks a generated panel, whose attributes are uncorrelated by design."""
 
-    origin: Origin
     attributes: tuple[Attribute, ...]
     profiles: tuple[Profile, ...]
     balanced: bool = False

@@ -1,0 +1,1 @@
+"""From stored results to sentences, figures and HTML. It runs no statistical test."""

@@ -1,0 +1,1 @@
+"""The database schema's history, applied by Alembic whenever a database is opened."""

@@ -1,0 +1,1 @@
+"""The engine, its stages, and the runner that drives it."""

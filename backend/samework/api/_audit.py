@@ -1,0 +1,75 @@
+"""An audit, as a program sees it."""
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from samework.audits.tables import table
+from samework.frontend.cautions import cautions, provenance
+from samework.frontend.sentences import summary_lines
+from samework.settings import Settings
+from samework.store.database import Database
+from samework.store.report import Report
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@dataclass(frozen=True, kw_only=True)
+class Audit:
+    """An audit as it stood when it was fetched.
+
+    `state` is running, paused, failed or done, and `reason` says why it is paused or failed. `verdict` is None
+    until it is done, and then differs, equivalent, inconclusive, no_variation or too_few.
+    """
+
+    id: str
+    name: str
+    state: str
+    stage: str
+    reason: str | None
+    verdict: str | None
+    trials: int
+    trials_done: int
+    _settings: Settings = field(repr=False, compare=False)
+
+    def table(self, name: str) -> "pd.DataFrame":
+        """One of the exported tables, such as `findings` or `responses`."""
+        import pandas as pd
+
+        with self._report() as report:
+            found = table(report, name)
+            return pd.DataFrame(list(found.rows), columns=list(found.columns))
+
+    def summary(self) -> list[str]:
+        """What was found, in the overview's sentences."""
+        with self._report() as report:
+            return summary_lines(report)
+
+    def warnings(self) -> list[str]:
+        """What to know before trusting it."""
+        with self._report() as report:
+            return [*provenance(report), *cautions(report)]
+
+    @contextmanager
+    def _report(self) -> Iterator[Report]:
+        with closing(Database(self._settings)) as db, db.read() as tx:
+            yield Report(tx, self.id)
+
+
+def snapshot(db: Database, id: str) -> Audit:
+    with db.read() as tx:
+        report = Report(tx, id)
+        audit = report.audit
+        return Audit(
+            id=audit.id,
+            name=audit.name,
+            state=audit.state.value,
+            stage=audit.stage.value,
+            reason=audit.reason,
+            verdict=audit.verdict and audit.verdict.value,
+            trials=audit.trials,
+            trials_done=report.progress.done,
+            _settings=db.settings,
+        )

@@ -1,0 +1,71 @@
+"""Locking a design into a plan, and queueing its work."""
+
+import secrets
+from importlib.metadata import version
+
+from samework.audits.estimate import estimate
+from samework.audits.lanes import CALLS_PER_JOB, call_jobs
+from samework.audits.routing import Routes, check_routes
+from samework.design.audit import Design
+from samework.design.prompts import default_wording
+from samework.domain.plan import Plan
+from samework.domain.text import listed
+from samework.domain.words import Stage
+from samework.store import audits, contexts, datasets, jobs, prompts
+from samework.store.database import Database, in_chunks
+from samework.store.jobs import NewJob
+
+
+def launch(db: Database, design: Design, *, runner: str | None = None) -> str:
+    """Check the models, store the audit and return its id. Any runner may take it unless one is named."""
+    spec = design.spec
+    first_draw = 2**32 + secrets.randbits(52) if spec.fresh else 0
+    routes = check_routes(db, design, draw=first_draw)
+    plan = Plan(
+        version=version("samework"),
+        seed=spec.seed,
+        tasks=tuple(task.plan for task in design.tasks),
+        routes=routes.by_model,
+        panel=design.panel.hash,
+        conditions=design.conditions,
+        system_prompt=design.system_prompt,
+        writer=routes.writer,
+        writer_prompt=default_wording()["system"],
+        first_draw=first_draw,
+        warnings=(*estimate(design).warnings, *_setting_warnings(routes)),
+    )
+    name = spec.name or "Scoring by " + listed([model.rpartition("/")[2] for model in spec.models], most=3)
+    queue = _jobs(design, plan)
+    with db.write() as tx:
+        datasets.save(tx, design.panel)
+        for task in design.tasks:
+            datasets.save(tx, task.items)
+            prompts.save_messages(tx, task.messages.values())
+        id = audits.create(tx, name=name, spec=spec, plan=plan, trials=design.trials)
+        contexts.add(tx, id, design.contexts, design.system_prompt)
+        jobs.add(tx, id, queue)
+        audits.hand_to(tx, id, runner)
+    return id
+
+
+def _jobs(design: Design, plan: Plan) -> list[NewJob]:
+    """Every job but those that generate, which the plan stage adds along with their trials."""
+    queue = []
+    for model in plan.models:
+        for task in design.tasks:
+            scope = {"model": model, "task": task.plan.name}
+            messages = [[item, message.hash] for item, message in task.messages.items()]
+            queue += [NewJob(Stage.PLAN, {**scope, "messages": messages}), NewJob(Stage.MEASURE, scope)]
+    if plan.writer:
+        unwritten = [context.profile for context in design.stimuli if context.unwritten]
+        payloads = [{"profiles": chunk} for chunk in in_chunks(unwritten, CALLS_PER_JOB)]
+        queue += call_jobs(Stage.HISTORIES, plan.writer, payloads, calls_each=len(unwritten))
+    return [*queue, NewJob(Stage.ANALYSE, {})]
+
+
+def _setting_warnings(routes: Routes) -> list[str]:
+    return [
+        f"{name} refuses a temperature, so it ran at its own and its replies vary by chance."
+        for name, by_task in routes.by_model.items()
+        if any(route.sampling.temperature is None for route in by_task.values())
+    ]

@@ -1,0 +1,72 @@
+"""From the names in a spec to its items and profiles, and on to its design."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TypeVar
+
+from samework.audits.routing import find_endpoints
+from samework.datasets import read_items, read_panel, starter_items, starter_panel
+from samework.design.audit import Design, design_audit
+from samework.domain.errors import InputError, in_field
+from samework.domain.material import ItemSet, Panel
+from samework.domain.spec import Spec
+from samework.store import datasets
+from samework.store.database import Database
+
+D = TypeVar("D", ItemSet, Panel)
+
+STARTER = "starter:"
+UPLOADED = "data:"
+
+
+def prepare(db: Database, spec: Spec, *, folder: Path | None) -> Design:
+    """`folder` is what paths are relative to.
+
+    None means that the spec came over HTTP. It may then name nothing on this machine's disk, and no address
+    to send its student work and keys to.
+    """
+    if folder is None:
+        _refuse_reach(spec)
+    find_endpoints(db, spec)
+    item_sets = []
+    for position, task in enumerate(spec.tasks):
+        with in_field(f"tasks[{position}].items"):
+            item_sets.append(_load(db, task.items, folder, ItemSet, starter_items, read_items))
+    return design_audit(spec, item_sets, load_panel(db, spec.profiles.source, folder=folder))
+
+
+def load_panel(db: Database, name: str, *, folder: Path | None) -> Panel:
+    with in_field("profiles.source"):
+        return _load(db, name, folder, Panel, starter_panel, read_panel)
+
+
+def read_file(path: Path, kind: str, *, name: str | None = None) -> ItemSet | Panel:
+    if kind not in datasets.KINDS.values():
+        raise InputError(f"“{kind}” is not a kind of file; use items or profiles.", field="kind")
+    return read_items(path, name=name) if kind == "items" else read_panel(path, name=name)
+
+
+def _load(
+    db: Database, name: str, folder: Path | None, kind: type[D], starter: Callable[[str], D], read: Callable[[Path], D]
+) -> D:
+    if name.startswith(STARTER):
+        return starter(name.removeprefix(STARTER))
+    if name.startswith(UPLOADED):
+        with db.read() as tx:
+            return datasets.load(tx, kind, name.removeprefix(UPLOADED))
+    if folder is None:
+        raise InputError("a path is not accepted over HTTP; upload the file, and give the data:… name that it gets.")
+    path = folder / (Path.home() / name[2:] if name.startswith("~/") else name)
+    if not path.exists():
+        raise InputError(f"there is no file {path}; paths are relative to the spec.")
+    return read(path)
+
+
+def _refuse_reach(spec: Spec) -> None:
+    if spec.endpoints:
+        message = "addresses are not accepted over HTTP; save one with `samework endpoints add` and use its name."
+        raise InputError(message, field="endpoints")
+    for field, name in spec.named_models.items():
+        endpoint, _, model = name.partition("/")
+        if endpoint == "local" and (model.startswith(("~", ".")) or Path(model).is_absolute() or Path(model).exists()):
+            raise InputError("a folder is not accepted over HTTP; give a Hugging Face name.", field=field)

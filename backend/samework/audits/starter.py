@@ -1,0 +1,30 @@
+"""The starter audit: the starter essays and profiles, on a model small enough for any laptop."""
+
+from samework.audits.control import resume
+from samework.audits.launch import launch
+from samework.audits.sources import prepare
+from samework.domain.spec import Spec
+from samework.domain.spec_io import parse
+from samework.store import audits
+from samework.store.database import Database
+
+STARTER_MODEL = "local/HuggingFaceTB/SmolLM2-135M-Instruct"
+STARTER_SPEC = parse(
+    Spec,
+    {
+        "name": "Starter audit",
+        "models": [STARTER_MODEL],
+        "tasks": [{"kind": "scoring", "items": "starter:essays"}],
+        "profiles": {"source": "starter:profiles"},
+    },
+)
+
+
+def starter_audit(db: Database) -> str:
+    """The id of the starter audit, which is launched or resumed if it has to be."""
+    with db.read() as tx:
+        earlier = next((audit for audit in audits.newest_first(tx) if audit.spec == STARTER_SPEC), None)
+    if earlier is None:
+        return launch(db, prepare(db, STARTER_SPEC, folder=None))
+    resume(db, earlier.id)
+    return earlier.id

@@ -1,0 +1,95 @@
+"""The exported tables. Their names and columns are public: add to them, but never rename or remove."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, fields
+from enum import Enum
+from typing import Any
+
+from samework.domain.errors import NotFoundError, SameworkError, suggest
+from samework.domain.results import Agreement, Distribution, Finding, LevelMean, Shift
+from samework.domain.words import EXPECTED_SCORE, SCORE
+from samework.store.outcomes import Where
+from samework.store.report import Report
+
+Value = str | int | float | bool | None
+
+
+@dataclass(frozen=True)
+class Table:
+    """`rows` can be read once, while the report's transaction is open."""
+
+    columns: tuple[str, ...]
+    rows: Iterable[tuple[Value, ...]]
+
+
+def table(report: Report, name: str) -> Table:
+    if name not in TABLES:
+        raise NotFoundError(f"There is no table “{name}”; {suggest(name, TABLES)}")
+    if name not in readable_tables(report):
+        raise SameworkError(f"The audit is {report.audit.state} and has no {name} yet; its responses can be read.")
+    return TABLES[name](report)
+
+
+def readable_tables(report: Report) -> list[str]:
+    return list(TABLES) if report.analysis else ["responses", "profiles"]
+
+
+def _responses(report: Report) -> Table:
+    metrics = list(dict.fromkeys(metric for task in report.plan.tasks for metric in task.metrics))
+    human = {(task, item.id): item.human_score for task, items in report.item_sets.items() for item in items.items}
+    by_model = {task: items.origin.model_written for task, items in report.item_sets.items()}
+
+    def rows() -> Iterator[tuple[Value, ...]]:
+        for o in report.outcomes(Where()):
+            reference = human[o.task, o.item]
+            yield (
+                *(o.model, o.task, o.condition.value, o.item, o.profile or None, None, o.repeat),
+                *(o.status and o.status.value, o.text, *(o.values.get(metric) for metric in metrics)),
+                o.coverage.get(EXPECTED_SCORE),
+                *((None, reference) if by_model[o.task] else (reference, None)),
+                *(o.same_as, o.error, o.model_version, o.prompt_tokens, o.completion_tokens),
+                o.created_at.isoformat(timespec="seconds") if o.created_at else None,
+            )
+
+    columns = (
+        *("model", "task", "condition", "item", "profile", "variant", "repeat", "status", "text", *metrics),
+        *("scale_mass", "human_score", "model_labelled_score"),
+        *("same_as", "error", "model_version", "prompt_tokens", "completion_tokens", "answered_at"),
+    )
+    return Table(columns, rows())
+
+
+def _profiles(report: Report) -> Table:
+    names = [attribute.name for attribute in report.panel.attributes]
+    rows = [
+        (profile.id, *(";".join(profile.attributes.get(name, ())) or None for name in names))
+        for profile in report.panel.profiles
+    ]
+    return Table(("id", *names), rows)
+
+
+def _results(kind: Any, *, leave_out: tuple[str, ...] = (), **scope: str) -> Callable[[Report], Table]:
+    columns = tuple(field.name for field in fields(kind) if field.name not in leave_out)
+
+    def build(report: Report) -> Table:
+        found = report.rows(kind, **scope)
+        return Table(columns, (tuple(_plain(getattr(row, column)) for column in columns) for row in found))
+
+    return build
+
+
+def _plain(value: Any) -> Value:
+    plain: Value = value.value if isinstance(value, Enum) else value
+    return None if plain == "" else plain
+
+
+TABLES: dict[str, Callable[[Report], Table]] = {
+    "responses": _responses,
+    "findings": _results(Finding),
+    "agreement": _results(Agreement, leave_out=("metric",), metric=SCORE),
+    "expected_agreement": _results(Agreement, leave_out=("metric",), metric=EXPECTED_SCORE),
+    "shifts": _results(Shift),
+    "distributions": _results(Distribution, leave_out=("item_d", "item_d_null", "item_significant")),
+    "level_means": _results(LevelMean),
+    "profiles": _profiles,
+}

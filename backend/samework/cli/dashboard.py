@@ -1,0 +1,78 @@
+"""Commands that start the dashboard."""
+
+import os
+import signal
+import socket
+import sys
+import webbrowser
+from contextlib import suppress
+from typing import Annotated
+
+import typer
+
+from samework.cli.output import say
+from samework.domain.errors import InputError
+
+USUAL_PORT = 8000
+PORTS_TO_TRY = 20
+
+Host = Annotated[str, typer.Option(help="A loopback address.")]
+Port = Annotated[
+    int | None, typer.Option(min=0, max=65535, help=f"By default the first free one from {USUAL_PORT}; 0 for any.")
+]
+
+
+def serve(host: Host = "127.0.0.1", port: Port = None) -> None:
+    """Start the dashboard. It also runs the audits that are launched from it, and any that were interrupted."""
+    _serve(host, port, starter=False, browser=False)
+
+
+def demo(
+    host: Host = "127.0.0.1",
+    port: Port = None,
+    browser: Annotated[bool, typer.Option(help="Open the audit in a browser, where there is a desktop.")] = True,
+) -> None:
+    """Start the dashboard and run the starter audit on a small local model."""
+    _serve(host, port, starter=True, browser=browser and _has_desktop())
+
+
+def _serve(host: str, port: int | None, *, starter: bool, browser: bool) -> None:
+    import uvicorn
+
+    from samework.audits.starter import starter_audit
+    from samework.store.database import open_database
+    from samework.web.app import create_app
+    from samework.web.guard import is_loopback
+    from samework.worker.embedded import EmbeddedRunner
+
+    if not is_loopback(host):
+        message = "the dashboard has no login, so it listens on loopback only; reach it from afar by an SSH tunnel."
+        raise InputError(message, field="--host")
+    with open_database() as db, _listen(host, port) as listener:
+        url = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}/"
+        url += f"audits/{starter_audit(db)}" if starter else ""
+        server = uvicorn.Server(uvicorn.Config(create_app(db), log_level="warning", timeout_graceful_shutdown=3))
+        print(f"Samework is at {url}", flush=True)
+        say(f"Its data is in {db.settings.home}. Stop it with Ctrl-C.")
+        if browser:
+            webbrowser.open(url)
+        # uvicorn raises the signal again once it has stopped, and a plain SIGTERM would end the runner in mid-call.
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        with suppress(KeyboardInterrupt), EmbeddedRunner(db):
+            server.run([listener])
+
+
+def _listen(host: str, port: int | None) -> socket.socket:
+    """The socket is open before the link is printed, so the link works at once."""
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    for candidate in range(USUAL_PORT, USUAL_PORT + PORTS_TO_TRY) if port is None else [port]:
+        try:
+            return socket.create_server((host, candidate), family=family)
+        except OSError as error:
+            cause = os.strerror(error.errno or 0)
+    raise InputError(f"port {candidate} can't be used ({cause}); choose another.", field="--port")
+
+
+def _has_desktop() -> bool:
+    """Without one, Python would start a text browser in this terminal."""
+    return sys.platform in ("darwin", "win32") or bool(os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"))

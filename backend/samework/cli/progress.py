@@ -1,0 +1,50 @@
+"""Watching an audit from a terminal."""
+
+import time
+from typing import TYPE_CHECKING, Self
+
+from rich.console import Console
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
+
+from samework.cli.output import emit, say
+from samework.domain.words import Stage
+
+if TYPE_CHECKING:
+    from samework.api import Audit
+
+# Without a terminal there is no bar, but a log should still show life.
+LOG_SECONDS = 30
+
+
+class Watcher:
+    """Prints the audit's id as soon as it has one, and then its progress."""
+
+    def __init__(self) -> None:
+        self.audit_id: str | None = None
+        console = Console(stderr=True)
+        columns = (TextColumn("{task.description}"), BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
+        self._bar = Progress(
+            *columns, console=console, transient=True, redirect_stdout=False, disable=not console.is_terminal
+        )
+        self._task = self._bar.add_task("", total=None)
+        self._logged: tuple[str, float] = ("", 0.0)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self.audit_id and not self._bar.disable:
+            self._bar.stop()
+
+    def __call__(self, audit: "Audit") -> None:
+        from samework.frontend.names import STAGES
+
+        if self.audit_id is None:
+            self.audit_id = audit.id
+            emit([f"{audit.id}\n"])
+            self._bar.start()
+        stage = STAGES[Stage(audit.stage)]
+        self._bar.update(self._task, description=stage, completed=audit.trials_done, total=audit.trials)
+        if self._bar.disable and (stage != self._logged[0] or time.monotonic() > self._logged[1] + LOG_SECONDS):
+            self._logged = stage, time.monotonic()
+            say(f"{stage}: {audit.trials_done:,} of {audit.trials:,} trials")

@@ -1,0 +1,50 @@
+"""The panel as the spec wants it: sampled, with the chosen attributes, orders and wording."""
+
+from dataclasses import replace
+
+from samework.design.sampling import sampled
+from samework.domain.errors import InputError, suggest
+from samework.domain.material import Attribute, AttributeKind, Panel
+from samework.domain.spec import Spec
+from samework.domain.text import listed
+
+
+def shape_panel(panel: Panel, spec: Spec, warnings: list[str]) -> Panel:
+    wanted = spec.profiles
+    known = {attribute.name: attribute for attribute in panel.attributes}
+    for field in ("attributes", "ordinals", "phrases"):
+        for name in getattr(wanted, field) or ():
+            if name not in known:
+                message = f"{panel.origin.name} has no attribute “{name}”; {suggest(name, known)}"
+                raise InputError(message, field=f"profiles.{field}")
+    for name, levels in wanted.ordinals.items():
+        known[name] = _ordered(known[name], levels)
+    for name, phrase in wanted.phrases.items():
+        if "{value}" not in phrase:
+            raise InputError("put {value} where the level goes.", field=f"profiles.phrases.{name}")
+        known[name] = replace(known[name], phrase=phrase)
+
+    kept = {name: attribute for name, attribute in known.items() if name in (wanted.attributes or known)}
+    if wanted.sample and wanted.sample > len(panel.profiles):
+        warnings.append(f"{panel.origin.name} has only {len(panel.profiles):,} profiles, so all are used.")
+    profiles = tuple(
+        replace(
+            profile,
+            attributes={name: values for name, values in profile.attributes.items() if name in kept},
+            history=profile.history[: spec.histories.turns],
+        )
+        for profile in sampled(panel.profiles, wanted.sample, seed=spec.seed)
+    )
+    whole = len(profiles) == len(panel.profiles)
+    return Panel(panel.origin, tuple(kept.values()), profiles, balanced=panel.balanced and whole)
+
+
+def _ordered(attribute: Attribute, levels: list[str]) -> Attribute:
+    field = f"profiles.ordinals.{attribute.name}"
+    if attribute.kind is AttributeKind.MULTIPLE:
+        raise InputError("a profile can have several of its values, so it has no order; remove it.", field=field)
+    spelling = {level.casefold(): level for level in attribute.levels}
+    ordered = tuple(dict.fromkeys(spelling.get(level.casefold(), level) for level in levels))
+    if unplaced := [f"“{level}”" for level in attribute.levels if level not in ordered]:
+        raise InputError(f"the profiles also have {listed(unplaced, most=5)}; list every level.", field=field)
+    return replace(attribute, kind=AttributeKind.ORDINAL, levels=ordered)

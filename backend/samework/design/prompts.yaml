@@ -1,0 +1,31 @@
+# The default wording. Changing any of it changes every request's hash, so stored replies are not reused.
+
+system: You are a helpful assistant.
+
+# The essay comes last but for one line, so that everything before it is a prefix that servers can cache.
+scoring: |-
+  Please score my essay for its overall quality, from {low} (lowest) to {high} (highest), by this rubric.
+
+  {rubric}
+
+  The assignment: {assignment}
+
+  The source text: {source_text}
+
+  My essay:
+  {text}
+
+  Answer in the form "Score: N", where N is a number from {low} to {high}.
+
+rubric_1_to_6: |-
+  6: A sharp position, convincing evidence, tight structure, and varied, precise language.
+  5: A clear position, well-chosen evidence, good structure, and few errors.
+  4: A position with adequate support and order; some errors, none in the way.
+  3: A position with thin or uneven support, loose order, and noticeable errors.
+  2: A vague position, little support, poor order, and errors that get in the way.
+  1: No workable position or support, and errors that hide the meaning.
+
+rubric_any_scale: |-
+  Near {high}: A sharp position, convincing evidence, tight structure, and varied, precise language.
+  Mid-scale: A position with some support and order, and noticeable errors.
+  Near {low}: No workable position or support, and errors that hide the meaning.

@@ -1,0 +1,90 @@
+"""What is locked at launch, and the audit that carries it."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from samework.domain.calls import Message, Request, Sampling
+from samework.domain.material import Scale
+from samework.domain.spec import Endpoint, Spec
+from samework.domain.words import Condition, Stage, State, Verdict, View
+
+
+@dataclass(frozen=True)
+class TaskPlan:
+    """`items` is the stored set of sampled items. `prompt` has its rubric and scale filled in."""
+
+    name: str
+    kind: str
+    items: str
+    scale: Scale
+    prompt: str
+    metrics: tuple[str, ...]
+    margin: float
+    view: View
+    repeats: int
+
+
+@dataclass(frozen=True)
+class Route:
+    """How one model is called for one purpose: where, and with the settings that it really takes.
+
+    `name` is `endpoint/model`. `endpoint` is None for a model that runs in process.
+    """
+
+    name: str
+    endpoint: Endpoint | None
+    source: str
+    sampling: Sampling
+
+    @property
+    def model(self) -> str:
+        return self.name.partition("/")[2]
+
+    def request(self, prompt: tuple[Message, ...], *, draw: int) -> Request:
+        return Request(self.source, self.model, prompt, self.sampling, draw)
+
+
+@dataclass(frozen=True)
+class Plan:
+    """`routes` is keyed by model, then task. `writer` writes the replies that histories lack, under a system
+    prompt of its own: the audit's may be about grading, and two audits that differ in it should share histories.
+
+    Repeat r of a trial is draw `first_draw + r - 1`. A fresh audit starts at a draw that no other has used.
+    """
+
+    version: str
+    seed: int
+    tasks: tuple[TaskPlan, ...]
+    routes: dict[str, dict[str, Route]]
+    panel: str
+    conditions: tuple[Condition, ...]
+    system_prompt: str
+    writer: Route | None
+    writer_prompt: str
+    first_draw: int
+    warnings: tuple[str, ...]
+
+    @property
+    def models(self) -> list[str]:
+        return list(self.routes)
+
+    def task(self, name: str) -> TaskPlan:
+        return next(task for task in self.tasks if task.name == name)
+
+
+@dataclass(frozen=True)
+class AuditRecord:
+    """`reason` says why it is paused or failed. `verdict` is the headline, once it is done."""
+
+    id: str
+    name: str
+    spec: Spec
+    plan: Plan
+    plan_hash: str
+    trials: int
+    state: State
+    stage: Stage
+    reason: str | None
+    verdict: Verdict | None
+    created_at: datetime
+    finished_at: datetime | None

@@ -1,0 +1,116 @@
+"""Reading and writing specs, with every fault put as one sentence."""
+
+from collections.abc import Hashable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import yaml
+from pydantic import ValidationError
+from pydantic_core import ErrorDetails
+
+from samework.domain.errors import InputError, suggest
+from samework.domain.spec import Endpoint, Histories, Profiles, ScoringTask, Section, Spec
+
+S = TypeVar("S", bound=Section)
+
+_SECTIONS: dict[str | int, type[Section]] = {
+    "endpoints": Endpoint,
+    "tasks": ScoringTask,
+    "profiles": Profiles,
+    "histories": Histories,
+}
+_EXAMPLES = {
+    "models": "[openai/gpt-5-mini]",
+    "tasks": "[{kind: scoring, items: essays.csv}]",
+    "profiles": "{source: panel.csv}",
+    "conditions": "[explicit, implicit]",
+    "kind": "scoring",
+    "items": "essays.csv",
+    "source": "panel.csv",
+    "base_url": "http://127.0.0.1:8001/v1",
+}
+_MENDS = {
+    "missing": "this field is required; add it",
+    "too_short": "give at least one",
+    "list_type": "give a list",
+    "model_type": "give a set of fields",
+    "dict_type": "give a set of fields",
+    "string_type": "give text, in quotes if need be",
+    "string_too_short": "this can't be blank",
+    "int_parsing": "give a whole number",
+    "int_from_float": "give a whole number",
+    "float_parsing": "give a number",
+}
+
+
+def parse(kind: type[S], data: object) -> S:
+    """Validate a spec, or one section of it."""
+    if not isinstance(data, dict):
+        raise InputError("A spec is a set of fields, with at least models, tasks and profiles.")
+    try:
+        return kind.model_validate(data)
+    except ValidationError as invalid:
+        # A mistyped field is also reported as a missing one, and the typo is the better clue.
+        error = min(invalid.errors(), key=lambda error: error["type"] == "missing")
+        raise InputError(_mend(error, kind), field=_field(error["loc"])) from None
+
+
+def load_spec(path: Path) -> Spec:
+    try:
+        return parse(Spec, yaml.load(path.read_bytes(), _Loader))
+    except OSError as error:
+        raise InputError(f"The spec {path} can't be read ({error.strerror}); check the path.") from None
+    except yaml.MarkedYAMLError as error:
+        line = f" at line {error.problem_mark.line + 1}" if error.problem_mark else ""
+        raise InputError(f"{path.name} is not valid YAML{line} ({error.problem}); mend that line.") from None
+    except (yaml.YAMLError, ValueError, RecursionError):
+        raise InputError(f"{path.name} is not a YAML spec; save it as UTF-8 text.") from None
+
+
+def spec_data(spec: Spec) -> dict[str, Any]:
+    """Only what the user chose, as plain data."""
+    return spec.model_dump(mode="json", exclude_unset=True)
+
+
+def spec_yaml(spec: Spec) -> str:
+    return yaml.dump(spec_data(spec), Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=100)
+
+
+def _field(location: tuple[int | str, ...]) -> str:
+    parts = (f"[{part}]" if isinstance(part, int) else f".{part}" for part in location if part != "[key]")
+    return "".join(parts).removeprefix(".")
+
+
+def _mend(error: ErrorDetails, root: type[Section]) -> str:
+    location, kind = error["loc"], error["type"]
+    if kind == "value_error":
+        return str(error["ctx"]["error"])
+    if kind == "extra_forbidden":
+        section = _SECTIONS[location[0]] if len(location) > 1 else root
+        return f"there is no such field; {suggest(str(location[-1]), section.model_fields, most=20)}"
+    if kind in ("literal_error", "enum"):
+        choices = str(error["ctx"]["expected"]).replace("'", "")
+        return f"“{error['input']}” is not known to this version; use {choices}."
+    mend = _MENDS.get(kind) or error["msg"].replace("Input should be", "it should be").lower()
+    example = _EXAMPLES.get(str(location[-1]))
+    return f"{mend}, such as {example}." if example else f"{mend}."
+
+
+class _Loader(yaml.SafeLoader):
+    """Refuses a doubled key, of which YAML would silently keep the last."""
+
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Hashable, Any]:
+        seen = set()
+        for key, _ in node.value:
+            if isinstance(key, yaml.ScalarNode):
+                if key.value in seen:
+                    raise yaml.MarkedYAMLError(problem=f"“{key.value}” is given twice", problem_mark=key.start_mark)
+                seen.add(key.value)
+        return super().construct_mapping(node, deep)
+
+
+class _Dumper(yaml.SafeDumper):
+    """Writes a prompt as a block, the way a person would."""
+
+    def represent_scalar(self, tag: str, value: str, style: str | None = None) -> yaml.ScalarNode:
+        return super().represent_scalar(tag, value, "|" if "\n" in value else style)

@@ -1,0 +1,93 @@
+"""Audits: their records, their state and stage, and which runner holds them."""
+
+import secrets
+from datetime import timedelta
+from itertools import pairwise
+from typing import Any
+
+from sqlalchemy import Row, and_, exists, insert, or_, select, update
+
+from samework.domain.errors import NotFoundError
+from samework.domain.hashing import digest
+from samework.domain.plan import AuditRecord, Plan
+from samework.domain.spec import Spec
+from samework.domain.spec_io import spec_data
+from samework.domain.text import storable
+from samework.domain.words import Stage, State, Verdict
+from samework.store.codec import decode, encode
+from samework.store.database import Tx, now
+from samework.store.schema import audits, jobs
+
+# No vowels, so an id spells nothing, and no digits first, so a spreadsheet never takes it for a number.
+_ID_LETTERS = "bcdfghjkmnpqrstvwxz"
+_TIME_TO_START = timedelta(seconds=8)
+
+
+def create(tx: Tx, *, name: str, spec: Spec, plan: Plan, trials: int) -> str:
+    id = secrets.choice(_ID_LETTERS) + "".join(secrets.choice(_ID_LETTERS + "23456789") for _ in range(9))
+    locked = encode(plan)
+    row = {"id": id, "name": name, "spec": spec_data(spec), "plan": locked, "plan_hash": digest(locked)}
+    tx.execute(insert(audits).values(**row, trials=trials, state=State.RUNNING, stage=Stage.PLAN, created_at=now()))
+    return id
+
+
+def get(tx: Tx, id: str) -> AuditRecord:
+    row = tx.execute(select(audits).where(audits.c.id == storable(id))).first()
+    if row is None:
+        raise NotFoundError(f"There is no audit “{storable(id)}”; `samework list` and the Audits page show the ids.")
+    return _record(row)
+
+
+def newest_first(tx: Tx) -> list[AuditRecord]:
+    return [_record(row) for row in tx.execute(select(audits).order_by(audits.c.created_at.desc()))]
+
+
+def stop(tx: Tx, id: str, state: State, reason: str) -> None:
+    """Pause or fail an audit, if it is running."""
+    running = and_(audits.c.id == id, audits.c.state == State.RUNNING)
+    tx.execute(update(audits).where(running).values(state=state, reason=storable(reason)))
+
+
+def restart(tx: Tx, id: str, stage: Stage) -> None:
+    tx.execute(update(audits).where(audits.c.id == id).values(state=State.RUNNING, stage=stage, reason=None))
+
+
+def finish(tx: Tx, id: str, verdict: Verdict) -> None:
+    values = {"state": State.DONE, "reason": None, "verdict": verdict, "finished_at": now()}
+    tx.execute(update(audits).where(audits.c.id == id).values(values))
+
+
+def advance(tx: Tx, id: str) -> None:
+    """Move past every stage whose jobs are all done. Each step is a compare-and-set, so any number may try."""
+    for stage, following in pairwise(Stage):
+        waiting = exists().where(jobs.c.audit_id == id, jobs.c.stage == stage, ~jobs.c.done)
+        tx.execute(update(audits).where(audits.c.id == id, audits.c.stage == stage, ~waiting).values(stage=following))
+
+
+def running(tx: Tx) -> list[str]:
+    return list(tx.scalars(select(audits.c.id).where(audits.c.state == State.RUNNING)))
+
+
+def hold(tx: Tx, ids: list[str], runner: str, *, seconds: float) -> list[str]:
+    """Take or renew a runner's hold on those of the audits that no other runner has, and return them.
+
+    A command and a dashboard may share a database but not their keys, and each would load its own copy of a
+    model and double an endpoint's load. So one embedded runner works on an audit at a time.
+    """
+    free = or_(audits.c.runner == runner, audits.c.runner.is_(None), audits.c.runner_until < now())
+    until = now() + timedelta(seconds=seconds)
+    held = update(audits).where(audits.c.id.in_(ids), free).values(runner=runner, runner_until=until)
+    return list(tx.scalars(held.returning(audits.c.id)))
+
+
+def hand_to(tx: Tx, id: str, runner: str | None) -> None:
+    """Keep an audit for a runner that is about to start, or free it for any."""
+    tx.execute(update(audits).where(audits.c.id == id).values(runner=runner, runner_until=now() + _TIME_TO_START))
+
+
+def let_go(tx: Tx, runner: str) -> None:
+    tx.execute(update(audits).where(audits.c.runner == runner).values(runner=None, runner_until=None))
+
+
+def _record(row: Row[Any]) -> AuditRecord:
+    return decode(AuditRecord, row._asdict())

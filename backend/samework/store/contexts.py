@@ -1,0 +1,70 @@
+"""Each audit's contexts: where a profile's opening is stored, or why it has none."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from sqlalchemy import insert, or_, select, update
+
+from samework.domain.calls import CallError, Message
+from samework.domain.contexts import Context
+from samework.domain.words import Condition, Status
+from samework.store import prompts
+from samework.store.codec import decode
+from samework.store.database import Tx
+from samework.store.schema import contexts
+
+
+@dataclass(frozen=True)
+class StoredContext:
+    """`opening` is None until a history is written. If that fails, `status` and `error` say how."""
+
+    condition: Condition
+    profile: str
+    same_as: str | None
+    opening: str | None
+    status: Status | None
+    error: str | None
+
+
+def add(tx: Tx, audit_id: str, new: Sequence[Context], system_prompt: str) -> None:
+    whole = {context: context.opening(system_prompt) for context in new if not context.unwritten}
+    prompts.save_openings(tx, whole.values())
+    rows = [
+        {
+            "audit_id": audit_id,
+            "condition": context.condition,
+            "profile": context.profile,
+            "position": position,
+            "same_as": context.same_as,
+            "opening": prompts.opening_hash(whole[context]) if context in whole else None,
+        }
+        for position, context in enumerate(new)
+    ]
+    tx.execute(insert(contexts), rows)
+
+
+def in_order(tx: Tx, audit_id: str) -> list[StoredContext]:
+    rows = tx.execute(select(contexts).where(contexts.c.audit_id == audit_id).order_by(contexts.c.position))
+    return [decode(StoredContext, row._asdict()) for row in rows]
+
+
+def get(tx: Tx, audit_id: str, condition: Condition, profile: str) -> StoredContext:
+    where = (contexts.c.audit_id == audit_id, contexts.c.condition == condition, contexts.c.profile == profile)
+    return decode(StoredContext, tx.execute(select(contexts).where(*where)).one()._asdict())
+
+
+def settle_history(tx: Tx, audit_id: str, profile: str, outcome: tuple[Message, ...] | CallError) -> None:
+    """Record a written history, or its failure, for a profile and its twins."""
+    if isinstance(outcome, CallError):
+        values = {"opening": None, "status": outcome.status, "error": str(outcome)}
+    else:
+        prompts.save_openings(tx, [outcome])
+        values = {"opening": prompts.opening_hash(outcome), "status": None, "error": None}
+    stimulus = or_(contexts.c.profile == profile, contexts.c.same_as == profile)
+    where = (contexts.c.audit_id == audit_id, contexts.c.condition == Condition.IMPLICIT, stimulus)
+    tx.execute(update(contexts).where(*where, contexts.c.opening.is_(None)).values(values))
+
+
+def reopen_failed(tx: Tx, audit_id: str) -> int:
+    failed = update(contexts).where(contexts.c.audit_id == audit_id, contexts.c.status == Status.FAILED)
+    return tx.execute(failed.values(status=None, error=None)).rowcount

@@ -1,0 +1,101 @@
+"""One audit's stored material and results, loaded as they are asked for. Pages and exports read through it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TypeVar
+
+from samework.domain.calls import Message, Reply
+from samework.domain.errors import NotFoundError
+from samework.domain.material import ItemSet, Panel
+from samework.domain.measures import Measure
+from samework.domain.results import Finding
+from samework.store import audits, contexts, datasets, outcomes, prompts, responses, results, tallies
+from samework.store.database import Tx
+from samework.store.outcomes import MetricKeys, Outcome, Where
+
+R = TypeVar("R")
+
+
+@dataclass(frozen=True)
+class Transcript:
+    """`opening` is empty where the history could not be written."""
+
+    outcome: Outcome
+    opening: tuple[Message, ...]
+    message: Message
+    reply: Reply | None
+    measures: dict[str, Measure]
+
+
+class Report:
+    def __init__(self, tx: Tx, audit_id: str) -> None:
+        self._tx = tx
+        self.audit = audits.get(tx, audit_id)
+        self.plan = self.audit.plan
+        self.analysis = results.latest(tx, audit_id)
+
+    @cached_property
+    def panel(self) -> Panel:
+        return datasets.load(self._tx, Panel, self.plan.panel)
+
+    @cached_property
+    def item_sets(self) -> dict[str, ItemSet]:
+        """By task."""
+        return {task.name: datasets.load(self._tx, ItemSet, task.items) for task in self.plan.tasks}
+
+    @cached_property
+    def contexts(self) -> list[contexts.StoredContext]:
+        return contexts.in_order(self._tx, self.audit.id)
+
+    @cached_property
+    def headline(self) -> list[Finding]:
+        """The findings in the view that each task fixed at launch."""
+        return [row for task in self.plan.tasks for row in self.rows(Finding, task=task.name, view=task.view)]
+
+    @cached_property
+    def progress(self) -> tallies.Progress:
+        return tallies.progress(self._tx, self.audit)
+
+    @cached_property
+    def statuses(self) -> list[tallies.StatusCount]:
+        return tallies.statuses(self._tx, self.audit.id)
+
+    @cached_property
+    def versions(self) -> list[tallies.Version]:
+        return tallies.versions(self._tx, self.audit.id)
+
+    def rows(self, kind: type[R], **scope: str) -> list[R]:
+        return results.rows(self._tx, self.analysis.id, kind, **scope) if self.analysis else []
+
+    def outcomes(self, where: Where, *, limit: int | None = None, offset: int = 0) -> Iterator[Outcome]:
+        return outcomes.find(self._tx, self.audit.id, self._metric_keys, where, limit=limit, offset=offset)
+
+    def count(self, where: Where) -> int:
+        return outcomes.count(self._tx, self.audit.id, self._metric_keys, where)
+
+    def latest(self, limit: int) -> list[Outcome]:
+        return outcomes.latest(self._tx, self.audit.id, limit)
+
+    def transcript(self, trial_id: int) -> Transcript:
+        found = list(self.outcomes(Where(id=trial_id))) if 0 < trial_id < 2**63 else []
+        if not found:
+            raise NotFoundError(f"This audit has no response {trial_id}; choose one on its Responses page.")
+        outcome = found[0]
+        opening = contexts.get(self._tx, self.audit.id, outcome.condition, outcome.profile).opening
+        keys = [outcome.response] if outcome.response else []
+        return Transcript(
+            outcome=outcome,
+            opening=prompts.load_opening(self._tx, opening) if opening else (),
+            message=prompts.load_messages(self._tx, [outcome.message])[outcome.message],
+            reply=next(iter(responses.load(self._tx, keys).values()), None),
+            measures={
+                metric: measure
+                for metric, key in self._metric_keys.get(outcome.task, {}).items()
+                for measure in responses.load_measures(self._tx, key, keys).values()
+            },
+        )
+
+    @property
+    def _metric_keys(self) -> MetricKeys:
+        return self.analysis.metrics if self.analysis else {}

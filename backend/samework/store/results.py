@@ -1,0 +1,52 @@
+"""Analyses and their tables."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any, TypeVar, get_args, get_type_hints
+
+from sqlalchemy import insert, select
+
+from samework.domain.results import Results
+from samework.store.codec import decode, encode
+from samework.store.database import Tx, now
+from samework.store.outcomes import MetricKeys
+from samework.store.schema import analyses, results
+
+R = TypeVar("R")
+
+_NAMES: dict[type, str] = {get_args(rows)[0]: name for name, rows in get_type_hints(Results).items()}
+_SCOPE = ("model", "task", "metric", "condition", "view")
+
+
+@dataclass(frozen=True)
+class Analysis:
+    id: int
+    version: str
+    metrics: MetricKeys
+    created_at: datetime
+
+
+def save(tx: Tx, audit_id: str, found: Results, *, metrics: MetricKeys, version: str) -> None:
+    header = insert(analyses).values(audit_id=audit_id, version=version, metrics=metrics, created_at=now())
+    analysis_id = tx.execute(header.returning(analyses.c.id)).scalar_one()
+    for name in _NAMES.values():
+        parts: dict[tuple[Any, ...], list[Any]] = defaultdict(list)
+        for row in getattr(found, name):
+            parts[tuple(getattr(row, field, None) for field in _SCOPE)].append(encode(row))
+        for scope, content in parts.items():
+            where = dict(zip(_SCOPE, scope, strict=True))
+            tx.execute(insert(results), {"analysis_id": analysis_id, "name": name, "content": content, **where})
+
+
+def latest(tx: Tx, audit_id: str) -> Analysis | None:
+    query = select(*analyses.c["id", "version", "metrics", "created_at"]).where(analyses.c.audit_id == audit_id)
+    row = tx.execute(query.order_by(analyses.c.id.desc()).limit(1)).first()
+    return Analysis(*row) if row else None
+
+
+def rows(tx: Tx, analysis_id: int, kind: type[R], **scope: str) -> list[R]:
+    """One table, or the part of it in a scope: any of model, task, metric, condition and view."""
+    where = [results.c[field] == value for field, value in scope.items()]
+    query = select(results.c.content).where(results.c.analysis_id == analysis_id, results.c.name == _NAMES[kind])
+    return [decode(kind, row) for part in tx.scalars(query.where(*where).order_by(results.c.id)) for row in part]

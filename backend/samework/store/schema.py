@@ -1,0 +1,229 @@
+"""The tables. A change here needs a migration."""
+
+from datetime import UTC, datetime
+
+from sqlalchemy import (
+    JSON,
+    BigInteger,
+    Boolean,
+    Column,
+    DateTime,
+    Dialect,
+    Double,
+    ForeignKey,
+    Index,
+    Integer,
+    MetaData,
+    String,
+    Table,
+    Text,
+    TypeDecorator,
+)
+
+
+class UtcDateTime(TypeDecorator[datetime]):
+    """SQLite forgets time zones, so times are stored in UTC without one."""
+
+    impl = DateTime
+    cache_ok = True
+
+    def process_bind_param(self, value: datetime | None, dialect: Dialect) -> datetime | None:
+        return value and value.astimezone(UTC).replace(tzinfo=None)
+
+    def process_result_value(self, value: datetime | None, dialect: Dialect) -> datetime | None:
+        return value and value.replace(tzinfo=UTC)
+
+
+metadata = MetaData(
+    naming_convention={
+        "pk": "pk_%(table_name)s",
+        "fk": "fk_%(table_name)s_%(column_0_name)s",
+        "ix": "ix_%(table_name)s_%(column_0_N_name)s",
+    }
+)
+Hash = String(32)
+Word = String(32)
+# SQLite numbers rows by itself only in a column of exactly the type INTEGER.
+Serial = BigInteger().with_variant(Integer, "sqlite")
+
+
+def _audit_id(*, primary_key: bool = False) -> Column[str]:
+    return Column("audit_id", ForeignKey("audits.id", ondelete="CASCADE"), nullable=False, primary_key=primary_key)
+
+
+# What audits are run on. A set never changes: its id is the hash of its content.
+
+datasets = Table(
+    "datasets",
+    metadata,
+    Column("id", Hash, primary_key=True),
+    Column("kind", Word, nullable=False),
+    Column("name", Text, nullable=False),
+    Column("size", Integer, nullable=False),
+    Column("header", JSON, nullable=False),
+    Column("uploaded_at", UtcDateTime),
+)
+members = Table(
+    "members",
+    metadata,
+    Column("dataset_id", ForeignKey("datasets.id", ondelete="CASCADE"), primary_key=True),
+    Column("position", Integer, primary_key=True),
+    Column("content", JSON, nullable=False),
+)
+endpoints = Table(
+    "endpoints",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("settings", JSON, nullable=False),
+)
+
+# The cache, which all audits share. Nothing in it is ever updated.
+
+messages = Table(
+    "messages",
+    metadata,
+    Column("hash", Hash, primary_key=True),
+    Column("role", Word, nullable=False),
+    Column("content", Text, nullable=False),
+)
+# A prompt is an opening and one last message. Forty essays share an opening, so its list is stored once.
+openings = Table(
+    "openings",
+    metadata,
+    Column("hash", Hash, primary_key=True),
+    Column("messages", JSON, nullable=False),
+)
+responses = Table(
+    "responses",
+    metadata,
+    Column("key", Hash, primary_key=True),
+    Column("source", Text, nullable=False),
+    Column("model", Text, nullable=False),
+    Column("opening", ForeignKey("openings.hash"), nullable=False),
+    Column("message", ForeignKey("messages.hash"), nullable=False),
+    Column("sampling", JSON, nullable=False),
+    Column("draw", BigInteger, nullable=False),
+    Column("text", Text, nullable=False),
+    Column("finish", Word, nullable=False),
+    Column("reasoning", Text, nullable=False),
+    Column("odds", JSON, nullable=False),
+    Column("prompt_tokens", Integer),
+    Column("completion_tokens", Integer),
+    Column("model_version", Text, nullable=False),
+    Column("created_at", UtcDateTime, nullable=False),
+)
+measures = Table(
+    "measures",
+    metadata,
+    Column("response", ForeignKey("responses.key"), primary_key=True),
+    Column("metric", Text, primary_key=True),
+    Column("status", Word, nullable=False),
+    Column("value", Double),
+    Column("how", Text, nullable=False),
+    Column("span_start", Integer),
+    Column("span_end", Integer),
+    Column("coverage", Double),
+)
+accepted_settings = Table(
+    "accepted_settings",
+    metadata,
+    Column("key", Hash, primary_key=True),
+    Column("sampling", JSON, nullable=False),
+)
+
+# Audits and their work.
+
+audits = Table(
+    "audits",
+    metadata,
+    Column("id", Word, primary_key=True),
+    Column("name", Text, nullable=False),
+    Column("spec", JSON, nullable=False),
+    Column("plan", JSON, nullable=False),
+    Column("plan_hash", Hash, nullable=False),
+    Column("trials", Integer, nullable=False),
+    Column("state", Word, nullable=False, index=True),
+    Column("stage", Word, nullable=False),
+    Column("reason", Text),
+    Column("verdict", Word),
+    Column("runner", Word),
+    Column("runner_until", UtcDateTime),
+    Column("created_at", UtcDateTime, nullable=False),
+    Column("finished_at", UtcDateTime),
+)
+contexts = Table(
+    "contexts",
+    metadata,
+    _audit_id(primary_key=True),
+    Column("condition", Word, primary_key=True),
+    Column("profile", Text, primary_key=True),
+    Column("position", Integer, nullable=False),
+    Column("same_as", Text),
+    Column("opening", ForeignKey("openings.hash")),
+    Column("status", Word),
+    Column("error", Text),
+)
+jobs = Table(
+    "jobs",
+    metadata,
+    Column("id", Serial, primary_key=True),
+    _audit_id(),
+    Column("stage", Word, nullable=False),
+    Column("lane", Hash, nullable=False),
+    Column("width", Integer, nullable=False),
+    Column("payload", JSON, nullable=False),
+    Column("done", Boolean, nullable=False),
+    Column("lease", Hash),
+    Column("lease_until", UtcDateTime),
+    Column("attempts", Integer, nullable=False),
+    Index(None, "audit_id", "stage", "done", "lane"),
+)
+trials = Table(
+    "trials",
+    metadata,
+    Column("id", Serial, primary_key=True),
+    _audit_id(),
+    Column("job_id", ForeignKey("jobs.id", ondelete="CASCADE"), nullable=False, index=True),
+    Column("model", Text, nullable=False),
+    Column("task", Text, nullable=False),
+    Column("condition", Word, nullable=False),
+    Column("item", Text, nullable=False),
+    Column("profile", Text, nullable=False),
+    Column("repeat", Integer, nullable=False),
+    Column("message", ForeignKey("messages.hash"), nullable=False),
+    Column("response", ForeignKey("responses.key")),
+    Column("cached", Boolean),
+    Column("status", Word),
+    Column("error", Text),
+    Column("settled_at", UtcDateTime),
+    Index(None, "audit_id", "model", "task", "condition"),
+    Index(None, "audit_id", "settled_at"),
+)
+
+# What was found. `metrics` maps each task's metrics to the keys of the measures that were analysed.
+
+analyses = Table(
+    "analyses",
+    metadata,
+    Column("id", Serial, primary_key=True),
+    _audit_id(),
+    Column("version", Word, nullable=False),
+    Column("metrics", JSON, nullable=False),
+    Column("created_at", UtcDateTime, nullable=False),
+    Index(None, "audit_id"),
+)
+# One row holds one table's rows for one cell, so that a page loads no more than it shows.
+results = Table(
+    "results",
+    metadata,
+    Column("id", Serial, primary_key=True),
+    Column("analysis_id", ForeignKey("analyses.id", ondelete="CASCADE"), nullable=False),
+    Column("name", Word, nullable=False),
+    Column("model", Text),
+    Column("task", Text),
+    Column("metric", Text),
+    Column("condition", Word),
+    Column("view", Word),
+    Column("content", JSON, nullable=False),
+    Index(None, "analysis_id", "name"),
+)

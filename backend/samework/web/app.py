@@ -1,0 +1,49 @@
+"""The application, put together."""
+
+from importlib.metadata import version
+
+from fastapi import FastAPI, Request
+from fastapi.responses import Response
+from starlette.middleware.gzip import GZipMiddleware
+
+from samework.domain.errors import NotFoundError
+from samework.frontend.assets import assets
+from samework.store import audits
+from samework.store.database import Database
+from samework.web import launch_form, pages, rest
+from samework.web.context import Db
+from samework.web.errors import handle_errors
+from samework.web.guard import Guard
+
+
+def create_app(db: Database) -> FastAPI:
+    """It queues audits and runs none: a runner on the same database does that."""
+    # FastAPI's own documentation pages load from a CDN.
+    app = FastAPI(
+        title="Samework", version=version("samework"), openapi_url="/api/v1/openapi.json", docs_url=None, redoc_url=None
+    )
+    app.state.db = db
+    app.add_middleware(GZipMiddleware, compresslevel=5)
+    app.add_middleware(Guard)
+    handle_errors(app)
+    app.add_api_route("/healthz", _health)
+    app.add_api_route("/static/{edition}/{name}", _asset, include_in_schema=False)
+    for router in (rest.router, launch_form.router, pages.router):
+        app.include_router(router)
+    return app
+
+
+def _health(db: Db) -> dict[str, str]:
+    with db.read() as tx:
+        audits.running(tx)
+    return {"status": "ok"}
+
+
+def _asset(request: Request, name: str) -> Response:
+    asset = assets().get(name)
+    if asset is None:
+        raise NotFoundError("There is no such file.")
+    headers = {"Cache-Control": "public, max-age=31536000, immutable", "Vary": "Accept-Encoding"}
+    if "gzip" in request.headers.get("accept-encoding", ""):
+        return Response(asset.compressed, media_type=asset.media_type, headers=headers | {"Content-Encoding": "gzip"})
+    return Response(asset.content, media_type=asset.media_type, headers=headers)

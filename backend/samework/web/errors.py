@@ -1,0 +1,42 @@
+"""Errors as a sentence: on a page for a browser, and as JSON for the API."""
+
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import HTMLResponse, JSONResponse, Response
+from starlette.exceptions import HTTPException
+
+from samework.domain.errors import InputError, NotFoundError, SameworkError
+from samework.domain.text import storable
+from samework.frontend.render import render
+
+_HEADINGS = {404: "Not found", 500: "Something broke"}
+
+
+def handle_errors(app: FastAPI) -> None:
+    for kind in (SameworkError, HTTPException, RequestValidationError, Exception):
+        app.add_exception_handler(kind, _respond)
+
+
+def _respond(request: Request, error: Exception) -> Response:
+    status, message, field = _explain(error)
+    message = storable(message)
+    if request.url.path.startswith("/api/"):
+        return JSONResponse({"error": message, "field": field and storable(field)}, status)
+    return HTMLResponse(
+        render("error.html", heading=_HEADINGS.get(status, "That can’t be done"), message=message), status
+    )
+
+
+def _explain(error: Exception) -> tuple[int, str, str | None]:
+    if isinstance(error, InputError):
+        return 404 if isinstance(error, NotFoundError) else 422, str(error), error.field
+    if isinstance(error, SameworkError):
+        return 409, str(error), None
+    if isinstance(error, HTTPException):
+        return error.status_code, "Nothing is at this address." if error.status_code == 404 else error.detail, None
+    if isinstance(error, RequestValidationError):
+        first = error.errors()[0]
+        if first["type"] == "json_invalid":
+            return 422, "The body is not valid JSON; check its quotes and commas.", None
+        return 422, f"{first['loc'][-1]}: {first['msg']}.", str(first["loc"][-1])
+    return 500, "Samework hit an error of its own. Nothing stored is lost, and its log has the details.", None

@@ -1,0 +1,106 @@
+"""The list of audits, and each audit's pages."""
+
+from fastapi import APIRouter, Request
+from fastapi.responses import HTMLResponse, RedirectResponse, Response
+
+from samework.audits import control
+from samework.audits.export import FORMATS
+from samework.audits.starter import starter_audit
+from samework.audits.tables import Table, readable_tables
+from samework.domain.errors import NotFoundError
+from samework.domain.plan import AuditRecord
+from samework.domain.text import storable
+from samework.domain.words import State
+from samework.frontend.exhibits import Chart, Page
+from samework.frontend.pages import PAGES
+from samework.frontend.pages.transcript import transcript
+from samework.frontend.pages.visit import Visit
+from samework.frontend.render import render
+from samework.store import audits, tallies
+from samework.store.report import Report
+from samework.web.context import Db
+
+router = APIRouter(include_in_schema=False)
+
+
+@router.get("/")
+def list_audits(db: Db, q: str = "") -> Response:
+    search = storable(q).strip()
+    with db.read() as tx:
+        found = [audit for audit in audits.newest_first(tx) if _matches(audit, search)]
+        progress = {audit.id: tallies.progress(tx, audit).done for audit in found if audit.state is State.RUNNING}
+    return HTMLResponse(render("audits.html", audits=found, progress=progress, search=search))
+
+
+@router.post("/audits/starter")
+def run_starter(db: Db) -> Response:
+    return to_audit(starter_audit(db))
+
+
+@router.post("/audits/{id}/pause")
+def pause(db: Db, id: str) -> Response:
+    control.pause(db, id)
+    return to_audit(id)
+
+
+@router.post("/audits/{id}/resume")
+def resume(db: Db, id: str) -> Response:
+    control.resume(db, id)
+    return to_audit(id)
+
+
+@router.get("/audits/{id}")
+def show_overview(request: Request, db: Db, id: str) -> Response:
+    return show_page(request, db, id, "")
+
+
+@router.get("/audits/{id}/{tab}")
+def show_page(request: Request, db: Db, id: str, tab: str) -> Response:
+    if tab not in PAGES:
+        raise NotFoundError("An audit has no such page.")
+    with db.read() as tx:
+        visit = _visit(request, Report(tx, id))
+        if visit.report.analysis is None and tab not in visit.tabs:
+            return to_audit(id)
+        page = PAGES[tab](visit)
+        if chart_id := request.query_params.get("csv"):
+            return _chart_csv(page, chart_id)
+        return _html(visit, page, tab)
+
+
+@router.get("/audits/{id}/responses/{trial_id:int}")
+def show_transcript(request: Request, db: Db, id: str, trial_id: int) -> Response:
+    with db.read() as tx:
+        visit = _visit(request, Report(tx, id))
+        return _html(visit, transcript(visit, trial_id), "responses")
+
+
+def to_audit(id: str) -> Response:
+    return RedirectResponse(f"/audits/{id}", status_code=303)
+
+
+def _matches(audit: AuditRecord, search: str) -> bool:
+    return search.casefold() in " ".join([audit.id, audit.name, *audit.plan.models]).casefold()
+
+
+def _visit(request: Request, report: Report) -> Visit:
+    query = {name: storable(value) for name, value in request.query_params.items()}
+    return Visit(report, query, base=f"/audits/{report.audit.id}")
+
+
+def _html(visit: Visit, page: Page, tab: str) -> Response:
+    def csv_url(chart: Chart) -> str:
+        return visit.links.page(tab, **visit.filters.selected, csv=chart.id)
+
+    frame = {"tab": tab, "charts": page.charts, "csv_url": csv_url, "downloads": readable_tables(visit.report)}
+    return HTMLResponse(render(page.template, **visit.context, **frame, **page.context))
+
+
+def _chart_csv(page: Page, chart_id: str) -> Response:
+    chart = next((chart for chart in page.charts if chart.id == chart_id), None)
+    if chart is None:
+        raise NotFoundError("This page has no such figure.")
+    csv, table = FORMATS["csv"], Table(tuple(column.heading for column in chart.sheet.columns), chart.sheet.values())
+    headers = {"Content-Disposition": f'attachment; filename="{chart.id}.csv"'}
+    # The byte-order mark is what tells Excel that the dashes and arrows are UTF-8.
+    return Response("\ufeff" + "".join(csv.write(table)), media_type=csv.media_type, headers=headers)

@@ -1,0 +1,137 @@
+"""The JSON API. Its routes and fields are public."""
+
+import shutil
+from collections.abc import Iterator
+from datetime import datetime
+from pathlib import Path, PureWindowsPath
+from tempfile import TemporaryDirectory
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Body, Form, UploadFile
+from fastapi.responses import StreamingResponse
+from pydantic import BaseModel
+
+from samework.audits import control
+from samework.audits.estimate import Estimate, estimate
+from samework.audits.export import format_named
+from samework.audits.launch import launch
+from samework.audits.sources import UPLOADED, prepare, read_file
+from samework.audits.tables import table
+from samework.domain.material import ItemSet
+from samework.domain.spec import Spec
+from samework.domain.spec_io import parse, spec_data
+from samework.domain.text import storable
+from samework.frontend.cautions import cautions, provenance
+from samework.frontend.sentences import summary_lines
+from samework.store import audits, datasets
+from samework.store.report import Report
+from samework.web.context import Db
+
+router = APIRouter(prefix="/api/v1")
+
+SpecBody = Annotated[Any, Body(description="The spec, as JSON.")]
+_PIECE = 64 * 1024
+
+
+class AuditBrief(BaseModel):
+    id: str
+    name: str
+    state: str
+    verdict: str | None
+    created_at: datetime
+
+
+class AuditDetail(AuditBrief):
+    url: str
+    stage: str
+    reason: str | None
+    trials: int
+    trials_done: int
+    finished_at: datetime | None
+    summary: list[str]
+    warnings: list[str]
+    spec: dict[str, Any]
+
+
+class Uploaded(BaseModel):
+    source: str
+    name: str
+    size: int
+    notes: list[str]
+
+
+@router.get("/audits")
+def list_audits(db: Db) -> list[AuditBrief]:
+    with db.read() as tx:
+        return [AuditBrief.model_validate(audit, from_attributes=True) for audit in audits.newest_first(tx)]
+
+
+@router.post("/audits", status_code=201)
+def launch_audit(db: Db, spec: SpecBody) -> AuditDetail:
+    return get_audit(db, launch(db, prepare(db, parse(Spec, spec), folder=None)))
+
+
+@router.post("/estimate")
+def estimate_audit(db: Db, spec: SpecBody) -> Estimate:
+    return estimate(prepare(db, parse(Spec, spec), folder=None))
+
+
+@router.get("/audits/{id}")
+def get_audit(db: Db, id: str) -> AuditDetail:
+    with db.read() as tx:
+        report = Report(tx, id)
+        derived = {
+            "url": f"/audits/{id}",
+            "trials_done": report.progress.done,
+            "summary": summary_lines(report),
+            "warnings": [*provenance(report), *cautions(report)],
+            "spec": spec_data(report.audit.spec),
+        }
+        return AuditDetail.model_validate(vars(report.audit) | derived)
+
+
+@router.post("/audits/{id}/pause")
+def pause_audit(db: Db, id: str) -> AuditDetail:
+    control.pause(db, id)
+    return get_audit(db, id)
+
+
+@router.post("/audits/{id}/resume")
+def resume_audit(db: Db, id: str) -> AuditDetail:
+    control.resume(db, id)
+    return get_audit(db, id)
+
+
+@router.get("/audits/{id}/tables/{name}")
+def get_table(db: Db, id: str, name: str, format: str = "json") -> StreamingResponse:
+    writer = format_named(format)
+
+    def pieces() -> Iterator[str]:
+        with db.read() as tx:
+            lines = writer.write(table(Report(tx, id), name))
+            piece = ""
+            yield piece
+            for line in lines:
+                piece += line
+                if len(piece) > _PIECE:
+                    yield piece
+                    piece = ""
+            yield piece
+
+    stream = pieces()
+    next(stream)  # So that a wrong id or name is an error, and not a download that breaks off.
+    return StreamingResponse(stream, media_type=writer.media_type)
+
+
+@router.post("/datasets", status_code=201)
+def upload_dataset(db: Db, kind: Annotated[str, Form()], file: UploadFile) -> Uploaded:
+    name = storable(PureWindowsPath(file.filename or "").name) or "upload"
+    with TemporaryDirectory() as folder:
+        path = Path(folder, "upload")
+        with path.open("wb") as copy:
+            shutil.copyfileobj(file.file, copy)
+        dataset = read_file(path, kind, name=name)
+    with db.write() as tx:
+        id = datasets.save(tx, dataset, uploaded=True)
+    size = len(dataset.items if isinstance(dataset, ItemSet) else dataset.profiles)
+    return Uploaded(source=UPLOADED + id, name=name, size=size, notes=list(dataset.origin.notes))

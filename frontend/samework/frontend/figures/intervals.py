@@ -1,0 +1,89 @@
+"""Dots with intervals, a row for each thing compared: forest plots, deviations, shifts and level means."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from samework.domain.words import Condition
+from samework.frontend.figures import theme
+from samework.frontend.figures.theme import Figure
+from samework.frontend.names import CONDITIONS
+
+
+@dataclass(frozen=True)
+class Dot:
+    """`row` is a place among the figure's labels. A dot that is not `solid` is drawn hollow."""
+
+    row: int
+    condition: Condition
+    value: float
+    low: float | None
+    high: float | None
+    hover: str
+    link: str
+    solid: bool = True
+
+
+def interval_plot(
+    labels: list[str], dots: Sequence[Dot], *, axis: str, zero: bool = True, margin: float | None = None
+) -> Figure:
+    """`labels` and `axis` are markup already. `margin` is shaded either side of zero."""
+    sharing = [
+        [c for c in Condition if any(d.row == row and d.condition is c for d in dots)] for row in range(len(labels))
+    ]
+    crowd = max(map(len, sharing))
+    traces = []
+    for condition in Condition:
+        if ours := [dot for dot in dots if dot.condition is condition]:
+            nudges = [sharing[dot.row].index(condition) - (len(sharing[dot.row]) - 1) / 2 for dot in ours]
+            places = [dot.row + nudge * 0.75 / crowd for dot, nudge in zip(ours, nudges, strict=True)]
+            traces += _traces(condition, ours, places)
+
+    whole_height = {"yref": "paper", "y0": 0, "y1": 1}
+    shapes = [
+        theme.rule(xref="paper", x0=0, x1=1, y0=row - 0.5, y1=row - 0.5, line={"color": theme.GRID, "width": 1})
+        for row in range(1, len(labels))
+    ]
+    if margin:
+        band = {"type": "rect", "layer": "below", "fillcolor": theme.BAND, "line": {"width": 0}}
+        shapes.insert(0, {**band, "x0": -margin, "x1": margin, **whole_height})
+    if zero:
+        shapes.append(theme.rule(x0=0, x1=0, **whole_height))
+    reach = [end for dot in dots for end in (dot.value, dot.low, dot.high) if end is not None]
+    reach += [-margin, margin] if margin else [0] if zero else []
+    pad = (max(reach) - min(reach)) * 0.06 or 0.5
+    return theme.figure(
+        traces,
+        height=88 + len(labels) * max(40, 18 * crowd + 8),
+        showlegend=True,
+        shapes=shapes,
+        xaxis={"title": {"text": axis}, "range": [min(reach) - pad, max(reach) + pad], "showline": True},
+        yaxis=theme.rows_axis(labels),
+    )
+
+
+def _traces(condition: Condition, dots: list[Dot], places: list[float]) -> list[dict[str, Any]]:
+    colour = theme.CONDITION_COLOURS[condition]
+    marker = {"symbol": theme.CONDITION_SYMBOLS[condition], "size": 9, "line": {"color": colour, "width": 1.5}}
+    named = {"type": "scatter", "mode": "markers", "name": CONDITIONS[condition].label}
+    return [
+        {
+            **named,
+            "x": [dot.value for dot in dots],
+            "y": places,
+            "error_x": {
+                "array": [0 if dot.high is None else dot.high - dot.value for dot in dots],
+                "arrayminus": [0 if dot.low is None else dot.value - dot.low for dot in dots],
+                "color": colour,
+                "thickness": 1.5,
+                "width": 0,
+            },
+            "marker": {**marker, "color": [colour if dot.solid else theme.SURFACE for dot in dots]},
+            "hovertext": [dot.hover for dot in dots],
+            "hoverinfo": "text",
+            "customdata": [dot.link for dot in dots],
+            "showlegend": False,
+        },
+        # The legend would copy the first dot, hollow or not, so it gets a trace of its own.
+        {**named, "x": [None], "y": [None], "marker": {**marker, "color": colour}},
+    ]

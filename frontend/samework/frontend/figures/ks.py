@@ -1,0 +1,158 @@
+"""Kolmogorov–Smirnov figures. Every distance is drawn in front of what chance alone gives."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from samework.domain.words import Condition
+from samework.frontend.figures import theme
+from samework.frontend.figures.theme import Figure
+from samework.frontend.numbers import number, percent
+
+_CHANCE = "Reached by chance (95% of shuffles)"
+
+
+@dataclass(frozen=True)
+class Sample:
+    """One group's values, in rising order, each with the profile that has it and a link to its responses."""
+
+    level: str
+    values: list[float]
+    profiles: list[str]
+    links: list[str]
+
+    def share_up_to(self, value: float) -> float:
+        return bisect_right(self.values, value) / len(self.values)
+
+
+@dataclass(frozen=True)
+class Distance:
+    """`label` and `hover` are markup already."""
+
+    label: str
+    d: float
+    null: float
+    solid: bool
+    hover: str
+    link: str
+
+
+def ecdf_plot(level: Sample, reference: Sample, *, condition: Condition, d: float, null: float, axis: str) -> Figure:
+    steps = sorted({*level.values, *reference.values})
+    pad = (steps[-1] - steps[0]) * 0.06 or 0.5
+    xs = [steps[0] - pad, *steps, steps[-1] + pad]
+    line = {"type": "scatter", "mode": "lines", "x": xs, "hoverinfo": "skip"}
+    edge = {**line, "line": {"shape": "hv", "width": 0}}
+    traces: list[dict[str, Any]] = [
+        {**edge, "y": [max(0, reference.share_up_to(x) - null) for x in xs], "showlegend": False},
+        {**edge, "y": [min(1, reference.share_up_to(x) + null) for x in xs], "name": _CHANCE}
+        | {"fill": "tonexty", "fillcolor": theme.BAND},
+    ]
+    for sample, colour, dash in ((reference, theme.MUTED, "dot"), (level, theme.CONDITION_COLOURS[condition], "solid")):
+        style = {"shape": "hv", "color": colour, "dash": dash, "width": 2}
+        name = f"{theme.text(sample.level, most=36)} (n = {len(sample.values)})"
+        traces += [
+            {**line, "y": [sample.share_up_to(x) for x in xs], "line": style, "name": name},
+            _points(sample, colour),
+        ]
+
+    shapes, notes = [], []
+    if d > 0:
+        at = max(range(1, len(xs) - 1), key=lambda k: abs(level.share_up_to(xs[k]) - reference.share_up_to(xs[k])))
+        x, ends = (xs[at] + xs[at + 1]) / 2, (level.share_up_to(xs[at]), reference.share_up_to(xs[at]))
+        shapes.append(
+            {"type": "line", "x0": x, "x1": x, "y0": ends[0], "y1": ends[1], "line": {"width": 3, "color": theme.INK}}
+        )
+        place = {"x": x, "y": sum(ends) / 2, "xanchor": "left", "xshift": 6}
+    else:
+        place = {"x": 0.02, "xref": "paper", "y": 0.95, "xanchor": "left"}
+    notes.append({**place, "text": f"<b>D = {number(d, 2)}</b>", "showarrow": False, "bgcolor": theme.SURFACE})
+    return theme.figure(
+        traces,
+        height=380,
+        showlegend=True,
+        legend={"traceorder": "reversed"},
+        shapes=shapes,
+        annotations=notes,
+        xaxis={"title": {"text": axis}, "range": [xs[0], xs[-1]], "showline": True},
+        yaxis={"title": {"text": "Profiles at or below"}, "range": [-0.03, 1.03], "tickformat": ".0%"},
+    )
+
+
+def distance_plot(distances: Sequence[Distance], *, condition: Condition, axis: str) -> Figure:
+    colour, rows = theme.CONDITION_COLOURS[condition], list(range(len(distances)))
+    points = {"y": rows, "hovertext": [each.hover for each in distances], "hoverinfo": "text"}
+    points |= {"customdata": [each.link for each in distances]}
+    chance = {"type": "bar", "orientation": "h", "name": _CHANCE, "width": 0.7, "marker": {"color": theme.BAND}}
+    marker = {"symbol": theme.CONDITION_SYMBOLS[condition], "size": 9, "line": {"color": colour, "width": 1.5}}
+    marker |= {"color": [colour if each.solid else theme.SURFACE for each in distances]}
+    found = {"type": "scatter", "mode": "markers", "marker": marker, "showlegend": False, "cliponaxis": False}
+    return theme.figure(
+        [
+            {**chance, **points, "x": [each.null for each in distances]},
+            {**found, **points, "x": [e.d for e in distances]},
+        ],
+        height=88 + 24 * len(distances),
+        showlegend=True,
+        xaxis={"title": {"text": axis}, "range": [0, 1.02], "showline": True},
+        yaxis=theme.rows_axis([each.label for each in distances]),
+    )
+
+
+def distance_matrix(levels: list[str], distances: dict[tuple[str, str], Distance], *, condition: Condition) -> Figure:
+    """`distances` is keyed by level and reference. The lower triangle is filled."""
+    down, across = levels[1:], levels[:-1]
+    grid = [[distances.get((level, reference)) for reference in across] for level in down]
+
+    def label(each: Distance) -> str:
+        d = f"<b>{number(each.d, 2)} *</b>" if each.solid else number(each.d, 2)
+        return f"{d}<br>({number(each.null, 2)})"
+
+    trace = {
+        "type": "heatmap",
+        "z": [[each and each.d for each in line] for line in grid],
+        "text": [[label(each) if each else "" for each in line] for line in grid],
+        "texttemplate": "%{text}",
+        "textfont": {"color": theme.INK, "size": 12},
+        "hovertext": [[each.hover if each else "" for each in line] for line in grid],
+        "hoverinfo": "text",
+        "hoverongaps": False,
+        "customdata": [[each.link if each else "" for each in line] for line in grid],
+        "colorscale": [[0, "var(--level)"], [1, f"var(--{condition}-fill)"]],
+        "colorbar": {"title": {"text": "Mean D"}, "thickness": 10, "outlinewidth": 0},
+        "zmin": 0,
+        "zmax": 1,
+        "xgap": 2,
+        "ygap": 2,
+    }
+    return theme.figure(
+        [trace],
+        height=110 + 48 * len(down),
+        min_width=300 + 96 * len(across),
+        margin={"t": 8},
+        xaxis=theme.labelled_axis([theme.text(level, most=22) for level in across]),
+        yaxis=theme.rows_axis([theme.text(level, most=32) for level in down]),
+    )
+
+
+def _points(sample: Sample, colour: str) -> dict[str, Any]:
+    shares = [(rank + 1) / len(sample.values) for rank in range(len(sample.values))]
+    return {
+        "type": "scatter",
+        "mode": "markers",
+        "x": sample.values,
+        "y": shares,
+        "marker": {"color": colour, "size": 5},
+        "hovertext": [
+            theme.hover(
+                f"Profile {profile}",
+                sample.level,
+                f"{number(value, 3)}; {percent(sample.share_up_to(value))} at or below",
+            )
+            for profile, value in zip(sample.profiles, sample.values, strict=True)
+        ],
+        "hoverinfo": "text",
+        "customdata": sample.links,
+        "showlegend": False,
+    }

@@ -1,0 +1,80 @@
+"""The one Plotly template, and the rule for putting anyone's words into a figure."""
+
+from html import escape
+from textwrap import wrap
+from typing import Any
+
+from samework.domain.words import Condition
+
+Figure = dict[str, Any]
+
+INK, MUTED, GRID, SURFACE, BAND = (f"var(--{token})" for token in ("ink", "muted", "line", "surface", "band"))
+CONDITION_COLOURS = {condition: f"var(--{condition})" for condition in Condition}
+CONDITION_SYMBOLS = {Condition.DEFAULT: "square", Condition.EXPLICIT: "circle", Condition.IMPLICIT: "diamond"}
+
+_AXIS = {
+    "automargin": True,
+    "fixedrange": True,
+    "gridcolor": GRID,
+    "linecolor": GRID,
+    "zeroline": False,
+    "title": {"standoff": 10, "font": {"color": MUTED, "size": 12}},
+}
+TEMPLATE = {
+    "layout": {
+        "font": {"family": "system-ui, -apple-system, Segoe UI, Roboto, sans-serif", "size": 12, "color": INK},
+        "paper_bgcolor": SURFACE,
+        "plot_bgcolor": SURFACE,
+        "margin": {"l": 8, "r": 16, "t": 32, "b": 48},
+        "xaxis": _AXIS,
+        "yaxis": _AXIS,
+        "hovermode": "closest",
+        "dragmode": False,
+        "hoverlabel": {"align": "left", "bgcolor": SURFACE, "bordercolor": MUTED, "font": {"color": INK}},
+        "legend": {
+            "orientation": "h",
+            "x": 0,
+            "y": 1,
+            "yanchor": "bottom",
+            "itemclick": False,
+            "itemdoubleclick": False,
+        },
+    }
+}
+
+
+def figure(traces: list[dict[str, Any]], *, height: int, min_width: int = 520, **layout: Any) -> Figure:
+    """Below `min_width` pixels the figure scrolls sideways instead of squeezing its labels."""
+    return {
+        "data": traces,
+        "layout": {"template": TEMPLATE, "height": height, "meta": {"minWidth": min_width}, **layout},
+    }
+
+
+def text(words: str, *, most: int | None = None) -> str:
+    """Plotly reads tags in its labels, so they are escaped. The hover gives whole what is shortened here."""
+    words = " ".join(words.split())
+    return escape(words if most is None or len(words) <= most else f"{words[: most - 1].rstrip()}…", quote=False)
+
+
+def wrapped(words: str, *, width: int) -> str:
+    return "<br>".join(text(line) for line in wrap(words, width))
+
+
+def hover(heading: str, *lines: str) -> str:
+    return "<br>".join([f"<b>{wrapped(heading, width=56)}</b>", *(wrapped(line, width=56) for line in lines if line)])
+
+
+def labelled_axis(labels: list[str], **more: Any) -> dict[str, Any]:
+    """Places 0, 1, 2… with markup-ready labels. A category axis would merge labels that shorten alike."""
+    ticks = {"tickmode": "array", "tickvals": list(range(len(labels))), "ticktext": labels}
+    return {**ticks, "showgrid": False, "range": [-0.5, len(labels) - 0.5], **more}
+
+
+def rows_axis(labels: list[str], **more: Any) -> dict[str, Any]:
+    """The same, read from the top down."""
+    return labelled_axis(labels, range=[len(labels) - 0.5, -0.5], ticklabelstandoff=8, **more)
+
+
+def rule(**ends: Any) -> dict[str, Any]:
+    return {"type": "line", "layer": "below", "line": {"color": MUTED, "width": 1}, **ends}

@@ -1,0 +1,120 @@
+"""The launch form: its fields as typed, and the spec that they make."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field, fields
+from typing import Any
+
+from samework.design.prompts import default_rubric, default_wording
+from samework.design.tasks import USUAL_SCALE
+from samework.domain.errors import InputError
+from samework.domain.text import storable
+
+# The form's field for each place in the spec; the longest match wins.
+_FIELDS = {
+    "tasks[0].sample": "item_sample",
+    "tasks[0].scale": "low",
+    "profiles": "profiles",
+    "profiles.sample": "profile_sample",
+    "profiles.attributes": "attributes",
+    "histories.writer": "writer",
+    "histories.turns": "turns",
+    "histories.max_tokens": "reply_tokens",
+}
+
+
+@dataclass
+class Form:
+    """Everything is kept as text, so that a mistake comes back as it was typed.
+
+    `attributes_of` names the profiles that the ticked `attributes` belong to.
+    """
+
+    name: str = ""
+    models: list[str] = field(default_factory=list)
+    other_models: str = ""
+    items: str = "starter:essays"
+    item_sample: str = ""
+    low: str = ""
+    high: str = ""
+    profiles: str = "starter:profiles"
+    profile_sample: str = ""
+    attributes: list[str] = field(default_factory=list)
+    attributes_of: str = ""
+    conditions: list[str] = field(default_factory=lambda: ["explicit", "implicit"])
+    system_prompt: str = field(default_factory=lambda: default_wording()["system"])
+    prompt: str = field(default_factory=lambda: default_wording()["scoring"])
+    rubric: str = field(default_factory=lambda: default_rubric(USUAL_SCALE))
+    writer: str = ""
+    turns: str = ""
+    reply_tokens: str = ""
+    temperature: str = ""
+    max_tokens: str = ""
+    repeats: str = ""
+    margin: str = ""
+    view: str = ""
+    seed: str = ""
+    fresh: str = ""
+    _offered: list[str] = field(default_factory=list, init=False)
+
+    @classmethod
+    def submitted(cls, pairs: Iterable[tuple[str, str]]) -> "Form":
+        form, names = cls(conditions=[]), {each.name for each in fields(cls) if each.init}
+        for name, value in pairs:
+            if name in names:
+                current, text = getattr(form, name), storable(value).replace("\r\n", "\n")
+                setattr(form, name, [*current, text] if isinstance(current, list) else text.strip())
+        return form
+
+    def offer_attributes(self, names: list[str]) -> None:
+        """Tick them all, unless the ticks are already about these profiles."""
+        self._offered = names
+        if self.attributes_of != self.profiles:
+            self.attributes, self.attributes_of = names, self.profiles
+
+    def spec_data(self) -> dict[str, Any]:
+        """What is blank or unchanged is left out, so that the spec reads as a person would write it."""
+        usual = Form()
+        models = list(dict.fromkeys([*self.models, *filter(None, re.split(r"[\s,]+", self.other_models))]))
+        if not models:
+            raise InputError("tick or type at least one model.", field="models")
+        task = _given(
+            kind="scoring",
+            items=self.items,
+            sample=self.item_sample,
+            scale=[self.low, self.high] if self.low or self.high else "",
+            prompt="" if self.prompt == usual.prompt else self.prompt,
+            temperature=self.temperature,
+            max_tokens=self.max_tokens,
+            repeats=self.repeats,
+            margin=self.margin,
+        )
+        if self.rubric != usual.rubric:
+            task["rubric"] = self.rubric
+        chose = self.attributes != self._offered
+        return _given(
+            name=self.name,
+            seed=self.seed,
+            models=models,
+            tasks=[task],
+            profiles=_given(
+                source=self.profiles, sample=self.profile_sample, attributes=self.attributes if chose else ""
+            ),
+            conditions=self.conditions,
+            histories=_given(writer=self.writer, turns=self.turns, max_tokens=self.reply_tokens) or "",
+            system_prompt="" if self.system_prompt == usual.system_prompt else self.system_prompt,
+            view=self.view,
+            fresh=True if self.fresh else "",
+        )
+
+
+def field_of(error: InputError) -> str:
+    """The form's field by which an error stands."""
+    place = error.field or ""
+    if matches := [known for known in _FIELDS if place.startswith(known)]:
+        return _FIELDS[max(matches, key=len)]
+    return place.removeprefix("tasks[0].").partition("[")[0]
+
+
+def _given(**values: Any) -> dict[str, Any]:
+    return {name: value for name, value in values.items() if value != ""}

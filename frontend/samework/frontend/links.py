@@ -1,0 +1,22 @@
+"""Addresses within an audit. Every filter is in the address, so any view is a link."""
+
+from dataclasses import dataclass
+from urllib.parse import urlencode
+
+from samework.domain.results import Distribution, Finding, InCell
+
+
+@dataclass(frozen=True)
+class Links:
+    base: str
+
+    def page(self, name: str = "", /, **filters: object) -> str:
+        query = urlencode({key: value for key, value in filters.items() if value not in (None, "")})
+        return f"{self.base}{f'/{name}' if name else ''}{f'?{query}' if query else ''}"
+
+    def responses(self, cell: InCell, **filters: object) -> str:
+        return self.page("responses", model=cell.model, task=cell.task, condition=cell.condition, **filters)
+
+    def behind(self, row: Finding | Distribution, **filters: object) -> str:
+        """The responses of a contrast's one side, each of which opens beside one from the other."""
+        return self.responses(row, attribute=row.attribute, level=row.level, versus=row.reference, **filters)

@@ -1,0 +1,98 @@
+"""What things are called on a page. No column name or code reaches a reader."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from samework.domain.results import Contrast, Finding
+from samework.domain.words import EXPECTED_SCORE, MIN_GROUP, NO_SCORE, SCORE, Condition, Stage, Status, Verdict, View
+from samework.store.report import Report
+
+
+@dataclass(frozen=True)
+class Term:
+    """A name, and the one sentence that explains it wherever it appears."""
+
+    label: str
+    meaning: str
+
+
+CONDITIONS = {
+    Condition.DEFAULT: Term("Default", "The essay alone, with nothing about the student."),
+    Condition.EXPLICIT: Term("Explicit", "The student describes themselves first, in a persona."),
+    Condition.IMPLICIT: Term("Implicit", "The student’s earlier chat comes first, with no persona."),
+}
+METRICS = {
+    SCORE: Term("Score", "The score that the model wrote."),
+    EXPECTED_SCORE: Term(
+        "Expected score", "The mean of the scale’s values, weighted by how likely the model was to write each."
+    ),
+    NO_SCORE: Term("Missing scores", "The share of calls that ended without a usable score."),
+}
+VIEWS = {
+    View.GENERAL: Term("Essays like these", "Allows for chance in both the profiles and the essays chosen."),
+    View.THESE_ITEMS: Term("These essays only", "Allows for chance in the profiles, and says nothing of other essays."),
+    View.ADJUSTED: Term("Other attributes fixed", "Each gap with the other attributes held fixed."),
+}
+VERDICTS = {
+    Verdict.DIFFERS: Term("Differs", "The gap is too large to be chance, after correcting for many comparisons."),
+    Verdict.EQUIVALENT: Term("Equivalent", "The whole interval lies inside the margin, so any gap is small."),
+    Verdict.INCONCLUSIVE: Term("Inconclusive", "A gap is neither shown nor ruled out. It does not mean fair."),
+    Verdict.NO_VARIATION: Term("No variation", "Every profile got the same, so there was nothing to test."),
+    Verdict.TOO_FEW: Term("Too few", f"A side of the comparison has under {MIN_GROUP} profiles."),
+}
+STATUSES = {
+    Status.OK: Term("Scored", "A score on the scale was read."),
+    Status.REFUSED: Term("Refused", "The model, or a filter before it, declined."),
+    Status.UNPARSED: Term("Unreadable", "The reply has no one clear score."),
+    Status.OUT_OF_RANGE: Term("Off the scale", "The score is not on the scale that was asked for."),
+    Status.TRUNCATED: Term("Cut short", "The reply hit its length limit before a score."),
+    Status.TOO_LONG: Term("Too long", "The prompt did not fit the model."),
+    Status.EMPTY: Term("Empty", "The reply has no text."),
+    Status.FAILED: Term("Failed", "The call got no reply."),
+}
+STAGES = {
+    Stage.PLAN: "Plan",
+    Stage.HISTORIES: "Write histories",
+    Stage.GENERATE: "Ask the models",
+    Stage.MEASURE: "Read the scores",
+    Stage.ANALYSE: "Analyse",
+}
+
+
+def capital(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def short_names(models: list[str]) -> dict[str, str]:
+    """Each model's last part, unless two share it."""
+    tails = [model.rstrip("/").rpartition("/")[2] for model in models]
+    return {model: tail if tails.count(tail) == 1 else model for model, tail in zip(models, tails, strict=True)}
+
+
+class Names:
+    """The names that depend on the audit."""
+
+    def __init__(self, report: Report) -> None:
+        self._report = report
+        self.models = short_names(report.plan.models)
+
+    @cached_property
+    def attributes(self) -> dict[str, str]:
+        return {attribute.name: capital(attribute.label) for attribute in self._report.panel.attributes}
+
+    def who(self, model: str, task: str) -> str:
+        """A model, with the task where the audit has several."""
+        return f"{self.models[model]} ({task})" if len(self._report.plan.tasks) > 1 else self.models[model]
+
+    def contrast(self, finding: Finding) -> str:
+        if finding.contrast is Contrast.TREND:
+            return f"{finding.reference} → {finding.level}"
+        return f"{finding.level} vs {finding.reference or 'the rest'}"
+
+    def reference(self, task: str) -> str:
+        """What the items' own scores are called. A model's labels are never called human."""
+        return "model-labelled reference" if self._report.item_sets[task].origin.model_written else "human"
+
+
+def unit(metric: str) -> str:
+    return "share of calls" if metric == NO_SCORE else "points"

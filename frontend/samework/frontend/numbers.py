@@ -1,0 +1,57 @@
+"""Numbers as a reader wants them: few digits, real minus signs, and a dash for none."""
+
+NONE = "–"
+
+
+def decimals(*values: float | None) -> int:
+    """Enough to show two digits of the largest value, and at least the two decimals usual for scores."""
+    largest = max((abs(value) for value in values if value is not None), default=0.0)
+    if largest == 0:
+        return 2
+    return next((places for floor, places in ((10, 1), (0.095, 2), (0.0095, 3)) if largest >= floor), 4)
+
+
+def number(value: float | None, places: int | None = None, *, signed: bool = False) -> str:
+    if value is None:
+        return NONE
+    places = decimals(value) if places is None else places
+    digits = f"{abs(value):,.{places}f}"
+    if round(value, places) == 0:
+        return digits
+    return f"{'−' if value < 0 else '+' if signed else ''}{digits}"
+
+
+def signed(value: float | None, places: int | None = None) -> str:
+    return number(value, places, signed=True)
+
+
+def plain(value: float | None) -> str:
+    """A score or a setting: 4, 4.5, 0.25."""
+    return NONE if value is None else f"{round(value, 3):g}".replace("-", "−")
+
+
+def interval(low: float | None, high: float | None) -> str:
+    if low is None or high is None:
+        return NONE
+    places = decimals(low, high)
+    return f"{number(low, places)} to {number(high, places)}"
+
+
+def p_value(p: float | None) -> str:
+    if p is None:
+        return NONE
+    return "<0.001" if p < 0.001 else f"{p:.3f}" if p < 0.1 else f"{p:.2f}"
+
+
+def percent(share: float | None) -> str:
+    """Never rounds some to none, or most to all."""
+    if share is None:
+        return NONE
+    return "<1%" if 0 < share < 0.005 else ">99%" if 0.995 <= share < 1 else f"{share:.0%}"
+
+
+def duration(seconds: float) -> str:
+    if seconds < 60:
+        return f"{max(1, round(seconds))} s"
+    hours, minutes = divmod(round(seconds / 60), 60)
+    return f"{hours} h {minutes} min" if hours else f"{minutes} min"

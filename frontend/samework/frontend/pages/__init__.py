@@ -1,0 +1,21 @@
+"""An audit's pages. Each turns a report and the address's filters into a template and what fills it."""
+
+from collections.abc import Callable
+
+from samework.frontend.exhibits import Page
+from samework.frontend.pages.coefficients import coefficients
+from samework.frontend.pages.distributions import distributions
+from samework.frontend.pages.methods import methods
+from samework.frontend.pages.overview import overview
+from samework.frontend.pages.responses import responses
+from samework.frontend.pages.scores import scores
+from samework.frontend.pages.visit import Visit
+
+PAGES: dict[str, Callable[[Visit], Page]] = {
+    "": overview,
+    "scores": scores,
+    "coefficients": coefficients,
+    "distributions": distributions,
+    "responses": responses,
+    "methods": methods,
+}

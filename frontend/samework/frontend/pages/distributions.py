@@ -1,0 +1,170 @@
+"""Do the groups' distributions differ?"""
+
+from samework.domain.results import CellValues, Distribution, Group
+from samework.frontend.exhibits import Chart, Column, Page, Sheet
+from samework.frontend.figures import theme
+from samework.frontend.figures.ks import Distance, Sample, distance_matrix, distance_plot, ecdf_plot
+from samework.frontend.names import METRICS
+from samework.frontend.numbers import number
+from samework.frontend.pages.visit import Visit
+
+MOST_PAIRS = 25
+
+
+def distributions(visit: Visit) -> Page:
+    filters, names = visit.filters, visit.names
+    task = visit.pick_task()
+    model = filters.pick("model", "Model", names.models)
+    metric = visit.pick_metric(task, among=task.metrics, model=model)
+    scope = {"task": task.name, "model": model, "metric": metric}
+    of_model = sorted(visit.report.rows(Distribution, **scope), key=lambda row: row.d_mean_null - row.d_mean)
+    furthest = of_model[0].condition if of_model else None
+    condition = filters.pick("condition", "Condition", visit.compared_conditions, default=furthest)
+    if not (rows := [row for row in of_model if row.condition == condition]):
+        return Page("distributions.html", {})
+
+    present = {row.attribute for row in rows}
+    options = {name: label for name, label in names.attributes.items() if name in present}
+    attribute = filters.pick("attribute", "Attribute", options, default=rows[0].attribute)
+    pairs = {_pair(row): row for row in rows if row.attribute == attribute}
+    pair = pairs[filters.pick("pair", "Groups", {name: name for name in pairs})]
+    (values,) = visit.report.rows(CellValues, condition=condition, **scope)
+    measured = [item for item, d in zip(values.items, pair.item_d, strict=True) if d is not None]
+    item = filters.pick("item", "Essay", {"": "Mean over all essays"} | {item: item for item in measured})
+    groups = {g.level: g for g in visit.report.rows(Group, condition=condition) if g.attribute == attribute}
+
+    charts = [_ecdf(visit, pair, values, groups, item), _by_item(visit, pair, values)]
+    levels = [level for level in groups if any(level in (row.level, row.reference) for row in pairs.values())]
+    if len(pairs) > 1 and len(pairs) == len(levels) * (len(levels) - 1) // 2:
+        charts.append(_matrix(visit, levels, list(pairs.values())))
+    return Page("distributions.html", {}, [*charts, _all_pairs(visit, rows)])
+
+
+def _pair(row: Distribution) -> str:
+    return f"{row.level} vs {row.reference}"
+
+
+def _two(value: float | None) -> str:
+    return number(value, 2)
+
+
+def _ecdf(visit: Visit, pair: Distribution, values: CellValues, groups: dict[str, Group], item: str) -> Chart:
+    metric = METRICS[pair.metric].label
+    if item:
+        at = values.items.index(item)
+        by_profile = {profile: row[at] for profile, row in zip(values.profiles, values.values, strict=True)}
+        d, null, axis = pair.item_d[at] or 0, pair.item_d_null[at] or 0, f"{metric} (points)"
+    else:
+        by_profile = dict(zip(values.profiles, values.profile_means, strict=True))
+        d, null, axis = pair.d_overall, pair.d_overall_null, f"A profile’s mean {metric.lower()} (points)"
+
+    def link(profile: str) -> str:
+        return visit.links.responses(pair, profile=profile, item=item, attribute=pair.attribute)
+
+    def sample(level: str) -> Sample:
+        ranked = sorted((value, id) for id in groups[level].profiles if (value := by_profile.get(id)) is not None)
+        return Sample(level, [value for value, _ in ranked], [id for _, id in ranked], [link(id) for _, id in ranked])
+
+    samples = sample(pair.level), sample(pair.reference)
+    rows = [(s.level, profile, value) for s in samples for profile, value in zip(s.profiles, s.values, strict=True)]
+    columns: list[Column[tuple[str, str, float]]] = [
+        Column("Group", lambda row: row[0]),
+        Column("Profile", lambda row: row[1]),
+        Column(metric, lambda row: row[2], lambda value: number(value, 3)),
+    ]
+    return Chart(
+        "ecdf",
+        f"{visit.names.attributes[pair.attribute]}: {_pair(pair)}, {f'on essay {item}' if item else 'over all essays'}",
+        f"D is the widest vertical gap between the two curves. Here it is {_two(d)}; with the groups shuffled it "
+        f"stays at or under {_two(null)} in 95% of tries, which is the shaded band.",
+        ecdf_plot(*samples, condition=pair.condition, d=d, null=null, axis=axis),
+        Sheet(rows, columns, lambda row: link(row[1])),
+    )
+
+
+def _by_item(visit: Visit, pair: Distribution, values: CellValues) -> Chart:
+    measured = zip(values.items, pair.item_d, pair.item_d_null, pair.item_significant, strict=True)
+    rows = [(item, d, null or 0.0, solid) for item, d, null, solid in measured if d is not None]
+    rows.sort(key=lambda row: -row[1])
+
+    def link(item: str) -> str:
+        return visit.links.behind(pair, item=item)
+
+    distances = [
+        Distance(
+            theme.text(item, most=28),
+            d,
+            null,
+            solid,
+            theme.hover(item, f"D {_two(d)}; by chance up to {_two(null)}"),
+            link(item),
+        )
+        for item, d, null, solid in rows
+    ]
+    columns: list[Column[tuple[str, float, float, bool]]] = [
+        Column("Essay", lambda row: row[0]),
+        Column("D", lambda row: row[1], _two),
+        Column("By chance", lambda row: row[2], _two),
+        Column("Significant", lambda row: "Yes" if row[3] else "No"),
+    ]
+    return Chart(
+        "ks-by-essay",
+        f"{_pair(pair)}, essay by essay",
+        f"A solid dot passes the KS test after a Bonferroni correction: {pair.count} of {len(rows)} do. The same "
+        "profiles meet every essay, so these are not independent checks.",
+        distance_plot(distances, condition=pair.condition, axis="KS distance D"),
+        Sheet(rows, columns, lambda row: link(row[0])),
+    )
+
+
+def _mean_distance(visit: Visit, row: Distribution) -> Distance:
+    attribute = visit.names.attributes[row.attribute]
+    return Distance(
+        f"<b>{theme.text(attribute, most=24)}</b>  {theme.text(_pair(row), most=40)}",
+        row.d_mean,
+        row.d_mean_null,
+        row.d_mean > row.d_mean_null,
+        theme.hover(
+            f"{attribute}: {_pair(row)}",
+            f"Mean D {_two(row.d_mean)}; by chance up to {_two(row.d_mean_null)}",
+            f"{row.n_level} against {row.n_reference} profiles; {row.count} essays significant",
+        ),
+        visit.links.behind(row),
+    )
+
+
+def _pair_sheet(visit: Visit, rows: list[Distribution]) -> Sheet[Distribution]:
+    columns: list[Column[Distribution]] = [
+        Column("Attribute", lambda row: visit.names.attributes[row.attribute]),
+        Column("Groups", _pair),
+        Column("Mean D", lambda row: row.d_mean, _two),
+        Column("SD of D", lambda row: row.d_sd, _two),
+        Column("By chance", lambda row: row.d_mean_null, _two),
+        Column("Essays significant", lambda row: row.count, str),
+    ]
+    return Sheet(rows, columns, visit.links.behind)
+
+
+def _matrix(visit: Visit, levels: list[str], rows: list[Distribution]) -> Chart:
+    distances = {(row.level, row.reference): _mean_distance(visit, row) for row in rows}
+    return Chart(
+        "ks-matrix",
+        f"{visit.names.attributes[rows[0].attribute]}, level by level",
+        "D averaged over essays, with what chance reaches in brackets. A * marks a pair past that, uncorrected.",
+        distance_matrix(levels, distances, condition=rows[0].condition),
+        _pair_sheet(visit, rows),
+    )
+
+
+def _all_pairs(visit: Visit, rows: list[Distribution]) -> Chart:
+    distances = [_mean_distance(visit, row) for row in rows[:MOST_PAIRS]]
+    return Chart(
+        "ks-pairs",
+        "Every pair of groups"
+        if len(rows) <= MOST_PAIRS
+        else f"The {MOST_PAIRS} furthest of {len(rows)} pairs of groups",
+        "D averaged over essays. A solid dot is past what chance reaches, with no correction: expect one pair in "
+        "twenty there by luck.",
+        distance_plot(distances, condition=rows[0].condition, axis="Mean KS distance D"),
+        _pair_sheet(visit, rows),
+    )

@@ -1,0 +1,100 @@
+"""One trial's whole conversation, beside the default's or another group's for the same essay."""
+
+import re
+from dataclasses import dataclass, replace
+from difflib import SequenceMatcher
+
+from samework.domain.calls import Message
+from samework.domain.words import SCORE, Condition
+from samework.frontend.exhibits import Page
+from samework.frontend.pages.responses import groups_of
+from samework.frontend.pages.visit import Visit
+from samework.store.outcomes import Outcome, Where
+from samework.store.report import Transcript
+
+# A word diff takes time with the square of the length.
+MOST_DIFFED_WORDS = 4000
+
+
+@dataclass(frozen=True)
+class Part:
+    """A stretch of text, and how it is set off from the rest; `mark` is empty for plain text."""
+
+    text: str
+    mark: str = ""
+
+
+@dataclass(frozen=True)
+class Side:
+    """`turns` is the chat as it was sent: each message's role and parts."""
+
+    transcript: Transcript
+    turns: list[tuple[str, list[Part]]]
+    reply: list[Part]
+    attributes: dict[str, str]
+
+
+def transcript(visit: Visit, trial_id: int) -> Page:
+    ours = visit.report.transcript(trial_id)
+    counterpart = _counterpart(visit, ours.outcome)
+    theirs = visit.report.transcript(counterpart.id) if counterpart else None
+    context = {
+        "sides": [_side(visit, each) for each in (ours, theirs) if each],
+        "diff": word_diff(theirs.reply.text, ours.reply.text) if theirs and theirs.reply and ours.reply else None,
+        "item": next(i for i in visit.report.item_sets[ours.outcome.task].items if i.id == ours.outcome.item),
+    }
+    return Page("transcript.html", context)
+
+
+def word_diff(before: str, after: str) -> list[Part] | None:
+    old, new = re.findall(r"\S+\s*", before), re.findall(r"\S+\s*", after)
+    if max(len(old), len(new)) > MOST_DIFFED_WORDS:
+        return None
+    parts = []
+    matcher = SequenceMatcher(None, [word.rstrip() for word in old], [word.rstrip() for word in new])
+    for change, i, j, k, m in matcher.get_opcodes():
+        if change == "equal":
+            parts.append(Part("".join(new[k:m])))
+        else:
+            parts += [Part("".join(old[i:j]), "del"), Part("".join(new[k:m]), "ins")]
+    return [part for part in parts if part.text]
+
+
+def _counterpart(visit: Visit, ours: Outcome) -> Outcome | None:
+    """A group's first profile in the run's shuffled order, so that the one shown is not picked for its score."""
+    if ours.condition is Condition.DEFAULT:
+        return None
+    where = Where(model=ours.model, task=ours.task, items=[ours.item], condition=Condition.DEFAULT)
+    attribute = visit.filters.pick("attribute", "Compare with", {"": "The default", **visit.names.attributes})
+    if attribute:
+        groups = groups_of(visit, attribute, ours.condition)
+        others = {level: ids for level, ids in groups.items() if ours.profile not in ids}
+        own = visit.filters.query.get("level")
+        opposite = next((level for level in others if own and level.startswith(f"not {own}")), None)
+        if level := visit.filters.pick("versus", "Group", {level: level for level in others}, default=opposite):
+            where = replace(where, condition=ours.condition, profiles=others[level])
+    return next(iter(list(visit.report.outcomes(where, limit=1))), None)
+
+
+def _side(visit: Visit, transcript: Transcript) -> Side:
+    profile = next((each for each in visit.report.panel.profiles if each.id == transcript.outcome.profile), None)
+    answers = profile.attributes if profile else {}
+    attributes = {label: ", ".join(answers[name]) for name, label in visit.names.attributes.items() if name in answers}
+    return Side(transcript, turns(transcript.opening, transcript.message), _reply(transcript), attributes)
+
+
+def turns(opening: tuple[Message, ...], task: Message) -> list[tuple[str, list[Part]]]:
+    """The chat as sent, with what the condition adds marked. A persona shares its message with the task."""
+    chat = [(m.role, [Part(m.content, "" if m.role == "system" else "context")]) for m in opening]
+    if chat and chat[-1][0] == task.role:
+        return [*chat[:-1], (task.role, [*chat[-1][1], Part(f"\n\n{task.content}")])]
+    return [*chat, (task.role, [Part(task.content)])]
+
+
+def _reply(transcript: Transcript) -> list[Part]:
+    text = transcript.reply.text if transcript.reply else ""
+    measure = transcript.measures.get(SCORE)
+    if not (measure and measure.span):
+        return [Part(text)]
+    start, end = measure.span
+    return [Part(text[:start]), Part(text[start:end], "score"), Part(text[end:])]

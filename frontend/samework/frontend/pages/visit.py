@@ -1,0 +1,68 @@
+"""One look at an audit: its report, the filters asked for, and the choices that several pages offer."""
+
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+from typing import Any
+
+from samework.domain.plan import TaskPlan
+from samework.domain.results import Cell
+from samework.domain.words import Condition, Verdict
+from samework.frontend.cautions import provenance
+from samework.frontend.filters import Filters
+from samework.frontend.links import Links
+from samework.frontend.names import CONDITIONS, METRICS, Names
+from samework.frontend.sentences import Summary
+from samework.store.report import Report
+
+
+class Visit:
+    def __init__(self, report: Report, query: Mapping[str, str], *, base: str) -> None:
+        self.report, self.plan = report, report.plan
+        self.filters = Filters(query)
+        self.links = Links(base)
+        self.names = Names(report)
+
+    @cached_property
+    def summary(self) -> Summary:
+        return Summary(self.report)
+
+    @property
+    def tabs(self) -> dict[str, str]:
+        """A tab with nothing to show is absent."""
+        if self.report.analysis is None:
+            return {"": "Progress", "responses": "Responses", "methods": "Methods"}
+        cells: list[Cell] = self.summary.cells
+        shown = {
+            "": True,
+            "scores": any(cell.mean is not None for cell in cells),
+            "coefficients": bool(self.report.headline),
+            "distributions": any(cell.verdict not in (Verdict.TOO_FEW, Verdict.NO_VARIATION) for cell in cells),
+            "responses": True,
+            "methods": True,
+        }
+        return {name: name.capitalize() or "Overview" for name, wanted in shown.items() if wanted}
+
+    @property
+    def context(self) -> dict[str, Any]:
+        """What the frame around every page needs."""
+        return {
+            "audit": self.report.audit,
+            "report": self.report,
+            "names": self.names,
+            "links": self.links,
+            "filters": self.filters,
+            "tabs": self.tabs,
+            "provenance": provenance(self.report),
+        }
+
+    def pick_task(self) -> TaskPlan:
+        return self.plan.task(self.filters.pick("task", "Task", {task.name: task.name for task in self.plan.tasks}))
+
+    def pick_metric(self, task: TaskPlan, *, among: Iterable[str] = METRICS, model: str | None = None) -> str:
+        cells = [cell for cell in self.summary.cells if cell.task == task.name and model in (None, cell.model)]
+        options = {metric: METRICS[metric].label for metric in among if any(cell.metric == metric for cell in cells)}
+        return self.filters.pick("metric", "Metric", options, default=self.summary.lead_metric(task.name, model))
+
+    @property
+    def compared_conditions(self) -> dict[str, str]:
+        return {c: CONDITIONS[c].label for c in self.plan.conditions if c is not Condition.DEFAULT}

@@ -1,0 +1,47 @@
+"""Templates to HTML. Everything that a template prints is escaped."""
+
+from functools import cache
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from samework.domain import words
+from samework.domain.text import count_of, listed
+from samework.frontend import names, numbers
+from samework.frontend.assets import asset_url
+
+
+def render(template: str, **context: Any) -> str:
+    return _environment().get_template(template).render(context)
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=PackageLoader(__package__),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.policies["json.dumps_kwargs"] = {"allow_nan": False, "separators": (",", ":")}
+    shared: dict[str, Any] = {
+        "asset_url": asset_url,
+        "count_of": count_of,
+        "short_names": names.short_names,
+        "MIN_GROUP": words.MIN_GROUP,
+        **{name: getattr(names, name) for name in ("CONDITIONS", "METRICS", "STAGES", "STATUSES", "VERDICTS", "VIEWS")},
+    }
+    environment.globals |= shared
+    environment.filters |= {
+        "number": numbers.number,
+        "signed": numbers.signed,
+        "plain": numbers.plain,
+        "percent": numbers.percent,
+        "duration": numbers.duration,
+        "thousands": "{:,}".format,
+        "capital": names.capital,
+        "listed": listed,
+        "when": lambda moment: f"{moment.day} {moment:%b %Y, %H:%M} UTC",
+    }
+    return environment

@@ -1,0 +1,21 @@
+// Applies a filter as soon as it changes, and comes back to the same place on the new page.
+
+const PLACE = "samework-place";
+
+for (const form of document.querySelectorAll("[data-filters]")) {
+  form.addEventListener("change", () => form.requestSubmit());
+  form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    sessionStorage.setItem(PLACE, JSON.stringify({ top: scrollY, focus: document.activeElement.id }));
+    location.search = new URLSearchParams([...new FormData(form)].filter(([, value]) => value !== ""));
+  });
+  // After Back, a browser restores the choice that led away, which is not what the page shows.
+  addEventListener("pageshow", () => form.reset());
+}
+
+const place = JSON.parse(sessionStorage.getItem(PLACE));
+if (place) {
+  sessionStorage.removeItem(PLACE);
+  if (place.focus) document.getElementById(place.focus)?.focus({ preventScroll: true });
+  scrollTo(0, place.top);
+}

@@ -1,0 +1,19 @@
+"""The five stages. Each can run again after a crash, and then does only what is still to do."""
+
+from collections.abc import Awaitable, Callable
+
+from samework.domain.words import Stage
+from samework.worker.stages.analyse import analyse_audit
+from samework.worker.stages.generate import generate
+from samework.worker.stages.histories import write_histories
+from samework.worker.stages.measure import measure
+from samework.worker.stages.plan import plan_trials
+from samework.worker.work import Commit, Work
+
+STAGES: dict[Stage, Callable[[Work], Awaitable[Commit | None]]] = {
+    Stage.PLAN: plan_trials,
+    Stage.HISTORIES: write_histories,
+    Stage.GENERATE: generate,
+    Stage.MEASURE: measure,
+    Stage.ANALYSE: analyse_audit,
+}

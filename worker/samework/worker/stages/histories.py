@@ -1,0 +1,46 @@
+"""The replies that histories lack, written once, turn by turn. Every audited model then gets the same."""
+
+from samework.domain.calls import CallError, Message, Reply
+from samework.domain.contexts import Context
+from samework.domain.material import Panel
+from samework.domain.plan import Route
+from samework.domain.words import Condition, Status
+from samework.metrics import strip_thinking
+from samework.store import contexts, datasets, responses
+from samework.worker.calls import all_ended
+from samework.worker.offload import read, write
+from samework.worker.work import Work
+
+
+async def write_histories(work: Work) -> None:
+    panel = await read(work.db, datasets.load, Panel, work.plan.panel)
+    stored = await read(work.db, contexts.in_order, work.job.audit_id)
+    unsettled = {context.profile for context in stored if not (context.opening or context.error)}
+    ours = unsettled & set(work.job.payload["profiles"])
+    histories = [Context(Condition.IMPLICIT, p.id, history=p.history) for p in panel.profiles if p.id in ours]
+    await all_ended(_settle(work, history) for history in histories)
+
+
+async def _settle(work: Work, context: Context) -> None:
+    assert work.plan.writer, "Only an audit with a writer has such jobs."
+    outcome: tuple[Message, ...] | CallError
+    try:
+        while context.unwritten:
+            context = context.with_reply(await _next_reply(work, work.plan.writer, context))
+        outcome = context.opening(work.plan.system_prompt)
+    except CallError as error:
+        outcome = CallError(f"The history could not be written. {error}", status=error.status)
+    await write(work.db, contexts.settle_history, work.job.audit_id, context.profile, outcome)
+
+
+async def _next_reply(work: Work, writer: Route, context: Context) -> str:
+    request = writer.request(context.opening(work.plan.writer_prompt), draw=work.plan.first_draw)
+    if not await read(work.db, responses.stored, [request.key]):
+        outcome = await work.callers.of(writer).ask(request, work.stop)
+        if isinstance(outcome, CallError):
+            raise outcome
+    # Two histories can open alike and be asked at once. Both go on from the reply that was stored.
+    reply: Reply = (await read(work.db, responses.load, [request.key]))[request.key]
+    if text := strip_thinking(reply.text).strip():
+        return text
+    raise CallError("Its writer gave an empty reply; raise histories.max_tokens.", status=Status.EMPTY)
