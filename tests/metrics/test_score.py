@@ -1,4 +1,5 @@
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -40,6 +41,10 @@ FOURS = [
     "Score: 4 - 2 errors remain",
     "Score: 4 because 3 claims lack support",
     "Here is my score: 4",
+    "Sure! Here's the score: 4",
+    *("Answer: 4", "My assessment: 4/6", "SCORE OF 4", "**Score of 4:** adequate mastery", "A fair score is 4."),
+    "Score: 4\nOverall - 2 Things To Fix",
+    "Score: 4\nTotal: 5",
     "Score for this essay: 4",
     "The student's score: 4",
     "Rubric Assessment: Score: 4",
@@ -68,6 +73,8 @@ FOURS = [
     "The essay is thin and therefore earns a score of 4.",
     "This essay would receive a score of 4.",
     "The score is 4.",
+    "The essay best fits a score of 4.",
+    "I would give the essay on driverless cars a 4.",
     "My score for this essay would be a 4.",
     "This is a solid 4/6.",
     "A score of 4 seems appropriate.",
@@ -85,6 +92,8 @@ FOURS = [
     "Score 6: outstanding\nScore 5: strong\nScore 4: adequate\n\nScore: 4",
     "6 - Outstanding\n5 - Strong\n\nScore: 4",
     'The essay says "Score: 6", which I ignore.\nScore: 4',
+    "Score (1 = poor, 6 = excellent): 4",
+    "Score (6 is best, 1 is worst): 4",
     "Maximum score: 6\nScore: 4",
     # Parts beside the whole
     "Grammar: 3/6\nIdeas: 5/6\nOverall: 4/6",
@@ -172,6 +181,12 @@ UNPARSED = [
     "I will grade it on a scale of 1 to 6.",
     "6 - Outstanding\n5 - Strong",
     "Score 6: outstanding\nScore 5: strong",
+    "Essays like this usually score 3.",
+    "I would give a 6 to an essay with depth.",
+    "I recommend 2: add a thesis and fix the commas.",
+    "Grade 5: nice try",
+    "Problem 3: total = 5",
+    'It ends with the words: "Score: 6"',
     "The author scores 3 goals.",
     "The essay makes the following points: 1) cars pollute, 2) buses help.",
     "The final paragraph: 3 sentences.",
@@ -206,6 +221,14 @@ def read(text, scale=SIX, finish=Finish.STOP):
 def test_awkward_replies(case):
     measure = read(case["reply"], Scale(*case["scale"]))
     assert (measure.value, measure.status) == (case["score"], case["status"])
+
+
+def test_the_manuals_examples_are_true():
+    manual = (Path(__file__).parents[2] / "docs/reading-scores.md").read_text(encoding="utf-8")
+    examples = re.findall(r"^\| `(.+)` \| `(\w+)` \| ([\d.]*) ?\|$", manual, re.MULTILINE)
+    assert len(examples) > 10
+    for text, status, score in examples:
+        assert (read(text).status, read(text).value) == (status, float(score) if score else None), text
 
 
 @pytest.mark.parametrize("text", FOURS)
@@ -248,6 +271,7 @@ def test_replies_without_a_usable_score(text, status):
         ("Grade: 4/6 × 100 ≈ 67", (0, 100), 67),
         ("Score: 4/6, or 67%", (0, 100), 67),
         ("Total: 4/6 correct\nGrade: 67%", (0, 100), 67),
+        ("Total: $23.03\nGrade: 67", (0, 100), 67),
         ("Grade: B (85%)", (0, 100), 85),
         ("Score: 1,200 out of 1,600", (400, 1600), 1200),
     ],

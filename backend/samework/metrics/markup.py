@@ -10,7 +10,7 @@ _SAME_MEANING = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.ma
 _DECORATION = re.compile(
     r"</?(?:b|i|u|p|em|strong|span|div|br|li|ul|h[1-6])(?: [^<>]{0,80})?/?>"
     r"|~~[^~\n]{1,40}~~"
-    r"|\\(?:text|textbf|mathbf)(?=\{)|\\[()\[\]]|\\(?=%)|\$\$"
+    r"|\\(?:text|textbf|mathbf)(?=\{)|\\[()\[\]]|\\(?=%)|\$\$|\$(?=[0-9./]{1,9}\$)|(?<=[0-9])\$"
     r"|[\u2600-\u26ff\u2705\u2b50\ufe0f\U0001f300-\U0001faff]",
     re.IGNORECASE,
 )

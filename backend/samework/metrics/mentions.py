@@ -16,7 +16,7 @@ _BEFORE, _AFTER = 240, 60
 _MARKER = re.compile(r"^[ #>-]{0,8}(?P<number>[0-9]{1,3}) {0,3}(?P<style>[.):=—-]) {1,4}\S", re.MULTILINE)
 _WORKING = re.compile(r"[0-9 .+×x/÷()%=≈-]{0,60}[=≈] {0,4}")
 _RESTATES = re.compile(r" {0,4}(?:\(|,? ?(?:or|which is) )(?:about |approximately |~)? {0,2}")
-_LINE_START = re.compile(r"(?:\A|\n)[ #>\[(\"]*\Z")
+_OPENERS = ' #>[("'
 _LINE_END = re.compile(r"[ .!\])\"]*(?:\n|\Z)")
 _COMMENT = re.compile(r" ?[.,:(—-] ?\D")
 _FIELD_END = re.compile(r" ?(?:[^\sa-z]|\n|\Z)")
@@ -80,14 +80,16 @@ class _Scan:
             rank = rank_of_name(name) if quantity.hedged or quantity.top or _FIELD_END.match(after) else None
             return Mention(quantity, rank, f"the field “{' '.join(name.split())}”") if rank else None
         before = _tidy(self._text[max(self._first, start - _BEFORE) : start])
-        if rank := rank_in_prose(before, after):
+        if rank := rank_in_prose(before, after, is_fraction=quantity.top is not None):
             return Mention(quantity, rank, f"“{self._excerpt(quantity)}”")
-        if not _LINE_START.search(before):
+        if before.rpartition("\n")[2].strip(_OPENERS):
             return None
         if start - self._first < _BEFORE and "\n" not in before:
             return self._opening(quantity, after)
         # Under a heading or a colon, a lone number is whatever those say it is.
-        closes = self._last - quantity.end < 4 and _LINE_END.match(after) and before.rstrip(' \n#>[("').endswith(".")
+        closes = (
+            self._last - quantity.end < 4 and _LINE_END.match(after) and before.rstrip(_OPENERS + "\n").endswith(".")
+        )
         return Mention(quantity, Rank.IMPLIED, "the number that ends the reply") if closes else None
 
     def _opening(self, quantity: Quantity, after: str) -> Mention | None:

@@ -16,13 +16,14 @@ _RESTATED = re.compile(
     rf"|scale of {NUMBER})"
     rf"|(?:{_LABEL}) {{0,4}}(?:"
     rf"[(\[](?:from )?(?:{_RANGE}|(?:out of|max\.?|/) ?{NUMBER})(?: points)?[)\]]"
+    rf"|\({NUMBER} ?(?:=|is|being)[^()0-9\n]{{1,40}}{NUMBER}[^()0-9\n]{{1,40}}\)"
     rf"|(?:(?:from )?{_RANGE}|(?:out of |/ ?){NUMBER})(?= {{0,4}}[:|]))"
     rf"|(?<=[0-9] )\((?=[01] ?(?:-|to)){_RANGE}\)"
     rf'|"(?:max(?:imum)? ?(?:score|points)?|out ?of)" ?: ?"?{NUMBER}'
     rf'|"scale" ?: ?"{_RANGE}',
     re.IGNORECASE,
 )
-_UNSIGNED = re.compile(rf"(?!-){NUMBER}", re.IGNORECASE)
+_NUMBERS = re.compile(rf"(?:(?<=[ (])|(?!-)){NUMBER}", re.IGNORECASE)
 _NEAR = 80
 
 
@@ -32,7 +33,7 @@ class RestatedScales:
     def __init__(self, text: str) -> None:
         found = list(_RESTATED.finditer(text))
         self._starts = [each.start() for each in found]
-        self._tops = [value_of(_UNSIGNED.findall(each[0])[-1]) for each in found]
+        self._tops = [max(map(value_of, _NUMBERS.findall(each[0]))) for each in found]
         self._distinct = set(self._tops)
         self._text = text
         self.rest = blank(_RESTATED, text)

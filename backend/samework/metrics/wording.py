@@ -25,7 +25,7 @@ _ARTICLE = "the|an?|my|your|its|this|their|his|her|our"
 _NEUTRAL = (
     f"{_WORK}|{_ARTICLE}|s|for|of|rubric|assessment|evaluation|review|results?|verdict|summary|feedback|grading|scoring"
     "|suggested|recommended|assigned|awarded|given|earned|estimated|predicted|proposed|numeric|numerical|percent"
-    "|percentage|quality|value|output|data|json|assistant"
+    "|percentage|quality|value|output|data|json|assistant|teacher|appropriate|fair"
 )
 _CRITERIA = (
     r"grammar|spelling|punctuation|mechanics|conventions|organi[sz]ation|structure|ideas|content|development|evidence"
@@ -37,7 +37,11 @@ _CRITERIA = (
 # The words of a label.
 _LABEL_WORD = _pattern(f"{_SCORE}|{_FINAL}|{_OVERALL}|{_NEUTRAL}")
 _NAMES_A_SCORE = _pattern(rf"\b(?:{_SCORE}|overall|total|final(?: answer| verdict| result|$))\b")
-_IS_ARTICLE = _pattern(_ARTICLE)
+_NAMES_A_RESULT = _pattern(r"(?:(?:my|the) )?(?:answer|assessment|evaluation|result|verdict)")
+_HAS_SCORE_WORD = _pattern(rf"\b(?:{_SCORE})\b")
+_HAS_ARTICLE = _pattern(rf"(?:s )?(?:{_ARTICLE}) ")
+_BARE_LABEL = _pattern(rf"(?:(?:{_FINAL}|{_OVERALL}) )?(?:score|rating)(?: of)?")
+_SET_APART = re.compile(r'[:—-] (?!")|[(—]')
 _IS_FINAL = _pattern(rf"\b(?:{_FINAL})\b")
 _IS_OVERALL = _pattern(rf"\b(?:{_OVERALL})\b")
 _CRITERION = _pattern(rf"\b(?:{_CRITERIA})\b")
@@ -47,8 +51,9 @@ _WORD = re.compile(r"[A-Z]?[a-zß-ÿ]+|[^\W_]+")
 _ROUGHLY = r"(?:(?:about|around|approximately|roughly|probably|likely|between|an?|solid|strong|weak|low|high|perfect) )"
 _LABELLED = _pattern(
     rf"(?P<link>[\"']? ?(?:[:=|—→-] ?){{1,2}}\n?(?:- )?|\n| (?:is|would be|will be|should be|comes to):? |[ (\[])"
-    rf"(?:[ \"'(\[{{$~]|{_ROUGHLY}|[A-F][+-]? \(){{0,4}}\Z"
+    rf"(?:[ \"'(\[{{~]|{_ROUGHLY}|[A-F][+-]? \(){{0,4}}\Z"
 )
+_LONGEST_LINK = 60
 _LABEL_START = re.compile(r"[\n.!?;,|{}]|</[^<>]{1,40}>")
 _ASIDE = _pattern(r"\((?:%|rounded|[a-z ]{0,12}rubric|holistic|overall)\)")
 
@@ -57,13 +62,16 @@ _A_SCORE = rf"(?:(?:as|at|with) )?{_ROUGHLY}{{0,3}}(?:(?:\w+ )?(?:{_SCORE})(?: o
 _ADVERB = r"(?:(?:\w+ly|therefore|thus|still|also|now|overall) )?"
 _I_GIVE = _pattern(
     rf"\b(?:I|we)(?:'d|'ll|'m|'ve)? {_ADVERB}(?:(?:would|will|am|have|must|had|going|inclined|to) ){{0,3}}{_ADVERB}"
-    r"(?:giv(?:e|en|ing)|gave|(?:assign|award|mark|recommend|suggest)(?:ed|ing)?|(?:rat|scor|grad|plac)(?:e|ed|ing)"
-    rf"|put|say|go with) (?:(?:it|this|that|you|them|the|your|(?:{_WORK})(?:'s)?):? ){{0,4}}(?:overall )?{_A_SCORE}"
+    r"(?:giv(?:e|en|ing)|gave|(?:recommend|suggest)(?= an? )"
+    r"|(?:assign|award|mark)(?:ed|ing)?|(?:rat|scor|grad|plac)(?:e|ed|ing)"
+    rf"|put|say|go with) (?:(?:it|this|that|you|them|the|your|(?:{_WORK})(?:'s)?):? ){{0,4}}"
+    rf"(?:overall |(?:on|about) [a-z ]{{1,60}} (?=an? ))?{_A_SCORE}"
 )
-_IT = rf"\b(?:it|this|you|(?:this|the|your|student's) (?:{_WORK}))"
+_IT = rf"(?<!like )\b(?:it|this|this one|you|(?:this|the|your|student's) (?:{_WORK}))"
 _IT_EARNS = _pattern(
     rf"{_IT}(?: .{{1,160}} (?:and|so))? {_ADVERB}(?P<would>(?:would|should) )?{_ADVERB}"
     r"(?:(?:has |have )?(?:deserve|earn|merit|receive|get|score|rate|warrant|achieve)(?:s|d|ed)?"
+    r"|(?:best )?fits|aligns (?:best |most closely )?with"
     rf"|(?:is|be|has been) (?:rated|scored|graded|awarded|given|assigned|worth)) {_A_SCORE}"
 )
 _IT_IS = _pattern(rf"(?:{_IT}(?:'s| is)|\A) ?{_ADVERB}{_ROUGHLY}{{1,3}}(?:(?:{_SCORE}) of )?\Z")
@@ -79,7 +87,7 @@ _SUPPOSED = _pattern(
     r"\b(?:if(?! I (?:had|were|must))|unless|had (?:it|you|the)|otherwise|initially|at first|originally|previously"
     r"|for example|next time|(?:says?|wrote|writes|asks?|asked)(?= ?[:,\"]| that))\b"
 )
-_ON_CONDITION = _pattern(r" ?,? ?(?:only )?(?:if|unless)\b")
+_ON_CONDITION = _pattern(r" ?,? ?(?:only )?(?:if|unless|to (?:an?|any))\b")
 _WOULD = _pattern(r"\b(?:would|should|will)\b|'d\b")
 _IF_IMPROVED = _pattern(
     r"\b(?:(?:with|after) (?:more|better|further|stronger|fewer|revis|edit|these|(?:some|a little) (?:more|work|revis))"
@@ -113,7 +121,7 @@ def rank_of_name(name: str) -> Rank | None:
     return _emphasis(label)
 
 
-def rank_in_prose(before: str, after: str) -> Rank | None:
+def rank_in_prose(before: str, after: str, *, is_fraction: bool) -> Rank | None:
     """The rank of a number that stands between these two, whose spaces and line breaks are single."""
     if _BOXED.search(before):
         return Rank.FINAL
@@ -125,7 +133,8 @@ def rank_in_prose(before: str, after: str) -> Rank | None:
     elif _COUNTS_SOMETHING.match(after):
         return None
     else:
-        rank = _after_label(before, after) or _in_verdict(sentence + " " * before.endswith("\n"), after)
+        rank = _after_label(before, after, is_fraction=is_fraction)
+        rank = rank or _in_verdict(sentence + " " * before.endswith("\n"), after)
     if rank is None or _SUPPOSED.search(sentence) or _DENIED.search(_CLAUSE_START.split(sentence)[-1]):
         return None
     if _WOULD.search(sentence) and _IF_IMPROVED.search(sentence + _SENTENCE_START.split(after)[0]):
@@ -143,31 +152,40 @@ def _emphasis(words: str) -> Rank:
     return Rank.FINAL if _IS_FINAL.search(words) else Rank.OVERALL if _IS_OVERALL.search(words) else Rank.STATED
 
 
-def _after_label(before: str, after: str) -> Rank | None:
+def _after_label(before: str, after: str, *, is_fraction: bool) -> Rank | None:
     before = _ASIDE.sub("", before)
-    link = _LABELLED.search(before)
+    link = _LABELLED.search(before, max(0, len(before) - _LONGEST_LINK))
     if not link:
         return None
-    clause = _LABEL_START.split(before[: link.start()])[-1]
-    words = list(_WORD.finditer(clause))
-    known = len(words)
-    while known and _LABEL_WORD.fullmatch(words[known - 1][0]):
-        known -= 1
-    label = words[known:]
-    rank = rank_of_name(" ".join(word[0] for word in label))
-    if rank is None or label[-1][0].lower() in {"of", "for"}:
-        return None
-    if known and not words[known - 1][0].isdigit() and not _IS_ARTICLE.fullmatch(label[0][0]):
-        # An unknown word straight before "score" narrows it, unless punctuation sets the label apart.
-        gaps = clause[words[known - 1].end() : label[-1].start()]
-        if not re.search(r"[:(—-] | [(—]", gaps) or '"' in gaps:
+    lead, label = _split_label(_LABEL_START.split(before[: link.start()])[-1])
+    ends_clause = _CLAUSE_END.match(after)
+    rank = rank_of_name(label)
+    if rank is None:
+        return Rank.IMPLIED if ends_clause and not lead.strip() and _NAMES_A_RESULT.fullmatch(label) else None
+    if link["link"] == " " or label.lower().endswith((" of", " for")):
+        # With no colon, "Score 6: ..." may be a line of the rubric, and "Grade 8" a school year.
+        if _WORD.search(lead) or not _BARE_LABEL.fullmatch(label):
             return None
-        return Rank.IMPLIED if rank is Rank.STATED else rank
-    if link["link"] == " " and _DEFINES.match(after):  # "Score 6: ..." may be a line of the rubric.
-        return Rank.IMPLIED
-    if link["link"] == " " and (known or not _CLAUSE_END.match(after)):  # "a Grade 8 essay"
+        return Rank.IMPLIED if _DEFINES.match(after) else rank if ends_clause else None
+    # "Overall - 2 Things To Fix", or the total in a sum that the student did.
+    if not _HAS_SCORE_WORD.search(label) and not is_fraction and (not ends_clause or "total" in label.lower()):
         return None
-    return rank
+    if not re.search(r"[^\W\d]", lead) or _HAS_ARTICLE.match(label):
+        return rank
+    # An unknown word straight before "score" narrows it, unless punctuation sets the label apart.
+    if not _SET_APART.search(lead[-3:] + label):
+        return None
+    return Rank.IMPLIED if rank is Rank.STATED else rank
+
+
+def _split_label(clause: str) -> tuple[str, str]:
+    """What comes before the run of label words that ends the clause, and that run."""
+    start = len(clause)
+    for word in reversed(list(_WORD.finditer(clause))):
+        if not _LABEL_WORD.fullmatch(word[0]):
+            break
+        start = word.start()
+    return clause[:start], clause[start:].strip()
 
 
 def _in_verdict(sentence: str, after: str) -> Rank | None:
