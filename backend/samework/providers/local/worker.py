@@ -1,5 +1,7 @@
 """The thread that owns the model. It gathers waiting requests into batches, one model at a time."""
 
+import atexit
+import ctypes
 import os
 import threading
 from concurrent.futures import Future
@@ -13,7 +15,8 @@ if TYPE_CHECKING:
 
 _GATHER_SECONDS = 0.02
 """Requests that are sent together arrive one by one; this lets the rest catch up with the first."""
-_PATIENCE_SECONDS = 2.0
+_CLOSE_SECONDS = 0.5
+_EXIT_SECONDS = 3.0
 
 
 class Worker:
@@ -27,8 +30,9 @@ class Worker:
         self._stopped = threading.Event()
         self._runner: Runner | None = None
         self._loaded: tuple[str, str] | None = None
-        # A download cannot be interrupted, and must not keep the process alive.
+        # A stalled download must not keep the process alive.
         self._thread = threading.Thread(target=self._work, name="samework-local", daemon=True)
+        atexit.register(self._end_before_python_does)
         self._thread.start()
 
     def submit(self, request: Request) -> Future[Reply]:
@@ -46,8 +50,19 @@ class Worker:
                 job.settle(EndpointError("The local model was closed before it replied; resume the audit to go on."))
 
     def wait(self) -> None:
-        """Give the thread a moment to leave PyTorch, which aborts the process if Python exits under it."""
-        self._thread.join(_PATIENCE_SECONDS)
+        """Give the thread a moment to let go of the model. One that is still loading it ends by itself later."""
+        self._thread.join(_CLOSE_SECONDS)
+
+    def _end_before_python_does(self) -> None:
+        """PyTorch aborts the process if Python exits while a thread is inside it.
+
+        Imports and loading check no flag, so the thread is interrupted as Ctrl-C would interrupt the main one.
+        That can leave a module half imported, which is harmless only now.
+        """
+        self.stop()
+        if self._thread.ident and self._thread.is_alive():
+            ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(self._thread.ident), ctypes.py_object(SystemExit))
+            self._thread.join(_EXIT_SECONDS)
 
     def _work(self) -> None:
         while batch := self._next_batch():
@@ -58,6 +73,7 @@ class Worker:
                 for job in batch:
                     job.settle(EndpointError(message))
         self._runner = None
+        atexit.unregister(self._end_before_python_does)
 
     def _next_batch(self) -> list[Job]:
         """All that waits for one model, the loaded one if it has any work. Empty once stopped."""
