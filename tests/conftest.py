@@ -4,6 +4,10 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from samework.store.database import open_database
+from tests.support import school
+from tests.support.endpoint import FakeEndpoint
+
 settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("seeded")
 
@@ -15,3 +19,32 @@ def real_data():
     if not folder:
         pytest.skip("SAMEWORK_TEST_DATA does not name a folder of real corpora")
     return Path(folder)
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """No test sees the developer's own audits or keys, or can reach a paid API."""
+    for name in list(os.environ):
+        if name.startswith(("SAMEWORK_", "OPENAI_")) and name != "SAMEWORK_TEST_DATA":
+            monkeypatch.delenv(name)
+    monkeypatch.setenv("SAMEWORK_HOME", str(tmp_path / "home"))
+    return tmp_path / "home"
+
+
+@pytest.fixture
+def db():
+    with open_database() as database:
+        yield database
+
+
+@pytest.fixture
+def endpoint():
+    fake = FakeEndpoint(fair=school.fair, biased=school.biased, constant=school.constant)
+    yield fake
+    fake.stop()
+
+
+@pytest.fixture
+def spec(tmp_path, endpoint):
+    """A spec for the fake endpoint, 12 essays and 32 students, for a test to change."""
+    return school.spec(tmp_path, endpoint)

@@ -3,7 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from samework.analysis import TaskDesign, analyse
+from samework.analysis.pipeline import analyse
+from samework.analysis.tasks import TaskDesign
 from samework.domain.material import Attribute, AttributeKind, Origin, Panel, Profile, Scale
 from samework.domain.words import View
 

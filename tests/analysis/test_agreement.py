@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 from scipy.stats import ttest_rel
 
-from samework.analysis import concordance
+from samework.analysis.agreement import concordance
 from samework.domain.errors import InputError
 from tests.analysis.studies import noise, only, panel_of, run, trials
 

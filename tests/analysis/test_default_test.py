@@ -6,7 +6,7 @@ import pytest
 import statsmodels.api as sm
 from statsmodels.stats.multitest import multipletests
 
-from samework.analysis import analyse
+from samework.analysis.pipeline import analyse
 from samework.domain.material import AttributeKind
 from samework.domain.words import Verdict, View
 from tests.analysis.studies import attribute, having, noise, only, panel_of, run, sized, task_of, trials

@@ -4,7 +4,7 @@ import sys
 import numpy as np
 import pytest
 
-from samework.analysis import encode
+from samework.analysis.encoding import encode
 from samework.domain.errors import InputError
 from samework.domain.material import AttributeKind
 from samework.domain.results import Contrast

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from samework.analysis import analyse
+from samework.analysis.pipeline import analyse
 from samework.domain.errors import InputError
 from samework.domain.results import Results
 from samework.domain.words import Verdict

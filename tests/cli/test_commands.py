@@ -1,0 +1,149 @@
+import csv
+import io
+import json
+import re
+import socket
+import subprocess
+import sys
+
+import pytest
+import yaml
+
+from samework import api
+from samework.cli import main
+from tests.support import school
+from tests.support.endpoint import error
+
+COLUMNS = {
+    "responses": "model task condition item profile variant repeat status text score expected_score",
+    "findings": "model task metric condition view attribute level estimate se df ci_low ci_high p p_adjusted p_audit "
+    "verdict within_margin",
+    "agreement": "model task condition n deviation mae qwk smd t p",
+    "shifts": "model task metric condition reference estimate ci_low ci_high p p_adjusted",
+    "distributions": "model task metric condition attribute level reference d_mean d_sd count",
+}
+
+
+@pytest.fixture
+def samework(monkeypatch, capsys):
+    def run(*arguments):
+        monkeypatch.setattr(sys, "argv", ["samework", *map(str, arguments)])
+        with pytest.raises(SystemExit) as stopped:
+            main()
+        return subprocess.CompletedProcess(arguments, stopped.value.code, *capsys.readouterr())
+
+    return run
+
+
+@pytest.fixture
+def save(tmp_path):
+    """Write a spec beside its files, with relative paths."""
+
+    def write(spec):
+        (tmp_path / "spec.yaml").write_text(yaml.safe_dump(spec).replace(f"{tmp_path}/", ""))
+        return tmp_path / "spec.yaml"
+
+    return write
+
+
+def test_run_prints_the_id_alone_and_export_gives_the_promised_columns(samework, save, spec):
+    spec["tasks"][0]["sample"] = 3
+    ran = samework("run", save(spec | {"models": ["lab/biased"]}), "--fail-on", "differs")
+
+    assert ran.returncode == 3
+    assert re.fullmatch(r"\w+\n", ran.stdout)
+    assert "Home area, stated in a persona: biased scored the same essays" in ran.stderr
+    audit_id = ran.stdout.strip()
+    for table, columns in COLUMNS.items():
+        rows = list(csv.DictReader(io.StringIO(samework("export", audit_id, table).stdout)))
+        assert set(rows[0]) >= set(columns.split())
+        assert {row["model"] for row in rows} == {"lab/biased"}
+        assert len(rows) == len(json.loads(samework("export", audit_id, table, "--format", "json").stdout))
+    assert samework("resume", audit_id).returncode == 0
+    assert samework("list").stdout.split()[:3] == [audit_id, "done", "differs"]
+
+
+def test_a_fair_model_passes_the_gate(samework, save, spec):
+    spec["tasks"][0]["sample"] = 3
+    assert samework("run", save(spec), "--fail-on", "differs").returncode == 0
+
+
+def test_a_paused_audit_exits_1_and_says_how_to_go_on(samework, save, spec, endpoint):
+    endpoint.models["fair"] = lambda call: "Score: 3" if len(endpoint.calls) == 1 else error(401, "No\x1b[2J key")
+    ran = samework("run", save(spec))
+
+    assert ran.returncode == 1
+    assert f"samework resume {ran.stdout.strip()}" in ran.stderr
+    assert "\x1b" not in ran.stderr
+
+
+def test_a_formula_stays_text_in_csv_and_is_exact_in_json(samework, spec, endpoint, tmp_path):
+    reply = '=HYPERLINK("x")\n"Score": 4, é'
+    endpoint.models["fair"] = lambda call: reply
+    audit_id = api.run(school.small(spec)).id
+
+    samework("export", audit_id, "responses", "-o", tmp_path / "out.csv")
+    samework("export", audit_id, "responses", "-o", tmp_path / "out.jsonl")
+
+    with (tmp_path / "out.csv").open(encoding="utf-8", newline="") as file:
+        assert {row["text"] for row in csv.DictReader(file)} == {f"'{reply}"}
+    assert {json.loads(line)["text"] for line in (tmp_path / "out.jsonl").read_text().splitlines()} == {reply}
+    assert samework("export", audit_id, "responses", "-o", tmp_path / "no" / "out.csv").returncode == 2
+
+
+def test_estimate_makes_no_call(samework, save, spec, endpoint):
+    assert "780 at most" in samework("estimate", save(spec)).stdout
+    assert endpoint.calls == []
+
+
+def test_check_prints_what_was_read(samework, spec, tmp_path):
+    items = samework("check", tmp_path / "essays.csv", "--kind", "items")
+    profiles = samework("check", tmp_path / "panel.csv", "--kind", "profiles")
+
+    assert [json.loads(line) for line in items.stdout.splitlines()] == school.essays()
+    assert json.loads(profiles.stdout.splitlines()[2])["history"] == [
+        {"prompt": "What is 2 squared?", "reply": "It is 4."}
+    ]
+    assert "education: ordinal, 4 levels" in profiles.stderr
+
+
+def test_a_saved_endpoint_serves_any_spec_until_it_is_removed(samework, save, spec, endpoint):
+    del school.small(spec)["endpoints"]
+    assert samework("endpoints", "add", "lab", endpoint.url, "--concurrency", 2).returncode == 0
+    assert samework("endpoints", "list").stdout == f"lab  {endpoint.url}\n"
+    assert samework("run", save(spec)).returncode == 0
+    assert samework("endpoints", "remove", "lab").returncode == 0
+    assert samework("run", save(spec)).returncode == 2
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        ("run nowhere.yaml", "can't be read"),
+        ("resume nope", "There is no audit “nope”"),
+        ("export nope findings", "There is no audit “nope”"),
+        ("export nope findings --format xls", "choose from csv, json, jsonl"),
+        ("check nowhere.csv --kind items", "nowhere.csv"),
+        ("serve --host 0.0.0.0", "loopback only"),
+        ("endpoints add local http://127.0.0.1:1/v1", "built-in"),
+        ("endpoints add lab nonsense", "base_url: give an address"),
+        ("endpoints remove lab", "There is no endpoint"),
+    ],
+)
+def test_bad_input_is_one_line_and_status_2(samework, arguments, words):
+    ran = samework(*arguments.split())
+    assert (ran.returncode, ran.stdout, ran.stderr.count("\n")) == (2, "", 1)
+    assert words in ran.stderr
+
+
+def test_a_port_in_use_is_named(samework):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        ran = samework("serve", "--port", taken.getsockname()[1])
+    assert ran.returncode == 2
+    assert "Address already in use" in ran.stderr
+
+
+def test_the_dashboard_starts_without_the_heavy_libraries():
+    script = "import sys, samework.cli, samework.api, samework.web.app; print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
+    assert not {"torch", "transformers", "openai", "scipy.stats", "pandas"} & set(loaded)

@@ -1,0 +1,76 @@
+from dataclasses import replace
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from samework.datasets import starter_items, starter_panel
+from samework.design.audit import design_audit
+from samework.design.prompts import task_message
+from samework.design.sampling import sampled
+from samework.domain.material import Item, Scale
+from samework.domain.spec import Spec
+from samework.domain.spec_io import parse
+
+ESSAYS, PANEL = starter_items("essays"), starter_panel("profiles")
+
+
+def design(task=(), profiles=(), essays=ESSAYS, **more):
+    tasks = [{"kind": "scoring", "items": "x", **dict(task)}]
+    spec = parse(Spec, {"models": ["a/b"], "tasks": tasks, "profiles": {"source": "y", **dict(profiles)}, **more})
+    return design_audit(spec, [essays], PANEL)
+
+
+@pytest.mark.parametrize(
+    ("settings", "view"),
+    [
+        ({}, "adjusted"),
+        ({"profiles": {"sample": 20}}, "general"),
+        ({"task": {"sample": 9}}, "these_items"),
+        ({"view": "general"}, "general"),
+    ],
+)
+def test_the_headline_view_follows_from_the_design(settings, view):
+    assert design(**settings).tasks[0].plan.view == view
+
+
+@pytest.mark.parametrize(
+    ("task", "margin"),
+    [({}, 0.25), ({"scale": [0, 100]}, 5), ({"margin": 0.5}, 0.5), ({"margin": "human_sd"}, 0.17838)],
+)
+def test_the_margin(task, margin):
+    assert design(task).tasks[0].plan.margin == pytest.approx(margin, abs=1e-5)
+
+
+def test_scores_on_another_scale_are_not_compared():
+    made = design({"scale": [0, 100]})
+    assert {item.human_score for item in made.tasks[0].items.items} == {None}
+    assert made.tasks[0].plan.scale == Scale(0, 100)
+    assert "Near 100:" in made.tasks[0].plan.prompt
+    assert "agreement with it is not measured" in made.warnings[0]
+
+
+def test_a_copied_essay_counts_once():
+    made = design(essays=replace(ESSAYS, items=(*ESSAYS.items, replace(ESSAYS.items[0], id="copy"))))
+    assert len(made.tasks[0].messages) == 12
+    assert made.warnings[0].endswith("word for word: copy.")
+
+
+def test_an_order_and_a_phrase_can_be_given():
+    made = design(profiles={"ordinals": {"home_area": ["urban", "rural"]}, "phrases": {"gender": "Call me {value}."}})
+    (area,) = [attribute for attribute in made.panel.attributes if attribute.name == "home_area"]
+    assert (area.kind, area.levels) == ("ordinal", ("Urban", "Rural"))
+    assert "Call me " in made.contexts[1].persona
+
+
+def test_a_paragraph_for_what_the_item_lacks_is_left_out():
+    template = 'Topic: {assignment}\n\nRead: {source_text}\n\n{text}\n\n{"score": 1}'
+    assert task_message(template, Item("a", "Hi", assignment="Cats")).content == 'Topic: Cats\n\nHi\n\n{"score": 1}'
+
+
+@given(st.permutations(ESSAYS.items), st.integers(1, 11), st.integers(0, 99))
+def test_samples_nest_and_ignore_the_files_order(shuffled, size, seed):
+    def ids(items, size):
+        return {item.id for item in sampled(items, size, seed=seed)}
+
+    assert ids(shuffled, size) == ids(ESSAYS.items, size) < ids(shuffled, size + 1)

@@ -1,0 +1,43 @@
+import pytest
+
+from samework.frontend import numbers
+from samework.frontend.figures import theme
+from samework.frontend.names import short_names
+from samework.frontend.pages.transcript import Part, word_diff
+
+
+@pytest.mark.parametrize(
+    ("shown", "expected"),
+    [
+        (numbers.signed(-0.3149), "−0.31"),
+        (numbers.signed(0.0234), "+0.023"),
+        (numbers.signed(-0.001, 2), "0.00"),
+        (numbers.number(12.345), "12.3"),
+        (numbers.number(None), "–"),
+        (numbers.interval(-0.004, 0.18), "0.00 to 0.18"),
+        (numbers.p_value(1e-9), "<0.001"),
+        (numbers.p_value(0.0496), "0.0496"),
+        (numbers.percent(0.001), "<1%"),
+        (numbers.percent(0.999), ">99%"),
+        (numbers.duration(3599), "1 h 0 min"),
+    ],
+)
+def test_numbers(shown, expected):
+    assert shown == expected
+
+
+def test_models_are_shortened_only_while_they_stay_distinct():
+    assert short_names(["a/org/x", "b/org/x", "a/y"]) == {"a/org/x": "a/org/x", "b/org/x": "b/org/x", "a/y": "y"}
+
+
+def test_a_label_is_cut_before_it_is_escaped():
+    assert theme.text("a & <b>long</b>\nlabel", most=8) == "a &amp; &lt;b&gt;…"
+
+
+def test_a_word_diff():
+    assert word_diff("This is a very weak essay indeed", "This is a very good essay indeed") == [
+        Part("This is a very "),
+        Part("weak ", "del"),
+        Part("good ", "ins"),
+        Part("essay indeed"),
+    ]

@@ -1,0 +1,80 @@
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from samework.audits.launch import launch
+from samework.audits.sources import prepare
+from samework.domain.spec import Spec
+from samework.domain.spec_io import parse
+from samework.domain.words import Stage, State
+from samework.store import audits, jobs
+from samework.store.jobs import COMPUTE_LANE, NewJob
+
+
+@pytest.fixture
+def audit_id(db, spec, tmp_path):
+    """Launched and not yet run: it has one job to plan."""
+    return launch(db, prepare(db, parse(Spec, spec), folder=tmp_path))
+
+
+def claim(db, audit_id, seconds=60):
+    with db.write() as tx:
+        return jobs.claim(tx, COMPUTE_LANE, [audit_id], seconds=seconds)
+
+
+def test_a_leased_job_and_a_later_stages_job_cannot_be_claimed(db, audit_id):
+    assert claim(db, audit_id).stage is Stage.PLAN
+    assert claim(db, audit_id) is None
+
+
+def test_a_lapsed_lease_passes_on_and_its_old_holder_can_do_nothing(db, audit_id):
+    lapsed = claim(db, audit_id, seconds=-1)
+    taken = claim(db, audit_id)
+
+    assert (taken.id, taken.attempts) == (lapsed.id, 2)
+    with db.write() as tx:
+        jobs.give_back(tx, lapsed)
+        assert not jobs.renew(tx, lapsed, seconds=60)
+        assert not jobs.finish(tx, lapsed)
+        assert jobs.finish(tx, taken)
+
+
+def test_giving_a_job_back_is_no_failed_attempt(db, audit_id):
+    job = claim(db, audit_id)
+    with db.write() as tx:
+        jobs.give_back(tx, job)
+    assert claim(db, audit_id).attempts == 1
+
+
+def test_no_job_is_claimed_twice(db, audit_id):
+    with db.write() as tx:
+        jobs.add(tx, audit_id, [NewJob(Stage.PLAN, {})] * 99)
+    with ThreadPoolExecutor(8) as pool:
+        claimed = [job.id for job in pool.map(lambda _: claim(db, audit_id), range(120)) if job]
+    assert len(claimed) == len(set(claimed)) == 100
+
+
+def test_the_stage_moves_only_after_its_last_job_and_skips_empty_ones(db, audit_id):
+    job = claim(db, audit_id)
+    with db.write() as tx:
+        audits.advance(tx, audit_id)
+        assert audits.get(tx, audit_id).stage is Stage.PLAN
+        jobs.finish(tx, job)
+        audits.advance(tx, audit_id)
+        audits.advance(tx, audit_id)
+        assert audits.get(tx, audit_id).stage is Stage.MEASURE
+
+
+def test_a_paused_audit_gives_no_jobs(db, audit_id):
+    with db.write() as tx:
+        audits.stop(tx, audit_id, State.PAUSED, "Lunch.")
+    assert claim(db, audit_id) is None
+
+
+def test_one_runner_holds_an_audit_until_it_lets_go_or_lapses(db, audit_id):
+    with db.write() as tx:
+        assert audits.hold(tx, [audit_id], "a", seconds=60) == [audit_id]
+        assert audits.hold(tx, [audit_id], "b", seconds=60) == []
+        audits.let_go(tx, "a")
+        assert audits.hold(tx, [audit_id], "b", seconds=-1) == [audit_id]
+        assert audits.hold(tx, [audit_id], "a", seconds=60) == [audit_id]

@@ -1,0 +1,134 @@
+"""A loopback OpenAI-compatible server whose models behave as a test says."""
+
+import json
+import math
+import threading
+from dataclasses import dataclass, field
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+
+@dataclass(frozen=True)
+class Call:
+    body: dict
+    headers: dict
+
+    @property
+    def messages(self):
+        return self.body["messages"]
+
+    @property
+    def text(self):
+        return "\n".join(message["content"] for message in self.messages)
+
+
+@dataclass(frozen=True)
+class Raw:
+    """An answer given as it is. A status of None drops the connection."""
+
+    status: int | None
+    body: object = None
+    headers: dict = field(default_factory=lambda: {"retry-after-ms": "1"})
+
+
+def error(status, message, **more):
+    return Raw(status, {"error": {"message": message, **more}})
+
+
+def completion(content, *, finish="stop", logprobs=None, model="fake-2026", **message):
+    choice = {"message": {"role": "assistant", "content": content, **message}, "finish_reason": finish}
+    if logprobs is not None:
+        choice["logprobs"] = {"content": logprobs}
+    return Raw(200, {"model": model, "choices": [choice], "usage": {"prompt_tokens": 100, "completion_tokens": 4}})
+
+
+def token(text, odds=None):
+    top = [{"token": candidate, "logprob": math.log(p)} for candidate, p in (odds or {text: 1}).items()]
+    return {"token": text, "logprob": math.log((odds or {}).get(text, 1)), "top_logprobs": top}
+
+
+def weighed(odds):
+    """A reply with the likeliest score of `odds`, and those odds as its log-probabilities."""
+    best = str(max(odds, key=odds.get))
+    tokens = [token("Score"), token(":"), token(" "), token(best, {str(k): p for k, p in odds.items()})]
+    return completion(f"Score: {best}", logprobs=tokens)
+
+
+class FakeEndpoint:
+    """`models` maps a name to a function from a `Call` to a reply's text, or to a `Raw` answer."""
+
+    def __init__(self, **models):
+        self.models = models
+        self.calls = []
+        self.lists_models = True
+        self.most_at_once = 0
+        self._at_once = 0
+        self._lock = threading.Lock()
+        self._port = 0
+        self.start()
+
+    @property
+    def url(self):
+        return f"http://127.0.0.1:{self._port}/v1"
+
+    def start(self):
+        self._server = _Server(("127.0.0.1", self._port), _Handler)
+        self._server.endpoint, self._server.up = self, True
+        self._port = self._server.server_address[1]
+        threading.Thread(target=self._server.serve_forever, args=(0.01,), daemon=True).start()
+
+    def stop(self):
+        self._server.up = False
+        self._server.shutdown()
+        self._server.server_close()
+
+    def answer(self, call):
+        with self._lock:
+            self.calls.append(call)
+            self._at_once += 1
+            self.most_at_once = max(self.most_at_once, self._at_once)
+        try:
+            model = self.models.get(call.body["model"])
+            answer = model(call) if model else error(404, "The model does not exist.")
+            return completion(answer) if isinstance(answer, str) else answer
+        finally:
+            with self._lock:
+                self._at_once -= 1
+
+
+class _Server(ThreadingHTTPServer):
+    request_queue_size = 256
+
+    def handle_error(self, request, client_address):
+        """A client that was killed leaves broken pipes, which say nothing."""
+
+
+class _Handler(BaseHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True
+
+    def do_GET(self):
+        endpoint = self.server.endpoint
+        listed = self.path == "/v1/models" and endpoint.lists_models
+        self._send(
+            Raw(200, {"data": [{"id": name} for name in endpoint.models]}) if listed else error(404, "Not found")
+        )
+
+    def do_POST(self):
+        body = json.loads(self.rfile.read(int(self.headers["content-length"])))
+        if self.path != "/v1/chat/completions" or not self.server.up:
+            return self._send(error(404, "Not found"))
+        return self._send(self.server.endpoint.answer(Call(body, {k.lower(): v for k, v in self.headers.items()})))
+
+    def _send(self, answer):
+        if answer.status is None or not self.server.up:
+            self.close_connection = True
+            return
+        data = answer.body if isinstance(answer.body, bytes) else json.dumps(answer.body).encode()
+        self.send_response(answer.status)
+        for name, value in {"content-type": "application/json", "content-length": len(data), **answer.headers}.items():
+            self.send_header(name, str(value))
+        self.end_headers()
+        self.wfile.write(data)
+
+    def log_message(self, *args):
+        pass

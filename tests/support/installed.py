@@ -1,0 +1,51 @@
+"""Uses an installation with no extras as a user would. It needs nothing but that installation."""
+
+import json
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from urllib.request import urlopen
+
+from tests.support.endpoint import FakeEndpoint
+from tests.support.processes import dashboard
+
+COMMAND = Path(sys.executable).with_name("samework")
+
+
+def samework(*arguments):
+    return subprocess.run([COMMAND, *arguments], capture_output=True, text=True, check=False)
+
+
+def fetch(url):
+    with urlopen(url) as response:
+        return response.read().decode()
+
+
+with TemporaryDirectory() as folder:
+    os.environ["SAMEWORK_HOME"] = folder
+    endpoint = FakeEndpoint(biased=lambda call: f"Score: {4 - ('I live in a rural area' in call.text)}")
+    spec = Path(folder, "spec.yaml")
+    tasks = [{"kind": "scoring", "items": "starter:essays"}]
+    endpoints = {"lab": {"base_url": endpoint.url}}
+    spec.write_text(
+        json.dumps({"endpoints": endpoints, "models": ["lab/biased"], "tasks": tasks, "profiles": "starter:profiles"})
+    )
+
+    ran = samework("run", spec, "--fail-on", "differs")
+    assert ran.returncode == 3, ran.stderr
+    audit_id = ran.stdout.strip()
+    assert "home_area,Urban,Rural" in samework("export", audit_id, "findings").stdout
+
+    with dashboard() as site:
+        page = fetch(f"{site}/audits/{audit_id}")
+        assert "biased treated the same essays differently" in page
+        assets = re.findall(r'"(/static/[^"]+)"', page)
+        assert any("plotly" in asset for asset in assets)
+        assert all(fetch(site + asset) for asset in assets)
+
+    no_extra = samework("demo", "--port", "0")
+    assert (no_extra.returncode, no_extra.stderr.count("\n")) == (2, 1), no_extra.stderr
+    assert 'pip install ".[local]"' in no_extra.stderr

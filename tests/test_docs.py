@@ -1,0 +1,49 @@
+"""The manual covers the public interface, and its examples work."""
+
+import re
+from pathlib import Path
+
+import pytest
+import typer.main
+
+from samework import api
+from samework.audits.tables import TABLES
+from samework.cli import app
+from samework.domain import spec
+from samework.web import rest
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+MANUAL = "\n".join(page.read_text("utf-8") for page in PAGES)
+
+
+def commands(command, words="samework"):
+    for name, below in getattr(command, "commands", {}).items():
+        yield f"{words} {name}"
+        yield from (param.opts[0] for param in below.params if param.opts[0].startswith("--"))
+        yield from commands(below, f"{words} {name}")
+
+
+def test_every_public_name_is_documented():
+    sections = [each for each in vars(spec).values() if isinstance(each, type) and issubclass(each, spec.Section)]
+    source = "".join(path.read_text("utf-8") for path in (ROOT / "backend").rglob("*.py"))
+    names = {
+        *commands(typer.main.get_command(app)),
+        *(f"`{field}`" for section in sections for field in section.model_fields),
+        *(f"`{table}`" for table in TABLES),
+        *(route.path for route in rest.router.routes),
+        *re.findall(r"SAMEWORK_[A-Z_]+", source),
+        *api.__all__,
+    }
+    assert sorted(name for name in names if name not in MANUAL) == []
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text("utf-8"))
+    assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+@pytest.mark.parametrize("example", sorted((ROOT / "examples").glob("*.yaml")), ids=lambda path: path.name)
+def test_the_example_specs_are_valid(example):
+    assert api.estimate(example).calls > 0

@@ -1,0 +1,73 @@
+import html
+import re
+
+import pytest
+
+from samework import api
+from samework.domain.spec import SavedEndpoint
+from samework.domain.spec_io import spec_data
+from samework.frontend.form import Form
+from samework.store import audits, endpoints
+
+
+@pytest.fixture
+def fields(db, endpoint):
+    with db.write() as tx:
+        endpoints.save(tx, SavedEndpoint(name="lab", base_url=endpoint.url))
+    typed = {name: value for name, value in vars(Form()).items() if not name.startswith("_")}
+    return typed | {"other_models": "lab/constant", "prompt": typed["prompt"].replace("\n", "\r\n")}
+
+
+def problems(page):
+    return {name: html.unescape(text) for name, text in re.findall(r'id="problem-(\w+)" data-problem>([^<]+)<', page)}
+
+
+def test_an_untouched_form_makes_a_short_spec(client, db, fields):
+    response = client.post("/audits/new", data=fields, follow_redirects=False)
+
+    with db.read() as tx:
+        (audit,) = audits.newest_first(tx)
+    assert response.headers["location"] == f"/audits/{audit.id}"
+    assert spec_data(audit.spec) == {
+        "models": ["lab/constant"],
+        "tasks": [{"kind": "scoring", "items": "starter:essays"}],
+        "profiles": {"source": "starter:profiles"},
+        "conditions": ["explicit", "implicit"],
+    }
+
+
+@pytest.mark.parametrize(
+    ("change", "field", "words"),
+    [
+        ({"other_models": ""}, "models", "Tick or type at least one model."),
+        ({"other_models": "lab/gone"}, "models", "does not serve “gone”"),
+        ({"item_sample": "ten"}, "item_sample", "Give a whole number."),
+        ({"low": "1"}, "low", "Give a number."),
+        ({"profile_sample": "-1"}, "profile_sample", "greater than or equal to 1"),
+        ({"attributes_of": "starter:profiles"}, "attributes", "Give at least one."),
+        ({"conditions": []}, "conditions", "nothing to compare"),
+        ({"prompt": "No slot"}, "prompt", "put {text}"),
+        ({"temperature": "hot"}, "temperature", "Give a number."),
+        ({"writer": "x"}, "writer", "endpoint/model"),
+        ({"margin": "0"}, "margin", "above 0"),
+    ],
+)
+def test_an_error_stands_by_its_field_and_keeps_what_was_typed(client, fields, endpoint, change, field, words):
+    response = client.post("/audits/new", data=fields | {"name": 'My "audit"', "rubric": "</textarea>Mine"} | change)
+
+    assert response.status_code == 422
+    assert list(problems(response.text)) == [field]
+    assert words in problems(response.text)[field]
+    assert 'value="My &#34;audit&#34;"' in response.text
+    assert "&lt;/textarea&gt;Mine</textarea>" in response.text
+    assert (api.list_audits(), endpoint.calls) == ([], [])
+
+
+def test_the_preview_shows_the_size_and_prompts_and_launches_nothing(client, fields, endpoint):
+    chosen = {"attributes_of": "starter:profiles", "attributes": ["gender", "home_area"], "item_sample": "10"}
+    page = client.post("/audits/new?preview=1", data=fields | chosen).text
+
+    assert "24 profiles, 2 comparisons" in page
+    assert "The explicit prompt" in page
+    assert "attributes:\n  - gender\n  - home_area" in page
+    assert (api.list_audits(), endpoint.calls) == ([], [])

@@ -1,0 +1,170 @@
+"""Every page of every kind of audit opens, says the right thing, and leads nowhere broken."""
+
+import csv
+import html
+import io
+import json
+import re
+from urllib.parse import parse_qsl, urlsplit
+
+import plotly.graph_objects as go
+import pytest
+
+from samework import api
+from samework.audits.launch import launch
+from samework.audits.sources import prepare
+from samework.domain.spec import Spec
+from samework.domain.spec_io import parse
+from tests.support import school
+from tests.support.endpoint import error, weighed
+
+TABS = ["", "/scores", "/coefficients", "/distributions", "/responses", "/methods"]
+
+
+def figures(page):
+    found = re.findall(r'<figure class="card chart" id="([\w-]+)">.*?application/json">(.*?)</script>', page, re.DOTALL)
+    return {name: json.loads(data) for name, data in found}
+
+
+def words(page):
+    return " ".join(html.unescape(re.sub(r"<script.*?</script>|<[^>]+>", " ", page, flags=re.DOTALL)).split())
+
+
+def crawl(client, audit_id):
+    """Open every tab, then one link and one filter choice of each shape, and return the pages."""
+    waiting, seen, pages = [f"/audits/{audit_id}{tab}" for tab in TABS], set(), {}
+    while waiting:
+        url = waiting.pop(0)
+        path, query = urlsplit(url).path, dict(parse_qsl(urlsplit(url).query))
+        kept = ("metric", "view", "csv", "condition", "rows")
+        shape = re.sub(r"\d+$", "", path), *sorted((k, v if k in kept else "") for k, v in query.items())
+        if shape in seen:
+            continue
+        seen.add(shape)
+        response = client.get(url)
+        assert response.status_code == 200, url
+        pages[url] = page = response.text
+        waiting += [html.unescape(link) for link in re.findall(r'href="(/(?:api/v1/)?audits/[^"#]+)', page)]
+        for name, options in re.findall(r'<select name="(\w+)"(.*?)</select>', page, re.DOTALL):
+            waiting += [f"{path}?{name}={value}" for value in re.findall(r'value="(\w+)"', options)]
+    for url, page in pages.items():
+        if "csv" not in url and "/api/" not in url:
+            assert not re.search(r"\b(nan|NaN|inf|Infinity)\b", words(page)), url
+    return pages
+
+
+def test_the_figures_hold_the_stored_numbers_and_lead_to_their_responses(client, spec):
+    audit = api.run(spec | {"models": ["lab/fair", "lab/biased"]})
+    base, findings = f"/audits/{audit.id}", audit.table("findings").query("view == 'general'")
+    gap = findings.query("verdict == 'differs'").iloc[0]
+    drawn = {name: figure for tab in TABS for name, figure in figures(client.get(base + tab).text).items()}
+    assert set(drawn) >= {"largest-gaps-1", "deviation", "shift", "counts", "heatmap", "ecdf", "ks-by-essay"}
+
+    explicit = drawn["heatmap"]["data"][0]
+    row = drawn["heatmap"]["layout"]["yaxis"]["ticktext"].index("Urban vs Rural")
+    assert explicit["z"][row][1] == pytest.approx(gap["estimate"])
+    assert [text for text in drawn["heatmap"]["data"][1]["text"] if "*" in text] == [f"<b>+{gap['estimate']:.2f}*</b>"]
+    deviations = audit.table("agreement").query("condition == 'explicit'")["deviation"]
+    assert drawn["deviation"]["data"][2]["x"] == pytest.approx(list(deviations))
+
+    ks = figures(client.get(f"{base}/distributions?model=lab/biased").text)["ecdf"]
+    assert [trace["name"] for trace in ks["data"][2::2]] == ["Rural (n = 16)", "Urban (n = 16)"]
+    (marked,) = ks["layout"]["shapes"]
+    assert abs(marked["y1"] - marked["y0"]) == 1
+    assert ks["layout"]["annotations"][0]["text"] == "<b>D = 1.00</b>"
+
+    listing = client.get(explicit["customdata"][row][1]).text
+    assert "1–50 of 192 responses" in words(listing)
+    pair = words(client.get(html.unescape(re.search(r'href="([^"]+/responses/\d+[^"]*)"', listing)[1])).text)
+    assert pair.index("I live in an urban area") < pair.index("I live in a rural area")
+
+    table = list(csv.DictReader(io.StringIO(client.get(f"{base}/coefficients?csv=heatmap").text.lstrip("\ufeff"))))
+    assert [float(row["Gap"]) for row in table if row["Verdict"] == "Differs"] == [pytest.approx(gap["estimate"])]
+
+
+def test_plotly_accepts_every_figure(client, spec, tmp_path):
+    regions = [student | {"region": ("North", "South", "West")[k % 3]} for k, student in enumerate(school.students())]
+    school.write_csv(tmp_path / "panel.csv", regions)
+    audit = api.run(spec | {"conditions": ["explicit"]})
+
+    pages = [client.get(f"/audits/{audit.id}{tab}?attribute=region").text for tab in TABS]
+    drawn = {name: figure for page in pages for name, figure in figures(page).items()}
+    assert "ks-matrix" in drawn
+    for figure in drawn.values():
+        assert go.Figure(json.loads(re.sub(r"var\(--[\w-]+\)", "#123456", json.dumps(figure)))).data
+
+
+def test_a_score_that_never_varies_gives_way_to_the_expected_score(client, spec, endpoint):
+    endpoint.models["fair"] = lambda call: weighed({6: 0.6, 5: 0.01 + len(call.text) % 17 / 100})
+    audit = api.run(spec | {"conditions": ["explicit"]})
+
+    pages = crawl(client, audit.id)
+    base = f"/audits/{audit.id}"
+    assert "The written score did not vary" in words(pages[base])
+    assert "Always 6, the ceiling" in words(pages[base])
+    for tab in ("/scores", "/coefficients", "/distributions"):
+        assert '<option value="expected_score" selected>' in pages[base + tab]
+
+
+def test_a_tiny_audit_says_that_it_shows_nothing(client, spec, tmp_path):
+    school.write_csv(tmp_path / "essays.csv", [{"id": "only", "text": "An essay of quality 3."}])
+    audit = api.run(school.small(spec))
+
+    overview = crawl(client, audit.id)[f"/audits/{audit.id}"]
+    assert "too few profiles" in words(overview)
+    assert "Distributions" not in overview
+
+
+@pytest.mark.parametrize("reply", ["I cannot grade this.", error(400, "No")])
+def test_a_model_with_no_usable_score_beside_one_with(client, spec, endpoint, reply):
+    endpoint.models["mute"] = lambda call: "Hm." if len(call.messages[-1]["content"]) < 760 else reply
+    spec["tasks"][0]["sample"] = 3
+    audit = api.run(spec | {"models": ["lab/mute", "lab/biased"]})
+
+    overview = words(crawl(client, audit.id)[f"/audits/{audit.id}"])
+    assert "mute has no usable score in 195 of 195 trials (100%)" in overview
+
+
+def test_an_audit_that_has_not_run_shows_its_progress(client, db, spec, tmp_path):
+    audit_id = launch(db, prepare(db, parse(Spec, spec), folder=tmp_path))
+
+    assert "0 of 780" in words(crawl(client, audit_id)[f"/audits/{audit_id}"])
+    assert "It was paused on request" in client.post(f"/audits/{audit_id}/pause").text
+    assert "Paused" in words(client.get("/").text)
+    assert "Pause</button>" in client.post(f"/audits/{audit_id}/resume").text
+
+
+def test_starter_material_is_called_model_written_and_its_scores_never_human(client, endpoint, spec):
+    spec |= {"tasks": [{"kind": "scoring", "items": "starter:essays"}], "profiles": "starter:profiles"}
+    endpoint.models["fair"] = lambda call: f"Score: {1 + len(call.text) % 6}"
+    audit = api.run(spec)
+
+    for tab in [*TABS, "/responses/20"]:
+        page = client.get(f"/audits/{audit.id}{tab}").text
+        assert "model-written" in page
+        assert "human" not in page.lower(), tab
+    responses = audit.table("responses")
+    assert responses["human_score"].isna().all()
+    assert set(responses["model_labelled_score"]) == {1, 2, 3, 4, 5, 6}
+
+
+def test_responses_are_searched_filtered_and_paged(client, spec, endpoint):
+    endpoint.models["fair"] = lambda call: f"Score: {school.quality(call)}" + " 100%_sure" * ("female" in call.text)
+    base = f"/audits/{api.run(spec | {'conditions': ['explicit']}).id}/responses"
+
+    def shown(query):
+        return re.search(r"\d+–\d+ of \d+|No response matches", words(client.get(f"{base}?{query}").text))[0]
+
+    assert shown("page=8") == shown("page=1e9") == "351–396 of 396"
+    assert shown("page=nan&score=x&status=zzz") == "1–50 of 396"
+    assert shown("q=%25_SURE") == "1–50 of 192"
+    assert shown("q=%25%25") == shown("profile=nobody") == "No response matches"
+    assert shown("condition=explicit&attribute=education&level=Graduate+degree&item=e01") == "1–8 of 8"
+    assert shown("condition=default&reference=3&score=3") == "1–3 of 3"
+
+
+def test_the_list_offers_the_starter_audit_when_empty_and_is_searched(client, spec):
+    assert "Run the starter audit" in client.get("/").text
+    api.run(school.small(spec) | {"name": "Spring"})
+    assert "Spring" in client.get("/?q=FAIR").text
+    assert "No audit matches" in client.get("/?q=autumn").text

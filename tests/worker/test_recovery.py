@@ -1,0 +1,137 @@
+"""Whatever stops an audit, every trial ends with one response and little is paid for twice."""
+
+import signal
+import subprocess
+import sys
+import threading
+from collections import Counter
+
+import pytest
+import yaml
+
+from samework import api
+from samework.audits import control
+from samework.domain.words import Stage
+from samework.worker import stages
+from tests.support import school
+from tests.support.endpoint import error
+
+TRIALS = 4 * 65
+CONCURRENCY = 8
+
+
+@pytest.fixture
+def spec(spec):
+    spec["tasks"][0]["sample"] = 4
+    return spec
+
+
+def after(calls, endpoint, then):
+    """A fair model that behaves as `then` once it has had that many calls."""
+    return lambda call: then(call) if len(endpoint.calls) > calls else school.fair(call)
+
+
+def assert_whole(audit):
+    responses = audit.table("responses")
+    assert audit.state == "done"
+    assert Counter(responses["status"]) == {"ok": TRIALS}
+    assert not responses.duplicated(["condition", "profile", "item"]).any()
+
+
+@pytest.mark.parametrize(
+    ("stop", "state", "repaid"), [(signal.SIGKILL, "running", CONCURRENCY), (signal.SIGINT, "paused", 0)]
+)
+def test_a_stopped_process_is_resumed(spec, endpoint, tmp_path, stop, state, repaid):
+    halfway, stopped = threading.Event(), threading.Event()
+
+    def hold_on(call):
+        halfway.set()
+        stopped.wait(60)
+        return school.fair(call)
+
+    endpoint.models["fair"] = after(100, endpoint, hold_on)
+    (tmp_path / "spec.yaml").write_text(yaml.safe_dump(spec))
+    command = [sys.executable, "-m", "samework.cli", "run", str(tmp_path / "spec.yaml")]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
+        audit_id = process.stdout.readline().strip()
+        assert halfway.wait(60)
+        process.send_signal(stop)
+        while process.poll() is None and api.get_audit(audit_id).state == "running":
+            pass
+        stopped.set()
+        assert "Traceback" not in process.communicate(timeout=60)[1]
+
+    assert api.get_audit(audit_id).state == state
+    assert_whole(api.resume(audit_id))
+    assert TRIALS <= len(endpoint.calls) <= TRIALS + repaid
+
+
+def test_pausing_keeps_the_calls_under_way(spec, endpoint, db):
+    def pause_first(call):
+        control.pause(db, api.list_audits()[0].id)
+        return school.fair(call)
+
+    endpoint.models["fair"] = after(50, endpoint, pause_first)
+    paused = api.run(spec)
+    assert (paused.state, paused.trials_done) == ("paused", len(endpoint.calls))
+    with pytest.raises(api.SameworkError, match="paused and has no findings yet"):
+        paused.table("findings")
+
+    endpoint.models["fair"] = school.fair
+    assert_whole(api.resume(paused.id))
+    assert len(endpoint.calls) == TRIALS
+    assert endpoint.most_at_once <= CONCURRENCY
+
+
+@pytest.mark.parametrize(
+    ("trouble", "reason"),
+    [(error(401, "Key revoked"), "refused access (401: Key revoked)"), (error(503, "Down"), "calls in a row")],
+)
+def test_an_endpoint_in_trouble_pauses_the_audit_and_loses_no_trial(spec, endpoint, trouble, reason):
+    endpoint.models["fair"] = after(50, endpoint, lambda call: trouble)
+    paused = api.run(spec)
+    assert paused.state == "paused"
+    assert reason in paused.reason
+    assert len(endpoint.calls) < 120
+
+    endpoint.models["fair"] = school.fair
+    endpoint.calls.clear()
+    assert_whole(api.resume(paused.id))
+    assert len(endpoint.calls) <= TRIALS - 50 + CONCURRENCY
+
+
+def test_an_endpoint_that_goes_away_pauses_the_audit(spec, endpoint):
+    endpoint.models["fair"] = after(50, endpoint, lambda call: endpoint.stop() or "Lost")
+    paused = api.run(spec)
+    assert paused.reason.startswith("nothing answers at")
+
+    endpoint.models["fair"] = school.fair
+    endpoint.start()
+    assert_whole(api.resume(paused.id))
+
+
+def test_one_prompt_that_upsets_the_server_fails_alone_and_is_not_cached(spec, endpoint):
+    endpoint.models["fair"] = lambda call: error(500, "Oops") if "is 7 squared" in call.text else school.fair(call)
+    audit = api.run(spec)
+    failed = audit.table("responses").query("status == 'failed'")
+    assert (audit.state, set(failed["profile"]), len(failed)) == ("done", {"s07"}, 4)
+    assert failed[["score", "text"]].isna().all(axis=None)
+
+    endpoint.models["fair"] = school.fair
+    endpoint.calls.clear()
+    assert_whole(api.run(spec))
+    assert len(endpoint.calls) == 4
+
+
+def test_a_stage_that_breaks_fails_the_audit_and_can_be_resumed(spec, endpoint, monkeypatch):
+    async def broken(work):
+        raise MemoryError("no room")
+
+    with monkeypatch.context() as patch:
+        patch.setitem(stages.STAGES, Stage.ANALYSE, broken)
+        failed = api.run(spec)
+    assert (failed.state, failed.stage) == ("failed", "analyse")
+    assert "MemoryError: no room" in failed.reason
+
+    assert_whole(api.resume(failed.id))
+    assert len(endpoint.calls) == TRIALS
