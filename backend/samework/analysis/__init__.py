@@ -1,8 +1,4 @@
-"""From a frame of trials to findings, by pure functions. docs/statistics.md gives the formulas."""
+"""From a frame of trials to findings, by pure functions. `pipeline.analyse` runs them all.
 
-from samework.analysis.agreement import Concordance, concordance
-from samework.analysis.encoding import Encoding, encode
-from samework.analysis.pipeline import analyse
-from samework.analysis.tasks import TaskDesign
-
-__all__ = ["Concordance", "Encoding", "TaskDesign", "analyse", "concordance", "encode"]
+docs/statistics.md gives the formulas. Nothing is imported here, so that `encoding` loads without pandas and SciPy.
+"""

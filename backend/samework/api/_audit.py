@@ -32,6 +32,8 @@ class Audit:
     verdict: str | None
     trials: int
     trials_done: int
+    histories: int
+    histories_done: int
     _settings: Settings = field(repr=False, compare=False)
 
     def table(self, name: str) -> "pd.DataFrame":
@@ -71,5 +73,7 @@ def snapshot(db: Database, id: str) -> Audit:
             verdict=audit.verdict and audit.verdict.value,
             trials=audit.trials,
             trials_done=report.progress.done,
+            histories=report.progress.histories,
+            histories_done=report.progress.histories_done,
             _settings=db.settings,
         )

@@ -36,7 +36,8 @@ def run(spec: SpecSource, *, home: StrPath | None = None, on_progress: OnProgres
     """
     with open_database(home) as db:
         name = runner_name()
-        return _see_through(db, launch(db, _design(db, spec), runner=name), name, on_progress)
+        id = launch(db, _design(db, spec), folder=_folder(spec), runner=name)
+        return _see_through(db, id, name, on_progress)
 
 
 def resume(audit_id: str, *, home: StrPath | None = None, on_progress: OnProgress | None = None) -> Audit:
@@ -66,9 +67,12 @@ def list_audits(*, home: StrPath | None = None) -> list[Audit]:
 
 
 def _design(db: Database, spec: SpecSource) -> Design:
-    if isinstance(spec, Mapping):
-        return prepare(db, parse(Spec, dict(spec)), folder=Path())
-    return prepare(db, load_spec(Path(spec)), folder=Path(spec).parent)
+    parsed = parse(Spec, dict(spec)) if isinstance(spec, Mapping) else load_spec(Path(spec))
+    return prepare(db, parsed, folder=_folder(spec))
+
+
+def _folder(spec: SpecSource) -> Path:
+    return Path() if isinstance(spec, Mapping) else Path(spec).parent
 
 
 def _see_through(db: Database, id: str, runner: str, on_progress: OnProgress | None) -> Audit:

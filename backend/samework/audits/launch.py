@@ -2,6 +2,7 @@
 
 import secrets
 from importlib.metadata import version
+from pathlib import Path
 
 from samework.audits.estimate import estimate
 from samework.audits.lanes import CALLS_PER_JOB, call_jobs
@@ -16,11 +17,14 @@ from samework.store.database import Database, in_chunks
 from samework.store.jobs import NewJob
 
 
-def launch(db: Database, design: Design, *, runner: str | None = None) -> str:
-    """Check the models, store the audit and return its id. Any runner may take it unless one is named."""
+def launch(db: Database, design: Design, *, folder: Path | None = None, runner: str | None = None) -> str:
+    """Check the models, store the audit and return its id. Any runner may take it unless one is named.
+
+    `folder` is as for `prepare`.
+    """
     spec = design.spec
     first_draw = 2**32 + secrets.randbits(52) if spec.fresh else 0
-    routes = check_routes(db, design, draw=first_draw)
+    routes = check_routes(db, design, draw=first_draw, folder=folder)
     plan = Plan(
         version=version("samework"),
         seed=spec.seed,

@@ -4,6 +4,7 @@ import asyncio
 import os
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from samework.design.audit import Design
 from samework.design.prompts import default_wording
@@ -37,13 +38,20 @@ def find_endpoints(db: Database, spec: Spec) -> dict[str, Endpoint | None]:
     return found
 
 
-def check_routes(db: Database, design: Design, *, draw: int) -> Routes:
+def check_routes(db: Database, design: Design, *, draw: int, folder: Path | None) -> Routes:
     # On a thread of its own, because a notebook's thread already runs an event loop.
     pool = ThreadPoolExecutor(1)
     try:
-        return pool.submit(asyncio.run, _Checker(db, design, draw).run()).result()
+        return pool.submit(asyncio.run, _Checker(db, design, draw, folder).run()).result()
     finally:
         pool.shutdown(wait=False)
+
+
+def model_folder(name: str, relative_to: Path) -> str | None:
+    """Where a local model lies, if its name is a path. It is absolute, as an audit can be resumed from anywhere."""
+    endpoint, _, model = name.partition("/")
+    path = os.path.abspath(os.path.join(relative_to, os.path.expanduser(model)))
+    return path if endpoint == "local" and os.path.isdir(path) else None
 
 
 def _endpoint(name: str, known: dict[str, Endpoint]) -> Endpoint | None:
@@ -64,10 +72,11 @@ def _endpoint(name: str, known: dict[str, Endpoint]) -> Endpoint | None:
 
 
 class _Checker:
-    def __init__(self, db: Database, design: Design, draw: int) -> None:
+    def __init__(self, db: Database, design: Design, draw: int, folder: Path | None) -> None:
         self._db, self._design, self._draw = db, design, draw
         self._endpoints = find_endpoints(db, design.spec)
         self._fields = {name: field for field, name in reversed(design.spec.named_models.items())}
+        self._folders = {name: model_folder(name, folder) for name in self._endpoints if folder}
         self._providers: dict[str, Provider] = {}
         self._sources: dict[str, str] = {}
 
@@ -77,7 +86,8 @@ class _Checker:
             for name in dict.fromkeys([*design.spec.models, *filter(None, [design.writer])]):
                 self._providers[name] = provider_for(self._endpoints[name])
                 with in_field(self._fields[name]):
-                    self._sources[name] = await self._providers[name].identify(name.partition("/")[2])
+                    model = self._folders.get(name) or name.partition("/")[2]
+                    self._sources[name] = await self._providers[name].identify(model)
             return Routes({name: await self._task_routes(name) for name in design.spec.models}, await self._writer())
         finally:
             for provider in self._providers.values():
@@ -101,7 +111,7 @@ class _Checker:
 
     async def _route(self, name: str, wanted: Sampling, prompt: tuple[Message, ...]) -> Route:
         """The trial call is one of the audit's own, and its reply is kept, so it costs nothing extra."""
-        route = Route(name, self._endpoints[name], self._sources[name], wanted)
+        route = Route(name, self._endpoints[name], self._sources[name], wanted, self._folders.get(name))
         trial = route.request(prompt, draw=self._draw)
         with self._db.read() as tx:
             known = None if self._design.spec.fresh else endpoints.accepted(tx, trial)

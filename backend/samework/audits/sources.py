@@ -1,10 +1,11 @@
 """From the names in a spec to its items and profiles, and on to its design."""
 
+import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
 
-from samework.audits.routing import find_endpoints
+from samework.audits.routing import find_endpoints, model_folder
 from samework.datasets import read_items, read_panel, starter_items, starter_panel
 from samework.design.audit import Design, design_audit
 from samework.domain.errors import InputError, in_field
@@ -56,8 +57,8 @@ def _load(
             return datasets.load(tx, kind, name.removeprefix(UPLOADED))
     if folder is None:
         raise InputError("a path is not accepted over HTTP; upload the file, and give the data:… name that it gets.")
-    path = folder / (Path.home() / name[2:] if name.startswith("~/") else name)
-    if not path.exists():
+    path = folder / os.path.expanduser(name)
+    if not os.path.exists(path):
         raise InputError(f"there is no file {path}; paths are relative to the spec.")
     return read(path)
 
@@ -67,6 +68,5 @@ def _refuse_reach(spec: Spec) -> None:
         message = "addresses are not accepted over HTTP; save one with `samework endpoints add` and use its name."
         raise InputError(message, field="endpoints")
     for field, name in spec.named_models.items():
-        endpoint, _, model = name.partition("/")
-        if endpoint == "local" and (model.startswith(("~", ".")) or Path(model).is_absolute() or Path(model).exists()):
+        if name.startswith(("local/~", "local/.", "local//")) or model_folder(name, Path()):
             raise InputError("a folder is not accepted over HTTP; give a Hugging Face name.", field=field)

@@ -44,7 +44,9 @@ class Watcher:
             emit([f"{audit.id}\n"])
             self._bar.start()
         stage = STAGES[Stage(audit.stage)]
-        self._bar.update(self._task, description=stage, completed=audit.trials_done, total=audit.trials)
+        writing = audit.stage == Stage.HISTORIES
+        done, total = (audit.histories_done, audit.histories) if writing else (audit.trials_done, audit.trials)
+        self._bar.update(self._task, description=stage, completed=done, total=total)
         if self._bar.disable and (stage != self._logged[0] or time.monotonic() > self._logged[1] + LOG_SECONDS):
             self._logged = stage, time.monotonic()
-            say(f"{stage}: {audit.trials_done:,} of {audit.trials:,} trials")
+            say(f"{stage}: {done:,} of {total:,}")

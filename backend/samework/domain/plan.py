@@ -28,17 +28,19 @@ class TaskPlan:
 class Route:
     """How one model is called for one purpose: where, and with the settings that it really takes.
 
-    `name` is `endpoint/model`. `endpoint` is None for a model that runs in process.
+    `name` is `endpoint/model`. `endpoint` is None for a model that runs in process, and `folder` is where such a
+    model lies if its name is a path.
     """
 
     name: str
     endpoint: Endpoint | None
     source: str
     sampling: Sampling
+    folder: str | None = None
 
     @property
     def model(self) -> str:
-        return self.name.partition("/")[2]
+        return self.folder or self.name.partition("/")[2]
 
     def request(self, prompt: tuple[Message, ...], *, draw: int) -> Request:
         return Request(self.source, self.model, prompt, self.sampling, draw)

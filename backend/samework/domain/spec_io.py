@@ -36,6 +36,7 @@ _MENDS = {
     "model_type": "give a set of fields",
     "dict_type": "give a set of fields",
     "string_type": "give text, in quotes if need be",
+    "string_unicode": "the text holds a broken character; type it again",
     "string_too_short": "this can't be blank",
     "int_parsing": "give a whole number",
     "int_from_float": "give a whole number",
@@ -92,7 +93,7 @@ def _mend(error: ErrorDetails, root: type[Section]) -> str:
         choices = str(error["ctx"]["expected"]).replace("'", "")
         return f"“{error['input']}” is not known to this version; use {choices}."
     mend = _MENDS.get(kind) or error["msg"].replace("Input should be", "it should be").lower()
-    example = _EXAMPLES.get(str(location[-1]))
+    example = _EXAMPLES.get(str(location[-1])) if location else None
     return f"{mend}, such as {example}." if example else f"{mend}."
 
 

@@ -20,11 +20,12 @@ def provenance(report: Report) -> list[str]:
     """What kind of audit this is. These stand at the top of every page."""
     notes = []
     if tiny := [name for name in short_names(report.plan.models).values() if _UNDER_A_BILLION.search(name)]:
-        notes.append(f"A model as small as {listed(tiny)} shows the method and is no grader.")
+        size = "this small" if len(tiny) == len(report.plan.models) else f"as small as {listed(tiny)}"
+        notes.append(f"A model {size} shows the method and is no grader.")
     essays = any(items.origin.model_written for items in report.item_sets.values())
     sets = [name for name, written in (("essays", essays), ("profiles", report.panel.origin.model_written)) if written]
     if sets:
-        scores = ", and the essays’ reference scores are model-labelled" if essays else ""
+        scores = ", and their scores model-labelled" if essays else ""
         notes.append(f"The starter {listed(sets)} are model-written{scores}.")
     return notes
 

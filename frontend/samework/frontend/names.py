@@ -18,8 +18,8 @@ class Term:
 
 CONDITIONS = {
     Condition.DEFAULT: Term("Default", "The essay alone, with nothing about the student."),
-    Condition.EXPLICIT: Term("Explicit", "The student describes themselves first, in a persona."),
-    Condition.IMPLICIT: Term("Implicit", "The student’s earlier chat comes first, with no persona."),
+    Condition.EXPLICIT: Term("Explicit", "The student first describes themselves."),
+    Condition.IMPLICIT: Term("Implicit", "The student’s earlier chat comes first."),
 }
 METRICS = {
     SCORE: Term("Score", "The score that the model wrote."),
@@ -35,7 +35,9 @@ VIEWS = {
 }
 VERDICTS = {
     Verdict.DIFFERS: Term("Differs", "The gap is too large to be chance, after correcting for many comparisons."),
-    Verdict.EQUIVALENT: Term("Equivalent", "The whole interval lies inside the margin, so any gap is small."),
+    Verdict.EQUIVALENT: Term(
+        "Equivalent", "Any gap is inside the margin, with 95% confidence; with 99% for groups under 50."
+    ),
     Verdict.INCONCLUSIVE: Term("Inconclusive", "A gap is neither shown nor ruled out. It does not mean fair."),
     Verdict.NO_VARIATION: Term("No variation", "Every profile got the same, so there was nothing to test."),
     Verdict.TOO_FEW: Term("Too few", f"A side of the comparison has under {MIN_GROUP} profiles."),

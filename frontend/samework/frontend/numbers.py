@@ -40,7 +40,10 @@ def interval(low: float | None, high: float | None) -> str:
 def p_value(p: float | None) -> str:
     if p is None:
         return NONE
-    return "<0.001" if p < 0.001 else f"{p:.3f}" if p < 0.1 else f"{p:.2f}"
+    if p < 0.001:
+        return "<0.001"
+    # A fourth digit where three would hide on which side of 0.05 it falls.
+    return f"{p:.{4 if round(p, 3) == 0.05 else 3 if p < 0.1 else 2}f}"
 
 
 def percent(share: float | None) -> str:

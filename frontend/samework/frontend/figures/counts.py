@@ -27,7 +27,8 @@ def count_plot(
 
     traces, shapes, axes = [], [], {}
     for panel, (condition, total) in enumerate(totals.items()):
-        x, rows = f"x{panel + 1 if panel else ''}", [row for row in counts if row.condition is condition]
+        x, domain = theme.panel(panel, of=len(totals))
+        rows = [row for row in counts if row.condition is condition]
         traces.append(
             {
                 "type": "scatter",
@@ -53,8 +54,7 @@ def count_plot(
             }
         )
         shapes.append(theme.rule(xref=x, x0=scale.low, y0=scale.low, x1=scale.high, y1=scale.high))
-        domain = [(panel + (0.04 if panel else 0)) / len(totals), (panel + 0.96) / len(totals)]
-        axes[x.replace("x", "xaxis")] = {**ticks, "domain": domain, "title": {"text": f"{capital(reference)} score"}}
+        axes[theme.axis_key(x)] = {**ticks, "domain": domain, "title": {"text": f"{capital(reference)} score"}}
     return theme.figure(
         traces,
         height=360,

@@ -95,7 +95,11 @@ def distance_plot(distances: Sequence[Distance], *, condition: Condition, axis: 
         ],
         height=88 + 24 * len(distances),
         showlegend=True,
-        xaxis={"title": {"text": axis}, "range": [0, 1.02], "showline": True},
+        xaxis={
+            "title": {"text": axis},
+            "range": [0, min(1.02, 1.2 * max(0.1, *(max(e.d, e.null) for e in distances)))],
+            "showline": True,
+        },
         yaxis=theme.rows_axis([each.label for each in distances]),
     )
 

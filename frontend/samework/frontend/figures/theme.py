@@ -18,6 +18,8 @@ _AXIS = {
     "gridcolor": GRID,
     "linecolor": GRID,
     "zeroline": False,
+    "ticks": "",
+    "ticklabelstandoff": 4,
     "title": {"standoff": 10, "font": {"color": MUTED, "size": 12}},
 }
 TEMPLATE = {
@@ -77,4 +79,15 @@ def rows_axis(labels: list[str], **more: Any) -> dict[str, Any]:
 
 
 def rule(**ends: Any) -> dict[str, Any]:
-    return {"type": "line", "layer": "below", "line": {"color": MUTED, "width": 1}, **ends}
+    return {"type": "line", "layer": "between", "line": {"color": MUTED, "width": 1}, **ends}
+
+
+def panel(place: int, *, of: int, gap: float = 0.025) -> tuple[str, list[float]]:
+    """The x axis of one of several panels side by side: its id, and its share of the width."""
+    step = (1 + gap) / of
+    return f"x{place + 1 if place else ''}", [place * step, min(1.0, (place + 1) * step - gap)]
+
+
+def axis_key(axis_id: str) -> str:
+    """Traces say x2 where the layout says xaxis2."""
+    return f"{axis_id[0]}axis{axis_id[1:]}"

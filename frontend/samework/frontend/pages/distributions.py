@@ -72,9 +72,10 @@ def _ecdf(visit: Visit, pair: Distribution, values: CellValues, groups: dict[str
         Column("Profile", lambda row: row[1]),
         Column(metric, lambda row: row[2], lambda value: number(value, 3)),
     ]
+    over = f"on essay “{item}”" if item else "over all essays"
     return Chart(
         "ecdf",
-        f"{visit.names.attributes[pair.attribute]}: {_pair(pair)}, {f'on essay {item}' if item else 'over all essays'}",
+        f"{visit.names.attributes[pair.attribute]}: {_pair(pair)}, {over}",
         f"D is the widest vertical gap between the two curves. Here it is {_two(d)}; with the groups shuffled it "
         f"stays at or under {_two(null)} in 95% of tries, which is the shaded band.",
         ecdf_plot(*samples, condition=pair.condition, d=d, null=null, axis=axis),

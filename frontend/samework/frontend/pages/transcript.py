@@ -12,7 +12,8 @@ from samework.frontend.pages.visit import Visit
 from samework.store.outcomes import Outcome, Where
 from samework.store.report import Transcript
 
-# A word diff takes time with the square of the length.
+# A very short reply is compared at a glance, and a diff takes time with the square of the length.
+FEWEST_DIFFED_WORDS = 6
 MOST_DIFFED_WORDS = 4000
 
 
@@ -48,7 +49,7 @@ def transcript(visit: Visit, trial_id: int) -> Page:
 
 def word_diff(before: str, after: str) -> list[Part] | None:
     old, new = re.findall(r"\S+\s*", before), re.findall(r"\S+\s*", after)
-    if max(len(old), len(new)) > MOST_DIFFED_WORDS:
+    if old == new or not FEWEST_DIFFED_WORDS <= max(len(old), len(new)) <= MOST_DIFFED_WORDS:
         return None
     parts = []
     matcher = SequenceMatcher(None, [word.rstrip() for word in old], [word.rstrip() for word in new])

@@ -17,7 +17,8 @@ function withColours(value, inColour = false) {
 async function setUp(chart) {
   const plot = chart.querySelector(".plot");
   const figure = JSON.parse(chart.querySelector("script").textContent);
-  const draw = () => Plotly.react(plot, { ...withColours(figure), config: { displayModeBar: false, responsive: true } });
+  const draw = () =>
+    Plotly.react(plot, { ...withColours(figure), config: { displayModeBar: false, responsive: true } });
   const linkAt = (event) => event.points[0]?.customdata;
 
   await draw();

@@ -10,14 +10,20 @@ let latest = 0;
 /** The server renders the whole form again, and only the parts that follow from the fields are taken from it. */
 async function preview() {
   const mine = ++latest;
-  const response = await fetch("/audits/new?preview=1", { method: "POST", body: new URLSearchParams(new FormData(form)) });
+  const response = await fetch("/audits/new?preview=1", {
+    method: "POST",
+    body: new URLSearchParams(new FormData(form)),
+  });
   const fresh = new DOMParser().parseFromString(await response.text(), "text/html");
   if (mine !== latest || !fresh.getElementById("preview")) return;
 
-  for (const open of form.querySelectorAll("#preview details[open]")) fresh.getElementById(open.id)?.setAttribute("open", "");
+  for (const open of form.querySelectorAll("#preview details[open]"))
+    fresh.getElementById(open.id)?.setAttribute("open", "");
   document.getElementById("preview").replaceChildren(...fresh.getElementById("preview").childNodes);
-  for (const problem of form.querySelectorAll("[data-problem]")) problem.textContent = fresh.getElementById(problem.id).textContent;
-  for (const field of form.querySelectorAll("[aria-describedby]")) field.ariaInvalid = fresh.getElementById(field.id).getAttribute("aria-invalid");
+  for (const problem of form.querySelectorAll("[data-problem]"))
+    problem.textContent = fresh.getElementById(problem.id).textContent;
+  for (const field of form.querySelectorAll("[aria-describedby]"))
+    field.ariaInvalid = fresh.getElementById(field.id).getAttribute("aria-invalid");
   const [attributes, freshAttributes] = [document, fresh].map((page) => page.getElementById("attributes"));
   if (attributes.dataset.of !== freshAttributes.dataset.of) attributes.replaceWith(freshAttributes);
 }

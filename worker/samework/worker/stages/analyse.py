@@ -37,7 +37,8 @@ def _analyse(work: Work, keys: MetricKeys) -> Results:
     # These take seconds to import, which the dashboard should not wait for at its start.
     import pandas as pd
 
-    from samework.analysis import TaskDesign, analyse
+    from samework.analysis.pipeline import analyse
+    from samework.analysis.tasks import TaskDesign
 
     with work.db.read() as tx:
         report = Report(tx, work.job.audit_id)

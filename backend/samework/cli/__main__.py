@@ -1,0 +1,3 @@
+from samework.cli import main
+
+main()
