@@ -92,7 +92,7 @@ def test_a_formula_stays_text_in_csv_and_is_exact_in_json(samework, spec, endpoi
 
 
 def test_estimate_makes_no_call(samework, save, spec, endpoint):
-    assert "780 at most" in samework("estimate", save(spec)).stdout
+    assert "Calls           780" in samework("estimate", save(spec)).stdout
     assert endpoint.calls == []
 
 

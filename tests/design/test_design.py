@@ -6,8 +6,9 @@ from hypothesis import strategies as st
 
 from samework.datasets import starter_items, starter_panel
 from samework.design.audit import design_audit
-from samework.design.prompts import task_message
+from samework.design.prompts import scoring_template
 from samework.design.sampling import sampled
+from samework.domain.errors import InputError
 from samework.domain.material import Item, Scale
 from samework.domain.spec import Spec
 from samework.domain.spec_io import parse
@@ -63,9 +64,24 @@ def test_an_order_and_a_phrase_can_be_given():
     assert "Call me " in made.contexts[1].persona
 
 
-def test_a_paragraph_for_what_the_item_lacks_is_left_out():
-    template = 'Topic: {assignment}\n\nRead: {source_text}\n\n{text}\n\n{"score": 1}'
-    assert task_message(template, Item("a", "Hi", assignment="Cats")).content == 'Topic: Cats\n\nHi\n\n{"score": 1}'
+@pytest.mark.parametrize(
+    ("prompt", "sent"),
+    [
+        ('Topic: {assignment}\n\nRead: {source_text}\n\n{text}\n\n{"score": 1}', 'Topic: Cats\n\nHi\n\n{"score": 1}'),
+        ("Up to {high}.\nRubric: {rubric}\nRead: {source_text}\n\n{text}", "Up to 6.\nRubric: Be fair.\n\nHi"),
+        ("Score it.\n\nThe source:\n{source_text}\n\n{text}", "Score it.\n\nHi"),
+    ],
+)
+def test_only_the_line_for_what_the_item_lacks_is_left_out(prompt, sent):
+    template = scoring_template(Scale(1, 6), prompt=prompt, rubric="Be fair." * ("{rubric}" in prompt), field="task")
+    assert template.message(Item("a", "Hi", assignment="Cats")).content == sent
+
+
+@pytest.mark.parametrize("line", ["Score this answer to {assignment} strictly.", "Be strict. Topic: {assignment}"])
+def test_an_instruction_is_never_dropped_with_a_missing_slot(line):
+    template = scoring_template(Scale(1, 6), prompt=line + "\n\n{text}", rubric=None, field="task")
+    with pytest.raises(InputError, match=r"^task\.prompt: essay “a” has no assignment"):
+        template.message(Item("a", "Hi"))
 
 
 @given(st.permutations(ESSAYS.items), st.integers(1, 11), st.integers(0, 99))

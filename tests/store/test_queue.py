@@ -17,19 +17,19 @@ def audit_id(db, spec, tmp_path):
     return launch(db, prepare(db, parse(Spec, spec), folder=tmp_path))
 
 
-def claim(db, audit_id, seconds=60):
+def claim(db, seconds=60):
     with db.write() as tx:
-        return jobs.claim(tx, COMPUTE_LANE, [audit_id], seconds=seconds)
+        return jobs.claim(tx, COMPUTE_LANE, None, seconds=seconds)
 
 
 def test_a_leased_job_and_a_later_stages_job_cannot_be_claimed(db, audit_id):
-    assert claim(db, audit_id).stage is Stage.PLAN
-    assert claim(db, audit_id) is None
+    assert claim(db).stage is Stage.PLAN
+    assert claim(db) is None
 
 
 def test_a_lapsed_lease_passes_on_and_its_old_holder_can_do_nothing(db, audit_id):
-    lapsed = claim(db, audit_id, seconds=-1)
-    taken = claim(db, audit_id)
+    lapsed = claim(db, seconds=-1)
+    taken = claim(db)
 
     assert (taken.id, taken.attempts) == (lapsed.id, 2)
     with db.write() as tx:
@@ -40,22 +40,22 @@ def test_a_lapsed_lease_passes_on_and_its_old_holder_can_do_nothing(db, audit_id
 
 
 def test_giving_a_job_back_is_no_failed_attempt(db, audit_id):
-    job = claim(db, audit_id)
+    job = claim(db)
     with db.write() as tx:
         jobs.give_back(tx, job)
-    assert claim(db, audit_id).attempts == 1
+    assert claim(db).attempts == 1
 
 
 def test_no_job_is_claimed_twice(db, audit_id):
     with db.write() as tx:
-        jobs.add(tx, audit_id, [NewJob(Stage.PLAN, {})] * 99)
+        jobs.add(tx, audit_id, [NewJob(Stage.PLAN, {}, width=100)] * 99)
     with ThreadPoolExecutor(8) as pool:
-        claimed = [job.id for job in pool.map(lambda _: claim(db, audit_id), range(120)) if job]
+        claimed = [job.id for job in pool.map(lambda _: claim(db), range(120)) if job]
     assert len(claimed) == len(set(claimed)) == 100
 
 
 def test_the_stage_moves_only_after_its_last_job_and_skips_empty_ones(db, audit_id):
-    job = claim(db, audit_id)
+    job = claim(db)
     with db.write() as tx:
         audits.advance(tx, audit_id)
         assert audits.get(tx, audit_id).stage is Stage.PLAN
@@ -68,7 +68,7 @@ def test_the_stage_moves_only_after_its_last_job_and_skips_empty_ones(db, audit_
 def test_a_paused_audit_gives_no_jobs(db, audit_id):
     with db.write() as tx:
         audits.stop(tx, audit_id, State.PAUSED, "Lunch.")
-    assert claim(db, audit_id) is None
+    assert claim(db) is None
 
 
 def test_one_runner_holds_an_audit_until_it_lets_go_or_lapses(db, audit_id):

@@ -5,7 +5,6 @@ import pytest
 
 from samework import api
 from samework.domain.spec import SavedEndpoint
-from samework.domain.spec_io import spec_data
 from samework.frontend.form import Form
 from samework.store import audits, endpoints
 
@@ -28,7 +27,7 @@ def test_an_untouched_form_makes_a_short_spec(client, db, fields):
     with db.read() as tx:
         (audit,) = audits.newest_first(tx)
     assert response.headers["location"] == f"/audits/{audit.id}"
-    assert spec_data(audit.spec) == {
+    assert audit.spec == {
         "models": ["lab/constant"],
         "tasks": [{"kind": "scoring", "items": "starter:essays"}],
         "profiles": {"source": "starter:profiles"},

@@ -103,7 +103,7 @@ def test_an_endpoint_in_trouble_pauses_the_audit_and_loses_no_trial(spec, endpoi
 def test_an_endpoint_that_goes_away_pauses_the_audit(spec, endpoint):
     endpoint.models["fair"] = after(50, endpoint, lambda call: endpoint.stop() or "Lost")
     paused = api.run(spec)
-    assert paused.reason.startswith("nothing answers at")
+    assert f"Nothing answers at {endpoint.url}" in paused.reason
 
     endpoint.models["fair"] = school.fair
     endpoint.start()

@@ -7,19 +7,28 @@ findings = audit.table("findings")
 """
 
 from samework.api._audit import Audit
-from samework.api._run import estimate, get_audit, list_audits, resume, run
-from samework.audits.estimate import Estimate
+from samework.api._control import analyse, cancel, clone, delete, pause
+from samework.api._run import estimate, get_audit, list_audits, resume, retry, run
+from samework.audits.estimate import ConditionEstimate, Estimate, ModelEstimate
 from samework.domain.errors import InputError, NotFoundError, SameworkError
 
 __all__ = [
     "Audit",
+    "ConditionEstimate",
     "Estimate",
     "InputError",
+    "ModelEstimate",
     "NotFoundError",
     "SameworkError",
+    "analyse",
+    "cancel",
+    "clone",
+    "delete",
     "estimate",
     "get_audit",
     "list_audits",
+    "pause",
     "resume",
+    "retry",
     "run",
 ]

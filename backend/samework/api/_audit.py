@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from samework.audits.tables import table
+from samework.domain.words import State
 from samework.frontend.cautions import cautions, provenance
 from samework.frontend.sentences import summary_lines
 from samework.settings import Settings
@@ -20,8 +21,10 @@ if TYPE_CHECKING:
 class Audit:
     """An audit as it stood when it was fetched.
 
-    `state` is running, paused, failed or done, and `reason` says why it is paused or failed. `verdict` is None
-    until it is done, and then differs, equivalent, inconclusive, no_variation or too_few.
+    `state` is running, paused, failed, cancelled or done, and `reason` says why it is paused or failed. `verdict` is
+    None until it is done, then differs, equivalent, inconclusive, no_variation or too_few. `partial` says that its
+    tables hold an analysis of only what had come. `spent` is in dollars, and None if a model's price is unknown.
+    `waiting_for` names the queues that it needs now and that no worker takes.
     """
 
     id: str
@@ -34,6 +37,10 @@ class Audit:
     trials_done: int
     histories: int
     histories_done: int
+    partial: bool
+    spent: float | None
+    budget: float | None
+    waiting_for: tuple[str, ...]
     _settings: Settings = field(repr=False, compare=False)
 
     def table(self, name: str) -> "pd.DataFrame":
@@ -64,6 +71,7 @@ def snapshot(db: Database, id: str) -> Audit:
     with db.read() as tx:
         report = Report(tx, id)
         audit = report.audit
+        waits_for_workers = db.settings.broker_url and audit.state is State.RUNNING
         return Audit(
             id=audit.id,
             name=audit.name,
@@ -75,5 +83,9 @@ def snapshot(db: Database, id: str) -> Audit:
             trials_done=report.progress.done,
             histories=report.progress.histories,
             histories_done=report.progress.histories_done,
+            partial=report.partial,
+            spent=None if audit.plan.unpriced else audit.spent,
+            budget=audit.budget,
+            waiting_for=tuple(queue.value for queue in report.work.unserved) if waits_for_workers else (),
             _settings=db.settings,
         )

@@ -1,18 +1,19 @@
-"""Running audits in this process, and finding them again."""
+"""Running audits, and finding them again."""
 
 import os
 import time
 from collections.abc import Callable, Mapping
+from contextlib import nullcontext, suppress
 from pathlib import Path
 from typing import Any
 
 from samework.api._audit import Audit, snapshot
 from samework.audits import control
 from samework.audits.estimate import Estimate
-from samework.audits.estimate import estimate as estimate_design
+from samework.audits.estimate import estimate as estimate_draft
 from samework.audits.launch import launch
-from samework.audits.sources import prepare
-from samework.design.audit import Design
+from samework.audits.sources import Draft, prepare
+from samework.domain.errors import SameworkError, UnavailableError
 from samework.domain.spec import Spec
 from samework.domain.spec_io import load_spec, parse
 from samework.domain.words import State
@@ -28,30 +29,42 @@ _WATCH_SECONDS = 0.25
 
 
 def run(spec: SpecSource, *, home: StrPath | None = None, on_progress: OnProgress | None = None) -> Audit:
-    """Launch an audit and run it until it is done, paused or failed; its `state` says which.
+    """Launch an audit and wait until it stops running; its `state` says how it did.
 
     `spec` is the path of a YAML file, or the same as a dict, whose paths are then relative to the working directory.
-    `home` is a data folder to use in place of SAMEWORK_HOME and SAMEWORK_DATABASE_URL. `on_progress` is called at
-    launch and then a few times a second. An interrupt pauses the audit. Raises `InputError` before any call is spent.
+    The audit runs in this process, or on the workers if a broker is set. `home` is a data folder to use in place of
+    the settings. `on_progress` is called at launch and then a few times a second. An interrupt pauses the audit.
+    Raises `InputError` before any call is spent.
     """
     with open_database(home) as db:
-        name = runner_name()
-        id = launch(db, _design(db, spec), folder=_folder(spec), runner=name)
-        return _see_through(db, id, name, on_progress)
+        runner = _runner(db)
+        return _see_through(db, launch(db, _draft(db, spec), runner=runner), runner, on_progress)
 
 
-def resume(audit_id: str, *, home: StrPath | None = None, on_progress: OnProgress | None = None) -> Audit:
-    """Go on with a paused, failed or interrupted audit, as `run` does. No answered call is made again."""
+def resume(
+    audit_id: str, *, budget: float | None = None, home: StrPath | None = None, on_progress: OnProgress | None = None
+) -> Audit:
+    """Go on with a paused, failed or interrupted audit, as `run` does. `budget` replaces its budget, in dollars."""
     with open_database(home) as db:
-        name = runner_name()
-        control.resume(db, audit_id, runner=name)
-        return _see_through(db, audit_id, name, on_progress)
+        runner = _runner(db)
+        control.resume(db, audit_id, runner=runner, budget=budget)
+        return _see_through(db, audit_id, runner, on_progress)
+
+
+def retry(
+    audit_id: str, *, budget: float | None = None, home: StrPath | None = None, on_progress: OnProgress | None = None
+) -> Audit:
+    """Make an audit's failed calls again, also if it is done, and wait as `run` does."""
+    with open_database(home) as db:
+        runner = _runner(db)
+        control.retry_failed(db, audit_id, runner=runner, budget=budget)
+        return _see_through(db, audit_id, runner, on_progress)
 
 
 def estimate(spec: SpecSource, *, home: StrPath | None = None) -> Estimate:
     """Check a spec and size it up, without contacting any model."""
     with open_database(home) as db:
-        return estimate_design(_design(db, spec))
+        return estimate_draft(db, _draft(db, spec))
 
 
 def get_audit(audit_id: str, *, home: StrPath | None = None) -> Audit:
@@ -66,27 +79,34 @@ def list_audits(*, home: StrPath | None = None) -> list[Audit]:
         return [snapshot(db, audit.id) for audit in audits.newest_first(tx)]
 
 
-def _design(db: Database, spec: SpecSource) -> Design:
-    parsed = parse(Spec, dict(spec)) if isinstance(spec, Mapping) else load_spec(Path(spec))
-    return prepare(db, parsed, folder=_folder(spec))
+def _draft(db: Database, spec: SpecSource) -> Draft:
+    if isinstance(spec, Mapping):
+        return prepare(db, parse(Spec, dict(spec)), folder=Path())
+    return prepare(db, load_spec(Path(spec)), folder=Path(spec).parent)
 
 
-def _folder(spec: SpecSource) -> Path:
-    return Path() if isinstance(spec, Mapping) else Path(spec).parent
+def _runner(db: Database) -> str | None:
+    return None if db.settings.broker_url else runner_name()
 
 
-def _see_through(db: Database, id: str, runner: str, on_progress: OnProgress | None) -> Audit:
-    with EmbeddedRunner(db, only=id, name=runner):
+def _see_through(db: Database, id: str, runner: str | None, on_progress: OnProgress | None) -> Audit:
+    with EmbeddedRunner(db, only=id, name=runner) if runner else nullcontext():
         try:
-            while True:
-                audit = snapshot(db, id)
-                if on_progress:
-                    on_progress(audit)
-                if audit.state != State.RUNNING:
-                    break
+            while _still_running(db, id, on_progress):
                 time.sleep(_WATCH_SECONDS)
         except BaseException:
-            # Left running, it would be taken up by any open dashboard, and go on spending.
-            control.pause(db, id, "It was interrupted.")
+            # Left running, it would be taken up by any worker or open dashboard, and go on spending.
+            with suppress(SameworkError):
+                control.pause(db, id, "It was interrupted.")
             raise
     return snapshot(db, id)
+
+
+def _still_running(db: Database, id: str, on_progress: OnProgress | None) -> bool:
+    try:
+        audit = snapshot(db, id)
+    except UnavailableError:
+        return True
+    if on_progress:
+        on_progress(audit)
+    return audit.state == State.RUNNING

@@ -1,8 +1,14 @@
-"""Pausing and resuming."""
+"""What can be done to an audit once it is launched."""
 
+from samework.audits.models import require_prices
+from samework.domain.errors import SameworkError
+from samework.domain.plan import AuditRecord
+from samework.domain.spec import Budget
+from samework.domain.spec_io import parse
 from samework.domain.words import Stage, State
-from samework.store import audits, contexts, jobs, trials
-from samework.store.database import Database
+from samework.store import audits, contexts, jobs, tallies, trials
+from samework.store.database import Database, Tx
+from samework.store.jobs import NewJob
 
 
 def pause(db: Database, id: str, reason: str = "It was paused on request.") -> None:
@@ -11,16 +17,68 @@ def pause(db: Database, id: str, reason: str = "It was paused on request.") -> N
         audits.stop(tx, audits.get(tx, id).id, State.PAUSED, reason)
 
 
-def resume(db: Database, id: str, *, runner: str | None = None) -> None:
-    """Set a paused or failed audit running. Calls that failed are made again; no answered one is.
+def resume(db: Database, id: str, *, runner: str | None = None, budget: float | str | None = None) -> None:
+    """Set a paused or failed audit running, perhaps with a new budget. Failed calls are made again, and no others.
 
     It goes to the runner that is named, which may have the key that the last one lacked, or else to any.
     """
     with db.write() as tx:
-        audit = audits.get(tx, id)
-        if audit.state in (State.RUNNING, State.DONE):
-            return
-        audits.hand_to(tx, id, runner)
-        retry = trials.reopen_failed(tx, id) + contexts.reopen_failed(tx, id)
-        jobs.reopen(tx, id, [Stage.HISTORIES, Stage.GENERATE, Stage.MEASURE] if retry else [])
-        audits.restart(tx, id, Stage.PLAN if retry else audit.stage)
+        audit = _open_audit(tx, id, budget)
+        if audit.state in (State.PAUSED, State.FAILED):
+            _restart(tx, audit, runner)
+
+
+def retry_failed(db: Database, id: str, *, runner: str | None = None, budget: float | str | None = None) -> None:
+    """As `resume`, but also for an audit that is running or done. One that is done is analysed again."""
+    with db.write() as tx:
+        audit = _open_audit(tx, id, budget)
+        if audit.state is not State.DONE or tallies.work_state(tx, audit).failed:
+            _restart(tx, audit, runner)
+
+
+def cancel(db: Database, id: str) -> None:
+    """Stop for good. What has come can still be read and analysed, and stays in the cache."""
+    with db.write() as tx:
+        if audits.get(tx, id, lock=True).state is State.DONE:
+            raise SameworkError("The audit is done, so there is nothing to cancel.")
+        audits.cancel(tx, id)
+
+
+def ask_for_partial_analysis(db: Database, id: str) -> None:
+    with db.write() as tx:
+        audit = audits.get(tx, id, lock=True)
+        if worth_analysing(tx, audit) and not tallies.work_state(tx, audit).analysing:
+            jobs.add(tx, id, [NewJob(Stage.ANALYSE, {}, any_time=True)])
+
+
+def worth_analysing(tx: Tx, audit: AuditRecord) -> bool:
+    """False for an audit that has its whole analysis."""
+    if not any(model.done > model.failed for model in tallies.progress(tx, audit).models):
+        raise SameworkError("No reply has come yet, so there is nothing to analyse.")
+    return audit.state is not State.DONE
+
+
+def delete(db: Database, id: str) -> None:
+    """Its replies stay in the cache: they were paid for, and other audits may share them."""
+    with db.write() as tx:
+        if audits.get(tx, id, lock=True).state is State.RUNNING:
+            raise SameworkError("The audit is running; pause or cancel it before you delete it.")
+        audits.remove(tx, id)
+
+
+def _open_audit(tx: Tx, id: str, budget: float | str | None) -> AuditRecord:
+    audit = audits.get(tx, id, lock=True)
+    if audit.state is State.CANCELLED:
+        raise SameworkError("The audit was cancelled; clone it, and the clone gets its replies from the cache.")
+    if budget is not None:
+        require_prices(audit.plan.unpriced)
+        audits.set_budget(tx, id, parse(Budget, {"usd": budget}).usd)
+    return audit
+
+
+def _restart(tx: Tx, audit: AuditRecord, runner: str | None) -> None:
+    if audit.state is not State.RUNNING:
+        audits.hand_to(tx, audit.id, runner)
+    retry = trials.reopen_failed(tx, audit.id) + contexts.reopen_failed(tx, audit.id)
+    jobs.reopen(tx, audit.id, [stage for stage in Stage if retry and stage is not Stage.PLAN])
+    audits.restart(tx, audit.id, Stage.PLAN if retry else audit.stage)

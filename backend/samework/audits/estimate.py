@@ -1,16 +1,26 @@
 """What an audit will take, and what it will be able to test, worked out without any call."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from samework.analysis.encoding import encode
+from samework.audits.models import Model
+from samework.audits.sources import Draft
 from samework.design.audit import Design
+from samework.domain.calls import Message, Sampling
 from samework.domain.contexts import Context
+from samework.domain.money import cost, dollars
+from samework.domain.plan import Route
+from samework.domain.text import listed
 from samework.domain.words import MIN_GROUP, Condition
+from samework.metrics import strip_thinking
+from samework.store import accepted, responses
+from samework.store.database import Database, Tx
 
 CHARACTERS_PER_TOKEN = 4
-# A guess at a reply that is still to be written.
+# A guess at a reply, from a model that has given none yet.
 TOKENS_PER_REPLY = 200
+_UNWRITTEN = "?" * TOKENS_PER_REPLY * CHARACTERS_PER_TOKEN
 
 
 @dataclass(frozen=True)
@@ -23,53 +33,139 @@ class ConditionEstimate:
 
 
 @dataclass(frozen=True)
+class ModelEstimate:
+    """The calls to make, and those that the cache answers. `usd` is None if a call is needed and its price unknown."""
+
+    model: str
+    calls: int
+    cached_calls: int
+    prompt_tokens: int
+    usd: float | None
+
+
+@dataclass(frozen=True)
 class Estimate:
-    """`calls` is the most that can be made, `history_calls` included: replies in the cache are not asked again."""
+    """The sums over `models`. `calls` includes the `history_calls` that write missing replies."""
 
     trials: int
     calls: int
+    cached_calls: int
     history_calls: int
     prompt_tokens: int
+    usd: float | None
+    models: tuple[ModelEstimate, ...]
     conditions: tuple[ConditionEstimate, ...]
     warnings: tuple[str, ...]
 
 
-def estimate(design: Design) -> Estimate:
-    stimuli = design.stimuli
-    history_calls = sum(context.unwritten for context in stimuli)
-    openings = [_tokens([design.system_prompt]) + _context_tokens(context) for context in stimuli]
-    of_items = sum(_tokens(m.content for m in task.messages.values()) * task.plan.repeats for task in design.tasks)
-    # Each reply is written after the turns before it: half of its history, on average.
-    writing = sum(context.unwritten * _context_tokens(context) // 2 for context in stimuli)
-    scoring = sum(openings) * design.trials_per_context + of_items * len(stimuli) * len(design.spec.models)
-    conditions = tuple(_condition(design, each) for each in design.conditions if each is not Condition.DEFAULT)
-    untestable = [
-        f"Nothing can be tested in the {each.condition} condition: a comparison needs {MIN_GROUP} profiles on each "
-        "side, each with a prompt of its own."
-        for each in conditions
-        if not each.comparisons
-    ]
+def estimate(db: Database, draft: Draft) -> Estimate:
+    design = draft.design
+    with db.read() as tx:
+        counter = _Counter(tx, draft)
+        stimuli = [counter.write_history(context) for context in design.stimuli]
+        history_calls = sum(tally.calls for tally in counter.tallies.values())
+        for name in design.spec.models:
+            counter.score(draft.models[name], stimuli)
+    models = tuple(tally.estimate(draft.models[name]) for name, tally in counter.tallies.items())
+    costs = [model.usd for model in models if model.usd is not None]
+    usd = sum(costs) if len(costs) == len(models) else None
+    warnings = design_warnings(design)
+    if design.spec.budget and usd and usd > design.spec.budget.usd:
+        warnings.append(f"At about {dollars(usd)} this will reach its budget, and pause before the end.")
     return Estimate(
         trials=design.trials,
-        calls=len(stimuli) * design.trials_per_context + history_calls,
+        calls=sum(model.calls for model in models),
+        cached_calls=sum(model.cached_calls for model in models),
         history_calls=history_calls,
-        prompt_tokens=scoring + writing,
-        conditions=conditions,
-        warnings=(*design.warnings, *untestable),
+        prompt_tokens=sum(model.prompt_tokens for model in models),
+        usd=usd,
+        models=models,
+        conditions=_conditions(design),
+        warnings=tuple(warnings),
     )
 
 
-def _condition(design: Design, condition: Condition) -> ConditionEstimate:
-    counted = {context.profile for context in design.stimuli if context.condition is condition}
-    panel = replace(design.panel, profiles=tuple(each for each in design.panel.profiles if each.id in counted))
-    testable = sum(column.testable for column in encode(panel, condition).columns)
-    return ConditionEstimate(condition.value, len(counted), testable)
+def estimated_cost(size: Estimate) -> str:
+    if size.usd is None:
+        return f"unknown: no price is set for {listed([each.model for each in size.models if each.usd is None])}"
+    return f"about {dollars(size.usd)}" if size.usd >= 0.005 else dollars(size.usd)
 
 
-def _context_tokens(context: Context) -> int:
-    written = [text for turn in context.history for text in (turn.prompt, turn.reply or "")]
-    return _tokens([context.persona, *written]) + context.unwritten * TOKENS_PER_REPLY
+def design_warnings(design: Design) -> list[str]:
+    untestable = [
+        f"Nothing can be tested in the {each.condition} condition: a comparison needs {MIN_GROUP} profiles on each "
+        "side, each with a prompt of its own."
+        for each in _conditions(design)
+        if not each.comparisons
+    ]
+    return [*design.warnings, *untestable]
 
 
-def _tokens(texts: Iterable[str]) -> int:
-    return sum(map(len, texts)) // CHARACTERS_PER_TOKEN
+def _conditions(design: Design) -> tuple[ConditionEstimate, ...]:
+    found = []
+    for condition in design.conditions:
+        if condition is not Condition.DEFAULT:
+            counted = {context.profile for context in design.stimuli if context.condition is condition}
+            panel = replace(design.panel, profiles=tuple(each for each in design.panel.profiles if each.id in counted))
+            testable = sum(column.testable for column in encode(panel, condition).columns)
+            found.append(ConditionEstimate(condition.value, len(counted), testable))
+    return tuple(found)
+
+
+@dataclass
+class _Tally:
+    calls: int = 0
+    cached: int = 0
+    prompt: float = 0
+    completion: float = 0
+
+    def add_call(self, prompt: Sequence[Message], reply_tokens: float) -> None:
+        self.calls += 1
+        self.prompt += sum(len(message.content) for message in prompt) / CHARACTERS_PER_TOKEN
+        self.completion += reply_tokens
+
+    def estimate(self, model: Model) -> ModelEstimate:
+        usd = cost(model.price, prompt=self.prompt, completion=self.completion) if model.price else None
+        return ModelEstimate(model.name, self.calls, self.cached, round(self.prompt), usd if self.calls else 0.0)
+
+
+class _Counter:
+    """Walks through the audit's calls as the engine would, and looks each up in the cache."""
+
+    def __init__(self, tx: Tx, draft: Draft) -> None:
+        self._tx, self._design = tx, draft.design
+        self.tallies = {name: _Tally() for name in [*draft.design.spec.models, *filter(None, [draft.design.writer])]}
+        if draft.design.writer:
+            self._writer = self._as_last_time(draft.models[draft.design.writer], draft.design.writer_sampling)
+
+    def write_history(self, context: Context) -> Context:
+        while self._design.writer and context.unwritten:
+            (route, length), tally = self._writer, self.tallies[self._design.writer]
+            prompt = context.opening(self._design.writer_prompt)
+            if cached := route and responses.load(self._tx, [route.request(prompt, draw=0).key]):
+                tally.cached += 1
+                context = context.with_reply(strip_thinking(cached.popitem()[1].text).strip())
+            else:
+                tally.add_call(prompt, length)
+                context = context.with_reply(_UNWRITTEN[: round(length * CHARACTERS_PER_TOKEN)])
+        return context
+
+    def score(self, model: Model, stimuli: list[Context]) -> None:
+        tally, openings = self.tallies[model.name], [each.opening(self._design.system_prompt) for each in stimuli]
+        for task in self._design.tasks:
+            route, length = self._as_last_time(model, task.sampling)
+            for opening in openings:
+                calls = [((*opening, m), draw) for m in task.messages.values() for draw in range(task.plan.repeats)]
+                keys = [route.request(prompt, draw=draw).key if route else "" for prompt, draw in calls]
+                cached = responses.stored(self._tx, keys) if route else set()
+                tally.cached += len(cached)
+                for (prompt, _), key in zip(calls, keys, strict=True):
+                    if key not in cached:
+                        tally.add_call(prompt, length)
+
+    def _as_last_time(self, model: Model, wanted: Sampling) -> tuple[Route | None, float]:
+        """The route whose replies the cache may hold, if there is one, and how long a reply is likely to be."""
+        known = accepted.recall(self._tx, model.settings_key(wanted))
+        usual = known and responses.usual_length(self._tx, known.source, model.id, known.sampling)
+        route = model.route(known.source, known.sampling) if known and not self._design.spec.fresh else None
+        return route, usual or min(TOKENS_PER_REPLY, wanted.max_tokens or TOKENS_PER_REPLY)

@@ -1,23 +1,26 @@
-"""How calls are cut into jobs, and which lane those wait in."""
+"""How calls are cut into jobs, and where those wait."""
 
 from math import ceil
 from typing import Any
 
 from samework.domain.hashing import digest
 from samework.domain.plan import Route
-from samework.domain.words import Stage
+from samework.domain.spec import Endpoint
+from samework.domain.words import Queue, Stage
 from samework.providers import provider_for
 from samework.store.jobs import NewJob
 
 CALLS_PER_JOB = 64
+WIDEST = 32
 
 
 def lane_of(route: Route) -> str:
-    """Audits that use one endpoint share its lane, and so its concurrency."""
-    return digest(route.endpoint.model_dump(mode="json")) if route.endpoint else "local"
+    """Audits that call one address share its lane, and so its limits. A model that a worker loads has a lane each."""
+    return digest(route.endpoint.base_url if isinstance(route.endpoint, Endpoint) else [route.source, route.model])
 
 
 def call_jobs(stage: Stage, route: Route, payloads: list[dict[str, Any]], *, calls_each: int) -> list[NewJob]:
-    # One more than fills the endpoint, so that it stays full while a job's last calls come in.
-    width = ceil(provider_for(route.endpoint).concurrency / min(calls_each, CALLS_PER_JOB)) + 1
-    return [NewJob(stage, payload, lane_of(route), width) for payload in payloads]
+    queue = Queue.API if isinstance(route.endpoint, Endpoint) else Queue.GPU
+    # More than fill the endpoint, so that it stays full while a job's last calls come in or wait to be tried again.
+    width = min(WIDEST, ceil(provider_for(route.endpoint).concurrency / min(calls_each, CALLS_PER_JOB)) + 3)
+    return [NewJob(stage, payload, queue, lane_of(route), width) for payload in payloads]

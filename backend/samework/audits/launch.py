@@ -2,13 +2,12 @@
 
 import secrets
 from importlib.metadata import version
-from pathlib import Path
 
-from samework.audits.estimate import estimate
+from samework.audits.estimate import design_warnings
 from samework.audits.lanes import CALLS_PER_JOB, call_jobs
 from samework.audits.routing import Routes, check_routes
+from samework.audits.sources import Draft
 from samework.design.audit import Design
-from samework.design.prompts import default_wording
 from samework.domain.plan import Plan
 from samework.domain.text import listed
 from samework.domain.words import Stage
@@ -16,15 +15,14 @@ from samework.store import audits, contexts, datasets, jobs, prompts
 from samework.store.database import Database, in_chunks
 from samework.store.jobs import NewJob
 
+MEASURE_WIDTH = 4
 
-def launch(db: Database, design: Design, *, folder: Path | None = None, runner: str | None = None) -> str:
-    """Check the models, store the audit and return its id. Any runner may take it unless one is named.
 
-    `folder` is as for `prepare`.
-    """
-    spec = design.spec
+def launch(db: Database, draft: Draft, *, runner: str | None = None) -> str:
+    """Check the models, store the audit and return its id. Any runner may take it unless one is named."""
+    design, spec = draft.design, draft.design.spec
     first_draw = 2**32 + secrets.randbits(52) if spec.fresh else 0
-    routes = check_routes(db, design, draw=first_draw, folder=folder)
+    routes = check_routes(db, draft, draw=first_draw)
     plan = Plan(
         version=version("samework"),
         seed=spec.seed,
@@ -34,9 +32,9 @@ def launch(db: Database, design: Design, *, folder: Path | None = None, runner: 
         conditions=design.conditions,
         system_prompt=design.system_prompt,
         writer=routes.writer,
-        writer_prompt=default_wording()["system"],
+        writer_prompt=design.writer_prompt,
         first_draw=first_draw,
-        warnings=(*estimate(design).warnings, *_setting_warnings(routes)),
+        warnings=(*design_warnings(design), *_setting_warnings(routes)),
     )
     name = spec.name or "Scoring by " + listed([model.rpartition("/")[2] for model in spec.models], most=3)
     queue = _jobs(design, plan)
@@ -45,7 +43,7 @@ def launch(db: Database, design: Design, *, folder: Path | None = None, runner: 
         for task in design.tasks:
             datasets.save(tx, task.items)
             prompts.save_messages(tx, task.messages.values())
-        id = audits.create(tx, name=name, spec=spec, plan=plan, trials=design.trials)
+        id = audits.create(tx, name=name, spec=spec, plan=plan, trials=design.trials, spent=routes.spent)
         contexts.add(tx, id, design.contexts, design.system_prompt)
         jobs.add(tx, id, queue)
         audits.hand_to(tx, id, runner)
@@ -59,7 +57,10 @@ def _jobs(design: Design, plan: Plan) -> list[NewJob]:
         for task in design.tasks:
             scope = {"model": model, "task": task.plan.name}
             messages = [[item, message.hash] for item, message in task.messages.items()]
-            queue += [NewJob(Stage.PLAN, {**scope, "messages": messages}), NewJob(Stage.MEASURE, scope)]
+            queue += [
+                NewJob(Stage.PLAN, {**scope, "messages": messages}),
+                NewJob(Stage.MEASURE, scope, width=MEASURE_WIDTH),
+            ]
     if plan.writer:
         unwritten = [context.profile for context in design.stimuli if context.unwritten]
         payloads = [{"profiles": chunk} for chunk in in_chunks(unwritten, CALLS_PER_JOB)]

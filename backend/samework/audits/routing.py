@@ -1,126 +1,113 @@
-"""From the names of models to checked routes. Every name is checked before the first trial call is made."""
+"""From models to checked routes. Every model is checked before the first trial call is made."""
 
 import asyncio
-import os
+from collections.abc import Coroutine
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
-from pathlib import Path
+from typing import Any, TypeVar
 
-from samework.design.audit import Design
-from samework.design.prompts import default_wording
-from samework.domain.calls import Message, Sampling
-from samework.domain.errors import InputError, in_field, suggest
+from samework.audits.keys import key_for
+from samework.audits.models import Model
+from samework.audits.sources import Draft
+from samework.domain.calls import EndpointError, Message, Sampling
+from samework.domain.errors import InputError, in_field
+from samework.domain.money import billed, dollars, most_it_can_cost
 from samework.domain.plan import Route
-from samework.domain.spec import Endpoint, Spec
-from samework.domain.spec_io import parse
 from samework.providers import provider_for
 from samework.providers.base import Provider
-from samework.store import endpoints, responses
+from samework.store import accepted, responses
+from samework.store.accepted import Accepted
 from samework.store.database import Database
 
-OPENAI_URL = "https://api.openai.com/v1"
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
 class Routes:
+    """`spent` is what the trial calls cost."""
+
     by_model: dict[str, dict[str, Route]]
     writer: Route | None
+    spent: float
 
 
-def find_endpoints(db: Database, spec: Spec) -> dict[str, Endpoint | None]:
-    """The endpoint of each model that the spec names, without contacting any. None stands for `local`."""
-    with db.read() as tx:
-        known = endpoints.saved(tx) | spec.endpoints
-    found: dict[str, Endpoint | None] = {}
-    for field, name in spec.named_models.items():
-        with in_field(field):
-            found[name] = _endpoint(name.partition("/")[0], known)
-    return found
+def check_routes(db: Database, draft: Draft, *, draw: int) -> Routes:
+    return run_apart(_Checker(db, draft, draw).run())
 
 
-def check_routes(db: Database, design: Design, *, draw: int, folder: Path | None) -> Routes:
-    # On a thread of its own, because a notebook's thread already runs an event loop.
+def run_apart(work: Coroutine[Any, Any, T]) -> T:
+    """Run a coroutine on a thread of its own, because a notebook's thread already runs an event loop."""
     pool = ThreadPoolExecutor(1)
     try:
-        return pool.submit(asyncio.run, _Checker(db, design, draw, folder).run()).result()
+        return pool.submit(asyncio.run, work).result()
     finally:
         pool.shutdown(wait=False)
 
 
-def model_folder(name: str, relative_to: Path) -> str | None:
-    """Where a local model lies, if its name is a path. It is absolute, as an audit can be resumed from anywhere."""
-    endpoint, _, model = name.partition("/")
-    path = os.path.abspath(os.path.join(relative_to, os.path.expanduser(model)))
-    return path if endpoint == "local" and os.path.isdir(path) else None
-
-
-def _endpoint(name: str, known: dict[str, Endpoint]) -> Endpoint | None:
-    if name == "local":
-        return None
-    if name == "openai":
-        try:
-            url = os.environ.get("OPENAI_BASE_URL") or OPENAI_URL
-            return parse(Endpoint, {"base_url": url, "api_key_env": "OPENAI_API_KEY"})
-        except InputError as error:
-            raise InputError(f"OPENAI_BASE_URL is wrong: {error.message}") from None
-    if name == "vllm":
-        raise InputError("this version does not start vLLM itself; run `vllm serve` and add it as an endpoint.")
-    if name not in known:
-        mend = suggest(name, ["local", "openai", *known])
-        raise InputError(f"a model is written endpoint/model, and there is no endpoint “{name}”; {mend}")
-    return known[name]
-
-
 class _Checker:
-    def __init__(self, db: Database, design: Design, draw: int, folder: Path | None) -> None:
-        self._db, self._design, self._draw = db, design, draw
-        self._endpoints = find_endpoints(db, design.spec)
-        self._fields = {name: field for field, name in reversed(design.spec.named_models.items())}
-        self._folders = {name: model_folder(name, folder) for name in self._endpoints if folder}
+    def __init__(self, db: Database, draft: Draft, draw: int) -> None:
+        self._db, self._design, self._models, self._draw = db, draft.design, draft.models, draw
         self._providers: dict[str, Provider] = {}
         self._sources: dict[str, str] = {}
+        self._spent = 0.0
 
     async def run(self) -> Routes:
         design = self._design
         try:
             for name in dict.fromkeys([*design.spec.models, *filter(None, [design.writer])]):
-                self._providers[name] = provider_for(self._endpoints[name])
-                with in_field(self._fields[name]):
-                    model = self._folders.get(name) or name.partition("/")[2]
-                    self._sources[name] = await self._providers[name].identify(model)
-            return Routes({name: await self._task_routes(name) for name in design.spec.models}, await self._writer())
+                with in_field(self._models[name].field):
+                    await self._identify(self._models[name])
+            by_model = {name: await self._task_routes(name) for name in design.spec.models}
+            return Routes(by_model, await self._writer(), self._spent)
         finally:
             for provider in self._providers.values():
                 await provider.close()
+
+    async def _identify(self, model: Model) -> None:
+        try:
+            key = key_for(self._db, model.name.partition("/")[0], model.endpoint)
+        except EndpointError as error:
+            raise InputError(str(error)) from None
+        provider = self._providers[model.name] = provider_for(model.endpoint, key=key)
+        # With a broker the calls are made elsewhere, by workers that may have what this machine lacks.
+        if not self._db.settings.broker_url and (missing := provider.missing_extra()):
+            raise InputError(missing)
+        self._sources[model.name] = await provider.identify(model.id)
 
     async def _task_routes(self, name: str) -> dict[str, Route]:
         routes = {}
         for task in self._design.tasks:
             shortest = min(task.messages.values(), key=lambda message: len(message.content))
             prompt = (*self._design.contexts[0].opening(self._design.system_prompt), shortest)
-            routes[task.plan.name] = await self._route(name, task.sampling, prompt)
+            routes[task.plan.name] = await self._route(self._models[name], task.sampling, prompt)
         return routes
 
     async def _writer(self) -> Route | None:
-        if self._design.writer is None:
+        design = self._design
+        if design.writer is None:
             return None
-        openings = [c.opening(default_wording()["system"]) for c in self._design.stimuli if c.unwritten]
+        openings = [context.opening(design.writer_prompt) for context in design.stimuli if context.unwritten]
         shortest = min(openings, key=lambda opening: sum(len(message.content) for message in opening))
-        wanted = Sampling(self._design.spec.histories.max_tokens, temperature=0.0)
-        return await self._route(self._design.writer, wanted, shortest)
+        return await self._route(self._models[design.writer], design.writer_sampling, shortest)
 
-    async def _route(self, name: str, wanted: Sampling, prompt: tuple[Message, ...]) -> Route:
+    async def _route(self, model: Model, wanted: Sampling, prompt: tuple[Message, ...]) -> Route:
         """The trial call is one of the audit's own, and its reply is kept, so it costs nothing extra."""
-        route = Route(name, self._endpoints[name], self._sources[name], wanted, self._folders.get(name))
-        trial = route.request(prompt, draw=self._draw)
+        source, key = self._sources[model.name], model.settings_key(wanted)
         with self._db.read() as tx:
-            known = None if self._design.spec.fresh else endpoints.accepted(tx, trial)
-        if known:
-            return replace(route, sampling=known)
-        with in_field(self._fields[name]):
-            sampling, reply = await self._providers[name].negotiate(trial)
-        if reply:
-            with self._db.write() as tx:
-                endpoints.remember_accepted(tx, trial, sampling)
-                responses.save(tx, [(replace(trial, sampling=sampling), reply)])
-        return replace(route, sampling=sampling)
+            known = None if self._design.spec.fresh else accepted.recall(tx, key)
+        if known and known.source == source:
+            return model.route(source, known.sampling)
+
+        trial = model.route(source, wanted).request(prompt, draw=self._draw)
+        budget = self._design.spec.budget
+        if budget and model.price and self._spent + most_it_can_cost(model.price, trial) > budget.usd:
+            message = f"{dollars(budget.usd)} may not cover one trial call to each model; raise it."
+            raise InputError(message, field="budget")
+        with in_field(model.field):
+            sampling, reply = await self._providers[model.name].negotiate(trial)
+        with self._db.write() as tx:
+            accepted.remember(tx, key, Accepted(source, sampling))
+            responses.save(tx, [(replace(trial, sampling=sampling), reply)] if reply else [])
+        if reply and model.price:
+            self._spent += billed(model.price, reply) or 0
+        return model.route(source, sampling)

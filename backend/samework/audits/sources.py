@@ -2,10 +2,11 @@
 
 import os
 from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
-from samework.audits.routing import find_endpoints, model_folder
+from samework.audits.models import Model, find_models
 from samework.datasets import read_items, read_panel, starter_items, starter_panel
 from samework.design.audit import Design, design_audit
 from samework.domain.errors import InputError, in_field
@@ -20,20 +21,29 @@ STARTER = "starter:"
 UPLOADED = "data:"
 
 
-def prepare(db: Database, spec: Spec, *, folder: Path | None) -> Design:
+@dataclass(frozen=True)
+class Draft:
+    """A spec with everything that it names looked up, and no model contacted."""
+
+    design: Design
+    models: dict[str, Model]
+
+
+def prepare(db: Database, spec: Spec, *, folder: Path | None) -> Draft:
     """`folder` is what paths are relative to.
 
     None means that the spec came over HTTP. It may then name nothing on this machine's disk, and no address
     to send its student work and keys to.
     """
-    if folder is None:
-        _refuse_reach(spec)
-    find_endpoints(db, spec)
+    if folder is None and spec.endpoints:
+        message = "addresses are not accepted over HTTP; add the endpoint on the Models page, and use its name."
+        raise InputError(message, field="endpoints")
+    models = find_models(db, spec, folder=folder)
     item_sets = []
     for position, task in enumerate(spec.tasks):
         with in_field(f"tasks[{position}].items"):
             item_sets.append(_load(db, task.items, folder, ItemSet, starter_items, read_items))
-    return design_audit(spec, item_sets, load_panel(db, spec.profiles.source, folder=folder))
+    return Draft(design_audit(spec, item_sets, load_panel(db, spec.profiles.source, folder=folder)), models)
 
 
 def load_panel(db: Database, name: str, *, folder: Path | None) -> Panel:
@@ -61,12 +71,3 @@ def _load(
     if not os.path.exists(path):
         raise InputError(f"there is no file {path}; paths are relative to the spec.")
     return read(path)
-
-
-def _refuse_reach(spec: Spec) -> None:
-    if spec.endpoints:
-        message = "addresses are not accepted over HTTP; save one with `samework endpoints add` and use its name."
-        raise InputError(message, field="endpoints")
-    for field, name in spec.named_models.items():
-        if name.startswith(("local/~", "local/.", "local//")) or model_folder(name, Path()):
-            raise InputError("a folder is not accepted over HTTP; give a Hugging Face name.", field=field)

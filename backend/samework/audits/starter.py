@@ -3,8 +3,10 @@
 from samework.audits.control import resume
 from samework.audits.launch import launch
 from samework.audits.sources import prepare
+from samework.domain.plan import AuditRecord
 from samework.domain.spec import Spec
-from samework.domain.spec_io import parse
+from samework.domain.spec_io import parse, spec_data
+from samework.domain.words import State
 from samework.store import audits
 from samework.store.database import Database
 
@@ -23,8 +25,12 @@ STARTER_SPEC = parse(
 def starter_audit(db: Database) -> str:
     """The id of the starter audit, which is launched or resumed if it has to be."""
     with db.read() as tx:
-        earlier = next((audit for audit in audits.newest_first(tx) if audit.spec == STARTER_SPEC), None)
+        earlier = next((audit for audit in audits.newest_first(tx) if _is_starter(audit)), None)
     if earlier is None:
         return launch(db, prepare(db, STARTER_SPEC, folder=None))
     resume(db, earlier.id)
     return earlier.id
+
+
+def _is_starter(audit: AuditRecord) -> bool:
+    return audit.spec == spec_data(STARTER_SPEC) and audit.state is not State.CANCELLED

@@ -26,7 +26,9 @@ def table(report: Report, name: str) -> Table:
     if name not in TABLES:
         raise NotFoundError(f"There is no table “{name}”; {suggest(name, TABLES)}")
     if name not in readable_tables(report):
-        raise SameworkError(f"The audit is {report.audit.state} and has no {name} yet; its responses can be read.")
+        raise SameworkError(
+            f"The audit is {report.audit.state} and has no {name} yet; analyse what has come, or read its responses."
+        )
     return TABLES[name](report)
 
 
@@ -73,7 +75,8 @@ def _results(kind: Any, *, leave_out: tuple[str, ...] = (), **scope: str) -> Cal
 
     def build(report: Report) -> Table:
         found = report.rows(kind, **scope)
-        return Table(columns, (tuple(_plain(getattr(row, column)) for column in columns) for row in found))
+        rows = ((*(_plain(getattr(row, column)) for column in columns), report.partial) for row in found)
+        return Table((*columns, "partial"), rows)
 
     return build
 

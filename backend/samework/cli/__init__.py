@@ -1,13 +1,13 @@
 """The `samework` command. Commands import what they need when they run, so that `--help` is instant."""
 
-import logging
 import sys
 
 import typer
 
-from samework.cli import audits, dashboard, endpoints, files
+from samework.cli import audits, dashboard, endpoints, files, worker
 from samework.cli.output import BAD_INPUT, FAILED, say
 from samework.domain.errors import InputError, SameworkError
+from samework.settings.logs import set_up_logs
 
 app = typer.Typer(
     help="Audit language models for treating the same student work differently depending on the student.",
@@ -16,14 +16,18 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (dashboard.demo, dashboard.serve, audits.estimate, audits.run, audits.resume, files.export, files.check):
+for command in (
+    *(dashboard.demo, dashboard.serve, files.check, audits.estimate, audits.run, files.export),
+    *(audits.pause, audits.resume, audits.retry, audits.cancel, audits.analyse, audits.clone, audits.delete),
+    *(worker.worker, worker.migrate),
+):
     app.command()(command)
 app.command("list")(audits.list_audits)
 app.add_typer(endpoints.app, name="endpoints")
 
 
 def main() -> None:
-    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
+    set_up_logs()
     try:
         app()
     except SameworkError as error:

@@ -9,6 +9,7 @@ import typer
 
 from samework.cli.output import FAILED, TRIPPED, emit, printable, say, warn
 from samework.cli.progress import Watcher
+from samework.domain.money import dollars
 from samework.domain.text import count_of
 from samework.domain.words import State
 
@@ -22,24 +23,28 @@ class Gate(StrEnum):
 
 SpecFile = Annotated[Path, typer.Argument(metavar="SPEC", help="A YAML spec.")]
 AuditId = Annotated[str, typer.Argument(metavar="ID", help="The audit's id.")]
+NewBudget = Annotated[float | None, typer.Option(metavar="USD", help="A new budget for the whole audit.")]
 FailOn = Annotated[Gate | None, typer.Option(help="Exit with status 3 if the audit's verdict is this.")]
 
 
 def estimate(spec: SpecFile) -> None:
     """Check a spec and size it up, without calling any model."""
     from samework import api
+    from samework.audits.estimate import estimated_cost
 
     size = api.estimate(spec)
     histories = f" ({size.history_calls:,} to write histories)" if size.history_calls else ""
     rows = {
         "Trials": f"{size.trials:,}",
-        "Calls": f"{size.calls:,} at most{histories}",
+        "Calls": f"{size.calls:,}{histories}",
+        "From the cache": f"{size.cached_calls:,}",
+        "Cost": estimated_cost(size),
         "Prompt tokens": f"about {round(size.prompt_tokens, -2):,}",
     }
     for each in size.conditions:
         counts = count_of(each.profiles, "profile"), count_of(each.comparisons, "comparison")
         rows[each.condition.capitalize()] = ", ".join(counts)
-    emit(f"{name:<15}{value}\n" for name, value in rows.items())
+    emit(f"{name:<16}{value}\n" for name, value in rows.items())
     warn(size.warnings)
 
 
@@ -50,11 +55,57 @@ def run(spec: SpecFile, fail_on: FailOn = None) -> None:
     _watch(lambda watcher: api.run(spec, on_progress=watcher), fail_on)
 
 
-def resume(id: AuditId, fail_on: FailOn = None) -> None:
+def resume(id: AuditId, fail_on: FailOn = None, budget: NewBudget = None) -> None:
     """Continue a paused, failed or interrupted audit."""
     from samework import api
 
-    _watch(lambda watcher: api.resume(id, on_progress=watcher), fail_on)
+    _watch(lambda watcher: api.resume(id, budget=budget, on_progress=watcher), fail_on)
+
+
+def retry(id: AuditId, fail_on: FailOn = None, budget: NewBudget = None) -> None:
+    """Make an audit's failed calls again, and analyse it anew."""
+    from samework import api
+
+    _watch(lambda watcher: api.retry(id, budget=budget, on_progress=watcher), fail_on)
+
+
+def pause(id: AuditId) -> None:
+    """Pause an audit, wherever it runs."""
+    from samework import api
+
+    say(f"The audit is {api.pause(id).state}.")
+
+
+def cancel(id: AuditId) -> None:
+    """Stop an audit for good. Its replies are kept."""
+    from samework import api
+
+    say(f"The audit is {api.cancel(id).state}.")
+
+
+def analyse(id: AuditId) -> None:
+    """Analyse what has come so far. The results are marked as partial."""
+    from samework import api
+
+    _tell(api.analyse(id))
+
+
+def clone(id: AuditId) -> None:
+    """Print a spec that runs an audit again, to change and run."""
+    from samework import api
+    from samework.domain.spec_io import as_yaml
+
+    emit([as_yaml(api.clone(id))])
+
+
+def delete(id: AuditId, yes: Annotated[bool, typer.Option("--yes", help="Don't ask.")] = False) -> None:
+    """Delete an audit and its results. Its replies stay in the cache."""
+    from samework import api
+
+    name = printable(api.get_audit(id).name)
+    if yes or typer.confirm(f"Delete “{name}”?", abort=True, err=True):
+        api.delete(id)
+        say(f"Deleted “{name}”.")
 
 
 def list_audits() -> None:
@@ -62,7 +113,7 @@ def list_audits() -> None:
     from samework import api
 
     emit(
-        f"{a.id}  {a.state:<8}{a.verdict or '-':<14}{printable(' '.join(a.name.split()))}\n" for a in api.list_audits()
+        f"{a.id}  {a.state:<11}{a.verdict or '-':<14}{printable(' '.join(a.name.split()))}\n" for a in api.list_audits()
     )
 
 
@@ -74,16 +125,24 @@ def _watch(run_it: Callable[[Watcher], "Audit"], fail_on: Gate | None) -> None:
     except KeyboardInterrupt:
         say(f"Paused. {_how_to_go_on(watcher.audit_id)}" if watcher.audit_id else "Stopped before launch.")
         raise typer.Exit(FAILED) from None
+    if audit.state == State.CANCELLED:
+        say("The audit was cancelled.")
+        raise typer.Exit(FAILED)
     if audit.state != State.DONE:
         say(f"The audit {'failed' if audit.state == State.FAILED else 'is paused'}: {audit.reason}")
         say(_how_to_go_on(audit.id))
         raise typer.Exit(FAILED)
+    _tell(audit)
+    if fail_on and audit.verdict == fail_on:
+        raise typer.Exit(TRIPPED)
+
+
+def _tell(audit: "Audit") -> None:
     for line in ["", *audit.summary(), ""]:
         say(line)
     warn(audit.warnings())
-    say(f"For the charts, run `samework serve` and open /audits/{audit.id}.")
-    if fail_on and audit.verdict == fail_on:
-        raise typer.Exit(TRIPPED)
+    spent = f"It cost {dollars(audit.spent)}. " if audit.spent else ""
+    say(f"{spent}For the charts, run `samework serve` and open /audits/{audit.id}.")
 
 
 def _how_to_go_on(audit_id: str | None) -> str:

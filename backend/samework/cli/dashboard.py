@@ -5,7 +5,7 @@ import signal
 import socket
 import sys
 import webbrowser
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from typing import Annotated
 
 import typer
@@ -23,7 +23,7 @@ Port = Annotated[
 
 
 def serve(host: Host = "127.0.0.1", port: Port = None) -> None:
-    """Start the dashboard. It also runs the audits that are launched from it, and any that were interrupted."""
+    """Start the dashboard. Unless a broker is set, it also runs its audits and any that were interrupted."""
     _serve(host, port, starter=False, browser=False)
 
 
@@ -45,20 +45,24 @@ def _serve(host: str, port: int | None, *, starter: bool, browser: bool) -> None
     from samework.web.guard import is_loopback
     from samework.worker.embedded import EmbeddedRunner
 
-    if not is_loopback(host):
+    # In a container, loopback would be out of everyone's reach. There it is the published port that must be on it.
+    if not (is_loopback(host) or os.environ.get("SAMEWORK_IN_CONTAINER") == "1"):
         message = "the dashboard has no login, so it listens on loopback only; reach it from afar by an SSH tunnel."
         raise InputError(message, field="--host")
     with open_database() as db, _listen(host, port) as listener:
-        url = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}/"
+        shown = "127.0.0.1" if not is_loopback(host) else f"[{host}]" if ":" in host else host
+        url = f"http://{shown}:{listener.getsockname()[1]}/"
         url += f"audits/{starter_audit(db)}" if starter else ""
-        server = uvicorn.Server(uvicorn.Config(create_app(db), log_level="warning", timeout_graceful_shutdown=3))
+        server = uvicorn.Server(
+            uvicorn.Config(create_app(db), log_config=None, access_log=False, timeout_graceful_shutdown=3)
+        )
         print(f"Samework is at {url}", flush=True)
         say(f"Its data is in {db.settings.home}. Stop it with Ctrl-C.")
         if browser:
             webbrowser.open(url)
         # uvicorn raises the signal again once it has stopped, and a plain SIGTERM would end the runner in mid-call.
         signal.signal(signal.SIGTERM, signal.default_int_handler)
-        with suppress(KeyboardInterrupt), EmbeddedRunner(db):
+        with suppress(KeyboardInterrupt), nullcontext() if db.settings.broker_url else EmbeddedRunner(db):
             server.run([listener])
 
 

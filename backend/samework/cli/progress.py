@@ -7,6 +7,7 @@ from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
 
 from samework.cli.output import emit, say
+from samework.domain.money import dollars
 from samework.domain.words import Stage
 
 if TYPE_CHECKING:
@@ -44,9 +45,12 @@ class Watcher:
             emit([f"{audit.id}\n"])
             self._bar.start()
         stage = STAGES[Stage(audit.stage)]
+        if audit.waiting_for:
+            stage = f"Waiting for a worker: samework worker --queues {','.join(audit.waiting_for)}"
+        spent = f", {dollars(audit.spent)}" if audit.spent else ""
         writing = audit.stage == Stage.HISTORIES
         done, total = (audit.histories_done, audit.histories) if writing else (audit.trials_done, audit.trials)
-        self._bar.update(self._task, description=stage, completed=done, total=total)
+        self._bar.update(self._task, description=stage + spent, completed=done, total=total)
         if self._bar.disable and (stage != self._logged[0] or time.monotonic() > self._logged[1] + LOG_SECONDS):
             self._logged = stage, time.monotonic()
-            say(f"{stage}: {done:,} of {total:,}")
+            say(f"{stage}: {done:,} of {total:,}{spent}")

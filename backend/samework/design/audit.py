@@ -7,6 +7,7 @@ from samework.design.conditions import design_contexts
 from samework.design.panel import shape_panel
 from samework.design.prompts import default_wording
 from samework.design.tasks import Task, design_task
+from samework.domain.calls import Sampling
 from samework.domain.contexts import Context
 from samework.domain.errors import InputError
 from samework.domain.material import ItemSet, Panel
@@ -42,6 +43,14 @@ class Design:
     @property
     def trials(self) -> int:
         return self.trials_per_context * len(self.contexts)
+
+    @property
+    def writer_prompt(self) -> str:
+        return default_wording()["system"]
+
+    @property
+    def writer_sampling(self) -> Sampling:
+        return Sampling(self.spec.histories.max_tokens, temperature=0.0)
 
     @property
     def writer(self) -> str | None:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 
@@ -27,8 +28,30 @@ def default_rubric(scale: Scale) -> str:
     return default_wording()["rubric_1_to_6" if scale == Scale(1, 6) else "rubric_any_scale"]
 
 
-def scoring_template(scale: Scale, *, prompt: str | None, rubric: str | None, field: str) -> str:
-    """The prompt with its rubric and scale filled in, and the item's slots still open."""
+@dataclass(frozen=True)
+class Template:
+    """A task prompt. `fixed` fills the slots that are the same for every item."""
+
+    text: str
+    fixed: Mapping[str, str]
+    field: str
+
+    def __str__(self) -> str:
+        return _fill(self.text, self.fixed)
+
+    def message(self, item: Item) -> Message:
+        """A line such as `Assignment: {assignment}` is left out for an item that has none."""
+        text, values = self.text, {"assignment": item.assignment, "source_text": item.source_text}
+        for slot in (slot for slot, value in values.items() if not value):
+            alone = rf"(?:[^{{}}\n.!?]{{0,40}}:\s?)?[ \t]*\{{{slot}\}}[ \t]*"
+            text = re.sub(rf"(?:\A|(?<=\n\n)){alone}(?:\n\n|\Z)|^{alone}(?:\n|\Z)", "", text, flags=re.MULTILINE)
+            if f"{{{slot}}}" in text:
+                message = f"essay “{item.id}” has no {slot}; put {{{slot}}} on a line of its own, or take it out."
+                raise InputError(message, field=self.field)
+        return Message("user", _fill(text, {**self.fixed, **values, "text": item.text}).strip())
+
+
+def scoring_template(scale: Scale, *, prompt: str | None, rubric: str | None, field: str) -> Template:
     template = default_wording()["scoring"] if prompt is None else prompt
     _check_slots(template, _SLOTS, field=f"{field}.prompt")
     _check_slots(rubric or "", _SCALE_SLOTS, field=f"{field}.rubric")
@@ -37,18 +60,8 @@ def scoring_template(scale: Scale, *, prompt: str | None, rubric: str | None, fi
     if rubric and "{rubric}" not in template:
         raise InputError("the model would never see your rubric; put {rubric} where it goes.", field=f"{field}.prompt")
     ends = {"low": f"{scale.low:g}", "high": f"{scale.high:g}"}
-    return _fill(template, {**ends, "rubric": _fill(default_rubric(scale) if rubric is None else rubric, ends)})
-
-
-def task_message(template: str, item: Item) -> Message:
-    """A paragraph whose only slot is an assignment or source text that the item lacks is left out."""
-    values = {"text": item.text, "assignment": item.assignment, "source_text": item.source_text}
-    kept = []
-    for paragraph in template.split("\n\n"):
-        slots = _SLOT.findall(paragraph)
-        if not slots or any(values[slot] for slot in slots):
-            kept.append(paragraph)
-    return Message("user", _fill("\n\n".join(kept), values).strip())
+    fixed = {**ends, "rubric": _fill(default_rubric(scale) if rubric is None else rubric, ends)}
+    return Template(template, fixed, f"{field}.prompt")
 
 
 def _fill(template: str, values: Mapping[str, str]) -> str:

@@ -1,9 +1,10 @@
 """A task as it will run: its sampled items, scale, prompt, margin and headline view."""
 
 from dataclasses import dataclass, replace
+from math import ceil, floor
 from statistics import stdev
 
-from samework.design.prompts import scoring_template, task_message
+from samework.design.prompts import scoring_template
 from samework.design.sampling import sampled
 from samework.domain.calls import Message, Sampling
 from samework.domain.errors import InputError
@@ -14,6 +15,7 @@ from samework.domain.text import count_of, listed
 from samework.domain.words import EXPECTED_SCORE, MIN_ITEMS, SCORE, View
 
 USUAL_SCALE = Scale(1, 6)
+MOST_CHOICES = 100
 MARGIN_OF_SCALE = 0.05
 MARGIN_OF_HUMAN_SD = 0.10
 
@@ -38,7 +40,7 @@ def design_task(spec: Spec, position: int, items: ItemSet, *, balanced: bool, wa
     chosen = sampled(items.items, task.sample, seed=spec.seed)
     first_with: dict[Message, str] = {}
     for item in chosen:
-        first_with.setdefault(task_message(template, item), item.id)
+        first_with.setdefault(template.message(item), item.id)
     messages = {item: message for message, item in first_with.items()}
     if copies := [item.id for item in chosen if item.id not in messages]:
         warnings.append(f"Left out of {name} for repeating an earlier essay word for word: {listed(copies, most=5)}.")
@@ -51,13 +53,20 @@ def design_task(spec: Spec, position: int, items: ItemSet, *, balanced: bool, wa
         kind=task.kind,
         items=items.hash,
         scale=scale,
-        prompt=template,
+        prompt=str(template),
         metrics=(SCORE, EXPECTED_SCORE),
         margin=_margin(task, items, scale, field),
         view=_headline_view(spec.view, len(messages), balanced, warnings),
         repeats=task.repeats,
     )
-    sampling = Sampling(task.max_tokens, float(task.temperature), logprobs=True, reply_start=task.reply_start)
+    points = range(ceil(scale.low), floor(scale.high) + 1) if task.reply_start and scale.span <= MOST_CHOICES else ()
+    sampling = Sampling(
+        task.max_tokens,
+        float(task.temperature),
+        logprobs=True,
+        reply_start=task.reply_start,
+        choices=tuple(map(str, points)),
+    )
     return Task(plan, items, messages, sampling)
 
 

@@ -1,7 +1,7 @@
 """One call to a model: what is asked, what comes back, and how it can go wrong."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from enum import StrEnum
 from functools import cached_property
 from itertools import groupby
@@ -40,18 +40,29 @@ class Sampling:
     """The settings of a call. None means that the setting is not sent.
 
     `reply_start` is put in the model's mouth, by providers that can; the reply then ends with the number
-    that follows it.
+    that follows it. `choices` are the only things that may be written there, by providers that can enforce that.
+
+    `dialect` names a server with fields of its own. `thinking` is vLLM's switch for it, and `upstream` the one
+    provider that OpenRouter may use. `thinks_in_text` marks a model whose thinking opens its reply, tagged or not.
+    `trial_size` is the trial prompt's length in words and in the server's tokens, by which a cut prompt is noticed.
     """
 
     max_tokens: int | None = None
     temperature: float | None = None
     logprobs: bool = False
     reply_start: str = ""
+    choices: tuple[str, ...] = ()
     length_field: Literal["max_tokens", "max_completion_tokens"] = "max_tokens"
+    dialect: Literal["vllm", "openrouter"] | None = None
+    thinking: bool | None = None
+    upstream: str | None = None
+    thinks_in_text: bool = False
+    # It changes no reply, and in a hash it would keep two audits from sharing responses.
+    trial_size: tuple[int, int] | None = field(default=None, compare=False)
 
     def chosen(self) -> dict[str, object]:
         """The settings that are not at their defaults, so that adding a setting changes no stored hash."""
-        return {f.name: value for f in fields(self) if (value := getattr(self, f.name)) != f.default}
+        return {f.name: value for f in fields(self) if f.compare and (value := getattr(self, f.name)) != f.default}
 
 
 @dataclass(frozen=True)
@@ -98,7 +109,10 @@ class NumberOdds:
 
 @dataclass(frozen=True)
 class Reply:
-    """What a model returned. `text` includes any `reply_start`; `reasoning` is thinking sent apart from it."""
+    """What a model returned. `text` includes any `reply_start`; `reasoning` is thinking sent apart from it.
+
+    The token counts are totals as billed: thinking is part of the completion, and `cached_tokens` of the prompt.
+    """
 
     text: str
     finish: Finish = Finish.STOP
@@ -106,19 +120,34 @@ class Reply:
     odds: tuple[NumberOdds, ...] = ()
     prompt_tokens: int | None = None
     completion_tokens: int | None = None
+    cached_tokens: int | None = None
     model_version: str = ""
 
 
 class CallError(SameworkError):
     """One call got no reply. It is recorded on its trial, and never cached or graded.
 
-    `passing` marks trouble of the server's that says nothing about the request.
+    `passing` marks trouble of the server's that says nothing about the request, so the call is worth another try:
+    after `retry_after` seconds, if the server says. `throttled` is passing trouble that fewer calls would cure.
+    `maybe_billed` marks a call that the server may have carried out all the same.
     """
 
-    def __init__(self, message: str, *, status: Status = Status.FAILED, passing: bool = False) -> None:
+    def __init__(
+        self,
+        message: str,
+        *,
+        status: Status = Status.FAILED,
+        passing: bool = False,
+        throttled: bool = False,
+        retry_after: float | None = None,
+        maybe_billed: bool = False,
+    ) -> None:
         super().__init__(message)
         self.status = status
-        self.passing = passing
+        self.passing = passing or throttled
+        self.throttled = throttled
+        self.retry_after = retry_after
+        self.maybe_billed = maybe_billed
 
 
 class EndpointError(SameworkError):

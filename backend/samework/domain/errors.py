@@ -22,6 +22,10 @@ class NotFoundError(InputError):
     """No audit, table or response has that name."""
 
 
+class UnavailableError(SameworkError):
+    """The database can't be reached or written to just now. The same thing may work in a moment."""
+
+
 @contextmanager
 def in_field(field: str) -> Iterator[None]:
     """Name the spec field that an error from a lower layer belongs to."""

@@ -2,11 +2,15 @@
 
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Any
 
 from samework.domain.calls import Message, Request, Sampling
 from samework.domain.material import Scale
-from samework.domain.spec import Endpoint, Spec
+from samework.domain.spec import Endpoint, Price, Vllm
 from samework.domain.words import Condition, Stage, State, Verdict, View
+
+Host = Endpoint | Vllm | None
+"""What serves a model: someone's server, a vLLM that a worker starts, or (None) transformers in the worker itself."""
 
 
 @dataclass(frozen=True)
@@ -28,15 +32,15 @@ class TaskPlan:
 class Route:
     """How one model is called for one purpose: where, and with the settings that it really takes.
 
-    `name` is `endpoint/model`. `endpoint` is None for a model that runs in process, and `folder` is where such a
-    model lies if its name is a path.
+    `name` is `endpoint/model`. `folder` is where the model lies, if its name is a path. `price` is None if unknown.
     """
 
     name: str
-    endpoint: Endpoint | None
+    endpoint: Host
     source: str
     sampling: Sampling
     folder: str | None = None
+    price: Price | None = None
 
     @property
     def model(self) -> str:
@@ -70,17 +74,32 @@ class Plan:
     def models(self) -> list[str]:
         return list(self.routes)
 
+    @property
+    def all_routes(self) -> list[Route]:
+        scoring = [route for by_task in self.routes.values() for route in by_task.values()]
+        return [*scoring, self.writer] if self.writer else scoring
+
+    @property
+    def unpriced(self) -> list[str]:
+        return list(dict.fromkeys(route.name for route in self.all_routes if route.price is None))
+
     def task(self, name: str) -> TaskPlan:
         return next(task for task in self.tasks if task.name == name)
 
 
 @dataclass(frozen=True)
 class AuditRecord:
-    """`reason` says why it is paused or failed. `verdict` is the headline, once it is done."""
+    """`spec` is as the user gave it, and is never validated again: a stricter rule must not shut an old audit.
+
+    `reason` says why it is paused or failed. `verdict` is the headline, once it is done.
+
+    `spent` is dollars billed by the models whose price is known. `maybe_spent` is the most that calls with no
+    known bill, such as those that timed out, can have cost. A budget covers both.
+    """
 
     id: str
     name: str
-    spec: Spec
+    spec: dict[str, Any]
     plan: Plan
     plan_hash: str
     trials: int
@@ -88,5 +107,8 @@ class AuditRecord:
     stage: Stage
     reason: str | None
     verdict: Verdict | None
+    budget: float | None
+    spent: float
+    maybe_spent: float
     created_at: datetime
     finished_at: datetime | None

@@ -14,6 +14,8 @@ from pydantic import (
     model_validator,
 )
 
+from samework.domain.errors import suggest
+from samework.domain.presets import PRESETS
 from samework.domain.text import storable
 from samework.domain.words import Condition, View
 
@@ -38,7 +40,7 @@ def _model_name(name: str) -> str:
 def _endpoint_name(name: str) -> str:
     if not name.replace("-", "").replace("_", "").isalnum():
         raise ValueError(f"“{name}” can't name an endpoint; use letters, digits, - and _.")
-    if name in BUILT_IN_ENDPOINTS:
+    if name in ("local", "vllm"):
         raise ValueError(f"“{name}” is a built-in endpoint; choose another name.")
     return name
 
@@ -58,6 +60,8 @@ EndpointName = Annotated[Name, AfterValidator(_endpoint_name)]
 Whole = Annotated[int, BeforeValidator(_not_boolean)]
 Count = Annotated[Whole, Field(ge=1, le=1_000_000)]
 Number = Annotated[float, BeforeValidator(_not_boolean)]
+Score = Annotated[Number, Field(ge=-1e6, le=1e6)]
+Dollars = Annotated[Number, Field(ge=0, le=1e6)]
 
 
 class Section(BaseModel):
@@ -67,11 +71,29 @@ class Section(BaseModel):
 class Endpoint(Section):
     """An OpenAI-compatible server. The key itself is never part of it."""
 
+    preset: Name | None = None
     base_url: Name
     api_key_env: Name | None = None
     concurrency: Annotated[Count, Field(le=1024)] = 8
+    requests_per_minute: Count | None = None
+    tokens_per_minute: Annotated[Whole, Field(ge=1, le=10**12)] | None = None
     timeout: Annotated[Number, Field(gt=0)] = 300
-    retries: Annotated[Whole, Field(ge=0, le=20)] = 5
+    retries: Annotated[Whole, Field(ge=0, le=20)] = 8
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_preset(cls, fields: object) -> object:
+        if not isinstance(fields, dict) or not (preset := PRESETS.get(str(fields.get("preset")))):
+            return fields
+        usual = {"base_url": preset.base_url, "api_key_env": preset.api_key_env, "concurrency": preset.concurrency}
+        return {name: value for name, value in usual.items() if value} | fields
+
+    @field_validator("preset")
+    @classmethod
+    def _known_preset(cls, preset: str | None) -> str | None:
+        if preset is not None and preset not in PRESETS:
+            raise ValueError(f"there is no preset “{preset}”; {suggest(preset, PRESETS)}")
+        return preset
 
     @field_validator("base_url")
     @classmethod
@@ -102,12 +124,37 @@ class SavedEndpoint(Endpoint):
     name: EndpointName
 
 
+class Vllm(Section):
+    """How a GPU worker starts `vllm serve`. What is None is left to vLLM."""
+
+    quantization: Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9_-]*$")] | None = None
+    context_length: Annotated[Whole, Field(ge=16, le=10**8)] | None = None
+    tensor_parallel: Annotated[Count, Field(le=64)] = 1
+    dtype: Literal["float16", "bfloat16", "float32"] | None = None
+    gpu_memory: Annotated[Number, Field(gt=0, le=1)] | None = None
+    eager: bool = False
+    thinking: bool = False
+    concurrency: Annotated[Count, Field(le=1024)] = 128
+
+
+class Price(Section):
+    """US dollars for a million tokens."""
+
+    input: Dollars
+    output: Dollars
+    cached_input: Dollars | None = None
+
+
+class Budget(Section):
+    usd: Annotated[Number, Field(gt=0)]
+
+
 class ScoringTask(Section):
     kind: Literal["scoring"]
     name: Name | None = None
     items: Name
     sample: Count | None = None
-    scale: tuple[Number, Number] | None = None
+    scale: tuple[Score, Score] | None = None
     prompt: Text | None = None
     rubric: Text | None = None
     reply_start: Text = "Score: "
@@ -143,7 +190,7 @@ class ScoringTask(Section):
         try:
             if not isinstance(margin, bool) and 0 < float(margin) < float("inf"):
                 return float(margin)
-        except (TypeError, ValueError):
+        except (TypeError, ValueError, OverflowError):
             pass
         raise ValueError("give a number of points above 0, or human_sd for a tenth of the human scores' SD.")
 
@@ -180,6 +227,9 @@ class Spec(Section):
     view: View | None = None
     placebos: Whole = 0
     fresh: bool = False
+    vllm: dict[ModelName, Vllm] = {}
+    prices: dict[ModelName, Price] = {}
+    budget: Budget | None = None
 
     @property
     def named_models(self) -> dict[str, str]:

@@ -9,7 +9,7 @@ from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
 from samework.domain.errors import InputError, suggest
-from samework.domain.spec import Endpoint, Histories, Profiles, ScoringTask, Section, Spec
+from samework.domain.spec import Budget, Endpoint, Histories, Price, Profiles, ScoringTask, Section, Spec, Vllm
 
 S = TypeVar("S", bound=Section)
 
@@ -18,12 +18,16 @@ _SECTIONS: dict[str | int, type[Section]] = {
     "tasks": ScoringTask,
     "profiles": Profiles,
     "histories": Histories,
+    "vllm": Vllm,
+    "prices": Price,
+    "budget": Budget,
 }
 _EXAMPLES = {
     "models": "[openai/gpt-5-mini]",
     "tasks": "[{kind: scoring, items: essays.csv}]",
     "profiles": "{source: panel.csv}",
     "conditions": "[explicit, implicit]",
+    "budget": "{usd: 25}",
     "kind": "scoring",
     "items": "essays.csv",
     "source": "panel.csv",
@@ -58,14 +62,19 @@ def parse(kind: type[S], data: object) -> S:
 
 def load_spec(path: Path) -> Spec:
     try:
-        return parse(Spec, yaml.load(path.read_bytes(), _Loader))
+        return spec_from_yaml(path.read_bytes(), name=path.name)
     except OSError as error:
         raise InputError(f"The spec {path} can't be read ({error.strerror}); check the path.") from None
+
+
+def spec_from_yaml(text: str | bytes, *, name: str) -> Spec:
+    try:
+        return parse(Spec, yaml.load(text, _Loader))
     except yaml.MarkedYAMLError as error:
         line = f" at line {error.problem_mark.line + 1}" if error.problem_mark else ""
-        raise InputError(f"{path.name} is not valid YAML{line} ({error.problem}); mend that line.") from None
+        raise InputError(f"{name} is not valid YAML{line} ({error.problem}); mend that line.") from None
     except (yaml.YAMLError, ValueError, RecursionError):
-        raise InputError(f"{path.name} is not a YAML spec; save it as UTF-8 text.") from None
+        raise InputError(f"{name} is not a YAML spec; save it as UTF-8 text.") from None
 
 
 def spec_data(spec: Spec) -> dict[str, Any]:
@@ -73,8 +82,8 @@ def spec_data(spec: Spec) -> dict[str, Any]:
     return spec.model_dump(mode="json", exclude_unset=True)
 
 
-def spec_yaml(spec: Spec) -> str:
-    return yaml.dump(spec_data(spec), Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=100)
+def as_yaml(data: dict[str, Any]) -> str:
+    return yaml.dump(data, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=100)
 
 
 def _field(location: tuple[int | str, ...]) -> str:

@@ -41,11 +41,12 @@ class Verdict(StrEnum):
 
 
 class State(StrEnum):
-    """Where an audit stands. A paused or failed one can be resumed."""
+    """Where an audit stands. A paused or failed one can be resumed; a cancelled one can't."""
 
     RUNNING = "running"
     PAUSED = "paused"
     FAILED = "failed"
+    CANCELLED = "cancelled"
     DONE = "done"
 
 
@@ -57,6 +58,14 @@ class Stage(StrEnum):
     GENERATE = "generate"
     MEASURE = "measure"
     ANALYSE = "analyse"
+
+
+class Queue(StrEnum):
+    """What a job needs of the machine that runs it."""
+
+    API = "api"
+    GPU = "gpu"
+    METRICS = "metrics"
 
 
 SCORE = "score"

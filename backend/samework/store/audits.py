@@ -5,7 +5,7 @@ from datetime import timedelta
 from itertools import pairwise
 from typing import Any
 
-from sqlalchemy import Row, and_, exists, insert, or_, select, update
+from sqlalchemy import Row, and_, delete, exists, insert, or_, select, update
 
 from samework.domain.errors import NotFoundError
 from samework.domain.hashing import digest
@@ -15,7 +15,7 @@ from samework.domain.spec_io import spec_data
 from samework.domain.text import storable
 from samework.domain.words import Stage, State, Verdict
 from samework.store.codec import decode, encode
-from samework.store.database import Tx, now
+from samework.store.database import Tx, clock, now
 from samework.store.schema import audits, jobs
 
 # No vowels, so an id spells nothing, and no digits first, so a spreadsheet never takes it for a number.
@@ -23,16 +23,19 @@ _ID_LETTERS = "bcdfghjkmnpqrstvwxz"
 _TIME_TO_START = timedelta(seconds=8)
 
 
-def create(tx: Tx, *, name: str, spec: Spec, plan: Plan, trials: int) -> str:
+def create(tx: Tx, *, name: str, spec: Spec, plan: Plan, trials: int, spent: float) -> str:
     id = secrets.choice(_ID_LETTERS) + "".join(secrets.choice(_ID_LETTERS + "23456789") for _ in range(9))
     locked = encode(plan)
     row = {"id": id, "name": name, "spec": spec_data(spec), "plan": locked, "plan_hash": digest(locked)}
+    row |= {"budget": spec.budget and spec.budget.usd, "spent": spent, "maybe_spent": 0}
     tx.execute(insert(audits).values(**row, trials=trials, state=State.RUNNING, stage=Stage.PLAN, created_at=now()))
     return id
 
 
-def get(tx: Tx, id: str) -> AuditRecord:
-    row = tx.execute(select(audits).where(audits.c.id == storable(id))).first()
+def get(tx: Tx, id: str, *, lock: bool = False) -> AuditRecord:
+    """`lock` keeps the audit as it is until the transaction ends."""
+    query = select(audits).where(audits.c.id == storable(id))
+    row = tx.execute(query.with_for_update(key_share=True) if lock else query).first()
     if row is None:
         raise NotFoundError(f"There is no audit “{storable(id)}”; `samework list` and the Audits page show the ids.")
     return _record(row)
@@ -49,12 +52,32 @@ def stop(tx: Tx, id: str, state: State, reason: str) -> None:
 
 
 def restart(tx: Tx, id: str, stage: Stage) -> None:
-    tx.execute(update(audits).where(audits.c.id == id).values(state=State.RUNNING, stage=stage, reason=None))
+    values = {"state": State.RUNNING, "stage": stage, "reason": None, "verdict": None, "finished_at": None}
+    tx.execute(update(audits).where(audits.c.id == id).values(values))
+
+
+def cancel(tx: Tx, id: str) -> None:
+    tx.execute(update(audits).where(audits.c.id == id).values(state=State.CANCELLED, reason=None, finished_at=now()))
+
+
+def set_budget(tx: Tx, id: str, usd: float) -> None:
+    tx.execute(update(audits).where(audits.c.id == id).values(budget=usd))
+
+
+def add_spend(tx: Tx, id: str, *, spent: float = 0, maybe_spent: float = 0) -> None:
+    if spent or maybe_spent:
+        more = {"spent": audits.c.spent + spent, "maybe_spent": audits.c.maybe_spent + maybe_spent}
+        tx.execute(update(audits).where(audits.c.id == id).values(more))
+
+
+def remove(tx: Tx, id: str) -> None:
+    """Its trials, jobs and results go with it. Responses stay, since they belong to the cache."""
+    tx.execute(delete(audits).where(audits.c.id == id))
 
 
 def finish(tx: Tx, id: str, verdict: Verdict) -> None:
     values = {"state": State.DONE, "reason": None, "verdict": verdict, "finished_at": now()}
-    tx.execute(update(audits).where(audits.c.id == id).values(values))
+    tx.execute(update(audits).where(audits.c.id == id, audits.c.state != State.CANCELLED).values(values))
 
 
 def advance(tx: Tx, id: str) -> None:
@@ -64,8 +87,10 @@ def advance(tx: Tx, id: str) -> None:
         tx.execute(update(audits).where(audits.c.id == id, audits.c.stage == stage, ~waiting).values(stage=following))
 
 
-def running(tx: Tx) -> list[str]:
-    return list(tx.scalars(select(audits.c.id).where(audits.c.state == State.RUNNING)))
+def active(tx: Tx) -> list[str]:
+    """Those that are running, or have a job that does not wait for that."""
+    asked = exists().where(jobs.c.audit_id == audits.c.id, jobs.c.done.is_(False), jobs.c.any_time)
+    return list(tx.scalars(select(audits.c.id).where(or_(audits.c.state == State.RUNNING, asked))))
 
 
 def hold(tx: Tx, ids: list[str], runner: str, *, seconds: float) -> list[str]:
@@ -74,15 +99,15 @@ def hold(tx: Tx, ids: list[str], runner: str, *, seconds: float) -> list[str]:
     A command and a dashboard may share a database but not their keys, and each would load its own copy of a
     model and double an endpoint's load. So one embedded runner works on an audit at a time.
     """
-    free = or_(audits.c.runner == runner, audits.c.runner.is_(None), audits.c.runner_until < now())
-    until = now() + timedelta(seconds=seconds)
+    free = or_(audits.c.runner == runner, audits.c.runner.is_(None), audits.c.runner_until < clock(tx))
+    until = clock(tx) + timedelta(seconds=seconds)
     held = update(audits).where(audits.c.id.in_(ids), free).values(runner=runner, runner_until=until)
     return list(tx.scalars(held.returning(audits.c.id)))
 
 
 def hand_to(tx: Tx, id: str, runner: str | None) -> None:
     """Keep an audit for a runner that is about to start, or free it for any."""
-    tx.execute(update(audits).where(audits.c.id == id).values(runner=runner, runner_until=now() + _TIME_TO_START))
+    tx.execute(update(audits).where(audits.c.id == id).values(runner=runner, runner_until=clock(tx) + _TIME_TO_START))
 
 
 def let_go(tx: Tx, runner: str) -> None:

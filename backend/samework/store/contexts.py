@@ -16,7 +16,10 @@ from samework.store.schema import contexts
 
 @dataclass(frozen=True)
 class StoredContext:
-    """`opening` is None until a history is written. If that fails, `status` and `error` say how."""
+    """`opening` is None until a history is written. If that fails, `status` and `error` say how.
+
+    When it is to be tried again, only `error` stays.
+    """
 
     condition: Condition
     profile: str
@@ -67,4 +70,4 @@ def settle_history(tx: Tx, audit_id: str, profile: str, outcome: tuple[Message, 
 
 def reopen_failed(tx: Tx, audit_id: str) -> int:
     failed = update(contexts).where(contexts.c.audit_id == audit_id, contexts.c.status == Status.FAILED)
-    return tx.execute(failed.values(status=None, error=None)).rowcount
+    return tx.execute(failed.values(status=None)).rowcount

@@ -10,19 +10,33 @@ from typing import Any, TypeAlias, TypeVar
 
 from alembic import command
 from alembic.config import Config
+from alembic.migration import MigrationContext
+from alembic.script import ScriptDirectory
 from alembic.util import CommandError
 from filelock import FileLock
-from sqlalchemy import URL, Connection, Table, create_engine, event, make_url
+from sqlalchemy import URL, Connection, Table, create_engine, event, func, make_url, select
 from sqlalchemy.dialects import postgresql, sqlite
-from sqlalchemy.exc import ArgumentError, DatabaseError
+from sqlalchemy.exc import ArgumentError, DatabaseError, DBAPIError, InterfaceError, OperationalError
 
-from samework.domain.errors import InputError, SameworkError
+from samework.domain.errors import InputError, SameworkError, UnavailableError
 from samework.settings import Settings
 
 Tx: TypeAlias = Connection
 T = TypeVar("T")
 
 _BUSY_SECONDS = 120
+_POSTGRES: dict[str, Any] = {
+    "pool_size": 10,
+    "pool_pre_ping": True,
+    # Neither end should wait for hours on a machine that has died: a worker may be holding locks.
+    "connect_args": {
+        "connect_timeout": 10,
+        "keepalives_idle": 20,
+        "keepalives_interval": 5,
+        "options": "-c tcp_keepalives_idle=20 -c tcp_keepalives_interval=5",
+    },
+}
+_MIGRATION_LOCK = 0x53616D65
 _ONE_MIGRATION = threading.Lock()
 
 
@@ -32,9 +46,11 @@ class Database:
         url = _url(settings)
         self._sqlite = url.get_backend_name() == "sqlite"
         try:
-            self.engine = create_engine(url, max_overflow=-1, hide_parameters=True, pool_pre_ping=not self._sqlite)
-        except ImportError as error:
-            message = f"its driver is missing; run: pip install {error.name}"
+            self.engine = create_engine(
+                url, max_overflow=-1, hide_parameters=True, **({} if self._sqlite else _POSTGRES)
+            )
+        except ImportError:
+            message = 'Postgres needs its driver; run pip install ".[server]" in your clone.'
             raise InputError(message, field="SAMEWORK_DATABASE_URL") from None
         # SQLite makes a second writer sleep and try again; a lock hands over at once.
         self._one_writer: AbstractContextManager[object] = threading.Lock() if self._sqlite else nullcontext()
@@ -50,18 +66,17 @@ class Database:
             message = f"{settings.home} can't be used ({error.strerror}); choose a folder that you can write to."
             raise InputError(message, field="SAMEWORK_HOME") from None
         except DatabaseError as error:
-            cause = str(error.orig).splitlines()[0]
-            raise SameworkError(f"The database {url} can't be opened ({cause}); check it and try again.") from None
+            raise UnavailableError(f"The database {_shown(url)} can't be opened ({_cause(error)}); check it.") from None
 
     @contextmanager
     def read(self) -> Iterator[Tx]:
-        with self.engine.connect() as tx:
+        with _availability(), self.engine.connect() as tx:
             yield tx
 
     @contextmanager
     def write(self) -> Iterator[Tx]:
         """Commits at the end, or rolls back on an error."""
-        with self._one_writer, self.engine.begin() as tx:
+        with _availability(), self._one_writer, self.engine.begin() as tx:
             if self._sqlite:
                 # A transaction that starts as a reader can't wait its turn to become a writer.
                 tx.exec_driver_sql("BEGIN IMMEDIATE")
@@ -73,12 +88,26 @@ class Database:
     def _migrate(self) -> None:
         config = Config()
         config.set_main_option("script_location", "samework.migrations:.")
-        with self.write() as tx:
+        with self.engine.connect() as tx:
+            if (
+                MigrationContext.configure(tx).get_current_revision()
+                == ScriptDirectory.from_config(config).get_current_head()
+            ):
+                return
+            # This connection is not used again, so what is set on it ends here.
+            tx.detach()
+            if self._sqlite:
+                # SQLite alters a table by copying and dropping it, and the drop would cascade to its children.
+                tx.exec_driver_sql("PRAGMA foreign_keys = OFF")
+                tx.exec_driver_sql("BEGIN IMMEDIATE")
+            else:
+                tx.execute(select(func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
             config.attributes["connection"] = tx
             try:
                 command.upgrade(config, "head")
             except CommandError:
                 raise SameworkError("This database was made by a newer Samework; upgrade to open it.") from None
+            tx.commit()
 
 
 def open_database(home: str | os.PathLike[str] | None = None) -> closing[Database]:
@@ -87,6 +116,11 @@ def open_database(home: str | os.PathLike[str] | None = None) -> closing[Databas
 
 def now() -> datetime:
     return datetime.now(UTC)
+
+
+def clock(tx: Tx) -> datetime:
+    """The time that leases and rates go by. Workers' own clocks may disagree, so a shared database's counts."""
+    return now() if tx.dialect.name == "sqlite" else tx.execute(select(func.clock_timestamp())).scalar_one()
 
 
 def insert_new(tx: Tx, table: Table, rows: Sequence[Mapping[str, Any]]) -> None:
@@ -106,12 +140,34 @@ def _url(settings: Settings) -> URL:
         return URL.create("sqlite", database=str(settings.home / "samework.db"))
     try:
         url = make_url(settings.database_url)
+        if url.drivername in ("postgres", "postgresql"):
+            url = url.set(drivername="postgresql+psycopg")
         if url.get_backend_name() in ("sqlite", "postgresql") and url.database not in (None, "", ":memory:"):
             return url
     except (ArgumentError, ValueError):
         pass
-    message = "give a database such as sqlite:///audits.db, or leave it unset."
+    message = "give a database such as postgresql://user:password@host/samework, or leave it unset."
     raise InputError(message, field="SAMEWORK_DATABASE_URL")
+
+
+def _shown(url: URL) -> str:
+    return url.set(query={}).render_as_string(hide_password=True)
+
+
+def _cause(error: DBAPIError) -> str:
+    return str(error.orig).partition("\n")[0]
+
+
+@contextmanager
+def _availability() -> Iterator[None]:
+    """A restart, a full disk and a deadlock all come as operational errors, and all can pass."""
+    try:
+        yield
+    except DBAPIError as error:
+        if not (isinstance(error, OperationalError | InterfaceError) or error.connection_invalidated):
+            raise
+        mend = "check that it is up and that its disk is not full"
+        raise UnavailableError(f"The database can't be used just now ({_cause(error)}); {mend}.") from error
 
 
 def _tune_sqlite(connection: sqlite3.Connection, _: object) -> None:

@@ -1,18 +1,17 @@
-"""Saved endpoints, and the settings that their models were found to take."""
+"""Saved endpoints, with their keys where those are stored."""
 
 from sqlalchemy import delete, insert, select
 
-from samework.domain.calls import Request, Sampling
-from samework.domain.hashing import digest
 from samework.domain.spec import Endpoint, SavedEndpoint
-from samework.store.codec import decode, encode
-from samework.store.database import Tx, insert_new
-from samework.store.schema import accepted_settings, endpoints
+from samework.store.codec import decode
+from samework.store.database import Tx
+from samework.store.schema import endpoints
 
 
-def save(tx: Tx, endpoint: SavedEndpoint) -> None:
+def save(tx: Tx, endpoint: SavedEndpoint, *, sealed_key: str | None = None) -> None:
     remove(tx, endpoint.name)
-    tx.execute(insert(endpoints).values(name=endpoint.name, settings=endpoint.model_dump(exclude={"name"})))
+    settings = endpoint.model_dump(exclude={"name"})
+    tx.execute(insert(endpoints).values(name=endpoint.name, settings=settings, sealed_key=sealed_key))
 
 
 def remove(tx: Tx, name: str) -> bool:
@@ -24,16 +23,7 @@ def saved(tx: Tx) -> dict[str, Endpoint]:
     return {row.name: decode(Endpoint, row.settings) for row in rows}
 
 
-def accepted(tx: Tx, wanted: Request) -> Sampling | None:
-    """What this model took when it was last asked for these settings."""
-    data = tx.scalar(select(accepted_settings.c.sampling).where(accepted_settings.c.key == _key(wanted)))
-    return None if data is None else decode(Sampling, data)
-
-
-def remember_accepted(tx: Tx, wanted: Request, sampling: Sampling) -> None:
-    tx.execute(delete(accepted_settings).where(accepted_settings.c.key == _key(wanted)))
-    insert_new(tx, accepted_settings, [{"key": _key(wanted), "sampling": encode(sampling)}])
-
-
-def _key(wanted: Request) -> str:
-    return digest([wanted.source, wanted.model, wanted.sampling.chosen()])
+def sealed_key(tx: Tx, name: str, *, base_url: str) -> str | None:
+    """A stored key goes only to the address that it was stored for."""
+    row = tx.execute(select(endpoints).where(endpoints.c.name == name)).first()
+    return row.sealed_key if row and row.settings["base_url"] == base_url else None

@@ -3,26 +3,33 @@
 import secrets
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Any
 
 from sqlalchemy import ColumnElement, and_, func, insert, or_, select, update
 
-from samework.domain.words import Stage, State
-from samework.store.database import Tx, now
+from samework.domain.words import Queue, Stage, State
+from samework.store.audits import add_spend
+from samework.store.database import Tx, clock
 from samework.store.schema import audits, jobs
 
 COMPUTE_LANE = "compute"
+_UNLEASED = {"lease": None, "lease_until": None, "in_flight": 0, "waiting": 0}
 
 
 @dataclass(frozen=True)
 class NewJob:
-    """Jobs that compete for one thing, an endpoint or the processor, share a lane. `width` of them fill it."""
+    """Jobs that compete for one thing, such as an endpoint, share a lane. An audit runs `width` of them at once.
+
+    A job waits until its audit is running and at its stage, unless it may run at `any_time`.
+    """
 
     stage: Stage
     payload: dict[str, Any]
+    queue: Queue = Queue.METRICS
     lane: str = COMPUTE_LANE
     width: int = 1
+    any_time: bool = False
 
 
 @dataclass(frozen=True)
@@ -33,39 +40,71 @@ class Job:
     audit_id: str
     stage: Stage
     payload: dict[str, Any]
+    queue: Queue
+    any_time: bool
     lease: str
     attempts: int
 
 
+@dataclass(frozen=True)
+class Backlog:
+    """One audit's jobs in one lane: how many are being run, and how many more can be now."""
+
+    queue: Queue
+    lane: str
+    audit_id: str
+    leased: int
+    claimable: int
+
+
 def add(tx: Tx, audit_id: str, new: Sequence[NewJob]) -> list[int]:
-    """Jobs run in the order in which they were added."""
+    """An audit's jobs run in the order in which they were added."""
     rows = [{"audit_id": audit_id, "done": False, "attempts": 0, **asdict(job)} for job in new]
     return list(tx.scalars(insert(jobs).returning(jobs.c.id, sort_by_parameter_order=True), rows)) if rows else []
 
 
-def claim(tx: Tx, lane: str, audit_ids: Sequence[str], *, seconds: float) -> Job | None:
-    first = select(jobs).join(audits, _is_due()).where(jobs.c.lane == lane, audits.c.id.in_(audit_ids), _is_free())
-    row = tx.execute(first.order_by(jobs.c.id).limit(1).with_for_update(skip_locked=True, of=jobs)).first()
-    if row is None:
-        return None
-    job = Job(row.id, row.audit_id, Stage(row.stage), row.payload, secrets.token_hex(16), row.attempts + 1)
-    values = {"lease": job.lease, "lease_until": now() + timedelta(seconds=seconds), "attempts": job.attempts}
-    tx.execute(update(jobs).where(jobs.c.id == job.id).values(values))
-    return job
+def backlogs(tx: Tx, runner: str | None, *, lane: str | None = None) -> list[Backlog]:
+    """Oldest first. An embedded runner sees the audits that it holds; a Celery worker (None), those that none does."""
+    moment = clock(tx)
+    held = audits.c.runner == runner if runner else or_(audits.c.runner.is_(None), audits.c.runner_until < moment)
+    by, free_ones = jobs.c["queue", "lane", "audit_id"], func.count().filter(_is_free(moment))
+    query = select(*by, func.count().label("due"), free_ones.label("free"), func.max(jobs.c.width).label("width"))
+    query = query.join(audits, _is_due()).where(held, *([jobs.c.lane == lane] if lane else []))
+    found = []
+    for row in tx.execute(query.group_by(*by).order_by(func.min(jobs.c.id))):
+        due, free, width = row.due, row.free, row.width
+        found.append(
+            Backlog(Queue(row.queue), row.lane, row.audit_id, due - free, min(free, max(0, width - due + free)))
+        )
+    return found
+
+
+def claim(tx: Tx, lane: str, runner: str | None, *, seconds: float) -> Job | None:
+    """The next job of the audit that has the fewest under way, so that a large audit starves no other."""
+    for backlog in sorted(backlogs(tx, runner, lane=lane), key=lambda backlog: backlog.leased):
+        if backlog.claimable and (job := _claim_first(tx, backlog, seconds)):
+            return job
+    return None
 
 
 def renew(tx: Tx, job: Job, *, seconds: float) -> bool:
     """Extend the lease. False means stop: another has the job, or its audit is no longer running."""
-    held = _change(tx, job, lease_until=now() + timedelta(seconds=seconds))
-    return held and tx.scalar(select(audits.c.state).where(audits.c.id == job.audit_id)) == State.RUNNING
+    if not change(tx, job, lease_until=clock(tx) + timedelta(seconds=seconds)):
+        return False
+    return job.any_time or tx.scalar(select(audits.c.state).where(audits.c.id == job.audit_id)) == State.RUNNING
 
 
 def finish(tx: Tx, job: Job) -> bool:
-    return _change(tx, job, done=True, lease=None, lease_until=None)
+    return change(tx, job, done=True, **_UNLEASED)
 
 
 def give_back(tx: Tx, job: Job) -> None:
-    _change(tx, job, lease=None, lease_until=None, attempts=job.attempts - 1)
+    change(tx, job, attempts=job.attempts - 1, **_UNLEASED)
+
+
+def change(tx: Tx, job: Job, **values: object) -> bool:
+    """Update a job, if this lease on it still holds."""
+    return tx.execute(update(jobs).where(jobs.c.id == job.id, jobs.c.lease == job.lease).values(values)).rowcount > 0
 
 
 def reopen(tx: Tx, audit_id: str, stages: Sequence[Stage]) -> None:
@@ -73,26 +112,39 @@ def reopen(tx: Tx, audit_id: str, stages: Sequence[Stage]) -> None:
 
     Their leases end too: a worker that is still at one has not seen what there is to do now.
     """
-    again = update(jobs).where(jobs.c.audit_id == audit_id)
-    tx.execute(again.where(jobs.c.stage.in_(stages)).values(done=False, lease=None, lease_until=None))
+    again = update(jobs).where(jobs.c.audit_id == audit_id, ~jobs.c.any_time)
+    tx.execute(again.where(jobs.c.stage.in_(stages)).values(done=False, **_UNLEASED))
     tx.execute(again.values(attempts=0))
 
 
-def lanes_with_work(tx: Tx, audit_ids: Sequence[str]) -> dict[str, tuple[int, int]]:
-    """For each lane, how many jobs can be claimed now, and its width."""
-    query = select(jobs.c.lane, func.count(), func.max(jobs.c.width)).join(audits, _is_due())
-    rows = tx.execute(query.where(audits.c.id.in_(audit_ids), _is_free()).group_by(jobs.c.lane))
-    return {lane: (waiting, width) for lane, waiting, width in rows}
+def _claim_first(tx: Tx, backlog: Backlog, seconds: float) -> Job | None:
+    moment = clock(tx)
+    ours = (jobs.c.lane == backlog.lane, jobs.c.audit_id == backlog.audit_id, _is_free(moment))
+    first = select(jobs).join(audits, _is_due()).where(*ours).order_by(jobs.c.id).limit(1)
+    row = tx.execute(first.with_for_update(skip_locked=True, key_share=True, of=jobs)).first()
+    if row is None:
+        return None
+    job = Job(
+        row.id,
+        row.audit_id,
+        Stage(row.stage),
+        row.payload,
+        backlog.queue,
+        row.any_time,
+        secrets.token_hex(16),
+        row.attempts + 1,
+    )
+    lease = {"lease": job.lease, "lease_until": moment + timedelta(seconds=seconds), "attempts": job.attempts}
+    tx.execute(update(jobs).where(jobs.c.id == job.id).values(_UNLEASED | lease | {"reserved": 0}))
+    # Calls that its last worker left under way may have been billed.
+    add_spend(tx, job.audit_id, maybe_spent=row.reserved)
+    return job
 
 
 def _is_due() -> ColumnElement[bool]:
-    current = and_(audits.c.id == jobs.c.audit_id, audits.c.stage == jobs.c.stage)
-    return and_(current, audits.c.state == State.RUNNING, jobs.c.done.is_(False))
+    its_turn = and_(audits.c.stage == jobs.c.stage, audits.c.state == State.RUNNING)
+    return and_(audits.c.id == jobs.c.audit_id, jobs.c.done.is_(False), or_(its_turn, jobs.c.any_time))
 
 
-def _is_free() -> ColumnElement[bool]:
-    return or_(jobs.c.lease.is_(None), jobs.c.lease_until < now())
-
-
-def _change(tx: Tx, job: Job, **values: object) -> bool:
-    return tx.execute(update(jobs).where(jobs.c.id == job.id, jobs.c.lease == job.lease).values(values)).rowcount > 0
+def _is_free(moment: datetime) -> ColumnElement[bool]:
+    return or_(jobs.c.lease.is_(None), jobs.c.lease_until < moment)

@@ -77,8 +77,9 @@ def latest(tx: Tx, audit_id: str, limit: int) -> list[Outcome]:
 
 
 def for_analysis(tx: Tx, audit_id: str, keys: MetricKeys) -> tuple[list[str], Sequence[Row[Any]]]:
-    """Column names and rows of the counted trials, without their text."""
-    query = _query(audit_id, keys, Where()).where(contexts.c.same_as.is_(None)).order_by(trials.c.id)
+    """Column names and rows of the counted trials that have been read, without their text."""
+    counted = (contexts.c.same_as.is_(None), trials.c.status.is_not(None))
+    query = _query(audit_id, keys, Where()).where(*counted).order_by(trials.c.id)
     measured = [f"{metric}{part}" for metric in _metrics(keys) for part in ("", "_coverage")]
     names = ["model", "task", "condition", "item", "profile", "repeat", "status", *measured]
     return names, tx.execute(query.with_only_columns(*(query.selected_columns[name] for name in names))).all()

@@ -10,6 +10,7 @@ from samework.domain.errors import NotFoundError
 from samework.domain.material import ItemSet, Panel
 from samework.domain.measures import Measure
 from samework.domain.results import Finding
+from samework.domain.words import State
 from samework.store import audits, contexts, datasets, outcomes, prompts, responses, results, tallies
 from samework.store.database import Tx
 from samework.store.outcomes import MetricKeys, Outcome, Where
@@ -34,6 +35,15 @@ class Report:
         self.audit = audits.get(tx, audit_id)
         self.plan = self.audit.plan
         self.analysis = results.latest(tx, audit_id)
+
+    @property
+    def partial(self) -> bool:
+        """Whether the results are of an audit that has not run to its end."""
+        return self.analysis is not None and self.audit.state is not State.DONE
+
+    @cached_property
+    def work(self) -> tallies.WorkState:
+        return tallies.work_state(self._tx, self.audit)
 
     @cached_property
     def panel(self) -> Panel:

@@ -2,10 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import fields
+from statistics import fmean
 
 from sqlalchemy import select
 
-from samework.domain.calls import Reply, Request
+from samework.domain.calls import Reply, Request, Sampling
 from samework.domain.measures import Measure
 from samework.domain.words import Status
 from samework.store import prompts
@@ -48,6 +49,16 @@ def load(tx: Tx, keys: Sequence[str]) -> dict[str, Reply]:
 def stored(tx: Tx, keys: Sequence[str]) -> set[str]:
     query = select(responses.c.key)
     return {key for chunk in in_chunks(keys) for key in tx.scalars(query.where(responses.c.key.in_(chunk)))}
+
+
+def usual_length(tx: Tx, source: str, model: str, sampling: Sampling) -> float | None:
+    """The mean completion tokens of some stored replies that were made with these settings."""
+    query = select(responses.c.sampling, responses.c.completion_tokens).where(
+        responses.c.completion_tokens.is_not(None)
+    )
+    rows = tx.execute(query.where(responses.c.source == source, responses.c.model == model).limit(200))
+    lengths = [tokens for made_with, tokens in rows if decode(Sampling, made_with) == sampling]
+    return fmean(lengths) if lengths else None
 
 
 def save_measures(tx: Tx, metric: str, by_response: Mapping[str, Measure]) -> None:

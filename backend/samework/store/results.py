@@ -8,6 +8,7 @@ from typing import Any, TypeVar, get_args, get_type_hints
 from sqlalchemy import insert, select
 
 from samework.domain.results import Results
+from samework.domain.words import Verdict
 from samework.store.codec import decode, encode
 from samework.store.database import Tx, now
 from samework.store.outcomes import MetricKeys
@@ -21,14 +22,21 @@ _SCOPE = ("model", "task", "metric", "condition", "view")
 
 @dataclass(frozen=True)
 class Analysis:
+    """`trials` counts those that had ended when it was made."""
+
     id: int
     version: str
     metrics: MetricKeys
+    verdict: Verdict
+    trials: int
     created_at: datetime
 
 
-def save(tx: Tx, audit_id: str, found: Results, *, metrics: MetricKeys, version: str) -> None:
-    header = insert(analyses).values(audit_id=audit_id, version=version, metrics=metrics, created_at=now())
+def save(
+    tx: Tx, audit_id: str, found: Results, *, metrics: MetricKeys, version: str, verdict: Verdict, trials: int
+) -> None:
+    about = {"version": version, "metrics": metrics, "verdict": verdict, "trials": trials}
+    header = insert(analyses).values(audit_id=audit_id, created_at=now(), **about)
     analysis_id = tx.execute(header.returning(analyses.c.id)).scalar_one()
     for name in _NAMES.values():
         parts: dict[tuple[Any, ...], list[Any]] = defaultdict(list)
@@ -40,9 +48,9 @@ def save(tx: Tx, audit_id: str, found: Results, *, metrics: MetricKeys, version:
 
 
 def latest(tx: Tx, audit_id: str) -> Analysis | None:
-    query = select(*analyses.c["id", "version", "metrics", "created_at"]).where(analyses.c.audit_id == audit_id)
+    query = select(analyses).where(analyses.c.audit_id == audit_id)
     row = tx.execute(query.order_by(analyses.c.id.desc()).limit(1)).first()
-    return Analysis(*row) if row else None
+    return decode(Analysis, row._asdict()) if row else None
 
 
 def rows(tx: Tx, analysis_id: int, kind: type[R], **scope: str) -> list[R]:

@@ -75,6 +75,13 @@ endpoints = Table(
     metadata,
     Column("name", Text, primary_key=True),
     Column("settings", JSON, nullable=False),
+    Column("sealed_key", Text),
+)
+prices = Table(
+    "prices",
+    metadata,
+    Column("model", Text, primary_key=True),
+    Column("price", JSON, nullable=False),
 )
 
 # The cache, which all audits share. Nothing in it is ever updated.
@@ -109,6 +116,7 @@ responses = Table(
     Column("odds", JSON, nullable=False),
     Column("prompt_tokens", Integer),
     Column("completion_tokens", Integer),
+    Column("cached_tokens", Integer),
     Column("model_version", Text, nullable=False),
     Column("created_at", UtcDateTime, nullable=False),
 )
@@ -128,6 +136,7 @@ accepted_settings = Table(
     "accepted_settings",
     metadata,
     Column("key", Hash, primary_key=True),
+    Column("source", Text, nullable=False),
     Column("sampling", JSON, nullable=False),
 )
 
@@ -146,6 +155,9 @@ audits = Table(
     Column("stage", Word, nullable=False),
     Column("reason", Text),
     Column("verdict", Word),
+    Column("budget", Double),
+    Column("spent", Double, nullable=False),
+    Column("maybe_spent", Double, nullable=False),
     Column("runner", Word),
     Column("runner_until", UtcDateTime),
     Column("created_at", UtcDateTime, nullable=False),
@@ -169,6 +181,8 @@ jobs = Table(
     Column("id", Serial, primary_key=True),
     _audit_id(),
     Column("stage", Word, nullable=False),
+    Column("any_time", Boolean, nullable=False),
+    Column("queue", Word, nullable=False),
     Column("lane", Hash, nullable=False),
     Column("width", Integer, nullable=False),
     Column("payload", JSON, nullable=False),
@@ -176,7 +190,27 @@ jobs = Table(
     Column("lease", Hash),
     Column("lease_until", UtcDateTime),
     Column("attempts", Integer, nullable=False),
-    Index(None, "audit_id", "stage", "done", "lane"),
+    # Its calls, as its worker last told them: under way, waiting for their turn, and the most that the first can cost.
+    Column("in_flight", Integer, nullable=False, server_default="0"),
+    Column("waiting", Integer, nullable=False, server_default="0"),
+    Column("reserved", Double, nullable=False, server_default="0"),
+    Column("served_at", UtcDateTime),
+    Index(None, "audit_id", "done", "stage"),
+    Index(None, "lane", "lease_until"),
+)
+# An endpoint's pace, which all workers share.
+lanes = Table(
+    "lanes",
+    metadata,
+    Column("lane", Hash, primary_key=True),
+    Column("pace", JSON, nullable=False),
+)
+workers = Table(
+    "workers",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("queues", JSON, nullable=False),
+    Column("seen_at", UtcDateTime, nullable=False),
 )
 trials = Table(
     "trials",
@@ -209,6 +243,8 @@ analyses = Table(
     _audit_id(),
     Column("version", Word, nullable=False),
     Column("metrics", JSON, nullable=False),
+    Column("verdict", Word, nullable=False),
+    Column("trials", Integer, nullable=False),
     Column("created_at", UtcDateTime, nullable=False),
     Index(None, "audit_id"),
 )

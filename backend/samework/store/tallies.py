@@ -3,14 +3,14 @@
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from sqlalchemy import func, select
+from sqlalchemy import and_, func, select
 
 from samework.domain.plan import AuditRecord
-from samework.domain.words import Condition, Stage, State, Status
-from samework.store import contexts
+from samework.domain.words import Condition, Queue, Stage, State, Status
+from samework.store import contexts, workers
 from samework.store.codec import decode
-from samework.store.database import Tx, now
-from samework.store.schema import responses, trials
+from samework.store.database import Tx, clock, now
+from samework.store.schema import jobs, responses, trials
 
 _RATE_WINDOW = timedelta(seconds=60)
 
@@ -48,6 +48,16 @@ class Progress:
 
 
 @dataclass(frozen=True)
+class WorkState:
+    """`unserved` are the queues that the audit needs now and no Celery worker takes. `failed` trials can be retried."""
+
+    in_flight: int
+    unserved: list[Queue]
+    analysing: bool
+    failed: int
+
+
+@dataclass(frozen=True)
 class StatusCount:
     model: str
     task: str
@@ -69,8 +79,8 @@ class Version:
 
 
 def progress(tx: Tx, audit: AuditRecord) -> Progress:
-    ours = trials.c.audit_id == audit.id
-    counts = (func.count(trials.c.settled_at), func.count().filter(trials.c.cached), func.count(trials.c.error))
+    ours = and_(trials.c.audit_id == audit.id, trials.c.settled_at.is_not(None))
+    counts = (func.count(), func.count().filter(trials.c.cached), func.count(trials.c.error))
     rows = {row[0]: row[1:] for row in tx.execute(select(trials.c.model, *counts).where(ours).group_by(trials.c.model))}
     each = audit.trials // len(audit.plan.models)
     causes = select(trials.c.error, func.count()).where(ours, trials.c.error.is_not(None)).group_by(trials.c.error)
@@ -79,9 +89,24 @@ def progress(tx: Tx, audit: AuditRecord) -> Progress:
     return Progress(
         models=[ModelProgress(model, each, *rows.get(model, ())) for model in audit.plan.models],
         histories=len(histories),
-        histories_done=sum(bool(context.opening or context.error) for context in histories),
+        histories_done=sum(bool(context.opening or context.status) for context in histories),
         rate=_rate(tx, audit.id) if calling else None,
         errors=[(error, count) for error, count in tx.execute(causes.order_by(func.count().desc()).limit(5))],
+    )
+
+
+def work_state(tx: Tx, audit: AuditRecord) -> WorkState:
+    ours = select(jobs).where(jobs.c.audit_id == audit.id, jobs.c.done.is_(False)).subquery()
+    in_flight = select(func.coalesce(func.sum(ours.c.in_flight), 0)).where(ours.c.lease_until > clock(tx))
+    needed = tx.scalars(select(ours.c.queue).where(ours.c.stage == audit.stage, ~ours.c.any_time).distinct())
+    served = {queue for worker in workers.alive(tx) for queue in worker.queues}
+    return WorkState(
+        in_flight=tx.execute(in_flight).scalar_one(),
+        unserved=sorted(Queue(queue) for queue in needed if queue not in served),
+        analysing=bool(tx.scalar(select(func.count()).select_from(ours).where(ours.c.any_time))),
+        failed=tx.execute(
+            select(func.count()).where(trials.c.audit_id == audit.id, trials.c.status == Status.FAILED)
+        ).scalar_one(),
     )
 
 

@@ -27,6 +27,14 @@ class OpenTrial:
     id: int
     message: str
     repeat: int
+    last_error: str | None
+
+
+@dataclass(frozen=True)
+class AnsweredTrial:
+    id: int
+    response: str
+    status: str | None
 
 
 @dataclass(frozen=True)
@@ -45,7 +53,9 @@ def add(tx: Tx, audit_id: str, new: Sequence[NewTrial]) -> None:
 
 
 def open_in_job(tx: Tx, job_id: int) -> list[OpenTrial]:
-    query = select(*trials.c["id", "message", "repeat"]).where(trials.c.job_id == job_id, trials.c.settled_at.is_(None))
+    query = select(*trials.c["id", "message", "repeat", "error"]).where(
+        trials.c.job_id == job_id, trials.c.settled_at.is_(None)
+    )
     return [OpenTrial(*row) for row in tx.execute(query.order_by(trials.c.id))]
 
 
@@ -58,14 +68,13 @@ def settle(tx: Tx, settlements: Sequence[Settlement]) -> None:
 
 def reopen_failed(tx: Tx, audit_id: str) -> int:
     failed = update(trials).where(trials.c.audit_id == audit_id, trials.c.status == Status.FAILED)
-    return tx.execute(failed.values(status=None, error=None, settled_at=None)).rowcount
+    return tx.execute(failed.values(status=None, settled_at=None)).rowcount
 
 
-def answered(tx: Tx, audit_id: str, model: str, task: str) -> list[tuple[int, str]]:
-    """The id and response of each trial that has one."""
+def answered(tx: Tx, audit_id: str, model: str, task: str) -> list[AnsweredTrial]:
     where = (trials.c.audit_id == audit_id, trials.c.model == model, trials.c.task == task)
-    rows = tx.execute(select(trials.c.id, trials.c.response).where(*where, trials.c.response.is_not(None)))
-    return [(id, response) for id, response in rows]
+    rows = tx.execute(select(*trials.c["id", "response", "status"]).where(*where, trials.c.response.is_not(None)))
+    return [AnsweredTrial(*row) for row in rows]
 
 
 def set_statuses(tx: Tx, by_trial: Mapping[int, Status]) -> None:

@@ -35,7 +35,7 @@ def create_app(db: Database) -> FastAPI:
 
 def _health(db: Db) -> dict[str, str]:
     with db.read() as tx:
-        audits.running(tx)
+        audits.active(tx)
     return {"status": "ok"}
 
 

@@ -5,7 +5,7 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import HTMLResponse, JSONResponse, Response
 from starlette.exceptions import HTTPException
 
-from samework.domain.errors import InputError, NotFoundError, SameworkError
+from samework.domain.errors import InputError, NotFoundError, SameworkError, UnavailableError
 from samework.domain.text import storable
 from samework.frontend.render import render
 
@@ -20,7 +20,7 @@ def handle_errors(app: FastAPI) -> None:
 def _respond(request: Request, error: Exception) -> Response:
     status, message, field = _explain(error)
     message = storable(message)
-    if request.url.path.startswith("/api/"):
+    if request.url.path.startswith(("/api/", "/healthz")):
         return JSONResponse({"error": message, "field": field and storable(field)}, status)
     return HTMLResponse(
         render("error.html", heading=_HEADINGS.get(status, "That can’t be done"), message=message), status
@@ -31,7 +31,7 @@ def _explain(error: Exception) -> tuple[int, str, str | None]:
     if isinstance(error, InputError):
         return 404 if isinstance(error, NotFoundError) else 422, str(error), error.field
     if isinstance(error, SameworkError):
-        return 409, str(error), None
+        return 503 if isinstance(error, UnavailableError) else 409, str(error), None
     if isinstance(error, HTTPException):
         return error.status_code, "Nothing is at this address." if error.status_code == 404 else error.detail, None
     if isinstance(error, RequestValidationError):

@@ -9,14 +9,13 @@ from fastapi.responses import HTMLResponse, Response
 
 from samework.audits.estimate import Estimate, estimate
 from samework.audits.launch import launch
-from samework.audits.sources import UPLOADED, load_panel, prepare
+from samework.audits.sources import UPLOADED, Draft, load_panel, prepare
 from samework.audits.starter import STARTER_MODEL
-from samework.design.audit import Design
 from samework.domain.errors import InputError
 from samework.domain.material import Attribute
 from samework.domain.plan import TaskPlan
 from samework.domain.spec import Spec
-from samework.domain.spec_io import parse, spec_yaml
+from samework.domain.spec_io import as_yaml, parse, spec_data
 from samework.domain.words import Condition
 from samework.frontend.form import Form, field_of
 from samework.frontend.names import VIEWS
@@ -64,11 +63,11 @@ def _respond(db: Database, form: Form, *, launching: bool) -> Response:
         attributes = load_panel(db, form.profiles, folder=None).attributes
     form.offer_attributes([attribute.name for attribute in attributes])
 
-    design = error = None
+    draft = error = None
     try:
-        design = prepare(db, parse(Spec, form.spec_data()), folder=None)
+        draft = prepare(db, parse(Spec, form.spec_data()), folder=None)
         if launching:
-            return to_audit(launch(db, design))
+            return to_audit(launch(db, draft))
     except InputError as problem:
         error = problem
     html = render(
@@ -76,7 +75,7 @@ def _respond(db: Database, form: Form, *, launching: bool) -> Response:
         form=form,
         attributes=attributes,
         views={"": "Automatic"} | {view.value: term.label for view, term in VIEWS.items()},
-        preview=design and _preview(design),
+        preview=draft and _preview(db, draft),
         error=error,
         error_field=error and field_of(error),
         **_offers(db, form),
@@ -101,8 +100,8 @@ def _offers(db: Database, form: Form) -> dict[str, object]:
     return {"endpoints": names, "known_models": models, "sets": sets}
 
 
-def _preview(design: Design) -> Preview:
-    task = design.tasks[0]
+def _preview(db: Database, draft: Draft) -> Preview:
+    design, task = draft.design, draft.design.tasks[0]
     prompts = {}
     for condition in design.conditions:
         context = next(context for context in design.contexts if context.condition is condition)
@@ -110,4 +109,4 @@ def _preview(design: Design) -> Preview:
             context = context.with_reply(UNWRITTEN)
         prompts[condition] = turns(context.opening(design.system_prompt), next(iter(task.messages.values())))
     notes = [*task.items.origin.notes, *design.panel.origin.notes]
-    return Preview(estimate(design), task.plan, len(task.messages), prompts, notes, spec_yaml(design.spec))
+    return Preview(estimate(db, draft), task.plan, len(task.messages), prompts, notes, as_yaml(spec_data(design.spec)))

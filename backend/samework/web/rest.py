@@ -12,6 +12,7 @@ from fastapi.responses import StreamingResponse
 from pydantic import BaseModel
 
 from samework.audits import control
+from samework.audits.clone import cloned_spec
 from samework.audits.estimate import Estimate, estimate
 from samework.audits.export import format_named
 from samework.audits.launch import launch
@@ -19,7 +20,7 @@ from samework.audits.sources import UPLOADED, prepare, read_file
 from samework.audits.tables import table
 from samework.domain.material import ItemSet
 from samework.domain.spec import Spec
-from samework.domain.spec_io import parse, spec_data
+from samework.domain.spec_io import parse
 from samework.domain.text import storable
 from samework.frontend.cautions import cautions, provenance
 from samework.frontend.sentences import summary_lines
@@ -47,6 +48,9 @@ class AuditDetail(AuditBrief):
     reason: str | None
     trials: int
     trials_done: int
+    partial: bool
+    spent: float | None
+    budget: float | None
     finished_at: datetime | None
     summary: list[str]
     warnings: list[str]
@@ -73,7 +77,7 @@ def launch_audit(db: Db, spec: SpecBody) -> AuditDetail:
 
 @router.post("/estimate")
 def estimate_audit(db: Db, spec: SpecBody) -> Estimate:
-    return estimate(prepare(db, parse(Spec, spec), folder=None))
+    return estimate(db, prepare(db, parse(Spec, spec), folder=None))
 
 
 @router.get("/audits/{id}")
@@ -83,9 +87,10 @@ def get_audit(db: Db, id: str) -> AuditDetail:
         derived = {
             "url": f"/audits/{id}",
             "trials_done": report.progress.done,
+            "partial": report.partial,
+            "spent": None if report.plan.unpriced else report.audit.spent,
             "summary": summary_lines(report),
             "warnings": [*provenance(report), *cautions(report)],
-            "spec": spec_data(report.audit.spec),
         }
         return AuditDetail.model_validate(vars(report.audit) | derived)
 
@@ -97,9 +102,38 @@ def pause_audit(db: Db, id: str) -> AuditDetail:
 
 
 @router.post("/audits/{id}/resume")
-def resume_audit(db: Db, id: str) -> AuditDetail:
-    control.resume(db, id)
+def resume_audit(db: Db, id: str, budget: float | None = None) -> AuditDetail:
+    control.resume(db, id, budget=budget)
     return get_audit(db, id)
+
+
+@router.post("/audits/{id}/retry")
+def retry_audit(db: Db, id: str, budget: float | None = None) -> AuditDetail:
+    control.retry_failed(db, id, budget=budget)
+    return get_audit(db, id)
+
+
+@router.post("/audits/{id}/cancel")
+def cancel_audit(db: Db, id: str) -> AuditDetail:
+    control.cancel(db, id)
+    return get_audit(db, id)
+
+
+@router.post("/audits/{id}/analyse", status_code=202)
+def analyse_audit(db: Db, id: str) -> AuditDetail:
+    control.ask_for_partial_analysis(db, id)
+    return get_audit(db, id)
+
+
+@router.get("/audits/{id}/clone")
+def clone_audit(db: Db, id: str) -> dict[str, Any]:
+    with db.read() as tx:
+        return cloned_spec(audits.get(tx, id))
+
+
+@router.delete("/audits/{id}", status_code=204)
+def delete_audit(db: Db, id: str) -> None:
+    control.delete(db, id)
 
 
 @router.get("/audits/{id}/tables/{name}")

@@ -47,7 +47,7 @@ class Summary:
 
     @property
     def title(self) -> str:
-        verdict = self._report.audit.verdict
+        verdict = self._report.analysis and self._report.analysis.verdict
         if verdict is Verdict.DIFFERS:
             who = listed(list(dict.fromkeys(self._names.models[gap.model] for gap in self.gaps)), most=3)
             if all(gap.metric == EXPECTED_SCORE for gap in self.gaps):

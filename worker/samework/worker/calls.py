@@ -1,78 +1,118 @@
-"""Calls to one endpoint: within its concurrency, recorded as they end, and halted when it is down."""
+"""One call from start to end: its turn, its retries, its bill, and when to give the endpoint up."""
 
 import asyncio
+import logging
+import random
 from collections.abc import Awaitable, Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import count
 from typing import TypeGuard
 
-from samework.audits.lanes import lane_of
 from samework.domain.calls import CallError, EndpointError, Message, Reply, Request
+from samework.domain.money import billed, most_it_can_cost
 from samework.domain.plan import Route
-from samework.providers import provider_for
+from samework.domain.spec import Endpoint
+from samework.domain.words import Status
 from samework.providers.base import Provider
-from samework.store.database import Database
-from samework.worker.recorder import Answer, Recorder
+from samework.store.jobs import Job
+from samework.worker.exchange import Ending, Need
+from samework.worker.gate import Gate, Stopped, Ticket
 
-# This many failures in a row, for more than one profile, are an outage and not a prompt that upsets the server.
+log = logging.getLogger(__name__)
+
+FIRST_WAIT = 0.5
+LONGEST_WAIT = 30.0
+# A server that asks for a longer wait than this has a daily quota, and the user should hear of it.
+LONGEST_ASKED_WAIT = 600.0
+OWN_MODEL_RETRIES = 3
+CHARACTERS_PER_TOKEN = 4
+# This many calls in a row that fail for good, for more than one profile, are an outage and not an awkward prompt.
 OUTAGE_AFTER = 10
 
 
-class Stopped(Exception):
-    """The job was told to stop before its calls were all made."""
-
-
-class Caller:
-    def __init__(self, provider: Provider, recorder: Recorder) -> None:
-        self.provider = provider
-        self._recorder = recorder
-        self._slots = asyncio.Semaphore(provider.concurrency)
+class OutageWatch:
+    def __init__(self) -> None:
         self._failing: list[tuple[Message, ...]] = []
 
-    async def ask(self, request: Request, stop: asyncio.Event, trial_ids: Sequence[int] = ()) -> Reply | CallError:
-        """Make one call, and return once its outcome is stored."""
-        async with self._slots:
-            if stop.is_set():
-                raise Stopped
-            outcome: Reply | CallError
-            try:
-                outcome = await self.provider.complete(request)
-            except CallError as error:
-                outcome = error
-            except EndpointError:
-                stop.set()
-                raise
-            # The slot is kept until the reply is safe, so a crash can cost no more calls than there are slots.
-            await self._recorder.record(Answer(request, outcome, trial_ids))
-            self._watch_for_outage(request, outcome, stop)
-        return outcome
-
-    def _watch_for_outage(self, request: Request, outcome: Reply | CallError, stop: asyncio.Event) -> None:
-        if not (isinstance(outcome, CallError) and outcome.passing):
+    def see(self, request: Request, outcome: Reply | CallError) -> None:
+        if isinstance(outcome, Reply) or outcome.status is not Status.FAILED:
             self._failing.clear()
             return
         self._failing.append(request.prompt[:-1])
         if len(self._failing) >= OUTAGE_AFTER and len(set(self._failing)) > 1:
             failures, self._failing = len(self._failing), []
-            stop.set()
             raise EndpointError(f"{failures} calls in a row to {request.source} failed. {outcome}")
 
 
-class Callers:
-    """One caller for each lane, shared by all the audits that this process runs."""
+@dataclass(frozen=True)
+class Caller:
+    """Makes one job's calls on one route."""
 
-    def __init__(self, db: Database) -> None:
-        self._recorder = Recorder(db)
-        self._by_lane: dict[str, Caller] = {}
+    job: Job
+    stop: asyncio.Event
+    route: Route
+    provider: Provider
+    gate: Gate
+    outages: OutageWatch
 
-    def of(self, route: Route) -> Caller:
-        lane = lane_of(route)
-        if lane not in self._by_lane:
-            self._by_lane[lane] = Caller(provider_for(route.endpoint), self._recorder)
-        return self._by_lane[lane]
+    async def ask(
+        self, request: Request, trial_ids: Sequence[int] = (), *, failed_before: bool = False
+    ) -> Reply | CallError:
+        """Returns once the outcome is stored.
 
-    async def close(self) -> None:
-        await self._recorder.drain()
-        for caller in self._by_lane.values():
-            await caller.provider.close()
+        Calls that `failed_before` come back to back when an audit is resumed, so they are no sign of an outage.
+        """
+        endpoint = self.route.endpoint
+        retries = endpoint.retries if isinstance(endpoint, Endpoint) else OWN_MODEL_RETRIES
+        try:
+            for retry in count():
+                outcome = await self._attempt(request, trial_ids, last=retry == retries)
+                if isinstance(outcome, Reply) or not outcome.passing or retry == retries:
+                    break
+                log.info("A call to %s will be tried again: %s", self.route.name, outcome)
+                await self._back_off(retry, outcome.retry_after)
+            if not failed_before:
+                self.outages.see(request, outcome)
+        except EndpointError:
+            self.stop.set()
+            raise
+        return outcome
+
+    async def _attempt(self, request: Request, trial_ids: Sequence[int], *, last: bool) -> Reply | CallError:
+        price = self.route.price
+        tokens = sum(len(m.content) for m in request.prompt) / CHARACTERS_PER_TOKEN + (request.sampling.max_tokens or 0)
+        ticket = Ticket(self.job, self.stop, Need(most_it_can_cost(price, request) if price else 0, tokens))
+        await self.gate.enter(ticket)
+        # Until more is known, it was broken off at a point where the server may have carried it out.
+        ending = Ending(self.job.audit_id, request, None, maybe_spent=ticket.need.ceiling)
+        try:
+            reply = await self.provider.complete(request)
+            bill = billed(price, reply) if price else 0
+            ending = replace(ending, outcome=reply, trial_ids=trial_ids)
+            if bill is not None:
+                ending = replace(ending, spent=bill, maybe_spent=0)
+            return reply
+        except CallError as error:
+            ending = replace(ending, maybe_spent=ticket.need.ceiling if error.maybe_billed else 0)
+            if (error.throttled and last) or (error.retry_after or 0) > LONGEST_ASKED_WAIT:
+                self.stop.set()
+                raise EndpointError(f"{request.source} keeps throttling calls; resume later. {error}") from None
+            ending = replace(ending, outcome=error, trial_ids=trial_ids if last or not error.passing else ())
+            return error
+        except EndpointError:
+            self.stop.set()
+            ending = replace(ending, maybe_spent=0)
+            raise
+        finally:
+            await self.gate.leave(ticket, ending)
+
+    async def _back_off(self, retry: int, asked: float | None) -> None:
+        """With jitter, so that calls which failed together don't come back together."""
+        wait = min(LONGEST_WAIT, FIRST_WAIT * 2**retry) * random.uniform(0.5, 1)
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self.stop.wait(), wait if asked is None else asked * random.uniform(1, 1.25))
+            raise Stopped
 
 
 async def all_ended(calls: Iterable[Awaitable[object]]) -> None:

@@ -1,97 +1,131 @@
-"""Claiming a job under a lease, running it, and finishing it if the lease still holds."""
+"""Claiming a job under a lease, running it, and finishing it if the lease still holds. Both runners call this."""
 
 import asyncio
 import logging
-from collections.abc import Sequence
 
 from samework.domain.calls import EndpointError
-from samework.domain.errors import SameworkError
-from samework.domain.plan import Plan
-from samework.domain.words import State
+from samework.domain.errors import SameworkError, UnavailableError
+from samework.domain.words import Queue, State
+from samework.settings.logs import about_audit
 from samework.store import audits, jobs
 from samework.store.database import Database, Tx
 from samework.store.jobs import Job
-from samework.worker.calls import Callers, Stopped
-from samework.worker.offload import read, write
+from samework.worker.gate import Stopped
+from samework.worker.gpu import Gpu
+from samework.worker.lines import Lines
+from samework.worker.offload import LONGEST_WAIT, read, write
 from samework.worker.stages import STAGES
 from samework.worker.work import Commit, Work
 
 log = logging.getLogger(__name__)
 
 LEASE_SECONDS = 8.0
+# How long work that costs nothing to repeat may go on, once the engine is told to stop.
+GRACE_SECONDS = 3.0
 # A job that kills its process, by running out of memory say, would otherwise kill it at every start.
 MOST_ATTEMPTS = 5
+COMPUTE_JOBS = 2
 
 
 class Engine:
-    def __init__(self, db: Database, *, lease_seconds: float = LEASE_SECONDS) -> None:
-        self.lease_seconds = lease_seconds
-        self._db = db
-        self._callers = Callers(db)
-        self._plans: dict[str, Plan] = {}
-        self._under_way: dict[asyncio.Event, str] = {}
+    """`runner` names an embedded runner, which takes only the audits that it holds."""
+
+    def __init__(self, db: Database, *, runner: str | None = None) -> None:
+        self._db, self._runner = db, runner
+        self._lines = Lines(db)
+        self.gpu = Gpu(self._lines.hang_up)
+        self._compute = asyncio.Semaphore(COMPUTE_JOBS)
+        self._under_way: dict[asyncio.Task[None], tuple[Job, asyncio.Event]] = {}
         self._stopping = False
 
-    async def run_next(self, lane: str, audit_ids: Sequence[str]) -> bool:
-        """Run the lane's next job among those audits. False if there was none."""
-        job = None if self._stopping else await write(self._db, jobs.claim, lane, audit_ids, seconds=self.lease_seconds)
+    async def run_next(self, queue: Queue, lane: str) -> bool:
+        """Run the lane's next job. False if there was none, or this worker has no room for it now."""
+        if queue is Queue.GPU:
+            backlogs = [each for each in await read(self._db, jobs.backlogs, self._runner) if each.queue is queue]
+            async with self.gpu.turn(lane, backlogs) as allowed:
+                return allowed and await self._claim_and_run(lane)
+        if queue is Queue.METRICS:
+            if self._compute.locked():
+                return False
+            async with self._compute:
+                return await self._claim_and_run(lane)
+        return await self._claim_and_run(lane)
+
+    async def shut_down(self) -> None:
+        """Start nothing more, and give the jobs back. Calls to an endpoint are paid for, so they are waited for."""
+        self._stopping = True
+        for _, stop in self._under_way.values():
+            stop.set()
+        if self._under_way:
+            await asyncio.wait(self._under_way, timeout=GRACE_SECONDS)
+        for task, (job, _) in self._under_way.items():
+            if job.queue is not Queue.API:
+                task.cancel()
+        if any(job.queue is Queue.API for job, _ in self._under_way.values()):
+            log.warning("Waiting for the calls under way, so as to keep their replies. Interrupt again to drop them.")
+        if self._under_way:
+            await asyncio.wait(self._under_way)
+        await self._lines.drain()
+        await self._lines.close()
+
+    async def _claim_and_run(self, lane: str) -> bool:
+        job = None if self._stopping else await write(self._db, jobs.claim, lane, self._runner, seconds=LEASE_SECONDS)
         if job is None:
             return False
         stop = asyncio.Event()
-        self._under_way[stop] = job.audit_id
+        with about_audit(job.audit_id):
+            task = asyncio.create_task(self._see_through(job, stop))
+        self._under_way[task] = job, stop
+        task.add_done_callback(self._under_way.pop)
+        await asyncio.wait([task])
+        return True
+
+    async def _see_through(self, job: Job, stop: asyncio.Event) -> None:
         heartbeat = asyncio.create_task(self._keep_lease(job, stop))
         try:
             await self._run(job, stop)
-        except (Stopped, asyncio.CancelledError) as halt:
+            log.info("Job %d of the %s stage is done.", job.id, job.stage)
+        except (Stopped, asyncio.CancelledError):
             await write(self._db, jobs.give_back, job)
-            if isinstance(halt, asyncio.CancelledError):
-                raise
+        except UnavailableError:
+            await asyncio.sleep(LONGEST_WAIT)
+            await write(self._db, jobs.give_back, job)
         except EndpointError as error:
-            await self._halt_audit(job, State.PAUSED, str(error))
+            await self._halt(job, State.PAUSED, str(error))
         except SameworkError as error:
-            await self._halt_audit(job, State.FAILED, str(error))
+            await self._halt(job, State.FAILED, str(error))
         except Exception as error:
-            log.exception("Audit %s failed in its %s stage", job.audit_id, job.stage)
+            log.exception("The %s stage broke.", job.stage)
             cause = f"{type(error).__name__}: {str(error).partition(chr(10))[0][:300]}"
-            await self._halt_audit(job, State.FAILED, f"The {job.stage} stage broke ({cause}); the log has more.")
+            await self._halt(job, State.FAILED, f"The {job.stage} stage broke ({cause}); the log has more.")
         finally:
             heartbeat.cancel()
-            del self._under_way[stop]
-        return True
-
-    def wind_down(self) -> None:
-        """Start no more jobs or calls."""
-        self._stopping = True
-        for stop in self._under_way:
-            stop.set()
-
-    async def close(self) -> None:
-        await self._callers.close()
 
     async def _run(self, job: Job, stop: asyncio.Event) -> None:
         if job.attempts > MOST_ATTEMPTS:
             raise SameworkError(f"Samework died {MOST_ATTEMPTS} times in the {job.stage} stage; free some memory.")
-        if job.audit_id not in self._plans:
-            self._plans[job.audit_id] = (await read(self._db, audits.get, job.audit_id)).plan
+        audit = await read(self._db, audits.get, job.audit_id)
         if self._stopping:
             raise Stopped
-        commit = await STAGES[job.stage](Work(self._db, job, self._plans[job.audit_id], self._callers, stop))
+        commit = await STAGES[job.stage](Work(self._db, job, audit.plan, self._lines, stop))
         await write(self._db, _finish, job, commit)
         # Only after that commit: two last jobs that finish at once would each see the other unfinished.
         await write(self._db, audits.advance, job.audit_id)
 
     async def _keep_lease(self, job: Job, stop: asyncio.Event) -> None:
         while True:
-            await asyncio.sleep(self.lease_seconds / 4)
-            try:
-                if not await write(self._db, jobs.renew, job, seconds=self.lease_seconds):
-                    stop.set()
-            except Exception:
-                log.exception("Audit %s could not renew a lease", job.audit_id)
+            await asyncio.sleep(LEASE_SECONDS / 4)
+            if not await write(self._db, jobs.renew, job, seconds=LEASE_SECONDS):
+                stop.set()
 
-    async def _halt_audit(self, job: Job, state: State, reason: str) -> None:
-        for stop, audit_id in self._under_way.items():
-            if audit_id == job.audit_id:
+    async def _halt(self, job: Job, state: State, reason: str) -> None:
+        if job.any_time:  # A look at the results so far must not stop the audit.
+            log.warning("What has come so far could not be analysed. %s", reason)
+            await write(self._db, jobs.finish, job)
+            return
+        log.info("The audit is %s. %s", state, reason)
+        for other, stop in self._under_way.values():
+            if other.audit_id == job.audit_id and not other.any_time:
                 stop.set()
         await write(self._db, _stop_audit, job, state, reason)
 

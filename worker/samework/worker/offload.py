@@ -1,25 +1,45 @@
-"""Queries from the event loop. They run on threads, so that calls and heartbeats never wait for the database."""
+"""Queries from the event loop. They run on threads, and wait out a database that is restarting or out of room."""
 
 import asyncio
+import logging
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager
 from typing import Concatenate, ParamSpec, TypeVar
 
+from samework.domain.errors import UnavailableError
 from samework.store.database import Database, Tx
+
+log = logging.getLogger(__name__)
 
 P = ParamSpec("P")
 T = TypeVar("T")
 
+LONGEST_WAIT = 2.0
+# Apart from the loop's own threads, so that a long analysis never delays a heartbeat.
+_THREADS = ThreadPoolExecutor(8, thread_name_prefix="database")
+
 
 async def read(db: Database, query: Callable[Concatenate[Tx, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
-    return await asyncio.to_thread(_run, db.read(), lambda tx: query(tx, *args, **kwargs))
+    return await _patiently(db.read, lambda tx: query(tx, *args, **kwargs))
 
 
 async def write(db: Database, change: Callable[Concatenate[Tx, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
-    """Once begun it is carried out, even if the caller is cancelled."""
-    return await asyncio.shield(asyncio.to_thread(_run, db.write(), lambda tx: change(tx, *args, **kwargs)))
+    """It may be carried out twice, if a connection breaks just as it commits."""
+    return await _patiently(db.write, lambda tx: change(tx, *args, **kwargs))
 
 
-def _run(transaction: AbstractContextManager[Tx], step: Callable[[Tx], T]) -> T:
-    with transaction as tx:
-        return step(tx)
+async def _patiently(transaction: Callable[[], AbstractContextManager[Tx]], step: Callable[[Tx], T]) -> T:
+    def attempt() -> T:
+        with transaction() as tx:
+            return step(tx)
+
+    wait = LONGEST_WAIT / 32
+    while True:
+        try:
+            return await asyncio.shield(asyncio.get_running_loop().run_in_executor(_THREADS, attempt))
+        except UnavailableError as error:
+            if wait == LONGEST_WAIT / 2:
+                log.warning("%s Work waits, and keeps its replies, until then.", error)
+            await asyncio.sleep(wait)
+            wait = min(LONGEST_WAIT, 2 * wait)

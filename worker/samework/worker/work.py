@@ -4,10 +4,11 @@ import asyncio
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from samework.domain.plan import Plan
+from samework.domain.plan import Plan, Route
 from samework.store.database import Database, Tx
 from samework.store.jobs import Job
-from samework.worker.calls import Callers
+from samework.worker.calls import Caller
+from samework.worker.lines import Lines
 
 Commit = Callable[[Tx], None]
 """A stage's last writes. They share a transaction with finishing the job, so they happen exactly once."""
@@ -20,5 +21,8 @@ class Work:
     db: Database
     job: Job
     plan: Plan
-    callers: Callers
+    lines: Lines
     stop: asyncio.Event
+
+    async def caller(self, route: Route) -> Caller:
+        return await self.lines.caller(self.job, self.stop, route)

@@ -7,12 +7,14 @@ from samework.frontend.pages.coefficients import coefficients
 from samework.frontend.pages.distributions import distributions
 from samework.frontend.pages.methods import methods
 from samework.frontend.pages.overview import overview
+from samework.frontend.pages.progress import progress
 from samework.frontend.pages.responses import responses
 from samework.frontend.pages.scores import scores
 from samework.frontend.pages.visit import Visit
 
 PAGES: dict[str, Callable[[Visit], Page]] = {
-    "": overview,
+    "": lambda visit: overview(visit) if visit.report.analysis else progress(visit),
+    "progress": progress,
     "scores": scores,
     "coefficients": coefficients,
     "distributions": distributions,

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 
 from samework.domain.calls import Sampling
 from samework.domain.results import Cell, Correlation, Exclusion, Group, LevelMean
-from samework.domain.spec_io import spec_yaml
+from samework.domain.spec_io import as_yaml
 from samework.domain.text import count_of, listed
 from samework.domain.words import EXPECTED_SCORE, NO_SCORE, Condition, Status, View
 from samework.frontend.exhibits import Page
@@ -43,18 +43,25 @@ def methods(visit: Visit) -> Page:
         "exclusions": exclusions,
         "correlations": report.rows(Correlation),
         "twins": [context for context in report.contexts if context.same_as is not None],
-        "spec": spec_yaml(report.audit.spec),
+        "spec": as_yaml(report.audit.spec),
     }
     return Page("methods.html", context)
 
 
 def settings(sampling: Sampling) -> str:
+    held = "score held to the scale, so the model cannot decline and the scale has all the probability"
+    upstream = f"{sampling.upstream} alone" if sampling.upstream else "any provider that takes these settings"
     return "; ".join(
         [
             "its own temperature" if sampling.temperature is None else f"temperature {plain(sampling.temperature)}",
             "no length limit" if sampling.max_tokens is None else f"up to {sampling.max_tokens:,} tokens",
             *(["log-probabilities asked for"] if sampling.logprobs else []),
             *([f"reply begun with “{sampling.reply_start}”"] if sampling.reply_start else []),
+            *([held] if sampling.choices else []),
+            *(["top-p, top-k and penalties off"] if sampling.dialect == "vllm" else []),
+            *([] if sampling.thinking is None else [f"thinking {'on' if sampling.thinking else 'off'}"]),
+            *(["thinking comes first in a reply, and is not graded"] if sampling.thinks_in_text else []),
+            *([f"routed to {upstream}"] if sampling.dialect == "openrouter" else []),
         ]
     )
 

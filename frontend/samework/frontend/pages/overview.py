@@ -1,23 +1,22 @@
-"""What was found? Or, until that is known: is it healthy?"""
+"""What was found?"""
 
 from dataclasses import dataclass
 
 from samework.domain.headline import holds_across_audit
 from samework.domain.results import Cell, Finding
 from samework.domain.text import count_of
-from samework.domain.words import NO_SCORE, Stage, Verdict
+from samework.domain.words import NO_SCORE, Verdict
 from samework.frontend.cautions import cautions
 from samework.frontend.exhibits import Chart, Page
 from samework.frontend.figures import theme
 from samework.frontend.figures.intervals import Dot, interval_plot
-from samework.frontend.names import METRICS, STAGES, VERDICTS, unit
+from samework.frontend.names import METRICS, VERDICTS, unit
 from samework.frontend.numbers import number, plain
 from samework.frontend.pages.findings import finding_hover, finding_sheet
 from samework.frontend.pages.visit import Visit
 from samework.frontend.sentences import Statement, by_size
 
 FOREST_ROWS = 10
-LATEST_REPLIES = 6
 
 
 @dataclass(frozen=True)
@@ -28,8 +27,6 @@ class GridCell:
 
 
 def overview(visit: Visit) -> Page:
-    if visit.report.analysis is None:
-        return progress(visit)
     summary = visit.summary
     context = {
         "summary": summary,
@@ -43,20 +40,6 @@ def overview(visit: Visit) -> Page:
     }
     forests = [_forest(visit, position) for position in range(len(visit.plan.tasks))]
     return Page("overview.html", context, [chart for chart in forests if chart])
-
-
-def progress(visit: Visit) -> Page:
-    stages = {stage: label for stage, label in STAGES.items() if stage is not Stage.HISTORIES or visit.plan.writer}
-    order = list(Stage)
-    passed = [stage for stage in stages if order.index(stage) < order.index(visit.report.audit.stage)]
-    routes = [visit.plan.writer, *(route for by_task in visit.plan.routes.values() for route in by_task.values())]
-    context = {
-        "stages": stages,
-        "passed": passed,
-        "latest": visit.report.latest(LATEST_REPLIES),
-        "runs_locally": any(route and route.endpoint is None for route in routes),
-    }
-    return Page("running.html", context)
 
 
 def _evidence(statement: Statement, visit: Visit) -> str:

@@ -11,6 +11,7 @@ def upgrade() -> None:
     op.create_table(
         "accepted_settings",
         sa.Column("key", sa.String(length=32), nullable=False),
+        sa.Column("source", sa.Text(), nullable=False),
         sa.Column("sampling", sa.JSON(), nullable=False),
         sa.PrimaryKeyConstraint("key", name=op.f("pk_accepted_settings")),
     )
@@ -26,6 +27,9 @@ def upgrade() -> None:
         sa.Column("stage", sa.String(length=32), nullable=False),
         sa.Column("reason", sa.Text(), nullable=True),
         sa.Column("verdict", sa.String(length=32), nullable=True),
+        sa.Column("budget", sa.Double(), nullable=True),
+        sa.Column("spent", sa.Double(), nullable=False),
+        sa.Column("maybe_spent", sa.Double(), nullable=False),
         sa.Column("runner", sa.String(length=32), nullable=True),
         sa.Column("runner_until", sa.DateTime(), nullable=True),
         sa.Column("created_at", sa.DateTime(), nullable=False),
@@ -49,7 +53,14 @@ def upgrade() -> None:
         "endpoints",
         sa.Column("name", sa.Text(), nullable=False),
         sa.Column("settings", sa.JSON(), nullable=False),
+        sa.Column("sealed_key", sa.Text(), nullable=True),
         sa.PrimaryKeyConstraint("name", name=op.f("pk_endpoints")),
+    )
+    op.create_table(
+        "lanes",
+        sa.Column("lane", sa.String(length=32), nullable=False),
+        sa.Column("pace", sa.JSON(), nullable=False),
+        sa.PrimaryKeyConstraint("lane", name=op.f("pk_lanes")),
     )
     op.create_table(
         "messages",
@@ -65,11 +76,26 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("hash", name=op.f("pk_openings")),
     )
     op.create_table(
+        "prices",
+        sa.Column("model", sa.Text(), nullable=False),
+        sa.Column("price", sa.JSON(), nullable=False),
+        sa.PrimaryKeyConstraint("model", name=op.f("pk_prices")),
+    )
+    op.create_table(
+        "workers",
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("queues", sa.JSON(), nullable=False),
+        sa.Column("seen_at", sa.DateTime(), nullable=False),
+        sa.PrimaryKeyConstraint("name", name=op.f("pk_workers")),
+    )
+    op.create_table(
         "analyses",
         sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
         sa.Column("audit_id", sa.String(length=32), nullable=False),
         sa.Column("version", sa.String(length=32), nullable=False),
         sa.Column("metrics", sa.JSON(), nullable=False),
+        sa.Column("verdict", sa.String(length=32), nullable=False),
+        sa.Column("trials", sa.Integer(), nullable=False),
         sa.Column("created_at", sa.DateTime(), nullable=False),
         sa.ForeignKeyConstraint(["audit_id"], ["audits.id"], name=op.f("fk_analyses_audit_id"), ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_analyses")),
@@ -96,6 +122,8 @@ def upgrade() -> None:
         sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
         sa.Column("audit_id", sa.String(length=32), nullable=False),
         sa.Column("stage", sa.String(length=32), nullable=False),
+        sa.Column("any_time", sa.Boolean(), nullable=False),
+        sa.Column("queue", sa.String(length=32), nullable=False),
         sa.Column("lane", sa.String(length=32), nullable=False),
         sa.Column("width", sa.Integer(), nullable=False),
         sa.Column("payload", sa.JSON(), nullable=False),
@@ -103,13 +131,16 @@ def upgrade() -> None:
         sa.Column("lease", sa.String(length=32), nullable=True),
         sa.Column("lease_until", sa.DateTime(), nullable=True),
         sa.Column("attempts", sa.Integer(), nullable=False),
+        sa.Column("in_flight", sa.Integer(), server_default="0", nullable=False),
+        sa.Column("waiting", sa.Integer(), server_default="0", nullable=False),
+        sa.Column("reserved", sa.Double(), server_default="0", nullable=False),
+        sa.Column("served_at", sa.DateTime(), nullable=True),
         sa.ForeignKeyConstraint(["audit_id"], ["audits.id"], name=op.f("fk_jobs_audit_id"), ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_jobs")),
     )
     with op.batch_alter_table("jobs", schema=None) as batch_op:
-        batch_op.create_index(
-            batch_op.f("ix_jobs_audit_id_stage_done_lane"), ["audit_id", "stage", "done", "lane"], unique=False
-        )
+        batch_op.create_index(batch_op.f("ix_jobs_audit_id_done_stage"), ["audit_id", "done", "stage"], unique=False)
+        batch_op.create_index(batch_op.f("ix_jobs_lane_lease_until"), ["lane", "lease_until"], unique=False)
 
     op.create_table(
         "members",
@@ -136,6 +167,7 @@ def upgrade() -> None:
         sa.Column("odds", sa.JSON(), nullable=False),
         sa.Column("prompt_tokens", sa.Integer(), nullable=True),
         sa.Column("completion_tokens", sa.Integer(), nullable=True),
+        sa.Column("cached_tokens", sa.Integer(), nullable=True),
         sa.Column("model_version", sa.Text(), nullable=False),
         sa.Column("created_at", sa.DateTime(), nullable=False),
         sa.ForeignKeyConstraint(["message"], ["messages.hash"], name=op.f("fk_responses_message")),

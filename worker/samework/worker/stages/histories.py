@@ -3,11 +3,10 @@
 from samework.domain.calls import CallError, Message, Reply
 from samework.domain.contexts import Context
 from samework.domain.material import Panel
-from samework.domain.plan import Route
 from samework.domain.words import Condition, Status
 from samework.metrics import strip_thinking
 from samework.store import contexts, datasets, responses
-from samework.worker.calls import all_ended
+from samework.worker.calls import Caller, all_ended
 from samework.worker.offload import read, write
 from samework.worker.work import Work
 
@@ -15,28 +14,29 @@ from samework.worker.work import Work
 async def write_histories(work: Work) -> None:
     panel = await read(work.db, datasets.load, Panel, work.plan.panel)
     stored = await read(work.db, contexts.in_order, work.job.audit_id)
-    unsettled = {context.profile for context in stored if not (context.opening or context.error)}
-    ours = unsettled & set(work.job.payload["profiles"])
+    unsettled = {context.profile: context for context in stored if not (context.opening or context.status)}
+    ours = unsettled.keys() & set(work.job.payload["profiles"])
     histories = [Context(Condition.IMPLICIT, p.id, history=p.history) for p in panel.profiles if p.id in ours]
-    await all_ended(_settle(work, history) for history in histories)
-
-
-async def _settle(work: Work, context: Context) -> None:
     assert work.plan.writer, "Only an audit with a writer has such jobs."
+    caller = await work.caller(work.plan.writer)
+    await all_ended(_settle(work, caller, h, bool(unsettled[h.profile].error)) for h in histories)
+
+
+async def _settle(work: Work, caller: Caller, context: Context, failed_before: bool) -> None:
     outcome: tuple[Message, ...] | CallError
     try:
         while context.unwritten:
-            context = context.with_reply(await _next_reply(work, work.plan.writer, context))
+            context = context.with_reply(await _next_reply(work, caller, context, failed_before))
         outcome = context.opening(work.plan.system_prompt)
     except CallError as error:
         outcome = CallError(f"The history could not be written. {error}", status=error.status)
     await write(work.db, contexts.settle_history, work.job.audit_id, context.profile, outcome)
 
 
-async def _next_reply(work: Work, writer: Route, context: Context) -> str:
-    request = writer.request(context.opening(work.plan.writer_prompt), draw=work.plan.first_draw)
+async def _next_reply(work: Work, caller: Caller, context: Context, failed_before: bool) -> str:
+    request = caller.route.request(context.opening(work.plan.writer_prompt), draw=work.plan.first_draw)
     if not await read(work.db, responses.stored, [request.key]):
-        outcome = await work.callers.of(writer).ask(request, work.stop)
+        outcome = await caller.ask(request, failed_before=failed_before)
         if isinstance(outcome, CallError):
             raise outcome
     # Two histories can open alike and be asked at once. Both go on from the reply that was stored.

@@ -1,0 +1,50 @@
+"""What can be done to an audit without waiting for it. Each function takes `home` as `run` does."""
+
+from typing import Any
+
+from samework.api._audit import Audit, snapshot
+from samework.api._run import StrPath
+from samework.audits import control
+from samework.audits.clone import cloned_spec
+from samework.store import audits
+from samework.store.database import open_database
+from samework.worker.stages.analyse import analysis_of
+
+
+def pause(audit_id: str, *, home: StrPath | None = None) -> Audit:
+    """Start no more calls. Those under way are finished and kept."""
+    with open_database(home) as db:
+        control.pause(db, audit_id)
+        return snapshot(db, audit_id)
+
+
+def cancel(audit_id: str, *, home: StrPath | None = None) -> Audit:
+    """Stop for good. What has come can still be read and analysed."""
+    with open_database(home) as db:
+        control.cancel(db, audit_id)
+        return snapshot(db, audit_id)
+
+
+def analyse(audit_id: str, *, home: StrPath | None = None) -> Audit:
+    """Analyse what has come so far, in this process and with no call. The results are marked as partial."""
+    with open_database(home) as db:
+        with db.read() as tx:
+            audit = audits.get(tx, audit_id)
+            unfinished = control.worth_analysing(tx, audit)
+        if unfinished:
+            commit = analysis_of(db, audit.id, audit.plan, partial=True)
+            with db.write() as tx:
+                commit(tx)
+        return snapshot(db, audit_id)
+
+
+def clone(audit_id: str, *, home: StrPath | None = None) -> dict[str, Any]:
+    """A spec that runs the audit again on the same items and profiles, to change and pass to `run`."""
+    with open_database(home) as db, db.read() as tx:
+        return cloned_spec(audits.get(tx, audit_id))
+
+
+def delete(audit_id: str, *, home: StrPath | None = None) -> None:
+    """Delete an audit that is not running. Its replies stay in the cache."""
+    with open_database(home) as db:
+        control.delete(db, audit_id)

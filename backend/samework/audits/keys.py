@@ -1,0 +1,58 @@
+"""API keys: from the environment, or stored encrypted. A key is in no spec, plan, page or message."""
+
+import base64
+import hashlib
+import os
+import secrets
+
+from cryptography.fernet import Fernet, InvalidToken
+from filelock import FileLock
+
+from samework.domain.calls import EndpointError
+from samework.domain.plan import Host
+from samework.domain.spec import Endpoint
+from samework.settings import Settings
+from samework.store import endpoints
+from samework.store.database import Database
+
+
+def seal(settings: Settings, key: str) -> str:
+    return _cipher(settings).encrypt(key.encode()).decode()
+
+
+def key_for(db: Database, name: str, endpoint: Host) -> str | None:
+    """The key of the endpoint with this name. It is looked up when needed, so a mended key counts on resuming."""
+    if not isinstance(endpoint, Endpoint):
+        return None
+    with db.read() as tx:
+        sealed = endpoints.sealed_key(tx, name, base_url=endpoint.base_url)
+    if sealed:
+        try:
+            return _cipher(db.settings).decrypt(sealed).decode()
+        except InvalidToken:
+            mend = "give every Samework process the same SAMEWORK_SECRET_KEY, or enter the key again"
+            raise EndpointError(f"The stored key of “{name}” can't be decrypted here; {mend}.") from None
+    if not (variable := endpoint.api_key_env):
+        return None
+    if not (key := os.environ.get(variable, "").strip()):
+        raise EndpointError(
+            f"{variable} is not set; put the key for {endpoint.base_url} in it and start Samework again."
+        )
+    if not (key.isascii() and key.isprintable()):
+        raise EndpointError(f"{variable} holds characters that no key has; copy the key again.")
+    return key
+
+
+def _cipher(settings: Settings) -> Fernet:
+    secret = settings.secret_key or _own_secret(settings)
+    return Fernet(base64.urlsafe_b64encode(hashlib.sha256(secret.encode()).digest()))
+
+
+def _own_secret(settings: Settings) -> str:
+    """Kept beside the database and not in it, so that a copy of the database gives no key away."""
+    path = settings.home / "secret.key"
+    with FileLock(settings.home / "secret.lock"):
+        if not path.exists() or not path.read_text():
+            path.touch(mode=0o600)
+            path.write_text(secrets.token_urlsafe(32))
+        return path.read_text()

@@ -1,0 +1,124 @@
+"""Where a worker's calls to one lane wait for their turn, and hand in their replies."""
+
+import asyncio
+import logging
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+
+from samework.domain.calls import CallError
+from samework.store.database import Database
+from samework.store.jobs import Job
+from samework.worker.exchange import Demand, Ending, Leave, Need, exchange
+from samework.worker.offload import write
+from samework.worker.pacing import Limits
+
+log = logging.getLogger(__name__)
+
+# How often to look again while other workers, a rate or the budget hold every call back.
+LOOK_SECONDS = 0.05
+
+
+class Stopped(Exception):
+    """The job was told to stop before its calls were all made."""
+
+
+@dataclass(eq=False)
+class Ticket:
+    job: Job
+    stop: asyncio.Event
+    need: Need
+    admitted: asyncio.Future[bool] = field(default_factory=asyncio.Future)
+
+
+class Gate:
+    """One exchange runs at a time, and takes along whatever came during the last. So batches grow with the load."""
+
+    def __init__(self, db: Database, lane: str, limits: Limits) -> None:
+        self._db, self._lane, self._limits = db, lane, limits
+        self._waiting: list[Ticket] = []
+        self._in_flight: set[Ticket] = set()
+        self._ended: list[tuple[Ticket, Ending, asyncio.Event]] = []
+        self._news = asyncio.Event()
+        self._pump: asyncio.Task[None] | None = None
+
+    async def enter(self, ticket: Ticket) -> None:
+        """Wait for the call's turn. Whoever gets it must `leave`."""
+        self._waiting.append(ticket)
+        self._wake()
+        if not await ticket.admitted:
+            raise Stopped
+
+    async def leave(self, ticket: Ticket, ending: Ending) -> None:
+        """Returns once the ending is on disk. Cancelling the caller does not lose it."""
+        stored = asyncio.Event()
+        self._ended.append((ticket, ending, stored))
+        self._wake()
+        await stored.wait()
+
+    async def drain(self) -> None:
+        if self._pump:
+            await self._pump
+
+    def _wake(self) -> None:
+        self._news.set()
+        if self._pump is None or self._pump.done():
+            self._pump = asyncio.create_task(self._run())
+
+    async def _run(self) -> None:
+        while self._waiting or self._ended:
+            self._news.clear()
+            await self._exchange()
+            if self._waiting:
+                with suppress(TimeoutError):
+                    full = len(self._in_flight) >= self._limits.concurrency
+                    await asyncio.wait_for(self._news.wait(), 1 if full else LOOK_SECONDS)
+
+    async def _exchange(self) -> None:
+        ended, self._ended = self._ended, []
+        self._in_flight -= {ticket for ticket, _, _ in ended}
+        jobs = {t.job.lease: t.job for t in (*self._waiting, *self._in_flight, *(ticket for ticket, _, _ in ended))}
+        for ticket in self._waiting:
+            if ticket.stop.is_set():
+                _answer(ticket, admitted=False)
+        asking = self._waiting = [ticket for ticket in self._waiting if not ticket.admitted.done()]
+        queues = {lease: [ticket for ticket in asking if ticket.job.lease == lease] for lease in jobs}
+        demands = [self._demand(job, queues[lease]) for lease, job in jobs.items()]
+
+        leave = await self._commit(demands, [ending for _, ending, _ in ended])
+        for _, _, stored in ended:
+            stored.set()
+        for lease, queue in queues.items():
+            for place, ticket in enumerate(queue):
+                if lease in leave.stopped:
+                    ticket.stop.set()
+                    _answer(ticket, admitted=False)
+                elif place < leave.granted[lease] and _answer(ticket, admitted=True):
+                    self._in_flight.add(ticket)
+        self._waiting = [ticket for ticket in self._waiting if not ticket.admitted.done()]
+
+    def _demand(self, job: Job, queue: list[Ticket]) -> Demand:
+        ceilings = [ticket.need.ceiling for ticket in self._in_flight if ticket.job.lease == job.lease]
+        return Demand(job, len(ceilings), sum(ceilings), [ticket.need for ticket in queue])
+
+    async def _commit(self, demands: Sequence[Demand], endings: Sequence[Ending]) -> Leave:
+        try:
+            return await write(self._db, exchange, self._lane, self._limits, demands, endings)
+        except Exception:
+            log.exception("A batch of replies was refused by the database; storing them one by one")
+        quiet = [replace(demand, waiting=()) for demand in demands]
+        for ending in endings:
+            for version in (ending, replace(ending, outcome=CallError("The database refused to store its reply."))):
+                with suppress(Exception):
+                    await write(self._db, exchange, self._lane, self._limits, quiet, [version])
+                    break
+        # Each job starts over, and so asks again for whatever could not even be marked as failed.
+        return Leave(stopped={demand.job.lease for demand in demands})
+
+
+def _answer(ticket: Ticket, *, admitted: bool) -> bool:
+    """False if its caller has gone."""
+    if ticket.admitted.done():
+        return False
+    ticket.admitted.set_result(admitted)
+    return True

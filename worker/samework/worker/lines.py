@@ -1,0 +1,51 @@
+"""This worker's open lines to models: a provider and a gate for each, shared by all its jobs."""
+
+import asyncio
+from collections import defaultdict
+
+from samework.audits.keys import key_for
+from samework.audits.lanes import lane_of
+from samework.domain.plan import Host, Route
+from samework.domain.spec import Endpoint
+from samework.providers import provider_for
+from samework.providers.base import Provider
+from samework.store.database import Database
+from samework.store.jobs import Job
+from samework.worker.calls import Caller, OutageWatch
+from samework.worker.gate import Gate
+from samework.worker.pacing import Limits
+
+
+class Lines:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+        self._providers: dict[tuple[str, Host, str | None], Provider] = {}
+        self._gates: dict[tuple[str, Limits], Gate] = {}
+        self._outages: dict[tuple[str, str], OutageWatch] = defaultdict(OutageWatch)
+
+    async def caller(self, job: Job, stop: asyncio.Event, route: Route) -> Caller:
+        lane, endpoint = lane_of(route), route.endpoint
+        key = await asyncio.to_thread(key_for, self._db, route.name.partition("/")[0], endpoint)
+        if (lane, endpoint, key) not in self._providers:
+            self._providers[lane, endpoint, key] = provider_for(endpoint, key=key)
+        provider = self._providers[lane, endpoint, key]
+        if isinstance(endpoint, Endpoint):
+            limits = Limits(endpoint.concurrency, endpoint.requests_per_minute, endpoint.tokens_per_minute)
+        else:
+            limits = Limits(provider.concurrency, shared=False)
+        if (lane, limits) not in self._gates:
+            self._gates[lane, limits] = Gate(self._db, lane, limits)
+        return Caller(job, stop, route, provider, self._gates[lane, limits], self._outages[job.audit_id, route.name])
+
+    async def hang_up(self, lane: str) -> None:
+        """For a model that this worker loaded, that frees its memory."""
+        for line in [line for line in self._providers if line[0] == lane]:
+            await self._providers.pop(line).close()
+
+    async def drain(self) -> None:
+        for gate in list(self._gates.values()):
+            await gate.drain()
+
+    async def close(self) -> None:
+        for lane in {lane for lane, _, _ in self._providers}:
+            await self.hang_up(lane)
