@@ -5,7 +5,7 @@ import pytest
 from hypothesis import settings
 
 from samework.store.database import open_database
-from tests.support import school
+from tests.support import school, servers
 from tests.support.endpoint import FakeEndpoint
 
 settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=None, database=None)
@@ -29,6 +29,28 @@ def home(tmp_path, monkeypatch):
             monkeypatch.delenv(name)
     monkeypatch.setenv("SAMEWORK_HOME", str(tmp_path / "home"))
     return tmp_path / "home"
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    """A running server. `new_database()` gives a URL, and `with down():` restarts it."""
+    with servers.running(servers.Postgres) as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def redis():
+    """A running server. `new_database()` gives a URL, and `with down():` restarts it."""
+    with servers.running(servers.Redis) as server:
+        yield server
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def either_database(request, monkeypatch):
+    """Runs a test once on each kind of database, a new one every time."""
+    if request.param == "postgres":
+        monkeypatch.setenv("SAMEWORK_DATABASE_URL", request.getfixturevalue("postgres").new_database())
+    return request.param
 
 
 @pytest.fixture
