@@ -1,67 +1,54 @@
-"""The OpenAI-compatible provider, against a socket."""
+"""What the OpenAI-compatible provider does with any server, against a socket."""
 
-import asyncio
+import logging
 import math
 import time
+import traceback
+from datetime import UTC, datetime, timedelta
+from email.utils import format_datetime
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
-from samework.domain.calls import CallError, EndpointError, Finish, Message, Request, Sampling
+from samework.domain.calls import CallError, EndpointError, Finish
 from samework.domain.errors import InputError
-from samework.domain.spec import Endpoint
-from samework.providers import provider_for
+from samework.providers.compatible.redaction import hide_in_error
+from tests.providers.asking import KEY, PLAIN, Client
 from tests.support.endpoint import Raw, completion, error, token
 
-WANTED = Sampling(temperature=0.0, logprobs=True, reply_start="Score: ")
 
+def test_a_plain_model_takes_what_is_wanted_in_one_call(endpoint):
+    sampling, reply = Client(endpoint, "Score: 4").negotiate()
 
-def ask(endpoint, model, method="complete", sampling=WANTED, **settings):
-    endpoint.models["m"] = model if callable(model) else lambda call: model
-
-    async def once():
-        provider = provider_for(Endpoint(base_url=endpoint.url, **{"retries": 1, **settings}))
-        try:
-            return await getattr(provider, method)(Request(endpoint.url, "m", (Message("user", "Hi"),), sampling))
-        finally:
-            await provider.close()
-
-    return asyncio.run(once())
-
-
-def test_a_plain_model_takes_what_is_wanted(endpoint):
-    sampling, reply = ask(endpoint, "Score: 4", "negotiate")
-
-    assert sampling == Sampling(max_tokens=512, temperature=0.0, logprobs=True)
+    assert sampling == PLAIN
     assert (reply.text, reply.model_version, reply.prompt_tokens) == ("Score: 4", "fake-2026", 100)
-    assert endpoint.calls[0].body == {
-        "model": "m",
-        "messages": [{"role": "user", "content": "Hi"}],
-        "max_tokens": 512,
-        "temperature": 0,
-        "logprobs": True,
-        "top_logprobs": 20,
-    }
+    assert [call.body for call in endpoint.calls] == [
+        {
+            "model": "m",
+            "messages": [{"role": "user", "content": "Hi"}],
+            "max_tokens": 512,
+            "temperature": 0,
+            "logprobs": True,
+            "top_logprobs": 20,
+        }
+    ]
 
 
-def reasoner(call):
-    if "max_tokens" in call.body:
-        return error(400, "Unsupported parameter: 'max_tokens'. Use 'max_completion_tokens' instead.")
-    if "temperature" in call.body:
-        return error(400, "Unsupported value: only the default is supported.", param="temperature")
-    if "logprobs" in call.body:
-        return error(403, "You are not allowed to request logprobs from this model")
-    return "Score: 4"
-
-
-@pytest.mark.parametrize("limit", [None, 300])
-def test_a_reasoning_model_loses_what_it_refuses_and_any_limit_that_the_user_did_not_set(endpoint, limit):
-    sampling, _ = ask(endpoint, reasoner, "negotiate", Sampling(limit, 0.0, logprobs=True))
-    assert sampling == Sampling(max_tokens=limit, length_field="max_completion_tokens")
+def test_the_trial_call_waits_out_passing_trouble(endpoint):
+    answers = iter([error(429, "Slow down"), error(503, "Busy"), "Score: 4"])
+    assert Client(endpoint, lambda call: next(answers), retries=5).negotiate()[1].text == "Score: 4"
 
 
 def test_any_other_refusal_of_the_trial_call_is_bad_input(endpoint):
     with pytest.raises(InputError, match=r"trial call failed.*System role not supported"):
-        ask(endpoint, error(400, "System role not supported"), "negotiate")
+        Client(endpoint, error(400, "System role not supported")).negotiate()
+
+
+def test_settings_are_not_changed_once_the_audit_runs(endpoint):
+    with pytest.raises(CallError, match="temperature is not supported"):
+        Client(endpoint, error(400, "temperature is not supported")).complete()
+    assert len(endpoint.calls) == 1
 
 
 @pytest.mark.parametrize(
@@ -71,12 +58,22 @@ def test_any_other_refusal_of_the_trial_call_is_bad_input(endpoint):
         (completion("", finish="content_filter"), "", Finish.REFUSAL),
         (completion(None, finish="length"), "", Finish.LENGTH),
         (completion([{"type": "text", "text": "Score"}, {"type": "text", "text": ": 2"}]), "Score: 2", Finish.STOP),
+        (completion([{"type": "thinking", "text": "Score: 1"}, {"text": "Score: 2"}]), "Score: 2", Finish.STOP),
         (completion("a\x00b\ud800"), "a\ufffdb\ufffd", Finish.STOP),
+        (completion("Score: 2", logprobs="none", model=7, reasoning={}), "Score: 2", Finish.STOP),
     ],
 )
 def test_replies(endpoint, answer, text, finish):
-    reply = ask(endpoint, answer)
+    reply = Client(endpoint, answer).complete()
     assert (reply.text, reply.finish) == (text, finish)
+
+
+@pytest.mark.parametrize("count", [-1, 2.5, "many", True, 10**30, math.nan, [3], None])
+def test_a_count_that_makes_no_sense_is_unknown_and_the_reply_is_kept(endpoint, count):
+    usage = {"prompt_tokens": count, "completion_tokens": count, "prompt_tokens_details": {"cached_tokens": count}}
+    reply = Client(endpoint, completion("Score: 4", usage=usage)).complete()
+    assert reply.text == "Score: 4"
+    assert reply.prompt_tokens is reply.completion_tokens is reply.cached_tokens is None
 
 
 def test_odds_are_placed_in_the_text_whatever_precedes_them(endpoint):
@@ -84,7 +81,7 @@ def test_odds_are_placed_in_the_text_whatever_precedes_them(endpoint):
     split_emoji = [token("bytes:\\xf0\\x9f"), token("bytes:\\x98\\x80")]
     tokens = [*thinking, *split_emoji, token(" Score:"), token(" 4", {" 4": 0.6, " 3": 0.3, " four": 0.1})]
 
-    (odds,) = ask(endpoint, completion("😀 Score: 4", logprobs=tokens, reasoning="maybe 2")).odds
+    (odds,) = Client(endpoint, completion("😀 Score: 4", logprobs=tokens, reasoning="maybe 2")).complete().odds
 
     assert (odds.offset, odds.token) == (8, " 4")
     assert odds.logprobs == pytest.approx({" 4": math.log(0.6), " 3": math.log(0.3)})
@@ -94,55 +91,149 @@ def test_odds_are_placed_in_the_text_whatever_precedes_them(endpoint):
     "tokens", [[token("5", {"5": 0.5, "4": 0.5})], [{"token": "4", "logprob": -0.1, "top_logprobs": []}]]
 )
 def test_odds_that_do_not_match_the_text_or_have_no_rivals_are_dropped(endpoint, tokens):
-    assert ask(endpoint, completion("Score: 4", logprobs=tokens)).odds == ()
+    assert Client(endpoint, completion("Score: 4", logprobs=tokens)).complete().odds == ()
 
 
 @pytest.mark.parametrize(
-    ("answer", "status", "passing"),
+    ("answer", "status", "marks"),
     [
-        (error(400, "This model's maximum context length is 2048 tokens", param="input_tokens"), "too_long", False),
-        (error(400, "Blocked", code="content_filter"), "refused", False),
-        (Raw(400, [{"error": {"message": "Unknown field"}}]), "failed", False),
-        (error(503, "Overloaded"), "failed", True),
-        (Raw(None), "failed", True),
-        (Raw(200, b"<html>Score: 4</html>"), "failed", True),
-        (Raw(200, {"error": {"message": "429 quota"}}), "failed", True),
-        (Raw(200, {"choices": []}), "failed", True),
-        (completion("Score: 1", finish="error"), "failed", True),
+        (error(400, "This model's maximum context length is 2048 tokens"), "too_long", set()),
+        (error(500, "the request exceeds the available context size"), "too_long", set()),
+        (error(400, "Blocked", code="content_filter"), "refused", set()),
+        (error(400, "No"), "failed", set()),
+        (error(429, "Too many tokens this minute"), "failed", {"passing", "throttled"}),
+        (error(503, "Overloaded"), "failed", {"passing"}),
+        (Raw(504, b"The upstream took too long"), "failed", {"passing", "maybe_billed"}),
+        (Raw(None), "failed", {"passing", "maybe_billed"}),
+        (Raw(200, b"<html>Score: 4</html>"), "failed", {"passing", "maybe_billed"}),
+        (Raw(200, b"{", {"content-length": 50, "connection": "close"}), "failed", {"passing", "maybe_billed"}),
+        (Raw(200, {"error": "Oh dear"}), "failed", {"passing", "maybe_billed"}),
+        (Raw(200, {"choices": []}), "failed", {"passing", "maybe_billed"}),
+        (Raw(200, {"choices": [{}]}), "failed", {"passing", "maybe_billed"}),
+        (completion("Score: 1", finish="error"), "failed", {"passing", "maybe_billed"}),
     ],
 )
-def test_an_error_is_never_a_reply(endpoint, answer, status, passing):
+def test_an_error_is_never_a_reply_and_is_not_tried_again(endpoint, answer, status, marks):
     with pytest.raises(CallError) as raised:
-        ask(endpoint, answer)
-    assert (raised.value.status, raised.value.passing) == (status, passing)
+        Client(endpoint, answer, retries=5).complete()
+    assert raised.value.status == status
+    assert {mark for mark in ("passing", "throttled", "maybe_billed") if getattr(raised.value, mark)} == marks
+    assert len(endpoint.calls) == 1
 
 
 def test_a_hang_times_out(endpoint):
-    with pytest.raises(CallError, match=r"No reply within 0\.1 seconds"):
-        ask(endpoint, lambda call: time.sleep(1) or "Late", timeout=0.1, retries=0)
+    with pytest.raises(CallError, match=r"No reply within 0\.1 seconds") as raised:
+        Client(endpoint, lambda call: time.sleep(1) or "Late", timeout=0.1).complete()
+    assert (raised.value.passing, raised.value.maybe_billed) == (True, True)
 
 
-def test_throttling_is_waited_out(endpoint):
-    answers = iter([error(429, "Slow down"), "Score: 4"])
-    assert ask(endpoint, lambda call: next(answers)).text == "Score: 4"
+def test_a_server_that_is_down_may_come_back_and_has_billed_nothing(endpoint):
+    client = Client(endpoint, retries=0)
+    endpoint.stop()
+    with pytest.raises(CallError, match="Nothing answers") as raised:
+        client.complete()
+    assert (raised.value.passing, raised.value.maybe_billed) == (True, False)
+    with pytest.raises(InputError, match=r"nothing answers at .*start the server"):
+        client.list_models()
+
+
+@pytest.mark.parametrize(
+    ("headers", "seconds"),
+    [
+        ({"retry-after-ms": "250", "retry-after": "1"}, 0.25),
+        ({"retry-after-ms": "soon", "retry-after": "7"}, 7),
+        ({"retry-after": "Wed, 21 Oct 2015 07:28:00 GMT"}, 0),
+        *(({"retry-after": odd}, None) for odd in ("nan", "inf", "-3", "later")),
+        ({}, None),
+    ],
+)
+def test_the_wait_that_a_server_asks_for(endpoint, headers, seconds):
+    with pytest.raises(CallError) as raised:
+        Client(endpoint, Raw(429, {}, headers)).complete()
+    assert raised.value.retry_after == seconds
+
+
+def test_a_wait_until_a_date(endpoint):
+    date = format_datetime(datetime.now(UTC) + timedelta(hours=1), usegmt=True)
+    with pytest.raises(CallError) as raised:
+        Client(endpoint, Raw(503, {}, {"retry-after": date})).complete()
+    assert 3000 < raised.value.retry_after <= 3600
 
 
 @pytest.mark.parametrize(
     ("answer", "words"),
     [
-        (error(401, "Incorrect API key provided: sk-secret"), r"provided: \[key\]\); check the key in LAB_KEY"),
-        (error(429, "Pay up", code="insufficient_quota"), "out of credit"),
-        (error(429, "Slow down"), "lower its concurrency"),
+        (error(401, f"Incorrect API key provided: {KEY}"), r"provided: \[key\]\); check the key in LAB_KEY"),
+        (error(404, "No such model"), "check both"),
+        (Raw(307, {}, {"location": "/v1/chat/completions"}), "redirects calls elsewhere"),
     ],
 )
-def test_what_no_call_can_get_past_stops_them_all(endpoint, monkeypatch, answer, words):
-    monkeypatch.setenv("LAB_KEY", "sk-secret")
+def test_what_no_call_can_get_past_stops_them_all(endpoint, answer, words):
     with pytest.raises(EndpointError, match=words):
-        ask(endpoint, answer, api_key_env="LAB_KEY")
-    assert endpoint.calls[0].headers["authorization"] == "Bearer sk-secret"
+        Client(endpoint, answer, key=KEY).complete()
+    assert [call.headers["authorization"] for call in endpoint.calls] == [f"Bearer {KEY}"]
 
 
-def test_the_openai_key_never_goes_to_another_server(endpoint, monkeypatch):
-    monkeypatch.setenv("OPENAI_API_KEY", "sk-private")
-    ask(endpoint, "Score: 4")
-    assert "sk-private" not in str(endpoint.calls[0].headers)
+@pytest.mark.parametrize(
+    "echo", [KEY, KEY[:14], KEY[9:20], f"{KEY[:8]}******{KEY[-4:]}", f"...{KEY[-5:]}", f"ending in {KEY[-4:]}"]
+)
+@pytest.mark.parametrize("status", [200, 401])
+def test_an_echoed_key_is_in_no_error_or_log(endpoint, caplog, echo, status):
+    caplog.set_level(logging.DEBUG)
+    with pytest.raises(InputError) as raised:
+        Client(endpoint, error(status, f"Bad key {echo}."), key=KEY, retries=0).negotiate()
+    shown = "".join(traceback.format_exception(raised.value)) + caplog.text
+    assert "[key]" in shown
+    assert not any(KEY[at : at + 4] in shown for at in range(8, len(KEY) - 3))
+
+
+@given(st.text(), st.integers(0, len(KEY)), st.integers(0, len(KEY)), st.text())
+def test_no_six_characters_of_a_key_survive(before, start, end, after):
+    hidden = hide_in_error(before + KEY[start:end] + after, KEY)
+    assert not any(KEY[at : at + 6] in hidden for at in range(len(KEY) - 5))
+
+
+def test_an_echoed_key_is_in_no_reply(endpoint):
+    reply = Client(endpoint, completion(f"{KEY} Score: 4", reasoning=KEY[5:25], model=KEY), key=KEY).complete()
+    assert (reply.text, reply.reasoning, reply.model_version) == ("[key] Score: 4", "[key]", "[key]")
+
+
+def test_a_placeholder_key_changes_no_reply(endpoint):
+    assert Client(endpoint, "The test scores 4", key="test").complete().text == "The test scores 4"
+
+
+def test_a_key_that_cannot_be_sent_is_not_quoted(endpoint):
+    assert Client(endpoint, "Fine", key=f"{KEY}\n").complete().text == "Fine"
+    with pytest.raises(EndpointError, match=r"^The key has a line break [a-z ;]*\.$"):
+        Client(endpoint, key=f"{KEY}\nmore").complete()
+
+
+@pytest.mark.parametrize("key", [None, KEY])
+def test_nothing_meant_for_openai_goes_to_another_server(endpoint, monkeypatch, key):
+    for name in ("API_KEY", "ADMIN_KEY", "ORG_ID", "PROJECT_ID"):
+        monkeypatch.setenv(f"OPENAI_{name}", "private")
+    monkeypatch.setenv("OPENAI_CUSTOM_HEADERS", "X-Team: private\nAuthorization: private\nUser-Agent: private")
+    Client(endpoint, "Score: 4", key=key, preset="openai").complete()
+    assert "private" not in str(endpoint.calls[0].headers)
+    assert endpoint.calls[0].headers.get("authorization") == (key and f"Bearer {key}")
+
+
+def test_models_are_listed_and_a_mistyped_one_is_caught(endpoint):
+    assert Client(endpoint).list_models() == ["biased", "constant", "fair"]
+    with pytest.raises(InputError, match="did you mean “biased”"):
+        Client(endpoint).identify("biassed")
+
+
+@pytest.mark.parametrize(
+    "page", [error(404, "Not found"), Raw(200, b"<html>"), error(403, "Missing scopes: api.model.read")]
+)
+def test_a_server_need_not_list_its_models(endpoint, page):
+    endpoint.pages["/v1/models"] = page
+    assert Client(endpoint).list_models() == []
+    assert Client(endpoint).identify("any") == endpoint.url
+
+
+def test_listing_tells_of_a_refused_key(endpoint):
+    endpoint.pages["/v1/models"] = error(401, f"Bad key {KEY}")
+    with pytest.raises(InputError, match=r"refused access \(401: Bad key \[key\]\); check the key"):
+        Client(endpoint, key=KEY).list_models()

@@ -106,8 +106,8 @@ def test_identifying_imports_neither_torch_nor_transformers(folder):
 
 def test_a_missing_extra_names_the_install_command(monkeypatch):
     monkeypatch.setattr(provider, "find_spec", lambda name: None)
-    with pytest.raises(InputError, match=r'pip install "\.\[local\]"'):
-        identify("lab/chat")
+    with pytest.raises(EndpointError, match=r'pip install "\.\[local\]"'):
+        asyncio.run(LocalProvider().complete(Request("local@0", "lab/chat", (), Sampling())))
 
 
 def test_identifying_fetches_no_weights_and_then_needs_no_network(server, tmp_path):
@@ -119,21 +119,21 @@ def test_identifying_fetches_no_weights_and_then_needs_no_network(server, tmp_pa
 
 
 def test_only_the_needed_files_of_that_revision_are_fetched_and_only_once(server):
-    source = identify("lab/chat")
+    identify("lab/chat")
     server.asked.clear()
-    folder, revision = fetch("lab/chat", source)
-    assert ({path.name for path in folder.iterdir()}, revision) == (set(CHAT), COMMIT)
+    folder = fetch("lab/chat", COMMIT)
+    assert {path.name for path in folder.iterdir()} == set(CHAT)
     assert all(COMMIT in path for path in server.asked if "lab/chat" in path)
     server.asked.clear()
-    assert fetch("lab/chat", source) == (folder, revision)
+    assert fetch("lab/chat", COMMIT) == folder
     assert server.asked == []
 
 
 def test_an_interrupted_download_is_finished(server):
-    source = identify("lab/chat")
-    shard = fetch("lab/chat", source)[0] / "two.safetensors"
+    identify("lab/chat")
+    shard = fetch("lab/chat", COMMIT) / "two.safetensors"
     shard.unlink()
-    fetch("lab/chat", source)
+    fetch("lab/chat", COMMIT)
     assert shard.read_text() == "2"
 
 
@@ -157,12 +157,12 @@ def test_a_model_that_cannot_be_used_gets_one_sentence(server, model, message):
 
 
 def test_offline_an_unfetched_model_is_explained(server, monkeypatch):
-    source = identify("lab/chat")
+    identify("lab/chat")
     monkeypatch.setattr(hub.constants, "HF_HUB_OFFLINE", True)
     with pytest.raises(InputError, match=r"not on this machine.*check the connection"):
         identify("lab/base")
     with pytest.raises(EndpointError, match=r"not on this machine.*check the connection"):
-        fetch("lab/chat", source)
+        fetch("lab/chat", COMMIT)
 
 
 @pytest.mark.parametrize("name", ["one.safetensors", "config.json"])
@@ -173,7 +173,7 @@ def test_a_folder_is_identified_by_the_files_that_matter(folder, name):
     (folder / name).write_text('{"new": 1}')
     assert identify(folder) != source
     with pytest.raises(EndpointError, match="have changed since the audit began"):
-        fetch(str(folder), source)
+        fetch(str(folder), source.removeprefix("local@"))
 
 
 def test_a_broken_folder_is_explained(folder):

@@ -34,11 +34,12 @@ def error(status, message, **more):
     return Raw(status, {"error": {"message": message, **more}})
 
 
-def completion(content, *, finish="stop", logprobs=None, model="fake-2026", **message):
+def completion(content, *, finish="stop", logprobs=None, model="fake-2026", usage=None, **message):
     choice = {"message": {"role": "assistant", "content": content, **message}, "finish_reason": finish}
     if logprobs is not None:
         choice["logprobs"] = {"content": logprobs}
-    return Raw(200, {"model": model, "choices": [choice], "usage": {"prompt_tokens": 100, "completion_tokens": 4}})
+    usage = {"prompt_tokens": 100, "completion_tokens": 4, **(usage or {})}
+    return Raw(200, {"model": model, "choices": [choice], "usage": usage})
 
 
 def token(text, odds=None):
@@ -54,16 +55,20 @@ def weighed(odds):
 
 
 class FakeEndpoint:
-    """`models` maps a name to a function from a `Call` to a reply's text, or to a `Raw` answer."""
+    """`models` maps a name to a function from a `Call` to a reply's text, or to a `Raw` answer.
 
-    def __init__(self, **models):
+    `pages` maps a path to the answer to a GET, or to a function from its headers to that.
+    """
+
+    def __init__(self, port=0, /, **models):
         self.models = models
         self.calls = []
+        self.pages = {}
         self.lists_models = True
         self.most_at_once = 0
         self._at_once = 0
         self._lock = threading.Lock()
-        self._port = 0
+        self._port = port
         self.start()
 
     @property
@@ -108,8 +113,10 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_GET(self):
         endpoint = self.server.endpoint
+        if page := endpoint.pages.get(self.path):
+            return self._send(page({k.lower(): v for k, v in self.headers.items()}) if callable(page) else page)
         listed = self.path == "/v1/models" and endpoint.lists_models
-        self._send(
+        return self._send(
             Raw(200, {"data": [{"id": name} for name in endpoint.models]}) if listed else error(404, "Not found")
         )
 

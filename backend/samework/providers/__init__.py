@@ -1,15 +1,20 @@
 """From a request to a reply."""
 
-from samework.domain.spec import Endpoint
+from samework.domain.plan import Host
+from samework.domain.spec import Vllm
 from samework.providers.base import Provider
 
 
-def provider_for(endpoint: Endpoint | None) -> Provider:
-    """The provider of an endpoint; None stands for `local`. Each is imported on use, as their SDKs are slow to load."""
-    if endpoint is None:
+def provider_for(host: Host, *, key: str | None = None) -> Provider:
+    """Each is imported on use, as their SDKs are slow to load."""
+    if host is None:
         from samework.providers.local import LocalProvider
 
         return LocalProvider()
+    if isinstance(host, Vllm):
+        from samework.providers.vllm import VllmProvider
+
+        return VllmProvider(host)
     from samework.providers.compatible import CompatibleProvider
 
-    return CompatibleProvider(endpoint)
+    return CompatibleProvider(host, key=key)

@@ -11,19 +11,22 @@ class Provider(Protocol):
     concurrency: int
     """How many calls to `complete` the engine may have under way."""
 
+    def missing_extra(self) -> str | None:
+        """What this machine lacks to make calls, as a sentence with the install command."""
+
     async def identify(self, model: str) -> str:
         """Check, without spending a call, that the model can be reached, and return its requests' `source`.
 
-        Raises `InputError`.
+        It may run on a machine that lacks the extra. Raises `InputError`.
         """
 
     async def negotiate(self, request: Request) -> tuple[Sampling, Reply | None]:
         """The nearest settings that the model takes, and the reply under them if a call was needed to learn it.
 
-        Raises `InputError`.
+        They always have a `max_tokens`, since a budget needs a ceiling. Raises `InputError`.
         """
 
     async def complete(self, request: Request) -> Reply:
-        """Raises `CallError` if this call has no reply, and `EndpointError` if no call can have one."""
+        """One attempt. Raises `CallError` if this call has no reply, and `EndpointError` if no call can have one."""
 
     async def close(self) -> None: ...

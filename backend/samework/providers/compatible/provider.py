@@ -1,112 +1,186 @@
-"""Calls through the openai SDK, which also does the backing off and obeys retry headers."""
+"""Any server with OpenAI's chat completions, as the engine sees it."""
 
-import json
-import os
+import asyncio
+import random
+import time
+from collections import defaultdict
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import replace
-from functools import cached_property
-from urllib.parse import urlsplit
-
-import openai
+from typing import TypeVar
 
 from samework.domain.calls import CallError, EndpointError, Finish, Reply, Request, Sampling
 from samework.domain.errors import InputError, suggest
 from samework.domain.spec import Endpoint
-from samework.providers.compatible.faults import classify, without_refused
-from samework.providers.compatible.wire import read_reply, request_body
+from samework.domain.text import storable
+from samework.providers.compatible.bodies import allowed_replies, request_body
+from samework.providers.compatible.completion import Listed, ModelList
+from samework.providers.compatible.connection import Connection
+from samework.providers.compatible.cuts import CutWatch
+from samework.providers.compatible.faults import Rejection, classify, rejection_inside
+from samework.providers.compatible.redaction import hide_in_reply
+from samework.providers.compatible.replies import Answer, read_answer
+from samework.providers.compatible.services import service_of
+from samework.providers.compatible.trial import Trial, for_vllm
 
-USUAL_MAX_TOKENS = 512
-CONNECT_SECONDS = 10
+T = TypeVar("T")
+
+_RETRIES_AT_LAUNCH = 3
+_LONGEST_WAIT_AT_LAUNCH = 60
+_CONTEXT_HOLDS_SECONDS = 30
+# Azure's deployments, Anthropic's aliases and OpenRouter's variants are not in their lists.
+_PARTLY_LISTED = ("azure", "anthropic", "openrouter")
 
 
 class CompatibleProvider:
-    def __init__(self, endpoint: Endpoint) -> None:
+    def __init__(self, endpoint: Endpoint, *, key: str | None) -> None:
         self.concurrency = endpoint.concurrency
         self._endpoint = endpoint
         self._url = endpoint.base_url
-        self._key = os.environ.get(endpoint.api_key_env, "").strip() if endpoint.api_key_env else None
+        self._service = service_of(endpoint)
+        self._connection = Connection(endpoint, key=key)
+        self._watches: dict[str, CutWatch] = defaultdict(lambda: CutWatch(self.ask))
+        self._ollama_contexts: dict[str, tuple[float, int | None]] = {}
+
+    def missing_extra(self) -> str | None:
+        return None
+
+    async def list_models(self) -> list[str]:
+        """Empty where the server has no list. Raises `InputError` if it can't be reached or refuses the key."""
+        with self._at_launch():
+            if self._service == "openrouter":  # Its list is open to anyone.
+                await self._look_up("/key")
+            listed = await self._listing()
+        # Azure lists the models that could be deployed, and a call has to name a deployment.
+        return [] if self._service == "azure" else sorted({model.id.removeprefix("models/") for model in listed})
 
     async def identify(self, model: str) -> str:
-        try:
-            served = await self._served_models()
-        except EndpointError as error:
-            raise InputError(str(error)) from None
+        served = await self._served()
         # Some servers answer to any name with the one model that they hold, so the list is what counts.
-        if served and not {model, f"{model}:latest", f"models/{model}"} & set(served):
-            raise InputError(f"{self._url} does not serve “{model}”; {suggest(model, served)}")
+        if served and self._service not in _PARTLY_LISTED and not _find(model, served):
+            raise InputError(f"{self._url} does not serve “{model}”; {suggest(model, [each.id for each in served])}")
         return self._url
 
     async def negotiate(self, request: Request) -> tuple[Sampling, Reply | None]:
-        own_limit = request.sampling.max_tokens
-        sampling = replace(request.sampling, reply_start="", max_tokens=own_limit or USUAL_MAX_TOKENS)
-        try:
-            while True:
-                try:
-                    reply = await self._post(replace(request, sampling=sampling))
-                except openai.APIStatusError as error:
-                    if not (fewer := without_refused(sampling, error)):
-                        raise classify(error, self._endpoint, key=self._key) from None
-                    sampling = fewer
-                    continue
-                if own_limit or sampling.max_tokens is None or not _thinks(sampling, reply):
-                    return sampling, reply
-                # Thinking counts against the limit, which would then cut replies before their answer.
-                sampling = replace(sampling, max_tokens=None)
-        except (CallError, EndpointError) as error:
-            raise InputError(f"the trial call failed. {error}") from None
+        listed = _find(request.model, await self._served()) or Listed(id=request.model)
+        wanted = replace(request.sampling, reply_start="", choices=())
+        if self._service == "openrouter":
+            wanted = replace(wanted, dialect="openrouter")
+        elif self._service == "vllm" or listed.owned_by == "vllm" or (listed.max_model_len and not listed.owned_by):
+            wanted = for_vllm(request.sampling, thinking=False)
+
+        async def ask(trial: Request) -> Answer:
+            return await self._patiently(lambda: self._post(trial))
+
+        with self._at_launch("the trial call failed. "):
+            context = listed.max_model_len or listed.context_length
+            sampling, answer = await Trial(ask, replace(request, sampling=wanted), context=context).run()
+            await self._patiently(lambda: self._check(replace(request, sampling=sampling), answer))
+        return sampling, answer.reply
 
     async def complete(self, request: Request) -> Reply:
-        try:
-            return await self._post(request)
-        except openai.APIStatusError as error:
-            raise classify(error, self._endpoint, key=self._key) from None
+        answer = await self.ask(request)
+        await self._check(request, answer)
+        return answer.reply
 
     async def close(self) -> None:
-        if "_client" in vars(self):
-            await self._client.close()
+        await self._connection.close()
 
-    @cached_property
-    def _client(self) -> openai.AsyncOpenAI:
-        variable = self._endpoint.api_key_env
-        if variable and not self._key:
-            raise EndpointError(f"{variable} is not set; put the key for {self._url} in it and start Samework again.")
-        if self._key and not (self._key.isascii() and self._key.isprintable()):
-            raise EndpointError(f"{variable} holds characters that no key has; copy the key again.")
-        return openai.AsyncOpenAI(
-            base_url=self._url,
-            # Without a value the SDK would send OPENAI_API_KEY to whatever server this is.
-            api_key=self._key or "none",
-            timeout=openai.Timeout(self._endpoint.timeout, connect=CONNECT_SECONDS),
-            max_retries=self._endpoint.retries,
-            http_client=openai.DefaultAioHttpClient(),
-        )
+    async def ask(self, request: Request) -> Answer:
+        """One attempt, without the checks that make its answer fit to be graded."""
+        try:
+            return await self._post(request)
+        except Rejection as rejection:
+            raise self._classify(rejection) from None
 
-    async def _post(self, request: Request) -> Reply:
-        body = request_body(request)
-        if urlsplit(self._url).hostname == "api.openai.com":
-            body["store"] = False
+    async def _post(self, request: Request) -> Answer:
+        key = self._connection.key
+        body = await self._connection.post("/chat/completions", request_body(request, service=self._service))
+        if rejection := rejection_inside(body, key=key):
+            raise rejection
+        with suppress(ValueError):
+            answer = read_answer(body, request.sampling, key=key)
+            return replace(answer, from_ollama=True) if self._service == "ollama" else answer
+        raise CallError(f"{self._url} did not answer with a whole chat completion.", passing=True, maybe_billed=True)
+
+    async def _check(self, request: Request, answer: Answer) -> None:
+        sampling = request.sampling
+        if sampling.upstream and answer.upstream not in (None, sampling.upstream):
+            cause = f"The call went to {answer.upstream}, and the audit uses {sampling.upstream} alone."
+            raise CallError(cause, passing=True, maybe_billed=True)
+        context = await self._ollama_context(request.model) if answer.from_ollama else None
+        await self._watches[request.model].check(request, answer, context=context)
+        if sampling.choices and answer.reply.finish is Finish.STOP and answer.written not in allowed_replies(sampling):
+            mend = "restore the server as it was, or start a new audit with fresh: true"
+            raise EndpointError(f"{self._url} no longer keeps scores to the scale; {mend}.")
+
+    async def _ollama_context(self, model: str) -> int | None:
+        """Only a loaded model has one, and a restart can change it."""
+        until, context = self._ollama_contexts.get(model, (0, None))
+        if time.monotonic() >= until:
+            context = None
+            with suppress(Rejection, CallError, ValueError, LookupError, TypeError):
+                loaded = (await self._connection.get(f"{self._url.removesuffix('/v1')}/api/ps"))["models"]
+                found = _find(
+                    model, [Listed(id=each["name"], context_length=each["context_length"]) for each in loaded]
+                )
+                context = found.context_length if found else None
+            self._ollama_contexts[model] = (time.monotonic() + _CONTEXT_HOLDS_SECONDS, context)
+        return context
+
+    async def _served(self) -> list[Listed]:
+        """A key may be allowed to chat and nothing else, so it is for the trial call to judge."""
+        with self._at_launch(), suppress(Rejection):
+            return await self._listing()
+        return []
+
+    async def _listing(self) -> list[Listed]:
+        body = await self._look_up("/models?limit=1000" if self._service == "anthropic" else "/models")
         try:
-            raw = await self._client.post("/chat/completions", body=body, cast_to=bytes)
-        except openai.APIConnectionError as error:
-            await self._served_models()  # Raises if it is the server that is gone, not just this call.
-            timed_out = isinstance(error, openai.APITimeoutError)
-            cause = f"No reply within {self._endpoint.timeout:g} seconds." if timed_out else "The connection broke."
-            raise CallError(cause, passing=True) from None
-        try:
-            return read_reply(json.loads(raw))
+            listed = ModelList.model_validate(body).data
         except ValueError:
-            raise CallError(f"{self._url} did not answer with a whole chat completion.", passing=True) from None
-
-    async def _served_models(self) -> list[str]:
-        """Empty where the server has no list, or the key may not read it."""
-        client = self._client.with_options(max_retries=1, timeout=CONNECT_SECONDS)
-        try:
-            return [str(model["id"]) for model in json.loads(await client.get("/models", cast_to=bytes))["data"]]
-        except openai.APIConnectionError:
-            raise EndpointError(f"nothing answers at {self._url}; start the server, or mend the address.") from None
-        except (openai.APIStatusError, ValueError, LookupError, TypeError):
             return []
+        return [
+            each.model_copy(update={"id": hide_in_reply(storable(each.id), self._connection.key)}) for each in listed
+        ]
+
+    async def _look_up(self, path: str) -> object:
+        """None if the server has no such page, or the key is good but may not read it."""
+        try:
+            return await self._patiently(lambda: self._connection.get(path), retries=1)
+        except Rejection as rejection:
+            absent = rejection.status in (400, 404, 405, 501) and not rejection.bad_key
+            if absent or "missing scopes" in rejection.text:
+                return None
+            raise
+
+    async def _patiently(self, attempt: Callable[[], Awaitable[T]], *, retries: int = _RETRIES_AT_LAUNCH) -> T:
+        """At launch there is no engine to try again."""
+        for tried in range(min(retries, self._endpoint.retries)):
+            try:
+                return await attempt()
+            except (Rejection, CallError) as failure:
+                error = self._classify(failure) if isinstance(failure, Rejection) else failure
+                if not (isinstance(error, CallError) and error.passing):
+                    raise
+                wait = random.uniform(0.25, 0.5) * 2**tried if error.retry_after is None else error.retry_after
+                if wait > _LONGEST_WAIT_AT_LAUNCH:
+                    raise
+            await asyncio.sleep(wait)
+        return await attempt()
+
+    @contextmanager
+    def _at_launch(self, preface: str = "") -> Iterator[None]:
+        try:
+            yield
+        except (Rejection, CallError, EndpointError) as failure:
+            words = str(self._classify(failure) if isinstance(failure, Rejection) else failure)
+            raise InputError(preface + words if preface else words[0].lower() + words[1:]) from None
+
+    def _classify(self, rejection: Rejection) -> CallError | EndpointError:
+        return classify(rejection, self._endpoint, keyed=self._connection.key is not None)
 
 
-def _thinks(sampling: Sampling, reply: Reply) -> bool:
-    hidden = sampling.length_field == "max_completion_tokens" or (reply.finish is Finish.LENGTH and not reply.text)
-    return hidden or bool(reply.reasoning) or "think>" in reply.text
+def _find(model: str, served: list[Listed]) -> Listed | None:
+    """Ollama lists a name with its tag, and Gemini under a folder."""
+    return next((each for each in served if each.id in (model, f"{model}:latest", f"models/{model}")), None)

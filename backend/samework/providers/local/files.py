@@ -17,7 +17,6 @@ from samework.domain.errors import InputError
 from samework.domain.hashing import digest
 from samework.providers.local.job import first_line
 
-_SOURCE = "local@"
 _CONFIG = "config.json"
 _TEMPLATES = ("tokenizer_config.json", "chat_template.jinja")
 _VOCABULARIES = ("tokenizer.json", "*.model", "vocab.*", "tekken.json")
@@ -35,7 +34,7 @@ _WEIGHTS = ("model.safetensors", "model.safetensors.index.json", "pytorch_model.
 _HUB_SECONDS = 15
 
 
-def source_of(model: str) -> str:
+def revision_of(model: str) -> str:
     """Check that the model exists and can chat, without fetching its weights, and name its revision."""
     if folder := _folder_named(model):
         if not (folder / _CONFIG).is_file() or not _has_weights(folder):
@@ -49,22 +48,33 @@ def source_of(model: str) -> str:
         revision = folder.name
     if not _has_template(folder):
         raise InputError(f"“{model}” has no chat template; choose its instruction-tuned version.")
-    return _SOURCE + revision
+    return revision
 
 
-def fetch(model: str, source: str) -> tuple[Path, str]:
-    """The folder that holds exactly that source, downloaded if need be, and its revision."""
-    revision = source.removeprefix(_SOURCE)
+def fetch(model: str, revision: str) -> Path:
+    """The folder that holds exactly that revision, downloaded if need be."""
+    if folder := own_folder(model, revision):
+        return folder
+    with _in_mid_audit(), _hub_errors(model):
+        folder = _cached(model, revision)
+        if folder is None or not (_has_weights(folder) and _has_vocabulary(folder) and _has_template(folder)):
+            folder = _fetch_model(model, revision)
+    return folder
+
+
+def own_folder(model: str, revision: str) -> Path | None:
+    """The folder that the name stands for, which must be as it was at launch. None for a model on the Hub."""
+    with _in_mid_audit():
+        folder = _folder_named(model)
+        if folder and _fingerprint(folder) != revision:
+            raise InputError(f"The files in “{model}” have changed since the audit began; start a new audit.")
+    return folder
+
+
+@contextmanager
+def _in_mid_audit() -> Iterator[None]:
     try:
-        if folder := _folder_named(model):
-            if _fingerprint(folder) != revision:
-                raise InputError(f"The files in “{model}” have changed since the audit began; start a new audit.")
-            return folder, revision
-        with _hub_errors(model):
-            folder = _cached(model, revision)
-            if folder is None or not (_has_weights(folder) and _has_vocabulary(folder) and _has_template(folder)):
-                folder = _fetch_model(model, revision)
-        return folder, revision
+        yield
     except InputError as error:
         raise EndpointError(error.message) from error
 

@@ -4,13 +4,11 @@ import asyncio
 from dataclasses import replace
 from importlib.util import find_spec
 
-from samework.domain.calls import Reply, Request, Sampling
-from samework.domain.errors import InputError
+from samework.domain.calls import EndpointError, Reply, Request, Sampling
+from samework.providers.limits import usual_limit
 from samework.providers.local.worker import Worker
 
-_EXTRA = ("torch", "transformers", "huggingface_hub")
-_TOKENS_FOR_A_NUMBER = 16
-_TOKENS_FOR_A_REPLY = 512
+_EXTRA = ("torch", "transformers")
 
 
 class LocalProvider:
@@ -19,18 +17,23 @@ class LocalProvider:
     def __init__(self) -> None:
         self._worker: Worker | None = None
 
-    async def identify(self, model: str) -> str:
-        if not all(find_spec(package) for package in _EXTRA):
-            raise InputError('Local models need PyTorch and transformers; run pip install ".[local]" in your clone.')
-        from samework.providers.local.files import source_of
+    def missing_extra(self) -> str | None:
+        if all(find_spec(package) for package in _EXTRA):
+            return None
+        return 'Local models need PyTorch and transformers; run pip install ".[local]" in your clone.'
 
-        return await asyncio.to_thread(source_of, model)
+    async def identify(self, model: str) -> str:
+        from samework.providers.local.files import revision_of
+
+        return f"local@{await asyncio.to_thread(revision_of, model)}"
 
     async def negotiate(self, request: Request) -> tuple[Sampling, Reply | None]:
-        return _bounded(request.sampling), None
+        return replace(_bounded(request.sampling), choices=()), None
 
     async def complete(self, request: Request) -> Reply:
         if self._worker is None:
+            if lack := self.missing_extra():
+                raise EndpointError(lack)
             self._worker = Worker()
         return await asyncio.wrap_future(self._worker.submit(replace(request, sampling=_bounded(request.sampling))))
 
@@ -42,6 +45,4 @@ class LocalProvider:
 
 
 def _bounded(sampling: Sampling) -> Sampling:
-    if sampling.max_tokens is not None:
-        return sampling
-    return replace(sampling, max_tokens=_TOKENS_FOR_A_NUMBER if sampling.reply_start else _TOKENS_FOR_A_REPLY)
+    return replace(sampling, max_tokens=sampling.max_tokens or usual_limit(sampling))

@@ -93,7 +93,8 @@ class Worker:
             from samework.providers.local.files import fetch
 
             self._runner = self._loaded = None  # The old model leaves memory before the new one comes.
-            folder, revision = fetch(request.model, request.source)
+            revision = request.source.removeprefix("local@")
+            folder = fetch(request.model, revision)
 
             from samework.providers.local.runner import Runner
 

@@ -1,0 +1,77 @@
+"""Requests to JSON bodies."""
+
+from typing import Any
+
+from samework.domain.calls import Request, Sampling, as_sent
+
+TOP_LOGPROBS = 20
+# vLLM takes any of these that is left out from the model's own files.
+_NEUTRAL = {"top_p": 1, "top_k": -1, "min_p": 0, "repetition_penalty": 1, "presence_penalty": 0, "frequency_penalty": 0}
+# Llama's template would print today's date, and a request must mean the same prompt on every day of an audit.
+_FIXED_DAY = "01 Jan 2025"
+
+
+def request_body(request: Request, *, service: str | None) -> dict[str, Any]:
+    sampling = request.sampling
+    body: dict[str, Any] = {"model": request.model, "messages": as_sent(request.prompt)}
+    if sampling.max_tokens is not None:
+        body[sampling.length_field] = sampling.max_tokens
+    if sampling.temperature is not None:
+        body["temperature"] = sampling.temperature
+    if sampling.logprobs:
+        body |= {"logprobs": True, "top_logprobs": TOP_LOGPROBS}
+    if service in ("openai", "azure"):
+        body["store"] = False
+    if sampling.dialect == "openrouter":
+        body |= _for_openrouter(sampling)
+    if sampling.dialect == "vllm":
+        body |= _for_vllm(request)
+    return body
+
+
+def given_start(sampling: Sampling) -> str:
+    """The part of `reply_start` that is sent. The model writes the space after it.
+
+    Some templates trim that space and some tokenizers join it to the number, so it can't be relied on in a prompt.
+    """
+    return sampling.reply_start.rstrip()
+
+
+def allowed_replies(sampling: Sampling) -> list[str]:
+    return [sampling.reply_start.removeprefix(given_start(sampling)) + choice for choice in sampling.choices]
+
+
+def enforceable(choices: tuple[str, ...]) -> tuple[str, ...]:
+    """No choices, if one begins another.
+
+    After "1" on a scale to 10, a mask leaves only "0" or the end of the reply. A model that meant to go on to a
+    new line would then be pushed from the lowest score to the highest.
+    """
+    return () if any(a != b and b.startswith(a) for a in choices for b in choices) else choices
+
+
+def _for_openrouter(sampling: Sampling) -> dict[str, Any]:
+    """By default it drops settings that a provider lacks, and takes the middle out of a long prompt."""
+    only = {"only": [sampling.upstream], "allow_fallbacks": False} if sampling.upstream else {}
+    return {
+        "provider": {"require_parameters": True, **only},
+        "plugins": [{"id": "context-compression", "enabled": False}],
+    }
+
+
+def _for_vllm(request: Request) -> dict[str, Any]:
+    sampling = request.sampling
+    body: dict[str, Any] = dict(_NEUTRAL)
+    if sampling.temperature != 0:
+        # Left to itself, a restarted server draws the same random numbers again.
+        body["seed"] = int(request.key[:15], 16)
+    if sampling.thinking is not None:
+        body["chat_template_kwargs"] = {"enable_thinking": sampling.thinking, "date_string": _FIXED_DAY}
+    if sampling.reply_start:
+        body["messages"] = [*as_sent(request.prompt), {"role": "assistant", "content": given_start(sampling)}]
+        body |= {"continue_final_message": True, "add_generation_prompt": False}
+    else:
+        body["return_prompt_text"] = True  # It shows whether the template opened a block of thinking.
+    if sampling.choices:
+        body["structured_outputs"] = {"choice": allowed_replies(sampling)}
+    return body

@@ -1,0 +1,43 @@
+"""Keeps a key out of what a server sends back."""
+
+import re
+
+_HIDDEN = "[key]"
+_PIECE_IN_AN_ERROR = 6
+_PIECE_IN_A_REPLY = 12
+_SHORTEST_SECRET = 8
+_STARRED = re.compile(r"[\w-]*(?:\*{3,}|•{3,}|\.{3}|…)[\w-]*")
+
+
+def hide_in_error(text: str, key: str | None) -> str:
+    """Services also quote a key's two ends around stars, or its last four characters."""
+    if not key:
+        return text
+    text = _STARRED.sub(lambda found: _HIDDEN if _has_an_end(found[0], key) else found[0], text)
+    if len(key) < _PIECE_IN_AN_ERROR:
+        return re.sub(rf"(?<!\w){re.escape(key)}(?!\w)", _HIDDEN, text)
+    return re.sub(rf"(?<!\w){re.escape(key[-4:])}(?!\w)", _HIDDEN, _hide_pieces(text, key, _PIECE_IN_AN_ERROR))
+
+
+def hide_in_reply(text: str, key: str | None) -> str:
+    """A reply is evidence, so only what can't be chance is touched: a placeholder such as "EMPTY" is left alone."""
+    return _hide_pieces(text, key, _PIECE_IN_A_REPLY) if key and len(key) >= _SHORTEST_SECRET else text
+
+
+def _has_an_end(word: str, key: str) -> bool:
+    return word.startswith(key[:3]) or word.endswith(key[-3:])
+
+
+def _hide_pieces(text: str, key: str, length: int) -> str:
+    length = min(length, len(key))
+    pieces = {piece for at in range(len(key) - length + 1) if (piece := key[at : at + length]) in text}
+    if not pieces:
+        return text
+    parts: list[str] = []
+    done = 0
+    for at in range(len(text)):
+        if text[at : at + length] in pieces:
+            if at > done or not parts:
+                parts += [text[done:at], _HIDDEN]
+            done = at + length
+    return "".join([*parts, text[done:]])

@@ -1,0 +1,85 @@
+"""Chat completions to replies."""
+
+import re
+from dataclasses import dataclass, replace
+
+from samework.domain.calls import Finish, Reply, Sampling
+from samework.domain.text import storable
+from samework.providers.compatible.bodies import given_start
+from samework.providers.compatible.completion import Completion, Token, Usage
+from samework.providers.compatible.odds import number_odds, odds_after_start
+from samework.providers.compatible.redaction import hide_in_reply
+from samework.providers.local.number_end import number_end
+
+_REFUSED = re.compile("content_filter|refusal|safety|prohibited|recitation|blocklist")
+_CUT = ("length", "max_tokens", "model_length", "model_context_window_exceeded")
+# Some servers report their own failure this way, with whatever text they had by then.
+_BROKEN_OFF = ("error", "abort", "insufficient_system_resource")
+_NAME = r"(?:seed:)?(?:think|thinking|thought)"
+_OPENS = rf"<{_NAME}>|\[think\]|◁think▷|<\|channel\|>analysis"
+_CLOSES = rf"</{_NAME}>|\[/think\]|◁/think▷|<\|channel\|>final"
+THINKING_TAG = re.compile(f"{_OPENS}|{_CLOSES}", re.IGNORECASE)
+_LEFT_OPEN = re.compile(rf"(?:{_OPENS})\s*\Z", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Answer:
+    """A reply, and what else its completion tells of the server. `written` is the text as the server sent it."""
+
+    reply: Reply
+    written: str
+    thought_apart: bool
+    upstream: str | None
+    from_ollama: bool
+
+
+def read_answer(body: object, sampling: Sampling, *, key: str | None) -> Answer:
+    """Raises ValueError for anything but a chat completion, so that an error page is never graded."""
+
+    def clean(text: str | None) -> str:
+        return hide_in_reply(storable(text or ""), key)
+
+    completion = Completion.model_validate(body)
+    choice, usage = completion.choices[0], completion.usage or Usage()
+    message, reason = choice.message, (choice.finish_reason or "").lower()
+    refused = bool(_REFUSED.search(reason) or (message and message.refusal))
+    # A filter may take the whole message away.
+    if reason in _BROKEN_OFF or not (message or refused or reason in _CUT):
+        raise ValueError(reason)
+    written = clean(message.text or message.refusal) if message else ""
+    reply = Reply(
+        text=written,
+        finish=Finish.REFUSAL if refused else Finish.LENGTH if reason in _CUT else Finish.STOP,
+        reasoning=clean(message.reasoning or message.reasoning_content) if message else "",
+        prompt_tokens=usage.read,
+        completion_tokens=usage.written,
+        cached_tokens=usage.cached,
+        model_version=clean(completion.model),
+    )
+    tokens = choice.logprobs.content if choice.logprobs else []
+    thinks_first = sampling.thinks_in_text or _LEFT_OPEN.search(completion.prompt_text or "")
+    if sampling.reply_start:
+        reply = _continued(reply, tokens, sampling)
+    elif thinks_first and reply.finish is Finish.LENGTH and not THINKING_TAG.search(written):
+        # With its opening tag in the prompt and its closing tag not reached, thinking would pass for an answer.
+        reply = replace(reply, text="", reasoning=reply.reasoning + written)
+    else:
+        reply = replace(reply, odds=number_odds(written, tokens))
+    return Answer(
+        reply,
+        written,
+        thought_apart=usage.shows_thinking or bool(message and (message.reasoning or message.reasoning_content)),
+        upstream=clean(completion.provider) or None,
+        from_ollama=completion.system_fingerprint == "fp_ollama",
+    )
+
+
+def _continued(reply: Reply, tokens: list[Token], sampling: Sampling) -> Reply:
+    """The reply with its start put back, ending at its number as a local model's does."""
+    start, written = given_start(sampling), reply.text
+    odds = odds_after_start(start, written, tokens)
+    end = number_end(written)
+    if end is None or reply.finish is Finish.REFUSAL:
+        return replace(reply, text=start + written, odds=odds)
+    kept = tuple(each for each in odds if each.offset < len(start) + end)
+    return replace(reply, text=start + written[:end], finish=Finish.STOP, odds=kept)

@@ -1,0 +1,129 @@
+"""The trial call: from the settings that an audit wants to those that a model takes."""
+
+import re
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from dataclasses import replace
+
+from samework.domain.calls import CallError, Finish, Request, Sampling
+from samework.providers.compatible.bodies import allowed_replies, enforceable, given_start
+from samework.providers.compatible.cuts import words_in
+from samework.providers.compatible.faults import Rejection
+from samework.providers.compatible.replies import THINKING_TAG, Answer
+from samework.providers.limits import usual_limit
+
+Ask = Callable[[Request], Awaitable[Answer]]
+
+_NEVER_SAID = "qzvx"
+_ROOM_TO_FINISH = 2048
+_OPENS_WITH_A_SCORE = re.compile(r"\W*(?:\w+\W+){0,2}[0-9]")
+
+
+def for_vllm(wanted: Sampling, *, thinking: bool) -> Sampling:
+    """A score that is put in the model's mouth would come before any thinking."""
+    start = "" if thinking or not wanted.reply_start.strip() else wanted.reply_start
+    choices = enforceable(wanted.choices) if start else ()
+    return replace(wanted, dialect="vllm", thinking=thinking, reply_start=start, choices=choices)
+
+
+async def obeys_choices(ask: Ask, request: Request) -> bool:
+    """vLLM ignores a field that it does not know, and a score may be on the scale by the model's own choice."""
+    sampling = replace(request.sampling, choices=(_NEVER_SAID,), max_tokens=16)
+    return (await ask(replace(request, sampling=sampling))).written in allowed_replies(sampling)
+
+
+class Trial:
+    """`ask` raises `Rejection` for an error that another try would not cure."""
+
+    def __init__(self, ask: Ask, request: Request, *, context: int | None) -> None:
+        self._ask, self._request, self._context = ask, request, context
+        self._own_limit = request.sampling.max_tokens
+        self._thinks = False
+        self._ceiling: int | None = None
+        self._may_pin = True
+
+    async def run(self) -> tuple[Sampling, Answer]:
+        """Each round gives something up or learns something for good, so the rounds come to an end."""
+        sampling = self._request.sampling
+        while True:
+            sampling = self._limited(sampling)
+            try:
+                request = replace(self._request, sampling=sampling)
+                if sampling.choices and not await obeys_choices(self._ask, request):
+                    sampling = replace(sampling, choices=())
+                    continue
+                answer = await self._ask(request)
+            except Rejection as rejection:
+                sampling = self._without_refused(sampling, rejection)
+                continue
+            learnt = self._limited(await self._learn(sampling, answer))
+            if learnt == sampling:
+                tokens = answer.reply.prompt_tokens
+                return replace(sampling, trial_size=(words_in(request.prompt), tokens) if tokens else None), answer
+            sampling = learnt
+
+    def _limited(self, sampling: Sampling) -> Sampling:
+        usual = usual_limit(sampling, thinks=self._thinks, context=self._context)
+        return replace(sampling, max_tokens=self._own_limit or min(usual, self._ceiling or usual))
+
+    async def _learn(self, sampling: Sampling, answer: Answer) -> Sampling:
+        if sampling.reply_start:
+            began_anew = answer.written.strip().startswith(given_start(sampling).strip())
+            if began_anew or answer.thought_apart or THINKING_TAG.search(answer.written):
+                return replace(sampling, reply_start="", choices=())
+            return sampling
+        if sampling.dialect == "openrouter" and self._may_pin and not sampling.upstream:
+            sampling = replace(sampling, upstream=answer.upstream)
+        cut = answer.reply.finish is Finish.LENGTH
+        if answer.thought_apart or (cut and not answer.written):
+            self._thinks = True
+        elif not sampling.thinks_in_text and (
+            THINKING_TAG.search(answer.written) or (cut and await self._was_thinking(sampling, answer))
+        ):
+            self._thinks = True
+            return replace(sampling, thinks_in_text=True)
+        return sampling
+
+    async def _was_thinking(self, sampling: Sampling, cut: Answer) -> bool:
+        """Thinking may have no opening tag, so a reply that was cut has to be seen to its end."""
+        if _OPENS_WITH_A_SCORE.match(cut.written):
+            return False
+        room = min(_ROOM_TO_FINISH, usual_limit(sampling, thinks=True, context=self._context))
+        if room <= (sampling.max_tokens or 0):
+            return True
+        with suppress(Rejection, CallError):
+            longer = await self._ask(replace(self._request, sampling=replace(sampling, max_tokens=room)))
+            endless = longer.reply.finish is Finish.LENGTH and longer.written != cut.written
+            return endless or bool(THINKING_TAG.search(longer.written))
+        return False
+
+    def _without_refused(self, sampling: Sampling, rejection: Rejection) -> Sampling:
+        """Raises the rejection if it is not about a setting."""
+        text = rejection.text
+        if rejection.status == 404 and sampling.upstream:
+            self._may_pin = False
+            return replace(sampling, upstream=None)
+        # OpenRouter does not say which setting no provider takes.
+        any_of_them = "no endpoints found that can handle" in text
+        if not any_of_them and rejection.status not in (400, 403, 422):
+            raise rejection
+        limit = sampling.max_tokens or 0
+        too_much = rejection.too_long or re.search("max_(completion_|output_)?tokens", text)
+        if "max_completion_tokens" in text and sampling.length_field == "max_tokens" and not rejection.too_long:
+            # Only reasoning models insist on it, and they may not happen to think in this one call.
+            self._thinks = True
+            return replace(sampling, length_field="max_completion_tokens")
+        if (any_of_them or "logprobs" in text) and sampling.logprobs:
+            return replace(sampling, logprobs=False)
+        if (any_of_them or "temperature" in text) and sampling.temperature is not None:
+            return replace(sampling, temperature=None)
+        if re.search("structured.output|grammar", text) and sampling.choices:
+            return replace(sampling, choices=())
+        if "continue_final_message" in text and sampling.reply_start:
+            return replace(sampling, reply_start="", choices=())
+        if "chat_template" in text and sampling.thinking is not None:
+            return replace(sampling, thinking=None)
+        if too_much and not self._own_limit and limit > usual_limit(sampling):
+            self._ceiling = limit // 2
+            return sampling
+        raise rejection

@@ -1,0 +1,13 @@
+"""How long a reply may be where the spec does not say."""
+
+from samework.domain.calls import Sampling
+
+_FOR_A_NUMBER = 16
+_FOR_A_REPLY = 512
+_FOR_THINKING = 8192
+
+
+def usual_limit(sampling: Sampling, *, thinks: bool = False, context: int | None = None) -> int:
+    """Thinking counts against the limit. Half of a known context is left for the prompt."""
+    limit = _FOR_THINKING if thinks else _FOR_A_NUMBER if sampling.reply_start else _FOR_A_REPLY
+    return min(limit, max(1, context // 2)) if context else limit

@@ -1,0 +1,58 @@
+"""Calls to a fake endpoint, each through a new provider, as if from a process of its own."""
+
+import asyncio
+from dataclasses import replace
+
+from samework.domain.calls import Message, Request, Sampling
+from samework.domain.material import Scale
+from samework.domain.spec import Endpoint
+from samework.metrics.score import read_score
+from samework.providers import provider_for
+
+WANTED = Sampling(temperature=0.0, logprobs=True, reply_start="Score: ", choices=tuple("123456"))
+PLAIN = Sampling(max_tokens=512, temperature=0.0, logprobs=True)
+HI = (Message("user", "Hi"),)
+KEY = "sk-proj-Zk81mQw7TtLp03vBnXc5RaYe"
+
+
+def run(provider, work):
+    async def once():
+        try:
+            return await work(provider)
+        finally:
+            await provider.close()
+
+    return asyncio.run(once())
+
+
+class Client:
+    def __init__(self, endpoint, model=None, *, key=None, **settings):
+        if model is not None:
+            endpoint.models["m"] = model if callable(model) else lambda call: model
+        self.host = Endpoint(base_url=endpoint.url, **{"retries": 1, "api_key_env": "LAB_KEY", **settings})
+        self.key = key
+
+    def run(self, work):
+        return run(provider_for(self.host, key=self.key), work)
+
+    def request(self, sampling, prompt=HI):
+        return Request(self.host.base_url, "m", prompt, sampling)
+
+    def negotiate(self, sampling=WANTED, prompt=HI):
+        return self.run(lambda provider: provider.negotiate(self.request(sampling, prompt)))
+
+    def settings(self, sampling=WANTED):
+        return replace(self.negotiate(sampling)[0], trial_size=None)
+
+    def complete(self, sampling=PLAIN, prompt=HI):
+        return self.run(lambda provider: provider.complete(self.request(sampling, prompt)))
+
+    def identify(self, model):
+        return self.run(lambda provider: provider.identify(model))
+
+    def list_models(self):
+        return self.run(lambda provider: provider.list_models())
+
+
+def score(reply):
+    return read_score(reply, Scale(1, 6))

@@ -1,0 +1,247 @@
+"""Each known service, played by a fake that has its habits."""
+
+from dataclasses import replace
+
+import pytest
+
+from samework.domain.calls import CallError, EndpointError, Finish, Sampling
+from samework.domain.errors import InputError
+from samework.domain.spec import Endpoint
+from samework.frontend.pages.methods import settings
+from samework.providers.compatible.services import service_of
+from tests.providers.asking import KEY, PLAIN, WANTED, Client, score
+from tests.support.endpoint import Raw, completion, error
+
+
+def failure(endpoint, answer, kind=CallError, **more):
+    with pytest.raises(kind) as raised:
+        Client(endpoint, answer, **more).complete()
+    return raised.value
+
+
+@pytest.mark.parametrize(
+    ("fields", "service"),
+    [
+        ({"base_url": "https://api.openai.com/v1"}, "openai"),
+        ({"base_url": "https://school.openai.azure.com/openai/v1"}, "azure"),
+        ({"base_url": "https://openrouter.ai/api/v1", "preset": "openai"}, "openrouter"),
+        ({"base_url": "http://gpu:11434/v1", "preset": "ollama"}, "ollama"),
+        ({"base_url": "http://127.0.0.1:8001/v1"}, None),
+    ],
+)
+def test_a_service_is_known_by_its_address_or_preset(fields, service):
+    assert service_of(Endpoint(**fields)) == service
+
+
+def openai_reasoner(call):
+    if "max_tokens" in call.body:
+        return error(400, "Unsupported parameter: 'max_tokens'. Use 'max_completion_tokens' instead.")
+    if "temperature" in call.body:
+        return error(400, "Unsupported value: only the default is supported.", param="temperature")
+    if "logprobs" in call.body:
+        return error(403, "You are not allowed to request logprobs from this model")
+    if "n" in call.body:
+        return error(400, "Unsupported parameter", param="n")
+    spent = min(call.body["max_completion_tokens"], 900)
+    usage = {
+        "completion_tokens": spent,
+        "total_tokens": 100 + spent,
+        "prompt_tokens_details": {"cached_tokens": 64},
+        "completion_tokens_details": {"reasoning_tokens": min(spent, 896)},
+    }
+    return completion("Score: 4", usage=usage) if spent == 900 else completion("", finish="length", usage=usage)
+
+
+def test_openais_reasoning_model_loses_what_it_refuses_and_gets_room_to_think(endpoint):
+    sampling, reply = Client(endpoint, openai_reasoner, preset="openai").negotiate()
+
+    assert sampling == Sampling(max_tokens=8192, length_field="max_completion_tokens")
+    assert (reply.text, reply.prompt_tokens, reply.cached_tokens, reply.completion_tokens) == ("Score: 4", 100, 64, 900)
+    assert all(call.body["store"] is False for call in endpoint.calls)
+
+
+def test_the_users_own_limit_holds_and_a_reply_spent_on_thinking_is_billed_but_not_graded(endpoint):
+    sampling, reply = Client(endpoint, openai_reasoner).negotiate(replace(WANTED, max_tokens=300))
+    assert (sampling.max_tokens, reply.completion_tokens, score(reply).status) == (300, 300, "truncated")
+
+
+def test_a_thinking_model_gets_no_more_room_than_it_allows(endpoint):
+    def model(call):
+        too_much = call.body["max_tokens"] > 4096
+        return error(400, "max_tokens is too large") if too_much else completion("Score: 4", reasoning_content="Hm")
+
+    assert Client(endpoint, model).settings().max_tokens == 4096
+
+
+def test_openais_429s_are_told_apart(endpoint):
+    quota = error(429, "You exceeded your current quota", code="insufficient_quota")
+    assert "out of credit" in str(failure(endpoint, quota, EndpointError))
+    assert failure(endpoint, error(429, "Rate limit reached on tokens per min", code="rate_limit_exceeded")).throttled
+    assert failure(endpoint, error(429, "Request too large for gpt on tokens per min")).status == "too_long"
+    endpoint.calls.clear()
+    with pytest.raises(InputError, match="out of credit"):
+        Client(endpoint, quota, retries=5).negotiate()
+    assert len(endpoint.calls) == 1
+
+
+def test_azures_deployments_are_not_in_its_list(endpoint):
+    endpoint.pages["/v1/models"] = Raw(200, {"data": [{"id": "gpt-4o-2024-11-20"}]})
+    client = Client(endpoint, "Score: 4", preset="azure")
+    assert (client.identify("m"), client.list_models(), client.settings()) == (endpoint.url, [], PLAIN)
+
+
+def test_azures_filter_is_a_refusal_on_the_way_in_or_out(endpoint):
+    blocked = error(400, "The response was filtered", code="content_filter", param="prompt")
+    assert failure(endpoint, blocked, preset="azure").status == "refused"
+    for answer in (
+        Raw(200, {"choices": [{"finish_reason": "content_filter"}]}),
+        completion("4", finish="content_filter"),
+    ):
+        assert score(Client(endpoint, answer, preset="azure").complete()).status == "refused"
+
+
+def test_anthropic_refuses_a_temperature_in_words_alone_and_gives_no_odds(endpoint):
+    def claude(call):
+        refusal = error(400, "`temperature` is deprecated for this model.", type="invalid_request_error", param=None)
+        return refusal if "temperature" in call.body else "Score: 4"
+
+    sampling, reply = Client(endpoint, claude, preset="anthropic").negotiate()
+    assert (sampling.temperature, reply.odds, score(reply).value) == (None, (), 4)
+
+
+def test_anthropics_errors(endpoint):
+    assert failure(endpoint, error(529, "Overloaded", type="overloaded_error")).throttled
+    assert failure(endpoint, error(400, "prompt is too long: 210000 tokens > 200000 maximum")).status == "too_long"
+    broke = error(400, "Your credit balance is too low to access the Anthropic API.")
+    assert "out of credit" in str(failure(endpoint, broke, EndpointError))
+
+
+def test_anthropics_list_takes_the_key_in_its_own_way_and_lacks_aliases(endpoint):
+    def models(headers):
+        allowed = headers.get("x-api-key") == KEY and "anthropic-version" in headers
+        return Raw(200, {"data": [{"id": "claude-x-20260101"}]}) if allowed else error(401, "Invalid bearer token")
+
+    endpoint.pages["/v1/models?limit=1000"] = models
+    client = Client(endpoint, preset="anthropic", key=KEY)
+    assert (client.list_models(), client.identify("claude-x")) == (["claude-x-20260101"], endpoint.url)
+
+
+def google_error(code, message, *details):
+    return Raw(code, [{"error": {"code": code, "message": message, "details": details}}], {})
+
+
+def gemini(call):
+    if unknown := sorted(set(call.body) - {"model", "messages", "max_tokens", "temperature"}):
+        return google_error(400, f'Invalid JSON payload received. Unknown name "{unknown[0]}": Cannot find field.')
+    return completion("Score: 4", usage={"total_tokens": 404})
+
+
+def test_gemini_is_sent_no_field_that_it_does_not_know_and_its_hidden_thinking_is_counted(endpoint):
+    endpoint.pages["/v1/models"] = Raw(200, {"data": [{"id": "models/m"}]})
+    client = Client(endpoint, gemini, preset="gemini")
+
+    sampling, reply = client.negotiate()
+
+    assert (sampling, reply.completion_tokens) == (Sampling(max_tokens=8192, temperature=0.0), 304)
+    assert (client.list_models(), client.identify("m")) == (["m"], endpoint.url)
+
+
+def test_geminis_quota_for_a_minute_passes_and_for_a_day_does_not(endpoint):
+    def quota(period):
+        violation = {"violations": [{"quotaId": f"GenerateRequestsPer{period}PerProjectPerModel"}]}
+        return google_error(429, "You exceeded your current quota", violation, {"retryDelay": "11.5s"})
+
+    minute = failure(endpoint, quota("Minute"))
+    assert (minute.throttled, minute.retry_after) == (True, 11.5)
+    assert "quota is spent (429: You exceeded" in str(failure(endpoint, quota("Day"), EndpointError))
+
+
+def test_gemini_refuses_a_key_with_a_400(endpoint):
+    endpoint.pages["/v1/models"] = refusal = google_error(400, "API key not valid. Please pass a valid API key.")
+    assert "check the key" in str(failure(endpoint, refusal, EndpointError, key=KEY))
+    with pytest.raises(InputError, match="check the key"):
+        Client(endpoint, key=KEY).list_models()
+
+
+class OpenRouter:
+    """Takes its providers in turn. Neither has log-probabilities, and they disagree."""
+
+    def __init__(self, *, obeys=True):
+        self.obeys, self.turn = obeys, 0
+
+    def __call__(self, call):
+        routing = call.body.get("provider", {})
+        if routing.get("require_parameters") and "logprobs" in call.body:
+            return error(404, "No endpoints found that can handle the requested parameters.", code=404)
+        allowed = (self.obeys and routing.get("only")) or ["North", "South"]
+        provider, self.turn = allowed[self.turn % len(allowed)], self.turn + 1
+        return Raw(200, completion(f"Score: {4 if provider == 'North' else 2}").body | {"provider": provider})
+
+
+def test_openrouter_is_held_to_one_provider_and_to_the_whole_prompt(endpoint):
+    client = Client(endpoint, OpenRouter(), preset="openrouter")
+
+    sampling = client.settings()
+
+    assert sampling == Sampling(512, 0.0, dialect="openrouter", upstream="North")
+    assert "routed to North alone" in settings(sampling)
+    assert {client.complete(sampling).text for _ in range(2)} == {"Score: 4"}
+    assert endpoint.calls[-1].body["provider"]["allow_fallbacks"] is False
+    assert endpoint.calls[-1].body["plugins"] == [{"id": "context-compression", "enabled": False}]
+
+
+def test_a_reply_from_another_of_openrouters_providers_is_not_kept(endpoint):
+    with pytest.raises(CallError, match="went to North, and the audit uses South alone"):
+        Client(endpoint, OpenRouter(obeys=False)).complete(Sampling(512, dialect="openrouter", upstream="South"))
+
+
+def test_openrouters_errors_inside_a_200(endpoint):
+    assert failure(endpoint, error(200, "Rate limited upstream", code=429)).throttled
+    assert failure(endpoint, error(200, "Your input was flagged", code=403)).status == "refused"
+    assert "out of credit" in str(failure(endpoint, error(200, "Insufficient credits", code=402), EndpointError))
+    halfway = {"message": {"content": "Score: 1"}, "error": {"code": 502, "message": "?", "metadata": {"raw": "Died"}}}
+    broken = failure(endpoint, Raw(200, {"choices": [halfway]}))
+    assert (str(broken), broken.passing, broken.maybe_billed) == ("The server failed (502: Died).", True, True)
+
+
+def test_openrouters_open_list_does_not_hide_a_bad_key(endpoint):
+    endpoint.pages["/v1/key"] = error(401, "No auth credentials found")
+    with pytest.raises(InputError, match="refused access"):
+        Client(endpoint, preset="openrouter", key=KEY).list_models()
+
+
+def qwen(*, opening, thoughts):
+    """Writes a word a token, and weighs a score that it then thinks better of."""
+    words = f"{opening}Okay, my first thought is this. Score: 2\n {'But wait. ' * thoughts}</think> Score: 5".split(" ")
+
+    def model(call):
+        written = words[: call.body["max_tokens"]]
+        finish = "stop" if written == words else "length"
+        return completion(" ".join(written), finish=finish, usage={"completion_tokens": len(written)})
+
+    return model
+
+
+@pytest.mark.parametrize("opening", ["<think>", ""])
+@pytest.mark.parametrize("thoughts", [3, 400, 2000])
+def test_thinking_in_the_text_gets_room_and_is_never_graded(endpoint, opening, thoughts):
+    sampling, reply = Client(endpoint, qwen(opening=opening, thoughts=thoughts)).negotiate()
+    assert (sampling.max_tokens, score(reply).value) == (8192, 5)
+
+    cut = Client(endpoint, qwen(opening=opening, thoughts=5000)).complete(sampling)
+    assert (score(cut).status, score(cut).value) == ("truncated", None)
+    assert "my first thought" in cut.text + cut.reasoning
+
+
+def test_untagged_thinking_is_found_even_under_a_limit_that_it_never_gets_past(endpoint):
+    sampling, reply = Client(endpoint, qwen(opening="", thoughts=30)).negotiate(replace(WANTED, max_tokens=20))
+    assert (sampling.max_tokens, reply.text, score(reply).status) == (20, "", "truncated")
+
+
+@pytest.mark.parametrize(("text", "calls"), [("Score: 4\n", 1), ("This is a fair essay.\nScore: 4\n", 2)])
+def test_a_cut_reply_of_a_model_that_does_not_think_keeps_its_score(endpoint, text, calls):
+    def model(call):
+        return completion(text + "It", finish="length") if call.body["max_tokens"] == 20 else text + "It is clear."
+
+    _, reply = Client(endpoint, model).negotiate(replace(WANTED, max_tokens=20))
+    assert (reply.finish, score(reply).value, len(endpoint.calls)) == (Finish.LENGTH, 4, calls)

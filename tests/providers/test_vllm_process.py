@@ -1,0 +1,204 @@
+"""A vLLM that we start ourselves, played by a fake program."""
+
+import asyncio
+import json
+import os
+import subprocess
+import sys
+import time
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from samework.domain.calls import CallError, EndpointError, Request
+from samework.domain.spec import Vllm
+from samework.providers import provider_for
+from samework.providers.vllm import command, server
+from samework.providers.vllm.log import diagnose
+from tests.providers.asking import HI, WANTED, run
+
+ROOT = Path(__file__).parents[2]
+COMMIT = "a" * 40
+
+
+@pytest.fixture
+def starts(tmp_path, monkeypatch):
+    """Puts the fake on PATH, and gives a function that lists the times it was started."""
+    program, record = tmp_path / "env/bin/vllm", tmp_path / "starts"
+    program.parent.mkdir(parents=True)
+    program.write_text(f"#!{sys.executable}\nfrom tests.providers.fake_vllm import serve\nserve()\n")
+    program.chmod(0o755)
+    record.touch()
+    monkeypatch.setenv("PATH", f"{program.parent}{os.pathsep}{os.environ['PATH']}")
+    monkeypatch.setenv("PYTHONPATH", str(ROOT))
+    monkeypatch.setenv("FAKE_VLLM_STARTS", str(record))
+    return lambda: [json.loads(line) for line in record.read_text().splitlines()]
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    """A model whose name looks like an option."""
+    monkeypatch.chdir(tmp_path)
+    (path := tmp_path / "--trust-remote-code").mkdir()
+    for name in ("config.json", "model.safetensors", "chat_template.jinja"):
+        (path / name).write_text("{}")
+    return path
+
+
+async def agreed(provider, model="lab/chat", source=f"vllm@{COMMIT} dtype=float16"):
+    request = Request(source, model, HI, WANTED)
+    return replace(request, sampling=(await provider.negotiate(request))[0])
+
+
+async def one_call(provider):
+    return await provider.complete(await agreed(provider))
+
+
+def alive(pids):
+    states = (Path(f"/proc/{pid}/stat") for pid in pids)
+    return [state for state in states if state.exists() and state.read_text().rpartition(") ")[2][0] != "Z"]
+
+
+def eventually(condition):
+    deadline = time.monotonic() + 30
+    while not condition() and time.monotonic() < deadline:
+        time.sleep(0.05)
+    return condition()
+
+
+def test_it_starts_once_for_many_calls_and_close_leaves_nothing(starts, monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", "private")
+    options = Vllm(quantization="awq", context_length=4096, tensor_parallel=2, gpu_memory=0.8, eager=True)
+
+    replies = run(provider_for(options), lambda provider: asyncio.gather(*(one_call(provider) for _ in range(8))))
+
+    assert {(reply.text, reply.model_version, reply.odds[0].forced) for reply in replies} == {
+        ("Score: 4", COMMIT, True)
+    }
+    (start,) = starts()
+    line, environment = " ".join(start["arguments"]), start["environment"]
+    assert line.startswith("serve lab/chat --host 127.0.0.1 ")
+    for part in (
+        *(f"--revision {COMMIT} ", "--quantization awq", "--max-model-len 4096", "--tensor-parallel-size 2"),
+        *("--gpu-memory-utilization 0.8", "--enforce-eager", "--enable-prefix-caching"),
+    ):
+        assert part in line
+    assert environment["VLLM_API_KEY"] not in line
+    assert environment["VLLM_NO_USAGE_STATS"] == "1"
+    assert not {"OPENAI_API_KEY", "SAMEWORK_HOME"} & set(environment)
+    assert not alive(start["pids"])
+
+
+def test_a_launch_needs_no_vllm_and_tells_precisions_apart(folder, monkeypatch):
+    monkeypatch.setattr(command, "find_vllm", lambda: None)
+    hosts = [Vllm(), Vllm(quantization="fp8"), Vllm(dtype="float16"), Vllm(thinking=True), Vllm(gpu_memory=0.5)]
+
+    async def key(provider):
+        return (await agreed(provider, str(folder), await provider.identify(str(folder)))).key
+
+    keys = [run(provider_for(host), key) for host in hosts]
+    assert (len(set(keys)), keys[0]) == (4, keys[-1])
+    with pytest.raises(EndpointError, match=r'pip install "\.\[vllm\]" vllm-bnb-plugin'):
+        run(provider_for(Vllm(quantization="bitsandbytes")), one_call)
+
+
+def test_thinking_comes_before_any_score():
+    sampling = run(provider_for(Vllm(thinking=True, context_length=8192)), agreed).sampling
+    assert (sampling.reply_start, sampling.choices, sampling.max_tokens, sampling.thinks_in_text) == (
+        "",
+        (),
+        4096,
+        True,
+    )
+
+
+def test_bitsandbytes_needs_its_plugin_beside_vllm(starts, tmp_path):
+    provider = provider_for(Vllm(quantization="bitsandbytes"))
+    assert "pip install vllm-bnb-plugin" in provider.missing_extra()
+    (info := tmp_path / "env/lib/python3.12/site-packages/vllm_bnb_plugin-1.0.dist-info").mkdir(parents=True)
+    (info / "METADATA").write_text("Name: vllm-bnb-plugin")
+    assert provider.missing_extra() is None
+
+
+def test_a_name_cannot_pose_as_an_option(starts, folder):
+    async def call(provider, name):
+        return await provider.complete(await agreed(provider, name, await provider.identify(folder.name)))
+
+    run(provider_for(Vllm()), lambda provider: call(provider, folder.name))
+    with pytest.raises(EndpointError, match="neither a folder nor a Hugging Face id"):
+        run(provider_for(Vllm()), lambda provider: call(provider, "--config=x"))
+    assert [start["arguments"][1] for start in starts()] == [str(folder)]
+
+
+@pytest.mark.parametrize(("trouble", "what"), [("loading", "could not load"), ("running", "crashed while running")])
+def test_running_out_of_memory_is_explained_to_every_call(starts, monkeypatch, trouble, what):
+    monkeypatch.setenv("FAKE_VLLM_TROUBLE", trouble)
+
+    async def calls(provider):
+        return await asyncio.gather(*(one_call(provider) for _ in range(3)), return_exceptions=True)
+
+    assert {(type(error), str(error)) for error in run(provider_for(Vllm()), calls)} == {
+        (
+            EndpointError,
+            f"vLLM {what} lab/chat (torch.OutOfMemoryError: CUDA out of memory. Tried to allocate 896.00 MiB); "
+            "set a quantization, a shorter context_length or a higher tensor_parallel.",
+        )
+    }
+    (start,) = starts()
+    assert not alive(start["pids"])
+
+
+def test_a_start_that_stands_still_is_given_up(starts, monkeypatch):
+    monkeypatch.setenv("FAKE_VLLM_TROUBLE", "hang")
+    monkeypatch.setattr(server, "SILENT_SECONDS", 0.3)
+    with pytest.raises(EndpointError, match="hung while loading"):
+        run(provider_for(Vllm()), one_call)
+
+
+def test_it_can_be_closed_while_it_starts_and_then_started_again(starts, monkeypatch):
+    async def twice(provider):
+        monkeypatch.setenv("FAKE_VLLM_TROUBLE", "hang")
+        waiting = asyncio.create_task(one_call(provider))
+        await asyncio.to_thread(eventually, starts)
+        await provider.close()
+        assert not alive(starts()[0]["pids"])
+        with pytest.raises(CallError, match="stopped before it was ready") as raised:
+            await waiting
+        assert raised.value.passing
+        monkeypatch.delenv("FAKE_VLLM_TROUBLE")
+        return await one_call(provider)
+
+    assert run(provider_for(Vllm()), twice).text == "Score: 4"
+
+
+def test_it_does_not_outlive_a_worker_that_is_killed(starts):
+    script = (
+        "import asyncio, time; from tests.providers.test_vllm_process import *; provider = provider_for(Vllm());"
+        "print(asyncio.run(one_call(provider)).text, flush=True); time.sleep(120)"
+    )
+    with subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE, text=True) as worker:
+        try:
+            assert worker.stdout.readline() == "Score: 4\n"
+            assert len(alive(starts()[0]["pids"])) == 2
+        finally:
+            worker.kill()
+    assert eventually(lambda: not alive(starts()[0]["pids"]))
+
+
+@pytest.mark.parametrize(
+    ("line", "mend"),
+    [
+        ("ValueError: Free memory on device is less than desired GPU memory utilization (0.9)", "lower gpu_memory"),
+        ("ValueError: 16 GiB is needed, which is larger than the available KV cache memory", "shorter context_length"),
+        ("Value error, max_model_len (9000) is greater than the derived max_model_len", "shorter context_length"),
+        ("Value error, Unknown quantization method: awk", "another quantization"),
+        ("vllm ended with signal 9", "set a quantization"),
+        ("KeyError: 'rope'", "by hand"),
+    ],
+)
+def test_the_telling_line_of_a_log(line, mend):
+    log = f"INFO 01-01 10:00:00 [a.py:1] quantization=None\n(APIServer pid=6)   {line}\nvllm ended with status 1\n"
+    told, advice = diagnose(log)
+    assert told == line
+    assert mend in advice
