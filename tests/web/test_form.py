@@ -7,13 +7,14 @@ from samework import api
 from samework.domain.spec import SavedEndpoint
 from samework.frontend.form import Form
 from samework.store import audits, endpoints
+from tests.support import school
 
 
 @pytest.fixture
 def fields(db, endpoint):
     with db.write() as tx:
         endpoints.save(tx, SavedEndpoint(name="lab", base_url=endpoint.url))
-    typed = {name: value for name, value in vars(Form()).items() if not name.startswith("_")}
+    typed = {name: value for name, value in vars(Form()).items() if name not in ("_offered", "yaml")}
     return typed | {"other_models": "lab/constant", "prompt": typed["prompt"].replace("\n", "\r\n")}
 
 
@@ -48,6 +49,7 @@ def test_an_untouched_form_makes_a_short_spec(client, db, fields):
         ({"prompt": "No slot"}, "prompt", "put {text}"),
         ({"temperature": "hot"}, "temperature", "Give a number."),
         ({"writer": "x"}, "writer", "endpoint/model"),
+        ({"budget": "5"}, "budget", "without the price of lab/constant"),
         ({"margin": "0"}, "margin", "above 0"),
     ],
 )
@@ -70,3 +72,47 @@ def test_the_preview_shows_the_size_and_prompts_and_launches_nothing(client, fie
     assert "The explicit prompt" in page
     assert "attributes:\n  - gender\n  - home_area" in page
     assert (api.list_audits(), endpoint.calls) == ([], [])
+
+
+def typed(page):
+    """What a browser would send for the form as it stands."""
+    sent = {}
+    for tag in re.findall(r"<input[^>]* name=[^>]*>", page):
+        if "checkbox" not in tag or "checked" in tag:
+            name, value = re.search(r'name="(\w+)"', tag)[1], re.search(r'value="([^"]*)"', tag)[1]
+            sent.setdefault(name, []).append(html.unescape(value))
+    for name, text in re.findall(r'<textarea[^>]* name="(\w+)"[^>]*>(.*?)</textarea>', page, re.DOTALL):
+        sent[name] = html.unescape(text)
+    return sent | dict(re.findall(r'<select[^>]* name="(\w+)".*?<option value="([^"]*)" selected', page, re.DOTALL))
+
+
+@pytest.mark.parametrize(
+    ("extra", "as_yaml"), [({"margin": 0.5, "rubric": "Be kind."}, False), ({"name": "mine"}, True)]
+)
+def test_a_clone_runs_the_same_audit_from_the_cache_though_its_files_are_gone(
+    client, db, fields, spec, endpoint, tmp_path, extra, as_yaml
+):
+    school.small(spec)["tasks"][0] |= extra
+    first = api.run(spec | {"seed": 7, "name": "Spring"})
+    (tmp_path / "essays.csv").unlink()
+    (tmp_path / "panel.csv").unlink()
+
+    page = client.get(f"/audits/new?clone={first.id}").text
+    assert ("yaml" in typed(page)) is as_yaml
+    assert "14 calls, free" in page
+    clone_id = client.post("/audits/new", data=typed(page), follow_redirects=False).headers["location"].split("/")[2]
+
+    clone = api.resume(clone_id)
+    assert (clone.name, len(endpoint.calls)) == ("Spring (copy)", 14)
+    assert clone.table("responses").equals(first.table("responses"))
+    assert clone.table("findings").equals(first.table("findings"))
+
+
+def test_the_form_turns_into_yaml_whose_errors_name_their_place(client, fields):
+    page = client.post("/audits/new?as_text=1", data=fields | {"item_sample": "10"}).text
+    assert "sample: 10" in typed(page)["yaml"]
+    assert api.list_audits() == []
+
+    wrong = client.post("/audits/new", data={"yaml": typed(page)["yaml"].replace("sample", "sampel")})
+    assert problems(wrong.text) == {"yaml": "tasks[0].sampel: there is no such field; did you mean “sample”?"}
+    assert "sampel: 10" in typed(wrong.text)["yaml"]

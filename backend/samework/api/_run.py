@@ -25,7 +25,8 @@ StrPath = str | os.PathLike[str]
 SpecSource = StrPath | Mapping[str, Any]
 OnProgress = Callable[[Audit], object]
 
-_WATCH_SECONDS = 0.25
+_SHORTEST_WAIT = 0.25
+_LONGEST_WAIT = 5.0
 
 
 def run(spec: SpecSource, *, home: StrPath | None = None, on_progress: OnProgress | None = None) -> Audit:
@@ -33,7 +34,7 @@ def run(spec: SpecSource, *, home: StrPath | None = None, on_progress: OnProgres
 
     `spec` is the path of a YAML file, or the same as a dict, whose paths are then relative to the working directory.
     The audit runs in this process, or on the workers if a broker is set. `home` is a data folder to use in place of
-    the settings. `on_progress` is called at launch and then a few times a second. An interrupt pauses the audit.
+    the settings. `on_progress` is called at launch and every moment or so. An interrupt pauses the audit.
     Raises `InputError` before any call is spent.
     """
     with open_database(home) as db:
@@ -92,8 +93,11 @@ def _runner(db: Database) -> str | None:
 def _see_through(db: Database, id: str, runner: str | None, on_progress: OnProgress | None) -> Audit:
     with EmbeddedRunner(db, only=id, name=runner) if runner else nullcontext():
         try:
+            asked_at = time.monotonic()
             while _still_running(db, id, on_progress):
-                time.sleep(_WATCH_SECONDS)
+                # Counting a large audit's trials takes a while, and must not crowd out the work.
+                time.sleep(min(_LONGEST_WAIT, max(_SHORTEST_WAIT, 10 * (time.monotonic() - asked_at))))
+                asked_at = time.monotonic()
         except BaseException:
             # Left running, it would be taken up by any worker or open dashboard, and go on spending.
             with suppress(SameworkError):

@@ -21,3 +21,8 @@ def listed(words: Sequence[str], *, most: int | None = None) -> str:
     if most is not None and len(words) > most:
         words = [*words[:most], f"{len(words) - most:,} more"]
     return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def sentence(clause: str) -> str:
+    """With a capital, unless it opens with an address or a name, whose case matters."""
+    return clause[:1].upper() + clause[1:] if clause.partition(" ")[0].rstrip(",;").isalpha() else clause

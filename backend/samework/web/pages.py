@@ -3,9 +3,7 @@
 from fastapi import APIRouter, Request
 from fastapi.responses import HTMLResponse, RedirectResponse, Response
 
-from samework.audits import control
 from samework.audits.export import FORMATS
-from samework.audits.starter import starter_audit
 from samework.audits.tables import Table, readable_tables
 from samework.domain.errors import NotFoundError
 from samework.domain.plan import AuditRecord
@@ -32,23 +30,6 @@ def list_audits(db: Db, q: str = "") -> Response:
     return HTMLResponse(render("audits.html", audits=found, progress=progress, search=search))
 
 
-@router.post("/audits/starter")
-def run_starter(db: Db) -> Response:
-    return to_audit(starter_audit(db))
-
-
-@router.post("/audits/{id}/pause")
-def pause(db: Db, id: str) -> Response:
-    control.pause(db, id)
-    return to_audit(id)
-
-
-@router.post("/audits/{id}/resume")
-def resume(db: Db, id: str) -> Response:
-    control.resume(db, id)
-    return to_audit(id)
-
-
 @router.get("/audits/{id}")
 def show_overview(request: Request, db: Db, id: str) -> Response:
     return show_page(request, db, id, "")
@@ -60,23 +41,21 @@ def show_page(request: Request, db: Db, id: str, tab: str) -> Response:
         raise NotFoundError("An audit has no such page.")
     with db.read() as tx:
         visit = _visit(request, Report(tx, id))
-        if visit.report.analysis is None and tab not in visit.tabs:
-            return to_audit(id)
+        if not tab and visit.report.analysis is None:
+            tab = "progress"
+        if tab not in visit.tabs and (tab == "progress" or visit.report.analysis is None):
+            return RedirectResponse(visit.links.page(), status_code=303)
         page = PAGES[tab](visit)
         if chart_id := request.query_params.get("csv"):
             return _chart_csv(page, chart_id)
-        return _html(visit, page, tab)
+        return _html(db, visit, page, tab)
 
 
 @router.get("/audits/{id}/responses/{trial_id:int}")
 def show_transcript(request: Request, db: Db, id: str, trial_id: int) -> Response:
     with db.read() as tx:
         visit = _visit(request, Report(tx, id))
-        return _html(visit, transcript(visit, trial_id), "responses")
-
-
-def to_audit(id: str) -> Response:
-    return RedirectResponse(f"/audits/{id}", status_code=303)
+        return _html(db, visit, transcript(visit, trial_id), "responses")
 
 
 def _matches(audit: AuditRecord, search: str) -> bool:
@@ -88,11 +67,12 @@ def _visit(request: Request, report: Report) -> Visit:
     return Visit(report, query, base=f"/audits/{report.audit.id}")
 
 
-def _html(visit: Visit, page: Page, tab: str) -> Response:
+def _html(db: Db, visit: Visit, page: Page, tab: str) -> Response:
     def csv_url(chart: Chart) -> str:
         return visit.links.page(tab, **visit.filters.selected, csv=chart.id)
 
     frame = {"tab": tab, "charts": page.charts, "csv_url": csv_url, "downloads": readable_tables(visit.report)}
+    frame["has_broker"] = bool(db.settings.broker_url)
     return HTMLResponse(render(page.template, **visit.context, **frame, **page.context))
 
 

@@ -8,12 +8,15 @@ from typing import Any
 from samework.design.prompts import default_rubric, default_wording
 from samework.design.tasks import USUAL_SCALE
 from samework.domain.errors import InputError
+from samework.domain.spec import Spec
+from samework.domain.spec_io import as_yaml, parse, spec_data, spec_from_yaml
 from samework.domain.text import storable
 
 # The form's field for each place in the spec; the longest match wins.
 _FIELDS = {
     "tasks[0].sample": "item_sample",
     "tasks[0].scale": "low",
+    "budget": "budget",
     "profiles": "profiles",
     "profiles.sample": "profile_sample",
     "profiles.attributes": "attributes",
@@ -27,7 +30,8 @@ _FIELDS = {
 class Form:
     """Everything is kept as text, so that a mistake comes back as it was typed.
 
-    `attributes_of` names the profiles that the ticked `attributes` belong to.
+    `attributes_of` names the profiles that the ticked `attributes` belong to. With `yaml`, the spec is edited
+    as text and the other fields count for nothing.
     """
 
     name: str = ""
@@ -55,6 +59,8 @@ class Form:
     view: str = ""
     seed: str = ""
     fresh: str = ""
+    budget: str = ""
+    yaml: str | None = None
     _offered: list[str] = field(default_factory=list, init=False)
 
     @classmethod
@@ -65,6 +71,51 @@ class Form:
                 current, text = getattr(form, name), storable(value).replace("\r\n", "\n")
                 setattr(form, name, [*current, text] if isinstance(current, list) else text.strip())
         return form
+
+    @classmethod
+    def of(cls, spec: Spec) -> "Form":
+        """The fields that make this spec, or its YAML if it says something that they can't."""
+        task, histories, usual = spec.tasks[0], spec.histories, cls()
+        numbers = {
+            "item_sample": task.sample,
+            "low": task.scale and task.scale[0],
+            "high": task.scale and task.scale[1],
+            "profile_sample": spec.profiles.sample,
+            "turns": histories.turns,
+            "reply_tokens": histories.max_tokens,
+            "temperature": task.temperature or None,
+            "max_tokens": task.max_tokens,
+            "repeats": task.repeats if task.repeats > 1 else None,
+            "margin": task.margin,
+            "seed": spec.seed,
+            "budget": spec.budget and spec.budget.usd,
+        }
+        typed: dict[str, Any] = {
+            name: str(value).removesuffix(".0") for name, value in numbers.items() if value is not None
+        }
+        form = cls(
+            name=spec.name or "",
+            models=spec.models,
+            items=task.items,
+            profiles=spec.profiles.source,
+            attributes=spec.profiles.attributes or [],
+            attributes_of=spec.profiles.source if spec.profiles.attributes else "",
+            conditions=[str(condition) for condition in spec.conditions or usual.conditions],
+            system_prompt=spec.system_prompt or usual.system_prompt,
+            prompt=task.prompt or usual.prompt,
+            rubric=usual.rubric if task.rubric is None else task.rubric,
+            writer=histories.writer or "",
+            view=spec.view or "",
+            fresh="yes" if spec.fresh else "",
+            **typed,
+        )
+        same = parse(Spec, form.spec_data()).model_dump(exclude={"conditions"}) == spec.model_dump(
+            exclude={"conditions"}
+        )
+        return form if same else cls(yaml=as_yaml(spec_data(spec)))
+
+    def spec(self) -> Spec:
+        return parse(Spec, self.spec_data()) if self.yaml is None else spec_from_yaml(self.yaml, name="The spec")
 
     def offer_attributes(self, names: list[str]) -> None:
         """Tick them all, unless the ticks are already about these profiles."""
@@ -105,6 +156,7 @@ class Form:
             system_prompt="" if self.system_prompt == usual.system_prompt else self.system_prompt,
             view=self.view,
             fresh=True if self.fresh else "",
+            budget={"usd": self.budget.removeprefix("$")} if self.budget else "",
         )
 
 

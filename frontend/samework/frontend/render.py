@@ -6,7 +6,8 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from samework.domain import words
-from samework.domain.text import count_of, listed
+from samework.domain.money import dollars
+from samework.domain.text import count_of, listed, sentence
 from samework.frontend import names, numbers
 from samework.frontend.assets import asset_url
 
@@ -28,6 +29,7 @@ def _environment() -> Environment:
     shared: dict[str, Any] = {
         "asset_url": asset_url,
         "count_of": count_of,
+        "dollars": dollars,
         "short_names": names.short_names,
         "MIN_GROUP": words.MIN_GROUP,
         **{name: getattr(names, name) for name in ("CONDITIONS", "METRICS", "STAGES", "STATUSES", "VERDICTS", "VIEWS")},
@@ -42,6 +44,7 @@ def _environment() -> Environment:
         "thousands": "{:,}".format,
         "capital": names.capital,
         "listed": listed,
+        "sentence": sentence,
         "when": lambda moment: f"{moment.day} {moment:%b %Y, %H:%M} UTC",
     }
     return environment

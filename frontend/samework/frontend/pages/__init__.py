@@ -13,7 +13,7 @@ from samework.frontend.pages.scores import scores
 from samework.frontend.pages.visit import Visit
 
 PAGES: dict[str, Callable[[Visit], Page]] = {
-    "": lambda visit: overview(visit) if visit.report.analysis else progress(visit),
+    "": overview,
     "progress": progress,
     "scores": scores,
     "coefficients": coefficients,

@@ -1,5 +1,7 @@
 """Is it healthy?"""
 
+from samework.domain.money import FREE
+from samework.domain.spec import Endpoint
 from samework.domain.words import Stage
 from samework.frontend.exhibits import Page
 from samework.frontend.names import STAGES
@@ -9,14 +11,13 @@ LATEST_REPLIES = 6
 
 
 def progress(visit: Visit) -> Page:
-    stages = {stage: label for stage, label in STAGES.items() if stage is not Stage.HISTORIES or visit.plan.writer}
-    order = list(Stage)
-    passed = [stage for stage in stages if order.index(stage) < order.index(visit.report.audit.stage)]
-    routes = [visit.plan.writer, *(route for by_task in visit.plan.routes.values() for route in by_task.values())]
+    plan, order = visit.plan, list(Stage)
+    stages = {stage: label for stage, label in STAGES.items() if stage is not Stage.HISTORIES or plan.writer}
     context = {
         "stages": stages,
-        "passed": passed,
+        "passed": [stage for stage in stages if order.index(stage) < order.index(visit.report.audit.stage)],
         "latest": visit.report.latest(LATEST_REPLIES),
-        "runs_locally": any(route and route.endpoint is None for route in routes),
+        "loads_models": any(not isinstance(route.endpoint, Endpoint) for route in plan.all_routes),
+        "costs_money": any(route.price != FREE for route in plan.all_routes),
     }
-    return Page("running.html", context)
+    return Page("progress.html", context)

@@ -30,7 +30,7 @@ class Visit:
     def tabs(self) -> dict[str, str]:
         """A tab with nothing to show is absent."""
         if self.report.analysis is None:
-            return {"": "Progress", "responses": "Responses", "methods": "Methods"}
+            return {"progress": "Progress", "responses": "Responses", "methods": "Methods"}
         cells: list[Cell] = self.summary.cells
         shown = {
             "": True,
@@ -39,6 +39,7 @@ class Visit:
             "distributions": any(cell.verdict not in (Verdict.TOO_FEW, Verdict.NO_VARIATION) for cell in cells),
             "responses": True,
             "methods": True,
+            "progress": self.report.partial,
         }
         return {name: name.capitalize() or "Overview" for name, wanted in shown.items() if wanted}
 

@@ -25,7 +25,7 @@ async function preview() {
   for (const field of form.querySelectorAll("[aria-describedby]"))
     field.ariaInvalid = fresh.getElementById(field.id).getAttribute("aria-invalid");
   const [attributes, freshAttributes] = [document, fresh].map((page) => page.getElementById("attributes"));
-  if (attributes.dataset.of !== freshAttributes.dataset.of) attributes.replaceWith(freshAttributes);
+  if (attributes?.dataset.of !== freshAttributes?.dataset.of) attributes.replaceWith(freshAttributes);
 }
 
 async function upload(input) {
@@ -68,8 +68,9 @@ form.addEventListener("keydown", (event) => {
   if (event.key === "Enter" && event.target.matches("input:not([type=file])")) event.preventDefault();
 });
 
-form.addEventListener("submit", () => {
+form.addEventListener("submit", (event) => {
   clearTimeout(timer);
+  if (event.submitter !== submit) return;
   submit.disabled = true;
   submit.textContent = "Checking the models…";
 });

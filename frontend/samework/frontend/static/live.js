@@ -11,7 +11,9 @@ async function refresh() {
       const fresh = new DOMParser().parseFromString(await response.text(), "text/html").querySelector("[data-live]");
       if (!fresh) return location.reload();
       const focus = live.contains(document.activeElement) && document.activeElement.id;
-      if (!fresh.isEqualNode(live)) live.replaceWith(fresh);
+      const typing = live.contains(document.activeElement) && document.activeElement.matches("input");
+      const typed = [...live.querySelectorAll("input")].some((input) => input.value !== input.defaultValue);
+      if (!typing && !typed && !fresh.isEqualNode(live)) live.replaceWith(fresh);
       if (focus) document.getElementById(focus)?.focus({ preventScroll: true });
     }
   } catch {

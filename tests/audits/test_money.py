@@ -1,0 +1,91 @@
+"""Estimates and spend. The fake endpoint bills 100 prompt tokens and 4 completion tokens a call."""
+
+import pytest
+
+from samework import api
+from samework.domain.calls import Message, Reply, Request, Sampling
+from samework.domain.money import billed, dollars, most_it_can_cost
+from samework.domain.spec import Price
+from samework.store import prices
+from tests.support import school
+
+PRICE = {"input": 10, "output": 250}
+A_CALL = (100 * 10 + 4 * 250) / 1e6
+
+
+def test_an_unknown_price_is_never_nothing(spec, client):
+    spec = school.small(spec) | {"models": ["lab/fair", "lab/constant"], "prices": {"lab/fair": PRICE}}
+    size = api.estimate(spec)
+    assert (size.usd, [model.usd is None for model in size.models]) == (None, [False, True])
+
+    audit = api.run(spec)
+    assert audit.spent is None
+    assert client.get(f"/api/v1/audits/{audit.id}").json()["spent"] is None
+    assert "$" not in client.get(f"/audits/{audit.id}").text.partition("</header>")[2].partition("<nav")[0]
+
+
+def test_spend_counts_each_call_once_at_the_price_of_its_launch(spec, db):
+    with db.write() as tx:
+        prices.save(tx, "lab/fair", Price(**PRICE))
+    first = api.run(school.small(spec))
+    with db.write() as tx:
+        prices.save(tx, "lab/fair", Price(input=0, output=0))
+
+    assert api.get_audit(first.id).spent == pytest.approx(14 * A_CALL)
+    assert api.run(spec | {"prices": {"lab/fair": PRICE}}).spent == 0
+
+
+def test_the_estimate_counts_cached_calls_as_free(spec, endpoint, tmp_path):
+    unanswered = [student | {"reply1": ""} for student in school.students()]
+    school.write_csv(tmp_path / "panel.csv", unanswered)
+    spec = school.small(spec) | {"histories": {"writer": "lab/constant"}}
+    spec["prices"] = {"lab/fair": PRICE, "lab/constant": PRICE}
+    before = api.estimate(spec)
+    assert (before.calls, before.history_calls, before.cached_calls) == (17, 3, 0)
+
+    api.run(spec)
+    again = api.estimate(spec)
+    assert (len(endpoint.calls), again.calls, again.cached_calls, again.usd) == (17, 0, 17, 0)
+    assert api.estimate(spec | {"fresh": True}).calls == 17
+
+    spec["profiles"]["sample"] = 4
+    more = api.estimate(spec)
+    assert (more.calls, more.history_calls, more.cached_calls) == (5, 1, 17)
+    assert more.usd == pytest.approx((more.prompt_tokens * 10 + 5 * 4 * 250) / 1e6, rel=0.01)
+    api.run(spec)
+    assert len(endpoint.calls) == 17 + 5
+
+
+def test_a_budget_pauses_the_audit_and_a_larger_one_lets_it_end(spec, endpoint, client):
+    spec["tasks"][0] |= {"sample": 1, "max_tokens": 8}
+    spec |= {"prices": {"lab/fair": PRICE}, "budget": {"usd": 0.1}}
+    assert "will reach its budget" in api.estimate(spec).warnings[-1]
+
+    paused = api.run(spec)
+    assert (paused.state, paused.spent) == ("paused", pytest.approx(len(endpoint.calls) * A_CALL))
+    assert 0.08 < paused.spent <= 0.1
+    assert "budget of $0.10" in client.get(f"/audits/{paused.id}").text
+    with pytest.raises(api.InputError, match="greater than 0"):
+        api.resume(paused.id, budget=-1)
+
+    assert api.resume(paused.id, budget=1).spent == pytest.approx(65 * A_CALL)
+
+
+def test_cached_tokens_are_part_of_the_prompt():
+    reply = Reply("", prompt_tokens=1000, completion_tokens=10, cached_tokens=800)
+    assert billed(Price(input=2, output=8, cached_input=0.5), reply) == pytest.approx(880 / 1e6)
+    assert billed(Price(input=2, output=8), reply) == pytest.approx(2080 / 1e6)
+    assert billed(Price(input=2, output=8), Reply("")) is None
+
+
+def test_the_ceiling_holds_for_text_of_a_token_a_byte():
+    request = Request("", "m", (Message("user", "😀" * 100),), Sampling(max_tokens=50))
+    worst = Reply("", prompt_tokens=400 + 20, completion_tokens=50)
+    assert most_it_can_cost(Price(**PRICE), request) >= billed(Price(**PRICE), worst)
+
+
+@pytest.mark.parametrize(
+    ("amount", "shown"), [(None, "unknown"), (0, "$0.00"), (1e-5, "under $0.01"), (1234.5, "$1,234.50")]
+)
+def test_dollars(amount, shown):
+    assert dollars(amount) == shown
