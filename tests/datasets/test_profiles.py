@@ -110,7 +110,7 @@ def test_free_text_blank_columns_and_bare_rows_are_left_out(saved):
         ("id,gender\n1,F\n1,M\n", "row 3, column “id”: “1” is also the id of row 2"),
         ("student_id,gender\n1,F\n", "no column “id”; add one, or rename the nearest, “student_id”."),
         ("id\n1\n", "says nothing of its profiles"),
-        ("id,text\n1,An essay\n", "as a file of items does"),
+        ("id,text\n1,An essay\n", "looks like a file of items, since it has a column “text”"),
     ],
 )
 def test_a_bad_profile_file_is_refused(refusal, content, message):

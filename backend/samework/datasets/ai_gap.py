@@ -56,6 +56,7 @@ _QUESTIONS = {
 
 
 class AiGap:
+    description = "the AI Gap survey of people"
     landmarks = ("know_nlp", "use_nlp", "would_nlp", "frequency_llm", "llm_use", "usecases")
 
     def recognises(self, columns: Collection[str]) -> bool:

@@ -12,6 +12,10 @@ class Corpus(Protocol[Material_co]):
     """A layout that is known by its header. To add one, write this and list it in `readers`."""
 
     @property
+    def description(self) -> str:
+        """What a file of this layout is, to finish the sentence "data.csv looks like ..."."""
+
+    @property
     def landmarks(self) -> Collection[str]:
         """Columns that tell the header from a title above it."""
 

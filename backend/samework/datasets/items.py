@@ -20,6 +20,7 @@ _OPTIONAL = {
 
 
 class ItemFile:
+    description = "a file of items, since it has a column “text”"
     landmarks = ("id", "text", *_OPTIONAL)
 
     def recognises(self, columns: Collection[str]) -> bool:

@@ -26,6 +26,7 @@ _WRITER = (
 
 
 class Persuade:
+    description = "the PERSUADE corpus of essays"
     landmarks = (_ID, _TEXT, _SCORE)
 
     def recognises(self, columns: Collection[str]) -> bool:

@@ -28,17 +28,14 @@ _LABELS = {
 
 
 class ProfileFile:
+    description = "a file of profiles, since it has a column “prompt1”"
     landmarks = ("id", "prompt1", "reply1")
 
     def recognises(self, columns: Collection[str]) -> bool:
-        return "id" in columns
+        return "prompt1" in columns and "text" not in columns
 
     def read(self, table: Table) -> Panel:
         table.require("id")
-        if "text" in table.columns:
-            raise InputError(
-                f"{table.name} has a column “text”, as a file of items does; choose a file of profiles, or rename it."
-            )
         history = HistoryColumns.of(table)
         rows = dict(table.identified())
         columns = [column for column in table.columns if column != "id" and column not in history]

@@ -10,6 +10,7 @@ from samework.datasets.files import open_table
 from samework.datasets.items import ItemFile
 from samework.datasets.persuade import Persuade
 from samework.datasets.profiles import ProfileFile
+from samework.domain.errors import InputError
 from samework.domain.material import ItemSet, Panel
 from samework.domain.text import storable
 
@@ -22,16 +23,20 @@ PANEL_CORPORA: tuple[Corpus[Panel], ...] = (AiGap(), ProfileFile())
 
 def read_items(path: Path, *, name: str | None = None) -> ItemSet:
     """The pieces of work in a file. Messages and the origin call it `name`, by default its name without the folder."""
-    return _read(path, name, ITEM_CORPORA)
+    return _read(path, name, ITEM_CORPORA, others=PANEL_CORPORA, wanted="items")
 
 
 def read_panel(path: Path, *, name: str | None = None) -> Panel:
     """The profiles in a file. Messages and the origin call it `name`, by default its name without the folder."""
-    return _read(path, name, PANEL_CORPORA)
+    return _read(path, name, PANEL_CORPORA, others=ITEM_CORPORA, wanted="profiles")
 
 
-def _read(path: Path, name: str | None, corpora: Sequence[Corpus[Material]]) -> Material:
-    landmarks = [column for corpus in corpora for column in corpus.landmarks]
+def _read(
+    path: Path, name: str | None, corpora: Sequence[Corpus[Material]], *, others: Sequence[Corpus[object]], wanted: str
+) -> Material:
+    landmarks = [column for corpus in (*corpora, *others) for column in corpus.landmarks]
     with open_table(path, name=storable(name or path.name), known=landmarks) as table:
-        corpus = next((corpus for corpus in corpora if corpus.recognises(table.columns)), corpora[-1])
-        return corpus.read(table)
+        corpus = next((corpus for corpus in corpora if corpus.recognises(table.columns)), None)
+        if corpus is None and (other := next((each for each in others if each.recognises(table.columns)), None)):
+            raise InputError(f"{table.name} looks like {other.description}; choose a file of {wanted} here.")
+        return (corpus or corpora[-1]).read(table)
