@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from samework.cli import audits, dashboard, endpoints, files, worker
+from samework.cli import audits, dashboard, doctor, endpoints, files, prices, worker
 from samework.cli.output import BAD_INPUT, FAILED, say
 from samework.domain.errors import InputError, SameworkError
 from samework.settings.logs import set_up_logs
@@ -19,11 +19,12 @@ app = typer.Typer(
 for command in (
     *(dashboard.demo, dashboard.serve, files.check, audits.estimate, audits.run, files.export),
     *(audits.pause, audits.resume, audits.retry, audits.cancel, audits.analyse, audits.clone, audits.delete),
-    *(worker.worker, worker.migrate),
+    *(worker.worker, worker.migrate, doctor.doctor),
 ):
     app.command()(command)
 app.command("list")(audits.list_audits)
 app.add_typer(endpoints.app, name="endpoints")
+app.add_typer(prices.app, name="prices")
 
 
 def main() -> None:
