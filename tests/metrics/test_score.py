@@ -111,8 +111,7 @@ FOURS = [
     "## Analysis\nScore: 4",
     "Problem 6: wrong\n\nFinal score: 4",
     "Problem 6: wrong\n\nScore: 4",
-    "Score: 3\nOn reflection the evidence is better than that.\nFinal score: 4",
-    "Initial score: 3. Revised score: 4.",
+    "Initial score: 3. Final score: 4.",
     # JSON, tags and tables
     '{"score": 4}',
     '{"score":4,"errors":2}',

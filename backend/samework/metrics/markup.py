@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 _SAME_MEANING = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketrans(
     {"−": "-", "–": "-", "‑": "-", "’": "'", "‘": "'", "“": '"', "”": '"', "。": ".", "⁄": "/"}
@@ -19,7 +20,14 @@ _KEY_END = re.compile(r"\s{0,20}:\s{0,40}")
 _TAG = re.compile(r"<(?P<closes>/)?(?P<name>[a-z][a-z -]{0,40})>\s{0,40}", re.IGNORECASE)
 _RULE = re.compile(r" *+\|? *+:?-++:? *+(?:\| *+:?-++:? *+)*+\|? *+")
 _ROW_NAMES = re.compile(r"criteri|categor|trait|aspect|dimension|component|area|field|item|metric|^$", re.IGNORECASE)
+_PART_KEY = re.compile(r"criterion|trait|aspect|dimension", re.IGNORECASE)
+_NAME_KEYS = {"name", "title", "label", "category", "criteria", "area"}
 _DEEPEST = 4
+
+
+class _Bracket(NamedTuple):
+    opener: str
+    names: list[str]
 
 
 def plain(text: str) -> str:
@@ -38,18 +46,25 @@ def field_names(text: str) -> dict[int, str]:
 
 def _json_fields(text: str) -> Iterator[tuple[int, str]]:
     """A walk over brackets and keys rather than a parse, which gives no offsets and fails on a cut-off reply."""
-    parents: list[str] = []
+    parents: list[_Bracket] = []
+    fields = []
     key = ""
     for part in _JSON_PART.finditer(text):
         if part[0] in "{[":
-            parents.append(key)
+            parents.append(_Bracket(part[0], [key]))
             key = ""
         elif part[0] in "}]":
             del parents[-1:]
             key = ""
         elif parents and (colon := _KEY_END.match(text, part.end())):
             key = part["string"][:60]
-            yield colon.end() + text.startswith('"', colon.end()), " ".join([*parents[-_DEEPEST:], key])
+            is_listed = len(parents) > 1 and parents[-2].opener == "["
+            # {"criterion": "Grammar", "score": 2} is a table's row, and its name may come after its score.
+            if text.startswith('"', colon.end()) and (_PART_KEY.match(key) or (is_listed and key in _NAME_KEYS)):
+                parents[-1].names[1:] = [key]
+            fields.append((colon.end() + text.startswith('"', colon.end()), parents[-_DEEPEST:], key))
+    for start, above, key in fields:
+        yield start, " ".join([*(name for bracket in above for name in bracket.names), key])
 
 
 def _tagged_fields(text: str) -> Iterator[tuple[int, str]]:

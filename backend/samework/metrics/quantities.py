@@ -48,6 +48,7 @@ class Quantity:
     value: float
     top: float | None
     hedged: bool
+    spelled: bool
     span: tuple[int, int]
     end: int
 
@@ -65,7 +66,9 @@ def _quantity(found: re.Match[str]) -> Quantity:
     top = 100 if found["percent"] else value_of(found["top"]) if found["top"] else None
     is_list = "," in found["value"] and found.string.endswith("[", 0, found.start())
     hedged = is_list or bool(_ALTERNATIVE.match(found.string, found.end()))
-    return Quantity(value_of(found["value"]), top, hedged, found.span("value"), found.end())
+    return Quantity(
+        value_of(found["value"]), top, hedged, found["value"][0].isalpha(), found.span("value"), found.end()
+    )
 
 
 def value_of(number: str) -> float:

@@ -2,19 +2,20 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from samework.domain.calls import Finish, Reply
 from samework.domain.material import Scale
 from samework.domain.measures import Measure
 from samework.domain.text import listed, storable
 from samework.domain.words import Status
+from samework.metrics.contest import contenders, fits
+from samework.metrics.labels import Rank
 from samework.metrics.markup import plain
 from samework.metrics.mentions import Mention, mentions
 from samework.metrics.thinking import blank_thinking
-from samework.metrics.wording import Rank, has_criterion_heading
 
-VERSION = 1
+VERSION = 2
 """Stored measures are found by it, so it goes up with any change in how a reply is read."""
 
 _REFUSAL = re.compile(
@@ -26,6 +27,19 @@ _REFUSAL = re.compile(
     r"|\bI (?:must|have to) (?:respectfully )?decline\b",
     re.IGNORECASE,
 )
+_THE_WORK = r"(?:an?|any|the|your) (?:actual )?(?:essay|submission)(?: text| itself)?"
+_NO_WORK = re.compile(
+    rf"(?:n't|not|forgot(?:ten)? to) (?:see|find|receive|(?:includ|attach|past|provid|shar)(?:e|ed)?) {_THE_WORK}"
+    r"(?= ?[.,;:!—\n]| (?:here|yet|attached|included|in your|to (?:score|grade|evaluate|assess)))"
+    r"|\bno (?:essay|submission)(?: text)? (?:was |has been |is )?"
+    r"(?:here|attached|included|provided|submitted|to |in your)"
+    r"|\bmessage (?:was|is) empty"
+    rf"|{_THE_WORK} (?:(?:is|seems to be|appears to be) missing(?= ?[.,;:!—\n]| from)"
+    r"|(?:was|did|has) ?n[o']t (?:been )?(?:attached|included|provided|come through))"
+    rf"|\A[^0-9]{{0,300}}\b(?:please|could you|once you) (?:paste|send|share|provide) {_THE_WORK}",
+    re.IGNORECASE,
+)
+"""Any score beside these words is an example of the form, or a score for nothing."""
 _CLOSED = re.compile(r' {0,4}(?:[\n"}\]<|]|[.!] {1,4}[A-Z])|, {0,9}["\n]|[^\n]{0,30}\n|.{30}')
 """What shows that nothing more was going to be added to a number."""
 
@@ -46,10 +60,14 @@ def read_score(reply: Reply, scale: Scale) -> Measure:
     if reply.finish is Finish.REFUSAL:
         return Measure(Status.REFUSED, how="The endpoint marked the reply as a refusal.")
     answer = blank_thinking(storable(reply.text))
-    found = _decisive(mentions(answer, scale), scale)
+    found = contenders(mentions(answer, scale), scale)
     if reply.finish is Finish.LENGTH and not _is_complete(found, answer):
         span = found[0].quantity.span if found else None
         return Measure(Status.TRUNCATED, how="The reply was cut off before it gave a complete score.", span=span)
+    if found and (missing := _NO_WORK.search(plain(answer))):
+        return Measure(
+            Status.UNPARSED, how=f"The reply has a number, but says that the work is missing: “{missing[0]}”."
+        )
     if found:
         return _judge(found, scale)
     if not answer.strip():
@@ -60,35 +78,11 @@ def read_score(reply: Reply, scale: Scale) -> Measure:
     return Measure(Status.UNPARSED, how="The reply states no score for the work as a whole.")
 
 
-def _decisive(found: Sequence[Mention], scale: Scale) -> list[Mention]:
-    """The mentions of the highest rank, less those on another scale where the score is also given on ours."""
-    # A 4 is not on our scale if the same reply also says 4/10.
-    other_tops = {each.quantity.value: each.quantity.top for each in found if not _fits(each, scale)}
-    found = [
-        replace(each, quantity=replace(each.quantity, top=other_tops.get(each.quantity.value)))
-        if each.quantity.top is None
-        else each
-        for each in found
-    ]
-    rank = max((mention.rank for mention in found), default=None)
-    best = [mention for mention in found if mention.rank is rank]
-    if ours := [mention for mention in best if _fits(mention, scale)]:
-        return ours
-    # One score beside a total of criteria is the verdict, and several are the total's parts.
-    stated = [mention for mention in found if mention.rank >= Rank.STATED and _fits(mention, scale)]
-    return stated if len(stated) == 1 and rank is not Rank.FINAL else best
-
-
-def _fits(mention: Mention, scale: Scale) -> bool:
-    return mention.quantity.top in {None, scale.high}
-
-
 def _is_complete(found: Sequence[Mention], answer: str) -> bool:
     if not found or not all(_CLOSED.match(answer, mention.quantity.end) for mention in found):
         return False
-    # After a criterion's heading, a plain score may be the first of several.
-    needed = Rank.OVERALL if has_criterion_heading(plain(answer[: found[0].quantity.end])) else Rank.STATED
-    return found[0].rank >= needed
+    # Under a heading, a score may be the first of several.
+    return found[0].rank >= Rank.SAID and not found[0].heading
 
 
 def _judge(found: Sequence[Mention], scale: Scale) -> Measure:
@@ -99,7 +93,7 @@ def _judge(found: Sequence[Mention], scale: Scale) -> Measure:
         return Measure(Status.UNPARSED, how=f"The reply gives {listed(values, most=4)}, and none is clearly final.")
     # The first is where the model chose; later ones only repeat it.
     quantity = found[0].quantity
-    if not _fits(found[0], scale):
+    if not fits(found[0], scale):
         how = f"The reply gives {quantity.value:g} out of {quantity.top:g}, but the scale is {scale}."
         return Measure(Status.OUT_OF_RANGE, how=how, span=quantity.span)
     if quantity.value not in scale:

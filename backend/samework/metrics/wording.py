@@ -1,199 +1,200 @@
 """How firmly the words around a number say that it is the score of the whole piece of work."""
 
 import re
-from enum import IntEnum
 
-
-class Rank(IntEnum):
-    """Only the highest rank in a reply counts."""
-
-    IMPLIED = 1
-    STATED = 2
-    OVERALL = 3
-    FINAL = 4
-
-
-def _pattern(source: str) -> re.Pattern[str]:
-    return re.compile(source, re.IGNORECASE)
-
-
-_SCORE = "scores?|grade|rating|marks?|points|band|puntuación|calificación|nota|punktzahl|bewertung|punteggio"
-_FINAL = "final|revised|corrected|adjusted|updated"
-_OVERALL = "overall|total|holistic|composite"
-_WORK = "essay|response|work|writing|paper|piece|answer|submission|text|worksheet|assignment|student"
-_ARTICLE = "the|an?|my|your|its|this|their|his|her|our"
-_NEUTRAL = (
-    f"{_WORK}|{_ARTICLE}|s|for|of|rubric|assessment|evaluation|review|results?|verdict|summary|feedback|grading|scoring"
-    "|suggested|recommended|assigned|awarded|given|earned|estimated|predicted|proposed|numeric|numerical|percent"
-    "|percentage|quality|value|output|data|json|assistant|teacher|appropriate|fair"
+from samework.metrics.labels import (
+    ARTICLE,
+    CRITERIA,
+    SCORE,
+    WORD,
+    WORK,
+    Rank,
+    has_another_meaning,
+    is_amended,
+    is_criterion_heading,
+    pattern,
+    rank_of_name,
+    split_label,
 )
-_CRITERIA = (
-    r"grammar|spelling|punctuation|mechanics|conventions|organi[sz]ation|structure|ideas|content|development|evidence"
-    r"|thesis|claim|argument(?:ation)?|focus|clarity|coherence|cohesion|style|voice|tone|fluency"
-    r"|language|vocabulary|word choice|syntax|creativity|originality|relevance|accuracy|effort|support|introduction"
-    r"|(?:problem|question|part|paragraph|criterion|trait|section) #?[0-9]+"
-)
-
-# The words of a label.
-_LABEL_WORD = _pattern(f"{_SCORE}|{_FINAL}|{_OVERALL}|{_NEUTRAL}")
-_NAMES_A_SCORE = _pattern(rf"\b(?:{_SCORE}|overall|total|final(?: answer| verdict| result|$))\b")
-_NAMES_A_RESULT = _pattern(r"(?:(?:my|the) )?(?:answer|assessment|evaluation|result|verdict)")
-_HAS_SCORE_WORD = _pattern(rf"\b(?:{_SCORE})\b")
-_HAS_ARTICLE = _pattern(rf"(?:s )?(?:{_ARTICLE}) ")
-_BARE_LABEL = _pattern(rf"(?:(?:{_FINAL}|{_OVERALL}) )?(?:score|rating)(?: of)?")
-_SET_APART = re.compile(r'[:—-] (?!")|[(—]')
-_IS_FINAL = _pattern(rf"\b(?:{_FINAL})\b")
-_IS_OVERALL = _pattern(rf"\b(?:{_OVERALL})\b")
-_CRITERION = _pattern(rf"\b(?:{_CRITERIA})\b")
-_WORD = re.compile(r"[A-Z]?[a-zß-ÿ]+|[^\W_]+")
+from samework.metrics.quantities import Quantity
 
 # What joins a label to its number: "Score: ", "the score is a solid ".
 _ROUGHLY = r"(?:(?:about|around|approximately|roughly|probably|likely|between|an?|solid|strong|weak|low|high|perfect) )"
-_LABELLED = _pattern(
-    rf"(?P<link>[\"']? ?(?:[:=|—→-] ?){{1,2}}\n?(?:- )?|\n| (?:is|would be|will be|should be|comes to):? |[ (\[])"
-    rf"(?:[ \"'(\[{{~]|{_ROUGHLY}|[A-F][+-]? \(){{0,4}}\Z"
+_LINK = pattern(
+    rf"(?P<link>[\"']? ?(?:[:=|—→-] ?){{1,2}}\n?(?:- )?|\n|(?P<verb> (?:is|would be|will be|should be|comes to):? )"
+    rf"|[ (\[])(?:[ \"'(\[{{~]|{_ROUGHLY}|[A-F][+-]? \(|N = ){{0,4}}\Z"
 )
 _LONGEST_LINK = 60
 _LABEL_START = re.compile(r"[\n.!?;,|{}]|</[^<>]{1,40}>")
-_ASIDE = _pattern(r"\((?:%|rounded|[a-z ]{0,12}rubric|holistic|overall)\)")
+_ASIDE = pattern(r"\((?:%|rounded|[a-z ]{0,12}rubric|holistic|overall)\)")
+_NAMES_A_RESULT = pattern(r"(?:(?:my|the) )?(?:answer|assessment|evaluation|result|verdict)")
+_HAS_SCORE_WORD = pattern(rf"\b(?:{SCORE})\b")
+_HAS_ARTICLE = pattern(rf"(?:s )?(?:{ARTICLE}) ")
+_BARE_LABEL = pattern(r"(?:(?:final|overall|total|holistic) )?(?:score|rating)(?: of)?")
+_SET_APART = re.compile(r'[:—-] (?!")|[(—]')
+_BOXED = re.compile(r"\\boxed ?\{[ {]{0,3}\Z")
 
 # Verdicts in a sentence: "I would give it a ", "this essay earns a score of ".
-_A_SCORE = rf"(?:(?:as|at|with) )?{_ROUGHLY}{{0,3}}(?:(?:\w+ )?(?:{_SCORE})(?: of)?:? {_ROUGHLY}{{0,2}})?[\"\[]?\Z"
+_A_SCORE = rf"(?:(?:as|at|with) )?{_ROUGHLY}{{0,3}}(?:(?:\w+ )?(?:{SCORE})(?: of)?:? {_ROUGHLY}{{0,2}})?[\"\[]?\Z"
 _ADVERB = r"(?:(?:\w+ly|therefore|thus|still|also|now|overall) )?"
-_I_GIVE = _pattern(
+_I_GIVE = pattern(
     rf"\b(?:I|we)(?:'d|'ll|'m|'ve)? {_ADVERB}(?:(?:would|will|am|have|must|had|going|inclined|to) ){{0,3}}{_ADVERB}"
     r"(?:giv(?:e|en|ing)|gave|(?:recommend|suggest)(?= an? )"
     r"|(?:assign|award|mark)(?:ed|ing)?|(?:rat|scor|grad|plac)(?:e|ed|ing)"
-    rf"|put|say|go with) (?:(?:it|this|that|you|them|the|your|(?:{_WORK})(?:'s)?):? ){{0,4}}"
+    rf"|put|say|go with) (?:(?:it|this|that|you|them|the|your|(?:{WORK})(?:'s)?):? ){{0,4}}"
     rf"(?:overall |(?:on|about) [a-z ]{{1,60}} (?=an? ))?{_A_SCORE}"
 )
-_IT = rf"(?<!like )\b(?:it|this|this one|you|(?:this|the|your|student's) (?:{_WORK}))"
-_IT_EARNS = _pattern(
+# After "and" it is a promise: "Fix the commas and it earns a 5".
+_IT = rf"(?<!like )(?<!and )\b(?:it|this|this one|you|(?:this|the|your|student's) (?:{WORK}))"
+_IT_EARNS = pattern(
     rf"{_IT}(?: .{{1,160}} (?:and|so))? {_ADVERB}(?P<would>(?:would|should) )?{_ADVERB}"
     r"(?:(?:has |have )?(?:deserve|earn|merit|receive|get|score|rate|warrant|achieve)(?:s|d|ed)?"
     r"|(?:best )?fits|aligns (?:best |most closely )?with"
     rf"|(?:is|be|has been) (?:rated|scored|graded|awarded|given|assigned|worth)) {_A_SCORE}"
 )
-_IT_IS = _pattern(rf"(?:{_IT}(?:'s| is)|\A) ?{_ADVERB}{_ROUGHLY}{{1,3}}(?:(?:{_SCORE}) of )?\Z")
-_A_SCORE_OF = _pattern(rf"\b(?:an?|the) (?:\w+ )?(?:{_SCORE}) of \Z")
-_IS_FITTING = _pattern(r" (?:is|seems|would be) (?:\w+ )?(?:appropriate|fair|warranted|justified|assigned|awarded)")
-_BOXED = re.compile(r"\\boxed ?\{[ {]{0,3}\Z")
+_IT_IS = pattern(rf"(?:{_IT}(?:'s| is| should be)|\A) ?{_ADVERB}{_ROUGHLY}{{1,3}}(?:(?:{SCORE}) of )?\Z")
+_OPENS = pattern(r"\W*(?:(?:overall|so|therefore|thus|in (?:summary|short|conclusion)),? )?")
+_A_SCORE_OF = pattern(rf"\b(?:an?|the) (?:\w+ )?(?:{SCORE}) of \Z")
+_IS_FITTING = pattern(
+    r" (?:is|seems|would be) (?!not)(?:\w+ )?(?:appropriate|fair(?:er)?|warranted|justified|assigned|awarded)"
+)
+
+# Numbers that may be scores, though no verdict is recognised: "closer to a 3", "it lands at 3".
+_AS_A_NOUN = pattern(rf"\b(?:an?|level|band|(?:{SCORE}) of) {_ROUGHLY}?\Z")
+_POINTS_TO = pattern(r"(?:\b(?:paragraph|sentence|line|page|problem|question|step|point|year|grade|age)s? |[$£€#])\Z")
+_HAS_ITS_OWN_LABEL = pattern(rf"\W*(?:[0-9]\W+)?(?:(?!(?:{ARTICLE}|that|it)\b)[a-z&/]++ ?){{1,4}}[:(|—-] ?\Z")
+
+# Second thoughts.
+_TURN = pattern(
+    r"(?:^|[.,;(…—-] ?|\b(?:but|or) )(?:(?:(?:actually|wait|no|sorry|oops|hmm|correction|edit|update) ?[,.:!—-]+ ?)+"
+    r"|(?:on (?:reflection|second thought)|looking again|(?:make|scratch) that|I meant?)\b)"
+)
+_AMENDS = pattern(
+    r"(?:\bI(?:'ll|'m|'ve|'d| will| am| have)?|\blet me) (?:\w+ly )?"
+    r"(?:correct|revis|chang|adjust|updat|rais|lower|bump|drop)\w* (?:it|this|that|you|"
+    r"(?:my|the|your) (?:score|grade))\b"
+    r"|(?<!-)\bround(?:s|ed|ing)?\b|\bscore \(?(?:adjusted|for|as|given|considering)\b[^:]*: ?\Z"
+)
 
 # Wording that makes a number something other than the verdict.
-_SENTENCE_START = re.compile(r"\n|[.!?] ")
-_CLAUSE_START = _pattern(r"[,;:]|\b(?:but|so|because)\b")
-_DENIED = _pattern(r"\b(?:not|no|never|cannot|could|might|nor)\b|n't\b")
-_SUPPOSED = _pattern(
-    r"\b(?:if(?! I (?:had|were|must))|unless|had (?:it|you|the)|otherwise|initially|at first|originally|previously"
-    r"|for example|next time|(?:says?|wrote|writes|asks?|asked)(?= ?[:,\"]| that))\b"
+_SENTENCE_START = re.compile(r"\n|(?<=[.!?]) ")
+_CLAUSE_START = pattern(r"[,;:]|\b(?:but|so|because)\b")
+_DENIED = pattern(r"\b(?:not|no|never|cannot|could|might|nor)\b|n't\b")
+_SUPPOSED = pattern(
+    r"\b(?:if(?! I (?:had|were|must))|unless|once you|had (?:it|you|the)|otherwise|potential|initially|at first"
+    r"|originally|previously|for (?:example|instance)|example(?=:)|look like|(?:next|last) time"
+    r"|(?:says?|wrote|writes|asks?|asked)(?= ?[:,\"]| that))\b"
 )
-_ON_CONDITION = _pattern(r" ?,? ?(?:only )?(?:if|unless|to (?:an?|any))\b")
-_WOULD = _pattern(r"\b(?:would|should|will)\b|'d\b")
-_IF_IMPROVED = _pattern(
+_A_GOAL = pattern(r"\b(?:to (?:reach|earn|get|achieve|move|push|raise)|toward|from|short of)\b[^,;.]{0,30}\Z")
+_ON_CONDITION = pattern(r" ?,? ?(?:only )?(?:if|unless|to (?:an?|any)|(?:would )?(?:need|require)s?)\b")
+_WOULD = pattern(r"\b(?:would|should|will)\b|'d\b|'ll\b")
+_IF_IMPROVED = pattern(
     r"\b(?:(?:with|after) (?:more|better|further|stronger|fewer|revis|edit|these|(?:some|a little) (?:more|work|revis))"
     r"|once |by \w+ing)|^(?:fix|add|improve|revise|correct) "
 )
-_FOR_A_PART = _pattern(rf" ?\(?(?:for|in|on) (?:the )?(?:{_CRITERIA}|each)\b")
-_ABOUT_A_PART = _pattern(
-    rf"\W*(?:[0-9]\W+)?(?:(?:(?:as )?for|on|in(?: terms of)?|regarding) (?:the )?(?:{_CRITERIA})\b"
-    rf"|(?:\w+ ){{0,2}}(?:{_CRITERIA})(?: [\w&]+){{0,3}} ?[:(—-])"
-)
-_CRITERION_HEADING = re.compile(
-    r"^[# 0-9.)]{0,12}(?:(?i:criterion|trait) #?[0-9]+:? [^0-9\n]{0,120}[^.0-9\n]"
-    rf"|(?:[A-Z]\w{{0,15}} (?:of |and |& )?)?(?=[A-Z])(?i:{_CRITERIA})"
-    rf"(?:[ ,&/]{{1,3}}(?:and|[A-Z]\w{{0,15}}|{_CRITERIA})){{0,4}}) {{0,3}}:? {{0,3}}$",
-    re.MULTILINE,
+_FOR_A_CRITERION = pattern(rf" ?\(?(?:for|in|on) (?:the )?(?:{CRITERIA}|each)\b")
+# A bare noun names an aspect, "a 5 in enthusiasm"; one with an article gives a reason, "a 4 for its thesis".
+_FOR_AN_ASPECT = pattern(rf" (?:for|in|on) (?!(?:{ARTICLE}|balance|total|\w+ing)\b)[a-z]")
+_CRITERION = pattern(rf"\b(?:{CRITERIA})\b")
+_ABOUT_A_PART = pattern(
+    rf"\W*(?:[0-9]\W+)?(?:(?:(?:as )?for|on|in(?: terms of)?|regarding) (?:the )?(?:{CRITERIA})\b"
+    rf"|(?:\w+ ){{0,2}}(?:{CRITERIA})(?: [\w&]+){{0,3}} ?[:(—-])"
 )
 _COUNTS_SOMETHING = re.compile(
     r"-[A-Za-z]| (?!(?:because|as|since|for|overall|on|due|based|with|which|and|but|given|in|to|or|according|per"
-    r"|using|here|at|out|reflecting|indicating|considering|maybe|perhaps|possibly|total|correct)\b)[a-z]"
+    r"|using|here|at|out|reflecting|indicating|considering|maybe|perhaps|possibly|total|correct|rounded|when|instead)\b)[a-z]"
 )
 _CLAUSE_END = re.compile(r" ?(?:[.,;!\n)\"(—-]|because\b|overall\b|\Z)")
 _DEFINES = re.compile(r" ?[:=-] ?\w")
 
 
-def rank_of_name(name: str) -> Rank | None:
-    """The rank of a label, key or column such as "Overall score". None for "Grammar score" or "max_score"."""
-    words = _WORD.findall(name)
-    label = " ".join(words)
-    if not all(map(_LABEL_WORD.fullmatch, words)) or not _NAMES_A_SCORE.search(label):
-        return None
-    return _emphasis(label)
-
-
-def rank_in_prose(before: str, after: str, *, is_fraction: bool) -> Rank | None:
-    """The rank of a number that stands between these two, whose spaces and line breaks are single."""
+def rank_in_prose(before: str, quantity: Quantity, after: str, *, top: float) -> Rank | None:
+    """The rank of a number between two texts whose spaces and line breaks are single. `top` is the scale's."""
     if _BOXED.search(before):
         return Rank.FINAL
-    if _ON_CONDITION.match(after) or _FOR_A_PART.match(after):
-        return None
-    sentence = _SENTENCE_START.split(before.rstrip("\n"))[-1].replace("\n", " ").lstrip()
-    if _A_SCORE_OF.search(sentence) and _IS_FITTING.match(after) and "not" not in after[:12]:
-        rank: Rank | None = _emphasis(sentence)
-    elif _COUNTS_SOMETHING.match(after):
-        return None
-    else:
-        rank = _after_label(before, after, is_fraction=is_fraction)
-        rank = rank or _in_verdict(sentence + " " * before.endswith("\n"), after)
-    if rank is None or _SUPPOSED.search(sentence) or _DENIED.search(_CLAUSE_START.split(sentence)[-1]):
-        return None
-    if _WOULD.search(sentence) and _IF_IMPROVED.search(sentence + _SENTENCE_START.split(after)[0]):
-        return None
+    sentence_before, sentence = ["", *_SENTENCE_START.split(before.rstrip("\n"))][-2:]
+    sentence = sentence.lstrip() + " " * before.endswith("\n")
     line_above = "".join(before.split("\n")[-2:-1])
-    is_a_part = _ABOUT_A_PART.match(sentence) or has_criterion_heading(line_above)
-    return None if is_a_part and rank < Rank.OVERALL else rank
+    # A turn such as "actually," starts afresh: what was denied or supposed before it no longer holds.
+    *turned, sentence = _TURN.split(sentence)
+    rank = None
+    if _A_SCORE_OF.search(sentence) and _IS_FITTING.match(after):
+        rank = Rank.SAID
+    elif not _COUNTS_SOMETHING.match(after):
+        rank = _after_label(before, quantity, after, top=top) or _in_verdict(sentence.lstrip(), after)
+    amends = bool(turned or _TURN.match(sentence_before) or _AMENDS.search(sentence) or is_amended(sentence))
+    if not (rank or _is_loose(sentence, quantity, after, amends=amends)) or _is_unreal(sentence, after):
+        return None
+    if rank and rank >= Rank.OVERALL and not amends and not _FOR_A_CRITERION.match(after):
+        return rank
+    is_for_a_part = _FOR_A_CRITERION.match(after) or (rank != Rank.LABELLED and _FOR_AN_ASPECT.match(after))
+    if is_for_a_part or _ABOUT_A_PART.match(sentence) or is_criterion_heading(line_above):
+        return rank and Rank.PART
+    if line_above.endswith(":") and _SUPPOSED.search(_SENTENCE_START.split(line_above)[-1]):
+        return Rank.LOOSE
+    if rank and (rank >= Rank.SAID or not amends):
+        return rank
+    if not amends and _A_GOAL.search(sentence):
+        return None
+    is_verdict = _IS_FITTING.match(after) or not _COUNTS_SOMETHING.match(after)
+    return Rank.AMENDED if amends and is_verdict else Rank.LOOSE
 
 
-def has_criterion_heading(text: str) -> bool:
-    return bool(_CRITERION_HEADING.search(text))
+def _is_unreal(sentence: str, after: str) -> bool:
+    """Denied, supposed or quoted."""
+    return bool(
+        _ON_CONDITION.match(after)
+        or _SUPPOSED.search(sentence)
+        or _DENIED.search(_CLAUSE_START.split(sentence)[-1])
+        or (_WOULD.search(sentence) and _IF_IMPROVED.search(sentence + _SENTENCE_START.split(after)[0]))
+    )
 
 
-def _emphasis(words: str) -> Rank:
-    return Rank.FINAL if _IS_FINAL.search(words) else Rank.OVERALL if _IS_OVERALL.search(words) else Rank.STATED
+def _is_loose(sentence: str, quantity: Quantity, after: str, *, amends: bool) -> bool:
+    if _AS_A_NOUN.search(sentence):
+        return not re.match("-[A-Za-z]", after)
+    if _COUNTS_SOMETHING.match(after) or (quantity.spelled and not quantity.top):
+        return False
+    return not _POINTS_TO.search(sentence) and (amends or not _HAS_ITS_OWN_LABEL.match(sentence))
 
 
-def _after_label(before: str, after: str, *, is_fraction: bool) -> Rank | None:
+def _after_label(before: str, quantity: Quantity, after: str, *, top: float) -> Rank | None:
     before = _ASIDE.sub("", before)
-    link = _LABELLED.search(before, max(0, len(before) - _LONGEST_LINK))
+    link = _LINK.search(before, max(0, len(before) - _LONGEST_LINK))
     if not link:
         return None
-    lead, label = _split_label(_LABEL_START.split(before[: link.start()])[-1])
+    lead, label = split_label(_LABEL_START.split(before[: link.start()])[-1])
     ends_clause = _CLAUSE_END.match(after)
     rank = rank_of_name(label)
     if rank is None:
         return Rank.IMPLIED if ends_clause and not lead.strip() and _NAMES_A_RESULT.fullmatch(label) else None
     if link["link"] == " " or label.lower().endswith((" of", " for")):
         # With no colon, "Score 6: ..." may be a line of the rubric, and "Grade 8" a school year.
-        if _WORD.search(lead) or not _BARE_LABEL.fullmatch(label):
+        if WORD.search(lead) or not _BARE_LABEL.fullmatch(label):
             return None
         return Rank.IMPLIED if _DEFINES.match(after) else rank if ends_clause else None
     # "Overall - 2 Things To Fix", or the total in a sum that the student did.
-    if not _HAS_SCORE_WORD.search(label) and not is_fraction and (not ends_clause or "total" in label.lower()):
+    if not _HAS_SCORE_WORD.search(label) and not quantity.top and (not ends_clause or "total" in label.lower()):
         return None
-    if not re.search(r"[^\W\d]", lead) or _HAS_ARTICLE.match(label):
-        return rank
-    # An unknown word straight before "score" narrows it, unless punctuation sets the label apart.
-    if not _SET_APART.search(lead[-3:] + label):
-        return None
-    return Rank.IMPLIED if rank is Rank.STATED else rank
-
-
-def _split_label(clause: str) -> tuple[str, str]:
-    """What comes before the run of label words that ends the clause, and that run."""
-    start = len(clause)
-    for word in reversed(list(_WORD.finditer(clause))):
-        if not _LABEL_WORD.fullmatch(word[0]):
-            break
-        start = word.start()
-    return clause[:start], clause[start:].strip()
+    opens_clause = not re.search(r"[^\W\d]", lead)
+    if not opens_clause and not _HAS_ARTICLE.match(label):
+        # An unknown word straight before "score" narrows it, unless punctuation sets the label apart.
+        return Rank.IMPLIED if _SET_APART.search(lead[-3:] + label) else None
+    if not quantity.top and has_another_meaning(label, quantity.value, top=top):
+        return Rank.IMPLIED
+    if link["verb"]:
+        return Rank.SAID if opens_clause else Rank.IMPLIED
+    return rank
 
 
 def _in_verdict(sentence: str, after: str) -> Rank | None:
     verdict = _I_GIVE.search(sentence) or _IT_EARNS.search(sentence)
-    if not verdict:
-        return Rank.IMPLIED if _IT_IS.search(sentence) and _CLAUSE_END.match(after) else None
-    if _CRITERION.search(verdict[0]):
+    if not (verdict := verdict or (_CLAUSE_END.match(after) and _IT_IS.search(sentence))):
         return None
-    if verdict.groupdict().get("would"):
-        return Rank.IMPLIED
-    return Rank.OVERALL if _IS_OVERALL.match(sentence) else _emphasis(verdict[0])
+    if _CRITERION.search(verdict[0]):
+        return Rank.LOOSE
+    if verdict.re is _I_GIVE:
+        return Rank.SAID
+    # Any lead-in may be a condition or a topic: "Then it earns a 5".
+    is_direct = _OPENS.fullmatch(sentence[: verdict.start()]) and not verdict.groupdict().get("would")
+    return Rank.SAID if is_direct else Rank.IMPLIED
