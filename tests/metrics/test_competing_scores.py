@@ -1,6 +1,10 @@
 """Replies with more than one number that could be the score."""
 
+from collections import Counter
+from pathlib import Path
+
 import pytest
+import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -69,6 +73,7 @@ DISPUTED = [
     "Original score: 3\nAfter my edits:\nScore: 5",
     "Raw score: 3\nAdjusted score: 4",
     '{"score": 3, "adjusted_score": 4}',
+    "Score: 5/6\nScore: 4/6\nScore: 3/6",
     # Criteria, and no score for the whole
     "### Hook\nScore: 5\n### Evidence\nScore: 3",
     "### Hook\nScore: 4\n### Flow\nScore: 4\n### Depth\nScore: 4",
@@ -117,3 +122,12 @@ def test_nothing_that_follows_replaces_an_opening_score(rest):
 @pytest.mark.parametrize("text", ["**Hook**\nScore: 5\nIt grips.\n\n**Flow**\nThe", "1. Hook: sharp. Score: 5\n2. Flo"])
 def test_a_reply_cut_off_after_its_first_section_has_no_score(text):
     assert read(text, Finish.LENGTH).status is Status.TRUNCATED
+
+
+def test_the_manuals_counts_for_the_styled_replies():
+    outcomes = Counter()
+    for score, text in yaml.safe_load(Path(__file__).with_name("styled_replies.yaml").read_bytes()):
+        value = read(text).value
+        assert value in {score, None}, text
+        outcomes["right" if value == score else "declined"] += 1
+    assert outcomes == {"right": 73, "declined": 7}

@@ -50,10 +50,13 @@ def mentions(answer: str, scale: Scale) -> list[Mention]:
 def _under_headings(text: str, found: list[Mention]) -> Iterator[Mention]:
     starts = [each.quantity.span[0] for each in found if each.rank is Rank.PART or each.rank >= Rank.IMPLIED]
     headings = dict(zip(starts, headings_of(text, starts), strict=True))
+    since = 0
     for each in found:
         heading = headings.get(each.quantity.span[0], "")
         if not heading and each.rank is Rank.LABELLED and not each.is_field:
-            heading = lead_of(text, each.quantity.span[0])
+            heading = lead_of(text, each.quantity.span[0], since=since)
+        if each.rank >= Rank.LABELLED:
+            since = each.quantity.end
         named = rank_of_name(heading)
         if named and each.rank is Rank.LABELLED:
             yield replace(each, rank=named)

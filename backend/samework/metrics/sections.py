@@ -34,7 +34,7 @@ def headings_of(text: str, offsets: Sequence[int]) -> Iterator[str]:
         taken = above
 
 
-def lead_of(text: str, offset: int) -> str:
-    """What a labelled score's paragraph says before it, which does the work of a title."""
-    lead = _PARAGRAPH_BREAK.split(text[max(0, offset - _LONGEST_LEAD) : offset].rstrip())[-1]
+def lead_of(text: str, offset: int, *, since: int) -> str:
+    """What a labelled score's paragraph says between the last score and this one. It does the work of a title."""
+    lead = _PARAGRAPH_BREAK.split(text[max(since, offset - _LONGEST_LEAD) : offset].rstrip())[-1]
     return "" if is_about_scoring(lead) or lead.lstrip().startswith("Here") else lead
