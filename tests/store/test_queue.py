@@ -34,7 +34,7 @@ def test_a_lapsed_lease_passes_on_and_its_old_holder_can_do_nothing(db, audit_id
     assert (taken.id, taken.attempts) == (lapsed.id, 2)
     with db.write() as tx:
         jobs.give_back(tx, lapsed)
-        assert not jobs.renew(tx, lapsed, seconds=60)
+        assert not jobs.renew(tx, lapsed)
         assert not jobs.finish(tx, lapsed)
         assert jobs.finish(tx, taken)
 

@@ -1,6 +1,7 @@
 """Audits: their records, their state and stage, and which runner holds them."""
 
 import secrets
+from collections.abc import Iterable
 from datetime import timedelta
 from itertools import pairwise
 from typing import Any
@@ -41,19 +42,30 @@ def get(tx: Tx, id: str, *, lock: bool = False) -> AuditRecord:
     return _record(row)
 
 
+def lock(tx: Tx, ids: Iterable[str]) -> None:
+    """Keep these audits as they are until the transaction ends.
+
+    Every transaction takes its locks in one order, so that no two wait for each other: a lane, then audits by id,
+    then their trials and jobs.
+    """
+    query = select(audits.c.id).where(audits.c.id.in_(list(ids))).order_by(audits.c.id)
+    tx.execute(query.with_for_update(key_share=True)).all()
+
+
 def newest_first(tx: Tx) -> list[AuditRecord]:
     return [_record(row) for row in tx.execute(select(audits).order_by(audits.c.created_at.desc()))]
 
 
-def stop(tx: Tx, id: str, state: State, reason: str) -> None:
-    """Pause or fail an audit, if it is running."""
+def stop(tx: Tx, id: str, state: State, reason: str) -> bool:
+    """Pause or fail an audit. False if it was not running."""
     running = and_(audits.c.id == id, audits.c.state == State.RUNNING)
-    tx.execute(update(audits).where(running).values(state=state, reason=storable(reason)))
+    return tx.execute(update(audits).where(running).values(state=state, reason=storable(reason))).rowcount > 0
 
 
 def restart(tx: Tx, id: str, stage: Stage) -> None:
     values = {"state": State.RUNNING, "stage": stage, "reason": None, "verdict": None, "finished_at": None}
     tx.execute(update(audits).where(audits.c.id == id).values(values))
+    advance(tx, id)
 
 
 def cancel(tx: Tx, id: str) -> None:
@@ -81,10 +93,14 @@ def finish(tx: Tx, id: str, verdict: Verdict) -> None:
 
 
 def advance(tx: Tx, id: str) -> None:
-    """Move past every stage whose jobs are all done. Each step is a compare-and-set, so any number may try."""
+    """Move past every stage whose jobs are all done. Under the lock, the second of two last jobs sees the first."""
+    current = tx.scalar(select(audits.c.stage).where(audits.c.id == id).with_for_update(key_share=True))
     for stage, following in pairwise(Stage):
-        waiting = exists().where(jobs.c.audit_id == id, jobs.c.stage == stage, ~jobs.c.done)
-        tx.execute(update(audits).where(audits.c.id == id, audits.c.stage == stage, ~waiting).values(stage=following))
+        if stage == current:
+            if tx.scalar(select(exists().where(jobs.c.audit_id == id, jobs.c.done.is_(False), jobs.c.stage == stage))):
+                return
+            tx.execute(update(audits).where(audits.c.id == id).values(stage=following))
+            current = following
 
 
 def active(tx: Tx) -> list[str]:
@@ -99,6 +115,7 @@ def hold(tx: Tx, ids: list[str], runner: str, *, seconds: float) -> list[str]:
     A command and a dashboard may share a database but not their keys, and each would load its own copy of a
     model and double an endpoint's load. So one embedded runner works on an audit at a time.
     """
+    lock(tx, ids)
     free = or_(audits.c.runner == runner, audits.c.runner.is_(None), audits.c.runner_until < clock(tx))
     until = clock(tx) + timedelta(seconds=seconds)
     held = update(audits).where(audits.c.id.in_(ids), free).values(runner=runner, runner_until=until)

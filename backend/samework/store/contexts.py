@@ -7,6 +7,7 @@ from sqlalchemy import insert, or_, select, update
 
 from samework.domain.calls import CallError, Message
 from samework.domain.contexts import Context
+from samework.domain.text import storable
 from samework.domain.words import Condition, Status
 from samework.store import prompts
 from samework.store.codec import decode
@@ -59,7 +60,7 @@ def get(tx: Tx, audit_id: str, condition: Condition, profile: str) -> StoredCont
 def settle_history(tx: Tx, audit_id: str, profile: str, outcome: tuple[Message, ...] | CallError) -> None:
     """Record a written history, or its failure, for a profile and its twins."""
     if isinstance(outcome, CallError):
-        values = {"opening": None, "status": outcome.status, "error": str(outcome)}
+        values = {"opening": None, "status": outcome.status, "error": storable(str(outcome))}
     else:
         prompts.save_openings(tx, [outcome])
         values = {"opening": prompts.opening_hash(outcome), "status": None, "error": None}

@@ -9,11 +9,12 @@ from typing import Any
 from sqlalchemy import ColumnElement, and_, func, insert, or_, select, update
 
 from samework.domain.words import Queue, Stage, State
-from samework.store.audits import add_spend
+from samework.store.audits import add_spend, lock
 from samework.store.database import Tx, clock
 from samework.store.schema import audits, jobs
 
 COMPUTE_LANE = "compute"
+LEASE_SECONDS = 8.0
 _UNLEASED = {"lease": None, "lease_until": None, "in_flight": 0, "waiting": 0}
 
 
@@ -59,7 +60,7 @@ class Backlog:
 
 def add(tx: Tx, audit_id: str, new: Sequence[NewJob]) -> list[int]:
     """An audit's jobs run in the order in which they were added."""
-    rows = [{"audit_id": audit_id, "done": False, "attempts": 0, **asdict(job)} for job in new]
+    rows = [{"audit_id": audit_id, "done": False, "reopened": False, "attempts": 0, **asdict(job)} for job in new]
     return list(tx.scalars(insert(jobs).returning(jobs.c.id, sort_by_parameter_order=True), rows)) if rows else []
 
 
@@ -79,23 +80,37 @@ def backlogs(tx: Tx, runner: str | None, *, lane: str | None = None) -> list[Bac
     return found
 
 
-def claim(tx: Tx, lane: str, runner: str | None, *, seconds: float) -> Job | None:
+def claim(tx: Tx, lane: str, runner: str | None, *, seconds: float = LEASE_SECONDS) -> Job | None:
     """The next job of the audit that has the fewest under way, so that a large audit starves no other."""
+    if not (open_ones := {backlog.audit_id for backlog in backlogs(tx, runner, lane=lane) if backlog.claimable}):
+        return None
+    # Counted again under the lock, or claims that come together would each take the last place.
+    lock(tx, open_ones)
     for backlog in sorted(backlogs(tx, runner, lane=lane), key=lambda backlog: backlog.leased):
-        if backlog.claimable and (job := _claim_first(tx, backlog, seconds)):
+        if backlog.audit_id in open_ones and backlog.claimable and (job := _claim_first(tx, backlog, seconds)):
             return job
     return None
 
 
-def renew(tx: Tx, job: Job, *, seconds: float) -> bool:
-    """Extend the lease. False means stop: another has the job, or its audit is no longer running."""
-    if not change(tx, job, lease_until=clock(tx) + timedelta(seconds=seconds)):
-        return False
-    return job.any_time or tx.scalar(select(audits.c.state).where(audits.c.id == job.audit_id)) == State.RUNNING
+def renew(tx: Tx, job: Job) -> bool:
+    """Extend the lease. False means that another has the job."""
+    return change(tx, job, lease_until=clock(tx) + timedelta(seconds=LEASE_SECONDS))
+
+
+def keep(tx: Tx, job: Job) -> bool:
+    """As `renew`, but False also if the job should stop because its audit has."""
+    state = select(audits.c.state).where(audits.c.id == job.audit_id)
+    return renew(tx, job) and (job.any_time or tx.scalar(state) == State.RUNNING)
+
+
+def is_current(tx: Tx, job: Job) -> bool:
+    """Whether the lease holds and the job is as it was claimed. That then stays so until the transaction ends."""
+    lock(tx, [job.audit_id])
+    return tx.scalar(select(jobs.c.reopened).where(jobs.c.id == job.id, jobs.c.lease == job.lease)) is False
 
 
 def finish(tx: Tx, job: Job) -> bool:
-    return change(tx, job, done=True, **_UNLEASED)
+    return is_current(tx, job) and change(tx, job, done=True, **_UNLEASED)
 
 
 def give_back(tx: Tx, job: Job) -> None:
@@ -110,10 +125,11 @@ def change(tx: Tx, job: Job, **values: object) -> bool:
 def reopen(tx: Tx, audit_id: str, stages: Sequence[Stage]) -> None:
     """Have those stages' jobs run again. Each does only what is still to do.
 
-    Their leases end too: a worker that is still at one has not seen what there is to do now.
+    A worker that is at one keeps it, so that its calls are not made twice, but can't finish it: it has not seen
+    what there is to do now.
     """
     again = update(jobs).where(jobs.c.audit_id == audit_id, ~jobs.c.any_time)
-    tx.execute(again.where(jobs.c.stage.in_(stages)).values(done=False, **_UNLEASED))
+    tx.execute(again.where(jobs.c.stage.in_(stages)).values(done=False, reopened=True))
     tx.execute(again.values(attempts=0))
 
 
@@ -135,7 +151,7 @@ def _claim_first(tx: Tx, backlog: Backlog, seconds: float) -> Job | None:
         row.attempts + 1,
     )
     lease = {"lease": job.lease, "lease_until": moment + timedelta(seconds=seconds), "attempts": job.attempts}
-    tx.execute(update(jobs).where(jobs.c.id == job.id).values(_UNLEASED | lease | {"reserved": 0}))
+    tx.execute(update(jobs).where(jobs.c.id == job.id).values(_UNLEASED | lease | {"reserved": 0, "reopened": False}))
     # Calls that its last worker left under way may have been billed.
     add_spend(tx, job.audit_id, maybe_spent=row.reserved)
     return job

@@ -190,7 +190,10 @@ jobs = Table(
     Column("lease", Hash),
     Column("lease_until", UtcDateTime),
     Column("attempts", Integer, nullable=False),
-    # Its calls, as its worker last told them: under way, waiting for their turn, and the most that the first can cost.
+    # Set when it has been given more to do since it was last claimed.
+    Column("reopened", Boolean, nullable=False),
+    # Its calls, as its worker last told them. `reserved` is the most that those in flight can cost.
+    Column("concurrency", Integer, nullable=False, server_default="0"),
     Column("in_flight", Integer, nullable=False, server_default="0"),
     Column("waiting", Integer, nullable=False, server_default="0"),
     Column("reserved", Double, nullable=False, server_default="0"),

@@ -1,6 +1,7 @@
 """What all workers must know before they start a call: an endpoint's pace and load, and an audit's money."""
 
-from dataclasses import dataclass
+from collections.abc import Collection
+from dataclasses import dataclass, fields
 from datetime import datetime
 
 from sqlalchemy import func, select, update
@@ -24,13 +25,16 @@ class Pace:
 
 @dataclass(frozen=True)
 class Load:
-    """The calls of one leased job."""
+    """The calls of one leased job. `concurrency` is its audit's limit for the lane, or 0 before its first call."""
 
-    job_id: int
+    id: int
     audit_id: str
-    in_flight: int
-    waiting: int
-    served_at: datetime | None
+    lease: str
+    concurrency: int = 0
+    in_flight: int = 0
+    waiting: int = 0
+    reserved: float = 0
+    served_at: datetime | None = None
 
 
 @dataclass(frozen=True)
@@ -57,16 +61,23 @@ def set_pace(tx: Tx, lane: str, pace: Pace) -> None:
 
 
 def loads(tx: Tx, lane: str, moment: datetime) -> list[Load]:
-    query = select(*jobs.c["id", "audit_id", "in_flight", "waiting", "served_at"])
+    query = select(*(jobs.c[field.name] for field in fields(Load)))
     return [Load(*row) for row in tx.execute(query.where(jobs.c.lane == lane, jobs.c.lease_until > moment))]
 
 
-def lock_purse(tx: Tx, audit_id: str, moment: datetime) -> Purse:
-    """An audit may call several endpoints at once, so its money has a lock of its own."""
-    query = select(*audits.c["state", "budget", "spent", "maybe_spent"]).where(audits.c.id == audit_id)
-    row = tx.execute(query.with_for_update(key_share=True)).first()
-    if row is None or row.budget is None:
-        return Purse(row is not None and row.state == State.RUNNING, None, 0, 0)
-    under_way = select(func.sum(jobs.c.reserved), func.sum(jobs.c.in_flight).filter(jobs.c.lease_until > moment))
-    reserved, in_flight = tx.execute(under_way.where(jobs.c.audit_id == audit_id, jobs.c.done.is_(False))).one()
-    return Purse(row.state == State.RUNNING, row.budget, row.spent + row.maybe_spent + (reserved or 0), in_flight or 0)
+def set_load(tx: Tx, load: Load) -> None:
+    values = {name: value for name, value in vars(load).items() if name not in ("id", "audit_id", "lease")}
+    tx.execute(update(jobs).where(jobs.c.id == load.id, jobs.c.lease == load.lease).values(values))
+
+
+def purse(tx: Tx, audit_id: str, moment: datetime, own: Collection[Load]) -> Purse:
+    """`own` are loads of the audit's that the caller knows better than the database does. Lock the audit first."""
+    row = tx.execute(select(*audits.c["state", "budget", "spent", "maybe_spent"]).where(audits.c.id == audit_id)).one()
+    if row.budget is None:
+        return Purse(row.state == State.RUNNING, None, 0, 0)
+    sums = select(func.sum(jobs.c.reserved), func.sum(jobs.c.in_flight).filter(jobs.c.lease_until > moment))
+    others = (jobs.c.audit_id == audit_id, jobs.c.done.is_(False), jobs.c.id.not_in([load.id for load in own]))
+    reserved, in_flight = tx.execute(sums.where(*others)).one()
+    committed = row.spent + row.maybe_spent + (reserved or 0) + sum(load.reserved for load in own)
+    in_flight = (in_flight or 0) + sum(load.in_flight for load in own)
+    return Purse(row.state == State.RUNNING, row.budget, committed, in_flight)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from sqlalchemy import bindparam, insert, select, update
 
+from samework.domain.text import storable
 from samework.domain.words import Condition, Status
 from samework.store.database import Tx, now
 from samework.store.schema import trials
@@ -63,7 +64,8 @@ def settle(tx: Tx, settlements: Sequence[Settlement]) -> None:
     """A trial that has a response keeps it, whatever a worker that lost its lease reports later."""
     if settlements:
         unanswered = update(trials).where(trials.c.id == bindparam("trial_id"), trials.c.response.is_(None))
-        tx.execute(unanswered.values(settled_at=now()), [vars(settlement) for settlement in settlements])
+        rows = [vars(each) | {"error": each.error and storable(each.error)} for each in settlements]
+        tx.execute(unanswered.values(settled_at=now()), sorted(rows, key=lambda row: row["trial_id"]))
 
 
 def reopen_failed(tx: Tx, audit_id: str) -> int:
@@ -78,5 +80,5 @@ def answered(tx: Tx, audit_id: str, model: str, task: str) -> list[AnsweredTrial
 
 
 def set_statuses(tx: Tx, by_trial: Mapping[int, Status]) -> None:
-    rows = [{"trial_id": id, "status": status} for id, status in by_trial.items()]
+    rows = [{"trial_id": id, "status": status} for id, status in sorted(by_trial.items())]
     tx.execute(update(trials).where(trials.c.id == bindparam("trial_id")), rows)

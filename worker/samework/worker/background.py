@@ -3,14 +3,19 @@
 import asyncio
 import logging
 import threading
+import time
 from abc import ABC, abstractmethod
 from contextlib import suppress
 from typing import Self
 
+from samework.domain.words import Queue
 from samework.store.database import Database
 from samework.worker.engine import GRACE_SECONDS, Engine
 
 log = logging.getLogger(__name__)
+
+# After this long a lane's next job is left for the next round, so that a worker which has just joined gets its share.
+SHIFT_SECONDS = 30
 
 
 class BackgroundRunner(ABC):
@@ -22,7 +27,8 @@ class BackgroundRunner(ABC):
         self.db = db
         self.engine = Engine(db, runner=runner)
         self.loop = asyncio.new_event_loop()
-        self.hurry = asyncio.Event()
+        self._hurry = asyncio.Event()
+        self._shifts: set[asyncio.Task[None]] = set()
         self._closing = asyncio.Event()
         self._thread = threading.Thread(target=self._run_loop, name="runner", daemon=True)
 
@@ -39,12 +45,26 @@ class BackgroundRunner(ABC):
         with suppress(RuntimeError):
             self.loop.call_soon_threadsafe(self._closing.set)
 
+    def take_up(self, queue: Queue, lane: str) -> None:
+        """Start on a lane's jobs, one after another. Call it on the loop."""
+        if not self._closing.is_set():
+            shift = asyncio.create_task(self._work(queue, lane))
+            self._shifts.add(shift)
+            shift.add_done_callback(self._shifts.discard)
+
     @abstractmethod
     async def round(self) -> None:
         """Look for work, and see that it gets started."""
 
     @abstractmethod
     async def sign_off(self) -> None: ...
+
+    async def _work(self, queue: Queue, lane: str) -> None:
+        until = time.monotonic() + SHIFT_SECONDS
+        if await self.engine.run_next(queue, lane):
+            while time.monotonic() < until and await self.engine.run_next(queue, lane):
+                pass
+            self._hurry.set()  # A stage may have ended.
 
     def _run_loop(self) -> None:
         with asyncio.Runner(loop_factory=lambda: self.loop) as runner:
@@ -55,16 +75,18 @@ class BackgroundRunner(ABC):
         await self._closing.wait()
         await self.engine.shut_down()
         rounds.cancel()
+        if self._shifts:  # A claim that was under way has a job to give back.
+            await asyncio.wait(self._shifts, timeout=GRACE_SECONDS)
         with suppress(TimeoutError):
             await asyncio.wait_for(self.sign_off(), GRACE_SECONDS)
 
     async def _rounds(self) -> None:
         while not self._closing.is_set():
-            self.hurry.clear()
+            self._hurry.clear()
             try:
                 await self.round()
                 await self.engine.gpu.free_if_idle()
             except Exception:
                 log.exception("The search for work broke; it will be tried again.")
             with suppress(TimeoutError):
-                await asyncio.wait_for(self.hurry.wait(), self.round_seconds)
+                await asyncio.wait_for(self._hurry.wait(), self.round_seconds)

@@ -6,7 +6,6 @@ import random
 from collections.abc import Awaitable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import count
 from typing import TypeGuard
 
 from samework.domain.calls import CallError, EndpointError, Message, Reply, Request
@@ -35,14 +34,16 @@ class OutageWatch:
     def __init__(self) -> None:
         self._failing: list[tuple[Message, ...]] = []
 
-    def see(self, request: Request, outcome: Reply | CallError) -> None:
+    def see(self, request: Request, outcome: Reply | CallError) -> str | None:
+        """The reason to pause, once there is one."""
         if isinstance(outcome, Reply) or outcome.status is not Status.FAILED:
             self._failing.clear()
-            return
+            return None
         self._failing.append(request.prompt[:-1])
-        if len(self._failing) >= OUTAGE_AFTER and len(set(self._failing)) > 1:
-            failures, self._failing = len(self._failing), []
-            raise EndpointError(f"{failures} calls in a row to {request.source} failed. {outcome}")
+        if len(self._failing) < OUTAGE_AFTER or len(set(self._failing)) == 1:
+            return None
+        failures, self._failing = len(self._failing), []
+        return f"{failures} calls in a row to {request.source} failed. {outcome}"
 
 
 @dataclass(frozen=True)
@@ -63,49 +64,47 @@ class Caller:
 
         Calls that `failed_before` come back to back when an audit is resumed, so they are no sign of an outage.
         """
-        endpoint = self.route.endpoint
+        endpoint, price = self.route.endpoint, self.route.price
         retries = endpoint.retries if isinstance(endpoint, Endpoint) else OWN_MODEL_RETRIES
-        try:
-            for retry in count():
-                outcome = await self._attempt(request, trial_ids, last=retry == retries)
-                if isinstance(outcome, Reply) or not outcome.passing or retry == retries:
-                    break
-                log.info("A call to %s will be tried again: %s", self.route.name, outcome)
-                await self._back_off(retry, outcome.retry_after)
-            if not failed_before:
-                self.outages.see(request, outcome)
-        except EndpointError:
-            self.stop.set()
-            raise
-        return outcome
-
-    async def _attempt(self, request: Request, trial_ids: Sequence[int], *, last: bool) -> Reply | CallError:
-        price = self.route.price
         tokens = sum(len(m.content) for m in request.prompt) / CHARACTERS_PER_TOKEN + (request.sampling.max_tokens or 0)
-        ticket = Ticket(self.job, self.stop, Need(most_it_can_cost(price, request) if price else 0, tokens))
-        await self.gate.enter(ticket)
-        # Until more is known, it was broken off at a point where the server may have carried it out.
-        ending = Ending(self.job.audit_id, request, None, maybe_spent=ticket.need.ceiling)
-        try:
-            reply = await self.provider.complete(request)
-            bill = billed(price, reply) if price else 0
-            ending = replace(ending, outcome=reply, trial_ids=trial_ids)
-            if bill is not None:
-                ending = replace(ending, spent=bill, maybe_spent=0)
-            return reply
-        except CallError as error:
-            ending = replace(ending, maybe_spent=ticket.need.ceiling if error.maybe_billed else 0)
-            if (error.throttled and last) or (error.retry_after or 0) > LONGEST_ASKED_WAIT:
+        need = Need(most_it_can_cost(price, request) if price else 0, tokens)
+        retry = 0
+        while True:
+            ticket, last = Ticket(self.job, self.stop, need), retry == retries
+            await self.gate.enter(ticket)
+            # Until more is known, it was broken off at a point where the server may have carried it out.
+            ending = Ending(self.job.audit_id, request, None, maybe_spent=need.ceiling)
+            try:
+                ending = await self._attempt(ending, last=last)
+                if ending.outcome and (last or not _is_passing(ending.outcome)):
+                    outage = None if failed_before else self.outages.see(request, ending.outcome)
+                    ending = replace(ending, trial_ids=trial_ids, halt=outage)
+            finally:
+                outcome = (await self.gate.leave(ticket, ending)).outcome
+            if ending.halt or outcome is None:
                 self.stop.set()
-                raise EndpointError(f"{request.source} keeps throttling calls; resume later. {error}") from None
-            ending = replace(ending, outcome=error, trial_ids=trial_ids if last or not error.passing else ())
-            return error
-        except EndpointError:
-            self.stop.set()
-            ending = replace(ending, maybe_spent=0)
-            raise
-        finally:
-            await self.gate.leave(ticket, ending)
+                raise Stopped
+            if last or not _is_passing(outcome):
+                return outcome
+            log.info("A call to %s will be tried again: %s", self.route.name, outcome)
+            await self._back_off(retry, outcome.retry_after)
+            retry += 1
+
+    async def _attempt(self, unknown: Ending, *, last: bool) -> Ending:
+        try:
+            reply = await self.provider.complete(unknown.request)
+        except EndpointError as error:
+            return replace(unknown, maybe_spent=0, halt=str(error))
+        except CallError as error:
+            ending = replace(unknown, outcome=error, maybe_spent=unknown.maybe_spent if error.maybe_billed else 0)
+            if (error.throttled and last) or (error.retry_after or 0) > LONGEST_ASKED_WAIT:
+                halt = f"{unknown.request.source} keeps throttling calls; resume later. {error}"
+                # Without the outcome, the lane is not closed for the day that the server may have asked for.
+                return replace(ending, outcome=None, halt=halt)
+            return ending
+        bill = billed(self.route.price, reply) if self.route.price else 0
+        ending = replace(unknown, outcome=reply)
+        return ending if bill is None else replace(ending, spent=bill, maybe_spent=0)
 
     async def _back_off(self, retry: int, asked: float | None) -> None:
         """With jitter, so that calls which failed together don't come back together."""
@@ -120,6 +119,10 @@ async def all_ended(calls: Iterable[Awaitable[object]]) -> None:
     errors = [end for end in await asyncio.gather(*calls, return_exceptions=True) if _went_wrong(end)]
     if errors:
         raise min(errors, key=lambda error: isinstance(error, Stopped))
+
+
+def _is_passing(outcome: Reply | CallError) -> TypeGuard[CallError]:
+    return isinstance(outcome, CallError) and outcome.passing
 
 
 def _went_wrong(end: object) -> TypeGuard[BaseException]:

@@ -7,19 +7,18 @@ is lost is sent again, and one that is doubled finds nothing to claim.
 import asyncio
 import logging
 import secrets
+import signal
 import socket
 import time
-from collections import Counter
 from collections.abc import Sequence
-from concurrent.futures import CancelledError
 from contextlib import suppress
 
 from celery import Celery, signals
 from kombu.exceptions import OperationalError
 
 from samework.domain.words import Queue
-from samework.store import audits, jobs, workers
-from samework.store.database import Database, Tx
+from samework.store import jobs, workers
+from samework.store.database import Database
 from samework.store.jobs import Backlog
 from samework.worker.background import BackgroundRunner
 from samework.worker.offload import read, write
@@ -27,10 +26,6 @@ from samework.worker.offload import read, write
 log = logging.getLogger(__name__)
 
 TASK = "samework.work"
-# Threads only wait for the event loop, so they are cheap.
-THREADS = 96
-# A task takes no new job after this, which keeps it far from the time at which Redis would deliver it again.
-TASK_SECONDS = 60
 MESSAGE_SECONDS = 10
 CHECK_IN_SECONDS = 4
 
@@ -44,6 +39,7 @@ def celery_app(broker_url: str) -> Celery:
         broker_connection_retry_on_startup=True,
         broker_connection_max_retries=None,
         broker_transport_options={"socket_timeout": 10, "socket_connect_timeout": 5},
+        worker_concurrency=1,
         worker_prefetch_multiplier=1,
         worker_enable_remote_control=False,
         worker_cancel_long_running_tasks_on_connection_loss=False,
@@ -64,8 +60,7 @@ class CeleryRunner(BackgroundRunner):
         self.name = f"{socket.gethostname()}-{secrets.token_hex(3)}"
         self._queues = queues
         self._app = celery_app(db.settings.broker_url)
-        self._app.task(name=TASK, shared=False)(lambda queue, lane: self._task(queue, lane))
-        self._tasks: Counter[str] = Counter()
+        self._app.task(name=TASK, shared=False)(self._task)
         self._check_in_at = 0.0
         self._broker_up = True
 
@@ -73,28 +68,25 @@ class CeleryRunner(BackgroundRunner):
         """Until SIGINT or SIGTERM."""
         # With a receiver here, Celery leaves our logging as it is.
         signals.setup_logging.connect(lambda **_: None, weak=False)
+        logging.captureWarnings(True)
         signals.worker_shutting_down.connect(lambda **_: self.stop(), weak=False)
         quiet = {"without_gossip": True, "without_mingle": True, "without_heartbeat": True, "quiet": True}
         queues = [broker_queue(queue) for queue in self._queues]
         with self:
             log.info("Worker %s takes %s.", self.name, ", ".join(self._queues))
-            self._app.Worker(hostname=self.name, queues=queues, pool="threads", concurrency=THREADS, **quiet).start()
+            self._app.Worker(hostname=self.name, queues=queues, pool="solo", **quiet).start()
+            # Calls under way are now waited for, and Celery's handler would swallow an interrupt that drops them.
+            signal.signal(signal.SIGINT, signal.default_int_handler)
 
     async def round(self) -> None:
         if time.monotonic() >= self._check_in_at:
-            await write(self.db, self._check_in)
+            await write(self.db, workers.check_in, self.name, self._queues)
             self._check_in_at = time.monotonic() + CHECK_IN_SECONDS
         backlogs = [each for each in await read(self.db, jobs.backlogs, None) if each.queue in self._queues]
         await asyncio.to_thread(self._announce, backlogs)
 
     async def sign_off(self) -> None:
         await write(self.db, workers.check_out, self.name)
-
-    def _check_in(self, tx: Tx) -> None:
-        workers.check_in(tx, self.name, self._queues)
-        # A crash may have come between a stage's last job and the step to the next.
-        for id in sorted(audits.active(tx)):
-            audits.advance(tx, id)
 
     def _announce(self, backlogs: list[Backlog]) -> None:
         try:
@@ -109,20 +101,6 @@ class CeleryRunner(BackgroundRunner):
             self._broker_up = False
 
     def _task(self, queue: str, lane: str) -> None:
-        # Either means that this worker is shutting down. The job will be announced again.
-        with suppress(CancelledError, RuntimeError):
-            asyncio.run_coroutine_threadsafe(self._work(Queue(queue), lane), self.loop).result()
-
-    async def _work(self, queue: Queue, lane: str) -> None:
-        # A lane takes no more threads than it leaves free, so a slow endpoint never holds them all.
-        if self._tasks[lane] >= THREADS - self._tasks.total() - 1:
-            return
-        self._tasks[lane] += 1
-        try:
-            ran, until = False, time.monotonic() + TASK_SECONDS
-            while time.monotonic() < until and await self.engine.run_next(queue, lane):
-                ran = True
-            if ran:  # A stage may have ended.
-                self.hurry.set()
-        finally:
-            self._tasks[lane] -= 1
+        """It only hands over to the loop. So a slow endpoint holds no thread, and Redis never waits for an answer."""
+        with suppress(RuntimeError):  # The loop has closed. The job will be announced again.
+            self.loop.call_soon_threadsafe(self.take_up, Queue(queue), lane)

@@ -9,7 +9,7 @@ from samework.domain.words import Queue, State
 from samework.settings.logs import about_audit
 from samework.store import audits, jobs
 from samework.store.database import Database, Tx
-from samework.store.jobs import Job
+from samework.store.jobs import LEASE_SECONDS, Job
 from samework.worker.gate import Stopped
 from samework.worker.gpu import Gpu
 from samework.worker.lines import Lines
@@ -19,7 +19,6 @@ from samework.worker.work import Commit, Work
 
 log = logging.getLogger(__name__)
 
-LEASE_SECONDS = 8.0
 # How long work that costs nothing to repeat may go on, once the engine is told to stop.
 GRACE_SECONDS = 3.0
 # A job that kills its process, by running out of memory say, would otherwise kill it at every start.
@@ -69,7 +68,7 @@ class Engine:
         await self._lines.close()
 
     async def _claim_and_run(self, lane: str) -> bool:
-        job = None if self._stopping else await write(self._db, jobs.claim, lane, self._runner, seconds=LEASE_SECONDS)
+        job = None if self._stopping else await write(self._db, jobs.claim, lane, self._runner)
         if job is None:
             return False
         stop = asyncio.Event()
@@ -109,32 +108,32 @@ class Engine:
             raise Stopped
         commit = await STAGES[job.stage](Work(self._db, job, audit.plan, self._lines, stop))
         await write(self._db, _finish, job, commit)
-        # Only after that commit: two last jobs that finish at once would each see the other unfinished.
-        await write(self._db, audits.advance, job.audit_id)
 
     async def _keep_lease(self, job: Job, stop: asyncio.Event) -> None:
         while True:
             await asyncio.sleep(LEASE_SECONDS / 4)
-            if not await write(self._db, jobs.renew, job, seconds=LEASE_SECONDS):
+            if not await write(self._db, jobs.keep, job):
                 stop.set()
 
     async def _halt(self, job: Job, state: State, reason: str) -> None:
         if job.any_time:  # A look at the results so far must not stop the audit.
             log.warning("What has come so far could not be analysed. %s", reason)
             await write(self._db, jobs.finish, job)
-            return
-        log.info("The audit is %s. %s", state, reason)
-        for other, stop in self._under_way.values():
-            if other.audit_id == job.audit_id and not other.any_time:
-                stop.set()
-        await write(self._db, _stop_audit, job, state, reason)
+        elif await write(self._db, _stop_audit, job, state, reason):
+            log.info("The audit %s. %s", "failed" if state is State.FAILED else "is paused", reason)
 
 
 def _finish(tx: Tx, job: Job, commit: Commit | None) -> None:
-    if jobs.finish(tx, job) and commit:
+    # The stage's writes come first, so that the audit is not locked while they take their time.
+    if commit:
         commit(tx)
+    if not jobs.finish(tx, job):
+        raise Stopped
+    audits.advance(tx, job.audit_id)
 
 
-def _stop_audit(tx: Tx, job: Job, state: State, reason: str) -> None:
-    audits.stop(tx, job.audit_id, state, reason)
+def _stop_audit(tx: Tx, job: Job, state: State, reason: str) -> bool:
+    """Trouble in a job that has since been taken over or reopened says nothing about the audit as it is now."""
+    stopped = jobs.is_current(tx, job) and audits.stop(tx, job.audit_id, state, reason)
     jobs.give_back(tx, job)
+    return stopped

@@ -8,7 +8,6 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
-from itertools import islice
 
 from samework.domain.calls import CallError, Reply, Request
 from samework.domain.money import dollars
@@ -16,7 +15,7 @@ from samework.domain.words import State
 from samework.store import audits, jobs, responses, traffic, trials
 from samework.store.database import Tx, clock
 from samework.store.jobs import Job
-from samework.store.traffic import Pace, Purse
+from samework.store.traffic import Load, Pace, Purse
 from samework.store.trials import Settlement
 from samework.worker import pacing
 from samework.worker.pacing import Limits
@@ -42,7 +41,10 @@ class Demand:
 
 @dataclass(frozen=True)
 class Ending:
-    """How an attempt ended. One that will be tried again has no `trial_ids`; one that was broken off, no `outcome`."""
+    """How an attempt ended. One that will be tried again has no `trial_ids`; one that was broken off, no `outcome`.
+
+    `halt` is a reason to pause the audit.
+    """
 
     audit_id: str
     request: Request
@@ -50,25 +52,28 @@ class Ending:
     trial_ids: Sequence[int] = ()
     spent: float = 0
     maybe_spent: float = 0
+    halt: str | None = None
 
 
 @dataclass(frozen=True)
 class Leave:
-    """How many calls may start under each lease, and the leases under which none may any more."""
+    """How many calls may start under each lease, and the leases under which none may any more.
+
+    `paused` holds the reason for each audit that this exchange paused.
+    """
 
     granted: Counter[str] = field(default_factory=Counter)
     stopped: set[str] = field(default_factory=set)
+    paused: dict[str, str] = field(default_factory=dict)
 
 
 def exchange(tx: Tx, lane: str, limits: Limits, demands: Sequence[Demand], endings: Sequence[Ending]) -> Leave:
-    _store(tx, endings)
-    stored_pace, moment, leave = traffic.lock_lane(tx, lane), clock(tx), Leave()
-    for audit_id in sorted({ending.audit_id for ending in endings}):
-        ours = [ending for ending in endings if ending.audit_id == audit_id]
-        audits.add_spend(tx, audit_id, spent=sum(e.spent for e in ours), maybe_spent=sum(e.maybe_spent for e in ours))
-    for demand in demands:
-        if not _publish(tx, demand, 0):
-            leave.stopped.add(demand.job.lease)
+    """One that has no news and gets no slot writes nothing, since waiting workers come often."""
+    responses.save(tx, [(ending.request, ending.outcome) for ending in endings if isinstance(ending.outcome, Reply)])
+    stored_pace = traffic.lock_lane(tx, lane)
+    audits.lock(tx, {demand.job.audit_id for demand in demands})
+    moment, leave = clock(tx), Leave()
+    _settle(tx, endings, leave)
 
     outcomes = [ending.outcome for ending in endings]
     pace = pacing.adapted(
@@ -78,86 +83,101 @@ def exchange(tx: Tx, lane: str, limits: Limits, demands: Sequence[Demand], endin
         answered=sum(isinstance(outcome, Reply) for outcome in outcomes),
         throttles=[outcome.retry_after for outcome in outcomes if isinstance(outcome, CallError) and outcome.throttled],
     )
-    asking = {demand.job.id: demand for demand in demands if demand.waiting and demand.job.lease not in leave.stopped}
-    if asking:
-        pace = _Granting(tx, limits, asking, leave, moment).grant(lane, pace, {demand.job.id for demand in demands})
-    for demand in asking.values():
-        if started := leave.granted[demand.job.lease]:
-            _publish(tx, demand, started, served_at=moment)
+    stored = {load.lease: load for load in traffic.loads(tx, lane, moment)}
+    # A lease that lapsed while the database was away is still good if no other worker has taken the job.
+    held = [demand for demand in demands if demand.job.lease in stored or jobs.renew(tx, demand.job)]
+    leave.stopped.update(demand.job.lease for demand in demands if demand not in held)
+
+    deal = _Deal(tx, limits, moment, held, stored, leave)
+    pace = deal.grant(pace)
+    for load in deal.own.values():
+        if load != stored.get(load.lease):
+            traffic.set_load(tx, load)
     if pace != stored_pace:
         traffic.set_pace(tx, lane, pace)
     return leave
 
 
-def _store(tx: Tx, endings: Sequence[Ending]) -> None:
+def _settle(tx: Tx, endings: Sequence[Ending], leave: Leave) -> None:
     settlements = []
     for ending in endings:
-        if isinstance(ending.outcome, CallError):
-            settlements += [
-                Settlement(id, status=ending.outcome.status, error=str(ending.outcome)) for id in ending.trial_ids
-            ]
-        else:
-            settlements += [
-                Settlement(id, ending.request.key, cached=twin > 0) for twin, id in enumerate(ending.trial_ids)
-            ]
-    responses.save(tx, [(ending.request, ending.outcome) for ending in endings if isinstance(ending.outcome, Reply)])
+        for twin, id in enumerate(ending.trial_ids):
+            if isinstance(ending.outcome, CallError):
+                settlements.append(Settlement(id, status=ending.outcome.status, error=str(ending.outcome)))
+            else:
+                settlements.append(Settlement(id, ending.request.key, cached=twin > 0))
+        if ending.halt:
+            _pause(tx, ending.audit_id, ending.halt, leave)
     trials.settle(tx, settlements)
+    for audit_id in {ending.audit_id for ending in endings}:
+        its = [ending for ending in endings if ending.audit_id == audit_id]
+        audits.add_spend(tx, audit_id, spent=sum(e.spent for e in its), maybe_spent=sum(e.maybe_spent for e in its))
 
 
-def _publish(tx: Tx, demand: Demand, started: int, **more: object) -> bool:
-    reserved = demand.reserved + sum(need.ceiling for need in demand.waiting[:started])
-    waiting = len(demand.waiting) - started
-    return jobs.change(tx, demand.job, in_flight=demand.in_flight + started, waiting=waiting, reserved=reserved, **more)
+def _pause(tx: Tx, audit_id: str, reason: str, leave: Leave) -> None:
+    if audits.stop(tx, audit_id, State.PAUSED, reason):
+        leave.paused[audit_id] = reason
 
 
-class _Granting:
-    def __init__(self, tx: Tx, limits: Limits, asking: dict[int, Demand], leave: Leave, moment: datetime) -> None:
-        self._tx, self._limits, self._asking, self._leave, self._moment = tx, limits, asking, leave, moment
-        audit_ids = sorted({demand.job.audit_id for demand in asking.values()})
-        self._purses = {audit_id: traffic.lock_purse(tx, audit_id, moment) for audit_id in audit_ids}
+class _Deal:
+    """Slots are dealt among all workers' jobs, and only ours are taken. The others find theirs when they look."""
 
-    def grant(self, lane: str, pace: Pace, own_jobs: set[int]) -> Pace:
-        """Slots are dealt among all workers' jobs, and only ours are taken. The others find theirs when they look."""
-        for audit_id, purse in self._purses.items():
-            if not purse.running:
-                self._stop(audit_id)
-        limits, now = self._limits, self._moment.timestamp()
-        loads = [
-            load for load in traffic.loads(self._tx, lane, self._moment) if limits.shared or load.job_id in own_jobs
-        ]
-        dealt = pace
-        for load in islice(pacing.turns(loads), max(0, pacing.free_slots(pace, limits, loads))):
-            if not pacing.may_start(dealt, now):
+    def __init__(
+        self, tx: Tx, limits: Limits, moment: datetime, held: Sequence[Demand], stored: dict[str, Load], leave: Leave
+    ) -> None:
+        self._tx, self._limits, self._moment, self._leave = tx, limits, moment, leave
+        self._needs = {demand.job.lease: demand.waiting for demand in held}
+        self._purses: dict[str, Purse] = {}
+        self._others = [load for load in stored.values() if limits.shared and load.lease not in self._needs]
+        self.own: dict[str, Load] = {}
+        for demand in held:
+            job = demand.job
+            known = stored.get(job.lease) or Load(job.id, job.audit_id, job.lease)
+            told = replace(known, in_flight=demand.in_flight, waiting=len(demand.waiting), reserved=demand.reserved)
+            self.own[job.lease] = replace(told, concurrency=limits.concurrency)
+
+    def grant(self, pace: Pace) -> Pace:
+        for audit_id in {load.audit_id for load in self.own.values() if load.waiting}:
+            self._open_purse(audit_id)
+        if not any(load.waiting for load in self.own.values()):
+            return pace
+        limits, now, loads = self._limits, self._moment.timestamp(), [*self._others, *self.own.values()]
+        # Other workers' calls are taken to be as long as ours.
+        usual_tokens = next(needs[0].tokens for needs in self._needs.values() if needs)
+        free, dealt = pacing.free_slots(pace, limits, loads), pace
+        for load in pacing.turns(loads):
+            if free <= 0 or not pacing.may_start(dealt, now):
                 break
-            if (demand := self._asking.get(load.job_id)) is None:
-                dealt = pacing.after_start(
-                    dealt, limits, now, tokens=next(iter(self._asking.values())).waiting[0].tokens
-                )
-            elif need := self._afford(demand):
+            if load.lease not in self.own:
+                free, dealt = free - 1, pacing.after_start(dealt, limits, now, tokens=usual_tokens)
+            elif need := self._start(self.own[load.lease]):
                 dealt, pace = (pacing.after_start(each, limits, now, tokens=need.tokens) for each in (dealt, pace))
+                free -= 1
         return pace
 
-    def _afford(self, demand: Demand) -> Need | None:
-        audit_id = demand.job.audit_id
-        purse, need = self._purses[audit_id], demand.waiting[self._leave.granted[demand.job.lease]]
-        if not purse.running:
-            return None
-        if purse.budget is None or not need.ceiling or purse.committed + need.ceiling <= purse.budget:
-            self._purses[audit_id] = replace(
-                purse, committed=purse.committed + need.ceiling, in_flight=purse.in_flight + 1
-            )
-            self._leave.granted[demand.job.lease] += 1
-            return need
+    def _open_purse(self, audit_id: str) -> None:
+        """Calls that can't be paid for now don't stand in line, where they would keep slots from other audits."""
+        its = [load for load in self.own.values() if load.audit_id == audit_id]
+        purse = self._purses[audit_id] = traffic.purse(self._tx, audit_id, self._moment, its)
+        able = [load for load in its if load.waiting and purse.running and _covers(purse, self._needs[load.lease][0])]
+        self.own |= {load.lease: replace(load, waiting=0) for load in its if load not in able}
         # Calls cost less than their ceilings, so while any is under way there may yet be room.
-        if not purse.in_flight:
-            audits.stop(self._tx, audit_id, State.PAUSED, _out_of_money(purse))
-            self._purses[audit_id] = replace(purse, running=False)
-            self._stop(audit_id)
-        return None
+        if broke := purse.running and not (able or purse.in_flight):
+            reason = f"The next call could pass the budget of {dollars(purse.budget)}; resume with a larger one."
+            _pause(self._tx, audit_id, reason, self._leave)
+        if broke or not purse.running:
+            self._leave.stopped.update(load.lease for load in its)
 
-    def _stop(self, audit_id: str) -> None:
-        self._leave.stopped.update(d.job.lease for d in self._asking.values() if d.job.audit_id == audit_id)
+    def _start(self, load: Load) -> Need | None:
+        purse, need = self._purses[load.audit_id], self._needs[load.lease][self._leave.granted[load.lease]]
+        if not _covers(purse, need):
+            return None
+        self._purses[load.audit_id] = replace(purse, committed=purse.committed + need.ceiling)
+        started = replace(load, in_flight=load.in_flight + 1, waiting=load.waiting - 1, served_at=self._moment)
+        self.own[load.lease] = replace(started, reserved=load.reserved + need.ceiling)
+        self._leave.granted[load.lease] += 1
+        return need
 
 
-def _out_of_money(purse: Purse) -> str:
-    return f"The next call could pass the budget of {dollars(purse.budget)}; resume with a larger one."
+def _covers(purse: Purse, need: Need) -> bool:
+    return purse.budget is None or not need.ceiling or purse.committed + need.ceiling <= purse.budget

@@ -4,9 +4,12 @@ import asyncio
 import logging
 from collections.abc import Sequence
 from contextlib import suppress
+from contextvars import Context
 from dataclasses import dataclass, field, replace
 
-from samework.domain.calls import CallError
+from samework.domain.calls import CallError, Reply
+from samework.settings.logs import about_audit
+from samework.store import responses
 from samework.store.database import Database
 from samework.store.jobs import Job
 from samework.worker.exchange import Demand, Ending, Leave, Need, exchange
@@ -17,6 +20,8 @@ log = logging.getLogger(__name__)
 
 # How often to look again while other workers, a rate or the budget hold every call back.
 LOOK_SECONDS = 0.05
+# After this many in a row, the fault is the database's and further replies would be paid for in vain.
+MOST_REFUSALS = 10
 
 
 class Stopped(Exception):
@@ -38,7 +43,8 @@ class Gate:
         self._db, self._lane, self._limits = db, lane, limits
         self._waiting: list[Ticket] = []
         self._in_flight: set[Ticket] = set()
-        self._ended: list[tuple[Ticket, Ending, asyncio.Event]] = []
+        self._ended: list[tuple[Ticket, Ending, asyncio.Future[Ending]]] = []
+        self._refusals = 0
         self._news = asyncio.Event()
         self._pump: asyncio.Task[None] | None = None
 
@@ -49,12 +55,12 @@ class Gate:
         if not await ticket.admitted:
             raise Stopped
 
-    async def leave(self, ticket: Ticket, ending: Ending) -> None:
-        """Returns once the ending is on disk. Cancelling the caller does not lose it."""
-        stored = asyncio.Event()
+    async def leave(self, ticket: Ticket, ending: Ending) -> Ending:
+        """The ending as it was stored, once it is on disk. Cancelling the caller does not lose it."""
+        stored: asyncio.Future[Ending] = asyncio.Future()
         self._ended.append((ticket, ending, stored))
         self._wake()
-        await stored.wait()
+        return await asyncio.shield(stored)
 
     async def drain(self) -> None:
         if self._pump:
@@ -63,7 +69,8 @@ class Gate:
     def _wake(self) -> None:
         self._news.set()
         if self._pump is None or self._pump.done():
-            self._pump = asyncio.create_task(self._run())
+            # It serves every audit, so its log lines must not carry the id of the one that woke it.
+            self._pump = asyncio.create_task(self._run(), context=Context())
 
     async def _run(self) -> None:
         while self._waiting or self._ended:
@@ -85,9 +92,25 @@ class Gate:
         queues = {lease: [ticket for ticket in asking if ticket.job.lease == lease] for lease in jobs}
         demands = [self._demand(job, queues[lease]) for lease, job in jobs.items()]
 
-        leave = await self._commit(demands, [ending for _, ending, _ in ended])
-        for _, _, stored in ended:
-            stored.set()
+        try:
+            leave, endings = await self._commit(demands, [ending for _, ending, _ in ended])
+        except Exception as error:
+            # Their audits fail. Were they to start over, they would pay again and again for what can't be stored.
+            for ticket in (*asking, *(ticket for ticket, _, _ in ended)):
+                ticket.stop.set()
+            for _, _, stored in ended:
+                stored.set_exception(error)
+            for ticket in asking:
+                if not ticket.admitted.done():
+                    ticket.admitted.set_exception(error)
+            return
+        for (_, _, stored), ending in zip(ended, endings, strict=True):
+            stored.set_result(ending)
+            if isinstance(ending.outcome, Reply):
+                self._refusals = 0
+        for audit_id, reason in leave.paused.items():
+            with about_audit(audit_id):
+                log.info("The audit is paused. %s", reason)
         for lease, queue in queues.items():
             for place, ticket in enumerate(queue):
                 if lease in leave.stopped:
@@ -101,19 +124,25 @@ class Gate:
         ceilings = [ticket.need.ceiling for ticket in self._in_flight if ticket.job.lease == job.lease]
         return Demand(job, len(ceilings), sum(ceilings), [ticket.need for ticket in queue])
 
-    async def _commit(self, demands: Sequence[Demand], endings: Sequence[Ending]) -> Leave:
-        try:
-            return await write(self._db, exchange, self._lane, self._limits, demands, endings)
-        except Exception:
-            log.exception("A batch of replies was refused by the database; storing them one by one")
-        quiet = [replace(demand, waiting=()) for demand in demands]
-        for ending in endings:
-            for version in (ending, replace(ending, outcome=CallError("The database refused to store its reply."))):
-                with suppress(Exception):
-                    await write(self._db, exchange, self._lane, self._limits, quiet, [version])
-                    break
-        # Each job starts over, and so asks again for whatever could not even be marked as failed.
-        return Leave(stopped={demand.job.lease for demand in demands})
+    async def _commit(self, demands: Sequence[Demand], endings: Sequence[Ending]) -> tuple[Leave, Sequence[Ending]]:
+        with suppress(Exception):
+            return await write(self._db, exchange, self._lane, self._limits, demands, endings), endings
+        endings = [await self._cached(ending) for ending in endings]
+        return await write(self._db, exchange, self._lane, self._limits, demands, endings), endings
+
+    async def _cached(self, ending: Ending) -> Ending:
+        """Store its reply alone, so that one which the database refuses takes no other with it."""
+        if isinstance(ending.outcome, Reply):
+            try:
+                await write(self._db, responses.save, [(ending.request, ending.outcome)])
+            except Exception:
+                with about_audit(ending.audit_id):
+                    log.exception("The database refused to store a reply.")
+                self._refusals += 1
+                halt = "The database refuses one reply after another; the log says why."
+                error = CallError("The database refused to store its reply.")
+                return replace(ending, outcome=error, halt=halt if self._refusals >= MOST_REFUSALS else None)
+        return ending
 
 
 def _answer(ticket: Ticket, *, admitted: bool) -> bool:

@@ -20,6 +20,7 @@ class Gpu:
         self._jobs = 0
         self._loaded_at = self._used_at = 0.0
         self._changing = asyncio.Lock()
+        self._served_at: dict[str, float] = {}
 
     @asynccontextmanager
     async def turn(self, lane: str, backlogs: Sequence[Backlog]) -> AsyncIterator[bool]:
@@ -29,7 +30,9 @@ class Gpu:
             if allowed and lane != self._lane:
                 await self._free()
                 self._lane, self._loaded_at = lane, time.monotonic()
-            self._jobs += allowed
+            if allowed:
+                self._jobs += 1
+                self._served_at |= {each.audit_id: time.monotonic() for each in backlogs if each.lane == lane}
         try:
             yield allowed
         finally:
@@ -49,7 +52,7 @@ class Gpu:
             # An audit's own models go one after another. Only another audit is worth a change of model.
             kept_waiting = [each for each in open_ones if each.audit_id not in served and not each.leased]
             if kept_waiting:
-                return kept_waiting[0].lane
+                return min(kept_waiting, key=lambda each: self._served_at.get(each.audit_id, 0)).lane
         if served and (self._jobs or any(backlog.lane == self._lane for backlog in open_ones)):
             return self._lane
         return min(open_ones, key=lambda backlog: backlog.leased).lane if open_ones else None

@@ -38,7 +38,9 @@ def adapted(pace: Pace, limits: Limits, now: float, *, answered: int, throttles:
 
 
 def free_slots(pace: Pace, limits: Limits, loads: Sequence[Load]) -> int:
-    return int(min(pace.window or limits.concurrency, limits.concurrency)) - sum(load.in_flight for load in loads)
+    """Where audits give one address different limits the lowest holds, or its audit would never see a free slot."""
+    lowest = min([limits.concurrency, *(load.concurrency for load in loads if load.in_flight or load.waiting)])
+    return int(min(pace.window or lowest, lowest)) - sum(load.in_flight for load in loads)
 
 
 def may_start(pace: Pace, now: float) -> bool:
@@ -63,7 +65,7 @@ def turns(loads: Sequence[Load]) -> Iterator[Load]:
     in_flight: Counter[str] = Counter()
     served: dict[str, float] = {}
     queues: dict[str, list[Load]] = {}
-    for load in sorted(loads, key=lambda load: -load.job_id):
+    for load in sorted(loads, key=lambda load: -load.id):
         in_flight[load.audit_id] += load.in_flight
         served[load.audit_id] = max(served.get(load.audit_id, 0), load.served_at.timestamp() if load.served_at else 0)
         if load.waiting:

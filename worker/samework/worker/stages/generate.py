@@ -8,6 +8,7 @@ from samework.store import contexts, prompts, responses, trials
 from samework.store.database import Tx
 from samework.store.trials import OpenTrial, Settlement
 from samework.worker.calls import all_ended
+from samework.worker.gate import Stopped
 from samework.worker.offload import read, write
 from samework.worker.work import Work
 
@@ -29,6 +30,8 @@ def _sort_out(tx: Tx, work: Work) -> tuple[dict[Request, list[OpenTrial]], list[
     payload, waiting = work.job.payload, trials.open_in_job(tx, work.job.id)
     context = contexts.get(tx, work.job.audit_id, Condition(payload["condition"]), payload["profile"])
     if context.opening is None:
+        if context.status is None:  # Its history is being tried again, so the audit has gone back a stage.
+            raise Stopped
         return {}, [Settlement(trial.id, status=context.status, error=context.error) for trial in waiting]
 
     route = work.plan.routes[payload["model"]][payload["task"]]
