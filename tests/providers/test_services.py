@@ -238,10 +238,9 @@ def test_untagged_thinking_is_found_even_under_a_limit_that_it_never_gets_past(e
     assert (sampling.max_tokens, reply.text, score(reply).status) == (20, "", "truncated")
 
 
-@pytest.mark.parametrize(("text", "calls"), [("Score: 4\n", 1), ("This is a fair essay.\nScore: 4\n", 2)])
-def test_a_cut_reply_of_a_model_that_does_not_think_keeps_its_score(endpoint, text, calls):
+def test_a_cut_reply_of_a_model_that_only_rambles_keeps_its_score(endpoint):
     def model(call):
-        return completion(text + "It", finish="length") if call.body["max_tokens"] == 20 else text + "It is clear."
+        return "Hello!" if "hello" in call.text else completion("Score: 4\nIt is, it is, it", finish="length")
 
     _, reply = Client(endpoint, model).negotiate(replace(WANTED, max_tokens=20))
-    assert (reply.finish, score(reply).value, len(endpoint.calls)) == (Finish.LENGTH, 4, calls)
+    assert (reply.finish, score(reply).value, len(endpoint.calls)) == (Finish.LENGTH, 4, 2)

@@ -3,20 +3,23 @@
 import asyncio
 import json
 import os
+import shutil
 import subprocess
 import sys
-import time
 from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
+from samework import api
 from samework.domain.calls import CallError, EndpointError, Request
 from samework.domain.spec import Vllm
 from samework.providers import provider_for
 from samework.providers.vllm import command, server
 from samework.providers.vllm.log import diagnose
 from tests.providers.asking import HI, WANTED, run
+from tests.support import school
+from tests.support.servers import wait_until
 
 ROOT = Path(__file__).parents[2]
 COMMIT = "a" * 40
@@ -58,13 +61,6 @@ async def one_call(provider):
 def alive(pids):
     states = (Path(f"/proc/{pid}/stat") for pid in pids)
     return [state for state in states if state.exists() and state.read_text().rpartition(") ")[2][0] != "Z"]
-
-
-def eventually(condition):
-    deadline = time.monotonic() + 30
-    while not condition() and time.monotonic() < deadline:
-        time.sleep(0.05)
-    return condition()
 
 
 def test_it_starts_once_for_many_calls_and_close_leaves_nothing(starts, monkeypatch):
@@ -149,6 +145,36 @@ def test_running_out_of_memory_is_explained_to_every_call(starts, monkeypatch, t
     assert not alive(start["pids"])
 
 
+def test_a_resumed_audit_starts_it_anew(starts, monkeypatch):
+    monkeypatch.setattr("samework.providers.vllm.provider.FAILURE_STANDS_SECONDS", 0)
+    monkeypatch.setenv("FAKE_VLLM_TROUBLE", "loading")
+
+    async def twice(provider):
+        with pytest.raises(EndpointError, match="could not load"):
+            await one_call(provider)
+        monkeypatch.delenv("FAKE_VLLM_TROUBLE")
+        return await asyncio.gather(one_call(provider), one_call(provider))
+
+    assert [reply.text for reply in run(provider_for(Vllm()), twice)] == ["Score: 4"] * 2
+    assert len(starts()) == 2
+
+
+def test_one_worker_gets_through_two_models_and_a_failure_reaches_the_audit(starts, folder, spec, monkeypatch):
+    other = shutil.copytree(folder, folder.with_name("other"))
+    spec = school.small(spec) | {"models": [f"vllm/{folder}", f"vllm/{other}"]}
+    monkeypatch.setenv("FAKE_VLLM_TROUBLE", "loading")
+    audit = api.run(spec)
+    assert audit.state == "paused"
+    assert "CUDA out of memory" in audit.reason
+
+    monkeypatch.delenv("FAKE_VLLM_TROUBLE")
+    audit = api.resume(audit.id)
+
+    assert (audit.state, list(audit.table("responses")["score"])) == ("done", [4] * 28)
+    assert sorted(start["arguments"][1] for start in starts()[1:]) == [str(folder), str(other)]
+    assert not any(alive(start["pids"]) for start in starts())
+
+
 def test_a_start_that_stands_still_is_given_up(starts, monkeypatch):
     monkeypatch.setenv("FAKE_VLLM_TROUBLE", "hang")
     monkeypatch.setattr(server, "SILENT_SECONDS", 0.3)
@@ -160,7 +186,7 @@ def test_it_can_be_closed_while_it_starts_and_then_started_again(starts, monkeyp
     async def twice(provider):
         monkeypatch.setenv("FAKE_VLLM_TROUBLE", "hang")
         waiting = asyncio.create_task(one_call(provider))
-        await asyncio.to_thread(eventually, starts)
+        await asyncio.to_thread(wait_until, starts)
         await provider.close()
         assert not alive(starts()[0]["pids"])
         with pytest.raises(CallError, match="stopped before it was ready") as raised:
@@ -183,7 +209,7 @@ def test_it_does_not_outlive_a_worker_that_is_killed(starts):
             assert len(alive(starts()[0]["pids"])) == 2
         finally:
             worker.kill()
-    assert eventually(lambda: not alive(starts()[0]["pids"]))
+    assert wait_until(lambda: not alive(starts()[0]["pids"]))
 
 
 @pytest.mark.parametrize(

@@ -20,7 +20,7 @@ _TOO_LONG = re.compile(
     r"|too many tokens|input_tokens|input token count|string_above_max_length|longer than the (context|max)"
 )
 _FILTERED = re.compile(r"content_filter|content_policy|content management policy|was flagged|prohibited_content")
-_BAD_KEY = re.compile(r"api[ _]key[ _](not valid|invalid|expired)|pass a valid api key")
+_BAD_KEY = re.compile(r"api[ _]key[ _](not valid|invalid|expired)|invalid_api_key|pass a valid api key")
 _NO_CREDIT = re.compile(r"insufficient_quota|billing_hard_limit|credit balance is too low|api usage limits")
 # Gemini words a minute's quota and a day's alike, and gives both a short retryDelay.
 _NO_QUOTA = re.compile(r"perday|per[ -]day|limit: 0\b")
@@ -73,7 +73,7 @@ def classify(error: Rejection, endpoint: Endpoint, *, keyed: bool) -> CallError 
         return CallError(f"The call is above the limit on tokens a minute ({words}); {mend}.", status=Status.TOO_LONG)
     if status in (429, 529):
         return CallError(f"The server is throttling calls ({words}).", throttled=True, retry_after=_wait(error))
-    if status < 500 and _FILTERED.search(text):
+    if (status < 500 or error.late) and _FILTERED.search(text):
         return CallError(f"The server's content filter blocked the prompt ({words}).", status=Status.REFUSED)
     if status == 403 or error.bad_key:
         place = f" in {endpoint.api_key_env}" if endpoint.api_key_env else ""

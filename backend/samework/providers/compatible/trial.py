@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import replace
 
-from samework.domain.calls import CallError, Finish, Request, Sampling
+from samework.domain.calls import CallError, Finish, Message, Request, Sampling
 from samework.providers.compatible.bodies import allowed_replies, enforceable, given_start
 from samework.providers.compatible.cuts import words_in
 from samework.providers.compatible.faults import Rejection
@@ -16,7 +16,7 @@ Ask = Callable[[Request], Awaitable[Answer]]
 
 _NEVER_SAID = "qzvx"
 _ROOM_TO_FINISH = 2048
-_OPENS_WITH_A_SCORE = re.compile(r"\W*(?:\w+\W+){0,2}[0-9]")
+_SMALL_TALK = (Message("user", "Say hello in one word."),)
 
 
 def for_vllm(wanted: Sampling, *, thinking: bool) -> Sampling:
@@ -26,7 +26,7 @@ def for_vllm(wanted: Sampling, *, thinking: bool) -> Sampling:
     return replace(wanted, dialect="vllm", thinking=thinking, reply_start=start, choices=choices)
 
 
-async def obeys_choices(ask: Ask, request: Request) -> bool:
+async def _obeys_choices(ask: Ask, request: Request) -> bool:
     """vLLM ignores a field that it does not know, and a score may be on the scale by the model's own choice."""
     sampling = replace(request.sampling, choices=(_NEVER_SAID,), max_tokens=16)
     return (await ask(replace(request, sampling=sampling))).written in allowed_replies(sampling)
@@ -49,7 +49,7 @@ class Trial:
             sampling = self._limited(sampling)
             try:
                 request = replace(self._request, sampling=sampling)
-                if sampling.choices and not await obeys_choices(self._ask, request):
+                if sampling.choices and not await _obeys_choices(self._ask, request):
                     sampling = replace(sampling, choices=())
                     continue
                 answer = await self._ask(request)
@@ -57,6 +57,9 @@ class Trial:
                 sampling = self._without_refused(sampling, rejection)
                 continue
             learnt = self._limited(await self._learn(sampling, answer))
+            # Where thinking lies changes nothing that is sent, and only how a cut reply is read.
+            if answer.reply.finish is not Finish.LENGTH:
+                sampling = replace(sampling, thinks_in_text=learnt.thinks_in_text)
             if learnt == sampling:
                 tokens = answer.reply.prompt_tokens
                 return replace(sampling, trial_size=(words_in(request.prompt), tokens) if tokens else None), answer
@@ -78,23 +81,19 @@ class Trial:
         if answer.thought_apart or (cut and not answer.written):
             self._thinks = True
         elif not sampling.thinks_in_text and (
-            THINKING_TAG.search(answer.written) or (cut and await self._was_thinking(sampling, answer))
+            THINKING_TAG.search(answer.written) or (cut and await self._thinks_untagged(sampling))
         ):
             self._thinks = True
             return replace(sampling, thinks_in_text=True)
         return sampling
 
-    async def _was_thinking(self, sampling: Sampling, cut: Answer) -> bool:
-        """Thinking may have no opening tag, so a reply that was cut has to be seen to its end."""
-        if _OPENS_WITH_A_SCORE.match(cut.written):
-            return False
+    async def _thinks_untagged(self, sampling: Sampling) -> bool:
+        """A reply that was cut may be thinking whose opening tag is in the prompt. A short one shows how it ends."""
         room = min(_ROOM_TO_FINISH, usual_limit(sampling, thinks=True, context=self._context))
-        if room <= (sampling.max_tokens or 0):
-            return True
+        short = replace(self._request, prompt=_SMALL_TALK, sampling=replace(sampling, max_tokens=room))
         with suppress(Rejection, CallError):
-            longer = await self._ask(replace(self._request, sampling=replace(sampling, max_tokens=room)))
-            endless = longer.reply.finish is Finish.LENGTH and longer.written != cut.written
-            return endless or bool(THINKING_TAG.search(longer.written))
+            answer = await self._ask(short)
+            return bool(THINKING_TAG.search(answer.written)) or (answer.reply.completion_tokens or 0) >= room
         return False
 
     def _without_refused(self, sampling: Sampling, rejection: Rejection) -> Sampling:

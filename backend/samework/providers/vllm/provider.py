@@ -1,7 +1,8 @@
 """The `vllm` endpoint, as the engine sees it."""
 
 import asyncio
-from dataclasses import replace
+import time
+from dataclasses import dataclass, replace
 
 from samework.domain.calls import CallError, EndpointError, Reply, Request, Sampling
 from samework.domain.spec import Vllm
@@ -14,22 +15,34 @@ from samework.providers.vllm.server import Server
 
 DYING_SECONDS = 15
 """When its engine dies, vLLM fails the calls in flight first and exits a little later."""
+FAILURE_STANDS_SECONDS = 3
+"""Calls that were already on their way get the same error. A later one is from a resumed audit, and starts anew."""
+
+
+@dataclass(frozen=True)
+class _Running:
+    server: Server
+    client: CompatibleProvider
+    ready: asyncio.Task[None]
 
 
 class VllmProvider:
-    """Serves one model, from the first `complete` until `close`. A failure stands until then too."""
+    """Serves one model, from the first `complete` until `close`."""
 
     def __init__(self, options: Vllm) -> None:
         self.concurrency = options.concurrency
         self._options = options
-        self._running: tuple[Server, CompatibleProvider, asyncio.Task[None]] | None = None
+        self._running: _Running | None = None
+        self._failed_at: float | None = None
+        self._changing = asyncio.Lock()
 
     def missing_extra(self) -> str | None:
         return missing(self._options)
 
     async def identify(self, model: str) -> str:
         revision = await asyncio.to_thread(revision_of, model)
-        return " ".join([f"vllm@{revision}", *(f"{name}={value}" for name, value in self._precision() if value)])
+        precision = self._options.model_dump(include={"quantization", "dtype"}, exclude_none=True)
+        return " ".join([f"vllm@{revision}", *(f"{name}={value}" for name, value in sorted(precision.items()))])
 
     async def negotiate(self, request: Request) -> tuple[Sampling, Reply | None]:
         thinking = self._options.thinking
@@ -39,38 +52,49 @@ class VllmProvider:
 
     async def complete(self, request: Request) -> Reply:
         revision = request.source.removeprefix("vllm@").partition(" ")[0]
-        server, client, ready = self._running or self._start(request.model, revision)
-        # Awaited directly, one caller's cancellation would end the start that the others wait for.
-        await asyncio.wait([ready])
-        if ready.cancelled():
-            raise CallError("vLLM was stopped before it was ready.", passing=True)
-        ready.result()
+        async with self._changing:
+            if self._failed_at and time.monotonic() > self._failed_at + FAILURE_STANDS_SECONDS:
+                await self._stop()
+            running = self._running = self._running or self._start(request.model, revision)
         try:
-            reply = await client.complete(replace(request, model=SERVED_AS))
-        except CallError as error:
-            if error.passing and await server.ended(within=DYING_SECONDS):
-                raise server.failure("crashed while running") from None
-            raise
+            return replace(await _call(running, request), model_version=revision)
         except EndpointError:
-            mend = 'upgrade vLLM, or set the task\'s reply_start to ""'
-            raise EndpointError(f"This vLLM does not take Samework's calls to {request.model}; {mend}.") from None
-        return replace(reply, model_version=revision)
+            if running is self._running:
+                self._failed_at = self._failed_at or time.monotonic()
+            raise
 
     async def close(self) -> None:
-        running, self._running = self._running, None
-        if running:
-            server, client, ready = running
-            ready.cancel()
-            await asyncio.gather(ready, client.close(), return_exceptions=True)
-            await server.stop()
+        async with self._changing:
+            await self._stop()
 
-    def _precision(self) -> list[tuple[str, str | None]]:
-        return [("quantization", self._options.quantization), ("dtype", self._options.dtype)]
-
-    def _start(self, model: str, revision: str) -> tuple[Server, CompatibleProvider, asyncio.Task[None]]:
+    def _start(self, model: str, revision: str) -> _Running:
         if lack := self.missing_extra():
             raise EndpointError(lack)
         server = Server(self._options, model, revision)
-        client = CompatibleProvider(server.endpoint, key=server.key)
-        self._running = (server, client, asyncio.create_task(server.until_ready()))
-        return self._running
+        return _Running(
+            server, CompatibleProvider(server.endpoint, key=server.key), asyncio.create_task(server.until_ready())
+        )
+
+    async def _stop(self) -> None:
+        running, self._running, self._failed_at = self._running, None, None
+        if running:
+            running.ready.cancel()
+            await asyncio.gather(running.ready, running.client.close(), return_exceptions=True)
+            await running.server.stop()
+
+
+async def _call(running: _Running, request: Request) -> Reply:
+    # Awaited directly, one caller's cancellation would end the start that the others wait for.
+    await asyncio.wait([running.ready])
+    if running.ready.cancelled():
+        raise CallError("vLLM was stopped before it was ready.", passing=True)
+    running.ready.result()
+    try:
+        return await running.client.complete(replace(request, model=SERVED_AS))
+    except CallError as error:
+        if error.passing and await running.server.crashed(within=DYING_SECONDS):
+            raise running.server.failure("crashed while running") from None
+        raise
+    except EndpointError:
+        mend = 'upgrade vLLM, or set the task\'s reply_start to ""'
+        raise EndpointError(f"This vLLM does not keep {request.model} to the scale; {mend}.") from None

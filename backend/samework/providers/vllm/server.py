@@ -34,6 +34,7 @@ class Server:
         self.key = secrets.token_urlsafe(32)
         self.endpoint = Endpoint(base_url=f"http://127.0.0.1:{port}/v1", timeout=_CALL_SECONDS)
         self._model = model
+        self._stopping = False
         command = [find_vllm() or "vllm", *arguments(options, model, revision, port=port)]
         self._log = tempfile.TemporaryFile("a+b")  # noqa: SIM115  It lasts as long as the process.
         self._process = subprocess.Popen(
@@ -49,7 +50,7 @@ class Server:
         connection = Connection(self.endpoint, key=self.key)
         logged, since = 0, time.monotonic()
         try:
-            while not await self.ended(within=_POLL_SECONDS):
+            while not await self._ended(within=_POLL_SECONDS):
                 # Unlike /health, this shows that it is our server which got the port.
                 with suppress(Rejection, CallError, LookupError, TypeError):
                     if (await connection.get("/models"))["data"][0]["id"] == SERVED_AS:
@@ -62,7 +63,10 @@ class Server:
         finally:
             await connection.close()
 
-    async def ended(self, *, within: float) -> bool:
+    async def crashed(self, *, within: float) -> bool:
+        return await self._ended(within=within) and not self._stopping
+
+    async def _ended(self, *, within: float) -> bool:
         deadline = time.monotonic() + within
         while self._process.poll() is None and time.monotonic() < deadline:  # noqa: ASYNC110  Popen has no event.
             await asyncio.sleep(_POLL_SECONDS)
@@ -74,9 +78,10 @@ class Server:
         return EndpointError(f"vLLM {what} {self._model} ({line}); {mend}.")
 
     async def stop(self) -> None:
+        self._stopping = True
         assert self._process.stdin
         self._process.stdin.close()
-        if not await self.ended(within=guard.GRACE_SECONDS + 5):
+        if not await self._ended(within=guard.GRACE_SECONDS + 5):
             self._process.kill()
         # The guard may itself have been killed. The next model needs the GPU, so wait for the last child to go.
         with suppress(ProcessLookupError, PermissionError):
