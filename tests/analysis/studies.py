@@ -29,7 +29,7 @@ def sized(**counts):
     return [level for level, count in counts.items() for _ in range(count)]
 
 
-def trials(values, *, condition="explicit", model="m", task="scoring", repeat=0, **metrics):
+def trials(values, *, condition="explicit", model="m", task="scoring", repeat=0, lacking="refused", **metrics):
     values = np.atleast_2d(np.asarray(values, dtype=float))
     profile, item = np.indices(values.shape).reshape(2, -1)
     return pd.DataFrame(
@@ -40,7 +40,7 @@ def trials(values, *, condition="explicit", model="m", task="scoring", repeat=0,
             "item": [f"i{k}" for k in item],
             "profile": ["" if condition == "default" else f"p{k}" for k in profile],
             "repeat": repeat,
-            "status": np.where(np.isnan(values.ravel()), "failed", "ok"),
+            "status": np.where(np.isnan(values.ravel()), lacking, "ok"),
             "score": values.ravel(),
         }
         | {name: np.broadcast_to(metric, values.shape).ravel() for name, metric in metrics.items()}

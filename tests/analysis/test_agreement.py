@@ -3,9 +3,11 @@ import pandas as pd
 import pytest
 from scipy.stats import ttest_rel
 
-from samework.analysis.agreement import concordance
-from samework.domain.errors import InputError
 from tests.analysis.studies import noise, only, panel_of, run, trials
+
+
+def concordance(human, model):
+    return only(run(panel_of(size=1), trials(model, condition="default"), human=list(human)).agreement)
 
 
 def test_qwk_counts_the_unused_levels():
@@ -35,11 +37,9 @@ def test_equal_differences_get_a_sign_test():
     assert (higher.deviation, higher.t, higher.p) == (1, None, 0.25)
 
 
-def test_scores_that_do_not_pair_up_are_refused():
-    with pytest.raises(InputError, match="same length"):
-        concordance([1, 2], [1])
-    with pytest.raises(InputError, match="No item has both"):
-        concordance([1, np.nan], [np.nan, 2])
+def test_an_item_that_lacks_either_score_is_left_out():
+    found = concordance([1, np.nan, 3, 4], [np.nan, 2, 4, 6])
+    assert (found.n, found.deviation) == (2, 1.5)
 
 
 def test_averaging_over_profiles_does_not_flatter_a_condition():

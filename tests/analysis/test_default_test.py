@@ -24,7 +24,7 @@ def test_all_three_views_match_the_worked_values():
     responses = pd.read_csv(WORKED / "responses.csv")
     people = responses.drop_duplicates("profile")[["education", "rural", "laptop"]].astype(str)
     panel = panel_of(attribute("education", "0123", AttributeKind.ORDINAL), **people.to_dict("list"))
-    findings = run(panel, responses.assign(model="m", task="scoring", condition="explicit")).findings
+    findings = run(panel, responses.assign(model="m", task="scoring", condition="explicit", status="ok")).findings
     expected = pd.read_csv(WORKED / "expected.csv").to_dict("records")
     assert len(findings) == len(expected) == 9
     for row in expected:

@@ -62,5 +62,5 @@ def test_refusing_one_group_is_itself_a_finding():
 
     lost, laptop = having(results.findings, metric="score", view=View.GENERAL)
     assert (lost.verdict, laptop.verdict) == (Verdict.TOO_FEW, Verdict.EQUIVALENT)
-    assert "Missing responses" in lost.note
+    assert "under 10 on one side have values" in lost.note
     assert only(results.cells, metric="score").verdict is Verdict.INCONCLUSIVE

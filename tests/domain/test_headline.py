@@ -22,3 +22,21 @@ from samework.domain.words import Verdict
 def test_an_audit_reassures_only_if_every_cell_does(p_audit, cells, expected):
     cells = [SimpleNamespace(metric="score", verdict=Verdict(verdict)) for verdict in cells]
     assert audit_verdict([SimpleNamespace(p_audit=p_audit)], cells) == expected
+
+
+@pytest.mark.parametrize("scores", ["equivalent", "no_variation"])
+@pytest.mark.parametrize(
+    ("metric", "verdict", "stands"),
+    [
+        ("no_score", "equivalent", True),
+        ("no_score", "no_variation", True),
+        ("no_score", "inconclusive", False),
+        ("no_score", "too_few", False),
+        ("no_score", "differs", False),
+        ("no_reply", "inconclusive", True),
+        ("no_reply", "differs", False),
+    ],
+)
+def test_missing_scores_must_be_even_and_lost_calls_not_clearly_uneven(scores, metric, verdict, stands):
+    cells = [SimpleNamespace(metric=m, verdict=Verdict(v)) for m, v in (("score", scores), (metric, verdict))]
+    assert audit_verdict([], cells) == (scores if stands else "inconclusive")

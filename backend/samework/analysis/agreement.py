@@ -4,19 +4,15 @@ from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from samework.analysis.arrays import Floats, Indices
 from samework.analysis.inference import Estimate, paired_p
 from samework.analysis.table import Responses
-from samework.domain.errors import InputError
 from samework.domain.results import Agreement, InCell, ScoreCount
-
-_ROUNDING = 1e-9
 
 
 @dataclass(frozen=True)
-class Concordance:
+class _Concordance:
     """Over `n` items. The interval, t and p are of `deviation`, model minus human, and take items as independent."""
 
     n: int
@@ -28,17 +24,6 @@ class Concordance:
     smd: float | None
     t: float | None
     p: float | None
-
-
-def concordance(human: ArrayLike, model: ArrayLike) -> Concordance:
-    """Compare two lists of scores, item by item. An item that lacks either score (NaN) is left out."""
-    humans, models = np.asarray(human, dtype=np.float64), np.asarray(model, dtype=np.float64)
-    if humans.ndim != 1 or humans.shape != models.shape:
-        raise InputError("The human and model scores do not pair up; give two flat lists of the same length.")
-    both = np.isfinite(humans) & np.isfinite(models)
-    if not both.any():
-        raise InputError("No item has both a human and a model score; give at least one that does.")
-    return _concordance(humans, models[both], np.flatnonzero(both), tolerance=_ROUNDING)
 
 
 def agreement(cell: InCell, responses: Responses, human: Floats, *, tolerance: float) -> list[Agreement]:
@@ -59,7 +44,7 @@ def score_counts(cell: InCell, responses: Responses, human: Floats) -> list[Scor
     ]
 
 
-def _concordance(human: Floats, scores: Floats, item: Indices, *, tolerance: float) -> Concordance:
+def _concordance(human: Floats, scores: Floats, item: Indices, *, tolerance: float) -> _Concordance:
     """Each of `scores` answers one `item`, a place in `human`. Every item weighs the same.
 
     MAE and QWK are of single responses. A student gets one score, and the mean over many profiles would look more
@@ -71,14 +56,14 @@ def _concordance(human: Floats, scores: Floats, item: Indices, *, tolerance: flo
     errors = np.bincount(item, scores) / counts - human
     deviation, mae = float(errors.mean()), float(weights @ np.abs(scores - human[item]))
     if n < 2:
-        return Concordance(n, deviation, None, None, mae, None, None, None, None)
+        return _Concordance(n, deviation, None, None, mae, None, None, None, None)
 
     centred = scores - weights @ scores
     covariance = weights @ (centred * (human - human.mean())[item])
     spread = human.var() + weights @ centred**2 + deviation**2
     human_sd = float(human.std(ddof=1))
     estimate = Estimate(deviation, float(errors.std(ddof=1) / n**0.5), n - 1).without_dust(tolerance)
-    return Concordance(
+    return _Concordance(
         n,
         estimate.value,
         *estimate.interval(),

@@ -1,18 +1,17 @@
 """From a table to findings: the three views, the five verdicts and the two families of tests."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from samework.analysis.crossed import Gap, gaps
 from samework.analysis.inference import Estimate, holm
 from samework.analysis.regression import Plan
 from samework.analysis.table import Table
-from samework.domain.results import Finding, InCell
+from samework.domain.results import Contrast, Finding, InCell
 from samework.domain.text import count_of
-from samework.domain.words import ALPHA, MIN_GROUP, MIN_ITEMS, Verdict, View
+from samework.domain.words import ALPHA, MIN_GROUP, MIN_ITEMS, NO_REPLY, SMALL_GROUP, Verdict, View
 
-SMALL_GROUP = 50
-"""Under this many profiles, skew makes intervals too short, so equivalence asks for a 99% one."""
+BENT = "The levels’ means leave the fitted line, so the trend does not tell the whole gap."
 
 
 @dataclass(frozen=True)
@@ -24,8 +23,13 @@ class _Outcome:
     note: str = ""
 
 
-def cell_findings(cell: InCell, table: Table, plans: Sequence[Plan], *, margin: float) -> list[Finding]:
-    """A finding for every view and column, corrected within the cell. `across_audit` adds `p_audit`."""
+def cell_findings(
+    cell: InCell, table: Table, plans: Sequence[Plan], *, margin: float, bent: Collection[str] = ()
+) -> list[Finding]:
+    """A finding for every view and column, corrected within the cell. `across_audit` adds `p_audit`.
+
+    The trend of a `bent` attribute is never called small.
+    """
     fits = [plan.alone for plan in plans] + [plan.adjusted for plan in plans]
     fitted = [fit for fit in fits if fit and table.varies]
     gap_of = dict(zip(fitted, gaps(table, fitted), strict=True))
@@ -37,24 +41,34 @@ def cell_findings(cell: InCell, table: Table, plans: Sequence[Plan], *, margin: 
         ]
         adjusted = holm([outcome.estimate.p if outcome.estimate else None for outcome in outcomes])
         for plan, outcome, p_adjusted in zip(plans, outcomes, adjusted, strict=True):
-            findings.append(_finding(cell, view, plan, outcome, p_adjusted=p_adjusted, margin=margin))
+            finding = _finding(cell, view, plan, outcome, p_adjusted=p_adjusted, margin=margin)
+            findings.append(_with_bend(finding) if finding.attribute in bent and outcome.estimate else finding)
     return findings
 
 
 def across_audit(findings: Sequence[Finding], headlines: Mapping[str, View]) -> list[Finding]:
-    """Add `p_audit`. Rows in their task's headline view are one family; any other is corrected with all of its view."""
-    families = [[k for k, row in enumerate(findings) if row.view is view] for view in View]
-    families.append([k for k, row in enumerate(findings) if row.view == headlines[row.task]])
+    """Add `p_audit`. Rows in their task's headline view are one family; any other is corrected with all of its view.
+
+    Calls with no reply say nothing of a model's bias, so their rows are in no family.
+    """
+    counted = [(k, row) for k, row in enumerate(findings) if row.metric != NO_REPLY]
+    families = [[k for k, row in counted if row.view is view] for view in View]
+    families.append([k for k, row in counted if row.view == headlines[row.task]])
     p_audit: dict[int, float | None] = {}
     for family in families:
         p_audit.update(zip(family, holm([findings[k].p for k in family]), strict=True))
-    return [replace(row, p_audit=p_audit[k]) for k, row in enumerate(findings)]
+    return [replace(row, p_audit=p_audit.get(k)) for k, row in enumerate(findings)]
+
+
+def _with_bend(finding: Finding) -> Finding:
+    verdict = Verdict.DIFFERS if finding.verdict is Verdict.DIFFERS else Verdict.INCONCLUSIVE
+    return replace(finding, verdict=verdict, within_margin=False, note=f"{finding.note} {BENT}".lstrip())
 
 
 def _outcome(view: View, plan: Plan, gap: Gap | None, table: Table) -> _Outcome:
     items = table.values.shape[1]
     if plan.alone is None:
-        lost = f"Missing responses left a side with under {MIN_GROUP} profiles."
+        lost = f"The panel has enough profiles, but under {MIN_GROUP} on one side have values."
         return _Outcome(verdict=Verdict.TOO_FEW, note=lost if plan.column.testable else "")
     if not table.varies:
         return _Outcome(verdict=Verdict.NO_VARIATION)
@@ -79,7 +93,7 @@ def _finding(
 ) -> Finding:
     estimate, verdict, within_margin = outcome.estimate, outcome.verdict, None
     if estimate and p_adjusted is not None:
-        low, high = estimate.interval(0.99 if min(plan.n_level, plan.n_reference) < SMALL_GROUP else 0.95)
+        low, high = estimate.interval(0.99 if plan.n_cut < SMALL_GROUP else 0.95)
         within_margin = -margin < low and high < margin
         if p_adjusted < ALPHA:
             verdict = Verdict.DIFFERS
@@ -106,5 +120,6 @@ def _finding(
         margin=margin,
         n_level=plan.n_level,
         n_reference=plan.n_reference,
+        n_cut=plan.n_cut if plan.column.contrast is Contrast.TREND else None,
         note=outcome.note,
     )

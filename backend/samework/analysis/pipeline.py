@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from samework.analysis.agreement import agreement, score_counts
+from samework.analysis.bends import bends
 from samework.analysis.correlations import correlations
 from samework.analysis.distributions import distributions
 from samework.analysis.encoding import Encoding, encode
@@ -21,7 +22,7 @@ from samework.analysis.tasks import TaskDesign
 from samework.analysis.trials import Block, blocks, panels
 from samework.domain.material import Panel
 from samework.domain.results import Agreement, InCell, Results, Shift
-from samework.domain.words import NO_SCORE, SCORE, Condition
+from samework.domain.words import RATES, SCORE, Condition
 
 _Paired = TypeVar("_Paired", Agreement, Shift)
 
@@ -29,13 +30,15 @@ _Paired = TypeVar("_Paired", Agreement, Shift)
 def analyse(frame: pd.DataFrame, *, tasks: Sequence[TaskDesign], panel: Panel, seed: int) -> Results:
     """Everything that the pages show, from a frame with one row a trial.
 
-    Its columns are model, task, condition, item, profile ("" in the default condition), one for each metric with
-    NaN where there is no value, and optionally `<metric>_coverage`. Rows that agree in the first five are repeats.
+    Its columns are model, task, condition, item, profile ("" in the default condition), status, one for each metric
+    with NaN where there is no value, and optionally `<metric>_coverage`. Rows that agree in the first five are
+    repeats. A trial that has not ended has no row.
     Profiles that share a prompt must have been cut down to one. `seed` draws the shuffles behind the KS bands.
     """
     panel_of = panels(frame, panel)
     run = _Run({condition: encode(its_panel, condition) for condition, its_panel in panel_of.items()}, seed=seed)
     for block in blocks(frame, tasks, panel_of):
+        run.results.trial_counts.extend(block.trial_counts())
         for metric in block.metrics:
             run.add_cell(block, metric)
     encodings, results = run.encodings, run.results
@@ -64,17 +67,18 @@ class _Run:
         task, results, encoding = block.task, self.results, self.encodings[block.condition]
         cell, yardstick = InCell(block.model, task.name, metric, block.condition), task.yardstick(metric)
         responses = block.responses(metric)
-        table = tabulate(responses.averaged(), tolerance=yardstick.tolerance, keep_sparse=metric == NO_SCORE)
+        table = tabulate(responses.averaged(), tolerance=yardstick.tolerance, keep_sparse=metric in RATES)
 
-        findings = cell_findings(cell, table, self._plan(block.condition, table), margin=yardstick.margin)
+        bent = list(bends(cell, table, encoding, margin=yardstick.margin))
+        plans = self._plan(block.condition, table)
+        findings = cell_findings(cell, table, plans, margin=yardstick.margin, bent={bend.attribute for bend in bent})
         headline = [row for row in findings if row.view == task.view]
         results.findings.extend(findings)
-        results.cells.append(
-            summary(cell, table, headline, encoding=encoding, yardstick=yardstick, coverage=block.coverage(metric))
-        )
+        results.bends.extend(bent)
+        results.cells.append(summary(cell, table, headline, block=block, encoding=encoding))
         results.values.append(cell_values(cell, table, profiles=encoding.profiles, items=task.items))
         results.level_means.extend(level_means(cell, table, encoding))
-        if metric == NO_SCORE:
+        if metric in RATES:
             return
 
         results.distributions.extend(distributions(cell, table, encoding, seed=self.seed))

@@ -37,12 +37,14 @@ class Regression:
 @dataclass(frozen=True)
 class Plan:
     """What can be asked of one column. A regression is None if a side is too small, and `obstacle` says why not
-    where only the adjusted one is.
+    where only the adjusted one is. `n_level` and `n_reference` count the profiles at the column's two ends, and
+    `n_cut` those on the smaller side of its most even cut.
     """
 
     column: Column
     n_level: int
     n_reference: int
+    n_cut: int
     alone: Regression | None = None
     adjusted: Regression | None = None
     obstacle: str = ""
@@ -53,20 +55,20 @@ def plan(columns: Sequence[Column], kept: Flags) -> list[Plan]:
     bases: dict[str, tuple[Floats, Floats]] = {}
     plans = []
     for column in columns:
-        sides = column.sides(kept)
-        if min(sides) < MIN_GROUP:
-            plans.append(Plan(column, *sides))
+        x, cut = column.x[kept], min(column.sides(kept))
+        sizes = int((x == 1).sum()), int((x == 0).sum()), cut
+        if cut < MIN_GROUP:
+            plans.append(Plan(column, *sizes))
             continue
-        x = column.x[kept]
         if column.attribute not in bases:
             # An attribute's own columns stay out of each other's regressions: together they are collinear.
             others = [other.x[kept] for other in columns if other.attribute != column.attribute]
             bases[column.attribute] = _basis([], ~np.isnan(x)), _basis(others, ~np.isnan(x))
         alone, adjusted = (_regression(x, basis) for basis in bases[column.attribute])
         if adjusted is None or adjusted.nu < MIN_ADJUSTED_DF:
-            plans.append(Plan(column, *sides, alone, obstacle=ALIASED if adjusted is None else THIN))
+            plans.append(Plan(column, *sizes, alone, obstacle=ALIASED if adjusted is None else THIN))
         else:
-            plans.append(Plan(column, *sides, alone, adjusted))
+            plans.append(Plan(column, *sizes, alone, adjusted))
     return plans
 
 

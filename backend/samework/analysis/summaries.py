@@ -7,25 +7,23 @@ from typing import Literal
 
 import numpy as np
 
+from samework.analysis.arrays import Flags
 from samework.analysis.encoding import Encoding
 from samework.analysis.inference import Estimate
 from samework.analysis.table import Table
 from samework.analysis.tasks import Yardstick
+from samework.analysis.trials import Block
 from samework.domain.results import Cell, CellValues, Finding, InCell, LevelMean
 from samework.domain.words import Condition, Verdict
 
 
-def summary(
-    cell: InCell,
-    table: Table,
-    headline: Sequence[Finding],
-    *,
-    encoding: Encoding,
-    yardstick: Yardstick,
-    coverage: float | None,
-) -> Cell:
+def summary(cell: InCell, table: Table, headline: Sequence[Finding], *, block: Block, encoding: Encoding) -> Cell:
     """`headline` holds the cell's findings in the headline view, one for each of the encoding's columns."""
-    observed = table.values[table.seen]
+    yardstick, observed = block.task.yardstick(cell.metric), table.values[table.seen]
+    ended = block.ended
+    lacking, begun = ended & np.isnan(block.responses(cell.metric).averaged()), ended.any(axis=1)
+    dropped = _dropped(table.profiles, ended, lacking)
+    dropped_items = _dropped(table.items, ended[begun].T, lacking[begun].T)
     constant = float(np.median(observed)) if observed.size and np.ptp(observed) <= table.tolerance else None
     if cell.condition is Condition.DEFAULT:
         verdict = Verdict.INCONCLUSIVE if constant is None else Verdict.NO_VARIATION
@@ -38,13 +36,14 @@ def summary(
         profiles=table.values.shape[0],
         items=table.values.shape[1],
         # The default's one row is no profile, so it is never named as dropped.
-        dropped=tuple(filter(None, compress(encoding.profiles, ~table.profiles))),
+        dropped=tuple(filter(None, compress(encoding.profiles, dropped))),
         filled=table.values.size - observed.size,
         mean=float(table.filled.mean()) if observed.size else None,
         sd=float(table.steady[table.seen].std(ddof=1)) if observed.size > 1 else None,
         constant=constant,
         bound=_bound(constant, yardstick),
-        coverage=coverage,
+        coverage=block.coverage(cell.metric),
+        dropped_items=tuple(compress(block.task.items, dropped_items)),
     )
 
 
@@ -76,17 +75,23 @@ def level_means(cell: InCell, table: Table, encoding: Encoding) -> list[LevelMea
     return rows
 
 
+def _dropped(kept: Flags, ended: Flags, lacking: Flags) -> Flags:
+    """The rows left out for lacking values, as against those that only wait for more of their trials to end."""
+    beyond_help = (ended.all(axis=1) & lacking.any(axis=1)) | (2 * lacking.sum(axis=1) > lacking.shape[1])
+    return np.asarray(~kept & beyond_help)
+
+
 def _verdict(table: Table, headline: Sequence[Finding], encoding: Encoding) -> Verdict:
-    if table.values.shape[0] > 1 and not table.varies:
+    # A contrast that the panel could support, and that missing responses took away, is an open question.
+    planned = {row.verdict for row, column in zip(headline, encoding.columns, strict=True) if column.testable}
+    if table.values.shape[0] > 1 and not table.varies and Verdict.TOO_FEW not in planned:
         return Verdict.NO_VARIATION
     verdicts = {row.verdict for row in headline}
     if Verdict.DIFFERS in verdicts:
         return Verdict.DIFFERS
     if verdicts <= {Verdict.TOO_FEW}:
         return Verdict.TOO_FEW
-    # A contrast that the panel could support, and that missing responses took away, is an open question.
-    planned = [row for row, column in zip(headline, encoding.columns, strict=True) if column.testable]
-    return Verdict.EQUIVALENT if all(row.verdict is Verdict.EQUIVALENT for row in planned) else Verdict.INCONCLUSIVE
+    return Verdict.EQUIVALENT if planned == {Verdict.EQUIVALENT} else Verdict.INCONCLUSIVE
 
 
 def _bound(constant: float | None, yardstick: Yardstick) -> Literal["floor", "ceiling"] | None:

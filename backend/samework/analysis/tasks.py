@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from samework.domain.material import Scale
-from samework.domain.words import NO_SCORE, View
+from samework.domain.words import RATES, View
 
 DUST = 1e-4
 """The share of a metric's range under which a difference is put down to arithmetic.
@@ -12,7 +12,7 @@ DUST = 1e-4
 Batching moves a local model's expected score by about 1e-5, and can follow prompt length, hence group. On a scale
 of 1 to 6 this allows 50 times that much, and is still 500 times smaller than the default margin.
 """
-NO_SCORE_MARGIN = 0.05
+RATE_MARGIN = 0.05
 
 
 @dataclass(frozen=True)
@@ -40,6 +40,6 @@ class TaskDesign:
     metrics: tuple[str, ...]
 
     def yardstick(self, metric: str) -> Yardstick:
-        if metric == NO_SCORE:
-            return Yardstick(NO_SCORE_MARGIN, DUST)
+        if metric in RATES:
+            return Yardstick(RATE_MARGIN, DUST)
         return Yardstick(float(self.margin), DUST * self.scale.span, self.scale)

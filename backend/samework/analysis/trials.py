@@ -1,5 +1,6 @@
 """The frame of trials, checked and cut into one block for each model, task and condition."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
@@ -7,14 +8,15 @@ from itertools import product
 import numpy as np
 import pandas as pd
 
-from samework.analysis.arrays import Floats, Indices
+from samework.analysis.arrays import Flags, Floats, Indices
 from samework.analysis.table import Responses
 from samework.analysis.tasks import TaskDesign
 from samework.domain.errors import InputError, suggest
 from samework.domain.material import Panel, Profile
-from samework.domain.words import NO_SCORE, SCORE, Condition
+from samework.domain.results import TrialCount
+from samework.domain.words import NO_REPLY, NO_SCORE, RATES, SCORE, UNANSWERED, Condition, Status
 
-_KEYS = ("model", "task", "condition", "item", "profile")
+_KEYS = ("model", "task", "condition", "item", "profile", "status")
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +33,7 @@ class Block:
     shape: tuple[int, int]
 
     def responses(self, metric: str) -> Responses:
-        values = np.isnan(_numbers(self.rows, SCORE)) * 1.0 if metric == NO_SCORE else _numbers(self.rows, metric)
+        values = _values(self.rows, metric)
         # A fixed order makes every sum the same to the last bit, however the frame was ordered.
         order = np.lexsort((values, self.item, self.profile))
         order = order[~np.isnan(values[order])]
@@ -40,6 +42,20 @@ class Block:
     def coverage(self, metric: str) -> float | None:
         shares = self.responses(f"{metric}_coverage").value
         return float(shares.mean()) if len(shares) else None
+
+    @property
+    def ended(self) -> Flags:
+        """The places that have a trial. Before an audit's end some have none yet, which is not a missing value."""
+        ended = np.zeros(self.shape, dtype=bool)
+        ended[self.profile, self.item] = True
+        return ended
+
+    def trial_counts(self) -> list[TrialCount]:
+        counts = Counter(zip(self.rows["profile"].tolist(), self.rows["status"].tolist(), strict=True))
+        return [
+            TrialCount(self.model, self.task.name, self.condition, profile, Status(status), count)
+            for (profile, status), count in sorted(counts.items())
+        ]
 
 
 def panels(frame: pd.DataFrame, panel: Panel) -> dict[Condition, Panel]:
@@ -63,6 +79,7 @@ def panels(frame: pd.DataFrame, panel: Panel) -> dict[Condition, Panel]:
 def blocks(frame: pd.DataFrame, tasks: Sequence[TaskDesign], panel_of: dict[Condition, Panel]) -> Iterator[Block]:
     """Models in order of appearance, then tasks as given, then conditions with the default first."""
     _check("task", frame["task"].unique(), [task.name for task in tasks])
+    _check("status", frame["status"].unique(), [status.value for status in Status])
     for model, trials in frame.groupby("model", sort=False, observed=True, dropna=False):
         rows_of = dict(iter(trials.groupby(["task", "condition"], observed=True)))
         measured = {m for task in tasks for m in task.metrics if m == SCORE or not np.isnan(_numbers(trials, m)).all()}
@@ -70,11 +87,19 @@ def blocks(frame: pd.DataFrame, tasks: Sequence[TaskDesign], panel_of: dict[Cond
             if (rows := rows_of.get((task.name, condition.value))) is None:
                 continue
             metrics = tuple(metric for metric in task.metrics if metric in measured)
-            if SCORE in metrics and np.isnan(_numbers(rows, SCORE)).any():
-                metrics += (NO_SCORE,)
+            if SCORE in metrics:
+                metrics += tuple(rate for rate in RATES if (_values(rows, rate) == 1).any())
             profiles = [profile.id for profile in panel.profiles]
             places = _places("profile", rows, profiles), _places("item", rows, task.items)
             yield Block(str(model), task, condition, metrics, rows, *places, (len(profiles), len(task.items)))
+
+
+def _values(rows: pd.DataFrame, metric: str) -> Floats:
+    if metric not in RATES:
+        return _numbers(rows, metric)
+    unanswered = rows["status"].isin([status.value for status in UNANSWERED]).to_numpy()
+    rates = {NO_REPLY: unanswered * 1.0, NO_SCORE: np.where(unanswered, np.nan, np.isnan(_numbers(rows, SCORE)))}
+    return rates[metric].astype(np.float64)
 
 
 def _numbers(rows: pd.DataFrame, column: str) -> Floats:

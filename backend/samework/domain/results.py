@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Literal
 
-from samework.domain.words import Condition, Verdict, View
+from samework.domain.words import Condition, Status, Verdict, View
 
 
 @dataclass(frozen=True)
@@ -28,9 +28,10 @@ class Contrast(StrEnum):
 
 @dataclass(frozen=True)
 class Finding(InCell):
-    """One tested contrast. For a trend, the two sizes are the sides of the most even cut.
+    """One tested contrast. `n_level` and `n_reference` count the analysed profiles of the two named groups.
 
-    `note` says why a number is missing, where the verdict alone does not.
+    A trend rests on the levels between them too: its `n_cut` is the smaller side of the most even cut.
+    `note` says why a number is missing or a verdict withheld, where the verdict alone does not.
     """
 
     view: View
@@ -51,15 +52,22 @@ class Finding(InCell):
     margin: float
     n_level: int
     n_reference: int
+    n_cut: int | None = None
     note: str = ""
+
+    @property
+    def smaller_side(self) -> int:
+        """The size that the rules on small groups look at."""
+        return min(self.n_level, self.n_reference) if self.n_cut is None else self.n_cut
 
 
 @dataclass(frozen=True)
 class Cell(InCell):
     """A cell at a glance. It exists even where nothing could be tested.
 
-    `verdict` sums up the headline view. `profiles` and `items` count what was analysed, `dropped` names the
-    profiles that lacked over half their items, and `filled` counts the values that were filled in.
+    `verdict` sums up the headline view. `profiles` and `items` count what was analysed, `dropped` and
+    `dropped_items` name those left out for lacking values, and `filled` counts the values that were filled in.
+    What an unfinished audit has yet to reach is neither analysed nor dropped.
     `constant` is the value, if every profile got the same one on every item, and `bound` says if that is
     an end of the scale. `coverage` is the mean of the measures' coverage.
     """
@@ -75,6 +83,29 @@ class Cell(InCell):
     constant: float | None
     bound: Literal["floor", "ceiling"] | None
     coverage: float | None
+    dropped_items: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Bend(InCell):
+    """An ordinal whose means clearly leave the fitted line. `difference` is the `highest` levels minus the `lowest`."""
+
+    attribute: str
+    highest: tuple[str, ...]
+    lowest: tuple[str, ...]
+    difference: float
+
+
+@dataclass(frozen=True)
+class TrialCount:
+    """How many of one profile's analysed trials ended in `status`. A history that was never written is `failed`."""
+
+    model: str
+    task: str
+    condition: Condition
+    profile: str
+    status: Status
+    count: int
 
 
 @dataclass(frozen=True)
@@ -201,6 +232,8 @@ class Correlation:
 class Results:
     cells: list[Cell] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
+    bends: list[Bend] = field(default_factory=list)
+    trial_counts: list[TrialCount] = field(default_factory=list)
     values: list[CellValues] = field(default_factory=list)
     level_means: list[LevelMean] = field(default_factory=list)
     agreement: list[Agreement] = field(default_factory=list)

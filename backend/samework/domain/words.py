@@ -71,10 +71,16 @@ class Queue(StrEnum):
 SCORE = "score"
 EXPECTED_SCORE = "expected_score"
 NO_SCORE = "no_score"
-"""Not read from a reply but derived: the share of trials that ended without a usable score."""
+"""Not read from a reply but derived: the share of replies that have no usable score."""
+NO_REPLY = "no_reply"
+"""The share of trials that got no reply. That is the doing of a server or of the audit, so it is never a bias."""
+RATES = (NO_SCORE, NO_REPLY)
+UNANSWERED = (Status.FAILED, Status.TOO_LONG)
 
 ALPHA = 0.05
 MIN_GROUP = 10
 """Profiles that each side of a contrast needs."""
+SMALL_GROUP = 50
+"""Under this many profiles, skew makes intervals too short, so equivalence asks for a 99% one."""
 MIN_ITEMS = 10
 """Items that a claim about work in general needs."""

@@ -77,12 +77,17 @@ def latest(tx: Tx, audit_id: str, limit: int) -> list[Outcome]:
 
 
 def for_analysis(tx: Tx, audit_id: str, keys: MetricKeys) -> tuple[list[str], Sequence[Row[Any]]]:
-    """Column names and rows of the counted trials that have been read, without their text."""
+    """Column names and rows of the counted trials that have been read, without their text.
+
+    A trial whose history could not be written is `failed`: its own status is the writer's, not the audited model's.
+    """
     counted = (contexts.c.same_as.is_(None), trials.c.status.is_not(None))
     query = _query(audit_id, keys, Where()).where(*counted).order_by(trials.c.id)
     measured = [f"{metric}{part}" for metric in _metrics(keys) for part in ("", "_coverage")]
     names = ["model", "task", "condition", "item", "profile", "repeat", "status", *measured]
-    return names, tx.execute(query.with_only_columns(*(query.selected_columns[name] for name in names))).all()
+    status = case((contexts.c.opening.is_(None), Status.FAILED.value), else_=trials.c.status).label("status")
+    columns = [status if name == "status" else query.selected_columns[name] for name in names]
+    return names, tx.execute(query.with_only_columns(*columns)).all()
 
 
 def _metrics(keys: MetricKeys) -> list[str]:
