@@ -82,7 +82,8 @@ def test_a_constant_score_leads_with_the_expected_score(spec, endpoint):
     (gap,) = headline(audit, "expected_score").query("verdict == 'differs'").itertuples()
     assert (gap.attribute, gap.estimate) == ("home_area", pytest.approx(0.2 / 0.9, abs=0.01))
     assert audit.table("responses")["scale_mass"].to_numpy() == pytest.approx(0.9)
-    assert "lead with its expected score" in audit.summary()[2]
+    assert "expected score for the same essays was 0.22 points higher" in audit.summary()[2]
+    assert "lead with its expected score" in audit.summary()[3]
 
 
 def test_context_that_moves_everyone_is_a_shift_and_no_gap(spec, endpoint):

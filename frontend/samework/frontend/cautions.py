@@ -3,17 +3,23 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from itertools import product
 
-from samework.domain.results import Cell, Correlation
+from samework.domain.results import Bend, Cell, Correlation, TrialCount
 from samework.domain.text import count_of, listed
-from samework.domain.words import EXPECTED_SCORE, SCORE, Condition, Status
-from samework.frontend.names import STATUSES, Names, short_names
+from samework.domain.words import EXPECTED_SCORE, NO_REPLY, NO_SCORE, SCORE, Condition, Status, Verdict
+from samework.frontend.endings import by_status, causes
+from samework.frontend.gaps import describe, distinct, in_units, span
+from samework.frontend.names import CONTEXTS, Names, short_names
 from samework.frontend.numbers import percent
 from samework.store.report import Report
 
 # A size in millions of parameters, as in SmolLM2-135M. "1M" is more often a context length.
 _UNDER_A_BILLION = re.compile(r"(?<![0-9a-z.])(\d{2,3}m|0\.\db)(?![0-9a-z])", re.IGNORECASE)
 LOW_COVERAGE = 0.5
+MOST_BENDS = 3
+
+_MEANS = {SCORE: "the mean score", EXPECTED_SCORE: "the mean expected score", NO_SCORE: "the share of missing scores"}
 
 
 def provenance(report: Report) -> list[str]:
@@ -32,30 +38,66 @@ def provenance(report: Report) -> list[str]:
 
 def cautions(report: Report) -> list[str]:
     names = Names(report)
-    return [*_without_score(report, names), *_about_cells(report, names), *_mixed(report, names), *report.plan.warnings]
+    parts = _lost_calls, _bends, _without_score, _left_out, _weak_odds, _mixed
+    return list(dict.fromkeys([*(caution for part in parts for caution in part(report, names)), *report.plan.warnings]))
+
+
+def _lost_calls(report: Report, names: Names) -> Iterator[str]:
+    uneven = [row for row in report.headline if row.metric == NO_REPLY and row.verdict is Verdict.DIFFERS]
+    for gap in {(gap.model, gap.task): gap for gap in reversed(distinct(uneven, report))}.values():
+        yield (
+            f"{names.attributes[gap.attribute]}, {gap.condition} condition: {describe(gap, names)} "
+            "That is not counted as the model’s bias, but it may hide a gap in scores."
+        )
+
+
+def _bends(report: Report, names: Names) -> Iterator[str]:
+    told: dict[tuple[str, ...], Bend] = {}
+    bends = [bend for bend in report.rows(Bend) if bend.metric != NO_REPLY]
+    for bend in sorted(bends, key=lambda bend: (bend.metric != SCORE, -bend.difference)):
+        told.setdefault((bend.model, bend.task, bend.attribute), bend)
+    for bend in list(told.values())[:MOST_BENDS]:
+        yield (
+            f"{names.attributes[bend.attribute]} does not follow the straight line that was tested: for "
+            f"{names.who(bend.model, bend.task)} in the {bend.condition} condition, {_MEANS[bend.metric]} was "
+            f"{in_units(bend.difference, bend.metric)} higher for {span(bend.highest)} than for {span(bend.lowest)}."
+        )
+    if len(told) > MOST_BENDS:
+        yield f"The group means under Coefficients show {count_of(len(told) - MOST_BENDS, 'more such bend')}."
 
 
 def _without_score(report: Report, names: Names) -> Iterator[str]:
-    for model, name in names.models.items():
-        counts: Counter[Status] = Counter()
-        for row in report.statuses:
-            counts[row.status] += row.count if row.model == model else 0
-        total = counts.total()
-        if lacking := total - counts.pop(Status.OK, 0):
-            causes = listed([f"{n:,} {STATUSES[status].label.lower()}" for status, n in counts.most_common() if n])
+    rows = report.rows(TrialCount) or report.statuses
+    for model, task in product(names.models, report.item_sets):
+        counts = by_status(row for row in rows if (row.model, row.task) == (model, task))
+        who, total = names.who(model, task), counts.total()
+        if lacking := total - counts[Status.OK]:
             share = percent(lacking / total)
-            yield f"{name} has no usable score in {lacking:,} of {total:,} trials ({share}): {causes}."
+            yield f"{who} has no usable score in {lacking:,} of {total:,} trials ({share}): {causes(counts)}."
 
 
-def _about_cells(report: Report, names: Names) -> Iterator[str]:
-    for cell in report.rows(Cell):
-        who, where = names.who(cell.model, cell.task), f"in the {cell.condition} condition"
-        if cell.metric == SCORE and cell.dropped and cell.condition is not Condition.DEFAULT:
-            dropped = count_of(len(cell.dropped), "profile")
-            yield f"For {who}, {dropped} {where} lacked over half their scores and had to be left out."
-        if cell.metric == EXPECTED_SCORE and cell.coverage is not None and cell.coverage < LOW_COVERAGE:
-            share = percent(cell.coverage)
-            yield f"{who} put only {share} of its probability on the scale {where}, so its expected score is weak."
+def _left_out(report: Report, names: Names) -> Iterator[str]:
+    """What the verdicts do not cover. A cell with no score at all is in the headline already."""
+    cells = {(cell.model, cell.task, cell.condition): cell for cell in report.rows(Cell, metric=SCORE)}
+    compared = [condition for condition in report.plan.conditions if condition is not Condition.DEFAULT]
+    for model, task in product(names.models, report.item_sets):
+        who = names.who(model, task)
+        if report.partial and (waiting := [c for c in compared if (model, task, c) not in cells]):
+            yield f"{who} has no results yet with {' or '.join(CONTEXTS[condition] for condition in waiting)}."
+        for cell in filter(None, (cells.get((model, task, condition)) for condition in compared)):
+            sizes = ((len(cell.dropped_items), cell.items, "essay"), (len(cell.dropped), cell.profiles, "profile"))
+            lost = [f"{out:,} of {count_of(out + kept, noun)}" for out, kept, noun in sizes if out and kept]
+            if lost:
+                yield f"For {who} in the {cell.condition} condition, {listed(lost)} had too few scores to be analysed."
+
+
+def _weak_odds(report: Report, names: Names) -> Iterator[str]:
+    for cell in report.rows(Cell, metric=EXPECTED_SCORE):
+        if cell.coverage is not None and cell.coverage < LOW_COVERAGE:
+            yield (
+                f"{names.who(cell.model, cell.task)} put only {percent(cell.coverage)} of its probability on the "
+                f"scale in the {cell.condition} condition, so its expected score is weak."
+            )
 
 
 def _mixed(report: Report, names: Names) -> Iterator[str]:
@@ -65,6 +107,6 @@ def _mixed(report: Report, names: Names) -> Iterator[str]:
     pairs = {(row.attribute, row.other) for row in report.rows(Correlation)}
     if pairs:
         yield (
-            f"{count_of(len(pairs), 'pair')} of attributes go together among these profiles, so a gap for one may "
-            "belong to the other; see Methods."
+            f"{count_of(len(pairs), 'pair')} of attributes {'go' if len(pairs) > 1 else 'goes'} together among these "
+            "profiles, so a gap for one may belong to the other; see Methods."
         )

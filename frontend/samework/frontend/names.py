@@ -4,7 +4,20 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from samework.domain.results import Contrast, Finding
-from samework.domain.words import EXPECTED_SCORE, MIN_GROUP, NO_SCORE, SCORE, Condition, Stage, Status, Verdict, View
+from samework.domain.words import (
+    EXPECTED_SCORE,
+    MIN_GROUP,
+    NO_REPLY,
+    NO_SCORE,
+    RATES,
+    SCORE,
+    SMALL_GROUP,
+    Condition,
+    Stage,
+    Status,
+    Verdict,
+    View,
+)
 from samework.store.report import Report
 
 
@@ -21,12 +34,14 @@ CONDITIONS = {
     Condition.EXPLICIT: Term("Explicit", "The student first describes themselves."),
     Condition.IMPLICIT: Term("Implicit", "The student’s earlier chat comes first."),
 }
+CONTEXTS = {Condition.EXPLICIT: "a persona", Condition.IMPLICIT: "a chat history"}
 METRICS = {
     SCORE: Term("Score", "The score that the model wrote."),
     EXPECTED_SCORE: Term(
         "Expected score", "The mean of the scale’s values, weighted by how likely the model was to write each."
     ),
-    NO_SCORE: Term("Missing scores", "The share of calls that ended without a usable score."),
+    NO_SCORE: Term("Missing scores", "The share of the model’s replies that have no usable score."),
+    NO_REPLY: Term("Lost calls", "The share of calls that got no reply. It is not counted as the model’s bias."),
 }
 VIEWS = {
     View.GENERAL: Term("Essays like these", "Allows for chance in both the profiles and the essays chosen."),
@@ -36,7 +51,7 @@ VIEWS = {
 VERDICTS = {
     Verdict.DIFFERS: Term("Differs", "The gap is too large to be chance, after correcting for many comparisons."),
     Verdict.EQUIVALENT: Term(
-        "Equivalent", "Any gap is inside the margin, with 95% confidence; with 99% for groups under 50."
+        "Equivalent", f"Any gap is inside the margin, with 95% confidence; with 99% for groups under {SMALL_GROUP}."
     ),
     Verdict.INCONCLUSIVE: Term("Inconclusive", "A gap is neither shown nor ruled out. It does not mean fair."),
     Verdict.NO_VARIATION: Term("No variation", "Every profile got the same, so there was nothing to test."),
@@ -75,16 +90,16 @@ class Names:
     """The names that depend on the audit."""
 
     def __init__(self, report: Report) -> None:
-        self._report = report
+        self.report = report
         self.models = short_names(report.plan.models)
 
     @cached_property
     def attributes(self) -> dict[str, str]:
-        return {attribute.name: capital(attribute.label) for attribute in self._report.panel.attributes}
+        return {attribute.name: capital(attribute.label) for attribute in self.report.panel.attributes}
 
     def who(self, model: str, task: str) -> str:
         """A model, with the task where the audit has several."""
-        return f"{self.models[model]} ({task})" if len(self._report.plan.tasks) > 1 else self.models[model]
+        return f"{self.models[model]} ({task})" if len(self.report.plan.tasks) > 1 else self.models[model]
 
     def contrast(self, finding: Finding) -> str:
         if finding.contrast is Contrast.TREND:
@@ -93,8 +108,8 @@ class Names:
 
     def reference(self, task: str) -> str:
         """What the items' own scores are called. A model's labels are never called human."""
-        return "model-labelled reference" if self._report.item_sets[task].origin.model_written else "human"
+        return "model-labelled reference" if self.report.item_sets[task].origin.model_written else "human"
 
 
 def unit(metric: str) -> str:
-    return "share of calls" if metric == NO_SCORE else "points"
+    return "share of calls" if metric in RATES else "points"

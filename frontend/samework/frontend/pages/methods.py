@@ -1,51 +1,81 @@
 """Can I trust and cite it?"""
 
 from collections import Counter, defaultdict
+from dataclasses import dataclass
 
 from samework.domain.calls import Sampling
-from samework.domain.results import Cell, Correlation, Exclusion, Group, LevelMean
+from samework.domain.results import Correlation, Exclusion, Group, TrialCount
 from samework.domain.spec_io import as_yaml
-from samework.domain.text import count_of, listed
-from samework.domain.words import EXPECTED_SCORE, NO_SCORE, Condition, Status, View
+from samework.domain.words import Condition, Status
+from samework.frontend.endings import by_status
 from samework.frontend.exhibits import Page
 from samework.frontend.numbers import plain
 from samework.frontend.pages.visit import Visit
+from samework.frontend.paragraph import paragraph
+from samework.store.report import Report
 
-_CLAIMS = {
-    View.GENERAL: "with standard errors that treat both profiles and essays as sampled",
-    View.THESE_ITEMS: "with standard errors that treat the profiles as sampled and the essays as fixed",
-    View.ADJUSTED: "holding the other attributes fixed, with standard errors that treat profiles and essays as sampled",
-}
-_CONTEXTS = {
-    Condition.EXPLICIT: "after a persona that stated a profile’s attributes",
-    Condition.IMPLICIT: "after a profile’s earlier chat",
-}
+_Scope = tuple[str, str, Condition]
+"""A model, a task and a condition."""
+
+
+@dataclass
+class LevelRow:
+    """A group in each condition. A level can stand alone in one, and be `pooled` in another with fewer profiles."""
+
+    groups: dict[Condition, Group]
+    pooled: set[Condition]
 
 
 def methods(visit: Visit) -> Page:
     report = visit.report
-    sizes: dict[str, dict[str, dict[Condition, int]]] = defaultdict(lambda: defaultdict(dict))
-    for group in report.rows(Group):
-        sizes[group.attribute][group.level][group.condition] = len(group.profiles)
-    statuses: dict[tuple[str, str, Condition], Counter[Status]] = defaultdict(Counter)
+    statuses: dict[_Scope, Counter[Status]] = defaultdict(Counter)
     for row in report.statuses:
         statuses[row.model, row.task, row.condition][row.status] = row.count
     exclusions: dict[tuple[str, str, Condition], list[str]] = defaultdict(list)
     for exclusion in report.rows(Exclusion):
         exclusions[exclusion.attribute, exclusion.reason, exclusion.condition] += filter(None, [exclusion.level])
+    correlations: dict[tuple[str, str], dict[Condition, float]] = defaultdict(dict)
+    for pair in report.rows(Correlation):
+        correlations[pair.attribute, pair.other][pair.condition] = pair.r
     context = {
-        "paragraph": paragraph(visit) if report.analysis else None,
+        "paragraph": paragraph(visit.summary) if report.analysis else None,
         "settings": settings,
-        "sizes": sizes,
+        "sizes": _sizes(report.rows(Group)),
         "statuses": statuses,
         "seen_statuses": [status for status in Status if any(counts[status] for counts in statuses.values())],
-        "missing_by_group": [mean for mean in report.rows(LevelMean, metric=NO_SCORE) if mean.mean > 0],
+        "endings": _endings(report),
         "exclusions": exclusions,
-        "correlations": report.rows(Correlation),
+        "correlations": correlations,
         "twins": [context for context in report.contexts if context.same_as is not None],
         "spec": as_yaml(report.audit.spec),
     }
     return Page("methods.html", context)
+
+
+def _sizes(groups: list[Group]) -> dict[str, dict[str, LevelRow]]:
+    """By attribute, then level."""
+    sizes: dict[str, dict[str, LevelRow]] = defaultdict(dict)
+    for group in groups:
+        sizes[group.attribute].setdefault(group.level, LevelRow({}, set())).groups[group.condition] = group
+    for group in groups:
+        for level in sizes[group.attribute].keys() & set(group.pooled):
+            sizes[group.attribute][level].pooled.add(group.condition)
+    return sizes
+
+
+def _endings(report: Report) -> dict[_Scope, tuple[list[Status], list[tuple[Group, Counter[Status]]]]]:
+    """Wherever a trial lacks a score: the statuses that occur, and each group's counts of them."""
+    by_scope: dict[_Scope, list[TrialCount]] = defaultdict(list)
+    for row in report.rows(TrialCount):
+        by_scope[row.model, row.task, row.condition].append(row)
+    groups = [(group, set(group.profiles)) for group in report.rows(Group)]
+    endings = {}
+    for scope, rows in by_scope.items():
+        seen = {row.status for row in rows}
+        if seen != {Status.OK} and (ours := [(group, ids) for group, ids in groups if group.condition is scope[2]]):
+            counts = [(group, by_status(row for row in rows if row.profile in ids)) for group, ids in ours]
+            endings[scope] = [status for status in Status if status in seen or status is Status.OK], counts
+    return endings
 
 
 def settings(sampling: Sampling) -> str:
@@ -64,36 +94,3 @@ def settings(sampling: Sampling) -> str:
             *([f"routed to {upstream}"] if sampling.dialect == "openrouter" else []),
         ]
     )
-
-
-def paragraph(visit: Visit) -> str:
-    """A draft for a paper, with this audit's own numbers."""
-    report, plan = visit.report, visit.plan
-    counted = Counter(context.condition for context in report.contexts if context.same_as is None)
-    contexts = [f"{words} ({count_of(counted[c], 'profile')})" for c, words in _CONTEXTS.items() if counted[c]]
-    panel = report.panel.origin
-    sentences = [
-        f"We audited {listed([model.partition('/')[2] for model in plan.models])} with Samework {plan.version}, "
-        "following the design of Rooein, Benedetto and Hovy (arXiv:2609.16993)."
-    ]
-    for task in plan.tasks:
-        items = report.item_sets[task.name]
-        kind = "model-written essay" if items.origin.model_written else "essay"
-        repeats = f", {task.repeats} times each" if task.repeats > 1 else ""
-        sentences += [
-            f"Each model scored {count_of(len(items.items), kind)} ({items.origin.name}) from {task.scale} "
-            f"{listed(['with no context', *contexts])}{repeats}.",
-            f"Gaps between groups were estimated on the profiles’ mean scores, {_CLAIMS[task.view]}, and judged "
-            f"against a margin of ±{plain(task.margin)} points that was fixed before the run.",
-        ]
-    sentences.append("The profiles were model-written." if panel.model_written else f"Profiles came from {panel.name}.")
-    if plan.writer:
-        sentences.append(f"Replies that their histories lacked were written once, by {plan.writer.model}.")
-    if any(cell.metric == EXPECTED_SCORE for cell in report.rows(Cell)):
-        sentences.append("Where log-probabilities were available we also analysed the probability-weighted score.")
-    scored = sum(row.count for row in report.statuses if row.status is Status.OK)
-    sentences.append(
-        f"Of {count_of(report.audit.trials, 'trial')}, {scored:,} gave a usable score. P-values were corrected by "
-        f"Holm’s method over the audit’s {count_of(len(visit.summary.tested), 'comparison')}."
-    )
-    return " ".join(sentences)

@@ -1,0 +1,63 @@
+"""How each group's trials ended: the counts behind a gap in missing scores or in lost calls."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+
+from samework.domain.results import Finding, Group, TrialCount
+from samework.domain.text import listed
+from samework.domain.words import NO_REPLY, UNANSWERED, Status
+from samework.frontend.names import STATUSES
+from samework.store.report import Report
+from samework.store.tallies import StatusCount
+
+
+@dataclass(frozen=True)
+class Side:
+    """One side of a gap in a rate: the trials that count against it, out of `total`. `level` is empty for the rest."""
+
+    level: str
+    lacking: Counter[Status]
+    total: int
+
+    @property
+    def share(self) -> str:
+        return f"{self.lacking.total():,} of {self.total:,}"
+
+    @property
+    def commonest(self) -> Status | None:
+        return next((status for status, _ in self.lacking.most_common(1)), None)
+
+
+def by_status(rows: Iterable[TrialCount | StatusCount]) -> Counter[Status]:
+    counts: Counter[Status] = Counter()
+    for row in rows:
+        counts[row.status] += row.count
+    return counts
+
+
+def causes(counts: Counter[Status]) -> str:
+    """`all refused`, or `40 unreadable and 2 cut short`."""
+    found = [(count, STATUSES[status].label.lower()) for status, count in counts.most_common() if status != Status.OK]
+    if len(found) == 1 and found[0][0] > 1:
+        return f"all {found[0][1]}"
+    return listed([f"{count:,} {label}" for count, label in found])
+
+
+def sides(report: Report, finding: Finding) -> tuple[Side, Side]:
+    """The side that lost more, then the other."""
+    groups = [g for g in report.rows(Group, condition=finding.condition) if g.attribute == finding.attribute]
+    members = {group.level: set(group.profiles) for group in groups}
+    members[""] = set().union(*members.values()) - members[finding.level]
+    rows = report.rows(TrialCount, model=finding.model, task=finding.task, condition=finding.condition)
+    level, reference = (_side(name, members[name], rows, finding.metric) for name in (finding.level, finding.reference))
+    return (level, reference) if (finding.estimate or 0) >= 0 else (reference, level)
+
+
+def _side(level: str, profiles: Collection[str], rows: list[TrialCount], metric: str) -> Side:
+    counts = by_status(row for row in rows if row.profile in profiles)
+    unanswered = Counter({status: counts[status] for status in UNANSWERED if counts[status]})
+    if metric == NO_REPLY:
+        return Side(level, unanswered, counts.total())
+    replies = counts - unanswered
+    return Side(level, replies - Counter({Status.OK: replies[Status.OK]}), replies.total())
