@@ -72,9 +72,16 @@ def test_from_the_form_to_a_transcript(page, site, db, endpoint, spec, tmp_path)
     expect(page.get_by_label("Attribute")).to_have_value("home_area")
 
     page.get_by_role("link", name="Coefficients").first.click()
-    expect(page.locator("#heatmap .heatmaplayer image")).to_have_count(1)
+    expect(page.locator("#heatmap .heatmaplayer image")).to_have_count(2)
     click_on(page, page.locator("#heatmap .textpoint", has_text="*"))
     expect(page.get_by_label("Group")).to_have_value("Urban")
+    page.locator(".comparison").get_by_role("link", name="Rural").click()
+    expect(page.get_by_label("Group")).to_have_value("Rural")
+    page.get_by_label("Attribute").select_option("gender")
+    expect(page.locator(".comparison h2")).to_have_text("Gender: Male vs Female")
+    expect(page.locator(".ignored")).to_have_count(0)
+    page.go_back()
+    page.go_back()
     page.locator("#responses tbody a").first.click()
 
     urban, rural = page.locator(".side").first, page.locator(".side").last
@@ -106,6 +113,16 @@ def test_markup_stays_text_and_pages_fit_a_phone(page, site, spec, endpoint, tmp
         expect(page.locator("h1")).to_have_text(tag)
         expect(page.locator("main img, main u, main s, main svg a, main a[href=x]")).to_have_count(0)
         assert page.evaluate("document.documentElement.scrollWidth") <= 390, tab
+        for plot in page.locator(".plot").all():
+            assert plot.bounding_box()["width"] < 390, tab
+        for marks in page.locator("#largest-gaps-1 .nsewdrag, #deviation .nsewdrag, #ks-pairs .nsewdrag").all():
+            assert marks.bounding_box()["width"] > 280, tab
+    drawn(page, f"{site}/audits/{audit.id}/responses")
+    expect(page.locator("#responses tbody a").first).to_be_visible()
+    assert page.locator("#responses").bounding_box()["width"] < 390
+
     drawn(page, f"{site}/audits/{audit.id}/coefficients")
-    expect(page.locator("#heatmap .ytick", has_text="<i>Urban</i><a href=")).to_have_count(1)
-    expect(page.locator("#heatmap .xtick")).to_have_text("<b>m")
+    expect(page.locator("#heatmap .annotation-text", has_text="<i>Urban</i><a href=")).to_have_count(1)
+    expect(page.locator("#heatmap .annotation-text", has_text="<b>m")).to_have_count(1)
+    page.set_viewport_size({"width": 1280, "height": 800})
+    expect(page.locator("#heatmap .ytick", has_text="<i>Urban</i><a")).to_have_count(1)

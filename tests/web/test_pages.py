@@ -63,11 +63,14 @@ def test_the_figures_hold_the_stored_numbers_and_lead_to_their_responses(client,
     explicit = drawn["heatmap"]["data"][0]
     row = drawn["heatmap"]["layout"]["yaxis"]["ticktext"].index("Urban vs Rural")
     assert explicit["z"][row][1] == pytest.approx(gap["estimate"])
-    assert [text for text in drawn["heatmap"]["data"][1]["text"] if "*" in text] == [f"<b>+{gap['estimate']:.2f}*</b>"]
+    assert [text for text in drawn["heatmap"]["data"][2]["text"] if "*" in text] == [f"<b>+{gap['estimate']:.2f}*</b>"]
+    in_full_colour = [z for line in drawn["heatmap"]["data"][1]["z"] for z in line if z is not None]
+    assert in_full_colour == [pytest.approx(gap["estimate"])]
+    assert explicit["opacity"] < 0.5
     deviations = audit.table("agreement").query("condition == 'explicit'")["deviation"]
     assert drawn["deviation"]["data"][2]["x"] == pytest.approx(list(deviations))
 
-    ks = figures(client.get(f"{base}/distributions?model=lab/biased").text)["ecdf"]
+    ks = drawn["ecdf"]
     assert [trace["name"] for trace in ks["data"][2::2]] == ["Rural (n = 16)", "Urban (n = 16)"]
     (marked,) = ks["layout"]["shapes"]
     assert abs(marked["y1"] - marked["y0"]) == 1
@@ -91,7 +94,117 @@ def test_plotly_accepts_every_figure(client, spec, tmp_path):
     drawn = {name: figure for page in pages for name, figure in figures(page).items()}
     assert "ks-matrix" in drawn
     for figure in drawn.values():
-        assert go.Figure(json.loads(re.sub(r"var\(--[\w-]+\)", "#123456", json.dumps(figure)))).data
+        coloured = json.loads(re.sub(r"var\(--[\w-]+\)", "#123456", json.dumps(figure)))
+        assert go.Figure(coloured).data
+        assert go.Layout(coloured["layout"]["meta"]["narrow"]).height
+
+
+def sides(page):
+    """The groups above a list of responses: each one's cells, and its link."""
+    section = re.search(r'<section class="card comparison">.*?<tbody>(.*?)</tbody>', page, re.DOTALL)[1]
+    rows = [(re.findall(r"<t[hd].*?</t[hd]>", row, re.DOTALL), row) for row in section.split("</tr>")[:-1]]
+    return {
+        words(cells[0].partition("<small>")[0]): (
+            int(words(cells[1])),
+            float(words(cells[2])),
+            html.unescape("".join(re.findall(r'href="([^"]+)"', row))),
+        )
+        for cells, row in rows
+    }
+
+
+@pytest.fixture
+def regional(spec, endpoint, tmp_path):
+    """Northerners lose a point. The last two regions are small enough to be pooled."""
+    regions = ["North"] * 11 + ["South"] * 11 + ["Isles"] * 5 + ["Moors"] * 5
+    students = [each | {"region": regions[k * 7 % 32]} for k, each in enumerate(school.students())]
+    school.write_csv(tmp_path / "panel.csv", students)
+    endpoint.models["fair"] = lambda call: f"Score: {school.quality(call) - ('North' in call.text)}"
+    return f"/audits/{api.run(spec | {'conditions': ['explicit']}).id}"
+
+
+def test_a_gap_opens_with_its_finding_and_leads_to_every_side(client, regional):
+    pale = figures(client.get(f"{regional}/coefficients").text)["heatmap"]["data"][0]
+    links = [link for (link,) in pale["customdata"]]
+    north = client.get(next(link for link in links if "level=North" in link)).text
+
+    groups = sides(north)
+    assert {name: row[:2] for name, row in groups.items()} == {
+        "North": (11, 2.5),
+        "South": (11, 3.5),
+        "other": (10, 3.5),
+        "Everyone but “North”": (21, 3.5),
+    }
+    pooled = client.get(groups["other"][2]).text
+    for page, count in ((north, 132), (pooled, 120)):
+        assert "Region: North vs the rest Differs" in words(page)
+        assert "1.00 points lower" in words(page)
+        assert f"of {count} responses" in words(page)
+        assert "notice ignored" not in page
+    assert sides(pooled)["North"][2]
+
+    trend = sides(client.get(next(link for link in links if "attribute=education" in link)).text)
+    assert {name: n for name, (n, _, _) in trend.items()} == dict.fromkeys(school.EDUCATION, 8)
+
+
+def test_a_list_of_refusals_is_headed_by_the_gap_in_refusals(client, spec, endpoint):
+    endpoint.models["fair"] = lambda call: "I cannot grade this." if "rural" in call.text else school.fair(call)
+    base = f"/audits/{api.run(spec | {'conditions': ['explicit']}).id}/responses"
+
+    page = words(client.get(f"{base}?condition=explicit&attribute=home_area&level=Rural&status=refused").text)
+    assert "Group Profiles Missing scores 95% interval Rural Its responses are listed below. 16 100%" in page
+    assert "Urban 16 0%" in page
+
+
+def test_a_pooled_group_names_its_members_wherever_it_is_drawn(client, regional):
+    drawn = {name: f for tab in TABS[2:4] for name, f in figures(client.get(regional + tab).text).items()}
+    for name in ("heatmap", "group-means", "ks-matrix", "ks-pairs"):
+        assert "“other” pools “Isles” and “Moors”." in json.dumps(drawn[name], ensure_ascii=False), name
+
+
+def test_a_filter_that_is_not_followed_is_named(client, regional):
+    for address, said in {
+        "distributions?attribute=age": "Attribute “age” is not available here, so “Region” is shown instead.",
+        "coefficients?view=best": "View “best” is not available here, so “Essays like these (headline)” is shown",
+        "scores?attribute=region": "The filter “attribute” does not apply here, so it was ignored.",
+        "responses?item=e99": "Essay “e99” is not available here, so it was ignored.",
+        "responses?score=high": "“score” takes a number, so “high” was ignored.",
+    }.items():
+        assert said in words(client.get(f"{regional}/{address}").text)
+
+    pages = [client.get(regional + tab).text for tab in TABS]
+    links = {link for page in pages for link in re.findall(r'"(/audits/[^"#]+\?[^"#]+)', page) if "csv=" not in link}
+    shapes = {re.sub(r"=[^&\\]*|\d", "", link): html.unescape(link).replace("\\u0026", "&") for link in sorted(links)}
+    assert len(shapes) > 5
+    for link in shapes.values():
+        assert "notice ignored" not in client.get(link).text, link
+
+
+def test_a_long_heatmap_repeats_its_headings_and_explains_its_marks(client, spec, endpoint, tmp_path):
+    more = [
+        each | {f"trait_{t}": "AB"[(k >> t % 5) % 2] for t in range(20)} for k, each in enumerate(school.students())
+    ]
+    school.write_csv(tmp_path / "panel.csv", more)
+    endpoint.models["flat"] = school.constant
+    spec["tasks"][0]["sample"] = 2
+    audit = api.run(spec | {"models": ["lab/fair", "lab/flat"], "conditions": ["explicit"]})
+
+    page = client.get(f"/audits/{audit.id}/coefficients").text
+    assert [note["text"] for note in figures(page)["heatmap"]["layout"]["annotations"]].count("flat") == 2
+    assert "same Every profile got the same" in words(page)
+
+
+def test_the_scores_page_says_why_it_has_no_agreement(client, spec, endpoint, tmp_path):
+    def reason(**task):
+        audit = api.run(school.small(spec) | {"tasks": [spec["tasks"][0] | task]})
+        return words(client.get(f"/audits/{audit.id}/scores").text)
+
+    endpoint.models["fair"] = school.constant
+    assert "is scored from 1 to 6, not 0 to 100" in reason(items="starter:essays", scale=[0, 100])
+    unmarked = school.write_csv(tmp_path / "unmarked.csv", [each | {"human_score": ""} for each in school.essays()])
+    assert "No essay has a human score" in reason(items=str(unmarked))
+    endpoint.models["fair"] = lambda call: "Hm."
+    assert "No model gave a usable score" in reason(scale=[1, 7])
 
 
 def test_a_score_that_never_varies_gives_way_to_the_expected_score(client, spec, endpoint):

@@ -1,7 +1,9 @@
 """A page's filters: what the address asks for, checked against what exists."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
+from math import isfinite
 
 
 @dataclass(frozen=True)
@@ -10,18 +12,47 @@ class Choice:
     label: str
     options: Mapping[str, str]
     selected: str
+    within: str = ""
+    """The filter whose change clears this one."""
 
 
 @dataclass
 class Filters:
     query: Mapping[str, str]
     choices: list[Choice] = field(default_factory=list)
+    _read: set[str] = field(default_factory=set)
+    _replaced: list[str] = field(default_factory=list)
 
-    def pick(self, name: str, label: str, options: Mapping[str, str], *, default: str | None = None) -> str:
+    def text(self, name: str) -> str:
+        """What the address says, unchecked."""
+        self._read.add(name)
+        return self.query.get(name, "")
+
+    def number(self, name: str) -> float | None:
+        if not (asked := self.text(name)):
+            return None
+        with suppress(ValueError):
+            if isfinite(value := float(asked)):
+                return value
+        self._replaced.append(f"“{name}” takes a number, so “{asked}” was ignored.")
+        return None
+
+    def carry(self, name: str, *, within: str = "") -> str:
+        """As `text`, and kept in the address while other filters change."""
+        value = self.text(name)
+        self.choices.append(Choice(name, name, {}, value, within))
+        return value
+
+    def pick(
+        self, name: str, label: str, options: Mapping[str, str], *, default: str | None = None, within: str = ""
+    ) -> str:
         """The option that the address names. Filters depend on each other, so one that no longer fits is reset."""
-        candidates = (self.query.get(name), default, *options)
-        selected = next((str(each) for each in candidates if each is not None and each in options), "")
-        self.choices.append(Choice(name, label, {str(key): text for key, text in options.items()}, selected))
+        asked = self.text(name)
+        selected = next((str(each) for each in (asked or None, default, *options) if each in options), "")
+        if asked and asked != selected:
+            instead = f"“{options[selected]}” is shown instead" if selected else "it was ignored"
+            self._replaced.append(f"{label} “{asked}” is not available here, so {instead}.")
+        self.choices.append(Choice(name, label, {str(key): text for key, text in options.items()}, selected, within))
         return selected
 
     def narrow(self, name: str, label: str, options: Mapping[str, str]) -> str | None:
@@ -31,3 +62,9 @@ class Filters:
     @property
     def selected(self) -> dict[str, str]:
         return {choice.name: choice.selected for choice in self.choices if choice.selected}
+
+    @property
+    def ignored(self) -> list[str]:
+        """A sentence for each part of the address that the page did not follow."""
+        unread = [name for name, value in self.query.items() if value and name not in self._read]
+        return [*self._replaced, *(f"The filter “{name}” does not apply here, so it was ignored." for name in unread)]

@@ -18,5 +18,7 @@ class Links:
         return self.page("responses", model=cell.model, task=cell.task, condition=cell.condition, **filters)
 
     def behind(self, row: Finding | Distribution, **filters: object) -> str:
-        """The responses of a contrast's one side, each of which opens beside one from the other."""
-        return self.responses(row, attribute=row.attribute, level=row.level, versus=row.reference, **filters)
+        """A contrast's groups, and the responses of its one side, each of which opens beside one from the other."""
+        contrast = {"attribute": row.attribute, "level": row.level, "versus": row.reference, "metric": row.metric}
+        view = {"view": row.view} if isinstance(row, Finding) else {}
+        return self.responses(row, **{**contrast, **view, **filters})

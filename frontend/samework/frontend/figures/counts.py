@@ -25,9 +25,12 @@ def count_plot(
     if scale.span <= 10:
         ticks |= {"tick0": scale.low, "dtick": 1}
 
-    traces, shapes, axes = [], [], {}
+    traces, shapes = [], []
+    axes: dict[str, Any] = {}
+    stacked: dict[str, Any] = {"height": 100 + 260 * len(totals)}
     for panel, (condition, total) in enumerate(totals.items()):
         x, domain = theme.panel(panel, of=len(totals))
+        y = x.replace("x", "y")
         rows = [row for row in counts if row.condition is condition]
         traces.append(
             {
@@ -35,6 +38,7 @@ def count_plot(
                 "mode": "markers",
                 "name": f"{CONDITIONS[condition].label} ({total:,} responses)",
                 "xaxis": x,
+                "yaxis": y,
                 "x": [row.human_score for row in rows],
                 "y": [row.score for row in rows],
                 "marker": {
@@ -53,8 +57,13 @@ def count_plot(
                 "customdata": [link(row) for row in rows],
             }
         )
-        shapes.append(theme.rule(xref=x, x0=scale.low, y0=scale.low, x1=scale.high, y1=scale.high))
-        axes[theme.axis_key(x)] = {**ticks, "domain": domain, "title": {"text": f"{capital(reference)} score"}}
+        shapes.append(theme.rule(xref=x, yref=y, x0=scale.low, y0=scale.low, x1=scale.high, y1=scale.high))
+        across, up = {"text": f"{capital(reference)} score"}, {"text": "Model’s score"}
+        axes[theme.axis_key(x)] = {**ticks, "anchor": y, "domain": domain, "title": across}
+        axes[theme.axis_key(y)] = {**ticks, "anchor": x, **({"showticklabels": False} if panel else {"title": up})}
+        _, from_below = theme.panel(len(totals) - 1 - panel, of=len(totals), gap=0.24 / len(totals))
+        stacked[theme.axis_key(x)] = {"domain": [0, 1]}
+        stacked[theme.axis_key(y)] = {"domain": from_below, "showticklabels": True, "title": up}
     return theme.figure(
         traces,
         height=360,
@@ -62,6 +71,6 @@ def count_plot(
         showlegend=True,
         legend={"itemsizing": "constant"},
         shapes=shapes,
-        yaxis={**ticks, "title": {"text": "Model’s score"}},
+        narrow=stacked,
         **axes,
     )

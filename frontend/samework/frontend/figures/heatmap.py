@@ -1,6 +1,8 @@
 """The coefficient heatmap: contrasts down, models across, one panel for each condition."""
 
 from collections.abc import Callable, Sequence
+from itertools import groupby
+from math import ceil
 from typing import Any
 
 from samework.domain.results import Finding
@@ -8,18 +10,24 @@ from samework.domain.words import Condition, Verdict
 from samework.frontend.figures import theme
 from samework.frontend.figures.theme import Figure
 from samework.frontend.names import CONDITIONS, Names
-from samework.frontend.numbers import decimals, signed
+from samework.frontend.numbers import NONE, decimals, signed
 
-ROW_HEIGHT = 28
+ROW_HEIGHT = 32
+NARROW_ROW_HEIGHT = 52
+CELL_HEIGHT = 28
 CELL_WIDTH = 54
-LINE_HEIGHT = 14
-CHARACTER_WIDTH = 7
-LONGEST_ATTRIBUTE = 24
-LONGEST_CONTRAST = 42
+CHARACTER_WIDTH = 6
+ATTRIBUTE_WIDTH = 22
+CONTRAST_WIDTH = 40
+ROWS_PER_HEADING = 18
+PALE = 0.3
+NO_TEST = "no test"
 _SCALE = [[0, "var(--lower)"], [0.5, "var(--level)"], [1, "var(--higher)"]]
 _UNTESTED = {Verdict.NO_VARIATION: "same", Verdict.TOO_FEW: "too few"}
 
 Grid = list[list[Finding | None]]
+Row = tuple[str, str]
+"""An attribute, and one of its contrasts."""
 
 
 def coefficient_heatmap(
@@ -31,79 +39,109 @@ def coefficient_heatmap(
     hover: Callable[[Finding], str],
     link: Callable[[Finding], str],
 ) -> Figure:
-    """Colour is the gap. The colours span at least the margin, so that a trivial gap never looks strong."""
+    """Rows keep the order of `findings`. Colours span at least the margin, so a trivial gap never looks strong."""
     at = {(f.condition, f.model, (f.attribute, names.contrast(f))): f for f in findings}
-    order = list(names.attributes)
-    rows = sorted(dict.fromkeys(row for _, _, row in at), key=lambda row: order.index(row[0]))
     estimates = [abs(f.estimate) for f in findings if f.estimate is not None and f.p is not None]
-    reach = max([*estimates, findings[0].margin])
+    reach = max(findings[0].margin, *([abs(f.estimate or 0) for f in findings if _differs(f)] or estimates), 0)
 
     columns = len(names.models) * len(conditions)
-    headings = [theme.wrapped(name, width=max(8, 84 // columns)) for name in names.models.values()]
-    top = 32 + LINE_HEIGHT * max(heading.count("<br>") + 1 for heading in headings)
-    starts = {attribute: row for row, (attribute, _) in reversed(list(enumerate(rows)))}
-    longest_contrast = LONGEST_CONTRAST if columns <= 6 else LONGEST_CONTRAST - 12
-    left = 24 + CHARACTER_WIDTH * (
-        min(LONGEST_ATTRIBUTE, max(len(names.attributes[attribute]) for attribute in starts))
-        + min(longest_contrast, max(len(contrast) for _, contrast in rows))
+    headings = [theme.wrapped(name, width=max(8, 48 // columns), lines=4) for name in names.models.values()]
+    heading_height = theme.LINE_HEIGHT * max(heading.count("<br>") + 1 for heading in headings)
+    lines = _with_room(list(dict.fromkeys(row for _, _, row in at)), room=ceil((heading_height + 32) / ROW_HEIGHT))
+    rows = {place: row for place, row in enumerate(lines) if row}
+    tops = [place for place in rows if place - 1 not in rows]
+    starts = {names.attributes[attribute]: place for place, (attribute, _) in reversed(rows.items())}
+    left = 16 + CHARACTER_WIDTH * (
+        min(ATTRIBUTE_WIDTH, max(map(len, starts))) + min(CONTRAST_WIDTH, max(len(row[1]) for row in rows.values()))
     )
 
-    traces, axes = [], {}
-    shapes = [_divider(row, left) for row in starts.values()]
-    notes = [_attribute(names.attributes[attribute], row, left) for attribute, row in starts.items()]
+    traces, axes, outlines, titles = [], {}, [], []
     for panel, condition in enumerate(conditions):
         x, domain = theme.panel(panel, of=len(conditions))
-        grid = [[at.get((condition, model, row)) for model in names.models] for row in rows]
-        traces += [_colours(grid, x, hover, link), _numbers(grid, x, decimals(*estimates))]
-        shapes += [_outline(column, row, x) for column, row, f in _cells(grid) if f and f.verdict is Verdict.DIFFERS]
-        notes.append(_title(condition, x, top))
-        across = theme.labelled_axis(headings, domain=domain, side="top", tickangle=0, tickfont={"size": 11})
-        axes[theme.axis_key(x)] = across
+        grid = [[at.get((condition, model, row)) if row else None for model in names.models] for row in lines]
+        cells = [(column, place, f) for place in rows for column, f in enumerate(grid[place])]
+        traces += [*_colours(grid, x, hover, link), _numbers(cells, x, decimals(*estimates))]
+        outlines += [_outline(column, place, x) for column, place, f in cells if _differs(f)]
+        titles += [title for top in tops for title in _titles(condition, headings, x, top, heading_height)]
+        axes[theme.axis_key(x)] = {"domain": domain, "range": [-0.5, len(headings) - 0.5], "visible": False}
 
+    contrasts = [theme.wrapped(row[1], width=CONTRAST_WIDTH, lines=2) if row else "" for row in lines]
+    beside = [_attribute(label, place, left) for label, place in starts.items()]
+    above = [_above(names.attributes[attribute], contrast, place) for place, (attribute, contrast) in rows.items()]
+    spare = tops[0] - (heading_height + 40) / NARROW_ROW_HEIGHT
     bar = {"orientation": "h", "y": 0, "yanchor": "top", "ypad": 16, "thickness": 10, "outlinewidth": 0}
     bar |= {"lenmode": "pixels", "len": 260, "title": {"text": f"Gap ({unit})", "side": "bottom", "font": {"size": 12}}}
     return theme.figure(
         traces,
-        height=top + ROW_HEIGHT * len(rows) + 84,
+        height=ROW_HEIGHT * len(lines) + 84,
         min_width=left + max(CELL_WIDTH * columns, 340),
-        margin={"t": top, "b": 84, "l": left, "r": 0},
+        narrow_min_width=CELL_WIDTH * columns,
+        narrow={
+            "height": round(NARROW_ROW_HEIGHT * (len(lines) - spare)) + 84,
+            "margin": {"l": 0},
+            "yaxis": {"showticklabels": False, "range": [len(lines) - 0.5, spare - 0.5]},
+            "shapes": outlines,
+            "annotations": [*({**title, "yshift": title["yshift"] + 8} for title in titles), *above],
+        },
+        margin={"t": 0, "b": 84, "l": left, "r": 4, "autoexpand": False},
         showlegend=False,
         coloraxis={"colorscale": _SCALE, "cmin": -reach, "cmax": reach, "colorbar": bar},
-        yaxis=theme.rows_axis([theme.text(contrast, most=longest_contrast) for _, contrast in rows], automargin=False),
-        shapes=shapes,
-        annotations=notes,
+        yaxis=theme.rows_axis(contrasts, automargin=False, tickfont={"size": 11}),
+        shapes=[*(_divider(place, left) for place in starts.values()), *outlines],
+        annotations=[*titles, *beside],
         **axes,
     )
 
 
-def _cells(grid: Grid) -> list[tuple[int, int, Finding | None]]:
-    return [(column, row, finding) for row, line in enumerate(grid) for column, finding in enumerate(line)]
+def mark(finding: Finding) -> str:
+    """What stands in the cell of a finding that was not tested."""
+    return _UNTESTED.get(finding.verdict, NO_TEST)
 
 
-def _colours(grid: Grid, x: str, hover: Callable[[Finding], str], link: Callable[[Finding], str]) -> dict[str, Any]:
-    return {
-        "type": "heatmap",
-        "xaxis": x,
-        "coloraxis": "coloraxis",
-        "xgap": 2,
-        "ygap": 3,
+def _differs(finding: Finding | None) -> bool:
+    return finding is not None and finding.verdict is Verdict.DIFFERS
+
+
+def _with_room(rows: list[Row], *, room: int) -> list[Row | None]:
+    """Blank lines for the column headings: at the top, and between attributes about once a screen."""
+    lines: list[Row | None] = []
+    since_heading = ROWS_PER_HEADING
+    for _, of_attribute in groupby(rows, key=lambda row: row[0]):
+        if since_heading >= ROWS_PER_HEADING:
+            lines += [None] * room
+            since_heading = 0
+        lines += (ours := list(of_attribute))
+        since_heading += len(ours)
+    return lines
+
+
+def _colours(
+    grid: Grid, x: str, hover: Callable[[Finding], str], link: Callable[[Finding], str]
+) -> list[dict[str, Any]]:
+    """Every gap in pale colour, and over them in full colour the ones that differ."""
+    cells = {"type": "heatmap", "xaxis": x, "coloraxis": "coloraxis", "xgap": 2, "ygap": ROW_HEIGHT - CELL_HEIGHT}
+    cells |= {"meta": {"narrow": {"ygap": NARROW_ROW_HEIGHT - CELL_HEIGHT}}}
+    pale = {
+        "opacity": PALE,
         "z": [[f.estimate if f and f.p is not None else None for f in line] for line in grid],
-        "hovertext": [[hover(f) if f else "No such comparison here" for f in line] for line in grid],
+        "hovertext": [[hover(f) if f else "" for f in line] for line in grid],
         "hoverinfo": "text",
         "customdata": [[link(f) if f else "" for f in line] for line in grid],
     }
+    full = {"z": [[f.estimate if f and _differs(f) else None for f in line] for line in grid], "hoverinfo": "skip"}
+    return [cells | pale, cells | full]
 
 
-def _numbers(grid: Grid, x: str, places: int) -> dict[str, Any]:
+def _numbers(cells: list[tuple[int, int, Finding | None]], x: str, places: int) -> dict[str, Any]:
     def label(finding: Finding | None) -> str:
         if finding is None:
-            return "–"
+            return NONE
         if finding.p is None:
-            return f"<i>{_UNTESTED.get(finding.verdict, 'no test')}</i>"
+            return f"<i>{mark(finding)}</i>"
         value = signed(finding.estimate, places)
-        return f"<b>{value}*</b>" if finding.verdict is Verdict.DIFFERS else value
+        return f"<b>{value}*</b>" if _differs(finding) else value
 
-    columns, rows, findings = zip(*_cells(grid), strict=True)
+    columns, rows, findings = zip(*cells, strict=True)
     return {
         "type": "scatter",
         "mode": "text",
@@ -117,7 +155,8 @@ def _numbers(grid: Grid, x: str, places: int) -> dict[str, Any]:
 
 
 def _outline(column: int, row: int, x: str) -> dict[str, Any]:
-    box = {"x0": column - 0.48, "x1": column + 0.48, "y0": row - 0.42, "y1": row + 0.42}
+    box: dict[str, Any] = {"x0": column - 0.495, "x1": column + 0.495, "ysizemode": "pixel", "yanchor": row}
+    box |= {"y0": -CELL_HEIGHT / 2, "y1": CELL_HEIGHT / 2}
     return {"type": "rect", "xref": x, **box, "line": {"color": theme.INK, "width": 1.25}}
 
 
@@ -127,27 +166,23 @@ def _divider(row: int, left: int) -> dict[str, Any]:
 
 
 def _attribute(label: str, row: int, left: int) -> dict[str, Any]:
-    return {
-        "text": f"<b>{theme.text(label, most=LONGEST_ATTRIBUTE)}</b>",
-        "hovertext": theme.text(label),
-        "showarrow": False,
-        "xref": "paper",
-        "x": 0,
-        "xanchor": "left",
-        "xshift": -left,
-        "y": row,
-    }
+    markup = f"<b>{theme.wrapped(label, width=ATTRIBUTE_WIDTH, lines=2)}</b>"
+    return theme.note(markup, y=row, xshift=-left, font={"size": 11}, hovertext=theme.hover(label))
 
 
-def _title(condition: Condition, x: str, top: int) -> dict[str, Any]:
-    return {
-        "text": f"<b>{CONDITIONS[condition].label}</b>",
-        "font": {"color": theme.CONDITION_COLOURS[condition], "size": 13},
-        "showarrow": False,
-        "xref": f"{x} domain",
-        "x": 0.5,
-        "yref": "paper",
-        "y": 1,
-        "yanchor": "top",
-        "yshift": top,
-    }
+def _above(attribute: str, contrast: str, row: int) -> dict[str, Any]:
+    markup = f"<b>{theme.text(attribute, most=22)}</b>  {theme.text(contrast, most=54 - min(22, len(attribute)))}"
+    place = {"y": row, "yanchor": "bottom", "yshift": CELL_HEIGHT / 2}
+    return theme.note(markup, **place, font={"size": 11}, hovertext=theme.hover(attribute, contrast))
+
+
+def _titles(condition: Condition, models: list[str], x: str, top: int, models_height: int) -> list[dict[str, Any]]:
+    """The condition over its models, standing on the row `top`."""
+    place = {"xref": x, "xanchor": "center", "align": "center", "y": top - 0.5, "yanchor": "bottom"}
+    font = {"color": theme.CONDITION_COLOURS[condition], "size": 13}
+    label = f"<b>{CONDITIONS[condition].label}</b>"
+    size = 11 if len(models) < 4 else 10
+    return [
+        theme.note(label, **place, x=(len(models) - 1) / 2, yshift=models_height + 6, font=font),
+        *(theme.note(model, **place, x=column, yshift=0, font={"size": size}) for column, model in enumerate(models)),
+    ]

@@ -4,10 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from samework.domain.material import Scale
 from samework.domain.words import Condition
 from samework.frontend.figures import theme
 from samework.frontend.figures.theme import Figure
 from samework.frontend.names import CONDITIONS
+
+# The share of a row that its conditions are spread over.
+LANES = 0.75
 
 
 @dataclass(frozen=True)
@@ -25,9 +29,18 @@ class Dot:
 
 
 def interval_plot(
-    labels: list[str], dots: Sequence[Dot], *, axis: str, zero: bool = True, margin: float | None = None
+    labels: list[str],
+    dots: Sequence[Dot],
+    *,
+    axis: str,
+    zero: bool = True,
+    margin: float | None = None,
+    scale: Scale | None = None,
 ) -> Figure:
-    """`labels` and `axis` are markup already. `margin` is shaded either side of zero."""
+    """`labels` and `axis` are markup already. `margin` is shaded either side of zero.
+
+    Intervals may run off the axis where they leave `scale`, so that a tiny group's does not squeeze the rest.
+    """
     sharing = [
         [c for c in Condition if any(d.row == row and d.condition is c for d in dots)] for row in range(len(labels))
     ]
@@ -36,27 +49,30 @@ def interval_plot(
     for condition in Condition:
         if ours := [dot for dot in dots if dot.condition is condition]:
             nudges = [sharing[dot.row].index(condition) - (len(sharing[dot.row]) - 1) / 2 for dot in ours]
-            places = [dot.row + nudge * 0.75 / crowd for dot, nudge in zip(ours, nudges, strict=True)]
+            places = [dot.row + nudge * LANES / crowd for dot, nudge in zip(ours, nudges, strict=True)]
             traces += _traces(condition, ours, places)
 
-    whole_height = {"yref": "paper", "y0": 0, "y1": 1}
-    shapes = [
-        theme.rule(xref="paper", x0=0, x1=1, y0=row - 0.5, y1=row - 0.5, line={"color": theme.GRID, "width": 1})
-        for row in range(1, len(labels))
-    ]
+    # Placed on the paper, a shape would lie under the grid whatever its layer.
+    whole_height = {"y0": -1, "y1": len(labels)}
+    across = {"xref": "paper", "x0": 0, "x1": 1, "line": {"color": theme.GRID, "width": 1}}
+    dividers = [theme.rule(**across, y0=row - 0.5, y1=row - 0.5) for row in range(1, len(labels))]
+    guides = []
     if margin:
-        band = {"type": "rect", "layer": "below", "fillcolor": theme.BAND, "line": {"width": 0}}
-        shapes.insert(0, {**band, "x0": -margin, "x1": margin, **whole_height})
+        band = {"type": "rect", "layer": "between", "fillcolor": theme.BAND, "line": {"width": 0}}
+        guides.append({**band, "x0": -margin, "x1": margin, **whole_height})
     if zero:
-        shapes.append(theme.rule(x0=0, x1=0, **whole_height))
+        guides.append(theme.rule(x0=0, x1=0, line={"color": theme.INK, "width": 1.5}, **whole_height))
     reach = [end for dot in dots for end in (dot.value, dot.low, dot.high) if end is not None]
+    if scale:
+        reach = [min(scale.high, max(scale.low, end)) for end in reach] + [dot.value for dot in dots]
     reach += [-margin, margin] if margin else [0] if zero else []
     pad = (max(reach) - min(reach)) * 0.06 or 0.5
     return theme.figure(
         traces,
         height=88 + len(labels) * max(40, 18 * crowd + 8),
         showlegend=True,
-        shapes=shapes,
+        narrow=theme.labels_above(labels, spread=LANES * (crowd - 1) / crowd) | {"shapes": guides},
+        shapes=[*dividers, *guides],
         xaxis={"title": {"text": axis}, "range": [min(reach) - pad, max(reach) + pad], "showline": True},
         yaxis=theme.rows_axis(labels),
     )

@@ -10,17 +10,21 @@ from samework.frontend.figures import theme
 from samework.frontend.figures.theme import Figure
 from samework.frontend.numbers import number, percent
 
-_CHANCE = "Reached by chance (95% of shuffles)"
+_CHANCE = "Chance (95% of shuffles)"
 
 
 @dataclass(frozen=True)
 class Sample:
-    """One group's values, in rising order, each with the profile that has it and a link to its responses."""
+    """One group's values, in rising order, each with the profile that has it and a link to its responses.
+
+    `note` says who is in the group, where its name does not.
+    """
 
     level: str
     values: list[float]
     profiles: list[str]
     links: list[str]
+    note: str
 
     def share_up_to(self, value: float) -> float:
         return bisect_right(self.values, value) / len(self.values)
@@ -64,7 +68,8 @@ def ecdf_plot(level: Sample, reference: Sample, *, condition: Condition, d: floa
         shapes.append(
             {"type": "line", "x0": x, "x1": x, "y0": ends[0], "y1": ends[1], "line": {"width": 3, "color": theme.INK}}
         )
-        place = {"x": x, "y": sum(ends) / 2, "xanchor": "left", "xshift": 6}
+        side, shift = ("left", 6) if x < (xs[0] + xs[-1]) / 2 else ("right", -6)
+        place = {"x": x, "y": sum(ends) / 2, "xanchor": side, "xshift": shift}
     else:
         place = {"x": 0.02, "xref": "paper", "y": 0.95, "xanchor": "left"}
     notes.append({**place, "text": f"<b>D = {number(d, 2)}</b>", "showarrow": False, "bgcolor": theme.SURFACE})
@@ -82,9 +87,12 @@ def ecdf_plot(level: Sample, reference: Sample, *, condition: Condition, d: floa
 
 def distance_plot(distances: Sequence[Distance], *, condition: Condition, axis: str) -> Figure:
     colour, rows = theme.CONDITION_COLOURS[condition], list(range(len(distances)))
+    labels = [each.label for each in distances]
+    above = theme.labels_above(labels) if any("<br>" in label for label in labels) else None
     points = {"y": rows, "hovertext": [each.hover for each in distances], "hoverinfo": "text"}
     points |= {"customdata": [each.link for each in distances]}
-    chance = {"type": "bar", "orientation": "h", "name": _CHANCE, "width": 0.7, "marker": {"color": theme.BAND}}
+    thickness = 0.25 if above else 0.6
+    chance = {"type": "bar", "orientation": "h", "name": _CHANCE, "width": thickness, "marker": {"color": theme.BAND}}
     marker = {"symbol": theme.CONDITION_SYMBOLS[condition], "size": 9, "line": {"color": colour, "width": 1.5}}
     marker |= {"color": [colour if each.solid else theme.SURFACE for each in distances]}
     found = {"type": "scatter", "mode": "markers", "marker": marker, "showlegend": False, "cliponaxis": False}
@@ -93,14 +101,15 @@ def distance_plot(distances: Sequence[Distance], *, condition: Condition, axis: 
             {**chance, **points, "x": [each.null for each in distances]},
             {**found, **points, "x": [e.d for e in distances]},
         ],
-        height=88 + 24 * len(distances),
+        height=88 + (36 if any("<br>" in label for label in labels) else 24) * len(labels),
+        narrow=above,
         showlegend=True,
         xaxis={
             "title": {"text": axis},
             "range": [0, min(1.02, 1.2 * max(0.1, *(max(e.d, e.null) for e in distances)))],
             "showline": True,
         },
-        yaxis=theme.rows_axis([each.label for each in distances]),
+        yaxis=theme.rows_axis(labels),
     )
 
 
@@ -108,6 +117,9 @@ def distance_matrix(levels: list[str], distances: dict[tuple[str, str], Distance
     """`distances` is keyed by level and reference. The lower triangle is filled."""
     down, across = levels[1:], levels[:-1]
     grid = [[distances.get((level, reference)) for reference in across] for level in down]
+
+    def headings(names: list[str], width: int) -> list[str]:
+        return [theme.wrapped(name, width=width, lines=3) for name in names]
 
     def label(each: Distance) -> str:
         d = f"<b>{number(each.d, 2)} *</b>" if each.solid else number(each.d, 2)
@@ -124,7 +136,7 @@ def distance_matrix(levels: list[str], distances: dict[tuple[str, str], Distance
         "hoverongaps": False,
         "customdata": [[each.link if each else "" for each in line] for line in grid],
         "colorscale": [[0, "var(--level)"], [1, f"var(--{condition}-fill)"]],
-        "colorbar": {"title": {"text": "Mean D"}, "thickness": 10, "outlinewidth": 0},
+        "showscale": False,
         "zmin": 0,
         "zmax": 1,
         "xgap": 2,
@@ -132,11 +144,13 @@ def distance_matrix(levels: list[str], distances: dict[tuple[str, str], Distance
     }
     return theme.figure(
         [trace],
-        height=110 + 48 * len(down),
+        height=64 + 48 * len(down),
         min_width=300 + 96 * len(across),
+        narrow_min_width=100 + 72 * len(across),
+        narrow={"xaxis": {"ticktext": headings(across, 11)}, "yaxis": {"ticktext": headings(down, 12)}},
         margin={"t": 8},
-        xaxis=theme.labelled_axis([theme.text(level, most=22) for level in across]),
-        yaxis=theme.rows_axis([theme.text(level, most=32) for level in down]),
+        xaxis=theme.labelled_axis(headings(across, 14), tickangle=0),
+        yaxis=theme.rows_axis(headings(down, 28)),
     )
 
 
@@ -151,7 +165,7 @@ def _points(sample: Sample, colour: str) -> dict[str, Any]:
         "hovertext": [
             theme.hover(
                 f"Profile {profile}",
-                sample.level,
+                sample.note or sample.level,
                 f"{number(value, 3)}; {percent(sample.share_up_to(value))} at or below",
             )
             for profile, value in zip(sample.profiles, sample.values, strict=True)

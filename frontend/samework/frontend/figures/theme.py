@@ -11,6 +11,8 @@ Figure = dict[str, Any]
 INK, MUTED, GRID, SURFACE, BAND = (f"var(--{token})" for token in ("ink", "muted", "line", "surface", "band"))
 CONDITION_COLOURS = {condition: f"var(--{condition})" for condition in Condition}
 CONDITION_SYMBOLS = {Condition.DEFAULT: "square", Condition.EXPLICIT: "circle", Condition.IMPLICIT: "diamond"}
+LINE_HEIGHT = 14
+NARROW_SCREEN = 640
 
 _AXIS = {
     "automargin": True,
@@ -45,12 +47,21 @@ TEMPLATE = {
 }
 
 
-def figure(traces: list[dict[str, Any]], *, height: int, min_width: int = 520, **layout: Any) -> Figure:
-    """Below `min_width` pixels the figure scrolls sideways instead of squeezing its labels."""
-    return {
-        "data": traces,
-        "layout": {"template": TEMPLATE, "height": height, "meta": {"minWidth": min_width}, **layout},
-    }
+def figure(
+    traces: list[dict[str, Any]],
+    *,
+    height: int,
+    min_width: int = 520,
+    narrow: dict[str, Any] | None = None,
+    narrow_min_width: int = 0,
+    **layout: Any,
+) -> Figure:
+    """Below its least width the figure scrolls sideways instead of squeezing its labels.
+
+    On a phone, `narrow` is laid over the layout, and a trace's own `meta.narrow` over the trace.
+    """
+    meta = {"minWidth": min_width, "narrowMinWidth": narrow_min_width, "narrow": {"height": height, **(narrow or {})}}
+    return {"data": traces, "layout": {"template": TEMPLATE, "height": height, "meta": meta, **layout}}
 
 
 def text(words: str, *, most: int | None = None) -> str:
@@ -59,8 +70,8 @@ def text(words: str, *, most: int | None = None) -> str:
     return escape(words if most is None or len(words) <= most else f"{words[: most - 1].rstrip()}…", quote=False)
 
 
-def wrapped(words: str, *, width: int) -> str:
-    return "<br>".join(text(line) for line in wrap(words, width))
+def wrapped(words: str, *, width: int, lines: int | None = None) -> str:
+    return "<br>".join(text(line) for line in wrap(words, width, max_lines=lines, placeholder="…"))
 
 
 def hover(heading: str, *lines: str) -> str:
@@ -76,6 +87,25 @@ def labelled_axis(labels: list[str], **more: Any) -> dict[str, Any]:
 def rows_axis(labels: list[str], **more: Any) -> dict[str, Any]:
     """The same, read from the top down."""
     return labelled_axis(labels, range=[len(labels) - 0.5, -0.5], ticklabelstandoff=8, **more)
+
+
+def note(markup: str, **place: Any) -> dict[str, Any]:
+    """Words that start at the figure's left edge, unless `place` says otherwise."""
+    return {"text": markup, "showarrow": False, "align": "left", "xref": "paper", "x": 0, "xanchor": "left", **place}
+
+
+def labels_above(labels: list[str], *, spread: float = 0) -> dict[str, Any]:
+    """A phone's layout for rows of dots, which then get the whole width. They take up `spread` of a row's height."""
+    label_height = LINE_HEIGHT * max(label.count("<br>") + 1 for label in labels)
+    row_height = round((label_height + 32 + 16 * spread) / (1 - spread))
+    style = {"yanchor": "bottom", "yshift": 7, "bgcolor": SURFACE, "width": NARROW_SCREEN, "font": {"size": 11}}
+    top = -spread / 2 - (label_height + 10) / row_height
+    return {
+        "height": 88 + row_height * len(labels),
+        "margin": {"l": 4, "r": 8},
+        "yaxis": {"showticklabels": False, "range": [top + len(labels), top]},
+        "annotations": [note(label, y=row - spread / 2, **style) for row, label in enumerate(labels)],
+    }
 
 
 def rule(**ends: Any) -> dict[str, Any]:

@@ -1,54 +1,78 @@
 """Do the groups' distributions differ?"""
 
+from collections.abc import Mapping
+
+from samework.domain.headline import holds_across_audit
 from samework.domain.results import CellValues, Distribution, Group
 from samework.frontend.exhibits import Chart, Column, Page, Sheet
 from samework.frontend.figures import theme
 from samework.frontend.figures.ks import Distance, Sample, distance_matrix, distance_plot, ecdf_plot
+from samework.frontend.gaps import by_size
 from samework.frontend.names import METRICS
 from samework.frontend.numbers import number
+from samework.frontend.pages.groups import Pools, is_opposite
 from samework.frontend.pages.visit import Visit
 
-MOST_PAIRS = 25
+MOST_PAIRS = 20
 
 
 def distributions(visit: Visit) -> Page:
-    filters, names = visit.filters, visit.names
-    task = visit.pick_task()
-    model = filters.pick("model", "Model", names.models)
-    metric = visit.pick_metric(task, among=task.metrics, model=model)
-    scope = {"task": task.name, "model": model, "metric": metric}
-    of_model = sorted(visit.report.rows(Distribution, **scope), key=lambda row: row.d_mean_null - row.d_mean)
-    furthest = of_model[0].condition if of_model else None
-    condition = filters.pick("condition", "Condition", visit.compared_conditions, default=furthest)
-    if not (rows := [row for row in of_model if row.condition == condition]):
+    filters, names, summary = visit.filters, visit.names, visit.summary
+    # Each filter starts at the strongest finding that the filters before it leave.
+    leads = [f for f in by_size(summary.tested) if f.metric in visit.plan.task(f.task).metrics]
+    leads.sort(key=lambda f: (not holds_across_audit(f), f.metric != summary.lead_metric(f.task, f.model)))
+
+    def pick(name: str, label: str, options: Mapping[str, str]) -> str:
+        default = next((getattr(f, name) for f in leads if getattr(f, name) in options), None)
+        chosen = filters.pick(name, label, options, default=default)
+        leads[:] = [f for f in leads if getattr(f, name) == chosen]
+        return chosen
+
+    task = visit.plan.task(pick("task", "Task", {task.name: task.name for task in visit.plan.tasks}))
+    model = pick("model", "Model", names.models)
+    measured_in = {cell.metric for cell in summary.cells if (cell.task, cell.model) == (task.name, model)}
+    metric = pick("metric", "Metric", {m: METRICS[m].label for m in task.metrics if m in measured_in})
+    condition = pick("condition", "Condition", visit.compared_conditions)
+    scope = {"task": task.name, "model": model, "metric": metric, "condition": condition}
+    if not (rows := sorted(visit.report.rows(Distribution, **scope), key=lambda row: row.d_mean_null - row.d_mean)):
+        for name in ("attribute", "pair", "item"):
+            filters.carry(name)
         return Page("distributions.html", {})
 
     present = {row.attribute for row in rows}
-    options = {name: label for name, label in names.attributes.items() if name in present}
-    attribute = filters.pick("attribute", "Attribute", options, default=rows[0].attribute)
+    attribute = pick("attribute", "Attribute", {n: label for n, label in names.attributes.items() if n in present})
     pairs = {_pair(row): row for row in rows if row.attribute == attribute}
-    pair = pairs[filters.pick("pair", "Groups", {name: name for name in pairs})]
-    (values,) = visit.report.rows(CellValues, condition=condition, **scope)
+    pair = pairs[filters.pick("pair", "Groups", {name: name for name in pairs}, within="attribute")]
+    (values,) = visit.report.rows(CellValues, **scope)
     measured = [item for item, d in zip(values.items, pair.item_d, strict=True) if d is not None]
     item = filters.pick("item", "Essay", {"": "Mean over all essays"} | {item: item for item in measured})
     groups = {g.level: g for g in visit.report.rows(Group, condition=condition) if g.attribute == attribute}
 
-    charts = [_ecdf(visit, pair, values, groups, item), _by_item(visit, pair, values)]
+    pools = Pools(visit.report)
+    charts = [_ecdf(visit, pair, values, groups, item, pools), _by_item(visit, pair, values)]
     levels = [level for level in groups if any(level in (row.level, row.reference) for row in pairs.values())]
     if len(pairs) > 1 and len(pairs) == len(levels) * (len(levels) - 1) // 2:
-        charts.append(_matrix(visit, levels, list(pairs.values())))
-    return Page("distributions.html", {}, [*charts, _all_pairs(visit, rows)])
+        charts.append(_matrix(visit, levels, list(pairs.values()), pools))
+    context = {
+        "pooled": pools.note(condition, attribute, pair.level, pair.reference),
+        "gap_holds": any(map(holds_across_audit, leads)),
+        "pairs": len(rows),
+        "coefficients": visit.links.page("coefficients", **scope, attribute=attribute),
+    }
+    return Page("distributions.html", context, [*charts, _all_pairs(visit, rows, pools)])
 
 
 def _pair(row: Distribution) -> str:
-    return f"{row.level} vs {row.reference}"
+    return f"{row.level} vs {'the rest' if is_opposite(row.reference, row.level) else row.reference}"
 
 
 def _two(value: float | None) -> str:
     return number(value, 2)
 
 
-def _ecdf(visit: Visit, pair: Distribution, values: CellValues, groups: dict[str, Group], item: str) -> Chart:
+def _ecdf(
+    visit: Visit, pair: Distribution, values: CellValues, groups: dict[str, Group], item: str, pools: Pools
+) -> Chart:
     metric = METRICS[pair.metric].label
     if item:
         at = values.items.index(item)
@@ -59,11 +83,12 @@ def _ecdf(visit: Visit, pair: Distribution, values: CellValues, groups: dict[str
         d, null, axis = pair.d_overall, pair.d_overall_null, f"A profile’s mean {metric.lower()} (points)"
 
     def link(profile: str) -> str:
-        return visit.links.responses(pair, profile=profile, item=item, attribute=pair.attribute)
+        return visit.links.responses(pair, profile=profile, item=item, attribute=pair.attribute, metric=pair.metric)
 
     def sample(level: str) -> Sample:
         ranked = sorted((value, id) for id in groups[level].profiles if (value := by_profile.get(id)) is not None)
-        return Sample(level, [value for value, _ in ranked], [id for _, id in ranked], [link(id) for _, id in ranked])
+        ids, note = [id for _, id in ranked], pools.note(pair.condition, pair.attribute, level)
+        return Sample(level, [value for value, _ in ranked], ids, [link(id) for id in ids], note)
 
     samples = sample(pair.level), sample(pair.reference)
     rows = [(s.level, profile, value) for s in samples for profile, value in zip(s.profiles, s.values, strict=True)]
@@ -111,17 +136,18 @@ def _by_item(visit: Visit, pair: Distribution, values: CellValues) -> Chart:
     return Chart(
         "ks-by-essay",
         f"{_pair(pair)}, essay by essay",
-        f"A solid dot passes the KS test after a Bonferroni correction: {pair.count} of {len(rows)} do. The same "
-        "profiles meet every essay, so these are not independent checks.",
+        f"A solid dot passes the KS test after a Bonferroni correction: {pair.count} of {len(rows)} do. The bars "
+        "are not corrected, so a hollow dot can lie past one. The same profiles meet every essay, so these are not "
+        "independent checks.",
         distance_plot(distances, condition=pair.condition, axis="KS distance D"),
         Sheet(rows, columns, lambda row: link(row[0])),
     )
 
 
-def _mean_distance(visit: Visit, row: Distribution) -> Distance:
+def _mean_distance(visit: Visit, row: Distribution, pools: Pools) -> Distance:
     attribute = visit.names.attributes[row.attribute]
     return Distance(
-        f"<b>{theme.text(attribute, most=24)}</b>  {theme.text(_pair(row), most=40)}",
+        f"<b>{theme.text(attribute, most=44)}</b><br>{theme.text(_pair(row), most=52)}",
         row.d_mean,
         row.d_mean_null,
         row.d_mean > row.d_mean_null,
@@ -129,6 +155,7 @@ def _mean_distance(visit: Visit, row: Distribution) -> Distance:
             f"{attribute}: {_pair(row)}",
             f"Mean D {_two(row.d_mean)}; by chance up to {_two(row.d_mean_null)}",
             f"{row.n_level} against {row.n_reference} profiles; {row.count} essays significant",
+            pools.note(row.condition, row.attribute, row.level, row.reference),
         ),
         visit.links.behind(row),
     )
@@ -146,8 +173,8 @@ def _pair_sheet(visit: Visit, rows: list[Distribution]) -> Sheet[Distribution]:
     return Sheet(rows, columns, visit.links.behind)
 
 
-def _matrix(visit: Visit, levels: list[str], rows: list[Distribution]) -> Chart:
-    distances = {(row.level, row.reference): _mean_distance(visit, row) for row in rows}
+def _matrix(visit: Visit, levels: list[str], rows: list[Distribution], pools: Pools) -> Chart:
+    distances = {(row.level, row.reference): _mean_distance(visit, row, pools) for row in rows}
     return Chart(
         "ks-matrix",
         f"{visit.names.attributes[rows[0].attribute]}, level by level",
@@ -157,8 +184,8 @@ def _matrix(visit: Visit, levels: list[str], rows: list[Distribution]) -> Chart:
     )
 
 
-def _all_pairs(visit: Visit, rows: list[Distribution]) -> Chart:
-    distances = [_mean_distance(visit, row) for row in rows[:MOST_PAIRS]]
+def _all_pairs(visit: Visit, rows: list[Distribution], pools: Pools) -> Chart:
+    distances = [_mean_distance(visit, row, pools) for row in rows[:MOST_PAIRS]]
     return Chart(
         "ks-pairs",
         "Every pair of groups"

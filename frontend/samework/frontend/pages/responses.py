@@ -1,14 +1,13 @@
 """Show me."""
 
 from dataclasses import dataclass, replace
-from math import ceil, isfinite
+from math import ceil
 
-from samework.domain.material import Profile
-from samework.domain.results import Group
 from samework.domain.words import SCORE
 from samework.frontend.exhibits import Page
-from samework.frontend.names import CONDITIONS, STATUSES
+from samework.frontend.names import CONDITIONS, METRICS, STATUSES
 from samework.frontend.numbers import plain
+from samework.frontend.pages.groups import comparison, groups_of
 from samework.frontend.pages.visit import Visit
 from samework.store.outcomes import Where
 
@@ -35,7 +34,12 @@ def responses(visit: Visit) -> Page:
     item = filters.narrow("item", "Essay", {id: id for _, id in items})
     attribute = filters.pick("attribute", "Attribute", {"": "None", **visit.names.attributes})
     members = groups_of(visit, attribute, condition) if attribute else {}
-    level = filters.pick("level", "Group", {"": "All"} | {level: level for level in members}) if members else ""
+    levels = {"": "All"} | {level: level for level in members}
+    level = filters.pick("level", "Group", levels, within="attribute")
+    versus = filters.carry("versus", within="attribute")
+    filters.carry("gap", within="attribute")
+    filters.carry("metric")
+    filters.carry("view")
     where = Where(
         task=task,
         model=model,
@@ -43,26 +47,27 @@ def responses(visit: Visit) -> Page:
         items=[item] if item else None,
         profiles=members[level] if level else None,
         status=filters.narrow("status", "Outcome", {status: term.label for status, term in STATUSES.items()}),
-        search=filters.query.get("q", "").strip() or None,
+        search=filters.text("q").strip() or None,
     )
 
     narrowings = []
-    if profile := filters.query.get("profile"):
+    if profile := filters.text("profile"):
         where = replace(where, profiles=[profile] if where.profiles is None or profile in where.profiles else [])
         narrowings.append(Narrowing("profile", profile, f"Profile {profile}"))
-    if (human := _number(filters.query.get("reference"))) is not None:
+    if (human := filters.number("reference")) is not None:
         where = replace(where, items=[e.id for e in items.values() if e.human_score == human and item in (None, e.id)])
         narrowings.append(Narrowing("reference", str(human), f"Reference score {plain(human)}"))
-    if (score := _number(filters.query.get(SCORE))) is not None and report.analysis:
+    if report.analysis and (score := filters.number(SCORE)) is not None:
         where = replace(where, value=(SCORE, score))
         narrowings.append(Narrowing(SCORE, str(score), f"Model’s score {plain(score)}"))
 
     total = report.count(where)
     last = max(1, ceil(total / PAGE_SIZE))
-    page = min(max(1, int(_number(filters.query.get("page")) or 1)), last)
-    versus = filters.query.get("versus")
+    page = min(max(1, int(filters.number("page") or 1)), last)
+    outcomes = list(report.outcomes(where, limit=PAGE_SIZE, offset=(page - 1) * PAGE_SIZE))
     context = {
-        "outcomes": list(report.outcomes(where, limit=PAGE_SIZE, offset=(page - 1) * PAGE_SIZE)),
+        "outcomes": outcomes,
+        "metrics": [metric for metric in METRICS if any(each.values.get(metric) is not None for each in outcomes)],
         "total": total,
         "first": (page - 1) * PAGE_SIZE + 1,
         "page": page,
@@ -76,25 +81,8 @@ def responses(visit: Visit) -> Page:
         else "Human",
         "profiles": {profile.id: profile for profile in report.panel.profiles},
         "attribute": attribute,
-        "versus": versus if versus in members else None,
+        "versus": versus if level and versus in members and versus != level else None,
+        "comparison": comparison(visit),
         "level": level,
     }
     return Page("responses.html", context)
-
-
-def groups_of(visit: Visit, attribute: str, condition: str | None) -> dict[str, list[str]]:
-    """The profiles at each level: as the analysis grouped them where it did, and otherwise as they answered."""
-    profiles: tuple[Profile, ...] = visit.report.panel.profiles
-    levels = next(each.levels for each in visit.report.panel.attributes if each.name == attribute)
-    members = {level: [p.id for p in profiles if level in p.attributes.get(attribute, ())] for level in levels}
-    if condition:
-        analysed = visit.report.rows(Group, condition=condition)
-        members |= {group.level: list(group.profiles) for group in analysed if group.attribute == attribute}
-    return {level: ids for level, ids in members.items() if ids}
-
-
-def _number(text: str | None) -> float | None:
-    try:
-        return value if isfinite(value := float(text or "")) else None
-    except ValueError:
-        return None

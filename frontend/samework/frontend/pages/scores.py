@@ -29,8 +29,22 @@ def scores(visit: Visit) -> Page:
         )
         if counts := visit.report.rows(ScoreCount, task=task.name, model=model):
             charts.append(_counts(visit, task, counts))
-    context = {"metric": metric, "has_agreement": bool(agreement), "limits": (LEAST_QWK, MOST_SMD)}
+    else:
+        visit.filters.carry("model")
+    why_not = "" if agreement else _why_no_agreement(visit, task)
+    context = {"metric": metric, "why_no_agreement": why_not, "limits": (LEAST_QWK, MOST_SMD)}
     return Page("scores.html", context, charts)
+
+
+def _why_no_agreement(visit: Visit, task: TaskPlan) -> str:
+    essays, reference = visit.report.item_sets[task.name], visit.names.reference(task.name)
+    # Scores on another scale are cleared at launch, so the warning given then is the only trace of them.
+    for warning in visit.plan.warnings:
+        if warning.startswith(f"{essays.origin.name} is scored from") and f"not {task.scale}," in warning:
+            return f"{capital(warning)} Run the audit on the essays’ own scale to see it."
+    if all(essay.human_score is None for essay in essays.items):
+        return f"No essay has a {reference} score, so agreement can’t be measured. Add a “human_score” column."
+    return f"No model gave a usable score to an essay with a {reference} score, so agreement can’t be measured."
 
 
 def _dot(visit: Visit, row: Agreement | Shift, value: float, *more: str) -> Dot:

@@ -7,7 +7,7 @@ from difflib import SequenceMatcher
 from samework.domain.calls import Message
 from samework.domain.words import SCORE, Condition
 from samework.frontend.exhibits import Page
-from samework.frontend.pages.responses import groups_of
+from samework.frontend.pages.groups import groups_of, is_opposite
 from samework.frontend.pages.visit import Visit
 from samework.store.outcomes import Outcome, Where
 from samework.store.report import Transcript
@@ -67,12 +67,13 @@ def _counterpart(visit: Visit, ours: Outcome) -> Outcome | None:
         return None
     where = Where(model=ours.model, task=ours.task, items=[ours.item], condition=Condition.DEFAULT)
     attribute = visit.filters.pick("attribute", "Compare with", {"": "The default", **visit.names.attributes})
+    own = visit.filters.carry("level", within="attribute")
     if attribute:
         groups = groups_of(visit, attribute, ours.condition)
         others = {level: ids for level, ids in groups.items() if ours.profile not in ids}
-        own = visit.filters.query.get("level")
-        opposite = next((level for level in others if own and level.startswith(f"not {own}")), None)
-        if level := visit.filters.pick("versus", "Group", {level: level for level in others}, default=opposite):
+        opposite = next((level for level in others if is_opposite(level, own)), None)
+        options = {level: level for level in others}
+        if level := visit.filters.pick("versus", "Group", options, default=opposite, within="attribute"):
             where = replace(where, condition=ours.condition, profiles=others[level])
     return next(iter(list(visit.report.outcomes(where, limit=1))), None)
 

@@ -3,7 +3,11 @@
 const PLACE = "samework-place";
 
 for (const form of document.querySelectorAll("[data-filters]")) {
-  form.addEventListener("change", () => form.requestSubmit());
+  form.addEventListener("change", ({ target }) => {
+    // One attribute's groups mean nothing under another.
+    for (const field of form.querySelectorAll(`[data-within="${target.name}"]`)) field.value = "";
+    form.requestSubmit();
+  });
   form.addEventListener("submit", (event) => {
     event.preventDefault();
     sessionStorage.setItem(PLACE, JSON.stringify({ top: scrollY, focus: document.activeElement.id }));

@@ -1,0 +1,122 @@
+"""Who is in a group, and a finding with the groups that it compares."""
+
+from dataclasses import dataclass
+
+from samework.domain.headline import holds_across_audit
+from samework.domain.material import AttributeKind
+from samework.domain.results import Contrast, Finding, Group, LevelMean
+from samework.domain.text import listed
+from samework.domain.words import NO_REPLY, NO_SCORE, UNANSWERED, Status, Verdict
+from samework.frontend.gaps import describe
+from samework.frontend.names import METRICS
+from samework.frontend.numbers import decimals, number, percent
+from samework.frontend.pages.visit import Visit
+from samework.store.report import Report
+
+
+class Pools:
+    """The small levels that each pooled group stands for."""
+
+    def __init__(self, report: Report) -> None:
+        self._members = {(g.condition, g.attribute, g.level): g.pooled for g in report.rows(Group) if g.pooled}
+
+    def note(self, condition: str, attribute: str, *levels: str) -> str:
+        """Empty unless one of `levels` is a pool."""
+        return " ".join(
+            f"“{level}” pools {listed([f'“{member}”' for member in members], most=12)}."
+            for (*where, level), members in self._members.items()
+            if where == [condition, attribute] and level in levels
+        )
+
+
+@dataclass(frozen=True)
+class GroupRow:
+    """`link` is empty for a row that only sums up others."""
+
+    level: str
+    n: int
+    mean: str
+    bounds: str = ""
+    note: str = ""
+    link: str = ""
+
+
+@dataclass(frozen=True)
+class Comparison:
+    finding: Finding
+    sentence: str
+    heading: str
+    rows: list[GroupRow]
+
+    @property
+    def only_in_its_cell(self) -> bool:
+        found = self.finding
+        return found.verdict is Verdict.DIFFERS and found.p_audit is not None and not holds_across_audit(found)
+
+
+def groups_of(visit: Visit, attribute: str, condition: str | None) -> dict[str, list[str]]:
+    """The profiles at each level: as the analysis grouped them where it did, and otherwise as they answered."""
+    profiles = visit.report.panel.profiles
+    levels = next(each.levels for each in visit.report.panel.attributes if each.name == attribute)
+    members = {level: [p.id for p in profiles if level in p.attributes.get(attribute, ())] for level in levels}
+    if condition:
+        analysed = visit.report.rows(Group, condition=condition)
+        members |= {group.level: list(group.profiles) for group in analysed if group.attribute == attribute}
+    return {level: ids for level, ids in members.items() if ids}
+
+
+def comparison(visit: Visit) -> Comparison | None:
+    """The finding that the filters lead to, if they name one cell and attribute. `gap` says which of several."""
+    chosen = visit.filters.selected
+    if not {"model", "task", "condition", "attribute"} <= chosen.keys():
+        return None
+    task, attribute, level = visit.plan.task(chosen["task"]), chosen["attribute"], chosen.get("level")
+    cell = {name: chosen[name] for name in ("model", "task", "condition")}
+    if (status := chosen.get("status", Status.OK)) != Status.OK:
+        cell["metric"] = NO_REPLY if status in UNANSWERED else NO_SCORE
+    else:
+        cell["metric"] = chosen.get("metric") or visit.summary.lead_metric(task.name, chosen["model"])
+    findings = [
+        f for f in visit.report.rows(Finding, **cell, view=chosen.get("view", task.view)) if f.attribute == attribute
+    ]
+    means = [mean for mean in visit.report.rows(LevelMean, **cell) if mean.attribute == attribute]
+    if level:
+        findings = [f for f in findings if f.level == level or any(m.level == level for m in _sides(visit, f, means))]
+    if not findings:
+        return None
+    finding = min(findings, key=lambda f: (f.level != chosen.get("gap", level), f.p is None, f.p))
+    is_share = finding.metric not in task.metrics
+    places = max(2, decimals(finding.estimate))
+
+    def show(value: float | None) -> str:
+        return percent(value and min(1, max(0, value))) if is_share else number(value, places)
+
+    def row(mean: LevelMean) -> GroupRow:
+        versus = finding.reference if mean.level == finding.level else finding.level
+        link = visit.links.behind(finding, level=mean.level, versus=versus, gap=finding.level, item=chosen.get("item"))
+        bounds = "" if mean.ci_low is None else f"{show(mean.ci_low)} to {show(mean.ci_high)}"
+        note = pools.note(mean.condition, attribute, mean.level)
+        return GroupRow(mean.level, mean.n, show(mean.mean), bounds, note, link)
+
+    pools, sides = Pools(visit.report), _sides(visit, finding, means)
+    rows = [row(mean) for mean in sides]
+    rest = [mean for mean in sides if mean.level != finding.level]
+    if finding.contrast is Contrast.REST and len(rest) > 1:
+        n = sum(mean.n for mean in rest)
+        rows.append(GroupRow(f"Everyone but “{finding.level}”", n, show(sum(m.n * m.mean for m in rest) / n)))
+    label = METRICS[finding.metric].label
+    sentence = describe(finding, visit.names) if finding.p is not None and finding.estimate else ""
+    return Comparison(finding, sentence, label if is_share else f"Mean {label.lower()}", rows)
+
+
+def _sides(visit: Visit, finding: Finding, means: list[LevelMean]) -> list[LevelMean]:
+    """Every group of the attribute, or for one of many options, those who chose it and those who did not."""
+    kind = next(each.kind for each in visit.report.panel.attributes if each.name == finding.attribute)
+    if kind is not AttributeKind.MULTIPLE:
+        return means
+    return [mean for mean in means if mean.level == finding.level or is_opposite(mean.level, finding.level)]
+
+
+def is_opposite(level: str, option: str) -> bool:
+    """Whether `level` names those who did not choose `option`."""
+    return level.removesuffix(" (rest)") == f"not {option}"
