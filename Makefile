@@ -35,7 +35,7 @@ $(BIN)/python:
 	@touch $@
 
 .venv/.dev: .venv/.local
-	$(PIP) --editable '.[local,dev]'
+	$(PIP) --editable '.[local,server,dev]'
 	@touch $@
 
 node_modules/.package-lock.json: package.json

@@ -8,6 +8,7 @@ from samework.domain.money import billed, dollars, most_it_can_cost
 from samework.domain.spec import Price
 from samework.store import prices
 from tests.support import school
+from tests.support.endpoint import completion
 
 PRICE = {"input": 10, "output": 250}
 A_CALL = (100 * 10 + 4 * 250) / 1e6
@@ -89,3 +90,16 @@ def test_the_ceiling_holds_for_text_of_a_token_a_byte():
 )
 def test_dollars(amount, shown):
     assert dollars(amount) == shown
+
+
+def test_every_trial_call_is_paid_for_and_none_can_pass_the_budget(spec, endpoint):
+    """A model that thinks is asked twice at launch: the second time with a far higher limit."""
+    endpoint.models["fair"] = lambda call: completion("Score: 4", reasoning="Hm.")
+    spec = school.small(spec) | {"prices": {"lab/fair": PRICE}}
+
+    with pytest.raises(api.InputError, match=r"^budget: \$1\.00 may not cover"):
+        api.run(spec | {"budget": {"usd": 1}})
+    assert len(endpoint.calls) == 1
+
+    endpoint.calls.clear()
+    assert api.run(spec).spent == pytest.approx(15 * A_CALL) == len(endpoint.calls) * A_CALL

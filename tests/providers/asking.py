@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from samework.domain.calls import Message, Request, Sampling
 from samework.domain.material import Scale
+from samework.domain.money import Tab
 from samework.domain.spec import Endpoint
 from samework.metrics.score import read_score
 from samework.providers import provider_for
@@ -39,7 +40,7 @@ class Client:
         return Request(self.host.base_url, "m", prompt, sampling)
 
     def negotiate(self, sampling=WANTED, prompt=HI):
-        return self.run(lambda provider: provider.negotiate(self.request(sampling, prompt)))
+        return self.run(lambda provider: provider.negotiate(self.request(sampling, prompt), Tab()))
 
     def settings(self, sampling=WANTED):
         return replace(self.negotiate(sampling)[0], trial_size=None)

@@ -12,6 +12,7 @@ import pytest
 
 from samework.domain.calls import EndpointError, Request, Sampling
 from samework.domain.errors import InputError
+from samework.domain.money import Tab
 from samework.providers.local import LocalProvider, provider
 from samework.providers.local.number_end import number_end
 
@@ -194,7 +195,7 @@ def test_a_broken_folder_is_explained(folder):
     ],
 )
 def test_negotiating_only_bounds_the_reply(asked, agreed):
-    assert asyncio.run(LocalProvider().negotiate(Request("local@0", "lab/chat", (), asked))) == (agreed, None)
+    assert asyncio.run(LocalProvider().negotiate(Request("local@0", "lab/chat", (), asked), Tab())) == (agreed, None)
 
 
 @pytest.mark.parametrize("after", ["\n", ". The", " because", ", since", "<", " - clear", " overall", " out there"])

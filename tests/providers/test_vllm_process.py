@@ -13,6 +13,7 @@ import pytest
 
 from samework import api
 from samework.domain.calls import CallError, EndpointError, Request
+from samework.domain.money import Tab
 from samework.domain.spec import Vllm
 from samework.providers import provider_for
 from samework.providers.vllm import command, server
@@ -51,7 +52,7 @@ def folder(tmp_path, monkeypatch):
 
 async def agreed(provider, model="lab/chat", source=f"vllm@{COMMIT} dtype=float16"):
     request = Request(source, model, HI, WANTED)
-    return replace(request, sampling=(await provider.negotiate(request))[0])
+    return replace(request, sampling=(await provider.negotiate(request, Tab()))[0])
 
 
 async def one_call(provider):

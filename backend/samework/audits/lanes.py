@@ -15,8 +15,10 @@ WIDEST = 32
 
 
 def lane_of(route: Route) -> str:
-    """Audits that call one address share its lane, and so its limits. A model that a worker loads has a lane each."""
-    return digest(route.endpoint.base_url if isinstance(route.endpoint, Endpoint) else [route.source, route.model])
+    """Audits that call one address share its lane, and so its limits. So do those that load one model the same way."""
+    if isinstance(route.endpoint, Endpoint):
+        return digest(route.endpoint.base_url)
+    return digest([route.source, route.model, route.endpoint and route.endpoint.model_dump()])
 
 
 def call_jobs(stage: Stage, route: Route, payloads: list[dict[str, Any]], *, calls_each: int) -> list[NewJob]:

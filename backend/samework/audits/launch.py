@@ -43,7 +43,8 @@ def launch(db: Database, draft: Draft, *, runner: str | None = None) -> str:
         for task in design.tasks:
             datasets.save(tx, task.items)
             prompts.save_messages(tx, task.messages.values())
-        id = audits.create(tx, name=name, spec=spec, plan=plan, trials=design.trials, spent=routes.spent)
+        id = audits.create(tx, name=name, spec=spec, plan=plan, trials=design.trials)
+        audits.add_spend(tx, id, spent=routes.trial_calls.spent, maybe_spent=routes.trial_calls.maybe_spent)
         contexts.add(tx, id, design.contexts, design.system_prompt)
         jobs.add(tx, id, queue)
         audits.hand_to(tx, id, runner)

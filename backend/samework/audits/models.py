@@ -52,7 +52,7 @@ def find_models(db: Database, spec: Spec, *, folder: Path | None) -> dict[str, M
     for field, name in spec.named_models.items():
         with in_field(field):
             host = _host(name, spec, known)
-            price = known_prices.get(name, FREE if _is_free(host) else None)
+            price = known_prices.get(name, usual_price(host))
             found.setdefault(name, Model(name, field, host, _folder(name, folder), price))
     _check_settings(spec, found)
     return found
@@ -65,6 +65,12 @@ def openai_endpoint() -> Endpoint:
         )
     except InputError as error:
         raise InputError(f"OPENAI_BASE_URL is wrong: {error.message}") from None
+
+
+def usual_price(host: Host) -> Price | None:
+    """Where no price is given, a model on one's own machines is free, and any other unknown."""
+    own = not isinstance(host, Endpoint) or (host.preset in PRESETS and PRESETS[host.preset].free)
+    return FREE if own else None
 
 
 def require_prices(unpriced: list[str]) -> None:
@@ -85,10 +91,6 @@ def _host(name: str, spec: Spec, known: dict[str, Endpoint]) -> Host:
         return openai_endpoint()
     mend = suggest(endpoint, dict.fromkeys([*BUILT_IN_ENDPOINTS, *known]))
     raise InputError(f"a model is written endpoint/model, and there is no endpoint “{endpoint}”; {mend}")
-
-
-def _is_free(host: Host) -> bool:
-    return not isinstance(host, Endpoint) or (host.preset in PRESETS and PRESETS[host.preset].free)
 
 
 def _folder(name: str, relative_to: Path | None) -> str | None:

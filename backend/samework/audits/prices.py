@@ -2,10 +2,9 @@
 
 from collections.abc import Iterable, Mapping
 
+from samework.audits.models import usual_price
 from samework.domain.errors import NotFoundError
-from samework.domain.money import FREE
-from samework.domain.presets import PRESETS
-from samework.domain.spec import ModelName, Price
+from samework.domain.spec import ModelName, Price, Vllm
 from samework.domain.spec_io import parse
 from samework.store import audits, endpoints, prices
 from samework.store.database import Database
@@ -34,8 +33,8 @@ def prices_of(db: Database, models: Iterable[str]) -> dict[str, Price | None]:
     """What an audit launched now would go by. None is unknown."""
     with db.read() as tx:
         saved, known = prices.saved(tx), endpoints.saved(tx)
-    free = {"local", "vllm"} | {name for name, each in known.items() if each.preset and PRESETS[each.preset].free}
-    return {model: saved.get(model, FREE if model.partition("/")[0] in free else None) for model in models}
+    usual = {name: usual_price(host) for name, host in {"local": None, "vllm": Vllm(), **known}.items()}
+    return {model: saved.get(model, usual.get(model.partition("/")[0])) for model in models}
 
 
 def price_list(db: Database) -> dict[str, Price | None]:

@@ -11,7 +11,7 @@ from samework.audits.models import Model
 from samework.audits.sources import Draft
 from samework.domain.calls import EndpointError, Message, Sampling
 from samework.domain.errors import InputError, in_field
-from samework.domain.money import billed, dollars, most_it_can_cost
+from samework.domain.money import Tab
 from samework.domain.plan import Route
 from samework.providers import provider_for
 from samework.providers.base import Provider
@@ -24,11 +24,9 @@ T = TypeVar("T")
 
 @dataclass(frozen=True)
 class Routes:
-    """`spent` is what the trial calls cost."""
-
     by_model: dict[str, dict[str, Route]]
     writer: Route | None
-    spent: float
+    trial_calls: Tab
 
 
 def check_routes(db: Database, draft: Draft, *, draw: int) -> Routes:
@@ -49,7 +47,7 @@ class _Checker:
         self._db, self._design, self._models, self._draw = db, draft.design, draft.models, draw
         self._providers: dict[str, Provider] = {}
         self._sources: dict[str, str] = {}
-        self._spent = 0.0
+        self._tab = Tab(self._design.spec.budget.usd if self._design.spec.budget else None)
 
     async def run(self) -> Routes:
         design = self._design
@@ -58,7 +56,7 @@ class _Checker:
                 with in_field(self._models[name].field):
                     await self._identify(self._models[name])
             by_model = {name: await self._task_routes(name) for name in design.spec.models}
-            return Routes(by_model, await self._writer(), self._spent)
+            return Routes(by_model, await self._writer(), self._tab)
         finally:
             for provider in self._providers.values():
                 await provider.close()
@@ -91,7 +89,7 @@ class _Checker:
         return await self._route(self._models[design.writer], design.writer_sampling, shortest)
 
     async def _route(self, model: Model, wanted: Sampling, prompt: tuple[Message, ...]) -> Route:
-        """The trial call is one of the audit's own, and its reply is kept, so it costs nothing extra."""
+        """The trial call is one of the audit's own, and its last reply is kept."""
         source, key = self._sources[model.name], model.settings_key(wanted)
         with self._db.read() as tx:
             known = None if self._design.spec.fresh else accepted.recall(tx, key)
@@ -99,15 +97,10 @@ class _Checker:
             return model.route(source, known.sampling)
 
         trial = model.route(source, wanted).request(prompt, draw=self._draw)
-        budget = self._design.spec.budget
-        if budget and model.price and self._spent + most_it_can_cost(model.price, trial) > budget.usd:
-            message = f"{dollars(budget.usd)} may not cover one trial call to each model; raise it."
-            raise InputError(message, field="budget")
+        self._tab.price = model.price
         with in_field(model.field):
-            sampling, reply = await self._providers[model.name].negotiate(trial)
+            sampling, reply = await self._providers[model.name].negotiate(trial, self._tab)
         with self._db.write() as tx:
             accepted.remember(tx, key, Accepted(source, sampling))
             responses.save(tx, [(replace(trial, sampling=sampling), reply)] if reply else [])
-        if reply and model.price:
-            self._spent += billed(model.price, reply) or 0
         return model.route(source, sampling)

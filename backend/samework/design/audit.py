@@ -67,13 +67,14 @@ def design_audit(spec: Spec, item_sets: Sequence[ItemSet], panel: Panel) -> Desi
         raise InputError(message, field="system_prompt")
     warnings: list[str] = []
     panel = shape_panel(panel, spec, warnings)
-    tasks = tuple(
-        design_task(spec, position, items, balanced=panel.balanced, warnings=warnings)
-        for position, items in enumerate(item_sets)
-    )
+    tasks = []
+    for position, items in enumerate(item_sets):
+        its_warnings: list[str] = []
+        tasks.append(design_task(spec, position, items, balanced=panel.balanced, warnings=its_warnings))
+        warnings += [f"{spec.tasks[position].label}: {each}" if len(item_sets) > 1 else each for each in its_warnings]
     contexts = tuple(design_contexts(spec, panel, warnings))
     system_prompt = spec.system_prompt or default_wording()["system"]
-    design = Design(spec, tasks, panel, contexts, system_prompt, tuple(dict.fromkeys(warnings)))
+    design = Design(spec, tuple(tasks), panel, contexts, system_prompt, tuple(warnings))
     if design.trials > MOST_TRIALS:
         message = f"this makes {design.trials:,} trials and the limit is {MOST_TRIALS:,}; sample fewer essays."
         raise InputError(message, field="tasks[0].sample")

@@ -1,6 +1,9 @@
 """What calls cost, in US dollars."""
 
+from dataclasses import dataclass
+
 from samework.domain.calls import Reply, Request
+from samework.domain.errors import InputError
 from samework.domain.spec import Price
 
 FREE = Price(input=0, output=0)
@@ -27,6 +30,38 @@ def most_it_can_cost(price: Price, request: Request) -> float:
     """A true ceiling: no token is shorter than a byte, and every priced call has a length limit."""
     prompt = sum(len(message.content.encode()) + _TOKENS_AROUND_A_MESSAGE for message in request.prompt)
     return cost(price, prompt=prompt + _TOKENS_OF_PREAMBLE, completion=request.sampling.max_tokens or 0)
+
+
+@dataclass
+class Tab:
+    """The cost of a launch's trial calls, which come before there is an audit to book them to.
+
+    `price` is that of the model whose turn it is.
+    """
+
+    budget: float | None = None
+    price: Price | None = None
+    spent: float = 0
+    maybe_spent: float = 0
+
+    def admit(self, request: Request) -> None:
+        if (
+            self.budget
+            and self.price
+            and self.spent + self.maybe_spent + most_it_can_cost(self.price, request) > self.budget
+        ):
+            raise InputError(
+                f"{dollars(self.budget)} may not cover one trial call to each model; raise it.", field="budget"
+            )
+
+    def charge(self, request: Request, reply: Reply | None) -> None:
+        """None stands for a call that the server may have carried out without an answer."""
+        if self.price is None:
+            return
+        if reply and (bill := billed(self.price, reply)) is not None:
+            self.spent += bill
+        else:
+            self.maybe_spent += most_it_can_cost(self.price, request)
 
 
 def dollars(amount: float | None) -> str:

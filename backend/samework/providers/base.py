@@ -3,6 +3,7 @@
 from typing import Protocol
 
 from samework.domain.calls import Reply, Request, Sampling
+from samework.domain.money import Tab
 
 
 class Provider(Protocol):
@@ -20,10 +21,11 @@ class Provider(Protocol):
         It may run on a machine that lacks the extra. Raises `InputError`.
         """
 
-    async def negotiate(self, request: Request) -> tuple[Sampling, Reply | None]:
+    async def negotiate(self, request: Request, tab: Tab) -> tuple[Sampling, Reply | None]:
         """The nearest settings that the model takes, and the reply under them if a call was needed to learn it.
 
-        They always have a `max_tokens`, since a budget needs a ceiling. Raises `InputError`.
+        They always have a `max_tokens`, since a budget needs a ceiling. Every call goes on the `tab`.
+        Raises `InputError`.
         """
 
     async def complete(self, request: Request) -> Reply:

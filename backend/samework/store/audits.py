@@ -24,11 +24,11 @@ _ID_LETTERS = "bcdfghjkmnpqrstvwxz"
 _TIME_TO_START = timedelta(seconds=8)
 
 
-def create(tx: Tx, *, name: str, spec: Spec, plan: Plan, trials: int, spent: float) -> str:
+def create(tx: Tx, *, name: str, spec: Spec, plan: Plan, trials: int) -> str:
     id = secrets.choice(_ID_LETTERS) + "".join(secrets.choice(_ID_LETTERS + "23456789") for _ in range(9))
     locked = encode(plan)
     row = {"id": id, "name": name, "spec": spec_data(spec), "plan": locked, "plan_hash": digest(locked)}
-    row |= {"budget": spec.budget and spec.budget.usd, "spent": spent, "maybe_spent": 0}
+    row |= {"budget": spec.budget and spec.budget.usd, "spent": 0, "maybe_spent": 0}
     tx.execute(insert(audits).values(**row, trials=trials, state=State.RUNNING, stage=Stage.PLAN, created_at=now()))
     return id
 

@@ -11,6 +11,7 @@ from typing import TypeVar
 
 from samework.domain.calls import CallError, EndpointError, Finish, Reply, Request, Sampling
 from samework.domain.errors import InputError, suggest
+from samework.domain.money import Tab
 from samework.domain.spec import Endpoint
 from samework.domain.text import storable
 from samework.providers.compatible.bodies import allowed_replies, request_body
@@ -61,7 +62,7 @@ class CompatibleProvider:
             raise InputError(f"{self._url} does not serve “{model}”; {suggest(model, [each.id for each in served])}")
         return self._url
 
-    async def negotiate(self, request: Request) -> tuple[Sampling, Reply | None]:
+    async def negotiate(self, request: Request, tab: Tab) -> tuple[Sampling, Reply | None]:
         listed = _find(request.model, await self._served()) or Listed(id=request.model)
         wanted = replace(request.sampling, reply_start="", choices=())
         if self._service == "openrouter":
@@ -69,8 +70,19 @@ class CompatibleProvider:
         elif self._service == "vllm" or listed.owned_by == "vllm" or (listed.max_model_len and not listed.owned_by):
             wanted = for_vllm(request.sampling, thinking=False)
 
+        async def attempt(trial: Request) -> Answer:
+            tab.admit(trial)
+            try:
+                answer = await self._post(trial)
+            except CallError as error:
+                if error.maybe_billed:
+                    tab.charge(trial, None)
+                raise
+            tab.charge(trial, answer.reply)
+            return answer
+
         async def ask(trial: Request) -> Answer:
-            return await self._patiently(lambda: self._post(trial))
+            return await self._patiently(lambda: attempt(trial))
 
         with self._at_launch("the trial call failed. "):
             context = listed.max_model_len or listed.context_length

@@ -5,6 +5,7 @@ from dataclasses import replace
 from importlib.util import find_spec
 
 from samework.domain.calls import EndpointError, Reply, Request, Sampling
+from samework.domain.money import Tab
 from samework.providers.limits import usual_limit
 from samework.providers.local.worker import Worker
 
@@ -27,7 +28,7 @@ class LocalProvider:
 
         return f"local@{await asyncio.to_thread(revision_of, model)}"
 
-    async def negotiate(self, request: Request) -> tuple[Sampling, Reply | None]:
+    async def negotiate(self, request: Request, tab: Tab) -> tuple[Sampling, Reply | None]:
         return replace(_bounded(request.sampling), choices=()), None
 
     async def complete(self, request: Request) -> Reply:

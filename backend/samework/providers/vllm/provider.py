@@ -5,6 +5,7 @@ import time
 from dataclasses import dataclass, replace
 
 from samework.domain.calls import CallError, EndpointError, Reply, Request, Sampling
+from samework.domain.money import Tab
 from samework.domain.spec import Vllm
 from samework.providers.compatible import CompatibleProvider
 from samework.providers.compatible.trial import for_vllm
@@ -44,7 +45,7 @@ class VllmProvider:
         precision = self._options.model_dump(include={"quantization", "dtype"}, exclude_none=True)
         return " ".join([f"vllm@{revision}", *(f"{name}={value}" for name, value in sorted(precision.items()))])
 
-    async def negotiate(self, request: Request) -> tuple[Sampling, Reply | None]:
+    async def negotiate(self, request: Request, tab: Tab) -> tuple[Sampling, Reply | None]:
         thinking = self._options.thinking
         sampling = replace(for_vllm(request.sampling, thinking=thinking), thinks_in_text=thinking)
         limit = sampling.max_tokens or usual_limit(sampling, thinks=thinking, context=self._options.context_length)
