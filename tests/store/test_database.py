@@ -1,4 +1,3 @@
-import sqlite3
 from contextlib import closing
 
 import pytest
@@ -7,8 +6,12 @@ from alembic.migration import MigrationContext
 
 from samework import api
 from samework.domain.calls import Message, Reply, Request, Sampling
+from samework.settings import Settings
 from samework.store import responses
+from samework.store.database import Database, open_database
 from samework.store.schema import metadata
+from tests.support.processes import start
+from tests.support.servers import wait_until
 
 REQUEST = Request("http://127.0.0.1:1/v1", "m", (Message("system", "Hi."), Message("user", "é")), Sampling(5, 0.0), 2)
 
@@ -16,6 +19,25 @@ REQUEST = Request("http://127.0.0.1:1/v1", "m", (Message("system", "Hi."), Messa
 def test_the_migrations_make_the_schema(db):
     with db.read() as tx:
         assert compare_metadata(MigrationContext.configure(tx), metadata) == []
+
+
+def test_two_machines_migrate_at_once(postgres, tmp_path):
+    """Both are held at their first write until each has found the database empty."""
+    url = postgres.new_database()
+    homes = [{"SAMEWORK_DATABASE_URL": url, "SAMEWORK_HOME": str(tmp_path / name)} for name in "ab"]
+    waiting = "SELECT count(*) FROM pg_locks WHERE NOT granted"
+    with closing(Database(Settings(tmp_path, url, "", ""), migrate=False)) as db:
+        with db.read() as tx:
+            tx.exec_driver_sql("CREATE TABLE alembic_version ()")
+            processes = [start("migrate", env=env) for env in homes]
+            wait_until(lambda: tx.exec_driver_sql(waiting).scalar() == 2)
+        assert [process.wait(60) for process in processes] == [0, 0]
+        with db.read() as tx:
+            assert compare_metadata(MigrationContext.configure(tx), metadata) == []
+
+
+def test_sqlite_lets_pages_be_read_while_replies_are_written():
+    with open_database() as db, db.read() as tx:
         assert tx.exec_driver_sql("PRAGMA journal_mode").scalar() == "wal"
 
 
@@ -43,9 +65,9 @@ def test_a_failed_transaction_leaves_nothing(db):
         assert responses.stored(tx, [REQUEST.key]) == set()
 
 
-def test_a_database_from_a_newer_version_is_left_alone(db, home):
-    with closing(sqlite3.connect(home / "samework.db")) as connection, connection:
-        connection.execute("UPDATE alembic_version SET version_num = '9999'")
+def test_a_database_from_a_newer_version_is_left_alone(db):
+    with db.write() as tx:
+        tx.exec_driver_sql("UPDATE alembic_version SET version_num = '9999'")
     with pytest.raises(api.SameworkError, match="made by a newer Samework"):
         api.list_audits()
 

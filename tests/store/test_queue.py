@@ -1,4 +1,6 @@
+import threading
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 import pytest
 
@@ -8,6 +10,7 @@ from samework.domain.spec import Spec
 from samework.domain.spec_io import parse
 from samework.domain.words import Stage, State
 from samework.store import audits, jobs
+from samework.store.database import Database
 from samework.store.jobs import COMPUTE_LANE, NewJob
 
 
@@ -46,12 +49,50 @@ def test_giving_a_job_back_is_no_failed_attempt(db, audit_id):
     assert claim(db).attempts == 1
 
 
-def test_no_job_is_claimed_twice(db, audit_id):
+def from_many_connections(db, step, arguments):
+    """Each thread has a pool of its own, as a process would."""
+
+    def run(share):
+        with closing(Database(db.settings)) as own:
+            together.wait()
+            return [step(own, argument) for argument in share]
+
+    together = threading.Barrier(12)
+    with ThreadPoolExecutor(12) as pool:
+        return [result for results in pool.map(run, [arguments[k::12] for k in range(12)]) for result in results]
+
+
+@pytest.mark.parametrize("width", [100, 5])
+def test_no_job_is_claimed_twice_and_no_more_than_the_width(db, audit_id, width):
     with db.write() as tx:
-        jobs.add(tx, audit_id, [NewJob(Stage.PLAN, {}, width=100)] * 99)
-    with ThreadPoolExecutor(8) as pool:
-        claimed = [job.id for job in pool.map(lambda _: claim(db), range(120)) if job]
-    assert len(claimed) == len(set(claimed)) == 100
+        jobs.add(tx, audit_id, [NewJob(Stage.PLAN, {}, width=width)] * 99)
+    claimed = [job.id for job in from_many_connections(db, lambda own, _: claim(own), range(120)) if job]
+    assert len(claimed) == len(set(claimed)) == width
+
+
+def test_last_jobs_that_finish_together_move_the_stage(db, audit_id):
+    def finish(own, job):
+        with own.write() as tx:
+            jobs.finish(tx, job)
+            audits.advance(tx, audit_id)
+
+    with db.write() as tx:
+        jobs.add(tx, audit_id, [NewJob(Stage.PLAN, {}, width=12)] * 11)
+    from_many_connections(db, finish, [claim(db) for _ in range(12)])
+    assert claim(db).stage is Stage.MEASURE
+
+
+def test_a_reopened_job_stays_with_its_worker_but_must_run_again(db, audit_id):
+    job = claim(db)
+    with db.write() as tx:
+        jobs.reopen(tx, audit_id, [Stage.PLAN])
+    assert claim(db) is None
+    with db.write() as tx:
+        assert not jobs.finish(tx, job)
+        jobs.give_back(tx, job)
+    again = claim(db)
+    with db.write() as tx:
+        assert jobs.finish(tx, again)
 
 
 def test_the_stage_moves_only_after_its_last_job_and_skips_empty_ones(db, audit_id):

@@ -109,6 +109,9 @@ class Redis(Server):
         with socket.socket() as probe:
             return probe.connect_ex(("127.0.0.1", self.port)) == 0
 
+    def flush(self):
+        subprocess.run([find_program("redis-cli"), "-p", str(self.port), "flushall"], check=True, capture_output=True)
+
     def new_database(self):
         """The URL of an empty database."""
         return f"redis://127.0.0.1:{self.port}/{next(self._numbers)}"

@@ -70,10 +70,11 @@ class CeleryRunner(BackgroundRunner):
         signals.setup_logging.connect(lambda **_: None, weak=False)
         logging.captureWarnings(True)
         signals.worker_shutting_down.connect(lambda **_: self.stop(), weak=False)
+        greeting = f"Worker {self.name} takes {', '.join(self._queues)}."
+        signals.worker_ready.connect(lambda **_: log.info("%s", greeting), weak=False)
         quiet = {"without_gossip": True, "without_mingle": True, "without_heartbeat": True, "quiet": True}
         queues = [broker_queue(queue) for queue in self._queues]
         with self:
-            log.info("Worker %s takes %s.", self.name, ", ".join(self._queues))
             self._app.Worker(hostname=self.name, queues=queues, pool="solo", **quiet).start()
             # Calls under way are now waited for, and Celery's handler would swallow an interrupt that drops them.
             signal.signal(signal.SIGINT, signal.default_int_handler)

@@ -2,6 +2,8 @@
 
 import asyncio
 import logging
+import time
+from collections import defaultdict
 
 from samework.domain.calls import EndpointError
 from samework.domain.errors import SameworkError, UnavailableError
@@ -35,6 +37,8 @@ class Engine:
         self.gpu = Gpu(self._lines.hang_up)
         self._compute = asyncio.Semaphore(COMPUTE_JOBS)
         self._under_way: dict[asyncio.Task[None], tuple[Job, asyncio.Event]] = {}
+        self._claiming: dict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self._found_dry_at: dict[str, float] = {}
         self._stopping = False
 
     async def run_next(self, queue: Queue, lane: str) -> bool:
@@ -67,8 +71,19 @@ class Engine:
         await self._lines.drain()
         await self._lines.close()
 
+    async def _claim(self, lane: str) -> Job | None:
+        """One at a time, and an empty lane answers all who were waiting. So no flood of messages delays a heartbeat."""
+        asked_at = time.monotonic()
+        async with self._claiming[lane]:
+            if self._stopping or asked_at < self._found_dry_at.get(lane, 0):
+                return None
+            looked_at = time.monotonic()
+            if not (job := await write(self._db, jobs.claim, lane, self._runner)):
+                self._found_dry_at[lane] = looked_at
+            return job
+
     async def _claim_and_run(self, lane: str) -> bool:
-        job = None if self._stopping else await write(self._db, jobs.claim, lane, self._runner)
+        job = await self._claim(lane)
         if job is None:
             return False
         stop = asyncio.Event()
