@@ -3,7 +3,7 @@
 import asyncio
 from dataclasses import replace
 
-from samework.domain.calls import Message, Request, Sampling
+from samework.domain.calls import CallError, Message, Request, Sampling
 from samework.domain.material import Scale
 from samework.domain.money import Tab
 from samework.domain.spec import Endpoint
@@ -46,7 +46,21 @@ class Client:
         return replace(self.negotiate(sampling)[0], trial_size=None)
 
     def complete(self, sampling=PLAIN, prompt=HI):
-        return self.run(lambda provider: provider.complete(self.request(sampling, prompt)))
+        return self.run(lambda provider: provider.complete(self.request(sampling, prompt), Tab()))
+
+    def in_turn(self, sampling, *prompts, tab=None):
+        """Each call's text, or its error's status, all through one provider."""
+
+        async def outcome(provider, prompt):
+            try:
+                return (await provider.complete(self.request(sampling, prompt), tab or Tab())).text
+            except CallError as failure:
+                return failure.status
+
+        async def calls(provider):
+            return [await outcome(provider, prompt) for prompt in prompts]
+
+        return self.run(calls)
 
     def identify(self, model):
         return self.run(lambda provider: provider.identify(model))

@@ -63,7 +63,9 @@ def serve():
         if trouble == "running":
             threading.Timer(0.2, crashed.set).start()
             return error(500, "EngineCore encountered an issue.")
-        return vllm()(call)
+        if trouble == "lost":
+            return error(404, "The model does not exist.")
+        return vllm(ignores=["structured_outputs"] if trouble == "old" else [])(call)
 
     def option(name):
         return sys.argv[sys.argv.index(name) + 1]

@@ -55,8 +55,10 @@ def test_settings_are_not_changed_once_the_audit_runs(endpoint):
     ("answer", "text", "finish"),
     [
         (completion(None, refusal="No."), "No.", Finish.REFUSAL),
+        (completion(""), "", Finish.STOP),
+        (completion("Score: 2", finish=None, usage={"prompt_tokens": 0}), "Score: 2", Finish.STOP),
         (completion("", finish="content_filter"), "", Finish.REFUSAL),
-        (completion(None, finish="length"), "", Finish.LENGTH),
+        (completion(None, finish="length", usage={"completion_tokens": 512}), "", Finish.LENGTH),
         (completion([{"type": "text", "text": "Score"}, {"type": "text", "text": ": 2"}]), "Score: 2", Finish.STOP),
         (completion([{"type": "thinking", "text": "Score: 1"}, {"text": "Score: 2"}]), "Score: 2", Finish.STOP),
         (completion("a\x00b\ud800"), "a\ufffdb\ufffd", Finish.STOP),
@@ -110,6 +112,9 @@ def test_odds_that_do_not_match_the_text_or_have_no_rivals_are_dropped(endpoint,
         (Raw(200, {"error": "Oh dear"}), "failed", {"passing", "maybe_billed"}),
         (Raw(200, {"choices": []}), "failed", {"passing", "maybe_billed"}),
         (Raw(200, {"choices": [{}]}), "failed", {"passing", "maybe_billed"}),
+        (completion(None, finish=None), "failed", {"passing", "maybe_billed"}),
+        (completion(" ", usage={"prompt_tokens": 0}), "failed", {"passing", "maybe_billed"}),
+        (Raw(200, completion("").body | {"usage": None}), "failed", {"passing", "maybe_billed"}),
         (completion("Score: 1", finish="error"), "failed", {"passing", "maybe_billed"}),
     ],
 )
@@ -198,8 +203,16 @@ def test_an_echoed_key_is_in_no_reply(endpoint):
     assert (reply.text, reply.reasoning, reply.model_version) == ("[key] Score: 4", "[key]", "[key]")
 
 
-def test_a_placeholder_key_changes_no_reply(endpoint):
-    assert Client(endpoint, "The test scores 4", key="test").complete().text == "The test scores 4"
+@pytest.mark.parametrize(
+    "key", ["test", "anything", "ollama", "lm-studio", "token-123", "Unauthenticated", "no-key-required"]
+)
+def test_a_placeholder_key_changes_no_reply(endpoint, key):
+    assert Client(endpoint, f"The {key} scores 4", key=key).complete().text == f"The {key} scores 4"
+
+
+def test_a_key_without_a_digit_is_still_hidden(endpoint):
+    key = "hf_" + "QwErTyUiOp" * 3
+    assert Client(endpoint, key, key=key).complete().text == "[key]"
 
 
 def test_a_key_that_cannot_be_sent_is_not_quoted(endpoint):

@@ -1,10 +1,15 @@
 """A prompt or reply that a server cut to fit is never a reply, and an honest server is never accused."""
 
+from dataclasses import replace
+
 import pytest
 
+from samework import api
 from samework.domain.calls import CallError, Message
 from samework.domain.errors import InputError
-from tests.providers.asking import WANTED, Client
+from samework.domain.money import Tab, most_an_attempt_can_cost
+from samework.domain.spec import Price
+from tests.providers.asking import HI, PLAIN, WANTED, Client
 from tests.support.endpoint import Raw, completion, error
 
 ENGLISH = "The school day should start later, because students can't learn when they're tired. "
@@ -51,10 +56,14 @@ def launched(client, prompt=None):
     return client.negotiate(WANTED, prompt or chat(0))[0]
 
 
+def probes(endpoint):
+    return sum(call.body["max_tokens"] == 1 for call in endpoint.calls)
+
+
 def assert_cut(client, sampling, prompt, words="cut the prompt"):
     with pytest.raises(CallError, match=words) as raised:
         client.complete(sampling, prompt)
-    assert (raised.value.status, raised.value.passing, raised.value.maybe_billed) == ("too_long", False, True)
+    assert (raised.value.status, raised.value.passing) == ("too_long", False)
 
 
 @pytest.mark.parametrize("tells", [True, False])
@@ -88,18 +97,7 @@ def test_a_trial_call_that_was_cut_stops_the_launch(endpoint):
 @pytest.mark.parametrize("server", [dropping_turns, clipping])
 def test_an_unknown_server_is_caught_and_then_watched_closely(endpoint, server):
     client = Client(endpoint, server(size(chat(10)) + 30))
-    sampling = launched(client)
-
-    async def three_calls(provider):
-        statuses = []
-        for turns in (30, 11, 10):
-            try:
-                statuses.append((await provider.complete(client.request(sampling, chat(turns)))).text)
-            except CallError as failure:
-                statuses.append(failure.status)
-        return statuses
-
-    assert client.run(three_calls) == ["too_long", "too_long", "Score: 4"]
+    assert client.in_turn(launched(client), chat(30), chat(11), chat(10)) == ["too_long", "too_long", "Score: 4"]
 
 
 @pytest.mark.parametrize(
@@ -114,8 +112,11 @@ def test_an_honest_server_is_not_accused(endpoint, count, essay, history):
     client = Client(endpoint, lambda call: completion("Score: 4", usage={"prompt_tokens": count(call.messages)}))
     sampling = launched(client, chat(0, essay=essay * 5))
 
-    assert client.complete(sampling, chat(30, essay=essay * 5, history=history)).text == "Score: 4"
-    assert len(endpoint.calls) == 2 or CHINESE in (essay, history)
+    prompt = chat(30, essay=essay * 5, history=history)
+    endpoint.calls.clear()
+
+    assert client.in_turn(sampling, prompt, prompt, prompt) == ["Score: 4"] * 3
+    assert probes(endpoint) <= 1
 
 
 @pytest.mark.parametrize("reports_it", [True, False])
@@ -144,13 +145,107 @@ def test_a_suspect_reply_is_not_kept_while_the_proof_cannot_be_had(endpoint):
     client = Client(endpoint, lambda call: error(503, "Busy") if call.body["max_tokens"] == 1 else cutting(call))
     with pytest.raises(CallError) as raised:
         client.complete(launched(client), chat(30))
-    assert (raised.value.passing, raised.value.maybe_billed) == (True, True)
+    assert raised.value.passing
 
 
-def test_a_reply_that_stopped_where_a_context_ends_is_not_merely_truncated(endpoint):
-    sampling = launched(Client(endpoint, "Score: 4"))
-    full = completion("It is", finish="length", usage={"prompt_tokens": 4090, "completion_tokens": 6})
-    assert_cut(Client(endpoint, full), sampling, chat(1), "too little of the context")
+@pytest.mark.parametrize("trouble", [error(429, "Slow down"), Raw(None)])
+@pytest.mark.parametrize(("turns", "outcome"), [(3, "Score: 4"), (30, "too_long")])
+def test_after_passing_trouble_the_probe_alone_is_made_again(endpoint, trouble, turns, outcome):
+    cutting = dropping_turns(1000, system_fingerprint="fp_ollama")
+    client = Client(endpoint, lambda call: trouble if len(endpoint.calls) == 2 else cutting(call))
+
+    assert client.in_turn(PLAIN, chat(turns), chat(turns)) == ["failed", outcome]
+    assert [call.body["max_tokens"] for call in endpoint.calls] == [512, 1, 1]
+
+
+def test_a_prompt_shorter_than_one_proved_whole_is_not_probed(endpoint):
+    client = ollama(endpoint, size(chat(12)), tells=False)
+    assert client.in_turn(PLAIN, chat(10), chat(3), chat(10), chat(13)) == ["Score: 4"] * 3 + ["too_long"]
+    assert [call.body["max_tokens"] for call in endpoint.calls] == [512, 1, 512, 512, 512, 1]
+
+
+def test_a_proof_does_not_outlast_a_restart_with_much_less_room(endpoint):
+    def model(call):
+        return dropping_turns(4096 if len(endpoint.calls) <= 2 else 300, system_fingerprint="fp_ollama")(call)
+
+    assert Client(endpoint, model).in_turn(PLAIN, chat(20), chat(19)) == ["Score: 4", "too_long"]
+
+
+@pytest.mark.parametrize("trial_size", [(100, 120), (100, 2)], ids=["trial-whole", "trial-cached"])
+def test_a_count_that_a_cache_lowered_does_not_blind_the_watch(endpoint, trial_size):
+    def model(call):
+        cached = call.messages[1]["content"].startswith("Seen")
+        return completion("Score: 4", usage={"prompt_tokens": 3}) if cached else clipping(500)(call)
+
+    seen = chat(0, essay=f"Seen before. {ENGLISH * 10}")
+    outcomes = Client(endpoint, model).in_turn(replace(PLAIN, trial_size=trial_size), seen, chat(30))
+    assert outcomes == ["Score: 4", "too_long"]
+
+
+def test_a_call_and_its_probe_are_on_the_tab_and_within_the_ceiling(endpoint):
+    def dearest(call):
+        usage = {"prompt_tokens": 64 + 8 + len(call.text), "completion_tokens": call.body["max_tokens"]}
+        return completion("Score: 4", usage=usage)
+
+    client, tab = Client(endpoint, dearest, preset="ollama"), Tab(price=Price(input=1e6, output=1e6))
+    client.in_turn(PLAIN, HI, tab=tab)
+    assert tab.spent == (74 + 512) + (94 + 1) == most_an_attempt_can_cost(tab.price, client.request(PLAIN))
+
+
+def test_an_audits_probes_are_booked_and_stay_within_its_budget(spec, endpoint):
+    counts = []
+
+    def model(call):
+        # A probe that counts lower than its call proves nothing, so every call gets one.
+        counts.append(count := tokens(call.messages) - (10 if call.body["max_tokens"] == 1 else 0))
+        return Raw(
+            200, completion("Score: 4", usage={"prompt_tokens": count}).body | {"system_fingerprint": "fp_ollama"}
+        )
+
+    endpoint.models["fair"] = model
+    audit = api.run(spec | {"prices": {"lab/fair": {"input": 100, "output": 0}}, "budget": {"usd": 1}})
+
+    assert (audit.state, probes(endpoint) * 2) == ("paused", len(endpoint.calls))
+    assert audit.spent == pytest.approx(sum(counts) * 100 / 1e6)
+    assert audit.spent <= 1
+
+
+def stopped(text, written, *, read=3001, reasoning=None, thought=None, **usage):
+    usage |= {"prompt_tokens": read, "completion_tokens": written}
+    usage["completion_tokens_details"] = {"reasoning_tokens": thought}
+    return completion(text, finish="length", reasoning=reasoning, usage=usage)
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        stopped("The essay has a clear", 6, read=3994),
+        stopped("The essay has a clear", 6),
+        stopped("The essay has a clear", 6, read=None),
+        stopped("", 300, thought=300, total_tokens=3301),
+        stopped("", 40, reasoning="Let me see"),
+        stopped("It is", 500, read=3596),
+        stopped("", 0, read=4000),
+    ],
+)
+def test_a_reply_that_stopped_short_of_its_limit_is_not_merely_truncated(endpoint, answer):
+    assert_cut(Client(endpoint, answer), PLAIN, HI, "too little of the context")
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        stopped("It is", 512),
+        stopped("It is", 505),
+        stopped("It is", 6, total_tokens=3001 + 512),
+        stopped("It is", 6, thought=506),
+        stopped("It is", 300, thought=212),
+        stopped("It is", 2, reasoning="Let me see"),
+        stopped("", 0),
+    ],
+)
+def test_a_reply_that_may_have_used_its_limit_thinking_included_is_kept(endpoint, answer):
+    assert Client(endpoint, answer).complete().finish == "length"
 
 
 def test_audits_with_different_trial_prompts_share_responses(endpoint):

@@ -108,7 +108,7 @@ def test_identifying_imports_neither_torch_nor_transformers(folder):
 def test_a_missing_extra_names_the_install_command(monkeypatch):
     monkeypatch.setattr(provider, "find_spec", lambda name: None)
     with pytest.raises(EndpointError, match=r'pip install "\.\[local\]"'):
-        asyncio.run(LocalProvider().complete(Request("local@0", "lab/chat", (), Sampling())))
+        asyncio.run(LocalProvider().complete(Request("local@0", "lab/chat", (), Sampling()), Tab()))
 
 
 def test_identifying_fetches_no_weights_and_then_needs_no_network(server, tmp_path):

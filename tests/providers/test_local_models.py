@@ -8,6 +8,7 @@ import weakref
 import pytest
 
 from samework.domain.calls import CallError, EndpointError, Finish, Message, Reply, Request, Sampling, as_sent
+from samework.domain.money import Tab
 from samework.domain.words import Status
 from samework.providers.local import LocalProvider
 
@@ -104,7 +105,9 @@ def complete(*rounds):
             return [
                 outcome
                 for requests in rounds
-                for outcome in await asyncio.gather(*map(provider.complete, requests), return_exceptions=True)
+                for outcome in await asyncio.gather(
+                    *(provider.complete(each, Tab()) for each in requests), return_exceptions=True
+                )
             ]
         finally:
             await provider.close()
@@ -308,7 +311,7 @@ def test_cancelled_work_is_dropped_and_the_rest_goes_on(tiny, passes, monkeypatc
 
     async def cancel_all_but_one():
         provider = LocalProvider()
-        kept, *dropped = (asyncio.create_task(provider.complete(request)) for request in requests)
+        kept, *dropped = (asyncio.create_task(provider.complete(request, Tab())) for request in requests)
         await asyncio.sleep(0)
         for task in dropped:
             task.cancel()
@@ -340,7 +343,7 @@ def test_closing_interrupts_the_forward_pass_under_way(tiny, monkeypatch):
 
     async def close_early():
         provider = LocalProvider()
-        call = asyncio.create_task(provider.complete(request))
+        call = asyncio.create_task(provider.complete(request, Tab()))
         await asyncio.to_thread(entered.wait)
         closing = asyncio.create_task(provider.close())
         with pytest.raises(EndpointError, match="closed before it replied"):

@@ -6,6 +6,7 @@ import pytest
 
 from samework.domain.calls import CallError, EndpointError, Finish, Message, Sampling
 from samework.domain.material import Scale
+from samework.domain.money import Tab
 from samework.frontend.pages.methods import settings
 from samework.metrics.expected_score import ExpectedScore
 from tests.providers.asking import WANTED, Client, score
@@ -88,6 +89,14 @@ def test_thinking_that_the_template_opened_is_no_answer(served):
     assert score(served(rambles=True, prompt_ends="<think>\n").complete(sampling)).status == "truncated"
 
 
+@pytest.mark.parametrize("thinks_in_text", [False, True])
+def test_an_answer_that_follows_thinking_sent_apart_is_kept_though_cut(endpoint, thinks_in_text):
+    cut = completion("Score: 4\nThe essay is", finish="length", reasoning="Hm", usage={"completion_tokens": 512})
+    client = Client(endpoint, Raw(200, cut.body | {"prompt_text": "Hi<think>\n"}))
+    reply = client.complete(Sampling(512, dialect="vllm", thinks_in_text=thinks_in_text))
+    assert (score(reply).value, reply.reasoning) == (4, "Hm")
+
+
 @pytest.mark.parametrize("length", [3000, 1900])
 def test_a_prompt_that_does_not_fit_or_leaves_too_little_room_is_too_long(served, length):
     sampling = served(context=2000).settings(FREE_TEXT)
@@ -105,5 +114,5 @@ def test_repeats_are_drawn_with_different_seeds(served, endpoint):
     client = served()
     request = client.request(client.settings(replace(WANTED, temperature=1.0)))
     for draw in (1, 2):
-        client.run(lambda provider, draw=draw: provider.complete(replace(request, draw=draw)))
+        client.run(lambda provider, draw=draw: provider.complete(replace(request, draw=draw), Tab()))
     assert len({call.body["seed"] for call in endpoint.calls[-2:]}) == 2

@@ -56,7 +56,7 @@ async def agreed(provider, model="lab/chat", source=f"vllm@{COMMIT} dtype=float1
 
 
 async def one_call(provider):
-    return await provider.complete(await agreed(provider))
+    return await provider.complete(await agreed(provider), Tab())
 
 
 def alive(pids):
@@ -85,6 +85,21 @@ def test_it_starts_once_for_many_calls_and_close_leaves_nothing(starts, monkeypa
     assert environment["VLLM_NO_USAGE_STATS"] == "1"
     assert not {"OPENAI_API_KEY", "SAMEWORK_HOME"} & set(environment)
     assert not alive(start["pids"])
+
+
+def test_secrets_stay_behind_but_for_the_hubs(monkeypatch):
+    secret = {"LAB_KEY", "lab_token", "AWS_SECRET_ACCESS_KEY", "PGPASSWORD", "OPENAI_CUSTOM_HEADERS", "LAB_KEY_2"}
+    needed = {"HF_TOKEN", "CUDA_VISIBLE_DEVICES", "TOKENIZERS_PARALLELISM", "VLLM_MAX_TOKENS_PER_EXPERT"}
+    for name in secret | needed:
+        monkeypatch.setenv(name, "1")
+    assert set(command.environment(key="k")) & (secret | needed) == needed
+
+
+@pytest.mark.parametrize(("trouble", "words"), [("old", "keep lab/chat to the scale"), ("lost", "no such model")])
+def test_only_a_score_off_the_scale_is_blamed_on_the_scale(starts, monkeypatch, trouble, words):
+    monkeypatch.setenv("FAKE_VLLM_TROUBLE", trouble)
+    with pytest.raises(EndpointError, match=words):
+        run(provider_for(Vllm()), one_call)
 
 
 def test_a_launch_needs_no_vllm_and_tells_precisions_apart(folder, monkeypatch):
@@ -120,7 +135,7 @@ def test_bitsandbytes_needs_its_plugin_beside_vllm(starts, tmp_path):
 
 def test_a_name_cannot_pose_as_an_option(starts, folder):
     async def call(provider, name):
-        return await provider.complete(await agreed(provider, name, await provider.identify(folder.name)))
+        return await provider.complete(await agreed(provider, name, await provider.identify(folder.name)), Tab())
 
     run(provider_for(Vllm()), lambda provider: call(provider, folder.name))
     with pytest.raises(EndpointError, match="neither a folder nor a Hugging Face id"):

@@ -6,10 +6,13 @@ from samework.domain.calls import Reply, Request
 from samework.domain.errors import InputError
 from samework.domain.spec import Price
 
+CHARACTERS_PER_TOKEN = 4
 FREE = Price(input=0, output=0)
 # A chat template wraps each message in a few tokens, and some add a preamble of their own.
 _TOKENS_AROUND_A_MESSAGE = 8
 _TOKENS_OF_PREAMBLE = 64
+# A probe for a cut prompt sends the prompt again with this much added, and asks for one token.
+PROBE_BYTES = 20
 
 
 def cost(price: Price, *, prompt: float, completion: float, cached: float = 0) -> float:
@@ -28,13 +31,22 @@ def billed(price: Price, reply: Reply) -> float | None:
 
 def most_it_can_cost(price: Price, request: Request) -> float:
     """A true ceiling: no token is shorter than a byte, and every priced call has a length limit."""
-    prompt = sum(len(message.content.encode()) + _TOKENS_AROUND_A_MESSAGE for message in request.prompt)
-    return cost(price, prompt=prompt + _TOKENS_OF_PREAMBLE, completion=request.sampling.max_tokens or 0)
+    return cost(price, prompt=_most_prompt_tokens(request), completion=request.sampling.max_tokens or 0)
+
+
+def most_an_attempt_can_cost(price: Price, request: Request) -> float:
+    """The call, and one probe of its prompt."""
+    probe = cost(price, prompt=_most_prompt_tokens(request) + PROBE_BYTES, completion=1)
+    return most_it_can_cost(price, request) + probe
+
+
+def _most_prompt_tokens(request: Request) -> int:
+    return _TOKENS_OF_PREAMBLE + sum(len(each.content.encode()) + _TOKENS_AROUND_A_MESSAGE for each in request.prompt)
 
 
 @dataclass
 class Tab:
-    """The cost of a launch's trial calls, which come before there is an audit to book them to.
+    """The cost of calls that are yet to be booked to an audit: a launch's trial calls, or one attempt and its probe.
 
     `price` is that of the model whose turn it is.
     """
@@ -69,3 +81,10 @@ def dollars(amount: float | None) -> str:
     if amount is None:
         return "unknown"
     return "under $0.01" if 0 < amount < 0.005 else f"${amount:,.2f}"
+
+
+def spend(spent: float | None, maybe_spent: float) -> str:
+    """What an audit has cost, as a range if some of its calls came without a bill."""
+    if spent is None or dollars(spent) == dollars(spent + maybe_spent):
+        return dollars(spent)
+    return f"{dollars(spent)} to {dollars(spent + maybe_spent)}"

@@ -1,13 +1,6 @@
 """Separates a model's answer from the thinking that came with it."""
 
-import re
-
-_NAME = r"(?:seed:)?(?:think|thinking|thought)"
-_TAG = re.compile(
-    rf"(?P<opens><{_NAME}>|\[think\]|◁think▷|<\|channel\|>analysis)"
-    rf"|</{_NAME}>|\[/think\]|◁/think▷|<\|channel\|>final<\|message\|>",
-    re.IGNORECASE,
-)
+from samework.domain.thinking import THINKING_TAG
 
 
 def strip_thinking(text: str) -> str:
@@ -27,7 +20,7 @@ def blank_thinking(text: str) -> str:
 def _answer_spans(text: str) -> list[tuple[int, int]]:
     spans: list[tuple[int, int]] = []
     start: int | None = 0
-    for tag in _TAG.finditer(text):
+    for tag in THINKING_TAG.finditer(text):
         if not tag["opens"]:
             if start is not None:  # The opening tag was in the prompt, so all that came before is thinking.
                 spans.clear()

@@ -28,7 +28,10 @@ class Provider(Protocol):
         Raises `InputError`.
         """
 
-    async def complete(self, request: Request) -> Reply:
-        """One attempt. Raises `CallError` if this call has no reply, and `EndpointError` if no call can have one."""
+    async def complete(self, request: Request, tab: Tab) -> Reply:
+        """One attempt. What it costs goes on the `tab`, reply or not, and is within `most_an_attempt_can_cost`.
+
+        Raises `CallError` if this call has no reply, and `EndpointError` if no call can have one.
+        """
 
     async def close(self) -> None: ...

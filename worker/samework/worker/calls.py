@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from typing import TypeGuard
 
 from samework.domain.calls import CallError, EndpointError, Message, Reply, Request
-from samework.domain.money import billed, most_it_can_cost
+from samework.domain.money import CHARACTERS_PER_TOKEN, Tab, most_an_attempt_can_cost
 from samework.domain.plan import Route
 from samework.domain.spec import Endpoint
 from samework.domain.words import Status
@@ -25,7 +25,6 @@ LONGEST_WAIT = 30.0
 # A server that asks for a longer wait than this has a daily quota, and the user should hear of it.
 LONGEST_ASKED_WAIT = 600.0
 OWN_MODEL_RETRIES = 3
-CHARACTERS_PER_TOKEN = 4
 # This many calls in a row that fail for good, for more than one profile, are an outage and not an awkward prompt.
 OUTAGE_AFTER = 10
 
@@ -67,7 +66,7 @@ class Caller:
         endpoint, price = self.route.endpoint, self.route.price
         retries = endpoint.retries if isinstance(endpoint, Endpoint) else OWN_MODEL_RETRIES
         tokens = sum(len(m.content) for m in request.prompt) / CHARACTERS_PER_TOKEN + (request.sampling.max_tokens or 0)
-        need = Need(most_it_can_cost(price, request) if price else 0, tokens)
+        need = Need(most_an_attempt_can_cost(price, request) if price else 0, tokens)
         retry = 0
         while True:
             ticket, last = Ticket(self.job, self.stop, need), retry == retries
@@ -91,20 +90,22 @@ class Caller:
             retry += 1
 
     async def _attempt(self, unknown: Ending, *, last: bool) -> Ending:
+        tab = Tab(price=self.route.price)
+        ending = await self._complete(unknown, tab, last=last)
+        return replace(ending, spent=tab.spent, maybe_spent=tab.maybe_spent)
+
+    async def _complete(self, unknown: Ending, tab: Tab, *, last: bool) -> Ending:
         try:
-            reply = await self.provider.complete(unknown.request)
+            return replace(unknown, outcome=await self.provider.complete(unknown.request, tab))
         except EndpointError as error:
-            return replace(unknown, maybe_spent=0, halt=str(error))
+            return replace(unknown, halt=str(error))
         except CallError as error:
-            ending = replace(unknown, outcome=error, maybe_spent=unknown.maybe_spent if error.maybe_billed else 0)
+            ending = replace(unknown, outcome=error)
             if (error.throttled and last) or (error.retry_after or 0) > LONGEST_ASKED_WAIT:
                 halt = f"{unknown.request.source} keeps throttling calls; resume later. {error}"
                 # Without the outcome, the lane is not closed for the day that the server may have asked for.
                 return replace(ending, outcome=None, halt=halt)
             return ending
-        bill = billed(self.route.price, reply) if self.route.price else 0
-        ending = replace(unknown, outcome=reply)
-        return ending if bill is None else replace(ending, spent=bill, maybe_spent=0)
 
     async def _back_off(self, retry: int, asked: float | None) -> None:
         """With jitter, so that calls which failed together don't come back together."""

@@ -79,17 +79,22 @@ class Usage(BaseModel):
         return self.prompt_tokens or None
 
     @property
+    def thought(self) -> int:
+        return (self.completion_tokens_details.reasoning_tokens or 0) if self.completion_tokens_details else 0
+
+    @property
     def written(self) -> int | None:
-        """Gemini bills thinking that shows in the total alone."""
+        """Gemini bills thinking that shows in the total alone, and some list it beside the completion's tokens."""
+        written = self.completion_tokens
+        if written is not None and self.thought > written:
+            written += self.thought
         if self.total_tokens and self.read and self.total_tokens >= self.read:
-            return max(self.completion_tokens or 0, self.total_tokens - self.read)
-        return self.completion_tokens
+            return max(written or 0, self.total_tokens - self.read)
+        return written
 
     @property
     def shows_thinking(self) -> bool:
-        if self.completion_tokens_details and self.completion_tokens_details.reasoning_tokens:
-            return True
-        return self.completion_tokens is not None and self.written != self.completion_tokens
+        return bool(self.thought) or (self.completion_tokens is not None and self.written != self.completion_tokens)
 
 
 class Completion(BaseModel):

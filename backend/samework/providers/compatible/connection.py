@@ -50,7 +50,9 @@ class Connection:
                 call = client.get(path, cast_to=bytes) if body is None else client.post(path, body=body, cast_to=bytes)
                 raw = await call
         except openai.APIStatusError as error:
-            raise Rejection(error.status_code, error.body, error.response.headers, key=self.key) from None
+            raise Rejection(
+                error.status_code, error.body, error.response.headers, key=self.key, sent=body or {}
+            ) from None
         except TimeoutError:
             raise CallError(f"No reply within {seconds:g} seconds.", passing=True, maybe_billed=True) from None
         except (openai.APIConnectionError, aiohttp.ClientError) as error:

@@ -3,25 +3,32 @@
 A cut falls on long histories alone, so it would show as a difference between conditions or between students.
 
 A token count can only raise suspicion, since it varies with the tokenizer, the language and the cache. The proof is
-a second call, one token long, with words added where the chat begins: a server that counts the same again never
-read that far back, and nor did one that counts far fewer tokens than there are words.
+a probe: a second call, one token long, with words added where the chat begins. A server that counts the same again
+never read that far back, and nor did one that counts far fewer tokens than there are words.
 """
 
 import re
 import secrets
+from collections import defaultdict
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
+from typing import NamedTuple, Self
 
 from samework.domain.calls import CallError, Finish, Message, Request, as_sent
+from samework.domain.money import PROBE_BYTES
 from samework.domain.words import Status
 from samework.providers.compatible.faults import MAKE_ROOM
 from samework.providers.compatible.replies import Answer
 
+Ask = Callable[[Request], Awaitable[Answer]]
+
 _WORD = re.compile(r"\w+(?:['’]\w+)*|[^\w\s]+")
 _SUSPECT_BELOW = 0.9
 _CERTAIN_BELOW = 0.6
+_LOWEST_ESTIMATED_RATE = 0.5
+_CLEARLY_SHORT = 0.9
 _TOKENS_AROUND_A_MESSAGE = 16
-_ROUND_CONTEXT = 1024
+_ROUND_CONTEXTS = (1000, 1024)
 _RAISE_OLLAMAS = "restart Ollama with a larger OLLAMA_CONTEXT_LENGTH, or lower histories.turns"
 
 
@@ -30,74 +37,108 @@ def words_in(prompt: Sequence[Message]) -> int:
     return sum(len(_WORD.findall(message.content)) for message in prompt)
 
 
-class CutWatch:
-    """For one model. It starts from what the trial call measured, which may have been in another process."""
+class _Size(NamedTuple):
+    """A prompt's tokens can't be counted here, so it is shorter than another only if it is so by every measure."""
 
-    def __init__(self, ask: Callable[[Request], Awaitable[Answer]]) -> None:
-        self._ask = ask
+    messages: int
+    words: int
+    bytes: int
+    beyond_ascii: int
+
+    @classmethod
+    def of(cls, prompt: Sequence[Message]) -> Self:
+        text = "".join(message.content for message in prompt)
+        size = len(text.encode())
+        return cls(len(prompt), words_in(prompt), size, size - len(text))
+
+    def within(self, other: Self) -> bool:
+        return all(mine <= theirs for mine, theirs in zip(self, other, strict=True))
+
+
+class CutWatch:
+    """For one model. It learns from probes alone, since any other count may leave a cache hit out."""
+
+    def __init__(self) -> None:
         self._lowest_honest_rate = 1.0
         self._counts_vary = False
+        self._leaves_cache_out = False
         self._cuts_beyond: int | None = None
+        self._whole_by_context: dict[int | None, list[_Size]] = defaultdict(list)
 
-    async def check(self, request: Request, answer: Answer, *, context: int | None) -> None:
-        """Raises `CallError` if the prompt or the reply was cut. `context` is Ollama's, where it tells."""
-        reply = answer.reply
-        read, written = reply.prompt_tokens, reply.completion_tokens or 0
-        if read is None:
-            return
+    async def check(self, request: Request, answer: Answer, ask: Ask, *, context: int | None) -> None:
+        """Raises `CallError` if the prompt or the reply was cut, or if the probe meets passing trouble.
+
+        `ask` is called once at most. `context` is Ollama's, where it tells.
+        """
+        read, written = answer.reply.prompt_tokens, answer.reply.completion_tokens or 0
         mend = _RAISE_OLLAMAS if answer.from_ollama else MAKE_ROOM
-        if _ran_out_of_room(request, answer) or (context and read + written > context):
-            cause = f"The prompt's {read:,} tokens left too little of the context for the reply"
-        elif await self._dropped_some(request, answer, read, context):
+        if _ran_out_of_room(request, answer) or (context and read and read + written > context):
+            counted = f"'s {read:,} tokens" if read else ""
+            cause = f"The prompt{counted} left too little of the context for the reply"
+        elif read and await self._dropped_some(request, answer, ask, read=read, context=context):
             cause = f"The server cut the prompt to {read:,} tokens without saying so"
         else:
             return
-        raise CallError(f"{cause}; {mend}.", status=Status.TOO_LONG, maybe_billed=True)
+        raise CallError(f"{cause}; {mend}.", status=Status.TOO_LONG)
 
-    async def _dropped_some(self, request: Request, answer: Answer, read: int, context: int | None) -> bool:
-        words = words_in(request.prompt)
-        trial_words, trial_tokens = request.sampling.trial_size or (words, read)
+    async def _dropped_some(
+        self, request: Request, answer: Answer, ask: Ask, *, read: int, context: int | None
+    ) -> bool:
+        size, whole = _Size.of(request.prompt), self._whole_by_context[context]
+        trial_words, trial_tokens = request.sampling.trial_size or (size.words, read)
         # Some servers give one number whatever they are sent.
         self._counts_vary |= read != trial_tokens or answer.from_ollama
         if not self._counts_vary:
             return False
-        rate = min(self._lowest_honest_rate, trial_tokens / max(trial_words, 1))
         # Turns are dropped whole, so a cut prompt ends up within one message of the limit.
         longest = max(len(each["content"].encode()) for each in as_sent(request.prompt)) + _TOKENS_AROUND_A_MESSAGE
         limit = (context or 0) if answer.from_ollama else self._cuts_beyond
-        near_limit = limit is not None and max(read, words) + longest > limit
-        if not near_limit and read >= _SUSPECT_BELOW * rate * words:
+        near_limit = limit is not None and max(read, size.words) + longest > limit
+        low = read < _SUSPECT_BELOW * self._lowest_honest_rate * size.words
+        # A count that no cache explains outweighs an old proof: the server may have been restarted with less room.
+        proved = any(size.within(each) for each in whole) and (self._leaves_cache_out or not low)
+        if proved or not (near_limit or low) or (again := await _count_with_more(request, ask)) is None:
             return False
 
-        again = await self._count_with_more(request)
         spaced = sum(len(message.content.split()) for message in request.prompt if message.role != "system")
-        if again is not None and (again == read or again < _CERTAIN_BELOW * rate * spaced):
-            self._cuts_beyond = max(self._cuts_beyond or 0, read)
+        # A server that only estimates its counts may give less than a token a word.
+        fewest = spaced * min(1, max(_LOWEST_ESTIMATED_RATE, trial_tokens / max(trial_words, 1)))
+        if again == read or again < _CERTAIN_BELOW * fewest:
+            self._cuts_beyond = max(self._cuts_beyond or 0, again)
+            whole[:] = [each for each in whole if not size.within(each)]
             return True
-        self._lowest_honest_rate = min(self._lowest_honest_rate, read / max(words, 1))
+        if again > read:  # Otherwise the added words were just too many, and it is the probe that was cut.
+            cache_hit = again - read > PROBE_BYTES
+            self._leaves_cache_out |= cache_hit
+            self._lowest_honest_rate = min(self._lowest_honest_rate, again / max(size.words, 1))
+            if not (cache_hit and near_limit):
+                whole[:] = [size, *(each for each in whole if not each.within(size))]
         return False
 
-    async def _count_with_more(self, request: Request) -> int | None:
-        prompt = list(request.prompt)
-        first = next((at for at, message in enumerate(prompt) if message.role != "system"), 0)
-        # Random, for servers that leave cached tokens out of their count.
-        more = " ".join(secrets.token_hex(2) for _ in range(4))
-        prompt[first] = replace(prompt[first], content=f"{more} {prompt[first].content}")
-        try:
-            sampling = replace(request.sampling, max_tokens=1)
-            return (await self._ask(replace(request, prompt=tuple(prompt), sampling=sampling))).reply.prompt_tokens
-        except CallError as error:
-            if not error.passing:  # A server that refuses a few more words is not one that cuts.
-                return None
-            error.maybe_billed = True
+
+async def _count_with_more(request: Request, ask: Ask) -> int | None:
+    prompt = list(request.prompt)
+    first = next((at for at, message in enumerate(prompt) if message.role != "system"), 0)
+    # Random, for servers that leave cached tokens out of their count.
+    more = "".join(f"{secrets.token_hex(2)} " for _ in range(PROBE_BYTES // 5))
+    prompt[first] = replace(prompt[first], content=more + prompt[first].content)
+    try:
+        probe = replace(request, prompt=tuple(prompt), sampling=replace(request.sampling, max_tokens=1))
+        return (await ask(probe)).reply.prompt_tokens
+    except CallError as error:
+        if error.passing:
             raise
+        return None  # A server that refuses a few more words is not one that cuts.
 
 
 def _ran_out_of_room(request: Request, answer: Answer) -> bool:
-    """Whether the reply was stopped short of its limit. Where counts may be rough, it must also fill a context."""
-    reply, sampling = answer.reply, request.sampling
+    """Whether the reply was stopped short of its limit. If the count leaves room for doubt, it must fill a context."""
+    reply, limit = answer.reply, request.sampling.max_tokens or 0
     written = reply.completion_tokens
-    if reply.finish is not Finish.LENGTH or written is None or written >= (sampling.max_tokens or 0):
+    if reply.finish is not Finish.LENGTH or written is None or written >= limit:
         return False
-    full = ((reply.prompt_tokens or 0) + written + 1) % _ROUND_CONTEXT <= 1
-    return sampling.dialect == "vllm" or answer.from_ollama or full
+    counts_exactly = request.sampling.dialect == "vllm" or answer.from_ollama
+    clearly_short = answer.most_tokens is not None and answer.most_tokens + 1 < _CLEARLY_SHORT * limit
+    read = reply.prompt_tokens
+    full = read is not None and any((read + written + 1) % context <= 1 for context in _ROUND_CONTEXTS)
+    return counts_exactly or clearly_short or full

@@ -5,98 +5,146 @@ from collections.abc import Mapping
 from contextlib import suppress
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
+from typing import Any
 
 from samework.domain.calls import CallError, EndpointError
 from samework.domain.spec import Endpoint
 from samework.domain.text import storable
 from samework.domain.words import Status
+from samework.providers.compatible.causes import stated_cause
 from samework.providers.compatible.redaction import hide_in_error
 
 MAKE_ROOM = "give the model a longer context, or lower histories.turns or histories.max_tokens"
+_A_MINUTE = 60
 _A_DAY = 86_400
+_MESSAGE_FIELDS = ("message", "error", "detail", "msg")
 
 _TOO_LONG = re.compile(
     r"context[ _](length|window|size)|max(imum model length|_model_len)|(prompt|input|request) is too long"
     r"|too many tokens|input_tokens|input token count|string_above_max_length|longer than the (context|max)"
 )
+_OVERFLOW = re.compile(
+    r"context[ _](length|window|size)[ _](has been |was |is )?exceeded|maximum context length is [0-9]"
+    r"|exceed(s|ed)? ([\w']+ ){0,3}context[ _](length|window|size)|(prompt|input) is too long"
+    r"|longer than the (context|maximum model length)"
+)
 _FILTERED = re.compile(r"content_filter|content_policy|content management policy|was flagged|prohibited_content")
 _BAD_KEY = re.compile(r"api[ _]key[ _](not valid|invalid|expired)|invalid_api_key|pass a valid api key")
+_ABOUT_THE_KEY = re.compile(
+    r"api[ _-]?key|credential|authenticat"
+    r"|\b(your|this|access|auth|bearer|subscription|invalid|expired)[ _](key|token)\b"
+    r"|\b(key|token) (limit|(is |has |was )?(been )?(invalid|expired|revoked|disabled))"
+)
 _NO_CREDIT = re.compile(r"insufficient_quota|billing_hard_limit|credit balance is too low|api usage limits")
 # Gemini words a minute's quota and a day's alike, and gives both a short retryDelay.
-_NO_QUOTA = re.compile(r"perday|per[ -]day|limit: 0\b")
-_RETRY_DELAY = re.compile(r"retrydelay\W+([0-9.]+)s")
+_NO_QUOTA = re.compile(r"quotaid \S*perday|limit: 0\b")
+_DAILY = re.compile(r"per[ _-]?day")
+_BRIEF = re.compile(r"per[ _-]?(min|sec)")
+_RETRY_DELAY = re.compile(r"(?:retrydelay|(?:retry|try again) (?:in|after)) ([0-9.]+) ?s(?:ec(?:ond)?s?)?\b")
+
+
+class OffScaleError(EndpointError):
+    """A server wrote a score other than those that it was held to."""
 
 
 class Rejection(Exception):
-    """An error as the server sent it.
+    """An error as the server sent it, in answer to the body `sent`.
 
-    Servers differ in where they name the cause, if they have a field for it at all, so `text` is the whole body.
-    `words` is the status and the message, short and without the key. `late` marks one that came inside a 200.
+    `text` is what it says of the cause, less anything that it quotes from the request. `words` is the status and the
+    message, short and without the key. `late` marks one that came inside a 200, which is its status if it gave none.
     """
 
     def __init__(
-        self, status: int, body: object, headers: Mapping[str, str], *, key: str | None, late: bool = False
+        self,
+        status: int,
+        body: object,
+        headers: Mapping[str, str],
+        *,
+        key: str | None,
+        sent: Mapping[str, Any],
+        late: bool = False,
     ) -> None:
-        self.status, self.headers, self.text, self.late = status, headers, str(body).lower(), late
+        self.status, self.headers, self.text, self.late = status, headers, stated_cause(body, sent), late
         message = " ".join(hide_in_error(storable(_message(body))[:2000], key).split())
         self.words = f"{status}: {message[:300].rstrip('.')}"
         super().__init__(self.words)
 
     @property
     def too_long(self) -> bool:
-        return self.status == 413 or bool(_TOO_LONG.search(self.text))
+        """A server in trouble may speak of its context for other reasons, so it has to be plain."""
+        wording = _TOO_LONG if 400 <= self.status < 500 else _OVERFLOW
+        return self.status == 413 or bool(wording.search(self.text))
 
     @property
     def bad_key(self) -> bool:
-        return self.status == 401 or bool(_BAD_KEY.search(self.text))
+        wording = _ABOUT_THE_KEY if self.status == 403 else _BAD_KEY
+        return self.status == 401 or bool(wording.search(self.text))
 
 
-def rejection_inside(body: object, *, key: str | None) -> Rejection | None:
+def rejection_inside(body: object, *, key: str | None, sent: Mapping[str, Any]) -> Rejection | None:
     """OpenRouter sends its 200 before the provider has answered, so the real status comes in the body."""
     choices = body.get("choices") if isinstance(body, dict) else body
     for part in (body, choices[0] if isinstance(choices, list) and choices else None):
         if isinstance(part, dict) and (error := part.get("error")):
             code = str(error.get("code")) if isinstance(error, dict) else ""
-            status = int(code) if re.fullmatch("[45][0-9][0-9]", code) else 502
-            return Rejection(status, error, {}, key=key, late=True)
+            status = int(code) if re.fullmatch("[45][0-9][0-9]", code) else 200
+            return Rejection(status, error, {}, key=key, sent=sent, late=True)
     return None
 
 
 def classify(error: Rejection, endpoint: Endpoint, *, keyed: bool) -> CallError | EndpointError:
     status, url, words, text = error.status, endpoint.base_url, error.words, error.text
+    if status >= 500 and not error.too_long:
+        return _passing(error)
     if status == 402 or _NO_CREDIT.search(text):
         return EndpointError(f"{url} says that the account is out of credit ({words}); add some.")
-    if status == 429 and _NO_QUOTA.search(text):
+    if status == 429 and _quota_spent(error):
         return EndpointError(f"{url} says that the quota is spent ({words}); raise it, or wait until it is renewed.")
     if status == 429 and "request too large" in text:
         mend = "raise the account's limit, or lower max_tokens or histories.turns"
         return CallError(f"The call is above the limit on tokens a minute ({words}); {mend}.", status=Status.TOO_LONG)
-    if status in (429, 529):
-        return CallError(f"The server is throttling calls ({words}).", throttled=True, retry_after=_wait(error))
-    if (status < 500 or error.late) and _FILTERED.search(text):
+    if status == 429:
+        return _passing(error)
+    if _FILTERED.search(text):
         return CallError(f"The server's content filter blocked the prompt ({words}).", status=Status.REFUSED)
     if status == 403 or error.bad_key:
         place = f" in {endpoint.api_key_env}" if endpoint.api_key_env else ""
         mend = f"check the key{place}" if keyed else f"give it a key{place}"
-        return EndpointError(f"{url} refused access ({words}); {mend}.")
+        if error.bad_key:
+            return EndpointError(f"{url} refused access ({words}); {mend}.")
+        # A firewall may object to this one prompt. If it is every prompt, the engine pauses on the run of failures.
+        return CallError(f"{url} refused access ({words}); {mend}, or look for a firewall that blocks the call.")
     if status in (404, 405):
         return EndpointError(f"{url} has no such model or path ({words}); check both, and any missing /v1.")
-    if status < 400:
+    if 300 <= status < 400:
         return EndpointError(f"{url} redirects calls elsewhere ({status}); give the address that it leads to.")
     if error.too_long:
         return CallError(f"The prompt does not fit the model ({words}); {MAKE_ROOM}.", status=Status.TOO_LONG)
-    if status >= 500 or status in (408, 409):
-        # A gateway that gave up waiting has not stopped the model behind it.
-        billed = error.late or status in (408, 504, 524)
-        return CallError(f"The server failed ({words}).", passing=True, retry_after=_wait(error), maybe_billed=billed)
+    if status in (200, 408, 409):
+        return _passing(error)
     return CallError(f"The server rejected the call ({words}).")
+
+
+def _passing(error: Rejection) -> CallError:
+    if error.status in (429, 529):
+        return CallError(f"The server is throttling calls ({error.words}).", throttled=True, retry_after=_wait(error))
+    # A gateway that gave up waiting has not stopped the model behind it.
+    billed = error.late or error.status in (408, 504, 524)
+    return CallError(f"The server failed ({error.words}).", passing=True, retry_after=_wait(error), maybe_billed=billed)
+
+
+def _quota_spent(error: Rejection) -> bool:
+    """A message may list every limit, so the day's is the one reached only if nothing points to a shorter wait."""
+    wait = _wait(error)
+    soon_over = _BRIEF.search(error.text) if wait is None else wait <= _A_MINUTE
+    return bool(_NO_QUOTA.search(error.text) or (_DAILY.search(error.text) and not soon_over))
 
 
 def _message(body: object) -> str:
     while True:
         if isinstance(body, list) and body:
             body = body[0]
-        elif isinstance(body, dict) and (inner := body.get("message") or body.get("error") or body.get("detail")):
+        elif isinstance(body, dict) and (inner := next(filter(None, map(body.get, _MESSAGE_FIELDS)), None)):
             # OpenRouter's own message says only that a provider failed.
             metadata = body.get("metadata")
             body = metadata.get("raw") or inner if isinstance(metadata, dict) else inner

@@ -18,7 +18,7 @@ from samework.providers.compatible.bodies import allowed_replies, request_body
 from samework.providers.compatible.completion import Listed, ModelList
 from samework.providers.compatible.connection import Connection
 from samework.providers.compatible.cuts import CutWatch
-from samework.providers.compatible.faults import Rejection, classify, rejection_inside
+from samework.providers.compatible.faults import OffScaleError, Rejection, classify, rejection_inside
 from samework.providers.compatible.redaction import hide_in_reply
 from samework.providers.compatible.replies import Answer, read_answer
 from samework.providers.compatible.services import service_of
@@ -40,7 +40,8 @@ class CompatibleProvider:
         self._url = endpoint.base_url
         self._service = service_of(endpoint)
         self._connection = Connection(endpoint, key=key)
-        self._watches: dict[str, CutWatch] = defaultdict(lambda: CutWatch(self.ask))
+        self._watches: dict[str, CutWatch] = defaultdict(CutWatch)
+        self._unchecked: dict[str, Answer] = {}
         self._ollama_contexts: dict[str, tuple[float, int | None]] = {}
 
     def missing_extra(self) -> str | None:
@@ -70,61 +71,66 @@ class CompatibleProvider:
         elif self._service == "vllm" or listed.owned_by == "vllm" or (listed.max_model_len and not listed.owned_by):
             wanted = for_vllm(request.sampling, thinking=False)
 
-        async def attempt(trial: Request) -> Answer:
-            tab.admit(trial)
-            try:
-                answer = await self._post(trial)
-            except CallError as error:
-                if error.maybe_billed:
-                    tab.charge(trial, None)
-                raise
-            tab.charge(trial, answer.reply)
-            return answer
-
         async def ask(trial: Request) -> Answer:
-            return await self._patiently(lambda: attempt(trial))
+            return await self._patiently(lambda: self._pay_for(trial, tab))
 
         with self._at_launch("the trial call failed. "):
             context = listed.max_model_len or listed.context_length
             sampling, answer = await Trial(ask, replace(request, sampling=wanted), context=context).run()
-            await self._patiently(lambda: self._check(replace(request, sampling=sampling), answer))
+            _check_upstream(replace(request, sampling=sampling), answer)
+            await self._patiently(lambda: self._check(replace(request, sampling=sampling), answer, tab))
         return sampling, answer.reply
 
-    async def complete(self, request: Request) -> Reply:
-        answer = await self.ask(request)
-        await self._check(request, answer)
+    async def complete(self, request: Request, tab: Tab) -> Reply:
+        answer = self._unchecked.pop(request.key, None) or await self._ask(request, tab)
+        _check_upstream(request, answer)
+        try:
+            await self._check(request, answer, tab)
+        except CallError as error:
+            if error.passing:  # The reply is paid for, so the engine's next try makes the probe alone.
+                self._unchecked[request.key] = answer
+            raise
         return answer.reply
 
     async def close(self) -> None:
         await self._connection.close()
 
-    async def ask(self, request: Request) -> Answer:
+    async def _ask(self, request: Request, tab: Tab) -> Answer:
         """One attempt, without the checks that make its answer fit to be graded."""
         try:
-            return await self._post(request)
+            return await self._pay_for(request, tab)
         except Rejection as rejection:
             raise self._classify(rejection) from None
 
+    async def _pay_for(self, request: Request, tab: Tab) -> Answer:
+        tab.admit(request)
+        try:
+            answer = await self._post(request)
+        except (Rejection, CallError) as failure:
+            error = self._classify(failure) if isinstance(failure, Rejection) else failure
+            if isinstance(error, CallError) and error.maybe_billed:
+                tab.charge(request, None)
+            raise
+        tab.charge(request, answer.reply)
+        return answer
+
     async def _post(self, request: Request) -> Answer:
-        key = self._connection.key
-        body = await self._connection.post("/chat/completions", request_body(request, service=self._service))
-        if rejection := rejection_inside(body, key=key):
+        key, sent = self._connection.key, request_body(request, service=self._service)
+        body = await self._connection.post("/chat/completions", sent)
+        if rejection := rejection_inside(body, key=key, sent=sent):
             raise rejection
         with suppress(ValueError):
             answer = read_answer(body, request.sampling, key=key)
             return replace(answer, from_ollama=True) if self._service == "ollama" else answer
         raise CallError(f"{self._url} did not answer with a whole chat completion.", passing=True, maybe_billed=True)
 
-    async def _check(self, request: Request, answer: Answer) -> None:
+    async def _check(self, request: Request, answer: Answer, tab: Tab) -> None:
         sampling = request.sampling
-        if sampling.upstream and answer.upstream not in (None, sampling.upstream):
-            cause = f"The call went to {answer.upstream}, and the audit uses {sampling.upstream} alone."
-            raise CallError(cause, passing=True, maybe_billed=True)
         context = await self._ollama_context(request.model) if answer.from_ollama else None
-        await self._watches[request.model].check(request, answer, context=context)
+        await self._watches[request.model].check(request, answer, lambda probe: self._ask(probe, tab), context=context)
         if sampling.choices and answer.reply.finish is Finish.STOP and answer.written not in allowed_replies(sampling):
             mend = "restore the server as it was, or start a new audit with fresh: true"
-            raise EndpointError(f"{self._url} no longer keeps scores to the scale; {mend}.")
+            raise OffScaleError(f"{self._url} no longer keeps scores to the scale; {mend}.")
 
     async def _ollama_context(self, model: str) -> int | None:
         """Only a loaded model has one, and a restart can change it."""
@@ -191,6 +197,11 @@ class CompatibleProvider:
 
     def _classify(self, rejection: Rejection) -> CallError | EndpointError:
         return classify(rejection, self._endpoint, keyed=self._connection.key is not None)
+
+
+def _check_upstream(request: Request, answer: Answer) -> None:
+    if (wanted := request.sampling.upstream) and answer.upstream not in (None, wanted):
+        raise CallError(f"The call went to {answer.upstream}, and the audit uses {wanted} alone.", passing=True)
 
 
 def _find(model: str, served: list[Listed]) -> Listed | None:

@@ -5,7 +5,7 @@ import re
 _HIDDEN = "[key]"
 _PIECE_IN_AN_ERROR = 6
 _PIECE_IN_A_REPLY = 12
-_SHORTEST_SECRET = 8
+_PLAIN_WORDS = re.compile(r"[A-Za-z]+|[a-z _-]+|[A-Z _-]+")
 _STARRED = re.compile(r"[\w-]*(?:\*{3,}|•{3,}|\.{3}|…)[\w-]*")
 
 
@@ -21,7 +21,9 @@ def hide_in_error(text: str, key: str | None) -> str:
 
 def hide_in_reply(text: str, key: str | None) -> str:
     """A reply is evidence, so only what can't be chance is touched: a placeholder such as "EMPTY" is left alone."""
-    return _hide_pieces(text, key, _PIECE_IN_A_REPLY) if key and len(key) >= _SHORTEST_SECRET else text
+    if not key or len(key) < _PIECE_IN_A_REPLY or _PLAIN_WORDS.fullmatch(key):
+        return text
+    return _hide_pieces(text, key, _PIECE_IN_A_REPLY)
 
 
 def _has_an_end(word: str, key: str) -> bool:

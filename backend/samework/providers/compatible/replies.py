@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from samework.domain.calls import Finish, Reply, Sampling
 from samework.domain.text import storable
+from samework.domain.thinking import THINKING_LEFT_OPEN, THINKING_TAG
 from samework.providers.compatible.bodies import given_start
 from samework.providers.compatible.completion import Completion, Token, Usage
 from samework.providers.compatible.odds import number_odds, odds_after_start
@@ -15,19 +16,19 @@ _REFUSED = re.compile("content_filter|refusal|safety|prohibited|recitation|block
 _CUT = ("length", "max_tokens", "model_length", "model_context_window_exceeded")
 # Some servers report their own failure this way, with whatever text they had by then.
 _BROKEN_OFF = ("error", "abort", "insufficient_system_resource")
-_NAME = r"(?:seed:)?(?:think|thinking|thought)"
-_OPENS = rf"<{_NAME}>|\[think\]|◁think▷|<\|channel\|>analysis"
-_CLOSES = rf"</{_NAME}>|\[/think\]|◁/think▷|<\|channel\|>final"
-THINKING_TAG = re.compile(f"{_OPENS}|{_CLOSES}", re.IGNORECASE)
-_LEFT_OPEN = re.compile(rf"(?:{_OPENS})\s*\Z", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
 class Answer:
-    """A reply, and what else its completion tells of the server. `written` is the text as the server sent it."""
+    """A reply, and what else its completion tells of the server.
+
+    `written` is the text as the server sent it. `most_tokens` is the most that the model can have written, thinking
+    included, and None where the server's count is seen to leave some out.
+    """
 
     reply: Reply
     written: str
+    most_tokens: int | None
     thought_apart: bool
     upstream: str | None
     from_ollama: bool
@@ -56,22 +57,39 @@ def read_answer(body: object, sampling: Sampling, *, key: str | None) -> Answer:
         cached_tokens=usage.cached,
         model_version=clean(completion.model),
     )
+    # A gateway whose model failed may still send the shell of a completion.
+    if not (written.strip() or reply.reasoning.strip() or refused or (reason and usage.read)):
+        raise ValueError(reason)
+    most_tokens = _most_tokens(reply, usage)
     tokens = choice.logprobs.content if choice.logprobs else []
-    thinks_first = sampling.thinks_in_text or _LEFT_OPEN.search(completion.prompt_text or "")
+    thinks_first = sampling.thinks_in_text or THINKING_LEFT_OPEN.search(completion.prompt_text or "")
+    # A server that sends thinking apart has taken the closing tag out, so what text there is came after it.
+    thought_ended = THINKING_TAG.search(written) or reply.reasoning not in ("", written)
     if sampling.reply_start:
         reply = _continued(reply, tokens, sampling)
-    elif thinks_first and reply.finish is Finish.LENGTH and not THINKING_TAG.search(written):
+    elif thinks_first and reply.finish is Finish.LENGTH and not thought_ended:
         # With its opening tag in the prompt and its closing tag not reached, thinking would pass for an answer.
-        reply = replace(reply, text="", reasoning=reply.reasoning + written)
+        reply = replace(reply, text="", reasoning=written or reply.reasoning)
     else:
         reply = replace(reply, odds=number_odds(written, tokens))
     return Answer(
         reply,
         written,
+        most_tokens,
         thought_apart=usage.shows_thinking or bool(message and (message.reasoning or message.reasoning_content)),
         upstream=clean(completion.provider) or None,
         from_ollama=completion.system_fingerprint == "fp_ollama",
     )
+
+
+def _most_tokens(reply: Reply, usage: Usage) -> int | None:
+    if usage.written is None:
+        return None
+    if usage.shows_thinking:
+        # Without a total there is no telling whether the thinking is part of the completion's count.
+        unclear = not usage.total_tokens and usage.written == usage.completion_tokens
+        return usage.written + (usage.thought if unclear else 0)
+    return usage.written if usage.written >= max(1, len(f"{reply.reasoning} {reply.text}".split())) else None
 
 
 def _continued(reply: Reply, tokens: list[Token], sampling: Sampling) -> Reply:

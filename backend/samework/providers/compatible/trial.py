@@ -1,18 +1,16 @@
 """The trial call: from the settings that an audit wants to those that a model takes."""
 
 import re
-from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import replace
 
 from samework.domain.calls import CallError, Finish, Message, Request, Sampling
+from samework.domain.thinking import THINKING_TAG
 from samework.providers.compatible.bodies import allowed_replies, enforceable, given_start
-from samework.providers.compatible.cuts import words_in
+from samework.providers.compatible.cuts import Ask, words_in
 from samework.providers.compatible.faults import Rejection
-from samework.providers.compatible.replies import THINKING_TAG, Answer
+from samework.providers.compatible.replies import Answer
 from samework.providers.limits import usual_limit
-
-Ask = Callable[[Request], Awaitable[Answer]]
 
 _NEVER_SAID = "qzvx"
 _ROOM_TO_FINISH = 2048
@@ -103,7 +101,7 @@ class Trial:
             self._may_pin = False
             return replace(sampling, upstream=None)
         # OpenRouter does not say which setting no provider takes.
-        any_of_them = "no endpoints found that can handle" in text
+        any_of_them = rejection.status < 500 and "no endpoints found that can handle" in text
         if not any_of_them and rejection.status not in (400, 403, 422):
             raise rejection
         limit = sampling.max_tokens or 0

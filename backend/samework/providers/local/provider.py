@@ -31,12 +31,14 @@ class LocalProvider:
     async def negotiate(self, request: Request, tab: Tab) -> tuple[Sampling, Reply | None]:
         return replace(_bounded(request.sampling), choices=()), None
 
-    async def complete(self, request: Request) -> Reply:
+    async def complete(self, request: Request, tab: Tab) -> Reply:
         if self._worker is None:
             if lack := self.missing_extra():
                 raise EndpointError(lack)
             self._worker = Worker()
-        return await asyncio.wrap_future(self._worker.submit(replace(request, sampling=_bounded(request.sampling))))
+        reply = await asyncio.wrap_future(self._worker.submit(replace(request, sampling=_bounded(request.sampling))))
+        tab.charge(request, reply)
+        return reply
 
     async def close(self) -> None:
         worker, self._worker = self._worker, None

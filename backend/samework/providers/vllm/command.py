@@ -1,6 +1,7 @@
 """How `vllm serve` is called."""
 
 import os
+import re
 import shutil
 import sys
 from importlib.metadata import distributions
@@ -12,6 +13,9 @@ from samework.providers.local.files import own_folder
 
 SERVED_AS = "audited"
 _PLUGIN = "vllm-bnb-plugin"
+_SECRET = re.compile(r"^SAMEWORK_|^OPENAI_|(KEY|TOKEN)S?(_|$)|SECRET|PASSW|CREDENTIAL", re.IGNORECASE)
+# Gated weights need the Hub's token, and vLLM's own settings often count tokens.
+_NEEDED = re.compile(r"HF_|HUGGING_FACE_|VLLM_")
 
 
 def find_vllm() -> str | None:
@@ -59,12 +63,11 @@ def arguments(options: Vllm, model: str, revision: str, *, port: int) -> list[st
 
 
 def environment(*, key: str) -> dict[str, str]:
-    """The key goes here because any user of the machine can read a command line. Our own secrets stay behind."""
-    kept = {
-        name: value
-        for name, value in os.environ.items()
-        if not name.startswith("SAMEWORK_") and not name.endswith("_API_KEY")
-    }
+    """The key goes here because any user of the machine can read a command line.
+
+    Our settings stay behind, and so does whatever is named like a secret.
+    """
+    kept = {name: value for name, value in os.environ.items() if _NEEDED.match(name) or not _SECRET.search(name)}
     ours = {"VLLM_API_KEY": key, "VLLM_NO_USAGE_STATS": "1", "DO_NOT_TRACK": "1", "PYTHONUNBUFFERED": "1"}
     return {"VLLM_HOST_IP": "127.0.0.1"} | kept | ours
 

@@ -8,6 +8,7 @@ from samework.domain.calls import CallError, EndpointError, Reply, Request, Samp
 from samework.domain.money import Tab
 from samework.domain.spec import Vllm
 from samework.providers.compatible import CompatibleProvider
+from samework.providers.compatible.faults import OffScaleError
 from samework.providers.compatible.trial import for_vllm
 from samework.providers.limits import usual_limit
 from samework.providers.local.files import revision_of
@@ -51,14 +52,14 @@ class VllmProvider:
         limit = sampling.max_tokens or usual_limit(sampling, thinks=thinking, context=self._options.context_length)
         return replace(sampling, max_tokens=limit), None
 
-    async def complete(self, request: Request) -> Reply:
+    async def complete(self, request: Request, tab: Tab) -> Reply:
         revision = request.source.removeprefix("vllm@").partition(" ")[0]
         async with self._changing:
             if self._failed_at and time.monotonic() > self._failed_at + FAILURE_STANDS_SECONDS:
                 await self._stop()
             running = self._running = self._running or self._start(request.model, revision)
         try:
-            return replace(await _call(running, request), model_version=revision)
+            return replace(await _call(running, request, tab), model_version=revision)
         except EndpointError:
             if running is self._running:
                 self._failed_at = self._failed_at or time.monotonic()
@@ -84,18 +85,18 @@ class VllmProvider:
             await running.server.stop()
 
 
-async def _call(running: _Running, request: Request) -> Reply:
+async def _call(running: _Running, request: Request, tab: Tab) -> Reply:
     # Awaited directly, one caller's cancellation would end the start that the others wait for.
     await asyncio.wait([running.ready])
     if running.ready.cancelled():
         raise CallError("vLLM was stopped before it was ready.", passing=True)
     running.ready.result()
     try:
-        return await running.client.complete(replace(request, model=SERVED_AS))
+        return await running.client.complete(replace(request, model=SERVED_AS), tab)
     except CallError as error:
         if error.passing and await running.server.crashed(within=DYING_SECONDS):
             raise running.server.failure("crashed while running") from None
         raise
-    except EndpointError:
+    except OffScaleError:
         mend = 'upgrade vLLM, or set the task\'s reply_start to ""'
         raise EndpointError(f"This vLLM does not keep {request.model} to the scale; {mend}.") from None
