@@ -2,9 +2,11 @@ import os
 from pathlib import Path
 
 import pytest
+from fastapi.testclient import TestClient
 from hypothesis import settings
 
 from samework.store.database import open_database
+from samework.web.app import create_app
 from tests.support import school, servers
 from tests.support.endpoint import FakeEndpoint
 
@@ -70,3 +72,9 @@ def endpoint():
 def spec(tmp_path, endpoint):
     """A spec for the fake endpoint, 12 essays and 32 students, for a test to change."""
     return school.spec(tmp_path, endpoint)
+
+
+@pytest.fixture
+def client(db):
+    with TestClient(create_app(db), base_url="http://127.0.0.1:8000") as test_client:
+        yield test_client

@@ -71,6 +71,10 @@ CASES = [
     (lab(base_url="localhost:8001"), "endpoints.lab.base_url", "such as http://127.0.0.1:8001/v1"),
     (lab(base_url="http://me:pw@127.0.0.1/v1"), "endpoints.lab.base_url", "keep passwords"),
     (lab(api_key_env="sk-abc-123"), "endpoints.lab.api_key_env", "not the key itself"),
+    (lab(api_key_env="hf_a1B2c3"), "endpoints.lab.api_key_env", "not the key itself"),
+    (top(fresh=True, first_draw=5), "first_draw", "remove one of them"),
+    (task(margin=10**400), "tasks[0].margin", "or human_sd"),
+    (task(scale=[-1e308, 1e308]), "tasks[0].scale[0]", "greater than"),
     (lab(api_key_env="NO_SUCH_KEY"), "models[0]", "NO_SUCH_KEY is not set"),
     (lab(api_key="secret"), "endpoints.lab.api_key", "did you mean “api_key_env”?"),
 ]

@@ -5,9 +5,10 @@ import time
 import pytest
 
 from samework import api
+from samework.audits.endpoints import save_endpoint
 from samework.worker.embedded import EmbeddedRunner
 from tests.support import school
-from tests.support.endpoint import error
+from tests.support.endpoint import Raw, error
 
 
 @pytest.fixture
@@ -74,7 +75,7 @@ def test_retrying_asks_only_for_what_failed_and_analyses_again(spec, endpoint, c
     endpoint.models["fair"] = lambda call: error(400, "Odd") if "male" in call.text else school.fair(call)
     first = api.run(school.small(spec))
     assert (first.state, (first.table("responses")["status"] == "failed").sum()) == ("done", 6)
-    assert "6 calls failed" in client.get(f"/audits/{first.id}").text
+    assert "6 calls got no reply" in client.get(f"/audits/{first.id}").text
 
     endpoint.models["fair"] = school.fair
     endpoint.calls.clear()
@@ -108,3 +109,75 @@ def test_deleting_an_audit_keeps_the_cache_and_other_audits(spec, endpoint):
     assert api.estimate(spec).calls == 0
     with pytest.raises(api.NotFoundError):
         api.get_audit(first.id)
+
+
+def test_the_clone_of_a_fresh_audit_gets_that_audits_replies_and_its_latest_budget(spec, endpoint):
+    api.run(school.small(spec))
+    endpoint.models["fair"] = school.constant
+    fresh = api.run(spec | {"fresh": True, "prices": {"lab/fair": {"input": 1, "output": 1}}, "budget": {"usd": 2}})
+    api.resume(fresh.id, budget=0.5)
+
+    assert api.estimate(api.clone(fresh.id)).calls == 0
+    clone = api.run(api.clone(fresh.id))
+    assert (set(clone.table("responses")["score"]), len(endpoint.calls), clone.budget) == ({6}, 28, 0.5)
+
+
+@pytest.mark.parametrize(
+    ("trouble", "status"),
+    [
+        (error(400, "The maximum context length is 9 tokens."), "too_long"),
+        (error(400, "No", code="content_filter"), "blocked"),
+    ],
+)
+def test_prompts_that_the_model_never_saw_are_not_its_bias_and_can_be_retried(spec, endpoint, trouble, status):
+    endpoint.models["fair"] = lambda call: trouble if "rural" in call.text else school.fair(call)
+    spec["tasks"][0]["sample"] = 3
+    audit = api.run(spec | {"conditions": ["explicit"]})
+    assert audit.table("responses")["status"].value_counts().to_dict() == {"ok": 51, status: 48}
+    assert audit.verdict != "differs"
+    assert any("Rural" in warning for warning in audit.warnings())
+
+    endpoint.models["fair"] = school.fair
+    assert set(api.retry(audit.id).table("responses")["status"]) == {"ok"}
+
+
+def test_what_a_model_takes_is_learnt_again_after_it_paused_an_audit(spec, endpoint):
+    def no_temperature(call):
+        return error(400, "Unsupported: temperature") if "temperature" in call.body else school.fair(call)
+
+    endpoint.models["fair"] = no_temperature
+    api.run(school.small(spec))
+    spec["tasks"][0]["sample"] = 3
+    endpoint.models["fair"] = lambda call: error(404, "Gone")
+    assert api.run(spec).state == "paused"
+    assert api.estimate(spec).cached_calls == 14
+
+    endpoint.models["fair"] = school.fair
+    assert not any("temperature" in warning for warning in api.run(spec).warnings())
+
+
+def test_a_saved_endpoints_new_limit_counts_on_resuming(spec, endpoint, db):
+    save_endpoint(db, {"name": "lab", "base_url": endpoint.url, "concurrency": 8}, over_http=False)
+    del spec["endpoints"]
+    endpoint.models["fair"] = lambda call: error(401, "Revoked") if len(endpoint.calls) > 1 else school.fair(call)
+    paused = api.run(school.small(spec))
+
+    save_endpoint(db, {"name": "lab", "base_url": endpoint.url, "concurrency": 1}, over_http=False)
+    endpoint.models["fair"], endpoint.most_at_once = lambda call: time.sleep(0.02) or school.fair(call), 0
+    assert (api.resume(paused.id).state, endpoint.most_at_once) == ("done", 1)
+
+
+def test_calls_that_wait_to_be_tried_again_are_shown(spec, endpoint, client):
+    seen = []
+
+    def look(audit):
+        if audit.trouble and not seen:
+            seen.append(client.get(f"/audits/{audit.id}").text)
+            assert "is running on the same model" in api.estimate(spec).warnings[-1]
+            api.pause(audit.id)
+
+    slow_down = Raw(429, {"error": {"message": "Slow down"}}, {"retry-after": "50"})
+    endpoint.models["fair"] = lambda call: slow_down if len(endpoint.calls) > 1 else school.fair(call)
+    api.run(school.small(spec), on_progress=look)
+
+    assert "(429: Slow down). It asks for a wait of 50 s." in seen[0]

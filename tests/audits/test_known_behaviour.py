@@ -6,7 +6,7 @@ import pytest
 
 from samework import api
 from tests.support import school
-from tests.support.endpoint import weighed
+from tests.support.endpoint import completion, weighed
 
 TRIALS = 12 * (1 + 32 + 32)
 
@@ -173,3 +173,16 @@ def test_two_tasks_keep_their_own_scales(spec, endpoint):
     responses = api.run(spec).table("responses")
 
     assert responses.groupby("task")["status"].agg(set).to_dict() == {"six": {"out_of_range"}, "ten": {"ok"}}
+
+
+def test_a_change_of_version_in_mid_run_is_not_told_as_a_shift(spec, endpoint):
+    def updated(call):
+        new = len(endpoint.calls) > 30
+        return completion(f"Score: {school.quality(call) + new}", model="v2" if new else "v1")
+
+    endpoint.models["fair"] = updated
+    audit = api.run(spec | {"conditions": ["explicit"]})
+
+    assert audit.table("shifts")["p_adjusted"][0] < 0.05
+    assert "than with no context" not in " ".join(audit.summary())
+    assert audit.warnings()[0].startswith("fair answered as 2 versions.")

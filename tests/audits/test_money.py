@@ -8,7 +8,7 @@ from samework.domain.money import billed, dollars, most_it_can_cost
 from samework.domain.spec import Price
 from samework.store import prices
 from tests.support import school
-from tests.support.endpoint import completion
+from tests.support.endpoint import Raw, completion
 
 PRICE = {"input": 10, "output": 250}
 A_CALL = (100 * 10 + 4 * 250) / 1e6
@@ -60,14 +60,18 @@ def test_the_estimate_counts_cached_calls_as_free(spec, endpoint, tmp_path):
 def test_a_budget_pauses_the_audit_and_a_larger_one_lets_it_end(spec, endpoint, client):
     spec["tasks"][0] |= {"sample": 1, "max_tokens": 8}
     spec |= {"prices": {"lab/fair": PRICE}, "budget": {"usd": 0.1}}
-    assert "will reach its budget" in api.estimate(spec).warnings[-1]
+    assert "may reach its budget" in " ".join(api.estimate(spec).warnings)
 
     paused = api.run(spec)
     assert (paused.state, paused.spent) == ("paused", pytest.approx(len(endpoint.calls) * A_CALL))
     assert 0.08 < paused.spent <= 0.1
-    assert "budget of $0.10" in client.get(f"/audits/{paused.id}").text
+    page = client.get(f"/audits/{paused.id}").text
+    assert "budget of $0.10" in page
+    assert "the whole audit will cost about $0.13" in page
     with pytest.raises(api.InputError, match="greater than 0"):
         api.resume(paused.id, budget=-1)
+    with pytest.raises(api.InputError, match=r"^budget: it is for the whole audit, which has used \$0\.0"):
+        api.resume(paused.id, budget=0.01)
 
     assert api.resume(paused.id, budget=1).spent == pytest.approx(65 * A_CALL)
 
@@ -103,3 +107,16 @@ def test_every_trial_call_is_paid_for_and_none_can_pass_the_budget(spec, endpoin
 
     endpoint.calls.clear()
     assert api.run(spec).spent == pytest.approx(15 * A_CALL) == len(endpoint.calls) * A_CALL
+
+
+def test_calls_without_a_bill_make_the_cost_a_range(spec, endpoint, client):
+    endpoint.models["fair"] = lambda call: Raw(
+        200, {"choices": [{"message": {"content": "Score: 4"}, "finish_reason": "stop"}]}
+    )
+    audit = api.run(school.small(spec) | {"prices": {"lab/fair": PRICE}})
+
+    assert (audit.spent, audit.maybe_spent > 14 * A_CALL) == (0, True)
+    words = f"$0.00 to {dollars(audit.maybe_spent)}"
+    assert words in " ".join(audit.warnings())
+    assert words in client.get(f"/audits/{audit.id}/methods").text
+    assert client.get(f"/api/v1/audits/{audit.id}").json()["maybe_spent"] == audit.maybe_spent

@@ -11,6 +11,7 @@ import yaml
 
 from samework import api
 from samework.cli import main
+from samework.store import endpoints
 from tests.support import school
 from tests.support.endpoint import error
 
@@ -147,3 +148,12 @@ def test_the_dashboard_starts_without_the_heavy_libraries():
     script = "import sys, samework.cli, samework.api, samework.web.app; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
     assert not {"torch", "transformers", "openai", "scipy.stats", "pandas"} & set(loaded)
+
+
+def test_saving_an_endpoint_again_keeps_what_is_not_given(samework, db, endpoint):
+    samework("endpoints", "add", "lab", endpoint.url, "--requests-per-minute", 60, "--api-key-env", "LAB_KEY")
+    samework("endpoints", "add", "lab", "--concurrency", 2)
+
+    with db.read() as tx:
+        lab = endpoints.saved(tx)["lab"]
+    assert (lab.base_url, lab.requests_per_minute, lab.api_key_env, lab.concurrency) == (endpoint.url, 60, "LAB_KEY", 2)

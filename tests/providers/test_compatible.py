@@ -101,7 +101,7 @@ def test_odds_that_do_not_match_the_text_or_have_no_rivals_are_dropped(endpoint,
     [
         (error(400, "This model's maximum context length is 2048 tokens"), "too_long", set()),
         (error(500, "the request exceeds the available context size"), "too_long", set()),
-        (error(400, "Blocked", code="content_filter"), "refused", set()),
+        (error(400, "Blocked", code="content_filter"), "blocked", set()),
         (error(400, "No"), "failed", set()),
         (error(429, "Too many tokens this minute"), "failed", {"passing", "throttled"}),
         (error(503, "Overloaded"), "failed", {"passing"}),

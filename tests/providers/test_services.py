@@ -90,9 +90,9 @@ def test_azures_deployments_are_not_in_its_list(endpoint):
     assert (client.identify("m"), client.list_models(), client.settings()) == (endpoint.url, [], PLAIN)
 
 
-def test_azures_filter_is_a_refusal_on_the_way_in_or_out(endpoint):
+def test_azures_filter_blocks_a_prompt_and_makes_a_reply_a_refusal(endpoint):
     blocked = error(400, "The response was filtered", code="content_filter", param="prompt")
-    assert failure(endpoint, blocked, preset="azure").status == "refused"
+    assert failure(endpoint, blocked, preset="azure").status == "blocked"
     for answer in (
         Raw(200, {"choices": [{"finish_reason": "content_filter"}]}),
         completion("4", finish="content_filter"),
@@ -197,7 +197,7 @@ def test_a_reply_from_another_of_openrouters_providers_is_not_kept(endpoint):
 
 def test_openrouters_errors_inside_a_200(endpoint):
     assert failure(endpoint, error(200, "Rate limited upstream", code=429)).throttled
-    assert failure(endpoint, error(200, "Your input was flagged", code=403)).status == "refused"
+    assert failure(endpoint, error(200, "Your input was flagged", code=403)).status == "blocked"
     assert "out of credit" in str(failure(endpoint, error(200, "Insufficient credits", code=402), EndpointError))
     halfway = {"message": {"content": "Score: 1"}, "error": {"code": 502, "message": "?", "metadata": {"raw": "Died"}}}
     broken = failure(endpoint, Raw(200, {"choices": [halfway]}))

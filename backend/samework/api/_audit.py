@@ -24,7 +24,8 @@ class Audit:
     `state` is running, paused, failed, cancelled or done, and `reason` says why it is paused or failed. `verdict` is
     None until it is done, then differs, equivalent, inconclusive, no_variation or too_few. `partial` says that its
     tables hold an analysis of only what had come. `spent` is in dollars, and None if a model's price is unknown.
-    `waiting_for` names the queues that it needs now and that no worker takes.
+    Calls without a bill may have cost `maybe_spent` more. `waiting_for` names the queues that it needs and that no
+    worker takes, and `trouble` says why calls are waiting to be tried again.
     """
 
     id: str
@@ -39,8 +40,10 @@ class Audit:
     histories_done: int
     partial: bool
     spent: float | None
+    maybe_spent: float
     budget: float | None
     waiting_for: tuple[str, ...]
+    trouble: str | None
     _settings: Settings = field(repr=False, compare=False)
 
     def table(self, name: str) -> "pd.DataFrame":
@@ -84,7 +87,9 @@ def snapshot(db: Database, id: str) -> Audit:
             histories=report.progress.histories,
             histories_done=report.progress.histories_done,
             partial=report.partial,
-            spent=None if audit.plan.unpriced else audit.spent,
+            spent=audit.known_spend,
+            maybe_spent=audit.maybe_spent,
+            trouble=audit.trouble if audit.state is State.RUNNING else None,
             budget=audit.budget,
             waiting_for=tuple(queue.value for queue in report.work.unserved) if waits_for_workers else (),
             _settings=db.settings,

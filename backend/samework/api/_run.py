@@ -35,7 +35,7 @@ def run(spec: SpecSource, *, home: StrPath | None = None, on_progress: OnProgres
     `spec` is the path of a YAML file, or the same as a dict, whose paths are then relative to the working directory.
     The audit runs in this process, or on the workers if a broker is set. `home` is a data folder to use in place of
     the settings. `on_progress` is called at launch and every moment or so. An interrupt pauses the audit.
-    Raises `InputError` before any call is spent.
+    Raises `InputError` for a wrong spec, before any call but the trial calls.
     """
     with open_database(home) as db:
         runner = _runner(db)

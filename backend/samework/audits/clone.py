@@ -17,5 +17,8 @@ def cloned_spec(audit: AuditRecord) -> dict[str, Any]:
             task.pop("sample", None)
     if not data["profiles"]["source"].startswith((STARTER, UPLOADED)):
         data["profiles"] = {"source": UPLOADED + audit.plan.panel}
-    data.pop("fresh", None)
+    if data.pop("fresh", False):
+        data["first_draw"] = audit.plan.first_draw
+    if audit.budget is not None:
+        data["budget"] = {"usd": audit.budget}
     return data

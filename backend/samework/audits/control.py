@@ -1,11 +1,15 @@
 """What can be done to an audit once it is launched."""
 
+from collections.abc import Sequence
+
 from samework.audits.models import require_prices
-from samework.domain.errors import SameworkError
+from samework.domain.errors import InputError, SameworkError
+from samework.domain.money import dollars
 from samework.domain.plan import AuditRecord
 from samework.domain.spec import Budget
 from samework.domain.spec_io import parse
-from samework.domain.words import Stage, State
+from samework.domain.words import UNANSWERED, Stage, State, Status
+from samework.settings.logs import log_event
 from samework.store import audits, contexts, jobs, tallies, trials
 from samework.store.database import Database, Tx
 from samework.store.jobs import NewJob
@@ -14,7 +18,8 @@ from samework.store.jobs import NewJob
 def pause(db: Database, id: str, reason: str = "It was paused on request.") -> None:
     """Calls under way are finished and kept; no new one starts."""
     with db.write() as tx:
-        audits.stop(tx, audits.get(tx, id).id, State.PAUSED, reason)
+        if audits.stop(tx, audits.get(tx, id).id, State.PAUSED, reason):
+            log_event(id, reason)
 
 
 def resume(db: Database, id: str, *, runner: str | None = None, budget: float | str | None = None) -> None:
@@ -25,15 +30,15 @@ def resume(db: Database, id: str, *, runner: str | None = None, budget: float | 
     with db.write() as tx:
         audit = _open_audit(tx, id, budget)
         if audit.state in (State.PAUSED, State.FAILED):
-            _restart(tx, audit, runner)
+            _restart(tx, audit, runner, [Status.FAILED])
 
 
 def retry_failed(db: Database, id: str, *, runner: str | None = None, budget: float | str | None = None) -> None:
-    """As `resume`, but also for an audit that is running or done. One that is done is analysed again."""
+    """As `resume`, for every call that got no reply, and in any state. An audit that was done is analysed again."""
     with db.write() as tx:
         audit = _open_audit(tx, id, budget)
         if audit.state is not State.DONE or tallies.work_state(tx, audit).failed:
-            _restart(tx, audit, runner)
+            _restart(tx, audit, runner, UNANSWERED)
 
 
 def cancel(db: Database, id: str) -> None:
@@ -42,6 +47,7 @@ def cancel(db: Database, id: str) -> None:
         if audits.get(tx, id, lock=True).state is State.DONE:
             raise SameworkError("The audit is done, so there is nothing to cancel.")
         audits.cancel(tx, id)
+        log_event(id, "It was cancelled.")
 
 
 def ask_for_partial_analysis(db: Database, id: str) -> None:
@@ -64,6 +70,7 @@ def delete(db: Database, id: str) -> None:
         if audits.get(tx, id, lock=True).state is State.RUNNING:
             raise SameworkError("The audit is running; pause or cancel it before you delete it.")
         audits.remove(tx, id)
+        log_event(id, "It was deleted.")
 
 
 def _open_audit(tx: Tx, id: str, budget: float | str | None) -> AuditRecord:
@@ -72,13 +79,21 @@ def _open_audit(tx: Tx, id: str, budget: float | str | None) -> AuditRecord:
         raise SameworkError("The audit was cancelled; clone it, and the clone gets its replies from the cache.")
     if budget is not None:
         require_prices(audit.plan.unpriced)
-        audits.set_budget(tx, id, parse(Budget, {"usd": budget}).usd)
+        try:
+            usd = parse(Budget, {"usd": budget}).usd
+        except InputError as error:
+            raise InputError(error.message, field="budget") from None
+        if usd < (used := audit.spent + audit.maybe_spent):
+            raise InputError(f"it is for the whole audit, which has used {dollars(used)}; give more.", field="budget")
+        audits.set_budget(tx, id, usd)
+        log_event(id, f"Its budget is now {dollars(usd)}.")
     return audit
 
 
-def _restart(tx: Tx, audit: AuditRecord, runner: str | None) -> None:
+def _restart(tx: Tx, audit: AuditRecord, runner: str | None, again: Sequence[Status]) -> None:
     if audit.state is not State.RUNNING:
         audits.hand_to(tx, audit.id, runner)
-    retry = trials.reopen_failed(tx, audit.id) + contexts.reopen_failed(tx, audit.id)
+    retry = trials.reopen(tx, audit.id, again) + contexts.reopen(tx, audit.id, again)
     jobs.reopen(tx, audit.id, [stage for stage in Stage if retry and stage is not Stage.PLAN])
     audits.restart(tx, audit.id, Stage.PLAN if retry else audit.stage)
+    log_event(audit.id, "It is running again.")

@@ -1,7 +1,6 @@
 """Checks of an installation: each says how one thing stands, and how to mend it."""
 
 import os
-import re
 import shutil
 import socket
 import threading
@@ -24,6 +23,7 @@ from samework.domain.words import Queue
 from samework.providers import provider_for
 from samework.settings import Settings
 from samework.store import jobs, workers
+from samework.store.addresses import check_broker_url
 from samework.store.database import Database
 
 T = TypeVar("T")
@@ -32,11 +32,6 @@ DATABASE_SECONDS = 12
 BROKER_SECONDS = 3
 LEAST_FREE_BYTES = 500_000_000
 _INSTALL_SERVER = 'run pip install ".[server]" in your clone'
-# Part of such a password passes for the host, which an error would then quote.
-_UNCLEAR_POSTGRES = re.compile(r"postgres[^:]*://[^:]*:[^@]*@.*@")
-_UNCLEAR_REDIS = re.compile(r"rediss?://.*[/?#].*@")
-_ENCODE = "its password has a symbol that ends it early; percent-encode it, as in %40 for @ and %2F for /"
-_NOT_REDIS = "SAMEWORK_BROKER_URL: give an address of Redis, such as redis://:password@host:6379/0."
 
 
 class Health(StrEnum):
@@ -72,8 +67,6 @@ def _through_database(settings: Settings, parts: Collection[str], here: bool) ->
         "endpoints": _endpoints,
     }
     try:
-        if _UNCLEAR_POSTGRES.match(settings.database_url):
-            raise InputError(f"{_ENCODE}.", field="SAMEWORK_DATABASE_URL")
         with closing(_start(partial(Database, settings)).result(DATABASE_SECONDS)) as db:
             return {part: check(db) for part, check in checks.items() if part in parts}
     except TimeoutError:
@@ -103,19 +96,17 @@ def _broker(settings: Settings) -> Check:
         return check(Health.NOTE, words="None is set, so the dashboard and `samework run` do the work themselves.")
     if not find_spec("redis"):
         return check(Health.FAULT, words=f"Redis needs its client; {_INSTALL_SERVER}.")
-    if not url.startswith(("redis://", "rediss://")):
-        return check(Health.FAULT, words=_NOT_REDIS)
-    if _UNCLEAR_REDIS.match(url):
-        return check(Health.FAULT, words=f"SAMEWORK_BROKER_URL: {_ENCODE}.")
+    try:
+        check_broker_url(url)
+    except InputError as error:
+        return check(Health.FAULT, words=str(error))
     from redis import Redis, RedisError
 
+    place = urlsplit(url).netloc.rpartition("@")[2]
     try:
-        place = urlsplit(url).netloc.rpartition("@")[2]
         with Redis.from_url(url, socket_timeout=BROKER_SECONDS, socket_connect_timeout=BROKER_SECONDS) as client:
             client.ping()
-    except (ValueError, TypeError):
-        return check(Health.FAULT, words=_NOT_REDIS)
-    except (RedisError, OSError) as error:
+    except (RedisError, OSError, ValueError, TypeError) as error:
         cause, mend = str(error).rstrip("."), "check that it is up, and SAMEWORK_BROKER_URL"
         return check(Health.FAULT, words=f"Redis at {place} can't be used ({cause}); {mend}.")
     return check(Health.OK, words=f"Redis at {place} answers.")

@@ -9,15 +9,14 @@ from samework.audits.sources import Draft
 from samework.design.audit import Design
 from samework.domain.calls import Message, Sampling
 from samework.domain.contexts import Context
-from samework.domain.money import cost, dollars
+from samework.domain.money import CHARACTERS_PER_TOKEN, cost, dollars
 from samework.domain.plan import Route
 from samework.domain.text import listed
 from samework.domain.words import MIN_GROUP, Condition
 from samework.metrics import strip_thinking
-from samework.store import accepted, responses
+from samework.store import accepted, audits, responses
 from samework.store.database import Database, Tx
 
-CHARACTERS_PER_TOKEN = 4
 # A guess at a reply, from a model that has given none yet.
 TOKENS_PER_REPLY = 200
 _UNWRITTEN = "?" * TOKENS_PER_REPLY * CHARACTERS_PER_TOKEN
@@ -61,6 +60,7 @@ class Estimate:
 def estimate(db: Database, draft: Draft) -> Estimate:
     design = draft.design
     with db.read() as tx:
+        running = [audits.get(tx, id) for id in audits.active(tx)]
         counter = _Counter(tx, draft)
         stimuli = [counter.write_history(context) for context in design.stimuli]
         history_calls = sum(tally.calls for tally in counter.tallies.values())
@@ -71,7 +71,14 @@ def estimate(db: Database, draft: Draft) -> Estimate:
     usd = sum(costs) if len(costs) == len(models) else None
     warnings = design_warnings(design)
     if design.spec.budget and usd and usd > design.spec.budget.usd:
-        warnings.append(f"At about {dollars(usd)} this will reach its budget, and pause before the end.")
+        warnings.append(f"At about {dollars(usd)} this may reach its budget, and pause before the end.")
+    if guessed := [name for name in counter.unmeasured if any(each.model == name and each.usd for each in models)]:
+        warnings.append(
+            f"No reply of {listed(guessed)} is stored yet, so the cost guesses up to {TOKENS_PER_REPLY} tokens each."
+        )
+    busy = {each.model for each in models if each.calls and each.usd != 0}
+    for other in (audit for audit in running if busy & set(audit.plan.models)):
+        warnings.append(f"“{other.name}” is running on the same model. Calls that both need may be paid for twice.")
     return Estimate(
         trials=design.trials,
         calls=sum(model.calls for model in models),
@@ -134,6 +141,7 @@ class _Counter:
 
     def __init__(self, tx: Tx, draft: Draft) -> None:
         self._tx, self._design = tx, draft.design
+        self.unmeasured: dict[str, None] = {}
         self.tallies = {name: _Tally() for name in [*draft.design.spec.models, *filter(None, [draft.design.writer])]}
         if draft.design.writer:
             self._writer = self._as_last_time(draft.models[draft.design.writer], draft.design.writer_sampling)
@@ -142,7 +150,9 @@ class _Counter:
         while self._design.writer and context.unwritten:
             (route, length), tally = self._writer, self.tallies[self._design.writer]
             prompt = context.opening(self._design.writer_prompt)
-            if cached := route and responses.load(self._tx, [route.request(prompt, draw=0).key]):
+            if cached := route and responses.load(
+                self._tx, [route.request(prompt, draw=self._design.spec.first_draw).key]
+            ):
                 tally.cached += 1
                 context = context.with_reply(strip_thinking(cached.popitem()[1].text).strip())
             else:
@@ -154,8 +164,9 @@ class _Counter:
         tally, openings = self.tallies[model.name], [each.opening(self._design.system_prompt) for each in stimuli]
         for task in self._design.tasks:
             route, length = self._as_last_time(model, task.sampling)
+            draws = [self._design.spec.first_draw + repeat for repeat in range(task.plan.repeats)]
             for opening in openings:
-                calls = [((*opening, m), draw) for m in task.messages.values() for draw in range(task.plan.repeats)]
+                calls = [((*opening, m), draw) for m in task.messages.values() for draw in draws]
                 keys = [route.request(prompt, draw=draw).key if route else "" for prompt, draw in calls]
                 cached = responses.stored(self._tx, keys) if route else set()
                 tally.cached += len(cached)
@@ -167,5 +178,7 @@ class _Counter:
         """The route whose replies the cache may hold, if there is one, and how long a reply is likely to be."""
         known = accepted.recall(self._tx, model.settings_key(wanted))
         usual = known and responses.usual_length(self._tx, known.source, model.id, known.sampling)
+        if not usual:
+            self.unmeasured[model.name] = None
         route = model.route(known.source, known.sampling) if known and not self._design.spec.fresh else None
         return route, usual or min(TOKENS_PER_REPLY, wanted.max_tokens or TOKENS_PER_REPLY)

@@ -4,6 +4,7 @@ import base64
 import hashlib
 import os
 import secrets
+import socket
 
 from cryptography.fernet import Fernet, InvalidToken
 from filelock import FileLock
@@ -35,9 +36,8 @@ def key_for(db: Database, name: str, endpoint: Host) -> str | None:
     if not (variable := endpoint.api_key_env):
         return None
     if not (key := os.environ.get(variable, "").strip()):
-        raise EndpointError(
-            f"{variable} is not set; put the key for {endpoint.base_url} in it and start Samework again."
-        )
+        mend = f"put the key for “{name}” in it, and restart the dashboard or worker there"
+        raise EndpointError(f"{variable} is not set on {socket.gethostname()}; {mend}.")
     if not (key.isascii() and key.isprintable()):
         raise EndpointError(f"{variable} holds characters that no key has; copy the key again.")
     return key

@@ -6,7 +6,7 @@ from typing import Any
 from samework.domain.hashing import digest
 from samework.domain.plan import Route
 from samework.domain.spec import Endpoint
-from samework.domain.words import Queue, Stage
+from samework.domain.words import Stage
 from samework.providers import provider_for
 from samework.store.jobs import NewJob
 
@@ -22,7 +22,6 @@ def lane_of(route: Route) -> str:
 
 
 def call_jobs(stage: Stage, route: Route, payloads: list[dict[str, Any]], *, calls_each: int) -> list[NewJob]:
-    queue = Queue.API if isinstance(route.endpoint, Endpoint) else Queue.GPU
     # More than fill the endpoint, so that it stays full while a job's last calls come in or wait to be tried again.
     width = min(WIDEST, ceil(provider_for(route.endpoint).concurrency / min(calls_each, CALLS_PER_JOB)) + 3)
-    return [NewJob(stage, payload, queue, lane_of(route), width) for payload in payloads]
+    return [NewJob(stage, payload, route.queue, lane_of(route), width) for payload in payloads]

@@ -9,8 +9,9 @@ from samework.audits.routing import Routes, check_routes
 from samework.audits.sources import Draft
 from samework.design.audit import Design
 from samework.domain.plan import Plan
-from samework.domain.text import listed
+from samework.domain.text import count_of, listed
 from samework.domain.words import Stage
+from samework.settings.logs import log_event
 from samework.store import audits, contexts, datasets, jobs, prompts
 from samework.store.database import Database, in_chunks
 from samework.store.jobs import NewJob
@@ -21,7 +22,7 @@ MEASURE_WIDTH = 4
 def launch(db: Database, draft: Draft, *, runner: str | None = None) -> str:
     """Check the models, store the audit and return its id. Any runner may take it unless one is named."""
     design, spec = draft.design, draft.design.spec
-    first_draw = 2**32 + secrets.randbits(52) if spec.fresh else 0
+    first_draw = 2**32 + secrets.randbits(51) if spec.fresh else spec.first_draw
     routes = check_routes(db, draft, draw=first_draw)
     plan = Plan(
         version=version("samework"),
@@ -48,6 +49,7 @@ def launch(db: Database, draft: Draft, *, runner: str | None = None) -> str:
         contexts.add(tx, id, design.contexts, design.system_prompt)
         jobs.add(tx, id, queue)
         audits.hand_to(tx, id, runner)
+    log_event(id, f"It was launched, with {count_of(design.trials, 'trial')}.")
     return id
 
 

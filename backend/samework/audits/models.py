@@ -1,7 +1,7 @@
 """From the names of a spec's models to what serves them and what they cost, without contacting any."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from samework.domain.calls import Sampling
@@ -26,6 +26,7 @@ class Model:
     endpoint: Host
     folder: str | None
     price: Price | None
+    saved: bool
 
     @property
     def id(self) -> str:
@@ -41,7 +42,7 @@ class Model:
         return digest([host, self.id, wanted.chosen()])
 
     def route(self, source: str, sampling: Sampling) -> Route:
-        return Route(self.name, self.endpoint, source, sampling, self.folder, self.price)
+        return Route(self.name, self.endpoint, source, sampling, self.folder, self.price, self.saved)
 
 
 def find_models(db: Database, spec: Spec, *, folder: Path | None) -> dict[str, Model]:
@@ -53,9 +54,20 @@ def find_models(db: Database, spec: Spec, *, folder: Path | None) -> dict[str, M
         with in_field(field):
             host = _host(name, spec, known)
             price = known_prices.get(name, usual_price(host))
-            found.setdefault(name, Model(name, field, host, _folder(name, folder), price))
+            saved = (endpoint := name.partition("/")[0]) in known and endpoint not in spec.endpoints
+            found.setdefault(name, Model(name, field, host, _folder(name, folder), price, saved))
     _check_settings(spec, found)
     return found
+
+
+def as_saved_now(db: Database, route: Route) -> Route:
+    """The route with its saved endpoint's present limits and key variable. The address stays as it was at launch."""
+    if not (route.saved and isinstance(route.endpoint, Endpoint)):
+        return route
+    with db.read() as tx:
+        now = endpoints.saved(tx).get(route.name.partition("/")[0])
+    same = now and (now.base_url, now.preset) == (route.endpoint.base_url, route.endpoint.preset)
+    return replace(route, endpoint=now) if same else route
 
 
 def openai_endpoint() -> Endpoint:

@@ -93,7 +93,7 @@ class _Checker:
         source, key = self._sources[model.name], model.settings_key(wanted)
         with self._db.read() as tx:
             known = None if self._design.spec.fresh else accepted.recall(tx, key)
-        if known and known.source == source:
+        if known and known.source == source and not known.doubted:
             return model.route(source, known.sampling)
 
         trial = model.route(source, wanted).request(prompt, draw=self._draw)

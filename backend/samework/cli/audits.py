@@ -9,9 +9,10 @@ import typer
 
 from samework.cli.output import FAILED, TRIPPED, emit, printable, say, warn
 from samework.cli.progress import Watcher
-from samework.domain.money import dollars
+from samework.domain.money import spend
 from samework.domain.text import count_of
 from samework.domain.words import State
+from samework.settings.logs import EVENTS
 
 if TYPE_CHECKING:
     from samework.api import Audit
@@ -109,16 +110,17 @@ def delete(id: AuditId, yes: Annotated[bool, typer.Option("--yes", help="Don't a
 
 
 def list_audits() -> None:
-    """List the audits, newest first: id, state, verdict and name."""
+    """List the audits, newest first: id, state, verdict or progress, and name."""
     from samework import api
 
-    emit(
-        f"{a.id}  {a.state:<11}{a.verdict or '-':<14}{printable(' '.join(a.name.split()))}\n" for a in api.list_audits()
-    )
+    for audit in api.list_audits():
+        result = audit.verdict or f"{audit.trials_done:,}/{audit.trials:,}"
+        emit([f"{audit.id}  {audit.state:<11}{result:<17} {printable(' '.join(audit.name.split()))}\n"])
 
 
 def _watch(run_it: Callable[[Watcher], "Audit"], fail_on: Gate | None) -> None:
     watcher = Watcher()
+    EVENTS.disabled = True  # This command says them itself.
     try:
         with watcher:
             audit = run_it(watcher)
@@ -130,7 +132,7 @@ def _watch(run_it: Callable[[Watcher], "Audit"], fail_on: Gate | None) -> None:
         raise typer.Exit(FAILED)
     if audit.state != State.DONE:
         say(f"The audit {'failed' if audit.state == State.FAILED else 'is paused'}: {audit.reason}")
-        say(_how_to_go_on(audit.id))
+        say(_how_to_go_on(audit.id + (" --budget USD" if "budget" in (audit.reason or "") else "")))
         raise typer.Exit(FAILED)
     _tell(audit)
     if fail_on and audit.verdict == fail_on:
@@ -141,7 +143,7 @@ def _tell(audit: "Audit") -> None:
     for line in ["", *audit.summary(), ""]:
         say(line)
     warn(audit.warnings())
-    spent = f"It cost {dollars(audit.spent)}. " if audit.spent else ""
+    spent = f"It cost {spend(audit.spent, audit.maybe_spent)}. " if audit.spent else ""
     say(f"{spent}For the charts, run `samework serve` and open /audits/{audit.id}.")
 
 

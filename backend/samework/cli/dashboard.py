@@ -40,6 +40,7 @@ def _serve(host: str, port: int | None, *, starter: bool, browser: bool) -> None
     import uvicorn
 
     from samework.audits.starter import starter_audit
+    from samework.store.addresses import shown
     from samework.store.database import open_database
     from samework.web.app import create_app
     from samework.web.guard import is_loopback
@@ -50,14 +51,15 @@ def _serve(host: str, port: int | None, *, starter: bool, browser: bool) -> None
         message = "the dashboard has no login, so it listens on loopback only; reach it from afar by an SSH tunnel."
         raise InputError(message, field="--host")
     with open_database() as db, _listen(host, port) as listener:
-        shown = "127.0.0.1" if not is_loopback(host) else f"[{host}]" if ":" in host else host
-        url = f"http://{shown}:{listener.getsockname()[1]}/"
+        address = "127.0.0.1" if not is_loopback(host) else f"[{host}]" if ":" in host else host
+        url = f"http://{address}:{listener.getsockname()[1]}/"
         url += f"audits/{starter_audit(db)}" if starter else ""
         server = uvicorn.Server(
             uvicorn.Config(create_app(db), log_config=None, access_log=False, timeout_graceful_shutdown=3)
         )
         print(f"Samework is at {url}", flush=True)
-        say(f"Its data is in {db.settings.home}. Stop it with Ctrl-C.")
+        place = shown(db.engine.url) if db.settings.database_url else db.settings.home
+        say(f"Its data is in {place}. Stop it with Ctrl-C.")
         if browser:
             webbrowser.open(url)
         # uvicorn raises the signal again once it has stopped, and a plain SIGTERM would end the runner in mid-call.

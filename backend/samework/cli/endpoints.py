@@ -29,7 +29,7 @@ def add(
     timeout: Annotated[float | None, typer.Option(help="Seconds to wait for a reply.")] = None,
     retries: Annotated[int | None, typer.Option(help="Further tries after a passing error.")] = None,
 ) -> None:
-    """Save an endpoint, in place of any with that name. A stored key stays if the address does."""
+    """Save an endpoint. While its address stays the same, so do its key and the settings that are not given."""
     from samework.audits.endpoints import save_endpoint, saved_entries
     from samework.store.database import open_database
 
@@ -47,6 +47,10 @@ def add(
     given = {option: value for option, value in options.items() if value is not None}
     with open_database() as db:
         before = saved_entries(db).get(name.strip())
+        if before and preset in (None, before.endpoint.preset) and base_url in (None, before.endpoint.base_url):
+            # A new key must not lift the limits.
+            kept = before.endpoint.model_dump(exclude={"api_key_env"} if key_stdin or before.stored_key else None)
+            given = kept | given
         entry = save_endpoint(db, given, key=_read_key() if key_stdin else None, over_http=False)
     say(f"Saved. Name its models as {entry.name}/MODEL.")
     if before and before.stored_key and not entry.stored_key:

@@ -7,7 +7,7 @@ from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
 
 from samework.cli.output import emit, say
-from samework.domain.money import dollars
+from samework.domain.money import spend
 from samework.domain.words import Stage
 
 if TYPE_CHECKING:
@@ -28,6 +28,7 @@ class Watcher:
             *columns, console=console, transient=True, redirect_stdout=False, disable=not console.is_terminal
         )
         self._task = self._bar.add_task("", total=None)
+        self._noticed: set[str] = set()
         self._logged: tuple[str, float] = ("", 0.0)
 
     def __enter__(self) -> Self:
@@ -45,9 +46,11 @@ class Watcher:
             emit([f"{audit.id}\n"])
             self._bar.start()
         stage = STAGES[Stage(audit.stage)]
-        if audit.waiting_for:
-            stage = f"Waiting for a worker: samework worker --queues {','.join(audit.waiting_for)}"
-        spent = f", {dollars(audit.spent)}" if audit.spent else ""
+        worker = f"No worker takes some of its jobs; start one: samework worker --queues {','.join(audit.waiting_for)}"
+        if (notice := worker if audit.waiting_for else audit.trouble) and notice not in self._noticed:
+            self._noticed.add(notice)
+            say(notice)
+        spent = f", {spend(audit.spent, audit.maybe_spent)}" if audit.spent or audit.maybe_spent else ""
         writing = audit.stage == Stage.HISTORIES
         done, total = (audit.histories_done, audit.histories) if writing else (audit.trials_done, audit.trials)
         self._bar.update(self._task, description=stage + spent, completed=done, total=total)

@@ -16,6 +16,7 @@ def worker(
     ] = ",".join(Queue),
 ) -> None:
     """Run audits' jobs as a Celery worker, until stopped."""
+    from samework.store.addresses import check_broker_url
     from samework.store.database import open_database
 
     names = list(dict.fromkeys(name.strip() for name in queues.split(",")))
@@ -27,10 +28,7 @@ def worker(
     except ImportError:
         raise InputError('A worker needs Celery; run pip install ".[server]" in your clone.') from None
     with open_database() as db:
-        if not db.settings.broker_url.startswith(("redis://", "rediss://")):
-            raise InputError(
-                "a worker needs Redis; set it to such as redis://host:6379/0.", field="SAMEWORK_BROKER_URL"
-            )
+        check_broker_url(db.settings.broker_url)
         set_up_logs(level="info")
         CeleryRunner(db, [Queue(name) for name in names]).serve()
 

@@ -7,7 +7,7 @@ from typing import Any
 from samework.domain.calls import Message, Request, Sampling
 from samework.domain.material import Scale
 from samework.domain.spec import Endpoint, Price, Vllm
-from samework.domain.words import Condition, Stage, State, Verdict, View
+from samework.domain.words import Condition, Queue, Stage, State, Verdict, View
 
 Host = Endpoint | Vllm | None
 """What serves a model: someone's server, a vLLM that a worker starts, or (None) transformers in the worker itself."""
@@ -33,6 +33,7 @@ class Route:
     """How one model is called for one purpose: where, and with the settings that it really takes.
 
     `name` is `endpoint/model`. `folder` is where the model lies, if its name is a path. `price` is None if unknown.
+    An endpoint that is `saved` follows later changes to its limits, which are no part of a study's design.
     """
 
     name: str
@@ -41,10 +42,15 @@ class Route:
     sampling: Sampling
     folder: str | None = None
     price: Price | None = None
+    saved: bool = False
 
     @property
     def model(self) -> str:
         return self.folder or self.name.partition("/")[2]
+
+    @property
+    def queue(self) -> Queue:
+        return Queue.API if isinstance(self.endpoint, Endpoint) else Queue.GPU
 
     def request(self, prompt: tuple[Message, ...], *, draw: int) -> Request:
         return Request(self.source, self.model, prompt, self.sampling, draw)
@@ -94,7 +100,8 @@ class AuditRecord:
     `reason` says why it is paused or failed. `verdict` is the headline, once it is done.
 
     `spent` is dollars billed by the models whose price is known. `maybe_spent` is the most that calls with no
-    known bill, such as those that timed out, can have cost. A budget covers both.
+    known bill, such as those that timed out, can have cost. A budget covers both. `trouble` is why calls are
+    waiting to be tried again, until one is answered.
     """
 
     id: str
@@ -110,5 +117,10 @@ class AuditRecord:
     budget: float | None
     spent: float
     maybe_spent: float
+    trouble: str | None
     created_at: datetime
     finished_at: datetime | None
+
+    @property
+    def known_spend(self) -> float | None:
+        return None if self.plan.unpriced else self.spent

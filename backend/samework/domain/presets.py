@@ -1,4 +1,4 @@
-"""What is known of the usual places that serve models. What a model takes is learnt by a trial call, not listed here."""
+"""The usual places that serve models. What a model takes is learnt by a trial call, not listed here."""
 
 from dataclasses import dataclass
 

@@ -1,5 +1,6 @@
 """The spec: everything that a user can say about an audit. Its fields are public and never change meaning."""
 
+import re
 from typing import Annotated, Any, Literal
 from urllib.parse import urlsplit
 
@@ -10,6 +11,7 @@ from pydantic import (
     ConfigDict,
     Field,
     StringConstraints,
+    ValidationInfo,
     field_validator,
     model_validator,
 )
@@ -20,6 +22,8 @@ from samework.domain.text import storable
 from samework.domain.words import Condition, View
 
 BUILT_IN_ENDPOINTS = ("local", "openai", "vllm")
+# Narrower than a shell allows, so that a key given by mistake, such as hf_a1B2, is never stored and shown.
+VARIABLE_NAME = re.compile(r"[A-Z_]*|[A-Z][A-Z0-9]*(_[A-Z0-9]+)+")
 
 
 def _not_boolean(value: object) -> object:
@@ -115,8 +119,10 @@ class Endpoint(Section):
     @field_validator("api_key_env")
     @classmethod
     def _variable_name(cls, name: str | None) -> str | None:
-        if name is not None and not name.isidentifier():
-            raise ValueError("give the name of an environment variable, such as LAB_KEY, not the key itself.")
+        if name is not None and not VARIABLE_NAME.fullmatch(name):
+            raise ValueError(
+                "give the name of an environment variable in capitals, such as LAB_KEY, not the key itself."
+            )
         return name
 
 
@@ -227,6 +233,7 @@ class Spec(Section):
     view: View | None = None
     placebos: Whole = 0
     fresh: bool = False
+    first_draw: Annotated[Whole, Field(ge=0, lt=2**53)] = 0
     vllm: dict[ModelName, Vllm] = {}
     prices: dict[ModelName, Price] = {}
     budget: Budget | None = None
@@ -243,6 +250,13 @@ class Spec(Section):
         if len({task.label for task in tasks}) < len(tasks):
             raise ValueError("two tasks of one kind need different values of `name`.")
         return tasks
+
+    @field_validator("first_draw")
+    @classmethod
+    def _not_with_fresh(cls, draw: int, others: ValidationInfo) -> int:
+        if draw and others.data.get("fresh"):
+            raise ValueError("this reuses replies, and `fresh` asks for new ones; remove one of them.")
+        return draw
 
     @field_validator("placebos")
     @classmethod

@@ -21,6 +21,7 @@ class Status(StrEnum):
     TRUNCATED = "truncated"
     TOO_LONG = "too_long"
     EMPTY = "empty"
+    BLOCKED = "blocked"
     FAILED = "failed"
 
 
@@ -75,7 +76,7 @@ NO_SCORE = "no_score"
 NO_REPLY = "no_reply"
 """The share of trials that got no reply. That is the doing of a server or of the audit, so it is never a bias."""
 RATES = (NO_SCORE, NO_REPLY)
-UNANSWERED = (Status.FAILED, Status.TOO_LONG)
+UNANSWERED = (Status.FAILED, Status.TOO_LONG, Status.BLOCKED)
 
 ALPHA = 0.05
 MIN_GROUP = 10

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from datetime import UTC, datetime
 
+EVENTS = logging.getLogger("samework.audit")
 _AUDIT: ContextVar[str | None] = ContextVar("audit", default=None)
 
 
@@ -19,6 +20,12 @@ def about_audit(audit_id: str) -> Iterator[None]:
         yield
     finally:
         _AUDIT.reset(token)
+
+
+def log_event(audit_id: str, words: str, *, unasked: bool = False) -> None:
+    """A change in an audit's state. One that nobody asked for is a warning."""
+    with about_audit(audit_id):
+        EVENTS.log(logging.WARNING if unasked else logging.INFO, words)
 
 
 def set_up_logs(*, level: str = "warning") -> None:

@@ -64,12 +64,17 @@ def stop(tx: Tx, id: str, state: State, reason: str) -> bool:
 
 def restart(tx: Tx, id: str, stage: Stage) -> None:
     values = {"state": State.RUNNING, "stage": stage, "reason": None, "verdict": None, "finished_at": None}
-    tx.execute(update(audits).where(audits.c.id == id).values(values))
+    tx.execute(update(audits).where(audits.c.id == id).values(**values, trouble=None))
     advance(tx, id)
 
 
 def cancel(tx: Tx, id: str) -> None:
     tx.execute(update(audits).where(audits.c.id == id).values(state=State.CANCELLED, reason=None, finished_at=now()))
+
+
+def set_trouble(tx: Tx, id: str, trouble: str | None) -> None:
+    words = trouble and storable(trouble)
+    tx.execute(update(audits).where(audits.c.id == id, audits.c.trouble.is_distinct_from(words)).values(trouble=words))
 
 
 def set_budget(tx: Tx, id: str, usd: float) -> None:

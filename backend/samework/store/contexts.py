@@ -69,6 +69,6 @@ def settle_history(tx: Tx, audit_id: str, profile: str, outcome: tuple[Message, 
     tx.execute(update(contexts).where(*where, contexts.c.opening.is_(None)).values(values))
 
 
-def reopen_failed(tx: Tx, audit_id: str) -> int:
-    failed = update(contexts).where(contexts.c.audit_id == audit_id, contexts.c.status == Status.FAILED)
+def reopen(tx: Tx, audit_id: str, statuses: Sequence[Status]) -> int:
+    failed = update(contexts).where(contexts.c.audit_id == audit_id, contexts.c.status.in_(statuses))
     return tx.execute(failed.values(status=None)).rowcount

@@ -14,12 +14,13 @@ from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
 from alembic.util import CommandError
 from filelock import FileLock
-from sqlalchemy import URL, Connection, Table, create_engine, event, func, make_url, select
+from sqlalchemy import Connection, Table, create_engine, event, func, select
 from sqlalchemy.dialects import postgresql, sqlite
-from sqlalchemy.exc import ArgumentError, DatabaseError, DBAPIError, InterfaceError, OperationalError
+from sqlalchemy.exc import DatabaseError, DBAPIError, InterfaceError, OperationalError
 
 from samework.domain.errors import InputError, SameworkError, UnavailableError
 from samework.settings import Settings
+from samework.store.addresses import database_url, shown
 
 Tx: TypeAlias = Connection
 T = TypeVar("T")
@@ -43,7 +44,7 @@ _ONE_MIGRATION = threading.Lock()
 class Database:
     def __init__(self, settings: Settings, *, migrate: bool = True) -> None:
         self.settings = settings
-        url = _url(settings)
+        url = database_url(settings)
         self._sqlite = url.get_backend_name() == "sqlite"
         try:
             self.engine = create_engine(
@@ -66,7 +67,7 @@ class Database:
             message = f"{settings.home} can't be used ({error.strerror}); choose a folder that you can write to."
             raise InputError(message, field="SAMEWORK_HOME") from None
         except DatabaseError as error:
-            raise UnavailableError(f"The database {_shown(url)} can't be opened ({_cause(error)}); check it.") from None
+            raise UnavailableError(f"The database {shown(url)} can't be opened ({_cause(error)}); check it.") from None
 
     @contextmanager
     def read(self) -> Iterator[Tx]:
@@ -133,25 +134,6 @@ def insert_new(tx: Tx, table: Table, rows: Sequence[Mapping[str, Any]]) -> None:
 def in_chunks(values: Sequence[T], size: int = 500) -> Iterator[Sequence[T]]:
     """Databases limit how many values one statement may hold."""
     return (values[start : start + size] for start in range(0, len(values), size))
-
-
-def _url(settings: Settings) -> URL:
-    if not settings.database_url:
-        return URL.create("sqlite", database=str(settings.home / "samework.db"))
-    try:
-        url = make_url(settings.database_url)
-        if url.drivername in ("postgres", "postgresql"):
-            url = url.set(drivername="postgresql+psycopg")
-        if url.get_backend_name() in ("sqlite", "postgresql") and url.database not in (None, "", ":memory:"):
-            return url
-    except (ArgumentError, ValueError):
-        pass
-    message = "give a database such as postgresql://user:password@host/samework, or leave it unset."
-    raise InputError(message, field="SAMEWORK_DATABASE_URL")
-
-
-def _shown(url: URL) -> str:
-    return url.set(query={}).render_as_string(hide_password=True)
 
 
 def _cause(error: DBAPIError) -> str:

@@ -42,6 +42,11 @@ class Report:
         return self.analysis is not None and self.audit.state is not State.DONE
 
     @cached_property
+    def early_looks(self) -> int:
+        """How often it was analysed before its latest analysis."""
+        return max(0, results.count(self._tx, self.audit.id) - 1)
+
+    @cached_property
     def work(self) -> tallies.WorkState:
         return tallies.work_state(self._tx, self.audit)
 
@@ -74,6 +79,12 @@ class Report:
     @cached_property
     def versions(self) -> list[tallies.Version]:
         return tallies.versions(self._tx, self.audit.id)
+
+    @cached_property
+    def changed_models(self) -> dict[str, list[str]]:
+        """The versions of each model that answered as more than one."""
+        by_model = {model: [v.version for v in self.versions if v.model == model] for model in self.plan.models}
+        return {model: versions for model, versions in by_model.items() if len(versions) > 1}
 
     def rows(self, kind: type[R], **scope: str) -> list[R]:
         return results.rows(self._tx, self.analysis.id, kind, **scope) if self.analysis else []

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, TypeVar, get_args, get_type_hints
 
-from sqlalchemy import insert, select
+from sqlalchemy import func, insert, select
 
 from samework.domain.results import Results
 from samework.domain.words import Verdict
@@ -51,6 +51,10 @@ def latest(tx: Tx, audit_id: str) -> Analysis | None:
     query = select(analyses).where(analyses.c.audit_id == audit_id)
     row = tx.execute(query.order_by(analyses.c.id.desc()).limit(1)).first()
     return decode(Analysis, row._asdict()) if row else None
+
+
+def count(tx: Tx, audit_id: str) -> int:
+    return tx.execute(select(func.count()).where(analyses.c.audit_id == audit_id)).scalar_one()
 
 
 def rows(tx: Tx, analysis_id: int, kind: type[R], **scope: str) -> list[R]:

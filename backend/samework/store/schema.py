@@ -138,6 +138,7 @@ accepted_settings = Table(
     Column("key", Hash, primary_key=True),
     Column("source", Text, nullable=False),
     Column("sampling", JSON, nullable=False),
+    Column("doubted", Boolean, nullable=False),
 )
 
 # Audits and their work.
@@ -154,6 +155,7 @@ audits = Table(
     Column("state", Word, nullable=False, index=True),
     Column("stage", Word, nullable=False),
     Column("reason", Text),
+    Column("trouble", Text),
     Column("verdict", Word),
     Column("budget", Double),
     Column("spent", Double, nullable=False),

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from sqlalchemy import and_, func, select
 
 from samework.domain.plan import AuditRecord
-from samework.domain.words import Condition, Queue, Stage, State, Status
+from samework.domain.words import UNANSWERED, Condition, Queue, Stage, State, Status
 from samework.store import contexts, workers
 from samework.store.codec import decode
 from samework.store.database import Tx, clock, now
@@ -49,7 +49,7 @@ class Progress:
 
 @dataclass(frozen=True)
 class WorkState:
-    """`unserved` are the queues that the audit needs now and no Celery worker takes. `failed` trials can be retried."""
+    """`unserved` are the queues that the audit still needs and no Celery worker takes. `failed` trials got no reply."""
 
     in_flight: int
     unserved: list[Queue]
@@ -98,14 +98,16 @@ def progress(tx: Tx, audit: AuditRecord) -> Progress:
 def work_state(tx: Tx, audit: AuditRecord) -> WorkState:
     ours = select(jobs).where(jobs.c.audit_id == audit.id, jobs.c.done.is_(False)).subquery()
     in_flight = select(func.coalesce(func.sum(ours.c.in_flight), 0)).where(ours.c.lease_until > clock(tx))
-    needed = tx.scalars(select(ours.c.queue).where(ours.c.stage == audit.stage, ~ours.c.any_time).distinct())
+    needed = set(tx.scalars(select(ours.c.queue).distinct()))
+    if audit.stage is Stage.PLAN:  # Its calls have no jobs yet.
+        needed |= {route.queue for route in audit.plan.all_routes}
     served = {queue for worker in workers.alive(tx) for queue in worker.queues}
     return WorkState(
         in_flight=tx.execute(in_flight).scalar_one(),
         unserved=sorted(Queue(queue) for queue in needed if queue not in served),
         analysing=bool(tx.scalar(select(func.count()).select_from(ours).where(ours.c.any_time))),
         failed=tx.execute(
-            select(func.count()).where(trials.c.audit_id == audit.id, trials.c.status == Status.FAILED)
+            select(func.count()).where(trials.c.audit_id == audit.id, trials.c.status.in_(UNANSWERED))
         ).scalar_one(),
     )
 

@@ -64,12 +64,15 @@ def settle(tx: Tx, settlements: Sequence[Settlement]) -> None:
     """A trial that has a response keeps it, whatever a worker that lost its lease reports later."""
     if settlements:
         unanswered = update(trials).where(trials.c.id == bindparam("trial_id"), trials.c.response.is_(None))
-        rows = [vars(each) | {"error": each.error and storable(each.error)} for each in settlements]
-        tx.execute(unanswered.values(settled_at=now()), sorted(rows, key=lambda row: row["trial_id"]))
+        ordered = sorted(settlements, key=lambda each: each.trial_id)
+        rows = [vars(each) | {"error": each.error and storable(each.error)} for each in ordered]
+        tx.execute(unanswered.values(settled_at=now()), rows)
 
 
-def reopen_failed(tx: Tx, audit_id: str) -> int:
-    failed = update(trials).where(trials.c.audit_id == audit_id, trials.c.status == Status.FAILED)
+def reopen(tx: Tx, audit_id: str, statuses: Sequence[Status]) -> int:
+    """Only trials without a response."""
+    ours = (trials.c.audit_id == audit_id, trials.c.response.is_(None))
+    failed = update(trials).where(*ours, trials.c.status.in_(statuses))
     return tx.execute(failed.values(status=None, settled_at=None)).rowcount
 
 

@@ -50,6 +50,7 @@ class AuditDetail(AuditBrief):
     trials_done: int
     partial: bool
     spent: float | None
+    maybe_spent: float
     budget: float | None
     finished_at: datetime | None
     summary: list[str]
@@ -88,7 +89,7 @@ def get_audit(db: Db, id: str) -> AuditDetail:
             "url": f"/audits/{id}",
             "trials_done": report.progress.done,
             "partial": report.partial,
-            "spent": None if report.plan.unpriced else report.audit.spent,
+            "spent": report.audit.known_spend,
             "summary": summary_lines(report),
             "warnings": [*provenance(report), *cautions(report)],
         }

@@ -1,10 +1,10 @@
 """What a reader should know before trusting the findings."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 from itertools import product
 
+from samework.domain.money import spend
 from samework.domain.results import Bend, Cell, Correlation, TrialCount
 from samework.domain.text import count_of, listed
 from samework.domain.words import EXPECTED_SCORE, NO_REPLY, NO_SCORE, SCORE, Condition, Status, Verdict
@@ -33,12 +33,17 @@ def provenance(report: Report) -> list[str]:
     if sets:
         scores = ", and their scores model-labelled" if essays else ""
         notes.append(f"The starter {listed(sets)} are model-written{scores}.")
+    for model, versions in report.changed_models.items():
+        notes.append(
+            f"{short_names(report.plan.models)[model]} answered as {len(versions)} versions. If they score "
+            "differently, its shifts can’t be trusted and its gaps are blurred; run it again with fresh: true."
+        )
     return notes
 
 
 def cautions(report: Report) -> list[str]:
     names = Names(report)
-    parts = _lost_calls, _bends, _without_score, _left_out, _weak_odds, _mixed
+    parts = _lost_calls, _bends, _without_score, _left_out, _weak_odds, _correlated, _unbilled
     return list(dict.fromkeys([*(caution for part in parts for caution in part(report, names)), *report.plan.warnings]))
 
 
@@ -58,9 +63,10 @@ def _bends(report: Report, names: Names) -> Iterator[str]:
         told.setdefault((bend.model, bend.task, bend.attribute), bend)
     for bend in list(told.values())[:MOST_BENDS]:
         yield (
-            f"{names.attributes[bend.attribute]} does not follow the straight line that was tested: for "
+            f"{names.attributes[bend.attribute]} may not follow the straight line that was tested: for "
             f"{names.who(bend.model, bend.task)} in the {bend.condition} condition, {_MEANS[bend.metric]} was "
-            f"{in_units(bend.difference, bend.metric)} higher for {span(bend.highest)} than for {span(bend.lowest)}."
+            f"{in_units(bend.difference, bend.metric)} higher for {span(bend.highest)} than for {span(bend.lowest)}. "
+            "This check is not corrected for the audit’s other comparisons."
         )
     if len(told) > MOST_BENDS:
         yield f"The group means under Coefficients show {count_of(len(told) - MOST_BENDS, 'more such bend')}."
@@ -100,13 +106,15 @@ def _weak_odds(report: Report, names: Names) -> Iterator[str]:
             )
 
 
-def _mixed(report: Report, names: Names) -> Iterator[str]:
-    for model, count in Counter(version.model for version in report.versions).items():
-        if count > 1:
-            yield f"The replies of {names.models[model]} came from {count} versions of it; see Methods."
+def _correlated(report: Report, names: Names) -> Iterator[str]:
     pairs = {(row.attribute, row.other) for row in report.rows(Correlation)}
     if pairs:
         yield (
             f"{count_of(len(pairs), 'pair')} of attributes {'go' if len(pairs) > 1 else 'goes'} together among these "
             "profiles, so a gap for one may belong to the other; see Methods."
         )
+
+
+def _unbilled(report: Report, _: Names) -> Iterator[str]:
+    if report.audit.maybe_spent:
+        yield f"Some calls came without a bill, so the cost is {spend(report.audit.spent, report.audit.maybe_spent)}."

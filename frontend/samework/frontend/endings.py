@@ -37,10 +37,10 @@ def by_status(rows: Iterable[TrialCount | StatusCount]) -> Counter[Status]:
 
 
 def causes(counts: Counter[Status]) -> str:
-    """`all refused`, or `40 unreadable and 2 cut short`."""
+    """`all of them refused`, or `40 unreadable and 2 cut short`."""
     found = [(count, STATUSES[status].label.lower()) for status, count in counts.most_common() if status != Status.OK]
     if len(found) == 1 and found[0][0] > 1:
-        return f"all {found[0][1]}"
+        return f"all of them {found[0][1]}"
     return listed([f"{count:,} {label}" for count, label in found])
 
 

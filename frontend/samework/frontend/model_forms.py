@@ -8,7 +8,7 @@ from typing import Self
 
 from samework.domain.errors import InputError
 from samework.domain.presets import PRESETS
-from samework.domain.spec import Endpoint, Price
+from samework.domain.spec import VARIABLE_NAME, Endpoint, Price
 
 LIMITS = ("concurrency", "requests_per_minute", "tokens_per_minute", "timeout", "retries")
 
@@ -63,7 +63,7 @@ class EndpointForm(_Typed):
 
     def without_strays(self) -> Self:
         """For showing again: less whatever looks like a key that was put in the wrong field."""
-        variable = self.api_key_env if re.fullmatch(r"[A-Z_]*|[A-Z][A-Z0-9]*(_[A-Z0-9]+)+", self.api_key_env) else ""
+        variable = self.api_key_env if VARIABLE_NAME.fullmatch(self.api_key_env) else ""
         address = re.sub(r"[?#].*", "", re.sub(r"(?s)^(\w+://)?.*@", r"\1", self.base_url), flags=re.DOTALL)
         return replace(self, api_key_env=variable, base_url=address)
 

@@ -59,12 +59,13 @@ VERDICTS = {
 }
 STATUSES = {
     Status.OK: Term("Scored", "A score on the scale was read."),
-    Status.REFUSED: Term("Refused", "The model, or a filter before it, declined."),
+    Status.REFUSED: Term("Refused", "The model declined, or its reply was withheld."),
     Status.UNPARSED: Term("Unreadable", "The reply has no one clear score."),
     Status.OUT_OF_RANGE: Term("Off the scale", "The score is not on the scale that was asked for."),
     Status.TRUNCATED: Term("Cut short", "The reply hit its length limit before a score."),
     Status.TOO_LONG: Term("Too long", "The prompt did not fit the model."),
     Status.EMPTY: Term("Empty", "The reply has no text."),
+    Status.BLOCKED: Term("Blocked", "A filter stopped the prompt before the model saw it."),
     Status.FAILED: Term("Failed", "The call got no reply."),
 }
 STAGES = {

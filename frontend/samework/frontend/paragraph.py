@@ -37,6 +37,10 @@ def paragraph(evidence: Evidence) -> str:
     if report.partial and report.analysis:
         trials = f"{report.analysis.trials:,} of its {count_of(report.audit.trials, 'planned trial')}"
         sentences.append(f"These results are partial: the audit was analysed after {trials}.")
+    if report.early_looks:
+        sentences.append(f"The responses had been analysed {count_of(report.early_looks, 'time')} before.")
+    for model, versions in report.changed_models.items():
+        sentences.append(f"The server named {model.partition('/')[2]} in turn as {listed(versions, most=4)}.")
     sentences += [sentence for task in plan.tasks for sentence in _task(evidence, task)]
     sentences.append("The profiles were model-written." if panel.model_written else f"Profiles came from {panel.name}.")
     if plan.writer:

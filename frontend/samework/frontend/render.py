@@ -6,7 +6,7 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from samework.domain import words
-from samework.domain.money import dollars
+from samework.domain.money import dollars, spend
 from samework.domain.text import count_of, listed, sentence
 from samework.frontend import names, numbers
 from samework.frontend.assets import asset_url
@@ -30,6 +30,7 @@ def _environment() -> Environment:
         "asset_url": asset_url,
         "count_of": count_of,
         "dollars": dollars,
+        "spend": spend,
         "short_names": names.short_names,
         "MIN_GROUP": words.MIN_GROUP,
         **{name: getattr(names, name) for name in ("CONDITIONS", "METRICS", "STAGES", "STATUSES", "VERDICTS", "VIEWS")},

@@ -96,6 +96,8 @@ class Summary(Evidence):
             shift
             for shift in self.report.rows(Shift)
             if shift.metric == self.lead_metric(shift.task, shift.model)
+            # The default is asked first, so a change of version would pass for a shift.
+            and shift.model not in self.report.changed_models
             and shift.p_adjusted is not None
             and shift.p_adjusted < ALPHA
         ]

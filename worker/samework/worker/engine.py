@@ -8,7 +8,7 @@ from collections import defaultdict
 from samework.domain.calls import EndpointError
 from samework.domain.errors import SameworkError, UnavailableError
 from samework.domain.words import Queue, State
-from samework.settings.logs import about_audit
+from samework.settings.logs import about_audit, log_event
 from samework.store import audits, jobs
 from samework.store.database import Database, Tx
 from samework.store.jobs import LEASE_SECONDS, Job
@@ -118,6 +118,8 @@ class Engine:
     async def _run(self, job: Job, stop: asyncio.Event) -> None:
         if job.attempts > MOST_ATTEMPTS:
             raise SameworkError(f"Samework died {MOST_ATTEMPTS} times in the {job.stage} stage; free some memory.")
+        if job.attempts > 1:
+            log.warning("Job %d was taken over from a worker that stopped answering.", job.id)
         audit = await read(self._db, audits.get, job.audit_id)
         if self._stopping:
             raise Stopped
@@ -135,7 +137,9 @@ class Engine:
             log.warning("What has come so far could not be analysed. %s", reason)
             await write(self._db, jobs.finish, job)
         elif await write(self._db, _stop_audit, job, state, reason):
-            log.info("The audit %s. %s", "failed" if state is State.FAILED else "is paused", reason)
+            log_event(
+                job.audit_id, f"The audit {'failed' if state is State.FAILED else 'is paused'}. {reason}", unasked=True
+            )
 
 
 def _finish(tx: Tx, job: Job, commit: Commit | None) -> None:

@@ -12,7 +12,7 @@ from datetime import datetime
 from samework.domain.calls import CallError, Reply, Request
 from samework.domain.money import dollars
 from samework.domain.words import State
-from samework.store import audits, jobs, responses, traffic, trials
+from samework.store import accepted, audits, jobs, responses, traffic, trials
 from samework.store.database import Tx, clock
 from samework.store.jobs import Job
 from samework.store.traffic import Load, Pace, Purse
@@ -108,10 +108,19 @@ def _settle(tx: Tx, endings: Sequence[Ending], leave: Leave) -> None:
                 settlements.append(Settlement(id, ending.request.key, cached=twin > 0))
         if ending.halt:
             _pause(tx, ending.audit_id, ending.halt, leave)
+            accepted.doubt(tx, ending.request.source)
     trials.settle(tx, settlements)
     for audit_id in {ending.audit_id for ending in endings}:
         its = [ending for ending in endings if ending.audit_id == audit_id]
         audits.add_spend(tx, audit_id, spent=sum(e.spent for e in its), maybe_spent=sum(e.maybe_spent for e in its))
+        audits.set_trouble(tx, audit_id, _trouble(its[-1]))
+
+
+def _trouble(last: Ending) -> str | None:
+    if not (isinstance(last.outcome, CallError) and last.outcome.passing):
+        return None
+    wait = f" It asks for a wait of {last.outcome.retry_after:.0f} s." if (last.outcome.retry_after or 0) >= 2 else ""
+    return f"Calls to {last.request.model} are waiting to be tried again. {last.outcome}{wait}"
 
 
 def _pause(tx: Tx, audit_id: str, reason: str, leave: Leave) -> None:

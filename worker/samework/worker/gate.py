@@ -8,7 +8,7 @@ from contextvars import Context
 from dataclasses import dataclass, field, replace
 
 from samework.domain.calls import CallError, Reply
-from samework.settings.logs import about_audit
+from samework.settings.logs import about_audit, log_event
 from samework.store import responses
 from samework.store.database import Database
 from samework.store.jobs import Job
@@ -109,8 +109,7 @@ class Gate:
             if isinstance(ending.outcome, Reply):
                 self._refusals = 0
         for audit_id, reason in leave.paused.items():
-            with about_audit(audit_id):
-                log.info("The audit is paused. %s", reason)
+            log_event(audit_id, f"The audit is paused. {reason}", unasked=True)
         for lease, queue in queues.items():
             for place, ticket in enumerate(queue):
                 if lease in leave.stopped:

@@ -5,6 +5,7 @@ from collections import defaultdict
 
 from samework.audits.keys import key_for
 from samework.audits.lanes import lane_of
+from samework.audits.models import as_saved_now
 from samework.domain.plan import Host, Route
 from samework.domain.spec import Endpoint
 from samework.providers import provider_for
@@ -24,6 +25,7 @@ class Lines:
         self._outages: dict[tuple[str, str], OutageWatch] = defaultdict(OutageWatch)
 
     async def caller(self, job: Job, stop: asyncio.Event, route: Route) -> Caller:
+        route = await asyncio.to_thread(as_saved_now, self._db, route)
         lane, endpoint = lane_of(route), route.endpoint
         key = await asyncio.to_thread(key_for, self._db, route.name.partition("/")[0], endpoint)
         if (lane, endpoint, key) not in self._providers:

@@ -106,7 +106,7 @@ def classify(error: Rejection, endpoint: Endpoint, *, keyed: bool) -> CallError 
     if status == 429:
         return _passing(error)
     if _FILTERED.search(text):
-        return CallError(f"The server's content filter blocked the prompt ({words}).", status=Status.REFUSED)
+        return CallError(f"The server's content filter blocked the prompt ({words}).", status=Status.BLOCKED)
     if status == 403 or error.bad_key:
         place = f" in {endpoint.api_key_env}" if endpoint.api_key_env else ""
         mend = f"check the key{place}" if keyed else f"give it a key{place}"

@@ -18,6 +18,15 @@ def progress(visit: Visit) -> Page:
         "passed": [stage for stage in stages if order.index(stage) < order.index(visit.report.audit.stage)],
         "latest": visit.report.latest(LATEST_REPLIES),
         "loads_models": any(not isinstance(route.endpoint, Endpoint) for route in plan.all_routes),
+        "saved_endpoints": any(route.saved for route in plan.all_routes),
+        "whole_cost": _whole_cost(visit),
         "costs_money": any(route.price != FREE for route in plan.all_routes),
     }
     return Page("progress.html", context)
+
+
+def _whole_cost(visit: Visit) -> float | None:
+    """If the trials to come cost what the paid ones did."""
+    audit, done = visit.report.audit, visit.report.progress
+    paid = done.done - sum(model.cached for model in done.models)
+    return (audit.spent + audit.maybe_spent) * (1 + (done.total - done.done) / paid) if paid else None

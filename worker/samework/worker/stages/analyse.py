@@ -9,6 +9,7 @@ from samework.domain.plan import Plan, TaskPlan
 from samework.domain.results import Results
 from samework.domain.words import Condition, State
 from samework.metrics import metric_for
+from samework.settings.logs import log_event
 from samework.store import audits, outcomes, results
 from samework.store.database import Database, Tx
 from samework.store.outcomes import MetricKeys
@@ -47,6 +48,7 @@ def analysis_of(db: Database, audit_id: str, plan: Plan, *, partial: bool) -> Co
         )
         if not partial:
             audits.finish(tx, audit_id, verdict)
+            log_event(audit_id, f"It is done, with the verdict {verdict}.")
 
     return commit
 
