@@ -1,5 +1,6 @@
 """Whatever breaks in mid-audit, every trial ends with one response and only calls in flight are paid for twice."""
 
+import signal
 import threading
 from collections import Counter
 from itertools import count, cycle
@@ -63,6 +64,17 @@ def test_a_worker_that_is_told_to_stop_keeps_its_replies_first(lab, spec, endpoi
     assert name not in lab.alive()
     assert_whole(lab.ended(audit_id))
     assert not repeats(endpoint.calls)
+
+
+def test_a_second_interrupt_ends_a_worker_without_its_replies(lab, spec, hold):
+    lab.launch(spec)
+    hold.wait_for(CONCURRENCY)
+    leaver = lab.maker_of(hold.calls[0])
+    leaver.process.send_signal(signal.SIGINT)
+    wait_until(lambda: "Interrupt again" in leaver.log.read_text())
+    wait_until(lambda: leaver.process.send_signal(signal.SIGINT) or leaver.process.poll() is not None)
+
+    assert leaver.process.returncode != 0
 
 
 def test_redis_is_flushed_and_then_restarted(lab, redis, spec, endpoint, hold):

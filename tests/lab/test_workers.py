@@ -71,7 +71,7 @@ def test_a_worker_takes_only_its_own_queues_and_logs_the_audits_id(lab, spec, en
 
 @pytest.mark.parametrize(
     ("arguments", "said"),
-    [(["--queues", "metric"], "did you mean “metrics”?"), ([], "SAMEWORK_BROKER_URL: a worker needs Redis")],
+    [(["--queues", "metric"], "did you mean “metrics”?"), ([], "SAMEWORK_BROKER_URL: give an address of Redis")],
 )
 def test_a_worker_that_is_set_up_wrongly_says_how(arguments, said):
     worker = start("worker", *arguments, stderr=subprocess.PIPE)

@@ -6,6 +6,7 @@ from collections import Counter
 import pytest
 
 from samework import api
+from samework.store import audits
 from tests.support import school
 from tests.support.endpoint import error
 from tests.support.processes import Run
@@ -74,6 +75,21 @@ def test_a_database_that_refuses_every_reply_pauses_the_audit(picky_database, sp
         "The database refuses one reply after another; the log says why.",
     )
     assert len(endpoint.calls) <= 20 + 10 + 2 * 8
+
+
+def test_a_fault_in_storing_fails_the_audit_and_does_not_pay_in_circles(spec, endpoint, monkeypatch):
+    def broken(tx, audit_id, *, spent=0, maybe_spent=0):
+        if len(endpoint.calls) > 20:
+            raise ValueError("out of order")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(audits, "add_spend", broken)
+        failed = api.run(spec)
+    assert failed.state == "failed"
+    assert "ValueError: out of order" in failed.reason
+
+    assert_whole(api.resume(failed.id))
+    assert not repeats(endpoint.calls)
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="Only Linux can change another process's limits")
