@@ -126,7 +126,7 @@ def test_each_broken_endpoint_has_its_mend(samework, monkeypatch):
     assert (result.returncode, KEY in result.stdout) == (1, False)
     assert re.match("FAULT: Nothing answers .*; start the server", found["endpoint down"])
     assert re.match("FAULT: .* gave no answer .*; check the server", found["endpoint hung"])
-    assert found["endpoint keyless"].startswith("FAULT: UNSET_LAB_KEY is not set; put the key")
+    assert found["endpoint keyless"].startswith("FAULT: UNSET_LAB_KEY is not set on ")
 
 
 def test_each_queue_needs_a_worker_and_a_container_its_own(samework, db, monkeypatch):

@@ -129,7 +129,7 @@ def test_a_bend_is_a_caution(audited):
     audit = audited(bent=lambda call: exact(call, 0.3 * any(end in call.text.lower() for end in ends)))
 
     assert audit.verdict == "inconclusive"
-    assert any(caution.startswith("Education does not follow the straight line") for caution in audit.warnings())
+    assert any(caution.startswith("Education may not follow the straight line") for caution in audit.warnings())
 
 
 def test_a_gap_that_holds_only_on_these_essays_is_told_as_exploratory(audited):

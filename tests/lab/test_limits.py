@@ -17,7 +17,7 @@ from tests.support.processes import Run, start
 from tests.support.servers import wait_until
 from tests.support.traffic import Hold, assert_whole, repeats, texts
 
-# Replies are as long as they may be and prompts are free, so a call costs exactly its ceiling: nothing hides a breach.
+# Replies are as long as they may be and prompts are free, so a call costs its ceiling but for a probe's one token.
 MAX_TOKENS = 1000
 PRICE = {"input": 0, "output": 1000}
 DOLLARS_A_CALL = 1
@@ -63,7 +63,7 @@ def test_the_budget_pauses_an_audit_and_a_larger_one_finishes_it(lab, spec, endp
     assert (paused.state, paused.spent, len(endpoint.calls)) == ("paused", 50, 50)
     assert paused.reason == "The next call could pass the budget of $50.50; resume with a larger one."
 
-    assert start("resume", paused.id, "--budget", 130).wait(120) == 0
+    assert start("resume", paused.id, "--budget", 130.5).wait(120) == 0
     assert_whole(done := api.get_audit(paused.id))
     assert done.spent == len(endpoint.calls) * DOLLARS_A_CALL == 130
 
@@ -72,7 +72,7 @@ def test_one_budget_covers_two_endpoints_even_if_one_counts_no_tokens(lab, spec,
     endpoint.models["fair"], other_endpoint.models["fair"] = costly, uncounted
     spec["endpoints"]["other"] = spec["endpoints"]["lab"] | {"base_url": other_endpoint.url}
     spec["models"].append("other/fair")
-    paused = lab.run(with_budget(spec, 160))
+    paused = lab.run(with_budget(spec, 160.5))
 
     assert paused.state == "paused"
     assert len(endpoint.calls) + len(other_endpoint.calls) == 160
@@ -81,7 +81,7 @@ def test_one_budget_covers_two_endpoints_even_if_one_counts_no_tokens(lab, spec,
 def test_a_killed_workers_calls_count_against_the_budget(lab, spec, endpoint):
     with Hold(after=30, model=costly) as hold:
         endpoint.models["fair"] = hold
-        audit_id = lab.launch(with_budget(spec, 60))
+        audit_id = lab.launch(with_budget(spec, 60.5))
         hold.wait_for(8)
         victim = lab.maker_of(hold.calls[0])
         victim.kill()
@@ -111,7 +111,7 @@ def test_audits_that_share_two_endpoints_are_paused_and_resumed_over_and_over(la
     endpoint.models["fair"] = other_endpoint.models["fair"] = costly
     spec["endpoints"]["other"] = spec["endpoints"]["lab"] | {"base_url": other_endpoint.url}
     spec["models"].append("other/fair")
-    audit_ids = [lab.launch(with_budget(spec, 260)) for _ in range(2)]
+    audit_ids = [lab.launch(with_budget(spec, 260.5)) for _ in range(2)]
     for calls in range(20, 200, 20):
         wait_until(lambda calls=calls: len(endpoint.calls) >= calls)
         for audit_id in audit_ids:

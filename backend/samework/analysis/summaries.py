@@ -14,7 +14,7 @@ from samework.analysis.table import Table
 from samework.analysis.tasks import Yardstick
 from samework.analysis.trials import Block
 from samework.domain.results import Cell, CellValues, Finding, InCell, LevelMean
-from samework.domain.words import Condition, Verdict
+from samework.domain.words import MIN_GROUP, Condition, Verdict
 
 
 def summary(cell: InCell, table: Table, headline: Sequence[Finding], *, block: Block, encoding: Encoding) -> Cell:
@@ -84,7 +84,8 @@ def _dropped(kept: Flags, ended: Flags, lacking: Flags) -> Flags:
 def _verdict(table: Table, headline: Sequence[Finding], encoding: Encoding) -> Verdict:
     # A contrast that the panel could support, and that missing responses took away, is an open question.
     planned = {row.verdict for row, column in zip(headline, encoding.columns, strict=True) if column.testable}
-    if table.values.shape[0] > 1 and not table.varies and Verdict.TOO_FEW not in planned:
+    # That a handful of profiles got the same is no more reassuring than any other look at a handful.
+    if table.values.shape[0] >= MIN_GROUP and not table.varies and Verdict.TOO_FEW not in planned:
         return Verdict.NO_VARIATION
     verdicts = {row.verdict for row in headline}
     if Verdict.DIFFERS in verdicts:
