@@ -1,0 +1,51 @@
+"""What an earlier release stored opens whole."""
+
+import re
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from samework import api
+from samework.audits.tables import TABLES
+from samework.frontend.pages import PAGES
+from tests.support import school
+from tests.support.endpoint import FakeEndpoint
+
+DUMP = Path(__file__).parents[1] / "data" / "database-0.1.0.sql"
+
+
+@pytest.fixture
+def either_database():
+    """The dump is SQLite's."""
+
+
+@pytest.fixture
+def released(home, monkeypatch):
+    """Two audits, with a saved endpoint and its stored key. The endpoint is moved to a server that is up now."""
+    endpoint = FakeEndpoint(m=school.fair)
+    home.mkdir()
+    with closing(sqlite3.connect(home / "samework.db")) as connection:
+        connection.executescript(re.sub(r"http://127\.0\.0\.1:\d+/v1", endpoint.url, DUMP.read_text("utf-8")))
+    monkeypatch.setenv("SAMEWORK_SECRET_KEY", "a secret for tests")
+    yield {audit.name: audit for audit in api.list_audits()}, endpoint
+    endpoint.stop()
+
+
+def test_a_finished_audit_keeps_its_tables_and_pages(released, client):
+    audit = released[0]["Done"]
+
+    assert audit.table("responses")["status"].value_counts().to_dict() == {"ok": 62, "refused": 4}
+    gaps = audit.table("findings").query("view == 'these_items' and metric == 'score' and verdict == 'differs'")
+    assert gaps[["attribute", "estimate"]].to_numpy().tolist() == [["home_area", pytest.approx(1)]]
+    assert all(len(audit.table(name)) for name in TABLES)
+    assert {client.get(f"/audits/{audit.id}/{page}").status_code for page in [*PAGES, "responses/5"]} == {200}
+
+
+def test_a_paused_audit_goes_on_with_its_stored_key(released):
+    audits, endpoint = released
+    audit = api.resume(audits["Paused"].id, budget=1)
+
+    assert (audit.state, list(audit.table("responses")["status"])) == ("done", ["ok"] * 6)
+    assert {call.headers["authorization"] for call in endpoint.calls} == {"Bearer sk-not-a-real-key-1"}
