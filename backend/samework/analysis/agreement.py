@@ -1,7 +1,7 @@
 """How well a model's scores agree with the human ones."""
 
 from collections import Counter
-from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -11,28 +11,12 @@ from samework.analysis.table import Responses
 from samework.domain.results import Agreement, InCell, ScoreCount
 
 
-@dataclass(frozen=True)
-class _Concordance:
-    """Over `n` items. The interval, t and p are of `deviation`, model minus human, and take items as independent."""
-
-    n: int
-    deviation: float
-    ci_low: float | None
-    ci_high: float | None
-    mae: float
-    qwk: float | None
-    smd: float | None
-    t: float | None
-    p: float | None
-
-
 def agreement(cell: InCell, responses: Responses, human: Floats, *, tolerance: float) -> list[Agreement]:
     """The cell's row, if any response is to an item with a `human` score. The audit as a whole sets `p_adjusted`."""
     known = np.isfinite(human[responses.item])
     if not known.any():
         return []
-    found = _concordance(human, responses.value[known], responses.item[known], tolerance=tolerance)
-    return [Agreement(**vars(cell), **vars(found), p_adjusted=None)]
+    return [_agreement(cell, human, responses.value[known], responses.item[known], tolerance=tolerance)]
 
 
 def score_counts(cell: InCell, responses: Responses, human: Floats) -> list[ScoreCount]:
@@ -44,8 +28,8 @@ def score_counts(cell: InCell, responses: Responses, human: Floats) -> list[Scor
     ]
 
 
-def _concordance(human: Floats, scores: Floats, item: Indices, *, tolerance: float) -> _Concordance:
-    """Each of `scores` answers one `item`, a place in `human`. Every item weighs the same.
+def _agreement(cell: InCell, human: Floats, scores: Floats, item: Indices, *, tolerance: float) -> Agreement:
+    """Each of `scores` answers one `item`, a place in `human`. Items weigh the same, and count as independent.
 
     MAE and QWK are of single responses. A student gets one score, and the mean over many profiles would look more
     accurate than any of them, and so than the default.
@@ -55,19 +39,20 @@ def _concordance(human: Floats, scores: Floats, item: Indices, *, tolerance: flo
     weights = 1 / (counts[item] * n)
     errors = np.bincount(item, scores) / counts - human
     deviation, mae = float(errors.mean()), float(weights @ np.abs(scores - human[item]))
+    row = partial(Agreement, **vars(cell), n=n, mae=mae, p_adjusted=None)
     if n < 2:
-        return _Concordance(n, deviation, None, None, mae, None, None, None, None)
+        return row(deviation=deviation, ci_low=None, ci_high=None, qwk=None, smd=None, t=None, p=None)
 
     centred = scores - weights @ scores
     covariance = weights @ (centred * (human - human.mean())[item])
     spread = human.var() + weights @ centred**2 + deviation**2
     human_sd = float(human.std(ddof=1))
     estimate = Estimate(deviation, float(errors.std(ddof=1) / n**0.5), n - 1).without_dust(tolerance)
-    return _Concordance(
-        n,
-        estimate.value,
-        *estimate.interval(),
-        mae=mae,
+    ci_low, ci_high = estimate.interval()
+    return row(
+        deviation=estimate.value,
+        ci_low=ci_low,
+        ci_high=ci_high,
         qwk=float(2 * covariance / spread) if spread > tolerance**2 else None,
         smd=estimate.value / human_sd if human_sd > tolerance else None,
         t=estimate.value / estimate.se if estimate.se else None,

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from samework.audits.tables import table
 from samework.domain.words import State
-from samework.frontend.cautions import cautions, provenance
+from samework.frontend.cautions import warning_lines
 from samework.frontend.sentences import summary_lines
 from samework.settings import Settings
 from samework.store.database import Database
@@ -62,7 +62,7 @@ class Audit:
     def warnings(self) -> list[str]:
         """What to know before trusting it."""
         with self._report() as report:
-            return [*provenance(report), *cautions(report)]
+            return warning_lines(report)
 
     @contextmanager
     def _report(self) -> Iterator[Report]:

@@ -11,7 +11,7 @@ from samework.domain.calls import EndpointError
 from samework.domain.errors import InputError, NotFoundError
 from samework.domain.spec import Endpoint, SavedEndpoint
 from samework.domain.spec_io import parse
-from samework.domain.text import count_of
+from samework.domain.text import count_of, sentence
 from samework.store import accepted, endpoints
 from samework.store.database import Database
 
@@ -94,8 +94,7 @@ def probe(db: Database, entry: Entry) -> Probe:
     except TimeoutError:
         return Probe(False, f"{url} gave no answer within {PROBE_SECONDS} seconds; check the server and the address.")
     except (EndpointError, InputError) as error:
-        words = str(error)
-        return Probe(False, words if words.startswith(url) else words[0].upper() + words[1:])
+        return Probe(False, sentence(str(error)))
     if not models:
         mend = "if it should, check that the address ends in /v1, and otherwise type a model's name at launch"
         return Probe(True, f"{url} answers, but lists no models; {mend}.")

@@ -22,7 +22,7 @@ from samework.domain.material import ItemSet
 from samework.domain.spec import Spec
 from samework.domain.spec_io import parse
 from samework.domain.text import storable
-from samework.frontend.cautions import cautions, provenance
+from samework.frontend.cautions import warning_lines
 from samework.frontend.sentences import summary_lines
 from samework.store import audits, datasets
 from samework.store.report import Report
@@ -91,7 +91,7 @@ def get_audit(db: Db, id: str) -> AuditDetail:
             "partial": report.partial,
             "spent": report.audit.known_spend,
             "summary": summary_lines(report),
-            "warnings": [*provenance(report), *cautions(report)],
+            "warnings": warning_lines(report),
         }
         return AuditDetail.model_validate(vars(report.audit) | derived)
 

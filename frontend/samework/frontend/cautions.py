@@ -47,6 +47,11 @@ def cautions(report: Report) -> list[str]:
     return list(dict.fromkeys([*(caution for part in parts for caution in part(report, names)), *report.plan.warnings]))
 
 
+def warning_lines(report: Report) -> list[str]:
+    """Both kinds together, for programs and the terminal."""
+    return [*provenance(report), *cautions(report)]
+
+
 def _lost_calls(report: Report, names: Names) -> Iterator[str]:
     uneven = [row for row in report.headline if row.metric == NO_REPLY and row.verdict is Verdict.DIFFERS]
     for gap in {(gap.model, gap.task): gap for gap in reversed(distinct(uneven, report))}.values():

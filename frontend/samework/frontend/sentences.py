@@ -14,8 +14,6 @@ from samework.frontend.names import CONTEXTS
 from samework.frontend.numbers import decimals, number, plain
 from samework.store.report import Report
 
-__all__ = ["Statement", "Summary", "by_size", "describe", "summary_lines"]
-
 MOST_GAPS = 4
 MOST_EXPLORATORY = 2
 MOST_SHIFTS = 2
