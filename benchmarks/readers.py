@@ -30,7 +30,7 @@ from benchmarks.support import study
 from benchmarks.support.addresses import addresses
 from benchmarks.support.calling import Run, scoring_spec, verdict
 from benchmarks.support.loopback import Call, serving
-from samework.audits import control, sharing
+from samework.audits import deletion, sharing
 from samework.audits.launching.launch import launch
 from samework.audits.launching.sources import prepare
 from samework.domain.sharing import ShareRequest
@@ -91,7 +91,7 @@ def main() -> None:
             running = launch(db, prepare(db, parse(Spec, spec), folder=home))
             opened = asyncio.run(_read_until_done(db, running, site, links, asked.readers, asked.pause))
             run = _checked(db, running, endpoint.take_calls())
-            control.delete(db, running)
+            deletion.delete(db, running)
 
     print("| Pages | Opened | Median, ms | 95th percentile, ms | Slowest, ms |\n|---|---|---|---|---|")
     for name, some in (("All", opened), ("Not opened before", [each for each in opened if each.new])):

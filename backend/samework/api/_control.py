@@ -5,7 +5,7 @@ from typing import Any
 
 from samework.api._audit import Audit, snapshot
 from samework.api._run import StrPath
-from samework.audits import control
+from samework.audits import control, deletion
 from samework.audits.launching.clone import cloned_spec
 from samework.store import audits
 from samework.store.batches import job as batch_job
@@ -66,4 +66,4 @@ def clone(audit_id: str, *, home: StrPath | None = None) -> dict[str, Any]:
 def delete(audit_id: str, *, home: StrPath | None = None) -> None:
     """Delete an audit that is not running. Its replies stay in the cache."""
     with open_database(home) as db:
-        control.delete(db, audit_id)
+        deletion.delete(db, audit_id)

@@ -11,6 +11,7 @@ from samework.cli import (
     bundles,
     dashboard,
     data,
+    deletion,
     doctor,
     endpoints,
     files,
@@ -37,7 +38,7 @@ app = typer.Typer(
 )
 for command in (
     *(dashboard.demo, dashboard.serve, data.check, data.add, audits.estimate, audits.run, files.export),
-    *(audits.pause, audits.resume, audits.retry, audits.cancel, audits.analyse, audits.clone, audits.delete),
+    *(audits.pause, audits.resume, audits.retry, audits.cancel, audits.analyse, audits.clone, deletion.delete),
     *(follow_ups.reanalyse, follow_ups.self_check, follow_ups.compare, bundles.bundle, bundles.verify),
     *(sharing.share, report.report),
     *(worker.worker, worker.migrate, doctor.doctor),

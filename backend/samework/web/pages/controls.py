@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Form
 from fastapi.responses import HTMLResponse, RedirectResponse, Response
 
-from samework.audits import control
+from samework.audits import control, deletion
 from samework.audits.launching.starter import starter_audit
 from samework.domain.sharing import deletion_warnings
 from samework.frontend.render import render
@@ -62,7 +62,7 @@ def confirm_delete(db: Db, id: str) -> Response:
 
 @router.post("/{id}/delete")
 def delete(db: Db, id: str) -> Response:
-    control.delete(db, id)
+    deletion.delete(db, id)
     return RedirectResponse("/", status_code=303)
 
 
@@ -75,7 +75,7 @@ def _confirm(db: Db, id: str, action: str) -> Response:
     with db.read() as tx:
         audit = audits.get(tx, id)
         warnings = deletion_warnings(share.state for share in shares.of_audit(tx, audit.id))
-        in_the_way = control.batches_in_the_way(tx, audit)
+        in_the_way = deletion.batches_in_the_way(tx, audit)
         left = batches.unclosed(tx, audit.id)
     return HTMLResponse(
         render("confirm.html", audit=audit, action=action, warnings=warnings, in_the_way=in_the_way, batches=left)

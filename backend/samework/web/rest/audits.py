@@ -7,7 +7,7 @@ from fastapi import APIRouter, Body
 from fastapi.responses import StreamingResponse
 from pydantic import BaseModel
 
-from samework.audits import control
+from samework.audits import control, deletion
 from samework.audits.accounts.spending import launch_as
 from samework.audits.launching.clone import cloned_spec
 from samework.audits.launching.estimate import Estimate, estimate
@@ -120,7 +120,7 @@ def clone_audit(db: Db, id: str) -> dict[str, Any]:
 
 @router.delete("/audits/{id}", status_code=204)
 def delete_audit(db: Db, id: str) -> None:
-    control.delete(db, id)
+    deletion.delete(db, id)
 
 
 @router.get("/audits/{id}/tables/{name}")
