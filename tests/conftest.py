@@ -5,12 +5,11 @@ import signal
 from pathlib import Path
 
 import pytest
-from fastapi.testclient import TestClient
 from hypothesis import settings
 
 from samework.store.database import open_database
-from samework.web.app import create_app
 from tests.support import school, servers
+from tests.support.clients import local_client
 from tests.support.endpoint import FakeEndpoint
 
 SLOW_FOLDERS = ("lab", "deployment", "browser", "worker", "audits", "web", "frontend", "analysis", "providers")
@@ -135,5 +134,5 @@ def spec(tmp_path, endpoint, migrated):
 
 @pytest.fixture
 def client(db):
-    with TestClient(create_app(db), base_url="http://127.0.0.1:8000") as test_client:
+    with local_client(db) as test_client:
         yield test_client

@@ -8,15 +8,14 @@ from pathlib import Path
 import pytest
 from fastapi import Response
 from fastapi.routing import APIRoute, iter_route_contexts
-from fastapi.testclient import TestClient
 
 from samework.audits import accounts
 from samework.audits.accounts.people import remove
 from samework.store.database import open_database
-from samework.web.app import create_app
 from samework.web.security.access import ACCESS
 from samework.worker.embedded import EmbeddedRunner
 from tests.support.accounts import Server, with_login
+from tests.support.clients import local_client
 from tests.support.servers import wait_until
 from tests.support.site import words
 
@@ -160,7 +159,7 @@ def test_audits_with_no_owner_are_the_admins(lab):
     left = imported(leaver)
     remove(lab.db, leaver.person.id)
     with open_database(lab.db.settings.home) as db:
-        from_before = imported(TestClient(create_app(db), base_url="http://127.0.0.1"))
+        from_before = imported(local_client(db))
     for id in (from_before, left):
         assert [lab.people[name].get(f"/audits/{id}/delete").status_code for name in PEOPLE[2:]] == [403, 403, 200]
     listed = words(lab.people["researcher"].get("/").text)

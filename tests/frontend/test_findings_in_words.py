@@ -5,11 +5,10 @@ import random
 import re
 
 import pytest
-from fastapi.testclient import TestClient
 
 from samework import api
-from samework.web.app import create_app
 from tests.support import school
+from tests.support.clients import local_client
 from tests.support.endpoint import completion, error, weighed
 from tests.support.site import words
 
@@ -29,7 +28,7 @@ def audited(spec, endpoint):
 
 @pytest.fixture
 def get(db):
-    with TestClient(create_app(db), base_url="http://127.0.0.1:8000") as client:
+    with local_client(db) as client:
         yield lambda url: client.get(url).raise_for_status().text
 
 

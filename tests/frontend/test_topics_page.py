@@ -5,7 +5,6 @@ import random
 from dataclasses import replace
 
 import pytest
-from fastapi.testclient import TestClient
 
 from samework import api
 from samework.domain.topics import Reading, TopicGap, TopicSettings
@@ -17,9 +16,9 @@ from samework.frontend.render import _environment
 from samework.metrics import embeddings
 from samework.store.database import open_database
 from samework.store.report import Report
-from samework.web.app import create_app
 from samework.worker.stages.topics import history_topics
 from tests.support import school
+from tests.support.clients import local_client
 from tests.support.endpoint import FakeEndpoint
 
 FARM, OTHERS = "<i>tractor</i> harvest barley", ("subway concert museum", "algebra fraction equation")
@@ -60,7 +59,7 @@ def run(tmp_path_factory):
         patch.setenv("SAMEWORK_HOME", str(folder / "home"))
         audit = api.run(spec, home=folder / "home")
         endpoint.stop()
-        with open_database() as db, TestClient(create_app(db), base_url="http://127.0.0.1:8000") as client:
+        with open_database() as db, local_client(db) as client:
             yield audit, db, lambda path: client.get(f"/audits/{audit.id}/{path}").raise_for_status().text
 
 

@@ -7,14 +7,13 @@ import re
 import time
 
 import pytest
-from fastapi.testclient import TestClient
 
 from samework import api
 from samework.audits.library import uploads
 from samework.datasets import limits
 from samework.domain.errors import InputError, NotFoundError
 from samework.store import audits
-from samework.web.app import create_app
+from tests.support.clients import local_client
 
 ROWS = b"Piece,Who,Points,<b>Gender</b>\n" + b"".join(
     f"e{i},p{p},{1 + (p + i) % 5},{'FM'[p % 2]}\n".encode() for p in range(24) for i in range(2)
@@ -24,7 +23,7 @@ COLUMNS = {"score": "points", "item": "piece", "profile": "who"}
 
 @pytest.fixture(scope="module")
 def site(shared_db):
-    with TestClient(create_app(shared_db), base_url="http://127.0.0.1:8000") as client:
+    with local_client(shared_db) as client:
         yield client
 
 

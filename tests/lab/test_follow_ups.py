@@ -1,17 +1,15 @@
 """Follow-ups on a lab's workers."""
 
-from fastapi.testclient import TestClient
-
 from samework import api
-from samework.web.app import create_app
 from tests.support import school
+from tests.support.clients import local_client
 from tests.support.servers import wait_until
 
 
 def test_the_metrics_worker_answers_a_follow_up(lab, spec):
     audit = lab.run(school.small(spec))
     url = f"/api/v1/audits/{audit.id}/analyses"
-    with TestClient(create_app(lab.db), base_url="http://127.0.0.1:8000") as client:
+    with local_client(lab.db) as client:
         assert client.post(url, json={"margin": 1}).status_code == 202
         wait_until(lambda: client.get(f"{url}/1").json()["state"] != "pending")
 

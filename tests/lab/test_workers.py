@@ -4,13 +4,12 @@ import subprocess
 
 import pandas as pd
 import pytest
-from fastapi.testclient import TestClient
 
 from samework import api
 from samework.audits.export import FORMATS
 from samework.audits.tables import TABLES
-from samework.web.app import create_app
 from tests.support import school
+from tests.support.clients import local_client
 from tests.support.endpoint import weighed
 from tests.support.processes import start
 from tests.support.servers import wait_until
@@ -39,7 +38,7 @@ def test_both_runners_find_the_same_and_every_page_opens_on_postgres(lab, spec, 
         )
         pd.testing.assert_frame_equal(ours, theirs, check_exact=True, obj=name)
 
-    with TestClient(create_app(lab.db), base_url="http://127.0.0.1:8000") as client:
+    with local_client(lab.db) as client:
         assert len(crawl(client, on_workers.id)) > 20
         assert on_workers.id in client.get("/").text
         for name in TABLES:

@@ -7,12 +7,11 @@ from contextlib import contextmanager
 from urllib.parse import parse_qsl, urlsplit
 
 import pytest
-from fastapi.testclient import TestClient
 
 from samework import api
 from samework.store.database import open_database
-from samework.web.app import create_app
 from tests.support import school
+from tests.support.clients import local_client
 from tests.support.endpoint import FakeEndpoint, completion, error
 from tests.support.site import Site
 
@@ -107,7 +106,7 @@ def marked_audit(folder):
         with pytest.MonkeyPatch.context() as patch:
             patch.setenv("ZQ_KEY_VARIABLE", "sk-zqkey-0123456789")
             audit = api.run(spec, home=home)
-        with open_database(home) as db, TestClient(create_app(db), base_url="http://127.0.0.1:8000") as client:
+        with open_database(home) as db, local_client(db) as client:
             yield Site(audit, client, endpoint, spec, home)
     finally:
         endpoint.stop()

@@ -12,8 +12,8 @@ from fastapi.testclient import TestClient
 
 from samework import api
 from samework.store.database import open_database
-from samework.web.app import create_app
 from tests.support import school
+from tests.support.clients import local_client
 from tests.support.endpoint import FakeEndpoint
 
 
@@ -48,7 +48,7 @@ def audited(folder, change, **models):
         spec = school.spec(folder, endpoint, models=models)
         change(spec)
         audit = api.run(spec, home=home)
-        with open_database(home) as db, TestClient(create_app(db), base_url="http://127.0.0.1:8000") as client:
+        with open_database(home) as db, local_client(db) as client:
             yield Site(audit, client, endpoint, spec, home)
     finally:
         endpoint.stop()

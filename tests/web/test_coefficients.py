@@ -8,12 +8,11 @@ import re
 
 import plotly.graph_objects as go
 import pytest
-from fastapi.testclient import TestClient
 
 from samework import api
 from samework.store.database import open_database
-from samework.web.app import create_app
 from tests.support import school
+from tests.support.clients import local_client
 from tests.support.endpoint import FakeEndpoint
 from tests.web.test_pages import figures, words
 
@@ -36,7 +35,7 @@ def site(tmp_path_factory):
         audit = api.run(spec)
         endpoint.stop()
         tables = {name: audit.table(name) for name in ("findings", "per_item", "explicit_implicit", "distributions")}
-        with open_database() as db, TestClient(create_app(db), base_url="http://127.0.0.1:8000") as client:
+        with open_database() as db, local_client(db) as client:
             yield lambda address: client.get(f"/audits/{audit.id}/{address}").text, tables
 
 
