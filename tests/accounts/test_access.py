@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 from fastapi import Response
-from fastapi.routing import APIRoute, iter_route_contexts
+from fastapi.routing import APIRoute
 
 from samework.audits import accounts
 from samework.audits.accounts.people import remove
@@ -93,8 +93,7 @@ def imported(browser):
 
 
 def routes(app):
-    found = iter_route_contexts(app.routes)
-    return {(method, route.path) for route in found for method in route.methods or ["ANY"] if method != "HEAD"}
+    return {(method, route.path) for route in app.routes for method in route.methods or ["ANY"] if method != "HEAD"}
 
 
 def address(lab, path, name):

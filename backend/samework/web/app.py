@@ -37,7 +37,8 @@ def create_app(db: Database, *, login: bool = False) -> FastAPI:
     app.add_api_route("/healthz", _health)
     app.add_api_route("/static/{edition}/{name}", _asset, include_in_schema=False)
     for router in (*pages.ROUTERS, *rest.ROUTERS):
-        app.include_router(router)
+        # The guard needs one flat list, and `include_router` nests routers from FastAPI 0.137 on.
+        app.routes.extend(router.routes)
     return app
 
 

@@ -2,7 +2,6 @@
 
 from urllib.parse import quote, urlencode
 
-from fastapi.routing import iter_route_contexts
 from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import MutableHeaders
 from starlette.exceptions import HTTPException
@@ -76,7 +75,7 @@ def _judge(request: Request) -> tuple[Viewer, Response | None]:
 def _rule(request: Request) -> tuple[Who | None, str]:
     """The rule of the route that the router will choose, and that route's `{id}`."""
     method = "GET" if request.method == "HEAD" else request.method
-    for route in iter_route_contexts(request.app.routes):
+    for route in request.app.routes:
         match, found = route.matches(request.scope)
         if match is Match.FULL:
             return ACCESS.get(f"{method} {route.path}"), str(found["path_params"].get("id", ""))
