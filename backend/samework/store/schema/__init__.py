@@ -78,6 +78,15 @@ def _index_where(name: str, column: str, *, given: str) -> Index:
     return Index(name, column, sqlite_where=where, postgresql_where=where)
 
 
+def _erasure_index(column: str) -> Index:
+    """Without it, erasing one prompt reads the whole table.
+
+    Postgres stores a repeated key once. On SQLite these would add a tenth to the file, so there they stay empty, and
+    erasure makes its own for as long as it needs them.
+    """
+    return Index(None, column, sqlite_where=text("0"))
+
+
 # What audits are run on. A set never changes: its id is the hash of its content.
 
 datasets = Table(
@@ -148,6 +157,14 @@ responses = Table(
     Column("cached_tokens", Integer),
     Column("model_version", Text, nullable=False),
     Column("created_at", UtcDateTime, nullable=False),
+    _erasure_index("opening"),
+    _erasure_index("message"),
+)
+# Replies that stay although no audit uses them.
+kept_responses = Table(
+    "kept_responses",
+    metadata,
+    Column("response", ForeignKey("responses.key"), primary_key=True),
 )
 metrics = Table(
     "metrics",
@@ -220,6 +237,7 @@ contexts = Table(
     Column("opening", ForeignKey("openings.hash")),
     Column("status", Word),
     Column("error", Text),
+    _erasure_index("opening"),
 )
 jobs = Table(
     "jobs",
@@ -286,6 +304,7 @@ trials = Table(
     Index(None, "audit_id", "settled_at"),
     _index_where("ix_trials_response", "response", given="response"),
     _index_where("ix_trials_errors", "audit_id", given="error"),
+    _erasure_index("message"),
 )
 
 # What has been asked of a finished audit. One that is answered in the asker's own process has no job.
