@@ -2,8 +2,15 @@
 
 from typing import Protocol
 
-from samework.domain.calls import Reply, Request, Sampling
+from samework.domain.calls import CallError, Reply, Request, Sampling
 from samework.domain.money import Tab
+
+
+class NoAnswerError(CallError):
+    """A timeout: the server took the call, and may yet carry it out."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__(message, passing=True, maybe_billed=True)
 
 
 class Provider(Protocol):

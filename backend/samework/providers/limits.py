@@ -1,6 +1,13 @@
-"""How long a reply may be where the spec does not say."""
+"""Limits: how long a server may take, and how long a reply may be where the spec does not say."""
 
 from samework.domain.calls import Sampling
+
+LOOKUP_SECONDS = 10
+"""To connect, or to list the models. No working server is slow at either."""
+SILENT_SECONDS = 45
+"""How long someone is kept waiting for a call to a server that shows no sign of life."""
+NOTICE_SECONDS = 2
+"""After this they are told what is being waited for."""
 
 _FOR_A_NUMBER = 16
 _FOR_A_REPLY = 512

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Coroutine
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
@@ -35,11 +36,22 @@ def check_routes(db: Database, draft: Draft, *, draw: int) -> Routes:
 
 
 def run_apart(work: Coroutine[Any, Any, T]) -> T:
-    """Run a coroutine on a thread of its own, because a notebook's thread already runs an event loop."""
-    pool = ThreadPoolExecutor(1)
+    """Run a coroutine on a thread of its own, because a notebook's thread already runs an event loop.
+
+    An interrupt cancels it. Otherwise the process could not end until the server had answered.
+    """
+    runner, pool = asyncio.Runner(loop_factory=asyncio.new_event_loop), ThreadPoolExecutor(1)
+    task = runner.get_loop().create_task(work)
+
+    def run() -> T:
+        with runner:
+            return runner.get_loop().run_until_complete(task)
+
     try:
-        return pool.submit(asyncio.run, work).result()
+        return pool.submit(run).result()
     finally:
+        with suppress(RuntimeError):  # The loop is closed if the work has ended.
+            task.get_loop().call_soon_threadsafe(task.cancel)
         pool.shutdown(wait=False)
 
 
@@ -68,7 +80,7 @@ class _Checker:
             key = key_for(self._db, model.name.partition("/")[0], model.endpoint)
         except EndpointError as error:
             raise InputError(str(error)) from None
-        provider = self._providers[model.name] = provider_for(model.endpoint, key=key)
+        provider = self._providers[model.name] = provider_for(model.endpoint, key=key, interactive=True)
         # With a broker the calls are made elsewhere, by workers that may have what this machine lacks.
         if not self._db.settings.broker_url and (missing := provider.missing_extra()):
             raise InputError(missing)

@@ -24,7 +24,7 @@ from samework.domain.words import Condition, TaskKind
 from samework.metrics import reply_status
 from samework.metrics.scores.score import Score
 from samework.providers import provider_for
-from samework.providers.base import Provider
+from samework.providers.base import NoAnswerError, Provider
 from samework.store import responses, timings
 from samework.store.database import Database
 
@@ -87,18 +87,18 @@ def try_calls(db: Database, draft: Draft) -> Tried:
 class _TimedTab(Tab):
     """A server's provider tells the tab of each call before and after, also of those that check its settings."""
 
-    started: float = 0
+    started: dict[str, float] = field(default_factory=dict)
     seconds: list[tuple[Request, float]] = field(default_factory=list)
 
     def admit(self, request: Request) -> None:
         super().admit(request)
-        self.started = perf_counter()
+        self.started[request.key] = perf_counter()
 
     def charge(self, request: Request, reply: Reply | None) -> None:
         super().charge(request, reply)
         is_probe = request.sampling.max_tokens == 1
         if reply and not is_probe:
-            self.seconds.append((request, perf_counter() - self.started))
+            self.seconds.append((request, perf_counter() - self.started[request.key]))
 
 
 @contextmanager
@@ -161,10 +161,10 @@ class _Caller:
         try:
             reply = self._cached(request) or await self._ask(pick.model, request)
             reading = Score(task.scale).measure([reply])[0] if task.scale else reply_status(reply)
+        except (EndpointError, NoAnswerError) as error:
+            raise InputError(str(error), field=pick.model.field) from None
         except CallError as error:
             reading = Measure(error.status, how=str(error))
-        except EndpointError as error:
-            raise InputError(str(error), field=pick.model.field) from None
         return TriedCall(pick.model.name, task, pick.context.condition, pick.item, pick.variant, reply, reading)
 
     def _cached(self, request: Request) -> Reply | None:
@@ -179,7 +179,7 @@ class _Caller:
             raise InputError(f"the next call could pass the budget of {dollars(tab.budget)}; raise it.", field="budget")
         if model.name not in self._providers:
             key = key_for(self._db, model.name.partition("/")[0], model.endpoint)
-            self._providers[model.name] = provider_for(model.endpoint, key=key)
+            self._providers[model.name] = provider_for(model.endpoint, key=key, interactive=True)
         reply = await self._providers[model.name].complete(request, tab)
         with self._db.write() as tx:
             responses.save(tx, [(request, reply)])

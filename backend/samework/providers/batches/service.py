@@ -11,6 +11,7 @@ from pydantic import BaseModel
 
 from samework.domain.calls import CallError, EndpointError
 from samework.domain.spec import Endpoint
+from samework.providers import limits
 from samework.providers.batches.objects import File, Listing, Remote
 from samework.providers.compatible import CompatibleProvider
 from samework.providers.compatible.connection import Connection
@@ -41,8 +42,8 @@ class BatchService:
 
     async def check(self) -> None:
         """That there is a Batch API, and that the key may use it. It spends nothing."""
-        await self._ask(Listing, "GET", "/batches?limit=1")
-        await self._ask(Listing, "GET", "/files?purpose=batch&limit=1")
+        await self._ask(Listing, "GET", "/batches?limit=1", seconds=limits.LOOKUP_SECONDS)
+        await self._ask(Listing, "GET", "/files?purpose=batch&limit=1", seconds=limits.LOOKUP_SECONDS)
 
     async def upload(self, key: str, content: IO[bytes]) -> str:
         form = aiohttp.FormData({"purpose": "batch"})

@@ -11,11 +11,12 @@ from pydantic_core import to_json
 
 from samework.domain.calls import CallError, EndpointError
 from samework.domain.spec import Endpoint
+from samework.providers import limits
+from samework.providers.base import NoAnswerError
 from samework.providers.compatible.environment import headers_for_openai, proxy_for, trusted_issuers
 from samework.providers.compatible.faults import Rejection
 from samework.providers.compatible.services import service_of
 
-LOOKUP_SECONDS = 10
 # Many servers close an idle connection after five seconds, and a call sent just then would be lost.
 _IDLE_SECONDS = 4
 _OPENAI = "api.openai.com"
@@ -35,7 +36,7 @@ class Connection:
         self._address = urlsplit(endpoint.base_url)
 
     async def get(self, path: str) -> Any:
-        return _parsed(await self.send("GET", path, seconds=LOOKUP_SECONDS))
+        return _parsed(await self.send("GET", path, seconds=limits.LOOKUP_SECONDS))
 
     async def post(self, path: str, body: dict[str, Any]) -> Any:
         return _parsed(await self.send("POST", path, data=body, seconds=self._endpoint.timeout))
@@ -92,7 +93,8 @@ class Connection:
         if isinstance(error, aiohttp.ClientConnectorError | aiohttp.ConnectionTimeoutError):
             return CallError(f"Nothing answers at {url}; start the server, or mend the address.", passing=True)
         if isinstance(error, TimeoutError):
-            return CallError(f"No reply within {seconds:g} seconds.", passing=True, maybe_billed=True)
+            fix = "raise the endpoint's timeout" if seconds == self._endpoint.timeout else "correct the address"
+            return NoAnswerError(f"No reply within {seconds:g} seconds from {url}; check the server, or {fix}.")
         return CallError("The connection broke.", passing=True, maybe_billed=True)
 
     def _headers(self, method: str) -> dict[str, str]:
@@ -115,7 +117,7 @@ class Connection:
         return aiohttp.ClientSession(
             # The gate limits the calls, so the pool need not.
             connector=aiohttp.TCPConnector(limit=0, keepalive_timeout=_IDLE_SECONDS, ssl=trust),
-            timeout=aiohttp.ClientTimeout(sock_connect=LOOKUP_SECONDS),
+            timeout=aiohttp.ClientTimeout(sock_connect=limits.LOOKUP_SECONDS),
             cookie_jar=aiohttp.DummyCookieJar(),
             proxy=proxy,
             max_line_size=_LONGEST_HEADER,

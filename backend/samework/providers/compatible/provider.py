@@ -1,11 +1,12 @@
 """Any server with OpenAI's chat completions, as the engine sees it."""
 
 import asyncio
+import math
 import random
 import time
 from collections import defaultdict
 from collections.abc import Awaitable, Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from dataclasses import replace
 from typing import TypeVar
 
@@ -14,11 +15,14 @@ from samework.domain.errors import InputError, suggest
 from samework.domain.money import Tab
 from samework.domain.spec import Endpoint
 from samework.domain.text import storable
+from samework.providers import limits
+from samework.providers.base import NoAnswerError
 from samework.providers.compatible.bodies import allowed_replies, request_body
 from samework.providers.compatible.completion import Listed, ModelList
 from samework.providers.compatible.connection import Connection
 from samework.providers.compatible.cuts import CutWatch
 from samework.providers.compatible.faults import OffScaleError, Rejection, classify, rejection_inside
+from samework.providers.compatible.liveness import QUEUEING_OWNERS, Liveness, liveness_probe
 from samework.providers.compatible.redaction import hide_in_reply
 from samework.providers.compatible.replies import Answer, read_answer
 from samework.providers.compatible.services import service_of
@@ -34,12 +38,13 @@ _PARTLY_LISTED = ("azure", "anthropic", "openrouter")
 
 
 class CompatibleProvider:
-    def __init__(self, endpoint: Endpoint, *, key: str | None) -> None:
+    def __init__(self, endpoint: Endpoint, *, key: str | None, interactive: bool = False) -> None:
         self.concurrency = endpoint.concurrency
         self._endpoint = endpoint
         self._url = endpoint.base_url
         self._service = service_of(endpoint)
         self._connection = Connection(endpoint, key=key)
+        self._liveness = Liveness(endpoint) if interactive else None
         self._watches: dict[str, CutWatch] = defaultdict(CutWatch)
         self._unchecked: dict[str, Answer] = {}
         self._ollama_contexts: dict[str, tuple[float, int | None]] = {}
@@ -113,15 +118,43 @@ class CompatibleProvider:
 
     async def _pay_for(self, request: Request, tab: Tab) -> Answer:
         tab.admit(request)
+        call = self._post(request)
+        if self._liveness:
+            call = self._liveness.watch(call, model=request.model, is_alive=lambda: self._is_alive(request, tab))
+        return await self._booked(request, call, tab)
+
+    async def _booked(self, request: Request, call: Awaitable[Answer], tab: Tab) -> Answer:
         try:
-            answer = await self._post(request)
+            answer = await call
         except (Rejection, CallError) as failure:
             error = self._classify(failure) if isinstance(failure, Rejection) else failure
             if isinstance(error, CallError) and error.maybe_billed:
                 tab.charge(request, None)
             raise
+        except asyncio.CancelledError:
+            if self._liveness:  # A worker books the calls that it drops itself.
+                tab.charge(request, None)
+            raise
         tab.charge(request, answer.reply)
         return answer
+
+    async def _is_alive(self, slow: Request, tab: Tab) -> bool:
+        """Whether there is reason to go on waiting for a slow call. A probe that is refused is one too."""
+        listed = None
+        with suppress(InputError):
+            listed = _find(slow.model, await self._served())
+        if self._service == "ollama" or (listed and listed.owned_by in QUEUEING_OWNERS):
+            return True
+        probe, with_slow = liveness_probe(slow), Tab(tab.budget, tab.price, tab.spent, tab.maybe_spent)
+        with_slow.charge(slow, None)
+        try:
+            with_slow.admit(probe)
+            await self._booked(probe, self._post(probe), tab)
+        except (Rejection, CallError) as failure:
+            return isinstance(failure, Rejection) and failure.status < 500
+        except InputError:  # The budget has no room for a probe, so the call gets the benefit of the doubt.
+            pass
+        return True
 
     async def _post(self, request: Request) -> Answer:
         key, sent = self._connection.key, request_body(request, service=self._service)
@@ -166,7 +199,8 @@ class CompatibleProvider:
     async def _look_up(self, path: str) -> object:
         """None if the server has no such page, or the key is good but may not read it."""
         try:
-            return await self._patiently(lambda: self._connection.get(path), retries=1)
+            with self._waiting_for("list its models", seconds=limits.LOOKUP_SECONDS):
+                return await self._patiently(lambda: self._connection.get(path), retries=1)
         except Rejection as rejection:
             absent = rejection.status in (400, 404, 405, 501) and not rejection.bad_key
             if absent or "missing scopes" in rejection.text:
@@ -174,19 +208,27 @@ class CompatibleProvider:
             raise
 
     async def _patiently(self, attempt: Callable[[], Awaitable[T]], *, retries: int = _RETRIES_AT_LAUNCH) -> T:
-        """At launch there is no engine to try again."""
+        """At launch there is no engine to try again. A timeout, ours or a gateway's, is not waited for twice."""
         for tried in range(min(retries, self._endpoint.retries)):
+            started = time.monotonic()
             try:
                 return await attempt()
             except (Rejection, CallError) as failure:
                 error = self._classify(failure) if isinstance(failure, Rejection) else failure
                 if not (isinstance(error, CallError) and error.passing):
                     raise
+                slow = time.monotonic() - started > limits.LOOKUP_SECONDS
+                if isinstance(error, NoAnswerError) or (slow and error.maybe_billed):
+                    raise
                 wait = random.uniform(0.25, 0.5) * 2**tried if error.retry_after is None else error.retry_after
                 if wait > _LONGEST_WAIT_AT_LAUNCH:
                     raise
-            await asyncio.sleep(wait)
+            with self._waiting_for("take calls again", seconds=math.ceil(wait)):
+                await asyncio.sleep(wait)
         return await attempt()
+
+    def _waiting_for(self, what: str, *, seconds: float) -> AbstractContextManager[None]:
+        return self._liveness.waiting_for(what, seconds=seconds) if self._liveness else nullcontext()
 
     @contextmanager
     def _at_launch(self, preface: str = "") -> Iterator[None]:

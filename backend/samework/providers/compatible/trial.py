@@ -4,17 +4,17 @@ import re
 from contextlib import suppress
 from dataclasses import replace
 
-from samework.domain.calls import CallError, Finish, Message, Request, Sampling
+from samework.domain.calls import CallError, Finish, Request, Sampling
 from samework.domain.thinking import THINKING_TAG
 from samework.providers.compatible.bodies import allowed_replies, enforceable, given_start
 from samework.providers.compatible.cuts import Ask, words_in
 from samework.providers.compatible.faults import Rejection
+from samework.providers.compatible.liveness import SMALL_TALK
 from samework.providers.compatible.replies import Answer
 from samework.providers.limits import usual_limit
 
 _NEVER_SAID = "qzvx"
 _ROOM_TO_FINISH = 2048
-_SMALL_TALK = (Message("user", "Say hello in one word."),)
 
 
 def for_vllm(wanted: Sampling, *, thinking: bool) -> Sampling:
@@ -88,7 +88,7 @@ class Trial:
     async def _thinks_untagged(self, sampling: Sampling) -> bool:
         """A reply that was cut may be thinking whose opening tag is in the prompt. A short one shows how it ends."""
         room = min(_ROOM_TO_FINISH, usual_limit(sampling, thinks=True, context=self._context))
-        short = replace(self._request, prompt=_SMALL_TALK, sampling=replace(sampling, max_tokens=room))
+        short = replace(self._request, prompt=SMALL_TALK, sampling=replace(sampling, max_tokens=room))
         with suppress(Rejection, CallError):
             answer = await self._ask(short)
             return bool(THINKING_TAG.search(answer.written)) or (answer.reply.completion_tokens or 0) >= room

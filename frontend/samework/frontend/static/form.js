@@ -11,6 +11,7 @@ const submit = document.getElementById("submit");
 const tryButton = document.getElementById("try");
 const tried = document.getElementById("tried");
 const labels = new Map([submit, tryButton].map((button) => [button, button.textContent]));
+const progress = Object.assign(document.createElement("p"), { className: "hint", id: "awaited", role: "status" });
 const PAUSE_MS = 300;
 const OFFLINE = "Samework did not answer. Check that it is still running; what you typed is kept here.";
 let timer;
@@ -72,6 +73,17 @@ function changed() {
 function setBusy(button, text) {
   button.ariaDisabled = text ? "true" : null;
   button.textContent = text ?? labels.get(button);
+  progress.textContent = text ? awaited() : "";
+}
+
+function awaited() {
+  const chosen = new FormData(form);
+  const names = [...chosen.getAll("models"), ...(chosen.get("other_models") ?? "").split(/[\s,]+/)].filter(Boolean);
+  const servers = names.filter((name) => !/^(local|vllm)\//.test(name));
+  const waiting = `Waiting for ${new Intl.ListFormat("en").format(names) || "the models"} to answer.`;
+  if (names.length && !servers.length) return waiting;
+  const limit = `A server that shows no sign of life is given up after ${form.dataset.silentSeconds} seconds.`;
+  return `${waiting} ${limit} A model that is thinking or loading has its endpoint’s whole timeout.`;
 }
 
 async function tryCalls() {
@@ -147,4 +159,5 @@ addEventListener("pageshow", () => {
   if (performance.getEntriesByType("navigation")[0]?.type === "back_forward") changed();
 });
 
+submit.parentElement.after(progress);
 show(form.querySelector(".problem:not(:empty)"));

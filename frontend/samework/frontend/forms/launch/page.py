@@ -17,6 +17,7 @@ from samework.frontend.forms.launch.preview import BASES, marked_reply, task_tit
 from samework.frontend.forms.launch.problems import Problems
 from samework.frontend.prose.names import NOUNS, VIEWS
 from samework.frontend.render import render
+from samework.providers.limits import SILENT_SECONDS
 
 
 def form_page(form: Form, offers: Offers, *, problems: Problems, **shown: object) -> str:
@@ -44,6 +45,7 @@ def form_page(form: Form, offers: Offers, *, problems: Problems, **shown: object
         roughly=roughly,
         about=about,
         BASES=BASES,
+        SILENT_SECONDS=SILENT_SECONDS,
         LIGHT_BERTSCORE=LIGHT_BERTSCORE,
         STUDIES=STUDIES,
         NOUNS=NOUNS,
