@@ -1,4 +1,7 @@
-from contextlib import closing
+import os
+import sqlite3
+import stat
+from contextlib import ExitStack, closing
 
 import pytest
 from alembic.autogenerate import compare_metadata
@@ -58,6 +61,24 @@ def test_a_closed_sqlite_database_is_one_whole_file():
     with open_database() as db, db.write() as tx:
         responses.save(tx, [(REQUEST, Reply("first"))])
     assert [file.name for file in db.settings.home.glob("samework.db*")] == ["samework.db"]
+
+
+def permissions(home):
+    return {file.name: stat.S_IMODE(file.stat().st_mode) for file in home.glob("samework.db*")}
+
+
+@pytest.mark.parametrize("in_use", [False, True])
+def test_only_its_owner_can_read_the_sqlite_file_and_its_wal(home, in_use):
+    home.mkdir(mode=0o755)
+    with ExitStack() as stack:
+        stack.callback(os.umask, os.umask(0o022))
+        if in_use:
+            earlier = stack.enter_context(closing(sqlite3.connect(home / "samework.db")))
+            earlier.executescript("PRAGMA journal_mode = WAL; CREATE TABLE earlier (id)")
+            assert permissions(home)["samework.db-wal"] == 0o644
+        with stack.enter_context(open_database()).write() as tx:
+            responses.save(tx, [(REQUEST, Reply("first"))])
+        assert permissions(home) == {"samework.db": 0o600, "samework.db-wal": 0o600, "samework.db-shm": 0o600}
 
 
 def test_a_requests_key_never_changes():

@@ -1,12 +1,14 @@
 """Opening the database, bringing it up to date, and transactions on it."""
 
+import logging
 import os
 import sqlite3
 import threading
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, nullcontext, suppress
 from datetime import UTC, datetime
 from functools import cache
+from pathlib import Path
 from typing import Any, TypeAlias, TypeVar
 
 from alembic import command
@@ -21,23 +23,15 @@ from sqlalchemy.exc import DatabaseError, DBAPIError, InterfaceError, Operationa
 
 from samework.domain.errors import InputError, SameworkError, UnavailableError
 from samework.settings import Settings
+from samework.store import watchdog
 from samework.store.addresses import database_url, shown
+
+log = logging.getLogger(__name__)
 
 Tx: TypeAlias = Connection
 T = TypeVar("T")
 
 _BUSY_SECONDS = 120
-_POSTGRES: dict[str, Any] = {
-    "pool_size": 10,
-    "pool_pre_ping": True,
-    # Neither end should wait for hours on a machine that has died: a worker may be holding locks.
-    "connect_args": {
-        "connect_timeout": 10,
-        "keepalives_idle": 20,
-        "keepalives_interval": 5,
-        "options": "-c tcp_keepalives_idle=20 -c tcp_keepalives_interval=5",
-    },
-}
 _MIGRATION_LOCK = 0x53616D65
 _ONE_MIGRATION = threading.Lock()
 
@@ -49,7 +43,7 @@ class Database:
         self._sqlite = url.get_backend_name() == "sqlite"
         try:
             self.engine = create_engine(
-                url, max_overflow=-1, hide_parameters=True, **({} if self._sqlite else _POSTGRES)
+                url, max_overflow=-1, hide_parameters=True, **({} if self._sqlite else _postgres_options())
             )
         except ImportError:
             message = 'Postgres needs its driver; run pip install ".[server]" in your clone.'
@@ -57,19 +51,16 @@ class Database:
         # SQLite makes a second writer sleep and try again; a lock hands over at once.
         self._one_writer = threading.Lock()
         self._writer: Tx | None = None
+        self._closed = threading.Event()
         if self._sqlite:
             event.listen(self.engine, "connect", _tune_sqlite)
+        else:
+            watchdog.start(self.engine, self._closed)
         try:
-            settings.home.mkdir(parents=True, exist_ok=True, mode=0o700)
-            if migrate:
-                # Alembic keeps its state in a module, so two threads must not run it at once.
-                with _ONE_MIGRATION, FileLock(settings.home / "migration.lock"):
-                    self._migrate()
-        except OSError as error:
-            message = f"{settings.home} can't be used ({error.strerror}); choose a folder that you can write to."
-            raise InputError(message, field="SAMEWORK_HOME") from None
-        except DatabaseError as error:
-            raise UnavailableError(f"The database {shown(url)} can't be opened ({_cause(error)}); check it.") from None
+            self._open(migrate=migrate)
+        except BaseException:
+            self.close()
+            raise
 
     @contextmanager
     def read(self) -> Iterator[Tx]:
@@ -83,6 +74,7 @@ class Database:
             yield tx
 
     def close(self) -> None:
+        self._closed.set()
         # A write that is under way keeps its connection, which closes when it is collected.
         if self._one_writer.acquire(blocking=False):
             if self._writer:
@@ -106,6 +98,24 @@ class Database:
                 self._writer = None
                 tx.close()
                 raise
+
+    def _open(self, *, migrate: bool) -> None:
+        home, url = self.settings.home, self.engine.url
+        try:
+            home.mkdir(parents=True, exist_ok=True, mode=0o700)
+            if not self.settings.database_url:
+                _make_private(Path(str(url.database)))
+            if migrate:
+                # Postgres has a lock of its own, which unlike a file's can be taken from a frozen process.
+                one_process = FileLock(home / "migration.lock") if self._sqlite else nullcontext()
+                # Alembic keeps its state in a module, so two threads must not run it at once.
+                with _ONE_MIGRATION, one_process:
+                    self._migrate()
+        except OSError as error:
+            message = f"{home} can't be used ({error.strerror}); choose a folder that you can write to."
+            raise InputError(message, field="SAMEWORK_HOME") from None
+        except DatabaseError as error:
+            raise UnavailableError(f"The database {shown(url)} can't be opened ({_cause(error)}); check it.") from None
 
     def _migrate(self) -> None:
         config = Config()
@@ -178,8 +188,41 @@ def _availability() -> Iterator[None]:
     except DBAPIError as error:
         if not (isinstance(error, OperationalError | InterfaceError) or error.connection_invalidated):
             raise
-        mend = "check that it is up and that its disk is not full"
-        raise UnavailableError(f"The database can't be used just now ({_cause(error)}); {mend}.") from error
+        fix = "check that it is up and that its disk is not full, and try again"
+        if getattr(error.orig, "sqlite_errorcode", None) == sqlite3.SQLITE_BUSY:
+            fix = "another process is writing to it, so wait for that one, or continue or end it if it is suspended"
+        raise UnavailableError(f"The database can't be used just now ({_cause(error)}); {fix}.") from error
+
+
+def _postgres_options() -> dict[str, Any]:
+    return {
+        "pool_size": 10,
+        "pool_pre_ping": True,
+        "connect_args": {
+            "application_name": watchdog.session_name(),
+            # Neither end should wait for hours on a machine that has died: a worker may be holding locks.
+            "connect_timeout": 10,
+            "keepalives_idle": 20,
+            "keepalives_interval": 5,
+            "options": "-c tcp_keepalives_idle=20 -c tcp_keepalives_interval=5",
+        },
+    }
+
+
+def _make_private(database: Path) -> None:
+    """SQLite gives a new WAL the database's permissions, but leaves those of one that is there."""
+    # Only a new file is opened: closing one would release this process's locks on it.
+    with _ONE_MIGRATION, suppress(FileExistsError):
+        database.touch(0o600, exist_ok=False)
+    for ending in ("", "-wal", "-shm"):
+        file = Path(f"{database.resolve()}{ending}")
+        try:
+            if (mode := file.stat().st_mode) & 0o077:
+                file.chmod(mode & 0o700)
+        except FileNotFoundError:
+            continue
+        except OSError as error:
+            log.warning("Other users may be able to read %s (%s); use a folder of your own.", file, error.strerror)
 
 
 def _tune_sqlite(connection: sqlite3.Connection, _: object) -> None:

@@ -18,7 +18,7 @@ from samework.store.schema import audits, jobs
 COMPUTE_LANE = "compute"
 LEASE_SECONDS = 8.0
 _UNLEASED = {"lease": None, "lease_until": None, "in_flight": 0, "waiting": 0}
-# A claim passes over a job whose row another worker has locked.
+# A claim passes over a job whose lapsed lease is renewed just then.
 _CANDIDATES = 4
 
 # Built once, since building a statement takes longer than running it.
@@ -26,12 +26,13 @@ HELD = and_(jobs.c.id == bindparam("job"), jobs.c.lease == bindparam("held_by"))
 _CHANGE = update(jobs).where(HELD)
 _REOPENED = select(jobs.c.reopened).where(HELD)
 _TAKE = update(jobs).where(jobs.c.id == bindparam("job"))
+# It waits for a locked row. Were it to skip one, the watchdog would never see that a frozen worker holds it.
 _FIRST_FREE = (
     select(jobs)
     .where(jobs.c.id.in_(bindparam("ids", expanding=True)), ~jobs.c.done, backlogs.IS_FREE)
     .order_by(jobs.c.id)
     .limit(1)
-    .with_for_update(skip_locked=True, key_share=True)
+    .with_for_update(key_share=True)
 )
 
 

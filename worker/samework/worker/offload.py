@@ -3,11 +3,12 @@
 import asyncio
 import logging
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import AbstractContextManager
 from typing import Concatenate, ParamSpec, TypeVar
 
 from samework.domain.errors import UnavailableError
+from samework.store import jobs, workers
 from samework.store.database import Database, Tx
 
 log = logging.getLogger(__name__)
@@ -18,18 +19,24 @@ T = TypeVar("T")
 LONGEST_WAIT = 2.0
 # Apart from the loop's own threads, so that a long analysis never delays a heartbeat.
 _THREADS = ThreadPoolExecutor(8, thread_name_prefix="database")
+# Those may all be waiting for a lock that another process holds, and this worker's leases must not lapse meanwhile.
+_HEARTBEAT_THREADS = ThreadPoolExecutor(4, thread_name_prefix="heartbeat")
+_HEARTBEATS = (jobs.keep, workers.check_in)
 
 
 async def read(db: Database, query: Callable[Concatenate[Tx, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
-    return await _patiently(db.read, lambda tx: query(tx, *args, **kwargs))
+    return await _patiently(_THREADS, db.read, lambda tx: query(tx, *args, **kwargs))
 
 
 async def write(db: Database, change: Callable[Concatenate[Tx, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
     """It may be carried out twice, if a connection breaks just as it commits."""
-    return await _patiently(db.write, lambda tx: change(tx, *args, **kwargs))
+    threads = _HEARTBEAT_THREADS if change in _HEARTBEATS else _THREADS
+    return await _patiently(threads, db.write, lambda tx: change(tx, *args, **kwargs))
 
 
-async def _patiently(transaction: Callable[[], AbstractContextManager[Tx]], step: Callable[[Tx], T]) -> T:
+async def _patiently(
+    threads: Executor, transaction: Callable[[], AbstractContextManager[Tx]], step: Callable[[Tx], T]
+) -> T:
     def attempt() -> T:
         with transaction() as tx:
             return step(tx)
@@ -37,7 +44,7 @@ async def _patiently(transaction: Callable[[], AbstractContextManager[Tx]], step
     wait = LONGEST_WAIT / 32
     while True:
         try:
-            return await asyncio.shield(_on_a_thread(attempt))
+            return await asyncio.shield(_on_a_thread(threads, attempt))
         except UnavailableError as error:
             if wait == LONGEST_WAIT / 2:
                 log.warning("%s Work waits, and keeps its replies, until then.", error)
@@ -45,10 +52,10 @@ async def _patiently(transaction: Callable[[], AbstractContextManager[Tx]], step
             wait = min(LONGEST_WAIT, 2 * wait)
 
 
-def _on_a_thread(attempt: Callable[[], T]) -> asyncio.Future[T]:
+def _on_a_thread(threads: Executor, attempt: Callable[[], T]) -> asyncio.Future[T]:
     loop = asyncio.get_running_loop()
     try:
-        return loop.run_in_executor(_THREADS, attempt)
+        return loop.run_in_executor(threads, attempt)
     except RuntimeError as error:
         if "shutdown" not in str(error):
             raise
