@@ -72,7 +72,8 @@ class _Reader:
         self._db, self._audit_id, self._clock, self._app = db, audit_id, clock, create_app(db)
         self._seconds, self._visits = 0.0, count()
         self._expected: dict[str, list[int]] = {}
-        self.client = TestClient(self._timed, base_url="http://127.0.0.1:8000", follow_redirects=False)
+        headers = {"authorization": f"Bearer {self._app.state.token.secret}"}
+        self.client = TestClient(self._timed, base_url="http://127.0.0.1:8000", headers=headers, follow_redirects=False)
 
     async def _timed(self, scope: Scope, receive: Receive, send: Send) -> None:
         start = self._clock()

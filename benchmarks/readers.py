@@ -135,7 +135,7 @@ def _server(home: Path) -> Iterator[str]:
             assert server.stdout
             if " is at " not in (line := server.stdout.readline()):
                 raise SystemExit("The server did not start.")
-            yield line.split()[-1].rstrip("/")
+            yield line.split()[-1].partition("/?")[0]
         finally:
             server.terminate()
 

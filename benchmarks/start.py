@@ -12,7 +12,7 @@ from collections.abc import Callable
 from statistics import median
 from tempfile import TemporaryDirectory
 from time import perf_counter
-from urllib.request import ProxyHandler, build_opener
+from urllib.request import HTTPCookieProcessor, ProxyHandler, build_opener
 
 SAMEWORK = [sys.executable, "-m", "samework.cli"]
 
@@ -28,7 +28,8 @@ def to_the_first_page() -> float:
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
         try:
             assert server.stdout
-            build_opener(ProxyHandler({})).open(re.findall(r"http://\S+", server.stdout.readline())[0]).read()
+            link = re.findall(r"http://\S+", server.stdout.readline())[0]
+            build_opener(ProxyHandler({}), HTTPCookieProcessor()).open(link).read()
             return perf_counter() - start
         finally:
             server.terminate()

@@ -8,6 +8,7 @@ from typer.testing import CliRunner
 from samework.cli import app, dashboard
 from samework.domain.errors import InputError
 from tests.support.accounts import PASSWORD, SITE
+from tests.support.clients import bearer
 
 
 def users(*arguments):
@@ -38,8 +39,10 @@ def test_serving_beyond_loopback_needs_a_login_even_in_a_container(monkeypatch, 
     listener.__enter__().getsockname.return_value = (host, 8000)
 
     def ask(server, sockets):
-        answers.append(TestClient(server.config.app, base_url="http://127.0.0.1").get("/api/v1/audits").status_code)
+        client = TestClient(server.config.app, base_url="http://127.0.0.1", headers=bearer("a-token-for-the-tests"))
+        answers.append(client.get("/api/v1/audits").status_code)
 
+    monkeypatch.setenv("SAMEWORK_TOKEN", "a-token-for-the-tests")
     monkeypatch.setenv("SAMEWORK_IN_CONTAINER", "1")
     monkeypatch.setattr(dashboard, "_listen", lambda *_: listener)
     monkeypatch.setattr(dashboard, "signal", MagicMock())

@@ -2,13 +2,12 @@
 
 import json
 import time
-from urllib.request import urlopen
 
 import pytest
 
 from samework import api
 from samework.audits.launching.starter import STARTER_MODEL
-from tests.support.processes import dashboard
+from tests.support.processes import dashboard, follow
 
 pytestmark = pytest.mark.model
 
@@ -34,18 +33,18 @@ def test_real_essays_under_real_profiles(real_data):
 
 
 def test_the_demo_shows_progress_at_once_and_a_second_start_goes_on_with_the_same_audit():
-    def trials_done(link):
-        with urlopen(link.replace("/audits/", "/api/v1/audits/")) as response:
-            return json.load(response)["trials_done"]
+    def trials_done(url):
+        return json.loads(fetch(url.replace("/audits/", "/api/v1/audits/")))["trials_done"]
 
-    with dashboard("demo", "--no-browser") as first:
-        with urlopen(first) as response:
-            page = response.read().decode()
+    with dashboard("demo", "--no-browser") as link:
+        first, fetch = follow(link)
+        page = fetch(first)
         assert "Trials done" in page
         assert "shows the method and is no grader" in page
         while not (done := trials_done(first)):
             time.sleep(0.5)
 
-    with dashboard("demo", "--no-browser") as second:
+    with dashboard("demo", "--no-browser") as link:
+        second, fetch = follow(link)
         assert second.rpartition("/")[2] == first.rpartition("/")[2]
         assert trials_done(second) >= done

@@ -2,7 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from samework.web.app import create_app
-from tests.support.chromium import watched_page
+from tests.support.chromium import let_in, watched_page
 from tests.support.processes import dashboard
 from tests.support.site import served
 
@@ -18,13 +18,13 @@ def page():
 
 
 @pytest.fixture
-def site():
-    with dashboard() as url:
-        yield url
+def site(page):
+    with dashboard() as link:
+        yield let_in(page, link)
 
 
 @pytest.fixture
-def results(db):
+def results(page, db):
     """As `site`, for audits that have been run. It starts no process, so it is much quicker."""
-    with served(create_app(db)) as url:
-        yield url
+    with served(app := create_app(db)) as url:
+        yield let_in(page, app.state.token.link(f"{url}/"))

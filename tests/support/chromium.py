@@ -24,3 +24,8 @@ def watched_page(may_ask_for, **options):
         page.on("request", lambda request: may_ask_for(request.url) or troubles.append(request.url))
         yield page, troubles
         browser.close()
+
+
+def let_in(page, link):
+    """Gives the page's browser the cookie of a dashboard's link, and returns the dashboard's address."""
+    return page.request.get(link, max_redirects=0).headers["location"].rstrip("/")

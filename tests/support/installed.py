@@ -7,21 +7,15 @@ import subprocess
 import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from urllib.request import urlopen
 
 from tests.support.endpoint import FakeEndpoint
-from tests.support.processes import dashboard
+from tests.support.processes import dashboard, follow
 
 COMMAND = Path(sys.executable).with_name("samework")
 
 
 def samework(*arguments):
     return subprocess.run([COMMAND, *arguments], capture_output=True, text=True, check=False)
-
-
-def fetch(url):
-    with urlopen(url) as response:
-        return response.read().decode()
 
 
 with TemporaryDirectory() as folder:
@@ -40,7 +34,8 @@ with TemporaryDirectory() as folder:
     audit_id = ran.stdout.strip()
     assert "home_area,Urban,Rural" in samework("export", audit_id, "findings").stdout
 
-    with dashboard() as site:
+    with dashboard() as link:
+        site, fetch = follow(link)
         page = fetch(f"{site}/audits/{audit_id}")
         assert "biased treated the same essays differently" in page
         assets = re.findall(r'"(/static/[^"]+)"', page)

@@ -5,6 +5,7 @@ import re
 import subprocess
 import sys
 from contextlib import contextmanager
+from urllib.request import HTTPCookieProcessor, ProxyHandler, build_opener
 
 import yaml
 
@@ -15,10 +16,22 @@ def dashboard(*command):
     arguments = [sys.executable, "-m", "samework.cli", *(command or ["serve"]), "--port", "0"]
     with subprocess.Popen(arguments, stdout=subprocess.PIPE, text=True) as process:
         try:
-            yield re.search(r"http://\S+", process.stdout.readline())[0].rstrip("/")
+            yield re.search(r"http://\S+", process.stdout.readline())[0]
         finally:
             process.terminate()
         assert process.wait(30) == 0
+
+
+def follow(link):
+    """Opens a dashboard's link as a browser does. Gives where it leads, and a function that reads any of its pages."""
+    opener = build_opener(ProxyHandler({}), HTTPCookieProcessor())
+
+    def fetch(url):
+        with opener.open(url) as response:
+            return response.read().decode()
+
+    with opener.open(link) as landed:
+        return landed.url.rstrip("/"), fetch
 
 
 def start(*command, env=None, **options):

@@ -5,7 +5,6 @@ import os
 import signal
 import socket
 import sys
-import webbrowser
 from contextlib import nullcontext, suppress
 from ipaddress import ip_address
 from typing import Annotated
@@ -13,7 +12,8 @@ from urllib.parse import urlsplit
 
 import typer
 
-from samework.cli.output import say
+from samework.cli.browser import has_desktop, opened_in_browser
+from samework.cli.output import make_output_private, say
 from samework.domain.errors import InputError
 
 USUAL_PORT = 8000
@@ -36,7 +36,7 @@ def demo(
     browser: Annotated[bool, typer.Option(help="Open the audit in a browser, where there is a desktop.")] = True,
 ) -> None:
     """Start the dashboard and run the starter audit on a small local model."""
-    _serve(host, port, starter=True, browser=browser and _has_desktop())
+    _serve(host, port, starter=True, browser=browser and has_desktop())
 
 
 def _serve(host: str, port: int | None, *, starter: bool, browser: bool) -> None:
@@ -53,22 +53,33 @@ def _serve(host: str, port: int | None, *, starter: bool, browser: bool) -> None
     with open_database() as db, _listen(host, port) as listener:
         bound, port = listener.getsockname()[:2]
         app = create_app(db, login=not is_loopback(bound))
+        if token := app.state.token:
+            # “localhost” also names the other family's address, where another user could listen for the token.
+            host = bound
         address = "127.0.0.1" if ip_address(bound).is_unspecified else f"[{host}]" if ":" in host else host
         site = app.state.origin or f"http://{address}:{port}"
         url = f"{site}/audits/{starter_audit(db)}" if starter else f"{site}/"
+        url = token.link(url) if token else url
         # An access log would hold share links, and the addresses of those who open them.
         server = uvicorn.Server(uvicorn.Config(app, log_config=None, access_log=False, timeout_graceful_shutdown=3))
+        if token:
+            make_output_private(sys.stdout)
         print(f"Samework is at {url}", flush=True)
         place = shown(db.engine.url) if db.settings.database_url else db.settings.home
         say(f"Its data is in {place}. Stop it with Ctrl-C.")
-        if app.state.login:
+        if token:
+            source = token.file or "SAMEWORK_TOKEN"
+            say(f"Keep the link to yourself: its token opens everything. Programs find the token in {source}.")
+        else:
             private = app.state.origin and (site.startswith("https:") or is_loopback(urlsplit(site).hostname or ""))
             _tell_of_login(site, first_admins_token(db), in_the_clear=not private)
-        if browser:
-            webbrowser.open(url)
         # uvicorn raises the signal again once it has stopped, and a plain SIGTERM would end the runner in mid-call.
         signal.signal(signal.SIGTERM, signal.default_int_handler)
-        with suppress(KeyboardInterrupt), nullcontext() if db.settings.broker_url else EmbeddedRunner(db):
+        with (
+            suppress(KeyboardInterrupt),
+            opened_in_browser(url) if browser else nullcontext(),
+            nullcontext() if db.settings.broker_url else EmbeddedRunner(db),
+        ):
             server.run([listener])
 
 
@@ -78,6 +89,7 @@ def _tell_of_login(site: str, token: str | None, *, in_the_clear: bool) -> None:
     if in_the_clear:
         say("Plain http shows passwords to the network. Put an https proxy in front, and set SAMEWORK_PUBLIC_URL.")
     if token:
+        make_output_private(sys.stderr)
         say(f"People must sign in. Create the first admin, within a day, at {site}/join/{token}")
 
 
@@ -93,8 +105,3 @@ def _listen(host: str, port: int | None) -> socket.socket:
                 raise InputError(f"“{host}” is not this machine; {mend}.", field="--host") from None
             cause = os.strerror(error.errno or 0)
     raise InputError(f"port {candidate} can't be used ({cause}); choose another.", field="--port")
-
-
-def _has_desktop() -> bool:
-    """Without one, Python would start a text browser in this terminal."""
-    return sys.platform in ("darwin", "win32") or bool(os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"))

@@ -1,8 +1,12 @@
 """Data goes to stdout and words to stderr, so that a pipe gets only the data."""
 
+import os
 import re
+import stat
 import sys
 from collections.abc import Iterable
+from contextlib import suppress
+from typing import TextIO
 
 FAILED = 1
 BAD_INPUT = 2
@@ -23,6 +27,13 @@ def say(words: str = "") -> None:
 def warn(warnings: Iterable[str]) -> None:
     for warning in warnings:
         say(f"Note: {warning}")
+
+
+def make_output_private(stream: TextIO) -> None:
+    """Before a secret is printed. The log that a shell makes for `> file` is readable by every user."""
+    with suppress(OSError):
+        if os.chmod in os.supports_fd and stat.S_ISREG(os.stat(stream.fileno()).st_mode):
+            os.chmod(stream.fileno(), 0o600)
 
 
 def emit(pieces: Iterable[str]) -> None:

@@ -1,10 +1,11 @@
 """Commands that manage who can sign in. Whoever can run them has the database, so they ask for no password."""
 
+import sys
 from typing import Annotated
 
 import typer
 
-from samework.cli.output import emit, printable, say
+from samework.cli.output import emit, make_output_private, printable, say
 
 app = typer.Typer(help="Manage who can sign in to a dashboard that has a login.", no_args_is_help=True)
 
@@ -75,4 +76,5 @@ def remove(name: Name) -> None:
 def _show_link(name: str, site: str, token: str, days: int) -> None:
     where = "" if site else " Put the dashboard's address in front of it."
     say(f"Send this link to {name}. It works once, for {days} days.{where}")
+    make_output_private(sys.stdout)
     emit([f"{site}/join/{token}\n"])

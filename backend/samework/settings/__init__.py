@@ -14,6 +14,7 @@ class Settings:
     broker_url: str = field(repr=False)
     secret_key: str = field(repr=False)
     public_url: str = ""
+    token: str = field(default="", repr=False)
 
     @classmethod
     def load(cls, home: str | os.PathLike[str] | None = None) -> "Settings":
@@ -27,4 +28,5 @@ class Settings:
             broker_url=shared.get("SAMEWORK_BROKER_URL", ""),
             secret_key=os.environ.get("SAMEWORK_SECRET_KEY", ""),
             public_url=os.environ.get("SAMEWORK_PUBLIC_URL", "").strip().removesuffix("/"),
+            token=os.environ.get("SAMEWORK_TOKEN", "").strip(),
         )

@@ -15,13 +15,15 @@ from samework.web.context import Db
 from samework.web.errors import handle_errors
 from samework.web.security.guard import Guard
 from samework.web.security.headers import keep_links_out_of_logs
+from samework.web.security.local_token import LocalToken
 from samework.web.security.origins import public_origin
 
 
 def create_app(db: Database, *, login: bool = False) -> FastAPI:
     """It queues audits and runs none: a runner on the same database does that.
 
-    With `login` or a public URL, people must sign in. With neither, it answers only on loopback, and to no proxy.
+    With `login` or a public URL, people must sign in. With neither, it answers only on loopback, to no proxy, and to
+    those who have its token.
     """
     # FastAPI's own documentation pages load from a CDN.
     app = FastAPI(
@@ -30,6 +32,7 @@ def create_app(db: Database, *, login: bool = False) -> FastAPI:
     app.state.db = db
     app.state.origin = db.settings.public_url and public_origin(db.settings.public_url)
     app.state.login = login or bool(app.state.origin)
+    app.state.token = None if app.state.login else LocalToken(db.settings)
     keep_links_out_of_logs()
     app.add_middleware(GZipMiddleware, compresslevel=5)
     app.add_middleware(Guard)

@@ -3,11 +3,9 @@
 import base64
 import hashlib
 import os
-import secrets
 import socket
 
 from cryptography.fernet import Fernet, InvalidToken
-from filelock import FileLock
 
 from samework.domain.calls import EndpointError
 from samework.domain.plan import Host
@@ -15,6 +13,7 @@ from samework.domain.spec import Endpoint
 from samework.settings import Settings
 from samework.store import endpoints
 from samework.store.database import Database
+from samework.store.private_files import stored_secret
 
 
 def seal(settings: Settings, key: str) -> str:
@@ -44,15 +43,6 @@ def key_for(db: Database, name: str, endpoint: Host) -> str | None:
 
 
 def _cipher(settings: Settings) -> Fernet:
-    secret = settings.secret_key or _own_secret(settings)
+    # Kept beside the database and not in it, so that a copy of the database gives no key away.
+    secret = settings.secret_key or stored_secret(settings.home / "secret.key")
     return Fernet(base64.urlsafe_b64encode(hashlib.sha256(secret.encode()).digest()))
-
-
-def _own_secret(settings: Settings) -> str:
-    """Kept beside the database and not in it, so that a copy of the database gives no key away."""
-    path = settings.home / "secret.key"
-    with FileLock(settings.home / "secret.lock"):
-        if not path.exists() or not path.read_text():
-            path.touch(mode=0o600)
-            path.write_text(secrets.token_urlsafe(32))
-        return path.read_text()

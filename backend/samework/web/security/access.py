@@ -5,7 +5,7 @@ from enum import Enum, auto
 
 class Who(Enum):
     ANYONE = auto()
-    RESEARCHER = auto()  # Anyone who is signed in.
+    RESEARCHER = auto()  # Anyone who is signed in, or who has the token where there is no login.
     OWNER = auto()  # Of the audit `{id}`, or an admin.
     SHARE_OWNER = auto()  # Of the audit that the share link `{id}` opens, or an admin.
     ADMIN = auto()

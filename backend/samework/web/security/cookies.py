@@ -1,4 +1,4 @@
-"""The cookies: one holds a sign-in's secret, and one marks a browser that has signed in before."""
+"""Cookies. With a login, one holds a sign-in's secret, and one marks a browser that has signed in before."""
 
 from dataclasses import dataclass
 from datetime import timedelta

@@ -6,21 +6,23 @@ from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import MutableHeaders
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import PlainTextResponse, RedirectResponse, Response
+from starlette.responses import HTMLResponse, PlainTextResponse, RedirectResponse, Response
 from starlette.routing import Match
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from samework.audits.accounts import viewer_with
 from samework.domain.accounts import LOCAL, STRANGER, CredentialKind, Viewer
-from samework.domain.errors import SameworkError
+from samework.domain.errors import InputError, SameworkError
+from samework.frontend.render import render
 from samework.frontend.viewing import seen_by
 from samework.store import shares
 from samework.web.errors import respond
-from samework.web.security import cookies, origins
+from samework.web.security import cookies, local_token, origins
 from samework.web.security.access import ACCESS, Who
 from samework.web.security.headers import add_headers, is_shared
 
 _MOST_BYTES_FROM_A_STRANGER = 16 * 1024
+_CHALLENGE = {"WWW-Authenticate": "Bearer"}
 _NOT_YOURS = "Only the audit’s owner or an admin can do that. You can clone it, and change the clone."
 _REFUSALS = {
     None: "This route is not in the table of who may do what (samework/web/security/access.py), so nobody may use it.",
@@ -63,7 +65,9 @@ def _judge(request: Request) -> tuple[Viewer, Response | None]:
         if who is Who.ANYONE:
             _require_little(request)
         elif who and viewer.role is None:
-            return viewer, _ask_to_sign_in(request)
+            return viewer, _ask_to_sign_in(request) if login else _ask_for_token(request)
+        elif not login and local_token.is_link(request):
+            return viewer, request.app.state.token.follow_link(request)
         elif not _allows(request, who, viewer, id):
             raise HTTPException(403, _REFUSALS[who])
     except (HTTPException, SameworkError) as error:
@@ -88,12 +92,13 @@ def _identify(request: Request, who: Who | None) -> tuple[Viewer, bool]:
     state = request.app.state
     if is_shared(request) or (state.login and who is Who.ANYONE):
         return STRANGER, False
-    if not state.login:
-        return LOCAL, False
     scheme, _, token = request.headers.get("authorization", "").partition(" ")
+    bearer = token.strip() if scheme.lower() == "bearer" else None
+    if not state.login:
+        return LOCAL if state.token.admits(request, bearer) else STRANGER, False
     # A token opens only the API, so one that leaks can't make another, invite anyone or redirect a key.
-    if scheme.lower() == "bearer" and _is_api(request):
-        return viewer_with(state.db, token.strip(), CredentialKind.API_TOKEN), False
+    if bearer is not None and _is_api(request):
+        return viewer_with(state.db, bearer, CredentialKind.API_TOKEN), False
     secret = cookies.SIGN_IN.read(request)
     return (viewer_with(state.db, secret, CredentialKind.SIGN_IN), True) if secret else (STRANGER, False)
 
@@ -116,10 +121,28 @@ def _require_little(request: Request) -> None:
 def _ask_to_sign_in(request: Request) -> Response:
     if _is_api(request):
         words = "This needs a valid API token; make one on your Account page, and send it as `Authorization: Bearer`."
-        return respond(request, HTTPException(401, words, headers={"WWW-Authenticate": "Bearer"}))
+        return respond(request, HTTPException(401, words, _CHALLENGE))
     here = quote(request.scope["path"]) + (f"?{query}" if (query := request.url.query) else "")
     back = "" if origins.changes(request) or here == "/" else f"?{urlencode({'next': here})}"
     return RedirectResponse(f"/sign-in{back}", status_code=303)
+
+
+def _ask_for_token(request: Request) -> Response:
+    with seen_by(STRANGER):
+        if _is_api(request):
+            words = "This needs the dashboard's token. A browser gets it from the link that Samework printed."
+            words += (
+                " A program sends SAMEWORK_TOKEN, or else the data folder's file `token`, as `Authorization: Bearer`."
+            )
+            return respond(request, HTTPException(401, words, _CHALLENGE))
+        wrong = InputError("that is not this dashboard’s token.", field=local_token.PARAMETER)
+        page = render(
+            "token.html",
+            error=wrong if local_token.is_link(request) else None,
+            not_done=origins.changes(request),
+            parameters=local_token.other_parameters(request),
+        )
+    return HTMLResponse(page, 401, _CHALLENGE)
 
 
 def _is_api(request: Request) -> bool:

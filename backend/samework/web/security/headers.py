@@ -12,13 +12,15 @@ _EVERYWHERE = {
         "default-src 'self'; script-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data: blob:; "
         "object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
     ),
+    # A page on another port of this host is sent our cookies, and could tell from an embedded answer what is here.
+    "Cross-Origin-Resource-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
     "X-Robots-Tag": "noindex",
     "Referrer-Policy": "same-origin",
 }
 _SHARED = {"Referrer-Policy": "no-referrer", "Cache-Control": "no-store"}
 # A link's viewer also fetches the static files, and those lines would tell who they are.
-_UNLOGGED = re.compile(r'"\w+ /(s/|join/|static/|favicon)')
+_UNLOGGED = re.compile(r'"\w+ /(s/|join/|static/|favicon|\S*[?&]token=)')
 
 
 def is_shared(request: Request) -> bool:

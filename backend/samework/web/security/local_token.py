@@ -1,0 +1,76 @@
+"""Token authentication on loopback, where there is no login but every user of the machine can connect.
+
+A program sends the token as a bearer token. A browser brings it once, in a link, and gets a session cookie for it.
+"""
+
+import base64
+import hmac
+import re
+from pathlib import Path
+from urllib.parse import quote, urlencode
+
+from cryptography.fernet import Fernet, InvalidToken
+from starlette.requests import Request
+from starlette.responses import RedirectResponse, Response
+
+from samework.audits.accounts import SIGN_IN_LASTS
+from samework.domain.errors import InputError
+from samework.settings import Settings
+from samework.store.private_files import stored_secret
+from samework.web.security.cookies import Cookie
+
+PARAMETER = "token"
+_SHORTEST, _LONGEST = 16, 256
+
+
+class LocalToken:
+    def __init__(self, settings: Settings) -> None:
+        self.file: Path | None = None if settings.token else settings.home / "token"
+        self.secret = stored_secret(self.file).strip() if self.file else settings.token
+        if not re.fullmatch(f"[!-~]{{{_SHORTEST},{_LONGEST}}}", self.secret):
+            rule = f"a token is {_SHORTEST} to {_LONGEST} ASCII characters with no space"
+            fix = f"{'delete the file' if self.file else 'unset it'}, and Samework makes a random one"
+            raise InputError(f"{rule}; {fix}.", field=str(self.file or "SAMEWORK_TOKEN"))
+        # Browsers send a host's cookies to all of its ports. So each token's cookie has a name of its own, and its
+        # value is only a signed date, from which the token can't be had.
+        self._cookie = Cookie(f"samework-{self._derived('name').hex()[:8]}", SIGN_IN_LASTS)
+        self._signer = Fernet(base64.urlsafe_b64encode(self._derived("key")))
+
+    def link(self, url: str) -> str:
+        return f"{url}?{urlencode({PARAMETER: self.secret})}"
+
+    def admits(self, request: Request, bearer: str | None) -> bool:
+        if bearer is not None:
+            return self._matches(bearer)
+        return (is_link(request) and self._matches(request.query_params[PARAMETER])) or self._has_session(request)
+
+    def follow_link(self, request: Request) -> Response:
+        """To the same address without the token, so that it is not bookmarked or passed on with the page."""
+        query = urlencode(other_parameters(request))
+        # With the host, or a path that starts with two slashes would name another site.
+        here = f"{request.scope['scheme']}://{request.headers['host']}{quote(request.scope['path'])}"
+        response = RedirectResponse(f"{here}?{query}" if query else here, 303, {"Cache-Control": "no-store"})
+        if self._matches(request.query_params[PARAMETER]):
+            self._cookie.write(request, response, self._signer.encrypt(b"").decode())
+        return response
+
+    def _matches(self, given: str) -> bool:
+        return hmac.compare_digest(given.strip().encode(errors="replace"), self.secret.encode())
+
+    def _has_session(self, request: Request) -> bool:
+        try:
+            self._signer.decrypt(self._cookie.read(request).encode(), ttl=int(self._cookie.lasts.total_seconds()))
+        except InvalidToken:
+            return False
+        return True
+
+    def _derived(self, purpose: str) -> bytes:
+        return hmac.digest(self.secret.encode(), f"cookie {purpose}".encode(), "sha256")
+
+
+def is_link(request: Request) -> bool:
+    return request.method in ("GET", "HEAD") and PARAMETER in request.query_params
+
+
+def other_parameters(request: Request) -> list[tuple[str, str]]:
+    return [(name, value) for name, value in request.query_params.multi_items() if name != PARAMETER]
