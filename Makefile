@@ -10,7 +10,9 @@ demo: .venv/.local
 serve: .venv/.local
 	$(BIN)/samework serve
 
-test: .venv/.dev node_modules/.package-lock.json
+# Of the tests only one needs npm, for axe-core, and it skips without that.
+test: .venv/.dev
+	@$(MAKE) --silent node_modules/.package-lock.json 2>/dev/null || echo "npm is missing or failed, so axe-core is not installed."
 	$(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
 
 lint: .venv/.dev node_modules/.package-lock.json
@@ -25,11 +27,12 @@ format: .venv/.dev node_modules/.package-lock.json
 	$(BIN)/ruff format .
 	npx --no-install biome check --write
 
-$(BIN)/python:
+# Not python: where the venv module is only half installed, as on Debian, a failed try leaves that behind.
+$(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Samework needs Python 3.11 or later; try: make PYTHON=python3.11")'
 	$(PYTHON) -m venv .venv
 
-.venv/.local: pyproject.toml constraints.txt | $(BIN)/python
+.venv/.local: pyproject.toml constraints.txt | $(BIN)/pip
 	@echo "Installing into .venv, which takes a few minutes the first time."
 	$(PIP) --editable '.[local]'
 	@touch $@

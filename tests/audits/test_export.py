@@ -18,7 +18,7 @@ from samework.domain import tex
 from samework.domain.material import ItemSet, Origin
 from samework.frontend.prose import references
 from samework.frontend.prose.numbers import p_value, percent, signed
-from tests.support.programs import find_program
+from tests.support.programs import find_pdflatex, find_program
 
 AWKWARD = [
     *("=1+1", "@SUM(A1)", "#N/A", "[3pt] first", "*starred", r"\input{none} & 5% $x_1^2$ #1 ~ {a} <b> | \\"),
@@ -106,7 +106,7 @@ def test_labels_that_every_row_shares_move_to_the_caption():
 
 
 def test_latex_and_bibtex_compile_and_lose_nothing(tmp_path):
-    pdflatex, bibtex = find_program("pdflatex"), find_program("bibtex")
+    pdflatex, bibtex = find_pdflatex("booktabs", "graphicx"), find_program("bibtex")
     every = "".join([*tex._SPELLINGS, *map(chr, range(1, 0x180))])
     long = [(f"{n} " + "word " * 400 * (n == 3) + "x" * 300 * (n == 4), n) for n in range(90)]
     tables = [

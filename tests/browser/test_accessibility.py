@@ -89,7 +89,7 @@ def with_a_gap(spec, folder):
 
 def test_no_page_has_a_serious_violation(page, db, client, endpoint, spec, tmp_path):
     if not AXE.exists():
-        lacking("axe-core")
+        lacking("axe-core, which `make test` gets with npm,")
     gap = with_a_gap(spec, tmp_path)
     api.reanalyse(gap.id, margin=1)
     api.self_check(gap.id, shuffles=100)

@@ -16,7 +16,7 @@ from samework.domain.presets import PRESETS
 from samework.domain.spec import Endpoint
 from tests.support import school
 from tests.support.accounts import PASSWORD
-from tests.support.programs import find_program
+from tests.support.programs import find_compose, find_program
 from tests.support.servers import free_port, wait_until
 
 ROOT = Path(__file__).parents[2]
@@ -28,8 +28,7 @@ KEY = "sk-marker-Zq81vXw0pLm4Rt7y"
 @pytest.fixture
 def compose(tmp_path):
     """Runs `config` on a copy of the file, beside .env.example with some values filled in."""
-    program = find_program("docker-compose", "docker")
-    command = [program, "compose"] if Path(program).name == "docker" else [program]
+    command = find_compose()
     shutil.copy(ROOT / "docker-compose.yml", tmp_path)
 
     def config(values, *options, shell=()):
@@ -104,6 +103,7 @@ class Rehearsal:
 
     def __init__(self, services, folder, postgres):
         self._services, self._folder = services, folder
+        self._path = os.pathsep.join(map(str, [Path(sys.executable).parent, postgres.programs, os.environ["PATH"]]))
         self.web_port, redis_port = free_port(), free_port()
         database = postgres.new_database().rpartition("@")[2]
         self._moves = {
@@ -144,8 +144,7 @@ class Rehearsal:
 
     def _setting(self, name):
         env = {key: self._moved(value) for key, value in self._services[name]["environment"].items() if value}
-        path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
-        return {"cwd": self._folder, "env": env | {"PATH": path, "SAMEWORK_HOME": str(self._folder / name)}}
+        return {"cwd": self._folder, "env": env | {"PATH": self._path, "SAMEWORK_HOME": str(self._folder / name)}}
 
     def _moved(self, text):
         return re.sub("|".join(map(re.escape, self._moves)), lambda found: self._moves[found[0]], text)
@@ -153,6 +152,7 @@ class Rehearsal:
 
 def test_the_files_own_commands_take_an_audit_to_its_findings(services, tmp_path, postgres, endpoint, spec):
     find_program("redis-server")
+    find_program("redis-cli")
     lab = Rehearsal(services, tmp_path, postgres)
     assert lab.healthy("postgres")
     assert lab.run("migrate").returncode == 0

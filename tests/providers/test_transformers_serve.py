@@ -9,7 +9,6 @@ from urllib.request import ProxyHandler, build_opener
 import pytest
 
 from samework import api
-from tests.support.programs import find_program
 from tests.support.servers import free_port, wait_until
 
 pytestmark = pytest.mark.model
@@ -21,7 +20,7 @@ MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 def url(tmp_path, monkeypatch):
     monkeypatch.setenv("OMP_NUM_THREADS", "1")  # On a busy machine, more threads only wait for each other.
     port, log = free_port(), tmp_path / "serve.log"
-    program = find_program("transformers", path=Path(sys.executable).parent)
+    program = Path(sys.executable).with_name("transformers")
     options = ["--host", "127.0.0.1", "--port", str(port), "--device", "cpu", "--dtype", "float32"]
 
     def healthy():

@@ -1,17 +1,45 @@
-"""Programs outside Python that some tests need."""
+"""External programs that some tests need. A test skips if one is missing, or is installed and can't do the job."""
 
 import os
+import re
 import shutil
+import subprocess
 
 import pytest
 
+OLDEST_COMPOSE = (2, 24)
+
 
 def find_program(*names, path=None):
-    if found := next(filter(None, (shutil.which(name, path=path) for name in names)), None):
-        return found
-    return lacking(names[0])
+    """The first of these that runs. Ubuntu's `chromium-browser`, for one, may only say how to install Chromium."""
+    found = filter(None, (shutil.which(name, path=path) for name in names))
+    return next((program for program in found if _output(program, "--version")), None) or lacking(names[0])
+
+
+def find_compose():
+    """The command. `docker` may lack the plugin, and Debian's `docker-compose` is too old for our file."""
+    for name, *words in (["docker", "compose"], ["docker-compose"]):
+        if program := shutil.which(name):
+            version = re.match(r"Docker Compose version v?(\d+)\.(\d+)", _output(program, *words, "version"))
+            if version and tuple(map(int, version.groups())) >= OLDEST_COMPOSE:
+                return [program, *words]
+    return lacking("Docker Compose {}.{} or later".format(*OLDEST_COMPOSE))
+
+
+def find_pdflatex(*packages):
+    program, kpsewhich = find_program("pdflatex"), find_program("kpsewhich")
+    for package in packages:
+        if not _output(kpsewhich, f"{package}.sty"):
+            lacking(f"LaTeX's {package} package")
+    return program
 
 
 def lacking(name):
-    """Skips the test; in CI, fails it."""
-    (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{name} is not installed")
+    """Skips the test, or fails it under `.ci/run`. That does not go by `CI`, which anyone's pipeline sets."""
+    (pytest.fail if os.environ.get("REQUIRE_PROGRAMS") else pytest.skip)(f"{name} is not installed")
+
+
+def _output(*command):
+    """Empty if it fails."""
+    ran = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True, errors="replace")
+    return "" if ran.returncode else ran.stdout

@@ -1,6 +1,5 @@
 """Throwaway Postgres and Redis servers on free loopback ports."""
 
-import glob
 import os
 import shutil
 import signal
@@ -65,21 +64,26 @@ class Postgres(Server):
 
     def __init__(self, folder):
         super().__init__(folder)
-        path = os.pathsep.join([os.environ["PATH"], *sorted(glob.glob("/usr/lib/postgresql/*/bin"), reverse=True)])
-        self._programs = Path(find_program("initdb", path=path)).resolve().parent
+        path = [os.environ["PATH"]]
+        if wrapper := shutil.which("pg_ctlcluster"):  # Debian keeps the server's own programs off PATH.
+            path += sorted(map(str, Path(wrapper).resolve().parents[1].glob("lib/postgresql/*/bin")), reverse=True)
+        # By the server, since a package of client programs may have initdb too.
+        self.programs = Path(find_program("postgres", path=os.pathsep.join(path))).resolve().parent
+        for name in ("initdb", "pg_isready", "psql"):
+            find_program(name, path=self.programs)
         self._names = (f"test_{number}" for number in count())
         if os.geteuid() == 0:  # Postgres won't run as root.
             self.run_as = {"user": "nobody"}
             shutil.chown(folder, "nobody")
-        initdb = [self._programs / "initdb", "-D", "data", "-U", "samework", "-A", "trust", "-E", "UTF8", "--no-sync"]
+        initdb = [self.programs / "initdb", "-D", "data", "-U", "samework", "-A", "trust", "-E", "UTF8", "--no-sync"]
         subprocess.run([*initdb, "--locale=C"], cwd=folder, check=True, capture_output=True, **self.run_as)
 
     def command(self):
         settings = ["listen_addresses=127.0.0.1", "unix_socket_directories=", "fsync=off", "timezone=Asia/Kolkata"]
-        return [self._programs / "postgres", "-D", "data", "-p", str(self.port), *(f"--{each}" for each in settings)]
+        return [self.programs / "postgres", "-D", "data", "-p", str(self.port), *(f"--{each}" for each in settings)]
 
     def answers(self):
-        return subprocess.run([self._programs / "pg_isready", "-q", "-d", self._url("postgres")]).returncode == 0
+        return subprocess.run([self.programs / "pg_isready", "-q", "-d", self._url("postgres")]).returncode == 0
 
     def new_database(self):
         """The URL of an empty database."""
@@ -88,7 +92,7 @@ class Postgres(Server):
         return self._url(name)
 
     def execute(self, url, statement):
-        subprocess.run([self._programs / "psql", "-qX", "-d", url, "-c", statement], check=True)
+        subprocess.run([self.programs / "psql", "-qX", "-d", url, "-c", statement], check=True)
 
     def _url(self, database):
         return f"postgresql://samework@127.0.0.1:{self.port}/{database}"
