@@ -51,12 +51,11 @@ def test_with_nothing_on_path_but_docker_without_compose_tests_skip_aloud(only):
     [
         ({}, lambda folder: servers.Redis(folder)),
         ({"initdb": "echo 17", "psql": "echo 17", "pg_isready": "echo 17"}, lambda folder: servers.Postgres(folder)),
-        ({"docker-compose": "echo docker-compose version 1.29.2"}, lambda _: programs.find_compose()),
-        ({"docker": "echo Docker Compose version v2.20.3"}, lambda _: programs.find_compose()),
+        ({"docker-compose": '[ "$1" = --version ] && echo 1.29.2'}, lambda _: programs.find_compose()),
         ({"pdflatex": "echo 3", "kpsewhich": '[ "$1" = --version ] && echo 6'}, lambda _: programs.find_pdflatex("x")),
         ({"chromium": "echo Install the snap.; exit 1"}, lambda _: programs.find_program("chromium")),
     ],
-    ids=["no Redis", "Postgres's clients", "Compose 1", "an old Compose 2", "no LaTeX package", "a stub of Chromium"],
+    ids=["no Redis", "Postgres's clients", "Compose 1", "no LaTeX package", "a stub of Chromium"],
 )
 def test_a_program_that_cannot_do_the_job_is_a_skip_but_in_ci_a_failure(only, monkeypatch, tmp_path, scripts, find):
     def outcome():

@@ -1,13 +1,13 @@
 """External programs that some tests need. A test skips if one is missing, or is installed and can't do the job."""
 
 import os
-import re
 import shutil
 import subprocess
 
 import pytest
 
-OLDEST_COMPOSE = (2, 24)
+# Tried, since some builds give their version as "dev".
+NEEDS_COMPOSE_2_24 = "{name: probe, services: {one: {image: none, env_file: [{path: absent, required: false}]}}}"
 
 
 def find_program(*names, path=None):
@@ -19,11 +19,10 @@ def find_program(*names, path=None):
 def find_compose():
     """The command. `docker` may lack the plugin, and Debian's `docker-compose` is too old for our file."""
     for name, *words in (["docker", "compose"], ["docker-compose"]):
-        if program := shutil.which(name):
-            version = re.match(r"Docker Compose version v?(\d+)\.(\d+)", _output(program, *words, "version"))
-            if version and tuple(map(int, version.groups())) >= OLDEST_COMPOSE:
-                return [program, *words]
-    return lacking("Docker Compose {}.{} or later".format(*OLDEST_COMPOSE))
+        program = shutil.which(name)
+        if program and _output(program, *words, "--file", "-", "config", stdin=NEEDS_COMPOSE_2_24):
+            return [program, *words]
+    return lacking("Docker Compose 2.24 or later")
 
 
 def find_pdflatex(*packages):
@@ -39,7 +38,7 @@ def lacking(name):
     (pytest.fail if os.environ.get("REQUIRE_PROGRAMS") else pytest.skip)(f"{name} is not installed")
 
 
-def _output(*command):
+def _output(*command, stdin=""):
     """Empty if it fails."""
-    ran = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True, errors="replace")
+    ran = subprocess.run(command, input=stdin, capture_output=True, text=True, errors="replace")
     return "" if ran.returncode else ran.stdout
