@@ -157,7 +157,7 @@ def test_cancelling_stops_the_batch_and_keeps_what_was_billed(either_database, o
     audit = api.cancel(out)
     assert (audit.state, audit.stage, audit.trials_done, audit.batch_notes) == ("cancelled", "generate", 1 + 6, ())
     assert (audit.spent, audit.maybe_spent, endpoint.files) == (pytest.approx(FULL + 6 * FULL / 2), 0, {})
-    api.delete(out)
+    api.delete(out, keep_replies=True)
     assert api.estimate(spec).calls == CALLS - 6
 
 

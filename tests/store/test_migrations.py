@@ -23,6 +23,7 @@ MEASURES = """
     JOIN responses ON responses.id = response_id
     JOIN metrics ON metrics.id = metric_id
     JOIN remarks ON remarks.id = remark_id
+    ORDER BY response_id, metric_id
 """
 
 

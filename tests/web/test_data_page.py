@@ -175,12 +175,10 @@ def test_a_discarded_upload_is_gone(client, home):
     assert "Choose a file." in client.post("/data/new", data={"file": ""}).text
 
 
-def test_a_removed_set_can_be_put_back(client):
+def test_a_removed_set_is_gone(client):
     address = Reading(client, MARKS).save().response.url.path
-    assert "off the list" in client.post(f"{address}/remove").text
-    assert "marks.csv" not in client.get("/data").text + client.get("/audits/new").text
-    client.post(f"{address}/restore")
-    assert "marks.csv" in client.get("/data").text
+    assert "marks.csv" not in client.post(f"{address}/remove").text + client.get("/audits/new").text
+    assert client.get(address).status_code == 404
 
 
 @pytest.mark.parametrize("kind", ["items", "profiles", "pairs"])

@@ -9,7 +9,7 @@ findings = audit.table("findings")
 from samework.api._audit import Audit
 from samework.api._bundles import bundle, import_bundle, verify, verify_bundle
 from samework.api._control import analyse, cancel, clone, delete, pause
-from samework.api._data import add_ai_gap, add_data, list_data, remove_data
+from samework.api._data import add_ai_gap, add_data, erase, list_data, remove_data
 from samework.api._follow_ups import Check, Comparison, compare, get_analysis, reanalyse, self_check
 from samework.api._import import import_responses
 from samework.api._report import write_report
@@ -47,6 +47,7 @@ __all__ = [
     "clone",
     "compare",
     "delete",
+    "erase",
     "estimate",
     "get_analysis",
     "get_audit",

@@ -63,7 +63,10 @@ def clone(audit_id: str, *, home: StrPath | None = None) -> dict[str, Any]:
         return cloned_spec(audits.get(tx, audit_id))
 
 
-def delete(audit_id: str, *, home: StrPath | None = None) -> None:
-    """Delete an audit that is not running. Its replies stay in the cache."""
+def delete(audit_id: str, *, keep_replies: bool = False, home: StrPath | None = None) -> None:
+    """Delete an audit that is not running, and erase the data and replies that nothing else uses.
+
+    `keep_replies` leaves the replies in the cache with their prompts, which hold the students' work, until `erase`.
+    """
     with open_database(home) as db:
-        deletion.delete(db, audit_id)
+        deletion.delete(db, audit_id, keep_replies=keep_replies)

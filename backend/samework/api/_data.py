@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from samework.api._run import StrPath
-from samework.audits import library
+from samework.audits import deletion, library
 from samework.domain.library import DataOptions, SavedData
 from samework.domain.spec_io import parse
 from samework.store.database import open_database
@@ -53,7 +53,16 @@ def list_data(*, home: StrPath | None = None) -> list[SavedData]:
         return library.saved(db)
 
 
-def remove_data(source: str, *, home: StrPath | None = None) -> None:
-    """Take a set off the list. It stays stored, so audits and specs that name it go on working."""
+def remove_data(source: str, *, keep_replies: bool = False, home: StrPath | None = None) -> None:
+    """Erase a set, and all else that nothing uses. One that an audit uses only leaves the list, until that is deleted.
+
+    `keep_replies` keeps the replies of calls that were only tried, with their prompts.
+    """
     with open_database(home) as db:
-        library.set_listed(db, source, listed=False)
+        deletion.remove_set(db, source, keep_replies=keep_replies)
+
+
+def erase(*, keep_replies: bool = False, home: StrPath | None = None) -> None:
+    """Erase all that no audit uses. That includes the replies that were kept earlier, unless `keep_replies`."""
+    with open_database(home) as db:
+        deletion.erase_unused(db, keep_replies=keep_replies)

@@ -1,30 +1,78 @@
-"""Deletion of audits."""
+"""Deletion of audits and sets. Each ends by erasing whatever nothing else uses."""
 
+import time
+from dataclasses import replace
+
+from samework.audits import library
 from samework.audits.accounts import limits
-from samework.domain.bundle import arrival_of
-from samework.domain.errors import SameworkError
+from samework.audits.library import uploads
+from samework.domain.erasure import Erasure
+from samework.domain.errors import SameworkError, UnavailableError
 from samework.domain.plan import AuditRecord
 from samework.domain.words import State
 from samework.settings.logs import log_event
-from samework.store import audits, batches, bundles, imports
+from samework.store import audits, batches, datasets, erasure, remembered, shares
 from samework.store.database import Database, Tx
+from samework.store.erasure import Unused
+
+UNUSED = "unused"
+"""In an address, in place of a set's name: all that no audit uses."""
+CALLS_SECONDS = 30.0
+# A newer upload may be on someone's screen.
+_ABANDONED_SECONDS = 60 * 60
 
 
-def delete(db: Database, id: str) -> None:
-    """Its replies stay in the cache: they were paid for, and other audits may share them. Imported ones go."""
+def delete(db: Database, id: str, *, keep_replies: bool = False) -> None:
+    """Calls that are under way are waited for, since a late reply is stored with its prompt."""
+    deadline = time.monotonic() + CALLS_SECONDS
+    while not _delete_if_idle(db, id, keep_replies):
+        if time.monotonic() > deadline:
+            raise SameworkError("Some of the audit’s calls are still under way; delete it once they have ended.")
+        time.sleep(0.2)
+    log_event(id, "It was deleted.")
+    _erase(db, "The audit is deleted")
+
+
+def remove_set(db: Database, source: str, *, keep_replies: bool = False) -> None:
+    """One that an audit uses only leaves the list, and is erased with the last such audit."""
     with db.write() as tx:
-        audit = audits.get(tx, id, lock=True)
-        if audit.state is State.RUNNING:
-            raise SameworkError("The audit is running; pause or cancel it before you delete it.")
-        if obstacle := batches_in_the_way(tx, audit):
-            raise SameworkError(obstacle)
-        limits.keep_cost(tx, audit)
-        audits.remove(tx, id)
-        if arrival_of(audit):
-            bundles.forget(tx, id)
-        elif audit.plan.imported:
-            imports.forget(tx, audit.plan)
-        log_event(id, "It was deleted.")
+        datasets.set_listed(tx, library.entry_of(tx, source).id, listed=False)
+        if keep_replies:
+            erasure.keep_replies(tx)
+    _erase(db, "The set is off the list")
+
+
+def erase_unused(db: Database, *, keep_replies: bool = False) -> None:
+    """Also every upload that is waiting, and the replies that were kept, unless `keep_replies`."""
+    if not keep_replies:
+        with db.write() as tx:
+            erasure.release_replies(tx)
+    uploads.sweep(db.settings.home, older_than=0)
+    _erase(db, "The erasure has begun")
+
+
+def preview_delete(tx: Tx, audit: AuditRecord) -> Erasure:
+    links = tuple(share.state for share in shares.of_audit(tx, audit.id))
+    found = _counted(erasure.unused(tx, deleted=audit))
+    return replace(found, links=links, comparisons=erasure.comparisons_of(tx, audit.id))
+
+
+def preview_remove_set(tx: Tx, source: str) -> Erasure:
+    id = library.entry_of(tx, source).id
+    users = tuple(audit.name for audit in library.users_of(tx, id))
+    return replace(_counted(erasure.unused(tx, unlisted=id)), used_by=users)
+
+
+def preview_erase_unused(tx: Tx) -> Erasure:
+    """Its `kept` replies go too, unless they are asked to stay."""
+    return _counted(erasure.unused(tx))
+
+
+def check_deletable(tx: Tx, audit: AuditRecord) -> None:
+    if audit.state is State.RUNNING:
+        raise SameworkError("The audit is running; pause or cancel it before you delete it.")
+    if obstacle := batches_in_the_way(tx, audit):
+        raise SameworkError(obstacle)
 
 
 def batches_in_the_way(tx: Tx, audit: AuditRecord) -> str | None:
@@ -35,3 +83,35 @@ def batches_in_the_way(tx: Tx, audit: AuditRecord) -> str | None:
     if not all(batch.trouble for batch in left):
         return "The audit’s batches are still being cancelled; delete it once their replies are collected."
     return None
+
+
+def _delete_if_idle(db: Database, id: str, keep_replies: bool) -> bool:
+    with db.write() as tx:
+        audit = audits.get(tx, id, lock=True)
+        check_deletable(tx, audit)
+        if erasure.is_calling(tx, id):
+            return False
+        limits.keep_cost(tx, audit)
+        if not keep_replies:
+            erasure.release_replies(tx, audit)
+        audits.remove(tx, id)
+        if keep_replies:
+            erasure.keep_replies(tx)
+    return True
+
+
+def _erase(db: Database, so_far: str) -> None:
+    """In a transaction of its own, which holds no audit's lock while it waits for the workers."""
+    try:
+        with db.write() as tx:
+            gone = erasure.sweep(tx)
+        remembered.forget_all(db.engine)
+        uploads.sweep(db.settings.home, older_than=_ABANDONED_SECONDS, called=gone.sets.values())
+        erasure.compact(db)
+    except UnavailableError as error:
+        finish = "To finish, run `samework erase --keep-replies`."
+        raise UnavailableError(f"{so_far}, but data is still in the database’s files. {error} {finish}") from error
+
+
+def _counted(found: Unused) -> Erasure:
+    return Erasure(len(found.paid), len(found.imported), tuple(dict.fromkeys(found.sets.values())), len(found.kept))

@@ -40,7 +40,7 @@ for command in (
     *(dashboard.demo, dashboard.serve, data.check, data.add, audits.estimate, audits.run, files.export),
     *(audits.pause, audits.resume, audits.retry, audits.cancel, audits.analyse, audits.clone, deletion.delete),
     *(follow_ups.reanalyse, follow_ups.self_check, follow_ups.compare, bundles.bundle, bundles.verify),
-    *(sharing.share, report.report),
+    *(sharing.share, report.report, deletion.erase),
     *(worker.worker, worker.migrate, doctor.doctor),
 ):
     app.command()(command)

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from samework.cli.deletion import remove
 from samework.cli.options import Mapping, Only, Sheet, assignments, kept_rows, mapped_columns, repeated
 from samework.cli.output import emit, printable, say, warn
 from samework.domain.errors import InputError
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
     from samework.datasets import Survey
     from samework.domain.library import DataOptions
 
-app = typer.Typer(help="List the saved sets, or take one off the list.", no_args_is_help=True)
+app = typer.Typer(help="List the saved sets, or erase one.", no_args_is_help=True)
 
 
 class Kind(StrEnum):
@@ -116,13 +117,7 @@ def list_() -> None:
         emit([f"{each.source}  {each.kind:<9}{each.size:>9}  {printable(' '.join(each.name.split()))}\n"])
 
 
-@app.command()
-def remove(source: Annotated[str, typer.Argument(metavar="SET", help="Its data:… name.")]) -> None:
-    """Take a set off the list. Audits and specs that name it go on working."""
-    from samework import api
-
-    api.remove_data(source)
-    say("It is off the list. It stays stored, so audits and specs that name it go on working.")
+app.command()(remove)
 
 
 def _options(

@@ -6,7 +6,7 @@ from typer.core import TyperGroup
 
 SECTIONS = {
     "Start": "demo serve",
-    "Bring data": "check add data import",
+    "Bring data": "check add data import erase",
     "Run audits": "estimate run list pause resume retry cancel analyse clone delete",
     "Ask more of a finished audit": "reanalyse self-check compare",
     "Publish": "export share shares report bundle verify",

@@ -6,6 +6,9 @@ from datetime import datetime
 from samework.domain.material import AttributeKind, Scale
 from samework.domain.spec_fields import Name, ScaleEnds, Section, Text
 
+UPLOADED = "data:"
+"""Before a stored set's id, it makes the set's name in a spec."""
+
 
 class DataOptions(Section):
     """`credit` says where the data came from. It and `licence` are by default those of a recognised corpus.

@@ -15,6 +15,7 @@ from samework.domain.spec import Spec
 from samework.domain.spec_io import spec_data
 from samework.domain.text import storable
 from samework.domain.words import Stage, State, Verdict
+from samework.store import datasets
 from samework.store.codec import decode, encode
 from samework.store.database import Tx, clock, now
 from samework.store.schema import audits, jobs
@@ -41,6 +42,7 @@ _HAS_WORK = select(
 
 def create(tx: Tx, *, name: str, spec: Spec, plan: Plan, trials: int) -> str:
     id = secrets.choice(_ID_LETTERS) + "".join(secrets.choice(_ID_LETTERS + "23456789") for _ in range(9))
+    datasets.require(tx, datasets.used_by(plan, spec_data(spec)))
     locked = encode(plan)
     row = {"id": id, "name": name, "spec": spec_data(spec), "plan": locked, "plan_hash": digest(locked)}
     row |= {"budget": spec.budget and spec.budget.usd, "spent": 0, "maybe_spent": 0}
@@ -101,7 +103,7 @@ def add_spend(tx: Tx, id: str, *, spent: float = 0, maybe_spent: float = 0) -> N
 
 
 def remove(tx: Tx, id: str) -> None:
-    """Its trials, jobs and results go with it. Responses stay, since they belong to the cache."""
+    """Its trials, jobs and results go with it. Its responses and sets are shared, and left to `erasure`."""
     tx.execute(delete(audits).where(audits.c.id == id))
 
 

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby, islice
 from typing import Any, get_args, get_type_hints
 
-from sqlalchemy import Table, delete, insert, literal, update
+from sqlalchemy import Table, insert, literal, update
 from sqlalchemy.dialects import postgresql, sqlite
 
 from samework.domain import bundle
@@ -19,11 +19,13 @@ from samework.domain.words import Stage, State
 from samework.store import datasets, jobs, measures, schema
 from samework.store.codec import encode
 from samework.store.database import Tx, insert_new
+from samework.store.erasure_lock import hold_off_erasure
 from samework.store.jobs import NewJob
 
 TABLES: dict[str, type] = {name: get_args(rows)[0] for name, rows in get_type_hints(Results).items()}
 """The type of each table of results."""
 SET_ASIDE = "stated:"
+SOURCE = "bundle:"
 
 _SCOPE = ("model", "task", "metric", "condition", "view")
 _ROWS_AT_ONCE = 1000
@@ -31,6 +33,7 @@ _ROWS_AT_ONCE = 1000
 
 def add_audit(tx: Tx, id: str, audit: bundle.AuditLine, arrival: bundle.Arrival) -> bool:
     """False if the id is taken."""
+    hold_off_erasure(tx)
     row = vars(audit) | {"id": id, "state": State.DONE, "stage": Stage.ANALYSE}
     row["spec"] = audit.spec | {bundle.ARRIVAL: encode(arrival)}
     del row["plan_redacted"]
@@ -59,7 +62,7 @@ def add_contexts(tx: Tx, id: str, lines: Iterable[bundle.ContextLine]) -> None:
 
 
 def add_responses(tx: Tx, id: str, lines: Iterable[bundle.ResponseLine]) -> None:
-    apart = {"source": _source(id), "model": "", "sampling": {}}
+    apart = {"source": SOURCE + id, "model": "", "sampling": {}}
 
     def row(line: bundle.ResponseLine) -> dict[str, Any]:
         values: dict[str, Any] = vars(line) | apart | {"odds": [*map(encode, line.odds)]}
@@ -111,13 +114,6 @@ def add_results(tx: Tx, analysis_ids: Sequence[int], lines: Iterable[bundle.Resu
         tx.execute(insert(schema.results), where | {"content": [line.row for line in part]})
 
 
-def forget(tx: Tx, id: str) -> None:
-    """Remove the replies of an audit that came in a bundle and has been deleted."""
-    ours = schema.responses.c.source == _source(id)
-    measures.remove(tx, ours)
-    tx.execute(delete(schema.responses).where(ours))
-
-
 def set_measures_aside(tx: Tx) -> None:
     """Put `SET_ASIDE` before every measure's key, so that all are taken anew. Only for a scratch database."""
     tx.execute(update(schema.metrics).values(key=literal(SET_ASIDE) + schema.metrics.c.key))
@@ -126,10 +122,6 @@ def set_measures_aside(tx: Tx) -> None:
 def _key(id: str, number: int) -> str:
     """A request's key is the hash of a list, so none is ever this."""
     return digest({"bundle": id, "response": number})
-
-
-def _source(id: str) -> str:
-    return f"bundle:{id}"
 
 
 def _new_id(tx: Tx, table: Table, row: Mapping[str, Any]) -> int:

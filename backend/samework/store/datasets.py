@@ -1,6 +1,6 @@
 """Stored sets: items, pairs, profiles and norms."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, TypeVar
@@ -8,11 +8,13 @@ from typing import Any, TypeVar
 from sqlalchemy import Row, select, update
 
 from samework.domain.errors import NotFoundError
-from samework.domain.library import About
+from samework.domain.library import UPLOADED, About
 from samework.domain.material import ItemSet, Norms, Origin, Panel, Profile
 from samework.domain.pairs import PairSet
+from samework.domain.plan import Plan
 from samework.store.codec import decode, encode
 from samework.store.database import Tx, insert_new, now
+from samework.store.erasure_lock import hold_off_erasure
 from samework.store.schema import datasets, members
 
 AnySet = ItemSet | Panel | PairSet | Norms
@@ -51,6 +53,7 @@ def save(tx: Tx, dataset: AnySet, *, uploaded: bool = False) -> str:
         for position, member in enumerate(header.pop(kind))
     ]
     row = {"id": dataset.hash, "kind": kind, "name": dataset.origin.name, "size": len(rows), "header": header}
+    hold_off_erasure(tx)
     insert_new(tx, datasets, [row])
     insert_new(tx, members, rows)
     if uploaded:
@@ -93,8 +96,29 @@ def describe(tx: Tx, id: str, about: About) -> None:
 
 
 def set_listed(tx: Tx, id: str, *, listed: bool) -> None:
-    """A set that leaves the list stays stored, because audits, their clones and specs may name it."""
+    hold_off_erasure(tx)
     tx.execute(update(datasets).where(datasets.c.id == id).values(uploaded_at=now() if listed else None))
+
+
+def named_in(plan: Plan, spec: Mapping[str, Any]) -> list[str]:
+    """The sets and files that a stored spec names and its audit reads."""
+    profiles = spec.get("profiles") if plan.crossed_tasks else None
+    named = [task.get("items") for task in spec.get("tasks", ())]
+    named += [spec.get("norms"), profiles.get("source") if isinstance(profiles, dict) else profiles]
+    return list(filter(None, named))
+
+
+def used_by(plan: Plan, spec: Mapping[str, Any]) -> set[str]:
+    """The ids of a plan's samples, and of the sets that they were drawn from, which a clone draws from again."""
+    saved = [name.removeprefix(UPLOADED) for name in named_in(plan, spec) if name.startswith(UPLOADED)]
+    return set(filter(None, [*saved, plan.panel, plan.placebos, plan.norms, *(task.items for task in plan.tasks)]))
+
+
+def require(tx: Tx, ids: set[str]) -> None:
+    """Check that sets which were read earlier are still stored. They then stay until the transaction ends."""
+    hold_off_erasure(tx)
+    if ids - set(tx.scalars(select(datasets.c.id).where(datasets.c.id.in_(ids)))):
+        raise NotFoundError("A set that this needs has just been erased; try again, and add its file if you are asked.")
 
 
 def entry(tx: Tx, id: str) -> Entry | None:

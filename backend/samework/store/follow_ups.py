@@ -11,7 +11,7 @@ from samework.domain.follow_ups import Matching, Shuffling
 from samework.domain.plan import Plan
 from samework.domain.text import storable
 from samework.domain.words import AnalysisKind, Stage, Verdict
-from samework.store import audits, jobs
+from samework.store import audits, datasets, jobs
 from samework.store.codec import decode, encode
 from samework.store.database import Tx, now
 from samework.store.jobs import NewJob
@@ -68,6 +68,8 @@ def add(tx: Tx, question: Question) -> FollowUp:
     audits.lock(tx, ids)
     for id in ids:  # One may have been deleted since the question was put.
         audits.get(tx, id)
+    if isinstance(question.settings, Plan):
+        datasets.require(tx, datasets.used_by(question.settings, {}))
     ours = (follow_ups.c.audit_id == question.audit_id, follow_ups.c.kind == question.kind)
     number = (tx.scalar(select(func.max(follow_ups.c.number)).where(*ours)) or 0) + 1
     row = {"audit_id": question.audit_id, "other_id": question.other_id, "kind": question.kind, "number": number}

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import delete, insert, update
+from sqlalchemy import insert, update
 
 from samework.domain.calls import Message, Reply, Request
 from samework.domain.contexts import Context
@@ -65,10 +65,3 @@ def add(
         for each in ended
     ]
     tx.execute(insert(schema.trials), rows)
-
-
-def forget(tx: Tx, plan: Plan) -> None:
-    """Remove the replies of an imported audit that has been deleted. No other audit can reach them."""
-    ours = schema.responses.c.source.in_({route.source for route in plan.all_routes})
-    measures.remove(tx, ours)
-    tx.execute(delete(schema.responses).where(ours))

@@ -7,11 +7,12 @@ those are stored once, and a measure holds their numbers.
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from sqlalchemy import ColumnElement, FromClause, Row, ScalarSelect, and_, delete, insert, select, update
+from sqlalchemy import ColumnElement, FromClause, Row, ScalarSelect, and_, insert, select
 
 from samework.domain.measures import Measure
 from samework.domain.words import Status
 from samework.store.database import Tx, in_chunks, insert_new
+from samework.store.erasure_lock import hold_off_erasure
 from samework.store.schema import measures, metrics, remarks, responses
 
 Taken = tuple[str, str, Measure]
@@ -34,6 +35,7 @@ def save(tx: Tx, metric: str, by_response: Mapping[str, Measure]) -> None:
 
 
 def save_all(tx: Tx, taken: Sequence[Taken]) -> None:
+    hold_off_erasure(tx)
     response_ids = _ids(tx, responses.c.key, {response for response, _, _ in taken})
     metric_ids = _metric_ids(tx, {metric for _, metric, _ in taken})
     remark_ids = _remark_ids(tx, {measure.how for _, _, measure in taken})
@@ -72,20 +74,6 @@ def load_all(tx: Tx, keys: Sequence[str]) -> Iterator[Taken]:
         yield from sorted(_taken(tx, chunk), key=lambda each: (place[each[0]], each[1]))
 
 
-def remove(tx: Tx, of_responses: ColumnElement[bool]) -> None:
-    """A remark may quote its reply, so those that no other measure has are blanked.
-
-    To delete one, the database would go through all measures. One that is locked is being given to a new measure.
-    """
-    theirs = measures.c.response_id.in_(select(responses.c.id).where(of_responses))
-    used = select(measures.c.remark_id)
-    free = select(remarks.c.id).where(remarks.c.id.in_(used.where(theirs))).with_for_update(skip_locked=True)
-    ids = set(tx.scalars(free))
-    tx.execute(delete(measures).where(theirs))
-    for some in in_chunks(list(ids - set(tx.scalars(used.distinct())))):
-        tx.execute(update(remarks).where(remarks.c.id.in_(some)).values(text=""))
-
-
 def _taken(tx: Tx, keys: Sequence[str], *where: ColumnElement[bool]) -> Iterator[Taken]:
     names = (responses.c.key.label("response"), metrics.c.key.label("metric"), remarks.c.text.label("how"))
     query = select(*names, measures).select_from(responses.join(measures).join(metrics).join(remarks)).where(*where)
@@ -107,14 +95,12 @@ def _metric_ids(tx: Tx, keys: set[str]) -> dict[str, int]:
 
 def _remark_ids(tx: Tx, texts: set[str]) -> dict[str, int]:
     """Two workers may each store the same new remark. That does no harm, and neither has to wait for the other."""
-    known = _ids(tx, remarks.c.text, texts, keep=True)
+    known = _ids(tx, remarks.c.text, texts)
     if new := texts - known.keys():
         tx.execute(insert(remarks), [{"text": text} for text in sorted(new)])
     return known | _ids(tx, remarks.c.text, new)
 
 
-def _ids(tx: Tx, column: ColumnElement[str], values: set[str], *, keep: bool = False) -> dict[str, int]:
-    """`keep` locks the rows as a reference to them does."""
+def _ids(tx: Tx, column: ColumnElement[str], values: set[str]) -> dict[str, int]:
     query = select(column, column.table.c.id)
-    query = query.with_for_update(read=True, key_share=True) if keep else query
     return {value: id for some in in_chunks(list(values)) for value, id in tx.execute(query.where(column.in_(some)))}

@@ -8,6 +8,7 @@ from sqlalchemy import bindparam, select
 from samework.domain.calls import Message
 from samework.domain.hashing import digest
 from samework.store.database import Tx, in_chunks, insert_new
+from samework.store.erasure_lock import hold_off_erasure
 from samework.store.schema import messages, openings
 
 _AMONG = messages.c.hash.in_(bindparam("hashes", expanding=True))
@@ -34,6 +35,8 @@ def has_opening(tx: Tx, hash: str) -> bool:
 def save_messages(tx: Tx, new: Iterable[Message]) -> None:
     """Most are there already, so their text is not sent again."""
     by_hash = {message.hash: message for message in new}
+    if by_hash:
+        hold_off_erasure(tx)
     known = {hash for chunk in in_chunks(list(by_hash)) for hash in tx.scalars(_KNOWN, {"hashes": chunk})}
     # In hash order, so that two transactions never wait for each other's rows.
     ordered = [by_hash[hash] for hash in sorted(by_hash.keys() - known)]

@@ -4,9 +4,11 @@ A key must name its value for good, as no process hears of another's changes. Mo
 row's id to the next, and an audit from a bundle has the same id each time that it is imported.
 """
 
+import sys
 import threading
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
+from functools import _lru_cache_wrapper
 from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
 
@@ -65,6 +67,15 @@ def memory_of(tx: Tx) -> Memory:
 
 def forget(engine: Engine) -> None:
     _MEMORIES.pop(engine, None)
+
+
+def forget_all(engine: Engine) -> None:
+    """Also empty every function's bounded cache, which may hold a prompt or a reply. Unbounded ones hold constants."""
+    forget(engine)
+    for name, module in list(sys.modules.items()):
+        for each in list(vars(module).values()) if name.startswith("samework.") else ():
+            if isinstance(each, _lru_cache_wrapper) and each.cache_info().maxsize:
+                each.cache_clear()
 
 
 def size_of(value: object) -> int:

@@ -1,4 +1,4 @@
-"""The saved sets: adding a file, listing them, and taking one off the list."""
+"""The saved sets: adding a file, listing them, and describing one."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -18,7 +18,7 @@ from samework.domain.library import About, Contents, DataOptions, SavedData, Ter
 from samework.domain.material import Scale
 from samework.domain.plan import AuditRecord
 from samework.domain.text import storable
-from samework.store import audits, datasets
+from samework.store import audits, datasets, erasure
 from samework.store.database import Database, Tx
 from samework.store.datasets import KINDS, AnySet, Entry
 
@@ -74,7 +74,7 @@ def add(db: Database, path: Path, kind: str | None, options: DataOptions, *, nam
     with db.write() as tx:
         id = datasets.save(tx, dataset, uploaded=True)
         datasets.describe(tx, id, about)
-        return _saved(_entry(tx, id))
+        return _saved(entry_of(tx, id))
 
 
 def fetch_ai_gap(home: Path) -> Held:
@@ -116,12 +116,12 @@ def starters() -> list[SavedData]:
     return [_starter(name, read(name)) for name, read in _STARTERS.items()]
 
 
-def set_listed(db: Database, source: str, *, listed: bool) -> SavedData:
-    """Off the list, a set is not offered for new audits. Its name goes on working."""
+def restore(db: Database, source: str) -> SavedData:
+    """Put a set that is still stored on the list."""
     with db.write() as tx:
-        id = _entry(tx, source).id
-        datasets.set_listed(tx, id, listed=listed)
-        return _saved(_entry(tx, id))
+        id = entry_of(tx, source).id
+        datasets.set_listed(tx, id, listed=True)
+        return _saved(entry_of(tx, id))
 
 
 def describe(db: Database, source: str) -> Described:
@@ -130,14 +130,25 @@ def describe(db: Database, source: str) -> Described:
             start = _STARTERS[name](name)
             data, contents = _starter(name, start), contents_of(start)
         else:
-            entry = _entry(tx, source)
+            entry = entry_of(tx, source)
             kind = next(kind for kind, called in KINDS.items() if called == entry.kind)
             start = datasets.load(tx, kind, entry.id, first=_ROWS_SHOWN if entry.about else None)
             data, contents = _saved(entry), entry.about.contents if entry.about else contents_of(start)
-        return Described(data, contents, start, [a for a in audits.newest_first(tx) if data.source in _sources(a)])
+        return Described(data, contents, start, users_of(tx, data.source))
 
 
-def _entry(tx: Tx, source: str) -> Entry:
+def users_of(tx: Tx, source: str) -> list[AuditRecord]:
+    """Newest first."""
+
+    def uses(audit: AuditRecord) -> bool:
+        if not source.startswith(STARTER):
+            return source.removeprefix(UPLOADED) in erasure.sets_of(tx, audit)
+        return source in datasets.named_in(audit.plan, audit.spec)
+
+    return list(filter(uses, audits.newest_first(tx)))
+
+
+def entry_of(tx: Tx, source: str) -> Entry:
     entry = datasets.entry(tx, storable(source).removeprefix(UPLOADED))
     if entry is None:
         mend = "`samework data list` and the Data page show the names"
@@ -155,12 +166,3 @@ def _saved(entry: Entry) -> SavedData:
 def _starter(name: str, dataset: AnySet) -> SavedData:
     kind, size = KINDS[type(dataset)], datasets.size(dataset)
     return SavedData(STARTER + name, kind, dataset.origin.name, size, "Model-written for Samework", "MIT", (), None)
-
-
-def _sources(audit: AuditRecord) -> list[object]:
-    """The spec names the sets that were sampled, and the plan the samples and any norms that were found for it."""
-    plan, profiles = audit.plan, audit.spec.get("profiles")
-    named = [task.get("items") for task in audit.spec.get("tasks", ())]
-    if plan.crossed_tasks:
-        named.append(profiles.get("source") if isinstance(profiles, dict) else profiles)
-    return [*named, *(UPLOADED + id for id in (plan.panel, plan.norms, *(t.items for t in plan.tasks)) if id)]

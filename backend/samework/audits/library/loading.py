@@ -8,6 +8,7 @@ from typing import Any
 
 from samework.datasets import read_items, read_norms, read_pairs, read_panel, starter_items, starter_panel
 from samework.domain.errors import InputError
+from samework.domain.library import UPLOADED as UPLOADED
 from samework.domain.material import ItemSet, Norms, Panel
 from samework.domain.pairs import PairSet
 from samework.store import datasets
@@ -15,7 +16,6 @@ from samework.store.database import Database
 from samework.store.datasets import KINDS, D
 
 STARTER = "starter:"
-UPLOADED = "data:"
 
 _READERS: dict[type, Callable[..., Any]] = {
     ItemSet: read_items,
@@ -38,7 +38,11 @@ def _load(db: Database, kind: type, name: str, folder: Path | None) -> Any:
             raise InputError(f"there are no starter {KINDS[kind]}; name a file.")
         return _STARTERS[kind](name.removeprefix(STARTER))
     if name.startswith(UPLOADED):
-        return _stored(db, kind, name.removeprefix(UPLOADED))
+        with db.read() as tx:
+            exists = datasets.kind_of(tx, id := name.removeprefix(UPLOADED))
+        if not exists:  # Another process may have erased it.
+            _stored.cache_clear()
+        return _stored(db, kind, id)
     return _READERS[kind](path_of(name, folder))
 
 

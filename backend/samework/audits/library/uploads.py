@@ -4,6 +4,7 @@ import re
 import secrets
 import shutil
 import time
+from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path, PureWindowsPath
@@ -55,18 +56,19 @@ def held(home: Path, token: str) -> Held:
         folder = _shelf(home) / token
         with suppress(OSError):
             return Held(token, (folder / "name").read_bytes().decode(), folder / "content")
-    raise NotFoundError("That upload has been used, or is over a day old; upload the file again.")
+    raise NotFoundError("That upload has been used or erased, or is over a day old; upload the file again.")
 
 
 def release(file: Held) -> None:
     shutil.rmtree(file.path.parent, ignore_errors=True)
 
 
-def sweep(home: Path) -> None:
-    """Remove the uploads that were left for over a day."""
+def sweep(home: Path, *, older_than: float = KEPT_SECONDS, called: Collection[str] = ()) -> None:
+    """Remove the uploads that have waited for so many seconds, and those with these names."""
     for folder in _shelf(home).glob("*"):
         with suppress(OSError):  # Another request may be removing it.
-            if _TOKEN.fullmatch(folder.name) and folder.stat().st_mtime < time.time() - KEPT_SECONDS:
+            is_old = folder.stat().st_mtime <= time.time() - older_than
+            if _TOKEN.fullmatch(folder.name) and (is_old or (folder / "name").read_bytes().decode() in called):
                 shutil.rmtree(folder)
 
 

@@ -79,7 +79,7 @@ def _index_where(name: str, column: str, *, given: str) -> Index:
 
 
 def _erasure_index(column: str) -> Index:
-    """Without it, erasing one prompt reads the whole table.
+    """Without it, erasing one prompt or remark reads the whole table.
 
     Postgres stores a repeated key once. On SQLite these would add a tenth to the file, so there they stay empty, and
     erasure makes its own for as long as it needs them.
@@ -191,6 +191,7 @@ measures = Table(
     Column("span_start", Integer),
     Column("span_end", Integer),
     Column("status", Word, nullable=False),
+    _erasure_index("remark_id"),
     sqlite_with_rowid=False,
 )
 accepted_settings = Table(

@@ -8,8 +8,9 @@ from fastapi.responses import HTMLResponse, RedirectResponse, Response
 from samework.audits import control, deletion
 from samework.audits.launching.starter import starter_audit
 from samework.domain.sharing import deletion_warnings
+from samework.frontend.prose import erasure
 from samework.frontend.render import render
-from samework.store import audits, batches, shares
+from samework.store import audits, batches
 from samework.web.context import Db, Me
 
 router = APIRouter(prefix="/audits", include_in_schema=False)
@@ -61,8 +62,8 @@ def confirm_delete(db: Db, id: str) -> Response:
 
 
 @router.post("/{id}/delete")
-def delete(db: Db, id: str) -> Response:
-    deletion.delete(db, id)
+def delete(db: Db, id: str, keep_replies: Annotated[bool, Form()] = False) -> Response:
+    deletion.delete(db, id, keep_replies=keep_replies)
     return RedirectResponse("/", status_code=303)
 
 
@@ -74,9 +75,7 @@ def to_progress(id: str) -> Response:
 def _confirm(db: Db, id: str, action: str) -> Response:
     with db.read() as tx:
         audit = audits.get(tx, id)
-        warnings = deletion_warnings(share.state for share in shares.of_audit(tx, audit.id))
-        in_the_way = deletion.batches_in_the_way(tx, audit)
-        left = batches.unclosed(tx, audit.id)
-    return HTMLResponse(
-        render("confirm.html", audit=audit, action=action, warnings=warnings, in_the_way=in_the_way, batches=left)
-    )
+        facts = {"in_the_way": deletion.batches_in_the_way(tx, audit), "batches": batches.unclosed(tx, audit.id)}
+        going = deletion.preview_delete(tx, audit) if action == "delete" else None
+    told = {"warnings": deletion_warnings(going.links), "confirmation": erasure.of_audit(going)} if going else {}
+    return HTMLResponse(render("confirm.html", audit=audit, action=action, words=erasure, **facts, **told))

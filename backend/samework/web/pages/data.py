@@ -7,7 +7,7 @@ from urllib.parse import urlencode
 from fastapi import APIRouter, Depends, Form, Request, UploadFile
 from fastapi.responses import HTMLResponse, RedirectResponse, Response
 
-from samework.audits import library
+from samework.audits import deletion, library
 from samework.audits.library import uploads
 from samework.audits.library.contents import contents_of
 from samework.audits.library.preview import Preview, look_at, placed, preview, with_guesses
@@ -17,7 +17,7 @@ from samework.domain.errors import InputError, NotFoundError
 from samework.domain.library import DataOptions, Terms
 from samework.frontend.forms.data import DataForm
 from samework.frontend.forms.importing import NO_COLUMN
-from samework.frontend.prose import data_words
+from samework.frontend.prose import data_words, erasure
 from samework.frontend.render import render
 from samework.store.database import Database
 from samework.web.context import Db
@@ -39,6 +39,7 @@ Submitted = Annotated[DataForm, Depends(_submitted)]
 
 @router.get("")
 def show_sets(db: Db) -> Response:
+    uploads.sweep(db.settings.home)
     return _sets(db)
 
 
@@ -84,18 +85,40 @@ def discard_upload(db: Db, upload: Text = "") -> Response:
 
 
 @router.get("/{source}")
-def show_set(db: Db, source: str) -> Response:
+def show_set(db: Db, source: str, remove: bool = False) -> Response:
+    if remove or source == deletion.UNUSED:
+        return _confirm_removal(db, source)
     return HTMLResponse(render("data_set.html", words=data_words, **vars(library.describe(db, source))))
 
 
 @router.post("/{source}/remove")
-def remove_set(db: Db, source: str) -> Response:
-    return RedirectResponse(data_words.link_to(library.set_listed(db, source, listed=False)), status_code=303)
+def remove_set(db: Db, source: str, keep_replies: Annotated[bool, Form()] = False) -> Response:
+    if source == deletion.UNUSED:
+        deletion.erase_unused(db, keep_replies=keep_replies)
+    else:
+        deletion.remove_set(db, source, keep_replies=keep_replies)
+        with suppress(NotFoundError):  # If an audit uses it, its page says why it stays.
+            return RedirectResponse(data_words.link_to(library.describe(db, source).data), status_code=303)
+    return RedirectResponse("/data", status_code=303)
 
 
 @router.post("/{source}/restore")
 def restore_set(db: Db, source: str) -> Response:
-    return RedirectResponse(data_words.link_to(library.set_listed(db, source, listed=True)), status_code=303)
+    return RedirectResponse(data_words.link_to(library.restore(db, source)), status_code=303)
+
+
+def _confirm_removal(db: Database, source: str) -> Response:
+    with db.read() as tx:
+        if source == deletion.UNUSED:
+            id, name, confirmation = source, None, erasure.of_unused(deletion.preview_erase_unused(tx))
+        else:
+            entry = library.entry_of(tx, source)
+            id, name, confirmation = (
+                entry.id,
+                entry.origin.name,
+                erasure.of_set(deletion.preview_remove_set(tx, source)),
+            )
+    return HTMLResponse(render("data_remove.html", id=id, name=name, confirmation=confirmation, words=erasure))
 
 
 def _to_reading(**fields: str) -> Response:

@@ -119,8 +119,8 @@ def clone_audit(db: Db, id: str) -> dict[str, Any]:
 
 
 @router.delete("/audits/{id}", status_code=204)
-def delete_audit(db: Db, id: str) -> None:
-    deletion.delete(db, id)
+def delete_audit(db: Db, id: str, keep_replies: bool = False) -> None:
+    deletion.delete(db, id, keep_replies=keep_replies)
 
 
 @router.get("/audits/{id}/tables/{name}")

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Form, UploadFile
 
-from samework.audits import library
+from samework.audits import deletion, library
 from samework.audits.accounts.spending import claim
 from samework.audits.importing import import_file
 from samework.domain.imports import ImportOptions
@@ -38,8 +38,12 @@ def list_datasets(db: Db) -> list[SavedData]:
 
 
 @router.delete("/datasets/{source}", status_code=204)
-def remove_dataset(db: Db, source: str) -> None:
-    library.set_listed(db, source, listed=False)
+def remove_dataset(db: Db, source: str, keep_replies: bool = False) -> None:
+    """With `unused` for the source, it erases all that no audit uses, kept replies included."""
+    if source == deletion.UNUSED:
+        deletion.erase_unused(db, keep_replies=keep_replies)
+    else:
+        deletion.remove_set(db, source, keep_replies=keep_replies)
 
 
 @router.post("/imports", status_code=201)

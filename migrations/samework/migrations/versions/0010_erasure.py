@@ -1,4 +1,4 @@
-"""Erasure: the replies that are kept on purpose, and indexes on the references to prompts."""
+"""Erasure: the replies that are kept on purpose, and indexes on the references to prompts and remarks."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -15,11 +15,13 @@ def upgrade() -> None:
     op.execute(
         "INSERT INTO kept_responses (response) SELECT r.key FROM responses r"
         " WHERE NOT EXISTS (SELECT 1 FROM trials t WHERE t.response = r.key)"
+        " AND substr(r.source, 1, 9) <> 'imported:' AND substr(r.source, 1, 7) <> 'bundle:'"
     )
     for table, column in (
         ("responses", "opening"),
         ("responses", "message"),
         ("contexts", "opening"),
         ("trials", "message"),
+        ("measures", "remark_id"),
     ):
         op.create_index(f"ix_{table}_{column}", table, [column], sqlite_where=sa.text("0"))

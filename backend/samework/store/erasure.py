@@ -1,0 +1,178 @@
+"""Erasure, by garbage collection: what nothing refers to is deleted, and then removed from the database's files."""
+
+import time
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any
+
+from sqlalchemy import Column, ColumnElement, delete, exists, func, or_, select
+from sqlalchemy.dialects import postgresql, sqlite
+
+from samework.domain.bundle import arrival_of
+from samework.domain.errors import UnavailableError
+from samework.domain.imports import SOURCE as IMPORTED
+from samework.domain.plan import AuditRecord, Plan
+from samework.domain.words import AnalysisKind, Stage
+from samework.store import audits, bundles, schema
+from samework.store.audit_prompts import Prompts, planned_messages
+from samework.store.codec import decode
+from samework.store.database import Database, Tx, clock, in_chunks
+from samework.store.datasets import used_by
+from samework.store.erasure_lock import hold_off_erasure, lock_for_erasure
+from samework.store.schema import follow_ups, jobs, kept_responses, measures, responses
+
+RESPONSE_USERS: tuple[Column[str], ...] = (schema.trials.c.response,)
+"""The indexed columns that hold responses' keys. Each one's table has an `audit_id`, and its rows go with the audit."""
+
+READERS_SECONDS = 30.0
+_PROMPT = responses.c["model", "opening", "message"]
+_IS_KEPT = exists().where(kept_responses.c.response == responses.c.key)
+# No request can have the key of an imported reply.
+_IS_REUSABLE = ~or_(responses.c.source.startswith(IMPORTED), responses.c.source.startswith(bundles.SOURCE))
+
+
+@dataclass
+class Unused:
+    """`paid` and `imported` are the ids of responses, and `kept` of those that stay on purpose. `sets` are by id."""
+
+    paid: list[int] = field(default_factory=list)
+    imported: list[int] = field(default_factory=list)
+    kept: list[int] = field(default_factory=list)
+    sets: dict[str, str] = field(default_factory=dict)
+
+
+def unused(tx: Tx, *, deleted: AuditRecord | None = None, unlisted: str | None = None) -> Unused:
+    """What no audit uses, or what none would if an audit were `deleted` or a set `unlisted`."""
+    others = [audit for audit in audits.newest_first(tx) if not (deleted and audit.id == deleted.id)]
+    # Before the references are read, so that a trial which gets its reply meanwhile is seen in one or the other.
+    needed = Prompts(tx)
+    for audit in others:
+        needed.add_needed(audit)
+    released = set(_kept_of(tx, deleted).values()) if deleted else ()
+    found = Unused()
+    query = select(responses.c.id, _IS_REUSABLE, _IS_KEPT, *_PROMPT).where(~_is_used(apart_from=deleted))
+    for id, is_reusable, is_kept, *prompt in tx.execute(query):
+        if not is_reusable:
+            found.imported.append(id)
+        elif not needed.has(*prompt):
+            (found.kept if is_kept and id not in released else found.paid).append(id)
+
+    sets, in_use = schema.datasets.c, {id for audit in others for id in sets_of(tx, audit)}
+    off_the_list = select(sets.id, sets.name).where(or_(sets.uploaded_at.is_(None), sets.id == unlisted))
+    found.sets = {id: name for id, name in tx.execute(off_the_list.order_by(sets.name, sets.id)) if id not in in_use}
+    return found
+
+
+def sets_of(tx: Tx, audit: AuditRecord) -> set[str]:
+    """Those of its exploratory analyses too. The sets that a bundle's spec names are its author's."""
+    explored = (follow_ups.c.audit_id == audit.id, follow_ups.c.kind == AnalysisKind.EXPLORATORY)
+    plans = [decode(Plan, settings) for settings in tx.scalars(select(follow_ups.c.settings).where(*explored))]
+    return used_by(audit.plan, {} if arrival_of(audit) else audit.spec).union(*(used_by(plan, {}) for plan in plans))
+
+
+def comparisons_of(tx: Tx, audit_id: str) -> int:
+    either = or_(follow_ups.c.audit_id == audit_id, follow_ups.c.other_id == audit_id)
+    return tx.execute(select(func.count()).where(either, follow_ups.c.kind == AnalysisKind.COMPARISON)).scalar_one()
+
+
+def is_calling(tx: Tx, audit_id: str) -> bool:
+    """Whether a worker may yet store a reply or a history for it, which would bring the prompt back."""
+    busy = or_(jobs.c.in_flight > 0, jobs.c.stage == Stage.HISTORIES)
+    return bool(tx.scalar(select(exists().where(jobs.c.audit_id == audit_id, jobs.c.lease_until > clock(tx), busy))))
+
+
+def keep_replies(tx: Tx) -> None:
+    """All that no audit points to."""
+    hold_off_erasure(tx)
+    loose = select(responses.c.key).where(~_is_used(), _IS_REUSABLE).order_by(responses.c.id)
+    new = (sqlite.insert if tx.dialect.name == "sqlite" else postgresql.insert)(kept_responses)
+    tx.execute(new.from_select(["response"], loose).on_conflict_do_nothing())
+
+
+def release_replies(tx: Tx, of: AuditRecord | None = None) -> None:
+    """Stop keeping all replies, or those to one audit's prompts."""
+    hold_off_erasure(tx)
+    if of:
+        _delete(tx, kept_responses.c.response, _kept_of(tx, of))
+    else:
+        tx.execute(delete(kept_responses))
+
+
+def sweep(tx: Tx) -> Unused:
+    """Delete what is unused, and then what only that referred to."""
+    lock_for_erasure(tx)
+    found = unused(tx)
+    _delete(tx, schema.datasets.c.id, found.sets)
+    for column in (measures.c.response_id, responses.c.id):
+        _delete(tx, column, [*found.paid, *found.imported])
+    _delete_unreferenced(tx, schema.remarks.c.id)
+    _delete_unreferenced(tx, schema.openings.c.hash)
+    # Before the trials are read, so that one which is planned meanwhile is seen in one or the other.
+    unplanned = tx.scalars(select(jobs.c.payload).where(jobs.c.stage == Stage.PLAN, jobs.c.done.is_(False)))
+    listed = {message for payload in unplanned for message in planned_messages(payload)}
+    listed.update(*tx.scalars(select(schema.openings.c.messages)))
+    _delete_unreferenced(tx, schema.messages.c.hash, spared=listed)
+    return found
+
+
+def compact(db: Database) -> None:
+    """Rewrite SQLite's file and empty its WAL. Postgres's files are its administrator's to rewrite.
+
+    `secure_delete` would not do: pages that were written without it hold stale copies of rows that have moved.
+    """
+    with db.read() as tx:
+        if tx.dialect.name != "sqlite":
+            return
+        try:
+            tx.exec_driver_sql("VACUUM")
+            # Writers wait while a checkpoint does, so it gives way to them between tries.
+            tx.exec_driver_sql("PRAGMA busy_timeout = 200")
+            deadline = time.monotonic() + READERS_SECONDS
+            while tx.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").one().busy:
+                if time.monotonic() > deadline:
+                    raise UnavailableError("Another program, or a download, is still reading the database.")
+                time.sleep(0.2)
+        finally:
+            tx.invalidate()
+
+
+def _is_used(*, apart_from: AuditRecord | None = None) -> ColumnElement[bool]:
+    other_than = apart_from.id if apart_from else ""
+    return or_(*(exists().where(key == responses.c.key, key.table.c.audit_id != other_than) for key in RESPONSE_USERS))
+
+
+def _kept_of(tx: Tx, audit: AuditRecord) -> dict[str, int]:
+    """The ids, by key, of the kept replies that go with it."""
+    its = Prompts(tx)
+    its.add_all(audit)
+    used = or_(*(exists().where(key == responses.c.key, key.table.c.audit_id == audit.id) for key in RESPONSE_USERS))
+    rows = tx.execute(select(responses.c.key, responses.c.id, used, *_PROMPT).join(kept_responses))
+    return {key: id for key, id, is_used, *prompt in rows if is_used or its.has(*prompt)}
+
+
+def _delete_unreferenced(tx: Tx, key: Column[Any], *, spared: Collection[str] = ()) -> None:
+    references = [
+        fk.parent for table in schema.metadata.tables.values() for fk in table.foreign_keys if fk.column is key
+    ]
+    loose = set(tx.scalars(select(key))).difference(spared)
+    for column in references:
+        loose.difference_update(tx.scalars(select(column).distinct()))
+    with _indexed(tx, references if loose else []):
+        _delete(tx, key, loose)
+
+
+@contextmanager
+def _indexed(tx: Tx, columns: Collection[Column[Any]]) -> Iterator[None]:
+    """For the check of foreign keys. Postgres has these indexes for good."""
+    made = {f"erasing_{n}": column for n, column in enumerate(columns) if tx.dialect.name == "sqlite"}
+    for name, column in made.items():
+        tx.exec_driver_sql(f"CREATE INDEX {name} ON {column.table.name} ({column.name})")
+    yield
+    for name in made:
+        tx.exec_driver_sql(f"DROP INDEX {name}")
+
+
+def _delete(tx: Tx, key: Column[Any], values: Collection[Any]) -> None:
+    for some in in_chunks(sorted(values)):
+        tx.execute(delete(key.table).where(key.in_(some)))
