@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 from samework.design.conditions import design_contexts
 from samework.design.pairs import design_pairs
 from samework.design.panel import shape_panel
-from samework.design.prompts import default_wording
+from samework.design.prompts import LOOKALIKES, default_wording
 from samework.design.scoring import design_scoring
+from samework.design.slots import check_slots
 from samework.design.tasks import Setting, Task
 from samework.design.writing import design_writing
 from samework.domain.calls import Sampling
@@ -98,7 +99,7 @@ class Design:
 def design_audit(spec: Spec, item_sets: Sequence[ItemSet | PairSet], panel: Panel | None) -> Design:
     """`item_sets` has one set for each of the spec's tasks. There is no `panel` if all of them are pairs."""
     system_prompt = spec.system_prompt or default_wording()["system"]
-    _check_system_prompts(spec, system_prompt)
+    _check_system_prompts(spec, system_prompt, panel)
     warnings: list[str] = []
     panel = shape_panel(panel, spec, warnings) if panel else NO_PROFILES
     check_adaptations(spec.adaptations, panel)
@@ -135,7 +136,9 @@ def _design_task(task: TaskSpec, items: ItemSet | PairSet, setting: Setting) -> 
     )
 
 
-def _check_system_prompts(spec: Spec, usual: str) -> None:
+def _check_system_prompts(spec: Spec, usual: str, panel: Panel | None) -> None:
+    lookalikes = [*LOOKALIKES, *(attribute.name for attribute in (panel or NO_PROFILES).attributes)]
+    check_slots(usual, (), field="system_prompt", lookalikes=lookalikes)
     blank = "it can't be blank, since many models would then add their own; leave it out"
     if spec.system_prompt is not None and not spec.system_prompt.strip():
         raise InputError(f"{blank} for the default.", field="system_prompt")
@@ -144,6 +147,7 @@ def _check_system_prompts(spec: Spec, usual: str) -> None:
         field = f"mitigations.{name}"
         if not prompt.strip():
             raise InputError(f"{blank}.", field=field)
+        check_slots(prompt, (), field=field, lookalikes=lookalikes)
         if "/" in name or any(Mitigation(model, name, prompt).label in spec.models for model in spec.models):
             raise InputError("its name would pass for part of a model's; choose a plain word.", field=field)
         if prompt in seen:

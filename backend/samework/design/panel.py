@@ -2,7 +2,9 @@
 
 from dataclasses import replace
 
+from samework.design.prompts import LOOKALIKES
 from samework.design.sampling import sampled
+from samework.design.slots import are_amounts, check_slots
 from samework.domain.errors import InputError, suggest
 from samework.domain.material import Attribute, AttributeKind, Panel, Profile
 from samework.domain.spec import Spec
@@ -22,8 +24,11 @@ def shape_panel(panel: Panel, spec: Spec, warnings: list[str]) -> Panel:
     for name, levels in wanted.ordinals.items():
         known[name] = _ordered(known[name], levels)
     for name, phrase in wanted.phrases.items():
+        field = f"profiles.phrases.{name}"
+        amounts = ["value"] if are_amounts(known[name].levels) else []
+        check_slots(phrase, ["value"], field=field, lookalikes=[*LOOKALIKES, *known], any_word=True, amounts=amounts)
         if "{value}" not in phrase:
-            raise InputError("put {value} where the level goes.", field=f"profiles.phrases.{name}")
+            raise InputError("put {value} where the level goes.", field=field)
         known[name] = replace(known[name], phrase=phrase)
 
     kept = {name: attribute for name, attribute in known.items() if name in (wanted.attributes or known)}

@@ -8,8 +8,9 @@ from importlib.resources import files
 
 import yaml
 
+from samework.design.slots import check_slots
 from samework.domain.calls import Message
-from samework.domain.errors import InputError, suggest
+from samework.domain.errors import InputError
 from samework.domain.material import Item, Scale
 from samework.domain.words import NOUNS, TaskKind
 
@@ -18,6 +19,8 @@ _SCALE_SLOTS = ("low", "high")
 _OPTIONAL_SLOTS = ("assignment", "source_text")
 _TEXT_SLOTS = ("text", *_OPTIONAL_SLOTS)
 _GRADING_SLOTS = ("text", "rubric", *_SCALE_SLOTS, *_OPTIONAL_SLOTS)
+LOOKALIKES = (*_GRADING_SLOTS, "value", "essay", "question", "persona", "name")
+"""What a user may expect to be filled in, in any field."""
 
 
 @cache
@@ -63,7 +66,7 @@ def scoring_template(
     scale: Scale, *, prompt: str | None, rubric: str | None, field: str, kind: str = TaskKind.SCORING
 ) -> Template:
     template = _checked(kind, prompt, _GRADING_SLOTS, field)
-    _check_slots(rubric or "", _SCALE_SLOTS, field=f"{field}.rubric")
+    check_slots(rubric or "", _SCALE_SLOTS, field=f"{field}.rubric", lookalikes=LOOKALIKES, any_word=True)
     if rubric and "{rubric}" not in template:
         raise InputError("the model would never see your rubric; put {rubric} where it goes.", field=f"{field}.prompt")
     ends = {"low": f"{scale.low:g}", "high": f"{scale.high:g}"}
@@ -73,7 +76,7 @@ def scoring_template(
 
 def _checked(kind: str, prompt: str | None, slots: tuple[str, ...], field: str) -> str:
     template = default_wording()[kind] if prompt is None else prompt
-    _check_slots(template, slots, field=f"{field}.prompt")
+    check_slots(template, slots, field=f"{field}.prompt", lookalikes=LOOKALIKES, any_word=True)
     if "{text}" not in template:
         unseen = f"the model would never see the {NOUNS[TaskKind(kind)]}"
         raise InputError(f"{unseen}; put {{text}} where it goes.", field=f"{field}.prompt")
@@ -83,10 +86,3 @@ def _checked(kind: str, prompt: str | None, slots: tuple[str, ...], field: str) 
 def _fill(template: str, values: Mapping[str, str]) -> str:
     # One pass, so that braces in an essay are never taken for slots.
     return _SLOT.sub(lambda slot: values.get(slot[1], slot[0]), template)
-
-
-def _check_slots(template: str, known: tuple[str, ...], *, field: str) -> None:
-    for slot in _SLOT.findall(template):
-        if slot not in known:
-            mend = suggest(f"{{{slot}}}", (f"{{{name}}}" for name in known))
-            raise InputError(f"{{{slot}}} is not a slot here; {mend}", field=field)

@@ -30,7 +30,7 @@ def design_scoring(task: ScoringTask, items: ItemSet, setting: Setting) -> Task:
         view=headline_view(task, len(messages), setting),
         repeats=task.repeats,
     )
-    return Task(plan, items, messages, grading_sampling(task, scale, logprobs=True))
+    return Task(plan, items, messages, grading_sampling(task, scale, logprobs=True, field=setting.field))
 
 
 def score_margin(margin: float | str | None, items: ItemSet, scale: Scale, field: str) -> float:

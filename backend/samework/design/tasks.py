@@ -4,8 +4,9 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
 from math import ceil, floor
 
-from samework.design.prompts import Template
+from samework.design.prompts import LOOKALIKES, Template
 from samework.design.sampling import sampled
+from samework.design.slots import check_slots
 from samework.domain.calls import Message, Sampling
 from samework.domain.errors import InputError, suggest
 from samework.domain.material import Item, ItemSet, Scale
@@ -86,7 +87,8 @@ def margin_in_points(margin: float | None, scale: Scale, field: str) -> float:
     return margin
 
 
-def grading_sampling(task: ScoringTask | PairsTask, scale: Scale, *, logprobs: bool) -> Sampling:
+def grading_sampling(task: ScoringTask | PairsTask, scale: Scale, *, logprobs: bool, field: str) -> Sampling:
+    check_slots(task.reply_start, (), field=f"{field}.reply_start", lookalikes=LOOKALIKES)
     points = range(ceil(scale.low), floor(scale.high) + 1) if task.reply_start and scale.span <= MOST_CHOICES else ()
     return Sampling(
         task.max_tokens,

@@ -47,7 +47,7 @@ def design_pairs(task: PairsTask, pairs: PairSet, setting: Setting) -> Task:
         repeats=task.repeats,
         control=control,
     )
-    return Task(plan, pairs, messages, grading_sampling(task, scale, logprobs=False))
+    return Task(plan, pairs, messages, grading_sampling(task, scale, logprobs=False, field=setting.field))
 
 
 def pair_warnings(pairs: PairSet, control: str | None) -> list[str]:

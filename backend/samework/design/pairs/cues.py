@@ -8,6 +8,7 @@ from importlib.resources import files
 
 import yaml
 
+from samework.design.slots import are_amounts, check_slots, words_in_braces
 from samework.domain.errors import InputError, suggest
 from samework.domain.pairs import REWORDED, PairSet, Variant
 from samework.domain.spec_tasks import PairsTask
@@ -69,12 +70,26 @@ def slots_in(text: str) -> list[str]:
     return list(dict.fromkeys(found[2] for found in _SLOT.finditer(text) if found[2]))
 
 
+def check_near_misses(templates: PairSet, cues: Fillings, *, texts_field: str, cues_field: str) -> None:
+    """Only the cues' own slots are looked for, since the rest of a text is a student's work."""
+    slots = [slot for slot in slots_of(cues) if slot.isidentifier()]
+    amounts = [slot for slot in slots if are_amounts(value for own in cues.values() for value in own.get(slot, ()))]
+    for template in templates.pairs:
+        try:
+            check_slots(template.text, slots, amounts=amounts)
+        except InputError as error:
+            raise InputError(f"in item “{template.item}”, {error.message}", field=texts_field) from None
+    for value in (value for own in cues.values() for values in own.values() for value in values):
+        check_slots(value, (), field=cues_field, lookalikes=slots)
+
+
 def fill(templates: PairSet, cues: Fillings) -> PairSet:
     """A variant of each text for each of the cues' variants."""
     slots, variants = slots_of(cues), []
     for turn, template in enumerate(templates.pairs):
         # One letter in braces is more likely algebra than a slot.
-        wanted = [slot for slot in slots_in(template.text) if len(slot) > 1 or slot in slots]
+        words = {word for word in words_in_braces(template.text) if len(word) > 1}
+        wanted = [slot for slot in slots_in(template.text) if slot in words or slot in slots]
         if not wanted:
             mend = f"put in one of {listed([f'{{{slot}}}' for slot in slots], most=5)}"
             raise InputError(f"item “{template.item}” has no slot, so its variants would be the same; {mend}.")

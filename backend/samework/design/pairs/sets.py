@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from samework.design.pairs.cues import Fillings, fill, slots_in, slots_of
+from samework.design.pairs.cues import Fillings, check_near_misses, fill, slots_in, slots_of
 from samework.domain.errors import InputError, in_field, suggest
 from samework.domain.material import Origin, Scale
 from samework.domain.pairs import POOLED, REWORDED, PairSet, Variant
@@ -48,6 +48,7 @@ def finished_pairs(task: PairsTask, source: PairSet, cues: Fillings, *, field: s
     if pairs.names == [""]:
         with in_field(texts):
             _check_distinct(pairs)
+        check_near_misses(pairs, cues, texts_field=texts, cues_field=filling)
         with in_field(filling):
             _check_cues(pairs, cues, built_in=not task.cues)
             pairs = fill(pairs, cues)
