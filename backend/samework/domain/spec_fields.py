@@ -14,9 +14,11 @@ def _not_boolean(value: object) -> object:
 
 
 def no_repeats(values: list[Any]) -> list[Any]:
-    for position, value in enumerate(values):
-        if value in values[:position]:
+    seen = set()
+    for value in values:
+        if value in seen:
             raise ValueError(f"“{value}” is listed twice; remove one.")
+        seen.add(value)
     return values
 
 

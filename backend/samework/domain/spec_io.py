@@ -1,6 +1,7 @@
 """Reading and writing specs, with every fault put as one sentence."""
 
 from collections.abc import Hashable, Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar, get_args
 
@@ -11,10 +12,12 @@ from pydantic_core import ErrorDetails
 from samework.domain.errors import InputError, suggest
 from samework.domain.spec import Spec
 from samework.domain.spec_fields import Section
+from samework.domain.spec_limits import LONGEST_NUMBER, MOST_CHARACTERS, MOST_DEPTH, Size
 from samework.domain.words import TaskKind
 
 S = TypeVar("S", bound=Section)
 
+_MOST_ERRORS = 100
 _EXAMPLES = {
     "models": "[openai/gpt-5-mini]",
     "tasks": "[{kind: scoring, items: essays.csv}]",
@@ -45,30 +48,34 @@ def parse(kind: type[S], data: object) -> S:
     """Validate a spec, or one section of it."""
     if not isinstance(data, dict):
         raise InputError("A spec is a set of fields, with at least models, tasks and profiles.")
+    Size().add_all(data)
     try:
         return kind.model_validate(data)
     except ValidationError as invalid:
         # A mistyped field is also reported as a missing one, and the typo is the better clue.
         error, *rest = sorted(invalid.errors(), key=lambda error: error["type"] == "missing")
-        others = (InputError(_mend(each, kind), field=_field(each)) for each in rest)
+        others = (InputError(_mend(each, kind), field=_field(each)) for each in rest[:_MOST_ERRORS])
         raise InputError(_mend(error, kind), field=_field(error), others=others) from None
 
 
 def load_spec(path: Path) -> Spec:
     try:
-        return spec_from_yaml(path.read_bytes(), name=path.name)
+        with path.open("rb") as file:
+            return spec_from_yaml(file.read(MOST_CHARACTERS + 1), name=path.name)
     except OSError as error:
         raise InputError(f"The spec {path} can't be read ({error.strerror}); check the path.") from None
 
 
 def spec_from_yaml(text: str | bytes, *, name: str) -> Spec:
+    Size().add(characters=len(text))
     try:
-        return parse(Spec, yaml.load(text, _Loader))
+        data = yaml.load(text, _Loader)
     except yaml.MarkedYAMLError as error:
         line = f" at line {error.problem_mark.line + 1}" if error.problem_mark else ""
         raise InputError(f"{name} is not valid YAML{line} ({error.problem}); mend that line.") from None
-    except (yaml.YAMLError, ValueError, RecursionError):
+    except (yaml.YAMLError, ValueError):
         raise InputError(f"{name} is not a YAML spec; save it as UTF-8 text.") from None
+    return parse(Spec, data)
 
 
 def spec_data(spec: Spec) -> dict[str, Any]:
@@ -129,7 +136,41 @@ def _mend(error: ErrorDetails, root: type[Section]) -> str:
 
 
 class _Loader(yaml.SafeLoader):
-    """Refuses a doubled key, of which YAML would silently keep the last."""
+    """Refuses a doubled key, of which YAML would silently keep the last, and a spec that is over the size limits."""
+
+    def __init__(self, stream: str | bytes) -> None:
+        super().__init__(stream)
+        self._size, self._depth = Size(), 0
+        self._sizes: dict[yaml.Node, tuple[int, int]] = {}
+
+    def compose_node(self, parent: yaml.Node | None, index: yaml.Node | int | None) -> yaml.Node:
+        """An alias counts as much as its anchor, so the size is known before anything is expanded."""
+        size = self._size
+        if self.check_event(yaml.AliasEvent):
+            node = super().compose_node(parent, index)
+            if node not in self._sizes:  # It is inside its own anchor, and so has no end.
+                size.add(depth=MOST_DEPTH + 1)
+            values, characters = self._sizes[node]
+            size.add(values=values, characters=characters)
+            return node
+        values, characters = size.values, size.characters
+        size.add(depth=self._depth)
+        self._depth += 1
+        node = super().compose_node(parent, index)
+        self._depth -= 1
+        if isinstance(node, yaml.ScalarNode):
+            size.add(values=0, characters=len(node.value))
+        self._sizes[node] = (size.values - values, size.characters - characters)
+        return node
+
+    def construct_object(self, node: yaml.Node, deep: bool = False) -> Any:
+        """PyYAML lets Python's own errors through for a value that is not what its form or tag says."""
+        if not isinstance(node, yaml.ScalarNode):
+            return super().construct_object(node, deep)
+        if node.tag.endswith(":str") or len(node.value) <= LONGEST_NUMBER:
+            with suppress(ValueError, ArithmeticError, LookupError, AttributeError):
+                return super().construct_object(node, deep)
+        raise yaml.MarkedYAMLError(problem="a value can't be read without quotes", problem_mark=node.start_mark)
 
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Hashable, Any]:
         seen = set()
