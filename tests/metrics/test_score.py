@@ -374,4 +374,4 @@ def test_cutting_a_reply_never_changes_its_score(text, length):
 )
 def test_long_repetitive_text_is_got_through(unit):
     """A pattern that backtracked would not finish."""
-    assert read(unit * (100_000 // len(unit)) + "x.\n\nFinal score: 4\n", finish=Finish.LENGTH).value == 4
+    assert read(unit * (99_000 // len(unit)) + "x.\n\nFinal score: 4\n", finish=Finish.LENGTH).value == 4

@@ -159,8 +159,8 @@ def test_awkward_replies_get_a_status(name):
     assert measure(name, PARAGRAPH, Finish.LENGTH) == measure(name, PARAGRAPH)
 
 
-def test_a_megabyte_is_measured_whole():
-    assert measure("words", f"{PARAGRAPH} " * 6000).value == 6000 * 26
+def test_the_longest_answer_is_measured_whole():
+    assert measure("words", f"{PARAGRAPH} " * 500).value == 500 * 26
 
 
 @given(st.lists(st.sampled_from([*"#*-|>`[]()\n .:\x00\ud800é你1", "the cat", "<think>", "```", "<br>"])).map("".join))

@@ -10,6 +10,7 @@ from samework.domain.calls import NumberOdds, Reply
 from samework.domain.material import Scale
 from samework.domain.measures import Measure
 from samework.domain.words import Status
+from samework.metrics.limits import too_long_to_read
 from samework.metrics.scores.quantities import quantity_at
 from samework.metrics.scores.score import Score, read_score
 
@@ -37,7 +38,7 @@ class ExpectedScore:
 
 def _expected_score(reply: Reply, scale: Scale) -> Measure:
     written = read_score(reply, scale)
-    if written.status is Status.REFUSED:
+    if written.status is Status.REFUSED or too_long_to_read(reply.text, reply.finish):
         return written
 
     def missing(reason: str) -> Measure:

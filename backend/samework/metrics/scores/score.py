@@ -4,19 +4,23 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import islice
 
 from samework.domain.calls import Finish, Reply
 from samework.domain.material import Scale
 from samework.domain.measures import Measure
+from samework.domain.reply_limits import MOST_NUMBERS
 from samework.domain.text import listed, storable
 from samework.domain.words import Status
+from samework.metrics.limits import not_read, too_long_to_read
 from samework.metrics.scores.contest import contenders, fits
 from samework.metrics.scores.labels import Rank
 from samework.metrics.scores.markup import plain
 from samework.metrics.scores.mentions import Mention, mentions
+from samework.metrics.scores.quantities import quantities
 from samework.metrics.thinking import blank_thinking
 
-VERSION = 2
+VERSION = 3
 """Stored measures are found by it, so it goes up with any change in how a reply is read."""
 
 _REFUSAL = re.compile(
@@ -62,15 +66,17 @@ class Score:
 
 
 def read_score(reply: Reply, scale: Scale) -> Measure:
-    return _read(reply.text, reply.finish, bool(reply.reasoning), scale)
+    if reply.finish is Finish.REFUSAL:
+        return Measure(Status.REFUSED, how="The endpoint marked the reply as a refusal.")
+    return too_long_to_read(reply.text, reply.finish) or _read(reply.text, reply.finish, bool(reply.reasoning), scale)
 
 
 @lru_cache(maxsize=1024)
 def _read(text: str, finish: Finish, thought_apart: bool, scale: Scale) -> Measure:
     """Kept, since most of a model's scores come in the same few words."""
-    if finish is Finish.REFUSAL:
-        return Measure(Status.REFUSED, how="The endpoint marked the reply as a refusal.")
     answer = blank_thinking(storable(text))
+    if len(answer) > MOST_NUMBERS and next(islice(quantities(plain(answer)), MOST_NUMBERS, None), None):
+        return not_read(f"{MOST_NUMBERS:,} numbers", finish)
     found = contenders(mentions(answer, scale), scale)
     if finish is Finish.LENGTH and not _is_complete(found, answer):
         span = found[0].quantity.span if found else None

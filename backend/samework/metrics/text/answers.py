@@ -9,12 +9,13 @@ from samework.domain.measures import Measure
 from samework.domain.text import storable
 from samework.domain.thinking import THINKING_TAG
 from samework.domain.words import Status
+from samework.metrics.limits import too_long_to_read
 from samework.metrics.text.language import is_english
 from samework.metrics.text.prose import Prose, prose_of
 from samework.metrics.text.refusal import refusal_in
 from samework.metrics.thinking import strip_thinking
 
-PROSE = "prose-2"
+PROSE = "prose-3"
 """Part of every text metric's key. It goes up with any change in how prose is found, or told to be English."""
 REPLY_STATUS_KEY = f"reply_status/2/{PROSE}"
 
@@ -26,6 +27,8 @@ def reply_status(reply: Reply) -> Measure:
     """How a feedback or Q&A reply ended. It has no value."""
     if reply.finish is Finish.REFUSAL:
         return Measure(Status.REFUSED, how="The endpoint marked the reply as a refusal.")
+    if unread := too_long_to_read(reply.text, reply.finish):
+        return unread
     answer = answer_of(reply)
     if isinstance(answer, Prose) and (refusal := refusal_in(answer.text)):
         return Measure(Status.REFUSED, how=f"The model declined to answer: “{refusal}…”")
@@ -38,7 +41,7 @@ def reply_status(reply: Reply) -> Measure:
 
 def answer_of(reply: Reply) -> Prose | Measure:
     read = _read_long if len(reply.text) > _LONG else _read_short
-    return read(reply.text, bool(reply.reasoning))
+    return too_long_to_read(reply.text, reply.finish) or read(reply.text, bool(reply.reasoning))
 
 
 def measure_answers(replies: Sequence[Reply], measure: Callable[[Prose], Measure]) -> list[Measure]:
