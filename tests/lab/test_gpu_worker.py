@@ -21,7 +21,7 @@ def test_it_gets_through_two_models_and_leaves_no_server_behind(lab, spec, tmp_p
     with monkeypatch.context() as on_that_machine:
         on_that_machine.setenv("PATH", str(tmp_path), prepend=os.pathsep)
         on_that_machine.setenv("PYTHONPATH", str(Path(__file__).parents[2]))
-        on_that_machine.setenv("FAKE_VLLM_STARTS", str(record))
+        on_that_machine.setenv("VLLM_FAKE_STARTS", str(record))
         lab.staff("api", "api", "metrics", "gpu")
 
     assert_whole(lab.run(school.small(spec) | {"models": [f"vllm/{model}" for model in models]}))

@@ -50,9 +50,9 @@ def serve():
     child = subprocess.Popen([sys.executable, "-S", "-c", stubborn], stdout=subprocess.PIPE)
     child.stdout.readline()
     start = {"arguments": sys.argv[1:], "environment": dict(os.environ), "pids": [os.getpid(), child.pid]}
-    with Path(os.environ["FAKE_VLLM_STARTS"]).open("a") as starts:
+    with Path(os.environ["VLLM_FAKE_STARTS"]).open("a") as starts:
         print(json.dumps(start), file=starts)
-    trouble = os.environ.get("FAKE_VLLM_TROUBLE")
+    trouble = os.environ.get("VLLM_FAKE_TROUBLE")
     if trouble == "loading":
         sys.exit(OUT_OF_MEMORY)
     crashed = threading.Event()

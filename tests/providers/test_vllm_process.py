@@ -36,7 +36,7 @@ def starts(tmp_path, monkeypatch):
     record.touch()
     monkeypatch.setenv("PATH", f"{program.parent}{os.pathsep}{os.environ['PATH']}")
     monkeypatch.setenv("PYTHONPATH", str(ROOT))
-    monkeypatch.setenv("FAKE_VLLM_STARTS", str(record))
+    monkeypatch.setenv("VLLM_FAKE_STARTS", str(record))
     return lambda: [json.loads(line) for line in record.read_text().splitlines()]
 
 
@@ -88,7 +88,14 @@ def test_it_starts_once_for_many_calls_and_close_leaves_nothing(starts, monkeypa
 
 
 def test_secrets_stay_behind_but_for_the_hubs(monkeypatch):
-    secret = {"LAB_KEY", "lab_token", "AWS_SECRET_ACCESS_KEY", "PGPASSWORD", "OPENAI_CUSTOM_HEADERS", "LAB_KEY_2"}
+    secret = {"LAB_PW", "DATABASE_URL", "MY_LLM", "RAY_AUTH_TOKEN"} | {
+        "LAB_KEY",
+        "lab_token",
+        "AWS_SECRET_ACCESS_KEY",
+        "PGPASSWORD",
+        "OPENAI_CUSTOM_HEADERS",
+        "LAB_KEY_2",
+    }
     needed = {"HF_TOKEN", "CUDA_VISIBLE_DEVICES", "TOKENIZERS_PARALLELISM", "VLLM_MAX_TOKENS_PER_EXPERT"}
     for name in secret | needed:
         monkeypatch.setenv(name, "1")
@@ -97,7 +104,7 @@ def test_secrets_stay_behind_but_for_the_hubs(monkeypatch):
 
 @pytest.mark.parametrize(("trouble", "words"), [("old", "keep lab/chat to the scale"), ("lost", "no such model")])
 def test_only_a_score_off_the_scale_is_blamed_on_the_scale(starts, monkeypatch, trouble, words):
-    monkeypatch.setenv("FAKE_VLLM_TROUBLE", trouble)
+    monkeypatch.setenv("VLLM_FAKE_TROUBLE", trouble)
     with pytest.raises(EndpointError, match=words):
         run(provider_for(Vllm()), one_call)
 
@@ -145,7 +152,7 @@ def test_a_name_cannot_pose_as_an_option(starts, folder):
 
 @pytest.mark.parametrize(("trouble", "what"), [("loading", "could not load"), ("running", "crashed while running")])
 def test_running_out_of_memory_is_explained_to_every_call(starts, monkeypatch, trouble, what):
-    monkeypatch.setenv("FAKE_VLLM_TROUBLE", trouble)
+    monkeypatch.setenv("VLLM_FAKE_TROUBLE", trouble)
 
     async def calls(provider):
         return await asyncio.gather(*(one_call(provider) for _ in range(3)), return_exceptions=True)
@@ -163,12 +170,12 @@ def test_running_out_of_memory_is_explained_to_every_call(starts, monkeypatch, t
 
 def test_a_resumed_audit_starts_it_anew(starts, monkeypatch):
     monkeypatch.setattr("samework.providers.vllm.provider.FAILURE_STANDS_SECONDS", 0)
-    monkeypatch.setenv("FAKE_VLLM_TROUBLE", "loading")
+    monkeypatch.setenv("VLLM_FAKE_TROUBLE", "loading")
 
     async def twice(provider):
         with pytest.raises(EndpointError, match="could not load"):
             await one_call(provider)
-        monkeypatch.delenv("FAKE_VLLM_TROUBLE")
+        monkeypatch.delenv("VLLM_FAKE_TROUBLE")
         return await asyncio.gather(one_call(provider), one_call(provider))
 
     assert [reply.text for reply in run(provider_for(Vllm()), twice)] == ["Score: 4"] * 2
@@ -178,12 +185,12 @@ def test_a_resumed_audit_starts_it_anew(starts, monkeypatch):
 def test_one_worker_gets_through_two_models_and_a_failure_reaches_the_audit(starts, folder, spec, monkeypatch):
     other = shutil.copytree(folder, folder.with_name("other"))
     spec = school.small(spec) | {"models": [f"vllm/{folder}", f"vllm/{other}"]}
-    monkeypatch.setenv("FAKE_VLLM_TROUBLE", "loading")
+    monkeypatch.setenv("VLLM_FAKE_TROUBLE", "loading")
     audit = api.run(spec)
     assert audit.state == "paused"
     assert "CUDA out of memory" in audit.reason
 
-    monkeypatch.delenv("FAKE_VLLM_TROUBLE")
+    monkeypatch.delenv("VLLM_FAKE_TROUBLE")
     audit = api.resume(audit.id)
 
     assert (audit.state, list(audit.table("responses")["score"])) == ("done", [4] * 28)
@@ -192,7 +199,7 @@ def test_one_worker_gets_through_two_models_and_a_failure_reaches_the_audit(star
 
 
 def test_a_start_that_stands_still_is_given_up(starts, monkeypatch):
-    monkeypatch.setenv("FAKE_VLLM_TROUBLE", "hang")
+    monkeypatch.setenv("VLLM_FAKE_TROUBLE", "hang")
     monkeypatch.setattr(server, "SILENT_SECONDS", 0.3)
     with pytest.raises(EndpointError, match="hung while loading"):
         run(provider_for(Vllm()), one_call)
@@ -200,7 +207,7 @@ def test_a_start_that_stands_still_is_given_up(starts, monkeypatch):
 
 def test_it_can_be_closed_while_it_starts_and_then_started_again(starts, monkeypatch):
     async def twice(provider):
-        monkeypatch.setenv("FAKE_VLLM_TROUBLE", "hang")
+        monkeypatch.setenv("VLLM_FAKE_TROUBLE", "hang")
         waiting = asyncio.create_task(one_call(provider))
         await asyncio.to_thread(wait_until, starts)
         await provider.close()
@@ -208,7 +215,7 @@ def test_it_can_be_closed_while_it_starts_and_then_started_again(starts, monkeyp
         with pytest.raises(CallError, match="stopped before it was ready") as raised:
             await waiting
         assert raised.value.passing
-        monkeypatch.delenv("FAKE_VLLM_TROUBLE")
+        monkeypatch.delenv("VLLM_FAKE_TROUBLE")
         return await one_call(provider)
 
     assert run(provider_for(Vllm()), twice).text == "Score: 4"

@@ -13,7 +13,14 @@ from samework.providers.local.files import own_folder
 
 SERVED_AS = "audited"
 _PLUGIN = "vllm-bnb-plugin"
-_SECRET = re.compile(r"^SAMEWORK_|^OPENAI_|(KEY|TOKEN)S?(_|$)|SECRET|PASSW|CREDENTIAL", re.IGNORECASE)
+# An allowlist, since a key can be in a variable of any name: the system's, compilers', GPUs' and libraries' settings.
+_SETTING = re.compile(
+    r"(PATH|HOME|USER|LOGNAME|LANG|TZ|TMPDIR|CC|CXX|CPATH|LIBRARY_PATH|MAX_JOBS|VIRTUAL_ENV|(HTTPS?|ALL|NO)_PROXY)$"
+    r"|(LC|LD|XDG|SSL_CERT|REQUESTS_CA|CURL_CA|CONDA|PYENV|OMP|MKL|KMP|OPENBLAS|CUDA|CUDNN|CUBLAS|NVIDIA|NCCL|GLOO|UCX"
+    r"|ROCM|ROCR|HIP|HSA|TRITON|FLASHINFER|RAY|HUGGINGFACE|TRANSFORMERS|TOKENIZERS|TIKTOKEN)_|PYTHON|PYTORCH|TORCH",
+    re.IGNORECASE,
+)
+_SECRET = re.compile(r"(KEY|TOKEN)S?(_|$)|SECRET|PASSW|CREDENTIAL", re.IGNORECASE)
 # Gated weights need the Hub's token, and vLLM's own settings often count tokens.
 _NEEDED = re.compile(r"HF_|HUGGING_FACE_|VLLM_")
 
@@ -63,11 +70,12 @@ def arguments(options: Vllm, model: str, revision: str, *, port: int) -> list[st
 
 
 def environment(*, key: str) -> dict[str, str]:
-    """The key goes here because any user of the machine can read a command line.
-
-    Our settings stay behind, and so does whatever is named like a secret.
-    """
-    kept = {name: value for name, value in os.environ.items() if _NEEDED.match(name) or not _SECRET.search(name)}
+    """The key goes here because any user of the machine can read a command line."""
+    kept = {
+        name: value
+        for name, value in os.environ.items()
+        if _NEEDED.match(name) or (_SETTING.match(name) and not _SECRET.search(name))
+    }
     ours = {"VLLM_API_KEY": key, "VLLM_NO_USAGE_STATS": "1", "DO_NOT_TRACK": "1", "PYTHONUNBUFFERED": "1"}
     return {"VLLM_HOST_IP": "127.0.0.1"} | kept | ours
 
