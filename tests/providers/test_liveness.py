@@ -25,7 +25,7 @@ DOLLAR_A_TOKEN = {"input": 0, "output": 1e6}
 @pytest.fixture(autouse=True)
 def _short_limits(monkeypatch):
     for name, seconds in {"SILENT_SECONDS": SILENT, "NOTICE_SECONDS": 0.01}.items():
-        monkeypatch.setattr(limits, name, seconds, raising=False)
+        monkeypatch.setattr(limits, name, seconds)
 
 
 @pytest.fixture
@@ -73,7 +73,7 @@ def test_a_silent_server_is_announced_probed_and_given_up_without_a_second_try(s
 
 
 def test_a_silent_list_of_models_is_asked_for_once(spec, endpoint, hang, monkeypatch, caplog):
-    monkeypatch.setattr(limits, "LOOKUP_SECONDS", 0.3, raising=False)
+    monkeypatch.setattr(limits, "LOOKUP_SECONDS", 0.3)
     asked = []
     endpoint.pages["/v1/models"] = lambda headers: asked.append(headers) or hang(headers)
 
@@ -92,7 +92,7 @@ def test_an_endpoints_own_timeout_is_waited_for_once(spec, endpoint, hang):
 
 
 def test_a_gateways_timeout_is_waited_for_once(spec, endpoint, monkeypatch):
-    monkeypatch.setattr(limits, "LOOKUP_SECONDS", 0.5, raising=False)
+    monkeypatch.setattr(limits, "LOOKUP_SECONDS", 0.5)
     endpoint.models["m"] = lambda call: time.sleep(0.6) or error(504, "Gateway timeout")
     spec["endpoints"]["lab"] |= {"timeout": 100}
     with pytest.raises(api.InputError, match="504"):

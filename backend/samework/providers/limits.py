@@ -1,4 +1,4 @@
-"""Limits: how long a server may take, and how long a reply may be where the spec does not say."""
+"""Limits: a server's time, the size of its answers, and a reply's length where the spec does not say."""
 
 from samework.domain.calls import Sampling
 
@@ -8,6 +8,8 @@ SILENT_SECONDS = 45
 """How long someone is kept waiting for a call to a server that shows no sign of life."""
 NOTICE_SECONDS = 2
 """After this they are told what is being waited for."""
+MOST_ANSWER_BYTES = 64 * 2**20
+"""Of one HTTP response, unpacked. The log-probabilities of 8,192 tokens take 15 to 50 MB."""
 
 _FOR_A_NUMBER = 16
 _FOR_A_REPLY = 512

@@ -11,7 +11,7 @@ _NEUTRAL = {"top_p": 1, "top_k": -1, "min_p": 0, "repetition_penalty": 1, "prese
 _FIXED_DAY = "01 Jan 2025"
 
 
-def request_body(request: Request, *, service: str | None) -> dict[str, Any]:
+def request_body(request: Request, *, service: str | None, via_openrouter: bool = False) -> dict[str, Any]:
     sampling = request.sampling
     body: dict[str, Any] = {"model": request.model, "messages": as_sent(request.prompt)}
     if sampling.max_tokens is not None:
@@ -24,6 +24,9 @@ def request_body(request: Request, *, service: str | None) -> dict[str, Any]:
         body["store"] = False
     if sampling.dialect == "openrouter":
         body |= _for_openrouter(sampling)
+    if via_openrouter:
+        # Not a sampling setting, so it holds for audits that were launched without it, and changes no cache key.
+        body["provider"] = body.get("provider", {}) | {"data_collection": "deny"}
     if sampling.dialect == "vllm":
         body |= _for_vllm(request)
     return body

@@ -15,11 +15,12 @@ _GEMINIS = ("quotaId", "retryDelay")
 _WRAPPERS = ("innererror", "metadata", "details", "violations")
 
 _WORD = re.compile(r"[a-z0-9_]+")
-_ESCAPE = re.compile(r"\\+(?:u[0-9a-f]{4}|x[0-9a-f]{2}|[nrt])")
+_ESCAPE = re.compile(r"(?<!\\)\\++(?:u[0-9a-f]{4}|x[0-9a-f]{2}|[nrt])")
 _PYDANTICS_ECHO = re.compile(r"input_value=.*?(?:input_type=|\Z)", re.DOTALL)
 _QUOTED = re.compile(r"""(?<!\w)["'`“]([^"'`“”]+)(?=["'`”])""")
 # Fewer words than this are shared by chance.
 _SHORTEST_RUN = 4
+_MOST_CHARACTERS = 2**20
 
 
 def stated_cause(body: object, sent: Mapping[str, Any]) -> str:
@@ -35,7 +36,7 @@ def stated_cause(body: object, sent: Mapping[str, Any]) -> str:
         words = _words(quoted[1])
         return " | " if len(words) > 1 and f" {' '.join(words)} " in prompt else quoted[0]
 
-    text = _PYDANTICS_ECHO.sub(" | ", _ESCAPE.sub(" ", "\n".join(_fields(body)).lower()))
+    text = _PYDANTICS_ECHO.sub(" | ", _ESCAPE.sub(" ", "\n".join(_fields(body))[:_MOST_CHARACTERS].lower()))
     text = _QUOTED.sub(unless_from_prompt, _without_runs(text, runs))
     # A copy of the request may list its settings in another order.
     return re.sub(r"""[{,]\s*\\*["'](\w+)\\*["']\s*:""", lambda key: " | " if key[1] in sent else key[0], text)

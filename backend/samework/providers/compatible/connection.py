@@ -22,6 +22,17 @@ _IDLE_SECONDS = 4
 _OPENAI = "api.openai.com"
 # A gateway's cookies or policies can pass aiohttp's own limit of 8 KB, and would cost a reply that was paid for.
 _LONGEST_HEADER = 2**17
+_ERROR_BYTES = 2**20
+_KEPT_BYTES = 8 * 2**20
+
+
+class TooLargeError(CallError):
+    """An answer that passed the limit. The rest of it is never read, and another try would be paid for in vain."""
+
+    def __init__(self, url: str, beginning: bytes) -> None:
+        cause = f"The answer from {url} is over the limit of {limits.MOST_ANSWER_BYTES / 2**20:g} MB"
+        super().__init__(f"{cause}; lower max_tokens, or check the server.", maybe_billed=True)
+        self.beginning = beginning
 
 
 class Connection:
@@ -70,11 +81,13 @@ class Connection:
                 if into and response.status == 200:
                     async for piece in response.content.iter_any():
                         _write(into, piece)
-                raw = await response.read()
+                raw = await _read(response, _ERROR_BYTES if response.status >= 300 else limits.MOST_ANSWER_BYTES)
         except (aiohttp.ClientError, OSError, UnicodeError) as error:
             raise self._lost(error, seconds) from None
         if not 200 <= response.status < 300:
             raise Rejection(response.status, _complaint(raw), response.headers, key=self.key, sent=sent)
+        if len(raw) > limits.MOST_ANSWER_BYTES:
+            raise TooLargeError(self._endpoint.base_url, raw[:_KEPT_BYTES])
         return raw
 
     async def close(self) -> None:
@@ -123,6 +136,16 @@ class Connection:
             max_line_size=_LONGEST_HEADER,
             max_field_size=_LONGEST_HEADER,
         )
+
+
+async def _read(response: aiohttp.ClientResponse, most: int) -> bytes:
+    """It stops as soon as it has more than `most` bytes."""
+    pieces, size = [], 0
+    async for piece in response.content.iter_any():
+        pieces.append(piece)
+        if (size := size + len(piece)) > most:
+            break
+    return b"".join(pieces)
 
 
 def _write(file: IO[bytes], piece: bytes) -> None:

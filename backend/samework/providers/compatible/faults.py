@@ -35,6 +35,7 @@ _ABOUT_THE_KEY = re.compile(
     r"|\b(your|this|access|auth|bearer|subscription|invalid|expired)[ _](key|token)\b"
     r"|\b(key|token) (limit|(is |has |was )?(been )?(invalid|expired|revoked|disabled))"
 )
+_NO_PRIVATE_PROVIDER = re.compile(r"no endpoints .{0,60}data policy|no allowed providers")
 _NO_CREDIT = re.compile(r"insufficient_quota|billing_hard_limit|credit balance is too low|api usage limits")
 # Gemini words a minute's quota and a day's alike, and gives both a short retryDelay.
 _NO_QUOTA = re.compile(r"quotaid \S*perday|limit: 0\b")
@@ -114,6 +115,10 @@ def classify(error: Rejection, endpoint: Endpoint, *, keyed: bool) -> CallError 
             return EndpointError(f"{url} refused access ({words}); {mend}.")
         # A firewall may object to this one prompt. If it is every prompt, the engine pauses on the run of failures.
         return CallError(f"{url} refused access ({words}); {mend}, or look for a firewall that blocks the call.")
+    if status == 404 and _NO_PRIVATE_PROVIDER.search(text):
+        cause = f"{url} has no provider for this audit that keeps students’ work out of training ({words})"
+        fix = "launch it anew, which picks another provider if there is one, or choose another model"
+        return EndpointError(f"{cause}; {fix}. A “:free” model often has none.")
     if status in (404, 405):
         return EndpointError(f"{url} has no such model or path ({words}); check both, and any missing /v1.")
     if 300 <= status < 400:

@@ -5,6 +5,7 @@ import re
 from dataclasses import replace
 
 from samework.domain.calls import NumberOdds
+from samework.domain.reply_limits import MOST_REPLY_CHARACTERS
 from samework.domain.text import storable
 from samework.providers.compatible.completion import Token
 
@@ -17,6 +18,8 @@ def number_odds(text: str, tokens: list[Token]) -> tuple[NumberOdds, ...]:
     Token lengths can't be added up: a token may hold half a character, and the list may begin with thinking
     that the text lacks. Digits survive both, so the two are matched digit by digit, from the end.
     """
+    if len(text) > MOST_REPLY_CHARACTERS:
+        return ()
     places = [digit.start() for digit in re.finditer("[0-9]", text)]
     odds = []
     for token in reversed(tokens):
@@ -25,7 +28,8 @@ def number_odds(text: str, tokens: list[Token]) -> tuple[NumberOdds, ...]:
         digits = re.findall("[0-9]", token.token)
         if not digits or not places:
             continue
-        places, taken = places[: -len(digits)], places[-len(digits) :]
+        taken = places[-len(digits) :]
+        del places[-len(digits) :]
         if [text[place] for place in taken] != digits:
             return ()
         if _WHOLE_NUMBER.fullmatch(token.token) and token.top_logprobs:

@@ -19,13 +19,13 @@ from samework.providers import limits
 from samework.providers.base import NoAnswerError
 from samework.providers.compatible.bodies import allowed_replies, request_body
 from samework.providers.compatible.completion import Listed, ModelList
-from samework.providers.compatible.connection import Connection
+from samework.providers.compatible.connection import Connection, TooLargeError
 from samework.providers.compatible.cuts import CutWatch
 from samework.providers.compatible.faults import OffScaleError, Rejection, classify, rejection_inside
 from samework.providers.compatible.liveness import QUEUEING_OWNERS, Liveness, liveness_probe
 from samework.providers.compatible.redaction import hide_in_reply
-from samework.providers.compatible.replies import Answer, read_answer
-from samework.providers.compatible.services import service_of
+from samework.providers.compatible.replies import Answer, read_answer, read_beginning
+from samework.providers.compatible.services import reaches_openrouter, service_of
 from samework.providers.compatible.trial import Trial, for_vllm
 
 T = TypeVar("T")
@@ -157,8 +157,14 @@ class CompatibleProvider:
         return True
 
     async def _post(self, request: Request) -> Answer:
-        key, sent = self._connection.key, request_body(request, service=self._service)
-        body = await self._connection.post("/chat/completions", sent)
+        key = self._connection.key
+        sent = request_body(request, service=self._service, via_openrouter=reaches_openrouter(self._endpoint))
+        try:
+            body = await self._connection.post("/chat/completions", sent)
+        except TooLargeError as error:
+            if answer := read_beginning(error.beginning, key=key):
+                return answer
+            raise
         if rejection := rejection_inside(body, key=key, sent=sent):
             raise rejection
         with suppress(ValueError):

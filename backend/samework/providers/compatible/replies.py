@@ -1,9 +1,13 @@
 """Chat completions to replies."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
+from pydantic_core import from_json
+
 from samework.domain.calls import Finish, Reply, Sampling
+from samework.domain.reply_limits import MOST_REPLY_CHARACTERS
 from samework.domain.text import storable
 from samework.domain.thinking import THINKING_LEFT_OPEN, THINKING_TAG
 from samework.providers.compatible.bodies import given_start
@@ -80,6 +84,16 @@ def read_answer(body: object, sampling: Sampling, *, key: str | None) -> Answer:
         upstream=clean(completion.provider) or None,
         from_ollama=completion.system_fingerprint == "fp_ollama",
     )
+
+
+def read_beginning(raw: bytes, *, key: str | None) -> Answer | None:
+    """What can be kept of a completion that was too large: a text that is itself too long for any metric to read."""
+    with suppress(ValueError):
+        body = from_json(raw.decode(errors="ignore"), allow_partial="trailing-strings")
+        answer = read_answer(body, Sampling(), key=key)
+        if len(answer.reply.text) > MOST_REPLY_CHARACTERS:
+            return replace(answer, reply=replace(answer.reply, finish=Finish.LENGTH, odds=()))
+    return None
 
 
 def _most_tokens(reply: Reply, usage: Usage) -> int | None:

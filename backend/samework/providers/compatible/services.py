@@ -15,3 +15,8 @@ def service_of(endpoint: Endpoint) -> str | None:
         return "azure"
     by_address = {urlsplit(preset.base_url).netloc: name for name, preset in PRESETS.items() if preset.base_url}
     return by_address.get(address.netloc, endpoint.preset)
+
+
+def reaches_openrouter(endpoint: Endpoint) -> bool:
+    """Also at a regional address, or through a gateway that has its name in the address."""
+    return "openrouter" in f"{endpoint.preset} {endpoint.base_url}".lower()
