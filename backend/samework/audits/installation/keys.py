@@ -13,7 +13,7 @@ from samework.domain.spec import Endpoint
 from samework.settings import Settings
 from samework.store import endpoints
 from samework.store.database import Database
-from samework.store.private_files import stored_secret
+from samework.store.secret_files import stored_secret
 
 
 def seal(settings: Settings, key: str) -> str:

@@ -16,7 +16,7 @@ from starlette.responses import RedirectResponse, Response
 from samework.audits.accounts import SIGN_IN_LASTS
 from samework.domain.errors import InputError
 from samework.settings import Settings
-from samework.store.private_files import stored_secret
+from samework.store.secret_files import stored_secret
 from samework.web.security.cookies import Cookie
 
 PARAMETER = "token"
