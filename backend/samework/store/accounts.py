@@ -53,7 +53,7 @@ def change(tx: Tx, id: str, role: Role, spending_limit: float | None) -> None:
 
 
 def remove(tx: Tx, id: str) -> None:
-    """Their credentials go with them, and their audits are left with no owner."""
+    """Their credentials and the links that they issued go with them, and their audits are left with no owner."""
     tx.execute(delete(people).where(people.c.id == id))
 
 
@@ -66,13 +66,22 @@ def set_password_hash(tx: Tx, id: str, hashed: str | None) -> None:
     tx.execute(update(people).where(people.c.id == id).values(password_hash=hashed))
 
 
-def issue(tx: Tx, kind: CredentialKind, person_id: str | None, *, lasting: timedelta | None, label: str = "") -> str:
+def issue(
+    tx: Tx,
+    kind: CredentialKind,
+    person_id: str | None,
+    *,
+    lasting: timedelta | None,
+    label: str = "",
+    issuer_id: str | None = None,
+) -> str:
     """The new credential's secret, which can't be had again."""
     tx.execute(delete(credentials).where(credentials.c.expires_at <= now()))
     # The prefix lets a secret scanner, or a person, tell what a leaked token is.
     secret = ("samework_" if kind is CredentialKind.API_TOKEN else "") + secrets.token_urlsafe(32)
     row = {"id": secrets.token_hex(8), "hash": _sha256(secret), "kind": kind, "person_id": person_id, "label": label}
-    tx.execute(insert(credentials).values(**row, created_at=now(), expires_at=lasting and now() + lasting))
+    expiry = lasting and now() + lasting
+    tx.execute(insert(credentials).values(**row, issuer_id=issuer_id, created_at=now(), expires_at=expiry))
     return secret
 
 
@@ -90,6 +99,10 @@ def revoke(tx: Tx, person_id: str | None, *kinds: CredentialKind) -> list[str]:
     """The ids of those that went. Of two who use one link at once, only one finds its id here."""
     theirs = delete(credentials).where(credentials.c.person_id == person_id, credentials.c.kind.in_(kinds))
     return list(tx.scalars(theirs.returning(credentials.c.id)))
+
+
+def revoke_issued_by(tx: Tx, issuer_id: str) -> None:
+    tx.execute(delete(credentials).where(credentials.c.issuer_id == issuer_id))
 
 
 def revoke_one(tx: Tx, person_id: str | None, id: str) -> bool:

@@ -7,7 +7,7 @@ from datetime import timedelta
 from samework.audits.accounts import checked_name
 from samework.audits.accounts.limits import pause_if_over
 from samework.domain.accounts import CredentialKind, Person, Role, Spending
-from samework.domain.errors import InputError, NotFoundError, suggest
+from samework.domain.errors import InputError, NotFoundError, SameworkError, suggest
 from samework.store import accounts, accounts_spending
 from samework.store.database import Database, Tx
 
@@ -42,26 +42,32 @@ def called(db: Database, name: str) -> Person:
     raise NotFoundError(f"Nobody is called “{name}”; {suggest(name, names) if names else 'add them first.'}")
 
 
-def invite(db: Database, name: str, role: Role, spending_limit: float | None) -> tuple[Person, str]:
-    """The person, and the token of the link at which they choose a password."""
+def invite(
+    db: Database, name: str, role: Role, spending_limit: float | None, *, by: Person | None = None
+) -> tuple[Person, str]:
+    """The person, and the token of the link at which they choose a password. It lasts only while `by` is an admin."""
     with db.write() as tx:
+        issuer = _issuer(tx, by)
         person = accounts.add(tx, checked_name(name), role, spending_limit)
-        return person, accounts.issue(tx, CredentialKind.INVITATION, person.id, lasting=INVITATION_LASTS)
+        return person, _new_link(tx, person, issuer)
 
 
-def reset(db: Database, id: str) -> str:
-    """Their password, sign-ins, API tokens and earlier links stop working. Returns the token of a new link."""
+def reset(db: Database, id: str, *, by: Person | None = None) -> str:
+    """Their password, sign-ins, API tokens, and links for or from them stop working. Returns a new link's token."""
     with db.write() as tx:
+        issuer = _issuer(tx, by)
         person = accounts.get(tx, id, lock=True)
         accounts.set_password_hash(tx, person.id, None)
         accounts.revoke(tx, person.id, *CredentialKind)
-        return accounts.issue(tx, CredentialKind.INVITATION, person.id, lasting=INVITATION_LASTS)
+        accounts.revoke_issued_by(tx, person.id)
+        return _new_link(tx, person, issuer)
 
 
 def change(db: Database, id: str, role: Role, spending_limit: float | None) -> None:
     with db.write() as tx:
         if role is not Role.ADMIN:
             _keep_an_admin(tx, id)
+            accounts.revoke_issued_by(tx, accounts.get(tx, id).id)
         accounts.change(tx, accounts.get(tx, id).id, role, spending_limit)
     pause_if_over(db, id)
 
@@ -89,6 +95,17 @@ def read_limit(typed: str) -> float | None:
     if not 0 <= usd < math.inf:
         raise InputError("give US dollars, such as 50 or 12.50, or “none”.", field="limit")
     return abs(usd)
+
+
+def _issuer(tx: Tx, admin: Person | None) -> str | None:
+    """A removal, demotion or reset that came while their request was under way must win."""
+    if admin and admin.id not in accounts.admins(tx, lock=True):
+        raise SameworkError("You are no longer an admin; ask one to make the link.")
+    return admin.id if admin else None
+
+
+def _new_link(tx: Tx, person: Person, issuer_id: str | None) -> str:
+    return accounts.issue(tx, CredentialKind.INVITATION, person.id, lasting=INVITATION_LASTS, issuer_id=issuer_id)
 
 
 def _keep_an_admin(tx: Tx, id: str) -> None:

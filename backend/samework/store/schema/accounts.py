@@ -19,6 +19,7 @@ people = Table(
     Column("created_at", UtcDateTime, nullable=False),
 )
 # Sign-ins, API tokens and one-time links, each known only by the hash of its secret.
+# `issuer_id` is the admin who made a link on the People page.
 credentials = Table(
     "credentials",
     metadata,
@@ -29,6 +30,7 @@ credentials = Table(
     Column("label", Text, nullable=False),
     Column("created_at", UtcDateTime, nullable=False),
     Column("expires_at", UtcDateTime),
+    Column("issuer_id", ForeignKey("people.id", ondelete="CASCADE")),
 )
 # Tries at a name's password, whether or not anyone has that name.
 password_tries = Table(

@@ -21,9 +21,11 @@ def show_people(db: Db) -> Response:
 
 
 @router.post("")
-def invite(db: Db, site: SiteUrl, name: Text = "", role: Text = Role.RESEARCHER, limit: Text = "") -> Response:
+def invite(
+    db: Db, me: Myself, site: SiteUrl, name: Text = "", role: Text = Role.RESEARCHER, limit: Text = ""
+) -> Response:
     try:
-        person, token = people.invite(db, name, people.read_role(role), people.read_limit(limit))
+        person, token = people.invite(db, name, people.read_role(role), people.read_limit(limit), by=me)
     except InputError as error:
         return _everyone(db, {"name": name, "role": role, "limit": limit}, error=error)
     return _everyone(db, _BLANK, link=(person, f"{site}/join/{token}"))
@@ -50,7 +52,7 @@ def change_person(db: Db, me: Myself, id: str, role: Text = "", limit: Text = ""
 def reset_password(db: Db, me: Myself, site: SiteUrl, id: str) -> Response:
     if id == me.id:
         raise SameworkError("A reset would sign you out; change your own password on your Account page.")
-    token = people.reset(db, id)
+    token = people.reset(db, id, by=me)
     return _everyone(db, _BLANK, link=(people.member(db, id).person, f"{site}/join/{token}"))
 
 
