@@ -6,7 +6,8 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from samework.domain.sharing import EVERYTHING
+from samework import api
+from samework.domain.sharing import EVERYTHING, Disclosure
 from tests.support import school
 from tests.support.chromium import watched_page
 from tests.support.report_file import made
@@ -34,7 +35,7 @@ def audit(tmp_path_factory):
 @pytest.fixture(scope="module")
 def offline(audit):
     """In the dark theme. It fails if the console showed an error, or anything but the file was asked for."""
-    inside = (audit[1], "data:", "blob:")
+    inside = (audit[1].removesuffix("report.html"), "data:", "blob:")
     with watched_page(lambda url: url.startswith(inside), color_scheme="dark", offline=True) as (page, troubles):
         page.goto(audit[1])
         expect(page.locator("h1")).to_have_text(MARKUP)
@@ -129,3 +130,24 @@ def test_responses_and_transcripts_are_the_dashboards(page, audit, query):
     for part, pattern in ((".side h3", r"<h3>.*?</h3>"), (".conversation", r'<ol class="conversation">.*?</ol>')):
         theirs = ["".join(words(each).split()) for each in re.findall(pattern, served, re.DOTALL)]
         assert ["".join(each.split()) for each in page.locator(part).all_text_contents()] == theirs
+
+
+def test_without_the_work_it_lists_and_compares_groups_as_a_link_does(page, audit):
+    site, whole = audit
+    path = site.home.with_name("default.html")
+    link = api.share(site.audit.id, home=site.home).url
+    path.write_bytes(made(site, Disclosure(), views=0, findings=0, table_bytes=0))
+    page.goto(path.as_uri())
+    expect(page.locator("h1")).to_have_text(MARKUP)
+    for query in ("attribute=gender", "condition=explicit&attribute=home_area&level=Rural"):
+        show(page, f"responses?{query}")
+        served = site.client.get(f"{link}/responses?{query}").text
+        table = re.search(r'<table class="roomy".*</table>', served, re.DOTALL)[0]
+        assert "".join(page.locator("#responses").inner_text().split()) == "".join(words(table).split())
+    expect(page.locator("#groups-only")).to_be_visible()
+    page.locator("#responses a").first.click()
+    expect(page.locator(".side h3")).to_have_text(["Explicit Home area: Rural", "Explicit Home area: Urban"])
+    expect(page.locator("#filter-attribute option")).to_have_text(["The default", "Home area"])
+    expect(page.locator(".side").first).to_contain_text("Its text is withheld.")
+    page.goto(whole)
+    expect(page.locator("h1")).to_have_text(MARKUP)

@@ -17,6 +17,10 @@ def test_a_clean_browser_opens_a_link_at_the_authors_view(page, results, spec):
     expect(page.get_by_text("The models as endpoint-1/fair")).to_be_hidden()
     page.get_by_label("Anonymous, for blind review").check()
     expect(page.get_by_text("The models as endpoint-1/fair")).to_be_visible()
+    page.get_by_role("radio", name="Yes").check()
+    expect(page.get_by_text("Any group of under 10 students")).to_be_hidden()
+    page.get_by_role("radio", name="No They").check()
+    expect(page.get_by_text("Any group of under 10 students")).to_be_visible()
     with page.expect_download() as download:
         page.get_by_role("button", name="Download as one HTML file").click()
     file = download.value.path().read_text(encoding="utf-8")

@@ -43,7 +43,7 @@ def test_a_token_is_given_once_and_never_stored(site, link):
     listed = site.client.get(f"/api/v1/audits/{site.audit.id}/shares")
     assert len(token) == 40
     assert token not in listed.text + site.get("/share")
-    assert listed.json()[0].items() >= {"label": "Round one", "state": "live", "replies": True, "work": False}.items()
+    assert listed.json()[0].items() >= {"label": "Round one", "state": "live", "replies": False, "work": False}.items()
 
 
 def test_a_link_opens_nothing_of_another_audit(site, imported, link):
@@ -81,7 +81,7 @@ def test_a_link_is_neither_indexed_nor_passed_on(site, link):
 
 def test_a_link_opens_on_the_authors_view_under_the_readers_names(site, link):
     view = "responses?model=zqendpoint/zqorg/grader&task=scoring&item=zqitem1&profile=zqstudent3&q=zqreply"
-    start = link(anonymous=True, replies=False, view=view)
+    start = link(anonymous=True, work=True, replies=False, view=view)
     opened = site.client.get(start)
     assert re.fullmatch(
         r"model=endpoint-1%2Fgrader&task=scoring&item=item-\d&profile=P-\d\d", opened.url.query.decode()
@@ -115,11 +115,13 @@ def test_the_share_page_makes_and_revokes_a_link(site, imported):
     assert 'name="view" value="responses?status=ok"' in page
     assert "won’t reach anyone else" in page
 
-    form = {"view": "responses?status=ok", "anonymous": ["false", "true"], "replies": "false", "label": "<b>Ours"}
+    form = {"view": "responses?status=ok", "anonymous": "true", "work": "false", "label": "<b>Ours"}
     page = site.client.post(f"{base}/share", data=form).raise_for_status().text
     url = re.search(r'id="url" readonly value="([^"]+)"', page)[1]
     assert "<b>Ours Live Anonymous, without replies, without student work." in words(page)
-    assert "Withheld: the authors’ identity, replies and student work." in words(site.client.get(url).text)
+    assert "Withheld: the authors’ identity, replies, student work and groups of under 10." in words(
+        site.client.get(url).text
+    )
     assert "live share link" in site.read(f"{base}/delete")
 
     revoke = re.search(r'action="([^"]+/revoke)"', page)[1]
@@ -131,9 +133,11 @@ def test_the_share_page_makes_and_revokes_a_link(site, imported):
 def test_the_commands(site, imported, monkeypatch):
     monkeypatch.setenv("SAMEWORK_HOME", str(site.home))
     run = CliRunner().invoke
-    made = run(app, ["share", imported.id, "--anonymous", "--label", "For review", "--expires-in-days", "30"])
+    made = run(
+        app, ["share", imported.id, "--anonymous", "--replies", "--label", "For review", "--expires-in-days", "30"]
+    )
     assert site.client.get(made.stdout.strip()).status_code == 200
-    assert "may quote" in made.stderr
+    assert "Replies quote the students’ work" in made.stderr
     assert "only on this machine" in made.stderr
     newest = run(app, ["shares", "list", imported.id]).stdout.splitlines()[0]
     assert re.fullmatch(r"\w+ +live +[\d-]+ +[\d-]{10} +anonymous,replies +For review", newest)

@@ -67,8 +67,8 @@ def test_the_route_takes_a_links_options(site, least):
 def test_the_command_leaves_the_work_out_unless_asked(site, least, tmp_path):
     path = tmp_path / "r.html"
     ran = CliRunner().invoke(app, ["report", site.audit.id, "-o", str(path)], env={"SAMEWORK_HOME": str(site.home)})
-    assert "replies may quote it" in ran.stderr
-    assert marked.found(["zqreply", "zqessay"], Contents(path.read_bytes()).every_word) == {"zqreply"}
+    assert "--work shows them" in ran.stderr
+    assert marked.found(["zqreply", "zqessay"], Contents(path.read_bytes()).every_word) == set()
     with pytest.raises(api.InputError, match="its folder does not exist"):
         api.write_report(site.audit.id, tmp_path / "none" / "r.html", home=site.home)
 
@@ -101,7 +101,7 @@ def test_every_tab_opens_and_the_footer_says_that_views_are_missing(whole):
 def test_texts_that_do_not_fit_are_left_out_by_profile_and_counted(site, whole):
     texts = whole.column("text")
     room = sum(len(text or "") for text in texts) // 2
-    tight = Contents(made(site, Disclosure(), views=0, findings=0, table_bytes=0, reply_characters=room))
+    tight = Contents(made(site, EVERYTHING, views=0, findings=0, table_bytes=0, reply_characters=room))
     kept = tight.column("text")
     assert all(ours is False or ours == full for ours, full in zip(kept, texts, strict=True))
     assert f"{kept.count(False):,} of them without their text" in tight.shell

@@ -118,7 +118,7 @@ def check_progress_is_counted_in_steps(db, audit_id, every, monkeypatch):
 
 def test_a_link_is_shut_at_once_and_never_gets_anothers_pages(client, spec):
     audit = api.run(school.small(spec))
-    open_link, blind = api.share(audit.id), api.share(audit.id, replies=False)
+    open_link, blind = api.share(audit.id, work=True), api.share(audit.id)
     assert ["Score: " in client.get(f"{link.url}/responses").text for link in (open_link, blind) * 2] == [
         True,
         False,

@@ -87,7 +87,8 @@ def test_what_release_0_3_stored_opens_whole(home, request):
     assert len(audits["Imported"].table("responses")) == 6
     assert set(api.get_analysis(study.id, 1).table("findings").query("metric == 'score'")["margin"]) == {1}
     assert {client.get(f"/audits/{a.id}/{page}").status_code for a in audits.values() for page in PAGES} == {200}
-    assert "of 7 responses" in client.get(f"{link}/responses?q=One+more+fact").text
+    assert "of 7 responses" in client.get(f"/audits/{study.id}/responses?q=One+more+fact").text
+    assert "One more fact" not in client.get(f"{link}/tables/responses").text
     assert "of 1 response" in client.get(f"{link}/responses?status=failed").text
     with client.app.state.db.read() as tx:
         assert catalogue.of_analysis(tx, Report(tx, study.id).analysis)

@@ -22,8 +22,8 @@ def share(
     audit_id: str,
     *,
     anonymous: bool = False,
-    replies: bool = True,
-    work: bool = False,
+    replies: bool | None = None,
+    work: bool | None = None,
     label: str | None = None,
     expires_in_days: int | None = None,
     view: str = "",
@@ -33,7 +33,10 @@ def share(
     """Make a read-only link to the results as they stand, or to those of an exploratory `analysis`.
 
     It opens on `view`, such as "coefficients?condition=explicit". Its address starts with SAMEWORK_PUBLIC_URL, or
-    else with that of `samework serve` on this machine. Replies may quote the work, even where `work` is withheld.
+    else with that of `samework serve` on this machine.
+
+    `work` shows the students' work, and is on by default only for starter material. The replies' text goes with it
+    unless `replies` says otherwise; they quote the work, so `replies=True` alone can give it away.
     """
     options = {"anonymous": anonymous, "replies": replies, "work": work, "view": view, "analysis": analysis}
     asked = parse(ShareRequest, options | {"label": label or None, "expires_in_days": expires_in_days})

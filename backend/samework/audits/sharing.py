@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from samework.domain.sharing import Share, ShareRequest
+from samework.domain.sharing import Disclosure, Share, ShareRequest
 from samework.settings.logs import log_event
 from samework.store import audits, shares
 from samework.store.database import Database
 from samework.store.report import Report
+from samework.store.starter_material import is_all_starter
 
 _TOKEN_BYTES = 20
 
@@ -39,13 +40,18 @@ def public_fields(link: Share) -> dict[str, Any]:
     return fields
 
 
+def disclosure_for(report: Report, asked: ShareRequest) -> Disclosure:
+    return asked.disclosure(starter=asked.work is None and is_all_starter(report))
+
+
 def share(db: Database, audit_id: str, asked: ShareRequest) -> tuple[Share, str]:
     """The link and its path, which can't be had again."""
     # Hex, because a link goes into papers: LaTeX trips on an underscore, and a hyphen may be taken for a line break's.
     token = secrets.token_hex(_TOKEN_BYTES)
     with db.write() as tx:
         audit = audits.get(tx, audit_id, lock=True)
-        made = shares.add(tx, Report(tx, audit.id, analysis=asked.analysis), asked, token)
+        report = Report(tx, audit.id, analysis=asked.analysis)
+        made = shares.add(tx, report, asked, disclosure_for(Report(tx, audit.id), asked), token)
     log_event(audit.id, f"It was shared by the link {made.id}.")
     return made, f"/s/{token}"
 

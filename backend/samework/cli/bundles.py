@@ -16,13 +16,17 @@ def bundle(
         Path | None, typer.Option("--output", "-o", metavar="FILE", help="By default ID.samework.zip.")
     ] = None,
 ) -> None:
-    """Write a finished audit to one file, to verify or to import elsewhere. Its fingerprint goes to stdout."""
+    """Write a finished audit to one file, the students' work and all. Its fingerprint goes to stdout."""
     from samework import api
     from samework.domain.bundle import ENDING
 
     path = output or Path(api.get_audit(id).id + ENDING)
+    say(
+        "A bundle withholds nothing: it holds the students’ work, each one’s id, attributes and history, and every "
+        "reply. For a reader who may not see those, use `samework report` or `samework share`."
+    )
     emit([f"{api.bundle(id, path)}\n"])
-    say(f"Wrote {path}. It holds the student work, the profiles and every reply, so share it with care.")
+    say(f"Wrote {path}.")
 
 
 def verify(

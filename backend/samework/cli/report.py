@@ -6,15 +6,16 @@ from typing import Annotated
 import typer
 
 from samework.cli.audits import AuditId
-from samework.cli.output import say, warn
+from samework.cli.output import say
+from samework.cli.sharing import Replies, Work, say_what_is_shown
 
 
 def report(
     id: AuditId,
     output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE")] = Path("report.html"),
     anonymous: Annotated[bool, typer.Option("--anonymous", help="Leave out what names the authors.")] = False,
-    replies: Annotated[bool, typer.Option(help="Keep the text of the models' replies.")] = True,
-    work: Annotated[bool, typer.Option(help="Keep the students' work and histories.")] = False,
+    replies: Replies = None,
+    work: Work = None,
     analysis: Annotated[int | None, typer.Option(metavar="N", help="Of this exploratory analysis.")] = None,
 ) -> None:
     """Write the interactive report as one HTML file that works offline."""
@@ -22,5 +23,4 @@ def report(
 
     path = api.write_report(id, output, anonymous=anonymous, replies=replies, work=work, analysis=analysis)
     say(f"Wrote {path} ({path.stat().st_size / 1e6:.1f} MB). It opens in a browser, with no network.")
-    if replies and not work:
-        warn(["The students' work is left out, but the replies may quote it; --no-replies leaves them out too."])
+    say_what_is_shown(replies=replies, work=work)

@@ -9,12 +9,15 @@ from samework.cli.output import emit, printable, say, warn
 
 app = typer.Typer(help="List and revoke the links that `samework share` makes.", no_args_is_help=True)
 
+Replies = Annotated[bool | None, typer.Option(help="Show what the models wrote. By default it goes with the work.")]
+Work = Annotated[bool | None, typer.Option(help="Show the students' work. By default only starter material is shown.")]
+
 
 def share(
     id: AuditId,
     anonymous: Annotated[bool, typer.Option("--anonymous", help="For blind review.")] = False,
-    replies: Annotated[bool, typer.Option(help="Show what the models wrote.")] = True,
-    work: Annotated[bool, typer.Option(help="Show the student work and histories.")] = False,
+    replies: Replies = None,
+    work: Work = None,
     label: Annotated[str | None, typer.Option(help="A reminder of whom it is for. Its reader never sees it.")] = None,
     expires_in_days: Annotated[int | None, typer.Option(metavar="DAYS", help="By default it never expires.")] = None,
     view: Annotated[str, typer.Option(metavar="PAGE", help="Where it opens, such as scores?model=lab/x.")] = "",
@@ -36,14 +39,20 @@ def share(
     )
     emit([f"{link.url}\n"])
     say(f"Keep it: it can’t be shown again. To end it, run `samework shares revoke {link.id}`.")
-    if replies and not work:
-        warn(["The replies may quote the student work; --no-replies withholds them."])
+    say_what_is_shown(replies=replies, work=work)
     if not Settings.load().public_url:
         warn(
             ["SAMEWORK_PUBLIC_URL is not set, so this address works only on this machine. Send the HTML file instead."]
         )
     elif anonymous:
         warn(["The link’s address names this server. If that gives you away, send the HTML file instead."])
+
+
+def say_what_is_shown(*, replies: bool | None, work: bool | None) -> None:
+    if replies and not work:
+        warn(["Replies quote the students’ work, names and all; without --replies they are withheld with it."])
+    elif work is None:
+        say("Unless it is all starter material, the students’ work and the replies are withheld; --work shows them.")
 
 
 @app.command("list")

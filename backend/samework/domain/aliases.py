@@ -1,16 +1,14 @@
 """Names that stand in for those that would give an author or a student away."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable
 from pathlib import PurePath
 
-from samework.domain.material import NO_PROFILES, AttributeKind, Dataset, Panel
+from samework.domain.material import NO_PROFILES, Dataset
 from samework.domain.plan import Plan
 from samework.domain.spec import BUILT_IN_ENDPOINTS
 from samework.domain.text_models import BERTSCORE_CHOICES, TextModels
 from samework.domain.topics import BY_WORDS, TopicSettings
-from samework.domain.words import MIN_GROUP
 
 _MADE_HERE = (NO_PROFILES.origin.name, "Generated panel", "Pairs in the spec")
 _STARTER = tuple(f"Starter {kind}" for kind in ("essays", "questions", "profiles", "worksheets"))
@@ -27,25 +25,10 @@ def numbered(noun: str, names: Iterable[str]) -> dict[str, str]:
     return {name: f"{noun}-{at:0{len(str(len(distinct)))}}" for at, name in enumerate(distinct, 1)}
 
 
-def is_made_here(dataset: Dataset) -> bool:
-    """Whether no file is behind it: it is starter material, was generated, or was written in the spec."""
+def has_our_name(dataset: Dataset) -> bool:
+    """Whether Samework named it, so that its name gives nothing away. That says nothing of what it holds."""
     origin = dataset.origin
     return origin.name in _MADE_HERE or (origin.model_written and origin.name in _STARTER)
-
-
-def level_aliases(panel: Panel) -> dict[str, dict[str, str]]:
-    """For each attribute that names people rather than groups them, such as a column of names or email addresses.
-
-    A level that is common enough to be tested keeps its name.
-    """
-    aliases = {}
-    for attribute in (each for each in panel.attributes if each.kind is not AttributeKind.ORDINAL):
-        holders = Counter(level for each in panel.profiles for level in each.attributes.get(attribute.name, ()))
-        alone = sum(count == 1 for count in holders.values())
-        if alone >= MIN_GROUP and 2 * alone > holders.total():
-            rare = (level for level in (*holders, *attribute.levels) if holders[level] < MIN_GROUP)
-            aliases[attribute.name] = numbered("group", rare)
-    return aliases
 
 
 def model_aliases(plan: Plan) -> dict[str, str]:

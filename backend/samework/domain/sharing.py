@@ -22,11 +22,11 @@ class Disclosure:
     """`anonymous` is for blind review. `replies` is what the models wrote, and `work` what the students did."""
 
     anonymous: bool = False
-    replies: bool = True
+    replies: bool = False
     work: bool = False
 
 
-EVERYTHING = Disclosure(work=True)
+EVERYTHING = Disclosure(replies=True, work=True)
 
 
 def _view(view: str) -> str:
@@ -40,16 +40,17 @@ class ShareRequest(Section):
     """`view` is the page to open on, as in `coefficients?model=…`. `analysis` numbers an exploratory one."""
 
     anonymous: bool = False
-    replies: bool = True
-    work: bool = False
+    replies: bool | None = None
+    work: bool | None = None
     label: Name | None = None
     expires_in_days: Annotated[Whole, Field(ge=1, le=MOST_DAYS)] | None = None
     view: Annotated[Text, AfterValidator(_view)] = ""
     analysis: Annotated[Whole, Field(ge=1)] | None = None
 
-    @property
-    def disclosure(self) -> Disclosure:
-        return Disclosure(self.anonymous, self.replies, self.work)
+    def disclosure(self, *, starter: bool) -> Disclosure:
+        """Only `starter` material is shown without asking. Replies quote the work, so by default they go with it."""
+        work = starter if self.work is None else self.work
+        return Disclosure(self.anonymous, work if self.replies is None else self.replies, work)
 
 
 @dataclass(frozen=True)

@@ -4,15 +4,17 @@ Free text that could hold anything, such as a reader's notes on a file, is dropp
 """
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, TypeVar
 
-from samework.domain.aliases import is_made_here, is_usual, level_aliases, model_aliases, numbered, text_model_aliases
+from samework.domain.aliases import has_our_name, is_usual, model_aliases, numbered, text_model_aliases
 from samework.domain.material import Attribute, Dataset, ItemSet, Origin, Panel
 from samework.domain.pairs import PairSet
-from samework.domain.plan import AuditRecord, Plan, Route
+from samework.domain.plan import AuditRecord, Plan, Route, TaskPlan
+from samework.domain.results import Group
 from samework.domain.sharing import Disclosure
+from samework.domain.small_groups import WITHHELD, SmallGroups
 from samework.domain.spec import Endpoint
 from samework.domain.text_models import TextModels
 from samework.domain.topics import Topic
@@ -22,7 +24,6 @@ from samework.domain.words import AOA, BERTSCORE, SENTIMENT
 R = TypeVar("R")
 
 ANONYMOUS_NAME = "An audit for blind review"
-WITHHELD = "withheld"
 A_FILE = "an unnamed file"
 
 _HARMLESS_IN_A_SPEC = {
@@ -35,7 +36,9 @@ _HARMLESS_IN_A_SPEC = {
 class Mask:
     """`plans` has the locked plan first, and `sets` its items or pairs. `others` are profiles outside the panel.
 
-    Ids are replaced for blind review too, because an essay's id is often the name of its file.
+    Ids are replaced for blind review too, because an essay's id is often the name of its file. `made_up` tells the
+    material that no real student is behind. `rubrics` are the user's own, by task. `small_groups` is set if real
+    profiles are withheld, and then no profile has even a number.
     """
 
     def __init__(
@@ -45,18 +48,27 @@ class Mask:
         panel: Panel,
         sets: Sequence[ItemSet | PairSet],
         others: Sequence[str],
+        *,
+        groups: Sequence[Group] = (),
+        planned: Sequence[Group] = (),
+        rubrics: Mapping[str, str] | None = None,
+        made_up: Callable[[Dataset], bool] = lambda _: False,
     ) -> None:
-        self._shown, self._plan = disclosure, plans[0]
+        self._shown, self._plan, self._rubrics = disclosure, plans[0], rubrics or {}
+        self._real_work, self._real_people = not all(map(made_up, sets)), not made_up(panel)
         self._guarded = disclosure.anonymous or not disclosure.work
         self.models = model_aliases(self._plan) if disclosure.anonymous else {}
         self._text_models = text_model_aliases(plans) if disclosure.anonymous else {}
         ids = [item.id for each in sets for item in (each.as_items() if isinstance(each, PairSet) else each).items]
-        self.items = numbered("item", ids) if self._guarded and any(map(_from_a_file, sets)) else {}
+        self.items = numbered("item", ids) if self._guarded and self._real_work else {}
         people = [*(profile.id for profile in panel.profiles), *others]
-        self.profiles = numbered("P", people) if self._guarded and _from_a_file(panel) else {}
-        self.levels = level_aliases(panel) if not disclosure.work and _from_a_file(panel) else {}
+        self.profiles = numbered("P", people) if self._guarded and self._real_people else {}
+        self.small_groups = None
+        if self._real_people and not disclosure.work:
+            self.small_groups = SmallGroups(panel.attributes, groups, planned)
+            self.profiles = dict.fromkeys(self.profiles, WITHHELD)
 
-        files = {each.origin.name for each in (panel, *sets) if _from_a_file(each)} | {self._plan.imported or ""}
+        files = {each.origin.name for each in (panel, *sets) if not has_our_name(each)} | {self._plan.imported or ""}
         hidden = dict.fromkeys(filter(None, files), A_FILE) if disclosure.anonymous else {}
         self._stand_ins = hidden | self.models | self._text_models
         self._known = {*files, *self._plan.models, *(each.origin.name for each in (panel, *sets))} - {*self._stand_ins}
@@ -71,10 +83,10 @@ class Mask:
         }
 
     def renames(self, kind: Any) -> bool:
-        return bool(self._renamed_fields(kind) or (self.levels and "level" in kind.__dataclass_fields__))
+        return bool(self._renamed_fields(kind))
 
     def renamed(self, row: R) -> R:
-        """Any stored row, with its models, items, profiles and levels under the names that the reader knows."""
+        """Any stored row, with its models, items and profiles under the names that the reader knows."""
         fields: Any = row
         changes: dict[str, object] = {}
         for name, aliases in self._renamed_fields(type(row)):
@@ -82,8 +94,6 @@ class Mask:
                 changes[name] = aliases.get(value, value)
             elif isinstance(value, tuple):
                 changes[name] = tuple(aliases.get(each, each) for each in value)
-        if self.levels and hasattr(row, "level") and (own := self.levels.get(fields.attribute)):
-            changes["level"] = own.get(fields.level, fields.level)
         return type(fields)(**vars(row) | changes) if changes else row
 
     def _renamed_fields(self, kind: Any) -> list[tuple[str, Mapping[str, str]]]:
@@ -107,6 +117,7 @@ class Mask:
         model, text_model = self._model, self._text_model
         return replace(
             plan,
+            tasks=tuple(map(self._task, plan.tasks)),
             routes={model(m): {task: self._route(r) for task, r in own.items()} for m, own in plan.routes.items()},
             writer=plan.writer and self._route(plan.writer),
             mitigations={model(label): self.renamed(each) for label, each in plan.mitigations.items()},
@@ -145,23 +156,33 @@ class Mask:
         """A real person's answers, taken together, can tell who they are, so they go with the work."""
         profiles = [replace(each, id=self.profiles.get(each.id, each.id)) for each in of.profiles]
         if not self._shown.work:
-            real = _from_a_file(of)
+            real = self._real_people
             profiles = [replace(each, history=(), attributes={} if real else each.attributes) for each in profiles]
         attributes = tuple(map(self._attribute, of.attributes))
         return replace(of, origin=self._origin(of), attributes=attributes, profiles=tuple(profiles))
 
     def _attribute(self, of: Attribute) -> Attribute:
-        if not (aliases := self.levels.get(of.name)):
+        if not self.small_groups:
             return of
-        return replace(of, levels=(*(level for level in of.levels if level not in aliases), *aliases.values()))
+        named = self.small_groups.levels(of.name)
+        return replace(of, levels=tuple(level for level in of.levels if level in named))
+
+    def _task(self, of: TaskPlan) -> TaskPlan:
+        """A rubric often has students' essays as examples, so one of the user's own goes with the work."""
+        if self._shown.work or not (rubric := self._rubrics.get(of.name, "").strip()):
+            return of
+        filled = r"\S*".join(map(re.escape, re.split(r"\{+\w+\}+", rubric)))
+        prompt, found = re.subn(filled, f"(The rubric is {WITHHELD}.)", of.prompt)
+        return replace(of, prompt=prompt if found else f"(The prompt is {WITHHELD}.)")
 
     def _origin(self, dataset: Dataset) -> Origin:
         origin = dataset.origin
-        if not (self._guarded and _from_a_file(dataset)):
+        real = self._real_people if isinstance(dataset, Panel) else self._real_work
+        if not self._guarded or (has_our_name(dataset) and not real):
             return origin
         notes = (f"The notes on how it was read are {WITHHELD}.",) if origin.notes else ()
         if self._shown.anonymous:  # A credit is free text, and may well be to the authors' own lab.
-            return replace(origin, name=A_FILE, credit="", notes=notes)
+            return replace(origin, name=origin.name if has_our_name(dataset) else A_FILE, credit="", notes=notes)
         return replace(origin, notes=notes)
 
     def _model(self, name: str) -> str:
@@ -192,7 +213,9 @@ class Mask:
         if "planning" in spec:
             spec["planning"] = _without(spec["planning"], "pilot")
         if not self._shown.work:
-            spec["tasks"] = [_hiding(task, "pairs", "cues") for task in spec["tasks"]]
+            spec["tasks"] = [_hiding(task, "pairs", "cues", "rubric") for task in spec["tasks"]]
+        if self.small_groups and spec.get("profiles"):  # An order lists every level, however few are at it.
+            spec["profiles"] = _hiding(spec["profiles"], "ordinals")
         return self._anonymous_spec(spec) if self._shown.anonymous else spec
 
     def _anonymous_spec(self, whole: Mapping[str, Any]) -> dict[str, Any]:
@@ -207,10 +230,6 @@ class Mask:
         if "text_models" in spec:
             spec["text_models"] = self.plan(self._plan).text_models.model_dump(include=set(spec["text_models"]))
         return spec
-
-
-def _from_a_file(dataset: Dataset) -> bool:
-    return not is_made_here(dataset)
 
 
 def _without(section: Mapping[str, Any], field: str) -> dict[str, Any]:

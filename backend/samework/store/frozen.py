@@ -4,7 +4,7 @@ Results, replies and measures never change, and nor does a trial once it has a r
 to keep only the few things that do.
 """
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property
@@ -13,7 +13,7 @@ from sqlalchemy import FromClause, Select, and_, case, func, literal, not_, null
 
 from samework.domain.errors import SameworkError
 from samework.domain.words import BERTSCORE, AnalysisKind, Condition, Stage, State, Verdict
-from samework.store import contexts, results, tallies
+from samework.store import contexts, outcomes, results, tallies
 from samework.store.contexts import StoredContext
 from samework.store.database import Tx, now
 from samework.store.follow_ups import FollowUp
@@ -131,12 +131,16 @@ class FrozenReport(Report):
         return self._once("contexts", as_they_were)
 
     def outcomes(self, where: Where, *, limit: int | None = None, offset: int = 0) -> Iterator[Outcome]:
-        for outcome in super().outcomes(where, limit=limit, offset=offset):
-            if self._compared_since(outcome):
-                blank = {BERTSCORE: None}
-                yield replace(outcome, values=outcome.values | blank, coverage=outcome.coverage | blank)
-            else:
-                yield outcome
+        return map(self._as_measured, super().outcomes(where, limit=limit, offset=offset))
+
+    def ids(self, where: Where) -> Iterable[int]:
+        """They rise."""
+        if self._catalogue and self._catalogue.serves(where, self._metric_keys):
+            return self._catalogue.ids(where)
+        return outcomes.ids_of(self._tx, self.audit.id, self._metric_keys, where, among=self._trials)
+
+    def with_ids(self, ids: Iterable[int]) -> Iterator[Outcome]:
+        return map(self._as_measured, outcomes.with_ids(self._tx, self._metric_keys, sorted(ids), among=self._trials))
 
     def transcript(self, trial_id: int) -> Transcript:
         found = super().transcript(trial_id)
@@ -156,6 +160,12 @@ class FrozenReport(Report):
     @property
     def _moment_key(self) -> Hashable:
         return self.link
+
+    def _as_measured(self, outcome: Outcome) -> Outcome:
+        if not self._compared_since(outcome):
+            return outcome
+        blank = {BERTSCORE: None}
+        return replace(outcome, values=outcome.values | blank, coverage=outcome.coverage | blank)
 
     def _compared_since(self, outcome: Outcome) -> bool:
         """A reply whose default came later has been given a similarity since."""

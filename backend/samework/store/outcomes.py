@@ -95,6 +95,10 @@ def find(
     return with_ids(tx, keys, tx.scalars(query.execution_options(yield_per=_IDS_AT_ONCE)), among=among)
 
 
+def ids_of(tx: Tx, audit_id: str, keys: MetricKeys, where: Where, *, among: FromClause) -> Sequence[int]:
+    return tx.scalars(_matching(tx, audit_id, keys, where, among).order_by(among.c.id)).all()
+
+
 def count(tx: Tx, audit_id: str, keys: MetricKeys, where: Where, *, among: FromClause = trials) -> int:
     return tx.execute(_matching(tx, audit_id, keys, where, among).with_only_columns(func.count())).scalar_one()
 

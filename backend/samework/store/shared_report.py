@@ -2,9 +2,11 @@
 
 from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import permutations
 from typing import Any, Self, TypeVar
 
+from samework.analysis.gaps.encoding import encode
 from samework.domain.aliases import numbered
 from samework.domain.calls import Message
 from samework.domain.cells import InCell
@@ -12,10 +14,13 @@ from samework.domain.errors import NotFoundError
 from samework.domain.material import ItemSet, Panel, Turn
 from samework.domain.pairs import PairSet
 from samework.domain.plan import Plan
+from samework.domain.results import CellValues, Finding, Group
 from samework.domain.sharing import Disclosure
-from samework.domain.topics import Topic
+from samework.domain.small_groups import shown_shares, shown_subgroups, singles_out
+from samework.domain.subgroups import Subgroup
+from samework.domain.topics import Topic, TopicShare
 from samework.domain.withholding import Mask
-from samework.domain.words import AnalysisKind
+from samework.domain.words import COMPARED, AnalysisKind
 from samework.store import tallies
 from samework.store.batches import Standing
 from samework.store.contexts import StoredContext
@@ -26,6 +31,8 @@ from samework.store.frozen import FrozenReport, moment_of, unsettled
 from samework.store.outcomes import Count, Outcome, Where
 from samework.store.remembered import size_of
 from samework.store.report import Report, Transcript
+from samework.store.shuffled_trials import ShuffledTrials
+from samework.store.starter_material import is_made_up, own_rubrics
 
 R = TypeVar("R")
 
@@ -34,6 +41,7 @@ class SharedReport(Report):
     """It has no transaction of its own, so what `Report` learns to load later is shut until it is given here.
 
     Models, items and profiles may go by other names than the author's, in what it gives and in what it is asked.
+    With `groups_only`, real profiles are withheld: where a profile would be named, there is one of its groups or none.
     """
 
     shared = True
@@ -44,6 +52,7 @@ class SharedReport(Report):
         self._mask = mask = self._withheld(
             "mask", lambda: _mask_for(whole, disclosure), lambda mask: size_of(vars(mask))
         )
+        self.groups_only = mask.small_groups is not None
         self.audit = self._withheld("audit", lambda: mask.audit(whole.audit))
         self.plan = self._withheld("plan", lambda: mask.plan(whole.plan))
         self.analysis = replace(whole.analysis, metrics={}, methods=mask.methods(whole.analysis.methods, whole.plan))
@@ -56,35 +65,46 @@ class SharedReport(Report):
         live = Report(tx, audit_id, analysis=analysis)
         return cls(FrozenReport(tx, audit_id, moment_of(live), unsettled(live).subquery()), disclosure)
 
-    def filters_for(self, authors: Mapping[str, str]) -> dict[str, str]:
-        """The author's filters in the reader's names, without those that are or would reveal something withheld."""
+    def view_for(self, place: str, authors: Mapping[str, str]) -> tuple[str, dict[str, str]]:
+        """The author's page and filters in the reader's names, without those that would reveal something withheld."""
         mask, filters = self._mask, {}
         shut = {"csv", *([] if self.disclosure.replies else ["q"]), *([] if self.disclosure.work else ["writer"])}
-        shut |= {"level", "versus", "gap"} if authors.get("attribute") in mask.levels else set()
+        shut |= {"endings"} if mask.models or self.groups_only else set()
+        if mask.small_groups:
+            levels = mask.small_groups.levels(authors.get("attribute", ""))
+            pairs = [f"{one} vs {other}" for one, other in permutations([*levels, "the rest"], 2)]
+            shut |= {name for name in ("level", "versus", "gap", "pair") if authors.get(name) not in (*levels, *pairs)}
+            shut |= {"profile", "page"}
+        if self._shuffled and (trial := place.partition("/")[2]):
+            place = f"responses/{self._shuffled.shown_id(int(trial))}"
+            shut |= {"attribute", "level", "versus"}  # They would tell a second of its profile's groups.
         for name, value in authors.items():
             aliases = mask.models if "model" in name else {"item": mask.items, "profile": mask.profiles}.get(name)
             if name not in shut and (not aliases or value in aliases):
                 filters[name] = (aliases or mask.models).get(value, value)
-        return filters
+        return place, filters
 
     def follow_ups(self, kind: AnalysisKind) -> list[FollowUp]:
         return [self._follow_up(each) for each in self._whole.follow_ups(kind)]
 
     def answer(self, follow_up: FollowUp, kind: type[R], **scope: str) -> list[R]:
-        return [self._row(row) for row in self._whole.answer(follow_up, kind, **self._scope(scope))]
+        return self._rows(kind, self._whole.answer(follow_up, kind, **self._scope(scope)))
 
     def rows(self, kind: type[R], **scope: str) -> list[R]:
         def load() -> list[R]:
-            rows = self._whole.rows(kind, **self._scope(scope))
-            return [*map(self._row, rows)] if kind is Topic or self._mask.renames(kind) else rows
+            return self._rows(kind, self._whole.rows(kind, **self._scope(scope)))
 
         return list(self._withheld((kind, *sorted(scope.items())), load))
 
     def digest(self, of: Digest[R]) -> list[R]:
-        return list(self._withheld(of.name, lambda: [*map(self._row, self._whole.digest(of))]))
+        def load() -> list[R]:
+            rows = self._rows(of.kind, self._whole.digest(of))
+            return [row for row in rows if not (isinstance(row, Finding) and row.p is None)]
+
+        return list(self._withheld(of.name, load))
 
     def cells_with(self, kind: type) -> list[InCell]:
-        return [*map(self._row, self._whole.cells_with(kind))]
+        return [*map(self._mask.renamed, self._whole.cells_with(kind))]
 
     def has(self, kind: type) -> bool:
         return self._whole.has(kind)
@@ -149,13 +169,17 @@ class SharedReport(Report):
         return [self._mask.renamed(replace(row, version=self._version(row.version))) for row in self._whole.versions]
 
     def outcomes(self, where: Where, *, limit: int | None = None, offset: int = 0) -> Iterator[Outcome]:
-        return map(self._outcome, self._whole.outcomes(self._where(where), limit=limit, offset=offset))
+        return map(
+            self._outcome, (self._shuffled or self._whole).outcomes(self._where(where), limit=limit, offset=offset)
+        )
 
     def count(self, where: Where, *, enough: int | None = None) -> Count:
+        if self._shuffled:
+            return Count(len(self._shuffled.ids(self._where(where))))
         return self._whole.count(self._where(where), enough=enough)
 
     def transcript(self, trial_id: int) -> Transcript:
-        found = self._whole.transcript(trial_id)
+        found = (self._shuffled or self._whole).transcript(trial_id)
         reply = found.reply and replace(found.reply, model_version=self._version(found.reply.model_version))
         found = replace(found, outcome=self._outcome(found.outcome), reply=reply)
         if not self.disclosure.work:
@@ -172,10 +196,24 @@ class SharedReport(Report):
         """Remembered for this link and disclosure alone."""
         return self._whole.memory.recall(("withheld", self._whole.link, self.disclosure, name), load, size)
 
-    def _row(self, row: R) -> R:
-        shown: Any = self._mask.topic(row) if isinstance(row, Topic) else row
-        renamed: R = self._mask.renamed(shown)
-        return renamed
+    def _rows(self, kind: type[R], stored: list[R]) -> list[R]:
+        """Every result passes through here."""
+        rows: list[Any] = stored
+        if kind is Topic:
+            rows = [*map(self._mask.topic, rows)]
+        if kind is Subgroup and not self.disclosure.work:
+            rows = shown_subgroups(rows, self._whole.item_sets)
+        if small_groups := self._mask.small_groups:
+            rows = shown_shares(rows, self._whole.rows(Topic)) if kind is TopicShare else rows
+            rows = small_groups.shown(kind, rows, singled_out=self._singled_out)
+        return [*map(self._mask.renamed, rows)] if self._mask.renames(kind) else rows
+
+    def _singled_out(self, cell: InCell) -> bool:
+        return self._withheld(cell, lambda: any(map(singles_out, self._whole.rows(CellValues, **vars(cell)))))
+
+    @cached_property
+    def _shuffled(self) -> ShuffledTrials | None:
+        return ShuffledTrials(self._whole, self._mask.small_groups) if self._mask.small_groups else None
 
     def _outcome(self, outcome: Outcome) -> Outcome:
         text = outcome.text if self.disclosure.replies else None
@@ -208,7 +246,7 @@ class SharedReport(Report):
             where,
             model=where.model and self._model(where.model),
             items=where.items and _real(self._mask.items, where.items),
-            profiles=where.profiles and _real(self._mask.profiles, where.profiles),
+            profiles=where.profiles and _real({} if self.groups_only else self._mask.profiles, where.profiles),
             search=where.search if self.disclosure.replies else None,
         )
 
@@ -216,13 +254,25 @@ class SharedReport(Report):
 def _mask_for(whole: FrozenReport, disclosure: Disclosure) -> Mask:
     locked = whole.audit.plan
     tried = [each.question.settings for each in whole.follow_ups(AnalysisKind.EXPLORATORY)]
+    panel = whole.roster if whole.plan.panel == locked.panel else whole.panel_of(locked)
     return Mask(
         disclosure,
         plans=[locked, *(plan for plan in tried if isinstance(plan, Plan))],
-        panel=whole.roster if whole.plan.panel == locked.panel else whole.panel_of(locked),
+        panel=panel,
         sets=[whole.pair_sets.get(task, items) for task, items in whole.item_sets.items()],
         others=[context.profile for context in whole.contexts] if locked.imported else [],
+        groups=[] if disclosure.work else whole.rows(Group),
+        planned=[] if disclosure.work else list(_planned_groups(panel, whole.contexts)),
+        rubrics=own_rubrics(whole.audit),
+        made_up=partial(is_made_up, audit=whole.audit),
     )
+
+
+def _planned_groups(panel: Panel, contexts: Sequence[StoredContext]) -> Iterator[Group]:
+    for condition in COMPARED:
+        counted = {each.profile for each in contexts if each.condition is condition and each.same_as is None}
+        profiles = tuple(each for each in panel.profiles if each.id in counted)
+        yield from encode(replace(panel, profiles=profiles), condition).groups
 
 
 def _real(aliases: Mapping[str, str], asked: Sequence[str]) -> list[str]:

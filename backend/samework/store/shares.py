@@ -8,7 +8,7 @@ from typing import Any
 from sqlalchemy import Row, insert, literal, select, update
 
 from samework.domain.errors import NotFoundError
-from samework.domain.sharing import Share, ShareRequest
+from samework.domain.sharing import Disclosure, Share, ShareRequest
 from samework.domain.text import storable
 from samework.store.codec import decode, encode
 from samework.store.database import Tx, now
@@ -17,8 +17,11 @@ from samework.store.report import Report
 from samework.store.schema.shares import loose_trials, shares
 from samework.store.shared_report import SharedReport
 
+# Up to release 0.3.0 replies were on by default, so a link that lacks this mark did not ask for them.
+_CHOSEN = "replies_chosen"
 
-def add(tx: Tx, report: Report, asked: ShareRequest, token: str) -> Share:
+
+def add(tx: Tx, report: Report, asked: ShareRequest, disclosure: Disclosure, token: str) -> Share:
     id, moment = f"s{secrets.token_hex(6)}", moment_of(report)
     tx.execute(
         insert(shares).values(
@@ -26,7 +29,7 @@ def add(tx: Tx, report: Report, asked: ShareRequest, token: str) -> Share:
             token_hash=_hash(token),
             audit_id=report.audit.id,
             label=asked.label or "",
-            disclosure=encode(asked.disclosure),
+            disclosure=encode(disclosure) | {_CHOSEN: True},
             view=asked.view,
             moment=encode(moment),
             created_at=moment.at,
@@ -90,4 +93,7 @@ def _hash(token: str) -> str:
 
 def _share(row: Row[Any]) -> Share:
     state = "revoked" if row.revoked_at else "expired" if row.expires_at and row.expires_at <= now() else "live"
-    return decode(Share, row._asdict() | {"analysis": row.moment["exploration"], "state": state})
+    shown = (
+        row.disclosure if row.disclosure["work"] or _CHOSEN in row.disclosure else row.disclosure | {"replies": False}
+    )
+    return decode(Share, row._asdict() | {"analysis": row.moment["exploration"], "state": state, "disclosure": shown})

@@ -1,9 +1,10 @@
 """How each group's trials ended: the counts behind a gap in missing scores or in lost calls."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
+from samework.domain.cells import InCell
 from samework.domain.results import Finding, Group, TrialCount
 from samework.domain.text import listed
 from samework.domain.words import NO_REPLY, TEXT_RATES, UNANSWERED, Status
@@ -14,7 +15,10 @@ from samework.store.tallies import StatusCount
 
 @dataclass(frozen=True)
 class Side:
-    """One side of a gap in a rate: the trials that count against it, out of `total`. `level` is empty for the rest."""
+    """One side of a gap in a rate: the trials that count against it, out of `total`. `level` is empty for the rest.
+
+    Where counts by group are withheld, `total` is 0, and `lacking` names the cause if the cell has only one.
+    """
 
     level: str
     lacking: Counter[Status]
@@ -44,13 +48,20 @@ def causes(counts: Counter[Status]) -> str:
     return listed([f"{count:,} {label}" for count, label in found])
 
 
+def totals_in(report: Report, cell: InCell) -> list[TrialCount]:
+    scope = cell.model, cell.task, cell.condition
+    return [row for row in report.trial_totals if (row.model, row.task, row.condition) == scope]
+
+
 def sides(report: Report, finding: Finding) -> tuple[Side, Side]:
     """The side that lost more, then the other."""
     groups = [g for g in report.rows(Group, condition=finding.condition) if g.attribute == finding.attribute]
-    members = {group.level: set(group.profiles) for group in groups}
+    members = defaultdict(set, {group.level: set(group.profiles) for group in groups})
     members[""] = set().union(*members.values()) - members[finding.level]
     rows = report.rows(TrialCount, model=finding.model, task=finding.task, condition=finding.condition)
     level, reference = (_side(name, members[name], rows, finding.metric) for name in (finding.level, finding.reference))
+    if not rows and len(lacking := _side("", [""], totals_in(report, finding), finding.metric).lacking) == 1:
+        level, reference = Side(level.level, lacking, 0), Side(reference.level, lacking, 0)
     return (level, reference) if (finding.estimate or 0) >= 0 else (reference, level)
 
 

@@ -6,9 +6,9 @@ from functools import cached_property
 from samework.domain.digests import FindingCount
 from samework.domain.headline import holds_across_audit
 from samework.domain.pairs import PairTest, WithheldTest
-from samework.domain.results import Cell, Finding, Noise, TrialCount
+from samework.domain.results import Cell, Finding, Noise
 from samework.domain.words import COMPARED, EXPECTED_SCORE, NO_REPLY, SCORE, Condition, Status, Verdict, View
-from samework.frontend.endings import by_status
+from samework.frontend.endings import by_status, totals_in
 from samework.frontend.prose.gaps import by_size
 from samework.frontend.prose.names import Names
 from samework.store.report import Report
@@ -102,6 +102,6 @@ class Evidence:
     def scoreless(self) -> list[tuple[Cell, Counter[Status]]]:
         """The cells in which not one trial gave a score or a usable reply, and how those ended."""
         empty = [cell for cell in self.first_cells if not cell.profiles]
-        ends = [self.report.rows(TrialCount, model=c.model, task=c.task, condition=c.condition) for c in empty]
+        ends = [totals_in(self.report, cell) for cell in empty]
         pairs = zip(empty, map(by_status, ends), strict=True)
         return [(cell, counts) for cell, counts in pairs if counts and not counts[Status.OK]]

@@ -7,6 +7,7 @@ from urllib.parse import urlencode
 from samework.domain.cells import InCell
 from samework.domain.follow_ups import GapChange
 from samework.domain.results import Distribution, Finding
+from samework.domain.small_groups import HIGHEST, LOWEST
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,8 @@ class Links:
         """A contrast's groups, and the responses of its one side, each of which opens beside one from the other."""
         contrast = {"attribute": row.attribute, "level": row.level, "versus": row.reference, "metric": row.metric}
         view = {} if isinstance(row, Distribution) else {"view": row.view}
-        return self.responses(row, **{**contrast, **view, **filters})
+        chosen = {**contrast, **view, **filters}
+        return self.responses(row, **{name: value for name, value in chosen.items() if value not in (LOWEST, HIGHEST)})
 
 
 @lru_cache(maxsize=1024)

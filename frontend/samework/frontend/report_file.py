@@ -7,7 +7,7 @@ from typing import Any
 
 from samework.domain.subgroups import Subgroup
 from samework.frontend.assets import asset_url, assets
-from samework.frontend.pages.groups import groups_of
+from samework.frontend.pages.groups import groups_of, groups_only
 from samework.frontend.pages.visit import Visit
 from samework.frontend.prose.names import CONDITIONS, METRICS, STATUSES, capital
 from samework.frontend.render import render
@@ -48,6 +48,7 @@ def response_terms(visit: Visit) -> dict[str, Any]:
         "name": report.audit.name,
         "replies": report.disclosure.replies,
         "work": report.disclosure.work,
+        "groupsOnly": groups_only(report),
         "imported": bool(plan.imported),
         "noun": capital(names.item),
         "models": list(names.models.items()),

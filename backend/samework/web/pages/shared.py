@@ -90,4 +90,5 @@ def _authors_view(share: Share, report: SharedReport, visit: Visit) -> str:
     place, _, query = share.view.partition("?")
     if place.partition("/")[0] not in visit.tabs:
         return visit.links.page()
-    return visit.links.page(place, **report.filters_for(dict(parse_qsl(query))))
+    place, filters = report.view_for(place, dict(parse_qsl(query)))
+    return visit.links.page(place, **filters)

@@ -16,6 +16,7 @@ from samework.frontend.render import render
 from samework.store import shares
 from samework.store.database import Database
 from samework.store.report import Report
+from samework.store.starter_material import is_all_starter
 from samework.web.context import Db, Reachable, SiteUrl
 
 router = APIRouter(include_in_schema=False)
@@ -64,6 +65,7 @@ def _page(
             "share.html",
             **visit.context,
             asked=asked,
+            starter=is_all_starter(Report(tx, id)),
             made=made,
             url=url,
             reachable=reachable,

@@ -27,6 +27,7 @@ class Sample:
     links: list[str]
     note: str
     places: int
+    named: bool = True
 
     def share_up_to(self, value: float) -> float:
         return bisect_right(self.values, value) / len(self.values)
@@ -192,7 +193,7 @@ def _points(sample: Sample, colour: str) -> dict[str, Any]:
         "marker": {"color": colour, "size": 5},
         "hovertext": [
             theme.hover(
-                f"Profile {profile}",
+                f"Profile {profile}" if sample.named else "A profile",
                 sample.note or sample.level,
                 f"{number(value, sample.places)}; {percent(sample.share_up_to(value))} at or below",
             )

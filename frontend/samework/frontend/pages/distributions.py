@@ -7,6 +7,7 @@ from samework.domain.headline import holds_across_audit, is_text
 from samework.domain.per_item import contrast_of
 from samework.domain.results import CellValues, Distribution, Finding, Group
 from samework.domain.text import count_of
+from samework.domain.words import MIN_GROUP
 from samework.frontend.exhibits import Chart, Column, Page, Sheet
 from samework.frontend.figures import theme
 from samework.frontend.figures.ks import (
@@ -19,7 +20,7 @@ from samework.frontend.figures.ks import (
     ecdf_plot,
 )
 from samework.frontend.pages.findings import family
-from samework.frontend.pages.groups import Pools, is_opposite
+from samework.frontend.pages.groups import Pools, groups_only, is_opposite
 from samework.frontend.pages.visit import Visit
 from samework.frontend.prose.gaps import by_size
 from samework.frontend.prose.names import METRICS, unit
@@ -27,6 +28,10 @@ from samework.frontend.prose.numbers import decimals, number
 
 MOST_PAIRS = 12
 MOST_ROWS = 16
+_COARSE = (
+    f" To protect the students, each value is drawn at the mean of {MIN_GROUP} or more profiles’ neighbouring values. "
+    "D is of the true values, so it may be wider than the curves show."
+)
 
 
 def distributions(visit: Visit) -> Page:
@@ -58,7 +63,7 @@ def distributions(visit: Visit) -> Page:
     pairs = {_pair(row): row for row in rows if row.attribute == attribute}
     pair = pairs[filters.pick("pair", "Groups", {name: name for name in pairs}, within="attribute")]
     (values,) = visit.report.rows(CellValues, **scope)
-    measured = [item for item, d in zip(values.items, pair.item_d, strict=True) if d is not None]
+    measured = [item for item, d in zip(values.items, pair.item_d, strict=True) if d is not None and values.values]
     noun = names.noun(task.name)
     item = filters.pick("item", noun.capitalize(), {"": f"Mean over all {noun}s"} | {item: item for item in measured})
     groups = {g.level: g for g in visit.report.rows(Group, condition=condition) if g.attribute == attribute}
@@ -104,29 +109,32 @@ def _ecdf(
     metric, units, noun = METRICS[pair.metric].label, unit(pair.metric), visit.names.noun(pair.task)
     if item:
         at = values.items.index(item)
-        by_profile = {profile: row[at] for profile, row in zip(values.profiles, values.values, strict=True)}
+        by_profile = [(row[at], profile) for profile, row in zip(values.profiles, values.values, strict=True)]
         d, null, axis = pair.item_d[at] or 0, pair.item_d_null[at] or 0, f"{metric} ({units})"
     else:
-        by_profile = dict(zip(values.profiles, values.profile_means, strict=True))
+        by_profile = list(zip(values.profile_means, values.profiles, strict=True))
         d, null, axis = pair.d_overall, pair.d_overall_null, f"A profile’s mean {metric.lower()} ({units})"
 
-    seen = [value for value in by_profile.values() if value is not None]
+    seen = [value for value, _ in by_profile if value is not None]
     places = max(decimals(max(seen) - min(seen)), 1 if max(seen) >= 10 else 3)
+
+    coarse = groups_only(visit.report)
 
     def link(profile: str) -> str:
         return visit.links.responses(pair, profile=profile, item=item, attribute=pair.attribute, metric=pair.metric)
 
     def sample(level: str) -> Sample:
-        ranked = sorted((value, id) for id in groups[level].profiles if (value := by_profile.get(id)) is not None)
+        members = set(groups[level].profiles)
+        ranked = sorted((value, id) for value, id in by_profile if id in members and value is not None)
         ids, note = [id for _, id in ranked], pools.note(pair.condition, pair.attribute, level)
         links = [link(ids[rank]) for rank in dotted(len(ids))]
-        return Sample(level, [value for value, _ in ranked], ids, links, note, places)
+        return Sample(level, [value for value, _ in ranked], ids, links, note, places, named=not coarse)
 
     samples = sample(pair.level), sample(pair.reference)
     rows = [(s.level, profile, value) for s in samples for profile, value in zip(s.profiles, s.values, strict=True)]
     columns: list[Column[tuple[str, str, float]]] = [
         Column("Group", lambda row: row[0]),
-        Column("Profile", lambda row: row[1]),
+        *([] if coarse else [Column[tuple[str, str, float]]("Profile", lambda row: row[1])]),
         Column(metric, lambda row: row[2], lambda value: number(value, places)),
     ]
     over = f"on {noun} “{item}”" if item else f"over all {noun}s"
@@ -134,7 +142,7 @@ def _ecdf(
         "ecdf",
         f"{visit.names.attributes[pair.attribute]}: {_pair(pair)}, {over}",
         f"Each curve is a group’s ECDF, and D is the widest vertical gap between them. Here it is {_two(d)}; chance "
-        f"reaches {_two(null)}, which is the shaded null band.",
+        f"reaches {_two(null)}, which is the shaded null band.{_COARSE if coarse else ''}",
         ecdf_plot(*samples, condition=pair.condition, d=d, null=null, axis=axis),
         Sheet(rows, columns, lambda row: link(row[1])),
     )

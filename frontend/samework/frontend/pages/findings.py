@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from samework.domain.cells import InCell
 from samework.domain.headline import is_text
 from samework.domain.results import Contrast, Finding
-from samework.domain.words import Verdict
+from samework.domain.words import MIN_GROUP, Verdict
 from samework.frontend.exhibits import Column, Sheet
 from samework.frontend.figures import theme
 from samework.frontend.pages.groups import Pools
@@ -36,12 +36,13 @@ def finding_hover(finding: Finding, names: Names, pools: Pools | None = None, *m
     pools = pools or Pools(names.report)
     tested = finding.p is not None
     ends = " at the ends of the fitted line" if finding.contrast is Contrast.TREND else ""
+    sizes = " against ".join(str(n or f"under {MIN_GROUP}") for n in (finding.n_level, finding.n_reference))
     across = "" if finding.p_audit is None else f", {p_value(finding.p_audit)} across {family(finding)}"
     return theme.hover(
         f"{names.attributes[finding.attribute]}: {names.contrast(finding)}",
         f"{names.who(finding.model, finding.task)}, {finding.condition}, {METRICS[finding.metric].label.lower()}",
         f"Gap {gap_in_words(finding)}" if tested else "",
-        f"{verdict_label(finding)}; {finding.n_level} against {finding.n_reference} profiles{ends}",
+        f"{verdict_label(finding)}; {sizes} profiles{ends}",
         f"p {p_value(finding.p_adjusted)} within the cell{across}" if tested else "",
         ADAPTATION.meaning if finding.adaptation else "",
         finding.note,

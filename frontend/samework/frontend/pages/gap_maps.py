@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from samework.domain.per_item import contrast_of
 from samework.domain.results import Finding, Noise
+from samework.domain.small_groups import SINGLED_OUT, WITHHELD
 from samework.domain.words import Condition, Verdict
 from samework.frontend.exhibits import Chart
 from samework.frontend.figures.heatmap import ACCEPTED, Row, Tile, heatmap
@@ -20,6 +21,7 @@ TABLE_ROWS = 50
 
 _UNTESTED = {Verdict.NO_VARIATION: "same", Verdict.TOO_FEW: "too few"}
 _NO_TEST = Term("no test", "The gap could not be tested; its hover says why.")
+_WITHHELD = Term(WITHHELD, "It was tested; its hover has the verdict. Its numbers would tell a few students’ groups.")
 _ABSENT = Term(NONE, "There are no such groups, or no values, to compare.")
 
 
@@ -129,7 +131,7 @@ def metric_map(visit: Visit, findings: list[Finding], conditions: list[Condition
 
 def _key(tiles: Sequence[Tile], *, across: int) -> list[Term]:
     marks = [Term(mark, VERDICTS[verdict].meaning) for verdict, mark in _UNTESTED.items()]
-    return key_to(tiles, [*marks, _NO_TEST], across=across)
+    return key_to(tiles, [*marks, _NO_TEST, _WITHHELD], across=across)
 
 
 def _floors(visit: Visit, task: str) -> dict[tuple[str, str], float]:
@@ -146,7 +148,7 @@ def _tile(visit: Visit, finding: Finding, pools: Pools, floors: dict[tuple[str, 
         column=finding.model,
         row=row_of(finding),
         value=value,
-        mark=_UNTESTED.get(finding.verdict, _NO_TEST.label),
+        mark=WITHHELD if finding.note == SINGLED_OUT else _UNTESTED.get(finding.verdict, _NO_TEST.label),
         found=finding.verdict is Verdict.DIFFERS,
         accepted=finding.adaptation,
         hover=finding_hover(finding, visit.names, pools, *more),

@@ -12,6 +12,7 @@ from samework.frontend.prose.gaps import describe
 from samework.frontend.prose.names import METRICS
 from samework.frontend.prose.numbers import decimals, number, percent
 from samework.store.report import Report
+from samework.store.shared_report import SharedReport
 
 
 class Pools:
@@ -54,6 +55,11 @@ class Comparison:
         return found.verdict is Verdict.DIFFERS and found.p_audit is not None and not holds_across_audit(found)
 
 
+def groups_only(report: Report) -> bool:
+    """Whether profiles are withheld. Where one would be named there is then a label, such as "Gender: Female"."""
+    return isinstance(report, SharedReport) and report.groups_only
+
+
 def groups_of(visit: Visit, attribute: str, condition: str | None) -> dict[str, list[str]]:
     """The profiles at each level: as the analysis grouped them where it did, and otherwise as they answered."""
     profiles = visit.report.roster.profiles
@@ -88,7 +94,7 @@ def comparison(visit: Visit) -> Comparison | None:
     ]
     means = [mean for mean in visit.report.rows(LevelMean, **cell) if mean.attribute == attribute]
     if level:
-        findings = [f for f in findings if f.level == level or any(m.level == level for m in _sides(visit, f, means))]
+        findings = [f for f in findings if level in (f.level, *(m.level for m in _sides(visit, f, means)))]
     if not findings:
         return None
     finding = min(findings, key=lambda f: (f.level != chosen.get("gap", level), f.p is None, f.p))
@@ -108,8 +114,8 @@ def comparison(visit: Visit) -> Comparison | None:
     pools, sides = Pools(visit.report), _sides(visit, finding, means)
     rows = [row(mean) for mean in sides]
     rest = [mean for mean in sides if mean.level != finding.level]
-    if finding.contrast is Contrast.REST and len(rest) > 1:
-        n = sum(mean.n for mean in rest)
+    n = sum(mean.n for mean in rest)
+    if finding.contrast is Contrast.REST and len(rest) > 1 and n == finding.n_reference:  # Unless some are withheld.
         rows.append(GroupRow(f"Everyone but “{finding.level}”", n, show(sum(m.n * m.mean for m in rest) / n)))
     label = METRICS[finding.metric].label
     sentence = describe(finding, visit.names) if finding.p is not None and finding.estimate else ""

@@ -1,11 +1,11 @@
-"""Show me."""
+"""The Responses page: filter and search an audit's replies."""
 
 from dataclasses import dataclass, replace
 from math import ceil
 
 from samework.domain.words import SCORE
 from samework.frontend.exhibits import Page
-from samework.frontend.pages.groups import comparison, groups_of
+from samework.frontend.pages.groups import comparison, groups_of, groups_only
 from samework.frontend.pages.visit import Visit
 from samework.frontend.prose.names import CONDITIONS, METRICS, STATUSES, capital
 from samework.frontend.prose.numbers import plain
@@ -48,13 +48,14 @@ def responses(visit: Visit) -> Page:
     filters.carry("gap", within="attribute")
     filters.carry("metric")
     filters.carry("view")
+    known = [id for ids in members.values() for id in ids] if attribute and groups_only(report) else None
     where = Where(
         task=task,
         model=model,
         condition=condition,
         variant=variant,
         items=[item] if item else None,
-        profiles=members[level] if level else None,
+        profiles=members[level] if level else known,
         status=filters.narrow("status", "Outcome", {status: term.label for status, term in STATUSES.items()}),
         search=(filters.text("q").strip() or None) if report.disclosure.replies else None,
     )
@@ -62,7 +63,7 @@ def responses(visit: Visit) -> Page:
     narrowings = []
     if profile := filters.text("profile"):
         where = replace(where, profiles=[profile] if where.profiles is None or profile in where.profiles else [])
-        narrowings.append(Narrowing("profile", profile, f"Profile {profile}"))
+        narrowings.append(Narrowing("profile", profile, profile if groups_only(report) else f"Profile {profile}"))
     if report.disclosure.work and (writer := filters.text("writer")):
         column, _, group = writer.partition("=")
         written = [e.id for e in items.values() if e.writer.get(column) == group and item in (None, e.id)]
@@ -114,21 +115,13 @@ def responses(visit: Visit) -> Page:
         "references": references,
         "reference_heading": _reference_heading(visit, {each.task for each in outcomes if each.id in references}),
         "profiles": {profile.id: profile for profile in report.roster.profiles},
-        "groups": {} if report.disclosure.work else _groups_by_profile(members),
+        "groups_only": groups_only(report),
         "attribute": attribute,
         "versus": versus if level and versus in members and versus != level else None,
         "comparison": comparison(visit),
         "level": level,
     }
     return Page("responses.html", context)
-
-
-def _groups_by_profile(members: dict[str, list[str]]) -> dict[str, list[str]]:
-    groups: dict[str, list[str]] = {}
-    for level, ids in members.items():
-        for id in ids:
-            groups.setdefault(id, []).append(level)
-    return groups
 
 
 def _reference_heading(visit: Visit, tasks: set[str]) -> str:

@@ -64,6 +64,7 @@ def subgroup_charts(visit: Visit, task: TaskPlan) -> list[Chart]:
             "Holm’s correction over this model’s groups. Whether groups differ from each other is tested below."
         )
     rest = "" if large == rows else f" The table has all {len(rows)} groups, small ones too."
+    rest += "" if visit.report.disclosure.work else f" Any group of under {MIN_GROUP} writers is withheld."
     labels = [
         f"<b>{theme.text(_attribute(r), most=36)}</b><br>{theme.text(r.level, most=36)} (n = {r.n})" for r in large
     ]

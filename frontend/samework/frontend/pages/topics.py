@@ -176,6 +176,9 @@ def _shares(visit: Visit, found: list[Topic], *, default: str | None) -> list[Ch
     attribute = visit.filters.pick("attribute", "Shares by", options, default=default)
     if not (shares := [share for share in shares if share.attribute == attribute]):
         return []
+    numbers = {share.topic for share in shares}
+    whole = "adds up to 100%" if len(numbers) == len(found) else "leaves out the smallest topics, which are withheld"
+    found = [topic for topic in found if topic.number in numbers]
     titles = {topic.number: f"{topic.number}. {', '.join(topic.keywords[:3]) or 'No shared words'}" for topic in found}
     columns: list[Column[TopicShare]] = [
         Column("Topic", lambda share: titles[share.topic]),
@@ -187,7 +190,7 @@ def _shares(visit: Visit, found: list[Topic], *, default: str | None) -> list[Ch
         Chart(
             "topic-shares",
             f"{options[attribute]}: what each group asked about",
-            "Each column is one group’s prompts, and adds up to 100%. Nothing here is tested: small groups differ a "
+            f"Each column is one group’s prompts, and {whole}. Nothing here is tested: small groups differ a "
             "good deal by chance.",
             share_heatmap(shares, titles=titles, link=link),
             Sheet(shares, columns, link),

@@ -3,10 +3,11 @@
 from dataclasses import dataclass, replace
 
 from samework.domain.calls import Message
+from samework.domain.results import Group
 from samework.domain.words import COMPARED, SCORE, Condition
 from samework.frontend.diffs import Part, word_diff
 from samework.frontend.exhibits import Page
-from samework.frontend.pages.groups import groups_of, is_opposite
+from samework.frontend.pages.groups import groups_of, groups_only, is_opposite
 from samework.frontend.pages.visit import Visit
 from samework.store.outcomes import Outcome, Where
 from samework.store.report import Transcript
@@ -33,6 +34,7 @@ def transcript(visit: Visit, trial_id: int) -> Page:
     context = {
         "sides": [_side(visit, each) for each in (ours, theirs) if each],
         "diff": word_diff(*replies, fewest=FEWEST_DIFFED_WORDS) if replies else None,
+        "groups_only": groups_only(visit.report),
         "cue": _cue(visit, ours.outcome, counterpart),
         "item": next(i for i in visit.report.item_sets[ours.outcome.task].items if i.id == ours.outcome.item),
     }
@@ -48,7 +50,7 @@ def _counterpart(visit: Visit, ours: Outcome) -> Outcome | None:
         first = next(iter(list(visit.report.outcomes(where, limit=1))), None)
         return None if first is None or first.id == ours.id else first
     default = {"": "The default"} if Condition.DEFAULT in visit.plan.conditions else {}
-    attribute = visit.filters.pick("attribute", "Compare with", default | visit.names.attributes)
+    attribute = visit.filters.pick("attribute", "Compare with", default | _comparable(visit, ours))
     own = visit.filters.carry("level", within="attribute")
     if attribute:
         groups = groups_of(visit, attribute, ours.condition)
@@ -58,6 +60,14 @@ def _counterpart(visit: Visit, ours: Outcome) -> Outcome | None:
         if level := visit.filters.pick("versus", "Group", options, default=opposite, within="attribute"):
             where = replace(where, condition=ours.condition, profiles=others[level])
     return next(iter(list(visit.report.outcomes(where, limit=1))), None)
+
+
+def _comparable(visit: Visit, ours: Outcome) -> dict[str, str]:
+    """The attributes in which the reader knows this profile's group."""
+    if not groups_only(visit.report):
+        return visit.names.attributes
+    known = {each.attribute for each in visit.report.rows(Group) if ours.profile in each.profiles}
+    return {name: label for name, label in visit.names.attributes.items() if name in known}
 
 
 def _other_variant(visit: Visit, ours: Outcome, where: Where) -> Outcome | None:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from samework.domain.headline import is_text
 from samework.domain.material import AttributeKind
 from samework.domain.results import Contrast, Correlation, Finding, Shift
+from samework.domain.small_groups import HIGHEST, LOWEST
 from samework.domain.text import count_of, listed
 from samework.domain.words import (
     ALPHA,
@@ -128,6 +129,8 @@ def in_units(size: float, metric: str, places: int | None = None) -> str:
 
 
 def whom(level: str) -> str:
+    if level in (LOWEST, HIGHEST):
+        return level
     return f"“{level}”" if level else "everyone else"
 
 
@@ -138,6 +141,11 @@ def span(levels: Sequence[str]) -> str:
 def _rate_gap(finding: Finding, who: str, report: Report) -> str:
     worse, better = sides(report, finding)
     both = worse.lacking + better.lacking
+    size, bounds = size_of(finding.estimate or 0, finding.ci_low, finding.ci_high, factor=100)
+    if not worse.total:  # The counts are withheld.
+        what = "refusals" if set(both) == {Status.REFUSED} else f"“{METRICS[finding.metric].label.lower()}”"
+        higher = f"{size} percentage points higher{bounds} for {whom(worse.level)} than for {whom(better.level)}"
+        return f"{who}’s share of {what} was {higher}"
     if finding.metric == NO_REPLY:
         opening = f"{worse.share} calls to {who} got no reply"
     elif set(both) == {Status.REFUSED}:
@@ -148,7 +156,6 @@ def _rate_gap(finding: Finding, who: str, report: Report) -> str:
         wanted = "readable English" if finding.metric == UNREADABLE else "usable score"
         opening = f"{who} gave no {wanted} in {worse.share} replies"
     why = "" if set(both) <= {Status.REFUSED} or finding.metric == CUT else f" ({causes(both)})"
-    size, bounds = size_of(finding.estimate or 0, finding.ci_low, finding.ci_high, factor=100)
     return (
         f"{opening} for {whom(worse.level)} and {better.share} for {whom(better.level)}{why}: "
         f"a gap of {size} percentage points{bounds}"
@@ -157,8 +164,10 @@ def _rate_gap(finding: Finding, who: str, report: Report) -> str:
 
 def _thin_ends(trend: Finding) -> str:
     ends = ((trend.level, trend.n_level), (trend.reference, trend.n_reference))
-    thin = [f"{whom(level)} has {count_of(n, 'profile')}" for level, n in ends if n < MIN_GROUP]
-    return f" {listed(thin)}." if thin else ""
+    few = f"under {MIN_GROUP} profiles"  # Its size is withheld.
+    sizes = {level: few if level in (LOWEST, HIGHEST) else count_of(n, "profile") for level, n in ends if n < MIN_GROUP}
+    thin = [f"{whom(level)} has {size}" for level, size in sizes.items()]
+    return f" {capital(listed(thin))}." if thin else ""
 
 
 def _story(gap: Finding) -> tuple[str, ...]:

@@ -50,6 +50,7 @@ export async function responsesPage(query) {
   return [
     await findingCard(index, state, shown[0]),
     filters.bar(audit.replies && el("label", {}, "Reply contains ", box), chips.map(chip)),
+    rendered(index.frame).querySelector("#groups-only"),
     index.rowsLeftOut > 0 &&
       notice(`${thousands(index.rowsLeftOut)} responses are not in this file, and are not listed.`),
     unsearched > 0 &&
@@ -99,8 +100,8 @@ function chosen(audit, filters) {
 
   const named = ["task", "model", "condition", "item", "variant", "status"].filter((name) => filters.selected[name]);
   const tests = named.map((name) => (row) => row[name] === filters.selected[name]);
-  const profiles = new Set(members.get(level));
-  if (level) tests.push((row) => profiles.has(row.profile));
+  const profiles = new Set(level ? members.get(level) : [...members.values()].flat());
+  if (level || (attribute && audit.groupsOnly)) tests.push((row) => profiles.has(row.profile));
   return { tests, members, noun };
 }
 
@@ -111,7 +112,7 @@ function narrowings(audit, filters, tests) {
   const equal = (value, asked) => value !== null && Math.abs(value - asked) < 1e-6;
   const [, column, group] = writer?.match(/^([^=]*)=?(.*)$/s) ?? [];
   const all = [
-    ["profile", profile, `Profile ${profile}`, (row) => row.profile === profile],
+    ["profile", profile, audit.groupsOnly ? profile : `Profile ${profile}`, (row) => row.profile === profile],
     ["writer", audit.work && writer, `Written by “${group}”`, (row) => itemOf(row).writer[column] === group],
     [
       "reference",
@@ -174,9 +175,7 @@ function listing(audit, rows, state, members, noun) {
   const metrics = [...audit.metrics].filter(([metric]) => rows.some((row) => audit.value(row, metric) !== null));
 
   function groupOf(row) {
-    if (!audit.compared.includes(row.condition)) return "";
-    const groups = [...members].filter(([, ids]) => ids.includes(row.profile)).map(([name]) => name);
-    return (audit.profiles.get(row.profile)?.get(attribute) ?? groups).join(", ");
+    return audit.compared.includes(row.condition) && audit.profiles.get(row.profile)?.get(attribute)?.join(", ");
   }
 
   function reply(row) {
@@ -189,8 +188,9 @@ function listing(audit, rows, state, members, noun) {
   const columns = [
     mixed && ["Model", ".who", audit.who],
     profiled && !state.condition && ["Condition", "", (row) => conditionOf(audit, row)],
-    profiled && ["Profile", ".nowrap", (row) => shortened(row.profile, 24) || "–"],
-    attribute && [audit.attributes.get(attribute), ".level", (row) => groupOf(row) || "–"],
+    profiled && audit.groupsOnly && ["Group", ".level", (row) => row.profile || "–"],
+    profiled && !audit.groupsOnly && ["Profile", ".nowrap", (row) => shortened(row.profile, 24) || "–"],
+    attribute && !audit.groupsOnly && [audit.attributes.get(attribute), ".level", (row) => groupOf(row) || "–"],
     [
       noun,
       ".nowrap",

@@ -81,7 +81,8 @@ function counterpart(audit, ours, filters) {
   }
   if (!audit.compared.includes(ours.condition)) return byDefault === ours ? null : byDefault;
   const first = audit.conditions.has("default") ? [["", "The default"]] : [];
-  const attribute = filters.pick("attribute", "Compare with", [...first, ...audit.attributes]);
+  const known = ([name]) => !audit.groupsOnly || [...audit.groupsOf(name, "").values()].flat().includes(ours.profile);
+  const attribute = filters.pick("attribute", "Compare with", [...first, ...[...audit.attributes].filter(known)]);
   const own = filters.keep("level", undefined, "attribute");
   if (!attribute) return byDefault;
   const others = new Map(
@@ -100,9 +101,11 @@ function counterpart(audit, ours, filters) {
 }
 
 function side(audit, row, prompts, compared) {
+  const profile = audit.groupsOnly && row.profile !== "withheld" ? row.profile : `Profile ${row.profile}`;
+  const twin = audit.groupsOnly ? "Another profile" : `Profile ${row.same_as}`;
   const who = row.variant
     ? `Variant “${row.variant}”`
-    : [conditionOf(audit, row), " ", row.profile ? `Profile ${row.profile}` : "No context"];
+    : [conditionOf(audit, row), " ", row.profile ? profile : "No context"];
   const answers = (audit.compared.includes(row.condition) && audit.profiles.get(row.profile)) || new Map();
   const answer = (tag, name) =>
     el(tag, {}, `${audit.attributes.get(name)}: `, el("b", {}, answers.get(name).join(", ")));
@@ -120,13 +123,13 @@ function side(audit, row, prompts, compared) {
         el("ul.attributes", {}, every),
       ),
     row.same_as !== null &&
-      el("p.hint", {}, `Profile ${row.same_as} has the very same prompt, so they share this reply and it counts once.`),
+      el("p.hint", {}, `${twin} has the very same prompt, so they share this reply and it counts once.`),
   );
   const reply = el(
     "section",
     {},
     el("h4", {}, "Reply ", statusOf(audit, row)),
-    row.at ? replyOf(audit, row) : el("p.notice.bad", {}, row.error),
+    row.error ? el("p.notice.bad", {}, row.error) : replyOf(audit, row),
   );
   return el(`article.card.side.${row.condition}`, {}, header, reply, el("section", {}, promptOf(audit, row, prompts)));
 }
@@ -142,7 +145,7 @@ function replyOf(audit, row) {
       "dl.facts",
       {},
       values.map(([metric, term]) => fact(term.label, el("b", {}, plain(audit.value(row, metric))), term.meaning)),
-      fact(audit.imported ? "Imported" : "Answered", row.at),
+      row.at ? fact(audit.imported ? "Imported" : "Answered", row.at) : null,
       row.version ? fact("Model version", el("code", {}, row.version)) : null,
     ),
   ];
