@@ -73,7 +73,8 @@ def test_a_program_that_cannot_do_the_job_is_a_skip_but_in_ci_a_failure(only, mo
 def test_make_runs_the_tests_with_or_without_npm(only, tmp_path, has_npm):
     make = programs.find_program("make")
     only({"npm": "echo npm ran", "touch": ""} if has_npm else {})
-    for name in ("package.json", "pyproject.toml", "constraints.txt", ".venv/bin/pip", ".venv/.local", ".venv/.dev"):
+    installed = (".venv/bin/python", ".venv/bin/pip", ".venv/.local", ".venv/.dev")
+    for name in ("package.json", "pyproject.toml", "constraints.txt", *installed):
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).touch()
     (tmp_path / "Makefile").symlink_to(ROOT / "Makefile")
