@@ -18,7 +18,7 @@ from tests.support.endpoint import Raw, completion, error
 from tests.support.site import words
 from tests.web.test_form import problems, typed
 
-SILENT = 0.6
+SILENT = 1.2
 DOLLAR_A_TOKEN = {"input": 0, "output": 1e6}
 
 
@@ -64,11 +64,11 @@ def slow_at_first(seconds):
 def test_a_silent_server_is_announced_probed_and_given_up_without_a_second_try(spec, endpoint, hang, caplog):
     endpoint.models["m"] = hang
 
-    with pytest.raises(api.InputError, match=r"no answer in 0\.6 seconds; check the server.*timeout to 600") as raised:
+    with pytest.raises(api.InputError, match=r"no answer in 1\.2 seconds; check the server.*timeout to 600") as raised:
         api.run(small(spec))
 
     assert (raised.value.field, endpoint.url in str(raised.value), api.list_audits()) == ("models[0]", True, [])
-    assert f"Waiting up to 0.6 seconds for {endpoint.url} to answer a call to “m”." in caplog.messages
+    assert f"Waiting up to 1.2 seconds for {endpoint.url} to answer a call to “m”." in caplog.messages
     assert [(is_probe(call), "Essay" in call.text) for call in endpoint.calls] == [(False, True), (True, False)]
 
 
@@ -101,9 +101,8 @@ def test_a_gateways_timeout_is_waited_for_once(spec, endpoint, monkeypatch):
 
 
 @pytest.mark.parametrize("to_probe", ["Hello", error(400, "The model's output limit was reached")])
-def test_a_model_that_thinks_for_long_launches(spec, endpoint, monkeypatch, caplog, to_probe):
-    monkeypatch.setattr(limits, "SILENT_SECONDS", 1.5)
-    thinking = slow_at_first(1.7)
+def test_a_model_that_thinks_for_long_launches(spec, endpoint, caplog, to_probe):
+    thinking = slow_at_first(SILENT + 0.2)
     endpoint.models["m"] = lambda call: to_probe if is_probe(call) else thinking(call)
 
     assert api.run(small(spec)).state == "done"
