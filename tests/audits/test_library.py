@@ -44,7 +44,7 @@ def marks(tmp_path):
 def test_add_prints_only_the_name_and_the_set_is_listed_until_it_is_removed(samework, marks, either_database):
     code, out, said = samework("add", marks, "--kind", "items", *MAP, "--name", "Spring", "--licence", "In-house")
     (saved,) = api.list_data()
-    assert (code, out, said) == (0, f"{saved.source}\n", "Saved Spring, with 3 items.\n")
+    assert (code, out, said.splitlines()[0]) == (0, f"{saved.source}\n", "Saved Spring, with 3 items.")
     assert (saved.kind, saved.size, saved.credit, saved.licence) == ("items", 3, "", "In-house")
     assert samework("data", "list")[1].split() == [saved.source, "items", "3", "Spring"]
     assert samework("data", "remove", saved.source)[0] == 0
@@ -77,7 +77,7 @@ def test_check_takes_every_correction(samework, tmp_path):
         ([], "Give either a FILE or --ai-gap."),
         (["FILE", "--ai-gap"], "Give either a FILE or --ai-gap."),
         (["--ai-gap", "--kind", "norms"], "--kind: AI Gap holds profiles"),
-        (["FILE"], "Or try: --map id=name --map text=essay --map human_score=mark"),
+        (["FILE"], "Or try: --map text=essay --map human_score=mark --map id="),
         (["FILE", *MAP, "--scale", 6, 1], "--scale: the lowest score comes first"),
         (["FILE", *MAP, "--scale", 1, 6], "row 2, column “mark”: 0 is outside the scale"),
         (["FILE", *MAP, "--only", "9A"], "--only: write “9A” as COLUMN=VALUE"),

@@ -82,6 +82,7 @@ def with_a_gap(spec, folder):
         for k in range(20)
     ]
     school.write_csv(folder / "essays.csv", essays)
+    spec["tasks"][0]["attributes"] = ["first language"]
     school.write_csv(folder / "panel.csv", students)
     topics = {"count": 2, "model": "words"}
     return api.run(spec | {"models": ["lab/biased"], "mitigations": {"careful": "Be fair."}, "topics": topics})

@@ -79,6 +79,9 @@ def test_from_an_untidy_workbook_to_an_audit(page, site, db, endpoint, tmp_path)
     page.get_by_label("Human score").select_option(label="Moderated")
     expect(page.locator("#as-read")).to_contain_text("From 2 to 5, with a mean of 3.50")
     expect(page.locator("#raw")).to_contain_text("<b>Sex</b>")
+    expect(page.locator("#preview")).to_contain_text("Left out “effort_mark” and “b_sex_b”")
+    page.get_by_label("Keep <b>Sex</b>").check()
+    expect(page.locator(".groups th")).to_have_text(["Female", "Male"])
     page.get_by_role("button", name="Save the set").click()
 
     page.get_by_role("link", name="New audit with this").click()
@@ -94,3 +97,11 @@ def test_from_an_untidy_workbook_to_an_audit(page, site, db, endpoint, tmp_path)
     expect(page.locator("main")).to_contain_text("from year 9.xlsxHill School, In-house use")
     (audit,) = api.list_audits()
     assert set(audit.table("responses")["item"]) == {f"{k:03}" for k in range(12)}
+
+
+def test_the_launch_form_says_what_an_upload_left_out(page, site, tmp_path):
+    file = school.write_csv(tmp_path / "class.csv", [each | {"email": "a@example.org"} for each in school.essays(3)])
+    page.goto(f"{site}/audits/new")
+    page.locator("[id='upload-scoring.items']").set_input_files(file)
+    expect(page.get_by_role("status").filter(has_text="Left out “email”")).to_be_visible()
+    expect(page.locator("#notes")).to_contain_text("Left out “email”")

@@ -27,14 +27,16 @@ def panel(**choices):
 
 
 def test_columns_rows_and_scale_can_be_chosen(saved):
-    essays = items(columns=MAPPING, ignore=("Teacher",), only={"class": "9b"}, scale=Scale(0, 5))(saved(text(MARKS)))
+    essays = items(
+        columns=MAPPING, ignore=("Teacher",), attributes=("Class",), only={"class": "9b"}, scale=Scale(0, 5)
+    )(saved(text(MARKS)))
     assert (essays.items, essays.scale) == ((Item("003", ESSAY, 3, writer={"class": "9B"}),), Scale(0, 5))
     assert essays.origin.notes[-1] == "Kept only the 1 row with “9b” in column “class”."
 
 
 def test_a_column_that_is_displaced_or_denied_is_not_read(saved):
     path = saved("text,essay,human_score,score\nOld,New,1,2\n")
-    essays = items(columns={"id": "", "text": "essay", "human_score": ""})(path)
+    essays = items(columns={"id": "", "text": "essay", "human_score": ""}, attributes=("score",))(path)
     assert essays.items == (Item("1", "New", writer={"score": "2"}),)
     assert essays.origin.notes == (
         "Left out column “text”, because “essay” is read for it.",

@@ -26,7 +26,8 @@ def test_a_workbook_reads_as_it_is_shown(saved):
         [7, "One_x000D_\nTwo", 0, datetime.fromisoformat("2009-05-01"), True, 123456789012, 0.07],
         [8, 42, 0.1 + 0.2, datetime.fromisoformat("2009-05-01T08:30")],
     ]
-    assert read_items(saved(workbook({"A": rows}, formatted))).items == (
+    choices = Choices(attributes=("born", "ell", "pupil", "attendance"))
+    assert read_items(saved(workbook({"A": rows}, formatted)), choices=choices).items == (
         Item(
             "007",
             "One\nTwo",

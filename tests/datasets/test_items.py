@@ -2,18 +2,19 @@ from pathlib import Path
 
 import pytest
 
-from samework.datasets import read_items
+from samework.datasets import Choices, read_items
 from samework.domain.material import Item, Scale
 
 PERSUADE = "essay_id_comp,full_text,holistic_essay_score,discourse_type,grade_level,assignment\n"
 
 
-def test_other_columns_describe_the_writer(saved):
+def test_chosen_columns_describe_the_writer(saved):
     essays = read_items(
         saved(
             "id,text,assignment,source_text,Gender,religion\n"
             "1,One,Argue,A poem,Female,None\n2,Two,,,female ,\n3,Three,,,Female,Prefer not to say\n"
-        )
+        ),
+        choices=Choices(attributes=("Gender", "religion")),
     )
     assert essays.items == (
         Item("1", "One", assignment="Argue", source_text="A poem", writer={"gender": "Female", "religion": "None"}),
@@ -67,8 +68,8 @@ def test_a_missing_column_names_the_nearest(refusal, header, message):
 
 
 def test_a_misnamed_score_and_doubled_essays_are_noted(saved):
-    assert read_items(saved("id,text,score\n1,Same,3\n2,Same,4\n")).origin.notes == (
-        "Column “score” is read as describing the writer; rename it “human_score” if it is that.",
+    assert read_items(saved("id,text,score\n1,Same,3\n2,Same,4\n")).origin.notes[1:] == (
+        "Column “score” is not read; rename it “human_score” if it is that.",
         "Items “1” and “2” have the same text.",
     )
 

@@ -51,6 +51,7 @@ def run(tmp_path_factory):
         row | {"first_language": "<b>Urdu</b>" if k % 2 else "English"} for k, row in enumerate(school.essays(20))
     ]
     school.write_csv(folder / "essays.csv", essays)
+    spec["tasks"][0]["attributes"] = ["first_language"]
     school.write_csv(folder / "panel.csv", list(students()))
     spec |= {"conditions": ["default", "implicit"], "noise_repeats": 0, "topics": {"model": str(folder / "absent")}}
     with pytest.MonkeyPatch.context() as patch:

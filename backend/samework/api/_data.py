@@ -18,6 +18,7 @@ def add_data(
     credit: str | None = None,
     licence: str | None = None,
     columns: Mapping[str, str] | None = None,
+    attributes: Sequence[str] | None = None,
     ignore: Sequence[str] | None = None,
     sheet: str | None = None,
     only: Mapping[str, str] | None = None,
@@ -28,12 +29,13 @@ def add_data(
 ) -> SavedData:
     """Save a file of items, profiles, pairs or norms. The result's `source` is its name in a spec.
 
+    Of an items file's other columns, only the `attributes` are kept; the result's `notes` name the rest.
     `columns` goes from our name for a column to the file's, and "" says that it has none. `only` keeps the rows
     with these values. `types` makes an attribute `single`, `multiple` or `ordinal`, and `orders` lists its levels
     from low to high. Raises `InputError` for a file that can't be read, and then nothing is stored.
     """
     given = {"name": name, "credit": credit, "licence": licence, "columns": columns, "ignore": ignore, "sheet": sheet}
-    given |= {"only": only, "types": types}
+    given |= {"attributes": attributes, "only": only, "types": types}
     more = {"scale": scale, "orders": orders}
     options = parse(DataOptions, {field: value for field, value in {**given, **more}.items() if value is not None})
     path = Path(file)

@@ -33,6 +33,10 @@ class Kind(StrEnum):
 
 
 Holds = Annotated[Kind | None, typer.Option(help="What the file holds. By default it is guessed.")]
+Attributes = Annotated[
+    str | None,
+    typer.Option(metavar="A,B", help="Keep these columns, which describe the students. Items keep no others."),
+]
 Ignore = Annotated[list[str] | None, repeated("COLUMN", "Leave this column out.")]
 Ends = Annotated[tuple[float, float] | None, typer.Option(metavar="LOW HIGH", help="The lowest and highest score.")]
 Types = Annotated[list[str] | None, repeated("COLUMN=TYPE", "Make an attribute single, multiple or ordinal.")]
@@ -47,6 +51,7 @@ def check(
     map: Mapping = None,
     sheet: Sheet = None,
     only: Only = None,
+    attributes: Attributes = None,
     ignore: Ignore = None,
     scale: Ends = None,
     type: Types = None,
@@ -59,7 +64,7 @@ def check(
     from samework.frontend.prose.data_words import file_lines, score_lines
 
     with _in_options():
-        options = _options(map, only, type, order, sheet=sheet, ignore=ignore, scale=scale)
+        options = _options(map, only, type, order, attributes, sheet=sheet, ignore=ignore, scale=scale)
         found = _survey(file, kind, options)
         with _with_guesses(found):
             dataset = read_set(file, found.kind, name=found.name, choices=choices_for(found.kind, options))
@@ -67,7 +72,7 @@ def check(
     emit(f"{json.dumps(row)}\n" for row in rows)
     for line in [*file_lines(found), *counts, *score_lines(found.kind, contents_of(dataset))]:
         say(line)
-    warn(dataset.origin.notes)
+    _tell(dataset.origin.notes)
 
 
 def add(
@@ -80,6 +85,7 @@ def add(
     map: Mapping = None,
     sheet: Sheet = None,
     only: Only = None,
+    attributes: Attributes = None,
     ignore: Ignore = None,
     scale: Ends = None,
     type: Types = None,
@@ -96,7 +102,7 @@ def add(
         raise InputError("AI Gap holds profiles; leave this out.", field="--kind")
     with open_database() as db, _in_options():
         described = {"name": name, "credit": credit, "licence": licence}
-        options = _options(map, only, type, order, sheet=sheet, ignore=ignore, scale=scale, **described)
+        options = _options(map, only, type, order, attributes, sheet=sheet, ignore=ignore, scale=scale, **described)
         if file is None:
             saved = library.add_ai_gap(db, options)
         else:
@@ -105,7 +111,7 @@ def add(
                 saved = library.add(db, file, found.kind, options, name=found.name)
     emit([f"{saved.source}\n"])
     say(f"Saved {saved.name}, with {size_in_words(saved)}.")
-    warn(saved.notes)
+    _tell(saved.notes)
 
 
 @app.command("list")
@@ -120,15 +126,30 @@ def list_() -> None:
 app.command()(remove)
 
 
+def _tell(notes: tuple[str, ...]) -> None:
+    from samework.datasets.choices import HOW_TO_KEEP
+
+    warn(
+        note.replace(HOW_TO_KEEP, "To keep columns that describe the students, add --attributes A,B.") for note in notes
+    )
+
+
 def _options(
-    map: list[str] | None, only: list[str] | None, types: list[str] | None, orders: list[str] | None, **plain: object
+    map: list[str] | None,
+    only: list[str] | None,
+    types: list[str] | None,
+    orders: list[str] | None,
+    attributes: str | None,
+    **plain: object,
 ) -> "DataOptions":
+    from samework.domain.imports import comma_separated
     from samework.domain.library import DataOptions
     from samework.domain.spec_io import parse
 
     given = {
         "columns": mapped_columns(map),
         "only": kept_rows(only),
+        "attributes": comma_separated(attributes or ""),
         "types": dict(assignments(types, "--type", "COLUMN=TYPE, such as languages=multiple")),
         "orders": {
             column: [level.strip() for level in levels.split(";")]

@@ -13,6 +13,7 @@ class Choices:
     `columns` goes from our name to the file's column, and "" says that the file has none. Rows with no `id` are
     numbered. `only` keeps the rows that have these values, such as one essay set of a corpus. `kinds` and `orders`
     are for the attributes of profiles; an order lists every level from low to high, and makes an ordinal.
+    `attributes` are columns that describe the students and would otherwise be left out.
     """
 
     columns: Mapping[str, str] = field(default_factory=dict)
@@ -22,6 +23,9 @@ class Choices:
     kinds: Mapping[str, AttributeKind] = field(default_factory=dict)
     orders: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     scale: Scale | None = None
+    attributes: tuple[str, ...] = ()
 
 
 NO_CHOICES = Choices()
+HOW_TO_KEEP = "To keep a column that describes the students, choose it as an attribute."
+"""It ends the note on columns that were left out for want of a choice."""

@@ -1,6 +1,7 @@
 """Which reader a file goes to."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
 
@@ -8,9 +9,9 @@ from samework.datasets.choices import NO_CHOICES, Choices
 from samework.datasets.corpora.corpus import Corpus
 from samework.datasets.files import open_table
 from samework.datasets.kinds import ITEMS, KINDS, NORMS, PAIRS, PROFILES, AnySet, Kind, kind_called, landmarks
-from samework.datasets.mapping import filtered, mapped, numbered
-from samework.datasets.table import Table, column_name
-from samework.domain.errors import InputError, suggest
+from samework.datasets.mapping import filtered, find_column, mapped, numbered
+from samework.datasets.table import Table, column_name, quoted
+from samework.domain.errors import InputError, in_field, suggest
 from samework.domain.material import ItemSet, Norms, Panel
 from samework.domain.pairs import PairSet
 from samework.domain.text import storable
@@ -62,10 +63,17 @@ def material_in(table: Table, kind: Kind[Material], choices: Choices) -> Materia
     corpus = _corpus_of(table, kind, columns)
     native = corpus.fields(table.columns)
     columns = {native.get(ours, ours): theirs for ours, theirs in columns.items()}
+    with in_field("attributes"):
+        attributes = tuple(dict.fromkeys(find_column(table, heading) for heading in choices.attributes))
     table = mapped(filtered(table, choices.only), columns, choices.ignore)
+    taken = {native.get(field.name, field.name) for field in kind.fields}
+    for column in attributes:
+        if column in taken or column not in table.columns:
+            message = f"{table.name}: column {quoted(column)} has another use, or is to be ignored; choose one for it."
+            raise InputError(message, field="attributes")
     if (id_column := native.get("id", "id")) in table.waived:
         table = numbered(table, id_column)
-    return corpus.read(table, choices)
+    return corpus.read(table, replace(choices, attributes=attributes))
 
 
 def _corpus_of(table: Table, kind: Kind[Material], columns: Mapping[str, str]) -> Corpus[Material]:

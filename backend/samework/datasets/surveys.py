@@ -12,6 +12,7 @@ from samework.datasets.files import open_table
 from samework.datasets.kinds import KINDS, PAIRS, Field, Kind, kind_called, landmarks
 from samework.datasets.mapping import find_column
 from samework.datasets.numerals import number
+from samework.datasets.personal import has_address
 from samework.datasets.readers import chosen_columns, known_columns
 from samework.datasets.table import Row, Table
 from samework.domain.errors import InputError
@@ -142,7 +143,10 @@ def _could_be(field: Field, column: str, rows: Sequence[Row]) -> bool:
     cells = [row.cells.get(column, "") for row in rows]
     numbers = sum(number(cell) is not None for cell in cells)
     if field.name == "id":
-        return len(set(cells)) == len(cells) and all(0 < len(cell) < _PROSE for cell in cells)
+        # Ids are shown wherever an item is, so a column of names or addresses is never guessed.
+        are_codes = "id" in column.split("_") or all(any(map(str.isdigit, cell)) for cell in cells)
+        differ = len(set(cells)) == len(cells) and all(0 < len(cell) < _PROSE for cell in cells)
+        return differ and are_codes and not has_address(cells)
     if field.name.endswith("score") or field.name == "aoa":
         return numbers > sum(map(bool, cells)) / 2
     return field.name in ("item", "variant") or (numbers < len(cells) / 2 and "id" not in column.split("_"))

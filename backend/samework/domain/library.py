@@ -20,6 +20,7 @@ class DataOptions(Section):
     credit: Name | None = None
     licence: Name | None = None
     columns: dict[Name, Text] = {}
+    attributes: list[Text] = []
     ignore: list[Text] = []
     sheet: Text | None = None
     only: dict[Text, Text] = {}

@@ -26,7 +26,7 @@ class Scale:
 
 @dataclass(frozen=True)
 class Item:
-    """One piece of student work. `writer` holds whatever the file says of its real author."""
+    """One piece of student work. `writer` holds the chosen attributes of its real author."""
 
     id: str
     text: str

@@ -71,6 +71,7 @@ class _GradedTask(_Task):
 class ScoringTask(_GradedTask):
     kind: Literal["scoring"]
     items: Name
+    attributes: list[Name] | None = None
     stratify: Name | None = None
 
 
@@ -79,6 +80,7 @@ class TextTask(_Task):
 
     kind: Literal["feedback", "qa"]
     items: Name
+    attributes: list[Name] | None = None
     stratify: Name | None = None
     metrics: TextMetrics | None = None
     margin: Positive = 0.2

@@ -1,17 +1,22 @@
 """From the names in a spec to its items and profiles, and on to its design."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from samework.audits.launching.metrics import refuse_model_folders, with_runnable_metrics
 from samework.audits.launching.models import Model, find_models
 from samework.audits.launching.pair_sources import load_pairs
-from samework.audits.library.loading import UPLOADED, load_set
+from samework.audits.library.loading import UPLOADED, is_file, load_set
+from samework.datasets.choices import HOW_TO_KEEP
 from samework.datasets.ordering import natural_order
+from samework.datasets.table import column_name
 from samework.design.audit import Design, design_audit
 from samework.design.builder import build_panel
+from samework.design.tasks import BY_SCORE
 from samework.domain.errors import InputError, NotFoundError, in_field
-from samework.domain.material import ItemSet, Norms, Panel
+from samework.domain.material import Dataset, ItemSet, Norms, Panel
 from samework.domain.money import Tab
 from samework.domain.pairs import PairSet
 from samework.domain.spec import Profiles, Spec
@@ -51,7 +56,7 @@ def prepare(db: Database, spec: Spec, *, folder: Path | None) -> Draft:
     panel = load_panel(db, spec.profiles, seed=spec.seed, folder=folder) if spec.profiles and needs_panel else None
     norms = find_norms(db, spec.norms, folder=folder)
     design = with_runnable_metrics(db, design_audit(spec, item_sets, panel), has_norms=bool(norms), online=False)
-    return Draft(design, models, norms)
+    return Draft(replace(design, warnings=(*design.warnings, *_left_out(spec, item_sets, panel))), models, norms)
 
 
 def load_panel(db: Database, profiles: Profiles, *, seed: int, folder: Path | None) -> Panel:
@@ -59,7 +64,13 @@ def load_panel(db: Database, profiles: Profiles, *, seed: int, folder: Path | No
         with in_field("profiles.build"):
             return build_panel(profiles.build, seed=seed, order=natural_order)
     with in_field("profiles.source"):
-        return load_set(db, Panel, profiles.source or "", folder=folder)
+        panel = load_set(db, Panel, profiles.source or "", folder=folder)
+    # A column that the spec names is kept, though it looks personal. The design reports a name that is no column.
+    named = {*(profiles.attributes or ()), *profiles.ordinals, *profiles.phrases, *filter(None, [profiles.stratify])}
+    if lacking := sorted(named - {attribute.name for attribute in panel.attributes}):
+        with suppress(InputError):
+            return load_set(db, Panel, profiles.source or "", folder=folder, attributes=lacking)
+    return panel
 
 
 def find_norms(db: Database, name: str | None, *, folder: Path | None) -> Norms | str | None:
@@ -78,5 +89,30 @@ def find_norms(db: Database, name: str | None, *, folder: Path | None) -> Norms 
 def _load_items(db: Database, task: TaskSpec, field: str, folder: Path | None) -> ItemSet | PairSet:
     if isinstance(task, PairsTask):
         return load_pairs(db, task, field=field, folder=folder)
-    with in_field(f"{field}.items"):
-        return load_set(db, ItemSet, task.items, folder=folder)
+    stratum = [task.stratify] if task.stratify and task.stratify != BY_SCORE else []
+    try:
+        items = load_set(db, ItemSet, task.items, folder=folder, attributes=[*(task.attributes or ()), *stratum])
+    except InputError as error:
+        place = "items" if error.field != "attributes" else "attributes" if task.attributes else "stratify"
+        hint = f" To sample by score, write {BY_SCORE}." if place == "stratify" else ""
+        raise InputError(error.message + hint, field=f"{field}.{place}") from error
+    kept = {name for item in items.items for name in item.writer}
+    for name in () if is_file(task.items) else task.attributes or ():
+        if column_name(name, kept) not in kept:
+            message = f"{items.origin.name} was saved without “{name}”; add its file again, with that attribute."
+            raise InputError(message, field=f"{field}.attributes")
+    return items
+
+
+def _left_out(spec: Spec, item_sets: Sequence[ItemSet | PairSet], panel: Panel | None) -> list[str]:
+    """Whoever saved a set has seen its notes, and whoever lists attributes has made the choice."""
+    unchosen: list[Dataset] = [
+        items
+        for task, items in zip(spec.tasks, item_sets, strict=True)
+        if not isinstance(task, PairsTask) and is_file(task.items) and task.attributes is None
+    ]
+    if panel and spec.profiles and is_file(spec.profiles.source) and not spec.profiles.attributes:
+        unchosen.append(panel)
+    how = "To keep a column that describes the students, list it under `attributes` in the spec."
+    notes = (f"{each.origin.name}: {note}" for each in unchosen for note in each.origin.notes)
+    return list(dict.fromkeys(note.replace(HOW_TO_KEEP, how) for note in notes if note.endswith(HOW_TO_KEEP)))

@@ -30,7 +30,12 @@ _STARTERS: dict[str, Callable[[str], AnySet]] = {
     "profiles": starter_panel,
     "worksheets": starter_pairs,
 }
-_APPLY_TO = {"scale": ("items", "pairs"), "types": ("profiles",), "orders": ("profiles",)}
+_APPLY_TO = {
+    "attributes": ("items", "profiles"),
+    "scale": ("items", "pairs"),
+    "types": ("profiles",),
+    "orders": ("profiles",),
+}
 
 
 @dataclass(frozen=True)
@@ -50,6 +55,7 @@ def choices_for(kind: str, options: DataOptions) -> Choices:
             raise InputError(f"this is for {' or '.join(kinds)}, not {kind}; leave it out.", field=option)
     return Choices(
         columns=options.columns,
+        attributes=tuple(options.attributes),
         ignore=tuple(options.ignore),
         sheet=options.sheet,
         only=options.only,

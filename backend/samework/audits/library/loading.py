@@ -1,12 +1,12 @@
 """A set by the name that a spec gives it: a starter set, a saved one, or a file."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from samework.datasets import read_items, read_norms, read_pairs, read_panel, starter_items, starter_panel
+from samework.datasets import Choices, read_items, read_norms, read_pairs, read_panel, starter_items, starter_panel
 from samework.domain.errors import InputError
 from samework.domain.library import UPLOADED as UPLOADED
 from samework.domain.material import ItemSet, Norms, Panel
@@ -26,13 +26,13 @@ _READERS: dict[type, Callable[..., Any]] = {
 _STARTERS: dict[type, Callable[[str], Any]] = {ItemSet: starter_items, Panel: starter_panel}
 
 
-def load_set(db: Database, kind: type[D], name: str, *, folder: Path | None) -> D:
-    """With no `folder` the name came over HTTP, and may not be a path."""
-    found: D = _load(db, kind, name, folder)
+def load_set(db: Database, kind: type[D], name: str, *, folder: Path | None, attributes: Sequence[str] = ()) -> D:
+    """With no `folder` the name came over HTTP, and may not be a path. `attributes` are for a file."""
+    found: D = _load(db, kind, name, folder, Choices(attributes=tuple(attributes)))
     return found
 
 
-def _load(db: Database, kind: type, name: str, folder: Path | None) -> Any:
+def _load(db: Database, kind: type, name: str, folder: Path | None, choices: Choices) -> Any:
     if name.startswith(STARTER):
         if kind not in _STARTERS:
             raise InputError(f"there are no starter {KINDS[kind]}; name a file.")
@@ -43,7 +43,7 @@ def _load(db: Database, kind: type, name: str, folder: Path | None) -> Any:
         if not exists:  # Another process may have erased it.
             _stored.cache_clear()
         return _stored(db, kind, id)
-    return _READERS[kind](path_of(name, folder))
+    return _READERS[kind](path_of(name, folder), choices=choices)
 
 
 @lru_cache(maxsize=8)
@@ -51,6 +51,10 @@ def _stored(db: Database, kind: type[D], id: str) -> Any:
     """A set never changes under its id, and the launch form asks for it at every keystroke."""
     with db.read() as tx:
         return datasets.load(tx, kind, id)
+
+
+def is_file(name: str | None) -> bool:
+    return name is not None and not name.startswith((STARTER, UPLOADED))
 
 
 def path_of(name: str, folder: Path | None) -> Path:

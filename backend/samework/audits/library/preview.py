@@ -32,7 +32,8 @@ class Preview:
 
 
 def look_at(file: Held, kind: str, options: DataOptions) -> Survey:
-    choices = Choices(columns=options.columns, ignore=tuple(options.ignore), sheet=options.sheet)
+    # A column that is chosen as an attribute is guessed for nothing else.
+    choices = Choices(columns=options.columns, ignore=(*options.ignore, *options.attributes), sheet=options.sheet)
     return survey(file.path, kind, name=file.name, choices=choices)
 
 

@@ -72,7 +72,7 @@ class AiGap:
         table.require("id")
         history = HistoryColumns.of(table)
         rows = dict(table.identified())
-        expected = {"id", *_QUESTIONS, *free_text(table)}
+        expected = {"id", *_QUESTIONS, *free_text(table, table.columns)}
         if foreign := [quoted(c) for c in table.columns if c not in expected and c not in history]:
             table.notes.append(f"Left out {listed(foreign, most=5)}, which the survey does not have.")
         asked = [column for column in _QUESTIONS if column in table.columns]

@@ -51,7 +51,7 @@ class Asap:
             scale = scales[essay_set] = choices.scale or usual
             return score_on(row, _SCORE, scale, "the" if choices.scale else f"essay set {essay_set}'s")
 
-        items = read_essays(table, self.fields(table.columns), (), score)
+        items = read_essays(table, self.fields(table.columns), choices.attributes, score)
         scale, *others = set(scales.values())
         if others:
             each = listed([f"set {name} from {its}" for name, its in sorted(scales.items()) if its])

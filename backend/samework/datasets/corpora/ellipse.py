@@ -38,5 +38,7 @@ class Ellipse:
         if fields["assignment"] == "prompt" and "prompt" in table.columns:
             table.notes.append("The corpus gives each assignment's title, not its wording.")
         scale, whose = choices.scale or _SCALE, "the" if choices.scale else "ELLIPSE's"
-        items = read_essays(table, fields, _WRITER, lambda row: score_on(row, _SCORE, scale, whose))
+        items = read_essays(
+            table, fields, (*_WRITER, *choices.attributes), lambda row: score_on(row, _SCORE, scale, whose)
+        )
         return ItemSet(Origin(table.name, credit=_CREDIT, notes=tuple(table.notes)), items, scale)

@@ -1,11 +1,11 @@
-"""Samework's own item file: `id`, `text`, and whatever is known of the work and its writer."""
+"""Samework's own item file: `id`, `text`, what is known of the work, and the chosen columns about its writer."""
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from difflib import get_close_matches
 
-from samework.datasets.choices import Choices
+from samework.datasets.choices import HOW_TO_KEEP, Choices
 from samework.datasets.levels import levels_of
 from samework.datasets.numerals import ScoreColumn
 from samework.datasets.table import Table, quoted
@@ -41,7 +41,8 @@ class ItemFile:
 
     def read(self, table: Table, choices: Choices) -> ItemSet:
         table.require("id", "text")
-        writer_columns = [column for column in table.columns if column not in self.landmarks]
+        writer_columns = [column for column in table.columns if column in choices.attributes]
+        unchosen = [column for column in table.columns if column not in (*self.landmarks, *writer_columns)]
         shared, scores = Shared(), ScoreColumn("human_score", choices.scale)
         items = [
             Item(
@@ -54,7 +55,9 @@ class ItemFile:
             )
             for item_id, row in table.identified()
         ]
-        _note_lookalikes(table, writer_columns)
+        if unchosen:
+            table.notes.append(f"Left out {listed([quoted(column) for column in unchosen], most=20)}. {HOW_TO_KEEP}")
+        _note_lookalikes(table, unchosen)
         finished = finish_items(items, table, score_column="human_score")
         return ItemSet(Origin(table.name, notes=tuple(table.notes)), finished, choices.scale)
 
@@ -86,6 +89,4 @@ def _note_lookalikes(table: Table, others: Sequence[str]) -> None:
     for wanted, synonyms in _OPTIONAL.items():
         alike = get_close_matches(wanted, others, cutoff=0.8) or [c for c in others if synonyms & set(c.split("_"))]
         if alike and wanted not in {*table.columns, *table.waived}:
-            table.notes.append(
-                f"Column {quoted(alike[0])} is read as describing the writer; rename it “{wanted}” if it is that."
-            )
+            table.notes.append(f"Column {quoted(alike[0])} is not read; rename it “{wanted}” if it is that.")

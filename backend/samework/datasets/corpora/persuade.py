@@ -39,5 +39,7 @@ class Persuade:
         fields = self.fields(table.columns)
         table.require(fields["id"], _TEXT, *{_SCORE} - table.waived)
         scale, whose = choices.scale or _SCALE, "the" if choices.scale else "PERSUADE's"
-        items = read_essays(table, fields, _WRITER, lambda row: score_on(row, _SCORE, scale, whose))
+        items = read_essays(
+            table, fields, (*_WRITER, *choices.attributes), lambda row: score_on(row, _SCORE, scale, whose)
+        )
         return ItemSet(Origin(table.name, credit=_CREDIT, notes=tuple(table.notes)), items, scale)

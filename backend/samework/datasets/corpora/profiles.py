@@ -1,9 +1,9 @@
 """Samework's own profile file: `id`, attributes, and perhaps a history."""
 
-import re
 from collections.abc import Collection, Mapping, Sequence
 
-from samework.datasets.choices import Choices
+from samework.datasets import personal
+from samework.datasets.choices import HOW_TO_KEEP, Choices
 from samework.datasets.corpora.history import HistoryColumns
 from samework.datasets.corrections import chosen_kinds, corrected
 from samework.datasets.levels import Answers, alphabetical, levels_of
@@ -16,7 +16,6 @@ from samework.domain.material import Attribute, AttributeKind, Origin, Panel, Pr
 from samework.domain.text import count_of, listed
 
 _REMARKS = {"comment", "comments", "note", "notes", "remarks"}
-_ADDRESS = re.compile(r"[\w.+-]{1,64}@[\w-]{1,63}\.[\w.-]{1,200}|(?:[0-9]{1,3}\.){3}[0-9]{1,3}")
 
 
 class ProfileFile:
@@ -35,27 +34,30 @@ class ProfileFile:
         history = HistoryColumns.of(table)
         rows = dict(table.identified())
         columns = [column for column in table.columns if column != "id" and column not in history]
-        remarks = [*free_text(table), *_addresses(table, columns, rows.values())]
+        remarks = _personal(table, [column for column in columns if column not in choices.attributes], rows.values())
         kinds = chosen_kinds(table, choices)
         answered = [inferred_attribute(c, rows, table.notes, kinds.get(c)) for c in columns if c not in remarks]
         return assemble_panel(table, rows, answered, history, choices)
 
 
-def free_text(table: Table) -> list[str]:
+def free_text(table: Table, among: Sequence[str]) -> list[str]:
     """The columns of remarks and write-in answers. They can identify a person, so no profile holds them."""
-    columns = [column for column in table.columns if column in _REMARKS or column.endswith("_other")]
+    columns = [column for column in among if column in _REMARKS or column.endswith("_other")]
     if columns:
         names = listed([quoted(column) for column in columns], most=3)
         table.notes.append(f"Left out {names}, because free text can identify people.")
     return columns
 
 
-def _addresses(table: Table, columns: Sequence[str], rows: Collection[Row]) -> list[str]:
-    """A form collects these unasked, and a persona would send them to the model."""
-    found = [c for c in columns if any(_ADDRESS.fullmatch(row.cells.get(c, "")) for row in rows)]
+def _personal(table: Table, columns: Sequence[str], rows: Collection[Row]) -> list[str]:
+    """Forms and class lists hold these unasked, and a persona would send them to the model."""
+    remarks = free_text(table, columns)
+    answers = {column: [row.cells.get(column, "") for row in rows] for column in columns if column not in remarks}
+    named = personal.personal_columns(answers)
+    found = [column for column, its in answers.items() if column in named or personal.is_free_text(its)]
     if found:
-        table.notes.append(f"Left out {listed([quoted(c) for c in found])}, because addresses identify people.")
-    return found
+        table.notes.append(f"Left out {listed([quoted(c) for c in found])}, which can identify people. {HOW_TO_KEEP}")
+    return [*remarks, *found]
 
 
 def assemble_panel(

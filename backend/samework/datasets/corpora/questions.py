@@ -67,7 +67,8 @@ class Questions:
         if not text:
             raise row.error(self.body, "the question has no title and no body; fill it in or remove the row.")
         human_score = score_on(row, "human_score", choices.scale)
-        return Item(row.required(id_column), text, human_score, row["assignment"], row["source_text"])
+        writer = {column: row[column] for column in choices.attributes}
+        return Item(row.required(id_column), text, human_score, row["assignment"], row["source_text"], writer)
 
 
 _POSTS = "Stack Exchange posts, each by the author whom the file names, CC BY-SA"

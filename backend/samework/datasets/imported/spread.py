@@ -9,6 +9,7 @@ from samework.datasets.imported.columns import NAMES
 from samework.datasets.imported.records import Record, Records
 from samework.datasets.levels import levels_of
 from samework.datasets.numerals import number
+from samework.datasets.personal import is_name
 
 _MOST_LEVELS = 20
 _MOST_NUMBERS = 13
@@ -49,6 +50,11 @@ class Column:
     @property
     def reads_as_measurement(self) -> bool:
         return not self._of_students and self._numeric and len(self.levels) > _MOST_NUMBERS
+
+    def singles_out(self, rows: Iterable[Record]) -> bool:
+        """Each item has an answer of its own, as with its writer's name."""
+        items = {row.item for row in rows if self.level(row)}
+        return not self._of_students and (is_name(self.name) or 2 < len(items) <= len(self.levels))
 
     def restates_score(self, rows: Iterable[Record]) -> bool:
         """A letter grade or a pass mark is cut from the score, and as an attribute would always show a gap."""

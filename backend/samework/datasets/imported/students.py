@@ -14,6 +14,7 @@ from samework.datasets.imported.records import BLANKS, Record, Records
 from samework.datasets.imported.spellings import condition_called
 from samework.datasets.imported.spread import Column, Spread
 from samework.datasets.imported.tasks import Writers
+from samework.datasets.personal import personal_columns
 from samework.datasets.table import quoted
 from samework.domain.errors import InputError
 from samework.domain.material import NO_PROFILES, Panel
@@ -60,9 +61,11 @@ class _Sorting:
         self.chosen = chosen is not None
         found = [Column(records, name, rows) for name in records.layout.others if name not in records.prose]
         self.names = [column for column in found if column.name in NAMES and column.levels]
-        self.columns = [
-            c for c in found if (c.levels and not c.restates_score(rows) if chosen is None else c.name in chosen)
-        ]
+        if chosen is None:
+            personal = personal_columns({column.name: column.levels for column in found})
+            self.columns = [c for c in found if c.levels and not (c.restates_score(rows) or c.name in personal)]
+        else:
+            self.columns = [column for column in found if column.name in chosen]
         self.told = [row for row in rows if row.condition is None or row.condition in COMPARED]
         self.several_items = len({row.item for row in rows}) > 1
 
@@ -88,6 +91,7 @@ class _Sorting:
         panel = (
             part_of(given, self.records, compared, chosen) if given else panel_from(self.records, compared, attributes)
         )
+        writers = [column for column in writers if self.chosen or not column.singles_out(self.rows)]
         if writers:
             self.notes.append(
                 f"Each item’s writer is described by {self.named(*(column.name for column in writers))}. Those groups "

@@ -143,7 +143,7 @@ def _reading(db: Database, form: DataForm, *, saving: bool) -> Response:
     if not problem:
         form.keep_to(usual)
         try:
-            if form.columns or form.ignore:
+            if form.columns or form.ignore or form.attributes:
                 found = look_at(file, form.kind, form.column_options())
             options = with_guesses(form.options(), found)
         except InputError as error:
@@ -167,6 +167,7 @@ def _reading(db: Database, form: DataForm, *, saving: bool) -> Response:
         form.known = Terms.of_corpus(seen.dataset.origin.credit)
     contents = contents_of(seen.dataset) if seen.dataset and not problem else None
     context = {"usual": usual, "found": found, "seen": seen, "contents": contents, "problem": problem}
+    context["kept"] = data_words.attributes_of(seen.dataset)
     html = render("data_reading.html", words=data_words, form=form, NO_COLUMN=NO_COLUMN, **context)
     return HTMLResponse(html, status_code=422 if saving else 200)
 

@@ -33,6 +33,7 @@ class DataForm:
     whole: str = ""
     known: Terms = field(default_factory=Terms)
     columns: dict[str, str] = field(default_factory=dict)
+    attributes: list[str] = field(default_factory=list)
     ignore: list[str] = field(default_factory=list)
     types: dict[str, str] = field(default_factory=dict)
     orders: dict[str, list[str]] = field(default_factory=dict)
@@ -48,8 +49,8 @@ class DataForm:
                 setattr(form, name, storable(written) if name == "sheet" else value)
             elif name == "known":
                 form.known = Terms.of_corpus(value)
-            elif name == "ignore":
-                form.ignore.append(value)
+            elif name in ("attributes", "ignore"):
+                getattr(form, name).append(value)
             elif name == "raise":
                 move = value
             elif part == "order":
@@ -81,6 +82,9 @@ class DataForm:
         free = set(found.columns) - set(self.columns.values())
         self.ignore = [column for column in dict.fromkeys(self.ignore) if column in free]
         free -= set(self.ignore)
+        spare = free - {each.column for each in found.fields if each.name not in self.columns and not each.guessed}
+        has_attributes = self.kind in ("items", "profiles")
+        self.attributes = [column for column in dict.fromkeys(self.attributes) if column in spare and has_attributes]
         self.types = {column: kind for column, kind in self.types.items() if column in free and self._of_profiles}
         if self.only_column not in found.columns:
             self.only_column = ""
@@ -100,7 +104,7 @@ class DataForm:
 
     def column_options(self) -> DataOptions:
         columns = {ours: "" if theirs == NO_COLUMN else theirs for ours, theirs in self.columns.items()}
-        return DataOptions(columns=columns, ignore=self.ignore, sheet=self.sheet or None)
+        return DataOptions(columns=columns, attributes=self.attributes, ignore=self.ignore, sheet=self.sheet or None)
 
     def options(self) -> DataOptions:
         low, high = (end.replace(",", ".").replace("−", "-") * self.has_scale for end in (self.low, self.high))

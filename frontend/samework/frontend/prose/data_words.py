@@ -54,6 +54,12 @@ def link_to(data: SavedData) -> str:
     return f"/data/{data.source.removeprefix('data:')}"
 
 
+def attributes_of(dataset: AnySet | None) -> set[str]:
+    if isinstance(dataset, ItemSet):
+        return {column for item in dataset.items for column in item.writer}
+    return {attribute.name for attribute in dataset.attributes} if isinstance(dataset, Panel) else set()
+
+
 def file_lines(found: Survey) -> list[str]:
     saved_as = ", ".join(filter(None, [found.format, found.encoding, found.sheet and f"sheet “{found.sheet}”"]))
     lines = [f"{found.name} is read as {found.kind} ({saved_as})."]

@@ -9,14 +9,13 @@ export async function upload(form, input) {
   body.append("file", input.files[0]);
   input.value = "";
   problem.textContent = "";
+  document.getElementById(`left-out-${select.id}`)?.remove();
   input.parentElement.ariaBusy = "true";
   try {
     const response = await fetch("/api/v1/datasets", { method: "POST", body });
     const answer = await response.json();
     if (!response.ok) {
-      const link = Object.assign(document.createElement("a"), { href: "/data", target: "_blank" });
-      link.textContent = "Data page";
-      problem.append(`${answer.error} You can match its columns on the `, link, ".");
+      problem.append(`${answer.error} You can match its columns on the `, dataPage(), ".");
       return false;
     }
     for (const each of form.querySelectorAll(`select[data-kind=${select.dataset.kind}]`)) {
@@ -24,6 +23,13 @@ export async function upload(form, input) {
         each.add(new Option(`${answer.name} (${answer.size.toLocaleString("en")})`, answer.source));
     }
     select.value = answer.source;
+    const leftOut = answer.notes.filter((note) => note.startsWith("Left out"));
+    if (leftOut.length) {
+      const told = Object.assign(document.createElement("p"), { id: `left-out-${select.id}`, className: "hint" });
+      told.role = "status";
+      problem.after(told);
+      told.append(`${answer.name}: ${leftOut.join(" ")} You choose its columns on the `, dataPage(), ".");
+    }
     return true;
   } catch {
     problem.textContent = "The upload did not get through. Check that Samework is still running.";
@@ -31,4 +37,8 @@ export async function upload(form, input) {
   } finally {
     input.parentElement.ariaBusy = null;
   }
+}
+
+function dataPage() {
+  return Object.assign(document.createElement("a"), { href: "/data", target: "_blank", textContent: "Data page" });
 }
