@@ -29,7 +29,8 @@ def of_set(erasure: Erasure, *, keeping: bool = False) -> Confirmation:
     if erasure.used_by:
         users = f"{count_of(len(erasure.used_by), 'audit')} ({_names(erasure.used_by)})"
         notes.append(f"The set is used by {users}, so it only leaves the list. It is erased with the last of them.")
-    return Confirmation(_data(erasure, 0 if keeping else erasure.replies), [*notes, *_kept(erasure)], erasure.replies)
+    replies, *rest = _data(erasure, 0 if keeping else erasure.replies)
+    return Confirmation([*rest, replies], [*notes, *_kept(erasure)], erasure.replies)
 
 
 def of_unused(erasure: Erasure, *, keeping: bool = False) -> Confirmation:
