@@ -42,7 +42,8 @@ def test_another_worker_takes_over(lab, endpoint, frozen):
 
     assert worker.process.returncode == 0
     assert repeats(endpoint.calls) == texts(unstored)
-    assert lab.record(audit_id).spent == DOLLARS_A_CALL * len(endpoint.calls)
+    record = lab.record(audit_id)
+    assert (record.spent, record.maybe_spent) == (DOLLARS_A_CALL * len(endpoint.calls), 0)
 
 
 def test_continued_in_time_it_stores_the_replies_of_the_transaction_that_it_lost(lab, endpoint, frozen):

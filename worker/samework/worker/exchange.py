@@ -13,6 +13,7 @@ from samework.domain.calls import CallError, Reply, Request
 from samework.domain.money import over_budget
 from samework.domain.words import State
 from samework.store import accepted, audits, jobs, responses, traffic, trials
+from samework.store.batches.members import free_money
 from samework.store.database import Tx, clock
 from samework.store.jobs import Job
 from samework.store.traffic import Load, Pace
@@ -43,7 +44,7 @@ class Demand:
 class Ending:
     """How an attempt ended. One that will be tried again has no `trial_ids`; one that was broken off, no `outcome`.
 
-    `halt` is a reason to pause the audit.
+    `halt` is a reason to pause the audit. `ceiling` is what was set aside for it.
     """
 
     job: Job
@@ -53,6 +54,7 @@ class Ending:
     spent: float = 0
     maybe_spent: float = 0
     halt: str | None = None
+    ceiling: float = 0
 
 
 @dataclass(frozen=True)
@@ -110,6 +112,9 @@ def _book(tx: Tx, endings: Sequence[Ending], leave: Leave) -> None:
     for audit_id in {ending.job.audit_id for ending in endings}:
         its = [ending for ending in endings if ending.job.audit_id == audit_id]
         audits.add_spend(tx, audit_id, spent=sum(e.spent for e in its), maybe_spent=sum(e.maybe_spent for e in its))
+        # Whoever took a job over booked the ceilings of its calls as maybe spent. Their bills now replace those.
+        if late := sum(ending.ceiling for ending in its if ending.job.lease in leave.stopped):
+            free_money(tx, audit_id, late)
         audits.set_trouble(tx, audit_id, _trouble(its[-1]))
 
 

@@ -58,7 +58,7 @@ class Gate:
     async def leave(self, ticket: Ticket, ending: Ending) -> Ending:
         """The ending as it was stored, once it is on disk. Cancelling the caller does not lose it."""
         stored: asyncio.Future[Ending] = asyncio.Future()
-        self._ended.append((ticket, ending, stored))
+        self._ended.append((ticket, replace(ending, ceiling=ticket.need.ceiling), stored))
         self._wake()
         return await asyncio.shield(stored)
 
