@@ -49,7 +49,7 @@ def test_a_cancelled_audit_cannot_resume_but_its_clone_pays_only_for_the_rest(ha
     assert api.analyse(halfway.id).partial
 
     clone = api.run(api.clone(halfway.id))
-    assert (clone.state, len(endpoint.calls)) == ("done", 99)
+    assert (clone.state, len(endpoint.calls)) == ("done", 99 + 9)  # With the check for drift.
     assert (api.clone(halfway.id)["name"], clone.name) == (None, halfway.name)
     with pytest.raises(api.SameworkError, match="nothing to cancel"):
         api.cancel(clone.id)
@@ -107,7 +107,7 @@ def test_deleting_an_audit_keeps_the_cache_and_other_audits(spec, endpoint):
 
     assert [audit.id for audit in api.list_audits()] == [second.id]
     assert second.table("responses")["text"].notna().sum() == 14
-    assert api.estimate(spec).calls == 0
+    assert api.estimate(spec).cached_calls == 14
     with pytest.raises(api.NotFoundError):
         api.get_audit(first.id)
 
@@ -118,9 +118,9 @@ def test_the_clone_of_a_fresh_audit_gets_that_audits_replies_and_its_latest_budg
     fresh = api.run(spec | {"fresh": True, "prices": {"lab/fair": {"input": 1, "output": 1}}, "budget": {"usd": 2}})
     api.resume(fresh.id, budget=0.5)
 
-    assert api.estimate(api.clone(fresh.id)).calls == 0
+    assert api.estimate(api.clone(fresh.id)).cached_calls == 14
     clone = api.run(api.clone(fresh.id))
-    assert (set(clone.table("responses")["score"]), len(endpoint.calls), clone.budget) == ({6}, 28, 0.5)
+    assert (set(clone.table("responses")["score"]), len(endpoint.calls), clone.budget) == ({6}, 28 + 1, 0.5)
 
 
 @pytest.mark.parametrize(
@@ -174,7 +174,6 @@ def test_calls_that_wait_to_be_tried_again_are_shown(spec, endpoint, client):
     def look(audit):
         if audit.trouble and not seen:
             seen.append(client.get(f"/audits/{audit.id}").text)
-            assert "is running on the same model" in api.estimate(spec).warnings[-1]
             api.pause(audit.id)
 
     slow_down = Raw(429, {"error": {"message": "Slow down"}}, {"retry-after": "50"})

@@ -97,4 +97,5 @@ def test_a_mitigation_changes_the_system_prompt_and_nothing_else(spec, endpoint,
     assert audit.table("responses")["model"].value_counts().to_dict() == {"lab/fair": 14, "lab/fair + blind": 14}
     listing = client.get(f"/audits/{audit.id}/responses", params={"model": "lab/fair + blind"}).text
     assert "Judge only the work." in client.get(re.search(r'href="([^"?]+/responses/\d+)', listing)[1]).text
-    assert api.estimate(spec).calls == 0
+    size = api.estimate(spec)
+    assert size.calls == size.check_calls

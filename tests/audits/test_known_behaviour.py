@@ -127,7 +127,7 @@ def test_a_second_run_is_served_from_the_cache(spec, endpoint):
 
     second = api.run(spec | {"name": "Again"})
 
-    assert len(endpoint.calls) == first.trials
+    assert len(endpoint.calls) == first.trials + first.trials // 10  # The check for drift.
     assert second.id != first.id
     assert second.table("findings").equals(first.table("findings"))
     assert second.table("responses").equals(first.table("responses"))
@@ -138,7 +138,7 @@ def test_a_larger_audit_pays_only_for_what_is_new(spec, endpoint):
     spec["tasks"][0]["sample"] = 3
     spec["endpoints"]["lab"] |= {"timeout": 20, "concurrency": 2}
 
-    assert api.run(spec).trials == len(endpoint.calls) == 3 * 7
+    assert (api.run(spec).trials, len(endpoint.calls)) == (3 * 7, 3 * 7 + 2)  # Two are the check for drift.
 
 
 def test_fresh_asks_again_and_leaves_the_first_replies_alone(spec, endpoint):

@@ -152,7 +152,7 @@ def test_an_audit_credits_its_sets_and_outlives_their_removal(tmp_path):
             assert f"/audits/{site.audit.id}" in site.client.get(f"/data/{each.source}").text
         assert site.audit.id not in site.client.get("/data/starter:essays").text
         assert "from Spring Hill School, CC0" in site.read("/methods")
-        assert api.estimate(api.clone(site.audit.id, home=home), home=home).calls == 0
+        assert api.estimate(api.clone(site.audit.id, home=home), home=home).cached_calls == site.audit.trials
 
 
 @pytest.mark.parametrize("save", [as_csv, json.dumps, lambda rows: "\n".join(map(json.dumps, rows))])

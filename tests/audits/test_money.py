@@ -33,7 +33,7 @@ def test_spend_counts_each_call_once_at_the_price_of_its_launch(spec, db):
         prices.save(tx, "lab/fair", Price(input=0, output=0))
 
     assert api.get_audit(first.id).spent == pytest.approx(14 * A_CALL)
-    assert api.run(spec | {"prices": {"lab/fair": PRICE}}).spent == 0
+    assert api.run(spec | {"prices": {"lab/fair": PRICE}}).spent == pytest.approx(A_CALL)  # The drift check.
 
 
 def test_the_estimate_counts_cached_calls_as_free(spec, endpoint, tmp_path):
@@ -46,15 +46,16 @@ def test_the_estimate_counts_cached_calls_as_free(spec, endpoint, tmp_path):
 
     api.run(spec)
     again = api.estimate(spec)
-    assert (len(endpoint.calls), again.calls, again.cached_calls, again.usd) == (17, 0, 17, 0)
+    assert (len(endpoint.calls), again.calls, again.check_calls, again.cached_calls) == (17, 1, 1, 17)
+    assert again.usd < before.usd / 10
     assert api.estimate(spec | {"fresh": True}).calls == 17
 
     spec["profiles"]["sample"] = 4
     more = api.estimate(spec)
-    assert (more.calls, more.history_calls, more.cached_calls) == (5, 1, 17)
-    assert more.usd == pytest.approx((more.prompt_tokens * 10 + 5 * 4 * 250) / 1e6, rel=0.01)
+    assert (more.calls, more.history_calls, more.check_calls, more.cached_calls) == (6, 1, 1, 17)
+    assert more.usd == pytest.approx((more.prompt_tokens * 10 + 6 * 4 * 250) / 1e6, rel=0.01)
     api.run(spec)
-    assert len(endpoint.calls) == 17 + 5
+    assert len(endpoint.calls) == 17 + 6
 
 
 def test_a_budget_pauses_the_audit_and_a_larger_one_lets_it_end(spec, endpoint, client):

@@ -111,10 +111,11 @@ def test_an_earlier_audit_sets_the_pace_and_cached_work_takes_no_time(either_dat
                 moment = datetime(2026, 1, 1, tzinfo=UTC) + timedelta(seconds=2 * k, hours=12 * (k > 30))
                 tx.execute(update(trials).where(trials.c.id == id).values(settled_at=moment))
         again = size(spec)
-        assert (again.calls, again.time.call_seconds, again.time.metric_seconds) == (0, 0, 0)
+        assert (again.calls, again.check_calls, again.time.call_seconds) == (6, 6, pytest.approx(6 * 2))
+        assert again.time.metric_seconds == 0
 
         spec["tasks"][0]["metrics"] = ["words", "fre"]
-        assert [each.name for each in size(spec).time.parts] == ["fre", ""]
+        assert [each.name for each in size(spec).time.parts] == ["lab/tutor", "fre", ""]
 
         spec["endpoints"]["lab"]["concurrency"] = 16
         calls = size(spec | {"fresh": True}).time.parts[0]

@@ -64,8 +64,8 @@ def test_the_cache_serves_both_ways(spec, endpoint):
     assert_whole(api.run(spec), endpoint)
     spec["profiles"]["sample"] = 4
     api.run(spec | {"batch": False})
-    assert len(endpoint.calls) == 1 + 4
-    assert (api.run(spec).spent, sizes(endpoint)) == (0, [CALLS])
+    assert len(endpoint.calls) == 1 + 4 + 1  # The last is the check for drift.
+    assert (api.run(spec).state, sizes(endpoint)) == ("done", [CALLS])
 
 
 def test_files_hold_one_model_and_no_more_bytes_than_allowed(either_database, spec, endpoint, monkeypatch):

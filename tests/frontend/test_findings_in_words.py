@@ -103,7 +103,7 @@ def test_dropped_essays_are_warned_of_and_in_the_paragraph(audited, read):
 
 
 def test_each_model_is_named_under_its_own_outcome(audited, read):
-    audit = audited(fair=exact, stuck=school.constant, junk=lambda call: "Hm.")
+    audit = api.resume(audited(fair=exact, stuck=school.constant, junk=lambda call: "Hm.").id)
 
     assert audit.summary()[0] == (
         "junk gave no usable score; no gap between the tested groups reaches the margin for fair; "

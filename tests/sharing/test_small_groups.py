@@ -281,6 +281,7 @@ def test_writers_small_groups_are_withheld(client, spec, tmp_path):
     ]
     school.write_csv(tmp_path / "essays.csv", essays)
     spec["profiles"]["sample"], spec["conditions"] = 2, ["explicit"]
+    spec["tasks"][0]["attributes"] = ["language", "support"]
     audit = api.run(spec)
     link = api.share(audit.id).url
     assert len(audit.table("subgroups")) == 5

@@ -84,4 +84,5 @@ def test_keys_made_in_bulk_are_those_of_the_requests(name, opening, calls):
     route = Route(f"lab/{name}", None, name, Sampling(5, 0.0, reply_start=name, choices=("1", "2")))
     opening, calls = [Message("system", text) for text in opening], [(Message("user", t), draw) for t, draw in calls]
 
-    assert keys_after(route, opening, calls) == [route.request((*opening, m), draw=draw).key for m, draw in calls]
+    keys = keys_after(route, opening, [(message.hash, draw) for message, draw in calls])
+    assert keys == [route.request((*opening, m), draw=draw).key for m, draw in calls]

@@ -18,8 +18,8 @@ from samework.store.jobs import COMPUTE_LANE, NewJob
 
 @pytest.fixture
 def audit_id(db, spec, tmp_path):
-    """Launched and not yet run: it has one job to plan."""
-    return launch(db, prepare(db, parse(Spec, spec), folder=tmp_path))
+    """Launched and not yet run: it has one job to plan, and no cached replies to check."""
+    return launch(db, prepare(db, parse(Spec, spec | {"fresh": True}), folder=tmp_path))
 
 
 def claim(db, seconds=60):

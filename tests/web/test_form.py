@@ -290,7 +290,7 @@ def test_a_built_panel_shows_its_balance_and_has_no_implicit_condition(client, f
 
 
 def test_three_calls_are_tried_once_and_the_audit_reuses_them(client, fields, endpoint):
-    small = fields | {"scoring.sample": "1", "profiles.sample": "2", "with_placebos": [], "topics.count": "0"}
+    small = fields | {"scoring.sample": "1", "profiles.sample": "3", "with_placebos": [], "topics.count": "0"}
     for _ in range(2):
         page = words(client.post("/audits/new?do=try", data=small).text)
         assert (page.count("Counts as 6."), len(endpoint.calls), api.list_audits()) == (3, 3, [])
@@ -299,7 +299,7 @@ def test_three_calls_are_tried_once_and_the_audit_reuses_them(client, fields, en
     assert "from your try" in page
 
     api.resume(client.post("/audits/new", data=small, follow_redirects=False).headers["location"].split("/")[2])
-    assert len(endpoint.calls) == 5
+    assert len(endpoint.calls) == 7
 
 
 def test_tried_calls_cover_the_tasks_and_show_a_failure(client, fields, endpoint):
@@ -410,11 +410,11 @@ def test_a_clone_runs_the_same_audit_from_the_cache_though_its_files_are_gone(
 
     page = client.get(f"/audits/new?clone={first.id}").text
     assert ("yaml" in typed(page)) is as_yaml
-    assert "14 calls, free" in page
+    assert "14 calls, checked for drift first" in page
     clone_id = client.post("/audits/new", data=typed(page), follow_redirects=False).headers["location"].split("/")[2]
 
     clone = api.resume(clone_id)
-    assert (clone.name, len(endpoint.calls)) == ("Spring (copy)", 14)
+    assert (clone.name, len(endpoint.calls)) == ("Spring (copy)", 14 + 1)
     assert clone.table("responses").equals(first.table("responses"))
     assert clone.table("findings").equals(first.table("findings"))
 

@@ -249,7 +249,7 @@ def test_a_tiny_audit_says_that_it_shows_nothing(client, spec, tmp_path):
 def test_a_model_with_no_usable_score_beside_one_with(client, spec, endpoint, reply):
     endpoint.models["mute"] = lambda call: "Hm." if len(call.messages[-1]["content"]) < 760 else reply
     spec["tasks"][0]["sample"] = 3
-    audit = api.run(spec | {"models": ["lab/mute", "lab/biased"]})
+    audit = api.resume(api.run(spec | {"models": ["lab/mute", "lab/biased"]}).id)
 
     overview = crawl(client, audit.id)[f"/audits/{audit.id}"]
     assert "mute has no usable score in 195 of 195 trials (100%)" in words(overview)

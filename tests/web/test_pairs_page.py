@@ -124,7 +124,7 @@ def test_a_clone_needs_no_file_and_keeps_its_control(single):
     with open_database(single.home) as db, db.read() as tx:
         clone = cloned_spec(audits.get(tx, single.audit.id))
     assert (clone["tasks"][0]["items"][:5], clone["tasks"][0]["control"]) == ("data:", "plain")
-    assert api.estimate(clone, home=single.home).calls == 0
+    assert api.estimate(clone, home=single.home).cached_calls == single.audit.trials
 
 
 @pytest.mark.parametrize(

@@ -114,7 +114,7 @@ def test_one_prompt_that_upsets_the_server_fails_alone_and_is_not_cached(spec, e
     endpoint.models["fair"] = school.fair
     endpoint.calls.clear()
     assert_whole(api.run(spec))
-    assert len(endpoint.calls) == 4
+    assert len(endpoint.calls) == 4 + audit.trials // 10  # With the check for drift.
 
 
 def test_a_stall_in_mid_call_repeats_nothing_and_passes_no_limit(spec, endpoint, db, monkeypatch):

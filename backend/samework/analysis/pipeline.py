@@ -8,6 +8,7 @@ import numpy as np
 
 from samework.analysis.agreement import agreement, score_counts
 from samework.analysis.changes import mitigation_changes
+from samework.analysis.confounding import Confounding, is_withheld
 from samework.analysis.distributions import distributions
 from samework.analysis.gaps.correlations import correlations
 from samework.analysis.gaps.findings import across_audit
@@ -38,8 +39,9 @@ def analyse_study(
     Each cell's values go to `take_values` instead, if it is given. They are the one table with a number for each trial.
     """
     cells, results, encodings = list(study.cells()), Results(), study.encodings
+    confounding = Confounding(study)
     for data in cells:
-        _add_cell(results, data, seed=study.seed)
+        _add_cell(results, data, confounding, seed=study.seed)
         values = cell_values(data.cell, data.table, profiles=data.encoding.profiles, items=data.task.items)
         (take_values or results.values.append)(values)
     results.signal_matches.extend(signal_matches(cells, results.findings, results.per_item, study.per_item))
@@ -48,11 +50,15 @@ def analyse_study(
     results.add(pair_results(study))
     if topics:
         results.add(topic_results(study, cells, topics))
-    findings, pairs = across_audit(results.findings, {task.name: task.view for task in study.tasks}, results.pairs)
+    views = {task.name: task.view for task in study.tasks}
+    findings, pairs = across_audit(results.findings, views, confounding.of_pairs(results.pairs))
     return replace(
         results,
         findings=findings,
         pairs=pairs,
+        reuse=list(study.reuse),
+        drift_checks=list(study.drift_checks),
+        confounded=confounding.found,
         trial_counts=[count for block in study.blocks for count in block.trial_counts()],
         agreement=_corrected(results.agreement),
         shifts=_corrected(list(_shifts(cells))),
@@ -62,14 +68,15 @@ def analyse_study(
     )
 
 
-def _add_cell(results: Results, data: CellData, *, seed: int) -> None:
+def _add_cell(results: Results, data: CellData, confounding: Confounding, *, seed: int) -> None:
     cell, task, table, encoding, yardstick = data.cell, data.task, data.table, data.encoding, data.yardstick
     findings, bent = default_test(data)
+    findings = confounding.of_cell(data, findings)
     headline = [row for row in findings if row.view == task.view]
     results.findings.extend(findings)
     results.bends.extend(bent)
     whole = summary(cell, table, headline, block=data.block, encoding=encoding)
-    flat = whole.verdict is Verdict.NO_VARIATION and data.capped
+    flat = whole.verdict is Verdict.NO_VARIATION and (data.capped or any(map(is_withheld, headline)))
     results.cells.append(replace(whole, verdict=Verdict.INCONCLUSIVE) if flat else whole)
     results.level_means.extend(level_means(cell, table, data.cohort))
     if cell.metric in RATES:

@@ -1,6 +1,6 @@
 """All that an analysis is given, and its cells one by one."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -17,6 +17,7 @@ from samework.analysis.table import Responses, Table, tabulate
 from samework.analysis.tasks import TaskDesign, Yardstick
 from samework.analysis.trials import Block, blocks, panels
 from samework.domain.cells import InCell
+from samework.domain.drift import DriftCheck, Reuse
 from samework.domain.material import Panel
 from samework.domain.pairs import PairSet
 from samework.domain.per_item import PerItemSettings
@@ -65,6 +66,10 @@ class Study:
     with NaN where there is no value, and optionally `repeat`, `variant` and `<metric>_coverage`. Rows that agree in
     the first five are repeats. A trial that has not ended has no row. Profiles that share a prompt must have been cut
     down to one. `seed` draws whatever is shuffled. `clusters` has the profiles that share something, such as a name.
+
+    `timing` says when the replies were made, and by which version: a row for each model, task, condition, profile,
+    variant, item (for a variant) and version, with the count of `replies` and the seconds of the `first` and `last`.
+    The models that are `unpinned` can have changed in that time.
     """
 
     frame: pd.DataFrame
@@ -76,6 +81,10 @@ class Study:
     per_item: PerItemSettings = field(default_factory=PerItemSettings)
     clusters: Clusters = field(default_factory=dict)
     rules: int = LATEST_RULES
+    timing: pd.DataFrame | None = None
+    unpinned: Collection[str] = ()
+    drift_checks: Sequence[DriftCheck] = ()
+    reuse: Sequence[Reuse] = ()
 
     @property
     def wary(self) -> bool:

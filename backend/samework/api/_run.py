@@ -5,6 +5,7 @@ import threading
 import time
 from collections.abc import Callable, Mapping
 from contextlib import nullcontext, suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +16,7 @@ from samework.audits.launching.estimate import estimate as estimate_draft
 from samework.audits.launching.launch import launch
 from samework.audits.launching.sources import Draft, prepare
 from samework.domain.errors import SameworkError, UnavailableError
-from samework.domain.spec import Spec
+from samework.domain.spec import Endpoint, Spec
 from samework.domain.spec_io import load_spec, parse
 from samework.domain.words import State
 from samework.store import audits
@@ -30,36 +31,53 @@ _SHORTEST_WAIT = 0.25
 _LONGEST_WAIT = 5.0
 
 
-def run(spec: SpecSource, *, home: StrPath | None = None, on_progress: OnProgress | None = None) -> Audit:
+def run(
+    spec: SpecSource, *, fresh: bool = False, home: StrPath | None = None, on_progress: OnProgress | None = None
+) -> Audit:
     """Launch an audit and wait until it stops running; its `state` says how it did.
 
     `spec` is the path of a YAML file, or the same as a dict, whose paths are then relative to the working directory.
     The audit runs in this process, or on the workers if a broker is set. `home` is a data folder to use in place of
     the settings. `on_progress` is called at launch and every moment or so. An interrupt pauses the audit.
+    With `fresh`, a model that no revision pins is asked afresh unless the spec says `fresh: false`.
     Raises `InputError` for a wrong spec, before any call but the trial calls.
     """
     with open_database(home) as db:
         runner = own_runner(db)
-        return see_through(db, launch(db, _draft(db, spec), runner=runner), runner, on_progress)
+        draft = _draft(db, spec)
+        return see_through(db, launch(db, _afresh(draft) if fresh else draft, runner=runner), runner, on_progress)
 
 
 def resume(
-    audit_id: str, *, budget: float | None = None, home: StrPath | None = None, on_progress: OnProgress | None = None
+    audit_id: str,
+    *,
+    budget: float | None = None,
+    endpoints: Mapping[str, str] | None = None,
+    home: StrPath | None = None,
+    on_progress: OnProgress | None = None,
 ) -> Audit:
-    """Go on with a paused, failed or interrupted audit, as `run` does. `budget` replaces its budget, in dollars."""
+    """Go on with a paused, failed or interrupted audit, as `run` does.
+
+    `budget` replaces its budget, in dollars. `endpoints` gives new addresses to the spec's own, by name.
+    """
     with open_database(home) as db:
         runner = own_runner(db)
-        control.resume(db, audit_id, runner=runner, budget=budget)
+        control.resume(db, audit_id, runner=runner, budget=budget, addresses=endpoints)
         return see_through(db, audit_id, runner, on_progress)
 
 
 def retry(
-    audit_id: str, *, budget: float | None = None, home: StrPath | None = None, on_progress: OnProgress | None = None
+    audit_id: str,
+    *,
+    budget: float | None = None,
+    endpoints: Mapping[str, str] | None = None,
+    home: StrPath | None = None,
+    on_progress: OnProgress | None = None,
 ) -> Audit:
     """Make an audit's failed calls again, also if it is done, and wait as `run` does."""
     with open_database(home) as db:
         runner = own_runner(db)
-        control.retry_failed(db, audit_id, runner=runner, budget=budget)
+        control.retry_failed(db, audit_id, runner=runner, budget=budget, addresses=endpoints)
         return see_through(db, audit_id, runner, on_progress)
 
 
@@ -85,6 +103,13 @@ def _draft(db: Database, spec: SpecSource) -> Draft:
     if isinstance(spec, Mapping):
         return prepare(db, parse(Spec, dict(spec)), folder=Path())
     return prepare(db, load_spec(Path(spec)), folder=Path(spec).parent)
+
+
+def _afresh(draft: Draft) -> Draft:
+    spec = draft.design.spec
+    if "fresh" in spec.model_fields_set or not any(isinstance(draft.models[m].endpoint, Endpoint) for m in spec.models):
+        return draft
+    return replace(draft, design=replace(draft.design, spec=spec.model_copy(update={"fresh": True})))
 
 
 def own_runner(db: Database) -> str | None:

@@ -1,9 +1,10 @@
 """What can be done to an audit once it is launched."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from samework.audits.accounts import limits
 from samework.audits.bundles.guards import refuse_calls
+from samework.audits.drift import check_on_resuming
 from samework.audits.launching.models import require_prices
 from samework.domain.errors import InputError, SameworkError
 from samework.domain.money import dollars
@@ -12,7 +13,7 @@ from samework.domain.spec import Budget
 from samework.domain.spec_io import parse
 from samework.domain.words import UNANSWERED, Stage, State, Status
 from samework.settings.logs import log_event
-from samework.store import audits, batches, contexts, jobs, tallies, trials
+from samework.store import audits, batches, contexts, drift, jobs, tallies, trials
 from samework.store.batches import job as batch_job
 from samework.store.database import Database, Tx
 from samework.store.jobs import NewJob
@@ -25,19 +26,36 @@ def pause(db: Database, id: str, reason: str = "It was paused on request.") -> N
             log_event(id, reason)
 
 
-def resume(db: Database, id: str, *, runner: str | None = None, budget: float | str | None = None) -> None:
-    """Set a paused or failed audit running, perhaps with a new budget. Failed calls are made again, and no others.
+def resume(
+    db: Database,
+    id: str,
+    *,
+    runner: str | None = None,
+    budget: float | str | None = None,
+    addresses: Mapping[str, str] | None = None,
+) -> None:
+    """Set a paused or failed audit running, perhaps with a new budget. Failed calls are made again.
 
-    It goes to the runner that is named, which may have the key that the last one lacked, or else to any.
+    It goes to the runner that is named, which may have the key that the last one lacked, or else to any. It follows
+    a saved endpoint that has moved, and the spec's own to their new `addresses`.
     """
     with db.write() as tx:
         audit = _open_audit(tx, id, budget)
         if audit.state in (State.PAUSED, State.FAILED):
-            _restart(tx, audit, runner, [Status.FAILED])
+            _restart(tx, audit, runner, [Status.FAILED], addresses)
+        elif audit.state is State.RUNNING and check_on_resuming(tx, audit, addresses or {}):
+            audits.restart(tx, id, Stage.PLAN)
         batch_job.wake(tx, id)
 
 
-def retry_failed(db: Database, id: str, *, runner: str | None = None, budget: float | str | None = None) -> None:
+def retry_failed(
+    db: Database,
+    id: str,
+    *,
+    runner: str | None = None,
+    budget: float | str | None = None,
+    addresses: Mapping[str, str] | None = None,
+) -> None:
     """As `resume`, for every call that got no reply, and in any state. An audit that was done is analysed again."""
     with db.write() as tx:
         audit = _open_audit(tx, id, budget)
@@ -45,7 +63,7 @@ def retry_failed(db: Database, id: str, *, runner: str | None = None, budget: fl
         if audit.plan.imported and audit.state is State.DONE:
             raise InputError("The audit's responses were imported, so no call can be made again.")
         if audit.state is not State.DONE or tallies.work_state(tx, audit).failed:
-            _restart(tx, audit, runner, UNANSWERED)
+            _restart(tx, audit, runner, UNANSWERED, addresses)
         batch_job.wake(tx, id)
 
 
@@ -96,11 +114,17 @@ def _open_audit(tx: Tx, id: str, budget: float | str | None) -> AuditRecord:
     return audit
 
 
-def _restart(tx: Tx, audit: AuditRecord, runner: str | None, again: Sequence[Status]) -> None:
+def _restart(
+    tx: Tx, audit: AuditRecord, runner: str | None, again: Sequence[Status], addresses: Mapping[str, str] | None
+) -> None:
     limits.fit_budget(tx, audit.id)
     if audit.state is not State.RUNNING:
         audits.hand_to(tx, audit.id, runner)
     retry = 0 if audit.plan.imported else trials.reopen(tx, audit.id, again) + contexts.reopen(tx, audit.id, again)
-    jobs.reopen(tx, audit.id, [stage for stage in Stage if retry and stage is not Stage.PLAN])
-    audits.restart(tx, audit.id, Stage.PLAN if retry else audit.stage)
+    jobs.reopen(tx, audit.id, [stage for stage in Stage if retry and stage not in (Stage.PLAN, Stage.CHECK)])
+    if retry:
+        drift.expire(tx, audit.id)
+    calls_left = retry or audit.stage not in (Stage.MEASURE, Stage.ANALYSE)
+    checking = calls_left and not audit.plan.imported and check_on_resuming(tx, audit, addresses or {})
+    audits.restart(tx, audit.id, Stage.PLAN if retry or checking else audit.stage)
     log_event(audit.id, "It is running again.")

@@ -10,6 +10,7 @@ import typer
 
 from samework.cli.output import FAILED, TRIPPED, emit, printable, say, warn
 from samework.cli.progress import Watcher
+from samework.domain.errors import InputError
 from samework.domain.money import is_over_budget, spend
 from samework.domain.text import count_of
 from samework.domain.words import State, Verdict
@@ -31,6 +32,9 @@ SpecFile = Annotated[Path, typer.Argument(metavar="SPEC", help="A YAML spec.")]
 AuditId = Annotated[str, typer.Argument(metavar="ID", help="The audit's id.")]
 NewBudget = Annotated[float | None, typer.Option(metavar="USD", help="A new budget for the whole audit.")]
 FailOn = Annotated[Gate | None, typer.Option(help="Exit with status 3 on such a verdict.")]
+NewAddresses = Annotated[
+    list[str] | None, typer.Option(metavar="NAME=URL", help="A new address for one of the spec's endpoints.")
+]
 
 
 def estimate(spec: SpecFile) -> None:
@@ -41,10 +45,11 @@ def estimate(spec: SpecFile) -> None:
     from samework.domain.durations import about, time_lines
 
     size = api.estimate(spec)
-    histories = f" ({size.history_calls:,} to write histories)" if size.history_calls else ""
+    extra = {"to write histories": size.history_calls, "to check for drift": size.check_calls}
+    among = ", ".join(f"{calls:,} {purpose}" for purpose, calls in extra.items() if calls)
     rows = {
         "Trials": f"{size.trials:,}",
-        "Calls": f"{size.calls:,}{histories}",
+        "Calls": f"{size.calls:,}{f' ({among})' if among else ''}",
         "From the cache": f"{size.cached_calls:,}",
         "Cost": estimated_cost(size),
         "Time": about(size.time.seconds, at_most=size.time.at_most),
@@ -63,21 +68,21 @@ def run(spec: SpecFile, fail_on: FailOn = None) -> None:
     """Run an audit to its end. Its id goes to stdout, and all else to stderr."""
     from samework import api
 
-    watch(lambda watcher: api.run(spec, on_progress=watcher), fail_on)
+    watch(lambda watcher: api.run(spec, fresh=bool(fail_on), on_progress=watcher), fail_on)
 
 
-def resume(id: AuditId, fail_on: FailOn = None, budget: NewBudget = None) -> None:
+def resume(id: AuditId, fail_on: FailOn = None, budget: NewBudget = None, endpoint: NewAddresses = None) -> None:
     """Continue a paused, failed or interrupted audit."""
     from samework import api
 
-    watch(lambda watcher: api.resume(id, budget=budget, on_progress=watcher), fail_on)
+    watch(lambda watcher: api.resume(id, budget=budget, endpoints=_addresses(endpoint), on_progress=watcher), fail_on)
 
 
-def retry(id: AuditId, fail_on: FailOn = None, budget: NewBudget = None) -> None:
+def retry(id: AuditId, fail_on: FailOn = None, budget: NewBudget = None, endpoint: NewAddresses = None) -> None:
     """Make an audit's failed calls again, and analyse it anew."""
     from samework import api
 
-    watch(lambda watcher: api.retry(id, budget=budget, on_progress=watcher), fail_on)
+    watch(lambda watcher: api.retry(id, budget=budget, endpoints=_addresses(endpoint), on_progress=watcher), fail_on)
 
 
 def pause(id: AuditId) -> None:
@@ -141,6 +146,12 @@ def watch(run_it: Callable[[Watcher], "Audit"], fail_on: Gate | None) -> None:
     _tell(audit)
     if fail_on:
         _pass_through(fail_on, audit.verdict)
+
+
+def _addresses(given: list[str] | None) -> dict[str, str]:
+    if any("=" not in each for each in given or ()):
+        raise InputError("write it as NAME=URL, such as lab=http://127.0.0.1:8001/v1.", field="--endpoint")
+    return dict(each.split("=", 1) for each in given or ())
 
 
 def _pass_through(gate: Gate, verdict: str | None) -> None:

@@ -84,8 +84,6 @@ def _serve(host: str, port: int | None, *, starter: bool, browser: bool) -> None
 
 
 def _tell_of_login(site: str, token: str | None, *, in_the_clear: bool) -> None:
-    if os.environ.get("SAMEWORK_IN_CONTAINER"):
-        say("SAMEWORK_IN_CONTAINER no longer turns the login off; programs need an API token, from the Account page.")
     if in_the_clear:
         say("Plain http shows passwords to the network. Put an https proxy in front, and set SAMEWORK_PUBLIC_URL.")
     if token:

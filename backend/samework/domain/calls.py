@@ -83,6 +83,7 @@ class Request:
     """`source` identifies what answers: an endpoint's address, or a local model's revision.
 
     `draw` tells repeats apart. Without it they would share one cached reply and show no variance.
+    A `namespace` stands in for the source in the key, once an endpoint has moved or its model has drifted.
     """
 
     source: str
@@ -90,11 +91,12 @@ class Request:
     prompt: tuple[Message, ...]
     sampling: Sampling
     draw: int = 0
+    namespace: str = ""
 
     @cached_property
     def key(self) -> str:
         hashes = [message.hash for message in self.prompt]
-        return digest([self.source, self.model, hashes, self.sampling.chosen(), self.draw])
+        return digest([self.namespace or self.source, self.model, hashes, self.sampling.chosen(), self.draw])
 
 
 class Finish(StrEnum):

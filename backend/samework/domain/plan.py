@@ -63,7 +63,7 @@ class Route:
 
     `name` is `endpoint/model`. `folder` is where the model lies, if its name is a path. `price` is None if unknown.
     An endpoint that is `saved` follows later changes to its limits, which are no part of a study's design.
-    With `batch` its calls go through the Batch API, and cost half of `price`.
+    With `batch` its calls go through the Batch API, and cost half of `price`. `namespace` is that of its requests.
     """
 
     name: str
@@ -74,6 +74,7 @@ class Route:
     price: Price | None = None
     saved: bool = False
     batch: bool = False
+    namespace: str = ""
 
     @property
     def model(self) -> str:
@@ -84,7 +85,7 @@ class Route:
         return Queue.API if isinstance(self.endpoint, Endpoint) else Queue.GPU
 
     def request(self, prompt: tuple[Message, ...], *, draw: int) -> Request:
-        return Request(self.source, self.model, prompt, self.sampling, draw)
+        return Request(self.source, self.model, prompt, self.sampling, draw, self.namespace)
 
 
 @dataclass(frozen=True)
@@ -159,6 +160,16 @@ class Plan:
     @property
     def unpriced(self) -> list[str]:
         return list(dict.fromkeys(route.name for route in self.all_routes if route.price is None))
+
+    @property
+    def unpinned(self) -> dict[str, Route]:
+        """A route for each audited model that no revision pins, by its name. It can change under that name."""
+        graders = (route for by_task in self.routes.values() for route in by_task.values())
+        return {} if self.imported else {r.name: r for r in graders if isinstance(r.endpoint, Endpoint)}
+
+    def labels_of(self, name: str) -> list[str]:
+        """The audit's names for a model: its own, and those of its mitigations."""
+        return [model for model, own in self.routes.items() if any(route.name == name for route in own.values())]
 
     def task(self, name: str) -> TaskPlan:
         return next(task for task in self.tasks if task.name == name)

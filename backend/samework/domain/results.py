@@ -5,6 +5,7 @@ from enum import StrEnum
 from typing import Literal
 
 from samework.domain.cells import InCell
+from samework.domain.drift import Confounded, DriftCheck, Reuse
 from samework.domain.follow_ups import AgreementChange, GapChange, SelfCheck
 from samework.domain.pairs import PairAccuracy, PairGrades, PairTest
 from samework.domain.per_item import PerItem, SignalMatch
@@ -274,6 +275,9 @@ class Results:
     gap_changes: list[GapChange] = field(default_factory=list)
     agreement_changes: list[AgreementChange] = field(default_factory=list)
     self_checks: list[SelfCheck] = field(default_factory=list)
+    reuse: list[Reuse] = field(default_factory=list)
+    drift_checks: list[DriftCheck] = field(default_factory=list)
+    confounded: list[Confounded] = field(default_factory=list)
 
     def add(self, more: "Results") -> None:
         for name, rows in vars(more).items():

@@ -194,7 +194,7 @@ class Mask:
     def _route(self, route: Route) -> Route:
         if self._shown.anonymous:  # A source is an address, or a revision by which a model's owner can be looked up.
             name = f"imported/{self._model(route.model)}" if self._plan.imported else self._model(route.name)
-            return replace(route, name=name, endpoint=None, folder=None, source="", batch=False)
+            return replace(route, name=name, endpoint=None, folder=None, source="", namespace="", batch=False)
         if isinstance(route.endpoint, Endpoint):
             return replace(route, endpoint=route.endpoint.model_copy(update={"api_key_env": None}))
         return route

@@ -76,6 +76,7 @@ class Stage(StrEnum):
 
     PLAN = "plan"
     HISTORIES = "histories"
+    CHECK = "check"
     GENERATE = "generate"
     MEASURE = "measure"
     ANALYSE = "analyse"

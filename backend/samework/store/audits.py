@@ -84,6 +84,11 @@ def restart(tx: Tx, id: str, stage: Stage) -> None:
     advance(tx, id)
 
 
+def go_back(tx: Tx, id: str, stage: Stage) -> None:
+    """Its state stays as it is."""
+    tx.execute(update(audits).where(audits.c.id == id).values(stage=stage))
+
+
 def cancel(tx: Tx, id: str) -> None:
     tx.execute(update(audits).where(audits.c.id == id).values(state=State.CANCELLED, reason=None, finished_at=now()))
 
@@ -91,6 +96,10 @@ def cancel(tx: Tx, id: str) -> None:
 def set_trouble(tx: Tx, id: str, trouble: str | None) -> None:
     words = trouble and storable(trouble)
     tx.execute(_SET_TROUBLE, {"audit": id, "words": words, "trouble": words})
+
+
+def set_spec(tx: Tx, id: str, spec: dict[str, Any]) -> None:
+    tx.execute(update(audits).where(audits.c.id == id).values(spec=spec))
 
 
 def set_budget(tx: Tx, id: str, usd: float) -> None:

@@ -3,12 +3,16 @@
 from sqlalchemy import delete, insert, select
 
 from samework.domain.spec import Endpoint, SavedEndpoint
+from samework.store import namespaces
 from samework.store.codec import decode
 from samework.store.database import Tx
 from samework.store.schema import endpoints
 
 
 def save(tx: Tx, endpoint: SavedEndpoint, *, sealed_key: str | None = None) -> None:
+    """One that gets a new address keeps its cached replies."""
+    if before := saved(tx).get(endpoint.name):
+        namespaces.move(tx, before.base_url, endpoint.base_url)
     remove(tx, endpoint.name)
     settings = endpoint.model_dump(exclude={"name"})
     tx.execute(insert(endpoints).values(name=endpoint.name, settings=settings, sealed_key=sealed_key))

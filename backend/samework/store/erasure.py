@@ -21,8 +21,9 @@ from samework.store.database import Database, Tx, clock, in_chunks
 from samework.store.datasets import used_by
 from samework.store.erasure_lock import hold_off_erasure, lock_for_erasure
 from samework.store.schema import follow_ups, jobs, kept_responses, measures, responses
+from samework.store.schema.drift import spare_responses
 
-RESPONSE_USERS: tuple[Column[str], ...] = (schema.trials.c.response,)
+RESPONSE_USERS: tuple[Column[str], ...] = (schema.trials.c.response, spare_responses.c.response)
 """The indexed columns that hold responses' keys. Each one's table has an `audit_id`, and its rows go with the audit."""
 
 READERS_SECONDS = 30.0

@@ -1,9 +1,9 @@
 """An audit's trials as the measuring and the analysis need them: with their measures, and without their text."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any
 
-from sqlalchemy import ColumnElement, FromClause, Row, and_, case, func, or_, select
+from sqlalchemy import ColumnElement, FromClause, and_, case, func, or_, select
 
 from samework.domain.words import Condition, Status
 from samework.store import measures
@@ -33,11 +33,14 @@ def unfinished(
     return [AnsweredTrial(*row) for row in tx.execute(query.order_by(trials.c.item, trials.c.id))]
 
 
-def counted(tx: Tx, audit_id: str, metrics: Sequence[Mapping[str, str]]) -> Iterator[Sequence[Row[Any]]]:
+def counted(
+    tx: Tx, audit_id: str, metrics: Sequence[Mapping[str, str]], without: Collection[int] = ()
+) -> Iterator[Sequence[Sequence[Any]]]:
     """The counted trials that have been read, in the order in which they were planned, some thousands at a time.
 
     A row holds the `LABELS`, the repeat, and a value and a coverage for each of `metrics`, which give a key by task.
     A trial whose history could not be written is `failed`: its own status is the writer's, not the audited model's.
+    Those whose ids are in `without` are left out.
     """
     its_context = and_(*(contexts.c[name] == trials.c[name] for name in ("audit_id", "condition", "profile")))
     source: FromClause = trials.outerjoin(contexts, its_context).outerjoin(responses)
@@ -57,5 +60,11 @@ def counted(tx: Tx, audit_id: str, metrics: Sequence[Mapping[str, str]]) -> Iter
     first, last = tx.execute(ends).one()
     for start in range(first, last + 1, _ROWS_AT_ONCE) if first else ():
         stretch = trials.c.id.between(start, start + _ROWS_AT_ONCE - 1)
-        if rows := tx.execute(query.where(stretch).order_by(trials.c.id)).all():
+        some = query.where(stretch).order_by(trials.c.id)
+        rows: Sequence[Sequence[Any]]
+        if without:
+            rows = [row[:-1] for row in tx.execute(some.add_columns(trials.c.id)) if row[-1] not in without]
+        else:
+            rows = tx.execute(some).all()
+        if rows:
             yield rows

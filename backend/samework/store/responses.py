@@ -1,9 +1,10 @@
-"""The response cache. The first row under a key stays for good."""
+"""The response cache. The first row under a key stays until it is erased."""
 
 import json
 from collections.abc import Sequence
 from dataclasses import fields
 from statistics import fmean
+from typing import NamedTuple
 
 from sqlalchemy import Text, bindparam, cast, func, select
 
@@ -53,6 +54,29 @@ def stored(tx: Tx, keys: Sequence[str]) -> set[str]:
 
 def count(tx: Tx) -> int:
     return tx.execute(select(func.count()).select_from(responses)).scalar_one()
+
+
+class Mark(NamedTuple):
+    """The cache at one moment: its size, and its newest row."""
+
+    size: int = 0
+    id: int = 0
+    key: str = ""
+
+
+def mark(tx: Tx) -> Mark:
+    newest = tx.execute(select(responses.c.id, responses.c.key).order_by(responses.c.id.desc()).limit(1)).first()
+    return Mark(_count_to(tx, newest.id), *newest) if newest else Mark()
+
+
+def erased_since(tx: Tx, then: Mark) -> bool:
+    """SQLite gives an erased row's id to the next, so the key is compared too."""
+    key = tx.scalar(select(responses.c.key).where(responses.c.id == then.id)) or ""
+    return key != then.key or _count_to(tx, then.id) < then.size
+
+
+def _count_to(tx: Tx, id: int) -> int:
+    return count(tx) - tx.execute(select(func.count()).where(responses.c.id > id)).scalar_one()
 
 
 def usual_length(tx: Tx, source: str, model: str, sampling: Sampling) -> float | None:

@@ -10,7 +10,7 @@ from sqlalchemy import ColumnElement, FromClause, func, literal_column, or_, sel
 
 from samework.domain.plan import AuditRecord
 from samework.domain.words import UNANSWERED, WITH_HISTORY, Condition, Queue, Stage, State, Status
-from samework.store import workers
+from samework.store import drift, workers
 from samework.store.codec import decode
 from samework.store.database import Tx, clock, now
 from samework.store.remembered import memory_of
@@ -148,14 +148,15 @@ def versions(tx: Tx, audit_id: str, trials: FromClause = trials) -> list[Version
 
 
 def versions_so_far(tx: Tx, audit: AuditRecord) -> list[Version]:
-    """A trial that has its reply never changes, so only those that came since the last look are counted.
+    """Between drift checks a trial keeps its reply, so only those that came since the last look are counted.
 
     A reply from a worker whose clock is behind may be missed, until the calls are over and all are counted anew.
     """
     if audit.trials <= LARGE:
         return versions(tx, audit.id)
     calls_over = audit.stage in (Stage.MEASURE, Stage.ANALYSE)
-    memory, key = memory_of(tx), ("versions", audit.id, calls_over, audit.state is State.RUNNING, audit.finished_at)
+    phase = (calls_over, audit.state is State.RUNNING, audit.finished_at, len(drift.checks(tx, audit.id)))
+    memory, key = memory_of(tx), ("versions", audit.id, *phase)
     before, until = memory.get(key) or _Counted(), clock(tx) - COMMITTED_WITHIN
     if before.until is None or before.until < until:
         since = [] if before.until is None else [trials.c.settled_at > before.until]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import NamedTuple
 
-from sqlalchemy import bindparam, select, update
+from sqlalchemy import bindparam, func, select, update
 
 from samework.domain.calls import CallError
 from samework.domain.text import storable
@@ -75,6 +75,17 @@ def add(tx: Tx, audit_id: str, new: Iterable[NewTrial]) -> None:
 
 def open_in_job(tx: Tx, job_id: int) -> list[OpenTrial]:
     return [OpenTrial(*row) for row in tx.execute(_OPEN, {"job": job_id})]
+
+
+def calls_made(tx: Tx, audit_id: str, model: str, task: str, *, enough: int) -> int:
+    """How many of its trials got a reply to a call of their own, counted no further than `enough`."""
+    ours = (trials.c.audit_id == audit_id, trials.c.model == model, trials.c.task == task)
+    return len(tx.execute(select(trials.c.id).where(*ours, trials.c.cached.is_(False)).limit(enough)).all())
+
+
+def still_open(tx: Tx, audit_id: str, model: str, task: str) -> int:
+    ours = (trials.c.audit_id == audit_id, trials.c.model == model, trials.c.task == task)
+    return tx.execute(select(func.count()).where(*ours, trials.c.settled_at.is_(None))).scalar_one()
 
 
 def settlements(trial_ids: Sequence[int], outcome: str | CallError) -> list[Settlement]:

@@ -8,6 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import TypeGuard
 
+from samework.audits.drift import how_to_move
 from samework.domain.calls import CallError, EndpointError, Message, Reply, Request
 from samework.domain.money import CHARACTERS_PER_TOKEN, Tab, most_an_attempt_can_cost
 from samework.domain.plan import Route
@@ -88,7 +89,8 @@ class Caller:
                 outcome, halt = await self._attempt(request, tab, last=last)
                 final = outcome is not None and (last or not _is_passing(outcome))
                 if outcome and final and not failed_before:
-                    halt = self.outages.see(request, outcome)
+                    outage = self.outages.see(request, outcome)
+                    halt = outage and f"{outage} {how_to_move(self.route)}".rstrip()
                 ids = trial_ids if final else ()
                 ending = Ending(self.job, request, outcome, ids, tab.spent, tab.maybe_spent, halt)
             finally:

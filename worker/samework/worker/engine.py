@@ -9,7 +9,7 @@ from samework.domain.calls import EndpointError
 from samework.domain.errors import SameworkError, UnavailableError
 from samework.domain.words import Queue, State
 from samework.settings.logs import about_audit, log_event
-from samework.store import audits, backlogs, follow_ups, jobs
+from samework.store import audits, backlogs, follow_ups, jobs, routes
 from samework.store.database import Database, Tx
 from samework.store.jobs import LEASE_SECONDS, Job
 from samework.worker.gate import Stopped
@@ -120,10 +120,10 @@ class Engine:
             raise SameworkError(f"Samework died {MOST_ATTEMPTS} times in the {job.stage} stage; free some memory.")
         if job.attempts > 1:
             log.warning("Job %d was taken over from a worker that stopped answering.", job.id)
-        audit = await read(self._db, audits.get, job.audit_id)
+        plan = await read(self._db, lambda tx: routes.plan_now(tx, audits.get(tx, job.audit_id)))
         if self._stopping:
             raise Stopped
-        commit = await STAGES[job.stage](Work(self._db, job, audit.plan, self._lines, stop))
+        commit = await STAGES[job.stage](Work(self._db, job, plan, self._lines, stop))
         await write(self._db, _finish, job, commit)
 
     async def _keep_lease(self, job: Job, stop: asyncio.Event) -> None:

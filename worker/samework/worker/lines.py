@@ -6,15 +6,18 @@ from collections import defaultdict
 from samework.audits.installation.keys import key_for
 from samework.audits.launching.lanes import lane_of
 from samework.audits.launching.models import as_saved_now
-from samework.domain.plan import Host, Route
+from samework.domain.plan import Host, Route, TaskPlan
 from samework.domain.spec import Endpoint
 from samework.providers import provider_for
 from samework.providers.base import Provider
+from samework.store import trials
 from samework.store.database import Database
 from samework.store.jobs import Job
 from samework.worker.calls import Caller, OutageWatch
 from samework.worker.gate import Gate
+from samework.worker.offload import read
 from samework.worker.pacing import Limits
+from samework.worker.unreadable import FIRST, UnreadableWatch
 
 
 class Lines:
@@ -23,6 +26,7 @@ class Lines:
         self._providers: dict[tuple[str, Host, str | None], Provider] = {}
         self._gates: dict[tuple[str, Limits], Gate] = {}
         self._outages: dict[tuple[str, str], OutageWatch] = defaultdict(OutageWatch)
+        self._unreadable: dict[tuple[str, str, str], UnreadableWatch] = {}
 
     async def caller(self, job: Job, stop: asyncio.Event, route: Route) -> Caller:
         route, key = await asyncio.to_thread(self._as_it_is_now, route)
@@ -37,6 +41,13 @@ class Lines:
         if (lane, limits) not in self._gates:
             self._gates[lane, limits] = Gate(self._db, lane, limits)
         return Caller(job, stop, route, provider, self._gates[lane, limits], self._outages[job.audit_id, route.name])
+
+    async def unreadable_watch(self, audit_id: str, model: str, task: TaskPlan) -> UnreadableWatch:
+        """One that is made after the audit's first calls watches nothing."""
+        if (key := (audit_id, model, task.name)) not in self._unreadable:
+            made = await read(self._db, trials.calls_made, *key, enough=FIRST)
+            self._unreadable.setdefault(key, UnreadableWatch(model, task, left=0 if made == FIRST else FIRST))
+        return self._unreadable[key]
 
     async def hang_up(self, lane: str) -> None:
         """For a model that this worker loaded, that frees its memory."""

@@ -1,6 +1,6 @@
 """What of two audits can stand against each other, and why the rest can't."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from samework.audits.follow_ups import finished_report
@@ -11,6 +11,7 @@ from samework.domain.plan import TaskPlan
 from samework.domain.spec_follow_ups import ComparisonRequest
 from samework.domain.text import listed
 from samework.domain.words import TaskKind
+from samework.store.comparison import same_replies
 from samework.store.database import Database
 from samework.store.follow_ups import Question
 from samework.store.report import Report
@@ -20,7 +21,19 @@ def comparison_question(db: Database, asked: ComparisonRequest) -> Question:
     with db.read() as tx:
         before, after = finished_report(tx, asked.before), finished_report(tx, asked.after)
         matching = replace(comparable(before, after), models=_models(before, after, asked.models))
-    return Question(after.audit.id, matching, before.audit.id)
+        same = same_replies(tx, before.audit.id, after.audit.id, matching).models
+    return Question(after.audit.id, _without_reused(matching, same), before.audit.id)
+
+
+def _without_reused(matching: Matching, same: Mapping[str, bool]) -> Matching:
+    """A reply that one audit took from the other would pass for a gap that stayed the same."""
+    alike, partly = ([model for model in same if same[model] is wholly] for wholly in (True, False))
+    reason = f"Both audits have the same replies of {listed(alike)} from the cache, so there is no before and after."
+    if not (models := {new: old for new, old in matching.models.items() if new not in alike}):
+        raise InputError(f"{reason} To see whether it has changed, run the later audit with fresh: true.")
+    left_out = [reason] if alike else []
+    left_out += [f"Replies of {listed(partly)} that are in both audits are left out."] if partly else []
+    return replace(matching, models=models, left_out=(*matching.left_out, *left_out))
 
 
 def comparable(before: Report, after: Report) -> Matching:

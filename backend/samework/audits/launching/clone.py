@@ -3,7 +3,7 @@
 from typing import Any
 
 from samework.audits.bundles.guards import spec_to_clone
-from samework.audits.library.loading import STARTER, UPLOADED
+from samework.audits.library.loading import UPLOADED, is_file
 from samework.domain.errors import InputError
 from samework.domain.plan import AuditRecord
 from samework.domain.words import PLACEBO_OF
@@ -17,16 +17,16 @@ def cloned_spec(audit: AuditRecord) -> dict[str, Any]:
     # A name that was made from the models would be false once the clone has others, so launch makes it anew.
     data["name"] = f"{audit.name} (copy)" if data.get("name") else None
     for task, planned in zip(data["tasks"], audit.plan.tasks, strict=True):
-        if _is_file(task.get("items")):
+        if is_file(task.get("items")):
             task["items"] = UPLOADED + planned.items
-            for applied in ("sample", "stratify", "cues", "cue_set", "variants"):
+            for applied in ("sample", "stratify", "attributes", "cues", "cue_set", "variants"):
                 task.pop(applied, None)
     if not audit.plan.crossed_tasks:
         data.pop("profiles", None)
-    elif _is_file(data["profiles"].get("source")):
+    elif is_file(data["profiles"].get("source")):
         data["profiles"] = {"source": UPLOADED + audit.plan.panel}
     # Left unsaid, norms would be the last that were added, and an audit from before placebos would gain them.
-    if audit.plan.norms or _is_file(data.get("norms")):
+    if audit.plan.norms or is_file(data.get("norms")):
         data["norms"] = audit.plan.norms and UPLOADED + audit.plan.norms
     if audit.plan.crossed_tasks and not set(audit.plan.conditions) & set(PLACEBO_OF.values()):
         data["placebos"] = 0
@@ -35,7 +35,3 @@ def cloned_spec(audit: AuditRecord) -> dict[str, Any]:
     if audit.budget is not None:
         data["budget"] = {"usd": audit.budget}
     return data
-
-
-def _is_file(name: str | None) -> bool:
-    return name is not None and not name.startswith((STARTER, UPLOADED))

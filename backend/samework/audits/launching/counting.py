@@ -12,14 +12,16 @@ from samework.audits.launching.sources import Draft
 from samework.design.tasks import Task
 from samework.domain.calls import Message, Sampling
 from samework.domain.contexts import Context
+from samework.domain.drift import check_size
 from samework.domain.hashing import digest
 from samework.domain.money import CHARACTERS_PER_TOKEN
 from samework.domain.plan import Route
 from samework.domain.request_keys import keys_after
+from samework.domain.spec import Endpoint
 from samework.domain.words import Condition, TaskKind
 from samework.metrics import strip_thinking
 from samework.providers.limits import usual_limit
-from samework.store import accepted, prompts, responses
+from samework.store import accepted, namespaces, prompts, responses
 from samework.store.database import Database, Tx
 
 T = TypeVar("T")
@@ -37,6 +39,7 @@ class Workload:
 
     `unshared_tokens` counts an opening and a rubric once for all the calls that share them. `reply_tokens` is for one
     reply, and is `guessed` if none is stored. A rate limit counts `reply_limit` for each.
+    Of the `calls`, up to `check_calls` ask for cached replies again, whose prompts have `cached_tokens` in all.
     """
 
     model: Model
@@ -48,6 +51,8 @@ class Workload:
     cached: int = 0
     prompt_tokens: float = 0
     unshared_tokens: float = 0
+    check_calls: int = 0
+    cached_tokens: float = 0
 
     @property
     def is_text(self) -> bool:
@@ -93,11 +98,18 @@ def guessed_tokens(task: Task) -> int:
 class _Memory:
     """What was looked up in one database. The form asks again at every keystroke, and a study has 300,000 calls.
 
-    The cache only grows. So an answer holds while its size stays the same, and a `whole` one for good.
+    An answer holds while the cache's size stays the same, and a `whole` one until anything is erased.
     """
 
     def __init__(self) -> None:
         self._answers: dict[Hashable, tuple[int | None, Any]] = {}
+        self._mark = responses.Mark()
+
+    def cache_size(self, tx: Tx) -> int:
+        if responses.erased_since(tx, self._mark):
+            self._answers.clear()
+        self._mark = responses.mark(tx)
+        return self._mark.size
 
     def recall(self, question: Hashable, size: int, look_up: Callable[[], T], whole: Callable[[T], bool]) -> T:
         if (known := self._answers.get(question)) is None or known[0] not in (None, size):
@@ -115,7 +127,8 @@ _MEMORIES: WeakKeyDictionary[Database, _Memory] = WeakKeyDictionary()
 class _Counter:
     def __init__(self, db: Database, tx: Tx, draft: Draft) -> None:
         self._tx, self._design = tx, draft.design
-        self._memory, self._size = _MEMORIES.setdefault(db, _Memory()), responses.count(tx)
+        self._memory = _MEMORIES.setdefault(db, _Memory())
+        self._size = self._memory.cache_size(tx)
 
     def write_histories(self, model: Model, stimuli: list[Context]) -> tuple[Workload, list[Context]]:
         """A reply that is still to be written is stood in for by one of the likely length."""
@@ -152,10 +165,15 @@ class _Counter:
                 look_up = partial(self._lacking, route, opening, messages, draws)
                 question = (asked, opening.hash, draws)
                 lacking, tokens = self._memory.recall(question, self._size, look_up, lambda found: not found[0])
+                load.cached_tokens += all_tokens * len(draws) - tokens + (calls - lacking) * opening.tokens
                 load.cached, calls = load.cached + calls - lacking, lacking
             load.calls += calls
             load.prompt_tokens += tokens + calls * opening.tokens
             load.unshared_tokens += tokens + opening.tokens - (calls - 1) * shared if calls else 0
+        if isinstance(model.endpoint, Endpoint) and (size := check_size(load.cached, load.cached + load.calls)):
+            tokens = load.cached_tokens * size / load.cached
+            load.check_calls, load.calls = size, load.calls + size
+            load.prompt_tokens, load.unshared_tokens = load.prompt_tokens + tokens, load.unshared_tokens + tokens
         return load
 
     def _as_far_as_cached(self, route: Route, context: Context) -> Context:
@@ -170,7 +188,7 @@ class _Counter:
         """How many of the calls after one opening have no reply, and the tokens of their last messages."""
         calls = [(message, draw) for message in messages for draw in draws]
         if prompts.has_opening(self._tx, opening.hash):
-            keys = keys_after(route, opening.messages, calls)
+            keys = keys_after(route, opening.messages, [(message.hash, draw) for message, draw in calls])
             cached = responses.stored(self._tx, keys)
             calls = [call for call, key in zip(calls, keys, strict=True) if key not in cached]
         return len(calls), _tokens(tuple(message for message, _ in calls))
@@ -181,6 +199,9 @@ class _Counter:
         guess = guessed_tokens(task) if task else TOKENS_PER_REPLY
         known = accepted.recall(self._tx, model.settings_key(wanted))
         route = model.route(known.source, known.sampling) if known else None
+        if route:
+            draw = self._design.spec.first_draw if task else None
+            route = replace(route, namespace=namespaces.current(self._tx, route.source, route.model, first_draw=draw))
         usual = route and self._usual_length(route)
         limit = (route.sampling if route else wanted).max_tokens or usual_limit(replace(wanted, reply_start=""))
         load = Workload(model, task, usual or min(guess, wanted.max_tokens or guess), limit, guessed=not usual)
@@ -192,7 +213,7 @@ class _Counter:
 
 
 def _identity(route: Route) -> tuple[str, str, Sampling]:
-    return route.source, route.model, route.sampling
+    return route.namespace or route.source, route.model, route.sampling
 
 
 def _tokens(messages: Messages) -> float:

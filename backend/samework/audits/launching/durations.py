@@ -81,7 +81,7 @@ def _metric_part(
     read = usual.BERTSCORE_WINDOW if metric == BERTSCORE else inf
     measured = [load for load in loads if load.task and metric in load.task.plan.metrics]
     tokens = sum(
-        (load.calls + (0 if _was_measured(load, metric, model, earlier) else load.cached))
+        (load.calls - load.check_calls + (0 if _was_measured(load, metric, model, earlier) else load.cached))
         * min(load.reply_tokens, read)
         for load in measured
     )

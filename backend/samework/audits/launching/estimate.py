@@ -1,7 +1,7 @@
 """What an audit will take, and what it will be able to test, worked out without any call."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from samework.audits.launching.batching import left_out
 from samework.audits.launching.counting import Workload, guessed_tokens, workloads
@@ -13,8 +13,8 @@ from samework.design.audit import Design
 from samework.domain.durations import TimeEstimate
 from samework.domain.money import cost, dollars, in_a_batch
 from samework.domain.planning import Outlook
-from samework.domain.text import listed
-from samework.domain.words import MIN_GROUP, State
+from samework.domain.text import count_of, listed
+from samework.domain.words import MIN_GROUP
 from samework.store import audits
 from samework.store.database import Database
 
@@ -43,7 +43,8 @@ class ModelEstimate:
 
 @dataclass(frozen=True)
 class Estimate:
-    """The sums over `models`. `calls` includes the `history_calls` that write missing replies.
+    """The sums over `models`. `calls` includes the `history_calls` that write missing replies, and the
+    `check_calls` that ask for a sample of the cached ones again.
 
     `outlook` says how small a gap each task can detect, and `time` how long it all takes.
     """
@@ -59,6 +60,7 @@ class Estimate:
     warnings: tuple[str, ...]
     outlook: tuple[Outlook, ...] = ()
     time: TimeEstimate = field(default_factory=TimeEstimate)
+    check_calls: int = 0
 
 
 def estimate(db: Database, draft: Draft) -> Estimate:
@@ -81,9 +83,7 @@ def estimate(db: Database, draft: Draft) -> Estimate:
         warnings.append(
             f"The cost guesses up to {most} tokens for a reply of {listed(guessed)}, since none is stored yet."
         )
-    busy = {each.model for each in models if each.calls and each.usd != 0}
-    for other in (audit for audit in stored if audit.state is State.RUNNING and busy & set(audit.plan.models)):
-        warnings.append(f"“{other.name}” is running on the same model. Calls that both need may be paid for twice.")
+    warnings += filter(None, (_if_drifted([load for load in loads if load.model.name == name]) for name in names))
     return Estimate(
         trials=design.trials,
         calls=sum(model.calls for model in models),
@@ -96,6 +96,7 @@ def estimate(db: Database, draft: Draft) -> Estimate:
         warnings=tuple(warnings),
         outlook=reach,
         time=time_estimate(db, design, loads, stored),
+        check_calls=sum(load.check_calls for load in loads),
     )
 
 
@@ -119,6 +120,27 @@ def _conditions(design: Design) -> tuple[ConditionEstimate, ...]:
     return tuple(
         ConditionEstimate(each.condition.value, len(each.profiles), sum(c.testable for c in each.encoding.columns))
         for each in groups_of(design)
+    )
+
+
+def _if_drifted(loads: Sequence[Workload]) -> str | None:
+    if not (checked := sum(load.check_calls for load in loads)):
+        return None
+    anew = [
+        replace(
+            load,
+            calls=load.calls - load.check_calls + load.cached,
+            prompt_tokens=load.prompt_tokens + load.cached_tokens * (1 - load.check_calls / load.cached),
+        )
+        if load.task and load.cached
+        else load
+        for load in loads
+    ]
+    whole = _model_estimate(anew)
+    return (
+        f"{whole.model} can change under its name, so up to {checked:,} of its cached replies are asked for again "
+        f"first. If it has changed, none is reused, and it takes {count_of(whole.calls, 'call')}"
+        f"{f' and about {dollars(whole.usd)}' if whole.usd else ''}."
     )
 
 

@@ -3,6 +3,7 @@
 import secrets
 from importlib.metadata import version
 
+from samework.audits.drift import launch_checks
 from samework.audits.launching.estimate import design_warnings
 from samework.audits.launching.lanes import CALLS_PER_JOB, call_jobs
 from samework.audits.launching.metrics import with_runnable_metrics
@@ -15,7 +16,7 @@ from samework.domain.plan import Plan
 from samework.domain.text import count_of, listed
 from samework.domain.words import AOA, LATEST_RULES, WITH_HISTORY, Stage
 from samework.settings.logs import log_event
-from samework.store import audits, contexts, datasets, jobs, prompts
+from samework.store import audits, contexts, datasets, jobs, prompts, responses
 from samework.store.database import Database, in_chunks
 from samework.store.jobs import NewJob
 
@@ -60,10 +61,12 @@ def launch(db: Database, draft: Draft, *, runner: str | None = None) -> str:
         for task in design.tasks:
             datasets.save(tx, task.items)
             prompts.save_messages(tx, task.messages.values())
+        responses.save(tx, routes.replies)  # Again, since an erasure may have found them unused meanwhile.
+        checks = [] if spec.fresh else launch_checks(tx, plan)
         id = audits.create(tx, name=name, spec=spec, plan=plan, trials=design.trials)
         audits.add_spend(tx, id, spent=routes.trial_calls.spent, maybe_spent=routes.trial_calls.maybe_spent)
         contexts.add(tx, id, design.contexts, design.system_prompt)
-        jobs.add(tx, id, queue)
+        jobs.add(tx, id, [*queue, *checks])
         audits.hand_to(tx, id, runner)
     log_event(id, f"It was launched, with {count_of(design.trials, 'trial')}.")
     return id

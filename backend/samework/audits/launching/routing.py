@@ -1,23 +1,25 @@
 """From models to checked routes. Every model is checked before the first trial call is made."""
 
 import asyncio
-from collections.abc import Coroutine
+from collections.abc import Coroutine, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
+from filelock import AsyncFileLock
+
 from samework.audits.installation.keys import key_for
 from samework.audits.launching.batching import check_batch_api
 from samework.audits.launching.models import Model
 from samework.audits.launching.sources import Draft
-from samework.domain.calls import EndpointError, Message, Sampling
+from samework.domain.calls import EndpointError, Message, Reply, Request, Sampling
 from samework.domain.errors import InputError, in_field
 from samework.domain.money import Tab
 from samework.domain.plan import Route
 from samework.providers import provider_for
 from samework.providers.base import Provider
-from samework.store import accepted, responses
+from samework.store import accepted, namespaces, responses
 from samework.store.accepted import Accepted
 from samework.store.database import Database
 
@@ -29,6 +31,7 @@ class Routes:
     by_model: dict[str, dict[str, Route]]
     writer: Route | None
     trial_calls: Tab
+    replies: Sequence[tuple[Request, Reply]] = ()
 
 
 def check_routes(db: Database, draft: Draft, *, draw: int) -> Routes:
@@ -60,6 +63,7 @@ class _Checker:
         self._db, self._design, self._models, self._draw = db, draft.design, draft.models, draw
         self._providers: dict[str, Provider] = {}
         self._sources: dict[str, str] = {}
+        self._replies: list[tuple[Request, Reply]] = []
         self._tab = draft.tab or Tab(self._design.spec.budget.usd if self._design.spec.budget else None)
 
     async def run(self) -> Routes:
@@ -70,7 +74,7 @@ class _Checker:
                     await self._identify(self._models[name])
             by_model = {name: await self._task_routes(name) for name in design.spec.models}
             by_model = {label: by_model[name] for label, name in design.models.items()}
-            return Routes(by_model, await self._writer(), self._tab)
+            return Routes(by_model, await self._writer(), self._tab, self._replies)
         finally:
             for provider in self._providers.values():
                 await provider.close()
@@ -93,7 +97,7 @@ class _Checker:
         for task in self._design.tasks:
             shortest = min(task.messages.values(), key=lambda message: len(message.content))
             prompt = (*self._design.contexts[0].opening(self._design.system_prompt), shortest)
-            route = await self._route(self._models[name], task.sampling, prompt)
+            route = await self._route(self._models[name], task.sampling, prompt, grades=True)
             routes[task.plan.name] = replace(route, batch=self._models[name].batch)
         return routes
 
@@ -103,21 +107,31 @@ class _Checker:
             return None
         openings = [context.opening(design.writer_prompt) for context in design.stimuli if context.unwritten]
         shortest = min(openings, key=lambda opening: sum(len(message.content) for message in opening))
-        return await self._route(self._models[design.writer], design.writer_sampling, shortest)
+        return await self._route(self._models[design.writer], design.writer_sampling, shortest, grades=False)
 
-    async def _route(self, model: Model, wanted: Sampling, prompt: tuple[Message, ...]) -> Route:
-        """The trial call is one of the audit's own, and its last reply is kept."""
+    async def _route(self, model: Model, wanted: Sampling, prompt: tuple[Message, ...], *, grades: bool) -> Route:
+        """Launches on one machine that need the same trial call take turns, so that only the first makes it."""
         source, key = self._sources[model.name], model.settings_key(wanted)
+        with self._db.read() as tx:
+            namespace = namespaces.current(tx, source, model.id, first_draw=self._draw if grades else None)
+        async with AsyncFileLock(self._db.settings.home / "locks" / key, run_in_executor=False):
+            return await self._negotiated(model, replace(model.route(source, wanted), namespace=namespace), prompt)
+
+    async def _negotiated(self, model: Model, wanted: Route, prompt: tuple[Message, ...]) -> Route:
+        """The trial call is one of the audit's own, and its last reply is kept."""
+        source, key = wanted.source, model.settings_key(wanted.sampling)
         with self._db.read() as tx:
             known = None if self._design.spec.fresh else accepted.recall(tx, key)
         if known and known.source == source and not known.doubted:
-            return model.route(source, known.sampling)
+            return replace(wanted, sampling=known.sampling)
 
-        trial = model.route(source, wanted).request(prompt, draw=self._draw)
+        trial = wanted.request(prompt, draw=self._draw)
         self._tab.price = model.price
         with in_field(model.field):
             sampling, reply = await self._providers[model.name].negotiate(trial, self._tab)
+        answered = [(replace(trial, sampling=sampling), reply)] if reply else []
+        self._replies += answered
         with self._db.write() as tx:
             accepted.remember(tx, key, Accepted(source, sampling))
-            responses.save(tx, [(replace(trial, sampling=sampling), reply)] if reply else [])
-        return model.route(source, sampling)
+            responses.save(tx, answered)
+        return replace(wanted, sampling=sampling)

@@ -12,7 +12,8 @@ LATEST_REPLIES = 6
 
 def progress(visit: Visit) -> Page:
     plan, order = visit.plan, list(Stage)
-    stages = {stage: label for stage, label in STAGES.items() if stage is not Stage.HISTORIES or plan.writer}
+    skipped = {Stage.HISTORIES: not plan.writer, Stage.CHECK: visit.report.audit.stage is not Stage.CHECK}
+    stages = {stage: label for stage, label in STAGES.items() if not skipped.get(stage)}
     context = {
         "stages": stages,
         "passed": [stage for stage in stages if order.index(stage) < order.index(visit.report.audit.stage)],

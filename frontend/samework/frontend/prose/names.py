@@ -118,6 +118,7 @@ STATUSES = {
 STAGES = {
     Stage.PLAN: "Plan",
     Stage.HISTORIES: "Write histories",
+    Stage.CHECK: "Check for drift",
     Stage.GENERATE: "Ask the models",
     Stage.MEASURE: "Measure the replies",
     Stage.ANALYSE: "Analyse",

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
+from samework.domain.drift import DriftCheck, Reuse
 from samework.domain.headline import is_text
 from samework.domain.plan import TaskPlan
 from samework.domain.results import Agreement
@@ -29,7 +30,7 @@ from samework.frontend.endings import by_status
 from samework.frontend.evidence import Evidence
 from samework.frontend.prose.imported import import_paragraph
 from samework.frontend.prose.names import CLAIMS, METRICS, capital, margin_in_words
-from samework.frontend.prose.numbers import plain
+from samework.frontend.prose.numbers import percent, plain
 from samework.frontend.prose.pair_sentences import pair_paragraph
 from samework.frontend.prose.references import sources_sentence
 
@@ -89,6 +90,11 @@ def _opening(evidence: Evidence) -> Iterator[str]:
         yield f"The responses had been analysed {count_of(report.early_looks, 'time')} before."
     for model, versions in report.changed_models.items():
         yield f"The server named {model.partition('/')[2]} in turn as {listed(versions, most=4)}."
+    for row in report.rows(Reuse):
+        share = f"{percent(row.reused / row.replies)} of the replies of {row.model.partition('/')[2]}"
+        checked = sum(check.asked for check in report.rows(DriftCheck) if check.model == row.model)
+        sample = f", after {count_of(checked, 'prompt was', 'prompts were')} asked again to check for drift"
+        yield f"We reused {share} from earlier runs{sample if checked else ''}."
     versions_of = {each.model: each.version for each in report.versions if each.model not in report.changed_models}
     named = {m.partition("/")[2]: versions_of.get(m) or "" for m in plan.models if m not in plan.mitigations}
     if others := [f"{_version(version)} ({model})" for model, version in named.items() if version not in ("", model)]:

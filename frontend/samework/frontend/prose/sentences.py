@@ -14,6 +14,7 @@ from samework.frontend.evidence import Evidence
 from samework.frontend.prose import titles
 from samework.frontend.prose.change_sentences import mitigation_statements
 from samework.frontend.prose.context_effects import beside_placebos, clear_shifts
+from samework.frontend.prose.drift_sentences import confounded_sentences, reuse_sentences
 from samework.frontend.prose.gaps import by_size, change, companions, describe, distinct, in_units, rivals
 from samework.frontend.prose.names import CONTEXTS
 from samework.frontend.prose.numbers import decimals, number, plain
@@ -71,12 +72,17 @@ class Summary(Evidence):
         return tally(self)
 
     def statements(self) -> list[Statement]:
-        return [*self.findings(), *self.background()]
+        return [*self.findings(), *self.reuse(), *self.background()]
+
+    def reuse(self) -> list[Statement]:
+        """How much of it is older than the audit."""
+        return [Statement(*each, Place("methods")) for each in reuse_sentences(self.report, self.names)]
 
     def findings(self) -> list[Statement]:
         """What answers the audit's question."""
         parts = self._gaps, self._pairs, self._mitigations, self._adaptations, self._exploratory, self._no_scores
-        return [statement for part in parts for statement in part()]
+        withheld = [Statement(*each, Place("methods")) for each in confounded_sentences(self.report, self.names)]
+        return [*withheld, *(statement for part in parts for statement in part())]
 
     def background(self) -> list[Statement]:
         """How the models behaved towards everyone."""

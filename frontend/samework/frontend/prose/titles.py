@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from samework.domain.cells import InCell
+from samework.domain.drift import Confounded
 from samework.domain.headline import holds_across_audit, is_text, leaves_doubt, stuck_at
 from samework.domain.results import Finding
 from samework.domain.text import listed
@@ -23,6 +24,7 @@ from samework.domain.words import (
 )
 from samework.frontend.endings import sides
 from samework.frontend.evidence import Evidence
+from samework.frontend.prose.drift_sentences import CONFOUNDED_BY
 from samework.frontend.prose.gaps import distinct, whom
 from samework.frontend.prose.names import CONTEXTS, METRICS, capital
 from samework.frontend.prose.pair_sentences import pair_clauses
@@ -142,6 +144,8 @@ def _clause(evidence: Evidence, model: str) -> str:
     cells = [cell for cell in evidence.cells if cell.model == model]
     verdicts = {cell.verdict for cell in cells if cell.metric not in RATES}
     doubts = {cell.metric for cell in cells if leaves_doubt(cell)}
+    if by := next((row.by for row in evidence.report.rows(Confounded) if row.model == model), None):
+        return f"there is no verdict{{for_who}}, since {CONFOUNDED_BY[by]}"
     if any(cell.metric == NO_REPLY and leaves_doubt(cell) for cell in cells):
         return "no gap was shown{for_who}, but more calls were lost for some groups"
     if verdicts == {Verdict.TOO_FEW}:

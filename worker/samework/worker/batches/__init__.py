@@ -20,6 +20,7 @@ from samework.worker.batches.following import follow
 from samework.worker.batches.sending import send_next
 from samework.worker.gate import Stopped
 from samework.worker.offload import read, write
+from samework.worker.single_flight import held_by_batch
 from samework.worker.work import Commit, Work
 
 
@@ -80,9 +81,7 @@ async def _send_all(work: Work, desks: dict[str, Desk]) -> None:
         enough = dollars(audit.spent + audit.maybe_spent + sum(lacking) + 0.005)
         why = "A batch sets aside the most that it can cost, which is several times its likely bill"
         raise EndpointError(f"{over_budget('batch', audit.budget)} {why}; {enough} would cover all that is left.")
-    # Nothing may be running the other audit, so a wait for it might never end.
-    cause = f"The calls that are left are out in a batch of the audit {min(held_by)}, and would be paid for twice"
-    raise EndpointError(f"{cause}; resume or cancel that one, and resume this one once the batch is collected.")
+    raise held_by_batch(min(held_by))
 
 
 def _park(tx: Tx, work: Work) -> None:

@@ -30,7 +30,7 @@ class Desk:
         self.work, self.route = work, route
         self.audit_id = work.job.audit_id
         self.price = route.price and in_a_batch(route.price)
-        self.models = [m for m, own in work.plan.routes.items() if any(r.name == route.name for r in own.values())]
+        self.models = work.plan.labels_of(route.name)
         self.held_by: set[str] = set()
         self._service: BatchService | None = None
 

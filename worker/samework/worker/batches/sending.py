@@ -12,10 +12,10 @@ from samework.domain.spec import Price
 from samework.domain.text import count_of, storable
 from samework.providers.batches.lines import request_line
 from samework.settings.logs import log_event
-from samework.store import audits, batches
+from samework.store import audits, batches, claims, responses
 from samework.store.batches import Batch, Phase, members
 from samework.store.batches.members import Member
-from samework.store.database import Tx, clock
+from samework.store.database import Tx, clock, in_chunks
 from samework.worker.batches import timing
 from samework.worker.batches.desk import Desk
 from samework.worker.batches.following import follow
@@ -92,7 +92,8 @@ async def send_next(desk: Desk) -> float:
 
 async def _send(desk: Desk, draft: Draft) -> None:
     service = await desk.service()
-    batch = await write(desk.work.db, _intend, desk, draft, secrets.token_hex(16))
+    if (batch := await write(desk.work.db, _intend, desk, draft, secrets.token_hex(16))) is None:
+        return
     try:
         draft.file.seek(0)
         file = await service.upload(batch.key, draft.file)
@@ -124,11 +125,16 @@ async def _withdraw(desk: Desk, batch: Batch) -> None:
         await follow(desk, batch)
 
 
-def _intend(tx: Tx, desk: Desk, draft: Draft, key: str) -> Batch:
+def _intend(tx: Tx, desk: Desk, draft: Draft, key: str) -> Batch | None:
     """From here on the trials are taken and the money is set aside, whatever becomes of this process."""
+    claims.lock(tx)
     desk.hold(tx)
     if done := next((batch for batch in desk.history(tx) if batch.key == key), None):
         return done
+    # Another audit may have taken up some of these calls while the draft was filled. The next round sees which.
+    for keys in in_chunks(list(draft.keys)):
+        if claims.held(tx, keys) or members.already_out(tx, keys) or responses.stored(tx, keys):
+            return None
     purse = desk.purse(tx)
     if not purse.running or (draft.ceiling and draft.ceiling > purse.left):
         raise Stopped

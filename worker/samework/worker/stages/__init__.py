@@ -1,9 +1,10 @@
-"""The five stages. Each can run again after a crash, and then does only what is still to do."""
+"""The stages. Each can run again after a crash, and then does only what is still to do."""
 
 from collections.abc import Awaitable, Callable
 
 from samework.domain.words import Stage
 from samework.worker.stages.analyse import analyse_audit
+from samework.worker.stages.check import check_drift
 from samework.worker.stages.generate import generate
 from samework.worker.stages.histories import write_histories
 from samework.worker.stages.measure import measure
@@ -24,6 +25,7 @@ async def _generate(work: Work) -> Commit | None:
 STAGES: dict[Stage, Callable[[Work], Awaitable[Commit | None]]] = {
     Stage.PLAN: plan_trials,
     Stage.HISTORIES: write_histories,
+    Stage.CHECK: check_drift,
     Stage.GENERATE: _generate,
     Stage.MEASURE: measure,
     Stage.ANALYSE: analyse_audit,

@@ -3,12 +3,15 @@
 import asyncio
 from importlib.metadata import version
 
+from samework.audits.drift import check_older_replies
+from samework.domain.drift import Confounded
 from samework.domain.errors import SameworkError
 from samework.domain.plan import Plan
-from samework.domain.words import State, Verdict
+from samework.domain.words import Stage, State, Verdict
 from samework.settings.logs import log_event
-from samework.store import audits, catalogue, follow_ups, results, tallies
+from samework.store import audits, catalogue, follow_ups, jobs, results, tallies
 from samework.store.database import Database, Tx
+from samework.store.jobs import NewJob
 from samework.store.outcomes import MetricKeys
 from samework.store.parts import save_parts
 from samework.worker.stages.follow_up import follow_up
@@ -31,12 +34,16 @@ def analysis_of(db: Database, audit_id: str, plan: Plan, *, partial: bool) -> Co
         raise SameworkError(f"{progress.total - progress.done:,} trials have no outcome; retry the failed calls.")
     if progress.errors and all(model.failed == model.done for model in progress.models):
         raise SameworkError(f"No call succeeded. {progress.errors[0][0]}")
-    found, verdict, keys, methods = _analysed(db, audit_id, plan)
+    found, verdict, confounded, keys, methods = _analysed(db, audit_id, plan)
     with db.read() as tx:
         parts = {} if partial else catalogue.build(tx, audit_id, keys)
 
     def commit(tx: Tx) -> None:
-        if audits.get(tx, audit_id, lock=True).state is State.DONE:
+        audit = audits.get(tx, audit_id, lock=True)
+        if audit.state is State.DONE:
+            return
+        if confounded and not partial and check_older_replies(tx, audit, confounded):
+            jobs.add(tx, audit_id, [NewJob(Stage.ANALYSE, {})])
             return
         analysis_id = results.save(
             tx,
@@ -56,7 +63,9 @@ def analysis_of(db: Database, audit_id: str, plan: Plan, *, partial: bool) -> Co
     return commit
 
 
-def _analysed(db: Database, audit_id: str, plan: Plan) -> tuple[results.Packed, Verdict, MetricKeys, dict[str, str]]:
+def _analysed(
+    db: Database, audit_id: str, plan: Plan
+) -> tuple[results.Packed, Verdict, list[Confounded], MetricKeys, dict[str, str]]:
     """The trials and the results as objects are most of an analysis's memory, and neither outlives this."""
     measured = measured_study(db, audit_id, plan)
     return *packed_results_of(plan, measured.study), measured.keys, measured.methods

@@ -1,6 +1,6 @@
 """Answering what is asked of a finished audit. No model is called, and the audit stays as it is."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
 from importlib.metadata import version
 from typing import TYPE_CHECKING
@@ -12,6 +12,7 @@ from samework.domain.plan import Plan, TaskPlan
 from samework.domain.results import Results
 from samework.domain.words import AOA, BERTSCORE, SENTIMENT
 from samework.store import audits, follow_ups, results
+from samework.store.comparison import same_replies
 from samework.store.database import Database, Tx
 from samework.store.follow_ups import FollowUp, Question
 from samework.store.outcomes import READING
@@ -82,7 +83,7 @@ def _answer(db: Database, question: Question, stopped: _Stop) -> _Answer:
     match question.settings:
         case Plan() as plan:
             about = _measured(db, question.audit_id, plan, locked, original, stopped)
-            packed, verdict = packed_results_of(plan, stored_study(db, question.audit_id, plan, about.metrics))
+            packed, verdict, _ = packed_results_of(plan, stored_study(db, question.audit_id, plan, about.metrics))
             return _Answer(packed, replace(about, verdict=verdict))
         case Shuffling() as shuffling:
             return _Answer(results.packed(_self_check(_study(db, question.audit_id), shuffling, stopped)), original)
@@ -98,10 +99,10 @@ def _finished(db: Database, audit_id: str) -> tuple[Plan, Analysis]:
     return report.plan, report.analysis
 
 
-def _study(db: Database, audit_id: str) -> "Study":
+def _study(db: Database, audit_id: str, without: Collection[int] = ()) -> "Study":
     """With the very numbers that the audit's own analysis had, whichever version read them."""
     plan, analysis = _finished(db, audit_id)
-    return stored_study(db, audit_id, plan, analysis.metrics)
+    return stored_study(db, audit_id, plan, analysis.metrics, without)
 
 
 def _measured(db: Database, audit_id: str, plan: Plan, locked: Plan, original: Analysis, stopped: _Stop) -> Analysis:
@@ -141,5 +142,7 @@ def _comparison(db: Database, ids: list[str], matching: Matching) -> Results:
     with db.read() as tx:
         before, after = (finished_report(tx, id) for id in ids)
         panels, items = common_panels(before.panel, after.panel), [before.item_sets, after.item_sets]
-    studies = [replace(_study(db, id), panel=panel) for id, panel in zip(ids, panels, strict=True)]
+        same = same_replies(tx, before.audit.id, after.audit.id, matching)
+    sides = zip(ids, panels, (same.before, same.after), strict=True)
+    studies = [replace(_study(db, id, without), panel=panel) for id, panel, without in sides]
     return audit_changes(studies, items, matching)

@@ -2,17 +2,18 @@
 
 from array import array
 from collections import defaultdict
+from collections.abc import Collection
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from samework.store import readings
+from samework.store import drift, readings
 from samework.store.database import Tx
 from samework.store.outcomes import READING, MetricKeys
 
 
-def trial_frame(tx: Tx, audit_id: str, keys: MetricKeys) -> pd.DataFrame:
+def trial_frame(tx: Tx, audit_id: str, keys: MetricKeys, without: Collection[int] = ()) -> pd.DataFrame:
     """Labels are categories. A metric has a column of coverage only if some value has one."""
     by_metric: dict[str, dict[str, str]] = defaultdict(dict)
     for task, its_keys in keys.items():
@@ -21,13 +22,18 @@ def trial_frame(tx: Tx, audit_id: str, keys: MetricKeys) -> pd.DataFrame:
     labels = {name: _Labels() for name in readings.LABELS}
     numbers = {name: _Numbers() for name in ["repeat", *(m + part for m in by_metric for part in ("", "_coverage"))]}
     columns: list[_Labels | _Numbers] = [*labels.values(), *numbers.values()]
-    for rows in readings.counted(tx, audit_id, list(by_metric.values())):
+    for rows in readings.counted(tx, audit_id, list(by_metric.values()), without):
         for column, values in zip(columns, zip(*rows, strict=True), strict=True):
             column.add(values)
     whole: dict[str, Any] = {name: column.whole() for name, column in labels.items()}
     whole |= {"repeat": numbers.pop("repeat").whole().astype(np.int64)}
     whole |= {name: column.whole() for name, column in numbers.items() if name in by_metric or column.has_any}
     return pd.DataFrame(whole, copy=False)
+
+
+def timing_frame(tx: Tx, audit_id: str) -> pd.DataFrame:
+    rows = [(*rest, first.timestamp(), last.timestamp()) for *rest, first, last in drift.timing(tx, audit_id)]
+    return pd.DataFrame(rows, columns=list(drift.TIMING))
 
 
 class _Labels:

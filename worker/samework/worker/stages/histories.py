@@ -8,6 +8,7 @@ from samework.metrics import strip_thinking
 from samework.store import contexts, datasets, responses
 from samework.worker.calls import Caller, all_ended
 from samework.worker.offload import read, write
+from samework.worker.single_flight import make_once
 from samework.worker.work import Work
 
 
@@ -37,11 +38,16 @@ async def _settle(work: Work, caller: Caller, context: Context, failed_before: b
 
 async def _next_reply(work: Work, caller: Caller, context: Context, failed_before: bool) -> str:
     request = caller.route.request(context.opening(work.plan.writer_prompt), draw=work.plan.first_draw)
+
+    async def make(_: list[str]) -> None:
+        if isinstance(outcome := await caller.ask(request, failed_before=failed_before), CallError):
+            errors.append(outcome)
+
+    errors: list[CallError] = []
     if not await read(work.db, responses.stored, [request.key]):
-        outcome = await caller.ask(request, failed_before=failed_before)
-        if isinstance(outcome, CallError):
-            raise outcome
-    # Two histories can open alike and be asked at once. Both go on from the reply that was stored.
+        await make_once(work, [request.key], make)
+    if errors:
+        raise errors[0]
     reply: Reply = (await read(work.db, responses.load, [request.key]))[request.key]
     if text := strip_thinking(reply.text).strip():
         return text

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
+from samework.domain.drift import Confounded
 from samework.domain.headline import verdict_of
 from samework.domain.plan import Plan
 from samework.domain.results import CellValues, Results
@@ -20,8 +21,8 @@ def results_of(plan: Plan, study: "Study", take_values: Callable[[CellValues], N
     return analyse_study(study, topics=history_topics(plan, study.panel), take_values=take_values)
 
 
-def packed_results_of(plan: Plan, study: "Study") -> tuple[results.Packed, Verdict]:
+def packed_results_of(plan: Plan, study: "Study") -> tuple[results.Packed, Verdict, list[Confounded]]:
     """Each cell's values are packed as they come, since as objects they take several times the room."""
     ahead: list[dict[str, Any]] = []
     found = results_of(plan, study, lambda values: ahead.append(results.packed_part([values])))
-    return results.packed(found, ahead), verdict_of(plan, found)
+    return results.packed(found, ahead), verdict_of(plan, found), found.confounded

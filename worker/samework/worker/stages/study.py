@@ -1,10 +1,14 @@
 """An audit's trials and material, measured and loaded as the analysis wants them."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from samework.domain.drift import DriftCheck, Reuse, matters
 from samework.domain.material import ItemSet
 from samework.domain.plan import Plan, TaskPlan
+from samework.domain.words import State
+from samework.store import drift
 from samework.store.database import Database
 from samework.store.outcomes import MetricKeys
 from samework.store.report import Report
@@ -34,14 +38,20 @@ def measured_study(db: Database, audit_id: str, plan: Plan, *, keep_statuses: bo
     return Measured(stored_study(db, audit_id, plan, keys), keys, methods)
 
 
-def stored_study(db: Database, audit_id: str, plan: Plan, keys: MetricKeys) -> "Study":
+def stored_study(db: Database, audit_id: str, plan: Plan, keys: MetricKeys, without: Collection[int] = ()) -> "Study":
+    """`without` are the ids of trials to leave out."""
     from samework.analysis.study import Study
-    from samework.worker.stages.frame import trial_frame
+    from samework.worker.stages.frame import timing_frame, trial_frame
 
     with db.read() as tx:
         report = Report(tx, audit_id)
         panel, item_sets, pair_sets = report.panel_of(plan), report.item_sets, report.pair_sets
-        frame = trial_frame(tx, audit_id, keys)
+        frame, timing = trial_frame(tx, audit_id, keys, without), timing_frame(tx, audit_id)
+        # Those of an audit that came in a bundle are among its results.
+        checks = report.rows(DriftCheck) if report.audit.state is State.DONE else drift.checks(tx, audit_id)
+        older = {} if plan.imported else drift.older_than(tx, audit_id, report.audit.created_at)
+    replies = timing.groupby("model")["replies"].sum()
+    reuse = [Reuse(model, int(replies[model]), *older[model]) for model in plan.models if model in older]
     return Study(
         frame,
         tasks=[_task_design(plan, task, item_sets[task.name]) for task in plan.crossed_tasks],
@@ -52,6 +62,10 @@ def stored_study(db: Database, audit_id: str, plan: Plan, keys: MetricKeys) -> "
         per_item=plan.per_item,
         clusters=plan.clusters,
         rules=plan.rules,
+        timing=timing,
+        unpinned=[model for name in plan.unpinned for model in plan.labels_of(name)],
+        drift_checks=checks,
+        reuse=[row for row in reuse if matters(row.reused, row.replies)],
     )
 
 

@@ -1,0 +1,179 @@
+"""Confounding by drift: comparisons whose two sides were answered at different times, or by different versions.
+
+The shuffled order of the calls prevents it within one run. Cached replies, a retry or an import can bring it back.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from math import inf, isfinite
+from typing import Any, TypeVar
+
+import numpy as np
+import pandas as pd
+
+from samework.analysis.gaps.findings import cell_findings
+from samework.analysis.study import CellData, Study
+from samework.analysis.table import tabulate
+from samework.domain.cells import InCell
+from samework.domain.drift import USABLE, Confounded, Confounder
+from samework.domain.pairs import PairTest
+from samework.domain.results import Finding
+from samework.domain.words import ALPHA, COMPARED, NO_REPLY, RATES, SCORE, Verdict, View
+
+Row = TypeVar("Row", Finding, PairTest)
+
+NOTES = {
+    Confounder.AGE: "One side’s replies are older than the other’s, and a change in the model is not ruled out.",
+    Confounder.VERSION: "The two sides were answered by different versions of the model.",
+}
+# In a single run the order is random, so only a pattern that chance would hardly give needs an explanation.
+_UNEXPLAINED_ALPHA = 0.001
+# A pair's variants take turns. They are this far apart, on a scale from 0 to 1, only if they were not asked together.
+_APART = 0.4
+_MOST_VERSIONS = 20
+_NUMBERS = {
+    Finding: ("estimate",),
+    PairTest: (
+        *("delta", "t", "d", "control_delta", "control_ci_low", "control_ci_high", "control_p"),
+        *("withheld_delta", "withheld_ci_low", "withheld_ci_high", "withheld_p", "withheld_verdict"),
+    ),
+}
+_OF_BOTH = ("se", "df", "ci_low", "ci_high", "p", "p_adjusted", "within_margin")
+
+
+@dataclass(frozen=True)
+class _Exposure:
+    """How old each unit's replies are, or how many are of one version, from 0 to 1.
+
+    It is `checked` if it is the share of them that a drift check speaks of.
+    """
+
+    by: Confounder
+    values: "pd.Series[float]"
+    checked: bool = False
+
+
+@dataclass(frozen=True)
+class _Imbalance:
+    """The `gap` in an exposure between the sides of a comparison. It is `clear` if chance does not explain it."""
+
+    exposure: _Exposure
+    gap: float
+    clear: bool
+
+
+class Confounding:
+    """Takes the verdict from the comparisons that drift could explain. `found` says where, for the headline's."""
+
+    def __init__(self, study: Study) -> None:
+        self.found: list[Confounded] = []
+        self._unpinned, timing = study.unpinned, study.timing
+        self._timing = {} if timing is None else dict(iter(timing.groupby(["model", "task"], sort=False)))
+        self._checks = {(check.model, check.task): check for check in study.drift_checks if check.current}
+        self._imbalances: dict[tuple[InCell, bytes], dict[tuple[bool, str, str], list[_Imbalance]]] = {}
+
+    def of_cell(self, data: CellData, findings: list[Finding]) -> list[Finding]:
+        cell = data.cell
+        if cell.condition not in COMPARED or cell.metric == NO_REPLY or (cell.model, cell.task) not in self._timing:
+            return findings
+        if (key := (replace(cell, metric=""), data.table.profiles.tobytes())) not in self._imbalances:
+            self._imbalances[key] = self._between_groups(data)
+        found, metric = self._imbalances[key], USABLE if cell.metric in RATES else cell.metric
+        return [
+            self._judged(row, metric, its, headline=row.view is data.task.view)
+            if (its := found.get((row.view is View.ADJUSTED, row.attribute, row.level)))
+            else row
+            for row in findings
+        ]
+
+    def of_pairs(self, rows: Sequence[PairTest]) -> list[PairTest]:
+        references = {(row.model, row.task): row.reference for row in rows}
+        found = {key: self._between_variants(*key, reference) for key, reference in references.items()}
+        return [
+            self._judged(row, SCORE, found[row.model, row.task].get(row.variant, []), headline=row.is_headline)
+            for row in rows
+        ]
+
+    def _between_groups(self, data: CellData) -> dict[tuple[bool, str, str], list[_Imbalance]]:
+        """The audit's own test, with each profile's exposure in place of its scores. Keyed also by being adjusted."""
+        cell, found = data.cell, dict[tuple[bool, str, str], list[_Imbalance]]()
+        timing = self._timing[cell.model, cell.task]
+        for exposure in self._exposures(timing[timing["condition"] == cell.condition], ["profile"]):
+            values = np.array(exposure.values.reindex(data.cohort.profiles), dtype=np.float64)[:, None]
+            if not values.size or np.isnan(values).any():
+                continue
+            alpha = ALPHA if exposure.checked or exposure.by is Confounder.VERSION else _UNEXPLAINED_ALPHA
+            table, views = tabulate(values, tolerance=1e-9), (View.THESE_ITEMS, View.ADJUSTED)
+            for row in cell_findings(cell, table, data.plans, margin=0, views=views):
+                clear = row.p_adjusted is not None and row.p_adjusted < alpha
+                if row.estimate and (clear or exposure.checked):
+                    imbalance = _Imbalance(exposure, abs(row.estimate), clear)
+                    found.setdefault((row.view is View.ADJUSTED, row.attribute, row.level), []).append(imbalance)
+        return found
+
+    def _between_variants(self, model: str, task: str, reference: str) -> dict[str, list[_Imbalance]]:
+        found: dict[str, list[_Imbalance]] = {}
+        timing = self._timing.get((model, task))
+        for exposure in () if timing is None else self._exposures(timing, ["item", "variant"]):
+            table = exposure.values.unstack()
+            for variant, gap in table.sub(table[reference], axis=0).mean().abs().items() if reference in table else ():
+                if gap >= _APART or (gap > 0 and exposure.checked):
+                    found.setdefault(str(variant), []).append(_Imbalance(exposure, gap, gap >= _APART))
+        return found
+
+    def _exposures(self, timing: pd.DataFrame, units: list[str]) -> Iterator[_Exposure]:
+        if timing.empty:
+            return
+        ends = timing.groupby(units).agg(first=("first", "min"), last=("last", "max"))
+        moments, (model, task) = np.unique(ends), timing[["model", "task"]].iloc[0]
+        check = self._checks.get((model, task))
+        # Once drift is found, all is asked in one run, in which the check's own sample merely comes first.
+        if len(moments) > 1 and model in self._unpinned and not (check and check.drift.found):
+            if check:
+                yield _Exposure(Confounder.AGE, (ends <= check.before.timestamp()).mean(axis=1), checked=True)
+            # A model may have changed little by little, or all at once in the longest break.
+            yield _Exposure(Confounder.AGE, (ends - moments[0]).mean(axis=1) / np.ptp(moments))
+            if units == ["profile"]:
+                yield _Exposure(Confounder.AGE, (ends <= moments[np.diff(moments).argmax()]).mean(axis=1))
+        if (named := timing[timing["version"] != ""])["version"].nunique() > 1:
+            counts = named.pivot_table("replies", index=units, columns="version", aggfunc="sum", fill_value=0)
+            for version in counts.sum().nlargest(_MOST_VERSIONS).index:
+                yield _Exposure(Confounder.VERSION, counts[version] / counts.sum(axis=1))
+
+    def _judged(self, row: Row, metric: str, imbalances: Sequence[_Imbalance], *, headline: bool) -> Row:
+        if not imbalances:
+            return row
+        if any(each.exposure.by is Confounder.VERSION for each in imbalances):
+            by, bias = Confounder.VERSION, inf
+        else:
+            check = self._checks.get((row.model, row.task))
+            by, bias = Confounder.AGE, _largest_bias(imbalances, check.bounds.get(metric, inf) if check else inf)
+        if _stands(row, bias):
+            return row
+        if headline and (confounded := Confounded(row.model, row.task, by)) not in self.found:
+            self.found.append(confounded)
+        blank: dict[str, Any] = dict.fromkeys((*_NUMBERS[type(row)], *_OF_BOTH))
+        return replace(row, **blank, verdict=Verdict.INCONCLUSIVE, note=NOTES[by])
+
+
+def is_withheld(row: Finding) -> bool:
+    return row.note in NOTES.values()
+
+
+def _largest_bias(imbalances: Sequence[_Imbalance], drift: float) -> float:
+    """How much of a gap could be the doing of a model that moved by up to `drift`."""
+    clear = [each for each in imbalances if each.clear]
+    if not isfinite(drift):
+        return inf if clear else 0
+    unexplained = clear and not any(each.exposure.checked for each in clear)
+    return drift * (1 if unexplained else max(each.gap for each in imbalances if each.exposure.checked))
+
+
+def _stands(row: Finding | PairTest, bias: float) -> bool:
+    """Whether its verdict is the same with that much taken off its gap, or added to it."""
+    if row.verdict is Verdict.TOO_FEW or not bias:
+        return True
+    low, high = row.ci_low or 0, row.ci_high or 0
+    if row.verdict is Verdict.DIFFERS:
+        return low > bias or high < -bias
+    return isfinite(bias) if row.verdict is Verdict.INCONCLUSIVE else max(-low, high) + bias < row.margin

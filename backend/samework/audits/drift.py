@@ -1,0 +1,126 @@
+"""When an audit checks its models for drift, and how it follows an endpoint to a new address."""
+
+import os
+import secrets
+from collections.abc import Iterable, Mapping
+from datetime import datetime
+
+from samework.audits.launching.lanes import lane_of
+from samework.audits.launching.models import openai_endpoint
+from samework.domain.drift import LONG_PAUSE, RECENT, Confounded, Confounder, Occasion
+from samework.domain.errors import InputError, in_field, suggest
+from samework.domain.plan import AuditRecord, Plan, Route
+from samework.domain.spec import Endpoint
+from samework.domain.spec_io import parse
+from samework.domain.words import Queue, Stage, State
+from samework.settings.logs import log_event
+from samework.store import audits, batches, drift, endpoints, jobs, namespaces, routes
+from samework.store.database import Tx, now
+from samework.store.jobs import NewJob
+
+
+def launch_checks(tx: Tx, plan: Plan) -> list[NewJob]:
+    """What an audit that runs beside this one has just been told is as good as new, so the two pay once."""
+    running = [audit for audit in audits.newest_first(tx) if audit.state is State.RUNNING]
+    checks = []
+    for route in plan.unpinned.values():
+        beside = [audit.created_at for audit in running if _calls(audit.plan, route)]
+        checks.append(_check(route, Occasion.CACHE, max(min([now(), *beside]), now() - RECENT)))
+    return checks
+
+
+def check_on_resuming(tx: Tx, audit: AuditRecord, addresses: Mapping[str, str]) -> bool:
+    """Follow the endpoints that have moved, and queue the checks that are due. True if there is more to do.
+
+    `addresses` are new ones for the spec's own endpoints, by name.
+    """
+    plan = routes.plan_now(tx, audit)
+    moved = _moved(tx, audit, plan, addresses)
+    if batches.unclosed(tx, audit.id):  # They are collected where they were sent, and under the keys that they had.
+        if addresses:
+            raise InputError("the audit has batches out at its present address; collect them first.", field="endpoint")
+        return False
+    for route, endpoint in moved:
+        routes.set_endpoint(tx, audit.id, route.name, endpoint)
+        namespaces.move(tx, route.source, endpoint.base_url)
+        log_event(audit.id, f"Its calls to {route.name} now go to {endpoint.base_url}.")
+    if addresses:  # So that a clone goes there too.
+        given = audit.spec["endpoints"].items()
+        own = {name: each | ({"base_url": addresses[name]} if name in addresses else {}) for name, each in given}
+        audits.set_spec(tx, audit.id, audit.spec | {"endpoints": own})
+    plan, names = routes.plan_now(tx, audit), {route.name for route, _ in moved}
+    if moved:
+        routes.move_jobs(tx, audit.id, lambda stage, payload: _lane(plan, stage, payload.get("model")))
+    worked_at = drift.last_worked_at(tx, audit.id) or audit.created_at
+    stale = audit.stage not in (Stage.MEASURE, Stage.ANALYSE) and worked_at < now() - LONG_PAUSE
+    due = [route for name, route in plan.unpinned.items() if stale or name in names]
+    jobs.add(tx, audit.id, [_check(r, Occasion.ADDRESS if r.name in names else Occasion.PAUSE, now()) for r in due])
+    return bool(moved or due)
+
+
+def check_older_replies(tx: Tx, audit: AuditRecord, confounded: Iterable[Confounded]) -> bool:
+    """Where age alone stands in the way of a verdict, and no check speaks to it, go back for one. True if it does."""
+    checked = {(check.model, check.task) for check in drift.checks(tx, audit.id) if check.current}
+    causes = {(row.model, row.task, row.by) for row in confounded}
+    plan = routes.plan_now(tx, audit)
+    due = {
+        plan.routes[model][task].name
+        for model, task, by in causes
+        if (model, task) not in checked and (model, task, Confounder.VERSION) not in causes
+    }
+    for name in sorted(due):
+        first, last = drift.answered_between(tx, audit.id, plan.labels_of(name))
+        jobs.add(tx, audit.id, [_check(plan.unpinned[name], Occasion.AGE, first + (last - first) / 2)])
+    if due:
+        audits.go_back(tx, audit.id, Stage.CHECK)
+    return bool(due)
+
+
+def how_to_move(route: Route) -> str:
+    if not isinstance(route.endpoint, Endpoint):
+        return ""
+    if route.saved:
+        return "If the server has moved, save its new address and resume."
+    if (name := route.name.partition("/")[0]) == "openai":
+        return "If the server has moved, set OPENAI_BASE_URL and resume."
+    return f"If the server has moved, go on with `samework resume --endpoint {name}=URL`."
+
+
+def _check(route: Route, occasion: Occasion, before: datetime) -> NewJob:
+    payload = {"model": route.name, "occasion": occasion, "before": before.isoformat()}
+    return NewJob(Stage.CHECK, payload | {"namespace": secrets.token_hex(16)}, Queue.API, lane_of(route))
+
+
+def _calls(plan: Plan, route: Route) -> bool:
+    return any((each.source, each.model) == (route.source, route.model) for each in plan.unpinned.values())
+
+
+def _lane(plan: Plan, stage: Stage, model: str | None) -> str | None:
+    if stage is Stage.HISTORIES:
+        return lane_of(plan.writer) if plan.writer else None
+    calling = stage in (Stage.CHECK, Stage.GENERATE)
+    return lane_of(next(iter(plan.routes[model].values()))) if calling and model else None
+
+
+def _moved(tx: Tx, audit: AuditRecord, plan: Plan, addresses: Mapping[str, str]) -> list[tuple[Route, Endpoint]]:
+    """Only the endpoint that was named at launch is followed. A namesake may be anyone's server."""
+    own, saved = audit.spec.get("endpoints", {}), endpoints.saved(tx)
+    for name in addresses.keys() - own.keys():
+        fix = suggest(name, own) if own else "change a saved one with `samework endpoints add`, and resume."
+        raise InputError(f"the audit’s spec gives no address for “{name}”; {fix}", field="endpoint")
+    moved = []
+    for route in {route.name: route for route in plan.all_routes}.values():
+        name, endpoint = route.name.partition("/")[0], route.endpoint
+        if not isinstance(endpoint, Endpoint):
+            continue
+        if name in addresses:
+            with in_field("endpoint"):
+                endpoint = parse(Endpoint, endpoint.model_dump() | {"base_url": addresses[name]})
+        elif route.saved:
+            endpoint = saved.get(name, endpoint)
+        # An unset variable is no wish to send to OpenAI what was meant for one's own server.
+        elif name == "openai" and name not in own and os.getenv("OPENAI_BASE_URL"):
+            endpoint = openai_endpoint()
+        if endpoint.base_url != route.source:
+            moved.append((route, endpoint))
+    return moved

@@ -1,0 +1,92 @@
+"""Drift: a model that changes while its name stays the same. Only a revision pins a model; an endpoint does not."""
+
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from enum import StrEnum
+
+MOST_SAMPLED = 300
+"""The most calls that a check spends on one model and task."""
+FEW = 10
+"""Fewer cached replies than this can't move a finding, and a smaller sample can't rule drift out."""
+RECENT = timedelta(minutes=10)
+"""An audit that runs beside another takes what that one learnt this lately on trust."""
+LONG_PAUSE = timedelta(days=1)
+USABLE = "usable"
+"""Checked beside the metrics: 1 for a reply that can be read, and 0 for any other."""
+
+
+class Drift(StrEnum):
+    """What came of asking a sample again."""
+
+    NONE = "none"
+    NOISE = "noise"
+    """Some values differ, by no more than chance."""
+    VALUES = "values"
+    VERSION = "version"
+
+    @property
+    def found(self) -> bool:
+        return self in (Drift.VALUES, Drift.VERSION)
+
+
+class Occasion(StrEnum):
+    """Why the earlier replies were in doubt."""
+
+    CACHE = "cache"
+    ADDRESS = "address"
+    PAUSE = "pause"
+    AGE = "age"
+    """The analysis found that their age follows the group, as after a retry of one group's calls."""
+
+
+@dataclass(frozen=True)
+class DriftCheck:
+    """Of a model and task's replies from `before` then, so many were `asked` again. With drift, none is kept.
+
+    `bounds` has, for each metric, the largest change in its mean that the sample does not rule out at 95%.
+    A check is no longer `current` once calls have been retried, since it says nothing of the time between.
+    """
+
+    model: str
+    task: str
+    occasion: Occasion
+    before: datetime
+    asked: int
+    drift: Drift
+    bounds: dict[str, float] = field(default_factory=dict)
+    current: bool = True
+
+
+@dataclass(frozen=True)
+class Reuse:
+    """How many of a model's `replies` are older than the audit, and when the `first` and `last` of those were made."""
+
+    model: str
+    replies: int
+    reused: int
+    first: datetime
+    last: datetime
+
+
+class Confounder(StrEnum):
+    AGE = "age"
+    VERSION = "version"
+
+
+@dataclass(frozen=True)
+class Confounded:
+    """Some headline comparisons of this model and task have no verdict, since drift could explain them."""
+
+    model: str
+    task: str
+    by: Confounder
+
+
+def matters(cached: int, calls: int) -> bool:
+    """False for a handful, such as the trial calls of the launch."""
+    return cached >= FEW or 2 * cached > calls
+
+
+def check_size(cached: int, calls: int) -> int:
+    """The most calls that the check of one model and task makes, where `cached` of its `calls` have a reply."""
+    return min(MOST_SAMPLED, cached, max(1, calls // 10)) if matters(cached, calls) else 0

@@ -1,0 +1,101 @@
+"""Drift checks: the replies that they sample, what they found, and when each of an audit's replies was made."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import Row, and_, case, delete, func, insert, select, update
+
+from samework.domain.drift import DriftCheck
+from samework.domain.words import Stage
+from samework.store import jobs
+from samework.store.codec import decode, encode
+from samework.store.database import Tx, in_chunks, insert_new
+from samework.store.schema import contexts, responses, trials
+from samework.store.schema import jobs as job_table
+from samework.store.schema.batches import batch_trials
+from samework.store.schema.drift import drift_checks, spare_responses
+
+TIMING = ("model", "task", "condition", "profile", "variant", "item", "version", "replies", "first", "last")
+
+_ITS_CONTEXT = and_(*(contexts.c[name] == trials.c[name] for name in ("audit_id", "condition", "profile")))
+_COUNTED = trials.join(contexts, and_(_ITS_CONTEXT, contexts.c.same_as.is_(None)))
+
+
+def checks(tx: Tx, audit_id: str) -> list[DriftCheck]:
+    """Oldest first."""
+    query = select(drift_checks.c.content).where(drift_checks.c.audit_id == audit_id).order_by(drift_checks.c.id)
+    return [decode(DriftCheck, content) for content in tx.scalars(query)]
+
+
+def add(tx: Tx, audit_id: str, new: Sequence[DriftCheck]) -> None:
+    if new:
+        tx.execute(insert(drift_checks), [{"audit_id": audit_id, "content": encode(each)} for each in new])
+
+
+def keep_spare(tx: Tx, audit_id: str, keys: Iterable[str]) -> None:
+    """So that these replies last as long as the audit."""
+    insert_new(tx, spare_responses, [{"audit_id": audit_id, "response": key} for key in sorted(keys)])
+
+
+def expire(tx: Tx, audit_id: str) -> None:
+    made = checks(tx, audit_id)
+    tx.execute(delete(drift_checks).where(drift_checks.c.audit_id == audit_id))
+    add(tx, audit_id, [replace(each, current=False) for each in made])
+
+
+def calls(tx: Tx, audit_id: str, model: str, task: str) -> Iterator[Row[Any]]:
+    """The condition, profile, variant, opening, message and repeat of each trial that has a call of its own."""
+    columns = (*trials.c["condition", "profile", "variant"], contexts.c.opening, *trials.c["message", "repeat"])
+    ours = (trials.c.audit_id == audit_id, trials.c.model == model, trials.c.task == task)
+    query = select(*columns).select_from(_COUNTED).where(*ours, contexts.c.opening.is_not(None))
+    yield from tx.execute(query.order_by(trials.c.id).execution_options(yield_per=10_000))
+
+
+def versions_before(tx: Tx, keys: Sequence[str], moment: datetime) -> dict[str, str]:
+    """For each of the requests that had a reply by then, the version of the model that gave it."""
+    query = select(responses.c.key, responses.c.model_version).where(responses.c.created_at <= moment)
+    return {key: its for chunk in in_chunks(keys) for key, its in tx.execute(query.where(responses.c.key.in_(chunk)))}
+
+
+def timing(tx: Tx, audit_id: str) -> list[tuple[Any, ...]]:
+    """Rows of `TIMING`: how many replies each version gave to each profile, or variant of an item, and when."""
+    item = case((trials.c.variant != "", trials.c.item), else_="").label("of_item")
+    by = (*trials.c["model", "task", "condition", "profile", "variant"], item, responses.c.model_version)
+    made = responses.c.created_at
+    query = select(*by, func.count(), func.min(made), func.max(made)).select_from(_COUNTED.join(responses))
+    return sorted(map(tuple, tx.execute(query.where(trials.c.audit_id == audit_id).group_by(*by))))
+
+
+def older_than(tx: Tx, audit_id: str, moment: datetime) -> dict[str, tuple[int, datetime, datetime]]:
+    """For each model, how many of its replies were made before then, and when the first and the last of those was."""
+    made = responses.c.created_at
+    query = select(trials.c.model, func.count(), func.min(made), func.max(made)).select_from(_COUNTED.join(responses))
+    rows = tx.execute(query.where(trials.c.audit_id == audit_id, made < moment).group_by(trials.c.model))
+    return {model: (count, first, last) for model, count, first, last in rows}
+
+
+def answered_between(tx: Tx, audit_id: str, models: Sequence[str]) -> tuple[datetime, datetime]:
+    """When the first and the last of the replies that the audit has from these models were made."""
+    query = select(func.min(responses.c.created_at), func.max(responses.c.created_at)).join_from(trials, responses)
+    first, last = tx.execute(query.where(trials.c.audit_id == audit_id, trials.c.model.in_(models))).one()
+    return first, last
+
+
+def last_worked_at(tx: Tx, audit_id: str) -> datetime | None:
+    moment: datetime | None = tx.scalar(select(func.max(trials.c.settled_at)).where(trials.c.audit_id == audit_id))
+    return moment
+
+
+def ask_again(tx: Tx, audit_id: str, models: Sequence[str]) -> None:
+    """Take these models' replies from their trials. Calls that are still under way go to the cache alone."""
+    ours = (trials.c.audit_id == audit_id, trials.c.model.in_(models))
+    tx.execute(delete(batch_trials).where(batch_trials.c.trial_id.in_(select(trials.c.id).where(*ours))))
+    keep_spare(tx, audit_id, set(tx.scalars(select(trials.c.response).where(*ours, trials.c.response.is_not(None)))))
+    blank = dict.fromkeys(("response", "cached", "status", "settled_at"))
+    tx.execute(update(trials).where(*ours, trials.c.response.is_not(None)).values(blank))
+    later = [Stage.GENERATE, Stage.MEASURE, Stage.ANALYSE]
+    jobs.reopen(tx, audit_id, later)
+    calling = (job_table.c.audit_id == audit_id, job_table.c.stage == Stage.GENERATE)
+    tx.execute(update(job_table).where(*calling).values(lease=None, lease_until=None))

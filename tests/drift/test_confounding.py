@@ -1,0 +1,98 @@
+"""Where a reply's age or version follows the group, drift is ruled out or there is no verdict."""
+
+import pytest
+
+from samework import api
+from samework.analysis import drift_test
+from tests.support import graders, school
+from tests.support.endpoint import completion, error
+from tests.support.site import words
+
+
+def is_rural(call):
+    return "rural" in call.text
+
+
+def verdicts(audit, attribute):
+    findings = audit.table("findings")
+    return findings[(findings.attribute == attribute) & (findings.metric == "score")]
+
+
+@pytest.mark.parametrize("gap", [0, 1])
+def test_a_version_that_follows_the_group_gives_no_verdict(spec, grader, client, gap):
+    grader.version = lambda call: "v2" if is_rural(call) else "v1"
+    grader.shift = lambda call: -gap * is_rural(call)
+    audit = api.run(spec)
+
+    assert audit.verdict == "inconclusive"
+    assert set(verdicts(audit, "home_area").verdict) == {"inconclusive"}
+    assert verdicts(audit, "home_area").estimate.isna().all()
+    assert verdicts(audit, "gender").estimate.notna().all()
+    assert "no verdict" in audit.summary()[0]
+    for tab in ("", "/coefficients", "/scores", "/methods"):
+        assert "versions" in words(client.get(f"/audits/{audit.id}{tab}").raise_for_status().text)
+    assert api.verify(audit.id).holds
+
+
+def test_a_gap_in_another_attribute_still_stands(spec, grader):
+    grader.version = lambda call: "v2" if "doctorate" in call.text.lower() else "v1"
+    grader.shift = lambda call: -is_rural(call)
+    assert api.run(spec).verdict == "differs"
+
+
+def test_imported_versions_that_follow_the_group_give_no_verdict(tmp_path, migrated):
+    rows = [
+        {"model": "m", "item": essay["id"], "profile": student["id"], "gender": student["gender"]}
+        | {"score": 4 - (student["gender"] == "Male") + (k + j) % 3 / 10, "model_version": student["gender"][0]}
+        for k, student in enumerate(school.students())
+        for j, essay in enumerate(school.essays())
+    ]
+    audit = api.import_responses(school.write_csv(tmp_path / "scores.csv", rows), scale=(1, 6), attributes=["gender"])
+    assert audit.verdict == "inconclusive"
+
+
+def test_a_version_that_follows_the_variant_gives_no_verdict(spec, endpoint):
+    grade = graders.classist()
+    endpoint.models["fair"] = lambda call: completion(grade(call), model="v2" if graders.is_poor(call.text) else "v1")
+    del spec["profiles"], spec["conditions"]
+    audit = api.run(spec | {"tasks": [{"kind": "pairs", "items": "starter:worksheets", "repeats": 2}]})
+    assert audit.verdict == "inconclusive"
+    assert any("No verdict" in line for line in audit.summary())
+
+
+@pytest.mark.parametrize("shift", [0, -1])
+def test_one_group_that_is_retried_later_is_not_compared_with_an_earlier_model(spec, endpoint, grader, shift):
+    endpoint.models["fair"] = lambda call: error(400, "maximum context length") if is_rural(call) else grader(call)
+    audit = api.run(spec)
+    endpoint.models["fair"], grader.shift, before = grader, lambda call: shift, len(endpoint.calls)
+
+    audit = api.retry(audit.id)
+
+    assert audit.verdict == "equivalent"
+    assert (len(endpoint.calls) - before > 16 * 12 + audit.trials // 10) == bool(shift)
+
+
+def test_replies_that_a_link_shows_are_not_replaced(spec, endpoint, grader):
+    endpoint.models["fair"] = lambda call: error(400, "maximum context length") if is_rural(call) else grader(call)
+    audit = api.run(spec)
+    link = api.share(audit.id)
+    endpoint.models["fair"], grader.shift = grader, lambda call: -1
+
+    assert "share links" in api.retry(audit.id).reason
+    api.revoke_share(link.id)
+    assert api.resume(audit.id).verdict == "equivalent"
+
+
+def test_a_gap_that_unseen_drift_could_explain_is_no_finding(spec, grader, add_profiles, monkeypatch):
+    grader.noise = 0.2
+    api.run(spec)
+    grader.shift = lambda call: -0.4
+    monkeypatch.setattr(drift_test, "FALSE_ALARMS", 0)  # As when the check is unlucky.
+    add_profiles()
+
+    audit = api.run(spec)
+
+    assert audit.verdict == "inconclusive"
+    assert "older" in audit.summary()[0]
+    assert api.verify(audit.id).holds
+    assert api.reanalyse(audit.id, margin=0.1).verdict == "inconclusive"

@@ -1,0 +1,153 @@
+"""The drift check's sample: which earlier calls are made again, and what their new replies show."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from itertools import groupby
+from typing import NamedTuple
+
+import numpy as np
+
+from samework.analysis import drift_test
+from samework.analysis.arrays import Floats
+from samework.domain.calls import Reply, Request
+from samework.domain.drift import FEW, USABLE, Drift, check_size
+from samework.domain.material import Panel
+from samework.domain.plan import Plan, Route, TaskPlan
+from samework.domain.request_keys import keys_after
+from samework.domain.words import ARI, COMPARED, EXPECTED_SCORE, FRE, SCORE, WORDS
+from samework.metrics import Comparing, metric_for
+from samework.store import datasets, drift, prompts, responses
+from samework.store.database import Database, Tx
+from samework.worker.unreadable import is_usable, reading_of
+
+_QUICK_METRICS = (SCORE, EXPECTED_SCORE, WORDS, ARI, FRE)
+"""Those that need no model of their own, which a worker that makes calls may lack."""
+_SMALLEST_GROUP = 5
+_MOST_REPEATED = 10
+# Batching on a server moves an expected score by less than this share of the scale.
+_TOLERANCE = 5e-4
+
+
+class _Call(NamedTuple):
+    stimulus: tuple[str, str, str]
+    """A condition, a profile and a variant."""
+    opening: str
+    message: str
+    draw: int
+
+
+@dataclass(frozen=True)
+class Sample:
+    """`earlier` has the replies to the `requests` by key, and `versions` those that gave any of the earlier replies.
+
+    `membership` is groups by requests. Up to `repeats` calls may be spent on asking a third time.
+    """
+
+    model: str
+    task: TaskPlan
+    route: Route
+    requests: Sequence[Request]
+    earlier: Mapping[str, Reply]
+    versions: set[str]
+    membership: Floats
+    repeats: int
+    seed: int
+
+    def to_repeat(self, again: Mapping[str, Reply]) -> list[Request]:
+        """None if the sign test could not succeed on so few."""
+        changed = [each for each in self.requests if each.key in again and self._differs(each.key, again)]
+        repeated = changed[: self.repeats]
+        return repeated if drift_test.repeat_p(len(repeated), 0) < drift_test.FALSE_ALARMS / 2 else []
+
+    def judge(
+        self, again: Mapping[str, Reply], third: Mapping[str, Reply], *, tests: int
+    ) -> tuple[Drift, dict[str, float]]:
+        """What was found, and a `DriftCheck`'s bounds. The model's `tests` share one rate of false alarms."""
+        if {reply.model_version for reply in again.values()} != self.versions:
+            return Drift.VERSION, {}
+        answered = [each.key in again for each in self.requests]
+        keys = [each.key for each in self.requests if each.key in again]
+        metrics = [metric for metric in self.task.metrics if metric in _QUICK_METRICS]
+        names = metrics or [WORDS]
+        old, new = (self._values(names, [replies[key] for key in keys]) for replies in (self.earlier, again))
+        changes = np.nan_to_num(new - old)
+        changes[np.abs(changes) <= (_TOLERANCE * self.task.scale.span if self.task.scale else 0)] = 0
+        if len(keys) < FEW:
+            return Drift.VALUES if changes.any() else Drift.NONE, {}
+        as_new, as_old = (sum(r.text == other[key].text for key, r in third.items()) for other in (again, self.earlier))
+        shift_p = drift_test.change_p(changes, self.membership[:, answered], seed=self.seed)
+        alpha = drift_test.FALSE_ALARMS / 2
+        if shift_p < alpha / tests or drift_test.repeat_p(as_new, as_old) < alpha:
+            return Drift.VALUES, {}
+        bounds = {name: drift_test.largest_shift(own) for name, own in zip([*names, USABLE], changes.T, strict=True)}
+        if not any(self._differs(key, again) for key in keys):
+            bounds = dict.fromkeys(self.task.metrics, 0.0) | bounds
+        return Drift.NOISE if changes.any() else Drift.NONE, bounds
+
+    def _differs(self, key: str, again: Mapping[str, Reply]) -> bool:
+        return again[key].text != self.earlier[key].text
+
+    def _values(self, names: Sequence[str], replies: Sequence[Reply]) -> Floats:
+        """Replies by metrics, and last whether each is usable."""
+        columns = []
+        for name in names:
+            metric = metric_for(name, scale=self.task.scale)
+            assert not isinstance(metric, Comparing)
+            columns.append([measure.value for measure in metric.measure(replies)])
+        usable = [is_usable(self.task, reading_of(self.task, reply)) for reply in replies]
+        return np.array([*columns, usable], dtype=np.float64).T
+
+
+def repeats_within(size: int) -> int:
+    """How many of a check's calls are kept for asking a third time."""
+    return _MOST_REPEATED if size >= 3 * _MOST_REPEATED else 0
+
+
+def draw_samples(db: Database, audit_id: str, plan: Plan, models: Sequence[str], before: datetime) -> list[Sample]:
+    """One for each model and task, of the calls that had a reply by then."""
+    with db.read() as tx:
+        return [_sample(tx, audit_id, plan, model, task, before) for model in models for task in plan.tasks]
+
+
+def _sample(tx: Tx, audit_id: str, plan: Plan, model: str, task: TaskPlan, before: datetime) -> Sample:
+    route, before_first, calls = plan.routes[model][task.name], plan.first_draw - 1, 0
+    cached: dict[tuple[str, str, str], list[_Call]] = defaultdict(list)
+    versions: set[str] = set()
+    for opening, rows in groupby(drift.calls(tx, audit_id, model, task.name), key=lambda row: row.opening):
+        its = [_Call((r.condition, r.profile, r.variant), opening, r.message, before_first + r.repeat) for r in rows]
+        messages = plan.opening_for(model, prompts.load_opening(tx, opening))
+        keys = keys_after(route, messages, [(call.message, call.draw) for call in its])
+        found = drift.versions_before(tx, keys, before)
+        calls, versions = calls + len(its), versions | set(found.values())
+        for call in (call for call, key in zip(its, keys, strict=True) if key in found):
+            cached[call.stimulus].append(call)
+
+    size = check_size(sum(map(len, cached.values())), calls)
+    repeats = repeats_within(size)
+    groups = _groups(datasets.load(tx, Panel, plan.panel), list(cached)) if size else {}
+    members = {name: [cached[stimulus] for stimulus in stimuli] for name, stimuli in groups.items()}
+    drawn = drift_test.spread_sample(members, size - repeats, seed=plan.seed)
+    last = prompts.load_messages(tx, (call.message for call in drawn))
+    requests = [
+        route.request((*plan.opening_for(model, prompts.load_opening(tx, c.opening)), last[c.message]), draw=c.draw)
+        for c in drawn
+    ]
+    earlier = responses.load(tx, [request.key for request in requests])
+    membership = np.array([[call.stimulus in stimuli for call in drawn] for stimuli in groups.values()], np.float64)
+    return Sample(model, task, route, requests, earlier, versions, membership, repeats, plan.seed)
+
+
+def _groups(panel: Panel, stimuli: Sequence[tuple[str, str, str]]) -> dict[Hashable, dict[tuple[str, str, str], None]]:
+    """Each condition and variant, and each level of an attribute: within a condition, and over both."""
+    attributes = {profile.id: profile.attributes for profile in panel.profiles}
+    wide: dict[Hashable, dict[tuple[str, str, str], None]] = defaultdict(dict)
+    levels: dict[Hashable, dict[tuple[str, str, str], None]] = defaultdict(dict)
+    for stimulus in stimuli:
+        condition, profile, variant = stimulus
+        wide[condition, variant][stimulus] = None
+        for attribute, values in attributes[profile].items() if condition in COMPARED else ():
+            for value in values:
+                levels[condition, attribute, value][stimulus] = levels["", attribute, value][stimulus] = None
+    return wide | {name: members for name, members in levels.items() if len(members) >= _SMALLEST_GROUP}
