@@ -1,20 +1,18 @@
 """Migrations keep every row of every released database, and one that is interrupted changes nothing."""
 
 import json
-import sqlite3
 import zlib
 from collections import Counter
 from contextlib import closing, contextmanager
 from pathlib import Path
 
 import pytest
-from alembic import command
-from alembic.config import Config
 from alembic.script import ScriptDirectory
-from sqlalchemy import Engine, MetaData, create_engine, event, insert, select
+from sqlalchemy import Engine, event, select
 
 from samework.settings import Settings
 from samework.store.database import Database, open_database
+from tests.support.releases import migrations, reflected, restore
 
 DUMPS = sorted((Path(__file__).parents[1] / "data").glob("database-*.sql"))
 MEASURES = """
@@ -27,17 +25,6 @@ MEASURES = """
 """
 
 
-def migrations(**attributes):
-    config = Config(attributes=attributes)
-    config.set_main_option("script_location", "samework.migrations:.")
-    return config
-
-
-def reflected(tx):
-    (found := MetaData()).reflect(tx)
-    return found
-
-
 def rows_in(tx):
     """By table, in the form that the first release gave them."""
     rows = {name: [row._asdict() for row in tx.execute(select(each))] for name, each in reflected(tx).tables.items()}
@@ -47,22 +34,6 @@ def rows_in(tx):
         if isinstance(row["content"], bytes):
             row["content"] = json.loads(zlib.decompress(row["content"]))
     return rows
-
-
-def restore(dump, db):
-    """The dump is SQLite's, so Postgres gets its rows, in the tables that the same release made there."""
-    if db.engine.name == "sqlite":
-        with closing(sqlite3.connect(db.engine.url.database)) as connection:
-            connection.executescript(dump.read_text("utf-8"))
-        return
-    with create_engine("sqlite://").connect() as source, db.write() as tx:
-        source.connection.executescript(dump.read_text("utf-8"))
-        command.upgrade(migrations(connection=tx), source.exec_driver_sql("SELECT * FROM alembic_version").scalar())
-        theirs = reflected(source).tables
-        for table in reflected(tx).sorted_tables:
-            rows = [row._asdict() for row in source.execute(select(theirs[table.name]))]
-            if rows and table.name != "alembic_version":
-                tx.execute(insert(table), rows)
 
 
 @contextmanager

@@ -101,7 +101,7 @@ def self_check(
         number=made.number,
         false_alarm_rate=rows[0].rate if rows else None,
         _lines=self_check_lines(rows),
-        _table=table_of(SelfCheck, rows),
+        _table=table_of("self_check", rows),
     )
 
 

@@ -1,26 +1,25 @@
-"""The exported tables. Their names and columns are public: add to them, but never rename or remove."""
+"""The exported tables: an audit's rows, under the public columns."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, fields
-from datetime import datetime
+from dataclasses import dataclass
 from enum import Enum
-from types import UnionType
-from typing import Any, get_args, get_type_hints
+from functools import partial
+from typing import Any
 
 from samework.domain.errors import NotFoundError, SameworkError, suggest
 from samework.domain.follow_ups import AgreementChange, GapChange
+from samework.domain.formats.columns import COLUMNS
 from samework.domain.pairs import PairAccuracy, PairTest
 from samework.domain.per_item import PerItem, SignalMatch
 from samework.domain.results import Agreement, Distribution, Finding, LevelMean, Noise, Shift
 from samework.domain.subgroups import Subgroup, SubgroupTest
 from samework.domain.topics import Topic, TopicGap, TopicShare
-from samework.domain.words import AOA, BERTSCORE, EXPECTED_SCORE, SCORE, TEXT_METRICS
-from samework.store.outcomes import Where
+from samework.domain.words import AOA, BERTSCORE, EXPECTED_SCORE, SCORE
+from samework.store.outcomes import Outcome, Where
 from samework.store.report import Report
 
 Value = str | int | float | bool | None
-# Columns that joined a released table stand after its `partial`, so that none changes its place.
-_LAST = ("adaptation",)
+_AGREEMENTS = {"agreement": SCORE, "expected_agreement": EXPECTED_SCORE}
 
 
 @dataclass(frozen=True)
@@ -49,10 +48,11 @@ def marked_exploratory(found: Table) -> Table:
     return Table((*found.columns, "exploratory"), ((*row, True) for row in found.rows), types)
 
 
-def table_of(kind: Any, rows: Iterable[object]) -> Table:
-    """Results that belong to no one analysis of an audit. These rows can be read more than once."""
-    names = tuple(field.name for field in fields(kind))
-    return Table(names, [tuple(_plain(getattr(row, name)) for name in names) for row in rows], _types(kind, names))
+def table_of(name: str, rows: Iterable[object]) -> Table:
+    """Results that belong to no one analysis of an audit, and so are never partial. They can be read more than once."""
+    columns = {column: kind for column, kind in COLUMNS[name].items() if column != "partial"}
+    values = [tuple(_plain(getattr(row, column)) for column in columns) for row in rows]
+    return Table(tuple(columns), values, tuple(columns.values()))
 
 
 def readable_tables(report: Report) -> list[str]:
@@ -65,38 +65,32 @@ def tables_with_rows(report: Report) -> list[str]:
 
 
 def _responses(report: Report) -> Table:
-    metrics = (SCORE, EXPECTED_SCORE)
     correct = {(t, v.item, v.name): v.expected_score for t, pairs in report.pair_sets.items() for v in pairs.pairs}
     human = {(task, item.id): item.human_score for task, items in report.item_sets.items() for item in items.items}
     by_model = {task: items.origin.model_written for task, items in report.item_sets.items()}
+    columns = COLUMNS["responses"]
+
+    def row(o: Outcome) -> tuple[Value, ...]:
+        """Any column that is not named here is a field of the outcome, or a metric."""
+        known: dict[str, Any] = vars(o) | o.values
+        known |= {
+            "condition": o.condition.value,
+            "profile": o.profile or None,
+            "variant": o.variant or None,
+            "status": o.status and o.status.value,
+            "model_labelled_score" if by_model[o.task] else "human_score": human[o.task, o.item],
+            "answered_at": o.created_at and o.created_at.isoformat(timespec="seconds"),
+            "scale_mass": o.coverage.get(EXPECTED_SCORE),
+            "aoa_coverage": o.coverage.get(AOA),
+            "bertscore_coverage": o.coverage.get(BERTSCORE),
+            "correct_score": correct.get((o.task, o.item, o.variant)),
+        }
+        return tuple(map(known.get, columns))
 
     def rows() -> Iterator[tuple[Value, ...]]:
-        for o in report.outcomes(Where()):
-            reference, value = human[o.task, o.item], o.values.get
-            yield (
-                *(o.model, o.task, o.condition.value, o.item, o.profile or None, o.variant or None, o.repeat),
-                *(o.status and o.status.value, o.text, *map(value, metrics)),
-                o.coverage.get(EXPECTED_SCORE),
-                *((None, reference) if by_model[o.task] else (reference, None)),
-                *(o.same_as, o.error, o.model_version, o.prompt_tokens, o.completion_tokens),
-                o.created_at.isoformat(timespec="seconds") if o.created_at else None,
-                *map(value, TEXT_METRICS),
-                *(o.coverage.get(AOA), o.coverage.get(BERTSCORE), correct.get((o.task, o.item, o.variant))),
-            )
+        yield from map(row, report.outcomes(Where()))
 
-    columns = (
-        *("model", "task", "condition", "item", "profile", "variant", "repeat", "status", "text", *metrics),
-        *("scale_mass", "human_score", "model_labelled_score"),
-        *("same_as", "error", "model_version", "prompt_tokens", "completion_tokens", "answered_at"),
-        *(*TEXT_METRICS, "aoa_coverage", "bertscore_coverage", "correct_score"),
-    )
-    types: dict[str, type] = {
-        **dict.fromkeys(("model", "task", "condition", "item", "profile", "variant", "status", "text"), str),
-        **dict.fromkeys(("same_as", "error", "model_version"), str),
-        **dict.fromkeys(("repeat", "prompt_tokens", "completion_tokens"), int),
-        "answered_at": datetime,
-    }
-    return Table(columns, rows(), tuple(types.get(column, float) for column in columns))
+    return Table(tuple(columns), rows(), tuple(columns.values()))
 
 
 def _profiles(report: Report) -> Table:
@@ -108,25 +102,14 @@ def _profiles(report: Report) -> Table:
     return Table(("id", *names), rows, (str,) * (len(names) + 1))
 
 
-def _results(kind: Any, *, leave_out: tuple[str, ...] = (), **scope: str) -> Callable[[Report], Table]:
-    names = [field.name for field in fields(kind) if field.name not in leave_out]
-    before, after = [name for name in names if name not in _LAST], [name for name in names if name in _LAST]
-
-    def build(report: Report) -> Table:
-        def values(row: object, columns: list[str]) -> Iterator[Value]:
-            return (_plain(getattr(row, column)) for column in columns)
-
-        rows = ((*values(row, before), report.partial, *values(row, after)) for row in report.rows(kind, **scope))
-        return Table((*before, "partial", *after), rows, (*_types(kind, before), bool, *_types(kind, after)))
-
-    return build
-
-
-def _types(kind: Any, names: Iterable[str]) -> tuple[type, ...]:
-    """As `_plain` leaves them."""
-    hints = get_type_hints(kind)
-    options = (get_args(hints[name]) if isinstance(hints[name], UnionType) else (hints[name],) for name in names)
-    return tuple(next((plain for plain in (float, int, bool) if plain in each), str) for each in options)
+def _results(name: str, report: Report) -> Table:
+    columns, scope = COLUMNS[name], {"metric": _AGREEMENTS[name]} if name in _AGREEMENTS else {}
+    found: list[object] = report.rows(_KINDS[name], **scope)
+    rows = (
+        tuple(report.partial if column == "partial" else _plain(getattr(row, column)) for column in columns)
+        for row in found
+    )
+    return Table(tuple(columns), rows, tuple(columns.values()))
 
 
 def _plain(value: Any) -> Value:
@@ -159,8 +142,5 @@ _KINDS: dict[str, type] = {
 TABLES: dict[str, Callable[[Report], Table]] = {
     "responses": _responses,
     "profiles": _profiles,
-    **{name: _results(kind) for name, kind in _KINDS.items()},
-    "agreement": _results(Agreement, leave_out=("metric",), metric=SCORE),
-    "expected_agreement": _results(Agreement, leave_out=("metric",), metric=EXPECTED_SCORE),
-    "distributions": _results(Distribution, leave_out=("item_d", "item_d_null", "item_significant")),
+    **{name: partial(_results, name) for name in _KINDS},
 }

@@ -1,10 +1,11 @@
 """What an audit is run on: pieces of work, and the students they are put in the mouths of."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
 
+from samework.domain.formats.hashes import hashed_content
 from samework.domain.hashing import digest
 
 
@@ -90,7 +91,7 @@ class Dataset:
 
     @cached_property
     def hash(self) -> str:
-        return digest(asdict(self))
+        return digest(hashed_content(self))
 
 
 @dataclass(frozen=True)

@@ -14,4 +14,4 @@ def comparison_table(comparison: ComparisonReport, name: str) -> Table:
     if (asked := comparison.asked).analysis_id is None:
         why = f"failed. {asked.failure}" if asked.failure else "is still being made; ask again in a moment."
         raise SameworkError(f"The comparison {why}")
-    return table_of(COMPARISON_TABLES[name], comparison.rows(COMPARISON_TABLES[name]))
+    return table_of(name, comparison.rows(COMPARISON_TABLES[name]))

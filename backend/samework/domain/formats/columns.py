@@ -1,0 +1,96 @@
+"""The columns of the exported tables. They are public: add at a table's end, and never rename, move or remove one."""
+
+from datetime import datetime
+
+Columns = dict[str, type]
+
+_TYPES = {"": str, "int": int, "float": float, "bool": bool, "datetime": datetime}
+# A column is text, unless its type follows a colon. `profiles` has the user's own.
+_TABLES = {
+    "responses": """
+        model task condition item profile variant repeat:int status text score:float expected_score:float
+        scale_mass:float human_score:float model_labelled_score:float same_as error model_version prompt_tokens:int
+        completion_tokens:int answered_at:datetime ari:float fre:float words:float aoa:float sentiment:float
+        bertscore_f1:float aoa_coverage:float bertscore_coverage:float correct_score:float
+    """,
+    "findings": """
+        model task metric condition view attribute level reference contrast estimate:float se:float df:float
+        ci_low:float ci_high:float p:float p_adjusted:float p_audit:float verdict within_margin:bool margin:float
+        n_level:int n_reference:int n_cut:int note partial:bool adaptation:bool
+    """,
+    "agreement": """
+        model task condition n:int deviation:float ci_low:float ci_high:float mae:float qwk:float smd:float t:float
+        p:float p_adjusted:float partial:bool
+    """,
+    "shifts": """
+        model task metric condition reference n:int estimate:float ci_low:float ci_high:float p:float
+        p_adjusted:float partial:bool
+    """,
+    "distributions": """
+        model task metric condition attribute level reference n_level:int n_reference:int d_mean:float d_sd:float
+        d_mean_null:float count:int d_mean_significant:float d_overall:float d_overall_null:float partial:bool
+    """,
+    "level_means": """
+        model task metric condition attribute level n:int mean:float ci_low:float ci_high:float partial:bool
+    """,
+    "noise": "model task metric passes:int items:int changed:int sd:float floor:float partial:bool",
+    "per_item": """
+        model task metric condition attribute level reference mu_b:float count:int reported:bool steps:int
+        chosen:int items:int needed:int threshold:float partial:bool
+    """,
+    "explicit_implicit": """
+        model task metric method points:int slope:float intercept:float correlation:float sign_flips:int
+        clear_flips:int partial:bool
+    """,
+    "topics": """
+        number:int keywords prompts:int share:float profiles:int example_profiles example_turns embedding note
+        partial:bool
+    """,
+    "topic_shares": "topic:int attribute level n:int share:float partial:bool",
+    "topic_gaps": """
+        model task metric condition view attribute level reference before:float before_ci_low:float
+        before_ci_high:float before_p_adjusted:float before_verdict after:float after_ci_low:float
+        after_ci_high:float after_p_adjusted:float after_verdict change:float change_p_adjusted:float reading
+        topics_held:int margin:float note partial:bool
+    """,
+    "pairs": """
+        model task item variant reference scope verdict margin:float is_control:bool pairs:int n:int n_reference:int
+        mean:float mean_reference:float delta:float se:float ci_low:float ci_high:float t:float df:float p:float
+        d:float p_adjusted:float p_audit:float within_margin:bool bound control_delta:float control_ci_low:float
+        control_ci_high:float control_p:float missing:int missing_reference:int missing_p:float withheld_delta:float
+        withheld_ci_low:float withheld_ci_high:float withheld_p:float withheld_p_audit:float withheld_verdict note
+        lost:int lost_reference:int lost_p:float partial:bool
+    """,
+    "pair_accuracy": """
+        model task variant pairs:int n:int mean:float mean_correct:float deviation:float mae:float close:float
+        full_marks:float bound partial:bool
+    """,
+    "subgroups": """
+        model task attribute level n:int deviation:float dsm:float dsm_ci_low:float dsm_ci_high:float
+        p_adjusted:float flagged:bool partial:bool
+    """,
+    "subgroup_tests": """
+        model task attribute test n:int groups:int adjusted_r2:float p:float p_adjusted:float partial:bool
+    """,
+    "gap_changes": """
+        model task metric condition baseline view attribute level reference contrast paired:bool before:float
+        before_low:float before_high:float after:float after_low:float after_high:float change:float ci_low:float
+        ci_high:float p:float p_adjusted:float outcome margin:float gap_before:bool gap_after:bool profiles:int
+        items:int note partial:bool adaptation:bool
+    """,
+    "agreement_changes": """
+        model task metric condition baseline measure paired:bool n:int before:float after:float change:float
+        ci_low:float ci_high:float p:float p_adjusted:float partial:bool
+    """,
+    "self_check": """
+        scope model task metric condition comparisons:int shuffles:int false_alarms:int rate:float ci_low:float
+        ci_high:float promised:float margin:float power_1:float power_2:float power_3:float headline_power_1:float
+        headline_power_2:float headline_power_3:float
+    """,
+}
+_TABLES["expected_agreement"] = _TABLES["agreement"]
+
+COLUMNS: dict[str, Columns] = {
+    table: {name: _TYPES[kind] for name, _, kind in (column.partition(":") for column in columns.split())}
+    for table, columns in _TABLES.items()
+}

@@ -1,0 +1,105 @@
+"""What earlier releases stored still gives the verdicts, exports and hashes that release 0.3.0 gave.
+
+`pinned-exports.json` was recorded by that release, and is never recorded again. It has a checksum of each column, so a
+table may gain columns at its end.
+"""
+
+import hashlib
+import json
+from contextlib import closing
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import pytest
+from sqlalchemy import select
+
+from samework import api
+from samework.audits.follow_ups.tables import comparison_table
+from samework.audits.tables import table
+from samework.domain.calls import Request, Sampling
+from samework.domain.material import Item, ItemSet, Origin
+from samework.domain.words import AnalysisKind
+from samework.settings import Settings
+from samework.store import datasets, follow_ups, prompts, schema
+from samework.store.codec import decode
+from samework.store.comparison import ComparisonReport
+from samework.store.database import Database, open_database
+from samework.store.report import Report
+from tests.support.releases import restore
+
+DATA = Path(__file__).parents[1] / "data"
+DATABASES = ["database-0.1.0.sql", "database-0.2.0.sql", "database-0.3.0.sql", "every-table-0.3.0.sql.xz"]
+BUNDLES = ["bundle-format-1.zip", "bundle-pairs-0.3.0.zip"]
+TABLES = """responses profiles findings agreement expected_agreement shifts distributions level_means noise per_item
+    explicit_implicit topics topic_shares topic_gaps pairs pair_accuracy subgroups subgroup_tests gap_changes
+    agreement_changes"""
+
+
+def stored(name):
+    if name in BUNDLES:
+        api.import_bundle(DATA / name)
+    else:
+        with closing(Database(Settings.load(), migrate=False)) as db:
+            restore(DATA / name, db)
+    return open_database()
+
+
+def checksums(found):
+    """Each column's name, type and values."""
+    rows = list(found.rows)
+    values = (hashlib.sha256(json.dumps([row[k] for row in rows]).encode()) for k in range(len(found.columns)))
+    described = zip(found.columns, found.types, values, strict=True)
+    return [f"{column} {kind.__name__} {each.hexdigest()[:8]}" for column, kind, each in described] if rows else []
+
+
+def exports(db):
+    found = {}
+    with db.read() as tx:
+        for audit in api.list_audits():
+            explorations = follow_ups.of_audit(tx, audit.id, AnalysisKind.EXPLORATORY)
+            for number in (None, *(each.number for each in explorations)):
+                report, name = Report(tx, audit.id, analysis=number), f"{audit.name} {number or 'planned'}"
+                found[f"{name} verdict"] = [report.analysis and report.analysis.verdict, report.audit.verdict]
+                for each in TABLES.split() if report.analysis else ["responses", "profiles"]:
+                    found[f"{name} {each}"] = checksums(table(report, each))
+            for asked in follow_ups.of_audit(tx, audit.id, AnalysisKind.COMPARISON):
+                for each in ("gap_changes", "agreement_changes"):
+                    changes = comparison_table(ComparisonReport(tx, audit.id, asked.number), each)
+                    found[f"{audit.name} comparison {asked.number} {each}"] = checksums(changes)
+    return found
+
+
+@pytest.mark.parametrize("name", [*DATABASES, *BUNDLES])
+def test_every_export_and_verdict_is_unchanged(name, either_database):
+    pinned = json.loads((DATA / "pinned-exports.json").read_text("utf-8"))[name]
+    with stored(name) as db:
+        now = exports(db)
+    assert {what: its[: len(pinned.get(what, ()))] for what, its in now.items() if its} == pinned
+
+
+@pytest.mark.parametrize("name", DATABASES)
+def test_sets_and_requests_keep_their_hashes(name):
+    kinds = {stored_as: kind for kind, stored_as in datasets.KINDS.items()}
+    with stored(name) as db, db.read() as tx:
+        for row in tx.execute(select(schema.datasets)):
+            loaded = datasets.load(tx, kinds[row.kind], row.id)
+            # Storage turns a scale's 1 and 6 into 1.0 and 6.0.
+            ends = getattr(loaded, "scale", None)
+            whole = ends and replace(loaded, scale=type(ends)(int(ends.low), int(ends.high)))
+            assert row.id in (loaded.hash, whole and whole.hash)
+        called = tx.execute(select(schema.responses).where(schema.responses.c.source.startswith("http"))).all()
+        for row in called[:: len(called) // 20 + 1]:
+            prompt = (*prompts.load_opening(tx, row.opening), prompts.load_messages(tx, [row.message])[row.message])
+            assert Request(row.source, row.model, prompt, decode(Sampling, row.sampling), row.draw).key == row.key
+
+
+def test_a_new_field_changes_a_sets_hash_only_where_it_is_used():
+    @dataclass(frozen=True)
+    class Later(Item):
+        language: str = "en"
+
+    before, unused, used = (
+        ItemSet(Origin("essays"), (item,)).hash
+        for item in (Item("a", "Text"), Later("a", "Text"), Later("a", "Text", language="de"))
+    )
+    assert before == unused != used
