@@ -121,6 +121,28 @@ def test_profiles_lose_what_identifies_people_unless_it_is_chosen(spec, tmp_path
     assert list(api.run(school.small(spec)).table("profiles")) == ["id", "surname"]
 
 
+@pytest.fixture
+def backgrounds(tmp_path):
+    rows = [{"id": k, "background": f"{name} lives with an aunt since May."} for k, name in enumerate(NAMES)]
+    return school.write_csv(tmp_path / "backgrounds.csv", rows)
+
+
+def test_a_spec_can_keep_a_files_only_column(spec, backgrounds):
+    spec |= {"profiles": {"source": str(backgrounds)}, "conditions": ["explicit"]}
+    with pytest.raises(api.InputError, match="Left out “background”"):
+        api.estimate(spec)
+    spec["profiles"]["attributes"] = ["background"]
+    assert api.estimate(spec).trials
+
+
+def test_an_import_keeps_the_columns_that_it_names_in_a_file_of_profiles(client, backgrounds, tmp_path):
+    rows = [{"item": essay, "profile": k, "score": 1 + k % 5} for k in range(12) for essay in range(2)]
+    scores, options = school.write_csv(tmp_path / "scores.csv", rows), {"scale": (1, 6), "attributes": ["background"]}
+    assert "background" in api.import_responses(scores, profiles=backgrounds, **options).table("profiles")
+    files = {"file": ("scores.csv", scores.read_bytes()), "profiles": ("panel.csv", backgrounds.read_bytes())}
+    assert client.post("/api/v1/imports", data={"options": json.dumps(options)}, files=files).status_code == 201
+
+
 def test_names_stay_as_a_cue_in_a_file_with_no_contact_details(tmp_path):
     file = school.write_csv(tmp_path / "panel.csv", [{"id": k, "name": name} for k, name in enumerate(NAMES)])
     assert [each.name for each in read_panel(file).attributes] == ["name"]

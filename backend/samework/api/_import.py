@@ -53,7 +53,8 @@ def import_responses(
         return audit
     with open_database(home) as db:
         with in_field("profiles"):
-            panel = load_set(db, Panel, str(profiles), folder=Path()) if profiles else None
+            named = options.attributes or ()
+            panel = load_set(db, Panel, str(profiles), folder=Path(), attributes=named) if profiles else None
         runner = own_runner(db)
         id = import_file(db, path, options, name=path.name or str(path), panel=panel, runner=runner)
         return see_through(db, id, runner, on_progress)

@@ -1,7 +1,6 @@
 """From the names in a spec to its items and profiles, and on to its design."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -63,14 +62,9 @@ def load_panel(db: Database, profiles: Profiles, *, seed: int, folder: Path | No
     if profiles.build:
         with in_field("profiles.build"):
             return build_panel(profiles.build, seed=seed, order=natural_order)
+    named = [*(profiles.attributes or ()), *profiles.ordinals, *profiles.phrases, *filter(None, [profiles.stratify])]
     with in_field("profiles.source"):
-        panel = load_set(db, Panel, profiles.source or "", folder=folder)
-    # A column that the spec names is kept, though it looks personal. The design reports a name that is no column.
-    named = {*(profiles.attributes or ()), *profiles.ordinals, *profiles.phrases, *filter(None, [profiles.stratify])}
-    if lacking := sorted(named - {attribute.name for attribute in panel.attributes}):
-        with suppress(InputError):
-            return load_set(db, Panel, profiles.source or "", folder=folder, attributes=lacking)
-    return panel
+        return load_set(db, Panel, profiles.source or "", folder=folder, attributes=named)
 
 
 def find_norms(db: Database, name: str | None, *, folder: Path | None) -> Norms | str | None:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -17,22 +18,17 @@ from samework.store.datasets import KINDS, D
 
 STARTER = "starter:"
 
-_READERS: dict[type, Callable[..., Any]] = {
-    ItemSet: read_items,
-    Panel: read_panel,
-    PairSet: read_pairs,
-    Norms: read_norms,
-}
+_READERS: dict[type, Callable[..., Any]] = {ItemSet: read_items, PairSet: read_pairs, Norms: read_norms}
 _STARTERS: dict[type, Callable[[str], Any]] = {ItemSet: starter_items, Panel: starter_panel}
 
 
 def load_set(db: Database, kind: type[D], name: str, *, folder: Path | None, attributes: Sequence[str] = ()) -> D:
     """With no `folder` the name came over HTTP, and may not be a path. `attributes` are for a file."""
-    found: D = _load(db, kind, name, folder, Choices(attributes=tuple(attributes)))
+    found: D = _load(db, kind, name, folder, attributes)
     return found
 
 
-def _load(db: Database, kind: type, name: str, folder: Path | None, choices: Choices) -> Any:
+def _load(db: Database, kind: type, name: str, folder: Path | None, attributes: Sequence[str]) -> Any:
     if name.startswith(STARTER):
         if kind not in _STARTERS:
             raise InputError(f"there are no starter {KINDS[kind]}; name a file.")
@@ -43,7 +39,17 @@ def _load(db: Database, kind: type, name: str, folder: Path | None, choices: Cho
         if not exists:  # Another process may have erased it.
             _stored.cache_clear()
         return _stored(db, kind, id)
-    return _READERS[kind](path_of(name, folder), choices=choices)
+    if kind is Panel:
+        return read_profiles(path_of(name, folder), attributes)
+    return _READERS[kind](path_of(name, folder), choices=Choices(attributes=tuple(attributes)))
+
+
+def read_profiles(path: Path, attributes: Sequence[str], *, name: str | None = None) -> Panel:
+    """The named `attributes` are kept even if they look personal. The caller reports one that the panel lacks."""
+    if attributes:
+        with suppress(InputError):
+            return read_panel(path, name=name, choices=Choices(attributes=tuple(attributes)))
+    return read_panel(path, name=name)
 
 
 @lru_cache(maxsize=8)

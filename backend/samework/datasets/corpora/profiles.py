@@ -89,7 +89,8 @@ def assemble_panel(
         else:
             bare.append(quoted(profile_id))
     if not profiles:
-        raise InputError(f"{table.name} says nothing of its profiles; add a column such as “gender” or “prompt1”.")
+        problem = f"{table.name} says nothing of its profiles; add a column such as “gender” or “prompt1”."
+        raise InputError(" ".join([problem, *(note for note in table.notes if note.endswith(HOW_TO_KEEP))]))
     if bare:
         table.notes.append(f"Skipped {count_of(len(bare), 'row')} with only an id: {listed(bare, most=3)}.")
     origin = Origin(table.name, credit=credit, notes=tuple(table.notes))

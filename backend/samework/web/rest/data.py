@@ -55,6 +55,7 @@ def import_responses(
 ) -> AuditDetail:
     chosen = parse(ImportOptions, options_in(options, example='{"scale": [1, 6]}'))
     with ExitStack() as stack:
-        responses, panel = hold(db, stack, file), hold(db, stack, profiles) if profiles else None
-        id = import_file(db, responses.path, chosen, name=responses.name, panel=panel_in(panel))
+        responses = hold(db, stack, file)
+        panel = panel_in(hold(db, stack, profiles) if profiles else None, chosen.attributes or ())
+        id = import_file(db, responses.path, chosen, name=responses.name, panel=panel)
     return get_audit(db, claim(db, viewer(), id))
