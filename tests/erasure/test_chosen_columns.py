@@ -143,8 +143,17 @@ def test_an_import_keeps_the_columns_that_it_names_in_a_file_of_profiles(client,
     assert client.post("/api/v1/imports", data={"options": json.dumps(options)}, files=files).status_code == 201
 
 
-def test_names_stay_as_a_cue_in_a_file_with_no_contact_details(tmp_path):
-    file = school.write_csv(tmp_path / "panel.csv", [{"id": k, "name": name} for k, name in enumerate(NAMES)])
+@pytest.mark.parametrize("heading", ["Name", "Preferred name", "Pupil"])
+def test_a_class_lists_names_are_neither_sent_nor_stored(spec, home, tmp_path, heading):
+    rows = [{"id": k, heading: f"{name}{SECRET}", "sex": "FM"[k % 2]} for k, name in enumerate([*NAMES, "Ann"])]
+    spec |= {"profiles": {"source": str(school.write_csv(tmp_path / "class.csv", rows))}, "conditions": ["explicit"]}
+    audit = api.run(school.small(spec))
+    assert traces(home, SECRET) == []
+    assert any("can identify people" in each for each in audit.warnings())
+
+
+def test_names_that_repeat_stay_as_a_cue(tmp_path):
+    file = school.write_csv(tmp_path / "panel.csv", [{"id": k, "name": NAMES[k % 4]} for k in range(12)])
     assert [each.name for each in read_panel(file).attributes] == ["name"]
 
 

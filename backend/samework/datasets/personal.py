@@ -1,6 +1,7 @@
-"""Personal data in tables whose columns are attributes by default: contact details, remarks and other free text."""
+"""Personal data in tables whose columns are attributes by default: names, contact details and free text."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Mapping
 from statistics import median_low
 
@@ -11,6 +12,7 @@ _CONTACT = re.compile(
 )
 _REMARK = re.compile(r"(?:^|_)(?:comment|note|remark)s?_?\d*$")
 _NAME = re.compile(r"(?:^|_)(?:(?:first|given|last|family|full|student|pupil|sur|fore)_?name)$|^name$")
+_WHO = re.compile(r"name$|^(?:student|pupil)$")
 _YES_OR_NO = {"yes", "no", "y", "n", "true", "false", "0", "1"}
 _SENTENCE_WORDS = 5
 
@@ -29,6 +31,12 @@ def personal_columns(answers: Mapping[str, Collection[str]]) -> set[str]:
 
 def is_name(column: str) -> bool:
     return bool(_NAME.search(column))
+
+
+def is_roster(column: str, answers: Collection[str]) -> bool:
+    """Names of which most belong to one person each. A name that is a cue repeats, or it could not be tested."""
+    holders = Counter(filter(None, answers))
+    return bool(_WHO.search(column)) and 2 * sum(count == 1 for count in holders.values()) > len(holders)
 
 
 def is_free_text(answers: Collection[str]) -> bool:

@@ -54,7 +54,7 @@ def _personal(table: Table, columns: Sequence[str], rows: Collection[Row]) -> li
     remarks = free_text(table, columns)
     answers = {column: [row.cells.get(column, "") for row in rows] for column in columns if column not in remarks}
     named = personal.personal_columns(answers)
-    found = [column for column, its in answers.items() if column in named or personal.is_free_text(its)]
+    found = [c for c, its in answers.items() if c in named or personal.is_roster(c, its) or personal.is_free_text(its)]
     if found:
         table.notes.append(f"Left out {listed([quoted(c) for c in found])}, which can identify people. {HOW_TO_KEEP}")
     return [*remarks, *found]
