@@ -67,9 +67,12 @@ def permissions(home):
     return {file.name: stat.S_IMODE(file.stat().st_mode) for file in home.glob("samework.db*")}
 
 
+@pytest.mark.parametrize("by_url", [False, True])
 @pytest.mark.parametrize("in_use", [False, True])
-def test_only_its_owner_can_read_the_sqlite_file_and_its_wal(home, in_use):
+def test_only_its_owner_can_read_the_sqlite_file_and_its_wal(home, monkeypatch, in_use, by_url):
     home.mkdir(mode=0o755)
+    if by_url:
+        monkeypatch.setenv("SAMEWORK_DATABASE_URL", f"sqlite:///{home / 'samework.db'}")
     with ExitStack() as stack:
         stack.callback(os.umask, os.umask(0o022))
         if in_use:
@@ -79,6 +82,15 @@ def test_only_its_owner_can_read_the_sqlite_file_and_its_wal(home, in_use):
         with stack.enter_context(open_database()).write() as tx:
             responses.save(tx, [(REQUEST, Reply("first"))])
         assert permissions(home) == {"samework.db": 0o600, "samework.db-wal": 0o600, "samework.db-shm": 0o600}
+
+
+def test_a_folder_given_as_the_database_keeps_its_permissions(tmp_path, monkeypatch):
+    (folder := tmp_path / "lab").mkdir()
+    folder.chmod(0o755)
+    monkeypatch.setenv("SAMEWORK_DATABASE_URL", f"sqlite:///{folder}")
+    with pytest.raises(api.SameworkError, match="can't be opened"):
+        open_database()
+    assert stat.S_IMODE(folder.stat().st_mode) == 0o755
 
 
 def test_a_requests_key_never_changes():

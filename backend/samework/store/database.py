@@ -103,7 +103,7 @@ class Database:
         home, url = self.settings.home, self.engine.url
         try:
             home.mkdir(parents=True, exist_ok=True, mode=0o700)
-            if not self.settings.database_url:
+            if self._sqlite and "uri" not in url.query:
                 _make_private(Path(str(url.database)))
             if migrate:
                 # Postgres has a lock of its own, which unlike a file's can be taken from a frozen process.
@@ -212,12 +212,12 @@ def _postgres_options() -> dict[str, Any]:
 def _make_private(database: Path) -> None:
     """SQLite gives a new WAL the database's permissions, but leaves those of one that is there."""
     # Only a new file is opened: closing one would release this process's locks on it.
-    with _ONE_MIGRATION, suppress(FileExistsError):
+    with _ONE_MIGRATION, suppress(OSError):  # SQLite reports a file that can't be made.
         database.touch(0o600, exist_ok=False)
     for ending in ("", "-wal", "-shm"):
         file = Path(f"{database.resolve()}{ending}")
         try:
-            if (mode := file.stat().st_mode) & 0o077:
+            if file.is_file() and (mode := file.stat().st_mode) & 0o077:
                 file.chmod(mode & 0o700)
         except FileNotFoundError:
             continue
