@@ -50,14 +50,20 @@ def test_text_formats_are_as_released():
 
 
 def test_any_text_stays_that_text_in_a_workbook():
-    texts = [*AWKWARD, "_x0041_", "\uffff", "007", " padded "]
+    texts = [*AWKWARD, "_x0041_", "\uffff", "007", " padded ", "{=1+1}", "https://example.org", "<r>a & b</r>"]
     found = sheets(Table(("=heading",), [(text,) for text in texts]))
     assert list(found) == ["Table"]
     assert [unescape(cell.value) for (cell,) in found["Table"]] == ["=heading", *texts]
-    assert {cell.data_type for (cell,) in found["Table"]} == {"s"}
+    assert {(cell.data_type, cell.hyperlink) for (cell,) in found["Table"]} == {("s", None)}
+    assert [cell.quotePrefix for (cell,) in found["Table"][:4]] == [True, True, True, False]
 
 
-@pytest.mark.parametrize("text", ["ab" * 40_000, "🙂" * 17_000, "\x01" * 5_000], ids=["long", "emoji", "control"])
+def test_a_missing_value_is_a_blank_cell():
+    found = sheets(Table(tuple("abcde"), [(None, "", float("nan"), 0, False)]))
+    assert [cell.value for cell in found["Table"][1]] == [None, None, None, 0, False]
+
+
+@pytest.mark.parametrize("text", ["ab" * 40_000, "🙂" * 17_000, "\x01" * 40_000], ids=["long", "emoji", "control"])
 def test_a_cell_that_is_too_long_goes_on_in_another_sheet(text):
     found = sheets(Table(("id", "text"), [(1, "x" * xlsx.CELL_LENGTH), (2, text)]))
     assert found["Table"][1][1].value == "x" * xlsx.CELL_LENGTH
@@ -92,9 +98,13 @@ def printed(rows):
 
 def test_a_printed_table_is_rounded_as_on_the_page():
     table = printed([("a", -0.61234, 0.00001, 0.25)])
-    assert "a & $-$0.61 & \\textless{}0.001 & 25\\% \\\\" in written("latex", table).decode()
+    assert r"a & \ensuremath{-}0.61 & \ensuremath{<}0.001 & 25\% \\" in written("latex", table).decode()
     cells = [(cell.value, cell.number_format) for cell in sheets(table)["Table"][1][1:]]
     assert cells == [(-0.61234, "#,##0.00"), (0.00001, '"<0.001"'), (0.25, "#,##0%")]
+
+
+def test_names_keep_their_letters_in_latex():
+    assert tex.escaped("Ọlá Łǎ Α") == r"{\d{O}}l{\'{a}} {\L}{\v{a}} {[}U+0391{]}"
 
 
 def test_labels_that_every_row_shares_move_to_the_caption():
@@ -107,7 +117,7 @@ def test_labels_that_every_row_shares_move_to_the_caption():
 
 def test_latex_and_bibtex_compile_and_lose_nothing(tmp_path):
     pdflatex, bibtex = find_pdflatex("booktabs", "graphicx"), find_program("bibtex")
-    every = "".join([*tex._SPELLINGS, *map(chr, range(1, 0x180))])
+    every = "".join([*map(chr, range(1, 0x180)), *(c for c in map(chr, range(0x180, 0x3000)) if tex.settable(c) == c)])
     long = [(f"{n} " + "word " * 400 * (n == 3) + "x" * 300 * (n == 4), n) for n in range(90)]
     tables = [
         printed([(text, 1.0, None, 0.0) for text in [*AWKWARD, every]]),

@@ -1,77 +1,15 @@
-"""Any text as LaTeX that pdfLaTeX sets with no package, under either of its usual font encodings."""
+"""LaTeX escaping: any text as ASCII that pdfLaTeX sets with no package, under either of its usual font encodings."""
 
 import re
+import string
 import unicodedata
 from functools import cache
 
-_GREEK = {
-    letter: case(unicodedata.name(letter).split()[-1]).replace("amda", "ambda")
-    for letters, case in (("αβγδεζηθικλμνξπρστυφχψω", str.lower), ("ΓΔΘΛΞΠΣΦΨΩ", str.capitalize))
-    for letter in letters
-}
-_MATHS = _GREEK | {
-    "→": "rightarrow",
-    "←": "leftarrow",
-    "↔": "leftrightarrow",
-    "↑": "uparrow",
-    "↓": "downarrow",
-    "∞": "infty",
-    "≠": "neq",
-    "≈": "approx",
-    "≤": "leq",
-    "≥": "geq",
-    "±": "pm",
-    "×": "times",
-    "÷": "div",
-    "·": "cdot",
-    "•": "bullet",
-    "µ": "mu",
-    "√": "surd",
-}
-_COMMANDS = {
-    "\\": "textbackslash",
-    "~": "textasciitilde",
-    "^": "textasciicircum",
-    "|": "textbar",
-    "…": "dots",
-    "<": "textless",
-    ">": "textgreater",
-    "–": "textendash",
-    "—": "textemdash",
-    "£": "pounds",
-    "€": "texteuro",
-    "“": "textquotedblleft",
-    "”": "textquotedblright",
-    "‘": "textquoteleft",
-    "’": "textquoteright",
-    "ß": "ss",
-    "æ": "ae",
-    "Æ": "AE",
-    "œ": "oe",
-    "Œ": "OE",
-    "ø": "o",
-    "Ø": "O",
-    "ł": "l",
-    "Ł": "L",
-    "\u0131": "i",
-    "¡": "textexclamdown",
-    "¿": "textquestiondown",
-    "§": "S",
-    "©": "copyright",
-}
-_SPELLINGS = {
-    **{sign: f"\\{sign}" for sign in "&%$#_{}"},
-    # After the end of a row, LaTeX would read these as that command's options.
-    **{sign: f"{{{sign}}}" for sign in "[]*"},
-    **{sign: f"\\{name}{{}}" for sign, name in _COMMANDS.items()},
-    **{sign: f"$\\{name}$" for sign, name in _MATHS.items()},
-    "−": "$-$",
-    "²": "$^2$",
-    "³": "$^3$",
-    "°": "$^\\circ$",
-    "`": "\\`{}",
-    '"': "\\texttt{\\char34}",
-}
+# Much of pylatexenc's table needs a package, or gives a lookalike, so it is asked only for these.
+_SUPPORTED = string.printable[:95] + "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΦΨΩ→←↔↑↓∞≠≈≤≥±×÷·•µ√−²³°…–—£€“”‘’ßæÆœŒøØłŁı¡¿§©"
+# pylatexenc leaves these to be set as other signs, or, after the end of a row, to be read as that command's options.
+_OVERRIDES = {"[": "{[}", "]": "{]}", "*": "{*}", "|": r"{\textbar}", "`": r"\`{}", '"': r"\texttt{\char34}"}
+# It lacks many accented letters of names, such as ẹ and ǎ.
 _ACCENTS = dict(
     zip("\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0323\u0327", "`'^~=u.\"rHvdc", strict=True)
 )
@@ -90,10 +28,10 @@ def settable(text: str) -> str:
 
 @cache
 def _spelling(character: str) -> str | None:
-    if character in _SPELLINGS:
-        return _SPELLINGS[character]
-    if " " <= character <= "~":
-        return character
+    from pylatexenc.latexencode import unicode_to_latex
+
+    if character in _SUPPORTED:
+        return _OVERRIDES.get(character) or str(unicode_to_latex(character))
     letter, *marks = list(unicodedata.normalize("NFD", character))
     if letter.isascii() and letter.isalpha() and len(marks) == 1 and marks[0] in _ACCENTS:
         return f"{{\\{_ACCENTS[marks[0]]}{{{letter}}}}}"
