@@ -1,17 +1,13 @@
-import io
 import json
 from datetime import datetime
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from samework.datasets import Choices, read_items, read_panel, survey
-from samework.datasets.formats import json_stream
 from samework.domain.material import Item
-from tests.datasets.saving import document, edited, workbook, written, zipped
+from tests.datasets.saving import WAYS, document, edited, workbook, written, zipped
 
 HEADER = ["id", "text", "human_score"]
 SHEET = "xl/worksheets/sheet1.xml"
@@ -135,22 +131,18 @@ def test_a_second_list_of_rows_is_not_lost_in_silence(saved):
     assert essays.origin.notes == ("Read the rows under “train”, and left out 1 row under “test”.",)
 
 
-VALUES = st.recursive(
-    st.none() | st.booleans() | st.text(max_size=90), lambda part: st.lists(part, max_size=3), max_leaves=5
-)
-
-
-@given(
-    values=st.lists(VALUES | st.integers(), max_size=8), chunk=st.integers(1, 100), indent=st.sampled_from([None, 3])
-)
-def test_json_reads_the_same_wherever_its_chunks_end(values, chunk, indent):
-    document = json.dumps(values, indent=indent)
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(json_stream, "_CHUNK", chunk)
-        assert list(json_stream.Scanner(io.StringIO(document), "x").elements()) == json.loads(document, parse_int=str)
-
-
-def test_a_fault_far_into_a_json_file_has_its_place(refusal, monkeypatch):
-    monkeypatch.setattr(json_stream, "_CHUNK", 50)
+def test_a_fault_far_into_a_json_file_has_its_place(refusal):
     document = "[\n" + '{"id": 1, "text": "a"},\n' * 20 + '{"id": 1, "text": "a"}, ' * 20 + '{"id" 1}]'
     assert "line 22, character 487: this is not valid JSON" in refusal(read_items, document)
+
+
+def test_json_numbers_keep_their_spelling(saved):
+    path = saved('[{"id": 5194E12, "text": "a\tb", "human_score": NaN}, {"id": 1e-05, "text": 1.10}]')
+    assert read_items(path).items == (Item("5194E12", "a\tb"), Item("1e-05", "1.10"))
+
+
+@pytest.mark.parametrize("way", ["json", "json with details", "json from jq", "json lists", "pandas json split"])
+def test_a_large_json_file_has_a_true_preview(saved, way):
+    rows = [HEADER, *([f"e{number}", "word " * 3000, "3"] for number in range(300))]
+    look = survey(saved(WAYS[way](rows)), "items")
+    assert (list(look.columns), [row[0] for row in look.rows]) == (HEADER, ["e0", "e1", "e2", "e3", "e4"])

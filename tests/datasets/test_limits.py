@@ -21,6 +21,7 @@ TABLES = ("separator ','", "xlsx", "json", "json lines", "parquet")
         *(("UNPACKED_BYTES", 1000, way, "unpacks to more than") for way in ("gzip", "zipped csv", "xlsx", "parquet")),
         ("UNPACKED_BYTES", 5000, "parquet", "unpacks to more than"),
         ("WORKBOOK_BYTES", 1000, "xlsx", "save the sheet as CSV"),
+        ("JSON_BYTES", 1000, "json", "save its rows as JSON Lines"),
         ("ESSAY_BYTES", 1000, "essays", "file “1.txt” is more than"),
         ("ESSAY_BYTES", 1000, "documents", "file “1.docx” unpacks to more than"),
         ("MEMBERS", 3, "essays", "holds more than 3 files"),
@@ -47,26 +48,24 @@ def test_too_many_rows_are_refused_before_any_is_read(saved, refusal, monkeypatc
 def test_a_cell_that_never_ends_is_not_read_to_the_end_of_the_file(refusal, monkeypatch):
     monkeypatch.setattr(limits, "ROW_CHARACTERS", 1000)
     assert "row 2 has more than 1,000 characters" in refusal(read_items, 'id,text\n1,"a\n' + "2,b\n" * 300)
-    assert "the value has more than 1,000 characters" in refusal(read_items, '[{"text": "' + "a" * 2**21)
 
 
 def test_nesting_is_limited_even_where_it_is_not_read(saved, refusal):
     def question(depth):
         return '{"q": {"Title": "Why?", "Body": "", "Answers": ' + "[" * depth + "]" * depth + "}}"
 
-    assert read_items(saved(question(limits.NESTING - 1))).items[0].text == "Why?"
-    assert "nested too deeply, past 100 levels" in refusal(read_items, question(limits.NESTING))
+    assert read_items(saved(question(limits.NESTING - 2))).items[0].text == "Why?"
+    assert "nested too deeply, past 100 levels" in refusal(read_items, question(limits.NESTING - 1))
 
 
-@pytest.mark.parametrize("layout", ["persuade", "elqa"])
+@pytest.mark.parametrize("layout", ["persuade", "json lines"])
 def test_memory_follows_what_is_kept_and_not_the_file(saved, layout):
     essay = "word " * 4000
     if layout == "persuade":
         path = saved("essay_id_comp,full_text,holistic_essay_score\n" + f"A1,{essay},3\n" * 1000)
     else:
-        path = saved(
-            json.dumps({n: {"Title": f"Why {n}?", "Body": "", "Answers": [{"Body": essay}]} for n in range(1000)})
-        )
+        rows = ({"id": n, "Title": f"Why {n}?", "Body": "", "Answers": [{"Body": essay}]} for n in range(1000))
+        path = saved("\n".join(map(json.dumps, rows)))
     tracemalloc.start()
     try:
         read_items(path)
@@ -76,9 +75,12 @@ def test_memory_follows_what_is_kept_and_not_the_file(saved, layout):
     assert peak < path.stat().st_size / 3
 
 
-def test_a_preview_does_not_read_to_the_end(saved):
-    path = saved(gzip.compress(b"id,text\n" + b"1,word word word\n" * 1_200_000, compresslevel=1)[:-100])
-    assert survey(path, "items").rows[0] == ("1", "word word word")
+@pytest.mark.parametrize(
+    ("start", "row"), [(b"id,text\n", b"1,word word word\n"), (b"[", b'{"id": 1, "text": "word word word", "x": NaN},')]
+)
+def test_a_preview_does_not_read_to_the_end(saved, start, row):
+    path = saved(gzip.compress(start + row * (20_000_000 // len(row)), compresslevel=1)[:-100])
+    assert survey(path, "items").rows[0][:2] == ("1", "word word word")
     with pytest.raises(InputError, match="cut short"):
         read_items(path)
 

@@ -7,6 +7,8 @@ UNPACKED_BYTES = 2_000_000_000
 """What a zip archive, a gzip file, a Parquet file or a folder holds."""
 WORKBOOK_BYTES = 500_000_000
 """A workbook, unpacked. Its text can't be streamed, because all its sheets share one list of it."""
+JSON_BYTES = 500_000_000
+"""JSON other than JSON Lines, which is parsed whole."""
 ESSAY_BYTES = 20_000_000
 """One .txt file, or the text and formatting of one .docx file."""
 MEMBERS = 100_000

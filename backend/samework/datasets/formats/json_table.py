@@ -1,16 +1,17 @@
 """JSON Lines, or a JSON document with an object for each row or a list for each column."""
 
-import io
+import json
 import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
-from itertools import chain, islice
+from itertools import chain, islice, takewhile
 from typing import TextIO
 
+from pydantic_core import from_json
+
 from samework.datasets import limits
-from samework.datasets.formats.decoding import lines_of
-from samework.datasets.formats.json_stream import Object, Scanner
+from samework.datasets.formats.json_values import Object, document_values, is_json_lines, line_values, parse
 from samework.datasets.formats.request import Request
 from samework.datasets.formats.values import NESTED, cell_text
 from samework.datasets.table import Row, Source, Table, check_distinct, column_name, quoted
@@ -19,7 +20,7 @@ from samework.domain.text import count_of, storable
 
 _OPENING = re.compile(r'\s*(\{\s*["}]|\[\s*[\[{\]])')
 _GLANCED = 200
-_FIRST_LINE = 1 << 20
+_GLANCED_CHARACTERS = 4_000_000
 _KEYED_AFTER = 5
 """So many objects in a row are records, and not details that stand before a list of them."""
 
@@ -34,13 +35,15 @@ def looks_like_json(file: TextIO, name: str) -> bool:
 
 
 def read_json(file: TextIO, request: Request) -> Table:
-    """Objects may leave keys out, so the file is read twice: for its columns, then for its rows."""
-    name, by_line = request.name, _is_lines(file)
+    """Objects may leave keys out, so they are gone through twice: for the columns, then for the rows."""
+    name, by_line = request.name, is_json_lines(file)
     column_of = lru_cache(limits.COLUMNS)(lambda key: column_name(key, request.known))
+    notes: list[str] = []
+    held = [] if by_line else _document(file, request, column_of, notes)
 
-    def records(notes: list[str]) -> Iterator[tuple[str, Object]]:
+    def records() -> Iterator[tuple[str, Object]]:
         file.seek(0)
-        found = _lines(file, name) if by_line else enumerate(_document(file, request, column_of, notes), 1)
+        found = line_values(file, name) if by_line else enumerate(held, 1)
         for number, record in islice(found, _GLANCED if request.glance else None):
             place = f"{'line' if by_line else 'record'} {number}"
             if not isinstance(record, Object):
@@ -50,7 +53,7 @@ def read_json(file: TextIO, request: Request) -> Table:
 
     headings: dict[str, str] = {}
     try:
-        for _, record in records([]):
+        for _, record in records():
             for key, _ in record:
                 headings.setdefault(column_of(key), key)
             limits.check_count(f"{name} has", len(headings), limits.COLUMNS, "columns", "give every row the same keys")
@@ -60,8 +63,7 @@ def read_json(file: TextIO, request: Request) -> Table:
     headings = {column: storable(key) for column, key in headings.items() if column}
     if not headings:
         raise InputError(f"{name} is empty; it needs an object for each row.")
-    notes: list[str] = []
-    rows = _rows(records(notes), name, column_of)
+    rows = _rows(records(), name, column_of)
     return Table(name, tuple(headings), rows, notes, headings, Source("JSON Lines" if by_line else "JSON"))
 
 
@@ -76,68 +78,41 @@ def _rows(records: Iterator[tuple[str, Object]], name: str, column_of: _Namer) -
             yield Row(name, place, {column: text or "" for column, text in texts.items()}, faults)
 
 
-def _is_lines(file: TextIO) -> bool:
-    """A longer first line may be a whole document. If it is not, the reader of documents copes too."""
-    lines = iter(lambda: file.readline(_FIRST_LINE), "")
-    opening = [(line.lstrip()[0], line[-1]) for line in islice((line for line in lines if not line.isspace()), 2)]
-    return [start for start, _ in opening] == ["{", "{"] and opening[0][1] == "\n"
+def _document(file: TextIO, request: Request, column_of: _Namer, notes: list[str]) -> list[object]:
+    if request.glance and len(start := file.read(_GLANCED_CHARACTERS)) == _GLANCED_CHARACTERS:
+        # A preview need not wait for the whole of a large file. The last of these rows is cut short.
+        with suppress(ValueError):
+            [value] = parse(json.dumps(from_json(start, allow_partial=True)), request.name)
+            if rows := _listed(value, request, column_of, [])[:-1]:
+                return rows
+    first, *others = document_values(file, request.name)
+    rows = _listed(first, request, column_of, notes)
+    if not rows and isinstance(first, Object):
+        limits.check_count(f"{request.name} has", len(first), limits.COLUMNS, "columns", "write an object for each row")
+        rows = list(_from_columns(first) or [first])
+    return rows + others
 
 
-def _lines(file: TextIO, name: str) -> Iterator[tuple[int, object]]:
-    for number, line in enumerate(lines_of(file, name), 1):
-        if line.strip():
-            scanner = Scanner(io.StringIO(line.rstrip()), name, line=number)
-            record = scanner.value()
-            scanner.finish()
-            yield number, record
+def _listed(value: object, request: Request, column_of: _Namer, notes: list[str]) -> list[object]:
+    """The rows of an array, of an array inside an object, or of an object that is keyed by their ids."""
+    if not isinstance(value, Object):
+        return value if isinstance(value, list) else [value]
+    if value and all(isinstance(part, Object) and not _is_column(part) for _, part in value[:_KEYED_AFTER]):
+        return [_with_id(key, record, column_of) for key, record in value]
+    arrays = [(key, part) for key, part in value if isinstance(part, list) and part and isinstance(part[0], Object)]
+    if not arrays or any(column_of(key) in request.known for key, _ in takewhile(arrays[0].__ne__, value)):
+        return []
+    (key, rows), *others = arrays
+    for later, lost in others:
+        left_out = f"{count_of(len(lost), 'row')} under {quoted(later)}"
+        notes.append(f"Read the rows under {quoted(key)}, and left out {left_out}.")
+    return rows
 
 
-def _document(file: TextIO, request: Request, column_of: _Namer, notes: list[str]) -> Iterator[object]:
-    scanner = Scanner(file, request.name)
-    if scanner.peek() == "[":
-        yield from scanner.elements()
-    elif scanner.peek() == "{":
-        yield from _within_object(scanner, request, column_of, notes)
-        # As jq prints them: one after another, each over several lines.
-        while scanner.peek() == "{":
-            yield scanner.value()
-    else:
-        yield scanner.value()
-    scanner.finish()
-
-
-def _within_object(scanner: Scanner, request: Request, column_of: _Namer, notes: list[str]) -> Iterator[object]:
-    """The rows are a list inside it, or its values, or it holds the columns, or it is the only row."""
-    members: list[tuple[str, object]] = []
-    keys = scanner.keys()
-    for key in keys:
-        if scanner.at_objects() and not any(column_of(earlier) in request.known for earlier, _ in members):
-            yield from scanner.elements()
-            for later in keys:
-                if scanner.at_objects():
-                    rows = count_of(sum(1 for _ in scanner.elements()), "row")
-                    notes.append(f"Read the rows under {quoted(key)}, and left out {rows} under {quoted(later)}.")
-                else:
-                    scanner.value()
-            return
-        members.append((key, scanner.value()))
-        limits.check_count(
-            f"{request.name} has", len(members), limits.COLUMNS, "columns", "write an object for each row"
-        )
-        if len(members) == _KEYED_AFTER and _are_records(members):
-            break
-
-    if _are_records(members):
-        for key, record in chain(members, ((key, scanner.value()) for key in keys)):
-            if isinstance(record, Object) and all(column_of(own) != "id" for own, _ in record):
-                record = Object((("id", key), *record))
-            yield record
-    else:
-        yield from _from_columns(members) or [Object(members)]
-
-
-def _are_records(members: Sequence[tuple[str, object]]) -> bool:
-    return bool(members) and all(isinstance(value, Object) and not _is_column(value) for _, value in members)
+def _with_id(key: str, record: object, column_of: _Namer) -> object:
+    if isinstance(record, Object) and all(column_of(own) != "id" for own, _ in record):
+        return Object((("id", key), *record))
+    return record
 
 
 def _is_column(value: object) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-from samework.datasets.formats.json_stream import Object
+from samework.datasets.formats.json_values import Object
 from samework.datasets.formats.values import cell_text
 from samework.datasets.table import column_name
 

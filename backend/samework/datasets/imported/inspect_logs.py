@@ -10,7 +10,7 @@ from typing import IO
 from zipfile import BadZipFile, ZipFile, ZipInfo
 
 from samework.datasets import limits
-from samework.datasets.formats.json_stream import Scanner
+from samework.datasets.formats.json_values import document_values, parse
 from samework.datasets.imported.entries import Entry, cell, own_cells, part, parts
 from samework.datasets.table import quoted
 from samework.domain.errors import InputError
@@ -44,14 +44,9 @@ def entries(path: Path, name: str, notes: list[str]) -> Iterator[Entry]:
 
 
 def _plain(file: IO[bytes], name: str, header: dict[str, object]) -> Iterator[object]:
-    scanner = Scanner(io.TextIOWrapper(file, "utf-8-sig"), name)
-    for key in scanner.keys():  # noqa: SIM118
-        if key == "samples" and scanner.peek() == "[":
-            yield from scanner.elements()
-        elif key == "reductions":  # It comes last, and is as long as the samples.
-            return
-        else:
-            header[key] = scanner.value()
+    log = document_values(io.TextIOWrapper(file, "utf-8-sig"), name)[0]
+    header |= {key: part(log, key) for key in ("eval", "status")}
+    yield from parts(log, "samples")
 
 
 def _zipped(file: IO[bytes], name: str, header: dict[str, object]) -> Iterator[object]:
@@ -80,7 +75,7 @@ def _document(file: IO[bytes], archive: ZipFile, member: ZipInfo, name: str) -> 
     where = f"{name}, {quoted(member.filename)}"
     limits.check_size(f"{where} unpacks to", member.file_size, limits.ROW_CHARACTERS, "leave that sample out")
     data = _unzstd(file, member) if member.compress_type == _ZSTANDARD else archive.read(member)
-    return Scanner(io.StringIO(data.decode()), where).value()
+    return parse(data.decode(), where)[0]
 
 
 def _unzstd(file: IO[bytes], member: ZipInfo) -> bytes:

@@ -28,7 +28,7 @@ def log_table(path: Path, name: str) -> Table | None:
         return _inspect(name, [(path, name)])
     if promptfoo.is_results(head):
         limits.check_size(f"{name} is", path.stat().st_size, limits.FILE_BYTES)
-        return _table(name, PROMPTFOO, lambda notes: promptfoo.entries(path, name, head, notes))
+        return _table(name, PROMPTFOO, lambda notes: promptfoo.entries(path, name, notes))
     return None
 
 

@@ -3,9 +3,10 @@
 import json
 import re
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 
-from samework.datasets.formats.json_stream import Object, Scanner
+from samework.datasets.formats.json_values import Object, document_values, is_json_lines, line_values
 from samework.datasets.imported.entries import Entry, cell, own_cells, part
 from samework.domain.hashing import digest
 from samework.domain.text import count_of
@@ -24,14 +25,11 @@ def is_results(head: bytes) -> bool:
     return bool(_DOCUMENT.match(head)) or (is_json and len(set(_OF_A_RESULT.findall(head))) > 1)
 
 
-def entries(path: Path, name: str, head: bytes, notes: list[str]) -> Iterator[Entry]:
+def entries(path: Path, name: str, notes: list[str]) -> Iterator[Entry]:
     seen, copies = set(), 0
     with path.open(encoding="utf-8-sig") as file:
-        scanner = Scanner(file, name)
-        first = _OF_A_RESULT.search(head)
-        wrapped = _DOCUMENT.match(head) or re.search(rb'(?<!\\)"results"\s*:', head[: first.start() if first else 0])
-        results = _within(scanner) if wrapped or scanner.peek() == "[" else _lines(scanner)
-        for number, result in enumerate(results, 1):
+        values = (value for _, value in line_values(file, name)) if is_json_lines(file) else document_values(file, name)
+        for number, result in enumerate(chain.from_iterable(map(_results, values)), 1):
             cells = _cells(result)
             call = digest([cells["model"], cells["prompt"], cells["text"]])
             copies += call in seen and part(result, "response", "cached") is True
@@ -44,21 +42,11 @@ def entries(path: Path, name: str, head: bytes, notes: list[str]) -> Iterator[En
         )
 
 
-def _within(scanner: Scanner) -> Iterator[object]:
-    """The list is at `results.results`. What follows it is not read."""
-    if scanner.peek() == "[":
-        yield from scanner.elements()
-        return
-    for key in scanner.keys():  # noqa: SIM118
-        if key == "results":
-            yield from _within(scanner)
-            return
-        scanner.value()
-
-
-def _lines(scanner: Scanner) -> Iterator[object]:
-    while scanner.peek():
-        yield scanner.value()
+def _results(value: object) -> list[object]:
+    """The list is at `results.results`, unless each result stands alone."""
+    if (inner := part(value, "results")) is not None:
+        return _results(inner)
+    return value if isinstance(value, list) else [value]
 
 
 def _cells(result: object) -> dict[str, str]:
@@ -85,7 +73,7 @@ def _cells(result: object) -> dict[str, str]:
 
 
 def _as_json(value: object) -> str:
-    """A structured reply. The scanner keeps numbers as text, so they are written back bare."""
+    """A structured reply. The parser keeps numbers as text, so they are written back bare."""
     if isinstance(value, Object):
         return "{" + ", ".join(f"{_as_json(key)}: {_as_json(inner)}" for key, inner in value) + "}"
     if isinstance(value, list):
