@@ -2,11 +2,11 @@
 
 import csv
 import re
-from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import count, islice
+from threading import Lock
 from typing import TextIO
 
 from samework.datasets import limits
@@ -21,10 +21,17 @@ _FORMATS = {",": "CSV", ";": "CSV with semicolons", "\t": "TSV", "|": "CSV with 
 _SEPARATORS = "".join(_FORMATS)
 _LONGEST_FIELD = 2 * limits.ROW_CHARACTERS
 _QUOTED_CELL = re.compile(f'(^|[{_SEPARATORS}]) *"')
+_QUOTED_TEXT = re.compile(f'(?<![^{_SEPARATORS}\n ])"(?:[^"]+|"")*+"?')
+_SNIFFED = 20_000
+_SNIFFING = Lock()
+"""CleverCSV changes a global limit while it works."""
 
 
 def read_delimited(file: TextIO, request: Request) -> Table:
-    """The header is the line with the most known column names, which also settles the separator."""
+    """The header is the line with the most known column names, which also settles the separator.
+
+    Where no name is known, the separator is sniffed.
+    """
     csv.field_size_limit(_LONGEST_FIELD)
     head = list(islice(lines_of(file, request.name), HEADER_WITHIN))
     start, separator = _known_header(head, request.known) or _unknown_header(head)
@@ -53,18 +60,17 @@ def _known_header(head: Sequence[str], known: Collection[str]) -> tuple[int, str
 
 
 def _unknown_header(head: Sequence[str]) -> tuple[int, str]:
-    """The separator is the one that gives the largest share of the rows one length."""
-    best, best_rank = (0, _SEPARATORS[0]), (0.0, 0)
-    for separator in _SEPARATORS:
-        reader = csv.reader(head, delimiter=separator, skipinitialspace=True)
-        ends = [(reader.line_num, cells) for cells in reader]
-        lengths = Counter(len(cells) for _, cells in ends if any(cells))
-        rank = max(((rows / lengths.total(), length) for length, rows in lengths.items() if length > 1), default=(0, 0))
-        if rank > best_rank:
-            rows = [cells if len(cells) > 1 else [] for _, cells in ends]
-            starts = [0, *(end for end, _ in ends)]
-            best, best_rank = (starts[first_full_row(rows)], separator), rank
-    return best
+    from clevercsv import Detector
+
+    # CleverCSV takes the commas of an essay for separators when the sample ends inside it, so quoted text is left out.
+    sample = _QUOTED_TEXT.sub("x", "".join(head))[:_SNIFFED]
+    with _SNIFFING:
+        dialect = Detector().detect(sample, delimiters=_SEPARATORS)
+    separator = (dialect and dialect.delimiter) or _SEPARATORS[0]
+    reader = csv.reader(head, delimiter=separator, skipinitialspace=True)
+    ends = [(reader.line_num, cells if len(cells) > 1 else []) for cells in reader]
+    starts = [0, *(end for end, _ in ends)]
+    return starts[first_full_row([cells for _, cells in ends])], separator
 
 
 def _refuse_too_many_rows(file: TextIO, name: str, head: Sequence[str], start: int, separator: str) -> None:
