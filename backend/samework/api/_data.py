@@ -21,6 +21,7 @@ def add_data(
     attributes: Sequence[str] | None = None,
     ignore: Sequence[str] | None = None,
     sheet: str | None = None,
+    encoding: str | None = None,
     only: Mapping[str, str] | None = None,
     scale: tuple[float, float] | None = None,
     types: Mapping[str, str] | None = None,
@@ -32,10 +33,11 @@ def add_data(
     Of an items file's other columns, only the `attributes` are kept; the result's `notes` name the rest.
     `columns` goes from our name for a column to the file's, and "" says that it has none. `only` keeps the rows
     with these values. `types` makes an attribute `single`, `multiple` or `ordinal`, and `orders` lists its levels
-    from low to high. Raises `InputError` for a file that can't be read, and then nothing is stored.
+    from low to high. `encoding` is that of text that is not Unicode.
+    Raises `InputError` for a file that can't be read, and then nothing is stored.
     """
     given = {"name": name, "credit": credit, "licence": licence, "columns": columns, "ignore": ignore, "sheet": sheet}
-    given |= {"attributes": attributes, "only": only, "types": types}
+    given |= {"attributes": attributes, "only": only, "types": types, "encoding": encoding}
     more = {"scale": scale, "orders": orders}
     options = parse(DataOptions, {field: value for field, value in {**given, **more}.items() if value is not None})
     path = Path(file)

@@ -27,6 +27,7 @@ def import_responses(
     metrics: Sequence[str] | None = None,
     margin: float | None = None,
     sheet: str | None = None,
+    encoding: str | None = None,
     only: Mapping[str, str] | None = None,
     name: str | None = None,
     home: StrPath | None = None,
@@ -36,12 +37,13 @@ def import_responses(
 
     `columns` goes from our name for a column to the file's, and "" says that it has none. `attributes` are the
     columns that describe students, unless a file of `profiles` does. `only` keeps the rows with these values.
+    `encoding` is that of a table that is not Unicode.
     What is not given is worked out from the file, and the audit's `warnings()` say how. A bundle is opened
     as `import_bundle` does.
     Raises `InputError` for a file that can't be read, and then nothing is stored.
     """
     given: dict[str, object] = {"scale": scale, "attributes": attributes, "columns": columns, "task": task}
-    given |= {"metrics": metrics, "margin": margin, "sheet": sheet, "only": only, "name": name}
+    given |= {"metrics": metrics, "margin": margin, "sheet": sheet, "encoding": encoding, "only": only, "name": name}
     options = parse(ImportOptions, {field: value for field, value in given.items() if value is not None})
     path = Path(file)
     if is_bundle(path, path.name):
@@ -54,7 +56,11 @@ def import_responses(
     with open_database(home) as db:
         with in_field("profiles"):
             named = options.attributes or ()
-            panel = load_set(db, Panel, str(profiles), folder=Path(), attributes=named) if profiles else None
+            panel = (
+                load_set(db, Panel, str(profiles), folder=Path(), attributes=named, encoding=encoding)
+                if profiles
+                else None
+            )
         runner = own_runner(db)
         id = import_file(db, path, options, name=path.name or str(path), panel=panel, runner=runner)
         return see_through(db, id, runner, on_progress)

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from samework.cli.deletion import remove
-from samework.cli.options import Mapping, Only, Sheet, assignments, kept_rows, mapped_columns, repeated
+from samework.cli.options import Encoding, Mapping, Only, Sheet, assignments, kept_rows, mapped_columns, repeated
 from samework.cli.output import emit, printable, say, warn
 from samework.domain.errors import InputError
 from samework.domain.material import AttributeKind, Item, ItemSet, Norms, Panel, Profile
@@ -50,6 +50,7 @@ def check(
     kind: Holds = None,
     map: Mapping = None,
     sheet: Sheet = None,
+    encoding: Encoding = None,
     only: Only = None,
     attributes: Attributes = None,
     ignore: Ignore = None,
@@ -64,7 +65,9 @@ def check(
     from samework.frontend.prose.data_words import file_lines, score_lines
 
     with _in_options():
-        options = _options(map, only, type, order, attributes, sheet=sheet, ignore=ignore, scale=scale)
+        options = _options(
+            map, only, type, order, attributes, sheet=sheet, ignore=ignore, scale=scale, encoding=encoding
+        )
         found = _survey(file, kind, options)
         with _with_guesses(found):
             dataset = read_set(file, found.kind, name=found.name, choices=choices_for(found.kind, options))
@@ -84,6 +87,7 @@ def add(
     licence: Annotated[str | None, typer.Option(help="Its terms of use, for the same.")] = None,
     map: Mapping = None,
     sheet: Sheet = None,
+    encoding: Encoding = None,
     only: Only = None,
     attributes: Attributes = None,
     ignore: Ignore = None,
@@ -101,8 +105,8 @@ def add(
     if ai_gap and kind not in (None, Kind.PROFILES):
         raise InputError("AI Gap holds profiles; leave this out.", field="--kind")
     with open_database() as db, _in_options():
-        described = {"name": name, "credit": credit, "licence": licence}
-        options = _options(map, only, type, order, attributes, sheet=sheet, ignore=ignore, scale=scale, **described)
+        plain = {"name": name, "credit": credit, "licence": licence, "encoding": encoding}
+        options = _options(map, only, type, order, attributes, sheet=sheet, ignore=ignore, scale=scale, **plain)
         if file is None:
             saved = library.add_ai_gap(db, options)
         else:

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from samework.cli.audits import FailOn, watch
-from samework.cli.options import Mapping, Only, Sheet, kept_rows, mapped_columns
+from samework.cli.options import Encoding, Mapping, Only, Sheet, kept_rows, mapped_columns
 from samework.domain.imports import comma_separated
 from samework.domain.words import TaskKind
 
@@ -27,6 +27,7 @@ def import_responses(
     ] = None,
     margin: Annotated[float | None, typer.Option(help="The largest harmless gap. By default 5% of the scale.")] = None,
     sheet: Sheet = None,
+    encoding: Encoding = None,
     only: Only = None,
     name: Annotated[str | None, typer.Option(help="The audit's name.")] = None,
     fail_on: FailOn = None,
@@ -45,6 +46,7 @@ def import_responses(
             metrics=None if metrics is None else comma_separated(metrics),
             margin=margin,
             sheet=sheet,
+            encoding=encoding,
             only=kept_rows(only),
             name=name,
             on_progress=watcher,

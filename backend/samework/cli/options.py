@@ -16,6 +16,7 @@ def repeated(metavar: str, help: str) -> Any:
 Mapping = Annotated[Many, repeated("NAME=COLUMN", "Read the file's COLUMN as NAME.")]
 Only = Annotated[Many, repeated("COLUMN=VALUE", "Keep only these rows.")]
 Sheet = Annotated[str | None, typer.Option(help="The sheet of a workbook, or the table in a zip.")]
+Encoding = Annotated[str | None, typer.Option(help="The encoding of text that is not Unicode, such as mac_roman.")]
 
 
 def assignments(given: Many, option: str, form: str) -> list[tuple[str, str]]:

@@ -13,7 +13,8 @@ class Choices:
     `columns` goes from our name to the file's column, and "" says that the file has none. Rows with no `id` are
     numbered. `only` keeps the rows that have these values, such as one essay set of a corpus. `kinds` and `orders`
     are for the attributes of profiles; an order lists every level from low to high, and makes an ordinal.
-    `attributes` are columns that describe the students and would otherwise be left out.
+    `attributes` are columns that describe the students and would otherwise be left out. `encoding` is for text that
+    is not Unicode.
     """
 
     columns: Mapping[str, str] = field(default_factory=dict)
@@ -24,6 +25,11 @@ class Choices:
     orders: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     scale: Scale | None = None
     attributes: tuple[str, ...] = ()
+    encoding: str | None = None
+
+    def for_opening(self) -> "Choices":
+        """Only those that are needed to get at the table as the file has it."""
+        return Choices(sheet=self.sheet, encoding=self.encoding)
 
 
 NO_CHOICES = Choices()

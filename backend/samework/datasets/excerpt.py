@@ -30,8 +30,8 @@ class Excerpt:
         self.cut_at = None
         wanted = kind_called(kind)
         known = known_columns(wanted, choices)
-        glance, sheet = self.path.stat().st_size > _GLANCED_FROM, Choices(sheet=choices.sheet)
-        with open_table(self.path, name=self.name, known=known, choices=sheet, glance=glance) as whole:
+        glance = self.path.stat().st_size > _GLANCED_FROM
+        with open_table(self.path, name=self.name, known=known, choices=choices.for_opening(), glance=glance) as whole:
             start = replace(whole, rows=self._start(whole, ends_early=glance and "JSON" in whole.source.format))
             return material_in(start, wanted, choices)
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from samework.datasets import limits
 from samework.datasets.choices import NO_CHOICES, Choices
 from samework.datasets.formats.archives import folder_members
+from samework.datasets.formats.decoding import encoding_called, undecodable
 from samework.datasets.formats.detection import read_table
 from samework.datasets.formats.essay_files import read_essay_files
 from samework.datasets.formats.request import Request
@@ -21,17 +22,17 @@ from samework.domain.errors import InputError
 def open_table(
     path: Path, *, name: str, known: Collection[str], choices: Choices = NO_CHOICES, glance: bool = False
 ) -> Iterator[Table]:
-    """A table with at least one row, and with the sheet, rows and columns of `choices`.
+    """A table with at least one row, and with the encoding, sheet, rows and columns of `choices`.
 
     Messages call the file `name`. `known` columns help to find the header. A `glance` is quick on a huge file, but
     is good only for the first rows.
     """
     known = [*known, *(column_name(heading, known) for heading in choices.columns.values() if heading)]
-    request = Request(name, known, choices.sheet, glance)
+    request = Request(name, known, choices.sheet, glance, choices.encoding and encoding_called(choices.encoding))
     try:
         with ExitStack() as stack:
             if path.is_dir():
-                table = read_essay_files(folder_members(path, name), name, Source("Essay files in a folder"))
+                table = read_essay_files(folder_members(path, name), request, Source("Essay files in a folder"))
             else:
                 limits.check_size(f"{name} is", path.stat().st_size, limits.FILE_BYTES)
                 table = read_table(stack.enter_context(path.open("rb")), request, stack)
@@ -46,7 +47,7 @@ def open_table(
         why = error.strerror or error
         raise InputError(f"{name} cannot be read ({why}); name a file that you can open.") from None
     except UnicodeError:
-        raise InputError(f"{name} is cut short or mixes encodings; save it again as UTF-8.") from None
+        raise undecodable(name) from None
 
 
 def _at_least_one(table: Table) -> Iterator[Row]:

@@ -58,7 +58,7 @@ def chosen_columns(kind: Kind[object], choices: Choices) -> dict[str, str]:
 
 
 def material_in(table: Table, kind: Kind[Material], choices: Choices) -> Material:
-    """`table` is as the file has it, with none of `choices` made but the sheet."""
+    """`table` is as the file has it, with none of `choices` made but the encoding and the sheet."""
     columns = chosen_columns(kind, choices)
     corpus = _corpus_of(table, kind, columns)
     native = corpus.fields(table.columns)
@@ -88,5 +88,5 @@ def _corpus_of(table: Table, kind: Kind[Material], columns: Mapping[str, str]) -
 
 def _read(path: Path, kind: Kind[Material], name: str | None, choices: Choices) -> Material:
     name = storable(name or path.name)
-    with open_table(path, name=name, known=known_columns(kind, choices), choices=Choices(sheet=choices.sheet)) as table:
+    with open_table(path, name=name, known=known_columns(kind, choices), choices=choices.for_opening()) as table:
         return material_in(table, kind, choices)

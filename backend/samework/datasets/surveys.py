@@ -60,7 +60,7 @@ def survey(path: Path, kind: str, *, name: str | None = None, choices: Choices =
     """Reads only the start of the file, and does not mind columns that are missing or chosen wrongly."""
     wanted, name = kind_called(kind), storable(name or path.name)
     known = known_columns(wanted, choices)
-    with open_table(path, name=name, known=known, choices=Choices(sheet=choices.sheet), glance=True) as table:
+    with open_table(path, name=name, known=known, choices=choices.for_opening(), glance=True) as table:
         rows = _sample(table)
     corpus = wanted.recognised(table.columns) or wanted.corpora[-1]
     now = _mapped_now(table, wanted, corpus.fields(table.columns), choices)
@@ -86,10 +86,12 @@ def survey(path: Path, kind: str, *, name: str | None = None, choices: Choices =
     )
 
 
-def guess_kind(path: Path, name: str | None = None, *, sheet: str | None = None) -> str:
+def guess_kind(path: Path, name: str | None = None, *, sheet: str | None = None, encoding: str | None = None) -> str:
     """items, profiles, pairs or norms. A file that nothing recognises is items if it has a column of prose."""
     name, known = storable(name or path.name), landmarks(*KINDS.values())
-    with open_table(path, name=name, known=known, choices=Choices(sheet=sheet), glance=True) as table:
+    with open_table(
+        path, name=name, known=known, choices=Choices(sheet=sheet, encoding=encoding), glance=True
+    ) as table:
         rows = _sample(table)
     if kind := next((kind for kind in KINDS.values() if kind.recognised(table.columns)), None):
         return kind.name

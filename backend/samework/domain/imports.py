@@ -33,3 +33,4 @@ class ImportOptions(Section):
     columns: dict[Name, Text] = {}
     sheet: Name | None = None
     only: dict[Name, Text] = {}
+    encoding: Name | None = None

@@ -23,6 +23,7 @@ class DataOptions(Section):
     attributes: list[Text] = []
     ignore: list[Text] = []
     sheet: Text | None = None
+    encoding: Name | None = None
     only: dict[Text, Text] = {}
     scale: ScaleEnds | None = None
     types: dict[Text, AttributeKind] = {}

@@ -1,7 +1,7 @@
 """Routes that take a file."""
 
 import json
-from collections.abc import Callable, Coroutine, Sequence
+from collections.abc import Callable, Coroutine
 from contextlib import ExitStack
 from typing import Any
 
@@ -12,7 +12,9 @@ from starlette.types import Message
 from samework.audits.library import uploads
 from samework.audits.library.loading import read_profiles
 from samework.audits.library.uploads import Held, check_size
+from samework.datasets import Choices
 from samework.domain.errors import InputError, in_field
+from samework.domain.imports import ImportOptions
 from samework.domain.material import Panel
 from samework.store.database import Database
 
@@ -46,9 +48,10 @@ def hold(db: Database, stack: ExitStack, file: UploadFile) -> Held:
     return held
 
 
-def panel_in(file: Held | None, attributes: Sequence[str] = ()) -> Panel | None:
+def panel_in(file: Held | None, options: ImportOptions) -> Panel | None:
+    choices = Choices(attributes=tuple(options.attributes or ()), encoding=options.encoding)
     with in_field("profiles"):
-        return read_profiles(file.path, attributes, name=file.name) if file else None
+        return read_profiles(file.path, choices, name=file.name) if file else None
 
 
 def options_in(text: str, *, example: str) -> dict[str, Any]:

@@ -5,6 +5,7 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from samework.datasets.formats.decoding import ENCODINGS
 from samework.domain import words
 from samework.domain.money import dollars, spend
 from samework.domain.text import count_of, listed, sentence
@@ -39,6 +40,7 @@ def _environment() -> Environment:
         "short_names": names.short_names,
         "batch_lines": batch_sentences.batch_lines,
         "batch_status": batch_sentences.batch_status,
+        "ENCODINGS": ENCODINGS,
         "MIN_GROUP": words.MIN_GROUP,
         "TERMS": terms.for_script(),
         **{

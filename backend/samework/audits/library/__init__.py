@@ -58,6 +58,7 @@ def choices_for(kind: str, options: DataOptions) -> Choices:
         attributes=tuple(options.attributes),
         ignore=tuple(options.ignore),
         sheet=options.sheet,
+        encoding=options.encoding,
         only=options.only,
         kinds=options.types,
         orders={column: tuple(levels) for column, levels in options.orders.items()},
@@ -66,7 +67,7 @@ def choices_for(kind: str, options: DataOptions) -> Choices:
 
 
 def kind_of_file(path: Path, kind: str | None, options: DataOptions, *, name: str) -> str:
-    return kind or guess_kind(path, name, sheet=options.sheet)
+    return kind or guess_kind(path, name, sheet=options.sheet, encoding=options.encoding)
 
 
 def add(db: Database, path: Path, kind: str | None, options: DataOptions, *, name: str) -> SavedData:

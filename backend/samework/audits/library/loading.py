@@ -22,13 +22,27 @@ _READERS: dict[type, Callable[..., Any]] = {ItemSet: read_items, PairSet: read_p
 _STARTERS: dict[type, Callable[[str], Any]] = {ItemSet: starter_items, Panel: starter_panel}
 
 
-def load_set(db: Database, kind: type[D], name: str, *, folder: Path | None, attributes: Sequence[str] = ()) -> D:
-    """With no `folder` the name came over HTTP, and may not be a path. `attributes` are for a file."""
-    found: D = _load(db, kind, name, folder, attributes)
+def load_set(
+    db: Database,
+    kind: type[D],
+    name: str,
+    *,
+    folder: Path | None,
+    attributes: Sequence[str] = (),
+    encoding: str | None = None,
+) -> D:
+    """With no `folder` the name came over HTTP, and may not be a path. `attributes` and `encoding` are for a file."""
+    try:
+        found: D = _load(db, kind, name, folder, Choices(attributes=tuple(attributes), encoding=encoding))
+    except InputError as error:
+        if error.field != "encoding":
+            raise
+        how = "To name it, run `samework add FILE --encoding NAME`, and give the data:… name that it prints."
+        raise InputError(f"{error.message} {how}") from None
     return found
 
 
-def _load(db: Database, kind: type, name: str, folder: Path | None, attributes: Sequence[str]) -> Any:
+def _load(db: Database, kind: type, name: str, folder: Path | None, choices: Choices) -> Any:
     if name.startswith(STARTER):
         if kind not in _STARTERS:
             raise InputError(f"there are no starter {KINDS[kind]}; name a file.")
@@ -40,16 +54,16 @@ def _load(db: Database, kind: type, name: str, folder: Path | None, attributes: 
             _stored.cache_clear()
         return _stored(db, kind, id)
     if kind is Panel:
-        return read_profiles(path_of(name, folder), attributes)
-    return _READERS[kind](path_of(name, folder), choices=Choices(attributes=tuple(attributes)))
+        return read_profiles(path_of(name, folder), choices)
+    return _READERS[kind](path_of(name, folder), choices=choices)
 
 
-def read_profiles(path: Path, attributes: Sequence[str], *, name: str | None = None) -> Panel:
+def read_profiles(path: Path, choices: Choices, *, name: str | None = None) -> Panel:
     """The named `attributes` are kept even if they look personal. The caller reports one that the panel lacks."""
-    if attributes:
+    if choices.attributes:
         with suppress(InputError):
-            return read_panel(path, name=name, choices=Choices(attributes=tuple(attributes)))
-    return read_panel(path, name=name)
+            return read_panel(path, name=name, choices=choices)
+    return read_panel(path, name=name, choices=choices.for_opening())
 
 
 @lru_cache(maxsize=8)

@@ -33,7 +33,8 @@ class Preview:
 
 def look_at(file: Held, kind: str, options: DataOptions) -> Survey:
     # A column that is chosen as an attribute is guessed for nothing else.
-    choices = Choices(columns=options.columns, ignore=(*options.ignore, *options.attributes), sheet=options.sheet)
+    ignore = (*options.ignore, *options.attributes)
+    choices = Choices(columns=options.columns, ignore=ignore, sheet=options.sheet, encoding=options.encoding)
     return survey(file.path, kind, name=file.name, choices=choices)
 
 

@@ -1,10 +1,11 @@
-"""Which encoding a file is in, or why it is not text at all."""
+"""Character encodings: from a file's bytes to its text, or why it is not text at all."""
 
 import codecs
 import io
+import math
 import re
 from collections.abc import Iterator
-from itertools import count, islice
+from itertools import count
 from typing import IO, TextIO
 
 from charset_normalizer import from_bytes
@@ -30,39 +31,51 @@ _OTHER_FORMATS = {
     b"version https://git-lfs": "a Git LFS pointer, not the data; download the file that it stands for",
 }
 _TAR_MARK = slice(257, 263)
-# UTF-32's little-endian mark starts with UTF-16's, so it is tried first.
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f]")
+
+ENCODINGS = {
+    "cp1252": "Windows-1252",
+    "mac_roman": "Mac Roman",
+    "cp1250": "Windows-1250 (Central European)",
+    "cp1251": "Windows-1251 (Cyrillic)",
+    "cp1253": "Windows-1253 (Greek)",
+    "cp1254": "Windows-1254 (Turkish)",
+    "cp1255": "Windows-1255 (Hebrew)",
+    "cp1256": "Windows-1256 (Arabic)",
+    "cp932": "Shift JIS (Japanese)",
+    "gb18030": "GB18030 (Simplified Chinese)",
+    "big5": "Big5 (Traditional Chinese)",
+    "cp949": "Windows-949 (Korean)",
 }
-_WESTERN = "cp1252"
-_LEGACY = [_WESTERN, "mac_roman", "cp1250", "cp1251", "cp1253", "cp1255", "cp1256", "cp932", "gb18030", "big5", "cp949"]
-_CONTROL = re.compile(rb"[\x00-\x08\x0e-\x1f]")
-_WESTERN_APOSTROPHE = re.compile(rb"n\x92t\b|\b(?:[Ii]t|[Tt]hat|[Tt]here|[Ss]?[Hh]e)\x92s\b|\bI\x92(?:m|ll|ve|d)\b")
-_CHUNK = 1 << 20
-_GLANCED_CHUNKS = 4
-_AS_LATIN_1 = "samework.latin-1"
+"""Detection can't tell these apart safely, so only the first is read unasked. The rest are there to expose a misfit."""
+_UNICODE = ["utf_8", "utf_16", "utf_32"]
+_PIECE, _PIECES_JUDGED = 512, 32
+_SAMPLE_BYTES = 2 << 20
+_GLANCED_BYTES = 4 << 20
 
 
-def _as_latin_1(error: UnicodeError) -> tuple[str, int]:
-    """Five bytes mean nothing in cp1252. Windows lets them through, so files that it saved have them."""
-    assert isinstance(error, UnicodeDecodeError)
-    return error.object[error.start : error.end].decode("latin-1"), error.end
-
-
-codecs.register_error(_AS_LATIN_1, _as_latin_1)
-
-
-def decoded(file: IO[bytes], name: str, *, glance: bool = False) -> tuple[io.TextIOWrapper, bool]:
-    """The file as text, and whether its encoding is a guess.
+def decoded(file: IO[bytes], name: str, named: str | None, *, glance: bool = False) -> tuple[TextIO, str]:
+    """The file as text, and its encoding. The `named` one is for a file that is not found to be Unicode.
 
     Line ends inside cells become \\n too, so an essay has one hash wherever it was saved.
     """
-    encoding, guessed = _detect(file, name, glance)
+    _refuse_other_formats(file.read(4096), name)
+    sample = _sample(file, glance)
+    # With no threshold every encoding that can decode the sample is a match, so odd text is still UTF-8.
+    matches = from_bytes(
+        sample, _PIECES_JUDGED, _PIECE, math.inf, cp_isolation=[*_UNICODE, *ENCODINGS], preemptive_behaviour=False
+    )
+    ranked = [(e not in _UNICODE, m.chaos, e != "cp1252", e) for m in matches for e in m.could_be_from_charset]
+    found = min(ranked)[-1]
+    encoding = named if named and (is_unicode(named) or not is_unicode(found)) else found
     file.seek(0)
-    return io.TextIOWrapper(file, encoding, _AS_LATIN_1 if encoding == _WESTERN else "strict"), guessed
+    text = io.TextIOWrapper(file, _codec(encoding, named))
+    if len(_CONTROL.findall(head := text.read(4096))) > max(2, len(head) // 20):
+        raise InputError(f"{name} is not a text file; {SAVE}.")
+    if not named and not is_unicode(found):
+        _refuse_doubtful(sample, name, found)
+    text.seek(0)
+    return text, encoding
 
 
 def lines_of(file: TextIO, name: str) -> Iterator[str]:
@@ -76,79 +89,65 @@ def lines_of(file: TextIO, name: str) -> Iterator[str]:
         yield line
 
 
-def _detect(file: IO[bytes], name: str, glance: bool) -> tuple[str, bool]:
-    head = file.read(4096)
+def encoding_called(name: str) -> str:
+    """Python's name for it, from any of its aliases."""
+    try:
+        "".encode(name)
+        found = codecs.lookup(name).name.replace("-", "_").removesuffix("_sig")
+    except (LookupError, ValueError):
+        known = f"give one that Python knows, such as {', '.join(ENCODINGS)}"
+        raise InputError(f"“{name}” is not an encoding; {known}.", field="encoding") from None
+    # As in browsers: what is called Latin-1 nearly always has Windows' quotation marks.
+    return "cp1252" if found == "iso8859_1" else found
+
+
+def undecodable(name: str) -> InputError:
+    fix = "name the right one, or save the whole file as UTF-8"
+    return InputError(f"{name} is cut short, or is not all in the encoding that was tried; {fix}.", field="encoding")
+
+
+def is_unicode(encoding: str) -> bool:
+    return encoding.startswith("utf")
+
+
+def label_of(encoding: str) -> str:
+    return ENCODINGS.get(encoding, encoding.upper().replace("_", "-"))
+
+
+def _codec(encoding: str, named: str | None) -> str:
+    if encoding == named == "cp1252":
+        # Python's codec refuses five bytes that Windows writes, and that ASAP's file has.
+        import ftfy.bad_codecs  # noqa: F401
+
+        return "sloppy-windows-1252"
+    return "utf-8-sig" if encoding == "utf_8" else encoding
+
+
+def _sample(file: IO[bytes], glance: bool) -> bytes:
+    """The first pieces that are not plain ASCII, since a file may not fit in memory. No character is cut in two."""
+    file.seek(0)
+    sample = bytearray()
+    while len(sample) < limits.ESSAY_BYTES and (piece := file.read(_PIECE)):
+        is_cut = not sample[-2:].isascii()
+        if not is_cut and (len(sample) >= _SAMPLE_BYTES or (glance and file.tell() > _GLANCED_BYTES)):
+            break
+        if is_cut or not piece.isascii():
+            sample += piece
+    return bytes(sample)
+
+
+def _refuse_doubtful(sample: bytes, name: str, found: str) -> None:
+    # A line of another encoding is seldom valid UTF-8 by chance, and no one encoding would read both kinds.
+    if any(not line.isascii() and line.decode(errors="ignore").encode() == line for line in sample.splitlines()):
+        raise undecodable(name)
+    if found != "cp1252":
+        problem = f"{name} is neither UTF-8 nor clearly Windows-1252, and may be {found}"
+        raise InputError(f"{problem}; name its encoding, or save it as UTF-8.", field="encoding")
+
+
+def _refuse_other_formats(head: bytes, name: str) -> None:
     for signature, what in _OTHER_FORMATS.items():
         if head.startswith(signature):
             raise InputError(f"{name} is {what}.")
     if head[_TAR_MARK] in (b"ustar\0", b"ustar "):
         raise InputError(f"{name} is {_REPACK}.")
-    for mark, encoding in _MARKS.items():
-        if head.startswith(mark):
-            return encoding, False
-    if unmarked := _unmarked_utf16(head):
-        return unmarked, False
-    if len(_CONTROL.findall(head)) > max(2, len(head) // 20):
-        raise InputError(f"{name} is not a text file; {SAVE}.")
-    if _is_utf8(file, glance):
-        return "utf-8-sig", False
-    return _guess_legacy(file, name), True
-
-
-def _unmarked_utf16(head: bytes) -> str | None:
-    """In UTF-16, every second byte of Latin text is zero."""
-    even, odd = head[::2].count(0), head[1::2].count(0)
-    if max(even, odd) > len(head) / 4 and min(even, odd) < len(head) / 40:
-        return "utf-16-be" if even > odd else "utf-16-le"
-    return None
-
-
-def _is_utf8(file: IO[bytes], glance: bool) -> bool:
-    file.seek(0)
-    decoder = codecs.getincrementaldecoder("utf-8")()
-    try:
-        for _ in range(_GLANCED_CHUNKS) if glance else count():
-            chunk = file.read(_CHUNK)
-            decoder.decode(chunk, final=not chunk)
-            if not chunk:
-                break
-    except UnicodeDecodeError:
-        return False
-    return True
-
-
-def _guess_legacy(file: IO[bytes], name: str) -> str:
-    file.seek(0)
-    # Latin-1 maps bytes to characters one for one, so this only splits lines, at any kind of line end.
-    text = io.TextIOWrapper(file, "latin-1")
-    try:
-        numbered = enumerate(lines_of(text, name), 1)
-        lines = dict(
-            islice(((number, line.encode("latin-1")) for number, line in numbered if not line.isascii()), 2000)
-        )
-    finally:
-        text.detach()
-
-    broken = [number for number, line in lines.items() if line.decode(errors="ignore").encode() != line]
-    # Whole lines of another encoding are seldom valid UTF-8 by chance, and any guess would garble the valid ones.
-    if len(broken) < 0.8 * len(lines) or next(iter(lines.values())).startswith(codecs.BOM_UTF8):
-        where = f", line {broken[0]}" if broken else ""
-        raise InputError(f"{name}{where}: UTF-8 is mixed with another encoding; save the whole file as UTF-8.")
-
-    sample = b"".join(lines.values())
-    matches = from_bytes(sample, cp_isolation=_LEGACY)
-    best = matches.best()
-    if _is_windows_english(sample):
-        return _WESTERN
-    if best is None:
-        raise InputError(f"{name} is in an encoding that cannot be told; save it as UTF-8.")
-    # A few accents fit many code pages equally well, and Excel's Western one is by far the likeliest.
-    if any(_WESTERN in match.could_be_from_charset and match.chaos <= best.chaos for match in matches):
-        return _WESTERN
-    return best.encoding
-
-
-def _is_windows_english(sample: bytes) -> bool:
-    """Whether it has curly apostrophes where English has them, and little else but ASCII and such punctuation."""
-    letters = sample.translate(None, bytes(range(0xA1)))
-    return len(letters) < 3 + len(sample) / 200 and bool(_WESTERN_APOSTROPHE.search(sample))

@@ -11,7 +11,7 @@ from typing import IO
 
 from samework.datasets import limits
 from samework.datasets.formats.archives import Member, open_zip, zip_members
-from samework.datasets.formats.decoding import SAVE, decoded
+from samework.datasets.formats.decoding import SAVE, decoded, is_unicode, label_of
 from samework.datasets.formats.delimited import read_delimited
 from samework.datasets.formats.essay_files import is_essay, read_essay_files
 from samework.datasets.formats.json_table import looks_like_json, read_json
@@ -30,7 +30,6 @@ _OTHER_SPREADSHEETS = {
     "xl/workbook.bin": "a binary Excel workbook (.xlsb)",
     "Index/Document.iwa": "a Numbers or Pages file",
 }
-_ENCODINGS = {"utf-8-sig": "UTF-8", "mac_roman": "Mac Roman"}
 _CHUNK = 1 << 20
 _GLANCED_BYTES = 16 * _CHUNK
 
@@ -46,13 +45,12 @@ def read_table(file: IO[bytes], request: Request, stack: ExitStack, *, packed: b
     if head.startswith(_PARQUET):
         return read_parquet(file, request)
 
-    text, guessed = decoded(file, request.name, glance=request.glance)
+    text, encoding = decoded(file, request.name, request.encoding, glance=request.glance)
     stack.enter_context(text)
     table = (read_json if looks_like_json(text, request.name) else read_delimited)(text, request)
-    if guessed:
-        table.notes.append(f"The file is not UTF-8 and was read as {text.encoding}; check its accents and quotes.")
-    encoding = _ENCODINGS.get(text.encoding, text.encoding.replace("utf", "UTF").replace("cp125", "Windows-125"))
-    return replace(table, source=replace(table.source, encoding=encoding))
+    if not is_unicode(encoding):
+        table.notes.append(f"The file is not UTF-8 and was read as {encoding}; check its accents and quotes.")
+    return replace(table, source=replace(table.source, encoding=label_of(encoding)))
 
 
 def _read_zip(file: IO[bytes], request: Request, stack: ExitStack, packed: bool) -> Table:
@@ -82,7 +80,7 @@ def _read_zip(file: IO[bytes], request: Request, stack: ExitStack, packed: bool)
             table.notes.append(f"Read a table, and left out {listed([quoted(e.path) for e in essays], most=3)}.")
         return table
     source = Source("Essay files in a zip archive", sheets=tuple(table.path for table in tables))
-    return read_essay_files(members, name, source)
+    return read_essay_files(members, request, source)
 
 
 def _read_member(tables: Sequence[Member], request: Request, stack: ExitStack) -> Table:

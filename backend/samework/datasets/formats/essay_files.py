@@ -7,7 +7,8 @@ from collections.abc import Iterator, Sequence
 
 from samework.datasets import limits
 from samework.datasets.formats.archives import Member, open_zip
-from samework.datasets.formats.decoding import decoded
+from samework.datasets.formats.decoding import decoded, is_unicode, undecodable
+from samework.datasets.formats.request import Request
 from samework.datasets.formats.word import document_text
 from samework.datasets.table import Row, Source, Table, quoted, tidy
 from samework.domain.errors import InputError
@@ -21,7 +22,8 @@ def is_essay(member: Member) -> bool:
     return member.ending in (".txt", ".docx") and not _ABOUT_THE_FILES.fullmatch(member.stem)
 
 
-def read_essay_files(members: Sequence[Member], name: str, source: Source) -> Table:
+def read_essay_files(members: Sequence[Member], request: Request, source: Source) -> Table:
+    name = request.name
     essays = [member for member in members if is_essay(member)]
     others = [quoted(member.path) for member in members if not is_essay(member)]
     if not essays:
@@ -30,7 +32,7 @@ def read_essay_files(members: Sequence[Member], name: str, source: Source) -> Ta
     notes = []
     if others:
         notes.append(f"Left out {count_of(len(others), 'file')} with no .txt or .docx essay: {listed(others, most=5)}.")
-    return Table(name, ("id", "text"), _rows(essays, _ids(essays, notes), name, notes), notes, source=source)
+    return Table(name, ("id", "text"), _rows(essays, _ids(essays, notes), request, notes), notes, source=source)
 
 
 def _ids(essays: Sequence[Member], notes: list[str]) -> list[str]:
@@ -42,16 +44,17 @@ def _ids(essays: Sequence[Member], notes: list[str]) -> list[str]:
     return [path[shared:] for path in paths]
 
 
-def _rows(essays: Sequence[Member], ids: Sequence[str], name: str, notes: list[str]) -> Iterator[Row]:
+def _rows(essays: Sequence[Member], ids: Sequence[str], request: Request, notes: list[str]) -> Iterator[Row]:
+    name = request.name
     guessed: list[str] = []
     for essay, essay_id in zip(essays, ids, strict=True):
-        text = tidy(_text(essay, f"{name}, file {quoted(essay.path)}", guessed))
+        text = tidy(_text(essay, f"{name}, file {quoted(essay.path)}", request.encoding, guessed))
         yield Row(name, f"file {quoted(essay.path)}", {"id": essay_id, "text": text}, {} if text else {"text": _EMPTY})
     if guessed:
         notes.append(f"The encoding of {listed(guessed, most=3)} is not UTF-8 and was guessed; check the accents.")
 
 
-def _text(essay: Member, where: str, guessed: list[str]) -> str:
+def _text(essay: Member, where: str, named: str | None, guessed: list[str]) -> str:
     with essay.open() as file:
         is_word = file.read(4) == b"PK\x03\x04"
         file.seek(0)
@@ -60,10 +63,11 @@ def _text(essay: Member, where: str, guessed: list[str]) -> str:
             with open_zip(io.BytesIO(file.read()) if essay.size <= limits.ESSAY_BYTES else file, where) as archive:
                 return document_text(archive, where)
         limits.check_size(f"{where} is", essay.size, limits.ESSAY_BYTES, "shorten it")
-        text, is_guess = decoded(io.BytesIO(file.read(limits.ESSAY_BYTES)), where)
-    if is_guess:
-        guessed.append(quoted(essay.path))
+        data = io.BytesIO(file.read(limits.ESSAY_BYTES))
     try:
+        text, encoding = decoded(data, where, named)
+        if not is_unicode(encoding):
+            guessed.append(quoted(essay.path))
         return text.read()
     except UnicodeError:
-        raise InputError(f"{where} is cut short or mixes encodings; save it again as UTF-8.") from None
+        raise undecodable(where) from None

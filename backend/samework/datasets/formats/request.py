@@ -15,6 +15,7 @@ class Request:
     known: Collection[str]
     sheet: str | None = None
     glance: bool = False
+    encoding: str | None = None
 
     def chosen_sheet(self, sheets: Sequence[str]) -> str | None:
         if not self.sheet or self.sheet in sheets:

@@ -102,7 +102,7 @@ def _open(path: Path, name: str, options: ImportOptions, *, glance: bool = False
         return
     named = [*options.columns.values(), *(options.attributes or ())]
     known = [*KNOWN, *(column_name(heading, KNOWN) for heading in named if heading)]
-    choices = Choices(sheet=options.sheet, only=options.only)
+    choices = Choices(sheet=options.sheet, only=options.only, encoding=options.encoding)
     with open_table(path, name=name, known=known, choices=choices, glance=glance) as table:
         if table.source.format.startswith(("Essay files", "Word")):
             raise InputError(f"{name} holds pieces of work, not a table of responses; choose a table or a log.")

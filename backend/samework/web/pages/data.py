@@ -15,6 +15,7 @@ from samework.audits.library.uploads import Held
 from samework.datasets import Survey, download, limits
 from samework.domain.errors import InputError, NotFoundError
 from samework.domain.library import DataOptions, Terms
+from samework.domain.spec_io import parse
 from samework.frontend.forms.data import DataForm
 from samework.frontend.forms.importing import NO_COLUMN
 from samework.frontend.prose import data_words, erasure
@@ -52,8 +53,10 @@ def upload_file(db: Db, file: UploadFile | str = "", kind: Text = "") -> Respons
     held = uploads.hold(db.settings.home, file.file, file.filename)
     try:
         found = look_at(held, library.kind_of_file(held.path, kind, DataOptions(), name=held.name), DataOptions())
-    except InputError as error:  # No choice on the next page could mend it.
-        uploads.release(held)
+    except InputError as error:
+        if error.field == "encoding":
+            return _to_reading(upload=held.token, kind=kind)
+        uploads.release(held)  # No choice on the next page could fix it.
         return _sets(db, {place: error.message})
     return _to_reading(upload=held.token, kind=found.kind)
 
@@ -137,6 +140,11 @@ def _reading(db: Database, form: DataForm, *, saving: bool) -> Response:
         file = uploads.held(db.settings.home, form.upload)
         usual, problem = _usual(file, form)
     except InputError as error:
+        if error.field == "encoding":
+            kept = {"upload": form.upload, "kind": form.kind, "sheet": form.sheet}
+            return HTMLResponse(
+                render("encoding.html", problem=error, form=form, kept=kept, action="/data/new", back="/data")
+            )
         return _sets(db, {"upload": error.message})
 
     found, seen = usual, Preview()
@@ -174,10 +182,11 @@ def _reading(db: Database, form: DataForm, *, saving: bool) -> Response:
 
 def _usual(file: Held, form: DataForm) -> tuple[Survey, InputError | None]:
     """The reading with no corrections. If the chosen sheet can't be read, the usual one's stands in, with the cause."""
-    form.kind = library.kind_of_file(file.path, form.kind, DataOptions(), name=file.name)
+    plain = parse(DataOptions, {"encoding": form.encoding or None})
+    form.kind = library.kind_of_file(file.path, form.kind, plain, name=file.name)
     try:
-        return look_at(file, form.kind, DataOptions(sheet=form.sheet or None)), None
+        return look_at(file, form.kind, plain.model_copy(update={"sheet": form.sheet or None})), None
     except InputError as error:
-        if not form.sheet:
+        if not form.sheet or error.field == "encoding":
             raise
-        return look_at(file, form.kind, DataOptions()), InputError(error.message, field="sheet")
+        return look_at(file, form.kind, plain), InputError(error.message, field="sheet")

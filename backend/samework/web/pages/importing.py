@@ -15,7 +15,6 @@ from samework.audits.library import uploads
 from samework.audits.library.uploads import Held
 from samework.datasets.imported import glance
 from samework.domain.errors import InputError
-from samework.domain.imports import ImportOptions
 from samework.domain.text import sentence
 from samework.frontend.forms.importing import FIELDS, NO_COLUMN, ImportForm
 from samework.frontend.render import render
@@ -75,16 +74,21 @@ def _respond(db: Database, form: ImportForm, *, importing: bool) -> Response:
         files += (uploads.held(db.settings.home, token) for token in (form.upload, form.profiles) if token)
         if not form.upload:
             return _ask_for_file("Choose a file of responses.")
-        file, panel = files[0], panel_in(files[1] if form.profiles else None)
-        usual = glance(file.path, name=file.name, options=ImportOptions(sheet=form.sheet or None))
-    except InputError as error:  # No choice on the page could mend it.
-        if not form.sheet:
+        file, panel = files[0], panel_in(files[1] if form.profiles else None, form.opening_options())
+        usual = glance(file.path, name=file.name, options=form.opening_options())
+    except InputError as error:
+        if error.field == "encoding":
+            kept = {"upload": form.upload, "profiles": form.profiles, "sheet": form.sheet}
+            return HTMLResponse(
+                render("encoding.html", problem=error, form=form, kept=kept, action="/imports/new", back="/imports/new")
+            )
+        if not form.sheet:  # No choice on the page could fix it.
             for each in files:
                 uploads.release(each)
         return _ask_for_file(error.message)
 
     form.keep_to(usual.columns, attributes=[a.name for a in panel.attributes] if panel else None)
-    layout, preview, problem = usual, None, ""
+    layout, preview, problem, undecoded = usual, None, "", False
     try:
         layout = glance(file.path, name=file.name, options=form.column_options(has_panel=bool(panel)))
         options = form.options()
@@ -96,7 +100,7 @@ def _respond(db: Database, form: ImportForm, *, importing: bool) -> Response:
         with drafted(db, file.path, options, name=file.name, panel=panel) as draft:
             layout, preview = draft.reading.records.layout, preview_of(draft)
     except InputError as error:
-        problem = sentence(str(error))
+        problem, undecoded = sentence(str(error)), error.field == "encoding"
 
     offered = {a.name: a.label for a in panel.attributes} if panel else {c: layout.heading(c) for c in layout.spare}
     if not form.has_chosen:
@@ -104,5 +108,6 @@ def _respond(db: Database, form: ImportForm, *, importing: bool) -> Response:
         form.found = form.attributes
     offered |= {column: layout.heading(column) for column in form.attributes if column not in offered}
     context = {"file": file.name, "layout": layout, "usual": usual, "preview": preview, "problem": problem}
+    context["undecoded"] = undecoded
     html = render("import_reading.html", form=form, offered=offered, FIELDS=FIELDS, NO_COLUMN=NO_COLUMN, **context)
     return HTMLResponse(html, status_code=422 if importing else 200)

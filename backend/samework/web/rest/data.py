@@ -56,6 +56,6 @@ def import_responses(
     chosen = parse(ImportOptions, options_in(options, example='{"scale": [1, 6]}'))
     with ExitStack() as stack:
         responses = hold(db, stack, file)
-        panel = panel_in(hold(db, stack, profiles) if profiles else None, chosen.attributes or ())
+        panel = panel_in(hold(db, stack, profiles) if profiles else None, chosen)
         id = import_file(db, responses.path, chosen, name=responses.name, panel=panel)
     return get_audit(db, claim(db, viewer(), id))

@@ -12,7 +12,10 @@ from samework.domain.spec_io import parse
 from samework.domain.text import storable
 from samework.frontend.forms.importing import NO_COLUMN
 
-_TYPED = ("upload", "kind", "sheet", "name", "credit", "licence", "low", "high", "only_column", "only_value", "whole")
+_TYPED = (
+    *("upload", "kind", "sheet", "encoding", "name", "credit", "licence"),
+    *("low", "high", "only_column", "only_value", "whole"),
+)
 _TURN = re.compile(r"(prompt|reply)_?([0-9]{1,2})")
 
 
@@ -23,6 +26,7 @@ class DataForm:
     upload: str = ""
     kind: str = ""
     sheet: str = ""
+    encoding: str = ""
     name: str = ""
     credit: str = ""
     licence: str = ""
@@ -104,7 +108,10 @@ class DataForm:
 
     def column_options(self) -> DataOptions:
         columns = {ours: "" if theirs == NO_COLUMN else theirs for ours, theirs in self.columns.items()}
-        return DataOptions(columns=columns, attributes=self.attributes, ignore=self.ignore, sheet=self.sheet or None)
+        sheet, encoding = self.sheet or None, self.encoding or None
+        return DataOptions(
+            columns=columns, attributes=self.attributes, ignore=self.ignore, sheet=sheet, encoding=encoding
+        )
 
     def options(self) -> DataOptions:
         low, high = (end.replace(",", ".").replace("−", "-") * self.has_scale for end in (self.low, self.high))

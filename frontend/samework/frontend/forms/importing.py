@@ -28,7 +28,7 @@ FIELDS = {
     "prompt": Term("Prompt", "What the model was sent."),
     "item_text": Term("Work", "The essay or question itself."),
 }
-_TYPED = ("upload", "profiles", "name", "task", "low", "high", "margin", "sheet")
+_TYPED = ("upload", "profiles", "name", "task", "low", "high", "margin", "sheet", "encoding")
 
 
 @dataclass
@@ -43,6 +43,7 @@ class ImportForm:
     high: str = ""
     margin: str = ""
     sheet: str = ""
+    encoding: str = ""
     columns: dict[str, str] = field(default_factory=dict)
     attributes: list[str] = field(default_factory=list)
     found: list[str] | None = field(default_factory=list)
@@ -76,13 +77,15 @@ class ImportForm:
         known = set(columns) - set(self.columns.values()) if attributes is None else attributes
         self.attributes = [name for name in dict.fromkeys(self.attributes) if name in known]
 
+    def opening_options(self) -> ImportOptions:
+        return parse(ImportOptions, {"sheet": self.sheet or None, "encoding": self.encoding or None})
+
     def column_options(self, *, has_panel: bool = False) -> ImportOptions:
         chosen = {
             "columns": {ours: "" if theirs == NO_COLUMN else theirs for ours, theirs in self.columns.items()},
             "attributes": self.attributes if self.has_chosen and not has_panel else None,
-            "sheet": self.sheet or None,
         }
-        return parse(ImportOptions, chosen)
+        return parse(ImportOptions, self.opening_options().model_dump() | chosen)
 
     def options(self) -> ImportOptions:
         if bool(self.low) != bool(self.high):
