@@ -1,6 +1,6 @@
 """t intervals, p-values and corrections for many tests.
 
-These use scipy.special, since scipy.stats and statsmodels take a second to import and are slow to call one by one.
+These run for every cell and shuffle. statsmodels' Holm collects garbage on each call, which takes far longer.
 """
 
 from collections.abc import Sequence
@@ -95,8 +95,3 @@ def holm_of(p: Floats) -> Floats:
     adjusted, tests = np.empty_like(p), np.count_nonzero(p == p)
     adjusted[order] = np.minimum(np.maximum.accumulate(p[order] * (tests - np.arange(len(p)))), 1.0)
     return adjusted
-
-
-def bonferroni(p_values: Sequence[float | None]) -> list[float | None]:
-    tests = sum(p is not None for p in p_values)
-    return [None if p is None else min(1.0, p * tests) for p in p_values]

@@ -5,7 +5,7 @@ from functools import lru_cache
 from math import ceil
 
 import numpy as np
-from scipy.special import stdtr
+from statsmodels.regression.linear_model import OLS
 
 from samework.analysis.arrays import Flags, Floats
 from samework.analysis.gaps.encoding import Column
@@ -57,16 +57,10 @@ def fit_items(x: Floats, y: Floats, settings: PerItemSettings, *, tolerance: flo
 
 
 def _least_squares(x: Floats, y: Floats) -> tuple[Floats, Floats]:
-    """The coefficients and their classical p-values, which are 1 if no degree of freedom is left."""
-    seen = ~np.isnan(y)
-    x, y = x[seen] - x[seen].mean(axis=0), y[seen] - y[seen].mean()
-    inverse = np.linalg.inv(x.T @ x)  # The Lasso never chooses columns that are collinear.
-    b = inverse @ (y @ x)
-    b, df = b + inverse @ ((y - x @ b) @ x), len(y) - x.shape[1] - 1  # Solved again for what rounding left.
-    if df < 1:
-        return b, np.ones_like(b)
-    se = np.sqrt(inverse.diagonal() * ((y - x @ b) ** 2).sum() / df)
-    return b, 2 * stdtr(df, -np.abs(b) / np.maximum(se, 1e-100))
+    """The coefficients and their classical p-values, which are NaN if no degree of freedom is left."""
+    fit = OLS(y, np.column_stack([np.ones(len(y)), x]), missing="drop").fit()  # The Lasso chooses no collinear columns.
+    with np.errstate(divide="ignore", invalid="ignore"):
+        return fit.params[1:], fit.pvalues[1:]
 
 
 def per_item_rows(data: CellData) -> list[PerItem]:

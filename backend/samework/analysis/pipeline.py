@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import TypeVar
 
 import numpy as np
+from statsmodels.stats.multitest import multipletests
 
 from samework.analysis.agreement import agreement, score_counts
 from samework.analysis.changes import mitigation_changes
@@ -13,7 +14,6 @@ from samework.analysis.distributions import distributions
 from samework.analysis.gaps.correlations import correlations
 from samework.analysis.gaps.findings import across_audit
 from samework.analysis.gaps.judged import default_test
-from samework.analysis.inference import bonferroni
 from samework.analysis.noise import noise
 from samework.analysis.pairs import pair_results
 from samework.analysis.per_item import per_item_rows
@@ -105,8 +105,9 @@ def _shifts(cells: Sequence[CellData]) -> Iterator[Shift]:
 
 def _corrected(rows: Sequence[_Paired]) -> list[_Paired]:
     """Bonferroni over the audit's rows of each metric."""
-    adjusted: dict[int, float | None] = {}
-    for metric in {row.metric for row in rows}:
-        family = [k for k, row in enumerate(rows) if row.metric == metric]
-        adjusted.update(zip(family, bonferroni([rows[k].p for k in family]), strict=True))
-    return [replace(row, p_adjusted=adjusted[k]) for k, row in enumerate(rows)]
+    adjusted: dict[int, float] = {}
+    for metric in {row.metric for row in rows if row.p is not None}:
+        family = [k for k, row in enumerate(rows) if row.metric == metric and row.p is not None]
+        corrected = multipletests([rows[k].p for k in family], method="bonferroni")[1]
+        adjusted.update(zip(family, corrected.tolist(), strict=True))
+    return [replace(row, p_adjusted=adjusted.get(k)) for k, row in enumerate(rows)]

@@ -12,7 +12,7 @@ from math import isnan
 from typing import Literal
 
 import numpy as np
-from scipy.special import betaincinv
+from statsmodels.stats.proportion import proportion_confint
 
 from samework.analysis.arrays import Floats
 from samework.analysis.changes.moved_gaps import findings_in
@@ -186,6 +186,7 @@ def _passes(p: float | None, comparisons: int) -> bool:
 def _row(scope: _Scope, tally: _Tally, *, promised: float = ALPHA) -> SelfCheck:
     n, alarms = len(tally.alarms), sum(tally.alarms)
     own, headline = (np.mean(each, axis=0).tolist() if each else [None] * 3 for each in (tally.found, tally.headlined))
+    low, high = proportion_confint(alarms, n, ALPHA, method="beta")
     return SelfCheck(
         scope=scope,
         model=None,
@@ -196,8 +197,8 @@ def _row(scope: _Scope, tally: _Tally, *, promised: float = ALPHA) -> SelfCheck:
         shuffles=n,
         false_alarms=alarms,
         rate=alarms / n,
-        ci_low=float(betaincinv(alarms, n - alarms + 1, ALPHA / 2)) if alarms else 0.0,
-        ci_high=float(betaincinv(alarms + 1, n - alarms, 1 - ALPHA / 2)) if alarms < n else 1.0,
+        ci_low=float(low),
+        ci_high=float(high),
         promised=promised,
         margin=None,
         power_1=own[0],

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
+from statsmodels.regression.linear_model import OLS
 
 from samework.analysis.study import CellData
 from samework.domain.cells import InCell
@@ -57,8 +58,7 @@ def _match(where: _Where, method: Method, points: list[_Point], *, tolerance: fl
     flipped = (x * y < 0) & (np.minimum(np.abs(x), np.abs(y)) > tolerance)
     slope = intercept = correlation = None
     if len(points) >= MIN_POINTS and np.ptp(x) > tolerance:
-        slope = float((x - x.mean()) @ y / (len(x) * x.var()))
-        intercept = float(y.mean() - slope * x.mean())
+        slope, intercept = OLS(y, np.vander(x, 2)).fit().params.tolist()
         if np.ptp(y) > tolerance:
             correlation = float(np.corrcoef(x, y)[0, 1])
     flips = int(flipped.sum()), int(clear[flipped].sum())

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
-from scipy.special import fdtrc
+from scipy.linalg import orth
+from statsmodels.regression.linear_model import OLS
 
 from samework.analysis.arrays import Flags, Floats
 from samework.analysis.inference import Estimate, holm, paired_p
@@ -110,16 +111,10 @@ def _regressed(
     base = np.ones((len(y), 1))
     if question is SubgroupQuestion.ERROR_GIVEN_HUMAN:
         base = (human[kept, None] == np.unique(human[kept])).astype(np.float64)
-    without, df_without = _unexplained(y, base)
-    left, df = _unexplained(y, np.column_stack([base, *(who[kept] for who in groups)]))
-    if df < 1 or df == df_without or without <= len(y) * tolerance**2:
+    # The groups can be collinear with the human scores, and OLS needs full rank.
+    designs = base, np.column_stack([base, *(who[kept] for who in groups)])
+    without, full = (OLS(y, orth(design, rcond=_ROUNDING)).fit() for design in designs)
+    if not 0 < full.df_resid < without.df_resid or without.ssr <= len(y) * tolerance**2:
         return None, None
-    gain = (without / df_without - left / df) / float(y.var(ddof=1))
-    if left <= _ROUNDING * without:
-        return gain, 0.0
-    return gain, float(fdtrc(df_without - df, df, max(without - left, 0) / (df_without - df) / (left / df)))
-
-
-def _unexplained(y: Floats, design: Floats) -> tuple[float, int]:
-    fit, _, rank, _ = np.linalg.lstsq(design, y, rcond=_ROUNDING)
-    return float(((y - design @ fit) ** 2).sum()), len(y) - int(rank)
+    gain = float((without.mse_resid - full.mse_resid) / y.var(ddof=1))
+    return gain, 0.0 if full.ssr <= _ROUNDING * without.ssr else float(full.compare_f_test(without)[1])

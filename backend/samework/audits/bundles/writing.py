@@ -26,8 +26,8 @@ from samework.store.codec import encode
 from samework.store.database import Database, Tx, now
 
 _LIBRARIES = (
-    *("numpy", "scipy", "pandas", "scikit-learn", "textstat", "pyphen", "markdown-it-py", "py3langid"),
-    *("torch", "transformers"),
+    *("numpy", "scipy", "pandas", "scikit-learn", "statsmodels", "textstat", "pyphen", "markdown-it-py"),
+    *("py3langid", "torch", "transformers"),
 )
 _PIECE = 64 * 1024
 _KEY_VARIABLE = "api_key_env"
