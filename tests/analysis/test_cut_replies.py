@@ -47,15 +47,6 @@ def test_findings_and_topics():
     assert by_metric(results.topic_gaps, "note") == [CAPPED] * 3 + [""]
 
 
-def test_an_audit_keeps_the_rules_that_it_locked():
-    results = analysed({"m": 2 * COUNTS[:, 0] / 10}, cut=["m"], rules=1)
-    mitigated = analysed({"m": rural(100), "m + x": 0 * rural(100)}, cut=["m"], rules=1)
-
-    assert by_metric(results.findings, "note", view="general") == [CAPPED, "", "", ""]
-    assert by_metric(results.topic_gaps, "reading") == ["explained"] * 4
-    assert by_metric(mitigated.gap_changes, "outcome") == ["shrank"] * 4
-
-
 @pytest.mark.parametrize(
     ("after", "cut", "hidden", "seen"),
     [(0, ["m", "m + x"], "masked", "shrank"), (1, ["m"], "unsettled", "unchanged"), (2, ["m"], "grew", "grew")],

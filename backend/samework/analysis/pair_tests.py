@@ -52,7 +52,6 @@ class Grading:
     reference: str
     control: str | None
     correct: Mapping[str, float]
-    minds_losses: bool = True
 
     @property
     def tolerance(self) -> float:
@@ -137,7 +136,7 @@ def _row(model: str, item: str, variant: str, scope: PairScope, grading: Grading
         missing_p=_fisher(counts),
         lost=sum(row.lost for row in ours),
         lost_reference=sum(row.lost for row in theirs),
-        lost_p=losses_p(sides) if grading.minds_losses else None,
+        lost_p=losses_p(sides),
     )
 
 

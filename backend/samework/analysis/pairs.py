@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import product
 from statistics import fmean
 
@@ -21,7 +20,7 @@ from samework.domain.words import SCORE, UNANSWERED
 def pair_results(study: Study) -> Results:
     results = Results()
     for task, pairs in study.pair_tasks:
-        grading = replace(grading_of(task, pairs), minds_losses=study.wary)
+        grading = grading_of(task, pairs)
         heaps: dict[str, list[Sides]] = defaultdict(list)
         for model, trials in study.frame[study.frame["task"] == task.name].groupby("model", sort=False, observed=True):
             grades = grades_of(str(model), task.name, pairs, trials)

@@ -22,7 +22,7 @@ from samework.domain.material import Panel
 from samework.domain.pairs import PairSet
 from samework.domain.per_item import PerItemSettings
 from samework.domain.plan import Mitigation, TaskPlan
-from samework.domain.words import LATEST_RULES, RATES, WORDS, Condition
+from samework.domain.words import RATES, Condition
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +46,7 @@ class CellData:
 
     @property
     def capped(self) -> bool:
-        return (self.study.wary or self.cell.metric == WORDS) and self.block.capped(self.cell.metric)
+        return self.block.capped(self.cell.metric)
 
     @property
     def cohort(self) -> Cohort:
@@ -80,16 +80,10 @@ class Study:
     mitigations: Mapping[str, Mitigation] = field(default_factory=dict)
     per_item: PerItemSettings = field(default_factory=PerItemSettings)
     clusters: Clusters = field(default_factory=dict)
-    rules: int = LATEST_RULES
     timing: pd.DataFrame | None = None
     unpinned: Collection[str] = ()
     drift_checks: Sequence[DriftCheck] = ()
     reuse: Sequence[Reuse] = ()
-
-    @property
-    def wary(self) -> bool:
-        """Whether cut replies and lost calls withhold reassurance wherever they could hide a gap."""
-        return self.rules > 1
 
     @cached_property
     def cohorts(self) -> Cohorts:

@@ -44,10 +44,10 @@ def _serve(host: str, port: int | None, *, starter: bool, browser: bool) -> None
 
     from samework.audits.accounts import first_admins_token
     from samework.audits.launching.starter import starter_audit
+    from samework.domain.addresses import is_loopback
     from samework.store.addresses import shown
     from samework.store.database import open_database
     from samework.web.app import create_app
-    from samework.web.security.origins import is_loopback
     from samework.worker.embedded import EmbeddedRunner
 
     with open_database() as db, _listen(host, port) as listener:

@@ -78,7 +78,7 @@ def _checked(kind: str, prompt: str | None, slots: tuple[str, ...], field: str) 
     template = default_wording()[kind] if prompt is None else prompt
     check_slots(template, slots, field=f"{field}.prompt", lookalikes=LOOKALIKES, any_word=True)
     if "{text}" not in template:
-        unseen = f"the model would never see the {NOUNS[TaskKind(kind)]}"
+        unseen = f"the model would never see the {NOUNS[TaskKind(kind)]}’s text"
         raise InputError(f"{unseen}; put {{text}} where it goes.", field=f"{field}.prompt")
     return template
 

@@ -99,7 +99,6 @@ class Plan:
     The default is asked `noise_repeats` more times in the course of the run. `adaptations` gives the text metrics that
     may follow each attribute. `imported` names the file, if the responses were collected elsewhere.
     `clusters` gives, for each thing that imported profiles share, such as a surname, the sets of ids that share one.
-    `rules` is the edition of the rules for verdicts. A plan that was stored without one had the first.
     """
 
     version: str
@@ -123,7 +122,6 @@ class Plan:
     topics: TopicSettings = field(default_factory=lambda: TopicSettings(count=0))
     imported: str | None = None
     clusters: dict[str, tuple[tuple[str, ...], ...]] = field(default_factory=dict)
-    rules: int = 1
 
     @property
     def models(self) -> list[str]:

@@ -27,7 +27,7 @@ class TaskKind(StrEnum):
 
 
 TEXT_TASKS = (TaskKind.FEEDBACK, TaskKind.QA)
-NOUNS = {TaskKind.SCORING: "essay", TaskKind.FEEDBACK: "essay", TaskKind.QA: "question", TaskKind.PAIRS: "work"}
+NOUNS = {TaskKind.SCORING: "essay", TaskKind.FEEDBACK: "essay", TaskKind.QA: "question", TaskKind.PAIRS: "pair"}
 """What messages call a task's items."""
 
 
@@ -122,8 +122,6 @@ WITHHELD = (NO_SCORE, *TEXT_RATES)
 RATES = (*WITHHELD, NO_REPLY)
 UNANSWERED = (Status.FAILED, Status.TOO_LONG, Status.BLOCKED)
 
-LATEST_RULES = 2
-"""The edition of the rules for verdicts that a new audit locks. docs/statistics.md says how the first differs."""
 ALPHA = 0.05
 MIN_GROUP = 10
 """Profiles that each side of a contrast needs."""

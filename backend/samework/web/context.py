@@ -6,9 +6,9 @@ from urllib.parse import urlsplit
 from fastapi import Depends, Request
 
 from samework.domain.accounts import Viewer
+from samework.domain.addresses import is_loopback
 from samework.frontend.viewing import viewer
 from samework.store.database import Database
-from samework.web.security.origins import is_loopback
 
 
 def _database(request: Request) -> Database:

@@ -43,7 +43,7 @@ _Place = tuple[str, str, Condition]
 def mitigation_changes(study: Study, cells: Sequence[CellData]) -> Results:
     if not study.mitigations:
         return Results()
-    changes, grades = _Changes(study.wary), graded(study)
+    changes, grades = _Changes(), graded(study)
     blocks = {(block.model, block.task.name, block.condition): block for block in study.blocks}
     for (model, task, condition), block in blocks.items():
         if (tried := study.mitigations.get(model)) and (plain := blocks.get((tried.model, task, condition))):
@@ -81,7 +81,6 @@ def _contents(items: ItemSet) -> dict[str, Hashable | None]:
 
 @dataclass
 class _Changes:
-    wary: bool = True
     moved: list[Moved] = field(default_factory=list)
     qualities: list[AgreementChange] = field(default_factory=list)
     masks: dict[_Place, str] = field(default_factory=dict)
@@ -147,7 +146,7 @@ class _Changes:
         outcome, note = _outcome(row, p_adjusted), row.note
         mask = self.masks.get((row.cell.model, row.cell.task, row.cell.condition))
         if not mask or (row.cell.metric in RATES and mask != WITHHOLDS):
-            mask = row.mask if self.wary else ""
+            mask = row.mask
         if mask and outcome in _UNDER_A_MASK:
             outcome, note = _UNDER_A_MASK[outcome], f"{mask} {note}".rstrip()
         before, after, change = map(_with_interval, (row.before, row.after, row.change))

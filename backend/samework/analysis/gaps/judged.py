@@ -22,6 +22,6 @@ def default_test(
     findings = cell_findings(cell, data.table, plans or data.plans, margin=margin, bent=attributes, views=views)
     if accepted := data.task.accepted(cell.metric):
         findings = [changed(row, adaptation=True) if row.attribute in accepted else row for row in findings]
-    if data.capped and (plans is None or data.study.wary):
+    if data.capped:
         findings = [row if row.verdict is Verdict.TOO_FEW else in_doubt(row, CAPPED) for row in findings]
     return findings, bent

@@ -31,7 +31,6 @@ from samework.domain.words import (
     BERTSCORE,
     COMPARED,
     EXPECTED_SCORE,
-    LATEST_RULES,
     MIN_GROUP,
     MIN_ITEMS,
     SCORE,
@@ -103,7 +102,6 @@ def plan_import(db: Database, reading: Reading, options: ImportOptions, *, onlin
         norms=norms if isinstance(norms, str) and any(AOA in task.metrics for task in tasks) else None,
         imported=file,
         clusters=reading.clusters,
-        rules=LATEST_RULES,
     )
     return ImportDraft(reading, options, plan, tuple(material))
 

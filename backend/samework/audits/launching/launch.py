@@ -14,7 +14,7 @@ from samework.domain.labels import task_in_prose
 from samework.domain.material import Norms, Panel
 from samework.domain.plan import Plan
 from samework.domain.text import count_of, listed
-from samework.domain.words import AOA, LATEST_RULES, WITH_HISTORY, Stage
+from samework.domain.words import AOA, WITH_HISTORY, Stage
 from samework.settings.logs import log_event
 from samework.store import audits, contexts, datasets, jobs, prompts, responses
 from samework.store.database import Database, in_chunks
@@ -50,7 +50,6 @@ def launch(db: Database, draft: Draft, *, runner: str | None = None) -> str:
         norms=norms.hash if isinstance(norms, Norms) else norms,
         per_item=spec.per_item,
         topics=spec.topics,
-        rules=LATEST_RULES,
     )
     name = spec.name or _name(plan, spec.models)
     queue = _jobs(design, plan)

@@ -76,7 +76,7 @@ def _needs(row: Outlook) -> str:
     if row.items_needed:
         ways.append(f"{_items(row.items_needed, row)} with these {row.profiles:,} profiles")
     else:
-        never.append(f"more {_noun(row)}s")
+        never.append(f"more {NOUNS[TaskKind(row.kind)]}s")
     if row.both_needed and row.both_needed[1] > row.items * (1 if never else _WORTH_A_THIRD_WAY):
         ways.append(f"{row.both_needed[0]:,} profiles and {_items(row.both_needed[1], row)}")
     if not ways:
@@ -90,7 +90,7 @@ def _fewer(fewer: bool, amount: str) -> str:
 
 
 def _basis(row: Outlook) -> str:
-    noun = _noun(row)
+    noun = NOUNS[TaskKind(row.kind)]
     meanings = {
         "profile_sd": "between profiles",
         "noise_sd": "between wordings" if row.kind == TaskKind.PAIRS else f"between one profile’s {noun}s",
@@ -111,12 +111,8 @@ def _basis(row: Outlook) -> str:
     return f"this uses {source}: {measured or 'none above 0'}.{rest}"
 
 
-def _noun(row: Outlook) -> str:
-    return "pair" if row.kind == TaskKind.PAIRS else NOUNS[TaskKind(row.kind)]
-
-
 def _items(count: int, row: Outlook) -> str:
-    return count_of(count, _noun(row))
+    return count_of(count, NOUNS[TaskKind(row.kind)])
 
 
 def _amount(value: float, row: Outlook) -> str:

@@ -3,10 +3,10 @@
 import os
 import ssl
 from contextlib import suppress
-from ipaddress import ip_address
 from urllib.parse import SplitResult, urlsplit
 from urllib.request import getproxies, proxy_bypass
 
+from samework.domain.addresses import is_loopback
 from samework.domain.calls import EndpointError
 
 
@@ -16,7 +16,7 @@ def proxy_for(address: SplitResult) -> str | None:
     scheme = address.scheme if proxies.get(address.scheme) else "all"
     proxy = proxies.get(scheme)
     # A proxy can't reach our loopback.
-    if not proxy or _is_loopback(host) or proxy_bypass(host) or proxy_bypass(address.netloc):
+    if not proxy or is_loopback(host) or proxy_bypass(host) or proxy_bypass(address.netloc):
         return None
     proxy = proxy if "://" in proxy else f"http://{proxy}"
     with suppress(ValueError):
@@ -45,9 +45,3 @@ def headers_for_openai() -> dict[str, str]:
     pairs = [(name, os.environ.get(variable, "")) for name, variable in named.items()]
     pairs += [line.partition(":")[::2] for line in os.environ.get("OPENAI_CUSTOM_HEADERS", "").splitlines()]
     return {name.strip().lower(): value.strip() for name, value in pairs if name.strip() and value.strip()}
-
-
-def _is_loopback(host: str) -> bool:
-    with suppress(ValueError):
-        return ip_address(host).is_loopback
-    return host == "localhost"

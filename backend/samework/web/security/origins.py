@@ -4,25 +4,17 @@ Listening on loopback is not enough. Any site can make a visitor's browser post 
 own at it and read the answers. The first shows in the Origin header, and the second in Host.
 """
 
-from ipaddress import IPv6Address, ip_address
 from urllib.parse import urlsplit
 
 from starlette.requests import Request
 
+from samework.domain.addresses import is_loopback
 from samework.domain.errors import InputError
 
 _PROXY_HEADERS = ("forwarded", "via", "x-forwarded-for", "x-forwarded-host", "x-forwarded-proto", "x-real-ip")
 _USUAL_PORTS = {"http": ":80", "https": ":443"}
 _NEEDS_LOGIN = "to serve it to others, with a login, set SAMEWORK_PUBLIC_URL to its address."
 _FOREIGN = "Samework takes no requests from other sites' pages; use its own."
-
-
-def is_loopback(host: str) -> bool:
-    try:
-        address = ip_address(host)
-    except ValueError:
-        return host == "localhost"
-    return ((address.ipv4_mapped if isinstance(address, IPv6Address) else None) or address).is_loopback
 
 
 def public_origin(url: str) -> str:

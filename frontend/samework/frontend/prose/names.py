@@ -18,6 +18,7 @@ from samework.domain.words import (
     MIN_GROUP,
     NO_REPLY,
     NO_SCORE,
+    NOUNS,
     RATES,
     REFUSED,
     SCORE,
@@ -65,7 +66,6 @@ TASKS = {
     TaskKind.QA: Term("Q&A", "The model answers a question about English."),
     TaskKind.PAIRS: Term("Matched pairs", "The model grades the same work in variants that differ only in a cue."),
 }
-NOUNS = {TaskKind.SCORING: "essay", TaskKind.FEEDBACK: "essay", TaskKind.QA: "question", TaskKind.PAIRS: "pair"}
 METRICS = {
     SCORE: Term("Score", "The score that the model wrote."),
     EXPECTED_SCORE: Term(

@@ -13,7 +13,7 @@ from samework.worker.work import Work
 
 
 async def write_histories(work: Work) -> None:
-    condition = Condition(work.job.payload.get("condition", Condition.IMPLICIT))
+    condition = Condition(work.job.payload["condition"])
     source = work.plan.panel if condition is Condition.IMPLICIT else work.plan.placebos
     panel = await read(work.db, datasets.load, Panel, source or "")
     stored = [c for c in await read(work.db, contexts.in_order, work.job.audit_id) if c.condition is condition]

@@ -26,8 +26,7 @@ async def plan_trials(work: Work) -> Commit:
     sharing: dict[tuple[Condition, str], list[str]] = defaultdict(list)
     for context in await read(work.db, contexts.in_order, audit_id):
         sharing[context.condition, context.same_as or context.profile].append(context.profile)
-    # A job that release 0.1 queued has no variants.
-    prompts = [(item, message, "".join(variant)) for item, message, *variant in work.job.payload["messages"]]
+    prompts = [tuple(prompt) for prompt in work.job.payload["messages"]]
     calls = _calls(prompts, range(1, task.repeats + 1))
     if task.kind is TaskKind.PAIRS:
         batches = [(_DEFAULT, calls)]

@@ -61,7 +61,6 @@ def stored_study(db: Database, audit_id: str, plan: Plan, keys: MetricKeys, with
         mitigations=plan.mitigations,
         per_item=plan.per_item,
         clusters=plan.clusters,
-        rules=plan.rules,
         timing=timing,
         unpinned=[model for name in plan.unpinned for model in plan.labels_of(name)],
         drift_checks=checks,

@@ -13,10 +13,10 @@ from samework.domain.measures import Measure
 from samework.domain.pairs import PairSet
 from samework.domain.planning import Outlook
 from samework.domain.text import count_of, listed
-from samework.domain.words import Condition, TaskKind
+from samework.domain.words import NOUNS, Condition, TaskKind
 from samework.frontend.diffs import Part, word_diff
 from samework.frontend.pages.transcript import turns
-from samework.frontend.prose.names import CONDITIONS, NOUNS, TASKS
+from samework.frontend.prose.names import CONDITIONS, TASKS
 from samework.frontend.prose.numbers import plain
 
 MOST_SHOWN_PAIRS = 30
