@@ -35,4 +35,4 @@ def test_it_is_small_and_is_what_its_spec_and_this_code_give():
     assert json.loads(files["audit.jsonl"])["spec"] == yaml.safe_load(SPEC.read_text())
     assert not re.search(r"/(tmp|root|home|work|Users)/", b"".join(files.values()).decode())
     found = api.verify_bundle(EXAMPLE)
-    assert (found.problems, found.trusted) == ([], [])
+    assert (found.problems, found.superseded, found.trusted) == ([], [], [])

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from samework.cli.audits import AuditId
-from samework.cli.output import FAILED, emit, printable, say
+from samework.cli.output import FAILED, TRIPPED, emit, printable, say
 
 
 def bundle(
@@ -33,7 +33,7 @@ def verify(
     what: Annotated[str, typer.Argument(metavar="FILE|ID", help="A bundle, or an audit of this installation.")],
     text_models: Annotated[bool, typer.Option(help="Run the text models that are on this machine.")] = True,
 ) -> None:
-    """Work every finding out again from the responses. Exits 1 if anything differs."""
+    """Work every finding out again from the responses. Exits 1 if anything is altered, and 3 if superseded."""
     from samework import api
 
     is_id = what.isalnum() and not os.path.isfile(what)
@@ -42,13 +42,20 @@ def verify(
         "Checked": found.checked,
         "Taken on trust": found.trusted,
         "Notes": found.notes,
+        "Superseded": found.superseded,
         "Problems": found.problems,
     }
     lines = [line for title, each in parts.items() if each for line in (f"{title}:", *(f"  {one}" for one in each))]
     if found.holds:
         lines += [f"It holds: the findings follow from the responses. Fingerprint {found.fingerprint}"]
-    else:
+    elif found.problems:
         lines += ["It does not hold."]
+    else:
+        lines += [
+            "It is superseded: an earlier Samework made it, and today’s rules differ where listed. The other estimates "
+            "follow from the responses. To check the verdicts as stated, verify it with the version that made it. "
+            f"Fingerprint {found.fingerprint}"
+        ]
     emit(f"{printable(' '.join(line.splitlines()))}\n" for line in lines)
     if not found.holds:
-        raise typer.Exit(FAILED)
+        raise typer.Exit(FAILED if found.problems else TRIPPED)

@@ -211,7 +211,8 @@ def arrival_of(audit: AuditRecord) -> Arrival | None:
 
 @dataclass(frozen=True)
 class Verification:
-    """It `holds` if there are no `problems`. Each says where it is; past a few of one kind, the rest are counted.
+    """`problems` are what does not follow from the responses. `superseded` is what an earlier Samework stated, and
+    today's rules judge differently. It `holds` if there are neither. Past a few of one kind, the rest are counted.
 
     `checked` says what was worked out again, `trusted` what had to be taken as it stands, and `notes` how the
     software differs from that which made the audit. `fingerprint` is that of the bundle that was checked.
@@ -222,7 +223,8 @@ class Verification:
     checked: list[str] = field(default_factory=list)
     trusted: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    superseded: list[str] = field(default_factory=list)
 
     @property
     def holds(self) -> bool:
-        return not self.problems
+        return not (self.problems or self.superseded)

@@ -6,30 +6,36 @@ from dataclasses import replace
 from itertools import zip_longest
 from typing import Any
 
+from samework.domain.follow_ups import Change
 from samework.domain.headline import verdict_of
 from samework.domain.plan import Plan
+from samework.domain.results import Results
 from samework.domain.text import count_of, listed
-from samework.domain.topics import BY_WORDS
+from samework.domain.topics import BY_WORDS, Reading
+from samework.domain.words import ALPHA, Verdict
 from samework.store import bundles_out
-from samework.store.codec import encode
+from samework.store.codec import decode, encode
 from samework.store.database import Database
 from samework.store.report import Report
 from samework.worker.stages.statistics import results_of
 from samework.worker.stages.study import stored_study
 from samework.worker.verifying.measures import Measuring, close
 from samework.worker.verifying.record import Record
+from samework.worker.verifying.upgrade import Row, lacking, upgraded
 
-_Row = dict[str, Any]
 _NAMED_BY = ("model", "task", "metric", "condition", "view", "attribute", "level", "item", "variant", "topic")
 _OF_TOPICS = ("topics", "topic_shares", "topic_gaps")
 _DECIDING = ("cells", "findings", "pairs")
-"""The tables behind the verdict. Any other may be absent, since an earlier version did not make it."""
+"""The tables behind the verdict."""
+_FROM_VERDICTS = ("signal_matches",)
+"""Tables that sum up what the rules let stand."""
+_CORRECTED = ("p_adjusted", "p_audit")
 _WORDING = ("note",)
 
 
 def check_findings(db: Database, audit_id: str, number: int | None, measuring: Measuring, record: Record) -> None:
     """Of the planned analysis, or of the exploratory one with this `number`."""
-    stated: dict[str, list[_Row]] = defaultdict(list)
+    stated: dict[str, list[Row]] = defaultdict(list)
     with db.read() as tx:
         report = Report(tx, audit_id, analysis=number)
         assert report.analysis
@@ -44,24 +50,28 @@ def check_findings(db: Database, audit_id: str, number: int | None, measuring: M
         record.problem("analyses", f"{name} can't be made from this bundle ({type(error).__name__}: {error}).")
         return
 
-    rows = 0
-    absent: dict[str, None] = {}
+    rows, absent = 0, []
     for table, anew in vars(found).items():
-        if anew and not stated[table] and table not in _DECIDING:
-            absent[table] = None
+        if record.earlier and anew and not stated[table] and table not in _DECIDING:
+            absent.append(table)
         elif plan.topics.count or table not in _OF_TOPICS or not report.plan.topics.count:
             rows += len(stated[table])
-            for words in _differences(table, stated[table], [*map(encode, anew)], absent):
-                record.problem("results", f"{name}, {words}.")
-    verdict = verdict_of(plan, found)
-    for said in {report.analysis.verdict, *([] if number else [report.audit.verdict])} - {verdict}:
-        record.problem("verdicts", f"{name} is stated to have the verdict {said}, and it comes out as {verdict}.")
+            ours = [*map(encode, anew)]
+            added = lacking(stated[table], ours) if record.earlier and stated[table] else []
+            absent += [f"{table}.{column}" for column in added]
+            for words, of_rules in _differences(table, stated[table], ours, added):
+                record.problem("results", f"{name}, {words}.", of_rules=of_rules or table in _FROM_VERDICTS)
+    verdict, said = verdict_of(plan, found), {report.analysis.verdict, *([] if number else [report.audit.verdict])}
+    for each in sorted(said - {verdict}, key=str):
+        own = verdict_of(plan, decode(Results, {table: stated[table] for table in _DECIDING}))
+        words = f"{name} is stated to have the verdict {each}, and it comes out as {verdict}."
+        record.problem("verdicts", words, of_rules=len(said) == 1 and not _opposed(each, own))
     record.checked(f"{name}: {count_of(rows, 'row')} of results, and the verdict.")
     if absent:
-        record.note(f"This Samework also works out {listed(list(absent))}, which the bundle lacks.")
+        record.note(f"This Samework also works out {listed(absent)}, which the bundle lacks.")
 
 
-def _with_topics(plan: Plan, stated: dict[str, list[_Row]], measuring: Measuring, record: Record) -> Plan:
+def _with_topics(plan: Plan, stated: dict[str, list[Row]], measuring: Measuring, record: Record) -> Plan:
     """They are made as they were, which is by words if their model failed then; or else not at all."""
     if plan.topics.model == BY_WORDS:
         return plan
@@ -74,31 +84,48 @@ def _with_topics(plan: Plan, stated: dict[str, list[_Row]], measuring: Measuring
     return replace(plan, topics=plan.topics.model_copy(update=change))
 
 
-def _differences(table: str, stated: list[_Row], anew: list[_Row], absent: dict[str, None]) -> Iterator[str]:
-    """A column that no stated row has is put in `absent`."""
-    theirs, ours, columns = _by_name(stated), _by_name(anew), {column for row in stated for column in row}
+def _differences(table: str, stated: list[Row], anew: list[Row], added: list[str]) -> Iterator[tuple[str, bool]]:
+    """Each in words, and whether other rules could explain it.
+
+    Rules choose what is tested or withheld, how p-values are corrected, and the verdicts. They move no estimate.
+    """
+    theirs, ours = _by_name(stated), _by_name(anew)
     for name in ours | theirs:
         where = f"{table} ({name})" if name else table
         for was, now in zip_longest(theirs.get(name, ()), ours.get(name, ())):
             if was is None or now is None:
-                yield f"{where}: the row {'is missing' if was is None else 'does not come out of the responses'}"
+                yield f"{where}: the row {'is missing' if was is None else 'does not come out of the responses'}", True
                 continue
-            absent |= {f"{table}.{column}": None for column in now if column not in columns}
-            # Where nothing varies, the degrees of freedom decide nothing, and an older version's came of rounding.
-            idle = ("df",) if now.get("se") == 0 else ()
-            compared = (column for column in now if column in columns and column not in (*_WORDING, *idle))
-            if other := [column for column in compared if not _same(was.get(column), now[column])]:
-                first, *more = other
+            was = upgraded(was, now, added)
+            if other := [key for key in now if key not in _WORDING and not _same(was.get(key), now[key])]:
+                moved = [key for key in other if not _is_judgement(key, was.get(key), now[key])]
+                first, *more = dict.fromkeys([*moved, *(key for key in other if key == "verdict"), *other])
                 said = f"{first} is stated as {_shown(was.get(first))}, and comes out as {_shown(now[first])}"
-                yield f"{where}: {said}{_also(more)}"
+                yield f"{where}: {said}{_also(more)}", not (moved or _contradicts_itself(was))
+
+
+def _is_judgement(column: str, stated: Any, anew: Any) -> bool:
+    is_flag_or_verdict = isinstance(anew, bool) or anew in (*Verdict, *Change, *Reading)
+    return stated is None or anew is None or is_flag_or_verdict or column.endswith(_CORRECTED)
+
+
+def _contradicts_itself(row: Row) -> bool:
+    """No rules call a gap clear without a significant p-value, or reassure in spite of one."""
+    if not isinstance(p := row.get("p_adjusted"), int | float):
+        return False
+    return _opposed(row.get("verdict"), Verdict.DIFFERS if p < ALPHA else Verdict.EQUIVALENT)
+
+
+def _opposed(*verdicts: object) -> bool:
+    return Verdict.DIFFERS in verdicts and (Verdict.EQUIVALENT in verdicts or Verdict.NO_VARIATION in verdicts)
 
 
 def _also(columns: list[str]) -> str:
     return f"; {listed(columns, most=4)} also {'differs' if len(columns) == 1 else 'differ'}" if columns else ""
 
 
-def _by_name(rows: Iterable[_Row]) -> dict[str, list[_Row]]:
-    named: dict[str, list[_Row]] = defaultdict(list)
+def _by_name(rows: Iterable[Row]) -> dict[str, list[Row]]:
+    named: dict[str, list[Row]] = defaultdict(list)
     for row in rows:
         named[", ".join(str(row[field]) for field in _NAMED_BY if row.get(field))].append(row)
     return named

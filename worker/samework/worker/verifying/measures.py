@@ -10,9 +10,9 @@ from samework.domain.imports import imported_key
 from samework.domain.measures import Measure
 from samework.domain.plan import Plan, TaskPlan
 from samework.domain.text import count_of, listed
-from samework.domain.words import BERTSCORE, SCORE, SENTIMENT, WORDS
+from samework.domain.words import BERTSCORE, SCORE, SENTIMENT, WORDS, Status
 from samework.metrics.text.sources import is_usual, source_of
-from samework.store import measures, outcomes
+from samework.store import measures, outcomes, trials
 from samework.store.bundles import SET_ASIDE
 from samework.store.database import Database
 from samework.store.outcomes import READING, MetricKeys, Outcome, Where
@@ -63,7 +63,10 @@ class Measuring:
         for was, now in zip(before, self._trials(task), strict=True):
             if was.status != now.status:
                 words = f"{_trial(was)} is stated to be {was.status}, and its reply reads as {now.status}."
-                self._record.problem("statuses", words)
+                self._record.problem("statuses", words, of_rules=now.status is not Status.OK)
+        if self._record.earlier:
+            with self._db.write() as tx:
+                trials.set_statuses(tx, {trial.id: trial.status for trial in before if trial.status})
         for metric in (*runnable, *([READING] if READING in stated and task.is_text else [])):
             if (seen := (task.name, stated[metric], reader.keys[metric])) not in self._done:
                 self._done.add(seen)
@@ -73,7 +76,8 @@ class Measuring:
             names = [SCORE] if task.name in self._given else runnable
             self._record.checked(f"{task.name}: {listed(names)}, from {count_of(len(read), 'reply', 'replies')}.")
         # Once a text model's stated values are found to be close, it is they that must give the findings.
-        anew = {metric: reader.keys[metric] for metric in runnable if metric not in models}
+        # So must an earlier reader's, or one reply that is no longer read would leave no estimate to check.
+        anew = {metric: reader.keys[metric] for metric in runnable if not (metric in models or self._record.earlier)}
         return {metric: anew.get(metric, SET_ASIDE + stated[metric]) for metric in task.metrics}
 
     def _keep_given(self, task: TaskPlan, stated: Mapping[str, str]) -> None:
@@ -91,14 +95,15 @@ class Measuring:
                     f"{task.name}: {count_of(count, 'value')} of {metric} that the imported file gave."
                 )
 
-    def _compare(self, trials: list[Outcome], metric: str, stated: str, anew: str, slack: float) -> None:
-        first = {trial.response: trial for trial in reversed(trials) if trial.response}
+    def _compare(self, of: list[Outcome], metric: str, stated: str, anew: str, slack: float) -> None:
+        first = {trial.response: trial for trial in reversed(of) if trial.response}
         with self._db.read() as tx:
             theirs, ours = (measures.load(tx, key, list(first)) for key in (SET_ASIDE + stated, anew))
         for key, trial in sorted(first.items(), key=lambda each: each[1].id):
             if not _agree(was := theirs.get(key), now := ours.get(key), slack):
                 words = f"{metric} is stated as {_value(was)}, and its reply gives {_value(now)}"
-                self._record.problem("measures", f"{_trial(trial)}: {words}.")
+                declined = now is None or now.status is not Status.OK
+                self._record.problem("measures", f"{_trial(trial)}: {words}.", of_rules=declined)
 
     def _trials(self, task: TaskPlan) -> list[Outcome]:
         with self._db.read() as tx:

@@ -8,15 +8,22 @@ _MOST_OF_A_KIND = 10
 
 
 class Record:
-    def __init__(self, fingerprint: str) -> None:
-        self._found = Verification(fingerprint)
-        self._counts: Counter[str] = Counter()
+    """`earlier` says that the audit is from an earlier Samework, whose rules may have been other than today's."""
 
-    def problem(self, kind: str, words: str) -> None:
-        """`kind` is a plural, under which those past the first few are counted."""
-        self._counts[kind] += 1
-        if self._counts[kind] <= _MOST_OF_A_KIND:
-            self._found.problems.append(words)
+    def __init__(self, fingerprint: str) -> None:
+        self.earlier = False
+        self._found = Verification(fingerprint)
+        self._counts: Counter[tuple[str, bool]] = Counter()
+
+    def problem(self, kind: str, words: str, *, of_rules: bool = False) -> None:
+        """`kind` is a plural, under which those past the first few are counted.
+
+        A difference is `of_rules` if other rules could explain it. In an earlier audit it is then only superseded.
+        """
+        superseded = of_rules and self.earlier
+        self._counts[kind, superseded] += 1
+        if self._counts[kind, superseded] <= _MOST_OF_A_KIND:
+            self._lines(superseded).append(words)
 
     def checked(self, words: str) -> None:
         _add(self._found.checked, words)
@@ -28,10 +35,13 @@ class Record:
         _add(self._found.notes, words)
 
     def closed(self) -> Verification:
-        for kind, count in self._counts.items():
+        for (kind, superseded), count in self._counts.items():
             if count > _MOST_OF_A_KIND:
-                self._found.problems.append(f"In all, {count:,} {kind} differ.")
+                self._lines(superseded).append(f"In all, {count:,} {kind} differ.")
         return self._found
+
+    def _lines(self, superseded: bool) -> list[str]:
+        return self._found.superseded if superseded else self._found.problems
 
 
 def _add(lines: list[str], words: str) -> None:
