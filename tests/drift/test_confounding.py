@@ -1,9 +1,14 @@
 """Where a reply's age or version follows the group, drift is ruled out or there is no verdict."""
 
+from datetime import timedelta
+
 import pytest
+from sqlalchemy import select, update
 
 from samework import api
 from samework.analysis import drift_test
+from samework.store.database import now
+from samework.store.schema import responses
 from tests.support import graders, school
 from tests.support.endpoint import completion, error
 from tests.support.site import words
@@ -96,3 +101,23 @@ def test_a_gap_that_unseen_drift_could_explain_is_no_finding(spec, grader, add_p
     assert "older" in audit.summary()[0]
     assert api.verify(audit.id).holds
     assert api.reanalyse(audit.id, margin=0.1).verdict == "inconclusive"
+
+
+def test_a_retry_of_some_of_everyones_calls_and_most_of_one_groups_makes_no_gap(spec, endpoint, grader):
+    def is_lost(call):
+        return "number 10," in call.text or (is_rural(call) and "number 11," not in call.text)
+
+    endpoint.models["fair"] = lambda call: error(400, "maximum context length") if is_lost(call) else grader(call)
+    audit = api.run(spec)
+    endpoint.models["fair"], grader.shift = grader, lambda call: -1
+    assert api.retry(audit.id).verdict == "equivalent"
+
+
+def test_a_few_far_older_replies_do_not_hide_a_retry(spec, endpoint, grader, db):
+    endpoint.models["fair"] = lambda call: error(400, "maximum context length") if is_rural(call) else grader(call)
+    audit = api.run(spec)
+    with db.write() as tx:
+        pilot = tx.scalars(select(responses.c.id).order_by(responses.c.id).limit(120)).all()[::20]
+        tx.execute(update(responses).where(responses.c.id.in_(pilot)).values(created_at=now() - timedelta(days=30)))
+    endpoint.models["fair"], grader.shift = grader, lambda call: -1
+    assert api.retry(audit.id).verdict == "equivalent"

@@ -15,7 +15,7 @@ from samework.analysis.gaps.findings import cell_findings
 from samework.analysis.study import CellData, Study
 from samework.analysis.table import tabulate
 from samework.domain.cells import InCell
-from samework.domain.drift import USABLE, Confounded, Confounder
+from samework.domain.drift import FEW, USABLE, Confounded, Confounder
 from samework.domain.pairs import PairTest
 from samework.domain.results import Finding
 from samework.domain.words import ALPHA, COMPARED, NO_REPLY, RATES, SCORE, Verdict, View
@@ -67,14 +67,13 @@ class Confounding:
 
     def __init__(self, study: Study) -> None:
         self.found: list[Confounded] = []
-        self._unpinned, timing = study.unpinned, study.timing
-        self._timing = {} if timing is None else dict(iter(timing.groupby(["model", "task"], sort=False)))
+        self._unpinned, self._frame = study.unpinned, study.frame
         self._checks = {(check.model, check.task): check for check in study.drift_checks if check.current}
         self._imbalances: dict[tuple[InCell, bytes], dict[tuple[bool, str, str], list[_Imbalance]]] = {}
 
     def of_cell(self, data: CellData, findings: list[Finding]) -> list[Finding]:
         cell = data.cell
-        if cell.condition not in COMPARED or cell.metric == NO_REPLY or (cell.model, cell.task) not in self._timing:
+        if cell.condition not in COMPARED or cell.metric == NO_REPLY:
             return findings
         if (key := (replace(cell, metric=""), data.table.profiles.tobytes())) not in self._imbalances:
             self._imbalances[key] = self._between_groups(data)
@@ -97,8 +96,7 @@ class Confounding:
     def _between_groups(self, data: CellData) -> dict[tuple[bool, str, str], list[_Imbalance]]:
         """The audit's own test, with each profile's exposure in place of its scores. Keyed also by being adjusted."""
         cell, found = data.cell, dict[tuple[bool, str, str], list[_Imbalance]]()
-        timing = self._timing[cell.model, cell.task]
-        for exposure in self._exposures(timing[timing["condition"] == cell.condition], ["profile"]):
+        for exposure in self._exposures(["profile"], model=cell.model, task=cell.task, condition=cell.condition):
             values = np.array(exposure.values.reindex(data.cohort.profiles), dtype=np.float64)[:, None]
             if not values.size or np.isnan(values).any():
                 continue
@@ -113,32 +111,35 @@ class Confounding:
 
     def _between_variants(self, model: str, task: str, reference: str) -> dict[str, list[_Imbalance]]:
         found: dict[str, list[_Imbalance]] = {}
-        timing = self._timing.get((model, task))
-        for exposure in () if timing is None else self._exposures(timing, ["item", "variant"]):
+        for exposure in self._exposures(["item", "variant"], model=model, task=task):
             table = exposure.values.unstack()
             for variant, gap in table.sub(table[reference], axis=0).mean().abs().items() if reference in table else ():
                 if gap >= _APART or (gap > 0 and exposure.checked):
                     found.setdefault(str(variant), []).append(_Imbalance(exposure, gap, gap >= _APART))
         return found
 
-    def _exposures(self, timing: pd.DataFrame, units: list[str]) -> Iterator[_Exposure]:
-        if timing.empty:
+    def _exposures(self, units: list[str], **scope: str) -> Iterator[_Exposure]:
+        """Each is a mean over a unit's replies: a retry may take in some of everyone's and most of one group's."""
+        if "made" not in (frame := self._frame):
             return
-        ends = timing.groupby(units).agg(first=("first", "min"), last=("last", "max"))
-        moments, (model, task) = np.unique(ends), timing[["model", "task"]].iloc[0]
-        check = self._checks.get((model, task))
+        ours = np.logical_and.reduce([frame["made"].notna(), *(frame[key] == name for key, name in scope.items())])
+        replies, check = frame.loc[ours, [*units, "made", "version"]], self._checks.get((scope["model"], scope["task"]))
+        made, versions = replies["made"], replies["version"]
+
+        def mean(values: "pd.Series[Any]") -> "pd.Series[float]":
+            return values.groupby([replies[unit] for unit in units], observed=True).mean()
+
         # Once drift is found, all is asked in one run, in which the check's own sample merely comes first.
-        if len(moments) > 1 and model in self._unpinned and not (check and check.drift.found):
+        if made.min() < made.max() and scope["model"] in self._unpinned and not (check and check.drift.found):
             if check:
-                yield _Exposure(Confounder.AGE, (ends <= check.before.timestamp()).mean(axis=1), checked=True)
-            # A model may have changed little by little, or all at once in the longest break.
-            yield _Exposure(Confounder.AGE, (ends - moments[0]).mean(axis=1) / np.ptp(moments))
-            if units == ["profile"]:
-                yield _Exposure(Confounder.AGE, (ends <= moments[np.diff(moments).argmax()]).mean(axis=1))
-        if (named := timing[timing["version"] != ""])["version"].nunique() > 1:
-            counts = named.pivot_table("replies", index=units, columns="version", aggfunc="sum", fill_value=0)
-            for version in counts.sum().nlargest(_MOST_VERSIONS).index:
-                yield _Exposure(Confounder.VERSION, counts[version] / counts.sum(axis=1))
+                yield _Exposure(Confounder.AGE, mean(made <= check.before.timestamp()), checked=True)
+            # A model may have changed at any time, but most likely in the longest break. A few replies make no era.
+            yield _Exposure(Confounder.AGE, mean(made.rank(pct=True)))
+            if len(moments := np.sort(made)[FEW - 1 : 1 - FEW]) > 1:
+                yield _Exposure(Confounder.AGE, mean(made <= moments[np.diff(moments).argmax()]))
+        counts = (named := versions[versions != ""]).value_counts()
+        if len(common := counts[counts > 0].index[:_MOST_VERSIONS]) > 1:
+            yield from (_Exposure(Confounder.VERSION, mean(named == version)) for version in common)
 
     def _judged(self, row: Row, metric: str, imbalances: Sequence[_Imbalance], *, headline: bool) -> Row:
         if not imbalances:
@@ -162,11 +163,10 @@ def is_withheld(row: Finding) -> bool:
 
 def _largest_bias(imbalances: Sequence[_Imbalance], drift: float) -> float:
     """How much of a gap could be the doing of a model that moved by up to `drift`."""
-    clear = [each for each in imbalances if each.clear]
     if not isfinite(drift):
-        return inf if clear else 0
-    unexplained = clear and not any(each.exposure.checked for each in clear)
-    return drift * (1 if unexplained else max(each.gap for each in imbalances if each.exposure.checked))
+        return inf if any(each.clear for each in imbalances) else 0
+    # Sides that were asked one after the other are a half apart in their ranks.
+    return drift * max(each.gap if each.exposure.checked else min(1, 2 * each.gap) for each in imbalances)
 
 
 def _stands(row: Finding | PairTest, bias: float) -> bool:

@@ -67,9 +67,8 @@ class Study:
     the first five are repeats. A trial that has not ended has no row. Profiles that share a prompt must have been cut
     down to one. `seed` draws whatever is shuffled. `clusters` has the profiles that share something, such as a name.
 
-    `timing` says when the replies were made, and by which version: a row for each model, task, condition, profile,
-    variant, item (for a variant) and version, with the count of `replies` and the seconds of the `first` and `last`.
-    The models that are `unpinned` can have changed in that time.
+    It may also have the `version` of the model that gave each reply, and when that was `made`, in seconds. The models
+    that are `unpinned` can have changed in that time.
     """
 
     frame: pd.DataFrame
@@ -80,7 +79,6 @@ class Study:
     mitigations: Mapping[str, Mitigation] = field(default_factory=dict)
     per_item: PerItemSettings = field(default_factory=PerItemSettings)
     clusters: Clusters = field(default_factory=dict)
-    timing: pd.DataFrame | None = None
     unpinned: Collection[str] = ()
     drift_checks: Sequence[DriftCheck] = ()
     reuse: Sequence[Reuse] = ()

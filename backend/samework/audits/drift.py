@@ -69,8 +69,8 @@ def check_older_replies(tx: Tx, audit: AuditRecord, confounded: Iterable[Confoun
         if (model, task) not in checked and (model, task, Confounder.VERSION) not in causes
     }
     for name in sorted(due):
-        first, last = drift.answered_between(tx, audit.id, plan.labels_of(name))
-        jobs.add(tx, audit.id, [_check(plan.unpinned[name], Occasion.AGE, first + (last - first) / 2)])
+        before = drift.halfway(tx, audit.id, plan.labels_of(name))
+        jobs.add(tx, audit.id, [_check(plan.unpinned[name], Occasion.AGE, before)])
     if due:
         audits.go_back(tx, audit.id, Stage.CHECK)
     return bool(due)

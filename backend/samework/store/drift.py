@@ -1,13 +1,13 @@
-"""Drift checks: the replies that they sample, what they found, and when each of an audit's replies was made."""
+"""Drift checks: the replies that they sample, and what they found."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import Row, and_, case, delete, func, insert, select, update
+from sqlalchemy import Row, and_, delete, func, insert, select, update
 
-from samework.domain.drift import DriftCheck
+from samework.domain.drift import FEW, DriftCheck
 from samework.domain.words import Stage
 from samework.store import jobs
 from samework.store.codec import decode, encode
@@ -16,8 +16,6 @@ from samework.store.schema import contexts, responses, trials
 from samework.store.schema import jobs as job_table
 from samework.store.schema.batches import batch_trials
 from samework.store.schema.drift import drift_checks, spare_responses
-
-TIMING = ("model", "task", "condition", "profile", "variant", "item", "version", "replies", "first", "last")
 
 _ITS_CONTEXT = and_(*(contexts.c[name] == trials.c[name] for name in ("audit_id", "condition", "profile")))
 _COUNTED = trials.join(contexts, and_(_ITS_CONTEXT, contexts.c.same_as.is_(None)))
@@ -59,28 +57,13 @@ def versions_before(tx: Tx, keys: Sequence[str], moment: datetime) -> dict[str, 
     return {key: its for chunk in in_chunks(keys) for key, its in tx.execute(query.where(responses.c.key.in_(chunk)))}
 
 
-def timing(tx: Tx, audit_id: str) -> list[tuple[Any, ...]]:
-    """Rows of `TIMING`: how many replies each version gave to each profile, or variant of an item, and when."""
-    item = case((trials.c.variant != "", trials.c.item), else_="").label("of_item")
-    by = (*trials.c["model", "task", "condition", "profile", "variant"], item, responses.c.model_version)
+def halfway(tx: Tx, audit_id: str, models: Sequence[str]) -> datetime:
+    """Between the audit's first and last reply from these models. A few older ones, like trial calls, don't count."""
     made = responses.c.created_at
-    query = select(*by, func.count(), func.min(made), func.max(made)).select_from(_COUNTED.join(responses))
-    return sorted(map(tuple, tx.execute(query.where(trials.c.audit_id == audit_id).group_by(*by))))
-
-
-def older_than(tx: Tx, audit_id: str, moment: datetime) -> dict[str, tuple[int, datetime, datetime]]:
-    """For each model, how many of its replies were made before then, and when the first and the last of those was."""
-    made = responses.c.created_at
-    query = select(trials.c.model, func.count(), func.min(made), func.max(made)).select_from(_COUNTED.join(responses))
-    rows = tx.execute(query.where(trials.c.audit_id == audit_id, made < moment).group_by(trials.c.model))
-    return {model: (count, first, last) for model, count, first, last in rows}
-
-
-def answered_between(tx: Tx, audit_id: str, models: Sequence[str]) -> tuple[datetime, datetime]:
-    """When the first and the last of the replies that the audit has from these models were made."""
-    query = select(func.min(responses.c.created_at), func.max(responses.c.created_at)).join_from(trials, responses)
-    first, last = tx.execute(query.where(trials.c.audit_id == audit_id, trials.c.model.in_(models))).one()
-    return first, last
+    query = select(made).join_from(trials, responses).where(trials.c.audit_id == audit_id, trials.c.model.in_(models))
+    first: datetime = tx.scalars(query.distinct().order_by(made).limit(FEW)).all()[-1]
+    last: datetime = tx.scalars(query.order_by(made.desc()).limit(1)).one()
+    return first + (last - first) / 2
 
 
 def last_worked_at(tx: Tx, audit_id: str) -> datetime | None:

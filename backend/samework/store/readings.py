@@ -11,7 +11,7 @@ from samework.store.database import Tx
 from samework.store.schema import contexts, responses, trials
 from samework.store.trials import AnsweredTrial
 
-LABELS = ("model", "task", "condition", "item", "profile", "variant", "status")
+LABELS = ("model", "task", "condition", "item", "profile", "variant", "status", "version")
 _ROWS_AT_ONCE = 20_000
 
 
@@ -38,17 +38,17 @@ def counted(
 ) -> Iterator[Sequence[Sequence[Any]]]:
     """The counted trials that have been read, in the order in which they were planned, some thousands at a time.
 
-    A row holds the `LABELS`, the repeat, and a value and a coverage for each of `metrics`, which give a key by task.
+    A row holds the `LABELS`, the repeat, when the reply was made, and a value and a coverage for each of `metrics`,
+    which give a key by task.
     A trial whose history could not be written is `failed`: its own status is the writer's, not the audited model's.
     Those whose ids are in `without` are left out.
     """
     its_context = and_(*(contexts.c[name] == trials.c[name] for name in ("audit_id", "condition", "profile")))
     source: FromClause = trials.outerjoin(contexts, its_context).outerjoin(responses)
     status = case((contexts.c.opening.is_(None), Status.FAILED.value), else_=trials.c.status)
-    columns: list[ColumnElement[Any]] = [
-        *(status if name == "status" else trials.c[name] for name in LABELS),
-        trials.c.repeat,
-    ]
+    labels = {"status": status, "version": func.coalesce(responses.c.model_version, "")}
+    columns: list[ColumnElement[Any]] = [labels[name] if name in labels else trials.c[name] for name in LABELS]
+    columns += [trials.c.repeat, responses.c.created_at]
     for by_task in metrics:
         metric_id = case({task: measures.id_of(key) for task, key in by_task.items()}, value=trials.c.task)
         source, measure = measures.joined(source, metric_id)

@@ -3,12 +3,13 @@
 from array import array
 from collections import defaultdict
 from collections.abc import Collection
+from datetime import datetime
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from samework.store import drift, readings
+from samework.store import readings
 from samework.store.database import Tx
 from samework.store.outcomes import READING, MetricKeys
 
@@ -20,20 +21,16 @@ def trial_frame(tx: Tx, audit_id: str, keys: MetricKeys, without: Collection[int
         for metric in (metric for metric in its_keys if metric != READING):
             by_metric[metric][task] = its_keys[metric]
     labels = {name: _Labels() for name in readings.LABELS}
-    numbers = {name: _Numbers() for name in ["repeat", *(m + part for m in by_metric for part in ("", "_coverage"))]}
-    columns: list[_Labels | _Numbers] = [*labels.values(), *numbers.values()]
+    numbers = {name: _Numbers() for name in (metric + part for metric in by_metric for part in ("", "_coverage"))}
+    repeats, made = _Numbers(), _Moments()
+    columns: list[Any] = [*labels.values(), repeats, made, *numbers.values()]
     for rows in readings.counted(tx, audit_id, list(by_metric.values()), without):
         for column, values in zip(columns, zip(*rows, strict=True), strict=True):
             column.add(values)
     whole: dict[str, Any] = {name: column.whole() for name, column in labels.items()}
-    whole |= {"repeat": numbers.pop("repeat").whole().astype(np.int64)}
+    whole |= {"repeat": repeats.whole().astype(np.int64), "made": made.whole()}
     whole |= {name: column.whole() for name, column in numbers.items() if name in by_metric or column.has_any}
     return pd.DataFrame(whole, copy=False)
-
-
-def timing_frame(tx: Tx, audit_id: str) -> pd.DataFrame:
-    rows = [(*rest, first.timestamp(), last.timestamp()) for *rest, first, last in drift.timing(tx, audit_id)]
-    return pd.DataFrame(rows, columns=list(drift.TIMING))
 
 
 class _Labels:
@@ -74,3 +71,16 @@ class _Numbers:
 
     def _catch_up(self) -> None:
         self._values.extend(array("d", [np.nan]) * (self._length - len(self._values)))
+
+
+class _Moments:
+    """In seconds, and NaN where there is none."""
+
+    def __init__(self) -> None:
+        self._seconds = array("d")
+
+    def add(self, values: tuple[datetime | None, ...]) -> None:
+        self._seconds.extend(value.timestamp() if value else np.nan for value in values)
+
+    def whole(self) -> "np.typing.NDArray[np.float64]":
+        return np.asarray(self._seconds)

@@ -1,7 +1,8 @@
 """An audit's trials and material, measured and loaded as the analysis wants them."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from typing import TYPE_CHECKING
 
 from samework.domain.drift import DriftCheck, Reuse, matters
@@ -16,6 +17,8 @@ from samework.worker.stages.measure import TaskReader
 
 # pandas and the analysis take seconds to import, which the dashboard should not wait for at its start.
 if TYPE_CHECKING:
+    import pandas as pd
+
     from samework.analysis.study import Study
     from samework.analysis.tasks import TaskDesign
 
@@ -41,17 +44,14 @@ def measured_study(db: Database, audit_id: str, plan: Plan, *, keep_statuses: bo
 def stored_study(db: Database, audit_id: str, plan: Plan, keys: MetricKeys, without: Collection[int] = ()) -> "Study":
     """`without` are the ids of trials to leave out."""
     from samework.analysis.study import Study
-    from samework.worker.stages.frame import timing_frame, trial_frame
+    from samework.worker.stages.frame import trial_frame
 
     with db.read() as tx:
         report = Report(tx, audit_id)
         panel, item_sets, pair_sets = report.panel_of(plan), report.item_sets, report.pair_sets
-        frame, timing = trial_frame(tx, audit_id, keys, without), timing_frame(tx, audit_id)
+        frame = trial_frame(tx, audit_id, keys, without)
         # Those of an audit that came in a bundle are among its results.
         checks = report.rows(DriftCheck) if report.audit.state is State.DONE else drift.checks(tx, audit_id)
-        older = {} if plan.imported else drift.older_than(tx, audit_id, report.audit.created_at)
-    replies = timing.groupby("model")["replies"].sum()
-    reuse = [Reuse(model, int(replies[model]), *older[model]) for model in plan.models if model in older]
     return Study(
         frame,
         tasks=[_task_design(plan, task, item_sets[task.name]) for task in plan.crossed_tasks],
@@ -61,11 +61,18 @@ def stored_study(db: Database, audit_id: str, plan: Plan, keys: MetricKeys, with
         mitigations=plan.mitigations,
         per_item=plan.per_item,
         clusters=plan.clusters,
-        timing=timing,
         unpinned=[model for name in plan.unpinned for model in plan.labels_of(name)],
         drift_checks=checks,
-        reuse=[row for row in reuse if matters(row.reused, row.replies)],
+        reuse=[] if plan.imported else list(_reuse(frame, plan.models, report.audit.created_at)),
     )
+
+
+def _reuse(frame: "pd.DataFrame", models: Iterable[str], launch: datetime) -> Iterator[Reuse]:
+    for model in models:
+        made = frame["made"][frame["model"] == model].dropna()
+        if matters(len(older := made[made < launch.timestamp()]), len(made)):
+            first, last = (datetime.fromtimestamp(moment, UTC) for moment in (older.min(), older.max()))
+            yield Reuse(model, len(made), len(older), first, last)
 
 
 def _task_design(plan: Plan, task: TaskPlan, items: ItemSet) -> "TaskDesign":
