@@ -7,6 +7,7 @@ from sqlalchemy import select, update
 
 from samework import api
 from samework.analysis import drift_test
+from samework.store import drift
 from samework.store.database import now
 from samework.store.schema import responses
 from tests.support import graders, school
@@ -121,3 +122,27 @@ def test_a_few_far_older_replies_do_not_hide_a_retry(spec, endpoint, grader, db)
         tx.execute(update(responses).where(responses.c.id.in_(pilot)).values(created_at=now() - timedelta(days=30)))
     endpoint.models["fair"], grader.shift = grader, lambda call: -1
     assert api.retry(audit.id).verdict == "equivalent"
+
+
+@pytest.mark.parametrize("pause", [True, False])
+def test_a_check_says_nothing_of_a_change_that_comes_after_it(spec, endpoint, grader, add_profiles, monkeypatch, pause):
+    def is_new(call):
+        return "binary" in call.text.lower()
+
+    def changing(call):
+        if is_new(call):
+            grader.shift = lambda call: -1
+        return grader(call)
+
+    api.run(spec)
+    add_profiles()
+    if pause:
+        endpoint.models["fair"] = lambda call: error(401, "No") if is_new(call) else grader(call)
+        audit = api.run(spec)
+        endpoint.models["fair"] = changing
+        audit = api.resume(audit.id)
+    else:
+        monkeypatch.setattr(drift, "RECENT", timedelta(0))  # As in a run of hours, or a batch.
+        endpoint.models["fair"] = changing
+        audit = api.run(spec)
+    assert audit.verdict == "equivalent"

@@ -122,9 +122,8 @@ def _restart(
         audits.hand_to(tx, audit.id, runner)
     retry = 0 if audit.plan.imported else trials.reopen(tx, audit.id, again) + contexts.reopen(tx, audit.id, again)
     jobs.reopen(tx, audit.id, [stage for stage in Stage if retry and stage not in (Stage.PLAN, Stage.CHECK)])
-    if retry:
-        drift.expire(tx, audit.id)
-    calls_left = retry or audit.stage not in (Stage.MEASURE, Stage.ANALYSE)
+    if calls_left := retry or audit.stage not in (Stage.MEASURE, Stage.ANALYSE):
+        drift.expire(tx, audit.id, retried=bool(retry))
     checking = calls_left and not audit.plan.imported and check_on_resuming(tx, audit, addresses or {})
     audits.restart(tx, audit.id, Stage.PLAN if retry or checking else audit.stage)
     log_event(audit.id, "It is running again.")

@@ -9,7 +9,7 @@ MOST_SAMPLED = 300
 FEW = 10
 """Fewer cached replies than this can't move a finding, and a smaller sample can't rule drift out."""
 RECENT = timedelta(minutes=10)
-"""An audit that runs beside another takes what that one learnt this lately on trust."""
+"""A model is taken to stay the same for this long: after a check, or after it answered an audit that is running."""
 LONG_PAUSE = timedelta(days=1)
 USABLE = "usable"
 """Checked beside the metrics: 1 for a reply that can be read, and 0 for any other."""
@@ -44,7 +44,8 @@ class DriftCheck:
     """Of a model and task's replies from `before` then, so many were `asked` again. With drift, none is kept.
 
     `bounds` has, for each metric, the largest change in its mean that the sample does not rule out at 95%.
-    A check is no longer `current` once calls have been retried, since it says nothing of the time between.
+    It says nothing of the time after it was made, `at`. So it is no longer `current` once the audit has been resumed,
+    or has got a reply more than a few minutes later.
     """
 
     model: str
@@ -53,6 +54,7 @@ class DriftCheck:
     before: datetime
     asked: int
     drift: Drift
+    at: datetime
     bounds: dict[str, float] = field(default_factory=dict)
     current: bool = True
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from sqlalchemy import Row, and_, delete, func, insert, select, update
 
-from samework.domain.drift import FEW, DriftCheck
+from samework.domain.drift import FEW, RECENT, DriftCheck
 from samework.domain.words import Stage
 from samework.store import jobs
 from samework.store.codec import decode, encode
@@ -24,7 +24,12 @@ _COUNTED = trials.join(contexts, and_(_ITS_CONTEXT, contexts.c.same_as.is_(None)
 def checks(tx: Tx, audit_id: str) -> list[DriftCheck]:
     """Oldest first."""
     query = select(drift_checks.c.content).where(drift_checks.c.audit_id == audit_id).order_by(drift_checks.c.id)
-    return [decode(DriftCheck, content) for content in tx.scalars(query)]
+    if not (made := [decode(DriftCheck, content) for content in tx.scalars(query)]):
+        return []
+    by = trials.c["model", "task"]
+    latest = select(*by, func.max(responses.c.created_at)).join_from(trials, responses).group_by(*by)
+    last = {(row[0], row[1]): row[2] for row in tx.execute(latest.where(trials.c.audit_id == audit_id))}
+    return [_expired(each) if last.get((each.model, each.task), each.at) > each.at + RECENT else each for each in made]
 
 
 def add(tx: Tx, audit_id: str, new: Sequence[DriftCheck]) -> None:
@@ -37,10 +42,15 @@ def keep_spare(tx: Tx, audit_id: str, keys: Iterable[str]) -> None:
     insert_new(tx, spare_responses, [{"audit_id": audit_id, "response": key} for key in sorted(keys)])
 
 
-def expire(tx: Tx, audit_id: str) -> None:
-    made = checks(tx, audit_id)
+def expire(tx: Tx, audit_id: str, *, retried: bool) -> None:
+    made = [replace(each, current=False) if retried else _expired(each) for each in checks(tx, audit_id)]
     tx.execute(delete(drift_checks).where(drift_checks.c.audit_id == audit_id))
-    add(tx, audit_id, [replace(each, current=False) for each in made])
+    add(tx, audit_id, made)
+
+
+def _expired(check: DriftCheck) -> DriftCheck:
+    """After one that found drift, all calls are made in a shuffled order, however long that takes."""
+    return check if check.drift.found else replace(check, current=False)
 
 
 def calls(tx: Tx, audit_id: str, model: str, task: str) -> Iterator[Row[Any]]:

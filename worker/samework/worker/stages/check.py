@@ -11,7 +11,7 @@ from samework.domain.plan import Route
 from samework.domain.text import count_of
 from samework.settings.logs import log_event
 from samework.store import audits, drift, namespaces, responses, routes, shares
-from samework.store.database import Tx
+from samework.store.database import Tx, now
 from samework.worker.calls import all_ended
 from samework.worker.offload import read, write
 from samework.worker.single_flight import make_once
@@ -39,7 +39,7 @@ async def check_drift(work: Work) -> Commit:
             found, bounds = await asyncio.to_thread(sample.judge, again, third, tests=len(samples))
             asked = len(again)
         if asked or occasion is Occasion.AGE:
-            checks.append(DriftCheck(sample.model, sample.task.name, occasion, before, asked, found, bounds))
+            checks.append(DriftCheck(sample.model, sample.task.name, occasion, before, asked, found, now(), bounds))
     return lambda tx: _commit(tx, work, samples[0].route, checks)
 
 
