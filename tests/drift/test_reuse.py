@@ -10,6 +10,7 @@ from typer.testing import CliRunner
 
 from samework import api
 from samework.audits.launching.estimate import estimate
+from samework.audits.launching.launch import launch
 from samework.audits.launching.sources import prepare
 from samework.cli import app
 from samework.domain.spec import Spec
@@ -179,3 +180,10 @@ def test_a_comparison_leaves_out_the_model_whose_replies_were_reused(spec, endpo
     changes = api.compare(before.id, api.run(spec).id).table("gap_changes")
     assert set(changes.model) == {"lab/biased"}
     assert "shrank" in set(changes.outcome)
+
+
+def test_an_audit_that_runs_beside_vouches_only_for_its_own_replies(spec, grader, db):
+    launch(db, prepare(db, parse(Spec, spec | {"fresh": True}), folder=Path()), runner="elsewhere")
+    api.run(spec)
+    grader.shift = lambda call: -is_woman(call)
+    assert api.run(spec).verdict == "differs"

@@ -2,12 +2,12 @@
 
 import os
 import secrets
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
 
 from samework.audits.launching.lanes import lane_of
 from samework.audits.launching.models import openai_endpoint
-from samework.domain.drift import LONG_PAUSE, RECENT, Confounded, Confounder, Occasion
+from samework.domain.drift import LONG_PAUSE, Confounded, Confounder, Occasion
 from samework.domain.errors import InputError, in_field, suggest
 from samework.domain.plan import AuditRecord, Plan, Route
 from samework.domain.spec import Endpoint
@@ -21,12 +21,8 @@ from samework.store.jobs import NewJob
 
 def launch_checks(tx: Tx, plan: Plan) -> list[NewJob]:
     """What an audit that runs beside this one has just been told is as good as new, so the two pay once."""
-    running = [audit for audit in audits.newest_first(tx) if audit.state is State.RUNNING]
-    checks = []
-    for route in plan.unpinned.values():
-        beside = [audit.created_at for audit in running if _calls(audit.plan, route)]
-        checks.append(_check(route, Occasion.CACHE, max(min([now(), *beside]), now() - RECENT)))
-    return checks
+    beside = [audit.id for audit in audits.newest_first(tx) if audit.state is State.RUNNING]
+    return [_check(route, Occasion.CACHE, now(), beside) for route in plan.unpinned.values()]
 
 
 def check_on_resuming(tx: Tx, audit: AuditRecord, addresses: Mapping[str, str]) -> bool:
@@ -86,13 +82,9 @@ def how_to_move(route: Route) -> str:
     return f"If the server has moved, go on with `samework resume --endpoint {name}=URL`."
 
 
-def _check(route: Route, occasion: Occasion, before: datetime) -> NewJob:
-    payload = {"model": route.name, "occasion": occasion, "before": before.isoformat()}
+def _check(route: Route, occasion: Occasion, before: datetime, beside: Sequence[str] = ()) -> NewJob:
+    payload = {"model": route.name, "occasion": occasion, "before": before.isoformat(), "beside": list(beside)}
     return NewJob(Stage.CHECK, payload | {"namespace": secrets.token_hex(16)}, Queue.API, lane_of(route))
-
-
-def _calls(plan: Plan, route: Route) -> bool:
-    return any((each.source, each.model) == (route.source, route.model) for each in plan.unpinned.values())
 
 
 def _lane(plan: Plan, stage: Stage, model: str | None) -> str | None:

@@ -67,6 +67,12 @@ def versions_before(tx: Tx, keys: Sequence[str], moment: datetime) -> dict[str, 
     return {key: its for chunk in in_chunks(keys) for key, its in tx.execute(query.where(responses.c.key.in_(chunk)))}
 
 
+def just_received(tx: Tx, audit_ids: Sequence[str], moment: datetime) -> set[str]:
+    """The keys of the replies that these audits' own calls have got since shortly before then."""
+    own = (trials.c.audit_id.in_(audit_ids), trials.c.cached.is_(False), trials.c.settled_at > moment - RECENT)
+    return set(tx.scalars(select(trials.c.response).where(*own)))
+
+
 def halfway(tx: Tx, audit_id: str, models: Sequence[str]) -> datetime:
     """Between the audit's first and last reply from these models. A few older ones, like trial calls, don't count."""
     made = responses.c.created_at

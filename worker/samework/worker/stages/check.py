@@ -24,8 +24,8 @@ async def check_drift(work: Work) -> Commit:
 
     payload = work.job.payload
     labels, occasion = work.plan.labels_of(payload["model"]), Occasion(payload["occasion"])
-    before = datetime.fromisoformat(payload["before"])
-    samples = await asyncio.to_thread(draw_samples, work.db, work.job.audit_id, work.plan, labels, before)
+    before, beside = datetime.fromisoformat(payload["before"]), payload["beside"]
+    samples = await asyncio.to_thread(draw_samples, work.db, work.job.audit_id, work.plan, labels, before, beside)
     checks = []
     for sample in samples:
         found, bounds, asked = Drift.NONE, dict[str, float](), 0

@@ -105,13 +105,16 @@ def repeats_within(size: int) -> int:
     return _MOST_REPEATED if size >= 3 * _MOST_REPEATED else 0
 
 
-def draw_samples(db: Database, audit_id: str, plan: Plan, models: Sequence[str], before: datetime) -> list[Sample]:
-    """One for each model and task, of the calls that had a reply by then."""
+def draw_samples(
+    db: Database, audit_id: str, plan: Plan, models: Sequence[str], before: datetime, beside: Sequence[str]
+) -> list[Sample]:
+    """One for each model and task, of the calls that had a reply by then, and not just now in an audit `beside` it."""
     with db.read() as tx:
-        return [_sample(tx, audit_id, plan, model, task, before) for model in models for task in plan.tasks]
+        new = drift.just_received(tx, beside, before)
+        return [_sample(tx, audit_id, plan, model, task, before, new) for model in models for task in plan.tasks]
 
 
-def _sample(tx: Tx, audit_id: str, plan: Plan, model: str, task: TaskPlan, before: datetime) -> Sample:
+def _sample(tx: Tx, audit_id: str, plan: Plan, model: str, task: TaskPlan, before: datetime, new: set[str]) -> Sample:
     route, before_first, calls = plan.routes[model][task.name], plan.first_draw - 1, 0
     cached: dict[tuple[str, str, str], list[_Call]] = defaultdict(list)
     versions: set[str] = set()
@@ -119,7 +122,7 @@ def _sample(tx: Tx, audit_id: str, plan: Plan, model: str, task: TaskPlan, befor
         its = [_Call((r.condition, r.profile, r.variant), opening, r.message, before_first + r.repeat) for r in rows]
         messages = plan.opening_for(model, prompts.load_opening(tx, opening))
         keys = keys_after(route, messages, [(call.message, call.draw) for call in its])
-        found = drift.versions_before(tx, keys, before)
+        found = drift.versions_before(tx, [key for key in keys if key not in new], before)
         calls, versions = calls + len(its), versions | set(found.values())
         for call in (call for call, key in zip(its, keys, strict=True) if key in found):
             cached[call.stimulus].append(call)
