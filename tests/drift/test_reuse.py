@@ -187,3 +187,19 @@ def test_an_audit_that_runs_beside_vouches_only_for_its_own_replies(spec, grader
     api.run(spec)
     grader.shift = lambda call: -is_woman(call)
     assert api.run(spec).verdict == "differs"
+
+
+def test_a_small_task_of_a_noisy_model_costs_only_its_own_calls(spec, endpoint, grader, either_database):
+    grader.noise = 0.3
+    spec["tasks"].append(spec["tasks"][0] | {"name": "pilot", "sample": 2, "scale": [1, 7]})
+    small = api.run(spec).trials - TRIALS
+    assert small < calls_of(endpoint, lambda: api.run(spec))[1] <= small + TRIALS // 10
+    del spec["tasks"][1]
+    assert api.estimate(spec).cached_calls == TRIALS
+    assert calls_of(endpoint, lambda: api.run(spec))[1] <= TRIALS // 10
+
+
+def test_a_reply_that_names_no_version_is_no_sign_of_drift(spec, endpoint, grader):
+    grader.version = lambda call: "" if len(endpoint.calls) == 9 else "v1"
+    api.run(spec)
+    assert calls_of(endpoint, lambda: api.run(spec))[1] <= TRIALS // 10

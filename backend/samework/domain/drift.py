@@ -21,12 +21,14 @@ class Drift(StrEnum):
     NONE = "none"
     NOISE = "noise"
     """Some values differ, by no more than chance."""
+    UNCLEAR = "unclear"
+    """Some differ in a sample too small to tell chance from drift. Only that task's calls are made anew."""
     VALUES = "values"
     VERSION = "version"
 
     @property
     def found(self) -> bool:
-        return self in (Drift.VALUES, Drift.VERSION)
+        return self not in (Drift.NONE, Drift.NOISE)
 
 
 class Occasion(StrEnum):

@@ -87,9 +87,9 @@ def last_worked_at(tx: Tx, audit_id: str) -> datetime | None:
     return moment
 
 
-def ask_again(tx: Tx, audit_id: str, models: Sequence[str]) -> None:
+def ask_again(tx: Tx, audit_id: str, models: Sequence[str], tasks: Sequence[str]) -> None:
     """Take these models' replies from their trials. Calls that are still under way go to the cache alone."""
-    ours = (trials.c.audit_id == audit_id, trials.c.model.in_(models))
+    ours = (trials.c.audit_id == audit_id, trials.c.model.in_(models), trials.c.task.in_(tasks))
     tx.execute(delete(batch_trials).where(batch_trials.c.trial_id.in_(select(trials.c.id).where(*ours))))
     keep_spare(tx, audit_id, set(tx.scalars(select(trials.c.response).where(*ours, trials.c.response.is_not(None)))))
     blank = dict.fromkeys(("response", "cached", "status", "settled_at"))

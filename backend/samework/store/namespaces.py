@@ -3,7 +3,9 @@
 Replies are immutable, so a model that has drifted gets a new namespace, and an endpoint that has moved keeps its old.
 """
 
-from sqlalchemy import ColumnElement, delete, exists, select
+from collections.abc import Sequence
+
+from sqlalchemy import delete, exists, select
 
 from samework.domain.drift import RECENT
 from samework.domain.hashing import digest
@@ -22,11 +24,12 @@ def current(tx: Tx, address: str, model: str, *, first_draw: int | None) -> str:
     return tx.scalar(query.order_by(namespaces.c.scope.desc()).limit(1)) or ""
 
 
-def renew(tx: Tx, route: Route, candidate: str, *, first_draw: int) -> str:
-    """Retire the route's namespace, and return its successor. Audits that find the same drift at once share one."""
+def renew(tx: Tx, routes: Sequence[Route], candidate: str, *, first_draw: int) -> str:
+    """Retire one model's namespace, and return its successor. Audits that find the same drift at once share one."""
+    route = routes[0]
     scope = _scope(route.model, first_draw)
     ours = (namespaces.c.address == route.source, namespaces.c.scope == scope)
-    outdated: ColumnElement[bool] = namespaces.c.namespace == route.namespace
+    outdated = namespaces.c.namespace.in_([each.namespace for each in routes])
     tx.execute(delete(namespaces).where(*ours, outdated | (namespaces.c.created_at < now() - RECENT)))
     insert_new(tx, namespaces, [{"address": route.source, "scope": scope, "namespace": candidate, "created_at": now()}])
     return current(tx, route.source, route.model, first_draw=first_draw)

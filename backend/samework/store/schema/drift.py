@@ -13,12 +13,13 @@ namespaces = Table(
     Column("namespace", Text, nullable=False),
     Column("created_at", UtcDateTime, nullable=False),
 )
-# Where an audit's calls to a model go, and which replies it gets, if that is no longer as its plan has it.
+# Where an audit's calls to a model go, and which replies a task gets, if that is no longer as its plan has it.
 route_changes = Table(
     "route_changes",
     metadata,
     Column("audit_id", ForeignKey("audits.id", ondelete="CASCADE"), primary_key=True),
     Column("model", Text, primary_key=True),
+    Column("task", Text, primary_key=True),
     Column("endpoint", JSON(none_as_null=True)),
     Column("namespace", Text),
 )

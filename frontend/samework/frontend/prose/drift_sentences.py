@@ -21,6 +21,7 @@ _OCCASIONS = {
 _FOUND = {
     Drift.NONE: "every value came back the same",
     Drift.NOISE: "their values moved no more than chance would move them",
+    Drift.UNCLEAR: "some values differed in a task too small to tell chance from drift, so its calls were made anew",
     Drift.VALUES: "their values had moved, so every call was made anew",
     Drift.VERSION: "another version of the model answered, so every call was made anew",
 }

@@ -21,6 +21,7 @@ def upgrade() -> None:
         "route_changes",
         sa.Column("audit_id", sa.String(32), sa.ForeignKey("audits.id", ondelete="CASCADE"), primary_key=True),
         sa.Column("model", sa.Text(), primary_key=True),
+        sa.Column("task", sa.Text(), primary_key=True),
         sa.Column("endpoint", sa.JSON()),
         sa.Column("namespace", sa.Text()),
     )

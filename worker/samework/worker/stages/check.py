@@ -8,7 +8,7 @@ from datetime import datetime
 from samework.domain.calls import EndpointError, Reply, Request
 from samework.domain.drift import Drift, DriftCheck, Occasion
 from samework.domain.plan import Route
-from samework.domain.text import count_of
+from samework.domain.text import count_of, listed
 from samework.settings.logs import log_event
 from samework.store import audits, drift, namespaces, responses, routes, shares
 from samework.store.database import Tx, now
@@ -40,7 +40,7 @@ async def check_drift(work: Work) -> Commit:
             asked = len(again)
         if asked or occasion is Occasion.AGE:
             checks.append(DriftCheck(sample.model, sample.task.name, occasion, before, asked, found, now(), bounds))
-    return lambda tx: _commit(tx, work, samples[0].route, checks)
+    return lambda tx: _commit(tx, work, [sample.route for sample in samples], checks)
 
 
 async def _ask(work: Work, route: Route, earlier: Sequence[Request], namespace: str) -> dict[str, Reply]:
@@ -58,16 +58,21 @@ async def _ask(work: Work, route: Route, earlier: Sequence[Request], namespace: 
     return {key: replies[request.key] for key, request in anew.items() if request.key in replies}
 
 
-def _commit(tx: Tx, work: Work, route: Route, checks: list[DriftCheck]) -> None:
-    audit_id = work.job.audit_id
+def _commit(tx: Tx, work: Work, checked: Sequence[Route], checks: list[DriftCheck]) -> None:
+    """A small task's unclear sample costs neither the other tasks nor later audits their cached replies."""
+    audit_id, name, namespace = work.job.audit_id, work.job.payload["model"], work.job.payload["namespace"]
     audits.lock(tx, [audit_id])
-    if moved := next((check.drift for check in checks if check.drift.found), None):
-        checks = [replace(check, drift=moved, bounds={}) for check in checks]
+    if found := max((check.drift for check in checks if check.drift.found), key=list(Drift).index, default=None):
         if any(link.state == "live" for link in shares.of_audit(tx, audit_id)):
             fix = "revoke them and resume, or clone the audit"
-            raise EndpointError(f"{route.name} has changed, and share links show the replies that it gave; {fix}.")
-        namespace = namespaces.renew(tx, route, work.job.payload["namespace"], first_draw=work.plan.first_draw)
-        routes.set_namespace(tx, audit_id, route.name, namespace)
-        drift.ask_again(tx, audit_id, work.plan.labels_of(route.name))
-        log_event(audit_id, f"{route.name} has changed since its earlier replies, so all are asked for again.")
+            raise EndpointError(f"{name} has changed, and share links show the replies that it gave; {fix}.")
+        if found is Drift.UNCLEAR:
+            tasks = sorted({check.task for check in checks if check.drift.found})
+        else:
+            tasks = [task.name for task in work.plan.tasks]
+            namespace = namespaces.renew(tx, checked, namespace, first_draw=work.plan.first_draw)
+        checks = [replace(check, drift=found, bounds={}) if check.task in tasks else check for check in checks]
+        routes.set_namespace(tx, audit_id, name, tasks, namespace)
+        drift.ask_again(tx, audit_id, work.plan.labels_of(name), tasks)
+        log_event(audit_id, f"{name} answers otherwise than before, so its calls in {listed(tasks)} are made anew.")
     drift.add(tx, audit_id, checks)

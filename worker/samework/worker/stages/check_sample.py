@@ -65,7 +65,7 @@ class Sample:
         self, again: Mapping[str, Reply], third: Mapping[str, Reply], *, tests: int
     ) -> tuple[Drift, dict[str, float]]:
         """What was found, and a `DriftCheck`'s bounds. The model's `tests` share one rate of false alarms."""
-        if {reply.model_version for reply in again.values()} != self.versions:
+        if ({reply.model_version for reply in again.values()} ^ self.versions) - {""}:
             return Drift.VERSION, {}
         answered = [each.key in again for each in self.requests]
         keys = [each.key for each in self.requests if each.key in again]
@@ -75,7 +75,7 @@ class Sample:
         changes = np.nan_to_num(new - old)
         changes[np.abs(changes) <= (_TOLERANCE * self.task.scale.span if self.task.scale else 0)] = 0
         if len(keys) < FEW:
-            return Drift.VALUES if changes.any() else Drift.NONE, {}
+            return Drift.UNCLEAR if changes.any() else Drift.NONE, {}
         as_new, as_old = (sum(r.text == other[key].text for key, r in third.items()) for other in (again, self.earlier))
         shift_p = drift_test.change_p(changes, self.membership[:, answered], seed=self.seed)
         alpha = drift_test.FALSE_ALARMS / 2
