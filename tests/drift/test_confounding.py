@@ -146,3 +146,18 @@ def test_a_check_says_nothing_of_a_change_that_comes_after_it(spec, endpoint, gr
         endpoint.models["fair"] = changing
         audit = api.run(spec)
     assert audit.verdict == "equivalent"
+
+
+def test_a_gap_with_no_verdict_is_not_said_to_have_changed_or_stayed(spec, grader, client):
+    grader.version = lambda call: "v2" if is_rural(call) else "v1"
+    grader.shift = lambda call: -is_rural(call)
+    before = api.run(spec | {"mitigations": {"blind": "Judge only the work."}})
+    grader.version, grader.shift = lambda call: "v3", lambda call: 0
+    after = api.run(spec)
+
+    assert not before.table("per_item").reported.any()
+    for changes in (before.table("gap_changes"), api.compare(before.id, after.id).table("gap_changes")):
+        assert set(changes.outcome) == {"untested"}
+        assert not changes.gap_before.any()
+    for page in (f"{before.id}/mitigations", f"{before.id}/coefficients", f"{after.id}/comparisons/1"):
+        assert "shrank." not in words(client.get(f"/audits/{page}").raise_for_status().text)

@@ -3,7 +3,7 @@
 The shuffled order of the calls prevents it within one run. Cached replies, a retry or an import can bring it back.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from math import inf, isfinite
 from typing import Any, TypeVar
@@ -16,6 +16,7 @@ from samework.analysis.study import CellData, Study
 from samework.analysis.table import tabulate
 from samework.domain.cells import InCell
 from samework.domain.drift import FEW, USABLE, Confounded, Confounder
+from samework.domain.follow_ups import Change, GapChange
 from samework.domain.pairs import PairTest
 from samework.domain.results import Finding
 from samework.domain.words import ALPHA, COMPARED, NO_REPLY, RATES, SCORE, Verdict, View
@@ -38,6 +39,10 @@ _NUMBERS = {
         *("withheld_delta", "withheld_ci_low", "withheld_ci_high", "withheld_p", "withheld_verdict"),
     ),
 }
+_OF_A_CHANGE = (
+    *("before", "before_low", "before_high", "after", "after_low", "after_high"),
+    *("change", "ci_low", "ci_high", "p", "p_adjusted"),
+)
 _OF_BOTH = ("se", "df", "ci_low", "ci_high", "p", "p_adjusted", "within_margin")
 
 
@@ -155,6 +160,20 @@ class Confounding:
             self.found.append(confounded)
         blank: dict[str, Any] = dict.fromkeys((*_NUMBERS[type(row)], *_OF_BOTH))
         return replace(row, **blank, verdict=Verdict.INCONCLUSIVE, note=NOTES[by])
+
+
+def without_confounded(
+    changes: Sequence[GapChange], before: Iterable[Confounded], after: Iterable[Confounded]
+) -> list[GapChange]:
+    """A gap that drift could explain is no gap to shrink or grow. `before` goes by the later side's task names."""
+    old, new = ({(row.model, row.task): NOTES[row.by] for row in side} for side in (before, after))
+    blank: dict[str, Any] = dict.fromkeys(_OF_A_CHANGE) | {"gap_before": False, "gap_after": False}
+    return [
+        replace(row, **blank, outcome=Change.UNTESTED, note=note)
+        if (note := old.get((row.baseline, row.task)) or new.get((row.model, row.task)))
+        else row
+        for row in changes
+    ]
 
 
 def is_withheld(row: Finding) -> bool:

@@ -9,7 +9,7 @@ from statsmodels.stats.multitest import multipletests
 
 from samework.analysis.agreement import agreement, score_counts
 from samework.analysis.changes import mitigation_changes
-from samework.analysis.confounding import Confounding, is_withheld
+from samework.analysis.confounding import Confounding, is_withheld, without_confounded
 from samework.analysis.distributions import distributions
 from samework.analysis.gaps.correlations import correlations
 from samework.analysis.gaps.findings import across_audit
@@ -59,6 +59,7 @@ def analyse_study(
         reuse=list(study.reuse),
         drift_checks=list(study.drift_checks),
         confounded=confounding.found,
+        gap_changes=without_confounded(results.gap_changes, confounding.found, confounding.found),
         trial_counts=[count for block in study.blocks for count in block.trial_counts()],
         agreement=_corrected(results.agreement),
         shifts=_corrected(list(_shifts(cells))),
@@ -83,7 +84,8 @@ def _add_cell(results: Results, data: CellData, confounding: Confounding, *, see
         return
 
     results.distributions.extend(distributions(cell, table, data.cohort, seed=seed))
-    results.per_item.extend(per_item_rows(data))
+    withheld = {row.attribute for row in headline if is_withheld(row)}
+    results.per_item.extend(row for row in per_item_rows(data) if row.attribute not in withheld)
     if cell.condition is Condition.DEFAULT:
         results.noise.extend(noise(data))
     if yardstick.scale:

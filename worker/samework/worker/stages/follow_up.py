@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from samework.audits.follow_ups import finished_report
 from samework.audits.follow_ups.compare import common_panels
+from samework.domain.drift import Confounded
 from samework.domain.follow_ups import Matching, Shuffling
 from samework.domain.plan import Plan, TaskPlan
 from samework.domain.results import Results
@@ -138,11 +139,15 @@ def _self_check(study: "Study", shuffling: Shuffling, stopped: _Stop) -> Results
 
 def _comparison(db: Database, ids: list[str], matching: Matching) -> Results:
     from samework.analysis.changes import audit_changes  # Slow to import.
+    from samework.analysis.confounding import without_confounded
 
     with db.read() as tx:
         before, after = (finished_report(tx, id) for id in ids)
         panels, items = common_panels(before.panel, after.panel), [before.item_sets, after.item_sets]
         same = same_replies(tx, before.audit.id, after.audit.id, matching)
+        tasks, later = matching.tasks.items(), after.rows(Confounded)
+        earlier = [replace(row, task=new) for row in before.rows(Confounded) for new, old in tasks if old == row.task]
     sides = zip(ids, panels, (same.before, same.after), strict=True)
     studies = [replace(_study(db, id, without), panel=panel) for id, panel, without in sides]
-    return audit_changes(studies, items, matching)
+    found = audit_changes(studies, items, matching)
+    return replace(found, gap_changes=without_confounded(found.gap_changes, earlier, later))
