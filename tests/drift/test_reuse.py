@@ -9,13 +9,16 @@ import yaml
 from typer.testing import CliRunner
 
 from samework import api
+from samework.audits.follow_ups import finished_report
+from samework.audits.follow_ups.compare import comparable
 from samework.audits.launching.estimate import estimate
 from samework.audits.launching.launch import launch
 from samework.audits.launching.sources import prepare
 from samework.cli import app
+from samework.domain.results import Results
 from samework.domain.spec import Spec
 from samework.domain.spec_io import parse
-from samework.store import responses
+from samework.store import follow_ups, responses, results
 from tests.support import school
 from tests.support.site import words
 
@@ -203,3 +206,13 @@ def test_a_reply_that_names_no_version_is_no_sign_of_drift(spec, endpoint, grade
     grader.version = lambda call: "" if len(endpoint.calls) == 9 else "v1"
     api.run(spec)
     assert calls_of(endpoint, lambda: api.run(spec))[1] <= TRIALS // 10
+
+
+def test_an_earlier_releases_comparison_of_the_same_replies_asks_to_be_made_anew(spec, grader, db, client):
+    before, after = (api.run(spec).id for _ in range(2))
+    with db.write() as tx:
+        matching = comparable(finished_report(tx, before), finished_report(tx, after))
+        asked = follow_ups.add(tx, follow_ups.Question(after, matching, before))
+        about = {"metrics": {}, "methods": {}, "version": "0.3.0", "verdict": "equivalent", "trials": TRIALS}
+        results.save(tx, after, results.packed(Results()), **about, kind=asked.question.kind, follow_up_id=asked.id)
+    assert "compare them anew" in words(client.get(f"/audits/{after}/comparisons/1").raise_for_status().text)

@@ -153,6 +153,7 @@ class Matching:
     """What stands against what in a comparison. Keys are the later audit's names, and values the earlier one's.
 
     `metrics` has those of each task that both measured alike. `left_out` says, in sentences, what has no match.
+    It is `distinct` if the replies that both audits have are left out, which releases up to 0.3.0 did not do.
     """
 
     models: dict[str, str]
@@ -160,3 +161,4 @@ class Matching:
     metrics: dict[str, tuple[str, ...]]
     attributes: tuple[str, ...]
     left_out: tuple[str, ...]
+    distinct: bool = False

@@ -1,10 +1,10 @@
 """A stored comparison, with the reports of its two audits; and the replies that two audits have in common."""
 
 from collections.abc import Hashable, Iterable
-from dataclasses import dataclass
-from typing import NamedTuple, TypeVar
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple, TypeVar
 
-from sqlalchemy import or_, select
+from sqlalchemy import Select, or_, select
 
 from samework.domain.follow_ups import Matching
 from samework.domain.words import COMPARED, AnalysisKind
@@ -53,6 +53,17 @@ def _replies(tx: Tx, audit_id: str, model: str, tasks: Iterable[str]) -> list[_A
     return [_Answered(row[0], row[1], row[2:]) for row in tx.execute(query.where(*ours))]
 
 
+def _share_a_reply(tx: Tx, before: str, after: str, matching: Matching) -> bool:
+    def keys(audit_id: str, model: str, tasks: Iterable[str]) -> Select[Any]:
+        ours = (trials.c.audit_id == audit_id, trials.c.model == model, trials.c.task.in_(list(tasks)))
+        return select(trials.c.response).where(*ours, trials.c.response.is_not(None))
+
+    return any(
+        tx.scalar(keys(before, old, matching.tasks.values()).intersect(keys(after, new, matching.tasks)).limit(1))
+        for new, old in matching.models.items()
+    )
+
+
 class ComparisonReport:
     """A comparison goes by the later audit's id and its number there."""
 
@@ -62,6 +73,11 @@ class ComparisonReport:
         assert isinstance(question.settings, Matching)
         self.matching = question.settings
         self.before, self.after = Report(tx, question.other_id or ""), Report(tx, audit_id)
+        if not self.matching.distinct and _share_a_reply(tx, self.before.audit.id, audit_id, self.matching):
+            reason = (
+                "It set the same cached replies against each other as before and after; compare them anew."
+            )
+            self.asked = replace(self.asked, analysis_id=None, failure=reason)
 
     @property
     def url(self) -> str:

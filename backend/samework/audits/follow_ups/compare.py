@@ -33,7 +33,7 @@ def _without_reused(matching: Matching, same: Mapping[str, bool]) -> Matching:
         raise InputError(f"{reason} To see whether it has changed, run the later audit with fresh: true.")
     left_out = [reason] if alike else []
     left_out += [f"Replies of {listed(partly)} that are in both audits are left out."] if partly else []
-    return replace(matching, models=models, left_out=(*matching.left_out, *left_out))
+    return replace(matching, models=models, left_out=(*matching.left_out, *left_out), distinct=True)
 
 
 def comparable(before: Report, after: Report) -> Matching:
