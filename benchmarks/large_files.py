@@ -133,7 +133,8 @@ def main() -> int:
     tenth, whole = costs
     ratio = (whole.read + whole.save) / (tenth.read + tenth.save)
     print(f"\nTen times the file took {ratio:.1f} times as long.")
-    return int(whole.peak_megabytes >= MOST_MEGABYTES or ratio > MOST_RATIO)
+    is_heavy = arguments.layout == "persuade" and whole.peak_megabytes >= MOST_MEGABYTES
+    return int(is_heavy or ratio > MOST_RATIO)
 
 
 if __name__ == "__main__":

@@ -9,6 +9,8 @@ from functools import cache
 _SUPPORTED = string.printable[:95] + "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΦΨΩ→←↔↑↓∞≠≈≤≥±×÷·•µ√−²³°…–—£€“”‘’ßæÆœŒøØłŁı¡¿§©"
 # pylatexenc leaves these to be set as other signs, or, after the end of a row, to be read as that command's options.
 _OVERRIDES = {"[": "{[}", "]": "{]}", "*": "{*}", "|": r"{\textbar}", "`": r"\`{}", '"': r"\texttt{\char34}"}
+# Our own headings have these, and its text forms of them are bitmaps where cm-super is not installed.
+_OVERRIDES |= {"→": r"$\rightarrow$", "×": r"$\times$", "·": r"$\cdot$", "²": "$^2$"}
 # It lacks many accented letters of names, such as ẹ and ǎ.
 _ACCENTS = dict(
     zip("\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0323\u0327", "`'^~=u.\"rHvdc", strict=True)
