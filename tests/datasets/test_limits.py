@@ -85,6 +85,12 @@ def test_a_preview_does_not_read_to_the_end(saved, start, row):
         read_items(path)
 
 
+def test_a_json_file_that_is_too_large_gets_no_preview(refusal, monkeypatch):
+    monkeypatch.setattr(limits, "JSON_BYTES", 4_500_000)
+    content = json.dumps([{"id": 1, "text": "word " * 1000}] * 1000)
+    assert "more than 4.5 MB" in refusal(lambda path: survey(path, "items"), content)
+
+
 def test_the_manual_states_each_limit():
     manual = (Path(__file__).parents[2] / "docs" / "data.md").read_text(encoding="utf-8")
     for name in filter(str.isupper, vars(limits)):

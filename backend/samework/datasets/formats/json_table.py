@@ -79,10 +79,11 @@ def _rows(records: Iterator[tuple[str, Object]], name: str, column_of: _Namer) -
 
 
 def _document(file: TextIO, request: Request, column_of: _Namer, notes: list[str]) -> list[object]:
-    if request.glance and len(start := file.read(_GLANCED_CHARACTERS)) == _GLANCED_CHARACTERS:
+    if request.glance and _GLANCED_CHARACTERS < file.seek(0, 2) <= limits.JSON_BYTES:
+        file.seek(0)
         # A preview need not wait for the whole of a large file. The last of these rows is cut short.
         with suppress(ValueError):
-            [value] = parse(json.dumps(from_json(start, allow_partial=True)), request.name)
+            [value] = parse(json.dumps(from_json(file.read(_GLANCED_CHARACTERS), allow_partial=True)), request.name)
             if rows := _listed(value, request, column_of, [])[:-1]:
                 return rows
     first, *others = document_values(file, request.name)
