@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from pathlib import PurePath
 
+from samework.domain.hashing import digest
 from samework.domain.material import NO_PROFILES, Dataset
 from samework.domain.plan import Plan
 from samework.domain.spec import BUILT_IN_ENDPOINTS
@@ -23,6 +24,11 @@ def numbered(noun: str, names: Iterable[str]) -> dict[str, str]:
     """They sort as they are numbered."""
     distinct = list(dict.fromkeys(filter(None, names)))
     return {name: f"{noun}-{at:0{len(str(len(distinct)))}}" for at, name in enumerate(distinct, 1)}
+
+
+def shuffled(names: Iterable[str], secret: str) -> list[str]:
+    """In an order that owes nothing to the given one, and that nobody can work out from the names alone."""
+    return sorted(names, key=lambda name: digest([secret, name]))
 
 
 def has_our_name(dataset: Dataset) -> bool:

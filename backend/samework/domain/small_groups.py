@@ -44,11 +44,11 @@ class SmallGroups:
 
     `labels` has a label, such as "Gender: Female", for each condition and profile that carries one. They are dealt
     from the planned groups, so that two links to an audit never tell two groups of one profile.
-    `secret` is a hash of who is in which group, which a reader can't know.
     """
 
     def __init__(self, attributes: Sequence[Attribute], groups: Sequence[Group], planned: Sequence[Group] = ()) -> None:
-        self.secret = digest([[each.attribute, each.level, each.profiles] for each in planned or groups])
+        # Who is in which group, which a reader can't know.
+        self._secret = digest([[each.attribute, each.level, each.profiles] for each in planned or groups])
         self._names: dict[_Key, str] = {}
         self._groups: dict[tuple[Condition, str], list[Group]] = defaultdict(list)
         self._sizes, self._rests = Counter[tuple[str, str]](), Counter[tuple[str, str]]()
@@ -111,7 +111,7 @@ class SmallGroups:
         groups = [each for own in self._groups.values() for each in own]
         groups.sort(key=lambda each: (self._kinds[each.attribute] is AttributeKind.MULTIPLE, len(each.profiles)))
         everyone = {id for group in every_group for id in group.profiles}
-        rank = {id: digest([self.secret, id]) for id in everyone}
+        rank = {id: digest([self._secret, id]) for id in everyone}
         free = set(everyone)
         if unnamed := everyone.difference(*(group.profiles for group in groups)):
             # Or the responses with no label would be just those of the small groups.

@@ -8,11 +8,12 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, TypeVar
 
-from samework.domain.aliases import has_our_name, is_usual, model_aliases, numbered, text_model_aliases
+from samework.domain.aliases import has_our_name, is_usual, model_aliases, numbered, shuffled, text_model_aliases
+from samework.domain.cells import InCell
 from samework.domain.material import Attribute, Dataset, ItemSet, Origin, Panel
 from samework.domain.pairs import PairSet
 from samework.domain.plan import AuditRecord, Plan, Route, TaskPlan
-from samework.domain.results import Group
+from samework.domain.results import Cell, CellValues, Distribution, Group
 from samework.domain.sharing import Disclosure
 from samework.domain.small_groups import WITHHELD, SmallGroups
 from samework.domain.spec import Endpoint
@@ -39,6 +40,9 @@ class Mask:
     Ids are replaced for blind review too, because an essay's id is often the name of its file. `made_up` tells the
     material that no real student is behind. `rubrics` are the user's own, by task. `small_groups` is set if real
     profiles are withheld, and then no profile has even a number.
+
+    A file may be in the order of a class list. So where real work is withheld, `hides_order` is set: the `secret` deals
+    the items their numbers, and whatever lists items has them in the order of those.
     """
 
     def __init__(
@@ -53,6 +57,7 @@ class Mask:
         planned: Sequence[Group] = (),
         rubrics: Mapping[str, str] | None = None,
         made_up: Callable[[Dataset], bool] = lambda _: False,
+        secret: str = "",
     ) -> None:
         self._shown, self._plan, self._rubrics = disclosure, plans[0], rubrics or {}
         self._real_work, self._real_people = not all(map(made_up, sets)), not made_up(panel)
@@ -60,6 +65,8 @@ class Mask:
         self.models = model_aliases(self._plan) if disclosure.anonymous else {}
         self._text_models = text_model_aliases(plans) if disclosure.anonymous else {}
         ids = [item.id for each in sets for item in (each.as_items() if isinstance(each, PairSet) else each).items]
+        self.hides_order = self._real_work and not disclosure.work
+        ids = shuffled(ids, secret) if self.hides_order else ids
         self.items = numbered("item", ids) if self._guarded and self._real_work else {}
         people = [*(profile.id for profile in panel.profiles), *others]
         self.profiles = numbered("P", people) if self._guarded and self._real_people else {}
@@ -102,6 +109,31 @@ class Mask:
             self._by_kind[kind] = [(name, each) for name, each in self._by_field.items() if each and name in its_own]
         return self._by_kind[kind]
 
+    def in_order(self, rows: list[Any], items_of: Callable[[InCell], Sequence[str]]) -> list[Any]:
+        """One table's rows, not yet renamed. `items_of` gives a cell's items as they were stored."""
+        if not (self.hides_order and rows):
+            return rows
+        if hasattr(rows[0], "item"):
+            return sorted(rows, key=lambda row: self.items.get(row.item, ""))
+        if isinstance(rows[0], Cell):
+            return [replace(row, dropped_items=tuple(sorted(row.dropped_items, key=self._item))) for row in rows]
+        if isinstance(rows[0], CellValues | Distribution):
+            return [
+                self._by_item(row, items_of(InCell(row.model, row.task, row.metric, row.condition))) for row in rows
+            ]
+        return rows
+
+    def _by_item(self, row: CellValues | Distribution, items: Sequence[str]) -> CellValues | Distribution:
+        places = sorted(range(len(items)), key=lambda at: self._item(items[at]))
+
+        def moved(values: Sequence[Any]) -> tuple[Any, ...]:
+            return tuple(values[at] for at in places)
+
+        if isinstance(row, CellValues):
+            return replace(row, items=moved(row.items), values=tuple(map(moved, row.values)))
+        d, null, significant = map(moved, (row.item_d, row.item_d_null, row.item_significant))
+        return replace(row, item_d=d, item_d_null=null, item_significant=significant)
+
     def topic(self, topic: Topic) -> Topic:
         if not self._shown.work:
             topic = replace(topic, keywords=(f"words {WITHHELD}",), example_profiles=(), example_turns=())
@@ -140,7 +172,9 @@ class Mask:
         return shown
 
     def item_set(self, of: ItemSet) -> ItemSet:
-        items = [replace(item, id=self.items.get(item.id, item.id)) for item in of.items]
+        items = [replace(item, id=self._item(item.id)) for item in of.items]
+        if self.hides_order:
+            items.sort(key=lambda item: item.id)
         if not self._shown.work:
             items = [
                 replace(item, text="", assignment="", source_text="", writer=dict.fromkeys(item.writer, ""))
@@ -149,7 +183,10 @@ class Mask:
         return replace(of, origin=self._origin(of), items=tuple(items))
 
     def pair_set(self, of: PairSet) -> PairSet:
-        pairs = (self.renamed(each if self._shown.work else replace(each, text="")) for each in of.pairs)
+        pairs = [self.renamed(each if self._shown.work else replace(each, text="")) for each in of.pairs]
+        if self.hides_order:  # By variant first, so that the reference still leads.
+            names = {name: at for at, name in enumerate(of.names)}
+            pairs.sort(key=lambda each: (names[each.name], each.item))
         return replace(of, origin=self._origin(of), pairs=tuple(pairs))
 
     def panel(self, of: Panel) -> Panel:
@@ -185,6 +222,9 @@ class Mask:
             return replace(origin, name=origin.name if has_our_name(dataset) else A_FILE, credit="", notes=notes)
         return replace(origin, notes=notes)
 
+    def _item(self, id: str) -> str:
+        return self.items.get(id, id)
+
     def _model(self, name: str) -> str:
         return self.models.get(name, name)
 
@@ -202,7 +242,8 @@ class Mask:
     def _warnings(self, warnings: tuple[str, ...]) -> tuple[str, ...]:
         if not self._guarded:
             return warnings
-        return shown_warnings(warnings, known=self._known, items=self.items, stand_ins=self._stand_ins)
+        items = {} if self.hides_order else self.items  # Warnings name the file's first few.
+        return shown_warnings(warnings, known=self._known, items=items, stand_ins=self._stand_ins)
 
     def _spec(self, whole: Mapping[str, Any]) -> dict[str, Any]:
         if self._plan.imported:

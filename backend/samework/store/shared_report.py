@@ -4,13 +4,14 @@ from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, S
 from dataclasses import replace
 from functools import cached_property, partial
 from itertools import permutations
-from typing import Any, Self, TypeVar
+from typing import Self, TypeVar
 
 from samework.analysis.gaps.encoding import encode
 from samework.domain.aliases import numbered
 from samework.domain.calls import Message
 from samework.domain.cells import InCell
 from samework.domain.errors import NotFoundError
+from samework.domain.hashing import digest
 from samework.domain.material import ItemSet, Panel, Turn
 from samework.domain.pairs import PairSet
 from samework.domain.plan import Plan
@@ -74,10 +75,12 @@ class SharedReport(Report):
             levels = mask.small_groups.levels(authors.get("attribute", ""))
             pairs = [f"{one} vs {other}" for one, other in permutations([*levels, "the rest"], 2)]
             shut |= {name for name in ("level", "versus", "gap", "pair") if authors.get(name) not in (*levels, *pairs)}
-            shut |= {"profile", "page"}
+            shut |= {"profile"}
+        shut |= {"page"} if self._shuffled else set()
         if self._shuffled and (trial := place.partition("/")[2]):
             place = f"responses/{self._shuffled.shown_id(int(trial))}"
-            shut |= {"attribute", "level", "versus"}  # They would tell a second of its profile's groups.
+            if self.groups_only:  # They would tell a second of its profile's groups.
+                shut |= {"attribute", "level", "versus"}
         for name, value in authors.items():
             aliases = mask.models if "model" in name else {"item": mask.items, "profile": mask.profiles}.get(name)
             if name not in shut and (not aliases or value in aliases):
@@ -198,7 +201,7 @@ class SharedReport(Report):
 
     def _rows(self, kind: type[R], stored: list[R]) -> list[R]:
         """Every result passes through here."""
-        rows: list[Any] = stored
+        rows = self._mask.in_order(stored, self._items_of)
         if kind is Topic:
             rows = [*map(self._mask.topic, rows)]
         if kind is Subgroup and not self.disclosure.work:
@@ -211,9 +214,13 @@ class SharedReport(Report):
     def _singled_out(self, cell: InCell) -> bool:
         return self._withheld(cell, lambda: any(map(singles_out, self._whole.rows(CellValues, **vars(cell)))))
 
+    def _items_of(self, cell: InCell) -> tuple[str, ...]:
+        return self._withheld(("items", cell), lambda: self._whole.rows(CellValues, **vars(cell))[0].items)
+
     @cached_property
     def _shuffled(self) -> ShuffledTrials | None:
-        return ShuffledTrials(self._whole, self._mask.small_groups) if self._mask.small_groups else None
+        whole, groups = self._whole, self._mask.small_groups
+        return ShuffledTrials(whole, groups, _secret(whole)) if groups or self._mask.hides_order else None
 
     def _outcome(self, outcome: Outcome) -> Outcome:
         text = outcome.text if self.disclosure.replies else None
@@ -265,7 +272,13 @@ def _mask_for(whole: FrozenReport, disclosure: Disclosure) -> Mask:
         planned=[] if disclosure.work else list(_planned_groups(panel, whole.contexts)),
         rubrics=own_rubrics(whole.audit),
         made_up=partial(is_made_up, audit=whole.audit),
+        secret=_secret(whole),
     )
+
+
+def _secret(whole: FrozenReport) -> str:
+    """The same in every link to an audit. No reader is shown the audit's random id, or most of its plan's hash."""
+    return digest([whole.audit.id, whole.audit.plan_hash])
 
 
 def _planned_groups(panel: Panel, contexts: Sequence[StoredContext]) -> Iterator[Group]:

@@ -1,7 +1,7 @@
 """Unlinkable responses: each has one of its profile's groups, and nothing that ties it to that profile's others.
 
-A profile's trials are planned, and so numbered and answered, one after another, and its prompts have a length of their
-own. So ids are shuffled, and times and prompts' lengths are withheld.
+A profile's trials are planned, and so numbered and answered, one after another and in the order of the items' file,
+and its prompts have a length of their own. So ids are shuffled, and times and prompts' lengths are withheld.
 """
 
 from collections.abc import Iterable, Iterator
@@ -22,14 +22,14 @@ _AT_ONCE = 2000
 
 
 class ShuffledTrials:
-    """Trials with no real profile, such as the default's, keep their ids. `Where.profiles` takes groups' labels."""
+    """`groups` is set if the profiles are real, and then `Where.profiles` takes groups' labels."""
 
-    def __init__(self, whole: FrozenReport, groups: SmallGroups) -> None:
-        self._whole, self._labels = whole, groups.labels
+    def __init__(self, whole: FrozenReport, groups: SmallGroups | None, secret: str) -> None:
+        self._whole, self._labels = whole, groups.labels if groups else None
 
         def shuffle() -> tuple[Ids, Ids, Ids]:
-            real = np.sort(self._matching(Where(condition=each) for each in COMPARED))
-            order = np.random.default_rng(int(groups.secret, 16)).permutation(len(real))
+            real = np.sort(self._matching([Where()]))
+            order = np.random.default_rng(int(secret, 16)).permutation(len(real))
             return real, real[order], real[np.argsort(order)]
 
         self._ids, self._shown, self._real = whole.memory.recall(
@@ -60,7 +60,7 @@ class ShuffledTrials:
 
     def _resolved(self, where: Where) -> Iterator[Where]:
         """A real profile's id finds nothing, so that a guess at one can't be confirmed."""
-        if where.profiles is None:
+        if where.profiles is None or self._labels is None:
             yield where
             return
         asked, imported = set(where.profiles), self._whole.plan.imported
@@ -83,7 +83,7 @@ class ShuffledTrials:
         return np.where(self._ids[places] == ids, onto[places], ids)
 
     def _unlinked(self, outcome: Outcome, id: int) -> Outcome:
-        if outcome.condition not in COMPARED:
-            return outcome
-        label = self._labels.get((outcome.condition, outcome.profile), WITHHELD)
-        return replace(outcome, id=id, profile=label, response=None, prompt_tokens=None, created_at=None)
+        label = outcome.profile
+        if self._labels is not None and outcome.condition in COMPARED:
+            label = self._labels.get((outcome.condition, outcome.profile), WITHHELD)
+        return replace(outcome, id=id, profile=label, response=None, cached=False, prompt_tokens=None, created_at=None)

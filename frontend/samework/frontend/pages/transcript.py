@@ -47,7 +47,7 @@ def _counterpart(visit: Visit, ours: Outcome) -> Outcome | None:
     if ours.variant:
         return _other_variant(visit, ours, where)
     if ours.condition not in COMPARED:
-        first = next(iter(list(visit.report.outcomes(where, limit=1))), None)
+        first = _first_repeat(visit, where)
         return None if first is None or first.id == ours.id else first
     default = {"": "The default"} if Condition.DEFAULT in visit.plan.conditions else {}
     attribute = visit.filters.pick("attribute", "Compare with", default | _comparable(visit, ours))
@@ -59,7 +59,12 @@ def _counterpart(visit: Visit, ours: Outcome) -> Outcome | None:
         options = {level: level for level in others}
         if level := visit.filters.pick("versus", "Group", options, default=opposite, within="attribute"):
             where = replace(where, condition=ours.condition, profiles=others[level])
-    return next(iter(list(visit.report.outcomes(where, limit=1))), None)
+            return next(iter(list(visit.report.outcomes(where, limit=1))), None)
+    return _first_repeat(visit, where)
+
+
+def _first_repeat(visit: Visit, where: Where) -> Outcome | None:
+    return min(visit.report.outcomes(where), key=lambda outcome: outcome.repeat, default=None)
 
 
 def _comparable(visit: Visit, ours: Outcome) -> dict[str, str]:

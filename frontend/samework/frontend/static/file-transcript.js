@@ -66,7 +66,7 @@ export async function transcriptPage(id, query) {
 /** A group's first profile in the run's shuffled order, so that the one shown is not picked for its score. */
 function counterpart(audit, ours, filters) {
   const alike = audit.rows.filter((row) => ["model", "task", "item"].every((name) => row[name] === ours[name]));
-  const byDefault = alike.find((row) => row.condition === "default");
+  const [byDefault] = alike.filter((row) => row.condition === "default").sort((a, b) => a.repeat - b.repeat);
   if (ours.variant) {
     const others = audit.tasks
       .get(ours.task)
