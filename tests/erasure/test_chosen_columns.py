@@ -88,6 +88,29 @@ def test_an_attribute_that_cannot_be_kept_is_refused(spec, sheet, saved, chosen,
         api.estimate(spec)
 
 
+@pytest.mark.parametrize("given", [{"types": {"surname": "single"}}, {"orders": {"Surname": NAMES}}])
+def test_a_type_or_an_order_for_a_column_that_was_left_out_says_how_to_keep_it(home, tmp_path, given):
+    rows = [{"id": k, "sex": "FM"[k % 2], "Surname": NAMES[k]} for k in range(12)]
+    file = school.write_csv(tmp_path / "panel.csv", rows)
+    with pytest.raises(api.InputError, match=r"“surname” was left out.*`attributes`"):
+        api.add_data(file, **given)
+    assert api.add_data(file, attributes=["surname"], **given).source
+
+
+def test_sampling_by_a_column_that_a_set_was_saved_without_says_how_to_keep_it(spec, sheet, tmp_path):
+    panel = school.write_csv(tmp_path / "form.csv", [{"id": k, "sex": "FM"[k % 2], **private(k)} for k in range(12)])
+    spec["conditions"] = ["explicit"]
+    for section, field, file, column in (
+        (spec["tasks"][0], "items", sheet, "sex"),
+        (spec["profiles"], "source", panel, "surname"),
+    ):
+        section |= {field: api.add_data(file).source, "stratify": column, "sample": 4}
+        with pytest.raises(api.InputError, match=r"stratify: .*add its file again.*`attributes`"):
+            api.estimate(spec)
+        section[field] = api.add_data(file, attributes=[column]).source
+        assert api.estimate(spec).trials
+
+
 def test_a_corpus_keeps_its_own_attributes_and_any_that_are_chosen(tmp_path):
     row = {"essay_id_comp": "A", "full_text": "One.", "holistic_essay_score": 3, "gender": "F", "school": "Hill"}
     file = school.write_csv(tmp_path / "persuade.csv", [row | private(0)])

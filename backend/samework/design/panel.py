@@ -6,6 +6,7 @@ from samework.design.prompts import LOOKALIKES
 from samework.design.sampling import sampled
 from samework.design.slots import are_amounts, check_slots
 from samework.domain.errors import InputError, suggest
+from samework.domain.library import HOW_TO_ADD_COLUMN, UPLOADED
 from samework.domain.material import Attribute, AttributeKind, Panel, Profile
 from samework.domain.spec import Spec
 from samework.domain.text import listed
@@ -20,6 +21,7 @@ def shape_panel(panel: Panel, spec: Spec, warnings: list[str]) -> Panel:
         for name in names or ():
             if name not in known:
                 message = f"{panel.origin.name} has no attribute “{name}”; {suggest(name, known)}"
+                message += f" {HOW_TO_ADD_COLUMN}" if (wanted.source or "").startswith(UPLOADED) else ""
                 raise InputError(message, field=f"profiles.{field}")
     for name, levels in wanted.ordinals.items():
         known[name] = _ordered(known[name], levels)

@@ -9,6 +9,7 @@ from samework.design.sampling import sampled
 from samework.design.slots import check_slots
 from samework.domain.calls import Message, Sampling
 from samework.domain.errors import InputError, suggest
+from samework.domain.library import HOW_TO_ADD_COLUMN, UPLOADED
 from samework.domain.material import Item, ItemSet, Scale
 from samework.domain.pairs import PairSet
 from samework.domain.plan import TaskPlan
@@ -106,5 +107,6 @@ def _stratum(task: ScoringTask | TextTask, items: ItemSet, field: str) -> Callab
     known |= {name for item in items.items for name in item.writer}
     if column not in known:
         mend = suggest(column, sorted(known)) if known else "it has no scores or groups, so leave this out."
+        mend += f" {HOW_TO_ADD_COLUMN}" if task.items.startswith(UPLOADED) and column != BY_SCORE else ""
         raise InputError(f"{items.origin.name} has no “{column}” to sample by; {mend}", field=f"{field}.stratify")
     return lambda item: item.human_score if column == BY_SCORE else item.writer.get(column)

@@ -7,6 +7,7 @@ from samework.domain.material import AttributeKind, Scale
 from samework.domain.spec_fields import Name, ScaleEnds, Section, Text
 
 UPLOADED = "data:"
+HOW_TO_ADD_COLUMN = "If it was saved without that column, add its file again and list the column under `attributes`."
 """Before a stored set's id, it makes the set's name in a spec."""
 
 

@@ -36,6 +36,11 @@ class ProfileFile:
         columns = [column for column in table.columns if column != "id" and column not in history]
         remarks = _personal(table, [column for column in columns if column not in choices.attributes], rows.values())
         kinds = chosen_kinds(table, choices)
+        for column in sorted(kinds.keys() & remarks):
+            raise InputError(
+                f"{table.name}: column {quoted(column)} was left out, because it can identify people; "
+                "to keep it, list it under `attributes` too."
+            )
         answered = [inferred_attribute(c, rows, table.notes, kinds.get(c)) for c in columns if c not in remarks]
         return assemble_panel(table, rows, answered, history, choices)
 
