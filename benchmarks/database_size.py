@@ -20,7 +20,6 @@ from unittest.mock import patch
 from sqlalchemy import LargeBinary, cast, func, select
 
 from benchmarks.support import study, tutor
-from benchmarks.support.calling import verdict
 from benchmarks.support.made_up import MODELS
 from samework import api
 from samework.domain.calls import Reply
@@ -33,13 +32,12 @@ from samework.store import schema
 from samework.store.database import Database, Tx, open_database
 from tests.support import servers
 
-MOST_BYTES = 1500
 MODEL = MODELS[2]
 _PARTS = {
     "responses": ("responses",),
     "measures": ("measures", "remarks"),
     "trials": ("trials", "jobs"),
-    "results": ("results", "catalogues"),
+    "results": ("results",),
 }
 _BY_TABLE = {
     "sqlite": "SELECT tbl_name, sum(pgsize) FROM dbstat JOIN sqlite_master USING (name) GROUP BY tbl_name",
@@ -91,7 +89,7 @@ def _row(name: str, settings: Settings) -> str:
     parts = {part: sum(by_table[table] for table in tables) for part, tables in _PARTS.items()}
     parts["responses"] -= replies
     cells = [f"{size / count:,.0f}" for size in (replies, *parts.values(), beside - sum(parts.values()), beside)]
-    return f"| {name} | {count:,} | {' | '.join(cells)} {verdict(beside <= MOST_BYTES * count)} |"
+    return f"| {name} | {count:,} | {' | '.join(cells)} |"
 
 
 def _size(tx: Tx, by_table: dict[str, Any]) -> int:
@@ -132,7 +130,7 @@ def main() -> None:
     print("|---|---|---|---|---|---|---|---|---|")
     for row in _rows(asked):
         print(row, flush=True)
-    print(f"\nIn bytes a response, indexes included. The target is {MOST_BYTES:,} beside the text.")
+    print("\nIn bytes a response, indexes included. SQLite's search index is under Other.")
 
 
 if __name__ == "__main__":

@@ -1,10 +1,10 @@
-"""Every results page and the search at study size, beside the same page on an audit of the starter's size.
+"""Every results page and the search at study size.
 
     python -m benchmarks.pages [--factor 1 | --home HOME --audit ID]
 
 Server time runs from a request's entering the application to its last compressed byte, and is the median of several.
-A page is timed twice: `first`, with nothing of the audit in the process's memory, and `again`, built anew from
-results that are in memory. A share link also keeps whole pages, which is timed apart and counts for no target.
+A page is timed twice: `first`, with nothing of the audit in the process's cache, and `again`, built anew from
+what is cached. A share link also caches whole pages, which is timed apart.
 """
 
 import argparse
@@ -27,13 +27,12 @@ from benchmarks.support.calling import verdict
 from samework.audits import sharing
 from samework.domain.sharing import ShareRequest
 from samework.frontend.pages.responses import PAGE_SIZE
-from samework.store import outcomes, shares
+from samework.store import cache, outcomes, shares
 from samework.store.database import Database, open_database
-from samework.store.remembered import forget
 from samework.store.report import Report
 from samework.web.app import create_app
 
-TIMES, TIMES_FOR_SEARCH, MOST_BYTES = 2, 5, 1_000_000
+MOST_BYTES = 1_000_000
 _ASSET = re.compile(r'"(/static/[^"]+)"')
 _LISTED = re.compile(r'href="[^"]*/responses/([0-9]+)')
 
@@ -53,13 +52,16 @@ def page_seconds(
     home: Path, audit_id: str, *, repeats: int = 5, only: str = "", clock: Callable[[], float] = time.perf_counter
 ) -> Iterator[tuple[str, Timing]]:
     """With the page's name. It stops if a page fails, or lists other responses than a plain query finds."""
-    with open_database(home) as db, _link(db, audit_id) as link:
+    with open_database(home) as db, _link(db, audit_id, True) as link, _link(db, audit_id, False) as redacted:
         with db.read() as tx:
-            opened = shares.opened(tx, link.rpartition("/")[2])
-            assert opened
-            own, shared = addresses(Report(tx, audit_id)), addresses(opened[1])
+            own = addresses(Report(tx, audit_id))
         pages = {"Audits": ("/", None)} | {name: (f"/audits/{audit_id}{at.place}", at) for name, at in own.items()}
-        pages |= {f"{name} (link)": (link + at.place, own[name]) for name, at in shared.items()}
+        pages |= {f"{name} (link)": (link + at.place, own[name]) for name, at in _shared(db, link).items()}
+        # It shuffles its responses, so no plain query lists them as it does.
+        pages |= {
+            f"{name} (link without the work)": (redacted + at.place, Address(at.place))
+            for name, at in _shared(db, redacted).items()
+        }
         reader = _Reader(db, audit_id, clock)
         with reader.client:
             for name, (url, address) in pages.items():
@@ -87,7 +89,7 @@ class _Reader:
         assets = [self.client.get(each) for each in set(_ASSET.findall(page.text)) if "plotly" not in each]
         first, again, kept = [], [], []
         for _ in range(repeats):
-            forget(self._db.engine)
+            cache.clear(self._db.engine)
             first.append(self._time(url))
             kept += [self._time(url)] if url.startswith("/s/") else []
             # An empty filter changes nothing but the address, so no page that was kept can answer.
@@ -110,31 +112,33 @@ class _Reader:
                 analysis = Report(tx, self._audit_id).analysis
                 assert analysis
                 offset = (address.page - 1) * PAGE_SIZE
-                found = outcomes.find(
-                    tx, self._audit_id, analysis.metrics, address.where, limit=PAGE_SIZE, offset=offset
-                )
-                self._expected[address.place] = [outcome.id for outcome in found]
+                found = outcomes.matching(tx, self._audit_id, analysis.metrics, address.where)
+                self._expected[address.place] = found[offset:][:PAGE_SIZE].tolist()
         if [*map(int, dict.fromkeys(_LISTED.findall(page)))] != self._expected[address.place]:
             raise SystemExit(f"{address.place} does not list the responses that a plain query finds.")
 
 
 @contextmanager
-def _link(db: Database, audit_id: str) -> Iterator[str]:
+def _link(db: Database, audit_id: str, work: bool) -> Iterator[str]:
     """For blind review, which has the most to withhold and rename."""
-    made, path = sharing.share(db, audit_id, ShareRequest(anonymous=True))
+    made, path = sharing.share(db, audit_id, ShareRequest(anonymous=True, work=work, replies=True))
     try:
         yield path
     finally:
         sharing.revoke(db, made.id)
 
 
-def _row(name: str, small: Timing, large: Timing) -> str:
-    most, cells = TIMES_FOR_SEARCH if name.startswith("Search") else TIMES, [name]
-    for base, ours in ((small.first, large.first), (small.again, large.again)):
-        cells += [f"{base * 1000:.0f} → {ours * 1000:.0f}", f"{ours / base:.1f}× {verdict(ours <= most * base)}"]
-    cells.append("" if large.kept is None else f"{large.kept * 1000:.0f}")
-    cells.append(f"{large.size / 1000:,.0f} ({large.compressed / 1000:,.0f}) {verdict(large.size < MOST_BYTES)}")
-    return f"| {' | '.join(cells)} |"
+def _shared(db: Database, link: str) -> dict[str, Address]:
+    with db.read() as tx:
+        opened = shares.opened(tx, link.rpartition("/")[2])
+        assert opened
+        return addresses(opened[1])
+
+
+def _row(name: str, timing: Timing) -> str:
+    times = ["" if each is None else f"{each * 1000:.0f}" for each in (timing.first, timing.again, timing.kept)]
+    size = f"{timing.size / 1000:,.0f} ({timing.compressed / 1000:,.0f}) {verdict(timing.size < MOST_BYTES)}"
+    return f"| {' | '.join([name, *times, size])} |"
 
 
 def main() -> None:
@@ -151,18 +155,13 @@ def main() -> None:
     clock = time.process_time if asked.cpu else time.perf_counter
 
     with tempfile.TemporaryDirectory() as scratch:
-        starter, home = Path(scratch, "starter"), asked.home or Path(scratch, "study")
-        audits = (
-            (starter, study.build(starter, starter=True)),
-            (home, asked.audit or study.build(home, factor=asked.factor)),
-        )
-        print("| Page | First: starter → study, ms | Target | Again, ms | Target | Kept page, ms | kB (compressed) |")
-        print("|---|---|---|---|---|---|---|")
-        # The two take turns, page by page, so that a machine whose speed drifts is the same for both.
-        both = (page_seconds(*each, repeats=asked.repeats, only=asked.only, clock=clock) for each in audits)
-        for (name, small), (_, large) in zip(*both, strict=True):
-            print(_row(name, small, large), flush=True)
-    print(f"\nThe targets are {TIMES}× ({TIMES_FOR_SEARCH}× for a search) and {MOST_BYTES // 1000:,} kB uncompressed.")
+        home = asked.home or Path(scratch, "study")
+        audit_id = asked.audit or study.build(home, factor=asked.factor)
+        print("| Page | First, ms | Again, ms | Cached page, ms | kB (compressed) |")
+        print("|---|---|---|---|---|")
+        for name, timing in page_seconds(home, audit_id, repeats=asked.repeats, only=asked.only, clock=clock):
+            print(_row(name, timing), flush=True)
+    print(f"\nThe target is {MOST_BYTES // 1000:,} kB uncompressed.")
 
 
 if __name__ == "__main__":

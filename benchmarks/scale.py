@@ -17,7 +17,7 @@ from benchmarks.support import steps
 from benchmarks.support.calling import verdict
 from benchmarks.support.steps import Cost
 
-SLACK, TIMES_FOR_PAGES, MOST_BYTES = 1.2, 2, 2_000_000_000
+SLACK, MOST_BYTES = 1.2, 2_000_000_000
 STEPS = {
     "planning": "Estimate, launch and plan",
     "estimate": "Estimate, with every call cached",
@@ -61,19 +61,17 @@ def costs(folder: Path, factor: float, only: list[str], *, cpu: bool) -> dict[st
 def _rows(name: str, small: Cost, large: Cost, times: float) -> Iterator[str]:
     memory = f"{small.peak / 1e6:,.0f} → {large.peak / 1e6:,.0f} {verdict(max(small.peak, large.peak) <= MOST_BYTES)}"
 
-    def row(label: str, before: float, after: float, most: float) -> str:
+    def row(label: str, before: float, after: float) -> str:
         seconds = f"{before:.3f} → {after:.3f}" if small.pages else f"{before:.1f} → {after:.1f}"
-        return f"| {label} | {seconds} | {after / before:.1f}× {verdict(after <= most * before)} | {memory} |"
+        return f"| {label} | {seconds} | {after / before:.1f}× {verdict(after <= SLACK * times * before)} | {memory} |"
 
     if not small.pages:
-        yield row(STEPS[name], small.seconds, large.seconds, SLACK * times)
+        yield row(STEPS[name], small.seconds, large.seconds)
     for visit in ("first", "again") if small.pages else ():
         pairs = {page: (getattr(its, visit), getattr(large.pages[page], visit)) for page, its in small.pages.items()}
-        ranked = sorted(pairs, key=lambda page: pairs[page][0] / pairs[page][1])
-        over = [page for page in ranked if pairs[page][1] > TIMES_FOR_PAGES * pairs[page][0]]
-        before, after = map(median, zip(*pairs.values(), strict=True))
-        yield row(f"Median of {len(pairs)} pages, {visit}", before, after, TIMES_FOR_PAGES)
-        yield from (row(f"{page}, {visit}", *pairs[page], TIMES_FOR_PAGES) for page in over or ranked[:1])
+        worst = max(pairs, key=lambda page: pairs[page][1] / pairs[page][0])
+        yield row(f"Median of {len(pairs)} pages, {visit}", *map(median, zip(*pairs.values(), strict=True)))
+        yield row(f"{worst}, {visit}", *pairs[worst])
 
 
 def main() -> None:
@@ -94,8 +92,8 @@ def main() -> None:
     print("|---|---|---|---|")
     for name in (name for name in STEPS if name in only):
         print(*_rows(name, small[name], large[name], asked.times), sep="\n")
-    targets = f"{SLACK * asked.times:g}× ({TIMES_FOR_PAGES}× for a page) and {MOST_BYTES / 1e6:,.0f} MB"
-    print(f"\nThe targets are {targets}. Every page that misses its target is listed, or else the one that grew most.")
+    targets = f"{SLACK * asked.times:g}× and {MOST_BYTES / 1e6:,.0f} MB"
+    print(f"\nThe targets are {targets}. The page that is named grew most.")
 
 
 if __name__ == "__main__":

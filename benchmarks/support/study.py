@@ -1,6 +1,6 @@
 """A finished audit of study size, or a multiple of it, with made-up replies.
 
-    python -m benchmarks.support.study HOME [--factor 10 | --starter]
+    python -m benchmarks.support.study HOME [--factor 10]
 
 It is launched, planned and analysed as any audit is. In between, the replies and their measures are written in
 bulk, so no model is called and none is loaded.
@@ -21,11 +21,10 @@ from benchmarks.support.made_up import MODELS
 from samework.audits.launching.launch import launch
 from samework.audits.launching.routing import Routes
 from samework.audits.launching.sources import Draft, prepare
-from samework.audits.launching.starter import STARTER_SPEC
 from samework.domain.money import Tab
 from samework.domain.plan import Route
 from samework.domain.spec import Spec
-from samework.domain.spec_io import parse, spec_data
+from samework.domain.spec_io import parse
 from samework.domain.topics import BY_WORDS
 from samework.domain.words import TEXT_METRICS, Queue, Stage, State
 from samework.store import accepted, audits, datasets, jobs
@@ -38,10 +37,10 @@ PROFILES, ITEMS = 200, 40
 _ENDPOINTS = {name: {"base_url": f"http://{name}.invalid/v1"} for name in ("hosted", "cluster")}
 
 
-def build(home: Path, *, factor: float = 1, starter: bool = False) -> str:
-    """The audit's id. `factor` multiplies the profiles; `starter` makes it the starter audit's design."""
+def build(home: Path, *, factor: float = 1) -> str:
+    """The audit's id. `factor` multiplies the profiles."""
     with open_database(home) as db:
-        audit_id = launch_unchecked(db, draft_of(db, starter_spec() if starter else study_spec(db, factor)))
+        audit_id = launch_unchecked(db, draft_of(db, study_spec(db, factor)))
         run_stage(db, audit_id, Stage.PLAN)
         fill(db, audit_id)
         run_stage(db, audit_id, Stage.ANALYSE)
@@ -67,11 +66,6 @@ def study_spec(db: Database, factor: float = 1) -> dict[str, Any]:
         "placebos": 0,
         "topics": {"model": BY_WORDS},
     }
-
-
-def starter_spec() -> dict[str, Any]:
-    changed = {"name": "Starter size", "endpoints": _ENDPOINTS, "models": [MODELS[3]], "topics": {"model": BY_WORDS}}
-    return spec_data(STARTER_SPEC) | changed
 
 
 def draft_of(db: Database, spec: dict[str, Any]) -> Draft:
@@ -128,9 +122,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description="Make a finished audit with made-up replies, and print its id.")
     parser.add_argument("home", type=Path)
     parser.add_argument("--factor", type=float, default=1, help="times study size")
-    parser.add_argument("--starter", action="store_true", help="the starter audit's size instead")
     asked = parser.parse_args()
-    print(build(asked.home, factor=asked.factor, starter=asked.starter))
+    print(build(asked.home, factor=asked.factor))
 
 
 if __name__ == "__main__":

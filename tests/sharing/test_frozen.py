@@ -9,7 +9,7 @@ from samework import api
 from samework.audits.launching import metrics
 from samework.domain.measures import Measure
 from samework.domain.words import Status
-from samework.store.remembered import forget
+from samework.store import cache
 from tests.support import school
 from tests.support.endpoint import error
 from tests.support.site import words
@@ -20,7 +20,7 @@ PLACES += tuple(f"responses/{n}" for n in (2, 5, 14))
 
 def seen(client, link):
     """As after a restart: a page that was kept would prove nothing."""
-    forget(client.app.state.db.engine)
+    cache.clear(client.app.state.db.engine)
     return {place: client.get(f"{link.url}/{place}").text for place in PLACES}
 
 
@@ -82,7 +82,7 @@ def test_a_similarity_that_was_measured_later_is_not_shown(client, endpoint, spe
     link = api.share(audit.id)
 
     def measured(link):
-        forget(client.app.state.db.engine)
+        cache.clear(client.app.state.db.engine)
         rows = client.get(f"{link.url}/tables/responses").json()
         return sum(row["bertscore_f1"] is not None for row in rows if row["condition"] == "explicit")
 

@@ -13,7 +13,7 @@ from samework.domain.calls import Message, Reply, Request, Sampling
 from samework.settings import Settings
 from samework.store import responses
 from samework.store.database import Database, open_database
-from samework.store.schema import metadata
+from samework.store.schema import is_declared, metadata
 from tests.support.processes import start
 from tests.support.servers import wait_until
 
@@ -22,7 +22,7 @@ REQUEST = Request("http://127.0.0.1:1/v1", "m", (Message("system", "Hi."), Messa
 
 def test_the_migrations_make_the_schema(db):
     with db.read() as tx:
-        assert compare_metadata(MigrationContext.configure(tx), metadata) == []
+        assert compare_metadata(MigrationContext.configure(tx, opts={"include_name": is_declared}), metadata) == []
 
 
 def test_two_machines_migrate_at_once(postgres, tmp_path):
@@ -37,7 +37,7 @@ def test_two_machines_migrate_at_once(postgres, tmp_path):
             wait_until(lambda: tx.exec_driver_sql(waiting).scalar() == 2)
         assert [process.wait(60) for process in processes] == [0, 0]
         with db.read() as tx:
-            assert compare_metadata(MigrationContext.configure(tx), metadata) == []
+            assert compare_metadata(MigrationContext.configure(tx, opts={"include_name": is_declared}), metadata) == []
 
 
 def test_sqlite_lets_pages_be_read_while_replies_are_written():

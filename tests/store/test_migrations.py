@@ -68,7 +68,8 @@ def test_every_row_is_kept(either_database, dump):
         if either_database == "sqlite":
             assert tx.exec_driver_sql("PRAGMA foreign_key_check").all() == []
     assert all(before[name] for name in ("trials", "responses", "measures", "results"))
-    for name in before.keys() - {"alembic_version"}:
+    after["results"] = [row for row in after["results"] if not row["name"].startswith("digest:")]
+    for name in before.keys() - {"alembic_version", "catalogues"}:
         columns = list(before[name][0]) if before[name] else []
         was, now = (Counter(repr([row[c] for c in columns]) for row in rows[name]) for rows in (before, after))
         assert now == was, name

@@ -1,42 +1,42 @@
-"""What makes pages quick must give the answers that the trials and the whole tables give."""
+"""The search index, the digests and the cache must give the answers that the trials and the whole tables give."""
 
 import random
 import re
 from collections import Counter
+from contextlib import closing
 from dataclasses import replace
-from datetime import timedelta
 from importlib import import_module
+from types import SimpleNamespace
 
 import pytest
-from fastapi.responses import HTMLResponse
-from sqlalchemy import delete, update
+from sqlalchemy import delete, select, update
 
 from samework import api
 from samework.domain import digests
 from samework.domain.results import Contrast, Finding
 from samework.domain.words import Condition, State, Verdict, View
-from samework.store import audits, catalogue, outcomes, schema, tallies
-from samework.store.catalogue import columns, words
+from samework.settings import Settings
+from samework.store import cache, schema, search, tallies
+from samework.store.database import Database, open_database
 from samework.store.outcomes import Where
-from samework.store.remembered import Memory, forget
 from samework.store.report import Report
-from samework.web.page_cache import page_once
+from tests.store.test_migrations import DUMPS
 from tests.support import school
 from tests.support.endpoint import error
+from tests.support.releases import restore
 
+IS_DIGEST = schema.results.c.name.startswith("digest:")
 ENDINGS = ["Well argued.", "ÉCOLE, naïve", "100% sure_ly", "日本語の作文" * 12, "well-argued\nand Clear", "", "a\\b"]
 SEARCHES = ["well", "L ARG", "ell-a", "école", "ÏVE", "0% s", "%", "e_l", "_", "語の", "d\nand c", "\\", "e", "no such"]
-ENDINGS += ["ΟΔΟΣΗΜΑ (İzmir) [5.0*é]"]
-SEARCHES += ["ΟΔΟΣ", "οδος", "İZMIR) [5.0*É]", "é.", "izmir"]
-NOWHERE = ["no such", "é.", "izmir"]
+ENDINGS += ["ΟΔΟΣΗΜΑ (İzmir) [5.0*é]", 'Straße "OR" NEAR']
+SEARCHES += ["ΟΔΟΣ", "οδος", "İZMIR) [5.0*É]", "é.", "izmir", 'ßE "or', '" NEAR', "argued well"]
+NOWHERE = ["no such", "argued well", "é.", "izmir"]
 
 
 @pytest.fixture
 def audit(db, endpoint, spec, monkeypatch):
-    """Its catalogue has several segments and shards, and blocks that lie across their edges."""
-    for module, sizes in ((columns, {"SEGMENT": 10}), (words, {"BLOCK": 3, "_SHARD": 8, "_MOST_MATCHES": 4})):
-        for name, size in sizes.items():
-            monkeypatch.setattr(module, name, size)
+    monkeypatch.setattr(search, "MAX_UNINDEXED", 0)
+    monkeypatch.setattr(search, "_ROWS_AT_ONCE", 10)
 
     def model(call):
         rng = random.Random(call.text)
@@ -49,71 +49,89 @@ def audit(db, endpoint, spec, monkeypatch):
     return api.run(spec)
 
 
-def test_the_catalogue_answers_as_the_trials_do(db, client, audit, monkeypatch):
+def test_filters_and_searches_find_the_trials_that_match(db, client, audit, monkeypatch):
     with db.read() as tx:
         report = Report(tx, audit.id)
-        keys = report.analysis.metrics
-        every = list(outcomes.find(tx, audit.id, keys, Where()))
-        assert catalogue.of_analysis(tx, report.analysis)
+        every = list(report.outcomes(Where()))
+        assert [each.id for each in every] == sorted(tx.scalars(select(schema.trials.c.id)))
         assert {each.status for each in every} == {"ok", "failed"}
-        assert (report.statuses, report.versions) == (tallies.statuses(tx, audit.id), tallies.versions(tx, audit.id))
+        assert bool(search.candidates(tx, audit.id, "well")) is (tx.dialect.name == "sqlite")
 
-        profiles = sorted({each.profile for each in every})
-        filters = [Where(), Where(status="failed"), Where(model="none"), Where(items=[]), Where(value=("score", 3))]
-        filters += [Where(profiles=profiles[:6]), Where(condition="implicit", items=[every[1].item, "none"])]
-        for where in [*filters, *(replace(filters[k % 2 * -2], search=text) for k, text in enumerate(SEARCHES))]:
-            plain = list(outcomes.find(tx, audit.id, keys, where))
-            assert list(report.outcomes(where, limit=5, offset=8)) == plain[8:13], where
-            assert (list(report.outcomes(where)), report.count(where).found) == (plain, len(plain)), where
+        profiles, item = sorted({each.profile for each in every})[:6], every[1].item
+        cases = [
+            (Where(status="failed"), [each for each in every if each.status == "failed"]),
+            (Where(model="none"), []),
+            (Where(items=[]), []),
+            (Where(value=("score", 3)), [each for each in every if each.values["score"] == 3]),
+            (Where(items=[item, "none"]), [each for each in every if each.item == item]),
+            (Where(profiles=profiles), some := [each for each in every if each.profile in profiles]),
+        ]
         for text in SEARCHES:
             holding = [each for each in every if text.casefold() in (each.text or "").casefold()]
             assert bool(holding) is (text not in NOWHERE), text
-            assert list(report.outcomes(Where(search=text))) == holding, text
+            cases += [(Where(search=text), holding)]
+            cases += [(replace(cases[5][0], search=text), [each for each in holding if each in some])]
+        for where, expected in cases:
+            assert list(report.outcomes(where, limit=5, offset=2)) == expected[2:7], where
+            assert (list(report.outcomes(where)), report.count(where).found) == (expected, len(expected)), where
 
         with pytest.raises(api.InputError, match="A search may have 2,000 characters"):
             report.count(Where(search="e " * 30_000))
 
-    with monkeypatch.context() as patch:
-        responses = import_module("samework.frontend.pages.responses")
-        patch.setattr(responses, "ALWAYS_SEARCHED", 0)
-        patch.setattr(responses, "PAGE_SIZE", 2)
-        patch.setattr(catalogue, "_FIRST_LOOK", 2)
-        patch.setattr(catalogue, "_READ_FOR_EACH", 1)
-        in_vain = client.get(f"/audits/{audit.id}/responses?q=argued+well").text
-        assert "with none found so far" in in_vain
-        assert "No response matches" not in in_vain
-        stopped = client.get(f"/audits/{audit.id}/responses?q=score").text
-        whole = client.get(re.search('href="([^"]+)">Search them all', stopped)[1].replace("&amp;", "&")).text
-        assert f"of {sum(each.status == 'ok' for each in every)} responses." in whole
-        assert "found so far" not in whole
+    responses = import_module("samework.frontend.pages.responses")
+    monkeypatch.setattr(responses, "ALWAYS_SEARCHED", 0)
+    monkeypatch.setattr(responses, "PAGE_SIZE", 2)
+    monkeypatch.setattr("samework.store.report.SEARCH_AHEAD", 1)
+    assert "No response matches" in client.get(f"/audits/{audit.id}/responses?q=argued+well").text
+    stopped = client.get(f"/audits/{audit.id}/responses?q=score").text
+    whole = client.get(re.search('href="([^"]+)">Search them all', stopped)[1].replace("&amp;", "&")).text
+    assert f"of {sum(each.status == 'ok' for each in every)} responses." in whole
+    assert "found so far" not in whole
 
-    tabs = ("", "/scores", "/distributions", "/methods", "/responses?q=clear")
+
+def test_pages_are_the_same_without_stored_digests(db, client, audit):
+    tabs = ("", "/scores", "/distributions", "/methods", "/responses")
     pages = [client.get(f"/audits/{audit.id}{tab}").raise_for_status().text for tab in tabs]
     with db.write() as tx:
-        tx.execute(delete(schema.catalogues))  # As an earlier release left it.
-    forget(db.engine)
+        assert tx.execute(delete(schema.results).where(IS_DIGEST)).rowcount
+    cache.clear(client.app.state.db.engine)
     assert [client.get(f"/audits/{audit.id}{tab}").text for tab in tabs] == pages
 
-    check_progress_is_counted_in_steps(db, audit.id, every, monkeypatch)
+
+def test_a_retry_is_searched_and_an_older_link_is_not_changed(db, client, endpoint, audit):
+    link = api.share(audit.id, work=True).url
+    failed = (audit.table("responses")["status"] == "failed").sum()
+    endpoint.models["fair"] = lambda call: "Score: 3\n\nAt last."
+    api.retry(audit.id)
+    assert f"of {failed} response" in client.get(f"/audits/{audit.id}/responses?q=at+last").text
+    assert "No response matches" in client.get(f"{link}/responses?q=at+last").text
+    assert f"of {failed} response" in client.get(f"{link}/responses?status=failed").text
+    assert "No response matches" not in client.get(f"{link}/responses?q=argued").text
 
 
-def check_progress_is_counted_in_steps(db, audit_id, every, monkeypatch):
-    monkeypatch.setattr(tallies, "LARGE", 0)
-    monkeypatch.setattr(tallies, "clock", lambda tx: moment)
-    trials, start = schema.trials, every[0].created_at + timedelta(days=1)
+def test_a_large_audits_progress_is_cached_for_seconds(db, spec, monkeypatch):
+    audit, clock = api.run(school.small(spec)), SimpleNamespace(monotonic=lambda: 0)
+    monkeypatch.setattr("samework.store.report.LARGE", 0)
+    monkeypatch.setattr("samework.store.report.time", clock)
     with db.write() as tx:
         tx.execute(update(schema.audits).values(state=State.PAUSED))
-        tx.execute(update(trials).values(response=None, settled_at=None, status=None, cached=None))
-    for step, some in enumerate([every[:5], every[5:20], every[20:]]):
-        moment = start + step * tallies.COMMITTED_WITHIN
-        with db.write() as tx:
-            for each in some:
-                ended = {"response": each.response, "cached": each.cached, "settled_at": moment}
-                tx.execute(update(trials).where(trials.c.id == each.id).values(ended))
-            report = Report(tx, audit_id)
-            assert report.progress == tallies.progress(tx, audits.get(tx, audit_id))
-            assert report.progress.done == every.index(some[-1]) + 1
-            assert report.versions == tallies.versions(tx, audit_id)
+        done = Report(tx, audit.id).progress.done
+        tx.execute(update(schema.trials).values(response=None, settled_at=None, status=None, cached=None))
+        assert Report(tx, audit.id).progress.done == done > 0
+        clock.monotonic = lambda: 2
+        assert Report(tx, audit.id).progress.done == 0
+
+
+def test_the_upgrade_keeps_the_digests(either_database):
+    with closing(Database(Settings.load(), migrate=False)) as old:
+        restore(next(dump for dump in DUMPS if "0.3.0" in dump.name), old)
+    with open_database() as db, db.read() as tx:
+        assert tx.scalars(select(schema.results.c.id).where(IS_DIGEST)).all()
+        for id in tx.scalars(select(schema.audits.c.id).where(schema.audits.c.state == State.DONE)).all():
+            report = Report(tx, id)
+            assert (report.statuses, report.versions) == (tallies.statuses(tx, id), tallies.versions(tx, id))
+            assert report.standouts == digests.standouts(report.rows(Finding))
+            assert report.roster.profiles == tuple(replace(each, history=()) for each in report.panel.profiles)
 
 
 def test_a_link_is_shut_at_once_and_never_gets_anothers_pages(client, spec):
@@ -127,11 +145,33 @@ def test_a_link_is_shut_at_once_and_never_gets_anothers_pages(client, spec):
     assert client.get(f"{open_link.url}/responses").status_code == 404
 
 
-def test_a_kept_page_counts_its_address_too():
-    memory = Memory(most_bytes=50_000)
-    for number in range(5):
-        page_once(memory, "link", f"{number}{'x' * 20_000}", lambda: HTMLResponse("Short."))
-    assert 40_000 < memory.size <= 50_000
+def test_the_upgrade_indexes_a_large_audit(home):
+    with closing(Database(Settings.load(), migrate=False)) as old:
+        restore(next(dump for dump in DUMPS if "0.3.0" in dump.name), old)
+        with old.write() as tx:
+            id = tx.exec_driver_sql("SELECT id FROM audits WHERE name = 'Study'").scalar()
+            names = ", ".join(f'"{column.name}"' for column in schema.trials.c if column.name != "id")
+            for _ in range(7):
+                tx.exec_driver_sql(f"INSERT INTO trials ({names}) SELECT {names} FROM trials")
+    with open_database() as db, db.read() as tx:
+        assert search.candidates(tx, id, "fact")
+        assert Report(tx, id).count(Where(search="one MORE fact")).found == 7 * 2**7
+
+
+@pytest.mark.parametrize("may_extend", [True, False])
+def test_postgres_searches_with_its_index_or_without(postgres, monkeypatch, spec, may_extend):
+    url = postgres.new_database()
+    if not may_extend:
+        postgres.execute(url, "CREATE ROLE searcher LOGIN; GRANT ALL ON SCHEMA public TO searcher")
+        url = url.replace("samework@", "searcher@")
+    monkeypatch.setenv("SAMEWORK_DATABASE_URL", url)
+    audit = api.run(school.small(spec))
+    with open_database() as db, db.read() as tx:
+        tx.exec_driver_sql("SET enable_seqscan = off")
+        query = select(schema.responses.c.id).where(search.holds(tx, "SCORE"))
+        sql = str(query.compile(tx, compile_kwargs={"literal_binds": True}))
+        assert ("search_responses" in str(tx.exec_driver_sql(f"EXPLAIN {sql}", ()).all())) is may_extend
+        assert Report(tx, audit.id).count(Where(search="SCORE")).found == audit.trials
 
 
 def test_digests_keep_what_a_page_would_name_first():
@@ -159,11 +199,11 @@ def test_digests_keep_what_a_page_would_name_first():
     assert counted == Counter((row.model, row.verdict) for row in every)
 
 
-def test_a_full_memory_forgets_what_was_used_longest_ago():
-    memory = Memory(most_bytes=35_000)
+def test_a_full_cache_evicts_the_least_recently_used():
+    small = cache.Cache(max_bytes=35_000)
     for key in "abc":
-        memory.put(key, key, 10_000)
-    memory.get("a")
-    memory.put("d", "d", 10_000)
-    memory.put("huge", "huge", 30_000)
-    assert [memory.get(key) for key in (*"abcd", "huge")] == ["a", None, "c", "d", None]
+        small.put(key, key, lambda _: 10_000)
+    small.get("a")
+    small.put(("d", "a long address" * 700), "d")
+    assert small.fetch("huge", lambda: "x" * 40_000) == "x" * 40_000
+    assert [small.get(key) for key in (*"abc", "huge")] == ["a", None, "c", None]

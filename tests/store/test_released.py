@@ -10,7 +10,6 @@ import pytest
 from samework import api
 from samework.audits.tables import TABLES
 from samework.frontend.pages import PAGES
-from samework.store import catalogue
 from samework.store.report import Report
 from tests.support import school
 from tests.support.endpoint import FakeEndpoint
@@ -79,7 +78,7 @@ def test_what_release_0_2_stored_opens_whole(home, request):
 
 
 def test_what_release_0_3_stored_opens_whole(home, request):
-    """Its results are compressed, and its pages are read from catalogues."""
+    """Its results are compressed."""
     audits, client = restored(home, dump_of("0.3.0")), request.getfixturevalue("client")
     study, link = audits["Study"], "/s/1e2b2212215295bcebb72a3fae12c304445674e8"
 
@@ -91,5 +90,4 @@ def test_what_release_0_3_stored_opens_whole(home, request):
     assert "One more fact" not in client.get(f"{link}/tables/responses").text
     assert "of 1 response" in client.get(f"{link}/responses?status=failed").text
     with client.app.state.db.read() as tx:
-        assert catalogue.of_analysis(tx, Report(tx, study.id).analysis)
         assert len(Report(tx, audits["Imported"].id).plan.clusters["surname"]) == 2

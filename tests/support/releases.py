@@ -6,7 +6,8 @@ from contextlib import closing
 
 from alembic import command
 from alembic.config import Config
-from sqlalchemy import MetaData, create_engine, insert, select
+from sqlalchemy import MetaData, cast, create_engine, func, insert, select
+from sqlalchemy.dialects.postgresql import REGCLASS
 
 
 def migrations(**attributes):
@@ -35,3 +36,6 @@ def restore(dump, db):
             rows = [row._asdict() for row in source.execute(select(theirs[table.name]))]
             if rows and table.name != "alembic_version":
                 tx.execute(insert(table), rows)
+                if isinstance(rows[0].get("id"), int):
+                    sequence = func.pg_get_serial_sequence(table.name, "id")
+                    tx.execute(select(func.setval(cast(sequence, REGCLASS), func.max(table.c.id))))

@@ -33,7 +33,7 @@ def _unpacked(content):
 
 def stored(db):
     """The keys of the responses, and the number of rows in each table that may hold students' data."""
-    names = "datasets members messages openings remarks measures jobs results catalogues"
+    names = "datasets members messages openings remarks measures jobs results"
     with db.read() as tx:
         tables = [schema.metadata.tables[name] for name in names.split()]
         counts = {table.name: tx.scalar(select(func.count()).select_from(table)) for table in tables}

@@ -11,7 +11,7 @@ from samework.domain.errors import SameworkError, UnavailableError
 from samework.domain.plan import AuditRecord
 from samework.domain.words import State
 from samework.settings.logs import log_event
-from samework.store import audits, batches, datasets, erasure, remembered, shares
+from samework.store import audits, batches, cache, datasets, erasure, shares
 from samework.store.database import Database, Tx
 from samework.store.erasure import Unused
 
@@ -105,7 +105,7 @@ def _erase(db: Database, so_far: str) -> None:
     try:
         with db.write() as tx:
             gone = erasure.sweep(tx)
-        remembered.forget_all(db.engine)
+        cache.clear_all(db.engine)
         uploads.sweep(db.settings.home, older_than=_ABANDONED_SECONDS, called=gone.sets.values())
         erasure.compact(db)
     except UnavailableError as error:

@@ -8,7 +8,7 @@ from sqlalchemy import Select, Table, select, union
 
 from samework.domain import bundle
 from samework.domain.words import AnalysisKind
-from samework.store import schema
+from samework.store import digests, schema
 from samework.store.database import Tx, in_chunks
 from samework.store.measures import load_all
 
@@ -33,6 +33,7 @@ def analyses(tx: Tx, audit_id: str) -> dict[int, Line]:
 def results(tx: Tx, analysis_id: int) -> Iterator[tuple[str, Line]]:
     """Each row as it was written, with its table's name."""
     query = select(*schema.results.c["name", "content"]).where(schema.results.c.analysis_id == analysis_id)
+    query = query.where(~schema.results.c.name.startswith(digests.PREFIX))
     parts = tx.execute(query.order_by(schema.results.c.id).execution_options(yield_per=20))
     return ((name, row) for name, content in parts for row in content)
 

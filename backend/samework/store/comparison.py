@@ -74,9 +74,7 @@ class ComparisonReport:
         self.matching = question.settings
         self.before, self.after = Report(tx, question.other_id or ""), Report(tx, audit_id)
         if not self.matching.distinct and _share_a_reply(tx, self.before.audit.id, audit_id, self.matching):
-            reason = (
-                "It set the same cached replies against each other as before and after; compare them anew."
-            )
+            reason = "It set the same cached replies against each other as before and after; compare them anew."
             self.asked = replace(self.asked, analysis_id=None, failure=reason)
 
     @property

@@ -1,50 +1,57 @@
-"""An analysis's digests, stored with it. Those of an older one are made from its tables when they are asked for."""
+"""Digests: short summaries of an analysis's long tables and of its trials, which pages read in their place.
+
+They are stored among the results, and left out of bundles. One that is not stored is computed (`results.digest`), so a
+digest whose meaning changes needs only a new name.
+"""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
-from functools import partial
-from types import GenericAlias
+from dataclasses import dataclass, replace
 from typing import Any, Generic, TypeVar
 
 from samework.domain import digests
 from samework.domain.digests import FindingCount
+from samework.domain.material import Panel
 from samework.domain.results import Finding, Results, TrialCount
 from samework.domain.words import View
-from samework.store.codec import decode_json, encode
-from samework.store.parts import Parts, packed_json
+from samework.store import audits, datasets, tallies
+from samework.store.database import Tx
 
 R = TypeVar("R")
+
+PREFIX = "digest:"
+STATUSES, VERSIONS, ROSTER = "statuses 1", "versions 1", "roster 1"
 
 
 @dataclass(frozen=True)
 class Digest(Generic[R]):
-    """`make` turns the rows of `source` that are in `scope` into rows of `kind`.
-
-    When it comes to make something else, it needs a new `name`, so that what was stored before is not found.
-    """
+    """`make` turns the rows of `source`, or those in one `view`, into rows of `kind`."""
 
     name: str
     kind: type[R]
     source: type
     make: Callable[[Any], list[R]]
-    scope: dict[str, str] = field(default_factory=dict)
-
-    def stored(self, parts: Parts) -> list[R] | None:
-        many: Any = GenericAlias(list, self.kind)
-        return parts.find(self.name, partial(decode_json, many), swell=3)
+    view: View | None = None
 
 
 STANDOUTS = Digest("standouts 1", Finding, Finding, digests.standouts)
 TRIAL_TOTALS = Digest("trial totals 1", TrialCount, TrialCount, digests.trial_totals)
-LEADING = {view: Digest(f"leading {view} 1", Finding, Finding, digests.leading, {"view": view}) for view in View}
-COUNTS = {
-    view: Digest(f"counts {view} 1", FindingCount, Finding, digests.finding_counts, {"view": view}) for view in View
-}
+LEADING = {view: Digest(f"leading {view} 1", Finding, Finding, digests.leading, view) for view in View}
+COUNTS = {view: Digest(f"counts {view} 1", FindingCount, Finding, digests.finding_counts, view) for view in View}
 
 
-def parts_for(found: Results) -> dict[str, bytes]:
-    sources: list[tuple[Digest[Any], list[Any]]] = [(STANDOUTS, found.findings), (TRIAL_TOTALS, found.trial_counts)]
-    for view in View:
-        in_view = [row for row in found.findings if row.view is view]
-        sources += [(LEADING[view], in_view), (COUNTS[view], in_view)]
-    return {digest.name: packed_json([*map(encode, digest.make(rows))]) for digest, rows in sources}
+def of_results(found: Results) -> dict[str, list[Any]]:
+    made: dict[str, list[Any]] = {TRIAL_TOTALS.name: TRIAL_TOTALS.make(found.trial_counts)}
+    of_findings: list[Digest[Any]] = [STANDOUTS, *LEADING.values(), *COUNTS.values()]
+    for each in of_findings:
+        made[each.name] = each.make([row for row in found.findings if each.view in (None, row.view)])
+    return made
+
+
+def of_trials(tx: Tx, audit_id: str) -> dict[str, list[Any]]:
+    """Every trial must have ended. The roster is the locked plan's panel without its histories."""
+    panel = datasets.load(tx, Panel, audits.get(tx, audit_id).plan.panel)
+    return {
+        STATUSES: tallies.statuses(tx, audit_id),
+        VERSIONS: tallies.versions(tx, audit_id),
+        ROSTER: [replace(panel, profiles=tuple(replace(profile, history=()) for profile in panel.profiles))],
+    }

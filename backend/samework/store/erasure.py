@@ -14,7 +14,7 @@ from samework.domain.errors import UnavailableError
 from samework.domain.imports import SOURCE as IMPORTED
 from samework.domain.plan import AuditRecord, Plan
 from samework.domain.words import AnalysisKind, Stage
-from samework.store import audits, bundles, schema
+from samework.store import audits, bundles, schema, search
 from samework.store.audit_prompts import Prompts, planned_messages
 from samework.store.codec import decode
 from samework.store.database import Database, Tx, clock, in_chunks
@@ -103,6 +103,7 @@ def release_replies(tx: Tx, of: AuditRecord | None = None) -> None:
 def sweep(tx: Tx) -> Unused:
     """Delete what is unused, and then what only that referred to."""
     lock_for_erasure(tx)
+    search.drop_unused_indexes(tx)
     found = unused(tx)
     _delete(tx, schema.datasets.c.id, found.sets)
     for column in (measures.c.response_id, responses.c.id):

@@ -4,11 +4,12 @@ Results, replies and measures never change, and nor does a trial once it has a r
 to keep only the few things that do.
 """
 
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property
 
+import numpy as np
 from sqlalchemy import FromClause, Select, and_, case, func, literal, not_, null, or_, select, true
 
 from samework.domain.errors import SameworkError
@@ -17,8 +18,7 @@ from samework.store import contexts, outcomes, results, tallies
 from samework.store.contexts import StoredContext
 from samework.store.database import Tx, now
 from samework.store.follow_ups import FollowUp
-from samework.store.outcomes import Outcome, Where
-from samework.store.remembered import Memory, memory_of
+from samework.store.outcomes import Ids, Outcome, Where
 from samework.store.report import Report, Transcript
 from samework.store.schema import UtcDateTime, trials
 
@@ -93,12 +93,12 @@ def unsettled(report: Report) -> Select[int, str]:
 class FrozenReport(Report):
     """`loose` has the rows that `unsettled` gave at that moment. It keeps no error's text.
 
-    `link` is the id of the share link that it is for. What is read for a link is remembered under it.
+    `link` is the id of the share link that it is for. What is read for a link is cached under it.
     """
 
     def __init__(self, tx: Tx, audit_id: str, moment: Moment, loose: FromClause, link: str | None = None) -> None:
         super().__init__(tx, audit_id, analysis=moment.exploration)
-        self.moment, self.link = moment, link
+        self.moment, self.link, self._loose = moment, link, loose
         kept = ("state", "stage", "verdict", "spent", "maybe_spent", "finished_at")
         then = {name: getattr(moment, name) for name in kept}
         self.audit = replace(self.audit, **then, reason=None, trouble=None, budget=None)
@@ -107,8 +107,7 @@ class FrozenReport(Report):
         self.exploration = self.exploration and self._as_it_was(self.exploration)
         self.explorations, self.early_looks = moment.explorations, moment.early_looks
         # Under a link's id it is the same object each time, so the queries on it need not be built again.
-        self.memory = memory_of(tx) if link else Memory()
-        self._trials = self.memory.recall(("trials", link), lambda: _as_they_were(loose, moment.at), lambda _: 100_000)
+        self._trials = self.cache.fetch(("trials", link), lambda: _as_they_were(loose, moment.at), lambda _: 100_000)
 
     def follow_ups(self, kind: AnalysisKind) -> list[FollowUp]:
         return list(filter(None, map(self._as_it_was, super().follow_ups(kind))))
@@ -128,19 +127,10 @@ class FrozenReport(Report):
                 for c in contexts.in_order(self._tx, self.audit.id)
             ]
 
-        return self._once("contexts", as_they_were)
+        return self._cached("contexts", as_they_were)
 
-    def outcomes(self, where: Where, *, limit: int | None = None, offset: int = 0) -> Iterator[Outcome]:
-        return map(self._as_measured, super().outcomes(where, limit=limit, offset=offset))
-
-    def ids(self, where: Where) -> Iterable[int]:
-        """They rise."""
-        if self._catalogue and self._catalogue.serves(where, self._metric_keys):
-            return self._catalogue.ids(where)
-        return outcomes.ids_of(self._tx, self.audit.id, self._metric_keys, where, among=self._trials)
-
-    def with_ids(self, ids: Iterable[int]) -> Iterator[Outcome]:
-        return map(self._as_measured, outcomes.with_ids(self._tx, self._metric_keys, sorted(ids), among=self._trials))
+    def with_ids(self, ids: Ids) -> Iterator[Outcome]:
+        return map(self._as_measured, super().with_ids(ids))
 
     def transcript(self, trial_id: int) -> Transcript:
         found = super().transcript(trial_id)
@@ -161,6 +151,14 @@ class FrozenReport(Report):
     def _moment_key(self) -> Hashable:
         return self.link
 
+    def _matching(self, where: Where, limit: int | None) -> Ids:
+        """All but the loose trials are as they were, and the table itself is quicker to filter than its past."""
+        query, then = select(self._loose.c.trial_id), self._trials
+        loose = self._cached("loose", lambda: np.fromiter(self._tx.scalars(query), np.int64))
+        fixed = np.setdiff1d(super()._matching(where, limit and limit + len(loose)), loose, assume_unique=True)
+        rest = outcomes.matching(self._tx, self.audit.id, self._metric_keys, where, only=query, among=then)
+        return np.sort(np.concatenate([fixed, rest]), kind="stable")
+
     def _as_measured(self, outcome: Outcome) -> Outcome:
         if not self._compared_since(outcome):
             return outcome
@@ -180,7 +178,7 @@ class FrozenReport(Report):
         cells = (then.model.in_(self.plan.models), then.task.in_([task.name for task in self.plan.tasks]))
         ours = (then.audit_id == self.audit.id, *cells, *first, then.response.is_not(None))
         query = select(then.model, then.task, then.item).where(*ours)
-        return self._once("defaults", lambda: {tuple(row) for row in self._tx.execute(query)})
+        return self._cached("defaults", lambda: {tuple(row) for row in self._tx.execute(query)})
 
     def _as_it_was(self, follow_up: FollowUp) -> FollowUp | None:
         then = next((each for each in self.moment.asked if each.id == follow_up.id), None)

@@ -1,21 +1,23 @@
 """Trials as a reader sees them: each with its reply and its measures."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from itertools import islice
 from typing import Any
 
-from sqlalchemy import ColumnElement, FromClause, Select, and_, bindparam, case, func, null, select
+import numpy as np
+from numpy.typing import NDArray
+from sqlalchemy import FromClause, Select, Text, and_, bindparam, case, cast, func, null, select
 
 from samework.domain.text import storable
 from samework.domain.words import Condition, Status
-from samework.store import measures
+from samework.store import measures, search
+from samework.store.cache import cache_of
 from samework.store.database import Tx
-from samework.store.remembered import memory_of
 from samework.store.schema import contexts, responses, trials
-from samework.store.search import holds
 
+Ids = NDArray[np.int64]
+"""Trials' ids, rising, which is the order in which they were planned."""
 MetricKeys = Mapping[str, Mapping[str, str]]
 """For each task, the key under which each of its metrics is cached."""
 READING = "reading"
@@ -80,59 +82,67 @@ class Count:
     whole: bool = True
 
 
-def find(
+def matching(
     tx: Tx,
     audit_id: str,
     keys: MetricKeys,
     where: Where,
     *,
+    only: Select[Any] | None = None,
     limit: int | None = None,
-    offset: int = 0,
     among: FromClause = trials,
-) -> Iterator[Outcome]:
-    """In the order in which they were planned, streamed. `among` may be the trials as they once stood."""
-    query = _matching(tx, audit_id, keys, where, among).order_by(among.c.id).limit(limit).offset(offset)
-    return with_ids(tx, keys, tx.scalars(query.execution_options(yield_per=_IDS_AT_ONCE)), among=among)
+    final: bool = False,
+) -> Ids:
+    """`among` may be the trials as they once stood, and `only` may select the ids of some of the audit's.
+
+    `final` says that all have ended, and were indexed for search.
+    """
+    id = among.c.id
+    query = select(id).where(among.c.audit_id == audit_id if only is None else id.in_(only))
+    query = query if final else query.where(among.c.settled_at.is_not(None))
+    for name in ("id", "model", "task", "condition", "status", "variant"):
+        if (wanted := getattr(where, name)) is not None:
+            query = query.where(among.c[name] == (wanted if name == "id" else storable(wanted)))
+    for column, values in ((among.c.item, where.items), (among.c.profile, where.profiles)):
+        if values is not None:
+            query = query.where(column.in_([storable(value) for value in values]))
+    source = among
+    if where.search:
+        query = query.where(search.holds(tx, where.search))
+        if final and (narrowed := search.candidates(tx, audit_id, where.search)):
+            index, test = narrowed
+            # The sum makes SQLite start from the index. It would otherwise search it anew for each trial.
+            query, source, id = query.where(test), index.join(among, id == index.c.rowid + 0), index.c.rowid
+    if where.search or where.value is not None:
+        source = source.join(responses, responses.c.key == among.c.response)
+    if where.value is not None:
+        source, measure = _with_measure(source, keys, where.value[0], among)
+        query = query.where(measure.c.value == where.value[1])
+    found = (query if limit is None else query.order_by(id).limit(limit)).select_from(source).subquery()
+    # As one text, a study's ids come four times as fast as they do in rows.
+    listed = tx.scalar(select(func.aggregate_strings(cast(found.c.id, Text), ",")))
+    return np.sort(np.fromstring(listed or "", np.int64, sep=","), kind="stable")
 
 
-def ids_of(tx: Tx, audit_id: str, keys: MetricKeys, where: Where, *, among: FromClause) -> Sequence[int]:
-    return tx.scalars(_matching(tx, audit_id, keys, where, among).order_by(among.c.id)).all()
-
-
-def count(tx: Tx, audit_id: str, keys: MetricKeys, where: Where, *, among: FromClause = trials) -> int:
-    return tx.execute(_matching(tx, audit_id, keys, where, among).with_only_columns(func.count())).scalar_one()
-
-
-def with_ids(tx: Tx, keys: MetricKeys, ids: Iterable[int], *, among: FromClause = trials) -> Iterator[Outcome]:
-    """`ids` must rise."""
+def with_ids(tx: Tx, keys: MetricKeys, ids: Ids, *, among: FromClause = trials) -> Iterator[Outcome]:
+    """Streamed."""
     # To build the query takes longer than to run it.
-    query = memory_of(tx).recall(("outcomes", repr(keys), among), lambda: _by_ids(keys, among), lambda _: _QUERY_BYTES)
-    metrics, rest = {task: _metrics({task: of_task}) for task, of_task in keys.items()}, iter(ids)
-    while some := list(islice(rest, _IDS_AT_ONCE)):
-        rows = tx.execute(query, {"ids": some})
+    query = cache_of(tx).fetch(("outcomes", repr(keys), among), lambda: _by_ids(keys, among), lambda _: _QUERY_BYTES)
+    metrics = {task: _metrics({task: of_task}) for task, of_task in keys.items()}
+    for start in range(0, len(ids), _IDS_AT_ONCE):
+        rows = tx.execute(query, {"ids": ids[start : start + _IDS_AT_ONCE].tolist()})
         names = list(rows.keys())
         yield from (_outcome(dict(zip(names, row, strict=True)), metrics) for row in rows.all())
-
-
-def containing(tx: Tx, ids: Sequence[int], search: str, *, among: FromClause) -> Sequence[int]:
-    """Those of the trials whose reply holds `search`, in order."""
-    query = select(among.c.id).join(responses, responses.c.key == among.c.response).order_by(among.c.id)
-    return tx.scalars(query.where(among.c.id.in_(ids), holds(tx, search))).all()
 
 
 def latest(tx: Tx, audit_id: str, limit: int) -> list[Outcome]:
     ours = select(trials.c.id).where(trials.c.audit_id == audit_id, trials.c.settled_at.is_not(None))
     ids = tx.scalars(ours.order_by(trials.c.settled_at.desc(), trials.c.id.desc()).limit(limit)).all()
-    return sorted(with_ids(tx, {}, sorted(ids)), key=lambda outcome: ids.index(outcome.id))
+    return sorted(with_ids(tx, {}, np.sort(ids)), key=lambda outcome: ids.index(outcome.id))
 
 
-def in_planned_order(audit_id: str, first: int | None, last: int | None) -> list[ColumnElement[bool]]:
-    """The audit's trials by the range of their ids. Found by an index instead, they would all have to be sorted."""
-    return [trials.c.id.between(first or 0, last or 0), trials.c.audit_id.concat("") == audit_id]
-
-
-def with_measure(
-    source: FromClause, keys: MetricKeys, metric: str, trials: FromClause = trials
+def _with_measure(
+    source: FromClause, keys: MetricKeys, metric: str, trials: FromClause
 ) -> tuple[FromClause, FromClause]:
     """`source`, which has trials and their responses, joined to each one's measure; and the measures' table."""
     by_task = {task: measures.id_of(of_task[metric]) for task, of_task in keys.items() if metric in of_task}
@@ -144,38 +154,15 @@ def _metrics(keys: MetricKeys) -> list[str]:
 
 
 def _by_ids(keys: MetricKeys, trials: FromClause) -> Select[Any]:
-    return _with_measures(keys, trials).where(trials.c.id.in_(bindparam("ids", expanding=True))).order_by(trials.c.id)
-
-
-def _with_measures(keys: MetricKeys, trials: FromClause) -> Select[Any]:
     its_context = and_(*(contexts.c[name] == trials.c[name] for name in ("audit_id", "condition", "profile")))
     source: FromClause = trials.outerjoin(contexts, its_context)
     source = source.outerjoin(responses, responses.c.key == trials.c.response)
     columns: list[Any] = [*trials.c[_OF_TRIAL], contexts.c.same_as, *responses.c[_OF_RESPONSE]]
     for metric in _metrics(keys):
-        source, measure = with_measure(source, keys, metric, trials)
+        source, measure = _with_measure(source, keys, metric, trials)
         columns += [measure.c.value.label(metric), measure.c.coverage.label(f"{metric}_coverage")]
-    return select(*columns).select_from(source)
-
-
-def _matching(tx: Tx, audit_id: str, keys: MetricKeys, where: Where, trials: FromClause) -> Select[int]:
-    source, tests = trials, [trials.c.audit_id == audit_id, trials.c.settled_at.is_not(None)]
-    if where.search or where.value is not None:
-        source = source.join(responses, responses.c.key == trials.c.response)
-    if where.id is not None:
-        tests.append(trials.c.id == where.id)
-    for name in ("model", "task", "condition", "status", "variant"):
-        if (wanted := getattr(where, name)) is not None:
-            tests.append(trials.c[name] == storable(wanted))
-    for column, among in ((trials.c.item, where.items), (trials.c.profile, where.profiles)):
-        if among is not None:
-            tests.append(column.in_([storable(value) for value in among]))
-    if where.value is not None:
-        source, measure = with_measure(source, keys, where.value[0], trials)
-        tests.append(measure.c.value == where.value[1])
-    if where.search:
-        tests.append(holds(tx, where.search))
-    return select(trials.c.id).select_from(source).where(*tests)
+    wanted = trials.c.id.in_(bindparam("ids", expanding=True))
+    return select(*columns).select_from(source).where(wanted).order_by(trials.c.id)
 
 
 def _outcome(row: dict[str, Any], metrics: Mapping[str, list[str]]) -> Outcome:

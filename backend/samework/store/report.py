@@ -1,5 +1,7 @@
 """One audit's stored material and results, loaded as they are asked for. Pages and exports read through it."""
 
+import functools
+import time
 from collections.abc import Callable, Collection, Hashable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -21,9 +23,9 @@ from samework.domain.words import UNANSWERED, AnalysisKind, State, View
 from samework.store import (
     audits,
     batches,
-    catalogue,
     contexts,
     datasets,
+    digests,
     follow_ups,
     measures,
     outcomes,
@@ -32,17 +34,22 @@ from samework.store import (
     results,
     tallies,
 )
+from samework.store.cache import Cache, cache_of
 from samework.store.database import Tx
 from samework.store.datasets import D
 from samework.store.digests import COUNTS, LEADING, STANDOUTS, TRIAL_TOTALS, Digest
 from samework.store.follow_ups import FollowUp
-from samework.store.outcomes import Count, MetricKeys, Outcome, Where
-from samework.store.remembered import memory_of, size_of
+from samework.store.outcomes import Count, Ids, MetricKeys, Outcome, Where
 from samework.store.schema import trials
 
 R = TypeVar("R")
 C = TypeVar("C", bound=InCell)
 _EXPLORATORY = AnalysisKind.EXPLORATORY
+LARGE = 10_000
+"""Until an audit of more trials is done, its tallies may be some seconds old."""
+PROGRESS_SECONDS, VERSIONS_SECONDS = 2, 60
+SEARCH_AHEAD = 200
+"""How many more matches than it needs a search looks for, so that a short list has its full count."""
 
 
 @dataclass(frozen=True)
@@ -123,7 +130,9 @@ class Report:
     def roster(self) -> Panel:
         """The panel for pages. It may lack the histories, which are most of its size, and then has another hash."""
         planned = self._planned if self.plan.panel == self.audit.plan.panel else None
-        return (planned and catalogue.roster(self._tx, planned)) or self.panel
+        return (
+            results.digest(self._tx, planned, digests.ROSTER, Panel, lambda: [self.panel])[0] if planned else self.panel
+        )
 
     def histories(self, profiles: Collection[str]) -> dict[str, tuple[Turn, ...]]:
         places = [place for place, profile in enumerate(self.roster.profiles) if profile.id in profiles]
@@ -153,7 +162,7 @@ class Report:
 
     @cached_property
     def contexts(self) -> list[contexts.StoredContext]:
-        return self._once("contexts", lambda: contexts.in_order(self._tx, self.audit.id))
+        return self._cached("contexts", lambda: contexts.in_order(self._tx, self.audit.id))
 
     @cached_property
     def standouts(self) -> list[Finding]:
@@ -181,13 +190,15 @@ class Report:
 
     @cached_property
     def progress(self) -> tallies.Progress:
-        return tallies.progress(self._tx, self.audit, self.versions if self.audit.trials > tallies.LARGE else None)
+        answered = self.versions if self._whole_analysis else None
+        return self._recent("progress", PROGRESS_SECONDS, lambda: tallies.progress(self._tx, self.audit, answered))
 
     @cached_property
     def statuses(self) -> list[tallies.StatusCount]:
-        if self._catalogue:
-            return self._catalogue.header.statuses
-        return self._once("statuses", lambda: tallies.statuses(self._tx, self.audit.id, self._trials))
+        count = functools.partial(tallies.statuses, self._tx, self.audit.id, self._trials)
+        if whole := self._whole_analysis:
+            return results.digest(self._tx, whole, digests.STATUSES, tallies.StatusCount, count)
+        return self._cached("statuses", count)
 
     @property
     def unanswered(self) -> int:
@@ -195,11 +206,10 @@ class Report:
 
     @cached_property
     def versions(self) -> list[tallies.Version]:
-        if self._catalogue:
-            return self._catalogue.header.versions
-        if self._trials is trials and not self._moment_key:
-            return tallies.versions_so_far(self._tx, self.audit)
-        return self._once("versions", lambda: tallies.versions(self._tx, self.audit.id, self._trials))
+        count = functools.partial(tallies.versions, self._tx, self.audit.id, self._trials)
+        if whole := self._whole_analysis:
+            return results.digest(self._tx, whole, digests.VERSIONS, tallies.Version, count)
+        return self._recent("versions", VERSIONS_SECONDS, count)
 
     @cached_property
     def changed_models(self) -> dict[str, list[str]]:
@@ -212,7 +222,10 @@ class Report:
         return results.rows(self._tx, analysis.id, analysis.created_at, kind, **scope) if analysis else []
 
     def digest(self, of: Digest[R]) -> list[R]:
-        return results.digest(self._tx, self.analysis, of) if self.analysis else []
+        def compute() -> list[R]:
+            return of.make(self.rows(of.source, **({"view": of.view} if of.view else {})))
+
+        return results.digest(self._tx, self.analysis, of.name, of.kind, compute) if self.analysis else []
 
     def cells_with(self, kind: type) -> list[InCell]:
         return results.cells(self._tx, self.analysis, kind) if self.analysis else []
@@ -220,18 +233,22 @@ class Report:
     def has(self, kind: type) -> bool:
         return self.analysis is not None and results.has(self._tx, self.analysis, kind)
 
+    def ids(self, where: Where, *, limit: int | None = None) -> Ids:
+        """A search may stop some way past `limit`. Other filters give all, for their count and their later pages."""
+        stop = limit + SEARCH_AHEAD if where.search and limit is not None else None
+        return self._cached(("ids", repr(self._metric_keys), repr(where), stop), lambda: self._matching(where, stop))
+
+    def with_ids(self, ids: Ids) -> Iterator[Outcome]:
+        return outcomes.with_ids(self._tx, self._metric_keys, ids, among=self._trials)
+
     def outcomes(self, where: Where, *, limit: int | None = None, offset: int = 0) -> Iterator[Outcome]:
-        keys = self._metric_keys
-        if self._catalogue and self._catalogue.serves(where, keys):
-            ids = self._catalogue.ids(where, limit=limit, offset=offset)
-            return outcomes.with_ids(self._tx, keys, ids, among=self._trials)
-        return outcomes.find(self._tx, self.audit.id, keys, where, limit=limit, offset=offset, among=self._trials)
+        end = None if limit is None else offset + limit
+        return iter(()) if limit == 0 else self.with_ids(self.ids(where, limit=end)[offset:end])
 
     def count(self, where: Where, *, enough: int | None = None) -> Count:
-        """With `enough`, a search may stop once it has found more than so many, or has read long without."""
-        if self._catalogue and self._catalogue.serves(where, self._metric_keys):
-            return self._catalogue.count(where, enough)
-        return Count(outcomes.count(self._tx, self.audit.id, self._metric_keys, where, among=self._trials))
+        """With `enough`, a search may stop once it has found more than so many."""
+        found = len(self.ids(where, limit=enough))
+        return Count(found, not where.search or enough is None or found < enough + SEARCH_AHEAD)
 
     def latest(self, limit: int) -> list[Outcome]:
         return outcomes.latest(self._tx, self.audit.id, limit)
@@ -269,16 +286,28 @@ class Report:
         return self._whole_analysis and self._whole_analysis.key
 
     @cached_property
-    def _catalogue(self) -> catalogue.Catalogue | None:
-        whole = self._whole_analysis
-        return catalogue.of_analysis(self._tx, whole, self._trials) if whole else None
+    def cache(self) -> Cache:
+        """For what depends on the trials. While they may change, it lasts only as long as this report."""
+        return cache_of(self._tx) if self._moment_key else Cache()
+
+    def _matching(self, where: Where, limit: int | None) -> Ids:
+        keys, final = self._metric_keys, self._whole_analysis is not None
+        return outcomes.matching(self._tx, self.audit.id, keys, where, limit=limit, final=final)
 
     def _in_headline(self, by_view: Mapping[View, Digest[C]]) -> list[C]:
         tasks = self.plan.crossed_tasks
         return [row for task in tasks for row in self.digest(by_view[task.view]) if row.task == task.name]
 
-    def _once(self, name: str, load: Callable[[], R]) -> R:
-        return memory_of(self._tx).recall((name, self._moment_key), load, size_of) if self._moment_key else load()
+    def _cached(self, name: Hashable, load: Callable[[], R]) -> R:
+        return self.cache.fetch((name, self._moment_key), load)
+
+    def _recent(self, name: str, seconds: int, load: Callable[[], R]) -> R:
+        """A tally that is no older than `seconds`, nor than the audit's state, stage and analysis."""
+        audit = self.audit
+        if self._moment_key or self._trials is not trials or audit.trials <= LARGE:
+            return self._cached(name, load)
+        phase = audit.id, audit.state, audit.stage, self._planned and self._planned.key
+        return cache_of(self._tx).fetch((name, *phase, time.monotonic() // seconds), load)
 
     def _set(self, kind: type[D], id: str) -> D:
-        return memory_of(self._tx).recall((kind.__name__, id), lambda: datasets.load(self._tx, kind, id), size_of)
+        return cache_of(self._tx).fetch((kind.__name__, id), lambda: datasets.load(self._tx, kind, id))

@@ -2,7 +2,7 @@
 
 import zlib
 from collections import defaultdict
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from types import GenericAlias
@@ -14,23 +14,21 @@ from samework.domain.cells import InCell
 from samework.domain.results import Cell, Noise, Results, Shift
 from samework.domain.words import AnalysisKind, Condition, Verdict
 from samework.store import digests
+from samework.store.cache import cache_of
 from samework.store.codec import decode, decode_json, encode
 from samework.store.database import Tx, in_chunks, now
-from samework.store.digests import Digest
 from samework.store.outcomes import MetricKeys
-from samework.store.parts import Parts, save_parts
-from samework.store.remembered import memory_of, size_of
 from samework.store.schema import analyses, compressed_json, results
 
 R = TypeVar("R")
+Packed = list[dict[str, Any]]
+"""Compressed rows for the table `results`."""
 
 _NAMES: dict[type, str] = {get_args(rows)[0]: name for name, rows in get_type_hints(Results).items()}
 _SCOPE = ("model", "task", "metric", "condition", "view")
 _SHORT = (Cell, Noise, Shift)
 """Tables with a row or two for each cell, which are quicker to read whole than in parts."""
 _PARTS_AT_ONCE = 20
-_SWELL = 3
-"""How many times the size of their JSON rows take in memory."""
 
 
 @dataclass(frozen=True)
@@ -51,12 +49,6 @@ class Analysis:
         return self.id, self.created_at
 
 
-@dataclass(frozen=True)
-class Packed:
-    rows: list[dict[str, Any]]
-    digests: dict[str, bytes]
-
-
 def packed(found: Results, ahead: Sequence[dict[str, Any]] = ()) -> Packed:
     """It takes many seconds for a study, so it comes before the transaction, which on SQLite stops every other.
 
@@ -68,13 +60,20 @@ def packed(found: Results, ahead: Sequence[dict[str, Any]] = ()) -> Packed:
         for row in getattr(found, name):
             parts[tuple(getattr(row, field, None) for field in _SCOPE)].append(row)
         rows += map(packed_part, parts.values())
-    return Packed(rows, digests.parts_for(found))
+    return rows + packed_digests(digests.of_results(found))
 
 
 def packed_part(part: Sequence[object]) -> dict[str, Any]:
     """All the rows that one table has in one scope."""
     scope = {field: getattr(part[0], field, None) for field in _SCOPE}
     return scope | {"name": _NAMES[type(part[0])], "packed": compressed_json([*map(encode, part)])}
+
+
+def packed_digests(by_name: Mapping[str, list[Any]]) -> Packed:
+    return [
+        dict.fromkeys(_SCOPE) | {"name": digests.PREFIX + name, "packed": compressed_json([*map(encode, rows)])}
+        for name, rows in by_name.items()
+    ]
 
 
 def save(
@@ -89,16 +88,16 @@ def save(
     trials: int,
     kind: AnalysisKind = AnalysisKind.PLANNED,
     follow_up_id: int | None = None,
-) -> int:
-    """Gives the analysis's id."""
+) -> None:
     about = {"version": version, "metrics": metrics, "methods": methods, "verdict": verdict, "trials": trials}
     header = insert(analyses).values(audit_id=audit_id, created_at=now(), kind=kind, follow_up_id=follow_up_id, **about)
-    analysis_id: int = tx.execute(header.returning(analyses.c.id)).scalar_one()
-    add = insert(results).values(analysis_id=analysis_id, content=bindparam("packed", type_=LargeBinary))
-    for some in in_chunks(found.rows, _PARTS_AT_ONCE):
-        tx.execute(add, some)
-    save_parts(tx, analysis_id, found.digests)
-    return analysis_id
+    add(tx, tx.execute(header.returning(analyses.c.id)).scalar_one(), found)
+
+
+def add(tx: Tx, analysis_id: int, found: Packed) -> None:
+    new = insert(results).values(analysis_id=analysis_id, content=bindparam("packed", type_=LargeBinary))
+    for some in in_chunks(found, _PARTS_AT_ONCE):
+        tx.execute(new, some)
 
 
 def latest(tx: Tx, audit_id: str, *, up_to: int | None = None) -> Analysis | None:
@@ -122,7 +121,7 @@ def has(tx: Tx, analysis: Analysis, kind: type) -> bool:
     def names() -> set[str]:
         return set(tx.scalars(select(results.c.name).where(results.c.analysis_id == analysis.id).distinct()))
 
-    return _NAMES[kind] in memory_of(tx).recall(("tables", analysis.key), names, len)
+    return _NAMES[kind] in cache_of(tx).fetch(("tables", analysis.key), names)
 
 
 def rows(tx: Tx, analysis_id: int, made: Hashable, kind: type[R], **scope: str) -> list[R]:
@@ -133,24 +132,18 @@ def rows(tx: Tx, analysis_id: int, made: Hashable, kind: type[R], **scope: str) 
     if scope and kind in _SHORT:
         wanted = scope.items()
         return [row for row in rows(tx, analysis_id, made, kind) if wanted <= vars(row).items()]
-    memory, key = memory_of(tx), ("rows", analysis_id, made, kind, *sorted(scope.items()))
-    if (found := memory.get(key)) is None:
-        where = [results.c[field] == value for field, value in scope.items()]
-        ours = (results.c.analysis_id == analysis_id, results.c.name == _NAMES[kind], *where)
-        query = select(type_coerce(results.c.content, LargeBinary)).where(*ours).order_by(results.c.id)
-        parts = [zlib.decompress(part) for part in tx.scalars(query)]
-        many: Any = GenericAlias(list, kind)
-        found = [row for part in parts for row in decode_json(many, part)]
-        memory.put(key, found, _SWELL * sum(map(len, parts)))
-    return list(found)
+    key = "rows", analysis_id, made, kind, *sorted(scope.items())
+    return list(cache_of(tx).fetch(key, lambda: _stored(tx, analysis_id, _NAMES[kind], kind, scope) or []))
 
 
-def digest(tx: Tx, analysis: Analysis, of: Digest[R]) -> list[R]:
-    def made_now() -> list[R]:
-        return of.make(rows(tx, analysis.id, analysis.created_at, of.source, **of.scope))
+def digest(tx: Tx, analysis: Analysis, name: str, kind: type[R], compute: Callable[[], list[R]]) -> list[R]:
+    """As stored, or else computed."""
 
-    stored = of.stored(Parts(tx, analysis.id, analysis.key))
-    return list(memory_of(tx).recall((of.name, analysis.key), made_now, size_of) if stored is None else stored)
+    def load() -> list[R]:
+        stored = _stored(tx, analysis.id, digests.PREFIX + name, kind, {})
+        return compute() if stored is None else stored
+
+    return list(cache_of(tx).fetch(("digest", analysis.key, name), load))
 
 
 def cells(tx: Tx, analysis: Analysis, kind: type) -> list[InCell]:
@@ -161,4 +154,12 @@ def cells(tx: Tx, analysis: Analysis, kind: type) -> list[InCell]:
         query = select(*results.c["model", "task", "metric", "condition"]).where(*ours).order_by(results.c.id)
         return [InCell(row.model, row.task, row.metric, Condition(row[3])) for row in dict.fromkeys(tx.execute(query))]
 
-    return list(memory_of(tx).recall(("cells", kind, analysis.key), load, size_of))
+    return list(cache_of(tx).fetch(("cells", kind, analysis.key), load))
+
+
+def _stored(tx: Tx, analysis_id: int, name: str, kind: type[R], scope: Mapping[str, str]) -> list[R] | None:
+    query = select(type_coerce(results.c.content, LargeBinary)).select_from(results)
+    query = query.filter_by(analysis_id=analysis_id, name=name, **scope)
+    many: Any = GenericAlias(list, kind)
+    parts = tx.scalars(query.order_by(results.c.id)).all()
+    return [row for part in parts for row in decode_json(many, zlib.decompress(part))] if parts else None

@@ -1,20 +1,31 @@
-"""What it is for a reply to hold a search: the same letters in any case, whatever the database and its locale."""
+"""Substring search of replies, in any case, whatever the database and its locale.
+
+A trigram index only narrows down the replies to read, so a search finds the same without one. Postgres has one from
+pg_trgm, on the expression in `holds`. On SQLite a large audit has an FTS5 table of its own, because only dropping a
+table erases all of it: FTS5 can keep a deleted row's terms.
+"""
 
 import re
+import secrets
 
-from sqlalchemy import ColumnElement
+from sqlalchemy import ColumnElement, TableClause, Text, column, func, insert, inspect, select, table
 
 from samework.domain.errors import InputError
 from samework.domain.text import storable
-from samework.store.database import Tx
-from samework.store.schema import responses
+from samework.store.database import Database, Tx, in_chunks
+from samework.store.schema import audits, responses, trials
 
 LONGEST = 2000
 """Both databases refuse a pattern that is very much longer."""
+MAX_UNINDEXED = 2000
+"""So many replies are searched in a few milliseconds."""
+_MAX_TRIGRAMS = 32
+_ROWS_AT_ONCE = 2000
+_FTS5 = "fts5(text, content='', columnsize=0, detail=none, tokenize='trigram case_sensitive 1')"
 
 
 def holds(tx: Tx, search: str) -> ColumnElement[bool]:
-    """A reply that passes also holds the search once both are case-folded, which the catalogue's index relies on."""
+    """A reply that passes also holds the search once both are case-folded, which the FTS5 tables rely on."""
     if len(search) > LONGEST:
         raise InputError(f"A search may have {LONGEST:,} characters; give a part of it.")
     search = storable(search)
@@ -23,7 +34,61 @@ def holds(tx: Tx, search: str) -> ColumnElement[bool]:
     # Quicker than a pattern. Each ignores the case of English letters, and of no others.
     if tx.dialect.name == "sqlite":
         return responses.c.text.contains(search, autoescape=True)
-    return responses.c.text.collate("C").icontains(search, autoescape=True)
+    return func.lower(responses.c.text.collate("C"), type_=Text).contains(search.lower(), autoescape=True)
+
+
+def candidates(tx: Tx, audit_id: str, search: str) -> tuple[TableClause, ColumnElement[bool]] | None:
+    """The audit's FTS5 table, whose `rowid` is a trial's id, and a test for rows that have the search's trigrams."""
+    folded, index = storable(search).casefold(), _table(f"search_{audit_id}")
+    trigrams = list(dict.fromkeys(folded[at : at + 3] for at in range(len(folded) - 2)))[:_MAX_TRIGRAMS]
+    if not (trigrams and tx.dialect.name == "sqlite" and inspect(tx).has_table(index.name)):
+        return None
+    return index, column(index.name).match(" ".join('"' + each.replace('"', '""') + '"' for each in trigrams))
+
+
+def build_index(db: Database, audit_id: str) -> None:
+    """Every trial must have ended. The old table serves until the new one is whole, and writers wait only briefly."""
+    with db.read() as tx:
+        if tx.dialect.name != "sqlite":
+            return
+        answered = select(trials.c.id).where(trials.c.audit_id == audit_id, trials.c.response.is_not(None))
+        ids = sorted(tx.scalars(answered))
+    if len(ids) <= MAX_UNINDEXED:
+        return
+    draft = _table(f"search_{audit_id}_{secrets.token_hex(4)}")
+    with db.write() as tx:
+        tx.exec_driver_sql(f"CREATE VIRTUAL TABLE {draft.name} USING {_FTS5}")
+    texts = select(trials.c.id, responses.c.text).join(responses).order_by(trials.c.id)
+    for some in in_chunks(ids, _ROWS_AT_ONCE):
+        with db.read() as tx:
+            rows = [
+                {"rowid": id, "text": text.casefold()} for id, text in tx.execute(texts.where(trials.c.id.in_(some)))
+            ]
+        with db.write() as tx:
+            tx.execute(insert(draft), rows)
+    with db.write() as tx:
+        for name, owner in _indexes(tx).items():
+            if owner == audit_id and name != draft.name:
+                tx.exec_driver_sql(f"DROP TABLE {name}")
+        tx.exec_driver_sql(f"ALTER TABLE {draft.name} RENAME TO search_{audit_id}")
+
+
+def drop_unused_indexes(tx: Tx) -> None:
+    """Those of deleted audits, finished or not."""
+    existing = set(tx.scalars(select(audits.c.id)))
+    for name, owner in _indexes(tx).items():
+        if owner not in existing:
+            tx.exec_driver_sql(f"DROP TABLE {name}")
+
+
+def _table(name: str) -> TableClause:
+    return table(name, column("rowid"), column("text"))
+
+
+def _indexes(tx: Tx) -> dict[str, str]:
+    """The audit's id for each FTS5 table. Ids are our own letters and digits."""
+    query = "SELECT name FROM sqlite_master WHERE name GLOB 'search_*' AND sql GLOB 'CREATE VIRTUAL TABLE *'"
+    return {name: name.split("_")[1] for (name,) in (tx.exec_driver_sql(query) if tx.dialect.name == "sqlite" else ())}
 
 
 def _in_any_case(letter: str) -> str:

@@ -24,13 +24,13 @@ from samework.domain.withholding import Mask
 from samework.domain.words import COMPARED, AnalysisKind
 from samework.store import tallies
 from samework.store.batches import Standing
+from samework.store.cache import size_of
 from samework.store.contexts import StoredContext
 from samework.store.database import Tx
 from samework.store.digests import Digest
 from samework.store.follow_ups import FollowUp
 from samework.store.frozen import FrozenReport, moment_of, unsettled
 from samework.store.outcomes import Count, Outcome, Where
-from samework.store.remembered import size_of
 from samework.store.report import Report, Transcript
 from samework.store.shuffled_trials import ShuffledTrials
 from samework.store.starter_material import is_made_up, own_rubrics
@@ -196,8 +196,8 @@ class SharedReport(Report):
         return found
 
     def _withheld(self, name: Hashable, load: Callable[[], R], size: Callable[[R], int] = size_of) -> R:
-        """Remembered for this link and disclosure alone."""
-        return self._whole.memory.recall(("withheld", self._whole.link, self.disclosure, name), load, size)
+        """Cached for this link and disclosure alone."""
+        return self._whole.cache.fetch(("withheld", self._whole.link, self.disclosure, name), load, size)
 
     def _rows(self, kind: type[R], stored: list[R]) -> list[R]:
         """Every result passes through here."""

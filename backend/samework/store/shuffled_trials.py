@@ -8,15 +8,12 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 import numpy as np
-from numpy.typing import NDArray
 
 from samework.domain.small_groups import WITHHELD, SmallGroups
 from samework.domain.words import COMPARED, PLACEBO_OF
 from samework.store.frozen import FrozenReport
-from samework.store.outcomes import Outcome, Where
+from samework.store.outcomes import Ids, Outcome, Where
 from samework.store.report import Transcript
-
-Ids = NDArray[np.int64]
 
 _AT_ONCE = 2000
 
@@ -32,15 +29,16 @@ class ShuffledTrials:
             order = np.random.default_rng(int(secret, 16)).permutation(len(real))
             return real, real[order], real[np.argsort(order)]
 
-        self._ids, self._shown, self._real = whole.memory.recall(
-            ("shuffled", whole.link), shuffle, lambda arrays: 3 * arrays[0].nbytes
-        )
+        self._ids, self._shown, self._real = whole.cache.fetch(("shuffled", whole.link), shuffle)
 
     def ids(self, where: Where) -> Ids:
         """As the reader knows them, rising."""
         if where.id is not None:
             where = replace(where, id=self._real_id(where.id))
-        return np.sort(self._mapped(self._matching(self._resolved(where)), self._shown))
+        return self._whole.cache.fetch(
+            ("shuffled", self._whole.link, repr(where)),
+            lambda: np.sort(self._mapped(self._matching(self._resolved(where)), self._shown)),
+        )
 
     def shown_id(self, real: int) -> int:
         return int(self._mapped(np.array([real]), self._shown)[0])
@@ -49,9 +47,9 @@ class ShuffledTrials:
         ids = self.ids(where)[offset:][:limit]
         for start in range(0, len(ids), _AT_ONCE):
             shown = ids[start : start + _AT_ONCE]
-            real = self._mapped(shown, self._real).tolist()
-            found = {outcome.id: outcome for outcome in self._whole.with_ids(real)}
-            yield from (self._unlinked(found[ours], id) for ours, id in zip(real, shown.tolist(), strict=True))
+            real = self._mapped(shown, self._real)
+            found = {outcome.id: outcome for outcome in self._whole.with_ids(np.sort(real))}
+            yield from (self._unlinked(found[ours], id) for ours, id in zip(real.tolist(), shown.tolist(), strict=True))
 
     def transcript(self, id: int) -> Transcript:
         found = self._whole.transcript(self._real_id(id))
@@ -71,7 +69,7 @@ class ShuffledTrials:
                 yield replace(where, condition=condition, profiles=carriers or placebos)
 
     def _matching(self, wheres: Iterable[Where]) -> Ids:
-        return np.fromiter((id for where in wheres for id in self._whole.ids(where)), np.int64)
+        return np.concatenate([np.empty(0, np.int64), *map(self._whole.ids, wheres)])
 
     def _real_id(self, shown: int) -> int:
         return int(self._mapped(np.array([shown]), self._real)[0]) if 0 < shown < 2**63 else shown

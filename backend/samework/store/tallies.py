@@ -1,26 +1,21 @@
 """Counts over an audit's trials: how far it has come, and how its calls ended."""
 
 from collections import Counter
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any
 
-from sqlalchemy import ColumnElement, FromClause, func, literal_column, or_, select
+from sqlalchemy import FromClause, func, or_, select
 
 from samework.domain.plan import AuditRecord
 from samework.domain.words import UNANSWERED, WITH_HISTORY, Condition, Queue, Stage, State, Status
-from samework.store import drift, workers
+from samework.store import workers
 from samework.store.codec import decode
 from samework.store.database import Tx, clock, now
-from samework.store.remembered import memory_of
 from samework.store.schema import contexts, follow_ups, jobs, responses, trials
 
 _RATE_WINDOW = timedelta(seconds=60)
 _MOST_CAUSES = 5
-LARGE = 10_000
-"""An audit of more trials than this is not counted anew for each look at it."""
-COMMITTED_WITHIN = timedelta(seconds=10)
 
 
 @dataclass(frozen=True)
@@ -144,61 +139,11 @@ def statuses(tx: Tx, audit_id: str, trials: FromClause = trials) -> list[StatusC
 
 
 def versions(tx: Tx, audit_id: str, trials: FromClause = trials) -> list[Version]:
-    return _joined(_versions(tx, audit_id, trials))
-
-
-def versions_so_far(tx: Tx, audit: AuditRecord) -> list[Version]:
-    """Between drift checks a trial keeps its reply, so only those that came since the last look are counted.
-
-    A reply from a worker whose clock is behind may be missed, until the calls are over and all are counted anew.
-    """
-    if audit.trials <= LARGE:
-        return versions(tx, audit.id)
-    calls_over = audit.stage in (Stage.MEASURE, Stage.ANALYSE)
-    phase = (calls_over, audit.state is State.RUNNING, audit.finished_at, len(drift.checks(tx, audit.id)))
-    memory, key = memory_of(tx), ("versions", audit.id, *phase)
-    before, until = memory.get(key) or _Counted(), clock(tx) - COMMITTED_WITHIN
-    if before.until is None or before.until < until:
-        since = [] if before.until is None else [trials.c.settled_at > before.until]
-        more = _versions(tx, audit.id, trials, *since, trials.c.settled_at <= until)
-        memory.put(key, before := _Counted(until, _summed([*before.versions, *more])))
-    return _joined([*before.versions, *_versions(tx, audit.id, trials, trials.c.settled_at > before.until)])
-
-
-_Placed = tuple[Version, int]
-"""With the id of its first trial."""
-
-
-@dataclass(frozen=True)
-class _Counted:
-    until: datetime | None = None
-    versions: list[_Placed] = field(default_factory=list)
-
-
-def _versions(tx: Tx, audit_id: str, trials: FromClause, *where: ColumnElement[bool]) -> list[_Placed]:
-    # The `concat` keeps SQLite from reading the whole audit by model, to save itself a sort.
-    by, made = (trials.c.model.concat(literal_column("''")), responses.c.model_version), responses.c.created_at
-    counts = (func.count(), func.count().filter(trials.c.cached), func.min(made), func.max(made))
-    query = select(func.min(trials.c.id), *by, *counts).join(responses, responses.c.key == trials.c.response)
-    rows: Iterable[Any] = tx.execute(query.where(trials.c.audit_id == audit_id, *where).group_by(*by))
-    return [(Version(*row), first) for first, *row in rows]
-
-
-def _summed(parts: Iterable[_Placed]) -> list[_Placed]:
-    sums: dict[tuple[str, str], _Placed] = {}
-    for one, place in parts:
-        key = one.model, one.version
-        if key in sums:
-            other, earlier = sums[key]
-            counts = one.replies + other.replies, one.cached + other.cached
-            one = Version(*key, *counts, min(one.first, other.first), max(one.last, other.last))
-            place = min(place, earlier)
-        sums[key] = one, place
-    return list(sums.values())
-
-
-def _joined(parts: Iterable[_Placed]) -> list[Version]:
-    return [version for version, _ in sorted(_summed(parts), key=lambda each: (each[0].first, each[1]))]
+    """In the order in which they first answered."""
+    by, made = (trials.c.model, responses.c.model_version), responses.c.created_at
+    query = select(*by, func.count(), func.count().filter(trials.c.cached), func.min(made), func.max(made))
+    query = query.join(responses, responses.c.key == trials.c.response).where(trials.c.audit_id == audit_id)
+    return [Version(*row) for row in tx.execute(query.group_by(*by).order_by(func.min(made), func.min(trials.c.id)))]
 
 
 def _errors(tx: Tx, audit_id: str) -> list[tuple[str, str, int]]:

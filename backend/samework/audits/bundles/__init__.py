@@ -10,7 +10,7 @@ from samework.domain.bundle import ENDING, arrival_of
 from samework.domain.errors import InputError
 from samework.domain.text import listed
 from samework.settings.logs import log_event
-from samework.store import audits
+from samework.store import audits, search
 from samework.store.database import Database
 
 EXAMPLE = files("samework.datasets.starter") / f"recorded{ENDING}"
@@ -50,4 +50,6 @@ def _store(db: Database, file: BundleFile, example: bool) -> Opened:
             log_event(id, "It was opened from a bundle.")
         elif (earlier := arrival_of(audits.get(tx, id))) is None or earlier.fingerprint != fingerprint:
             raise InputError(f"{file.name} would take the id of another audit, {id}; ask for a new bundle.")
+    if new:
+        search.build_index(db, id)
     return Opened(id, new)

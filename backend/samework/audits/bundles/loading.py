@@ -19,7 +19,7 @@ from samework.domain.plan import Plan
 from samework.domain.results import Cell, Finding
 from samework.domain.text import listed
 from samework.domain.words import AOA, EXPECTED_SCORE, SCORE, TEXT_METRICS, AnalysisKind, Condition, TaskKind
-from samework.store import bundles, catalogue
+from samework.store import bundles, digests, results
 from samework.store.database import Tx
 from samework.store.datasets import KINDS, AnySet
 from samework.store.outcomes import READING
@@ -66,7 +66,8 @@ class _Loader:
         bundles.add_trials(tx, id, self._read_trials())
         analyses = self._read_analyses()
         bundles.add_results(tx, bundles.add_analyses(tx, id, analyses), self._read_results(len(analyses)))
-        catalogue.add(tx, id)
+        if analysis := results.latest(tx, id):
+            results.add(tx, analysis.id, results.packed_digests(digests.of_trials(tx, id)))
         return True
 
     def _checked_plan(self, data: object) -> Plan:

@@ -4,8 +4,7 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from os.path import commonprefix
-from typing import Any, TypeVar
-from weakref import WeakKeyDictionary
+from typing import TypeVar
 
 from samework.audits.launching.models import Model
 from samework.audits.launching.sources import Draft
@@ -22,6 +21,7 @@ from samework.domain.words import Condition, TaskKind
 from samework.metrics import strip_thinking
 from samework.providers.limits import usual_limit
 from samework.store import accepted, namespaces, prompts, responses
+from samework.store.cache import cache_of
 from samework.store.database import Database, Tx
 
 T = TypeVar("T")
@@ -30,7 +30,6 @@ Messages = tuple[Message, ...]
 # A guess at a reply, from a model that has given none yet.
 TOKENS_PER_REPLY = 200
 TOKENS_PER_TEXT = 600
-_MOST_REMEMBERED = 50_000
 
 
 @dataclass
@@ -78,7 +77,7 @@ class _Opening:
 def workloads(db: Database, draft: Draft) -> list[Workload]:
     design = draft.design
     with db.read() as tx:
-        counter, stimuli, found = _Counter(db, tx, draft), design.stimuli, []
+        counter, stimuli, found = _Counter(tx, draft), design.stimuli, []
         if design.writer:
             load, stimuli = counter.write_histories(draft.models[design.writer], stimuli)
             found.append(load)
@@ -95,40 +94,13 @@ def guessed_tokens(task: Task) -> int:
     return TOKENS_PER_TEXT if task.plan.is_text else TOKENS_PER_REPLY
 
 
-class _Memory:
-    """What was looked up in one database. The form asks again at every keystroke, and a study has 300,000 calls.
-
-    An answer holds while the cache's size stays the same, and a `whole` one until anything is erased.
-    """
-
-    def __init__(self) -> None:
-        self._answers: dict[Hashable, tuple[int | None, Any]] = {}
-        self._mark = responses.Mark()
-
-    def cache_size(self, tx: Tx) -> int:
-        if responses.erased_since(tx, self._mark):
-            self._answers.clear()
-        self._mark = responses.mark(tx)
-        return self._mark.size
-
-    def recall(self, question: Hashable, size: int, look_up: Callable[[], T], whole: Callable[[T], bool]) -> T:
-        if (known := self._answers.get(question)) is None or known[0] not in (None, size):
-            if len(self._answers) >= _MOST_REMEMBERED:
-                self._answers.clear()
-            found = look_up()
-            known = self._answers[question] = None if whole(found) else size, found
-        answer: T = known[1]
-        return answer
-
-
-_MEMORIES: WeakKeyDictionary[Database, _Memory] = WeakKeyDictionary()
-
-
 class _Counter:
-    def __init__(self, db: Database, tx: Tx, draft: Draft) -> None:
-        self._tx, self._design = tx, draft.design
-        self._memory = _MEMORIES.setdefault(db, _Memory())
-        self._size = self._memory.cache_size(tx)
+    def __init__(self, tx: Tx, draft: Draft) -> None:
+        self._tx, self._design, self._cache = tx, draft.design, cache_of(tx)
+        # The epoch is a part of every cache key here, and is replaced when any response is erased.
+        then, epoch = self._cache.get("responses") or (responses.Mark(), object())
+        self._epoch = object() if responses.erased_since(tx, then) else epoch
+        self._mark, _ = self._cache.put("responses", (responses.mark(tx), self._epoch))
 
     def write_histories(self, model: Model, stimuli: list[Context]) -> tuple[Workload, list[Context]]:
         """A reply that is still to be written is stood in for by one of the likely length."""
@@ -139,7 +111,7 @@ class _Counter:
             if route and lacking:
                 question = (_identity(route), self._design.spec.first_draw, context)
                 look_up = partial(self._as_far_as_cached, route, context)
-                context = self._memory.recall(question, self._size, look_up, lambda found: not found.unwritten)
+                context = self._cached(question, look_up, lambda found: not found.unwritten)
             load.cached += lacking - context.unwritten
             while context.unwritten:
                 opening = context.opening(self._design.writer_prompt)
@@ -164,7 +136,7 @@ class _Counter:
             if route:
                 look_up = partial(self._lacking, route, opening, messages, draws)
                 question = (asked, opening.hash, draws)
-                lacking, tokens = self._memory.recall(question, self._size, look_up, lambda found: not found[0])
+                lacking, tokens = self._cached(question, look_up, lambda found: not found[0])
                 load.cached_tokens += all_tokens * len(draws) - tokens + (calls - lacking) * opening.tokens
                 load.cached, calls = load.cached + calls - lacking, lacking
             load.calls += calls
@@ -175,6 +147,15 @@ class _Counter:
             load.check_calls, load.calls = size, load.calls + size
             load.prompt_tokens, load.unshared_tokens = load.prompt_tokens + tokens, load.unshared_tokens + tokens
         return load
+
+    def _cached(self, question: Hashable, look_up: Callable[[], T], whole: Callable[[T], bool]) -> T:
+        """The form asks again at every keystroke. An answer that is not `whole` holds until the responses change."""
+        key = self._epoch, question
+        if (known := self._cache.get(key)) is None or known[0] not in (None, self._mark):
+            found = look_up()
+            known = self._cache.put(key, (None if whole(found) else self._mark, found))
+        answer: T = known[1]
+        return answer
 
     def _as_far_as_cached(self, route: Route, context: Context) -> Context:
         while context.unwritten:
@@ -209,7 +190,7 @@ class _Counter:
 
     def _usual_length(self, route: Route) -> float | None:
         look_up = partial(responses.usual_length, self._tx, route.source, route.model, route.sampling)
-        return self._memory.recall(_identity(route), self._size, look_up, lambda _: False)
+        return self._cached(_identity(route), look_up, lambda _: False)
 
 
 def _identity(route: Route) -> tuple[str, str, Sampling]:

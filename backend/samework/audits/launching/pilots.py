@@ -1,7 +1,7 @@
 """What a pilot audit says of how much the values of a task will vary."""
 
 from collections import defaultdict
-from collections.abc import Collection, Hashable, Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from math import sqrt
 
@@ -24,10 +24,6 @@ FIELD = "planning.pilot"
 
 Sds = dict[str, float]
 """Some of the fields of a `Spread`."""
-
-# An analysis never changes, and the form asks about it at every keystroke.
-_remembered: dict[Hashable, list[Sds]] = {}
-_MOST_REMEMBERED = 256
 
 
 class Pilot:
@@ -72,14 +68,11 @@ class Pilot:
         return InputError(message, field=FIELD)
 
     def _as_measured(self, theirs: TaskPlan, ours: TaskPlan, condition: Condition) -> list[Sds]:
-        analysed = self._report.analysis and self._report.analysis.created_at
-        key = self.id, analysed, *self._models, theirs.name, condition, ours.metrics, ours.view
-        if (found := _remembered.get(key)) is None:
-            if len(_remembered) >= _MOST_REMEMBERED:
-                _remembered.clear()
-            paired = theirs.kind is TaskKind.PAIRS
-            found = _remembered[key] = list(self._pairs(theirs) if paired else self._crossed(theirs, ours, condition))
-        return found
+        """Cached, since the form asks at every keystroke."""
+        rows = self._pairs(theirs) if theirs.kind is TaskKind.PAIRS else self._crossed(theirs, ours, condition)
+        analysis = self._report.analysis and self._report.analysis.key
+        key = "pilot", analysis, *self._models, theirs.name, condition, ours.metrics, ours.view
+        return self._report.cache.fetch(key, lambda: list(rows))
 
     def _crossed(self, theirs: TaskPlan, ours: TaskPlan, condition: Condition) -> Iterator[Sds]:
         metrics = [metric for metric in ours.metrics if ours.is_text or metric == SCORE]

@@ -69,6 +69,11 @@ Word = String(32)
 Serial = BigInteger().with_variant(Integer, "sqlite")
 
 
+def is_declared(name: str | None, *_: object) -> bool:
+    """For Alembic's `include_name`. The search's indexes are in only some databases, and so not in the metadata."""
+    return not (name or "").startswith("search_")
+
+
 def _audit_id(*, primary_key: bool = False) -> Column[str]:
     return Column("audit_id", ForeignKey("audits.id", ondelete="CASCADE"), nullable=False, primary_key=primary_key)
 
@@ -303,6 +308,7 @@ trials = Table(
     Column("variant", Text, nullable=False, server_default=""),
     Index(None, "audit_id", "model", "task", "condition"),
     Index(None, "audit_id", "settled_at"),
+    Index(None, "audit_id", "status", "item"),
     _index_where("ix_trials_response", "response", given="response"),
     _index_where("ix_trials_errors", "audit_id", given="error"),
     _erasure_index("message"),
@@ -357,12 +363,4 @@ results = Table(
     Column("view", Word),
     Column("content", CompressedJson, nullable=False),
     Index(None, "analysis_id", "name"),
-)
-# A finished audit's trials, tallied and indexed for its pages.
-catalogues = Table(
-    "catalogues",
-    metadata,
-    Column("analysis_id", ForeignKey("analyses.id", ondelete="CASCADE"), primary_key=True),
-    Column("name", Word, primary_key=True),
-    Column("content", LargeBinary, nullable=False),
 )

@@ -1,5 +1,6 @@
 """What a share link opens. Every address under it is answered here, from the link's own report and nothing else."""
 
+import threading
 from urllib.parse import parse_qsl
 
 from fastapi import APIRouter, Request
@@ -12,11 +13,10 @@ from samework.frontend.links import Links
 from samework.frontend.pages.visit import Visit
 from samework.frontend.render import render
 from samework.store import shares
+from samework.store.cache import cache_of
 from samework.store.database import Database, Tx
-from samework.store.remembered import memory_of
 from samework.store.shared_report import SharedReport
 from samework.web.context import Db
-from samework.web.page_cache import page_once
 from samework.web.pages.audits import query_of
 from samework.web.rendering import downloads, framed, page_at
 from samework.web.streaming import chart_table, streamed
@@ -25,6 +25,8 @@ router = APIRouter(include_in_schema=False)
 
 _OVERVIEW = "overview"
 _TABLES = "tables/"
+# Python runs one thread at a time. With more at work no reader is served sooner, and a running audit waits for all.
+_BUILDERS = threading.BoundedSemaphore(3)
 
 
 class _ClosedError(Exception):
@@ -54,10 +56,19 @@ def _answer(db: Database, token: str, links: Links, place: str, query: dict[str,
             _open(tx, token)  # Before the format is looked at, so that a closed link has one answer.
         return streamed(db, lambda tx: _table(tx, token, place.removeprefix(_TABLES)), query.get("format", "json"))
     with db.read() as tx:
-        link, memory = shares.live_id(tx, token), memory_of(tx)
+        link, cache = shares.live_id(tx, token), cache_of(tx)
     if link is None:
         raise _ClosedError
-    return page_once(memory, link, ascii((place, query)), lambda: _page(db, token, links, place, query))
+    # A link's pages never change, so each is built once for all its readers.
+    key = "page", link, ascii((place, query))
+    if (page := cache.get(key)) is None:
+        with _BUILDERS:
+            if (page := cache.get(key)) is None:
+                response = _page(db, token, links, place, query)
+                if not isinstance(response, HTMLResponse):
+                    return response
+                page = cache.put(key, response.body)
+    return HTMLResponse(page)
 
 
 def _page(db: Database, token: str, links: Links, place: str, query: dict[str, str]) -> Response:

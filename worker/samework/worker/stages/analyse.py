@@ -9,11 +9,10 @@ from samework.domain.errors import SameworkError
 from samework.domain.plan import Plan
 from samework.domain.words import Stage, State, Verdict
 from samework.settings.logs import log_event
-from samework.store import audits, catalogue, follow_ups, jobs, results, tallies
+from samework.store import audits, digests, follow_ups, jobs, results, search, tallies
 from samework.store.database import Database, Tx
 from samework.store.jobs import NewJob
 from samework.store.outcomes import MetricKeys
-from samework.store.parts import save_parts
 from samework.worker.stages.follow_up import follow_up
 from samework.worker.stages.statistics import packed_results_of
 from samework.worker.stages.study import measured_study
@@ -35,8 +34,10 @@ def analysis_of(db: Database, audit_id: str, plan: Plan, *, partial: bool) -> Co
     if progress.errors and all(model.failed == model.done for model in progress.models):
         raise SameworkError(f"No call succeeded. {progress.errors[0][0]}")
     found, verdict, confounded, keys, methods = _analysed(db, audit_id, plan)
-    with db.read() as tx:
-        parts = {} if partial else catalogue.build(tx, audit_id, keys)
+    if not partial:
+        with db.read() as tx:
+            found += results.packed_digests(digests.of_trials(tx, audit_id))
+        search.build_index(db, audit_id)
 
     def commit(tx: Tx) -> None:
         audit = audits.get(tx, audit_id, lock=True)
@@ -45,7 +46,7 @@ def analysis_of(db: Database, audit_id: str, plan: Plan, *, partial: bool) -> Co
         if confounded and not partial and check_older_replies(tx, audit, confounded):
             jobs.add(tx, audit_id, [NewJob(Stage.ANALYSE, {})])
             return
-        analysis_id = results.save(
+        results.save(
             tx,
             audit_id,
             found,
@@ -56,7 +57,6 @@ def analysis_of(db: Database, audit_id: str, plan: Plan, *, partial: bool) -> Co
             trials=progress.done,
         )
         if not partial:
-            save_parts(tx, analysis_id, parts)
             audits.finish(tx, audit_id, verdict)
             log_event(audit_id, f"It is done, with the verdict {verdict}.")
 

@@ -107,7 +107,8 @@ class Measuring:
 
     def _trials(self, task: TaskPlan) -> list[Outcome]:
         with self._db.read() as tx:
-            return [replace(each, text=None) for each in outcomes.find(tx, self._id, {}, Where(task=task.name))]
+            ids = outcomes.matching(tx, self._id, {}, Where(task=task.name))
+            return [replace(each, text=None) for each in outcomes.with_ids(tx, {}, ids)]
 
 
 def close(stated: float | None, anew: float | None, slack: float = 0) -> bool:
