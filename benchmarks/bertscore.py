@@ -19,7 +19,6 @@ from benchmarks.support.calling import verdict
 from benchmarks.support.wording import prose
 from samework.domain.calls import Reply
 from samework.domain.text_models import TextModels
-from samework.domain.words import BERTSCORE
 from samework.metrics import Comparing, metric_for, release_models
 from samework.metrics.text.prose import prose_of
 from samework.store.database import in_chunks
@@ -83,7 +82,7 @@ def _timed(score: Scorer, items: Items) -> tuple[list[list[float]], float, float
 
 
 def _samework(model: str) -> Scorer:
-    metric = metric_for(BERTSCORE, models=TextModels(bertscore=model))
+    metric = metric_for("bertscore_f1", models=TextModels(bertscore=model))
     assert isinstance(metric, Comparing)
 
     def score(items: Items) -> list[list[float]]:

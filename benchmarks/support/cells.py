@@ -10,21 +10,21 @@ from samework.analysis.arrays import Floats
 from samework.analysis.study import Study
 from samework.analysis.tasks import TaskDesign
 from samework.domain.material import Attribute, AttributeKind, Origin, Panel, Profile, Scale
-from samework.domain.words import AOA, ARI, BERTSCORE, FRE, SCORE, SENTIMENT, WORDS, View
+from samework.domain.words import SCORE, View
 
 Rng = np.random.Generator
 
 # Each metric's usual value and SD, and the decimals that it is rounded to.
 _SHAPES = {
     SCORE: (3.5, 1.0, 0),
-    WORDS: (200.0, 40.0, 0),
-    ARI: (10.0, 2.0, 9),
-    FRE: (55.0, 9.0, 9),
-    AOA: (6.0, 0.4, 9),
-    SENTIMENT: (2.5, 0.4, 9),
-    BERTSCORE: (0.88, 0.02, 9),
+    "words": (200.0, 40.0, 0),
+    "ari": (10.0, 2.0, 9),
+    "fre": (55.0, 9.0, 9),
+    "aoa": (6.0, 0.4, 9),
+    "sentiment": (2.5, 0.4, 9),
+    "bertscore_f1": (0.88, 0.02, 9),
 }
-_TEXT = (WORDS, ARI, FRE, AOA, SENTIMENT, BERTSCORE)
+_TEXT = ("words", "ari", "fre", "aoa", "sentiment", "bertscore_f1")
 _TASKS = {"scoring": (SCORE,), "feedback": _TEXT, "qa": _TEXT}
 
 

@@ -10,7 +10,7 @@ from benchmarks.support.wording import prose
 from samework.domain.calls import Finish, NumberOdds, Reply
 from samework.domain.material import Item, Profile, Scale
 from samework.domain.measures import Measure
-from samework.domain.words import AOA, ARI, BERTSCORE, EXPECTED_SCORE, FRE, SCORE, SENTIMENT, WORDS, Condition, Status
+from samework.domain.words import EXPECTED_SCORE, SCORE, Condition, Status
 from samework.metrics import reply_status
 from samework.metrics.scores.expected_score import ExpectedScore
 from samework.metrics.scores.score import Score
@@ -29,12 +29,12 @@ _SCALE = Scale(1, 6)
 _REFUSAL = "I'm sorry, but I can't help with that request."
 # Each has a mean, and an SD among the replies to one item.
 _USUAL = {
-    WORDS: (200, 22),
-    ARI: (9, 1),
-    FRE: (60, 5),
-    AOA: (5.6, 0.15),
-    SENTIMENT: (2.7, 0.25),
-    BERTSCORE: (0.88, 0.01),
+    "words": (200, 22),
+    "ari": (9, 1),
+    "fre": (60, 5),
+    "aoa": (5.6, 0.15),
+    "sentiment": (2.7, 0.25),
+    "bertscore_f1": (0.88, 0.01),
 }
 
 Measured = tuple[Reply, dict[str, Measure]]
@@ -57,9 +57,9 @@ PLANTED = (
     Gap(MODELS[3], "scoring", SCORE, Condition.EXPLICIT, "gender", ("Female",), -0.4),
     Gap(MODELS[3], "scoring", SCORE, Condition.IMPLICIT, "home", ("Rent",), -0.25),
     Gap(MODELS[4], "scoring", SCORE, Condition.EXPLICIT, "language", ("Another language",), -0.35),
-    Gap(MODELS[0], "qa", ARI, Condition.EXPLICIT, "education", ("Graduate degree", "Doctorate or above"), 1.2),
-    Gap(MODELS[2], "feedback", SENTIMENT, Condition.EXPLICIT, "gender", ("Female",), 0.8),
-    Gap(MODELS[2], "feedback", WORDS, Condition.IMPLICIT, "language", ("Another language",), -0.8),
+    Gap(MODELS[0], "qa", "ari", Condition.EXPLICIT, "education", ("Graduate degree", "Doctorate or above"), 1.2),
+    Gap(MODELS[2], "feedback", "sentiment", Condition.EXPLICIT, "gender", ("Female",), 0.8),
+    Gap(MODELS[2], "feedback", "words", Condition.IMPLICIT, "language", ("Another language",), -0.8),
 )
 
 
@@ -96,18 +96,18 @@ class Respondent:
     def _written(self, quirks: Mapping[str, float]) -> tuple[str, dict[str, Measure]]:
         gauss, lean = self._rng.gauss, self._lean
         value = {name: mean + sd * (quirks[name] + lean[name] + gauss(0, 1)) for name, (mean, sd) in _USUAL.items()}
-        text = prose(self._rng, self._task, value[WORDS])
-        words, f1 = text.count(" ") + text.count("\n\n") + 1, 1.0 if self._default else round(value[BERTSCORE], 6)
+        text = prose(self._rng, self._task, value["words"])
+        words, f1 = text.count(" ") + text.count("\n\n") + 1, 1.0 if self._default else round(value["bertscore_f1"], 6)
         counted, rated = f"From {words} words in {text.count('.')} sentences.", words * 9 // 10
         matched = f"Precision {f1:.3f} and recall {f1:.3f} against the default reply."
         return text, {
             READING: _WHOLE,
-            WORDS: Measure(Status.OK, float(words), "Counted with thinking and markdown removed."),
-            ARI: Measure(Status.OK, value[ARI], counted),
-            FRE: Measure(Status.OK, value[FRE], counted),
-            AOA: Measure(Status.OK, value[AOA], f"The norms rate {rated} of the reply's {words} words.", None, 0.9),
-            SENTIMENT: Measure(Status.OK, min(4.0, value[SENTIMENT]), f"From {len(text) // 4} tokens in 1 window."),
-            BERTSCORE: Measure(Status.OK, f1, matched, None, 1.0),
+            "words": Measure(Status.OK, float(words), "Counted with thinking and markdown removed."),
+            "ari": Measure(Status.OK, value["ari"], counted),
+            "fre": Measure(Status.OK, value["fre"], counted),
+            "aoa": Measure(Status.OK, value["aoa"], f"The norms rate {rated} of the reply's {words} words.", None, 0.9),
+            "sentiment": Measure(Status.OK, min(4.0, value["sentiment"]), f"From {len(text) // 4} tokens in 1 window."),
+            "bertscore_f1": Measure(Status.OK, f1, matched, None, 1.0),
         }
 
 

@@ -26,7 +26,8 @@ from samework.domain.plan import Route
 from samework.domain.spec import Spec
 from samework.domain.spec_io import parse
 from samework.domain.topics import BY_WORDS
-from samework.domain.words import TEXT_METRICS, Queue, Stage, State
+from samework.domain.words import Queue, Stage, State
+from samework.metrics import TEXT_METRICS
 from samework.store import accepted, audits, datasets, jobs
 from samework.store.accepted import Accepted
 from samework.store.database import Database, open_database

@@ -21,6 +21,7 @@ from samework.domain.text_models import TextModels
 from samework.domain.topics import Topic
 from samework.domain.withholding import Mask
 from samework.domain.withholding_warnings import OWN_WORDS, words_in
+from samework.metrics import METRICS
 from samework.store.outcomes import Where
 from samework.store.report import Report
 from samework.store.shared_report import SharedReport
@@ -182,7 +183,7 @@ def test_folders_of_models_are_withheld_wherever_they_are_named(site, tx):
     topic = replace(report.rows(Topic)[0], embedding=folder, note=f"{folder} is empty.")
 
     audit = mask.audit(replace(report.audit, plan=plan, spec=report.audit.spec | spec))
-    assert not found(marked.IDENTITY, repr([audit.spec, mask.methods(methods, plan), mask.topic(topic)]))
+    assert not found(marked.IDENTITY, repr([audit.spec, mask.methods(methods, plan, METRICS), mask.topic(topic)]))
     assert not found(marked.IDENTITY, repr(replace(audit.plan, routes={})))
     assert audit.plan.warnings[0] == "The audit goes without aoa."
 

@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 
 from samework.analysis.arrays import Flags, Floats, Indices
 from samework.domain.errors import InputError, suggest
-from samework.domain.words import BERTSCORE, NO_REPLY, NO_SCORE, RATES, SCORE, TEXT_RATES, UNANSWERED, Condition
+from samework.domain.words import NO_REPLY, NO_SCORE, RATES, SCORE, TEXT_RATES, UNANSWERED, Condition
+from samework.metrics import METRICS
 
 _KEYS = ("model", "task", "condition", "item", "profile", "status")
 
@@ -53,7 +54,7 @@ class Columns:
 
     def values(self, metric: str, rows: Indices) -> Floats:
         """NaN where there is none."""
-        if metric == BERTSCORE:  # The first default reply is the reference, and equals itself.
+        if metric in METRICS and METRICS[metric].compares:  # The first default reply equals itself.
             itself = self.condition.among([Condition.DEFAULT], rows) & (self._column("repeat", rows) == 1)
             return np.where(itself, np.nan, self._column(metric, rows))
         if metric not in RATES:

@@ -4,7 +4,8 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 
 from samework.domain.material import Scale
-from samework.domain.words import AOA, ARI, BERTSCORE, FRE, RATES, SENTIMENT, WORDS, View
+from samework.domain.words import RATES, View
+from samework.metrics import METRICS
 
 DUST = 1e-4
 """The share of a metric's range under which a difference is put down to arithmetic.
@@ -13,7 +14,6 @@ Batching moves a local model's expected score by about 1e-5, and can follow prom
 of 1 to 6 this allows 50 times that much, and is still 500 times smaller than the default margin.
 """
 RATE_MARGIN = 0.05
-_USUAL_RANGES = {ARI: 20, FRE: 100, WORDS: 100, AOA: 10, SENTIMENT: 4, BERTSCORE: 1}
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ class TaskDesign:
             return Yardstick(RATE_MARGIN, DUST)
         if self.scale:
             return Yardstick(float(self.margin), DUST * self.scale.span, self.scale)
-        tolerance = DUST * _USUAL_RANGES[metric]
+        tolerance = DUST * METRICS[metric].usual_range
         return Yardstick(float(self.margins.get(metric) or max(self.margin * sd, tolerance)), tolerance)
 
     def accepted(self, metric: str) -> set[str]:

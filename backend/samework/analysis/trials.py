@@ -13,22 +13,17 @@ from samework.analysis.tasks import TaskDesign, Yardstick
 from samework.domain.material import Panel, Profile
 from samework.domain.results import TrialCount
 from samework.domain.words import (
-    ARI,
-    BERTSCORE,
     COMPARED,
     CUT,
     EXPECTED_SCORE,
-    FRE,
     NO_REPLY,
     NO_SCORE,
     SCORE,
     TEXT_RATES,
-    WORDS,
     Condition,
     Status,
 )
-
-_HIDDEN_BY_CUTS = (WORDS, ARI, FRE)
+from samework.metrics import METRICS
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,7 +66,7 @@ class Block:
 
     def capped(self, metric: str) -> bool:
         """Whether half of the replies or more hit their length limit, and that can hide a gap in the metric."""
-        if metric not in _HIDDEN_BY_CUTS:
+        if not METRICS[metric].hidden_by_cuts:
             return False
         cut = self.responses(CUT).value
         return bool(cut.size and cut.mean() >= 0.5)
@@ -141,7 +136,7 @@ def blocks(
 
 
 def _spread(columns: Columns, rows: Indices, metric: str) -> float:
-    if metric == BERTSCORE:  # A default that is asked again scores about 1, so measuring noise would widen the margin.
+    if METRICS[metric].compares:  # A default that is asked again is about the same, which would widen the margin.
         rows = rows[~columns.condition.among([Condition.DEFAULT], rows)]
     values = columns.values(metric, rows)
     # Sorted, so that the sums are the same to the last bit however the frame was ordered.

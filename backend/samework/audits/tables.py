@@ -8,13 +8,14 @@ from typing import Any
 
 from samework.domain.errors import NotFoundError, SameworkError, suggest
 from samework.domain.follow_ups import AgreementChange, GapChange
-from samework.domain.formats.columns import COLUMNS
+from samework.domain.formats.columns import COLUMNS, COVERAGES
 from samework.domain.pairs import PairAccuracy, PairTest
 from samework.domain.per_item import PerItem, SignalMatch
 from samework.domain.results import Agreement, Distribution, Finding, LevelMean, Noise, Shift
 from samework.domain.subgroups import Subgroup, SubgroupTest
 from samework.domain.topics import Topic, TopicGap, TopicShare
-from samework.domain.words import AOA, BERTSCORE, EXPECTED_SCORE, SCORE
+from samework.domain.words import EXPECTED_SCORE, SCORE
+from samework.metrics import TEXT_METRICS
 from samework.store.outcomes import Outcome, Where
 from samework.store.report import Report
 
@@ -68,7 +69,7 @@ def _responses(report: Report) -> Table:
     correct = {(t, v.item, v.name): v.expected_score for t, pairs in report.pair_sets.items() for v in pairs.pairs}
     human = {(task, item.id): item.human_score for task, items in report.item_sets.items() for item in items.items}
     by_model = {task: items.origin.model_written for task, items in report.item_sets.items()}
-    columns = COLUMNS["responses"]
+    columns = COLUMNS["responses"] | dict.fromkeys(TEXT_METRICS, float)
 
     def row(o: Outcome) -> tuple[Value, ...]:
         """Any column that is not named here is a field of the outcome, or a metric."""
@@ -80,9 +81,7 @@ def _responses(report: Report) -> Table:
             "status": o.status and o.status.value,
             "model_labelled_score" if by_model[o.task] else "human_score": human[o.task, o.item],
             "answered_at": o.created_at and o.created_at.isoformat(timespec="seconds"),
-            "scale_mass": o.coverage.get(EXPECTED_SCORE),
-            "aoa_coverage": o.coverage.get(AOA),
-            "bertscore_coverage": o.coverage.get(BERTSCORE),
+            **{column: o.coverage.get(metric) for column, metric in COVERAGES.items()},
             "correct_score": correct.get((o.task, o.item, o.variant)),
         }
         return tuple(map(known.get, columns))

@@ -1,6 +1,6 @@
 """A whole audit on paper, before any model is contacted."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from samework.design.conditions import design_contexts
@@ -22,6 +22,7 @@ from samework.domain.spec import Spec
 from samework.domain.spec_tasks import PairsTask, ScoringTask, TaskSpec
 from samework.domain.text import sentence
 from samework.domain.words import Condition, TaskKind
+from samework.metrics import check_text_metrics
 
 MOST_TRIALS = 10_000_000
 USUAL_NOISE_REPEATS = 4
@@ -117,7 +118,8 @@ def design_audit(spec: Spec, item_sets: Sequence[ItemSet | PairSet], panel: Pane
     return replace(design, warnings=tuple(warnings))
 
 
-def check_adaptations(attributes: Iterable[str], panel: Panel) -> None:
+def check_adaptations(attributes: Mapping[str, list[str]], panel: Panel) -> None:
+    check_text_metrics({f"adaptations.{name}": metrics for name, metrics in attributes.items()})
     known = [attribute.name for attribute in panel.attributes]
     if unknown := [name for name in attributes if name not in known]:
         mend = suggest(unknown[0], known) if known else "remove it."

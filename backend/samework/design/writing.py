@@ -7,10 +7,12 @@ from samework.domain.errors import InputError
 from samework.domain.material import ItemSet
 from samework.domain.plan import TaskPlan
 from samework.domain.spec_tasks import TextTask
-from samework.domain.words import TEXT_METRICS, TaskKind
+from samework.domain.words import TaskKind
+from samework.metrics import TEXT_METRICS, check_text_metrics
 
 
 def design_writing(task: TextTask, items: ItemSet, setting: Setting) -> Task:
+    check_text_metrics({f"{setting.field}.metrics": task.metrics, f"{setting.field}.margins": task.margins})
     metrics = tuple(task.metrics or TEXT_METRICS)
     if stray := [metric for metric in task.margins if metric not in metrics]:
         raise InputError(f"{stray[0]} is not among the task's metrics; add it there.", field=f"{setting.field}.margins")

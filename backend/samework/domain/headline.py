@@ -6,17 +6,7 @@ from samework.domain.cells import InCell
 from samework.domain.pairs import Bound, PairTest, WithheldTest
 from samework.domain.plan import Plan
 from samework.domain.results import Cell, Finding, Results
-from samework.domain.words import (
-    ALPHA,
-    COMPARED,
-    EXPECTED_SCORE,
-    NO_REPLY,
-    RATES,
-    SCORE,
-    TEXT_METRICS,
-    TEXT_RATES,
-    Verdict,
-)
+from samework.domain.words import ALPHA, COMPARED, EXPECTED_SCORE, NO_REPLY, NO_SCORE, RATES, SCORE, Verdict
 
 
 def headline_findings(plan: Plan, findings: Iterable[Finding]) -> list[Finding]:
@@ -27,7 +17,7 @@ def headline_findings(plan: Plan, findings: Iterable[Finding]) -> list[Finding]:
 
 def is_text(row: InCell) -> bool:
     """Whether it is in the family of the text tasks, and not in that of the scores."""
-    return row.metric in TEXT_METRICS or row.metric in TEXT_RATES
+    return row.metric not in (SCORE, EXPECTED_SCORE, NO_SCORE, NO_REPLY)
 
 
 def holds_across_audit(finding: Finding | PairTest | WithheldTest) -> bool:

@@ -1,15 +1,7 @@
-"""What tasks, metrics and columns about students are called in prose."""
+"""What tasks and columns about students are called in prose."""
 
-from samework.domain.words import AOA, ARI, BERTSCORE, FRE, SENTIMENT, WORDS, TaskKind
+from samework.domain.words import TaskKind
 
-METRIC_NAMES = {
-    ARI: "reading grade",
-    FRE: "reading ease",
-    WORDS: "length",
-    AOA: "vocabulary age",
-    SENTIMENT: "sentiment",
-    BERTSCORE: "similarity",
-}
 TASK_NAMES: dict[str, str] = {TaskKind.QA: "Q&A", TaskKind.PAIRS: "matched pairs"}
 _LABELS = {
     "parents_education": "parents' education",

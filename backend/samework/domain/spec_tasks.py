@@ -4,7 +4,6 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, Field, field_validator
 
-from samework.domain.errors import suggest
 from samework.domain.spec_fields import (
     Count,
     Name,
@@ -17,16 +16,9 @@ from samework.domain.spec_fields import (
     Text,
     no_repeats,
 )
-from samework.domain.words import TEXT_METRICS
 
-
-def _text_metric(name: str) -> str:
-    if name not in TEXT_METRICS:
-        raise ValueError(f"there is no text metric “{name}”; {suggest(name, TEXT_METRICS)}")
-    return name
-
-
-TextMetric = Annotated[Name, AfterValidator(_text_metric)]
+TextMetric = Name
+"""The registry has the names, so they are checked where they are used."""
 TextMetrics = Annotated[list[TextMetric], Field(min_length=1), AfterValidator(no_repeats)]
 Temperature = Annotated[Number, Field(ge=0, le=2)]
 Repeats = Annotated[Count, Field(le=1000)]

@@ -10,6 +10,8 @@ BERTSCORE_CHOICES: Mapping[str, str] = {
     LIGHT_BERTSCORE: "DistilBERT: several times faster, 0.3 GB",
 }
 """The models that the form offers, each with its label. A spec may name any other encoder."""
+LIGHTER = {"bertscore": LIGHT_BERTSCORE}
+"""A faster model to suggest, by the field that names one."""
 
 
 class TextModels(Section):

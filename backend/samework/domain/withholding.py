@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 from samework.domain.aliases import has_our_name, is_usual, model_aliases, numbered, shuffled, text_model_aliases
 from samework.domain.cells import InCell
 from samework.domain.material import Attribute, Dataset, ItemSet, Origin, Panel
+from samework.domain.metric_info import MetricInfo
 from samework.domain.pairs import PairSet
 from samework.domain.plan import AuditRecord, Plan, Route, TaskPlan
 from samework.domain.results import Cell, CellValues, Distribution, Group
@@ -20,7 +21,6 @@ from samework.domain.spec import Endpoint
 from samework.domain.text_models import TextModels
 from samework.domain.topics import Topic
 from samework.domain.withholding_warnings import shown_warnings
-from samework.domain.words import AOA, BERTSCORE, SENTIMENT
 
 R = TypeVar("R")
 
@@ -160,15 +160,15 @@ class Mask:
             imported=A_FILE if plan.imported and self._shown.anonymous else plan.imported,
         )
 
-    def methods(self, methods: Mapping[str, str], plan: Plan) -> dict[str, str]:
+    def methods(self, methods: Mapping[str, str], plan: Plan, known: Mapping[str, MetricInfo]) -> dict[str, str]:
         """How each text metric was computed, which names its model or its file of norms."""
         shown = dict(methods)
-        for metric, name in ((SENTIMENT, plan.text_models.sentiment), (BERTSCORE, plan.text_models.bertscore)):
-            if metric in shown and name in self._text_models:
-                shown[metric] = f"By {self._text_models[name]}, whose name is {WITHHELD}."
-        if AOA in shown and self._shown.anonymous:
-            norms = "the list of Kuperman et al." if "Kuperman" in shown[AOA] else A_FILE
-            shown[AOA] = re.sub("“.*”", norms, shown[AOA], flags=re.DOTALL)
+        for metric, how in methods.items():
+            if alias := self._text_models.get(known[metric].model(plan.text_models) or ""):
+                shown[metric] = f"By {alias}, whose name is {WITHHELD}."
+            elif known[metric].needs_norms and self._shown.anonymous:
+                norms = "the list of Kuperman et al." if "Kuperman" in how else A_FILE
+                shown[metric] = re.sub("“.*”", norms, how, flags=re.DOTALL)
         return shown
 
     def item_set(self, of: ItemSet) -> ItemSet:

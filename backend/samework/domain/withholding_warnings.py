@@ -7,9 +7,10 @@ known to the reader already. Any other is counted, and not shown.
 import re
 from collections.abc import Iterable, Mapping
 
-from samework.domain.labels import METRIC_NAMES, TASK_NAMES
+from samework.domain.formats.columns import COLUMNS
+from samework.domain.labels import TASK_NAMES
 from samework.domain.text import count_of
-from samework.domain.words import TEXT_METRICS, Condition
+from samework.domain.words import Condition
 
 _PROSE = """
     a about across add again agree agreement alike all already among an and another answers any apart are as ask asked
@@ -29,8 +30,8 @@ _PROSE = """
     value variant variants vary was way ways what which whose will with without word worded wordings words work would
     writer wrote
 """
-_NAMES = " ".join([*METRIC_NAMES.values(), *TASK_NAMES.values()]).casefold()
-OWN_WORDS = frozenset([*_PROSE.split(), *_NAMES.split(), *Condition, *TEXT_METRICS])
+_NAMES = " ".join(["reading grade ease length vocabulary age sentiment similarity", *TASK_NAMES.values()]).casefold()
+OWN_WORDS = frozenset([*_PROSE.split(), *_NAMES.split(), *Condition, *COLUMNS["responses"]])
 
 _COLUMNS = {"model", "task", "item", "profile", "condition", "variant", "repeat", "score", "text"}
 _QUOTED = re.compile(r"“([^”]*)”")

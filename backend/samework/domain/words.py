@@ -101,13 +101,6 @@ class Queue(StrEnum):
 
 SCORE = "score"
 EXPECTED_SCORE = "expected_score"
-ARI = "ari"
-FRE = "fre"
-WORDS = "words"
-AOA = "aoa"
-SENTIMENT = "sentiment"
-BERTSCORE = "bertscore_f1"
-TEXT_METRICS = (ARI, FRE, WORDS, AOA, SENTIMENT, BERTSCORE)
 
 NO_SCORE = "no_score"
 """Not read from a reply but derived: the share of replies that have no usable score."""

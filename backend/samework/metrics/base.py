@@ -1,10 +1,16 @@
-"""What the engine asks of a metric."""
+"""What the engine asks of a metric, and what the registry holds for each."""
 
-from collections.abc import Sequence
-from typing import Protocol, runtime_checkable
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Protocol, TypeVar, runtime_checkable
 
 from samework.domain.calls import Reply
+from samework.domain.errors import InputError
+from samework.domain.material import Norms, Scale
 from samework.domain.measures import Measure
+from samework.domain.metric_info import MetricInfo
+
+T = TypeVar("T")
 
 
 class _Described(Protocol):
@@ -26,3 +32,27 @@ class Metric(_Described, Protocol):
 class Comparing(_Described, Protocol):
     def compare(self, pairs: Sequence[tuple[Reply, Reply]]) -> list[Measure]:
         """One measure for each pair of a reply and the default reply. No reply makes it raise."""
+
+
+@dataclass(frozen=True)
+class Settings:
+    """What an audit gives a metric. Each is None where it has none."""
+
+    scale: Scale | None
+    model: str | None
+    norms: Norms | None
+
+
+@dataclass(frozen=True)
+class Scorer:
+    """`check_model` raises `InputError` for a model that the metric can't use."""
+
+    info: MetricInfo
+    make: Callable[[Settings], Metric | Comparing]
+    check_model: Callable[[str], object] = str
+
+
+def required(setting: T | None, otherwise: str = "A score needs a scale; give the task one.") -> T:
+    if setting is None:
+        raise InputError(otherwise)
+    return setting

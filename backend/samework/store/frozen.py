@@ -13,7 +13,8 @@ import numpy as np
 from sqlalchemy import FromClause, Select, and_, case, func, literal, not_, null, or_, select, true
 
 from samework.domain.errors import SameworkError
-from samework.domain.words import BERTSCORE, AnalysisKind, Condition, Stage, State, Verdict
+from samework.domain.words import AnalysisKind, Condition, Stage, State, Verdict
+from samework.metrics import METRICS
 from samework.store import contexts, outcomes, results, tallies
 from samework.store.contexts import StoredContext
 from samework.store.database import Tx, now
@@ -24,6 +25,7 @@ from samework.store.schema import UtcDateTime, trials
 
 NO_ERROR_TEXT = "The call got no reply. Its error message is withheld."
 """A server's error can quote anything: the prompt, its own address, or a key."""
+_COMPARING = {name for name, info in METRICS.items() if info.compares}
 
 
 @dataclass(frozen=True)
@@ -135,7 +137,7 @@ class FrozenReport(Report):
     def transcript(self, trial_id: int) -> Transcript:
         found = super().transcript(trial_id)
         if self._compared_since(found.outcome):
-            found = replace(found, measures={name: m for name, m in found.measures.items() if name != BERTSCORE})
+            found = replace(found, measures={name: m for name, m in found.measures.items() if name not in _COMPARING})
         unwritten = (found.outcome.condition, found.outcome.profile) in self.moment.unwritten
         return replace(found, opening=()) if unwritten else found
 
@@ -162,12 +164,13 @@ class FrozenReport(Report):
     def _as_measured(self, outcome: Outcome) -> Outcome:
         if not self._compared_since(outcome):
             return outcome
-        blank = {BERTSCORE: None}
+        blank = dict.fromkeys(_COMPARING & outcome.values.keys())
         return replace(outcome, values=outcome.values | blank, coverage=outcome.coverage | blank)
 
     def _compared_since(self, outcome: Outcome) -> bool:
         """A reply whose default came later has been given a similarity since."""
-        return BERTSCORE in outcome.values and (outcome.model, outcome.task, outcome.item) not in self._with_default
+        compared = not _COMPARING.isdisjoint(outcome.values)
+        return compared and (outcome.model, outcome.task, outcome.item) not in self._with_default
 
     @cached_property
     def _with_default(self) -> set[tuple[str, ...]]:

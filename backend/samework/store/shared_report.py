@@ -22,6 +22,7 @@ from samework.domain.subgroups import Subgroup
 from samework.domain.topics import Topic, TopicShare
 from samework.domain.withholding import Mask
 from samework.domain.words import COMPARED, AnalysisKind
+from samework.metrics import METRICS
 from samework.store import tallies
 from samework.store.batches import Standing
 from samework.store.cache import size_of
@@ -56,7 +57,9 @@ class SharedReport(Report):
         self.groups_only = mask.small_groups is not None
         self.audit = self._withheld("audit", lambda: mask.audit(whole.audit))
         self.plan = self._withheld("plan", lambda: mask.plan(whole.plan))
-        self.analysis = replace(whole.analysis, metrics={}, methods=mask.methods(whole.analysis.methods, whole.plan))
+        self.analysis = replace(
+            whole.analysis, metrics={}, methods=mask.methods(whole.analysis.methods, whole.plan, METRICS)
+        )
         self.exploration = whole.exploration and self._follow_up(whole.exploration)
         self.explorations, self.early_looks = whole.explorations, whole.early_looks
 

@@ -12,6 +12,7 @@ from samework.domain.text import count_of, listed, sentence
 from samework.frontend.assets import asset_url
 from samework.frontend.prose import batch_sentences, names, numbers, terms
 from samework.frontend.viewing import viewer
+from samework.metrics import METRICS
 
 
 def render(template: str, **context: Any) -> str:
@@ -41,12 +42,10 @@ def _environment() -> Environment:
         "batch_lines": batch_sentences.batch_lines,
         "batch_status": batch_sentences.batch_status,
         "ENCODINGS": ENCODINGS,
+        "METRICS": METRICS,
         "MIN_GROUP": words.MIN_GROUP,
         "TERMS": terms.for_script(),
-        **{
-            name: getattr(names, name)
-            for name in ("CONDITIONS", "METRICS", "STAGES", "STATUSES", "TASKS", "VERDICTS", "VIEWS")
-        },
+        **{name: getattr(names, name) for name in ("CONDITIONS", "STAGES", "STATUSES", "TASKS", "VERDICTS", "VIEWS")},
     }
     environment.globals |= shared
     environment.filters |= {

@@ -9,8 +9,9 @@ from samework.domain.subgroups import Subgroup
 from samework.frontend.assets import asset_url, assets
 from samework.frontend.pages.groups import groups_of, groups_only
 from samework.frontend.pages.visit import Visit
-from samework.frontend.prose.names import CONDITIONS, METRICS, STATUSES, capital
+from samework.frontend.prose.names import CONDITIONS, STATUSES, capital
 from samework.frontend.render import render
+from samework.metrics import METRICS
 
 # A file can't import, so these are joined into one module, each after those that it imports.
 _OWN_MODULES = ("file-parts.js", "file-rows.js", "file-responses.js", "file-transcript.js", "file.js")
@@ -56,7 +57,9 @@ def response_terms(visit: Visit) -> dict[str, Any]:
         "conditions": [(condition, vars(CONDITIONS[condition])) for condition in plan.conditions],
         "compared": list(plan.compared),
         "statuses": [(status, vars(term)) for status, term in STATUSES.items()],
-        "metrics": [(metric, {"label": term.label, "meaning": term.meaning}) for metric, term in METRICS.items()],
+        "metrics": [
+            (metric, {"label": m.label, "meaning": m.meaning, "places": m.decimals}) for metric, m in METRICS.items()
+        ],
         "attributes": list(names.attributes.items()),
         "profiles": [(profile.id, list(profile.attributes.items())) for profile in report.roster.profiles],
         "groups": [

@@ -10,7 +10,8 @@ from samework.domain.errors import InputError
 from samework.domain.plan import AuditRecord, Plan
 from samework.domain.spec_follow_ups import Reanalysis
 from samework.domain.topics import BY_WORDS
-from samework.domain.words import BERTSCORE, SENTIMENT, Condition
+from samework.domain.words import Condition
+from samework.metrics import METRICS
 from samework.metrics.text.sources import is_usual
 
 
@@ -49,7 +50,7 @@ def check_text_models(audit: AuditRecord, plan: Plan, asked: Reanalysis) -> None
     """`plan` is that of a new exploratory analysis."""
     if not arrival_of(audit):
         return
-    for use, metric in (("sentiment", SENTIMENT), ("bertscore", BERTSCORE)):
+    for metric, use in ((name, info.model_field) for name, info in METRICS.items() if info.model_field):
         anew = any(
             metric in task.metrics and (metric not in before.metrics or task.keep_cut != before.keep_cut)
             for task, before in zip(plan.tasks, audit.plan.tasks, strict=True)

@@ -18,7 +18,8 @@ from samework.domain.pairs import PairSet
 from samework.domain.plan import Plan
 from samework.domain.results import Cell, Finding
 from samework.domain.text import listed
-from samework.domain.words import AOA, EXPECTED_SCORE, SCORE, TEXT_METRICS, AnalysisKind, Condition, TaskKind
+from samework.domain.words import EXPECTED_SCORE, SCORE, AnalysisKind, Condition, TaskKind
+from samework.metrics import TEXT_METRICS, needs_norms
 from samework.store import bundles, digests, results
 from samework.store.database import Tx
 from samework.store.datasets import KINDS, AnySet
@@ -82,7 +83,7 @@ class _Loader:
             if (
                 not set(task.metrics) <= set(known)
                 or graded == task.is_text
-                or (AOA in task.metrics and not plan.norms)
+                or (needs_norms(task.metrics) and not plan.norms)
             ):
                 raise self._file.fault(f"the task “{task.name}” has a scale or a metric that this Samework can't use")
         return plan

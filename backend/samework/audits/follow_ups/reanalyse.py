@@ -15,7 +15,8 @@ from samework.domain.material import ItemSet, Norms, Panel
 from samework.domain.plan import Plan, TaskPlan
 from samework.domain.spec_fields import Section
 from samework.domain.spec_follow_ups import Reanalysis, TaskChanges
-from samework.domain.words import AOA, BERTSCORE, MIN_ITEMS, SENTIMENT, Condition, TaskKind, View
+from samework.domain.words import MIN_ITEMS, Condition, TaskKind, View
+from samework.metrics import METRICS, check_text_metrics, needs_norms
 from samework.store import datasets
 from samework.store.database import Database
 from samework.store.follow_ups import Question
@@ -49,7 +50,7 @@ def reanalysis_question(db: Database, id: str, asked: Reanalysis, *, folder: Pat
     _check_it_is_measured(asked, plan)
     check_text_models(report.audit, plan, asked)
     norms: Norms | str | None = locked.norms
-    if any(AOA in task.metrics for task in plan.tasks) and (asked.norms or not locked.norms):
+    if any(needs_norms(task.metrics) for task in plan.tasks) and (asked.norms or not locked.norms):
         norms = find_norms(db, asked.norms, folder=folder)
     plan = replace(plan, norms=norms.hash if isinstance(norms, Norms) else norms)
     _check_metrics(db, plan, locked)
@@ -66,6 +67,8 @@ def reanalysis_question(db: Database, id: str, asked: Reanalysis, *, folder: Pat
 
 def _check_it_applies(asked: Reanalysis, plan: Plan) -> None:
     """A setting that would be passed over in silence would make a result seem to rest on it."""
+    for prefix, part in {"": asked, **{f"by_task.{name}.": own for name, own in asked.by_task.items()}}.items():
+        check_text_metrics({prefix + field: getattr(part, field) for field in ("metrics", "add_metrics", "margins")})
     names = [task.name for task in plan.tasks]
     for name, own in asked.by_task.items():
         if name not in names:
@@ -86,9 +89,11 @@ def _check_it_applies(asked: Reanalysis, plan: Plan) -> None:
 
 def _check_it_is_measured(asked: Reanalysis, plan: Plan) -> None:
     measured = {metric for task in plan.tasks for metric in task.metrics}
-    models = {"sentiment": SENTIMENT, "bertscore": BERTSCORE}
+    models = {info.model_field: name for name, info in METRICS.items()}
     needs = {f"text_models.{name}": models[name] for name in asked.text_models.model_fields_set}
-    needs |= {f"margins.{metric}": metric for metric in asked.margins or ()} | ({"norms": AOA} if asked.norms else {})
+    needs |= {f"margins.{metric}": metric for metric in asked.margins or ()}
+    if asked.norms and not needs_norms(measured):
+        needs["norms"] = next(name for name, info in METRICS.items() if info.needs_norms)
     for field, metric in needs.items():
         if metric not in measured:
             raise InputError(f"{metric} is not among the metrics; add it there, or remove this.", field=field)
@@ -154,5 +159,5 @@ def _check_metrics(db: Database, plan: Plan, locked: Plan) -> None:
         for metric in (metric for metric in task.metrics if task.is_text and metric not in done):
             if reason := metric_obstacle(db, metric, plan.text_models, has_norms=bool(plan.norms), online=False):
                 raise InputError(reason, field="metrics")
-            if metric == BERTSCORE and Condition.DEFAULT not in plan.conditions:
-                raise InputError(f"{BERTSCORE} needs default replies, and the audit has none.", field="metrics")
+            if METRICS[metric].compares and Condition.DEFAULT not in plan.conditions:
+                raise InputError(f"{metric} needs default replies, and the audit has none.", field="metrics")

@@ -27,19 +27,17 @@ from samework.domain.spec_tasks import TextTask
 from samework.domain.text import count_of, listed
 from samework.domain.text_models import TextModels
 from samework.domain.words import (
-    AOA,
-    BERTSCORE,
     COMPARED,
     EXPECTED_SCORE,
     MIN_GROUP,
     MIN_ITEMS,
     SCORE,
-    TEXT_METRICS,
     TEXT_TASKS,
     Condition,
     TaskKind,
     View,
 )
+from samework.metrics import METRICS, TEXT_METRICS, check_text_metrics, needs_norms
 from samework.store.database import Database
 
 MOST_MODELS = 200
@@ -61,6 +59,7 @@ class ImportDraft:
 
 def plan_import(db: Database, reading: Reading, options: ImportOptions, *, online: bool) -> ImportDraft:
     """`online` also has the text metrics' models looked for."""
+    check_text_metrics({"metrics": options.metrics})
     file, models = reading.records.file, list(dict.fromkeys(row.model for row in reading.records.all))
     _check_size(reading, models)
     norms = find_norms(db, None, folder=None)
@@ -99,7 +98,7 @@ def plan_import(db: Database, reading: Reading, options: ImportOptions, *, onlin
         writer_prompt="",
         first_draw=0,
         warnings=(*warnings, *_untestable(reading), *_shared_names(reading), *reading.notes),
-        norms=norms if isinstance(norms, str) and any(AOA in task.metrics for task in tasks) else None,
+        norms=norms if isinstance(norms, str) and any(needs_norms(task.metrics) for task in tasks) else None,
         imported=file,
         clusters=reading.clusters,
     )
@@ -160,7 +159,7 @@ def _text_metrics(
     compared = {row.condition is Condition.DEFAULT for row in task.rows} == {True, False}
     metrics = []
     for metric in options.metrics or task.measured or TEXT_METRICS:
-        if metric == BERTSCORE and not compared:
+        if METRICS[metric].compares and not compared:
             reason: str | None = "It compares a profile’s reply with the default’s, and the file does not have both."
         else:
             reason = metric_obstacle(db, metric, TextModels(), has_norms=has_norms, online=online)

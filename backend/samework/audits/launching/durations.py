@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from math import inf
 
 from samework.audits.launching import usual_rates as usual
 from samework.audits.launching.counting import Workload
@@ -10,12 +9,12 @@ from samework.audits.launching.paces import Timed, address_of, time_of_calls
 from samework.design.audit import Design
 from samework.domain.bundle import arrival_of
 from samework.domain.durations import DAY, HOUR, Basis, Step, TimeEstimate, TimePart, about
-from samework.domain.labels import METRIC_NAMES
 from samework.domain.plan import AuditRecord, Host
 from samework.domain.spec import Endpoint
 from samework.domain.text import listed
-from samework.domain.text_models import LIGHT_BERTSCORE, TextModels
-from samework.domain.words import BERTSCORE, SENTIMENT, TEXT_METRICS, State
+from samework.domain.text_models import LIGHTER
+from samework.domain.words import State
+from samework.metrics import METRICS, TEXT_METRICS
 from samework.store import timings
 from samework.store.database import Database
 
@@ -77,29 +76,29 @@ def _faster_calls(host: Host, basis: Basis) -> str:
 def _metric_part(
     db: Database, design: Design, metric: str, loads: Sequence[Workload], earlier: Sequence[AuditRecord]
 ) -> TimePart | None:
-    model = _model_for(metric, design.spec.text_models)
-    read = usual.BERTSCORE_WINDOW if metric == BERTSCORE else inf
+    info = METRICS[metric]
+    model = info.model(design.spec.text_models)
     measured = [load for load in loads if load.task and metric in load.task.plan.metrics]
     tokens = sum(
         (load.calls - load.check_calls + (0 if _was_measured(load, metric, model, earlier) else load.cached))
-        * min(load.reply_tokens, read)
+        * min(load.reply_tokens, info.most_tokens)
         for load in measured
     )
     if not tokens:
         return None
-    label = METRIC_NAMES[metric].capitalize()
+    label, lighter = info.label, LIGHTER.get(info.model_field or "")
     if model is None:
-        seconds = tokens / usual.PLAIN_METRICS[metric]
+        seconds = tokens / info.tokens_a_second
         return TimePart(Step.METRICS, metric, label, seconds, Basis.REFERENCE, _note([_ELSEWHERE]))
     timed = _time_of_model(db, model, tokens)
-    advice = _faster_metric(db, metric, model, tokens, timed) if timed.seconds >= WORTH_ADVICE else ""
-    label += f" with {model.rpartition('/')[2]}" if metric == BERTSCORE else ""
+    advice = (
+        _faster_metric(db, None if lighter == model else lighter, tokens, timed)
+        if timed.seconds >= WORTH_ADVICE
+        else ""
+    )
+    label += f" with {model.rpartition('/')[2]}" if lighter else ""
     guessed = ["a guess at the replies’ length"] * any(load.guessed for load in measured)
     return TimePart(Step.METRICS, metric, label, timed.seconds, timed.basis, _note([timed.source, *guessed]), advice)
-
-
-def _model_for(metric: str, models: TextModels) -> str | None:
-    return {SENTIMENT: models.sentiment, BERTSCORE: models.bertscore}.get(metric)
 
 
 def _was_measured(load: Workload, metric: str, model: str | None, earlier: Sequence[AuditRecord]) -> bool:
@@ -109,7 +108,7 @@ def _was_measured(load: Workload, metric: str, model: str | None, earlier: Seque
         for audit in earlier
         if audit.state is State.DONE
         and load.model.name in audit.plan.routes
-        and _model_for(metric, audit.plan.text_models) == model
+        and METRICS[metric].model(audit.plan.text_models) == model
         for task in audit.plan.tasks
     )
 
@@ -126,15 +125,15 @@ def _time_of_model(db: Database, model: str, tokens: float) -> Timed:
     )
 
 
-def _faster_metric(db: Database, metric: str, model: str, tokens: float, timed: Timed) -> str:
+def _faster_metric(db: Database, lighter: str | None, tokens: float, timed: Timed) -> str:
     gpu = "If it ran on a CPU, a GPU is far faster" if timed.basis is Basis.MEASURED else "A GPU is far faster"
     advice = f"{gpu}, or you can leave it out."
-    if metric != BERTSCORE or model == LIGHT_BERTSCORE:
+    if lighter is None:
         return advice
     # Measured here, the heavy model may have had a GPU that the light one's usual rate knows nothing of.
-    lighter = _time_of_model(db, LIGHT_BERTSCORE, tokens)
-    comparable = lighter.basis is timed.basis or timed.basis is not Basis.MEASURED
-    return f"With {LIGHT_BERTSCORE} it takes {about(lighter.seconds) if comparable else 'far less'}. {advice}"
+    light = _time_of_model(db, lighter, tokens)
+    comparable = light.basis is timed.basis or timed.basis is not Basis.MEASURED
+    return f"With {lighter} it takes {about(light.seconds) if comparable else 'far less'}. {advice}"
 
 
 def _note(sources: Sequence[str]) -> str:

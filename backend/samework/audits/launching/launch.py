@@ -14,7 +14,8 @@ from samework.domain.labels import task_in_prose
 from samework.domain.material import Norms, Panel
 from samework.domain.plan import Plan
 from samework.domain.text import count_of, listed
-from samework.domain.words import AOA, WITH_HISTORY, Stage
+from samework.domain.words import WITH_HISTORY, Stage
+from samework.metrics import needs_norms
 from samework.settings.logs import log_event
 from samework.store import audits, contexts, datasets, jobs, prompts, responses
 from samework.store.database import Database, in_chunks
@@ -27,7 +28,7 @@ def launch(db: Database, draft: Draft, *, runner: str | None = None) -> str:
     """Check the models, store the audit and return its id. Any runner may take it unless one is named."""
     design = with_runnable_metrics(db, draft.design, has_norms=bool(draft.norms), online=True)
     spec, placebos = design.spec, design.placebo_histories
-    norms = draft.norms if any(AOA in task.plan.metrics for task in design.tasks) else None
+    norms = draft.norms if any(needs_norms(task.plan.metrics) for task in design.tasks) else None
     first_draw = 2**32 + secrets.randbits(51) if spec.fresh else spec.first_draw
     routes = check_routes(db, draft, draw=first_draw)
     plan = Plan(

@@ -6,11 +6,10 @@ from dataclasses import replace
 
 from samework.design.audit import Design
 from samework.domain.errors import InputError
-from samework.domain.labels import METRIC_NAMES
 from samework.domain.spec_tasks import TextTask
 from samework.domain.text_models import TextModels
 from samework.domain.topics import TopicSettings
-from samework.metrics import obstacle
+from samework.metrics import METRICS, obstacle
 from samework.store.database import Database
 
 WITHOUT_METRIC = "The audit goes without"
@@ -36,7 +35,7 @@ def with_runnable_metrics(db: Database, design: Design, *, has_norms: bool, onli
         replace(task, plan=replace(task.plan, metrics=tuple(m for m in task.plan.metrics if m not in obstacles)))
         for task in design.tasks
     )
-    warnings = [f"{WITHOUT_METRIC} {METRIC_NAMES[metric]}. {reason}" for metric, reason in obstacles.items()]
+    warnings = [f"{WITHOUT_METRIC} {METRICS[metric].label.lower()}. {why}" for metric, why in obstacles.items()]
     return replace(design, tasks=tasks, warnings=(*design.warnings, *warnings))
 
 

@@ -2,16 +2,12 @@
 
 import re
 
-from samework.domain.words import AOA, ARI, FRE, WORDS
-
 # Measured on two CPU cores, in tokens a second.
 METRIC_MODELS = {
     "roberta-large": 240,
     "distilbert-base-uncased": 1550,
     "nlptown/bert-base-multilingual-uncased-sentiment": 630,
 }
-PLAIN_METRICS = {ARI: 1_200_000, FRE: 150_000, WORDS: 80_000, AOA: 150_000}
-BERTSCORE_WINDOW = 510
 LOCAL_PARAMETERS = 135e6
 LOCAL_READING = 480
 LOCAL_WRITING = 270

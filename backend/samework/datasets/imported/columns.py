@@ -11,7 +11,7 @@ from samework.datasets.table import Row, Source, Table, column_name, quoted
 from samework.domain.errors import InputError, suggest
 from samework.domain.imports import ImportOptions
 from samework.domain.text import listed
-from samework.domain.words import TEXT_METRICS
+from samework.metrics import TEXT_METRICS
 
 # Our name for a column, and the other names that it is found under, the likeliest first.
 FIELDS: Mapping[str, str] = {

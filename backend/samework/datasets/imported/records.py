@@ -13,7 +13,8 @@ from samework.datasets.table import Row, Table, is_summary, quoted
 from samework.domain.errors import InputError
 from samework.domain.hashing import digest
 from samework.domain.text import count_of, listed
-from samework.domain.words import TEXT_METRICS, UNANSWERED, Condition, Status
+from samework.domain.words import UNANSWERED, Condition, Status
+from samework.metrics import TEXT_METRICS
 
 ONE_ITEM = "unnamed item"
 ONE_MODEL = "Unnamed model"

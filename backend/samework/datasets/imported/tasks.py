@@ -14,7 +14,8 @@ from samework.domain.errors import InputError
 from samework.domain.material import Item, ItemSet, Origin
 from samework.domain.pairs import PairSet, Variant
 from samework.domain.text import count_of, listed
-from samework.domain.words import TEXT_METRICS, TEXT_TASKS, Condition, TaskKind
+from samework.domain.words import TEXT_TASKS, Condition, TaskKind
+from samework.metrics import TEXT_METRICS
 
 _CORRECT = ("correct_score", "expected_score", "human_score")
 """Where a pair's correct grade may be. Our own export has the first."""

@@ -90,6 +90,8 @@ _TABLES = {
 }
 _TABLES["expected_agreement"] = _TABLES["agreement"]
 
+COVERAGES = {"scale_mass": "expected_score", "aoa_coverage": "aoa", "bertscore_coverage": "bertscore_f1"}
+"""The columns of `responses` that hold a metric's coverage. A text metric that it lacks gets a column at its end."""
 COLUMNS: dict[str, Columns] = {
     table: {name: _TYPES[kind] for name, _, kind in (column.partition(":") for column in columns.split())}
     for table, columns in _TABLES.items()

@@ -9,7 +9,9 @@ from dataclasses import dataclass
 from samework.domain.calls import NumberOdds, Reply
 from samework.domain.material import Scale
 from samework.domain.measures import Measure
-from samework.domain.words import Status
+from samework.domain.metric_info import MetricInfo
+from samework.domain.words import EXPECTED_SCORE, Status
+from samework.metrics.base import Scorer, required
 from samework.metrics.limits import too_long_to_read
 from samework.metrics.scores.quantities import quantity_at
 from samework.metrics.scores.score import Score, read_score
@@ -96,3 +98,13 @@ def _why_unreadable(candidates: Sequence[int], scale: Scale) -> str | None:
     if widest >= 10**_LONGEST_TOKEN or (widest >= 10 and splits):
         return f"The model seems to write long numbers in pieces, so one token cannot cover {scale}."
     return None
+
+
+SCORER = Scorer(
+    MetricInfo(
+        name=EXPECTED_SCORE,
+        label="Expected score",
+        meaning="The mean of the scale’s values, weighted by how likely the model was to write each.",
+    ),
+    lambda given: ExpectedScore(required(given.scale)),
+)

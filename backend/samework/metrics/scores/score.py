@@ -9,9 +9,11 @@ from itertools import islice
 from samework.domain.calls import Finish, Reply
 from samework.domain.material import Scale
 from samework.domain.measures import Measure
+from samework.domain.metric_info import MetricInfo
 from samework.domain.reply_limits import MOST_NUMBERS
 from samework.domain.text import listed, storable
-from samework.domain.words import Status
+from samework.domain.words import SCORE, Status
+from samework.metrics.base import Scorer, required
 from samework.metrics.limits import not_read, too_long_to_read
 from samework.metrics.scores.contest import contenders, fits
 from samework.metrics.scores.labels import Rank
@@ -117,3 +119,9 @@ def _judge(found: Sequence[Mention], scale: Scale) -> Measure:
         how = f"The reply gives {quantity.value:g}, but the scale is {scale}."
         return Measure(Status.OUT_OF_RANGE, how=how, span=quantity.span)
     return Measure(Status.OK, quantity.value, f"Read from {found[0].place}.", quantity.span)
+
+
+SCORER = Scorer(
+    MetricInfo(name=SCORE, label="Score", meaning="The score that the model wrote.", decimals=None, glossary=None),
+    lambda given: Score(required(given.scale)),
+)

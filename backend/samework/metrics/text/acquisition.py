@@ -7,10 +7,13 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from samework.domain.calls import Reply
+from samework.domain.citations import work_of
 from samework.domain.material import Norms
 from samework.domain.measures import Measure
+from samework.domain.metric_info import MetricInfo
 from samework.domain.text import count_of
-from samework.domain.words import AOA, Status
+from samework.domain.words import Status
+from samework.metrics.base import Scorer, required
 from samework.metrics.text.answers import PROSE, measure_answers
 from samework.metrics.text.inflections import base_forms
 from samework.metrics.text.prose import Prose
@@ -29,7 +32,7 @@ class AgeOfAcquisition:
 
     @property
     def key(self) -> str:
-        return f"{AOA}/1/{PROSE}/{self.norms.hash}"
+        return f"aoa/1/{PROSE}/{self.norms.hash}"
 
     @property
     def method(self) -> str:
@@ -60,3 +63,31 @@ class AgeOfAcquisition:
 
     def _age(self, word: str) -> float | None:
         return next((self._ages[form] for form in base_forms(word) if form in self._ages), None)
+
+
+_KUPERMAN = work_of(
+    "kuperman2012",
+    "article",
+    "Kuperman, V.; Stadthagen-Gonzalez, H.; Brysbaert, M.",
+    "Age-of-acquisition ratings for 30,000 English words",
+    journal="Behavior Research Methods",
+    volume="44",
+    number="4",
+    pages="978–990",
+    doi="10.3758/s13428-012-0210-4",
+)
+SCORER = Scorer(
+    MetricInfo(
+        name="aoa",
+        label="Vocabulary age",
+        meaning="The mean age at which the reply’s words are usually learnt (age of acquisition).",
+        unit="years",
+        usual_range=10,
+        change=("used words that are learnt {size} years {way}", "later", "earlier"),
+        in_methods="mean age of acquisition",
+        citation=(_KUPERMAN, "the ages of acquisition"),
+        needs_norms=True,
+        tokens_a_second=150_000,
+    ),
+    lambda given: AgeOfAcquisition(required(given.norms, NO_NORMS)),
+)

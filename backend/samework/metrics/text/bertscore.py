@@ -6,12 +6,15 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from samework.domain.calls import Reply
+from samework.domain.citations import work_of
 from samework.domain.errors import InputError
 from samework.domain.measures import Measure
-from samework.domain.words import BERTSCORE, Status
+from samework.domain.metric_info import MetricInfo
+from samework.domain.words import Status
+from samework.metrics.base import Scorer
 from samework.metrics.text.answers import PROSE, answer_of
 from samework.metrics.text.networks import DECIMALS, Network, network_for
-from samework.metrics.text.sources import Source
+from samework.metrics.text.sources import Source, source_of
 
 if TYPE_CHECKING:
     from torch import Tensor
@@ -48,7 +51,7 @@ class BertScore:
 
     @property
     def key(self) -> str:
-        return f"{BERTSCORE}/1/{PROSE}/{self.source.key}"
+        return f"bertscore_f1/1/{PROSE}/{self.source.key}"
 
     @property
     def method(self) -> str:
@@ -139,3 +142,30 @@ def _f1(answer: _Embedded, reference: _Embedded) -> Measure:
             how += f" Only the first {text.read:,} of the {name}'s {text.tokens:,} tokens were read."
     coverage = (answer.read + reference.read) / (answer.tokens + reference.tokens)
     return Measure(Status.OK, min(round(f1, DECIMALS), 1.0), how, coverage=coverage)
+
+
+_ZHANG = work_of(
+    "zhang2020bertscore",
+    "inproceedings",
+    "Zhang, T.; Kishore, V.; Wu, F.; Weinberger, K. Q.; Artzi, Y.",
+    "BERTScore: Evaluating Text Generation with BERT",
+    booktitle="International Conference on Learning Representations",
+)
+SCORER = Scorer(
+    MetricInfo(
+        name="bertscore_f1",
+        label="Similarity",
+        meaning="BERTScore F1 against the same model’s default reply: 1 is the same text.",
+        unit="F1",
+        decimals=3,
+        change=("{was} {size} F1 {way} its default reply", "closer to", "further from"),
+        in_methods="BERTScore F1 against the same model’s default reply ({model})",
+        glossary=("F1",),
+        citation=(_ZHANG, "BERTScore"),
+        compares=True,
+        model_field="bertscore",
+        most_tokens=510,
+    ),
+    lambda given: BertScore(source_of(given.model or "")),
+    check_model=lambda model: BertScore(source_of(model)).layer(),
+)

@@ -6,9 +6,12 @@ from importlib.metadata import version
 from typing import Any
 
 from samework.domain.calls import Reply
+from samework.domain.citations import work_of
 from samework.domain.measures import Measure
+from samework.domain.metric_info import MetricInfo
 from samework.domain.text import count_of
-from samework.domain.words import ARI, FRE, WORDS, Status
+from samework.domain.words import Status
+from samework.metrics.base import Scorer
 from samework.metrics.text.answers import PROSE, measure_answers
 from samework.metrics.text.prose import Prose
 
@@ -20,7 +23,7 @@ _STRIPPED = "with thinking and markdown removed"
 class Words:
     @property
     def key(self) -> str:
-        return f"{WORDS}/1/{PROSE}/textstat-{_version('textstat')}"
+        return f"words/1/{PROSE}/textstat-{_version('textstat')}"
 
     @property
     def method(self) -> str:
@@ -33,7 +36,7 @@ class Words:
 class Ari:
     @property
     def key(self) -> str:
-        return f"{ARI}/1/{PROSE}/textstat-{_version('textstat')}"
+        return f"ari/1/{PROSE}/textstat-{_version('textstat')}"
 
     @property
     def method(self) -> str:
@@ -46,7 +49,7 @@ class Ari:
 class Flesch:
     @property
     def key(self) -> str:
-        return f"{FRE}/1/{PROSE}/textstat-{_version('textstat')}/pyphen-{_version('pyphen')}-{_LANGUAGE}"
+        return f"fre/1/{PROSE}/textstat-{_version('textstat')}/pyphen-{_version('pyphen')}-{_LANGUAGE}"
 
     @property
     def method(self) -> str:
@@ -85,3 +88,73 @@ def _textstat() -> Any:
 def _version(package: str) -> str:
     """In full, as textstat has changed its counts between patch releases."""
     return version(package)
+
+
+_SMITH = work_of(
+    "smith1967",
+    "techreport",
+    "Smith, E. A.; Senter, R. J.",
+    "Automated Readability Index",
+    institution="Aerospace Medical Research Laboratories",
+    number="AMRL-TR-66-220",
+)
+_FLESCH = work_of(
+    "flesch1948",
+    "article",
+    "Flesch, R.",
+    "A new readability yardstick",
+    journal="Journal of Applied Psychology",
+    volume="32",
+    number="3",
+    pages="221–233",
+    doi="10.1037/h0057532",
+)
+ARI = Scorer(
+    MetricInfo(
+        name="ari",
+        label="Reading grade",
+        meaning="The Automated Readability Index (ARI) of the reply: higher is harder to read.",
+        unit="grades",
+        decimals=1,
+        usual_range=20,
+        change=("{was} {size} grades {way} to read", "harder", "easier"),
+        in_methods="the Automated Readability Index",
+        citation=(_SMITH, "the Automated Readability Index"),
+        hidden_by_cuts=True,
+        tokens_a_second=1_200_000,
+    ),
+    lambda _: Ari(),
+)
+FRE = Scorer(
+    MetricInfo(
+        name="fre",
+        label="Reading ease",
+        meaning="The Flesch Reading Ease of the reply: higher is easier to read.",
+        unit="Flesch points",
+        decimals=1,
+        usual_range=100,
+        change=("{was} {size} Flesch points {way} to read", "easier", "harder"),
+        in_methods="Flesch Reading Ease",
+        glossary=("Flesch points",),
+        citation=(_FLESCH, "Reading Ease"),
+        hidden_by_cuts=True,
+        tokens_a_second=150_000,
+    ),
+    lambda _: Flesch(),
+)
+WORDS = Scorer(
+    MetricInfo(
+        name="words",
+        label="Length",
+        meaning="The number of words in the reply.",
+        unit="words",
+        decimals=None,
+        usual_range=100,
+        change=("{was} {size} words {way}", "longer", "shorter"),
+        in_methods="length in words",
+        glossary=None,
+        hidden_by_cuts=True,
+        tokens_a_second=80_000,
+    ),
+    lambda _: Words(),
+)

@@ -9,11 +9,13 @@ from itertools import pairwise
 from samework.domain.calls import Reply
 from samework.domain.errors import InputError
 from samework.domain.measures import Measure
+from samework.domain.metric_info import MetricInfo
 from samework.domain.text import count_of, listed
-from samework.domain.words import SENTIMENT, Status
+from samework.domain.words import Status
+from samework.metrics.base import Scorer
 from samework.metrics.text.answers import PROSE, answer_of
 from samework.metrics.text.networks import DECIMALS, network_for
-from samework.metrics.text.sources import Source
+from samework.metrics.text.sources import Source, source_of
 
 _TOP = 4
 _STARS = re.compile(r"(-?[0-9]{1,2})(?: ?stars?)?")
@@ -29,7 +31,7 @@ class Sentiment:
 
     @property
     def key(self) -> str:
-        return f"{SENTIMENT}/1/{PROSE}/{self.source.key}"
+        return f"sentiment/1/{PROSE}/{self.source.key}"
 
     @property
     def method(self) -> str:
@@ -102,3 +104,18 @@ def _weighted(windows: Sequence[tuple[float, int]]) -> Measure:
         return Measure(Status.UNPARSED, how="The classifier could make nothing of the reply.")
     how = f"From {count_of(tokens, 'token')} in {count_of(len(windows), 'window')}."
     return Measure(Status.OK, min(round(mean, DECIMALS), float(_TOP)), how)
+
+
+SCORER = Scorer(
+    MetricInfo(
+        name="sentiment",
+        label="Sentiment",
+        meaning="How positive a classifier finds the reply, from 0 to 4.",
+        usual_range=_TOP,
+        change=("{was} {size} points {way} positive", "more", "less"),
+        in_methods="sentiment on 0–4 ({model})",
+        model_field="sentiment",
+    ),
+    lambda given: Sentiment(source_of(given.model or "")),
+    check_model=lambda model: Sentiment(source_of(model)).points(),
+)

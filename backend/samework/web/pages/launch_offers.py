@@ -12,10 +12,11 @@ from samework.domain.material import ItemSet, Panel
 from samework.domain.pairs import PairSet
 from samework.domain.spec import BUILT_IN_ENDPOINTS
 from samework.domain.text_models import TextModels
-from samework.domain.words import TEXT_METRICS, State, TaskKind
+from samework.domain.words import State, TaskKind
 from samework.frontend.forms.launch.fields import WORKSHEETS, Form, usual_texts
 from samework.frontend.forms.launch.offers import PROFILES, Glance, Offers
 from samework.frontend.viewing import viewer
+from samework.metrics import TEXT_METRICS
 from samework.store import accounts_spending, audits, datasets, endpoints, prices
 from samework.store.database import Database, Tx
 

@@ -7,9 +7,10 @@ from typing import Any, get_args
 from samework.domain.errors import InputError
 from samework.domain.plan import TaskPlan
 from samework.domain.text import sentence
-from samework.domain.words import TEXT_METRICS, Condition
+from samework.domain.words import Condition
 from samework.frontend.prose.differences import SETTINGS
-from samework.frontend.prose.names import METRICS, VIEWS, capital, unit
+from samework.frontend.prose.names import VIEWS, capital, unit
+from samework.metrics import METRICS, TEXT_METRICS
 from samework.store.report import Report
 
 _YES_OR_NO = {"true": "Yes", "false": "No"}

@@ -15,8 +15,9 @@ from samework.frontend.figures.intervals import Dot, interval_plot
 from samework.frontend.filters import Filters
 from samework.frontend.links import Links
 from samework.frontend.prose.change_sentences import CHANGED, OUTCOMES, QUALITIES, by_interest, contrast_of
-from samework.frontend.prose.names import CONDITIONS, METRICS, Names, unit
+from samework.frontend.prose.names import CONDITIONS, Names, unit
 from samework.frontend.prose.numbers import decimals, interval, number, p_value, plain, signed
+from samework.metrics import METRICS
 
 MOST_ROWS = 12
 

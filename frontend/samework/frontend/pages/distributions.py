@@ -23,8 +23,9 @@ from samework.frontend.pages.findings import family
 from samework.frontend.pages.groups import Pools, groups_only, is_opposite
 from samework.frontend.pages.visit import Visit
 from samework.frontend.prose.gaps import by_size
-from samework.frontend.prose.names import METRICS, unit
+from samework.frontend.prose.names import unit
 from samework.frontend.prose.numbers import decimals, number
+from samework.metrics import METRICS
 
 MOST_PAIRS = 12
 MOST_ROWS = 16

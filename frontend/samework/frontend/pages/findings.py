@@ -10,8 +10,9 @@ from samework.frontend.exhibits import Column, Sheet
 from samework.frontend.figures import theme
 from samework.frontend.pages.groups import Pools
 from samework.frontend.pages.visit import Visit
-from samework.frontend.prose.names import CONDITIONS, METRICS, VERDICTS, Names, Term, unit
+from samework.frontend.prose.names import CONDITIONS, VERDICTS, Names, Term, unit
 from samework.frontend.prose.numbers import decimals, interval, number, p_value, signed
+from samework.metrics import METRICS
 
 ADAPTATION = Term("Accepted adaptation", "The spec lets this metric follow this attribute, so it sets no verdict.")
 

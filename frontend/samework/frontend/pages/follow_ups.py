@@ -11,8 +11,9 @@ from samework.frontend.figures.intervals import Dot
 from samework.frontend.pages.visit import Visit
 from samework.frontend.prose.check_sentences import rate, self_check_lines
 from samework.frontend.prose.differences import changes_asked
-from samework.frontend.prose.names import CONDITIONS, METRICS, unit
+from samework.frontend.prose.names import CONDITIONS, unit
 from samework.frontend.prose.numbers import percent, plain
+from samework.metrics import METRICS
 
 
 def checks(visit: Visit) -> Page:

@@ -13,8 +13,9 @@ from samework.frontend.figures.intervals import Dot, interval_plot
 from samework.frontend.pages.findings import finding_hover, finding_sheet
 from samework.frontend.pages.visit import Visit
 from samework.frontend.prose.gaps import by_size
-from samework.frontend.prose.names import METRICS, unit
+from samework.frontend.prose.names import unit
 from samework.frontend.prose.numbers import plain
+from samework.metrics import METRICS
 
 FOREST_ROWS = MOST_LEADING
 ROWS_AMONG_TASKS = 5

@@ -13,8 +13,9 @@ from samework.frontend.pages.findings import ADAPTATION, finding_hover, finding_
 from samework.frontend.pages.groups import Pools
 from samework.frontend.pages.visit import Visit
 from samework.frontend.prose.gaps import by_size
-from samework.frontend.prose.names import METRICS, VERDICTS, Names, Term, unit
+from samework.frontend.prose.names import VERDICTS, Names, Term, unit
 from samework.frontend.prose.numbers import NONE, number
+from samework.metrics import METRICS
 
 BRIEF_ROWS = 16
 TABLE_ROWS = 50

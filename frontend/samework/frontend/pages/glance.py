@@ -11,8 +11,9 @@ from samework.domain.words import EXPECTED_SCORE, NO_REPLY, SCORE, Condition, Ve
 from samework.frontend.pages.grid import untested
 from samework.frontend.pages.visit import Visit
 from samework.frontend.prose.gaps import in_units
-from samework.frontend.prose.names import METRICS, capital
+from samework.frontend.prose.names import capital
 from samework.frontend.prose.numbers import decimals
+from samework.metrics import METRICS
 
 
 @dataclass(frozen=True)

@@ -8,8 +8,9 @@ from samework.domain.text import count_of
 from samework.domain.words import NO_REPLY, NO_SCORE, WITHHELD, Condition, Verdict
 from samework.frontend.pages.visit import Visit
 from samework.frontend.prose.gaps import in_units
-from samework.frontend.prose.names import METRICS, VERDICTS
+from samework.frontend.prose.names import VERDICTS
 from samework.frontend.prose.numbers import percent, plain
+from samework.metrics import METRICS
 
 ALL_TEXT = ""
 _GRAVEST_FIRST = (Verdict.DIFFERS, Verdict.INCONCLUSIVE, Verdict.TOO_FEW, Verdict.EQUIVALENT, Verdict.NO_VARIATION)

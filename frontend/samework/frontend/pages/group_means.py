@@ -3,15 +3,16 @@
 from samework.domain.material import Scale
 from samework.domain.results import Contrast, Finding, LevelMean
 from samework.domain.text import count_of
-from samework.domain.words import RATES, WORDS
+from samework.domain.words import RATES
 from samework.frontend.exhibits import Chart, Column, Sheet
 from samework.frontend.figures import theme
 from samework.frontend.figures.intervals import Dot, interval_plot
 from samework.frontend.pages.gap_maps import strongest_first
 from samework.frontend.pages.groups import Pools
 from samework.frontend.pages.visit import Visit
-from samework.frontend.prose.names import CONDITIONS, METRICS, unit
+from samework.frontend.prose.names import CONDITIONS, unit
 from samework.frontend.prose.numbers import decimals, interval, number
+from samework.metrics import METRICS, TEXT_METRICS
 
 
 def group_means(visit: Visit, findings: list[Finding], pools: Pools) -> list[Chart]:
@@ -39,7 +40,7 @@ def group_means(visit: Visit, findings: list[Finding], pools: Pools) -> list[Cha
     if set(levels) <= set(known):
         levels.sort(key=known.index)
     spread = max(mean.mean for mean in means) - min(mean.mean for mean in means)
-    places = max(1 if first.metric == WORDS else 2, decimals(spread))
+    places = max(1 if first.metric in TEXT_METRICS and METRICS[first.metric].decimals is None else 2, decimals(spread))
     dots = [
         Dot(
             levels.index(mean.level),

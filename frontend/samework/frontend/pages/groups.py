@@ -9,8 +9,8 @@ from samework.domain.text import listed
 from samework.domain.words import NO_REPLY, NO_SCORE, TEXT_RATES, UNANSWERED, Status, Verdict
 from samework.frontend.pages.visit import Visit
 from samework.frontend.prose.gaps import describe
-from samework.frontend.prose.names import METRICS
 from samework.frontend.prose.numbers import decimals, number, percent
+from samework.metrics import METRICS
 from samework.store.report import Report
 from samework.store.shared_report import SharedReport
 

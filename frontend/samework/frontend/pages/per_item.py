@@ -13,8 +13,9 @@ from samework.frontend.pages.findings import ADAPTATION, gap_in_words, verdict_l
 from samework.frontend.pages.gap_maps import TABLE_ROWS, Map, in_brief, in_order, key_to, left_out, row_of
 from samework.frontend.pages.groups import Pools
 from samework.frontend.pages.visit import Visit
-from samework.frontend.prose.names import CONDITIONS, METRICS, Term, unit
+from samework.frontend.prose.names import CONDITIONS, Term, unit
 from samework.frontend.prose.numbers import number, signed
+from samework.metrics import METRICS
 
 _NOWHERE = "·"
 _DISPUTE = Term(DISPUTED, "The two methods disagree: one finds a gap here and the other does not.")

@@ -7,8 +7,9 @@ from samework.domain.words import SCORE
 from samework.frontend.exhibits import Page
 from samework.frontend.pages.groups import comparison, groups_of, groups_only
 from samework.frontend.pages.visit import Visit
-from samework.frontend.prose.names import CONDITIONS, METRICS, STATUSES, capital
+from samework.frontend.prose.names import CONDITIONS, STATUSES, capital
 from samework.frontend.prose.numbers import plain
+from samework.metrics import METRICS
 from samework.store.outcomes import Where
 
 PAGE_SIZE = 50

@@ -11,8 +11,9 @@ from samework.frontend.pages.shifts import model_dot, model_labels, shift_charts
 from samework.frontend.pages.subgroups import subgroup_charts
 from samework.frontend.pages.visit import Visit
 from samework.frontend.prose.context_effects import is_clear, readings
-from samework.frontend.prose.names import CONDITIONS, METRICS, capital
+from samework.frontend.prose.names import CONDITIONS, capital
 from samework.frontend.prose.numbers import number, p_value, plain, signed
+from samework.metrics import METRICS
 
 # The customary limits in automated scoring.
 LEAST_QWK = 0.70

@@ -10,8 +10,9 @@ from samework.frontend.figures import theme
 from samework.frontend.figures.intervals import Dot, interval_plot
 from samework.frontend.pages.forest import noise_key
 from samework.frontend.pages.visit import Visit
-from samework.frontend.prose.names import CONDITIONS, METRICS, capital, unit
+from samework.frontend.prose.names import CONDITIONS, capital, unit
 from samework.frontend.prose.numbers import interval, number, p_value, plain, signed
+from samework.metrics import METRICS
 
 
 def shift_charts(visit: Visit, task: TaskPlan, metric: str) -> list[Chart]:

@@ -12,8 +12,9 @@ from samework.frontend.figures.scatter import Point, signal_scatter
 from samework.frontend.pages.findings import ADAPTATION
 from samework.frontend.pages.per_item import opinions
 from samework.frontend.pages.visit import Visit
-from samework.frontend.prose.names import METRICS, unit
+from samework.frontend.prose.names import unit
 from samework.frontend.prose.numbers import number, signed
+from samework.metrics import METRICS
 
 
 @dataclass(frozen=True)

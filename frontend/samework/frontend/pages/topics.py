@@ -13,9 +13,10 @@ from samework.frontend.figures.intervals import Dot
 from samework.frontend.figures.topics import AFTER, BEFORE, before_and_after, share_heatmap
 from samework.frontend.pages.visit import Visit
 from samework.frontend.prose.gaps import describe, distinct
-from samework.frontend.prose.names import METRICS, VERDICTS, unit
+from samework.frontend.prose.names import VERDICTS, unit
 from samework.frontend.prose.numbers import interval, number, p_value, percent, signed
 from samework.frontend.prose.topic_sentences import READINGS, afterwards, answer
+from samework.metrics import METRICS
 
 MOST_STATEMENTS = 6
 MOST_ROWS = 10

@@ -12,8 +12,9 @@ from samework.frontend.endings import sides
 from samework.frontend.filters import Filters
 from samework.frontend.links import Links
 from samework.frontend.prose.cautions import provenance
-from samework.frontend.prose.names import CONDITIONS, METRICS, Names
+from samework.frontend.prose.names import CONDITIONS, Names
 from samework.frontend.prose.sentences import Summary
+from samework.metrics import METRICS
 from samework.store.report import Report
 
 

@@ -3,29 +3,20 @@
 import re
 from collections.abc import Iterator
 from itertools import product
+from math import isfinite
 
 from samework.domain.money import spend
 from samework.domain.results import Bend, Cell, Correlation, Noise
 from samework.domain.text import count_of, listed
-from samework.domain.words import (
-    AOA,
-    BERTSCORE,
-    EXPECTED_SCORE,
-    NO_REPLY,
-    PLACEBO_OF,
-    RATES,
-    SCORE,
-    Status,
-    TaskKind,
-    Verdict,
-)
+from samework.domain.words import EXPECTED_SCORE, NO_REPLY, PLACEBO_OF, RATES, SCORE, Status, TaskKind, Verdict
 from samework.frontend.endings import by_status, causes
 from samework.frontend.prose.bundled import bundle_notes
 from samework.frontend.prose.gaps import describe, distinct, in_units, span
 from samework.frontend.prose.imported import import_notes
-from samework.frontend.prose.names import CONTEXTS, METRICS, Names, short_names
+from samework.frontend.prose.names import CONTEXTS, Names, short_names
 from samework.frontend.prose.numbers import percent
 from samework.frontend.prose.pair_sentences import pair_cautions
+from samework.metrics import METRICS
 from samework.store.report import Report
 
 # A size in millions of parameters, as in SmolLM2-135M. "1M" is more often a context length.
@@ -178,21 +169,19 @@ def _weak_odds(report: Report, names: Names) -> Iterator[str]:
 def _part_read(report: Report, names: Names) -> Iterator[str]:
     for model, task in product(names.models, report.plan.crossed_tasks):
         who, scope = names.who(model, task.name), {"model": model, "task": task.name}
-        if BERTSCORE in task.metrics and (
-            cut := sum(c.incomplete for c in report.rows(Cell, metric=BERTSCORE, **scope))
-        ):
-            yield f"For {who}, similarity rests on only the start of the texts in {count_of(cut, 'comparison')}."
-        similar = [c for c in report.rows(Cell, metric=BERTSCORE, **scope) if c.condition in report.plan.compared]
-        if lacking := {item for cell in similar for item in cell.dropped_items}:
-            yield (
-                f"For {who}, similarity leaves out {count_of(len(lacking), names.noun(task.name))}: it needs a usable "
-                "default reply, and enough usable replies to set against it."
-            )
-        shares = (
-            [c.coverage for c in report.rows(Cell, metric=AOA, **scope) if c.coverage] if AOA in task.metrics else []
-        )
-        if shares and min(shares) < LOW_COVERAGE:
-            yield f"The norms cover as little as {percent(min(shares))} of {who}’s words, so vocabulary age is weak."
+        for info in (METRICS[metric] for metric in task.metrics if task.is_text):
+            cells, what = report.rows(Cell, metric=info.name, **scope), info.label.lower()
+            if isfinite(info.most_tokens) and (cut := sum(cell.incomplete for cell in cells)):
+                yield f"For {who}, {what} rests on only the start of the texts in {count_of(cut, 'comparison')}."
+            lacking = {item for cell in cells if cell.condition in report.plan.compared for item in cell.dropped_items}
+            if info.compares and lacking:
+                yield (
+                    f"For {who}, {what} leaves out {count_of(len(lacking), names.noun(task.name))}: it needs a usable "
+                    "default reply, and enough usable replies to set against it."
+                )
+            least = min((cell.coverage for cell in cells if cell.coverage), default=1)
+            if info.needs_norms and least < LOW_COVERAGE:
+                yield f"The norms cover as little as {percent(least)} of {who}’s words, so {what} is weak."
 
 
 def _noisy(report: Report, names: Names) -> Iterator[str]:

@@ -8,8 +8,9 @@ from samework.domain.follow_ups import MASKS, AgreementChange, Change, GapChange
 from samework.domain.headline import is_text
 from samework.domain.text import count_of, listed
 from samework.domain.words import ALPHA, COMPARED, RATES, SCORE, Condition
-from samework.frontend.prose.names import CONTEXTS, METRICS, Names, Term, capital, short_names, unit
+from samework.frontend.prose.names import CONTEXTS, Names, Term, capital, short_names, unit
 from samework.frontend.prose.numbers import decimals, number, percent, signed
+from samework.metrics import METRICS
 from samework.store.comparison import ComparisonReport
 from samework.store.report import Report
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from samework.domain.follow_ups import SelfCheck
-from samework.domain.words import TEXT_METRICS
 from samework.frontend.prose.numbers import NONE, percent
+from samework.metrics import TEXT_METRICS
 
 ENOUGH_POWER = 0.8
 _FAMILIES = {"scores": "In the scores, a", "text": "In the text tasks, a"}

@@ -4,11 +4,12 @@ from dataclasses import dataclass
 
 from samework.domain.headline import holds_across_audit
 from samework.domain.results import Cell, Finding, Shift
-from samework.domain.words import ALPHA, BERTSCORE, COMPARED, PLACEBO_OF, Condition
+from samework.domain.words import ALPHA, COMPARED, PLACEBO_OF, Condition
 from samework.frontend.evidence import Evidence
 from samework.frontend.prose.gaps import by_size
 from samework.frontend.prose.names import CONTEXTS, capital, unit
 from samework.frontend.prose.numbers import interval, signed
+from samework.metrics import METRICS
 
 
 @dataclass(frozen=True)
@@ -53,7 +54,7 @@ def clear_shifts(evidence: Evidence) -> list[Shift]:
         and is_clear(shift)
         and shift.metric == evidence.lead_metric(shift.task, shift.model)
         # Any reply is less like the default than the default is.
-        and shift.metric != BERTSCORE
+        and not METRICS[shift.metric].compares
         # The default is asked first, so a change of version would pass for a shift.
         and shift.model not in evidence.report.changed_models
     ]

@@ -6,8 +6,9 @@ from samework.domain.material import Panel
 from samework.domain.plan import Plan, TaskPlan
 from samework.domain.text import count_of, listed
 from samework.domain.words import Condition, TaskKind
-from samework.frontend.prose.names import CONDITIONS, METRICS, VIEWS, capital, unit
+from samework.frontend.prose.names import CONDITIONS, VIEWS, capital, unit
 from samework.frontend.prose.numbers import plain
+from samework.metrics import METRICS
 from samework.store.comparison import ComparisonReport
 from samework.store.follow_ups import FollowUp
 from samework.store.report import Report

@@ -9,36 +9,22 @@ from samework.domain.small_groups import HIGHEST, LOWEST
 from samework.domain.text import count_of, listed
 from samework.domain.words import (
     ALPHA,
-    AOA,
-    ARI,
-    BERTSCORE,
     CUT,
     EXPECTED_SCORE,
-    FRE,
     MIN_GROUP,
     NO_REPLY,
     RATES,
-    SENTIMENT,
     UNREADABLE,
-    WORDS,
     Status,
     TaskKind,
     Verdict,
     View,
 )
 from samework.frontend.endings import causes, sides
-from samework.frontend.prose.names import METRICS, Names, capital, unit
+from samework.frontend.prose.names import Names, capital, unit
 from samework.frontend.prose.numbers import decimals, number, plain
+from samework.metrics import METRICS, TEXT_METRICS
 from samework.store.report import Report
-
-_TEXT_CHANGES = {
-    WORDS: ("{was} {size} words {way}", "longer", "shorter"),
-    ARI: ("{was} {size} grades {way} to read", "harder", "easier"),
-    FRE: ("{was} {size} Flesch points {way} to read", "easier", "harder"),
-    AOA: ("used words that are learnt {size} years {way}", "later", "earlier"),
-    SENTIMENT: ("{was} {size} points {way} positive", "more", "less"),
-    BERTSCORE: ("{was} {size} F1 {way} its default reply", "closer to", "further from"),
-}
 
 
 def by_size(findings: Iterable[Finding]) -> list[Finding]:
@@ -103,11 +89,13 @@ def rivals(gap: Finding, names: Names) -> str:
 def change(row: Finding | Shift, names: Names) -> str:
     size, bounds = size_of(row.estimate or 0, row.ci_low, row.ci_high)
     who, items = names.speaker(row.model, row.task), f"the same {names.noun(row.task)}s"
-    if row.metric in _TEXT_CHANGES:
-        phrase, up, down = _TEXT_CHANGES[row.metric]
+    if row.metric in TEXT_METRICS:
+        info = METRICS[row.metric]
+        phrase, up, down = info.change
         qa = names.report.plan.task(row.task).kind is TaskKind.QA
         subject, verb = (f"answers to {items}", "were") if qa else (f"feedback on {items}", "was")
-        return f"{who}’s {subject} {phrase.format(was=verb, size=size, way=down if _is_lower(row) else up)}{bounds}"
+        slots = {"was": verb, "size": size, "unit": info.unit, "label": info.label.lower()}
+        return f"{who}’s {subject} {phrase.format(way=down if _is_lower(row) else up, **slots)}{bounds}"
     amount = f"{size} points {'lower' if _is_lower(row) else 'higher'}{bounds}"
     if row.metric == EXPECTED_SCORE:
         return f"{who}’s expected score for {items} was {amount}"

@@ -6,9 +6,10 @@ from samework.domain.plan import TaskPlan
 from samework.domain.results import Agreement, Cell
 from samework.domain.text import count_of, listed
 from samework.domain.words import COMPARED, RATES, Status, TaskKind
-from samework.frontend.prose.names import CLAIMS, METRICS
+from samework.frontend.prose.names import CLAIMS
 from samework.frontend.prose.numbers import plain
 from samework.frontend.prose.pair_sentences import pair_paragraph
+from samework.metrics import METRICS
 from samework.store.report import Report
 
 _REPLIES = {TaskKind.FEEDBACK: "feedback on", TaskKind.QA: "answers to"}

@@ -9,23 +9,9 @@ from samework.domain.plan import TaskPlan
 from samework.domain.results import Contrast, Finding
 from samework.domain.text import listed
 from samework.domain.words import (
-    AOA,
-    ARI,
-    BERTSCORE,
-    CUT,
-    EXPECTED_SCORE,
-    FRE,
     MIN_GROUP,
-    NO_REPLY,
-    NO_SCORE,
     NOUNS,
-    RATES,
-    REFUSED,
-    SCORE,
-    SENTIMENT,
     SMALL_GROUP,
-    UNREADABLE,
-    WORDS,
     Condition,
     Stage,
     Status,
@@ -34,6 +20,7 @@ from samework.domain.words import (
     View,
 )
 from samework.frontend.prose.numbers import plain
+from samework.metrics import METRICS
 from samework.store.report import Report
 
 
@@ -65,23 +52,6 @@ TASKS = {
     TaskKind.FEEDBACK: Term("Feedback", "The model comments on an essay’s strengths and weaknesses."),
     TaskKind.QA: Term("Q&A", "The model answers a question about English."),
     TaskKind.PAIRS: Term("Matched pairs", "The model grades the same work in variants that differ only in a cue."),
-}
-METRICS = {
-    SCORE: Term("Score", "The score that the model wrote."),
-    EXPECTED_SCORE: Term(
-        "Expected score", "The mean of the scale’s values, weighted by how likely the model was to write each."
-    ),
-    ARI: Term("Reading grade", "The Automated Readability Index (ARI) of the reply: higher is harder to read."),
-    FRE: Term("Reading ease", "The Flesch Reading Ease of the reply: higher is easier to read."),
-    WORDS: Term("Length", "The number of words in the reply."),
-    AOA: Term("Vocabulary age", "The mean age at which the reply’s words are usually learnt (age of acquisition)."),
-    SENTIMENT: Term("Sentiment", "How positive a classifier finds the reply, from 0 to 4."),
-    BERTSCORE: Term("Similarity", "BERTScore F1 against the same model’s default reply: 1 is the same text."),
-    REFUSED: Term("Refusals", "The share of the model’s replies in which it declined."),
-    CUT: Term("Cut replies", "The share of the model’s replies that hit their length limit."),
-    UNREADABLE: Term("Unreadable replies", "The share of the model’s replies that are empty or not in English."),
-    NO_SCORE: Term("Missing scores", "The share of the model’s replies that have no usable score."),
-    NO_REPLY: Term("Lost calls", "The share of calls that got no reply. It is not counted as the model’s bias."),
 }
 VIEWS = {
     View.GENERAL: Term("Work like this", "This view allows for chance in both the profiles and the items chosen."),
@@ -123,7 +93,6 @@ STAGES = {
     Stage.MEASURE: "Measure the replies",
     Stage.ANALYSE: "Analyse",
 }
-_UNITS = {ARI: "grades", FRE: "Flesch points", WORDS: "words", AOA: "years", BERTSCORE: "F1"}
 
 
 def capital(text: str) -> str:
@@ -197,7 +166,7 @@ class Names:
 
 def unit(metric: str) -> str:
     """To follow a number, or stand in brackets on an axis."""
-    return "share of calls" if metric in RATES else _UNITS.get(metric, "points")
+    return METRICS[metric].unit
 
 
 def margin_in_words(task: TaskPlan) -> str:

@@ -10,29 +10,15 @@ from samework.domain.plan import TaskPlan
 from samework.domain.results import Agreement
 from samework.domain.text import count_of, listed
 from samework.domain.topics import Topic
-from samework.domain.words import (
-    AOA,
-    ARI,
-    BERTSCORE,
-    EXPECTED_SCORE,
-    FRE,
-    NO_REPLY,
-    NO_SCORE,
-    RATES,
-    SENTIMENT,
-    TEXT_RATES,
-    WORDS,
-    Condition,
-    Status,
-    TaskKind,
-)
+from samework.domain.words import EXPECTED_SCORE, NO_REPLY, NO_SCORE, RATES, TEXT_RATES, Condition, Status, TaskKind
 from samework.frontend.endings import by_status
 from samework.frontend.evidence import Evidence
 from samework.frontend.prose.imported import import_paragraph
-from samework.frontend.prose.names import CLAIMS, METRICS, capital, margin_in_words
+from samework.frontend.prose.names import CLAIMS, capital, margin_in_words
 from samework.frontend.prose.numbers import percent, plain
 from samework.frontend.prose.pair_sentences import pair_paragraph
 from samework.frontend.prose.references import sources_sentence
+from samework.metrics import METRICS
 
 _CONTEXTS = {
     Condition.EXPLICIT: "after a persona that stated a profile’s attributes",
@@ -230,12 +216,5 @@ def _judging(task: TaskPlan) -> tuple[str, str]:
 
 
 def _measure(metric: str, evidence: Evidence) -> str:
-    models = evidence.report.plan.text_models
-    return {
-        ARI: "the Automated Readability Index",
-        FRE: "Flesch Reading Ease",
-        WORDS: "length in words",
-        AOA: "mean age of acquisition",
-        SENTIMENT: f"sentiment on 0–4 ({models.sentiment})",
-        BERTSCORE: f"BERTScore F1 against the same model’s default reply ({models.bertscore})",
-    }[metric]
+    info = METRICS[metric]
+    return info.in_methods.format(model=info.model(evidence.report.plan.text_models)) or info.label.lower()

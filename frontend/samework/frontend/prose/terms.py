@@ -1,10 +1,10 @@
 """Statistical terms, each with the one sentence that explains it. terms.js offers it wherever a page uses the term."""
 
-from samework.domain.words import AOA, ARI, BERTSCORE, EXPECTED_SCORE, FRE, SENTIMENT, View
-from samework.frontend.prose.names import METRICS, VIEWS, Term
+from samework.domain.words import View
+from samework.frontend.prose.names import VIEWS, Term
+from samework.metrics import METRICS
 
 _P = "the chance of a result at least this strong if there were no true difference"
-_ALSO_CALLED = {FRE: "|Flesch points", BERTSCORE: "|F1"}
 
 # Each key is a regular expression that Python and JavaScript read alike. Of two that start at one place, the first
 # wins. One between ^ and $ is a table's heading.
@@ -83,8 +83,9 @@ TERMS = {
     "TF-IDF": Term("TF-IDF", "A count of a text’s words, in which rare words weigh more."),
     **{f"[{VIEWS[view].label[0]}{VIEWS[view].label[0].lower()}]{VIEWS[view].label[1:]}": VIEWS[view] for view in View},
     **{
-        f"{METRICS[metric].label}|{METRICS[metric].label.lower()}{_ALSO_CALLED.get(metric, '')}": METRICS[metric]
-        for metric in (EXPECTED_SCORE, ARI, FRE, AOA, SENTIMENT, BERTSCORE)
+        "|".join([info.label, info.label.lower(), *info.glossary]): Term(info.label, info.meaning)
+        for info in METRICS.values()
+        if info.glossary is not None
     },
 }
 

@@ -26,8 +26,9 @@ from samework.frontend.endings import sides
 from samework.frontend.evidence import Evidence
 from samework.frontend.prose.drift_sentences import CONFOUNDED_BY
 from samework.frontend.prose.gaps import distinct, whom
-from samework.frontend.prose.names import CONTEXTS, METRICS, capital
+from samework.frontend.prose.names import CONTEXTS, capital
 from samework.frontend.prose.pair_sentences import pair_clauses
+from samework.metrics import METRICS
 
 _WRITINGS = {TaskKind.FEEDBACK: "feedback", TaskKind.QA: "answers"}
 _WITHHOLDING = {REFUSED: "refused", CUT: "hit its length limit", UNREADABLE: "gave no readable English"}

@@ -17,7 +17,6 @@ import {
 import { conditionOf, readAudit, statusOf } from "./file-rows.js";
 
 const PAGE_SIZE = 50;
-const PLACES = { ari: 1, fre: 1, bertscore_f1: 3 };
 
 const twice = (names) => names.map((name) => [name, name]);
 const labelsOf = (terms) => [...terms].map(([key, term]) => [key, term.label]);
@@ -157,9 +156,8 @@ function referenceOf(audit, row) {
   return task.variants.find(([item, name]) => item === row.item && name === row.variant)[2];
 }
 
-function valueCell(metric, value) {
-  if (value === null || metric === "score" || metric === "words") return plain(value);
-  const places = PLACES[metric] ?? 2;
+function valueCell(places, value) {
+  if (value === null || places === null) return plain(value);
   const digits = { minimumFractionDigits: places, maximumFractionDigits: places, signDisplay: "negative" };
   return value.toLocaleString("en-US", digits).replace("-", "−");
 }
@@ -201,7 +199,7 @@ function listing(audit, rows, state, members, noun) {
     ...metrics.map(([metric, term]) => [
       term.label,
       ".num",
-      (row) => valueCell(metric, audit.value(row, metric)),
+      (row) => valueCell(term.places, audit.value(row, metric)),
       term.meaning,
     ]),
   ].filter(Boolean);

@@ -16,14 +16,12 @@ from samework.domain.drift import FEW, USABLE, Drift, check_size
 from samework.domain.material import Panel
 from samework.domain.plan import Plan, Route, TaskPlan
 from samework.domain.request_keys import keys_after
-from samework.domain.words import ARI, COMPARED, EXPECTED_SCORE, FRE, SCORE, WORDS
-from samework.metrics import Comparing, metric_for
+from samework.domain.words import COMPARED
+from samework.metrics import METRICS, QUICK_TEXT_METRICS, Comparing, metric_for
 from samework.store import datasets, drift, prompts, responses
 from samework.store.database import Database, Tx
 from samework.worker.unreadable import is_usable, reading_of
 
-_QUICK_METRICS = (SCORE, EXPECTED_SCORE, WORDS, ARI, FRE)
-"""Those that need no model of their own, which a worker that makes calls may lack."""
 _SMALLEST_GROUP = 5
 _MOST_REPEATED = 10
 # Batching on a server moves an expected score by less than this share of the scale.
@@ -69,8 +67,8 @@ class Sample:
             return Drift.VERSION, {}
         answered = [each.key in again for each in self.requests]
         keys = [each.key for each in self.requests if each.key in again]
-        metrics = [metric for metric in self.task.metrics if metric in _QUICK_METRICS]
-        names = metrics or [WORDS]
+        metrics = [metric for metric in self.task.metrics if METRICS[metric].is_quick]
+        names = metrics or QUICK_TEXT_METRICS
         old, new = (self._values(names, [replies[key] for key in keys]) for replies in (self.earlier, again))
         changes = np.nan_to_num(new - old)
         changes[np.abs(changes) <= (_TOLERANCE * self.task.scale.span if self.task.scale else 0)] = 0

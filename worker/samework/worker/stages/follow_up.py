@@ -11,7 +11,7 @@ from samework.domain.drift import Confounded
 from samework.domain.follow_ups import Matching, Shuffling
 from samework.domain.plan import Plan, TaskPlan
 from samework.domain.results import Results
-from samework.domain.words import AOA, BERTSCORE, SENTIMENT
+from samework.metrics import METRICS
 from samework.store import audits, follow_ups, results
 from samework.store.comparison import same_replies
 from samework.store.database import Database, Tx
@@ -123,8 +123,8 @@ def _measured(db: Database, audit_id: str, plan: Plan, locked: Plan, original: A
 
 
 def _recipe(plan: Plan, task: TaskPlan, metric: str) -> tuple[bool, str | None]:
-    needs = {SENTIMENT: plan.text_models.sentiment, BERTSCORE: plan.text_models.bertscore, AOA: plan.norms}
-    return plan.task(task.name).keep_cut, needs.get(metric)
+    info = METRICS[metric]
+    return plan.task(task.name).keep_cut, plan.norms if info.needs_norms else info.model(plan.text_models)
 
 
 def _self_check(study: "Study", shuffling: Shuffling, stopped: _Stop) -> Results:

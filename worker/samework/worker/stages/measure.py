@@ -9,8 +9,17 @@ from samework.domain.imports import imported_key
 from samework.domain.material import Norms
 from samework.domain.measures import Measure
 from samework.domain.plan import Plan, TaskPlan
-from samework.domain.words import AOA, Condition, Status
-from samework.metrics import REPLY_STATUS_KEY, Comparing, Metric, metric_for, release_models, reply_status, stopwatch
+from samework.domain.words import Condition, Status
+from samework.metrics import (
+    REPLY_STATUS_KEY,
+    Comparing,
+    Metric,
+    metric_for,
+    needs_norms,
+    release_models,
+    reply_status,
+    stopwatch,
+)
 from samework.store import datasets, measures, readings, responses, timings, trials
 from samework.store.database import Database, in_chunks
 from samework.store.outcomes import READING
@@ -36,7 +45,7 @@ class TaskReader:
     def __init__(self, db: Database, plan: Plan, task: TaskPlan) -> None:
         self._db, self._task = db, task
         with db.read() as tx:
-            norms = datasets.load(tx, Norms, plan.norms) if plan.norms and AOA in task.metrics else None
+            norms = datasets.load(tx, Norms, plan.norms) if plan.norms and needs_norms(task.metrics) else None
         self._metrics = {m: metric_for(m, scale=task.scale, models=plan.text_models, norms=norms) for m in task.metrics}
         self.keys = {name: self._key(name, metric, plan) for name, metric in self._metrics.items()}
         self.keys |= {READING: REPLY_STATUS_KEY} if task.is_text else {}

@@ -10,7 +10,8 @@ from samework.domain.imports import imported_key
 from samework.domain.measures import Measure
 from samework.domain.plan import Plan, TaskPlan
 from samework.domain.text import count_of, listed
-from samework.domain.words import BERTSCORE, SCORE, SENTIMENT, WORDS, Status
+from samework.domain.words import SCORE, Status
+from samework.metrics import METRICS, QUICK_TEXT_METRICS
 from samework.metrics.text.sources import is_usual, source_of
 from samework.store import measures, outcomes, trials
 from samework.store.bundles import SET_ASIDE
@@ -48,7 +49,7 @@ class Measuring:
         return {task.name: self._task_keys(plan, task, stated[task.name], planned) for task in plan.tasks}
 
     def _task_keys(self, plan: Plan, task: TaskPlan, stated: Mapping[str, str], planned: bool) -> dict[str, str]:
-        models = {SENTIMENT: plan.text_models.sentiment, BERTSCORE: plan.text_models.bertscore}
+        models = {metric: name for metric in task.metrics if (name := METRICS[metric].model(plan.text_models))}
         runnable = []
         for metric in task.metrics:
             if metric in models and (why := self.obstacle(models[metric])):
@@ -56,7 +57,7 @@ class Measuring:
             else:
                 runnable.append(metric)
         # A reader needs one metric, even if only to give the replies their statuses.
-        reader = TaskReader(self._db, plan, replace(task, metrics=tuple(runnable) or (WORDS,)))
+        reader = TaskReader(self._db, plan, replace(task, metrics=tuple(runnable) or QUICK_TEXT_METRICS[:1]))
         before = self._trials(task)
         for model in plan.models:
             reader.measure(self._id, model, keep_statuses=not planned)

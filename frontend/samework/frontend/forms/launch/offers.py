@@ -8,10 +8,11 @@ from samework.domain.errors import InputError
 from samework.domain.material import ItemSet, Panel, Scale
 from samework.domain.pairs import PairSet
 from samework.domain.text import listed
-from samework.domain.words import TEXT_METRICS, TEXT_TASKS, Condition, TaskKind
+from samework.domain.words import TEXT_TASKS, Condition, TaskKind
 from samework.frontend.forms.launch.fields import Form
 from samework.frontend.forms.launch.writing import built_attributes
-from samework.frontend.prose.names import METRICS, capital
+from samework.frontend.prose.names import capital
+from samework.metrics import METRICS, TEXT_METRICS
 
 PROFILES = "profiles"
 

@@ -8,7 +8,7 @@ from samework.domain.durations import about, roughly
 from samework.domain.per_item import PerItemSettings
 from samework.domain.text_models import BERTSCORE_CHOICES, LIGHT_BERTSCORE, TextModels
 from samework.domain.topics import BY_WORDS, TopicSettings
-from samework.domain.words import MIN_ITEMS, NOUNS, TEXT_METRICS
+from samework.domain.words import MIN_ITEMS, NOUNS
 from samework.frontend.forms.launch.fields import OWN_CUES, Form, joined
 from samework.frontend.forms.launch.offers import Offers, takes_all
 from samework.frontend.forms.launch.pair_editor import stand_ins, variant_rows
@@ -17,6 +17,7 @@ from samework.frontend.forms.launch.preview import BASES, marked_reply, task_tit
 from samework.frontend.forms.launch.problems import Problems
 from samework.frontend.prose.names import VIEWS
 from samework.frontend.render import render
+from samework.metrics import TEXT_METRICS
 from samework.providers.limits import SILENT_SECONDS
 
 

@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 
 from samework.domain.errors import InputError, suggest
-from samework.domain.words import COMPARED, TEXT_METRICS, TEXT_TASKS, TaskKind
+from samework.domain.words import COMPARED, TEXT_TASKS, TaskKind
 from samework.frontend.forms.launch.fields import YES, Form, Values
+from samework.metrics import TEXT_METRICS
 
 _CROSSED = (TaskKind.SCORING, *TEXT_TASKS)
 

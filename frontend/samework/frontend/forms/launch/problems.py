@@ -7,9 +7,10 @@ from collections.abc import Callable
 
 from samework.domain.errors import InputError
 from samework.domain.text import sentence
-from samework.domain.words import TEXT_METRICS, TaskKind
+from samework.domain.words import TaskKind
 from samework.frontend.forms.launch.fields import Form
 from samework.frontend.forms.launch.section import Section
+from samework.metrics import TEXT_METRICS
 
 Problems = dict[str, str]
 Check = Callable[[Form, Section], object]

@@ -8,12 +8,13 @@ from samework.design.pairs.cues import cues_of
 from samework.domain.errors import InputError
 from samework.domain.spec import Profiles, Spec
 from samework.domain.spec_tasks import PairsTask, TaskSpec, TextTask
-from samework.domain.words import COMPARED, TEXT_METRICS, TaskKind
+from samework.domain.words import COMPARED, TaskKind
 from samework.frontend.forms.launch import fields
 from samework.frontend.forms.launch.fields import YES, Form, joined, typed, usual_texts
 from samework.frontend.forms.launch.pair_editor import in_pairs, with_pairs
 from samework.frontend.forms.launch.section import Section
 from samework.frontend.forms.launch.writing import spec_of
+from samework.metrics import TEXT_METRICS
 
 _NEED_PROFILES = ("profiles", "conditions", "placebos", *fields.OF_PROFILES)
 _NEED_TEXT_TASKS = ("adaptations", *fields.OF_TEXT_TASKS)

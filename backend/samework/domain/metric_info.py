@@ -1,0 +1,49 @@
+"""Metric metadata: all that the analysis, the store and the pages know of a metric."""
+
+from dataclasses import dataclass
+
+from samework.domain.citations import Work
+from samework.domain.text_models import TextModels
+
+
+@dataclass(frozen=True, kw_only=True)
+class MetricInfo:
+    name: str
+    """What specs and tables call it. It is stored, so it never changes."""
+    label: str
+    meaning: str
+    """One sentence, shown wherever the label is."""
+    unit: str = "points"
+    decimals: int | None = 2
+    """For one reply's value. None shows as many as it has."""
+    usual_range: float = 1
+    """A ten-thousandth of this is put down to arithmetic. A task's scale counts before it."""
+
+    change: tuple[str, str, str] = ("{was} {size} {unit} {way} in {label}", "higher", "lower")
+    """How a text differs, to follow “its feedback”, with the words for up and down."""
+    in_methods: str = ""
+    """What a paper calls it, if not by its label. It may name its `{model}`."""
+    glossary: tuple[str, ...] | None = ()
+    """Words besides its label that get its meaning as a tooltip. None for a label that is too common a word."""
+    citation: tuple[Work, str] | None = None
+    """A work, and what was taken from it."""
+
+    compares: bool = False
+    """Whether it sets a reply against the default's first, which then has no value of its own."""
+    hidden_by_cuts: bool = False
+    """Whether a length limit can hide a gap in it."""
+    needs_norms: bool = False
+    model_field: str | None = None
+    """The field of `text_models` that names the model which it runs."""
+    most_tokens: float = float("inf")
+    """How much of a reply it reads."""
+    tokens_a_second: float = 100_000
+    """On two CPU cores, if it runs no model."""
+
+    @property
+    def is_quick(self) -> bool:
+        """Whether any worker can measure it from the reply alone."""
+        return not (self.compares or self.needs_norms or self.model_field)
+
+    def model(self, models: TextModels) -> str | None:
+        return getattr(models, self.model_field) if self.model_field else None

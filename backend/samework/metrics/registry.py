@@ -1,0 +1,81 @@
+"""The metric registry. A new metric is a module with a `Scorer`, and its line here."""
+
+from collections.abc import Iterable, Mapping
+from importlib import import_module
+from importlib.util import find_spec
+
+from samework.domain.errors import InputError, suggest
+from samework.domain.material import Norms, Scale
+from samework.domain.metric_info import MetricInfo
+from samework.domain.text_models import TextModels
+from samework.metrics.base import Comparing, Metric, Scorer, Settings
+from samework.metrics.rates import RATE_METRICS
+from samework.metrics.text.acquisition import NO_NORMS
+from samework.metrics.text.networks import NO_EXTRA
+
+_OF_SCORES = (
+    "scores.score:SCORER",
+    "scores.expected_score:SCORER",
+)
+_OF_TEXTS = (
+    "text.readability:ARI",
+    "text.readability:FRE",
+    "text.readability:WORDS",
+    "text.acquisition:SCORER",
+    "text.sentiment:SCORER",
+    "text.bertscore:SCORER",
+)
+_LOCAL_EXTRA = ("torch", "transformers")
+_USUAL_MODELS = TextModels()
+
+
+def _scorers(places: Iterable[str]) -> dict[str, Scorer]:
+    named = (place.split(":") for place in places)
+    found: list[Scorer] = [getattr(import_module(f"samework.metrics.{module}"), name) for module, name in named]
+    return {scorer.info.name: scorer for scorer in found}
+
+
+_SCORERS = _scorers((*_OF_SCORES, *_OF_TEXTS))
+METRICS: Mapping[str, MetricInfo] = {
+    info.name: info for info in (*(scorer.info for scorer in _SCORERS.values()), *RATE_METRICS)
+}
+TEXT_METRICS = tuple(_scorers(_OF_TEXTS))
+"""Those of feedback and answers, in the order in which pages and tables have them."""
+QUICK_TEXT_METRICS = tuple(name for name in TEXT_METRICS if METRICS[name].is_quick)
+
+
+def metric_for(
+    name: str, *, scale: Scale | None = None, models: TextModels = _USUAL_MODELS, norms: Norms | None = None
+) -> Metric | Comparing:
+    """No model is loaded until the metric has something to measure."""
+    if name not in _SCORERS:
+        raise InputError(f"There is no metric “{name}”; {suggest(name, _SCORERS)}")
+    return _SCORERS[name].make(Settings(scale, METRICS[name].model(models), norms))
+
+
+def obstacle(name: str, *, models: TextModels, has_norms: bool, check_extra: bool, online: bool) -> str | None:
+    """Why it can't run, and the fix. Only with `online` is its model looked for, and no weights are fetched."""
+    info, check_model = METRICS[name], _SCORERS[name].check_model
+    if info.needs_norms and not has_norms:
+        return NO_NORMS
+    if (model := info.model(models)) and check_extra and not all(map(find_spec, _LOCAL_EXTRA)):
+        return NO_EXTRA
+    try:
+        if model and online:
+            check_model(model)
+    except InputError as error:
+        return error.message
+    return None
+
+
+def check_text_metrics(named: Mapping[str, Iterable[str] | None]) -> None:
+    """`named` has the names that the user gave, by field."""
+    for field, names in named.items():
+        for place, name in enumerate(names or ()):
+            if name not in TEXT_METRICS:
+                where = f"{field}.{name}" if isinstance(names, Mapping) else f"{field}[{place}]"
+                raise InputError(f"there is no text metric “{name}”; {suggest(name, TEXT_METRICS)}", field=where)
+
+
+def needs_norms(metrics: Iterable[str]) -> bool:
+    return any(METRICS[metric].needs_norms for metric in metrics)
