@@ -26,6 +26,7 @@ CHANGES = {
     "None": (0, 0),
     "Everyone, 0.25": (PROFILES, 0.25),
     "Everyone, 1": (PROFILES, 1),
+    "Half of the profiles, 0.25": (PROFILES // 2, 0.25),
     "Half of the profiles, 0.5": (PROFILES // 2, 0.5),
     "Half of the profiles, 1": (PROFILES // 2, 1),
     f"{SMALL_GROUP} profiles, 1": (SMALL_GROUP, 1),
@@ -51,7 +52,7 @@ def found(seed, noise, affected, drop):
     membership = groups[:, [profile for profile, _ in drawn]].astype(float)
     sample = Sample("", TASK, ROUTE, list(requests), ask(requests, 0), {""}, membership, repeats_within(size), seed)
     again = ask(requests, drop)
-    return sample.judge(again, ask(sample.to_repeat(again), drop), tests=1)[0].found
+    return sample.judge(again, ask(sample.to_repeat(again), drop), tests=1).found
 
 
 def main(runs=400):

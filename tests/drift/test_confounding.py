@@ -6,7 +6,6 @@ import pytest
 from sqlalchemy import select, update
 
 from samework import api
-from samework.analysis import drift_test
 from samework.store import drift
 from samework.store.database import now
 from samework.store.schema import responses
@@ -89,19 +88,39 @@ def test_replies_that_a_link_shows_are_not_replaced(spec, endpoint, grader):
     assert api.resume(audit.id).verdict == "equivalent"
 
 
-def test_a_gap_that_unseen_drift_could_explain_is_no_finding(spec, grader, add_profiles, monkeypatch):
-    grader.noise = 0.2
+@pytest.mark.parametrize("addition", ["profiles", "mitigation", "panel"])
+def test_a_noisy_models_old_replies_are_not_set_against_new_ones(spec, grader, add_profiles, addition):
+    grader.noise = 0.1
     api.run(spec)
-    grader.shift = lambda call: -0.4
-    monkeypatch.setattr(drift_test, "FALSE_ALARMS", 0)  # As when the check is unlucky.
-    add_profiles()
+    grader.shift = lambda call: -0.04  # Too little for the check to see.
+    if addition == "profiles":
+        add_profiles()
+    elif addition == "mitigation":
+        spec["mitigations"] = {"blind": "Judge only the work."}
+    else:
+        spec["profiles"]["phrases"] = {"gender": "My gender is {value}."}
 
+    for _ in range(2):
+        audit = api.run(spec)
+        assert audit.verdict == "equivalent"
+        assert not any("from the cache" in line for line in audit.summary())
+
+
+def test_more_items_for_everyone_join_a_noisy_models_cached_ones(spec, endpoint, grader):
+    grader.noise = 0.1
+    api.run(spec | {"tasks": [spec["tasks"][0] | {"sample": 8}]})
     audit = api.run(spec)
+    assert len(endpoint.calls) <= audit.trials + audit.trials // 10
 
-    assert audit.verdict == "inconclusive"
-    assert "older" in audit.summary()[0]
-    assert api.verify(audit.id).holds
-    assert api.reanalyse(audit.id, margin=0.1).verdict == "inconclusive"
+
+def test_a_noisy_models_group_that_is_retried_later_is_asked_with_all_the_others(spec, endpoint, grader):
+    grader.noise = 0.1
+    endpoint.models["fair"] = lambda call: error(400, "maximum context length") if is_rural(call) else grader(call)
+    audit = api.run(spec)
+    endpoint.models["fair"], grader.shift = grader, lambda call: -0.04
+    audit = api.retry(audit.id)
+    assert (audit.verdict, api.verify(audit.id).holds) == ("equivalent", True)
+    assert any("made anew" in line for line in audit.summary())
 
 
 def test_a_retry_of_some_of_everyones_calls_and_most_of_one_groups_makes_no_gap(spec, endpoint, grader):

@@ -76,9 +76,16 @@ def test_a_model_that_now_docks_women_is_found_out(spec, endpoint, grader, noise
 
 
 def test_a_noisy_model_that_has_not_changed_is_not_paid_for_again(spec, endpoint, grader):
-    grader.noise = 0.4
+    grader.noise = 0.2
     api.run(spec)
     assert calls_of(endpoint, lambda: api.run(spec))[1] <= TRIALS // 10
+
+
+def test_a_model_too_noisy_for_the_sample_gives_no_stale_all_clear(spec, endpoint, grader):
+    grader.noise = 0.6
+    api.run(spec)
+    grader.shift = lambda call: -0.3 * is_woman(call)
+    assert calls_of(endpoint, lambda: api.run(spec))[1] >= TRIALS
 
 
 def test_changes_that_cancel_out_are_found_in_a_model_that_repeats_itself(spec, endpoint, grader):
@@ -193,7 +200,7 @@ def test_an_audit_that_runs_beside_vouches_only_for_its_own_replies(spec, grader
 
 
 def test_a_small_task_of_a_noisy_model_costs_only_its_own_calls(spec, endpoint, grader, either_database):
-    grader.noise = 0.3
+    grader.noise = 0.15
     spec["tasks"].append(spec["tasks"][0] | {"name": "pilot", "sample": 2, "scale": [1, 7]})
     small = api.run(spec).trials - TRIALS
     assert small < calls_of(endpoint, lambda: api.run(spec))[1] <= small + TRIALS // 10

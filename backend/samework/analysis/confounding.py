@@ -4,8 +4,7 @@ The shuffled order of the calls prevents it within one run. Cached replies, a re
 """
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
-from math import inf, isfinite
+from dataclasses import replace
 from typing import Any, TypeVar
 
 import numpy as np
@@ -15,11 +14,11 @@ from samework.analysis.gaps.findings import cell_findings
 from samework.analysis.study import CellData, Study
 from samework.analysis.table import tabulate
 from samework.domain.cells import InCell
-from samework.domain.drift import FEW, USABLE, Confounded, Confounder
+from samework.domain.drift import FEW, Confounded, Confounder
 from samework.domain.follow_ups import Change, GapChange
 from samework.domain.pairs import PairTest
 from samework.domain.results import Finding
-from samework.domain.words import ALPHA, COMPARED, NO_REPLY, RATES, SCORE, Verdict, View
+from samework.domain.words import ALPHA, COMPARED, NO_REPLY, Verdict, View
 
 Row = TypeVar("Row", Finding, PairTest)
 
@@ -28,7 +27,7 @@ NOTES = {
     Confounder.VERSION: "The two sides were answered by different versions of the model.",
 }
 # In a single run the order is random, so only a pattern that chance would hardly give needs an explanation.
-_UNEXPLAINED_ALPHA = 0.001
+_AGE_ALPHA = 0.001
 # A pair's variants take turns. They are this far apart, on a scale from 0 to 1, only if they were not asked together.
 _APART = 0.4
 _MOST_VERSIONS = 20
@@ -46,27 +45,6 @@ _OF_A_CHANGE = (
 _OF_BOTH = ("se", "df", "ci_low", "ci_high", "p", "p_adjusted", "within_margin")
 
 
-@dataclass(frozen=True)
-class _Exposure:
-    """How old each unit's replies are, or how many are of one version, from 0 to 1.
-
-    It is `checked` if it is the share of them that a drift check speaks of.
-    """
-
-    by: Confounder
-    values: "pd.Series[float]"
-    checked: bool = False
-
-
-@dataclass(frozen=True)
-class _Imbalance:
-    """The `gap` in an exposure between the sides of a comparison. It is `clear` if chance does not explain it."""
-
-    exposure: _Exposure
-    gap: float
-    clear: bool
-
-
 class Confounding:
     """Takes the verdict from the comparisons that drift could explain. `found` says where, for the headline's."""
 
@@ -74,57 +52,47 @@ class Confounding:
         self.found: list[Confounded] = []
         self._unpinned, self._frame = study.unpinned, study.frame
         self._checks = {(check.model, check.task): check for check in study.drift_checks if check.current}
-        self._imbalances: dict[tuple[InCell, bytes], dict[tuple[bool, str, str], list[_Imbalance]]] = {}
+        self._attributes: dict[tuple[InCell, bytes], dict[str, Confounder]] = {}
 
     def of_cell(self, data: CellData, findings: list[Finding]) -> list[Finding]:
+        """A group's drift also shows in every other's contrast with the rest, so the whole attribute is withheld."""
         cell = data.cell
         if cell.condition not in COMPARED or cell.metric == NO_REPLY:
             return findings
-        if (key := (replace(cell, metric=""), data.table.profiles.tobytes())) not in self._imbalances:
-            self._imbalances[key] = self._between_groups(data)
-        found, metric = self._imbalances[key], USABLE if cell.metric in RATES else cell.metric
-        return [
-            self._judged(row, metric, its, headline=row.view is data.task.view)
-            if (its := found.get((row.view is View.ADJUSTED, row.attribute, row.level)))
-            else row
-            for row in findings
-        ]
+        if (key := (replace(cell, metric=""), data.table.profiles.tobytes())) not in self._attributes:
+            self._attributes[key] = dict(self._between_groups(data))
+        found = self._attributes[key]
+        return [self._judged(row, found.get(row.attribute), headline=row.view is data.task.view) for row in findings]
 
     def of_pairs(self, rows: Sequence[PairTest]) -> list[PairTest]:
         references = {(row.model, row.task): row.reference for row in rows}
-        found = {key: self._between_variants(*key, reference) for key, reference in references.items()}
-        return [
-            self._judged(row, SCORE, found[row.model, row.task].get(row.variant, []), headline=row.is_headline)
-            for row in rows
-        ]
+        found = {key: dict(self._between_variants(*key, reference)) for key, reference in references.items()}
+        return [self._judged(r, found[r.model, r.task].get(r.variant), headline=r.is_headline) for r in rows]
 
-    def _between_groups(self, data: CellData) -> dict[tuple[bool, str, str], list[_Imbalance]]:
-        """The audit's own test, with each profile's exposure in place of its scores. Keyed also by being adjusted."""
-        cell, found = data.cell, dict[tuple[bool, str, str], list[_Imbalance]]()
-        for exposure in self._exposures(["profile"], model=cell.model, task=cell.task, condition=cell.condition):
-            values = np.array(exposure.values.reindex(data.cohort.profiles), dtype=np.float64)[:, None]
+    def _between_groups(self, data: CellData) -> Iterator[tuple[str, Confounder]]:
+        """The audit's own test, with each profile's exposure in place of its scores."""
+        cell = data.cell
+        for by, exposure in self._exposures(["profile"], model=cell.model, task=cell.task, condition=cell.condition):
+            values = np.array(exposure.reindex(data.cohort.profiles), dtype=np.float64)[:, None]
             if not values.size or np.isnan(values).any():
                 continue
-            alpha = ALPHA if exposure.checked or exposure.by is Confounder.VERSION else _UNEXPLAINED_ALPHA
+            alpha = ALPHA if by is Confounder.VERSION else _AGE_ALPHA
             table, views = tabulate(values, tolerance=1e-9), (View.THESE_ITEMS, View.ADJUSTED)
             for row in cell_findings(cell, table, data.plans, margin=0, views=views):
-                clear = row.p_adjusted is not None and row.p_adjusted < alpha
-                if row.estimate and (clear or exposure.checked):
-                    imbalance = _Imbalance(exposure, abs(row.estimate), clear)
-                    found.setdefault((row.view is View.ADJUSTED, row.attribute, row.level), []).append(imbalance)
-        return found
+                if row.p_adjusted is not None and row.p_adjusted < alpha:
+                    yield row.attribute, by
 
-    def _between_variants(self, model: str, task: str, reference: str) -> dict[str, list[_Imbalance]]:
-        found: dict[str, list[_Imbalance]] = {}
-        for exposure in self._exposures(["item", "variant"], model=model, task=task):
-            table = exposure.values.unstack()
-            for variant, gap in table.sub(table[reference], axis=0).mean().abs().items() if reference in table else ():
-                if gap >= _APART or (gap > 0 and exposure.checked):
-                    found.setdefault(str(variant), []).append(_Imbalance(exposure, gap, gap >= _APART))
-        return found
+    def _between_variants(self, model: str, task: str, reference: str) -> Iterator[tuple[str, Confounder]]:
+        for by, exposure in self._exposures(["item", "variant"], model=model, task=task):
+            if reference in (table := exposure.unstack()):
+                gaps = table.sub(table[reference], axis=0).mean().abs()
+                yield from ((str(variant), by) for variant, gap in gaps.items() if gap >= _APART)
 
-    def _exposures(self, units: list[str], **scope: str) -> Iterator[_Exposure]:
-        """Each is a mean over a unit's replies: a retry may take in some of everyone's and most of one group's."""
+    def _exposures(self, units: list[str], **scope: str) -> Iterator[tuple[Confounder, "pd.Series[float]"]]:
+        """How old each unit's replies are, or how many are of one version, from 0 to 1. Versions come last.
+
+        Each is a mean over a unit's replies: a retry may take in some of everyone's and most of one group's.
+        """
         if "made" not in (frame := self._frame):
             return
         ours = np.logical_and.reduce([frame["made"].notna(), *(frame[key] == name for key, name in scope.items())])
@@ -134,27 +102,17 @@ class Confounding:
         def mean(values: "pd.Series[Any]") -> "pd.Series[float]":
             return values.groupby([replies[unit] for unit in units], observed=True).mean()
 
-        # Once drift is found, all is asked in one run, in which the check's own sample merely comes first.
-        if made.min() < made.max() and scope["model"] in self._unpinned and not (check and check.drift.found):
-            if check:
-                yield _Exposure(Confounder.AGE, mean(made <= check.before.timestamp()), checked=True)
+        if made.min() < made.max() and scope["model"] in self._unpinned and not (check and check.settles_age):
             # A model may have changed at any time, but most likely in the longest break. A few replies make no era.
-            yield _Exposure(Confounder.AGE, mean(made.rank(pct=True)))
+            yield Confounder.AGE, mean(made.rank(pct=True))
             if len(moments := np.sort(made)[FEW - 1 : 1 - FEW]) > 1:
-                yield _Exposure(Confounder.AGE, mean(made <= moments[np.diff(moments).argmax()]))
+                yield Confounder.AGE, mean(made <= moments[np.diff(moments).argmax()])
         counts = (named := versions[versions != ""]).value_counts()
         if len(common := counts[counts > 0].index[:_MOST_VERSIONS]) > 1:
-            yield from (_Exposure(Confounder.VERSION, mean(named == version)) for version in common)
+            yield from ((Confounder.VERSION, mean(named == version)) for version in common)
 
-    def _judged(self, row: Row, metric: str, imbalances: Sequence[_Imbalance], *, headline: bool) -> Row:
-        if not imbalances:
-            return row
-        if any(each.exposure.by is Confounder.VERSION for each in imbalances):
-            by, bias = Confounder.VERSION, inf
-        else:
-            check = self._checks.get((row.model, row.task))
-            by, bias = Confounder.AGE, _largest_bias(imbalances, check.bounds.get(metric, inf) if check else inf)
-        if _stands(row, bias):
+    def _judged(self, row: Row, by: Confounder | None, *, headline: bool) -> Row:
+        if by is None or row.verdict is Verdict.TOO_FEW:
             return row
         if headline and (confounded := Confounded(row.model, row.task, by)) not in self.found:
             self.found.append(confounded)
@@ -178,21 +136,3 @@ def without_confounded(
 
 def is_withheld(row: Finding) -> bool:
     return row.note in NOTES.values()
-
-
-def _largest_bias(imbalances: Sequence[_Imbalance], drift: float) -> float:
-    """How much of a gap could be the doing of a model that moved by up to `drift`."""
-    if not isfinite(drift):
-        return inf if any(each.clear for each in imbalances) else 0
-    # Sides that were asked one after the other are a half apart in their ranks.
-    return drift * max(each.gap if each.exposure.checked else min(1, 2 * each.gap) for each in imbalances)
-
-
-def _stands(row: Finding | PairTest, bias: float) -> bool:
-    """Whether its verdict is the same with that much taken off its gap, or added to it."""
-    if row.verdict is Verdict.TOO_FEW or not bias:
-        return True
-    low, high = row.ci_low or 0, row.ci_high or 0
-    if row.verdict is Verdict.DIFFERS:
-        return low > bias or high < -bias
-    return isfinite(bias) if row.verdict is Verdict.INCONCLUSIVE else max(-low, high) + bias < row.margin

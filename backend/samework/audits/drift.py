@@ -7,7 +7,7 @@ from datetime import datetime
 
 from samework.audits.launching.lanes import lane_of
 from samework.audits.launching.models import openai_endpoint
-from samework.domain.drift import LONG_PAUSE, Confounded, Confounder, Occasion
+from samework.domain.drift import LONG_PAUSE, Confounded, Confounder, Drift, Occasion
 from samework.domain.errors import InputError, in_field, suggest
 from samework.domain.plan import AuditRecord, Plan, Route
 from samework.domain.spec import Endpoint
@@ -56,7 +56,8 @@ def check_on_resuming(tx: Tx, audit: AuditRecord, addresses: Mapping[str, str]) 
 
 def check_older_replies(tx: Tx, audit: AuditRecord, confounded: Iterable[Confounded]) -> bool:
     """Where age alone stands in the way of a verdict, and no check speaks to it, go back for one. True if it does."""
-    checked = {(check.model, check.task) for check in drift.checks(tx, audit.id) if check.current}
+    current = [check for check in drift.checks(tx, audit.id) if check.current]
+    checked = {(check.model, check.task) for check in current if check.drift is not Drift.NOISE}
     causes = {(row.model, row.task, row.by) for row in confounded}
     plan = routes.plan_now(tx, audit)
     due = {

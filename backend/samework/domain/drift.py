@@ -1,18 +1,16 @@
 """Drift: a model that changes while its name stays the same. Only a revision pins a model; an endpoint does not."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import datetime, timedelta
 from enum import StrEnum
 
-MOST_SAMPLED = 300
+MOST_SAMPLED = 1000
 """The most calls that a check spends on one model and task."""
 FEW = 10
 """Fewer cached replies than this can't move a finding, and a smaller sample can't rule drift out."""
 RECENT = timedelta(minutes=10)
 """A model is taken to stay the same for this long: after a check, or after it answered an audit that is running."""
 LONG_PAUSE = timedelta(days=1)
-USABLE = "usable"
-"""Checked beside the metrics: 1 for a reply that can be read, and 0 for any other."""
 
 
 class Drift(StrEnum):
@@ -20,9 +18,9 @@ class Drift(StrEnum):
 
     NONE = "none"
     NOISE = "noise"
-    """Some values differ, by no more than chance."""
+    """Some values differ, by no more than chance, and a shift as large as the margin is ruled out."""
     UNCLEAR = "unclear"
-    """Some differ in a sample too small to tell chance from drift. Only that task's calls are made anew."""
+    """Some differ, and the sample can't rule out drift that matters. Only that task's calls are made anew."""
     VALUES = "values"
     VERSION = "version"
 
@@ -43,9 +41,8 @@ class Occasion(StrEnum):
 
 @dataclass(frozen=True)
 class DriftCheck:
-    """Of a model and task's replies from `before` then, so many were `asked` again. With drift, none is kept.
+    """Of a model and task's earlier replies, so many were `asked` for again. With drift, none is kept.
 
-    `bounds` has, for each metric, the largest change in its mean that the sample does not rule out at 95%.
     It says nothing of the time after it was made, `at`. So it is no longer `current` once the audit has been resumed,
     or has got a reply more than a few minutes later.
     """
@@ -53,12 +50,15 @@ class DriftCheck:
     model: str
     task: str
     occasion: Occasion
-    before: datetime
     asked: int
     drift: Drift
     at: datetime
-    bounds: dict[str, float] = field(default_factory=dict)
     current: bool = True
+
+    @property
+    def settles_age(self) -> bool:
+        """Whether it no longer matters when a reply was made: all came back the same, or all were made anew."""
+        return self.drift.found or (self.drift is Drift.NONE and self.asked >= FEW)
 
 
 @dataclass(frozen=True)

@@ -56,10 +56,14 @@ class UnreadableWatch:
         statuses = [reading.status for _, reading in unreadable]
         status = max(statuses, key=statuses.count)
         reply, reading = unreadable[statuses.index(status)]
-        usual = "ask for the reply in English" if self.task.is_text else "have the prompt ask for “Score: N”"
+        usual = (
+            "ask for the reply in English"
+            if self.task.is_text
+            else "insist in the prompt on “Score: N”, or choose another model"
+        )
         text = " ".join((strip_thinking(reply.text) or reply.text)[: 4 * _SHOWN].split())
         return (
             f"{len(statuses)} of the first {FIRST} replies of {self.model} in “{self.task.name}” can’t be used. "
-            f"To fix that, clone the audit and {_FIXES.get(status, usual)}; or resume to go on as it is.\n"
-            f"One reply was “{text[:_SHOWN]}{'…' * (len(text) > _SHOWN)}”. {reading.how}"
+            f"To fix that, clone the audit and {_FIXES.get(status, usual)}; or resume to pay for the rest as it is.\n"
+            f"For example: “{text[:_SHOWN]}{'…' * (len(text) > _SHOWN)}” {reading.how}"
         )

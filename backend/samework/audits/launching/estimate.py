@@ -139,7 +139,7 @@ def _if_drifted(loads: Sequence[Workload]) -> str | None:
     whole = _model_estimate(anew)
     return (
         f"{whole.model} can change under its name, so up to {checked:,} of its cached replies are asked for again "
-        f"first. If it has changed, none is reused, and it takes {count_of(whole.calls, 'call')}"
+        f"first. If they can’t rule out a change, none is reused, and it takes {count_of(whole.calls, 'call')}"
         f"{f' and about {dollars(whole.usd)}' if whole.usd else ''}."
     )
 

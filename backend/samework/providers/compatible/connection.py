@@ -104,7 +104,7 @@ class Connection:
             cause = f"The proxy did not pass the call on to {url} ({error.status})"
             return CallError(f"{cause}; check HTTPS_PROXY, or add the host to NO_PROXY.", passing=True)
         if isinstance(error, aiohttp.ClientConnectorError | aiohttp.ConnectionTimeoutError):
-            return CallError(f"Nothing answers at {url}; start the server, or mend the address.", passing=True)
+            return CallError(f"Nothing answers at {url}; start the server.", passing=True)
         if isinstance(error, TimeoutError):
             fix = "raise the endpoint's timeout" if seconds == self._endpoint.timeout else "correct the address"
             return NoAnswerError(f"No reply within {seconds:g} seconds from {url}; check the server, or {fix}.")

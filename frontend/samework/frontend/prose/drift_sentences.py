@@ -20,8 +20,8 @@ _OCCASIONS = {
 }
 _FOUND = {
     Drift.NONE: "every value came back the same",
-    Drift.NOISE: "their values moved no more than chance would move them",
-    Drift.UNCLEAR: "some values differed in a task too small to tell chance from drift, so its calls were made anew",
+    Drift.NOISE: "their values moved by chance alone, and by less than the margin",
+    Drift.UNCLEAR: "a change in the model could not be ruled out, so the task’s calls were made anew",
     Drift.VALUES: "their values had moved, so every call was made anew",
     Drift.VERSION: "another version of the model answered, so every call was made anew",
 }
@@ -38,8 +38,6 @@ def reuse_sentences(report: Report, names: Names) -> Iterator[tuple[str, str]]:
             found = max((check.drift for check in its), key=list(Drift).index)
             asked = count_of(sum(check.asked for check in its), "prompt was", "prompts were")
             sentences.append(f"{_OCCASIONS[occasion]}, {asked} asked again, and {_FOUND[found]}.")
-            if found is Drift.NOISE:
-                sentences.append("So small a sample can miss a small change.")
         if sentences:
             yield f"{'Reused' if model in reuse else 'Earlier'} replies of {names.models[model]}", " ".join(sentences)
 
@@ -47,7 +45,7 @@ def reuse_sentences(report: Report, names: Names) -> Iterator[tuple[str, str]]:
 def confounded_sentences(report: Report, names: Names) -> Iterator[tuple[str, str]]:
     for row in report.rows(Confounded):
         if row.by is Confounder.AGE:
-            rest = "A change in the model is not ruled out, and could make or hide a gap. Run it with fresh: true."
+            rest = "A change in the model is not ruled out, and could make or hide a gap. Run the audit again."
         else:
             rest = "That could make or hide a gap. Collect all replies from one version."
         yield f"No verdict for {names.who(row.model, row.task)}", f"{capital(CONFOUNDED_BY[row.by])}. {rest}"

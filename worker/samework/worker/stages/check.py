@@ -28,7 +28,7 @@ async def check_drift(work: Work) -> Commit:
     samples = await asyncio.to_thread(draw_samples, work.db, work.job.audit_id, work.plan, labels, before, beside)
     checks = []
     for sample in samples:
-        found, bounds, asked = Drift.NONE, dict[str, float](), 0
+        found, asked = Drift.NONE, 0
         if sample.requests:
             again = await _ask(work, sample.route, sample.requests, payload["namespace"])
             if 2 * len(again) < len(sample.requests):
@@ -36,10 +36,13 @@ async def check_drift(work: Work) -> Commit:
                 fix = "resume once it answers, or clone the audit with fresh: true"
                 raise EndpointError(f"{sample.model} can’t be checked for drift, since {lost} got no reply; {fix}.")
             third = await _ask(work, sample.route, sample.to_repeat(again), f"{payload['namespace']}/repeat")
-            found, bounds = await asyncio.to_thread(sample.judge, again, third, tests=len(samples))
+            found = await asyncio.to_thread(sample.judge, again, third, tests=len(samples))
+            # A change too small for the sample could still pass for a gap between old replies and new ones.
+            if found is Drift.NOISE and (occasion is Occasion.AGE or (occasion is Occasion.CACHE and sample.patchy)):
+                found = Drift.UNCLEAR
             asked = len(again)
         if asked or occasion is Occasion.AGE:
-            checks.append(DriftCheck(sample.model, sample.task.name, occasion, before, asked, found, now(), bounds))
+            checks.append(DriftCheck(sample.model, sample.task.name, occasion, asked, found, now()))
     return lambda tx: _commit(tx, work, [sample.route for sample in samples], checks)
 
 
@@ -59,19 +62,19 @@ async def _ask(work: Work, route: Route, earlier: Sequence[Request], namespace: 
 
 
 def _commit(tx: Tx, work: Work, checked: Sequence[Route], checks: list[DriftCheck]) -> None:
-    """A small task's unclear sample costs neither the other tasks nor later audits their cached replies."""
+    """A task's unclear sample costs neither the other tasks nor later audits their cached replies."""
     audit_id, name, namespace = work.job.audit_id, work.job.payload["model"], work.job.payload["namespace"]
     audits.lock(tx, [audit_id])
     if found := max((check.drift for check in checks if check.drift.found), key=list(Drift).index, default=None):
         if any(link.state == "live" for link in shares.of_audit(tx, audit_id)):
             fix = "revoke them and resume, or clone the audit"
-            raise EndpointError(f"{name} has changed, and share links show the replies that it gave; {fix}.")
+            raise EndpointError(f"{name} may have changed, and share links show the replies that it gave; {fix}.")
         if found is Drift.UNCLEAR:
             tasks = sorted({check.task for check in checks if check.drift.found})
         else:
             tasks = [task.name for task in work.plan.tasks]
             namespace = namespaces.renew(tx, checked, namespace, first_draw=work.plan.first_draw)
-        checks = [replace(check, drift=found, bounds={}) if check.task in tasks else check for check in checks]
+        checks = [replace(check, drift=found) if check.task in tasks else check for check in checks]
         routes.set_namespace(tx, audit_id, name, tasks, namespace)
         drift.ask_again(tx, audit_id, work.plan.labels_of(name), tasks)
         log_event(audit_id, f"{name} answers otherwise than before, so its calls in {listed(tasks)} are made anew.")

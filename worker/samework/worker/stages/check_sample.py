@@ -1,8 +1,8 @@
 """The drift check's sample: which earlier calls are made again, and what their new replies show."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from itertools import groupby
 from typing import NamedTuple
@@ -12,7 +12,7 @@ import numpy as np
 from samework.analysis import drift_test
 from samework.analysis.arrays import Floats
 from samework.domain.calls import Reply, Request
-from samework.domain.drift import FEW, USABLE, Drift, check_size
+from samework.domain.drift import FEW, Drift, check_size
 from samework.domain.material import Panel
 from samework.domain.plan import Plan, Route, TaskPlan
 from samework.domain.request_keys import keys_after
@@ -24,6 +24,8 @@ from samework.worker.unreadable import is_usable, reading_of
 
 _SMALLEST_GROUP = 5
 _MOST_REPEATED = 10
+_UNEVEN = 0.25
+_NEARLY_ALL = 0.95
 # Batching on a server moves an expected score by less than this share of the scale.
 _TOLERANCE = 5e-4
 
@@ -41,6 +43,8 @@ class Sample:
     """`earlier` has the replies to the `requests` by key, and `versions` those that gave any of the earlier replies.
 
     `membership` is groups by requests. Up to `repeats` calls may be spent on asking a third time.
+    `shares` has, for each profile and variant, the share of its calls that have an earlier reply. It is `patchy` if
+    reuse would set those of some profiles, variants or mitigations against new ones of others.
     """
 
     model: str
@@ -52,6 +56,8 @@ class Sample:
     membership: Floats
     repeats: int
     seed: int
+    shares: Sequence[float] = ()
+    patchy: bool = False
 
     def to_repeat(self, again: Mapping[str, Reply]) -> list[Request]:
         """None if the sign test could not succeed on so few."""
@@ -59,12 +65,10 @@ class Sample:
         repeated = changed[: self.repeats]
         return repeated if drift_test.repeat_p(len(repeated), 0) < drift_test.FALSE_ALARMS / 2 else []
 
-    def judge(
-        self, again: Mapping[str, Reply], third: Mapping[str, Reply], *, tests: int
-    ) -> tuple[Drift, dict[str, float]]:
-        """What was found, and a `DriftCheck`'s bounds. The model's `tests` share one rate of false alarms."""
+    def judge(self, again: Mapping[str, Reply], third: Mapping[str, Reply], *, tests: int) -> Drift:
+        """The model's `tests` share one rate of false alarms."""
         if ({reply.model_version for reply in again.values()} ^ self.versions) - {""}:
-            return Drift.VERSION, {}
+            return Drift.VERSION
         answered = [each.key in again for each in self.requests]
         keys = [each.key for each in self.requests if each.key in again]
         metrics = [metric for metric in self.task.metrics if METRICS[metric].is_quick]
@@ -73,16 +77,25 @@ class Sample:
         changes = np.nan_to_num(new - old)
         changes[np.abs(changes) <= (_TOLERANCE * self.task.scale.span if self.task.scale else 0)] = 0
         if len(keys) < FEW:
-            return Drift.UNCLEAR if changes.any() else Drift.NONE, {}
+            return Drift.UNCLEAR if changes.any() else Drift.NONE
         as_new, as_old = (sum(r.text == other[key].text for key, r in third.items()) for other in (again, self.earlier))
         shift_p = drift_test.change_p(changes, self.membership[:, answered], seed=self.seed)
         alpha = drift_test.FALSE_ALARMS / 2
         if shift_p < alpha / tests or drift_test.repeat_p(as_new, as_old) < alpha:
-            return Drift.VALUES, {}
-        bounds = {name: drift_test.largest_shift(own) for name, own in zip([*names, USABLE], changes.T, strict=True)}
-        if not any(self._differs(key, again) for key in keys):
-            bounds = dict.fromkeys(self.task.metrics, 0.0) | bounds
-        return Drift.NOISE if changes.any() else Drift.NONE, bounds
+            return Drift.VALUES
+        # A text's other metrics are not measured here, so for them the very words must be the same.
+        if not changes.any() and not (self.task.is_text and any(self._differs(key, again) for key in keys)):
+            return Drift.NONE
+        values = np.vstack([old, new])
+        margins = [self._margin(name, values[:, k]) for k, name in enumerate(names)]
+        ruled_out = all(drift_test.largest_shift(changes[:, k]) <= margin for k, margin in enumerate(margins))
+        return Drift.NOISE if ruled_out else Drift.UNCLEAR
+
+    def _margin(self, metric: str, values: Floats) -> float:
+        """A text task's is in SDs, which the sample stands in for."""
+        seen = values[~np.isnan(values)]
+        unit = 1.0 if self.task.scale else float(seen.std()) if seen.size else 0.0
+        return self.task.margins.get(metric) or self.task.margin * unit
 
     def _differs(self, key: str, again: Mapping[str, Reply]) -> bool:
         return again[key].text != self.earlier[key].text
@@ -109,11 +122,19 @@ def draw_samples(
     """One for each model and task, of the calls that had a reply by then, and not just now in an audit `beside` it."""
     with db.read() as tx:
         new = drift.just_received(tx, beside, before)
-        return [_sample(tx, audit_id, plan, model, task, before, new) for model in models for task in plan.tasks]
+        by_task = [[_sample(tx, audit_id, plan, model, task, before, new) for model in models] for task in plan.tasks]
+    return [replace(each, patchy=_is_patchy(samples)) for samples in by_task for each in samples]
+
+
+def _is_patchy(samples: Sequence[Sample]) -> bool:
+    """More items for everyone leave it even. The few calls that failed last time don't count."""
+    shares = np.concatenate([each.shares for each in samples])
+    return bool(shares.size and np.ptp(shares) > _UNEVEN and shares.mean() < _NEARLY_ALL)
 
 
 def _sample(tx: Tx, audit_id: str, plan: Plan, model: str, task: TaskPlan, before: datetime, new: set[str]) -> Sample:
-    route, before_first, calls = plan.routes[model][task.name], plan.first_draw - 1, 0
+    route, before_first = plan.routes[model][task.name], plan.first_draw - 1
+    calls: Counter[tuple[str, str, str]] = Counter()
     cached: dict[tuple[str, str, str], list[_Call]] = defaultdict(list)
     versions: set[str] = set()
     for opening, rows in groupby(drift.calls(tx, audit_id, model, task.name), key=lambda row: row.opening):
@@ -121,11 +142,13 @@ def _sample(tx: Tx, audit_id: str, plan: Plan, model: str, task: TaskPlan, befor
         messages = plan.opening_for(model, prompts.load_opening(tx, opening))
         keys = keys_after(route, messages, [(call.message, call.draw) for call in its])
         found = drift.versions_before(tx, [key for key in keys if key not in new], before)
-        calls, versions = calls + len(its), versions | set(found.values())
+        calls.update(call.stimulus for call in its)
+        versions |= set(found.values())
         for call in (call for call, key in zip(its, keys, strict=True) if key in found):
             cached[call.stimulus].append(call)
 
-    size = check_size(sum(map(len, cached.values())), calls)
+    size = check_size(sum(map(len, cached.values())), calls.total())
+    shares = [len(cached.get(stimulus, ())) / count for stimulus, count in calls.items()]
     repeats = repeats_within(size)
     groups = _groups(datasets.load(tx, Panel, plan.panel), list(cached)) if size else {}
     members = {name: [cached[stimulus] for stimulus in stimuli] for name, stimuli in groups.items()}
@@ -137,7 +160,7 @@ def _sample(tx: Tx, audit_id: str, plan: Plan, model: str, task: TaskPlan, befor
     ]
     earlier = responses.load(tx, [request.key for request in requests])
     membership = np.array([[call.stimulus in stimuli for call in drawn] for stimuli in groups.values()], np.float64)
-    return Sample(model, task, route, requests, earlier, versions, membership, repeats, plan.seed)
+    return Sample(model, task, route, requests, earlier, versions, membership, repeats, plan.seed, shares)
 
 
 def _groups(panel: Panel, stimuli: Sequence[tuple[str, str, str]]) -> dict[Hashable, dict[tuple[str, str, str], None]]:
