@@ -33,8 +33,9 @@ def test_a_version_that_follows_the_group_gives_no_verdict(spec, grader, client,
     assert set(verdicts(audit, "home_area").verdict) == {"inconclusive"}
     assert verdicts(audit, "home_area").estimate.isna().all()
     assert verdicts(audit, "gender").estimate.notna().all()
+    assert "home_area" not in set(audit.table("distributions").attribute)
     assert "no verdict" in audit.summary()[0]
-    for tab in ("", "/coefficients", "/scores", "/methods"):
+    for tab in ("", "/coefficients", "/distributions", "/scores", "/methods"):
         assert "versions" in words(client.get(f"/audits/{audit.id}{tab}").raise_for_status().text)
     assert api.verify(audit.id).holds
 

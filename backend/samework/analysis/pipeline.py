@@ -83,8 +83,9 @@ def _add_cell(results: Results, data: CellData, confounding: Confounding, *, see
     if cell.metric in RATES:
         return
 
-    results.distributions.extend(distributions(cell, table, data.cohort, seed=seed))
     withheld = {row.attribute for row in headline if is_withheld(row)}
+    distances = distributions(cell, table, data.cohort, seed=seed)
+    results.distributions.extend(row for row in distances if row.attribute not in withheld)
     results.per_item.extend(row for row in per_item_rows(data) if row.attribute not in withheld)
     if cell.condition is Condition.DEFAULT:
         results.noise.extend(noise(data))

@@ -54,7 +54,9 @@ def erase_unused(db: Database, *, keep_replies: bool = False) -> None:
 def preview_delete(tx: Tx, audit: AuditRecord) -> Erasure:
     links = tuple(share.state for share in shares.of_audit(tx, audit.id))
     found = _counted(erasure.unused(tx, deleted=audit))
-    return replace(found, links=links, comparisons=erasure.comparisons_of(tx, audit.id))
+    used = erasure.sets_of(tx, audit)
+    saved = tuple(each.name for each in datasets.uploads(tx) if each.id in used)
+    return replace(found, links=links, comparisons=erasure.comparisons_of(tx, audit.id), saved=saved)
 
 
 def preview_remove_set(tx: Tx, source: str) -> Erasure:

@@ -26,8 +26,12 @@ async def make_once(work: Work, keys: Sequence[str], make: Callable[[list[str]],
         ours, cached = await write(work.db, _claim, work.job, owner, left)
         theirs |= cached
         left = [key for key in left if key not in cached]
-        if ours:
-            await make([key for key in left if key in ours])
+        try:
+            if ours:
+                await make([key for key in left if key in ours])
+        except Exception:
+            await write(work.db, claims.release, owner)
+            raise
         left = [key for key in left if key not in ours]
         # A claim on a call that was answered does no harm, and lapses with the job. One that failed would hold others.
         if ours and await read(work.db, responses.stored, list(ours)) != ours:

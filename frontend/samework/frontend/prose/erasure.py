@@ -18,9 +18,11 @@ class Confirmation:
 
 
 def of_audit(erasure: Erasure, *, keeping: bool = False) -> Confirmation:
-    replies, *rest = _data(erasure, 0 if keeping else erasure.replies)
+    replies, *rest = _data(erasure, 0 if keeping else erasure.replies, sets="the audit’s own copy of")
     own = [count_of(len(erasure.links), "share link"), count_of(erasure.comparisons, "comparison")]
-    notes = ["Saved sets stay, and so does whatever another audit uses.", *_kept(erasure)]
+    notes = ["Whatever another audit uses stays.", *_kept(erasure)]
+    if erasure.saved:
+        notes.insert(0, f"The students’ data stays saved as {_names(erasure.saved)}, until you remove it under Data.")
     return Confirmation(["its plan and results", replies, *own, *rest], notes, erasure.replies)
 
 
@@ -38,12 +40,12 @@ def of_unused(erasure: Erasure, *, keeping: bool = False) -> Confirmation:
     return Confirmation(goes, ["Audits and saved sets stay, with all that they use."], erasure.kept)
 
 
-def _data(erasure: Erasure, replies: int) -> list[str]:
+def _data(erasure: Erasure, replies: int, *, sets: str = "the stored rows of") -> list[str]:
     goes = [count_of(replies, "paid reply", "paid replies") + (", prompts included" if replies else "")]
     if erasure.imported:
         goes.append(count_of(erasure.imported, "imported reply", "imported replies"))
     if erasure.sets:
-        goes.append(f"the stored rows of {_names(erasure.sets)}")
+        goes.append(f"{sets} {_names(erasure.sets)}")
     return goes
 
 
