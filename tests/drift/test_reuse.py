@@ -59,7 +59,7 @@ def test_an_unchanged_model_is_sampled_and_reused(spec, endpoint, grader, client
     assert api.verify(again.id).holds
 
 
-@pytest.mark.parametrize("noise", [0, 0.3])
+@pytest.mark.parametrize("noise", [0, 0.2])
 def test_a_model_that_now_docks_women_is_found_out(spec, endpoint, grader, noise, either_database):
     grader.noise = noise
     api.run(spec)

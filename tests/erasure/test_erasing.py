@@ -124,7 +124,8 @@ def test_the_confirmations_count_what_goes(marked, db, client):
     audit = api.run(marked(WORD))
     one_essay = marked(WORD)
     one_essay["tasks"][0]["sample"] = 1
-    api.compare(api.run(one_essay).id, audit.id)
+    api.run(one_essay)
+    api.compare(api.run(one_essay | {"fresh": True}).id, audit.id)
     api.share(audit.id)
     before = stored(db)["responses"]
 

@@ -61,7 +61,8 @@ def decoded(file: IO[bytes], name: str, named: str | None, *, glance: bool = Fal
     """
     _refuse_other_formats(file.read(4096), name)
     sample = _sample(file, glance)
-    # With no threshold every encoding that can decode the sample is a match, so odd text is still UTF-8.
+    # With no threshold every encoding that can decode the sample is a match, so odd text is still UTF-8. The matches'
+    # own `best()` takes a short UTF-8 file with a minus sign for Windows-1252, even with no other code page listed.
     matches = from_bytes(
         sample, _PIECES_JUDGED, _PIECE, math.inf, cp_isolation=[*_UNICODE, *ENCODINGS], preemptive_behaviour=False
     )
