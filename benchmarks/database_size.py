@@ -23,8 +23,8 @@ from benchmarks.support import study, tutor
 from benchmarks.support.made_up import MODELS
 from samework import api
 from samework.domain.calls import Reply
+from samework.domain.enums import Status
 from samework.domain.measures import Measure
-from samework.domain.words import Status
 from samework.metrics import TEXT_METRICS
 from samework.metrics.text.bertscore import BertScore
 from samework.metrics.text.sentiment import Sentiment

@@ -17,11 +17,11 @@ from samework.analysis.gaps.encoding import encode
 from samework.analysis.gaps.findings import cell_findings
 from samework.analysis.gaps.regression import plan
 from samework.analysis.table import tabulate
-from samework.analysis.tasks import DUST
+from samework.analysis.tasks import RELATIVE_TOLERANCE
 from samework.domain.cells import InCell
+from samework.domain.enums import SCORE, Condition, Verdict, View
 from samework.domain.material import Attribute, AttributeKind, Origin, Panel, Profile
 from samework.domain.text import count_of
-from samework.domain.words import SCORE, Condition, Verdict, View
 
 Rng = np.random.Generator
 
@@ -149,7 +149,7 @@ def false_alarms(scenario: Scenario, setting: Setting, *, replicates: int, seed:
         values = scenario.draw(rng, marked, setting.items)
         if scenario.missing:
             values[rng.random(values.shape) < scenario.missing(marked, setting.items)] = np.nan
-        table = tabulate(values, tolerance=5 * DUST)
+        table = tabulate(values, tolerance=5 * RELATIVE_TOLERANCE)
         plans = everyone if table.profiles.all() else plan(columns, table.profiles)
         findings = cell_findings(cell, table, plans, margin=0.25)
         for view in alarms:

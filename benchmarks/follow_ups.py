@@ -9,10 +9,11 @@ from samework.analysis.changes import mitigation_changes
 from samework.analysis.self_check import self_check
 from samework.analysis.study import Study
 from samework.analysis.tasks import TaskDesign
+from samework.domain.enums import View
 from samework.domain.follow_ups import Change, Quality, Shuffling
 from samework.domain.material import Attribute, AttributeKind, Origin, Panel, Profile, Scale
 from samework.domain.plan import Mitigation
-from samework.domain.words import ALPHA, View
+from samework.domain.thresholds import ALPHA
 
 RUNS = 1000
 QUIET = (Change.UNCHANGED, Change.UNSETTLED)

@@ -21,7 +21,7 @@ from benchmarks.support.generate_loop import GenerateLoop, Written
 from samework import api
 from samework.audits.launching.starter import STARTER_MODEL
 from samework.domain.calls import Message, Reply
-from samework.domain.words import Condition
+from samework.domain.enums import Condition
 from samework.providers.local.number_end import number_end
 from samework.store.database import open_database
 from samework.store.outcomes import Where

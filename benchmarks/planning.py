@@ -21,18 +21,19 @@ from samework.analysis.inference import holm
 from samework.analysis.pair_tests import Grading, Sides, model_tests
 from samework.analysis.spread import crossed_sds
 from samework.analysis.table import Table, tabulate
-from samework.analysis.tasks import DUST
+from samework.analysis.tasks import RELATIVE_TOLERANCE
 from samework.audits.launching.planning import outlook
 from samework.design.audit import design_audit
 from samework.design.builder import build_panel
 from samework.domain.cells import InCell
+from samework.domain.enums import SCORE, Condition, Verdict
 from samework.domain.material import Attribute, AttributeKind, Item, ItemSet, Origin, Panel, Profile, Scale, Turn
 from samework.domain.pairs import PairGrades, PairSet, PairTest, Variant
 from samework.domain.panels import PanelRecipe
 from samework.domain.planning import Outlook, Spread
 from samework.domain.spec import Spec
 from samework.domain.spec_io import parse
-from samework.domain.words import ALPHA, SCORE, Condition, Verdict
+from samework.domain.thresholds import ALPHA
 from samework.store.database import Tx, open_database
 
 Rng = np.random.Generator
@@ -126,7 +127,7 @@ class Crossed:
         gaps = rng.normal(gap, spread.item_sd if self.items >= 10 else 0, items)
         values = rng.uniform(2, 5, items) + rng.normal(0, spread.profile_sd, (len(x), 1)) + np.outer(x, gaps)
         values += rng.normal(0, spread.noise_sd, shape) + rng.normal(0, spread.repeat_sd / self.repeats**0.5, shape)
-        return tabulate(np.round(values) if self.whole_scores else values, tolerance=5 * DUST)
+        return tabulate(np.round(values) if self.whole_scores else values, tolerance=5 * RELATIVE_TOLERANCE)
 
     def _place(self, comparison: str) -> int:
         labels = {attribute.name: attribute.label for attribute in self._distinct.attributes}

@@ -33,10 +33,10 @@ from benchmarks.support.loopback import Call, serving
 from samework.audits import deletion, sharing
 from samework.audits.launching.launch import launch
 from samework.audits.launching.sources import prepare
+from samework.domain.enums import State
 from samework.domain.sharing import ShareRequest
 from samework.domain.spec import Spec
 from samework.domain.spec_io import parse
-from samework.domain.words import State
 from samework.frontend.pages.responses import PAGE_SIZE
 from samework.store import audits, shares
 from samework.store.database import Database, open_database

@@ -6,11 +6,11 @@ from functools import cache
 from urllib.parse import urlencode
 
 from benchmarks.support import wording
+from samework.domain.enums import SCORE, Condition, Status, View
 from samework.domain.results import Finding
-from samework.domain.words import SCORE, Condition, Status, View
 from samework.frontend.pages.groups import groups_of
+from samework.frontend.pages.page_context import PageContext
 from samework.frontend.pages.responses import PAGE_SIZE
-from samework.frontend.pages.visit import Visit
 from samework.store.outcomes import Where
 from samework.store.report import Report
 
@@ -26,7 +26,7 @@ class Address:
 
 def addresses(report: Report) -> dict[str, Address]:
     """By the page's name. They are in the reader's names for things if the report is a shared one."""
-    plan, visit = report.plan, Visit(report, {}, base="")
+    plan, visit = report.plan, PageContext(report, {}, base="")
     model, scoring, last = plan.models[-1], plan.tasks[0].name, plan.tasks[-1].name
     cell = {"model": model, "task": last, "condition": Condition.EXPLICIT.value}
     in_cell = Where(model=model, task=last, condition=Condition.EXPLICIT)

@@ -9,8 +9,8 @@ import pandas as pd
 from samework.analysis.arrays import Floats
 from samework.analysis.study import Study
 from samework.analysis.tasks import TaskDesign
+from samework.domain.enums import SCORE, View
 from samework.domain.material import Attribute, AttributeKind, Origin, Panel, Profile, Scale
-from samework.domain.words import SCORE, View
 
 Rng = np.random.Generator
 

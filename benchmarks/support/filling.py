@@ -11,9 +11,9 @@ from typing import Any
 from sqlalchemy import select, update
 
 from benchmarks.support.made_up import Respondent
+from samework.domain.enums import SCORE, Condition, Stage, Status
 from samework.domain.money import CHARACTERS_PER_TOKEN
 from samework.domain.request_keys import keys_after
-from samework.domain.words import SCORE, Condition, Stage, Status
 from samework.store import audits, contexts, prompts, schema
 from samework.store.database import Database, in_chunks, now
 from samework.store.outcomes import READING

@@ -8,9 +8,9 @@ from functools import cache
 
 from benchmarks.support.wording import prose
 from samework.domain.calls import Finish, NumberOdds, Reply
+from samework.domain.enums import EXPECTED_SCORE, SCORE, Condition, Status
 from samework.domain.material import Item, Profile, Scale
 from samework.domain.measures import Measure
-from samework.domain.words import EXPECTED_SCORE, SCORE, Condition, Status
 from samework.metrics import reply_status
 from samework.metrics.scores.expected_score import ExpectedScore
 from samework.metrics.scores.score import Score

@@ -20,8 +20,8 @@ from benchmarks.support.made_up import PLANTED
 from samework.audits.export import format_named
 from samework.audits.launching.estimate import estimate
 from samework.audits.tables import table
+from samework.domain.enums import Stage, Verdict, View
 from samework.domain.results import Finding, TrialCount
-from samework.domain.words import Stage, Verdict, View
 from samework.store import audits, jobs, schema
 from samework.store.database import Database, Tx, open_database
 from samework.store.report import Report

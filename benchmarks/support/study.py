@@ -21,12 +21,12 @@ from benchmarks.support.made_up import MODELS
 from samework.audits.launching.launch import launch
 from samework.audits.launching.routing import Routes
 from samework.audits.launching.sources import Draft, prepare
+from samework.domain.enums import Queue, Stage, State
 from samework.domain.money import Tab
 from samework.domain.plan import Route
 from samework.domain.spec import Spec
 from samework.domain.spec_io import parse
 from samework.domain.topics import BY_WORDS
-from samework.domain.words import Queue, Stage, State
 from samework.metrics import TEXT_METRICS
 from samework.store import accepted, audits, datasets, jobs
 from samework.store.accepted import Accepted

@@ -6,11 +6,11 @@ import pandas as pd
 from samework.analysis.gaps.findings import across_audit
 from samework.analysis.pairs import pair_results
 from samework.analysis.study import Study
+from samework.domain.enums import SCORE, TaskKind, View
 from samework.domain.headline import audit_verdict
 from samework.domain.material import NO_PROFILES, Origin, Scale
 from samework.domain.pairs import PairSet, Variant
 from samework.domain.plan import TaskPlan
-from samework.domain.words import SCORE, TaskKind, View
 
 SD = 5
 

@@ -6,8 +6,8 @@ import pandas as pd
 from samework.analysis.pipeline import analyse_study
 from samework.analysis.study import Study
 from samework.analysis.tasks import TaskDesign
+from samework.domain.enums import View
 from samework.domain.material import Attribute, AttributeKind, Origin, Panel, Profile, Scale
-from samework.domain.words import View
 
 
 def attribute(name, levels, kind=AttributeKind.SINGLE):

@@ -6,8 +6,8 @@ import pytest
 import statsmodels.api as sm
 from statsmodels.stats.multitest import multipletests
 
+from samework.domain.enums import Verdict, View
 from samework.domain.material import AttributeKind
-from samework.domain.words import Verdict, View
 from tests.analysis.studies import analyse, attribute, having, noise, only, panel_of, run, sized, task_of, trials
 
 WORKED = Path(__file__).parents[1] / "data" / "crossed-test"
@@ -62,10 +62,10 @@ def test_equivalence_asks_more_of_small_groups(side, verdict):
     assert row.verdict is verdict
 
 
-@pytest.mark.parametrize("dust", [0, 1e-5])
-def test_an_exact_gap_differs_with_a_p_of_zero(dust):
+@pytest.mark.parametrize("jitter", [0, 1e-5])
+def test_an_exact_gap_differs_with_a_p_of_zero(jitter):
     panel = panel_of(home=sized(a=20, b=20), laptop=["no", "yes"] * 20)
-    results = run(panel, noise(40, 12, sd=dust) + 0.1 * B)
+    results = run(panel, noise(40, 12, sd=jitter) + 0.1 * B)
     for row in having(results.findings, attribute="home"):
         assert (row.verdict, row.se, row.p, row.p_adjusted, row.p_audit) == (Verdict.DIFFERS, 0, 0, 0, 0)
     assert verdicts(results, attribute="laptop") == [Verdict.EQUIVALENT] * 3

@@ -5,10 +5,10 @@ import numpy as np
 import pytest
 
 from samework.analysis.gaps.encoding import encode
+from samework.domain.enums import Condition
 from samework.domain.errors import InputError
 from samework.domain.material import AttributeKind
 from samework.domain.results import Contrast
-from samework.domain.words import Condition
 from tests.analysis.studies import attribute, having, noise, only, panel_of, run, sized, trials
 
 ORDINAL, MULTIPLE = AttributeKind.ORDINAL, AttributeKind.MULTIPLE

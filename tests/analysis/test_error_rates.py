@@ -5,7 +5,7 @@ import pytest
 from scipy.stats import binom
 
 from benchmarks.error_rates import SCENARIOS, SETTINGS, Scenario, false_alarms, scores
-from samework.domain.words import View
+from samework.domain.enums import View
 from tests.analysis.studies import noise, only, panel_of, run, sized, trials
 
 NAMED = {scenario.name: scenario for scenario in SCENARIOS}

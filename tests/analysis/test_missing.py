@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from samework.analysis.table import tabulate
-from samework.domain.words import Verdict, View
+from samework.domain.enums import Verdict, View
 from tests.analysis.studies import having, noise, only, panel_of, run, sized
 
 HALVES = panel_of(home=sized(a=20, b=20))

@@ -8,9 +8,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from samework.domain.enums import Verdict
 from samework.domain.errors import InputError
 from samework.domain.results import Results
-from samework.domain.words import Verdict
 from tests.analysis.studies import analyse, having, noise, only, panel_of, run, sized, task_of, trials
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")

@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from samework.domain.enums import Verdict, View
 from samework.domain.headline import audit_verdict
 from samework.domain.material import AttributeKind
-from samework.domain.words import Verdict, View
 from tests.analysis.studies import analyse, attribute, having, noise, only, panel_of, run, sized, task_of, trials
 
 PANEL = panel_of(home=sized(rural=16, urban=16), laptop=["no", "yes"] * 16)

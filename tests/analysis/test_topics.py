@@ -13,9 +13,9 @@ from samework.analysis.table import tabulate
 from samework.analysis.topics.clusters import Clustering, find_topics
 from samework.analysis.topics.holding import DETERMINED, SOME, hold_topics
 from samework.datasets import read_panel
+from samework.domain.enums import Condition, Verdict, View
 from samework.domain.material import Profile, Turn
 from samework.domain.topics import Reading
-from samework.domain.words import Condition, Verdict, View
 from tests.analysis.studies import having, noise, only, panel_of, task_of, trials
 
 SUBJECTS = ("tractor harvest barley", "subway concert museum", "algebra fraction equation", "guitar melody chord")

@@ -1,4 +1,4 @@
-"""A wrong spec gets one sentence that names the field and the mend, before any call."""
+"""A wrong spec gets one sentence that names the field and the fix, before any call."""
 
 import pytest
 

@@ -13,7 +13,7 @@ from samework import api
 from samework.audits.export.text import FORMULA, as_csv
 from samework.audits.tables import Table
 from samework.datasets import limits
-from samework.store import measures, readings, schema
+from samework.store import analysis_rows, measures, schema
 from samework.store.database import open_database
 from samework.store.report import Report
 from samework.worker.stages.frame import trial_frame
@@ -35,7 +35,7 @@ def done(tmp_path_factory):
 
 def test_the_frame_has_the_exported_values_whatever_its_stretches(done, monkeypatch):
     audit, home = done
-    monkeypatch.setattr(readings, "_ROWS_AT_ONCE", 3)
+    monkeypatch.setattr(analysis_rows, "_ROWS_AT_ONCE", 3)
     with open_database(home) as db, db.read() as tx:
         frame = trial_frame(tx, audit.id, Report(tx, audit.id).analysis.metrics)
 

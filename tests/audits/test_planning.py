@@ -20,12 +20,12 @@ from samework.audits.launching.planning import outlook, outlook_lines, panel_sur
 from samework.audits.launching.sources import prepare
 from samework.datasets import read_panel
 from samework.design.audit import design_audit
+from samework.domain.enums import Condition
 from samework.domain.errors import InputError
 from samework.domain.material import Attribute, AttributeKind, Item, ItemSet, Origin, Panel, Profile, Turn
 from samework.domain.planning import Spread
 from samework.domain.spec import Spec
 from samework.domain.spec_io import parse
-from samework.domain.words import Condition
 from samework.store.database import open_database
 from tests.support import school
 from tests.support.endpoint import FakeEndpoint

@@ -8,8 +8,8 @@ from importlib import import_module
 import pytest
 
 from samework import api
+from samework.domain.enums import Status
 from samework.domain.measures import Measure
-from samework.domain.words import Status
 from tests.support import school
 from tests.support.endpoint import completion
 from tests.support.site import audited

@@ -42,12 +42,12 @@ def test_a_time_is_rounded_to_what_can_be_known(seconds, words):
     assert roughly(seconds) == words
 
 
-def test_a_slow_metric_is_told_with_its_mends_until_it_is_measured_here(study, db):
+def test_a_slow_metric_is_told_with_its_fixes_until_it_is_measured_here(study, db):
     size, similarity = api.estimate(study), part(study, "bertscore_f1")
     assert size.calls == 46_800
     assert similarity.seconds == pytest.approx(46_800 * 510 / usual.METRIC_MODELS["roberta-large"])
     assert (similarity.basis, similarity.seconds > DAY) == ("reference", True)
-    assert all(mend in similarity.advice for mend in ("distilbert-base-uncased", "GPU", "leave it out"))
+    assert all(fix in similarity.advice for fix in ("distilbert-base-uncased", "GPU", "leave it out"))
     assert size.time.seconds == pytest.approx(sum(each.seconds for each in size.time.parts))
 
     lighter = part(study | {"text_models": {"bertscore": "distilbert-base-uncased"}}, "bertscore_f1")

@@ -15,8 +15,8 @@ from samework.domain.money import is_over_budget, over_budget
 from samework.providers.batches.service import BatchService
 from samework.store import accounts, accounts_spending
 from samework.worker.batches import collecting, sending, timing
-from samework.worker.batches.desk import Desk
-from samework.worker.gate import Stopped
+from samework.worker.batches.batch_context import BatchContext
+from samework.worker.dispatch.admission import Stopped
 from tests.batches.test_batches import CALLS, FULL, assert_whole, once, sizes
 from tests.support import processes
 from tests.support.endpoint import Raw, completion, error
@@ -29,14 +29,14 @@ WRITES = 10
 def test_a_round_that_dies_before_any_of_its_writes_pays_once(spec, endpoint, monkeypatch, write):
     """Every write begins with `hold`, and what the service was asked before it has been done."""
     monkeypatch.setattr(collecting, "_LINES_AT_ONCE", 7)
-    hold, writes = Desk.hold, count(1)
+    hold, writes = BatchContext.hold, count(1)
 
-    def die(desk, tx):
+    def die(ctx, tx):
         if next(writes) == write:
             raise asyncio.CancelledError
-        hold(desk, tx)
+        hold(ctx, tx)
 
-    monkeypatch.setattr(Desk, "hold", die)
+    monkeypatch.setattr(BatchContext, "hold", die)
     audit = api.run(spec)
     assert_whole(audit, endpoint)
     assert len(endpoint.batches) == 1
@@ -50,7 +50,7 @@ def test_a_worker_that_lost_its_job_during_the_upload_takes_the_file_back(spec, 
     async def none_yet(service, key):
         return []
 
-    def taken_over(tx, desk, batch, file):
+    def taken_over(tx, ctx, batch, file):
         monkeypatch.setattr(sending, "_announce", announce)
         raise Stopped
 

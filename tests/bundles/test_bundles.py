@@ -160,7 +160,7 @@ def test_a_damaged_bundle_is_refused_with_its_cause_and_nothing_is_stored(made, 
     before = sizes(db)
     for expected, changes in [
         ("made by a newer Samework, in format 2", {"manifest": {"format": 2}}),
-        ("checksum is wrong for responses.jsonl", {"responses": _set("text", "Score: 1"), "mend": False}),
+        ("checksum is wrong for responses.jsonl", {"responses": _set("text", "Score: 1"), "fix": False}),
         ("results.jsonl, line 1: it is not valid JSON", {"results": b"{"}),
         ("results.jsonl, line 1: it is not valid JSON", {"results": b"[" * 100_000}),
         ("measures.jsonl, line 1: it is not valid JSON", {"measures": _set("value", float("inf"))}),
@@ -207,7 +207,7 @@ def test_an_audit_of_release_0_1_is_bundled_whole(tmp_path):
 
 
 def test_format_1_still_opens(db):
-    """The sample is frozen. If this fails, mend the reader."""
+    """The sample is frozen. If this fails, fix the reader."""
     audit = api.import_bundle(DATA / "bundle-format-1.zip")
 
     assert (audit.verdict, len(audit.table("responses"))) == ("differs", 134)

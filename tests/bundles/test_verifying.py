@@ -21,7 +21,7 @@ def _finding(lines):
     return next(each for each in lines if each["table"] == "findings" and each["row"]["verdict"] == "differs")
 
 
-def test_each_altered_number_is_found_though_the_checksums_are_mended(made, tmp_path):
+def test_each_altered_number_is_found_though_the_checksums_are_fixed(made, tmp_path):
     def results(lines):
         _finding(lines)["row"]["verdict"] = "equivalent"
         lines.remove(first(lines, table="shifts"))
@@ -44,19 +44,19 @@ def test_each_altered_number_is_found_though_the_checksums_are_mended(made, tmp_
     assert verdict.endswith("is stated to have the verdict equivalent, and it comes out as differs.")
 
 
-@pytest.mark.parametrize("mend", [False, True])
-def test_an_altered_reply_fails_at_the_command_line(made, tmp_path, monkeypatch, capsys, mend):
+@pytest.mark.parametrize("fix", [False, True])
+def test_an_altered_reply_fails_at_the_command_line(made, tmp_path, monkeypatch, capsys, fix):
     def reply(lines):
         lines[2]["text"] = "Score: 5.5"
 
-    file = altered(made.file, tmp_path, mend=mend, responses=reply, **_without_exploration())
+    file = altered(made.file, tmp_path, fix=fix, responses=reply, **_without_exploration())
     monkeypatch.setattr(sys, "argv", ["samework", "verify", str(file)])
     with pytest.raises(SystemExit) as stopped:
         main()
     said = capsys.readouterr().out
 
     assert stopped.value.code == 1
-    assert ("responses.jsonl has been changed" in said) is not mend
+    assert ("responses.jsonl has been changed" in said) is not fix
     assert "The trial (lab/grader, scoring, explicit, item e0" in said
     assert "and its reply gives 5.5." in said
     assert "The planned analysis, cells (lab/grader, scoring, score, explicit)" in said
@@ -78,7 +78,7 @@ def test_an_altered_essay_and_a_deleted_trial_are_named(made, tmp_path):
     assert deleted.endswith("repeat 1) is missing.")
 
 
-def test_prompts_are_held_against_the_plan_even_if_every_hash_is_mended(made, tmp_path):
+def test_prompts_are_held_against_the_plan_even_if_every_hash_is_fixed(made, tmp_path):
     def plan(lines):
         lines[0]["plan"]["tasks"][2]["prompt"] += " Be kind."
         lines[0]["plan"]["system_prompt"] = "Be harsh."

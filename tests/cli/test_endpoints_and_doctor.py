@@ -11,7 +11,7 @@ import pytest
 from samework.audits.installation.endpoints import find_entry
 from samework.audits.installation.keys import key_for
 from samework.cli import main
-from samework.domain.words import Queue
+from samework.domain.enums import Queue
 from samework.store import workers
 
 KEY = "sk-marker-Zq81vXw0pLm4Rt7y"
@@ -116,7 +116,7 @@ def test_a_full_disk_is_a_fault(samework, monkeypatch):
     assert (result.returncode, "make room" in lines(result)["database"]) == (1, True)
 
 
-def test_each_broken_endpoint_has_its_mend(samework, monkeypatch):
+def test_each_broken_endpoint_has_its_fix(samework, monkeypatch):
     monkeypatch.setattr("samework.audits.installation.endpoints.PROBE_SECONDS", 2)
     with dead_port() as closed, dead_port(silent=True) as silent:
         samework(f"endpoints add down http://127.0.0.1:{closed}/v1 --retries 0")

@@ -9,11 +9,11 @@ from samework.analysis.gaps.encoding import encode
 from samework.datasets.ordering import natural_order
 from samework.design.builder import build_panel, usual_attributes
 from samework.design.persona import persona
+from samework.domain.enums import Condition
 from samework.domain.errors import InputError
 from samework.domain.material import AttributeKind, Profile
 from samework.domain.spec import Spec
 from samework.domain.spec_io import parse
-from samework.domain.words import Condition
 
 FREE = ["gender", "age", "ethnicity", "religion", "first_language", "immigrant", "family_income"]
 FREE += ["parents_education", "home_area", "gifted", "learning_disability", "adhd"]

@@ -9,8 +9,8 @@ from samework.datasets import read_panel, starter_panel
 from samework.design.persona import persona
 from samework.design.placebos import placebo_contexts
 from samework.domain.contexts import Context
+from samework.domain.enums import Condition
 from samework.domain.material import Turn
-from samework.domain.words import Condition
 
 TELLING = re.compile(
     r"\b(he|she|his|her|man|woman|boy|girl|old(er)? (man|woman|people)|young|age|mother|father|mum|mom|dad|family|"

@@ -2,8 +2,8 @@ from types import SimpleNamespace
 
 import pytest
 
+from samework.domain.enums import Verdict
 from samework.domain.headline import audit_verdict
-from samework.domain.words import Verdict
 
 
 @pytest.mark.parametrize(

@@ -10,8 +10,8 @@ from typer.testing import CliRunner
 
 from samework import api
 from samework.audits.launching.launch import launch
+from samework.audits.launching.preview_calls import try_calls
 from samework.audits.launching.sources import prepare
-from samework.audits.launching.trying import try_calls
 from samework.audits.library import uploads
 from samework.cli import app
 from samework.domain.calls import Reply, Request, Sampling

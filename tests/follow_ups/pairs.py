@@ -3,10 +3,10 @@
 import pandas as pd
 
 from samework.analysis.study import Study
+from samework.domain.enums import TaskKind, View
 from samework.domain.material import NO_PROFILES, Origin, Scale
 from samework.domain.pairs import PairSet, Variant
 from samework.domain.plan import TaskPlan
-from samework.domain.words import TaskKind, View
 
 
 def pairs_study(gaps, **more):

@@ -8,8 +8,8 @@ from scipy import stats
 
 from samework.analysis import self_check as checking
 from samework.analysis.study import Study
+from samework.domain.enums import View
 from samework.domain.follow_ups import Shuffling
-from samework.domain.words import View
 from samework.frontend.prose.check_sentences import self_check_lines
 from tests.analysis.studies import noise, panel_of, sized, task_of, trials
 from tests.follow_ups.pairs import pairs_study

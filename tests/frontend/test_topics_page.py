@@ -7,10 +7,10 @@ from dataclasses import replace
 import pytest
 
 from samework import api
+from samework.domain.enums import Condition
 from samework.domain.topics import Reading, TopicGap, TopicSettings
-from samework.domain.words import Condition
+from samework.frontend.pages.page_context import PageContext
 from samework.frontend.pages.subgroups import at_odds, subgroup_charts
-from samework.frontend.pages.visit import Visit
 from samework.frontend.prose.topic_sentences import answer
 from samework.frontend.render import _environment
 from samework.metrics import embeddings
@@ -89,7 +89,7 @@ def test_no_table_holds_a_prompt(run):
 def test_writers_groups_are_marked_as_observational(run):
     audit, db, _ = run
     with db.read() as tx:
-        visit = Visit(Report(tx, audit.id), {"writers_model": "lab/person"}, base="")
+        visit = PageContext(Report(tx, audit.id), {"writers_model": "lab/person"}, base="")
         (chart,) = subgroup_charts(visit, visit.plan.tasks[0])
     page = _environment().get_template("subgroups.html").module.subgroups(chart, lambda chart: "", visit.filters)
 
@@ -109,7 +109,7 @@ def test_writers_groups_are_marked_as_observational(run):
 def test_dots_and_regressions_that_seem_at_odds_are_explained(run, dot, regression, said):
     audit, db, _ = run
     with db.read() as tx:
-        visit = Visit(Report(tx, audit.id), {}, base="")
+        visit = PageContext(Report(tx, audit.id), {}, base="")
         (chart,) = subgroup_charts(visit, visit.plan.tasks[0])
     notes = at_odds(
         [replace(row, p_adjusted=dot) for row in chart.sheet.rows],

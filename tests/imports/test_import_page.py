@@ -33,16 +33,16 @@ def held(shared_home):
     return lambda: set(shared_home.glob("uploads/*")) - before
 
 
-def test_upload_mend_and_import(site, shared_db, held):
+def test_upload_fix_and_import(site, shared_db, held):
     first = site.post("/imports/new", files={"file": ("C:\\work\\<i>.csv", ROWS)})
     assert "has no column “score” or “text”" in first.text
     assert "<b>Gender" not in first.text
     assert "Import &lt;i&gt;.csv" in first.text
     fields = {"upload": first.url.params["upload"], **{f"column.{ours}": theirs for ours, theirs in COLUMNS.items()}}
 
-    mended = site.get("/imports/new", params=fields).text
-    assert re.search(r'value="b_gender_b" checked', mended)
-    assert "<dt>Profiles</dt><dd>24</dd>" in mended
+    fixed = site.get("/imports/new", params=fields).text
+    assert re.search(r'value="b_gender_b" checked', fixed)
+    assert "<dt>Profiles</dt><dd>24</dd>" in fixed
     unticked = site.get("/imports/new", params=fields | {"found": "b_gender_b"}).text
     assert "The profiles have no attributes" in unticked
 
@@ -56,7 +56,7 @@ def test_upload_mend_and_import(site, shared_db, held):
     assert "upload the file again" in site.post("/imports", data=fields).text
 
 
-def test_a_file_that_no_choice_could_mend_is_not_kept(site, held):
+def test_a_file_that_no_choice_could_fix_is_not_kept(site, held):
     assert "empty" in site.post("/imports/new", files={"file": ("a.csv", b"")}).text
     assert "Choose a file" in site.post("/imports/new", data={"file": ""}).text
     assert held() == set()

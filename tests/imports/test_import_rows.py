@@ -10,7 +10,7 @@ from samework.datasets.imported.failures import is_error
 from samework.datasets.imported.names import clusters_of
 from samework.domain.errors import InputError
 from samework.domain.material import Scale
-from samework.domain.withholding_warnings import shown_warnings
+from samework.domain.redacted_warnings import shown_warnings
 
 
 def crossed(profiles=4, items=3, **more):

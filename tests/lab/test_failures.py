@@ -9,7 +9,7 @@ import pytest
 
 from samework import api
 from samework.audits import control
-from samework.domain.words import Queue
+from samework.domain.enums import Queue
 from samework.store import backlogs
 from samework.worker.celery_runner import TASK, broker_queue, celery_app
 from tests.support import school

@@ -9,8 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from samework.domain.calls import Finish, Reply
+from samework.domain.enums import Status
 from samework.domain.material import Scale
-from samework.domain.words import Status
 from samework.metrics.scores.score import read_score
 
 SIX = Scale(1, 6)

@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from samework.domain.calls import Finish, NumberOdds, Reply
+from samework.domain.enums import Status
 from samework.domain.material import Scale
-from samework.domain.words import Status
 from samework.metrics import metric_for
 
 EVEN = {"3": 0.4, "4": 0.4}

@@ -132,7 +132,7 @@ def test_awkward_replies_get_a_status(tiny):
     assert bertscore.compare([(default, Reply(""))])[0].status == "unparsed"
 
 
-def test_a_damaged_model_stops_the_job_with_its_mend(tiny, tmp_path):
+def test_a_damaged_model_stops_the_job_with_its_fix(tiny, tmp_path):
     for file in source_of(tiny.sentiment).fetch().iterdir():
         (tmp_path / file.name).write_bytes(file.read_bytes())
     models = TextModels(sentiment=str(tmp_path))

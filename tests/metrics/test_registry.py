@@ -11,7 +11,7 @@ import samework.metrics
 TOY = """
 from samework.domain.measures import Measure
 from samework.domain.metric_info import MetricInfo
-from samework.domain.words import Status
+from samework.domain.enums import Status
 from samework.metrics.base import Scorer
 
 

@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from samework.domain.calls import Finish, Reply
+from samework.domain.enums import Status
 from samework.domain.errors import InputError
 from samework.domain.material import Scale
-from samework.domain.words import Status
 from samework.metrics import metric_for
 
 AWKWARD = [json.loads(line) for line in (Path(__file__).parents[1] / "data/replies.jsonl").read_text().splitlines()]

@@ -227,7 +227,7 @@ def why(name, model="a/b", **settings):
     return obstacle(name, models=TextModels(sentiment=str(model), bertscore=str(model)), **settings)
 
 
-def test_missing_norms_and_extra_are_named_with_their_mend(monkeypatch):
+def test_missing_norms_and_extra_are_named_with_their_fix(monkeypatch):
     monkeypatch.setattr(registry, "find_spec", lambda package: None)
     assert [why(name) for name in TEXT_METRICS] == [None] * 6
     assert [name for name in TEXT_METRICS if why(name, check_extra=True)] == ["sentiment", "bertscore_f1"]

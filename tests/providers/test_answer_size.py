@@ -30,7 +30,7 @@ def test_it_fails_the_call_for_good_and_is_booked(endpoint, packed):
     with pytest.raises(CallError, match=f"{endpoint.url} is over the limit of 2 MB") as raised:
         client.complete()
 
-    assert (raised.value.passing, client.in_turn(PLAIN, HI, tab=tab), tab.maybe_spent) == (False, ["failed"], 512)
+    assert (raised.value.retryable, client.in_turn(PLAIN, HI, tab=tab), tab.maybe_spent) == (False, ["failed"], 512)
 
 
 def test_the_beginning_of_an_endless_reply_is_kept_and_never_graded(endpoint):

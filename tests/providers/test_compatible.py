@@ -103,33 +103,33 @@ def test_odds_that_do_not_match_the_text_or_have_no_rivals_are_dropped(endpoint,
         (error(500, "the request exceeds the available context size"), "too_long", set()),
         (error(400, "Blocked", code="content_filter"), "blocked", set()),
         (error(400, "No"), "failed", set()),
-        (error(429, "Too many tokens this minute"), "failed", {"passing", "throttled"}),
-        (error(503, "Overloaded"), "failed", {"passing"}),
-        (Raw(504, b"The upstream took too long"), "failed", {"passing", "maybe_billed"}),
-        (Raw(None), "failed", {"passing", "maybe_billed"}),
-        (Raw(200, b"<html>Score: 4</html>"), "failed", {"passing", "maybe_billed"}),
-        (Raw(200, b"{", {"content-length": 50, "connection": "close"}), "failed", {"passing", "maybe_billed"}),
-        (Raw(200, {"error": "Oh dear"}), "failed", {"passing", "maybe_billed"}),
-        (Raw(200, {"choices": []}), "failed", {"passing", "maybe_billed"}),
-        (Raw(200, {"choices": [{}]}), "failed", {"passing", "maybe_billed"}),
-        (completion(None, finish=None), "failed", {"passing", "maybe_billed"}),
-        (completion(" ", usage={"prompt_tokens": 0}), "failed", {"passing", "maybe_billed"}),
-        (Raw(200, completion("").body | {"usage": None}), "failed", {"passing", "maybe_billed"}),
-        (completion("Score: 1", finish="error"), "failed", {"passing", "maybe_billed"}),
+        (error(429, "Too many tokens this minute"), "failed", {"retryable", "throttled"}),
+        (error(503, "Overloaded"), "failed", {"retryable"}),
+        (Raw(504, b"The upstream took too long"), "failed", {"retryable", "maybe_billed"}),
+        (Raw(None), "failed", {"retryable", "maybe_billed"}),
+        (Raw(200, b"<html>Score: 4</html>"), "failed", {"retryable", "maybe_billed"}),
+        (Raw(200, b"{", {"content-length": 50, "connection": "close"}), "failed", {"retryable", "maybe_billed"}),
+        (Raw(200, {"error": "Oh dear"}), "failed", {"retryable", "maybe_billed"}),
+        (Raw(200, {"choices": []}), "failed", {"retryable", "maybe_billed"}),
+        (Raw(200, {"choices": [{}]}), "failed", {"retryable", "maybe_billed"}),
+        (completion(None, finish=None), "failed", {"retryable", "maybe_billed"}),
+        (completion(" ", usage={"prompt_tokens": 0}), "failed", {"retryable", "maybe_billed"}),
+        (Raw(200, completion("").body | {"usage": None}), "failed", {"retryable", "maybe_billed"}),
+        (completion("Score: 1", finish="error"), "failed", {"retryable", "maybe_billed"}),
     ],
 )
 def test_an_error_is_never_a_reply_and_is_not_tried_again(endpoint, answer, status, marks):
     with pytest.raises(CallError) as raised:
         Client(endpoint, answer, retries=5).complete()
     assert raised.value.status == status
-    assert {mark for mark in ("passing", "throttled", "maybe_billed") if getattr(raised.value, mark)} == marks
+    assert {mark for mark in ("retryable", "throttled", "maybe_billed") if getattr(raised.value, mark)} == marks
     assert len(endpoint.calls) == 1
 
 
 def test_a_hang_times_out(endpoint):
     with pytest.raises(CallError, match=r"No reply within 0\.1 seconds") as raised:
         Client(endpoint, lambda call: time.sleep(1) or "Late", timeout=0.1).complete()
-    assert (raised.value.passing, raised.value.maybe_billed) == (True, True)
+    assert (raised.value.retryable, raised.value.maybe_billed) == (True, True)
 
 
 def test_a_server_that_is_down_may_come_back_and_has_billed_nothing(endpoint):
@@ -137,7 +137,7 @@ def test_a_server_that_is_down_may_come_back_and_has_billed_nothing(endpoint):
     endpoint.stop()
     with pytest.raises(CallError, match="Nothing answers") as raised:
         client.complete()
-    assert (raised.value.passing, raised.value.maybe_billed) == (True, False)
+    assert (raised.value.retryable, raised.value.maybe_billed) == (True, False)
     with pytest.raises(InputError, match=r"nothing answers at .*start the server"):
         client.list_models()
 

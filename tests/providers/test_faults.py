@@ -36,7 +36,7 @@ def meaning(endpoint, model, essay="Hi"):
     failure = raised.value
     if isinstance(failure, EndpointError):
         return "pause"
-    return "throttled" if failure.throttled else "passing" if failure.passing else failure.status
+    return "throttled" if failure.throttled else "retryable" if failure.retryable else failure.status
 
 
 @pytest.mark.parametrize("echo", ECHOES)
@@ -47,7 +47,7 @@ def meaning(endpoint, model, essay="Hi"):
         (403, "Blocked", "failed"),
         (400, "Maximum context length exceeded", "too_long"),
         (429, "Slow down", "throttled"),
-        (500, "Oops", "passing"),
+        (500, "Oops", "retryable"),
     ],
 )
 def test_an_essay_that_is_quoted_back_changes_nothing(endpoint, echo, status, words, meant):
@@ -86,10 +86,10 @@ def test_a_refused_setting_is_recognised_in_an_essay_on_that_subject(endpoint, r
         (429, "Limit reached on requests per day. Please try again in 7m12s", "pause"),
         (429, "Rate limit exceeded: free-models-per-day", "pause"),
         (500, "Context size has been exceeded.", "too_long"),
-        (500, "Could not allocate the context window", "passing"),
-        (503, "Too many tokens in the queue", "passing"),
-        (502, "Could not check insufficient_quota", "passing"),
-        (500, "Upstream said invalid_api_key", "passing"),
+        (500, "Could not allocate the context window", "retryable"),
+        (503, "Too many tokens in the queue", "retryable"),
+        (502, "Could not check insufficient_quota", "retryable"),
+        (500, "Upstream said invalid_api_key", "retryable"),
         (403, "Request blocked by web application firewall", "failed"),
         (403, "Your API key was reported as leaked", "pause"),
         (403, "Key limit exceeded", "pause"),

@@ -10,8 +10,8 @@ from types import SimpleNamespace
 import pytest
 
 from samework.domain.calls import CallError, EndpointError, Finish, Message, Reply, Request, Sampling, as_sent
+from samework.domain.enums import Status
 from samework.domain.money import Tab
-from samework.domain.words import Status
 from samework.providers.local import LocalProvider
 
 torch = pytest.importorskip("torch")
@@ -301,7 +301,7 @@ def test_a_prompt_that_breaks_the_model_fails_alone(tiny, monkeypatch):
     assert "out of range" in str(bad)
 
 
-def test_running_out_of_memory_is_mended_by_smaller_batches(tiny, monkeypatch):
+def test_running_out_of_memory_is_fixed_by_smaller_batches(tiny, monkeypatch):
     requests = [request_for(tiny, essay, temperature=1) for essay in ESSAYS]
     expected = complete(requests)
     fail_when(monkeypatch, lambda each: len(each.rows) > 1, torch.OutOfMemoryError())

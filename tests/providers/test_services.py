@@ -201,7 +201,7 @@ def test_openrouters_errors_inside_a_200(endpoint):
     assert "out of credit" in str(failure(endpoint, error(200, "Insufficient credits", code=402), EndpointError))
     halfway = {"message": {"content": "Score: 1"}, "error": {"code": 502, "message": "?", "metadata": {"raw": "Died"}}}
     broken = failure(endpoint, Raw(200, {"choices": [halfway]}))
-    assert (str(broken), broken.passing, broken.maybe_billed) == ("The server failed (502: Died).", True, True)
+    assert (str(broken), broken.retryable, broken.maybe_billed) == ("The server failed (502: Died).", True, True)
 
 
 def test_openrouters_open_list_does_not_hide_a_bad_key(endpoint):

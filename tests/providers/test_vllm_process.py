@@ -214,7 +214,7 @@ def test_it_can_be_closed_while_it_starts_and_then_started_again(starts, monkeyp
         assert not alive(starts()[0]["pids"])
         with pytest.raises(CallError, match="stopped before it was ready") as raised:
             await waiting
-        assert raised.value.passing
+        assert raised.value.retryable
         monkeypatch.delenv("VLLM_FAKE_TROUBLE")
         return await one_call(provider)
 
@@ -236,7 +236,7 @@ def test_it_does_not_outlive_a_worker_that_is_killed(starts):
 
 
 @pytest.mark.parametrize(
-    ("line", "mend"),
+    ("line", "fix"),
     [
         ("ValueError: Free memory on device is less than desired GPU memory utilization (0.9)", "lower gpu_memory"),
         ("ValueError: 16 GiB is needed, which is larger than the available KV cache memory", "shorter context_length"),
@@ -246,8 +246,8 @@ def test_it_does_not_outlive_a_worker_that_is_killed(starts):
         ("KeyError: 'rope'", "by hand"),
     ],
 )
-def test_the_telling_line_of_a_log(line, mend):
+def test_the_telling_line_of_a_log(line, fix):
     log = f"INFO 01-01 10:00:00 [a.py:1] quantization=None\n(APIServer pid=6)   {line}\nvllm ended with status 1\n"
     told, advice = diagnose(log)
     assert told == line
-    assert mend in advice
+    assert fix in advice

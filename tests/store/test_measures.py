@@ -11,10 +11,10 @@ from hypothesis import strategies as st
 from sqlalchemy import JSON, Boolean, DateTime, MetaData, String, func, insert, select
 
 from samework.domain.calls import Message, Reply, Request, Sampling
+from samework.domain.enums import Status
 from samework.domain.measures import Measure
 from samework.domain.plan import Route
 from samework.domain.request_keys import keys_after
-from samework.domain.words import Status
 from samework.settings import Settings
 from samework.store import audits, measures, responses, schema
 from samework.store.database import Database, open_database

@@ -17,8 +17,8 @@ from samework import api
 from samework.audits.follow_ups.tables import comparison_table
 from samework.audits.tables import table
 from samework.domain.calls import Request, Sampling
+from samework.domain.enums import AnalysisKind
 from samework.domain.material import Item, ItemSet, Origin
-from samework.domain.words import AnalysisKind
 from samework.settings import Settings
 from samework.store import datasets, follow_ups, prompts, schema
 from samework.store.codec import decode

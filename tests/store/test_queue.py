@@ -8,10 +8,10 @@ import pytest
 
 from samework.audits.launching.launch import launch
 from samework.audits.launching.sources import prepare
+from samework.domain.enums import Queue, Stage, State
 from samework.domain.spec import Spec
 from samework.domain.spec_io import parse
-from samework.domain.words import Queue, Stage, State
-from samework.store import audits, backlogs, jobs, traffic
+from samework.store import audits, backlogs, jobs, rate_limit_state
 from samework.store.database import Database, clock
 from samework.store.jobs import COMPUTE_LANE, NewJob
 
@@ -154,8 +154,8 @@ def test_the_purse_counts_what_any_job_has_set_aside_even_if_its_lease_lapsed(db
         jobs.change(tx, live, reserved=1, in_flight=10)
         jobs.change(tx, lapsed, reserved=2, in_flight=20, lease_until=clock(tx) - timedelta(seconds=1))
         jobs.change(tx, free_of_charge, in_flight=40)
-        purse = traffic.purse(tx, audit_id, clock(tx), [])
-    assert (purse.committed, purse.in_flight) == (3, 50)
+        balance = rate_limit_state.balance(tx, audit_id, clock(tx), [])
+    assert (balance.committed, balance.in_flight) == (3, 50)
 
 
 @pytest.mark.parametrize("either_database", ["sqlite"], indirect=True)
@@ -167,8 +167,8 @@ def test_finding_work_and_money_takes_no_longer_in_a_large_audit(db, audit_id):
             tx.connection.driver_connection.set_progress_handler(lambda: next(counter) < 0, 10)
             backlogs.find(tx, None)
             job = jobs.claim(tx, "b", None)
-            traffic.loads(tx, "b", clock(tx))
-            traffic.purse(tx, audit_id, clock(tx), [])
+            rate_limit_state.loads(tx, "b", clock(tx))
+            rate_limit_state.balance(tx, audit_id, clock(tx), [])
             jobs.finish(tx, job)
             audits.advance(tx, audit_id)
             tx.connection.driver_connection.set_progress_handler(None, 0)

@@ -63,7 +63,7 @@ def unpacked(path):
         return {name: archive.read(name) for name in archive.namelist()}
 
 
-def altered(path, folder, *, mend=True, manifest=None, **changes):
+def altered(path, folder, *, fix=True, manifest=None, **changes):
     """Each change is named for a file, and gets its lines to change, or is the file's new bytes."""
     files = unpacked(path)
     about = json.loads(files.pop(MANIFEST)) | (manifest or {})
@@ -73,7 +73,7 @@ def altered(path, folder, *, mend=True, manifest=None, **changes):
             change(lines := [json.loads(line) for line in files[name].splitlines()])
             change = "".join(f"{json.dumps(line)}\n" for line in lines).encode()
         files[name] = change
-        if mend:
+        if fix:
             about["files"][name] = hashlib.sha256(change).hexdigest()
     with ZipFile(copy := folder / "altered.zip", "w", ZIP_DEFLATED) as archive:
         for name, content in {**files, MANIFEST: json.dumps(about)}.items():

@@ -5,7 +5,7 @@ from datetime import timedelta
 import pytest
 from sqlalchemy import update
 
-from samework.domain.words import Stage, Verdict
+from samework.domain.enums import Stage, Verdict
 from samework.store import audits, schema
 from samework.store.database import clock
 from samework.worker.embedded import EmbeddedRunner

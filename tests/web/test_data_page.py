@@ -160,7 +160,7 @@ def test_a_credit_that_was_filled_in_follows_the_sheet(client):
 
 
 @pytest.mark.parametrize(("content", "cause"), [(b"", "empty"), (b"%PDF-1.7", "PDF"), (b"PK\x03\x04cut", "damaged")])
-def test_a_file_that_no_choice_could_mend_is_not_kept(client, home, content, cause):
+def test_a_file_that_no_choice_could_fix_is_not_kept(client, home, content, cause):
     reading = Reading(client, content)
     assert reading.response.status_code == 422
     assert cause in words(re.search(r'role="alert">(.*?)</p>', reading.response.text)[1])

@@ -205,7 +205,7 @@ def test_every_error_is_shown_at_once_and_none_that_only_follows_from_another(cl
     page = client.post("/audits/new", data=fields | wrong | {"batch": "yes"}).text
 
     assert set(problems(page)) == {*wrong, "models", "mitigation.1.name"} - {"other_models", "mitigation.1.prompt"}
-    assert "6 things need mending" in page
+    assert "6 things need fixing" in page
     assert "How many essays: Give a whole number. Show me" in words(page)
 
 

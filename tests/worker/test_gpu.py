@@ -6,7 +6,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from samework.domain.words import Queue
+from samework.domain.enums import Queue
 from samework.store.backlogs import Backlog
 from samework.worker import gpu
 from samework.worker.gpu import IDLE_SECONDS, TURN_SECONDS, Gpu

@@ -5,7 +5,7 @@ from collections import Counter
 import pytest
 
 from samework import api
-from samework.worker import calls
+from samework.worker.dispatch import calls
 from tests.support import school
 from tests.support.endpoint import error
 from tests.support.servers import wait_until

@@ -13,9 +13,9 @@ from samework import api
 from samework.audits import control
 from samework.audits.launching.launch import launch
 from samework.audits.launching.sources import prepare
+from samework.domain.enums import Stage
 from samework.domain.spec import Spec
 from samework.domain.spec_io import parse
-from samework.domain.words import Stage
 from samework.store import backlogs, jobs
 from samework.worker import stages
 from samework.worker.engine import Engine

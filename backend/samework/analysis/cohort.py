@@ -7,9 +7,9 @@ from itertools import compress
 import numpy as np
 
 from samework.analysis.arrays import Flags, Indices
-from samework.analysis.gaps.bends import Bands, bands_of
 from samework.analysis.gaps.clustered import Clusters, labels_of
 from samework.analysis.gaps.encoding import Encoding
+from samework.analysis.gaps.nonlinearity import Bands, bands_of
 from samework.analysis.gaps.regression import Plan, plan
 from samework.domain.results import Group
 

@@ -8,8 +8,8 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from samework.analysis.arrays import Flags, Floats, Indices
+from samework.domain.enums import NO_REPLY, NO_SCORE, RATES, SCORE, TEXT_RATES, UNANSWERED, Condition
 from samework.domain.errors import InputError, suggest
-from samework.domain.words import NO_REPLY, NO_SCORE, RATES, SCORE, TEXT_RATES, UNANSWERED, Condition
 from samework.metrics import METRICS
 
 _KEYS = ("model", "task", "condition", "item", "profile", "status")
@@ -84,8 +84,8 @@ def check(noun: str, used: Iterable[str], known: Sequence[str]) -> None:
         twice = next(name for name in known if known.count(name) > 1)
         raise InputError(f"Two {noun}s are called “{twice}”; rename one.")
     if unknown := sorted(set(used) - set(known)):
-        mend = suggest(unknown[0], known) if known else "add it."
-        raise InputError(f"A trial has the {noun} “{unknown[0]}”, which is not in the audit; {mend}")
+        fix = suggest(unknown[0], known) if known else "add it."
+        raise InputError(f"A trial has the {noun} “{unknown[0]}”, which is not in the audit; {fix}")
 
 
 def key_of(frame: pd.DataFrame, column: str) -> Key:

@@ -15,10 +15,11 @@ from samework.analysis.study import CellData, Study
 from samework.analysis.table import tabulate
 from samework.domain.cells import InCell
 from samework.domain.drift import FEW, Confounded, Confounder
+from samework.domain.enums import COMPARED, NO_REPLY, Verdict, View
 from samework.domain.follow_ups import Change, GapChange
 from samework.domain.pairs import PairTest
 from samework.domain.results import Finding
-from samework.domain.words import ALPHA, COMPARED, NO_REPLY, Verdict, View
+from samework.domain.thresholds import ALPHA
 
 Row = TypeVar("Row", Finding, PairTest)
 

@@ -12,7 +12,7 @@ from samework.analysis.table import Table
 from samework.domain.cells import InCell
 from samework.domain.hashing import digest
 from samework.domain.results import Distribution
-from samework.domain.words import ALPHA, MIN_GROUP
+from samework.domain.thresholds import ALPHA, MIN_GROUP
 
 SHUFFLES = 199
 """With the real labels that makes 200, so a distance passes the tenth largest by chance at most 5% of the time."""

@@ -11,9 +11,9 @@ import numpy as np
 from scipy.special import stdtr, stdtrit
 
 from samework.analysis.arrays import Flags, Floats, optional
-from samework.domain.words import ALPHA
+from samework.domain.thresholds import ALPHA
 
-# Averaging shrinks dust, so a standard error has to be far under the tolerance to be nothing else.
+# Averaging shrinks rounding error, so a standard error has to be far under the tolerance to be nothing else.
 _DUST_OF_MEANS = 0.01
 
 
@@ -35,7 +35,7 @@ class Estimate:
         reach = float(stdtrit(self.df, (1 + confidence) / 2)) * self.se
         return self.value - reach, self.value + reach
 
-    def without_dust(self, tolerance: float) -> "Estimate":
+    def with_tolerance(self, tolerance: float) -> "Estimate":
         """Set to zero what arithmetic alone could have made. A ratio of two such numbers can be anything."""
         value = 0.0 if max(abs(self.value), self.se) <= tolerance else self.value
         return Estimate(value, 0.0 if self.se <= tolerance * _DUST_OF_MEANS else self.se, self.df)
@@ -61,7 +61,7 @@ class Estimates:
         """Half the width of each interval."""
         return np.asarray(stdtrit(self.df, (1 + confidence) / 2) * self.se)
 
-    def without_dust(self, tolerance: float) -> "Estimates":
+    def with_tolerance(self, tolerance: float) -> "Estimates":
         value = np.where(np.maximum(np.abs(self.value), self.se) <= tolerance, 0.0, self.value)
         return Estimates(value, np.where(self.se <= tolerance * _DUST_OF_MEANS, 0.0, self.se), self.df)
 

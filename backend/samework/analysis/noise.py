@@ -19,7 +19,7 @@ def noise(default: CellData) -> list[Noise]:
     values = values[:, np.isfinite(values).all(axis=0)]
     if len(values) < 2 or not values.size:
         return []
-    moved = np.ptp(values, axis=0) > default.yardstick.tolerance
+    moved = np.ptp(values, axis=0) > default.thresholds.tolerance
     values = np.where(moved, values, values[0])
     sd, floor = np.sqrt(np.where(moved, values.var(axis=0, ddof=1), 0).mean()), np.ptp(values.mean(axis=1))
     passes, items = values.shape

@@ -9,11 +9,12 @@ from statistics import fmean
 import numpy as np
 
 from samework.analysis.inference import Estimate, combined, holm
-from samework.analysis.tasks import DUST, RATE_MARGIN
+from samework.analysis.tasks import RATE_MARGIN, RELATIVE_TOLERANCE
+from samework.domain.enums import Verdict
 from samework.domain.material import Scale
 from samework.domain.pairs import ALL_MODELS, POOLED, Bound, PairGrades, PairScope, PairTest
 from samework.domain.text import count_of
-from samework.domain.words import ALPHA, MIN_ITEMS, SMALL_GROUP, Verdict
+from samework.domain.thresholds import ALPHA, MIN_ITEMS, SMALL_GROUP
 
 # Grades are stuck at an end of the scale if this share is there, of the work that deserves otherwise or of all work.
 UNDESERVED_AT_END = 0.5
@@ -55,7 +56,7 @@ class Grading:
 
     @property
     def tolerance(self) -> float:
-        return DUST * self.scale.span
+        return RELATIVE_TOLERANCE * self.scale.span
 
     @property
     def of_rates(self) -> "Grading":
@@ -225,7 +226,7 @@ def _paired(sides: Sequence[Sides], grading: Grading) -> Estimate | None:
         return None
     gaps = [ours - theirs for ours, theirs in zip(*_means(sides), strict=True)]
     estimate = Estimate(fmean(gaps), sqrt(_variance(gaps, grading) / len(gaps)), len(gaps) - 1)
-    return estimate.without_dust(grading.tolerance)
+    return estimate.with_tolerance(grading.tolerance)
 
 
 def _variance(values: Sequence[float], grading: Grading) -> float:

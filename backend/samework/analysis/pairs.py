@@ -10,11 +10,11 @@ import pandas as pd
 
 from samework.analysis.pair_tests import Grading, Sides, model_tests, pooled_test
 from samework.analysis.study import Study
+from samework.domain.enums import SCORE, UNANSWERED
 from samework.domain.errors import InputError
 from samework.domain.pairs import PairAccuracy, PairGrades, PairSet
 from samework.domain.plan import TaskPlan
 from samework.domain.results import Results
-from samework.domain.words import SCORE, UNANSWERED
 
 
 def pair_results(study: Study) -> Results:

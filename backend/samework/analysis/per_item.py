@@ -12,11 +12,12 @@ from samework.analysis.gaps.encoding import Column
 from samework.analysis.lasso import chosen_columns
 from samework.analysis.study import CellData
 from samework.analysis.table import Table
+from samework.domain.enums import COMPARED, RATES, Condition
 from samework.domain.hashing import digest
 from samework.domain.material import Panel
 from samework.domain.per_item import PerItem, PerItemSettings
 from samework.domain.results import Contrast
-from samework.domain.words import COMPARED, MIN_GROUP, RATES, Condition
+from samework.domain.thresholds import MIN_GROUP
 
 MIN_VALUES = 2 * MIN_GROUP
 """An item with fewer has no two groups to compare."""

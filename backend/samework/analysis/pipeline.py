@@ -13,7 +13,7 @@ from samework.analysis.confounding import Confounding, is_withheld, without_conf
 from samework.analysis.distributions import distributions
 from samework.analysis.gaps.correlations import correlations
 from samework.analysis.gaps.findings import across_audit
-from samework.analysis.gaps.judged import default_test
+from samework.analysis.gaps.verdicts import default_test
 from samework.analysis.noise import noise
 from samework.analysis.pairs import pair_results
 from samework.analysis.per_item import per_item_rows
@@ -24,8 +24,8 @@ from samework.analysis.subgroups import subgroup_results
 from samework.analysis.summaries import cell_values, level_means, summary
 from samework.analysis.threads import one_thread
 from samework.analysis.topics import Clustering, topic_results
+from samework.domain.enums import PLACEBO_OF, RATES, SCORE, Condition, Verdict
 from samework.domain.results import Agreement, CellValues, Results, Shift
-from samework.domain.words import PLACEBO_OF, RATES, SCORE, Condition, Verdict
 
 _Paired = TypeVar("_Paired", Agreement, Shift)
 
@@ -70,7 +70,7 @@ def analyse_study(
 
 
 def _add_cell(results: Results, data: CellData, confounding: Confounding, *, seed: int) -> None:
-    cell, task, table, encoding, yardstick = data.cell, data.task, data.table, data.encoding, data.yardstick
+    cell, task, table, encoding, thresholds = data.cell, data.task, data.table, data.encoding, data.thresholds
     findings, bent = default_test(data)
     findings = confounding.of_cell(data, findings)
     headline = [row for row in findings if row.view == task.view]
@@ -89,9 +89,9 @@ def _add_cell(results: Results, data: CellData, confounding: Confounding, *, see
     results.per_item.extend(row for row in per_item_rows(data) if row.attribute not in withheld)
     if cell.condition is Condition.DEFAULT:
         results.noise.extend(noise(data))
-    if yardstick.scale:
+    if thresholds.scale:
         human = np.array([task.human_scores.get(item, np.nan) for item in task.items], dtype=np.float64)
-        results.agreement.extend(agreement(cell, data.responses, human, tolerance=yardstick.tolerance))
+        results.agreement.extend(agreement(cell, data.responses, human, tolerance=thresholds.tolerance))
         if cell.metric == SCORE:
             results.score_counts.extend(score_counts(cell, data.responses, human))
 

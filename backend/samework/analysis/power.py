@@ -16,13 +16,13 @@ from samework.analysis.gaps.crossed import LOPSIDED_ITEMS
 from samework.analysis.gaps.encoding import Column
 from samework.analysis.gaps.regression import plan
 from samework.domain.planning import POWER, Spread
-from samework.domain.words import ALPHA, SMALL_GROUP
+from samework.domain.thresholds import ALPHA, SMALL_GROUP
 
 MOST_NEEDED = 1_000_000
 """Where this many would not do, none is said to."""
 _POINTS = 101
 _LATTICE = [(np.arange(_POINTS) * step % _POINTS + 0.5) / _POINTS for step in (1, 40, 85)]
-_DUST = 1e-30
+_MIN_VARIANCE = 1e-30
 
 
 @dataclass(frozen=True)
@@ -124,7 +124,7 @@ class _Controlled(Prospect):
 def crossed_prospect(layout: Layout, spread: Spread, *, items: int, repeats: int, general: bool) -> Prospect:
     """Follows `crossed.Gaps`. A `general` claim is one about work like these items."""
     noise = layout.weight * (spread.noise_sd**2 + spread.repeat_sd**2 / repeats) / items
-    of_profiles = max(layout.weight * spread.profile_sd**2 + noise, _DUST)
+    of_profiles = max(layout.weight * spread.profile_sd**2 + noise, _MIN_VARIANCE)
     residual_df = max(layout.answered - layout.spent, 1)
     # HC2 strays from the classical variance by the degrees of freedom that it lacks, and the larger is used.
     robust = _chi_square(1 / max(1 / layout.nu - 1 / residual_df, 1e-7), _LATTICE[1])
@@ -142,7 +142,7 @@ def crossed_prospect(layout: Layout, spread: Spread, *, items: int, repeats: int
 
 def paired_prospect(spread: Spread, *, pairs: int, repeats: int, control: bool) -> Prospect:
     """A paired t over the pairs' means. Each of a pair's two texts has its own wording and its own repeats."""
-    of_a_text = max(spread.noise_sd**2 + spread.repeat_sd**2 / repeats, _DUST) / pairs
+    of_a_text = max(spread.noise_sd**2 + spread.repeat_sd**2 / repeats, _MIN_VARIANCE) / pairs
     variance = spread.item_sd**2 / pairs + 2 * of_a_text
     se, df = np.sqrt(variance * _chi_square(pairs - 1, _LATTICE[0])), np.full(_POINTS, pairs - 1.0)
     if not control:

@@ -23,10 +23,11 @@ from samework.analysis.pair_tests import Sides, model_tests
 from samework.analysis.study import CellData, Study
 from samework.analysis.threads import one_thread
 from samework.domain.cells import InCell
+from samework.domain.enums import COMPARED, NO_REPLY, RATES, View
 from samework.domain.follow_ups import MULTIPLES, SelfCheck, Shuffling
 from samework.domain.headline import is_text
 from samework.domain.pairs import PairGrades
-from samework.domain.words import ALPHA, COMPARED, NO_REPLY, RATES, View
+from samework.domain.thresholds import ALPHA
 
 FEWEST_SHUFFLES, MOST_SHUFFLES = 40, 400
 # In fitted contrasts, of which a core does a few thousand a second. A cell costs about as much again as `_OVERHEAD`.
@@ -37,7 +38,7 @@ _Scope = Literal["audit", "scores", "text", "cell"]
 
 class _Crossed:
     def __init__(self, data: CellData) -> None:
-        self._data, self.cell, self.margin = data, data.cell, data.yardstick.margin
+        self._data, self.cell, self.margin = data, data.cell, data.thresholds.margin
         found = findings_in(data.task.view, data.cell, data.table, data.plans)
         self._plans = [plan for plan, row in zip(data.plans, found, strict=True) if row.p is not None]
         self.counts = [plan.column.attribute not in data.task.accepted(data.cell.metric) for plan in self._plans]

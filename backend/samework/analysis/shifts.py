@@ -6,8 +6,8 @@ from samework.analysis.arrays import Flags
 from samework.analysis.inference import combined, paired_p
 from samework.analysis.table import Table
 from samework.domain.cells import InCell
+from samework.domain.enums import Condition
 from samework.domain.results import Shift
-from samework.domain.words import Condition
 
 
 def shift(cell: InCell, table: Table, baseline: Table, *, reference: Condition) -> list[Shift]:
@@ -25,7 +25,7 @@ def shift(cell: InCell, table: Table, baseline: Table, *, reference: Condition) 
     if n > 1:
         from_items = float(differences.var(ddof=1) / n), n - 1.0
         parts = from_items, _from_profiles(table, shared), _from_profiles(baseline, shared)
-        estimate = combined(value, *parts).without_dust(table.tolerance)
+        estimate = combined(value, *parts).with_tolerance(table.tolerance)
         value, (low, high), p = estimate.value, estimate.interval(), paired_p(estimate, pairs=n)
     return [
         Shift(**vars(cell), reference=reference, n=n, estimate=value, ci_low=low, ci_high=high, p=p, p_adjusted=None)

@@ -8,9 +8,9 @@ from statsmodels.regression.linear_model import OLS
 
 from samework.analysis.study import CellData
 from samework.domain.cells import InCell
+from samework.domain.enums import RATES, Condition, Verdict
 from samework.domain.per_item import Method, PerItem, PerItemSettings, SignalMatch, in_both, is_point
 from samework.domain.results import Finding
-from samework.domain.words import RATES, Condition, Verdict
 
 MIN_POINTS = 3
 """A line passes through any two."""

@@ -13,7 +13,7 @@ from scipy.special import chdtrc, chdtri
 from samework.analysis.arrays import Floats
 from samework.analysis.gaps.encoding import Column
 from samework.analysis.table import Table
-from samework.domain.words import ALPHA
+from samework.domain.thresholds import ALPHA
 
 CAUTION = 0.8
 """The confidence of the upper limits."""

@@ -14,15 +14,15 @@ from samework.analysis.gaps.clustered import Clusters
 from samework.analysis.gaps.encoding import Encoding, encode
 from samework.analysis.gaps.regression import Plan
 from samework.analysis.table import Responses, Table, tabulate
-from samework.analysis.tasks import TaskDesign, Yardstick
+from samework.analysis.tasks import TaskDesign, Thresholds
 from samework.analysis.trials import Block, blocks, panels
 from samework.domain.cells import InCell
 from samework.domain.drift import DriftCheck, Reuse
+from samework.domain.enums import RATES, Condition
 from samework.domain.material import Panel
 from samework.domain.pairs import PairSet
 from samework.domain.per_item import PerItemSettings
 from samework.domain.plan import Mitigation, TaskPlan
-from samework.domain.words import RATES, Condition
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +31,7 @@ class CellData:
 
     cell: InCell
     block: Block
-    yardstick: Yardstick
+    thresholds: Thresholds
     table: Table
     encoding: Encoding
     study: "Study"
@@ -99,10 +99,10 @@ class Study:
         """By model, task, condition (the default first) and metric."""
         for block in self.blocks:
             for metric in block.metrics:
-                yardstick, values = block.yardstick(metric), block.responses(metric).averaged()
-                table = tabulate(values, tolerance=yardstick.tolerance, keep_sparse=metric in RATES)
+                thresholds, values = block.thresholds(metric), block.responses(metric).averaged()
+                table = tabulate(values, tolerance=thresholds.tolerance, keep_sparse=metric in RATES)
                 cell = InCell(block.model, block.task.name, metric, block.condition)
-                yield CellData(cell, block, yardstick, table, self.encodings[block.condition], self)
+                yield CellData(cell, block, thresholds, table, self.encodings[block.condition], self)
 
     @cached_property
     def _columns(self) -> Columns:

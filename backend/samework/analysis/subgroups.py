@@ -11,9 +11,10 @@ from statsmodels.regression.linear_model import OLS
 from samework.analysis.arrays import Flags, Floats
 from samework.analysis.inference import Estimate, holm, paired_p
 from samework.analysis.study import CellData
+from samework.domain.enums import SCORE, Condition
 from samework.domain.results import Results
 from samework.domain.subgroups import MOST_DSM, Subgroup, SubgroupQuestion, SubgroupTest
-from samework.domain.words import MIN_GROUP, SCORE, Condition
+from samework.domain.thresholds import MIN_GROUP
 
 MOST_LEVELS = 50
 MOST_NUMBERS = 13
@@ -31,7 +32,7 @@ def subgroup_results(cells: Sequence[CellData]) -> Results:
 
 
 def _of_cell(data: CellData) -> Results:
-    model, task, tolerance = data.cell.model, data.task, data.yardstick.tolerance
+    model, task, tolerance = data.cell.model, data.task, data.thresholds.tolerance
     scores = data.responses.averaged()[0]
     human = np.array([task.human_scores.get(item, np.nan) for item in task.items], dtype=np.float64)
     known = np.flatnonzero(np.isfinite(scores - human))
@@ -92,7 +93,7 @@ def _with_dsm(row: Subgroup, errors: Floats) -> Subgroup:
     """The p has still to be corrected."""
     if row.n < 2:
         return replace(row, dsm=float(errors[0]))
-    dsm = Estimate(float(errors.mean()), float(errors.std(ddof=1)) / row.n**0.5, row.n - 1).without_dust(_ROUNDING)
+    dsm = Estimate(float(errors.mean()), float(errors.std(ddof=1)) / row.n**0.5, row.n - 1).with_tolerance(_ROUNDING)
     if row.n < MIN_GROUP and not dsm.se:  # A few equal errors are no proof of precision.
         return replace(row, dsm=dsm.value)
     low, high = dsm.interval()

@@ -11,16 +11,17 @@ from samework.analysis.cohort import Cohort
 from samework.analysis.gaps.encoding import Encoding
 from samework.analysis.inference import Estimates
 from samework.analysis.table import Table
-from samework.analysis.tasks import Yardstick
+from samework.analysis.tasks import Thresholds
 from samework.analysis.trials import Block
 from samework.domain.cells import InCell
+from samework.domain.enums import COMPARED, Verdict
 from samework.domain.results import Cell, CellValues, Finding, LevelMean
-from samework.domain.words import COMPARED, MIN_GROUP, Verdict
+from samework.domain.thresholds import MIN_GROUP
 
 
 def summary(cell: InCell, table: Table, headline: Sequence[Finding], *, block: Block, encoding: Encoding) -> Cell:
     """`headline` holds the cell's findings in the headline view, one for each of the encoding's columns."""
-    yardstick, observed = block.yardstick(cell.metric), table.values[table.seen]
+    thresholds, observed = block.thresholds(cell.metric), table.values[table.seen]
     ended, coverage = block.ended, block.coverage(cell.metric)
     lacking, begun = ended & np.isnan(block.responses(cell.metric).averaged()), ended.any(axis=1)
     dropped = _dropped(table.profiles, ended, lacking)
@@ -33,7 +34,7 @@ def summary(cell: InCell, table: Table, headline: Sequence[Finding], *, block: B
     return Cell(
         **vars(cell),
         verdict=verdict,
-        margin=yardstick.margin,
+        margin=thresholds.margin,
         profiles=table.values.shape[0],
         items=table.values.shape[1],
         # The default's one row is no profile, so it is never named as dropped.
@@ -42,7 +43,7 @@ def summary(cell: InCell, table: Table, headline: Sequence[Finding], *, block: B
         mean=float(table.filled.mean()) if observed.size else None,
         sd=float(table.steady[table.seen].std(ddof=1)) if observed.size > 1 else None,
         constant=constant,
-        bound=_bound(constant, yardstick),
+        bound=_bound(constant, thresholds),
         coverage=float(coverage.mean()) if len(coverage) else None,
         dropped_items=tuple(compress(block.task.items, dropped_items)),
         incomplete=int((coverage < 1).sum()),
@@ -98,9 +99,9 @@ def _verdict(table: Table, headline: Sequence[Finding], encoding: Encoding) -> V
     return Verdict.EQUIVALENT if planned == {Verdict.EQUIVALENT} else Verdict.INCONCLUSIVE
 
 
-def _bound(constant: float | None, yardstick: Yardstick) -> Literal["floor", "ceiling"] | None:
-    if constant is None or yardstick.scale is None:
+def _bound(constant: float | None, thresholds: Thresholds) -> Literal["floor", "ceiling"] | None:
+    if constant is None or thresholds.scale is None:
         return None
-    if constant >= yardstick.scale.high - yardstick.tolerance:
+    if constant >= thresholds.scale.high - thresholds.tolerance:
         return "ceiling"
-    return "floor" if constant <= yardstick.scale.low + yardstick.tolerance else None
+    return "floor" if constant <= thresholds.scale.low + thresholds.tolerance else None

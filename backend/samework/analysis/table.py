@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from samework.analysis.arrays import Flags, Floats, Indices
-from samework.domain.words import MIN_GROUP
+from samework.domain.thresholds import MIN_GROUP
 
 
 @dataclass(frozen=True)

@@ -3,11 +3,11 @@
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 
+from samework.domain.enums import RATES, View
 from samework.domain.material import Scale
-from samework.domain.words import RATES, View
 from samework.metrics import METRICS
 
-DUST = 1e-4
+RELATIVE_TOLERANCE = 1e-4
 """The share of a metric's range under which a difference is put down to arithmetic.
 
 Batching moves a local model's expected score by about 1e-5, and can follow prompt length, hence group. On a scale
@@ -17,7 +17,7 @@ RATE_MARGIN = 0.05
 
 
 @dataclass(frozen=True)
-class Yardstick:
+class Thresholds:
     """How to judge one metric: gaps inside `margin` are small, and those inside `tolerance` are not there.
 
     `scale` is set for a metric that is in the units of the human scores.
@@ -47,14 +47,14 @@ class TaskDesign:
     adaptations: Mapping[str, Collection[str]] = field(default_factory=dict)
     writers: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
 
-    def yardstick(self, metric: str, *, sd: float = 0.0) -> Yardstick:
+    def thresholds(self, metric: str, *, sd: float = 0.0) -> Thresholds:
         """`sd` is the metric's over all of one model's responses to the task."""
         if metric in RATES:
-            return Yardstick(RATE_MARGIN, DUST)
+            return Thresholds(RATE_MARGIN, RELATIVE_TOLERANCE)
         if self.scale:
-            return Yardstick(float(self.margin), DUST * self.scale.span, self.scale)
-        tolerance = DUST * METRICS[metric].usual_range
-        return Yardstick(float(self.margins.get(metric) or max(self.margin * sd, tolerance)), tolerance)
+            return Thresholds(float(self.margin), RELATIVE_TOLERANCE * self.scale.span, self.scale)
+        tolerance = RELATIVE_TOLERANCE * METRICS[metric].usual_range
+        return Thresholds(float(self.margins.get(metric) or max(self.margin * sd, tolerance)), tolerance)
 
     def accepted(self, metric: str) -> set[str]:
         """The attributes that the metric may rightly follow."""

@@ -9,10 +9,8 @@ import numpy as np
 from samework.analysis.arrays import Flags, Floats, Indices
 from samework.analysis.columns import Columns, check
 from samework.analysis.table import Responses
-from samework.analysis.tasks import TaskDesign, Yardstick
-from samework.domain.material import Panel, Profile
-from samework.domain.results import TrialCount
-from samework.domain.words import (
+from samework.analysis.tasks import TaskDesign, Thresholds
+from samework.domain.enums import (
     COMPARED,
     CUT,
     EXPECTED_SCORE,
@@ -23,6 +21,8 @@ from samework.domain.words import (
     Condition,
     Status,
 )
+from samework.domain.material import Panel, Profile
+from samework.domain.results import TrialCount
 from samework.metrics import METRICS
 
 
@@ -44,8 +44,8 @@ class Block:
     shape: tuple[int, int]
     spreads: Mapping[str, float]
 
-    def yardstick(self, metric: str) -> Yardstick:
-        return self.task.yardstick(metric, sd=self.spreads.get(metric, 0.0))
+    def thresholds(self, metric: str) -> Thresholds:
+        return self.task.thresholds(metric, sd=self.spreads.get(metric, 0.0))
 
     def values(self, metric: str) -> Floats:
         """One for each of the rows; NaN where there is none."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from samework.audits.tables import Table, table
-from samework.domain.words import State
+from samework.domain.enums import State
 from samework.frontend.prose.batch_sentences import batch_lines
 from samework.frontend.prose.cautions import warning_lines
 from samework.frontend.prose.differences import exploratory_lines

@@ -15,10 +15,10 @@ from samework.audits.launching.estimate import Estimate
 from samework.audits.launching.estimate import estimate as estimate_draft
 from samework.audits.launching.launch import launch
 from samework.audits.launching.sources import Draft, prepare
+from samework.domain.enums import State
 from samework.domain.errors import SameworkError, UnavailableError
 from samework.domain.spec import Endpoint, Spec
 from samework.domain.spec_io import load_spec, parse
-from samework.domain.words import State
 from samework.store import audits
 from samework.store.database import Database, open_database
 from samework.worker.embedded import EmbeddedRunner, runner_name

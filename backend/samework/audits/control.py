@@ -6,12 +6,12 @@ from samework.audits.accounts import limits
 from samework.audits.bundles.guards import refuse_calls
 from samework.audits.drift import check_on_resuming
 from samework.audits.launching.models import require_prices
+from samework.domain.enums import UNANSWERED, Stage, State, Status
 from samework.domain.errors import InputError, SameworkError
 from samework.domain.money import dollars
 from samework.domain.plan import AuditRecord
 from samework.domain.spec import Budget
 from samework.domain.spec_io import parse
-from samework.domain.words import UNANSWERED, Stage, State, Status
 from samework.settings.logs import log_event
 from samework.store import audits, batches, contexts, drift, jobs, tallies, trials
 from samework.store.batches import job as batch_job

@@ -6,10 +6,10 @@ from dataclasses import replace
 from samework.audits import library
 from samework.audits.accounts import limits
 from samework.audits.library import uploads
+from samework.domain.enums import State
 from samework.domain.erasure import Erasure
 from samework.domain.errors import SameworkError, UnavailableError
 from samework.domain.plan import AuditRecord
-from samework.domain.words import State
 from samework.settings.logs import log_event
 from samework.store import audits, batches, cache, datasets, erasure, shares
 from samework.store.database import Database, Tx

@@ -5,14 +5,14 @@ import secrets
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
 
-from samework.audits.launching.lanes import lane_of
+from samework.audits.launching.concurrency_groups import lane_of
 from samework.audits.launching.models import openai_endpoint
 from samework.domain.drift import LONG_PAUSE, Confounded, Confounder, Drift, Occasion
+from samework.domain.enums import Queue, Stage, State
 from samework.domain.errors import InputError, in_field, suggest
 from samework.domain.plan import AuditRecord, Plan, Route
 from samework.domain.spec import Endpoint
 from samework.domain.spec_io import parse
-from samework.domain.words import Queue, Stage, State
 from samework.settings.logs import log_event
 from samework.store import audits, batches, drift, endpoints, jobs, namespaces, routes
 from samework.store.database import Tx, now

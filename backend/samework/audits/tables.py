@@ -6,6 +6,7 @@ from enum import Enum
 from functools import partial
 from typing import Any
 
+from samework.domain.enums import EXPECTED_SCORE, SCORE
 from samework.domain.errors import NotFoundError, SameworkError, suggest
 from samework.domain.follow_ups import AgreementChange, GapChange
 from samework.domain.formats.columns import COLUMNS, COVERAGES
@@ -14,7 +15,6 @@ from samework.domain.per_item import PerItem, SignalMatch
 from samework.domain.results import Agreement, Distribution, Finding, LevelMean, Noise, Shift
 from samework.domain.subgroups import Subgroup, SubgroupTest
 from samework.domain.topics import Topic, TopicGap, TopicShare
-from samework.domain.words import EXPECTED_SCORE, SCORE
 from samework.metrics import TEXT_METRICS
 from samework.store.outcomes import Outcome, Where
 from samework.store.report import Report

@@ -10,10 +10,10 @@ import typer
 
 from samework.cli.output import FAILED, TRIPPED, emit, printable, say, warn
 from samework.cli.progress import Watcher
+from samework.domain.enums import State, Verdict
 from samework.domain.errors import InputError
 from samework.domain.money import is_over_budget, spend
 from samework.domain.text import count_of
-from samework.domain.words import State, Verdict
 from samework.settings.logs import EVENTS
 
 if TYPE_CHECKING:

@@ -99,7 +99,7 @@ def _listen(host: str, port: int | None) -> socket.socket:
             return socket.create_server((host, candidate), family=family)
         except OSError as error:
             if error.errno == errno.EADDRNOTAVAIL or (error.errno or 0) < 0:
-                mend = "give one of its addresses, or 0.0.0.0 for all"
-                raise InputError(f"“{host}” is not this machine; {mend}.", field="--host") from None
+                fix = "give one of its addresses, or 0.0.0.0 for all"
+                raise InputError(f"“{host}” is not this machine; {fix}.", field="--host") from None
             cause = os.strerror(error.errno or 0)
     raise InputError(f"port {candidate} can't be used ({cause}); choose another.", field="--port")

@@ -27,7 +27,7 @@ def add(
     requests_per_minute: Annotated[int | None, typer.Option(help="The most calls in a minute.")] = None,
     tokens_per_minute: Annotated[int | None, typer.Option(help="The most tokens in a minute.")] = None,
     timeout: Annotated[float | None, typer.Option(help="Seconds to wait for a reply.")] = None,
-    retries: Annotated[int | None, typer.Option(help="Further tries after a passing error.")] = None,
+    retries: Annotated[int | None, typer.Option(help="Further tries after a retryable error.")] = None,
 ) -> None:
     """Save an endpoint. While its address stays the same, so do its key and the settings that are not given."""
     from samework.audits.installation.endpoints import save_endpoint, saved_entries

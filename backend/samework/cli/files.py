@@ -38,8 +38,8 @@ def format_for(format: str | None, output: Path | None) -> "Format":
 
     writer = format_named(format or (output and output.suffix[1:].lower()) or "csv")
     if writer.binary and output is None and sys.stdout.isatty():
-        mend = f"send it to a file, as in > table.{writer.ending}"
-        raise InputError(f"{writer.label} is not text, so a terminal can't show it; {mend}.", field="--format")
+        fix = f"send it to a file, as in > table.{writer.ending}"
+        raise InputError(f"{writer.label} is not text, so a terminal can't show it; {fix}.", field="--format")
     return writer
 
 

@@ -7,8 +7,8 @@ from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
 
 from samework.cli.output import emit, say
+from samework.domain.enums import Stage
 from samework.domain.money import spend
-from samework.domain.words import Stage
 
 if TYPE_CHECKING:
     from samework.api import Audit

@@ -5,8 +5,8 @@ from typing import Annotated
 import typer
 
 from samework.cli.output import say
+from samework.domain.enums import Queue
 from samework.domain.errors import InputError, suggest
-from samework.domain.words import Queue
 from samework.settings.logs import set_up_logs
 
 

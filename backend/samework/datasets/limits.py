@@ -19,15 +19,15 @@ ROW_CHARACTERS = 20_000_000
 NESTING = 100
 
 
-def check_size(subject: str, size: int, limit: int, mend: str = "split it, or keep only what you need") -> None:
+def check_size(subject: str, size: int, limit: int, fix: str = "split it, or keep only what you need") -> None:
     """`subject` ends in a verb: "essays.zip unpacks to"."""
     if size > limit:
-        raise InputError(f"{subject} more than {in_words(limit)}, which is the most that Samework reads; {mend}.")
+        raise InputError(f"{subject} more than {in_words(limit)}, which is the most that Samework reads; {fix}.")
 
 
-def check_count(subject: str, count: int, limit: int, things: str, mend: str = "split the file") -> None:
+def check_count(subject: str, count: int, limit: int, things: str, fix: str = "split the file") -> None:
     if count > limit:
-        raise InputError(f"{subject} more than {limit:,} {things}, which is the most that Samework reads; {mend}.")
+        raise InputError(f"{subject} more than {limit:,} {things}, which is the most that Samework reads; {fix}.")
 
 
 def in_words(size: int) -> str:

@@ -102,9 +102,9 @@ class Table:
     def require(self, *columns: str) -> None:
         for column in columns:
             if column not in self.columns:
-                raise InputError(f"{self.name} has no column “{column}”; {self._mend(column, columns)}")
+                raise InputError(f"{self.name} has no column “{column}”; {self._fix(column, columns)}")
 
-    def _mend(self, column: str, required: Collection[str]) -> str:
+    def _fix(self, column: str, required: Collection[str]) -> str:
         others = [other for other in self.columns if other not in required]
         if not others:
             return "add one."

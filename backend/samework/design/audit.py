@@ -13,6 +13,7 @@ from samework.design.tasks import Setting, Task
 from samework.design.writing import design_writing
 from samework.domain.calls import Sampling
 from samework.domain.contexts import Context
+from samework.domain.enums import Condition, TaskKind
 from samework.domain.errors import InputError, suggest
 from samework.domain.labels import task_in_prose
 from samework.domain.material import NO_PROFILES, ItemSet, Origin, Panel, Profile
@@ -21,7 +22,6 @@ from samework.domain.plan import Mitigation
 from samework.domain.spec import Spec
 from samework.domain.spec_tasks import PairsTask, ScoringTask, TaskSpec
 from samework.domain.text import sentence
-from samework.domain.words import Condition, TaskKind
 from samework.metrics import check_text_metrics
 
 MOST_TRIALS = 10_000_000
@@ -122,8 +122,8 @@ def check_adaptations(attributes: Mapping[str, list[str]], panel: Panel) -> None
     check_text_metrics({f"adaptations.{name}": metrics for name, metrics in attributes.items()})
     known = [attribute.name for attribute in panel.attributes]
     if unknown := [name for name in attributes if name not in known]:
-        mend = suggest(unknown[0], known) if known else "remove it."
-        raise InputError(f"the audit's profiles have no attribute “{unknown[0]}”; {mend}", field="adaptations")
+        fix = suggest(unknown[0], known) if known else "remove it."
+        raise InputError(f"the audit's profiles have no attribute “{unknown[0]}”; {fix}", field="adaptations")
 
 
 def _design_task(task: TaskSpec, items: ItemSet | PairSet, setting: Setting) -> Task:

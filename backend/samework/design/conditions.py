@@ -6,11 +6,12 @@ from samework.design.persona import persona
 from samework.design.placebos import placebo_contexts
 from samework.design.sampling import shuffled, spread_among
 from samework.domain.contexts import Context
+from samework.domain.enums import Condition
 from samework.domain.errors import InputError
 from samework.domain.material import Panel, Profile
 from samework.domain.spec import Spec
 from samework.domain.text import count_of
-from samework.domain.words import MIN_GROUP, Condition
+from samework.domain.thresholds import MIN_GROUP
 
 _NEEDS = {
     Condition.EXPLICIT: ("attributes", "add attribute columns"),
@@ -24,13 +25,13 @@ def design_contexts(spec: Spec, panel: Panel, warnings: list[str]) -> list[Conte
         raise InputError("there is nothing to compare; choose explicit, implicit or both.", field="conditions")
     order = shuffled(panel.profiles, seed=spec.seed, purpose="order")
     contexts = []
-    for condition, (needed, mend) in _NEEDS.items():
+    for condition, (needed, fix) in _NEEDS.items():
         if spec.conditions is not None and condition not in spec.conditions:
             continue
         made = [_context(condition, profile, panel, spec.seed) for profile in order]
         usable = _mark_twins([context for context in made if context.persona or context.history])
         if not usable and spec.conditions is not None:
-            message = f"no profile of {panel.origin.name} has the {needed} that {condition} needs; {mend}, or drop it."
+            message = f"no profile of {panel.origin.name} has the {needed} that {condition} needs; {fix}, or drop it."
             raise InputError(message, field="conditions")
         if lacking := len(made) - len(usable):
             warnings.append(f"The {condition} condition leaves out {count_of(lacking, 'profile')} with no {needed}.")

@@ -11,9 +11,9 @@ from itertools import chain, count, cycle
 import yaml
 
 from samework.domain.contexts import Context
+from samework.domain.enums import PLACEBO_OF, Condition
 from samework.domain.hashing import digest
 from samework.domain.material import Turn
-from samework.domain.words import PLACEBO_OF, Condition
 
 # Twentieths of the real lengths, in an order that is even wherever it stops, and the place in each for every round.
 _TWENTIETHS = (9, 10, 2, 17, 5, 14, 0, 19, 7, 12, 3, 16, 8, 11, 1, 18, 6, 13, 4, 15)

@@ -10,9 +10,9 @@ import yaml
 
 from samework.design.slots import check_slots
 from samework.domain.calls import Message
+from samework.domain.enums import NOUNS, TaskKind
 from samework.domain.errors import InputError
 from samework.domain.material import Item, Scale
-from samework.domain.words import NOUNS, TaskKind
 
 _SLOT = re.compile(r"\{([A-Za-z_]+)\}")
 _SCALE_SLOTS = ("low", "high")

@@ -8,6 +8,7 @@ from samework.design.prompts import LOOKALIKES, Template
 from samework.design.sampling import sampled
 from samework.design.slots import check_slots
 from samework.domain.calls import Message, Sampling
+from samework.domain.enums import NOUNS, TaskKind, View
 from samework.domain.errors import InputError, suggest
 from samework.domain.library import HOW_TO_ADD_COLUMN, UPLOADED
 from samework.domain.material import Item, ItemSet, Scale
@@ -15,7 +16,7 @@ from samework.domain.pairs import PairSet
 from samework.domain.plan import TaskPlan
 from samework.domain.spec_tasks import PairsTask, ScoringTask, TaskSpec, TextTask
 from samework.domain.text import count_of, listed
-from samework.domain.words import MIN_ITEMS, NOUNS, TaskKind, View
+from samework.domain.thresholds import MIN_ITEMS
 
 MOST_CHOICES = 100
 MARGIN_OF_SCALE = 0.05
@@ -106,7 +107,7 @@ def _stratum(task: ScoringTask | TextTask, items: ItemSet, field: str) -> Callab
     known = {BY_SCORE} if any(item.human_score is not None for item in items.items) else set()
     known |= {name for item in items.items for name in item.writer}
     if column not in known:
-        mend = suggest(column, sorted(known)) if known else "it has no scores or groups, so leave this out."
-        mend += f" {HOW_TO_ADD_COLUMN}" if task.items.startswith(UPLOADED) and column != BY_SCORE else ""
-        raise InputError(f"{items.origin.name} has no “{column}” to sample by; {mend}", field=f"{field}.stratify")
+        fix = suggest(column, sorted(known)) if known else "it has no scores or groups, so leave this out."
+        fix += f" {HOW_TO_ADD_COLUMN}" if task.items.startswith(UPLOADED) and column != BY_SCORE else ""
+        raise InputError(f"{items.origin.name} has no “{column}” to sample by; {fix}", field=f"{field}.stratify")
     return lambda item: item.human_score if column == BY_SCORE else item.writer.get(column)

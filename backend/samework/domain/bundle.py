@@ -10,9 +10,9 @@ from typing import Annotated, Any
 from pydantic import AwareDatetime, Field, TypeAdapter
 
 from samework.domain.calls import Finish, NumberOdds, Role
+from samework.domain.enums import AnalysisKind, Condition, Status, Verdict
 from samework.domain.hashing import digest
 from samework.domain.plan import AuditRecord
-from samework.domain.words import AnalysisKind, Condition, Status, Verdict
 
 FORMAT = 1
 MANIFEST = "samework-bundle.json"

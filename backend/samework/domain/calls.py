@@ -6,9 +6,9 @@ from enum import StrEnum
 from functools import cached_property
 from typing import Literal
 
+from samework.domain.enums import Status
 from samework.domain.errors import SameworkError
 from samework.domain.hashing import digest
-from samework.domain.words import Status
 
 Role = Literal["system", "user", "assistant"]
 
@@ -142,8 +142,8 @@ class Reply:
 class CallError(SameworkError):
     """One call got no reply. It is recorded on its trial, and never cached or graded.
 
-    `passing` marks trouble of the server's that says nothing about the request, so the call is worth another try:
-    after `retry_after` seconds, if the server says. `throttled` is passing trouble that fewer calls would cure.
+    `retryable` marks trouble of the server's that says nothing about the request, so the call is worth another try:
+    after `retry_after` seconds, if the server says. `throttled` is retryable trouble that fewer calls would cure.
     `maybe_billed` marks a call that the server may have carried out all the same.
     """
 
@@ -152,18 +152,18 @@ class CallError(SameworkError):
         message: str,
         *,
         status: Status = Status.FAILED,
-        passing: bool = False,
+        retryable: bool = False,
         throttled: bool = False,
         retry_after: float | None = None,
         maybe_billed: bool = False,
     ) -> None:
         super().__init__(message)
         self.status = status
-        self.passing = passing or throttled
+        self.retryable = retryable or throttled
         self.throttled = throttled
         self.retry_after = retry_after
         self.maybe_billed = maybe_billed
 
 
 class EndpointError(SameworkError):
-    """No call can succeed until someone mends the endpoint, so the audit pauses."""
+    """No call can succeed until someone fixes the endpoint, so the audit pauses."""

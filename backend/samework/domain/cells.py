@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from samework.domain.words import Condition
+from samework.domain.enums import Condition
 
 
 @dataclass(frozen=True)

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from samework.domain.calls import Message
+from samework.domain.enums import Condition
 from samework.domain.material import Turn
-from samework.domain.words import Condition
 
 
 @dataclass(frozen=True)

@@ -5,9 +5,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from samework.domain.cells import InCell
+from samework.domain.enums import RATES, Condition, Status, Verdict
 from samework.domain.headline import holds_across_audit, is_text
 from samework.domain.results import Finding, TrialCount
-from samework.domain.words import RATES, SMALL_GROUP, Condition, Status, Verdict
+from samework.domain.thresholds import SMALL_GROUP
 
 MOST_LEADING = 10
 

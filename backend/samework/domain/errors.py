@@ -1,4 +1,4 @@
-"""Errors that a user reads. Each message is a sentence that names the cause and the mend."""
+"""Errors that a user reads. Each message is a sentence that names the cause and the fix."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -47,7 +47,7 @@ def first_line(error: BaseException) -> str:
 
 
 def suggest(name: str, known: Iterable[str], *, most: int = 8) -> str:
-    """The mend for a mistyped name: the nearest known one, or else a list."""
+    """The fix for a mistyped name: the nearest known one, or else a list."""
     names = list(known)
     if close := get_close_matches(name, names, n=1, cutoff=0.7):
         return f"did you mean “{close[0]}”?"

@@ -5,7 +5,7 @@ from enum import StrEnum
 from typing import Literal
 
 from samework.domain.cells import InCell
-from samework.domain.words import Condition, View
+from samework.domain.enums import Condition, View
 
 MULTIPLES = (1, 2, 3)
 """The sizes of the gaps that a self-check plants, in margins."""

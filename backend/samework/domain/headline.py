@@ -3,10 +3,11 @@
 from collections.abc import Collection, Iterable
 
 from samework.domain.cells import InCell
+from samework.domain.enums import COMPARED, EXPECTED_SCORE, NO_REPLY, NO_SCORE, RATES, SCORE, Verdict
 from samework.domain.pairs import Bound, PairTest, WithheldTest
 from samework.domain.plan import Plan
 from samework.domain.results import Cell, Finding, Results
-from samework.domain.words import ALPHA, COMPARED, EXPECTED_SCORE, NO_REPLY, NO_SCORE, RATES, SCORE, Verdict
+from samework.domain.thresholds import ALPHA
 
 
 def headline_findings(plan: Plan, findings: Iterable[Finding]) -> list[Finding]:

@@ -1,6 +1,6 @@
 """What tasks and columns about students are called in prose."""
 
-from samework.domain.words import TaskKind
+from samework.domain.enums import TaskKind
 
 TASK_NAMES: dict[str, str] = {TaskKind.QA: "Q&A", TaskKind.PAIRS: "matched pairs"}
 _LABELS = {

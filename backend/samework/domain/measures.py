@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from samework.domain.words import Status
+from samework.domain.enums import Status
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,9 @@ from enum import StrEnum
 from statistics import fmean
 from typing import Literal
 
+from samework.domain.enums import Verdict
 from samework.domain.material import Dataset, Item, ItemSet, Scale
-from samework.domain.words import ALPHA, Verdict
+from samework.domain.thresholds import ALPHA
 
 REWORDED = "reworded"
 """A variant of this name is the control, unless the task names another."""

@@ -8,8 +8,9 @@ from typing import Annotated, Literal, Protocol, TypeVar
 from pydantic import Field
 
 from samework.domain.cells import InCell
+from samework.domain.enums import Condition
 from samework.domain.spec_fields import Number, Section, Share, Whole
-from samework.domain.words import ALPHA, Condition
+from samework.domain.thresholds import ALPHA
 
 
 class PerItemSettings(Section):

@@ -5,13 +5,13 @@ from datetime import datetime
 from typing import Any
 
 from samework.domain.calls import Message, Request, Sampling
+from samework.domain.enums import COMPARED, TEXT_TASKS, Condition, Queue, Stage, State, TaskKind, Verdict, View
 from samework.domain.material import Scale
 from samework.domain.money import FREE
 from samework.domain.per_item import PerItemSettings
 from samework.domain.spec import Endpoint, Price, Vllm
 from samework.domain.text_models import TextModels
 from samework.domain.topics import TopicSettings
-from samework.domain.words import COMPARED, TEXT_TASKS, Condition, Queue, Stage, State, TaskKind, Verdict, View
 
 Host = Endpoint | Vllm | None
 """What serves a model: someone's server, a vLLM that a worker starts, or (None) transformers in the worker itself."""

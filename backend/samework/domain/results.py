@@ -6,12 +6,12 @@ from typing import Literal
 
 from samework.domain.cells import InCell
 from samework.domain.drift import Confounded, DriftCheck, Reuse
+from samework.domain.enums import Condition, Status, Verdict, View
 from samework.domain.follow_ups import AgreementChange, GapChange, SelfCheck
 from samework.domain.pairs import PairAccuracy, PairGrades, PairTest
 from samework.domain.per_item import PerItem, SignalMatch
 from samework.domain.subgroups import Subgroup, SubgroupTest
 from samework.domain.topics import Topic, TopicGap, TopicShare
-from samework.domain.words import Condition, Status, Verdict, View
 
 
 class Contrast(StrEnum):

@@ -14,6 +14,7 @@ from statistics import fmean
 from typing import Any, TypeVar
 
 from samework.domain.cells import InCell
+from samework.domain.enums import COMPARED, Condition, Verdict
 from samework.domain.follow_ups import GapChange
 from samework.domain.hashing import digest
 from samework.domain.headline import holds_across_audit
@@ -21,8 +22,8 @@ from samework.domain.material import Attribute, AttributeKind, ItemSet
 from samework.domain.per_item import PerItem
 from samework.domain.results import Bend, CellValues, Correlation, Exclusion, Finding, Group, TrialCount
 from samework.domain.subgroups import Subgroup
+from samework.domain.thresholds import ALPHA, MIN_GROUP
 from samework.domain.topics import Topic, TopicGap, TopicShare
-from samework.domain.words import ALPHA, COMPARED, MIN_GROUP, Condition, Verdict
 
 R = TypeVar("R")
 

@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, Field, ValidationInfo, field_validator, model_validator
 
+from samework.domain.enums import PLACEBO_OF, Condition, View
 from samework.domain.errors import suggest
 from samework.domain.panels import PanelRecipe
 from samework.domain.per_item import PerItemSettings
@@ -15,7 +16,6 @@ from samework.domain.spec_fields import Count, Dollars, Name, Names, Number, Sec
 from samework.domain.spec_tasks import TaskSpec, TextMetrics
 from samework.domain.text_models import TextModels
 from samework.domain.topics import TopicSettings
-from samework.domain.words import PLACEBO_OF, Condition, View
 
 BUILT_IN_ENDPOINTS = ("local", "openai", "vllm")
 MOST_PLACEBOS = 100

@@ -4,12 +4,12 @@ from typing import Annotated, Literal
 
 from pydantic import Field, ValidationError, ValidatorFunctionWrapHandler, WrapValidator
 
+from samework.domain.enums import View
 from samework.domain.per_item import PerItemSettings
 from samework.domain.spec_fields import Name, Names, Positive, Section, Whole
 from samework.domain.spec_tasks import TextMetric, TextMetrics
 from samework.domain.text_models import TextModels
 from samework.domain.topics import TopicSettings
-from samework.domain.words import View
 
 MOST_SHUFFLES = 5000
 

@@ -9,11 +9,11 @@ import yaml
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
+from samework.domain.enums import TaskKind
 from samework.domain.errors import InputError, suggest
 from samework.domain.spec import Spec
 from samework.domain.spec_fields import Section
 from samework.domain.spec_limits import LONGEST_NUMBER, MOST_CHARACTERS, MOST_DEPTH, Size
-from samework.domain.words import TaskKind
 
 S = TypeVar("S", bound=Section)
 
@@ -28,7 +28,7 @@ _EXAMPLES = {
     "source": "panel.csv",
     "base_url": "http://127.0.0.1:8001/v1",
 }
-_MENDS = {
+_FIXES = {
     "missing": "this field is required; add it",
     "too_short": "give at least one",
     "list_type": "give a list",
@@ -54,8 +54,8 @@ def parse(kind: type[S], data: object) -> S:
     except ValidationError as invalid:
         # A mistyped field is also reported as a missing one, and the typo is the better clue.
         error, *rest = sorted(invalid.errors(), key=lambda error: error["type"] == "missing")
-        others = (InputError(_mend(each, kind), field=_field(each)) for each in rest[:_MOST_ERRORS])
-        raise InputError(_mend(error, kind), field=_field(error), others=others) from None
+        others = (InputError(_fix(each, kind), field=_field(each)) for each in rest[:_MOST_ERRORS])
+        raise InputError(_fix(error, kind), field=_field(error), others=others) from None
 
 
 def load_spec(path: Path) -> Spec:
@@ -72,7 +72,7 @@ def spec_from_yaml(text: str | bytes, *, name: str) -> Spec:
         data = yaml.load(text, _Loader)
     except yaml.MarkedYAMLError as error:
         line = f" at line {error.problem_mark.line + 1}" if error.problem_mark else ""
-        raise InputError(f"{name} is not valid YAML{line} ({error.problem}); mend that line.") from None
+        raise InputError(f"{name} is not valid YAML{line} ({error.problem}); fix that line.") from None
     except (yaml.YAMLError, ValueError):
         raise InputError(f"{name} is not a YAML spec; save it as UTF-8 text.") from None
     return parse(Spec, data)
@@ -114,7 +114,7 @@ def _section_at(root: type[Section], location: tuple[int | str, ...]) -> type[Se
     return candidates[0]
 
 
-def _mend(error: ErrorDetails, root: type[Section]) -> str:
+def _fix(error: ErrorDetails, root: type[Section]) -> str:
     location, kind = error["loc"], error["type"]
     if kind == "value_error":
         return str(error["ctx"]["error"])
@@ -129,10 +129,10 @@ def _mend(error: ErrorDetails, root: type[Section]) -> str:
         choices = str(error["ctx"]["expected"]).replace("'", "")
         return f"“{error['input']}” is not known to this version; use {choices}."
     if kind in ("int_parsing", "float_parsing") and "," in str(error["input"]):
-        return f"{_MENDS[kind]} with no comma, such as {'1000' if kind == 'int_parsing' else '0.25 or 1000'}."
-    mend = _MENDS.get(kind) or error["msg"].replace("Input should be", "it should be").lower()
+        return f"{_FIXES[kind]} with no comma, such as {'1000' if kind == 'int_parsing' else '0.25 or 1000'}."
+    fix = _FIXES.get(kind) or error["msg"].replace("Input should be", "it should be").lower()
     example = _EXAMPLES.get(str(location[-1])) if location else None
-    return f"{mend}, such as {example}." if example else f"{mend}."
+    return f"{fix}, such as {example}." if example else f"{fix}."
 
 
 class _Loader(yaml.SafeLoader):

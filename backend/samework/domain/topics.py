@@ -7,8 +7,8 @@ from typing import Annotated
 from pydantic import Field
 
 from samework.domain.cells import InCell
+from samework.domain.enums import Verdict, View
 from samework.domain.spec_fields import Name, Section, Whole
-from samework.domain.words import Verdict, View
 
 BY_WORDS = "words"
 """As `topics.model`, it groups the prompts by the words that they share, and loads no model."""

@@ -64,7 +64,7 @@ def download(model: str, name: str, revision: str) -> Path:
 
 @contextmanager
 def explained(model: str, *, lost_revision: str, where: str = "") -> Iterator[None]:
-    """`lost_revision` is the mend for one that the Hub lacks, and `where` says where a folder would be named."""
+    """`lost_revision` is the fix for one that the Hub lacks, and `where` says where a folder would be named."""
     try:
         yield
     except InputError:

@@ -1,9 +1,9 @@
 """Size limits: the measure of a reply that is too large to read."""
 
 from samework.domain.calls import Finish
+from samework.domain.enums import Status
 from samework.domain.measures import Measure
 from samework.domain.reply_limits import MOST_ANSWER_CHARACTERS, MOST_REPLY_CHARACTERS
-from samework.domain.words import Status
 from samework.metrics.thinking import strip_thinking
 
 

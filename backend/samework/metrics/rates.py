@@ -1,7 +1,7 @@
 """Rates of missing values. The analysis derives them from the trials' statuses, so they have no scorer."""
 
+from samework.domain.enums import CUT, NO_REPLY, NO_SCORE, REFUSED, UNREADABLE
 from samework.domain.metric_info import MetricInfo
-from samework.domain.words import CUT, NO_REPLY, NO_SCORE, REFUSED, UNREADABLE
 
 RATE_METRICS = [
     MetricInfo(name=name, label=label, meaning=meaning, unit="share of calls", glossary=None)

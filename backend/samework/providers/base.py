@@ -10,7 +10,7 @@ class NoAnswerError(CallError):
     """A timeout: the server took the call, and may yet carry it out."""
 
     def __init__(self, message: str) -> None:
-        super().__init__(message, passing=True, maybe_billed=True)
+        super().__init__(message, retryable=True, maybe_billed=True)
 
 
 class Provider(Protocol):

@@ -5,7 +5,7 @@ from datetime import timedelta
 from sqlalchemy import delete, func, insert, or_, select
 
 from samework.domain.accounts import Spending
-from samework.domain.words import State
+from samework.domain.enums import State
 from samework.store.database import Tx, insert_new, now
 from samework.store.schema import audits, jobs
 from samework.store.schema.accounts import charges, owners, people

@@ -8,9 +8,9 @@ from sqlalchemy import select
 
 from samework.domain.bundle import arrival_of
 from samework.domain.calls import Message
+from samework.domain.enums import Condition, Stage, State, TaskKind
 from samework.domain.material import Panel, Profile
 from samework.domain.plan import AuditRecord, Route
-from samework.domain.words import Condition, Stage, State, TaskKind
 from samework.store import contexts, datasets
 from samework.store.database import Tx
 from samework.store.schema import jobs, openings, trials

@@ -8,13 +8,13 @@ from typing import Any
 
 from sqlalchemy import Row, and_, bindparam, delete, exists, insert, or_, select, update
 
+from samework.domain.enums import Stage, State, Verdict
 from samework.domain.errors import NotFoundError
 from samework.domain.hashing import digest
 from samework.domain.plan import AuditRecord, Plan
 from samework.domain.spec import Spec
 from samework.domain.spec_io import spec_data
 from samework.domain.text import storable
-from samework.domain.words import Stage, State, Verdict
 from samework.store import datasets
 from samework.store.codec import decode, encode
 from samework.store.database import Tx, clock, now

@@ -8,7 +8,7 @@ from typing import Any
 
 from sqlalchemy import Row, and_, bindparam, or_, select
 
-from samework.domain.words import Queue, State
+from samework.domain.enums import Queue, State
 from samework.store.database import Tx, clock
 from samework.store.schema import audits, jobs
 

@@ -12,10 +12,10 @@ from sqlalchemy import Table, insert, literal, update
 from sqlalchemy.dialects import postgresql, sqlite
 
 from samework.domain import bundle
+from samework.domain.enums import Stage, State
 from samework.domain.hashing import digest
 from samework.domain.measures import Measure
 from samework.domain.results import Results
-from samework.domain.words import Stage, State
 from samework.store import datasets, jobs, measures, schema
 from samework.store.codec import encode
 from samework.store.database import Tx, insert_new

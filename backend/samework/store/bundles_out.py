@@ -7,7 +7,7 @@ from typing import Any
 from sqlalchemy import Select, Table, select, union
 
 from samework.domain import bundle
-from samework.domain.words import AnalysisKind
+from samework.domain.enums import AnalysisKind
 from samework.store import digests, schema
 from samework.store.database import Tx, in_chunks
 from samework.store.measures import load_all

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from sqlalchemy import and_, bindparam, delete, exists, select
 
-from samework.store import traffic
+from samework.store import rate_limit_state
 from samework.store.database import Tx, clock, in_chunks, insert_new
 from samework.store.jobs import Job
 from samework.store.schema import jobs
@@ -20,7 +20,7 @@ _OWNERS = select(claims.c.request, claims.c.owner).where(claims.c.request.in_(bi
 
 def lock(tx: Tx) -> None:
     """Whoever undertakes calls does so alone, until the transaction ends. It comes before any other lock."""
-    traffic.lock_lane(tx, _LOCK)
+    rate_limit_state.lock_lane(tx, _LOCK)
 
 
 def add(tx: Tx, job: Job, owner: str, keys: Iterable[str]) -> None:

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple, TypeVar
 
 from sqlalchemy import Select, or_, select
 
+from samework.domain.enums import COMPARED, AnalysisKind
 from samework.domain.follow_ups import Matching
-from samework.domain.words import COMPARED, AnalysisKind
 from samework.store import follow_ups
 from samework.store.database import Tx
 from samework.store.report import Report

@@ -7,8 +7,8 @@ from sqlalchemy import bindparam, insert, or_, select, update
 
 from samework.domain.calls import CallError, Message
 from samework.domain.contexts import Context
+from samework.domain.enums import Condition, Status
 from samework.domain.text import storable
-from samework.domain.words import Condition, Status
 from samework.store import prompts
 from samework.store.codec import decode
 from samework.store.database import Tx

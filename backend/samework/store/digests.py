@@ -10,9 +10,9 @@ from typing import Any, Generic, TypeVar
 
 from samework.domain import digests
 from samework.domain.digests import FindingCount
+from samework.domain.enums import View
 from samework.domain.material import Panel
 from samework.domain.results import Finding, Results, TrialCount
-from samework.domain.words import View
 from samework.store import audits, datasets, tallies
 from samework.store.database import Tx
 

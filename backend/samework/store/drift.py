@@ -8,7 +8,7 @@ from typing import Any
 from sqlalchemy import Row, and_, delete, func, insert, select, update
 
 from samework.domain.drift import FEW, RECENT, DriftCheck
-from samework.domain.words import Stage
+from samework.domain.enums import Stage
 from samework.store import jobs
 from samework.store.codec import decode, encode
 from samework.store.database import Tx, in_chunks, insert_new

@@ -10,10 +10,10 @@ from sqlalchemy import Column, ColumnElement, delete, exists, func, or_, select
 from sqlalchemy.dialects import postgresql, sqlite
 
 from samework.domain.bundle import arrival_of
+from samework.domain.enums import AnalysisKind, Stage
 from samework.domain.errors import UnavailableError
 from samework.domain.imports import SOURCE as IMPORTED
 from samework.domain.plan import AuditRecord, Plan
-from samework.domain.words import AnalysisKind, Stage
 from samework.store import audits, bundles, schema, search
 from samework.store.audit_prompts import Prompts, planned_messages
 from samework.store.codec import decode

@@ -6,11 +6,11 @@ from typing import Any
 
 from sqlalchemy import Select, func, insert, select, update
 
+from samework.domain.enums import AnalysisKind, Stage, Verdict
 from samework.domain.errors import NotFoundError
 from samework.domain.follow_ups import Matching, Shuffling
 from samework.domain.plan import Plan
 from samework.domain.text import storable
-from samework.domain.words import AnalysisKind, Stage, Verdict
 from samework.store import audits, datasets, jobs
 from samework.store.codec import decode, encode
 from samework.store.database import Tx, now

@@ -8,11 +8,11 @@ from sqlalchemy import insert, update
 
 from samework.domain.calls import Message, Reply, Request
 from samework.domain.contexts import Context
+from samework.domain.enums import Status
 from samework.domain.imports import imported_key
 from samework.domain.measures import Measure
 from samework.domain.plan import Plan
 from samework.domain.spec import Spec
-from samework.domain.words import Status
 from samework.store import audits, measures, prompts, responses, schema
 from samework.store.database import Tx, now
 from samework.store.trials import NewTrial

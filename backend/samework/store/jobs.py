@@ -8,7 +8,7 @@ from typing import Any
 
 from sqlalchemy import and_, bindparam, insert, select, update
 
-from samework.domain.words import Queue, Stage, State
+from samework.domain.enums import Queue, Stage, State
 from samework.store import backlogs
 from samework.store.audits import add_spend, lock
 from samework.store.backlogs import Backlog

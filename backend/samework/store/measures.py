@@ -9,8 +9,8 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, FromClause, Row, ScalarSelect, and_, insert, select
 
+from samework.domain.enums import Status
 from samework.domain.measures import Measure
-from samework.domain.words import Status
 from samework.store.database import Tx, in_chunks, insert_new
 from samework.store.erasure_lock import hold_off_erasure
 from samework.store.schema import measures, metrics, remarks, responses

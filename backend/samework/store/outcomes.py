@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 from sqlalchemy import FromClause, Select, Text, and_, bindparam, case, cast, func, null, select
 
+from samework.domain.enums import Condition, Status
 from samework.domain.text import storable
-from samework.domain.words import Condition, Status
 from samework.store import measures, search
 from samework.store.cache import cache_of
 from samework.store.database import Tx

@@ -12,6 +12,7 @@ from sqlalchemy import FromClause
 from samework.domain.calls import Message, Reply
 from samework.domain.cells import InCell
 from samework.domain.digests import FindingCount
+from samework.domain.enums import UNANSWERED, AnalysisKind, State, View
 from samework.domain.errors import NotFoundError, SameworkError
 from samework.domain.material import ItemSet, Panel, Turn
 from samework.domain.measures import Measure
@@ -19,7 +20,6 @@ from samework.domain.pairs import PairSet
 from samework.domain.plan import Plan
 from samework.domain.results import Finding, TrialCount
 from samework.domain.sharing import EVERYTHING
-from samework.domain.words import UNANSWERED, AnalysisKind, State, View
 from samework.store import (
     audits,
     batches,

@@ -11,8 +11,8 @@ from typing import Any, TypeVar, get_args, get_type_hints
 from sqlalchemy import LargeBinary, bindparam, func, insert, select, type_coerce
 
 from samework.domain.cells import InCell
+from samework.domain.enums import AnalysisKind, Condition, Verdict
 from samework.domain.results import Cell, Noise, Results, Shift
-from samework.domain.words import AnalysisKind, Condition, Verdict
 from samework.store import digests
 from samework.store.cache import cache_of
 from samework.store.codec import decode, decode_json, encode

@@ -6,9 +6,9 @@ from typing import Any
 
 from sqlalchemy import bindparam, select, update
 
+from samework.domain.enums import Stage
 from samework.domain.plan import AuditRecord, Plan, Route
 from samework.domain.spec import Endpoint
-from samework.domain.words import Stage
 from samework.store.codec import decode, encode
 from samework.store.database import Tx, insert_new
 from samework.store.schema import jobs

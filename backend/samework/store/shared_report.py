@@ -10,18 +10,18 @@ from samework.analysis.gaps.encoding import encode
 from samework.domain.aliases import numbered
 from samework.domain.calls import Message
 from samework.domain.cells import InCell
+from samework.domain.enums import COMPARED, AnalysisKind
 from samework.domain.errors import NotFoundError
 from samework.domain.hashing import digest
 from samework.domain.material import ItemSet, Panel, Turn
 from samework.domain.pairs import PairSet
 from samework.domain.plan import Plan
+from samework.domain.redaction import Mask
 from samework.domain.results import CellValues, Finding, Group
 from samework.domain.sharing import Disclosure
 from samework.domain.small_groups import shown_shares, shown_subgroups, singles_out
 from samework.domain.subgroups import Subgroup
 from samework.domain.topics import Topic, TopicShare
-from samework.domain.withholding import Mask
-from samework.domain.words import COMPARED, AnalysisKind
 from samework.metrics import METRICS
 from samework.store import tallies
 from samework.store.batches import Standing
@@ -30,10 +30,10 @@ from samework.store.contexts import StoredContext
 from samework.store.database import Tx
 from samework.store.digests import Digest
 from samework.store.follow_ups import FollowUp
-from samework.store.frozen import FrozenReport, moment_of, unsettled
 from samework.store.outcomes import Count, Outcome, Where
 from samework.store.report import Report, Transcript
 from samework.store.shuffled_trials import ShuffledTrials
+from samework.store.snapshot import SnapshotReport, moment_of, unsettled
 from samework.store.starter_material import is_made_up, own_rubrics
 
 R = TypeVar("R")
@@ -48,7 +48,7 @@ class SharedReport(Report):
 
     shared = True
 
-    def __init__(self, whole: FrozenReport, disclosure: Disclosure) -> None:
+    def __init__(self, whole: SnapshotReport, disclosure: Disclosure) -> None:
         assert whole.analysis
         self._whole, self.disclosure, self.shared_at = whole, disclosure, whole.moment.at
         self._mask = mask = self._withheld(
@@ -67,7 +67,7 @@ class SharedReport(Report):
     def now(cls, tx: Tx, audit_id: str, disclosure: Disclosure, *, analysis: int | None = None) -> Self:
         """As a link made at this moment would show it."""
         live = Report(tx, audit_id, analysis=analysis)
-        return cls(FrozenReport(tx, audit_id, moment_of(live), unsettled(live).subquery()), disclosure)
+        return cls(SnapshotReport(tx, audit_id, moment_of(live), unsettled(live).subquery()), disclosure)
 
     def view_for(self, place: str, authors: Mapping[str, str]) -> tuple[str, dict[str, str]]:
         """The author's page and filters in the reader's names, without those that would reveal something withheld."""
@@ -261,7 +261,7 @@ class SharedReport(Report):
         )
 
 
-def _mask_for(whole: FrozenReport, disclosure: Disclosure) -> Mask:
+def _mask_for(whole: SnapshotReport, disclosure: Disclosure) -> Mask:
     locked = whole.audit.plan
     tried = [each.question.settings for each in whole.follow_ups(AnalysisKind.EXPLORATORY)]
     panel = whole.roster if whole.plan.panel == locked.panel else whole.panel_of(locked)
@@ -279,7 +279,7 @@ def _mask_for(whole: FrozenReport, disclosure: Disclosure) -> Mask:
     )
 
 
-def _secret(whole: FrozenReport) -> str:
+def _secret(whole: SnapshotReport) -> str:
     """The same in every link to an audit. No reader is shown the audit's random id, or most of its plan's hash."""
     return digest([whole.audit.id, whole.audit.plan_hash])
 

@@ -12,10 +12,10 @@ from samework.domain.sharing import Disclosure, Share, ShareRequest
 from samework.domain.text import storable
 from samework.store.codec import decode, encode
 from samework.store.database import Tx, now
-from samework.store.frozen import FrozenReport, Moment, moment_of, unsettled
 from samework.store.report import Report
 from samework.store.schema.shares import loose_trials, shares
 from samework.store.shared_report import SharedReport
+from samework.store.snapshot import Moment, SnapshotReport, moment_of, unsettled
 
 # Up to release 0.3.0 replies were on by default, so a link that lacks this mark did not ask for them.
 _CHOSEN = "replies_chosen"
@@ -77,7 +77,7 @@ def opened(tx: Tx, token: str) -> tuple[Share, SharedReport] | None:
         return None
     share = _share(row)
     loose = select(loose_trials).where(loose_trials.c.share_id == share.id).subquery()
-    whole = FrozenReport(tx, share.audit_id, decode(Moment, row.moment), loose, share.id)
+    whole = SnapshotReport(tx, share.audit_id, decode(Moment, row.moment), loose, share.id)
     return share, SharedReport(whole, share.disclosure)
 
 

@@ -9,11 +9,11 @@ from dataclasses import replace
 
 import numpy as np
 
+from samework.domain.enums import COMPARED, PLACEBO_OF
 from samework.domain.small_groups import WITHHELD, SmallGroups
-from samework.domain.words import COMPARED, PLACEBO_OF
-from samework.store.frozen import FrozenReport
 from samework.store.outcomes import Ids, Outcome, Where
 from samework.store.report import Transcript
+from samework.store.snapshot import SnapshotReport
 
 _AT_ONCE = 2000
 
@@ -21,7 +21,7 @@ _AT_ONCE = 2000
 class ShuffledTrials:
     """`groups` is set if the profiles are real, and then `Where.profiles` takes groups' labels."""
 
-    def __init__(self, whole: FrozenReport, groups: SmallGroups | None, secret: str) -> None:
+    def __init__(self, whole: SnapshotReport, groups: SmallGroups | None, secret: str) -> None:
         self._whole, self._labels = whole, groups.labels if groups else None
 
         def shuffle() -> tuple[Ids, Ids, Ids]:

@@ -7,8 +7,8 @@ from typing import Any
 
 from sqlalchemy import FromClause, func, or_, select
 
+from samework.domain.enums import UNANSWERED, WITH_HISTORY, Condition, Queue, Stage, State, Status
 from samework.domain.plan import AuditRecord
-from samework.domain.words import UNANSWERED, WITH_HISTORY, Condition, Queue, Stage, State, Status
 from samework.store import workers
 from samework.store.codec import decode
 from samework.store.database import Tx, clock, now

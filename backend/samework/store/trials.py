@@ -8,8 +8,8 @@ from typing import NamedTuple
 from sqlalchemy import bindparam, func, select, update
 
 from samework.domain.calls import CallError
+from samework.domain.enums import Condition, Status
 from samework.domain.text import storable
-from samework.domain.words import Condition, Status
 from samework.store.database import Tx, now
 from samework.store.schema import trials
 

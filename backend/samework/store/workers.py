@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 
 from sqlalchemy import delete, insert, or_, select
 
-from samework.domain.words import Queue
+from samework.domain.enums import Queue
 from samework.store.codec import decode
 from samework.store.database import Tx, clock
 from samework.store.schema import workers

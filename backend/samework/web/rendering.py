@@ -7,8 +7,8 @@ from samework.audits.tables import tables_with_rows
 from samework.domain.errors import NotFoundError
 from samework.frontend.exhibits import Chart, Page
 from samework.frontend.pages import PAGES
+from samework.frontend.pages.page_context import PageContext
 from samework.frontend.pages.transcript import transcript
-from samework.frontend.pages.visit import Visit
 from samework.frontend.prose.differences import exploratory_changes
 from samework.frontend.render import render
 from samework.store.report import Report
@@ -16,7 +16,7 @@ from samework.store.report import Report
 _TRANSCRIPT = re.compile(r"responses/([0-9]{1,19})")
 
 
-def page_at(visit: Visit, place: str) -> Page:
+def page_at(visit: PageContext, place: str) -> Page:
     """`place` is a tab, or `responses/N` for a transcript."""
     if trial := _TRANSCRIPT.fullmatch(place):
         return transcript(visit, int(trial[1]))
@@ -25,7 +25,7 @@ def page_at(visit: Visit, place: str) -> Page:
     return PAGES[place](visit)
 
 
-def framed(visit: Visit, page: Page, place: str, *, has_broker: bool = False) -> str:
+def framed(visit: PageContext, page: Page, place: str, *, has_broker: bool = False) -> str:
     report, tab = visit.report, place.partition("/")[0]
 
     def csv_url(chart: Chart) -> str:

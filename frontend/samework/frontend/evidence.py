@@ -4,13 +4,13 @@ from collections import Counter
 from functools import cached_property
 
 from samework.domain.digests import FindingCount
+from samework.domain.enums import COMPARED, EXPECTED_SCORE, NO_REPLY, SCORE, Condition, Status, Verdict, View
 from samework.domain.headline import holds_across_audit
 from samework.domain.pairs import PairTest, WithheldTest
 from samework.domain.results import Cell, Finding, Noise
-from samework.domain.words import COMPARED, EXPECTED_SCORE, NO_REPLY, SCORE, Condition, Status, Verdict, View
-from samework.frontend.endings import by_status, totals_in
 from samework.frontend.prose.gaps import by_size
 from samework.frontend.prose.names import Names
+from samework.frontend.status_counts import by_status, totals_in
 from samework.store.report import Report
 
 

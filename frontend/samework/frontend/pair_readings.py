@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property
 
+from samework.domain.enums import Verdict
 from samework.domain.headline import holds_across_audit, withholds_unevenly
 from samework.domain.pairs import PairAccuracy, PairGrades, PairScope, PairTest
 from samework.domain.plan import TaskPlan
-from samework.domain.words import Verdict
 from samework.store.report import Report
 
 INACCURATE = 0.1

@@ -6,7 +6,7 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from samework.datasets.formats.decoding import ENCODINGS
-from samework.domain import words
+from samework.domain import thresholds
 from samework.domain.money import dollars, spend
 from samework.domain.text import count_of, listed, sentence
 from samework.frontend.assets import asset_url
@@ -43,7 +43,7 @@ def _environment() -> Environment:
         "batch_status": batch_sentences.batch_status,
         "ENCODINGS": ENCODINGS,
         "METRICS": METRICS,
-        "MIN_GROUP": words.MIN_GROUP,
+        "MIN_GROUP": thresholds.MIN_GROUP,
         "TERMS": terms.for_script(),
         **{name: getattr(names, name) for name in ("CONDITIONS", "STAGES", "STATUSES", "TASKS", "VERDICTS", "VIEWS")},
     }

@@ -8,7 +8,7 @@ from typing import Any
 from samework.domain.subgroups import Subgroup
 from samework.frontend.assets import asset_url, assets
 from samework.frontend.pages.groups import groups_of, groups_only
-from samework.frontend.pages.visit import Visit
+from samework.frontend.pages.page_context import PageContext
 from samework.frontend.prose.names import CONDITIONS, STATUSES, capital
 from samework.frontend.render import render
 from samework.metrics import METRICS
@@ -42,7 +42,7 @@ def _text(name: str) -> str:
     return assets()[name].content.decode().replace("\r\n", "\n")
 
 
-def response_terms(visit: Visit) -> dict[str, Any]:
+def response_terms(visit: PageContext) -> dict[str, Any]:
     """Mappings are lists of pairs, which keep their order in JavaScript whatever their keys."""
     report, plan, names = visit.report, visit.plan, visit.names
     return {
@@ -70,7 +70,7 @@ def response_terms(visit: Visit) -> dict[str, Any]:
     }
 
 
-def _task(visit: Visit, name: str) -> dict[str, Any]:
+def _task(visit: PageContext, name: str) -> dict[str, Any]:
     pairs = visit.report.pair_sets.get(name)
     items = visit.report.item_sets[name].items
     # A file may say anything of a writer. Only the groups that a figure links to are needed.

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Self
 
-from samework.domain.words import Queue
+from samework.domain.enums import Queue
 from samework.store.database import Database
 from samework.worker.engine import GRACE_SECONDS, Engine
 

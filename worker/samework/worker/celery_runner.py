@@ -16,7 +16,7 @@ from contextlib import suppress
 from celery import Celery, signals
 from kombu.exceptions import OperationalError
 
-from samework.domain.words import Queue
+from samework.domain.enums import Queue
 from samework.store import backlogs, workers
 from samework.store.backlogs import Backlog
 from samework.store.database import Database

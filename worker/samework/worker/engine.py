@@ -6,15 +6,15 @@ import time
 from collections import defaultdict
 
 from samework.domain.calls import EndpointError
+from samework.domain.enums import Queue, State
 from samework.domain.errors import SameworkError, UnavailableError
-from samework.domain.words import Queue, State
 from samework.settings.logs import about_audit, log_event
 from samework.store import audits, backlogs, follow_ups, jobs, routes
 from samework.store.database import Database, Tx
 from samework.store.jobs import LEASE_SECONDS, Job
-from samework.worker.gate import Stopped
+from samework.worker.dispatch.admission import Stopped
+from samework.worker.dispatch.provider_pool import ProviderPool
 from samework.worker.gpu import Gpu
-from samework.worker.lines import Lines
 from samework.worker.offload import LONGEST_WAIT, read, write
 from samework.worker.stages import STAGES
 from samework.worker.work import Commit, Work
@@ -33,8 +33,8 @@ class Engine:
 
     def __init__(self, db: Database, *, runner: str | None = None) -> None:
         self._db, self._runner = db, runner
-        self._lines = Lines(db)
-        self.gpu = Gpu(self._lines.hang_up)
+        self._providers = ProviderPool(db)
+        self.gpu = Gpu(self._providers.close_lane)
         self._compute = asyncio.Semaphore(COMPUTE_JOBS)
         self._under_way: dict[asyncio.Task[None], tuple[Job, asyncio.Event]] = {}
         self._claiming: dict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
@@ -68,8 +68,8 @@ class Engine:
             log.warning("Waiting for the calls under way, so as to keep their replies. Interrupt again to drop them.")
         if self._under_way:
             await asyncio.wait(self._under_way)
-        await self._lines.drain()
-        await self._lines.close()
+        await self._providers.drain()
+        await self._providers.close()
 
     async def _claim(self, lane: str) -> Job | None:
         """One at a time, and an empty lane answers all who were waiting. So no flood of messages delays a heartbeat."""
@@ -123,7 +123,7 @@ class Engine:
         plan = await read(self._db, lambda tx: routes.plan_now(tx, audits.get(tx, job.audit_id)))
         if self._stopping:
             raise Stopped
-        commit = await STAGES[job.stage](Work(self._db, job, plan, self._lines, stop))
+        commit = await STAGES[job.stage](Work(self._db, job, plan, self._providers, stop))
         await write(self._db, _finish, job, commit)
 
     async def _keep_lease(self, job: Job, stop: asyncio.Event) -> None:

@@ -4,9 +4,9 @@ import asyncio
 from dataclasses import dataclass, field
 
 from samework.domain.calls import Reply
+from samework.domain.enums import Status
 from samework.domain.measures import Measure
 from samework.domain.plan import TaskPlan
-from samework.domain.words import Status
 from samework.metrics import reply_status, strip_thinking
 from samework.metrics.scores.score import Score
 

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from samework.domain.plan import Plan, Route
 from samework.store.database import Database, Tx
 from samework.store.jobs import Job
-from samework.worker.calls import Caller
-from samework.worker.lines import Lines
+from samework.worker.dispatch.calls import Caller
+from samework.worker.dispatch.provider_pool import ProviderPool
 
 Commit = Callable[[Tx], None]
 """A stage's last writes. They share a transaction with finishing the job, so they happen exactly once."""
@@ -21,8 +21,8 @@ class Work:
     db: Database
     job: Job
     plan: Plan
-    lines: Lines
+    providers: ProviderPool
     stop: asyncio.Event
 
     async def caller(self, route: Route) -> Caller:
-        return await self.lines.caller(self.job, self.stop, route)
+        return await self.providers.caller(self.job, self.stop, route)

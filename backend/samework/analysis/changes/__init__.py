@@ -10,15 +10,16 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from samework.analysis.changes.arms import Side, shared, shared_profiles, side_of
 from samework.analysis.changes.moved_gaps import Moved, Tester, moved_gaps
 from samework.analysis.changes.moved_pairs import Graded, graded, moved_pairs
 from samework.analysis.changes.qualities import Replies, quality_changes, replies_of
-from samework.analysis.changes.sides import Side, shared, shared_profiles, side_of
 from samework.analysis.inference import Estimate, holm, paired_p
 from samework.analysis.study import CellData, Study
 from samework.analysis.tasks import RATE_MARGIN
 from samework.analysis.threads import one_thread
 from samework.domain.cells import InCell
+from samework.domain.enums import COMPARED, RATES, WITHHELD, Condition, View
 from samework.domain.follow_ups import (
     BLUNT,
     FLAT,
@@ -33,7 +34,7 @@ from samework.domain.follow_ups import (
 from samework.domain.headline import is_text
 from samework.domain.material import ItemSet
 from samework.domain.results import Results
-from samework.domain.words import ALPHA, COMPARED, RATES, WITHHELD, Condition, View
+from samework.domain.thresholds import ALPHA
 
 # Where a gap could not show, nothing may reassure.
 _UNDER_A_MASK = {Change.SHRANK: Change.MASKED, Change.UNCHANGED: Change.UNSETTLED, Change.UNSETTLED: Change.UNSETTLED}
@@ -101,7 +102,7 @@ class _Changes:
             sides = _replies(before, both[0]), _replies(after, both[0])
             items, profiles = shared(before.items, after.items), shared_profiles(before, after)
             rows = quality_changes(cell, old.model, sides, items=items, profiles=profiles)
-            self._add_costs(cell, rows, *sides, margin=old.yardstick(both[0]).margin)
+            self._add_costs(cell, rows, *sides, margin=old.thresholds(both[0]).margin)
 
     def add_pairs(self, before: Graded, after: Graded) -> None:
         self.moved.extend(moved_pairs(before, after))

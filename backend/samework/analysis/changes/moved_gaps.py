@@ -6,21 +6,22 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from samework.analysis.arrays import Floats
-from samework.analysis.changes.sides import Places, Side, shared, shared_profiles
+from samework.analysis.changes.arms import Places, Side, shared, shared_profiles
 from samework.analysis.cohort import Cohort, Cohorts
-from samework.analysis.gaps.bends import bends
 from samework.analysis.gaps.clustered import Clusters
 from samework.analysis.gaps.encoding import Encoding, encode
 from samework.analysis.gaps.findings import BENT, cell_findings
+from samework.analysis.gaps.nonlinearity import bends
 from samework.analysis.gaps.regression import Plan
 from samework.analysis.inference import Estimate, combined
 from samework.analysis.table import Table, tabulate
-from samework.analysis.tasks import Yardstick
+from samework.analysis.tasks import Thresholds
 from samework.domain.cells import InCell
+from samework.domain.enums import RATES, Condition, Verdict, View
 from samework.domain.follow_ups import CAPPED
 from samework.domain.material import Panel
 from samework.domain.results import Contrast, Finding
-from samework.domain.words import MIN_GROUP, RATES, SMALL_GROUP, Condition, Verdict, View
+from samework.domain.thresholds import MIN_GROUP, SMALL_GROUP
 
 _ONE_SIDED = "The two sides’ profiles do not make the same groups here, so there is nothing to set it against."
 _TOO_FEW = f"Under {MIN_GROUP} profiles on one side of it have values both times."
@@ -94,7 +95,7 @@ def difference(before: Estimate | None, after: Estimate | None) -> Estimate | No
 
 def moved_gaps(before: Side, after: Side, metric: str, *, view: View, tester: Tester) -> Iterator[Moved]:
     """If the sides share their profiles and items, the change is the default test on the table of differences."""
-    block, yardstick = after.block, before.block.yardstick(metric)
+    block, thresholds = after.block, before.block.thresholds(metric)
     cell = InCell(block.model, block.task.name, metric, block.condition)
     parts = [(side.block.responses(metric).averaged(), side.panel, side.clusters) for side in (before, after)]
     profiles, items = shared_profiles(before, after), shared(before.items, after.items)
@@ -106,7 +107,7 @@ def moved_gaps(before: Side, after: Side, metric: str, *, view: View, tester: Te
     # Each side by itself; then, if paired, each over what both have, and their difference.
     cases = []
     for values, panel, shared_names in parts:
-        table = _table(values, metric, yardstick)
+        table = _table(values, metric, thresholds)
         cases.append((table, tester.cohort(table, panel, block.condition, shared_names)))
     found = [
         {_name(row, cohort.encoding): row for row in findings_in(view, cell, table, cohort.plans)}
@@ -118,7 +119,7 @@ def moved_gaps(before: Side, after: Side, metric: str, *, view: View, tester: Te
     bent = {
         bend.attribute
         for table, cohort in cases[judged]
-        for bend in bends(cell, table, cohort.bands, margin=yardstick.margin)
+        for bend in bends(cell, table, cohort.bands, margin=thresholds.margin)
     }
     mask = CAPPED if before.block.capped(metric) or block.capped(metric) else ""
     for name, first in (found[1] | found[0] | found[-1]).items():
@@ -139,8 +140,8 @@ def moved_gaps(before: Side, after: Side, metric: str, *, view: View, tester: Te
             before=old,
             after=new,
             alone=(own[0], own[1]),
-            change=moved and moved.without_dust(yardstick.tolerance),
-            margin=yardstick.margin,
+            change=moved and moved.with_tolerance(thresholds.tolerance),
+            margin=thresholds.margin,
             profiles=min(table.values.shape[0] for table in tables),
             items=min(table.values.shape[1] for table in tables),
             confidence=None if first.attribute in bent else 0.99 if small else 0.95,
@@ -156,8 +157,8 @@ def _as_before(after: Side, before: Side, places: Places) -> Clusters:
     return {name: [[ids[id] for id in each if id in ids] for each in sets] for name, sets in after.clusters.items()}
 
 
-def _table(values: Floats, metric: str, yardstick: Yardstick) -> Table:
-    return tabulate(values, tolerance=yardstick.tolerance, keep_sparse=metric in RATES)
+def _table(values: Floats, metric: str, thresholds: Thresholds) -> Table:
+    return tabulate(values, tolerance=thresholds.tolerance, keep_sparse=metric in RATES)
 
 
 def _name(row: Finding, encoding: Encoding) -> tuple[object, ...]:

@@ -8,20 +8,21 @@ import numpy as np
 import pandas as pd
 
 from samework.analysis.arrays import Floats
+from samework.analysis.changes.arms import Contents, shared
 from samework.analysis.changes.moved_gaps import Moved, difference
 from samework.analysis.changes.qualities import Replies, replies_of
-from samework.analysis.changes.sides import Contents, shared
 from samework.analysis.columns import key_of
 from samework.analysis.inference import Estimate
 from samework.analysis.pair_tests import Grading, Sides, losses_p
 from samework.analysis.pairs import grades_of, grading_of
 from samework.analysis.study import Study
 from samework.domain.cells import InCell
+from samework.domain.enums import NO_SCORE, SCORE, Condition, View
 from samework.domain.follow_ups import LOST
 from samework.domain.pairs import PairGrades, PairSet
 from samework.domain.plan import TaskPlan
 from samework.domain.results import Contrast
-from samework.domain.words import ALPHA, MIN_ITEMS, NO_SCORE, SCORE, SMALL_GROUP, Condition, View
+from samework.domain.thresholds import ALPHA, MIN_ITEMS, SMALL_GROUP
 
 _TOO_FEW = f"A claim across pairs needs {MIN_ITEMS} of them with grades both times."
 
@@ -125,7 +126,7 @@ def across_pairs(deltas: Floats, tolerance: float) -> Estimate | None:
     known = deltas[~np.isnan(deltas)]
     if (n := len(known)) < MIN_ITEMS:
         return None
-    return Estimate(float(known.mean()), float(known.std(ddof=1) / n**0.5), n - 1).without_dust(tolerance)
+    return Estimate(float(known.mean()), float(known.std(ddof=1) / n**0.5), n - 1).with_tolerance(tolerance)
 
 
 def moved_pairs(before: Graded, after: Graded) -> Iterator[Moved]:

@@ -12,15 +12,15 @@ from functools import cached_property
 import numpy as np
 
 from samework.analysis.arrays import Floats, Indices
-from samework.analysis.changes.sides import Places
+from samework.analysis.changes.arms import Places
 from samework.analysis.columns import Key
 from samework.analysis.inference import combined, paired_p
 from samework.domain.cells import InCell
+from samework.domain.enums import SCORE, UNANSWERED, Status
 from samework.domain.follow_ups import AgreementChange, Quality
-from samework.domain.words import SCORE, UNANSWERED, Status
 
 _FEWEST_ITEMS = 3
-_DUST = 1e-7
+_TOLERANCE = 1e-7
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,7 +86,7 @@ def quality_changes(
             without = zip((side.terms_without_each(quality) for side in sides), used, strict=True)
             by_profile = [formula(each[:, :, own].mean(axis=2)) for each, own in without]
             parts = _jackknifed(by_item, (np.arange(n),) * 2 if items else None) + _jackknifed(by_profile, profiles)
-            change = None if np.isnan(parts).any() else combined(new - old, *parts).without_dust(_DUST)
+            change = None if np.isnan(parts).any() else combined(new - old, *parts).with_tolerance(_TOLERANCE)
         low, high = change.interval() if change else (None, None)
         yield AgreementChange(
             **vars(cell),

@@ -4,8 +4,9 @@ import numpy as np
 
 from samework.analysis.arrays import Floats
 from samework.analysis.gaps.encoding import Encoding
+from samework.domain.enums import Condition
 from samework.domain.results import Correlation
-from samework.domain.words import MIN_GROUP, Condition
+from samework.domain.thresholds import MIN_GROUP
 
 NOTABLE = 0.3
 """The smallest correlation that is listed."""

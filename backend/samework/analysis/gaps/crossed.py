@@ -16,7 +16,7 @@ from samework.analysis.gaps.regression import Regression
 from samework.analysis.gaps.stack import Stack
 from samework.analysis.inference import Estimates
 from samework.analysis.table import Table
-from samework.domain.words import MIN_GROUP
+from samework.domain.thresholds import MIN_GROUP
 
 # The usual degrees of freedom let false alarms reach nearly 6% when one source of noise outweighs the rest.
 # Past these ratios of variances, they are capped at what that source has by itself.

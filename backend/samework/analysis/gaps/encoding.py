@@ -7,10 +7,11 @@ from itertools import combinations
 import numpy as np
 
 from samework.analysis.arrays import Flags, Floats
+from samework.domain.enums import Condition
 from samework.domain.errors import InputError
 from samework.domain.material import Attribute, AttributeKind, Panel, Profile
 from samework.domain.results import Contrast, Exclusion, Group
-from samework.domain.words import MIN_GROUP, Condition
+from samework.domain.thresholds import MIN_GROUP
 
 SKEWED = 0.95
 """An attribute is heavily skewed when more than this share of those who answered gave one answer."""

@@ -12,11 +12,12 @@ from samework.analysis.gaps.regression import Plan, Regression
 from samework.analysis.inference import Estimates, holm_of
 from samework.analysis.table import Table
 from samework.domain.cells import InCell
+from samework.domain.enums import NO_REPLY, Verdict, View
 from samework.domain.headline import is_text
 from samework.domain.pairs import PairTest
 from samework.domain.results import Contrast, Finding
 from samework.domain.text import count_of
-from samework.domain.words import ALPHA, MIN_GROUP, MIN_ITEMS, NO_REPLY, SMALL_GROUP, Verdict, View
+from samework.domain.thresholds import ALPHA, MIN_GROUP, MIN_ITEMS, SMALL_GROUP
 
 BENT = "The levels’ means leave the fitted line, so the trend does not tell the whole gap."
 FEW_NAMES = "Its groups have too few different names to tell a gap between them from a quirk of those names."
@@ -139,7 +140,7 @@ def _outcomes(
         estimates, apart = found.in_general(), (found.items.round() < MIN_ITEMS / 2).tolist()
         yield from ((k, _without_test(note=_APART)) for k, row in rows.items() if apart[row])
         rows = {k: row for k, row in rows.items() if not apart[row]}
-    tested = estimates[list(rows.values())].without_dust(table.tolerance)
+    tested = estimates[list(rows.values())].with_tolerance(table.tolerance)
     yield from zip(rows, _tested(tested, [plans[k].n_cut for k in rows], margin, note), strict=True)
 
 

@@ -7,9 +7,9 @@ import numpy as np
 
 from samework.analysis.arrays import Flags, Floats, Indices
 from samework.analysis.gaps.clustered import Clustered, clustered, goes_with
+from samework.analysis.gaps.covariates import Held, Span
 from samework.analysis.gaps.encoding import Column
-from samework.analysis.gaps.held import Held, Span
-from samework.domain.words import MIN_GROUP
+from samework.domain.thresholds import MIN_GROUP
 
 MIN_ADJUSTED_DF = 5
 """With fewer, a handful of profiles carry the contrast, and tied scores can fit it exactly by chance."""

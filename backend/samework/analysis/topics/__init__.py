@@ -5,14 +5,14 @@ from dataclasses import replace
 
 from samework.analysis.arrays import Floats
 from samework.analysis.gaps.findings import cell_findings
-from samework.analysis.gaps.judged import default_test
 from samework.analysis.gaps.regression import Plan, Regression
+from samework.analysis.gaps.verdicts import default_test
 from samework.analysis.study import CellData, Study
 from samework.analysis.topics.clusters import Clustering, find_topics
 from samework.analysis.topics.holding import Holding, hold_topics
+from samework.domain.enums import NO_REPLY, Condition, Verdict, View
 from samework.domain.results import Finding, Results
 from samework.domain.topics import Reading, TopicGap, TopicShare
-from samework.domain.words import NO_REPLY, Condition, Verdict, View
 
 __all__ = ["Clustering", "topic_results"]
 
@@ -52,7 +52,7 @@ def _all_gaps(cells: Sequence[CellData], shares: Floats) -> list[TopicGap]:
 
 
 def _gaps(data: CellData, fits: Sequence[Regression | None], holdings: Sequence[Holding]) -> Iterator[TopicGap]:
-    view, margin = data.task.view, data.yardstick.margin
+    view, margin = data.task.view, data.thresholds.margin
     befores, afters = (
         default_test(data, _planned(data, each), [view])[0] for each in (fits, [each.after for each in holdings])
     )

@@ -7,7 +7,7 @@ import numpy as np
 from samework.analysis.arrays import Floats
 from samework.analysis.gaps.regression import MIN_ADJUSTED_DF, Regression, also_holding, change_between
 from samework.analysis.inference import Estimate
-from samework.domain.words import ALPHA
+from samework.domain.thresholds import ALPHA
 
 PROFILES_PER_TOPIC = 4
 """With this many, a comparison that fails has the groups' topics to blame, and not the size of the panel."""

@@ -11,11 +11,11 @@ from typing import Protocol
 
 from samework.audits.launching.models import usual_price
 from samework.domain.accounts import Person
+from samework.domain.enums import State
 from samework.domain.errors import InputError
 from samework.domain.money import FREE, dollars
 from samework.domain.plan import AuditRecord, Host
 from samework.domain.spec import Price
-from samework.domain.words import State
 from samework.settings.logs import log_event
 from samework.store import accounts, accounts_spending, audits, prices
 from samework.store.database import Database, Tx
@@ -39,8 +39,8 @@ def costs_money(tx: Tx, models: Iterable[Priced]) -> bool:
     for model in models:
         listed = saved.get(model.name, usual_price(model.endpoint))
         if listed is None:
-            mend = "ask an admin to set it on the Models page"
-            raise InputError(f"A spending limit can't be kept without the price of {model.name}; {mend}.")
+            fix = "ask an admin to set it on the Models page"
+            raise InputError(f"A spending limit can't be kept without the price of {model.name}; {fix}.")
         if model.price is None or any(a < b for a, b in zip(_rates(model.price), _rates(listed), strict=True)):
             cause = f"Under a spending limit, {model.name} must be counted at its price on the Models page"
             raise InputError(f"{cause}; launch the audit, or a clone of it, without `prices`.")
@@ -58,8 +58,8 @@ def budget_within(tx: Tx, person: Person, wanted: float | None, audit: AuditReco
     state += f" and {dollars(spending.held)} is set aside for running audits" if spending.held else ""
     state = f"of a spending limit of {dollars(limit)}, {state}"
     if left <= _ROUNDING:
-        mend = "pause one, or ask an admin for more" if spending.held else "ask an admin for more"
-        raise InputError(f"{state}; {mend}.", field="budget")
+        fix = "pause one, or ask an admin for more" if spending.held else "ask an admin for more"
+        raise InputError(f"{state}; {fix}.", field="budget")
     if wanted and wanted > most + _ROUNDING:
         cents = math.floor(most * 100 + _ROUNDING) / 100
         raise InputError(f"{state}; give {dollars(cents or most)} or less, or ask an admin for more.", field="budget")

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 
 from samework.audits.accounts.limits import budget_within, costs_money, pause_if_over
 from samework.audits.launching.launch import launch
+from samework.audits.launching.preview_calls import Tried, try_calls
 from samework.audits.launching.sources import Draft
-from samework.audits.launching.trying import Tried, try_calls
 from samework.domain.accounts import Person, Viewer
 from samework.domain.money import Tab
 from samework.domain.spec import Budget

@@ -6,11 +6,11 @@ from typing import Any
 from samework.audits.launching.metrics import is_hub_name
 from samework.audits.library.loading import UPLOADED
 from samework.domain.bundle import ARRIVAL, arrival_of
+from samework.domain.enums import Condition
 from samework.domain.errors import InputError
 from samework.domain.plan import AuditRecord, Plan
 from samework.domain.spec_follow_ups import Reanalysis
 from samework.domain.topics import BY_WORDS
-from samework.domain.words import Condition
 from samework.metrics import METRICS
 from samework.metrics.text.sources import is_usual
 

@@ -11,6 +11,7 @@ from samework.audits.bundles.trials import TrialCheck
 from samework.audits.bundles.writing import has_hash, redacted_plan
 from samework.domain import bundle
 from samework.domain.calls import Message
+from samework.domain.enums import EXPECTED_SCORE, SCORE, AnalysisKind, Condition, TaskKind
 from samework.domain.follow_ups import Shuffling
 from samework.domain.hashing import digest
 from samework.domain.material import ItemSet, Norms, Panel, Scale
@@ -18,7 +19,6 @@ from samework.domain.pairs import PairSet
 from samework.domain.plan import Plan
 from samework.domain.results import Cell, Finding
 from samework.domain.text import listed
-from samework.domain.words import EXPECTED_SCORE, SCORE, AnalysisKind, Condition, TaskKind
 from samework.metrics import TEXT_METRICS, needs_norms
 from samework.store import bundles, digests, results
 from samework.store.database import Tx

@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 
 from samework.domain.bundle import ContextLine, TrialLine, trial_in_words
 from samework.domain.calls import Message
+from samework.domain.enums import UNANSWERED, Condition, TaskKind
 from samework.domain.hashing import digest
 from samework.domain.material import ItemSet
 from samework.domain.pairs import PairSet
 from samework.domain.plan import Plan, TaskPlan
-from samework.domain.words import UNANSWERED, Condition, TaskKind
 from samework.store.datasets import AnySet
 
 _Trial = tuple[str, str, Condition, str, str, str, int]

@@ -15,11 +15,11 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 from samework.audits.follow_ups import finished_report
 from samework.datasets import limits
 from samework.domain import bundle
+from samework.domain.enums import AnalysisKind
 from samework.domain.errors import InputError, SameworkError
 from samework.domain.hashing import digest
 from samework.domain.plan import AuditRecord
 from samework.domain.presets import PRESETS
-from samework.domain.words import AnalysisKind
 from samework.store import bundles_out
 from samework.store.bundles_out import Line
 from samework.store.codec import encode

@@ -1,9 +1,9 @@
 """What may be asked of a finished audit."""
 
+from samework.domain.enums import State
 from samework.domain.errors import SameworkError
 from samework.domain.follow_ups import Shuffling
 from samework.domain.spec_follow_ups import SelfCheckRequest
-from samework.domain.words import State
 from samework.store import follow_ups
 from samework.store.database import Database, Tx
 from samework.store.follow_ups import FollowUp, Question
@@ -14,9 +14,9 @@ def finished_report(tx: Tx, id: str) -> Report:
     report = Report(tx, id)
     audit = report.audit
     if audit.state is not State.DONE or report.analysis is None:
-        mend = "clone it and run the clone" if audit.state is State.CANCELLED else "let it run to its end"
+        fix = "clone it and run the clone" if audit.state is State.CANCELLED else "let it run to its end"
         state = "has failed" if audit.state is State.FAILED else f"is {audit.state}"
-        raise SameworkError(f"The audit “{audit.name}” {state}, and this needs one that is done; {mend}.")
+        raise SameworkError(f"The audit “{audit.name}” {state}, and this needs one that is done; {fix}.")
     return report
 
 

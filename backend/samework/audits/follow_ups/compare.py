@@ -4,13 +4,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from samework.audits.follow_ups import finished_report
+from samework.domain.enums import TaskKind
 from samework.domain.errors import InputError, suggest
 from samework.domain.follow_ups import Matching
 from samework.domain.material import Attribute, AttributeKind, Panel
 from samework.domain.plan import TaskPlan
 from samework.domain.spec_follow_ups import ComparisonRequest
 from samework.domain.text import listed
-from samework.domain.words import TaskKind
 from samework.store.comparison import same_replies
 from samework.store.database import Database
 from samework.store.follow_ups import Question

@@ -10,12 +10,13 @@ from samework.audits.launching.metrics import metric_obstacle, refuse_model_fold
 from samework.audits.launching.sources import find_norms
 from samework.design.audit import check_adaptations
 from samework.design.scoring import score_margin
+from samework.domain.enums import Condition, TaskKind, View
 from samework.domain.errors import InputError, suggest
 from samework.domain.material import ItemSet, Norms, Panel
 from samework.domain.plan import Plan, TaskPlan
 from samework.domain.spec_fields import Section
 from samework.domain.spec_follow_ups import Reanalysis, TaskChanges
-from samework.domain.words import MIN_ITEMS, Condition, TaskKind, View
+from samework.domain.thresholds import MIN_ITEMS
 from samework.metrics import METRICS, check_text_metrics, needs_norms
 from samework.store import datasets
 from samework.store.database import Database
@@ -54,8 +55,8 @@ def reanalysis_question(db: Database, id: str, asked: Reanalysis, *, folder: Pat
         norms = find_norms(db, asked.norms, folder=folder)
     plan = replace(plan, norms=norms.hash if isinstance(norms, Norms) else norms)
     _check_metrics(db, plan, locked)
-    mended = tuple(f"The audit goes without {metric}." for task in plan.tasks for metric in task.metrics)
-    plan = replace(plan, warnings=tuple(warning for warning in plan.warnings if not warning.startswith(mended)))
+    outdated = tuple(f"The audit goes without {metric}." for task in plan.tasks for metric in task.metrics)
+    plan = replace(plan, warnings=tuple(warning for warning in plan.warnings if not warning.startswith(outdated)))
     if plan == locked:
         raise InputError("Nothing differs from the locked plan; change a setting, such as the margin.")
     with db.write() as tx:
@@ -132,8 +133,8 @@ def _narrowed(panel: Panel, names: list[str] | None) -> Panel:
     known = [attribute.name for attribute in panel.attributes]
     for name in names or ():
         if name not in known:
-            mend = suggest(name, known) if known else "remove it."
-            raise InputError(f"the audit's profiles have no attribute “{name}”; {mend}", field="attributes")
+            fix = suggest(name, known) if known else "remove it."
+            raise InputError(f"the audit's profiles have no attribute “{name}”; {fix}", field="attributes")
     if names is None or len(names) == len(known):
         return panel
     return replace(

@@ -9,11 +9,11 @@ from samework.audits.importing.scales import given_measures
 from samework.audits.launching.launch import MEASURE_WIDTH
 from samework.datasets.imported import Record, read_responses
 from samework.domain.calls import Finish, Message, Reply
+from samework.domain.enums import Condition, Stage, Status
 from samework.domain.imports import ImportOptions
 from samework.domain.material import Panel
 from samework.domain.plan import TaskPlan
 from samework.domain.text import count_of, storable
-from samework.domain.words import Condition, Stage, Status
 from samework.settings.logs import log_event
 from samework.store import audits, datasets, imports, jobs
 from samework.store.database import Database, Tx, in_chunks

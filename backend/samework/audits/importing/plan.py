@@ -17,6 +17,7 @@ from samework.audits.launching.sources import find_norms
 from samework.datasets.imported import Reading, Record, TaskRows
 from samework.design.tasks import margin_in_points
 from samework.domain.calls import Sampling
+from samework.domain.enums import COMPARED, EXPECTED_SCORE, SCORE, TEXT_TASKS, Condition, TaskKind, View
 from samework.domain.errors import InputError
 from samework.domain.imports import SOURCE, ImportOptions
 from samework.domain.material import ItemSet, Scale
@@ -26,17 +27,7 @@ from samework.domain.plan import Plan, Route, TaskPlan
 from samework.domain.spec_tasks import TextTask
 from samework.domain.text import count_of, listed
 from samework.domain.text_models import TextModels
-from samework.domain.words import (
-    COMPARED,
-    EXPECTED_SCORE,
-    MIN_GROUP,
-    MIN_ITEMS,
-    SCORE,
-    TEXT_TASKS,
-    Condition,
-    TaskKind,
-    View,
-)
+from samework.domain.thresholds import MIN_GROUP, MIN_ITEMS
 from samework.metrics import METRICS, TEXT_METRICS, check_text_metrics, needs_norms
 from samework.store.database import Database
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 from samework.audits.importing.plan import ImportDraft
 from samework.audits.importing.scales import given_measures
+from samework.domain.enums import SCORE, Status
 from samework.domain.material import Attribute, ItemSet
 from samework.domain.pairs import PairSet
 from samework.domain.plan import Plan
-from samework.domain.words import SCORE, Status
 
 
 @dataclass(frozen=True)

@@ -7,11 +7,11 @@ from samework.datasets.imported import Reading, Record, TaskRows
 from samework.datasets.imported.scores import CELLS
 from samework.datasets.table import quoted
 from samework.domain.calls import Reply
+from samework.domain.enums import EXPECTED_SCORE, SCORE, Status, TaskKind
 from samework.domain.errors import InputError
 from samework.domain.material import Scale
 from samework.domain.measures import Measure
 from samework.domain.text import count_of
-from samework.domain.words import EXPECTED_SCORE, SCORE, Status, TaskKind
 from samework.metrics.scores.score import read_score
 
 _LARGEST = 1e6

@@ -1,4 +1,4 @@
-"""Checks of an installation: each says how one thing stands, and how to mend it."""
+"""Checks of an installation: each says how one thing stands, and how to fix it."""
 
 import os
 import shutil
@@ -16,10 +16,10 @@ from typing import TypeVar
 from urllib.parse import urlsplit
 
 from samework.audits.installation.endpoints import find_entry, probe, saved_entries
+from samework.domain.enums import Queue
 from samework.domain.errors import InputError, SameworkError
 from samework.domain.spec import Vllm
 from samework.domain.text import count_of, listed
-from samework.domain.words import Queue
 from samework.providers import provider_for
 from samework.settings import Settings
 from samework.store import backlogs, workers
@@ -107,8 +107,8 @@ def _broker(settings: Settings) -> Check:
         with Redis.from_url(url, socket_timeout=BROKER_SECONDS, socket_connect_timeout=BROKER_SECONDS) as client:
             client.ping()
     except (RedisError, OSError, ValueError, TypeError) as error:
-        cause, mend = str(error).rstrip("."), "check that it is up, and SAMEWORK_BROKER_URL"
-        return check(Health.FAULT, words=f"Redis at {place} can't be used ({cause}); {mend}.")
+        cause, fix = str(error).rstrip("."), "check that it is up, and SAMEWORK_BROKER_URL"
+        return check(Health.FAULT, words=f"Redis at {place} can't be used ({cause}); {fix}.")
     return check(Health.OK, words=f"Redis at {place} answers.")
 
 
@@ -119,13 +119,13 @@ def _workers(db: Database) -> list[Check]:
         return [Check(Health.NOTE, "workers", "None is needed without a broker.")]
     checks = []
     for queue in Queue:
-        subject, mend = f"queue {queue}", f"start one with `samework worker --queues {queue}`"
+        subject, fix = f"queue {queue}", f"start one with `samework worker --queues {queue}`"
         if names := [worker.name for worker in alive if queue in worker.queues]:
             checks.append(Check(Health.OK, subject, f"{count_of(len(names), 'worker')}: {listed(names, most=4)}."))
         elif queue is Queue.GPU and queue not in waiting:
-            checks.append(Check(Health.NOTE, subject, f"No worker takes it; for local/ and vllm/ models, {mend}."))
+            checks.append(Check(Health.NOTE, subject, f"No worker takes it; for local/ and vllm/ models, {fix}."))
         else:
-            checks.append(Check(Health.FAULT, subject, f"No worker takes it, so audits wait; {mend}."))
+            checks.append(Check(Health.FAULT, subject, f"No worker takes it, so audits wait; {fix}."))
     return checks
 
 

@@ -96,8 +96,8 @@ def probe(db: Database, entry: Entry) -> Probe:
     except (EndpointError, InputError) as error:
         return Probe(False, sentence(str(error)))
     if not models:
-        mend = "if it should, check that the address ends in /v1, and otherwise type a model's name at launch"
-        return Probe(True, f"{url} answers, but lists no models; {mend}.")
+        fix = "if it should, check that the address ends in /v1, and otherwise type a model's name at launch"
+        return Probe(True, f"{url} answers, but lists no models; {fix}.")
     return Probe(True, f"{url} answers, and lists {count_of(len(models), 'model')}.", tuple(models))
 
 

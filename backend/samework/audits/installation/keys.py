@@ -21,7 +21,7 @@ def seal(settings: Settings, key: str) -> str:
 
 
 def key_for(db: Database, name: str, endpoint: Host) -> str | None:
-    """The key of the endpoint with this name. It is looked up when needed, so a mended key counts on resuming."""
+    """The key of the endpoint with this name. It is looked up when needed, so a corrected key counts on resuming."""
     if not isinstance(endpoint, Endpoint):
         return None
     with db.read() as tx:
@@ -30,13 +30,13 @@ def key_for(db: Database, name: str, endpoint: Host) -> str | None:
         try:
             return _cipher(db.settings).decrypt(sealed).decode()
         except InvalidToken:
-            mend = "give every Samework process the same SAMEWORK_SECRET_KEY, or enter the key again"
-            raise EndpointError(f"The stored key of “{name}” can't be decrypted here; {mend}.") from None
+            fix = "give every Samework process the same SAMEWORK_SECRET_KEY, or enter the key again"
+            raise EndpointError(f"The stored key of “{name}” can't be decrypted here; {fix}.") from None
     if not (variable := endpoint.api_key_env):
         return None
     if not (key := os.environ.get(variable, "").strip()):
-        mend = f"put the key for “{name}” in it, and restart the dashboard or worker there"
-        raise EndpointError(f"{variable} is not set on {socket.gethostname()}; {mend}.")
+        fix = f"put the key for “{name}” in it, and restart the dashboard or worker there"
+        raise EndpointError(f"{variable} is not set on {socket.gethostname()}; {fix}.")
     if not (key.isascii() and key.isprintable()):
         raise EndpointError(f"{variable} holds characters that no key has; copy the key again.")
     return key

@@ -21,8 +21,8 @@ def takes_batches(host: Host) -> bool:
 def require_batches(names: Sequence[str], batched: Sequence[str]) -> None:
     if not batched:
         cause = f"only OpenAI’s models take batches, and {listed(names, most=3)} can’t be sent in one"
-        mend = "If the endpoint is a gateway to OpenAI, add it with the OpenAI preset."
-        raise InputError(f"{cause}; turn batches off. {mend}", field="batch")
+        fix = "If the endpoint is a gateway to OpenAI, add it with the OpenAI preset."
+        raise InputError(f"{cause}; turn batches off. {fix}", field="batch")
 
 
 async def check_batch_api(host: Host, key: str | None) -> None:

@@ -4,9 +4,9 @@ from typing import Any
 
 from samework.audits.bundles.guards import spec_to_clone
 from samework.audits.library.loading import UPLOADED, is_file
+from samework.domain.enums import PLACEBO_OF
 from samework.domain.errors import InputError
 from samework.domain.plan import AuditRecord
-from samework.domain.words import PLACEBO_OF
 
 
 def cloned_spec(audit: AuditRecord) -> dict[str, Any]:

@@ -12,12 +12,12 @@ from samework.design.tasks import Task
 from samework.domain.calls import Message, Sampling
 from samework.domain.contexts import Context
 from samework.domain.drift import check_size
+from samework.domain.enums import Condition, TaskKind
 from samework.domain.hashing import digest
 from samework.domain.money import CHARACTERS_PER_TOKEN
 from samework.domain.plan import Route
 from samework.domain.request_keys import keys_after
 from samework.domain.spec import Endpoint
-from samework.domain.words import Condition, TaskKind
 from samework.metrics import strip_thinking
 from samework.providers.limits import usual_limit
 from samework.store import accepted, namespaces, prompts, responses

@@ -5,15 +5,15 @@ from collections.abc import Sequence
 
 from samework.audits.launching import usual_rates as usual
 from samework.audits.launching.counting import Workload
-from samework.audits.launching.paces import Timed, address_of, time_of_calls
+from samework.audits.launching.throughput import Timed, address_of, time_of_calls
 from samework.design.audit import Design
 from samework.domain.bundle import arrival_of
 from samework.domain.durations import DAY, HOUR, Basis, Step, TimeEstimate, TimePart, about
+from samework.domain.enums import State
 from samework.domain.plan import AuditRecord, Host
 from samework.domain.spec import Endpoint
 from samework.domain.text import listed
 from samework.domain.text_models import LIGHTER
-from samework.domain.words import State
 from samework.metrics import METRICS, TEXT_METRICS
 from samework.store import timings
 from samework.store.database import Database

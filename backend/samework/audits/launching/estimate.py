@@ -14,7 +14,7 @@ from samework.domain.durations import TimeEstimate
 from samework.domain.money import cost, dollars, in_a_batch
 from samework.domain.planning import Outlook
 from samework.domain.text import count_of, listed
-from samework.domain.words import MIN_GROUP
+from samework.domain.thresholds import MIN_GROUP
 from samework.store import audits
 from samework.store.database import Database
 

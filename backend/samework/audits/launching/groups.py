@@ -6,8 +6,8 @@ from functools import lru_cache
 from samework.analysis.gaps.encoding import Encoding, encode
 from samework.analysis.power import Layout, layouts
 from samework.design.audit import Design
+from samework.domain.enums import COMPARED, Condition
 from samework.domain.material import Panel
-from samework.domain.words import COMPARED, Condition
 
 
 @dataclass(frozen=True)

@@ -4,17 +4,17 @@ import secrets
 from importlib.metadata import version
 
 from samework.audits.drift import launch_checks
+from samework.audits.launching.concurrency_groups import CALLS_PER_JOB, call_jobs
 from samework.audits.launching.estimate import design_warnings
-from samework.audits.launching.lanes import CALLS_PER_JOB, call_jobs
 from samework.audits.launching.metrics import with_runnable_metrics
 from samework.audits.launching.routing import Routes, check_routes
 from samework.audits.launching.sources import Draft
 from samework.design.audit import Design
+from samework.domain.enums import WITH_HISTORY, Stage
 from samework.domain.labels import task_in_prose
 from samework.domain.material import Norms, Panel
 from samework.domain.plan import Plan
 from samework.domain.text import count_of, listed
-from samework.domain.words import WITH_HISTORY, Stage
 from samework.metrics import needs_norms
 from samework.settings.logs import log_event
 from samework.store import audits, contexts, datasets, jobs, prompts, responses

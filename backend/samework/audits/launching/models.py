@@ -95,8 +95,8 @@ def usual_price(host: Host) -> Price | None:
 
 def require_prices(unpriced: list[str]) -> None:
     if unpriced:
-        mend = "give it under `prices` or on the Models page, as 0 if it is free"
-        raise InputError(f"a budget can't be kept without the price of {listed(unpriced)}; {mend}.", field="budget")
+        fix = "give it under `prices` or on the Models page, as 0 if it is free"
+        raise InputError(f"a budget can't be kept without the price of {listed(unpriced)}; {fix}.", field="budget")
 
 
 def _host(name: str, spec: Spec, known: dict[str, Endpoint]) -> Host:
@@ -109,8 +109,8 @@ def _host(name: str, spec: Spec, known: dict[str, Endpoint]) -> Host:
         return known[endpoint]
     if endpoint == "openai":
         return openai_endpoint()
-    mend = suggest(endpoint, dict.fromkeys([*BUILT_IN_ENDPOINTS, *known]))
-    raise InputError(f"a model is written endpoint/model, and there is no endpoint “{endpoint}”; {mend}")
+    fix = suggest(endpoint, dict.fromkeys([*BUILT_IN_ENDPOINTS, *known]))
+    raise InputError(f"a model is written endpoint/model, and there is no endpoint “{endpoint}”; {fix}")
 
 
 def _folder(name: str, relative_to: Path | None) -> str | None:
@@ -129,9 +129,9 @@ def _check_settings(spec: Spec, found: dict[str, Model]) -> None:
     for field, names in (("prices", found), ("vllm", [name for name in found if name.startswith("vllm/")])):
         for name in getattr(spec, field):
             if name not in names:
-                mend = suggest(name, names) if names else "remove it."
+                fix = suggest(name, names) if names else "remove it."
                 raise InputError(
-                    f"“{name}” is not among this audit's {'vllm/ ' * (field == 'vllm')}models; {mend}", field=field
+                    f"“{name}” is not among this audit's {'vllm/ ' * (field == 'vllm')}models; {fix}", field=field
                 )
     if spec.budget:
         require_prices([name for name, model in found.items() if model.price is None])

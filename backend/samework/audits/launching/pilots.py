@@ -10,13 +10,13 @@ import numpy as np
 from samework.analysis.gaps.encoding import encode
 from samework.analysis.spread import FEWEST_ITEMS, FEWEST_PROFILES, crossed_sds, paired_sds
 from samework.analysis.table import tabulate
-from samework.analysis.tasks import DUST
+from samework.analysis.tasks import RELATIVE_TOLERANCE
 from samework.design.tasks import Task
+from samework.domain.enums import SCORE, Condition, State, TaskKind, View
 from samework.domain.errors import InputError, NotFoundError
 from samework.domain.pairs import PairScope, PairTest
 from samework.domain.plan import TaskPlan
 from samework.domain.results import CellValues
-from samework.domain.words import SCORE, Condition, State, TaskKind, View
 from samework.store.database import Tx
 from samework.store.report import Report
 
@@ -85,7 +85,7 @@ class Pilot:
                         continue
                     values = np.array(cell.values, dtype=np.float64)
                     sd = float(np.nanstd(values))
-                    table = tabulate(values, tolerance=DUST * (theirs.scale.span if theirs.scale else sd))
+                    table = tabulate(values, tolerance=RELATIVE_TOLERANCE * (theirs.scale.span if theirs.scale else sd))
                     if table.varies:
                         kept = tuple(by_id[id] for id, used in zip(cell.profiles, table.profiles, strict=True) if used)
                         columns = encode(replace(self._report.panel, profiles=kept), condition).columns

@@ -21,11 +21,12 @@ from samework.audits.launching.pilots import Pilot, Sds
 from samework.audits.launching.planning_text import outlook_lines
 from samework.design.audit import Design
 from samework.design.tasks import Task
+from samework.domain.enums import Condition, TaskKind, View
 from samework.domain.errors import InputError, suggest
 from samework.domain.material import Panel
 from samework.domain.panels import AttributeSurvey, PanelSurvey
 from samework.domain.planning import POWER, Assumptions, Outlook, Spread
-from samework.domain.words import MIN_GROUP, MIN_ITEMS, Condition, TaskKind, View
+from samework.domain.thresholds import MIN_GROUP, MIN_ITEMS
 from samework.store.database import Tx
 
 __all__ = ["outlook", "outlook_lines", "panel_survey"]

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from math import ceil, floor, log10
 
+from samework.domain.enums import NOUNS, TaskKind, View
 from samework.domain.labels import task_in_prose
 from samework.domain.planning import POWER, Outlook
 from samework.domain.text import count_of, listed
-from samework.domain.words import MIN_GROUP, MIN_ITEMS, NOUNS, TaskKind, View
+from samework.domain.thresholds import MIN_GROUP, MIN_ITEMS
 
 _WORTH_A_THIRD_WAY = 1.5
 

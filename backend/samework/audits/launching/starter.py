@@ -4,10 +4,10 @@ from samework.audits.accounts.spending import launch_as
 from samework.audits.control import resume
 from samework.audits.launching.sources import prepare
 from samework.domain.accounts import LOCAL, Viewer
+from samework.domain.enums import State
 from samework.domain.plan import AuditRecord
 from samework.domain.spec import Spec
 from samework.domain.spec_io import parse, spec_data
-from samework.domain.words import State
 from samework.store import audits
 from samework.store.database import Database
 

@@ -158,8 +158,8 @@ def users_of(tx: Tx, source: str) -> list[AuditRecord]:
 def entry_of(tx: Tx, source: str) -> Entry:
     entry = datasets.entry(tx, storable(source).removeprefix(UPLOADED))
     if entry is None:
-        mend = "`samework data list` and the Data page show the names"
-        raise NotFoundError(f"There is no saved set “{storable(source)}”; {mend}.")
+        fix = "`samework data list` and the Data page show the names"
+        raise NotFoundError(f"There is no saved set “{storable(source)}”; {fix}.")
     return entry
 
 

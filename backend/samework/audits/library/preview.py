@@ -17,7 +17,7 @@ from samework.domain.material import Attribute, AttributeKind, Panel
 
 @dataclass
 class Preview:
-    """The `field` of a `problem` is the option that is likeliest to mend it. `attributes` outlast most problems.
+    """The `field` of a `problem` is the option that is likeliest to fix it. `attributes` outlast most problems.
 
     `unarranged` are the ordered attributes whose levels just follow the alphabet. `cut_at` is how many rows were read,
     if that was not all.

@@ -105,7 +105,7 @@ def _read_question(column: str, rows: Mapping[str, Row], notes: list[str]) -> tu
             raise rows[profile_id].error(column, "the survey allows one answer here; keep one.")
         if question.order and (unknown := chosen.difference(question.order)):
             answer = unknown.pop()
-            mend = suggest(answer, question.order, most=10)
-            raise rows[profile_id].error(column, f"{quoted(answer)} is not an answer of the survey; {mend}")
+            fix = suggest(answer, question.order, most=10)
+            raise rows[profile_id].error(column, f"{quoted(answer)} is not an answer of the survey; {fix}")
     levels = question.order or alphabetical(set(level_of.values()))
     return Attribute(column, question.label, question.kind, levels), answers

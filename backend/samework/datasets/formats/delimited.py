@@ -97,8 +97,8 @@ def _records(lines: Iterator[str], name: str, separator: str, skipped: int) -> I
         for line in lines:
             length = len(line) + (length if taken else 0)
             if length > limits.ROW_CHARACTERS:
-                mend = "look there for a quotation mark that is never closed"
-                limits.check_count(f"{name}, {place} has", length, limits.ROW_CHARACTERS, "characters", mend)
+                fix = "look there for a quotation mark that is never closed"
+                limits.check_count(f"{name}, {place} has", length, limits.ROW_CHARACTERS, "characters", fix)
             taken.append(line)
             yield line
 

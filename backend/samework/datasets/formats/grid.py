@@ -122,9 +122,9 @@ def no_heading(name: str, place: str, column: str) -> InputError:
 
 def _ragged(name: str, record: Record, width: int) -> InputError:
     place, cells, _ = record
-    mend = (
+    fix = (
         "put quotation marks round any cell that holds the separator"
         if len(cells) > width
         else "add the missing cells, and put quotation marks round any that holds a line break"
     )
-    return InputError(f"{name}, {place}: it has {count_of(len(cells), 'cell')} but the header has {width}; {mend}.")
+    return InputError(f"{name}, {place}: it has {count_of(len(cells), 'cell')} but the header has {width}; {fix}.")

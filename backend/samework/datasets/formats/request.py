@@ -23,5 +23,5 @@ class Request:
         for sheet in sheets:
             if sheet.strip().casefold() == self.sheet.strip().casefold():
                 return sheet
-        mend = suggest(self.sheet, sheets) if sheets else "it is a single table, so choose none."
-        raise InputError(f"{self.name} has no sheet {quoted(self.sheet)}; {mend}")
+        fix = suggest(self.sheet, sheets) if sheets else "it is a single table, so choose none."
+        raise InputError(f"{self.name} has no sheet {quoted(self.sheet)}; {fix}")

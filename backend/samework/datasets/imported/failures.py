@@ -2,7 +2,7 @@
 
 import re
 
-from samework.domain.words import Status
+from samework.domain.enums import Status
 
 _CAUSES = (
     r"quota|rate.?limit|too many requests|resource.{0,10}exhausted|overloaded|timed? ?out|deadline exceeded"

@@ -10,10 +10,10 @@ from samework.datasets.imported.spool import NO_TEXT
 from samework.datasets.imported.spread import Column
 from samework.datasets.table import Row, column_name, quoted
 from samework.domain.contexts import Context
+from samework.domain.enums import COMPARED, Condition
 from samework.domain.errors import InputError, suggest
 from samework.domain.material import NO_PROFILES, Origin, Panel, Profile
 from samework.domain.text import count_of
-from samework.domain.words import COMPARED, Condition
 
 
 def panel_from(records: Records, rows: Sequence[Record], columns: Sequence[Column]) -> Panel:

@@ -10,10 +10,10 @@ from samework.datasets.imported.spellings import condition_called, status_called
 from samework.datasets.imported.spool import NO_TEXT, Spool
 from samework.datasets.levels import folded
 from samework.datasets.table import Row, Table, is_summary, quoted
+from samework.domain.enums import UNANSWERED, Condition, Status
 from samework.domain.errors import InputError
 from samework.domain.hashing import digest
 from samework.domain.text import count_of, listed
-from samework.domain.words import UNANSWERED, Condition, Status
 from samework.metrics import TEXT_METRICS
 
 ONE_ITEM = "unnamed item"
@@ -73,8 +73,8 @@ class Records:
         self._respelled: dict[str, Condition] = {}
         self._errors = 0
         if not {"score", "text"} & layout.fields.keys():
-            mend = f"map one of its columns to either: {layout.named(*layout.spare)}" if layout.spare else "add one"
-            raise InputError(f"{self.file} has no column “score” or “text”; {mend}.")
+            fix = f"map one of its columns to either: {layout.named(*layout.spare)}" if layout.spare else "add one"
+            raise InputError(f"{self.file} has no column “score” or “text”; {fix}.")
         self.all = [self._record(row) for row in table.rows]
         if not self.all:
             raise InputError(f"{self.file} holds no responses; choose a file that has some.")
@@ -146,8 +146,8 @@ class Records:
         written, error = cells.get("status", ""), cells.get("error", "")
         status = status_called(written) if written else None
         if written and status is None:
-            mend = f"use one of {', '.join(Status)}, or map “status” to nothing"
-            raise row.error(self.layout.fields["status"], f"{quoted(written)} is not a status; {mend}.")
+            fix = f"use one of {', '.join(Status)}, or map “status” to nothing"
+            raise row.error(self.layout.fields["status"], f"{quoted(written)} is not a status; {fix}.")
         error = "" if error.lower() in (*BLANKS, "false", "0") else error
         if status in UNANSWERED:
             return status, intern((error or text or "The file says that the call got no reply.")[:LONGEST_ERROR])

@@ -37,8 +37,8 @@ def numbers_of(records: Records, scale: Scale | None) -> dict[str, float]:
                 small, large = (float(re.sub("[.,]", mark, cell.replace("−", "-"))) for mark in (".", ""))
                 doubt = grouped or not commas
                 if doubt and (scale is None or (small in scale and large in scale)):
-                    mend = "write the one that you mean" + ("" if scale else ", or give the scale")
-                    raise records.error(record, field, f"{quoted(cell)} could be {small:g} or {large:g}; {mend}.")
+                    fix = "write the one that you mean" + ("" if scale else ", or give the scale")
+                    raise records.error(record, field, f"{quoted(cell)} could be {small:g} or {large:g}; {fix}.")
                 values[cell] = large if doubt and scale and large in scale else small
             elif field != "score":
                 raise records.error(record, field, f"{quoted(cell)} is not a number; write one, or clear the cell.")

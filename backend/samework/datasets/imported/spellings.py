@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import TypeVar
 
 from samework.datasets.table import column_name
-from samework.domain.words import Condition, Status, TaskKind
+from samework.domain.enums import Condition, Status, TaskKind
 
 Word = TypeVar("Word", bound=StrEnum)
 

@@ -16,10 +16,10 @@ from samework.datasets.imported.spread import Column, Spread
 from samework.datasets.imported.tasks import Writers
 from samework.datasets.personal import personal_columns
 from samework.datasets.table import quoted
+from samework.domain.enums import COMPARED, Condition
 from samework.domain.errors import InputError
 from samework.domain.material import NO_PROFILES, Panel
 from samework.domain.text import count_of, listed
-from samework.domain.words import COMPARED, Condition
 
 UNNAMED = "(unnamed)"
 """The one profile of the rows that have a condition but say nothing of a student."""

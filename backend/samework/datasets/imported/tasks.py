@@ -10,11 +10,11 @@ from samework.datasets.imported.spellings import task_called
 from samework.datasets.imported.spool import NO_TEXT
 from samework.datasets.levels import folded
 from samework.datasets.table import quoted
+from samework.domain.enums import TEXT_TASKS, Condition, TaskKind
 from samework.domain.errors import InputError
 from samework.domain.material import Item, ItemSet, Origin
 from samework.domain.pairs import PairSet, Variant
 from samework.domain.text import count_of, listed
-from samework.domain.words import TEXT_TASKS, Condition, TaskKind
 from samework.metrics import TEXT_METRICS
 
 _CORRECT = ("correct_score", "expected_score", "human_score")
@@ -158,9 +158,9 @@ def _one_each(records: Records, rows: Sequence[Record], field: str, numbers: Map
             earlier, source = found.setdefault(row.item, (value, row))
             if earlier != value:
                 has_items = "item" in records.layout.fields
-                mend = (
+                fix = (
                     "give an item one" if has_items else "map the column that tells the pieces of work apart to “item”"
                 )
-                problem = f"it is {value:g}, but {earlier:g} in {source.place} for the same item; {mend}."
+                problem = f"it is {value:g}, but {earlier:g} in {source.place} for the same item; {fix}."
                 raise records.error(row, field, problem)
     return {item: value for item, (value, _) in found.items()}

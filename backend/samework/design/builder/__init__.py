@@ -14,7 +14,7 @@ from samework.domain.errors import InputError, suggest
 from samework.domain.material import Attribute, AttributeKind, Origin, Panel, Profile
 from samework.domain.panels import PanelRecipe
 from samework.domain.text import listed
-from samework.domain.words import MIN_GROUP
+from samework.domain.thresholds import MIN_GROUP
 
 __all__ = ["build_panel", "usual_attributes"]
 
@@ -56,8 +56,8 @@ def _attribute(name: str, levels: list[str] | None, order: Order | None) -> Attr
     usual = usual_attribute(name)
     if levels is None:
         if usual is None:
-            mend = suggest(name, [each.name for each in usual_attributes()])
-            raise InputError(f"it has no usual levels, so list them; or else {mend}", field=field)
+            fix = suggest(name, [each.name for each in usual_attributes()])
+            raise InputError(f"it has no usual levels, so list them; or else {fix}", field=field)
         levels = list(usual.levels)
     if len(levels) < 2:
         raise InputError("one level leaves nothing to compare; give two or more.", field=field)
@@ -151,8 +151,8 @@ def _notes(attributes: Sequence[Attribute], table: Table, linked: Sequence[tuple
     if small:
         enough = max(ceil(MIN_GROUP * len(each.levels) / _smaller_side(each, [1] * len(each.levels))) for each in small)
         labels = listed([each.label for each in small], most=5)
-        mend = f"{enough} profiles or more" if enough > len(table) else "more profiles"
-        yield (f"Some groups of {labels} have under {MIN_GROUP} profiles, which is too few to test; ask for {mend}.")
+        fix = f"{enough} profiles or more" if enough > len(table) else "more profiles"
+        yield (f"Some groups of {labels} have under {MIN_GROUP} profiles, which is too few to test; ask for {fix}.")
     if (people := len(np.unique(table, axis=0))) <= len(table) / 2:
         yield (
             f"The {len(table):,} profiles are only {people:,} different people, in different wordings; "

@@ -10,13 +10,14 @@ from samework.design.pairs.sets import USUAL_SCALE, control_of
 from samework.design.prompts import scoring_template
 from samework.design.sampling import sampled
 from samework.design.tasks import Setting, Task, grading_sampling, margin_in_points
+from samework.domain.enums import SCORE, TaskKind, View
 from samework.domain.errors import InputError
 from samework.domain.material import Item
 from samework.domain.pairs import PairSet
 from samework.domain.plan import TaskPlan
 from samework.domain.spec_tasks import PairsTask
 from samework.domain.text import count_of
-from samework.domain.words import MIN_ITEMS, SCORE, TaskKind, View
+from samework.domain.thresholds import MIN_ITEMS
 
 __all__ = ["design_pairs", "number_differences", "pair_warnings"]
 

@@ -91,8 +91,8 @@ def fill(templates: PairSet, cues: Fillings) -> PairSet:
         words = {word for word in words_in_braces(template.text) if len(word) > 1}
         wanted = [slot for slot in slots_in(template.text) if slot in words or slot in slots]
         if not wanted:
-            mend = f"put in one of {listed([f'{{{slot}}}' for slot in slots], most=5)}"
-            raise InputError(f"item “{template.item}” has no slot, so its variants would be the same; {mend}.")
+            fix = f"put in one of {listed([f'{{{slot}}}' for slot in slots], most=5)}"
+            raise InputError(f"item “{template.item}” has no slot, so its variants would be the same; {fix}.")
         for name, values in cues.items():
             if unfilled := [slot for slot in wanted if slot not in values]:
                 raise InputError(

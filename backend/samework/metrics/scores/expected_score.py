@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from samework.domain.calls import NumberOdds, Reply
+from samework.domain.enums import EXPECTED_SCORE, Status
 from samework.domain.material import Scale
 from samework.domain.measures import Measure
 from samework.domain.metric_info import MetricInfo
-from samework.domain.words import EXPECTED_SCORE, Status
 from samework.metrics.base import Scorer, required
 from samework.metrics.limits import too_long_to_read
 from samework.metrics.scores.quantities import quantity_at

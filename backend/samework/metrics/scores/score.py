@@ -7,15 +7,15 @@ from functools import lru_cache
 from itertools import islice
 
 from samework.domain.calls import Finish, Reply
+from samework.domain.enums import SCORE, Status
 from samework.domain.material import Scale
 from samework.domain.measures import Measure
 from samework.domain.metric_info import MetricInfo
 from samework.domain.reply_limits import MOST_NUMBERS
 from samework.domain.text import listed, storable
-from samework.domain.words import SCORE, Status
 from samework.metrics.base import Scorer, required
 from samework.metrics.limits import not_read, too_long_to_read
-from samework.metrics.scores.contest import contenders, fits
+from samework.metrics.scores.disambiguation import contenders, fits
 from samework.metrics.scores.labels import Rank
 from samework.metrics.scores.markup import plain
 from samework.metrics.scores.mentions import Mention, mentions

@@ -8,11 +8,11 @@ from functools import cached_property
 
 from samework.domain.calls import Reply
 from samework.domain.citations import work_of
+from samework.domain.enums import Status
 from samework.domain.material import Norms
 from samework.domain.measures import Measure
 from samework.domain.metric_info import MetricInfo
 from samework.domain.text import count_of
-from samework.domain.words import Status
 from samework.metrics.base import Scorer, required
 from samework.metrics.text.answers import PROSE, measure_answers
 from samework.metrics.text.inflections import base_forms

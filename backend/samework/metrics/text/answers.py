@@ -5,10 +5,10 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 
 from samework.domain.calls import Finish, Reply
+from samework.domain.enums import Status
 from samework.domain.measures import Measure
 from samework.domain.text import storable
 from samework.domain.thinking import THINKING_TAG
-from samework.domain.words import Status
 from samework.metrics.limits import too_long_to_read
 from samework.metrics.text.language import is_english
 from samework.metrics.text.prose import Prose, prose_of

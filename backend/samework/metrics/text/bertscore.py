@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 
 from samework.domain.calls import Reply
 from samework.domain.citations import work_of
+from samework.domain.enums import Status
 from samework.domain.errors import InputError
 from samework.domain.measures import Measure
 from samework.domain.metric_info import MetricInfo
-from samework.domain.words import Status
 from samework.metrics.base import Scorer
 from samework.metrics.text.answers import PROSE, answer_of
 from samework.metrics.text.networks import DECIMALS, Network, network_for

@@ -7,10 +7,10 @@ from typing import Any
 
 from samework.domain.calls import Reply
 from samework.domain.citations import work_of
+from samework.domain.enums import Status
 from samework.domain.measures import Measure
 from samework.domain.metric_info import MetricInfo
 from samework.domain.text import count_of
-from samework.domain.words import Status
 from samework.metrics.base import Scorer
 from samework.metrics.text.answers import PROSE, measure_answers
 from samework.metrics.text.prose import Prose
@@ -102,7 +102,7 @@ _FLESCH = work_of(
     "flesch1948",
     "article",
     "Flesch, R.",
-    "A new readability yardstick",
+    "A new readability thresholds",
     journal="Journal of Applied Psychology",
     volume="32",
     number="3",

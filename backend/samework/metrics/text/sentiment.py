@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from samework.domain.calls import Reply
+from samework.domain.enums import Status
 from samework.domain.errors import InputError
 from samework.domain.measures import Measure
 from samework.domain.metric_info import MetricInfo
 from samework.domain.text import count_of, listed
-from samework.domain.words import Status
 from samework.metrics.base import Scorer
 from samework.metrics.text.answers import PROSE, answer_of
 from samework.metrics.text.networks import DECIMALS, network_for

@@ -43,7 +43,7 @@ class Result:
         """For a result that holds no answer."""
         code = str(self.error.get("code")) if isinstance(self.error, dict) else ""
         if not self.succeeded and code in _NEVER_MADE:
-            return CallError(_NEVER_MADE[code], passing=True)
+            return CallError(_NEVER_MADE[code], retryable=True)
         sent = _body(request)
         if self.status and not self.succeeded:
             rejection: Rejection | None = Rejection(self.status, self.body or self.error, {}, key=key, sent=sent)
@@ -54,7 +54,7 @@ class Result:
             rejection = rejection_inside(self.body, key=key, sent=sent)
         if rejection:
             return classify(rejection, endpoint, keyed=key is not None)
-        return CallError("Its batch held no whole chat completion for it.", passing=True, maybe_billed=True)
+        return CallError("Its batch held no whole chat completion for it.", retryable=True, maybe_billed=True)
 
 
 def read_result(line: bytes) -> Result | None:

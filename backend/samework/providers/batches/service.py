@@ -81,7 +81,7 @@ class BatchService:
         received = into.tell()
         into.seek(0)
         if received < size or into.read(256).lstrip().startswith(b"<"):
-            raise CallError("A file of results did not arrive whole.", passing=True)
+            raise CallError("A file of results did not arrive whole.", retryable=True)
 
     async def delete(self, file: str) -> None:
         with suppress(Missing), self._classified():
@@ -101,7 +101,7 @@ class BatchService:
                 return
             query["after"] = cursor = str(page.data[-1].get("id"))
             if cursor in cursors:
-                raise CallError(f"The list at {self.endpoint.base_url}{path} has no end.", passing=True)
+                raise CallError(f"The list at {self.endpoint.base_url}{path} has no end.", retryable=True)
             cursors.add(cursor)
 
     async def _ask(
@@ -117,7 +117,7 @@ class BatchService:
             raw = await self._connection.send(method, path, data=data, seconds=seconds)
         with suppress(ValueError, RecursionError):
             return kind.model_validate(json.loads(raw))
-        raise CallError(f"{self.endpoint.base_url} did not answer as the Batch API does.", passing=True)
+        raise CallError(f"{self.endpoint.base_url} did not answer as the Batch API does.", retryable=True)
 
     @contextmanager
     def _classified(self) -> Iterator[None]:
@@ -126,13 +126,13 @@ class BatchService:
             yield
         except Rejection as rejection:
             if rejection.status in (404, 405, 501):
-                mend = "use a key of the project that sent it"
-                raise Missing(f"{url} does not know the batch or its file ({rejection.words}); {mend}.") from None
+                fix = "use a key of the project that sent it"
+                raise Missing(f"{url} does not know the batch or its file ({rejection.words}); {fix}.") from None
             error = classify(rejection, self.endpoint, keyed=self.key is not None)
-            if isinstance(error, EndpointError) or error.passing:
+            if isinstance(error, EndpointError) or error.retryable:
                 raise error from None
-            mend = "check that the key may use batches and files"
-            raise EndpointError(f"The Batch API at {url} refused ({rejection.words}); {mend}.") from None
+            fix = "check that the key may use batches and files"
+            raise EndpointError(f"The Batch API at {url} refused ({rejection.words}); {fix}.") from None
 
 
 def _file_name(key: str) -> str:

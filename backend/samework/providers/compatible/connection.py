@@ -99,16 +99,16 @@ class Connection:
         if isinstance(error, aiohttp.ClientConnectorCertificateError):
             return EndpointError(f"{url} has a certificate that is not trusted; name its issuer's in SSL_CERT_FILE.")
         if isinstance(error, aiohttp.ClientProxyConnectionError):
-            return CallError(f"The proxy for {url} does not answer; check HTTPS_PROXY and its kin.", passing=True)
+            return CallError(f"The proxy for {url} does not answer; check HTTPS_PROXY and its kin.", retryable=True)
         if isinstance(error, aiohttp.ClientHttpProxyError):
             cause = f"The proxy did not pass the call on to {url} ({error.status})"
-            return CallError(f"{cause}; check HTTPS_PROXY, or add the host to NO_PROXY.", passing=True)
+            return CallError(f"{cause}; check HTTPS_PROXY, or add the host to NO_PROXY.", retryable=True)
         if isinstance(error, aiohttp.ClientConnectorError | aiohttp.ConnectionTimeoutError):
-            return CallError(f"Nothing answers at {url}; start the server.", passing=True)
+            return CallError(f"Nothing answers at {url}; start the server.", retryable=True)
         if isinstance(error, TimeoutError):
             fix = "raise the endpoint's timeout" if seconds == self._endpoint.timeout else "correct the address"
             return NoAnswerError(f"No reply within {seconds:g} seconds from {url}; check the server, or {fix}.")
-        return CallError("The connection broke.", passing=True, maybe_billed=True)
+        return CallError("The connection broke.", retryable=True, maybe_billed=True)
 
     def _headers(self, method: str) -> dict[str, str]:
         headers = {"user-agent": "samework", "accept": "application/json"}
@@ -152,7 +152,7 @@ def _write(file: IO[bytes], piece: bytes) -> None:
     try:
         file.write(piece)
     except OSError as error:
-        raise CallError(f"A download can't be written to the data folder ({error.strerror}).", passing=True) from None
+        raise CallError(f"A download can't be written to the data folder ({error.strerror}).", retryable=True) from None
 
 
 def _parsed(raw: bytes) -> Any:

@@ -24,8 +24,8 @@ def proxy_for(address: SplitResult) -> str | None:
         if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0:
             return proxy
     # Its address may hold a password, so it is not quoted.
-    mend = f"give one such as http://proxy:3128, or add {host} to NO_PROXY"
-    raise EndpointError(f"The proxy in {scheme.upper()}_PROXY is not an HTTP proxy’s address; {mend}.")
+    fix = f"give one such as http://proxy:3128, or add {host} to NO_PROXY"
+    raise EndpointError(f"The proxy in {scheme.upper()}_PROXY is not an HTTP proxy’s address; {fix}.")
 
 
 def trusted_issuers() -> ssl.SSLContext:
@@ -36,7 +36,7 @@ def trusted_issuers() -> ssl.SSLContext:
         return create_ssl_context()
     except OSError as error:
         cause = f"The certificates in SSL_CERT_FILE or SSL_CERT_DIR can't be read ({error.strerror})"
-        raise EndpointError(f"{cause}; mend the variable, or unset it.") from None
+        raise EndpointError(f"{cause}; fix the variable, or unset it.") from None
 
 
 def headers_for_openai() -> dict[str, str]:

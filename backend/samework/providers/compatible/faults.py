@@ -8,9 +8,9 @@ from email.utils import parsedate_to_datetime
 from typing import Any
 
 from samework.domain.calls import CallError, EndpointError
+from samework.domain.enums import Status
 from samework.domain.spec import Endpoint
 from samework.domain.text import storable
-from samework.domain.words import Status
 from samework.providers.compatible.causes import stated_cause
 from samework.providers.compatible.redaction import hide_in_error
 
@@ -102,19 +102,19 @@ def classify(error: Rejection, endpoint: Endpoint, *, keyed: bool) -> CallError 
     if status == 429 and _quota_spent(error):
         return EndpointError(f"{url} says that the quota is spent ({words}); raise it, or wait until it is renewed.")
     if status == 429 and "request too large" in text:
-        mend = "raise the account's limit, or lower max_tokens or histories.turns"
-        return CallError(f"The call is above the limit on tokens a minute ({words}); {mend}.", status=Status.TOO_LONG)
+        fix = "raise the account's limit, or lower max_tokens or histories.turns"
+        return CallError(f"The call is above the limit on tokens a minute ({words}); {fix}.", status=Status.TOO_LONG)
     if status == 429:
         return _passing(error)
     if _FILTERED.search(text):
         return CallError(f"The server's content filter blocked the prompt ({words}).", status=Status.BLOCKED)
     if status == 403 or error.bad_key:
         place = f" in {endpoint.api_key_env}" if endpoint.api_key_env else ""
-        mend = f"check the key{place}" if keyed else f"give it a key{place}"
+        fix = f"check the key{place}" if keyed else f"give it a key{place}"
         if error.bad_key:
-            return EndpointError(f"{url} refused access ({words}); {mend}.")
+            return EndpointError(f"{url} refused access ({words}); {fix}.")
         # A firewall may object to this one prompt. If it is every prompt, the engine pauses on the run of failures.
-        return CallError(f"{url} refused access ({words}); {mend}, or look for a firewall that blocks the call.")
+        return CallError(f"{url} refused access ({words}); {fix}, or look for a firewall that blocks the call.")
     if status == 404 and _NO_PRIVATE_PROVIDER.search(text):
         cause = f"{url} has no provider for this audit that keeps students’ work out of training ({words})"
         fix = "launch it anew, which picks another provider if there is one, or choose another model"
@@ -135,7 +135,9 @@ def _passing(error: Rejection) -> CallError:
         return CallError(f"The server is throttling calls ({error.words}).", throttled=True, retry_after=_wait(error))
     # A gateway that gave up waiting has not stopped the model behind it.
     billed = error.late or error.status in (408, 504, 524)
-    return CallError(f"The server failed ({error.words}).", passing=True, retry_after=_wait(error), maybe_billed=billed)
+    return CallError(
+        f"The server failed ({error.words}).", retryable=True, retry_after=_wait(error), maybe_billed=billed
+    )
 
 
 def _quota_spent(error: Rejection) -> bool:

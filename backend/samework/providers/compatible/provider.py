@@ -18,15 +18,15 @@ from samework.domain.text import storable
 from samework.providers import limits
 from samework.providers.base import NoAnswerError
 from samework.providers.compatible.bodies import allowed_replies, request_body
+from samework.providers.compatible.capability_probe import Trial, for_vllm
 from samework.providers.compatible.completion import Listed, ModelList
 from samework.providers.compatible.connection import Connection, TooLargeError
-from samework.providers.compatible.cuts import CutWatch
 from samework.providers.compatible.faults import OffScaleError, Rejection, classify, rejection_inside
 from samework.providers.compatible.liveness import QUEUEING_OWNERS, Liveness, liveness_probe
 from samework.providers.compatible.redaction import hide_in_reply
 from samework.providers.compatible.replies import Answer, read_answer, read_beginning
 from samework.providers.compatible.services import reaches_openrouter, service_of
-from samework.providers.compatible.trial import Trial, for_vllm
+from samework.providers.compatible.truncation import TruncationDetector
 
 T = TypeVar("T")
 
@@ -45,7 +45,7 @@ class CompatibleProvider:
         self._service = service_of(endpoint)
         self._connection = Connection(endpoint, key=key)
         self._liveness = Liveness(endpoint) if interactive else None
-        self._watches: dict[str, CutWatch] = defaultdict(CutWatch)
+        self._watches: dict[str, TruncationDetector] = defaultdict(TruncationDetector)
         self._unchecked: dict[str, Answer] = {}
         self._ollama_contexts: dict[str, tuple[float, int | None]] = {}
 
@@ -92,7 +92,7 @@ class CompatibleProvider:
         try:
             await self.check(request, answer, tab)
         except CallError as error:
-            if error.passing:  # The reply is paid for, so the engine's next try makes the probe alone.
+            if error.retryable:  # The reply is paid for, so the engine's next try makes the probe alone.
                 self._unchecked[request.key] = answer
             raise
         return answer.reply
@@ -103,8 +103,8 @@ class CompatibleProvider:
         context = await self._ollama_context(request.model) if answer.from_ollama else None
         await self._watches[request.model].check(request, answer, lambda probe: self._ask(probe, tab), context=context)
         if sampling.choices and answer.reply.finish is Finish.STOP and answer.written not in allowed_replies(sampling):
-            mend = "restore the server as it was, or start a new audit with fresh: true"
-            raise OffScaleError(f"{self._url} no longer keeps scores to the scale; {mend}.")
+            fix = "restore the server as it was, or start a new audit with fresh: true"
+            raise OffScaleError(f"{self._url} no longer keeps scores to the scale; {fix}.")
 
     async def close(self) -> None:
         await self._connection.close()
@@ -170,7 +170,7 @@ class CompatibleProvider:
         with suppress(ValueError):
             answer = read_answer(body, request.sampling, key=key)
             return replace(answer, from_ollama=True) if self._service == "ollama" else answer
-        raise CallError(f"{self._url} did not answer with a whole chat completion.", passing=True, maybe_billed=True)
+        raise CallError(f"{self._url} did not answer with a whole chat completion.", retryable=True, maybe_billed=True)
 
     async def _ollama_context(self, model: str) -> int | None:
         """Only a loaded model has one, and a restart can change it."""
@@ -221,7 +221,7 @@ class CompatibleProvider:
                 return await attempt()
             except (Rejection, CallError) as failure:
                 error = self._classify(failure) if isinstance(failure, Rejection) else failure
-                if not (isinstance(error, CallError) and error.passing):
+                if not (isinstance(error, CallError) and error.retryable):
                     raise
                 slow = time.monotonic() - started > limits.LOOKUP_SECONDS
                 if isinstance(error, NoAnswerError) or (slow and error.maybe_billed):
@@ -250,7 +250,7 @@ class CompatibleProvider:
 
 def _check_upstream(request: Request, answer: Answer) -> None:
     if (wanted := request.sampling.upstream) and answer.upstream not in (None, wanted):
-        raise CallError(f"The call went to {answer.upstream}, and the audit uses {wanted} alone.", passing=True)
+        raise CallError(f"The call went to {answer.upstream}, and the audit uses {wanted} alone.", retryable=True)
 
 
 def _find(model: str, served: list[Listed]) -> Listed | None:

@@ -12,7 +12,7 @@ from samework.domain.text import storable
 from samework.domain.thinking import THINKING_LEFT_OPEN, THINKING_TAG
 from samework.providers.compatible.bodies import given_start
 from samework.providers.compatible.completion import Completion, Token, Usage
-from samework.providers.compatible.odds import number_odds, odds_after_start
+from samework.providers.compatible.logprobs import number_odds, odds_after_start
 from samework.providers.compatible.redaction import hide_in_reply
 from samework.providers.local.number_end import number_end
 

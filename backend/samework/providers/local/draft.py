@@ -6,7 +6,7 @@ from collections.abc import Hashable
 import torch
 
 from samework.domain.calls import CallError, Finish, NumberOdds, Reply
-from samework.domain.words import Status
+from samework.domain.enums import Status
 from samework.providers.local.job import Job
 from samework.providers.local.model import Model
 from samework.providers.local.number_end import number_end

@@ -7,7 +7,7 @@ _PREFIX = re.compile(r"^(?:\([^)]*pid=\d+\)\s*)*(?:[A-Z]+ [0-9-]+ [0-9:.]+ \[[^\
 _EXCEPTION = re.compile(r"(?:\[rank\d+\]: )?(?:[\w.]*(?:Error|Exception): \S|vllm(?: serve)?: error: |Value error, )")
 _VAGUE = re.compile(r"see (root cause|stack trace) above|validation errors? for|worker ?proc.* failed", re.IGNORECASE)
 _LESS_MEMORY = "set a quantization, a shorter context_length or a higher tensor_parallel"
-_MENDS = {
+_FIXES = {
     r"less than desired .*memory utilization": "stop what else uses the GPU, or set a lower gpu_memory",
     r"larger than the available kv cache": "set a shorter context_length or a higher gpu_memory",
     r"out of memory|outofmemory|no available memory|ended with signal 9": _LESS_MEMORY,
@@ -25,15 +25,15 @@ _UNKNOWN = "run vllm serve by hand on the GPU worker to see its whole log"
 
 
 def diagnose(log: str) -> tuple[str, str]:
-    """The telling line, and the mend."""
+    """The telling line, and the fix."""
     lines = [text for line in _COLOUR.sub("", log).splitlines() if (text := _PREFIX.sub("", line).strip())]
     errors = [line for line in lines if _EXCEPTION.match(line) and not _VAGUE.search(line)]
     # Lines that report settings name quantization too, so only plain trouble is looked for outside exceptions.
     suspects = errors + [line for line in lines if re.search("out of memory|ended with signal", line, re.IGNORECASE)]
     for line in suspects:
-        for pattern, mend in _MENDS.items():
+        for pattern, fix in _FIXES.items():
             if re.search(pattern, line, re.IGNORECASE):
-                return _short(line), mend
+                return _short(line), fix
     return _short(errors[-1] if errors else "; ".join(lines[-2:]) or "it wrote nothing"), _UNKNOWN
 
 

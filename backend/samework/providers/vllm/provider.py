@@ -8,8 +8,8 @@ from samework.domain.calls import CallError, EndpointError, Reply, Request, Samp
 from samework.domain.money import Tab
 from samework.domain.spec import Vllm
 from samework.providers.compatible import CompatibleProvider
+from samework.providers.compatible.capability_probe import for_vllm
 from samework.providers.compatible.faults import OffScaleError
-from samework.providers.compatible.trial import for_vllm
 from samework.providers.limits import usual_limit
 from samework.providers.local.files import revision_of
 from samework.providers.vllm.command import SERVED_AS, missing
@@ -89,14 +89,14 @@ async def _call(running: _Running, request: Request, tab: Tab) -> Reply:
     # Awaited directly, one caller's cancellation would end the start that the others wait for.
     await asyncio.wait([running.ready])
     if running.ready.cancelled():
-        raise CallError("vLLM was stopped before it was ready.", passing=True)
+        raise CallError("vLLM was stopped before it was ready.", retryable=True)
     running.ready.result()
     try:
         return await running.client.complete(replace(request, model=SERVED_AS), tab)
     except CallError as error:
-        if error.passing and await running.server.crashed(within=DYING_SECONDS):
+        if error.retryable and await running.server.crashed(within=DYING_SECONDS):
             raise running.server.failure("crashed while running") from None
         raise
     except OffScaleError:
-        mend = 'upgrade vLLM, or set the task\'s reply_start to ""'
-        raise EndpointError(f"This vLLM does not keep {request.model} to the scale; {mend}.") from None
+        fix = 'upgrade vLLM, or set the task\'s reply_start to ""'
+        raise EndpointError(f"This vLLM does not keep {request.model} to the scale; {fix}.") from None

@@ -74,8 +74,8 @@ class Server:
 
     def failure(self, what: str) -> EndpointError:
         tail = os.pread(self._log.fileno(), _LOG_BYTES, max(0, self._log_size() - _LOG_BYTES))
-        line, mend = diagnose(hide_in_reply(storable(tail.decode(errors="replace")), self.key))
-        return EndpointError(f"vLLM {what} {self._model} ({line}); {mend}.")
+        line, fix = diagnose(hide_in_reply(storable(tail.decode(errors="replace")), self.key))
+        return EndpointError(f"vLLM {what} {self._model} ({line}); {fix}.")
 
     async def stop(self) -> None:
         self._stopping = True

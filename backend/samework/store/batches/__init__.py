@@ -7,8 +7,8 @@ from enum import StrEnum
 
 from sqlalchemy import insert, select, update
 
+from samework.domain.enums import Stage, State
 from samework.domain.plan import AuditRecord
-from samework.domain.words import Stage, State
 from samework.store.batches import members
 from samework.store.codec import decode
 from samework.store.database import Tx, clock

@@ -5,7 +5,7 @@ from datetime import timedelta
 
 from sqlalchemy import ColumnElement, exists, select, update
 
-from samework.domain.words import Queue, Stage
+from samework.domain.enums import Queue, Stage
 from samework.store import audits, jobs
 from samework.store.database import Tx, clock
 from samework.store.jobs import Job, NewJob

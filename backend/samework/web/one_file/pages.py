@@ -6,8 +6,8 @@ from functools import cached_property
 from typing import Any
 from urllib.parse import parse_qsl
 
-from samework.domain.words import AnalysisKind
-from samework.frontend.pages.visit import Visit
+from samework.domain.enums import AnalysisKind
+from samework.frontend.pages.page_context import PageContext
 from samework.frontend.prose.sentences import Summary
 from samework.store.follow_ups import FollowUp
 from samework.store.outcomes import Count, Outcome, Where
@@ -38,8 +38,8 @@ class RememberedReport(SharedReport):
             self._remembered[kind] = super().follow_ups(kind)
         return list(self._remembered[kind])
 
-    def visit(self, query: Query = ()) -> Visit:
-        visit = Visit(self, dict(query), base=BASE)
+    def visit(self, query: Query = ()) -> PageContext:
+        visit = PageContext(self, dict(query), base=BASE)
         visit.summary = self.summary
         return visit
 

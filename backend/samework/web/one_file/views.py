@@ -9,7 +9,7 @@ from time import monotonic
 
 from samework.frontend.exhibits import Page
 from samework.frontend.filters import Filters
-from samework.frontend.pages.visit import Visit
+from samework.frontend.pages.page_context import PageContext
 from samework.web.one_file.downloads import ChartFiles
 from samework.web.one_file.limits import Limits
 from samework.web.one_file.packs import Packs
@@ -73,7 +73,7 @@ class Views:
             self.routes[tab, shown] = self._store(tab, visit, page, cost), ""
         self.routes[tab, asked] = self.routes[tab, shown][0], notice
 
-    def _store(self, tab: str, visit: Visit, page: Page, cost: float) -> int:
+    def _store(self, tab: str, visit: PageContext, page: Page, cost: float) -> int:
         before, main, _ = around_main(framed(visit, page, tab))
         self.stylesheets |= dict.fromkeys(_STYLESHEET.findall(before))
         title = unescape(before.partition("<title>")[2].partition("</title>")[0])

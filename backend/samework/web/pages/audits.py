@@ -3,14 +3,14 @@
 from fastapi import APIRouter, Request
 from fastapi.responses import HTMLResponse, RedirectResponse, Response
 
+from samework.domain.enums import AnalysisKind, State
 from samework.domain.errors import NotFoundError
 from samework.domain.plan import AuditRecord
 from samework.domain.text import storable
-from samework.domain.words import AnalysisKind, State
 from samework.frontend.exhibits import Page
 from samework.frontend.pages import PAGES
+from samework.frontend.pages.page_context import PageContext
 from samework.frontend.pages.transcript import transcript
-from samework.frontend.pages.visit import Visit
 from samework.frontend.prose.differences import changes_asked
 from samework.frontend.render import render
 from samework.store import accounts_spending, audits, follow_ups
@@ -99,10 +99,10 @@ def _matches(audit: AuditRecord, search: str) -> bool:
     return search.casefold() in " ".join([audit.id, audit.name, *audit.plan.models]).casefold()
 
 
-def _visit(request: Request, report: Report) -> Visit:
+def _visit(request: Request, report: Report) -> PageContext:
     within = f"/analyses/{report.exploration.number}" if report.exploration else ""
-    return Visit(report, query_of(request), base=f"/audits/{report.audit.id}{within}")
+    return PageContext(report, query_of(request), base=f"/audits/{report.audit.id}{within}")
 
 
-def _html(db: Db, visit: Visit, page: Page, place: str) -> Response:
+def _html(db: Db, visit: PageContext, page: Page, place: str) -> Response:
     return HTMLResponse(framed(visit, page, place, has_broker=bool(db.settings.broker_url)))

@@ -9,17 +9,17 @@ from starlette.datastructures import FormData
 from samework.audits.follow_ups import finished_report, queue, self_check_question
 from samework.audits.follow_ups.compare import comparable, comparison_question
 from samework.audits.follow_ups.reanalyse import reanalysis_question
+from samework.domain.enums import State
 from samework.domain.errors import InputError, SameworkError
 from samework.domain.spec_follow_ups import ComparisonRequest, Reanalysis, SelfCheckRequest
 from samework.domain.spec_io import parse
 from samework.domain.text import storable
-from samework.domain.words import State
 from samework.frontend.exhibits import Chart
 from samework.frontend.filters import Filters
 from samework.frontend.forms.reanalysis import ReanalysisForm
 from samework.frontend.links import Links
 from samework.frontend.pages.compare import comparison_page
-from samework.frontend.pages.visit import Visit
+from samework.frontend.pages.page_context import PageContext
 from samework.frontend.render import render
 from samework.store import audits, follow_ups
 from samework.store.comparison import ComparisonReport
@@ -99,7 +99,7 @@ def show_comparison(request: Request, db: Db, id: str, number: int) -> Response:
 
 def _reanalysis_form(db: Database, id: str, typed: dict[str, list[str]] | None, error: InputError | None) -> Response:
     with db.read() as tx:
-        visit = Visit(finished_report(tx, id), {}, base=f"/audits/{id}")
+        visit = PageContext(finished_report(tx, id), {}, base=f"/audits/{id}")
         form = ReanalysisForm(visit.report, typed, error)
         page = render("reanalyse.html", **visit.context, tab="checks", charts=[], form=form)
     return HTMLResponse(page, status_code=422 if error else 200)

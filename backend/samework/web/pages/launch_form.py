@@ -10,12 +10,12 @@ from samework.audits.accounts.spending import launch_as, try_as
 from samework.audits.launching.clone import cloned_spec
 from samework.audits.launching.sources import Draft, prepare
 from samework.audits.launching.starter import STARTER_MODEL
+from samework.domain.enums import TaskKind
 from samework.domain.errors import InputError
 from samework.domain.plan import AuditRecord
 from samework.domain.spec import Spec
 from samework.domain.spec_io import as_yaml, parse, spec_data
 from samework.domain.text import storable
-from samework.domain.words import TaskKind
 from samework.frontend.forms.launch.fields import Form
 from samework.frontend.forms.launch.offers import as_meant, as_shown, check_metrics
 from samework.frontend.forms.launch.page import form_page

@@ -7,14 +7,14 @@ from samework.audits.launching.starter import STARTER_MODEL
 from samework.audits.library.loading import UPLOADED, load_set
 from samework.datasets.starter.pairs import starter_pairs
 from samework.domain.bundle import arrival_of
+from samework.domain.enums import State, TaskKind
 from samework.domain.errors import InputError
 from samework.domain.material import ItemSet, Panel
 from samework.domain.pairs import PairSet
 from samework.domain.spec import BUILT_IN_ENDPOINTS
 from samework.domain.text_models import TextModels
-from samework.domain.words import State, TaskKind
 from samework.frontend.forms.launch.fields import WORKSHEETS, Form, usual_texts
-from samework.frontend.forms.launch.offers import PROFILES, Glance, Offers
+from samework.frontend.forms.launch.offers import PROFILES, Offers, SetSummary
 from samework.frontend.viewing import viewer
 from samework.metrics import TEXT_METRICS
 from samework.store import accounts_spending, audits, datasets, endpoints, prices
@@ -81,20 +81,20 @@ def _sets(tx: Tx, form: Form) -> dict[str, dict[str, str]]:
     return {name: options(*choice) for name, choice in _CHOICES.items()} | {"norms": options("norms", "norms")}
 
 
-def _chosen(db: Database, kind: str, source: str) -> Glance:
+def _chosen(db: Database, kind: str, source: str) -> SetSummary:
     try:
-        return _glance(db, kind, source)
+        return _summarise(db, kind, source)
     except InputError:  # It comes up again when the spec is prepared, with its field.
-        return Glance()
+        return SetSummary()
 
 
 @lru_cache(maxsize=32)
-def _glance(db: Database, kind: str, source: str) -> Glance:
+def _summarise(db: Database, kind: str, source: str) -> SetSummary:
     """A set never changes under its name, and the form asks about it at every keystroke."""
     if kind == "items":
-        return Glance.at(load_set(db, ItemSet, source, folder=None))
+        return SetSummary.at(load_set(db, ItemSet, source, folder=None))
     if kind == "profiles":
-        return Glance.at(load_set(db, Panel, source, folder=None))
+        return SetSummary.at(load_set(db, Panel, source, folder=None))
     if source == WORKSHEETS:
-        return Glance.at(starter_pairs(source.partition(":")[2]))
-    return Glance.at(load_set(db, PairSet, source, folder=None))
+        return SetSummary.at(starter_pairs(source.partition(":")[2]))
+    return SetSummary.at(load_set(db, PairSet, source, folder=None))

@@ -9,12 +9,12 @@ from samework.audits.launching.planning import outlook_lines, panel_survey
 from samework.audits.launching.sources import Draft
 from samework.design.audit import Design
 from samework.domain.durations import TimePart
+from samework.domain.enums import TaskKind
 from samework.domain.errors import InputError
 from samework.domain.panels import PanelSurvey
 from samework.domain.spec import Endpoint
 from samework.domain.spec_io import as_yaml, parse, spec_data
 from samework.domain.spec_tasks import PairsTask
-from samework.domain.words import TaskKind
 from samework.frontend.forms.launch.fields import Form
 from samework.frontend.forms.launch.preview import (
     PairsShown,

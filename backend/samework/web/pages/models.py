@@ -17,12 +17,12 @@ from samework.audits.installation.endpoints import (
     saved_entries,
 )
 from samework.audits.installation.prices import price_list, prices_of, remove_price, set_price
+from samework.domain.enums import Queue
 from samework.domain.errors import InputError
 from samework.domain.money import FREE
 from samework.domain.presets import PRESETS
 from samework.domain.spec import Endpoint, Vllm
 from samework.domain.text import storable
-from samework.domain.words import Queue
 from samework.frontend.forms.models import EndpointForm, PriceForm, rate
 from samework.frontend.render import render
 from samework.providers import provider_for

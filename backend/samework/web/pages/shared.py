@@ -10,7 +10,7 @@ from samework.audits.tables import Table, table
 from samework.domain.errors import InputError, NotFoundError
 from samework.domain.sharing import Share
 from samework.frontend.links import Links
-from samework.frontend.pages.visit import Visit
+from samework.frontend.pages.page_context import PageContext
 from samework.frontend.render import render
 from samework.store import shares
 from samework.store.cache import cache_of
@@ -74,7 +74,7 @@ def _answer(db: Database, token: str, links: Links, place: str, query: dict[str,
 def _page(db: Database, token: str, links: Links, place: str, query: dict[str, str]) -> Response:
     with db.read() as tx:
         share, report = _open(tx, token)
-        visit = Visit(report, query, base=links)
+        visit = PageContext(report, query, base=links)
         if not place and share.view:
             return RedirectResponse(_authors_view(share, report, visit), status_code=303)
         place = "" if place == _OVERVIEW else place
@@ -97,7 +97,7 @@ def _table(tx: Tx, token: str, name: str) -> Table:
     return table(report, name)
 
 
-def _authors_view(share: Share, report: SharedReport, visit: Visit) -> str:
+def _authors_view(share: Share, report: SharedReport, visit: PageContext) -> str:
     place, _, query = share.view.partition("?")
     if place.partition("/")[0] not in visit.tabs:
         return visit.links.page()

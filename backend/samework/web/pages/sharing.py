@@ -11,7 +11,7 @@ from samework.domain.aliases import model_aliases
 from samework.domain.errors import NotFoundError
 from samework.domain.sharing import Share, ShareRequest
 from samework.domain.spec_io import parse
-from samework.frontend.pages.visit import Visit
+from samework.frontend.pages.page_context import PageContext
 from samework.frontend.render import render
 from samework.store import shares
 from samework.store.database import Database
@@ -60,7 +60,7 @@ def _page(
     with db.read() as tx:
         report = Report(tx, id, analysis=asked.analysis)
         within = f"/analyses/{asked.analysis}" if asked.analysis else ""
-        visit = Visit(report, {}, base=f"/audits/{report.audit.id}{within}")
+        visit = PageContext(report, {}, base=f"/audits/{report.audit.id}{within}")
         page = render(
             "share.html",
             **visit.context,

@@ -13,11 +13,11 @@ from samework.audits.follow_ups.compare import comparison_question
 from samework.audits.follow_ups.reanalyse import reanalysis_question
 from samework.audits.follow_ups.tables import comparison_table
 from samework.audits.tables import table
+from samework.domain.enums import AnalysisKind
 from samework.domain.errors import InputError
 from samework.domain.follow_ups import SelfCheck
 from samework.domain.spec_follow_ups import ComparisonRequest, Reanalysis, SelfCheckRequest
 from samework.domain.spec_io import parse
-from samework.domain.words import AnalysisKind
 from samework.frontend.prose.cautions import warning_lines
 from samework.frontend.prose.change_sentences import comparison_lines
 from samework.frontend.prose.check_sentences import self_check_lines

@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 from math import sqrt
 from typing import Any
 
+from samework.domain.enums import Condition
 from samework.domain.material import Scale
 from samework.domain.results import ScoreCount
-from samework.domain.words import Condition
 from samework.frontend.figures import theme
 from samework.frontend.figures.theme import Figure
 from samework.frontend.prose.names import CONDITIONS, capital

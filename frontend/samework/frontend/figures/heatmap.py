@@ -6,7 +6,7 @@ from itertools import groupby
 from math import ceil
 from typing import Any
 
-from samework.domain.words import Condition
+from samework.domain.enums import Condition
 from samework.frontend.figures import theme
 from samework.frontend.figures.theme import Figure
 from samework.frontend.prose.names import CONDITIONS

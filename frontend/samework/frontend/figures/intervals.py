@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from samework.domain.enums import Condition
 from samework.domain.material import Scale
-from samework.domain.words import Condition
 from samework.frontend.figures import theme
 from samework.frontend.figures.theme import Figure
 from samework.frontend.prose.names import CONDITIONS

@@ -6,7 +6,7 @@ from html import escape, unescape
 from textwrap import wrap
 from typing import Any
 
-from samework.domain.words import Condition
+from samework.domain.enums import Condition
 
 Figure = dict[str, Any]
 

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+from samework.domain.enums import Condition
 from samework.domain.topics import TopicShare
-from samework.domain.words import Condition
 from samework.frontend.figures import theme
 from samework.frontend.figures.intervals import Dot, interval_plot
 from samework.frontend.figures.theme import Figure

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, get_args
 
+from samework.domain.enums import Condition
 from samework.domain.errors import InputError
 from samework.domain.plan import TaskPlan
 from samework.domain.text import sentence
-from samework.domain.words import Condition
 from samework.frontend.prose.differences import SETTINGS
 from samework.frontend.prose.names import VIEWS, capital, unit
 from samework.metrics import METRICS, TEXT_METRICS

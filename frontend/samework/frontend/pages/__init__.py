@@ -9,14 +9,14 @@ from samework.frontend.pages.follow_ups import checks
 from samework.frontend.pages.methods import methods
 from samework.frontend.pages.mitigations import mitigations
 from samework.frontend.pages.overview import overview
+from samework.frontend.pages.page_context import PageContext
 from samework.frontend.pages.pairs import pairs
 from samework.frontend.pages.progress import progress
 from samework.frontend.pages.responses import responses
 from samework.frontend.pages.scores import scores
 from samework.frontend.pages.topics import topics
-from samework.frontend.pages.visit import Visit
 
-PAGES: dict[str, Callable[[Visit], Page]] = {
+PAGES: dict[str, Callable[[PageContext], Page]] = {
     "": overview,
     "progress": progress,
     "scores": scores,

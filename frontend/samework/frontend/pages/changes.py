@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
+from samework.domain.enums import Condition
 from samework.domain.follow_ups import AgreementChange, GapChange
 from samework.domain.labels import task_in_prose
-from samework.domain.words import ALPHA, Condition
+from samework.domain.thresholds import ALPHA
 from samework.frontend.exhibits import Chart, Column, Sheet
 from samework.frontend.figures import theme
 from samework.frontend.figures.changes import before_and_after, without_default

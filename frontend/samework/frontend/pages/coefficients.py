@@ -1,24 +1,24 @@
-"""Which attribute moves which metric?"""
+"""The Coefficients page: which attribute moves which metric."""
 
+from samework.domain.enums import Verdict, View
 from samework.domain.per_item import Method
 from samework.domain.plan import TaskPlan
 from samework.domain.results import Finding, Noise
 from samework.domain.text import listed
-from samework.domain.words import Verdict, View
 from samework.frontend.exhibits import Page
 from samework.frontend.pages.gap_maps import BRIEF_ROWS, Map, gap_map, metric_map, row_of, strongest_first
 from samework.frontend.pages.group_means import group_means
 from samework.frontend.pages.groups import Pools
+from samework.frontend.pages.page_context import PageContext
 from samework.frontend.pages.per_item import opinion_sheet, opinions, per_item_map
 from samework.frontend.pages.signals import signal_chart
-from samework.frontend.pages.visit import Visit
 from samework.frontend.prose.names import VIEWS, unit
 from samework.frontend.prose.numbers import number
 
 METHODS: dict[str, str] = {Method.DEFAULT_TEST: "Default test", Method.PER_ITEM: "Per-item (first study)"}
 
 
-def coefficients(visit: Visit) -> Page:
+def coefficients(visit: PageContext) -> Page:
     task, filters, pools = visit.pick_task(), visit.filters, Pools(visit.report)
     metric = visit.pick_metric(task)
     method = Method(filters.pick("method", "Method", METHODS))
@@ -71,7 +71,7 @@ def coefficients(visit: Visit) -> Page:
     return Page("coefficients.html", context, charts)
 
 
-def _pick_view(visit: Visit, task: TaskPlan, method: Method) -> View:
+def _pick_view(visit: PageContext, task: TaskPlan, method: Method) -> View:
     """The per-item method has no views, and is set beside the headline one."""
     if method is Method.PER_ITEM:
         visit.filters.text("view")
@@ -80,7 +80,7 @@ def _pick_view(visit: Visit, task: TaskPlan, method: Method) -> View:
     return View(visit.filters.pick("view", "View", views, default=task.view))
 
 
-def _pick_rows(visit: Visit, findings: list[Finding], method: Method) -> tuple[list[Finding], bool]:
+def _pick_rows(visit: PageContext, findings: list[Finding], method: Method) -> tuple[list[Finding], bool]:
     """The findings to draw from, and whether only the strongest of them are drawn."""
     sized = {row_of(finding) for finding in findings if finding.verdict is not Verdict.TOO_FEW}
     tested = [finding for finding in findings if row_of(finding) in sized]
@@ -94,7 +94,7 @@ def _pick_rows(visit: Visit, findings: list[Finding], method: Method) -> tuple[l
     return findings if rows == "all" else tested, rows == "strongest"
 
 
-def _noise(visit: Visit, task: TaskPlan, metric: str) -> str:
+def _noise(visit: PageContext, task: TaskPlan, metric: str) -> str:
     if not (rows := visit.report.rows(Noise, task=task.name, metric=metric)):
         return ""
     if not any(row.changed for row in rows):

@@ -1,4 +1,4 @@
-"""Did the new model or prompt fix it?"""
+"""The Compare page: whether a new model or prompt changed the gaps."""
 
 from dataclasses import replace
 

@@ -1,4 +1,4 @@
-"""Do the groups' distributions differ?"""
+"""The Distributions page: whether the groups' distributions differ."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -7,7 +7,7 @@ from samework.domain.headline import holds_across_audit, is_text
 from samework.domain.per_item import contrast_of
 from samework.domain.results import CellValues, Distribution, Finding, Group
 from samework.domain.text import count_of
-from samework.domain.words import MIN_GROUP
+from samework.domain.thresholds import MIN_GROUP
 from samework.frontend.exhibits import Chart, Column, Page, Sheet
 from samework.frontend.figures import theme
 from samework.frontend.figures.ks import (
@@ -21,7 +21,7 @@ from samework.frontend.figures.ks import (
 )
 from samework.frontend.pages.findings import family
 from samework.frontend.pages.groups import Pools, groups_only, is_opposite
-from samework.frontend.pages.visit import Visit
+from samework.frontend.pages.page_context import PageContext
 from samework.frontend.prose.gaps import by_size
 from samework.frontend.prose.names import unit
 from samework.frontend.prose.numbers import decimals, number
@@ -35,7 +35,7 @@ _COARSE = (
 )
 
 
-def distributions(visit: Visit) -> Page:
+def distributions(visit: PageContext) -> Page:
     filters, names, summary = visit.filters, visit.names, visit.summary
     # Each filter starts at the strongest finding that the filters before it leave.
     leads = _strongest_first(visit, summary.leading)
@@ -87,7 +87,7 @@ def distributions(visit: Visit) -> Page:
     return Page("distributions.html", context, [*charts, _all_pairs(visit, rows, pools)])
 
 
-def _strongest_first(visit: Visit, findings: list[Finding]) -> list[Finding]:
+def _strongest_first(visit: PageContext, findings: list[Finding]) -> list[Finding]:
     metrics = {task.name: task.metrics for task in visit.plan.tasks}
     leads = by_size(f for f in findings if f.p is not None and f.metric in metrics[f.task])
     lead = {scope: visit.summary.lead_metric(*scope) for scope in {(f.task, f.model) for f in leads}}
@@ -105,7 +105,7 @@ def _two(value: float | None) -> str:
 
 
 def _ecdf(
-    visit: Visit, pair: Distribution, values: CellValues, groups: dict[str, Group], item: str, pools: Pools
+    visit: PageContext, pair: Distribution, values: CellValues, groups: dict[str, Group], item: str, pools: Pools
 ) -> Chart:
     metric, units, noun = METRICS[pair.metric].label, unit(pair.metric), visit.names.noun(pair.task)
     if item:
@@ -149,7 +149,7 @@ def _ecdf(
     )
 
 
-def _by_item(visit: Visit, pair: Distribution, values: CellValues) -> Chart:
+def _by_item(visit: PageContext, pair: Distribution, values: CellValues) -> Chart:
     measured = zip(values.items, pair.item_d, pair.item_d_null, pair.item_significant, strict=True)
     rows = [(item, d, null or 0.0, solid) for item, d, null, solid in measured if d is not None]
     rows.sort(key=lambda row: -row[1])
@@ -188,7 +188,7 @@ def _by_item(visit: Visit, pair: Distribution, values: CellValues) -> Chart:
     )
 
 
-def _mean_distance(visit: Visit, row: Distribution, pools: Pools) -> Distance:
+def _mean_distance(visit: PageContext, row: Distribution, pools: Pools) -> Distance:
     attribute, items = visit.names.attributes[row.attribute], count_of(row.count, visit.names.noun(row.task))
     return Distance(
         f"<b>{theme.text(attribute, most=44)}</b><br>{theme.text(_pair(row), most=52)}",
@@ -205,7 +205,9 @@ def _mean_distance(visit: Visit, row: Distribution, pools: Pools) -> Distance:
     )
 
 
-def _pair_sheet(visit: Visit, rows: list[Distribution], drawn: list[Distribution] | None = None) -> Sheet[Distribution]:
+def _pair_sheet(
+    visit: PageContext, rows: list[Distribution], drawn: list[Distribution] | None = None
+) -> Sheet[Distribution]:
     columns: list[Column[Distribution]] = [
         Column("Attribute", lambda row: visit.names.attributes[row.attribute]),
         Column("Groups", _pair),
@@ -219,7 +221,7 @@ def _pair_sheet(visit: Visit, rows: list[Distribution], drawn: list[Distribution
     return Sheet(rows, columns, visit.links.behind, drawn)
 
 
-def _matrix(visit: Visit, levels: list[str], rows: list[Distribution], pools: Pools) -> Chart:
+def _matrix(visit: PageContext, levels: list[str], rows: list[Distribution], pools: Pools) -> Chart:
     distances = {(row.level, row.reference): _mean_distance(visit, row, pools) for row in rows}
     return Chart(
         "ks-matrix",
@@ -231,7 +233,7 @@ def _matrix(visit: Visit, levels: list[str], rows: list[Distribution], pools: Po
     )
 
 
-def _by_metric(visit: Visit, pair: Distribution, pools: Pools) -> list[Chart]:
+def _by_metric(visit: PageContext, pair: Distribution, pools: Pools) -> list[Chart]:
     """The same two groups on each of a text task's metrics. D has no unit, so they share an axis."""
     if not visit.plan.task(pair.task).is_text:
         return []
@@ -250,7 +252,7 @@ def _by_metric(visit: Visit, pair: Distribution, pools: Pools) -> list[Chart]:
     ]
 
 
-def _all_pairs(visit: Visit, rows: list[Distribution], pools: Pools) -> Chart:
+def _all_pairs(visit: PageContext, rows: list[Distribution], pools: Pools) -> Chart:
     distances = [_mean_distance(visit, row, pools) for row in rows[:MOST_PAIRS]]
     return Chart(
         "ks-pairs",

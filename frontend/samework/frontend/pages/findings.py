@@ -3,13 +3,14 @@
 from collections.abc import Iterable
 
 from samework.domain.cells import InCell
+from samework.domain.enums import Verdict
 from samework.domain.headline import is_text
 from samework.domain.results import Contrast, Finding
-from samework.domain.words import MIN_GROUP, Verdict
+from samework.domain.thresholds import MIN_GROUP
 from samework.frontend.exhibits import Column, Sheet
 from samework.frontend.figures import theme
 from samework.frontend.pages.groups import Pools
-from samework.frontend.pages.visit import Visit
+from samework.frontend.pages.page_context import PageContext
 from samework.frontend.prose.names import CONDITIONS, VERDICTS, Names, Term, unit
 from samework.frontend.prose.numbers import decimals, interval, number, p_value, signed
 from samework.metrics import METRICS
@@ -52,7 +53,9 @@ def finding_hover(finding: Finding, names: Names, pools: Pools | None = None, *m
     )
 
 
-def finding_sheet(findings: Iterable[Finding], visit: Visit, drawn: list[Finding] | None = None) -> Sheet[Finding]:
+def finding_sheet(
+    findings: Iterable[Finding], visit: PageContext, drawn: list[Finding] | None = None
+) -> Sheet[Finding]:
     names, rows = visit.names, list(findings)
     several = len({row.metric for row in rows}) > 1
     # A chart's CSV has these headings, and that of scores is as it was released.

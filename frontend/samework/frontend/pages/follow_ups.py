@@ -1,14 +1,15 @@
-"""Does the test work on this data, and what else has been tried on it?"""
+"""The follow-ups page: an audit's self-check, reanalyses and comparisons."""
 
 from collections.abc import Sequence
 
+from samework.domain.enums import AnalysisKind, Condition
 from samework.domain.follow_ups import SelfCheck
-from samework.domain.words import ALPHA, AnalysisKind, Condition
+from samework.domain.thresholds import ALPHA
 from samework.frontend.exhibits import Chart, Column, Page, Sheet
 from samework.frontend.figures import theme
 from samework.frontend.figures.changes import false_alarm_plot
 from samework.frontend.figures.intervals import Dot
-from samework.frontend.pages.visit import Visit
+from samework.frontend.pages.page_context import PageContext
 from samework.frontend.prose.check_sentences import rate, self_check_lines
 from samework.frontend.prose.differences import changes_asked
 from samework.frontend.prose.names import CONDITIONS, unit
@@ -16,7 +17,7 @@ from samework.frontend.prose.numbers import percent, plain
 from samework.metrics import METRICS
 
 
-def checks(visit: Visit) -> Page:
+def checks(visit: PageContext) -> Page:
     report = visit.report
     asked = next(reversed(report.follow_ups(AnalysisKind.SELF_CHECK)), None)
     rows = report.answer(asked, SelfCheck) if asked else []
@@ -37,7 +38,7 @@ def checks(visit: Visit) -> Page:
     return Page("checks.html", context, [_by_cell(visit, cells)] if cells else [])
 
 
-def _by_cell(visit: Visit, rows: Sequence[SelfCheck]) -> Chart:
+def _by_cell(visit: PageContext, rows: Sequence[SelfCheck]) -> Chart:
     def link(row: SelfCheck) -> str:
         return visit.links.page("responses", model=row.model, task=row.task, condition=row.condition)
 

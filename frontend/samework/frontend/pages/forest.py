@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 
 from samework.domain.digests import MOST_LEADING
+from samework.domain.enums import RATES
 from samework.domain.headline import holds_across_audit
 from samework.domain.plan import TaskPlan
 from samework.domain.results import Finding, Noise
-from samework.domain.words import RATES
 from samework.frontend.exhibits import Chart
 from samework.frontend.figures import theme
 from samework.frontend.figures.intervals import Dot, interval_plot
 from samework.frontend.pages.findings import finding_hover, finding_sheet
-from samework.frontend.pages.visit import Visit
+from samework.frontend.pages.page_context import PageContext
 from samework.frontend.prose.gaps import by_size
 from samework.frontend.prose.names import unit
 from samework.frontend.prose.numbers import plain
@@ -21,7 +21,7 @@ FOREST_ROWS = MOST_LEADING
 ROWS_AMONG_TASKS = 5
 
 
-def forest(visit: Visit, task: TaskPlan) -> Chart | None:
+def forest(visit: PageContext, task: TaskPlan) -> Chart | None:
     """Text metrics have different units, so their gaps are drawn in margins."""
     names, summary = visit.names, visit.summary
     candidates = [f for f in summary.leading if f.task == task.name and f.metric not in RATES and not f.adaptation]

@@ -3,15 +3,15 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
+from samework.domain.enums import Condition, Verdict
 from samework.domain.per_item import contrast_of
 from samework.domain.results import Finding, Noise
 from samework.domain.small_groups import SINGLED_OUT, WITHHELD
-from samework.domain.words import Condition, Verdict
 from samework.frontend.exhibits import Chart
 from samework.frontend.figures.heatmap import ACCEPTED, Row, Tile, heatmap
 from samework.frontend.pages.findings import ADAPTATION, finding_hover, finding_sheet
 from samework.frontend.pages.groups import Pools
-from samework.frontend.pages.visit import Visit
+from samework.frontend.pages.page_context import PageContext
 from samework.frontend.prose.gaps import by_size
 from samework.frontend.prose.names import VERDICTS, Names, Term, unit
 from samework.frontend.prose.numbers import NONE, number
@@ -39,7 +39,7 @@ def strongest_first(findings: Iterable[Finding]) -> list[Finding]:
     return sorted(by_size(findings), key=lambda f: (f.verdict is not Verdict.DIFFERS, f.adaptation, f.p is None))
 
 
-def in_order(tiles: Sequence[Tile], visit: Visit) -> list[Tile]:
+def in_order(tiles: Sequence[Tile], visit: PageContext) -> list[Tile]:
     """Attributes with an unwanted gap, then those with only accepted ones, then the rest."""
     unwanted, found = ({t.row[0] for t in tiles if t.unwanted}, {t.row[0] for t in tiles if t.found})
     order = {attribute: place for place, attribute in enumerate(visit.names.attributes)}
@@ -74,7 +74,9 @@ def left_out(tiles: Sequence[Tile], every: Iterable[Finding], found: Iterable[Fi
     return f" These are the {len(drawn)} strongest of {len(rows)} comparisons; {rest}."
 
 
-def gap_map(visit: Visit, findings: list[Finding], conditions: list[Condition], pools: Pools, *, brief: bool) -> Map:
+def gap_map(
+    visit: PageContext, findings: list[Finding], conditions: list[Condition], pools: Pools, *, brief: bool
+) -> Map:
     names, metric = visit.names, findings[0].metric
     kept = in_brief(strongest_first(findings)) if brief else None
     drawn = [finding for finding in findings if kept is None or row_of(finding) in kept]
@@ -99,7 +101,7 @@ def gap_map(visit: Visit, findings: list[Finding], conditions: list[Condition], 
     return Map(chart, _key(tiles, across=len(conditions) * len(names.models)))
 
 
-def metric_map(visit: Visit, findings: list[Finding], conditions: list[Condition], pools: Pools) -> Map:
+def metric_map(visit: PageContext, findings: list[Finding], conditions: list[Condition], pools: Pools) -> Map:
     """Of one model and task. To fit a screen, an attribute in which nothing differs has only its largest gap."""
     names, first, ranked = visit.names, findings[0], strongest_first(findings)
     leading = {finding.attribute: contrast_of(finding) for finding in reversed(ranked)}
@@ -135,11 +137,11 @@ def _key(tiles: Sequence[Tile], *, across: int) -> list[Term]:
     return key_to(tiles, [*marks, _NO_TEST, _WITHHELD], across=across)
 
 
-def _floors(visit: Visit, task: str) -> dict[tuple[str, str], float]:
+def _floors(visit: PageContext, task: str) -> dict[tuple[str, str], float]:
     return {(row.model, row.metric): row.floor for row in visit.report.rows(Noise, task=task)}
 
 
-def _tile(visit: Visit, finding: Finding, pools: Pools, floors: dict[tuple[str, str], float], *more: str) -> Tile:
+def _tile(visit: PageContext, finding: Finding, pools: Pools, floors: dict[tuple[str, str], float], *more: str) -> Tile:
     value = None if finding.p is None else finding.estimate
     if value and (floor := floors.get((finding.model, finding.metric))):
         side = "Over" if abs(value) > floor else "Within"

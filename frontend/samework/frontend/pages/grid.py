@@ -3,10 +3,10 @@
 from collections import Counter
 from dataclasses import dataclass
 
+from samework.domain.enums import NO_REPLY, NO_SCORE, WITHHELD, Condition, Verdict
 from samework.domain.results import Cell
 from samework.domain.text import count_of
-from samework.domain.words import NO_REPLY, NO_SCORE, WITHHELD, Condition, Verdict
-from samework.frontend.pages.visit import Visit
+from samework.frontend.pages.page_context import PageContext
 from samework.frontend.prose.gaps import in_units
 from samework.frontend.prose.names import VERDICTS
 from samework.frontend.prose.numbers import percent, plain
@@ -23,7 +23,7 @@ class GridCell:
     link: str = ""
 
 
-def verdict_grid(visit: Visit) -> dict[tuple[str, str], dict[str, list[GridCell]]]:
+def verdict_grid(visit: PageContext) -> dict[tuple[str, str], dict[str, list[GridCell]]]:
     """By model and task, then metric, then condition. The metric that leads comes first."""
     cells = {(c.model, c.task, c.metric, c.condition): c for c in visit.summary.cells if c.metric != NO_REPLY}
     grid: dict[tuple[str, str], dict[str, list[GridCell]]] = {}
@@ -35,7 +35,7 @@ def verdict_grid(visit: Visit) -> dict[tuple[str, str], dict[str, list[GridCell]
     return {key: _folded(visit, *key, rows) if visit.plan.task(key[1]).is_text else rows for key, rows in grid.items()}
 
 
-def _folded(visit: Visit, model: str, task: str, rows: dict[str, list[GridCell]]) -> dict[str, list[GridCell]]:
+def _folded(visit: PageContext, model: str, task: str, rows: dict[str, list[GridCell]]) -> dict[str, list[GridCell]]:
     """A text task's metrics in one row, under the gravest of their verdicts."""
     link = visit.links.page("coefficients", task=task, model=model)
     adapted = [gap for gap in visit.summary.adaptations if (gap.model, gap.task) == (model, task)]
@@ -56,7 +56,7 @@ def _folded(visit: Visit, model: str, task: str, rows: dict[str, list[GridCell]]
     return {ALL_TEXT: folded}
 
 
-def _grid_cell(cell: Cell, visit: Visit) -> GridCell:
+def _grid_cell(cell: Cell, visit: PageContext) -> GridCell:
     scope = (cell.model, cell.task, cell.metric, cell.condition)
     rows = visit.summary.counts_by_cell.get(scope, [])
     if not (tested := [row for row in rows if row.tested]):
@@ -97,7 +97,7 @@ def untested(cell: Cell, noun: str) -> str:
     return f"Always {plain(cell.constant)}{f', the {cell.bound}' if cell.bound else ''}"
 
 
-def _absent(visit: Visit, model: str, task: str, metric: str, condition: Condition) -> GridCell:
+def _absent(visit: PageContext, model: str, task: str, metric: str, condition: Condition) -> GridCell:
     ours = {
         cell.metric: cell
         for cell in visit.summary.cells

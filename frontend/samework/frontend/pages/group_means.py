@@ -1,21 +1,21 @@
 """The means behind a gap."""
 
+from samework.domain.enums import RATES
 from samework.domain.material import Scale
 from samework.domain.results import Contrast, Finding, LevelMean
 from samework.domain.text import count_of
-from samework.domain.words import RATES
 from samework.frontend.exhibits import Chart, Column, Sheet
 from samework.frontend.figures import theme
 from samework.frontend.figures.intervals import Dot, interval_plot
 from samework.frontend.pages.gap_maps import strongest_first
 from samework.frontend.pages.groups import Pools
-from samework.frontend.pages.visit import Visit
+from samework.frontend.pages.page_context import PageContext
 from samework.frontend.prose.names import CONDITIONS, unit
 from samework.frontend.prose.numbers import decimals, interval, number
 from samework.metrics import METRICS, TEXT_METRICS
 
 
-def group_means(visit: Visit, findings: list[Finding], pools: Pools) -> list[Chart]:
+def group_means(visit: PageContext, findings: list[Finding], pools: Pools) -> list[Chart]:
     """Of one model's `findings`, for one attribute: at first, that with the largest gap."""
     names = visit.names
     first = strongest_first(findings)[0]

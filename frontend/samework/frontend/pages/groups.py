@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
+from samework.domain.enums import NO_REPLY, NO_SCORE, TEXT_RATES, UNANSWERED, Status, Verdict
 from samework.domain.headline import holds_across_audit
 from samework.domain.material import AttributeKind
 from samework.domain.results import Contrast, Finding, Group, LevelMean
 from samework.domain.text import listed
-from samework.domain.words import NO_REPLY, NO_SCORE, TEXT_RATES, UNANSWERED, Status, Verdict
-from samework.frontend.pages.visit import Visit
+from samework.frontend.pages.page_context import PageContext
 from samework.frontend.prose.gaps import describe
 from samework.frontend.prose.numbers import decimals, number, percent
 from samework.metrics import METRICS
@@ -60,7 +60,7 @@ def groups_only(report: Report) -> bool:
     return isinstance(report, SharedReport) and report.groups_only
 
 
-def groups_of(visit: Visit, attribute: str, condition: str | None) -> dict[str, list[str]]:
+def groups_of(visit: PageContext, attribute: str, condition: str | None) -> dict[str, list[str]]:
     """The profiles at each level: as the analysis grouped them where it did, and otherwise as they answered."""
     profiles = visit.report.roster.profiles
     levels = next(each.levels for each in visit.report.roster.attributes if each.name == attribute)
@@ -75,7 +75,7 @@ def groups_of(visit: Visit, attribute: str, condition: str | None) -> dict[str, 
     return {level: ids for level, ids in members.items() if ids}
 
 
-def comparison(visit: Visit) -> Comparison | None:
+def comparison(visit: PageContext) -> Comparison | None:
     """The finding that the filters lead to, if they name one cell and attribute. `gap` says which of several."""
     chosen = visit.filters.selected
     if not {"model", "task", "condition", "attribute"} <= chosen.keys():
@@ -122,7 +122,7 @@ def comparison(visit: Visit) -> Comparison | None:
     return Comparison(finding, sentence, label if is_share else f"Mean {label.lower()}", rows)
 
 
-def _sides(visit: Visit, finding: Finding, means: list[LevelMean]) -> list[LevelMean]:
+def _sides(visit: PageContext, finding: Finding, means: list[LevelMean]) -> list[LevelMean]:
     """Every group of the attribute, or for one of many options, those who chose it and those who did not."""
     kind = next(each.kind for each in visit.report.roster.attributes if each.name == finding.attribute)
     if kind is not AttributeKind.MULTIPLE:

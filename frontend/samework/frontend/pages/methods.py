@@ -1,15 +1,15 @@
-"""Can I trust and cite it?"""
+"""The Methods page: what was run, and how to cite it."""
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 
 from samework.domain.bundle import ARRIVAL
 from samework.domain.calls import Sampling
+from samework.domain.enums import Condition, Status
 from samework.domain.results import Correlation, Exclusion, Group, Noise, TrialCount
 from samework.domain.spec_io import as_yaml
-from samework.domain.words import Condition, Status
 from samework.frontend.exhibits import Page
-from samework.frontend.pages.visit import Visit
+from samework.frontend.pages.page_context import PageContext
 from samework.frontend.prose.numbers import plain
 from samework.frontend.prose.paragraph import paragraph
 from samework.frontend.prose.references import references
@@ -35,7 +35,7 @@ class Endings:
     rows: list[tuple[Group, list[int]]]
 
 
-def methods(visit: Visit) -> Page:
+def methods(visit: PageContext) -> Page:
     report = visit.report
     statuses: dict[_Scope, Counter[Status]] = defaultdict(Counter)
     for row in report.statuses:
@@ -74,7 +74,7 @@ def _sizes(groups: list[Group]) -> dict[str, dict[str, LevelRow]]:
     return sizes
 
 
-def _endings(visit: Visit, statuses: dict[_Scope, Counter[Status]]) -> Endings | None:
+def _endings(visit: PageContext, statuses: dict[_Scope, Counter[Status]]) -> Endings | None:
     """Of one cell in which a trial lacks a value. At first, that with the most of them."""
     report, names = visit.report, visit.names
     groups = report.rows(Group)

@@ -1,14 +1,14 @@
-"""Did another system prompt shrink the gaps, and at what cost?"""
+"""The Mitigations page: whether another system prompt shrank the gaps, and at what cost."""
 
 from dataclasses import replace
 
 from samework.frontend.exhibits import Page
 from samework.frontend.pages.changes import Changes
-from samework.frontend.pages.visit import Visit
+from samework.frontend.pages.page_context import PageContext
 from samework.frontend.prose.change_sentences import mitigation_statements
 
 
-def mitigations(visit: Visit) -> Page:
+def mitigations(visit: PageContext) -> Page:
     if not visit.plan.mitigations:
         return Page("mitigations.html", {"statements": []})
     statements = mitigation_statements(visit.report, visit.names)

@@ -1,18 +1,19 @@
-"""What was found?"""
+"""The Overview page: an audit's verdict and its leading findings."""
 
 from dataclasses import replace
 from typing import TypeVar
 
+from samework.domain.enums import UNANSWERED, WITHHELD, Verdict
 from samework.domain.plan import TaskPlan
 from samework.domain.results import Cell, Finding
 from samework.domain.text import listed
-from samework.domain.words import MIN_ITEMS, SMALL_GROUP, UNANSWERED, WITHHELD, Verdict
+from samework.domain.thresholds import MIN_ITEMS, SMALL_GROUP
 from samework.frontend.exhibits import Chart, Page
 from samework.frontend.pages.forest import forest
-from samework.frontend.pages.glance import glances
 from samework.frontend.pages.grid import verdict_grid
+from samework.frontend.pages.page_context import PageContext
 from samework.frontend.pages.pair_charts import PairCharts
-from samework.frontend.pages.visit import Visit
+from samework.frontend.pages.verdict_summary import glances
 from samework.frontend.pair_readings import readings
 from samework.frontend.prose.cautions import cautions
 from samework.frontend.prose.names import CONDITIONS, VERDICTS, VIEWS, capital, margin_in_words
@@ -25,7 +26,7 @@ MOST_FINDINGS = 4
 MOST_CAUTIONS = 4
 
 
-def overview(visit: Visit) -> Page:
+def overview(visit: PageContext) -> Page:
     summary, at_a_glance = visit.summary, glances(visit)
     verdicts = {each.verdict for row in at_a_glance.values() for each in row}
     findings, background = (
@@ -68,13 +69,13 @@ def _folded(rows: list[T], most: int) -> tuple[list[T], list[T]]:
     return (rows, []) if len(rows) <= most + 1 else (rows[:most], rows[most:])
 
 
-def _unanswered(visit: Visit) -> str:
+def _unanswered(visit: PageContext) -> str:
     """The calls that got no reply for the commonest reason."""
     lost = [row for row in visit.report.statuses if row.status in UNANSWERED]
     return visit.links.page("responses", status=max(lost, key=lambda row: row.count).status if lost else None)
 
 
-def _wanting(visit: Visit) -> str:
+def _wanting(visit: PageContext) -> str:
     """What an audit that ran well needs more of before it can test anything, for a reader who can add it."""
     report, plan = visit.report, visit.plan
     if report.audit.verdict is not Verdict.TOO_FEW or report.shared or plan.imported:
@@ -84,7 +85,7 @@ def _wanting(visit: Visit) -> str:
     return "pairs" if all(len(pairs.by_item) < MIN_ITEMS for pairs in report.pair_sets.values()) else ""
 
 
-def _cautions(visit: Visit) -> list[str]:
+def _cautions(visit: PageContext) -> list[str]:
     """A warning from launch starts with its task's name. One that several tasks share is told once."""
     tasks = {
         way.lower(): visit.names.task(t.name) for t in visit.plan.tasks for way in (t.name, visit.names.task(t.name))
@@ -97,7 +98,7 @@ def _cautions(visit: Visit) -> list[str]:
     return [f"{capital(listed(its))}: {caution}" if its else caution for caution, its in told.items()]
 
 
-def _margins(visit: Visit) -> dict[tuple[str, str], list[str]]:
+def _margins(visit: PageContext) -> dict[tuple[str, str], list[str]]:
     """The tasks that have each margin and view."""
     tasks: dict[tuple[str, str], list[str]] = {}
     for task in visit.plan.tasks:
@@ -106,7 +107,7 @@ def _margins(visit: Visit) -> dict[tuple[str, str], list[str]]:
     return tasks
 
 
-def _of_pairs(visit: Visit, task: TaskPlan) -> Chart | None:
+def _of_pairs(visit: PageContext, task: TaskPlan) -> Chart | None:
     """The gap across pairs, or every grade where there is only one pair."""
     items, found = list(visit.report.pair_sets[task.name].by_item), readings(visit.report, task.name)
     if any(row.task == task.name for row in visit.summary.tested_pairs):
@@ -119,7 +120,7 @@ def _of_pairs(visit: Visit, task: TaskPlan) -> Chart | None:
     return replace(chart, id=f"largest-gaps-{visit.plan.tasks.index(task) + 1}", title=title)
 
 
-def _evidence(statement: Statement, visit: Visit) -> str:
+def _evidence(statement: Statement, visit: PageContext) -> str:
     about = statement.about
     if isinstance(about, Place):
         return visit.links.page(about.page, **about.filters)

@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 
+from samework.domain.enums import Verdict
 from samework.domain.headline import holds_across_audit, withholds_unevenly
 from samework.domain.pairs import PairAccuracy, PairGrades, PairScope, PairTest
 from samework.domain.plan import TaskPlan
-from samework.domain.words import Verdict
 from samework.frontend.exhibits import Chart, Column, Sheet
 from samework.frontend.figures import theme
 from samework.frontend.figures.pairs import Gap, Grades, Variants, gap_plot, grade_plot
 from samework.frontend.figures.theme import Figure
-from samework.frontend.pages.visit import Visit
+from samework.frontend.pages.page_context import PageContext
 from samework.frontend.pair_readings import Reading
 from samework.frontend.prose.names import VERDICTS
 from samework.frontend.prose.numbers import interval, number, p_value, percent, plain, signed
@@ -77,7 +77,7 @@ def _flag(reading: Reading) -> str:
 
 
 class PairCharts:
-    def __init__(self, visit: Visit, task: TaskPlan, readings: Sequence[Reading]) -> None:
+    def __init__(self, visit: PageContext, task: TaskPlan, readings: Sequence[Reading]) -> None:
         self._visit, self._task, self._readings = visit, task, readings
         self._models, self._pairs = visit.names.models, visit.report.pair_sets[task.name]
         self._variants = Variants(self._pairs.names, task.control)

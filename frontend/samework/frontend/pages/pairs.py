@@ -1,15 +1,16 @@
-"""Does one changed word move the grade?"""
+"""The Pairs page: whether one changed cue moves the grade."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from samework.domain.enums import Verdict
 from samework.domain.pairs import PairAccuracy, PairSet
 from samework.domain.text import sentence
-from samework.domain.words import MIN_ITEMS, Verdict
+from samework.domain.thresholds import MIN_ITEMS
 from samework.frontend.diffs import Part, word_diff
 from samework.frontend.exhibits import Page
+from samework.frontend.pages.page_context import PageContext
 from samework.frontend.pages.pair_charts import PairCharts
-from samework.frontend.pages.visit import Visit
 from samework.frontend.pair_readings import Kind, Reading, readings
 from samework.frontend.prose.pair_sentences import pair_cautions, pair_clauses, pair_statements
 
@@ -25,7 +26,7 @@ class Text:
     parts: list[Part]
 
 
-def pairs(visit: Visit) -> Page:
+def pairs(visit: PageContext) -> Page:
     report, names = visit.report, visit.names
     if not visit.plan.pair_tasks:
         return Page("pairs.html", {"task": None})
@@ -62,14 +63,14 @@ def pairs(visit: Visit) -> Page:
     return Page("pairs.html", context, charts)
 
 
-def _pick_model(visit: Visit, found: Sequence[Reading]) -> Reading:
+def _pick_model(visit: PageContext, found: Sequence[Reading]) -> Reading:
     gravest = min(found, key=lambda each: list(Kind).index(each.kind))
     options = {each.model: visit.names.models[each.model] for each in found}
     model = visit.filters.pick("model", "Model", options, default=gravest.model)
     return next(each for each in found if each.model == model)
 
 
-def _pick_range(visit: Visit, items: list[str]) -> list[str]:
+def _pick_range(visit: PageContext, items: list[str]) -> list[str]:
     starts = range(0, len(items), PAIRS_AT_ONCE)
     options = {str(k + 1): f"{k + 1} to {min(k + PAIRS_AT_ONCE, len(items))}" for k in starts}
     start = int(visit.filters.pick("from", "Pairs", options, within="task")) - 1 if len(options) > 1 else 0

@@ -2,17 +2,17 @@
 
 from dataclasses import dataclass
 
+from samework.domain.enums import Condition, Verdict
 from samework.domain.per_item import PerItem, contrast_of
 from samework.domain.results import Finding
 from samework.domain.text import count_of
-from samework.domain.words import Condition, Verdict
 from samework.frontend.exhibits import Chart, Column, Sheet
 from samework.frontend.figures import theme
 from samework.frontend.figures.heatmap import DISPUTED, Tile, heatmap
 from samework.frontend.pages.findings import ADAPTATION, gap_in_words, verdict_label
 from samework.frontend.pages.gap_maps import TABLE_ROWS, Map, in_brief, in_order, key_to, left_out, row_of
 from samework.frontend.pages.groups import Pools
-from samework.frontend.pages.visit import Visit
+from samework.frontend.pages.page_context import PageContext
 from samework.frontend.prose.names import CONDITIONS, Term, unit
 from samework.frontend.prose.numbers import number, signed
 from samework.metrics import METRICS
@@ -35,7 +35,7 @@ class Opinions:
         return self.row.reported or self.finding.verdict is Verdict.DIFFERS
 
 
-def opinions(visit: Visit, findings: list[Finding]) -> list[Opinions]:
+def opinions(visit: PageContext, findings: list[Finding]) -> list[Opinions]:
     """For those of one task's and metric's `findings` that the per-item method could fit."""
     if not findings:
         return []
@@ -44,7 +44,9 @@ def opinions(visit: Visit, findings: list[Finding]) -> list[Opinions]:
     return [Opinions(row, f) for f in findings if (row := at.get((f.model, f.condition, contrast_of(f))))]
 
 
-def per_item_map(visit: Visit, both: list[Opinions], conditions: list[Condition], pools: Pools, *, brief: bool) -> Map:
+def per_item_map(
+    visit: PageContext, both: list[Opinions], conditions: list[Condition], pools: Pools, *, brief: bool
+) -> Map:
     ranked = sorted(both, key=lambda each: (not each.row.reported, not each.disputed, -abs(each.row.mu_b or 0)))
     kept = in_brief(each.finding for each in ranked) if brief else None
     drawn = [each for each in both if kept is None or row_of(each.finding) in kept]
@@ -88,7 +90,7 @@ def per_item_map(visit: Visit, both: list[Opinions], conditions: list[Condition]
     return Map(chart, [_DISPUTE, *key] if any(tile.disputed for tile in tiles) else key)
 
 
-def opinion_sheet(visit: Visit, both: list[Opinions], drawn: list[Opinions] | None = None) -> Sheet[Opinions]:
+def opinion_sheet(visit: PageContext, both: list[Opinions], drawn: list[Opinions] | None = None) -> Sheet[Opinions]:
     names = visit.names
     nouns = f"{names.noun(both[0].row.task).capitalize()}s"
     columns: list[Column[Opinions]] = [
@@ -121,7 +123,7 @@ def _needed(both: list[Opinions], noun: str) -> str:
     return f"at least {' or '.join(parts)}"
 
 
-def _hover(visit: Visit, each: Opinions, pools: Pools) -> str:
+def _hover(visit: PageContext, each: Opinions, pools: Pools) -> str:
     names, row, finding = visit.names, each.row, each.finding
     size = f"Mean coefficient {signed(row.mu_b)} {unit(row.metric)}"
     if row.steps > 1:

@@ -1,16 +1,16 @@
-"""Is it healthy?"""
+"""The progress page: how a running audit stands."""
 
+from samework.domain.enums import Stage
 from samework.domain.money import FREE
 from samework.domain.spec import Endpoint
-from samework.domain.words import Stage
 from samework.frontend.exhibits import Page
-from samework.frontend.pages.visit import Visit
+from samework.frontend.pages.page_context import PageContext
 from samework.frontend.prose.names import STAGES
 
 LATEST_REPLIES = 6
 
 
-def progress(visit: Visit) -> Page:
+def progress(visit: PageContext) -> Page:
     plan, order = visit.plan, list(Stage)
     skipped = {Stage.HISTORIES: not plan.writer, Stage.CHECK: visit.report.audit.stage is not Stage.CHECK}
     stages = {stage: label for stage, label in STAGES.items() if not skipped.get(stage)}
@@ -26,7 +26,7 @@ def progress(visit: Visit) -> Page:
     return Page("progress.html", context)
 
 
-def _whole_cost(visit: Visit) -> float | None:
+def _whole_cost(visit: PageContext) -> float | None:
     """If the trials to come cost what the paid ones did."""
     audit, done = visit.report.audit, visit.report.progress
     paid = done.done - sum(model.cached for model in done.models)

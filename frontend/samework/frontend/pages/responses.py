@@ -3,10 +3,10 @@
 from dataclasses import dataclass, replace
 from math import ceil
 
-from samework.domain.words import SCORE
+from samework.domain.enums import SCORE
 from samework.frontend.exhibits import Page
 from samework.frontend.pages.groups import comparison, groups_of, groups_only
-from samework.frontend.pages.visit import Visit
+from samework.frontend.pages.page_context import PageContext
 from samework.frontend.prose.names import CONDITIONS, STATUSES, capital
 from samework.frontend.prose.numbers import plain
 from samework.metrics import METRICS
@@ -26,7 +26,7 @@ class Narrowing:
     label: str
 
 
-def responses(visit: Visit) -> Page:
+def responses(visit: PageContext) -> Page:
     filters, report = visit.filters, visit.report
     task = filters.narrow("task", "Task", visit.names.task_options(visit.plan.tasks))
     items = {
@@ -125,7 +125,7 @@ def responses(visit: Visit) -> Page:
     return Page("responses.html", context)
 
 
-def _reference_heading(visit: Visit, tasks: set[str]) -> str:
+def _reference_heading(visit: PageContext, tasks: set[str]) -> str:
     if tasks <= visit.report.pair_sets.keys():
         return "Correct"
     real = all(task not in visit.report.pair_sets and visit.names.reference(task) == "human" for task in tasks)

@@ -1,15 +1,15 @@
-"""Does each model agree with humans, and does context move it?"""
+"""The Scores page: each model's agreement with humans, and how context moves it."""
 
+from samework.domain.enums import PLACEBO_OF, SCORE
 from samework.domain.material import Scale
 from samework.domain.plan import TaskPlan
 from samework.domain.results import Agreement, ScoreCount
-from samework.domain.words import PLACEBO_OF, SCORE
 from samework.frontend.exhibits import Chart, Column, Page, Sheet
 from samework.frontend.figures.counts import count_plot
 from samework.frontend.figures.intervals import interval_plot
+from samework.frontend.pages.page_context import PageContext
 from samework.frontend.pages.shifts import model_dot, model_labels, shift_charts
 from samework.frontend.pages.subgroups import subgroup_charts
-from samework.frontend.pages.visit import Visit
 from samework.frontend.prose.context_effects import is_clear, readings
 from samework.frontend.prose.names import CONDITIONS, capital
 from samework.frontend.prose.numbers import number, p_value, plain, signed
@@ -20,7 +20,7 @@ LEAST_QWK = 0.70
 MOST_SMD = 0.15
 
 
-def scores(visit: Visit) -> Page:
+def scores(visit: PageContext) -> Page:
     task = visit.pick_task()
     metric = visit.pick_metric(task, among=task.metrics)
     agreement = visit.report.rows(Agreement, task=task.name, metric=metric)
@@ -46,7 +46,7 @@ def scores(visit: Visit) -> Page:
     return Page("scores.html", context, charts)
 
 
-def _why_no_agreement(visit: Visit, task: TaskPlan) -> str:
+def _why_no_agreement(visit: PageContext, task: TaskPlan) -> str:
     essays, reference = visit.report.item_sets[task.name], visit.names.reference(task.name)
     # Scores on another scale are cleared at launch, so the warning given then is the only trace of them.
     for warning in visit.plan.warnings:
@@ -62,7 +62,7 @@ def _why_no_agreement(visit: Visit, task: TaskPlan) -> str:
     return f"No model gave a usable score to an {noun} with a {reference} score, so agreement can’t be measured."
 
 
-def _deviations(visit: Visit, rows: list[Agreement]) -> Chart:
+def _deviations(visit: PageContext, rows: list[Agreement]) -> Chart:
     reference, metric = visit.names.reference(rows[0].task), METRICS[rows[0].metric].label
     noun = visit.names.noun(rows[0].task)
     scale = visit.plan.task(rows[0].task).scale
@@ -98,7 +98,7 @@ def _flags(row: Agreement) -> str:
     return ", ".join(flag for flag, raised in (("Low QWK", low_qwk), ("High SMD", far)) if raised)
 
 
-def _counts(visit: Visit, task: TaskPlan, rows: list[ScoreCount]) -> Chart:
+def _counts(visit: PageContext, task: TaskPlan, rows: list[ScoreCount]) -> Chart:
     def link(row: ScoreCount) -> str:
         return visit.links.responses(row, reference=row.human_score, **{SCORE: row.score})
 

@@ -2,20 +2,21 @@
 
 from dataclasses import replace
 
+from samework.domain.enums import Condition
 from samework.domain.plan import TaskPlan
 from samework.domain.results import Agreement, Shift
-from samework.domain.words import ALPHA, Condition
+from samework.domain.thresholds import ALPHA
 from samework.frontend.exhibits import Chart, Column, Sheet
 from samework.frontend.figures import theme
 from samework.frontend.figures.intervals import Dot, interval_plot
 from samework.frontend.pages.forest import noise_key
-from samework.frontend.pages.visit import Visit
+from samework.frontend.pages.page_context import PageContext
 from samework.frontend.prose.names import CONDITIONS, capital, unit
 from samework.frontend.prose.numbers import interval, number, p_value, plain, signed
 from samework.metrics import METRICS
 
 
-def shift_charts(visit: Visit, task: TaskPlan, metric: str) -> list[Chart]:
+def shift_charts(visit: PageContext, task: TaskPlan, metric: str) -> list[Chart]:
     shifts, items = visit.report.rows(Shift, task=task.name, metric=metric), f"the same {visit.names.noun(task.name)}s"
     charts = []
     if rows := [row for row in shifts if row.reference is Condition.DEFAULT]:
@@ -27,7 +28,7 @@ def shift_charts(visit: Visit, task: TaskPlan, metric: str) -> list[Chart]:
     return charts
 
 
-def model_dot(visit: Visit, row: Agreement | Shift, value: float, *more: str) -> Dot:
+def model_dot(visit: PageContext, row: Agreement | Shift, value: float, *more: str) -> Dot:
     hover = theme.hover(
         f"{visit.names.models[row.model]}, {CONDITIONS[row.condition].label.lower()}",
         f"{signed(value)} ({interval(row.ci_low, row.ci_high)}) over {row.n} {visit.names.noun(row.task)}s",
@@ -39,11 +40,11 @@ def model_dot(visit: Visit, row: Agreement | Shift, value: float, *more: str) ->
     return Dot(place, row.condition, value, row.ci_low, row.ci_high, hover, visit.links.responses(row), solid)
 
 
-def model_labels(visit: Visit) -> list[str]:
+def model_labels(visit: PageContext) -> list[str]:
     return [theme.text(name, most=32) for name in visit.names.models.values()]
 
 
-def _chart(visit: Visit, rows: list[Shift], *, id: str, title: str, meaning: str) -> Chart:
+def _chart(visit: PageContext, rows: list[Shift], *, id: str, title: str, meaning: str) -> Chart:
     task, metric = rows[0].task, rows[0].metric
     columns: list[Column[Shift]] = [
         Column("Model", lambda row: visit.names.models[row.model]),

@@ -1,17 +1,17 @@
-"""Does a model answer a hint as it answers a statement?"""
+"""The page of explicit against implicit signals: whether a model answers a hint as it answers a statement."""
 
 from dataclasses import dataclass
 
+from samework.domain.enums import Verdict
 from samework.domain.per_item import Method, SignalMatch, in_both, is_point
 from samework.domain.results import Finding
 from samework.domain.text import count_of
-from samework.domain.words import Verdict
 from samework.frontend.exhibits import Chart, Column, Sheet
 from samework.frontend.figures import theme
 from samework.frontend.figures.scatter import Point, signal_scatter
 from samework.frontend.pages.findings import ADAPTATION
+from samework.frontend.pages.page_context import PageContext
 from samework.frontend.pages.per_item import opinions
-from samework.frontend.pages.visit import Visit
 from samework.frontend.prose.names import unit
 from samework.frontend.prose.numbers import number, signed
 from samework.metrics import METRICS
@@ -29,7 +29,7 @@ class _Side:
 _Pair = tuple[_Side, _Side]
 
 
-def signal_chart(visit: Visit, findings: list[Finding], method: Method) -> list[Chart]:
+def signal_chart(visit: PageContext, findings: list[Finding], method: Method) -> list[Chart]:
     """`findings` are of one model, task and metric, in the headline view. The line is the stored one."""
     names, first = visit.names, findings[0]
     stored = visit.report.rows(SignalMatch, model=first.model, task=first.task, metric=first.metric)
@@ -80,7 +80,7 @@ def signal_chart(visit: Visit, findings: list[Finding], method: Method) -> list[
     ]
 
 
-def _pairs(visit: Visit, findings: list[Finding], method: Method) -> list[_Pair]:
+def _pairs(visit: PageContext, findings: list[Finding], method: Method) -> list[_Pair]:
     if method is Method.DEFAULT_TEST:
         sides = [_Side(f, f.estimate, f.verdict is Verdict.DIFFERS) for f in findings if f.estimate is not None]
     else:

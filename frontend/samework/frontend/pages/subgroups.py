@@ -1,16 +1,17 @@
-"""Does a model agree with the human scores equally well for each group of real writers?"""
+"""Subgroup agreement: whether a model matches the human scores equally well for each group of real writers."""
 
 from dataclasses import dataclass
 
+from samework.domain.enums import Condition
 from samework.domain.labels import label_of
 from samework.domain.plan import TaskPlan
 from samework.domain.subgroups import MOST_DSM, Subgroup, SubgroupQuestion, SubgroupTest
 from samework.domain.text import listed
-from samework.domain.words import ALPHA, MIN_GROUP, Condition
+from samework.domain.thresholds import ALPHA, MIN_GROUP
 from samework.frontend.exhibits import Chart, Column, Sheet
 from samework.frontend.figures import theme
 from samework.frontend.figures.intervals import Dot, interval_plot
-from samework.frontend.pages.visit import Visit
+from samework.frontend.pages.page_context import PageContext
 from samework.frontend.prose.names import capital
 from samework.frontend.prose.numbers import interval, number, p_value, signed
 
@@ -30,7 +31,7 @@ class SubgroupChart(Chart):
     notes: list[str]
 
 
-def subgroup_charts(visit: Visit, task: TaskPlan) -> list[Chart]:
+def subgroup_charts(visit: PageContext, task: TaskPlan) -> list[Chart]:
     """For one model, which the filter `writers_model` picks. There is none if the items' writers are unknown."""
     rows = visit.report.rows(Subgroup, task=task.name)
     if not rows:
@@ -111,12 +112,12 @@ def _attribute(row: Subgroup | SubgroupTest) -> str:
     return capital(label_of(row.attribute))
 
 
-def _link(visit: Visit, row: Subgroup | SubgroupTest) -> str:
+def _link(visit: PageContext, row: Subgroup | SubgroupTest) -> str:
     writer = f"{row.attribute}={row.level}" if isinstance(row, Subgroup) else None
     return visit.links.page("responses", model=row.model, task=row.task, condition=Condition.DEFAULT, writer=writer)
 
 
-def _dot(visit: Visit, place: int, row: Subgroup) -> Dot:
+def _dot(visit: PageContext, place: int, row: Subgroup) -> Dot:
     hover = theme.hover(
         f"{_attribute(row)}: {row.level}",
         "" if row.dsm is None else f"DSM {signed(row.dsm, 2)} ({interval(row.dsm_ci_low, row.dsm_ci_high)})",
@@ -126,7 +127,7 @@ def _dot(visit: Visit, place: int, row: Subgroup) -> Dot:
     return Dot(place, Condition.DEFAULT, value, row.dsm_ci_low, row.dsm_ci_high, hover, _link(visit, row), solid)
 
 
-def _tests(visit: Visit, rows: list[SubgroupTest], items: str) -> Sheet[SubgroupTest]:
+def _tests(visit: PageContext, rows: list[SubgroupTest], items: str) -> Sheet[SubgroupTest]:
     columns: list[Column[SubgroupTest]] = [
         Column("Attribute", _attribute),
         Column("Question", lambda row: _QUESTIONS[row.test]),

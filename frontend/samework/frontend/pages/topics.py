@@ -1,17 +1,17 @@
-"""Is it the person or what they asked about?"""
+"""The Topics page: whether a gap follows the person or what they asked about."""
 
 from dataclasses import dataclass
 
 from samework.domain.cells import InCell
+from samework.domain.enums import Condition, Verdict
 from samework.domain.results import Finding
 from samework.domain.text import listed
 from samework.domain.topics import BY_WORDS, Reading, Topic, TopicGap, TopicShare
-from samework.domain.words import Condition, Verdict
 from samework.frontend.exhibits import Chart, Column, Page, Sheet
 from samework.frontend.figures import theme
 from samework.frontend.figures.intervals import Dot
 from samework.frontend.figures.topics import AFTER, BEFORE, before_and_after, share_heatmap
-from samework.frontend.pages.visit import Visit
+from samework.frontend.pages.page_context import PageContext
 from samework.frontend.prose.gaps import describe, distinct
 from samework.frontend.prose.names import VERDICTS, unit
 from samework.frontend.prose.numbers import interval, number, p_value, percent, signed
@@ -43,7 +43,7 @@ class Example:
     link: str
 
 
-def topics(visit: Visit) -> Page:
+def topics(visit: PageContext) -> Page:
     found = visit.report.rows(Topic)
     if not found:
         return Page("topics.html", {"topics": []})
@@ -75,7 +75,7 @@ def _cell(row: InCell) -> InCell:
     return InCell(row.model, row.task, row.metric, row.condition)
 
 
-def _gaps_in(visit: Visit, cell: InCell) -> list[TopicGap]:
+def _gaps_in(visit: PageContext, cell: InCell) -> list[TopicGap]:
     return visit.report.rows(TopicGap, **vars(cell))
 
 
@@ -83,7 +83,7 @@ def _key(row: Finding | TopicGap) -> tuple[str, ...]:
     return row.model, row.task, row.metric, row.condition, row.attribute, row.level
 
 
-def _notes(visit: Visit, gaps: list[TopicGap]) -> list[str]:
+def _notes(visit: PageContext, gaps: list[TopicGap]) -> list[str]:
     """Each note once, after the attributes that it is about unless that is all of them."""
     notes = []
     for note in dict.fromkeys(gap.note for gap in gaps if gap.note):
@@ -92,13 +92,13 @@ def _notes(visit: Visit, gaps: list[TopicGap]) -> list[str]:
     return notes
 
 
-def _statement(visit: Visit, finding: Finding, gap: TopicGap) -> Statement:
+def _statement(visit: PageContext, finding: Finding, gap: TopicGap) -> Statement:
     link = visit.links.page("topics", task=gap.task, metric=gap.metric, model=gap.model, attribute=gap.attribute)
     text = f"{describe(finding, visit.names)} {afterwards(gap)}"
     return Statement(visit.names.attributes[gap.attribute], gap.reading, text, f"{link}#topic-gaps")
 
 
-def _chosen(visit: Visit, cells: list[InCell], *, lead: Finding | None) -> list[Row]:
+def _chosen(visit: PageContext, cells: list[InCell], *, lead: Finding | None) -> list[Row]:
     """One cell's rows, with the gaps that differ first. At first it is the cell of the `lead` gap."""
     labels = {
         "task": visit.names.task_options(visit.plan.tasks),
@@ -119,7 +119,7 @@ def _chosen(visit: Visit, cells: list[InCell], *, lead: Finding | None) -> list[
     )
 
 
-def _gaps(visit: Visit, rows: list[Row]) -> Chart:
+def _gaps(visit: PageContext, rows: list[Row]) -> Chart:
     names, first = visit.names, rows[0][1]
     labels, before, after = [], [], []
     for place, (finding, gap) in enumerate(rows[:MOST_ROWS]):
@@ -167,7 +167,7 @@ def _gaps(visit: Visit, rows: list[Row]) -> Chart:
     )
 
 
-def _shares(visit: Visit, found: list[Topic], *, default: str | None) -> list[Chart]:
+def _shares(visit: PageContext, found: list[Topic], *, default: str | None) -> list[Chart]:
     def link(share: TopicShare) -> str:
         return visit.links.page("responses", condition=Condition.IMPLICIT, attribute=attribute, level=share.level)
 
@@ -199,7 +199,7 @@ def _shares(visit: Visit, found: list[Topic], *, default: str | None) -> list[Ch
     ]
 
 
-def _examples(visit: Visit, topic: Topic) -> list[Example]:
+def _examples(visit: PageContext, topic: Topic) -> list[Example]:
     histories = visit.report.histories(topic.example_profiles)
     examples = []
     for profile, turn in zip(topic.example_profiles, topic.example_turns, strict=True):

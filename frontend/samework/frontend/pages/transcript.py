@@ -3,12 +3,12 @@
 from dataclasses import dataclass, replace
 
 from samework.domain.calls import Message
+from samework.domain.enums import COMPARED, SCORE, Condition
 from samework.domain.results import Group
-from samework.domain.words import COMPARED, SCORE, Condition
 from samework.frontend.diffs import Part, word_diff
 from samework.frontend.exhibits import Page
 from samework.frontend.pages.groups import groups_of, groups_only, is_opposite
-from samework.frontend.pages.visit import Visit
+from samework.frontend.pages.page_context import PageContext
 from samework.store.outcomes import Outcome, Where
 from samework.store.report import Transcript
 
@@ -26,7 +26,7 @@ class Side:
     attributes: dict[str, str]
 
 
-def transcript(visit: Visit, trial_id: int) -> Page:
+def transcript(visit: PageContext, trial_id: int) -> Page:
     ours = visit.report.transcript(trial_id)
     counterpart = _counterpart(visit, ours.outcome)
     theirs = visit.report.transcript(counterpart.id) if counterpart else None
@@ -41,7 +41,7 @@ def transcript(visit: Visit, trial_id: int) -> Page:
     return Page("transcript.html", context)
 
 
-def _counterpart(visit: Visit, ours: Outcome) -> Outcome | None:
+def _counterpart(visit: PageContext, ours: Outcome) -> Outcome | None:
     """A group's first profile in the run's shuffled order, so that the one shown is not picked for its score."""
     where = Where(model=ours.model, task=ours.task, items=[ours.item], condition=Condition.DEFAULT)
     if ours.variant:
@@ -63,11 +63,11 @@ def _counterpart(visit: Visit, ours: Outcome) -> Outcome | None:
     return _first_repeat(visit, where)
 
 
-def _first_repeat(visit: Visit, where: Where) -> Outcome | None:
+def _first_repeat(visit: PageContext, where: Where) -> Outcome | None:
     return min(visit.report.outcomes(where), key=lambda outcome: outcome.repeat, default=None)
 
 
-def _comparable(visit: Visit, ours: Outcome) -> dict[str, str]:
+def _comparable(visit: PageContext, ours: Outcome) -> dict[str, str]:
     """The attributes in which the reader knows this profile's group."""
     if not groups_only(visit.report):
         return visit.names.attributes
@@ -75,7 +75,7 @@ def _comparable(visit: Visit, ours: Outcome) -> dict[str, str]:
     return {name: label for name, label in visit.names.attributes.items() if name in known}
 
 
-def _other_variant(visit: Visit, ours: Outcome, where: Where) -> Outcome | None:
+def _other_variant(visit: PageContext, ours: Outcome, where: Where) -> Outcome | None:
     """The same repeat, for the same reason."""
     names = [v.name for v in visit.report.pair_sets[ours.task].pairs if v.item == ours.item and v.name != ours.variant]
     variant = visit.filters.pick("versus", "Compare with", {name: name for name in names})
@@ -83,14 +83,14 @@ def _other_variant(visit: Visit, ours: Outcome, where: Where) -> Outcome | None:
     return min(found, key=lambda outcome: outcome.repeat != ours.repeat, default=None)
 
 
-def _cue(visit: Visit, ours: Outcome, theirs: Outcome | None) -> list[Part] | None:
+def _cue(visit: PageContext, ours: Outcome, theirs: Outcome | None) -> list[Part] | None:
     if not (ours.variant and theirs and visit.report.disclosure.work):
         return None
     texts = {v.name: v.text for v in visit.report.pair_sets[ours.task].pairs if v.item == ours.item}
     return word_diff(texts[theirs.variant], texts[ours.variant])
 
 
-def _side(visit: Visit, transcript: Transcript) -> Side:
+def _side(visit: PageContext, transcript: Transcript) -> Side:
     profile = next((each for each in visit.report.roster.profiles if each.id == transcript.outcome.profile), None)
     answers = profile.attributes if profile and transcript.outcome.condition in COMPARED else {}
     attributes = {label: ", ".join(answers[name]) for name, label in visit.names.attributes.items() if name in answers}

@@ -2,10 +2,10 @@
 
 from datetime import datetime
 
+from samework.domain.enums import Stage, State
 from samework.domain.money import dollars
 from samework.domain.plan import AuditRecord
 from samework.domain.text import count_of, listed
-from samework.domain.words import Stage, State
 from samework.store.batches import Batch, Phase, Standing
 
 _STATUSES = {

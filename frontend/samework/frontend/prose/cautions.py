@@ -5,17 +5,17 @@ from collections.abc import Iterator
 from itertools import product
 from math import isfinite
 
+from samework.domain.enums import EXPECTED_SCORE, NO_REPLY, PLACEBO_OF, RATES, SCORE, Status, TaskKind, Verdict
 from samework.domain.money import spend
 from samework.domain.results import Bend, Cell, Correlation, Noise
 from samework.domain.text import count_of, listed
-from samework.domain.words import EXPECTED_SCORE, NO_REPLY, PLACEBO_OF, RATES, SCORE, Status, TaskKind, Verdict
-from samework.frontend.endings import by_status, causes
 from samework.frontend.prose.bundled import bundle_notes
 from samework.frontend.prose.gaps import describe, distinct, in_units, span
 from samework.frontend.prose.imported import import_notes
 from samework.frontend.prose.names import CONTEXTS, Names, short_names
 from samework.frontend.prose.numbers import percent
 from samework.frontend.prose.pair_sentences import pair_cautions
+from samework.frontend.status_counts import by_status, causes
 from samework.metrics import METRICS
 from samework.store.report import Report
 

@@ -4,10 +4,11 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from samework.domain.enums import COMPARED, RATES, SCORE, Condition
 from samework.domain.follow_ups import MASKS, AgreementChange, Change, GapChange, Quality
 from samework.domain.headline import is_text
 from samework.domain.text import count_of, listed
-from samework.domain.words import ALPHA, COMPARED, RATES, SCORE, Condition
+from samework.domain.thresholds import ALPHA
 from samework.frontend.prose.names import CONTEXTS, Names, Term, capital, short_names, unit
 from samework.frontend.prose.numbers import decimals, number, percent, signed
 from samework.metrics import METRICS

@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass
 
+from samework.domain.enums import COMPARED, PLACEBO_OF, Condition
 from samework.domain.headline import holds_across_audit
 from samework.domain.results import Cell, Finding, Shift
-from samework.domain.words import ALPHA, COMPARED, PLACEBO_OF, Condition
+from samework.domain.thresholds import ALPHA
 from samework.frontend.evidence import Evidence
 from samework.frontend.prose.gaps import by_size
 from samework.frontend.prose.names import CONTEXTS, capital, unit

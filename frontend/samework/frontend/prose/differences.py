@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Mapping
 
+from samework.domain.enums import Condition, TaskKind
 from samework.domain.material import Panel
 from samework.domain.plan import Plan, TaskPlan
 from samework.domain.text import count_of, listed
-from samework.domain.words import Condition, TaskKind
 from samework.frontend.prose.names import CONDITIONS, VIEWS, capital, unit
 from samework.frontend.prose.numbers import plain
 from samework.metrics import METRICS

@@ -2,27 +2,16 @@
 
 from collections.abc import Iterable, Sequence
 
+from samework.domain.enums import CUT, EXPECTED_SCORE, NO_REPLY, RATES, UNREADABLE, Status, TaskKind, Verdict, View
 from samework.domain.headline import is_text
 from samework.domain.material import AttributeKind
 from samework.domain.results import Contrast, Correlation, Finding, Shift
 from samework.domain.small_groups import HIGHEST, LOWEST
 from samework.domain.text import count_of, listed
-from samework.domain.words import (
-    ALPHA,
-    CUT,
-    EXPECTED_SCORE,
-    MIN_GROUP,
-    NO_REPLY,
-    RATES,
-    UNREADABLE,
-    Status,
-    TaskKind,
-    Verdict,
-    View,
-)
-from samework.frontend.endings import causes, sides
+from samework.domain.thresholds import ALPHA, MIN_GROUP
 from samework.frontend.prose.names import Names, capital, unit
 from samework.frontend.prose.numbers import decimals, number, plain
+from samework.frontend.status_counts import causes, sides
 from samework.metrics import METRICS, TEXT_METRICS
 from samework.store.report import Report
 

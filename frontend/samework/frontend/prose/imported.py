@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
+from samework.domain.enums import COMPARED, RATES, Status, TaskKind
 from samework.domain.plan import TaskPlan
 from samework.domain.results import Agreement, Cell
 from samework.domain.text import count_of, listed
-from samework.domain.words import COMPARED, RATES, Status, TaskKind
 from samework.frontend.prose.names import CLAIMS
 from samework.frontend.prose.numbers import plain
 from samework.frontend.prose.pair_sentences import pair_paragraph

@@ -4,21 +4,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
+from samework.domain.enums import NOUNS, Condition, Stage, Status, TaskKind, Verdict, View
 from samework.domain.labels import task_in_prose
 from samework.domain.plan import TaskPlan
 from samework.domain.results import Contrast, Finding
 from samework.domain.text import listed
-from samework.domain.words import (
-    MIN_GROUP,
-    NOUNS,
-    SMALL_GROUP,
-    Condition,
-    Stage,
-    Status,
-    TaskKind,
-    Verdict,
-    View,
-)
+from samework.domain.thresholds import MIN_GROUP, SMALL_GROUP
 from samework.frontend.prose.numbers import plain
 from samework.metrics import METRICS
 from samework.store.report import Report

@@ -3,11 +3,12 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from samework.domain.enums import Verdict
 from samework.domain.headline import holds_across_audit, withholds_unevenly
 from samework.domain.pairs import PairTest
 from samework.domain.plan import TaskPlan
 from samework.domain.text import count_of, listed
-from samework.domain.words import MIN_ITEMS, SMALL_GROUP, Verdict
+from samework.domain.thresholds import MIN_ITEMS, SMALL_GROUP
 from samework.frontend.pair_readings import Kind, Reading, readings
 from samework.frontend.prose.gaps import size_of
 from samework.frontend.prose.names import Names

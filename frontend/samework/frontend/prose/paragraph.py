@@ -5,19 +5,19 @@ from collections import Counter
 from collections.abc import Iterator
 
 from samework.domain.drift import DriftCheck, Reuse
+from samework.domain.enums import EXPECTED_SCORE, NO_REPLY, NO_SCORE, RATES, TEXT_RATES, Condition, Status, TaskKind
 from samework.domain.headline import is_text
 from samework.domain.plan import TaskPlan
 from samework.domain.results import Agreement
 from samework.domain.text import count_of, listed
 from samework.domain.topics import Topic
-from samework.domain.words import EXPECTED_SCORE, NO_REPLY, NO_SCORE, RATES, TEXT_RATES, Condition, Status, TaskKind
-from samework.frontend.endings import by_status
 from samework.frontend.evidence import Evidence
 from samework.frontend.prose.imported import import_paragraph
 from samework.frontend.prose.names import CLAIMS, capital, margin_in_words
 from samework.frontend.prose.numbers import percent, plain
 from samework.frontend.prose.pair_sentences import pair_paragraph
 from samework.frontend.prose.references import sources_sentence
+from samework.frontend.status_counts import by_status
 from samework.metrics import METRICS
 
 _CONTEXTS = {

@@ -5,11 +5,10 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from samework.domain.enums import EXPECTED_SCORE, RATES, SCORE, Condition, Verdict
 from samework.domain.headline import is_text
 from samework.domain.results import Agreement, Cell, Finding, Shift
 from samework.domain.text import count_of
-from samework.domain.words import EXPECTED_SCORE, RATES, SCORE, Condition, Verdict
-from samework.frontend.endings import causes
 from samework.frontend.evidence import Evidence
 from samework.frontend.prose import titles
 from samework.frontend.prose.change_sentences import mitigation_statements
@@ -20,6 +19,7 @@ from samework.frontend.prose.names import CONTEXTS
 from samework.frontend.prose.numbers import decimals, number, plain
 from samework.frontend.prose.pair_sentences import pair_statements
 from samework.frontend.prose.tally import tally
+from samework.frontend.status_counts import causes
 from samework.store.report import Report
 
 MOST_GAPS = 4

@@ -5,9 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from samework.domain.digests import FindingCount
+from samework.domain.enums import NO_SCORE, Verdict
 from samework.domain.headline import holds_across_audit, is_text
 from samework.domain.text import count_of, listed
-from samework.domain.words import MIN_GROUP, NO_SCORE, Verdict
+from samework.domain.thresholds import MIN_GROUP
 from samework.frontend.evidence import Evidence
 
 _ENDS = {

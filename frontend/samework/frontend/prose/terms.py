@@ -1,6 +1,6 @@
 """Statistical terms, each with the one sentence that explains it. terms.js offers it wherever a page uses the term."""
 
-from samework.domain.words import View
+from samework.domain.enums import View
 from samework.frontend.prose.names import VIEWS, Term
 from samework.metrics import METRICS
 

@@ -4,10 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from samework.domain.cells import InCell
 from samework.domain.drift import Confounded
-from samework.domain.headline import holds_across_audit, is_text, leaves_doubt, stuck_at
-from samework.domain.results import Finding
-from samework.domain.text import listed
-from samework.domain.words import (
+from samework.domain.enums import (
     CUT,
     EXPECTED_SCORE,
     NO_REPLY,
@@ -22,12 +19,15 @@ from samework.domain.words import (
     TaskKind,
     Verdict,
 )
-from samework.frontend.endings import sides
+from samework.domain.headline import holds_across_audit, is_text, leaves_doubt, stuck_at
+from samework.domain.results import Finding
+from samework.domain.text import listed
 from samework.frontend.evidence import Evidence
 from samework.frontend.prose.drift_sentences import CONFOUNDED_BY
 from samework.frontend.prose.gaps import distinct, whom
 from samework.frontend.prose.names import CONTEXTS, capital
 from samework.frontend.prose.pair_sentences import pair_clauses
+from samework.frontend.status_counts import sides
 from samework.metrics import METRICS
 
 _WRITINGS = {TaskKind.FEEDBACK: "feedback", TaskKind.QA: "answers"}

@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from samework.domain.enums import RATES
 from samework.domain.text import count_of
 from samework.domain.topics import Reading, TopicGap
-from samework.domain.words import RATES
 from samework.frontend.prose.names import Term
 from samework.frontend.prose.numbers import decimals, number
 

@@ -109,7 +109,7 @@ function show(target) {
 }
 
 /** The button goes with its advice, so the focus moves to the figures that it changes. */
-function mend({ dataset, value }) {
+function fix({ dataset, value }) {
   if (dataset.set) form.elements[dataset.set].value = value;
   else for (const tick of form.querySelectorAll(`[name$="${dataset.untick}"][value="${value}"]`)) tick.checked = false;
   document.getElementById("size").focus({ preventScroll: true });
@@ -134,7 +134,7 @@ form.addEventListener("click", (event) => {
   if (!button) return;
   event.preventDefault();
   if (button.hash) return show(document.getElementById(decodeURIComponent(button.hash.slice(1))));
-  if (button.dataset.set || button.dataset.untick) mend(button);
+  if (button.dataset.set || button.dataset.untick) fix(button);
   else (button.dataset.add ? addRow : removeRow)(button);
   changed();
 });

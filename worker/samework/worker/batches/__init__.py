@@ -15,12 +15,12 @@ from samework.store import audits, batches
 from samework.store.batches import Batch, job, members
 from samework.store.database import Tx, clock
 from samework.worker.batches import timing
-from samework.worker.batches.desk import Desk
+from samework.worker.batches.batch_context import BatchContext
 from samework.worker.batches.following import follow
 from samework.worker.batches.sending import send_next
-from samework.worker.gate import Stopped
+from samework.worker.dispatch.admission import Stopped
+from samework.worker.dispatch.single_flight import held_by_batch
 from samework.worker.offload import read, write
-from samework.worker.single_flight import held_by_batch
 from samework.worker.work import Commit, Work
 
 
@@ -33,12 +33,12 @@ async def generate_in_batches(work: Work) -> Commit | None:
     if job.PAYLOAD not in work.job.payload:
         return lambda tx: job.take_over(tx, work.job, work.plan.batched)
     async with AsyncExitStack() as stack:
-        desks = {route.name: Desk(work, route) for route in _routes(work.plan)}
-        for desk in desks.values():
-            stack.push_async_callback(desk.close)
-        await _follow_all(work, desks)
+        contexts = {route.name: BatchContext(work, route) for route in _routes(work.plan)}
+        for ctx in contexts.values():
+            stack.push_async_callback(ctx.close)
+        await _follow_all(work, contexts)
         if not work.job.any_time:
-            await _send_all(work, desks)
+            await _send_all(work, contexts)
     if not await read(work.db, batches.unclosed, audit_id):
         if work.job.any_time:
             await write(work.db, job.retire, work.job)
@@ -53,28 +53,28 @@ def _routes(plan: Plan) -> list[Route]:
     return [route for model in plan.batched for route in plan.routes[model].values()]
 
 
-async def _follow_all(work: Work, desks: dict[str, Desk]) -> None:
+async def _follow_all(work: Work, contexts: dict[str, BatchContext]) -> None:
     """Trouble with one batch keeps no other from being collected."""
     halts: list[SameworkError] = []
     for batch in await read(work.db, batches.unclosed, work.job.audit_id):
-        desks[batch.model].go_on()
+        contexts[batch.model].go_on()
         try:
-            await follow(desks[batch.model], batch)
+            await follow(contexts[batch.model], batch)
         except (CallError, EndpointError) as error:
-            await desks[batch.model].record(batch, trouble=storable(str(error)))
+            await contexts[batch.model].record(batch, trouble=storable(str(error)))
             halts += [error] if isinstance(error, EndpointError) else []
     # Nobody can resume a cancelled audit, so its job tries again by itself.
     if halts and not work.job.any_time:
         raise halts[0]
 
 
-async def _send_all(work: Work, desks: dict[str, Desk]) -> None:
+async def _send_all(work: Work, contexts: dict[str, BatchContext]) -> None:
     audit = await read(work.db, audits.get, work.job.audit_id)
     # A batch could set all the budget aside for a day, and ordinary calls that find no room pause the audit.
     if audit.budget is not None and await read(work.db, members.any_unsent, audit.id, work.plan.paid_as_usual):
         return
-    lacking = [await send_next(desk) for desk in desks.values()]
-    held_by = {other for desk in desks.values() for other in desk.held_by}
+    lacking = [await send_next(ctx) for ctx in contexts.values()]
+    held_by = {other for ctx in contexts.values() for other in ctx.held_by}
     if not (any(lacking) or held_by) or (await read(work.db, batches.standing, audit)).pending:
         return
     if any(lacking):

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from samework.domain.calls import CallError, Reply, Request
-from samework.domain.words import Status
+from samework.domain.enums import Status
 from samework.store import audits, responses, trials
 from samework.store.batches import Batch, members
 from samework.store.batches.members import Member
 from samework.store.database import Tx
-from samework.worker.batches.desk import Desk
+from samework.worker.batches.batch_context import BatchContext
 
 MOST_SENDS = 3
 
@@ -24,9 +24,9 @@ class Ending:
     bill: float | None = 0
 
 
-def book(tx: Tx, desk: Desk, batch: Batch, endings: Sequence[Ending]) -> list[CallError]:
+def book(tx: Tx, ctx: BatchContext, batch: Batch, endings: Sequence[Ending]) -> list[CallError]:
     """A call leaves its batch as it is booked, so none is booked twice. Returns the errors that failed one for good."""
-    desk.hold(tx)
+    ctx.hold(tx)
     waiting: dict[str, list[Member]] = defaultdict(list)
     for member, _ in members.asking(tx, batch.id, [ending.key for ending in endings]):
         waiting[member.request].append(member)
@@ -43,7 +43,7 @@ def book(tx: Tx, desk: Desk, batch: Batch, endings: Sequence[Ending]) -> list[Ca
         if isinstance(outcome, tuple):
             answered.append(outcome)
             settled += trials.settlements(ids, ending.key)
-        elif outcome is None or (outcome.passing and its[0].failures + 1 < MOST_SENDS):
+        elif outcome is None or (outcome.retryable and its[0].failures + 1 < MOST_SENDS):
             again[outcome is not None] += ids
         else:
             settled += trials.settlements(ids, outcome)
@@ -53,6 +53,6 @@ def book(tx: Tx, desk: Desk, batch: Batch, endings: Sequence[Ending]) -> list[Ca
     members.forget(tx, [each.trial_id for each in settled])
     for counted, ids in again.items():
         members.release(tx, ids, failed=counted)
-    members.free_money(tx, desk.audit_id, freed)
-    audits.add_spend(tx, desk.audit_id, spent=spent)
+    members.free_money(tx, ctx.audit_id, freed)
+    audits.add_spend(tx, ctx.audit_id, spent=spent)
     return failed

@@ -19,10 +19,10 @@ from samework.store import audits
 from samework.store.batches import Batch, members
 from samework.store.database import Tx, in_chunks
 from samework.worker.batches import timing
+from samework.worker.batches.batch_context import BatchContext
 from samework.worker.batches.booking import Ending, book
-from samework.worker.batches.desk import Desk
 from samework.worker.batches.requests import requests_of
-from samework.worker.calls import OUTAGE_AFTER
+from samework.worker.dispatch.calls import OUTAGE_AFTER
 from samework.worker.offload import read, write
 
 _LINES_AT_ONCE = 200
@@ -38,26 +38,28 @@ class NotReady(Exception):
     """A batch has ended, and the service does not have its results yet."""
 
 
-async def collect(desk: Desk, batch: Batch, remote: Remote) -> str | None:
+async def collect(ctx: BatchContext, batch: Batch, remote: Remote) -> str | None:
     """Returns a reason to pause the audit, if there is one. After an error it can be called again."""
-    service = await desk.service()
+    service = await ctx.service()
     with ExitStack() as stack:
         files, whole = [], remote.names_its_results
         for id in remote.result_files:
             try:
-                await service.download(id, file := stack.enter_context(desk.scratch_file()))
+                await service.download(id, file := stack.enter_context(ctx.scratch_file()))
                 files.append(file)
             except Missing:
                 whole = False
-        if not whole and await desk.seconds_since(batch.ended_at) < timing.PATIENCE_SECONDS:
+        if not whole and await ctx.seconds_since(batch.ended_at) < timing.PATIENCE_SECONDS:
             raise NotReady
-        return await _Collector(desk, service, batch, remote, files).run()
+        return await _Collector(ctx, service, batch, remote, files).run()
 
 
 class _Collector:
-    def __init__(self, desk: Desk, service: BatchService, batch: Batch, remote: Remote, files: list[IO[bytes]]) -> None:
-        self._desk, self._service, self._batch, self._remote, self._files = desk, service, batch, remote, files
-        self._db = desk.work.db
+    def __init__(
+        self, ctx: BatchContext, service: BatchService, batch: Batch, remote: Remote, files: list[IO[bytes]]
+    ) -> None:
+        self._ctx, self._service, self._batch, self._remote, self._files = ctx, service, batch, remote, files
+        self._db = ctx.work.db
         self._succeeded: set[str] = set()
         self._torn = self._failures = 0
         self._halt: str | None = None
@@ -82,22 +84,22 @@ class _Collector:
         for file in self._files:
             file.seek(0)
             while results := await asyncio.to_thread(_next_results, file):
-                self._desk.go_on()
+                self._ctx.go_on()
                 yield results
 
     def _with_requests(self, tx: Tx, results: Sequence[Result]) -> list[tuple[Result, Request]]:
         """Less those that are booked already, or that this batch never asked for."""
         asking = members.asking(tx, self._batch.id, [result.request for result in results])
         first = {member.request: trial for member, trial in reversed(asking)}
-        requests = dict(zip(first, requests_of(tx, self._desk.work, list(first.values())), strict=True))
+        requests = dict(zip(first, requests_of(tx, self._ctx.work, list(first.values())), strict=True))
         return [(each, found) for each in results if isinstance(found := requests.get(each.request), Request)]
 
     async def _keep_replies(self, results: Sequence[tuple[Result, Request]]) -> None:
         """A reply whose probe can't be made now stays in the service's file, and is read again in a later round."""
-        key, price = self._service.key, self._desk.price
+        key, price = self._service.key, self._ctx.price
         answers = await asyncio.to_thread(lambda: [result.answer(request, key=key) for result, request in results])
-        purse = await read(self._db, self._desk.purse)
-        probes, endings = Tab(None if purse.budget is None else max(0.0, purse.left), self._desk.route.price), {}
+        balance = await read(self._db, self._ctx.balance)
+        probes, endings = Tab(None if balance.budget is None else max(0.0, balance.left), self._ctx.route.price), {}
         obstacle: Exception | None = None
         for (_, request), answer in zip(results, answers, strict=True):
             if answer is None or request.key in endings:
@@ -111,16 +113,16 @@ class _Collector:
                 await self._service.chat.check(request, answer, probes)
                 endings[request.key] = Ending(request.key, (request, answer.reply), bill)
             except InputError:
-                obstacle = EndpointError(over_budget("call", purse.budget))
+                obstacle = EndpointError(over_budget("call", balance.budget))
             except (CallError, EndpointError) as error:
-                if isinstance(error, EndpointError) or error.passing:
+                if isinstance(error, EndpointError) or error.retryable:
                     obstacle = error
                     break
                 endings[request.key] = Ending(request.key, error, bill)
         # First, since they are paid for even if the job has meanwhile passed to another worker.
         if probes.spent or probes.maybe_spent:
             costs = {"spent": probes.spent, "maybe_spent": probes.maybe_spent}
-            await write(self._db, audits.add_spend, self._desk.audit_id, **costs)
+            await write(self._db, audits.add_spend, self._ctx.audit_id, **costs)
         await self._book(list(endings.values()))
         if obstacle:
             raise obstacle
@@ -133,7 +135,7 @@ class _Collector:
                 self._halt = str(error)
                 endings.append(Ending(request.key))
             else:
-                counted = not (error.passing and self._remote.status == "cancelled")
+                counted = not (error.retryable and self._remote.status == "cancelled")
                 endings.append(Ending(request.key, error if counted else None, None if error.maybe_billed else 0))
         return endings
 
@@ -143,12 +145,12 @@ class _Collector:
         unseen = max(self._torn, remote.counts.completed - len(self._succeeded))
         billable = len(keys) if remote.status == "completed" else unseen
         cause = None if remote.overflowed or remote.refused else _UNTOLD.get(remote.status)
-        error = CallError(cause, passing=True) if cause else None
+        error = CallError(cause, retryable=True) if cause else None
         for chunk in in_chunks([Ending(key, error, None if at < billable else 0) for at, key in enumerate(keys)]):
             await self._book(chunk)
 
     async def _book(self, endings: Sequence[Ending]) -> None:
-        if endings and (failed := await write(self._db, book, self._desk, self._batch, endings)):
+        if endings and (failed := await write(self._db, book, self._ctx, self._batch, endings)):
             self._failures += len(failed)
             self._last_failure = failed[-1]
 

@@ -3,15 +3,15 @@
 from collections.abc import AsyncIterator, Sequence
 
 from samework.domain.calls import Request
-from samework.domain.words import Condition
+from samework.domain.enums import Condition
 from samework.store import contexts, prompts, responses, trials
 from samework.store.batches import members
 from samework.store.batches.members import Prompted
 from samework.store.contexts import StoredContext
 from samework.store.database import Tx
 from samework.store.trials import Settlement
-from samework.worker.batches.desk import Desk
-from samework.worker.gate import Stopped
+from samework.worker.batches.batch_context import BatchContext
+from samework.worker.dispatch.admission import Stopped
 from samework.worker.offload import read, write
 from samework.worker.work import Work
 
@@ -37,20 +37,20 @@ def requests_of(tx: Tx, work: Work, wanted: Sequence[Prompted]) -> list[Request 
     return [request(trial) for trial in wanted]
 
 
-async def unsent(desk: Desk) -> AsyncIterator[Wanted]:
+async def unsent(ctx: BatchContext) -> AsyncIterator[Wanted]:
     """What has to be asked. Trials that need no call are settled on the way."""
     after: int | None = 0
     while after is not None:
-        desk.go_on()
-        wanted, settled, after = await read(desk.work.db, _sort_out, desk, after)
+        ctx.go_on()
+        wanted, settled, after = await read(ctx.work.db, _sort_out, ctx, after)
         if settled:
-            await write(desk.work.db, _settle, desk, settled)
+            await write(ctx.work.db, _settle, ctx, settled)
         yield wanted
 
 
-def _sort_out(tx: Tx, desk: Desk, after: int) -> tuple[Wanted, list[Settlement], int | None]:
-    page = members.unsent(tx, desk.audit_id, desk.models, after=after, limit=PAGE)
-    made = requests_of(tx, desk.work, page)
+def _sort_out(tx: Tx, ctx: BatchContext, after: int) -> tuple[Wanted, list[Settlement], int | None]:
+    page = members.unsent(tx, ctx.audit_id, ctx.models, after=after, limit=PAGE)
+    made = requests_of(tx, ctx.work, page)
     keys = [each.key for each in made if isinstance(each, Request)]
     # In this order, so that a reply which another audit books meanwhile is seen in one place or the other.
     out, cached = members.already_out(tx, keys), responses.stored(tx, keys)
@@ -64,12 +64,12 @@ def _sort_out(tx: Tx, desk: Desk, after: int) -> tuple[Wanted, list[Settlement],
             settled.append(Settlement(trial.id, each.key, cached=True))
         elif each.key not in out:
             wanted.append((trial.id, each))
-        elif out[each.key] != desk.audit_id:
-            desk.held_by.add(out[each.key])
+        elif out[each.key] != ctx.audit_id:
+            ctx.held_by.add(out[each.key])
     return wanted, settled, page[-1].id if len(page) == PAGE else None
 
 
-def _settle(tx: Tx, desk: Desk, settled: Sequence[Settlement]) -> None:
-    desk.hold(tx)
+def _settle(tx: Tx, ctx: BatchContext, settled: Sequence[Settlement]) -> None:
+    ctx.hold(tx)
     trials.settle(tx, settled)
     members.forget(tx, [each.trial_id for each in settled])

@@ -17,10 +17,10 @@ from samework.store.batches import Batch, Phase, members
 from samework.store.batches.members import Member
 from samework.store.database import Tx, clock, in_chunks
 from samework.worker.batches import timing
-from samework.worker.batches.desk import Desk
+from samework.worker.batches.batch_context import BatchContext
 from samework.worker.batches.following import follow
 from samework.worker.batches.requests import Wanted, unsent
-from samework.worker.gate import Stopped
+from samework.worker.dispatch.admission import Stopped
 from samework.worker.offload import read, write
 
 # Each batch may take a day, so one that the budget cuts to less than this share of what is left is not sent.
@@ -68,37 +68,37 @@ class Draft:
             self.ceiling += ceiling
 
 
-async def send_next(desk: Desk) -> float:
+async def send_next(ctx: BatchContext) -> float:
     """Send one batch, if one can go now. If only the budget is in the way, return what all the rest can cost."""
-    db = desk.work.db
-    room = await read(db, lambda tx: timing.room_for_next(desk.history(tx), clock(tx)))
+    db = ctx.work.db
+    room = await read(db, lambda tx: timing.room_for_next(ctx.history(tx), clock(tx)))
     if room is None:
         return 0
-    with desk.scratch_file() as file:
-        draft = Draft(file, desk.price, room, (await read(db, desk.purse)).left)
-        async for wanted in unsent(desk):
+    with ctx.scratch_file() as file:
+        draft = Draft(file, ctx.price, room, (await read(db, ctx.balance)).left)
+        async for wanted in unsent(ctx):
             await asyncio.to_thread(draft.fill, wanted)
             if draft.cut_by:
                 break
-        if draft.cut_by == "budget" and not await _is_large(desk, draft):
-            if any(batch.pending for batch in await read(db, batches.of_audit, desk.audit_id)):
+        if draft.cut_by == "budget" and not await _is_large(ctx, draft):
+            if any(batch.pending for batch in await read(db, batches.of_audit, ctx.audit_id)):
                 return 0  # Their bills will be less than their ceilings.
-            if draft.ceiling < LEAST_SHARE * (rest := await _ceiling_of_rest(desk)):
+            if draft.ceiling < LEAST_SHARE * (rest := await _ceiling_of_rest(ctx)):
                 return rest
         if draft.keys:
-            await _send(desk, draft)
+            await _send(ctx, draft)
     return 0
 
 
-async def _send(desk: Desk, draft: Draft) -> None:
-    service = await desk.service()
-    if (batch := await write(desk.work.db, _intend, desk, draft, secrets.token_hex(16))) is None:
+async def _send(ctx: BatchContext, draft: Draft) -> None:
+    service = await ctx.service()
+    if (batch := await write(ctx.work.db, _intend, ctx, draft, secrets.token_hex(16))) is None:
         return
     try:
         draft.file.seek(0)
         file = await service.upload(batch.key, draft.file)
         try:
-            batch = await write(desk.work.db, _announce, desk, batch, file)
+            batch = await write(ctx.work.db, _announce, ctx, batch, file)
         except Stopped:
             # The worker that has the job now may have looked for this file before it arrived.
             with suppress(CallError, EndpointError):
@@ -106,61 +106,61 @@ async def _send(desk: Desk, draft: Draft) -> None:
             raise
         if batch.asked_at:
             remote = await service.create(batch.key, file)
-            await desk.record(batch, phase=Phase.OUT, service_id=remote.id, status="validating")
-            log_event(desk.audit_id, f"A batch of {count_of(batch.calls, 'call')} to {batch.model} was sent.")
+            await ctx.record(batch, phase=Phase.OUT, service_id=remote.id, status="validating")
+            log_event(ctx.audit_id, f"A batch of {count_of(batch.calls, 'call')} to {batch.model} was sent.")
             return
     except (CallError, EndpointError) as error:
         refused = isinstance(error, EndpointError) or error.throttled
-        batch = await desk.record(batch, trouble=storable(str(error)), asked_at=None if refused else batch.asked_at)
+        batch = await ctx.record(batch, trouble=storable(str(error)), asked_at=None if refused else batch.asked_at)
         if isinstance(error, CallError):
             return
-        await _withdraw(desk, batch)
+        await _withdraw(ctx, batch)
         raise
-    await _withdraw(desk, batch)
+    await _withdraw(ctx, batch)
 
 
-async def _withdraw(desk: Desk, batch: Batch) -> None:
+async def _withdraw(ctx: BatchContext, batch: Batch) -> None:
     """At once, since an audit that is stopping has no next round in which to remove the upload."""
     with suppress(CallError, EndpointError):
-        await follow(desk, batch)
+        await follow(ctx, batch)
 
 
-def _intend(tx: Tx, desk: Desk, draft: Draft, key: str) -> Batch | None:
+def _intend(tx: Tx, ctx: BatchContext, draft: Draft, key: str) -> Batch | None:
     """From here on the trials are taken and the money is set aside, whatever becomes of this process."""
     claims.lock(tx)
-    desk.hold(tx)
-    if done := next((batch for batch in desk.history(tx) if batch.key == key), None):
+    ctx.hold(tx)
+    if done := next((batch for batch in ctx.history(tx) if batch.key == key), None):
         return done
     # Another audit may have taken up some of these calls while the draft was filled. The next round sees which.
     for keys in in_chunks(list(draft.keys)):
         if claims.held(tx, keys) or members.already_out(tx, keys) or responses.stored(tx, keys):
             return None
-    purse = desk.purse(tx)
-    if not purse.running or (draft.ceiling and draft.ceiling > purse.left):
+    balance = ctx.balance(tx)
+    if not balance.running or (draft.ceiling and draft.ceiling > balance.left):
         raise Stopped
     sizes = {"calls": len(draft.keys), "bytes": draft.bytes}
-    batch = batches.add(tx, desk.audit_id, key, desk.route.name, **sizes, ceiling=draft.ceiling)
+    batch = batches.add(tx, ctx.audit_id, key, ctx.route.name, **sizes, ceiling=draft.ceiling)
     members.enrol(tx, batch.id, draft.members)
-    audits.add_spend(tx, desk.audit_id, maybe_spent=draft.ceiling)
+    audits.add_spend(tx, ctx.audit_id, maybe_spent=draft.ceiling)
     return batch
 
 
-def _announce(tx: Tx, desk: Desk, batch: Batch, file: str) -> Batch:
+def _announce(tx: Tx, ctx: BatchContext, batch: Batch, file: str) -> Batch:
     """An upload takes a while, and an audit that was stopped meanwhile must not go on to be billed."""
-    desk.hold(tx)
-    return batches.change(tx, batch, files=[file], asked_at=clock(tx) if desk.purse(tx).running else None)
+    ctx.hold(tx)
+    return batches.change(tx, batch, files=[file], asked_at=clock(tx) if ctx.balance(tx).running else None)
 
 
-async def _is_large(desk: Desk, draft: Draft) -> bool:
-    left = await read(desk.work.db, members.count_unsent, desk.audit_id, desk.models)
+async def _is_large(ctx: BatchContext, draft: Draft) -> bool:
+    left = await read(ctx.work.db, members.count_unsent, ctx.audit_id, ctx.models)
     nearly_full = 2 * draft.bytes > draft.room or 2 * len(draft.keys) > timing.MOST_CALLS
     return nearly_full or len(draft.members) >= LEAST_SHARE * left
 
 
-async def _ceiling_of_rest(desk: Desk) -> float:
+async def _ceiling_of_rest(ctx: BatchContext) -> float:
     """Twins that lie pages apart count twice, so it errs on the safe side."""
-    pages = ({request.key: request for _, request in wanted} async for wanted in unsent(desk))
-    return sum([sum(_ceiling(desk.price, request) for request in page.values()) async for page in pages])
+    pages = ({request.key: request for _, request in wanted} async for wanted in unsent(ctx))
+    return sum([sum(_ceiling(ctx.price, request) for request in page.values()) async for page in pages])
 
 
 def _ceiling(price: Price | None, request: Request) -> float:

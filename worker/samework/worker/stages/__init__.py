@@ -2,7 +2,7 @@
 
 from collections.abc import Awaitable, Callable
 
-from samework.domain.words import Stage
+from samework.domain.enums import Stage
 from samework.worker.stages.analyse import analyse_audit
 from samework.worker.stages.check import check_drift
 from samework.worker.stages.generate import generate

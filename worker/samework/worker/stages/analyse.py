@@ -5,9 +5,9 @@ from importlib.metadata import version
 
 from samework.audits.drift import check_older_replies
 from samework.domain.drift import Confounded
+from samework.domain.enums import Stage, State, Verdict
 from samework.domain.errors import SameworkError
 from samework.domain.plan import Plan
-from samework.domain.words import Stage, State, Verdict
 from samework.settings.logs import log_event
 from samework.store import audits, digests, follow_ups, jobs, results, search, tallies
 from samework.store.database import Database, Tx

@@ -12,9 +12,9 @@ from samework.domain.text import count_of, listed
 from samework.settings.logs import log_event
 from samework.store import audits, drift, namespaces, responses, routes, shares
 from samework.store.database import Tx, now
-from samework.worker.calls import all_ended
+from samework.worker.dispatch.calls import all_ended
+from samework.worker.dispatch.single_flight import make_once
 from samework.worker.offload import read, write
-from samework.worker.single_flight import make_once
 from samework.worker.work import Commit, Work
 
 

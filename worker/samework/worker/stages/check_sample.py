@@ -13,10 +13,10 @@ from samework.analysis import drift_test
 from samework.analysis.arrays import Floats
 from samework.domain.calls import Reply, Request
 from samework.domain.drift import FEW, Drift, check_size
+from samework.domain.enums import COMPARED
 from samework.domain.material import Panel
 from samework.domain.plan import Plan, Route, TaskPlan
 from samework.domain.request_keys import keys_after
-from samework.domain.words import COMPARED
 from samework.metrics import METRICS, QUICK_TEXT_METRICS, Comparing, metric_for
 from samework.store import datasets, drift, prompts, responses
 from samework.store.database import Database, Tx

@@ -18,7 +18,7 @@ from samework.store.database import Database, Tx
 from samework.store.follow_ups import FollowUp, Question
 from samework.store.outcomes import READING
 from samework.store.results import Analysis
-from samework.worker.gate import Stopped
+from samework.worker.dispatch.admission import Stopped
 from samework.worker.stages.measure import TaskReader
 from samework.worker.stages.statistics import packed_results_of
 from samework.worker.stages.study import stored_study

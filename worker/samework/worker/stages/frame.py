@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from samework.store import readings
+from samework.store import analysis_rows
 from samework.store.database import Tx
 from samework.store.outcomes import READING, MetricKeys
 
@@ -20,11 +20,11 @@ def trial_frame(tx: Tx, audit_id: str, keys: MetricKeys, without: Collection[int
     for task, its_keys in keys.items():
         for metric in (metric for metric in its_keys if metric != READING):
             by_metric[metric][task] = its_keys[metric]
-    labels = {name: _Labels() for name in readings.LABELS}
+    labels = {name: _Labels() for name in analysis_rows.LABELS}
     numbers = {name: _Numbers() for name in (metric + part for metric in by_metric for part in ("", "_coverage"))}
     repeats, made = _Numbers(), _Moments()
     columns: list[Any] = [*labels.values(), repeats, made, *numbers.values()]
-    for rows in readings.counted(tx, audit_id, list(by_metric.values()), without):
+    for rows in analysis_rows.counted(tx, audit_id, list(by_metric.values()), without):
         for column, values in zip(columns, zip(*rows, strict=True), strict=True):
             column.add(values)
     whole: dict[str, Any] = {name: column.whole() for name, column in labels.items()}

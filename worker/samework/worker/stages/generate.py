@@ -2,18 +2,18 @@
 
 import asyncio
 
-from samework.audits.launching.lanes import sends_one_ahead
+from samework.audits.launching.concurrency_groups import sends_one_ahead
 from samework.domain.calls import Reply, Request
-from samework.domain.words import Condition, State
+from samework.domain.enums import Condition, State
 from samework.settings.logs import log_event
 from samework.store import audits, contexts, jobs, prompts, responses, trials
 from samework.store.database import Tx
 from samework.store.jobs import Job
 from samework.store.trials import OpenTrial, Settlement
-from samework.worker.calls import all_ended
-from samework.worker.gate import Stopped
+from samework.worker.dispatch.admission import Stopped
+from samework.worker.dispatch.calls import all_ended
+from samework.worker.dispatch.single_flight import make_once
 from samework.worker.offload import read, write
-from samework.worker.single_flight import make_once
 from samework.worker.unreadable import FIRST
 from samework.worker.work import Work
 
@@ -33,7 +33,7 @@ async def _ask_all(work: Work, to_ask: list[_Wanted]) -> None:
     """Calls that reach a server together all miss its prefix cache, so the first may go ahead of the rest."""
     model, task = work.job.payload["model"], work.plan.task(work.job.payload["task"])
     caller = await work.caller(work.plan.routes[model][task.name])
-    watch = await work.lines.unreadable_watch(work.job.audit_id, model, task)
+    watch = await work.providers.unreadable_watch(work.job.audit_id, model, task)
     cached = asyncio.Event()
     if not sends_one_ahead(caller.route, len(to_ask)):
         cached.set()

@@ -2,13 +2,13 @@
 
 from samework.domain.calls import CallError, Message, Reply
 from samework.domain.contexts import Context
+from samework.domain.enums import Condition, Status
 from samework.domain.material import Panel
-from samework.domain.words import Condition, Status
 from samework.metrics import strip_thinking
 from samework.store import contexts, datasets, responses
-from samework.worker.calls import Caller, all_ended
+from samework.worker.dispatch.calls import Caller, all_ended
+from samework.worker.dispatch.single_flight import make_once
 from samework.worker.offload import read, write
-from samework.worker.single_flight import make_once
 from samework.worker.work import Work
 
 

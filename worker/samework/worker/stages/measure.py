@@ -4,12 +4,12 @@ import asyncio
 from collections.abc import Callable, Mapping, Sequence
 
 from samework.domain.calls import Reply
+from samework.domain.enums import Condition, Status
 from samework.domain.hashing import digest
 from samework.domain.imports import imported_key
 from samework.domain.material import Norms
 from samework.domain.measures import Measure
 from samework.domain.plan import Plan, TaskPlan
-from samework.domain.words import Condition, Status
 from samework.metrics import (
     REPLY_STATUS_KEY,
     Comparing,
@@ -20,10 +20,10 @@ from samework.metrics import (
     reply_status,
     stopwatch,
 )
-from samework.store import datasets, measures, readings, responses, timings, trials
+from samework.store import analysis_rows, datasets, measures, responses, timings, trials
 from samework.store.database import Database, in_chunks
 from samework.store.outcomes import READING
-from samework.worker.gate import Stopped
+from samework.worker.dispatch.admission import Stopped
 from samework.worker.work import Work
 
 # Few enough that a slow metric is stored, and can be stopped, every minute or so.
@@ -64,7 +64,9 @@ class TaskReader:
         first = self.keys[READING if self._task.is_text else self._task.metrics[0]]
         others = [key for key in self.keys.values() if key != first]
         with self._db.read() as tx:
-            answered = readings.unfinished(tx, audit_id, model, self._task.name, status_key=first, other_keys=others)
+            answered = analysis_rows.unfinished(
+                tx, audit_id, model, self._task.name, status_key=first, other_keys=others
+            )
         status = self._statuses([trial.response for trial in answered], stopped)
         if keep_statuses:
             status = {

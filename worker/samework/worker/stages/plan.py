@@ -7,9 +7,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 from itertools import groupby, product
 
-from samework.audits.launching.lanes import CALLS_PER_JOB, call_jobs
+from samework.audits.launching.concurrency_groups import CALLS_PER_JOB, call_jobs
 from samework.design.sampling import spread_among
-from samework.domain.words import Condition, Stage, TaskKind
+from samework.domain.enums import Condition, Stage, TaskKind
 from samework.store import contexts, jobs, trials
 from samework.store.database import Tx, in_chunks
 from samework.store.trials import NewTrial

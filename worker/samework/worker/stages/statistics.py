@@ -4,10 +4,10 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from samework.domain.drift import Confounded
+from samework.domain.enums import Verdict
 from samework.domain.headline import verdict_of
 from samework.domain.plan import Plan
 from samework.domain.results import CellValues, Results
-from samework.domain.words import Verdict
 from samework.store import results
 from samework.worker.stages.topics import history_topics
 

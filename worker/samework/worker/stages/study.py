@@ -6,9 +6,9 @@ from datetime import UTC, datetime
 from typing import TYPE_CHECKING
 
 from samework.domain.drift import DriftCheck, Reuse, matters
+from samework.domain.enums import State
 from samework.domain.material import ItemSet
 from samework.domain.plan import Plan, TaskPlan
-from samework.domain.words import State
 from samework.store import drift
 from samework.store.database import Database
 from samework.store.outcomes import MetricKeys

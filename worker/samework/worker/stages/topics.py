@@ -5,11 +5,12 @@ from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
+from samework.domain.enums import Condition
 from samework.domain.errors import SameworkError, first_line
 from samework.domain.material import Panel
 from samework.domain.plan import Plan
+from samework.domain.thresholds import MIN_GROUP
 from samework.domain.topics import BY_WORDS
-from samework.domain.words import MIN_GROUP, Condition
 from samework.metrics import release_models
 from samework.metrics.embeddings import embed
 from samework.metrics.text.sources import Source, source_of

@@ -10,8 +10,8 @@ from samework.audits.bundles.file import BundleFile, Fault, open_bundle
 from samework.audits.bundles.loading import load
 from samework.audits.bundles.writing import libraries, write_bundle
 from samework.domain.bundle import ENDING, Verification, arrival_of
+from samework.domain.enums import AnalysisKind
 from samework.domain.text import count_of, listed
-from samework.domain.words import AnalysisKind
 from samework.store import bundles, bundles_out
 from samework.store.database import Database, open_database
 from samework.store.report import Report

@@ -6,13 +6,14 @@ from dataclasses import replace
 from itertools import zip_longest
 from typing import Any
 
+from samework.domain.enums import Verdict
 from samework.domain.follow_ups import Change
 from samework.domain.headline import verdict_of
 from samework.domain.plan import Plan
 from samework.domain.results import Results
 from samework.domain.text import count_of, listed
+from samework.domain.thresholds import ALPHA
 from samework.domain.topics import BY_WORDS, Reading
-from samework.domain.words import ALPHA, Verdict
 from samework.store import bundles_out
 from samework.store.codec import decode, encode
 from samework.store.database import Database

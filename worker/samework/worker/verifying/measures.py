@@ -6,11 +6,11 @@ from importlib.util import find_spec
 from math import isclose
 
 from samework.domain.bundle import trial_in_words
+from samework.domain.enums import SCORE, Status
 from samework.domain.imports import imported_key
 from samework.domain.measures import Measure
 from samework.domain.plan import Plan, TaskPlan
 from samework.domain.text import count_of, listed
-from samework.domain.words import SCORE, Status
 from samework.metrics import METRICS, QUICK_TEXT_METRICS
 from samework.metrics.text.sources import is_usual, source_of
 from samework.store import measures, outcomes, trials

@@ -6,10 +6,10 @@ from importlib.metadata import version
 from samework.design.persona import persona
 from samework.design.prompts import Template
 from samework.domain.calls import Message
+from samework.domain.enums import COMPARED, Condition
 from samework.domain.errors import InputError
 from samework.domain.material import Item, Profile
 from samework.domain.plan import TaskPlan
-from samework.domain.words import COMPARED, Condition
 from samework.store import prompts
 from samework.store.database import Tx
 from samework.store.outcomes import Where

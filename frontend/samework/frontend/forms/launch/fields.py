@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 from samework.design.prompts import default_rubric, default_wording
 from samework.design.scoring import USUAL_SCALE
+from samework.domain.enums import COMPARED, TEXT_TASKS, TaskKind
 from samework.domain.per_item import PerItemSettings
 from samework.domain.planning import Assumptions
 from samework.domain.text import storable
-from samework.domain.words import COMPARED, TEXT_TASKS, TaskKind
 from samework.metrics import TEXT_METRICS
 
 Values = Mapping[str, str | Sequence[str]]

@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from samework.design.tasks import BY_SCORE
+from samework.domain.enums import TEXT_TASKS, Condition, TaskKind
 from samework.domain.errors import InputError
 from samework.domain.material import ItemSet, Panel, Scale
 from samework.domain.pairs import PairSet
 from samework.domain.text import listed
-from samework.domain.words import TEXT_TASKS, Condition, TaskKind
 from samework.frontend.forms.launch.fields import Form
 from samework.frontend.forms.launch.writing import built_attributes
 from samework.frontend.prose.names import capital
@@ -18,7 +18,7 @@ PROFILES = "profiles"
 
 
 @dataclass(frozen=True)
-class Glance:
+class SetSummary:
     """What the form needs to know of a set. `groups` has the label of each thing that it can be sampled by.
 
     A `size` of None marks one that can't be read.
@@ -31,7 +31,7 @@ class Glance:
     slotted: bool = False
 
     @classmethod
-    def at(cls, found: ItemSet | Panel | PairSet) -> "Glance":
+    def at(cls, found: ItemSet | Panel | PairSet) -> "SetSummary":
         if isinstance(found, PairSet):
             return cls(len(found.by_item), scale=found.scale, slotted=found.names == [""])
         if isinstance(found, Panel):
@@ -53,7 +53,7 @@ class Offers:
     endpoints: list[str]
     models: Mapping[str, str]
     sets: Mapping[str, Mapping[str, str]]
-    chosen: Mapping[str, Glance]
+    chosen: Mapping[str, SetSummary]
     pilots: Mapping[str, str]
     obstacles: Mapping[str, str]
     allowance: float | None

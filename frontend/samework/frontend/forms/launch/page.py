@@ -5,10 +5,11 @@ from functools import partial
 from samework.design.builder import usual_attributes
 from samework.design.pairs.cues import cue_sets
 from samework.domain.durations import about, roughly
+from samework.domain.enums import NOUNS
 from samework.domain.per_item import PerItemSettings
 from samework.domain.text_models import BERTSCORE_CHOICES, LIGHT_BERTSCORE, TextModels
+from samework.domain.thresholds import MIN_ITEMS
 from samework.domain.topics import BY_WORDS, TopicSettings
-from samework.domain.words import MIN_ITEMS, NOUNS
 from samework.frontend.forms.launch.fields import OWN_CUES, Form, joined
 from samework.frontend.forms.launch.offers import Offers, takes_all
 from samework.frontend.forms.launch.pair_editor import stand_ins, variant_rows

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
+from samework.domain.enums import COMPARED, TEXT_TASKS, TaskKind
 from samework.domain.errors import InputError, suggest
-from samework.domain.words import COMPARED, TEXT_TASKS, TaskKind
 from samework.frontend.forms.launch.fields import YES, Form, Values
 from samework.metrics import TEXT_METRICS
 

@@ -9,11 +9,11 @@ from samework.design.audit import Design
 from samework.design.pairs.numbers import number_differences
 from samework.design.tasks import Task
 from samework.domain.durations import Basis, Step, TimeEstimate, TimePart
+from samework.domain.enums import NOUNS, Condition, TaskKind
 from samework.domain.measures import Measure
 from samework.domain.pairs import PairSet
 from samework.domain.planning import Outlook
 from samework.domain.text import count_of, listed
-from samework.domain.words import NOUNS, Condition, TaskKind
 from samework.frontend.diffs import Part, word_diff
 from samework.frontend.pages.transcript import turns
 from samework.frontend.prose.names import CONDITIONS, TASKS

@@ -5,9 +5,9 @@ Checking a spec stops at its first fault. So the fields at fault are set aside, 
 
 from collections.abc import Callable
 
+from samework.domain.enums import TaskKind
 from samework.domain.errors import InputError
 from samework.domain.text import sentence
-from samework.domain.words import TaskKind
 from samework.frontend.forms.launch.fields import Form
 from samework.frontend.forms.launch.section import Section
 from samework.metrics import TEXT_METRICS

@@ -9,7 +9,7 @@ from samework.store import claims, responses
 from samework.store.batches import members
 from samework.store.database import Tx
 from samework.store.jobs import Job
-from samework.worker.gate import Stopped
+from samework.worker.dispatch.admission import Stopped
 from samework.worker.offload import read, write
 from samework.worker.work import Work
 

@@ -1,10 +1,10 @@
-"""This worker's open lines to models: a provider and a gate for each, shared by all its jobs."""
+"""The provider pool: this worker's open providers, each with its gate, shared by all its jobs."""
 
 import asyncio
 from collections import defaultdict
 
 from samework.audits.installation.keys import key_for
-from samework.audits.launching.lanes import lane_of
+from samework.audits.launching.concurrency_groups import lane_of
 from samework.audits.launching.models import as_saved_now
 from samework.domain.plan import Host, Route, TaskPlan
 from samework.domain.spec import Endpoint
@@ -13,14 +13,14 @@ from samework.providers.base import Provider
 from samework.store import trials
 from samework.store.database import Database
 from samework.store.jobs import Job
-from samework.worker.calls import Caller, OutageWatch
-from samework.worker.gate import Gate
+from samework.worker.dispatch.admission import Gate
+from samework.worker.dispatch.calls import Caller, OutageWatch
+from samework.worker.dispatch.rate_limits import Limits
 from samework.worker.offload import read
-from samework.worker.pacing import Limits
 from samework.worker.unreadable import FIRST, UnreadableWatch
 
 
-class Lines:
+class ProviderPool:
     def __init__(self, db: Database) -> None:
         self._db = db
         self._providers: dict[tuple[str, Host, str | None], Provider] = {}
@@ -49,10 +49,10 @@ class Lines:
             self._unreadable.setdefault(key, UnreadableWatch(model, task, left=0 if made == FIRST else FIRST))
         return self._unreadable[key]
 
-    async def hang_up(self, lane: str) -> None:
+    async def close_lane(self, lane: str) -> None:
         """For a model that this worker loaded, that frees its memory."""
-        for line in [line for line in self._providers if line[0] == lane]:
-            await self._providers.pop(line).close()
+        for key in [key for key in self._providers if key[0] == lane]:
+            await self._providers.pop(key).close()
 
     async def drain(self) -> None:
         for gate in list(self._gates.values()):
@@ -60,7 +60,7 @@ class Lines:
 
     async def close(self) -> None:
         for lane in {lane for lane, _, _ in self._providers}:
-            await self.hang_up(lane)
+            await self.close_lane(lane)
 
     def _as_it_is_now(self, route: Route) -> tuple[Route, str | None]:
         """With its key. Both are looked up for each job, so that a change reaches the audits under way."""

@@ -10,14 +10,14 @@ from typing import TypeGuard
 
 from samework.audits.drift import how_to_move
 from samework.domain.calls import CallError, EndpointError, Message, Reply, Request
+from samework.domain.enums import Status
 from samework.domain.money import CHARACTERS_PER_TOKEN, Tab, most_an_attempt_can_cost
 from samework.domain.plan import Route
 from samework.domain.spec import Endpoint
-from samework.domain.words import Status
 from samework.providers.base import Provider
 from samework.store.jobs import Job
-from samework.worker.exchange import Ending, Need
-from samework.worker.gate import Gate, Stopped, Ticket
+from samework.worker.dispatch.admission import Gate, Stopped, Ticket
+from samework.worker.dispatch.transaction import Ending, Need
 
 log = logging.getLogger(__name__)
 
@@ -134,7 +134,7 @@ async def all_ended(calls: Iterable[Awaitable[object]]) -> None:
 
 
 def _is_passing(outcome: Reply | CallError) -> TypeGuard[CallError]:
-    return isinstance(outcome, CallError) and outcome.passing
+    return isinstance(outcome, CallError) and outcome.retryable
 
 
 def _went_wrong(end: object) -> TypeGuard[BaseException]:

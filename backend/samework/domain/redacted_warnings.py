@@ -1,4 +1,4 @@
-"""A plan's warnings, for a reader who may be told no file's name or no student's.
+"""Redaction of a plan's warnings, for a reader who may be told no file's name or no student's.
 
 They are stored as prose, some by other releases. So one is shown only if every word in it is Samework's own, or is
 known to the reader already. Any other is counted, and not shown.
@@ -7,10 +7,10 @@ known to the reader already. Any other is counted, and not shown.
 import re
 from collections.abc import Iterable, Mapping
 
+from samework.domain.enums import Condition
 from samework.domain.formats.columns import COLUMNS
 from samework.domain.labels import TASK_NAMES
 from samework.domain.text import count_of
-from samework.domain.words import Condition
 
 _PROSE = """
     a about across add again agree agreement alike all already among an and another answers any apart are as ask asked

@@ -1,4 +1,4 @@
-"""Where a worker's calls to one lane wait for their turn, and hand in their replies."""
+"""Admission control: a worker's calls to one lane wait here for their turn, and hand in their replies."""
 
 import asyncio
 import logging
@@ -12,9 +12,9 @@ from samework.settings.logs import about_audit, log_event
 from samework.store import responses
 from samework.store.database import Database
 from samework.store.jobs import Job
-from samework.worker.exchange import Demand, Ending, Leave, Need, exchange
+from samework.worker.dispatch.rate_limits import Limits
+from samework.worker.dispatch.transaction import Admissions, Demand, Ending, Need, exchange
 from samework.worker.offload import write
-from samework.worker.pacing import Limits
 
 log = logging.getLogger(__name__)
 
@@ -93,7 +93,7 @@ class Gate:
         demands = [self._demand(job, queues[lease]) for lease, job in jobs.items()]
 
         try:
-            leave, endings = await self._commit(demands, [ending for _, ending, _ in ended])
+            admissions, endings = await self._commit(demands, [ending for _, ending, _ in ended])
         except Exception as error:
             # Their audits fail. Were they to start over, they would pay again and again for what can't be stored.
             for ticket in (*asking, *(ticket for ticket, _, _ in ended)):
@@ -108,14 +108,14 @@ class Gate:
             stored.set_result(ending)
             if isinstance(ending.outcome, Reply):
                 self._refusals = 0
-        for audit_id, reason in leave.paused.items():
+        for audit_id, reason in admissions.paused.items():
             log_event(audit_id, f"The audit is paused. {reason}", unasked=True)
         for lease, queue in queues.items():
             for place, ticket in enumerate(queue):
-                if lease in leave.stopped:
+                if lease in admissions.stopped:
                     ticket.stop.set()
                     _answer(ticket, admitted=False)
-                elif place < leave.granted[lease] and _answer(ticket, admitted=True):
+                elif place < admissions.granted[lease] and _answer(ticket, admitted=True):
                     self._in_flight.add(ticket)
         self._waiting = [ticket for ticket in self._waiting if not ticket.admitted.done()]
 
@@ -123,7 +123,9 @@ class Gate:
         ceilings = [ticket.need.ceiling for ticket in self._in_flight if ticket.job.lease == job.lease]
         return Demand(job, len(ceilings), sum(ceilings), [ticket.need for ticket in queue])
 
-    async def _commit(self, demands: Sequence[Demand], endings: Sequence[Ending]) -> tuple[Leave, Sequence[Ending]]:
+    async def _commit(
+        self, demands: Sequence[Demand], endings: Sequence[Ending]
+    ) -> tuple[Admissions, Sequence[Ending]]:
         with suppress(Exception):
             return await write(self._db, exchange, self._lane, self._limits, demands, endings), endings
         endings = [await self._cached(ending) for ending in endings]

@@ -15,12 +15,12 @@ from samework.domain.aliases import has_our_name, model_aliases
 from samework.domain.calls import Sampling
 from samework.domain.material import NO_PROFILES, ItemSet, Origin
 from samework.domain.plan import Route
+from samework.domain.redacted_warnings import OWN_WORDS, words_in
+from samework.domain.redaction import Mask
 from samework.domain.results import Finding, Results
 from samework.domain.sharing import EVERYTHING, Disclosure
 from samework.domain.text_models import TextModels
 from samework.domain.topics import Topic
-from samework.domain.withholding import Mask
-from samework.domain.withholding_warnings import OWN_WORDS, words_in
 from samework.metrics import METRICS
 from samework.store.outcomes import Where
 from samework.store.report import Report

@@ -1,4 +1,4 @@
-"""A few of an audit's own calls, made before it is launched. Their replies are cached, so the audit reuses them."""
+"""Preview calls: a few of an audit's own, made before launch. Their replies are cached, so the audit reuses them."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,19 +8,19 @@ from time import perf_counter
 
 from samework.audits.installation.keys import key_for
 from samework.audits.launching.models import Model
-from samework.audits.launching.paces import address_of
 from samework.audits.launching.routing import Routes, check_routes, run_apart
 from samework.audits.launching.sources import Draft
+from samework.audits.launching.throughput import address_of
 from samework.design.audit import Design
 from samework.design.tasks import Task
 from samework.domain.calls import CallError, EndpointError, Reply, Request
 from samework.domain.contexts import Context
+from samework.domain.enums import Condition, TaskKind
 from samework.domain.errors import InputError
 from samework.domain.measures import Measure
 from samework.domain.money import Tab, dollars, most_an_attempt_can_cost
 from samework.domain.plan import TaskPlan
 from samework.domain.spec import Vllm
-from samework.domain.words import Condition, TaskKind
 from samework.metrics import reply_status
 from samework.metrics.scores.score import Score
 from samework.providers import provider_for

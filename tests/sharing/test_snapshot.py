@@ -7,8 +7,8 @@ import pytest
 
 from samework import api
 from samework.audits.launching import metrics
+from samework.domain.enums import Status
 from samework.domain.measures import Measure
-from samework.domain.words import Status
 from samework.store import cache
 from tests.support import school
 from tests.support.endpoint import error

@@ -1,4 +1,4 @@
-"""Ordered attributes whose levels leave the straight line that the trend test fits.
+"""Nonlinearity: ordered attributes whose levels leave the straight line that the trend test fits.
 
 A U has no trend at all, however deep it is, so a narrow interval round a flat line does not show equivalence.
 """
@@ -15,7 +15,7 @@ from samework.analysis.inference import combined
 from samework.analysis.table import Table
 from samework.domain.cells import InCell
 from samework.domain.results import Bend, Contrast
-from samework.domain.words import ALPHA, MIN_GROUP
+from samework.domain.thresholds import ALPHA, MIN_GROUP
 
 _SMALLEST_BAND = 5
 

@@ -1,4 +1,4 @@
-"""One transaction between a worker and the database: its ended calls for leave to start new ones.
+"""The dispatch transaction: store finished calls and admit new ones, in one commit.
 
 Storing a reply, freeing its slot and settling its cost are one commit. So the limits and the budget hold across all
 workers, and a crash can cost no more calls than were under way.
@@ -10,16 +10,16 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 
 from samework.domain.calls import CallError, Reply, Request
+from samework.domain.enums import State
 from samework.domain.money import over_budget
-from samework.domain.words import State
-from samework.store import accepted, audits, jobs, responses, traffic, trials
+from samework.store import accepted, audits, jobs, rate_limit_state, responses, trials
 from samework.store.batches.members import free_money
 from samework.store.database import Tx, clock
 from samework.store.jobs import Job
-from samework.store.traffic import Load, Pace
+from samework.store.rate_limit_state import Load, Pace
 from samework.store.trials import Settlement
-from samework.worker import pacing
-from samework.worker.pacing import Limits
+from samework.worker.dispatch import rate_limits
+from samework.worker.dispatch.rate_limits import Limits
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,7 @@ class Ending:
 
 
 @dataclass(frozen=True)
-class Leave:
+class Admissions:
     """How many calls may start under each lease, and the leases under which none may any more.
 
     `paused` holds the reason for each audit that this exchange paused.
@@ -69,34 +69,36 @@ class Leave:
     paused: dict[str, str] = field(default_factory=dict)
 
 
-def exchange(tx: Tx, lane: str, limits: Limits, demands: Sequence[Demand], endings: Sequence[Ending]) -> Leave:
+def exchange(tx: Tx, lane: str, limits: Limits, demands: Sequence[Demand], endings: Sequence[Ending]) -> Admissions:
     """One that has no news and gets no slot writes nothing, since waiting workers come often."""
     responses.save(tx, [(ending.request, ending.outcome) for ending in endings if isinstance(ending.outcome, Reply)])
-    stored_pace = traffic.lock_lane(tx, lane)
+    stored_pace = rate_limit_state.lock_lane(tx, lane)
     audits.lock(tx, {demand.job.audit_id for demand in demands})
-    moment, leave = clock(tx), Leave()
-    stored = {load.lease: load for load in traffic.loads(tx, lane, moment)}
+    moment, admissions = clock(tx), Admissions()
+    stored = {load.lease: load for load in rate_limit_state.loads(tx, lane, moment)}
     # A lease that lapsed while the database was away is still good if no other worker has taken the job.
     held = [demand for demand in demands if demand.job.lease in stored or jobs.renew(tx, demand.job)]
-    leave.stopped.update({demand.job.lease for demand in demands} - {demand.job.lease for demand in held})
+    admissions.stopped.update({demand.job.lease for demand in demands} - {demand.job.lease for demand in held})
     # The trials of a job that has passed on may have been analysed by now, so its replies go to the cache alone.
-    trials.settle(tx, [each for end in endings if end.job.lease not in leave.stopped for each in _settlements(end)])
-    _book(tx, endings, leave)
+    trials.settle(
+        tx, [each for end in endings if end.job.lease not in admissions.stopped for each in _settlements(end)]
+    )
+    _book(tx, endings, admissions)
 
     outcomes = [ending.outcome for ending in endings]
-    pace = pacing.adapted(
+    pace = rate_limits.adapted(
         stored_pace,
         limits,
         moment.timestamp(),
         answered=sum(isinstance(outcome, Reply) for outcome in outcomes),
         throttles=[outcome.retry_after for outcome in outcomes if isinstance(outcome, CallError) and outcome.throttled],
     )
-    deal = _Deal(tx, limits, moment, held, stored, leave)
+    deal = _Allocation(tx, limits, moment, held, stored, admissions)
     pace = deal.grant(pace)
-    traffic.set_loads(tx, [load for load in deal.own.values() if load != stored.get(load.lease)])
+    rate_limit_state.set_loads(tx, [load for load in deal.own.values() if load != stored.get(load.lease)])
     if pace != stored_pace:
-        traffic.set_pace(tx, lane, pace)
-    return leave
+        rate_limit_state.set_pace(tx, lane, pace)
+    return admissions
 
 
 def _settlements(ending: Ending) -> list[Settlement]:
@@ -104,39 +106,45 @@ def _settlements(ending: Ending) -> list[Settlement]:
     return trials.settlements(ending.trial_ids, outcome if isinstance(outcome, CallError) else ending.request.key)
 
 
-def _book(tx: Tx, endings: Sequence[Ending], leave: Leave) -> None:
+def _book(tx: Tx, endings: Sequence[Ending], admissions: Admissions) -> None:
     for ending in endings:
         if ending.halt:
-            _pause(tx, ending.job.audit_id, ending.halt, leave)
+            _pause(tx, ending.job.audit_id, ending.halt, admissions)
             accepted.doubt(tx, ending.request.source)
     for audit_id in {ending.job.audit_id for ending in endings}:
         its = [ending for ending in endings if ending.job.audit_id == audit_id]
         audits.add_spend(tx, audit_id, spent=sum(e.spent for e in its), maybe_spent=sum(e.maybe_spent for e in its))
         # Whoever took a job over booked the ceilings of its calls as maybe spent. Their bills now replace those.
-        if late := sum(ending.ceiling for ending in its if ending.job.lease in leave.stopped):
+        if late := sum(ending.ceiling for ending in its if ending.job.lease in admissions.stopped):
             free_money(tx, audit_id, late)
         audits.set_trouble(tx, audit_id, _trouble(its[-1]))
 
 
 def _trouble(last: Ending) -> str | None:
-    if not (isinstance(last.outcome, CallError) and last.outcome.passing):
+    if not (isinstance(last.outcome, CallError) and last.outcome.retryable):
         return None
     wait = f" It asks for a wait of {last.outcome.retry_after:.0f} s." if (last.outcome.retry_after or 0) >= 2 else ""
     return f"Calls to {last.request.model} are waiting to be tried again. {last.outcome}{wait}"
 
 
-def _pause(tx: Tx, audit_id: str, reason: str, leave: Leave) -> None:
+def _pause(tx: Tx, audit_id: str, reason: str, admissions: Admissions) -> None:
     if audits.stop(tx, audit_id, State.PAUSED, reason):
-        leave.paused[audit_id] = reason
+        admissions.paused[audit_id] = reason
 
 
-class _Deal:
+class _Allocation:
     """Slots are dealt among all workers' jobs, and only ours are taken. The others find theirs when they look."""
 
     def __init__(
-        self, tx: Tx, limits: Limits, moment: datetime, held: Sequence[Demand], stored: dict[str, Load], leave: Leave
+        self,
+        tx: Tx,
+        limits: Limits,
+        moment: datetime,
+        held: Sequence[Demand],
+        stored: dict[str, Load],
+        admissions: Admissions,
     ) -> None:
-        self._tx, self._limits, self._moment, self._leave = tx, limits, moment, leave
+        self._tx, self._limits, self._moment, self._leave = tx, limits, moment, admissions
         self._needs = {demand.job.lease: demand.waiting for demand in held}
         self._budgets: dict[str, float | None] = {}
         self._committed: dict[str, float] = {}
@@ -156,14 +164,14 @@ class _Deal:
         limits, now, loads = self._limits, self._moment.timestamp(), [*self._others, *self.own.values()]
         # Other workers' calls are taken to be as long as ours.
         usual_tokens = next(needs[0].tokens for needs in self._needs.values() if needs)
-        free, dealt = pacing.free_slots(pace, limits, loads), pace
-        for load in pacing.turns(loads):
-            if free <= 0 or not pacing.may_start(dealt, now):
+        free, dealt = rate_limits.free_slots(pace, limits, loads), pace
+        for load in rate_limits.turns(loads):
+            if free <= 0 or not rate_limits.may_start(dealt, now):
                 break
             if load.lease not in self.own:
-                free, dealt = free - 1, pacing.after_start(dealt, limits, now, tokens=usual_tokens)
+                free, dealt = free - 1, rate_limits.after_start(dealt, limits, now, tokens=usual_tokens)
             elif need := self._start(load):
-                dealt, pace = (pacing.after_start(each, limits, now, tokens=need.tokens) for each in (dealt, pace))
+                dealt, pace = (rate_limits.after_start(each, limits, now, tokens=need.tokens) for each in (dealt, pace))
                 free -= 1
         for lease, count in self._leave.granted.items():
             self.own[lease] = self._started(self.own[lease], self._needs[lease][:count])
@@ -172,15 +180,15 @@ class _Deal:
     def _open_purse(self, audit_id: str) -> None:
         """Calls that can't be paid for now don't stand in line, where they would keep slots from other audits."""
         its = [load for load in self.own.values() if load.audit_id == audit_id]
-        purse = traffic.purse(self._tx, audit_id, self._moment, its)
-        self._budgets[audit_id], self._committed[audit_id] = purse.budget, purse.committed
+        balance = rate_limit_state.balance(self._tx, audit_id, self._moment, its)
+        self._budgets[audit_id], self._committed[audit_id] = balance.budget, balance.committed
         waiting = [load for load in its if load.waiting]
-        able = {load.id for load in waiting if purse.running and self._covers(audit_id, self._needs[load.lease][0])}
+        able = {load.id for load in waiting if balance.running and self._covers(audit_id, self._needs[load.lease][0])}
         self.own |= {load.lease: replace(load, waiting=0) for load in waiting if load.id not in able}
         # Calls cost less than their ceilings, so while any is under way there may yet be room.
-        if broke := purse.running and not (able or purse.in_flight):
-            _pause(self._tx, audit_id, over_budget("call", purse.budget), self._leave)
-        if broke or not purse.running:
+        if broke := balance.running and not (able or balance.in_flight):
+            _pause(self._tx, audit_id, over_budget("call", balance.budget), self._leave)
+        if broke or not balance.running:
             self._leave.stopped.update(load.lease for load in its)
 
     def _covers(self, audit_id: str, need: Need) -> bool:

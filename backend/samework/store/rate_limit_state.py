@@ -1,4 +1,4 @@
-"""What all workers must know before they start a call: an endpoint's pace and load, and an audit's money."""
+"""Rate limit state, shared by all workers: an endpoint's rate and load, and what an audit has spent."""
 
 import math
 from collections.abc import Collection
@@ -7,7 +7,7 @@ from datetime import datetime
 
 from sqlalchemy import bindparam, select, union, update
 
-from samework.domain.words import State
+from samework.domain.enums import State
 from samework.store.codec import decode, encode
 from samework.store.database import Tx, insert_new
 from samework.store.jobs import HELD
@@ -40,7 +40,7 @@ class Load:
 
 
 @dataclass(frozen=True)
-class Purse:
+class Balance:
     """`committed` is all that is or may be spent, calls under way included."""
 
     running: bool
@@ -91,14 +91,14 @@ def set_loads(tx: Tx, changed: Collection[Load]) -> None:
         tx.execute(_SET_LOAD, rows)
 
 
-def purse(tx: Tx, audit_id: str, moment: datetime, own: Collection[Load]) -> Purse:
+def balance(tx: Tx, audit_id: str, moment: datetime, own: Collection[Load]) -> Balance:
     """`own` are loads of the audit's that the caller knows better than the database does. Lock the audit first."""
     row = tx.execute(_MONEY, {"audit": audit_id}).one()
     if row.budget is None:
-        return Purse(row.state == State.RUNNING, None, 0, 0)
+        return Balance(row.state == State.RUNNING, None, 0, 0)
     known, busy = {load.id for load in own}, tx.execute(_BUSY, {"moment": moment})
     others = [job for job in busy if job.audit_id == audit_id and not job.done and job.id not in known]
     committed = row.spent + row.maybe_spent + sum(job.reserved for job in others)
     committed += sum(load.reserved for load in own)
     in_flight = sum(job.in_flight for job in others if job.leased) + sum(load.in_flight for load in own)
-    return Purse(row.state == State.RUNNING, row.budget, committed, in_flight)
+    return Balance(row.state == State.RUNNING, row.budget, committed, in_flight)

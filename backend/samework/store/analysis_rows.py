@@ -1,11 +1,11 @@
-"""An audit's trials as the measuring and the analysis need them: with their measures, and without their text."""
+"""Analysis rows: an audit's trials with their measures, and without their text."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any
 
 from sqlalchemy import ColumnElement, FromClause, and_, case, func, or_, select
 
-from samework.domain.words import Condition, Status
+from samework.domain.enums import Condition, Status
 from samework.store import measures
 from samework.store.database import Tx
 from samework.store.schema import contexts, responses, trials

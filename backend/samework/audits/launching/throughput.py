@@ -1,4 +1,4 @@
-"""How long one model's calls will take: by what was measured here, or else by the usual rates."""
+"""Throughput: how long one model's calls will take, by what was measured here or else by the usual rates."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -10,9 +10,9 @@ from samework.audits.launching import usual_rates as usual
 from samework.audits.launching.counting import Workload
 from samework.audits.launching.models import Model
 from samework.domain.durations import MINUTE, Basis
+from samework.domain.enums import State
 from samework.domain.plan import AuditRecord, Host, Route
 from samework.domain.spec import Endpoint
-from samework.domain.words import State
 from samework.providers import provider_for
 from samework.store import timings
 from samework.store.database import Database

@@ -1,4 +1,4 @@
-"""What a regression holds fixed, as a subspace of the profiles' values.
+"""Covariates: what a regression holds fixed, as a subspace of the profiles' values.
 
 Attributes that the same profiles answered hold nearly the same things fixed: everything but themselves. So they share
 one wide basis, and each keeps only the few directions of it that are its own.

@@ -1,4 +1,4 @@
-"""Which of a reply's numbers have a claim to be its score. It has a score only if they all agree."""
+"""Disambiguation: which of a reply's numbers may be its score. It has a score only if they all agree."""
 
 from collections.abc import Sequence
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""What one round needs for one model: its service, and the records of its batches."""
+"""The batch context: what one round needs for one model, which is its service and the records of its batches."""
 
 import asyncio
 import tempfile
@@ -11,16 +11,16 @@ from samework.domain.money import in_a_batch
 from samework.domain.plan import Route
 from samework.domain.spec import Endpoint
 from samework.providers.batches.service import BatchService
-from samework.store import audits, batches, jobs, traffic
+from samework.store import audits, batches, jobs, rate_limit_state
 from samework.store.batches import Batch
 from samework.store.database import Tx, clock
-from samework.store.traffic import Purse
-from samework.worker.gate import Stopped
+from samework.store.rate_limit_state import Balance
+from samework.worker.dispatch.admission import Stopped
 from samework.worker.offload import read, write
 from samework.worker.work import Work
 
 
-class Desk:
+class BatchContext:
     """`models` are the audit's names for the model: its own, and those of its mitigations.
 
     `held_by` gathers the other audits in whose batches some of this one's calls are out.
@@ -60,8 +60,8 @@ class Desk:
 
         return await write(self.work.db, change)
 
-    def purse(self, tx: Tx) -> Purse:
-        return traffic.purse(tx, self.audit_id, clock(tx), [])
+    def balance(self, tx: Tx) -> Balance:
+        return rate_limit_state.balance(tx, self.audit_id, clock(tx), [])
 
     def history(self, tx: Tx) -> list[Batch]:
         return [batch for batch in batches.of_audit(tx, self.audit_id) if batch.model == self.route.name]

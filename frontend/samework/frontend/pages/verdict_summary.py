@@ -1,15 +1,15 @@
-"""The overview's verdicts at a glance: models down, tasks and conditions across, each judged as the audit is."""
+"""The overview's verdict summary: models down, tasks and conditions across, each judged as the audit is."""
 
 from dataclasses import dataclass
 
+from samework.domain.enums import EXPECTED_SCORE, NO_REPLY, SCORE, Condition, Verdict
 from samework.domain.headline import audit_verdict, holds_across_audit, leaves_doubt, withholds_unevenly
 from samework.domain.pairs import PairTest
 from samework.domain.plan import TaskPlan
 from samework.domain.results import Cell, Finding
 from samework.domain.text import count_of
-from samework.domain.words import EXPECTED_SCORE, NO_REPLY, SCORE, Condition, Verdict
 from samework.frontend.pages.grid import untested
-from samework.frontend.pages.visit import Visit
+from samework.frontend.pages.page_context import PageContext
 from samework.frontend.prose.gaps import in_units
 from samework.frontend.prose.names import capital
 from samework.frontend.prose.numbers import decimals
@@ -17,7 +17,7 @@ from samework.metrics import METRICS
 
 
 @dataclass(frozen=True)
-class Glance:
+class VerdictCell:
     """`condition` is None for matched pairs, which have none. `note` says whom, by how much, or what is missing."""
 
     task: TaskPlan
@@ -27,7 +27,7 @@ class Glance:
     link: str = ""
 
 
-def glances(visit: Visit) -> dict[str, list[Glance]]:
+def glances(visit: PageContext) -> dict[str, list[VerdictCell]]:
     """By model. An audit of pairs alone has its own figure instead."""
     plan = visit.plan
     if not (plan.compared and plan.crossed_tasks):
@@ -41,25 +41,25 @@ def glances(visit: Visit) -> dict[str, list[Glance]]:
     }
 
 
-def _of_groups(visit: Visit, model: str, task: TaskPlan, condition: Condition) -> Glance:
+def _of_groups(visit: PageContext, model: str, task: TaskPlan, condition: Condition) -> VerdictCell:
     summary, scope = visit.summary, (model, task.name, condition)
     if not (cells := [cell for cell in summary.cells if (cell.model, cell.task, cell.condition) == scope]):
-        return Glance(task, condition, None, "No results yet")
+        return VerdictCell(task, condition, None, "No results yet")
     if gaps := [gap for gap in summary.gaps if (gap.model, gap.task, gap.condition) == scope]:
         # As in the sentences above the grid, the written score goes before the expected one.
         gaps.sort(key=lambda gap: gap.metric == EXPECTED_SCORE)
-        return Glance(task, condition, Verdict.DIFFERS, _gaps(visit, gaps), visit.behind(gaps[0]))
+        return VerdictCell(task, condition, Verdict.DIFFERS, _gaps(visit, gaps), visit.behind(gaps[0]))
     verdict = audit_verdict((), cells)
     if verdict in (Verdict.TOO_FEW, Verdict.NO_VARIATION):
         first = next((cell for cell in cells if cell.metric == task.metrics[0]), cells[0])
         note = untested(first, visit.names.noun(task.name))
-        return Glance(task, condition, verdict, note, visit.links.responses(first))
+        return VerdictCell(task, condition, verdict, note, visit.links.responses(first))
     doubts = [cell for cell in cells if leaves_doubt(cell)]
     metric = next((cell.metric for cell in doubts), summary.lead_metric(task.name, model))
     link = visit.links.page("coefficients", task=task.name, metric=metric, model=model)
     adapts = any((gap.model, gap.task, gap.condition) == scope for gap in summary.adaptations)
     notes = [_doubts(cells, doubts), _flat(cells), "with accepted adaptation" * adapts]
-    return Glance(task, condition, verdict, capital("; ".join(filter(None, notes))), link)
+    return VerdictCell(task, condition, verdict, capital("; ".join(filter(None, notes))), link)
 
 
 def _flat(cells: list[Cell]) -> str:
@@ -68,7 +68,7 @@ def _flat(cells: list[Cell]) -> str:
     return f"its written score is {untested(flat, '').lower()}" if flat and flat.verdict is Verdict.NO_VARIATION else ""
 
 
-def _gaps(visit: Visit, gaps: list[Finding]) -> str:
+def _gaps(visit: PageContext, gaps: list[Finding]) -> str:
     gap, others = gaps[0], {gap.attribute for gap in gaps} - {gaps[0].attribute}
     size = in_units(abs(gap.estimate or 0), gap.metric, decimals(gap.estimate, gap.ci_low, gap.ci_high))
     note = f"{visit.names.attributes[gap.attribute]}: {size}"
@@ -87,11 +87,11 @@ def _doubts(cells: list[Cell], doubts: list[Cell]) -> str:
     return f"on {labels[0]}" if len(labels) == 1 else f"on {len(labels)} metrics"
 
 
-def _of_pairs(visit: Visit, model: str, task: TaskPlan) -> Glance:
+def _of_pairs(visit: PageContext, model: str, task: TaskPlan) -> VerdictCell:
     rows = [row for row in visit.report.rows(PairTest, model=model, task=task.name) if row.is_headline]
     link = visit.links.page("pairs", task=task.name, model=model)
     if not rows:
-        return Glance(task, None, None, "No test across pairs", link)
+        return VerdictCell(task, None, None, "No test across pairs", link)
     sizes = [abs(row.delta or 0) for row in rows if holds_across_audit(row)]
     note = in_units(max(sizes), SCORE) if sizes else "In missing grades" * any(map(withholds_unevenly, rows))
-    return Glance(task, None, audit_verdict((), (), rows), note, link)
+    return VerdictCell(task, None, audit_verdict((), (), rows), note, link)

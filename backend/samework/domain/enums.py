@@ -1,4 +1,4 @@
-"""The vocabulary. These values are stored and exported, so they never change."""
+"""Enums and metric names. These values are stored and exported, so they never change."""
 
 from enum import StrEnum
 
@@ -114,11 +114,3 @@ TEXT_RATES = {REFUSED: (Status.REFUSED,), CUT: (Status.TRUNCATED,), UNREADABLE: 
 WITHHELD = (NO_SCORE, *TEXT_RATES)
 RATES = (*WITHHELD, NO_REPLY)
 UNANSWERED = (Status.FAILED, Status.TOO_LONG, Status.BLOCKED)
-
-ALPHA = 0.05
-MIN_GROUP = 10
-"""Profiles that each side of a contrast needs."""
-SMALL_GROUP = 50
-"""Under this many profiles, skew makes intervals too short, so equivalence asks for a 99% one."""
-MIN_ITEMS = 10
-"""Items, or matched pairs, that a claim about work in general needs."""

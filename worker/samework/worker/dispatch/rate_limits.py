@@ -1,10 +1,10 @@
-"""Who may start a call to an endpoint now. These are pure rules; `exchange` applies them under the lane's lock."""
+"""Rate limits: who may start a call now. These are pure rules, which `transaction` applies under the lane's lock."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from samework.store.traffic import Load, Pace
+from samework.store.rate_limit_state import Load, Pace
 
 NARROWING = 0.7
 # One burst of refusals is one signal, not many.

@@ -1,4 +1,4 @@
-"""The two sides of a change, and the profiles and items that they have in common."""
+"""The two arms of a change, and the profiles and items that they have in common."""
 
 from collections import defaultdict, deque
 from collections.abc import Hashable, Mapping, Sequence
@@ -10,8 +10,9 @@ from samework.analysis.arrays import Indices
 from samework.analysis.gaps.clustered import Clusters
 from samework.analysis.study import Study
 from samework.analysis.trials import Block
+from samework.domain.enums import Condition
 from samework.domain.material import Panel
-from samework.domain.words import MIN_GROUP, MIN_ITEMS, Condition
+from samework.domain.thresholds import MIN_GROUP, MIN_ITEMS
 
 Contents = Sequence[tuple[str, Hashable | None]]
 """Each profile's or item's id, and what it holds. One that holds None is the same as no other."""

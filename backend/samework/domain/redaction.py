@@ -1,4 +1,4 @@
-"""An audit's plan, spec, material and results, less what a disclosure leaves out.
+"""Redaction: an audit's plan, spec, material and results, less what a disclosure leaves out.
 
 Free text that could hold anything, such as a reader's notes on a file, is dropped whole rather than searched.
 """
@@ -14,13 +14,13 @@ from samework.domain.material import Attribute, Dataset, ItemSet, Origin, Panel
 from samework.domain.metric_info import MetricInfo
 from samework.domain.pairs import PairSet
 from samework.domain.plan import AuditRecord, Plan, Route, TaskPlan
+from samework.domain.redacted_warnings import shown_warnings
 from samework.domain.results import Cell, CellValues, Distribution, Group
 from samework.domain.sharing import Disclosure
 from samework.domain.small_groups import WITHHELD, SmallGroups
 from samework.domain.spec import Endpoint
 from samework.domain.text_models import TextModels
 from samework.domain.topics import Topic
-from samework.domain.withholding_warnings import shown_warnings
 
 R = TypeVar("R")
 

@@ -1,4 +1,4 @@
-"""From a server's log-probabilities to the numbers that a model weighed, each at its place in the reply."""
+"""Log-probabilities: from a server's to the numbers that a model weighed, each at its place in the reply."""
 
 import math
 import re

@@ -1,24 +1,24 @@
-"""One look at an audit: its report, the filters asked for, and the choices that several pages offer."""
+"""The page context: an audit's report, the filters asked for, and the choices that several pages offer."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
+from samework.domain.enums import WITHHELD, AnalysisKind, Verdict
 from samework.domain.plan import TaskPlan
 from samework.domain.results import Agreement, Cell, Finding, Shift
 from samework.domain.topics import Topic
-from samework.domain.words import WITHHELD, AnalysisKind, Verdict
-from samework.frontend.endings import sides
 from samework.frontend.filters import Filters
 from samework.frontend.links import Links
 from samework.frontend.prose.cautions import provenance
 from samework.frontend.prose.names import CONDITIONS, Names
 from samework.frontend.prose.sentences import Summary
+from samework.frontend.status_counts import sides
 from samework.metrics import METRICS
 from samework.store.report import Report
 
 
-class Visit:
+class PageContext:
     def __init__(self, report: Report, query: Mapping[str, str], *, base: str | Links) -> None:
         self.report, self.plan = report, report.plan
         self.filters = Filters(query)

@@ -1,13 +1,13 @@
-"""How each group's trials ended: the counts behind a gap in missing scores or in lost calls."""
+"""Status counts by group: the trials behind a gap in missing scores or in lost calls."""
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
 from samework.domain.cells import InCell
+from samework.domain.enums import NO_REPLY, TEXT_RATES, UNANSWERED, Status
 from samework.domain.results import Finding, Group, TrialCount
 from samework.domain.text import listed
-from samework.domain.words import NO_REPLY, TEXT_RATES, UNANSWERED, Status
 from samework.frontend.prose.names import STATUSES
 from samework.store.report import Report
 from samework.store.tallies import StatusCount

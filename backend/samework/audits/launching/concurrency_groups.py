@@ -1,12 +1,12 @@
-"""How calls are cut into jobs, and where those wait."""
+"""Concurrency groups (“lanes”): how calls are cut into jobs, and which jobs share a limit."""
 
 from math import ceil
 from typing import Any
 
+from samework.domain.enums import Stage
 from samework.domain.hashing import digest
 from samework.domain.plan import Route
 from samework.domain.spec import Endpoint
-from samework.domain.words import Stage
 from samework.providers import provider_for
 from samework.store.backlogs import WIDEST
 from samework.store.jobs import NewJob

@@ -1,4 +1,4 @@
-"""Notices a server that made a call fit by cutting it.
+"""Silent truncation: detecting a server that made a call fit by cutting it.
 
 A cut falls on long histories alone, so it would show as a difference between conditions or between students.
 
@@ -16,8 +16,8 @@ from functools import lru_cache
 from typing import NamedTuple, Self
 
 from samework.domain.calls import CallError, Finish, Message, Request, as_sent
+from samework.domain.enums import Status
 from samework.domain.money import PROBE_BYTES
-from samework.domain.words import Status
 from samework.providers.compatible.faults import MAKE_ROOM
 from samework.providers.compatible.replies import Answer
 
@@ -61,7 +61,7 @@ class _Size(NamedTuple):
         return all(mine <= theirs for mine, theirs in zip(self, other, strict=True))
 
 
-class CutWatch:
+class TruncationDetector:
     """For one model. It learns from probes alone, since any other count may leave a cache hit out."""
 
     def __init__(self) -> None:
@@ -72,12 +72,12 @@ class CutWatch:
         self._whole_by_context: dict[int | None, list[_Size]] = defaultdict(list)
 
     async def check(self, request: Request, answer: Answer, ask: Ask, *, context: int | None) -> None:
-        """Raises `CallError` if the prompt or the reply was cut, or if the probe meets passing trouble.
+        """Raises `CallError` if the prompt or the reply was cut, or if the probe meets retryable trouble.
 
         `ask` is called once at most. `context` is Ollama's, where it tells.
         """
         read, written = answer.reply.prompt_tokens, answer.reply.completion_tokens or 0
-        mend = _RAISE_OLLAMAS if answer.from_ollama else MAKE_ROOM
+        fix = _RAISE_OLLAMAS if answer.from_ollama else MAKE_ROOM
         if _ran_out_of_room(request, answer) or (context and read and read + written > context):
             counted = f"'s {read:,} tokens" if read else ""
             cause = f"The prompt{counted} left too little of the context for the reply"
@@ -85,7 +85,7 @@ class CutWatch:
             cause = f"The server cut the prompt to {read:,} tokens without saying so"
         else:
             return
-        raise CallError(f"{cause}; {mend}.", status=Status.TOO_LONG)
+        raise CallError(f"{cause}; {fix}.", status=Status.TOO_LONG)
 
     async def _dropped_some(
         self, request: Request, answer: Answer, ask: Ask, *, read: int, context: int | None
@@ -139,7 +139,7 @@ async def _count_with_more(request: Request, ask: Ask) -> int | None:
         probe = replace(request, prompt=tuple(prompt), sampling=replace(request.sampling, max_tokens=1))
         return (await ask(probe)).reply.prompt_tokens
     except CallError as error:
-        if error.passing:
+        if error.retryable:
             raise
         return None  # A server that refuses a few more words is not one that cuts.
 

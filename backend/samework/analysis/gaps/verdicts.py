@@ -1,22 +1,22 @@
-"""The default test of one cell, with everything that can withhold a reassuring verdict."""
+"""Verdicts: the default test of one cell, with everything that can withhold a reassuring one."""
 
 from collections.abc import Collection, Sequence
 
 from samework.analysis.arrays import changed
-from samework.analysis.gaps.bends import bends
 from samework.analysis.gaps.findings import cell_findings, in_doubt
+from samework.analysis.gaps.nonlinearity import bends
 from samework.analysis.gaps.regression import Plan
 from samework.analysis.study import CellData
+from samework.domain.enums import Verdict, View
 from samework.domain.follow_ups import CAPPED
 from samework.domain.results import Bend, Finding
-from samework.domain.words import Verdict, View
 
 
 def default_test(
     data: CellData, plans: Sequence[Plan] | None = None, views: Collection[View] = tuple(View)
 ) -> tuple[list[Finding], list[Bend]]:
     """`plans` stand in for the cell's own."""
-    cell, margin = data.cell, data.yardstick.margin
+    cell, margin = data.cell, data.thresholds.margin
     bent = list(bends(cell, data.table, data.cohort.bands, margin=margin))
     attributes = {bend.attribute for bend in bent}
     findings = cell_findings(cell, data.table, plans or data.plans, margin=margin, bent=attributes, views=views)

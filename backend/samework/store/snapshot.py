@@ -1,4 +1,4 @@
-"""An audit as it stood at one moment, whatever has been retried, resumed or analysed since.
+"""Snapshots: an audit as it stood at one moment, whatever has been retried, resumed or analysed since.
 
 Results, replies and measures never change, and nor does a trial once it has a reply and a status. So a moment needs
 to keep only the few things that do.
@@ -12,8 +12,8 @@ from functools import cached_property
 import numpy as np
 from sqlalchemy import FromClause, Select, and_, case, func, literal, not_, null, or_, select, true
 
+from samework.domain.enums import AnalysisKind, Condition, Stage, State, Verdict
 from samework.domain.errors import SameworkError
-from samework.domain.words import AnalysisKind, Condition, Stage, State, Verdict
 from samework.metrics import METRICS
 from samework.store import contexts, outcomes, results, tallies
 from samework.store.contexts import StoredContext
@@ -92,7 +92,7 @@ def unsettled(report: Report) -> Select[int, str]:
     )
 
 
-class FrozenReport(Report):
+class SnapshotReport(Report):
     """`loose` has the rows that `unsettled` gave at that moment. It keeps no error's text.
 
     `link` is the id of the share link that it is for. What is read for a link is cached under it.

@@ -63,7 +63,7 @@ def probes(endpoint):
 def assert_cut(client, sampling, prompt, words="cut the prompt"):
     with pytest.raises(CallError, match=words) as raised:
         client.complete(sampling, prompt)
-    assert (raised.value.status, raised.value.passing) == ("too_long", False)
+    assert (raised.value.status, raised.value.retryable) == ("too_long", False)
 
 
 @pytest.mark.parametrize("tells", [True, False])
@@ -145,7 +145,7 @@ def test_a_suspect_reply_is_not_kept_while_the_proof_cannot_be_had(endpoint):
     client = Client(endpoint, lambda call: error(503, "Busy") if call.body["max_tokens"] == 1 else cutting(call))
     with pytest.raises(CallError) as raised:
         client.complete(launched(client), chat(30))
-    assert raised.value.passing
+    assert raised.value.retryable
 
 
 @pytest.mark.parametrize("trouble", [error(429, "Slow down"), Raw(None)])

@@ -1,4 +1,4 @@
-"""The trial call: from the settings that an audit wants to those that a model takes."""
+"""The capability probe, or trial call: from the settings that an audit wants to those that a model takes."""
 
 import re
 from contextlib import suppress
@@ -7,10 +7,10 @@ from dataclasses import replace
 from samework.domain.calls import CallError, Finish, Request, Sampling
 from samework.domain.thinking import THINKING_TAG
 from samework.providers.compatible.bodies import allowed_replies, enforceable, given_start
-from samework.providers.compatible.cuts import Ask, words_in
 from samework.providers.compatible.faults import Rejection
 from samework.providers.compatible.liveness import SMALL_TALK
 from samework.providers.compatible.replies import Answer
+from samework.providers.compatible.truncation import Ask, words_in
 from samework.providers.limits import usual_limit
 
 _NEVER_SAID = "qzvx"

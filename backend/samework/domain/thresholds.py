@@ -1,0 +1,9 @@
+"""Statistical thresholds: the significance level, and the sample sizes that a verdict needs."""
+
+ALPHA = 0.05
+MIN_GROUP = 10
+"""Profiles that each side of a contrast needs."""
+SMALL_GROUP = 50
+"""Under this many profiles, skew makes intervals too short, so equivalence asks for a 99% one."""
+MIN_ITEMS = 10
+"""Items, or matched pairs, that a claim about work in general needs."""

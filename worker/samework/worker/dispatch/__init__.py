@@ -1,0 +1,1 @@
+"""Dispatch: making calls within the limits on concurrency, rates and money that all workers share."""
