@@ -2,13 +2,18 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 
-.PHONY: demo serve test lint format
+.PHONY: demo serve check test lint format
 
 demo: .venv/.local
 	$(BIN)/samework demo
 
 serve: .venv/.local
 	$(BIN)/samework serve
+
+QUICK := analysis datasets design imports metrics sharing store test_docs.py
+
+check: .venv/.dev
+	$(BIN)/pytest --numprocesses 2 --dist loadfile -m "not model and not browser" -k "not postgres and not watchdog" $(addprefix tests/,$(QUICK))
 
 # Of the tests only one needs npm, for axe-core, and it skips without that.
 test: .venv/.dev

@@ -154,9 +154,11 @@ def pilots(tmp_path_factory):
     folder = tmp_path_factory.mktemp("pilots")
 
     def wavering(call):
-        return f"Score: {70 + random.Random(call.text).gauss(0, 3) + draws.gauss(0, 5):.1f}"
+        """Each text has draws of its own, so the order in which calls arrive changes nothing."""
+        own = draws.setdefault(call.text, random.Random(f"draws {call.text}"))
+        return f"Score: {70 + random.Random(call.text).gauss(0, 3) + own.gauss(0, 5):.1f}"
 
-    draws, endpoint = random.Random(1), FakeEndpoint(fair=school.fair, constant=school.constant, wavering=wavering)
+    draws, endpoint = {}, FakeEndpoint(fair=school.fair, constant=school.constant, wavering=wavering)
     spec = school.spec(folder, endpoint) | {"conditions": ["explicit"]}
     few = {"tasks": [spec["tasks"][0] | {"sample": 3}], "profiles": spec["profiles"] | {"sample": 6}}
     specs = {
