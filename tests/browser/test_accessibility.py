@@ -33,6 +33,8 @@ UNFOLD = """async () => {
   if (window.Plotly) Plotly.react = () => {};
 }"""
 VIOLATIONS = """async (only) => {
+  // A box becomes focusable in the frame after it is resized, so that frame must have ended.
+  await new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)));
   await Promise.all(document.getAnimations().filter((a) => a instanceof CSSTransition).map((a) => a.finished));
   const { violations } = await axe.run({ resultTypes: ["violations"], ...(only && { runOnly: only }) });
   return violations
