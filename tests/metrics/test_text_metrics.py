@@ -13,6 +13,7 @@ from samework.domain.material import Norms, Origin, Scale
 from samework.domain.text_models import TextModels
 from samework.metrics import TEXT_METRICS, Comparing, metric_for, obstacle, registry, reply_status
 from samework.metrics.text.prose import prose_of
+from samework.metrics.text.readability import FRE
 from samework.metrics.text.sentiment import points_of
 
 AGES = {"the": 4, "be": 3, "cat": 2, "hop": 5, "hope": 7, "study": 6, "well": 4, "know": 8, "do": 1, "writing": 9}
@@ -263,3 +264,9 @@ def test_a_model_that_cannot_be_downloaded_is_named(monkeypatch):
     assert "write it as owner/name" in why("sentiment", "not an id", online=True)
     monkeypatch.setattr("huggingface_hub.model_info", unplugged)
     assert "could not be downloaded (no route)" in why("bertscore_f1", online=True)
+
+
+def test_reading_ease_cites_its_paper_by_the_published_title():
+    work, _ = FRE.info.citation
+
+    assert (work.cited, work.title) == ("Flesch (1948)", "A new readability yardstick")

@@ -102,7 +102,7 @@ _FLESCH = work_of(
     "flesch1948",
     "article",
     "Flesch, R.",
-    "A new readability thresholds",
+    "A new readability yardstick",
     journal="Journal of Applied Psychology",
     volume="32",
     number="3",
