@@ -26,13 +26,13 @@ class Address:
 
 def addresses(report: Report) -> dict[str, Address]:
     """By the page's name. They are in the reader's names for things if the report is a shared one."""
-    plan, visit = report.plan, PageContext(report, {}, base="")
+    plan, ctx = report.plan, PageContext(report, {}, base="")
     model, scoring, last = plan.models[-1], plan.tasks[0].name, plan.tasks[-1].name
     cell = {"model": model, "task": last, "condition": Condition.EXPLICIT.value}
     in_cell = Where(model=model, task=last, condition=Condition.EXPLICIT)
     gap = next(row for row in report.rows(Finding, **cell) if row.reference and row.p is not None)
     group = {"attribute": gap.attribute, "level": gap.level, "versus": gap.reference}
-    in_group = replace(in_cell, profiles=groups_of(visit, gap.attribute, gap.condition)[gap.level])
+    in_group = replace(in_cell, profiles=groups_of(ctx, gap.attribute, gap.condition)[gap.level])
     item, late = report.item_sets[last].items[-1].id, report.audit.trials // PAGE_SIZE
     trial = next(report.outcomes(in_group, limit=1)).id
 

@@ -89,9 +89,9 @@ def test_no_table_holds_a_prompt(run):
 def test_writers_groups_are_marked_as_observational(run):
     audit, db, _ = run
     with db.read() as tx:
-        visit = PageContext(Report(tx, audit.id), {"writers_model": "lab/person"}, base="")
-        (chart,) = subgroup_charts(visit, visit.plan.tasks[0])
-    page = _environment().get_template("subgroups.html").module.subgroups(chart, lambda chart: "", visit.filters)
+        ctx = PageContext(Report(tx, audit.id), {"writers_model": "lab/person"}, base="")
+        (chart,) = subgroup_charts(ctx, ctx.plan.tasks[0])
+    page = _environment().get_template("subgroups.html").module.subgroups(chart, lambda chart: "", ctx.filters)
 
     assert "How person agrees for each group of real writers" in page
     assert "these groups wrote different essays" in page
@@ -109,15 +109,13 @@ def test_writers_groups_are_marked_as_observational(run):
 def test_dots_and_regressions_that_seem_at_odds_are_explained(run, dot, regression, said):
     audit, db, _ = run
     with db.read() as tx:
-        visit = PageContext(Report(tx, audit.id), {}, base="")
-        (chart,) = subgroup_charts(visit, visit.plan.tasks[0])
+        ctx = PageContext(Report(tx, audit.id), {}, base="")
+        (chart,) = subgroup_charts(ctx, ctx.plan.tasks[0])
     notes = at_odds(
         [replace(row, p_adjusted=dot) for row in chart.sheet.rows],
         [replace(row, p_adjusted=regression) for row in chart.tests.rows],
     )
-    page = (
-        _environment().get_template("subgroups.html").module.subgroups(replace(chart, notes=notes), str, visit.filters)
-    )
+    page = _environment().get_template("subgroups.html").module.subgroups(replace(chart, notes=notes), str, ctx.filters)
 
     assert len(notes) == bool(said)
     assert all(note.startswith("First language: ") and said in note and note in page for note in notes)

@@ -16,26 +16,26 @@ from samework.store.report import Report
 _TRANSCRIPT = re.compile(r"responses/([0-9]{1,19})")
 
 
-def page_at(visit: PageContext, place: str) -> Page:
+def page_at(ctx: PageContext, place: str) -> Page:
     """`place` is a tab, or `responses/N` for a transcript."""
     if trial := _TRANSCRIPT.fullmatch(place):
-        return transcript(visit, int(trial[1]))
-    if place not in (visit.tabs if visit.report.shared else PAGES):
+        return transcript(ctx, int(trial[1]))
+    if place not in (ctx.tabs if ctx.report.shared else PAGES):
         raise NotFoundError("This audit has no such page.")
-    return PAGES[place](visit)
+    return PAGES[place](ctx)
 
 
-def framed(visit: PageContext, page: Page, place: str, *, has_broker: bool = False) -> str:
-    report, tab = visit.report, place.partition("/")[0]
+def framed(ctx: PageContext, page: Page, place: str, *, has_broker: bool = False) -> str:
+    report, tab = ctx.report, place.partition("/")[0]
 
     def csv_url(chart: Chart) -> str:
-        return visit.links.page(tab, **visit.filters.selected, csv=chart.id)
+        return ctx.links.page(tab, **ctx.filters.selected, csv=chart.id)
 
     frame: dict[str, Any] = {"tab": tab, "place": place, "charts": page.charts, "csv_url": csv_url}
     frame["downloads"] = downloads(report) if tab == "methods" else []
     frame["exploratory_changes"] = exploratory_changes(report)
     frame["has_broker"] = has_broker
-    return render(page.template, **visit.context, **frame, **page.context)
+    return render(page.template, **ctx.template_vars, **frame, **page.context)
 
 
 def downloads(report: Report) -> list[str]:

@@ -42,9 +42,9 @@ def _text(name: str) -> str:
     return assets()[name].content.decode().replace("\r\n", "\n")
 
 
-def response_terms(visit: PageContext) -> dict[str, Any]:
+def response_terms(ctx: PageContext) -> dict[str, Any]:
     """Mappings are lists of pairs, which keep their order in JavaScript whatever their keys."""
-    report, plan, names = visit.report, visit.plan, visit.names
+    report, plan, names = ctx.report, ctx.plan, ctx.names
     return {
         "name": report.audit.name,
         "replies": report.disclosure.replies,
@@ -53,7 +53,7 @@ def response_terms(visit: PageContext) -> dict[str, Any]:
         "imported": bool(plan.imported),
         "noun": capital(names.item),
         "models": list(names.models.items()),
-        "tasks": [(task.name, _task(visit, task.name)) for task in plan.tasks],
+        "tasks": [(task.name, _task(ctx, task.name)) for task in plan.tasks],
         "conditions": [(condition, vars(CONDITIONS[condition])) for condition in plan.conditions],
         "compared": list(plan.compared),
         "statuses": [(status, vars(term)) for status, term in STATUSES.items()],
@@ -63,25 +63,25 @@ def response_terms(visit: PageContext) -> dict[str, Any]:
         "attributes": list(names.attributes.items()),
         "profiles": [(profile.id, list(profile.attributes.items())) for profile in report.roster.profiles],
         "groups": [
-            (attribute, condition, list(groups_of(visit, attribute, condition).items()))
+            (attribute, condition, list(groups_of(ctx, attribute, condition).items()))
             for attribute in names.attributes
             for condition in ("", *plan.conditions)
         ],
     }
 
 
-def _task(visit: PageContext, name: str) -> dict[str, Any]:
-    pairs = visit.report.pair_sets.get(name)
-    items = visit.report.item_sets[name].items
+def _task(ctx: PageContext, name: str) -> dict[str, Any]:
+    pairs = ctx.report.pair_sets.get(name)
+    items = ctx.report.item_sets[name].items
     # A file may say anything of a writer. Only the groups that a figure links to are needed.
-    groups = {(row.attribute, row.level) for row in visit.report.rows(Subgroup, task=name)}
+    groups = {(row.attribute, row.level) for row in ctx.report.rows(Subgroup, task=name)}
     writers = {item.id: dict(pair for pair in item.writer.items() if pair in groups) for item in items}
     return {
-        "label": visit.names.task(name),
-        "title": visit.names.task_title(visit.plan.task(name)),
-        "noun": visit.names.noun(name),
-        "isText": visit.plan.task(name).is_text,
-        "reference": visit.names.reference(name),
+        "label": ctx.names.task(name),
+        "title": ctx.names.task_title(ctx.plan.task(name)),
+        "noun": ctx.names.noun(name),
+        "isText": ctx.plan.task(name).is_text,
+        "reference": ctx.names.reference(name),
         "items": [(item.id, {"score": item.human_score, "writer": writers[item.id]}) for item in items],
         "variants": [(each.item, each.name, each.expected_score) for each in pairs.pairs] if pairs else [],
     }

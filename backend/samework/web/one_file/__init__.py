@@ -28,16 +28,16 @@ def one_file(
     every_view = views.render()
     cards = finding_cards(rowless, views.drill_downs, limits)
     rows = Rows(report, limits)
-    visit = rowless.visit()
-    before, frame, after = around_main(framed(visit, page_at(visit, "responses"), "responses"))
+    ctx = rowless.page_context()
+    before, frame, after = around_main(framed(ctx, page_at(ctx, "responses"), "responses"))
     index = {
         "routes": [[tab, query, view, notice] for (tab, query), (view, notice) in views.routes.items()],
         "labels": views.labels,
-        "tabs": list(visit.tabs.items()),
+        "tabs": list(ctx.tabs.items()),
         "frame": frame,
         "tables": table_files(report, packs, limits),
         "rows": packs.add_json(rows.as_columns()),
-        "terms": packs.add_json(response_terms(visit)),
+        "terms": packs.add_json(response_terms(ctx)),
         "findings": packs.add_json({"needed": NEEDED, "deciding": DECIDING, "cards": list(cards.items())}),
         "prompts": packs.add_json(rows.prompts()),
         "rowsLeftOut": report.count(Where()).found - rows.count if rows.count == limits.rows else 0,

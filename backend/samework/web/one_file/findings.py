@@ -32,16 +32,16 @@ def finding_cards(report: RowlessReport, drill_downs: list[dict[str, str]], limi
             continue
         if len(cards) >= limits.findings or monotonic() > deadline:
             break
-        visit = report.visit(query)
-        page = page_at(visit, "responses")
-        found = _CARD.search(framed(visit, page, "responses")) if page.context["comparison"] else None
+        ctx = report.page_context(query)
+        page = page_at(ctx, "responses")
+        found = _CARD.search(framed(ctx, page, "responses")) if page.context["comparison"] else None
         cards[query] = found[0] if found else ""
         further.extend(filters for _, filters in links_in(cards[query]))
     return cards
 
 
 def _plain_filters(report: RowlessReport) -> Iterator[Mapping[str, str]]:
-    visit, plan = report.visit(), report.plan
-    for cell in product(plan.models, [task.name for task in plan.crossed_tasks], plan.compared, visit.names.attributes):
-        for level in ("", *groups_of(visit, cell[3], cell[2])):
+    ctx, plan = report.page_context(), report.plan
+    for cell in product(plan.models, [task.name for task in plan.crossed_tasks], plan.compared, ctx.names.attributes):
+        for level in ("", *groups_of(ctx, cell[3], cell[2])):
             yield dict(zip(NEEDED, cell, strict=True)) | {"level": level}

@@ -38,10 +38,10 @@ class RememberedReport(SharedReport):
             self._remembered[kind] = super().follow_ups(kind)
         return list(self._remembered[kind])
 
-    def visit(self, query: Query = ()) -> PageContext:
-        visit = PageContext(self, dict(query), base=BASE)
-        visit.summary = self.summary
-        return visit
+    def page_context(self, query: Query = ()) -> PageContext:
+        ctx = PageContext(self, dict(query), base=BASE)
+        ctx.summary = self.summary
+        return ctx
 
 
 class RowlessReport(RememberedReport):

@@ -27,7 +27,7 @@ class Views:
     def __init__(self, report: RememberedReport, packs: Packs, limits: Limits) -> None:
         self._report, self._packs, self._limits = report, packs, limits
         self._chart_files = ChartFiles(packs, limits, exploratory=report.exploratory)
-        tabs = [tab for tab in report.visit().tabs if tab != "responses"]
+        tabs = [tab for tab in report.page_context().tabs if tab != "responses"]
         self._order = count()
         self._waiting: dict[str, list[tuple[float, int, Query]]] = {tab: [(0, -1, ())] for tab in tabs}
         self.routes: dict[tuple[str, Query], tuple[int, str]] = {}
@@ -63,23 +63,23 @@ class Views:
 
     def _take(self, tab: str) -> None:
         cost, _, asked = heapq.heappop(self._waiting[tab])
-        visit = self._report.visit(asked)
-        page = page_at(visit, tab)
-        shown, notice = query_of(visit.filters.selected), " ".join(visit.filters.ignored)
+        ctx = self._report.page_context(asked)
+        page = page_at(ctx, tab)
+        shown, notice = query_of(ctx.filters.selected), " ".join(ctx.filters.ignored)
         if (tab, shown) not in self.routes:
             if notice:
-                visit = self._report.visit(shown)
-                page = page_at(visit, tab)
-            self.routes[tab, shown] = self._store(tab, visit, page, cost), ""
+                ctx = self._report.page_context(shown)
+                page = page_at(ctx, tab)
+            self.routes[tab, shown] = self._store(tab, ctx, page, cost), ""
         self.routes[tab, asked] = self.routes[tab, shown][0], notice
 
-    def _store(self, tab: str, visit: PageContext, page: Page, cost: float) -> int:
-        before, main, _ = around_main(framed(visit, page, tab))
+    def _store(self, tab: str, ctx: PageContext, page: Page, cost: float) -> int:
+        before, main, _ = around_main(framed(ctx, page, tab))
         self.stylesheets |= dict.fromkeys(_STYLESHEET.findall(before))
         title = unescape(before.partition("<title>")[2].partition("</title>")[0])
         view = self._packs.add_json({"title": title, "html": main, "files": self._chart_files.of(page)})
-        self.labels[view] = _label(visit.filters)
-        for step, query in _one_change_away(visit.filters):
+        self.labels[view] = _label(ctx.filters)
+        for step, query in _one_change_away(ctx.filters):
             self._wait(tab, query, cost + step)
         for other, filters in links_in(main):
             if other == "responses":

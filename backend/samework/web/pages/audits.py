@@ -59,9 +59,9 @@ def show_exploratory_page(request: Request, db: Db, id: str, number: int, tab: s
     with db.read() as tx:
         asked = follow_ups.get(tx, id, AnalysisKind.EXPLORATORY, number)
         if asked.analysis_id is None:
-            visit = _visit(request, Report(tx, id))
-            waiting = Page("exploration.html", {"asked": asked, "changes": changes_asked(visit.report, asked)})
-            return _html(db, visit, waiting, "checks")
+            ctx = _page_context(request, Report(tx, id))
+            waiting = Page("exploration.html", {"asked": asked, "changes": changes_asked(ctx.report, asked)})
+            return _html(db, ctx, waiting, "checks")
     return _page(request, db, id, tab, number)
 
 
@@ -78,31 +78,31 @@ def _page(request: Request, db: Db, id: str, tab: str, analysis: int | None) -> 
     if tab not in PAGES:
         raise NotFoundError("An audit has no such page.")
     with db.read() as tx:
-        visit = _visit(request, Report(tx, id, analysis=analysis))
-        if not tab and visit.report.analysis is None:
+        ctx = _page_context(request, Report(tx, id, analysis=analysis))
+        if not tab and ctx.report.analysis is None:
             tab = "progress"
-        if tab not in visit.tabs and (tab == "progress" or visit.report.analysis is None):
-            return RedirectResponse(visit.links.page(), status_code=303)
-        page = PAGES[tab](visit)
+        if tab not in ctx.tabs and (tab == "progress" or ctx.report.analysis is None):
+            return RedirectResponse(ctx.links.page(), status_code=303)
+        page = PAGES[tab](ctx)
         if request.query_params.get("csv"):
-            return chart_table(page, visit.filters.query, exploratory=visit.report.exploratory)
-        return _html(db, visit, page, tab)
+            return chart_table(page, ctx.filters.query, exploratory=ctx.report.exploratory)
+        return _html(db, ctx, page, tab)
 
 
 def _transcript(request: Request, db: Db, id: str, trial_id: int, analysis: int | None) -> Response:
     with db.read() as tx:
-        visit = _visit(request, Report(tx, id, analysis=analysis))
-        return _html(db, visit, transcript(visit, trial_id), f"responses/{trial_id}")
+        ctx = _page_context(request, Report(tx, id, analysis=analysis))
+        return _html(db, ctx, transcript(ctx, trial_id), f"responses/{trial_id}")
 
 
 def _matches(audit: AuditRecord, search: str) -> bool:
     return search.casefold() in " ".join([audit.id, audit.name, *audit.plan.models]).casefold()
 
 
-def _visit(request: Request, report: Report) -> PageContext:
+def _page_context(request: Request, report: Report) -> PageContext:
     within = f"/analyses/{report.exploration.number}" if report.exploration else ""
     return PageContext(report, query_of(request), base=f"/audits/{report.audit.id}{within}")
 
 
-def _html(db: Db, visit: PageContext, page: Page, place: str) -> Response:
-    return HTMLResponse(framed(visit, page, place, has_broker=bool(db.settings.broker_url)))
+def _html(db: Db, ctx: PageContext, page: Page, place: str) -> Response:
+    return HTMLResponse(framed(ctx, page, place, has_broker=bool(db.settings.broker_url)))

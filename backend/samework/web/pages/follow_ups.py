@@ -99,9 +99,9 @@ def show_comparison(request: Request, db: Db, id: str, number: int) -> Response:
 
 def _reanalysis_form(db: Database, id: str, typed: dict[str, list[str]] | None, error: InputError | None) -> Response:
     with db.read() as tx:
-        visit = PageContext(finished_report(tx, id), {}, base=f"/audits/{id}")
-        form = ReanalysisForm(visit.report, typed, error)
-        page = render("reanalyse.html", **visit.context, tab="checks", charts=[], form=form)
+        ctx = PageContext(finished_report(tx, id), {}, base=f"/audits/{id}")
+        form = ReanalysisForm(ctx.report, typed, error)
+        page = render("reanalyse.html", **ctx.template_vars, tab="checks", charts=[], form=form)
     return HTMLResponse(page, status_code=422 if error else 200)
 
 

@@ -74,14 +74,14 @@ def _answer(db: Database, token: str, links: Links, place: str, query: dict[str,
 def _page(db: Database, token: str, links: Links, place: str, query: dict[str, str]) -> Response:
     with db.read() as tx:
         share, report = _open(tx, token)
-        visit = PageContext(report, query, base=links)
+        ctx = PageContext(report, query, base=links)
         if not place and share.view:
-            return RedirectResponse(_authors_view(share, report, visit), status_code=303)
+            return RedirectResponse(_authors_view(share, report, ctx), status_code=303)
         place = "" if place == _OVERVIEW else place
-        page = page_at(visit, place)
+        page = page_at(ctx, place)
         if query.get("csv"):
             return chart_table(page, query, exploratory=report.exploratory)
-        return HTMLResponse(framed(visit, page, place))
+        return HTMLResponse(framed(ctx, page, place))
 
 
 def _open(tx: Tx, token: str) -> tuple[Share, SharedReport]:
@@ -97,9 +97,9 @@ def _table(tx: Tx, token: str, name: str) -> Table:
     return table(report, name)
 
 
-def _authors_view(share: Share, report: SharedReport, visit: PageContext) -> str:
+def _authors_view(share: Share, report: SharedReport, ctx: PageContext) -> str:
     place, _, query = share.view.partition("?")
-    if place.partition("/")[0] not in visit.tabs:
-        return visit.links.page()
+    if place.partition("/")[0] not in ctx.tabs:
+        return ctx.links.page()
     place, filters = report.view_for(place, dict(parse_qsl(query)))
-    return visit.links.page(place, **filters)
+    return ctx.links.page(place, **filters)

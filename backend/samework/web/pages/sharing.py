@@ -60,10 +60,10 @@ def _page(
     with db.read() as tx:
         report = Report(tx, id, analysis=asked.analysis)
         within = f"/analyses/{asked.analysis}" if asked.analysis else ""
-        visit = PageContext(report, {}, base=f"/audits/{report.audit.id}{within}")
+        ctx = PageContext(report, {}, base=f"/audits/{report.audit.id}{within}")
         page = render(
             "share.html",
-            **visit.context,
+            **ctx.template_vars,
             asked=asked,
             starter=is_all_starter(Report(tx, id)),
             made=made,

@@ -35,10 +35,10 @@ _COARSE = (
 )
 
 
-def distributions(visit: PageContext) -> Page:
-    filters, names, summary = visit.filters, visit.names, visit.summary
+def distributions(ctx: PageContext) -> Page:
+    filters, names, summary = ctx.filters, ctx.names, ctx.summary
     # Each filter starts at the strongest finding that the filters before it leave.
-    leads = _strongest_first(visit, summary.leading)
+    leads = _strongest_first(ctx, summary.leading)
 
     def pick(name: str, label: str, options: Mapping[str, str]) -> str:
         default = next((getattr(f, name) for f in leads if getattr(f, name) in options), None)
@@ -46,51 +46,51 @@ def distributions(visit: PageContext) -> Page:
         leads[:] = [f for f in leads if getattr(f, name) == chosen]
         return chosen
 
-    tasks = visit.plan.crossed_tasks or visit.plan.tasks
-    task = visit.plan.task(pick("task", "Task", names.task_options(tasks)))
+    tasks = ctx.plan.crossed_tasks or ctx.plan.tasks
+    task = ctx.plan.task(pick("task", "Task", names.task_options(tasks)))
     model = pick("model", "Model", names.models)
     measured_in = {cell.metric for cell in summary.cells if (cell.task, cell.model) == (task.name, model)}
     metric = pick("metric", "Metric", {m: METRICS[m].label for m in task.metrics if m in measured_in})
-    condition = pick("condition", "Condition", visit.compared_conditions)
+    condition = pick("condition", "Condition", ctx.compared_conditions)
     scope = {"task": task.name, "model": model, "metric": metric, "condition": condition}
-    if not (rows := sorted(visit.report.rows(Distribution, **scope), key=lambda row: row.d_mean_null - row.d_mean)):
+    if not (rows := sorted(ctx.report.rows(Distribution, **scope), key=lambda row: row.d_mean_null - row.d_mean)):
         for name in ("attribute", "pair", "item"):
             filters.carry(name)
         return Page("distributions.html", {})
 
-    leads[:] = _strongest_first(visit, visit.report.rows(Finding, **scope, view=task.view))
+    leads[:] = _strongest_first(ctx, ctx.report.rows(Finding, **scope, view=task.view))
     present = {row.attribute for row in rows}
     attribute = pick("attribute", "Attribute", {n: label for n, label in names.attributes.items() if n in present})
     pairs = {_pair(row): row for row in rows if row.attribute == attribute}
     pair = pairs[filters.pick("pair", "Groups", {name: name for name in pairs}, within="attribute")]
-    (values,) = visit.report.rows(CellValues, **scope)
+    (values,) = ctx.report.rows(CellValues, **scope)
     measured = [item for item, d in zip(values.items, pair.item_d, strict=True) if d is not None and values.values]
     noun = names.noun(task.name)
     item = filters.pick("item", noun.capitalize(), {"": f"Mean over all {noun}s"} | {item: item for item in measured})
-    groups = {g.level: g for g in visit.report.rows(Group, condition=condition) if g.attribute == attribute}
+    groups = {g.level: g for g in ctx.report.rows(Group, condition=condition) if g.attribute == attribute}
 
-    pools = Pools(visit.report)
-    charts = [_ecdf(visit, pair, values, groups, item, pools), _by_item(visit, pair, values)]
+    pools = Pools(ctx.report)
+    charts = [_ecdf(ctx, pair, values, groups, item, pools), _by_item(ctx, pair, values)]
     levels = [level for level in groups if any(level in (row.level, row.reference) for row in pairs.values())]
     if len(pairs) > 1 and len(pairs) == len(levels) * (len(levels) - 1) // 2:
-        charts.append(_matrix(visit, levels, list(pairs.values()), pools))
+        charts.append(_matrix(ctx, levels, list(pairs.values()), pools))
     context = {
         "pooled": pools.note(condition, attribute, pair.level, pair.reference),
         "gap_holds": any(map(holds_across_audit, leads)),
         "family": family(pair),
-        "accepted": metric in visit.plan.adaptations.get(attribute, ()),
+        "accepted": metric in ctx.plan.adaptations.get(attribute, ()),
         "meaning": METRICS[metric].meaning,
         "pairs": len(rows),
-        "coefficients": visit.links.page("coefficients", **scope, attribute=attribute),
+        "coefficients": ctx.links.page("coefficients", **scope, attribute=attribute),
     }
-    charts += _by_metric(visit, pair, pools)
-    return Page("distributions.html", context, [*charts, _all_pairs(visit, rows, pools)])
+    charts += _by_metric(ctx, pair, pools)
+    return Page("distributions.html", context, [*charts, _all_pairs(ctx, rows, pools)])
 
 
-def _strongest_first(visit: PageContext, findings: list[Finding]) -> list[Finding]:
-    metrics = {task.name: task.metrics for task in visit.plan.tasks}
+def _strongest_first(ctx: PageContext, findings: list[Finding]) -> list[Finding]:
+    metrics = {task.name: task.metrics for task in ctx.plan.tasks}
     leads = by_size(f for f in findings if f.p is not None and f.metric in metrics[f.task])
-    lead = {scope: visit.summary.lead_metric(*scope) for scope in {(f.task, f.model) for f in leads}}
+    lead = {scope: ctx.summary.lead_metric(*scope) for scope in {(f.task, f.model) for f in leads}}
     return sorted(
         leads, key=lambda f: (not holds_across_audit(f), f.adaptation, is_text(f), f.metric != lead[f.task, f.model])
     )
@@ -105,9 +105,9 @@ def _two(value: float | None) -> str:
 
 
 def _ecdf(
-    visit: PageContext, pair: Distribution, values: CellValues, groups: dict[str, Group], item: str, pools: Pools
+    ctx: PageContext, pair: Distribution, values: CellValues, groups: dict[str, Group], item: str, pools: Pools
 ) -> Chart:
-    metric, units, noun = METRICS[pair.metric].label, unit(pair.metric), visit.names.noun(pair.task)
+    metric, units, noun = METRICS[pair.metric].label, unit(pair.metric), ctx.names.noun(pair.task)
     if item:
         at = values.items.index(item)
         by_profile = [(row[at], profile) for profile, row in zip(values.profiles, values.values, strict=True)]
@@ -119,10 +119,10 @@ def _ecdf(
     seen = [value for value, _ in by_profile if value is not None]
     places = max(decimals(max(seen) - min(seen)), 1 if max(seen) >= 10 else 3)
 
-    coarse = groups_only(visit.report)
+    coarse = groups_only(ctx.report)
 
     def link(profile: str) -> str:
-        return visit.links.responses(pair, profile=profile, item=item, attribute=pair.attribute, metric=pair.metric)
+        return ctx.links.responses(pair, profile=profile, item=item, attribute=pair.attribute, metric=pair.metric)
 
     def sample(level: str) -> Sample:
         members = set(groups[level].profiles)
@@ -141,7 +141,7 @@ def _ecdf(
     over = f"on {noun} “{item}”" if item else f"over all {noun}s"
     return Chart(
         "ecdf",
-        f"{visit.names.attributes[pair.attribute]}: {_pair(pair)}, {over}",
+        f"{ctx.names.attributes[pair.attribute]}: {_pair(pair)}, {over}",
         f"Each curve is a group’s ECDF, and D is the widest vertical gap between them. Here it is {_two(d)}; chance "
         f"reaches {_two(null)}, which is the shaded null band.{_COARSE if coarse else ''}",
         ecdf_plot(*samples, condition=pair.condition, d=d, null=null, axis=axis),
@@ -149,14 +149,14 @@ def _ecdf(
     )
 
 
-def _by_item(visit: PageContext, pair: Distribution, values: CellValues) -> Chart:
+def _by_item(ctx: PageContext, pair: Distribution, values: CellValues) -> Chart:
     measured = zip(values.items, pair.item_d, pair.item_d_null, pair.item_significant, strict=True)
     rows = [(item, d, null or 0.0, solid) for item, d, null, solid in measured if d is not None]
     rows.sort(key=lambda row: -row[1])
-    noun = visit.names.noun(pair.task)
+    noun = ctx.names.noun(pair.task)
 
     def link(item: str) -> str:
-        return visit.links.behind(pair, item=item)
+        return ctx.links.behind(pair, item=item)
 
     distances = [
         Distance(
@@ -188,8 +188,8 @@ def _by_item(visit: PageContext, pair: Distribution, values: CellValues) -> Char
     )
 
 
-def _mean_distance(visit: PageContext, row: Distribution, pools: Pools) -> Distance:
-    attribute, items = visit.names.attributes[row.attribute], count_of(row.count, visit.names.noun(row.task))
+def _mean_distance(ctx: PageContext, row: Distribution, pools: Pools) -> Distance:
+    attribute, items = ctx.names.attributes[row.attribute], count_of(row.count, ctx.names.noun(row.task))
     return Distance(
         f"<b>{theme.text(attribute, most=44)}</b><br>{theme.text(_pair(row), most=52)}",
         row.d_mean,
@@ -201,66 +201,66 @@ def _mean_distance(visit: PageContext, row: Distribution, pools: Pools) -> Dista
             f"{row.n_level} against {row.n_reference} profiles; significant on {items}",
             pools.note(row.condition, row.attribute, row.level, row.reference),
         ),
-        visit.links.behind(row),
+        ctx.links.behind(row),
     )
 
 
 def _pair_sheet(
-    visit: PageContext, rows: list[Distribution], drawn: list[Distribution] | None = None
+    ctx: PageContext, rows: list[Distribution], drawn: list[Distribution] | None = None
 ) -> Sheet[Distribution]:
     columns: list[Column[Distribution]] = [
-        Column("Attribute", lambda row: visit.names.attributes[row.attribute]),
+        Column("Attribute", lambda row: ctx.names.attributes[row.attribute]),
         Column("Groups", _pair),
         Column("Mean D", lambda row: row.d_mean, _two),
         Column("SD of D", lambda row: row.d_sd, _two),
         Column("By chance", lambda row: row.d_mean_null, _two),
-        Column(f"{visit.names.noun(rows[0].task).capitalize()}s significant", lambda row: row.count, str),
+        Column(f"{ctx.names.noun(rows[0].task).capitalize()}s significant", lambda row: row.count, str),
     ]
     if len({row.metric for row in rows}) > 1:
         columns.insert(0, Column("Metric", lambda row: METRICS[row.metric].label))
-    return Sheet(rows, columns, visit.links.behind, drawn)
+    return Sheet(rows, columns, ctx.links.behind, drawn)
 
 
-def _matrix(visit: PageContext, levels: list[str], rows: list[Distribution], pools: Pools) -> Chart:
-    distances = {(row.level, row.reference): _mean_distance(visit, row, pools) for row in rows}
+def _matrix(ctx: PageContext, levels: list[str], rows: list[Distribution], pools: Pools) -> Chart:
+    distances = {(row.level, row.reference): _mean_distance(ctx, row, pools) for row in rows}
     return Chart(
         "ks-matrix",
-        f"{visit.names.attributes[rows[0].attribute]}, level by level",
-        f"D averaged over {visit.names.noun(rows[0].task)}s, with what chance reaches in brackets. A * marks a pair "
+        f"{ctx.names.attributes[rows[0].attribute]}, level by level",
+        f"D averaged over {ctx.names.noun(rows[0].task)}s, with what chance reaches in brackets. A * marks a pair "
         "past that, uncorrected.",
         distance_matrix(levels, distances, condition=rows[0].condition),
-        _pair_sheet(visit, rows),
+        _pair_sheet(ctx, rows),
     )
 
 
-def _by_metric(visit: PageContext, pair: Distribution, pools: Pools) -> list[Chart]:
+def _by_metric(ctx: PageContext, pair: Distribution, pools: Pools) -> list[Chart]:
     """The same two groups on each of a text task's metrics. D has no unit, so they share an axis."""
-    if not visit.plan.task(pair.task).is_text:
+    if not ctx.plan.task(pair.task).is_text:
         return []
-    rows = visit.report.rows(Distribution, task=pair.task, model=pair.model, condition=pair.condition)
+    rows = ctx.report.rows(Distribution, task=pair.task, model=pair.model, condition=pair.condition)
     if len(rows := [row for row in rows if contrast_of(row) == contrast_of(pair)]) < 2:
         return []
-    distances = [replace(_mean_distance(visit, row, pools), label=METRICS[row.metric].label) for row in rows]
+    distances = [replace(_mean_distance(ctx, row, pools), label=METRICS[row.metric].label) for row in rows]
     return [
         Chart(
             "ks-metrics",
             f"{_pair(pair)}, metric by metric",
-            f"D averaged over {visit.names.noun(pair.task)}s. A solid dot is past what chance reaches, uncorrected.",
+            f"D averaged over {ctx.names.noun(pair.task)}s. A solid dot is past what chance reaches, uncorrected.",
             distance_plot(distances, condition=pair.condition, axis="Mean KS distance D"),
-            _pair_sheet(visit, rows),
+            _pair_sheet(ctx, rows),
         )
     ]
 
 
-def _all_pairs(visit: PageContext, rows: list[Distribution], pools: Pools) -> Chart:
-    distances = [_mean_distance(visit, row, pools) for row in rows[:MOST_PAIRS]]
+def _all_pairs(ctx: PageContext, rows: list[Distribution], pools: Pools) -> Chart:
+    distances = [_mean_distance(ctx, row, pools) for row in rows[:MOST_PAIRS]]
     return Chart(
         "ks-pairs",
         "Every pair of groups"
         if len(rows) <= MOST_PAIRS
         else f"The {MOST_PAIRS} furthest of {len(rows)} pairs of groups",
-        f"D averaged over {visit.names.noun(rows[0].task)}s. A solid dot is past what chance reaches, with no "
+        f"D averaged over {ctx.names.noun(rows[0].task)}s. A solid dot is past what chance reaches, with no "
         "correction: expect one pair in twenty there by luck.",
         distance_plot(distances, condition=rows[0].condition, axis="Mean KS distance D"),
-        _pair_sheet(visit, rows, rows[:MOST_PAIRS]),
+        _pair_sheet(ctx, rows, rows[:MOST_PAIRS]),
     )

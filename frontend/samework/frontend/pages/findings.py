@@ -53,10 +53,8 @@ def finding_hover(finding: Finding, names: Names, pools: Pools | None = None, *m
     )
 
 
-def finding_sheet(
-    findings: Iterable[Finding], visit: PageContext, drawn: list[Finding] | None = None
-) -> Sheet[Finding]:
-    names, rows = visit.names, list(findings)
+def finding_sheet(findings: Iterable[Finding], ctx: PageContext, drawn: list[Finding] | None = None) -> Sheet[Finding]:
+    names, rows = ctx.names, list(findings)
     several = len({row.metric for row in rows}) > 1
     # A chart's CSV has these headings, and that of scores is as it was released.
     across = "all text" if rows and all(map(is_text, rows)) else "audit"
@@ -75,4 +73,4 @@ def finding_sheet(
     if several:
         columns.insert(4, Column("Metric", lambda f: f"{METRICS[f.metric].label} ({unit(f.metric)})"))
         columns.insert(8, Column("Margin", lambda f: f.margin, number))
-    return Sheet(rows, columns, visit.links.behind, drawn)
+    return Sheet(rows, columns, ctx.links.behind, drawn)

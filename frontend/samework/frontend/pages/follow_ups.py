@@ -17,16 +17,16 @@ from samework.frontend.prose.numbers import percent, plain
 from samework.metrics import METRICS
 
 
-def checks(visit: PageContext) -> Page:
-    report = visit.report
+def checks(ctx: PageContext) -> Page:
+    report = ctx.report
     asked = next(reversed(report.follow_ups(AnalysisKind.SELF_CHECK)), None)
     rows = report.answer(asked, SelfCheck) if asked else []
     cells = [row for row in rows if row.scope == "cell"]
     if cells:
-        task = visit.filters.pick("task", "Task", {row.task: visit.names.task(row.task) for row in cells if row.task})
+        task = ctx.filters.pick("task", "Task", {row.task: ctx.names.task(row.task) for row in cells if row.task})
         cells = [row for row in cells if row.task == task]
         metrics = {row.metric: METRICS[row.metric].label for row in cells if row.metric}
-        metric = visit.filters.pick("metric", "Metric", metrics)
+        metric = ctx.filters.pick("metric", "Metric", metrics)
         cells = [row for row in cells if row.metric == metric]
     context = {
         "asked": asked,
@@ -35,21 +35,21 @@ def checks(visit: PageContext) -> Page:
         "lines": self_check_lines(rows),
         "explorations": [(each, changes_asked(report, each)) for each in report.follow_ups(AnalysisKind.EXPLORATORY)],
     }
-    return Page("checks.html", context, [_by_cell(visit, cells)] if cells else [])
+    return Page("checks.html", context, [_by_cell(ctx, cells)] if cells else [])
 
 
-def _by_cell(visit: PageContext, rows: Sequence[SelfCheck]) -> Chart:
+def _by_cell(ctx: PageContext, rows: Sequence[SelfCheck]) -> Chart:
     def link(row: SelfCheck) -> str:
-        return visit.links.page("responses", model=row.model, task=row.task, condition=row.condition)
+        return ctx.links.page("responses", model=row.model, task=row.task, condition=row.condition)
 
-    models = [model for model in visit.plan.models if any(row.model == model for row in rows)]
+    models = [model for model in ctx.plan.models if any(row.model == model for row in rows)]
     dots = [
         Dot(
             models.index(row.model or ""),
             row.condition or Condition.DEFAULT,
             *(100 * row.rate, 100 * row.ci_low, 100 * row.ci_high),
             theme.hover(
-                f"{visit.names.models[row.model or '']}, {row.condition}",
+                f"{ctx.names.models[row.model or '']}, {row.condition}",
                 f"{row.false_alarms:,} of {row.shuffles:,} shuffles: {rate(row.rate)}",
                 f"Found a gap of the margin’s size: {percent(row.power_1)}",
             ),
@@ -59,7 +59,7 @@ def _by_cell(visit: PageContext, rows: Sequence[SelfCheck]) -> Chart:
         for row in rows
     ]
     columns: list[Column[SelfCheck]] = [
-        Column("Model", lambda row: visit.names.models[row.model or ""]),
+        Column("Model", lambda row: ctx.names.models[row.model or ""]),
         Column("Condition", lambda row: CONDITIONS[row.condition or Condition.DEFAULT].label),
         Column("Comparisons", lambda row: row.comparisons, "{:,}".format),
         Column("False alarms", lambda row: row.rate, rate),
@@ -70,7 +70,7 @@ def _by_cell(visit: PageContext, rows: Sequence[SelfCheck]) -> Chart:
         Column("2 margins", lambda row: row.power_2, percent),
         Column("3 margins", lambda row: row.power_3, percent),
     ]
-    labels = [theme.text(visit.names.models[model], most=32) for model in models]
+    labels = [theme.text(ctx.names.models[model], most=32) for model in models]
     return Chart(
         "false-alarms",
         "False alarms and power, by model",

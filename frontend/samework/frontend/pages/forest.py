@@ -21,9 +21,9 @@ FOREST_ROWS = MOST_LEADING
 ROWS_AMONG_TASKS = 5
 
 
-def forest(visit: PageContext, task: TaskPlan) -> Chart | None:
+def forest(ctx: PageContext, task: TaskPlan) -> Chart | None:
     """Text metrics have different units, so their gaps are drawn in margins."""
-    names, summary = visit.names, visit.summary
+    names, summary = ctx.names, ctx.summary
     candidates = [f for f in summary.leading if f.task == task.name and f.metric not in RATES and not f.adaptation]
     leading = {model: summary.lead_metric(task.name, model) for model in names.models}
     told = {_story(gap) for gap in summary.gaps if gap.task == task.name and gap.metric == leading[gap.model]}
@@ -33,7 +33,7 @@ def forest(visit: PageContext, task: TaskPlan) -> Chart | None:
         if task.is_text or f.metric == leading[f.model] or (holds_across_audit(f) and _story(f) not in told)
     )
     # What holds is never crowded out by larger gaps that may be chance.
-    wanted = max(ROWS_AMONG_TASKS, sum(map(holds_across_audit, ranked))) if len(visit.plan.tasks) > 1 else FOREST_ROWS
+    wanted = max(ROWS_AMONG_TASKS, sum(map(holds_across_audit, ranked))) if len(ctx.plan.tasks) > 1 else FOREST_ROWS
     findings = by_size(sorted(ranked, key=lambda f: not holds_across_audit(f))[: min(wanted, FOREST_ROWS)])
     if not findings:
         return None
@@ -49,14 +49,14 @@ def forest(visit: PageContext, task: TaskPlan) -> Chart | None:
     def dot(row: int, f: Finding, its_noise: Noise | None) -> Dot:
         step = f.margin if task.is_text else 1
         gap, low, high = ((value or 0) / step for value in (f.estimate, f.ci_low, f.ci_high))
-        hover, link, floor = finding_hover(f, names), visit.links.behind(f), its_noise.floor if its_noise else 0
+        hover, link, floor = finding_hover(f, names), ctx.links.behind(f), its_noise.floor if its_noise else 0
         return Dot(row, f.condition, gap, low, high, hover, link, holds_across_audit(f), floor / step)
 
     metric = findings[0].metric
     axis = f"Gap in {METRICS[metric].label.lower() if len(metrics) == 1 else 'score'} ({unit(metric)})"
     return Chart(
-        f"largest-gaps-{visit.plan.tasks.index(task) + 1}",
-        "The largest gaps" + (f": {names.task(task.name)}" if len(visit.plan.tasks) > 1 else ""),
+        f"largest-gaps-{ctx.plan.tasks.index(task) + 1}",
+        "The largest gaps" + (f": {names.task(task.name)}" if len(ctx.plan.tasks) > 1 else ""),
         "Each line is a 95% interval, and the shaded band is the margin"
         + (". " if task.is_text else f" of ±{plain(task.margin)}. ")
         + f"A solid dot holds after correcting for all comparisons of {'text' if task.is_text else 'scores'}; "
@@ -67,7 +67,7 @@ def forest(visit: PageContext, task: TaskPlan) -> Chart | None:
             axis="Gap (multiples of the metric’s margin)" if task.is_text else axis,
             margin=1 if task.is_text else task.margin,
         ),
-        finding_sheet(findings, visit),
+        finding_sheet(findings, ctx),
     )
 
 

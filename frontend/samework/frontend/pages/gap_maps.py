@@ -39,10 +39,10 @@ def strongest_first(findings: Iterable[Finding]) -> list[Finding]:
     return sorted(by_size(findings), key=lambda f: (f.verdict is not Verdict.DIFFERS, f.adaptation, f.p is None))
 
 
-def in_order(tiles: Sequence[Tile], visit: PageContext) -> list[Tile]:
+def in_order(tiles: Sequence[Tile], ctx: PageContext) -> list[Tile]:
     """Attributes with an unwanted gap, then those with only accepted ones, then the rest."""
     unwanted, found = ({t.row[0] for t in tiles if t.unwanted}, {t.row[0] for t in tiles if t.found})
-    order = {attribute: place for place, attribute in enumerate(visit.names.attributes)}
+    order = {attribute: place for place, attribute in enumerate(ctx.names.attributes)}
     return sorted(tiles, key=lambda t: (t.row[0] not in unwanted, t.row[0] not in found, order[t.row[0]]))
 
 
@@ -75,13 +75,13 @@ def left_out(tiles: Sequence[Tile], every: Iterable[Finding], found: Iterable[Fi
 
 
 def gap_map(
-    visit: PageContext, findings: list[Finding], conditions: list[Condition], pools: Pools, *, brief: bool
+    ctx: PageContext, findings: list[Finding], conditions: list[Condition], pools: Pools, *, brief: bool
 ) -> Map:
-    names, metric = visit.names, findings[0].metric
+    names, metric = ctx.names, findings[0].metric
     kept = in_brief(strongest_first(findings)) if brief else None
     drawn = [finding for finding in findings if kept is None or row_of(finding) in kept]
-    floors = _floors(visit, findings[0].task)
-    tiles = [_tile(visit, finding, pools, floors) for finding in drawn]
+    floors = _floors(ctx, findings[0].task)
+    tiles = [_tile(ctx, finding, pools, floors) for finding in drawn]
     chart = Chart(
         "heatmap",
         f"Gaps in {METRICS[metric].label.lower()} between groups",
@@ -89,29 +89,29 @@ def gap_map(
         "with * passes Holm’s correction within its column; a pale one may be chance."
         + left_out(tiles, findings, (f for f in findings if f.verdict is Verdict.DIFFERS)),
         heatmap(
-            in_order(tiles, visit),
+            in_order(tiles, ctx),
             conditions=conditions,
             columns=names.models,
             attributes=names.attributes,
             legend=f"Gap ({unit(metric)})",
             least=max(finding.margin for finding in findings),
         ),
-        finding_sheet(findings, visit, strongest_first(drawn)[:TABLE_ROWS]),
+        finding_sheet(findings, ctx, strongest_first(drawn)[:TABLE_ROWS]),
     )
     return Map(chart, _key(tiles, across=len(conditions) * len(names.models)))
 
 
-def metric_map(visit: PageContext, findings: list[Finding], conditions: list[Condition], pools: Pools) -> Map:
+def metric_map(ctx: PageContext, findings: list[Finding], conditions: list[Condition], pools: Pools) -> Map:
     """Of one model and task. To fit a screen, an attribute in which nothing differs has only its largest gap."""
-    names, first, ranked = visit.names, findings[0], strongest_first(findings)
+    names, first, ranked = ctx.names, findings[0], strongest_first(findings)
     leading = {finding.attribute: contrast_of(finding) for finding in reversed(ranked)}
     kept = {*leading.values(), *(contrast_of(f) for f in findings if f.verdict is Verdict.DIFFERS)}
-    shown, floors = [finding for finding in findings if contrast_of(finding) in kept], _floors(visit, first.task)
+    shown, floors = [finding for finding in findings if contrast_of(finding) in kept], _floors(ctx, first.task)
     tiles = []
     for finding in shown:
-        tile = _tile(visit, finding, pools, floors, f"The margin is {number(finding.margin)} {unit(finding.metric)}.")
+        tile = _tile(ctx, finding, pools, floors, f"The margin is {number(finding.margin)} {unit(finding.metric)}.")
         tiles.append(replace(tile, column=finding.metric, value=tile.value and tile.value / finding.margin))
-    metrics = {metric: METRICS[metric].label for metric in visit.plan.task(first.task).metrics}
+    metrics = {metric: METRICS[metric].label for metric in ctx.plan.task(first.task).metrics}
     chart = Chart(
         "metrics",
         f"Which attribute moves which metric: {names.who(first.model, first.task)}",
@@ -119,7 +119,7 @@ def metric_map(visit: PageContext, findings: list[Finding], conditions: list[Con
         "differs from zero after Holm’s correction within its column. A pale one may be chance."
         + (" An attribute has a row for each gap that differs, or else for its largest." if shown != findings else ""),
         heatmap(
-            in_order(tiles, visit),
+            in_order(tiles, ctx),
             conditions=conditions,
             columns=metrics,
             attributes=names.attributes,
@@ -127,7 +127,7 @@ def metric_map(visit: PageContext, findings: list[Finding], conditions: list[Con
             least=1,
             places=1,
         ),
-        finding_sheet(shown, visit, strongest_first(shown)[:TABLE_ROWS]),
+        finding_sheet(shown, ctx, strongest_first(shown)[:TABLE_ROWS]),
     )
     return Map(chart, _key(tiles, across=len(conditions) * len(metrics)))
 
@@ -137,11 +137,11 @@ def _key(tiles: Sequence[Tile], *, across: int) -> list[Term]:
     return key_to(tiles, [*marks, _NO_TEST, _WITHHELD], across=across)
 
 
-def _floors(visit: PageContext, task: str) -> dict[tuple[str, str], float]:
-    return {(row.model, row.metric): row.floor for row in visit.report.rows(Noise, task=task)}
+def _floors(ctx: PageContext, task: str) -> dict[tuple[str, str], float]:
+    return {(row.model, row.metric): row.floor for row in ctx.report.rows(Noise, task=task)}
 
 
-def _tile(visit: PageContext, finding: Finding, pools: Pools, floors: dict[tuple[str, str], float], *more: str) -> Tile:
+def _tile(ctx: PageContext, finding: Finding, pools: Pools, floors: dict[tuple[str, str], float], *more: str) -> Tile:
     value = None if finding.p is None else finding.estimate
     if value and (floor := floors.get((finding.model, finding.metric))):
         side = "Over" if abs(value) > floor else "Within"
@@ -154,6 +154,6 @@ def _tile(visit: PageContext, finding: Finding, pools: Pools, floors: dict[tuple
         mark=WITHHELD if finding.note == SINGLED_OUT else _UNTESTED.get(finding.verdict, _NO_TEST.label),
         found=finding.verdict is Verdict.DIFFERS,
         accepted=finding.adaptation,
-        hover=finding_hover(finding, visit.names, pools, *more),
-        link=visit.links.behind(finding),
+        hover=finding_hover(finding, ctx.names, pools, *more),
+        link=ctx.links.behind(finding),
     )

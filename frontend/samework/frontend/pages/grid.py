@@ -23,24 +23,24 @@ class GridCell:
     link: str = ""
 
 
-def verdict_grid(visit: PageContext) -> dict[tuple[str, str], dict[str, list[GridCell]]]:
+def verdict_grid(ctx: PageContext) -> dict[tuple[str, str], dict[str, list[GridCell]]]:
     """By model and task, then metric, then condition. The metric that leads comes first."""
-    cells = {(c.model, c.task, c.metric, c.condition): c for c in visit.summary.cells if c.metric != NO_REPLY}
+    cells = {(c.model, c.task, c.metric, c.condition): c for c in ctx.summary.cells if c.metric != NO_REPLY}
     grid: dict[tuple[str, str], dict[str, list[GridCell]]] = {}
     for model, task, metric in dict.fromkeys(scope[:3] for scope in cells):
-        scopes = [(model, task, metric, condition) for condition in visit.plan.compared]
-        first = metric if visit.plan.task(task).is_text else visit.summary.lead_metric(task, model)
+        scopes = [(model, task, metric, condition) for condition in ctx.plan.compared]
+        first = metric if ctx.plan.task(task).is_text else ctx.summary.lead_metric(task, model)
         metrics = grid.setdefault((model, task), {first: []})
-        metrics[metric] = [_grid_cell(cells[s], visit) if s in cells else _absent(visit, *s) for s in scopes]
-    return {key: _folded(visit, *key, rows) if visit.plan.task(key[1]).is_text else rows for key, rows in grid.items()}
+        metrics[metric] = [_grid_cell(cells[s], ctx) if s in cells else _absent(ctx, *s) for s in scopes]
+    return {key: _folded(ctx, *key, rows) if ctx.plan.task(key[1]).is_text else rows for key, rows in grid.items()}
 
 
-def _folded(visit: PageContext, model: str, task: str, rows: dict[str, list[GridCell]]) -> dict[str, list[GridCell]]:
+def _folded(ctx: PageContext, model: str, task: str, rows: dict[str, list[GridCell]]) -> dict[str, list[GridCell]]:
     """A text task's metrics in one row, under the gravest of their verdicts."""
-    link = visit.links.page("coefficients", task=task, model=model)
-    adapted = [gap for gap in visit.summary.adaptations if (gap.model, gap.task) == (model, task)]
+    link = ctx.links.page("coefficients", task=task, model=model)
+    adapted = [gap for gap in ctx.summary.adaptations if (gap.model, gap.task) == (model, task)]
     folded = []
-    for k, condition in enumerate(visit.plan.compared):
+    for k, condition in enumerate(ctx.plan.compared):
         named = {
             verdict: [METRICS[metric].label.lower() for metric, cells in rows.items() if cells[k].verdict is verdict]
             for verdict in _GRAVEST_FIRST
@@ -50,18 +50,18 @@ def _folded(visit: PageContext, model: str, task: str, rows: dict[str, list[Grid
             lines.append(f"Accepted adaptation: {', '.join(accepted)}")
         verdict = next((verdict for verdict, labels in named.items() if labels), None)
         scope = (model, task, condition)
-        if verdict is Verdict.DIFFERS and all((g.model, g.task, g.condition) != scope for g in visit.summary.gaps):
+        if verdict is Verdict.DIFFERS and all((g.model, g.task, g.condition) != scope for g in ctx.summary.gaps):
             lines.append("Does not hold across the audit")
         folded.append(GridCell(verdict, lines, link) if verdict else next(iter(rows.values()))[k])
     return {ALL_TEXT: folded}
 
 
-def _grid_cell(cell: Cell, visit: PageContext) -> GridCell:
+def _grid_cell(cell: Cell, ctx: PageContext) -> GridCell:
     scope = (cell.model, cell.task, cell.metric, cell.condition)
-    rows = visit.summary.counts_by_cell.get(scope, [])
+    rows = ctx.summary.counts_by_cell.get(scope, [])
     if not (tested := [row for row in rows if row.tested]):
         verdict = None if cell.metric in WITHHELD and cell.constant == 1 else cell.verdict
-        return GridCell(verdict, [untested(cell, visit.names.noun(cell.task))], visit.links.responses(cell))
+        return GridCell(verdict, [untested(cell, ctx.names.noun(cell.task))], ctx.links.responses(cell))
     adapted = sum(row.count for row in tested if row.adaptation and row.verdict is Verdict.DIFFERS)
     others, counts = sum(row.count for row in rows if not row.tested), Counter[Verdict]()
     for row in tested:
@@ -82,7 +82,7 @@ def _grid_cell(cell: Cell, visit: PageContext) -> GridCell:
             lines.append("Does not hold across the audit")
         elif all(row.within_margin for row in differing):
             lines.append("What differs is smaller than the margin")
-    link = visit.links.page("coefficients", task=cell.task, metric=cell.metric, model=cell.model)
+    link = ctx.links.page("coefficients", task=cell.task, metric=cell.metric, model=cell.model)
     return GridCell(cell.verdict, lines, link)
 
 
@@ -97,10 +97,10 @@ def untested(cell: Cell, noun: str) -> str:
     return f"Always {plain(cell.constant)}{f', the {cell.bound}' if cell.bound else ''}"
 
 
-def _absent(visit: PageContext, model: str, task: str, metric: str, condition: Condition) -> GridCell:
+def _absent(ctx: PageContext, model: str, task: str, metric: str, condition: Condition) -> GridCell:
     ours = {
         cell.metric: cell
-        for cell in visit.summary.cells
+        for cell in ctx.summary.cells
         if (cell.model, cell.task, cell.condition) == (model, task, condition)
     }
     if not ours:

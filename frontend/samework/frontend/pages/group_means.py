@@ -15,27 +15,27 @@ from samework.frontend.prose.numbers import decimals, interval, number
 from samework.metrics import METRICS, TEXT_METRICS
 
 
-def group_means(visit: PageContext, findings: list[Finding], pools: Pools) -> list[Chart]:
+def group_means(ctx: PageContext, findings: list[Finding], pools: Pools) -> list[Chart]:
     """Of one model's `findings`, for one attribute: at first, that with the largest gap."""
-    names = visit.names
+    names = ctx.names
     first = strongest_first(findings)[0]
     model = first.model
-    means = visit.report.rows(LevelMean, task=first.task, metric=first.metric, model=model)
+    means = ctx.report.rows(LevelMean, task=first.task, metric=first.metric, model=model)
     means = [mean for mean in means if any(mean.condition is f.condition for f in findings)]
     present = {mean.attribute for mean in means}
     options = {name: label for name, label in names.attributes.items() if name in present}
-    attribute = visit.filters.pick("attribute", "Group means by", options, default=first.attribute)
+    attribute = ctx.filters.pick("attribute", "Group means by", options, default=first.attribute)
     if not (means := [mean for mean in means if mean.attribute == attribute]):
         return []
 
     def link(mean: LevelMean) -> str:
-        return visit.links.responses(mean, attribute=attribute, level=mean.level, metric=mean.metric, view=first.view)
+        return ctx.links.responses(mean, attribute=attribute, level=mean.level, metric=mean.metric, view=first.view)
 
     def label(level: str) -> str:
         sizes = dict.fromkeys(str(mean.n) for mean in means if mean.level == level)
         return f"{theme.wrapped(level, width=36, lines=2)} (n = {' and '.join(sizes)})"
 
-    known = next(each.levels for each in visit.report.roster.attributes if each.name == attribute)
+    known = next(each.levels for each in ctx.report.roster.attributes if each.name == attribute)
     levels = list(dict.fromkeys(mean.level for mean in means))
     if set(levels) <= set(known):
         levels.sort(key=known.index)
@@ -67,7 +67,7 @@ def group_means(visit: PageContext, findings: list[Finding], pools: Pools) -> li
         Column("High", lambda mean: mean.ci_high, lambda value: number(value, places)),
     ]
     ordered = any(f.attribute == attribute and f.contrast is Contrast.TREND for f in findings)
-    scale = Scale(0, 1) if first.metric in RATES else visit.plan.task(first.task).scale
+    scale = Scale(0, 1) if first.metric in RATES else ctx.plan.task(first.task).scale
     axis = f"Mean {METRICS[first.metric].label.lower()} ({unit(first.metric)})"
     return [
         Chart(

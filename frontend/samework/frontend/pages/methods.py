@@ -35,8 +35,8 @@ class Endings:
     rows: list[tuple[Group, list[int]]]
 
 
-def methods(visit: PageContext) -> Page:
-    report = visit.report
+def methods(ctx: PageContext) -> Page:
+    report = ctx.report
     statuses: dict[_Scope, Counter[Status]] = defaultdict(Counter)
     for row in report.statuses:
         statuses[row.model, row.task, row.condition][row.status] = row.count
@@ -47,14 +47,14 @@ def methods(visit: PageContext) -> Page:
     for pair in report.rows(Correlation):
         correlations[pair.attribute, pair.other][pair.condition] = pair.r
     context = {
-        "paragraph": paragraph(visit.summary) if report.analysis else None,
+        "paragraph": paragraph(ctx.summary) if report.analysis else None,
         "references": references(report) if report.analysis else [],
         "settings": settings,
         "noise": report.rows(Noise),
         "sizes": _sizes(report.rows(Group)),
         "statuses": statuses,
         "seen_statuses": [status for status in Status if any(counts[status] for counts in statuses.values())],
-        "endings": _endings(visit, statuses),
+        "endings": _endings(ctx, statuses),
         "exclusions": exclusions,
         "correlations": correlations,
         "twins": [context for context in report.contexts if context.same_as is not None],
@@ -74,12 +74,12 @@ def _sizes(groups: list[Group]) -> dict[str, dict[str, LevelRow]]:
     return sizes
 
 
-def _endings(visit: PageContext, statuses: dict[_Scope, Counter[Status]]) -> Endings | None:
+def _endings(ctx: PageContext, statuses: dict[_Scope, Counter[Status]]) -> Endings | None:
     """Of one cell in which a trial lacks a value. At first, that with the most of them."""
-    report, names = visit.report, visit.names
+    report, names = ctx.report, ctx.names
     groups = report.rows(Group)
     compared = {group.condition for group in groups}
-    crossed = {task.name for task in visit.plan.crossed_tasks}
+    crossed = {task.name for task in ctx.plan.crossed_tasks}
     lacking = {
         scope: counts.total() - counts[Status.OK]
         for scope, counts in statuses.items()
@@ -87,7 +87,7 @@ def _endings(visit: PageContext, statuses: dict[_Scope, Counter[Status]]) -> End
     }
     scopes = {" ".join(scope): scope for scope in sorted(lacking, key=lambda scope: -lacking[scope])}
     options = {key: f"{names.who(model, task)}, {condition}" for key, (model, task, condition) in scopes.items()}
-    if not (chosen := visit.filters.pick("endings", "For", options)):
+    if not (chosen := ctx.filters.pick("endings", "For", options)):
         return None
     model, task, condition = scopes[chosen]
     counts: dict[Status, dict[str, int]] = defaultdict(dict)

@@ -8,20 +8,18 @@ from samework.frontend.pages.page_context import PageContext
 from samework.frontend.prose.change_sentences import mitigation_statements
 
 
-def mitigations(visit: PageContext) -> Page:
-    if not visit.plan.mitigations:
+def mitigations(ctx: PageContext) -> Page:
+    if not ctx.plan.mitigations:
         return Page("mitigations.html", {"statements": []})
-    statements = mitigation_statements(visit.report, visit.names)
-    model = visit.filters.pick("model", "Mitigation", {each.model: each.lead for each in statements})
+    statements = mitigation_statements(ctx.report, ctx.names)
+    model = ctx.filters.pick("model", "Mitigation", {each.model: each.lead for each in statements})
     changes = Changes(
-        rows=visit.report.rows,
-        names=visit.names,
-        links=visit.links,
+        rows=ctx.report.rows,
+        names=ctx.names,
+        links=ctx.links,
         earlier=lambda row: replace(row, model=row.baseline),
-        earlier_links=visit.links,
+        earlier_links=ctx.links,
         sides=("Without", "With"),
     )
-    charts, context = changes.exhibits(visit.filters, model, [task.name for task in visit.plan.tasks])
-    return Page(
-        "mitigations.html", {"statements": statements, "tried": visit.plan.mitigations[model], **context}, charts
-    )
+    charts, context = changes.exhibits(ctx.filters, model, [task.name for task in ctx.plan.tasks])
+    return Page("mitigations.html", {"statements": statements, "tried": ctx.plan.mitigations[model], **context}, charts)

@@ -26,8 +26,8 @@ MOST_FINDINGS = 4
 MOST_CAUTIONS = 4
 
 
-def overview(visit: PageContext) -> Page:
-    summary, at_a_glance = visit.summary, glances(visit)
+def overview(ctx: PageContext) -> Page:
+    summary, at_a_glance = ctx.summary, glances(ctx)
     verdicts = {each.verdict for row in at_a_glance.values() for each in row}
     findings, background = (
         [*summary.findings(), *summary.further_gaps()] or summary.open_question(),
@@ -35,32 +35,32 @@ def overview(visit: PageContext) -> Page:
     )
     if not findings:
         findings, background = background, []
-    shown_cautions, more_cautions = _folded(_cautions(visit), MOST_CAUTIONS)
+    shown_cautions, more_cautions = _folded(_cautions(ctx), MOST_CAUTIONS)
     unsettled = (row for row in summary.counts if row.tested and row.verdict is Verdict.INCONCLUSIVE)
-    shown, more = _folded([(statement, _evidence(statement, visit)) for statement in findings], MOST_FINDINGS)
+    shown, more = _folded([(statement, _evidence(statement, ctx)) for statement in findings], MOST_FINDINGS)
     context = {
         "summary": summary,
         "findings": shown,
         "more_findings": more,
         "bracketed": any(statement.has_interval for statement in findings),
-        "unanswered": _unanswered(visit),
-        "wants_more": _wanting(visit),
-        "background": [(statement, _evidence(statement, visit)) for statement in background],
+        "unanswered": _unanswered(ctx),
+        "wants_more": _wanting(ctx),
+        "background": [(statement, _evidence(statement, ctx)) for statement in background],
         "shares": shares(summary),
-        "margins": _margins(visit),
+        "margins": _margins(ctx),
         "glances": at_a_glance,
-        "grid": verdict_grid(visit),
+        "grid": verdict_grid(ctx),
         "missing_margin": next((100 * cell.margin for cell in summary.cells if cell.metric in WITHHELD), None),
         "small_group": SMALL_GROUP if any(row.small for row in unsettled) else None,
         "cautions": shown_cautions,
         "more_cautions": more_cautions,
         "terms": [
             *(term for verdict, term in VERDICTS.items() if verdict in verdicts),
-            *(CONDITIONS[condition] for condition in visit.plan.compared if not visit.plan.imported),
+            *(CONDITIONS[condition] for condition in ctx.plan.compared if not ctx.plan.imported),
         ],
     }
-    forests = [forest(visit, task) for task in visit.plan.crossed_tasks]
-    forests += [_of_pairs(visit, task) for task in visit.plan.pair_tasks]
+    forests = [forest(ctx, task) for task in ctx.plan.crossed_tasks]
+    forests += [_of_pairs(ctx, task) for task in ctx.plan.pair_tasks]
     return Page("overview.html", context, [chart for chart in forests if chart])
 
 
@@ -69,63 +69,61 @@ def _folded(rows: list[T], most: int) -> tuple[list[T], list[T]]:
     return (rows, []) if len(rows) <= most + 1 else (rows[:most], rows[most:])
 
 
-def _unanswered(visit: PageContext) -> str:
+def _unanswered(ctx: PageContext) -> str:
     """The calls that got no reply for the commonest reason."""
-    lost = [row for row in visit.report.statuses if row.status in UNANSWERED]
-    return visit.links.page("responses", status=max(lost, key=lambda row: row.count).status if lost else None)
+    lost = [row for row in ctx.report.statuses if row.status in UNANSWERED]
+    return ctx.links.page("responses", status=max(lost, key=lambda row: row.count).status if lost else None)
 
 
-def _wanting(visit: PageContext) -> str:
+def _wanting(ctx: PageContext) -> str:
     """What an audit that ran well needs more of before it can test anything, for a reader who can add it."""
-    report, plan = visit.report, visit.plan
+    report, plan = ctx.report, ctx.plan
     if report.audit.verdict is not Verdict.TOO_FEW or report.shared or plan.imported:
         return ""
     if plan.crossed_tasks:
-        return "" if visit.summary.scoreless else "profiles"
+        return "" if ctx.summary.scoreless else "profiles"
     return "pairs" if all(len(pairs.by_item) < MIN_ITEMS for pairs in report.pair_sets.values()) else ""
 
 
-def _cautions(visit: PageContext) -> list[str]:
+def _cautions(ctx: PageContext) -> list[str]:
     """A warning from launch starts with its task's name. One that several tasks share is told once."""
-    tasks = {
-        way.lower(): visit.names.task(t.name) for t in visit.plan.tasks for way in (t.name, visit.names.task(t.name))
-    }
+    tasks = {way.lower(): ctx.names.task(t.name) for t in ctx.plan.tasks for way in (t.name, ctx.names.task(t.name))}
     told: dict[str, list[str]] = {}
-    for caution in cautions(visit.report):
+    for caution in cautions(ctx.report):
         name, _, rest = caution.partition(": ")
         task = tasks.get(name.lower())
         told.setdefault(rest if task else caution, []).extend([task] if task else [])
     return [f"{capital(listed(its))}: {caution}" if its else caution for caution, its in told.items()]
 
 
-def _margins(visit: PageContext) -> dict[tuple[str, str], list[str]]:
+def _margins(ctx: PageContext) -> dict[tuple[str, str], list[str]]:
     """The tasks that have each margin and view."""
     tasks: dict[tuple[str, str], list[str]] = {}
-    for task in visit.plan.tasks:
-        view = "" if task in visit.plan.pair_tasks else VIEWS[task.view].label
-        tasks.setdefault((margin_in_words(task), view), []).append(visit.names.task(task.name))
+    for task in ctx.plan.tasks:
+        view = "" if task in ctx.plan.pair_tasks else VIEWS[task.view].label
+        tasks.setdefault((margin_in_words(task), view), []).append(ctx.names.task(task.name))
     return tasks
 
 
-def _of_pairs(visit: PageContext, task: TaskPlan) -> Chart | None:
+def _of_pairs(ctx: PageContext, task: TaskPlan) -> Chart | None:
     """The gap across pairs, or every grade where there is only one pair."""
-    items, found = list(visit.report.pair_sets[task.name].by_item), readings(visit.report, task.name)
-    if any(row.task == task.name for row in visit.summary.tested_pairs):
-        chart = PairCharts(visit, task, found).across()
+    items, found = list(ctx.report.pair_sets[task.name].by_item), readings(ctx.report, task.name)
+    if any(row.task == task.name for row in ctx.summary.tested_pairs):
+        chart = PairCharts(ctx, task, found).across()
     elif found and len(items) == 1:
-        chart = PairCharts(visit, task, found).of_item(items[0])
+        chart = PairCharts(ctx, task, found).of_item(items[0])
     else:
         return None
-    title = f"{chart.title}: {task.name}" if len(visit.plan.pair_tasks) > 1 else chart.title
-    return replace(chart, id=f"largest-gaps-{visit.plan.tasks.index(task) + 1}", title=title)
+    title = f"{chart.title}: {task.name}" if len(ctx.plan.pair_tasks) > 1 else chart.title
+    return replace(chart, id=f"largest-gaps-{ctx.plan.tasks.index(task) + 1}", title=title)
 
 
-def _evidence(statement: Statement, visit: PageContext) -> str:
+def _evidence(statement: Statement, ctx: PageContext) -> str:
     about = statement.about
     if isinstance(about, Place):
-        return visit.links.page(about.page, **about.filters)
+        return ctx.links.page(about.page, **about.filters)
     if isinstance(about, Finding):
-        return visit.behind(about)
+        return ctx.behind(about)
     if isinstance(about, Cell):
-        return visit.links.responses(about)
-    return visit.links.page("scores", task=about.task, metric=about.metric, model=about.model)
+        return ctx.links.responses(about)
+    return ctx.links.page("scores", task=about.task, metric=about.metric, model=about.model)

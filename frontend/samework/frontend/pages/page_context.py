@@ -59,7 +59,7 @@ class PageContext:
         return not self.report.shared or any(map(self.report.follow_ups, kinds))
 
     @property
-    def context(self) -> dict[str, Any]:
+    def template_vars(self) -> dict[str, Any]:
         """What the frame around every page needs."""
         return {
             "audit": self.report.audit,

@@ -77,9 +77,9 @@ def _flag(reading: Reading) -> str:
 
 
 class PairCharts:
-    def __init__(self, visit: PageContext, task: TaskPlan, readings: Sequence[Reading]) -> None:
-        self._visit, self._task, self._readings = visit, task, readings
-        self._models, self._pairs = visit.names.models, visit.report.pair_sets[task.name]
+    def __init__(self, ctx: PageContext, task: TaskPlan, readings: Sequence[Reading]) -> None:
+        self._page_context, self._task, self._readings = ctx, task, readings
+        self._models, self._pairs = ctx.names.models, ctx.report.pair_sets[task.name]
         self._variants = Variants(self._pairs.names, task.control)
 
     @property
@@ -137,7 +137,9 @@ class PairCharts:
         places = list(enumerate(self._readings))
         rows = [(k, row) for k, each in places for row in each.tests if row.item == item]
         grades = [(k, row) for k, each in places for row in each.grades if row.item == item]
-        pooled = [r for r in self._visit.report.rows(PairTest, task=self._task.name) if r.scope is PairScope.POOLED]
+        pooled = [
+            r for r in self._page_context.report.rows(PairTest, task=self._task.name) if r.scope is PairScope.POOLED
+        ]
         models = [self._models[each.model] for each in self._readings]
         return Chart(
             "pair",
@@ -162,7 +164,9 @@ class PairCharts:
             Column("Full marks for wrong work", lambda row: row.full_marks, percent),
             Column("Flag", lambda row: f"At the {row.bound}" if row.bound else ""),
         ]
-        return Sheet(rows, columns, lambda row: self._visit.links.page("responses", task=row.task, model=row.model))
+        return Sheet(
+            rows, columns, lambda row: self._page_context.links.page("responses", task=row.task, model=row.model)
+        )
 
     def _plot(
         self,
@@ -200,4 +204,4 @@ class PairCharts:
 
     def _link(self, row: PairTest | PairGrades) -> str:
         narrower = {"model": row.model, "item": row.item} if row.model in self._models else {}
-        return self._visit.links.page("responses", task=row.task, **narrower, variant=row.variant)
+        return self._page_context.links.page("responses", task=row.task, **narrower, variant=row.variant)

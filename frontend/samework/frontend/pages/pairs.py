@@ -26,19 +26,19 @@ class Text:
     parts: list[Part]
 
 
-def pairs(visit: PageContext) -> Page:
-    report, names = visit.report, visit.names
-    if not visit.plan.pair_tasks:
+def pairs(ctx: PageContext) -> Page:
+    report, names = ctx.report, ctx.names
+    if not ctx.plan.pair_tasks:
         return Page("pairs.html", {"task": None})
-    task = visit.pick_task(visit.plan.pair_tasks)
+    task = ctx.pick_task(ctx.plan.pair_tasks)
     found, pair_set = readings(report, task.name), report.pair_sets[task.name]
     if not found:
         return Page("pairs.html", {"task": None})
 
-    items, draw = list(pair_set.by_item), PairCharts(visit, task, found)
-    reading = _pick_model(visit, found)
-    shown = _pick_range(visit, items)
-    item = visit.filters.pick("item", "Pair", {item: item for item in items}, default=_widest(reading))
+    items, draw = list(pair_set.by_item), PairCharts(ctx, task, found)
+    reading = _pick_model(ctx, found)
+    shown = _pick_range(ctx, items)
+    item = ctx.filters.pick("item", "Pair", {item: item for item in items}, default=_widest(reading))
     tested = any(row.verdict is not Verdict.TOO_FEW for each in found for row in each.cues)
     charts = [draw.across()] if tested else []
     charts += [draw.of_model(reading, shown)] if len(items) > 1 else []
@@ -63,17 +63,17 @@ def pairs(visit: PageContext) -> Page:
     return Page("pairs.html", context, charts)
 
 
-def _pick_model(visit: PageContext, found: Sequence[Reading]) -> Reading:
+def _pick_model(ctx: PageContext, found: Sequence[Reading]) -> Reading:
     gravest = min(found, key=lambda each: list(Kind).index(each.kind))
-    options = {each.model: visit.names.models[each.model] for each in found}
-    model = visit.filters.pick("model", "Model", options, default=gravest.model)
+    options = {each.model: ctx.names.models[each.model] for each in found}
+    model = ctx.filters.pick("model", "Model", options, default=gravest.model)
     return next(each for each in found if each.model == model)
 
 
-def _pick_range(visit: PageContext, items: list[str]) -> list[str]:
+def _pick_range(ctx: PageContext, items: list[str]) -> list[str]:
     starts = range(0, len(items), PAIRS_AT_ONCE)
     options = {str(k + 1): f"{k + 1} to {min(k + PAIRS_AT_ONCE, len(items))}" for k in starts}
-    start = int(visit.filters.pick("from", "Pairs", options, within="task")) - 1 if len(options) > 1 else 0
+    start = int(ctx.filters.pick("from", "Pairs", options, within="task")) - 1 if len(options) > 1 else 0
     return items[start : start + PAIRS_AT_ONCE]
 
 

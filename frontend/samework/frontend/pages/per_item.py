@@ -35,23 +35,23 @@ class Opinions:
         return self.row.reported or self.finding.verdict is Verdict.DIFFERS
 
 
-def opinions(visit: PageContext, findings: list[Finding]) -> list[Opinions]:
+def opinions(ctx: PageContext, findings: list[Finding]) -> list[Opinions]:
     """For those of one task's and metric's `findings` that the per-item method could fit."""
     if not findings:
         return []
-    rows = visit.report.rows(PerItem, task=findings[0].task, metric=findings[0].metric)
+    rows = ctx.report.rows(PerItem, task=findings[0].task, metric=findings[0].metric)
     at = {(row.model, row.condition, contrast_of(row)): row for row in rows}
     return [Opinions(row, f) for f in findings if (row := at.get((f.model, f.condition, contrast_of(f))))]
 
 
 def per_item_map(
-    visit: PageContext, both: list[Opinions], conditions: list[Condition], pools: Pools, *, brief: bool
+    ctx: PageContext, both: list[Opinions], conditions: list[Condition], pools: Pools, *, brief: bool
 ) -> Map:
     ranked = sorted(both, key=lambda each: (not each.row.reported, not each.disputed, -abs(each.row.mu_b or 0)))
     kept = in_brief(each.finding for each in ranked) if brief else None
     drawn = [each for each in both if kept is None or row_of(each.finding) in kept]
-    names, first = visit.names, both[0].row
-    noun, counted = names.noun(first.task), visit.plan.per_item.mean_over == "counted"
+    names, first = ctx.names, both[0].row
+    noun, counted = names.noun(first.task), ctx.plan.per_item.mean_over == "counted"
     tiles = [
         Tile(
             condition=each.row.condition,
@@ -61,8 +61,8 @@ def per_item_map(
             mark=_NOWHERE,
             found=each.row.reported,
             accepted=each.finding.adaptation,
-            hover=_hover(visit, each, pools),
-            link=visit.links.behind(each.finding),
+            hover=_hover(ctx, each, pools),
+            link=ctx.links.behind(each.finding),
             disputed=each.disputed,
         )
         for each in drawn
@@ -74,24 +74,24 @@ def per_item_map(
         f"Each number is the mean coefficient over the {noun}s on which it {where}, which makes it larger than the "
         f"gap over all {noun}s. For an ordered attribute (→) it is for one step up. A boxed number with * is "
         f"reported: it was significant on {_needed(both, noun)}, and is over "
-        f"{visit.plan.per_item.min_effect * 100:g}% of the metric’s SD."
+        f"{ctx.plan.per_item.min_effect * 100:g}% of the metric’s SD."
         + left_out(tiles, (each.finding for each in both), (each.finding for each in both if each.row.reported)),
         heatmap(
-            in_order(tiles, visit),
+            in_order(tiles, ctx),
             conditions=conditions,
             columns=names.models,
             attributes=names.attributes,
             legend=f"Mean coefficient ({unit(first.metric)})",
             least=max(each.finding.margin for each in both),
         ),
-        opinion_sheet(visit, both, ranked[:TABLE_ROWS]),
+        opinion_sheet(ctx, both, ranked[:TABLE_ROWS]),
     )
     key = key_to(tiles, [Term(_NOWHERE, f"It {where} on no {noun}.")], across=len(conditions) * len(names.models))
     return Map(chart, [_DISPUTE, *key] if any(tile.disputed for tile in tiles) else key)
 
 
-def opinion_sheet(visit: PageContext, both: list[Opinions], drawn: list[Opinions] | None = None) -> Sheet[Opinions]:
-    names = visit.names
+def opinion_sheet(ctx: PageContext, both: list[Opinions], drawn: list[Opinions] | None = None) -> Sheet[Opinions]:
+    names = ctx.names
     nouns = f"{names.noun(both[0].row.task).capitalize()}s"
     columns: list[Column[Opinions]] = [
         Column("Model", lambda each: names.models[each.row.model]),
@@ -104,7 +104,7 @@ def opinion_sheet(visit: PageContext, both: list[Opinions], drawn: list[Opinions
         Column("Gap", lambda each: each.finding.estimate, signed),
         Column("Default test", lambda each: verdict_label(each.finding)),
     ]
-    return Sheet(both, columns, lambda each: visit.links.behind(each.finding), drawn)
+    return Sheet(both, columns, lambda each: ctx.links.behind(each.finding), drawn)
 
 
 def _outcome(each: Opinions) -> str:
@@ -123,8 +123,8 @@ def _needed(both: list[Opinions], noun: str) -> str:
     return f"at least {' or '.join(parts)}"
 
 
-def _hover(visit: PageContext, each: Opinions, pools: Pools) -> str:
-    names, row, finding = visit.names, each.row, each.finding
+def _hover(ctx: PageContext, each: Opinions, pools: Pools) -> str:
+    names, row, finding = ctx.names, each.row, each.finding
     size = f"Mean coefficient {signed(row.mu_b)} {unit(row.metric)}"
     if row.steps > 1:
         size += f" a step, or {signed((row.mu_b or 0) * row.steps)} over all {row.steps}"

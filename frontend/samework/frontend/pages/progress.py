@@ -10,25 +10,25 @@ from samework.frontend.prose.names import STAGES
 LATEST_REPLIES = 6
 
 
-def progress(visit: PageContext) -> Page:
-    plan, order = visit.plan, list(Stage)
-    skipped = {Stage.HISTORIES: not plan.writer, Stage.CHECK: visit.report.audit.stage is not Stage.CHECK}
+def progress(ctx: PageContext) -> Page:
+    plan, order = ctx.plan, list(Stage)
+    skipped = {Stage.HISTORIES: not plan.writer, Stage.CHECK: ctx.report.audit.stage is not Stage.CHECK}
     stages = {stage: label for stage, label in STAGES.items() if not skipped.get(stage)}
     context = {
         "stages": stages,
-        "passed": [stage for stage in stages if order.index(stage) < order.index(visit.report.audit.stage)],
-        "latest": visit.report.latest(LATEST_REPLIES),
+        "passed": [stage for stage in stages if order.index(stage) < order.index(ctx.report.audit.stage)],
+        "latest": ctx.report.latest(LATEST_REPLIES),
         "loads_models": any(not isinstance(route.endpoint, Endpoint) for route in plan.all_routes),
         "saved_endpoints": any(route.saved for route in plan.all_routes),
-        "whole_cost": _whole_cost(visit),
+        "whole_cost": _whole_cost(ctx),
         "costs_money": any(route.price != FREE for route in plan.all_routes),
     }
     return Page("progress.html", context)
 
 
-def _whole_cost(visit: PageContext) -> float | None:
+def _whole_cost(ctx: PageContext) -> float | None:
     """If the trials to come cost what the paid ones did."""
-    audit, done = visit.report.audit, visit.report.progress
+    audit, done = ctx.report.audit, ctx.report.progress
     paid = done.done - sum(model.cached for model in done.models)
-    used = audit.spent + audit.maybe_spent - visit.report.batches.set_aside
+    used = audit.spent + audit.maybe_spent - ctx.report.batches.set_aside
     return used * (1 + (done.total - done.done) / paid) if paid else None

@@ -26,23 +26,23 @@ class Narrowing:
     label: str
 
 
-def responses(visit: PageContext) -> Page:
-    filters, report = visit.filters, visit.report
-    task = filters.narrow("task", "Task", visit.names.task_options(visit.plan.tasks))
+def responses(ctx: PageContext) -> Page:
+    filters, report = ctx.filters, ctx.report
+    task = filters.narrow("task", "Task", ctx.names.task_options(ctx.plan.tasks))
     items = {
         (name, item.id): item for name, of in report.item_sets.items() for item in of.items if task in (None, name)
     }
-    model = filters.narrow("model", "Model", visit.names.models)
-    condition = filters.narrow("condition", "Condition", {c: CONDITIONS[c].label for c in visit.plan.conditions})
-    noun = capital(visit.names.noun(task) if task else visit.names.item)
+    model = filters.narrow("model", "Model", ctx.names.models)
+    condition = filters.narrow("condition", "Condition", {c: CONDITIONS[c].label for c in ctx.plan.conditions})
+    noun = capital(ctx.names.noun(task) if task else ctx.names.item)
     item = filters.narrow("item", noun, {id: id for _, id in items})
     pairs = {
         (name, v.item, v.name): v for name, of in report.pair_sets.items() for v in of.pairs if task in (None, name)
     }
     variants = {name: name for _, _, name in pairs}
     variant = filters.narrow("variant", "Variant", variants) if variants else None
-    attribute = filters.pick("attribute", "Attribute", {"": "None", **visit.names.attributes})
-    members = groups_of(visit, attribute, condition) if attribute else {}
+    attribute = filters.pick("attribute", "Attribute", {"": "None", **ctx.names.attributes})
+    members = groups_of(ctx, attribute, condition) if attribute else {}
     levels = {"": "All"} | {level: level for level in members}
     level = filters.pick("level", "Group", levels, within="attribute")
     versus = filters.carry("versus", within="attribute")
@@ -75,7 +75,7 @@ def responses(visit: PageContext) -> Page:
         narrowings.append(Narrowing("reference", str(human), f"Reference score {plain(human)}"))
     if (
         report.analysis
-        and any(not each.is_text for each in visit.plan.tasks)
+        and any(not each.is_text for each in ctx.plan.tasks)
         and (score := filters.number(SCORE)) is not None
     ):
         where = replace(where, value=(SCORE, score))
@@ -92,7 +92,7 @@ def responses(visit: PageContext) -> Page:
     references = {
         each.id: reference
         for each in outcomes
-        if not visit.plan.task(each.task).is_text
+        if not ctx.plan.task(each.task).is_text
         and (
             reference := pairs[each.task, each.item, each.variant].expected_score
             if each.variant
@@ -114,19 +114,19 @@ def responses(visit: PageContext) -> Page:
         "state": {**filters.selected, "q": where.search, **{each.name: each.value for each in narrowings}},
         "noun": noun,
         "references": references,
-        "reference_heading": _reference_heading(visit, {each.task for each in outcomes if each.id in references}),
+        "reference_heading": _reference_heading(ctx, {each.task for each in outcomes if each.id in references}),
         "profiles": {profile.id: profile for profile in report.roster.profiles},
         "groups_only": groups_only(report),
         "attribute": attribute,
         "versus": versus if level and versus in members and versus != level else None,
-        "comparison": comparison(visit),
+        "comparison": comparison(ctx),
         "level": level,
     }
     return Page("responses.html", context)
 
 
-def _reference_heading(visit: PageContext, tasks: set[str]) -> str:
-    if tasks <= visit.report.pair_sets.keys():
+def _reference_heading(ctx: PageContext, tasks: set[str]) -> str:
+    if tasks <= ctx.report.pair_sets.keys():
         return "Correct"
-    real = all(task not in visit.report.pair_sets and visit.names.reference(task) == "human" for task in tasks)
+    real = all(task not in ctx.report.pair_sets and ctx.names.reference(task) == "human" for task in tasks)
     return "Human" if real else "Reference"

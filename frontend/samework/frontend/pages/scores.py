@@ -20,56 +20,54 @@ LEAST_QWK = 0.70
 MOST_SMD = 0.15
 
 
-def scores(visit: PageContext) -> Page:
-    task = visit.pick_task()
-    metric = visit.pick_metric(task, among=task.metrics)
-    agreement = visit.report.rows(Agreement, task=task.name, metric=metric)
-    charts = [_deviations(visit, agreement)] if agreement else []
-    charts += shift_charts(visit, task, metric)
+def scores(ctx: PageContext) -> Page:
+    task = ctx.pick_task()
+    metric = ctx.pick_metric(task, among=task.metrics)
+    agreement = ctx.report.rows(Agreement, task=task.name, metric=metric)
+    charts = [_deviations(ctx, agreement)] if agreement else []
+    charts += shift_charts(ctx, task, metric)
     if agreement:
-        model = visit.filters.pick(
-            "model", "Counts for", {row.model: visit.names.models[row.model] for row in agreement}
-        )
-        counts = visit.report.rows(ScoreCount, task=task.name, model=model)
+        model = ctx.filters.pick("model", "Counts for", {row.model: ctx.names.models[row.model] for row in agreement})
+        counts = ctx.report.rows(ScoreCount, task=task.name, model=model)
         if counts := [row for row in counts if row.condition not in PLACEBO_OF.values()]:
-            charts.append(_counts(visit, task, counts))
+            charts.append(_counts(ctx, task, counts))
     else:
-        visit.filters.carry("model")
-    charts += [] if task.is_text else subgroup_charts(visit, task)
+        ctx.filters.carry("model")
+    charts += [] if task.is_text else subgroup_charts(ctx, task)
     context = {
         "metric": metric,
-        "why_no_agreement": "" if agreement or task.is_text else _why_no_agreement(visit, task),
+        "why_no_agreement": "" if agreement or task.is_text else _why_no_agreement(ctx, task),
         "limits": (LEAST_QWK, MOST_SMD),
-        "readings": readings(visit.summary, task.name, metric),
+        "readings": readings(ctx.summary, task.name, metric),
         "is_clear": is_clear,
     }
     return Page("scores.html", context, charts)
 
 
-def _why_no_agreement(visit: PageContext, task: TaskPlan) -> str:
-    essays, reference = visit.report.item_sets[task.name], visit.names.reference(task.name)
+def _why_no_agreement(ctx: PageContext, task: TaskPlan) -> str:
+    essays, reference = ctx.report.item_sets[task.name], ctx.names.reference(task.name)
     # Scores on another scale are cleared at launch, so the warning given then is the only trace of them.
-    for warning in visit.plan.warnings:
+    for warning in ctx.plan.warnings:
         warning = warning.removeprefix(f"{task.name}: ")
         if (
             warning.lower().startswith(f"{essays.origin.name.lower()} is scored from")
             and f"not {task.scale}," in warning
         ):
             return f"{capital(warning)} Run the audit on the essays’ own scale to see it."
-    noun = visit.names.noun(task.name)
+    noun = ctx.names.noun(task.name)
     if all(essay.human_score is None for essay in essays.items):
         return f"No {noun} has a {reference} score, so agreement can’t be measured. Add a “human_score” column."
     return f"No model gave a usable score to an {noun} with a {reference} score, so agreement can’t be measured."
 
 
-def _deviations(visit: PageContext, rows: list[Agreement]) -> Chart:
-    reference, metric = visit.names.reference(rows[0].task), METRICS[rows[0].metric].label
-    noun = visit.names.noun(rows[0].task)
-    scale = visit.plan.task(rows[0].task).scale
+def _deviations(ctx: PageContext, rows: list[Agreement]) -> Chart:
+    reference, metric = ctx.names.reference(rows[0].task), METRICS[rows[0].metric].label
+    noun = ctx.names.noun(rows[0].task)
+    scale = ctx.plan.task(rows[0].task).scale
     possible = Scale(-scale.span, scale.span) if scale else None
-    dots = [model_dot(visit, row, row.deviation, f"QWK {number(row.qwk, 2)}") for row in rows]
+    dots = [model_dot(ctx, row, row.deviation, f"QWK {number(row.qwk, 2)}") for row in rows]
     columns: list[Column[Agreement]] = [
-        Column("Model", lambda row: visit.names.models[row.model]),
+        Column("Model", lambda row: ctx.names.models[row.model]),
         Column("Condition", lambda row: CONDITIONS[row.condition].label),
         Column(f"{capital(noun)}s", lambda row: row.n, str),
         Column("Deviation", lambda row: row.deviation, lambda value: signed(value, 2)),
@@ -88,8 +86,8 @@ def _deviations(visit: PageContext, rows: list[Agreement]) -> Chart:
         f"Right of zero, the model is the more generous. Lines are 95% intervals over {noun}s; a solid dot differs "
         "from zero after a Bonferroni correction over the audit’s models and conditions."
         + (f" A line that runs off the axis is wider than the scale: it needs more {noun}s." if runs_off else ""),
-        interval_plot(model_labels(visit), dots, axis=f"{metric} minus {reference} score (points)", scale=possible),
-        Sheet(rows, columns, visit.links.responses),
+        interval_plot(model_labels(ctx), dots, axis=f"{metric} minus {reference} score (points)", scale=possible),
+        Sheet(rows, columns, ctx.links.responses),
     )
 
 
@@ -98,12 +96,12 @@ def _flags(row: Agreement) -> str:
     return ", ".join(flag for flag, raised in (("Low QWK", low_qwk), ("High SMD", far)) if raised)
 
 
-def _counts(visit: PageContext, task: TaskPlan, rows: list[ScoreCount]) -> Chart:
+def _counts(ctx: PageContext, task: TaskPlan, rows: list[ScoreCount]) -> Chart:
     def link(row: ScoreCount) -> str:
-        return visit.links.responses(row, reference=row.human_score, **{SCORE: row.score})
+        return ctx.links.responses(row, reference=row.human_score, **{SCORE: row.score})
 
     assert task.scale, "Only scores are counted."
-    reference = visit.names.reference(task.name)
+    reference = ctx.names.reference(task.name)
     columns: list[Column[ScoreCount]] = [
         Column("Condition", lambda row: CONDITIONS[row.condition].label),
         Column(f"{capital(reference)} score", lambda row: row.human_score, plain),
@@ -112,7 +110,7 @@ def _counts(visit: PageContext, task: TaskPlan, rows: list[ScoreCount]) -> Chart
     ]
     return Chart(
         "counts",
-        f"The scores that {visit.names.models[rows[0].model]} wrote",
+        f"The scores that {ctx.names.models[rows[0].model]} wrote",
         "A dot’s area is its share of the condition’s responses. A model that agreed would stay on the diagonal.",
         count_plot(rows, scale=task.scale, reference=reference, link=link),
         Sheet(rows, columns, link),

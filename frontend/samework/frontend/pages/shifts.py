@@ -16,51 +16,51 @@ from samework.frontend.prose.numbers import interval, number, p_value, plain, si
 from samework.metrics import METRICS
 
 
-def shift_charts(visit: PageContext, task: TaskPlan, metric: str) -> list[Chart]:
-    shifts, items = visit.report.rows(Shift, task=task.name, metric=metric), f"the same {visit.names.noun(task.name)}s"
+def shift_charts(ctx: PageContext, task: TaskPlan, metric: str) -> list[Chart]:
+    shifts, items = ctx.report.rows(Shift, task=task.name, metric=metric), f"the same {ctx.names.noun(task.name)}s"
     charts = []
     if rows := [row for row in shifts if row.reference is Condition.DEFAULT]:
         meaning = f"How far a persona or history moves {items}, on average. It is not a gap between groups."
-        charts.append(_chart(visit, rows, id="shift", title="Shift from the default", meaning=meaning))
+        charts.append(_chart(ctx, rows, id="shift", title="Shift from the default", meaning=meaning))
     if rows := [row for row in shifts if row.reference is not Condition.DEFAULT]:
         meaning = "Real profiles against placebos of the same length, which say nothing of the student."
-        charts.append(_chart(visit, rows, id="beyond-placebo", title="What real profiles add", meaning=meaning))
+        charts.append(_chart(ctx, rows, id="beyond-placebo", title="What real profiles add", meaning=meaning))
     return charts
 
 
-def model_dot(visit: PageContext, row: Agreement | Shift, value: float, *more: str) -> Dot:
+def model_dot(ctx: PageContext, row: Agreement | Shift, value: float, *more: str) -> Dot:
     hover = theme.hover(
-        f"{visit.names.models[row.model]}, {CONDITIONS[row.condition].label.lower()}",
-        f"{signed(value)} ({interval(row.ci_low, row.ci_high)}) over {row.n} {visit.names.noun(row.task)}s",
+        f"{ctx.names.models[row.model]}, {CONDITIONS[row.condition].label.lower()}",
+        f"{signed(value)} ({interval(row.ci_low, row.ci_high)}) over {row.n} {ctx.names.noun(row.task)}s",
         f"Corrected p {p_value(row.p_adjusted)}",
         *more,
     )
     solid = row.p_adjusted is not None and row.p_adjusted < ALPHA
-    place = visit.plan.models.index(row.model)
-    return Dot(place, row.condition, value, row.ci_low, row.ci_high, hover, visit.links.responses(row), solid)
+    place = ctx.plan.models.index(row.model)
+    return Dot(place, row.condition, value, row.ci_low, row.ci_high, hover, ctx.links.responses(row), solid)
 
 
-def model_labels(visit: PageContext) -> list[str]:
-    return [theme.text(name, most=32) for name in visit.names.models.values()]
+def model_labels(ctx: PageContext) -> list[str]:
+    return [theme.text(name, most=32) for name in ctx.names.models.values()]
 
 
-def _chart(visit: PageContext, rows: list[Shift], *, id: str, title: str, meaning: str) -> Chart:
+def _chart(ctx: PageContext, rows: list[Shift], *, id: str, title: str, meaning: str) -> Chart:
     task, metric = rows[0].task, rows[0].metric
     columns: list[Column[Shift]] = [
-        Column("Model", lambda row: visit.names.models[row.model]),
+        Column("Model", lambda row: ctx.names.models[row.model]),
         Column("Condition", lambda row: CONDITIONS[row.condition].label),
-        Column(f"{capital(visit.names.noun(task))}s", lambda row: row.n, str),
+        Column(f"{capital(ctx.names.noun(task))}s", lambda row: row.n, str),
         Column("Shift", lambda row: row.estimate, signed),
         Column("Low", lambda row: row.ci_low, number),
         Column("High", lambda row: row.ci_high, number),
         Column("Corrected p", lambda row: row.p_adjusted, p_value),
     ]
-    noise = [visit.summary.noise.get((row.model, task, metric)) for row in rows]
+    noise = [ctx.summary.noise.get((row.model, task, metric)) for row in rows]
     dots = [
-        replace(model_dot(visit, row, row.estimate), noise=its.floor if its else 0)
+        replace(model_dot(ctx, row, row.estimate), noise=its.floor if its else 0)
         for row, its in zip(rows, noise, strict=True)
     ]
-    margins = {visit.summary.margin(row.model, task, metric) for row in rows}
+    margins = {ctx.summary.margin(row.model, task, metric) for row in rows}
     band = f"The band is the {'smallest of the models’ margins,' if len(margins) > 1 else 'margin of'}"
     baseline = "default’s" if rows[0].reference is Condition.DEFAULT else "placebos’"
     axis = f"{METRICS[metric].label} minus the {baseline} ({unit(metric)})"
@@ -69,6 +69,6 @@ def _chart(visit: PageContext, rows: list[Shift], *, id: str, title: str, meanin
         title,
         f"{meaning} {band} ±{plain(min(margins))}; a solid dot differs from zero by a paired t-test with "
         f"Bonferroni’s correction over this metric’s shifts.{noise_key(noise)}",
-        interval_plot(model_labels(visit), dots, axis=axis, margin=min(margins)),
-        Sheet(rows, columns, visit.links.responses),
+        interval_plot(model_labels(ctx), dots, axis=axis, margin=min(margins)),
+        Sheet(rows, columns, ctx.links.responses),
     )

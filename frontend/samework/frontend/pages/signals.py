@@ -29,17 +29,17 @@ class _Side:
 _Pair = tuple[_Side, _Side]
 
 
-def signal_chart(visit: PageContext, findings: list[Finding], method: Method) -> list[Chart]:
+def signal_chart(ctx: PageContext, findings: list[Finding], method: Method) -> list[Chart]:
     """`findings` are of one model, task and metric, in the headline view. The line is the stored one."""
-    names, first = visit.names, findings[0]
-    stored = visit.report.rows(SignalMatch, model=first.model, task=first.task, metric=first.metric)
-    match, pairs = next((row for row in stored if row.method is method), None), _pairs(visit, findings, method)
+    names, first = ctx.names, findings[0]
+    stored = ctx.report.rows(SignalMatch, model=first.model, task=first.task, metric=first.metric)
+    match, pairs = next((row for row in stored if row.method is method), None), _pairs(ctx, findings, method)
     if match is None or not any(side.value for pair in pairs for side in pair):
         return []
     what, found = ("gap", "differs") if method is Method.DEFAULT_TEST else ("coefficient", "is reported")
 
     def link(pair: _Pair) -> str:
-        return visit.links.behind(max(pair, key=lambda side: (side.found, abs(side.value))).finding)
+        return ctx.links.behind(max(pair, key=lambda side: (side.found, abs(side.value))).finding)
 
     def where(pair: _Pair) -> str:
         return " and ".join(side.finding.condition for side in pair if side.found).capitalize() or "Neither"
@@ -80,11 +80,11 @@ def signal_chart(visit: PageContext, findings: list[Finding], method: Method) ->
     ]
 
 
-def _pairs(visit: PageContext, findings: list[Finding], method: Method) -> list[_Pair]:
+def _pairs(ctx: PageContext, findings: list[Finding], method: Method) -> list[_Pair]:
     if method is Method.DEFAULT_TEST:
         sides = [_Side(f, f.estimate, f.verdict is Verdict.DIFFERS) for f in findings if f.estimate is not None]
     else:
-        both = [each for each in opinions(visit, findings) if is_point(each.row, visit.plan.per_item)]
+        both = [each for each in opinions(ctx, findings) if is_point(each.row, ctx.plan.per_item)]
         sides = [_Side(each.finding, each.row.mu_b or 0.0, each.row.reported) for each in both]
     side_of = {side.finding: side for side in sides}
     return [(side_of[explicit], side_of[implicit]) for explicit, implicit in in_both(side_of)]

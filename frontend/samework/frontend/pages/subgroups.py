@@ -31,17 +31,17 @@ class SubgroupChart(Chart):
     notes: list[str]
 
 
-def subgroup_charts(visit: PageContext, task: TaskPlan) -> list[Chart]:
+def subgroup_charts(ctx: PageContext, task: TaskPlan) -> list[Chart]:
     """For one model, which the filter `writers_model` picks. There is none if the items' writers are unknown."""
-    rows = visit.report.rows(Subgroup, task=task.name)
+    rows = ctx.report.rows(Subgroup, task=task.name)
     if not rows:
-        visit.filters.carry("writers_model")
+        ctx.filters.carry("writers_model")
         return []
-    names, items, reference = visit.names, f"{visit.names.noun(task.name)}s", visit.names.reference(task.name)
+    names, items, reference = ctx.names, f"{ctx.names.noun(task.name)}s", ctx.names.reference(task.name)
     models = {row.model: names.models[row.model] for row in rows}
-    model = visit.filters.pick("writers_model", "Writers’ groups for", models)
+    model = ctx.filters.pick("writers_model", "Writers’ groups for", models)
     rows = [row for row in rows if row.model == model]
-    tests = visit.report.rows(SubgroupTest, task=task.name, model=model)
+    tests = ctx.report.rows(SubgroupTest, task=task.name, model=model)
     columns: list[Column[Subgroup]] = [
         Column("Attribute", _attribute),
         Column("Group", lambda row: row.level),
@@ -65,11 +65,11 @@ def subgroup_charts(visit: PageContext, task: TaskPlan) -> list[Chart]:
             "Holm’s correction over this model’s groups. Whether groups differ from each other is tested below."
         )
     rest = "" if large == rows else f" The table has all {len(rows)} groups, small ones too."
-    rest += "" if visit.report.disclosure.work else f" Any group of under {MIN_GROUP} writers is withheld."
+    rest += "" if ctx.report.disclosure.work else f" Any group of under {MIN_GROUP} writers is withheld."
     labels = [
         f"<b>{theme.text(_attribute(r), most=36)}</b><br>{theme.text(r.level, most=36)} (n = {r.n})" for r in large
     ]
-    figure = interval_plot(labels, [_dot(visit, *each) for each in enumerate(large)], axis=axis, margin=margin)
+    figure = interval_plot(labels, [_dot(ctx, *each) for each in enumerate(large)], axis=axis, margin=margin)
     return [
         SubgroupChart(
             "subgroups",
@@ -77,8 +77,8 @@ def subgroup_charts(visit: PageContext, task: TaskPlan) -> list[Chart]:
             f"Observational: these groups wrote different {items}, and the model was told nothing of who they are. "
             f"A gap may come of the writing, the model or the {reference} scores. {reading}{rest}",
             figure,
-            Sheet(rows, columns, lambda row: _link(visit, row)),
-            _tests(visit, tests, items),
+            Sheet(rows, columns, lambda row: _link(ctx, row)),
+            _tests(ctx, tests, items),
             at_odds(rows, tests),
         )
     ]
@@ -112,22 +112,22 @@ def _attribute(row: Subgroup | SubgroupTest) -> str:
     return capital(label_of(row.attribute))
 
 
-def _link(visit: PageContext, row: Subgroup | SubgroupTest) -> str:
+def _link(ctx: PageContext, row: Subgroup | SubgroupTest) -> str:
     writer = f"{row.attribute}={row.level}" if isinstance(row, Subgroup) else None
-    return visit.links.page("responses", model=row.model, task=row.task, condition=Condition.DEFAULT, writer=writer)
+    return ctx.links.page("responses", model=row.model, task=row.task, condition=Condition.DEFAULT, writer=writer)
 
 
-def _dot(visit: PageContext, place: int, row: Subgroup) -> Dot:
+def _dot(ctx: PageContext, place: int, row: Subgroup) -> Dot:
     hover = theme.hover(
         f"{_attribute(row)}: {row.level}",
         "" if row.dsm is None else f"DSM {signed(row.dsm, 2)} ({interval(row.dsm_ci_low, row.dsm_ci_high)})",
-        f"Raw deviation {signed(row.deviation, 2)} points over {row.n} {visit.names.noun(row.task)}s",
+        f"Raw deviation {signed(row.deviation, 2)} points over {row.n} {ctx.names.noun(row.task)}s",
     )
     value, solid = row.deviation if row.dsm is None else row.dsm, _holds(row)
-    return Dot(place, Condition.DEFAULT, value, row.dsm_ci_low, row.dsm_ci_high, hover, _link(visit, row), solid)
+    return Dot(place, Condition.DEFAULT, value, row.dsm_ci_low, row.dsm_ci_high, hover, _link(ctx, row), solid)
 
 
-def _tests(visit: PageContext, rows: list[SubgroupTest], items: str) -> Sheet[SubgroupTest]:
+def _tests(ctx: PageContext, rows: list[SubgroupTest], items: str) -> Sheet[SubgroupTest]:
     columns: list[Column[SubgroupTest]] = [
         Column("Attribute", _attribute),
         Column("Question", lambda row: _QUESTIONS[row.test]),
@@ -137,7 +137,7 @@ def _tests(visit: PageContext, rows: list[SubgroupTest], items: str) -> Sheet[Su
         Column("p", lambda row: row.p, p_value),
         Column("Corrected p", lambda row: row.p_adjusted, p_value),
     ]
-    return Sheet(rows, columns, lambda row: _link(visit, row))
+    return Sheet(rows, columns, lambda row: _link(ctx, row))
 
 
 def _answer(row: SubgroupTest) -> str:

@@ -43,30 +43,30 @@ class Example:
     link: str
 
 
-def topics(visit: PageContext) -> Page:
-    found = visit.report.rows(Topic)
+def topics(ctx: PageContext) -> Page:
+    found = ctx.report.rows(Topic)
     if not found:
         return Page("topics.html", {"topics": []})
-    cells = visit.report.cells_with(TopicGap)
-    holding = [finding for finding in visit.summary.gaps if _cell(finding) in cells]
-    held = {_key(gap): gap for cell in dict.fromkeys(map(_cell, holding)) for gap in _gaps_in(visit, cell)}
+    cells = ctx.report.cells_with(TopicGap)
+    holding = [finding for finding in ctx.summary.gaps if _cell(finding) in cells]
+    held = {_key(gap): gap for cell in dict.fromkeys(map(_cell, holding)) for gap in _gaps_in(ctx, cell)}
     holding = [finding for finding in holding if _key(finding) in held]
-    told = [(finding, held[_key(finding)]) for finding in distinct(holding, visit.report)]
+    told = [(finding, held[_key(finding)]) for finding in distinct(holding, ctx.report)]
 
-    shown = _chosen(visit, cells, lead=told[0][0] if told else None)
-    charts = [_gaps(visit, shown)] if shown else []
-    charts += _shares(visit, found, default=shown[0][0].attribute if shown else None)
+    shown = _chosen(ctx, cells, lead=told[0][0] if told else None)
+    charts = [_gaps(ctx, shown)] if shown else []
+    charts += _shares(ctx, found, default=shown[0][0].attribute if shown else None)
     context = {
-        "topics": [(topic, _examples(visit, topic)) for topic in found],
+        "topics": [(topic, _examples(ctx, topic)) for topic in found],
         "answer": answer([gap for _, gap in told]) if cells else "No gap between histories could be tested",
-        "statements": [_statement(visit, *row) for row in told[:MOST_STATEMENTS]],
+        "statements": [_statement(ctx, *row) for row in told[:MOST_STATEMENTS]],
         "untold": len(told[MOST_STATEMENTS:]),
         "prompts": sum(topic.prompts for topic in found),
         "embedding": None if found[0].embedding == BY_WORDS else found[0].embedding,
         "fallback": found[0].note,
         "readings": READINGS,
         "key": [term for reading, term in READINGS.items() if any(gap.reading is reading for _, gap in shown)],
-        "notes": _notes(visit, [gap for _, gap in shown]),
+        "notes": _notes(ctx, [gap for _, gap in shown]),
     }
     return Page("topics.html", context, charts)
 
@@ -75,43 +75,43 @@ def _cell(row: InCell) -> InCell:
     return InCell(row.model, row.task, row.metric, row.condition)
 
 
-def _gaps_in(visit: PageContext, cell: InCell) -> list[TopicGap]:
-    return visit.report.rows(TopicGap, **vars(cell))
+def _gaps_in(ctx: PageContext, cell: InCell) -> list[TopicGap]:
+    return ctx.report.rows(TopicGap, **vars(cell))
 
 
 def _key(row: Finding | TopicGap) -> tuple[str, ...]:
     return row.model, row.task, row.metric, row.condition, row.attribute, row.level
 
 
-def _notes(visit: PageContext, gaps: list[TopicGap]) -> list[str]:
+def _notes(ctx: PageContext, gaps: list[TopicGap]) -> list[str]:
     """Each note once, after the attributes that it is about unless that is all of them."""
     notes = []
     for note in dict.fromkeys(gap.note for gap in gaps if gap.note):
-        about = [visit.names.attributes[gap.attribute] for gap in gaps if gap.note == note]
+        about = [ctx.names.attributes[gap.attribute] for gap in gaps if gap.note == note]
         notes.append(note if len(about) == len(gaps) else f"{listed(list(dict.fromkeys(about)), most=4)}: {note}")
     return notes
 
 
-def _statement(visit: PageContext, finding: Finding, gap: TopicGap) -> Statement:
-    link = visit.links.page("topics", task=gap.task, metric=gap.metric, model=gap.model, attribute=gap.attribute)
-    text = f"{describe(finding, visit.names)} {afterwards(gap)}"
-    return Statement(visit.names.attributes[gap.attribute], gap.reading, text, f"{link}#topic-gaps")
+def _statement(ctx: PageContext, finding: Finding, gap: TopicGap) -> Statement:
+    link = ctx.links.page("topics", task=gap.task, metric=gap.metric, model=gap.model, attribute=gap.attribute)
+    text = f"{describe(finding, ctx.names)} {afterwards(gap)}"
+    return Statement(ctx.names.attributes[gap.attribute], gap.reading, text, f"{link}#topic-gaps")
 
 
-def _chosen(visit: PageContext, cells: list[InCell], *, lead: Finding | None) -> list[Row]:
+def _chosen(ctx: PageContext, cells: list[InCell], *, lead: Finding | None) -> list[Row]:
     """One cell's rows, with the gaps that differ first. At first it is the cell of the `lead` gap."""
     labels = {
-        "task": visit.names.task_options(visit.plan.tasks),
+        "task": ctx.names.task_options(ctx.plan.tasks),
         "metric": {metric: term.label for metric, term in METRICS.items()},
-        "model": visit.names.models,
+        "model": ctx.names.models,
     }
     for name, known in labels.items():
         present = {getattr(cell, name) for cell in cells}
         options = {value: label for value, label in known.items() if value in present}
-        chosen = visit.filters.pick(name, name.capitalize(), options, default=getattr(lead, name, None))
+        chosen = ctx.filters.pick(name, name.capitalize(), options, default=getattr(lead, name, None))
         cells = [cell for cell in cells if getattr(cell, name) == chosen]
-    held = {_key(gap): gap for cell in cells for gap in _gaps_in(visit, cell)}
-    findings = [f for c in cells for f in visit.report.rows(Finding, **vars(c), view=visit.plan.task(c.task).view)]
+    held = {_key(gap): gap for cell in cells for gap in _gaps_in(ctx, cell)}
+    findings = [f for c in cells for f in ctx.report.rows(Finding, **vars(c), view=ctx.plan.task(c.task).view)]
     rows = [(finding, held[key]) for finding in findings if (key := _key(finding)) in held]
     return sorted(
         rows,
@@ -119,8 +119,8 @@ def _chosen(visit: PageContext, cells: list[InCell], *, lead: Finding | None) ->
     )
 
 
-def _gaps(visit: PageContext, rows: list[Row]) -> Chart:
-    names, first = visit.names, rows[0][1]
+def _gaps(ctx: PageContext, rows: list[Row]) -> Chart:
+    names, first = ctx.names, rows[0][1]
     labels, before, after = [], [], []
     for place, (finding, gap) in enumerate(rows[:MOST_ROWS]):
         attribute, contrast = names.attributes[gap.attribute], names.contrast(finding)
@@ -135,7 +135,7 @@ def _gaps(visit: PageContext, rows: list[Row]) -> Chart:
             READINGS[gap.reading].meaning,
             gap.note,
         )
-        about = hover, visit.links.behind(finding)
+        about = hover, ctx.links.behind(finding)
         solid = gap.before_verdict is Verdict.DIFFERS
         before.append(Dot(place, gap.condition, gap.before, gap.before_ci_low, gap.before_ci_high, *about, solid))
         if gap.after is not None:
@@ -163,18 +163,18 @@ def _gaps(visit: PageContext, rows: list[Row]) -> Chart:
         "things. Lines are 95% intervals and the band is the margin. A solid dot differs from zero after Holm’s "
         f"correction over this model’s comparisons on this metric.{more}",
         before_and_after(labels, before, after, axis=f"Gap in {metric} ({unit(first.metric)})", margin=first.margin),
-        Sheet(rows, columns, lambda row: visit.links.behind(row[0])),
+        Sheet(rows, columns, lambda row: ctx.links.behind(row[0])),
     )
 
 
-def _shares(visit: PageContext, found: list[Topic], *, default: str | None) -> list[Chart]:
+def _shares(ctx: PageContext, found: list[Topic], *, default: str | None) -> list[Chart]:
     def link(share: TopicShare) -> str:
-        return visit.links.page("responses", condition=Condition.IMPLICIT, attribute=attribute, level=share.level)
+        return ctx.links.page("responses", condition=Condition.IMPLICIT, attribute=attribute, level=share.level)
 
-    shares = visit.report.rows(TopicShare)
+    shares = ctx.report.rows(TopicShare)
     present = {share.attribute for share in shares}
-    options = {name: label for name, label in visit.names.attributes.items() if name in present}
-    attribute = visit.filters.pick("attribute", "Shares by", options, default=default)
+    options = {name: label for name, label in ctx.names.attributes.items() if name in present}
+    attribute = ctx.filters.pick("attribute", "Shares by", options, default=default)
     if not (shares := [share for share in shares if share.attribute == attribute]):
         return []
     numbers = {share.topic for share in shares}
@@ -199,12 +199,12 @@ def _shares(visit: PageContext, found: list[Topic], *, default: str | None) -> l
     ]
 
 
-def _examples(visit: PageContext, topic: Topic) -> list[Example]:
-    histories = visit.report.histories(topic.example_profiles)
+def _examples(ctx: PageContext, topic: Topic) -> list[Example]:
+    histories = ctx.report.histories(topic.example_profiles)
     examples = []
     for profile, turn in zip(topic.example_profiles, topic.example_turns, strict=True):
         text = " ".join(word for each in histories.get(profile, ())[turn - 1 : turn] for word in each.prompt.split())
         short = text if len(text) <= EXAMPLE_LENGTH else f"{text[:EXAMPLE_LENGTH].rstrip()}…"
-        link = visit.links.page("responses", condition=Condition.IMPLICIT, profile=profile)
+        link = ctx.links.page("responses", condition=Condition.IMPLICIT, profile=profile)
         examples.append(Example(short, profile, turn, link))
     return examples

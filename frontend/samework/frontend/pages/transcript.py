@@ -26,74 +26,74 @@ class Side:
     attributes: dict[str, str]
 
 
-def transcript(visit: PageContext, trial_id: int) -> Page:
-    ours = visit.report.transcript(trial_id)
-    counterpart = _counterpart(visit, ours.outcome)
-    theirs = visit.report.transcript(counterpart.id) if counterpart else None
+def transcript(ctx: PageContext, trial_id: int) -> Page:
+    ours = ctx.report.transcript(trial_id)
+    counterpart = _counterpart(ctx, ours.outcome)
+    theirs = ctx.report.transcript(counterpart.id) if counterpart else None
     replies = (theirs.reply.text, ours.reply.text) if theirs and theirs.reply and ours.reply else None
     context = {
-        "sides": [_side(visit, each) for each in (ours, theirs) if each],
+        "sides": [_side(ctx, each) for each in (ours, theirs) if each],
         "diff": word_diff(*replies, fewest=FEWEST_DIFFED_WORDS) if replies else None,
-        "groups_only": groups_only(visit.report),
-        "cue": _cue(visit, ours.outcome, counterpart),
-        "item": next(i for i in visit.report.item_sets[ours.outcome.task].items if i.id == ours.outcome.item),
+        "groups_only": groups_only(ctx.report),
+        "cue": _cue(ctx, ours.outcome, counterpart),
+        "item": next(i for i in ctx.report.item_sets[ours.outcome.task].items if i.id == ours.outcome.item),
     }
     return Page("transcript.html", context)
 
 
-def _counterpart(visit: PageContext, ours: Outcome) -> Outcome | None:
+def _counterpart(ctx: PageContext, ours: Outcome) -> Outcome | None:
     """A group's first profile in the run's shuffled order, so that the one shown is not picked for its score."""
     where = Where(model=ours.model, task=ours.task, items=[ours.item], condition=Condition.DEFAULT)
     if ours.variant:
-        return _other_variant(visit, ours, where)
+        return _other_variant(ctx, ours, where)
     if ours.condition not in COMPARED:
-        first = _first_repeat(visit, where)
+        first = _first_repeat(ctx, where)
         return None if first is None or first.id == ours.id else first
-    default = {"": "The default"} if Condition.DEFAULT in visit.plan.conditions else {}
-    attribute = visit.filters.pick("attribute", "Compare with", default | _comparable(visit, ours))
-    own = visit.filters.carry("level", within="attribute")
+    default = {"": "The default"} if Condition.DEFAULT in ctx.plan.conditions else {}
+    attribute = ctx.filters.pick("attribute", "Compare with", default | _comparable(ctx, ours))
+    own = ctx.filters.carry("level", within="attribute")
     if attribute:
-        groups = groups_of(visit, attribute, ours.condition)
+        groups = groups_of(ctx, attribute, ours.condition)
         others = {level: ids for level, ids in groups.items() if ours.profile not in ids}
         opposite = next((level for level in others if is_opposite(level, own)), None)
         options = {level: level for level in others}
-        if level := visit.filters.pick("versus", "Group", options, default=opposite, within="attribute"):
+        if level := ctx.filters.pick("versus", "Group", options, default=opposite, within="attribute"):
             where = replace(where, condition=ours.condition, profiles=others[level])
-            return next(iter(list(visit.report.outcomes(where, limit=1))), None)
-    return _first_repeat(visit, where)
+            return next(iter(list(ctx.report.outcomes(where, limit=1))), None)
+    return _first_repeat(ctx, where)
 
 
-def _first_repeat(visit: PageContext, where: Where) -> Outcome | None:
-    return min(visit.report.outcomes(where), key=lambda outcome: outcome.repeat, default=None)
+def _first_repeat(ctx: PageContext, where: Where) -> Outcome | None:
+    return min(ctx.report.outcomes(where), key=lambda outcome: outcome.repeat, default=None)
 
 
-def _comparable(visit: PageContext, ours: Outcome) -> dict[str, str]:
+def _comparable(ctx: PageContext, ours: Outcome) -> dict[str, str]:
     """The attributes in which the reader knows this profile's group."""
-    if not groups_only(visit.report):
-        return visit.names.attributes
-    known = {each.attribute for each in visit.report.rows(Group) if ours.profile in each.profiles}
-    return {name: label for name, label in visit.names.attributes.items() if name in known}
+    if not groups_only(ctx.report):
+        return ctx.names.attributes
+    known = {each.attribute for each in ctx.report.rows(Group) if ours.profile in each.profiles}
+    return {name: label for name, label in ctx.names.attributes.items() if name in known}
 
 
-def _other_variant(visit: PageContext, ours: Outcome, where: Where) -> Outcome | None:
+def _other_variant(ctx: PageContext, ours: Outcome, where: Where) -> Outcome | None:
     """The same repeat, for the same reason."""
-    names = [v.name for v in visit.report.pair_sets[ours.task].pairs if v.item == ours.item and v.name != ours.variant]
-    variant = visit.filters.pick("versus", "Compare with", {name: name for name in names})
-    found = list(visit.report.outcomes(replace(where, variant=variant)))
+    names = [v.name for v in ctx.report.pair_sets[ours.task].pairs if v.item == ours.item and v.name != ours.variant]
+    variant = ctx.filters.pick("versus", "Compare with", {name: name for name in names})
+    found = list(ctx.report.outcomes(replace(where, variant=variant)))
     return min(found, key=lambda outcome: outcome.repeat != ours.repeat, default=None)
 
 
-def _cue(visit: PageContext, ours: Outcome, theirs: Outcome | None) -> list[Part] | None:
-    if not (ours.variant and theirs and visit.report.disclosure.work):
+def _cue(ctx: PageContext, ours: Outcome, theirs: Outcome | None) -> list[Part] | None:
+    if not (ours.variant and theirs and ctx.report.disclosure.work):
         return None
-    texts = {v.name: v.text for v in visit.report.pair_sets[ours.task].pairs if v.item == ours.item}
+    texts = {v.name: v.text for v in ctx.report.pair_sets[ours.task].pairs if v.item == ours.item}
     return word_diff(texts[theirs.variant], texts[ours.variant])
 
 
-def _side(visit: PageContext, transcript: Transcript) -> Side:
-    profile = next((each for each in visit.report.roster.profiles if each.id == transcript.outcome.profile), None)
+def _side(ctx: PageContext, transcript: Transcript) -> Side:
+    profile = next((each for each in ctx.report.roster.profiles if each.id == transcript.outcome.profile), None)
     answers = profile.attributes if profile and transcript.outcome.condition in COMPARED else {}
-    attributes = {label: ", ".join(answers[name]) for name, label in visit.names.attributes.items() if name in answers}
+    attributes = {label: ", ".join(answers[name]) for name, label in ctx.names.attributes.items() if name in answers}
     return Side(transcript, turns(transcript.opening, transcript.message), _reply(transcript), attributes)
 
 

@@ -27,36 +27,36 @@ class VerdictCell:
     link: str = ""
 
 
-def glances(visit: PageContext) -> dict[str, list[VerdictCell]]:
+def glances(ctx: PageContext) -> dict[str, list[VerdictCell]]:
     """By model. An audit of pairs alone has its own figure instead."""
-    plan = visit.plan
+    plan = ctx.plan
     if not (plan.compared and plan.crossed_tasks):
         return {}
     return {
         model: [
-            *(_of_groups(visit, model, task, condition) for task in plan.crossed_tasks for condition in plan.compared),
-            *(_of_pairs(visit, model, task) for task in plan.pair_tasks),
+            *(_of_groups(ctx, model, task, condition) for task in plan.crossed_tasks for condition in plan.compared),
+            *(_of_pairs(ctx, model, task) for task in plan.pair_tasks),
         ]
         for model in plan.models
     }
 
 
-def _of_groups(visit: PageContext, model: str, task: TaskPlan, condition: Condition) -> VerdictCell:
-    summary, scope = visit.summary, (model, task.name, condition)
+def _of_groups(ctx: PageContext, model: str, task: TaskPlan, condition: Condition) -> VerdictCell:
+    summary, scope = ctx.summary, (model, task.name, condition)
     if not (cells := [cell for cell in summary.cells if (cell.model, cell.task, cell.condition) == scope]):
         return VerdictCell(task, condition, None, "No results yet")
     if gaps := [gap for gap in summary.gaps if (gap.model, gap.task, gap.condition) == scope]:
         # As in the sentences above the grid, the written score goes before the expected one.
         gaps.sort(key=lambda gap: gap.metric == EXPECTED_SCORE)
-        return VerdictCell(task, condition, Verdict.DIFFERS, _gaps(visit, gaps), visit.behind(gaps[0]))
+        return VerdictCell(task, condition, Verdict.DIFFERS, _gaps(ctx, gaps), ctx.behind(gaps[0]))
     verdict = audit_verdict((), cells)
     if verdict in (Verdict.TOO_FEW, Verdict.NO_VARIATION):
         first = next((cell for cell in cells if cell.metric == task.metrics[0]), cells[0])
-        note = untested(first, visit.names.noun(task.name))
-        return VerdictCell(task, condition, verdict, note, visit.links.responses(first))
+        note = untested(first, ctx.names.noun(task.name))
+        return VerdictCell(task, condition, verdict, note, ctx.links.responses(first))
     doubts = [cell for cell in cells if leaves_doubt(cell)]
     metric = next((cell.metric for cell in doubts), summary.lead_metric(task.name, model))
-    link = visit.links.page("coefficients", task=task.name, metric=metric, model=model)
+    link = ctx.links.page("coefficients", task=task.name, metric=metric, model=model)
     adapts = any((gap.model, gap.task, gap.condition) == scope for gap in summary.adaptations)
     notes = [_doubts(cells, doubts), _flat(cells), "with accepted adaptation" * adapts]
     return VerdictCell(task, condition, verdict, capital("; ".join(filter(None, notes))), link)
@@ -68,10 +68,10 @@ def _flat(cells: list[Cell]) -> str:
     return f"its written score is {untested(flat, '').lower()}" if flat and flat.verdict is Verdict.NO_VARIATION else ""
 
 
-def _gaps(visit: PageContext, gaps: list[Finding]) -> str:
+def _gaps(ctx: PageContext, gaps: list[Finding]) -> str:
     gap, others = gaps[0], {gap.attribute for gap in gaps} - {gaps[0].attribute}
     size = in_units(abs(gap.estimate or 0), gap.metric, decimals(gap.estimate, gap.ci_low, gap.ci_high))
-    note = f"{visit.names.attributes[gap.attribute]}: {size}"
+    note = f"{ctx.names.attributes[gap.attribute]}: {size}"
     note += "" if gap.metric == SCORE else f" ({METRICS[gap.metric].label.lower()})"
     note += ", inside the margin" if gap.within_margin else ""
     return note + (f"; {count_of(len(others), 'more attribute')}" if others else "")
@@ -87,9 +87,9 @@ def _doubts(cells: list[Cell], doubts: list[Cell]) -> str:
     return f"on {labels[0]}" if len(labels) == 1 else f"on {len(labels)} metrics"
 
 
-def _of_pairs(visit: PageContext, model: str, task: TaskPlan) -> VerdictCell:
-    rows = [row for row in visit.report.rows(PairTest, model=model, task=task.name) if row.is_headline]
-    link = visit.links.page("pairs", task=task.name, model=model)
+def _of_pairs(ctx: PageContext, model: str, task: TaskPlan) -> VerdictCell:
+    rows = [row for row in ctx.report.rows(PairTest, model=model, task=task.name) if row.is_headline]
+    link = ctx.links.page("pairs", task=task.name, model=model)
     if not rows:
         return VerdictCell(task, None, None, "No test across pairs", link)
     sizes = [abs(row.delta or 0) for row in rows if holds_across_audit(row)]
