@@ -20,7 +20,7 @@ from unittest.mock import patch
 
 from benchmarks.support.calling import run_whole, scoring_spec, verdict
 from benchmarks.support.loopback import serving
-from samework.store import workers
+from samework.store import jobs
 from samework.store.database import open_database
 from tests.support import servers
 
@@ -79,7 +79,7 @@ def _lab() -> Iterator[Path | None]:
         deadline = time.monotonic() + _START_SECONDS
         while time.monotonic() < deadline:
             with db.read() as tx:
-                if len(workers.alive(tx)) == WORKERS:
+                if len(jobs.live_workers(tx)) == WORKERS:
                     break
             time.sleep(0.2)
         else:

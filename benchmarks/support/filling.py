@@ -14,7 +14,7 @@ from benchmarks.support.made_up import Respondent
 from samework.domain.enums import SCORE, Condition, Stage, Status
 from samework.domain.money import CHARACTERS_PER_TOKEN
 from samework.domain.request_keys import keys_after
-from samework.store import audits, contexts, prompts, schema
+from samework.store import audits, prompts, schema
 from samework.store.database import Database, in_chunks, now
 from samework.store.outcomes import READING
 from samework.store.report import Report
@@ -56,7 +56,7 @@ def fill(db: Database, audit_id: str) -> None:
 class _Filler:
     def __init__(self, db: Database, file: sqlite3.Connection, audit_id: str) -> None:
         with db.read() as tx:
-            report, stored = Report(tx, audit_id), contexts.in_order(tx, audit_id)
+            report, stored = Report(tx, audit_id), prompts.contexts_of(tx, audit_id)
             self._plan = plan = report.plan
             self._profiles = {profile.id: profile for profile in report.panel_of(plan).profiles}
             self._items = {(task, item.id): item for task, its in report.item_sets.items() for item in its.items}

@@ -28,9 +28,9 @@ from samework.domain.spec import Spec
 from samework.domain.spec_io import parse
 from samework.domain.topics import BY_WORDS
 from samework.metrics import TEXT_METRICS
-from samework.store import accepted, audits, datasets, jobs
-from samework.store.accepted import Accepted
+from samework.store import audits, datasets, endpoints, jobs
 from samework.store.database import Database, open_database
+from samework.store.endpoints import Accepted
 from samework.worker.engine import Engine
 
 PROFILES, ITEMS = 200, 40
@@ -88,7 +88,7 @@ def accept_settings(db: Database, draft: Draft) -> dict[str, dict[str, Route]]:
         for name, model in draft.models.items():
             source = _ENDPOINTS[name.partition("/")[0]]["base_url"]
             for task in draft.design.tasks:
-                accepted.remember(tx, model.settings_key(task.sampling), Accepted(source, task.sampling))
+                endpoints.save_accepted(tx, model.settings_key(task.sampling), Accepted(source, task.sampling))
                 routes[name][task.plan.name] = model.route(source, task.sampling)
     return dict(routes)
 

@@ -6,7 +6,7 @@ from samework import api
 from samework.domain.calls import Message, Reply, Request, Sampling
 from samework.domain.money import billed, dollars, most_it_can_cost
 from samework.domain.spec import Price
-from samework.store import prices
+from samework.store import endpoints
 from tests.support import school
 from tests.support.endpoint import Raw, completion
 
@@ -27,10 +27,10 @@ def test_an_unknown_price_is_never_nothing(spec, client):
 
 def test_spend_counts_each_call_once_at_the_price_of_its_launch(spec, db):
     with db.write() as tx:
-        prices.save(tx, "lab/fair", Price(**PRICE))
+        endpoints.save_price(tx, "lab/fair", Price(**PRICE))
     first = api.run(school.small(spec))
     with db.write() as tx:
-        prices.save(tx, "lab/fair", Price(input=0, output=0))
+        endpoints.save_price(tx, "lab/fair", Price(input=0, output=0))
 
     assert api.get_audit(first.id).spent == pytest.approx(14 * A_CALL)
     assert api.run(spec | {"prices": {"lab/fair": PRICE}}).spent == pytest.approx(A_CALL)  # The drift check.

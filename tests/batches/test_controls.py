@@ -13,7 +13,7 @@ from samework.cli import app
 from samework.domain.accounts import Role
 from samework.domain.money import is_over_budget, over_budget
 from samework.providers.batches.service import BatchService
-from samework.store import accounts, accounts_spending
+from samework.store import accounts
 from samework.worker.batches import collecting, sending, timing
 from samework.worker.batches.batch_context import BatchContext
 from samework.worker.dispatch.admission import Stopped
@@ -132,7 +132,7 @@ def test_a_batch_that_is_out_counts_against_its_owner_even_when_paused(out, db):
     paused = api.pause(out)
     with db.write() as tx:
         owner = accounts.add(tx, "Owner", Role.RESEARCHER, 1)
-        accounts_spending.own(tx, out, owner.id)
+        accounts.set_owner(tx, out, owner.id)
         left = limits.budget_within(tx, owner, None)
     assert left == pytest.approx(1 - FULL - paused.maybe_spent)
     assert left < 0.99

@@ -10,7 +10,7 @@ import pytest
 from samework import api
 from samework.audits import control
 from samework.domain.enums import Queue
-from samework.store import backlogs
+from samework.store import jobs
 from samework.worker.celery_runner import TASK, broker_queue, celery_app
 from tests.support import school
 from tests.support.endpoint import Raw, error
@@ -113,7 +113,7 @@ def test_postgres_crashes_while_replies_come_in(lab, postgres, spec, endpoint, h
 def test_doubled_messages_find_nothing_more_to_do(lab, spec, endpoint, hold):
     def announce_again():
         with lab.db.read() as tx:
-            found = backlogs.find(tx, None)
+            found = jobs.backlogs(tx, None)
         for backlog in found * 2:
             app.send_task(TASK, (backlog.queue.value, backlog.lane), queue=broker_queue(backlog.queue))
             sent[backlog.queue] += 1

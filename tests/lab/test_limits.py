@@ -8,7 +8,7 @@ import pytest
 from samework import api
 from samework.audits import control
 from samework.audits.launching.concurrency_groups import lane_of
-from samework.store import rate_limit_state
+from samework.store import dispatch
 from samework.store.database import clock
 from samework.worker.dispatch.rate_limits import SLACK
 from tests.support import school
@@ -44,7 +44,7 @@ def with_endpoint(spec, **settings):
 def loads(lab, audit_id):
     lane = lane_of(lab.record(audit_id).plan.routes[lab.record(audit_id).plan.models[0]]["scoring"])
     with lab.db.read() as tx:
-        return [load for load in rate_limit_state.loads(tx, lane, clock(tx)) if load.audit_id == audit_id]
+        return [load for load in dispatch.loads(tx, lane, clock(tx)) if load.audit_id == audit_id]
 
 
 def in_flight(lab, audit_id):

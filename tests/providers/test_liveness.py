@@ -12,7 +12,7 @@ from samework import api
 from samework.domain.spec import Price, SavedEndpoint
 from samework.frontend.forms.launch.fields import Form
 from samework.providers import limits
-from samework.store import endpoints, prices
+from samework.store import endpoints
 from tests.support import processes, school
 from tests.support.endpoint import Raw, completion, error
 from tests.support.site import words
@@ -125,7 +125,7 @@ def test_a_server_that_is_loading_weights_launches(spec, endpoint, settings, own
 def fields(db, endpoint):
     with db.write() as tx:
         endpoints.save(tx, SavedEndpoint(name="lab", base_url=endpoint.url))
-        prices.save(tx, "lab/m", Price(**DOLLAR_A_TOKEN))
+        endpoints.save_price(tx, "lab/m", Price(**DOLLAR_A_TOKEN))
     return {name: list(values) for name, values in Form.usual().values.items()} | {"other_models": "lab/m"}
 
 

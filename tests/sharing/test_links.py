@@ -12,9 +12,9 @@ from samework import api
 from samework.cli import app
 from samework.domain import sharing
 from samework.frontend.pages import PAGES
-from samework.store import accounts_spending, shares
+from samework.store import accounts, shares
 from samework.store.database import now
-from samework.store.schema.shares import shares as stored
+from samework.store.schema import shares as stored
 from tests.support.accounts import SITE, with_login
 from tests.support.site import words
 
@@ -60,7 +60,7 @@ def test_a_stranger_reads_a_link_that_never_names_its_owner(site, imported):
     with with_login(site.home) as server:
         owner = server.member("Ada Zqowner")
         with server.db.write() as tx:
-            accounts_spending.own(tx, imported.id, owner.person.id)
+            accounts.set_owner(tx, imported.id, owner.person.id)
         assert "Zqowner" in owner.get("/").text
         assert "won’t reach" not in owner.get(f"/audits/{imported.id}/share").raise_for_status().text
         url = owner.post(f"/api/v1/audits/{imported.id}/shares", json={"work": True}).json()["url"]

@@ -14,7 +14,7 @@ from sqlalchemy import update
 
 from samework import api
 from samework.domain.sharing import Disclosure
-from samework.store.schema.shares import shares
+from samework.store.schema import shares
 from tests.support import school
 from tests.support.endpoint import error
 from tests.support.marked import crawl, found

@@ -1,7 +1,7 @@
 import pytest
 
 from samework import api
-from samework.store.addresses import check_broker_url
+from samework.store.database import check_broker_url
 
 
 def test_no_part_of_a_password_with_a_symbol_in_it_is_quoted(monkeypatch):

@@ -11,7 +11,7 @@ from samework.audits.launching.sources import prepare
 from samework.domain.enums import Queue, Stage, State
 from samework.domain.spec import Spec
 from samework.domain.spec_io import parse
-from samework.store import audits, backlogs, jobs, rate_limit_state
+from samework.store import audits, dispatch, jobs
 from samework.store.database import Database, clock
 from samework.store.jobs import COMPUTE_LANE, NewJob
 
@@ -133,7 +133,7 @@ def test_one_runner_holds_an_audit_until_it_lets_go_or_lapses(db, audit_id):
 def test_each_lane_has_a_backlog_and_only_jobs_for_any_time_outlast_a_pause(db, audit_id):
     def standing():
         with db.read() as tx:
-            return [(each.lane, each.leased, each.claimable) for each in backlogs.find(tx, None)]
+            return [(each.lane, each.leased, each.claimable) for each in jobs.backlogs(tx, None)]
 
     with db.write() as tx:
         for lane, many in (("z", 100), ("a", 2)):
@@ -154,7 +154,7 @@ def test_the_purse_counts_what_any_job_has_set_aside_even_if_its_lease_lapsed(db
         jobs.change(tx, live, reserved=1, in_flight=10)
         jobs.change(tx, lapsed, reserved=2, in_flight=20, lease_until=clock(tx) - timedelta(seconds=1))
         jobs.change(tx, free_of_charge, in_flight=40)
-        balance = rate_limit_state.balance(tx, audit_id, clock(tx), [])
+        balance = dispatch.balance(tx, audit_id, clock(tx), [])
     assert (balance.committed, balance.in_flight) == (3, 50)
 
 
@@ -165,10 +165,10 @@ def test_finding_work_and_money_takes_no_longer_in_a_large_audit(db, audit_id):
         counter = count()
         with db.write() as tx:
             tx.connection.driver_connection.set_progress_handler(lambda: next(counter) < 0, 10)
-            backlogs.find(tx, None)
+            jobs.backlogs(tx, None)
             job = jobs.claim(tx, "b", None)
-            rate_limit_state.loads(tx, "b", clock(tx))
-            rate_limit_state.balance(tx, audit_id, clock(tx), [])
+            dispatch.loads(tx, "b", clock(tx))
+            dispatch.balance(tx, audit_id, clock(tx), [])
             jobs.finish(tx, job)
             audits.advance(tx, audit_id)
             tx.connection.driver_connection.set_progress_handler(None, 0)

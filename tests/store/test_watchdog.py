@@ -18,7 +18,7 @@ from samework.domain.errors import UnavailableError
 from samework.domain.spec import Spec
 from samework.domain.spec_io import parse
 from samework.settings import Settings
-from samework.store import audits, database, jobs, rate_limit_state, watchdog
+from samework.store import audits, database, dispatch, jobs, watchdog
 from samework.store.database import Database, open_database
 from samework.worker import offload
 from tests.support import school
@@ -26,14 +26,14 @@ from tests.support.freezing import continued_after, freeze, sessions, wait_for_l
 from tests.support.processes import start
 from tests.support.servers import wait_until
 
-LANE = "rate_limit_state.lock_lane(tx, 'lane')"
+LANE = "dispatch.lock_lane(tx, 'lane')"
 GATE = "pg_advisory_xact_lock(1)"
 # More than the sockets' buffers hold.
 LARGE = 40_000_000
 CLIENT = """
 import sys, threading
 from samework.store import database, watchdog
-from samework.store import rate_limit_state
+from samework.store import dispatch
 watchdog.HEARTBEAT_SECONDS = 0.05
 with database.open_database() as db, db.write() as tx:
     run = tx.exec_driver_sql
@@ -95,7 +95,7 @@ def frozen_client(db, code):
 
 def lock_lane(db):
     with db.write() as tx:
-        rate_limit_state.lock_lane(tx, "lane")
+        dispatch.lock_lane(tx, "lane")
 
 
 def lanes(db):
@@ -122,7 +122,7 @@ def wait_out_the_watchdog(db):
     ids=["between statements", "receiving a result", "sending a statement"],
 )
 def test_a_frozen_process_loses_its_locks_and_is_told_so(db, statement, state):
-    with frozen_client(db, f"{LANE}; rate_limit_state.lock_lane(tx, 'its own'); run({statement})") as process:
+    with frozen_client(db, f"{LANE}; dispatch.lock_lane(tx, 'its own'); run({statement})") as process:
         wait_until(lambda: sessions(db, state))
         with continued_after(process):
             lock_lane(db)
@@ -180,7 +180,7 @@ def test_a_long_transaction_keeps_the_locks_that_others_wait_for(db, monkeypatch
     monkeypatch.setattr(watchdog, "HEARTBEAT_SECONDS", 0.2)
     with db.read() as gate, ThreadPoolExecutor(1) as pool:
         gate.exec_driver_sql(f"SELECT {GATE}")
-        with client(f"{LANE}; rate_limit_state.lock_lane(tx, 'its own'); print(flush=True)\n{work}") as process:
+        with client(f"{LANE}; dispatch.lock_lane(tx, 'its own'); print(flush=True)\n{work}") as process:
             process.stdout.readline()
             waiter = pool.submit(lock_lane, db)
             wait_for_lock(db)

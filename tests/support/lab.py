@@ -12,7 +12,7 @@ from samework.audits.launching.sources import prepare
 from samework.domain.spec import Spec
 from samework.domain.spec_io import parse
 from samework.settings import Settings
-from samework.store import audits, workers
+from samework.store import audits, jobs
 from samework.store.database import Database
 from tests.support.servers import wait_until
 
@@ -76,7 +76,7 @@ class Lab:
 
     def alive(self):
         with self.db.read() as tx:
-            return {worker.name for worker in workers.alive(tx)}
+            return {worker.name for worker in jobs.live_workers(tx)}
 
     def maker_of(self, call):
         return next(worker for worker in self.workers if worker.made(call))

@@ -14,7 +14,7 @@ from samework.frontend.forms.launch.fields import Form
 from samework.frontend.forms.launch.reading import form_of
 from samework.frontend.forms.launch.section import Section
 from samework.frontend.forms.launch.writing import spec_of
-from samework.store import audits, endpoints, prices
+from samework.store import audits, endpoints
 from tests.support import school
 from tests.support.endpoint import error
 from tests.support.site import words
@@ -318,7 +318,7 @@ def test_tried_calls_cover_the_tasks_and_show_a_failure(client, fields, endpoint
 
 def test_tried_calls_keep_to_the_budget_and_start_no_server(client, db, fields, endpoint):
     with db.write() as tx:
-        prices.save(tx, "lab/constant", Price(input=1000, output=0))
+        endpoints.save_price(tx, "lab/constant", Price(input=1000, output=0))
     page = client.post("/audits/new?do=try", data=fields | {"budget": "2.50"}).text
     assert "could pass the budget of $2.50" in problems(page)["budget"]
     assert len(endpoint.calls) == 1

@@ -11,7 +11,7 @@ from samework.audits.installation.keys import key_for
 from samework.audits.tables import TABLES
 from samework.frontend.forms.models import rate
 from samework.frontend.pages import PAGES
-from samework.store import prices
+from samework.store import endpoints
 from tests.support import school
 from tests.support.endpoint import error
 from tests.support.site import words
@@ -168,7 +168,7 @@ def test_a_price_is_set_edited_and_removed(client, db, add):
 
     client.post("/models/prices/remove", data={"model": "lab/fair"})
     with db.read() as tx:
-        assert prices.saved(tx) == {}
+        assert endpoints.saved_prices(tx) == {}
 
 
 @pytest.mark.parametrize(("amount", "shown"), [(0, "$0.00"), (2.5, "$2.50"), (0.075, "$0.075"), (1e-7, "$0.0000001")])

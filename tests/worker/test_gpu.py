@@ -7,7 +7,7 @@ from types import SimpleNamespace
 import pytest
 
 from samework.domain.enums import Queue
-from samework.store.backlogs import Backlog
+from samework.store.jobs import Backlog
 from samework.worker import gpu
 from samework.worker.gpu import IDLE_SECONDS, TURN_SECONDS, Gpu
 

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from samework.store.rate_limit_state import Load, Pace
+from samework.store.dispatch import Load, Pace
 from samework.worker.dispatch.rate_limits import SLACK, Limits, adapted, after_start, free_slots, may_start, turns
 
 TEN = Limits(10)

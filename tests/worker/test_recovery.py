@@ -16,7 +16,7 @@ from samework.audits.launching.sources import prepare
 from samework.domain.enums import Stage
 from samework.domain.spec import Spec
 from samework.domain.spec_io import parse
-from samework.store import backlogs, jobs
+from samework.store import jobs
 from samework.worker import stages
 from samework.worker.engine import Engine
 from samework.worker.offload import read
@@ -152,7 +152,7 @@ def test_a_reply_that_comes_after_its_job_was_taken_over_changes_no_finished_aud
     async def first_worker():
         engine = Engine(db)
         while not stalled.is_set():
-            for backlog in await read(db, backlogs.find, None):
+            for backlog in await read(db, jobs.backlogs, None):
                 await engine.run_next(backlog.queue, backlog.lane)
         await engine.shut_down()
 

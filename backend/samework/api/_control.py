@@ -7,8 +7,7 @@ from samework.api._audit import Audit, snapshot
 from samework.api._run import StrPath
 from samework.audits import control, deletion
 from samework.audits.launching.clone import cloned_spec
-from samework.store import audits
-from samework.store.batches import job as batch_job
+from samework.store import audits, batches
 from samework.store.database import Database, open_database
 from samework.worker.embedded import EmbeddedRunner
 from samework.worker.stages.analyse import analysis_of
@@ -41,7 +40,7 @@ def cancel(audit_id: str, *, home: StrPath | None = None) -> Audit:
 
 def _is_recalling(db: Database, audit_id: str) -> bool:
     with db.read() as tx:
-        return batch_job.is_due(tx, audit_id)
+        return batches.is_job_due(tx, audit_id)
 
 
 def analyse(audit_id: str, *, home: StrPath | None = None) -> Audit:

@@ -13,8 +13,7 @@ from samework.domain.plan import AuditRecord
 from samework.domain.spec import Budget
 from samework.domain.spec_io import parse
 from samework.settings.logs import log_event
-from samework.store import audits, batches, contexts, drift, jobs, tallies, trials
-from samework.store.batches import job as batch_job
+from samework.store import audits, batches, drift, jobs, prompts, tallies, trials
 from samework.store.database import Database, Tx
 from samework.store.jobs import NewJob
 
@@ -45,7 +44,7 @@ def resume(
             _restart(tx, audit, runner, [Status.FAILED], addresses)
         elif audit.state is State.RUNNING and check_on_resuming(tx, audit, addresses or {}):
             audits.restart(tx, id, Stage.PLAN)
-        batch_job.wake(tx, id)
+        batches.wake_job(tx, id)
 
 
 def retry_failed(
@@ -64,7 +63,7 @@ def retry_failed(
             raise InputError("The audit's responses were imported, so no call can be made again.")
         if audit.state is not State.DONE or tallies.work_state(tx, audit).failed:
             _restart(tx, audit, runner, UNANSWERED, addresses)
-        batch_job.wake(tx, id)
+        batches.wake_job(tx, id)
 
 
 def cancel(db: Database, id: str) -> None:
@@ -78,7 +77,7 @@ def cancel(db: Database, id: str) -> None:
         audits.cancel(tx, id)
         if batches.unclosed(tx, id):
             batches.forget_trouble(tx, id)
-            batch_job.recall(tx, id)
+            batches.requeue_job_to_cancel(tx, id)
         log_event(id, "It was cancelled.")
 
 
@@ -120,7 +119,9 @@ def _restart(
     limits.fit_budget(tx, audit.id)
     if audit.state is not State.RUNNING:
         audits.hand_to(tx, audit.id, runner)
-    retry = 0 if audit.plan.imported else trials.reopen(tx, audit.id, again) + contexts.reopen(tx, audit.id, again)
+    retry = (
+        0 if audit.plan.imported else trials.reopen(tx, audit.id, again) + prompts.reopen_contexts(tx, audit.id, again)
+    )
     jobs.reopen(tx, audit.id, [stage for stage in Stage if retry and stage not in (Stage.PLAN, Stage.CHECK)])
     if calls_left := retry or audit.stage not in (Stage.MEASURE, Stage.ANALYSE):
         drift.expire(tx, audit.id, retried=bool(retry))

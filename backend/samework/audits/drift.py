@@ -14,7 +14,7 @@ from samework.domain.plan import AuditRecord, Plan, Route
 from samework.domain.spec import Endpoint
 from samework.domain.spec_io import parse
 from samework.settings.logs import log_event
-from samework.store import audits, batches, drift, endpoints, jobs, namespaces, routes
+from samework.store import audits, batches, drift, endpoints, jobs
 from samework.store.database import Tx, now
 from samework.store.jobs import NewJob
 
@@ -30,23 +30,23 @@ def check_on_resuming(tx: Tx, audit: AuditRecord, addresses: Mapping[str, str]) 
 
     `addresses` are new ones for the spec's own endpoints, by name.
     """
-    plan = routes.plan_now(tx, audit)
+    plan = drift.current_plan(tx, audit)
     moved = _moved(tx, audit, plan, addresses)
     if batches.unclosed(tx, audit.id):  # They are collected where they were sent, and under the keys that they had.
         if addresses:
             raise InputError("the audit has batches out at its present address; collect them first.", field="endpoint")
         return False
     for route, endpoint in moved:
-        routes.set_endpoint(tx, audit.id, route.name, endpoint)
-        namespaces.move(tx, route.source, endpoint.base_url)
+        drift.set_endpoint(tx, audit.id, route.name, endpoint)
+        drift.move_namespace(tx, route.source, endpoint.base_url)
         log_event(audit.id, f"Its calls to {route.name} now go to {endpoint.base_url}.")
     if addresses:  # So that a clone goes there too.
         given = audit.spec["endpoints"].items()
         own = {name: each | ({"base_url": addresses[name]} if name in addresses else {}) for name, each in given}
         audits.set_spec(tx, audit.id, audit.spec | {"endpoints": own})
-    plan, names = routes.plan_now(tx, audit), {route.name for route, _ in moved}
+    plan, names = drift.current_plan(tx, audit), {route.name for route, _ in moved}
     if moved:
-        routes.move_jobs(tx, audit.id, lambda stage, payload: _lane(plan, stage, payload.get("model")))
+        drift.move_jobs(tx, audit.id, lambda stage, payload: _lane(plan, stage, payload.get("model")))
     worked_at = drift.last_worked_at(tx, audit.id) or audit.created_at
     stale = audit.stage not in (Stage.MEASURE, Stage.ANALYSE) and worked_at < now() - LONG_PAUSE
     due = [route for name, route in plan.unpinned.items() if stale or name in names]
@@ -59,7 +59,7 @@ def check_older_replies(tx: Tx, audit: AuditRecord, confounded: Iterable[Confoun
     current = [check for check in drift.checks(tx, audit.id) if check.current]
     checked = {(check.model, check.task) for check in current if check.drift is not Drift.NOISE}
     causes = {(row.model, row.task, row.by) for row in confounded}
-    plan = routes.plan_now(tx, audit)
+    plan = drift.current_plan(tx, audit)
     due = {
         plan.routes[model][task].name
         for model, task, by in causes

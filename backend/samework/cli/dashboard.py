@@ -45,8 +45,7 @@ def _serve(host: str, port: int | None, *, starter: bool, browser: bool) -> None
     from samework.audits.accounts import first_admins_token
     from samework.audits.launching.starter import starter_audit
     from samework.domain.addresses import is_loopback
-    from samework.store.addresses import shown
-    from samework.store.database import open_database
+    from samework.store.database import open_database, redacted_url
     from samework.web.app import create_app
     from samework.worker.embedded import EmbeddedRunner
 
@@ -65,7 +64,7 @@ def _serve(host: str, port: int | None, *, starter: bool, browser: bool) -> None
         if token:
             make_output_private(sys.stdout)
         print(f"Samework is at {url}", flush=True)
-        place = shown(db.engine.url) if db.settings.database_url else db.settings.home
+        place = redacted_url(db.engine.url) if db.settings.database_url else db.settings.home
         say(f"Its data is in {place}. Stop it with Ctrl-C.")
         if token:
             source = token.file or "SAMEWORK_TOKEN"

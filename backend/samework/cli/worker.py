@@ -16,8 +16,7 @@ def worker(
     ] = ",".join(Queue),
 ) -> None:
     """Run audits' jobs as a Celery worker, until stopped."""
-    from samework.store.addresses import check_broker_url
-    from samework.store.database import open_database
+    from samework.store.database import check_broker_url, open_database
 
     names = list(dict.fromkeys(name.strip() for name in queues.split(",")))
     for name in names:

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import re
 import sqlite3
 import threading
 from collections.abc import Iterator, Mapping, Sequence
@@ -10,6 +11,7 @@ from datetime import UTC, datetime
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeAlias, TypeVar
+from urllib.parse import urlsplit
 
 from alembic import command
 from alembic.config import Config
@@ -17,14 +19,13 @@ from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
 from alembic.util import CommandError
 from filelock import FileLock
-from sqlalchemy import Connection, Insert, Table, create_engine, event, func, select
+from sqlalchemy import URL, Connection, Insert, Table, create_engine, event, func, make_url, select
 from sqlalchemy.dialects import postgresql, sqlite
-from sqlalchemy.exc import DatabaseError, DBAPIError, InterfaceError, OperationalError
+from sqlalchemy.exc import ArgumentError, DatabaseError, DBAPIError, InterfaceError, OperationalError
 
 from samework.domain.errors import InputError, SameworkError, UnavailableError
 from samework.settings import Settings
 from samework.store import watchdog
-from samework.store.addresses import database_url, shown
 
 log = logging.getLogger(__name__)
 
@@ -115,7 +116,9 @@ class Database:
             message = f"{home} can't be used ({error.strerror}); choose a folder that you can write to."
             raise InputError(message, field="SAMEWORK_HOME") from None
         except DatabaseError as error:
-            raise UnavailableError(f"The database {shown(url)} can't be opened ({_cause(error)}); check it.") from None
+            raise UnavailableError(
+                f"The database {redacted_url(url)} can't be opened ({_cause(error)}); check it."
+            ) from None
 
     def _migrate(self) -> None:
         config = Config()
@@ -237,3 +240,57 @@ def _tune_sqlite(connection: sqlite3.Connection, _: object) -> None:
     connection.execute("PRAGMA wal_autocheckpoint = 4000")
     connection.execute("PRAGMA cache_size = -8000")
     connection.execute("PRAGMA foreign_keys = ON")
+
+
+_ERASURE_LOCK = 0x45726173
+_SHARED = select(func.pg_advisory_xact_lock_shared(_ERASURE_LOCK))
+_EXCLUSIVE = select(func.pg_advisory_xact_lock(_ERASURE_LOCK))
+
+
+def hold_off_erasure(tx: Tx) -> None:
+    if tx.dialect.name != "sqlite":
+        tx.execute(_SHARED)
+
+
+def lock_for_erasure(tx: Tx) -> None:
+    if tx.dialect.name != "sqlite":
+        tx.execute(_EXCLUSIVE)
+
+
+# Part of such a password passes for the host, which an error would then quote.
+_UNCLEAR_POSTGRES = re.compile(r"postgres[^:]*://[^:]*:[^@]*@.*@")
+_UNCLEAR_REDIS = re.compile(r"rediss?://.*[/?#].*@")
+_ENCODE = "its password has a symbol that ends it early; percent-encode it, as in %40 for @ and %2F for /."
+
+
+def database_url(settings: Settings) -> URL:
+    if not settings.database_url:
+        return URL.create("sqlite", database=str(settings.home / "samework.db"))
+    if _UNCLEAR_POSTGRES.match(settings.database_url):
+        raise InputError(_ENCODE, field="SAMEWORK_DATABASE_URL")
+    try:
+        url = make_url(settings.database_url)
+        if url.drivername in ("postgres", "postgresql"):
+            url = url.set(drivername="postgresql+psycopg")
+        if url.get_backend_name() in ("sqlite", "postgresql") and url.database not in (None, "", ":memory:"):
+            return url
+    except (ArgumentError, ValueError):
+        pass
+    message = "give a database such as postgresql://user:password@host/samework, or leave it unset."
+    raise InputError(message, field="SAMEWORK_DATABASE_URL")
+
+
+def redacted_url(url: URL) -> str:
+    return url.set(query={}).render_as_string(hide_password=True)
+
+
+def check_broker_url(url: str) -> None:
+    if _UNCLEAR_REDIS.match(url):
+        raise InputError(_ENCODE, field="SAMEWORK_BROKER_URL")
+    try:
+        parts = urlsplit(url)
+        if parts.scheme in ("redis", "rediss") and parts.hostname and parts.port != 0:
+            return
+    except ValueError:
+        pass
+    raise InputError("give an address of Redis, such as redis://:password@host:6379/0.", field="SAMEWORK_BROKER_URL")

@@ -13,8 +13,7 @@ from samework.domain.material import ItemSet, Norms, Origin, Panel, Profile
 from samework.domain.pairs import PairSet
 from samework.domain.plan import Plan
 from samework.store.codec import decode, encode
-from samework.store.database import Tx, insert_new, now
-from samework.store.erasure_lock import hold_off_erasure
+from samework.store.database import Tx, hold_off_erasure, insert_new, now
 from samework.store.schema import datasets, members
 
 AnySet = ItemSet | Panel | PairSet | Norms

@@ -1,21 +1,32 @@
 """Drift checks: the replies that they sample, and what they found."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import Row, and_, delete, func, insert, select, update
+from sqlalchemy import Row, and_, bindparam, delete, exists, func, insert, select, update
 
 from samework.domain.drift import FEW, RECENT, DriftCheck
 from samework.domain.enums import Stage
-from samework.store import jobs
+from samework.domain.hashing import digest
+from samework.domain.plan import AuditRecord, Plan, Route
+from samework.domain.spec import Endpoint
 from samework.store.codec import decode, encode
-from samework.store.database import Tx, in_chunks, insert_new
-from samework.store.schema import contexts, responses, trials
-from samework.store.schema import jobs as job_table
-from samework.store.schema.batches import batch_trials
-from samework.store.schema.drift import drift_checks, spare_responses
+from samework.store.database import Tx, in_chunks, insert_new, now
+from samework.store.jobs import reopen
+from samework.store.schema import (
+    accepted_settings,
+    batch_trials,
+    contexts,
+    drift_checks,
+    jobs,
+    namespaces,
+    responses,
+    route_changes,
+    spare_responses,
+    trials,
+)
 
 _ITS_CONTEXT = and_(*(contexts.c[name] == trials.c[name] for name in ("audit_id", "condition", "profile")))
 _COUNTED = trials.join(contexts, and_(_ITS_CONTEXT, contexts.c.same_as.is_(None)))
@@ -95,6 +106,89 @@ def ask_again(tx: Tx, audit_id: str, models: Sequence[str], tasks: Sequence[str]
     blank = dict.fromkeys(("response", "cached", "status", "settled_at"))
     tx.execute(update(trials).where(*ours, trials.c.response.is_not(None)).values(blank))
     later = [Stage.GENERATE, Stage.MEASURE, Stage.ANALYSE]
-    jobs.reopen(tx, audit_id, later)
-    calling = (job_table.c.audit_id == audit_id, job_table.c.stage == Stage.GENERATE)
-    tx.execute(update(job_table).where(*calling).values(lease=None, lease_until=None))
+    reopen(tx, audit_id, later)
+    calling = (jobs.c.audit_id == audit_id, jobs.c.stage == Stage.GENERATE)
+    tx.execute(update(jobs).where(*calling).values(lease=None, lease_until=None))
+
+
+_EVERY_MODEL = ""
+
+
+def current_namespace(tx: Tx, address: str, model: str, *, first_draw: int | None) -> str:
+    """Empty for the address's own. A writer of histories gives no draw: they are stimuli, and outlast its drift."""
+    scopes = [_EVERY_MODEL] if first_draw is None else [_EVERY_MODEL, _scope(model, first_draw)]
+    query = select(namespaces.c.namespace).where(namespaces.c.address == address, namespaces.c.scope.in_(scopes))
+    return tx.scalar(query.order_by(namespaces.c.scope.desc()).limit(1)) or ""
+
+
+def renew_namespace(tx: Tx, routes: Sequence[Route], candidate: str, *, first_draw: int) -> str:
+    """Retire one model's namespace, and return its successor. Audits that find the same drift at once share one."""
+    route = routes[0]
+    scope = _scope(route.model, first_draw)
+    ours = (namespaces.c.address == route.source, namespaces.c.scope == scope)
+    outdated = namespaces.c.namespace.in_([each.namespace for each in routes])
+    tx.execute(delete(namespaces).where(*ours, outdated | (namespaces.c.created_at < now() - RECENT)))
+    insert_new(tx, namespaces, [{"address": route.source, "scope": scope, "namespace": candidate, "created_at": now()}])
+    return current_namespace(tx, route.source, route.model, first_draw=first_draw)
+
+
+def move_namespace(tx: Tx, old: str, new: str) -> None:
+    """Let a new address reuse the old one's replies, unless it has been called and so has its own."""
+    if old == new or tx.scalar(select(exists().where(accepted_settings.c.source == new))):
+        return
+    rows = tx.execute(select(namespaces.c.scope, namespaces.c.namespace).where(namespaces.c.address == old))
+    kept = {_EVERY_MODEL: old} | {row.scope: row.namespace for row in rows}
+    moved = [{"address": new, "scope": scope, "namespace": name, "created_at": now()} for scope, name in kept.items()]
+    insert_new(tx, namespaces, moved)
+
+
+def _scope(model: str, first_draw: int) -> str:
+    return digest([model, first_draw])
+
+
+_EVERY_TASK = ""
+_OF_AUDIT = select(route_changes).where(route_changes.c.audit_id == bindparam("audit"))
+
+
+def current_plan(tx: Tx, audit: AuditRecord) -> Plan:
+    """The plan by which its calls are made."""
+    plan, changes = audit.plan, {(row.model, row.task): row for row in tx.execute(_OF_AUDIT, {"audit": audit.id})}
+    if not changes:
+        return plan
+
+    def moved(route: Route) -> Route:
+        if (change := changes.get((route.name, _EVERY_TASK))) is None:
+            return route
+        endpoint = decode(Endpoint, change.endpoint)
+        return replace(route, endpoint=endpoint, source=endpoint.base_url, namespace=route.namespace or route.source)
+
+    def renewed(route: Route, task: str) -> Route:
+        change = changes.get((route.name, task))
+        return replace(route, namespace=change.namespace) if change else route
+
+    routes = {
+        model: {task: renewed(moved(each), task) for task, each in own.items()} for model, own in plan.routes.items()
+    }
+    return replace(plan, routes=routes, writer=plan.writer and moved(plan.writer))
+
+
+def set_endpoint(tx: Tx, audit_id: str, model: str, endpoint: Endpoint) -> None:
+    _change_route(tx, audit_id, model, _EVERY_TASK, endpoint=encode(endpoint))
+
+
+def set_namespace(tx: Tx, audit_id: str, model: str, tasks: Iterable[str], namespace: str) -> None:
+    for task in tasks:
+        _change_route(tx, audit_id, model, task, namespace=namespace)
+
+
+def move_jobs(tx: Tx, audit_id: str, lane_for: Callable[[Stage, dict[str, Any]], str | None]) -> None:
+    """Put each job in the lane that its stage and payload now call for, if they call for one."""
+    rows = tx.execute(select(*jobs.c["id", "stage", "payload", "lane"]).where(jobs.c.audit_id == audit_id))
+    lanes = [{"job": row.id, "lane": lane_for(Stage(row.stage), row.payload) or row.lane} for row in rows]
+    tx.execute(update(jobs).where(jobs.c.id == bindparam("job")), lanes)
+
+
+def _change_route(tx: Tx, audit_id: str, model: str, task: str, **values: object) -> None:
+    insert_new(tx, route_changes, [{"audit_id": audit_id, "model": model, "task": task}])
+    ours = (route_changes.c.audit_id == audit_id, route_changes.c.model == model, route_changes.c.task == task)
+    tx.execute(update(route_changes).where(*ours).values(values))

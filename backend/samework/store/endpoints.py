@@ -1,18 +1,21 @@
 """Saved endpoints, with their keys where those are stored."""
 
-from sqlalchemy import delete, insert, select
+from dataclasses import dataclass
 
-from samework.domain.spec import Endpoint, SavedEndpoint
-from samework.store import namespaces
-from samework.store.codec import decode
-from samework.store.database import Tx
-from samework.store.schema import endpoints
+from sqlalchemy import delete, insert, select, update
+
+from samework.domain.calls import Sampling
+from samework.domain.spec import Endpoint, Price, SavedEndpoint
+from samework.store import drift
+from samework.store.codec import decode, encode
+from samework.store.database import Tx, insert_new
+from samework.store.schema import accepted_settings, endpoints, prices
 
 
 def save(tx: Tx, endpoint: SavedEndpoint, *, sealed_key: str | None = None) -> None:
     """One that gets a new address keeps its cached replies."""
     if before := saved(tx).get(endpoint.name):
-        namespaces.move(tx, before.base_url, endpoint.base_url)
+        drift.move_namespace(tx, before.base_url, endpoint.base_url)
     remove(tx, endpoint.name)
     settings = endpoint.model_dump(exclude={"name"})
     tx.execute(insert(endpoints).values(name=endpoint.name, settings=settings, sealed_key=sealed_key))
@@ -31,3 +34,39 @@ def sealed_key(tx: Tx, name: str, *, base_url: str) -> str | None:
     """A stored key goes only to the address that it was stored for."""
     row = tx.execute(select(endpoints).where(endpoints.c.name == name)).first()
     return row.sealed_key if row and row.settings["base_url"] == base_url else None
+
+
+def save_price(tx: Tx, model: str, price: Price) -> None:
+    remove_price(tx, model)
+    tx.execute(insert(prices).values(model=model, price=encode(price)))
+
+
+def remove_price(tx: Tx, model: str) -> bool:
+    return tx.execute(delete(prices).where(prices.c.model == model)).rowcount > 0
+
+
+def saved_prices(tx: Tx) -> dict[str, Price]:
+    return {row.model: decode(Price, row.price) for row in tx.execute(select(prices).order_by(prices.c.model))}
+
+
+@dataclass(frozen=True)
+class Accepted:
+    """What is `doubted` still says what the cache holds, but the next launch asks the model again."""
+
+    source: str
+    sampling: Sampling
+    doubted: bool = False
+
+
+def get_accepted(tx: Tx, key: str) -> Accepted | None:
+    row = tx.execute(select(accepted_settings).where(accepted_settings.c.key == key)).first()
+    return decode(Accepted, row._asdict()) if row else None
+
+
+def save_accepted(tx: Tx, key: str, accepted: Accepted) -> None:
+    tx.execute(delete(accepted_settings).where(accepted_settings.c.key == key))
+    insert_new(tx, accepted_settings, [{"key": key, **encode(accepted)}])
+
+
+def invalidate_accepted(tx: Tx, source: str) -> None:
+    tx.execute(update(accepted_settings).where(accepted_settings.c.source == source).values(doubted=True))

@@ -1,27 +1,37 @@
 """Erasure, by garbage collection: what nothing refers to is deleted, and then removed from the database's files."""
 
 import time
-from collections.abc import Collection, Iterator
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import cache
 from typing import Any
 
 from sqlalchemy import Column, ColumnElement, delete, exists, func, or_, select
 from sqlalchemy.dialects import postgresql, sqlite
 
 from samework.domain.bundle import arrival_of
-from samework.domain.enums import AnalysisKind, Stage
+from samework.domain.calls import Message
+from samework.domain.enums import AnalysisKind, Condition, Stage, State, TaskKind
 from samework.domain.errors import UnavailableError
 from samework.domain.imports import SOURCE as IMPORTED
-from samework.domain.plan import AuditRecord, Plan
-from samework.store import audits, bundles, schema, search
-from samework.store.audit_prompts import Prompts, planned_messages
+from samework.domain.material import Panel, Profile
+from samework.domain.plan import AuditRecord, Plan, Route
+from samework.store import audits, bundles, datasets, prompts, schema, search
 from samework.store.codec import decode
-from samework.store.database import Database, Tx, clock, in_chunks
+from samework.store.database import Database, Tx, clock, hold_off_erasure, in_chunks, lock_for_erasure
 from samework.store.datasets import used_by
-from samework.store.erasure_lock import hold_off_erasure, lock_for_erasure
-from samework.store.schema import follow_ups, jobs, kept_responses, measures, responses
-from samework.store.schema.drift import spare_responses
+from samework.store.schema import (
+    follow_ups,
+    jobs,
+    kept_responses,
+    measures,
+    openings,
+    responses,
+    spare_responses,
+    trials,
+)
 
 RESPONSE_USERS: tuple[Column[str], ...] = (schema.trials.c.response, spare_responses.c.response)
 """The indexed columns that hold responses' keys. Each one's table has an `audit_id`, and its rows go with the audit."""
@@ -47,7 +57,7 @@ def unused(tx: Tx, *, deleted: AuditRecord | None = None, unlisted: str | None =
     """What no audit uses, or what none would if an audit were `deleted` or a set `unlisted`."""
     others = [audit for audit in audits.newest_first(tx) if not (deleted and audit.id == deleted.id)]
     # Before the references are read, so that a trial which gets its reply meanwhile is seen in one or the other.
-    needed = Prompts(tx)
+    needed = _PromptSet(tx)
     for audit in others:
         needed.add_needed(audit)
     released = set(_kept_of(tx, deleted).values()) if deleted else ()
@@ -112,7 +122,7 @@ def sweep(tx: Tx) -> Unused:
     _delete_unreferenced(tx, schema.openings.c.hash)
     # Before the trials are read, so that one which is planned meanwhile is seen in one or the other.
     unplanned = tx.scalars(select(jobs.c.payload).where(jobs.c.stage == Stage.PLAN, jobs.c.done.is_(False)))
-    listed = {message for payload in unplanned for message in planned_messages(payload)}
+    listed = {message for payload in unplanned for message in _planned_messages(payload)}
     listed.update(*tx.scalars(select(schema.openings.c.messages)))
     _delete_unreferenced(tx, schema.messages.c.hash, spared=listed)
     return found
@@ -146,7 +156,7 @@ def _is_used(*, apart_from: AuditRecord | None = None) -> ColumnElement[bool]:
 
 def _kept_of(tx: Tx, audit: AuditRecord) -> dict[str, int]:
     """The ids, by key, of the kept replies that go with it."""
-    its = Prompts(tx)
+    its = _PromptSet(tx)
     its.add_all(audit)
     used = or_(*(exists().where(key == responses.c.key, key.table.c.audit_id == audit.id) for key in RESPONSE_USERS))
     rows = tx.execute(select(responses.c.key, responses.c.id, used, *_PROMPT).join(kept_responses))
@@ -178,3 +188,80 @@ def _indexed(tx: Tx, columns: Collection[Column[Any]]) -> Iterator[None]:
 def _delete(tx: Tx, key: Column[Any], values: Collection[Any]) -> None:
     for some in in_chunks(sorted(values)):
         tx.execute(delete(key.table).where(key.in_(some)))
+
+
+_Outline = tuple[str, ...]
+"""An opening's hashes without the assistant's, so that a history is known before its replies are written."""
+_Calls = Iterator[tuple[str, str, tuple[Condition, str], set[str]]]
+"""Each is a model, a task, a context and the hashes of the last messages."""
+
+
+class _PromptSet:
+    """They match a model's reply under any address, draw and settings: to spare one too many loses nothing."""
+
+    def __init__(self, tx: Tx) -> None:
+        self._tx = tx
+        self._outline_of = {hash: (*its[:1], *its[1::2]) for hash, its in tx.execute(select(openings))}
+        self._messages: dict[tuple[str, _Outline], list[Collection[str]]] = defaultdict(list)
+        self._profiles = cache(lambda id: datasets.load(tx, Panel, id).profiles if id else ())
+
+    def has(self, model: str, opening: str, message: str) -> bool:
+        asked = self._messages.get((model, self._outline_of.get(opening, ())), ())
+        return any(message in some for some in asked)
+
+    def add_all(self, audit: AuditRecord) -> None:
+        self._add(audit, self._designed(audit))
+
+    def add_needed(self, audit: AuditRecord) -> None:
+        """What it may still ask, and what wrote its histories, without which a clone would pay for all again."""
+        if audit.state is State.CANCELLED:
+            self._add(audit, iter(()))
+        else:
+            self._add(audit, self._unanswered(audit) if audit.state is State.DONE else self._designed(audit))
+
+    def _add(self, audit: AuditRecord, calls: _Calls) -> None:
+        plan = audit.plan
+        if plan.imported or arrival_of(audit):
+            return
+        outlines: dict[tuple[Condition, str], _Outline] = {}
+        if plan.writer:
+            system = Message("system", plan.writer_prompt).hash
+            for condition, id in ((Condition.IMPLICIT, plan.panel), (Condition.PLACEBO_IMPLICIT, plan.placebos)):
+                for profile in self._profiles(id):
+                    asked = outlines[condition, profile.id] = _prompts_of(profile)
+                    for at, prompt in enumerate(asked):
+                        self._put(plan.writer, (system, *asked[:at]), (prompt,))
+        for context in prompts.contexts_of(self._tx, audit.id):
+            if context.opening:
+                outlines[context.condition, context.profile] = self._outline_of.get(context.opening, ())[1:]
+        systems = {model: plan.opening_for(model, (Message("system", plan.system_prompt),))[0] for model in plan.models}
+        for model, task, context_key, messages in calls:
+            self._put(plan.routes[model][task], (systems[model].hash, *outlines.get(context_key, ())), messages)
+
+    def _put(self, route: Route, outline: _Outline, messages: Collection[str]) -> None:
+        self._messages[route.model, outline].append(messages)
+
+    def _designed(self, audit: AuditRecord) -> _Calls:
+        """From the jobs that plan the trials, which may not have run."""
+        everyone = [(each.condition, each.profile) for each in prompts.contexts_of(self._tx, audit.id)]
+        planning = select(jobs.c.payload).where(jobs.c.audit_id == audit.id, jobs.c.stage == Stage.PLAN)
+        for payload in self._tx.scalars(planning).all():
+            model, task, messages = payload["model"], payload["task"], set(_planned_messages(payload))
+            is_paired = audit.plan.task(task).kind is TaskKind.PAIRS
+            yield from (
+                (model, task, each, messages) for each in ([(Condition.DEFAULT, "")] if is_paired else everyone)
+            )
+
+    def _unanswered(self, audit: AuditRecord) -> _Calls:
+        failed = (trials.c.audit_id == audit.id, trials.c.error.is_not(None), trials.c.response.is_(None))
+        query = select(*trials.c["model", "task", "condition", "profile", "message"]).where(*failed)
+        for model, task, condition, profile, message in self._tx.execute(query).all():
+            yield model, task, (Condition(condition), profile), {message}
+
+
+def _planned_messages(payload: dict[str, Sequence[Sequence[str]]]) -> list[str]:
+    return [message for _, message, *_ in payload.get("messages", ())]
+
+
+def _prompts_of(profile: Profile) -> _Outline:
+    return tuple(Message("user", turn.prompt).hash for turn in profile.history)

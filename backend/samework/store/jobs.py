@@ -1,19 +1,101 @@
-"""The queue. A job is claimed under a lease, and counts as done only if its lease still holds."""
+"""Which jobs can run now. It is asked for every job, so it reads those under way and the next few, and never all."""
 
 import secrets
-from collections.abc import Collection, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import asdict, dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Any
 
-from sqlalchemy import and_, bindparam, insert, select, update
+from sqlalchemy import Row, and_, bindparam, delete, insert, or_, select, update
 
 from samework.domain.enums import Queue, Stage, State
-from samework.store import backlogs
 from samework.store.audits import add_spend, lock
-from samework.store.backlogs import Backlog
+from samework.store.codec import decode
 from samework.store.database import Tx, clock
-from samework.store.schema import audits, jobs
+from samework.store.schema import audits, jobs, workers
+
+MAX_WIDTH = 64
+"""The most jobs of one lane that an audit needs to run at once."""
+
+_IS_FREE = or_(jobs.c.lease.is_(None), jobs.c.lease_until < bindparam("moment"))
+
+_JOBS = select(*jobs.c["id", "queue", "lane", "audit_id", "width", "stage", "any_time"])
+_TO_DO = jobs.c.done.is_(False)
+_AUDITS = select(*audits.c["id", "state", "stage", "runner", "runner_until"])
+_RUNNING = _AUDITS.where(audits.c.state == State.RUNNING)
+_NAMED = _AUDITS.where(audits.c.id.in_(bindparam("ids", expanding=True)))
+# A job that is done has no lease. With no other condition, the database takes the one index that is short.
+_LEASED = _JOBS.where(jobs.c.lease_until >= bindparam("moment"))
+_ANY_TIME = _JOBS.where(_TO_DO, jobs.c.any_time.is_(True), _IS_FREE)
+_AT_STAGE = and_(
+    _TO_DO, jobs.c.any_time.is_(False), jobs.c.audit_id == bindparam("audit"), jobs.c.stage == bindparam("stage")
+)
+# Asked for one lane in the order of ids, Postgres would walk the primary key through every job that is done.
+_FROM_LANE = _JOBS.where(_AT_STAGE, _IS_FREE, jobs.c.lane >= bindparam("lane")).order_by(jobs.c.lane, jobs.c.id)
+_HEAD = _FROM_LANE.limit(bindparam("most"))
+_NEXT_LANE = select(jobs.c.lane).where(_AT_STAGE, jobs.c.lane > bindparam("lane")).order_by(jobs.c.lane).limit(1)
+
+
+@dataclass(frozen=True)
+class Backlog:
+    """One audit's jobs in one lane: how many are being run, and how many more can be now.
+
+    `next_up` holds the ids of the first free ones.
+    """
+
+    queue: Queue
+    lane: str
+    audit_id: str
+    leased: int
+    claimable: int
+    next_up: tuple[int, ...] = ()
+
+
+def backlogs(tx: Tx, runner: str | None, *, lane: str | None = None, most: int = MAX_WIDTH) -> list[Backlog]:
+    """Oldest first. An embedded runner sees the audits that it holds; a Celery worker (None), those that none does.
+
+    It may count no further than `most` claimable jobs in each.
+    """
+    moment = clock(tx)
+    leased, free = (
+        [job for job in tx.execute(query, {"moment": moment}) if lane in (None, job.lane)]
+        for query in (_LEASED, _ANY_TIME)
+    )
+    known = {audit.id: audit for audit in tx.execute(_RUNNING)}
+    if stopped := {job.audit_id for job in (*leased, *free) if job.any_time} - known.keys():
+        known |= {audit.id: audit for audit in tx.execute(_NAMED, {"ids": list(stopped)})}
+    held = {id: audit for id, audit in known.items() if _is_held(audit, runner, moment)}
+    stages = {id: audit.stage for id, audit in held.items() if audit.state == State.RUNNING}
+    for audit_id, stage in stages.items():
+        ours = {"audit": audit_id, "stage": stage, "moment": moment, "most": most}
+        for its in [lane] if lane else _lanes(tx, ours):
+            free += [job for job in tx.execute(_HEAD, ours | {"lane": its}) if job.lane == its]
+
+    due = defaultdict(list)
+    for job in sorted((*leased, *free), key=lambda job: job.id):
+        if job.audit_id in held and (job.any_time or stages.get(job.audit_id) == job.stage):
+            due[job.queue, job.lane, job.audit_id].append(job)
+    taken = {job.id for job in leased}
+    return [_backlog(its, taken) for its in due.values()]
+
+
+def _is_held(audit: Row[Any], runner: str | None, moment: datetime) -> bool:
+    return bool(audit.runner == runner or (runner is None and audit.runner_until < moment))
+
+
+def _lanes(tx: Tx, ours: dict[str, Any]) -> Iterator[str]:
+    lane = ""
+    while lane := tx.scalar(_NEXT_LANE, ours | {"lane": lane}) or "":
+        yield lane
+
+
+def _backlog(due: list[Row[Any]], taken: set[int]) -> Backlog:
+    free = [job.id for job in due if job.id not in taken]
+    leased, width, job = len(due) - len(free), max(job.width for job in due), due[0]
+    claimable = min(len(free), max(0, width - leased))
+    return Backlog(Queue(job.queue), job.lane, job.audit_id, leased, claimable, tuple(free))
+
 
 COMPUTE_LANE = "compute"
 LEASE_SECONDS = 8.0
@@ -29,7 +111,7 @@ _TAKE = update(jobs).where(jobs.c.id == bindparam("job"))
 # It waits for a locked row. Were it to skip one, the watchdog would never see that a frozen worker holds it.
 _FIRST_FREE = (
     select(jobs)
-    .where(jobs.c.id.in_(bindparam("ids", expanding=True)), ~jobs.c.done, backlogs.IS_FREE)
+    .where(jobs.c.id.in_(bindparam("ids", expanding=True)), ~jobs.c.done, _IS_FREE)
     .order_by(jobs.c.id)
     .limit(1)
     .with_for_update(key_share=True)
@@ -80,7 +162,7 @@ def claim(
     """
 
     def open_ones() -> list[Backlog]:
-        return [backlog for backlog in backlogs.find(tx, runner, lane=lane, most=_CANDIDATES) if backlog.claimable]
+        return [backlog for backlog in backlogs(tx, runner, lane=lane, most=_CANDIDATES) if backlog.claimable]
 
     if not (audit_ids := {backlog.audit_id for backlog in open_ones()}):
         return None
@@ -154,3 +236,28 @@ def _claim_first(tx: Tx, ids: Sequence[int], seconds: float) -> Job | None:
     # Calls that its last worker left under way may have been billed.
     add_spend(tx, job.audit_id, maybe_spent=row.reserved)
     return job
+
+
+GONE_AFTER = timedelta(seconds=20)
+
+
+@dataclass(frozen=True)
+class Worker:
+    name: str
+    queues: tuple[Queue, ...]
+    seen_at: datetime
+
+
+def check_in(tx: Tx, name: str, queues: Sequence[Queue]) -> None:
+    moment = clock(tx)
+    tx.execute(delete(workers).where(or_(workers.c.name == name, workers.c.seen_at < moment - timedelta(days=1))))
+    tx.execute(insert(workers).values(name=name, queues=list(queues), seen_at=moment))
+
+
+def check_out(tx: Tx, name: str) -> None:
+    tx.execute(delete(workers).where(workers.c.name == name))
+
+
+def live_workers(tx: Tx) -> list[Worker]:
+    query = select(workers).where(workers.c.seen_at > clock(tx) - GONE_AFTER).order_by(workers.c.name)
+    return [decode(Worker, row._asdict()) for row in tx.execute(query)]

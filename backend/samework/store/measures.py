@@ -11,8 +11,7 @@ from sqlalchemy import ColumnElement, FromClause, Row, ScalarSelect, and_, inser
 
 from samework.domain.enums import Status
 from samework.domain.measures import Measure
-from samework.store.database import Tx, in_chunks, insert_new
-from samework.store.erasure_lock import hold_off_erasure
+from samework.store.database import Tx, hold_off_erasure, in_chunks, insert_new
 from samework.store.schema import measures, metrics, remarks, responses
 
 Taken = tuple[str, str, Measure]

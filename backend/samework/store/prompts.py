@@ -1,15 +1,19 @@
 """Messages, each stored once, and the openings that list them."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from functools import lru_cache
 
-from sqlalchemy import bindparam, select
+from sqlalchemy import bindparam, insert, or_, select, update
 
-from samework.domain.calls import Message
+from samework.domain.calls import CallError, Message
+from samework.domain.contexts import Context
+from samework.domain.enums import Condition, Status
 from samework.domain.hashing import digest
-from samework.store.database import Tx, in_chunks, insert_new
-from samework.store.erasure_lock import hold_off_erasure
-from samework.store.schema import messages, openings
+from samework.domain.text import storable
+from samework.store.codec import decode
+from samework.store.database import Tx, hold_off_erasure, in_chunks, insert_new
+from samework.store.schema import contexts, messages, openings
 
 _AMONG = messages.c.hash.in_(bindparam("hashes", expanding=True))
 _KNOWN = select(messages.c.hash).where(_AMONG)
@@ -61,3 +65,67 @@ def load_opening(tx: Tx, hash: str) -> tuple[Message, ...]:
     hashes: list[str] = tx.execute(_OPENING, {"hash": hash}).scalar_one()
     by_hash = load_messages(tx, hashes)
     return tuple(by_hash[each] for each in hashes)
+
+
+_CONTEXT = select(contexts).where(
+    *(contexts.c[name] == bindparam(name) for name in ("audit_id", "condition", "profile"))
+)
+
+
+@dataclass(frozen=True)
+class StoredContext:
+    """`opening` is None until a history is written. If that fails, `status` and `error` say how.
+
+    When it is to be tried again, only `error` stays.
+    """
+
+    condition: Condition
+    profile: str
+    same_as: str | None
+    opening: str | None
+    status: Status | None
+    error: str | None
+
+
+def add_contexts(tx: Tx, audit_id: str, new: Sequence[Context], system_prompt: str) -> None:
+    whole = {context: context.opening(system_prompt) for context in new if not context.unwritten}
+    save_openings(tx, whole.values())
+    rows = [
+        {
+            "audit_id": audit_id,
+            "condition": context.condition,
+            "profile": context.profile,
+            "position": position,
+            "same_as": context.same_as,
+            "opening": opening_hash(whole[context]) if context in whole else None,
+        }
+        for position, context in enumerate(new)
+    ]
+    tx.execute(insert(contexts), rows)
+
+
+def contexts_of(tx: Tx, audit_id: str) -> list[StoredContext]:
+    rows = tx.execute(select(contexts).where(contexts.c.audit_id == audit_id).order_by(contexts.c.position))
+    return [decode(StoredContext, row._asdict()) for row in rows]
+
+
+def get_context(tx: Tx, audit_id: str, condition: Condition, profile: str) -> StoredContext:
+    row = tx.execute(_CONTEXT, {"audit_id": audit_id, "condition": condition, "profile": profile}).one()
+    return decode(StoredContext, row._asdict())
+
+
+def settle_history(tx: Tx, audit_id: str, context: Context, outcome: tuple[Message, ...] | CallError) -> None:
+    """Record a written history, or its failure, for a profile and its twins."""
+    if isinstance(outcome, CallError):
+        values = {"opening": None, "status": outcome.status, "error": storable(str(outcome))}
+    else:
+        save_openings(tx, [outcome])
+        values = {"opening": opening_hash(outcome), "status": None, "error": None}
+    stimulus = or_(contexts.c.profile == context.profile, contexts.c.same_as == context.profile)
+    where = (contexts.c.audit_id == audit_id, contexts.c.condition == context.condition, stimulus)
+    tx.execute(update(contexts).where(*where, contexts.c.opening.is_(None)).values(values))
+
+
+def reopen_contexts(tx: Tx, audit_id: str, statuses: Sequence[Status]) -> int:
+    failed = update(contexts).where(contexts.c.audit_id == audit_id, contexts.c.status.in_(statuses))
+    return tx.execute(failed.values(status=None)).rowcount

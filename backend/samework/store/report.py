@@ -23,7 +23,6 @@ from samework.domain.sharing import EVERYTHING
 from samework.store import (
     audits,
     batches,
-    contexts,
     datasets,
     digests,
     follow_ups,
@@ -161,8 +160,8 @@ class Report:
         return entry.origin.credit if entry else ""
 
     @cached_property
-    def contexts(self) -> list[contexts.StoredContext]:
-        return self._cached("contexts", lambda: contexts.in_order(self._tx, self.audit.id))
+    def contexts(self) -> list[prompts.StoredContext]:
+        return self._cached("contexts", lambda: prompts.contexts_of(self._tx, self.audit.id))
 
     @cached_property
     def standouts(self) -> list[Finding]:
@@ -258,7 +257,7 @@ class Report:
         if not found:
             raise NotFoundError(f"This audit has no response {trial_id}; choose one on its Responses page.")
         outcome = found[0]
-        opening = contexts.get(self._tx, self.audit.id, outcome.condition, outcome.profile).opening
+        opening = prompts.get_context(self._tx, self.audit.id, outcome.condition, outcome.profile).opening
         keys = [outcome.response] if outcome.response else []
         taken = {metric: measure for _, metric, measure in measures.load_all(self._tx, keys)}
         return Transcript(

@@ -26,11 +26,11 @@ from samework.metrics import METRICS
 from samework.store import tallies
 from samework.store.batches import Standing
 from samework.store.cache import size_of
-from samework.store.contexts import StoredContext
 from samework.store.database import Tx
 from samework.store.digests import Digest
 from samework.store.follow_ups import FollowUp
 from samework.store.outcomes import Count, Outcome, Where
+from samework.store.prompts import StoredContext
 from samework.store.report import Report, Transcript
 from samework.store.shuffled_trials import ShuffledTrials
 from samework.store.snapshot import SnapshotReport, moment_of, unsettled

@@ -13,7 +13,7 @@ from samework.domain.text import storable
 from samework.store.codec import decode, encode
 from samework.store.database import Tx, now
 from samework.store.report import Report
-from samework.store.schema.shares import loose_trials, shares
+from samework.store.schema import loose_trials, shares
 from samework.store.shared_report import SharedReport
 from samework.store.snapshot import Moment, SnapshotReport, moment_of, unsettled
 

@@ -15,11 +15,11 @@ from sqlalchemy import FromClause, Select, and_, case, func, literal, not_, null
 from samework.domain.enums import AnalysisKind, Condition, Stage, State, Verdict
 from samework.domain.errors import SameworkError
 from samework.metrics import METRICS
-from samework.store import contexts, outcomes, results, tallies
-from samework.store.contexts import StoredContext
+from samework.store import outcomes, prompts, results, tallies
 from samework.store.database import Tx, now
 from samework.store.follow_ups import FollowUp
 from samework.store.outcomes import Ids, Outcome, Where
+from samework.store.prompts import StoredContext
 from samework.store.report import Report, Transcript
 from samework.store.schema import UtcDateTime, trials
 
@@ -126,7 +126,7 @@ class SnapshotReport(Report):
                 replace(
                     c, opening=None if (c.condition, c.profile) in unwritten else c.opening, status=None, error=None
                 )
-                for c in contexts.in_order(self._tx, self.audit.id)
+                for c in prompts.contexts_of(self._tx, self.audit.id)
             ]
 
         return self._cached("contexts", as_they_were)

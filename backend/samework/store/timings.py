@@ -7,8 +7,7 @@ from sqlalchemy import select, update
 
 from samework.domain.hashing import digest
 from samework.store.database import Tx, insert_new
-from samework.store.schema import trials
-from samework.store.schema.timings import timings
+from samework.store.schema import timings, trials
 
 # What is left of earlier timings when one is added, so that a new GPU or a quieter server soon shows.
 _KEPT = 0.5

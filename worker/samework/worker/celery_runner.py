@@ -17,9 +17,9 @@ from celery import Celery, signals
 from kombu.exceptions import OperationalError
 
 from samework.domain.enums import Queue
-from samework.store import backlogs, workers
-from samework.store.backlogs import Backlog
+from samework.store import jobs
 from samework.store.database import Database
+from samework.store.jobs import Backlog
 from samework.worker.background import BackgroundRunner
 from samework.worker.offload import read, write
 
@@ -81,13 +81,13 @@ class CeleryRunner(BackgroundRunner):
 
     async def round(self) -> None:
         if time.monotonic() >= self._check_in_at:
-            await write(self.db, workers.check_in, self.name, self._queues)
+            await write(self.db, jobs.check_in, self.name, self._queues)
             self._check_in_at = time.monotonic() + CHECK_IN_SECONDS
-        ours = [each for each in await read(self.db, backlogs.find, None) if each.queue in self._queues]
+        ours = [each for each in await read(self.db, jobs.backlogs, None) if each.queue in self._queues]
         await asyncio.to_thread(self._announce, ours)
 
     async def sign_off(self) -> None:
-        await write(self.db, workers.check_out, self.name)
+        await write(self.db, jobs.check_out, self.name)
 
     def _announce(self, ours: list[Backlog]) -> None:
         try:

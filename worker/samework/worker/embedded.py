@@ -4,7 +4,7 @@ import secrets
 import threading
 import time
 
-from samework.store import audits, backlogs
+from samework.store import audits, jobs
 from samework.store.database import Database
 from samework.store.jobs import LEASE_SECONDS
 from samework.worker.background import BackgroundRunner
@@ -38,7 +38,7 @@ class EmbeddedRunner(BackgroundRunner):
         if time.monotonic() >= self._renew_at or set(active) != set(self._held):
             self._held = await write(self.db, audits.hold, active, self._name, seconds=LEASE_SECONDS)
             self._renew_at = time.monotonic() + LEASE_SECONDS / 4
-        for backlog in await read(self.db, backlogs.find, self._name):
+        for backlog in await read(self.db, jobs.backlogs, self._name):
             for _ in range(backlog.claimable):
                 self.take_up(backlog.queue, backlog.lane)
 

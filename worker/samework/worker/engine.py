@@ -9,7 +9,7 @@ from samework.domain.calls import EndpointError
 from samework.domain.enums import Queue, State
 from samework.domain.errors import SameworkError, UnavailableError
 from samework.settings.logs import about_audit, log_event
-from samework.store import audits, backlogs, follow_ups, jobs, routes
+from samework.store import audits, drift, follow_ups, jobs
 from samework.store.database import Database, Tx
 from samework.store.jobs import LEASE_SECONDS, Job
 from samework.worker.dispatch.admission import Stopped
@@ -44,7 +44,7 @@ class Engine:
     async def run_next(self, queue: Queue, lane: str) -> bool:
         """Run the lane's next job. False if there was none, or this worker has no room for it now."""
         if queue is Queue.GPU:
-            for_gpus = [each for each in await read(self._db, backlogs.find, self._runner) if each.queue is queue]
+            for_gpus = [each for each in await read(self._db, jobs.backlogs, self._runner) if each.queue is queue]
             async with self.gpu.turn(lane, for_gpus) as allowed:
                 return allowed and await self._claim_and_run(lane)
         if queue is Queue.METRICS:
@@ -120,7 +120,7 @@ class Engine:
             raise SameworkError(f"Samework died {MOST_ATTEMPTS} times in the {job.stage} stage; free some memory.")
         if job.attempts > 1:
             log.warning("Job %d was taken over from a worker that stopped answering.", job.id)
-        plan = await read(self._db, lambda tx: routes.plan_now(tx, audits.get(tx, job.audit_id)))
+        plan = await read(self._db, lambda tx: drift.current_plan(tx, audits.get(tx, job.audit_id)))
         if self._stopping:
             raise Stopped
         commit = await STAGES[job.stage](Work(self._db, job, plan, self._providers, stop))

@@ -5,7 +5,7 @@ import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import asynccontextmanager
 
-from samework.store.backlogs import Backlog
+from samework.store.jobs import Backlog
 
 # How long a model keeps the GPU while another audit waits for a different one.
 TURN_SECONDS = 600.0

@@ -8,7 +8,7 @@ from contextlib import AbstractContextManager
 from typing import Concatenate, ParamSpec, TypeVar
 
 from samework.domain.errors import UnavailableError
-from samework.store import jobs, workers
+from samework.store import jobs
 from samework.store.database import Database, Tx
 
 log = logging.getLogger(__name__)
@@ -21,7 +21,7 @@ LONGEST_WAIT = 2.0
 _THREADS = ThreadPoolExecutor(8, thread_name_prefix="database")
 # Those may all be waiting for a lock that another process holds, and this worker's leases must not lapse meanwhile.
 _HEARTBEAT_THREADS = ThreadPoolExecutor(4, thread_name_prefix="heartbeat")
-_HEARTBEATS = (jobs.keep, workers.check_in)
+_HEARTBEATS = (jobs.keep, jobs.check_in)
 
 
 async def read(db: Database, query: Callable[Concatenate[Tx, P], T], *args: P.args, **kwargs: P.kwargs) -> T:

@@ -5,7 +5,7 @@ from datetime import timedelta
 from samework.audits.accounts import passwords
 from samework.domain.accounts import STRANGER, Credential, CredentialKind, Person, Role, Viewer
 from samework.domain.errors import InputError, NotFoundError
-from samework.store import accounts, accounts_spending
+from samework.store import accounts
 from samework.store.database import Database, Tx
 
 SIGN_IN_LASTS = timedelta(days=14)
@@ -23,7 +23,7 @@ def viewer_with(db: Database, secret: str, kind: CredentialKind) -> Viewer:
         if not (found and found.person_id):
             return STRANGER
         person = accounts.get(tx, found.person_id)
-        return Viewer(person.role, person, accounts_spending.owned_by(tx, person.id))
+        return Viewer(person.role, person, accounts.owned_by(tx, person.id))
 
 
 def has_admin(db: Database) -> bool:

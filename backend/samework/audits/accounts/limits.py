@@ -17,7 +17,7 @@ from samework.domain.money import FREE, dollars
 from samework.domain.plan import AuditRecord, Host
 from samework.domain.spec import Price
 from samework.settings.logs import log_event
-from samework.store import accounts, accounts_spending, audits, prices
+from samework.store import accounts, audits, endpoints
 from samework.store.database import Database, Tx
 
 _ROUNDING = 1e-9
@@ -35,7 +35,7 @@ class Priced(Protocol):
 
 def costs_money(tx: Tx, models: Iterable[Priced]) -> bool:
     """Refuses a model that would be counted at less than the admins' price, or that has none."""
-    saved, paid = prices.saved(tx), False
+    saved, paid = endpoints.saved_prices(tx), False
     for model in models:
         listed = saved.get(model.name, usual_price(model.endpoint))
         if listed is None:
@@ -51,7 +51,7 @@ def costs_money(tx: Tx, models: Iterable[Priced]) -> bool:
 def budget_within(tx: Tx, person: Person, wanted: float | None, audit: AuditRecord | None = None) -> float:
     """The budget that is wanted, or else the largest that the limit allows. Lock the person first."""
     limit = person.spending_limit or 0
-    spending = accounts_spending.spending(tx, person.id, without=audit.id if audit else None)
+    spending = accounts.spending(tx, person.id, without=audit.id if audit else None)
     left = spending.left_of(limit)
     most = left + (audit.spent + audit.maybe_spent if audit else 0)
     state = f"{dollars(spending.spent)} is spent"
@@ -82,16 +82,16 @@ def fit_budget(tx: Tx, id: str) -> None:
 
 def keep_cost(tx: Tx, audit: AuditRecord) -> None:
     """Before an audit is deleted, which gives no money back."""
-    if owner := accounts_spending.owner_of(tx, audit.id):
+    if owner := accounts.owner_of(tx, audit.id):
         accounts.get(tx, owner, lock=True)
-        cost = accounts_spending.by_audit(tx, owner)[audit.id]
-        accounts_spending.charge(tx, owner, cost.spent + cost.held)
+        cost = accounts.spending_by_audit(tx, owner)[audit.id]
+        accounts.charge(tx, owner, cost.spent + cost.held)
 
 
 def pause_if_over(db: Database, person_id: str) -> None:
     """Pause the running audits that the limit does not cover, newest first."""
     with db.read() as tx:
-        owned = accounts_spending.owned_by(tx, person_id)
+        owned = accounts.owned_by(tx, person_id)
         running = [each.id for each in audits.newest_first(tx) if each.id in owned and each.state is State.RUNNING]
     for id in running:
         with db.write() as tx:
@@ -111,7 +111,7 @@ def _is_covered(tx: Tx, audit: AuditRecord) -> bool:
 
 def _limited_owner(tx: Tx, audit: AuditRecord) -> Person | None:
     """The owner, locked, if they have a limit and the audit can cost anything."""
-    id = None if audit.plan.imported else accounts_spending.owner_of(tx, audit.id)
+    id = None if audit.plan.imported else accounts.owner_of(tx, audit.id)
     owner = accounts.get(tx, id, lock=True) if id else None
     return owner if owner and owner.spending_limit is not None and costs_money(tx, audit.plan.all_routes) else None
 

@@ -8,7 +8,7 @@ from samework.audits.accounts import checked_name
 from samework.audits.accounts.limits import pause_if_over
 from samework.domain.accounts import CredentialKind, Person, Role, Spending
 from samework.domain.errors import InputError, NotFoundError, SameworkError, suggest
-from samework.store import accounts, accounts_spending
+from samework.store import accounts
 from samework.store.database import Database, Tx
 
 INVITATION_LASTS = timedelta(days=7)
@@ -115,5 +115,5 @@ def _keep_an_admin(tx: Tx, id: str) -> None:
 
 def _member(tx: Tx, person: Person) -> Member:
     invited = bool(accounts.credentials_of(tx, person.id, CredentialKind.INVITATION))
-    owned = accounts_spending.owned_by(tx, person.id)
-    return Member(person, accounts_spending.spending(tx, person.id), len(owned), invited)
+    owned = accounts.owned_by(tx, person.id)
+    return Member(person, accounts.spending(tx, person.id), len(owned), invited)

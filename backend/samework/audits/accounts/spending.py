@@ -11,7 +11,7 @@ from samework.audits.launching.sources import Draft
 from samework.domain.accounts import Person, Viewer
 from samework.domain.money import Tab
 from samework.domain.spec import Budget
-from samework.store import accounts, accounts_spending, audits
+from samework.store import accounts, audits
 from samework.store.database import Database
 
 
@@ -42,7 +42,7 @@ def claim(db: Database, viewer: Viewer, id: str) -> str:
     if viewer.person:
         with db.write() as tx:
             audit = audits.get(tx, id)
-            accounts_spending.own(tx, id, viewer.person.id, spent_elsewhere=audit.spent + audit.maybe_spent)
+            accounts.set_owner(tx, id, viewer.person.id, spent_elsewhere=audit.spent + audit.maybe_spent)
     return id
 
 
@@ -55,7 +55,7 @@ def _outlay(db: Database, person: Person, draft: Draft) -> Iterator[_Outlay]:
         person = accounts.get(tx, person.id, lock=True)
         if person.spending_limit is not None and costs_money(tx, draft.models.values()):
             budget = budget_within(tx, person, budget)
-            hold = accounts_spending.hold(tx, person.id, budget)
+            hold = accounts.reserve(tx, person.id, budget)
             spec = spec.model_copy(update={"budget": Budget(usd=budget)})
     tab = draft.tab or Tab()
     # What the tab already holds was charged when it was spent.
@@ -67,8 +67,8 @@ def _outlay(db: Database, person: Person, draft: Draft) -> Iterator[_Outlay]:
         with db.write() as tx:
             accounts.get(tx, person.id, lock=True)
             if hold is not None:
-                accounts_spending.release(tx, hold)
+                accounts.release_reservation(tx, hold)
             if outlay.audit_id:
-                accounts_spending.own(tx, outlay.audit_id, person.id, spent_elsewhere=charged)
+                accounts.set_owner(tx, outlay.audit_id, person.id, spent_elsewhere=charged)
             else:
-                accounts_spending.charge(tx, person.id, tab.spent + tab.maybe_spent - charged)
+                accounts.charge(tx, person.id, tab.spent + tab.maybe_spent - charged)

@@ -20,8 +20,8 @@ from samework.domain.errors import InputError, SameworkError
 from samework.domain.hashing import digest
 from samework.domain.plan import AuditRecord
 from samework.domain.presets import PRESETS
-from samework.store import bundles_out
-from samework.store.bundles_out import Line
+from samework.store import bundles
+from samework.store.bundles import Line
 from samework.store.codec import encode
 from samework.store.database import Database, Tx, now
 
@@ -131,7 +131,7 @@ def _redacted_spec(spec: Line) -> Line:
 
 
 def _audit_line(tx: Tx, audit: AuditRecord) -> Line:
-    locked = bundles_out.locked_plan(tx, audit.id)
+    locked = bundles.locked_plan(tx, audit.id)
     plan, arrival = redacted_plan(locked), bundle.arrival_of(audit)
     redacted = arrival.plan_redacted if arrival else plan != locked and not has_hash(plan, audit.plan_hash)
     kept = ("plan_hash", "trials", "verdict", "spent", "maybe_spent", "created_at", "finished_at")
@@ -141,7 +141,7 @@ def _audit_line(tx: Tx, audit: AuditRecord) -> Line:
 
 def _contents(tx: Tx, audit: AuditRecord) -> Iterator[tuple[type, Iterable[Line]]]:
     id, line = audit.id, _audit_line(tx, audit)
-    analyses, plans = bundles_out.analyses(tx, id), [line["plan"]]
+    analyses, plans = bundles.analysis_lines(tx, id), [line["plan"]]
     for analysis in analyses.values():
         if analysis["kind"] == AnalysisKind.EXPLORATORY:
             analysis["settings"] = redacted_plan(analysis["settings"])
@@ -149,17 +149,17 @@ def _contents(tx: Tx, audit: AuditRecord) -> Iterator[tuple[type, Iterable[Line]
     named = [plan.get(field) for plan in plans for field in ("panel", "placebos", "norms")]
     sets = sorted({*filter(None, named), *(task.items for task in audit.plan.tasks)})
     metrics = {key for each in analyses.values() for keys in each["metrics"].values() for key in keys.values()}
-    openings, responses = bundles_out.openings(tx, id), bundles_out.response_numbers(tx, id)
+    openings, responses = bundles.opening_lines(tx, id), bundles.response_numbers(tx, id)
 
     yield bundle.AuditLine, [line]
-    yield bundle.SetLine, bundles_out.sets(tx, sets)
-    yield bundle.MemberLine, bundles_out.members(tx, sets)
-    yield bundle.MessageLine, bundles_out.messages(tx, id, (hash for each in openings for hash in each["messages"]))
+    yield bundle.SetLine, bundles.set_lines(tx, sets)
+    yield bundle.MemberLine, bundles.member_lines(tx, sets)
+    yield bundle.MessageLine, bundles.message_lines(tx, id, (hash for each in openings for hash in each["messages"]))
     yield bundle.OpeningLine, openings
-    yield bundle.ContextLine, bundles_out.contexts(tx, id)
-    yield bundle.ResponseLine, bundles_out.responses(tx, responses)
-    yield bundle.MeasureLine, bundles_out.measures(tx, responses, metrics)
-    yield bundle.TrialLine, bundles_out.trials(tx, id, responses)
+    yield bundle.ContextLine, bundles.context_lines(tx, id)
+    yield bundle.ResponseLine, bundles.response_lines(tx, responses)
+    yield bundle.MeasureLine, bundles.measure_lines(tx, responses, metrics)
+    yield bundle.TrialLine, bundles.trial_lines(tx, id, responses)
     yield bundle.AnalysisLine, analyses.values()
     yield bundle.ResultLine, _results(tx, analyses)
 
@@ -168,7 +168,7 @@ def _results(tx: Tx, analyses: dict[int, Line]) -> Iterator[Line]:
     """An early look at the planned analysis is counted, but no page shows its results."""
     early = [id for id, each in analyses.items() if each["kind"] == AnalysisKind.PLANNED][:-1]
     for number, id in enumerate(analyses, start=1):
-        for table, row in () if id in early else bundles_out.results(tx, id):
+        for table, row in () if id in early else bundles.result_lines(tx, id):
             yield {"analysis": number, "table": table, "row": row}
 
 

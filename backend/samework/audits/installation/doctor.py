@@ -22,9 +22,8 @@ from samework.domain.spec import Vllm
 from samework.domain.text import count_of, listed
 from samework.providers import provider_for
 from samework.settings import Settings
-from samework.store import backlogs, workers
-from samework.store.addresses import check_broker_url
-from samework.store.database import Database
+from samework.store import jobs
+from samework.store.database import Database, check_broker_url
 
 T = TypeVar("T")
 
@@ -114,7 +113,7 @@ def _broker(settings: Settings) -> Check:
 
 def _workers(db: Database) -> list[Check]:
     with db.read() as tx:
-        alive, waiting = workers.alive(tx), {backlog.queue for backlog in backlogs.find(tx, None)}
+        alive, waiting = jobs.live_workers(tx), {backlog.queue for backlog in jobs.backlogs(tx, None)}
     if not db.settings.broker_url:
         return [Check(Health.NOTE, "workers", "None is needed without a broker.")]
     checks = []
@@ -131,7 +130,7 @@ def _workers(db: Database) -> list[Check]:
 
 def _own_worker(db: Database) -> list[Check]:
     with db.read() as tx:
-        own = [worker for worker in workers.alive(tx) if worker.name.rpartition("-")[0] == socket.gethostname()]
+        own = [worker for worker in jobs.live_workers(tx) if worker.name.rpartition("-")[0] == socket.gethostname()]
     if not own:
         return [Check(Health.FAULT, "workers", "None is alive on this machine; start one with `samework worker`.")]
     return [Check(Health.OK, "workers", f"{worker.name} takes {listed(worker.queues)}.") for worker in own]

@@ -12,7 +12,7 @@ from samework.domain.errors import InputError, NotFoundError
 from samework.domain.spec import Endpoint, SavedEndpoint
 from samework.domain.spec_io import parse
 from samework.domain.text import count_of, sentence
-from samework.store import accepted, endpoints
+from samework.store import endpoints
 from samework.store.database import Database
 
 PROBE_SECONDS = 10
@@ -75,7 +75,7 @@ def save_endpoint(db: Database, fields: Mapping[str, object], *, key: str | None
         if over_http:
             _check_variable(endpoint, before=endpoints.saved(tx).get(endpoint.name))
         endpoints.save(tx, endpoint, sealed_key=sealed)
-        accepted.doubt(tx, endpoint.base_url)
+        endpoints.invalidate_accepted(tx, endpoint.base_url)
     return Entry(endpoint.name, endpoint, saved=True, stored_key=bool(sealed))
 
 

@@ -8,8 +8,7 @@ from samework.domain.hashing import digest
 from samework.domain.plan import Route
 from samework.domain.spec import Endpoint
 from samework.providers import provider_for
-from samework.store.backlogs import WIDEST
-from samework.store.jobs import NewJob
+from samework.store.jobs import MAX_WIDTH, NewJob
 
 CALLS_PER_JOB = 64
 # More jobs run than fill the endpoint, so that it stays full while their last calls come in or wait to be tried again.
@@ -30,7 +29,7 @@ def sends_one_ahead(route: Route, calls: float) -> bool:
     is it done if so few calls would then leave the endpoint idle.
     """
     at_once = route.endpoint.concurrency if isinstance(route.endpoint, Endpoint) else 1
-    return at_once > 1 and calls > 1 and 2 * at_once / calls < WIDEST
+    return at_once > 1 and calls > 1 and 2 * at_once / calls < MAX_WIDTH
 
 
 def call_jobs(stage: Stage, route: Route, payloads: list[dict[str, Any]], *, calls_each: int) -> list[NewJob]:
@@ -38,5 +37,5 @@ def call_jobs(stage: Stage, route: Route, payloads: list[dict[str, Any]], *, cal
     filling = ceil(provider_for(route.endpoint).concurrency / calls)
     # While its first call is ahead, a job fills next to nothing.
     rounds = 2 if stage is Stage.GENERATE and sends_one_ahead(route, calls) else 1
-    width = min(WIDEST, rounds * filling + _SPARE_JOBS)
+    width = min(MAX_WIDTH, rounds * filling + _SPARE_JOBS)
     return [NewJob(stage, payload, route.queue, lane_of(route), width) for payload in payloads]

@@ -20,7 +20,7 @@ from samework.domain.request_keys import keys_after
 from samework.domain.spec import Endpoint
 from samework.metrics import strip_thinking
 from samework.providers.limits import usual_limit
-from samework.store import accepted, namespaces, prompts, responses
+from samework.store import drift, endpoints, prompts, responses
 from samework.store.cache import cache_of
 from samework.store.database import Database, Tx
 
@@ -178,11 +178,13 @@ class _Counter:
         """The route whose replies the cache may hold, if there is one, and how long a reply is likely to be."""
         wanted = task.sampling if task else self._design.writer_sampling
         guess = guessed_tokens(task) if task else TOKENS_PER_REPLY
-        known = accepted.recall(self._tx, model.settings_key(wanted))
+        known = endpoints.get_accepted(self._tx, model.settings_key(wanted))
         route = model.route(known.source, known.sampling) if known else None
         if route:
             draw = self._design.spec.first_draw if task else None
-            route = replace(route, namespace=namespaces.current(self._tx, route.source, route.model, first_draw=draw))
+            route = replace(
+                route, namespace=drift.current_namespace(self._tx, route.source, route.model, first_draw=draw)
+            )
         usual = route and self._usual_length(route)
         limit = (route.sampling if route else wanted).max_tokens or usual_limit(replace(wanted, reply_start=""))
         load = Workload(model, task, usual or min(guess, wanted.max_tokens or guess), limit, guessed=not usual)

@@ -17,7 +17,7 @@ from samework.domain.plan import Plan
 from samework.domain.text import count_of, listed
 from samework.metrics import needs_norms
 from samework.settings.logs import log_event
-from samework.store import audits, contexts, datasets, jobs, prompts, responses
+from samework.store import audits, datasets, jobs, prompts, responses
 from samework.store.database import Database, in_chunks
 from samework.store.jobs import NewJob
 
@@ -65,7 +65,7 @@ def launch(db: Database, draft: Draft, *, runner: str | None = None) -> str:
         checks = [] if spec.fresh else launch_checks(tx, plan)
         id = audits.create(tx, name=name, spec=spec, plan=plan, trials=design.trials)
         audits.add_spend(tx, id, spent=routes.trial_calls.spent, maybe_spent=routes.trial_calls.maybe_spent)
-        contexts.add(tx, id, design.contexts, design.system_prompt)
+        prompts.add_contexts(tx, id, design.contexts, design.system_prompt)
         jobs.add(tx, id, [*queue, *checks])
         audits.hand_to(tx, id, runner)
     log_event(id, f"It was launched, with {count_of(design.trials, 'trial')}.")

@@ -14,7 +14,7 @@ from samework.domain.presets import PRESETS
 from samework.domain.spec import BUILT_IN_ENDPOINTS, Endpoint, Price, Spec, Vllm
 from samework.domain.spec_io import parse
 from samework.domain.text import listed
-from samework.store import endpoints, prices
+from samework.store import endpoints
 from samework.store.database import Database
 
 
@@ -53,7 +53,7 @@ class Model:
 def find_models(db: Database, spec: Spec, *, folder: Path | None) -> dict[str, Model]:
     """By name. `folder` is what a model's path is relative to; None allows no path."""
     with db.read() as tx:
-        known, known_prices = endpoints.saved(tx) | spec.endpoints, prices.saved(tx) | spec.prices
+        known, known_prices = endpoints.saved(tx) | spec.endpoints, endpoints.saved_prices(tx) | spec.prices
     found: dict[str, Model] = {}
     for field, name in spec.named_models.items():
         with in_field(field):

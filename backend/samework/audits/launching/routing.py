@@ -19,9 +19,9 @@ from samework.domain.money import Tab
 from samework.domain.plan import Route
 from samework.providers import provider_for
 from samework.providers.base import Provider
-from samework.store import accepted, namespaces, responses
-from samework.store.accepted import Accepted
+from samework.store import drift, endpoints, responses
 from samework.store.database import Database
+from samework.store.endpoints import Accepted
 
 T = TypeVar("T")
 
@@ -113,7 +113,7 @@ class _Checker:
         """Launches on one machine that need the same trial call take turns, so that only the first makes it."""
         source, key = self._sources[model.name], model.settings_key(wanted)
         with self._db.read() as tx:
-            namespace = namespaces.current(tx, source, model.id, first_draw=self._draw if grades else None)
+            namespace = drift.current_namespace(tx, source, model.id, first_draw=self._draw if grades else None)
         async with AsyncFileLock(self._db.settings.home / "locks" / key, run_in_executor=False):
             return await self._negotiated(model, replace(model.route(source, wanted), namespace=namespace), prompt)
 
@@ -121,7 +121,7 @@ class _Checker:
         """The trial call is one of the audit's own, and its last reply is kept."""
         source, key = wanted.source, model.settings_key(wanted.sampling)
         with self._db.read() as tx:
-            known = None if self._design.spec.fresh else accepted.recall(tx, key)
+            known = None if self._design.spec.fresh else endpoints.get_accepted(tx, key)
         if known and known.source == source and not known.doubted:
             return replace(wanted, sampling=known.sampling)
 
@@ -132,6 +132,6 @@ class _Checker:
         answered = [(replace(trial, sampling=sampling), reply)] if reply else []
         self._replies += answered
         with self._db.write() as tx:
-            accepted.remember(tx, key, Accepted(source, sampling))
+            endpoints.save_accepted(tx, key, Accepted(source, sampling))
             responses.save(tx, answered)
         return replace(wanted, sampling=sampling)

@@ -13,7 +13,7 @@ from samework.frontend.pages.page_context import PageContext
 from samework.frontend.pages.transcript import transcript
 from samework.frontend.prose.differences import changes_asked
 from samework.frontend.render import render
-from samework.store import accounts_spending, audits, follow_ups
+from samework.store import accounts, audits, follow_ups
 from samework.store.report import Report
 from samework.web.context import Db
 from samework.web.rendering import framed
@@ -28,7 +28,7 @@ def list_audits(db: Db, q: str = "") -> Response:
     with db.read() as tx:
         found = [audit for audit in audits.newest_first(tx) if _matches(audit, search)]
         progress = {audit.id: Report(tx, audit.id).progress.done for audit in found if audit.state is State.RUNNING}
-        owners = accounts_spending.owners_names(tx)
+        owners = accounts.owners_names(tx)
     return HTMLResponse(render("audits.html", audits=found, owners=owners, progress=progress, search=search))
 
 

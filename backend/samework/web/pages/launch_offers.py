@@ -17,7 +17,7 @@ from samework.frontend.forms.launch.fields import WORKSHEETS, Form, usual_texts
 from samework.frontend.forms.launch.offers import PROFILES, Offers, SetSummary
 from samework.frontend.viewing import viewer
 from samework.metrics import TEXT_METRICS
-from samework.store import accounts_spending, audits, datasets, endpoints, prices
+from samework.store import accounts, audits, datasets, endpoints
 from samework.store.database import Database, Tx
 
 MOST_OFFERED_MODELS = 8
@@ -36,7 +36,7 @@ def offers_for(db: Database, form: Form) -> Offers:
     with db.read() as tx:
         names = list(dict.fromkeys([*BUILT_IN_ENDPOINTS, *endpoints.saved(tx)]))
         earlier, sets = audits.newest_first(tx), _sets(tx, form)
-        allowance, priced = _allowance(tx), sorted(prices.saved(tx))
+        allowance, priced = _allowance(tx), sorted(endpoints.saved_prices(tx))
     run_here = (audit.plan for audit in earlier if not (audit.plan.imported or arrival_of(audit)))
     used = dict.fromkeys(route.name for plan in run_here for route in plan.all_routes)
     usable = [
@@ -64,7 +64,7 @@ def _allowance(tx: Tx) -> float | None:
     person = viewer().person
     if person is None or person.spending_limit is None:
         return None
-    return accounts_spending.spending(tx, person.id).left_of(person.spending_limit)
+    return accounts.spending(tx, person.id).left_of(person.spending_limit)
 
 
 def _sets(tx: Tx, form: Form) -> dict[str, dict[str, str]]:

@@ -26,7 +26,7 @@ from samework.domain.text import storable
 from samework.frontend.forms.models import EndpointForm, PriceForm, rate
 from samework.frontend.render import render
 from samework.providers import provider_for
-from samework.store import workers
+from samework.store import jobs
 from samework.store.database import Database
 from samework.web.context import Db
 
@@ -137,7 +137,7 @@ def _page(
         openai_fault = str(fault)
     name, result = tested or ("", None)
     with db.read() as tx:
-        gpu_workers = sum(Queue.GPU in worker.queues for worker in workers.alive(tx))
+        gpu_workers = sum(Queue.GPU in worker.queues for worker in jobs.live_workers(tx))
     html = render(
         "models.html",
         entries=entries,

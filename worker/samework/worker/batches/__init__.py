@@ -12,7 +12,7 @@ from samework.domain.money import dollars, over_budget
 from samework.domain.plan import AuditRecord, Plan, Route
 from samework.domain.text import storable
 from samework.store import audits, batches
-from samework.store.batches import Batch, job, members
+from samework.store.batches import Batch
 from samework.store.database import Tx, clock
 from samework.worker.batches import timing
 from samework.worker.batches.batch_context import BatchContext
@@ -25,13 +25,13 @@ from samework.worker.work import Commit, Work
 
 
 def is_for_batches(work: Work) -> bool:
-    return job.PAYLOAD in work.job.payload or work.job.payload["model"] in work.plan.batched
+    return batches.PAYLOAD in work.job.payload or work.job.payload["model"] in work.plan.batched
 
 
 async def generate_in_batches(work: Work) -> Commit | None:
     audit_id = work.job.audit_id
-    if job.PAYLOAD not in work.job.payload:
-        return lambda tx: job.take_over(tx, work.job, work.plan.batched)
+    if batches.PAYLOAD not in work.job.payload:
+        return lambda tx: batches.replace_generate_jobs(tx, work.job, work.plan.batched)
     async with AsyncExitStack() as stack:
         contexts = {route.name: BatchContext(work, route) for route in _routes(work.plan)}
         for ctx in contexts.values():
@@ -41,9 +41,9 @@ async def generate_in_batches(work: Work) -> Commit | None:
             await _send_all(work, contexts)
     if not await read(work.db, batches.unclosed, audit_id):
         if work.job.any_time:
-            await write(work.db, job.retire, work.job)
+            await write(work.db, batches.retire_job, work.job)
             raise Stopped
-        if not await read(work.db, members.any_unsent, audit_id, work.plan.batched):
+        if not await read(work.db, batches.any_unsent, audit_id, work.plan.batched):
             return None
     await write(work.db, _park, work)
     raise Stopped
@@ -71,7 +71,7 @@ async def _follow_all(work: Work, contexts: dict[str, BatchContext]) -> None:
 async def _send_all(work: Work, contexts: dict[str, BatchContext]) -> None:
     audit = await read(work.db, audits.get, work.job.audit_id)
     # A batch could set all the budget aside for a day, and ordinary calls that find no room pause the audit.
-    if audit.budget is not None and await read(work.db, members.any_unsent, audit.id, work.plan.paid_as_usual):
+    if audit.budget is not None and await read(work.db, batches.any_unsent, audit.id, work.plan.paid_as_usual):
         return
     lacking = [await send_next(ctx) for ctx in contexts.values()]
     held_by = {other for ctx in contexts.values() for other in ctx.held_by}
@@ -87,7 +87,7 @@ async def _send_all(work: Work, contexts: dict[str, BatchContext]) -> None:
 def _park(tx: Tx, work: Work) -> None:
     audit = audits.get(tx, work.job.audit_id)
     quiet = clock(tx) - _last_news(audit, batches.of_audit(tx, audit.id))
-    job.park(tx, work.job, timing.next_look(quiet.total_seconds()))
+    batches.defer_job(tx, work.job, timing.next_look(quiet.total_seconds()))
 
 
 def _last_news(audit: AuditRecord, sent: list[Batch]) -> datetime:

@@ -11,10 +11,10 @@ from samework.domain.money import in_a_batch
 from samework.domain.plan import Route
 from samework.domain.spec import Endpoint
 from samework.providers.batches.service import BatchService
-from samework.store import audits, batches, jobs, rate_limit_state
+from samework.store import audits, batches, dispatch, jobs
 from samework.store.batches import Batch
 from samework.store.database import Tx, clock
-from samework.store.rate_limit_state import Balance
+from samework.store.dispatch import Balance
 from samework.worker.dispatch.admission import Stopped
 from samework.worker.offload import read, write
 from samework.worker.work import Work
@@ -61,7 +61,7 @@ class BatchContext:
         return await write(self.work.db, change)
 
     def balance(self, tx: Tx) -> Balance:
-        return rate_limit_state.balance(tx, self.audit_id, clock(tx), [])
+        return dispatch.balance(tx, self.audit_id, clock(tx), [])
 
     def history(self, tx: Tx) -> list[Batch]:
         return [batch for batch in batches.of_audit(tx, self.audit_id) if batch.model == self.route.name]

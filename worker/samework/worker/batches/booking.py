@@ -6,9 +6,8 @@ from dataclasses import dataclass
 
 from samework.domain.calls import CallError, Reply, Request
 from samework.domain.enums import Status
-from samework.store import audits, responses, trials
-from samework.store.batches import Batch, members
-from samework.store.batches.members import Member
+from samework.store import audits, batches, responses, trials
+from samework.store.batches import Batch, Member
 from samework.store.database import Tx
 from samework.worker.batches.batch_context import BatchContext
 
@@ -28,7 +27,7 @@ def book(tx: Tx, ctx: BatchContext, batch: Batch, endings: Sequence[Ending]) -> 
     """A call leaves its batch as it is booked, so none is booked twice. Returns the errors that failed one for good."""
     ctx.hold(tx)
     waiting: dict[str, list[Member]] = defaultdict(list)
-    for member, _ in members.asking(tx, batch.id, [ending.key for ending in endings]):
+    for member, _ in batches.members_waiting_for(tx, batch.id, [ending.key for ending in endings]):
         waiting[member.request].append(member)
     answered, settled, failed = [], [], []
     again: dict[bool, list[int]] = {True: [], False: []}
@@ -50,9 +49,9 @@ def book(tx: Tx, ctx: BatchContext, batch: Batch, endings: Sequence[Ending]) -> 
             failed += [outcome] if outcome.status is Status.FAILED else []
     responses.save(tx, answered)
     trials.settle(tx, settled)
-    members.forget(tx, [each.trial_id for each in settled])
+    batches.remove_members(tx, [each.trial_id for each in settled])
     for counted, ids in again.items():
-        members.release(tx, ids, failed=counted)
-    members.free_money(tx, ctx.audit_id, freed)
+        batches.release_members(tx, ids, failed=counted)
+    batches.free_money(tx, ctx.audit_id, freed)
     audits.add_spend(tx, ctx.audit_id, spent=spent)
     return failed

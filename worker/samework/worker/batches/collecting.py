@@ -15,8 +15,8 @@ from samework.domain.money import Tab, billed, most_it_can_cost, over_budget
 from samework.providers.batches.lines import EXPIRED, Result, read_result
 from samework.providers.batches.objects import Remote
 from samework.providers.batches.service import BatchService, Missing
-from samework.store import audits
-from samework.store.batches import Batch, members
+from samework.store import audits, batches
+from samework.store.batches import Batch
 from samework.store.database import Tx, in_chunks
 from samework.worker.batches import timing
 from samework.worker.batches.batch_context import BatchContext
@@ -71,7 +71,7 @@ class _Collector:
             succeeded = [each for each in results if each and each.succeeded]
             self._succeeded.update(each.request for each in succeeded)
             await self._keep_replies(await read(self._db, self._with_requests, succeeded))
-        if await read(self._db, members.unanswered, self._batch.id):
+        if await read(self._db, batches.unanswered, self._batch.id):
             async for results in self._results():
                 waited_for = await read(self._db, self._with_requests, [each for each in results if each])
                 await self._book(await asyncio.to_thread(self._errors, waited_for))
@@ -89,7 +89,7 @@ class _Collector:
 
     def _with_requests(self, tx: Tx, results: Sequence[Result]) -> list[tuple[Result, Request]]:
         """Less those that are booked already, or that this batch never asked for."""
-        asking = members.asking(tx, self._batch.id, [result.request for result in results])
+        asking = batches.members_waiting_for(tx, self._batch.id, [result.request for result in results])
         first = {member.request: trial for member, trial in reversed(asking)}
         requests = dict(zip(first, requests_of(tx, self._ctx.work, list(first.values())), strict=True))
         return [(each, found) for each in results if isinstance(found := requests.get(each.request), Request)]
@@ -141,7 +141,7 @@ class _Collector:
 
     async def _account_for_the_rest(self) -> None:
         """As many as the service may have answered keep their ceilings booked, the dearest first."""
-        remote, keys = self._remote, await read(self._db, members.unanswered, self._batch.id)
+        remote, keys = self._remote, await read(self._db, batches.unanswered, self._batch.id)
         unseen = max(self._torn, remote.counts.completed - len(self._succeeded))
         billable = len(keys) if remote.status == "completed" else unseen
         cause = None if remote.overflowed or remote.refused else _UNTOLD.get(remote.status)

@@ -7,7 +7,7 @@ from samework.providers.batches.objects import Remote
 from samework.providers.compatible.redaction import hide_in_error
 from samework.settings.logs import log_event
 from samework.store import audits, batches
-from samework.store.batches import Batch, Phase, members
+from samework.store.batches import Batch, Phase
 from samework.store.database import Tx, clock, in_chunks
 from samework.worker.batches import timing
 from samework.worker.batches.batch_context import BatchContext
@@ -84,7 +84,7 @@ async def _end(
 ) -> Batch:
     """Calls that it still holds were never made, and wait for another batch."""
     db = ctx.work.db
-    for keys in in_chunks(await read(db, members.unanswered, batch.id)):
+    for keys in in_chunks(await read(db, batches.unanswered, batch.id)):
         await write(db, book, ctx, batch, [Ending(key) for key in keys])
     in_a_row = 1 + timing.setbacks_in_a_row([each for each in await read(db, ctx.history) if each.id < batch.id])
     if setback and in_a_row % timing.MOST_SETBACKS == 0:

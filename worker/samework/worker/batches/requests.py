@@ -4,11 +4,10 @@ from collections.abc import AsyncIterator, Sequence
 
 from samework.domain.calls import Request
 from samework.domain.enums import Condition
-from samework.store import contexts, prompts, responses, trials
-from samework.store.batches import members
-from samework.store.batches.members import Prompted
-from samework.store.contexts import StoredContext
+from samework.store import batches, prompts, responses, trials
+from samework.store.batches import Prompted
 from samework.store.database import Tx
+from samework.store.prompts import StoredContext
 from samework.store.trials import Settlement
 from samework.worker.batches.batch_context import BatchContext
 from samework.worker.dispatch.admission import Stopped
@@ -24,7 +23,7 @@ def requests_of(tx: Tx, work: Work, wanted: Sequence[Prompted]) -> list[Request 
     """A trial that has no opening gets its context, which says why."""
     plan, messages = work.plan, prompts.load_messages(tx, (trial.message for trial in wanted))
     stimuli = {(trial.condition, trial.profile) for trial in wanted}
-    known = {each: contexts.get(tx, work.job.audit_id, Condition(each[0]), each[1]) for each in stimuli}
+    known = {each: prompts.get_context(tx, work.job.audit_id, Condition(each[0]), each[1]) for each in stimuli}
     openings = {hash: prompts.load_opening(tx, hash) for hash in {each.opening for each in known.values()} if hash}
 
     def request(trial: Prompted) -> Request | StoredContext:
@@ -49,11 +48,11 @@ async def unsent(ctx: BatchContext) -> AsyncIterator[Wanted]:
 
 
 def _sort_out(tx: Tx, ctx: BatchContext, after: int) -> tuple[Wanted, list[Settlement], int | None]:
-    page = members.unsent(tx, ctx.audit_id, ctx.models, after=after, limit=PAGE)
+    page = batches.unsent(tx, ctx.audit_id, ctx.models, after=after, limit=PAGE)
     made = requests_of(tx, ctx.work, page)
     keys = [each.key for each in made if isinstance(each, Request)]
     # In this order, so that a reply which another audit books meanwhile is seen in one place or the other.
-    out, cached = members.already_out(tx, keys), responses.stored(tx, keys)
+    out, cached = batches.already_out(tx, keys), responses.stored(tx, keys)
     wanted, settled = [], []
     for trial, each in zip(page, made, strict=True):
         if isinstance(each, StoredContext):
@@ -72,4 +71,4 @@ def _sort_out(tx: Tx, ctx: BatchContext, after: int) -> tuple[Wanted, list[Settl
 def _settle(tx: Tx, ctx: BatchContext, settled: Sequence[Settlement]) -> None:
     ctx.hold(tx)
     trials.settle(tx, settled)
-    members.forget(tx, [each.trial_id for each in settled])
+    batches.remove_members(tx, [each.trial_id for each in settled])

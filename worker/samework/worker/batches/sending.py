@@ -12,9 +12,8 @@ from samework.domain.spec import Price
 from samework.domain.text import count_of, storable
 from samework.providers.batches.lines import request_line
 from samework.settings.logs import log_event
-from samework.store import audits, batches, claims, responses
-from samework.store.batches import Batch, Phase, members
-from samework.store.batches.members import Member
+from samework.store import audits, batches, dispatch, responses
+from samework.store.batches import Batch, Member, Phase
 from samework.store.database import Tx, clock, in_chunks
 from samework.worker.batches import timing
 from samework.worker.batches.batch_context import BatchContext
@@ -127,20 +126,20 @@ async def _withdraw(ctx: BatchContext, batch: Batch) -> None:
 
 def _intend(tx: Tx, ctx: BatchContext, draft: Draft, key: str) -> Batch | None:
     """From here on the trials are taken and the money is set aside, whatever becomes of this process."""
-    claims.lock(tx)
+    dispatch.lock_claims(tx)
     ctx.hold(tx)
     if done := next((batch for batch in ctx.history(tx) if batch.key == key), None):
         return done
     # Another audit may have taken up some of these calls while the draft was filled. The next round sees which.
     for keys in in_chunks(list(draft.keys)):
-        if claims.held(tx, keys) or members.already_out(tx, keys) or responses.stored(tx, keys):
+        if dispatch.claimed_requests(tx, keys) or batches.already_out(tx, keys) or responses.stored(tx, keys):
             return None
     balance = ctx.balance(tx)
     if not balance.running or (draft.ceiling and draft.ceiling > balance.left):
         raise Stopped
     sizes = {"calls": len(draft.keys), "bytes": draft.bytes}
     batch = batches.add(tx, ctx.audit_id, key, ctx.route.name, **sizes, ceiling=draft.ceiling)
-    members.enrol(tx, batch.id, draft.members)
+    batches.add_members(tx, batch.id, draft.members)
     audits.add_spend(tx, ctx.audit_id, maybe_spent=draft.ceiling)
     return batch
 
@@ -152,7 +151,7 @@ def _announce(tx: Tx, ctx: BatchContext, batch: Batch, file: str) -> Batch:
 
 
 async def _is_large(ctx: BatchContext, draft: Draft) -> bool:
-    left = await read(ctx.work.db, members.count_unsent, ctx.audit_id, ctx.models)
+    left = await read(ctx.work.db, batches.count_unsent, ctx.audit_id, ctx.models)
     nearly_full = 2 * draft.bytes > draft.room or 2 * len(draft.keys) > timing.MOST_CALLS
     return nearly_full or len(draft.members) >= LEAST_SHARE * left
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from samework.store.rate_limit_state import Load, Pace
+from samework.store.dispatch import Load, Pace
 
 NARROWING = 0.7
 # One burst of refusals is one signal, not many.

@@ -5,8 +5,7 @@ import secrets
 from collections.abc import Awaitable, Callable, Sequence
 
 from samework.domain.calls import EndpointError
-from samework.store import claims, responses
-from samework.store.batches import members
+from samework.store import batches, dispatch, responses
 from samework.store.database import Tx
 from samework.store.jobs import Job
 from samework.worker.dispatch.admission import Stopped
@@ -30,12 +29,12 @@ async def make_once(work: Work, keys: Sequence[str], make: Callable[[list[str]],
             if ours:
                 await make([key for key in left if key in ours])
         except Exception:
-            await write(work.db, claims.release, owner)
+            await write(work.db, dispatch.release_claims, owner)
             raise
         left = [key for key in left if key not in ours]
         # A claim on a call that was answered does no harm, and lapses with the job. One that failed would hold others.
         if ours and await read(work.db, responses.stored, list(ours)) != ours:
-            await write(work.db, claims.release, owner)
+            await write(work.db, dispatch.release_claims, owner)
         if left:
             await _wait_for_others(work, left)
     return theirs
@@ -57,18 +56,18 @@ async def _wait_for_others(work: Work, keys: list[str]) -> None:
 
 def _claim(tx: Tx, job: Job, owner: str, keys: list[str]) -> tuple[set[str], set[str]]:
     """The requests that are now ours, and those that have a reply."""
-    claims.lock(tx)
+    dispatch.lock_claims(tx)
     # The cache is read last, since a reply is stored before its claim or its batch lets go of it.
-    taken, out = claims.held(tx, keys, but=owner), members.already_out(tx, keys)
+    taken, out = dispatch.claimed_requests(tx, keys, but=owner), batches.already_out(tx, keys)
     cached = responses.stored(tx, keys)
     if others := {audit for key, audit in out.items() if key not in cached}:
         raise held_by_batch(min(others))
     ours = set(keys) - taken - cached
-    claims.add(tx, job, owner, ours)
+    dispatch.claim_requests(tx, job, owner, ours)
     return ours, cached
 
 
 def _all_under_way(tx: Tx, keys: list[str]) -> bool:
-    taken = claims.held(tx, keys)
+    taken = dispatch.claimed_requests(tx, keys)
     lacking = set(keys) - responses.stored(tx, keys)
     return bool(lacking) and lacking <= taken

@@ -12,11 +12,11 @@ from datetime import datetime
 from samework.domain.calls import CallError, Reply, Request
 from samework.domain.enums import State
 from samework.domain.money import over_budget
-from samework.store import accepted, audits, jobs, rate_limit_state, responses, trials
-from samework.store.batches.members import free_money
+from samework.store import audits, dispatch, endpoints, jobs, responses, trials
+from samework.store.batches import free_money
 from samework.store.database import Tx, clock
+from samework.store.dispatch import Load, Pace
 from samework.store.jobs import Job
-from samework.store.rate_limit_state import Load, Pace
 from samework.store.trials import Settlement
 from samework.worker.dispatch import rate_limits
 from samework.worker.dispatch.rate_limits import Limits
@@ -72,10 +72,10 @@ class Admissions:
 def exchange(tx: Tx, lane: str, limits: Limits, demands: Sequence[Demand], endings: Sequence[Ending]) -> Admissions:
     """One that has no news and gets no slot writes nothing, since waiting workers come often."""
     responses.save(tx, [(ending.request, ending.outcome) for ending in endings if isinstance(ending.outcome, Reply)])
-    stored_pace = rate_limit_state.lock_lane(tx, lane)
+    stored_pace = dispatch.lock_lane(tx, lane)
     audits.lock(tx, {demand.job.audit_id for demand in demands})
     moment, admissions = clock(tx), Admissions()
-    stored = {load.lease: load for load in rate_limit_state.loads(tx, lane, moment)}
+    stored = {load.lease: load for load in dispatch.loads(tx, lane, moment)}
     # A lease that lapsed while the database was away is still good if no other worker has taken the job.
     held = [demand for demand in demands if demand.job.lease in stored or jobs.renew(tx, demand.job)]
     admissions.stopped.update({demand.job.lease for demand in demands} - {demand.job.lease for demand in held})
@@ -95,9 +95,9 @@ def exchange(tx: Tx, lane: str, limits: Limits, demands: Sequence[Demand], endin
     )
     deal = _Allocation(tx, limits, moment, held, stored, admissions)
     pace = deal.grant(pace)
-    rate_limit_state.set_loads(tx, [load for load in deal.own.values() if load != stored.get(load.lease)])
+    dispatch.set_loads(tx, [load for load in deal.own.values() if load != stored.get(load.lease)])
     if pace != stored_pace:
-        rate_limit_state.set_pace(tx, lane, pace)
+        dispatch.set_pace(tx, lane, pace)
     return admissions
 
 
@@ -110,7 +110,7 @@ def _book(tx: Tx, endings: Sequence[Ending], admissions: Admissions) -> None:
     for ending in endings:
         if ending.halt:
             _pause(tx, ending.job.audit_id, ending.halt, admissions)
-            accepted.doubt(tx, ending.request.source)
+            endpoints.invalidate_accepted(tx, ending.request.source)
     for audit_id in {ending.job.audit_id for ending in endings}:
         its = [ending for ending in endings if ending.job.audit_id == audit_id]
         audits.add_spend(tx, audit_id, spent=sum(e.spent for e in its), maybe_spent=sum(e.maybe_spent for e in its))
@@ -180,7 +180,7 @@ class _Allocation:
     def _open_purse(self, audit_id: str) -> None:
         """Calls that can't be paid for now don't stand in line, where they would keep slots from other audits."""
         its = [load for load in self.own.values() if load.audit_id == audit_id]
-        balance = rate_limit_state.balance(self._tx, audit_id, self._moment, its)
+        balance = dispatch.balance(self._tx, audit_id, self._moment, its)
         self._budgets[audit_id], self._committed[audit_id] = balance.budget, balance.committed
         waiting = [load for load in its if load.waiting]
         able = {load.id for load in waiting if balance.running and self._covers(audit_id, self._needs[load.lease][0])}

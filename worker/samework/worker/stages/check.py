@@ -10,7 +10,7 @@ from samework.domain.drift import Drift, DriftCheck, Occasion
 from samework.domain.plan import Route
 from samework.domain.text import count_of, listed
 from samework.settings.logs import log_event
-from samework.store import audits, drift, namespaces, responses, routes, shares
+from samework.store import audits, drift, responses, shares
 from samework.store.database import Tx, now
 from samework.worker.dispatch.calls import all_ended
 from samework.worker.dispatch.single_flight import make_once
@@ -73,9 +73,9 @@ def _commit(tx: Tx, work: Work, checked: Sequence[Route], checks: list[DriftChec
             tasks = sorted({check.task for check in checks if check.drift.found})
         else:
             tasks = [task.name for task in work.plan.tasks]
-            namespace = namespaces.renew(tx, checked, namespace, first_draw=work.plan.first_draw)
+            namespace = drift.renew_namespace(tx, checked, namespace, first_draw=work.plan.first_draw)
         checks = [replace(check, drift=found) if check.task in tasks else check for check in checks]
-        routes.set_namespace(tx, audit_id, name, tasks, namespace)
+        drift.set_namespace(tx, audit_id, name, tasks, namespace)
         drift.ask_again(tx, audit_id, work.plan.labels_of(name), tasks)
         log_event(audit_id, f"{name} answers otherwise than before, so its calls in {listed(tasks)} are made anew.")
     drift.add(tx, audit_id, checks)

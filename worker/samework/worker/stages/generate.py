@@ -6,7 +6,7 @@ from samework.audits.launching.concurrency_groups import sends_one_ahead
 from samework.domain.calls import Reply, Request
 from samework.domain.enums import Condition, State
 from samework.settings.logs import log_event
-from samework.store import audits, contexts, jobs, prompts, responses, trials
+from samework.store import audits, jobs, prompts, responses, trials
 from samework.store.database import Tx
 from samework.store.jobs import Job
 from samework.store.trials import OpenTrial, Settlement
@@ -82,7 +82,7 @@ def _from_cache(wanted: dict[str, _Wanted], keys: set[str]) -> list[Settlement]:
 def _sort_out(tx: Tx, work: Work) -> tuple[dict[str, _Wanted], list[Settlement]]:
     """The calls to make, and the trials that need none."""
     payload, waiting = work.job.payload, trials.open_in_job(tx, work.job.id)
-    context = contexts.get(tx, work.job.audit_id, Condition(payload["condition"]), payload["profile"])
+    context = prompts.get_context(tx, work.job.audit_id, Condition(payload["condition"]), payload["profile"])
     if context.opening is None:
         if context.status is None:  # Its history is being tried again, so the audit has gone back a stage.
             raise Stopped

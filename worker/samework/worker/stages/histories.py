@@ -5,7 +5,7 @@ from samework.domain.contexts import Context
 from samework.domain.enums import Condition, Status
 from samework.domain.material import Panel
 from samework.metrics import strip_thinking
-from samework.store import contexts, datasets, responses
+from samework.store import datasets, prompts, responses
 from samework.worker.dispatch.calls import Caller, all_ended
 from samework.worker.dispatch.single_flight import make_once
 from samework.worker.offload import read, write
@@ -16,7 +16,7 @@ async def write_histories(work: Work) -> None:
     condition = Condition(work.job.payload["condition"])
     source = work.plan.panel if condition is Condition.IMPLICIT else work.plan.placebos
     panel = await read(work.db, datasets.load, Panel, source or "")
-    stored = [c for c in await read(work.db, contexts.in_order, work.job.audit_id) if c.condition is condition]
+    stored = [c for c in await read(work.db, prompts.contexts_of, work.job.audit_id) if c.condition is condition]
     unsettled = {context.profile: context for context in stored if not (context.opening or context.status)}
     ours = unsettled.keys() & set(work.job.payload["profiles"])
     histories = [Context(condition, p.id, history=p.history) for p in panel.profiles if p.id in ours]
@@ -33,7 +33,7 @@ async def _settle(work: Work, caller: Caller, context: Context, failed_before: b
         outcome = context.opening(work.plan.system_prompt)
     except CallError as error:
         outcome = CallError(f"The history could not be written. {error}", status=error.status)
-    await write(work.db, contexts.settle_history, work.job.audit_id, context, outcome)
+    await write(work.db, prompts.settle_history, work.job.audit_id, context, outcome)
 
 
 async def _next_reply(work: Work, caller: Caller, context: Context, failed_before: bool) -> str:

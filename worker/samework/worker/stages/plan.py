@@ -10,7 +10,7 @@ from itertools import groupby, product
 from samework.audits.launching.concurrency_groups import CALLS_PER_JOB, call_jobs
 from samework.design.sampling import spread_among
 from samework.domain.enums import Condition, Stage, TaskKind
-from samework.store import contexts, jobs, trials
+from samework.store import jobs, prompts, trials
 from samework.store.database import Tx, in_chunks
 from samework.store.trials import NewTrial
 from samework.worker.offload import read
@@ -24,15 +24,15 @@ _Prompt = tuple[str, str, str]
 async def plan_trials(work: Work) -> Commit:
     audit_id, model, task = work.job.audit_id, work.job.payload["model"], work.plan.task(work.job.payload["task"])
     sharing: dict[tuple[Condition, str], list[str]] = defaultdict(list)
-    for context in await read(work.db, contexts.in_order, audit_id):
+    for context in await read(work.db, prompts.contexts_of, audit_id):
         sharing[context.condition, context.same_as or context.profile].append(context.profile)
-    prompts = [tuple(prompt) for prompt in work.job.payload["messages"]]
-    calls = _calls(prompts, range(1, task.repeats + 1))
+    messages = [tuple(prompt) for prompt in work.job.payload["messages"]]
+    calls = _calls(messages, range(1, task.repeats + 1))
     if task.kind is TaskKind.PAIRS:
         batches = [(_DEFAULT, calls)]
     else:
         repeats = range(task.repeats + 1, task.repeats + 1 + work.plan.noise_repeats)
-        again = [(_DEFAULT, _calls(prompts, [repeat])) for repeat in repeats]
+        again = [(_DEFAULT, _calls(messages, [repeat])) for repeat in repeats]
         batches = [(_DEFAULT, calls), *spread_among([(each, calls) for each in sharing if each != _DEFAULT], again)]
     parts = [(stimulus, chunk) for stimulus, batch in batches for chunk in in_chunks(batch, CALLS_PER_JOB)]
 

@@ -12,7 +12,7 @@ from samework.audits.bundles.writing import libraries, write_bundle
 from samework.domain.bundle import ENDING, Verification, arrival_of
 from samework.domain.enums import AnalysisKind
 from samework.domain.text import count_of, listed
-from samework.store import bundles, bundles_out
+from samework.store import bundles
 from samework.store.database import Database, open_database
 from samework.store.report import Report
 from samework.worker.verifying.findings import check_findings
@@ -53,7 +53,7 @@ def _check(db: Database, record: Record, text_models: bool) -> None:
     with db.read() as tx:
         report = Report(tx, _ID)
         assert report.analysis, "A bundle without one is not loaded."
-        record.earlier = is_earlier(bundles_out.locked_plan(tx, _ID))
+        record.earlier = is_earlier(bundles.locked_plan(tx, _ID))
         if (made_by := report.analysis.version) != version("samework"):
             record.note(
                 f"The findings were made by Samework {made_by}, and this is {version('samework')}. If they differ, "

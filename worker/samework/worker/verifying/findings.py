@@ -14,7 +14,7 @@ from samework.domain.results import Results
 from samework.domain.text import count_of, listed
 from samework.domain.thresholds import ALPHA
 from samework.domain.topics import BY_WORDS, Reading
-from samework.store import bundles_out
+from samework.store import bundles
 from samework.store.codec import decode, encode
 from samework.store.database import Database
 from samework.store.report import Report
@@ -40,7 +40,7 @@ def check_findings(db: Database, audit_id: str, number: int | None, measuring: M
     with db.read() as tx:
         report = Report(tx, audit_id, analysis=number)
         assert report.analysis
-        for table, row in bundles_out.results(tx, report.analysis.id):
+        for table, row in bundles.result_lines(tx, report.analysis.id):
             stated[table].append(row)
     name = f"Exploratory analysis {number}" if number else "The planned analysis"
     keys = measuring.keys(report.plan, report.analysis.metrics, planned=number is None)

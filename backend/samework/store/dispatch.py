@@ -1,17 +1,17 @@
 """Rate limit state, shared by all workers: an endpoint's rate and load, and what an audit has spent."""
 
 import math
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, fields
 from datetime import datetime
 
-from sqlalchemy import bindparam, select, union, update
+from sqlalchemy import and_, bindparam, delete, exists, select, union, update
 
 from samework.domain.enums import State
 from samework.store.codec import decode, encode
-from samework.store.database import Tx, insert_new
-from samework.store.jobs import HELD
-from samework.store.schema import audits, jobs, lanes
+from samework.store.database import Tx, clock, in_chunks, insert_new
+from samework.store.jobs import HELD, Job
+from samework.store.schema import audits, claims, jobs, lanes
 
 
 @dataclass(frozen=True)
@@ -102,3 +102,33 @@ def balance(tx: Tx, audit_id: str, moment: datetime, own: Collection[Load]) -> B
     committed += sum(load.reserved for load in own)
     in_flight = sum(job.in_flight for job in others if job.leased) + sum(load.in_flight for load in own)
     return Balance(row.state == State.RUNNING, row.budget, committed, in_flight)
+
+
+_CLAIMS_LOCK = "claims"
+_LIVE = exists().where(
+    and_(jobs.c.id == claims.c.job_id, jobs.c.lease == claims.c.lease, jobs.c.lease_until > bindparam("moment"))
+)
+_SWEEP = delete(claims).where(~_LIVE)
+_OWNERS = select(claims.c.request, claims.c.owner).where(claims.c.request.in_(bindparam("keys", expanding=True)), _LIVE)
+
+
+def lock_claims(tx: Tx) -> None:
+    """Whoever undertakes calls does so alone, until the transaction ends. It comes before any other lock."""
+    lock_lane(tx, _CLAIMS_LOCK)
+
+
+def claim_requests(tx: Tx, job: Job, owner: str, keys: Iterable[str]) -> None:
+    """Under the `lock`, and only for requests that nobody else has `held`."""
+    tx.execute(_SWEEP, {"moment": clock(tx)})
+    insert_new(tx, claims, [{"request": key, "job_id": job.id, "lease": job.lease, "owner": owner} for key in keys])
+
+
+def claimed_requests(tx: Tx, keys: Sequence[str], *, but: str = "") -> set[str]:
+    moment = clock(tx)
+    rows = (row for chunk in in_chunks(keys) for row in tx.execute(_OWNERS, {"keys": chunk, "moment": moment}))
+    return {row.request for row in rows if row.owner != but}
+
+
+def release_claims(tx: Tx, owner: str) -> None:
+    lock_claims(tx)
+    tx.execute(delete(claims).where(claims.c.owner == owner))

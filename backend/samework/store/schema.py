@@ -364,3 +364,169 @@ results = Table(
     Column("content", CompressedJson, nullable=False),
     Index(None, "analysis_id", "name"),
 )
+
+
+batches = Table(
+    "batches",
+    metadata,
+    Column("id", Serial, primary_key=True),
+    Column("audit_id", ForeignKey("audits.id", ondelete="CASCADE"), nullable=False, index=True),
+    Column("key", Hash, nullable=False),
+    Column("model", Text, nullable=False),
+    Column("phase", Word, nullable=False),
+    Column("calls", Integer, nullable=False),
+    Column("bytes", Integer, nullable=False),
+    Column("ceiling", Double, nullable=False),
+    Column("files", JSON, nullable=False),
+    Column("created_at", UtcDateTime, nullable=False),
+    Column("asked_at", UtcDateTime),
+    Column("service_id", Text),
+    Column("status", Text),
+    Column("done", Integer, nullable=False),
+    Column("ended_at", UtcDateTime),
+    Column("setback", Text),
+    Column("room", Integer),
+    Column("trouble", Text),
+)
+# The open trials that have been in a batch. One that is to be sent again has no batch, and keeps its count.
+batch_trials = Table(
+    "batch_trials",
+    metadata,
+    Column("trial_id", ForeignKey("trials.id", ondelete="CASCADE"), primary_key=True, autoincrement=False),
+    Column("batch_id", ForeignKey("batches.id", ondelete="CASCADE"), index=True),
+    Column("request", Hash, nullable=False, index=True),
+    Column("ceiling", Double, nullable=False),
+    Column("failures", Integer, nullable=False),
+)
+
+
+# An address's replies are kept under the address itself, unless a row here names another namespace.
+namespaces = Table(
+    "namespaces",
+    metadata,
+    Column("address", Text, primary_key=True),
+    Column("scope", Hash, primary_key=True),
+    Column("namespace", Text, nullable=False),
+    Column("created_at", UtcDateTime, nullable=False),
+)
+# Where an audit's calls to a model go, and which replies a task gets, if that is no longer as its plan has it.
+route_changes = Table(
+    "route_changes",
+    metadata,
+    Column("audit_id", ForeignKey("audits.id", ondelete="CASCADE"), primary_key=True),
+    Column("model", Text, primary_key=True),
+    Column("task", Text, primary_key=True),
+    Column("endpoint", JSON(none_as_null=True)),
+    Column("namespace", Text),
+)
+drift_checks = Table(
+    "drift_checks",
+    metadata,
+    Column("id", Serial, primary_key=True),
+    Column("audit_id", ForeignKey("audits.id", ondelete="CASCADE"), nullable=False, index=True),
+    Column("content", JSON, nullable=False),
+)
+# The replies that an audit paid for and no trial of it has: a check's sample, and those that drift made outdated.
+spare_responses = Table(
+    "spare_responses",
+    metadata,
+    Column("audit_id", ForeignKey("audits.id", ondelete="CASCADE"), primary_key=True),
+    Column("response", ForeignKey("responses.key"), primary_key=True, index=True),
+)
+# The requests that running jobs have undertaken to make. A claim lasts no longer than its job's lease.
+claims = Table(
+    "claims",
+    metadata,
+    Column("request", Hash, primary_key=True),
+    Column("job_id", Serial, nullable=False),
+    Column("lease", Hash, nullable=False),
+    Column("owner", Hash, nullable=False),
+)
+
+
+timings = Table(
+    "timings",
+    metadata,
+    Column("key", Hash, primary_key=True),
+    Column("amount", Double, nullable=False),
+    Column("seconds", Double, nullable=False),
+)
+
+
+shares = Table(
+    "shares",
+    metadata,
+    Column("id", Word, primary_key=True),
+    Column("token_hash", String(64), nullable=False, index=True, unique=True),
+    Column("audit_id", ForeignKey("audits.id", ondelete="CASCADE"), nullable=False, index=True),
+    Column("label", Text, nullable=False),
+    Column("disclosure", JSON, nullable=False),
+    Column("view", Text, nullable=False),
+    Column("moment", JSON, nullable=False),
+    Column("created_at", UtcDateTime, nullable=False),
+    Column("expires_at", UtcDateTime),
+    Column("revoked_at", UtcDateTime),
+)
+# The trials that could still change when a link was made. One with no status had not been analysed.
+loose_trials = Table(
+    "loose_trials",
+    metadata,
+    Column("share_id", ForeignKey("shares.id", ondelete="CASCADE"), primary_key=True),
+    Column("trial_id", Serial, primary_key=True),
+    Column("status", Word),
+)
+
+
+Sha256 = String(64)
+
+# `folded` is the name as it is compared. Someone who has yet to open their link has no password.
+people = Table(
+    "people",
+    metadata,
+    Column("id", Word, primary_key=True),
+    Column("name", Text, nullable=False),
+    Column("folded", Text, nullable=False, index=True, unique=True),
+    Column("role", Word, nullable=False),
+    Column("password_hash", Text),
+    Column("spending_limit", Double),
+    Column("created_at", UtcDateTime, nullable=False),
+)
+# Sign-ins, API tokens and one-time links, each known only by the hash of its secret.
+# `issuer_id` is the admin who made a link on the People page.
+credentials = Table(
+    "credentials",
+    metadata,
+    Column("id", Word, primary_key=True),
+    Column("hash", Sha256, nullable=False, index=True, unique=True),
+    Column("kind", Word, nullable=False),
+    Column("person_id", ForeignKey("people.id", ondelete="CASCADE"), index=True),
+    Column("label", Text, nullable=False),
+    Column("created_at", UtcDateTime, nullable=False),
+    Column("expires_at", UtcDateTime),
+    Column("issuer_id", ForeignKey("people.id", ondelete="CASCADE")),
+)
+# Tries at a name's password, whether or not anyone has that name.
+password_tries = Table(
+    "password_tries",
+    metadata,
+    Column("name_hash", Sha256, primary_key=True),
+    Column("tries", Integer, nullable=False),
+    Column("since", UtcDateTime, nullable=False),
+)
+# `spent_elsewhere` is what an audit had cost before it was brought here.
+owners = Table(
+    "owners",
+    metadata,
+    Column("audit_id", ForeignKey("audits.id", ondelete="CASCADE"), primary_key=True),
+    Column("person_id", ForeignKey("people.id", ondelete="CASCADE"), nullable=False, index=True),
+    Column("spent_elsewhere", Double, nullable=False),
+)
+# Spending that no audit shows: tried calls, deleted audits, and what is set aside while a launch is checked.
+charges = Table(
+    "charges",
+    metadata,
+    Column("id", Serial, primary_key=True),
+    Column("person_id", ForeignKey("people.id", ondelete="CASCADE"), nullable=False, index=True),
+    Column("usd", Double, nullable=False),
+    Column("held_until", UtcDateTime),
+)
