@@ -22,7 +22,7 @@ from samework import api
 from samework.audits.launching.starter import STARTER_MODEL
 from samework.domain.calls import Message, Reply
 from samework.domain.enums import Condition
-from samework.providers.local.number_end import number_end
+from samework.providers.limits import number_end
 from samework.store.database import open_database
 from samework.store.outcomes import Where
 from samework.store.report import Report

@@ -9,7 +9,7 @@ from samework.domain.calls import CallError
 from samework.domain.money import Tab
 from samework.domain.spec import Price
 from samework.providers import limits
-from samework.providers.compatible.causes import stated_cause
+from samework.providers.compatible.errors import stated_cause
 from tests.providers.asking import HI, PLAIN, Client, score
 from tests.support.endpoint import Raw, completion, error
 

@@ -16,8 +16,7 @@ from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption,
 
 from samework.domain.calls import CallError, EndpointError
 from samework.domain.spec import Endpoint
-from samework.providers.compatible.connection import Connection
-from samework.providers.compatible.environment import proxy_for
+from samework.providers.compatible.connection import Connection, proxy_for
 from tests.providers.asking import HI, KEY, PLAIN, Client, run
 from tests.support.endpoint import FakeEndpoint, Raw, completion
 

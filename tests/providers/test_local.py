@@ -13,8 +13,8 @@ import pytest
 from samework.domain.calls import EndpointError, Request, Sampling
 from samework.domain.errors import InputError
 from samework.domain.money import Tab
+from samework.providers.limits import number_end
 from samework.providers.local import LocalProvider, provider
-from samework.providers.local.number_end import number_end
 
 hub = pytest.importorskip("huggingface_hub")
 

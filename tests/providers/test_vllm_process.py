@@ -16,8 +16,8 @@ from samework.domain.calls import CallError, EndpointError, Request
 from samework.domain.money import Tab
 from samework.domain.spec import Vllm
 from samework.providers import provider_for
-from samework.providers.vllm import command, server
-from samework.providers.vllm.log import diagnose
+from samework.providers.vllm import server
+from samework.providers.vllm.server import diagnose
 from tests.providers.asking import HI, WANTED, run
 from tests.support import school
 from tests.support.servers import wait_until
@@ -99,7 +99,7 @@ def test_secrets_stay_behind_but_for_the_hubs(monkeypatch):
     needed = {"HF_TOKEN", "CUDA_VISIBLE_DEVICES", "TOKENIZERS_PARALLELISM", "VLLM_MAX_TOKENS_PER_EXPERT"}
     for name in secret | needed:
         monkeypatch.setenv(name, "1")
-    assert set(command.environment(key="k")) & (secret | needed) == needed
+    assert set(server.environment(key="k")) & (secret | needed) == needed
 
 
 @pytest.mark.parametrize(("trouble", "words"), [("old", "keep lab/chat to the scale"), ("lost", "no such model")])
@@ -110,7 +110,7 @@ def test_only_a_score_off_the_scale_is_blamed_on_the_scale(starts, monkeypatch, 
 
 
 def test_a_launch_needs_no_vllm_and_tells_precisions_apart(folder, monkeypatch):
-    monkeypatch.setattr(command, "find_vllm", lambda: None)
+    monkeypatch.setattr(server, "find_vllm", lambda: None)
     hosts = [Vllm(), Vllm(quantization="fp8"), Vllm(dtype="float16"), Vllm(thinking=True), Vllm(gpu_memory=0.5)]
 
     async def key(provider):

@@ -141,7 +141,7 @@ def test_a_variable_named_on_the_command_line_stays_only_with_its_address(client
 
 
 def test_the_built_in_endpoints_say_how_they_stand(client, monkeypatch, endpoint):
-    monkeypatch.setattr("samework.providers.vllm.command.find_vllm", lambda: None)
+    monkeypatch.setattr("samework.providers.vllm.server.find_vllm", lambda: None)
     page = client.get("/models").text
     assert "which is not set" in page
     assert "It can’t run here.</span> vllm/ models need vLLM" in page

@@ -1,4 +1,6 @@
-"""Limits: a server's time, the size of its answers, and a reply's length where the spec does not say."""
+"""Limits: timeouts, the size of an HTTP response, a reply's default length, and where a forced score ends."""
+
+import re
 
 from samework.domain.calls import Sampling
 
@@ -23,3 +25,37 @@ def usual_limit(sampling: Sampling, *, thinks: bool = False, context: int | None
     plain = _FOR_A_NUMBER if sampling.reply_start else _FOR_A_LONG_REPLY if sampling.long_reply else _FOR_A_REPLY
     limit = _FOR_THINKING if thinks else plain
     return min(limit, max(1, context // 2)) if context else limit
+
+
+_LINKS = ("/", "-", "–", "—", "~", "out of", "of", "or", "to", "and", "on a scale of", "on a scale from", "on")
+"""What can join a second number on, and so change the meaning of the first."""
+_ENDINGS = ("%", "+", "percent", "½", "and a half", "-point scale")
+_UNITS = ("points", "point", "stars", "marks")
+"""What can stand between a number and its link: "4 points out of 10"."""
+
+_NUMBER = r"[0-9]+(?:[.,][0-9]+)*"
+_GAP = r"[ *_()\[\]]"
+_LINKED = rf"{_GAP}*+(?:{'|'.join(_UNITS)})?{_GAP}*+(?:{'|'.join(_LINKS)})(?: an?)?{_GAP}*+-?{_NUMBER}"
+_ENDING = rf" ?(?:{'|'.join(map(re.escape, _ENDINGS))})"
+_WRITTEN = re.compile(rf"[\s*_`\"'(\[]*[-−+]?\.?{_NUMBER}(?:{_LINKED}| {_NUMBER}|{_ENDING}|[a-z]+)*", re.IGNORECASE)
+_SEQUELS = [
+    (unit + sequel).replace(" ", "")
+    for unit in ("", *_UNITS)
+    for sequel in (*_ENDINGS, *(link + tail for link in _LINKS for tail in ("an", "-")))
+]
+
+
+def number_end(written: str) -> int | None:
+    """Where the number after a `reply_start` ends, with all that belongs to it, so that "10" is never cut to "1".
+
+    None while more of it could follow.
+    """
+    found = _WRITTEN.match(written)
+    if not found:
+        return None
+    rest = written[found.end() :]
+    begun = re.sub(_GAP, "", rest).lower()
+    # The replacement character stands for the first bytes of one that has yet to be finished.
+    if rest in {".", ","} or rest.endswith("\ufffd") or any(sequel.startswith(begun) for sequel in _SEQUELS):
+        return None
+    return found.end()

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 from samework.domain.calls import CallError, EndpointError, Request
 from samework.domain.spec import Endpoint
-from samework.providers.compatible.bodies import request_body
-from samework.providers.compatible.faults import Rejection, classify, rejection_inside
-from samework.providers.compatible.replies import Answer, read_answer
+from samework.providers.compatible.errors import Rejection, classify, rejection_inside
+from samework.providers.compatible.request_body import request_body
+from samework.providers.compatible.responses import Answer, read_answer
 
 EXPIRED = "Its batch expired before the call was made."
 _NEVER_MADE = {"batch_expired": EXPIRED, "batch_cancelled": "Its batch was cancelled before the call was made."}

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, Field, OnErrorOmit
 
-from samework.providers.compatible.completion import Maybe, TokenCount
+from samework.providers.compatible.responses import Maybe, TokenCount
 
 _Name = Annotated[str, Field(pattern=r"^[!-~]{1,512}$")]
 _ENDED = ("completed", "failed", "expired", "cancelled")

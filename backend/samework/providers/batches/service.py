@@ -15,7 +15,7 @@ from samework.providers import limits
 from samework.providers.batches.objects import File, Listing, Remote
 from samework.providers.compatible import CompatibleProvider
 from samework.providers.compatible.connection import Connection
-from samework.providers.compatible.faults import Rejection, classify
+from samework.providers.compatible.errors import Rejection, classify
 
 T = TypeVar("T", bound=BaseModel)
 

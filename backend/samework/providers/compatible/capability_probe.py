@@ -6,10 +6,10 @@ from dataclasses import replace
 
 from samework.domain.calls import CallError, Finish, Request, Sampling
 from samework.domain.thinking import THINKING_TAG
-from samework.providers.compatible.bodies import allowed_replies, enforceable, given_start
-from samework.providers.compatible.faults import Rejection
+from samework.providers.compatible.errors import Rejection
 from samework.providers.compatible.liveness import SMALL_TALK
-from samework.providers.compatible.replies import Answer
+from samework.providers.compatible.request_body import allowed_replies, enforceable, given_start
+from samework.providers.compatible.responses import Answer
 from samework.providers.compatible.truncation import Ask, words_in
 from samework.providers.limits import usual_limit
 
@@ -30,7 +30,7 @@ async def _obeys_choices(ask: Ask, request: Request) -> bool:
     return (await ask(replace(request, sampling=sampling))).written in allowed_replies(sampling)
 
 
-class Trial:
+class CapabilityProbe:
     """`ask` raises `Rejection` for an error that another try would not cure."""
 
     def __init__(self, ask: Ask, request: Request, *, context: int | None) -> None:

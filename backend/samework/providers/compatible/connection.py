@@ -1,20 +1,24 @@
-"""One HTTP exchange at a time with an endpoint. It is never retried here, and goes to no other address."""
+"""The HTTP client of an endpoint, with its proxy and TLS settings. It never retries, and follows no redirect."""
 
 import asyncio
 import json
+import os
+import ssl
+from contextlib import suppress
 from functools import cached_property
 from typing import IO, Any
-from urllib.parse import urlsplit
+from urllib.parse import SplitResult, urlsplit
+from urllib.request import getproxies, proxy_bypass
 
 import aiohttp
 from pydantic_core import to_json
 
+from samework.domain.addresses import is_loopback
 from samework.domain.calls import CallError, EndpointError
 from samework.domain.spec import Endpoint
 from samework.providers import limits
 from samework.providers.base import NoAnswerError
-from samework.providers.compatible.environment import headers_for_openai, proxy_for, trusted_issuers
-from samework.providers.compatible.faults import Rejection
+from samework.providers.compatible.errors import Rejection
 from samework.providers.compatible.services import service_of
 
 # Many servers close an idle connection after five seconds, and a call sent just then would be lost.
@@ -83,9 +87,9 @@ class Connection:
                         _write(into, piece)
                 raw = await _read(response, _ERROR_BYTES if response.status >= 300 else limits.MOST_ANSWER_BYTES)
         except (aiohttp.ClientError, OSError, UnicodeError) as error:
-            raise self._lost(error, seconds) from None
+            raise self._transport_error(error, seconds) from None
         if not 200 <= response.status < 300:
-            raise Rejection(response.status, _complaint(raw), response.headers, key=self.key, sent=sent)
+            raise Rejection(response.status, _error_body(raw), response.headers, key=self.key, sent=sent)
         if len(raw) > limits.MOST_ANSWER_BYTES:
             raise TooLargeError(self._endpoint.base_url, raw[:_KEPT_BYTES])
         return raw
@@ -94,7 +98,7 @@ class Connection:
         if session := vars(self).pop("_session", None):
             await session.close()
 
-    def _lost(self, error: Exception, seconds: float) -> CallError | EndpointError:
+    def _transport_error(self, error: Exception, seconds: float) -> CallError | EndpointError:
         url = self._endpoint.base_url
         if isinstance(error, aiohttp.ClientConnectorCertificateError):
             return EndpointError(f"{url} has a certificate that is not trusted; name its issuer's in SSL_CERT_FILE.")
@@ -113,7 +117,7 @@ class Connection:
     def _headers(self, method: str) -> dict[str, str]:
         headers = {"user-agent": "samework", "accept": "application/json"}
         if self._address.hostname == _OPENAI:
-            headers |= headers_for_openai()
+            headers |= _openai_headers()
         if not self.key:
             return headers
         if not (self.key.isascii() and self.key.isprintable()):
@@ -125,7 +129,7 @@ class Connection:
 
     @cached_property
     def _session(self) -> aiohttp.ClientSession:
-        trust = trusted_issuers() if self._address.scheme == "https" else True
+        trust = _ssl_context() if self._address.scheme == "https" else True
         proxy = proxy_for(self._address)
         return aiohttp.ClientSession(
             # The gate limits the calls, so the pool need not.
@@ -163,6 +167,43 @@ def _parsed(raw: bytes) -> Any:
         return None
 
 
-def _complaint(raw: bytes) -> object:
+def _error_body(raw: bytes) -> object:
     text, body = raw.decode(errors="replace").strip(), _parsed(raw)
     return body.get("error", body) if isinstance(body, dict) else body or text
+
+
+def proxy_for(address: SplitResult) -> str | None:
+    """Looked up once, where aiohttp would look for every call, and also send what ~/.netrc holds."""
+    host, proxies = address.hostname or "", getproxies()
+    scheme = address.scheme if proxies.get(address.scheme) else "all"
+    proxy = proxies.get(scheme)
+    # A proxy can't reach our loopback.
+    if not proxy or is_loopback(host) or proxy_bypass(host) or proxy_bypass(address.netloc):
+        return None
+    proxy = proxy if "://" in proxy else f"http://{proxy}"
+    with suppress(ValueError):
+        parts = urlsplit(proxy)
+        if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0:
+            return proxy
+    # Its address may hold a password, so it is not quoted.
+    fix = f"give one such as http://proxy:3128, or add {host} to NO_PROXY"
+    raise EndpointError(f"The proxy in {scheme.upper()}_PROXY is not an HTTP proxy’s address; {fix}.")
+
+
+def _ssl_context() -> ssl.SSLContext:
+    """Those in SSL_CERT_FILE, or else the operating system's, which Python alone does not find everywhere."""
+    from httpx2 import create_ssl_context
+
+    try:
+        return create_ssl_context()
+    except OSError as error:
+        cause = f"The certificates in SSL_CERT_FILE or SSL_CERT_DIR can't be read ({error.strerror})"
+        raise EndpointError(f"{cause}; fix the variable, or unset it.") from None
+
+
+def _openai_headers() -> dict[str, str]:
+    """What OpenAI's own SDK takes from the environment."""
+    named = {"openai-organization": "OPENAI_ORG_ID", "openai-project": "OPENAI_PROJECT_ID"}
+    pairs = [(name, os.environ.get(variable, "")) for name, variable in named.items()]
+    pairs += [line.partition(":")[::2] for line in os.environ.get("OPENAI_CUSTOM_HEADERS", "").splitlines()]
+    return {name.strip().lower(): value.strip() for name, value in pairs if name.strip() and value.strip()}

@@ -1,4 +1,4 @@
-"""Any server with OpenAI's chat completions, as the engine sees it."""
+"""The client for OpenAI-compatible endpoints: listing models, negotiating settings and making calls."""
 
 import asyncio
 import math
@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from dataclasses import replace
+from functools import partial
 from typing import TypeVar
 
 from samework.domain.calls import CallError, EndpointError, Finish, Reply, Request, Sampling
@@ -17,14 +18,13 @@ from samework.domain.spec import Endpoint
 from samework.domain.text import storable
 from samework.providers import limits
 from samework.providers.base import NoAnswerError
-from samework.providers.compatible.bodies import allowed_replies, request_body
-from samework.providers.compatible.capability_probe import Trial, for_vllm
-from samework.providers.compatible.completion import Listed, ModelList
+from samework.providers.compatible.capability_probe import CapabilityProbe, for_vllm
 from samework.providers.compatible.connection import Connection, TooLargeError
-from samework.providers.compatible.faults import OffScaleError, Rejection, classify, rejection_inside
+from samework.providers.compatible.errors import OffScaleError, Rejection, classify, rejection_inside
 from samework.providers.compatible.liveness import QUEUEING_OWNERS, Liveness, liveness_probe
 from samework.providers.compatible.redaction import hide_in_reply
-from samework.providers.compatible.replies import Answer, read_answer, read_beginning
+from samework.providers.compatible.request_body import allowed_replies, request_body
+from samework.providers.compatible.responses import Answer, Listed, ModelList, read_answer, read_beginning
 from samework.providers.compatible.services import reaches_openrouter, service_of
 from samework.providers.compatible.truncation import TruncationDetector
 
@@ -45,7 +45,7 @@ class CompatibleProvider:
         self._service = service_of(endpoint)
         self._connection = Connection(endpoint, key=key)
         self._liveness = Liveness(endpoint) if interactive else None
-        self._watches: dict[str, TruncationDetector] = defaultdict(TruncationDetector)
+        self._detectors: dict[str, TruncationDetector] = defaultdict(TruncationDetector)
         self._unchecked: dict[str, Answer] = {}
         self._ollama_contexts: dict[str, tuple[float, int | None]] = {}
 
@@ -77,13 +77,13 @@ class CompatibleProvider:
             wanted = for_vllm(request.sampling, thinking=False)
 
         async def ask(trial: Request) -> Answer:
-            return await self._patiently(lambda: self._pay_for(trial, tab))
+            return await self._with_retries(lambda: self._billed_call(trial, tab))
 
         with self._at_launch("the trial call failed. "):
             context = listed.max_model_len or listed.context_length
-            sampling, answer = await Trial(ask, replace(request, sampling=wanted), context=context).run()
+            sampling, answer = await CapabilityProbe(ask, replace(request, sampling=wanted), context=context).run()
             _check_upstream(replace(request, sampling=sampling), answer)
-            await self._patiently(lambda: self.check(replace(request, sampling=sampling), answer, tab))
+            await self._with_retries(lambda: self.check(replace(request, sampling=sampling), answer, tab))
         return sampling, answer.reply
 
     async def complete(self, request: Request, tab: Tab) -> Reply:
@@ -101,7 +101,7 @@ class CompatibleProvider:
         """Raises unless the answer is fit to be graded, however it came. A probe goes on the `tab`."""
         sampling = request.sampling
         context = await self._ollama_context(request.model) if answer.from_ollama else None
-        await self._watches[request.model].check(request, answer, lambda probe: self._ask(probe, tab), context=context)
+        await self._detectors[request.model].check(request, answer, partial(self._ask, tab=tab), context=context)
         if sampling.choices and answer.reply.finish is Finish.STOP and answer.written not in allowed_replies(sampling):
             fix = "restore the server as it was, or start a new audit with fresh: true"
             raise OffScaleError(f"{self._url} no longer keeps scores to the scale; {fix}.")
@@ -112,18 +112,18 @@ class CompatibleProvider:
     async def _ask(self, request: Request, tab: Tab) -> Answer:
         """One attempt, without the checks that make its answer fit to be graded."""
         try:
-            return await self._pay_for(request, tab)
+            return await self._billed_call(request, tab)
         except Rejection as rejection:
             raise self._classify(rejection) from None
 
-    async def _pay_for(self, request: Request, tab: Tab) -> Answer:
+    async def _billed_call(self, request: Request, tab: Tab) -> Answer:
         tab.admit(request)
         call = self._post(request)
         if self._liveness:
             call = self._liveness.watch(call, model=request.model, is_alive=lambda: self._is_alive(request, tab))
-        return await self._booked(request, call, tab)
+        return await self._charged(request, call, tab)
 
-    async def _booked(self, request: Request, call: Awaitable[Answer], tab: Tab) -> Answer:
+    async def _charged(self, request: Request, call: Awaitable[Answer], tab: Tab) -> Answer:
         try:
             answer = await call
         except (Rejection, CallError) as failure:
@@ -149,7 +149,7 @@ class CompatibleProvider:
         with_slow.charge(slow, None)
         try:
             with_slow.admit(probe)
-            await self._booked(probe, self._post(probe), tab)
+            await self._charged(probe, self._post(probe), tab)
         except (Rejection, CallError) as failure:
             return isinstance(failure, Rejection) and failure.status < 500
         except InputError:  # The budget has no room for a probe, so the call gets the benefit of the doubt.
@@ -206,14 +206,14 @@ class CompatibleProvider:
         """None if the server has no such page, or the key is good but may not read it."""
         try:
             with self._waiting_for("list its models", seconds=limits.LOOKUP_SECONDS):
-                return await self._patiently(lambda: self._connection.get(path), retries=1)
+                return await self._with_retries(lambda: self._connection.get(path), retries=1)
         except Rejection as rejection:
             absent = rejection.status in (400, 404, 405, 501) and not rejection.bad_key
             if absent or "missing scopes" in rejection.text:
                 return None
             raise
 
-    async def _patiently(self, attempt: Callable[[], Awaitable[T]], *, retries: int = _RETRIES_AT_LAUNCH) -> T:
+    async def _with_retries(self, attempt: Callable[[], Awaitable[T]], *, retries: int = _RETRIES_AT_LAUNCH) -> T:
         """At launch there is no engine to try again. A timeout, ours or a gateway's, is not waited for twice."""
         for tried in range(min(retries, self._endpoint.retries)):
             started = time.monotonic()

@@ -1,4 +1,4 @@
-"""Keeps a key out of what a server sends back."""
+"""Redaction of API keys from what a server sends back."""
 
 import re
 

@@ -18,8 +18,8 @@ from typing import NamedTuple, Self
 from samework.domain.calls import CallError, Finish, Message, Request, as_sent
 from samework.domain.enums import Status
 from samework.domain.money import PROBE_BYTES
-from samework.providers.compatible.faults import MAKE_ROOM
-from samework.providers.compatible.replies import Answer
+from samework.providers.compatible.errors import MAKE_ROOM
+from samework.providers.compatible.responses import Answer
 
 Ask = Callable[[Request], Awaitable[Answer]]
 

@@ -1,4 +1,4 @@
-"""Attention for a forward pass that holds many texts end to end: a token of each row, then stretches of prompts.
+"""Paged attention for a packed forward pass: one decoded token of each row, then prefill chunks of prompts.
 
 All else in a transformer treats each token alone, so the model takes the pass for one long text.
 """
@@ -10,23 +10,23 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from samework.providers.local.kv import PAGE, Pages, Piece, Row, Text, joined
+from samework.providers.local.kv_cache import PAGE, CachedTokens, PagedCache, Row, Segment, joined
 
-_HIDDEN = -1e30
+_MASKED = -1e30
 """Not infinite, so that a page which lies wholly outside a sliding window has no weight, and yet no NaN."""
 
 
 @dataclass(frozen=True)
-class Stretch:
-    """Tokens of one prompt, from position `start`. The last of `pieces` is theirs, and the others come before."""
+class PrefillChunk:
+    """Tokens of one prompt, from position `start`. The last of `segments` is theirs, and the others come before."""
 
     tokens: Sequence[int]
     start: int
-    pieces: Sequence[Piece]
+    segments: Sequence[Segment]
 
 
 @dataclass(frozen=True)
-class _Sight:
+class _Positions:
     """The position of each query and of each key that it may see, shaped to broadcast as their scores do."""
 
     queries: Tensor
@@ -38,13 +38,13 @@ class _Sight:
             seen = self.keys <= self.queries
             if window:
                 seen &= self.keys > self.queries - window
-            self._masks[window] = torch.where(seen, 0.0, _HIDDEN).float()
+            self._masks[window] = torch.where(seen, 0.0, _MASKED).float()
         return self._masks[window]
 
 
 @dataclass(frozen=True)
 class _Layer:
-    """`cap` bounds the scores, and `sinks` are scores that take weight and give nothing, as some models have it."""
+    """`cap` is the soft cap on the scores, and `sinks` the attention sinks, for models that have them."""
 
     index: int
     window: int | None
@@ -52,25 +52,25 @@ class _Layer:
     cap: float | None
     sinks: Tensor | None
 
-    def over(self, queries: Tensor, keys: Tensor, values: Tensor, sight: _Sight) -> tuple[Tensor, Tensor]:
+    def over(self, queries: Tensor, keys: Tensor, values: Tensor, visible: _Positions) -> tuple[Tensor, Tensor]:
         """Attention over these keys alone, and the log of their total weight, by which such parts are merged."""
         scores = ((queries * self.scale) @ keys.mT).float()
         if self.cap:
             scores = (scores / self.cap).tanh() * self.cap
-        weights = scores.add_(sight.mask(self.window)).softmax(-1)
+        weights = scores.add_(visible.mask(self.window)).softmax(-1)
         totals = scores.amax(-1, keepdim=True) - weights.amax(-1, keepdim=True).log()
         return (weights.to(values.dtype) @ values).float(), totals
 
-    def drained(self, outputs: Tensor, totals: Tensor) -> Tensor:
+    def with_sinks(self, outputs: Tensor, totals: Tensor) -> Tensor:
         """Both are tokens × heads × width."""
         return outputs if self.sinks is None else outputs * (totals - self.sinks[:, None]).sigmoid()
 
 
-class _Reading:
-    def __init__(self, stretch: Stretch, *, group: int, device: torch.device) -> None:
-        self._pieces = stretch.pieces
-        positions = torch.arange(stretch.start + len(stretch.tokens), device=device)
-        self._sight = _Sight(positions[stretch.start :].repeat(group)[:, None], positions)
+class _PrefillAttention:
+    def __init__(self, chunk: PrefillChunk, *, group: int, device: torch.device) -> None:
+        self._pieces = chunk.segments
+        positions = torch.arange(chunk.start + len(chunk.tokens), device=device)
+        self._visible = _Positions(positions[chunk.start :].repeat(group)[:, None], positions)
 
     def attend(self, layer: _Layer, queries: Tensor, keys: Tensor, values: Tensor) -> Tensor:
         self._pieces[-1].layers.append((keys.clone(), values.clone()))
@@ -82,16 +82,16 @@ class _Reading:
             return states.reshape(*queries.shape[:2], -1).transpose(0, 1)
 
         if layer.cap or layer.sinks is not None:
-            return layer.drained(*map(by_token, layer.over(grouped, keys, values, self._sight))).to(queries.dtype)
-        mask = self._sight.mask(layer.window).to(queries.dtype)
+            return layer.with_sinks(*map(by_token, layer.over(grouped, keys, values, self._visible))).to(queries.dtype)
+        mask = self._visible.mask(layer.window).to(queries.dtype)
         attention = torch.nn.functional.scaled_dot_product_attention
         return by_token(attention(grouped[None], keys[None], values[None], mask, scale=layer.scale))
 
 
-class _Writing:
-    """A row sees its stem and each of its pages apart. All pages take one product, and so do the rows of one stem."""
+class _DecodeAttention:
+    """A row attends to its prefix and to each page apart. All pages take one product, as do one prefix's rows."""
 
-    def __init__(self, rows: Sequence[Row], pages: Pages, *, group: int, device: torch.device) -> None:
+    def __init__(self, rows: Sequence[Row], pages: PagedCache, *, group: int, device: torch.device) -> None:
         def tensor(values: Sequence[Any]) -> Tensor:
             return torch.tensor(values, device=device)
 
@@ -104,25 +104,25 @@ class _Writing:
         self._owners = tensor([number[row] for row in pages.owners])
         starts = {page: row.shared + at * PAGE for row in rows for at, page in enumerate(row.pages)}
         places = tensor([starts[page] for page in sorted(starts)])[:, None] + torch.arange(PAGE, device=device)
-        self._page_sight = _Sight(positions[self._owners].view(-1, 1, 1, 1), places[:, None, None])
+        self._page_visible = _Positions(positions[self._owners].view(-1, 1, 1, 1), places[:, None, None])
 
         parts, count = {row: list(row.pages) for row in rows}, len(pages.owners)
-        self._stems: list[tuple[Text, Tensor, _Sight]] = []
-        for stem in dict.fromkeys(row.stem for row in rows if row.stem):
-            sharing = [row for row in rows if row.stem is stem]
+        self._prefixes: list[tuple[CachedTokens, Tensor, _Positions]] = []
+        for prefix in dict.fromkeys(row.prefix for row in rows if row.prefix):
+            sharing = [row for row in rows if row.prefix is prefix]
             for row in sharing:
                 parts[row].append(count)
                 count += 1
             which, shared = tensor([number[row] for row in sharing]), [row.shared for row in sharing]
             places = torch.arange(max(shared), device=device)
-            # Where the stem goes its own way, it is put in the row's future.
+            # Positions past what a row shares are masked, by putting them in its future.
             places = torch.where(places < tensor(shared)[:, None], places, positions[which, None] + 1)
-            sight = _Sight(positions[which, None].repeat_interleave(group, 0), places.repeat_interleave(group, 0))
-            self._stems.append((stem, which, sight))
+            visible = _Positions(positions[which, None].repeat_interleave(group, 0), places.repeat_interleave(group, 0))
+            self._prefixes.append((prefix, which, visible))
 
         most = max(map(len, parts.values()))
         self._parts = tensor([its + its[:1] * (most - len(its)) for its in parts.values()])
-        padding = [[0.0] * len(its) + [_HIDDEN] * (most - len(its)) for its in parts.values()]
+        padding = [[0.0] * len(its) + [_MASKED] * (most - len(its)) for its in parts.values()]
         self._padding = tensor(padding)[:, :, None, None]
 
     def attend(self, layer: _Layer, queries: Tensor, keys: Tensor, values: Tensor) -> Tensor:
@@ -130,34 +130,36 @@ class _Writing:
         page_keys[self._next_page, :, self._next_place] = keys.transpose(0, 1)
         page_values[self._next_page, :, self._next_place] = values.transpose(0, 1)
         grouped = torch.unflatten(queries.transpose(0, 1), 1, (len(keys), -1))
-        parts = [layer.over(grouped[self._owners], page_keys, page_values, self._page_sight)]
-        for stem, which, sight in self._stems:
-            stem_keys, stem_values = (side[:, : sight.keys.shape[1]] for side in stem.layers()[layer.index])
-            part = layer.over(grouped[which].transpose(0, 1).flatten(1, 2), stem_keys, stem_values, sight)
+        parts = [layer.over(grouped[self._owners], page_keys, page_values, self._page_visible)]
+        for prefix, which, visible in self._prefixes:
+            prefix_keys, prefix_values = (side[:, : visible.keys.shape[1]] for side in prefix.layers()[layer.index])
+            part = layer.over(grouped[which].transpose(0, 1).flatten(1, 2), prefix_keys, prefix_values, visible)
             outputs, totals = (torch.unflatten(each, 1, (len(which), -1)).transpose(0, 1) for each in part)
             parts.append((outputs, totals))
         outputs, totals = (torch.cat(side).flatten(1, 2)[self._parts] for side in zip(*parts, strict=True))
         totals += self._padding
-        return layer.drained(outputs.mul_(totals.softmax(1)).sum(1), totals.logsumexp(1)).to(queries.dtype)
+        return layer.with_sinks(outputs.mul_(totals.softmax(1)).sum(1), totals.logsumexp(1)).to(queries.dtype)
 
 
 @dataclass
-class Pass:
+class ForwardPass:
     """`windows` has each layer's sliding window, if it has one."""
 
     rows: Sequence[Row]
-    stretches: Sequence[Stretch]
-    pages: Pages
+    chunks: Sequence[PrefillChunk]
+    pages: PagedCache
     windows: Sequence[int | None]
     layers_done: int = 0
-    _sections: list[tuple[int, _Reading | _Writing]] = field(default_factory=list)
+    _sections: list[tuple[int, _PrefillAttention | _DecodeAttention]] = field(default_factory=list)
 
     def attend(self, layer: _Layer, queries: Tensor, keys: Tensor, values: Tensor) -> Tensor:
         if not self._sections:
             group, device = len(queries) // len(keys), queries.device
             if self.rows:
-                self._sections.append((len(self.rows), _Writing(self.rows, self.pages, group=group, device=device)))
-            self._sections += [(len(s.tokens), _Reading(s, group=group, device=device)) for s in self.stretches]
+                self._sections.append(
+                    (len(self.rows), _DecodeAttention(self.rows, self.pages, group=group, device=device))
+                )
+            self._sections += [(len(s.tokens), _PrefillAttention(s, group=group, device=device)) for s in self.chunks]
         sizes, sections = zip(*self._sections, strict=True)
         cut = zip(sections, *(states.split_with_sizes(sizes, dim=1) for states in (queries, keys, values)), strict=True)
         self.layers_done += 1
@@ -171,7 +173,7 @@ def shared_attention(
     value: Tensor,
     attention_mask: Tensor | None,
     *,
-    shared_pass: Pass,
+    shared_pass: ForwardPass,
     scaling: float | None = None,
     softcap: float | None = None,
     s_aux: Tensor | None = None,
@@ -182,7 +184,7 @@ def shared_attention(
     if attention_mask is not None or others.get("position_bias") is not None:
         raise NotImplementedError("The model makes a mask of its own.")
     index, scale = shared_pass.layers_done, query.shape[-1] ** -0.5 if scaling is None else scaling
-    if sliding_window != shared_pass.windows[index]:  # A trial's prompts are too short to show which is right.
+    if sliding_window != shared_pass.windows[index]:  # A probe's prompts are too short to show which is right.
         raise NotImplementedError("The layer and the model's settings name different windows.")
     layer = _Layer(index, sliding_window, scale, softcap, s_aux)
     return shared_pass.attend(layer, query[0], key[0], value[0])[None], None

@@ -1,4 +1,4 @@
-"""Where a model's files are, in a folder or on the Hugging Face Hub, and which revision they make."""
+"""A chat model's files: finding their revision, and downloading them from the Hugging Face Hub."""
 
 import hashlib
 from collections.abc import Iterator

@@ -1,13 +1,21 @@
-"""The `local` endpoint, as the engine sees it."""
+"""The local provider, and the thread that owns its model and runs the waiting requests, one model at a time."""
 
 import asyncio
-from dataclasses import replace
+import atexit
+import ctypes
+import os
+import threading
+from concurrent.futures import Future, InvalidStateError
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from functools import partial
 from importlib.util import find_spec
+from typing import TYPE_CHECKING
 
 from samework.domain.calls import EndpointError, Reply, Request, Sampling
+from samework.domain.errors import first_line
 from samework.domain.money import Tab
 from samework.providers.limits import usual_limit
-from samework.providers.local.worker import Worker
 
 _EXTRA = ("torch", "transformers")
 
@@ -16,7 +24,7 @@ class LocalProvider:
     concurrency = 64
 
     def __init__(self) -> None:
-        self._worker: Worker | None = None
+        self._thread: ModelThread | None = None
 
     def missing_extra(self) -> str | None:
         if all(find_spec(package) for package in _EXTRA):
@@ -32,20 +40,144 @@ class LocalProvider:
         return replace(_bounded(request.sampling), choices=()), None
 
     async def complete(self, request: Request, tab: Tab) -> Reply:
-        if self._worker is None:
+        if self._thread is None:
             if lack := self.missing_extra():
                 raise EndpointError(lack)
-            self._worker = Worker()
-        reply = await asyncio.wrap_future(self._worker.submit(replace(request, sampling=_bounded(request.sampling))))
+            self._thread = ModelThread()
+        reply = await asyncio.wrap_future(self._thread.submit(replace(request, sampling=_bounded(request.sampling))))
         tab.charge(request, reply)
         return reply
 
     async def close(self) -> None:
-        worker, self._worker = self._worker, None
-        if worker:
-            worker.stop()
-            await asyncio.to_thread(worker.wait)
+        thread, self._thread = self._thread, None
+        if thread:
+            thread.stop()
+            await asyncio.to_thread(thread.wait)
 
 
 def _bounded(sampling: Sampling) -> Sampling:
     return replace(sampling, max_tokens=sampling.max_tokens or usual_limit(sampling))
+
+
+@dataclass(frozen=True, eq=False)
+class PendingCall:
+    """The future is never marked as running, so its caller can cancel it until the reply is there."""
+
+    request: Request
+    future: Future[Reply] = field(default_factory=Future)
+
+    @property
+    def wanted(self) -> bool:
+        return not self.future.done()
+
+    def settle(self, outcome: Reply | Exception) -> None:
+        with suppress(InvalidStateError):  # The caller has gone, or the call already has its outcome.
+            if isinstance(outcome, Reply):
+                self.future.set_result(outcome)
+            else:
+                self.future.set_exception(outcome)
+
+
+if TYPE_CHECKING:
+    from samework.providers.local.runner import Runner
+
+_GATHER_SECONDS = 0.02
+"""Requests that are sent together arrive one by one; this lets the rest catch up with the first."""
+_CLOSE_SECONDS = 0.5
+_EXIT_SECONDS = 3.0
+
+
+class ModelThread:
+    def __init__(self) -> None:
+        # By default PyTorch's idle threads spin for so long that, on two cores, one other busy process makes
+        # the model ten times slower. The setting is read when PyTorch is first imported.
+        if "OMP_WAIT_POLICY" not in os.environ:
+            os.environ.setdefault("GOMP_SPINCOUNT", "2000")
+        self._calls: list[PendingCall] = []
+        self._changed = threading.Condition()
+        self._stopped = threading.Event()
+        self._runner: Runner | None = None
+        self._loaded: tuple[str, str] | None = None
+        # A stalled download must not keep the process alive.
+        self._thread = threading.Thread(target=self._work, name="samework-local", daemon=True)
+        atexit.register(self._end_before_python_does)
+        self._thread.start()
+
+    def submit(self, request: Request) -> Future[Reply]:
+        call = PendingCall(request)
+        with self._changed:
+            self._calls.append(call)
+            self._changed.notify()
+        return call.future
+
+    def stop(self) -> None:
+        with self._changed:
+            self._stopped.set()
+            self._changed.notify()
+            for call in self._calls:
+                call.settle(EndpointError("The local model was closed before it replied; resume the audit to go on."))
+
+    def wait(self) -> None:
+        """Give the thread a moment to let go of the model. One that is still loading it ends by itself later."""
+        self._thread.join(_CLOSE_SECONDS)
+
+    def _end_before_python_does(self) -> None:
+        """PyTorch aborts the process if Python exits while a thread is inside it.
+
+        Imports and loading check no flag, so the thread is interrupted as Ctrl-C would interrupt the main one.
+        That can leave a module half imported, which is harmless only now.
+        """
+        self.stop()
+        if self._thread.ident and self._thread.is_alive():
+            ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(self._thread.ident), ctypes.py_object(SystemExit))
+            self._thread.join(_EXIT_SECONDS)
+
+    def _work(self) -> None:
+        while request := self._next_request():
+            wanted = partial(self._wanted, _model_of(request))
+            try:
+                self._runner_for(request).run(wanted)
+            except Exception as error:
+                message = str(error) if isinstance(error, EndpointError) else _cannot_run(request, error)
+                for call in wanted():
+                    call.settle(EndpointError(message))
+        self._runner = None
+        atexit.unregister(self._end_before_python_does)
+
+    def _next_request(self) -> Request | None:
+        """One for the model to run next, which is the loaded one if it has any work. None once stopped."""
+        while True:
+            with self._changed:
+                self._changed.wait_for(lambda: self._calls or self._stopped.is_set())
+            if self._stopped.wait(_GATHER_SECONDS):
+                return None
+            if calls := self._wanted(self._loaded) or self._wanted(None):
+                return calls[0].request
+
+    def _wanted(self, model: tuple[str, str] | None) -> list[PendingCall]:
+        """The calls that have no outcome yet, for one model or for any."""
+        with self._changed:
+            self._calls = [call for call in self._calls if call.wanted]
+            return [call for call in self._calls if model in (None, _model_of(call.request))]
+
+    def _runner_for(self, request: Request) -> "Runner":
+        if self._runner is None or self._loaded != _model_of(request):
+            from samework.providers.local.files import fetch
+
+            self._runner = self._loaded = None  # The old model leaves memory before the new one comes.
+            revision = request.source.removeprefix("local@")
+            folder = fetch(request.model, revision)
+
+            from samework.providers.local.runner import Runner
+
+            self._runner = Runner(folder, name=request.model, revision=revision, stopped=self._stopped)
+            self._loaded = _model_of(request)
+        return self._runner
+
+
+def _model_of(request: Request) -> tuple[str, str]:
+    return request.source, request.model
+
+
+def _cannot_run(request: Request, error: Exception) -> str:
+    return f"“{request.model}” could not be loaded ({first_line(error)}); check its files, or choose another model."

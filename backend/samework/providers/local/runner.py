@@ -1,4 +1,4 @@
-"""Runs jobs on one loaded model as they come, so that a failure costs only the job at fault."""
+"""The decoding loop: runs calls on one loaded model as they come. A failure costs only the call at fault."""
 
 import threading
 from collections.abc import Callable, Sequence
@@ -9,9 +9,9 @@ import torch
 from samework.domain.calls import CallError, EndpointError
 from samework.domain.errors import first_line
 from samework.providers.local.decoders import decoder_for
-from samework.providers.local.draft import Draft
-from samework.providers.local.job import Job
+from samework.providers.local.generation import Generation
 from samework.providers.local.model import load, release_memory
+from samework.providers.local.provider import PendingCall
 
 
 class Runner:
@@ -27,58 +27,58 @@ class Runner:
         with torch.inference_mode():
             self._decoder = decoder_for(self._model.network)
 
-    def run(self, wanted: Callable[[], Sequence[Job]]) -> None:
-        """Work until no job is `wanted`. It is asked before every step, so a new job waits for no other to end."""
-        drafts: list[Draft] = []
+    def run(self, wanted: Callable[[], Sequence[PendingCall]]) -> None:
+        """Work until no call is `wanted`. It is asked before every step, so a new call waits for no other to end."""
+        generations: list[Generation] = []
         with torch.inference_mode():
-            while jobs := wanted():
-                known = {draft.job for draft in drafts}
-                if new := [draft for job in jobs if job not in known and (draft := self._draft(job))]:
-                    drafts = _in_order([*drafts, *new])
-                drafts = [draft for draft in drafts if draft.wanted]
-                self._step(drafts)
+            while calls := wanted():
+                known = {generation.call for generation in generations}
+                if new := [generation for call in calls if call not in known and (generation := self._start(call))]:
+                    generations = _in_order([*generations, *new])
+                generations = [generation for generation in generations if generation.wanted]
+                self._step(generations)
 
-    def _draft(self, job: Job) -> Draft | None:
+    def _start(self, call: PendingCall) -> Generation | None:
         try:
-            return Draft(job, self._model)
+            return Generation(call, self._model)
         except CallError as error:
-            job.settle(error)
+            call.settle(error)
         except Exception as error:
-            job.settle(CallError(f"The prompt could not be turned into tokens ({first_line(error)})."))
+            call.settle(CallError(f"The prompt could not be turned into tokens ({first_line(error)})."))
         return None
 
-    def _step(self, drafts: Sequence[Draft], *, last_try: bool = False) -> None:
-        """After a failure, the drafts that were under way are finished in halves."""
+    def _step(self, generations: Sequence[Generation], *, last_try: bool = False) -> None:
+        """After a failure, the generations that were under way are finished in halves."""
         try:
-            self._decoder.step(drafts)
+            self._decoder.step(generations)
             return
         except Exception as error:
             # Only words are kept: the error's traceback holds on to the tensors that filled the memory.
             out_of_memory, reason = _is_out_of_memory(error), first_line(error)
-        begun = self._decoder.abandon() or drafts[:1]
-        left = [draft for draft in drafts if draft in begun and draft.wanted]
+        begun = self._decoder.abandon() or generations[:1]
+        left = [generation for generation in generations if generation in begun and generation.wanted]
         if out_of_memory:
             if last_try:
                 raise self._too_big()
-            self._decoder.economise()
+            self._decoder.shrink()
             release_memory()
         elif left and len(begun) == 1:
-            left[0].job.settle(CallError(f"The model failed on this prompt ({reason})."))
+            left[0].call.settle(CallError(f"The model failed on this prompt ({reason})."))
             return
-        for draft in left:
-            draft.restart()
+        for generation in left:
+            generation.restart()
         for half in (left[: len(left) // 2], left[len(left) // 2 :]):
-            while unfinished := [draft for draft in half if draft.wanted]:
+            while unfinished := [generation for generation in half if generation.wanted]:
                 self._step(unfinished, last_try=len(begun) == 1)
 
     def _too_big(self) -> EndpointError:
         return EndpointError(f"“{self._name}” ran out of memory; free some, or choose a smaller model.")
 
 
-def _in_order(drafts: Sequence[Draft]) -> list[Draft]:
+def _in_order(generations: Sequence[Generation]) -> list[Generation]:
     """Openings take their turns as they came, and within one each prompt is next to the one it shares most with."""
-    turns = {opening: turn for turn, opening in enumerate(dict.fromkeys(draft.opening for draft in drafts))}
-    return sorted(drafts, key=lambda draft: (turns[draft.opening], draft.prompt))
+    turns = {opening: turn for turn, opening in enumerate(dict.fromkeys(each.opening for each in generations))}
+    return sorted(generations, key=lambda generation: (turns[generation.opening], generation.prompt))
 
 
 def _is_out_of_memory(error: Exception) -> bool:

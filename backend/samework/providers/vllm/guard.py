@@ -1,7 +1,8 @@
-"""A script that runs a command, and ends it with all its children once our process has closed the pipe or died.
+"""A supervisor script: it runs a command, and ends it with all its children once our process is gone.
 
-A process that is killed can clean up nothing, and a vLLM left behind would keep the GPU. So this one stands between
-them, as the leader of a process group of its own. It uses the standard library alone.
+That shows as a closed pipe or a new parent. A process that is killed can clean up nothing, and a vLLM left behind
+would keep the GPU. So this one stands between them, as the leader of a process group of its own. It uses the standard
+library alone.
 """
 
 import os

@@ -1,4 +1,4 @@
-"""The `vllm` endpoint, as the engine sees it."""
+"""The vLLM provider: starts a server at the first call, and sends the calls to it."""
 
 import asyncio
 import time
@@ -9,11 +9,10 @@ from samework.domain.money import Tab
 from samework.domain.spec import Vllm
 from samework.providers.compatible import CompatibleProvider
 from samework.providers.compatible.capability_probe import for_vllm
-from samework.providers.compatible.faults import OffScaleError
+from samework.providers.compatible.errors import OffScaleError
 from samework.providers.limits import usual_limit
 from samework.providers.local.files import revision_of
-from samework.providers.vllm.command import SERVED_AS, missing
-from samework.providers.vllm.server import Server
+from samework.providers.vllm.server import SERVED_AS, Server, missing
 
 DYING_SECONDS = 15
 """When its engine dies, vLLM fails the calls in flight first and exits a little later."""

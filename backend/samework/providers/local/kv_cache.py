@@ -1,4 +1,4 @@
-"""Attention keys and values: those of prompts, kept for the next prompt, and those of the replies being written."""
+"""The KV cache: a prefix cache for prompts, and pages for the replies being generated."""
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
@@ -8,83 +8,83 @@ import torch
 PAGE = 64
 """Tokens in a page."""
 
-Pair = tuple[torch.Tensor, torch.Tensor]
+KeysValues = tuple[torch.Tensor, torch.Tensor]
 """One layer's keys and values, shaped heads × tokens × width."""
 
 
 @dataclass(frozen=True)
-class Piece:
-    """The first `length` tokens of `layers`, which the forward pass that reads them fills in, layer by layer."""
+class Segment:
+    """The first `length` tokens of `layers`, which the forward pass that prefills them fills in, layer by layer."""
 
     length: int
-    layers: list[Pair] = field(default_factory=list)
+    layers: list[KeysValues] = field(default_factory=list)
 
 
-def joined(pieces: Sequence[Piece], layer: int) -> Pair:
+def joined(segments: Sequence[Segment], layer: int) -> KeysValues:
     keys, values = (
-        torch.cat([piece.layers[layer][side][:, : piece.length] for piece in pieces], dim=1) for side in (0, 1)
+        torch.cat([segment.layers[layer][side][:, : segment.length] for segment in segments], dim=1) for side in (0, 1)
     )
     return keys, values
 
 
 @dataclass(eq=False)
-class Text:
-    """Tokens that have been read, or are in line to be. Its first pieces may be those of an earlier text."""
+class CachedTokens:
+    """Tokens that are prefilled, or are waiting to be. The first segments may be shared with an earlier prompt."""
 
     tokens: Sequence[int]
-    pieces: list[Piece]
+    segments: list[Segment]
 
-    def first(self, count: int) -> list[Piece]:
-        pieces = []
-        for piece in self.pieces:
+    def first(self, count: int) -> list[Segment]:
+        segments = []
+        for segment in self.segments:
             if count > 0:
-                pieces.append(Piece(min(count, piece.length), piece.layers))
-            count -= piece.length
-        return pieces
+                segments.append(Segment(min(count, segment.length), segment.layers))
+            count -= segment.length
+        return segments
 
-    def layers(self) -> list[Pair]:
-        """All of it in one piece, as it then stays."""
-        if len(self.pieces) > 1:
-            depth = len(self.pieces[0].layers)
-            self.pieces = [Piece(len(self.tokens), [joined(self.pieces, layer) for layer in range(depth)])]
-        return self.pieces[0].layers
+    def layers(self) -> list[KeysValues]:
+        """All of it in one segment, as it then stays."""
+        if len(self.segments) > 1:
+            depth = len(self.segments[0].layers)
+            self.segments = [Segment(len(self.tokens), [joined(self.segments, layer) for layer in range(depth)])]
+        return self.segments[0].layers
 
     def shares(self, tokens: Sequence[int]) -> int:
         differences = (at for at, (a, b) in enumerate(zip(self.tokens, tokens, strict=False)) if a != b)
         return next(differences, min(len(self.tokens), len(tokens)))
 
 
-class Prefixes:
-    """The first prompt with each recent opening, up to `room` tokens in all, and the latest prompt of any."""
+class PrefixCache:
+    """The first prompt with each recent opening, up to `capacity` tokens in all, and the latest prompt of any."""
 
-    def __init__(self, *, room: int) -> None:
-        self._room = room
-        self._firsts: dict[Hashable, Text] = {}
-        self._latest = Text([], [])
+    def __init__(self, *, capacity: int) -> None:
+        self._capacity = capacity
+        self._firsts: dict[Hashable, CachedTokens] = {}
+        self._latest = CachedTokens([], [])
 
-    def first_with(self, opening: Hashable) -> Text | None:
+    def first_with(self, opening: Hashable) -> CachedTokens | None:
         return self._firsts.get(opening)
 
-    def longest(self, tokens: Sequence[int]) -> list[Piece]:
+    def longest(self, tokens: Sequence[int]) -> list[Segment]:
         """As many of the leading tokens as are known."""
         best = max([*self._firsts.values(), self._latest], key=lambda text: text.shares(tokens))
         return best.first(best.shares(tokens))
 
-    def keep(self, opening: Hashable, text: Text) -> None:
+    def keep(self, opening: Hashable, text: CachedTokens) -> None:
         self._latest = text
         if opening not in self._firsts:
             # A history that is being written would otherwise be kept once for each of its turns.
             self._firsts = {its: t for its, t in self._firsts.items() if t.shares(text.tokens) < len(t.tokens)}
         self._firsts[opening] = self._firsts.pop(opening, text)
-        while len(self._firsts) > 1 and sum(len(first.tokens) for first in self._firsts.values()) > self._room:
+        while len(self._firsts) > 1 and sum(len(first.tokens) for first in self._firsts.values()) > self._capacity:
             del self._firsts[next(iter(self._firsts))]
 
 
 @dataclass(eq=False)
 class Row:
-    """Where one reply's `length` tokens are, its prompt's included: the first `shared` in `stem`, the rest in pages."""
+    """One sequence of `length` tokens, prompt and reply: the first `shared` are in `prefix`, and the rest in pages."""
 
-    stem: Text | None
+    prefix: CachedTokens | None
     shared: int
     length: int
     pages: list[int] = field(default_factory=list)
@@ -95,24 +95,24 @@ class Row:
         return (self.length - self.shared) // PAGE + 1
 
 
-class Pages:
+class PagedCache:
     """The rows' own tokens, so that no row is padded to the longest. `layers` are pages × heads × tokens × width.
 
     The pages in use are always the first, so attention reads them in place. They are not zero-filled until then,
     and memory that is never touched costs a CPU nothing.
     """
 
-    def __init__(self, *, room: int) -> None:
-        self._capacity = room // PAGE
-        self.layers: list[Pair] = []
+    def __init__(self, *, capacity: int) -> None:
+        self._capacity = capacity // PAGE
+        self.layers: list[KeysValues] = []
         self.owners: list[Row] = []
 
-    def add(self, row: Row, text: Text) -> None:
-        self._reserve(row.pages_needed, like=text.pieces[0].layers)
+    def add(self, row: Row, text: CachedTokens) -> None:
+        self._reserve(row.pages_needed, like=text.segments[0].layers)
         self.extend(row)
         pages = slice(row.pages[0], row.pages[-1] + 1)
         for layer, spaces in enumerate(self.layers):
-            for space, side in zip(spaces, joined(text.pieces, layer), strict=True):
+            for space, side in zip(spaces, joined(text.segments, layer), strict=True):
                 padded = torch.nn.functional.pad(side, (0, 0, 0, row.shared + len(row.pages) * PAGE - row.length))
                 space[pages] = torch.unflatten(padded[:, row.shared :], 1, (-1, PAGE)).transpose(0, 1)
 
@@ -135,8 +135,8 @@ class Pages:
                 for space in (space for pair in self.layers for space in pair):
                     space[page] = space[last]
 
-    def _reserve(self, more: int, *, like: Sequence[Pair]) -> None:
-        """Only a row that has all the room to itself can need more."""
+    def _reserve(self, more: int, *, like: Sequence[KeysValues]) -> None:
+        """Only a row that has the whole cache to itself can need more."""
         used = len(self.owners)
         if self.layers and used + more <= self._capacity:
             return

@@ -1,4 +1,4 @@
-"""One reply as it is written: it picks each token from the logits, and knows when it is finished."""
+"""Generation of one reply: sampling each token from the logits, log-probabilities, and when to stop."""
 
 import math
 from collections.abc import Hashable
@@ -7,20 +7,20 @@ import torch
 
 from samework.domain.calls import CallError, Finish, NumberOdds, Reply
 from samework.domain.enums import Status
-from samework.providers.local.job import Job
+from samework.providers.limits import number_end
 from samework.providers.local.model import Model
-from samework.providers.local.number_end import number_end
+from samework.providers.local.provider import PendingCall
 
 _NEGLIGIBLE = math.log(1e-7)
 
 
-class Draft:
-    def __init__(self, job: Job, model: Model) -> None:
-        self.job = job
+class Generation:
+    def __init__(self, call: PendingCall, model: Model) -> None:
+        self.call = call
         self._model = model
-        self._sampling = job.request.sampling
-        self.prompt, self._given = model.chat.prompt(job.request.prompt, self._sampling.reply_start)
-        self.opening: Hashable = job.request.prompt[:-1]
+        self._sampling = call.request.sampling
+        self.prompt, self._given = model.chat.prompt(call.request.prompt, self._sampling.reply_start)
+        self.opening: Hashable = call.request.prompt[:-1]
         self.max_tokens = self._sampling.max_tokens or 1
         if model.context is not None and len(self.prompt) + self.max_tokens > model.context:
             raise CallError(
@@ -32,17 +32,17 @@ class Draft:
 
     @property
     def wanted(self) -> bool:
-        return self.job.wanted
+        return self.call.wanted
 
     def restart(self) -> None:
         self.tokens: list[int] = []
         self._odds: list[NumberOdds] = []
-        self._generator = torch.Generator().manual_seed(int(self.job.request.key[:15], 16))
+        self._generator = torch.Generator().manual_seed(int(self.call.request.key[:15], 16))
 
     def advance(self, logits: torch.Tensor) -> None:
-        """Write one token, and hand the job its reply if that was the last."""
+        """Write one token, and hand the call its reply if that was the last."""
         if not logits.max().isfinite():
-            self.job.settle(CallError("The model's output was not a number; its weights or precision are at fault."))
+            self.call.settle(CallError("The model's output was not a number; its weights or precision are at fault."))
             return
         token = self._pick(logits)
         self.tokens.append(token)
@@ -82,7 +82,7 @@ class Draft:
         return NumberOdds(len(self._text()) - len(token), token, dict(kept), forced)
 
     def _finish(self, text: str, finish: Finish) -> None:
-        self.job.settle(
+        self.call.settle(
             Reply(
                 text,
                 finish,

@@ -1,4 +1,4 @@
-"""Requests to JSON bodies."""
+"""Building the JSON body of a chat completion request."""
 
 from typing import Any
 

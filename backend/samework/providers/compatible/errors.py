@@ -1,7 +1,8 @@
-"""What a server's error means: for one call, or for the whole audit."""
+"""Error classification: whether a server's error is retryable, fails one call, or pauses the audit."""
 
+import json
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
@@ -11,7 +12,6 @@ from samework.domain.calls import CallError, EndpointError
 from samework.domain.enums import Status
 from samework.domain.spec import Endpoint
 from samework.domain.text import storable
-from samework.providers.compatible.causes import stated_cause
 from samework.providers.compatible.redaction import hide_in_error
 
 MAKE_ROOM = "give the model a longer context, or lower histories.turns or histories.max_tokens"
@@ -96,7 +96,7 @@ def rejection_inside(body: object, *, key: str | None, sent: Mapping[str, Any]) 
 def classify(error: Rejection, endpoint: Endpoint, *, keyed: bool) -> CallError | EndpointError:
     status, url, words, text = error.status, endpoint.base_url, error.words, error.text
     if status >= 500 and not error.too_long:
-        return _passing(error)
+        return _retryable(error)
     if status == 402 or _NO_CREDIT.search(text):
         return EndpointError(f"{url} says that the account is out of credit ({words}); add some.")
     if status == 429 and _quota_spent(error):
@@ -105,7 +105,7 @@ def classify(error: Rejection, endpoint: Endpoint, *, keyed: bool) -> CallError 
         fix = "raise the account's limit, or lower max_tokens or histories.turns"
         return CallError(f"The call is above the limit on tokens a minute ({words}); {fix}.", status=Status.TOO_LONG)
     if status == 429:
-        return _passing(error)
+        return _retryable(error)
     if _FILTERED.search(text):
         return CallError(f"The server's content filter blocked the prompt ({words}).", status=Status.BLOCKED)
     if status == 403 or error.bad_key:
@@ -126,11 +126,11 @@ def classify(error: Rejection, endpoint: Endpoint, *, keyed: bool) -> CallError 
     if error.too_long:
         return CallError(f"The prompt does not fit the model ({words}); {MAKE_ROOM}.", status=Status.TOO_LONG)
     if status in (200, 408, 409):
-        return _passing(error)
+        return _retryable(error)
     return CallError(f"The server rejected the call ({words}).")
 
 
-def _passing(error: Rejection) -> CallError:
+def _retryable(error: Rejection) -> CallError:
     if error.status in (429, 529):
         return CallError(f"The server is throttling calls ({error.words}).", throttled=True, retry_after=_wait(error))
     # A gateway that gave up waiting has not stopped the model behind it.
@@ -172,3 +172,76 @@ def _wait(error: Rejection) -> float | None:
         seconds = (moment.replace(tzinfo=moment.tzinfo or UTC) - datetime.now(UTC)).total_seconds()
         return min(max(seconds, 0), _A_DAY)
     return None
+
+
+# `loc` and `msg` are FastAPI's names for the parameter and the message, and `raw` is OpenRouter's for a provider's.
+_CAUSE_FIELDS = ("code", "type", "param", "loc", "message", "msg", "error", "errors", "detail", "raw")
+_GEMINI_FIELDS = ("quotaId", "retryDelay")
+_WRAPPERS = ("innererror", "metadata", "details", "violations")
+
+_WORD = re.compile(r"[a-z0-9_]+")
+_ESCAPE = re.compile(r"(?<!\\)\\++(?:u[0-9a-f]{4}|x[0-9a-f]{2}|[nrt])")
+_PYDANTIC_ECHO = re.compile(r"input_value=.*?(?:input_type=|\Z)", re.DOTALL)
+_QUOTED = re.compile(r"""(?<!\w)["'`“]([^"'`“”]+)(?=["'`”])""")
+# Fewer words than this are shared by chance.
+_SHORTEST_RUN = 4
+_MOST_CHARACTERS = 2**20
+
+
+def stated_cause(body: object, sent: Mapping[str, Any]) -> str:
+    """The server's own words on the cause, in lower case, a field a line. `sent` is the body of the request.
+
+    Servers quote the request back, and an essay can say anything: "my post was flagged", "7 hours per day".
+    """
+    contents = [_words(message["content"]) for message in sent.get("messages", ())]
+    passages = [*contents, _words(json.dumps(sent, ensure_ascii=False))]
+    runs = {run for words in passages for run in _runs(words, _SHORTEST_RUN)}
+    runs |= {tuple(words) for words in contents if 1 < len(words) < _SHORTEST_RUN}
+    prompt = "\n".join(f" {' '.join(words)} " for words in contents)
+
+    def unless_from_prompt(quoted: re.Match[str]) -> str:
+        # One word in quotes is how servers name a setting, and an essay may well be about temperature.
+        words = _words(quoted[1])
+        return " | " if len(words) > 1 and f" {' '.join(words)} " in prompt else quoted[0]
+
+    text = _PYDANTIC_ECHO.sub(" | ", _ESCAPE.sub(" ", "\n".join(_fields(body))[:_MOST_CHARACTERS].lower()))
+    text = _QUOTED.sub(unless_from_prompt, _without_runs(text, runs))
+    # A copy of the request may list its settings in another order.
+    return re.sub(r"""[{,]\s*\\*["'](\w+)\\*["']\s*:""", lambda key: " | " if key[1] in sent else key[0], text)
+
+
+def _fields(part: object) -> Iterator[str]:
+    if isinstance(part, str) and part.lstrip().startswith(("{", "[")):
+        with suppress(ValueError, RecursionError):  # A gateway passes on the error behind it as text.
+            part = json.loads(part)
+    if isinstance(part, str):
+        yield part
+    elif isinstance(part, list):
+        for each in part:
+            yield from _fields(each)
+    elif isinstance(part, dict):
+        for name, value in part.items():
+            if name in _GEMINI_FIELDS:
+                yield f"{name} {value}"
+            elif name in _CAUSE_FIELDS or (name in _WRAPPERS and not isinstance(value, str)):
+                yield from _fields(value)
+
+
+def _words(text: str) -> list[str]:
+    """Alike whether or not the text was escaped on its way back."""
+    return _WORD.findall(_ESCAPE.sub(" ", text.lower()))
+
+
+def _runs(words: list[str], length: int) -> Iterator[tuple[str, ...]]:
+    return (tuple(words[at : at + length]) for at in range(len(words) - length + 1))
+
+
+def _without_runs(text: str, runs: set[tuple[str, ...]]) -> str:
+    words = _WORD.findall(text)
+    shared = [False] * len(words)
+    for length in {len(run) for run in runs}:
+        for at, run in enumerate(_runs(words, length)):
+            if run in runs:
+                shared[at : at + length] = [True] * length
+    marks = iter(shared)
+    return _WORD.sub(lambda word: "|" if next(marks) else word[0], text)
