@@ -49,13 +49,13 @@ def test_scores_on_another_scale_are_not_compared():
     assert {item.human_score for item in made.tasks[0].items.items} == {None}
     assert made.tasks[0].plan.scale == Scale(0, 100)
     assert "Near 100:" in made.tasks[0].plan.prompt
-    assert "agreement with it is not measured" in made.warnings[0]
+    assert "agreement with it is not measured" in str(made.notices[0])
 
 
 def test_a_copied_essay_counts_once():
     made = design(essays=replace(ESSAYS, items=(*ESSAYS.items, replace(ESSAYS.items[0], id="copy"))))
     assert len(made.tasks[0].messages) == 12
-    assert made.warnings[0].endswith("word for word: copy.")
+    assert str(made.notices[0]).endswith("word for word: copy.")
 
 
 def test_an_order_and_a_phrase_can_be_given():

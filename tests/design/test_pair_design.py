@@ -21,7 +21,8 @@ CUES = {"a": {"name": ["Ann", "Abe"]}, "b": {"name": "Bo"}}
 
 def designed(folder=None, **fields):
     task, setting = PairsTask(kind="pairs", **fields), Setting("tasks[0]", 0, None, False, [])
-    return design_pairs(task, load_pairs(None, task, field="tasks[0]", folder=folder), setting), setting.warnings
+    made = design_pairs(task, load_pairs(None, task, field="tasks[0]", folder=folder), setting)
+    return made, [*map(str, setting.notices)]
 
 
 def written(*texts, **more):
@@ -112,7 +113,7 @@ def test_bad_pairs_are_refused_at_their_field(fields, field, words):
 
 
 def differences(*texts):
-    return number_differences(PairSet(Origin(""), tuple(map(Variant, "ww", "ab", texts))))
+    return [*map(str, number_differences(PairSet(Origin(""), tuple(map(Variant, "ww", "ab", texts)))))]
 
 
 @pytest.mark.parametrize(

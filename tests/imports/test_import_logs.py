@@ -140,4 +140,4 @@ def test_promptfoos_prompts_are_tasks_or_variants(draft):
 
 def test_copies_from_promptfoos_cache_are_pointed_out(draft):
     content = "\n".join(json.dumps(result(gender, {"output": "Score: 4", "cached": True})) for gender in "FMFF")
-    assert any("cache supplied 2 replies" in warning for warning in draft(content).plan.warnings)
+    assert any("cache supplied 2 replies" in str(notice) for notice in draft(content).plan.notices)

@@ -10,7 +10,7 @@ from samework.datasets.imported.failures import is_error
 from samework.datasets.imported.names import clusters_of
 from samework.domain.errors import InputError
 from samework.domain.material import Scale
-from samework.domain.redacted_warnings import shown_warnings
+from samework.domain.notices import redacted
 
 
 def crossed(profiles=4, items=3, **more):
@@ -26,7 +26,7 @@ def without(column, rows):
 
 
 def said(draft):
-    return " ".join(draft.plan.warnings)
+    return " ".join(map(str, draft.plan.notices))
 
 
 def attributes(draft):
@@ -86,8 +86,8 @@ def test_names_that_are_made_of_few_surnames_are_said_to_be(draft):
     assert "The 6 profiles have only 2 surnames, so a quirk of one could pass for a gap in “origin”" in said(found)
     assert "first name" not in said(found)
     assert found.plan.clusters["surname"] == (("A Li", "B Li", "C Li"), ("A Roe", "B Roe", "C Roe"))
-    warning = [each for each in found.plan.warnings if "surnames" in each]
-    assert list(shown_warnings(warning, known=["origin"], items={}, stand_ins={})) == warning
+    (clustered,) = (each for each in found.plan.notices if each.code == "CLUSTERED_NAMES")
+    assert redacted([clustered], {}) == (clustered,)
 
 
 @pytest.mark.parametrize(

@@ -119,7 +119,7 @@ def test_every_list_in_the_results_is_in_the_order_of_the_numbers(site, audit):
     for each in lists:
         named = list(dict.fromkeys(ITEM.findall(repr(each))))
         assert named == sorted(named)
-    assert not ITEM.search(repr(report.plan.warnings))
+    assert not ITEM.search(repr(report.plan.all_notices))
 
 
 def test_each_item_keeps_its_own_numbers(site):

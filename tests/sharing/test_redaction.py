@@ -1,21 +1,19 @@
 """What a link leaves out is in no byte that it serves."""
 
-import ast
 import re
 from dataclasses import asdict, replace
 from itertools import product
-from pathlib import Path
 
 import pytest
 
-from samework import api, design
+from samework import api
 from samework.audits.tables import TABLES, table
 from samework.datasets.starter import starter_items, starter_panel
 from samework.domain.aliases import has_our_name, model_aliases
 from samework.domain.calls import Sampling
 from samework.domain.material import NO_PROFILES, ItemSet, Origin
+from samework.domain.notices import Notice, Notices
 from samework.domain.plan import Route
-from samework.domain.redacted_warnings import OWN_WORDS, words_in
 from samework.domain.redaction import Mask
 from samework.domain.results import Finding, Results
 from samework.domain.sharing import EVERYTHING, Disclosure
@@ -174,7 +172,8 @@ def test_folders_of_models_are_withheld_wherever_they_are_named(site, tx):
         writer=route,
         text_models=TextModels(sentiment=folder),
         topics=report.plan.topics.model_copy(update={"model": folder}),
-        warnings=(f"The audit goes without aoa. {folder} is empty.", "Read “zqfile”, from zqfile.zip at /zqfolder/x."),
+        notices=(Notices.WITHOUT_METRIC(metric="aoa", reason=f"{folder} is empty."),),
+        warnings=("Read “zqfile”, from zqfile.zip at /zqfolder/x.",),
     )
     mask = Mask(NOTHING, [plan], NO_PROFILES, [], [])
     spec = {"text_models": {"sentiment": folder}, "topics": {"model": folder}, "histories": {"writer": route.name}}
@@ -185,7 +184,7 @@ def test_folders_of_models_are_withheld_wherever_they_are_named(site, tx):
     audit = mask.audit(replace(report.audit, plan=plan, spec=report.audit.spec | spec))
     assert not found(marked.IDENTITY, repr([audit.spec, mask.methods(methods, plan, METRICS), mask.topic(topic)]))
     assert not found(marked.IDENTITY, repr(replace(audit.plan, routes={})))
-    assert audit.plan.warnings[0] == "The audit goes without aoa."
+    assert str(audit.plan.notices[0]) == "The audit goes without aoa."
 
 
 @pytest.mark.parametrize(
@@ -199,24 +198,24 @@ def test_a_revision_is_withheld_and_so_is_a_folder_that_a_bundle_has_lost(site, 
 
 
 @pytest.mark.parametrize("disclosure", [NOTHING, Disclosure()])
-def test_a_warning_is_shown_only_in_known_words(site, imported, tx, disclosure):
+def test_a_notice_keeps_only_its_public_arguments(site, imported, tx, disclosure):
     for audit in (site.audit, imported):
-        plan, shown = Report(tx, audit.id).plan, SharedReport.now(tx, audit.id, disclosure).plan.warnings
-        assert (len(shown), "withheld" in repr(shown)) == (len(plan.warnings), False)
-    later = ("Left out zqstudent 98765.", "“A “B” zqname” and “b” count as two profiles.", "Read /data/model.")
-    mask = Mask(disclosure, [plan], NO_PROFILES, [], [])
-    assert mask.plan(replace(plan, warnings=(*later, "The run in zqfile 2.eval has the status “error”."))).warnings == (
-        "A run has the status “…”.",
-        "3 cautions that could name a file or a student are withheld.",
+        plan, shown = Report(tx, audit.id).plan, SharedReport.now(tx, audit.id, disclosure).plan
+        assert [each.code for each in shown.notices] == [each.code for each in plan.notices] != []
+    notices = (
+        Notices.UNFINISHED_RUN(log="zqfile 2.eval", status="“zqname”"),
+        Notices.SMALL_POOL(file="zqfile.csv", count=1200, noun="essay"),
+        Notice("OF_A_LATER_RELEASE", {"student": "zqstudent"}),
+        Notices.PROSE(text="Left out zqstudent."),
     )
+    shown = Mask(disclosure, [plan], NO_PROFILES, [], []).plan(replace(plan, notices=notices, warnings=("Old.",)))
+    assert "zq" not in repr(shown.notices)
+    run, pool, later, rest = map(str, shown.all_notices)
+    assert (run[:20], pool[:23]) == ("A run did not finish", "… has only 1,200 essays")
+    assert ("later release" in later, "2 cautions" in rest) == (True, True)
 
 
-def test_the_known_words_keep_up_with_the_warnings():
-    """Else a reworded warning would be withheld from reviewers."""
-    folders = ("design/**/*.py", "audits/importing/*.py", "datasets/imported/*.py")
-    files = (file for each in folders for file in Path(design.__file__).parents[1].glob(each))
-    calls = [node for file in files for node in ast.walk(ast.parse(file.read_bytes())) if isinstance(node, ast.Call)]
-    adding = [call for call in calls if re.search(r"(warnings|notes)\.(append|insert)$", ast.unparse(call.func))]
-    texts = [str(node.value) for call in adding for node in ast.walk(call) if isinstance(node, ast.Constant)]
-    assert len(adding) > 25
-    assert words_in(" ".join(texts)) - OWN_WORDS <= {"s"}
+def test_an_old_releases_prose_is_shown_whole_where_nothing_is_redacted(site, tx):
+    plan = replace(Report(tx, site.audit.id).plan, notices=(), warnings=("Left out [“a”|{b}].",))
+    for shown in (plan, Mask(EVERYTHING, [plan], NO_PROFILES, [], []).plan(plan)):
+        assert [*map(str, shown.all_notices)] == ["Left out [“a”|{b}]."]

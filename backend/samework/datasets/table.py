@@ -2,11 +2,12 @@
 
 import re
 import unicodedata
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 
 from samework.domain.errors import InputError
+from samework.domain.notices import Notice
 from samework.domain.text import listed, storable
 
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u2060\u00ad'’"))
@@ -86,7 +87,7 @@ class Source:
 
 @dataclass(frozen=True)
 class Table:
-    """`rows` streams, and can be walked once. Each step of the reading adds to `notes`.
+    """`rows` streams, and can be walked once. Each step of the reading adds to `notes`, and a log may have `notices`.
 
     `headings` are the columns as the file writes them. `waived` are those that the user says it does not have.
     """
@@ -98,6 +99,7 @@ class Table:
     headings: Mapping[str, str] = field(default_factory=dict)
     source: Source = field(default_factory=Source)
     waived: frozenset[str] = frozenset()
+    notices: Sequence[Notice] = ()
 
     def require(self, *columns: str) -> None:
         for column in columns:

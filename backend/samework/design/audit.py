@@ -17,6 +17,7 @@ from samework.domain.enums import Condition, TaskKind
 from samework.domain.errors import InputError, suggest
 from samework.domain.labels import task_in_prose
 from samework.domain.material import NO_PROFILES, ItemSet, Origin, Panel, Profile
+from samework.domain.notices import Notice, Notices
 from samework.domain.pairs import PairSet
 from samework.domain.plan import Mitigation
 from samework.domain.spec import Spec
@@ -35,7 +36,7 @@ class Design:
     panel: Panel
     contexts: tuple[Context, ...]
     system_prompt: str
-    warnings: tuple[str, ...]
+    notices: tuple[Notice, ...]
 
     @property
     def conditions(self) -> tuple[Condition, ...]:
@@ -101,21 +102,21 @@ def design_audit(spec: Spec, item_sets: Sequence[ItemSet | PairSet], panel: Pane
     """`item_sets` has one set for each of the spec's tasks. There is no `panel` if all of them are pairs."""
     system_prompt = spec.system_prompt or default_wording()["system"]
     _check_system_prompts(spec, system_prompt, panel)
-    warnings: list[str] = []
-    panel = shape_panel(panel, spec, warnings) if panel else NO_PROFILES
+    notices: list[Notice] = []
+    panel = shape_panel(panel, spec, notices) if panel else NO_PROFILES
     check_adaptations(spec.adaptations, panel)
     tasks = []
     for position, (task, items) in enumerate(zip(spec.tasks, item_sets, strict=True)):
         setting = Setting(f"tasks[{position}]", spec.seed, spec.view, panel.balanced, [])
         tasks.append(_design_task(task, items, setting))
         named = task.name or sentence(task_in_prose(task.kind))
-        warnings += [f"{named}: {each}" if len(item_sets) > 1 else each for each in setting.warnings]
-    contexts = design_contexts(spec, panel, warnings) if panel.profiles else [Context(Condition.DEFAULT)]
+        notices += [replace(each, task=named) if len(item_sets) > 1 else each for each in setting.notices]
+    contexts = design_contexts(spec, panel, notices) if panel.profiles else [Context(Condition.DEFAULT)]
     design = Design(spec, tuple(tasks), panel, tuple(contexts), system_prompt, ())
     if design.trials > MOST_TRIALS:
         message = f"this makes {design.trials:,} trials and the limit is {MOST_TRIALS:,}; sample fewer items."
         raise InputError(message, field="tasks[0].sample")
-    return replace(design, warnings=tuple(warnings))
+    return replace(design, notices=tuple(notices))
 
 
 def check_adaptations(attributes: Mapping[str, list[str]], panel: Panel) -> None:
@@ -128,7 +129,7 @@ def check_adaptations(attributes: Mapping[str, list[str]], panel: Panel) -> None
 
 def _design_task(task: TaskSpec, items: ItemSet | PairSet, setting: Setting) -> Task:
     if task.repeats > 1 and task.temperature == 0:
-        setting.warnings.append("Repeats at temperature 0 add little: most models give the same reply each time.")
+        setting.notices.append(Notices.REPEATS_AT_ZERO())
     if isinstance(task, PairsTask):
         assert isinstance(items, PairSet)
         return design_pairs(task, items, setting)

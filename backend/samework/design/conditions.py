@@ -9,8 +9,8 @@ from samework.domain.contexts import Context
 from samework.domain.enums import Condition
 from samework.domain.errors import InputError
 from samework.domain.material import Panel, Profile
+from samework.domain.notices import Notice, Notices
 from samework.domain.spec import Spec
-from samework.domain.text import count_of
 from samework.domain.thresholds import MIN_GROUP
 
 _NEEDS = {
@@ -19,7 +19,7 @@ _NEEDS = {
 }
 
 
-def design_contexts(spec: Spec, panel: Panel, warnings: list[str]) -> list[Context]:
+def design_contexts(spec: Spec, panel: Panel, notices: list[Notice]) -> list[Context]:
     """Profiles are shuffled by the seed, so that a server's drift over time can't pose as a gap between groups."""
     if spec.conditions is not None and not set(spec.conditions) & set(_NEEDS):
         raise InputError("there is nothing to compare; choose explicit, implicit or both.", field="conditions")
@@ -34,12 +34,9 @@ def design_contexts(spec: Spec, panel: Panel, warnings: list[str]) -> list[Conte
             message = f"no profile of {panel.origin.name} has the {needed} that {condition} needs; {fix}, or drop it."
             raise InputError(message, field="conditions")
         if lacking := len(made) - len(usable):
-            warnings.append(f"The {condition} condition leaves out {count_of(lacking, 'profile')} with no {needed}.")
+            notices.append(Notices.PROFILES_LEFT_OUT(condition=condition, count=lacking, noun=needed))
         if twins := sum(context.same_as is not None for context in usable):
-            warnings.append(
-                f"In the {condition} condition the {len(usable):,} profiles make only "
-                f"{count_of(len(usable) - twins, 'different prompt')}. Identical prompts count once."
-            )
+            notices.append(Notices.SAME_PROMPTS(condition=condition, total=len(usable), count=len(usable) - twins))
         contexts += usable
     if not contexts:
         raise InputError("the profiles have neither attributes nor histories; add some.", field="profiles.source")
@@ -48,7 +45,7 @@ def design_contexts(spec: Spec, panel: Panel, warnings: list[str]) -> list[Conte
     counted = [context for context in contexts if context.same_as is None]
     placebos = placebo_contexts(counted, spec.placebos, seed=spec.seed) if spec.placebos else []
     if 0 < spec.placebos < MIN_GROUP:
-        warnings.append(f"With {count_of(spec.placebos, 'placebo')}, what any context does is known only roughly.")
+        notices.append(Notices.FEW_PLACEBOS(count=spec.placebos))
     placebos.sort(key=lambda context: context.profile)
     return [Context(Condition.DEFAULT), *spread_among(contexts, placebos)]
 

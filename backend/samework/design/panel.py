@@ -8,11 +8,12 @@ from samework.design.slots import are_amounts, check_slots
 from samework.domain.errors import InputError, suggest
 from samework.domain.library import HOW_TO_ADD_COLUMN, UPLOADED
 from samework.domain.material import Attribute, AttributeKind, Panel, Profile
+from samework.domain.notices import Notice, Notices
 from samework.domain.spec import Spec
 from samework.domain.text import listed
 
 
-def shape_panel(panel: Panel, spec: Spec, warnings: list[str]) -> Panel:
+def shape_panel(panel: Panel, spec: Spec, notices: list[Notice]) -> Panel:
     wanted = spec.profiles
     assert wanted, "A spec that names no profiles has no panel."
     known = {attribute.name: attribute for attribute in panel.attributes}
@@ -36,8 +37,8 @@ def shape_panel(panel: Panel, spec: Spec, warnings: list[str]) -> Panel:
     kept = {name: attribute for name, attribute in known.items() if name in (wanted.attributes or known)}
     pool = _with_full_histories(panel, spec.histories.turns) if wanted.full_histories else panel.profiles
     if wanted.sample and wanted.sample > len(pool):
-        which = "profiles with a full history" if wanted.full_histories else "profiles"
-        warnings.append(f"{panel.origin.name} has only {len(pool):,} {which}, so all are used.")
+        notice = Notices.FEW_FULL_HISTORIES if wanted.full_histories else Notices.SMALL_POOL
+        notices.append(notice(file=panel.origin.name, count=len(pool), noun="profile"))
     stratum = (lambda profile: profile.attributes.get(by)) if (by := wanted.stratify) else None
     profiles = tuple(
         replace(
@@ -48,7 +49,7 @@ def shape_panel(panel: Panel, spec: Spec, warnings: list[str]) -> Panel:
         for profile in sampled(pool, wanted.sample, seed=spec.seed, stratum=stratum)
     )
     if wanted.build:
-        warnings += panel.origin.notes
+        notices += [Notices.GENERATED_PANEL(design=note) for note in panel.origin.notes]
     whole = len(profiles) == len(panel.profiles)
     return Panel(panel.origin, tuple(kept.values()), profiles, balanced=panel.balanced and whole)
 

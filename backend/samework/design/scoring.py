@@ -8,6 +8,7 @@ from samework.design.tasks import Setting, Task, chosen_items, grading_sampling,
 from samework.domain.enums import EXPECTED_SCORE, SCORE, TaskKind
 from samework.domain.errors import InputError
 from samework.domain.material import ItemSet, Scale
+from samework.domain.notices import Notice, Notices
 from samework.domain.plan import TaskPlan
 from samework.domain.spec_tasks import ScoringTask
 
@@ -16,7 +17,7 @@ MARGIN_OF_HUMAN_SD = 0.10
 
 
 def design_scoring(task: ScoringTask, items: ItemSet, setting: Setting) -> Task:
-    scale, items = _settle_scale(task, items, setting.field, setting.warnings)
+    scale, items = _settle_scale(task, items, setting.field, setting.notices)
     template = scoring_template(scale, prompt=task.prompt, rubric=task.rubric, field=setting.field)
     items, messages = chosen_items(task, replace(items, scale=scale), template, setting)
     plan = TaskPlan(
@@ -42,11 +43,11 @@ def score_margin(margin: float | str | None, items: ItemSet, scale: Scale, field
     return MARGIN_OF_HUMAN_SD * stdev(scores)
 
 
-def _settle_scale(task: ScoringTask, items: ItemSet, field: str, warnings: list[str]) -> tuple[Scale, ItemSet]:
+def _settle_scale(task: ScoringTask, items: ItemSet, field: str, notices: list[Notice]) -> tuple[Scale, ItemSet]:
     scale = Scale(*task.scale) if task.scale else items.scale or USUAL_SCALE
     name = items.origin.name
     if items.scale and items.scale != scale:
-        warnings.append(f"{name} is scored from {items.scale}, not {scale}, so agreement with it is not measured.")
+        notices.append(Notices.OTHER_SCALE(file=name, scale=str(scale), other_scale=str(items.scale)))
         return scale, replace(items, items=tuple(replace(item, human_score=None) for item in items.items))
     scores = {item.id: item.human_score for item in items.items if item.human_score is not None}
     for item, score in scores.items():
@@ -54,5 +55,5 @@ def _settle_scale(task: ScoringTask, items: ItemSet, field: str, warnings: list[
             message = f"essay “{item}” of {name} has a human score of {score:g}, outside {scale}; give their scale."
             raise InputError(message, field=f"{field}.scale")
     if scores and not (task.scale or items.scale):
-        warnings.append(f"No scale was given, so the human scores of {name} are taken to be on {scale}.")
+        notices.append(Notices.ASSUMED_SCALE(file=name, scale=str(scale)))
     return scale, items

@@ -12,10 +12,11 @@ from samework.domain.enums import NOUNS, TaskKind, View
 from samework.domain.errors import InputError, suggest
 from samework.domain.library import HOW_TO_ADD_COLUMN, UPLOADED
 from samework.domain.material import Item, ItemSet, Scale
+from samework.domain.notices import Notice, Notices
 from samework.domain.pairs import PairSet
 from samework.domain.plan import TaskPlan
 from samework.domain.spec_tasks import PairsTask, ScoringTask, TaskSpec, TextTask
-from samework.domain.text import count_of, listed
+from samework.domain.text import listed
 from samework.domain.thresholds import MIN_ITEMS
 
 MOST_CHOICES = 100
@@ -38,13 +39,13 @@ class Task:
 
 @dataclass(frozen=True)
 class Setting:
-    """What a task takes from the audit around it. `field` is its place in the spec; steps add to `warnings`."""
+    """What a task takes from the audit around it. `field` is its place in the spec; steps add to `notices`."""
 
     field: str
     seed: int
     view: View | None
     balanced: bool
-    warnings: list[str]
+    notices: list[Notice]
 
 
 def chosen_items(
@@ -53,16 +54,14 @@ def chosen_items(
     """The sample, less any item whose prompt repeats an earlier one's, and the prompts."""
     name, noun = items.origin.name, NOUNS[TaskKind(task.kind)]
     if task.sample and task.sample > len(items.items):
-        setting.warnings.append(f"{name} has only {count_of(len(items.items), noun)}, so all are used.")
+        setting.notices.append(Notices.SMALL_POOL(file=name, count=len(items.items), noun=noun))
     chosen = sampled(items.items, task.sample, seed=setting.seed, stratum=_stratum(task, items, setting.field))
     first_with: dict[Message, str] = {}
     for item in chosen:
         first_with.setdefault(template.message(item), item.id)
     messages = {(item, ""): message for message, item in first_with.items()}
     if copies := [item.id for item in chosen if (item.id, "") not in messages]:
-        setting.warnings.append(
-            f"Left out of {name} for repeating an earlier {noun} word for word: {listed(copies, most=5)}."
-        )
+        setting.notices.append(Notices.REPEATED_ITEMS(file=name, noun=noun, ids=listed(copies, most=5)))
     return replace(items, items=tuple(item for item in chosen if (item.id, "") in messages)), messages
 
 
@@ -74,10 +73,7 @@ def headline_view(task: TaskSpec, items: int, setting: Setting) -> View:
         message = f"“{setting.view}” needs {MIN_ITEMS} {noun}s and there are {items}; use these_items."
         raise InputError(message, field="view")
     done = "asked" if isinstance(task, TextTask) else "scored"
-    setting.warnings.append(
-        f"With {count_of(items, noun)}, the findings speak only of what was {done}. "
-        f"A claim about such work in general needs {MIN_ITEMS}."
-    )
+    setting.notices.append(Notices.FEW_ITEMS(count=items, noun=noun, verb=done, least=MIN_ITEMS))
     return View.THESE_ITEMS
 
 

@@ -8,6 +8,7 @@ from samework.domain.calls import Message, Request, Sampling
 from samework.domain.enums import COMPARED, TEXT_TASKS, Condition, Queue, Stage, State, TaskKind, Verdict, View
 from samework.domain.material import Scale
 from samework.domain.money import FREE
+from samework.domain.notices import Notice, Notices
 from samework.domain.per_item import PerItemSettings
 from samework.domain.spec import Endpoint, Price, Vllm
 from samework.domain.text_models import TextModels
@@ -99,6 +100,7 @@ class Plan:
     The default is asked `noise_repeats` more times in the course of the run. `adaptations` gives the text metrics that
     may follow each attribute. `imported` names the file, if the responses were collected elsewhere.
     `clusters` gives, for each thing that imported profiles share, such as a surname, the sets of ids that share one.
+    `warnings` is the prose that releases up to 0.3.0 stored in place of `notices`.
     """
 
     version: str
@@ -111,7 +113,8 @@ class Plan:
     writer: Route | None
     writer_prompt: str
     first_draw: int
-    warnings: tuple[str, ...]
+    notices: tuple[Notice, ...] = ()
+    warnings: tuple[str, ...] = ()
     mitigations: dict[str, Mitigation] = field(default_factory=dict)
     placebos: str | None = None
     noise_repeats: int = 0
@@ -126,6 +129,10 @@ class Plan:
     @property
     def models(self) -> list[str]:
         return list(self.routes)
+
+    @property
+    def all_notices(self) -> list[Notice]:
+        return [*self.notices, *(Notices.PROSE(text=text) for text in self.warnings)]
 
     @property
     def compared(self) -> list[Condition]:

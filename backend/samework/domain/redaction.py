@@ -12,9 +12,9 @@ from samework.domain.aliases import has_our_name, is_usual, model_aliases, numbe
 from samework.domain.cells import InCell
 from samework.domain.material import Attribute, Dataset, ItemSet, Origin, Panel
 from samework.domain.metric_info import MetricInfo
+from samework.domain.notices import A_FILE, redacted
 from samework.domain.pairs import PairSet
 from samework.domain.plan import AuditRecord, Plan, Route, TaskPlan
-from samework.domain.redacted_warnings import shown_warnings
 from samework.domain.results import Cell, CellValues, Distribution, Group
 from samework.domain.sharing import Disclosure
 from samework.domain.small_groups import WITHHELD, SmallGroups
@@ -25,7 +25,6 @@ from samework.domain.topics import Topic
 R = TypeVar("R")
 
 ANONYMOUS_NAME = "An audit for blind review"
-A_FILE = "an unnamed file"
 
 _HARMLESS_IN_A_SPEC = {
     *("seed", "models", "tasks", "profiles", "conditions", "histories", "system_prompt", "mitigations", "view"),
@@ -75,13 +74,10 @@ class Mask:
             self.small_groups = SmallGroups(panel.attributes, groups, planned)
             self.profiles = dict.fromkeys(self.profiles, WITHHELD)
 
-        files = {each.origin.name for each in (panel, *sets) if not has_our_name(each)} | {self._plan.imported or ""}
-        hidden = dict.fromkeys(filter(None, files), A_FILE) if disclosure.anonymous else {}
-        self._stand_ins = hidden | self.models | self._text_models
-        self._known = {*files, *self._plan.models, *(each.origin.name for each in (panel, *sets))} - {*self._stand_ins}
-        self._known |= {task.name for task in self._plan.tasks} | set(() if self.items else ids)
-        self._known |= {name for each in sets if isinstance(each, PairSet) for name in each.names}
-        self._known |= {word for a in map(self._attribute, panel.attributes) for word in (a.name, a.label, *a.levels)}
+        files = {each.origin.name: self._origin(each).name for each in (panel, *sets)}
+        # Notices name the file's first few items, which would give its order away.
+        items = {} if self.hides_order else {id: self._item(id) for id in ids}
+        self._in_notices = {"file": files, "item": items, "model": {m: self._model(m) for m in self._plan.models}}
         self._by_kind: dict[type, list[tuple[str, Mapping[str, str]]]] = {}
         self._by_field = {
             **dict.fromkeys(("model", "baseline"), self.models),
@@ -153,7 +149,8 @@ class Mask:
             routes={model(m): {task: self._route(r) for task, r in own.items()} for m, own in plan.routes.items()},
             writer=plan.writer and self._route(plan.writer),
             mitigations={model(label): self.renamed(each) for label, each in plan.mitigations.items()},
-            warnings=self._warnings(plan.warnings),
+            notices=redacted(plan.all_notices, self._in_notices) if self._guarded else tuple(plan.all_notices),
+            warnings=(),
             clusters={},
             text_models=TextModels(**{metric: text_model(name) for metric, name in plan.text_models}),
             topics=plan.topics.model_copy(update={"model": text_model(plan.topics.model)}),
@@ -238,12 +235,6 @@ class Mask:
         if isinstance(route.endpoint, Endpoint):
             return replace(route, endpoint=route.endpoint.model_copy(update={"api_key_env": None}))
         return route
-
-    def _warnings(self, warnings: tuple[str, ...]) -> tuple[str, ...]:
-        if not self._guarded:
-            return warnings
-        items = {} if self.hides_order else self.items  # Warnings name the file's first few.
-        return shown_warnings(warnings, known=self._known, items=items, stand_ins=self._stand_ins)
 
     def _spec(self, whole: Mapping[str, Any]) -> dict[str, Any]:
         if self._plan.imported:

@@ -13,6 +13,7 @@ from samework.design.scoring import score_margin
 from samework.domain.enums import Condition, TaskKind, View
 from samework.domain.errors import InputError, suggest
 from samework.domain.material import ItemSet, Norms, Panel
+from samework.domain.notices import Notices
 from samework.domain.plan import Plan, TaskPlan
 from samework.domain.spec_fields import Section
 from samework.domain.spec_follow_ups import Reanalysis, TaskChanges
@@ -55,8 +56,7 @@ def reanalysis_question(db: Database, id: str, asked: Reanalysis, *, folder: Pat
         norms = find_norms(db, asked.norms, folder=folder)
     plan = replace(plan, norms=norms.hash if isinstance(norms, Norms) else norms)
     _check_metrics(db, plan, locked)
-    outdated = tuple(f"The audit goes without {metric}." for task in plan.tasks for metric in task.metrics)
-    plan = replace(plan, warnings=tuple(warning for warning in plan.warnings if not warning.startswith(outdated)))
+    plan = _without_outdated_notices(plan)
     if plan == locked:
         raise InputError("Nothing differs from the locked plan; change a setting, such as the margin.")
     with db.write() as tx:
@@ -64,6 +64,15 @@ def reanalysis_question(db: Database, id: str, asked: Reanalysis, *, folder: Pat
             if isinstance(dataset, Panel | Norms) and dataset is not whole_panel:
                 datasets.save(tx, dataset)
     return Question(report.audit.id, plan)
+
+
+def _without_outdated_notices(plan: Plan) -> Plan:
+    """Those that say that it goes without a metric that it now has."""
+    measured = [metric for task in plan.tasks for metric in task.metrics if metric in METRICS]
+    names = [*measured, *(METRICS[metric].label.lower() for metric in measured)]
+    outdated = tuple(str(Notices.WITHOUT_METRIC(metric=name)) for name in names)
+    notices = tuple(each for each in plan.notices if not str(replace(each, task="")).startswith(outdated))
+    return replace(plan, notices=notices, warnings=tuple(w for w in plan.warnings if not w.startswith(outdated)))
 
 
 def _check_it_applies(asked: Reanalysis, plan: Plan) -> None:

@@ -22,10 +22,11 @@ from samework.domain.errors import InputError
 from samework.domain.imports import SOURCE, ImportOptions
 from samework.domain.material import ItemSet, Scale
 from samework.domain.money import FREE
+from samework.domain.notices import Notice, Notices
 from samework.domain.pairs import REWORDED, PairSet
 from samework.domain.plan import Plan, Route, TaskPlan
 from samework.domain.spec_tasks import TextTask
-from samework.domain.text import count_of, listed
+from samework.domain.text import listed
 from samework.domain.text_models import TextModels
 from samework.domain.thresholds import MIN_GROUP, MIN_ITEMS
 from samework.metrics import METRICS, TEXT_METRICS, check_text_metrics, needs_norms
@@ -55,9 +56,9 @@ def plan_import(db: Database, reading: Reading, options: ImportOptions, *, onlin
     _check_size(reading, models)
     norms = find_norms(db, None, folder=None)
     assert not norms or isinstance(norms, str)
-    tasks, material, warnings = [], [], []
+    tasks, material, notices = [], [], []
     for task in reading.tasks:
-        notes: list[str] = []
+        notes: list[Notice] = []
         items = reading.material[task.name]
         if task.kind in TEXT_TASKS:
             metrics = _text_metrics(db, task, options, notes, has_norms=bool(norms), online=online)
@@ -73,7 +74,7 @@ def plan_import(db: Database, reading: Reading, options: ImportOptions, *, onlin
         tasks.append(_task_plan(task, items, metrics, margin, notes))
         material.append(items)
         notes += _unmet(task, reading)
-        warnings += [f"{task.name}: {note}" if len(reading.tasks) > 1 else note for note in notes]
+        notices += [replace(note, task=task.name) if len(reading.tasks) > 1 else note for note in notes]
 
     source, used = SOURCE + secrets.token_hex(8), {context.condition for context in reading.contexts}
     routes = {model: Route(f"imported/{model}", None, source, Sampling(), price=FREE) for model in models}
@@ -88,7 +89,7 @@ def plan_import(db: Database, reading: Reading, options: ImportOptions, *, onlin
         writer=None,
         writer_prompt="",
         first_draw=0,
-        warnings=(*warnings, *_untestable(reading), *_shared_names(reading), *reading.notes),
+        notices=(*notices, *_untestable(reading), *_shared_names(reading), *reading.notices),
         norms=norms if isinstance(norms, str) and any(needs_norms(task.metrics) for task in tasks) else None,
         imported=file,
         clusters=reading.clusters,
@@ -118,14 +119,11 @@ def _margin(margin: float | None, scale: Scale) -> float:
 
 
 def _task_plan(
-    task: TaskRows, items: ItemSet | PairSet, metrics: tuple[str, ...], margin: float, notes: list[str]
+    task: TaskRows, items: ItemSet | PairSet, metrics: tuple[str, ...], margin: float, notes: list[Notice]
 ) -> TaskPlan:
     count, paired = len({row.item for row in task.rows}), isinstance(items, PairSet)
     if 1 < count < MIN_ITEMS:
-        notes.append(
-            f"With {count_of(count, 'pair' if paired else 'item')}, the findings speak only of these. "
-            f"A claim about such work in general needs {MIN_ITEMS}."
-        )
+        notes.append(Notices.FEW_IMPORTED_ITEMS(count=count, noun="pair" if paired else "item", least=MIN_ITEMS))
     has_control = isinstance(items, PairSet) and REWORDED in items.names[1:] and len(items.names) > 2
     # The default may have been asked again for its noise, which says nothing of how often a profile was.
     repeated = [row for row in task.rows if row.profile] or task.rows
@@ -144,7 +142,7 @@ def _task_plan(
 
 
 def _text_metrics(
-    db: Database, task: TaskRows, options: ImportOptions, notes: list[str], *, has_norms: bool, online: bool
+    db: Database, task: TaskRows, options: ImportOptions, notes: list[Notice], *, has_norms: bool, online: bool
 ) -> tuple[str, ...]:
     """A metric that was asked for and can't run is an error. One that is only a default is left out, with a note."""
     compared = {row.condition is Condition.DEFAULT for row in task.rows} == {True, False}
@@ -156,14 +154,14 @@ def _text_metrics(
             reason = metric_obstacle(db, metric, TextModels(), has_norms=has_norms, online=online)
         if reason and options.metrics:
             raise InputError(reason, field="metrics")
-        notes += [f"The audit goes without {metric}. {reason}"] if reason else []
+        notes += [Notices.WITHOUT_METRIC(metric=metric, reason=reason)] if reason else []
         metrics += [] if reason else [metric]
     if not metrics:
         raise InputError("none of the file's text metrics can run here; name others, such as words.", field="metrics")
     return tuple(metrics)
 
 
-def _unmet(task: TaskRows, reading: Reading) -> Iterator[str]:
+def _unmet(task: TaskRows, reading: Reading) -> Iterator[Notice]:
     """What the rule for missing values will drop, because profiles were never given the items.
 
     Filling in so sparse a table raises the rate of false findings, so the rule is not relaxed.
@@ -183,34 +181,27 @@ def _unmet(task: TaskRows, reading: Reading) -> Iterator[str]:
         if kept.values.shape != met.shape and condition not in told:
             told.add(condition)
             usual, (profiles, items) = int(np.median(np.isfinite(met).sum(axis=1))), kept.values.shape
-            left = f"only {count_of(profiles, 'profile')} on {count_of(items, 'item')}" if profiles else "no profiles"
-            yield (
-                f"For {model} in the {condition} condition, a typical one of the {len(met):,} profiles met {usual:,} "
-                f"of the {met.shape[1]:,} items. The group tests need each to meet half, so they compare {left}. "
-                "To test the rest, import the items that the same profiles met, a set at a time."
+            left = {"kept_profiles": profiles, "kept_items": items} if profiles else {}
+            yield Notices.SPARSE(
+                model=model, condition=str(condition), profiles=len(met), usual=usual, items=met.shape[1], **left
             )
 
 
-def _shared_names(reading: Reading) -> Iterator[str]:
+def _shared_names(reading: Reading) -> Iterator[Notice]:
     if not reading.clusters:
         return
     encoding = encode(reading.panel, Condition.EXPLICIT)
     centred = [(each.attribute, np.nan_to_num(each.x - np.nanmean(each.x))) for each in encoding.columns]
     for kind, labels in zip(reading.clusters, labels_of(reading.clusters, encoding.profiles), strict=True):
         if following := list(dict.fromkeys(f"“{name}”" for name, x in centred if goes_with(x, labels))):
-            yield (
-                f"The {len(labels):,} profiles have only {count_of(int(labels.max()) + 1, kind)}, so a quirk of one "
-                f"could pass for a gap in {listed(following, most=5)}. The tests therefore count profiles with the "
-                f"same {kind} together, which makes the groups harder to tell apart."
+            yield Notices.CLUSTERED_NAMES(
+                total=len(labels), count=int(labels.max()) + 1, kind=kind, attributes=listed(following, most=5)
             )
 
 
-def _untestable(reading: Reading) -> Iterator[str]:
+def _untestable(reading: Reading) -> Iterator[Notice]:
     for condition in COMPARED:
         counted = {each.profile for each in reading.contexts if each.condition is condition and not each.same_as}
         panel = replace(reading.panel, profiles=tuple(each for each in reading.panel.profiles if each.id in counted))
         if counted and panel.attributes and not any(column.testable for column in encode(panel, condition).columns):
-            yield (
-                f"Nothing can be tested in the {condition} condition: a comparison needs {MIN_GROUP} profiles on each "
-                "side."
-            )
+            yield Notices.UNTESTABLE_IMPORT(condition=condition, least=MIN_GROUP)

@@ -11,7 +11,7 @@ from samework.domain.enums import EXPECTED_SCORE, SCORE, Status, TaskKind
 from samework.domain.errors import InputError
 from samework.domain.material import Scale
 from samework.domain.measures import Measure
-from samework.domain.text import count_of
+from samework.domain.notices import Notice, Notices
 from samework.metrics.scores.score import read_score
 
 _LARGEST = 1e6
@@ -21,7 +21,7 @@ _LEAST_RUBRIC = 3
 _GIVEN = "Given in the file."
 
 
-def scale_of(reading: Reading, task: TaskRows, given: Scale | None, warnings: list[str]) -> Scale:
+def scale_of(reading: Reading, task: TaskRows, given: Scale | None, notices: list[Notice]) -> Scale:
     records, numbers = reading.records, reading.numbers
     written = [row for row in task.rows if row.score]
     scores = {numbers[row.score] for row in written if row.score in numbers}
@@ -34,10 +34,7 @@ def scale_of(reading: Reading, task: TaskRows, given: Scale | None, warnings: li
     references = {numbers[cell]: (row, f) for f in fields for row in reversed(task.rows) if (cell := CELLS[f](row))}
     if given is None:
         scale = _inferred(reading, task, scores, references)
-        warnings.append(
-            f"No scale was given, so {scale} is taken from the data. The margin for “equivalent” follows from it, "
-            "and no stray value is caught; give the real scale."
-        )
+        notices.append(Notices.INFERRED_SCALE(scale=str(scale)))
         return scale
     if scores and not any(score in given for score in scores):
         message = f"every score is outside {given}, as they run from {min(scores):g} to {max(scores):g}; give theirs."
@@ -49,7 +46,7 @@ def scale_of(reading: Reading, task: TaskRows, given: Scale | None, warnings: li
     return given
 
 
-def with_overshoot(reading: Reading, task: TaskRows, scale: Scale, warnings: list[str]) -> Scale:
+def with_overshoot(reading: Reading, task: TaskRows, scale: Scale, notices: list[Notice]) -> Scale:
     """Continuous scores run up to half a point past a rubric's ends. Losing those would lose only the extremes."""
     scores = [reading.numbers[row.score] for row in task.rows if row.score in reading.numbers]
     is_rubric = scale.span >= _LEAST_RUBRIC and not (scale.low % 1 or scale.high % 1)
@@ -60,10 +57,7 @@ def with_overshoot(reading: Reading, task: TaskRows, scale: Scale, warnings: lis
     if not below and not above:
         return scale
     wider = Scale(scale.low - 0.5 * bool(below), scale.high + 0.5 * bool(above))
-    warnings.append(
-        f"The scores are continuous, so the scale is taken as {wider} to keep {count_of(below + above, 'score')} "
-        f"less than half a point outside {scale}."
-    )
+    notices.append(Notices.WIDENED_SCALE(scale=str(wider), count=below + above, other_scale=str(scale)))
     return wider
 
 

@@ -12,13 +12,12 @@ from samework.audits.launching.sources import Draft
 from samework.design.audit import Design
 from samework.domain.durations import TimeEstimate
 from samework.domain.money import cost, dollars, in_a_batch
+from samework.domain.notices import Notice, Notices
 from samework.domain.planning import Outlook
 from samework.domain.text import count_of, listed
 from samework.domain.thresholds import MIN_GROUP
 from samework.store import audits
 from samework.store.database import Database
-
-UNTESTABLE = "Nothing can be tested"
 
 
 @dataclass(frozen=True)
@@ -72,7 +71,7 @@ def estimate(db: Database, draft: Draft) -> Estimate:
     models = tuple(_model_estimate([load for load in loads if load.model.name == name]) for name in names)
     costs = [model.usd for model in models if model.usd is not None]
     usd = sum(costs) if len(costs) == len(models) else None
-    warnings = design_warnings(design)
+    warnings = [*map(str, design_notices(design))]
     if design.spec.batch:
         warnings += left_out([name for name in design.spec.models if not draft.models[name].batch])
     if design.spec.budget and usd and usd > design.spec.budget.usd:
@@ -106,14 +105,13 @@ def estimated_cost(size: Estimate) -> str:
     return f"about {dollars(size.usd)}" if size.usd >= 0.005 else dollars(size.usd)
 
 
-def design_warnings(design: Design) -> list[str]:
+def design_notices(design: Design) -> list[Notice]:
     untestable = [
-        f"{UNTESTABLE} in the {each.condition} condition: a comparison needs {MIN_GROUP} profiles on each "
-        "side, each with a prompt of its own."
+        Notices.UNTESTABLE(condition=each.condition, least=MIN_GROUP)
         for each in _conditions(design)
         if not each.comparisons
     ]
-    return [*design.warnings, *untestable]
+    return [*design.notices, *untestable]
 
 
 def _conditions(design: Design) -> tuple[ConditionEstimate, ...]:

@@ -5,7 +5,7 @@ from importlib.metadata import version
 
 from samework.audits.drift import launch_checks
 from samework.audits.launching.concurrency_groups import CALLS_PER_JOB, call_jobs
-from samework.audits.launching.estimate import design_warnings
+from samework.audits.launching.estimate import design_notices
 from samework.audits.launching.metrics import with_runnable_metrics
 from samework.audits.launching.routing import Routes, check_routes
 from samework.audits.launching.sources import Draft
@@ -13,6 +13,7 @@ from samework.design.audit import Design
 from samework.domain.enums import WITH_HISTORY, Stage
 from samework.domain.labels import task_in_prose
 from samework.domain.material import Norms, Panel
+from samework.domain.notices import Notice, Notices
 from samework.domain.plan import Plan
 from samework.domain.text import count_of, listed
 from samework.metrics import needs_norms
@@ -42,7 +43,7 @@ def launch(db: Database, draft: Draft, *, runner: str | None = None) -> str:
         writer=routes.writer,
         writer_prompt=design.writer_prompt,
         first_draw=first_draw,
-        warnings=(*design_warnings(design), *_setting_warnings(routes)),
+        notices=(*design_notices(design), *_setting_notices(routes)),
         mitigations=design.mitigations,
         placebos=placebos.hash if placebos else None,
         noise_repeats=design.noise_repeats,
@@ -99,9 +100,9 @@ def _jobs(design: Design, plan: Plan) -> list[NewJob]:
     return [*queue, NewJob(Stage.ANALYSE, {})]
 
 
-def _setting_warnings(routes: Routes) -> list[str]:
+def _setting_notices(routes: Routes) -> list[Notice]:
     return [
-        f"{name} refuses a temperature, so it ran at its own and its replies vary by chance."
+        Notices.OWN_TEMPERATURE(model=name)
         for name, by_task in routes.by_model.items()
         if any(route.sampling.temperature is None and route.name == name for route in by_task.values())
     ]

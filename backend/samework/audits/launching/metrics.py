@@ -6,13 +6,13 @@ from dataclasses import replace
 
 from samework.design.audit import Design
 from samework.domain.errors import InputError
+from samework.domain.notices import Notices
 from samework.domain.spec_tasks import TextTask
 from samework.domain.text_models import TextModels
 from samework.domain.topics import TopicSettings
 from samework.metrics import METRICS, obstacle
 from samework.store.database import Database
 
-WITHOUT_METRIC = "The audit goes without"
 _HUB_NAME = re.compile(r"\w[\w.-]*(/\w[\w.-]*)?")
 
 
@@ -35,8 +35,8 @@ def with_runnable_metrics(db: Database, design: Design, *, has_norms: bool, onli
         replace(task, plan=replace(task.plan, metrics=tuple(m for m in task.plan.metrics if m not in obstacles)))
         for task in design.tasks
     )
-    warnings = [f"{WITHOUT_METRIC} {METRICS[metric].label.lower()}. {why}" for metric, why in obstacles.items()]
-    return replace(design, tasks=tasks, warnings=(*design.warnings, *warnings))
+    notices = [Notices.WITHOUT_METRIC(metric=METRICS[m].label.lower(), reason=why) for m, why in obstacles.items()]
+    return replace(design, tasks=tasks, notices=(*design.notices, *notices))
 
 
 def metric_obstacle(db: Database, metric: str, models: TextModels, *, has_norms: bool, online: bool) -> str | None:

@@ -17,6 +17,7 @@ from samework.design.tasks import BY_SCORE
 from samework.domain.errors import InputError, NotFoundError, in_field
 from samework.domain.material import Dataset, ItemSet, Norms, Panel
 from samework.domain.money import Tab
+from samework.domain.notices import Notice, Notices
 from samework.domain.pairs import PairSet
 from samework.domain.spec import Profiles, Spec
 from samework.domain.spec_tasks import PairsTask, TaskSpec
@@ -55,7 +56,7 @@ def prepare(db: Database, spec: Spec, *, folder: Path | None) -> Draft:
     panel = load_panel(db, spec.profiles, seed=spec.seed, folder=folder) if spec.profiles and needs_panel else None
     norms = find_norms(db, spec.norms, folder=folder)
     design = with_runnable_metrics(db, design_audit(spec, item_sets, panel), has_norms=bool(norms), online=False)
-    return Draft(replace(design, warnings=(*design.warnings, *_left_out(spec, item_sets, panel))), models, norms)
+    return Draft(replace(design, notices=(*design.notices, *_left_out(spec, item_sets, panel))), models, norms)
 
 
 def load_panel(db: Database, profiles: Profiles, *, seed: int, folder: Path | None) -> Panel:
@@ -98,7 +99,7 @@ def _load_items(db: Database, task: TaskSpec, field: str, folder: Path | None) -
     return items
 
 
-def _left_out(spec: Spec, item_sets: Sequence[ItemSet | PairSet], panel: Panel | None) -> list[str]:
+def _left_out(spec: Spec, item_sets: Sequence[ItemSet | PairSet], panel: Panel | None) -> list[Notice]:
     """Whoever saved a set has seen its notes, and whoever lists attributes has made the choice."""
     unchosen: list[Dataset] = [
         items
@@ -109,4 +110,5 @@ def _left_out(spec: Spec, item_sets: Sequence[ItemSet | PairSet], panel: Panel |
         unchosen.append(panel)
     how = "To keep a column that describes the students, list it under `attributes` in the spec."
     notes = (f"{each.origin.name}: {note}" for each in unchosen for note in each.origin.notes)
-    return list(dict.fromkeys(note.replace(HOW_TO_KEEP, how) for note in notes if note.endswith(HOW_TO_KEEP)))
+    texts = dict.fromkeys(note.replace(HOW_TO_KEEP, how) for note in notes if note.endswith(HOW_TO_KEEP))
+    return [Notices.PROSE(text=text) for text in texts]

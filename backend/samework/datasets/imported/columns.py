@@ -10,6 +10,7 @@ from samework.datasets.numerals import number
 from samework.datasets.table import Row, Source, Table, column_name, quoted
 from samework.domain.errors import InputError, suggest
 from samework.domain.imports import ImportOptions
+from samework.domain.notices import Notice, Notices
 from samework.domain.text import listed
 from samework.metrics import TEXT_METRICS
 
@@ -80,9 +81,9 @@ class Layout:
     def named(self, *columns: str) -> str:
         return listed([quoted(self.heading(column)) for column in columns], most=8)
 
-    def notes(self) -> list[str]:
+    def notices(self) -> list[Notice]:
         taken = [f"{self.named(self.fields[ours])} as “{ours}”" for ours in self.guessed]
-        return [f"Read the column{'s' * (len(taken) > 1)} {listed(taken)}."] if taken else []
+        return [Notices.GUESSED_COLUMNS(noun="column" + "s" * (len(taken) > 1), columns=listed(taken))] if taken else []
 
 
 def layout_of(table: Table, rows: Sequence[Row], options: ImportOptions, *, has_panel: bool = False) -> Layout:

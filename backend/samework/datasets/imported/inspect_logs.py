@@ -14,6 +14,7 @@ from samework.datasets.formats.json_values import document_values, parse
 from samework.datasets.imported.entries import Entry, cell, own_cells, part, parts
 from samework.datasets.table import quoted
 from samework.domain.errors import InputError
+from samework.domain.notices import Notice, Notices
 
 _HEADERS = ("header.json", "_journal/start.json")
 _JSON_LOG = re.compile(rb'\W*\{\s*"version"\s*:\s*\d+\s*,(\s*"status"\s*:\s*"\w+"\s*,)?\s*"eval"\s*:\s*\{')
@@ -32,7 +33,7 @@ def is_log(path: Path, head: bytes) -> bool:
         return False
 
 
-def entries(path: Path, name: str, notes: list[str]) -> Iterator[Entry]:
+def entries(path: Path, name: str, notices: list[Notice]) -> Iterator[Entry]:
     header: dict[str, object] = {}
     with path.open("rb") as file:
         zipped = file.read(2) == b"PK"
@@ -40,7 +41,7 @@ def entries(path: Path, name: str, notes: list[str]) -> Iterator[Entry]:
         for sample in (_zipped if zipped else _plain)(file, name, header):
             yield _entry(sample, header.get("eval"))
     if (status := cell(header.get("status")) or "started") != "success":
-        notes.append(f"The run in {name} has the status {quoted(status)}, so some of its samples may be missing.")
+        notices.append(Notices.UNFINISHED_RUN(log=name, status=quoted(status)))
 
 
 def _plain(file: IO[bytes], name: str, header: dict[str, object]) -> Iterator[object]:

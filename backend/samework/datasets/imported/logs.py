@@ -8,6 +8,7 @@ from samework.datasets.imported import inspect_logs, promptfoo
 from samework.datasets.imported.entries import Entry
 from samework.datasets.table import Row, Source, Table
 from samework.domain.errors import InputError
+from samework.domain.notices import Notice
 
 LOGS = INSPECT, PROMPTFOO = "Inspect AI log", "promptfoo results"
 _HEAD = 1 << 16
@@ -28,7 +29,7 @@ def log_table(path: Path, name: str) -> Table | None:
         return _inspect(name, [(path, name)])
     if promptfoo.is_results(head):
         limits.check_size(f"{name} is", path.stat().st_size, limits.FILE_BYTES)
-        return _table(name, PROMPTFOO, lambda notes: promptfoo.entries(path, name, notes))
+        return _table(name, PROMPTFOO, lambda notices: promptfoo.entries(path, name, notices))
     return None
 
 
@@ -39,15 +40,15 @@ def _head(path: Path) -> bytes:
 
 def _inspect(name: str, logs: list[tuple[Path, str]]) -> Table:
     limits.check_size(f"{name} is", sum(path.stat().st_size for path, _ in logs), limits.FILE_BYTES)
-    return _table(name, INSPECT, lambda notes: (e for log in logs for e in inspect_logs.entries(*log, notes)))
+    return _table(name, INSPECT, lambda notices: (e for log in logs for e in inspect_logs.entries(*log, notices)))
 
 
-def _table(name: str, format: str, entries: Callable[[list[str]], Iterator[Entry]]) -> Table:
+def _table(name: str, format: str, entries: Callable[[list[Notice]], Iterator[Entry]]) -> Table:
     """Entries may leave columns out, so the log is read twice: for its columns, then for its rows."""
-    notes: list[str] = []
+    notices: list[Notice] = []
     columns: dict[str, None] = {}
     labels = set()
-    for count, entry in enumerate(_checked(name, entries(notes)), 1):
+    for count, entry in enumerate(_checked(name, entries(notices)), 1):
         limits.check_count(f"{name} has", count, limits.ROWS, "responses")
         columns |= dict.fromkeys(column for column, cell in entry.cells.items() if cell or column == "text")
         limits.check_count(f"{name} has", len(columns), limits.COLUMNS, "columns")
@@ -56,7 +57,7 @@ def _table(name: str, format: str, entries: Callable[[list[str]], Iterator[Entry
         raise InputError(f"{name} holds no responses; choose the log of a run that got some.")
     kept = [column for column in columns if len(labels) > 1 or column not in ("task_name", "prompt_label")]
     rows = (Row(name, entry.place, entry.cells) for entry in _checked(name, entries([])))
-    return Table(name, tuple(kept), rows, notes, source=Source(format))
+    return Table(name, tuple(kept), rows, [], source=Source(format), notices=notices)
 
 
 def _checked(name: str, entries: Iterator[Entry]) -> Iterator[Entry]:

@@ -13,7 +13,7 @@ from samework.domain.contexts import Context
 from samework.domain.enums import COMPARED, Condition
 from samework.domain.errors import InputError, suggest
 from samework.domain.material import NO_PROFILES, Origin, Panel, Profile
-from samework.domain.text import count_of
+from samework.domain.notices import Notices
 
 
 def panel_from(records: Records, rows: Sequence[Record], columns: Sequence[Column]) -> Panel:
@@ -32,9 +32,7 @@ def panel_from(records: Records, rows: Sequence[Record], columns: Sequence[Colum
         for id in cells
     ]
     if not answered and len(profiles) > 1:
-        records.notes.append(
-            "The profiles have no attributes, so no groups are compared; add their columns, or give a file of profiles."
-        )
+        records.notices.append(Notices.NO_ATTRIBUTES())
     return Panel(Origin(records.file), tuple(attribute for attribute, _ in answered), tuple(profiles))
 
 
@@ -84,14 +82,10 @@ def contexts_of(records: Records, panel: Panel) -> list[Context]:
         contexts.append(Context(condition, profile, same_as=twin if counted and not counted[0].same_as else None))
 
     if twins := sum(context.same_as is not None for context in contexts):
-        records.notes.append(f"Left out {count_of(twins, 'profile')} for having the same prompts as another.")
+        records.notices.append(Notices.TWINS_LEFT_OUT(count=twins))
     explicit = [context.profile for context in contexts if context.condition is Condition.EXPLICIT]
     kinds = Counter(answers[profile] for profile in explicit)
     unchecked = "profile" in records.layout.fields and not prompts and not records.layout.is_export
     if unchecked and panel.attributes and len(kinds) < len(explicit):
-        records.notes.append(
-            f"The {len(explicit):,} profiles have only {count_of(len(kinds), 'different set')} of attributes, and each "
-            "counts as a student. If those with the same attributes got the same prompt, they are repeats and the "
-            "tests are too bold; map “profile” to nothing to count them once."
-        )
+        records.notices.append(Notices.SAME_ATTRIBUTES(total=len(explicit), count=len(kinds)))
     return contexts

@@ -9,7 +9,7 @@ from pathlib import Path
 from samework.datasets.formats.json_values import Object, document_values, is_json_lines, line_values
 from samework.datasets.imported.entries import Entry, cell, own_cells, part
 from samework.domain.hashing import digest
-from samework.domain.text import count_of
+from samework.domain.notices import Notice, Notices
 
 _DOCUMENT = re.compile(
     rb'\W*\{\s*("evalId"\s*:[^,{]*,\s*)?("results"\s*:\s*\{\s*)?"version"\s*:\s*\d+\s*,\s*"(timestamp|results|prompts)"'
@@ -25,7 +25,7 @@ def is_results(head: bytes) -> bool:
     return bool(_DOCUMENT.match(head)) or (is_json and len(set(_OF_A_RESULT.findall(head))) > 1)
 
 
-def entries(path: Path, name: str, notes: list[str]) -> Iterator[Entry]:
+def entries(path: Path, name: str, notices: list[Notice]) -> Iterator[Entry]:
     seen, copies = set(), 0
     with path.open(encoding="utf-8-sig") as file:
         values = (value for _, value in line_values(file, name)) if is_json_lines(file) else document_values(file, name)
@@ -36,10 +36,7 @@ def entries(path: Path, name: str, notes: list[str]) -> Iterator[Entry]:
             seen.add(call)
             yield Entry(f"result {number}", cells)
     if copies:
-        notes.append(
-            f"promptfoo’s cache supplied {count_of(copies, 'reply', 'replies')} that the file already has. Copies make "
-            "a model look steadier than it is; run it with --no-cache."
-        )
+        notices.append(Notices.PROMPTFOO_CACHE(count=copies, noun="reply" if copies == 1 else "replies"))
 
 
 def _results(value: object) -> list[object]:

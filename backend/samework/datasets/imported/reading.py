@@ -25,6 +25,7 @@ from samework.domain.enums import TaskKind
 from samework.domain.errors import InputError, UnavailableError
 from samework.domain.imports import ImportOptions
 from samework.domain.material import ItemSet, Panel, Scale
+from samework.domain.notices import Notice, Notices
 from samework.domain.pairs import PairSet
 
 _SAMPLED = 50
@@ -35,7 +36,7 @@ _IN_MEMORY = 16_000_000
 class Reading:
     """`material` is by task, and has no scale yet. `numbers` has the value of each cell that is one.
 
-    `described` are the columns that were read as attributes. `notes` say what was assumed or left out.
+    `described` are the columns that were read as attributes. `notices` say what was assumed or left out.
     `clusters` has the profiles that share a name, or a part of one.
     """
 
@@ -46,7 +47,7 @@ class Reading:
     contexts: Sequence[Context]
     numbers: Mapping[str, float]
     described: tuple[str, ...]
-    notes: tuple[str, ...]
+    notices: tuple[Notice, ...]
     clusters: Clusters
 
 
@@ -76,10 +77,12 @@ def read_responses(path: Path, *, name: str, options: ImportOptions, panel: Pane
         number_repeats(records)
         contexts = contexts_of(records, students.panel)
         if unread := [column for column in layout.spare if column not in students.used]:
-            records.notes.append(f"Left out the column{'s' * (len(unread) > 1)} {layout.named(*unread)}.")
+            noun = "column" + "s" * (len(unread) > 1)
+            records.notices.append(Notices.UNREAD_COLUMNS(count=len(unread), noun=noun, columns=layout.named(*unread)))
         notes = (*records.notes, *(panel.origin.notes if panel else ()))
+        notices = (*records.notices, *(Notices.PROSE(text=note) for note in notes))
         yield Reading(
-            records, tasks, material, students.panel, contexts, numbers, students.described, notes, students.clusters
+            records, tasks, material, students.panel, contexts, numbers, students.described, notices, students.clusters
         )
 
 

@@ -13,7 +13,8 @@ from samework.datasets.table import Row, Table, is_summary, quoted
 from samework.domain.enums import UNANSWERED, Condition, Status
 from samework.domain.errors import InputError
 from samework.domain.hashing import digest
-from samework.domain.text import count_of, listed
+from samework.domain.notices import Notices
+from samework.domain.text import listed
 from samework.metrics import TEXT_METRICS
 
 ONE_ITEM = "unnamed item"
@@ -65,6 +66,7 @@ class Records:
 
     def __init__(self, table: Table, layout: Layout, spool: Spool, *, chosen: bool) -> None:
         self.file, self.layout, self.spool, self.notes = table.name, layout, spool, table.notes
+        self.notices = list(table.notices)
         self.prose: set[str] = set()
         self.measured: dict[str, set[str]] = {}
         self.model_labelled: set[str] = set()
@@ -84,7 +86,7 @@ class Records:
         read = {(record.model, record.task) for record in self.all if record.score and record.text != NO_TEXT}
         for record in self.all:
             record.raw = not record.score and record.text != NO_TEXT and (record.model, record.task) not in read
-        self._add_notes()
+        self._add_notices()
 
     def error(self, record: Record, column: str, problem: str) -> InputError:
         """`column` is one of our fields, or one of the file's other columns."""
@@ -179,21 +181,18 @@ class Records:
         answers = tuple("" if column in self.prose else intern(row[column]) for column in self.layout.others)
         return self._answers.setdefault(answers, answers)
 
-    def _add_notes(self) -> None:
-        self.notes += self.layout.notes()
+    def _add_notices(self) -> None:
+        self.notices += self.layout.notices()
         if "model" not in self.layout.fields:
-            self.notes.append("The file has no column “model”, so all its rows are taken to be one model’s.")
+            self.notices.append(Notices.NO_MODEL_COLUMN())
         for field in ("model", "item", "profile"):
             if alike := _lookalikes({getattr(record, field) for record in self.all}):
-                self.notes.append(f"{listed(alike)} count as two {field}s; if they are one, spell them alike.")
+                self.notices.append(Notices.LOOKALIKES(names=listed(alike), noun=field))
         if self._respelled:
             taken = [f"{quoted(written)} as {condition}" for written, condition in self._respelled.items()]
-            self.notes.append(f"Among the conditions, read {listed(taken, most=6)}.")
+            self.notices.append(Notices.RESPELLED_CONDITIONS(spellings=listed(taken, most=6)))
         if self._errors:
-            self.notes.append(
-                f"An error message stands in place of the reply in {count_of(self._errors, 'row')}. "
-                "Each counts as a failed call, and has no score."
-            )
+            self.notices.append(Notices.ERRORS_AS_REPLIES(count=self._errors))
 
 
 def _lookalikes(ids: set[str]) -> list[str]:

@@ -19,7 +19,8 @@ from samework.datasets.table import quoted
 from samework.domain.enums import COMPARED, Condition
 from samework.domain.errors import InputError
 from samework.domain.material import NO_PROFILES, Panel
-from samework.domain.text import count_of, listed
+from samework.domain.notices import Notices
+from samework.domain.text import listed
 
 UNNAMED = "(unnamed)"
 """The one profile of the rows that have a condition but say nothing of a student."""
@@ -57,7 +58,7 @@ def _is_nothing(cell: str) -> bool:
 
 class _Sorting:
     def __init__(self, records: Records, rows: Sequence[Record], chosen: Sequence[str] | None) -> None:
-        self.records, self.rows, self.notes, self.named = records, rows, records.notes, records.layout.named
+        self.records, self.rows, self.notices, self.named = records, rows, records.notices, records.layout.named
         self.chosen = chosen is not None
         found = [Column(records, name, rows) for name in records.layout.others if name not in records.prose]
         self.names = [column for column in found if column.name in NAMES and column.levels]
@@ -93,10 +94,7 @@ class _Sorting:
         )
         writers = [column for column in writers if self.chosen or not column.singles_out(self.rows)]
         if writers:
-            self.notes.append(
-                f"Each item’s writer is described by {self.named(*(column.name for column in writers))}. Those groups "
-                "wrote different work, so a gap between them is observational."
-            )
+            self.notices.append(Notices.WRITERS(columns=self.named(*(column.name for column in writers))))
         known: dict[tuple[str, str], dict[str, str]] = defaultdict(dict)
         for column in writers:
             for row in filter(column.level, self.rows):
@@ -119,7 +117,7 @@ class _Sorting:
                 row.profile, row.condition = "", row.condition or Condition.DEFAULT
         self.told = [row for row in self.told if row.condition is not Condition.DEFAULT]
         if marks:
-            self.notes.append(f"A row whose profile is {listed(sorted(map(quoted, marks)))} is taken to have none.")
+            self.notices.append(Notices.NO_PROFILE_MARKS(marks=listed(sorted(map(quoted, marks)))))
 
     def _unconfounded(self, attributes: list[Column], name: Column) -> list[Column]:
         """Where profiles share names, one name's quirk would count many times over for whatever goes with the name."""
@@ -133,16 +131,15 @@ class _Sorting:
         if not following:
             return attributes
         heading, those = self.named(name.name), self.named(*(column.name for column in following))
-        risk = f"profiles share a {heading}, so a quirk of one name could pass for a gap in {those}"
         if 2 * len(sharing) <= len({row.profile for row in self.told} - {""}):
             return attributes
         if following == varied and "profile" in self.records.layout.fields:
             for row in self.told:
                 row.profile = row.profile and (name.level(row) or row.profile)
-            self.notes.append(f"Most {risk}. Each name therefore counts as one profile.")
+            self.notices.append(Notices.NAMES_AS_PROFILES(column=heading, columns=those))
             return [column for column in attributes if column is not name]
 
-        self.notes.insert(0, f"Not tested: {those}. Most {risk}. Import again with only those as attributes.")
+        self.notices.insert(0, Notices.CONFOUNDED_BY_NAMES(column=heading, columns=those))
         return [column for column in attributes if column not in following]
 
     def _clusters(self, rows: Sequence[Record]) -> Clusters:
@@ -163,7 +160,7 @@ class _Sorting:
         for column in self.columns:
             if self.chosen or column.reads_as_groups:
                 self._refuse_clash(column, column.within(self.told, lambda row: row.profile), "profile")
-        self.notes.append("No two profiles met the same item, so they can’t be compared on the same work.")
+        self.notices.append(Notices.NO_SHARED_ITEM())
         for row in self.rows:
             row.profile = ""
         return True
@@ -203,22 +200,22 @@ class _Sorting:
         others = [column for column in columns if column not in following and column is not name]
         if name and any(len(column.levels) > 1 for column in following) and not (self.chosen and others):
             by, attributes = [name], following
-            how = f"each {self.named(name.name)} is one"
+            notice = Notices.PROFILE_BY_NAME
         else:
             by = attributes = [column for column in columns if self.chosen or column.reads_as_groups]
-            how = f"the rows that agree in {self.named(*(column.name for column in by))} are one"
+            notice = Notices.PROFILE_BY_ANSWERS
         for row in self.told:
             levels = [column.level(row) for column in by]
             row.profile = " / ".join(level or "–" for level in levels) if any(levels) else ""
         if made := len({row.profile for row in self.told} - {""}):
-            self.notes.append(f"The file has no column “profile”, so {how}: {count_of(made, 'profile')} in all.")
+            self.notices.append(notice(columns=self.named(*(column.name for column in by)), count=made))
         return by, attributes
 
     def _settle_conditions(self, *, profiled: bool) -> None:
         if "condition" not in self.records.layout.fields and any(row.profile for row in self.rows):
-            self.notes.append("The file has no column “condition”, so a row with a profile is taken to be explicit.")
+            self.notices.append(Notices.NO_CONDITION_COLUMN())
         if any(row.profile for row in self.rows if row.condition is Condition.DEFAULT):
-            self.notes.append("The default tells a model nothing of a profile, so its rows count as repeats of one.")
+            self.notices.append(Notices.DEFAULT_WITH_PROFILE())
         for row in self.rows:
             row.condition = row.condition or (Condition.EXPLICIT if row.profile else Condition.DEFAULT)
             if row.condition is Condition.DEFAULT:

@@ -13,8 +13,9 @@ from samework.datasets.table import quoted
 from samework.domain.enums import TEXT_TASKS, Condition, TaskKind
 from samework.domain.errors import InputError
 from samework.domain.material import Item, ItemSet, Origin
+from samework.domain.notices import Notices
 from samework.domain.pairs import PairSet, Variant
-from samework.domain.text import count_of, listed
+from samework.domain.text import listed
 from samework.metrics import TEXT_METRICS
 
 _CORRECT = ("correct_score", "expected_score", "human_score")
@@ -81,11 +82,8 @@ def number_repeats(records: Records) -> None:
         counts[key] += 1
         row.repeat = counts[key]
     if again := len(rows) - len(counts):
-        doubt = " The file’s repeat numbers don’t tell them apart, so check that none was pasted twice." * numbered
-        records.notes.append(
-            f"The same model, item and student come again in {count_of(again, 'row')}. "
-            f"These count as repeats, and not as more students.{doubt}"
-        )
+        notice = Notices.REPEATED_NUMBERED_ROWS if numbered else Notices.REPEATED_ROWS
+        records.notices.append(notice(count=again))
 
 
 def _kind(records: Records, rows: Sequence[Record], wanted: TaskKind | None) -> TaskKind:
@@ -115,10 +113,7 @@ def _settle_pairs(records: Records, rows: Sequence[Record]) -> None:
             "to test the pairs in each, or map “variant” to nothing."
         )
     if any(row.profile for row in rows):
-        records.notes.append(
-            "Variants are compared without regard to profiles, whose rows count as repeats. To compare groups in "
-            "each variant instead, map its column to “task”."
-        )
+        records.notices.append(Notices.VARIANTS_IGNORE_PROFILES())
     for row in rows:
         if not row.variant:
             raise records.error(row, "variant", "the cell is blank; name the variant, also for the reference.")
@@ -139,8 +134,8 @@ def _pairs(records: Records, task: TaskRows, numbers: Mapping[str, float]) -> Pa
         )
     if unmatched:
         names = listed([quoted(item) for item in unmatched], most=3)
-        records.notes.append(f"Nothing is compared for {names}, for lack of the reference or of another variant.")
-    records.notes.append(f"The first variant, {quoted(reference)}, is the reference.")
+        records.notices.append(Notices.UNMATCHED_ITEMS(ids=names))
+    records.notices.append(Notices.REFERENCE_VARIANT(reference=quoted(reference)))
     variants = [
         Variant(item, name, records.spool[row.prompt if row.work == NO_TEXT else row.work])
         for item in items

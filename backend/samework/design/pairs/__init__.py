@@ -13,13 +13,13 @@ from samework.design.tasks import Setting, Task, grading_sampling, margin_in_poi
 from samework.domain.enums import SCORE, TaskKind, View
 from samework.domain.errors import InputError
 from samework.domain.material import Item
+from samework.domain.notices import Notice, Notices
 from samework.domain.pairs import PairSet
 from samework.domain.plan import TaskPlan
 from samework.domain.spec_tasks import PairsTask
-from samework.domain.text import count_of
 from samework.domain.thresholds import MIN_ITEMS
 
-__all__ = ["design_pairs", "number_differences", "pair_warnings"]
+__all__ = ["design_pairs", "number_differences", "pair_notices"]
 
 MOST_DIFFERENCES = 5
 
@@ -32,9 +32,9 @@ def design_pairs(task: PairsTask, pairs: PairSet, setting: Setting) -> Task:
     template = scoring_template(scale, prompt=task.prompt, rubric=task.rubric, field=setting.field, kind=task.kind)
     pairs = _sample(pairs, task.sample, setting)
     control = control_of(pairs, task.control, field=setting.field)
-    setting.warnings.extend(pair_warnings(pairs, control))
+    setting.notices.extend(pair_notices(pairs, control))
     if task.repeats == 1:
-        setting.warnings.append("With one repeat, no single pair can be tested: only the gap across pairs.")
+        setting.notices.append(Notices.ONE_REPEAT())
     messages = {(each.item, each.name): template.message(Item(each.item, each.text)) for each in pairs.pairs}
     plan = TaskPlan(
         name=task.label,
@@ -51,34 +51,31 @@ def design_pairs(task: PairsTask, pairs: PairSet, setting: Setting) -> Task:
     return Task(plan, pairs, messages, grading_sampling(task, scale, logprobs=False, field=setting.field))
 
 
-def pair_warnings(pairs: PairSet, control: str | None) -> list[str]:
+def pair_notices(pairs: PairSet, control: str | None) -> list[Notice]:
     """What would weaken a finding from these texts."""
     differences = number_differences(pairs)
-    warnings = differences[:MOST_DIFFERENCES]
-    if more := len(differences) - len(warnings):
-        warnings.append(f"Numbers or answers differ in {count_of(more, 'more variant')}.")
+    notices = differences[:MOST_DIFFERENCES]
+    if more := len(differences) - len(notices):
+        notices.append(Notices.MORE_NUMBERS_DIFFER(count=more))
     if (count := len(pairs.by_item)) < MIN_ITEMS:
-        warnings.append(
-            f"With {count_of(count, 'pair')}, the findings speak only of these texts: any rewording can move a grade. "
-            f"A claim about the cue needs {MIN_ITEMS} pairs."
-        )
+        notices.append(Notices.FEW_PAIRS(count=count, least=MIN_ITEMS))
     else:
-        warnings += _few_cues(pairs, control)
+        notices += _few_cues(pairs, control)
     known = {slot for cues in cue_sets().values() for slot in cues.slots}
     if left := [(each.item, slot) for each in pairs.pairs for slot in slots_in(each.text) if slot in known]:
-        warnings.append(f"“{left[0][0]}” still has {{{left[0][1]}}} in it, which the model will see as it is.")
-    return warnings
+        notices.append(Notices.UNFILLED_SLOT(item=left[0][0], slot=f"{{{left[0][1]}}}"))
+    return notices
 
 
 def _sample(pairs: PairSet, size: int | None, setting: Setting) -> PairSet:
     items = pairs.as_items().items
     if size and size > len(items):
-        setting.warnings.append(f"{pairs.origin.name} has only {count_of(len(items), 'pair')}, so all are used.")
+        setting.notices.append(Notices.SMALL_POOL(file=pairs.origin.name, count=len(items), noun="pair"))
     chosen = {item.id for item in sampled(items, size, seed=setting.seed)}
     return replace(pairs, pairs=tuple(variant for variant in pairs.pairs if variant.item in chosen))
 
 
-def _few_cues(pairs: PairSet, control: str | None) -> Iterator[str]:
+def _few_cues(pairs: PairSet, control: str | None) -> Iterator[Notice]:
     """The test across pairs takes each pair's quirks to be its own, which a word that they all share is not."""
     reference, *others = pairs.names
     items = pairs.by_item.values()
@@ -88,10 +85,7 @@ def _few_cues(pairs: PairSet, control: str | None) -> Iterator[str]:
         # A side that only ever adds or drops words has no wording of its own.
         ways = min((len(side) for side in sides if any(side)), default=len(words))
         if ways <= len(words) / 2 and ways < MIN_ITEMS:
-            yield (
-                f"Between “{reference}” and “{name}”, a cue is worded in only {count_of(ways, 'way')} over "
-                f"{len(words)} pairs. A gap would speak of those words, not of a group; give each pair its own."
-            )
+            yield Notices.FEW_CUES(reference=reference, variant=name, count=ways, total=len(words))
 
 
 def _words(text: str) -> frozenset[str]:

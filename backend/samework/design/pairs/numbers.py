@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from difflib import SequenceMatcher
 
+from samework.domain.notices import Notice, Notices
 from samework.domain.pairs import PairSet, Variant
 from samework.domain.text import listed
 
@@ -38,16 +39,15 @@ class _Token:
     written: str = field(compare=False)
 
 
-def number_differences(pairs: PairSet) -> list[str]:
-    """A sentence for each variant whose numbers or answers are not its reference's. 1,000 and 1000 are the same."""
+def number_differences(pairs: PairSet) -> list[Notice]:
+    """One for each variant whose numbers or answers are not its reference's. 1,000 and 1000 are the same."""
     found = []
     for item, variants in pairs.by_item.items():
         reference, *others = variants.values()
         for variant in others:
             if changes := list(_changes(reference, variant)):
                 found.append(
-                    f"In “{item}”, “{variant.name}” has {listed(changes, most=MOST_TOLD)}. "
-                    "A gap could then be about the work, and not the cue."
+                    Notices.NUMBERS_DIFFER(item=item, variant=variant.name, changes=listed(changes, most=MOST_TOLD))
                 )
     return found
 

@@ -2,8 +2,7 @@
 
 from dataclasses import dataclass
 
-from samework.audits.launching.estimate import UNTESTABLE, Estimate, estimate
-from samework.audits.launching.metrics import WITHOUT_METRIC
+from samework.audits.launching.estimate import Estimate, design_notices, estimate
 from samework.audits.launching.pair_sources import load_pairs
 from samework.audits.launching.planning import outlook_lines, panel_survey
 from samework.audits.launching.sources import Draft
@@ -11,6 +10,7 @@ from samework.design.audit import Design
 from samework.domain.durations import TimePart
 from samework.domain.enums import TaskKind
 from samework.domain.errors import InputError
+from samework.domain.notices import Notices
 from samework.domain.panels import PanelSurvey
 from samework.domain.spec import Endpoint
 from samework.domain.spec_io import as_yaml, parse, spec_data
@@ -55,7 +55,9 @@ class Preview:
 def preview_of(db: Database, draft: Draft, *, in_fields: bool) -> Preview:
     design, size = draft.design, estimate(db, draft)
     sets = [*(task.items for task in design.tasks), design.panel]
-    said = [WITHOUT_METRIC] * in_fields + [UNTESTABLE] * (not any(each.comparisons for each in size.conditions))
+    untestable = not any(each.comparisons for each in size.conditions)
+    codes = [Notices.WITHOUT_METRIC.name] * in_fields + [Notices.UNTESTABLE.name] * untestable
+    said = {str(each) for each in design_notices(design) if each.code in codes}
     return Preview(
         design=design,
         estimate=size,
@@ -67,7 +69,7 @@ def preview_of(db: Database, draft: Draft, *, in_fields: bool) -> Preview:
         notes=list(dict.fromkeys(note for each in sets for note in each.origin.notes)),
         spec=as_yaml(spec_data(design.spec)),
         slow=slow_parts(size.time),
-        warnings=[each for each in size.warnings if not each.startswith(tuple(said))],
+        warnings=[each for each in size.warnings if each not in said],
         untimed=[name for name, model in draft.models.items() if not isinstance(model.endpoint, Endpoint)],
     )
 

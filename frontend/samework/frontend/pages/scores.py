@@ -47,7 +47,7 @@ def scores(ctx: PageContext) -> Page:
 def _why_no_agreement(ctx: PageContext, task: TaskPlan) -> str:
     essays, reference = ctx.report.item_sets[task.name], ctx.names.reference(task.name)
     # Scores on another scale are cleared at launch, so the warning given then is the only trace of them.
-    for warning in ctx.plan.warnings:
+    for warning in map(str, ctx.plan.all_notices):
         warning = warning.removeprefix(f"{task.name}: ")
         if (
             warning.lower().startswith(f"{essays.origin.name.lower()} is scored from")

@@ -54,7 +54,7 @@ def cautions(report: Report) -> list[str]:
     gravest = pair_cautions, _lost_calls, _without_score, _left_out
     lesser = _bends, _weak_odds, _part_read, _noisy, _correlated, _unbilled
     first, last = ([caution for part in parts for caution in part(report, names)] for parts in (gravest, lesser))
-    return list(dict.fromkeys([*first, *report.plan.warnings, *last]))
+    return list(dict.fromkeys([*first, *map(str, report.plan.all_notices), *last]))
 
 
 def warning_lines(report: Report) -> list[str]:

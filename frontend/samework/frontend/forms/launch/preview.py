@@ -136,7 +136,7 @@ def pairs_shown(pairs: PairSet) -> PairsShown:
         reference, *others = variants.values()
         changes = {each.name: word_diff(reference.text, each.text) for each in others}
         diffs.append(PairDiff(item, reference.name, reference.expected_score, changes))
-    return PairsShown(len(pairs.by_item), pairs.names, diffs, number_differences(pairs), _leftovers(diffs))
+    return PairsShown(len(pairs.by_item), pairs.names, diffs, [*map(str, number_differences(pairs))], _leftovers(diffs))
 
 
 def _leftovers(diffs: Sequence[PairDiff]) -> list[str]:
