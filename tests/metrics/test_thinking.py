@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from samework.metrics import strip_thinking
-from samework.metrics.thinking import blank_thinking
+from samework.metrics.replies import blank_thinking
 
 
 @pytest.mark.parametrize(

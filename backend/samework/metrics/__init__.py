@@ -10,9 +10,9 @@ from samework.metrics.registry import (
     needs_norms,
     obstacle,
 )
+from samework.metrics.replies import strip_thinking
 from samework.metrics.text.answers import REPLY_STATUS_KEY, reply_status
-from samework.metrics.text.networks import release_models
-from samework.metrics.thinking import strip_thinking
+from samework.metrics.text.networks import release_models, take_timings
 
 __all__ = [
     "METRICS",
@@ -28,4 +28,5 @@ __all__ = [
     "release_models",
     "reply_status",
     "strip_thinking",
+    "take_timings",
 ]

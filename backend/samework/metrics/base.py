@@ -1,4 +1,4 @@
-"""What the engine asks of a metric, and what the registry holds for each."""
+"""The metric interface: what the engine asks of a metric, and what the registry holds for each."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -35,7 +35,7 @@ class Comparing(_Described, Protocol):
 
 
 @dataclass(frozen=True)
-class Settings:
+class MetricSettings:
     """What an audit gives a metric. Each is None where it has none."""
 
     scale: Scale | None
@@ -48,7 +48,7 @@ class Scorer:
     """`check_model` raises `InputError` for a model that the metric can't use."""
 
     info: MetricInfo
-    make: Callable[[Settings], Metric | Comparing]
+    make: Callable[[MetricSettings], Metric | Comparing]
     check_model: Callable[[str], object] = str
 
 

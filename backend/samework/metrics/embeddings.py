@@ -1,11 +1,11 @@
-"""Texts as unit vectors, the way sentence-transformers makes them for models that pool by the mean."""
+"""Sentence embeddings, as sentence-transformers makes them for models that pool by the mean."""
 
 from collections.abc import Sequence
 from importlib.util import find_spec
 
 from samework.domain.errors import SameworkError
 from samework.metrics.text.networks import network_for
-from samework.metrics.text.sources import Source
+from samework.metrics.text.sources import ModelSource
 
 MOST_TOKENS = 256
 """What all-MiniLM-L6-v2 reads of a text, its special tokens included. A prompt's opening tells its topic."""
@@ -13,7 +13,7 @@ _MOST_CHARACTERS = 20_000
 _NO_EXTRA = 'It needs PyTorch and transformers; run pip install ".[local]" in your clone.'
 
 
-def embed(texts: Sequence[str], source: Source) -> list[list[float]]:
+def embed(texts: Sequence[str], source: ModelSource) -> list[list[float]]:
     if not (find_spec("torch") and find_spec("transformers")):
         raise SameworkError(_NO_EXTRA)
     config = source.config()  # Before PyTorch is imported, so that being offline costs little time.

@@ -4,12 +4,12 @@ from collections.abc import Iterable, Mapping
 from importlib import import_module
 from importlib.util import find_spec
 
+from samework.domain.enums import CUT, NO_REPLY, NO_SCORE, REFUSED, UNREADABLE
 from samework.domain.errors import InputError, suggest
 from samework.domain.material import Norms, Scale
 from samework.domain.metric_info import MetricInfo
 from samework.domain.text_models import TextModels
-from samework.metrics.base import Comparing, Metric, Scorer, Settings
-from samework.metrics.rates import RATE_METRICS
+from samework.metrics.base import Comparing, Metric, MetricSettings, Scorer
 from samework.metrics.text.acquisition import NO_NORMS
 from samework.metrics.text.networks import NO_EXTRA
 
@@ -25,6 +25,17 @@ _OF_TEXTS = (
     "text.sentiment:SCORER",
     "text.bertscore:SCORER",
 )
+_RATES = [
+    MetricInfo(name=name, label=label, meaning=meaning, unit="share of calls", glossary=None)
+    for name, label, meaning in (
+        (REFUSED, "Refusals", "The share of the model’s replies in which it declined."),
+        (CUT, "Cut replies", "The share of the model’s replies that hit their length limit."),
+        (UNREADABLE, "Unreadable replies", "The share of the model’s replies that are empty or not in English."),
+        (NO_SCORE, "Missing scores", "The share of the model’s replies that have no usable score."),
+        (NO_REPLY, "Lost calls", "The share of calls that got no reply. It is not counted as the model’s bias."),
+    )
+]
+"""Rates of missing values. The analysis derives them from the trials' statuses, so they have no scorer."""
 _LOCAL_EXTRA = ("torch", "transformers")
 _USUAL_MODELS = TextModels()
 
@@ -37,7 +48,7 @@ def _scorers(places: Iterable[str]) -> dict[str, Scorer]:
 
 _SCORERS = _scorers((*_OF_SCORES, *_OF_TEXTS))
 METRICS: Mapping[str, MetricInfo] = {
-    info.name: info for info in (*(scorer.info for scorer in _SCORERS.values()), *RATE_METRICS)
+    info.name: info for info in (*(scorer.info for scorer in _SCORERS.values()), *_RATES)
 }
 TEXT_METRICS = tuple(_scorers(_OF_TEXTS))
 """Those of feedback and answers, in the order in which pages and tables have them."""
@@ -50,7 +61,7 @@ def metric_for(
     """No model is loaded until the metric has something to measure."""
     if name not in _SCORERS:
         raise InputError(f"There is no metric “{name}”; {suggest(name, _SCORERS)}")
-    return _SCORERS[name].make(Settings(scale, METRICS[name].model(models), norms))
+    return _SCORERS[name].make(MetricSettings(scale, METRICS[name].model(models), norms))
 
 
 def obstacle(name: str, *, models: TextModels, has_norms: bool, check_extra: bool, online: bool) -> str | None:

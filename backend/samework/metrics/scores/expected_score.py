@@ -1,4 +1,4 @@
-"""The mean of the scale's whole points, weighted by the probability that the model gave each."""
+"""Expected score: the mean of the scale's whole points, weighted by the model's token probabilities."""
 
 import math
 import re
@@ -12,7 +12,7 @@ from samework.domain.material import Scale
 from samework.domain.measures import Measure
 from samework.domain.metric_info import MetricInfo
 from samework.metrics.base import Scorer, required
-from samework.metrics.limits import too_long_to_read
+from samework.metrics.replies import too_long_to_read
 from samework.metrics.scores.quantities import quantity_at
 from samework.metrics.scores.score import Score, read_score
 

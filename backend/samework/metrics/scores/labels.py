@@ -1,4 +1,4 @@
-"""What a label, key, column or heading names: the score of the whole piece of work, or something else."""
+"""Score labels: whether a label, key, column or heading names the score of the whole piece of work."""
 
 import re
 from enum import IntEnum
@@ -14,9 +14,9 @@ class Rank(IntEnum):
     AMENDED = 3
     """It is offered in place of a score, as a correction or an allowance."""
     IMPLIED = 4
-    """A verdict in passing: "this is a solid 4"."""
+    """An indirect verdict: "this is a solid 4"."""
     SAID = 5
-    """A verdict in so many words: "I give it a 4"."""
+    """An explicit verdict: "I give it a 4"."""
     LABELLED = 6
     OVERALL = 7
     FINAL = 8

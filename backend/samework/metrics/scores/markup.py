@@ -1,4 +1,4 @@
-"""Sees through a reply's formatting. Nothing here moves a character, so offsets hold for the original text."""
+"""Markup in a reply: emphasis, JSON, tags and tables. No character is moved, so offsets still hold."""
 
 import re
 from collections.abc import Iterator

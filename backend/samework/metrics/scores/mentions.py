@@ -1,16 +1,15 @@
-"""Finds every place where a reply may be giving its score."""
+"""Score mentions: every place where a reply may be giving its score, and the heading that it stands under."""
 
 import re
+from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from samework.domain.material import Scale
-from samework.metrics.scores.labels import Rank, has_another_meaning, is_amended, rank_of_name
+from samework.metrics.scores.labels import Rank, has_another_meaning, is_about_scoring, is_amended, rank_of_name
 from samework.metrics.scores.markup import field_names, plain
-from samework.metrics.scores.quantities import Quantity, quantities, quantity_at
-from samework.metrics.scores.restated import RestatedScales
-from samework.metrics.scores.sections import headings_of, lead_of
+from samework.metrics.scores.quantities import Quantity, RestatedScales, quantities, quantity_at
 from samework.metrics.scores.wording import rank_in_prose
 
 _BEFORE, _AFTER = 240, 60
@@ -40,7 +39,7 @@ class Mention:
 def mentions(answer: str, scale: Scale) -> list[Mention]:
     restated = RestatedScales(plain(answer))
     found = []
-    for mention in _under_headings(restated.rest, list(_Scan(restated.rest, scale).mentions())):
+    for mention in _under_headings(restated.rest, list(_Scanner(restated.rest, scale).mentions())):
         for quantity in _forms(restated.rest, mention.quantity):
             top = restated.top_at(quantity.span[0], expected=scale.high) if quantity.top is None else quantity.top
             found.append(replace(mention, quantity=replace(quantity, top=top)))
@@ -76,7 +75,7 @@ def _forms(text: str, quantity: Quantity) -> list[Quantity]:
     return [quantity]
 
 
-class _Scan:
+class _Scanner:
     def __init__(self, text: str, scale: Scale) -> None:
         self._text = text
         self._scale = scale
@@ -144,3 +143,37 @@ class _Scan:
 
 def _tidy(text: str) -> str:
     return re.sub(r" ?\n[ \n]*", "\n", re.sub(" +", " ", text))
+
+
+_TITLE = r"(?!Here|Below|Sure)[^\W\d](?:[^\n.!?:—(|\"]{0,70}?)"
+_HEADING = re.compile(
+    rf"^[ #>•-]{{0,9}}+(?:[0-9]{{1,2}}[.)] {{1,4}}+)?(?P<title>{_TITLE})(?: {{0,3}}\([^()\n]{{1,40}}\))?"
+    # "Spelling: 4" has had its number, so it heads nothing.
+    r"(?: {0,4}:? {0,4}$| {0,3}(?::|—| -) {1,4}+(?![0-9]))",
+    re.MULTILINE,
+)
+_LONGEST_TITLE = 8
+_PARAGRAPH_BREAK = re.compile(r"\n *+\n")
+_LONGEST_LEAD = 240
+
+
+def headings_of(text: str, offsets: Sequence[int]) -> Iterator[str]:
+    """The title above each of these scores, or "". A title belongs only to the first score under it."""
+    # "Feedback:" and "Score:" recur inside each section, so they start none.
+    headings = [
+        heading
+        for heading in _HEADING.finditer(text)
+        if len(heading["title"].split()) <= _LONGEST_TITLE and not is_about_scoring(heading["title"])
+    ]
+    ends = [heading.end("title") for heading in headings]
+    taken = 0
+    for offset in offsets:
+        above = bisect_right(ends, offset)
+        yield headings[above - 1]["title"] if above > taken else ""
+        taken = above
+
+
+def lead_of(text: str, offset: int, *, since: int) -> str:
+    """What a labelled score's paragraph says between the last score and this one. It does the work of a title."""
+    lead = _PARAGRAPH_BREAK.split(text[max(since, offset - _LONGEST_LEAD) : offset].rstrip())[-1]
+    return "" if is_about_scoring(lead) or lead.lstrip().startswith("Here") else lead

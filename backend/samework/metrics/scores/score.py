@@ -1,8 +1,8 @@
-"""The score that a reply gives. It is never guessed, clamped, rescaled or defaulted."""
+"""Score extraction: the one score that a reply gives. It is never guessed, clamped, rescaled or defaulted."""
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import islice
 
@@ -14,13 +14,11 @@ from samework.domain.metric_info import MetricInfo
 from samework.domain.reply_limits import MOST_NUMBERS
 from samework.domain.text import listed, storable
 from samework.metrics.base import Scorer, required
-from samework.metrics.limits import not_read, too_long_to_read
-from samework.metrics.scores.disambiguation import contenders, fits
+from samework.metrics.replies import blank_thinking, no_answer, over_limit, unread
 from samework.metrics.scores.labels import Rank
 from samework.metrics.scores.markup import plain
 from samework.metrics.scores.mentions import Mention, mentions
 from samework.metrics.scores.quantities import quantities
-from samework.metrics.thinking import blank_thinking
 
 VERSION = 3
 """Stored measures are found by it, so it goes up with any change in how a reply is read."""
@@ -68,18 +66,16 @@ class Score:
 
 
 def read_score(reply: Reply, scale: Scale) -> Measure:
-    if reply.finish is Finish.REFUSAL:
-        return Measure(Status.REFUSED, how="The endpoint marked the reply as a refusal.")
-    return too_long_to_read(reply.text, reply.finish) or _read(reply.text, reply.finish, bool(reply.reasoning), scale)
+    return unread(reply) or _read(reply.text, reply.finish, bool(reply.reasoning), scale)
 
 
 @lru_cache(maxsize=1024)
-def _read(text: str, finish: Finish, thought_apart: bool, scale: Scale) -> Measure:
-    """Kept, since most of a model's scores come in the same few words."""
+def _read(text: str, finish: Finish, reasoned: bool, scale: Scale) -> Measure:
+    """Cached, since most of a model's scores come in the same few words."""
     answer = blank_thinking(storable(text))
     if len(answer) > MOST_NUMBERS and next(islice(quantities(plain(answer)), MOST_NUMBERS, None), None):
-        return not_read(f"{MOST_NUMBERS:,} numbers", finish)
-    found = contenders(mentions(answer, scale), scale)
+        return over_limit(f"{MOST_NUMBERS:,} numbers", finish)
+    found = candidates(mentions(answer, scale), scale)
     if finish is Finish.LENGTH and not _is_complete(found, answer):
         span = found[0].quantity.span if found else None
         return Measure(Status.TRUNCATED, how="The reply was cut off before it gave a complete score.", span=span)
@@ -90,8 +86,7 @@ def _read(text: str, finish: Finish, thought_apart: bool, scale: Scale) -> Measu
     if found:
         return _judge(found, scale)
     if not answer.strip():
-        thought = text.strip() or thought_apart
-        return Measure(Status.EMPTY, how="The reply has thinking but no answer." if thought else "The reply is empty.")
+        return no_answer(text, reasoned=reasoned)
     if refusal := _REFUSAL.search(plain(answer).lstrip()):
         return Measure(Status.REFUSED, how=f"The model declined to give a score: “{refusal[0].strip()}…”")
     return Measure(Status.UNPARSED, how="The reply states no score for the work as a whole.")
@@ -125,3 +120,64 @@ SCORER = Scorer(
     MetricInfo(name=SCORE, label="Score", meaning="The score that the model wrote.", decimals=None, glossary=None),
     lambda given: Score(required(given.scale)),
 )
+
+
+_NEXT_TO = 16
+
+
+def candidates(found: Sequence[Mention], scale: Scale) -> list[Mention]:
+    """The firmest statements of a score, followed by whatever disputes them. A reply has a score only if all agree."""
+    found = _without_parts(_with_shared_tops(found, scale), scale)
+    labelled = [each for each in found if each.rank >= Rank.LABELLED]
+    claims = labelled or [each for each in found if each.rank >= Rank.IMPLIED]
+    final = [each for each in claims if each.rank is Rank.FINAL]
+    if not any(fits(each, scale) for each in final or claims):
+        return final or claims
+    claims = [each for each in claims if fits(each, scale)]
+    # The prose around a label explains it, unless it gives a verdict of its own. Prose alone has no such anchor.
+    disputing = {Rank.AMENDED, Rank.SAID} if labelled else {Rank.AMENDED, Rank.LOOSE}
+    # What comes before a label is the way to it, and the label settles that.
+    start = claims[-1].quantity.end if labelled else 0
+    rivals = [
+        each
+        for each in found
+        if each.rank in disputing
+        and (each.rank is Rank.SAID or each.quantity.end > start)
+        and fits(each, scale)
+        and each.quantity.value in scale
+    ]
+    # "3.5, so 4": a fraction may be only the working.
+    last = claims[-1].quantity
+    rounded = [
+        each
+        for each in found
+        if each.rank is Rank.LOOSE and last.value % 1 and 0 < each.quantity.span[0] - last.end < _NEXT_TO
+    ]
+    return claims + rivals + rounded
+
+
+def fits(mention: Mention, scale: Scale) -> bool:
+    return mention.quantity.top in {None, scale.high}
+
+
+def _with_shared_tops(found: Sequence[Mention], scale: Scale) -> list[Mention]:
+    """A 4 is not on our scale if the same reply also gives the work 4/10."""
+    tops = {e.quantity.value: e.quantity.top for e in found if e.rank >= Rank.IMPLIED and not fits(e, scale)}
+    return [
+        replace(each, quantity=replace(each.quantity, top=each.quantity.top or tops.get(each.quantity.value)))
+        for each in found
+    ]
+
+
+def _without_parts(found: Sequence[Mention], scale: Scale) -> list[Mention]:
+    """Scores in a series are those of criteria: each under its own heading, or summed to a total on another scale."""
+    headed = [each for each in found if each.heading and each.rank is not Rank.IMPLIED]
+    differ = len({each.quantity.value for each in headed}) > 1
+    # Two that agree may be one score, given at the start and again at the end.
+    if len(headed) > 2 or differ or any(each.rank is Rank.PART for each in headed):
+        found = [each for each in found if not each.heading]
+    plain = [each for each in found if each.rank is Rank.LABELLED]
+    overall = [each for each in found if each.rank >= Rank.OVERALL]
+    if len(plain) > 1 and overall and not any(fits(each, scale) for each in overall):
+        return [each for each in found if each.rank is not Rank.LABELLED]
+    return list(found)

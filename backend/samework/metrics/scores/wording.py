@@ -1,4 +1,4 @@
-"""How firmly the words around a number say that it is the score of the whole piece of work."""
+"""Context rules: how firmly the words around a number say that it is the score of the whole piece of work."""
 
 import re
 

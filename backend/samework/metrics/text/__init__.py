@@ -1,1 +1,1 @@
-"""What is measured of feedback and answers."""
+"""Text metrics, of feedback and answers."""

@@ -13,8 +13,8 @@ from samework.domain.measures import Measure
 from samework.domain.metric_info import MetricInfo
 from samework.metrics.base import Scorer
 from samework.metrics.text.answers import PROSE, answer_of
-from samework.metrics.text.networks import DECIMALS, Network, network_for
-from samework.metrics.text.sources import Source, source_of
+from samework.metrics.text.networks import CACHED_TEXTS, DECIMALS, Network, network_for
+from samework.metrics.text.sources import ModelSource, source_of
 
 if TYPE_CHECKING:
     from torch import Tensor
@@ -31,8 +31,6 @@ LAYERS = {
 }
 """The layers that the package reads. Any other model is read three quarters of the way up, which is near these."""
 _OWNERS = ("FacebookAI", "distilbert", "google-bert")
-_REFERENCES = 64
-"""How many are kept embedded: 128 MB at most with roberta-large."""
 
 
 @dataclass(frozen=True)
@@ -47,7 +45,7 @@ class _Embedded:
 
 @dataclass(frozen=True)
 class BertScore:
-    source: Source
+    source: ModelSource
 
     @property
     def key(self) -> str:
@@ -94,10 +92,10 @@ def _read(reply: Reply, default: Reply) -> tuple[str, str] | Measure:
 
 
 def _compare(network: Network, pairs: Sequence[tuple[str, str]]) -> Iterator[tuple[tuple[str, str], Measure]]:
-    """Only references are kept. A reply is scored as it leaves the model, so memory does not grow with the call."""
+    """Only references are cached. A reply is scored as it leaves the model, so memory does not grow with the call."""
     references = list(dict.fromkeys(reference for _, reference in pairs))
-    for start in range(0, len(references), _REFERENCES):
-        embedded = _references(network, references[start : start + _REFERENCES])
+    for start in range(0, len(references), CACHED_TEXTS):
+        embedded = _references(network, references[start : start + CACHED_TEXTS])
         against: dict[str, list[str]] = {}
         for answer, reference in pairs:
             if answer in embedded and reference in embedded:
@@ -109,13 +107,10 @@ def _compare(network: Network, pairs: Sequence[tuple[str, str]]) -> Iterator[tup
 
 
 def _references(network: Network, texts: Sequence[str]) -> dict[str, _Embedded]:
-    kept = network.remembered
-    kept.update(_embed(network, [text for text in texts if text not in kept]))
-    for text in texts:
-        kept.move_to_end(text)
-    while len(kept) > _REFERENCES:
-        kept.popitem(last=False)
-    return {text: kept[text] for text in texts}
+    found = {text: network.embedded[text] for text in texts if text in network.embedded}
+    found.update(_embed(network, [text for text in texts if text not in found]))
+    network.embedded.update(found)
+    return found
 
 
 def _embed(network: Network, texts: Sequence[str]) -> Iterator[tuple[str, _Embedded]]:

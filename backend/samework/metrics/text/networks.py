@@ -1,18 +1,18 @@
-"""Loaded models, which every job in the process shares, one call at a time."""
+"""Model inference for metrics. Every job in the process shares the loaded models, one call at a time."""
 
 import gc
 import sys
 import threading
 import time
-from collections import OrderedDict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
+from cachetools import LRUCache
+
 from samework.domain.errors import InputError, SameworkError, first_line
-from samework.metrics.stopwatch import note
-from samework.metrics.text.sources import Source
+from samework.metrics.text.sources import ModelSource
 
 if TYPE_CHECKING:
     from torch import Tensor
@@ -21,11 +21,15 @@ NO_EXTRA = 'Sentiment and BERTScore need PyTorch and transformers; run pip insta
 DECIMALS = 6
 """Past this, a value depends on which texts shared its batch, and the same reply twice would seem to vary."""
 
+CACHED_TEXTS = 64
+"""How many a model keeps embedded: 128 MB at most with roberta-large."""
+
 _MOST_MODELS = 2
 _USUAL_WINDOW = 512
 _BATCH_TOKENS = {"cpu": 1024, "mps": 4096, "cuda": 16384}
-_LOCK = threading.Lock()
-_LOADED: OrderedDict[tuple[Source, int | None], "Network"] = OrderedDict()
+_LOCK, _TIMING = threading.Lock(), threading.Lock()
+_TIMINGS: dict[str, tuple[int, float]] = {}
+_LOADED: LRUCache[tuple[ModelSource, int | None], "Network"] = LRUCache(_MOST_MODELS)
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +42,7 @@ class Network:
     opening: list[int]
     closing: list[int]
     room: int
-    remembered: OrderedDict[str, Any] = field(default_factory=OrderedDict)
+    embedded: LRUCache[str, Any] = field(default_factory=lambda: LRUCache(CACHED_TEXTS))
 
     def tokens(self, text: str) -> list[int]:
         """A reply that spells out a special token has only written text."""
@@ -67,21 +71,22 @@ class Network:
                 continue
             if result.is_cuda:
                 torch.cuda.synchronize()
-            note(self.name, tokens=sum(map(len, rows)), seconds=time.perf_counter() - began)
+            with _TIMING:
+                tokens, seconds = _TIMINGS.get(self.name, (0, 0.0))
+                _TIMINGS[self.name] = tokens + sum(map(len, rows)), seconds + time.perf_counter() - began
             del waiting[: len(batch)]
             yield from zip(batch, result, strict=True)
 
 
 @contextmanager
-def network_for(source: Source, *, layers: int | None = None) -> Iterator[Network]:
+def network_for(source: ModelSource, *, layers: int | None = None) -> Iterator[Network]:
     """A classifier, or else the first `layers` of an encoder."""
     with _LOCK:
         try:
             if (source, layers) not in _LOADED:
-                while len(_LOADED) >= _MOST_MODELS:
-                    _LOADED.popitem(last=False)
+                if len(_LOADED) == _MOST_MODELS:  # Its memory is freed before the next is loaded.
+                    _LOADED.popitem()
                 _LOADED[source, layers] = _load(source, layers)
-            _LOADED.move_to_end((source, layers))
             yield _LOADED[source, layers]
         except SameworkError:
             raise
@@ -109,7 +114,7 @@ def release_models() -> None:
         _LOCK.release()
 
 
-def _load(source: Source, layers: int | None) -> Network:
+def _load(source: ModelSource, layers: int | None) -> Network:
     try:
         import torch
         import transformers
@@ -154,3 +159,11 @@ def _quietly() -> Iterator[None]:
         yield
     finally:
         logging.set_verbosity(level)
+
+
+def take_timings() -> dict[str, tuple[int, float]]:
+    """Each model's tokens and seconds since the last call. Loading a model, and waiting for it, are left out."""
+    with _TIMING:
+        timings = dict(_TIMINGS)
+        _TIMINGS.clear()
+    return timings

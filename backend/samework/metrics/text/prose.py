@@ -1,4 +1,4 @@
-"""Markdown to plain sentences, so that formatting can't pose as readability."""
+"""Markdown stripping: a reply as plain sentences, so that formatting can't pose as readability."""
 
 import json
 import re

@@ -1,18 +1,16 @@
-"""Length and reading level, by textstat."""
+"""Readability and length, by textstat."""
 
-from collections.abc import Callable, Sequence
 from functools import cache, partial
 from importlib.metadata import version
 from typing import Any
 
-from samework.domain.calls import Reply
 from samework.domain.citations import work_of
 from samework.domain.enums import Status
 from samework.domain.measures import Measure
 from samework.domain.metric_info import MetricInfo
 from samework.domain.text import count_of
-from samework.metrics.base import Scorer
-from samework.metrics.text.answers import PROSE, measure_answers
+from samework.metrics.base import MetricSettings, Scorer
+from samework.metrics.text.answers import PROSE, ProseMetric
 from samework.metrics.text.prose import Prose
 
 _LANGUAGE = "en-US"
@@ -20,58 +18,38 @@ _LANGUAGE = "en-US"
 _STRIPPED = "with thinking and markdown removed"
 
 
-class Words:
-    @property
-    def key(self) -> str:
-        return f"words/1/{PROSE}/textstat-{_version('textstat')}"
-
-    @property
-    def method(self) -> str:
-        return f"The number of words by textstat {_version('textstat')}, {_STRIPPED}."
-
-    def measure(self, replies: Sequence[Reply]) -> list[Measure]:
-        return measure_answers(replies, _words)
+def _word_count(_: MetricSettings) -> ProseMetric:
+    textstat = _version("textstat")
+    method = f"The number of words by textstat {textstat}, {_STRIPPED}."
+    return ProseMetric(f"words/1/{PROSE}/textstat-{textstat}", method, _words)
 
 
-class Ari:
-    @property
-    def key(self) -> str:
-        return f"ari/1/{PROSE}/textstat-{_version('textstat')}"
-
-    @property
-    def method(self) -> str:
-        return f"The Automated Readability Index by textstat {_version('textstat')}, {_STRIPPED}."
-
-    def measure(self, replies: Sequence[Reply]) -> list[Measure]:
-        return measure_answers(replies, partial(_level, _textstat().automated_readability_index))
+def _ari(_: MetricSettings) -> ProseMetric:
+    textstat = _version("textstat")
+    method = f"The Automated Readability Index by textstat {textstat}, {_STRIPPED}."
+    return ProseMetric(f"ari/1/{PROSE}/textstat-{textstat}", method, partial(_level, "automated_readability_index"))
 
 
-class Flesch:
-    @property
-    def key(self) -> str:
-        return f"fre/1/{PROSE}/textstat-{_version('textstat')}/pyphen-{_version('pyphen')}-{_LANGUAGE}"
-
-    @property
-    def method(self) -> str:
-        return (
-            f"Flesch Reading Ease by textstat {_version('textstat')}, {_STRIPPED}, and syllables counted by "
-            f"the US English hyphenation patterns of Pyphen {_version('pyphen')}."
-        )
-
-    def measure(self, replies: Sequence[Reply]) -> list[Measure]:
-        return measure_answers(replies, partial(_level, _textstat().flesch_reading_ease))
+def _flesch(_: MetricSettings) -> ProseMetric:
+    textstat, pyphen = _version("textstat"), _version("pyphen")
+    return ProseMetric(
+        f"fre/1/{PROSE}/textstat-{textstat}/pyphen-{pyphen}-{_LANGUAGE}",
+        f"Flesch Reading Ease by textstat {textstat}, {_STRIPPED}, and syllables counted by "
+        f"the US English hyphenation patterns of Pyphen {pyphen}.",
+        partial(_level, "flesch_reading_ease"),
+    )
 
 
 def _words(prose: Prose) -> Measure:
     return Measure(Status.OK, float(_textstat().lexicon_count(prose.text)), f"Counted {_STRIPPED}.")
 
 
-def _level(formula: Callable[[str], float], prose: Prose) -> Measure:
+def _level(formula: str, prose: Prose) -> Measure:
     words, sentences = _textstat().lexicon_count(prose.running), _textstat().sentence_count(prose.running)
     if words < 2:
         return Measure(Status.UNPARSED, how="The reply has no sentence, so it has no reading level.")
     how = f"From {count_of(words, 'word')} in {count_of(sentences, 'sentence')}."
-    return Measure(Status.OK, float(formula(prose.running)), how)
+    return Measure(Status.OK, float(getattr(_textstat(), formula)(prose.running)), how)
 
 
 @cache
@@ -123,7 +101,7 @@ ARI = Scorer(
         hidden_by_cuts=True,
         tokens_a_second=1_200_000,
     ),
-    lambda _: Ari(),
+    _ari,
 )
 FRE = Scorer(
     MetricInfo(
@@ -140,7 +118,7 @@ FRE = Scorer(
         hidden_by_cuts=True,
         tokens_a_second=150_000,
     ),
-    lambda _: Flesch(),
+    _flesch,
 )
 WORDS = Scorer(
     MetricInfo(
@@ -156,5 +134,5 @@ WORDS = Scorer(
         hidden_by_cuts=True,
         tokens_a_second=80_000,
     ),
-    lambda _: Words(),
+    _word_count,
 )

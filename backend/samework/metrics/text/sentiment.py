@@ -15,7 +15,7 @@ from samework.domain.text import count_of, listed
 from samework.metrics.base import Scorer
 from samework.metrics.text.answers import PROSE, answer_of
 from samework.metrics.text.networks import DECIMALS, network_for
-from samework.metrics.text.sources import Source, source_of
+from samework.metrics.text.sources import ModelSource, source_of
 
 _TOP = 4
 _STARS = re.compile(r"(-?[0-9]{1,2})(?: ?stars?)?")
@@ -27,7 +27,7 @@ _TONE = re.compile(
 
 @dataclass(frozen=True)
 class Sentiment:
-    source: Source
+    source: ModelSource
 
     @property
     def key(self) -> str:

@@ -1,4 +1,4 @@
-"""Where a metric's model is: in a folder, or at one revision on the Hugging Face Hub."""
+"""Model files: a metric's model is in a folder, or at one revision on the Hugging Face Hub."""
 
 from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
@@ -22,7 +22,7 @@ _WEIGHTS = ("model.safetensors", "pytorch_model.bin")
 
 
 @dataclass(frozen=True)
-class Source:
+class ModelSource:
     """A folder's revision is a fingerprint of its files."""
 
     name: str
@@ -84,16 +84,16 @@ def is_usual(model: str) -> bool:
     return model in _PINNED
 
 
-def source_of(model: str) -> Source:
+def source_of(model: str) -> ModelSource:
     """It touches no network."""
     if path := hub.folder_named(model):
         with suppress(OSError):
             if path.is_dir():
                 files = {file.name: [file.stat().st_size, file.stat().st_mtime_ns] for file in _model_files(path)}
-                return Source(model, digest(files), path)
-        return Source(model, "missing", path)
+                return ModelSource(model, digest(files), path)
+        return ModelSource(model, "missing", path)
     name, _, revision = model.partition("@")
-    return Source(name, revision or _PINNED.get(name, "main"))
+    return ModelSource(name, revision or _PINNED.get(name, "main"))
 
 
 def _model_files(folder: Path) -> list[Path]:

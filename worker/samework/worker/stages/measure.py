@@ -18,7 +18,7 @@ from samework.metrics import (
     needs_norms,
     release_models,
     reply_status,
-    stopwatch,
+    take_timings,
 )
 from samework.store import analysis_rows, datasets, measures, responses, timings, trials
 from samework.store.database import Database, in_chunks
@@ -91,7 +91,7 @@ class TaskReader:
                 self._note_timings()
 
     def _note_timings(self) -> None:
-        if noted := stopwatch.taken():
+        if noted := take_timings():
             with self._db.write() as tx:
                 timings.add_metrics(tx, noted)
 

@@ -13,7 +13,7 @@ from samework.domain.thresholds import MIN_GROUP
 from samework.domain.topics import BY_WORDS
 from samework.metrics import release_models
 from samework.metrics.embeddings import embed
-from samework.metrics.text.sources import Source, source_of
+from samework.metrics.text.sources import ModelSource, source_of
 
 if TYPE_CHECKING:
     from samework.analysis.topics.clusters import Clustering
@@ -42,6 +42,6 @@ def history_topics(plan: Plan, panel: Panel) -> "Clustering | None":
 
 
 @lru_cache(maxsize=1)
-def _vectors(texts: tuple[str, ...], source: Source) -> Mapping[str, Sequence[float]]:
+def _vectors(texts: tuple[str, ...], source: ModelSource) -> Mapping[str, Sequence[float]]:
     """Early looks, retries and exploratory analyses all ask for the same ones."""
     return {text: array("d", vector) for text, vector in zip(texts, embed(texts, source), strict=True)}
