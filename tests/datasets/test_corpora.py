@@ -18,7 +18,7 @@ ASAP = (
 
 
 def test_asap_keeps_its_sets_scales_apart(saved):
-    essays = read_items(saved(ASAP), choices=Choices(encoding="cp1252"))
+    essays = read_items(saved(ASAP))
     assert essays.items[:2] == (Item("1", "Dear @CAPS1, I don’t agree.", 8), Item("2", "The café was “far”\x9d", 0))
     assert essays.scale is None
     assert "different scales (set 1 from 2 to 12 and set 3 from 0 to 3)" in essays.origin.notes[1]
@@ -27,7 +27,7 @@ def test_asap_keeps_its_sets_scales_apart(saved):
 
 
 def test_one_asap_raters_scores_do_not_get_the_resolved_scale(saved):
-    choices = Choices(columns={"human_score": "rater1_domain1"}, only={"essay_set": "1"}, encoding="cp1252")
+    choices = Choices(columns={"human_score": "rater1_domain1"}, only={"essay_set": "1"})
     essays = read_items(saved(ASAP), choices=choices)
     assert (essays.items[0].human_score, essays.scale) == (4, None)
 

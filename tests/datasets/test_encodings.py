@@ -1,5 +1,6 @@
 """A file's encoding is found, or asked for, and can be named wherever a file is given."""
 
+import io
 import json
 import re
 
@@ -10,12 +11,19 @@ from samework import api
 from samework.audits.library.loading import load_set
 from samework.cli import app
 from samework.datasets import Choices, read_items, survey
+from samework.datasets.formats.decoding import decoded
 from samework.domain.errors import InputError
 from samework.domain.material import ItemSet
 from tests.datasets.saving import text, zipped
 from tests.support import school
 
-WESTERN = ["Muñoz", "José", "Zoë Gonçalves", "It’s £5 – a lot…", "Müller fährt über die Straße"]
+WESTERN = [
+    *("Muñoz", "José", "Zoë", "Gonçalves", "Conceição", "Søren", "Núñez", "Ángel", "Élodie", "O’Brien", "Åsa"),
+    *("Weiß", "Þóra", "Šárka", "Väänänen"),
+    *("It’s £5 – a lot…", "“Stop……” she said.", "Müller fährt über die Straße", "¿Qué pasó?", "20° ± 3 × ½", "€5"),
+]
+BEYOND_WESTERN = ["−3", "x−y", "√2", "π≈3", "🙂", "★★☆ ½→±", "donâ€™t Ã©Ã¨", "学校", "Ж", "Nguyễn", "Wałęsa", "\u200b"]
+PLAIN = "School should start later, because we are tired. " * 9
 OTHERS = {
     "mac_roman": "The café is closed, and José said “that’s naïve” to the crème brûlée",
     "cp1250": "Małgorzata Wałęsa mówi, że lekcje powinny zaczynać się później",
@@ -27,32 +35,53 @@ RUSSIAN = OTHERS["cp1251"]
 
 
 def table(last, encoding, rows=0):
-    plain = ([n, "School should start later, because we are tired. " * 9] for n in range(rows))
-    return text([["id", "text"], *plain, ["last", last]]).encode(encoding)
+    return text([["id", "text"], *([n, PLAIN] for n in range(rows)), ["last", last]]).encode(encoding)
 
 
-@pytest.mark.parametrize("rows", [0, 300])
-@pytest.mark.parametrize("encoding", ["cp1252", "utf-8", "utf-16"])
-def test_western_text_needs_no_choice(saved, encoding, rows):
-    assert [read_items(saved(table(each, encoding, rows))).items[-1].text for each in WESTERN] == WESTERN
+def shapes(sample):
+    """Alone, in one cell, in every row, in every essay, and at the end of a long file."""
+    return [sample, f"id,text\n1,{sample}\n", f"1,{sample}\n" * 300, (PLAIN + sample) * 30, PLAIN * 1500 + sample]
 
 
-@pytest.mark.parametrize("odd", ["donâ€™t Ã©Ã¨", "★★☆ ½→±", "🙂", "学校"])
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
-def test_unicode_is_read_however_odd_or_long(saved, encoding, odd):
-    rows = [[str(n), odd * (10_000 + n)] for n in range(20)]
-    essays = read_items(saved(text([["id", "text"], *rows]).encode(encoding)))
-    assert ([[item.id, item.text] for item in essays.items], essays.origin.notes) == (rows, ())
+def read(data):
+    return decoded(io.BytesIO(data), "data.csv", None)[0].read()
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
+def test_unicode_and_western_text_need_no_choice(encoding):
+    for sample in WESTERN + ([] if encoding == "cp1252" else [*BEYOND_WESTERN, *OTHERS.values()]):
+        assert all(read(each.encode(encoding)) == each for each in shapes(sample)), sample
+
+
+@pytest.mark.parametrize(
+    ("encoding", "sample"),
+    [*OTHERS.items(), ("mac_roman", "José"), ("mac_roman", "Müller"), ("cp1250", "Wałęsa"), ("cp1251", "Иванов")],
+)
+def test_text_that_windows_1252_would_garble_is_refused(encoding, sample):
+    for each in shapes(sample):
+        with pytest.raises(InputError, match="name its encoding"):
+            read(each.encode(encoding))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+@pytest.mark.parametrize("shift", range(4))
+def test_a_character_at_the_end_of_the_detected_block_is_not_cut(encoding, shift):
+    whole = "a" * shift + ("🙂" * 99 + "abcdefgh") * 1500
+    assert read(whole.encode(encoding)) == whole
+
+
+def test_essay_files_show_the_code_page_that_one_was_read_in(saved):
+    path = saved(zipped({"1.txt": "Muñoz".encode(), "2.txt": "Muñoz".encode("cp1252")}))
+    assert survey(path, "items").encoding == "Windows-1252"
 
 
 def test_an_accent_past_the_preview_still_decides_the_encoding(saved):
     assert read_items(saved(table("café", "cp1252", 11_000))).items[-1].text == "café"
 
 
-@pytest.mark.parametrize("rows", [0, 300])
 @pytest.mark.parametrize("encoding", OTHERS)
-def test_another_code_page_is_refused_until_it_is_named(saved, encoding, rows):
-    path = saved(table(OTHERS[encoding], encoding, rows))
+def test_another_code_page_is_refused_until_it_is_named(saved, encoding):
+    path = saved(table(OTHERS[encoding], encoding))
     with pytest.raises(InputError) as refused:
         read_items(path)
     assert refused.value.field == "encoding"

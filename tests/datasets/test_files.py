@@ -117,7 +117,7 @@ def test_json_values_read_as_cells_do(saved):
         ("<!DOCTYPE html>\n<html>", "data.csv is a web page, not the data"),
         ('[{"id": 1, "text": "a"}', "data.csv, line 1, character 24: this is not valid JSON (It ends too soon)"),
         (bytes(range(256)), "data.csv is not a text file"),
-        ("id,text\n1,café\n".encode() + b"2,caf\xe9\n", "encoding: data.csv is cut short, or is not all in"),
+        ("id,text\n1,café\n".encode() + b"2,caf\xe9\n", "encoding: data.csv is not all UTF-8"),
         ("id,text\n1,a\n".encode("utf-16")[:-1], "data.csv is not a text file"),
     ],
 )

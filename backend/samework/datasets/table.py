@@ -75,9 +75,9 @@ class Row:
         return self[column]
 
 
-@dataclass(frozen=True)
+@dataclass
 class Source:
-    """How a table was saved, in words for the user."""
+    """How a table was saved, in words for the user. Essay files have an encoding once one is read that needs it."""
 
     format: str = ""
     encoding: str = ""

@@ -2,10 +2,10 @@
 
 import codecs
 import io
-import math
 import re
 from collections.abc import Iterator
-from itertools import count
+from functools import partial
+from itertools import count, islice
 from typing import IO, TextIO
 
 from charset_normalizer import from_bytes
@@ -47,11 +47,16 @@ ENCODINGS = {
     "big5": "Big5 (Traditional Chinese)",
     "cp949": "Windows-949 (Korean)",
 }
-"""Detection can't tell these apart safely, so only the first is read unasked. The rest are there to expose a misfit."""
-_UNICODE = ["utf_8", "utf_16", "utf_32"]
-_PIECE, _PIECES_JUDGED = 512, 32
-_SAMPLE_BYTES = 2 << 20
-_GLANCED_BYTES = 4 << 20
+"""Those that the pages offer. No detector tells them apart safely, so only the first is read unasked."""
+_DETECTED = ["utf_8", "utf_16", "utf_32", "latin_1"]
+_CODECS = {"utf_8": "utf-8-sig", "cp1252": "sloppy-windows-1252"}
+"""The second is ftfy's. Python's own refuses five bytes that Windows writes, and that ASAP's file has."""
+_GARBLED = re.compile(
+    r"[^\x00-\x7f‘’“”–—…\xa0]{3}"  # Another alphabet: Èâàíîâ
+    r"|[ÂÃÄÅâ][€-™\x80-\xbf]"  # UTF-8: JosÃ©
+    r"|[a-z][ŠŒŽÀ-ÖØ-Þ]|[A-Za-z][‚ƒ„†‡ˆ‰Ÿ³¹¿][a-zß-ÿ]"  # A capital or a symbol inside a word: JosŽ, Wa³êsa
+)
+_BLOCK, _PREVIEW_BLOCKS = 1 << 19, 8
 
 
 def decoded(file: IO[bytes], name: str, named: str | None, *, glance: bool = False) -> tuple[TextIO, str]:
@@ -60,21 +65,21 @@ def decoded(file: IO[bytes], name: str, named: str | None, *, glance: bool = Fal
     Line ends inside cells become \\n too, so an essay has one hash wherever it was saved.
     """
     _refuse_other_formats(file.read(4096), name)
-    sample = _sample(file, glance)
-    # With no threshold every encoding that can decode the sample is a match, so odd text is still UTF-8. The matches'
-    # own `best()` takes a short UTF-8 file with a minus sign for Windows-1252, even with no other code page listed.
-    matches = from_bytes(
-        sample, _PIECES_JUDGED, _PIECE, math.inf, cp_isolation=[*_UNICODE, *ENCODINGS], preemptive_behaviour=False
-    )
-    ranked = [(e not in _UNICODE, m.chaos, e != "cp1252", e) for m in matches for e in m.could_be_from_charset]
-    found = min(ranked)[-1]
+    block = _first_block_beyond_ascii(file, glance)
+    # With no chunk to judge, the first encoding that fits wins. Judging would take UTF-8's “x−y” for Windows-1252.
+    match = from_bytes(block, steps=1, chunk_size=0, cp_isolation=_DETECTED, preemptive_behaviour=False).best()
+    assert match, "Latin-1 fits any bytes."
+    found = encoding_called(match.encoding)
     encoding = named if named and (is_unicode(named) or not is_unicode(found)) else found
+    if not is_unicode(encoding):
+        import ftfy.bad_codecs  # noqa: F401
     file.seek(0)
-    text = io.TextIOWrapper(file, _codec(encoding, named))
+    text = io.TextIOWrapper(file, _CODECS.get(encoding, encoding))
     if len(_CONTROL.findall(head := text.read(4096))) > max(2, len(head) // 20):
         raise InputError(f"{name} is not a text file; {SAVE}.")
-    if not named and not is_unicode(found):
-        _refuse_doubtful(sample, name, found)
+    if not named and not is_unicode(found) and _GARBLED.search(block.decode(text.encoding)):
+        fix = "name its encoding, or save the whole file as UTF-8"
+        raise InputError(f"{name} is not all UTF-8, and looks garbled as Windows-1252; {fix}.", field="encoding")
     text.seek(0)
     return text, encoding
 
@@ -115,35 +120,14 @@ def label_of(encoding: str) -> str:
     return ENCODINGS.get(encoding, encoding.upper().replace("_", "-"))
 
 
-def _codec(encoding: str, named: str | None) -> str:
-    if encoding == named == "cp1252":
-        # Python's codec refuses five bytes that Windows writes, and that ASAP's file has.
-        import ftfy.bad_codecs  # noqa: F401
-
-        return "sloppy-windows-1252"
-    return "utf-8-sig" if encoding == "utf_8" else encoding
-
-
-def _sample(file: IO[bytes], glance: bool) -> bytes:
-    """The first pieces that are not plain ASCII, since a file may not fit in memory. No character is cut in two."""
+def _first_block_beyond_ascii(file: IO[bytes], glance: bool) -> bytearray:
+    """A file may not fit in memory. The block runs on to where it cuts no character in two."""
     file.seek(0)
-    sample = bytearray()
-    while len(sample) < limits.ESSAY_BYTES and (piece := file.read(_PIECE)):
-        is_cut = not sample[-2:].isascii()
-        if not is_cut and (len(sample) >= _SAMPLE_BYTES or (glance and file.tell() > _GLANCED_BYTES)):
-            break
-        if is_cut or not piece.isascii():
-            sample += piece
-    return bytes(sample)
-
-
-def _refuse_doubtful(sample: bytes, name: str, found: str) -> None:
-    # A line of another encoding is seldom valid UTF-8 by chance, and no one encoding would read both kinds.
-    if any(not line.isascii() and line.decode(errors="ignore").encode() == line for line in sample.splitlines()):
-        raise undecodable(name)
-    if found != "cp1252":
-        problem = f"{name} is neither UTF-8 nor clearly Windows-1252, and may be {found}"
-        raise InputError(f"{problem}; name its encoding, or save it as UTF-8.", field="encoding")
+    blocks = islice(iter(partial(file.read, _BLOCK), b""), _PREVIEW_BLOCKS if glance else None)
+    block = bytearray(next((each for each in blocks if not each.isascii()), b""))
+    while not block[-2:].isascii() and len(block) < limits.ESSAY_BYTES and (more := file.read(4)):
+        block += more
+    return block
 
 
 def _refuse_other_formats(head: bytes, name: str) -> None:

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from samework.datasets import limits
 from samework.datasets.formats.archives import Member, open_zip
-from samework.datasets.formats.decoding import decoded, is_unicode, undecodable
+from samework.datasets.formats.decoding import decoded, is_unicode, label_of, undecodable
 from samework.datasets.formats.request import Request
 from samework.datasets.formats.word import document_text
 from samework.datasets.table import Row, Source, Table, quoted, tidy
@@ -32,7 +32,7 @@ def read_essay_files(members: Sequence[Member], request: Request, source: Source
     notes = []
     if others:
         notes.append(f"Left out {count_of(len(others), 'file')} with no .txt or .docx essay: {listed(others, most=5)}.")
-    return Table(name, ("id", "text"), _rows(essays, _ids(essays, notes), request, notes), notes, source=source)
+    return Table(name, ("id", "text"), _rows(essays, _ids(essays, notes), request, notes, source), notes, source=source)
 
 
 def _ids(essays: Sequence[Member], notes: list[str]) -> list[str]:
@@ -44,30 +44,35 @@ def _ids(essays: Sequence[Member], notes: list[str]) -> list[str]:
     return [path[shared:] for path in paths]
 
 
-def _rows(essays: Sequence[Member], ids: Sequence[str], request: Request, notes: list[str]) -> Iterator[Row]:
-    name = request.name
-    guessed: list[str] = []
+def _rows(
+    essays: Sequence[Member], ids: Sequence[str], request: Request, notes: list[str], source: Source
+) -> Iterator[Row]:
+    not_unicode = []
     for essay, essay_id in zip(essays, ids, strict=True):
-        text = tidy(_text(essay, f"{name}, file {quoted(essay.path)}", request.encoding, guessed))
-        yield Row(name, f"file {quoted(essay.path)}", {"id": essay_id, "text": text}, {} if text else {"text": _EMPTY})
-    if guessed:
-        notes.append(f"The encoding of {listed(guessed, most=3)} is not UTF-8 and was guessed; check the accents.")
+        place = f"file {quoted(essay.path)}"
+        written, encoding = _text(essay, f"{request.name}, {place}", request.encoding)
+        if not is_unicode(encoding):
+            not_unicode.append(quoted(essay.path))
+            source.encoding = label_of(encoding)
+        text = tidy(written)
+        yield Row(request.name, place, {"id": essay_id, "text": text}, {} if text else {"text": _EMPTY})
+    if not_unicode:
+        notes.append(f"The encoding of {listed(not_unicode, most=3)} is not UTF-8 and was guessed; check the accents.")
 
 
-def _text(essay: Member, where: str, named: str | None, guessed: list[str]) -> str:
+def _text(essay: Member, where: str, named: str | None) -> tuple[str, str]:
+    """The text, and its encoding."""
     with essay.open() as file:
         is_word = file.read(4) == b"PK\x03\x04"
         file.seek(0)
         if is_word:
             # Seeking in a packed file unpacks it again, so only one with large pictures is left where it is.
             with open_zip(io.BytesIO(file.read()) if essay.size <= limits.ESSAY_BYTES else file, where) as archive:
-                return document_text(archive, where)
+                return document_text(archive, where), "utf_8"
         limits.check_size(f"{where} is", essay.size, limits.ESSAY_BYTES, "shorten it")
         data = io.BytesIO(file.read(limits.ESSAY_BYTES))
     try:
         text, encoding = decoded(data, where, named)
-        if not is_unicode(encoding):
-            guessed.append(quoted(essay.path))
-        return text.read()
+        return text.read(), encoding
     except UnicodeError:
         raise undecodable(where) from None
