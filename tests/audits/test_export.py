@@ -10,9 +10,8 @@ from openpyxl import load_workbook
 from openpyxl.utils.escape import unescape
 from pyarrow.parquet import ParquetFile
 
-from samework.audits.export import format_named, xlsx
-from samework.audits.export.printed import PrintedTable
-from samework.audits.tables import Table
+from samework.audits.export import format_named, spreadsheets
+from samework.audits.tables import PrintedTable, Table
 from samework.datasets.corpora import ai_gap, asap, ellipse, norms, persuade, questions
 from samework.domain import tex
 from samework.domain.material import ItemSet, Origin
@@ -65,8 +64,8 @@ def test_a_missing_value_is_a_blank_cell():
 
 @pytest.mark.parametrize("text", ["ab" * 40_000, "🙂" * 17_000, "\x01" * 40_000], ids=["long", "emoji", "control"])
 def test_a_cell_that_is_too_long_goes_on_in_another_sheet(text):
-    found = sheets(Table(("id", "text"), [(1, "x" * xlsx.CELL_LENGTH), (2, text)]))
-    assert found["Table"][1][1].value == "x" * xlsx.CELL_LENGTH
+    found = sheets(Table(("id", "text"), [(1, "x" * spreadsheets.CELL_LENGTH), (2, text)]))
+    assert found["Table"][1][1].value == "x" * spreadsheets.CELL_LENGTH
     first, _, pointer = found["Table"][2][1].value.partition(" [… ")
     rests = [[cell.value for cell in row] for row in found["Long cells"][1:]]
     assert "Long cells" in pointer
@@ -76,7 +75,7 @@ def test_a_cell_that_is_too_long_goes_on_in_another_sheet(text):
 
 
 def test_rows_past_a_sheets_end_go_on_in_the_next(monkeypatch):
-    monkeypatch.setattr(xlsx, "SHEET_ROWS", 4)
+    monkeypatch.setattr(spreadsheets, "SHEET_ROWS", 4)
     found = sheets(Table(("n",), ((n,) for n in range(7))))
     values = {title: [cell.value for (cell,) in rows] for title, rows in found.items()}
     assert "spread over 3 sheets" in values.pop("Notes")[1]

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from sqlalchemy import delete, select, update
 
 from samework import api
-from samework.audits.export.text import FORMULA, as_csv
+from samework.audits.export.spreadsheets import FORMULA, as_csv
 from samework.audits.tables import Table
 from samework.datasets import limits
 from samework.store import analysis_rows, measures, schema

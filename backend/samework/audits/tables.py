@@ -19,6 +19,7 @@ from samework.metrics import TEXT_METRICS
 from samework.store.outcomes import Outcome, Where
 from samework.store.report import Report
 
+Show = Callable[[Any], str]
 Value = str | int | float | bool | None
 _AGREEMENTS = {"agreement": SCORE, "expected_agreement": EXPECTED_SCORE}
 
@@ -30,6 +31,23 @@ class Table:
     columns: tuple[str, ...]
     rows: Iterable[tuple[Value, ...]]
     types: tuple[type, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class PrintedTable(Table):
+    """A table for reading, such as a figure's. `shows` rounds each column of numbers; `note` explains the headings."""
+
+    name: str
+    title: str
+    shows: tuple[Show | None, ...]
+    note: str = ""
+
+
+def formatted_rows(table: Table) -> Iterator[list[tuple[Value, str | None]]]:
+    """Each row's values, each with how it reads on a page, if the table says."""
+    shows = table.shows if isinstance(table, PrintedTable) else (None,) * len(table.columns)
+    for row in table.rows:
+        yield [(value, show(value) if show else None) for value, show in zip(row, shows, strict=True)]
 
 
 def table(report: Report, name: str) -> Table:

@@ -6,8 +6,7 @@ from collections.abc import Callable, Iterator, Mapping
 from fastapi.responses import Response, StreamingResponse
 
 from samework.audits.export import format_named
-from samework.audits.export.printed import PrintedTable
-from samework.audits.tables import Table
+from samework.audits.tables import PrintedTable, Table
 from samework.domain.errors import NotFoundError
 from samework.frontend.exhibits import Chart, Page
 from samework.frontend.prose.terms import TERMS

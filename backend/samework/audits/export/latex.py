@@ -1,11 +1,10 @@
-"""A booktabs table to \\input. It shrinks to the width of the text, and a long one goes on over several pages."""
+"""LaTeX export: a booktabs table to \\input. It shrinks to the text's width, and may span several pages."""
 
 from collections.abc import Iterator
 from itertools import takewhile, zip_longest
 from textwrap import wrap
 
-from samework.audits.export.printed import PrintedTable, with_readings
-from samework.audits.tables import Table, Value
+from samework.audits.tables import PrintedTable, Table, Value, formatted_rows
 from samework.domain.tex import escaped, settable
 
 _LINE = 36
@@ -15,7 +14,7 @@ _PAGE = 38
 _NOTE_LINE = 80
 _FEWEST_ROWS = 4
 _PART = 24 * _LINE
-_OPENING = (
+_PREAMBLE = (
     "% Needs \\usepackage{booktabs,graphicx}.\n"
     "% A character that pdfLaTeX has no glyph for is written as its code point, such as [U+4E2D].\n"
 )
@@ -24,7 +23,7 @@ _Row = list[tuple[Value, str | None]]
 
 
 def as_latex(table: Table) -> Iterator[str]:
-    yield _OPENING
+    yield _PREAMBLE
     note = table.note if isinstance(table, PrintedTable) else ""
     for number, (rows, numeric) in enumerate(_pages(table, _PAGE - len(wrap(note, _NOTE_LINE)))):
         # LaTeX holds only so many floats back, so each page of a long table is sent out before the next.
@@ -64,8 +63,8 @@ def _pages(table: Table, most_lines: int) -> Iterator[tuple[list[list[str]], set
     rows: list[list[str]] = []
     numeric: set[int] = set()
     height = 0
-    for row in with_readings(table):
-        numeric |= {place for place, (value, reading) in enumerate(row) if reading or type(value) in (int, float)}
+    for row in formatted_rows(table):
+        numeric |= {place for place, (value, shown) in enumerate(row) if shown or type(value) in (int, float)}
         for cells in _within_a_page(row):
             lines = 1 + max(0, max(map(len, cells)) - 1) // _LINE * 5 // 4
             if height + lines > most_lines:
@@ -78,7 +77,7 @@ def _pages(table: Table, most_lines: int) -> Iterator[tuple[list[list[str]], set
 
 def _within_a_page(row: _Row) -> Iterator[list[str]]:
     """A cell can't break across pages, so a very long one goes on in further rows."""
-    texts = [settable(_plain(value) if reading is None else reading) for value, reading in row]
+    texts = [settable(_plain(value) if shown is None else shown) for value, shown in row]
     parts = [wrap(text, _PART) if len(text) > _PART else [text] for text in texts]
     return map(list, zip_longest(*parts, fillvalue=""))
 

@@ -1,30 +1,41 @@
-"""An Excel workbook. What a cell or a sheet has no room for goes on in another sheet, and a note says so."""
+"""CSV and Excel exports, in which no text can run as a formula."""
 
+import csv
 import math
 import re
 from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import chain
 from tempfile import TemporaryDirectory
+from types import SimpleNamespace
 from typing import IO, Any
 
-from samework.audits.export.printed import with_readings
-from samework.audits.export.spool import spooled
-from samework.audits.export.text import FORMULA
-from samework.audits.tables import Table, Value
+from samework.audits.tables import Table, Value, formatted_rows
 from samework.domain.text import count_of
 
 SHEET_ROWS = 1_048_576
 CELL_LENGTH = 32_767
-
 _ROUNDED = re.compile(r"([+−<>]?)[\d,]+(?:\.(\d+))?(%?)")
 _GOES_ON = " [… goes on in the sheet “Long cells”]"
+FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
+_NUMBER = re.compile(r"[+-]?[0-9]+(\.[0-9]+)?")
 
 
-def as_xlsx(table: Table) -> Iterator[bytes]:
-    return spooled(lambda file: _write(table, file))
+def as_csv(table: Table) -> Iterator[str]:
+    # `writerow` gives back what `write` does, which here is the line itself.
+    writer = csv.writer(SimpleNamespace(write=str))
+    return (writer.writerow(map(_escape_formula, row)) for row in chain([table.columns], table.rows))
 
 
-def _write(table: Table, file: IO[bytes]) -> None:
+def _escape_formula(value: Value) -> Value:
+    """A spreadsheet runs text that looks like a formula, unless an apostrophe comes first."""
+    if isinstance(value, str) and FORMULA.match(value) and not _NUMBER.fullmatch(value):
+        return f"'{value}"
+    return value
+
+
+def write_xlsx(table: Table, file: IO[bytes]) -> None:
+    """What a cell or a sheet has no room for goes on in another sheet, and a note says so."""
     from xlsxwriter import Workbook
 
     # XlsxWriter would leave the rows in its temporary files after a failure.
@@ -35,10 +46,10 @@ def _write(table: Table, file: IO[bytes]) -> None:
         main.begin()
         rests = _Sheets(book, "Long cells", ("sheet", "row", "column", "part", "text"))
         long_cells = 0
-        for row in with_readings(table):
+        for row in formatted_rows(table):
             parts = [_parts(value) for value, _ in row]
             firsts = [f"{each[0]}{_GOES_ON}" if len(each) > 1 else each[0] for each in parts]
-            place = main.add(firsts, [reading for _, reading in row])
+            place = main.add(firsts, [shown for _, shown in row])
             for column, each in zip(table.columns, parts, strict=True):
                 long_cells += len(each) > 1
                 for number, part in enumerate(each[1:], start=2):
@@ -76,7 +87,7 @@ class _Sheets:
             self._sheet.set_column(at, at, min(40, max(14, len(heading) + 3)))
             self._text(0, at, heading, bold=True)
 
-    def add(self, values: Sequence[Value], readings: Sequence[str | None] = ()) -> tuple[str, int]:
+    def add(self, values: Sequence[Value], formatted: Sequence[str | None] = ()) -> tuple[str, int]:
         """Gives the sheet and the row where they went."""
         if self._rows == SHEET_ROWS:
             self.begin()
@@ -84,7 +95,7 @@ class _Sheets:
             if isinstance(value, str) and value:
                 self._text(self._rows, at, value)
             elif isinstance(value, int | float) and math.isfinite(value):
-                self._sheet.write(self._rows, at, value, self._rounding(readings[at] if readings else None))
+                self._sheet.write(self._rows, at, value, self._rounding(formatted[at] if formatted else None))
         self._rows += 1
         return self._sheet.name, self._rows
 
@@ -92,8 +103,8 @@ class _Sheets:
         """`write` would make formulas and links. With the prefix it is still text after someone has edited the cell."""
         self._sheet.write_string(row, column, text, self._style(bold=bold, quote_prefix=bool(FORMULA.match(text))))
 
-    def _rounding(self, reading: str | None) -> Any:
-        if not (rounded := _ROUNDED.fullmatch(reading or "")):
+    def _rounding(self, shown: str | None) -> Any:
+        if not (rounded := _ROUNDED.fullmatch(shown or "")):
             return None
         digits = f"#,##0{'.' + '0' * len(rounded[2]) if rounded[2] else ''}{rounded[3]}"
-        return self._style(num_format=f'"{reading}"' if rounded[1] in ("<", ">") else digits)
+        return self._style(num_format=f'"{shown}"' if rounded[1] in ("<", ">") else digits)
