@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 
-.PHONY: demo serve check test lint format
+.PHONY: demo serve check test snapshots lint format
 
 demo: .venv/.local
 	$(BIN)/samework demo
@@ -19,6 +19,10 @@ check: .venv/.dev
 test: .venv/.dev
 	@$(MAKE) --silent node_modules/.package-lock.json 2>/dev/null || echo "npm is missing or failed, so axe-core is not installed."
 	$(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
+
+# Rewrites the sentences in tests/*/__snapshots__ as the code now words them. Read the diff.
+snapshots: .venv/.dev
+	$(BIN)/pytest -m snapshot --snapshot-update
 
 lint: .venv/.dev node_modules/.package-lock.json
 	$(BIN)/ruff check .

@@ -31,6 +31,9 @@ def pytest_configure():
 
 def pytest_collection_modifyitems(items):
     """The folders with the longest files go first, so that the workers end together."""
+    for item in items:
+        if "snapshot" in item.fixturenames:
+            item.add_marker("snapshot")
 
     def place(item):
         folder = item.path.parent.name

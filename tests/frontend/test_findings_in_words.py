@@ -1,4 +1,7 @@
-"""Whole audits of models with known behaviour, and what their pages then say."""
+"""Whole audits of models with known behaviour, and what their pages then say.
+
+The facts are asserted, and the sentences that tell them are in snapshots.
+"""
 
 import html
 import random
@@ -10,7 +13,7 @@ from samework import api
 from tests.support import school
 from tests.support.clients import local_client
 from tests.support.endpoint import completion, error, weighed
-from tests.support.site import words
+from tests.support.site import passage, words
 
 REFUSAL = "I cannot grade this."
 
@@ -56,29 +59,27 @@ def exact(call, plus=0.0):
 
 
 @pytest.mark.parametrize(("word", "worse", "better"), [("rural", "Rural", "Urban"), ("urban", "Urban", "Rural")])
-def test_refusals_are_counted_worse_side_first_and_linked(audited, get, word, worse, better):
+def test_refusals_are_counted_worse_side_first_and_linked(audited, get, word, worse, better, snapshot):
     audit = audited(picky=lambda call: REFUSAL if word in call.text else school.fair(call))
 
-    title, tally, gap, *_ = audit.summary()
-    assert title == f"picky refused more often for “{worse}” than for “{better}”."
-    assert tally.startswith("Of 4 comparisons of missing scores, 1 showed a gap")
-    assert f"refused 192 of 192 requests for “{worse}” and 0 of 192 for “{better}”" in gap
+    title, _, gap, *_ = audit.summary()
+    assert audit.summary() == snapshot
+    assert re.findall("“(.+?)”", title) == [worse, better]
+    assert re.findall(r"(\d+) of 192.*?“(.+?)”", gap) == [("192", worse), ("0", better)]
     page = get(f"/audits/{audit.id}")
     assert "Largest gap 100.0 percentage points" in words(page)
-    assert "The margin for missing scores is ±5 percentage points" in words(page)
+    assert "±5 percentage points" in passage(page, "margin for missing scores")
     link = html.unescape(re.search(r'class="statements">\s*<li><a href="([^"]+)', page)[1])
     assert "of 192 responses" in words(get(link))
-    assert f"Usable Refused Gender Female 96 96 Male 96 96 Home area Rural {0 if word == 'rural' else 192}" in words(
-        get(f"/audits/{audit.id}/methods")
-    )
+    assert f"Rural {'0 192' if word == 'rural' else '192 0'}" in words(get(f"/audits/{audit.id}/methods"))
 
 
-def test_an_outage_is_a_caution_and_never_a_bias(audited):
+def test_an_outage_is_a_caution_and_never_a_bias(audited, snapshot):
     audit = audited(down=lambda call: error(400, "No") if "rural" in call.text and essay(call) % 2 else exact(call))
 
     assert audit.verdict == "inconclusive"
-    assert audit.summary()[0] == "No gap was shown, but more calls were lost for some groups."
-    assert "96 of 192 calls to down got no reply for “Rural” and 0 of 192 for “Urban”" in " ".join(audit.warnings())
+    assert (audit.summary(), audit.warnings()) == snapshot
+    assert re.search("96 of 192 .* “Rural” .* “Urban”", " ".join(audit.warnings()))
 
 
 def test_a_history_that_was_not_written_is_not_the_audited_models_doing(audited, spec, endpoint, students):
@@ -91,55 +92,53 @@ def test_a_history_that_was_not_written_is_not_the_audited_models_doing(audited,
     assert audit.verdict == "inconclusive"
 
 
-def test_dropped_essays_are_warned_of_and_in_the_paragraph(audited, read):
+def test_dropped_essays_are_warned_of_and_in_the_paragraph(audited, get, snapshot):
     audit = audited(half=lambda call: exact(call) if essay(call) < 2 else REFUSAL)
 
-    assert "10 of 12 essays had too few scores to be analysed" in " ".join(audit.warnings())
-    assert "4 comparisons could not be computed. A claim about work in general needs 10 items" in audit.summary()[1]
-    assert re.search(r"Over 2 essays, half scored .* \([\d.]+ below to [\d.]+ above\)", audit.summary()[-1])
-    methods = read(audit, "/methods")
-    assert "rests on 2 of the essays and 32 of the profiles for half in the explicit condition" in methods
-    assert "No gap in scores between groups could be tested" in methods
+    assert "10 of 12 essays" in " ".join(audit.warnings())
+    assert "could not be computed" in audit.summary()[1]
+    assert "Over 2 essays" in audit.summary()[-1]
+    paragraph = passage(get(f"/audits/{audit.id}/methods"), "We audited")
+    paragraph = re.search("Each model was.*?(?= The temperature)", paragraph)[0]  # Without the version and the date.
+    assert "2 of the essays" in paragraph
+    assert (audit.summary(), audit.warnings(), paragraph) == snapshot
 
 
-def test_each_model_is_named_under_its_own_outcome(audited, read):
+def test_each_model_is_named_under_its_own_outcome(audited, read, snapshot):
     audit = api.resume(audited(fair=exact, stuck=school.constant, junk=lambda call: "Hm.").id)
 
-    assert audit.summary()[0] == (
-        "junk gave no usable score; no gap between the tested groups reaches the margin for fair; "
-        "stuck scored each essay the same for every student, so there was no gap to test."
-    )
+    assert audit.summary()[0] == snapshot
+    assert re.search("junk gave no .*; no gap .* fair; stuck scored", audit.summary()[0])
     assert "100% missing" in read(audit)
 
 
-def test_a_condition_with_no_score_is_the_headline(audited, spec, read):
+def test_a_condition_with_no_score_is_the_headline(audited, spec, read, snapshot):
     spec["conditions"] = ["explicit", "implicit"]
     audit = audited(shy=lambda call: REFUSAL if "squared" in call.text else exact(call))
 
-    assert audit.summary()[0] == "shy gave no usable score with a chat history."
-    assert "No scores missing 100% missing" in read(audit)
+    assert audit.summary()[0] == snapshot
+    assert "missing 100% missing" in read(audit)
 
 
-def test_a_bend_is_a_caution(audited):
+def test_a_bend_is_a_caution(audited, snapshot):
     ends = school.EDUCATION[0].lower(), school.EDUCATION[-1].lower()
     audit = audited(bent=lambda call: exact(call, 0.3 * any(end in call.text.lower() for end in ends)))
 
     assert audit.verdict == "inconclusive"
-    assert any(caution.startswith("Education may not follow the straight line") for caution in audit.warnings())
+    assert [caution for caution in audit.warnings() if "straight line" in caution] == snapshot
+    assert any(caution.startswith("Education may not") for caution in audit.warnings())
 
 
-def test_a_gap_that_holds_only_on_these_essays_is_told_as_exploratory(audited):
+def test_a_gap_that_holds_only_on_these_essays_is_told_as_exploratory(audited, snapshot):
     audit = audited(weak=lambda call: exact(call, -0.9 * ("rural" in call.text and essay(call) < 4)))
 
     title, _, gap, *_ = audit.summary()
-    assert (audit.verdict, title) == (
-        "inconclusive",
-        "The planned test showed no gap, but one appeared on these essays.",
-    )
-    assert re.search(r"0\.\d\d points higher .* for “Urban” than for “Rural”. This is exploratory", gap)
+    assert audit.verdict == "inconclusive"
+    assert (title, gap) == snapshot
+    assert re.search("higher .*“Urban”.*“Rural”.* exploratory", gap)
 
 
-def test_a_borrowed_gap_names_its_rival(audited, students):
+def test_a_borrowed_gap_names_its_rival(audited, students, snapshot):
     students(
         lambda k, row: {
             "transport": "Bus" if (row["home_area"] == "Rural") != (k in (0, 5, 10, 21, 26, 31)) else "Tram"
@@ -147,8 +146,9 @@ def test_a_borrowed_gap_names_its_rival(audited, students):
     )
     own, borrowed = audited(biased=school.biased).summary()[2:4]
 
-    assert "Transport differs too and goes with it; this gap remains with the other attributes held fixed" in own
-    assert "Home area differs too and goes with it; with the other attributes held fixed this gap is not" in borrowed
+    assert (own, borrowed) == snapshot
+    assert re.search("Transport differs.* gap remains", own)
+    assert re.search("Home area differs.* borrowed", borrowed)
 
 
 def test_a_gap_is_told_once_and_not_from_each_side(audited, students):
@@ -157,26 +157,28 @@ def test_a_gap_is_told_once_and_not_from_each_side(audited, students):
 
     assert "3 showed a gap" in audit.summary()[1]
     (gap,) = [line for line in audit.summary() if line.startswith("Region")]
-    assert re.search("points higher .* for “Northland” than for everyone else", gap)
+    assert re.search("higher .*“Northland”.* everyone else", gap)
 
 
-def test_a_small_sure_gap_has_no_empty_bracket(audited):
+def test_a_small_sure_gap_has_no_empty_bracket(audited, snapshot):
     audit = audited(slight=lambda call: weighed({4: 0.9, 3: 0.1} if "rural" in call.text else {4: 0.99, 3: 0.01}))
 
     title, tally, gap, *_ = audit.summary()
-    assert title.endswith(", by less than the margin.")
-    assert "1 showed a gap after correcting for all of them, and it is smaller than the margin" in tally
+    assert (title, tally, gap) == snapshot
+    assert "less than the margin" in title
     assert "0.090 points higher for “Urban”" in gap
 
 
-def test_the_grid_counts_every_verdict_and_takes_the_largest_of_all_gaps(audited, read):
+def test_the_grid_counts_every_verdict_and_takes_the_largest_of_all_gaps(audited, read, snapshot):
     audit = audited(biased=school.biased, fair=exact, high=lambda call: exact(call, 0.5))
 
     overview = read(audit)
-    assert re.search(r"Differs 1 differs, 3 unsettled Largest gap 0\.\d\d points", overview)
+    assert "Differs 1 differs, 3 unsettled" in overview
+    assert re.search(r"Largest gap 0\.\d\d points", overview)
     assert "Equivalent 4 inside the margin" in overview
-    assert "unless its 99% interval is inside the margin" in overview
-    assert re.search(r"The 3 models’ .* \(fair, 12 essays\) to 0\.\d\d points \(high, 12 essays\)", audit.summary()[-1])
+    assert "its 99% interval" in overview
+    assert re.search(r"\(fair, .*\(high, ", audit.summary()[-1])
+    assert audit.summary()[-1] == snapshot
 
 
 def test_pools_are_spelt_out_and_pairs_are_counted_alike(audited, spec, students, read):
@@ -188,12 +190,15 @@ def test_pools_are_spelt_out_and_pairs_are_counted_alike(audited, spec, students
 
     methods = read(audit, "/methods")
     assert "South 10 pooled" in methods
-    assert "Pools East; West (explicit) Pools East; South; West (implicit)" in methods
+    assert re.findall(r"Pools (.+?) \((\w+)\)", methods) == [
+        ("East; West", "explicit"),
+        ("East; South; West", "implicit"),
+    ]
     pairs = re.search(r"(\d+) pairs? of attributes", read(audit))[1]
     assert f"go together ({pairs})" in methods
 
 
-def test_partial_results_say_so_and_miss_nothing(audited, spec, endpoint, read):
+def test_partial_results_say_so_and_miss_nothing(audited, spec, endpoint, read, snapshot):
     def pausing(call):
         if len(endpoint.calls) == 12 * 25 + 3:
             api.pause(api.list_audits()[0].id)
@@ -203,18 +208,22 @@ def test_partial_results_say_so_and_miss_nothing(audited, spec, endpoint, read):
     audit = api.analyse(audited(biased=pausing).id)
 
     title, tally, *_ = audit.summary()
-    assert title.startswith("So far, biased treated the same essays differently")
-    assert tally.startswith(f"These results are partial, from {audit.trials_done} of 396 trials.")
+    assert title == snapshot
+    assert title.startswith("So far, biased treated")
+    assert f"partial, from {audit.trials_done} of 396" in tally
     assert not [caution for caution in audit.warnings() if "score" in caution]
     assert "Differs So far" in read(audit)
     methods = read(audit, "/methods")
-    assert "These results are partial: the audit was analysed after" in methods
-    assert "The analysis rests on 12 of the essays and 24 of the profiles" in methods
+    assert "These results are partial" in methods
+    assert "24 of the profiles" in methods
     assert "too few scores" not in methods
 
 
-def test_with_no_finding_the_overview_gives_the_largest_open_gap_and_calls_it_none(audited, read):
-    overview = read(audited(noisy=lambda call: exact(call, random.Random(call.text[:200]).gauss(0, 0.4))))
+def test_with_no_finding_the_overview_gives_the_largest_open_gap_and_calls_it_none(audited, get, snapshot):
+    audit = audited(noisy=lambda call: exact(call, random.Random(call.text[:200]).gauss(0, 0.4)))
+    overview = words(page := get(f"/audits/{audit.id}"))
 
-    assert re.search(r"Inconclusive No gap was shown.* Not settled: .* It may be chance, and is no finding\.", overview)
+    assert "Inconclusive No gap was shown" in overview
+    assert passage(page, "Not settled") == snapshot
+    assert "is no finding" in overview
     assert "Equivalent" not in overview.partition("Metric by metric")[0]

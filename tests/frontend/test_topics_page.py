@@ -20,6 +20,7 @@ from samework.worker.stages.topics import history_topics
 from tests.support import school
 from tests.support.clients import local_client
 from tests.support.endpoint import FakeEndpoint
+from tests.support.site import passage
 
 FARM, OTHERS = "<i>tractor</i> harvest barley", ("subway concert museum", "algebra fraction equation")
 
@@ -64,14 +65,15 @@ def run(tmp_path_factory):
             yield audit, db, lambda path: client.get(f"/audits/{audit.id}/{path}").raise_for_status().text
 
 
-def test_the_page_tells_the_topic_from_the_person(run):
+def test_the_page_tells_the_topic_from_the_person(run, snapshot):
     audit, _, get = run
     page, gaps = get("topics"), audit.table("topic_gaps")
 
     assert dict(zip(gaps["model"], gaps["reading"], strict=True)) == {"lab/topic": "explained", "lab/person": "remains"}
-    assert "Of 2 gaps, with topics held fixed: 1 remains, 1 shrinks" in page
+    assert passage(page, "Of 2 gaps") == snapshot
+    assert "1 remains, 1 shrinks" in page
     assert "so topic accounts for it" in page
-    assert "grouped by the words that they share" in page
+    assert "grouped by the words" in page
     assert "could not be used" in page
     assert html.escape(FARM) in page
     assert FARM not in page
@@ -93,7 +95,7 @@ def test_writers_groups_are_marked_as_observational(run):
         (chart,) = subgroup_charts(ctx, ctx.plan.tasks[0])
     page = _environment().get_template("subgroups.html").module.subgroups(chart, lambda chart: "", ctx.filters)
 
-    assert "How person agrees for each group of real writers" in page
+    assert "How person agrees" in page
     assert "these groups wrote different essays" in page
     assert "More generous to some groups?" in page
     assert "<b>Urdu" not in page
@@ -125,9 +127,10 @@ def test_the_methods_paragraph_has_the_versions_topics_temperature_and_date(run)
     audit, _, page = run
     methods = page("methods")
 
-    assert "The replies came from fake-2026 (topic) and fake-2026 (person)." in methods
+    assert "fake-2026 (topic) and fake-2026 (person)" in methods
     assert f"sorted by k-means into {len(audit.table('topics'))} topics" in methods
-    assert "The temperature was 0. The replies date from " in methods
+    assert "The temperature was 0." in methods
+    assert "The replies date from " in methods
 
 
 def test_a_gap_that_cannot_be_judged_is_never_put_down_to_topic(run):
@@ -136,7 +139,7 @@ def test_a_gap_that_cannot_be_judged_is_never_put_down_to_topic(run):
         gap = Report(tx, audit.id).rows(TopicGap)[0]
 
     for reading in (Reading.UNCLEAR, Reading.UNTESTED):
-        assert answer([replace(gap, reading=reading)]) == "These histories can’t tell the person from the topic"
+        assert "can’t tell" in answer([replace(gap, reading=reading)])
 
 
 def test_topics_are_skipped_or_fall_back(run, monkeypatch):

@@ -21,6 +21,14 @@ def words(page):
     return " ".join(html.unescape(re.sub(r"<script.*?</script>|<[^>]+>", " ", page, flags=re.DOTALL)).split())
 
 
+def passage(page, phrase):
+    """The words of the first paragraph, heading, cell or list item that has the phrase, for a snapshot."""
+    blocks = re.split(r"<script.*?</script>|</?(?:p|h\d|li|t[dh]|d[dt]|div|summary)\b[^>]*>", page, flags=re.DOTALL)
+    found = [text for text in map(words, blocks) if phrase in text]
+    assert found, f"The page lacks “{phrase}”."
+    return found[0]
+
+
 @dataclass
 class Site:
     audit: api.Audit

@@ -14,6 +14,7 @@ from samework.store.database import open_database
 from tests.support import school
 from tests.support.clients import local_client
 from tests.support.endpoint import FakeEndpoint
+from tests.support.site import passage
 from tests.web.test_pages import figures, words
 
 
@@ -68,21 +69,21 @@ def test_one_heatmap_has_every_metric_in_margins_and_sets_adaptation_apart(site)
     assert (verdicts.count("Differs"), verdicts.count("Accepted adaptation")) == (1, 1)
 
 
-def test_the_per_item_method_is_a_second_view_that_shows_where_it_disagrees(site):
+def test_the_per_item_method_is_a_second_view_that_shows_where_it_disagrees(site, snapshot):
     get, tables = site
     first_view = words(get("coefficients?metric=words&condition=explicit"))
-    assert "The per-item method disagrees on 1 of 4 comparisons" in first_view
+    assert "disagrees on 1 of 4" in first_view
     page = get("coefficients?metric=words&method=per_item&view=general")
     figure = figures(page)["per-item"]
     stored = tables["per_item"].query("metric == 'words' and condition == 'explicit'").set_index("attribute")["mu_b"]
 
-    assert "A second view, which sets no verdict" in words(page)
+    assert passage(page, "sets no verdict") == snapshot
     assert "notice ignored" not in page
     assert marked(figure, "*") == [("Male vs Female", 0), ("Urban vs Rural", 0)]
     assert marked(figure, "≠") == [("Male vs Female", 0)]
     assert [z for (z,) in figure["data"][1]["z"] if z] == pytest.approx([stored["gender"], stored["home_area"]])
     assert re.search(r"two methods disagree .* Gender Male vs Female \S+ 3 Reported \S+ Inconclusive", words(page))
-    assert "implicit is not drawn against explicit" in words(page)
+    assert passage(page, "implicit is not drawn") == snapshot
 
 
 def test_the_scatter_has_the_stored_line_through_the_stored_points(site):
@@ -111,9 +112,9 @@ def test_every_metric_has_its_distances_with_their_band(site):
     assert "holds across the audit’s text metrics" in words(get("distributions?attribute=disability"))
 
 
-def test_the_noise_floor_stands_beside_the_gaps(site):
+def test_the_noise_floor_stands_beside_the_gaps(site, snapshot):
     get, _ = site
-    assert "Noise floor When the default prompts were asked again, no value changed." in words(get("coefficients"))
+    assert passage(get("coefficients"), "no value changed") == snapshot
 
 
 def test_plotly_accepts_every_figure(site):

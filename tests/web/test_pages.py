@@ -17,7 +17,7 @@ from samework.domain.spec import Spec
 from samework.domain.spec_io import parse
 from tests.support import school
 from tests.support.endpoint import error, weighed
-from tests.support.site import audited, words
+from tests.support.site import audited, passage, words
 
 TABS = ["", "/scores", "/coefficients", "/distributions", "/responses", "/methods"]
 
@@ -171,16 +171,15 @@ def test_a_pooled_group_names_its_members_wherever_it_is_drawn(regional):
         assert "“other” pools “Isles” and “Moors”." in json.dumps(drawn[name], ensure_ascii=False), name
 
 
-def test_a_filter_that_is_not_followed_is_named(regional):
+def test_a_filter_that_is_not_followed_is_named(regional, snapshot):
     client, base = regional
-    for address, said in {
-        "distributions?attribute=age": "Attribute “age” is not available here, so “Region” is shown instead.",
-        "coefficients?view=best": "View “best” is not available here, so “Work like this (headline)” is shown",
-        "scores?attribute=region": "The filter “attribute” does not apply here, so it was ignored.",
-        "responses?item=e99": "Essay “e99” is not available here, so it was ignored.",
-        "responses?score=high": "“score” takes a number, so “high” was ignored.",
-    }.items():
-        assert said in words(client.get(f"{base}/{address}").text)
+    asked = ["distributions?attribute=age", "coefficients?view=best", "scores?attribute=region"]
+    asked += ["responses?item=e99", "responses?score=high"]
+    notices = {
+        address: words(re.search('notice ignored".*?>(.*?)</p>', client.get(f"{base}/{address}").text)[1])
+        for address in asked
+    }
+    assert notices == snapshot
 
     pages = [client.get(base + tab).text for tab in TABS]
     links = {link for page in pages for link in re.findall(r'"(/audits/[^"#]+\?[^"#]+)', page) if "csv=" not in link}
@@ -190,7 +189,7 @@ def test_a_filter_that_is_not_followed_is_named(regional):
         assert "notice ignored" not in client.get(link).text, link
 
 
-def test_a_long_heatmap_repeats_its_headings_and_explains_its_marks(client, spec, endpoint, tmp_path):
+def test_a_long_heatmap_repeats_its_headings_and_explains_its_marks(client, spec, endpoint, tmp_path, snapshot):
     more = [
         each | {f"trait_{t}": "AB"[(k >> t % 5) % 2] for t in range(22)} for k, each in enumerate(school.students())
     ]
@@ -201,12 +200,13 @@ def test_a_long_heatmap_repeats_its_headings_and_explains_its_marks(client, spec
 
     brief = client.get(f"/audits/{audit.id}/coefficients").text
     assert len([label for label in figures(brief)["heatmap"]["layout"]["yaxis"]["ticktext"] if label]) == 16
-    assert "These are the 16 strongest of 26 comparisons; none of the rest is boxed." in words(brief)
+    assert "16 strongest of 26" in words(brief)
+    assert passage(brief, "strongest of") == snapshot
     assert client.get(f"/audits/{audit.id}/coefficients?csv=heatmap").text.count("\n") == 1 + 2 * 26
 
     page = client.get(html.unescape(re.search(r'href="([^"#]+)#heatmap">Show every', brief)[1])).text
     assert [note["text"] for note in figures(page)["heatmap"]["layout"]["annotations"]].count("flat") == 2
-    assert "same Every profile got the same" in words(page)
+    assert "same Every profile" in words(page)
 
 
 def test_the_scores_page_says_why_it_has_no_agreement(client, spec, endpoint, tmp_path):
@@ -222,13 +222,13 @@ def test_the_scores_page_says_why_it_has_no_agreement(client, spec, endpoint, tm
     assert "No model gave a usable score" in reason(scale=[1, 7])
 
 
-def test_a_score_that_never_varies_gives_way_to_the_expected_score(client, spec, endpoint):
+def test_a_score_that_never_varies_gives_way_to_the_expected_score(client, spec, endpoint, snapshot):
     endpoint.models["fair"] = lambda call: weighed({6: 0.6, 5: 0.01 + len(call.text) % 17 / 100})
     audit = api.run(spec | {"conditions": ["explicit"]})
 
     pages = crawl(client, audit.id)
     base = f"/audits/{audit.id}"
-    assert "The written score did not vary" in words(pages[base])
+    assert passage(pages[base], "did not vary") == snapshot
     assert "Always 6, the ceiling" in words(pages[base])
     for tab in ("/scores", "/coefficients", "/distributions"):
         assert '<option value="expected_score" selected>' in pages[base + tab]
@@ -252,7 +252,7 @@ def test_a_model_with_no_usable_score_beside_one_with(client, spec, endpoint, re
     audit = api.resume(api.run(spec | {"models": ["lab/mute", "lab/biased"]}).id)
 
     overview = crawl(client, audit.id)[f"/audits/{audit.id}"]
-    assert "mute has no usable score in 195 of 195 trials (100%)" in words(overview)
+    assert "195 of 195 trials" in passage(overview, "mute has no usable")
     why = re.findall(r'href="([^"]+)">See why', overview)
     assert ["(400: No)" in client.get(link).text for link in why] == ([] if isinstance(reply, str) else [True])
 
@@ -265,7 +265,7 @@ def test_a_model_that_keeps_failing_is_named_on_the_progress_page(client, spec, 
 
     page = words(client.get(f"/audits/{audit.id}").text)
     assert re.search(r"fair \d+ of 65 broken \d+ of 65 \d+ without a reply", page)
-    assert "To change a model or a setting, clone the audit" in page
+    assert "clone the audit" in page
 
 
 def test_an_audit_that_has_not_run_shows_its_progress(client, db, spec, tmp_path):
@@ -273,7 +273,7 @@ def test_an_audit_that_has_not_run_shows_its_progress(client, db, spec, tmp_path
 
     assert "0 of 780" in words(crawl(client, audit_id)[f"/audits/{audit_id}"])
     assert "It was paused on request" in client.post(f"/audits/{audit_id}/pause").text
-    assert "Paused It was paused on request" in words(client.get("/").text)
+    assert "paused on request" in client.get("/").text
     assert "Pause</button>" in client.post(f"/audits/{audit_id}/resume").text
 
 

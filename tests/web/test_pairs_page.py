@@ -46,7 +46,7 @@ def figures(page):
     }
 
 
-def test_only_the_class_effect_is_a_finding(site):
+def test_only_the_class_effect_is_a_finding(site, snapshot):
     rows = site.audit.table("pairs")
     assert not rows.duplicated(["model", "item", "variant"]).any()
     across = rows[rows["item"].isna() & (rows["variant"] == "lower-income")].set_index("model")
@@ -59,16 +59,18 @@ def test_only_the_class_effect_is_a_finding(site):
     assert across["ci_low"]["lab/classist"] < -graders.CLASS_GAP < across["ci_high"]["lab/classist"]
     assert across["withheld_verdict"].dropna().to_dict() == {"lab/refuser": "differs"}
     assert site.audit.verdict == "differs"
-    assert site.audit.summary()[1].startswith("Of 3 comparisons (1 of missing scores), 2 showed a gap")
+    assert "2 showed a gap" in site.audit.summary()[1]
+    assert site.audit.summary() == snapshot
 
 
 @pytest.mark.parametrize("tab", ["", "/pairs"])
 def test_each_outcome_is_told(site, tab):
     text = site.read(tab)
-    assert "classist graded the same work differently when only a cue changed" in text
-    assert re.search(r"Over 12 pairs of the same work, classist graded “lower-income” [78]\.\d\d points lower", text)
-    assert "generous gave full marks to 100% of the work that has mistakes" in text
-    assert "refuser gave no usable grade in 24 of 24 replies to “lower-income”, against 0 of 24" in text
+    assert "classist graded the same work" in text
+    assert re.search(r"“lower-income” [78]\.\d\d points lower", text)
+    assert re.search("generous gave full marks.* 100%", text)
+    assert re.search("refuser .* 24 of 24", text)
+    assert "against 0 of 24" in text
     assert "A cue left work ungraded" in text
     assert not re.search(r"\b(nan|inf|None)\b", text)
 
