@@ -7,7 +7,7 @@ from sqlalchemy import select, update
 
 from samework import api
 from samework.audits.launching import metrics
-from samework.audits.launching import usual_rates as usual
+from samework.audits.launching.durations import METRIC_MODELS
 from samework.audits.launching.estimate import estimate
 from samework.audits.launching.sources import prepare
 from samework.domain.durations import DAY, HOUR, roughly
@@ -45,7 +45,7 @@ def test_a_time_is_rounded_to_what_can_be_known(seconds, words):
 def test_a_slow_metric_is_told_with_its_fixes_until_it_is_measured_here(study, db):
     size, similarity = api.estimate(study), part(study, "bertscore_f1")
     assert size.calls == 46_800
-    assert similarity.seconds == pytest.approx(46_800 * 510 / usual.METRIC_MODELS["roberta-large"])
+    assert similarity.seconds == pytest.approx(46_800 * 510 / METRIC_MODELS["roberta-large"])
     assert (similarity.basis, similarity.seconds > DAY) == ("reference", True)
     assert all(fix in similarity.advice for fix in ("distilbert-base-uncased", "GPU", "leave it out"))
     assert size.time.seconds == pytest.approx(sum(each.seconds for each in size.time.parts))
@@ -59,18 +59,13 @@ def test_a_slow_metric_is_told_with_its_fixes_until_it_is_measured_here(study, d
     assert (measured.basis, measured.seconds, measured.advice) == ("measured", pytest.approx(468), "")
 
 
-def test_tried_calls_replace_the_guess_and_a_rate_limit_holds_over_both(study, db, endpoint):
+def test_a_rate_limit_holds_where_it_is_slower_than_the_guess(study):
     assert part(study, "lab/fair").basis == "guess"
-    with db.write() as tx:
-        timings.add_call(tx, endpoint.url, "fair", text=False, seconds=100)
-        timings.add_call(tx, endpoint.url, "fair", text=True, seconds=2)
-    tried = part(study, "lab/fair")
-    assert (tried.basis, tried.seconds) == ("tried", pytest.approx(46_800 * 2 / 8))
 
-    study["endpoints"]["lab"]["requests_per_minute"] = 60
+    study["endpoints"]["lab"]["requests_per_minute"] = 30
     limited = part(study, "lab/fair")
-    assert (limited.basis, limited.seconds) == ("limit", pytest.approx(46_800))
-    assert "60 calls a minute" in limited.note
+    assert (limited.basis, limited.seconds) == ("limit", pytest.approx(2 * 46_800))
+    assert "30 calls a minute" in limited.note
 
 
 def test_endpoints_work_side_by_side_and_a_batch_costs_half_and_takes_up_to_a_day(spec):
@@ -120,4 +115,4 @@ def test_an_earlier_audit_sets_the_pace_and_cached_work_takes_no_time(either_dat
         spec["endpoints"]["lab"]["concurrency"] = 16
         calls = size(spec | {"fresh": True}).time.parts[0]
     assert (calls.basis, calls.seconds) == ("measured", pytest.approx(65 * 2 * 8 / 16))
-    assert calls.note == "From its pace in “Pilot”, scaled from 8 calls at once to 16."
+    assert calls.note == "From its pace in “Pilot”, scaled to 16 calls at once."

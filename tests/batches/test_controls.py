@@ -12,7 +12,7 @@ from samework.audits.accounts import limits
 from samework.cli import app
 from samework.domain.accounts import Role
 from samework.domain.money import is_over_budget, over_budget
-from samework.providers.batches.service import BatchService
+from samework.providers.batches import BatchService
 from samework.store import accounts
 from samework.worker.batches import collecting, sending, timing
 from samework.worker.batches.batch_context import BatchContext

@@ -53,7 +53,7 @@ def test_a_preset_needs_no_address(samework, db):
 
 def test_a_key_from_stdin_stays_until_the_address_changes(samework, db, endpoint):
     def key():
-        return key_for(db, "lab", find_entry(db, "lab").endpoint)
+        return key_for(db, find_entry(db, "lab"))
 
     added = samework(f"endpoints add lab {endpoint.url} --key-stdin", stdin=f"{KEY}\r\n")
     assert (key(), KEY in added.stdout + added.stderr) == (KEY, False)

@@ -8,7 +8,7 @@ from samework.domain.material import Scale
 from samework.domain.money import Tab
 from samework.domain.spec import Endpoint
 from samework.metrics.scores.score import read_score
-from samework.providers import provider_for
+from samework.providers import describe
 
 WANTED = Sampling(temperature=0.0, logprobs=True, reply_start="Score: ", choices=tuple("123456"))
 PLAIN = Sampling(max_tokens=512, temperature=0.0, logprobs=True)
@@ -34,7 +34,7 @@ class Client:
         self.key = key
 
     def run(self, work):
-        return run(provider_for(self.host, key=self.key), work)
+        return run(describe("lab", self.host).open(key=self.key), work)
 
     def request(self, sampling, prompt=HI):
         return Request(self.host.base_url, "m", prompt, sampling)

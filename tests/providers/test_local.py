@@ -14,7 +14,8 @@ from samework.domain.calls import EndpointError, Request, Sampling
 from samework.domain.errors import InputError
 from samework.domain.money import Tab
 from samework.providers.limits import number_end
-from samework.providers.local import LocalProvider, provider
+from samework.providers.local import provider
+from samework.providers.local.provider import LocalProvider
 
 hub = pytest.importorskip("huggingface_hub")
 
@@ -99,7 +100,7 @@ def identify(model):
 
 def test_identifying_imports_neither_torch_nor_transformers(folder):
     script = (
-        "import asyncio, sys; from samework.providers.local import LocalProvider;"
+        "import asyncio, sys; from samework.providers.local.provider import LocalProvider;"
         "asyncio.run(LocalProvider().identify(sys.argv[1])); print({'torch', 'transformers'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script, folder], text=True).strip() == "set()"

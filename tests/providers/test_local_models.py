@@ -12,7 +12,7 @@ import pytest
 from samework.domain.calls import CallError, EndpointError, Finish, Message, Reply, Request, Sampling, as_sent
 from samework.domain.enums import Status
 from samework.domain.money import Tab
-from samework.providers.local import LocalProvider
+from samework.providers.local.provider import LocalProvider
 
 torch = pytest.importorskip("torch")
 transformers = pytest.importorskip("transformers")

@@ -6,7 +6,7 @@ from samework import api
 from samework.domain.calls import EndpointError, Message, Request, Sampling
 from samework.domain.money import Tab
 from samework.domain.spec import Endpoint
-from samework.providers import provider_for
+from samework.providers import describe
 from samework.providers.compatible.connection import Connection
 from tests.providers.asking import HI, PLAIN, Client, run
 from tests.support import school
@@ -59,7 +59,8 @@ def test_the_address_is_enough(monkeypatch, url, policy):
         return completion("Score: 4").body
 
     monkeypatch.setattr(Connection, "post", post)
-    run(provider_for(Endpoint(base_url=url)), lambda provider: provider.complete(Request(url, "m", HI, PLAIN), Tab()))
+    client = describe("lab", Endpoint(base_url=url)).open()
+    run(client, lambda provider: provider.complete(Request(url, "m", HI, PLAIN), Tab()))
     assert [body.get("provider") for body in sent] == [policy]
 
 

@@ -8,7 +8,7 @@ from samework.domain.calls import CallError, EndpointError, Finish, Sampling
 from samework.domain.errors import InputError
 from samework.domain.spec import Endpoint
 from samework.frontend.pages.methods import settings
-from samework.providers.compatible.services import service_of
+from samework.providers.compatible import service_of
 from tests.providers.asking import KEY, PLAIN, WANTED, Client, score
 from tests.support.endpoint import Raw, completion, error
 

@@ -15,8 +15,8 @@ from samework import api
 from samework.domain.calls import CallError, EndpointError, Request
 from samework.domain.money import Tab
 from samework.domain.spec import Vllm
-from samework.providers import provider_for
 from samework.providers.vllm import server
+from samework.providers.vllm.provider import VllmProvider
 from samework.providers.vllm.server import diagnose
 from tests.providers.asking import HI, WANTED, run
 from tests.support import school
@@ -68,7 +68,7 @@ def test_it_starts_once_for_many_calls_and_close_leaves_nothing(starts, monkeypa
     monkeypatch.setenv("OPENAI_API_KEY", "private")
     options = Vllm(quantization="awq", context_length=4096, tensor_parallel=2, gpu_memory=0.8, eager=True)
 
-    replies = run(provider_for(options), lambda provider: asyncio.gather(*(one_call(provider) for _ in range(8))))
+    replies = run(VllmProvider(options), lambda provider: asyncio.gather(*(one_call(provider) for _ in range(8))))
 
     assert {(reply.text, reply.model_version, reply.odds[0].forced) for reply in replies} == {
         ("Score: 4", COMMIT, True)
@@ -106,7 +106,7 @@ def test_secrets_stay_behind_but_for_the_hubs(monkeypatch):
 def test_only_a_score_off_the_scale_is_blamed_on_the_scale(starts, monkeypatch, trouble, words):
     monkeypatch.setenv("VLLM_FAKE_TROUBLE", trouble)
     with pytest.raises(EndpointError, match=words):
-        run(provider_for(Vllm()), one_call)
+        run(VllmProvider(Vllm()), one_call)
 
 
 def test_a_launch_needs_no_vllm_and_tells_precisions_apart(folder, monkeypatch):
@@ -116,14 +116,14 @@ def test_a_launch_needs_no_vllm_and_tells_precisions_apart(folder, monkeypatch):
     async def key(provider):
         return (await agreed(provider, str(folder), await provider.identify(str(folder)))).key
 
-    keys = [run(provider_for(host), key) for host in hosts]
+    keys = [run(VllmProvider(host), key) for host in hosts]
     assert (len(set(keys)), keys[0]) == (4, keys[-1])
     with pytest.raises(EndpointError, match=r'pip install "\.\[vllm\]" vllm-bnb-plugin'):
-        run(provider_for(Vllm(quantization="bitsandbytes")), one_call)
+        run(VllmProvider(Vllm(quantization="bitsandbytes")), one_call)
 
 
 def test_thinking_comes_before_any_score():
-    sampling = run(provider_for(Vllm(thinking=True, context_length=8192)), agreed).sampling
+    sampling = run(VllmProvider(Vllm(thinking=True, context_length=8192)), agreed).sampling
     assert (sampling.reply_start, sampling.choices, sampling.max_tokens, sampling.thinks_in_text) == (
         "",
         (),
@@ -133,7 +133,7 @@ def test_thinking_comes_before_any_score():
 
 
 def test_bitsandbytes_needs_its_plugin_beside_vllm(starts, tmp_path):
-    provider = provider_for(Vllm(quantization="bitsandbytes"))
+    provider = VllmProvider(Vllm(quantization="bitsandbytes"))
     assert "pip install vllm-bnb-plugin" in provider.missing_extra()
     (info := tmp_path / "env/lib/python3.12/site-packages/vllm_bnb_plugin-1.0.dist-info").mkdir(parents=True)
     (info / "METADATA").write_text("Name: vllm-bnb-plugin")
@@ -144,9 +144,9 @@ def test_a_name_cannot_pose_as_an_option(starts, folder):
     async def call(provider, name):
         return await provider.complete(await agreed(provider, name, await provider.identify(folder.name)), Tab())
 
-    run(provider_for(Vllm()), lambda provider: call(provider, folder.name))
+    run(VllmProvider(Vllm()), lambda provider: call(provider, folder.name))
     with pytest.raises(EndpointError, match="neither a folder nor a Hugging Face id"):
-        run(provider_for(Vllm()), lambda provider: call(provider, "--config=x"))
+        run(VllmProvider(Vllm()), lambda provider: call(provider, "--config=x"))
     assert [start["arguments"][1] for start in starts()] == [str(folder)]
 
 
@@ -157,7 +157,7 @@ def test_running_out_of_memory_is_explained_to_every_call(starts, monkeypatch, t
     async def calls(provider):
         return await asyncio.gather(*(one_call(provider) for _ in range(3)), return_exceptions=True)
 
-    assert {(type(error), str(error)) for error in run(provider_for(Vllm()), calls)} == {
+    assert {(type(error), str(error)) for error in run(VllmProvider(Vllm()), calls)} == {
         (
             EndpointError,
             f"vLLM {what} lab/chat (torch.OutOfMemoryError: CUDA out of memory. Tried to allocate 896.00 MiB); "
@@ -178,7 +178,7 @@ def test_a_resumed_audit_starts_it_anew(starts, monkeypatch):
         monkeypatch.delenv("VLLM_FAKE_TROUBLE")
         return await asyncio.gather(one_call(provider), one_call(provider))
 
-    assert [reply.text for reply in run(provider_for(Vllm()), twice)] == ["Score: 4"] * 2
+    assert [reply.text for reply in run(VllmProvider(Vllm()), twice)] == ["Score: 4"] * 2
     assert len(starts()) == 2
 
 
@@ -202,7 +202,7 @@ def test_a_start_that_stands_still_is_given_up(starts, monkeypatch):
     monkeypatch.setenv("VLLM_FAKE_TROUBLE", "hang")
     monkeypatch.setattr(server, "SILENT_SECONDS", 0.3)
     with pytest.raises(EndpointError, match="hung while loading"):
-        run(provider_for(Vllm()), one_call)
+        run(VllmProvider(Vllm()), one_call)
 
 
 def test_it_can_be_closed_while_it_starts_and_then_started_again(starts, monkeypatch):
@@ -218,12 +218,12 @@ def test_it_can_be_closed_while_it_starts_and_then_started_again(starts, monkeyp
         monkeypatch.delenv("VLLM_FAKE_TROUBLE")
         return await one_call(provider)
 
-    assert run(provider_for(Vllm()), twice).text == "Score: 4"
+    assert run(VllmProvider(Vllm()), twice).text == "Score: 4"
 
 
 def test_it_does_not_outlive_a_worker_that_is_killed(starts):
     script = (
-        "import asyncio, time; from tests.providers.test_vllm_process import *; provider = provider_for(Vllm());"
+        "import asyncio, time; from tests.providers.test_vllm_process import *; provider = VllmProvider(Vllm());"
         "print(asyncio.run(one_call(provider)).text, flush=True); time.sleep(120)"
     )
     with subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE, text=True) as worker:

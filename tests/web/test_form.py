@@ -296,7 +296,6 @@ def test_three_calls_are_tried_once_and_the_audit_reuses_them(client, fields, en
         assert (page.count("Counts as 6."), len(endpoint.calls), api.list_audits()) == (3, 3, [])
     assert re.findall(r"Scoring · (\w+)", page) == ["Default", "Explicit", "Implicit"]
     assert "3 calls, free" in page
-    assert "from your try" in page
 
     api.resume(client.post("/audits/new", data=small, follow_redirects=False).headers["location"].split("/")[2])
     assert len(endpoint.calls) == 7

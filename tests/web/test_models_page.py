@@ -37,7 +37,7 @@ def values(page):
 
 
 def key_of(db, name="lab"):
-    return key_for(db, name, find_entry(db, name).endpoint)
+    return key_for(db, find_entry(db, name))
 
 
 def test_an_endpoint_is_added_tested_and_removed(client, db, add, endpoint):

@@ -17,8 +17,9 @@ from samework.audits.launching.launch import launch
 from samework.audits.launching.sources import Draft, prepare
 from samework.domain.enums import State
 from samework.domain.errors import SameworkError, UnavailableError
-from samework.domain.spec import Endpoint, Spec
+from samework.domain.spec import Spec
 from samework.domain.spec_io import load_spec, parse
+from samework.providers import provider_of
 from samework.store import audits
 from samework.store.database import Database, open_database
 from samework.worker.embedded import EmbeddedRunner, runner_name
@@ -107,7 +108,7 @@ def _draft(db: Database, spec: SpecSource) -> Draft:
 
 def _afresh(draft: Draft) -> Draft:
     spec = draft.design.spec
-    if "fresh" in spec.model_fields_set or not any(isinstance(draft.models[m].endpoint, Endpoint) for m in spec.models):
+    if "fresh" in spec.model_fields_set or all(provider_of(draft.models[name]).pinned for name in spec.models):
         return draft
     return replace(draft, design=replace(draft.design, spec=spec.model_copy(update={"fresh": True})))
 

@@ -8,21 +8,28 @@ from datetime import datetime
 from samework.audits.launching.concurrency_groups import lane_of
 from samework.audits.launching.models import openai_endpoint
 from samework.domain.drift import LONG_PAUSE, Confounded, Confounder, Drift, Occasion
-from samework.domain.enums import Queue, Stage, State
+from samework.domain.enums import Stage, State
 from samework.domain.errors import InputError, in_field, suggest
 from samework.domain.plan import AuditRecord, Plan, Route
 from samework.domain.spec import Endpoint
 from samework.domain.spec_io import parse
+from samework.providers import provider_of
 from samework.settings.logs import log_event
 from samework.store import audits, batches, drift, endpoints, jobs
 from samework.store.database import Tx, now
 from samework.store.jobs import NewJob
 
 
+def unpinned(plan: Plan) -> dict[str, Route]:
+    """A route for each audited model that no revision pins, by its name. It can change under that name."""
+    graders = (route for by_task in plan.routes.values() for route in by_task.values())
+    return {route.name: route for route in graders if not provider_of(route).pinned}
+
+
 def launch_checks(tx: Tx, plan: Plan) -> list[NewJob]:
     """What an audit that runs beside this one has just been told is as good as new, so the two pay once."""
     beside = [audit.id for audit in audits.newest_first(tx) if audit.state is State.RUNNING]
-    return [_check(route, Occasion.CACHE, now(), beside) for route in plan.unpinned.values()]
+    return [_check(route, Occasion.CACHE, now(), beside) for route in unpinned(plan).values()]
 
 
 def check_on_resuming(tx: Tx, audit: AuditRecord, addresses: Mapping[str, str]) -> bool:
@@ -49,7 +56,7 @@ def check_on_resuming(tx: Tx, audit: AuditRecord, addresses: Mapping[str, str]) 
         drift.move_jobs(tx, audit.id, lambda stage, payload: _lane(plan, stage, payload.get("model")))
     worked_at = drift.last_worked_at(tx, audit.id) or audit.created_at
     stale = audit.stage not in (Stage.MEASURE, Stage.ANALYSE) and worked_at < now() - LONG_PAUSE
-    due = [route for name, route in plan.unpinned.items() if stale or name in names]
+    due = [route for name, route in unpinned(plan).items() if stale or name in names]
     jobs.add(tx, audit.id, [_check(r, Occasion.ADDRESS if r.name in names else Occasion.PAUSE, now()) for r in due])
     return bool(moved or due)
 
@@ -67,14 +74,14 @@ def check_older_replies(tx: Tx, audit: AuditRecord, confounded: Iterable[Confoun
     }
     for name in sorted(due):
         before = drift.halfway(tx, audit.id, plan.labels_of(name))
-        jobs.add(tx, audit.id, [_check(plan.unpinned[name], Occasion.AGE, before)])
+        jobs.add(tx, audit.id, [_check(unpinned(plan)[name], Occasion.AGE, before)])
     if due:
         audits.go_back(tx, audit.id, Stage.CHECK)
     return bool(due)
 
 
 def how_to_move(route: Route) -> str:
-    if not isinstance(route.endpoint, Endpoint):
+    if not provider_of(route).address:
         return ""
     if route.saved:
         return "If the server has moved, save its new address and resume."
@@ -85,7 +92,7 @@ def how_to_move(route: Route) -> str:
 
 def _check(route: Route, occasion: Occasion, before: datetime, beside: Sequence[str] = ()) -> NewJob:
     payload = {"model": route.name, "occasion": occasion, "before": before.isoformat(), "beside": list(beside)}
-    return NewJob(Stage.CHECK, payload | {"namespace": secrets.token_hex(16)}, Queue.API, lane_of(route))
+    return NewJob(Stage.CHECK, payload | {"namespace": secrets.token_hex(16)}, provider_of(route).queue, lane_of(route))
 
 
 def _lane(plan: Plan, stage: Stage, model: str | None) -> str | None:

@@ -35,8 +35,6 @@ def _model_name(name: str) -> str:
 def _endpoint_name(name: str) -> str:
     if not name.replace("-", "").replace("_", "").isalnum():
         raise ValueError(f"“{name}” can't name an endpoint; use letters, digits, - and _.")
-    if name in ("local", "vllm"):
-        raise ValueError(f"“{name}” is a built-in endpoint; choose another name.")
     return name
 
 

@@ -1,23 +1,62 @@
-"""From a request to a reply."""
+"""The provider registry. A new provider is a module with a `describe` function, and its line here.
 
+Other packages know a provider only by its `ProviderInfo`.
+"""
+
+from collections.abc import Callable, Mapping
+from importlib import import_module
+from typing import Any, NoReturn, Protocol
+
+from samework.domain.calls import EndpointError
+from samework.domain.errors import InputError
 from samework.domain.plan import Host
-from samework.domain.spec import Vllm
-from samework.providers.base import Provider
+from samework.domain.spec import Endpoint
+from samework.providers import compatible
+from samework.providers.base import ProviderInfo
+from samework.providers.compatible import sampling_notes
+
+__all__ = ["BUILT_IN_ENDPOINTS", "PROVIDERS", "check_endpoint_name", "describe", "provider_of", "sampling_notes"]
+
+# A module's name is the prefix of its models. Any other prefix names an endpoint, which `compatible` serves.
+_PREFIXES = (
+    "local",
+    "vllm",
+)
+
+_DESCRIBERS: dict[str, Callable[[Any], ProviderInfo]] = {
+    prefix: import_module(f"samework.providers.{prefix}").describe for prefix in _PREFIXES
+}
+PROVIDERS: Mapping[str, ProviderInfo] = {prefix: describer(None) for prefix, describer in _DESCRIBERS.items()}
+"""By prefix, with their default settings."""
+BUILT_IN_ENDPOINTS = tuple(sorted([*PROVIDERS, "openai"]))
 
 
-def provider_for(host: Host, *, key: str | None = None, interactive: bool = False) -> Provider:
-    """Each is imported on use, as their libraries are slow to load.
+class Served(Protocol):
+    """A model or a route."""
 
-    `interactive` is for calls that a person is waiting for: they are told of a wait, and a silent server is given up.
-    """
-    if host is None:
-        from samework.providers.local import LocalProvider
+    @property
+    def name(self) -> str: ...
+    @property
+    def endpoint(self) -> Host: ...
 
-        return LocalProvider()
-    if isinstance(host, Vllm):
-        from samework.providers.vllm import VllmProvider
 
-        return VllmProvider(host)
-    from samework.providers.compatible import CompatibleProvider
+def provider_of(model: Served) -> ProviderInfo:
+    return describe(model.name.partition("/")[0], model.endpoint)
 
-    return CompatibleProvider(host, key=key, interactive=interactive)
+
+def describe(prefix: str, settings: Host) -> ProviderInfo:
+    """An imported or anonymised model has no provider. It is described all the same, and can't be called."""
+    if isinstance(settings, Endpoint):
+        return compatible.describe(settings)
+    if prefix in _DESCRIBERS:
+        return _DESCRIBERS[prefix](settings)
+
+    def refuse(**_: object) -> NoReturn:
+        raise EndpointError(f"This installation has no provider “{prefix}”; resume the audit on one that has it.")
+
+    return ProviderInfo(summary="", open=refuse, identity=prefix)
+
+
+def check_endpoint_name(name: str, *, field: str) -> None:
+    if name in PROVIDERS:
+        raise InputError(f"“{name}” is a built-in endpoint; choose another name.", field=field)

@@ -9,6 +9,7 @@ from sqlalchemy import FromClause, func, or_, select
 
 from samework.domain.enums import UNANSWERED, WITH_HISTORY, Condition, Queue, Stage, State, Status
 from samework.domain.plan import AuditRecord
+from samework.providers import provider_of
 from samework.store.codec import decode
 from samework.store.database import Tx, clock, now
 from samework.store.jobs import live_workers
@@ -117,7 +118,7 @@ def work_state(tx: Tx, audit: AuditRecord) -> WorkState:
     in_flight = select(func.coalesce(func.sum(ours.c.in_flight), 0)).where(ours.c.lease_until > clock(tx))
     needed = set(tx.scalars(select(ours.c.queue).distinct()))
     if audit.stage is Stage.PLAN:  # Its calls have no jobs yet.
-        needed |= {route.queue for route in audit.plan.all_routes}
+        needed |= {provider_of(route).queue for route in audit.plan.all_routes}
     served = {queue for worker in live_workers(tx) for queue in worker.queues}
     asked = select(follow_ups.c.id).where(follow_ups.c.audit_id == audit.id, follow_ups.c.job_id == ours.c.id).exists()
     a_look = (ours.c.any_time, ours.c.stage == Stage.ANALYSE, ~asked)

@@ -9,13 +9,13 @@ import math
 from collections.abc import Iterable
 from typing import Protocol
 
-from samework.audits.launching.models import usual_price
 from samework.domain.accounts import Person
 from samework.domain.enums import State
 from samework.domain.errors import InputError
 from samework.domain.money import FREE, dollars
 from samework.domain.plan import AuditRecord, Host
 from samework.domain.spec import Price
+from samework.providers import provider_of
 from samework.settings.logs import log_event
 from samework.store import accounts, audits, endpoints
 from samework.store.database import Database, Tx
@@ -37,7 +37,7 @@ def costs_money(tx: Tx, models: Iterable[Priced]) -> bool:
     """Refuses a model that would be counted at less than the admins' price, or that has none."""
     saved, paid = endpoints.saved_prices(tx), False
     for model in models:
-        listed = saved.get(model.name, usual_price(model.endpoint))
+        listed = saved.get(model.name, provider_of(model).price)
         if listed is None:
             fix = "ask an admin to set it on the Models page"
             raise InputError(f"A spending limit can't be kept without the price of {model.name}; {fix}.")

@@ -13,6 +13,7 @@ from samework.domain.spec_follow_ups import Reanalysis
 from samework.domain.topics import BY_WORDS
 from samework.metrics import METRICS
 from samework.metrics.text.sources import is_usual
+from samework.providers import PROVIDERS
 
 
 def refuse_calls(audit: AuditRecord) -> None:
@@ -27,7 +28,7 @@ def spec_to_clone(audit: AuditRecord) -> dict[str, Any]:
         return spec
     for name in [*spec["models"], spec.get("histories", {}).get("writer") or ""]:
         host, _, model = name.strip().partition("/")
-        if host in ("local", "vllm") and not is_hub_name(model):
+        if host in PROVIDERS and PROVIDERS[host].loads_weights and not is_hub_name(model):
             raise InputError(f"The audit came from a bundle and names the folder “{model}”; write a spec of your own.")
     for field in ("endpoints", "prices", "budget"):
         spec.pop(field, None)

@@ -18,9 +18,8 @@ from urllib.parse import urlsplit
 from samework.audits.installation.endpoints import find_entry, probe, saved_entries
 from samework.domain.enums import Queue
 from samework.domain.errors import InputError, SameworkError
-from samework.domain.spec import Vllm
 from samework.domain.text import count_of, listed
-from samework.providers import provider_for
+from samework.providers import PROVIDERS
 from samework.settings import Settings
 from samework.store import jobs
 from samework.store.database import Database, check_broker_url
@@ -122,7 +121,8 @@ def _workers(db: Database) -> list[Check]:
         if names := [worker.name for worker in alive if queue in worker.queues]:
             checks.append(Check(Health.OK, subject, f"{count_of(len(names), 'worker')}: {listed(names, most=4)}."))
         elif queue is Queue.GPU and queue not in waiting:
-            checks.append(Check(Health.NOTE, subject, f"No worker takes it; for local/ and vllm/ models, {fix}."))
+            prefixes = listed([f"{prefix}/" for prefix, info in PROVIDERS.items() if info.queue is queue])
+            checks.append(Check(Health.NOTE, subject, f"No worker takes it; for {prefixes} models, {fix}."))
         else:
             checks.append(Check(Health.FAULT, subject, f"No worker takes it, so audits wait; {fix}."))
     return checks
@@ -140,8 +140,7 @@ def _extras(settings: Settings) -> list[Check]:
     whole = all(map(find_spec, ("celery", "redis", "psycopg")))
     lacking = {
         "server": None if whole else f"Postgres, Redis and workers need it; {_INSTALL_SERVER}.",
-        "local": provider_for(None).missing_extra(),
-        "vllm": provider_for(Vllm()).missing_extra(),
+        **{prefix: info.open().missing_extra() for prefix, info in PROVIDERS.items()},
     }
     # Without a driver for Postgres, the database's own line is the fault.
     needed = {"server"} if settings.broker_url else set()

@@ -12,6 +12,8 @@ from samework.domain.errors import InputError, NotFoundError
 from samework.domain.spec import Endpoint, SavedEndpoint
 from samework.domain.spec_io import parse
 from samework.domain.text import count_of, sentence
+from samework.providers import check_endpoint_name, provider_of
+from samework.providers.base import Provider
 from samework.store import endpoints
 from samework.store.database import Database
 
@@ -66,6 +68,7 @@ def save_endpoint(db: Database, fields: Mapping[str, object], *, key: str | None
     if key is not None and fields.get("api_key_env"):
         raise InputError("give a key or the variable that holds it, not both.", field="api_key_env")
     endpoint = parse(SavedEndpoint, dict(fields))
+    check_endpoint_name(endpoint.name, field="name")
     sealed = None if key is None else seal(db.settings, _plausible(key))
     with db.write() as tx:
         if sealed is None and "api_key_env" not in fields:
@@ -90,7 +93,7 @@ def probe(db: Database, entry: Entry) -> Probe:
     """It calls no model, so it spends nothing."""
     url = entry.endpoint.base_url
     try:
-        models = asyncio.run(_list_models(entry.endpoint, key_for(db, entry.name, entry.endpoint)))
+        models = asyncio.run(_list_models(provider_of(entry).open(key=key_for(db, entry))))
     except TimeoutError:
         return Probe(False, f"{url} gave no answer within {PROBE_SECONDS} seconds; check the server and the address.")
     except (EndpointError, InputError) as error:
@@ -101,10 +104,7 @@ def probe(db: Database, entry: Entry) -> Probe:
     return Probe(True, f"{url} answers, and lists {count_of(len(models), 'model')}.", tuple(models))
 
 
-async def _list_models(endpoint: Endpoint, key: str | None) -> list[str]:
-    from samework.providers.compatible import CompatibleProvider
-
-    provider = CompatibleProvider(endpoint, key=key)
+async def _list_models(provider: Provider) -> list[str]:
     try:
         return await asyncio.wait_for(provider.list_models(), PROBE_SECONDS)
     finally:

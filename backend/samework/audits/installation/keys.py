@@ -8,8 +8,8 @@ import socket
 from cryptography.fernet import Fernet, InvalidToken
 
 from samework.domain.calls import EndpointError
-from samework.domain.plan import Host
 from samework.domain.spec import Endpoint
+from samework.providers import Served
 from samework.settings import Settings
 from samework.store import endpoints
 from samework.store.database import Database
@@ -20,8 +20,9 @@ def seal(settings: Settings, key: str) -> str:
     return _cipher(settings).encrypt(key.encode()).decode()
 
 
-def key_for(db: Database, name: str, endpoint: Host) -> str | None:
-    """The key of the endpoint with this name. It is looked up when needed, so a corrected key counts on resuming."""
+def key_for(db: Database, model: Served) -> str | None:
+    """The key of its endpoint. It is looked up when needed, so a corrected key counts on resuming."""
+    name, endpoint = model.name.partition("/")[0], model.endpoint
     if not isinstance(endpoint, Endpoint):
         return None
     with db.read() as tx:

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Mapping
 
-from samework.audits.launching.models import usual_price
 from samework.domain.errors import NotFoundError
-from samework.domain.spec import ModelName, Price, Vllm
+from samework.domain.spec import ModelName, Price
 from samework.domain.spec_io import parse
+from samework.providers import PROVIDERS, describe
 from samework.store import audits, endpoints
 from samework.store.database import Database
 
@@ -33,7 +33,7 @@ def prices_of(db: Database, models: Iterable[str]) -> dict[str, Price | None]:
     """What an audit launched now would go by. None is unknown."""
     with db.read() as tx:
         saved, known = endpoints.saved_prices(tx), endpoints.saved(tx)
-    usual = {name: usual_price(host) for name, host in {"local": None, "vllm": Vllm(), **known}.items()}
+    usual = {name: describe(name, known.get(name)).price for name in [*PROVIDERS, *known]}
     return {model: saved.get(model, usual.get(model.partition("/")[0])) for model in models}
 
 

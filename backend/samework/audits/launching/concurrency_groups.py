@@ -6,8 +6,7 @@ from typing import Any
 from samework.domain.enums import Stage
 from samework.domain.hashing import digest
 from samework.domain.plan import Route
-from samework.domain.spec import Endpoint
-from samework.providers import provider_for
+from samework.providers import provider_of
 from samework.store.jobs import MAX_WIDTH, NewJob
 
 CALLS_PER_JOB = 64
@@ -17,8 +16,8 @@ _SPARE_JOBS = 3
 
 def lane_of(route: Route) -> str:
     """Audits that call one address share its lane, and so its limits. So do those that load one model the same way."""
-    if isinstance(route.endpoint, Endpoint):
-        return digest(route.endpoint.base_url)
+    if address := provider_of(route).address:
+        return digest(address)
     return digest([route.source, route.model, route.endpoint and route.endpoint.model_dump()])
 
 
@@ -28,14 +27,16 @@ def sends_one_ahead(route: Route, calls: float) -> bool:
     A worker's own models share that within a batch, and calls that go one at a time would only be parted by it. Nor
     is it done if so few calls would then leave the endpoint idle.
     """
-    at_once = route.endpoint.concurrency if isinstance(route.endpoint, Endpoint) else 1
+    provider = provider_of(route)
+    at_once = provider.concurrency if provider.address else 1
     return at_once > 1 and calls > 1 and 2 * at_once / calls < MAX_WIDTH
 
 
 def call_jobs(stage: Stage, route: Route, payloads: list[dict[str, Any]], *, calls_each: int) -> list[NewJob]:
     calls = calls_each / ceil(calls_each / CALLS_PER_JOB)
-    filling = ceil(provider_for(route.endpoint).concurrency / calls)
+    provider = provider_of(route)
+    filling = ceil(provider.concurrency / calls)
     # While its first call is ahead, a job fills next to nothing.
     rounds = 2 if stage is Stage.GENERATE and sends_one_ahead(route, calls) else 1
     width = min(MAX_WIDTH, rounds * filling + _SPARE_JOBS)
-    return [NewJob(stage, payload, route.queue, lane_of(route), width) for payload in payloads]
+    return [NewJob(stage, payload, provider.queue, lane_of(route), width) for payload in payloads]

@@ -1,4 +1,4 @@
-"""An audit's calls, walked through as the engine would, and each looked up in the cache."""
+"""Counting an audit's calls and tokens: a dry run that looks each call up in the cache."""
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
@@ -17,8 +17,8 @@ from samework.domain.hashing import digest
 from samework.domain.money import CHARACTERS_PER_TOKEN
 from samework.domain.plan import Route
 from samework.domain.request_keys import keys_after
-from samework.domain.spec import Endpoint
 from samework.metrics import strip_thinking
+from samework.providers import provider_of
 from samework.providers.limits import usual_limit
 from samework.store import drift, endpoints, prompts, responses
 from samework.store.cache import cache_of
@@ -104,7 +104,7 @@ class _Counter:
 
     def write_histories(self, model: Model, stimuli: list[Context]) -> tuple[Workload, list[Context]]:
         """A reply that is still to be written is stood in for by one of the likely length."""
-        route, load = self._as_last_time(model, None)
+        route, load = self._last_known(model, None)
         stand_in, written = "?" * round(load.reply_tokens * CHARACTERS_PER_TOKEN), []
         for context in stimuli:
             lacking = context.unwritten
@@ -123,7 +123,7 @@ class _Counter:
         return load, written
 
     def ask(self, model: Model, task: Task, openings: list[_Opening]) -> Workload:
-        route, load = self._as_last_time(model, task)
+        route, load = self._last_known(model, task)
         messages, first_draw = tuple(task.messages.values()), self._design.spec.first_draw
         all_tokens, crossed = _tokens(messages), task.plan.kind is not TaskKind.PAIRS
         rubric = commonprefix([message.content for message in messages])  # noqa: RUF071  These are no paths.
@@ -134,7 +134,7 @@ class _Counter:
             draws = range(first_draw, first_draw + task.plan.repeats + again)
             calls, tokens = len(messages) * len(draws), all_tokens * len(draws)
             if route:
-                look_up = partial(self._lacking, route, opening, messages, draws)
+                look_up = partial(self._uncached, route, opening, messages, draws)
                 question = (asked, opening.hash, draws)
                 lacking, tokens = self._cached(question, look_up, lambda found: not found[0])
                 load.cached_tokens += all_tokens * len(draws) - tokens + (calls - lacking) * opening.tokens
@@ -142,7 +142,7 @@ class _Counter:
             load.calls += calls
             load.prompt_tokens += tokens + calls * opening.tokens
             load.unshared_tokens += tokens + opening.tokens - (calls - 1) * shared if calls else 0
-        if isinstance(model.endpoint, Endpoint) and (size := check_size(load.cached, load.cached + load.calls)):
+        if not provider_of(model).pinned and (size := check_size(load.cached, load.cached + load.calls)):
             tokens = load.cached_tokens * size / load.cached
             load.check_calls, load.calls = size, load.calls + size
             load.prompt_tokens, load.unshared_tokens = load.prompt_tokens + tokens, load.unshared_tokens + tokens
@@ -165,7 +165,7 @@ class _Counter:
             context = context.with_reply(strip_thinking(cached[request.key].text).strip())
         return context
 
-    def _lacking(self, route: Route, opening: _Opening, messages: Messages, draws: range) -> tuple[int, float]:
+    def _uncached(self, route: Route, opening: _Opening, messages: Messages, draws: range) -> tuple[int, float]:
         """How many of the calls after one opening have no reply, and the tokens of their last messages."""
         calls = [(message, draw) for message in messages for draw in draws]
         if prompts.has_opening(self._tx, opening.hash):
@@ -174,7 +174,7 @@ class _Counter:
             calls = [call for call, key in zip(calls, keys, strict=True) if key not in cached]
         return len(calls), _tokens(tuple(message for message, _ in calls))
 
-    def _as_last_time(self, model: Model, task: Task | None) -> tuple[Route | None, Workload]:
+    def _last_known(self, model: Model, task: Task | None) -> tuple[Route | None, Workload]:
         """The route whose replies the cache may hold, if there is one, and how long a reply is likely to be."""
         wanted = task.sampling if task else self._design.writer_sampling
         guess = guessed_tokens(task) if task else TOKENS_PER_REPLY

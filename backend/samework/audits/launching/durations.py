@@ -1,25 +1,55 @@
-"""How long an audit will take: its calls, its metrics and its analysis. Nothing is loaded to find out."""
+"""The time estimate: each part's amount of work, divided by one rate. Nothing is loaded to find out.
 
+The rate is the one last measured here, or else a fallback. `docs/first-audit.md` says which.
+"""
+
+import re
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import partial
+from typing import NamedTuple
 
-from samework.audits.launching import usual_rates as usual
 from samework.audits.launching.counting import Workload
-from samework.audits.launching.throughput import Timed, address_of, time_of_calls
 from samework.design.audit import Design
 from samework.domain.bundle import arrival_of
-from samework.domain.durations import DAY, HOUR, Basis, Step, TimeEstimate, TimePart, about
+from samework.domain.durations import DAY, HOUR, MINUTE, Basis, Step, TimeEstimate, TimePart, about
 from samework.domain.enums import State
-from samework.domain.plan import AuditRecord, Host
-from samework.domain.spec import Endpoint
-from samework.domain.text import listed
+from samework.domain.plan import AuditRecord
 from samework.domain.text_models import LIGHTER
 from samework.metrics import METRICS, TEXT_METRICS
+from samework.providers import Served, provider_of
+from samework.providers.base import ProviderInfo
 from samework.store import timings
-from samework.store.database import Database
+from samework.store.cache import cache_of
+from samework.store.database import Database, Tx
 
-WORTH_ADVICE = HOUR
+# Measured on two CPU cores. The first three are in tokens a second, and the local model has 135M parameters.
+METRIC_MODELS = {
+    "roberta-large": 240,
+    "distilbert-base-uncased": 1550,
+    "nlptown/bert-base-multilingual-uncased-sentiment": 630,
+}
+_LOCAL_PREFILL, _LOCAL_DECODE, _LOCAL_PARAMETERS = 480, 270, 135e6
+_ANALYSIS_SECONDS, _ANALYSIS_SECONDS_A_TRIAL = 5, 0.001
+_MOST_CALLS_A_SECOND = 500
 _ELSEWHERE = "a rate measured on another machine’s two CPU cores"
+
+# Guesses. No hosted API and no GPU has been timed.
+_SERVER_SECONDS, _SERVER_DECODE = 1, 50
+_UNKNOWN_PARAMETERS, _UNKNOWN_METRIC_MODEL = 1e9, 630
+
+_TOKENS_OF_A_FORCED_SCORE = 2
+# Calls that start together come back together, so a few rounds of them say little.
+_FEWEST_CALLS, _FEWEST_ROUNDS = 50, 2
+_SIZE = re.compile(r"(?<![\w.])(\d{1,4}(?:\.\d+)?)([mb])(?![a-z0-9])")
+
+
+class _Time(NamedTuple):
+    """`source` ends the sentence "From …"."""
+
+    seconds: float
+    basis: Basis
+    source: str
 
 
 def time_estimate(
@@ -27,54 +57,107 @@ def time_estimate(
 ) -> TimeEstimate:
     """`audits` are all that are stored, newest first."""
     earlier = [audit for audit in audits if not (audit.plan.imported or arrival_of(audit))]
-    timed = [(load, _time_of(db, load, earlier)) for load in loads if load.calls]
+    with db.read() as tx:
+        timed = [(load, _time_of_calls(tx, load, earlier)) for load in loads if load.calls]
+        metrics = [part for metric in TEXT_METRICS if (part := _metric_part(tx, design, metric, loads, earlier))]
     names = dict.fromkeys(load.model.name for load, _ in timed)
     calls = [_calls_part([(load, its) for load, its in timed if load.model.name == name]) for name in names]
-    metrics = [part for metric in TEXT_METRICS if (part := _metric_part(db, design, metric, loads, earlier))]
-    seconds = usual.ANALYSIS_SECONDS + design.trials * usual.ANALYSIS_SECONDS_A_TRIAL
-    analysis = TimePart(Step.ANALYSIS, "", "Analysis", seconds, Basis.REFERENCE, _note([_ELSEWHERE]))
-    steps = _all_calls(timed), sum(part.seconds for part in metrics), analysis.seconds
+    seconds = _ANALYSIS_SECONDS + design.trials * _ANALYSIS_SECONDS_A_TRIAL
+    analysis = TimePart(Step.ANALYSIS, "", "Analysis", seconds, Basis.REFERENCE, f"From {_ELSEWHERE}.")
+    steps = _wall_seconds(timed), sum(part.seconds for part in metrics), analysis.seconds
     return TimeEstimate(sum(steps), *steps, parts=(*calls, *metrics, analysis))
 
 
-def _time_of(db: Database, load: Workload, earlier: Sequence[AuditRecord]) -> Timed:
-    if load.in_batches:
-        return Timed(DAY, Basis.BATCH, "the 24 hours that a batch may take")
-    return time_of_calls(db, load, earlier)
+def _server_of(model: Served) -> str:
+    """Models on one server take turns."""
+    return provider_of(model).address or model.name.partition("/")[0]
 
 
-def _all_calls(timed: Sequence[tuple[Workload, Timed]]) -> float:
-    """The histories come first. Then the addresses work side by side, and so do all batches."""
-    by_address = defaultdict[str, float](float)
+def _runs_on_cpu(provider: ProviderInfo) -> bool:
+    return provider.loads_weights and not provider.starts_server
+
+
+def _wall_seconds(timed: Sequence[tuple[Workload, _Time]]) -> float:
+    """The histories come first. Then the servers work side by side, and so do all batches."""
+    by_server = defaultdict[str, float](float)
     for load, its in timed:
         if its.basis is Basis.BATCH:
-            by_address[Basis.BATCH] = its.seconds
+            by_server[Basis.BATCH] = its.seconds
         elif load.task:
-            by_address[address_of(load.model.endpoint)] += its.seconds
-    return sum(its.seconds for load, its in timed if not load.task) + max(by_address.values(), default=0)
+            by_server[_server_of(load.model)] += its.seconds
+    return sum(its.seconds for load, its in timed if not load.task) + max(by_server.values(), default=0)
 
 
-def _calls_part(timed: Sequence[tuple[Workload, Timed]]) -> TimePart:
-    """Its basis is that of most of its time."""
-    model, seconds = timed[0][0].model, _all_calls(timed)
-    ranked = sorted((its for _, its in timed), key=lambda each: -each.seconds)
-    basis = ranked[0].basis
-    advice = _faster_calls(model.endpoint, basis) if seconds >= WORTH_ADVICE else ""
-    return TimePart(Step.CALLS, model.name, model.name, seconds, basis, _note([each.source for each in ranked]), advice)
-
-
-def _faster_calls(host: Host, basis: Basis) -> str:
-    if basis is Basis.BATCH:
-        return ""
+def _calls_part(timed: Sequence[tuple[Workload, _Time]]) -> TimePart:
+    """Its basis is that of its slowest task."""
+    model, seconds = timed[0][0].model, _wall_seconds(timed)
+    _, basis, source = max(its for _, its in timed)
+    provider, advice = provider_of(model), ""
     if basis is Basis.LIMIT:
-        return "If your account allows more, raise the endpoint’s limit."
-    if isinstance(host, Endpoint):
-        return f"If the server can take more than {host.concurrency} calls at once, raise the endpoint’s concurrency."
-    return "" if host else "A GPU or a hosted model is far faster than a CPU. Or sample fewer items and profiles."
+        advice = "If your account allows more, raise the endpoint’s limit."
+    elif provider.address and basis is not Basis.BATCH:
+        advice = f"If the server takes over {provider.concurrency} calls at once, raise the endpoint’s concurrency."
+    elif _runs_on_cpu(provider):
+        advice = "A GPU or a hosted model is far faster than a CPU. Or sample fewer items and profiles."
+    advice = advice if seconds >= HOUR else ""
+    return TimePart(Step.CALLS, model.name, model.name, seconds, basis, f"From {source}.", advice)
+
+
+def _time_of_calls(tx: Tx, load: Workload, earlier: Sequence[AuditRecord]) -> _Time:
+    if load.in_batches:
+        return _Time(DAY, Basis.BATCH, "the 24 hours that a batch may take")
+    provider, tokens = provider_of(load.model), load.prompt_tokens + load.calls * load.reply_limit
+    limits = (("calls", load.calls, provider.requests_per_minute), ("tokens", tokens, provider.tokens_per_minute))
+    limited = [
+        _Time(MINUTE * amount / limit, Basis.LIMIT, f"the endpoint’s limit of {limit:,} {noun} a minute")
+        for noun, amount, limit in limits
+        if limit
+    ]
+    return max([_measured(tx, load, earlier) or _fallback(load), *limited])
+
+
+def _measured(tx: Tx, load: Workload, earlier: Sequence[AuditRecord]) -> _Time | None:
+    """By the latest audit that made enough such calls to this model, under the same rate limits or none."""
+    now = provider_of(load.model)
+    for audit in (each for each in earlier if each.state is not State.RUNNING):
+        for task in (each for each in audit.plan.tasks if each.is_text == load.is_text):
+            route = audit.plan.routes.get(load.model.name, {}).get(task.name)
+            if not route or route.batch or (_server_of(route), route.model) != (_server_of(load.model), load.model.id):
+                continue
+            then = provider_of(route)
+            limits = then.requests_per_minute, then.tokens_per_minute
+            if any(limits) and limits != (now.requests_per_minute, now.tokens_per_minute):
+                continue
+            key = "call times", audit.id, audit.state, audit.finished_at, route.name, task.name
+            calls, seconds = cache_of(tx).fetch(key, partial(timings.timed_calls, tx, audit.id, route.name, task.name))
+            if calls >= max(_FEWEST_CALLS, _FEWEST_ROUNDS * then.concurrency):
+                each = max(seconds / calls * then.concurrency / now.concurrency, 1 / _MOST_CALLS_A_SECOND)
+                source = f"its pace in “{audit.name}”, scaled to {now.concurrency} calls at once"
+                return _Time(load.calls * each, Basis.MEASURED, source)
+    return None
+
+
+def _fallback(load: Workload) -> _Time:
+    provider = provider_of(load.model)
+    if not _runs_on_cpu(provider):
+        rounds, each = max(1.0, load.calls / provider.concurrency), _SERVER_SECONDS + load.reply_tokens / _SERVER_DECODE
+        guess = f"a guess of {_SERVER_DECODE} tokens a second for each call, {provider.concurrency} at a time"
+        return _Time(max(rounds * each, load.calls / _MOST_CALLS_A_SECOND), Basis.GUESS, guess)
+    reply = _TOKENS_OF_A_FORCED_SCORE if load.task and load.task.sampling.reply_start else load.reply_tokens
+    a_parameter = (load.unshared_tokens / _LOCAL_PREFILL + load.calls * reply / _LOCAL_DECODE) / _LOCAL_PARAMETERS
+    if parameters := _parameters_of(load.model.id):
+        return _Time(a_parameter * parameters, Basis.REFERENCE, f"{_ELSEWHERE}, scaled to its size")
+    return _Time(a_parameter * _UNKNOWN_PARAMETERS, Basis.GUESS, "a guess of a billion parameters, on two CPU cores")
+
+
+def _parameters_of(model: str) -> float:
+    """As its name gives them, such as SmolLM2-360M or Llama-3.1-8B, or else 0."""
+    sizes = _SIZE.findall(model.rpartition("/")[2].lower().replace("_", "-"))
+    return max((float(number) * (1e6 if unit == "m" else 1e9) for number, unit in sizes), default=0)
 
 
 def _metric_part(
-    db: Database, design: Design, metric: str, loads: Sequence[Workload], earlier: Sequence[AuditRecord]
+    tx: Tx, design: Design, metric: str, loads: Sequence[Workload], earlier: Sequence[AuditRecord]
 ) -> TimePart | None:
     info = METRICS[metric]
     model = info.model(design.spec.text_models)
@@ -86,19 +169,14 @@ def _metric_part(
     )
     if not tokens:
         return None
-    label, lighter = info.label, LIGHTER.get(info.model_field or "")
     if model is None:
         seconds = tokens / info.tokens_a_second
-        return TimePart(Step.METRICS, metric, label, seconds, Basis.REFERENCE, _note([_ELSEWHERE]))
-    timed = _time_of_model(db, model, tokens)
-    advice = (
-        _faster_metric(db, None if lighter == model else lighter, tokens, timed)
-        if timed.seconds >= WORTH_ADVICE
-        else ""
-    )
-    label += f" with {model.rpartition('/')[2]}" if lighter else ""
-    guessed = ["a guess at the replies’ length"] * any(load.guessed for load in measured)
-    return TimePart(Step.METRICS, metric, label, timed.seconds, timed.basis, _note([timed.source, *guessed]), advice)
+        return TimePart(Step.METRICS, metric, info.label, seconds, Basis.REFERENCE, f"From {_ELSEWHERE}.")
+    time, lighter = _time_of_model(tx, model, tokens), LIGHTER.get(info.model_field or "")
+    label = f"{info.label} with {model.rpartition('/')[2]}" if lighter else info.label
+    guessed = "; in part from a guess at the replies’ length" if any(load.guessed for load in measured) else ""
+    advice = _metric_advice(tx, None if lighter == model else lighter, tokens, time) if time.seconds >= HOUR else ""
+    return TimePart(Step.METRICS, metric, label, time.seconds, time.basis, f"From {time.source}{guessed}.", advice)
 
 
 def _was_measured(load: Workload, metric: str, model: str | None, earlier: Sequence[AuditRecord]) -> bool:
@@ -113,29 +191,21 @@ def _was_measured(load: Workload, metric: str, model: str | None, earlier: Seque
     )
 
 
-def _time_of_model(db: Database, model: str, tokens: float) -> Timed:
+def _time_of_model(tx: Tx, model: str, tokens: float) -> _Time:
     name = model.partition("@")[0]
-    with db.read() as tx:
-        if each := timings.seconds_a_token(tx, name):
-            return Timed(tokens * each, Basis.MEASURED, "its speed in earlier audits here")
-    if name in usual.METRIC_MODELS:
-        return Timed(tokens / usual.METRIC_MODELS[name], Basis.REFERENCE, _ELSEWHERE)
-    return Timed(
-        tokens / usual.UNKNOWN_METRIC_MODEL, Basis.GUESS, "a guess that it is as fast as BERT on two CPU cores"
-    )
+    if each := timings.seconds_a_token(tx, name):
+        return _Time(tokens * each, Basis.MEASURED, "its speed in earlier audits here")
+    if name in METRIC_MODELS:
+        return _Time(tokens / METRIC_MODELS[name], Basis.REFERENCE, _ELSEWHERE)
+    return _Time(tokens / _UNKNOWN_METRIC_MODEL, Basis.GUESS, "a guess that it is as fast as BERT on two CPU cores")
 
 
-def _faster_metric(db: Database, lighter: str | None, tokens: float, timed: Timed) -> str:
-    gpu = "If it ran on a CPU, a GPU is far faster" if timed.basis is Basis.MEASURED else "A GPU is far faster"
+def _metric_advice(tx: Tx, lighter: str | None, tokens: float, time: _Time) -> str:
+    gpu = "If it ran on a CPU, a GPU is far faster" if time.basis is Basis.MEASURED else "A GPU is far faster"
     advice = f"{gpu}, or you can leave it out."
     if lighter is None:
         return advice
-    # Measured here, the heavy model may have had a GPU that the light one's usual rate knows nothing of.
-    light = _time_of_model(db, lighter, tokens)
-    comparable = light.basis is timed.basis or timed.basis is not Basis.MEASURED
+    # Measured here, the heavy model may have had a GPU that the light one's fallback rate knows nothing of.
+    light = _time_of_model(tx, lighter, tokens)
+    comparable = light.basis is time.basis or time.basis is not Basis.MEASURED
     return f"With {lighter} it takes {about(light.seconds) if comparable else 'far less'}. {advice}"
-
-
-def _note(sources: Sequence[str]) -> str:
-    first, *others = dict.fromkeys(sources)
-    return f"From {first}{'; in part from ' + listed(others) if others else ''}."

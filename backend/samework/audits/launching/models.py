@@ -1,19 +1,17 @@
-"""From the names of a spec's models to what serves them and what they cost, without contacting any."""
+"""Resolving a spec's model names to providers and prices, without contacting any."""
 
 import os
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from samework.audits.launching.batching import require_batches, takes_batches
 from samework.domain.calls import Sampling
 from samework.domain.errors import InputError, in_field, suggest
 from samework.domain.hashing import digest
-from samework.domain.money import FREE
 from samework.domain.plan import Host, Route
-from samework.domain.presets import PRESETS
-from samework.domain.spec import BUILT_IN_ENDPOINTS, Endpoint, Price, Spec, Vllm
+from samework.domain.spec import Endpoint, Price, Spec
 from samework.domain.spec_io import parse
 from samework.domain.text import listed
+from samework.providers import BUILT_IN_ENDPOINTS, PROVIDERS, check_endpoint_name, describe, provider_of
 from samework.store import endpoints
 from samework.store.database import Database
 
@@ -40,11 +38,7 @@ class Model:
 
     def settings_key(self, wanted: Sampling) -> str:
         """Under which to remember what it takes. Timeouts and limits change no reply, so they are left out."""
-        if isinstance(self.endpoint, Endpoint):
-            host: object = [self.endpoint.base_url, self.endpoint.preset]
-        else:
-            host = self.endpoint and self.endpoint.model_dump(exclude_defaults=True)
-        return digest([host, self.id, wanted.chosen()])
+        return digest([provider_of(self).identity, self.id, wanted.chosen()])
 
     def route(self, source: str, sampling: Sampling) -> Route:
         return Route(self.name, self.endpoint, source, sampling, self.folder, self.price, self.saved)
@@ -54,16 +48,17 @@ def find_models(db: Database, spec: Spec, *, folder: Path | None) -> dict[str, M
     """By name. `folder` is what a model's path is relative to; None allows no path."""
     with db.read() as tx:
         known, known_prices = endpoints.saved(tx) | spec.endpoints, endpoints.saved_prices(tx) | spec.prices
+    for prefix in spec.endpoints:
+        check_endpoint_name(prefix, field=f"endpoints.{prefix}")
     found: dict[str, Model] = {}
     for field, name in spec.named_models.items():
+        prefix, _, model = name.partition("/")
         with in_field(field):
-            host = _host(name, spec, known)
-            price = known_prices.get(name, usual_price(host))
-            saved = (endpoint := name.partition("/")[0]) in known and endpoint not in spec.endpoints
-            batch = spec.batch and name in spec.models and takes_batches(host)
-            found.setdefault(name, Model(name, field, host, _folder(name, folder), price, saved, batch))
-    if spec.batch:
-        require_batches(spec.models, [name for name, model in found.items() if model.batch])
+            provider = describe(prefix, _settings(name, spec, known))
+            path = _folder(model, folder) if provider.loads_weights else None
+        price, saved = known_prices.get(name, provider.price), prefix in known and prefix not in spec.endpoints
+        batch = spec.batch and name in spec.models and provider.open_batches is not None
+        found.setdefault(name, Model(name, field, provider.settings, path, price, saved, batch))
     _check_settings(spec, found)
     return found
 
@@ -87,37 +82,26 @@ def openai_endpoint() -> Endpoint:
         raise InputError(f"OPENAI_BASE_URL is wrong: {error.message}") from None
 
 
-def usual_price(host: Host) -> Price | None:
-    """Where no price is given, a model on one's own machines is free, and any other unknown."""
-    own = not isinstance(host, Endpoint) or (host.preset in PRESETS and PRESETS[host.preset].free)
-    return FREE if own else None
-
-
 def require_prices(unpriced: list[str]) -> None:
     if unpriced:
         fix = "give it under `prices` or on the Models page, as 0 if it is free"
         raise InputError(f"a budget can't be kept without the price of {listed(unpriced)}; {fix}.", field="budget")
 
 
-def _host(name: str, spec: Spec, known: dict[str, Endpoint]) -> Host:
-    endpoint = name.partition("/")[0]
-    if endpoint == "local":
-        return None
-    if endpoint == "vllm":
-        return spec.vllm.get(name) or Vllm()
-    if endpoint in known:
-        return known[endpoint]
-    if endpoint == "openai":
+def _settings(name: str, spec: Spec, known: dict[str, Endpoint]) -> Host:
+    prefix = name.partition("/")[0]
+    if provider := PROVIDERS.get(prefix):
+        return getattr(spec, provider.spec_field).get(name) if provider.spec_field else None
+    if prefix in known:
+        return known[prefix]
+    if prefix == "openai":
         return openai_endpoint()
-    fix = suggest(endpoint, dict.fromkeys([*BUILT_IN_ENDPOINTS, *known]))
-    raise InputError(f"a model is written endpoint/model, and there is no endpoint “{endpoint}”; {fix}")
+    fix = suggest(prefix, dict.fromkeys([*BUILT_IN_ENDPOINTS, *known]))
+    raise InputError(f"a model is written endpoint/model, and there is no endpoint “{prefix}”; {fix}")
 
 
-def _folder(name: str, relative_to: Path | None) -> str | None:
+def _folder(model: str, relative_to: Path | None) -> str | None:
     """Absolute, as an audit can be resumed from anywhere."""
-    endpoint, _, model = name.partition("/")
-    if endpoint not in ("local", "vllm"):
-        return None
     path = os.path.abspath(os.path.join(relative_to or "", os.path.expanduser(model)))
     if relative_to is None and (model.startswith(("~", ".", "/")) or os.path.isdir(path)):
         raise InputError("a folder is not accepted over HTTP; give a Hugging Face name.")
@@ -125,13 +109,18 @@ def _folder(name: str, relative_to: Path | None) -> str | None:
 
 
 def _check_settings(spec: Spec, found: dict[str, Model]) -> None:
-    """A setting for a mistyped name would be ignored without a word."""
-    for field, names in (("prices", found), ("vllm", [name for name in found if name.startswith("vllm/")])):
+    """A setting that applies to no model would be ignored without a word."""
+    if spec.batch and not any(model.batch for model in found.values()):
+        cause = f"only OpenAI’s models take batches, and {listed(spec.models, most=3)} can’t be sent in one"
+        fix = "If the endpoint is a gateway to OpenAI, add it with the OpenAI preset."
+        raise InputError(f"{cause}; turn batches off. {fix}", field="batch")
+    starts = {"prices": ""} | {info.spec_field: f"{prefix}/" for prefix, info in PROVIDERS.items() if info.spec_field}
+    for field, start in starts.items():
+        names = [name for name in found if name.startswith(start)]
         for name in getattr(spec, field):
             if name not in names:
                 fix = suggest(name, names) if names else "remove it."
-                raise InputError(
-                    f"“{name}” is not among this audit's {'vllm/ ' * (field == 'vllm')}models; {fix}", field=field
-                )
+                models = f"{start} models".strip()
+                raise InputError(f"“{name}” is not among this audit's {models}; {fix}", field=field)
     if spec.budget:
         require_prices([name for name, model in found.items() if model.price is None])

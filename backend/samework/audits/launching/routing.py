@@ -1,23 +1,22 @@
-"""From models to checked routes. Every model is checked before the first trial call is made."""
+"""Launch-time checks: from models to routes, by identifying every model and then negotiating its settings."""
 
 import asyncio
 from collections.abc import Coroutine, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import aclosing, suppress
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
 from filelock import AsyncFileLock
 
 from samework.audits.installation.keys import key_for
-from samework.audits.launching.batching import check_batch_api
 from samework.audits.launching.models import Model
 from samework.audits.launching.sources import Draft
 from samework.domain.calls import EndpointError, Message, Reply, Request, Sampling
 from samework.domain.errors import InputError, in_field
 from samework.domain.money import Tab
 from samework.domain.plan import Route
-from samework.providers import provider_for
+from samework.providers import provider_of
 from samework.providers.base import Provider
 from samework.store import drift, endpoints, responses
 from samework.store.database import Database
@@ -35,10 +34,14 @@ class Routes:
 
 
 def check_routes(db: Database, draft: Draft, *, draw: int) -> Routes:
-    return run_apart(_Checker(db, draft, draw).run())
+    async def check() -> Routes:
+        async with aclosing(RouteChecker(db, draft, draw)) as checker:
+            return await checker.routes()
+
+    return run_in_thread(check())
 
 
-def run_apart(work: Coroutine[Any, Any, T]) -> T:
+def run_in_thread(work: Coroutine[Any, Any, T]) -> T:
     """Run a coroutine on a thread of its own, because a notebook's thread already runs an event loop.
 
     An interrupt cancels it. Otherwise the process could not end until the server had answered.
@@ -58,39 +61,46 @@ def run_apart(work: Coroutine[Any, Any, T]) -> T:
         pool.shutdown(wait=False)
 
 
-class _Checker:
+class RouteChecker:
+    """`providers` has each model's open client, by its name."""
+
     def __init__(self, db: Database, draft: Draft, draw: int) -> None:
         self._db, self._design, self._models, self._draw = db, draft.design, draft.models, draw
-        self._providers: dict[str, Provider] = {}
+        self.providers: dict[str, Provider] = {}
         self._sources: dict[str, str] = {}
         self._replies: list[tuple[Request, Reply]] = []
         self._tab = draft.tab or Tab(self._design.spec.budget.usd if self._design.spec.budget else None)
 
-    async def run(self) -> Routes:
+    async def routes(self) -> Routes:
         design = self._design
-        try:
-            for name in dict.fromkeys([*design.spec.models, *filter(None, [design.writer])]):
-                with in_field(self._models[name].field):
-                    await self._identify(self._models[name])
-            by_model = {name: await self._task_routes(name) for name in design.spec.models}
-            by_model = {label: by_model[name] for label, name in design.models.items()}
-            return Routes(by_model, await self._writer(), self._tab, self._replies)
-        finally:
-            for provider in self._providers.values():
-                await provider.close()
+        for name in dict.fromkeys([*design.spec.models, *filter(None, [design.writer])]):
+            with in_field(self._models[name].field):
+                await self._identify(self._models[name])
+        by_model = {name: await self._task_routes(name) for name in design.spec.models}
+        by_model = {label: by_model[name] for label, name in design.models.items()}
+        return Routes(by_model, await self._writer(), self._tab, self._replies)
+
+    async def aclose(self) -> None:
+        for provider in self.providers.values():
+            await provider.close()
 
     async def _identify(self, model: Model) -> None:
         try:
-            key = key_for(self._db, model.name.partition("/")[0], model.endpoint)
+            key = key_for(self._db, model)
         except EndpointError as error:
             raise InputError(str(error)) from None
-        provider = self._providers[model.name] = provider_for(model.endpoint, key=key, interactive=True)
+        info = provider_of(model)
+        provider = self.providers[model.name] = info.open(key=key, interactive=True)
         # With a broker the calls are made elsewhere, by workers that may have what this machine lacks.
         if not self._db.settings.broker_url and (missing := provider.missing_extra()):
             raise InputError(missing)
         self._sources[model.name] = await provider.identify(model.id)
-        if model.batch:
-            await check_batch_api(model.endpoint, key)
+        if model.batch and info.open_batches:
+            service = info.open_batches(key)
+            try:
+                await service.check()
+            finally:
+                await service.close()
 
     async def _task_routes(self, name: str) -> dict[str, Route]:
         routes = {}
@@ -128,7 +138,7 @@ class _Checker:
         trial = wanted.request(prompt, draw=self._draw)
         self._tab.price = model.price
         with in_field(model.field):
-            sampling, reply = await self._providers[model.name].negotiate(trial, self._tab)
+            sampling, reply = await self.providers[model.name].negotiate(trial, self._tab)
         answered = [(replace(trial, sampling=sampling), reply)] if reply else []
         self._replies += answered
         with self._db.write() as tx:

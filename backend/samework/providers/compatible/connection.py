@@ -18,8 +18,8 @@ from samework.domain.calls import CallError, EndpointError
 from samework.domain.spec import Endpoint
 from samework.providers import limits
 from samework.providers.base import NoAnswerError
+from samework.providers.compatible import service_of
 from samework.providers.compatible.errors import Rejection
-from samework.providers.compatible.services import service_of
 
 # Many servers close an idle connection after five seconds, and a call sent just then would be lost.
 _IDLE_SECONDS = 4

@@ -11,8 +11,7 @@ from typing import Any
 from samework.domain.calls import CallError, EndpointError
 from samework.domain.enums import Status
 from samework.domain.spec import Endpoint
-from samework.domain.text import storable
-from samework.providers.compatible.redaction import hide_in_error
+from samework.providers.compatible.redaction import error_text
 
 MAKE_ROOM = "give the model a longer context, or lower histories.turns or histories.max_tokens"
 _A_MINUTE = 60
@@ -66,8 +65,7 @@ class Rejection(Exception):
         late: bool = False,
     ) -> None:
         self.status, self.headers, self.text, self.late = status, headers, stated_cause(body, sent), late
-        message = " ".join(hide_in_error(storable(_message(body))[:2000], key).split())
-        self.words = f"{status}: {message[:300].rstrip('.')}"
+        self.words = f"{status}: {error_text(_message(body), key)}"
         super().__init__(self.words)
 
     @property

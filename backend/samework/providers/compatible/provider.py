@@ -17,7 +17,8 @@ from samework.domain.money import Tab
 from samework.domain.spec import Endpoint
 from samework.domain.text import storable
 from samework.providers import limits
-from samework.providers.base import NoAnswerError
+from samework.providers.base import NoAnswerError, Provider
+from samework.providers.compatible import reaches_openrouter, service_of
 from samework.providers.compatible.capability_probe import CapabilityProbe, for_vllm
 from samework.providers.compatible.connection import Connection, TooLargeError
 from samework.providers.compatible.errors import OffScaleError, Rejection, classify, rejection_inside
@@ -25,7 +26,6 @@ from samework.providers.compatible.liveness import QUEUEING_OWNERS, Liveness, li
 from samework.providers.compatible.redaction import hide_in_reply
 from samework.providers.compatible.request_body import allowed_replies, request_body
 from samework.providers.compatible.responses import Answer, Listed, ModelList, read_answer, read_beginning
-from samework.providers.compatible.services import reaches_openrouter, service_of
 from samework.providers.compatible.truncation import TruncationDetector
 
 T = TypeVar("T")
@@ -37,9 +37,8 @@ _CONTEXT_HOLDS_SECONDS = 30
 _PARTLY_LISTED = ("azure", "anthropic", "openrouter")
 
 
-class CompatibleProvider:
+class CompatibleProvider(Provider):
     def __init__(self, endpoint: Endpoint, *, key: str | None, interactive: bool = False) -> None:
-        self.concurrency = endpoint.concurrency
         self._endpoint = endpoint
         self._url = endpoint.base_url
         self._service = service_of(endpoint)
@@ -48,9 +47,6 @@ class CompatibleProvider:
         self._detectors: dict[str, TruncationDetector] = defaultdict(TruncationDetector)
         self._unchecked: dict[str, Answer] = {}
         self._ollama_contexts: dict[str, tuple[float, int | None]] = {}
-
-    def missing_extra(self) -> str | None:
-        return None
 
     async def list_models(self) -> list[str]:
         """Empty where the server has no list. Raises `InputError` if it can't be reached or refuses the key."""

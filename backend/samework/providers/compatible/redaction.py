@@ -2,11 +2,18 @@
 
 import re
 
+from samework.domain.text import storable
+
 _HIDDEN = "[key]"
 _PIECE_IN_AN_ERROR = 6
 _PIECE_IN_A_REPLY = 12
 _PLAIN_WORDS = re.compile(r"[A-Za-z]+|[a-z _-]+|[A-Z _-]+")
 _STARRED = re.compile(r"[\w-]*(?:\*{3,}|•{3,}|\.{3}|…)[\w-]*")
+
+
+def error_text(message: str, key: str | None) -> str:
+    """A server's message, short and without the key, to go inside one of our sentences."""
+    return " ".join(hide_in_error(storable(message)[:2000], key).split())[:300].rstrip(".")
 
 
 def hide_in_error(text: str, key: str | None) -> str:

@@ -1,9 +1,19 @@
-"""Models that run in this process, through transformers.
+"""The local provider: models that run in this process, through transformers.
 
-Only `runner` and the modules under it import PyTorch, and only the worker thread imports `runner`,
+Only `runner` and the modules under it import PyTorch, and only the model's thread imports `runner`,
 so the dashboard comes up without waiting for it.
 """
 
+from samework.providers.base import ProviderInfo
 from samework.providers.local.provider import LocalProvider
 
-__all__ = ["LocalProvider"]
+
+def describe(_: None) -> ProviderInfo:
+    return ProviderInfo(
+        summary="Runs a Hugging Face model with transformers.",
+        hint="its name on Hugging Face",
+        open=lambda **_: LocalProvider(),
+        identity=None,
+        loads_weights=True,
+        concurrency=64,
+    )

@@ -1,4 +1,4 @@
-"""The local provider, and the thread that owns its model and runs the waiting requests, one model at a time."""
+"""The local client, and the thread that owns its model and runs the waiting requests, one model at a time."""
 
 import asyncio
 import atexit
@@ -15,14 +15,13 @@ from typing import TYPE_CHECKING
 from samework.domain.calls import EndpointError, Reply, Request, Sampling
 from samework.domain.errors import first_line
 from samework.domain.money import Tab
+from samework.providers.base import Provider
 from samework.providers.limits import usual_limit
 
 _EXTRA = ("torch", "transformers")
 
 
-class LocalProvider:
-    concurrency = 64
-
+class LocalProvider(Provider):
     def __init__(self) -> None:
         self._thread: ModelThread | None = None
 

@@ -1,4 +1,4 @@
-"""The vLLM provider: starts a server at the first call, and sends the calls to it."""
+"""The vLLM client: it starts a server at the first call, and sends the calls to it."""
 
 import asyncio
 import time
@@ -7,9 +7,10 @@ from dataclasses import dataclass, replace
 from samework.domain.calls import CallError, EndpointError, Reply, Request, Sampling
 from samework.domain.money import Tab
 from samework.domain.spec import Vllm
-from samework.providers.compatible import CompatibleProvider
+from samework.providers.base import Provider
 from samework.providers.compatible.capability_probe import for_vllm
 from samework.providers.compatible.errors import OffScaleError
+from samework.providers.compatible.provider import CompatibleProvider
 from samework.providers.limits import usual_limit
 from samework.providers.local.files import revision_of
 from samework.providers.vllm.server import SERVED_AS, Server, missing
@@ -27,11 +28,10 @@ class _Running:
     ready: asyncio.Task[None]
 
 
-class VllmProvider:
+class VllmProvider(Provider):
     """Serves one model, from the first `complete` until `close`."""
 
     def __init__(self, options: Vllm) -> None:
-        self.concurrency = options.concurrency
         self._options = options
         self._running: _Running | None = None
         self._failed_at: float | None = None

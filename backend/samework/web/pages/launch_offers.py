@@ -11,12 +11,12 @@ from samework.domain.enums import State, TaskKind
 from samework.domain.errors import InputError
 from samework.domain.material import ItemSet, Panel
 from samework.domain.pairs import PairSet
-from samework.domain.spec import BUILT_IN_ENDPOINTS
 from samework.domain.text_models import TextModels
 from samework.frontend.forms.launch.fields import WORKSHEETS, Form, usual_texts
 from samework.frontend.forms.launch.offers import PROFILES, Offers, SetSummary
 from samework.frontend.viewing import viewer
 from samework.metrics import TEXT_METRICS
+from samework.providers import BUILT_IN_ENDPOINTS
 from samework.store import accounts, audits, datasets, endpoints
 from samework.store.database import Database, Tx
 

@@ -21,11 +21,11 @@ from samework.domain.enums import Queue
 from samework.domain.errors import InputError
 from samework.domain.money import FREE
 from samework.domain.presets import PRESETS
-from samework.domain.spec import Endpoint, Vllm
+from samework.domain.spec import Endpoint
 from samework.domain.text import storable
 from samework.frontend.forms.models import EndpointForm, PriceForm, rate
 from samework.frontend.render import render
-from samework.providers import provider_for
+from samework.providers import PROVIDERS
 from samework.store import jobs
 from samework.store.database import Database
 from samework.web.context import Db
@@ -142,7 +142,7 @@ def _page(
         "models.html",
         entries=entries,
         openai_fault=openai_fault,
-        lacking={"local": provider_for(None).missing_extra(), "vllm": provider_for(Vllm()).missing_extra()},
+        providers=PROVIDERS,
         gpu_workers=gpu_workers if db.settings.broker_url else None,
         tested=name,
         probe=result,

@@ -13,6 +13,7 @@ from samework.frontend.pages.page_context import PageContext
 from samework.frontend.prose.numbers import plain
 from samework.frontend.prose.paragraph import paragraph
 from samework.frontend.prose.references import references
+from samework.providers import sampling_notes
 
 _Scope = tuple[str, str, Condition]
 """A model, a task and a condition."""
@@ -106,7 +107,6 @@ def _endings(ctx: PageContext, statuses: dict[_Scope, Counter[Status]]) -> Endin
 
 def settings(sampling: Sampling) -> str:
     held = "score held to the scale, so the model cannot decline and the scale has all the probability"
-    upstream = f"{sampling.upstream} alone" if sampling.upstream else "any provider that takes these settings"
     return "; ".join(
         [
             "its own temperature" if sampling.temperature is None else f"temperature {plain(sampling.temperature)}",
@@ -114,9 +114,6 @@ def settings(sampling: Sampling) -> str:
             *(["log-probabilities asked for"] if sampling.logprobs else []),
             *([f"reply begun with “{sampling.reply_start}”"] if sampling.reply_start else []),
             *([held] if sampling.choices else []),
-            *(["top-p, top-k and penalties off"] if sampling.dialect == "vllm" else []),
-            *([] if sampling.thinking is None else [f"thinking {'on' if sampling.thinking else 'off'}"]),
-            *(["thinking comes first in a reply, and is not graded"] if sampling.thinks_in_text else []),
-            *([f"routed to {upstream}"] if sampling.dialect == "openrouter" else []),
+            *sampling_notes(sampling),
         ]
     )

@@ -2,10 +2,10 @@
 
 from samework.domain.enums import Stage
 from samework.domain.money import FREE
-from samework.domain.spec import Endpoint
 from samework.frontend.exhibits import Page
 from samework.frontend.pages.page_context import PageContext
 from samework.frontend.prose.names import STAGES
+from samework.providers import provider_of
 
 LATEST_REPLIES = 6
 
@@ -18,7 +18,7 @@ def progress(ctx: PageContext) -> Page:
         "stages": stages,
         "passed": [stage for stage in stages if order.index(stage) < order.index(ctx.report.audit.stage)],
         "latest": ctx.report.latest(LATEST_REPLIES),
-        "loads_models": any(not isinstance(route.endpoint, Endpoint) for route in plan.all_routes),
+        "loads_models": any(provider_of(route).loads_weights for route in plan.all_routes),
         "saved_endpoints": any(route.saved for route in plan.all_routes),
         "whole_cost": _whole_cost(ctx),
         "costs_money": any(route.price != FREE for route in plan.all_routes),

@@ -9,8 +9,8 @@ from samework.audits.installation.keys import key_for
 from samework.audits.launching.models import as_saved_now
 from samework.domain.money import in_a_batch
 from samework.domain.plan import Route
-from samework.domain.spec import Endpoint
-from samework.providers.batches.service import BatchService
+from samework.providers import provider_of
+from samework.providers.batches import BatchService
 from samework.store import audits, batches, dispatch, jobs
 from samework.store.batches import Batch
 from samework.store.database import Tx, clock
@@ -37,10 +37,10 @@ class BatchContext:
     async def service(self) -> BatchService:
         """Opened on first use, so that an audit which the cache answers needs no key."""
         if self._service is None:
-            endpoint = (await asyncio.to_thread(as_saved_now, self.work.db, self.route)).endpoint
-            assert isinstance(endpoint, Endpoint), "Only an endpoint takes batches."
-            key = await asyncio.to_thread(key_for, self.work.db, self.route.name.partition("/")[0], endpoint)
-            self._service = BatchService(endpoint, key=key)
+            route = await asyncio.to_thread(as_saved_now, self.work.db, self.route)
+            open_batches = provider_of(route).open_batches
+            assert open_batches, "It took batches at launch."
+            self._service = open_batches(await asyncio.to_thread(key_for, self.work.db, route))
         return self._service
 
     def go_on(self) -> None:

@@ -12,9 +12,7 @@ from typing import IO
 from samework.domain.calls import CallError, EndpointError, Request
 from samework.domain.errors import InputError
 from samework.domain.money import Tab, billed, most_it_can_cost, over_budget
-from samework.providers.batches.lines import EXPIRED, Result, read_result
-from samework.providers.batches.objects import Remote
-from samework.providers.batches.service import BatchService, Missing
+from samework.providers.batches import EXPIRED, BatchService, MissingError, RemoteBatch, Result, read_result
 from samework.store import audits, batches
 from samework.store.batches import Batch
 from samework.store.database import Tx, in_chunks
@@ -38,7 +36,7 @@ class NotReady(Exception):
     """A batch has ended, and the service does not have its results yet."""
 
 
-async def collect(ctx: BatchContext, batch: Batch, remote: Remote) -> str | None:
+async def collect(ctx: BatchContext, batch: Batch, remote: RemoteBatch) -> str | None:
     """Returns a reason to pause the audit, if there is one. After an error it can be called again."""
     service = await ctx.service()
     with ExitStack() as stack:
@@ -47,7 +45,7 @@ async def collect(ctx: BatchContext, batch: Batch, remote: Remote) -> str | None
             try:
                 await service.download(id, file := stack.enter_context(ctx.scratch_file()))
                 files.append(file)
-            except Missing:
+            except MissingError:
                 whole = False
         if not whole and await ctx.seconds_since(batch.ended_at) < timing.PATIENCE_SECONDS:
             raise NotReady
@@ -56,7 +54,7 @@ async def collect(ctx: BatchContext, batch: Batch, remote: Remote) -> str | None
 
 class _Collector:
     def __init__(
-        self, ctx: BatchContext, service: BatchService, batch: Batch, remote: Remote, files: list[IO[bytes]]
+        self, ctx: BatchContext, service: BatchService, batch: Batch, remote: RemoteBatch, files: list[IO[bytes]]
     ) -> None:
         self._ctx, self._service, self._batch, self._remote, self._files = ctx, service, batch, remote, files
         self._db = ctx.work.db

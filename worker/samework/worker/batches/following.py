@@ -3,8 +3,6 @@
 from samework.domain.calls import CallError, EndpointError
 from samework.domain.enums import State
 from samework.domain.text import listed, storable
-from samework.providers.batches.objects import Remote
-from samework.providers.compatible.redaction import hide_in_error
 from samework.settings.logs import log_event
 from samework.store import audits, batches
 from samework.store.batches import Batch, Phase
@@ -65,18 +63,13 @@ async def _look(ctx: BatchContext, batch: Batch) -> Batch:
     if remote.overflowed:
         others = [each for each in await read(ctx.work.db, ctx.history) if each.id != batch.id]
         room = timing.room_after_overflow(batch, others, remote.token_limit)
-        return await _end(ctx, batch, setback=f"{_OVERFLOW} ({_words(remote, service.key)}).", room=room)
+        return await _end(ctx, batch, setback=f"{_OVERFLOW} ({remote.first_error(service.key)}).", room=room)
     if remote.refused:
         fix = "fix that and resume, or clone the audit without batches"
-        halt = f"The service refused a batch of calls to {batch.model} ({_words(remote, service.key)}); {fix}."
+        halt = f"The service refused a batch of calls to {batch.model} ({remote.first_error(service.key)}); {fix}."
     elif remote.status == "cancelled":
         halt = f"A batch of calls to {batch.model} was cancelled at the service; resume to send the rest again."
     return await _end(ctx, batch, halt=halt)
-
-
-def _words(remote: Remote, key: str | None) -> str:
-    fault = remote.faults[0]
-    return " ".join(hide_in_error(storable(fault.message or fault.code or "")[:2000], key).split())[:300].rstrip(".")
 
 
 async def _end(

@@ -10,7 +10,7 @@ from samework.domain.calls import CallError, EndpointError, Request
 from samework.domain.money import most_it_can_cost
 from samework.domain.spec import Price
 from samework.domain.text import count_of, storable
-from samework.providers.batches.lines import request_line
+from samework.providers.batches import request_line
 from samework.settings.logs import log_event
 from samework.store import audits, batches, dispatch, responses
 from samework.store.batches import Batch, Member, Phase

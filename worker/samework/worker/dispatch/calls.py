@@ -13,7 +13,7 @@ from samework.domain.calls import CallError, EndpointError, Message, Reply, Requ
 from samework.domain.enums import Status
 from samework.domain.money import CHARACTERS_PER_TOKEN, Tab, most_an_attempt_can_cost
 from samework.domain.plan import Route
-from samework.domain.spec import Endpoint
+from samework.providers import provider_of
 from samework.providers.base import Provider
 from samework.store.jobs import Job
 from samework.worker.dispatch.admission import Gate, Stopped, Ticket
@@ -25,7 +25,6 @@ FIRST_WAIT = 0.5
 LONGEST_WAIT = 30.0
 # A server that asks for a longer wait than this has a daily quota, and the user should hear of it.
 LONGEST_ASKED_WAIT = 600.0
-OWN_MODEL_RETRIES = 3
 # This many calls in a row that fail for good, for more than one profile, are an outage and not an awkward prompt.
 OUTAGE_AFTER = 10
 # By then a server has read a prompt and cached it, even if the reply is still being written.
@@ -72,8 +71,7 @@ class Caller:
         Calls that `failed_before` come back to back when an audit is resumed, so they are no sign of an outage.
         `read` is set once the server has had its time to read the prompt, or the first attempt has ended.
         """
-        endpoint, price = self.route.endpoint, self.route.price
-        retries = endpoint.retries if isinstance(endpoint, Endpoint) else OWN_MODEL_RETRIES
+        retries, price = provider_of(self.route).retries, self.route.price
         tokens = sum(len(m.content) for m in request.prompt) / CHARACTERS_PER_TOKEN + (request.sampling.max_tokens or 0)
         need = Need(most_an_attempt_can_cost(price, request) if price else 0, tokens)
         retry = 0

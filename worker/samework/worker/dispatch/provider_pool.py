@@ -7,8 +7,7 @@ from samework.audits.installation.keys import key_for
 from samework.audits.launching.concurrency_groups import lane_of
 from samework.audits.launching.models import as_saved_now
 from samework.domain.plan import Host, Route, TaskPlan
-from samework.domain.spec import Endpoint
-from samework.providers import provider_for
+from samework.providers import provider_of
 from samework.providers.base import Provider
 from samework.store import trials
 from samework.store.database import Database
@@ -30,14 +29,11 @@ class ProviderPool:
 
     async def caller(self, job: Job, stop: asyncio.Event, route: Route) -> Caller:
         route, key = await asyncio.to_thread(self._as_it_is_now, route)
-        lane, endpoint = lane_of(route), route.endpoint
+        lane, endpoint, info = lane_of(route), route.endpoint, provider_of(route)
         if (lane, endpoint, key) not in self._providers:
-            self._providers[lane, endpoint, key] = provider_for(endpoint, key=key)
+            self._providers[lane, endpoint, key] = info.open(key=key)
         provider = self._providers[lane, endpoint, key]
-        if isinstance(endpoint, Endpoint):
-            limits = Limits(endpoint.concurrency, endpoint.requests_per_minute, endpoint.tokens_per_minute)
-        else:
-            limits = Limits(provider.concurrency, shared=False)
+        limits = Limits(info.concurrency, info.requests_per_minute, info.tokens_per_minute, shared=bool(info.address))
         if (lane, limits) not in self._gates:
             self._gates[lane, limits] = Gate(self._db, lane, limits)
         return Caller(job, stop, route, provider, self._gates[lane, limits], self._outages[job.audit_id, route.name])
@@ -65,4 +61,4 @@ class ProviderPool:
     def _as_it_is_now(self, route: Route) -> tuple[Route, str | None]:
         """With its key. Both are looked up for each job, so that a change reaches the audits under way."""
         route = as_saved_now(self._db, route)
-        return route, key_for(self._db, route.name.partition("/")[0], route.endpoint)
+        return route, key_for(self._db, route)

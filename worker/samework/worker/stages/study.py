@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING
 
+from samework.audits.drift import unpinned
 from samework.domain.drift import DriftCheck, Reuse, matters
 from samework.domain.enums import State
 from samework.domain.material import ItemSet
@@ -61,7 +62,7 @@ def stored_study(db: Database, audit_id: str, plan: Plan, keys: MetricKeys, with
         mitigations=plan.mitigations,
         per_item=plan.per_item,
         clusters=plan.clusters,
-        unpinned=[model for name in plan.unpinned for model in plan.labels_of(name)],
+        unpinned=[model for name in unpinned(plan) for model in plan.labels_of(name)],
         drift_checks=checks,
         reuse=[] if plan.imported else list(_reuse(frame, plan.models, report.audit.created_at)),
     )

@@ -19,6 +19,7 @@ from samework.frontend.forms.launch.problems import Problems
 from samework.frontend.prose.names import VIEWS
 from samework.frontend.render import render
 from samework.metrics import TEXT_METRICS
+from samework.providers import PROVIDERS
 from samework.providers.limits import SILENT_SECONDS
 
 
@@ -49,6 +50,7 @@ def form_page(form: Form, offers: Offers, *, problems: Problems, **shown: object
         BASES=BASES,
         SILENT_SECONDS=SILENT_SECONDS,
         LIGHT_BERTSCORE=LIGHT_BERTSCORE,
+        PROVIDERS=PROVIDERS,
         STUDIES=STUDIES,
         NOUNS=NOUNS,
         MIN_ITEMS=MIN_ITEMS,
