@@ -12,7 +12,7 @@ from pyarrow.parquet import ParquetFile
 
 from samework.audits.export import format_named, spreadsheets
 from samework.audits.tables import PrintedTable, Table
-from samework.datasets.corpora import ai_gap, asap, ellipse, norms, persuade, questions
+from samework.datasets.corpora import ai_gap, essays, norms, questions
 from samework.domain import tex
 from samework.domain.material import ItemSet, Origin
 from samework.frontend.prose import references
@@ -149,6 +149,6 @@ def test_a_corpus_and_norms_are_cited_only_if_they_were_read():
         return [work.cited for work in references.references(report)]
 
     assert cited("", "") == []
-    assert cited(persuade._CREDIT, norms._CREDIT) == ["Crossley et al. (2024)", "Kuperman et al. (2012)"]
-    credits = [each._CREDIT for each in (ai_gap, asap, ellipse)]
+    assert cited(essays.Persuade.credit, norms._CREDIT) == ["Crossley et al. (2024)", "Kuperman et al. (2012)"]
+    credits = [ai_gap._CREDIT, essays.Asap.credit, essays.Ellipse.credit]
     assert len(cited(" ".join([*credits, questions.ELQA.credit]), "")) == 4

@@ -9,7 +9,7 @@ from samework import api
 from samework.audits import library
 from samework.audits.library.contents import contents_of
 from samework.cli import main
-from samework.datasets import Choices, excerpt, read_items, read_set
+from samework.datasets import Choices, preview, read_items, read_set
 from samework.domain.material import Item, ItemSet, Origin, Panel
 from samework.store import datasets
 from tests.datasets.saving import text, workbook
@@ -157,10 +157,10 @@ def test_an_audit_credits_its_sets_and_outlives_their_removal(tmp_path):
 
 @pytest.mark.parametrize("save", [as_csv, json.dumps, lambda rows: "\n".join(map(json.dumps, rows))])
 def test_the_start_of_a_large_file_never_passes_for_all_of_it(tmp_path, monkeypatch, save):
-    monkeypatch.setattr(excerpt, "_GLANCED_FROM", 0)
-    monkeypatch.setattr(excerpt, "CELLS", 900)
+    monkeypatch.setattr(preview, "_GLANCED_FROM", 0)
+    monkeypatch.setattr(preview, "CELLS", 900)
     (file := tmp_path / "essays").write_text(save(school.essays(400)))
-    start = excerpt.Excerpt(file, file.name)
+    start = preview.Excerpt(file, file.name)
     assert 0 < len(start.read("items", Choices()).items) == start.cut_at < 400
 
 
@@ -182,7 +182,7 @@ def test_many_scores_are_counted_in_round_bands():
 )
 def test_a_corpus_is_saved_as_it_is_previewed(real_data, db, file, kind, size):
     path = real_data / file
-    saved, start = api.add_data(path), excerpt.Excerpt(path, path.name)
+    saved, start = api.add_data(path), preview.Excerpt(path, path.name)
     previewed = start.read(kind, Choices())
     assert (saved.kind, saved.size, saved.source, start.cut_at) == (kind, size, f"data:{previewed.hash}", None)
     assert saved.licence.startswith("MIT" if isinstance(previewed, Panel) else "CC BY")

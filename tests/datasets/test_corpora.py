@@ -5,7 +5,7 @@ from collections import Counter
 import pytest
 
 from samework.datasets import Choices, guess_kind, read_items, read_set, survey
-from samework.datasets.corpora.markup import plain_text
+from samework.datasets.corpora.questions import plain_text
 from samework.domain.material import Item, Scale
 from tests.datasets.saving import workbook
 

@@ -6,7 +6,7 @@ import pytest
 
 from samework import api
 from samework.audits import library
-from samework.datasets import excerpt
+from samework.datasets import preview
 from tests.datasets.saving import workbook
 from tests.support import hub
 from tests.support.site import words
@@ -133,7 +133,7 @@ def test_types_orders_and_histories(client, db):
 
 
 def test_of_a_large_file_only_the_start_is_read_until_it_is_saved(client, db, monkeypatch):
-    monkeypatch.setattr(excerpt, "CELLS", 12)
+    monkeypatch.setattr(preview, "CELLS", 12)
     reading = Reading(client, BANDS).change({"type.band": "ordinal", "order.band": ["Tin", "Silver", "Gold"]})
     assert "only its first 3 rows" in reading.words
     assert "may be the cause" in reading.change(only_column="band", only_value="Iron").words

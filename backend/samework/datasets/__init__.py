@@ -2,9 +2,9 @@
 
 from samework.datasets.choices import Choices
 from samework.datasets.files import open_table
+from samework.datasets.preview import Mapped, Survey, guess_kind, survey
 from samework.datasets.readers import read_items, read_norms, read_pairs, read_panel, read_set
 from samework.datasets.starter import starter_items, starter_panel
-from samework.datasets.surveys import Mapped, Survey, guess_kind, survey
 
 __all__ = [
     "Choices",

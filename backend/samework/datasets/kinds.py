@@ -5,13 +5,11 @@ from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 from samework.datasets.corpora.ai_gap import AiGap
-from samework.datasets.corpora.asap import Asap
 from samework.datasets.corpora.corpus import Corpus
-from samework.datasets.corpora.ellipse import Ellipse
+from samework.datasets.corpora.essays import Asap, Ellipse, Persuade
 from samework.datasets.corpora.items import ItemFile
 from samework.datasets.corpora.norms import Kuperman, NormFile
 from samework.datasets.corpora.pairs import PairFile
-from samework.datasets.corpora.persuade import Persuade
 from samework.datasets.corpora.profiles import ProfileFile
 from samework.datasets.corpora.questions import DATA_EXPLORER, ELQA, STACK_EXCHANGE
 from samework.domain.errors import InputError, suggest

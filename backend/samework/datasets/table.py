@@ -1,4 +1,4 @@
-"""A file's rows as strings, whatever its format. Nothing here guesses a type: `007` and `None` stay as written."""
+"""Tables: a file's rows as strings, whatever its format. No type is guessed, so `007` and `None` stay as written."""
 
 import re
 import unicodedata
@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from difflib import get_close_matches
 
 from samework.domain.errors import InputError
+from samework.domain.material import Origin
 from samework.domain.notices import Notice
 from samework.domain.text import listed, storable
 
@@ -101,6 +102,9 @@ class Table:
     waived: frozenset[str] = frozenset()
     notices: Sequence[Notice] = ()
 
+    def origin(self, credit: str = "") -> Origin:
+        return Origin(self.name, credit=credit, notes=tuple(self.notes))
+
     def require(self, *columns: str) -> None:
         for column in columns:
             if column not in self.columns:
@@ -110,10 +114,8 @@ class Table:
         others = [other for other in self.columns if other not in required]
         if not others:
             return "add one."
-        near = [other for other in others if column in other.split("_")] or get_close_matches(
-            column, others, cutoff=0.7
-        )
-        if near:
+        containing = [other for other in others if column in other.split("_")]
+        if near := containing or get_close_matches(column, others, cutoff=0.7):
             return f"add one, or rename the nearest, {quoted(near[0])}."
         return f"add one, or rename one of its columns: {listed([quoted(other) for other in others], most=8)}."
 
@@ -123,9 +125,8 @@ class Table:
         for row in self.rows:
             row_id = row.required("id")
             if is_summary(row_id):
-                raise row.error(
-                    "id", f"{quoted(row_id)} looks like a summary of the rows; remove it, or change the id."
-                )
+                fix = "remove it, or change the id"
+                raise row.error("id", f"{quoted(row_id)} looks like a summary of the rows; {fix}.")
             if row_id in places:
                 raise row.error("id", f"{quoted(row_id)} is also the id of {places[row_id]}; give each row its own.")
             places[row_id] = row.place

@@ -5,8 +5,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 from samework.datasets.choices import Choices
-from samework.datasets.corpora.history import HistoryColumns
-from samework.datasets.corpora.profiles import assemble_panel, free_text
+from samework.datasets.corpora.profiles import HistoryColumns, assemble_panel, free_text
 from samework.datasets.levels import Answers, alphabetical, declined, levels_of
 from samework.datasets.ordering import EDUCATION, FREQUENCY
 from samework.datasets.table import Row, Table, quoted

@@ -9,7 +9,7 @@ from samework.datasets.choices import HOW_TO_KEEP, Choices
 from samework.datasets.levels import levels_of
 from samework.datasets.numerals import ScoreColumn
 from samework.datasets.table import Table, quoted
-from samework.domain.material import Item, ItemSet, Origin
+from samework.domain.material import Item, ItemSet
 from samework.domain.text import count_of, listed
 
 _OPTIONAL = {
@@ -20,7 +20,7 @@ _OPTIONAL = {
 """Each optional column, and words that other files call it by."""
 
 
-class Shared(dict[str, str]):
+class Interned(dict[str, str]):
     """Gives one copy of a text that many rows have, such as their assignment."""
 
     def __missing__(self, text: str) -> str:
@@ -43,7 +43,7 @@ class ItemFile:
         table.require("id", "text")
         writer_columns = [column for column in table.columns if column in choices.attributes]
         unchosen = [column for column in table.columns if column not in (*self.landmarks, *writer_columns)]
-        shared, scores = Shared(), ScoreColumn("human_score", choices.scale)
+        shared, scores = Interned(), ScoreColumn("human_score", choices.scale)
         items = [
             Item(
                 id=item_id,
@@ -59,7 +59,7 @@ class ItemFile:
             table.notes.append(f"Left out {listed([quoted(column) for column in unchosen], most=20)}. {HOW_TO_KEEP}")
         _note_lookalikes(table, unchosen)
         finished = finish_items(items, table, score_column="human_score")
-        return ItemSet(Origin(table.name, notes=tuple(table.notes)), finished, choices.scale)
+        return ItemSet(table.origin(), finished, choices.scale)
 
 
 def finish_items(items: Sequence[Item], table: Table, *, score_column: str) -> tuple[Item, ...]:

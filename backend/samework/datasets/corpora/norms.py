@@ -6,7 +6,7 @@ from samework.datasets.choices import Choices
 from samework.datasets.numerals import score
 from samework.datasets.table import Row, Table, composed, quoted
 from samework.domain.errors import InputError
-from samework.domain.material import Norms, Origin
+from samework.domain.material import Norms
 from samework.domain.text import count_of, listed
 
 _CREDIT = "Age-of-acquisition ratings (Kuperman, Stadthagen-Gonzalez and Brysbaert 2012), for non-commercial use"
@@ -74,7 +74,7 @@ def _norms(table: Table, column: str, *, fallback: str = "", credit: str = "") -
     if cased:
         table.notes.append(f"Where a word is rated in two cases, the lower case counts: {listed(cased, most=3)}.")
     norms = tuple((word, age) for word, (_, age, _) in rated.items())
-    return Norms(Origin(table.name, credit=credit, notes=tuple(table.notes)), norms)
+    return Norms(table.origin(credit), norms)
 
 
 def _age(row: Row, column: str) -> float | None:

@@ -1,21 +1,57 @@
-"""Samework's own profile file: `id`, attributes, and perhaps a history."""
+"""Samework's own profile file: `id`, attributes with their kinds and orders, and perhaps a history."""
 
-from collections.abc import Collection, Mapping, Sequence
+import re
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from difflib import get_close_matches
 
 from samework.datasets import personal
 from samework.datasets.choices import HOW_TO_KEEP, Choices
-from samework.datasets.corpora.history import HistoryColumns
-from samework.datasets.corrections import chosen_kinds, corrected
-from samework.datasets.levels import Answers, alphabetical, levels_of
+from samework.datasets.levels import Answers, alphabetical, folded, levels_of
+from samework.datasets.mapping import find_column
 from samework.datasets.numerals import number
 from samework.datasets.ordering import natural_order
-from samework.datasets.table import Row, Table, quoted
-from samework.domain.errors import InputError
+from samework.datasets.table import Row, Table, check_distinct, quoted
+from samework.domain.errors import InputError, suggest
 from samework.domain.labels import label_of
-from samework.domain.material import Attribute, AttributeKind, Origin, Panel, Profile
+from samework.domain.material import Attribute, AttributeKind, Panel, Profile, Turn
 from samework.domain.text import count_of, listed
 
 _REMARKS = {"comment", "comments", "note", "notes", "remarks"}
+_TURN = re.compile(r"(prompt|reply)_?([0-9]{0,6})")
+_NUMBERED = re.compile(r"([a-z]+)_?([0-9]+)")
+
+
+@dataclass(frozen=True)
+class HistoryColumns:
+    """The columns `prompt1`, `reply1`, `prompt2` and so on, by the number of their turn."""
+
+    prompts: Mapping[int, str]
+    replies: Mapping[int, str]
+
+    @classmethod
+    def of(cls, table: Table) -> "HistoryColumns":
+        found = [(m[1], int(m[2] or 1), m[0]) for column in table.columns if (m := _TURN.fullmatch(column))]
+        check_distinct(table.name, (f"{side}{turn}" for side, turn, _ in found))
+        _refuse_misnamed(table.name, (column for column in table.columns if not _TURN.fullmatch(column)))
+        return cls(
+            prompts={turn: column for side, turn, column in found if side == "prompt"},
+            replies={turn: column for side, turn, column in found if side == "reply"},
+        )
+
+    def __contains__(self, column: str) -> bool:
+        return column in self.prompts.values() or column in self.replies.values()
+
+    def read(self, row: Row) -> tuple[Turn, ...]:
+        """The turns in the order of their numbers, closing up any that are blank."""
+        turns = []
+        for turn in sorted({*self.prompts, *self.replies}):
+            prompt, reply = row[self.prompts.get(turn, "")], row[self.replies.get(turn, "")]
+            if reply and not prompt:
+                raise row.error(self.replies[turn], f"the reply has no prompt; fill in “prompt{turn}” or clear it.")
+            if prompt:
+                turns.append(Turn(prompt, reply or None))
+        return tuple(turns)
 
 
 class ProfileFile:
@@ -35,7 +71,7 @@ class ProfileFile:
         rows = dict(table.identified())
         columns = [column for column in table.columns if column != "id" and column not in history]
         remarks = _personal(table, [column for column in columns if column not in choices.attributes], rows.values())
-        kinds = chosen_kinds(table, choices)
+        kinds = _chosen_kinds(table, choices)
         for column in sorted(kinds.keys() & remarks):
             raise InputError(
                 f"{table.name}: column {quoted(column)} was left out, because it can identify people; "
@@ -75,7 +111,7 @@ def assemble_panel(
     credit: str = "",
 ) -> Panel:
     """A profile's answers follow the order of the levels, so that the same answers are always worded alike."""
-    answered = corrected(table, rows, answered, choices)
+    answered = _corrected(table, rows, answered, choices)
     if unanswered := [quoted(attribute.name) for attribute, answers in answered if not any(answers.values())]:
         table.notes.append(f"Left out {listed(unanswered, most=5)}, which nobody answered.")
     kept = [(attribute, answers) for attribute, answers in answered if any(answers.values())]
@@ -98,8 +134,7 @@ def assemble_panel(
         raise InputError(" ".join([problem, *(note for note in table.notes if note.endswith(HOW_TO_KEEP))]))
     if bare:
         table.notes.append(f"Skipped {count_of(len(bare), 'row')} with only an id: {listed(bare, most=3)}.")
-    origin = Origin(table.name, credit=credit, notes=tuple(table.notes))
-    return Panel(origin, tuple(attribute for attribute, _ in kept), tuple(profiles))
+    return Panel(table.origin(credit), tuple(attribute for attribute, _ in kept), tuple(profiles))
 
 
 def inferred_attribute(
@@ -129,3 +164,61 @@ def inferred_attribute(
         if words and not order and len(levels) > 2 * len(words):
             notes.append(f"Column {quoted(column)} is not read as numbers, because of {listed(words, most=3)}.")
     return Attribute(column, label_of(column), kind, order or alphabetical(levels)), answers
+
+
+def _refuse_misnamed(file: str, columns: Iterable[str]) -> None:
+    """Read as an attribute, `promt2` would put a prompt in the persona and cut the history short."""
+    for column in columns:
+        if numbered := _NUMBERED.fullmatch(column):
+            stem = "reply" if numbered[1] in ("response", "replies") else numbered[1]
+            if close := get_close_matches(stem, ("prompt", "reply"), cutoff=0.8):
+                raise InputError(
+                    f"{file}, column {quoted(column)}: this looks like part of a history; rename it "
+                    f"“{close[0]}{numbered[2]}”, or drop its number if it is an attribute."
+                )
+
+
+def _chosen_kinds(table: Table, choices: Choices) -> dict[str, AttributeKind]:
+    ordered = {find_column(table, heading): AttributeKind.ORDINAL for heading in choices.orders}
+    return ordered | {find_column(table, heading): AttributeKind(kind) for heading, kind in choices.kinds.items()}
+
+
+def _corrected(
+    table: Table, rows: Mapping[str, Row], answered: Sequence[tuple[Attribute, Answers]], choices: Choices
+) -> list[tuple[Attribute, Answers]]:
+    kinds = _chosen_kinds(table, choices)
+    orders = {find_column(table, heading): order for heading, order in choices.orders.items()}
+    names = [attribute.name for attribute, _ in answered]
+    for column in sorted(kinds.keys() - names):
+        raise InputError(f"{table.name}: column {quoted(column)} is not an attribute; {suggest(column, names)}")
+
+    result = []
+    for attribute, answers in answered:
+        if kind := kinds.get(attribute.name):
+            several = next((id for id, chosen in answers.items() if len(chosen) > 1), None)
+            if several is not None and kind is not AttributeKind.MULTIPLE:
+                raise rows[several].error(attribute.name, "it holds several answers; let the attribute have several.")
+            levels = _levels(table, attribute, kind, orders.get(attribute.name))
+            attribute = replace(attribute, kind=kind, levels=levels)
+        result.append((attribute, answers))
+    return result
+
+
+def _levels(table: Table, attribute: Attribute, kind: AttributeKind, order: Sequence[str] | None) -> tuple[str, ...]:
+    where = f"{table.name}, column {quoted(attribute.name)}"
+    if order is None:
+        # A trend along the alphabet would mean nothing.
+        known = len(attribute.levels) < 3 or natural_order(attribute.levels)
+        if kind is AttributeKind.ORDINAL and not known:
+            raise InputError(f"{where}: its answers have no known order; list them from low to high.")
+        return attribute.levels
+    level_of = {folded(level): level for level in attribute.levels}
+    for written in order:
+        if folded(written) not in level_of:
+            raise InputError(f"{where}: nobody answered {quoted(written)}; {suggest(written, attribute.levels)}")
+    levels = tuple(level_of[folded(written)] for written in order)
+    if doubled := [quoted(level) for level in attribute.levels if levels.count(level) > 1]:
+        raise InputError(f"{where}: the order has {listed(doubled, most=5)} twice; list each answer once.")
+    if missing := [quoted(level) for level in attribute.levels if level not in levels]:
+        raise InputError(f"{where}: the order lacks {listed(missing, most=5)}; list every answer from low to high.")
+    return levels

@@ -1,4 +1,4 @@
-"""The files inside a zip archive or a folder. No name from an archive is ever used as a path."""
+"""Zip archives and folders: the files inside them. No name from an archive is ever used as a path."""
 
 import errno
 import os
@@ -68,14 +68,10 @@ def folder_members(folder: Path, name: str) -> list[Member]:
     for parent, folders, files in os.walk(folder, onerror=refuse):
         folders[:] = [each for each in folders if not _JUNK.search(f"{each}/")]
         for path in filter(Path.is_file, (Path(parent, file) for file in files)):
-            members.append(Member(path.relative_to(folder).as_posix(), path.stat().st_size, partial(_binary, path)))
+            members.append(Member(path.relative_to(folder).as_posix(), path.stat().st_size, partial(open, path, "rb")))
         _check_amount(name, len(members), 0)
     _check_amount(name, len(members), sum(member.size for member in members))
     return _in_order(members)
-
-
-def _binary(path: Path) -> IO[bytes]:
-    return path.open("rb")
 
 
 def _check_amount(name: str, files: int, size: int) -> None:

@@ -89,9 +89,8 @@ def lines_of(file: TextIO, name: str) -> Iterator[str]:
         if not (line := file.readline(limits.ROW_CHARACTERS + 1)):
             return
         if len(line) > limits.ROW_CHARACTERS:
-            limits.check_count(
-                f"{name}, line {number} has", len(line), limits.ROW_CHARACTERS, "characters", "shorten it"
-            )
+            subject = f"{name}, line {number} has"
+            limits.check_count(subject, len(line), limits.ROW_CHARACTERS, "characters", "shorten it")
         yield line
 
 

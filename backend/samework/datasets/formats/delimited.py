@@ -1,4 +1,4 @@
-"""CSV and its kin, as people and spreadsheets save them."""
+"""CSV and TSV, as people and spreadsheets save them."""
 
 import csv
 import re
@@ -10,9 +10,9 @@ from threading import Lock
 from typing import TextIO
 
 from samework.datasets import limits
+from samework.datasets.formats.base import Request
 from samework.datasets.formats.decoding import lines_of
 from samework.datasets.formats.grid import HEADER_WITHIN, HeaderSearch, Record, first_full_row, table_of
-from samework.datasets.formats.request import Request
 from samework.datasets.table import Source, Table, tidy
 from samework.domain.errors import InputError
 from samework.domain.text import count_of

@@ -1,15 +1,16 @@
-"""Essays that each have a .txt or .docx file, as a table of `id` and `text`."""
+"""Text files and Word documents, each with one essay, as a table of `id` and `text`."""
 
 import io
 import posixpath
 import re
 from collections.abc import Iterator, Sequence
+from xml.etree.ElementTree import Element, ParseError
+from zipfile import ZipFile
 
 from samework.datasets import limits
 from samework.datasets.formats.archives import Member, open_zip
+from samework.datasets.formats.base import Request
 from samework.datasets.formats.decoding import decoded, is_unicode, label_of, undecodable
-from samework.datasets.formats.request import Request
-from samework.datasets.formats.word import document_text
 from samework.datasets.table import Row, Source, Table, quoted, tidy
 from samework.domain.errors import InputError
 from samework.domain.text import count_of, listed
@@ -76,3 +77,44 @@ def _text(essay: Member, where: str, named: str | None) -> tuple[str, str]:
         return text.read(), encoding
     except UnicodeError:
         raise undecodable(where) from None
+
+
+_BODIES = ("word/document.xml", "word/document2.xml")
+_MARKS = {"tab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
+# Formatting, text that was struck or moved away, and the second copy that Word keeps of each text box.
+_UNSEEN = {"pPr", "rPr", "del", "moveFrom", "Fallback"}
+
+
+def body_of(archive: ZipFile) -> str | None:
+    return next((body for body in _BODIES if body in archive.namelist()), None)
+
+
+def document_text(archive: ZipFile, name: str) -> str:
+    """A line for each paragraph, those in tables included. Headers, footnotes and comments are not the essay.
+
+    The XML is walked here because python-docx leaves out tracked insertions and content controls.
+    """
+    from defusedxml.ElementTree import parse
+
+    if (body := body_of(archive)) is None:
+        raise InputError(f"{name} is not a Word document; save it as .docx or as plain text.")
+    limits.check_size(f"{name} unpacks to", archive.getinfo(body).file_size, limits.ESSAY_BYTES, "shorten it")
+    try:
+        with archive.open(body) as part:
+            root = parse(io.BytesIO(part.read(limits.ESSAY_BYTES))).getroot()
+        return "" if root is None else "".join(_pieces(root))
+    except (ParseError, ValueError, LookupError, RecursionError):
+        raise InputError(f"{name} is a Word document that is damaged; open it, and save it again.") from None
+
+
+def _pieces(element: Element) -> Iterator[str]:
+    tag = element.tag.rpartition("}")[2]
+    if tag == "t":
+        yield element.text or ""
+    elif tag in _MARKS:
+        yield _MARKS[tag]
+    elif tag not in _UNSEEN:
+        for child in element:
+            yield from _pieces(child)
+        if tag == "p":
+            yield "\n"

@@ -1,4 +1,4 @@
-"""From rows of cells, as CSV files and workbooks have them, to a table with a header."""
+"""Header detection: from rows of cells, as CSV files and workbooks have them, to a table."""
 
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
@@ -109,9 +109,8 @@ def _rows(records: Iterator[Record], name: str, columns: Sequence[str], notes: l
         # pandas and R write row numbers first, under no heading.
         numbered = numbered or bool(cells[0] and not columns[0])
         named_cells = {column: cell for column, cell in zip(columns, cells, strict=False) if column}
-        yield Row(
-            name, place, named_cells, {columns[index]: fault for index, fault in faults.items() if columns[index]}
-        )
+        named_faults = {columns[index]: fault for index, fault in faults.items() if columns[index]}
+        yield Row(name, place, named_cells, named_faults)
     if numbered:
         notes.append("Skipped the first column, which has no heading.")
 

@@ -5,8 +5,7 @@ from collections.abc import Iterator, Mapping
 from typing import IO, Any
 
 from samework.datasets import limits
-from samework.datasets.formats.request import Request
-from samework.datasets.formats.values import NESTED, cell_text
+from samework.datasets.formats.base import Request, typed_row
 from samework.datasets.table import Row, Source, Table, check_distinct, column_name
 from samework.domain.errors import InputError
 
@@ -47,10 +46,8 @@ def _rows(parquet: Any, name: str, headings: Mapping[str, str], batch_size: int)
             limits.check_size(f"{name} unpacks to", unpacked, limits.UNPACKED_BYTES)
             for values in zip(*(_values(batch.column(heading)) for heading in headings.values()), strict=True):
                 number += 1
-                texts = dict(zip(headings, map(cell_text, values), strict=True))
-                faults = {column: NESTED for column, text in texts.items() if text is None}
-                if faults or any(texts.values()):
-                    yield Row(name, f"row {number}", {column: text or "" for column, text in texts.items()}, faults)
+                if row := typed_row(name, f"row {number}", dict(zip(headings, values, strict=True))):
+                    yield row
     except (pyarrow.ArrowException, OSError, ValueError, OverflowError):
         raise _damaged(name) from None
 

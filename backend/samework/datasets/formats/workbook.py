@@ -2,17 +2,16 @@
 
 import re
 import warnings
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import IO, Any
 
 from samework.datasets import limits
+from samework.datasets.formats.base import Request, cell_text
 from samework.datasets.formats.grid import HEADER_WITHIN, HeaderSearch, Record, first_full_row, no_heading, table_of
-from samework.datasets.formats.request import Request
-from samework.datasets.formats.sheet_layout import Layout, layout_of
-from samework.datasets.formats.values import cell_text
 from samework.datasets.table import Source, Table, quoted
 from samework.domain.errors import InputError
 from samework.domain.text import count_of, listed
@@ -22,6 +21,18 @@ _PADDED = re.compile(r'(?:"([^"]*)"|\\(.))?(0{2,})')
 _PERCENT = re.compile(r"[#0.,]+ ?%")
 _NO_VALUE = "its formula has never been worked out; open the workbook in a spreadsheet, and save it again."
 _GLANCED_WHOLE = 2_000_000
+
+
+@dataclass(frozen=True)
+class _SeemingBlanks:
+    """The cells that only seem blank, by the row's number. openpyxl does not tell them apart when it streams.
+
+    `merged_down` has the column and last row of each cell that spans several rows, whose value they all share.
+    `uncalculated` has the columns of formulas with no value, as a script leaves them. Columns count from 0.
+    """
+
+    merged_down: dict[int, list[tuple[int, int]]] = field(default_factory=lambda: defaultdict(list))
+    uncalculated: dict[int, list[int]] = field(default_factory=lambda: defaultdict(list))
 
 
 @dataclass(frozen=True)
@@ -42,16 +53,16 @@ def read_workbook(file: IO[bytes], request: Request) -> Table:
         sheets = {sheet.title: sheet for sheet in book.worksheets}
         chosen = request.chosen_sheet(list(sheets))
         shown = [chosen] if chosen else [title for title, sheet in sheets.items() if sheet.sheet_state == "visible"]
-        headers = {title: _header(sheets[title], request, Layout()) for title in shown}
+        headers = {title: _header(sheets[title], request, _SeemingBlanks()) for title in shown}
         # Of sheets that fit equally well the first is read, and where none fits, the fullest.
         title = max(headers, key=lambda each: (bool((h := headers[each]).size), h.matches, 0 if h.matches else h.size))
-        layout = Layout() if request.glance and large else layout_of(sheets[title])
-        start = _header(sheets[title], request, layout).row
+        blanks = _SeemingBlanks() if request.glance and large else _seeming_blanks(sheets[title])
+        start = _header(sheets[title], request, blanks).row
 
     notes = []
     if others := [quoted(other) for other, header in headers.items() if other != title and header.size]:
         notes.append(f"Read the sheet {quoted(title)}, and left out {listed(others, most=5)}.")
-    records = _under_header(_records(sheets[title], name, layout), name, start, notes)
+    records = _under_header(_records(sheets[title], name, blanks), name, start, notes)
     table = table_of(records, name, request.known, notes)
     return replace(table, source=Source("Excel workbook", sheets=tuple(sheets), sheet=title))
 
@@ -72,8 +83,8 @@ def _reading(name: str) -> Iterator[None]:
         ) from None
 
 
-def _header(sheet: Any, request: Request, layout: Layout) -> _Header:
-    head = dict(islice(_filled_rows(sheet, request.name, layout), HEADER_WITHIN))
+def _header(sheet: Any, request: Request, blanks: _SeemingBlanks) -> _Header:
+    head = dict(islice(_filled_rows(sheet, request.name, blanks), HEADER_WITHIN))
     rows = [record.cells for record in head.values()]
     if not rows:
         return _Header(0, 0, 0)
@@ -88,8 +99,8 @@ def _from_first_column(rows: Sequence[list[str]]) -> list[list[str]]:
     return [cells[margin:] for cells in rows]
 
 
-def _records(sheet: Any, name: str, layout: Layout) -> Iterator[tuple[int, Record]]:
-    rows = _filled_rows(sheet, name, layout)
+def _records(sheet: Any, name: str, blanks: _SeemingBlanks) -> Iterator[tuple[int, Record]]:
+    rows = _filled_rows(sheet, name, blanks)
     while True:
         with _reading(name):
             batch = list(islice(rows, HEADER_WITHIN))
@@ -98,7 +109,7 @@ def _records(sheet: Any, name: str, layout: Layout) -> Iterator[tuple[int, Recor
         yield from batch
 
 
-def _filled_rows(sheet: Any, name: str, layout: Layout) -> Iterator[tuple[int, Record]]:
+def _filled_rows(sheet: Any, name: str, blanks: _SeemingBlanks) -> Iterator[tuple[int, Record]]:
     # Some programs state the wrong size, and rows past it would be lost.
     sheet.reset_dimensions()
     merged: dict[int, tuple[int, str]] = {}
@@ -106,10 +117,10 @@ def _filled_rows(sheet: Any, name: str, layout: Layout) -> Iterator[tuple[int, R
         limits.check_count(f"{name} has", number, limits.ROWS, "rows")
         texts = {index: text for index, cell in enumerate(row) if cell.value is not None and (text := _shown(cell))}
         merged = {index: span for index, span in merged.items() if span[0] >= number}
-        for index, last in layout.merged_down.get(number, ()):
+        for index, last in blanks.merged_down.get(number, ()):
             merged[index] = last, texts.get(index, "")
         texts |= {index: text for index, (_, text) in merged.items() if text}
-        faults = dict.fromkeys(layout.never_worked_out.get(number, ()), _NO_VALUE)
+        faults = dict.fromkeys(blanks.uncalculated.get(number, ()), _NO_VALUE)
         if texts:
             cells = [texts.get(index, "") for index in range(max(texts) + 1)]
             yield number, Record(f"row {number}", cells, faults)
@@ -146,3 +157,25 @@ def _shown(cell: Any) -> str:
         if _PERCENT.fullmatch(cell.number_format):
             return f"{cell_text(value * 100)}%"
     return cell_text(value) or ""
+
+
+def _seeming_blanks(sheet: Any) -> _SeemingBlanks:
+    from defusedxml.ElementTree import iterparse
+    from openpyxl.utils.cell import coordinate_to_tuple, range_boundaries
+    from openpyxl.xml.constants import SHEET_MAIN_NS
+
+    row, cell, formula, value, merge = (f"{{{SHEET_MAIN_NS}}}{tag}" for tag in ("row", "c", "f", "v", "mergeCell"))
+    blanks = _SeemingBlanks()
+    with sheet._get_source() as source:
+        for _, element in iterparse(source):
+            if element.tag == row:
+                element.clear()
+            elif element.tag == cell and element.find(formula) is not None:
+                if not element.findtext(value) and element.get("t") != "str" and element.get("r"):
+                    number, column = coordinate_to_tuple(element.get("r"))
+                    blanks.uncalculated[number].append(column - 1)
+            elif element.tag == merge:
+                left, top, _, bottom = range_boundaries(element.get("ref"))
+                if left and top and bottom and bottom > top:
+                    blanks.merged_down[top].append((left - 1, bottom))
+    return blanks

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-from samework.datasets.formats.json_values import Object
-from samework.datasets.formats.values import cell_text
+from samework.datasets.formats.base import cell_text
+from samework.datasets.formats.json_files import Object
 from samework.datasets.table import column_name
 
 _OURS = {"model", "text", "score", "prompt", "status", "error", "repeat", "model_version"}

@@ -10,7 +10,7 @@ from typing import IO
 from zipfile import BadZipFile, ZipFile, ZipInfo
 
 from samework.datasets import limits
-from samework.datasets.formats.json_values import document_values, parse
+from samework.datasets.formats.json_files import document_values, parse
 from samework.datasets.imported.entries import Entry, cell, own_cells, part, parts
 from samework.datasets.table import quoted
 from samework.domain.errors import InputError

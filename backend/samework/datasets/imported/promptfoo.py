@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
 
-from samework.datasets.formats.json_values import Object, document_values, is_json_lines, line_values
+from samework.datasets.formats.json_files import Object, document_values, is_json_lines, line_values
 from samework.datasets.imported.entries import Entry, cell, own_cells, part
 from samework.domain.hashing import digest
 from samework.domain.notices import Notice, Notices

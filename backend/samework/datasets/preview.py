@@ -1,6 +1,6 @@
-"""A first look at a file, for a user to check and correct before it is read."""
+"""Previews of a file, from its first rows: its columns and our guesses, and the set that they would make."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
@@ -9,11 +9,11 @@ from pathlib import Path
 
 from samework.datasets.choices import NO_CHOICES, Choices
 from samework.datasets.files import open_table
-from samework.datasets.kinds import KINDS, PAIRS, Field, Kind, kind_called, landmarks
+from samework.datasets.kinds import KINDS, PAIRS, AnySet, Field, Kind, kind_called, landmarks
 from samework.datasets.mapping import find_column
 from samework.datasets.numerals import number
 from samework.datasets.personal import has_address
-from samework.datasets.readers import chosen_columns, known_columns
+from samework.datasets.readers import chosen_columns, known_columns, material_in
 from samework.datasets.table import Row, Table
 from samework.domain.errors import InputError
 from samework.domain.text import storable
@@ -163,3 +163,43 @@ def _prose(columns: Collection[str], rows: Sequence[Row]) -> list[str]:
 def _short(row: Row, column: str) -> str:
     cell = "…" if column in row.faults else row[column]
     return cell if len(cell) <= _LONGEST_CELL else cell[: _LONGEST_CELL - 1] + "…"
+
+
+CHARACTERS = 4_000_000
+CELLS = 250_000
+_GLANCED_FROM = 4_000_000
+"""A glance may guess another encoding than the full reading does, so a file of fewer bytes gets none."""
+
+
+@dataclass
+class Excerpt:
+    """`cut_at` is how many rows the last reading had, if the file has more. A reading that fails sets it too."""
+
+    path: Path
+    name: str
+    cut_at: int | None = None
+
+    def read(self, kind: str, choices: Choices) -> AnySet:
+        """What `read_set` gives for a file that ends where the excerpt does."""
+        self.cut_at = None
+        wanted = kind_called(kind)
+        known = known_columns(wanted, choices)
+        glance = self.path.stat().st_size > _GLANCED_FROM
+        with open_table(self.path, name=self.name, known=known, choices=choices.for_opening(), glance=glance) as whole:
+            start = replace(whole, rows=self._start(whole, ends_early=glance and "JSON" in whole.source.format))
+            return material_in(start, wanted, choices)
+
+    def _start(self, table: Table, *, ends_early: bool) -> Iterator[Row]:
+        """A glance at JSON stops after some records, with no sign that there are more."""
+        rows = characters = 0
+        for row in table.rows:
+            if characters >= CHARACTERS or rows * len(table.columns) >= CELLS:
+                self.cut_at = rows
+                return
+            rows += 1
+            characters += sum(map(len, row.cells.values()))
+            yield row
+        if not rows:
+            raise InputError(f"{self.name} has a header but no rows; add at least one.")
+        if ends_early:
+            self.cut_at = rows

@@ -1,4 +1,7 @@
-"""JSON Lines, or a JSON document with an object for each row or a list for each column."""
+"""JSON and JSON Lines, with an object for each row or a list for each column. Only JSON Lines is streamed.
+
+The standard decoder parses them, because streaming parsers refuse the bare NaN that Python writes, and respell numbers.
+"""
 
 import json
 import re
@@ -11,9 +14,8 @@ from typing import TextIO
 from pydantic_core import from_json
 
 from samework.datasets import limits
-from samework.datasets.formats.json_values import Object, document_values, is_json_lines, line_values, parse
-from samework.datasets.formats.request import Request
-from samework.datasets.formats.values import NESTED, cell_text
+from samework.datasets.formats.base import Request, typed_row
+from samework.datasets.formats.decoding import lines_of
 from samework.datasets.table import Row, Source, Table, check_distinct, column_name, quoted
 from samework.domain.errors import InputError
 from samework.domain.text import count_of, storable
@@ -25,6 +27,24 @@ _KEYED_AFTER = 5
 """So many objects in a row are records, and not details that stand before a list of them."""
 
 _Namer = Callable[[str], str]
+_FIRST_LINE = 1 << 20
+_SPACE = re.compile(r"[ \t\n\r]*")
+
+
+class Object(tuple[tuple[str, object], ...]):
+    """An object's pairs. A dict would hide a doubled key."""
+
+    __slots__ = ()
+
+
+# Numbers keep their spelling, as in a CSV file.
+_DECODER = json.JSONDecoder(
+    object_pairs_hook=Object,
+    parse_int=str,
+    parse_float=str,
+    parse_constant=lambda word: None if word == "NaN" else word,
+    strict=False,
+)
 
 
 def looks_like_json(file: TextIO, name: str) -> bool:
@@ -39,11 +59,11 @@ def read_json(file: TextIO, request: Request) -> Table:
     name, by_line = request.name, is_json_lines(file)
     column_of = lru_cache(limits.COLUMNS)(lambda key: column_name(key, request.known))
     notes: list[str] = []
-    held = [] if by_line else _document(file, request, column_of, notes)
+    parsed = [] if by_line else _document(file, request, column_of, notes)
 
     def records() -> Iterator[tuple[str, Object]]:
         file.seek(0)
-        found = line_values(file, name) if by_line else enumerate(held, 1)
+        found = line_values(file, name) if by_line else enumerate(parsed, 1)
         for number, record in islice(found, _GLANCED if request.glance else None):
             place = f"{'line' if by_line else 'record'} {number}"
             if not isinstance(record, Object):
@@ -69,13 +89,11 @@ def read_json(file: TextIO, request: Request) -> Table:
 
 def _rows(records: Iterator[tuple[str, Object]], name: str, column_of: _Namer) -> Iterator[Row]:
     for place, record in records:
-        texts = {column_of(key): cell_text(value) for key, value in record}
-        if len(texts) < len(record):
+        values = {column_of(key): value for key, value in record}
+        if len(values) < len(record):
             check_distinct(f"{name}, {place}", (column_of(key) for key, _ in record))
-        texts.pop("", None)
-        faults = {column: NESTED for column, text in texts.items() if text is None}
-        if faults or any(texts.values()):
-            yield Row(name, place, {column: text or "" for column, text in texts.items()}, faults)
+        if row := typed_row(name, place, values):
+            yield row
 
 
 def _document(file: TextIO, request: Request, column_of: _Namer, notes: list[str]) -> list[object]:
@@ -136,3 +154,51 @@ def _from_columns(members: Sequence[tuple[str, object]]) -> list[Object]:
         if len(lists) == len(members):
             return [Object(zip(names, row, strict=True)) for row in zip(*lists, strict=True)]
     return []
+
+
+def is_json_lines(file: TextIO) -> bool:
+    """A longer first line may be a whole document. If it is not, the reader of documents copes too."""
+    lines = iter(lambda: file.readline(_FIRST_LINE), "")
+    opening = [(line.lstrip()[0], line[-1]) for line in islice((line for line in lines if not line.isspace()), 2)]
+    file.seek(0)
+    return [start for start, _ in opening] == ["{", "{"] and opening[0][1] == "\n"
+
+
+def line_values(file: TextIO, name: str) -> Iterator[tuple[int, object]]:
+    for number, line in enumerate(lines_of(file, name), 1):
+        if line.strip():
+            yield from ((number, value) for value in parse(line.rstrip(), name, line=number))
+
+
+def document_values(file: TextIO, name: str) -> list[object]:
+    limits.check_size(f"{name} is", file.seek(0, 2), limits.JSON_BYTES, "split it, or save its rows as JSON Lines")
+    file.seek(0)
+    return parse(file.read(), name)
+
+
+def parse(text: str, name: str, *, line: int = 1) -> list[object]:
+    """One value, or several in a row, as jq prints them."""
+    values: list[object] = []
+    end = 0
+    try:
+        while (space := _SPACE.match(text, end)) and (space.end() < len(text) or not values):
+            value, end = _DECODER.raw_decode(text, space.end())
+            values.append(value)
+        _check_nesting(values)
+    except json.JSONDecodeError as error:
+        place = f"line {line + error.lineno - 1}, character {error.colno}"
+        why = error.msg if error.pos < len(text) else "It ends too soon"
+        raise InputError(f"{name}, {place}: this is not valid JSON ({why}); fix it there.") from None
+    except RecursionError:
+        raise InputError(
+            f"{name} is nested too deeply, past {limits.NESTING} levels; write each row as one flat object."
+        ) from None
+    return values
+
+
+def _check_nesting(value: list[object] | Object, depth: int = 0) -> None:
+    if depth > limits.NESTING:
+        raise RecursionError
+    for part in value if isinstance(value, list) else (inner for _, inner in value):
+        if isinstance(part, (list, Object)):
+            _check_nesting(part, depth + 1)
