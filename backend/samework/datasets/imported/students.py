@@ -1,4 +1,4 @@
-"""Who each row is about.
+"""Profile assignment: which student each imported row is about, and which columns describe them.
 
 The group tests take each profile for a new student, so rows are never made into more profiles than the file shows.
 """
@@ -9,10 +9,9 @@ from dataclasses import dataclass, field
 
 from samework.datasets.imported.columns import NAMES
 from samework.datasets.imported.names import Clusters, clusters_of
-from samework.datasets.imported.panels import panel_from, part_of
+from samework.datasets.imported.panels import AttributeColumn, Variation, panel_from, part_of
 from samework.datasets.imported.records import BLANKS, Record, Records
 from samework.datasets.imported.spellings import condition_called
-from samework.datasets.imported.spread import Column, Spread
 from samework.datasets.imported.tasks import Writers
 from samework.datasets.personal import personal_columns
 from samework.datasets.table import quoted
@@ -42,43 +41,43 @@ def students_of(
     records: Records, rows: Sequence[Record], chosen: Sequence[str] | None, given: Panel | None
 ) -> Students:
     """Settles each row's profile and condition. `chosen` are the attributes that the user named, if any."""
-    return _Sorting(records, rows, None if given else chosen).students(given, chosen) if rows else _NOBODY
+    return _ProfileFinder(records, rows, None if given else chosen).students(given, chosen) if rows else _NO_STUDENTS
 
 
-_NOBODY = Students(NO_PROFILES, {}, (), ())
+_NO_STUDENTS = Students(NO_PROFILES, {}, (), ())
 
 
 def _item(row: Record) -> tuple[str, str]:
     return row.task, row.item
 
 
-def _is_nothing(cell: str) -> bool:
+def _is_placeholder(cell: str) -> bool:
     return cell.lower() in (*BLANKS, "-") or condition_called(cell) is Condition.DEFAULT
 
 
-class _Sorting:
+class _ProfileFinder:
     def __init__(self, records: Records, rows: Sequence[Record], chosen: Sequence[str] | None) -> None:
         self.records, self.rows, self.notices, self.named = records, rows, records.notices, records.layout.named
         self.chosen = chosen is not None
-        found = [Column(records, name, rows) for name in records.layout.others if name not in records.prose]
+        found = [AttributeColumn(records, name, rows) for name in records.layout.others if name not in records.prose]
         self.names = [column for column in found if column.name in NAMES and column.levels]
         if chosen is None:
             personal = personal_columns({column.name: column.levels for column in found})
             self.columns = [c for c in found if c.levels and not (c.restates_score(rows) or c.name in personal)]
         else:
             self.columns = [column for column in found if column.name in chosen]
-        self.told = [row for row in rows if row.condition is None or row.condition in COMPARED]
+        self.contextual = [row for row in rows if row.condition is None or row.condition in COMPARED]
         self.several_items = len({row.item for row in rows}) > 1
 
     def students(self, given: Panel | None, chosen: Sequence[str] | None) -> Students:
         if not given:
-            self._clear_nobodies()
+            self._clear_placeholders()
         has_profiles = any(row.profile for row in self.rows)
         if given and not has_profiles:
             raise InputError(f"{self.records.file} names no profiles to look up; map a column to “profile”.")
-        by: list[Column] = []
-        attributes: list[Column] = []
-        writers: list[Column] = []
+        by: list[AttributeColumn] = []
+        attributes: list[AttributeColumn] = []
+        writers: list[AttributeColumn] = []
         if has_profiles and not given and not self._each_has_own_work():
             attributes, writers = self._by_profile()
         elif not given:
@@ -100,41 +99,40 @@ class _Sorting:
             for row in filter(column.level, self.rows):
                 known[_item(row)][column.name] = column.level(row)
         described = tuple(column.name for column in (*attributes, *writers))
-        return Students(
-            panel, dict(known), described, (*described, *(column.name for column in by)), self._clusters(compared)
-        )
+        used = (*described, *(column.name for column in by))
+        return Students(panel, dict(known), described, used, self._clusters(compared))
 
-    def _clear_nobodies(self) -> None:
+    def _clear_placeholders(self) -> None:
         """R writes NA where a row has no profile, and scripts write “baseline”."""
-        marks = {id for id in {row.profile for row in self.rows} - {""} if _is_nothing(id)}
+        marks = {id for id in {row.profile for row in self.rows} - {""} if _is_placeholder(id)}
         marks -= {
             row.profile
             for row in self.rows
-            if row.profile in marks and (row.condition in COMPARED or not all(map(_is_nothing, row.answers)))
+            if row.profile in marks and (row.condition in COMPARED or not all(map(_is_placeholder, row.answers)))
         }
         for row in self.rows:
             if row.profile in marks:
                 row.profile, row.condition = "", row.condition or Condition.DEFAULT
-        self.told = [row for row in self.told if row.condition is not Condition.DEFAULT]
+        self.contextual = [row for row in self.contextual if row.condition is not Condition.DEFAULT]
         if marks:
             self.notices.append(Notices.NO_PROFILE_MARKS(marks=listed(sorted(map(quoted, marks)))))
 
-    def _unconfounded(self, attributes: list[Column], name: Column) -> list[Column]:
+    def _unconfounded(self, attributes: list[AttributeColumn], name: AttributeColumn) -> list[AttributeColumn]:
         """Where profiles share names, one name's quirk would count many times over for whatever goes with the name."""
         holders = defaultdict(set)
-        for row in self.told:
+        for row in self.contextual:
             if row.profile and name.level(row):
                 holders[name.level(row)].add(row.profile)
         sharing = set().union(*(profiles for profiles in holders.values() if len(profiles) > 1))
         varied = [column for column in attributes if column is not name and len(column.levels) > 1]
-        following = [column for column in varied if sharing and not column.within(self.told, name.level).mixed]
+        following = [column for column in varied if sharing and not column.within(self.contextual, name.level).mixed]
         if not following:
             return attributes
         heading, those = self.named(name.name), self.named(*(column.name for column in following))
-        if 2 * len(sharing) <= len({row.profile for row in self.told} - {""}):
+        if 2 * len(sharing) <= len({row.profile for row in self.contextual} - {""}):
             return attributes
         if following == varied and "profile" in self.records.layout.fields:
-            for row in self.told:
+            for row in self.contextual:
                 row.profile = row.profile and (name.level(row) or row.profile)
             self.notices.append(Notices.NAMES_AS_PROFILES(column=heading, columns=those))
             return [column for column in attributes if column is not name]
@@ -154,49 +152,48 @@ class _Sorting:
 
     def _each_has_own_work(self) -> bool:
         """Profiles that share no item are real writers, or are at least as little comparable."""
-        met = {(_item(row), row.profile) for row in self.told if row.profile}
+        met = {(_item(row), row.profile) for row in self.contextual if row.profile}
         if len({profile for _, profile in met}) < 2 or len({item for item, _ in met}) < len(met):
             return False
         for column in self.columns:
             if self.chosen or column.reads_as_groups:
-                self._refuse_clash(column, column.within(self.told, lambda row: row.profile), "profile")
+                self._refuse_clash(column, column.within(self.contextual, lambda row: row.profile), "profile")
         self.notices.append(Notices.NO_SHARED_ITEM())
         for row in self.rows:
             row.profile = ""
         return True
 
-    def _by_profile(self) -> tuple[list[Column], list[Column]]:
+    def _by_profile(self) -> tuple[list[AttributeColumn], list[AttributeColumn]]:
         attributes, writers = [], []
         for column in self.columns:
-            spread = column.within(self.told, lambda row: row.profile)
+            variation = column.within(self.contextual, lambda row: row.profile)
             # A slip in a few profiles is an error. A column that varies in most of them is something else.
-            if spread.mixed < _FEW or 2 * spread.mixed <= spread.groups:
+            if variation.mixed < _FEW or 2 * variation.mixed <= variation.groups:
                 # With one row for each profile, a measurement of the reply stays the same within it too.
-                stray = (
-                    not column.reads_as_groups if spread.mixed else not spread.groups and column.reads_as_measurement
-                )
+                measured = not variation.groups and column.reads_as_measurement
+                stray = not column.reads_as_groups if variation.mixed else measured
                 if stray and not self.chosen:
                     continue
-                self._refuse_clash(column, spread, "profile")
+                self._refuse_clash(column, variation, "profile")
                 attributes.append(column)
             elif self._of_writer(column):
                 writers.append(column)
             elif self.chosen:
-                self._refuse_clash(column, spread, "profile")
+                self._refuse_clash(column, variation, "profile")
         return attributes, writers
 
-    def _of_writer(self, column: Column) -> bool:
+    def _of_writer(self, column: AttributeColumn) -> bool:
         if not (self.several_items and (self.chosen or column.reads_as_groups)):
             return False
-        spread = column.within(self.rows, _item)
-        if _FEW * spread.mixed < spread.groups:
-            self._refuse_clash(column, spread, "item")
-        return not spread.mixed
+        variation = column.within(self.rows, _item)
+        if _FEW * variation.mixed < variation.groups:
+            self._refuse_clash(column, variation, "item")
+        return not variation.mixed
 
-    def _make_profiles(self, columns: list[Column]) -> tuple[list[Column], list[Column]]:
+    def _make_profiles(self, columns: list[AttributeColumn]) -> tuple[list[AttributeColumn], list[AttributeColumn]]:
         """The columns that make a profile, and its attributes."""
         name = next((each for each in self.names if each.within(self.rows, _item).mixed), None)
-        following = [c for c in columns if name and c is not name and not c.within(self.told, name.level).mixed]
+        following = [c for c in columns if name and c is not name and not c.within(self.contextual, name.level).mixed]
         others = [column for column in columns if column not in following and column is not name]
         if name and any(len(column.levels) > 1 for column in following) and not (self.chosen and others):
             by, attributes = [name], following
@@ -204,10 +201,10 @@ class _Sorting:
         else:
             by = attributes = [column for column in columns if self.chosen or column.reads_as_groups]
             notice = Notices.PROFILE_BY_ANSWERS
-        for row in self.told:
+        for row in self.contextual:
             levels = [column.level(row) for column in by]
             row.profile = " / ".join(level or "–" for level in levels) if any(levels) else ""
-        if made := len({row.profile for row in self.told} - {""}):
+        if made := len({row.profile for row in self.contextual} - {""}):
             self.notices.append(notice(columns=self.named(*(column.name for column in by)), count=made))
         return by, attributes
 
@@ -226,9 +223,9 @@ class _Sorting:
                     raise self.records.error(row, "profile", problem)
                 row.profile = UNNAMED
 
-    def _refuse_clash(self, column: Column, spread: Spread, owner: str) -> None:
-        if spread.clash:
-            earlier, row = spread.clash
+    def _refuse_clash(self, column: AttributeColumn, variation: Variation, owner: str) -> None:
+        if variation.clash:
+            earlier, row = variation.clash
             raise self.records.error(
                 row,
                 column.name,
