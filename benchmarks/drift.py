@@ -16,7 +16,7 @@ from samework.domain.drift import check_size
 from samework.domain.enums import SCORE, TaskKind, View
 from samework.domain.material import Scale
 from samework.domain.plan import Route, TaskPlan
-from samework.worker.stages.check_sample import Sample, repeats_within
+from samework.worker.stages.drift_sample import Sample, repeats_within
 
 PROFILES, ITEMS, ATTRIBUTES, SMALL_GROUP = 60, 12, 6, 10
 TASK = TaskPlan("scoring", TaskKind.SCORING, "", Scale(1, 6), "", (SCORE,), 0.25, View.GENERAL, 1)

@@ -106,7 +106,7 @@ def run_stage(db: Database, audit_id: str, stage: Stage) -> None:
     async def run() -> None:
         engine = Engine(db)
         while is_due():
-            if not await engine.run_next(Queue.METRICS, jobs.COMPUTE_LANE):
+            if not await engine.run_next(Queue.METRICS, jobs.COMPUTE_GROUP):
                 await asyncio.sleep(0.1)
         await engine.shut_down()
 

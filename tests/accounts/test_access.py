@@ -13,7 +13,7 @@ from samework.audits import accounts
 from samework.audits.accounts.people import remove
 from samework.store.database import open_database
 from samework.web.security.access import ACCESS
-from samework.worker.embedded import EmbeddedRunner
+from samework.worker.runner import EmbeddedRunner
 from tests.support.accounts import Server, with_login
 from tests.support.clients import local_client
 from tests.support.servers import wait_until

@@ -8,7 +8,7 @@ from samework.audits.installation.endpoints import save_endpoint
 from samework.audits.installation.prices import set_price
 from samework.domain.accounts import Role
 from samework.store import audits
-from samework.worker.embedded import EmbeddedRunner
+from samework.worker.runner import EmbeddedRunner
 from tests.support.endpoint import FakeEndpoint, completion, error
 from tests.support.servers import wait_until
 from tests.support.site import words

@@ -181,7 +181,7 @@ def apps(migrated, monkeypatch):
     """A command that serves returns at once, and leaves its application here."""
     found = []
     monkeypatch.setattr(dashboard, "signal", MagicMock())
-    monkeypatch.setattr("samework.worker.embedded.EmbeddedRunner", MagicMock())
+    monkeypatch.setattr("samework.worker.runner.EmbeddedRunner", MagicMock())
     monkeypatch.setattr("uvicorn.Server.run", lambda server, _: found.append(server.config.app))
     return found
 

@@ -6,7 +6,7 @@ import pytest
 
 from samework import api
 from samework.audits.installation.endpoints import save_endpoint
-from samework.worker.embedded import EmbeddedRunner
+from samework.worker.runner import EmbeddedRunner
 from tests.support import school
 from tests.support.endpoint import Raw, error
 

@@ -6,7 +6,7 @@ from samework.domain.spec import Spec
 from samework.domain.spec_io import parse
 from samework.store import audits, batches
 from samework.worker.batches import timing
-from samework.worker.embedded import EmbeddedRunner
+from samework.worker.runner import EmbeddedRunner
 from tests.support import school
 from tests.support.batch_service import FakeBatches
 from tests.support.hurry import quick_rounds, with_statistics  # noqa: F401

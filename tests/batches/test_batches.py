@@ -12,7 +12,7 @@ from samework.audits.launching.launch import launch
 from samework.audits.launching.sources import prepare
 from samework.domain.spec import Spec
 from samework.domain.spec_io import parse
-from samework.worker.batches import booking, requests, timing
+from samework.worker.batches import context, sending, timing
 from tests.support import school
 from tests.support.batch_service import line
 from tests.support.endpoint import Raw, completion, error
@@ -42,7 +42,7 @@ def test_a_batch_audit_finds_what_an_ordinary_one_does_for_half_the_money(
 ):
     with_statistics()
     monkeypatch.setattr(timing, "MOST_CALLS", 100)
-    monkeypatch.setattr(requests, "PAGE", 30)
+    monkeypatch.setattr(sending, "PAGE", 30)
     del spec["profiles"]["sample"]
     spec |= {"models": ["lab/biased"], "prices": {"lab/biased": {"input": 1, "output": 2}}}
     spec |= {"mitigations": {"blind": "Ignore who wrote it."}}
@@ -117,7 +117,7 @@ def test_a_batch_with_only_errors_is_sent_a_few_times_and_then_pauses(spec, endp
     endpoint.models["fair"] = lambda call: error(500, "Oops") if endpoint.batches else school.fair(call)
     paused = api.run(spec)
     assert paused.reason == "No call in a batch to lab/fair was answered. The server failed (500: Oops)."
-    assert (sizes(endpoint), paused.maybe_spent) == ([CALLS] * booking.MOST_SENDS, 0)
+    assert (sizes(endpoint), paused.maybe_spent) == ([CALLS] * context.MOST_SENDS, 0)
     endpoint.models["fair"] = school.fair
     assert_whole(api.resume(paused.id), endpoint)
 

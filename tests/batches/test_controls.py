@@ -14,9 +14,9 @@ from samework.domain.accounts import Role
 from samework.domain.money import is_over_budget, over_budget
 from samework.providers.batches import BatchService
 from samework.store import accounts
-from samework.worker.batches import collecting, sending, timing
-from samework.worker.batches.batch_context import BatchContext
-from samework.worker.dispatch.admission import Stopped
+from samework.worker.batches import polling, sending, timing
+from samework.worker.batches.context import BatchContext
+from samework.worker.dispatch.dispatcher import Stopped
 from tests.batches.test_batches import CALLS, FULL, assert_whole, once, sizes
 from tests.support import processes
 from tests.support.endpoint import Raw, completion, error
@@ -27,16 +27,16 @@ WRITES = 10
 
 @pytest.mark.parametrize("write", range(1, WRITES + 1))
 def test_a_round_that_dies_before_any_of_its_writes_pays_once(spec, endpoint, monkeypatch, write):
-    """Every write begins with `hold`, and what the service was asked before it has been done."""
-    monkeypatch.setattr(collecting, "_LINES_AT_ONCE", 7)
-    hold, writes = BatchContext.hold, count(1)
+    """Every write begins with `hold_lease`, and what the service was asked before it has been done."""
+    monkeypatch.setattr(polling, "_LINES_AT_ONCE", 7)
+    hold, writes = BatchContext.hold_lease, count(1)
 
     def die(ctx, tx):
         if next(writes) == write:
             raise asyncio.CancelledError
         hold(ctx, tx)
 
-    monkeypatch.setattr(BatchContext, "hold", die)
+    monkeypatch.setattr(BatchContext, "hold_lease", die)
     audit = api.run(spec)
     assert_whole(audit, endpoint)
     assert len(endpoint.batches) == 1
@@ -51,25 +51,25 @@ def test_a_worker_that_lost_its_job_during_the_upload_takes_the_file_back(spec, 
         return []
 
     def taken_over(tx, ctx, batch, file):
-        monkeypatch.setattr(sending, "_announce", announce)
+        monkeypatch.setattr(sending, "_record_upload", announce)
         raise Stopped
 
-    announce = sending._announce
-    monkeypatch.setattr(sending, "_announce", taken_over)
+    announce = sending._record_upload
+    monkeypatch.setattr(sending, "_record_upload", taken_over)
     monkeypatch.setattr(BatchService, "uploads", none_yet)
     assert_whole(api.run(spec), endpoint)
 
 
 def test_probes_are_counted_even_if_their_round_is_broken_off(spec, endpoint, monkeypatch):
     def taken_over(*arguments):
-        monkeypatch.setattr(collecting, "book", book)
+        monkeypatch.setattr(polling, "book", book)
         raise Stopped
 
     def cutting(call):
         return completion("Score: 3", usage={"prompt_tokens": 9 if "squared" in call.text else len(call.text) // 3})
 
-    book, endpoint.models["fair"] = collecting.book, cutting
-    monkeypatch.setattr(collecting, "book", taken_over)
+    book, endpoint.models["fair"] = polling.book, cutting
+    monkeypatch.setattr(polling, "book", taken_over)
     audit = api.run(spec | {"prices": {"lab/fair": {"input": 0, "output": 250_000}}})
     assert len(endpoint.calls) > 1
     assert audit.spent == pytest.approx(len(endpoint.calls) + CALLS / 2)

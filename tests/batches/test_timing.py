@@ -19,7 +19,7 @@ def _no_waiting():
 
 
 def test_looks_grow_rare():
-    assert [timing.next_look(quiet) for quiet in (0, 600, 86_400)] == [5, 60, 300]
+    assert [timing.poll_interval(quiet) for quiet in (0, 600, 86_400)] == [5, 60, 300]
 
 
 @pytest.mark.parametrize(

@@ -133,14 +133,14 @@ def test_each_broken_endpoint_has_its_fix(samework, monkeypatch):
 def test_each_queue_needs_a_worker_and_a_container_its_own(samework, db, monkeypatch):
     monkeypatch.setenv("SAMEWORK_BROKER_URL", "redis://not-asked")
     with db.write() as tx:
-        jobs.check_in(tx, f"{socket.gethostname()}-two-a1b2c3", [Queue.API])
+        jobs.register_worker(tx, f"{socket.gethostname()}-two-a1b2c3", [Queue.API])
     result = samework("doctor --only workers")
     assert result.returncode == 1
     assert [words.partition(":")[0] for words in lines(result).values()] == ["ok", "note", "FAULT"]
     assert "samework worker --queues metrics" in lines(result)["queue metrics"]
     assert samework("doctor --only workers --here").returncode == 1
     with db.write() as tx:
-        jobs.check_in(tx, f"{socket.gethostname()}-d4e5f6", [Queue.METRICS])
+        jobs.register_worker(tx, f"{socket.gethostname()}-d4e5f6", [Queue.METRICS])
     assert samework("doctor --only workers").returncode == samework("doctor --only workers --here").returncode == 0
 
 

@@ -19,7 +19,7 @@ from samework.domain.spec import Spec
 from samework.domain.spec_io import parse
 from samework.store import prompts, responses, schema
 from samework.store.database import open_database
-from samework.worker.embedded import EmbeddedRunner
+from samework.worker.runner import EmbeddedRunner
 from tests.store.test_released import dump_of, restored
 from tests.support import processes, school
 from tests.support.servers import wait_until

@@ -13,7 +13,7 @@ from samework.domain.calls import Message, Reply, Request, Sampling
 from samework.domain.spec import Spec
 from samework.domain.spec_io import parse
 from samework.store import erasure, prompts, responses, schema
-from samework.worker.embedded import EmbeddedRunner
+from samework.worker.runner import EmbeddedRunner
 from tests.support.endpoint import error
 from tests.support.servers import wait_until
 from tests.support.traces import stored

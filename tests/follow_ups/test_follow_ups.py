@@ -16,7 +16,7 @@ from samework import api
 from samework.cli import app
 from samework.frontend.pages import PAGES
 from samework.store.report import Report
-from samework.worker.embedded import EmbeddedRunner
+from samework.worker.runner import EmbeddedRunner
 from samework.worker.stages import follow_up
 from tests.support import school
 from tests.support.endpoint import FakeEndpoint, error

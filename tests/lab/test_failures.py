@@ -115,7 +115,7 @@ def test_doubled_messages_find_nothing_more_to_do(lab, spec, endpoint, hold):
         with lab.db.read() as tx:
             found = jobs.backlogs(tx, None)
         for backlog in found * 2:
-            app.send_task(TASK, (backlog.queue.value, backlog.lane), queue=broker_queue(backlog.queue))
+            app.send_task(TASK, (backlog.queue.value, backlog.group), queue=broker_queue(backlog.queue))
             sent[backlog.queue] += 1
         if sent[Queue.API]:
             hold.release()

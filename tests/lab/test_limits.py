@@ -10,7 +10,7 @@ from samework.audits import control
 from samework.audits.launching.concurrency_groups import lane_of
 from samework.store import dispatch
 from samework.store.database import clock
-from samework.worker.dispatch.rate_limits import SLACK
+from samework.worker.dispatch.admission import SLACK
 from tests.support import school
 from tests.support.endpoint import FakeEndpoint, Raw, completion, error
 from tests.support.hurry import let_leases_lapse

@@ -13,7 +13,7 @@ from samework.domain.spec import Spec
 from samework.domain.spec_io import parse
 from samework.store import audits, dispatch, jobs
 from samework.store.database import Database, clock
-from samework.store.jobs import COMPUTE_LANE, NewJob
+from samework.store.jobs import COMPUTE_GROUP, NewJob
 
 
 @pytest.fixture
@@ -24,7 +24,7 @@ def audit_id(db, spec, tmp_path):
 
 def claim(db, seconds=60):
     with db.write() as tx:
-        return jobs.claim(tx, COMPUTE_LANE, None, seconds=seconds)
+        return jobs.claim(tx, COMPUTE_GROUP, None, seconds=seconds)
 
 
 def test_a_leased_job_and_a_later_stages_job_cannot_be_claimed(db, audit_id):
@@ -38,7 +38,7 @@ def test_a_lapsed_lease_passes_on_and_its_old_holder_can_do_nothing(db, audit_id
 
     assert (taken.id, taken.attempts) == (lapsed.id, 2)
     with db.write() as tx:
-        jobs.give_back(tx, lapsed)
+        jobs.release(tx, lapsed)
         assert not jobs.renew(tx, lapsed)
         assert not jobs.finish(tx, lapsed)
         assert jobs.finish(tx, taken)
@@ -47,14 +47,14 @@ def test_a_lapsed_lease_passes_on_and_its_old_holder_can_do_nothing(db, audit_id
 def test_a_worker_that_stalled_does_not_take_over_from_itself(db, audit_id):
     lapsed = claim(db, seconds=-1)
     with db.write() as tx:
-        assert jobs.claim(tx, COMPUTE_LANE, None, own={lapsed.id}) is None
+        assert jobs.claim(tx, COMPUTE_GROUP, None, own={lapsed.id}) is None
         assert jobs.renew(tx, lapsed)
 
 
 def test_giving_a_job_back_is_no_failed_attempt(db, audit_id):
     job = claim(db)
     with db.write() as tx:
-        jobs.give_back(tx, job)
+        jobs.release(tx, job)
     assert claim(db).attempts == 1
 
 
@@ -98,7 +98,7 @@ def test_a_reopened_job_stays_with_its_worker_but_must_run_again(db, audit_id):
     assert claim(db) is None
     with db.write() as tx:
         assert not jobs.finish(tx, job)
-        jobs.give_back(tx, job)
+        jobs.release(tx, job)
     again = claim(db)
     with db.write() as tx:
         assert jobs.finish(tx, again)
@@ -123,33 +123,33 @@ def test_a_paused_audit_gives_no_jobs(db, audit_id):
 
 def test_one_runner_holds_an_audit_until_it_lets_go_or_lapses(db, audit_id):
     with db.write() as tx:
-        assert audits.hold(tx, [audit_id], "a", seconds=60) == [audit_id]
-        assert audits.hold(tx, [audit_id], "b", seconds=60) == []
-        audits.let_go(tx, "a")
-        assert audits.hold(tx, [audit_id], "b", seconds=-1) == [audit_id]
-        assert audits.hold(tx, [audit_id], "a", seconds=60) == [audit_id]
+        assert audits.acquire(tx, [audit_id], "a", seconds=60) == [audit_id]
+        assert audits.acquire(tx, [audit_id], "b", seconds=60) == []
+        audits.release(tx, "a")
+        assert audits.acquire(tx, [audit_id], "b", seconds=-1) == [audit_id]
+        assert audits.acquire(tx, [audit_id], "a", seconds=60) == [audit_id]
 
 
-def test_each_lane_has_a_backlog_and_only_jobs_for_any_time_outlast_a_pause(db, audit_id):
+def test_each_group_has_a_backlog_and_only_jobs_for_any_time_outlast_a_pause(db, audit_id):
     def standing():
         with db.read() as tx:
-            return [(each.lane, each.leased, each.claimable) for each in jobs.backlogs(tx, None)]
+            return [(each.group, each.leased, each.claimable) for each in jobs.backlogs(tx, None)]
 
     with db.write() as tx:
-        for lane, many in (("z", 100), ("a", 2)):
-            jobs.add(tx, audit_id, [NewJob(Stage.PLAN, {}, Queue.API, lane, width=5)] * many)
-        jobs.add(tx, audit_id, [NewJob(Stage.ANALYSE, {}, lane="now", any_time=True)])
+        for group, many in (("z", 100), ("a", 2)):
+            jobs.add(tx, audit_id, [NewJob(Stage.PLAN, {}, Queue.API, group, width=5)] * many)
+        jobs.add(tx, audit_id, [NewJob(Stage.ANALYSE, {}, group="now", any_time=True)])
         jobs.claim(tx, "z", None, seconds=600)
-    assert standing() == [(COMPUTE_LANE, 0, 1), ("z", 1, 4), ("a", 0, 2), ("now", 0, 1)]
+    assert standing() == [(COMPUTE_GROUP, 0, 1), ("z", 1, 4), ("a", 0, 2), ("now", 0, 1)]
     with db.write() as tx:
         audits.stop(tx, audit_id, State.PAUSED, "Lunch.")
     assert standing() == [("now", 0, 1)]
 
 
-def test_the_purse_counts_what_any_job_has_set_aside_even_if_its_lease_lapsed(db, audit_id):
+def test_the_balance_counts_what_any_job_has_set_aside_even_if_its_lease_lapsed(db, audit_id):
     with db.write() as tx:
         audits.set_budget(tx, audit_id, 100)
-        jobs.add(tx, audit_id, [NewJob(Stage.PLAN, {}, lane="a", width=3)] * 3)
+        jobs.add(tx, audit_id, [NewJob(Stage.PLAN, {}, group="a", width=3)] * 3)
         live, lapsed, free_of_charge = (jobs.claim(tx, "a", None, seconds=600) for _ in range(3))
         jobs.change(tx, live, reserved=1, in_flight=10)
         jobs.change(tx, lapsed, reserved=2, in_flight=20, lease_until=clock(tx) - timedelta(seconds=1))
@@ -177,7 +177,7 @@ def test_finding_work_and_money_takes_no_longer_in_a_large_audit(db, audit_id):
     def grow(each):
         with db.write() as tx:
             audits.set_budget(tx, audit_id, 100)
-            jobs.add(tx, audit_id, [NewJob(Stage.PLAN, {}, lane=lane) for lane in "ab" for _ in range(each)])
+            jobs.add(tx, audit_id, [NewJob(Stage.PLAN, {}, group=group) for group in "ab" for _ in range(each)])
 
     grow(100)
     small = steps()

@@ -20,13 +20,13 @@ from samework.domain.spec_io import parse
 from samework.settings import Settings
 from samework.store import audits, database, dispatch, jobs, watchdog
 from samework.store.database import Database, open_database
-from samework.worker import offload
+from samework.worker import async_db
 from tests.support import school
 from tests.support.freezing import continued_after, freeze, sessions, wait_for_lock
 from tests.support.processes import start
 from tests.support.servers import wait_until
 
-LANE = "dispatch.lock_lane(tx, 'lane')"
+LOCK_GROUP = "dispatch.lock_group(tx, 'lane')"
 GATE = "pg_advisory_xact_lock(1)"
 # More than the sockets' buffers hold.
 LARGE = 40_000_000
@@ -93,9 +93,9 @@ def frozen_client(db, code):
             yield process
 
 
-def lock_lane(db):
+def lock_group(db):
     with db.write() as tx:
-        dispatch.lock_lane(tx, "lane")
+        dispatch.lock_group(tx, "lane")
 
 
 def lanes(db):
@@ -122,17 +122,17 @@ def wait_out_the_watchdog(db):
     ids=["between statements", "receiving a result", "sending a statement"],
 )
 def test_a_frozen_process_loses_its_locks_and_is_told_so(db, statement, state):
-    with frozen_client(db, f"{LANE}; dispatch.lock_lane(tx, 'its own'); run({statement})") as process:
+    with frozen_client(db, f"{LOCK_GROUP}; dispatch.lock_group(tx, 'its own'); run({statement})") as process:
         wait_until(lambda: sessions(db, state))
         with continued_after(process):
-            lock_lane(db)
+            lock_group(db)
         assert "UnavailableError" in process.communicate()[1].splitlines()[-1]
     assert lanes(db) == {"lane"}
 
 
 def test_a_job_whose_row_a_frozen_worker_holds_is_taken_over(db, audit_id):
     with frozen_client(db, f"run('UPDATE jobs SET lease_until = now()'); run('SELECT {GATE}')"), db.write() as tx:
-        assert jobs.claim(tx, jobs.COMPUTE_LANE, None).audit_id == audit_id
+        assert jobs.claim(tx, jobs.COMPUTE_GROUP, None).audit_id == audit_id
 
 
 def test_a_frozen_reader_holds_up_no_change_of_the_schema(db):
@@ -180,9 +180,9 @@ def test_a_long_transaction_keeps_the_locks_that_others_wait_for(db, monkeypatch
     monkeypatch.setattr(watchdog, "HEARTBEAT_SECONDS", 0.2)
     with db.read() as gate, ThreadPoolExecutor(1) as pool:
         gate.exec_driver_sql(f"SELECT {GATE}")
-        with client(f"{LANE}; dispatch.lock_lane(tx, 'its own'); print(flush=True)\n{work}") as process:
+        with client(f"{LOCK_GROUP}; dispatch.lock_group(tx, 'its own'); print(flush=True)\n{work}") as process:
             process.stdout.readline()
-            waiter = pool.submit(lock_lane, db)
+            waiter = pool.submit(lock_group, db)
             wait_for_lock(db)
             wait_out_the_watchdog(db)
             assert not waiter.done()
@@ -193,7 +193,7 @@ def test_a_long_transaction_keeps_the_locks_that_others_wait_for(db, monkeypatch
 
 
 def test_a_suspended_process_that_is_in_nobodys_way_goes_on(db):
-    with frozen_client(db, f"{LANE}; run('SELECT {GATE}')") as process:
+    with frozen_client(db, f"{LOCK_GROUP}; run('SELECT {GATE}')") as process:
         with continued_after(process):
             wait_out_the_watchdog(db)
         assert process.communicate() == ("", "")
@@ -212,12 +212,12 @@ def test_another_programs_transaction_is_left_alone(db, url):
 
 def test_a_worker_keeps_its_leases_while_all_its_other_writes_wait_for_a_lock(db, audit_id):
     async def work():
-        job = await offload.write(db, jobs.claim, jobs.COMPUTE_LANE, None)
+        job = await async_db.write(db, jobs.claim, jobs.COMPUTE_GROUP, None)
         with db.write() as tx:
             audits.lock(tx, [audit_id])
-            waiting = asyncio.gather(*(offload.write(db, audits.lock, [audit_id]) for _ in range(20)))
+            waiting = asyncio.gather(*(async_db.write(db, audits.lock, [audit_id]) for _ in range(20)))
             await asyncio.sleep(0)
-            kept = await asyncio.wait_for(offload.write(db, jobs.keep, job), 20)
+            kept = await asyncio.wait_for(async_db.write(db, jobs.heartbeat, job), 20)
         await waiting
         return kept
 
@@ -227,7 +227,7 @@ def test_a_worker_keeps_its_leases_while_all_its_other_writes_wait_for_a_lock(db
 def test_on_sqlite_writes_wait_for_a_frozen_process_and_say_so(migrated, monkeypatch):
     """Its lock is the operating system's, which nobody can take away."""
     monkeypatch.setattr(database, "_BUSY_SECONDS", 0)
-    with open_database() as db, client(f"{LANE}; print(flush=True); sys.stdin.read()") as process:
+    with open_database() as db, client(f"{LOCK_GROUP}; print(flush=True); sys.stdin.read()") as process:
         process.stdout.readline()
         freeze(process)
         with continued_after(process):

@@ -8,13 +8,13 @@ from sqlalchemy import update
 from samework.domain.enums import Stage, Verdict
 from samework.store import audits, schema
 from samework.store.database import clock
-from samework.worker.embedded import EmbeddedRunner
+from samework.worker.runner import EmbeddedRunner
 from samework.worker.stages import STAGES
 
 
 @pytest.fixture(autouse=True)
 def quick_rounds(monkeypatch):
-    monkeypatch.setattr(EmbeddedRunner, "round_seconds", 0.02)
+    monkeypatch.setattr(EmbeddedRunner, "poll_seconds", 0.02)
 
 
 @pytest.fixture(autouse=True)

@@ -21,7 +21,7 @@ KEY_VARIABLE = "LAB_KEY"
 _COMMAND = """
 from samework.cli import main
 from samework.worker.celery_runner import CeleryRunner
-CeleryRunner.round_seconds = 0.25
+CeleryRunner.poll_seconds = 0.25
 main()
 """
 

@@ -6,7 +6,7 @@ import pytest
 
 from samework.domain.spec import SavedEndpoint
 from samework.store import endpoints
-from samework.worker.embedded import EmbeddedRunner
+from samework.worker.runner import EmbeddedRunner
 
 
 @pytest.fixture

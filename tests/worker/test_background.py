@@ -3,7 +3,7 @@ import gc
 import pytest
 
 from samework.store.database import open_database
-from samework.worker.embedded import EmbeddedRunner
+from samework.worker.runner import EmbeddedRunner
 
 
 @pytest.mark.parametrize(("chosen", "meanwhile"), [(700, 50_000), (0, 0), (80_000, 80_000)])

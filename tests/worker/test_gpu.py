@@ -1,4 +1,4 @@
-"""One model at a time on a GPU. A lane here is named after its model."""
+"""One model at a time on a GPU. A group here is named after its model."""
 
 import asyncio
 from contextlib import AsyncExitStack
@@ -9,11 +9,11 @@ import pytest
 from samework.domain.enums import Queue
 from samework.store.jobs import Backlog
 from samework.worker import gpu
-from samework.worker.gpu import IDLE_SECONDS, TURN_SECONDS, Gpu
+from samework.worker.gpu import IDLE_SECONDS, TIME_SLICE_SECONDS, Gpu
 
 
-def backlog(lane, audit_id="a", *, leased=0, claimable=1):
-    return Backlog(Queue.GPU, lane, audit_id, leased, claimable)
+def backlog(group, audit_id="a", *, leased=0, claimable=1):
+    return Backlog(Queue.GPU, group, audit_id, leased, claimable)
 
 
 class Bench:
@@ -21,13 +21,13 @@ class Bench:
         self.now, self.unloaded = 1000.0, []
         self._run, self._jobs, self._gpu = run, AsyncExitStack(), Gpu(self._unload)
 
-    async def _unload(self, lane):
-        self.unloaded.append(lane)
+    async def _unload(self, group):
+        self.unloaded.append(group)
 
     def starts(self, *backlogs):
-        """Offer a job of each lane, last first, and return the lanes of those that start."""
-        offers = [(each.lane, self._gpu.turn(each.lane, backlogs)) for each in reversed(backlogs)]
-        return [lane for lane, turn in offers if self._run(self._jobs.enter_async_context(turn))]
+        """Offer a job of each group, last first, and return the groups of those that start."""
+        offers = [(each.group, self._gpu.turn(each.group, backlogs)) for each in reversed(backlogs)]
+        return [group for group, turn in offers if self._run(self._jobs.enter_async_context(turn))]
 
     def end_jobs(self):
         self._run(self._jobs.aclose())
@@ -70,7 +70,7 @@ def test_a_model_is_unloaded_when_idle_and_never_while_it_works(bench):
 
 def test_an_audits_own_next_model_waits_however_long_it_takes(bench):
     bench.starts(backlog("x"))
-    bench.wait(10 * TURN_SECONDS)
+    bench.wait(10 * TIME_SLICE_SECONDS)
     bench.end_jobs()
     assert bench.starts(backlog("x"), backlog("y")) == ["x"]
 
@@ -79,7 +79,7 @@ def test_audits_take_turns_in_a_ring(bench):
     work, order = (backlog("x", "a"), backlog("y", "b"), backlog("z", "c")), []
     for _ in range(6):
         order += bench.starts(*work)
-        bench.wait(TURN_SECONDS - 1)
+        bench.wait(TIME_SLICE_SECONDS - 1)
         assert bench.starts(*work) == order[-1:]
         bench.wait(2)
         assert bench.starts(*work) == []

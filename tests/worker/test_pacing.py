@@ -6,14 +6,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from samework.store.dispatch import Load, Pace
-from samework.worker.dispatch.rate_limits import SLACK, Limits, adapted, after_start, free_slots, may_start, turns
+from samework.store.dispatch import JobLoad, RateState
+from samework.worker.dispatch.admission import SLACK, Limits, adapted, after_start, free_slots, may_start, turns
 
 TEN = Limits(10)
 
 
 def load(id, audit_id="a", *, concurrency=10, **calls):
-    return Load(id, audit_id, f"lease {id}", concurrency, **calls)
+    return JobLoad(id, audit_id, f"lease {id}", concurrency, **calls)
 
 
 def throttled(pace, now, *waits):
@@ -21,13 +21,13 @@ def throttled(pace, now, *waits):
 
 
 def test_a_burst_of_refusals_narrows_the_window_once():
-    pace = throttled(throttled(Pace(), 100, None, None, None), 100.5)
+    pace = throttled(throttled(RateState(), 100, None, None, None), 100.5)
     assert free_slots(pace, TEN, []) == 7
     assert free_slots(throttled(pace, 101), TEN, []) == 4
 
 
 def test_the_window_never_closes_and_answers_open_it_again_slowly():
-    pace = Pace()
+    pace = RateState()
     for second in range(100, 130):
         pace = throttled(pace, second)
     sizes = []
@@ -40,20 +40,20 @@ def test_the_window_never_closes_and_answers_open_it_again_slowly():
 
 
 def test_the_longest_wait_that_was_asked_for_holds():
-    pace = throttled(throttled(Pace(), 100, 2, None, 30), 101, 1)
+    pace = throttled(throttled(RateState(), 100, 2, None, 30), 101, 1)
     assert not may_start(pace, 129.99)
     assert may_start(pace, 130)
 
 
 def test_the_lowest_limit_among_busy_jobs_holds():
     busy = load(1, in_flight=3)
-    assert free_slots(Pace(), TEN, [busy, load(2, "b", concurrency=4)]) == 7
-    assert free_slots(Pace(), TEN, [busy, load(2, "b", concurrency=4, waiting=1)]) == 1
+    assert free_slots(RateState(), TEN, [busy, load(2, "b", concurrency=4)]) == 7
+    assert free_slots(RateState(), TEN, [busy, load(2, "b", concurrency=4, waiting=1)]) == 1
 
 
 @pytest.mark.parametrize("limits", [Limits(10, requests_per_minute=600), Limits(10, tokens_per_minute=30_000)])
 def test_a_rate_is_reached_and_an_idle_time_earns_no_burst(limits):
-    pace, starts = Pace(), Counter()
+    pace, starts = RateState(), Counter()
     for look in range(1200):
         now = 1000 + look / 20
         while may_start(pace, now):

@@ -18,8 +18,8 @@ from samework.domain.spec import Spec
 from samework.domain.spec_io import parse
 from samework.store import jobs
 from samework.worker import stages
+from samework.worker.async_db import read
 from samework.worker.engine import Engine
-from samework.worker.offload import read
 from tests.support import school
 from tests.support.endpoint import error
 from tests.support.hurry import let_leases_lapse
@@ -153,7 +153,7 @@ def test_a_reply_that_comes_after_its_job_was_taken_over_changes_no_finished_aud
         engine = Engine(db)
         while not stalled.is_set():
             for backlog in await read(db, jobs.backlogs, None):
-                await engine.run_next(backlog.queue, backlog.lane)
+                await engine.run_next(backlog.queue, backlog.group)
         await engine.shut_down()
 
     endpoint.models["fair"], spec["tasks"][0]["sample"] = model, 1

@@ -9,7 +9,7 @@ from samework.audits import control, deletion
 from samework.audits.launching.clone import cloned_spec
 from samework.store import audits, batches
 from samework.store.database import Database, open_database
-from samework.worker.embedded import EmbeddedRunner
+from samework.worker.runner import EmbeddedRunner
 from samework.worker.stages.analyse import analysis_of
 
 _LOOK_SECONDS = 0.1

@@ -22,7 +22,7 @@ from samework.domain.spec_io import load_spec, parse
 from samework.providers import provider_of
 from samework.store import audits
 from samework.store.database import Database, open_database
-from samework.worker.embedded import EmbeddedRunner, runner_name
+from samework.worker.runner import EmbeddedRunner, runner_name
 
 StrPath = str | os.PathLike[str]
 SpecSource = StrPath | Mapping[str, Any]

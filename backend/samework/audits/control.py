@@ -76,8 +76,7 @@ def cancel(db: Database, id: str) -> None:
             raise SameworkError("The audit is done, so there is nothing to cancel.")
         audits.cancel(tx, id)
         if batches.unclosed(tx, id):
-            batches.forget_trouble(tx, id)
-            batches.requeue_job_to_cancel(tx, id)
+            batches.request_cancellation(tx, id)
         log_event(id, "It was cancelled.")
 
 

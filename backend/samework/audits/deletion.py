@@ -106,7 +106,7 @@ def _erase(db: Database, so_far: str) -> None:
     """In a transaction of its own, which holds no audit's lock while it waits for the workers."""
     try:
         with db.write() as tx:
-            gone = erasure.sweep(tx)
+            gone = erasure.collect_garbage(tx)
         cache.clear_all(db.engine)
         uploads.sweep(db.settings.home, older_than=_ABANDONED_SECONDS, called=gone.sets.values())
         erasure.compact(db)

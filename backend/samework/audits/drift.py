@@ -8,7 +8,7 @@ from datetime import datetime
 from samework.audits.launching.concurrency_groups import lane_of
 from samework.audits.launching.models import openai_endpoint
 from samework.domain.drift import LONG_PAUSE, Confounded, Confounder, Drift, Occasion
-from samework.domain.enums import Stage, State
+from samework.domain.enums import Stage
 from samework.domain.errors import InputError, in_field, suggest
 from samework.domain.plan import AuditRecord, Plan, Route
 from samework.domain.spec import Endpoint
@@ -28,7 +28,7 @@ def unpinned(plan: Plan) -> dict[str, Route]:
 
 def launch_checks(tx: Tx, plan: Plan) -> list[NewJob]:
     """What an audit that runs beside this one has just been told is as good as new, so the two pay once."""
-    beside = [audit.id for audit in audits.newest_first(tx) if audit.state is State.RUNNING]
+    beside = audits.running(tx)
     return [_check(route, Occasion.CACHE, now(), beside) for route in unpinned(plan).values()]
 
 
@@ -53,7 +53,7 @@ def check_on_resuming(tx: Tx, audit: AuditRecord, addresses: Mapping[str, str]) 
         audits.set_spec(tx, audit.id, audit.spec | {"endpoints": own})
     plan, names = drift.current_plan(tx, audit), {route.name for route, _ in moved}
     if moved:
-        drift.move_jobs(tx, audit.id, lambda stage, payload: _lane(plan, stage, payload.get("model")))
+        drift.move_jobs(tx, audit.id, lambda stage, payload: _group(plan, stage, payload.get("model")))
     worked_at = drift.last_worked_at(tx, audit.id) or audit.created_at
     stale = audit.stage not in (Stage.MEASURE, Stage.ANALYSE) and worked_at < now() - LONG_PAUSE
     due = [route for name, route in unpinned(plan).items() if stale or name in names]
@@ -76,7 +76,7 @@ def check_older_replies(tx: Tx, audit: AuditRecord, confounded: Iterable[Confoun
         before = drift.halfway(tx, audit.id, plan.labels_of(name))
         jobs.add(tx, audit.id, [_check(unpinned(plan)[name], Occasion.AGE, before)])
     if due:
-        audits.go_back(tx, audit.id, Stage.CHECK)
+        audits.set_stage(tx, audit.id, Stage.CHECK)
     return bool(due)
 
 
@@ -95,7 +95,7 @@ def _check(route: Route, occasion: Occasion, before: datetime, beside: Sequence[
     return NewJob(Stage.CHECK, payload | {"namespace": secrets.token_hex(16)}, provider_of(route).queue, lane_of(route))
 
 
-def _lane(plan: Plan, stage: Stage, model: str | None) -> str | None:
+def _group(plan: Plan, stage: Stage, model: str | None) -> str | None:
     if stage is Stage.HISTORIES:
         return lane_of(plan.writer) if plan.writer else None
     calling = stage in (Stage.CHECK, Stage.GENERATE)

@@ -47,7 +47,7 @@ def _serve(host: str, port: int | None, *, starter: bool, browser: bool) -> None
     from samework.domain.addresses import is_loopback
     from samework.store.database import open_database, redacted_url
     from samework.web.app import create_app
-    from samework.worker.embedded import EmbeddedRunner
+    from samework.worker.runner import EmbeddedRunner
 
     with open_database() as db, _listen(host, port) as listener:
         bound, port = listener.getsockname()[:2]

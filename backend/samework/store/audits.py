@@ -6,7 +6,7 @@ from datetime import timedelta
 from itertools import pairwise
 from typing import Any
 
-from sqlalchemy import Row, and_, bindparam, delete, exists, insert, or_, select, update
+from sqlalchemy import and_, bindparam, case, delete, exists, insert, or_, select, update
 
 from samework.domain.enums import Stage, State, Verdict
 from samework.domain.errors import NotFoundError
@@ -23,6 +23,8 @@ from samework.store.schema import audits, jobs
 # No vowels, so an id spells nothing, and no digits first, so a spreadsheet never takes it for a number.
 _ID_LETTERS = "bcdfghjkmnpqrstvwxz"
 _TIME_TO_START = timedelta(seconds=8)
+# Sums of floats don't come back to exactly nothing.
+_ROUNDING = 1e-7
 
 # These run for every job or every few calls, and building a statement takes longer than running it.
 _THIS = audits.c.id == bindparam("audit")
@@ -56,41 +58,48 @@ def get(tx: Tx, id: str, *, lock: bool = False) -> AuditRecord:
     row = tx.execute(query.with_for_update(key_share=True) if lock else query).first()
     if row is None:
         raise NotFoundError(f"There is no audit “{storable(id)}”; `samework list` and the Audits page show the ids.")
-    return _record(row)
+    return decode(AuditRecord, row._asdict())
 
 
 def lock(tx: Tx, ids: Iterable[str]) -> None:
     """Keep these audits as they are until the transaction ends.
 
-    Every transaction takes its locks in one order, so that no two wait for each other: a lane, then audits by id,
+    Every transaction takes its locks in one order, so that no two wait for each other: a group, then audits by id,
     then their trials and jobs.
     """
     tx.execute(_LOCK, {"ids": list(ids)}).all()
 
 
 def newest_first(tx: Tx) -> list[AuditRecord]:
-    return [_record(row) for row in tx.execute(select(audits).order_by(audits.c.created_at.desc(), audits.c.id))]
+    return [
+        decode(AuditRecord, row._asdict())
+        for row in tx.execute(select(audits).order_by(audits.c.created_at.desc(), audits.c.id))
+    ]
+
+
+def running(tx: Tx) -> list[str]:
+    """Their ids, newest first."""
+    query = select(audits.c.id).where(audits.c.state == State.RUNNING)
+    return list(tx.scalars(query.order_by(audits.c.created_at.desc(), audits.c.id)))
 
 
 def stop(tx: Tx, id: str, state: State, reason: str) -> bool:
     """Pause or fail an audit. False if it was not running."""
-    running = and_(audits.c.id == id, audits.c.state == State.RUNNING)
-    return tx.execute(update(audits).where(running).values(state=state, reason=storable(reason))).rowcount > 0
+    still_running = and_(audits.c.id == id, audits.c.state == State.RUNNING)
+    return tx.execute(update(audits).where(still_running).values(state=state, reason=storable(reason))).rowcount > 0
 
 
 def restart(tx: Tx, id: str, stage: Stage) -> None:
-    values = {"state": State.RUNNING, "stage": stage, "reason": None, "verdict": None, "finished_at": None}
-    tx.execute(update(audits).where(audits.c.id == id).values(**values, trouble=None))
+    _update(tx, id, state=State.RUNNING, stage=stage, reason=None, verdict=None, finished_at=None, trouble=None)
     advance(tx, id)
 
 
-def go_back(tx: Tx, id: str, stage: Stage) -> None:
-    """Its state stays as it is."""
-    tx.execute(update(audits).where(audits.c.id == id).values(stage=stage))
+def set_stage(tx: Tx, id: str, stage: Stage) -> None:
+    _update(tx, id, stage=stage)
 
 
 def cancel(tx: Tx, id: str) -> None:
-    tx.execute(update(audits).where(audits.c.id == id).values(state=State.CANCELLED, reason=None, finished_at=now()))
+    _update(tx, id, state=State.CANCELLED, reason=None, finished_at=now())
 
 
 def set_trouble(tx: Tx, id: str, trouble: str | None) -> None:
@@ -99,16 +108,22 @@ def set_trouble(tx: Tx, id: str, trouble: str | None) -> None:
 
 
 def set_spec(tx: Tx, id: str, spec: dict[str, Any]) -> None:
-    tx.execute(update(audits).where(audits.c.id == id).values(spec=spec))
+    _update(tx, id, spec=spec)
 
 
 def set_budget(tx: Tx, id: str, usd: float) -> None:
-    tx.execute(update(audits).where(audits.c.id == id).values(budget=usd))
+    _update(tx, id, budget=usd)
 
 
 def add_spend(tx: Tx, id: str, *, spent: float = 0, maybe_spent: float = 0) -> None:
     if spent or maybe_spent:
         tx.execute(_ADD_SPEND, {"audit": id, "more": spent, "maybe_more": maybe_spent})
+
+
+def refund_ceilings(tx: Tx, id: str, usd: float) -> None:
+    """Take back cost ceilings that were booked as maybe spent, now that the bills are known."""
+    left = audits.c.maybe_spent - usd
+    _update(tx, id, maybe_spent=case((left < _ROUNDING, 0), else_=left))
 
 
 def remove(tx: Tx, id: str) -> None:
@@ -128,7 +143,7 @@ def advance(tx: Tx, id: str) -> None:
         if stage == current:
             if tx.scalar(_HAS_WORK, {"audit": id, "stage": stage}):
                 return
-            tx.execute(update(audits).where(audits.c.id == id).values(stage=following))
+            _update(tx, id, stage=following)
             current = following
 
 
@@ -139,8 +154,8 @@ def active(tx: Tx) -> list[str]:
     return list(tx.scalars(query.order_by(audits.c.created_at, audits.c.id)))
 
 
-def hold(tx: Tx, ids: list[str], runner: str, *, seconds: float) -> list[str]:
-    """Take or renew a runner's hold on those of the audits that no other runner has, and return them.
+def acquire(tx: Tx, ids: list[str], runner: str, *, seconds: float) -> list[str]:
+    """Take or renew a runner's lease on those of the audits that no other runner has, and return them.
 
     A command and a dashboard may share a database but not their keys, and each would load its own copy of a
     model and double an endpoint's load. So one embedded runner works on an audit at a time.
@@ -154,12 +169,12 @@ def hold(tx: Tx, ids: list[str], runner: str, *, seconds: float) -> list[str]:
 
 def hand_to(tx: Tx, id: str, runner: str | None) -> None:
     """Keep an audit for a runner that is about to start, or free it for any."""
-    tx.execute(update(audits).where(audits.c.id == id).values(runner=runner, runner_until=clock(tx) + _TIME_TO_START))
+    _update(tx, id, runner=runner, runner_until=clock(tx) + _TIME_TO_START)
 
 
-def let_go(tx: Tx, runner: str) -> None:
+def release(tx: Tx, runner: str) -> None:
     tx.execute(update(audits).where(audits.c.runner == runner).values(runner=None, runner_until=None))
 
 
-def _record(row: Row[Any]) -> AuditRecord:
-    return decode(AuditRecord, row._asdict())
+def _update(tx: Tx, id: str, **values: object) -> None:
+    tx.execute(update(audits).where(audits.c.id == id).values(values))

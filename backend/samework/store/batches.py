@@ -1,21 +1,28 @@
-"""Batches: each is recorded before the service hears of it, and stays until its audit is deleted."""
+"""Batches for a service's Batch API: their records, their member trials, and the one job that polls them all.
+
+A batch is recorded before the service hears of it, and stays until its audit is deleted.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from enum import StrEnum
 
-from sqlalchemy import ColumnElement, bindparam, case, delete, exists, func, insert, select, update
+from sqlalchemy import ColumnElement, bindparam, delete, exists, func, insert, select, update
 
 from samework.domain.enums import Queue, Stage, State
 from samework.domain.plan import AuditRecord
-from samework.store import jobs
+from samework.store import jobs as queue
 from samework.store.audits import lock
 from samework.store.codec import decode
 from samework.store.database import Tx, clock, in_chunks, insert_new
 from samework.store.jobs import Job, NewJob
-from samework.store.schema import audits, batch_trials, batches, trials
-from samework.store.schema import jobs as table
+from samework.store.schema import batch_trials, batches, jobs, trials
+from samework.store.trials import OPEN_TRIAL, OpenTrial
+
+PAYLOAD = "batches"
+_GROUP = "batches"
+_DEFERRED = "parked"
 
 
 class Phase(StrEnum):
@@ -76,6 +83,16 @@ class Standing:
         return sum(batch.ceiling for batch in self.pending)
 
 
+@dataclass(frozen=True, slots=True)
+class Member:
+    """Of the trials that share a request, the first carries its ceiling. `failures` counts its earlier batches."""
+
+    trial_id: int
+    request: str
+    ceiling: float
+    failures: int = 0
+
+
 def add(tx: Tx, audit_id: str, key: str, model: str, *, calls: int, bytes: int, ceiling: float) -> Batch:
     row = {"audit_id": audit_id, "key": key, "model": model, "calls": calls, "bytes": bytes, "ceiling": ceiling}
     added = insert(batches).values(**row, phase=Phase.SENDING, files=[], done=0, created_at=clock(tx))
@@ -96,13 +113,6 @@ def unclosed(tx: Tx, audit_id: str) -> list[Batch]:
     return [batch for batch in of_audit(tx, audit_id) if batch.phase is not Phase.CLOSED]
 
 
-def forget_trouble(tx: Tx, audit_id: str) -> None:
-    """Before another try, whose outcome is what counts."""
-    tx.execute(
-        update(batches).where(batches.c.audit_id == audit_id, batches.c.phase != Phase.CLOSED).values(trouble=None)
-    )
-
-
 def standing(tx: Tx, audit: AuditRecord) -> Standing:
     if not audit.plan.batched:
         return Standing()
@@ -110,40 +120,9 @@ def standing(tx: Tx, audit: AuditRecord) -> Standing:
     return Standing(of_audit(tx, audit.id), count_unsent(tx, audit.id, audit.plan.batched) if sending else 0)
 
 
-# Sums of floats don't come back to exactly nothing.
-_ROUNDING = 1e-7
-
-
-@dataclass(frozen=True)
-class Prompted:
-    """What an open trial's request is made from."""
-
-    id: int
-    model: str
-    task: str
-    condition: str
-    profile: str
-    message: str
-    repeat: int
-
-
-@dataclass(frozen=True, slots=True)
-class Member:
-    """Of the trials that share a request, the first carries its ceiling. `failures` counts its earlier batches."""
-
-    trial_id: int
-    request: str
-    ceiling: float
-    failures: int = 0
-
-
-_PROMPTED = trials.c["id", "model", "task", "condition", "profile", "message", "repeat"]
-_MEMBER = batch_trials.c["trial_id", "request", "ceiling", "failures"]
-
-
-def unsent(tx: Tx, audit_id: str, models: Sequence[str], *, after: int, limit: int) -> list[Prompted]:
-    query = select(*_PROMPTED).where(*_unsent(audit_id, models), trials.c.id > after)
-    return [Prompted(*row) for row in tx.execute(query.order_by(trials.c.id).limit(limit))]
+def unsent(tx: Tx, audit_id: str, models: Sequence[str], *, after: int, limit: int) -> list[OpenTrial]:
+    query = select(*OPEN_TRIAL).where(*_unsent(audit_id, models), trials.c.id > after)
+    return [OpenTrial(*row) for row in tx.execute(query.order_by(trials.c.id).limit(limit))]
 
 
 def count_unsent(tx: Tx, audit_id: str, models: Sequence[str]) -> int:
@@ -168,12 +147,13 @@ def add_members(tx: Tx, batch_id: int, new: Sequence[Member]) -> None:
         tx.execute(known.values(batch_id=batch_id), [{"id": each.trial_id, "ceiling": each.ceiling} for each in chunk])
 
 
-def members_waiting_for(tx: Tx, batch_id: int, requests: Sequence[str]) -> list[tuple[Member, Prompted]]:
+def members_waiting_for(tx: Tx, batch_id: int, requests: Sequence[str]) -> list[tuple[Member, OpenTrial]]:
     """The batch's trials that still wait for one of these requests."""
-    query = select(batch_trials.c.batch_id, *_MEMBER, *_PROMPTED).join_from(batch_trials, trials)
+    member = batch_trials.c["batch_id", "trial_id", "request", "ceiling", "failures"]
+    query = select(*member, *OPEN_TRIAL).join_from(batch_trials, trials)
     # The batch is left out of the query, or SQLite would walk through all its trials for every few requests.
     rows = tx.execute(query.where(batch_trials.c.request.in_(requests)).order_by(trials.c.id))
-    return [(Member(*row[1:5]), Prompted(*row[5:])) for row in rows if row.batch_id == batch_id]
+    return [(Member(*row[1:5]), OpenTrial(*row[5:])) for row in rows if row.batch_id == batch_id]
 
 
 def unanswered(tx: Tx, batch_id: int) -> list[str]:
@@ -194,64 +174,52 @@ def remove_members(tx: Tx, trial_ids: Sequence[int]) -> None:
         tx.execute(delete(batch_trials).where(batch_trials.c.trial_id.in_(chunk)))
 
 
-def free_money(tx: Tx, audit_id: str, usd: float) -> None:
-    """A batch's ceiling counts as maybe spent, until its calls' bills are known."""
-    left = audits.c.maybe_spent - usd
-    tx.execute(
-        update(audits).where(audits.c.id == audit_id).values(maybe_spent=case((left < _ROUNDING, 0), else_=left))
-    )
-
-
 def _unsent(audit_id: str, models: Sequence[str]) -> list[ColumnElement[bool]]:
     sent = exists().where(batch_trials.c.trial_id == trials.c.id, batch_trials.c.batch_id.is_not(None))
     return [trials.c.audit_id == audit_id, trials.c.settled_at.is_(None), trials.c.model.in_(models), ~sent]
 
 
-PAYLOAD = "batches"
-_LANE = "batches"
-_DEFERRED = "parked"
-
-
 def replace_generate_jobs(tx: Tx, job: Job, models: Sequence[str]) -> None:
-    """Put it in the place of the jobs that would call these models, `job` being one of them."""
+    """Put the polling job in the place of the jobs that would call these models, `job` being one of them."""
     lock(tx, [job.audit_id])
-    if not tx.scalar(select(exists().where(*_is_polling_job(job.audit_id)))):
-        jobs.add(tx, job.audit_id, [NewJob(Stage.GENERATE, {PAYLOAD: True}, Queue.API, _LANE)])
-    model = select(trials.c.model).where(trials.c.job_id == table.c.id).limit(1).scalar_subquery()
-    idle = (table.c.audit_id == job.audit_id, table.c.done.is_(False), table.c.lease.is_(None))
-    tx.execute(update(table).where(*idle, table.c.stage == Stage.GENERATE, model.in_(models)).values(done=True))
+    if not tx.scalar(select(exists().where(_is_polling_job(job.audit_id)))):
+        queue.add(tx, job.audit_id, [NewJob(Stage.GENERATE, {PAYLOAD: True}, Queue.API, _GROUP)])
+    model = select(trials.c.model).where(trials.c.job_id == jobs.c.id).limit(1).scalar_subquery()
+    idle = (jobs.c.audit_id == job.audit_id, jobs.c.done.is_(False), jobs.c.lease.is_(None))
+    tx.execute(update(jobs).where(*idle, jobs.c.stage == Stage.GENERATE, model.in_(models)).values(done=True))
 
 
 def defer_job(tx: Tx, job: Job, seconds: float) -> None:
     """Under a lease that nobody renews. So it costs nothing meanwhile, and a kill is not held against it."""
-    if jobs.is_current(tx, job):
-        jobs.change(tx, job, lease=_DEFERRED, lease_until=clock(tx) + timedelta(seconds=seconds), attempts=0)
+    if queue.is_current(tx, job):
+        queue.change(tx, job, lease=_DEFERRED, lease_until=clock(tx) + timedelta(seconds=seconds), attempts=0)
 
 
 def wake_job(tx: Tx, audit_id: str) -> None:
-    tx.execute(
-        update(table).where(*_is_polling_job(audit_id), table.c.lease == _DEFERRED).values(lease=None, lease_until=None)
-    )
+    deferred = update(jobs).where(_is_polling_job(audit_id), jobs.c.lease == _DEFERRED)
+    tx.execute(deferred.values(lease=None, lease_until=None))
 
 
-def requeue_job_to_cancel(tx: Tx, audit_id: str) -> None:
-    """Have it run although its audit is cancelled."""
+def request_cancellation(tx: Tx, audit_id: str) -> None:
+    """Have the polling job run although its audit is cancelled. Only the errors of this try count."""
+    unfinished = update(batches).where(batches.c.audit_id == audit_id, batches.c.phase != Phase.CLOSED)
+    tx.execute(unfinished.values(trouble=None))
     tx.execute(
-        update(table).where(*_is_polling_job(audit_id)).values(any_time=True, reopened=True, done=False, attempts=0)
+        update(jobs).where(_is_polling_job(audit_id)).values(any_time=True, reopened=True, done=False, attempts=0)
     )
     wake_job(tx, audit_id)
 
 
 def retire_job(tx: Tx, job: Job) -> None:
     """A cancelled audit has nothing left at the service. The job stays undone, so that the audit keeps its stage."""
-    jobs.change(tx, job, any_time=False)
+    queue.change(tx, job, any_time=False)
 
 
 def is_job_due(tx: Tx, audit_id: str) -> bool:
-    """Whether a recalled job is at a round, or waits for a worker to start one."""
-    due = (table.c.any_time, table.c.done.is_(False), table.c.lease.is_distinct_from(_DEFERRED))
-    return bool(tx.scalar(select(exists().where(*_is_polling_job(audit_id), *due))))
+    """Whether a cancelled audit's polling job is running, or waits for a worker."""
+    due = (jobs.c.any_time, jobs.c.done.is_(False), jobs.c.lease.is_distinct_from(_DEFERRED))
+    return bool(tx.scalar(select(exists().where(_is_polling_job(audit_id), *due))))
 
 
-def _is_polling_job(audit_id: str) -> tuple[ColumnElement[bool], ...]:
-    return table.c.audit_id == audit_id, table.c.lane == _LANE
+def _is_polling_job(audit_id: str) -> ColumnElement[bool]:
+    return (jobs.c.audit_id == audit_id) & (jobs.c.lane == _GROUP)

@@ -1,4 +1,4 @@
-"""Rate limit state, shared by all workers: an endpoint's rate and load, and what an audit has spent."""
+"""Dispatch state that all workers share: each concurrency group's rate and load, budgets, and claims on requests."""
 
 import math
 from collections.abc import Collection, Iterable, Sequence
@@ -10,12 +10,12 @@ from sqlalchemy import and_, bindparam, delete, exists, select, union, update
 from samework.domain.enums import State
 from samework.store.codec import decode, encode
 from samework.store.database import Tx, clock, in_chunks, insert_new
-from samework.store.jobs import HELD, Job
+from samework.store.jobs import LEASE_HOLDS, Job
 from samework.store.schema import audits, claims, jobs, lanes
 
 
 @dataclass(frozen=True)
-class Pace:
+class RateState:
     """`window` is the concurrency that throttling has left, if any has. The rest are seconds since the epoch."""
 
     window: float | None = None
@@ -26,8 +26,8 @@ class Pace:
 
 
 @dataclass(frozen=True)
-class Load:
-    """The calls of one leased job. `concurrency` is its audit's limit for the lane, or 0 before its first call."""
+class JobLoad:
+    """The calls of one leased job. `concurrency` is its audit's limit for the group, or 0 before its first call."""
 
     id: int
     audit_id: str
@@ -39,7 +39,7 @@ class Load:
     served_at: datetime | None = None
 
 
-@dataclass(frozen=True)
+@dataclass
 class Balance:
     """`committed` is all that is or may be spent, calls under way included."""
 
@@ -52,13 +52,16 @@ class Balance:
     def left(self) -> float:
         return math.inf if self.budget is None else self.budget - self.committed
 
+    def covers(self, usd: float) -> bool:
+        return self.budget is None or not usd or self.committed + usd <= self.budget
 
-# Built once, since every exchange runs them. Each query of jobs has one short index, however many jobs there are.
-_PACE = select(lanes.c.pace).where(lanes.c.lane == bindparam("its_lane")).with_for_update()
-_SET_PACE = update(lanes).where(lanes.c.lane == bindparam("its_lane"))
+
+# Built once, since every dispatch transaction runs them. Each query of jobs has one short index.
+_RATE_STATE = select(lanes.c.pace).where(lanes.c.lane == bindparam("its_lane")).with_for_update()
+_SET_RATE_STATE = update(lanes).where(lanes.c.lane == bindparam("its_lane"))
 _LEASED = jobs.c.lease_until > bindparam("moment")
-_LOADS = select(*(jobs.c[each.name] for each in fields(Load))).where(_LEASED, jobs.c.lane == bindparam("lane"))
-_SET_LOAD = update(jobs).where(HELD)
+_LOADS = select(*(jobs.c[each.name] for each in fields(JobLoad))).where(_LEASED, jobs.c.lane == bindparam("lane"))
+_SET_LOAD = update(jobs).where(LEASE_HOLDS)
 _MONEY = select(*audits.c["state", "budget", "spent", "maybe_spent"]).where(audits.c.id == bindparam("audit"))
 _BUSY = union(
     *(
@@ -66,32 +69,40 @@ _BUSY = union(
         for condition in (_LEASED, jobs.c.reserved > 0)
     )
 )
+_CLAIMS_LOCK = "claims"
+_LIVE = exists().where(
+    and_(jobs.c.id == claims.c.job_id, jobs.c.lease == claims.c.lease, jobs.c.lease_until > bindparam("moment"))
+)
+_DELETE_LAPSED = delete(claims).where(~_LIVE)
+_OWNERS = select(claims.c.request, claims.c.owner).where(claims.c.request.in_(bindparam("keys", expanding=True)), _LIVE)
 
 
-def lock_lane(tx: Tx, lane: str) -> Pace:
-    """Other workers wait here until this transaction ends, so the lane's load can't change under it."""
-    if (pace := tx.scalar(_PACE, {"its_lane": lane})) is None:
-        insert_new(tx, lanes, [{"lane": lane, "pace": {}}])
-        pace = tx.scalar(_PACE, {"its_lane": lane})
-    return decode(Pace, pace)
+def lock_group(tx: Tx, group: str) -> RateState:
+    """Other workers wait here until this transaction ends, so the group's load can't change under it."""
+    if (state := tx.scalar(_RATE_STATE, {"its_lane": group})) is None:
+        insert_new(tx, lanes, [{"lane": group, "pace": {}}])
+        state = tx.scalar(_RATE_STATE, {"its_lane": group})
+    return decode(RateState, state)
 
 
-def set_pace(tx: Tx, lane: str, pace: Pace) -> None:
-    tx.execute(_SET_PACE, {"its_lane": lane, "pace": encode(pace)})
+def set_rate_state(tx: Tx, group: str, state: RateState) -> None:
+    tx.execute(_SET_RATE_STATE, {"its_lane": group, "pace": encode(state)})
 
 
-def loads(tx: Tx, lane: str, moment: datetime) -> list[Load]:
-    return [Load(*row) for row in tx.execute(_LOADS, {"lane": lane, "moment": moment})]
+def loads(tx: Tx, group: str, moment: datetime) -> list[JobLoad]:
+    return [JobLoad(*row) for row in tx.execute(_LOADS, {"lane": group, "moment": moment})]
 
 
-def set_loads(tx: Tx, changed: Collection[Load]) -> None:
-    told = ("concurrency", "in_flight", "waiting", "reserved", "served_at")
-    rows = [{"job": load.id, "held_by": load.lease} | {name: getattr(load, name) for name in told} for load in changed]
+def set_loads(tx: Tx, changed: Collection[JobLoad]) -> None:
+    reported = ("concurrency", "in_flight", "waiting", "reserved", "served_at")
+    rows = [
+        {"job": load.id, "held_by": load.lease} | {name: getattr(load, name) for name in reported} for load in changed
+    ]
     if rows:
         tx.execute(_SET_LOAD, rows)
 
 
-def balance(tx: Tx, audit_id: str, moment: datetime, own: Collection[Load]) -> Balance:
+def balance(tx: Tx, audit_id: str, moment: datetime, own: Collection[JobLoad]) -> Balance:
     """`own` are loads of the audit's that the caller knows better than the database does. Lock the audit first."""
     row = tx.execute(_MONEY, {"audit": audit_id}).one()
     if row.budget is None:
@@ -104,22 +115,14 @@ def balance(tx: Tx, audit_id: str, moment: datetime, own: Collection[Load]) -> B
     return Balance(row.state == State.RUNNING, row.budget, committed, in_flight)
 
 
-_CLAIMS_LOCK = "claims"
-_LIVE = exists().where(
-    and_(jobs.c.id == claims.c.job_id, jobs.c.lease == claims.c.lease, jobs.c.lease_until > bindparam("moment"))
-)
-_SWEEP = delete(claims).where(~_LIVE)
-_OWNERS = select(claims.c.request, claims.c.owner).where(claims.c.request.in_(bindparam("keys", expanding=True)), _LIVE)
-
-
 def lock_claims(tx: Tx) -> None:
-    """Whoever undertakes calls does so alone, until the transaction ends. It comes before any other lock."""
-    lock_lane(tx, _CLAIMS_LOCK)
+    """Held until the transaction ends, and taken before any other lock."""
+    lock_group(tx, _CLAIMS_LOCK)
 
 
 def claim_requests(tx: Tx, job: Job, owner: str, keys: Iterable[str]) -> None:
-    """Under the `lock`, and only for requests that nobody else has `held`."""
-    tx.execute(_SWEEP, {"moment": clock(tx)})
+    """Undertake to make them, for as long as the lease lasts. Only under `lock_claims`, and if nobody else has."""
+    tx.execute(_DELETE_LAPSED, {"moment": clock(tx)})
     insert_new(tx, claims, [{"request": key, "job_id": job.id, "lease": job.lease, "owner": owner} for key in keys])
 
 

@@ -1,4 +1,7 @@
-"""Drift checks: the replies that they sample, and what they found."""
+"""Model drift: the checks and their samples, cache namespaces, and changes to an audit's routes.
+
+Replies are immutable, so a model that has drifted gets a new namespace, and an endpoint that has moved keeps its old.
+"""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -28,6 +31,9 @@ from samework.store.schema import (
     trials,
 )
 
+_EVERY_MODEL = ""
+_EVERY_TASK = ""
+_OF_AUDIT = select(route_changes).where(route_changes.c.audit_id == bindparam("audit"))
 _ITS_CONTEXT = and_(*(contexts.c[name] == trials.c[name] for name in ("audit_id", "condition", "profile")))
 _COUNTED = trials.join(contexts, and_(_ITS_CONTEXT, contexts.c.same_as.is_(None)))
 
@@ -111,9 +117,6 @@ def ask_again(tx: Tx, audit_id: str, models: Sequence[str], tasks: Sequence[str]
     tx.execute(update(jobs).where(*calling).values(lease=None, lease_until=None))
 
 
-_EVERY_MODEL = ""
-
-
 def current_namespace(tx: Tx, address: str, model: str, *, first_draw: int | None) -> str:
     """Empty for the address's own. A writer of histories gives no draw: they are stimuli, and outlast its drift."""
     scopes = [_EVERY_MODEL] if first_draw is None else [_EVERY_MODEL, _scope(model, first_draw)]
@@ -144,10 +147,6 @@ def move_namespace(tx: Tx, old: str, new: str) -> None:
 
 def _scope(model: str, first_draw: int) -> str:
     return digest([model, first_draw])
-
-
-_EVERY_TASK = ""
-_OF_AUDIT = select(route_changes).where(route_changes.c.audit_id == bindparam("audit"))
 
 
 def current_plan(tx: Tx, audit: AuditRecord) -> Plan:
@@ -181,11 +180,11 @@ def set_namespace(tx: Tx, audit_id: str, model: str, tasks: Iterable[str], names
         _change_route(tx, audit_id, model, task, namespace=namespace)
 
 
-def move_jobs(tx: Tx, audit_id: str, lane_for: Callable[[Stage, dict[str, Any]], str | None]) -> None:
-    """Put each job in the lane that its stage and payload now call for, if they call for one."""
+def move_jobs(tx: Tx, audit_id: str, group_for: Callable[[Stage, dict[str, Any]], str | None]) -> None:
+    """Put each job in the concurrency group that its stage and payload now call for, if they call for one."""
     rows = tx.execute(select(*jobs.c["id", "stage", "payload", "lane"]).where(jobs.c.audit_id == audit_id))
-    lanes = [{"job": row.id, "lane": lane_for(Stage(row.stage), row.payload) or row.lane} for row in rows]
-    tx.execute(update(jobs).where(jobs.c.id == bindparam("job")), lanes)
+    moved = [{"job": row.id, "lane": group_for(Stage(row.stage), row.payload) or row.lane} for row in rows]
+    tx.execute(update(jobs).where(jobs.c.id == bindparam("job")), moved)
 
 
 def _change_route(tx: Tx, audit_id: str, model: str, task: str, **values: object) -> None:

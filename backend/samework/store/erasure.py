@@ -110,7 +110,7 @@ def release_replies(tx: Tx, of: AuditRecord | None = None) -> None:
         tx.execute(delete(kept_responses))
 
 
-def sweep(tx: Tx) -> Unused:
+def collect_garbage(tx: Tx) -> Unused:
     """Delete what is unused, and then what only that referred to."""
     lock_for_erasure(tx)
     search.drop_unused_indexes(tx)

@@ -1,9 +1,12 @@
-"""Which jobs can run now. It is asked for every job, so it reads those under way and the next few, and never all."""
+"""The job queue. A job is claimed under a lease, and counts as done only if its lease still holds.
+
+Jobs that compete for one thing, such as an endpoint, share a concurrency group, which the tables call `lane`.
+"""
 
 import secrets
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -16,8 +19,15 @@ from samework.store.database import Tx, clock
 from samework.store.schema import audits, jobs, workers
 
 MAX_WIDTH = 64
-"""The most jobs of one lane that an audit needs to run at once."""
+"""The most jobs of one group that an audit needs to run at once."""
+COMPUTE_GROUP = "compute"
+LEASE_SECONDS = 8.0
+_UNLEASED = {"lease": None, "lease_until": None, "in_flight": 0, "waiting": 0}
+# A claim passes over a job whose lapsed lease is renewed just then.
+_CANDIDATES = 4
+_WORKER_TIMEOUT = timedelta(seconds=20)
 
+# Built once, since building a statement takes longer than running it.
 _IS_FREE = or_(jobs.c.lease.is_(None), jobs.c.lease_until < bindparam("moment"))
 
 _JOBS = select(*jobs.c["id", "queue", "lane", "audit_id", "width", "stage", "any_time"])
@@ -31,83 +41,15 @@ _ANY_TIME = _JOBS.where(_TO_DO, jobs.c.any_time.is_(True), _IS_FREE)
 _AT_STAGE = and_(
     _TO_DO, jobs.c.any_time.is_(False), jobs.c.audit_id == bindparam("audit"), jobs.c.stage == bindparam("stage")
 )
-# Asked for one lane in the order of ids, Postgres would walk the primary key through every job that is done.
-_FROM_LANE = _JOBS.where(_AT_STAGE, _IS_FREE, jobs.c.lane >= bindparam("lane")).order_by(jobs.c.lane, jobs.c.id)
-_HEAD = _FROM_LANE.limit(bindparam("most"))
-_NEXT_LANE = select(jobs.c.lane).where(_AT_STAGE, jobs.c.lane > bindparam("lane")).order_by(jobs.c.lane).limit(1)
+# Asked for one group in the order of ids, Postgres would walk the primary key through every job that is done.
+_FROM_GROUP = _JOBS.where(_AT_STAGE, _IS_FREE, jobs.c.lane >= bindparam("lane")).order_by(jobs.c.lane, jobs.c.id)
+_HEAD = _FROM_GROUP.limit(bindparam("most"))
+_NEXT_GROUP = select(jobs.c.lane).where(_AT_STAGE, jobs.c.lane > bindparam("lane")).order_by(jobs.c.lane).limit(1)
 
-
-@dataclass(frozen=True)
-class Backlog:
-    """One audit's jobs in one lane: how many are being run, and how many more can be now.
-
-    `next_up` holds the ids of the first free ones.
-    """
-
-    queue: Queue
-    lane: str
-    audit_id: str
-    leased: int
-    claimable: int
-    next_up: tuple[int, ...] = ()
-
-
-def backlogs(tx: Tx, runner: str | None, *, lane: str | None = None, most: int = MAX_WIDTH) -> list[Backlog]:
-    """Oldest first. An embedded runner sees the audits that it holds; a Celery worker (None), those that none does.
-
-    It may count no further than `most` claimable jobs in each.
-    """
-    moment = clock(tx)
-    leased, free = (
-        [job for job in tx.execute(query, {"moment": moment}) if lane in (None, job.lane)]
-        for query in (_LEASED, _ANY_TIME)
-    )
-    known = {audit.id: audit for audit in tx.execute(_RUNNING)}
-    if stopped := {job.audit_id for job in (*leased, *free) if job.any_time} - known.keys():
-        known |= {audit.id: audit for audit in tx.execute(_NAMED, {"ids": list(stopped)})}
-    held = {id: audit for id, audit in known.items() if _is_held(audit, runner, moment)}
-    stages = {id: audit.stage for id, audit in held.items() if audit.state == State.RUNNING}
-    for audit_id, stage in stages.items():
-        ours = {"audit": audit_id, "stage": stage, "moment": moment, "most": most}
-        for its in [lane] if lane else _lanes(tx, ours):
-            free += [job for job in tx.execute(_HEAD, ours | {"lane": its}) if job.lane == its]
-
-    due = defaultdict(list)
-    for job in sorted((*leased, *free), key=lambda job: job.id):
-        if job.audit_id in held and (job.any_time or stages.get(job.audit_id) == job.stage):
-            due[job.queue, job.lane, job.audit_id].append(job)
-    taken = {job.id for job in leased}
-    return [_backlog(its, taken) for its in due.values()]
-
-
-def _is_held(audit: Row[Any], runner: str | None, moment: datetime) -> bool:
-    return bool(audit.runner == runner or (runner is None and audit.runner_until < moment))
-
-
-def _lanes(tx: Tx, ours: dict[str, Any]) -> Iterator[str]:
-    lane = ""
-    while lane := tx.scalar(_NEXT_LANE, ours | {"lane": lane}) or "":
-        yield lane
-
-
-def _backlog(due: list[Row[Any]], taken: set[int]) -> Backlog:
-    free = [job.id for job in due if job.id not in taken]
-    leased, width, job = len(due) - len(free), max(job.width for job in due), due[0]
-    claimable = min(len(free), max(0, width - leased))
-    return Backlog(Queue(job.queue), job.lane, job.audit_id, leased, claimable, tuple(free))
-
-
-COMPUTE_LANE = "compute"
-LEASE_SECONDS = 8.0
-_UNLEASED = {"lease": None, "lease_until": None, "in_flight": 0, "waiting": 0}
-# A claim passes over a job whose lapsed lease is renewed just then.
-_CANDIDATES = 4
-
-# Built once, since building a statement takes longer than running it.
-HELD = and_(jobs.c.id == bindparam("job"), jobs.c.lease == bindparam("held_by"))
-_CHANGE = update(jobs).where(HELD)
-_REOPENED = select(jobs.c.reopened).where(HELD)
-_TAKE = update(jobs).where(jobs.c.id == bindparam("job"))
+LEASE_HOLDS = and_(jobs.c.id == bindparam("job"), jobs.c.lease == bindparam("held_by"))
+_CHANGE = update(jobs).where(LEASE_HOLDS)
+_REOPENED = select(jobs.c.reopened).where(LEASE_HOLDS)
+_LEASE = update(jobs).where(jobs.c.id == bindparam("job"))
 # It waits for a locked row. Were it to skip one, the watchdog would never see that a frozen worker holds it.
 _FIRST_FREE = (
     select(jobs)
@@ -120,15 +62,12 @@ _FIRST_FREE = (
 
 @dataclass(frozen=True)
 class NewJob:
-    """Jobs that compete for one thing, such as an endpoint, share a lane. An audit runs `width` of them at once.
-
-    A job waits until its audit is running and at its stage, unless it may run at `any_time`.
-    """
+    """An audit runs `width` jobs of a group at once, while it is running and at their stage, or at `any_time`."""
 
     stage: Stage
     payload: dict[str, Any]
     queue: Queue = Queue.METRICS
-    lane: str = COMPUTE_LANE
+    group: str = COMPUTE_GROUP
     width: int = 1
     any_time: bool = False
 
@@ -147,28 +86,89 @@ class Job:
     attempts: int
 
 
+@dataclass(frozen=True)
+class Backlog:
+    """One audit's jobs in one group: how many are being run, and how many more can be now.
+
+    `next_up` holds the ids of the first free ones.
+    """
+
+    queue: Queue
+    group: str
+    audit_id: str
+    leased: int
+    claimable: int
+    next_up: tuple[int, ...] = ()
+
+
+def backlogs(tx: Tx, runner: str | None, *, group: str | None = None, most: int = MAX_WIDTH) -> list[Backlog]:
+    """Oldest first. An embedded runner sees the audits that it holds; a Celery worker (None), those that none does.
+
+    It runs for every claim, so it reads only the leased jobs and the next `most` of each backlog.
+    """
+    moment = clock(tx)
+    leased, free = (
+        [job for job in tx.execute(query, {"moment": moment}) if group in (None, job.lane)]
+        for query in (_LEASED, _ANY_TIME)
+    )
+    known = {audit.id: audit for audit in tx.execute(_RUNNING)}
+    if stopped := {job.audit_id for job in (*leased, *free) if job.any_time} - known.keys():
+        known |= {audit.id: audit for audit in tx.execute(_NAMED, {"ids": list(stopped)})}
+    assigned = {id: audit for id, audit in known.items() if _is_assigned(audit, runner, moment)}
+    stages = {id: audit.stage for id, audit in assigned.items() if audit.state == State.RUNNING}
+    for audit_id, stage in stages.items():
+        params = {"audit": audit_id, "stage": stage, "moment": moment, "most": most}
+        for name in [group] if group else _groups(tx, params):
+            free += [job for job in tx.execute(_HEAD, params | {"lane": name}) if job.lane == name]
+
+    due = defaultdict(list)
+    for job in sorted((*leased, *free), key=lambda job: job.id):
+        if job.audit_id in assigned and (job.any_time or stages.get(job.audit_id) == job.stage):
+            due[job.queue, job.lane, job.audit_id].append(job)
+    taken = {job.id for job in leased}
+    return [_backlog(rows, taken) for rows in due.values()]
+
+
+def _is_assigned(audit: Row[Any], runner: str | None, moment: datetime) -> bool:
+    return bool(audit.runner == runner or (runner is None and audit.runner_until < moment))
+
+
+def _groups(tx: Tx, params: dict[str, Any]) -> Iterator[str]:
+    group = ""
+    while group := tx.scalar(_NEXT_GROUP, params | {"lane": group}) or "":
+        yield group
+
+
+def _backlog(due: list[Row[Any]], taken: set[int]) -> Backlog:
+    free = [job.id for job in due if job.id not in taken]
+    leased, width, job = len(due) - len(free), max(job.width for job in due), due[0]
+    claimable = min(len(free), max(0, width - leased))
+    return Backlog(Queue(job.queue), job.lane, job.audit_id, leased, claimable, tuple(free))
+
+
 def add(tx: Tx, audit_id: str, new: Sequence[NewJob]) -> list[int]:
     """An audit's jobs run in the order in which they were added."""
-    rows = [{"audit_id": audit_id, "done": False, "reopened": False, "attempts": 0, **asdict(job)} for job in new]
+    fresh = {"audit_id": audit_id, "done": False, "reopened": False, "attempts": 0}
+    rows = [fresh | vars(job) | {"lane": job.group} for job in new]
     return list(tx.scalars(insert(jobs).returning(jobs.c.id, sort_by_parameter_order=True), rows)) if rows else []
 
 
 def claim(
-    tx: Tx, lane: str, runner: str | None, *, own: Collection[int] = (), seconds: float = LEASE_SECONDS
+    tx: Tx, group: str, runner: str | None, *, own: Collection[int] = (), seconds: float = LEASE_SECONDS
 ) -> Job | None:
     """The next job of the audit that has the fewest under way, so that a large audit starves no other.
 
     `own` are jobs that the caller is still running. It would make their calls twice if it took them after a stall.
     """
 
-    def open_ones() -> list[Backlog]:
-        return [backlog for backlog in backlogs(tx, runner, lane=lane, most=_CANDIDATES) if backlog.claimable]
+    def claimable_backlogs() -> list[Backlog]:
+        return [backlog for backlog in backlogs(tx, runner, group=group, most=_CANDIDATES) if backlog.claimable]
 
-    if not (audit_ids := {backlog.audit_id for backlog in open_ones()}):
+    if not (audit_ids := {backlog.audit_id for backlog in claimable_backlogs()}):
         return None
     # Counted again under the lock, or claims that come together would each take the last place.
     lock(tx, audit_ids)
-    for backlog in sorted(open_ones(), key=lambda backlog: backlog.leased):
+    for backlog in sorted(claimable_backlogs(), key=lambda backlog: backlog.leased):
         ids = [id for id in backlog.next_up if id not in own]
         if backlog.audit_id in audit_ids and (job := _claim_first(tx, ids, seconds)):
             return job
@@ -180,7 +180,7 @@ def renew(tx: Tx, job: Job) -> bool:
     return change(tx, job, lease_until=clock(tx) + timedelta(seconds=LEASE_SECONDS))
 
 
-def keep(tx: Tx, job: Job) -> bool:
+def heartbeat(tx: Tx, job: Job) -> bool:
     """As `renew`, but False also if the job should stop because its audit has."""
     state = select(audits.c.state).where(audits.c.id == job.audit_id)
     return renew(tx, job) and (job.any_time or tx.scalar(state) == State.RUNNING)
@@ -196,7 +196,7 @@ def finish(tx: Tx, job: Job) -> bool:
     return is_current(tx, job) and change(tx, job, done=True, **_UNLEASED)
 
 
-def give_back(tx: Tx, job: Job) -> None:
+def release(tx: Tx, job: Job) -> None:
     change(tx, job, attempts=job.attempts - 1, **_UNLEASED)
 
 
@@ -221,24 +221,12 @@ def _claim_first(tx: Tx, ids: Sequence[int], seconds: float) -> Job | None:
     row = tx.execute(_FIRST_FREE, {"ids": ids, "moment": moment}).first()
     if row is None:
         return None
-    job = Job(
-        row.id,
-        row.audit_id,
-        Stage(row.stage),
-        row.payload,
-        Queue(row.queue),
-        row.any_time,
-        secrets.token_hex(16),
-        row.attempts + 1,
-    )
+    job = decode(Job, row._asdict() | {"lease": secrets.token_hex(16), "attempts": row.attempts + 1})
     lease = {"lease": job.lease, "lease_until": moment + timedelta(seconds=seconds), "attempts": job.attempts}
-    tx.execute(_TAKE, {"job": job.id, **_UNLEASED, **lease, "reserved": 0, "reopened": False})
+    tx.execute(_LEASE, {"job": job.id, **_UNLEASED, **lease, "reserved": 0, "reopened": False})
     # Calls that its last worker left under way may have been billed.
     add_spend(tx, job.audit_id, maybe_spent=row.reserved)
     return job
-
-
-GONE_AFTER = timedelta(seconds=20)
 
 
 @dataclass(frozen=True)
@@ -248,16 +236,16 @@ class Worker:
     seen_at: datetime
 
 
-def check_in(tx: Tx, name: str, queues: Sequence[Queue]) -> None:
+def register_worker(tx: Tx, name: str, queues: Sequence[Queue]) -> None:
     moment = clock(tx)
     tx.execute(delete(workers).where(or_(workers.c.name == name, workers.c.seen_at < moment - timedelta(days=1))))
     tx.execute(insert(workers).values(name=name, queues=list(queues), seen_at=moment))
 
 
-def check_out(tx: Tx, name: str) -> None:
+def unregister_worker(tx: Tx, name: str) -> None:
     tx.execute(delete(workers).where(workers.c.name == name))
 
 
 def live_workers(tx: Tx) -> list[Worker]:
-    query = select(workers).where(workers.c.seen_at > clock(tx) - GONE_AFTER).order_by(workers.c.name)
+    query = select(workers).where(workers.c.seen_at > clock(tx) - _WORKER_TIMEOUT).order_by(workers.c.name)
     return [decode(Worker, row._asdict()) for row in tx.execute(query)]

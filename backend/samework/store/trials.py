@@ -15,11 +15,9 @@ from samework.store.schema import trials
 
 _ROWS_AT_ONCE = 10_000
 _SETTLE = update(trials).where(trials.c.id == bindparam("trial_id"), trials.c.response.is_(None))
-_OPEN = (
-    select(*trials.c["id", "message", "repeat", "error"])
-    .where(trials.c.job_id == bindparam("job"), trials.c.settled_at.is_(None))
-    .order_by(trials.c.id)
-)
+OPEN_TRIAL = trials.c["id", "model", "task", "condition", "profile", "message", "repeat", "error"]
+_UNSETTLED = select(*OPEN_TRIAL).where(trials.c.settled_at.is_(None)).order_by(trials.c.id)
+_OPEN = _UNSETTLED.where(trials.c.job_id == bindparam("job"))
 
 
 class NewTrial(NamedTuple):
@@ -34,9 +32,12 @@ class NewTrial(NamedTuple):
     variant: str = ""
 
 
-@dataclass(frozen=True)
-class OpenTrial:
+class OpenTrial(NamedTuple):
     id: int
+    model: str
+    task: str
+    condition: str
+    profile: str
     message: str
     repeat: int
     last_error: str | None

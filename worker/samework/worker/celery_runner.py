@@ -1,6 +1,6 @@
 """The runner for a lab: Celery workers, each taking the queues that suit its machine.
 
-A message says only "this lane may have work". Every worker sweeps the database and sends such messages, so one that
+A message says only "this group may have work". Every worker polls the database and sends such messages, so one that
 is lost is sent again, and one that is doubled finds nothing to claim.
 """
 
@@ -20,14 +20,14 @@ from samework.domain.enums import Queue
 from samework.store import jobs
 from samework.store.database import Database
 from samework.store.jobs import Backlog
-from samework.worker.background import BackgroundRunner
-from samework.worker.offload import read, write
+from samework.worker.async_db import read, write
+from samework.worker.runner import BackgroundRunner
 
 log = logging.getLogger(__name__)
 
 TASK = "samework.work"
 MESSAGE_SECONDS = 10
-CHECK_IN_SECONDS = 4
+HEARTBEAT_SECONDS = 4
 
 
 def celery_app(broker_url: str) -> Celery:
@@ -53,7 +53,7 @@ def broker_queue(queue: Queue) -> str:
 
 
 class CeleryRunner(BackgroundRunner):
-    round_seconds = 1.0
+    poll_seconds = 1.0
 
     def __init__(self, db: Database, queues: Sequence[Queue]) -> None:
         super().__init__(db, runner=None)
@@ -61,7 +61,7 @@ class CeleryRunner(BackgroundRunner):
         self._queues = queues
         self._app = celery_app(db.settings.broker_url)
         self._app.task(name=TASK, shared=False)(self._task)
-        self._check_in_at = 0.0
+        self._heartbeat_at = 0.0
         self._broker_up = True
 
     def serve(self) -> None:
@@ -79,21 +79,21 @@ class CeleryRunner(BackgroundRunner):
             # Calls under way are now waited for, and Celery's handler would swallow an interrupt that drops them.
             signal.signal(signal.SIGINT, signal.default_int_handler)
 
-    async def round(self) -> None:
-        if time.monotonic() >= self._check_in_at:
-            await write(self.db, jobs.check_in, self.name, self._queues)
-            self._check_in_at = time.monotonic() + CHECK_IN_SECONDS
-        ours = [each for each in await read(self.db, jobs.backlogs, None) if each.queue in self._queues]
-        await asyncio.to_thread(self._announce, ours)
+    async def poll(self) -> None:
+        if time.monotonic() >= self._heartbeat_at:
+            await write(self.db, jobs.register_worker, self.name, self._queues)
+            self._heartbeat_at = time.monotonic() + HEARTBEAT_SECONDS
+        backlogs = [each for each in await read(self.db, jobs.backlogs, None) if each.queue in self._queues]
+        await asyncio.to_thread(self._publish, backlogs)
 
-    async def sign_off(self) -> None:
-        await write(self.db, jobs.check_out, self.name)
+    async def release(self) -> None:
+        await write(self.db, jobs.unregister_worker, self.name)
 
-    def _announce(self, ours: list[Backlog]) -> None:
+    def _publish(self, backlogs: list[Backlog]) -> None:
         try:
-            for backlog in ours:
+            for backlog in backlogs:
                 for _ in range(backlog.claimable):
-                    message = (backlog.queue.value, backlog.lane)
+                    message = (backlog.queue.value, backlog.group)
                     self._app.send_task(TASK, message, queue=broker_queue(backlog.queue), expires=MESSAGE_SECONDS)
                     self._broker_up = True
         except OperationalError as error:
@@ -101,7 +101,7 @@ class CeleryRunner(BackgroundRunner):
                 log.warning("The broker can't be reached (%s). Jobs under way go on, and the rest wait for it.", error)
             self._broker_up = False
 
-    def _task(self, queue: str, lane: str) -> None:
+    def _task(self, queue: str, group: str) -> None:
         """It only hands over to the loop. So a slow endpoint holds no thread, and Redis never waits for an answer."""
-        with suppress(RuntimeError):  # The loop has closed. The job will be announced again.
-            self.loop.call_soon_threadsafe(self.take_up, Queue(queue), lane)
+        with suppress(RuntimeError):  # The loop has closed. The job will be published again.
+            self.loop.call_soon_threadsafe(self.start_group, Queue(queue), group)

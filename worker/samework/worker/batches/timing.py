@@ -1,4 +1,4 @@
-"""When to look at the service again, and how much to send it. These are pure rules."""
+"""Polling intervals and backoff for batches: when to ask the service again, and how much to send it."""
 
 from collections.abc import Sequence
 from datetime import datetime
@@ -19,7 +19,7 @@ MOST_SETBACKS = 10
 _REGROWTH = 1.5
 
 
-def next_look(quiet_seconds: float) -> float:
+def poll_interval(quiet_seconds: float) -> float:
     """The longer nothing has happened, the longer the wait."""
     return min(LONGEST_WAIT, max(SHORTEST_WAIT, quiet_seconds / 10))
 

@@ -1,154 +1,276 @@
-"""Admission control: a worker's calls to one lane wait here for their turn, and hand in their replies."""
+"""Admission control: store finished calls and admit new ones, in one transaction under the concurrency group's lock.
 
-import asyncio
-import logging
-from collections.abc import Sequence
-from contextlib import suppress
-from contextvars import Context
+Storing a reply, freeing its slot and booking its cost are one commit. So rate limits and budgets hold across all
+workers, and a crash can cost no more calls than were in flight.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from datetime import datetime
 
-from samework.domain.calls import CallError, Reply
-from samework.settings.logs import about_audit, log_event
-from samework.store import responses
-from samework.store.database import Database
+from samework.domain.calls import CallError, Reply, Request
+from samework.domain.enums import State
+from samework.domain.money import over_budget
+from samework.store import audits, dispatch, endpoints, jobs, responses, trials
+from samework.store.database import Tx, clock
+from samework.store.dispatch import Balance, JobLoad, RateState
 from samework.store.jobs import Job
-from samework.worker.dispatch.rate_limits import Limits
-from samework.worker.dispatch.transaction import Admissions, Demand, Ending, Need, exchange
-from samework.worker.offload import write
+from samework.store.trials import Settlement
 
-log = logging.getLogger(__name__)
-
-# How often to look again while other workers, a rate or the budget hold every call back.
-LOOK_SECONDS = 0.05
-# After this many in a row, the fault is the database's and further replies would be paid for in vain.
-MOST_REFUSALS = 10
+NARROWING = 0.7
+# One burst of refusals is one signal, not many.
+NARROW_EVERY = 1.0
+# How early a call may start. It covers the wait between a worker's polls, which would otherwise be lost to the rate.
+SLACK = 0.1
 
 
-class Stopped(Exception):
-    """The job was told to stop before its calls were all made."""
+@dataclass(frozen=True)
+class Limits:
+    """`shared` is false for a model that each worker loads for itself."""
+
+    concurrency: int
+    requests_per_minute: int | None = None
+    tokens_per_minute: int | None = None
+    shared: bool = True
 
 
-@dataclass(eq=False)
-class Ticket:
+def adapted(
+    rate: RateState, limits: Limits, now: float, *, answered: int, throttles: Sequence[float | None]
+) -> RateState:
+    """Narrow the window by a share when throttled, and widen it by one for each window's worth of answers.
+
+    `throttles` holds the wait that the server asked for in each refusal, if it did.
+    """
+    window = min(rate.window or limits.concurrency, limits.concurrency)
+    if throttles and now >= rate.narrowed_at + NARROW_EVERY:
+        rate = replace(rate, window=max(1.0, window * NARROWING), narrowed_at=now)
+    elif rate.window and answered:
+        wider = window + answered / window
+        rate = replace(rate, window=wider if wider < limits.concurrency else None)
+    return replace(rate, blocked_until=max([rate.blocked_until, *(now + wait for wait in throttles if wait)]))
+
+
+def free_slots(rate: RateState, limits: Limits, loads: Sequence[JobLoad]) -> int:
+    """Where audits give one address different limits the lowest holds, or its audit would never see a free slot."""
+    lowest = min([limits.concurrency, *(load.concurrency for load in loads if load.in_flight or load.waiting)])
+    return int(min(rate.window or lowest, lowest)) - sum(load.in_flight for load in loads)
+
+
+def may_start(rate: RateState, now: float) -> bool:
+    return now >= rate.blocked_until and now + SLACK >= max(rate.next_request_at, rate.next_token_at)
+
+
+def after_start(rate: RateState, limits: Limits, now: float, *, tokens: float) -> RateState:
+    """Calls are spread evenly over the minute, since servers also count in shorter windows."""
+    if limits.requests_per_minute:
+        rate = replace(rate, next_request_at=max(rate.next_request_at, now) + 60 / limits.requests_per_minute)
+    if limits.tokens_per_minute:
+        rate = replace(rate, next_token_at=max(rate.next_token_at, now) + 60 * tokens / limits.tokens_per_minute)
+    return rate
+
+
+def turns(loads: Sequence[JobLoad]) -> Iterator[JobLoad]:
+    """The job of each waiting call, in the order in which the calls should start.
+
+    The audit with the fewest calls under way goes first, or else the one that has waited longest. Within an audit
+    the oldest job does, which keeps a profile's calls together. But a job's lone call comes before that, since the
+    rest of its calls may be waiting for it.
+    """
+    in_flight: Counter[str] = Counter()
+    served: dict[str, float] = {}
+    queues: dict[str, list[JobLoad]] = {}
+    for load in sorted(loads, key=lambda load: (load.waiting == 1 and not load.in_flight, -load.id)):
+        in_flight[load.audit_id] += load.in_flight
+        served[load.audit_id] = max(served.get(load.audit_id, 0), load.served_at.timestamp() if load.served_at else 0)
+        if load.waiting:
+            queues.setdefault(load.audit_id, []).extend([load] * load.waiting)
+    while queues:
+        audit_id = min(queues, key=lambda audit_id: (in_flight[audit_id], served[audit_id]))
+        yield queues[audit_id].pop()
+        in_flight[audit_id] += 1
+        if not queues[audit_id]:
+            del queues[audit_id]
+
+
+@dataclass(frozen=True)
+class CallCost:
+    """What a call takes: the most that it can cost, and the tokens that count against a rate."""
+
+    ceiling: float
+    tokens: float
+
+
+@dataclass(frozen=True)
+class JobDemand:
+    """One job's calls in this worker. `reserved` sums the ceilings of those in flight."""
+
     job: Job
-    stop: asyncio.Event
-    need: Need
-    admitted: asyncio.Future[bool] = field(default_factory=asyncio.Future)
+    in_flight: int
+    reserved: float
+    waiting: Sequence[CallCost]
 
 
-class Gate:
-    """One exchange runs at a time, and takes along whatever came during the last. So batches grow with the load."""
+@dataclass(frozen=True)
+class AttemptResult:
+    """How an attempt ended. One that will be tried again has no `trial_ids`; one that was broken off, no `outcome`.
 
-    def __init__(self, db: Database, lane: str, limits: Limits) -> None:
-        self._db, self._lane, self._limits = db, lane, limits
-        self._waiting: list[Ticket] = []
-        self._in_flight: set[Ticket] = set()
-        self._ended: list[tuple[Ticket, Ending, asyncio.Future[Ending]]] = []
-        self._refusals = 0
-        self._news = asyncio.Event()
-        self._pump: asyncio.Task[None] | None = None
+    `halt` is a reason to pause the audit. `ceiling` is what was set aside for it.
+    """
 
-    async def enter(self, ticket: Ticket) -> None:
-        """Wait for the call's turn. Whoever gets it must `leave`."""
-        self._waiting.append(ticket)
-        self._wake()
-        if not await ticket.admitted:
-            raise Stopped
+    job: Job
+    request: Request
+    outcome: Reply | CallError | None
+    trial_ids: Sequence[int] = ()
+    spent: float = 0
+    maybe_spent: float = 0
+    halt: str | None = None
+    ceiling: float = 0
 
-    async def leave(self, ticket: Ticket, ending: Ending) -> Ending:
-        """The ending as it was stored, once it is on disk. Cancelling the caller does not lose it."""
-        stored: asyncio.Future[Ending] = asyncio.Future()
-        self._ended.append((ticket, replace(ending, ceiling=ticket.need.ceiling), stored))
-        self._wake()
-        return await asyncio.shield(stored)
-
-    async def drain(self) -> None:
-        if self._pump:
-            await self._pump
-
-    def _wake(self) -> None:
-        self._news.set()
-        if self._pump is None or self._pump.done():
-            # It serves every audit, so its log lines must not carry the id of the one that woke it.
-            self._pump = asyncio.create_task(self._run(), context=Context())
-
-    async def _run(self) -> None:
-        while self._waiting or self._ended:
-            self._news.clear()
-            await self._exchange()
-            if self._waiting:
-                with suppress(TimeoutError):
-                    full = len(self._in_flight) >= self._limits.concurrency
-                    await asyncio.wait_for(self._news.wait(), 1 if full else LOOK_SECONDS)
-
-    async def _exchange(self) -> None:
-        ended, self._ended = self._ended, []
-        self._in_flight -= {ticket for ticket, _, _ in ended}
-        jobs = {t.job.lease: t.job for t in (*self._waiting, *self._in_flight, *(ticket for ticket, _, _ in ended))}
-        for ticket in self._waiting:
-            if ticket.stop.is_set():
-                _answer(ticket, admitted=False)
-        asking = self._waiting = [ticket for ticket in self._waiting if not ticket.admitted.done()]
-        queues = {lease: [ticket for ticket in asking if ticket.job.lease == lease] for lease in jobs}
-        demands = [self._demand(job, queues[lease]) for lease, job in jobs.items()]
-
-        try:
-            admissions, endings = await self._commit(demands, [ending for _, ending, _ in ended])
-        except Exception as error:
-            # Their audits fail. Were they to start over, they would pay again and again for what can't be stored.
-            for ticket in (*asking, *(ticket for ticket, _, _ in ended)):
-                ticket.stop.set()
-            for _, _, stored in ended:
-                stored.set_exception(error)
-            for ticket in asking:
-                if not ticket.admitted.done():
-                    ticket.admitted.set_exception(error)
-            return
-        for (_, _, stored), ending in zip(ended, endings, strict=True):
-            stored.set_result(ending)
-            if isinstance(ending.outcome, Reply):
-                self._refusals = 0
-        for audit_id, reason in admissions.paused.items():
-            log_event(audit_id, f"The audit is paused. {reason}", unasked=True)
-        for lease, queue in queues.items():
-            for place, ticket in enumerate(queue):
-                if lease in admissions.stopped:
-                    ticket.stop.set()
-                    _answer(ticket, admitted=False)
-                elif place < admissions.granted[lease] and _answer(ticket, admitted=True):
-                    self._in_flight.add(ticket)
-        self._waiting = [ticket for ticket in self._waiting if not ticket.admitted.done()]
-
-    def _demand(self, job: Job, queue: list[Ticket]) -> Demand:
-        ceilings = [ticket.need.ceiling for ticket in self._in_flight if ticket.job.lease == job.lease]
-        return Demand(job, len(ceilings), sum(ceilings), [ticket.need for ticket in queue])
-
-    async def _commit(
-        self, demands: Sequence[Demand], endings: Sequence[Ending]
-    ) -> tuple[Admissions, Sequence[Ending]]:
-        with suppress(Exception):
-            return await write(self._db, exchange, self._lane, self._limits, demands, endings), endings
-        endings = [await self._cached(ending) for ending in endings]
-        return await write(self._db, exchange, self._lane, self._limits, demands, endings), endings
-
-    async def _cached(self, ending: Ending) -> Ending:
-        """Store its reply alone, so that one which the database refuses takes no other with it."""
-        if isinstance(ending.outcome, Reply):
-            try:
-                await write(self._db, responses.save, [(ending.request, ending.outcome)])
-            except Exception:
-                with about_audit(ending.job.audit_id):
-                    log.exception("The database refused to store a reply.")
-                self._refusals += 1
-                halt = "The database refuses one reply after another; the log says why."
-                error = CallError("The database refused to store its reply.")
-                return replace(ending, outcome=error, halt=halt if self._refusals >= MOST_REFUSALS else None)
-        return ending
+    def settlements(self) -> list[Settlement]:
+        outcome = self.outcome if isinstance(self.outcome, CallError) else self.request.key
+        return trials.settlements(self.trial_ids, outcome)
 
 
-def _answer(ticket: Ticket, *, admitted: bool) -> bool:
-    """False if its caller has gone."""
-    if ticket.admitted.done():
-        return False
-    ticket.admitted.set_result(admitted)
-    return True
+@dataclass(frozen=True)
+class Admissions:
+    """How many calls may start under each lease, and the leases under which none may any more.
+
+    `paused` holds the reason for each audit that this transaction paused.
+    """
+
+    granted: Counter[str] = field(default_factory=Counter)
+    stopped: set[str] = field(default_factory=set)
+    paused: dict[str, str] = field(default_factory=dict)
+
+
+def store_and_admit(
+    tx: Tx, group: str, limits: Limits, demands: Sequence[JobDemand], results: Sequence[AttemptResult]
+) -> Admissions:
+    """With no results and no free slot it writes nothing, since waiting workers poll often."""
+    responses.save(tx, [(result.request, result.outcome) for result in results if isinstance(result.outcome, Reply)])
+    stored_rate = dispatch.lock_group(tx, group)
+    audits.lock(tx, {demand.job.audit_id for demand in demands})
+    moment, admissions = clock(tx), Admissions()
+    stored = {load.lease: load for load in dispatch.loads(tx, group, moment)}
+    # A lease that lapsed while the database was away is still good if no other worker has taken the job.
+    held = [demand for demand in demands if demand.job.lease in stored or jobs.renew(tx, demand.job)]
+    admissions.stopped.update({demand.job.lease for demand in demands} - {demand.job.lease for demand in held})
+    # The trials of a job that has passed on may have been analysed by now, so its replies go to the cache alone.
+    current = [result for result in results if result.job.lease not in admissions.stopped]
+    trials.settle(tx, [each for result in current for each in result.settlements()])
+    _book(tx, results, admissions)
+
+    outcomes = [result.outcome for result in results]
+    rate = adapted(
+        stored_rate,
+        limits,
+        moment.timestamp(),
+        answered=sum(isinstance(outcome, Reply) for outcome in outcomes),
+        throttles=[outcome.retry_after for outcome in outcomes if isinstance(outcome, CallError) and outcome.throttled],
+    )
+    allocation = _Allocation(tx, limits, moment, held, stored, admissions)
+    rate = allocation.grant(rate)
+    dispatch.set_loads(tx, [load for load in allocation.own.values() if load != stored.get(load.lease)])
+    if rate != stored_rate:
+        dispatch.set_rate_state(tx, group, rate)
+    return admissions
+
+
+def _book(tx: Tx, results: Sequence[AttemptResult], admissions: Admissions) -> None:
+    for result in results:
+        if result.halt:
+            _pause(tx, result.job.audit_id, result.halt, admissions)
+            endpoints.invalidate_accepted(tx, result.request.source)
+    for audit_id in {result.job.audit_id for result in results}:
+        own = [result for result in results if result.job.audit_id == audit_id]
+        audits.add_spend(tx, audit_id, spent=sum(e.spent for e in own), maybe_spent=sum(e.maybe_spent for e in own))
+        # Whoever took a job over booked the ceilings of its calls as maybe spent. Their bills now replace those.
+        if late := sum(result.ceiling for result in own if result.job.lease in admissions.stopped):
+            audits.refund_ceilings(tx, audit_id, late)
+        audits.set_trouble(tx, audit_id, _retry_notice(own[-1]))
+
+
+def _retry_notice(last: AttemptResult) -> str | None:
+    if not (isinstance(last.outcome, CallError) and last.outcome.retryable):
+        return None
+    wait = f" It asks for a wait of {last.outcome.retry_after:.0f} s." if (last.outcome.retry_after or 0) >= 2 else ""
+    return f"Calls to {last.request.model} are waiting to be tried again. {last.outcome}{wait}"
+
+
+def _pause(tx: Tx, audit_id: str, reason: str, admissions: Admissions) -> None:
+    if audits.stop(tx, audit_id, State.PAUSED, reason):
+        admissions.paused[audit_id] = reason
+
+
+class _Allocation:
+    """Slots are shared among all workers' jobs, and only ours are taken. The others find theirs when they poll."""
+
+    def __init__(
+        self,
+        tx: Tx,
+        limits: Limits,
+        moment: datetime,
+        held: Sequence[JobDemand],
+        stored: dict[str, JobLoad],
+        admissions: Admissions,
+    ) -> None:
+        self._tx, self._limits, self._moment, self._admissions = tx, limits, moment, admissions
+        self._costs = {demand.job.lease: demand.waiting for demand in held}
+        self._balances: dict[str, Balance] = {}
+        self._others = [load for load in stored.values() if limits.shared and load.lease not in self._costs]
+        self.own: dict[str, JobLoad] = {}
+        for demand in held:
+            job = demand.job
+            known = stored.get(job.lease)
+            calls = (demand.in_flight, len(demand.waiting), demand.reserved, known.served_at if known else None)
+            self.own[job.lease] = JobLoad(job.id, job.audit_id, job.lease, limits.concurrency, *calls)
+
+    def grant(self, rate: RateState) -> RateState:
+        for audit_id in {load.audit_id for load in self.own.values() if load.waiting}:
+            self._check_budget(audit_id)
+        if not any(load.waiting for load in self.own.values()):
+            return rate
+        limits, now, loads = self._limits, self._moment.timestamp(), [*self._others, *self.own.values()]
+        # Other workers' calls are taken to be as long as ours.
+        usual_tokens = next(costs[0].tokens for costs in self._costs.values() if costs)
+        free, projected = free_slots(rate, limits, loads), rate
+        for load in turns(loads):
+            if free <= 0 or not may_start(projected, now):
+                break
+            if load.lease not in self.own:
+                free, projected = free - 1, after_start(projected, limits, now, tokens=usual_tokens)
+            elif cost := self._start(load):
+                projected, rate = (after_start(each, limits, now, tokens=cost.tokens) for each in (projected, rate))
+                free -= 1
+        for lease, count in self._admissions.granted.items():
+            self.own[lease] = self._started(self.own[lease], self._costs[lease][:count])
+        return rate
+
+    def _check_budget(self, audit_id: str) -> None:
+        """Calls that can't be paid for now don't stand in line, where they would keep slots from other audits."""
+        own = [load for load in self.own.values() if load.audit_id == audit_id]
+        balance = self._balances[audit_id] = dispatch.balance(self._tx, audit_id, self._moment, own)
+        waiting = [load for load in own if load.waiting]
+        affordable = {
+            load.id for load in waiting if balance.running and balance.covers(self._costs[load.lease][0].ceiling)
+        }
+        self.own |= {load.lease: replace(load, waiting=0) for load in waiting if load.id not in affordable}
+        # Calls cost less than their ceilings, so while any is under way there may yet be room.
+        if exhausted := balance.running and not (affordable or balance.in_flight):
+            _pause(self._tx, audit_id, over_budget("call", balance.budget), self._admissions)
+        if exhausted or not balance.running:
+            self._admissions.stopped.update(load.lease for load in own)
+
+    def _start(self, load: JobLoad) -> CallCost | None:
+        cost, balance = self._costs[load.lease][self._admissions.granted[load.lease]], self._balances[load.audit_id]
+        if not balance.covers(cost.ceiling):
+            return None
+        balance.committed += cost.ceiling
+        self._admissions.granted[load.lease] += 1
+        return cost
+
+    def _started(self, load: JobLoad, costs: Sequence[CallCost]) -> JobLoad:
+        reserved = load.reserved + sum(cost.ceiling for cost in costs)
+        in_flight, waiting = load.in_flight + len(costs), load.waiting - len(costs)
+        return replace(load, in_flight=in_flight, waiting=waiting, reserved=reserved, served_at=self._moment)

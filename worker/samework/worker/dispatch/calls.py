@@ -1,23 +1,30 @@
-"""One call from start to end: its turn, its retries, its bill, and when to give the endpoint up."""
+"""Calls to providers: admission, retries with backoff and billing, and the pool of a worker's open providers."""
 
 import asyncio
 import logging
 import random
+from collections import defaultdict
 from collections.abc import Awaitable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import TypeGuard
 
 from samework.audits.drift import how_to_move
-from samework.domain.calls import CallError, EndpointError, Message, Reply, Request
-from samework.domain.enums import Status
+from samework.audits.installation.keys import key_for
+from samework.audits.launching.concurrency_groups import lane_of
+from samework.audits.launching.models import as_saved_now
+from samework.domain.calls import CallError, EndpointError, Reply, Request
 from samework.domain.money import CHARACTERS_PER_TOKEN, Tab, most_an_attempt_can_cost
-from samework.domain.plan import Route
+from samework.domain.plan import Host, Route, TaskPlan
 from samework.providers import provider_of
 from samework.providers.base import Provider
+from samework.store import trials
+from samework.store.database import Database
 from samework.store.jobs import Job
-from samework.worker.dispatch.admission import Gate, Stopped, Ticket
-from samework.worker.dispatch.transaction import Ending, Need
+from samework.worker.async_db import read
+from samework.worker.circuit_breakers import FIRST, OutageBreaker, UnreadableBreaker
+from samework.worker.dispatch.admission import AttemptResult, CallCost, Limits
+from samework.worker.dispatch.dispatcher import Attempt, Dispatcher, Stopped
 
 log = logging.getLogger(__name__)
 
@@ -25,26 +32,8 @@ FIRST_WAIT = 0.5
 LONGEST_WAIT = 30.0
 # A server that asks for a longer wait than this has a daily quota, and the user should hear of it.
 LONGEST_ASKED_WAIT = 600.0
-# This many calls in a row that fail for good, for more than one profile, are an outage and not an awkward prompt.
-OUTAGE_AFTER = 10
 # By then a server has read a prompt and cached it, even if the reply is still being written.
 HEAD_START_SECONDS = 2.0
-
-
-class OutageWatch:
-    def __init__(self) -> None:
-        self._failing: list[tuple[Message, ...]] = []
-
-    def see(self, request: Request, outcome: Reply | CallError) -> str | None:
-        """The reason to pause, once there is one."""
-        if isinstance(outcome, Reply) or outcome.status is not Status.FAILED:
-            self._failing.clear()
-            return None
-        self._failing.append(request.prompt[:-1])
-        if len(self._failing) < OUTAGE_AFTER or len(set(self._failing)) == 1:
-            return None
-        failures, self._failing = len(self._failing), []
-        return f"{failures} calls in a row to {request.source} failed. {outcome}"
 
 
 @dataclass(frozen=True)
@@ -55,8 +44,8 @@ class Caller:
     stop: asyncio.Event
     route: Route
     provider: Provider
-    gate: Gate
-    outages: OutageWatch
+    dispatcher: Dispatcher
+    outages: OutageBreaker
 
     async def ask(
         self,
@@ -64,47 +53,47 @@ class Caller:
         trial_ids: Sequence[int] = (),
         *,
         failed_before: bool = False,
-        read: asyncio.Event | None = None,
+        prompt_read: asyncio.Event | None = None,
     ) -> Reply | CallError:
         """Returns once the outcome is stored.
 
         Calls that `failed_before` come back to back when an audit is resumed, so they are no sign of an outage.
-        `read` is set once the server has had its time to read the prompt, or the first attempt has ended.
+        `prompt_read` is set once the server has had its time to read the prompt, or the first attempt has ended.
         """
         retries, price = provider_of(self.route).retries, self.route.price
         tokens = sum(len(m.content) for m in request.prompt) / CHARACTERS_PER_TOKEN + (request.sampling.max_tokens or 0)
-        need = Need(most_an_attempt_can_cost(price, request) if price else 0, tokens)
+        cost = CallCost(most_an_attempt_can_cost(price, request) if price else 0, tokens)
         retry = 0
         while True:
-            ticket, last = Ticket(self.job, self.stop, need), retry == retries
-            await self.gate.enter(ticket)
-            if read:
-                asyncio.get_running_loop().call_later(HEAD_START_SECONDS, read.set)
+            attempt, last = Attempt(self.job, self.stop, cost), retry == retries
+            await self.dispatcher.acquire(attempt)
+            if prompt_read:
+                asyncio.get_running_loop().call_later(HEAD_START_SECONDS, prompt_read.set)
             # Until more is known, it was broken off at a point where the server may have carried it out.
-            ending = Ending(self.job, request, None, maybe_spent=need.ceiling)
+            result = AttemptResult(self.job, request, None, maybe_spent=cost.ceiling)
             try:
                 tab = Tab(price=price)
-                outcome, halt = await self._attempt(request, tab, last=last)
-                final = outcome is not None and (last or not _is_passing(outcome))
+                outcome, halt = await self._send(request, tab, last=last)
+                final = outcome is not None and (last or not _is_retryable(outcome))
                 if outcome and final and not failed_before:
                     outage = self.outages.see(request, outcome)
                     halt = outage and f"{outage} {how_to_move(self.route)}".rstrip()
                 ids = trial_ids if final else ()
-                ending = Ending(self.job, request, outcome, ids, tab.spent, tab.maybe_spent, halt)
+                result = AttemptResult(self.job, request, outcome, ids, tab.spent, tab.maybe_spent, halt)
             finally:
-                if read:
-                    read.set()
-                outcome = (await self.gate.leave(ticket, ending)).outcome
-            if ending.halt or outcome is None:
+                if prompt_read:
+                    prompt_read.set()
+                outcome = (await self.dispatcher.release(attempt, result)).outcome
+            if result.halt or outcome is None:
                 self.stop.set()
                 raise Stopped
-            if last or not _is_passing(outcome):
+            if last or not _is_retryable(outcome):
                 return outcome
             log.info("A call to %s will be tried again: %s", self.route.name, outcome)
             await self._back_off(retry, outcome.retry_after)
             retry += 1
 
-    async def _attempt(self, request: Request, tab: Tab, *, last: bool) -> tuple[Reply | CallError | None, str | None]:
+    async def _send(self, request: Request, tab: Tab, *, last: bool) -> tuple[Reply | CallError | None, str | None]:
         """Its outcome, or else the reason to pause the audit."""
         try:
             return await self.provider.complete(request, tab), None
@@ -112,7 +101,7 @@ class Caller:
             return None, str(error)
         except CallError as error:
             if (error.throttled and last) or (error.retry_after or 0) > LONGEST_ASKED_WAIT:
-                # Without the outcome, the lane is not closed for the day that the server may have asked for.
+                # Without the outcome, the group is not closed for the day that the server may have asked for.
                 return None, f"{request.source} keeps throttling calls; resume later. {error}"
             return error, None
 
@@ -124,16 +113,59 @@ class Caller:
             raise Stopped
 
 
-async def all_ended(calls: Iterable[Awaitable[object]]) -> None:
+async def gather_all(calls: Iterable[Awaitable[object]]) -> None:
     """Wait for every call, since each is paid for, and only then raise the most telling error."""
-    errors = [end for end in await asyncio.gather(*calls, return_exceptions=True) if _went_wrong(end)]
-    if errors:
+    ends = await asyncio.gather(*calls, return_exceptions=True)
+    if errors := [end for end in ends if isinstance(end, BaseException) and not isinstance(end, CallError)]:
         raise min(errors, key=lambda error: isinstance(error, Stopped))
 
 
-def _is_passing(outcome: Reply | CallError) -> TypeGuard[CallError]:
+def _is_retryable(outcome: Reply | CallError) -> TypeGuard[CallError]:
     return isinstance(outcome, CallError) and outcome.retryable
 
 
-def _went_wrong(end: object) -> TypeGuard[BaseException]:
-    return isinstance(end, BaseException) and not isinstance(end, CallError)
+class ProviderPool:
+    """A worker's open providers, each with its dispatcher. All its jobs share them."""
+
+    def __init__(self, db: Database) -> None:
+        self._db = db
+        self._providers: dict[tuple[str, Host, str | None], Provider] = {}
+        self._dispatchers: dict[tuple[str, Limits], Dispatcher] = {}
+        self._outages: dict[tuple[str, str], OutageBreaker] = defaultdict(OutageBreaker)
+        self._unreadable: dict[tuple[str, str, str], UnreadableBreaker] = {}
+
+    async def caller(self, job: Job, stop: asyncio.Event, route: Route) -> Caller:
+        route, key = await asyncio.to_thread(self._as_it_is_now, route)
+        group, endpoint, info = lane_of(route), route.endpoint, provider_of(route)
+        if (group, endpoint, key) not in self._providers:
+            self._providers[group, endpoint, key] = info.open(key=key)
+        provider = self._providers[group, endpoint, key]
+        limits = Limits(info.concurrency, info.requests_per_minute, info.tokens_per_minute, shared=bool(info.address))
+        if (group, limits) not in self._dispatchers:
+            self._dispatchers[group, limits] = Dispatcher(self._db, group, limits)
+        return Caller(
+            job, stop, route, provider, self._dispatchers[group, limits], self._outages[job.audit_id, route.name]
+        )
+
+    async def unreadable_breaker(self, audit_id: str, model: str, task: TaskPlan) -> UnreadableBreaker:
+        """One that is made after the audit's first calls watches nothing."""
+        if (key := (audit_id, model, task.name)) not in self._unreadable:
+            made = await read(self._db, trials.calls_made, *key, enough=FIRST)
+            self._unreadable.setdefault(key, UnreadableBreaker(model, task, left=0 if made == FIRST else FIRST))
+        return self._unreadable[key]
+
+    async def close_group(self, group: str) -> None:
+        """For a model that this worker loaded, that frees its memory."""
+        for key in [key for key in self._providers if key[0] == group]:
+            await self._providers.pop(key).close()
+
+    async def close(self) -> None:
+        for dispatcher in list(self._dispatchers.values()):
+            await dispatcher.drain()
+        for group in {group for group, _, _ in self._providers}:
+            await self.close_group(group)
+
+    def _as_it_is_now(self, route: Route) -> tuple[Route, str | None]:
+        """With its key. Both are looked up for each job, so that a change reaches the audits under way."""
+        route = as_saved_now(self._db, route)
+        return route, key_for(self._db, route)

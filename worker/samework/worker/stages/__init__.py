@@ -3,26 +3,25 @@
 from collections.abc import Awaitable, Callable
 
 from samework.domain.enums import Stage
+from samework.worker.job_context import Commit, JobContext
 from samework.worker.stages.analyse import analyse_audit
-from samework.worker.stages.check import check_drift
-from samework.worker.stages.generate import generate
-from samework.worker.stages.histories import write_histories
+from samework.worker.stages.drift_check import check_drift
+from samework.worker.stages.generate import generate, write_histories
 from samework.worker.stages.measure import measure
 from samework.worker.stages.plan import plan_trials
-from samework.worker.work import Commit, Work
 
 
-async def _generate(work: Work) -> Commit | None:
-    if work.plan.batched:
+async def _generate(ctx: JobContext) -> Commit | None:
+    if ctx.plan.batched:
         from samework.worker.batches import generate_in_batches, is_for_batches
 
-        if is_for_batches(work):
-            return await generate_in_batches(work)
-    await generate(work)
+        if is_for_batches(ctx):
+            return await generate_in_batches(ctx)
+    await generate(ctx)
     return None
 
 
-STAGES: dict[Stage, Callable[[Work], Awaitable[Commit | None]]] = {
+STAGES: dict[Stage, Callable[[JobContext], Awaitable[Commit | None]]] = {
     Stage.PLAN: plan_trials,
     Stage.HISTORIES: write_histories,
     Stage.CHECK: check_drift,

@@ -13,13 +13,13 @@ from samework.store import audits, digests, follow_ups, jobs, results, search, t
 from samework.store.database import Database, Tx
 from samework.store.jobs import NewJob
 from samework.store.outcomes import MetricKeys
+from samework.worker.job_context import Commit, JobContext
 from samework.worker.stages.follow_up import follow_up
 from samework.worker.stages.statistics import packed_results_of
 from samework.worker.stages.study import measured_study
-from samework.worker.work import Commit, Work
 
 
-async def analyse_audit(work: Work) -> Commit | None:
+async def analyse_audit(work: JobContext) -> Commit | None:
     if follow_ups.PAYLOAD in work.job.payload:
         return await asyncio.to_thread(follow_up, work)
     return await asyncio.to_thread(analysis_of, work.db, work.job.audit_id, work.plan, partial=work.job.any_time)

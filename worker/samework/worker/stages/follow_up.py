@@ -18,11 +18,11 @@ from samework.store.database import Database, Tx
 from samework.store.follow_ups import FollowUp, Question
 from samework.store.outcomes import READING
 from samework.store.results import Analysis
-from samework.worker.dispatch.admission import Stopped
+from samework.worker.dispatch.dispatcher import Stopped
+from samework.worker.job_context import Commit, JobContext
 from samework.worker.stages.measure import TaskReader
 from samework.worker.stages.statistics import packed_results_of
 from samework.worker.stages.study import stored_study
-from samework.worker.work import Commit, Work
 
 if TYPE_CHECKING:
     from samework.analysis.study import Study
@@ -52,7 +52,7 @@ class _Answer:
         )
 
 
-def follow_up(work: Work) -> Commit | None:
+def follow_up(work: JobContext) -> Commit | None:
     with work.db.read() as tx:
         asked = follow_ups.of_job(tx, work.job.id)
     if asked is None:

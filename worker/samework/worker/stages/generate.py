@@ -1,99 +1,142 @@
-"""One stimulus's calls to one model: from the cache where they were made before."""
+"""The histories and generate stages: calls that write profiles' histories, and calls for trials. Both are cached."""
 
 import asyncio
+from collections.abc import Collection, Sequence
+from functools import cache
+from typing import NamedTuple
 
 from samework.audits.launching.concurrency_groups import sends_one_ahead
-from samework.domain.calls import Reply, Request
-from samework.domain.enums import Condition, State
+from samework.domain.calls import CallError, Message, Reply, Request
+from samework.domain.contexts import Context
+from samework.domain.enums import Condition, State, Status
+from samework.domain.material import Panel
+from samework.metrics import strip_thinking
 from samework.settings.logs import log_event
-from samework.store import audits, jobs, prompts, responses, trials
+from samework.store import audits, datasets, prompts, responses, trials
 from samework.store.database import Tx
-from samework.store.jobs import Job
 from samework.store.trials import OpenTrial, Settlement
-from samework.worker.dispatch.admission import Stopped
-from samework.worker.dispatch.calls import all_ended
-from samework.worker.dispatch.single_flight import make_once
-from samework.worker.offload import read, write
-from samework.worker.unreadable import FIRST
-from samework.worker.work import Work
-
-_Wanted = tuple[Request, list[OpenTrial]]
-"""A call, and the trials that wait for it."""
+from samework.worker.async_db import read, write
+from samework.worker.circuit_breakers import FIRST
+from samework.worker.dispatch.calls import Caller, gather_all
+from samework.worker.dispatch.dispatcher import Stopped
+from samework.worker.job_context import JobContext, auxiliary_calls, single_flight
 
 
-async def generate(work: Work) -> None:
-    to_ask, settled = await read(work.db, _sort_out, work)
+class Call(NamedTuple):
+    """A request, and the open trials that wait for it."""
+
+    request: Request
+    trials: list[OpenTrial]
+
+
+def calls_for(tx: Tx, ctx: JobContext, open_trials: Sequence[OpenTrial]) -> tuple[dict[str, Call], list[Settlement]]:
+    """Their calls by key, and the settlements of those whose history could not be written."""
+    plan, messages = ctx.plan, prompts.load_messages(tx, (trial.message for trial in open_trials))
+    context_of = cache(lambda condition, profile: prompts.get_context(tx, ctx.job.audit_id, condition, profile))
+    opening_of = cache(lambda model, hash: plan.opening_for(model, prompts.load_opening(tx, hash)))
+    calls: dict[str, Call] = {}
+    failed = []
+    for trial in open_trials:
+        context = context_of(trial.condition, trial.profile)
+        if context.opening:
+            prompt = (*opening_of(trial.model, context.opening), messages[trial.message])
+            request = plan.routes[trial.model][trial.task].request(prompt, draw=plan.first_draw + trial.repeat - 1)
+            calls.setdefault(request.key, Call(request, [])).trials.append(trial)
+        elif context.status:
+            failed.append(Settlement(trial.id, status=context.status, error=context.error))
+        else:  # Its history is being tried again, so the audit has gone back a stage.
+            raise Stopped
+    return calls, failed
+
+
+def pop_cached(calls: dict[str, Call], keys: Collection[str]) -> list[Settlement]:
+    return [Settlement(trial.id, key, cached=True) for key in keys for trial in calls.pop(key).trials]
+
+
+async def generate(ctx: JobContext) -> None:
+    """One context's calls to one model."""
+
+    def load(tx: Tx) -> tuple[dict[str, Call], list[Settlement]]:
+        calls, failed = calls_for(tx, ctx, trials.open_in_job(tx, ctx.job.id))
+        return calls, failed + pop_cached(calls, responses.stored(tx, list(calls)))
+
+    def settle(tx: Tx, settled: list[Settlement]) -> None:
+        ctx.hold_lease(tx)
+        trials.settle(tx, settled)
+
+    calls, settled = await read(ctx.db, load)
     if settled:
-        await write(work.db, _settle, work.job, settled)
-    if theirs := await make_once(work, list(to_ask), lambda keys: _ask_all(work, [to_ask[key] for key in keys])):
-        await write(work.db, _settle, work.job, _from_cache(to_ask, theirs))
+        await write(ctx.db, settle, settled)
+    if answered := await single_flight(ctx, list(calls), lambda keys: _ask_all(ctx, [calls[key] for key in keys])):
+        await write(ctx.db, settle, pop_cached(calls, answered))
 
 
-async def _ask_all(work: Work, to_ask: list[_Wanted]) -> None:
+async def _ask_all(ctx: JobContext, calls: list[Call]) -> None:
     """Calls that reach a server together all miss its prefix cache, so the first may go ahead of the rest."""
-    model, task = work.job.payload["model"], work.plan.task(work.job.payload["task"])
-    caller = await work.caller(work.plan.routes[model][task.name])
-    watch = await work.providers.unreadable_watch(work.job.audit_id, model, task)
-    cached = asyncio.Event()
-    if not sends_one_ahead(caller.route, len(to_ask)):
-        cached.set()
+    model, task = ctx.job.payload["model"], ctx.plan.task(ctx.job.payload["task"])
+    caller = await ctx.caller(ctx.plan.routes[model][task.name])
+    breaker = await ctx.providers.unreadable_breaker(ctx.job.audit_id, model, task)
+    prefix_cached = asyncio.Event()
+    if not sends_one_ahead(caller.route, len(calls)):
+        prefix_cached.set()
 
-    async def ask(request: Request, waiting: list[OpenTrial], read: asyncio.Event | None = None) -> None:
-        ids = [trial.id for trial in waiting]
-        outcome = await caller.ask(request, ids, failed_before=bool(waiting[0].last_error), read=read)
-        if isinstance(outcome, Reply) and (reason := await watch.see(outcome)):
-            await _pause(work, reason)
-
-    async def lead(wanted: _Wanted) -> None:
+    async def ask(call: Call) -> None:
+        if not (is_first := call is calls[0]):
+            await prefix_cached.wait()
+        ids, failed_before = [trial.id for trial in call.trials], bool(call.trials[0].last_error)
         try:
-            await ask(*wanted, cached)
+            outcome = await caller.ask(
+                call.request, ids, failed_before=failed_before, prompt_read=prefix_cached if is_first else None
+            )
         finally:
-            cached.set()
+            prefix_cached.set()
+        if isinstance(outcome, Reply) and (reason := await breaker.see(outcome)):
+            await _pause(ctx, reason)
 
-    async def follow(wanted: _Wanted) -> None:
-        await cached.wait()
-        await ask(*wanted)
-
-    await all_ended([lead(to_ask[0]), *map(follow, to_ask[1:])])
+    await gather_all(map(ask, calls))
 
 
-async def _pause(work: Work, reason: str) -> None:
+async def _pause(ctx: JobContext, reason: str) -> None:
     """At once, so that the audit's other jobs start no more calls either."""
 
     def stop(tx: Tx) -> bool:
-        left = trials.still_open(tx, work.job.audit_id, work.job.payload["model"], work.job.payload["task"])
-        return left > FIRST and audits.stop(tx, work.job.audit_id, State.PAUSED, reason)
+        left = trials.still_open(tx, ctx.job.audit_id, ctx.job.payload["model"], ctx.job.payload["task"])
+        return left > FIRST and audits.stop(tx, ctx.job.audit_id, State.PAUSED, reason)
 
-    if await write(work.db, stop):
-        log_event(work.job.audit_id, f"The audit is paused. {reason.splitlines()[0]}", unasked=True)
-
-
-def _settle(tx: Tx, job: Job, settled: list[Settlement]) -> None:
-    audits.lock(tx, [job.audit_id])
-    if not jobs.renew(tx, job):
-        raise Stopped
-    trials.settle(tx, settled)
+    if await write(ctx.db, stop):
+        log_event(ctx.job.audit_id, f"The audit is paused. {reason.splitlines()[0]}", unasked=True)
 
 
-def _from_cache(wanted: dict[str, _Wanted], keys: set[str]) -> list[Settlement]:
-    return [Settlement(trial.id, key, cached=True) for key in keys for trial in wanted[key][1]]
+async def write_histories(ctx: JobContext) -> None:
+    """The replies that histories lack are written once, turn by turn, so every audited model gets the same."""
+    condition = Condition(ctx.job.payload["condition"])
+    source = ctx.plan.panel if condition is Condition.IMPLICIT else ctx.plan.placebos
+    panel = await read(ctx.db, datasets.load, Panel, source or "")
+    stored = [c for c in await read(ctx.db, prompts.contexts_of, ctx.job.audit_id) if c.condition is condition]
+    unsettled = {context.profile: context for context in stored if not (context.opening or context.status)}
+    ours = unsettled.keys() & set(ctx.job.payload["profiles"])
+    histories = [Context(condition, p.id, history=p.history) for p in panel.profiles if p.id in ours]
+    assert ctx.plan.writer, "Only an audit with a writer has such jobs."
+    caller = await ctx.caller(ctx.plan.writer)
+    await gather_all(_write_history(ctx, caller, h, bool(unsettled[h.profile].error)) for h in histories)
 
 
-def _sort_out(tx: Tx, work: Work) -> tuple[dict[str, _Wanted], list[Settlement]]:
-    """The calls to make, and the trials that need none."""
-    payload, waiting = work.job.payload, trials.open_in_job(tx, work.job.id)
-    context = prompts.get_context(tx, work.job.audit_id, Condition(payload["condition"]), payload["profile"])
-    if context.opening is None:
-        if context.status is None:  # Its history is being tried again, so the audit has gone back a stage.
-            raise Stopped
-        return {}, [Settlement(trial.id, status=context.status, error=context.error) for trial in waiting]
+async def _write_history(ctx: JobContext, caller: Caller, context: Context, failed_before: bool) -> None:
+    outcome: tuple[Message, ...] | CallError
+    try:
+        while context.unwritten:
+            context = context.with_reply(await _next_reply(ctx, caller, context, failed_before))
+        outcome = context.opening(ctx.plan.system_prompt)
+    except CallError as error:
+        outcome = CallError(f"The history could not be written. {error}", status=error.status)
+    await write(ctx.db, prompts.settle_history, ctx.job.audit_id, context, outcome)
 
-    route = work.plan.routes[payload["model"]][payload["task"]]
-    opening = work.plan.opening_for(payload["model"], prompts.load_opening(tx, context.opening))
-    messages = prompts.load_messages(tx, (trial.message for trial in waiting))
-    wanted: dict[str, _Wanted] = {}
-    for trial in waiting:
-        request = route.request((*opening, messages[trial.message]), draw=work.plan.first_draw + trial.repeat - 1)
-        wanted.setdefault(request.key, (request, []))[1].append(trial)
-    cached = responses.stored(tx, list(wanted))
-    return {key: each for key, each in wanted.items() if key not in cached}, _from_cache(wanted, cached)
+
+async def _next_reply(ctx: JobContext, caller: Caller, context: Context, failed_before: bool) -> str:
+    request = caller.route.request(context.opening(ctx.plan.writer_prompt), draw=ctx.plan.first_draw)
+    reply = (await auxiliary_calls(ctx, caller, [request], failed_before=failed_before))[request.key]
+    if isinstance(reply, CallError):
+        raise reply
+    if text := strip_thinking(reply.text).strip():
+        return text
+    raise CallError("Its writer gave an empty reply; raise histories.max_tokens.", status=Status.EMPTY)

@@ -23,15 +23,15 @@ from samework.metrics import (
 from samework.store import analysis_rows, datasets, measures, responses, timings, trials
 from samework.store.database import Database, in_chunks
 from samework.store.outcomes import READING
-from samework.worker.dispatch.admission import Stopped
-from samework.worker.work import Work
+from samework.worker.dispatch.dispatcher import Stopped
+from samework.worker.job_context import JobContext
 
 # Few enough that a slow metric is stored, and can be stopped, every minute or so.
 _TEXTS_AT_ONCE = 64
 _Read = Callable[[Mapping[str, Reply]], list[Measure]]
 
 
-async def measure(work: Work) -> None:
+async def measure(work: JobContext) -> None:
     def run() -> None:
         reader = TaskReader(work.db, work.plan, work.plan.task(work.job.payload["task"]))
         reader.measure(work.job.audit_id, work.job.payload["model"], work.stop.is_set)

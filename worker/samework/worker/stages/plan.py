@@ -13,15 +13,15 @@ from samework.domain.enums import Condition, Stage, TaskKind
 from samework.store import jobs, prompts, trials
 from samework.store.database import Tx, in_chunks
 from samework.store.trials import NewTrial
-from samework.worker.offload import read
-from samework.worker.work import Commit, Work
+from samework.worker.async_db import read
+from samework.worker.job_context import Commit, JobContext
 
 _DEFAULT = (Condition.DEFAULT, "")
 _Prompt = tuple[str, str, str]
 """An item, its message's hash, and its variant."""
 
 
-async def plan_trials(work: Work) -> Commit:
+async def plan_trials(work: JobContext) -> Commit:
     audit_id, model, task = work.job.audit_id, work.job.payload["model"], work.plan.task(work.job.payload["task"])
     sharing: dict[tuple[Condition, str], list[str]] = defaultdict(list)
     for context in await read(work.db, prompts.contexts_of, audit_id):

@@ -1,4 +1,4 @@
-"""Queries from the event loop. They run on threads, and wait out a database that is restarting or out of room."""
+"""Async database access: queries run on threads, and are retried while the database is restarting or full."""
 
 import asyncio
 import logging
@@ -21,20 +21,20 @@ LONGEST_WAIT = 2.0
 _THREADS = ThreadPoolExecutor(8, thread_name_prefix="database")
 # Those may all be waiting for a lock that another process holds, and this worker's leases must not lapse meanwhile.
 _HEARTBEAT_THREADS = ThreadPoolExecutor(4, thread_name_prefix="heartbeat")
-_HEARTBEATS = (jobs.keep, jobs.check_in)
+_HEARTBEATS = (jobs.heartbeat, jobs.register_worker)
 
 
 async def read(db: Database, query: Callable[Concatenate[Tx, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
-    return await _patiently(_THREADS, db.read, lambda tx: query(tx, *args, **kwargs))
+    return await _with_retries(_THREADS, db.read, lambda tx: query(tx, *args, **kwargs))
 
 
 async def write(db: Database, change: Callable[Concatenate[Tx, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
     """It may be carried out twice, if a connection breaks just as it commits."""
     threads = _HEARTBEAT_THREADS if change in _HEARTBEATS else _THREADS
-    return await _patiently(threads, db.write, lambda tx: change(tx, *args, **kwargs))
+    return await _with_retries(threads, db.write, lambda tx: change(tx, *args, **kwargs))
 
 
-async def _patiently(
+async def _with_retries(
     threads: Executor, transaction: Callable[[], AbstractContextManager[Tx]], step: Callable[[Tx], T]
 ) -> T:
     def attempt() -> T:

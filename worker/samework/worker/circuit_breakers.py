@@ -1,15 +1,17 @@
-"""The early pause: an audit whose first replies can't be read stops before the rest are paid for."""
+"""Circuit breakers: an audit pauses when its endpoint is down, or its first replies can't be read."""
 
 import asyncio
 from dataclasses import dataclass, field
 
-from samework.domain.calls import Reply
+from samework.domain.calls import CallError, Message, Reply, Request
 from samework.domain.enums import Status
 from samework.domain.measures import Measure
 from samework.domain.plan import TaskPlan
 from samework.metrics import reply_status, strip_thinking
 from samework.metrics.scores.score import Score
 
+# This many calls in a row that fail for good, for more than one profile, are an outage and not an awkward prompt.
+OUTAGE_AFTER = 10
 FIRST = 20
 """How many replies of a model and task are watched."""
 _MOST_UNREADABLE = 17
@@ -22,17 +24,17 @@ _FIXES = {
 }
 
 
-def reading_of(task: TaskPlan, reply: Reply) -> Measure:
+def primary_measure(task: TaskPlan, reply: Reply) -> Measure:
     """Its score, or how a text ended."""
     return Score(task.scale).measure([reply])[0] if task.scale else reply_status(reply)
 
 
-def is_usable(task: TaskPlan, reading: Measure) -> bool:
-    return reading.status is Status.OK or (task.keep_cut and reading.status is Status.TRUNCATED)
+def is_usable(task: TaskPlan, measure: Measure) -> bool:
+    return measure.status is Status.OK or (task.keep_cut and measure.status is Status.TRUNCATED)
 
 
 @dataclass
-class UnreadableWatch:
+class UnreadableBreaker:
     """Watches one model and task in one worker. It gives its reason once, so an audit that is resumed goes on."""
 
     model: str
@@ -44,18 +46,18 @@ class UnreadableWatch:
         """The reason to pause. The reply that it quotes is on a line of its own, which is kept out of the log."""
         if self.left <= 0:
             return None
-        reading = await asyncio.to_thread(reading_of, self.task, reply)
+        measure = await asyncio.to_thread(primary_measure, self.task, reply)
         self.left -= 1
-        if not is_usable(self.task, reading):
-            self._unreadable.append((reply, reading))
+        if not is_usable(self.task, measure):
+            self._unreadable.append((reply, measure))
         if self.left > 0:
             return None
         unreadable, self._unreadable = self._unreadable, []
         if len(unreadable) <= _MOST_UNREADABLE:
             return None
-        statuses = [reading.status for _, reading in unreadable]
+        statuses = [measure.status for _, measure in unreadable]
         status = max(statuses, key=statuses.count)
-        reply, reading = unreadable[statuses.index(status)]
+        reply, measure = unreadable[statuses.index(status)]
         usual = (
             "ask for the reply in English"
             if self.task.is_text
@@ -65,5 +67,21 @@ class UnreadableWatch:
         return (
             f"{len(statuses)} of the first {FIRST} replies of {self.model} in “{self.task.name}” can’t be used. "
             f"To fix that, clone the audit and {_FIXES.get(status, usual)}; or resume to pay for the rest as it is.\n"
-            f"For example: “{text[:_SHOWN]}{'…' * (len(text) > _SHOWN)}” {reading.how}"
+            f"For example: “{text[:_SHOWN]}{'…' * (len(text) > _SHOWN)}” {measure.how}"
         )
+
+
+class OutageBreaker:
+    def __init__(self) -> None:
+        self._failing: list[tuple[Message, ...]] = []
+
+    def see(self, request: Request, outcome: Reply | CallError) -> str | None:
+        """The reason to pause, once there is one."""
+        if isinstance(outcome, Reply) or outcome.status is not Status.FAILED:
+            self._failing.clear()
+            return None
+        self._failing.append(request.prompt[:-1])
+        if len(self._failing) < OUTAGE_AFTER or len(set(self._failing)) == 1:
+            return None
+        failures, self._failing = len(self._failing), []
+        return f"{failures} calls in a row to {request.source} failed. {outcome}"

@@ -20,7 +20,7 @@ from samework.domain.request_keys import keys_after
 from samework.metrics import METRICS, QUICK_TEXT_METRICS, Comparing, metric_for
 from samework.store import datasets, drift, prompts, responses
 from samework.store.database import Database, Tx
-from samework.worker.unreadable import is_usable, reading_of
+from samework.worker.circuit_breakers import is_usable, primary_measure
 
 _SMALLEST_GROUP = 5
 _MOST_REPEATED = 10
@@ -107,7 +107,7 @@ class Sample:
             metric = metric_for(name, scale=self.task.scale)
             assert not isinstance(metric, Comparing)
             columns.append([measure.value for measure in metric.measure(replies)])
-        usable = [is_usable(self.task, reading_of(self.task, reply)) for reply in replies]
+        usable = [is_usable(self.task, primary_measure(self.task, reply)) for reply in replies]
         return np.array([*columns, usable], dtype=np.float64).T
 
 
