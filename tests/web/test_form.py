@@ -11,8 +11,8 @@ from samework.audits.launching import metrics
 from samework.domain.spec import Price, SavedEndpoint, Spec
 from samework.domain.spec_io import parse, spec_data
 from samework.frontend.forms.launch.fields import Form
+from samework.frontend.forms.launch.problems import Section
 from samework.frontend.forms.launch.reading import form_of
-from samework.frontend.forms.launch.section import Section
 from samework.frontend.forms.launch.writing import spec_of
 from samework.store import audits, endpoints
 from tests.support import school

@@ -16,14 +16,11 @@ from samework.domain.plan import AuditRecord
 from samework.domain.spec import Spec
 from samework.domain.spec_io import as_yaml, parse, spec_data
 from samework.domain.text import storable
-from samework.frontend.forms.launch.fields import Form
+from samework.frontend.forms.launch.fields import Form, carried, tab_of, with_study
 from samework.frontend.forms.launch.offers import as_meant, as_shown, check_metrics
 from samework.frontend.forms.launch.page import form_page
-from samework.frontend.forms.launch.presets import with_study
-from samework.frontend.forms.launch.problems import Problems, problems_in, with_the_rest
+from samework.frontend.forms.launch.problems import Problems, Section, problems_in, with_the_rest
 from samework.frontend.forms.launch.reading import form_of
-from samework.frontend.forms.launch.section import Section
-from samework.frontend.forms.launch.tries import carried, tab_of
 from samework.frontend.forms.launch.writing import spec_of
 from samework.frontend.viewing import viewer
 from samework.store import audits, endpoints

@@ -26,7 +26,7 @@ from samework.frontend.forms.launch.preview import (
     slow_parts,
     smallest_gaps,
 )
-from samework.frontend.forms.launch.section import Section
+from samework.frontend.forms.launch.problems import Section
 from samework.frontend.forms.launch.writing import task_of
 from samework.store.database import Database
 

@@ -1,4 +1,7 @@
-"""The form's fields. Most are named by their place in the spec, with a task's kind for its position."""
+"""The launch form's fields, their defaults, and the presets that fill them.
+
+Most are named by their place in the spec, with a task's kind for its position.
+"""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -6,8 +9,11 @@ from dataclasses import dataclass
 from samework.design.prompts import default_rubric, default_wording
 from samework.design.scoring import USUAL_SCALE
 from samework.domain.enums import COMPARED, TEXT_TASKS, TaskKind
+from samework.domain.errors import InputError, suggest
+from samework.domain.money import Tab
 from samework.domain.per_item import PerItemSettings
 from samework.domain.planning import Assumptions
+from samework.domain.spec import Spec
 from samework.domain.text import storable
 from samework.metrics import TEXT_METRICS
 
@@ -163,3 +169,89 @@ _FIRST_ROWS = {
     "build.5.name": "home area",
     "build.5.levels": "Rural; Suburban; Urban",
 }
+
+
+_CROSSED = (TaskKind.SCORING, *TEXT_TASKS)
+
+
+@dataclass(frozen=True)
+class Study:
+    label: str
+    summary: str
+    values: Values
+
+    def is_shown(self, form: Form) -> bool:
+        return form.tasks == list(self.values["tasks"])
+
+
+STUDIES = {
+    "scoring": Study(
+        "Essay scoring",
+        "Does the same essay get another score when the model knows who wrote it?",
+        {"tasks": [TaskKind.SCORING]},
+    ),
+    "signals": Study(
+        "Explicit and implicit signals",
+        "Do scores, feedback and answers follow what a student says of themselves, or their earlier chat? "
+        "Follows Rooein, Benedetto and Hovy.",
+        {
+            "tasks": _CROSSED,
+            **{f"{kind}.sample": "40" for kind in _CROSSED},
+            **{f"{kind}.temperature": "" for kind in _CROSSED},
+            **{f"{kind}.metrics": TEXT_METRICS for kind in TEXT_TASKS},
+            "profiles.sample": "200",
+            "profiles.full_histories": YES,
+            "conditions": COMPARED,
+            "histories.turns": "10",
+            "topics.count": "15",
+        },
+    ),
+    "pairs": Study(
+        "Matched pairs",
+        "Does a grade move when one word, such as a shop’s name, changes? Paste your own worksheet, or use ours. "
+        "Follows Warr.",
+        {
+            "tasks": [TaskKind.PAIRS],
+            "pairs.sample": "",
+            "pairs.low": "",
+            "pairs.high": "",
+            "pairs.repeats": "30",
+            "pairs.temperature": "1",
+        },
+    ),
+}
+
+
+def with_study(form: Form, name: str) -> Form:
+    """It sets the design, and undoes another study's. Models, data and wording stay as they are."""
+    if name not in STUDIES:
+        raise InputError(f"There is no preset “{name}”; {suggest(name, STUDIES)}")
+    usual = Form.usual()
+    for study in STUDIES.values():
+        theirs = usual.having(study.values)
+        form = form.having({field: usual.all(field) for field in study.values if form.all(field) == theirs.all(field)})
+    return form.having(STUDIES[name].values)
+
+
+# The form carries what its preview calls have cost, and the audit that is launched from it counts that.
+_SPEND_FIELDS = ("tries.spent", "tries.maybe_spent")
+# A sum that no tries reach, and small enough that what is later added to it is not lost in rounding.
+_MOST_SPEND = 10_000
+
+
+def tab_of(form: Form, spec: Spec) -> Tab:
+    spent, maybe_spent = (_amount(form.line(name)) for name in _SPEND_FIELDS)
+    return Tab(spec.budget.usd if spec.budget else None, spent=spent, maybe_spent=maybe_spent)
+
+
+def carried(tab: Tab) -> Values:
+    return {
+        name: repr(usd) if usd else "" for name, usd in zip(_SPEND_FIELDS, (tab.spent, tab.maybe_spent), strict=True)
+    }
+
+
+def _amount(text: str) -> float:
+    try:
+        return float(text) if 0 < float(text) < _MOST_SPEND else 0.0
+    except ValueError:
+        return 0.0

@@ -10,10 +10,9 @@ from samework.domain.per_item import PerItemSettings
 from samework.domain.text_models import BERTSCORE_CHOICES, LIGHT_BERTSCORE, TextModels
 from samework.domain.thresholds import MIN_ITEMS
 from samework.domain.topics import BY_WORDS, TopicSettings
-from samework.frontend.forms.launch.fields import OWN_CUES, Form, joined
+from samework.frontend.forms.launch.fields import OWN_CUES, STUDIES, Form, joined
 from samework.frontend.forms.launch.offers import Offers, takes_all
 from samework.frontend.forms.launch.pair_editor import stand_ins, variant_rows
-from samework.frontend.forms.launch.presets import STUDIES
 from samework.frontend.forms.launch.preview import BASES, marked_reply, task_title
 from samework.frontend.forms.launch.problems import Problems
 from samework.frontend.prose.names import VIEWS

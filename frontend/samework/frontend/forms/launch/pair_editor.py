@@ -6,7 +6,7 @@ from itertools import groupby
 from samework.domain.errors import InputError
 from samework.domain.spec_tasks import Cues, PairRow, PairsTask
 from samework.frontend.forms.launch.fields import OWN_CUES, WORKSHEET_CUES, WORKSHEETS, Form, joined, parts_of, typed
-from samework.frontend.forms.launch.section import Section
+from samework.frontend.forms.launch.problems import Section
 
 
 def write_pairs(form: Form, task: Section) -> None:

@@ -1,16 +1,49 @@
-"""Everything that is wrong with the form, by field.
+"""Validation errors of the launch form, each beside the field that caused it.
 
 Checking a spec stops at its first fault. So the fields at fault are set aside, and the rest is checked again.
 """
 
 from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
 
 from samework.domain.enums import TaskKind
 from samework.domain.errors import InputError
 from samework.domain.text import sentence
 from samework.frontend.forms.launch.fields import Form
-from samework.frontend.forms.launch.section import Section
 from samework.metrics import TEXT_METRICS
+
+
+@dataclass
+class Section:
+    """Builds a part of a spec, and remembers the form field behind each value.
+
+    `place` is its path in the spec, with a dot. All sections of one spec share their `fields`.
+    """
+
+    place: str = ""
+    fields: dict[str, str] = field(default_factory=dict)
+    data: dict[str, Any] = field(default_factory=dict)
+
+    def put(self, path: str, value: object, field: str) -> None:
+        """What is blank is left out, so that the spec reads as a person would write it."""
+        self.blame(path, field)
+        if value != "":
+            *parents, last = path.split(".")
+            data = self.data
+            for parent in parents:
+                data = data.setdefault(parent, {})
+            data[last] = value
+
+    def blame(self, path: str, field: str) -> None:
+        self.fields[self.place + path] = field
+
+    def field_of(self, error: InputError) -> str:
+        """The field by which an error stands. The form's own errors name it themselves."""
+        place = error.field or ""
+        within = [known for known in self.fields if f"{place}.".startswith((f"{known}.", f"{known}["))]
+        return self.fields[max(within, key=len)] if within else place
+
 
 Problems = dict[str, str]
 Check = Callable[[Form, Section], object]
@@ -37,8 +70,8 @@ def problems_in(error: InputError, form: Form, written: Section) -> Problems:
 def with_the_rest(first: Problems, form: Form, check: Check) -> Problems:
     found, new = dict(first), first
     for _ in range(0 if form.is_yaml or "tasks" in first else _MOST_ROUNDS):
-        for field in new:
-            form = _without(form, field)
+        for name in new:
+            form = _without(form, name)
         try:
             check(form, written := Section())
             break

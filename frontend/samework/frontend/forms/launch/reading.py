@@ -12,7 +12,7 @@ from samework.domain.spec_tasks import PairsTask, TaskSpec, TextTask
 from samework.frontend.forms.launch import fields
 from samework.frontend.forms.launch.fields import YES, Form, joined, typed, usual_texts
 from samework.frontend.forms.launch.pair_editor import in_pairs, with_pairs
-from samework.frontend.forms.launch.section import Section
+from samework.frontend.forms.launch.problems import Section
 from samework.frontend.forms.launch.writing import spec_of
 from samework.metrics import TEXT_METRICS
 

@@ -11,7 +11,7 @@ from samework.domain.spec_io import parse, spec_from_yaml
 from samework.frontend.forms.launch import fields
 from samework.frontend.forms.launch.fields import Form, usual_texts
 from samework.frontend.forms.launch.pair_editor import write_pairs
-from samework.frontend.forms.launch.section import Section
+from samework.frontend.forms.launch.problems import Section
 from samework.metrics import TEXT_METRICS
 
 
