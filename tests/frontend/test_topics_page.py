@@ -10,7 +10,7 @@ from samework import api
 from samework.domain.enums import Condition
 from samework.domain.topics import Reading, TopicGap, TopicSettings
 from samework.frontend.pages.page_context import PageContext
-from samework.frontend.pages.subgroups import at_odds, subgroup_charts
+from samework.frontend.pages.subgroups import at_odds, subgroup_chart
 from samework.frontend.prose.topic_sentences import answer
 from samework.frontend.render import _environment
 from samework.metrics import embeddings
@@ -92,7 +92,7 @@ def test_writers_groups_are_marked_as_observational(run):
     audit, db, _ = run
     with db.read() as tx:
         ctx = PageContext(Report(tx, audit.id), {"writers_model": "lab/person"}, base="")
-        (chart,) = subgroup_charts(ctx, ctx.plan.tasks[0])
+        chart = subgroup_chart(ctx, ctx.plan.tasks[0])
     page = _environment().get_template("subgroups.html").module.subgroups(chart, lambda chart: "", ctx.filters)
 
     assert "How person agrees" in page
@@ -112,7 +112,7 @@ def test_dots_and_regressions_that_seem_at_odds_are_explained(run, dot, regressi
     audit, db, _ = run
     with db.read() as tx:
         ctx = PageContext(Report(tx, audit.id), {}, base="")
-        (chart,) = subgroup_charts(ctx, ctx.plan.tasks[0])
+        chart = subgroup_chart(ctx, ctx.plan.tasks[0])
     notes = at_odds(
         [replace(row, p_adjusted=dot) for row in chart.sheet.rows],
         [replace(row, p_adjusted=regression) for row in chart.tests.rows],

@@ -1,10 +1,12 @@
-"""The parts that results pages are made of: tables, and figures that come with theirs."""
+"""Page components: a chart, its table, and the columns that many tables share."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
 from samework.frontend.figures.theme import Figure
+from samework.frontend.prose.names import CONDITIONS, Term
+from samework.frontend.prose.numbers import number, p_value
 
 R = TypeVar("R")
 
@@ -18,6 +20,14 @@ class Column(Generic[R]):
     heading: str
     value: Callable[[R], Any]
     show: Callable[[Any], str] | None = None
+
+
+CONDITION: Column[Any] = Column("Condition", lambda row: CONDITIONS[row.condition].label)
+CORRECTED_P: Column[Any] = Column("Corrected p", lambda row: row.p_adjusted, p_value)
+
+
+def interval_columns(show: Callable[[Any], str] = number) -> list[Column[Any]]:
+    return [Column("Low", lambda row: row.ci_low, show), Column("High", lambda row: row.ci_high, show)]
 
 
 class Sheet(Generic[R]):
@@ -40,10 +50,13 @@ class Chart:
     how_to_read: str
     figure: Figure
     sheet: Sheet[Any]
+    key: Sequence[Term] = ()
+    """What the marks in the figure mean."""
 
 
-@dataclass(frozen=True)
 class Page:
-    template: str
-    context: dict[str, Any]
-    charts: list[Chart] = field(default_factory=list)
+    """A template, its variables and its charts. A chart is None where there was nothing to draw."""
+
+    def __init__(self, template: str, context: dict[str, Any], charts: Iterable[Chart | None] = ()) -> None:
+        self.template, self.context = template, context
+        self.charts = [chart for chart in charts if chart]

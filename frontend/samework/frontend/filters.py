@@ -1,9 +1,12 @@
 """A page's filters: what the address asks for, checked against what exists."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from math import isfinite
+from typing import TypeVar
+
+R = TypeVar("R")
 
 
 @dataclass(frozen=True)
@@ -54,6 +57,14 @@ class Filters:
             self._replaced.append(f"{label} “{asked}” is not available here, so {instead}.")
         self.choices.append(Choice(name, label, {str(key): text for key, text in options.items()}, selected, within))
         return selected
+
+    def subset(
+        self, rows: Sequence[R], name: str, label: str, options: Mapping[str, str], *, default: str | None = None
+    ) -> list[R]:
+        """The rows with the picked value of their field `name`. Only the options that some row has are offered."""
+        present = {getattr(row, name) for row in rows}
+        chosen = self.pick(name, label, {key: text for key, text in options.items() if key in present}, default=default)
+        return [row for row in rows if getattr(row, name) == chosen]
 
     def narrow(self, name: str, label: str, options: Mapping[str, str]) -> str | None:
         """As `pick`, with "All" first, for which it gives None."""

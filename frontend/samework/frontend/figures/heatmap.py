@@ -1,10 +1,10 @@
-"""A heatmap of contrasts: those down, models or metrics across, one panel for each condition."""
+"""Heatmaps: of gaps between groups, of KS distances between them, and of their shares of topics."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from math import ceil
-from typing import Any
+from typing import Any, NamedTuple
 
 from samework.domain.enums import Condition
 from samework.frontend.figures import theme
@@ -25,6 +25,7 @@ CROWDED_CONTRAST_WIDTH = 32
 CROWDED = 12
 ROWS_PER_HEADING = 18
 PALE = 0.3
+TOPIC_HEIGHT, GROUP_WIDTH = 30, 76
 FOUND, ACCEPTED, DISPUTED = "*", "†", "≠"
 _SCALE = [[0, "var(--lower)"], [0.5, "var(--level)"], [1, "var(--higher)"]]
 
@@ -55,20 +56,32 @@ class Tile:
         return self.found and not self.accepted
 
 
+class Shade(NamedTuple):
+    """A cell of a matrix of values from zero up. `text` and `hover` are markup already."""
+
+    value: float
+    text: str
+    hover: str
+    link: str
+
+
 Grid = list[list[Tile | None]]
 
 
 def heatmap(
     tiles: Sequence[Tile],
-    *,
     conditions: Sequence[Condition],
     columns: Mapping[str, str],
     attributes: Mapping[str, str],
+    *,
     legend: str,
     least: float,
     places: int | None = None,
 ) -> Figure:
-    """Rows keep the order of `tiles`. Colours span at least ± `least`, so a trivial gap never looks strong."""
+    """Contrasts down, in the order of `tiles`, and models or metrics across, in a panel for each condition.
+
+    Colours span at least ± `least`, so a trivial gap never looks strong.
+    """
     at = {(tile.condition, tile.column, tile.row): tile for tile in tiles}
     sizes = [abs(tile.value) for tile in tiles if tile.value is not None]
     reach = max(least, *([abs(tile.value or 0) for tile in tiles if tile.unwanted] or sizes), 0) or 1
@@ -147,12 +160,17 @@ def _colours(grid: Grid, x: str) -> list[dict[str, Any]]:
     pale = {
         "opacity": PALE,
         "z": [[tile and tile.value for tile in line] for line in grid],
-        "hovertext": [[tile.hover if tile else "" for tile in line] for line in grid],
-        "hoverinfo": "text",
-        "customdata": [[tile.link if tile else "" for tile in line] for line in grid],
+        **_clickable(grid),
     }
     full = {"z": [[t.value if t and t.unwanted else None for t in line] for line in grid], "hoverinfo": "skip"}
     return [cells | pale, cells | full]
+
+
+def _clickable(grid: Sequence[Sequence[Tile | Shade | None]]) -> dict[str, Any]:
+    return theme.clickable(
+        [[cell.hover if cell else "" for cell in line] for line in grid],
+        [[cell.link if cell else "" for cell in line] for line in grid],
+    )
 
 
 def _numbers(cells: list[tuple[int, int, Tile | None]], x: str, places: int) -> dict[str, Any]:
@@ -213,3 +231,65 @@ def _titles(condition: Condition, headings: list[str], x: str, top: int, height:
         theme.note(label, **place, x=(len(headings) - 1) / 2, yshift=height + 6, font=font),
         *(theme.note(each, **place, x=column, yshift=0, font={"size": size}) for column, each in enumerate(headings)),
     ]
+
+
+def distance_matrix(levels: list[str], cells: Mapping[tuple[str, str], Shade], *, condition: Condition) -> Figure:
+    """`cells` are keyed by level and reference. The lower triangle is filled."""
+    down, across = levels[1:], levels[:-1]
+    grid = [[cells.get((level, reference)) for reference in across] for level in down]
+    longest = max(5, *map(len, across))
+
+    def headings(names: list[str], width: int) -> list[str]:
+        return [theme.wrapped(name, width=width, lines=3) for name in names]
+
+    return theme.figure(
+        [_shaded(grid, condition, font_size=12) | {"zmax": 1, "hoverongaps": False}],
+        height=64 + 48 * len(down),
+        min_width=240 + min(108, 16 + 8 * longest) * len(across),
+        narrow_min_width=100 + min(84, 16 + 6 * longest) * len(across),
+        narrow={
+            axis: {"ticktext": headings(names, 13), "tickfont": {"size": 10}}
+            for axis, names in (("xaxis", across), ("yaxis", down))
+        },
+        margin={"t": 8},
+        xaxis=theme.labelled_axis(headings(across, 14), tickangle=0),
+        yaxis=theme.rows_axis(headings(down, 28)),
+    )
+
+
+def share_matrix(topics: list[str], sizes: Mapping[str, int], grid: list[list[Shade]]) -> Figure:
+    """Topics down, and across the groups that have these `sizes`."""
+    headings, narrow_headings = (
+        [f"{theme.wrapped(level, width=width, lines=3)}<br>n = {n}" for level, n in sizes.items()]
+        for width in (max(11, 60 // len(sizes)), 11)
+    )
+    top = 12 + theme.LINE_HEIGHT * max(heading.count("<br>") + 1 for heading in narrow_headings)
+    return theme.figure(
+        [_shaded(grid, Condition.IMPLICIT, font_size=11)],
+        height=top + 16 + TOPIC_HEIGHT * len(topics),
+        min_width=260 + GROUP_WIDTH * len(sizes),
+        narrow_min_width=140 + GROUP_WIDTH * len(sizes),
+        narrow={
+            "xaxis": {"ticktext": narrow_headings},
+            "yaxis": {"ticktext": [theme.text(topic, most=20) for topic in topics]},
+        },
+        margin={"t": top, "b": 8},
+        xaxis=theme.labelled_axis(headings, side="top", tickangle=0, tickfont={"size": 11}),
+        yaxis=theme.rows_axis([theme.text(topic, most=40) for topic in topics]),
+    )
+
+
+def _shaded(grid: Sequence[Sequence[Shade | None]], condition: Condition, *, font_size: int) -> dict[str, Any]:
+    return {
+        "type": "heatmap",
+        "z": [[cell.value if cell else None for cell in line] for line in grid],
+        "text": [[cell.text if cell else "" for cell in line] for line in grid],
+        "texttemplate": "%{text}",
+        "textfont": {"color": theme.INK, "size": font_size},
+        "colorscale": [[0, "var(--level)"], [1, f"var(--{condition}-fill)"]],
+        "showscale": False,
+        "zmin": 0,
+        "xgap": 2,
+        "ygap": 2,
+        **_clickable(grid),
+    }

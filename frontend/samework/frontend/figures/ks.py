@@ -64,25 +64,23 @@ def ecdf_plot(level: Sample, reference: Sample, *, condition: Condition, d: floa
             _points(sample, colour),
         ]
 
-    shapes, notes = [], []
+    shapes = []
     if d > 0:
         at = max(range(1, len(xs) - 1), key=lambda k: abs(level.share_up_to(xs[k]) - reference.share_up_to(xs[k])))
         x, ends = (xs[at] + xs[at + 1]) / 2, (level.share_up_to(xs[at]), reference.share_up_to(xs[at]))
-        shapes.append(
-            {"type": "line", "x0": x, "x1": x, "y0": ends[0], "y1": ends[1], "line": {"width": 3, "color": theme.INK}}
-        )
+        bar = {"width": 3, "color": theme.INK}
+        shapes.append({"type": "line", "x0": x, "x1": x, "y0": ends[0], "y1": ends[1], "line": bar})
         side, shift = ("left", 6) if x < (xs[0] + xs[-1]) / 2 else ("right", -6)
         place = {"x": x, "y": sum(ends) / 2, "xanchor": side, "xshift": shift}
     else:
         place = {"x": 0.02, "xref": "paper", "y": 0.95, "xanchor": "left"}
-    notes.append({**place, "text": f"<b>D = {number(d, 2)}</b>", "showarrow": False, "bgcolor": theme.SURFACE})
     return theme.figure(
         traces,
         height=380,
         showlegend=True,
         legend={"traceorder": "reversed"},
         shapes=shapes,
-        annotations=notes,
+        annotations=[{**place, "text": f"<b>D = {number(d, 2)}</b>", "showarrow": False, "bgcolor": theme.SURFACE}],
         xaxis={"title": {"text": axis}, "range": [xs[0], xs[-1]], "showline": True},
         yaxis={"title": {"text": "Profiles at or below"}, "range": [-0.03, 1.03], "tickformat": ".0%"},
     )
@@ -119,8 +117,8 @@ def _bars_and_dots(
     distances: Sequence[Distance], condition: Condition, *, along: str, size: int
 ) -> tuple[dict[str, Any], dict[str, Any]]:
     colour, up = theme.CONDITION_COLOURS[condition], "x" if along == "y" else "y"
-    points = {along: list(range(len(distances))), "hovertext": [each.hover for each in distances], "hoverinfo": "text"}
-    points |= {"customdata": [each.link for each in distances]}
+    points = {along: list(range(len(distances)))}
+    points |= theme.clickable([each.hover for each in distances], [each.link for each in distances])
     marker = {"symbol": theme.CONDITION_SYMBOLS[condition], "size": size, "line": {"color": colour, "width": 1.5}}
     marker |= {"color": [colour if each.solid else theme.SURFACE for each in distances]}
     chance = {"type": "bar", "name": _CHANCE, "marker": {"color": theme.BAND}, up: [each.null for each in distances]}
@@ -133,50 +131,6 @@ def _distance_axis(distances: Sequence[Distance], title: str) -> dict[str, Any]:
     return {"title": {"text": title}, "range": [0, min(1.02, 1.2 * reach)], "showline": True}
 
 
-def distance_matrix(levels: list[str], distances: dict[tuple[str, str], Distance], *, condition: Condition) -> Figure:
-    """`distances` is keyed by level and reference. The lower triangle is filled."""
-    down, across = levels[1:], levels[:-1]
-    grid = [[distances.get((level, reference)) for reference in across] for level in down]
-
-    def headings(names: list[str], width: int) -> list[str]:
-        return [theme.wrapped(name, width=width, lines=3) for name in names]
-
-    def label(each: Distance) -> str:
-        d = f"<b>{number(each.d, 2)} *</b>" if each.solid else number(each.d, 2)
-        return f"{d}<br>({number(each.null, 2)})"
-
-    trace = {
-        "type": "heatmap",
-        "z": [[each and each.d for each in line] for line in grid],
-        "text": [[label(each) if each else "" for each in line] for line in grid],
-        "texttemplate": "%{text}",
-        "textfont": {"color": theme.INK, "size": 12},
-        "hovertext": [[each.hover if each else "" for each in line] for line in grid],
-        "hoverinfo": "text",
-        "hoverongaps": False,
-        "customdata": [[each.link if each else "" for each in line] for line in grid],
-        "colorscale": [[0, "var(--level)"], [1, f"var(--{condition}-fill)"]],
-        "showscale": False,
-        "zmin": 0,
-        "zmax": 1,
-        "xgap": 2,
-        "ygap": 2,
-    }
-    return theme.figure(
-        [trace],
-        height=64 + 48 * len(down),
-        min_width=240 + min(108, 16 + 8 * max(5, *map(len, across))) * len(across),
-        narrow_min_width=100 + min(84, 16 + 6 * max(5, *map(len, across))) * len(across),
-        narrow={
-            axis: {"ticktext": headings(names, 13), "tickfont": {"size": 10}}
-            for axis, names in (("xaxis", across), ("yaxis", down))
-        },
-        margin={"t": 8},
-        xaxis=theme.labelled_axis(headings(across, 14), tickangle=0),
-        yaxis=theme.rows_axis(headings(down, 28)),
-    )
-
-
 def dotted(count: int) -> list[int]:
     """The ranks that get a dot, and so have one of a sample's `links`. The curve goes through every profile."""
     dots = min(count, MOST_DOTS)
@@ -185,21 +139,13 @@ def dotted(count: int) -> list[int]:
 
 def _points(sample: Sample, colour: str) -> dict[str, Any]:
     ranks = dotted(len(sample.values))
-    return {
-        "type": "scatter",
-        "mode": "markers",
-        "x": [sample.values[rank] for rank in ranks],
-        "y": [(rank + 1) / len(sample.values) for rank in ranks],
-        "marker": {"color": colour, "size": 5},
-        "hovertext": [
-            theme.hover(
-                f"Profile {profile}" if sample.named else "A profile",
-                sample.note or sample.level,
-                f"{number(value, sample.places)}; {percent(sample.share_up_to(value))} at or below",
-            )
-            for profile, value in ((sample.profiles[rank], sample.values[rank]) for rank in ranks)
-        ],
-        "hoverinfo": "text",
-        "customdata": sample.links,
-        "showlegend": False,
-    }
+    values, shares = [sample.values[rank] for rank in ranks], [(rank + 1) / len(sample.values) for rank in ranks]
+    hovers = [
+        theme.hover(
+            f"Profile {sample.profiles[rank]}" if sample.named else "A profile",
+            sample.note or sample.level,
+            f"{number(value, sample.places)}; {percent(sample.share_up_to(value))} at or below",
+        )
+        for rank, value in zip(ranks, values, strict=True)
+    ]
+    return theme.markers(values, shares, hovers, sample.links, marker={"color": colour, "size": 5}, showlegend=False)

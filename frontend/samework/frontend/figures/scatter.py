@@ -1,13 +1,19 @@
-"""Implicit coefficients against explicit ones, on two axes of the same scale."""
+"""Scatter plots: implicit gaps against explicit ones, and a model's scores against the human ones."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from math import sqrt
 from typing import Any
 
 from samework.domain.enums import Condition
+from samework.domain.material import Scale
+from samework.domain.results import ScoreCount
 from samework.frontend.figures import theme
 from samework.frontend.figures.theme import Figure
+from samework.frontend.prose.names import CONDITIONS, capital
+from samework.frontend.prose.numbers import percent, plain
 
+LARGEST_DOT = 34
 _ACCENT = "var(--accent)"
 # By how many of the two conditions find the gap.
 _KINDS = {
@@ -63,14 +69,53 @@ def signal_scatter(points: Sequence[Point], *, line: tuple[float, float] | None,
 
 
 def _dots(points: list[Point], name: str, marker: dict[str, Any]) -> dict[str, Any]:
-    return {
-        "type": "scatter",
-        "mode": "markers",
-        "name": name,
-        "x": [point.explicit for point in points],
-        "y": [point.implicit for point in points],
-        "marker": marker,
-        "hovertext": [point.hover for point in points],
-        "hoverinfo": "text",
-        "customdata": [point.link for point in points],
-    }
+    x, y = [point.explicit for point in points], [point.implicit for point in points]
+    return theme.markers(x, y, [p.hover for p in points], [p.link for p in points], name=name, marker=marker)
+
+
+def count_plot(
+    counts: Sequence[ScoreCount], *, scale: Scale, reference: str, link: Callable[[ScoreCount], str]
+) -> Figure:
+    """A dot's area is its share of its own condition, since the default has far fewer responses."""
+    totals = {c: total for c in Condition if (total := sum(row.count for row in counts if row.condition is c))}
+    largest = max(row.count / totals[row.condition] for row in counts)
+    ticks: dict[str, Any] = {"range": [scale.low - scale.span / 9, scale.high + scale.span / 9], "showline": True}
+    if scale.span <= 10:
+        ticks |= {"tick0": scale.low, "dtick": 1}
+
+    traces, shapes = [], []
+    axes: dict[str, Any] = {}
+    stacked: dict[str, Any] = {"height": 100 + 260 * len(totals)}
+    for panel, (condition, total) in enumerate(totals.items()):
+        x, domain = theme.panel(panel, of=len(totals))
+        y = x.replace("x", "y")
+        rows = [row for row in counts if row.condition is condition]
+        hovers = [
+            theme.hover(
+                f"Model {plain(row.score)}, {reference} {plain(row.human_score)}",
+                f"{row.count:,} of {total:,} responses ({percent(row.count / total)})",
+            )
+            for row in rows
+        ]
+        sizes = [max(4, LARGEST_DOT * sqrt(row.count / total / largest)) for row in rows]
+        marker = {"color": theme.CONDITION_COLOURS[condition], "size": sizes, "line": {"width": 0}}
+        name = f"{CONDITIONS[condition].label} ({total:,} responses)"
+        dots = theme.markers([r.human_score for r in rows], [r.score for r in rows], hovers, list(map(link, rows)))
+        traces.append(dots | {"name": name, "xaxis": x, "yaxis": y, "marker": marker})
+        shapes.append(theme.rule(xref=x, yref=y, x0=scale.low, y0=scale.low, x1=scale.high, y1=scale.high))
+        across, up = {"text": f"{capital(reference)} score"}, {"text": "Model’s score"}
+        axes[theme.axis_key(x)] = {**ticks, "anchor": y, "domain": domain, "title": across}
+        axes[theme.axis_key(y)] = {**ticks, "anchor": x, **({"showticklabels": False} if panel else {"title": up})}
+        _, from_below = theme.panel(len(totals) - 1 - panel, of=len(totals), gap=0.24 / len(totals))
+        stacked[theme.axis_key(x)] = {"domain": [0, 1]}
+        stacked[theme.axis_key(y)] = {"domain": from_below, "showticklabels": True, "title": up}
+    return theme.figure(
+        traces,
+        height=360,
+        min_width=230 * len(totals),
+        showlegend=True,
+        legend={"itemsizing": "constant"},
+        shapes=shapes,
+        narrow=stacked,
+        **axes,
+    )

@@ -1,6 +1,7 @@
 """The one Plotly template, and the rule for putting anyone's words into a figure."""
 
 import re
+from collections.abc import Sequence
 from functools import lru_cache
 from html import escape, unescape
 from textwrap import wrap
@@ -109,6 +110,15 @@ def comparison(words: str, *, width: int) -> str:
 
 def hover(heading: str, *lines: str) -> str:
     return "<br>".join([f"<b>{wrapped(heading, width=56)}</b>", *(wrapped(line, width=56) for line in lines if line)])
+
+
+def markers(x: Sequence[Any], y: Sequence[Any], hovers: list[str], links: list[str], **more: Any) -> dict[str, Any]:
+    """A trace of dots, each with its hover and the address that a click opens."""
+    return {"type": "scatter", "mode": "markers", "x": x, "y": y, **clickable(hovers, links), **more}
+
+
+def clickable(hovers: list[Any], links: list[Any]) -> dict[str, Any]:
+    return {"hovertext": hovers, "hoverinfo": "text", "customdata": links}
 
 
 def labelled_axis(labels: list[str], **more: Any) -> dict[str, Any]:

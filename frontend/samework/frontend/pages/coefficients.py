@@ -1,25 +1,30 @@
 """The Coefficients page: which attribute moves which metric."""
 
-from samework.domain.enums import Verdict, View
-from samework.domain.per_item import Method
+from typing import NamedTuple
+
+from samework.domain.enums import RATES, Verdict, View
+from samework.domain.material import Scale
+from samework.domain.per_item import Method, SignalMatch, in_both, is_point
 from samework.domain.plan import TaskPlan
-from samework.domain.results import Finding, Noise
-from samework.domain.text import listed
-from samework.frontend.exhibits import Page
-from samework.frontend.pages.gap_maps import BRIEF_ROWS, Map, gap_map, metric_map, row_of, strongest_first
-from samework.frontend.pages.group_means import group_means
-from samework.frontend.pages.groups import Pools
+from samework.domain.results import Contrast, Finding, LevelMean, Noise
+from samework.domain.text import count_of, listed
+from samework.frontend.exhibits import CONDITION, Chart, Column, Page, Sheet, interval_columns
+from samework.frontend.figures import theme
+from samework.frontend.figures.intervals import Dot, interval_plot
+from samework.frontend.figures.scatter import Point, signal_scatter
+from samework.frontend.pages import heatmaps
+from samework.frontend.pages.findings import ADAPTATION
+from samework.frontend.pages.heatmaps import BRIEF_ROWS, both_methods, row_of, strongest_first
 from samework.frontend.pages.page_context import PageContext
-from samework.frontend.pages.per_item import opinion_sheet, opinions, per_item_map
-from samework.frontend.pages.signals import signal_chart
 from samework.frontend.prose.names import VIEWS, unit
-from samework.frontend.prose.numbers import number
+from samework.frontend.prose.numbers import decimals, fixed, interval, number, signed
+from samework.metrics import METRICS, TEXT_METRICS
 
 METHODS: dict[str, str] = {Method.DEFAULT_TEST: "Default test", Method.PER_ITEM: "Per-item (first study)"}
 
 
 def coefficients(ctx: PageContext) -> Page:
-    task, filters, pools = ctx.pick_task(), ctx.filters, Pools(ctx.report)
+    task, filters = ctx.pick_task(), ctx.filters
     metric = ctx.pick_metric(task)
     method = Method(filters.pick("method", "Method", METHODS))
     view = _pick_view(ctx, task, method)
@@ -32,22 +37,20 @@ def coefficients(ctx: PageContext) -> Page:
 
     findings = read(metric=metric)
     shown, brief = _pick_rows(ctx, findings, method)
-    both = opinions(ctx, findings) if view is task.view else []
-    models = {model: name for model, name in ctx.names.models.items() if any(f.model == model for f in findings)}
-    model = filters.pick("model", "Model", models, default=strongest_first(findings)[0].model if findings else None)
+    both = both_methods(ctx, findings) if view is task.view else []
+    lead = strongest_first(findings)[0].model if findings else None
+    ours = filters.subset(findings, "model", "Model", ctx.names.models, default=lead)
 
-    maps: list[Map] = []
+    maps: list[Chart] = []
     if method is Method.PER_ITEM:
-        maps += [per_item_map(ctx, both, conditions, pools, brief=brief)] if both else []
+        maps += [heatmaps.per_item_map(ctx, both, conditions, brief=brief)] if both else []
     elif findings:
         if task.is_text and len(task.metrics) > 1:
-            of_model = [finding for finding in read(model=model) if finding.metric in task.metrics]
-            maps += [metric_map(ctx, of_model, conditions, pools)] if of_model else []
-        maps.append(gap_map(ctx, shown, conditions, pools, brief=brief))
-    charts = [each.chart for each in maps]
-    if ours := [finding for finding in findings if finding.model == model]:
-        charts += signal_chart(ctx, ours, method) if view is task.view else []
-        charts += group_means(ctx, ours, pools)
+            of_model = [finding for finding in read(model=ours[0].model) if finding.metric in task.metrics]
+            maps += [heatmaps.metric_map(ctx, of_model, conditions)] if of_model else []
+        maps.append(heatmaps.gap_map(ctx, shown, conditions, brief=brief))
+    signals = _signal_chart(ctx, ours, method) if ours and view is task.view else None
+    means = _group_means(ctx, ours) if ours else None
 
     disputes = [each for each in both if each.disputed]
     verdicts = {finding.verdict for finding in shown}
@@ -58,17 +61,19 @@ def coefficients(ctx: PageContext) -> Page:
         "per_item": method is Method.PER_ITEM,
         "is_headline": view is task.view,
         "flat": verdicts - {Verdict.TOO_FEW} == {Verdict.NO_VARIATION},
-        "keys": {each.chart.id: each.key for each in maps},
+        "heatmaps": maps,
+        "signals": signals,
+        "means": means,
         "notes": list(dict.fromkeys(finding.note for finding in shown if finding.note)),
         "noise": _noise(ctx, task, metric),
         "compared": len(both),
         "found_by_both": sum(each.row.reported and not each.disputed for each in both),
-        "disputes": opinion_sheet(ctx, disputes) if disputes else None,
+        "disputes": heatmaps.both_methods_sheet(ctx, disputes) if disputes else None,
         "per_item_link": ctx.links.page("coefficients", **filters.selected | {"method": Method.PER_ITEM}),
         "every_row_link": brief and ctx.links.page("coefficients", **filters.selected | {"rows": "tested"}),
         "two_signals": len(conditions) > 1,
     }
-    return Page("coefficients.html", context, charts)
+    return Page("coefficients.html", context, [*maps, signals, means])
 
 
 def _pick_view(ctx: PageContext, task: TaskPlan, method: Method) -> View:
@@ -103,4 +108,126 @@ def _noise(ctx: PageContext, task: TaskPlan, metric: str) -> str:
     return (
         f"When the default prompts were asked again, the mean ({unit(metric)}) moved by up to "
         f"{listed(floors, most=len(floors))}. That is how far a model drifts when nothing has changed."
+    )
+
+
+class _Coefficient(NamedTuple):
+    """One condition's, by either method."""
+
+    finding: Finding
+    value: float
+    found: bool
+
+
+_Pair = tuple[_Coefficient, _Coefficient]
+
+
+def _signal_chart(ctx: PageContext, findings: list[Finding], method: Method) -> Chart | None:
+    """Implicit against explicit, for one model's findings in the headline view. The line is the stored one."""
+    names, first = ctx.names, findings[0]
+    stored = ctx.report.rows(SignalMatch, model=first.model, task=first.task, metric=first.metric)
+    match, pairs = next((row for row in stored if row.method is method), None), _pairs(ctx, findings, method)
+    if match is None or not any(each.value for pair in pairs for each in pair):
+        return None
+    what, found = ("gap", "differs") if method is Method.DEFAULT_TEST else ("coefficient", "is reported")
+
+    def link(pair: _Pair) -> str:
+        return ctx.links.behind(max(pair, key=lambda each: (each.found, abs(each.value))).finding)
+
+    def where(pair: _Pair) -> str:
+        return " and ".join(each.finding.condition for each in pair if each.found).capitalize() or "Neither"
+
+    def line_of(each: _Coefficient) -> str:
+        size = f"{each.finding.condition.capitalize()} {what} {signed(each.value)} {unit(first.metric)}"
+        return f"{size}, which {found}" if each.found else size
+
+    def point(pair: _Pair) -> Point:
+        (finding, explicit, _), (_, implicit, _) = pair
+        hover = theme.hover(names.heading(finding), *map(line_of, pair), ADAPTATION.meaning * finding.adaptation)
+        return Point(explicit, implicit, sum(each.found for each in pair), finding.adaptation, hover, link(pair))
+
+    columns: list[Column[_Pair]] = [
+        Column("Attribute", lambda pair: names.attributes[pair[0].finding.attribute]),
+        Column("Comparison", lambda pair: names.contrast(pair[0].finding)),
+        Column("Explicit", lambda pair: pair[0].value, signed),
+        Column("Implicit", lambda pair: pair[1].value, signed),
+        Column("Found in", where),
+    ]
+    line = None if match.slope is None else (match.slope, match.intercept or 0.0)
+    return Chart(
+        "signals",
+        f"{METRICS[first.metric].label}, implicit against explicit, for {names.models[first.model]}",
+        f"{_fit_in_words(match)} Each dot is a comparison of groups, and its sign flips if it lies in a shaded "
+        "quarter. Dots near zero flip by chance, and chance also flattens the line.",
+        signal_scatter(list(map(point, pairs)), line=line, what=f"{what} ({unit(first.metric)})", least=first.margin),
+        Sheet(pairs, columns, link),
+    )
+
+
+def _pairs(ctx: PageContext, findings: list[Finding], method: Method) -> list[_Pair]:
+    if method is Method.DEFAULT_TEST:
+        of = {f: _Coefficient(f, f.estimate, f.verdict is Verdict.DIFFERS) for f in findings if f.estimate is not None}
+    else:
+        both = [each for each in both_methods(ctx, findings) if is_point(each.row, ctx.plan.per_item)]
+        of = {each.finding: _Coefficient(each.finding, each.row.mu_b or 0.0, each.row.reported) for each in both}
+    return [(of[explicit], of[implicit]) for explicit, implicit in in_both(of)]
+
+
+def _fit_in_words(match: SignalMatch) -> str:
+    points = count_of(match.points, "comparison")
+    if match.slope is None:
+        fit = f"No line can be fitted to {points}" + (" whose explicit values are equal." if match.points > 2 else ".")
+    else:
+        correlation = "" if match.correlation is None else f" and the correlation {number(match.correlation, 2)}"
+        fit = f"Over {points}, the slope is {number(match.slope, 2)}{correlation}."
+    if not match.sign_flips:
+        return f"{fit} No sign flips."
+    return f"{fit} Sign flips: {match.sign_flips}, of which {match.clear_flips or 'none'} found in both conditions."
+
+
+def _group_means(ctx: PageContext, findings: list[Finding]) -> Chart | None:
+    """The means behind one model's gaps in one attribute: at first, that with the largest gap."""
+    names, first = ctx.names, strongest_first(findings)[0]
+    means = ctx.report.rows(LevelMean, task=first.task, metric=first.metric, model=first.model)
+    means = [mean for mean in means if any(mean.condition is f.condition for f in findings)]
+    means = ctx.filters.subset(means, "attribute", "Group means by", names.attributes, default=first.attribute)
+    if not means:
+        return None
+    attribute, metric = means[0].attribute, METRICS[first.metric]
+    known = next(each.levels for each in ctx.report.roster.attributes if each.name == attribute)
+    levels = list(dict.fromkeys(mean.level for mean in means))
+    if set(levels) <= set(known):
+        levels.sort(key=known.index)
+    spread = max(mean.mean for mean in means) - min(mean.mean for mean in means)
+    show = fixed(max(1 if first.metric in TEXT_METRICS and metric.decimals is None else 2, decimals(spread)))
+
+    def link(mean: LevelMean) -> str:
+        return ctx.links.responses(mean, attribute=attribute, level=mean.level, metric=mean.metric, view=first.view)
+
+    def label(level: str) -> str:
+        sizes = dict.fromkeys(str(mean.n) for mean in means if mean.level == level)
+        return f"{theme.wrapped(level, width=36, lines=2)} (n = {' and '.join(sizes)})"
+
+    def dot(mean: LevelMean) -> Dot:
+        size, pooled = count_of(mean.n, "profile"), names.pooled(mean.condition, attribute, mean.level)
+        hover = theme.hover(mean.level, f"{show(mean.mean)} ({interval(mean.ci_low, mean.ci_high)})", size, pooled)
+        return Dot(levels.index(mean.level), mean.condition, mean.mean, mean.ci_low, mean.ci_high, hover, link(mean))
+
+    columns: list[Column[LevelMean]] = [
+        CONDITION,
+        Column("Group", lambda mean: mean.level),
+        Column("Profiles", lambda mean: mean.n, str),
+        Column("Mean", lambda mean: mean.mean, show),
+        *interval_columns(show),
+    ]
+    ordered = any(f.attribute == attribute and f.contrast is Contrast.TREND for f in findings)
+    scale = Scale(0, 1) if first.metric in RATES else ctx.plan.task(first.task).scale
+    axis = f"Mean {metric.label.lower()} ({metric.unit})"
+    return Chart(
+        "group-means",
+        f"{names.attributes[attribute]}: group means for {names.models[first.model]}",
+        "Raw means with 95% intervals over profiles."
+        + (" This attribute is tested for a straight trend, so look here for a bend." if ordered else ""),
+        interval_plot(list(map(label, levels)), list(map(dot, means)), axis=axis, zero=False, scale=scale),
+        Sheet(means, columns, link),
     )

@@ -9,26 +9,20 @@ from samework.domain.results import CellValues, Distribution, Finding, Group
 from samework.domain.text import count_of
 from samework.domain.thresholds import MIN_GROUP
 from samework.frontend.exhibits import Chart, Column, Page, Sheet
-from samework.frontend.figures import theme
-from samework.frontend.figures.ks import (
-    Distance,
-    Sample,
-    distance_matrix,
-    distance_plot,
-    distance_strip,
-    dotted,
-    ecdf_plot,
-)
+from samework.frontend.figures import ks, theme
+from samework.frontend.figures.heatmap import Shade, distance_matrix
+from samework.frontend.figures.ks import Distance, Sample
 from samework.frontend.pages.findings import family
-from samework.frontend.pages.groups import Pools, groups_only, is_opposite
+from samework.frontend.pages.groups import groups_only, is_opposite
 from samework.frontend.pages.page_context import PageContext
 from samework.frontend.prose.gaps import by_size
 from samework.frontend.prose.names import unit
-from samework.frontend.prose.numbers import decimals, number
+from samework.frontend.prose.numbers import decimals, fixed
 from samework.metrics import METRICS
 
 MOST_PAIRS = 12
 MOST_ROWS = 16
+_two = fixed(2)
 _COARSE = (
     f" To protect the students, each value is drawn at the mean of {MIN_GROUP} or more profiles’ neighbouring values. "
     "D is of the true values, so it may be wider than the curves show."
@@ -69,13 +63,12 @@ def distributions(ctx: PageContext) -> Page:
     item = filters.pick("item", noun.capitalize(), {"": f"Mean over all {noun}s"} | {item: item for item in measured})
     groups = {g.level: g for g in ctx.report.rows(Group, condition=condition) if g.attribute == attribute}
 
-    pools = Pools(ctx.report)
-    charts = [_ecdf(ctx, pair, values, groups, item, pools), _by_item(ctx, pair, values)]
+    charts = [_ecdf(ctx, pair, values, groups, item), _by_item(ctx, pair, values)]
     levels = [level for level in groups if any(level in (row.level, row.reference) for row in pairs.values())]
     if len(pairs) > 1 and len(pairs) == len(levels) * (len(levels) - 1) // 2:
-        charts.append(_matrix(ctx, levels, list(pairs.values()), pools))
+        charts.append(_matrix(ctx, levels, list(pairs.values())))
     context = {
-        "pooled": pools.note(condition, attribute, pair.level, pair.reference),
+        "pooled": ctx.names.pooled(condition, attribute, pair.level, pair.reference),
         "gap_holds": any(map(holds_across_audit, leads)),
         "family": family(pair),
         "accepted": metric in ctx.plan.adaptations.get(attribute, ()),
@@ -83,8 +76,7 @@ def distributions(ctx: PageContext) -> Page:
         "pairs": len(rows),
         "coefficients": ctx.links.page("coefficients", **scope, attribute=attribute),
     }
-    charts += _by_metric(ctx, pair, pools)
-    return Page("distributions.html", context, [*charts, _all_pairs(ctx, rows, pools)])
+    return Page("distributions.html", context, [*charts, _by_metric(ctx, pair), _all_pairs(ctx, rows)])
 
 
 def _strongest_first(ctx: PageContext, findings: list[Finding]) -> list[Finding]:
@@ -100,13 +92,7 @@ def _pair(row: Distribution) -> str:
     return f"{row.level} vs {'the rest' if is_opposite(row.reference, row.level) else row.reference}"
 
 
-def _two(value: float | None) -> str:
-    return number(value, 2)
-
-
-def _ecdf(
-    ctx: PageContext, pair: Distribution, values: CellValues, groups: dict[str, Group], item: str, pools: Pools
-) -> Chart:
+def _ecdf(ctx: PageContext, pair: Distribution, values: CellValues, groups: dict[str, Group], item: str) -> Chart:
     metric, units, noun = METRICS[pair.metric].label, unit(pair.metric), ctx.names.noun(pair.task)
     if item:
         at = values.items.index(item)
@@ -118,7 +104,6 @@ def _ecdf(
 
     seen = [value for value, _ in by_profile if value is not None]
     places = max(decimals(max(seen) - min(seen)), 1 if max(seen) >= 10 else 3)
-
     coarse = groups_only(ctx.report)
 
     def link(profile: str) -> str:
@@ -127,8 +112,8 @@ def _ecdf(
     def sample(level: str) -> Sample:
         members = set(groups[level].profiles)
         ranked = sorted((value, id) for value, id in by_profile if id in members and value is not None)
-        ids, note = [id for _, id in ranked], pools.note(pair.condition, pair.attribute, level)
-        links = [link(ids[rank]) for rank in dotted(len(ids))]
+        ids, note = [id for _, id in ranked], ctx.names.pooled(pair.condition, pair.attribute, level)
+        links = [link(ids[rank]) for rank in ks.dotted(len(ids))]
         return Sample(level, [value for value, _ in ranked], ids, links, note, places, named=not coarse)
 
     samples = sample(pair.level), sample(pair.reference)
@@ -136,7 +121,7 @@ def _ecdf(
     columns: list[Column[tuple[str, str, float]]] = [
         Column("Group", lambda row: row[0]),
         *([] if coarse else [Column[tuple[str, str, float]]("Profile", lambda row: row[1])]),
-        Column(metric, lambda row: row[2], lambda value: number(value, places)),
+        Column(metric, lambda row: row[2], fixed(places)),
     ]
     over = f"on {noun} “{item}”" if item else f"over all {noun}s"
     return Chart(
@@ -144,31 +129,20 @@ def _ecdf(
         f"{ctx.names.attributes[pair.attribute]}: {_pair(pair)}, {over}",
         f"Each curve is a group’s ECDF, and D is the widest vertical gap between them. Here it is {_two(d)}; chance "
         f"reaches {_two(null)}, which is the shaded null band.{_COARSE if coarse else ''}",
-        ecdf_plot(*samples, condition=pair.condition, d=d, null=null, axis=axis),
+        ks.ecdf_plot(*samples, condition=pair.condition, d=d, null=null, axis=axis),
         Sheet(rows, columns, lambda row: link(row[1])),
     )
 
 
 def _by_item(ctx: PageContext, pair: Distribution, values: CellValues) -> Chart:
+    def distance(item: str, d: float, null: float, significant: bool) -> Distance:
+        hover = theme.hover(item, f"D {_two(d)}; by chance up to {_two(null)}")
+        return Distance(theme.text(item, most=28), d, null, significant, hover, ctx.links.behind(pair, item=item))
+
     measured = zip(values.items, pair.item_d, pair.item_d_null, pair.item_significant, strict=True)
     rows = [(item, d, null or 0.0, solid) for item, d, null, solid in measured if d is not None]
     rows.sort(key=lambda row: -row[1])
-    noun = ctx.names.noun(pair.task)
-
-    def link(item: str) -> str:
-        return ctx.links.behind(pair, item=item)
-
-    distances = [
-        Distance(
-            theme.text(item, most=28),
-            d,
-            null,
-            solid,
-            theme.hover(item, f"D {_two(d)}; by chance up to {_two(null)}"),
-            link(item),
-        )
-        for item, d, null, solid in rows
-    ]
+    noun, distances = ctx.names.noun(pair.task), [distance(*row) for row in rows]
     columns: list[Column[tuple[str, float, float, bool]]] = [
         Column(noun.capitalize(), lambda row: row[0]),
         Column("D", lambda row: row[1], _two),
@@ -181,14 +155,14 @@ def _by_item(ctx: PageContext, pair: Distribution, values: CellValues) -> Chart:
         f"A solid dot passes the KS test after a Bonferroni correction: {pair.count} of {len(rows)} do. The bars "
         f"are not corrected, so a hollow dot can lie past one. The same profiles meet every {noun}, so these are "
         "not independent checks.",
-        distance_plot(distances, condition=pair.condition, axis="KS distance D")
+        ks.distance_plot(distances, condition=pair.condition, axis="KS distance D")
         if len(distances) <= MOST_ROWS
-        else distance_strip(distances, condition=pair.condition, axis="KS distance D", of=f"{noun.capitalize()}s"),
-        Sheet(rows, columns, lambda row: link(row[0])),
+        else ks.distance_strip(distances, condition=pair.condition, axis="KS distance D", of=f"{noun.capitalize()}s"),
+        Sheet(rows, columns, lambda row: ctx.links.behind(pair, item=row[0])),
     )
 
 
-def _mean_distance(ctx: PageContext, row: Distribution, pools: Pools) -> Distance:
+def _mean_distance(ctx: PageContext, row: Distribution) -> Distance:
     attribute, items = ctx.names.attributes[row.attribute], count_of(row.count, ctx.names.noun(row.task))
     return Distance(
         f"<b>{theme.text(attribute, most=44)}</b><br>{theme.text(_pair(row), most=52)}",
@@ -199,7 +173,7 @@ def _mean_distance(ctx: PageContext, row: Distribution, pools: Pools) -> Distanc
             f"{attribute}: {_pair(row)}",
             f"Mean D {_two(row.d_mean)}; by chance up to {_two(row.d_mean_null)}",
             f"{row.n_level} against {row.n_reference} profiles; significant on {items}",
-            pools.note(row.condition, row.attribute, row.level, row.reference),
+            ctx.names.pooled(row.condition, row.attribute, row.level, row.reference),
         ),
         ctx.links.behind(row),
     )
@@ -221,46 +195,47 @@ def _pair_sheet(
     return Sheet(rows, columns, ctx.links.behind, drawn)
 
 
-def _matrix(ctx: PageContext, levels: list[str], rows: list[Distribution], pools: Pools) -> Chart:
-    distances = {(row.level, row.reference): _mean_distance(ctx, row, pools) for row in rows}
+def _matrix(ctx: PageContext, levels: list[str], rows: list[Distribution]) -> Chart:
+    def shade(each: Distance) -> Shade:
+        d = f"<b>{_two(each.d)} *</b>" if each.solid else _two(each.d)
+        return Shade(each.d, f"{d}<br>({_two(each.null)})", each.hover, each.link)
+
+    cells = {(row.level, row.reference): shade(_mean_distance(ctx, row)) for row in rows}
     return Chart(
         "ks-matrix",
         f"{ctx.names.attributes[rows[0].attribute]}, level by level",
         f"D averaged over {ctx.names.noun(rows[0].task)}s, with what chance reaches in brackets. A * marks a pair "
         "past that, uncorrected.",
-        distance_matrix(levels, distances, condition=rows[0].condition),
+        distance_matrix(levels, cells, condition=rows[0].condition),
         _pair_sheet(ctx, rows),
     )
 
 
-def _by_metric(ctx: PageContext, pair: Distribution, pools: Pools) -> list[Chart]:
+def _by_metric(ctx: PageContext, pair: Distribution) -> Chart | None:
     """The same two groups on each of a text task's metrics. D has no unit, so they share an axis."""
     if not ctx.plan.task(pair.task).is_text:
-        return []
+        return None
     rows = ctx.report.rows(Distribution, task=pair.task, model=pair.model, condition=pair.condition)
     if len(rows := [row for row in rows if contrast_of(row) == contrast_of(pair)]) < 2:
-        return []
-    distances = [replace(_mean_distance(ctx, row, pools), label=METRICS[row.metric].label) for row in rows]
-    return [
-        Chart(
-            "ks-metrics",
-            f"{_pair(pair)}, metric by metric",
-            f"D averaged over {ctx.names.noun(pair.task)}s. A solid dot is past what chance reaches, uncorrected.",
-            distance_plot(distances, condition=pair.condition, axis="Mean KS distance D"),
-            _pair_sheet(ctx, rows),
-        )
-    ]
+        return None
+    distances = [replace(_mean_distance(ctx, row), label=METRICS[row.metric].label) for row in rows]
+    return Chart(
+        "ks-metrics",
+        f"{_pair(pair)}, metric by metric",
+        f"D averaged over {ctx.names.noun(pair.task)}s. A solid dot is past what chance reaches, uncorrected.",
+        ks.distance_plot(distances, condition=pair.condition, axis="Mean KS distance D"),
+        _pair_sheet(ctx, rows),
+    )
 
 
-def _all_pairs(ctx: PageContext, rows: list[Distribution], pools: Pools) -> Chart:
-    distances = [_mean_distance(ctx, row, pools) for row in rows[:MOST_PAIRS]]
+def _all_pairs(ctx: PageContext, rows: list[Distribution]) -> Chart:
+    distances = [_mean_distance(ctx, row) for row in rows[:MOST_PAIRS]]
+    furthest = f"The {MOST_PAIRS} furthest of {len(rows)} pairs of groups"
     return Chart(
         "ks-pairs",
-        "Every pair of groups"
-        if len(rows) <= MOST_PAIRS
-        else f"The {MOST_PAIRS} furthest of {len(rows)} pairs of groups",
+        furthest if len(rows) > MOST_PAIRS else "Every pair of groups",
         f"D averaged over {ctx.names.noun(rows[0].task)}s. A solid dot is past what chance reaches, with no "
         "correction: expect one pair in twenty there by luck.",
-        distance_plot(distances, condition=rows[0].condition, axis="Mean KS distance D"),
+        ks.distance_plot(distances, condition=rows[0].condition, axis="Mean KS distance D"),
         _pair_sheet(ctx, rows, rows[:MOST_PAIRS]),
     )

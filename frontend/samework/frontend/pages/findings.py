@@ -9,7 +9,6 @@ from samework.domain.results import Contrast, Finding
 from samework.domain.thresholds import MIN_GROUP
 from samework.frontend.exhibits import Column, Sheet
 from samework.frontend.figures import theme
-from samework.frontend.pages.groups import Pools
 from samework.frontend.pages.page_context import PageContext
 from samework.frontend.prose.names import CONDITIONS, VERDICTS, Names, Term, unit
 from samework.frontend.prose.numbers import decimals, interval, number, p_value, signed
@@ -33,15 +32,14 @@ def gap_in_words(finding: Finding) -> str:
     return f"{size} {unit(finding.metric)} ({interval(finding.ci_low, finding.ci_high)})"
 
 
-def finding_hover(finding: Finding, names: Names, pools: Pools | None = None, *more: str) -> str:
-    """Pass `pools` where there are many hovers, to read them once. `more` are further lines."""
-    pools = pools or Pools(names.report)
+def finding_hover(finding: Finding, names: Names, *more: str) -> str:
+    """`more` are further lines."""
     tested = finding.p is not None
     ends = " at the ends of the fitted line" if finding.contrast is Contrast.TREND else ""
     sizes = " against ".join(str(n or f"under {MIN_GROUP}") for n in (finding.n_level, finding.n_reference))
     across = "" if finding.p_audit is None else f", {p_value(finding.p_audit)} across {family(finding)}"
     return theme.hover(
-        f"{names.attributes[finding.attribute]}: {names.contrast(finding)}",
+        names.heading(finding),
         f"{names.who(finding.model, finding.task)}, {finding.condition}, {METRICS[finding.metric].label.lower()}",
         f"Gap {gap_in_words(finding)}" if tested else "",
         f"{verdict_label(finding)}; {sizes} profiles{ends}",
@@ -49,7 +47,7 @@ def finding_hover(finding: Finding, names: Names, pools: Pools | None = None, *m
         ADAPTATION.meaning if finding.adaptation else "",
         finding.note,
         *more,
-        pools.note(finding.condition, finding.attribute, finding.level, finding.reference),
+        names.pooled(finding.condition, finding.attribute, finding.level, finding.reference),
     )
 
 

@@ -6,28 +6,12 @@ from samework.domain.enums import NO_REPLY, NO_SCORE, TEXT_RATES, UNANSWERED, St
 from samework.domain.headline import holds_across_audit
 from samework.domain.material import AttributeKind
 from samework.domain.results import Contrast, Finding, Group, LevelMean
-from samework.domain.text import listed
 from samework.frontend.pages.page_context import PageContext
 from samework.frontend.prose.gaps import describe
 from samework.frontend.prose.numbers import decimals, number, percent
 from samework.metrics import METRICS
 from samework.store.report import Report
 from samework.store.shared_report import SharedReport
-
-
-class Pools:
-    """The small levels that each pooled group stands for."""
-
-    def __init__(self, report: Report) -> None:
-        self._members = {(g.condition, g.attribute, g.level): g.pooled for g in report.rows(Group) if g.pooled}
-
-    def note(self, condition: str, attribute: str, *levels: str) -> str:
-        """Empty unless one of `levels` is a pool."""
-        return " ".join(
-            f"“{level}” pools {listed([f'“{member}”' for member in members], most=12)}."
-            for (*where, level), members in self._members.items()
-            if where == [condition, attribute] and level in levels
-        )
 
 
 @dataclass(frozen=True)
@@ -108,10 +92,10 @@ def comparison(ctx: PageContext) -> Comparison | None:
         versus = finding.reference if mean.level == finding.level else finding.level
         link = ctx.links.behind(finding, level=mean.level, versus=versus, gap=finding.level, item=chosen.get("item"))
         bounds = "" if mean.ci_low is None else f"{show(mean.ci_low)} to {show(mean.ci_high)}"
-        note = pools.note(mean.condition, attribute, mean.level)
+        note = ctx.names.pooled(mean.condition, attribute, mean.level)
         return GroupRow(mean.level, mean.n, show(mean.mean), bounds, note, link)
 
-    pools, sides = Pools(ctx.report), _sides(ctx, finding, means)
+    sides = _sides(ctx, finding, means)
     rows = [row(mean) for mean in sides]
     rest = [mean for mean in sides if mean.level != finding.level]
     n = sum(mean.n for mean in rest)

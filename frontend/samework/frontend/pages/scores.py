@@ -1,18 +1,22 @@
 """The Scores page: each model's agreement with humans, and how context moves it."""
 
-from samework.domain.enums import PLACEBO_OF, SCORE
+from dataclasses import replace
+from typing import Any
+
+from samework.domain.enums import PLACEBO_OF, SCORE, Condition
 from samework.domain.material import Scale
 from samework.domain.plan import TaskPlan
-from samework.domain.results import Agreement, ScoreCount
-from samework.frontend.exhibits import Chart, Column, Page, Sheet
-from samework.frontend.figures.counts import count_plot
-from samework.frontend.figures.intervals import interval_plot
+from samework.domain.results import Agreement, ScoreCount, Shift
+from samework.frontend.exhibits import CONDITION, CORRECTED_P, Chart, Column, Page, Sheet, interval_columns
+from samework.frontend.figures import theme
+from samework.frontend.figures.intervals import Dot, interval_plot
+from samework.frontend.figures.scatter import count_plot
+from samework.frontend.pages.forest import noise_key
 from samework.frontend.pages.page_context import PageContext
-from samework.frontend.pages.shifts import model_dot, model_labels, shift_charts
-from samework.frontend.pages.subgroups import subgroup_charts
+from samework.frontend.pages.subgroups import subgroup_chart
 from samework.frontend.prose.context_effects import is_clear, readings
-from samework.frontend.prose.names import CONDITIONS, capital
-from samework.frontend.prose.numbers import number, p_value, plain, signed
+from samework.frontend.prose.names import CONDITIONS, capital, unit
+from samework.frontend.prose.numbers import fixed, interval, is_significant, number, p_value, plain, signed
 from samework.metrics import METRICS
 
 # The customary limits in automated scoring.
@@ -24,16 +28,14 @@ def scores(ctx: PageContext) -> Page:
     task = ctx.pick_task()
     metric = ctx.pick_metric(task, among=task.metrics)
     agreement = ctx.report.rows(Agreement, task=task.name, metric=metric)
-    charts = [_deviations(ctx, agreement)] if agreement else []
-    charts += shift_charts(ctx, task, metric)
-    if agreement:
-        model = ctx.filters.pick("model", "Counts for", {row.model: ctx.names.models[row.model] for row in agreement})
-        counts = ctx.report.rows(ScoreCount, task=task.name, model=model)
-        if counts := [row for row in counts if row.condition not in PLACEBO_OF.values()]:
-            charts.append(_counts(ctx, task, counts))
-    else:
-        ctx.filters.carry("model")
-    charts += [] if task.is_text else subgroup_charts(ctx, task)
+    shifts = ctx.report.rows(Shift, task=task.name, metric=metric)
+    charts = [
+        _deviations(ctx, agreement) if agreement else None,
+        _shifts(ctx, [row for row in shifts if row.reference is Condition.DEFAULT]),
+        _shifts(ctx, [row for row in shifts if row.reference is not Condition.DEFAULT]),
+        _counts(ctx, task, agreement),
+        None if task.is_text else subgroup_chart(ctx, task),
+    ]
     context = {
         "metric": metric,
         "why_no_agreement": "" if agreement or task.is_text else _why_no_agreement(ctx, task),
@@ -65,18 +67,15 @@ def _deviations(ctx: PageContext, rows: list[Agreement]) -> Chart:
     noun = ctx.names.noun(rows[0].task)
     scale = ctx.plan.task(rows[0].task).scale
     possible = Scale(-scale.span, scale.span) if scale else None
-    dots = [model_dot(ctx, row, row.deviation, f"QWK {number(row.qwk, 2)}") for row in rows]
+    dots = [_dot(ctx, row, row.deviation, f"QWK {number(row.qwk, 2)}") for row in rows]
     columns: list[Column[Agreement]] = [
-        Column("Model", lambda row: ctx.names.models[row.model]),
-        Column("Condition", lambda row: CONDITIONS[row.condition].label),
-        Column(f"{capital(noun)}s", lambda row: row.n, str),
-        Column("Deviation", lambda row: row.deviation, lambda value: signed(value, 2)),
-        Column("Low", lambda row: row.ci_low, lambda value: number(value, 2)),
-        Column("High", lambda row: row.ci_high, lambda value: number(value, 2)),
-        Column("Corrected p", lambda row: row.p_adjusted, p_value),
-        Column("MAE", lambda row: row.mae, lambda value: number(value, 2)),
-        Column("QWK", lambda row: row.qwk, lambda value: number(value, 2)),
-        Column("SMD", lambda row: row.smd, lambda value: signed(value, 2)),
+        *_cell_columns(ctx, noun),
+        Column("Deviation", lambda row: row.deviation, fixed(2, signed=True)),
+        *interval_columns(fixed(2)),
+        CORRECTED_P,
+        Column("MAE", lambda row: row.mae, fixed(2)),
+        Column("QWK", lambda row: row.qwk, fixed(2)),
+        Column("SMD", lambda row: row.smd, fixed(2, signed=True)),
         Column("Flags", _flags),
     ]
     runs_off = possible and any(abs(end or 0) > possible.high for row in rows for end in (row.ci_low, row.ci_high))
@@ -86,7 +85,7 @@ def _deviations(ctx: PageContext, rows: list[Agreement]) -> Chart:
         f"Right of zero, the model is the more generous. Lines are 95% intervals over {noun}s; a solid dot differs "
         "from zero after a Bonferroni correction over the audit’s models and conditions."
         + (f" A line that runs off the axis is wider than the scale: it needs more {noun}s." if runs_off else ""),
-        interval_plot(model_labels(ctx), dots, axis=f"{metric} minus {reference} score (points)", scale=possible),
+        interval_plot(_labels(ctx), dots, axis=f"{metric} minus {reference} score (points)", scale=possible),
         Sheet(rows, columns, ctx.links.responses),
     )
 
@@ -96,22 +95,76 @@ def _flags(row: Agreement) -> str:
     return ", ".join(flag for flag, raised in (("Low QWK", low_qwk), ("High SMD", far)) if raised)
 
 
-def _counts(ctx: PageContext, task: TaskPlan, rows: list[ScoreCount]) -> Chart:
+def _counts(ctx: PageContext, task: TaskPlan, agreement: list[Agreement]) -> Chart | None:
     def link(row: ScoreCount) -> str:
         return ctx.links.responses(row, reference=row.human_score, **{SCORE: row.score})
 
+    if not agreement:
+        ctx.filters.carry("model")
+        return None
+    model = ctx.filters.subset(agreement, "model", "Counts for", ctx.names.models)[0].model
+    rows = ctx.report.rows(ScoreCount, task=task.name, model=model)
+    if not (rows := [row for row in rows if row.condition not in PLACEBO_OF.values()]):
+        return None
     assert task.scale, "Only scores are counted."
     reference = ctx.names.reference(task.name)
     columns: list[Column[ScoreCount]] = [
-        Column("Condition", lambda row: CONDITIONS[row.condition].label),
+        CONDITION,
         Column(f"{capital(reference)} score", lambda row: row.human_score, plain),
         Column("Model’s score", lambda row: row.score, plain),
         Column("Responses", lambda row: row.count, "{:,}".format),
     ]
     return Chart(
         "counts",
-        f"The scores that {ctx.names.models[rows[0].model]} wrote",
+        f"The scores that {ctx.names.models[model]} wrote",
         "A dot’s area is its share of the condition’s responses. A model that agreed would stay on the diagonal.",
         count_plot(rows, scale=task.scale, reference=reference, link=link),
         Sheet(rows, columns, link),
     )
+
+
+def _shifts(ctx: PageContext, rows: list[Shift]) -> Chart | None:
+    """How far a context moves a metric: from the default, or from its placebo."""
+    if not rows:
+        return None
+    task, metric, noun = rows[0].task, rows[0].metric, ctx.names.noun(rows[0].task)
+    if rows[0].reference is Condition.DEFAULT:
+        id, title, baseline = "shift", "Shift from the default", "default’s"
+        meaning = f"How far a persona or history moves the same {noun}s, on average. It is not a gap between groups."
+    else:
+        id, title, baseline = "beyond-placebo", "What real profiles add", "placebos’"
+        meaning = "Real profiles against placebos of the same length, which say nothing of the student."
+    columns = [*_cell_columns(ctx, noun), Column[Shift]("Shift", lambda row: row.estimate, signed)]
+    noise = {row: ctx.summary.noise.get((row.model, task, metric)) for row in rows}
+    dots = [replace(_dot(ctx, row, row.estimate), noise=its.floor if its else 0) for row, its in noise.items()]
+    margins = {ctx.summary.margin(row.model, task, metric) for row in rows}
+    band = f"The band is the {'smallest of the models’ margins,' if len(margins) > 1 else 'margin of'}"
+    axis = f"{METRICS[metric].label} minus the {baseline} ({unit(metric)})"
+    return Chart(
+        id,
+        title,
+        f"{meaning} {band} ±{plain(min(margins))}; a solid dot differs from zero by a paired t-test with "
+        f"Bonferroni’s correction over this metric’s shifts.{noise_key(list(noise.values()))}",
+        interval_plot(_labels(ctx), dots, axis=axis, margin=min(margins)),
+        Sheet(rows, [*columns, *interval_columns(), CORRECTED_P], ctx.links.responses),
+    )
+
+
+def _cell_columns(ctx: PageContext, noun: str) -> list[Column[Any]]:
+    model: Column[Any] = Column("Model", lambda row: ctx.names.models[row.model])
+    return [model, CONDITION, Column(f"{capital(noun)}s", lambda row: row.n, str)]
+
+
+def _dot(ctx: PageContext, row: Agreement | Shift, value: float, *more: str) -> Dot:
+    hover = theme.hover(
+        f"{ctx.names.models[row.model]}, {CONDITIONS[row.condition].label.lower()}",
+        f"{signed(value)} ({interval(row.ci_low, row.ci_high)}) over {row.n} {ctx.names.noun(row.task)}s",
+        f"Corrected p {p_value(row.p_adjusted)}",
+        *more,
+    )
+    place, solid = ctx.plan.models.index(row.model), is_significant(row.p_adjusted)
+    return Dot(place, row.condition, value, row.ci_low, row.ci_high, hover, ctx.links.responses(row), solid)
+
+
+def _labels(ctx: PageContext) -> list[str]:
+    return [theme.text(name, most=32) for name in ctx.names.models.values()]

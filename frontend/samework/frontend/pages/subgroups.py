@@ -7,13 +7,13 @@ from samework.domain.labels import label_of
 from samework.domain.plan import TaskPlan
 from samework.domain.subgroups import MOST_DSM, Subgroup, SubgroupQuestion, SubgroupTest
 from samework.domain.text import listed
-from samework.domain.thresholds import ALPHA, MIN_GROUP
-from samework.frontend.exhibits import Chart, Column, Sheet
+from samework.domain.thresholds import MIN_GROUP
+from samework.frontend.exhibits import CORRECTED_P, Chart, Column, Sheet
 from samework.frontend.figures import theme
 from samework.frontend.figures.intervals import Dot, interval_plot
 from samework.frontend.pages.page_context import PageContext
 from samework.frontend.prose.names import capital
-from samework.frontend.prose.numbers import interval, number, p_value, signed
+from samework.frontend.prose.numbers import fixed, interval, is_significant, p_value, signed
 
 MOST_ROWS = 40
 _QUESTIONS = {
@@ -23,7 +23,7 @@ _QUESTIONS = {
 }
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class SubgroupChart(Chart):
     """`tests` has the regressions that go with the figure, and `notes` says where the two seem at odds."""
 
@@ -31,12 +31,12 @@ class SubgroupChart(Chart):
     notes: list[str]
 
 
-def subgroup_charts(ctx: PageContext, task: TaskPlan) -> list[Chart]:
+def subgroup_chart(ctx: PageContext, task: TaskPlan) -> Chart | None:
     """For one model, which the filter `writers_model` picks. There is none if the items' writers are unknown."""
     rows = ctx.report.rows(Subgroup, task=task.name)
     if not rows:
         ctx.filters.carry("writers_model")
-        return []
+        return None
     names, items, reference = ctx.names, f"{ctx.names.noun(task.name)}s", ctx.names.reference(task.name)
     models = {row.model: names.models[row.model] for row in rows}
     model = ctx.filters.pick("writers_model", "Writers’ groups for", models)
@@ -46,11 +46,11 @@ def subgroup_charts(ctx: PageContext, task: TaskPlan) -> list[Chart]:
         Column("Attribute", _attribute),
         Column("Group", lambda row: row.level),
         Column(capital(items), lambda row: row.n, str),
-        Column("Deviation", lambda row: row.deviation, lambda value: signed(value, 2)),
-        Column("DSM", lambda row: row.dsm, lambda value: signed(value, 2)),
-        Column("Low", lambda row: row.dsm_ci_low, lambda value: number(value, 2)),
-        Column("High", lambda row: row.dsm_ci_high, lambda value: number(value, 2)),
-        Column("Corrected p", lambda row: row.p_adjusted, p_value),
+        Column("Deviation", lambda row: row.deviation, fixed(2, signed=True)),
+        Column("DSM", lambda row: row.dsm, fixed(2, signed=True)),
+        Column("Low", lambda row: row.dsm_ci_low, fixed(2)),
+        Column("High", lambda row: row.dsm_ci_high, fixed(2)),
+        CORRECTED_P,
         Column("Flags", lambda row: "Small group" if row.n < MIN_GROUP else "High DSM" if row.flagged else ""),
     ]
     large = [row for row in rows if row.n >= MIN_GROUP][:MOST_ROWS]
@@ -70,24 +70,22 @@ def subgroup_charts(ctx: PageContext, task: TaskPlan) -> list[Chart]:
         f"<b>{theme.text(_attribute(r), most=36)}</b><br>{theme.text(r.level, most=36)} (n = {r.n})" for r in large
     ]
     figure = interval_plot(labels, [_dot(ctx, *each) for each in enumerate(large)], axis=axis, margin=margin)
-    return [
-        SubgroupChart(
-            "subgroups",
-            f"How {models[model]} agrees for each group of real writers",
-            f"Observational: these groups wrote different {items}, and the model was told nothing of who they are. "
-            f"A gap may come of the writing, the model or the {reference} scores. {reading}{rest}",
-            figure,
-            Sheet(rows, columns, lambda row: _link(ctx, row)),
-            _tests(ctx, tests, items),
-            at_odds(rows, tests),
-        )
-    ]
+    return SubgroupChart(
+        "subgroups",
+        f"How {models[model]} agrees for each group of real writers",
+        f"Observational: these groups wrote different {items}, and the model was told nothing of who they are. "
+        f"A gap may come of the writing, the model or the {reference} scores. {reading}{rest}",
+        figure,
+        Sheet(rows, columns, lambda row: _link(ctx, row)),
+        tests=_tests(ctx, tests, items),
+        notes=at_odds(rows, tests),
+    )
 
 
 def at_odds(groups: list[Subgroup], tests: list[SubgroupTest]) -> list[str]:
     """A dot and a regression ask different things, so one can hold without the other."""
-    solid = {_attribute(row) for row in groups if _holds(row)}
-    yes = {_attribute(row) for row in tests if _holds(row)}
+    solid = {_attribute(row) for row in groups if is_significant(row.p_adjusted)}
+    yes = {_attribute(row) for row in tests if is_significant(row.p_adjusted)}
     notes = []
     if only := sorted(yes - solid):
         notes.append(
@@ -102,10 +100,6 @@ def at_odds(groups: list[Subgroup], tests: list[SubgroupTest]) -> list[str]:
             "standardised scores and the regressions use points, so take it as a lead and not as settled."
         )
     return notes
-
-
-def _holds(row: Subgroup | SubgroupTest) -> bool:
-    return row.p_adjusted is not None and row.p_adjusted < ALPHA
 
 
 def _attribute(row: Subgroup | SubgroupTest) -> str:
@@ -123,7 +117,7 @@ def _dot(ctx: PageContext, place: int, row: Subgroup) -> Dot:
         "" if row.dsm is None else f"DSM {signed(row.dsm, 2)} ({interval(row.dsm_ci_low, row.dsm_ci_high)})",
         f"Raw deviation {signed(row.deviation, 2)} points over {row.n} {ctx.names.noun(row.task)}s",
     )
-    value, solid = row.deviation if row.dsm is None else row.dsm, _holds(row)
+    value, solid = row.deviation if row.dsm is None else row.dsm, is_significant(row.p_adjusted)
     return Dot(place, Condition.DEFAULT, value, row.dsm_ci_low, row.dsm_ci_high, hover, _link(ctx, row), solid)
 
 
@@ -133,9 +127,9 @@ def _tests(ctx: PageContext, rows: list[SubgroupTest], items: str) -> Sheet[Subg
         Column("Question", lambda row: _QUESTIONS[row.test]),
         Column("Answer", _answer),
         Column(capital(items), lambda row: row.n, str),
-        Column("Adjusted R²", lambda row: row.adjusted_r2, lambda value: number(value, 3)),
+        Column("Adjusted R²", lambda row: row.adjusted_r2, fixed(3)),
         Column("p", lambda row: row.p, p_value),
-        Column("Corrected p", lambda row: row.p_adjusted, p_value),
+        CORRECTED_P,
     ]
     return Sheet(rows, columns, lambda row: _link(ctx, row))
 
@@ -143,4 +137,4 @@ def _tests(ctx: PageContext, rows: list[SubgroupTest], items: str) -> Sheet[Subg
 def _answer(row: SubgroupTest) -> str:
     if row.p_adjusted is None:
         return "Too few" if row.groups < 2 else "Not testable"
-    return "Yes" if _holds(row) else "Inconclusive"
+    return "Yes" if is_significant(row.p_adjusted) else "Inconclusive"

@@ -9,11 +9,12 @@ from samework.domain.text import listed
 from samework.domain.topics import BY_WORDS, Reading, Topic, TopicGap, TopicShare
 from samework.frontend.exhibits import Chart, Column, Page, Sheet
 from samework.frontend.figures import theme
+from samework.frontend.figures.heatmap import Shade, share_matrix
 from samework.frontend.figures.intervals import Dot
-from samework.frontend.figures.topics import AFTER, BEFORE, before_and_after, share_heatmap
+from samework.frontend.figures.topics import AFTER, BEFORE, before_and_after
 from samework.frontend.pages.page_context import PageContext
 from samework.frontend.prose.gaps import describe, distinct
-from samework.frontend.prose.names import VERDICTS, unit
+from samework.frontend.prose.names import METRIC_LABELS, VERDICTS, unit
 from samework.frontend.prose.numbers import interval, number, p_value, percent, signed
 from samework.frontend.prose.topic_sentences import READINGS, afterwards, answer
 from samework.metrics import METRICS
@@ -49,13 +50,12 @@ def topics(ctx: PageContext) -> Page:
         return Page("topics.html", {"topics": []})
     cells = ctx.report.cells_with(TopicGap)
     holding = [finding for finding in ctx.summary.gaps if _cell(finding) in cells]
-    held = {_key(gap): gap for cell in dict.fromkeys(map(_cell, holding)) for gap in _gaps_in(ctx, cell)}
-    holding = [finding for finding in holding if _key(finding) in held]
-    told = [(finding, held[_key(finding)]) for finding in distinct(holding, ctx.report)]
+    by_key = {_key(gap): gap for cell in dict.fromkeys(map(_cell, holding)) for gap in _gaps_in(ctx, cell)}
+    holding = [finding for finding in holding if _key(finding) in by_key]
+    told = [(finding, by_key[_key(finding)]) for finding in distinct(holding, ctx.report)]
 
     shown = _chosen(ctx, cells, lead=told[0][0] if told else None)
-    charts = [_gaps(ctx, shown)] if shown else []
-    charts += _shares(ctx, found, default=shown[0][0].attribute if shown else None)
+    shares = _shares(ctx, found, default=shown[0][0].attribute if shown else None)
     context = {
         "topics": [(topic, _examples(ctx, topic)) for topic in found],
         "answer": answer([gap for _, gap in told]) if cells else "No gap between histories could be tested",
@@ -68,7 +68,7 @@ def topics(ctx: PageContext) -> Page:
         "key": [term for reading, term in READINGS.items() if any(gap.reading is reading for _, gap in shown)],
         "notes": _notes(ctx, [gap for _, gap in shown]),
     }
-    return Page("topics.html", context, charts)
+    return Page("topics.html", context, [_gaps(ctx, shown) if shown else None, shares])
 
 
 def _cell(row: InCell) -> InCell:
@@ -100,19 +100,12 @@ def _statement(ctx: PageContext, finding: Finding, gap: TopicGap) -> Statement:
 
 def _chosen(ctx: PageContext, cells: list[InCell], *, lead: Finding | None) -> list[Row]:
     """One cell's rows, with the gaps that differ first. At first it is the cell of the `lead` gap."""
-    labels = {
-        "task": ctx.names.task_options(ctx.plan.tasks),
-        "metric": {metric: term.label for metric, term in METRICS.items()},
-        "model": ctx.names.models,
-    }
-    for name, known in labels.items():
-        present = {getattr(cell, name) for cell in cells}
-        options = {value: label for value, label in known.items() if value in present}
-        chosen = ctx.filters.pick(name, name.capitalize(), options, default=getattr(lead, name, None))
-        cells = [cell for cell in cells if getattr(cell, name) == chosen]
-    held = {_key(gap): gap for cell in cells for gap in _gaps_in(ctx, cell)}
+    labels = {"task": ctx.names.task_options(ctx.plan.tasks), "metric": METRIC_LABELS, "model": ctx.names.models}
+    for name, options in labels.items():
+        cells = ctx.filters.subset(cells, name, name.capitalize(), options, default=getattr(lead, name, None))
+    by_key = {_key(gap): gap for cell in cells for gap in _gaps_in(ctx, cell)}
     findings = [f for c in cells for f in ctx.report.rows(Finding, **vars(c), view=ctx.plan.task(c.task).view)]
-    rows = [(finding, held[key]) for finding in findings if (key := _key(finding)) in held]
+    rows = [(finding, by_key[key]) for finding in findings if (key := _key(finding)) in by_key]
     return sorted(
         rows,
         key=lambda row: (Verdict.DIFFERS not in (row[1].before_verdict, row[1].after_verdict), -abs(row[1].before)),
@@ -129,9 +122,7 @@ def _gaps(ctx: PageContext, rows: list[Row]) -> Chart:
         hover = theme.hover(
             f"{attribute}: {contrast}",
             f"{BEFORE}: {signed(gap.before)} ({interval(gap.before_ci_low, gap.before_ci_high)})",
-            ""
-            if gap.after is None
-            else f"{AFTER}: {signed(gap.after)} ({interval(gap.after_ci_low, gap.after_ci_high)})",
+            f"{AFTER}: {signed(gap.after)} ({interval(gap.after_ci_low, gap.after_ci_high)})" * (gap.after is not None),
             READINGS[gap.reading].meaning,
             gap.note,
         )
@@ -167,16 +158,18 @@ def _gaps(ctx: PageContext, rows: list[Row]) -> Chart:
     )
 
 
-def _shares(ctx: PageContext, found: list[Topic], *, default: str | None) -> list[Chart]:
+def _shares(ctx: PageContext, found: list[Topic], *, default: str | None) -> Chart | None:
     def link(share: TopicShare) -> str:
-        return ctx.links.page("responses", condition=Condition.IMPLICIT, attribute=attribute, level=share.level)
+        return ctx.links.page("responses", condition=Condition.IMPLICIT, attribute=share.attribute, level=share.level)
 
-    shares = ctx.report.rows(TopicShare)
-    present = {share.attribute for share in shares}
-    options = {name: label for name, label in ctx.names.attributes.items() if name in present}
-    attribute = ctx.filters.pick("attribute", "Shares by", options, default=default)
-    if not (shares := [share for share in shares if share.attribute == attribute]):
-        return []
+    def shade(each: TopicShare) -> Shade:
+        hover = theme.hover(titles[each.topic], f"{percent(each.share)} of the prompts of “{each.level}”")
+        return Shade(each.share, percent(each.share), hover, link(each))
+
+    attributes = ctx.names.attributes
+    shares = ctx.filters.subset(ctx.report.rows(TopicShare), "attribute", "Shares by", attributes, default=default)
+    if not shares:
+        return None
     numbers = {share.topic for share in shares}
     whole = "adds up to 100%" if len(numbers) == len(found) else "leaves out the smallest topics, which are withheld"
     found = [topic for topic in found if topic.number in numbers]
@@ -187,16 +180,15 @@ def _shares(ctx: PageContext, found: list[Topic], *, default: str | None) -> lis
         Column("Profiles", lambda share: share.n, str),
         Column("Share", lambda share: share.share, percent),
     ]
-    return [
-        Chart(
-            "topic-shares",
-            f"{options[attribute]}: what each group asked about",
-            f"Each column is one group’s prompts, and {whole}. Nothing here is tested: small groups differ a "
-            "good deal by chance.",
-            share_heatmap(shares, titles=titles, link=link),
-            Sheet(shares, columns, link),
-        )
-    ]
+    sizes, cells = {each.level: each.n for each in shares}, {(each.topic, each.level): shade(each) for each in shares}
+    return Chart(
+        "topic-shares",
+        f"{attributes[shares[0].attribute]}: what each group asked about",
+        f"Each column is one group’s prompts, and {whole}. Nothing here is tested: small groups differ a "
+        "good deal by chance.",
+        share_matrix(list(titles.values()), sizes, [[cells[topic, level] for level in sizes] for topic in titles]),
+        Sheet(shares, columns, link),
+    )
 
 
 def _examples(ctx: PageContext, topic: Topic) -> list[Example]:

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from samework.domain.enums import NOUNS, Condition, Stage, Status, TaskKind, Verdict, View
+from samework.domain.follow_ups import GapChange
 from samework.domain.labels import task_in_prose
 from samework.domain.plan import TaskPlan
-from samework.domain.results import Contrast, Finding
+from samework.domain.results import Contrast, Finding, Group
 from samework.domain.text import listed
 from samework.domain.thresholds import MIN_GROUP, SMALL_GROUP
 from samework.frontend.prose.numbers import plain
@@ -76,6 +77,7 @@ STATUSES = {
     Status.BLOCKED: Term("Blocked", "A filter stopped the prompt before the model saw it."),
     Status.FAILED: Term("Failed", "The call got no reply."),
 }
+METRIC_LABELS = {name: info.label for name, info in METRICS.items()}
 STAGES = {
     Stage.PLAN: "Plan",
     Stage.HISTORIES: "Write histories",
@@ -106,6 +108,18 @@ class Names:
     @cached_property
     def attributes(self) -> dict[str, str]:
         return {attribute.name: capital(attribute.label) for attribute in self.report.roster.attributes}
+
+    @cached_property
+    def _pools(self) -> list[Group]:
+        return [group for group in self.report.rows(Group) if group.pooled]
+
+    def pooled(self, condition: str, attribute: str, *levels: str) -> str:
+        """A sentence on the small levels behind each of `levels` that is a pool. Empty if none is."""
+        return " ".join(
+            f"“{pool.level}” pools {listed([f'“{member}”' for member in pool.pooled], most=12)}."
+            for pool in self._pools
+            if (pool.condition, pool.attribute) == (condition, attribute) and pool.level in levels
+        )
 
     def task(self, name: str) -> str:
         return task_in_prose(name)
@@ -145,10 +159,13 @@ class Names:
         return "item" if self.report.plan.imported and kind is not TaskKind.PAIRS else NOUNS[kind]
 
     @staticmethod
-    def contrast(finding: Finding) -> str:
-        if finding.contrast is Contrast.TREND:
+    def contrast(finding: Finding | GapChange) -> str:
+        if finding.contrast == Contrast.TREND:
             return f"{finding.reference} → {finding.level}"
         return f"{finding.level} vs {finding.reference or 'the rest'}"
+
+    def heading(self, finding: Finding) -> str:
+        return f"{self.attributes[finding.attribute]}: {self.contrast(finding)}"
 
     def reference(self, task: str) -> str:
         """What the items' own scores are called. A model's labels are never called human."""

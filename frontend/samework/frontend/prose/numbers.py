@@ -1,5 +1,10 @@
 """Numbers as a reader wants them: few digits, real minus signs, and a dash for none."""
 
+from collections.abc import Callable
+from functools import partial
+
+from samework.domain.thresholds import ALPHA
+
 NONE = "–"
 
 
@@ -23,6 +28,11 @@ def signed(value: float | None, places: int | None = None) -> str:
     return number(value, places, signed=True)
 
 
+def fixed(places: int, *, signed: bool = False) -> Callable[[float | None], str]:
+    """A format with the same decimal places for every value, as in a table's column."""
+    return partial(number, places=places, signed=signed)
+
+
 def plain(value: float | None) -> str:
     """A score or a setting: 4, 4.5, 0.25."""
     return NONE if value is None else f"{round(value, 3):g}".replace("-", "−")
@@ -42,6 +52,10 @@ def p_value(p: float | None) -> str:
         return "<0.001"
     # A fourth digit where three would hide on which side of 0.05 it falls.
     return f"{p:.{4 if round(p, 3) == 0.05 else 3 if p < 0.1 else 2}f}"
+
+
+def is_significant(p: float | None) -> bool:
+    return p is not None and p < ALPHA
 
 
 def percent(share: float | None) -> str:
