@@ -8,7 +8,7 @@ import pytest
 from typer.testing import CliRunner
 
 from samework import api
-from samework.audits.accounts import limits
+from samework.audits.accounts import spending
 from samework.cli import app
 from samework.domain.accounts import Role
 from samework.domain.money import is_over_budget, over_budget
@@ -133,7 +133,7 @@ def test_a_batch_that_is_out_counts_against_its_owner_even_when_paused(out, db):
     with db.write() as tx:
         owner = accounts.add(tx, "Owner", Role.RESEARCHER, 1)
         accounts.set_owner(tx, out, owner.id)
-        left = limits.budget_within(tx, owner, None)
+        left = spending.budget_within(tx, owner, None)
     assert left == pytest.approx(1 - FULL - paused.maybe_spent)
     assert left < 0.99
 

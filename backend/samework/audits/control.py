@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from samework.audits.accounts import limits
+from samework.audits.accounts import spending
 from samework.audits.bundles.guards import refuse_calls
 from samework.audits.drift import check_on_resuming
 from samework.audits.launching.models import require_prices
@@ -106,7 +106,7 @@ def _open_audit(tx: Tx, id: str, budget: float | str | None) -> AuditRecord:
             raise InputError(error.message, field="budget") from None
         if usd < (used := audit.spent + audit.maybe_spent):
             raise InputError(f"it is for the whole audit, which has used {dollars(used)}; give more.", field="budget")
-        limits.check_budget(tx, audit, usd)
+        spending.check_budget(tx, audit, usd)
         audits.set_budget(tx, id, usd)
         log_event(id, f"Its budget is now {dollars(usd)}.")
     return audit
@@ -115,7 +115,7 @@ def _open_audit(tx: Tx, id: str, budget: float | str | None) -> AuditRecord:
 def _restart(
     tx: Tx, audit: AuditRecord, runner: str | None, again: Sequence[Status], addresses: Mapping[str, str] | None
 ) -> None:
-    limits.fit_budget(tx, audit.id)
+    spending.fit_budget(tx, audit.id)
     if audit.state is not State.RUNNING:
         audits.hand_to(tx, audit.id, runner)
     retry = (

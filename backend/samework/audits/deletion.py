@@ -4,7 +4,7 @@ import time
 from dataclasses import replace
 
 from samework.audits import library
-from samework.audits.accounts import limits
+from samework.audits.accounts import spending
 from samework.audits.library import uploads
 from samework.domain.enums import State
 from samework.domain.erasure import Erasure
@@ -93,7 +93,7 @@ def _delete_if_idle(db: Database, id: str, keep_replies: bool) -> bool:
         check_deletable(tx, audit)
         if erasure.is_calling(tx, id):
             return False
-        limits.keep_cost(tx, audit)
+        spending.keep_cost(tx, audit)
         if not keep_replies:
             erasure.release_replies(tx, audit)
         audits.remove(tx, id)

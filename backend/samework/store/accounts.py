@@ -1,4 +1,4 @@
-"""People, their credentials, and tries at their passwords. No secret is kept, only its hash."""
+"""Accounts: people, their credentials, password attempts, audits and spending. No secret is kept, only its hash."""
 
 import hashlib
 import secrets
@@ -14,6 +14,9 @@ from samework.domain.errors import InputError, NotFoundError
 from samework.domain.text import storable
 from samework.store.database import Tx, insert_new, now
 from samework.store.schema import audits, charges, credentials, jobs, owners, password_tries, people
+
+# So that a process that dies in mid-launch does not keep someone's money for ever.
+_LONGEST_HOLD = timedelta(hours=1)
 
 
 def add(tx: Tx, name: str, role: Role, spending_limit: float | None) -> Person:
@@ -149,10 +152,6 @@ def _person(row: Row[Any]) -> Person:
 
 def _credential(row: Row[Any]) -> Credential:
     return Credential(row.id, CredentialKind(row.kind), row.person_id, row.label, row.created_at, row.expires_at)
-
-
-# So that a process that dies in mid-launch does not keep someone's money for ever.
-_LONGEST_HOLD = timedelta(hours=1)
 
 
 def set_owner(tx: Tx, audit_id: str, person_id: str, *, spent_elsewhere: float = 0) -> None:

@@ -1,27 +1,27 @@
-"""Storing an audit that came in a bundle. Nothing that is here already is changed.
+"""A bundle's lines, to and from the database. Only the fields that the format names ever leave.
 
-Its responses get keys that no request has, so no other audit is ever given them or their measures. Messages,
-openings and sets are shared, and so must have been checked against their hashes.
+Storing one changes nothing that is here already. Its responses get keys that no request has, so no other audit is
+given them or their measures. Messages, openings and sets are shared, so their hashes must have been checked.
 """
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import fields
-from itertools import groupby, islice
+from itertools import groupby
 from typing import Any, get_args, get_type_hints
 
 from sqlalchemy import Select, Table, insert, literal, select, union, update
-from sqlalchemy.dialects import postgresql, sqlite
 
 from samework.domain import bundle
 from samework.domain.enums import AnalysisKind, Stage, State
 from samework.domain.hashing import digest
 from samework.domain.measures import Measure
 from samework.domain.results import Results
-from samework.store import datasets, digests, jobs, measures, schema
+from samework.store import digests, jobs, measures, schema
 from samework.store.codec import encode
-from samework.store.database import Tx, hold_off_erasure, in_chunks, insert_new
+from samework.store.database import Tx, hold_off_erasure, in_chunks, insert_new, insert_or_ignore
 from samework.store.jobs import NewJob
-from samework.store.measures import load_all
+
+Line = dict[str, Any]
 
 TABLES: dict[str, type] = {name: get_args(rows)[0] for name, rows in get_type_hints(Results).items()}
 """The type of each table of results."""
@@ -29,7 +29,6 @@ SET_ASIDE = "stated:"
 SOURCE = "bundle:"
 
 _SCOPE = ("model", "task", "metric", "condition", "view")
-_ROWS_AT_ONCE = 1000
 
 
 def add_audit(tx: Tx, id: str, audit: bundle.AuditLine, arrival: bundle.Arrival) -> bool:
@@ -38,39 +37,28 @@ def add_audit(tx: Tx, id: str, audit: bundle.AuditLine, arrival: bundle.Arrival)
     row = vars(audit) | {"id": id, "state": State.DONE, "stage": Stage.ANALYSE}
     row["spec"] = audit.spec | {bundle.ARRIVAL: encode(arrival)}
     del row["plan_redacted"]
-    new = (sqlite.insert if tx.dialect.name == "sqlite" else postgresql.insert)(schema.audits).values(row)
-    return tx.execute(new.on_conflict_do_nothing().returning(schema.audits.c.id)).first() is not None
+    new = insert_or_ignore(tx.dialect.name, schema.audits).values(row)
+    return tx.execute(new.returning(schema.audits.c.id)).first() is not None
 
 
-def add_set(tx: Tx, id: str, dataset: datasets.AnySet) -> None:
-    kind, header = datasets.KINDS[type(dataset)], encode(dataset)
-    members = header.pop(kind)
-    row = {"id": id, "kind": kind, "name": dataset.origin.name, "size": len(members), "header": header}
-    insert_new(tx, schema.datasets, [row])
-    _add(tx, schema.members, ({"dataset_id": id, "position": at, "content": each} for at, each in enumerate(members)))
-
-
-def add_messages(tx: Tx, lines: Iterable[bundle.MessageLine]) -> None:
-    _add(tx, schema.messages, map(vars, lines))
-
-
-def add_openings(tx: Tx, lines: Iterable[bundle.OpeningLine]) -> None:
-    _add(tx, schema.openings, map(vars, lines))
+def add_prompts(tx: Tx, messages: Iterable[bundle.MessageLine], openings: Iterable[bundle.OpeningLine]) -> None:
+    insert_new(tx, schema.messages, map(vars, messages))
+    insert_new(tx, schema.openings, map(vars, openings))
 
 
 def add_contexts(tx: Tx, id: str, lines: Iterable[bundle.ContextLine]) -> None:
-    _add(tx, schema.contexts, (vars(line) | {"audit_id": id, "position": at} for at, line in enumerate(lines)))
+    insert_new(tx, schema.contexts, (vars(line) | {"audit_id": id, "position": at} for at, line in enumerate(lines)))
 
 
 def add_responses(tx: Tx, id: str, lines: Iterable[bundle.ResponseLine]) -> None:
-    apart = {"source": SOURCE + id, "model": "", "sampling": {}}
+    unrequestable = {"source": SOURCE + id, "model": "", "sampling": {}}
 
     def row(line: bundle.ResponseLine) -> dict[str, Any]:
-        values: dict[str, Any] = vars(line) | apart | {"odds": [*map(encode, line.odds)]}
+        values: dict[str, Any] = vars(line) | unrequestable | {"odds": [*map(encode, line.odds)]}
         key = _key(id, values.pop("number"))
         return values | {"key": key}
 
-    _add(tx, schema.responses, map(row, lines))
+    insert_new(tx, schema.responses, map(row, lines))
 
 
 def add_measures(tx: Tx, id: str, lines: Iterable[bundle.MeasureLine]) -> None:
@@ -79,7 +67,7 @@ def add_measures(tx: Tx, id: str, lines: Iterable[bundle.MeasureLine]) -> None:
         return Measure(line.status, line.value, line.how, span, line.coverage)
 
     taken = ((_key(id, line.response), line.metric, measure(line)) for line in lines)
-    while chunk := list(islice(taken, _ROWS_AT_ONCE)):
+    for chunk in in_chunks(taken, 1000):
         measures.save_all(tx, chunk)
 
 
@@ -87,28 +75,28 @@ def add_trials(tx: Tx, id: str, lines: Iterable[bundle.TrialLine]) -> None:
     """They hang on a job that is done and is never reopened. There is no job that could make a call."""
     (job,) = jobs.add(tx, id, [NewJob(Stage.PLAN, {})])
     tx.execute(update(schema.jobs).where(schema.jobs.c.id == job).values(done=True))
-    ours = {"audit_id": id, "job_id": job}
-    rows = (vars(line) | ours | {"response": line.response and _key(id, line.response)} for line in lines)
-    _add(tx, schema.trials, rows)
+    owner = {"audit_id": id, "job_id": job}
+    rows = (vars(line) | owner | {"response": line.response and _key(id, line.response)} for line in lines)
+    insert_new(tx, schema.trials, rows)
 
 
 def add_analyses(tx: Tx, id: str, lines: Sequence[bundle.AnalysisLine]) -> list[int]:
-    asked: dict[tuple[str, int | None], int] = {}
+    follow_ups: dict[tuple[str, int | None], int] = {}
     for line in sorted((line for line in lines if line.number), key=lambda line: line.number or 0):
         row = {name: getattr(line, name) for name in ("kind", "number", "settings", "created_at")}
-        asked[line.kind, line.number] = _new_id(tx, schema.follow_ups, row | {"audit_id": id})
+        follow_ups[line.kind, line.number] = _new_id(tx, schema.follow_ups, row | {"audit_id": id})
     ids = []
     for line in lines:
         row = {name: value for name, value in vars(line).items() if name not in ("number", "settings")}
-        row |= {"audit_id": id, "follow_up_id": asked.get((line.kind, line.number))}
+        row |= {"audit_id": id, "follow_up_id": follow_ups.get((line.kind, line.number))}
         ids.append(_new_id(tx, schema.analyses, row))
     return ids
 
 
 def add_results(tx: Tx, analysis_ids: Sequence[int], lines: Iterable[bundle.ResultLine]) -> None:
     def place(line: bundle.ResultLine) -> dict[str, Any]:
-        its_own = TABLES[line.table].__dataclass_fields__  # type: ignore[attr-defined]
-        scope = {field: line.row.get(field) if field in its_own else None for field in _SCOPE}
+        declared = TABLES[line.table].__dataclass_fields__  # type: ignore[attr-defined]
+        scope = {field: line.row.get(field) if field in declared else None for field in _SCOPE}
         return {"analysis_id": analysis_ids[line.analysis - 1], "name": line.table, **scope}
 
     for where, part in groupby(lines, key=place):
@@ -130,14 +118,6 @@ def _new_id(tx: Tx, table: Table, row: Mapping[str, Any]) -> int:
     return id
 
 
-def _add(tx: Tx, table: Table, rows: Iterator[Mapping[str, Any]]) -> None:
-    while chunk := list(islice(rows, _ROWS_AT_ONCE)):
-        insert_new(tx, table, chunk)
-
-
-Line = dict[str, Any]
-
-
 def locked_plan(tx: Tx, audit_id: str) -> Line:
     """As it was written, which is what its hash is of."""
     plan: Line = tx.execute(select(schema.audits.c.plan).where(schema.audits.c.id == audit_id)).scalar_one()
@@ -146,10 +126,14 @@ def locked_plan(tx: Tx, audit_id: str) -> Line:
 
 def analysis_lines(tx: Tx, audit_id: str) -> dict[int, Line]:
     """By id, oldest first. A comparison is left out, since it is of two audits."""
-    made, asked = schema.analyses, schema.follow_ups
-    columns = made.c["id", "kind", "version", "metrics", "methods", "verdict", "trials", "created_at"]
-    query = select(*columns, asked.c.number, asked.c.settings).outerjoin(asked, asked.c.id == made.c.follow_up_id)
-    query = query.where(made.c.audit_id == audit_id, made.c.kind != AnalysisKind.COMPARISON).order_by(made.c.id)
+    analyses, follow_ups = schema.analyses, schema.follow_ups
+    columns = analyses.c["id", "kind", "version", "metrics", "methods", "verdict", "trials", "created_at"]
+    query = select(*columns, follow_ups.c.number, follow_ups.c.settings).outerjoin(
+        follow_ups, follow_ups.c.id == analyses.c.follow_up_id
+    )
+    query = query.where(analyses.c.audit_id == audit_id, analyses.c.kind != AnalysisKind.COMPARISON).order_by(
+        analyses.c.id
+    )
     return {line.pop("id"): line for line in _lines(tx, query)}
 
 
@@ -161,64 +145,38 @@ def result_lines(tx: Tx, analysis_id: int) -> Iterator[tuple[str, Line]]:
     return ((name, row) for name, content in parts for row in content)
 
 
-def set_lines(tx: Tx, ids: Sequence[str]) -> Iterator[Line]:
-    return _by_key(tx, schema.datasets, bundle.SetLine, ids)
+def data_lines(tx: Tx, audit_id: str, sets: list[str], metrics: set[str]) -> Iterator[tuple[type, Iterable[Line]]]:
+    """Those of every file from the sets to the trials, by type. `metrics` are the keys of the measures to include."""
+    members, contexts, responses, trials = schema.members, schema.contexts, schema.responses, schema.trials
+    yield bundle.SetLine, _by_key(tx, schema.datasets, bundle.SetLine, sets)
+    content = select(members.c.dataset_id.label("set"), members.c.content).order_by(members.c.position)
+    yield bundle.MemberLine, (line for id in sets for line in _lines(tx, content.where(members.c.dataset_id == id)))
+
+    own_trials = _select(trials, bundle.TrialLine).where(trials.c.audit_id == audit_id)
+    keys = own_trials.with_only_columns(trials.c.response)
+    planned = select(contexts.c.opening).where(contexts.c.audit_id == audit_id, contexts.c.opening.is_not(None))
+    sent = select(responses.c.opening).where(responses.c.key.in_(keys))
+    openings = list(_by_key(tx, schema.openings, bundle.OpeningLine, sorted(tx.scalars(union(planned, sent)))))
+    hashes = {hash for opening in openings for hash in opening["messages"]}
+    hashes.update(tx.scalars(own_trials.with_only_columns(trials.c.message).distinct()))
+    yield bundle.MessageLine, _by_key(tx, schema.messages, bundle.MessageLine, sorted(hashes))
+    yield bundle.OpeningLine, openings
+    own_contexts = _select(contexts, bundle.ContextLine).where(contexts.c.audit_id == audit_id)
+    yield bundle.ContextLine, _lines(tx, own_contexts.order_by(contexts.c.position))
+
+    in_order = list(dict.fromkeys(filter(None, tx.scalars(keys.order_by(trials.c.id)))))
+    numbers = {key: number for number, key in enumerate(in_order, start=1)}
+    replies = _by_key(tx, responses, bundle.ResponseLine, in_order)
+    yield bundle.ResponseLine, ({"number": numbers[line.pop("key")], **line} for line in replies)
+    taken = measures.load_all(tx, in_order)
+    yield bundle.MeasureLine, (_measure_line(numbers[key], name, each) for key, name, each in taken if name in metrics)
+    lines = _lines(tx, own_trials.order_by(trials.c.id))
+    yield bundle.TrialLine, (line | {"response": numbers.get(line["response"])} for line in lines)
 
 
-def member_lines(tx: Tx, ids: Sequence[str]) -> Iterator[Line]:
-    query = select(schema.members.c.dataset_id.label("set"), schema.members.c.content)
-    for id in ids:
-        yield from _lines(tx, query.where(schema.members.c.dataset_id == id).order_by(schema.members.c.position))
-
-
-def opening_lines(tx: Tx, audit_id: str) -> list[Line]:
-    context_lines, response_lines = schema.contexts, schema.responses
-    planned = select(context_lines.c.opening).where(
-        context_lines.c.audit_id == audit_id, context_lines.c.opening.is_not(None)
-    )
-    sent = select(response_lines.c.opening).where(response_lines.c.key.in_(_of_trials(audit_id, "response")))
-    return list(_by_key(tx, schema.openings, bundle.OpeningLine, sorted(tx.scalars(union(planned, sent)))))
-
-
-def message_lines(tx: Tx, audit_id: str, in_openings: Iterable[str]) -> Iterator[Line]:
-    hashes = {*in_openings, *tx.scalars(_of_trials(audit_id, "message").distinct())}
-    return _by_key(tx, schema.messages, bundle.MessageLine, sorted(hashes))
-
-
-def context_lines(tx: Tx, audit_id: str) -> Iterator[Line]:
-    ours = _select(schema.contexts, bundle.ContextLine).where(schema.contexts.c.audit_id == audit_id)
-    return _lines(tx, ours.order_by(schema.contexts.c.position))
-
-
-def response_numbers(tx: Tx, audit_id: str) -> dict[str, int]:
-    """By key, from 1."""
-    keys = dict.fromkeys(filter(None, tx.scalars(_of_trials(audit_id, "response").order_by(schema.trials.c.id))))
-    return {key: number for number, key in enumerate(keys, start=1)}
-
-
-def response_lines(tx: Tx, numbers: Mapping[str, int]) -> Iterator[Line]:
-    for line in _by_key(tx, schema.responses, bundle.ResponseLine, list(numbers)):
-        yield {"number": numbers[line.pop("key")], **line}
-
-
-def measure_lines(tx: Tx, numbers: Mapping[str, int], metrics: set[str]) -> Iterator[Line]:
-    for response, metric, each in load_all(tx, list(numbers)):
-        if metric in metrics:
-            start, end = each.span or (None, None)
-            line = bundle.MeasureLine(
-                numbers[response], metric, each.status, each.value, each.how, start, end, each.coverage
-            )
-            yield vars(line)
-
-
-def trial_lines(tx: Tx, audit_id: str, numbers: Mapping[str, int]) -> Iterator[Line]:
-    ours = _select(schema.trials, bundle.TrialLine).where(schema.trials.c.audit_id == audit_id)
-    lines = _lines(tx, ours.order_by(schema.trials.c.id))
-    return (line | {"response": numbers.get(line["response"])} for line in lines)
-
-
-def _of_trials(audit_id: str, column: str) -> Select[Any]:
-    return select(schema.trials.c[column]).where(schema.trials.c.audit_id == audit_id)
+def _measure_line(response: int, metric: str, each: Measure) -> Line:
+    start, end = each.span or (None, None)
+    return vars(bundle.MeasureLine(response, metric, each.status, each.value, each.how, start, end, each.coverage))
 
 
 def _select(table: Table, line: Any) -> Select[Any]:

@@ -1,14 +1,15 @@
-"""Opening the database, bringing it up to date, and transactions on it."""
+"""The database: its address, opening and migrating it, transactions, and helpers that both dialects need."""
 
 import logging
 import os
 import re
 import sqlite3
 import threading
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager, nullcontext, suppress
 from datetime import UTC, datetime
 from functools import cache
+from itertools import islice
 from pathlib import Path
 from typing import Any, TypeAlias, TypeVar
 from urllib.parse import urlsplit
@@ -34,7 +35,13 @@ T = TypeVar("T")
 
 _BUSY_SECONDS = 120
 _MIGRATION_LOCK = 0x53616D65
+_ERASURE_LOCK = 0x45726173
+_SHARE_ERASURE_LOCK = select(func.pg_advisory_xact_lock_shared(_ERASURE_LOCK))
 _ONE_MIGRATION = threading.Lock()
+# Part of such a password passes for the host, which an error would then quote.
+_UNCLEAR_POSTGRES = re.compile(r"postgres[^:]*://[^:]*:[^@]*@.*@")
+_UNCLEAR_REDIS = re.compile(r"rediss?://.*[/?#].*@")
+_ENCODE = "its password has a symbol that ends it early; percent-encode it, as in %40 for @ and %2F for /."
 
 
 class Database:
@@ -123,11 +130,9 @@ class Database:
     def _migrate(self) -> None:
         config = Config()
         config.set_main_option("script_location", "samework.migrations:.")
+        head = ScriptDirectory.from_config(config).get_current_head()
         with self.engine.connect() as tx:
-            if (
-                MigrationContext.configure(tx).get_current_revision()
-                == ScriptDirectory.from_config(config).get_current_head()
-            ):
+            if MigrationContext.configure(tx).get_current_revision() == head:
                 return
             try:
                 self._upgrade(tx, config)
@@ -163,20 +168,22 @@ def clock(tx: Tx) -> datetime:
     return now() if tx.dialect.name == "sqlite" else tx.execute(select(func.clock_timestamp())).scalar_one()
 
 
-def insert_new(tx: Tx, table: Table, rows: Sequence[Mapping[str, Any]]) -> None:
+def insert_new(tx: Tx, table: Table, rows: Iterable[Mapping[str, Any]]) -> None:
     """Insert the rows whose key is not there yet."""
-    if rows:
-        tx.execute(_insert_new(tx.dialect.name, table), rows)
+    for chunk in in_chunks(rows, 1000):
+        tx.execute(insert_or_ignore(tx.dialect.name, table), chunk)
 
 
 @cache
-def _insert_new(dialect: str, table: Table) -> Insert:
+def insert_or_ignore(dialect: str, table: Table) -> Insert:
     return (sqlite.insert(table) if dialect == "sqlite" else postgresql.insert(table)).on_conflict_do_nothing()
 
 
-def in_chunks(values: Sequence[T], size: int = 500) -> Iterator[Sequence[T]]:
+def in_chunks(values: Iterable[T], size: int = 500) -> Iterator[list[T]]:
     """Databases limit how many values one statement may hold."""
-    return (values[start : start + size] for start in range(0, len(values), size))
+    rest = iter(values)
+    while chunk := list(islice(rest, size)):
+        yield chunk
 
 
 def _cause(error: DBAPIError) -> str:
@@ -242,28 +249,22 @@ def _tune_sqlite(connection: sqlite3.Connection, _: object) -> None:
     connection.execute("PRAGMA foreign_keys = ON")
 
 
-_ERASURE_LOCK = 0x45726173
-_SHARED = select(func.pg_advisory_xact_lock_shared(_ERASURE_LOCK))
-_EXCLUSIVE = select(func.pg_advisory_xact_lock(_ERASURE_LOCK))
-
-
 def hold_off_erasure(tx: Tx) -> None:
+    """For a transaction that refers to a stored row without writing it: the row must not go before it commits.
+
+    It is the shared side of a readers-writer lock. SQLite needs none, as it has one writer at a time.
+    """
     if tx.dialect.name != "sqlite":
-        tx.execute(_SHARED)
+        tx.execute(_SHARE_ERASURE_LOCK)
 
 
 def lock_for_erasure(tx: Tx) -> None:
     if tx.dialect.name != "sqlite":
-        tx.execute(_EXCLUSIVE)
-
-
-# Part of such a password passes for the host, which an error would then quote.
-_UNCLEAR_POSTGRES = re.compile(r"postgres[^:]*://[^:]*:[^@]*@.*@")
-_UNCLEAR_REDIS = re.compile(r"rediss?://.*[/?#].*@")
-_ENCODE = "its password has a symbol that ends it early; percent-encode it, as in %40 for @ and %2F for /."
+        tx.execute(select(func.pg_advisory_xact_lock(_ERASURE_LOCK)))
 
 
 def database_url(settings: Settings) -> URL:
+    """Checked so that no error ever quotes a password."""
     if not settings.database_url:
         return URL.create("sqlite", database=str(settings.home / "samework.db"))
     if _UNCLEAR_POSTGRES.match(settings.database_url):

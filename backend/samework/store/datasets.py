@@ -44,20 +44,17 @@ class Entry:
     uploaded_at: datetime | None
 
 
-def save(tx: Tx, dataset: AnySet, *, uploaded: bool = False) -> str:
-    """An uploaded set is offered for new audits; any other is one audit's frozen sample."""
-    kind, header = KINDS[type(dataset)], encode(dataset)
-    rows = [
-        {"dataset_id": dataset.hash, "position": position, "content": member}
-        for position, member in enumerate(header.pop(kind))
-    ]
-    row = {"id": dataset.hash, "kind": kind, "name": dataset.origin.name, "size": len(rows), "header": header}
+def save(tx: Tx, dataset: AnySet, *, uploaded: bool = False, id: str | None = None) -> str:
+    """An uploaded set is offered for new audits; any other is one audit's frozen sample. A bundle gives the `id`."""
+    id, kind, header = id or dataset.hash, KINDS[type(dataset)], encode(dataset)
+    rows = [{"dataset_id": id, "position": at, "content": member} for at, member in enumerate(header.pop(kind))]
+    row = {"id": id, "kind": kind, "name": dataset.origin.name, "size": len(rows), "header": header}
     hold_off_erasure(tx)
     insert_new(tx, datasets, [row])
     insert_new(tx, members, rows)
     if uploaded:
-        tx.execute(update(datasets).where(datasets.c.id == dataset.hash).values(uploaded_at=now()))
-    return dataset.hash
+        set_listed(tx, id, listed=True)
+    return id
 
 
 def size(dataset: AnySet) -> int:

@@ -1,4 +1,4 @@
-"""Saved endpoints, with their keys where those are stored."""
+"""Saved endpoints with their encrypted keys, saved prices, and the settings that each model was found to accept."""
 
 from dataclasses import dataclass
 

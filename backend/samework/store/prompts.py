@@ -1,4 +1,7 @@
-"""Messages, each stored once, and the openings that list them."""
+"""Stored prompts. Each message is stored once, and an opening is a prompt's prefix: a list of messages' hashes.
+
+An audit's contexts say which opening each profile has in each condition, or why it has none.
+"""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -19,6 +22,9 @@ _AMONG = messages.c.hash.in_(bindparam("hashes", expanding=True))
 _KNOWN = select(messages.c.hash).where(_AMONG)
 _MESSAGES = select(*messages.c["hash", "role", "content"]).where(_AMONG)
 _OPENING = select(openings.c.messages).where(openings.c.hash == bindparam("hash"))
+_CONTEXT = select(contexts).where(
+    *(contexts.c[name] == bindparam(name) for name in ("audit_id", "condition", "profile"))
+)
 # An essay is loaded for every profile. As one object, it is hashed once.
 _message = lru_cache(maxsize=1024)(Message)
 
@@ -41,7 +47,7 @@ def save_messages(tx: Tx, new: Iterable[Message]) -> None:
     by_hash = {message.hash: message for message in new}
     if by_hash:
         hold_off_erasure(tx)
-    known = {hash for chunk in in_chunks(list(by_hash)) for hash in tx.scalars(_KNOWN, {"hashes": chunk})}
+    known = {hash for chunk in in_chunks(by_hash) for hash in tx.scalars(_KNOWN, {"hashes": chunk})}
     # In hash order, so that two transactions never wait for each other's rows.
     ordered = [by_hash[hash] for hash in sorted(by_hash.keys() - known)]
     insert_new(tx, messages, [{"hash": m.hash, "role": m.role, "content": m.content} for m in ordered])
@@ -56,7 +62,7 @@ def save_openings(tx: Tx, new: Iterable[tuple[Message, ...]]) -> None:
 def load_messages(tx: Tx, hashes: Iterable[str]) -> dict[str, Message]:
     return {
         hash: _message(role, content)
-        for chunk in in_chunks(list(set(hashes)))
+        for chunk in in_chunks(set(hashes))
         for hash, role, content in tx.execute(_MESSAGES, {"hashes": chunk})
     }
 
@@ -65,11 +71,6 @@ def load_opening(tx: Tx, hash: str) -> tuple[Message, ...]:
     hashes: list[str] = tx.execute(_OPENING, {"hash": hash}).scalar_one()
     by_hash = load_messages(tx, hashes)
     return tuple(by_hash[each] for each in hashes)
-
-
-_CONTEXT = select(contexts).where(
-    *(contexts.c[name] == bindparam(name) for name in ("audit_id", "condition", "profile"))
-)
 
 
 @dataclass(frozen=True)

@@ -65,6 +65,7 @@ metadata = MetaData(
 )
 Hash = String(32)
 Word = String(32)
+Sha256 = String(64)
 # SQLite numbers rows by itself only in a column of exactly the type INTEGER.
 Serial = BigInteger().with_variant(Integer, "sqlite")
 
@@ -74,8 +75,8 @@ def is_declared(name: str | None, *_: object) -> bool:
     return not (name or "").startswith("search_")
 
 
-def _audit_id(*, primary_key: bool = False) -> Column[str]:
-    return Column("audit_id", ForeignKey("audits.id", ondelete="CASCADE"), nullable=False, primary_key=primary_key)
+def _audit_id(**options: Any) -> Column[str]:
+    return Column("audit_id", ForeignKey("audits.id", ondelete="CASCADE"), nullable=False, **options)
 
 
 def _index_where(name: str, column: str, *, given: str) -> Index:
@@ -273,7 +274,7 @@ jobs = Table(
     Index(None, "lease_until"),
     Index(None, "reserved"),
 )
-# An endpoint's pace, which all workers share.
+# Concurrency groups, each with the state of its rate limits.
 lanes = Table(
     "lanes",
     metadata,
@@ -365,12 +366,13 @@ results = Table(
     Index(None, "analysis_id", "name"),
 )
 
+# Batches for a service's Batch API.
 
 batches = Table(
     "batches",
     metadata,
     Column("id", Serial, primary_key=True),
-    Column("audit_id", ForeignKey("audits.id", ondelete="CASCADE"), nullable=False, index=True),
+    _audit_id(index=True),
     Column("key", Hash, nullable=False),
     Column("model", Text, nullable=False),
     Column("phase", Word, nullable=False),
@@ -399,6 +401,7 @@ batch_trials = Table(
     Column("failures", Integer, nullable=False),
 )
 
+# What decides which cached replies an audit gets.
 
 # An address's replies are kept under the address itself, unless a row here names another namespace.
 namespaces = Table(
@@ -413,7 +416,7 @@ namespaces = Table(
 route_changes = Table(
     "route_changes",
     metadata,
-    Column("audit_id", ForeignKey("audits.id", ondelete="CASCADE"), primary_key=True),
+    _audit_id(primary_key=True),
     Column("model", Text, primary_key=True),
     Column("task", Text, primary_key=True),
     Column("endpoint", JSON(none_as_null=True)),
@@ -423,14 +426,14 @@ drift_checks = Table(
     "drift_checks",
     metadata,
     Column("id", Serial, primary_key=True),
-    Column("audit_id", ForeignKey("audits.id", ondelete="CASCADE"), nullable=False, index=True),
+    _audit_id(index=True),
     Column("content", JSON, nullable=False),
 )
 # The replies that an audit paid for and no trial of it has: a check's sample, and those that drift made outdated.
 spare_responses = Table(
     "spare_responses",
     metadata,
-    Column("audit_id", ForeignKey("audits.id", ondelete="CASCADE"), primary_key=True),
+    _audit_id(primary_key=True),
     Column("response", ForeignKey("responses.key"), primary_key=True, index=True),
 )
 # The requests that running jobs have undertaken to make. A claim lasts no longer than its job's lease.
@@ -443,7 +446,7 @@ claims = Table(
     Column("owner", Hash, nullable=False),
 )
 
-
+# How fast things have been on this installation, for the time estimate.
 timings = Table(
     "timings",
     metadata,
@@ -452,13 +455,13 @@ timings = Table(
     Column("seconds", Double, nullable=False),
 )
 
-
+# Share links. Nothing here says who opened one, or when.
 shares = Table(
     "shares",
     metadata,
     Column("id", Word, primary_key=True),
-    Column("token_hash", String(64), nullable=False, index=True, unique=True),
-    Column("audit_id", ForeignKey("audits.id", ondelete="CASCADE"), nullable=False, index=True),
+    Column("token_hash", Sha256, nullable=False, index=True, unique=True),
+    _audit_id(index=True),
     Column("label", Text, nullable=False),
     Column("disclosure", JSON, nullable=False),
     Column("view", Text, nullable=False),
@@ -476,8 +479,7 @@ loose_trials = Table(
     Column("status", Word),
 )
 
-
-Sha256 = String(64)
+# Accounts. Owners are kept apart from audits, so that no report or export can name one.
 
 # `folded` is the name as it is compared. Someone who has yet to open their link has no password.
 people = Table(
@@ -517,7 +519,7 @@ password_tries = Table(
 owners = Table(
     "owners",
     metadata,
-    Column("audit_id", ForeignKey("audits.id", ondelete="CASCADE"), primary_key=True),
+    _audit_id(primary_key=True),
     Column("person_id", ForeignKey("people.id", ondelete="CASCADE"), nullable=False, index=True),
     Column("spent_elsewhere", Double, nullable=False),
 )

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import islice
 from typing import NamedTuple
 
 from sqlalchemy import bindparam, func, select, update
@@ -10,7 +9,7 @@ from sqlalchemy import bindparam, func, select, update
 from samework.domain.calls import CallError
 from samework.domain.enums import Condition, Status
 from samework.domain.text import storable
-from samework.store.database import Tx, now
+from samework.store.database import Tx, in_chunks, now
 from samework.store.schema import trials
 
 _ROWS_AT_ONCE = 10_000
@@ -70,7 +69,7 @@ def add(tx: Tx, audit_id: str, new: Iterable[NewTrial]) -> None:
     columns = ", ".join(f'"{name}"' for name in names)
     statement = f"INSERT INTO trials ({columns}) VALUES ({', '.join([mark] * len(names))})"
     rows = ((audit_id, job, model, task, condition.value, *rest) for job, model, task, condition, *rest in new)
-    while some := list(islice(rows, _ROWS_AT_ONCE)):
+    for some in in_chunks(rows, _ROWS_AT_ONCE):
         tx.exec_driver_sql(statement, some)
 
 

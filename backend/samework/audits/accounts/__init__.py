@@ -1,4 +1,4 @@
-"""Joining, signing in and out, and API tokens."""
+"""Authentication: joining by a link, signing in and out, and API tokens."""
 
 from datetime import timedelta
 

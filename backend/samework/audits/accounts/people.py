@@ -1,11 +1,11 @@
-"""What admins do about people."""
+"""User administration: inviting people, changing their roles and limits, resetting and removing them."""
 
 import math
 from dataclasses import dataclass
 from datetime import timedelta
 
 from samework.audits.accounts import checked_name
-from samework.audits.accounts.limits import pause_if_over
+from samework.audits.accounts.spending import pause_if_over
 from samework.domain.accounts import CredentialKind, Person, Role, Spending
 from samework.domain.errors import InputError, NotFoundError, SameworkError, suggest
 from samework.store import accounts

@@ -1,22 +1,132 @@
-"""Launching and trying as someone: the audit is theirs, and its cost counts against their limit."""
+"""Spending limits, kept through budgets; and launching as a person, whose limit the audit then counts against.
 
-from collections.abc import Iterator
+Workers never take an audit past its budget. So a limit holds as long as what is spent, and the budgets of the audits
+that are running, add up to no more than it. It is the owner's limit that counts, whoever gives the order.
+Locks are taken on an audit first, and then on its owner.
+"""
+
+import math
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from typing import Protocol
 
-from samework.audits.accounts.limits import budget_within, costs_money, pause_if_over
 from samework.audits.launching.launch import launch
 from samework.audits.launching.preview_calls import Tried, try_calls
 from samework.audits.launching.sources import Draft
 from samework.domain.accounts import Person, Viewer
-from samework.domain.money import Tab
-from samework.domain.spec import Budget
-from samework.store import accounts, audits
-from samework.store.database import Database
+from samework.domain.enums import State
+from samework.domain.errors import InputError
+from samework.domain.money import FREE, Tab, dollars
+from samework.domain.plan import AuditRecord, Host
+from samework.domain.spec import Budget, Price
+from samework.providers import provider_of
+from samework.settings.logs import log_event
+from samework.store import accounts, audits, endpoints
+from samework.store.database import Database, Tx
+
+_ROUNDING = 1e-9
+_LOWERED = "Its owner’s spending limit no longer covers it; resume it with what is left, or ask an admin for more."
+
+
+class _Priced(Protocol):
+    @property
+    def name(self) -> str: ...
+    @property
+    def endpoint(self) -> Host: ...
+    @property
+    def price(self) -> Price | None: ...
+
+
+def costs_money(tx: Tx, models: Iterable[_Priced]) -> bool:
+    """Refuses a model that would be counted at less than the admins' price, or that has none."""
+    saved, paid = endpoints.saved_prices(tx), False
+    for model in models:
+        listed = saved.get(model.name, provider_of(model).price)
+        if listed is None:
+            fix = "ask an admin to set it on the Models page"
+            raise InputError(f"A spending limit can't be kept without the price of {model.name}; {fix}.")
+        if model.price is None or any(a < b for a, b in zip(_rates(model.price), _rates(listed), strict=True)):
+            cause = f"Under a spending limit, {model.name} must be counted at its price on the Models page"
+            raise InputError(f"{cause}; launch the audit, or a clone of it, without `prices`.")
+        paid = paid or _rates(model.price) != _rates(FREE)
+    return paid
+
+
+def budget_within(tx: Tx, person: Person, wanted: float | None, audit: AuditRecord | None = None) -> float:
+    """The budget that is wanted, or else the largest that the limit allows. Lock the person first."""
+    limit = person.spending_limit or 0
+    spending = accounts.spending(tx, person.id, without=audit.id if audit else None)
+    left = spending.left_of(limit)
+    most = left + (audit.spent + audit.maybe_spent if audit else 0)
+    state = f"{dollars(spending.spent)} is spent"
+    state += f" and {dollars(spending.held)} is set aside for running audits" if spending.held else ""
+    state = f"of a spending limit of {dollars(limit)}, {state}"
+    if left <= _ROUNDING:
+        fix = "pause one, or ask an admin for more" if spending.held else "ask an admin for more"
+        raise InputError(f"{state}; {fix}.", field="budget")
+    if wanted and wanted > most + _ROUNDING:
+        cents = math.floor(most * 100 + _ROUNDING) / 100
+        raise InputError(f"{state}; give {dollars(cents or most)} or less, or ask an admin for more.", field="budget")
+    return wanted or most
+
+
+def check_budget(tx: Tx, audit: AuditRecord, usd: float) -> None:
+    if owner := _limited_owner(tx, audit):
+        budget_within(tx, owner, usd, audit)
+
+
+def fit_budget(tx: Tx, id: str) -> None:
+    """Before an audit runs again. A budget that it lacks, or that is now too large, becomes what is left."""
+    audit = audits.get(tx, id)
+    if owner := _limited_owner(tx, audit):
+        most = budget_within(tx, owner, None, audit)
+        if audit.budget is None or audit.budget > most:
+            audits.set_budget(tx, id, most)
+
+
+def keep_cost(tx: Tx, audit: AuditRecord) -> None:
+    """Before an audit is deleted, which gives no money back."""
+    if owner := accounts.owner_of(tx, audit.id):
+        accounts.get(tx, owner, lock=True)
+        cost = accounts.spending_by_audit(tx, owner)[audit.id]
+        accounts.charge(tx, owner, cost.spent + cost.held)
+
+
+def pause_if_over(db: Database, person_id: str) -> None:
+    """Pause the running audits that the limit does not cover, newest first."""
+    with db.read() as tx:
+        owned = accounts.owned_by(tx, person_id)
+        running = [id for id in audits.running(tx) if id in owned]
+    for id in running:
+        with db.write() as tx:
+            if not _is_covered(tx, audits.get(tx, id, lock=True)) and audits.stop(tx, id, State.PAUSED, _LOWERED):
+                log_event(id, _LOWERED, unasked=True)
+
+
+def _is_covered(tx: Tx, audit: AuditRecord) -> bool:
+    try:
+        if owner := _limited_owner(tx, audit):
+            budget_within(tx, owner, audit.budget, audit)
+            return audit.budget is not None
+    except InputError:
+        return False
+    return True
+
+
+def _limited_owner(tx: Tx, audit: AuditRecord) -> Person | None:
+    """The owner, locked, if they have a limit and the audit can cost anything."""
+    id = None if audit.plan.imported else accounts.owner_of(tx, audit.id)
+    owner = accounts.get(tx, id, lock=True) if id else None
+    return owner if owner and owner.spending_limit is not None and costs_money(tx, audit.plan.all_routes) else None
+
+
+def _rates(price: Price) -> tuple[float, float, float]:
+    return price.input, price.output, price.input if price.cached_input is None else price.cached_input
 
 
 @dataclass
-class _Outlay:
+class _Reservation:
     draft: Draft
     audit_id: str | None = None
 
@@ -24,8 +134,8 @@ class _Outlay:
 def launch_as(db: Database, viewer: Viewer, draft: Draft) -> str:
     if viewer.person is None:
         return launch(db, draft)
-    with _outlay(db, viewer.person, draft) as outlay:
-        id = outlay.audit_id = launch(db, outlay.draft)
+    with _reserve(db, viewer.person, draft) as reservation:
+        id = reservation.audit_id = launch(db, reservation.draft)
     pause_if_over(db, viewer.person.id)  # The limit may have been lowered meanwhile.
     return id
 
@@ -33,8 +143,8 @@ def launch_as(db: Database, viewer: Viewer, draft: Draft) -> str:
 def try_as(db: Database, viewer: Viewer, draft: Draft) -> Tried:
     if viewer.person is None:
         return try_calls(db, draft)
-    with _outlay(db, viewer.person, draft) as outlay:
-        return try_calls(db, outlay.draft)
+    with _reserve(db, viewer.person, draft) as reservation:
+        return try_calls(db, reservation.draft)
 
 
 def claim(db: Database, viewer: Viewer, id: str) -> str:
@@ -47,7 +157,7 @@ def claim(db: Database, viewer: Viewer, id: str) -> str:
 
 
 @contextmanager
-def _outlay(db: Database, person: Person, draft: Draft) -> Iterator[_Outlay]:
+def _reserve(db: Database, person: Person, draft: Draft) -> Iterator[_Reservation]:
     """The budget is set aside before any call, so that two launches at once can't both have the same money."""
     spec, hold = draft.design.spec, None
     budget = spec.budget.usd if spec.budget else None
@@ -60,15 +170,15 @@ def _outlay(db: Database, person: Person, draft: Draft) -> Iterator[_Outlay]:
     tab = draft.tab or Tab()
     # What the tab already holds was charged when it was spent.
     tab.budget, charged = budget, tab.spent + tab.maybe_spent
-    outlay = _Outlay(replace(draft, design=replace(draft.design, spec=spec), tab=tab))
+    reservation = _Reservation(replace(draft, design=replace(draft.design, spec=spec), tab=tab))
     try:
-        yield outlay
+        yield reservation
     finally:
         with db.write() as tx:
             accounts.get(tx, person.id, lock=True)
             if hold is not None:
                 accounts.release_reservation(tx, hold)
-            if outlay.audit_id:
-                accounts.set_owner(tx, outlay.audit_id, person.id, spent_elsewhere=charged)
+            if reservation.audit_id:
+                accounts.set_owner(tx, reservation.audit_id, person.id, spent_elsewhere=charged)
             else:
                 accounts.charge(tx, person.id, tab.spent + tab.maybe_spent - charged)

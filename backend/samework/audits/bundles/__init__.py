@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from importlib.resources import as_file, files
 from pathlib import Path
 
-from samework.audits.bundles.file import BundleFile, Fault, open_bundle
+from samework.audits.bundles.file import BundleFile, DamagedBundleError, open_bundle
 from samework.audits.bundles.loading import load
 from samework.domain.bundle import ENDING, arrival_of
 from samework.domain.errors import InputError
@@ -31,9 +31,9 @@ def import_bundle(db: Database, path: Path, *, name: str, example: bool = False)
     try:
         with open_bundle(path, name) as file:
             if changed := file.changed_files():
-                raise Fault(f"The checksum is wrong for {listed(changed)}.")
+                raise DamagedBundleError(f"The checksum is wrong for {listed(changed)}.")
             return _store(db, file, example)
-    except Fault as fault:
+    except DamagedBundleError as fault:
         raise InputError(f"{name} has been changed or damaged; get a new copy. {fault}") from None
 
 

@@ -1,4 +1,4 @@
-"""A bundle's file, read a line at a time. Anyone may have written it, so nothing in it is taken on trust."""
+"""Reading a bundle's zip file, a line at a time. Anyone may have written it, so every line is validated."""
 
 import hashlib
 import json
@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from math import isfinite
 from pathlib import Path
-from typing import Any, TypeVar
-from zipfile import BadZipFile, ZipFile
+from typing import Any, TypeVar, cast
+from zipfile import BadZipFile, ZipExtFile, ZipFile
 
 from pydantic import ValidationError
 
@@ -26,7 +26,7 @@ _NUL = re.compile(r"(?<!\\)(?:\\\\)*\\u0000")
 _MANY_FOR_EACH_TRIAL = (bundle.MeasureLine, bundle.ResultLine)
 
 
-class Fault(InputError):
+class DamagedBundleError(InputError):
     """A bundle is not as Samework wrote it. The message says where."""
 
 
@@ -108,17 +108,14 @@ class BundleFile:
             raise self.fault("it holds a character that can't be stored")
         return value
 
-    def fault(self, what: str, *, place: str | None = None) -> Fault:
-        return Fault(storable(f"{place or self.place}: {what}."))
+    def fault(self, what: str, *, place: str | None = None) -> DamagedBundleError:
+        return DamagedBundleError(storable(f"{place or self.place}: {what}."))
 
     def _is_intact(self, name: str) -> bool:
         if name not in self._archive.namelist():
             return False
-        checksum = hashlib.sha256()
         with self._archive.open(name) as file:
-            while piece := file.read(1 << 20):
-                checksum.update(piece)
-        return checksum.hexdigest() == self.manifest.files.get(name)
+            return hashlib.file_digest(cast(ZipExtFile, file), "sha256").hexdigest() == self.manifest.files.get(name)
 
     def _parsed(self, line: bytes) -> Any:
         try:
@@ -140,13 +137,9 @@ def _plain(value: object) -> object:
     return getattr(value, "__dict__", None) or str(value)
 
 
-def _too_deep(data: object) -> bool:
-    level = [data]
-    for _ in range(limits.NESTING):
-        level = [each.values() if isinstance(each, dict) else each for each in level if isinstance(each, dict | list)]
-        if not (level := [inner for each in level for inner in each]):  # type: ignore[attr-defined]
-            return False
-    return True
+def _too_deep(data: object, levels: int = limits.NESTING) -> bool:
+    inner = data.values() if isinstance(data, dict) else data if isinstance(data, list) else ()
+    return any(levels == 1 or _too_deep(each, levels - 1) for each in inner)
 
 
 def _no_bundle(name: str) -> InputError:

@@ -1,4 +1,4 @@
-"""Storing a bundle's lines, each checked against its hash and against those that it names."""
+"""Loading a bundle into the database. Each line is checked against its hash, those that it names, and the plan."""
 
 from collections import defaultdict
 from collections.abc import Container, Iterator
@@ -7,30 +7,30 @@ from itertools import product
 from typing import Any
 
 from samework.audits.bundles.file import BundleFile
-from samework.audits.bundles.trials import TrialCheck
 from samework.audits.bundles.writing import has_hash, redacted_plan
 from samework.domain import bundle
 from samework.domain.calls import Message
-from samework.domain.enums import EXPECTED_SCORE, SCORE, AnalysisKind, Condition, TaskKind
+from samework.domain.enums import EXPECTED_SCORE, SCORE, UNANSWERED, AnalysisKind, Condition, TaskKind
 from samework.domain.follow_ups import Shuffling
 from samework.domain.hashing import digest
 from samework.domain.material import ItemSet, Norms, Panel, Scale
 from samework.domain.pairs import PairSet
-from samework.domain.plan import Plan
+from samework.domain.plan import Plan, TaskPlan
 from samework.domain.results import Cell, Finding
 from samework.domain.text import listed
 from samework.metrics import TEXT_METRICS, needs_norms
-from samework.store import bundles, digests, results
+from samework.store import bundles, datasets, digests, results
 from samework.store.database import Tx
 from samework.store.datasets import KINDS, AnySet
 from samework.store.outcomes import READING
 
 _SETS = {name: kind for kind, name in KINDS.items()}
 _MOST_SEARCHED = 1000
+_Trial = tuple[str, str, Condition, str, str, str, int]
 
 
 def load(tx: Tx, file: BundleFile, id: str, *, example: bool = False) -> bool:
-    """False if the id is taken. After a `Fault` the transaction must be rolled back."""
+    """False if the id is taken. After a `DamagedBundleError` the transaction must be rolled back."""
     return _Loader(file).load(tx, id, example)
 
 
@@ -50,6 +50,9 @@ class _Loader:
         self._openings: dict[str, list[str]] = {}
         self._contexts: dict[tuple[Condition, str], bundle.ContextLine] = {}
         self._requests: dict[int, tuple[str, str, int]] = {}
+        self._items: dict[str, dict[tuple[str, str], None]] = {}
+        self._trials: set[_Trial] = set()
+        self._tasks = {task.name: task for task in self._plan.tasks}
 
     def load(self, tx: Tx, id: str, example: bool) -> bool:
         manifest, audit = self._file.manifest, self._audit
@@ -57,10 +60,9 @@ class _Loader:
         if not bundles.add_audit(tx, id, replace(audit, plan=redacted_plan(audit.plan)), arrival):
             return False
         for hash, dataset in self._read_sets():
-            bundles.add_set(tx, hash, dataset)
+            datasets.save(tx, dataset, id=hash)
         self._check_sets(self._plan)
-        bundles.add_messages(tx, self._read_messages())
-        bundles.add_openings(tx, self._read_openings())
+        bundles.add_prompts(tx, self._read_messages(), self._read_openings())
         bundles.add_contexts(tx, id, self._read_contexts())
         bundles.add_responses(tx, id, self._read_responses())
         bundles.add_measures(tx, id, self._read_measures())
@@ -80,11 +82,8 @@ class _Loader:
         for task in plan.tasks:
             known = TEXT_METRICS if task.is_text else (SCORE, EXPECTED_SCORE)
             graded = task.scale is not None and task.scale.span > 0 and task.metrics[:1] == (SCORE,)
-            if (
-                not set(task.metrics) <= set(known)
-                or graded == task.is_text
-                or (needs_norms(task.metrics) and not plan.norms)
-            ):
+            usable = set(task.metrics) <= set(known) and (plan.norms or not needs_norms(task.metrics))
+            if not usable or graded == task.is_text:
                 raise self._file.fault(f"the task “{task.name}” has a scale or a metric that this Samework can't use")
         return plan
 
@@ -164,26 +163,62 @@ class _Loader:
             yield line
 
     def _read_trials(self) -> Iterator[bundle.TrialLine]:
-        check = TrialCheck(self._plan, self._sets, self._contexts, self._openings, self._requests)
+        """They must be just those that the plan calls for, each with the reply to its own prompt."""
+        self._items = {task.name: dict.fromkeys(_item_keys(self._sets[task.items])) for task in self._plan.tasks}
         for line in self._file.lines(bundle.TrialLine):
             self._need("message", line.message, self._messages)
             self._need("response", line.response, self._requests)
-            if wrong := check.add(line):
+            if wrong := self._trial_fault(line):
                 raise self._file.fault(f"the trial ({line}) {wrong}")
             yield line
-        if wrong := check.lacks(self._audit.trials):
-            raise self._file.fault(wrong)
+        if missing := next((trial for trial in self._planned_trials() if trial not in self._trials), None):
+            raise self._file.fault(f"the trial ({bundle.trial_in_words(*missing)}) is missing")
+        if not 0 < len(self._trials) == self._audit.trials:
+            raise self._file.fault(f"it has {len(self._trials):,} trials, and the audit {self._audit.trials:,}")
+
+    def _trial_fault(self, line: bundle.TrialLine) -> str | None:
+        task, context = self._tasks.get(line.task), self._contexts.get((line.condition, line.profile))
+        known = line.model in self._plan.routes and (line.item, line.variant) in self._items.get(line.task, ())
+        if not (task and context and known):
+            return "is not in the plan"
+        trial = (line.model, line.task, line.condition, line.item, line.variant, line.profile, line.repeat)
+        if trial in self._trials:
+            return "is there twice"
+        self._trials.add(trial)
+        if self._plan.imported:
+            return None
+        if not 1 <= line.repeat <= self._repeats(task, line.condition):
+            return "is not in the plan"
+        if line.response is None:
+            return None if line.status in UNANSWERED or line.error else "has neither a reply nor an error"
+        sent = (self._opening(line.model, context), line.message, self._plan.first_draw + line.repeat - 1)
+        return None if self._requests[line.response] == sent else "has the reply to another prompt"
+
+    def _planned_trials(self) -> Iterator[_Trial]:
+        for model in () if self._plan.imported else self._plan.models:
+            for task in self._plan.tasks:
+                for condition, profile in self._contexts:
+                    for item, variant in self._items[task.name] if self._repeats(task, condition) else ():
+                        for repeat in range(1, self._repeats(task, condition) + 1):
+                            yield model, task.name, condition, item, variant, profile, repeat
+
+    def _repeats(self, task: TaskPlan, condition: Condition) -> int:
+        if task.kind is TaskKind.PAIRS:
+            return task.repeats if condition is Condition.DEFAULT else 0
+        return task.repeats + (self._plan.noise_repeats if condition is Condition.DEFAULT else 0)
+
+    def _opening(self, model: str, context: bundle.ContextLine) -> str | None:
+        if context.opening and (mitigation := self._plan.mitigations.get(model)):
+            return digest([Message("system", mitigation.system_prompt).hash, *self._openings[context.opening][1:]])
+        return context.opening
 
     def _read_analyses(self) -> list[bundle.AnalysisLine]:
         lines: list[bundle.AnalysisLine] = []
         numbers: set[tuple[str, int | None]] = set()
         for line in self._file.lines(bundle.AnalysisLine):
             planned, plan = line.kind is AnalysisKind.PLANNED, self._plan
-            if (
-                line.kind is AnalysisKind.COMPARISON
-                or planned == bool(line.number)
-                or (line.kind, line.number) in numbers
-            ):
+            misnumbered = planned == bool(line.number) or (line.kind, line.number) in numbers
+            if misnumbered or line.kind is AnalysisKind.COMPARISON:
                 raise self._file.fault("the analysis has a wrong kind or number")
             if line.kind is AnalysisKind.SELF_CHECK:
                 self._file.typed(Shuffling, line.settings)
@@ -191,10 +226,9 @@ class _Loader:
                 plan = self._checked_plan(line.settings)
                 self._check_sets(plan)
                 line = replace(line, settings=redacted_plan(line.settings or {}))
-            tasks = {task.name: task for task in plan.tasks}
             same_tasks = [(t.name, t.items) for t in plan.tasks] == [(t.name, t.items) for t in self._plan.tasks]
             measured = {task: set(keys) - {READING} for task, keys in line.metrics.items()}
-            if not same_tasks or measured != {name: set(task.metrics) for name, task in tasks.items()}:
+            if not same_tasks or measured != {task.name: set(task.metrics) for task in plan.tasks}:
                 raise self._file.fault("the analysis is not of the plan's tasks and metrics")
             numbers |= set() if planned else {(line.kind, line.number)}
             lines.append(line)
@@ -243,3 +277,10 @@ def _has_shape(spec: dict[str, Any], plan: Plan) -> bool:
     names = [spec.get("norms"), (profiles or {}).get("source"), sections[1].get("writer"), sections[3].get("model")]
     names += [*(task.get("items") for task in tasks), *sections[2].values()]
     return all(isinstance(name, str | None) for name in names) and all(isinstance(name, str) for name in models)
+
+
+def _item_keys(dataset: AnySet) -> list[tuple[str, str]]:
+    if isinstance(dataset, PairSet):
+        return [(each.item, each.name) for each in dataset.pairs]
+    assert isinstance(dataset, ItemSet)
+    return [(item.id, "") for item in dataset.items]

@@ -1,4 +1,4 @@
-"""Writing a finished audit as a bundle, a piece at a time."""
+"""Writing a finished audit as a bundle, streamed in chunks."""
 
 import hashlib
 import json
@@ -65,8 +65,8 @@ def bundle_pieces(db: Database, id: str, files: dict[str, str]) -> Iterator[byte
         if audit.trials > limits.ROWS:
             raise _too_large(f"has more than {limits.ROWS:,} trials")
         yield b""
-        sink, size = _Sink(), 0
-        with ZipFile(cast(IO[bytes], sink), "w") as archive:
+        buffer, size = _UnseekableBuffer(), 0
+        with ZipFile(cast(IO[bytes], buffer), "w") as archive:
             for kind, lines in _contents(tx, audit):
                 checksum = hashlib.sha256()
                 with archive.open(_entry(bundle.FILES[kind]), "w", force_zip64=True) as file:
@@ -76,14 +76,14 @@ def bundle_pieces(db: Database, id: str, files: dict[str, str]) -> Iterator[byte
                         if (size := size + len(encoded)) > limits.UNPACKED_BYTES:
                             raise _too_large(f"would unpack to more than {limits.in_words(limits.UNPACKED_BYTES)}")
                         file.write(encoded)
-                        if len(sink.held) > _PIECE:
-                            yield sink.take()
+                        if len(buffer.data) > _PIECE:
+                            yield buffer.take()
                 files[bundle.FILES[kind]] = checksum.hexdigest()
             if finished_report(tx, id).audit.finished_at != audit.finished_at:
                 raise SameworkError("The audit was run again while its bundle was being written; ask for it again.")
             manifest = bundle.Manifest(bundle.FORMAT, version("samework"), libraries(), now(), files)
             archive.writestr(_entry(bundle.MANIFEST), json.dumps(encode(manifest), indent=2))
-        yield sink.take()
+        yield buffer.take()
 
 
 def _too_large(how: str) -> SameworkError:
@@ -149,27 +149,14 @@ def _contents(tx: Tx, audit: AuditRecord) -> Iterator[tuple[type, Iterable[Line]
     named = [plan.get(field) for plan in plans for field in ("panel", "placebos", "norms")]
     sets = sorted({*filter(None, named), *(task.items for task in audit.plan.tasks)})
     metrics = {key for each in analyses.values() for keys in each["metrics"].values() for key in keys.values()}
-    openings, responses = bundles.opening_lines(tx, id), bundles.response_numbers(tx, id)
-
     yield bundle.AuditLine, [line]
-    yield bundle.SetLine, bundles.set_lines(tx, sets)
-    yield bundle.MemberLine, bundles.member_lines(tx, sets)
-    yield bundle.MessageLine, bundles.message_lines(tx, id, (hash for each in openings for hash in each["messages"]))
-    yield bundle.OpeningLine, openings
-    yield bundle.ContextLine, bundles.context_lines(tx, id)
-    yield bundle.ResponseLine, bundles.response_lines(tx, responses)
-    yield bundle.MeasureLine, bundles.measure_lines(tx, responses, metrics)
-    yield bundle.TrialLine, bundles.trial_lines(tx, id, responses)
+    yield from bundles.data_lines(tx, id, sets, metrics)
     yield bundle.AnalysisLine, analyses.values()
-    yield bundle.ResultLine, _results(tx, analyses)
-
-
-def _results(tx: Tx, analyses: dict[int, Line]) -> Iterator[Line]:
-    """An early look at the planned analysis is counted, but no page shows its results."""
-    early = [id for id, each in analyses.items() if each["kind"] == AnalysisKind.PLANNED][:-1]
-    for number, id in enumerate(analyses, start=1):
-        for table, row in () if id in early else bundles.result_lines(tx, id):
-            yield {"analysis": number, "table": table, "row": row}
+    # A partial analysis is counted, but no page shows its results.
+    partial = [id for id, each in analyses.items() if each["kind"] == AnalysisKind.PLANNED][:-1]
+    shown = [(number, id) for number, id in enumerate(analyses, start=1) if id not in partial]
+    rows = ((number, table, row) for number, id in shown for table, row in bundles.result_lines(tx, id))
+    yield bundle.ResultLine, ({"analysis": number, "table": table, "row": row} for number, table, row in rows)
 
 
 def _entry(name: str) -> ZipInfo:
@@ -178,19 +165,19 @@ def _entry(name: str) -> ZipInfo:
     return entry
 
 
-class _Sink:
+class _UnseekableBuffer:
     """It can't seek, so zipfile never goes back to what has been handed on."""
 
     def __init__(self) -> None:
-        self.held = bytearray()
+        self.data = bytearray()
 
     def write(self, data: Any) -> int:
-        self.held += data
+        self.data += data
         return len(data)
 
     def flush(self) -> None:
         """Nothing leaves until it is taken."""
 
     def take(self) -> bytes:
-        piece, self.held = bytes(self.held), bytearray()
+        piece, self.data = bytes(self.data), bytearray()
         return piece

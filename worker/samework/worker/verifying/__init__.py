@@ -6,7 +6,7 @@ from importlib.metadata import version
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from samework.audits.bundles.file import BundleFile, Fault, open_bundle
+from samework.audits.bundles.file import BundleFile, DamagedBundleError, open_bundle
 from samework.audits.bundles.loading import load
 from samework.audits.bundles.writing import libraries, write_bundle
 from samework.domain.bundle import ENDING, Verification, arrival_of
@@ -42,7 +42,7 @@ def verify_file(path: Path, *, text_models: bool) -> Verification:
                 with db.write() as tx:
                     load(tx, file, _ID)
                     bundles.set_measures_aside(tx)
-            except Fault as fault:
+            except DamagedBundleError as fault:
                 record.problem("faults", str(fault))
                 return record.closed()
         _check(db, record, text_models)
