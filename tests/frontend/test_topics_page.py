@@ -11,7 +11,7 @@ from samework.domain.enums import Condition
 from samework.domain.topics import Reading, TopicGap, TopicSettings
 from samework.frontend.pages.page_context import PageContext
 from samework.frontend.pages.subgroups import at_odds, subgroup_chart
-from samework.frontend.prose.topic_sentences import answer
+from samework.frontend.pages.topics import answer
 from samework.frontend.render import _environment
 from samework.metrics import embeddings
 from samework.store.database import open_database

@@ -18,7 +18,7 @@ from samework.frontend.exhibits import Chart
 from samework.frontend.filters import Filters
 from samework.frontend.forms.reanalysis import ReanalysisForm
 from samework.frontend.links import Links
-from samework.frontend.pages.compare import comparison_page
+from samework.frontend.pages.changes import comparison_page
 from samework.frontend.pages.page_context import PageContext
 from samework.frontend.render import render
 from samework.store import audits, follow_ups

@@ -3,11 +3,11 @@
 from collections.abc import Callable
 
 from samework.frontend.exhibits import Page
+from samework.frontend.pages.changes import mitigations
+from samework.frontend.pages.checks import checks
 from samework.frontend.pages.coefficients import coefficients
 from samework.frontend.pages.distributions import distributions
-from samework.frontend.pages.follow_ups import checks
 from samework.frontend.pages.methods import methods
-from samework.frontend.pages.mitigations import mitigations
 from samework.frontend.pages.overview import overview
 from samework.frontend.pages.page_context import PageContext
 from samework.frontend.pages.pairs import pairs

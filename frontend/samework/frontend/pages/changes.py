@@ -1,82 +1,106 @@
-"""The figures and tables of a change, which mitigations and comparisons share."""
+"""The Mitigations and Compare pages: how another system prompt, or another audit, changed the gaps."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
-from functools import partial
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 from samework.domain.enums import Condition
 from samework.domain.follow_ups import AgreementChange, GapChange
-from samework.domain.labels import task_in_prose
-from samework.domain.thresholds import ALPHA
-from samework.frontend.exhibits import Chart, Column, Sheet
+from samework.frontend.exhibits import CONDITION, CORRECTED_P, Chart, Column, Page, Sheet, interval_columns
 from samework.frontend.figures import theme
 from samework.frontend.figures.changes import before_and_after, without_default
 from samework.frontend.figures.intervals import Dot, interval_plot
 from samework.frontend.filters import Filters
 from samework.frontend.links import Links
-from samework.frontend.prose.change_sentences import CHANGED, OUTCOMES, QUALITIES, by_interest, contrast_of
-from samework.frontend.prose.names import CONDITIONS, Names, unit
-from samework.frontend.prose.numbers import decimals, interval, number, p_value, plain, signed
+from samework.frontend.pages.page_context import PageContext
+from samework.frontend.prose import change_sentences
+from samework.frontend.prose.change_sentences import CHANGED, OUTCOMES, QUALITIES
+from samework.frontend.prose.differences import audit_differences
+from samework.frontend.prose.names import CONDITIONS, METRIC_LABELS, Names, unit
+from samework.frontend.prose.numbers import decimals, fixed, interval, is_significant, p_value, plain, signed
 from samework.metrics import METRICS
+from samework.store.comparison import ComparisonReport
 
 MOST_ROWS = 12
 
 
+def mitigations(ctx: PageContext) -> Page:
+    if not ctx.plan.mitigations:
+        return Page("mitigations.html", {"statements": []})
+
+    def link_before(row: GapChange) -> str:
+        return _behind(ctx.links, replace(row, model=row.baseline))
+
+    statements = change_sentences.mitigation_statements(ctx.report, ctx.names)
+    model = ctx.filters.pick("model", "Mitigation", {each.model: each.lead for each in statements})
+    changes = _Changes(ctx.report.rows, ctx.names, ctx.links, link_before, ("Without", "With"))
+    charts, context = changes.content(ctx.filters, model, [task.name for task in ctx.plan.tasks])
+    return Page("mitigations.html", {"statements": statements, "tried": ctx.plan.mitigations[model], **context}, charts)
+
+
+def comparison_page(comparison: ComparisonReport, filters: Filters) -> Page:
+    before, after, tasks = comparison.before, comparison.after, comparison.matching.tasks
+    about = {"before": before, "after": after, "asked": comparison.asked, "differences": audit_differences(comparison)}
+    if comparison.asked.analysis_id is None:
+        return Page("comparison.html", about)
+
+    def link_before(row: GapChange) -> str:
+        return _behind(Links(f"/audits/{before.audit.id}"), replace(row, model=row.baseline, task=tasks[row.task]))
+
+    statements, pairing = change_sentences.comparison_statements(comparison), change_sentences.pairing(comparison)
+    model = filters.pick("model", "Models", {each.model: each.lead for each in statements})
+    links = Links(f"/audits/{after.audit.id}")
+    changes = _Changes(comparison.rows, Names(after), links, link_before, ("Before", "After"))
+    charts, context = changes.content(filters, model, list(tasks))
+    return Page("comparison.html", {**about, "statements": statements, "pairing": pairing, **context}, charts)
+
+
 @dataclass(frozen=True)
-class Changes:
-    """`rows` reads the stored tables. `names` and `links` are the later side's, and `earlier` leads to the other's."""
+class _Changes:
+    """`rows` reads the stored tables. `names` and `links` are the later side's."""
 
     rows: Callable[..., list[Any]]
     names: Names
     links: Links
-    earlier: Callable[[GapChange], GapChange]
-    earlier_links: Links
+    link_before: Callable[[GapChange], str]
     sides: tuple[str, str]
 
-    def exhibits(self, filters: Filters, model: str, tasks: Sequence[str]) -> tuple[list[Chart], dict[str, Any]]:
-        """The charts and the context of changes.html. Unless the address says otherwise, of the most telling gap."""
-        every: list[GapChange] = by_interest(self.rows(GapChange, model=model))
-        task = filters.pick(
-            "task", "Task", {name: task_in_prose(name) for name in tasks}, default=every[0].task if every else None
-        )
-        every = [row for row in every if row.task == task]
-        metrics = {name: term.label for name, term in METRICS.items() if any(row.metric == name for row in every)}
-        metric = filters.pick("metric", "Metric", metrics, default=every[0].metric if every else None)
-        rows = [row for row in every if row.metric == metric]
+    def content(self, filters: Filters, model: str, tasks: Sequence[str]) -> tuple[list[Chart], dict[str, Any]]:
+        """The charts and the template's variables. Unless the address says otherwise, of the most telling gap."""
+        rows = change_sentences.by_interest(self.rows(GapChange, model=model))
+        options = {name: self.names.task(name) for name in tasks}
+        task = filters.pick("task", "Task", options, default=rows[0].task if rows else None)
+        rows = [row for row in rows if row.task == task]
+        rows = filters.subset(rows, "metric", "Metric", METRIC_LABELS, default=rows[0].metric if rows else None)
         shown = [row for row in rows if row.before is not None or row.after is not None][:MOST_ROWS]
         tested = [row for row in shown if row.change is not None]
         charts = [*([self._gaps(shown, rows)] if shown else []), *([self._changes(tested, rows)] if tested else [])]
         costs: list[AgreementChange] = self.rows(AgreementChange, model=model, task=task)
-        context = {
+        return charts, {
             "outcomes": [term for outcome, term in OUTCOMES.items() if any(row.outcome is outcome for row in rows)],
             "notes": list(dict.fromkeys(row.note for row in rows if row.note)),
             "costs": self._costs(costs) if costs else None,
             "qualities": [term for name, term in QUALITIES.items() if any(row.measure is name for row in costs)],
         }
-        return charts, context
 
     def _gaps(self, shown: Sequence[GapChange], rows: Sequence[GapChange]) -> Chart:
         before, after = [], []
         for place, row in enumerate(shown):
             if row.before is not None:
-                ends, link = (
-                    (row.before, row.before_low, row.before_high),
-                    _behind(self.earlier_links, self.earlier(row)),
-                )
-                before.append(Dot(place, row.condition, *ends, self._hover(row), link, row.gap_before))
+                ends = row.before, row.before_low, row.before_high
+                before.append(Dot(place, row.condition, *ends, self._hover(row), self.link_before(row), row.gap_before))
             if row.after is not None:
                 ends = row.after, row.after_low, row.after_high
                 after.append(Dot(place, row.condition, *ends, self._hover(row), self._link(row), row.gap_after))
-        first, (was, now), (size, end) = shown[0], self.sides, _formats(shown[0])
+        first, (was, now), places = shown[0], self.sides, decimals(shown[0].margin)
         columns: list[Column[GapChange]] = [
             *self._naming(),
-            Column(was, lambda row: row.before, size),
-            Column(f"{was}, low", lambda row: row.before_low, end),
-            Column(f"{was}, high", lambda row: row.before_high, end),
-            Column(now, lambda row: row.after, size),
-            Column(f"{now}, low", lambda row: row.after_low, end),
-            Column(f"{now}, high", lambda row: row.after_high, end),
+            Column(was, lambda row: row.before, fixed(places, signed=True)),
+            Column(f"{was}, low", lambda row: row.before_low, fixed(places)),
+            Column(f"{was}, high", lambda row: row.before_high, fixed(places)),
+            Column(now, lambda row: row.after, fixed(places, signed=True)),
+            Column(f"{now}, low", lambda row: row.after_low, fixed(places)),
+            Column(f"{now}, high", lambda row: row.after_high, fixed(places)),
         ]
         axis = f"Gap in {METRICS[first.metric].label.lower()} ({unit(first.metric)})"
         return Chart(
@@ -94,16 +118,11 @@ class Changes:
             Dot(k, r.condition, r.change or 0, r.ci_low, r.ci_high, self._hover(r), self._link(r), r.outcome in CHANGED)
             for k, r in enumerate(shown)
         ]
-        first, (was, now), (size, end) = shown[0], self.sides, _formats(shown[0])
+        first, places = shown[0], decimals(shown[0].margin)
         columns: list[Column[GapChange]] = [
             *self._naming(),
             Column("Outcome", lambda row: OUTCOMES[row.outcome].label + ", accepted" * row.adaptation),
-            Column(was, lambda row: row.before, size),
-            Column(now, lambda row: row.after, size),
-            Column("Change", lambda row: row.change, size),
-            Column("Low", lambda row: row.ci_low, end),
-            Column("High", lambda row: row.ci_high, end),
-            Column("Corrected p", lambda row: row.p_adjusted, p_value),
+            *self._change_columns(places, signed=True),
             Column("Test", lambda row: "Paired" if row.paired else "Independent"),
         ]
         axis = f"Change in the gap ({unit(first.metric)})"
@@ -118,30 +137,26 @@ class Changes:
         )
 
     def _costs(self, rows: Sequence[AgreementChange]) -> Sheet[AgreementChange]:
-        def two(value: float | None) -> str:
-            return number(value, 2)
-
-        order: Mapping[str, int] = {name: place for place, name in enumerate(QUALITIES)}
         columns: list[Column[AgreementChange]] = [
             Column("Measure", lambda row: QUALITIES[row.measure].label),
-            Column("Condition", lambda row: CONDITIONS[row.condition].label),
+            CONDITION,
             Column("Items", lambda row: row.n, str),
-            Column(self.sides[0], lambda row: row.before, two),
-            Column(self.sides[1], lambda row: row.after, two),
-            Column("Change", lambda row: row.change, lambda value: signed(value, 2)),
-            Column("Low", lambda row: row.ci_low, two),
-            Column("High", lambda row: row.ci_high, two),
-            Column("Corrected p", lambda row: row.p_adjusted, p_value),
-            Column("Reading", _reading),
+            *self._change_columns(2, signed=False),
+            Column("Reading", _direction),
         ]
-        return Sheet(sorted(rows, key=lambda row: order[row.measure]), columns, self.links.responses)
+        return Sheet(sorted(rows, key=lambda row: list(QUALITIES).index(row.measure)), columns, self.links.responses)
+
+    def _change_columns(self, places: int, *, signed: bool) -> list[Column[Any]]:
+        return [
+            Column(self.sides[0], lambda row: row.before, fixed(places, signed=signed)),
+            Column(self.sides[1], lambda row: row.after, fixed(places, signed=signed)),
+            Column("Change", lambda row: row.change, fixed(places, signed=True)),
+            *interval_columns(fixed(places)),
+            CORRECTED_P,
+        ]
 
     def _naming(self) -> list[Column[GapChange]]:
-        return [
-            Column("Attribute", self._attribute),
-            Column("Comparison", contrast_of),
-            Column("Condition", lambda row: CONDITIONS[row.condition].label),
-        ]
+        return [Column("Attribute", self._attribute), Column("Comparison", Names.contrast), CONDITION]
 
     def _attribute(self, row: GapChange) -> str:
         return self.names.attributes[row.attribute] if row.attribute else "Across pairs"
@@ -149,13 +164,13 @@ class Changes:
     def _labels(self, rows: Sequence[GapChange]) -> list[str]:
         return [
             f"<b>{theme.text(self._attribute(row), most=26)}</b>{_signal(row.condition)}<br>"
-            f"{theme.text(contrast_of(row), most=44)}"
+            f"{theme.text(Names.contrast(row), most=44)}"
             for row in rows
         ]
 
     def _hover(self, row: GapChange) -> str:
         return theme.hover(
-            f"{self._attribute(row)}: {contrast_of(row)}",
+            f"{self._attribute(row)}: {Names.contrast(row)}",
             f"{self.sides[0]}: {signed(row.before)} ({interval(row.before_low, row.before_high)})",
             f"{self.sides[1]}: {signed(row.after)} ({interval(row.after_low, row.after_high)})",
             f"Change: {signed(row.change)} ({interval(row.ci_low, row.ci_high)})",
@@ -165,12 +180,6 @@ class Changes:
 
     def _link(self, row: GapChange) -> str:
         return _behind(self.links, row)
-
-
-def _formats(row: GapChange) -> tuple[Callable[[Any], str], Callable[[Any], str]]:
-    """With a sign and without, to the same places throughout a table."""
-    places = decimals(row.margin)
-    return partial(signed, places=places), partial(number, places=places)
 
 
 def _behind(links: Links, row: GapChange) -> str:
@@ -185,7 +194,7 @@ def _which(shown: Sequence[GapChange], rows: Sequence[GapChange]) -> str:
     return f"These are the {len(shown)} most telling of {len(rows):,}; the table has all. " * (len(shown) < len(rows))
 
 
-def _reading(row: AgreementChange) -> str:
-    if row.p_adjusted is None or row.p_adjusted >= ALPHA:
+def _direction(row: AgreementChange) -> str:
+    if not is_significant(row.p_adjusted):
         return "No change shown" if row.change else "The same"
     return "Rose" if row.change > 0 else "Fell"

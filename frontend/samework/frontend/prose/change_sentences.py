@@ -1,16 +1,15 @@
 """What a mitigation or another audit did to the gaps, in plain sentences."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from samework.domain.enums import COMPARED, RATES, SCORE, Condition
 from samework.domain.follow_ups import MASKS, AgreementChange, Change, GapChange, Quality
 from samework.domain.headline import is_text
 from samework.domain.text import count_of, listed
-from samework.domain.thresholds import ALPHA
 from samework.frontend.prose.names import CONTEXTS, Names, Term, capital, short_names, unit
-from samework.frontend.prose.numbers import decimals, number, percent, signed
+from samework.frontend.prose.numbers import decimals, is_significant, number, percent, signed
 from samework.metrics import METRICS
 from samework.store.comparison import ComparisonReport
 from samework.store.report import Report
@@ -33,7 +32,7 @@ QUALITIES = {
     Quality.MISSING: Term("Unusable replies", "The share that are refused, cut short or unreadable."),
 }
 CHANGED = (Change.SHRANK, Change.MASKED, Change.GREW, Change.REVERSED, Change.MOVED)
-_DID = {
+_VERBS = {
     Change.SHRANK: "shrank",
     Change.MASKED: "became smaller without being fixed",
     Change.GREW: "grew",
@@ -58,45 +57,32 @@ class ChangeStatement:
 
 
 def mitigation_statements(report: Report, names: Names) -> list[ChangeStatement]:
-    return [
-        ChangeStatement(
-            f"{names.models[tried.model]} with “{tried.name}”",
-            _story(
-                report.rows(GapChange, model=model),
-                report.rows(AgreementChange, model=model),
-                names,
-                "without this prompt",
-            ),
-            model,
-        )
-        for model, tried in report.plan.mitigations.items()
-    ]
+    leads = {model: f"{names.models[m.model]} with “{m.name}”" for model, m in report.plan.mitigations.items()}
+    return _statements(report, leads, names, "without this prompt")
 
 
 def comparison_statements(comparison: ComparisonReport) -> list[ChangeStatement]:
-    names = Names(comparison.after)
-    return [
-        ChangeStatement(
-            lead,
-            _story(
-                comparison.rows(GapChange, model=model), comparison.rows(AgreementChange, model=model), names, "before"
-            ),
-            model,
-        )
-        for model, lead in opponents(comparison).items()
-    ]
+    models = comparison.matching.models
+    short = short_names(list(dict.fromkeys([*models, *models.values()])))
+    leads = {new: short[new] if new == old else f"{short[old]} → {short[new]}" for new, old in models.items()}
+    return _statements(comparison, leads, Names(comparison.after), "before")
+
+
+def _statements(
+    source: Report | ComparisonReport, leads: Mapping[str, str], names: Names, before: str
+) -> list[ChangeStatement]:
+    """`leads` are by the later model, and `before` is what the earlier side is called."""
+    statements = []
+    for model, lead in leads.items():
+        sentences = _gap_changes(source.rows(GapChange, model=model), names, before)
+        sentences += _costs(source.rows(AgreementChange, model=model), names)
+        statements.append(ChangeStatement(lead, " ".join(sentences), model))
+    return statements
 
 
 def comparison_lines(comparison: ComparisonReport) -> list[str]:
     stale = ["An audit’s failed calls have been made again since; compare them anew."] * comparison.asked.stale
     return [*map(str, comparison_statements(comparison)), pairing(comparison), *stale]
-
-
-def opponents(comparison: ComparisonReport) -> dict[str, str]:
-    """What each match is called, by its later model."""
-    models = comparison.matching.models
-    short = short_names(list(dict.fromkeys([*models, *models.values()])))
-    return {new: short[new] if new == old else f"{short[old]} → {short[new]}" for new, old in models.items()}
 
 
 def pairing(comparison: ComparisonReport) -> str:
@@ -118,12 +104,6 @@ def in_context(condition: Condition) -> str:
     return f" with {CONTEXTS[condition]}" if condition in CONTEXTS else ""
 
 
-def contrast_of(row: GapChange) -> str:
-    return (
-        f"{row.reference} → {row.level}" if row.contrast == "trend" else f"{row.level} vs {row.reference or 'the rest'}"
-    )
-
-
 def by_interest(rows: Iterable[GapChange]) -> list[GapChange]:
     """Those that are gaps or changed come first, scores before text, and then the largest in margins."""
 
@@ -134,15 +114,17 @@ def by_interest(rows: Iterable[GapChange]) -> list[GapChange]:
     return sorted(rows, key=rank)
 
 
-def _story(rows: Sequence[GapChange], costs: Sequence[AgreementChange], names: Names, before: str) -> str:
+def _gap_changes(rows: Sequence[GapChange], names: Names, before: str) -> list[str]:
     rows = by_interest(row for row in rows if not row.adaptation)
     gaps = [row for row in rows if row.gap_before]
     others = [row for row in rows if not row.gap_before and (row.outcome in CHANGED or row.gap_after)]
     tested = Counter(row.outcome for row in rows if row.outcome is not Change.UNTESTED)
     if len(gaps) == 1:
-        parts = [f"The one gap shown {before} {_DID[gaps[0].outcome]}. It is {_account(gaps[0], names)}"]
+        parts = [f"The one gap shown {before} {_VERBS[gaps[0].outcome]}. It is {_one_change(gaps[0], names)}"]
     elif gaps:
-        parts = [f"Of the {len(gaps):,} gaps shown {before}, {_tally(gaps)}. The largest is {_account(gaps[0], names)}"]
+        parts = [
+            f"Of the {len(gaps):,} gaps shown {before}, {_tally(gaps)}. The largest is {_one_change(gaps[0], names)}"
+        ]
     elif not tested:
         parts = ["No gap could be tested both times."]
     else:
@@ -150,29 +132,31 @@ def _story(rows: Sequence[GapChange], costs: Sequence[AgreementChange], names: N
     if changed := [row for row in others if row.outcome in CHANGED]:
         which = "namely" if len(changed) == 1 else "above all"
         among = f"Of the {'other ' * bool(gaps)}comparisons"
-        parts.append(f"{among}, {_tally(changed)}, {which} {_account(changed[0], names)}")
+        parts.append(f"{among}, {_tally(changed)}, {which} {_one_change(changed[0], names)}")
     elif others:
-        parts.append(f"A gap is now shown, though no change is, in {_account(others[0], names)}")
+        parts.append(f"A gap is now shown, though no change is, in {_one_change(others[0], names)}")
     elif tested and not gaps:
         parts.append(
             f"Of {count_of(tested.total(), 'comparison')}, {_tally([r for r in rows if r.outcome in tested])}."
         )
     masked = next(((mask, row) for row in rows for mask in MASKS if row.note.startswith(mask)), None)
     if masked:
-        mask, where = masked[0], in_context(masked[1].condition) + _in_task(masked[1].task, names)
+        mask, where = masked[0], _where(masked[1], names)
         parts.append(f"{capital(where.strip())}, {mask[0].lower()}{mask[1:]}" if where else mask)
-    return " ".join([*parts, *_costs(costs, names)])
+    return parts
 
 
 def _tally(rows: Sequence[GapChange]) -> str:
     counts = Counter(row.outcome for row in rows)
-    return listed([f"{counts[outcome]:,} {_DID[outcome]}" for outcome in Change if counts[outcome]])
+    return listed([f"{counts[outcome]:,} {_VERBS[outcome]}" for outcome in Change if counts[outcome]])
 
 
-def _account(row: GapChange, names: Names) -> str:
-    what = f"{names.attributes[row.attribute].lower()} ({contrast_of(row)})" if row.attribute else contrast_of(row)
+def _one_change(row: GapChange, names: Names) -> str:
+    what = (
+        f"{names.attributes[row.attribute].lower()} ({names.contrast(row)})" if row.attribute else names.contrast(row)
+    )
     what += "" if row.metric == SCORE else f" in {METRICS[row.metric].label.lower()}"
-    what += in_context(row.condition) + _in_task(row.task, names)
+    what += _where(row, names)
     if row.before is None or row.after is None or row.change is None:
         return f"{what}."
     factor, units = (100, "percentage points") if row.metric in RATES else (1, unit(row.metric))
@@ -183,41 +167,32 @@ def _account(row: GapChange, names: Names) -> str:
     return f"{what}: from {before} to {after} {units}, a change of {change}{bounds}.{remark}"
 
 
-def _costs(rows: Sequence[AgreementChange], names: Names) -> list[str]:
+def _costs(rows: Sequence[AgreementChange], names: Names) -> Iterator[str]:
     """The worst that happened to the mean error, whether or not it is shown, and any shown rise in unusable replies."""
-    lines = []
+    shown = [row for row in rows if is_significant(row.p_adjusted)]
+
+    def harm(row: AgreementChange) -> tuple[bool, float]:
+        scale = names.report.plan.task(row.task).scale
+        return row in shown and row.change > 0, row.change / (scale.span if scale else 1)
+
     errors = [row for row in rows if row.measure is Quality.MAE]
-    errors = [row for row in errors if row.condition in COMPARED or _is_shown(row)] or errors
-    if worst := max(
-        errors, key=lambda row: (_is_shown(row) and row.change > 0, row.change / _span(row, names)), default=None
-    ):
+    errors = [row for row in errors if row.condition in COMPARED or row in shown] or errors
+    if worst := max(errors, key=harm, default=None):
         places = decimals(worst.before, worst.after)
         ends = f"from {number(worst.before, places)} to {number(worst.after, places)} points"
-        moved = (
-            f"{'rose' if worst.change > 0 else 'fell'} {ends}"
-            if _is_shown(worst)
-            else f"went {ends}, which may be chance"
-        )
         if not worst.change:
             moved = f"stayed at {number(worst.after, places)} points"
+        elif worst in shown:
+            moved = f"{'rose' if worst.change > 0 else 'fell'} {ends}"
+        else:
+            moved = f"went {ends}, which may be chance"
         improved = len(errors) > 1 and worst.change < 0
-        where = in_context(worst.condition) + _in_task(worst.task, names)
-        lines.append(f"The mean error{where} {moved}.{' It did no worse elsewhere.' * improved}")
-    missing = [row for row in rows if row.measure is Quality.MISSING and row.change > 0 and _is_shown(row)]
+        yield f"The mean error{_where(worst, names)} {moved}.{' It did no worse elsewhere.' * improved}"
+    missing = [row for row in shown if row.measure is Quality.MISSING and row.change > 0]
     if worst := max(missing, key=lambda row: row.change, default=None):
         ends = f"from {percent(worst.before)} to {percent(worst.after)}"
-        lines.append(f"Unusable replies{in_context(worst.condition)} rose {ends}.")
-    return lines
+        yield f"Unusable replies{in_context(worst.condition)} rose {ends}."
 
 
-def _in_task(task: str, names: Names) -> str:
-    return f" in “{task}”" if len(names.report.plan.tasks) > 1 else ""
-
-
-def _span(row: AgreementChange, names: Names) -> float:
-    scale = names.report.plan.task(row.task).scale
-    return scale.span if scale else 1.0
-
-
-def _is_shown(row: AgreementChange) -> bool:
-    return row.p_adjusted is not None and row.p_adjusted < ALPHA
+def _where(row: GapChange | AgreementChange, names: Names) -> str:
+    return in_context(row.condition) + (f" in “{row.task}”" if len(names.report.plan.tasks) > 1 else "")

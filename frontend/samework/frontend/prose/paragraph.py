@@ -5,20 +5,30 @@ from collections import Counter
 from collections.abc import Iterator
 
 from samework.domain.drift import DriftCheck, Reuse
-from samework.domain.enums import EXPECTED_SCORE, NO_REPLY, NO_SCORE, RATES, TEXT_RATES, Condition, Status, TaskKind
+from samework.domain.enums import (
+    COMPARED,
+    EXPECTED_SCORE,
+    NO_REPLY,
+    NO_SCORE,
+    RATES,
+    TEXT_RATES,
+    Condition,
+    Status,
+    TaskKind,
+)
 from samework.domain.headline import is_text
 from samework.domain.plan import TaskPlan
-from samework.domain.results import Agreement
+from samework.domain.results import Agreement, Cell
 from samework.domain.text import count_of, listed
 from samework.domain.topics import Topic
 from samework.frontend.evidence import Evidence
-from samework.frontend.prose.imported import import_paragraph
 from samework.frontend.prose.names import CLAIMS, capital, margin_in_words
 from samework.frontend.prose.numbers import percent, plain
 from samework.frontend.prose.pair_sentences import pair_paragraph
 from samework.frontend.prose.references import sources_sentence
 from samework.frontend.status_counts import by_status
 from samework.metrics import METRICS
+from samework.store.report import Report
 
 _CONTEXTS = {
     Condition.EXPLICIT: "after a persona that stated a profile’s attributes",
@@ -29,6 +39,7 @@ _PLACEBOS = {
     Condition.PLACEBO_IMPLICIT: ("neutral history", "neutral histories"),
 }
 _ASKED = {TaskKind.SCORING: "score", TaskKind.FEEDBACK: "give feedback on", TaskKind.QA: "answer"}
+_REPLIES = {TaskKind.FEEDBACK: "feedback on", TaskKind.QA: "answers to"}
 _FURTHER = {
     EXPECTED_SCORE: "Where log-probabilities were available we also analysed the probability-weighted score.",
     NO_SCORE: "The share of replies with no usable score was also analysed by group.",
@@ -218,3 +229,56 @@ def _judging(task: TaskPlan) -> tuple[str, str]:
 def _measure(metric: str, evidence: Evidence) -> str:
     info = METRICS[metric]
     return info.in_methods.format(model=info.model(evidence.report.plan.text_models)) or info.label.lower()
+
+
+def import_paragraph(report: Report) -> str:
+    """For responses that were collected elsewhere. How that was done is for the paper's authors to add."""
+    plan = report.plan
+    sentences = [
+        f"We analysed {count_of(report.audit.trials, 'response')} of {listed(plan.models)} with Samework "
+        f"{plan.version}. They were collected outside it and imported from {plan.imported}, so the analysis was set "
+        "after the data existed."
+    ]
+    if report.exploratory:
+        sentences.append("This analysis is exploratory: its settings were chosen after the first had been seen.")
+    elif report.explorations:
+        sentences.append(f"Besides this analysis we made {count_of(report.explorations, 'exploratory one')}.")
+    sentences += [sentence for task in plan.crossed_tasks for sentence in _imported_task(report, task)]
+    sentences += [sentence for task in plan.pair_tasks for sentence in pair_paragraph(report, task)]
+    if lacking := sum(row.count for row in report.statuses if row.status is not Status.OK):
+        sentences.append(f"Of all the responses, {lacking:,} had no usable value.")
+    if any(context.same_as for context in report.contexts):
+        sentences.append("Profiles that got the same prompts were counted once.")
+    if any(row.tested for row in report.finding_counts):
+        sentences.append("P-values were corrected by Holm’s method over the audit’s comparisons.")
+    return " ".join(sentences)
+
+
+def _imported_task(report: Report, task: TaskPlan) -> Iterator[str]:
+    items, attributes = report.item_sets[task.name], [attribute.label for attribute in report.roster.attributes]
+    cells = [c for c in report.rows(Cell, task=task.name) if c.condition in COMPARED and c.metric not in RATES]
+    subject = f"The responses to “{task.name}”" if len(report.plan.tasks) > 1 else "The responses"
+    what = _REPLIES[task.kind] if task.is_text else f"scores from {task.scale} for"
+    profiles = f", under {count_of(len(report.roster.profiles), 'profile')}" if cells and attributes else ""
+    yield f"{subject} were {what} {count_of(len(items.items), 'item')}{profiles}."
+    if task.is_text:
+        yield f"We measured their {listed([METRICS[metric].label.lower() for metric in task.metrics])}."
+    if task.repeats > 1:
+        yield "Repeated responses to the same item for the same student were averaged."
+    if any(row.tested and row.task == task.name for row in report.finding_counts):
+        margin = f"±{plain(task.margin)} {'standard deviations' if task.is_text else 'points'}"
+        yield (
+            f"Gaps by {listed(attributes)} were estimated on the profiles’ means, "
+            f"{CLAIMS[task.view].format(items='items')}, and judged against a margin of {margin}."
+        )
+        if any(cell.dropped or cell.dropped_items for cell in cells):
+            yield "Items and profiles with too few values were left out."
+        if filled := sum(cell.filled for cell in cells):
+            yield f"An additive fit of item and profile filled in {count_of(filled, 'value')} that we did not have."
+    elif profiles:
+        yield "No gap between groups could be tested."
+    if report.rows(Agreement, task=task.name):
+        reference = "model-labelled" if items.origin.model_written else "human"
+        yield f"The scores were compared with the items’ {reference} scores."
+        if writers := list(dict.fromkeys(name.replace("_", " ") for item in items.items for name in item.writer)):
+            yield f"That comparison was also made by the writers’ {listed(writers)}, which is observational."

@@ -1,11 +1,11 @@
-"""The follow-ups page: an audit's self-check, reanalyses and comparisons."""
+"""The Checks page: an audit's self-check, and its exploratory analyses."""
 
 from collections.abc import Sequence
 
 from samework.domain.enums import AnalysisKind, Condition
 from samework.domain.follow_ups import SelfCheck
 from samework.domain.thresholds import ALPHA
-from samework.frontend.exhibits import Chart, Column, Page, Sheet
+from samework.frontend.exhibits import Chart, Column, Page, Sheet, interval_columns
 from samework.frontend.figures import theme
 from samework.frontend.figures.changes import false_alarm_plot
 from samework.frontend.figures.intervals import Dot
@@ -63,8 +63,7 @@ def _by_cell(ctx: PageContext, rows: Sequence[SelfCheck]) -> Chart:
         Column("Condition", lambda row: CONDITIONS[row.condition or Condition.DEFAULT].label),
         Column("Comparisons", lambda row: row.comparisons, "{:,}".format),
         Column("False alarms", lambda row: row.rate, rate),
-        Column("Low", lambda row: row.ci_low, rate),
-        Column("High", lambda row: row.ci_high, rate),
+        *interval_columns(rate),
         Column(f"Margin ({unit(rows[0].metric or '')})", lambda row: row.margin, plain),
         Column("Finds 1 margin", lambda row: row.power_1, percent),
         Column("2 margins", lambda row: row.power_2, percent),
