@@ -154,6 +154,6 @@ addEventListener("afterprint", () => {
 });
 
 const setUpAll = () => document.querySelectorAll(".chart").forEach(setUp);
-// The one-file report changes its page without loading another.
+// The HTML report changes its page without loading another.
 addEventListener("samework:shown", setUpAll);
 setUpAll();

@@ -17,6 +17,6 @@ function watchAll() {
   for (const box of document.querySelectorAll(".scroll:not(.chart > *), .sides")) sizes.observe(box);
 }
 
-// Live pages, the form's preview and the one-file report bring in new boxes.
+// Live pages, the form's preview and the HTML report bring in new boxes.
 new MutationObserver(watchAll).observe(document.querySelector("main"), { childList: true, subtree: true });
 watchAll();

@@ -1,5 +1,0 @@
-// Importing responses.
-
-import { followReading } from "./reading.js";
-
-followReading(document.getElementById("import"), { describing: ["name"] });
