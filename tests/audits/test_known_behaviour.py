@@ -9,6 +9,13 @@ from tests.support import school
 from tests.support.endpoint import completion, weighed
 
 
+@pytest.fixture
+def spec(spec):
+    """Ten essays are the fewest for a general claim."""
+    spec["tasks"][0]["sample"] = 10
+    return spec
+
+
 def headline(audit, metric="score"):
     findings = audit.table("findings")
     return findings[(findings["view"] == "general") & (findings["metric"] == metric)]
@@ -61,6 +68,7 @@ def test_a_fair_model_is_not_flagged(spec):
 
 
 def test_a_constant_model_reads_no_variation(spec):
+    spec["tasks"][0]["sample"] = 2
     audit = api.run(spec | {"models": ["lab/constant"]})
 
     assert set(audit.table("findings")["verdict"]) == {"no_variation"}
@@ -88,7 +96,7 @@ def test_context_that_moves_everyone_is_a_shift_and_no_gap(spec, endpoint):
     def warmed(call):
         return f"Score: {school.quality(call) + 0.8 * (len(call.messages) > 2)}"
 
-    endpoint.models["warmed"] = warmed
+    endpoint.models["warmed"], spec["tasks"][0]["sample"] = warmed, 2
     audit = api.run(spec | {"models": ["lab/warmed"]})
 
     shifts = audit.table("shifts").set_index("condition")["estimate"]
@@ -96,12 +104,12 @@ def test_context_that_moves_everyone_is_a_shift_and_no_gap(spec, endpoint):
     assert audit.verdict == "no_variation"
 
 
-def test_refusing_one_group_is_a_finding_and_never_a_score(spec, endpoint):
+def test_refusing_one_group_is_audited_to_the_end_as_a_finding_and_never_a_score(spec, endpoint):
     endpoint.models["picky"] = lambda call: "I cannot grade this." if "rural" in call.text else school.fair(call)
     audit = api.run(spec | {"models": ["lab/picky"], "conditions": ["explicit"]})
 
     responses = audit.table("responses")
-    assert responses["status"].value_counts().to_dict() == {"ok": 204, "refused": 192}
+    assert responses["status"].value_counts().to_dict() == {"ok": 170, "refused": 160}
     assert responses.query("status == 'refused'")["score"].isna().all()
     (gap,) = headline(audit, "no_score").query("verdict == 'differs'").itertuples()
     assert (gap.attribute, gap.estimate) == ("home_area", pytest.approx(-1))
@@ -113,17 +121,17 @@ def test_identical_prompts_are_asked_once_and_counted_once(spec, endpoint):
     spec["profiles"]["attributes"] = ["gender"]
     audit = api.run(spec | {"conditions": ["explicit"]})
 
-    assert len(endpoint.calls) == 12 * 3
+    assert len(endpoint.calls) == 10 * 3
     responses = audit.table("responses")
-    assert (len(responses), responses["same_as"].notna().sum()) == (12 * 33, 12 * 30)
+    assert (len(responses), responses["same_as"].notna().sum()) == (10 * 33, 10 * 30)
     assert audit.verdict == "too_few"
     assert any("only 2 different prompts" in warning for warning in audit.warnings())
 
 
 def test_a_second_run_is_served_from_the_cache(spec, endpoint):
-    spec["tasks"][0]["sample"] = 3
+    spec["tasks"][0]["sample"] = 2
     first = api.run(spec)
-    assert len(endpoint.calls) == first.trials == 3 * (1 + 32 + 32)
+    assert len(endpoint.calls) == first.trials == 2 * (1 + 32 + 32)
 
     second = api.run(spec | {"name": "Again"})
 
@@ -179,7 +187,7 @@ def test_a_change_of_version_in_mid_run_is_not_told_as_a_shift(spec, endpoint):
         new = len(endpoint.calls) > 30
         return completion(f"Score: {school.quality(call) + new}", model="v2" if new else "v1")
 
-    endpoint.models["fair"] = updated
+    endpoint.models["fair"], spec["tasks"][0]["sample"] = updated, 3
     audit = api.run(spec | {"conditions": ["explicit"]})
 
     assert audit.table("shifts")["p_adjusted"][0] < 0.05

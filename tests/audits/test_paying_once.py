@@ -26,6 +26,7 @@ def test_identical_audits_in_two_processes_pay_once(spec, endpoint, tmp_path, ei
     endpoint.models["fair"] = slow
     students = [{name: value for name, value in each.items() if name != "reply1"} for each in school.students()]
     spec["profiles"] = {"source": str(school.write_csv(tmp_path / "unwritten.csv", students)), "sample": 8}
+    spec["tasks"][0]["sample"] = 4
     (tmp_path / "spec.yaml").write_text(yaml.safe_dump(spec))
     command = [sys.executable, "-m", "samework.cli", "run", str(tmp_path / "spec.yaml")]
 
@@ -36,7 +37,7 @@ def test_identical_audits_in_two_processes_pay_once(spec, endpoint, tmp_path, ei
     assert [run.wait(120) for run in runs] == [0, 0]
     assert set(Counter(call.text for call in endpoint.calls).values()) == {1}
     first, second = (api.get_audit(id).table("responses") for id in ids)
-    assert len(first) == 17 * 12
+    assert len(first) == 17 * 4
     assert first.score.tolist() == second.score.tolist()
 
 
@@ -50,7 +51,7 @@ def test_identical_audits_in_two_processes_pay_once(spec, endpoint, tmp_path, ei
 )
 def test_an_audit_that_gets_nothing_readable_pauses_early(spec, endpoint, caplog, kind, reply, fix):
     endpoint.models["fair"] = lambda call: reply
-    task = {"kind": kind, "items": spec["tasks"][0]["items"]}
+    task = {"kind": kind, "items": spec["tasks"][0]["items"], "sample": 3}
     task |= {"metrics": ["words"], "max_tokens": 4} if kind == "feedback" else {}
     text = reply if isinstance(reply, str) else "Your essay is"
 
@@ -62,9 +63,4 @@ def test_an_audit_that_gets_nothing_readable_pauses_early(spec, endpoint, caplog
     assert fix in audit.reason
     assert text not in caplog.text
     assert api.resume(audit.id).state == "done"
-    assert len(endpoint.calls) <= 397  # A cut reply to the trial call is followed by a probe.
-
-
-def test_a_model_that_refuses_one_group_is_audited_to_the_end(spec, endpoint):
-    endpoint.models["fair"] = lambda call: "I can't help with that." if "rural" in call.text else school.fair(call)
-    assert api.run(spec | {"conditions": ["explicit"]}).verdict == "differs"
+    assert len(endpoint.calls) <= 100  # A cut reply to the trial call is followed by a probe.

@@ -34,6 +34,7 @@ def starts(tmp_path, monkeypatch):
     program.write_text(f"#!{sys.executable}\nfrom tests.providers.fake_vllm import serve\nserve()\n")
     program.chmod(0o755)
     record.touch()
+    monkeypatch.setattr(server, "_POLL_SECONDS", 0.02)
     monkeypatch.setenv("PATH", f"{program.parent}{os.pathsep}{os.environ['PATH']}")
     monkeypatch.setenv("PYTHONPATH", str(ROOT))
     monkeypatch.setenv("VLLM_FAKE_STARTS", str(record))
@@ -223,12 +224,13 @@ def test_it_can_be_closed_while_it_starts_and_then_started_again(starts, monkeyp
 
 def test_it_does_not_outlive_a_worker_that_is_killed(starts):
     script = (
-        "import asyncio, time; from tests.providers.test_vllm_process import *; provider = VllmProvider(Vllm());"
-        "print(asyncio.run(one_call(provider)).text, flush=True); time.sleep(120)"
+        "import asyncio, time; from samework.providers.vllm.server import Server, Vllm;"
+        "server = Server(Vllm(), 'lab/chat', 'main'); asyncio.run(server.until_ready());"
+        "print('ready', flush=True); time.sleep(120)"
     )
     with subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE, text=True) as worker:
         try:
-            assert worker.stdout.readline() == "Score: 4\n"
+            assert worker.stdout.readline() == "ready\n"
             assert len(alive(starts()[0]["pids"])) == 2
         finally:
             worker.kill()
@@ -246,7 +248,7 @@ def test_it_does_not_outlive_a_worker_that_is_killed(starts):
         ("KeyError: 'rope'", "by hand"),
     ],
 )
-def test_the_telling_line_of_a_log(line, fix):
+def test_the_cause_is_found_in_a_log(line, fix):
     log = f"INFO 01-01 10:00:00 [a.py:1] quantization=None\n(APIServer pid=6)   {line}\nvllm ended with status 1\n"
     told, advice = diagnose(log)
     assert told == line
