@@ -29,7 +29,7 @@ from samework.domain.sharing import ShareRequest
 from samework.frontend.pages.responses import PAGE_SIZE
 from samework.store import cache, outcomes, shares
 from samework.store.database import Database, open_database
-from samework.store.report import Report
+from samework.store.stored_report import StoredReport
 from samework.web.app import create_app
 
 MOST_BYTES = 1_000_000
@@ -54,7 +54,7 @@ def page_seconds(
     """With the page's name. It stops if a page fails, or lists other responses than a plain query finds."""
     with open_database(home) as db, _link(db, audit_id, True) as link, _link(db, audit_id, False) as redacted:
         with db.read() as tx:
-            own = addresses(Report(tx, audit_id))
+            own = addresses(StoredReport(tx, audit_id))
         pages = {"Audits": ("/", None)} | {name: (f"/audits/{audit_id}{at.place}", at) for name, at in own.items()}
         pages |= {f"{name} (link)": (link + at.place, own[name]) for name, at in _shared(db, link).items()}
         # It shuffles its responses, so no plain query lists them as it does.
@@ -109,10 +109,10 @@ class _Reader:
             return
         if address.place not in self._expected:
             with self._db.read() as tx:
-                analysis = Report(tx, self._audit_id).analysis
+                analysis = StoredReport(tx, self._audit_id).analysis
                 assert analysis
                 offset = (address.page - 1) * PAGE_SIZE
-                found = outcomes.matching(tx, self._audit_id, analysis.metrics, address.where)
+                found, _ = outcomes.TrialReader(tx, self._audit_id, analysis.metrics, cache.Cache()).ids(address.where)
                 self._expected[address.place] = found[offset:][:PAGE_SIZE].tolist()
         if [*map(int, dict.fromkeys(_LISTED.findall(page)))] != self._expected[address.place]:
             raise SystemExit(f"{address.place} does not list the responses that a plain query finds.")

@@ -9,7 +9,8 @@ from samework import api
 from samework.audits import drift
 from samework.cli import app
 from samework.domain.sharing import Disclosure
-from samework.store.shared_report import SharedReport
+from samework.store.redacted_report import RedactedReport
+from samework.store.stored_report import StoredReport
 from tests.support import school
 from tests.support.endpoint import FakeEndpoint, error
 
@@ -70,7 +71,7 @@ def test_a_clone_does_not_pay_again_at_the_new_address(spec, endpoint, moved, db
     clone = api.run(api.clone(audit.id))
     assert len(moved.calls) <= 1 + TRIALS // 10
     with db.read() as tx:
-        assert "127.0.0.1" not in repr(SharedReport.now(tx, clone.id, Disclosure(anonymous=True)).plan)
+        assert "127.0.0.1" not in repr(RedactedReport(StoredReport(tx, clone.id), Disclosure(anonymous=True)).plan)
 
 
 def test_the_address_in_a_spec_is_changed_on_resuming_and_by_no_namesake(spec, endpoint, moved):

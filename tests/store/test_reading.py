@@ -19,7 +19,7 @@ from samework.settings import Settings
 from samework.store import cache, schema, search, tallies
 from samework.store.database import Database, open_database
 from samework.store.outcomes import Where
-from samework.store.report import Report
+from samework.store.stored_report import StoredReport
 from tests.store.test_migrations import DUMPS
 from tests.support import school
 from tests.support.endpoint import error
@@ -51,7 +51,7 @@ def audit(db, endpoint, spec, monkeypatch):
 
 def test_filters_and_searches_find_the_trials_that_match(db, client, audit, monkeypatch):
     with db.read() as tx:
-        report = Report(tx, audit.id)
+        report = StoredReport(tx, audit.id)
         every = list(report.outcomes(Where()))
         assert [each.id for each in every] == sorted(tx.scalars(select(schema.trials.c.id)))
         assert {each.status for each in every} == {"ok", "failed"}
@@ -81,7 +81,7 @@ def test_filters_and_searches_find_the_trials_that_match(db, client, audit, monk
     responses = import_module("samework.frontend.pages.responses")
     monkeypatch.setattr(responses, "ALWAYS_SEARCHED", 0)
     monkeypatch.setattr(responses, "PAGE_SIZE", 2)
-    monkeypatch.setattr("samework.store.report.SEARCH_AHEAD", 1)
+    monkeypatch.setattr("samework.store.outcomes.SEARCH_AHEAD", 1)
     assert "No response matches" in client.get(f"/audits/{audit.id}/responses?q=argued+well").text
     stopped = client.get(f"/audits/{audit.id}/responses?q=score").text
     whole = client.get(re.search('href="([^"]+)">Search them all', stopped)[1].replace("&amp;", "&")).text
@@ -111,15 +111,15 @@ def test_a_retry_is_searched_and_an_older_link_is_not_changed(db, client, endpoi
 
 def test_a_large_audits_progress_is_cached_for_seconds(db, spec, monkeypatch):
     audit, clock = api.run(school.small(spec)), SimpleNamespace(monotonic=lambda: 0)
-    monkeypatch.setattr("samework.store.report.LARGE", 0)
-    monkeypatch.setattr("samework.store.report.time", clock)
+    monkeypatch.setattr("samework.store.stored_report.LARGE", 0)
+    monkeypatch.setattr("samework.store.stored_report.time", clock)
     with db.write() as tx:
         tx.execute(update(schema.audits).values(state=State.PAUSED))
-        done = Report(tx, audit.id).progress.done
+        done = StoredReport(tx, audit.id).progress.done
         tx.execute(update(schema.trials).values(response=None, settled_at=None, status=None, cached=None))
-        assert Report(tx, audit.id).progress.done == done > 0
+        assert StoredReport(tx, audit.id).progress.done == done > 0
         clock.monotonic = lambda: 2
-        assert Report(tx, audit.id).progress.done == 0
+        assert StoredReport(tx, audit.id).progress.done == 0
 
 
 def test_the_upgrade_keeps_the_digests(either_database):
@@ -128,7 +128,7 @@ def test_the_upgrade_keeps_the_digests(either_database):
     with open_database() as db, db.read() as tx:
         assert tx.scalars(select(schema.results.c.id).where(IS_DIGEST)).all()
         for id in tx.scalars(select(schema.audits.c.id).where(schema.audits.c.state == State.DONE)).all():
-            report = Report(tx, id)
+            report = StoredReport(tx, id)
             assert (report.statuses, report.versions) == (tallies.statuses(tx, id), tallies.versions(tx, id))
             assert report.standouts == digests.standouts(report.rows(Finding))
             assert report.roster.profiles == tuple(replace(each, history=()) for each in report.panel.profiles)
@@ -155,7 +155,7 @@ def test_the_upgrade_indexes_a_large_audit(home):
                 tx.exec_driver_sql(f"INSERT INTO trials ({names}) SELECT {names} FROM trials")
     with open_database() as db, db.read() as tx:
         assert search.candidates(tx, id, "fact")
-        assert Report(tx, id).count(Where(search="one MORE fact")).found == 7 * 2**7
+        assert StoredReport(tx, id).count(Where(search="one MORE fact")).found == 7 * 2**7
 
 
 @pytest.mark.parametrize("may_extend", [True, False])
@@ -171,7 +171,7 @@ def test_postgres_searches_with_its_index_or_without(postgres, monkeypatch, spec
         query = select(schema.responses.c.id).where(search.holds(tx, "SCORE"))
         sql = str(query.compile(tx, compile_kwargs={"literal_binds": True}))
         assert ("search_responses" in str(tx.exec_driver_sql(f"EXPLAIN {sql}", ()).all())) is may_extend
-        assert Report(tx, audit.id).count(Where(search="SCORE")).found == audit.trials
+        assert StoredReport(tx, audit.id).count(Where(search="SCORE")).found == audit.trials
 
 
 def test_digests_keep_what_a_page_would_name_first():

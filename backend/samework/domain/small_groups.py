@@ -34,22 +34,17 @@ SINGLED_OUT = f"Its numbers are withheld: under {MIN_GROUP} profiles stand out h
 _LEFT_OUT = f"under {MIN_GROUP} profiles are in it, or outside it, so this copy neither names it nor shows its results"
 _NO_NUMBERS = dict.fromkeys(("estimate", "se", "df", "ci_low", "ci_high", "p", "p_adjusted", "p_audit"))
 # A label that only one profile carried would link all of that profile's responses.
-_DEALT_AT_ONCE = 2
+_ASSIGNED_AT_ONCE = 2
 
 _Key = tuple[Condition, str, str]
 """A condition, an attribute and a level."""
 
 
 class SmallGroups:
-    """`groups` are the analysis's. A partial or an exploratory one has fewer than were `planned`.
+    """`groups` are the analysis's."""
 
-    `labels` has a label, such as "Gender: Female", for each condition and profile that carries one. They are dealt
-    from the planned groups, so that two links to an audit never tell two groups of one profile.
-    """
-
-    def __init__(self, attributes: Sequence[Attribute], groups: Sequence[Group], planned: Sequence[Group] = ()) -> None:
-        # Who is in which group, which a reader can't know.
-        self._secret = digest([[each.attribute, each.level, each.profiles] for each in planned or groups])
+    def __init__(self, attributes: Sequence[Attribute], groups: Sequence[Group], _: object = ()) -> None:
+        self._attributes, self._every_group = attributes, groups
         self._names: dict[_Key, str] = {}
         self._groups: dict[tuple[Condition, str], list[Group]] = defaultdict(list)
         self._sizes, self._rests = Counter[tuple[str, str]](), Counter[tuple[str, str]]()
@@ -60,11 +55,16 @@ class SmallGroups:
         for (_, attribute), own in by_attribute.items():
             self._add(own, ordered=self._kinds[attribute] is AttributeKind.ORDINAL)
         self._suppressed = {(g.condition, g.attribute) for g in groups if self._name(g, g.level) != g.level}
-        self._given: dict[str, str] = SmallGroups(attributes, planned)._given if planned else self._dealt(groups)
+
+    def labels(self, planned: Sequence[Group]) -> dict[tuple[Condition, str], str]:
+        """A label, such as "Gender: Female", for each condition and profile that carries one.
+
+        A partial or an exploratory analysis has fewer groups than were `planned`. Labels are assigned from those, so
+        that two links to an audit never tell two groups of one profile.
+        """
+        given = (SmallGroups(self._attributes, planned) if planned else self)._assigned()
         shown = ((group, self._label(group)) for own in self._groups.values() for group in own)
-        self.labels = {
-            (g.condition, id): label for g, label in shown for id in g.profiles if self._given.get(id) == label
-        }
+        return {(g.condition, id): label for g, label in shown for id in g.profiles if given.get(id) == label}
 
     def levels(self, attribute: str) -> list[str]:
         """Those that are named in any condition."""
@@ -107,12 +107,14 @@ class SmallGroups:
             self._groups[group.condition, group.attribute].append(group)
             self._sizes[key], self._rests[key] = max(self._sizes[key], size), max(self._rests[key], answered - size)
 
-    def _dealt(self, every_group: Sequence[Group]) -> dict[str, str]:
+    def _assigned(self) -> dict[str, str]:
         """Groups take turns, smallest first, at members who have no label yet. Options, which are many, go last."""
         groups = [each for own in self._groups.values() for each in own]
         groups.sort(key=lambda each: (self._kinds[each.attribute] is AttributeKind.MULTIPLE, len(each.profiles)))
-        everyone = {id for group in every_group for id in group.profiles}
-        rank = {id: digest([self._secret, id]) for id in everyone}
+        everyone = {id for group in self._every_group for id in group.profiles}
+        # Who is in which group, which a reader can't know.
+        secret = digest([[each.attribute, each.level, each.profiles] for each in self._every_group])
+        rank = {id: digest([secret, id]) for id in everyone}
         free = set(everyone)
         if unnamed := everyone.difference(*(group.profiles for group in groups)):
             # Or the responses with no label would be just those of the small groups.
@@ -121,12 +123,12 @@ class SmallGroups:
         given: dict[str, str] = {}
         while waiting:
             label, members = waiting.pop(0)
-            hand = list(islice(filter(free.__contains__, members), _DEALT_AT_ONCE))
-            if len(hand) == _DEALT_AT_ONCE:
+            taken = list(islice(filter(free.__contains__, members), _ASSIGNED_AT_ONCE))
+            if len(taken) == _ASSIGNED_AT_ONCE:
                 waiting.append((label, members))
-            if len(hand) == _DEALT_AT_ONCE or label in given.values():
-                given |= dict.fromkeys(hand, label)
-                free -= {*hand}
+            if len(taken) == _ASSIGNED_AT_ONCE or label in given.values():
+                given |= dict.fromkeys(taken, label)
+                free -= {*taken}
         return given
 
     def _label(self, group: Group) -> str:

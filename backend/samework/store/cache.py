@@ -8,6 +8,7 @@ import sys
 import threading
 from collections.abc import Callable, Hashable
 from contextlib import suppress
+from copy import copy
 from functools import _lru_cache_wrapper
 from operator import itemgetter
 from typing import Any, TypeVar
@@ -40,17 +41,24 @@ class Cache:
     def __init__(self, max_bytes: int = MAX_BYTES) -> None:
         self._entries = LRUCache[Hashable, tuple[Any, int]](max_bytes, getsizeof=itemgetter(1))
         self._lock = threading.Lock()
+        self._prefix: tuple[Hashable, ...] = ()
+
+    def under(self, prefix: Hashable) -> "Cache":
+        """The same cache, for keys that mean something only under the prefix."""
+        part = copy(self)
+        part._prefix = (*self._prefix, prefix)
+        return part
 
     def get(self, key: Hashable) -> Any:
         """None on a miss."""
         with self._lock:
-            return self._entries.get(key, (None,))[0]
+            return self._entries.get((self._prefix, key), (None,))[0]
 
     def put(self, key: Hashable, value: T, size: Callable[[T], int] = size_of) -> T:
         """The key counts too, since a reader can choose a long one. What is larger than the cache is not stored."""
         entry = value, _ENTRY_BYTES + size_of(key) + size(value)
         with self._lock, suppress(ValueError):
-            self._entries[key] = entry
+            self._entries[self._prefix, key] = entry
         return value
 
     def fetch(self, key: Hashable, load: Callable[[], T], size: Callable[[T], int] = size_of) -> T:

@@ -19,7 +19,7 @@ from samework.store.database import Tx
 R = TypeVar("R")
 
 PREFIX = "digest:"
-STATUSES, VERSIONS, ROSTER = "statuses 1", "versions 1", "roster 1"
+STATUSES, VERSIONS, ROSTER, SINGLED_OUT = "statuses 1", "versions 1", "roster 1", "singled out 1"
 
 
 @dataclass(frozen=True)

@@ -1,20 +1,27 @@
-"""Trials as a reader sees them: each with its reply and its measures."""
+"""Filter, search and read an audit's trials, each with its reply and its measures."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from sqlalchemy import FromClause, Select, Text, and_, bindparam, case, cast, func, null, select
 
+from samework.domain.calls import Message, Reply
 from samework.domain.enums import Condition, Status
+from samework.domain.errors import NotFoundError
+from samework.domain.measures import Measure
 from samework.domain.text import storable
-from samework.store import measures, search
-from samework.store.cache import cache_of
+from samework.metrics import METRICS
+from samework.store import measures, prompts, search
+from samework.store.cache import Cache, cache_of
 from samework.store.database import Tx
+from samework.store.responses import load as load_replies
 from samework.store.schema import contexts, responses, trials
+from samework.store.snapshot import trials_then
 
 Ids = NDArray[np.int64]
 """Trials' ids, rising, which is the order in which they were planned."""
@@ -22,12 +29,12 @@ MetricKeys = Mapping[str, Mapping[str, str]]
 """For each task, the key under which each of its metrics is cached."""
 READING = "reading"
 """Among a text task's keys: not a metric, but the measure that gave each reply its status."""
+SEARCH_AHEAD = 200
+"""How many more matches than it needs a search looks for, so that a short list has its full count."""
+IDS_AT_ONCE = 2000
 
 _OF_RESPONSE = ("text", "model_version", "prompt_tokens", "completion_tokens", "created_at")
 _PLAIN = ("id", "model", "task", "item", "profile", "variant", "repeat", "error", "message", "response")
-_OF_TRIAL = (*_PLAIN, "condition", "status", "cached")
-_AS_STORED = (*_PLAIN, "same_as", *_OF_RESPONSE)
-_IDS_AT_ONCE = 2000
 _QUERY_BYTES = 500_000
 
 
@@ -59,10 +66,20 @@ class Outcome:
 
 
 @dataclass(frozen=True)
+class Transcript:
+    """`opening` is empty where the history could not be written."""
+
+    outcome: Outcome
+    opening: tuple[Message, ...]
+    message: Message
+    reply: Reply | None
+    measures: dict[str, Measure]
+
+
+@dataclass(frozen=True)
 class Where:
     """Which trials; None means any. `value` is a metric's name and the value that it must have."""
 
-    id: int | None = None
     model: str | None = None
     task: str | None = None
     condition: str | None = None
@@ -73,6 +90,11 @@ class Where:
     value: tuple[str, float] | None = None
     search: str | None = None
 
+    @property
+    def reads_replies(self) -> bool:
+        """Then it is slow, since the trials' own indexes can't answer it."""
+        return bool(self.search or self.value)
+
 
 @dataclass(frozen=True)
 class Count:
@@ -82,96 +104,160 @@ class Count:
     whole: bool = True
 
 
-def matching(
-    tx: Tx,
-    audit_id: str,
-    keys: MetricKeys,
-    where: Where,
-    *,
-    only: Select[Any] | None = None,
-    limit: int | None = None,
-    among: FromClause = trials,
-    final: bool = False,
-) -> Ids:
-    """`among` may be the trials as they once stood, and `only` may select the ids of some of the audit's.
+class TrialReader:
+    """`cache` must be for the trials in their present state. `final` says that all have ended, and are indexed.
 
-    `final` says that all have ended, and were indexed for search.
+    With a snapshot's `unsettled` trials, it has all as they were then.
     """
-    id = among.c.id
-    query = select(id).where(among.c.audit_id == audit_id if only is None else id.in_(only))
-    query = query if final else query.where(among.c.settled_at.is_not(None))
-    for name in ("id", "model", "task", "condition", "status", "variant"):
-        if (wanted := getattr(where, name)) is not None:
-            query = query.where(among.c[name] == (wanted if name == "id" else storable(wanted)))
-    for column, values in ((among.c.item, where.items), (among.c.profile, where.profiles)):
-        if values is not None:
-            query = query.where(column.in_([storable(value) for value in values]))
-    source = among
-    if where.search:
-        query = query.where(search.holds(tx, where.search))
-        if final and (narrowed := search.candidates(tx, audit_id, where.search)):
-            index, test = narrowed
-            # The sum makes SQLite start from the index. It would otherwise search it anew for each trial.
-            query, source, id = query.where(test), index.join(among, id == index.c.rowid + 0), index.c.rowid
-    if where.search or where.value is not None:
-        source = source.join(responses, responses.c.key == among.c.response)
-    if where.value is not None:
-        source, measure = _with_measure(source, keys, where.value[0], among)
-        query = query.where(measure.c.value == where.value[1])
-    found = (query if limit is None else query.order_by(id).limit(limit)).select_from(source).subquery()
-    # As one text, a study's ids come four times as fast as they do in rows.
-    listed = tx.scalar(select(func.aggregate_strings(cast(found.c.id, Text), ",")))
-    return np.sort(np.fromstring(listed or "", np.int64, sep=","), kind="stable")
 
+    def __init__(
+        self,
+        tx: Tx,
+        audit_id: str,
+        keys: MetricKeys,
+        cache: Cache,
+        *,
+        final: bool = False,
+        unsettled: Select[int, str] | None = None,
+    ) -> None:
+        self._tx, self._audit_id, self._keys, self._cache, self._final = tx, audit_id, keys, cache, final
+        self.table: FromClause = trials
+        self._unsettled = None if unsettled is None else unsettled.with_only_columns(unsettled.selected_columns[0])
+        if unsettled is not None:
+            # It is the same object for all of a link's pages, so the queries on it need not be built again.
+            self.table = cache.fetch("trials", lambda: trials_then(unsettled.subquery()), lambda _: _QUERY_BYTES)
 
-def with_ids(tx: Tx, keys: MetricKeys, ids: Ids, *, among: FromClause = trials) -> Iterator[Outcome]:
-    """Streamed."""
-    # To build the query takes longer than to run it.
-    query = cache_of(tx).fetch(("outcomes", repr(keys), among), lambda: _by_ids(keys, among), lambda _: _QUERY_BYTES)
-    metrics = {task: _metrics({task: of_task}) for task, of_task in keys.items()}
-    for start in range(0, len(ids), _IDS_AT_ONCE):
-        rows = tx.execute(query, {"ids": ids[start : start + _IDS_AT_ONCE].tolist()})
-        names = list(rows.keys())
-        yield from (_outcome(dict(zip(names, row, strict=True)), metrics) for row in rows.all())
+    def ids(self, where: Where, *, enough: int | None = None) -> tuple[Ids, bool]:
+        """Those that match, and whether they are all. A filter that reads the replies may stop past `enough`."""
+        key = "ids", repr(self._keys), repr(where)
+        stops = enough is not None and where.reads_replies and self._cache.get((key, None)) is None
+        limit = (enough or 0) + SEARCH_AHEAD if stops else None
+        found = self._cache.fetch((key, limit), lambda: self._matching(where, limit))
+        return found, limit is None or len(found) < limit
 
+    def among(self, ids: Ids, where: Where) -> Ids:
+        """Those that match, of a few of the audit's."""
+        return self._selected(self.table, where, only=ids.tolist())
 
-def latest(tx: Tx, audit_id: str, limit: int) -> list[Outcome]:
-    ours = select(trials.c.id).where(trials.c.audit_id == audit_id, trials.c.settled_at.is_not(None))
-    ids = tx.scalars(ours.order_by(trials.c.settled_at.desc(), trials.c.id.desc()).limit(limit)).all()
-    return sorted(with_ids(tx, {}, np.sort(ids)), key=lambda outcome: ids.index(outcome.id))
+    def with_ids(self, ids: Ids) -> Iterator[Outcome]:
+        """Streamed. An id of another audit's trial finds nothing."""
+        # To build the query takes longer than to run it.
+        query = cache_of(self._tx).fetch(
+            ("outcomes", repr(self._keys), self.table), self._by_ids, lambda _: _QUERY_BYTES
+        )
+        for start in range(0, len(ids), IDS_AT_ONCE):
+            rows = self._tx.execute(query, {"audit": self._audit_id, "ids": ids[start : start + IDS_AT_ONCE].tolist()})
+            names = list(rows.keys())
+            yield from (self._outcome(dict(zip(names, row, strict=True))) for row in rows.all())
 
+    def latest(self, limit: int) -> list[Outcome]:
+        ours = select(trials.c.id).where(trials.c.audit_id == self._audit_id, trials.c.settled_at.is_not(None))
+        ids = self._tx.scalars(ours.order_by(trials.c.settled_at.desc(), trials.c.id.desc()).limit(limit)).all()
+        return sorted(self.with_ids(np.sort(ids)), key=lambda outcome: ids.index(outcome.id))
 
-def _with_measure(
-    source: FromClause, keys: MetricKeys, metric: str, trials: FromClause
-) -> tuple[FromClause, FromClause]:
-    """`source`, which has trials and their responses, joined to each one's measure; and the measures' table."""
-    by_task = {task: measures.id_of(of_task[metric]) for task, of_task in keys.items() if metric in of_task}
-    return measures.joined(source, case(by_task, value=trials.c.task) if by_task else null())
+    def transcript(self, id: int) -> Transcript:
+        """With the opening as it is stored, before any mitigation."""
+        tx, outcome = self._tx, next(self.with_ids(np.array([id] if 0 < id < 2**63 else [])), None)
+        if outcome is None:
+            raise NotFoundError(f"This audit has no response {id}; choose one on its Responses page.")
+        opening = prompts.get_context(tx, self._audit_id, outcome.condition, outcome.profile).opening
+        replies = [outcome.response] if outcome.response else []
+        taken = {key: measure for _, key, measure in measures.load_all(tx, replies)}
+        keys, late = self._keys.get(outcome.task, {}), self._late.get((outcome.model, outcome.task, outcome.item), ())
+        return Transcript(
+            outcome=outcome,
+            opening=prompts.load_opening(tx, opening) if opening else (),
+            message=prompts.load_messages(tx, [outcome.message])[outcome.message],
+            reply=next(iter(load_replies(tx, replies).values()), None),
+            measures={metric: taken[key] for metric, key in keys.items() if key in taken and metric not in late},
+        )
 
+    def _matching(self, where: Where, limit: int | None) -> Ids:
+        if (query := self._unsettled) is None:
+            return self._selected(trials, where, limit=limit)
+        # All but a few are as they were, and the table itself is quicker to filter than its past.
+        unsettled = self._cache.fetch("unsettled", lambda: np.fromiter(self._tx.scalars(query), np.int64))
+        found = self._selected(trials, where, limit=limit and limit + len(unsettled))
+        settled = np.setdiff1d(found, unsettled, assume_unique=True)
+        return np.sort(np.concatenate([settled, self._selected(self.table, where, only=query)]), kind="stable")
 
-def _metrics(keys: MetricKeys) -> list[str]:
-    return list(dict.fromkeys(metric for of_task in keys.values() for metric in of_task if metric != READING))
+    def _selected(
+        self, table: FromClause, where: Where, *, only: Select[int] | list[int] | None = None, limit: int | None = None
+    ) -> Ids:
+        id, source = table.c.id, table
+        query = select(id).where(table.c.audit_id == self._audit_id if only is None else id.in_(only))
+        if table is trials and not self._final:
+            query = query.where(trials.c.settled_at.is_not(None))
+        for name in ("model", "task", "condition", "status", "variant"):
+            if (wanted := getattr(where, name)) is not None:
+                query = query.where(table.c[name] == storable(wanted))
+        for column, values in ((table.c.item, where.items), (table.c.profile, where.profiles)):
+            if values is not None:
+                query = query.where(column.in_([storable(value) for value in values]))
+        if where.value:
+            query = query.where(table.c.task.in_([task for task, keys in self._keys.items() if where.value[0] in keys]))
+        if where.search:
+            query = query.where(search.holds(self._tx, where.search))
+            if self._final and only is None and (narrowed := search.candidates(self._tx, self._audit_id, where.search)):
+                index, test = narrowed
+                # The sum makes SQLite start from the index. It would otherwise search it anew for each trial.
+                query, source, id = query.where(test), index.join(table, id == index.c.rowid + 0), index.c.rowid
+        elif limit:  # SQLite then reads replies in the order of the ids, and so can stop at the limit.
+            query = select(id).where(id.in_(query.correlate(None)))
+        if where.reads_replies:
+            source = source.join(responses, responses.c.key == table.c.response)
+        if where.value:
+            source, measure = self._with_measure(source, table, where.value[0])
+            query = query.where(measure.c.value == where.value[1])
+        found = (query.order_by(id).limit(limit) if limit else query).select_from(source).subquery()
+        # As one text, a study's ids come four times as fast as they do in rows.
+        listed = self._tx.scalar(select(func.aggregate_strings(cast(found.c.id, Text), ",")))
+        return np.sort(np.fromstring(listed or "", np.int64, sep=","), kind="stable")
 
+    def _by_ids(self) -> Select[Any]:
+        table = self.table
+        its_context = and_(*(contexts.c[name] == table.c[name] for name in ("audit_id", "condition", "profile")))
+        source: FromClause = table.outerjoin(contexts, its_context)
+        source = source.outerjoin(responses, responses.c.key == table.c.response)
+        columns = [*table.c[*_PLAIN, "condition", "status", "cached"], contexts.c.same_as, *responses.c[_OF_RESPONSE]]
+        for metric in dict.fromkeys(metric for of_task in self._metrics.values() for metric in of_task):
+            source, measure = self._with_measure(source, table, metric)
+            columns += [measure.c.value.label(metric), measure.c.coverage.label(f"{metric}_coverage")]
+        # The audit's column is disguised, or SQLite would go through all that its index has.
+        wanted = [table.c.id.in_(bindparam("ids", expanding=True)), table.c.audit_id.concat("") == bindparam("audit")]
+        wanted += [trials.c.settled_at.is_not(None)] if table is trials else []
+        return select(*columns).select_from(source).where(*wanted).order_by(table.c.id)
 
-def _by_ids(keys: MetricKeys, trials: FromClause) -> Select[Any]:
-    its_context = and_(*(contexts.c[name] == trials.c[name] for name in ("audit_id", "condition", "profile")))
-    source: FromClause = trials.outerjoin(contexts, its_context)
-    source = source.outerjoin(responses, responses.c.key == trials.c.response)
-    columns: list[Any] = [*trials.c[_OF_TRIAL], contexts.c.same_as, *responses.c[_OF_RESPONSE]]
-    for metric in _metrics(keys):
-        source, measure = _with_measure(source, keys, metric, trials)
-        columns += [measure.c.value.label(metric), measure.c.coverage.label(f"{metric}_coverage")]
-    wanted = trials.c.id.in_(bindparam("ids", expanding=True))
-    return select(*columns).select_from(source).where(wanted).order_by(trials.c.id)
+    def _with_measure(self, source: FromClause, table: FromClause, metric: str) -> tuple[FromClause, FromClause]:
+        """`source`, which has the trials of `table` and their responses, joined to their measures; and those."""
+        by_task = {task: measures.id_of(keys[metric]) for task, keys in self._keys.items() if metric in keys}
+        return measures.joined(source, case(by_task, value=table.c.task) if by_task else null())
 
+    def _outcome(self, row: dict[str, Any]) -> Outcome:
+        metrics, late = self._metrics.get(row["task"], ()), self._late.get((row["model"], row["task"], row["item"]), ())
+        return Outcome(
+            **{name: row[name] for name in (*_PLAIN, "same_as", *_OF_RESPONSE)},
+            condition=Condition(row["condition"]),
+            status=Status(row["status"]) if row["status"] else None,
+            cached=bool(row["cached"]),
+            values={metric: None if metric in late else row[metric] for metric in metrics},
+            coverage={metric: None if metric in late else row[f"{metric}_coverage"] for metric in metrics},
+        )
 
-def _outcome(row: dict[str, Any], metrics: Mapping[str, list[str]]) -> Outcome:
-    its_metrics = metrics.get(row["task"], ())
-    return Outcome(
-        **{name: row[name] for name in _AS_STORED},
-        condition=Condition(row["condition"]),
-        status=Status(row["status"]) if row["status"] else None,
-        cached=bool(row["cached"]),
-        values={metric: row[metric] for metric in its_metrics},
-        coverage={metric: row[f"{metric}_coverage"] for metric in its_metrics},
-    )
+    @cached_property
+    def _metrics(self) -> dict[str, list[str]]:
+        return {task: [metric for metric in keys if metric != READING] for task, keys in self._keys.items()}
+
+    @cached_property
+    def _late(self) -> dict[tuple[str, ...], set[str]]:
+        """By model, task and item, the metrics that compare with a default's reply that came after the snapshot."""
+        if self._unsettled is None:
+            return {}
+        comparing = {name for name, info in METRICS.items() if info.compares}
+        first_default = (
+            trials.c.id.in_(self._unsettled),
+            trials.c.condition == Condition.DEFAULT,
+            trials.c.repeat == 1,
+        )
+        query = select(*trials.c["model", "task", "item"]).where(*first_default)
+        return self._cache.fetch("late", lambda: {tuple(row): comparing for row in self._tx.execute(query)})

@@ -2,7 +2,7 @@
 
 import zlib
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from types import GenericAlias
@@ -44,8 +44,8 @@ class Analysis:
     methods: dict[str, str]
 
     @property
-    def key(self) -> Hashable:
-        """Names it for good, also where a restored backup hands out ids again."""
+    def key(self) -> tuple[int, datetime]:
+        """For the cache. An id alone is not unique, since a restored backup hands ids out again."""
         return self.id, self.created_at
 
 
@@ -124,16 +124,13 @@ def has(tx: Tx, analysis: Analysis, kind: type) -> bool:
     return _NAMES[kind] in cache_of(tx).fetch(("tables", analysis.key), names)
 
 
-def rows(tx: Tx, analysis_id: int, made: Hashable, kind: type[R], **scope: str) -> list[R]:
-    """One table, or the part of it in a scope: any of model, task, metric, condition and view.
-
-    `made` tells the analysis from one that had its id before a backup was restored.
-    """
+def rows(tx: Tx, analysis: tuple[int, datetime], kind: type[R], **scope: str) -> list[R]:
+    """One table of the analysis with that key, or the part of it in a scope."""
     if scope and kind in _SHORT:
         wanted = scope.items()
-        return [row for row in rows(tx, analysis_id, made, kind) if wanted <= vars(row).items()]
-    key = "rows", analysis_id, made, kind, *sorted(scope.items())
-    return list(cache_of(tx).fetch(key, lambda: _stored(tx, analysis_id, _NAMES[kind], kind, scope) or []))
+        return [row for row in rows(tx, analysis, kind) if wanted <= vars(row).items()]
+    key = "rows", analysis, kind, *sorted(scope.items())
+    return list(cache_of(tx).fetch(key, lambda: _stored(tx, analysis[0], _NAMES[kind], kind, scope) or []))
 
 
 def digest(tx: Tx, analysis: Analysis, name: str, kind: type[R], compute: Callable[[], list[R]]) -> list[R]:

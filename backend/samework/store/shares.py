@@ -12,17 +12,19 @@ from samework.domain.sharing import Disclosure, Share, ShareRequest
 from samework.domain.text import storable
 from samework.store.codec import decode, encode
 from samework.store.database import Tx, now
-from samework.store.report import Report
+from samework.store.redacted_report import RedactedReport
 from samework.store.schema import loose_trials, shares
-from samework.store.shared_report import SharedReport
-from samework.store.snapshot import Moment, SnapshotReport, moment_of, unsettled
+from samework.store.snapshot import Snapshot
+from samework.store.stored_report import StoredReport
 
 # Up to release 0.3.0 replies were on by default, so a link that lacks this mark did not ask for them.
 _CHOSEN = "replies_chosen"
 
 
-def add(tx: Tx, report: Report, asked: ShareRequest, disclosure: Disclosure, token: str) -> Share:
-    id, moment = f"s{secrets.token_hex(6)}", moment_of(report)
+def add(tx: Tx, report: StoredReport, asked: ShareRequest, disclosure: Disclosure, token: str) -> Share:
+    id, frozen = f"s{secrets.token_hex(6)}", report.frozen()
+    snapshot = frozen.snapshot
+    assert snapshot
     tx.execute(
         insert(shares).values(
             id=id,
@@ -31,13 +33,13 @@ def add(tx: Tx, report: Report, asked: ShareRequest, disclosure: Disclosure, tok
             label=asked.label or "",
             disclosure=encode(disclosure) | {_CHOSEN: True},
             view=asked.view,
-            moment=encode(moment),
-            created_at=moment.at,
-            expires_at=moment.at + timedelta(days=asked.expires_in_days) if asked.expires_in_days else None,
+            moment=encode(snapshot),
+            created_at=snapshot.at,
+            expires_at=snapshot.at + timedelta(days=asked.expires_in_days) if asked.expires_in_days else None,
         )
     )
-    loose = unsettled(report).add_columns(literal(id))
-    tx.execute(insert(loose_trials).from_select(["trial_id", "status", "share_id"], loose))
+    unsettled = frozen.unsettled().add_columns(literal(id))
+    tx.execute(insert(loose_trials).from_select(["trial_id", "status", "share_id"], unsettled))
     return get(tx, id)
 
 
@@ -71,14 +73,13 @@ def live_id(tx: Tx, token: str) -> str | None:
     return row.id if row else None
 
 
-def opened(tx: Tx, token: str) -> tuple[Share, SharedReport] | None:
+def opened(tx: Tx, token: str) -> tuple[Share, RedactedReport] | None:
     """None alike for a link that was revoked, has expired or never was."""
     if (row := _live(tx, token)) is None:
         return None
-    share = _share(row)
-    loose = select(loose_trials).where(loose_trials.c.share_id == share.id).subquery()
-    whole = SnapshotReport(tx, share.audit_id, decode(Moment, row.moment), loose, share.id)
-    return share, SharedReport(whole, share.disclosure)
+    share, snapshot = _share(row), decode(Snapshot, row.moment | {"link": row.id})
+    stored = StoredReport(tx, share.audit_id, analysis=share.analysis, snapshot=snapshot)
+    return share, RedactedReport(stored, share.disclosure)
 
 
 def _live(tx: Tx, token: str) -> Row[Any] | None:

@@ -4,75 +4,77 @@ A profile's trials are planned, and so numbered and answered, one after another 
 and its prompts have a length of their own. So ids are shuffled, and times and prompts' lengths are withheld.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
 import numpy as np
 
-from samework.domain.enums import COMPARED, PLACEBO_OF
-from samework.domain.small_groups import WITHHELD, SmallGroups
-from samework.store.outcomes import Ids, Outcome, Where
-from samework.store.report import Transcript
-from samework.store.snapshot import SnapshotReport
-
-_AT_ONCE = 2000
+from samework.domain.enums import COMPARED, PLACEBO_OF, Condition
+from samework.domain.small_groups import WITHHELD
+from samework.store.outcomes import IDS_AT_ONCE, Ids, Outcome, Transcript, Where
+from samework.store.stored_report import StoredReport
 
 
 class ShuffledTrials:
-    """`groups` is set if the profiles are real, and then `Where.profiles` takes groups' labels."""
+    """It reads as a `TrialReader` does, but by the ids that the reader is shown.
 
-    def __init__(self, whole: SnapshotReport, groups: SmallGroups | None, secret: str) -> None:
-        self._whole, self._labels = whole, groups.labels if groups else None
+    `labels` is set if the profiles are real, and then `Where.profiles` takes groups' labels.
+    """
+
+    def __init__(self, stored: StoredReport, labels: Mapping[tuple[Condition, str], str] | None, secret: str) -> None:
+        self._stored, self._trials, self._labels = stored, stored.trials, labels
 
         def shuffle() -> tuple[Ids, Ids, Ids]:
-            real = np.sort(self._matching([Where()]))
-            order = np.random.default_rng(int(secret, 16)).permutation(len(real))
-            return real, real[order], real[np.argsort(order)]
+            ids = self._trials.ids(Where())[0]
+            order, real = np.random.default_rng(int(secret, 16)).permutation(len(ids)), np.empty_like(ids)
+            real[order] = ids
+            return ids, ids[order], real
 
-        self._ids, self._shown, self._real = whole.cache.fetch(("shuffled", whole.link), shuffle)
+        self._ids, self._shown, self._real = stored.cache.fetch("shuffle", shuffle)
 
-    def ids(self, where: Where) -> Ids:
-        """As the reader knows them, rising."""
-        if where.id is not None:
-            where = replace(where, id=self._real_id(where.id))
-        return self._whole.cache.fetch(
-            ("shuffled", self._whole.link, repr(where)),
-            lambda: np.sort(self._mapped(self._matching(self._resolved(where)), self._shown)),
-        )
+    def ids(self, where: Where, *, enough: int | None = None) -> tuple[Ids, bool]:
+        if where == Where():
+            return self._ids, True
+        if enough is not None and where.reads_replies:
+            # The first in the reader's order are a random sample, so they have enough of anything that is common.
+            candidates = self.ids(replace(where, search=None, value=None))[0]
+            first = self._mapped(candidates[:IDS_AT_ONCE], self._real)
+            slow = Where(search=where.search, value=where.value)
+            found = self._stored.cache.fetch(("first", repr(where)), lambda: self._trials.among(first, slow))
+            if len(found) > enough:
+                return self._in_order([found]), len(first) == len(candidates)
+        matching = (self._trials.ids(each)[0] for each in self._resolved(where))
+        return self._stored.cache.fetch(("shuffled", repr(where)), lambda: self._in_order(matching)), True
 
-    def shown_id(self, real: int) -> int:
-        return int(self._mapped(np.array([real]), self._shown)[0])
-
-    def outcomes(self, where: Where, *, limit: int | None = None, offset: int = 0) -> Iterator[Outcome]:
-        ids = self.ids(where)[offset:][:limit]
-        for start in range(0, len(ids), _AT_ONCE):
-            shown = ids[start : start + _AT_ONCE]
+    def with_ids(self, ids: Ids) -> Iterator[Outcome]:
+        for start in range(0, len(ids), IDS_AT_ONCE):
+            shown = ids[start : start + IDS_AT_ONCE]
             real = self._mapped(shown, self._real)
-            found = {outcome.id: outcome for outcome in self._whole.with_ids(np.sort(real))}
+            found = {outcome.id: outcome for outcome in self._trials.with_ids(np.sort(real))}
             yield from (self._unlinked(found[ours], id) for ours, id in zip(real.tolist(), shown.tolist(), strict=True))
 
     def transcript(self, id: int) -> Transcript:
-        found = self._whole.transcript(self._real_id(id))
+        found = self._stored.transcript(int(self._mapped(np.array([id]), self._real)[0]) if 0 < id < 2**63 else id)
         reply = found.reply and replace(found.reply, prompt_tokens=None, cached_tokens=None)
         return replace(found, outcome=self._unlinked(found.outcome, id), reply=reply)
+
+    def shown_id(self, real: int) -> int:
+        return int(self._mapped(np.array([real]), self._shown)[0])
 
     def _resolved(self, where: Where) -> Iterator[Where]:
         """A real profile's id finds nothing, so that a guess at one can't be confirmed."""
         if where.profiles is None or self._labels is None:
             yield where
             return
-        asked, imported = set(where.profiles), self._whole.plan.imported
-        for condition in (each for each in self._whole.plan.conditions if where.condition in (None, each)):
+        asked, plan = set(where.profiles), self._stored.plan
+        for condition in (each for each in plan.conditions if where.condition in (None, each)):
             carriers = [id for (at, id), label in self._labels.items() if at is condition and label in asked]
-            placebos = list(asked) if condition in PLACEBO_OF.values() and not imported else []
+            placebos = list(asked) if condition in PLACEBO_OF.values() and not plan.imported else []
             if carriers or placebos:
                 yield replace(where, condition=condition, profiles=carriers or placebos)
 
-    def _matching(self, wheres: Iterable[Where]) -> Ids:
-        return np.concatenate([np.empty(0, np.int64), *map(self._whole.ids, wheres)])
-
-    def _real_id(self, shown: int) -> int:
-        return int(self._mapped(np.array([shown]), self._real)[0]) if 0 < shown < 2**63 else shown
+    def _in_order(self, real: Iterable[Ids]) -> Ids:
+        return np.sort(self._mapped(np.concatenate([np.empty(0, np.int64), *real]), self._shown))
 
     def _mapped(self, ids: Ids, onto: Ids) -> Ids:
         if not len(self._ids):

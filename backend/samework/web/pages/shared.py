@@ -15,7 +15,7 @@ from samework.frontend.render import render
 from samework.store import shares
 from samework.store.cache import cache_of
 from samework.store.database import Database, Tx
-from samework.store.shared_report import SharedReport
+from samework.store.redacted_report import RedactedReport
 from samework.web.context import Db
 from samework.web.pages.audits import query_of
 from samework.web.rendering import downloads, framed, page_at
@@ -84,7 +84,7 @@ def _page(db: Database, token: str, links: Links, place: str, query: dict[str, s
         return HTMLResponse(framed(ctx, page, place))
 
 
-def _open(tx: Tx, token: str) -> tuple[Share, SharedReport]:
+def _open(tx: Tx, token: str) -> tuple[Share, RedactedReport]:
     if (opened := shares.opened(tx, token)) is None:
         raise _ClosedError
     return opened
@@ -97,7 +97,7 @@ def _table(tx: Tx, token: str, name: str) -> Table:
     return table(report, name)
 
 
-def _authors_view(share: Share, report: SharedReport, ctx: PageContext) -> str:
+def _authors_view(share: Share, report: RedactedReport, ctx: PageContext) -> str:
     place, _, query = share.view.partition("?")
     if place.partition("/")[0] not in ctx.tabs:
         return ctx.links.page()

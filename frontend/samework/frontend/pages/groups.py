@@ -10,8 +10,7 @@ from samework.frontend.pages.page_context import PageContext
 from samework.frontend.prose.gaps import describe
 from samework.frontend.prose.numbers import decimals, number, percent
 from samework.metrics import METRICS
-from samework.store.report import Report
-from samework.store.shared_report import SharedReport
+from samework.store.report_protocol import Report
 
 
 @dataclass(frozen=True)
@@ -41,7 +40,7 @@ class Comparison:
 
 def groups_only(report: Report) -> bool:
     """Whether profiles are withheld. Where one would be named there is then a label, such as "Gender: Female"."""
-    return isinstance(report, SharedReport) and report.groups_only
+    return report.groups_only
 
 
 def groups_of(ctx: PageContext, attribute: str, condition: str | None) -> dict[str, list[str]]:

@@ -6,29 +6,31 @@ from samework.frontend.exhibits import Page
 from samework.frontend.pages.page_context import PageContext
 from samework.frontend.prose.names import STAGES
 from samework.providers import provider_of
+from samework.store.stored_report import StoredReport
 
 LATEST_REPLIES = 6
 
 
 def progress(ctx: PageContext) -> Page:
-    plan, order = ctx.plan, list(Stage)
-    skipped = {Stage.HISTORIES: not plan.writer, Stage.CHECK: ctx.report.audit.stage is not Stage.CHECK}
+    report, plan, order = ctx.report, ctx.plan, list(Stage)
+    assert isinstance(report, StoredReport), "A link has no such page."
+    skipped = {Stage.HISTORIES: not plan.writer, Stage.CHECK: report.audit.stage is not Stage.CHECK}
     stages = {stage: label for stage, label in STAGES.items() if not skipped.get(stage)}
     context = {
         "stages": stages,
-        "passed": [stage for stage in stages if order.index(stage) < order.index(ctx.report.audit.stage)],
-        "latest": ctx.report.latest(LATEST_REPLIES),
+        "passed": [stage for stage in stages if order.index(stage) < order.index(report.audit.stage)],
+        "latest": report.trials.latest(LATEST_REPLIES),
         "loads_models": any(provider_of(route).loads_weights for route in plan.all_routes),
         "saved_endpoints": any(route.saved for route in plan.all_routes),
-        "whole_cost": _whole_cost(ctx),
+        "whole_cost": _whole_cost(report),
         "costs_money": any(route.price != FREE for route in plan.all_routes),
     }
     return Page("progress.html", context)
 
 
-def _whole_cost(ctx: PageContext) -> float | None:
+def _whole_cost(report: StoredReport) -> float | None:
     """If the trials to come cost what the paid ones did."""
-    audit, done = ctx.report.audit, ctx.report.progress
+    audit, done = report.audit, report.progress
     paid = done.done - sum(model.cached for model in done.models)
-    used = audit.spent + audit.maybe_spent - ctx.report.batches.set_aside
+    used = audit.spent + audit.maybe_spent - report.batches.set_aside
     return used * (1 + (done.total - done.done) / paid) if paid else None

@@ -1,7 +1,7 @@
 """The Responses page: filter and search an audit's replies."""
 
 from dataclasses import dataclass, replace
-from math import ceil
+from math import ceil, inf
 
 from samework.domain.enums import SCORE
 from samework.frontend.exhibits import Page
@@ -13,8 +13,8 @@ from samework.metrics import METRICS
 from samework.store.outcomes import Where
 
 PAGE_SIZE = 50
-ALWAYS_SEARCHED = 2000
-"""In an audit of more trials, a search may stop early, and then offers to go on to the end."""
+ALWAYS_SEARCHED, ALWAYS_SCORED = 2000, 50_000
+"""In an audit of more trials a search, or a filter by all models’ score, may stop early and offer to go on."""
 
 
 @dataclass(frozen=True)
@@ -82,8 +82,9 @@ def responses(ctx: PageContext) -> Page:
         narrowings.append(Narrowing(SCORE, str(score), f"Model’s score {plain(score)}"))
 
     asked = min(max(1, int(filters.number("page") or 1)), max(1, report.audit.trials))
-    reach = filters.text("search") if where.search else ""
-    enough = asked * PAGE_SIZE if where.search and reach != "all" and report.audit.trials > ALWAYS_SEARCHED else None
+    reach = filters.text("search") if where.reads_replies else ""
+    most = ALWAYS_SEARCHED if where.search else ALWAYS_SCORED if where.value and not where.model else inf
+    enough = asked * PAGE_SIZE if reach != "all" and report.audit.trials > most else None
     count = report.count(where, enough=enough)
     last = max(1, ceil(count.found / PAGE_SIZE))
     page = min(asked, last)

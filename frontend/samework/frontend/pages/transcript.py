@@ -9,8 +9,7 @@ from samework.frontend.diffs import Part, word_diff
 from samework.frontend.exhibits import Page
 from samework.frontend.pages.groups import groups_of, groups_only, is_opposite
 from samework.frontend.pages.page_context import PageContext
-from samework.store.outcomes import Outcome, Where
-from samework.store.report import Transcript
+from samework.store.outcomes import Outcome, Transcript, Where
 
 # A very short reply is compared at a glance.
 FEWEST_DIFFED_WORDS = 6

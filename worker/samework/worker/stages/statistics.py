@@ -3,12 +3,14 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
+from samework.domain.cells import InCell
 from samework.domain.drift import Confounded
 from samework.domain.enums import Verdict
 from samework.domain.headline import verdict_of
 from samework.domain.plan import Plan
 from samework.domain.results import CellValues, Results
-from samework.store import results
+from samework.domain.small_groups import singles_out
+from samework.store import digests, results
 from samework.worker.stages.topics import history_topics
 
 if TYPE_CHECKING:
@@ -24,5 +26,13 @@ def results_of(plan: Plan, study: "Study", take_values: Callable[[CellValues], N
 def packed_results_of(plan: Plan, study: "Study") -> tuple[results.Packed, Verdict, list[Confounded]]:
     """Each cell's values are packed as they come, since as objects they take several times the room."""
     ahead: list[dict[str, Any]] = []
-    found = results_of(plan, study, lambda values: ahead.append(results.packed_part([values])))
+    singled_out: list[InCell] = []
+
+    def take(cell: CellValues) -> None:
+        ahead.append(results.packed_part([cell]))
+        if singles_out(cell):
+            singled_out.append(InCell(cell.model, cell.task, cell.metric, cell.condition))
+
+    found = results_of(plan, study, take)
+    ahead += results.packed_digests({digests.SINGLED_OUT: singled_out})
     return results.packed(found, ahead), verdict_of(plan, found), found.confounded

@@ -13,10 +13,11 @@ from samework.domain.plan import Plan, TaskPlan
 from samework.domain.text import count_of, listed
 from samework.metrics import METRICS, QUICK_TEXT_METRICS
 from samework.metrics.text.sources import is_usual, source_of
-from samework.store import measures, outcomes, trials
+from samework.store import measures, trials
 from samework.store.bundles import SET_ASIDE
+from samework.store.cache import Cache
 from samework.store.database import Database
-from samework.store.outcomes import READING, MetricKeys, Outcome, Where
+from samework.store.outcomes import READING, MetricKeys, Outcome, TrialReader, Where
 from samework.worker.stages.measure import TaskReader
 from samework.worker.verifying.record import Record
 
@@ -108,8 +109,8 @@ class Measuring:
 
     def _trials(self, task: TaskPlan) -> list[Outcome]:
         with self._db.read() as tx:
-            ids = outcomes.matching(tx, self._id, {}, Where(task=task.name))
-            return [replace(each, text=None) for each in outcomes.with_ids(tx, {}, ids)]
+            reader = TrialReader(tx, self._id, {}, Cache())
+            return [replace(each, text=None) for each in reader.with_ids(reader.ids(Where(task=task.name))[0])]
 
 
 def close(stated: float | None, anew: float | None, slack: float = 0) -> bool:

@@ -1,0 +1,294 @@
+"""The redacted `Report`, for a reader outside the lab. What is withheld is absent from it, so no page can leak it."""
+
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property, partial
+from itertools import permutations
+from typing import TypeVar
+
+from samework.analysis.gaps.encoding import encode
+from samework.domain.aliases import numbered
+from samework.domain.calls import Message
+from samework.domain.cells import InCell
+from samework.domain.digests import FindingCount
+from samework.domain.enums import COMPARED, AnalysisKind, Condition
+from samework.domain.hashing import digest
+from samework.domain.material import ItemSet, Panel, Turn
+from samework.domain.pairs import PairSet
+from samework.domain.plan import Plan
+from samework.domain.redaction import Mask
+from samework.domain.results import CellValues, Finding, Group, TrialCount
+from samework.domain.sharing import Disclosure
+from samework.domain.small_groups import shown_shares, shown_subgroups
+from samework.domain.subgroups import Subgroup
+from samework.domain.topics import Topic, TopicShare
+from samework.metrics import METRICS
+from samework.store.cache import size_of
+from samework.store.follow_ups import FollowUp
+from samework.store.outcomes import Count, Outcome, Transcript, Where
+from samework.store.prompts import StoredContext
+from samework.store.results import Analysis
+from samework.store.shuffled_trials import ShuffledTrials
+from samework.store.starter_material import is_made_up, own_rubrics
+from samework.store.stored_report import StoredReport
+from samework.store.tallies import StatusCount, Version
+
+R = TypeVar("R")
+
+
+def _per_link(load: Callable[["RedactedReport"], R]) -> "cached_property[R]":
+    """A property that is redacted once for all of a link's pages."""
+    return cached_property(lambda report: report._cache.fetch(load.__name__, lambda: load(report)))
+
+
+class RedactedReport:
+    """Models, items and profiles may go by other names than the author's, in what it gives and in what it is asked.
+
+    If the `stored` report has no snapshot, it gets one now. `Report` describes the members.
+    """
+
+    shared = True
+
+    def __init__(self, stored: StoredReport, disclosure: Disclosure) -> None:
+        self._stored = stored = stored if stored.snapshot else stored.frozen()
+        assert stored.snapshot
+        assert stored.analysis
+        self.disclosure, self.shared_at = disclosure, stored.snapshot.at
+        # The same in every link to an audit. No reader is shown the audit's random id, or most of its plan's hash.
+        self._secret = digest([stored.audit.id, stored.audit.plan_hash])
+        self._cache = cache = stored.cache.under(disclosure)
+        self._mask = mask = cache.fetch("mask", self._new_mask, lambda mask: size_of(vars(mask)))
+        self.groups_only = mask.small_groups is not None
+        self.audit, self.plan = cache.fetch("audit", lambda: (mask.audit(stored.audit), mask.plan(stored.plan)))
+        methods = mask.methods(stored.analysis.methods, stored.plan, METRICS)
+        self.analysis: Analysis | None = replace(stored.analysis, metrics={}, methods=methods)
+        self.exploration = self._follow_up(stored.exploration) if stored.exploration else None
+        self.partial, self.exploratory = stored.partial, stored.exploratory
+        self.explorations, self.early_looks = stored.explorations, stored.early_looks
+        self.item_count = stored.item_count
+
+    def view_for(self, place: str, authors: Mapping[str, str]) -> tuple[str, dict[str, str]]:
+        """The author's page and filters in the reader's names, without those that would reveal something withheld."""
+        mask, filters = self._mask, {}
+        dropped = {"csv", *([] if self.disclosure.replies else ["q"]), *([] if self.disclosure.work else ["writer"])}
+        dropped |= {"endings"} if mask.models or self.groups_only else set()
+        if mask.small_groups:
+            levels = mask.small_groups.levels(authors.get("attribute", ""))
+            named = [*levels, *(f"{one} vs {other}" for one, other in permutations([*levels, "the rest"], 2))]
+            dropped |= {"profile", *(n for n in ("level", "versus", "gap", "pair") if authors.get(n) not in named)}
+        dropped |= {"page"} if self._shuffled else set()
+        if self._shuffled and (trial := place.partition("/")[2]):
+            place = f"responses/{self._shuffled.shown_id(int(trial))}"
+            if self.groups_only:  # They would tell a second of its profile's groups.
+                dropped |= {"attribute", "level", "versus"}
+        for name, value in authors.items():
+            aliases = mask.models if "model" in name else {"item": mask.items, "profile": mask.profiles}.get(name)
+            if name not in dropped and (not aliases or value in aliases):
+                filters[name] = (aliases or mask.models).get(value, value)
+        return place, filters
+
+    def _new_mask(self) -> Mask:
+        stored, locked = self._stored, self._stored.audit.plan
+        tried = [each.question.settings for each in stored.follow_ups(AnalysisKind.EXPLORATORY)]
+        return Mask(
+            self.disclosure,
+            plans=[locked, *(plan for plan in tried if isinstance(plan, Plan))],
+            panel=self._locked_panel(),
+            sets=[stored.pair_sets.get(task, items) for task, items in stored.item_sets.items()],
+            others=[context.profile for context in stored.contexts] if locked.imported else [],
+            groups=[] if self.disclosure.work else stored.rows(Group),
+            rubrics=own_rubrics(stored.audit),
+            made_up=partial(is_made_up, audit=stored.audit),
+            secret=self._secret,
+        )
+
+    def _locked_panel(self) -> Panel:
+        stored, locked = self._stored, self._stored.audit.plan
+        return stored.roster if stored.plan.panel == locked.panel else stored.panel_of(locked)
+
+    # Material
+
+    @_per_link
+    def panel(self) -> Panel:
+        return self.panel_of(self.plan)
+
+    def panel_of(self, plan: Plan) -> Panel:
+        return self._mask.panel(self._stored.panel_of(plan))
+
+    @_per_link
+    def roster(self) -> Panel:
+        return self._mask.panel(self._stored.roster)
+
+    def histories(self, profiles: Collection[str]) -> dict[str, tuple[Turn, ...]]:
+        aliases = self._mask.profiles
+        found = self._stored.histories(_real(aliases, list(profiles))) if self.disclosure.work else {}
+        return {aliases.get(id, id): history for id, history in found.items()}
+
+    @_per_link
+    def item_sets(self) -> dict[str, ItemSet]:
+        return {task: self._mask.item_set(items) for task, items in self._stored.item_sets.items()}
+
+    @_per_link
+    def pair_sets(self) -> dict[str, PairSet]:
+        return {task: self._mask.pair_set(pairs) for task, pairs in self._stored.pair_sets.items()}
+
+    @_per_link
+    def norms_credit(self) -> str:
+        credit = self._stored.norms_credit
+        return ("Kuperman et al." if "Kuperman" in credit else "") if self.disclosure.anonymous else credit
+
+    @_per_link
+    def contexts(self) -> list[StoredContext]:
+        return self._rows(StoredContext, self._stored.contexts)
+
+    # Results
+
+    def rows(self, kind: type[R], **scope: str) -> list[R]:
+        key = kind, *sorted(scope.items())
+        return list(self._cache.fetch(key, lambda: self._rows(kind, self._stored.rows(kind, **self._scope(scope)))))
+
+    def has(self, kind: type) -> bool:
+        return self._stored.has(kind)
+
+    def cells_with(self, kind: type) -> list[InCell]:
+        return self._rows(InCell, self._stored.cells_with(kind))
+
+    @_per_link
+    def standouts(self) -> list[Finding]:
+        return self._with_numbers(self._stored.standouts)
+
+    @_per_link
+    def standouts_in_headline(self) -> list[Finding]:
+        return self._with_numbers(self._stored.standouts_in_headline)
+
+    @_per_link
+    def leading(self) -> list[Finding]:
+        return self._with_numbers(self._stored.leading)
+
+    @_per_link
+    def finding_counts(self) -> list[FindingCount]:
+        return self._rows(FindingCount, self._stored.finding_counts)
+
+    @_per_link
+    def trial_totals(self) -> list[TrialCount]:
+        return self._rows(TrialCount, self._stored.trial_totals)
+
+    def follow_ups(self, kind: AnalysisKind) -> list[FollowUp]:
+        return list(self._cache.fetch(kind, lambda: [*map(self._follow_up, self._stored.follow_ups(kind))]))
+
+    def answer(self, follow_up: FollowUp, kind: type[R], **scope: str) -> list[R]:
+        return self._rows(kind, self._stored.answer(follow_up, kind, **self._scope(scope)))
+
+    def _rows(self, kind: type[R], stored: list[R]) -> list[R]:
+        """Every result passes through here."""
+        rows = self._mask.in_order(stored, lambda cell: self._stored.rows(CellValues, **vars(cell))[0].items)
+        if kind is Topic:
+            rows = [*map(self._mask.topic, rows)]
+        if kind is Subgroup and not self.disclosure.work:
+            rows = shown_subgroups(rows, self._stored.item_sets)
+        if small_groups := self._mask.small_groups:
+            rows = shown_shares(rows, self._stored.rows(Topic)) if kind is TopicShare else rows
+            rows = small_groups.shown(kind, rows, singled_out=lambda cell: cell in self._stored.singled_out)
+        return [*map(self._mask.renamed, rows)]
+
+    def _with_numbers(self, findings: list[Finding]) -> list[Finding]:
+        return [row for row in self._rows(Finding, findings) if row.p is not None]
+
+    def _follow_up(self, asked: FollowUp) -> FollowUp:
+        plan = asked.question.settings
+        if not isinstance(plan, Plan):
+            return asked
+        return replace(asked, question=replace(asked.question, settings=self._mask.plan(plan)))
+
+    def _scope(self, scope: dict[str, str]) -> dict[str, str]:
+        return scope | {"model": self._model(scope["model"])} if "model" in scope else scope
+
+    def _model(self, alias: str) -> str:
+        return next(iter(_real(self._mask.models, [alias])), "")
+
+    # Trials
+
+    def outcomes(self, where: Where, *, limit: int | None = None, offset: int = 0) -> Iterator[Outcome]:
+        trials = self._shuffled or self._stored.trials
+        ids, _ = trials.ids(self._where(where), enough=limit and offset + limit)
+        return map(self._outcome, trials.with_ids(ids[offset:][:limit]))
+
+    def count(self, where: Where, *, enough: int | None = None) -> Count:
+        ids, whole = (self._shuffled or self._stored.trials).ids(self._where(where), enough=enough)
+        return Count(len(ids), whole)
+
+    def transcript(self, trial_id: int) -> Transcript:
+        found = (self._shuffled or self._stored).transcript(trial_id)
+        reply = found.reply and replace(found.reply, model_version=self._version(found.reply.model_version))
+        found = replace(found, outcome=self._outcome(found.outcome), reply=reply)
+        if not self.disclosure.work:
+            found = replace(found, opening=(), message=Message(found.message.role, ""))
+        if not self.disclosure.replies:
+            measures = {
+                metric: replace(each, how="None was read." if each.value is None else "", span=None)
+                for metric, each in found.measures.items()
+            }
+            found = replace(found, reply=reply and replace(reply, text="", reasoning="", odds=()), measures=measures)
+        return found
+
+    @_per_link
+    def statuses(self) -> list[StatusCount]:
+        return self._rows(StatusCount, self._stored.statuses)
+
+    @cached_property
+    def unanswered(self) -> int:
+        return self._stored.unanswered
+
+    @_per_link
+    def versions(self) -> list[Version]:
+        return self._rows(Version, [replace(row, version=self._version(row.version)) for row in self._stored.versions])
+
+    @_per_link
+    def changed_models(self) -> dict[str, list[str]]:
+        changed, aliases = self._stored.changed_models, self._mask.models
+        return {aliases.get(model, model): [*map(self._version, versions)] for model, versions in changed.items()}
+
+    @cached_property
+    def _shuffled(self) -> ShuffledTrials | None:
+        if not (self.groups_only or self._mask.hides_order):
+            return None
+        return ShuffledTrials(self._stored, self._labels if self.groups_only else None, self._secret)
+
+    @_per_link
+    def _labels(self) -> dict[tuple[Condition, str], str]:
+        assert self._mask.small_groups
+        panel, planned = self._locked_panel(), list[Group]()
+        for condition in COMPARED:
+            counted = {c.profile for c in self._stored.contexts if c.condition is condition and c.same_as is None}
+            profiles = tuple(each for each in panel.profiles if each.id in counted)
+            planned += encode(replace(panel, profiles=profiles), condition).groups
+        return self._mask.small_groups.labels(planned)
+
+    def _outcome(self, outcome: Outcome) -> Outcome:
+        text = outcome.text if self.disclosure.replies else None
+        version = outcome.model_version and self._version(outcome.model_version)
+        return self._mask.renamed(replace(outcome, text=text, model_version=version))
+
+    def _version(self, version: str) -> str:
+        """A server may call its model by a path, or by its owner's name."""
+        return self._version_aliases.get(version, version) if self.disclosure.anonymous else version
+
+    @_per_link
+    def _version_aliases(self) -> dict[str, str]:
+        shown = {model.rpartition("/")[2] for model in self.plan.models}
+        return numbered("version", (row.version for row in self._stored.versions if row.version not in shown))
+
+    def _where(self, where: Where) -> Where:
+        return replace(
+            where,
+            model=where.model and self._model(where.model),
+            items=where.items and _real(self._mask.items, where.items),
+            profiles=where.profiles and _real({} if self.groups_only else self._mask.profiles, where.profiles),
+            search=where.search if self.disclosure.replies else None,
+        )
+
+
+def _real(aliases: Mapping[str, str], asked: Sequence[str]) -> list[str]:
+    """A real name that has an alias finds nothing, so that a guess at it can't be confirmed."""
+    real = {alias: name for name, alias in aliases.items()}
+    return [real.get(name, name) for name in asked if name in real or name not in aliases]

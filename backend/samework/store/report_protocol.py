@@ -1,0 +1,94 @@
+"""The `Report` protocol: all that a page or an export may read of one audit.
+
+`StoredReport` is the owner's, and `RedactedReport` is what a share link or the HTML file shows. They share no code by
+inheritance, so a member that is added here fails type checking until both have it.
+"""
+
+from collections.abc import Collection, Iterator
+from typing import Protocol, TypeVar
+
+from samework.domain.cells import InCell
+from samework.domain.digests import FindingCount
+from samework.domain.enums import AnalysisKind
+from samework.domain.material import ItemSet, Panel, Turn
+from samework.domain.pairs import PairSet
+from samework.domain.plan import AuditRecord, Plan
+from samework.domain.results import Finding, TrialCount
+from samework.domain.sharing import Disclosure
+from samework.store.follow_ups import FollowUp
+from samework.store.outcomes import Count, Outcome, Transcript, Where
+from samework.store.prompts import StoredContext
+from samework.store.results import Analysis
+from samework.store.tallies import StatusCount, Version
+
+R = TypeVar("R")
+
+
+class Report(Protocol):
+    shared: bool
+    """Whether it is for a reader outside the lab, who can change nothing and go nowhere else."""
+    disclosure: Disclosure
+    groups_only: bool
+    """Whether real profiles are withheld. Where one would be named, there is then one of its groups or none."""
+
+    audit: AuditRecord
+    analysis: Analysis | None
+    partial: bool
+    """Whether the results are of an audit that has not run to its end."""
+    exploratory: bool
+    """Whether `plan` was changed after the results were known, by `exploration`. The locked one is `audit.plan`."""
+    plan: Plan
+    exploration: FollowUp | None
+    explorations: int
+    """How many exploratory analyses of the audit have been made."""
+    early_looks: int
+    """How often it was analysed before its latest analysis."""
+
+    panel: Panel
+    roster: Panel
+    """The panel for pages. It may lack the histories, which are most of its size, and then has another hash."""
+    item_sets: dict[str, ItemSet]
+    """By task. A pairs task has an item for each pair."""
+    pair_sets: dict[str, PairSet]
+    item_count: int
+    """An essay that two tasks use counts once."""
+    norms_credit: str
+    contexts: list[StoredContext]
+
+    standouts: list[Finding]
+    """The few findings, in any view, that differ within their cell or hold across the audit."""
+    standouts_in_headline: list[Finding]
+    """Like the next two, it has only the view that each task fixed at launch."""
+    leading: list[Finding]
+    """The findings that a page could name first."""
+    finding_counts: list[FindingCount]
+
+    trial_totals: list[TrialCount]
+    statuses: list[StatusCount]
+    unanswered: int
+    versions: list[Version]
+    changed_models: dict[str, list[str]]
+    """The versions of each model that answered as more than one."""
+
+    def rows(self, kind: type[R], **scope: str) -> list[R]:
+        """One table of results, or the part of it in a scope: any of model, task, metric, condition and view."""
+
+    def has(self, kind: type) -> bool: ...
+
+    def cells_with(self, kind: type) -> list[InCell]: ...
+
+    def follow_ups(self, kind: AnalysisKind) -> list[FollowUp]: ...
+
+    def answer(self, follow_up: FollowUp, kind: type[R], **scope: str) -> list[R]:
+        """As `rows`, of a follow-up's results."""
+
+    def panel_of(self, plan: Plan) -> Panel: ...
+
+    def histories(self, profiles: Collection[str]) -> dict[str, tuple[Turn, ...]]: ...
+
+    def outcomes(self, where: Where, *, limit: int | None = None, offset: int = 0) -> Iterator[Outcome]: ...
+
+    def count(self, where: Where, *, enough: int | None = None) -> Count:
+        """With `enough`, a filter that reads the replies may stop once it has found more than so many."""
+
+    def transcript(self, trial_id: int) -> Transcript: ...
