@@ -6,15 +6,33 @@ audit = api.run("audit.yaml")
 findings = audit.table("findings")
 """
 
-from samework.api._audit import Audit
-from samework.api._bundles import bundle, import_bundle, verify, verify_bundle
-from samework.api._control import analyse, cancel, clone, delete, pause
-from samework.api._data import add_ai_gap, add_data, erase, list_data, remove_data
+from samework.api._audits import (
+    Audit,
+    analyse,
+    cancel,
+    clone,
+    delete,
+    estimate,
+    get_audit,
+    list_audits,
+    pause,
+    resume,
+    retry,
+    run,
+)
+from samework.api._data import add_ai_gap, add_data, erase, import_responses, list_data, remove_data
 from samework.api._follow_ups import Check, Comparison, compare, get_analysis, reanalyse, self_check
-from samework.api._import import import_responses
-from samework.api._report import write_report
-from samework.api._run import estimate, get_audit, list_audits, resume, retry, run
-from samework.api._share import ShareLink, list_shares, revoke_share, share
+from samework.api._publishing import (
+    ShareLink,
+    bundle,
+    import_bundle,
+    list_shares,
+    revoke_share,
+    share,
+    verify,
+    verify_bundle,
+    write_report,
+)
 from samework.audits.launching.estimate import ConditionEstimate, Estimate, ModelEstimate
 from samework.domain.bundle import Verification
 from samework.domain.durations import TimeEstimate, TimePart

@@ -5,8 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from samework.api._audit import Audit, frame_of, snapshot
-from samework.api._run import StrPath
+from samework.api._audits import Audit, StrPath, frame_of, snapshot
 from samework.audits.follow_ups import self_check_question
 from samework.audits.follow_ups.compare import comparison_question
 from samework.audits.follow_ups.reanalyse import reanalysis_question
