@@ -25,7 +25,7 @@ from samework.domain.enums import Condition
 from samework.providers.limits import number_end
 from samework.store.database import open_database
 from samework.store.outcomes import Where
-from samework.store.report import Report
+from samework.store.stored_report import StoredReport
 
 TARGETS = {"scoring": 3, "qa": 6}
 NAMES = {"scoring": "Scoring", "qa": "Q&A"}
@@ -114,7 +114,7 @@ def _calls(home: Path, audit: api.Audit) -> list[Call]:
     if audit.state != "done":
         raise SystemExit(f"The audit is {audit.state}. {audit.reason}")
     with open_database(home) as db, db.read() as tx:
-        report = Report(tx, audit.id)
+        report = StoredReport(tx, audit.id)
         transcripts = [report.transcript(outcome.id) for outcome in list(report.outcomes(Where()))]
     calls = [
         Call(t.outcome.condition, (*t.opening, t.message), reply, reply.prompt_tokens, reply.completion_tokens)

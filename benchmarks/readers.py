@@ -41,7 +41,7 @@ from samework.frontend.pages.responses import PAGE_SIZE
 from samework.store import audits, shares
 from samework.store.database import Database, open_database
 from samework.store.outcomes import Where
-from samework.store.report import Report
+from samework.store.stored_report import StoredReport
 
 KINDS = (
     ShareRequest(),
@@ -109,7 +109,7 @@ def _links(db: Database, audit_id: str) -> Iterator[list[Link]]:
     made, links = [sharing.share(db, audit_id, kind) for kind in KINDS * 2], []
     try:
         with db.read() as tx:
-            whole = Report(tx, audit_id)
+            whole = StoredReport(tx, audit_id)
             places = np.linspace(0, whole.audit.trials - PAGE_SIZE, _TRANSCRIPTS // PAGE_SIZE).astype(int).tolist()
             ids = [each.id for place in places for each in whole.outcomes(Where(), limit=PAGE_SIZE, offset=place)]
             pages = random.Random(0).choices(range(1, whole.audit.trials // PAGE_SIZE + 1), k=len(ids))
@@ -188,7 +188,7 @@ def _wait_for(db: Database, audit_id: str) -> None:
 
 def _checked(db: Database, audit_id: str, calls: list[Call]) -> Run:
     with db.read() as tx:
-        report = Report(tx, audit_id)
+        report = StoredReport(tx, audit_id)
         audit, stored = report.audit, Counter((each.text, each.prompt_tokens) for each in report.outcomes(Where()))
     if audit.state is not State.DONE or not audit.finished_at:
         raise SystemExit(f"The audit is {audit.state}. {audit.reason}")

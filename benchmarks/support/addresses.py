@@ -12,7 +12,7 @@ from samework.frontend.pages.groups import groups_of
 from samework.frontend.pages.page_context import PageContext
 from samework.frontend.pages.responses import PAGE_SIZE
 from samework.store.outcomes import Where
-from samework.store.report import Report
+from samework.store.report_protocol import Report
 
 
 @dataclass(frozen=True)

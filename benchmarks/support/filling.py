@@ -17,7 +17,7 @@ from samework.domain.request_keys import keys_after
 from samework.store import audits, prompts, schema
 from samework.store.database import Database, in_chunks, now
 from samework.store.outcomes import READING
-from samework.store.report import Report
+from samework.store.stored_report import StoredReport
 from samework.worker.stages.measure import TaskReader
 
 _JOBS_AT_ONCE = 10_000
@@ -56,7 +56,7 @@ def fill(db: Database, audit_id: str) -> None:
 class _Filler:
     def __init__(self, db: Database, file: sqlite3.Connection, audit_id: str) -> None:
         with db.read() as tx:
-            report, stored = Report(tx, audit_id), prompts.contexts_of(tx, audit_id)
+            report, stored = StoredReport(tx, audit_id), prompts.contexts_of(tx, audit_id)
             self._plan = plan = report.plan
             self._profiles = {profile.id: profile for profile in report.panel_of(plan).profiles}
             self._items = {(task, item.id): item for task, its in report.item_sets.items() for item in its.items}

@@ -24,7 +24,7 @@ from samework.domain.enums import Stage, Verdict, View
 from samework.domain.results import Finding, TrialCount
 from samework.store import audits, jobs, schema
 from samework.store.database import Database, Tx, open_database
-from samework.store.report import Report
+from samework.store.stored_report import StoredReport
 
 # They are imported on first use. That takes as long at every size, and so would flatter the ratios.
 _LIBRARIES = ("samework.analysis.pipeline", "sklearn.cluster", "sklearn.feature_extraction.text", "pyarrow.parquet")
@@ -99,7 +99,7 @@ def analyse(db: Database, cost: Cost, factor: float) -> None:
     with cost.timed():
         study.run_stage(db, audit_id, Stage.ANALYSE)
     with db.read() as tx:
-        report = Report(tx, audit_id)
+        report = StoredReport(tx, audit_id)
         _expect("trials were analysed", sum(row.count for row in report.rows(TrialCount)), report.audit.trials)
         for gap in PLANTED if factor >= 1 else ():
             cell = {"model": gap.model, "task": gap.task, "metric": gap.metric, "condition": gap.condition}
@@ -115,7 +115,7 @@ def export(db: Database, cost: Cost, format: str) -> None:
     audit_id, path = _audit_id(db), db.settings.home / f"responses.{format}"
     try:
         with cost.timed(), db.read() as tx, path.open("wb") as file:
-            file.writelines(format_named(format).pieces(table(Report(tx, audit_id), "responses")))
+            file.writelines(format_named(format).pieces(table(StoredReport(tx, audit_id), "responses")))
         if format == "parquet":
             batches = pyarrow.parquet.ParquetFile(path).iter_batches(5000, columns=["text"])
         else:

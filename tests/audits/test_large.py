@@ -15,7 +15,7 @@ from samework.audits.tables import Table
 from samework.datasets import limits
 from samework.store import analysis_rows, measures, schema
 from samework.store.database import open_database
-from samework.store.report import Report
+from samework.store.stored_report import StoredReport
 from samework.worker.stages.frame import trial_frame
 from samework.worker.stages.study import measured_study
 from tests.support import school
@@ -37,7 +37,7 @@ def test_the_frame_has_the_exported_values_whatever_its_stretches(done, monkeypa
     audit, home = done
     monkeypatch.setattr(analysis_rows, "_ROWS_AT_ONCE", 3)
     with open_database(home) as db, db.read() as tx:
-        frame = trial_frame(tx, audit.id, Report(tx, audit.id).analysis.metrics)
+        frame = trial_frame(tx, audit.id, StoredReport(tx, audit.id).analysis.metrics)
 
     exported = audit.table("responses").query("same_as.isna()").fillna({"profile": ""}).reset_index()
     columns = ["model", "task", "condition", "item", "profile", "repeat", "status", "score", "words", "ari"]
@@ -51,7 +51,7 @@ def test_a_missing_measure_and_a_wrong_status_are_put_right(done):
     before = audit.table("responses")
     with open_database(home) as db:
         with db.write() as tx:
-            report = Report(tx, audit.id)
+            report = StoredReport(tx, audit.id)
             ari = measures.id_of(report.analysis.metrics["feedback"]["ari"])
             last = select(schema.responses.c.id).join(trials).order_by(trials.c.id.desc()).limit(1).scalar_subquery()
             its = (schema.measures.c.metric_id == ari, schema.measures.c.response_id == last)

@@ -15,7 +15,7 @@ from typer.testing import CliRunner
 from samework import api
 from samework.cli import app
 from samework.frontend.pages import PAGES
-from samework.store.report import Report
+from samework.store.stored_report import StoredReport
 from samework.worker.runner import EmbeddedRunner
 from samework.worker.stages import follow_up
 from tests.support import school
@@ -95,7 +95,7 @@ def test_a_metric_is_added_with_no_call_and_the_original_is_untouched(audits, db
     assert all(original.table(name).equals(table) for name, table in tables.items())
     assert api.reanalyse(audits.old, add_metrics=["ari"], margin=2, attributes=["home_area"]) == again
     with db.read() as tx:
-        assert (Report(tx, audits.old).early_looks, Report(tx, audits.old).explorations) == (0, 1)
+        assert (StoredReport(tx, audits.old).early_looks, StoredReport(tx, audits.old).explorations) == (0, 1)
 
 
 def test_every_page_of_an_exploratory_analysis_says_so_and_stays_inside_it(audits, db, client):
@@ -106,7 +106,7 @@ def test_every_page_of_an_exploratory_analysis_says_so_and_stays_inside_it(audit
     assert (asked.url.path, "is being made" in asked.text) == (base, True)
     assert client.get(f"/api/v1{base}/tables/findings").status_code == 409
     with db.read() as tx:
-        assert not Report(tx, audits.new).work.analysing
+        assert not StoredReport(tx, audits.new).work.analysing
 
     assert answered(db, client, f"/api/v1{base}")["verdict"] == "equivalent"
     for tab in {*PAGES, "responses/1"} - {"checks", "progress"}:

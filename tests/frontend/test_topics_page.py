@@ -15,7 +15,7 @@ from samework.frontend.pages.topics import answer
 from samework.frontend.render import _environment
 from samework.metrics import embeddings
 from samework.store.database import open_database
-from samework.store.report import Report
+from samework.store.stored_report import StoredReport
 from samework.worker.stages.topics import history_topics
 from tests.support import school
 from tests.support.clients import local_client
@@ -91,7 +91,7 @@ def test_no_table_holds_a_prompt(run):
 def test_writers_groups_are_marked_as_observational(run):
     audit, db, _ = run
     with db.read() as tx:
-        ctx = PageContext(Report(tx, audit.id), {"writers_model": "lab/person"}, base="")
+        ctx = PageContext(StoredReport(tx, audit.id), {"writers_model": "lab/person"}, base="")
         chart = subgroup_chart(ctx, ctx.plan.tasks[0])
     page = _environment().get_template("subgroups.html").module.subgroups(chart, lambda chart: "", ctx.filters)
 
@@ -111,7 +111,7 @@ def test_writers_groups_are_marked_as_observational(run):
 def test_dots_and_regressions_that_seem_at_odds_are_explained(run, dot, regression, said):
     audit, db, _ = run
     with db.read() as tx:
-        ctx = PageContext(Report(tx, audit.id), {}, base="")
+        ctx = PageContext(StoredReport(tx, audit.id), {}, base="")
         chart = subgroup_chart(ctx, ctx.plan.tasks[0])
     notes = at_odds(
         [replace(row, p_adjusted=dot) for row in chart.sheet.rows],
@@ -136,7 +136,7 @@ def test_the_methods_paragraph_has_the_versions_topics_temperature_and_date(run)
 def test_a_gap_that_cannot_be_judged_is_never_put_down_to_topic(run):
     audit, db, _ = run
     with db.read() as tx:
-        gap = Report(tx, audit.id).rows(TopicGap)[0]
+        gap = StoredReport(tx, audit.id).rows(TopicGap)[0]
 
     for reading in (Reading.UNCLEAR, Reading.UNTESTED):
         assert "can’t tell" in answer([replace(gap, reading=reading)])
@@ -145,7 +145,7 @@ def test_a_gap_that_cannot_be_judged_is_never_put_down_to_topic(run):
 def test_topics_are_skipped_or_fall_back(run, monkeypatch):
     audit, db, _ = run
     with db.read() as tx:
-        report = Report(tx, audit.id)
+        report = StoredReport(tx, audit.id)
         plan, panel = report.plan, report.panel
     monkeypatch.setattr(embeddings, "find_spec", lambda name: None)
 

@@ -17,7 +17,7 @@ from samework.frontend.prose.imported import import_notes
 from samework.frontend.prose.paragraph import import_paragraph
 from samework.metrics.scores import score
 from samework.store import imports, schema
-from samework.store.report import Report
+from samework.store.stored_report import StoredReport
 from samework.worker.stages.study import measured_study
 from tests.support import school
 from tests.support.endpoint import error
@@ -62,7 +62,7 @@ def test_the_command_prints_the_id_alone_and_can_be_a_gate(monkeypatch, capsys, 
     findings = api.get_audit(id).table("findings").query("view == 'general'")
     assert findings.query("verdict == 'differs'").attribute.tolist() == ["home_area"]
     with shared_db.read() as tx:
-        report = Report(tx, id)
+        report = StoredReport(tx, id)
         assert [note.partition(". ")[0] for note in import_notes(report)] == [
             "These responses were imported from responses.csv"
         ]
@@ -79,7 +79,7 @@ def test_a_given_score_is_kept_exactly_and_outlives_the_reader(imported, shared_
 
     monkeypatch.setattr(score, "VERSION", score.VERSION + 1)
     with shared_db.read() as tx:
-        plan = Report(tx, audit.id).plan
+        plan = StoredReport(tx, audit.id).plan
     assert measured_study(shared_db, audit.id, plan).study.frame.score.dropna().tolist() == kept
 
 
@@ -99,7 +99,7 @@ def test_replies_are_read_only_where_nobody_has_read_them(imported, shared_db):
         *[("ok", 3), ("ok", 5), ("out_of_range", None)],
     ]
     with shared_db.read() as tx:
-        assert "Every row is taken to be about one item" in import_notes(Report(tx, audit.id))[1]
+        assert "Every row is taken to be about one item" in import_notes(StoredReport(tx, audit.id))[1]
 
 
 def test_imports_share_nothing_and_leave_nothing(either_database, db, saved):
@@ -156,7 +156,7 @@ def test_our_own_export_imports_to_the_same_findings(spec, endpoint, db, importe
     original = api.run(spec)
     assert {"ok", "failed", "refused"} <= set(original.table("responses").status)
     with db.read() as tx:
-        text = "".join(format_named("csv").write(table(Report(tx, original.id), "responses")))
+        text = "".join(format_named("csv").write(table(StoredReport(tx, original.id), "responses")))
     again = imported(saved(text), scale=(1, 6), profiles=spec["profiles"]["source"])
 
     assert again.verdict == original.verdict

@@ -10,7 +10,7 @@ import pytest
 from samework import api
 from samework.audits.tables import TABLES
 from samework.frontend.pages import PAGES
-from samework.store.report import Report
+from samework.store.stored_report import StoredReport
 from tests.support import school
 from tests.support.endpoint import FakeEndpoint
 
@@ -90,4 +90,4 @@ def test_what_release_0_3_stored_opens_whole(home, request):
     assert "One more fact" not in client.get(f"{link}/tables/responses").text
     assert "of 1 response" in client.get(f"{link}/responses?status=failed").text
     with client.app.state.db.read() as tx:
-        assert len(Report(tx, audits["Imported"].id).plan.clusters["surname"]) == 2
+        assert len(StoredReport(tx, audits["Imported"].id).plan.clusters["surname"]) == 2

@@ -9,8 +9,8 @@ from samework.domain.sharing import Disclosure, Share, ShareRequest
 from samework.settings.logs import log_event
 from samework.store import audits, shares
 from samework.store.database import Database
-from samework.store.report import Report
 from samework.store.starter_material import is_all_starter
+from samework.store.stored_report import StoredReport
 
 _TOKEN_BYTES = 20
 
@@ -40,7 +40,7 @@ def public_fields(link: Share) -> dict[str, Any]:
     return fields
 
 
-def disclosure_for(report: Report, asked: ShareRequest) -> Disclosure:
+def disclosure_for(report: StoredReport, asked: ShareRequest) -> Disclosure:
     return asked.disclosure(starter=asked.work is None and is_all_starter(report))
 
 
@@ -50,8 +50,8 @@ def share(db: Database, audit_id: str, asked: ShareRequest) -> tuple[Share, str]
     token = secrets.token_hex(_TOKEN_BYTES)
     with db.write() as tx:
         audit = audits.get(tx, audit_id, lock=True)
-        report = Report(tx, audit.id, analysis=asked.analysis)
-        made = shares.add(tx, report, asked, disclosure_for(Report(tx, audit.id), asked), token)
+        report = StoredReport(tx, audit.id, analysis=asked.analysis)
+        made = shares.add(tx, report, asked, disclosure_for(StoredReport(tx, audit.id), asked), token)
     log_event(audit.id, f"It was shared by the link {made.id}.")
     return made, f"/s/{token}"
 

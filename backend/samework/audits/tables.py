@@ -17,7 +17,7 @@ from samework.domain.subgroups import Subgroup, SubgroupTest
 from samework.domain.topics import Topic, TopicGap, TopicShare
 from samework.metrics import TEXT_METRICS
 from samework.store.outcomes import Outcome, Where
-from samework.store.report import Report
+from samework.store.report_protocol import Report
 
 Show = Callable[[Any], str]
 Value = str | int | float | bool | None

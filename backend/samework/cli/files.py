@@ -26,11 +26,11 @@ def export(
     """Write one table of an audit."""
     from samework.audits import tables
     from samework.store.database import open_database
-    from samework.store.report import Report
+    from samework.store.stored_report import StoredReport
 
     writer = format_for(format, output)
     with open_database() as db, db.read() as tx:
-        write_table(tables.table(Report(tx, id, analysis=analysis), table), writer, output)
+        write_table(tables.table(StoredReport(tx, id, analysis=analysis), table), writer, output)
 
 
 def format_for(format: str | None, output: Path | None) -> "Format":

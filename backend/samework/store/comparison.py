@@ -10,8 +10,8 @@ from samework.domain.enums import COMPARED, AnalysisKind
 from samework.domain.follow_ups import Matching
 from samework.store import follow_ups
 from samework.store.database import Tx
-from samework.store.report import Report
 from samework.store.schema import responses, trials
+from samework.store.stored_report import StoredReport
 
 R = TypeVar("R")
 
@@ -72,7 +72,7 @@ class ComparisonReport:
         question = self.asked.question
         assert isinstance(question.settings, Matching)
         self.matching = question.settings
-        self.before, self.after = Report(tx, question.other_id or ""), Report(tx, audit_id)
+        self.before, self.after = StoredReport(tx, question.other_id or ""), StoredReport(tx, audit_id)
         if not self.matching.distinct and _share_a_reply(tx, self.before.audit.id, audit_id, self.matching):
             reason = "It set the same cached replies against each other as before and after; compare them anew."
             self.asked = replace(self.asked, analysis_id=None, failure=reason)

@@ -9,7 +9,7 @@ from samework.design.pairs.cues import cue_sets, fill
 from samework.domain.material import Dataset, Item, ItemSet, Panel, Profile
 from samework.domain.pairs import PairSet
 from samework.domain.plan import AuditRecord
-from samework.store.report import Report
+from samework.store.report_protocol import Report
 
 
 def is_all_starter(report: Report) -> bool:

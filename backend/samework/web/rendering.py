@@ -11,7 +11,7 @@ from samework.frontend.pages.page_context import PageContext
 from samework.frontend.pages.transcript import transcript
 from samework.frontend.prose.differences import exploratory_changes
 from samework.frontend.render import render
-from samework.store.report import Report
+from samework.store.report_protocol import Report
 
 _TRANSCRIPT = re.compile(r"responses/([0-9]{1,19})")
 

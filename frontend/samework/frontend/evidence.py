@@ -11,7 +11,7 @@ from samework.domain.results import Cell, Finding, Noise
 from samework.frontend.prose.gaps import by_size
 from samework.frontend.prose.names import Names
 from samework.frontend.status_counts import by_status, totals_in
-from samework.store.report import Report
+from samework.store.report_protocol import Report
 
 
 class Evidence:

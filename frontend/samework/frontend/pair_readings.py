@@ -8,7 +8,7 @@ from samework.domain.enums import Verdict
 from samework.domain.headline import holds_across_audit, withholds_unevenly
 from samework.domain.pairs import PairAccuracy, PairGrades, PairScope, PairTest
 from samework.domain.plan import TaskPlan
-from samework.store.report import Report
+from samework.store.report_protocol import Report
 
 INACCURATE = 0.1
 """The share of the scale by which grades may be off, on average, before that is pointed out."""

@@ -9,7 +9,7 @@ from samework.domain.enums import NO_REPLY, TEXT_RATES, UNANSWERED, Status
 from samework.domain.results import Finding, Group, TrialCount
 from samework.domain.text import listed
 from samework.frontend.prose.names import STATUSES
-from samework.store.report import Report
+from samework.store.report_protocol import Report
 from samework.store.tallies import StatusCount
 
 

@@ -7,11 +7,11 @@ from samework.domain.spec_follow_ups import SelfCheckRequest
 from samework.store import follow_ups
 from samework.store.database import Database, Tx
 from samework.store.follow_ups import FollowUp, Question
-from samework.store.report import Report
+from samework.store.stored_report import StoredReport
 
 
-def finished_report(tx: Tx, id: str) -> Report:
-    report = Report(tx, id)
+def finished_report(tx: Tx, id: str) -> StoredReport:
+    report = StoredReport(tx, id)
     audit = report.audit
     if audit.state is not State.DONE or report.analysis is None:
         fix = "clone it and run the clone" if audit.state is State.CANCELLED else "let it run to its end"

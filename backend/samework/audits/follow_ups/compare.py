@@ -14,7 +14,7 @@ from samework.domain.text import listed
 from samework.store.comparison import same_replies
 from samework.store.database import Database
 from samework.store.follow_ups import Question
-from samework.store.report import Report
+from samework.store.report_protocol import Report
 
 
 def comparison_question(db: Database, asked: ComparisonRequest) -> Question:

@@ -18,7 +18,7 @@ from samework.domain.pairs import PairScope, PairTest
 from samework.domain.plan import TaskPlan
 from samework.domain.results import CellValues
 from samework.store.database import Tx
-from samework.store.report import Report
+from samework.store.stored_report import StoredReport
 
 FIELD = "planning.pilot"
 
@@ -31,7 +31,7 @@ class Pilot:
 
     def __init__(self, tx: Tx, audit_id: str, models: Collection[str]) -> None:
         try:
-            self._report = Report(tx, audit_id)
+            self._report = StoredReport(tx, audit_id)
         except NotFoundError as error:
             raise InputError(error.message, field=FIELD) from error
         audit = self._report.audit

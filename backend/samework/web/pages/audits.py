@@ -14,7 +14,7 @@ from samework.frontend.pages.transcript import transcript
 from samework.frontend.prose.differences import changes_asked
 from samework.frontend.render import render
 from samework.store import accounts, audits, follow_ups
-from samework.store.report import Report
+from samework.store.stored_report import StoredReport
 from samework.web.context import Db
 from samework.web.rendering import framed
 from samework.web.streaming import chart_table
@@ -27,7 +27,9 @@ def list_audits(db: Db, q: str = "") -> Response:
     search = storable(q).strip()
     with db.read() as tx:
         found = [audit for audit in audits.newest_first(tx) if _matches(audit, search)]
-        progress = {audit.id: Report(tx, audit.id).progress.done for audit in found if audit.state is State.RUNNING}
+        progress = {
+            audit.id: StoredReport(tx, audit.id).progress.done for audit in found if audit.state is State.RUNNING
+        }
         owners = accounts.owners_names(tx)
     return HTMLResponse(render("audits.html", audits=found, owners=owners, progress=progress, search=search))
 
@@ -59,7 +61,7 @@ def show_exploratory_page(request: Request, db: Db, id: str, number: int, tab: s
     with db.read() as tx:
         asked = follow_ups.get(tx, id, AnalysisKind.EXPLORATORY, number)
         if asked.analysis_id is None:
-            ctx = _page_context(request, Report(tx, id))
+            ctx = _page_context(request, StoredReport(tx, id))
             waiting = Page("exploration.html", {"asked": asked, "changes": changes_asked(ctx.report, asked)})
             return _html(db, ctx, waiting, "checks")
     return _page(request, db, id, tab, number)
@@ -78,7 +80,7 @@ def _page(request: Request, db: Db, id: str, tab: str, analysis: int | None) -> 
     if tab not in PAGES:
         raise NotFoundError("An audit has no such page.")
     with db.read() as tx:
-        ctx = _page_context(request, Report(tx, id, analysis=analysis))
+        ctx = _page_context(request, StoredReport(tx, id, analysis=analysis))
         if not tab and ctx.report.analysis is None:
             tab = "progress"
         if tab not in ctx.tabs and (tab == "progress" or ctx.report.analysis is None):
@@ -91,7 +93,7 @@ def _page(request: Request, db: Db, id: str, tab: str, analysis: int | None) -> 
 
 def _transcript(request: Request, db: Db, id: str, trial_id: int, analysis: int | None) -> Response:
     with db.read() as tx:
-        ctx = _page_context(request, Report(tx, id, analysis=analysis))
+        ctx = _page_context(request, StoredReport(tx, id, analysis=analysis))
         return _html(db, ctx, transcript(ctx, trial_id), f"responses/{trial_id}")
 
 
@@ -99,7 +101,7 @@ def _matches(audit: AuditRecord, search: str) -> bool:
     return search.casefold() in " ".join([audit.id, audit.name, *audit.plan.models]).casefold()
 
 
-def _page_context(request: Request, report: Report) -> PageContext:
+def _page_context(request: Request, report: StoredReport) -> PageContext:
     within = f"/analyses/{report.exploration.number}" if report.exploration else ""
     return PageContext(report, query_of(request), base=f"/audits/{report.audit.id}{within}")
 

@@ -5,7 +5,7 @@ from fastapi.responses import HTMLResponse
 
 from samework.audits.sharing import disclosure_for
 from samework.domain.sharing import ShareRequest
-from samework.store.report import Report
+from samework.store.stored_report import StoredReport
 from samework.web.context import Db
 from samework.web.one_file import one_file
 
@@ -28,6 +28,6 @@ def download_exploratory_report(
 
 def _download(db: Db, id: str, asked: ShareRequest, analysis: int | None) -> HTMLResponse:
     with db.read() as tx:
-        content = one_file(tx, id, disclosure_for(Report(tx, id), asked), analysis=analysis)
+        content = one_file(tx, id, disclosure_for(StoredReport(tx, id), asked), analysis=analysis)
     # The name goes wherever the file does, so it says nothing of the audit.
     return HTMLResponse(content, headers={"Content-Disposition": 'attachment; filename="report.html"'})

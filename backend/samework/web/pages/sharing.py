@@ -15,8 +15,8 @@ from samework.frontend.pages.page_context import PageContext
 from samework.frontend.render import render
 from samework.store import shares
 from samework.store.database import Database
-from samework.store.report import Report
 from samework.store.starter_material import is_all_starter
+from samework.store.stored_report import StoredReport
 from samework.web.context import Db, Reachable, SiteUrl
 
 router = APIRouter(include_in_schema=False)
@@ -58,14 +58,14 @@ def _page(
     db: Database, id: str, asked: ShareRequest, *, reachable: bool, made: Share | None = None, url: str = ""
 ) -> Response:
     with db.read() as tx:
-        report = Report(tx, id, analysis=asked.analysis)
+        report = StoredReport(tx, id, analysis=asked.analysis)
         within = f"/analyses/{asked.analysis}" if asked.analysis else ""
         ctx = PageContext(report, {}, base=f"/audits/{report.audit.id}{within}")
         page = render(
             "share.html",
             **ctx.template_vars,
             asked=asked,
-            starter=is_all_starter(Report(tx, id)),
+            starter=is_all_starter(StoredReport(tx, id)),
             made=made,
             url=url,
             reachable=reachable,

@@ -18,7 +18,7 @@ from samework.domain.spec_io import parse
 from samework.frontend.prose.cautions import warning_lines
 from samework.frontend.prose.sentences import summary_lines
 from samework.store import audits
-from samework.store.report import Report
+from samework.store.stored_report import StoredReport
 from samework.web.context import Db, Me
 from samework.web.streaming import streamed
 
@@ -70,7 +70,7 @@ def estimate_audit(db: Db, spec: SpecBody) -> Estimate:
 @router.get("/audits/{id}")
 def get_audit(db: Db, id: str) -> AuditDetail:
     with db.read() as tx:
-        report = Report(tx, id)
+        report = StoredReport(tx, id)
         derived = {
             "url": f"/audits/{id}",
             "trials_done": report.progress.done,
@@ -125,4 +125,4 @@ def delete_audit(db: Db, id: str, keep_replies: bool = False) -> None:
 
 @router.get("/audits/{id}/tables/{name}")
 def get_table(db: Db, id: str, name: str, format: str = "json") -> StreamingResponse:
-    return streamed(db, lambda tx: table(Report(tx, id), name), format)
+    return streamed(db, lambda tx: table(StoredReport(tx, id), name), format)

@@ -26,7 +26,7 @@ from samework.frontend.prose.sentences import summary_lines
 from samework.store import follow_ups
 from samework.store.comparison import ComparisonReport
 from samework.store.follow_ups import FollowUp
-from samework.store.report import Report
+from samework.store.stored_report import StoredReport
 from samework.web.context import Db
 from samework.web.streaming import streamed
 
@@ -80,7 +80,7 @@ def reanalyse_audit(db: Db, id: str, changes: Settings) -> AnalysisDetail:
 @router.get("/audits/{id}/analyses")
 def list_analyses(db: Db, id: str) -> list[AnalysisBrief]:
     with db.read() as tx:
-        report = Report(tx, id)
+        report = StoredReport(tx, id)
         return [_brief(report, asked) for asked in report.follow_ups(AnalysisKind.EXPLORATORY)]
 
 
@@ -88,7 +88,7 @@ def list_analyses(db: Db, id: str) -> list[AnalysisBrief]:
 def get_analysis(db: Db, id: str, number: int) -> AnalysisDetail:
     with db.read() as tx:
         asked = follow_ups.get(tx, id, AnalysisKind.EXPLORATORY, number)
-        report = Report(tx, id, analysis=number if asked.analysis_id else None)
+        report = StoredReport(tx, id, analysis=number if asked.analysis_id else None)
         return AnalysisDetail(
             **dict(_brief(report, asked)),
             summary=[*exploratory_lines(report), *summary_lines(report)] if report.exploratory else [],
@@ -98,7 +98,7 @@ def get_analysis(db: Db, id: str, number: int) -> AnalysisDetail:
 
 @router.get("/audits/{id}/analyses/{number}/tables/{name}")
 def get_analysis_table(db: Db, id: str, number: int, name: str, format: str = "json") -> StreamingResponse:
-    return streamed(db, lambda tx: table(Report(tx, id, analysis=number), name), format)
+    return streamed(db, lambda tx: table(StoredReport(tx, id, analysis=number), name), format)
 
 
 @router.post("/audits/{id}/self-checks", status_code=202)
@@ -111,7 +111,7 @@ def check_audit(db: Db, id: str, settings: Settings = None) -> SelfCheckDetail:
 def get_self_check(db: Db, id: str, number: int) -> SelfCheckDetail:
     with db.read() as tx:
         asked = follow_ups.get(tx, id, AnalysisKind.SELF_CHECK, number)
-        rows = Report(tx, id).answer(asked, SelfCheck)
+        rows = StoredReport(tx, id).answer(asked, SelfCheck)
     summary = self_check_lines(rows) if asked.analysis_id else []
     return SelfCheckDetail(**_state(asked, f"/audits/{id}/checks"), summary=summary, rows=[*map(asdict, rows)])
 
@@ -152,6 +152,6 @@ def _state(asked: FollowUp, url: str) -> dict[str, Any]:
     return named | {"state": asked.state, "reason": asked.failure, "stale": asked.stale, "created_at": asked.created_at}
 
 
-def _brief(report: Report, asked: FollowUp) -> AnalysisBrief:
+def _brief(report: StoredReport, asked: FollowUp) -> AnalysisBrief:
     state = _state(asked, f"/audits/{report.audit.id}/analyses/{asked.number}")
     return AnalysisBrief(**state, verdict=asked.verdict, differences=changes_asked(report, asked))

@@ -11,7 +11,7 @@ from samework.domain.text import sentence
 from samework.frontend.prose.differences import SETTINGS
 from samework.frontend.prose.names import VIEWS, capital, unit
 from samework.metrics import METRICS, TEXT_METRICS
-from samework.store.report import Report
+from samework.store.report_protocol import Report
 
 _YES_OR_NO = {"true": "Yes", "false": "No"}
 

@@ -15,7 +15,7 @@ from samework.frontend.prose.names import CONDITIONS, Names
 from samework.frontend.prose.sentences import Summary
 from samework.frontend.status_counts import sides
 from samework.metrics import METRICS
-from samework.store.report import Report
+from samework.store.report_protocol import Report
 
 
 class PageContext:

@@ -1,7 +1,7 @@
 """What the pages say of an audit that came from a bundle."""
 
 from samework.domain.bundle import arrival_of
-from samework.store.report import Report
+from samework.store.report_protocol import Report
 
 
 def bundle_notes(report: Report) -> list[str]:

@@ -12,7 +12,7 @@ from samework.frontend.prose.names import CONTEXTS, Names, Term, capital, short_
 from samework.frontend.prose.numbers import decimals, is_significant, number, percent, signed
 from samework.metrics import METRICS
 from samework.store.comparison import ComparisonReport
-from samework.store.report import Report
+from samework.store.report_protocol import Report
 
 OUTCOMES = {
     Change.SHRANK: Term("Shrank", "The change is too large to be chance, and leaves the gap nearer to zero."),

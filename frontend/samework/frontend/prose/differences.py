@@ -11,7 +11,7 @@ from samework.frontend.prose.numbers import plain
 from samework.metrics import METRICS
 from samework.store.comparison import ComparisonReport
 from samework.store.follow_ups import FollowUp
-from samework.store.report import Report
+from samework.store.report_protocol import Report
 
 SETTINGS = {
     "text_models.sentiment": "Sentiment model",

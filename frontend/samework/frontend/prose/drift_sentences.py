@@ -6,7 +6,7 @@ from samework.domain.drift import Confounded, Confounder, Drift, DriftCheck, Occ
 from samework.domain.text import count_of
 from samework.frontend.prose.names import Names, capital
 from samework.frontend.prose.numbers import percent
-from samework.store.report import Report
+from samework.store.report_protocol import Report
 
 CONFOUNDED_BY = {
     Confounder.AGE: "the replies on one side of a comparison are older",

@@ -13,7 +13,7 @@ from samework.frontend.prose.names import Names, capital, unit
 from samework.frontend.prose.numbers import decimals, number, plain
 from samework.frontend.status_counts import causes, sides
 from samework.metrics import METRICS, TEXT_METRICS
-from samework.store.report import Report
+from samework.store.report_protocol import Report
 
 
 def by_size(findings: Iterable[Finding]) -> list[Finding]:

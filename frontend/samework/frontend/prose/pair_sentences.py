@@ -13,7 +13,7 @@ from samework.frontend.pair_readings import Kind, Reading, readings
 from samework.frontend.prose.gaps import size_of
 from samework.frontend.prose.names import Names
 from samework.frontend.prose.numbers import decimals, interval, number, p_value, percent, plain, signed
-from samework.store.report import Report
+from samework.store.report_protocol import Report
 
 MOST_ALIKE = 3
 MOST_LOST = 0.1

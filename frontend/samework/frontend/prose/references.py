@@ -6,7 +6,7 @@ from samework.domain.citations import Work, work_of
 from samework.domain.results import Agreement
 from samework.domain.text import listed
 from samework.metrics import METRICS
-from samework.store.report import Report
+from samework.store.report_protocol import Report
 
 _ACL = "Proceedings of the {} Annual Meeting of the Association for Computational Linguistics (Volume 1: Long Papers)"
 # fmt: off

@@ -20,7 +20,7 @@ from samework.frontend.prose.numbers import decimals, number, plain
 from samework.frontend.prose.pair_sentences import pair_statements
 from samework.frontend.prose.tally import tally
 from samework.frontend.status_counts import causes
-from samework.store.report import Report
+from samework.store.report_protocol import Report
 
 MOST_GAPS = 4
 MOST_FURTHER_GAPS = 8

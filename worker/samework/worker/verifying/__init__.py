@@ -14,7 +14,7 @@ from samework.domain.enums import AnalysisKind
 from samework.domain.text import count_of, listed
 from samework.store import bundles
 from samework.store.database import Database, open_database
-from samework.store.report import Report
+from samework.store.stored_report import StoredReport
 from samework.worker.verifying.findings import check_findings
 from samework.worker.verifying.measures import Measuring
 from samework.worker.verifying.prompts import check_prompts
@@ -51,7 +51,7 @@ def verify_file(path: Path, *, text_models: bool) -> Verification:
 
 def _check(db: Database, record: Record, text_models: bool) -> None:
     with db.read() as tx:
-        report = Report(tx, _ID)
+        report = StoredReport(tx, _ID)
         assert report.analysis, "A bundle without one is not loaded."
         record.earlier = is_earlier(bundles.locked_plan(tx, _ID))
         if (made_by := report.analysis.version) != version("samework"):

@@ -17,7 +17,7 @@ from samework.domain.topics import BY_WORDS, Reading
 from samework.store import bundles
 from samework.store.codec import decode, encode
 from samework.store.database import Database
-from samework.store.report import Report
+from samework.store.stored_report import StoredReport
 from samework.worker.stages.statistics import results_of
 from samework.worker.stages.study import stored_study
 from samework.worker.verifying.measures import Measuring, close
@@ -38,7 +38,7 @@ def check_findings(db: Database, audit_id: str, number: int | None, measuring: M
     """Of the planned analysis, or of the exploratory one with this `number`."""
     stated: dict[str, list[Row]] = defaultdict(list)
     with db.read() as tx:
-        report = Report(tx, audit_id, analysis=number)
+        report = StoredReport(tx, audit_id, analysis=number)
         assert report.analysis
         for table, row in bundles.result_lines(tx, report.analysis.id):
             stated[table].append(row)

@@ -13,7 +13,7 @@ from samework.domain.plan import TaskPlan
 from samework.store import prompts
 from samework.store.database import Tx
 from samework.store.outcomes import Where
-from samework.store.report import Report
+from samework.store.report_protocol import Report
 from samework.worker.verifying.record import Record
 
 
