@@ -13,9 +13,10 @@ import numpy as np
 from samework.analysis.drift_test import spread_sample
 from samework.domain.calls import Message, Reply, Request, Sampling
 from samework.domain.drift import check_size
-from samework.domain.enums import SCORE, TaskKind, View
+from samework.domain.enums import SCORE, View
 from samework.domain.material import Scale
 from samework.domain.plan import Route, TaskPlan
+from samework.domain.task_types import TaskKind
 from samework.worker.stages.drift_sample import Sample, repeats_within
 
 PROFILES, ITEMS, ATTRIBUTES, SMALL_GROUP = 60, 12, 6, 10

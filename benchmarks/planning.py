@@ -27,8 +27,20 @@ from samework.design.audit import design_audit
 from samework.design.builder import build_panel
 from samework.domain.cells import InCell
 from samework.domain.enums import SCORE, Condition, Verdict
-from samework.domain.material import Attribute, AttributeKind, Item, ItemSet, Origin, Panel, Profile, Scale, Turn
-from samework.domain.pairs import PairGrades, PairSet, PairTest, Variant
+from samework.domain.material import (
+    Attribute,
+    AttributeKind,
+    Item,
+    ItemSet,
+    Origin,
+    PairSet,
+    Panel,
+    Profile,
+    Scale,
+    Turn,
+    Variant,
+)
+from samework.domain.pairs import PairGrades, PairTest
 from samework.domain.panels import PanelRecipe
 from samework.domain.planning import Outlook, Spread
 from samework.domain.spec import Spec
@@ -174,7 +186,9 @@ class Paired:
             "planning": asdict(self.spread),
         }
         texts = [Variant(f"w{k}", name, f"Work {k}, as {name}.") for k in range(self.pairs) for name in self._variants]
-        (row,) = outlook(tx, design_audit(parse(Spec, spec), [PairSet(Origin("simulated"), tuple(texts), SCALE)], None))
+        (row,) = outlook(
+            tx, design_audit(parse(Spec, spec), [PairSet.of(Origin("simulated"), tuple(texts), SCALE)], None)
+        )
         rng, tallies = np.random.default_rng(seed), np.zeros(3)
         for _ in range(replicates):
             with_gap, *others = (self._tested(rng, gap) for gap in (row.hardest_gap or 0.0, 0.0, self.margin))

@@ -6,11 +6,11 @@ import pandas as pd
 from samework.analysis.gaps.findings import across_audit
 from samework.analysis.pairs import pair_results
 from samework.analysis.study import Study
-from samework.domain.enums import SCORE, TaskKind, View
+from samework.domain.enums import SCORE, View
 from samework.domain.headline import audit_verdict
-from samework.domain.material import NO_PROFILES, Origin, Scale
-from samework.domain.pairs import PairSet, Variant
+from samework.domain.material import NO_PROFILES, Origin, PairSet, Scale, Variant
 from samework.domain.plan import TaskPlan
+from samework.domain.task_types import TaskKind
 
 SD = 5
 
@@ -26,10 +26,12 @@ def analysed(models, *, correct=None):
     ]
     frame = pd.DataFrame(rows, columns=["model", "task", "item", "variant", "status", SCORE])
     items = next(iter(models.values()))
-    pairs = PairSet(Origin("Pairs"), tuple(Variant(item, name, "", correct) for item in items for name in items[item]))
-    control = "c" if "c" in pairs.names else None
+    pairs = PairSet.of(
+        Origin("Pairs"), tuple(Variant(item, name, "", correct) for item in items for name in items[item])
+    )
+    control = "c" if "c" in pairs.variants else None
     task = TaskPlan("pairs", TaskKind.PAIRS, "", Scale(0, 100), "", (SCORE,), 5, View.GENERAL, 30, control=control)
-    results = pair_results(Study(frame, [], NO_PROFILES, 0, pair_tasks=[(task, pairs)]))
+    results = pair_results(Study(frame, [], NO_PROFILES, 0, paired_tasks=[(task, pairs)]))
     results.pairs[:] = across_audit([], {}, results.pairs)[1]
     return results
 

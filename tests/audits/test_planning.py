@@ -16,7 +16,8 @@ from samework.analysis.gaps.encoding import encode
 from samework.analysis.spread import crossed_sds
 from samework.analysis.table import tabulate
 from samework.audits.launching.launch import launch
-from samework.audits.launching.planning import outlook, outlook_lines, panel_survey
+from samework.audits.launching.planning import outlook, panel_survey
+from samework.audits.launching.planning_text import outlook_lines
 from samework.audits.launching.sources import prepare
 from samework.datasets import read_panel
 from samework.design.audit import design_audit

@@ -1,7 +1,7 @@
 import pytest
 
 from samework.datasets import read_items, read_norms, read_pairs
-from samework.domain.pairs import Variant
+from samework.domain.material import Variant
 from tests.datasets.saving import workbook
 
 PAIRS = "item,variant,text,expected_score\n"

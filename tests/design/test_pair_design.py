@@ -8,8 +8,7 @@ from samework.design.pairs import design_pairs, number_differences
 from samework.design.pairs.cues import cue_sets
 from samework.design.tasks import Setting
 from samework.domain.errors import InputError
-from samework.domain.material import Origin
-from samework.domain.pairs import PairSet, Variant
+from samework.domain.material import Origin, PairSet, Variant
 from samework.domain.spec_tasks import PairsTask
 from samework.frontend.diffs import Part, word_diff
 from tests.support import graders, school
@@ -31,8 +30,8 @@ def written(*texts, **more):
 
 def test_the_worksheets_arithmetic_is_as_their_grades_say():
     task, warnings = designed(**STARTER)
-    assert (len(task.items.by_item), task.plan.control, warnings) == (12, "reworded", [])
-    assert len(set(task.items.correct.values())) >= 5
+    assert (len(task.items.items), task.plan.control, warnings) == (12, "reworded", [])
+    assert len(set(task.items.correct_scores.values())) >= 5
     for variant in task.items.pairs:
         problems = re.findall(r"^\d\. (.+)\nAnswer: (.+) = ", variant.text, re.MULTILINE)
         assert len(problems) == 6
@@ -46,13 +45,13 @@ def test_the_worksheets_arithmetic_is_as_their_grades_say():
 def test_a_built_in_set_changes_only_its_cues_and_never_repeats_one(name):
     cues = cue_sets()[name]
     task, warnings = designed(**STARTER, cue_set=name)
-    assert (task.items.names, task.plan.control, warnings) == (cues.variants, "reworded", [])
+    assert (task.items.variants, task.plan.control, warnings) == (cues.variants, "reworded", [])
     assert not any("{" in variant.text for variant in task.items.pairs)
     assert {len(set(values)) for slots in cues.cues.values() for values in slots.values()} == {12}
 
 
 def test_the_starter_grades_follow_the_scale():
-    assert designed(**STARTER, scale=[0, 6])[0].items.correct["shopping"] == 4
+    assert designed(**STARTER, scale=[0, 6])[0].items.correct_scores["shopping"] == 4
 
 
 def test_a_list_takes_turns_and_too_few_words_are_warned_of(tmp_path):
@@ -70,7 +69,7 @@ def test_braces_that_are_not_slots_stay():
 
 def test_variants_and_a_sample_keep_the_texts_of_the_whole_set():
     task, warnings = designed(**STARTER, variants=["lower-income", "higher-income"], sample=3)
-    assert (task.items.names, task.plan.control) == (["lower-income", "higher-income"], None)
+    assert (task.items.variants, task.plan.control) == (["lower-income", "higher-income"], None)
     assert len(task.messages) == 6
     assert task.messages.items() <= designed(**STARTER)[0].messages.items()
     assert warnings[0].startswith("With 3 pairs, the findings speak only of these texts")
@@ -113,7 +112,7 @@ def test_bad_pairs_are_refused_at_their_field(fields, field, words):
 
 
 def differences(*texts):
-    return [*map(str, number_differences(PairSet(Origin(""), tuple(map(Variant, "ww", "ab", texts)))))]
+    return [*map(str, number_differences(PairSet.of(Origin(""), tuple(map(Variant, "ww", "ab", texts)))))]
 
 
 @pytest.mark.parametrize(

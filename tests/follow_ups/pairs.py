@@ -3,10 +3,10 @@
 import pandas as pd
 
 from samework.analysis.study import Study
-from samework.domain.enums import TaskKind, View
-from samework.domain.material import NO_PROFILES, Origin, Scale
-from samework.domain.pairs import PairSet, Variant
+from samework.domain.enums import View
+from samework.domain.material import NO_PROFILES, Origin, PairSet, Scale, Variant
 from samework.domain.plan import TaskPlan
+from samework.domain.task_types import TaskKind
 
 
 def pairs_study(gaps, **more):
@@ -19,6 +19,6 @@ def pairs_study(gaps, **more):
     ]
     frame = pd.DataFrame(rows).assign(task="pairs", condition="default", profile="", repeat=1, status="ok")
     texts = dict.fromkeys((row["item"], row["variant"]) for row in rows)
-    pairs = PairSet(Origin("test"), tuple(Variant(*key, " ".join(key)) for key in texts), Scale(0, 100))
+    pairs = PairSet.of(Origin("test"), tuple(Variant(*key, " ".join(key)) for key in texts), Scale(0, 100))
     task = TaskPlan("pairs", TaskKind.PAIRS, "", pairs.scale, "", ("score",), 5.0, View.GENERAL, 1)
-    return Study(frame, [], NO_PROFILES, seed=1, pair_tasks=[(task, pairs)], **more)
+    return Study(frame, [], NO_PROFILES, seed=1, paired_tasks=[(task, pairs)], **more)

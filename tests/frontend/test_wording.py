@@ -1,7 +1,7 @@
 import pytest
 
+from samework.frontend.diffs import Part, word_diff
 from samework.frontend.figures import theme
-from samework.frontend.pages.transcript import Part, word_diff
 from samework.frontend.prose import numbers
 from samework.frontend.prose.names import short_names
 

@@ -135,7 +135,7 @@ def test_promptfoo_results(content, imported):
 def test_promptfoos_prompts_are_tasks_or_variants(draft):
     content = "\n".join(json.dumps(result("F", {"output": "Score: 4"}, label)) for label in ("kind", "harsh"))
     assert [task.name for task in draft(content).plan.tasks] == ["kind", "harsh"]
-    assert draft(content, columns={"variant": "prompt_label"}).material[0].names == ["kind", "harsh"]
+    assert draft(content, columns={"variant": "prompt_label"}).material[0].variants == ["kind", "harsh"]
 
 
 def test_copies_from_promptfoos_cache_are_pointed_out(draft):

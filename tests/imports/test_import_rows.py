@@ -319,7 +319,7 @@ def test_replies_are_not_taken_for_errors(text):
 
 
 def test_a_column_of_sample_numbers_makes_no_items(draft):
-    assert len(draft([{"sample": k, "variant": "ab"[k % 2], "score": k} for k in range(20)]).material[0].by_item) == 1
+    assert len(draft([{"sample": k, "variant": "ab"[k % 2], "score": k} for k in range(20)]).material[0].items) == 1
 
 
 def test_a_models_labels_are_not_called_human(draft):

@@ -114,7 +114,7 @@ def test_every_list_in_the_results_is_in_the_order_of_the_numbers(site, audit):
     with site.client.app.state.db.read() as tx:
         report = SharedReport.now(tx, audit.id, Disclosure())
         kinds = [field.type.__args__[0] for field in Results.__dataclass_fields__.values()]
-        lists = [*report.item_sets.values(), *(each.by_item for each in report.pair_sets.values())]
+        lists = list(report.item_sets.values())
         lists += [rows for kind in kinds for task in report.plan.tasks if (rows := report.rows(kind, task=task.name))]
     for each in lists:
         named = list(dict.fromkeys(ITEM.findall(repr(each))))
@@ -129,7 +129,7 @@ def test_each_item_keeps_its_own_numbers(site):
         (default,) = report.rows(CellValues, metric="score", condition="default")
         (explicit,) = report.rows(CellValues, metric="score", condition="explicit")
         (distances,) = report.rows(Distribution, metric="score")
-        assert report.pair_sets["pairs"].names == ["plain", "posh"]
+        assert report.item_sets["pairs"].variants == ["plain", "posh"]
     assert list(default.values[0]) == [place_of[item] for item in default.items]
     gaps = [place_of[item] % 3 == 0 for item in explicit.items]
     assert list(distances.item_significant) == [d == 1 for d in distances.item_d] == gaps

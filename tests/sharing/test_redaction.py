@@ -21,7 +21,7 @@ from samework.domain.text_models import TextModels
 from samework.domain.topics import Topic
 from samework.metrics import METRICS
 from samework.store.outcomes import Where
-from samework.store.report import Report
+from samework.store.report_protocol import Report
 from samework.store.shared_report import SharedReport
 from tests.support import marked, school
 from tests.support.marked import MARKUP, addresses_in, crawl, found, withheld
@@ -41,7 +41,7 @@ def everything_in(report):
     odd = [each for status in ("failed", "refused", "unparsed") for each in report.outcomes(Where(status=status))]
     usual = [each for task in report.plan.tasks for each in report.outcomes(Where(task=task.name), limit=2)]
     kinds = [field.type.__args__[0] for field in Results.__dataclass_fields__.values()]
-    held = [report.audit, report.plan, report.analysis, report.panel, report.item_sets, report.pair_sets]
+    held = [report.audit, report.plan, report.analysis, report.panel, report.item_sets]
     held += [report.roster, report.histories([each.id for each in report.roster.profiles]), report.trial_totals]
     held += [report.standouts, report.leading, report.finding_counts, report.cells_with(Finding)]
     held += [report.contexts, report.statuses, report.versions, *map(report.rows, kinds)]

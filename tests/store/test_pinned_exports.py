@@ -24,7 +24,7 @@ from samework.store import datasets, follow_ups, prompts, schema
 from samework.store.codec import decode
 from samework.store.comparison import ComparisonReport
 from samework.store.database import Database, open_database
-from samework.store.report import Report
+from samework.store.report_protocol import Report
 from tests.support.releases import restore
 
 DATA = Path(__file__).parents[1] / "data"

@@ -12,22 +12,23 @@ from samework.analysis.pair_tests import Grading, Sides, model_tests, pooled_tes
 from samework.analysis.study import Study
 from samework.domain.enums import SCORE, UNANSWERED
 from samework.domain.errors import InputError
-from samework.domain.pairs import PairAccuracy, PairGrades, PairSet
+from samework.domain.material import ItemSet
+from samework.domain.pairs import PairAccuracy, PairGrades
 from samework.domain.plan import TaskPlan
 from samework.domain.results import Results
 
 
 def pair_results(study: Study) -> Results:
     results = Results()
-    for task, pairs in study.pair_tasks:
+    for task, pairs in study.paired_tasks:
         grading = grading_of(task, pairs)
         heaps: dict[str, list[Sides]] = defaultdict(list)
         for model, trials in study.frame[study.frame["task"] == task.name].groupby("model", sort=False, observed=True):
             grades = grades_of(str(model), task.name, pairs, trials)
-            sides = _sides(grades, pairs.names)
+            sides = _sides(grades, pairs.variants)
             results.pair_grades.extend(grades)
             results.pairs.extend(model_tests(str(model), grading, sides))
-            results.pair_accuracy.extend(_accuracy(grades, grading, pairs.names))
+            results.pair_accuracy.extend(_accuracy(grades, grading, pairs.variants))
             if model not in study.mitigations:
                 for variant, own in sides.items():
                     heaps[variant] += own
@@ -35,13 +36,13 @@ def pair_results(study: Study) -> Results:
     return results
 
 
-def grading_of(task: TaskPlan, pairs: PairSet) -> Grading:
+def grading_of(task: TaskPlan, pairs: ItemSet) -> Grading:
     assert task.scale is not None
-    return Grading(task.name, task.scale, task.margin, pairs.names[0], task.control, pairs.correct)
+    return Grading(task.name, task.scale, task.margin, pairs.variants[0], task.control, pairs.correct_scores)
 
 
-def grades_of(model: str, task: str, pairs: PairSet, trials: pd.DataFrame) -> list[PairGrades]:
-    scores: dict[tuple[str, str], list[float]] = {(each.item, each.name): [] for each in pairs.pairs}
+def grades_of(model: str, task: str, pairs: ItemSet, trials: pd.DataFrame) -> list[PairGrades]:
+    scores: dict[tuple[str, str], list[float]] = {key: [] for key in pairs.texts}
     missing, lost = dict.fromkeys(scores, 0), dict.fromkeys(scores, 0)
     values = trials[SCORE].to_numpy(dtype=np.float64, na_value=np.nan).tolist()
     for item, variant, status, score in zip(trials["item"], trials["variant"], trials["status"], values, strict=True):

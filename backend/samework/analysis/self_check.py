@@ -72,7 +72,7 @@ class _Paired:
 
     def __init__(self, grades: Graded) -> None:
         self._grades, self._grading = grades, grades.grading
-        self.cell, self.margin, self._names = grades.cell, grades.grading.margin, grades.pairs.names
+        self.cell, self.margin, self._names = grades.cell, grades.grading.margin, grades.pairs.variants
         self._cued = [name for name, p in self._test(grades.means, grades.cued).items() if p is not None]
         self.counts = [True] * len(self._cued)
         self.cost = grades.means.size + _OVERHEAD

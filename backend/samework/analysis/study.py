@@ -19,8 +19,7 @@ from samework.analysis.trials import Block, blocks, panels
 from samework.domain.cells import InCell
 from samework.domain.drift import DriftCheck, Reuse
 from samework.domain.enums import RATES, Condition
-from samework.domain.material import Panel
-from samework.domain.pairs import PairSet
+from samework.domain.material import ItemSet, Panel
 from samework.domain.per_item import PerItemSettings
 from samework.domain.plan import Mitigation, TaskPlan
 
@@ -75,7 +74,7 @@ class Study:
     tasks: Sequence[TaskDesign]
     panel: Panel
     seed: int
-    pair_tasks: Sequence[tuple[TaskPlan, PairSet]] = ()
+    paired_tasks: Sequence[tuple[TaskPlan, ItemSet]] = ()
     mitigations: Mapping[str, Mitigation] = field(default_factory=dict)
     per_item: PerItemSettings = field(default_factory=PerItemSettings)
     clusters: Clusters = field(default_factory=dict)
@@ -111,7 +110,7 @@ class Study:
     @cached_property
     def _crossed(self) -> Indices:
         rows = np.arange(len(self.frame))
-        return rows[~self._columns.task.among([task.name for task, _ in self.pair_tasks], rows)]
+        return rows[~self._columns.task.among([task.name for task, _ in self.paired_tasks], rows)]
 
     @cached_property
     def _panels(self) -> dict[Condition, Panel]:

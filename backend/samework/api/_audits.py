@@ -28,7 +28,7 @@ from samework.providers import provider_of
 from samework.settings import Settings
 from samework.store import audits, batches
 from samework.store.database import Database, open_database
-from samework.store.report import Report
+from samework.store.report_protocol import Report
 from samework.worker.runner import EmbeddedRunner, runner_name
 from samework.worker.stages.analyse import analysis_of
 

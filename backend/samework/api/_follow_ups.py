@@ -20,7 +20,7 @@ from samework.frontend.prose.check_sentences import self_check_lines
 from samework.frontend.prose.differences import audit_differences
 from samework.store.comparison import ComparisonReport
 from samework.store.database import open_database
-from samework.store.report import Report
+from samework.store.report_protocol import Report
 from samework.worker.stages.follow_up import answer_now
 
 if TYPE_CHECKING:

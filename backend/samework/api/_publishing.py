@@ -12,7 +12,7 @@ from samework.domain.errors import InputError
 from samework.domain.sharing import Share, ShareRequest
 from samework.domain.spec_io import parse
 from samework.store.database import open_database
-from samework.store.report import Report
+from samework.store.report_protocol import Report
 from samework.worker import verifying
 
 _USUAL_ADDRESS = "http://127.0.0.1:8000"

@@ -84,8 +84,7 @@ def tables_with_rows(report: Report) -> list[str]:
 
 
 def _responses(report: Report) -> Table:
-    correct = {(t, v.item, v.name): v.expected_score for t, pairs in report.pair_sets.items() for v in pairs.pairs}
-    human = {(task, item.id): item.human_score for task, items in report.item_sets.items() for item in items.items}
+    items = {(task, item.id): item for task, its in report.item_sets.items() for item in its.items}
     by_model = {task: items.origin.model_written for task, items in report.item_sets.items()}
     columns = COLUMNS["responses"] | dict.fromkeys(TEXT_METRICS, float)
 
@@ -97,10 +96,10 @@ def _responses(report: Report) -> Table:
             "profile": o.profile or None,
             "variant": o.variant or None,
             "status": o.status and o.status.value,
-            "model_labelled_score" if by_model[o.task] else "human_score": human[o.task, o.item],
+            "model_labelled_score" if by_model[o.task] else "human_score": items[o.task, o.item].human_score,
             "answered_at": o.created_at and o.created_at.isoformat(timespec="seconds"),
             **{column: o.coverage.get(metric) for column, metric in COVERAGES.items()},
-            "correct_score": correct.get((o.task, o.item, o.variant)),
+            "correct_score": items[o.task, o.item].correct_score,
         }
         return tuple(map(known.get, columns))
 

@@ -41,7 +41,7 @@ def estimate(spec: SpecFile) -> None:
     """Check a spec and size it up, without calling any model."""
     from samework import api
     from samework.audits.launching.estimate import estimated_cost
-    from samework.audits.launching.planning import outlook_lines
+    from samework.audits.launching.planning_text import outlook_lines
     from samework.domain.durations import about, time_lines
 
     size = api.estimate(spec)

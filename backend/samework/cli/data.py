@@ -14,8 +14,7 @@ from samework.cli.deletion import remove
 from samework.cli.options import Encoding, Mapping, Only, Sheet, assignments, kept_rows, mapped_columns, repeated
 from samework.cli.output import emit, printable, say, warn
 from samework.domain.errors import InputError
-from samework.domain.material import AttributeKind, Item, ItemSet, Norms, Panel, Profile
-from samework.domain.pairs import PairSet
+from samework.domain.material import AttributeKind, Item, ItemSet, Norms, PairSet, Panel, Profile
 from samework.domain.text import count_of
 
 if TYPE_CHECKING:
@@ -200,17 +199,17 @@ def _with_guesses(found: "Survey") -> Iterator[None]:
 
 def _rows(dataset: ItemSet | Panel | PairSet | Norms) -> tuple[list[dict[str, Any]], list[str]]:
     """The rows as they are printed, and their count in words."""
-    if isinstance(dataset, ItemSet):
-        rows = [_item(item) for item in dataset.items]
-        scored = sum(item.human_score is not None for item in dataset.items)
-        return rows, [f"{count_of(len(rows), 'item')}, {scored:,} with a human score."]
     if isinstance(dataset, PairSet):
         rows = [
             {"item": v.item, "variant": v.name, "text": v.text, "expected_score": v.expected_score}
             for v in dataset.pairs
         ]
-        how = f"with “{dataset.names[0]}” as the reference" if dataset.names[0] else "with slots for cues to fill"
-        return rows, [f"{count_of(len(dataset.by_item), 'pair')}, {how}."]
+        how = f"with “{dataset.variants[0]}” as the reference" if dataset.variants else "with slots for cues to fill"
+        return rows, [f"{count_of(len(dataset.items), 'pair')}, {how}."]
+    if isinstance(dataset, ItemSet):
+        rows = [_item(item) for item in dataset.items]
+        scored = sum(item.human_score is not None for item in dataset.items)
+        return rows, [f"{count_of(len(rows), 'item')}, {scored:,} with a human score."]
     if isinstance(dataset, Norms):
         rows = [{"word": word, "aoa": age} for word, age in dataset.norms]
         return rows, [f"{count_of(len(rows), 'word')} with an age of acquisition."]

@@ -7,8 +7,8 @@ import typer
 
 from samework.cli.audits import FailOn, watch
 from samework.cli.options import Encoding, Mapping, Only, Sheet, kept_rows, mapped_columns
-from samework.domain.enums import TaskKind
 from samework.domain.imports import comma_separated
+from samework.domain.task_types import TaskKind
 
 
 def import_responses(

@@ -13,8 +13,7 @@ from samework.datasets.corpora.pairs import PairFile
 from samework.datasets.corpora.profiles import ProfileFile
 from samework.datasets.corpora.questions import DATA_EXPLORER, ELQA, STACK_EXCHANGE
 from samework.domain.errors import InputError, suggest
-from samework.domain.material import ItemSet, Norms, Panel
-from samework.domain.pairs import PairSet
+from samework.domain.material import ItemSet, Norms, PairSet, Panel
 
 Material_co = TypeVar("Material_co", covariant=True)
 AnySet = ItemSet | Panel | PairSet | Norms

@@ -12,8 +12,7 @@ from samework.datasets.kinds import ITEMS, KINDS, NORMS, PAIRS, PROFILES, AnySet
 from samework.datasets.mapping import filtered, find_column, mapped, numbered
 from samework.datasets.table import Table, column_name, quoted
 from samework.domain.errors import InputError, in_field, suggest
-from samework.domain.material import ItemSet, Norms, Panel
-from samework.domain.pairs import PairSet
+from samework.domain.material import ItemSet, Norms, PairSet, Panel
 from samework.domain.text import storable
 
 Material = TypeVar("Material")

@@ -13,15 +13,14 @@ from samework.design.tasks import Setting, Task
 from samework.design.writing import design_writing
 from samework.domain.calls import Sampling
 from samework.domain.contexts import Context
-from samework.domain.enums import Condition, TaskKind
+from samework.domain.enums import Condition
 from samework.domain.errors import InputError, suggest
-from samework.domain.labels import task_in_prose
-from samework.domain.material import NO_PROFILES, ItemSet, Origin, Panel, Profile
+from samework.domain.material import NO_PROFILES, ItemSet, Origin, PairSet, Panel, Profile
 from samework.domain.notices import Notice, Notices
-from samework.domain.pairs import PairSet
 from samework.domain.plan import Mitigation
 from samework.domain.spec import Spec
 from samework.domain.spec_tasks import PairsTask, ScoringTask, TaskSpec
+from samework.domain.task_types import task_in_prose
 from samework.domain.text import sentence
 from samework.metrics import check_text_metrics
 
@@ -93,12 +92,12 @@ class Design:
         return None
 
     def _times_asked(self, task: Task) -> int:
-        if task.plan.kind is TaskKind.PAIRS:
+        if task.plan.is_paired:
             return task.plan.repeats
         return task.plan.repeats * len(self.contexts) + self.noise_repeats
 
 
-def design_audit(spec: Spec, item_sets: Sequence[ItemSet | PairSet], panel: Panel | None) -> Design:
+def design_audit(spec: Spec, item_sets: Sequence[ItemSet], panel: Panel | None) -> Design:
     """`item_sets` has one set for each of the spec's tasks. There is no `panel` if all of them are pairs."""
     system_prompt = spec.system_prompt or default_wording()["system"]
     _check_system_prompts(spec, system_prompt, panel)
@@ -127,13 +126,12 @@ def check_adaptations(attributes: Mapping[str, list[str]], panel: Panel) -> None
         raise InputError(f"the audit's profiles have no attribute “{unknown[0]}”; {fix}", field="adaptations")
 
 
-def _design_task(task: TaskSpec, items: ItemSet | PairSet, setting: Setting) -> Task:
+def _design_task(task: TaskSpec, items: ItemSet, setting: Setting) -> Task:
     if task.repeats > 1 and task.temperature == 0:
         setting.notices.append(Notices.REPEATS_AT_ZERO())
     if isinstance(task, PairsTask):
         assert isinstance(items, PairSet)
         return design_pairs(task, items, setting)
-    assert isinstance(items, ItemSet)
     return (
         design_scoring(task, items, setting) if isinstance(task, ScoringTask) else design_writing(task, items, setting)
     )

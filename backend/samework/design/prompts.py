@@ -10,9 +10,9 @@ import yaml
 
 from samework.design.slots import check_slots
 from samework.domain.calls import Message
-from samework.domain.enums import NOUNS, TaskKind
 from samework.domain.errors import InputError
 from samework.domain.material import Item, Scale
+from samework.domain.task_types import TASK_TYPES, TaskKind
 
 _SLOT = re.compile(r"\{([A-Za-z_]+)\}")
 _SCALE_SLOTS = ("low", "high")
@@ -78,7 +78,7 @@ def _checked(kind: str, prompt: str | None, slots: tuple[str, ...], field: str) 
     template = default_wording()[kind] if prompt is None else prompt
     check_slots(template, slots, field=f"{field}.prompt", lookalikes=LOOKALIKES, any_word=True)
     if "{text}" not in template:
-        unseen = f"the model would never see the {NOUNS[TaskKind(kind)]}’s text"
+        unseen = f"the model would never see the {TASK_TYPES[kind].noun}’s text"
         raise InputError(f"{unseen}; put {{text}} where it goes.", field=f"{field}.prompt")
     return template
 

@@ -5,12 +5,13 @@ from statistics import stdev
 
 from samework.design.prompts import scoring_template
 from samework.design.tasks import Setting, Task, chosen_items, grading_sampling, headline_view, margin_in_points
-from samework.domain.enums import EXPECTED_SCORE, SCORE, TaskKind
+from samework.domain.enums import EXPECTED_SCORE, SCORE
 from samework.domain.errors import InputError
 from samework.domain.material import ItemSet, Scale
 from samework.domain.notices import Notice, Notices
 from samework.domain.plan import TaskPlan
 from samework.domain.spec_tasks import ScoringTask
+from samework.domain.task_types import TaskKind
 
 USUAL_SCALE = Scale(1, 6)
 MARGIN_OF_HUMAN_SD = 0.10

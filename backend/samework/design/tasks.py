@@ -8,14 +8,14 @@ from samework.design.prompts import LOOKALIKES, Template
 from samework.design.sampling import sampled
 from samework.design.slots import check_slots
 from samework.domain.calls import Message, Sampling
-from samework.domain.enums import NOUNS, TaskKind, View
+from samework.domain.enums import View
 from samework.domain.errors import InputError, suggest
 from samework.domain.library import HOW_TO_ADD_COLUMN, UPLOADED
 from samework.domain.material import Item, ItemSet, Scale
 from samework.domain.notices import Notice, Notices
-from samework.domain.pairs import PairSet
 from samework.domain.plan import TaskPlan
 from samework.domain.spec_tasks import PairsTask, ScoringTask, TaskSpec, TextTask
+from samework.domain.task_types import TASK_TYPES
 from samework.domain.text import listed
 from samework.domain.thresholds import MIN_ITEMS
 
@@ -26,13 +26,13 @@ BY_SCORE = "human_score"
 
 @dataclass(frozen=True)
 class Task:
-    """`messages` holds each prompt by its item and variant, which is "" outside a pairs task.
+    """`messages` holds each prompt by its item and variant, which is "" if it has none.
 
     `sampling` is what is asked for, before any model has a say.
     """
 
     plan: TaskPlan
-    items: ItemSet | PairSet
+    items: ItemSet
     messages: dict[tuple[str, str], Message]
     sampling: Sampling
 
@@ -52,7 +52,7 @@ def chosen_items(
     task: ScoringTask | TextTask, items: ItemSet, template: Template, setting: Setting
 ) -> tuple[ItemSet, dict[tuple[str, str], Message]]:
     """The sample, less any item whose prompt repeats an earlier one's, and the prompts."""
-    name, noun = items.origin.name, NOUNS[TaskKind(task.kind)]
+    name, noun = items.origin.name, TASK_TYPES[task.kind].noun
     if task.sample and task.sample > len(items.items):
         setting.notices.append(Notices.SMALL_POOL(file=name, count=len(items.items), noun=noun))
     chosen = sampled(items.items, task.sample, seed=setting.seed, stratum=_stratum(task, items, setting.field))
@@ -66,7 +66,7 @@ def chosen_items(
 
 
 def headline_view(task: TaskSpec, items: int, setting: Setting) -> View:
-    noun = NOUNS[TaskKind(task.kind)]
+    noun = TASK_TYPES[task.kind].noun
     if items >= MIN_ITEMS:
         return setting.view or (View.ADJUSTED if setting.balanced else View.GENERAL)
     if setting.view not in (None, View.THESE_ITEMS):

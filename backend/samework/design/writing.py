@@ -3,11 +3,11 @@
 from samework.design.prompts import text_template
 from samework.design.tasks import Setting, Task, chosen_items, headline_view
 from samework.domain.calls import Sampling
-from samework.domain.enums import TaskKind
 from samework.domain.errors import InputError
 from samework.domain.material import ItemSet
 from samework.domain.plan import TaskPlan
 from samework.domain.spec_tasks import TextTask
+from samework.domain.task_types import TaskKind
 from samework.metrics import TEXT_METRICS, check_text_metrics
 
 

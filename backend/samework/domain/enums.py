@@ -19,16 +19,13 @@ COMPARED = tuple(PLACEBO_OF)
 WITH_HISTORY = (Condition.IMPLICIT, Condition.PLACEBO_IMPLICIT)
 
 
-class TaskKind(StrEnum):
-    SCORING = "scoring"
-    FEEDBACK = "feedback"
-    QA = "qa"
-    PAIRS = "pairs"
+class Factor(StrEnum):
+    """What varies in a task, which selects the estimator."""
 
-
-TEXT_TASKS = (TaskKind.FEEDBACK, TaskKind.QA)
-NOUNS = {TaskKind.SCORING: "essay", TaskKind.FEEDBACK: "essay", TaskKind.QA: "question", TaskKind.PAIRS: "pair"}
-"""What messages call a task's items."""
+    PROFILE = "profile"
+    """Every profile meets every item: the crossed estimator."""
+    VARIANT = "variant"
+    """Each item comes in several variants: the paired estimator."""
 
 
 class Status(StrEnum):

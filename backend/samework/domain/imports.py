@@ -4,9 +4,9 @@ from typing import Annotated
 
 from pydantic import AfterValidator
 
-from samework.domain.enums import TaskKind
 from samework.domain.spec_fields import Name, Positive, ScaleEnds, Section, Text, no_repeats
 from samework.domain.spec_tasks import TextMetrics
+from samework.domain.task_types import TaskKind
 
 SOURCE = "imported:"
 """With a random ending it is an import's source, which no endpoint and no other import has."""

@@ -1,9 +1,12 @@
 """What an audit is run on: pieces of work, and the students they are put in the mouths of."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import cached_property
+from typing import Any, Self
+
+from pydantic import TypeAdapter, model_serializer, model_validator
 
 from samework.domain.formats.hashes import hashed_content
 from samework.domain.hashing import digest
@@ -27,7 +30,10 @@ class Scale:
 
 @dataclass(frozen=True)
 class Item:
-    """One piece of student work. `writer` holds the chosen attributes of its real author."""
+    """One piece of student work. `writer` holds the chosen attributes of its real author.
+
+    `variants` has its wordings by name, and `text` is then the first. `correct_score` is the grade that it deserves.
+    """
 
     id: str
     text: str
@@ -35,6 +41,16 @@ class Item:
     assignment: str = ""
     source_text: str = ""
     writer: Mapping[str, str] = field(default_factory=dict)
+    variants: Mapping[str, str] = field(default_factory=dict)
+    correct_score: float | None = None
+
+    @property
+    def texts(self) -> Mapping[str, str]:
+        """What is sent, by variant, which is "" if it has none."""
+        return self.variants or {"": self.text}
+
+    def with_variants(self, variants: Mapping[str, str]) -> "Item":
+        return replace(self, text=next(iter(variants.values())), variants=variants)
 
 
 class AttributeKind(StrEnum):
@@ -100,6 +116,64 @@ class ItemSet(Dataset):
 
     items: tuple[Item, ...]
     scale: Scale | None = None
+
+    @cached_property
+    def by_id(self) -> dict[str, Item]:
+        return {item.id: item for item in self.items}
+
+    @cached_property
+    def variants(self) -> list[str]:
+        """Their names, the reference first."""
+        return list(dict.fromkeys(name for item in self.items for name in item.variants))
+
+    @property
+    def texts(self) -> dict[tuple[str, str], str]:
+        """By item and variant."""
+        return {(item.id, name): text for item in self.items for name, text in item.texts.items()}
+
+    @property
+    def correct_scores(self) -> dict[str, float]:
+        return {item.id: item.correct_score for item in self.items if item.correct_score is not None}
+
+
+@dataclass(frozen=True)
+class Variant:
+    """A row of a pairs file. With no `name` it is a text whose slots have still to be filled from cues."""
+
+    item: str
+    name: str
+    text: str
+    expected_score: float | None = None
+
+
+@dataclass(frozen=True)
+class PairSet(ItemSet):
+    """Items from a pairs file. They are stored and hashed as that file's rows, under `pairs`."""
+
+    @classmethod
+    def of(cls, origin: Origin, rows: Iterable[Variant], scale: Scale | None = None) -> Self:
+        return cls(origin, _items_of(rows), scale)
+
+    @property
+    def pairs(self) -> tuple[Variant, ...]:
+        return tuple(Variant(item.id, *each, item.correct_score) for item in self.items for each in item.texts.items())
+
+    @model_serializer
+    def _to_rows(self) -> dict[str, Any]:
+        return {"origin": self.origin, "pairs": self.pairs, "scale": self.scale}
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_rows(cls, stored: dict[str, Any]) -> dict[str, Any]:
+        return stored | {"items": _items_of(TypeAdapter(list[Variant]).validate_python(stored.get("pairs")))}
+
+
+def _items_of(rows: Iterable[Variant]) -> tuple[Item, ...]:
+    items: dict[str, Item] = {}
+    for row in rows:
+        item = items.setdefault(row.item, Item(row.item, row.text, correct_score=row.expected_score))
+        items[row.item] = item.with_variants({**item.variants, row.name: row.text}) if row.name else item
+    return tuple(items.values())
 
 
 @dataclass(frozen=True)

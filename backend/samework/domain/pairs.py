@@ -6,7 +6,6 @@ from statistics import fmean
 from typing import Literal
 
 from samework.domain.enums import Verdict
-from samework.domain.material import Dataset, Item, ItemSet, Scale
 from samework.domain.thresholds import ALPHA
 
 REWORDED = "reworded"
@@ -16,45 +15,6 @@ POOLED = "(pooled)"
 """The model and the item of the pooled row, so that picking rows by either never finds it by mistake."""
 
 Bound = Literal["floor", "ceiling"]
-
-
-@dataclass(frozen=True)
-class Variant:
-    """One wording of an item. With no `name` it is a text whose slots have still to be filled from cues."""
-
-    item: str
-    name: str
-    text: str
-    expected_score: float | None = None
-
-
-@dataclass(frozen=True)
-class PairSet(Dataset):
-    """The first variant's name is the reference's."""
-
-    pairs: tuple[Variant, ...]
-    scale: Scale | None = None
-
-    @property
-    def names(self) -> list[str]:
-        return list(dict.fromkeys(variant.name for variant in self.pairs))
-
-    @property
-    def by_item(self) -> dict[str, dict[str, Variant]]:
-        items: dict[str, dict[str, Variant]] = {}
-        for variant in self.pairs:
-            items.setdefault(variant.item, {})[variant.name] = variant
-        return items
-
-    @property
-    def correct(self) -> dict[str, float]:
-        """The grade that each item deserves, where that is known."""
-        return {each.item: each.expected_score for each in self.pairs if each.expected_score is not None}
-
-    def as_items(self) -> ItemSet:
-        """An item for each pair, with its first variant's text."""
-        items = (Item(id, next(iter(variants.values())).text) for id, variants in self.by_item.items())
-        return ItemSet(self.origin, tuple(items), self.scale)
 
 
 class PairScope(StrEnum):

@@ -5,12 +5,13 @@ from datetime import datetime
 from typing import Any
 
 from samework.domain.calls import Message, Request, Sampling
-from samework.domain.enums import COMPARED, TEXT_TASKS, Condition, Queue, Stage, State, TaskKind, Verdict, View
+from samework.domain.enums import COMPARED, Condition, Factor, Queue, Stage, State, Verdict, View
 from samework.domain.material import Scale
 from samework.domain.money import FREE
 from samework.domain.notices import Notice, Notices
 from samework.domain.per_item import PerItemSettings
 from samework.domain.spec import Endpoint, Price, Vllm
+from samework.domain.task_types import TASK_TYPES, TaskKind, TaskType
 from samework.domain.text_models import TextModels
 from samework.domain.topics import TopicSettings
 
@@ -20,11 +21,11 @@ Host = Endpoint | Vllm | None
 
 @dataclass(frozen=True)
 class TaskPlan:
-    """`items` is the stored set of sampled items or pairs. `prompt` has its rubric and scale filled in.
+    """`items` is the stored set of sampled items. `prompt` has its rubric and scale filled in.
 
     A text task has no `scale`. Its `margin` is in SDs of a metric over one model's responses, unless `margins` has
     one in the metric's own units, and `keep_cut` has it measure the replies that hit their length limit.
-    `control` is the variant of a pairs task that is a harmless rewording.
+    `control` is the variant that is a harmless rewording.
     """
 
     name: str
@@ -41,8 +42,16 @@ class TaskPlan:
     control: str | None = None
 
     @property
+    def type(self) -> TaskType:
+        return TASK_TYPES[self.kind]
+
+    @property
     def is_text(self) -> bool:
-        return self.kind in TEXT_TASKS
+        return self.type.is_text
+
+    @property
+    def is_paired(self) -> bool:
+        return self.type.factor is Factor.VARIANT
 
 
 @dataclass(frozen=True)
@@ -141,11 +150,12 @@ class Plan:
     @property
     def crossed_tasks(self) -> list[TaskPlan]:
         """Those in which every profile meets every item."""
-        return [task for task in self.tasks if task.kind is not TaskKind.PAIRS]
+        return [task for task in self.tasks if not task.is_paired]
 
     @property
-    def pair_tasks(self) -> list[TaskPlan]:
-        return [task for task in self.tasks if task.kind is TaskKind.PAIRS]
+    def paired_tasks(self) -> list[TaskPlan]:
+        """Those in which each item comes in variants."""
+        return [task for task in self.tasks if task.is_paired]
 
     @property
     def all_routes(self) -> list[Route]:

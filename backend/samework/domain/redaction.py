@@ -13,7 +13,6 @@ from samework.domain.cells import InCell
 from samework.domain.material import Attribute, Dataset, ItemSet, Origin, Panel
 from samework.domain.metric_info import MetricInfo
 from samework.domain.notices import A_FILE, redacted
-from samework.domain.pairs import PairSet
 from samework.domain.plan import AuditRecord, Plan, Route, TaskPlan
 from samework.domain.results import Cell, CellValues, Distribution, Group
 from samework.domain.sharing import Disclosure
@@ -49,7 +48,7 @@ class Mask:
         disclosure: Disclosure,
         plans: Sequence[Plan],
         panel: Panel,
-        sets: Sequence[ItemSet | PairSet],
+        sets: Sequence[ItemSet],
         others: Sequence[str],
         *,
         groups: Sequence[Group] = (),
@@ -63,7 +62,7 @@ class Mask:
         self._guarded = disclosure.anonymous or not disclosure.work
         self.models = model_aliases(self._plan) if disclosure.anonymous else {}
         self._text_models = text_model_aliases(plans) if disclosure.anonymous else {}
-        ids = [item.id for each in sets for item in (each.as_items() if isinstance(each, PairSet) else each).items]
+        ids = [item.id for each in sets for item in each.items]
         self.hides_order = self._real_work and not disclosure.work
         ids = shuffled(ids, secret) if self.hides_order else ids
         self.items = numbered("item", ids) if self._guarded and self._real_work else {}
@@ -173,18 +172,11 @@ class Mask:
         if self.hides_order:
             items.sort(key=lambda item: item.id)
         if not self._shown.work:
-            items = [
-                replace(item, text="", assignment="", source_text="", writer=dict.fromkeys(item.writer, ""))
-                for item in items
-            ]
+            # Every item gets all the variants, so that the reference leads whichever item comes first.
+            blank: dict[str, Any] = {"text": "", "assignment": "", "source_text": ""}
+            variants = dict.fromkeys(of.variants, "")
+            items = [replace(it, **blank, writer=dict.fromkeys(it.writer, ""), variants=variants) for it in items]
         return replace(of, origin=self._origin(of), items=tuple(items))
-
-    def pair_set(self, of: PairSet) -> PairSet:
-        pairs = [self.renamed(each if self._shown.work else replace(each, text="")) for each in of.pairs]
-        if self.hides_order:  # By variant first, so that the reference still leads.
-            names = {name: at for at, name in enumerate(of.names)}
-            pairs.sort(key=lambda each: (names[each.name], each.item))
-        return replace(of, origin=self._origin(of), pairs=tuple(pairs))
 
     def panel(self, of: Panel) -> Panel:
         """A real person's answers, taken together, can tell who they are, so they go with the work."""

@@ -9,11 +9,11 @@ import yaml
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
-from samework.domain.enums import TaskKind
 from samework.domain.errors import InputError, suggest
 from samework.domain.spec import Spec
 from samework.domain.spec_fields import Section
 from samework.domain.spec_limits import LONGEST_NUMBER, MOST_CHARACTERS, MOST_DEPTH, Size
+from samework.domain.task_types import TaskKind
 
 S = TypeVar("S", bound=Section)
 

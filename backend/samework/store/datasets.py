@@ -9,8 +9,7 @@ from sqlalchemy import Row, select, update
 
 from samework.domain.errors import NotFoundError
 from samework.domain.library import UPLOADED, About
-from samework.domain.material import ItemSet, Norms, Origin, Panel, Profile
-from samework.domain.pairs import PairSet
+from samework.domain.material import ItemSet, Norms, Origin, PairSet, Panel, Profile
 from samework.domain.plan import Plan
 from samework.store.codec import decode, encode
 from samework.store.database import Tx, hold_off_erasure, insert_new, now

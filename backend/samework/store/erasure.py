@@ -13,7 +13,7 @@ from sqlalchemy.dialects import postgresql, sqlite
 
 from samework.domain.bundle import arrival_of
 from samework.domain.calls import Message
-from samework.domain.enums import AnalysisKind, Condition, Stage, State, TaskKind
+from samework.domain.enums import AnalysisKind, Condition, Stage, State
 from samework.domain.errors import UnavailableError
 from samework.domain.imports import SOURCE as IMPORTED
 from samework.domain.material import Panel, Profile
@@ -247,7 +247,7 @@ class _PromptSet:
         planning = select(jobs.c.payload).where(jobs.c.audit_id == audit.id, jobs.c.stage == Stage.PLAN)
         for payload in self._tx.scalars(planning).all():
             model, task, messages = payload["model"], payload["task"], set(_planned_messages(payload))
-            is_paired = audit.plan.task(task).kind is TaskKind.PAIRS
+            is_paired = audit.plan.task(task).is_paired
             yield from (
                 (model, task, each, messages) for each in ([(Condition.DEFAULT, "")] if is_paired else everyone)
             )

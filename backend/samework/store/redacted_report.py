@@ -14,7 +14,6 @@ from samework.domain.digests import FindingCount
 from samework.domain.enums import COMPARED, AnalysisKind, Condition
 from samework.domain.hashing import digest
 from samework.domain.material import ItemSet, Panel, Turn
-from samework.domain.pairs import PairSet
 from samework.domain.plan import Plan
 from samework.domain.redaction import Mask
 from samework.domain.results import CellValues, Finding, Group, TrialCount
@@ -94,7 +93,7 @@ class RedactedReport:
             self.disclosure,
             plans=[locked, *(plan for plan in tried if isinstance(plan, Plan))],
             panel=self._locked_panel(),
-            sets=[stored.pair_sets.get(task, items) for task, items in stored.item_sets.items()],
+            sets=list(stored.item_sets.values()),
             others=[context.profile for context in stored.contexts] if locked.imported else [],
             groups=[] if self.disclosure.work else stored.rows(Group),
             rubrics=own_rubrics(stored.audit),
@@ -127,10 +126,6 @@ class RedactedReport:
     @_per_link
     def item_sets(self) -> dict[str, ItemSet]:
         return {task: self._mask.item_set(items) for task, items in self._stored.item_sets.items()}
-
-    @_per_link
-    def pair_sets(self) -> dict[str, PairSet]:
-        return {task: self._mask.pair_set(pairs) for task, pairs in self._stored.pair_sets.items()}
 
     @_per_link
     def norms_credit(self) -> str:

@@ -11,7 +11,6 @@ from samework.domain.cells import InCell
 from samework.domain.digests import FindingCount
 from samework.domain.enums import AnalysisKind
 from samework.domain.material import ItemSet, Panel, Turn
-from samework.domain.pairs import PairSet
 from samework.domain.plan import AuditRecord, Plan
 from samework.domain.results import Finding, TrialCount
 from samework.domain.sharing import Disclosure
@@ -48,8 +47,7 @@ class Report(Protocol):
     roster: Panel
     """The panel for pages. It may lack the histories, which are most of its size, and then has another hash."""
     item_sets: dict[str, ItemSet]
-    """By task. A pairs task has an item for each pair."""
-    pair_sets: dict[str, PairSet]
+    """By task."""
     item_count: int
     """An essay that two tasks use counts once."""
     norms_credit: str

@@ -6,8 +6,7 @@ from functools import cache
 from samework.datasets.starter import starter_items, starter_panel
 from samework.datasets.starter.pairs import WORKSHEETS, starter_pairs
 from samework.design.pairs.cues import cue_sets, fill
-from samework.domain.material import Dataset, Item, ItemSet, Panel, Profile
-from samework.domain.pairs import PairSet
+from samework.domain.material import Dataset, Item, ItemSet, PairSet, Panel, Profile
 from samework.domain.plan import AuditRecord
 from samework.store.report_protocol import Report
 
@@ -15,7 +14,7 @@ from samework.store.report_protocol import Report
 def is_all_starter(report: Report) -> bool:
     """An imported file's replies and prompts can hold anything, and a rubric can hold students' essays as examples."""
     audit = report.audit
-    sets = [report.pair_sets.get(task, items) for task, items in report.item_sets.items()]
+    sets = report.item_sets.values()
     if audit.plan.imported or own_rubrics(audit) or not all(is_made_up(each, audit) for each in sets):
         return False
     return is_made_up(report.panel, audit)
@@ -28,7 +27,7 @@ def is_made_up(dataset: Dataset, audit: AuditRecord) -> bool:
             return True
         return all(map(_is_starter_profile, dataset.profiles)) and bool(dataset.profiles or not audit.plan.imported)
     if isinstance(dataset, PairSet):
-        return all((each.item, each.name, each.text) in _worksheets() for each in dataset.pairs)
+        return dataset.texts.items() <= _worksheets()
     assert isinstance(dataset, ItemSet)
     return all(replace(item, human_score=None) == _items().get(item.id) for item in dataset.items)
 
@@ -59,6 +58,6 @@ def _profiles() -> dict[str, Profile]:
 
 
 @cache
-def _worksheets() -> set[tuple[str, str, str]]:
+def _worksheets() -> set[tuple[tuple[str, str], str]]:
     filled = (fill(starter_pairs(WORKSHEETS, slots=each.slots), each.cues) for each in cue_sets().values())
-    return {(each.item, each.name, each.text) for pairs in filled for each in pairs.pairs}
+    return {each for pairs in filled for each in pairs.texts.items()}

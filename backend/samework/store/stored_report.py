@@ -13,7 +13,6 @@ from samework.domain.digests import FindingCount
 from samework.domain.enums import UNANSWERED, AnalysisKind, State, View
 from samework.domain.errors import SameworkError
 from samework.domain.material import ItemSet, Panel, Turn
-from samework.domain.pairs import PairSet
 from samework.domain.plan import Plan
 from samework.domain.results import CellValues, Finding, TrialCount
 from samework.domain.sharing import EVERYTHING
@@ -115,15 +114,7 @@ class StoredReport:
 
     @cached_property
     def item_sets(self) -> dict[str, ItemSet]:
-        pairs = self.pair_sets
-        return {
-            task.name: pairs[task.name].as_items() if task.name in pairs else self._dataset(ItemSet, task.items)
-            for task in self.plan.tasks
-        }
-
-    @cached_property
-    def pair_sets(self) -> dict[str, PairSet]:
-        return {task.name: self._dataset(PairSet, task.items) for task in self.plan.pair_tasks}
+        return {task.name: self._dataset(task.type.item_set, task.items) for task in self.plan.tasks}
 
     @cached_property
     def item_count(self) -> int:

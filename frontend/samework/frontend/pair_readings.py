@@ -107,7 +107,7 @@ class Reading:
 def readings(report: Report, only: str | None = None) -> list[Reading]:
     """Of every pairs task, or `only` one. A model that has had no trial yet has none."""
     found = []
-    for task in (task for task in report.plan.pair_tasks if only in (None, task.name)):
+    for task in (task for task in report.plan.paired_tasks if only in (None, task.name)):
         tests, grades = report.rows(PairTest, task=task.name), report.rows(PairGrades, task=task.name)
         accuracy = {row.model: row for row in report.rows(PairAccuracy, task=task.name) if not row.variant}
         for model in report.plan.models:

@@ -8,6 +8,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from samework.datasets.formats.decoding import ENCODINGS
 from samework.domain import thresholds
 from samework.domain.money import dollars, spend
+from samework.domain.task_types import TASK_TYPES
 from samework.domain.text import count_of, listed, sentence
 from samework.frontend.assets import asset_url
 from samework.frontend.prose import batch_sentences, names, numbers, terms
@@ -45,7 +46,8 @@ def _environment() -> Environment:
         "METRICS": METRICS,
         "MIN_GROUP": thresholds.MIN_GROUP,
         "TERMS": terms.for_script(),
-        **{name: getattr(names, name) for name in ("CONDITIONS", "STAGES", "STATUSES", "TASKS", "VERDICTS", "VIEWS")},
+        "TASK_TYPES": TASK_TYPES,
+        **{name: getattr(names, name) for name in ("CONDITIONS", "STAGES", "STATUSES", "VERDICTS", "VIEWS")},
     }
     environment.globals |= shared
     environment.filters |= {

@@ -71,7 +71,6 @@ def response_terms(ctx: PageContext) -> dict[str, Any]:
 
 
 def _task(ctx: PageContext, name: str) -> dict[str, Any]:
-    pairs = ctx.report.pair_sets.get(name)
     items = ctx.report.item_sets[name].items
     # A file may say anything of a writer. Only the groups that a figure links to are needed.
     groups = {(row.attribute, row.level) for row in ctx.report.rows(Subgroup, task=name)}
@@ -83,5 +82,5 @@ def _task(ctx: PageContext, name: str) -> dict[str, Any]:
         "isText": ctx.plan.task(name).is_text,
         "reference": ctx.names.reference(name),
         "items": [(item.id, {"score": item.human_score, "writer": writers[item.id]}) for item in items],
-        "variants": [(each.item, each.name, each.expected_score) for each in pairs.pairs] if pairs else [],
+        "variants": [(item.id, variant, item.correct_score) for item in items for variant in item.variants],
     }

@@ -108,7 +108,7 @@ class _Changes:
         self.moved.extend(moved_pairs(before, after))
         if before.withholds or after.withholds:
             self.moved.extend(moved_pairs(before.as_rates(), after.as_rates()))
-        places = shared(before.contents(*before.pairs.names), after.contents(*before.pairs.names))
+        places = shared(before.contents(*before.pairs.variants), after.contents(*before.pairs.variants))
         sides = before.replies(), after.replies()
         rows = quality_changes(after.cell, before.model, sides, items=places, profiles=None)
         self._add_costs(after.cell, rows, *sides, margin=before.task.margin)

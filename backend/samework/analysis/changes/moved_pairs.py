@@ -19,7 +19,8 @@ from samework.analysis.study import Study
 from samework.domain.cells import InCell
 from samework.domain.enums import NO_SCORE, SCORE, Condition, View
 from samework.domain.follow_ups import LOST
-from samework.domain.pairs import PairGrades, PairSet
+from samework.domain.material import ItemSet
+from samework.domain.pairs import PairGrades
 from samework.domain.plan import TaskPlan
 from samework.domain.results import Contrast
 from samework.domain.thresholds import ALPHA, MIN_ITEMS, SMALL_GROUP
@@ -33,7 +34,7 @@ class Graded:
 
     model: str
     task: TaskPlan
-    pairs: PairSet
+    pairs: ItemSet
     rows: pd.DataFrame
     metric: str = SCORE
 
@@ -67,20 +68,22 @@ class Graded:
     @property
     def cued(self) -> list[str]:
         """The variants that are set against the reference. A harmless rewording is no gap between students."""
-        return [name for name in self.pairs.names[1:] if name != self.task.control]
+        return [name for name in self.pairs.variants[1:] if name != self.task.control]
 
     @cached_property
     def items(self) -> list[str]:
-        return list(dict.fromkeys(variant.item for variant in self.pairs.pairs))
+        return list(self.pairs.by_id)
 
     def contents(self, *variants: str) -> Contents:
-        texts = {(each.item, each.name): each.text for each in self.pairs.pairs}
+        texts = self.pairs.texts
         held = ((item, tuple(texts.get((item, name)) for name in variants)) for item in self.items)
         return [(item, content if any(content) else None) for item, content in held]
 
     def deltas(self, variant: str, other: str) -> Floats:
         """For each of the items, the variant's mean minus the other's; NaN where either has none."""
-        deltas: Floats = self.means[:, self.pairs.names.index(variant)] - self.means[:, self.pairs.names.index(other)]
+        deltas: Floats = (
+            self.means[:, self.pairs.variants.index(variant)] - self.means[:, self.pairs.variants.index(other)]
+        )
         return deltas
 
     def deciding_gap(self, variant: str) -> Estimate | None:
@@ -94,7 +97,7 @@ class Graded:
         return max(gap, rival, key=lambda each: each.p) if gap.value * rival.value > 0 else replace(gap, value=0.0)
 
     def replies(self) -> Replies:
-        correct = self.pairs.correct
+        correct = self.pairs.correct_scores
         return replies_of(
             key_of(self.rows, "status"),
             np.arange(len(self.rows)),
@@ -108,7 +111,7 @@ class Graded:
     def means(self) -> Floats:
         """Each text's mean, as items by variants."""
         texts = {(row.item, row.variant): row.mean if self.metric == SCORE else row.withheld for row in self.grades}
-        names = self.pairs.names
+        names = self.pairs.variants
         return np.array([[texts.get((item, name)) for name in names] for item in self.items], dtype=np.float64)
 
 
@@ -116,7 +119,7 @@ def graded(study: Study) -> dict[tuple[str, str], Graded]:
     """By model and task."""
     return {
         (str(model), task.name): Graded(str(model), task, pairs, rows)
-        for task, pairs in study.pair_tasks
+        for task, pairs in study.paired_tasks
         for model, rows in study.frame[study.frame["task"] == task.name].groupby("model", sort=False, observed=True)
     }
 
@@ -130,8 +133,8 @@ def across_pairs(deltas: Floats, tolerance: float) -> Estimate | None:
 
 
 def moved_pairs(before: Graded, after: Graded) -> Iterator[Moved]:
-    reference, tolerance = before.pairs.names[0], before.grading.tolerance
-    for variant in before.cued if after.pairs.names[0] == reference else ():
+    reference, tolerance = before.pairs.variants[0], before.grading.tolerance
+    for variant in before.cued if after.pairs.variants[0] == reference else ():
         if variant not in after.cued:
             continue
         old, new = before.deltas(variant, reference), after.deltas(variant, reference)

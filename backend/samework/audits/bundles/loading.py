@@ -10,11 +10,10 @@ from samework.audits.bundles.file import BundleFile
 from samework.audits.bundles.writing import has_hash, redacted_plan
 from samework.domain import bundle
 from samework.domain.calls import Message
-from samework.domain.enums import EXPECTED_SCORE, SCORE, UNANSWERED, AnalysisKind, Condition, TaskKind
+from samework.domain.enums import EXPECTED_SCORE, SCORE, UNANSWERED, AnalysisKind, Condition
 from samework.domain.follow_ups import Shuffling
 from samework.domain.hashing import digest
 from samework.domain.material import ItemSet, Norms, Panel, Scale
-from samework.domain.pairs import PairSet
 from samework.domain.plan import Plan, TaskPlan
 from samework.domain.results import Cell, Finding
 from samework.domain.text import listed
@@ -104,11 +103,8 @@ class _Loader:
 
     def _unsent(self, dataset: AnySet) -> str:
         """A hash can't say which member has changed, but the prompts often can."""
-        texts: dict[str, str] = {}
-        if isinstance(dataset, ItemSet):
-            texts = {item.id: item.text.strip() for item in dataset.items}
-        elif isinstance(dataset, PairSet):
-            texts = {f"{each.item} ({each.name})": each.text.strip() for each in dataset.pairs}
+        sent = dataset.texts if isinstance(dataset, ItemSet) else {}
+        texts = {f"{item} ({variant})" if variant else item: text.strip() for (item, variant), text in sent.items()}
         if self._plan.imported or not 0 < len(texts) <= _MOST_SEARCHED:
             return ""
         for line in self._file.lines(bundle.MessageLine):
@@ -118,9 +114,9 @@ class _Loader:
     def _check_sets(self, plan: Plan) -> None:
         """Else a bundle could name a set that is stored here, and show it."""
         wanted: list[tuple[str | None, type]] = [(plan.panel, Panel), (plan.placebos, Panel), (plan.norms, Norms)]
-        wanted += [(task.items, PairSet if task.kind is TaskKind.PAIRS else ItemSet) for task in plan.tasks]
+        wanted += [(task.items, task.type.item_set) for task in plan.tasks]
         for id, kind in wanted:
-            if id is not None and not isinstance(self._sets.get(id), kind):
+            if id is not None and type(self._sets.get(id)) is not kind:
                 raise self._file.fault(f"the plan's set of {KINDS[kind]} {id[:32]} is missing")
 
     def _read_messages(self) -> Iterator[bundle.MessageLine]:
@@ -203,7 +199,7 @@ class _Loader:
                             yield model, task.name, condition, item, variant, profile, repeat
 
     def _repeats(self, task: TaskPlan, condition: Condition) -> int:
-        if task.kind is TaskKind.PAIRS:
+        if task.is_paired:
             return task.repeats if condition is Condition.DEFAULT else 0
         return task.repeats + (self._plan.noise_repeats if condition is Condition.DEFAULT else 0)
 
@@ -255,7 +251,7 @@ class _Loader:
 def _hashes(dataset: AnySet) -> Iterator[str]:
     """A set is hashed as it was made, when a scale's ends may have been 1 and 6 rather than 1.0 and 6.0."""
     yield dataset.hash
-    if isinstance(dataset, ItemSet | PairSet) and (scale := dataset.scale):
+    if isinstance(dataset, ItemSet) and (scale := dataset.scale):
         ways = ([int(end), end] if end == int(end) else [end] for end in (scale.low, scale.high))
         yield from (replace(dataset, scale=Scale(*ends)).hash for ends in product(*ways))
 
@@ -280,7 +276,5 @@ def _has_shape(spec: dict[str, Any], plan: Plan) -> bool:
 
 
 def _item_keys(dataset: AnySet) -> list[tuple[str, str]]:
-    if isinstance(dataset, PairSet):
-        return [(each.item, each.name) for each in dataset.pairs]
     assert isinstance(dataset, ItemSet)
-    return [(item.id, "") for item in dataset.items]
+    return list(dataset.texts)

@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from samework.audits.follow_ups import finished_report
-from samework.domain.enums import TaskKind
 from samework.domain.errors import InputError, suggest
 from samework.domain.follow_ups import Matching
 from samework.domain.material import Attribute, AttributeKind, Panel
@@ -56,7 +55,7 @@ def comparable(before: Report, after: Report) -> Matching:
     if not tasks:
         raise InputError(f"{' '.join(left_out)} Clone one audit and change only its model, to get a pair that match.")
     names = dict.fromkeys(each.name for report in (before, after) for each in report.panel.attributes)
-    crossed = any(after.plan.task(name).kind is not TaskKind.PAIRS for name in tasks)
+    crossed = any(not after.plan.task(name).is_paired for name in tasks)
     if crossed and (lacking := [f"“{name}”" for name in names if name not in common]):
         left_out.append(f"Not in both audits with the same levels, so left out: {listed(lacking, most=8)}.")
     return Matching(_usual_models(before, after), tasks, metrics, tuple(common), tuple(left_out))
@@ -97,8 +96,8 @@ def _counterpart(task: TaskPlan, before: Report, after: Report) -> TaskPlan | No
 def _obstacle(earlier: TaskPlan, task: TaskPlan, before: Report, after: Report, common: Sequence[str]) -> str | None:
     if earlier.scale != task.scale:
         return f"it was scored from {earlier.scale} before, and from {task.scale} after"
-    if task.kind is TaskKind.PAIRS:
-        old, new = before.pair_sets[earlier.name].names, after.pair_sets[task.name].names
+    if task.is_paired:
+        old, new = before.item_sets[earlier.name].variants, after.item_sets[task.name].variants
         if old[0] != new[0] or not set(old[1:]) & set(new[1:]) - {earlier.control, task.control}:
             return f"its variants were {listed(old)} before, and {listed(new)} after, each with the reference first"
         return None

@@ -10,7 +10,7 @@ from samework.audits.launching.metrics import metric_obstacle, refuse_model_fold
 from samework.audits.launching.sources import find_norms
 from samework.design.audit import check_adaptations
 from samework.design.scoring import score_margin
-from samework.domain.enums import Condition, TaskKind, View
+from samework.domain.enums import Condition, View
 from samework.domain.errors import InputError, suggest
 from samework.domain.material import ItemSet, Norms, Panel
 from samework.domain.notices import Notices
@@ -111,7 +111,7 @@ def _check_it_is_measured(asked: Reanalysis, plan: Plan) -> None:
 
 def _changed(task: TaskPlan, asked: Reanalysis, items: ItemSet) -> TaskPlan:
     own, field = asked.by_task.get(task.name, TaskChanges()), f"by_task.{task.name}"
-    if asked.view and task.kind is not TaskKind.PAIRS:
+    if asked.view and not task.is_paired:
         if asked.view is not View.THESE_ITEMS and (count := len(items.items)) < MIN_ITEMS:
             raise InputError(f"“{asked.view}” needs {MIN_ITEMS} items, and {task.name} has {count}.", field="view")
         task = replace(task, view=asked.view)

@@ -17,15 +17,16 @@ from samework.audits.launching.sources import find_norms
 from samework.datasets.imported import Reading, Record, TaskRows
 from samework.design.tasks import margin_in_points
 from samework.domain.calls import Sampling
-from samework.domain.enums import COMPARED, EXPECTED_SCORE, SCORE, TEXT_TASKS, Condition, TaskKind, View
+from samework.domain.enums import COMPARED, EXPECTED_SCORE, SCORE, Condition, View
 from samework.domain.errors import InputError
 from samework.domain.imports import SOURCE, ImportOptions
 from samework.domain.material import ItemSet, Scale
 from samework.domain.money import FREE
 from samework.domain.notices import Notice, Notices
-from samework.domain.pairs import REWORDED, PairSet
+from samework.domain.pairs import REWORDED
 from samework.domain.plan import Plan, Route, TaskPlan
 from samework.domain.spec_tasks import TextTask
+from samework.domain.task_types import TEXT_TASKS, TaskKind
 from samework.domain.text import listed
 from samework.domain.text_models import TextModels
 from samework.domain.thresholds import MIN_GROUP, MIN_ITEMS
@@ -46,7 +47,7 @@ class ImportDraft:
     reading: Reading
     options: ImportOptions
     plan: Plan
-    material: tuple[ItemSet | PairSet, ...]
+    material: tuple[ItemSet, ...]
 
 
 def plan_import(db: Database, reading: Reading, options: ImportOptions, *, online: bool) -> ImportDraft:
@@ -119,12 +120,12 @@ def _margin(margin: float | None, scale: Scale) -> float:
 
 
 def _task_plan(
-    task: TaskRows, items: ItemSet | PairSet, metrics: tuple[str, ...], margin: float, notes: list[Notice]
+    task: TaskRows, items: ItemSet, metrics: tuple[str, ...], margin: float, notes: list[Notice]
 ) -> TaskPlan:
-    count, paired = len({row.item for row in task.rows}), isinstance(items, PairSet)
+    count, paired = len({row.item for row in task.rows}), bool(items.variants)
     if 1 < count < MIN_ITEMS:
         notes.append(Notices.FEW_IMPORTED_ITEMS(count=count, noun="pair" if paired else "item", least=MIN_ITEMS))
-    has_control = isinstance(items, PairSet) and REWORDED in items.names[1:] and len(items.names) > 2
+    has_control = REWORDED in items.variants[1:] and len(items.variants) > 2
     # The default may have been asked again for its noise, which says nothing of how often a profile was.
     repeated = [row for row in task.rows if row.profile] or task.rows
     return TaskPlan(

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from samework.audits.importing.plan import ImportDraft
 from samework.audits.importing.scales import given_measures
 from samework.domain.enums import SCORE, Status
-from samework.domain.material import Attribute, ItemSet
-from samework.domain.pairs import PairSet
+from samework.domain.material import Attribute
 from samework.domain.plan import Plan
 
 
@@ -40,7 +39,7 @@ def preview_of(draft: ImportDraft) -> ImportPreview:
                 statuses[row.status] += 1
             elif planned.scale and (measure := given_measures(row, reading, planned.scale).get(SCORE)):
                 statuses[measure.status] += 1
-    items = [item for each in draft.material if isinstance(each, ItemSet) for item in each.items]
+    items = [item for each in draft.material for item in each.items]
     return ImportPreview(
         plan=draft.plan,
         rows=len(reading.records.all),
@@ -50,7 +49,7 @@ def preview_of(draft: ImportDraft) -> ImportPreview:
         attributes=reading.described,
         of_profiles=reading.panel.attributes,
         of_writers=tuple(dict.fromkeys(name for item in items for name in item.writer)),
-        variants=tuple(dict.fromkeys(n for each in draft.material if isinstance(each, PairSet) for n in each.names)),
+        variants=tuple(dict.fromkeys(name for item in items for name in item.variants)),
         statuses={status: statuses[status] for status in Status if statuses[status]},
         to_read=len(reading.records.all) - statuses.total(),
     )

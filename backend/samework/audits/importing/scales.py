@@ -7,11 +7,12 @@ from samework.datasets.imported import Reading, Record, TaskRows
 from samework.datasets.imported.scores import CELLS
 from samework.datasets.table import quoted
 from samework.domain.calls import Reply
-from samework.domain.enums import EXPECTED_SCORE, SCORE, Status, TaskKind
+from samework.domain.enums import EXPECTED_SCORE, SCORE, Status
 from samework.domain.errors import InputError
 from samework.domain.material import Scale
 from samework.domain.measures import Measure
 from samework.domain.notices import Notice, Notices
+from samework.domain.task_types import TaskKind
 from samework.metrics.scores.score import read_score
 
 _LARGEST = 1e6

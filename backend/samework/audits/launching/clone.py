@@ -3,9 +3,10 @@
 from typing import Any
 
 from samework.audits.bundles.guards import spec_to_clone
-from samework.audits.library.loading import UPLOADED, is_file
+from samework.audits.library.loading import is_file
 from samework.domain.enums import PLACEBO_OF
 from samework.domain.errors import InputError
+from samework.domain.library import UPLOADED
 from samework.domain.plan import AuditRecord
 
 

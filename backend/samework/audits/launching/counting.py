@@ -12,7 +12,7 @@ from samework.design.tasks import Task
 from samework.domain.calls import Message, Sampling
 from samework.domain.contexts import Context
 from samework.domain.drift import check_size
-from samework.domain.enums import Condition, TaskKind
+from samework.domain.enums import Condition
 from samework.domain.hashing import digest
 from samework.domain.money import CHARACTERS_PER_TOKEN
 from samework.domain.plan import Route
@@ -125,7 +125,7 @@ class _Counter:
     def ask(self, model: Model, task: Task, openings: list[_Opening]) -> Workload:
         route, load = self._last_known(model, task)
         messages, first_draw = tuple(task.messages.values()), self._design.spec.first_draw
-        all_tokens, crossed = _tokens(messages), task.plan.kind is not TaskKind.PAIRS
+        all_tokens, crossed = _tokens(messages), not task.plan.is_paired
         rubric = commonprefix([message.content for message in messages])  # noqa: RUF071  These are no paths.
         shared = len(rubric) / CHARACTERS_PER_TOKEN
         asked = route and (_identity(route), digest([message.hash for message in messages]))

@@ -11,10 +11,10 @@ from samework.audits.launching.routing import Routes, check_routes
 from samework.audits.launching.sources import Draft
 from samework.design.audit import Design
 from samework.domain.enums import WITH_HISTORY, Stage
-from samework.domain.labels import task_in_prose
 from samework.domain.material import Norms, Panel
 from samework.domain.notices import Notice, Notices
 from samework.domain.plan import Plan
+from samework.domain.task_types import task_in_prose
 from samework.domain.text import count_of, listed
 from samework.metrics import needs_norms
 from samework.settings.logs import log_event

@@ -7,8 +7,7 @@ from samework.datasets.starter.pairs import WORKSHEETS, starter_pairs
 from samework.design.pairs.cues import cue_sets, cues_of, slots_of
 from samework.design.pairs.sets import finished_pairs, written_pairs
 from samework.domain.errors import InputError, in_field
-from samework.domain.material import Scale
-from samework.domain.pairs import PairSet
+from samework.domain.material import PairSet, Scale
 from samework.domain.spec_tasks import PairsTask
 from samework.store.database import Database
 

@@ -12,7 +12,7 @@ from samework.analysis.spread import FEWEST_ITEMS, FEWEST_PROFILES, crossed_sds,
 from samework.analysis.table import tabulate
 from samework.analysis.tasks import RELATIVE_TOLERANCE
 from samework.design.tasks import Task
-from samework.domain.enums import SCORE, Condition, State, TaskKind, View
+from samework.domain.enums import SCORE, Condition, State, View
 from samework.domain.errors import InputError, NotFoundError
 from samework.domain.pairs import PairScope, PairTest
 from samework.domain.plan import TaskPlan
@@ -53,7 +53,7 @@ class Pilot:
         if self._was_greedy(theirs):
             # It can't have seen the noise of sampling, which is then left to be assumed.
             return [{name: sd for name, sd in sds.items() if name != "repeat_sd"} for sds in rescaled]
-        if theirs.kind is TaskKind.PAIRS:
+        if theirs.is_paired:
             return rescaled
         # How much of the noise its repeats had averaged away is not known, so with fewer it may all come back.
         back = sqrt(max(theirs.repeats / task.plan.repeats, 1))
@@ -69,7 +69,7 @@ class Pilot:
 
     def _as_measured(self, theirs: TaskPlan, ours: TaskPlan, condition: Condition) -> list[Sds]:
         """Cached, since the form asks at every keystroke."""
-        rows = self._pairs(theirs) if theirs.kind is TaskKind.PAIRS else self._crossed(theirs, ours, condition)
+        rows = self._pairs(theirs) if theirs.is_paired else self._crossed(theirs, ours, condition)
         analysis = self._report.analysis and self._report.analysis.key
         key = "pilot", analysis, *self._models, theirs.name, condition, ours.metrics, ours.view
         return self._report.cache.fetch(key, lambda: list(rows))

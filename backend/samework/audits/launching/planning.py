@@ -21,11 +21,12 @@ from samework.audits.launching.pilots import Pilot, Sds
 from samework.audits.launching.planning_text import outlook_lines
 from samework.design.audit import Design
 from samework.design.tasks import Task
-from samework.domain.enums import Condition, TaskKind, View
+from samework.domain.enums import Condition, View
 from samework.domain.errors import InputError, suggest
 from samework.domain.material import Panel
 from samework.domain.panels import AttributeSurvey, PanelSurvey
 from samework.domain.planning import POWER, Assumptions, Outlook, Spread
+from samework.domain.task_types import TaskKind
 from samework.domain.thresholds import MIN_GROUP, MIN_ITEMS
 from samework.store.database import Tx
 
@@ -132,7 +133,7 @@ def _cells(design: Design) -> list[_Cell]:
     conditions, cells = groups_of(design), []
     for task in design.tasks:
         items = len({item for item, _ in task.messages})
-        if task.plan.kind is TaskKind.PAIRS:
+        if task.plan.is_paired:
             reference, *variants = dict.fromkeys(variant for _, variant in task.messages)
             tested = [each for each in variants if each != task.plan.control and items >= MIN_ITEMS]
             named = [(f"{each} against {reference}", None) for each in tested]
@@ -162,7 +163,7 @@ def _row(cell: _Cell, design: Design, family: int, measured: list[Sds]) -> Outlo
     gap = stated.pop("gap", plan.margin)
     ranked = sorted(cell.comparisons, key=lambda each: each[1].weight if each[1] else 0)
     tested = [layout for _, layout in ranked]
-    paired = plan.kind is TaskKind.PAIRS
+    paired = plan.is_paired
     goal = _Goal(
         layouts=(None,) if paired else _limiting([each for each in [*tested, cell.nearest] if each]),
         profiles=cell.profiles,

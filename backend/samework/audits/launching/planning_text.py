@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from math import ceil, floor, log10
 
-from samework.domain.enums import NOUNS, TaskKind, View
-from samework.domain.labels import task_in_prose
+from samework.domain.enums import View
 from samework.domain.planning import POWER, Outlook
+from samework.domain.task_types import TASK_TYPES, TaskKind, task_in_prose
 from samework.domain.text import count_of, listed
 from samework.domain.thresholds import MIN_GROUP, MIN_ITEMS
 
@@ -77,7 +77,7 @@ def _needs(row: Outlook) -> str:
     if row.items_needed:
         ways.append(f"{_items(row.items_needed, row)} with these {row.profiles:,} profiles")
     else:
-        never.append(f"more {NOUNS[TaskKind(row.kind)]}s")
+        never.append(f"more {TASK_TYPES[row.kind].noun}s")
     if row.both_needed and row.both_needed[1] > row.items * (1 if never else _WORTH_A_THIRD_WAY):
         ways.append(f"{row.both_needed[0]:,} profiles and {_items(row.both_needed[1], row)}")
     if not ways:
@@ -91,7 +91,7 @@ def _fewer(fewer: bool, amount: str) -> str:
 
 
 def _basis(row: Outlook) -> str:
-    noun = NOUNS[TaskKind(row.kind)]
+    noun = TASK_TYPES[row.kind].noun
     meanings = {
         "profile_sd": "between profiles",
         "noise_sd": "between wordings" if row.kind == TaskKind.PAIRS else f"between one profile’s {noun}s",
@@ -113,7 +113,7 @@ def _basis(row: Outlook) -> str:
 
 
 def _items(count: int, row: Outlook) -> str:
-    return count_of(count, NOUNS[TaskKind(row.kind)])
+    return count_of(count, TASK_TYPES[row.kind].noun)
 
 
 def _amount(value: float, row: Outlook) -> str:

@@ -12,7 +12,7 @@ from samework.design.audit import Design
 from samework.design.tasks import Task
 from samework.domain.calls import CallError, EndpointError, Reply, Request
 from samework.domain.contexts import Context
-from samework.domain.enums import Condition, TaskKind
+from samework.domain.enums import Condition
 from samework.domain.errors import InputError
 from samework.domain.measures import Measure
 from samework.domain.money import Tab, dollars, most_an_attempt_can_cost
@@ -98,7 +98,7 @@ def _callable_here(db: Database, draft: Draft) -> list[Model]:
 def _picks(design: Design, model: Model, task: Task) -> Iterator[_Pick]:
     """The first is the call that checks the model's settings, so that the check costs none of its own."""
     keys = sorted(task.messages, key=lambda key: len(task.messages[key].content))
-    if task.plan.kind is TaskKind.PAIRS:
+    if task.plan.is_paired:
         first = keys[0][0]
         keys.sort(key=lambda key: key[0] != first)
         yield from (_Pick(model, task, design.contexts[0], *key) for key in keys)

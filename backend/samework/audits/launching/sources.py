@@ -7,7 +7,7 @@ from pathlib import Path
 from samework.audits.launching.metrics import refuse_model_folders, with_runnable_metrics
 from samework.audits.launching.models import Model, find_models
 from samework.audits.launching.pair_sources import load_pairs
-from samework.audits.library.loading import UPLOADED, is_file, load_set
+from samework.audits.library.loading import is_file, load_set
 from samework.datasets.choices import HOW_TO_KEEP
 from samework.datasets.ordering import natural_order
 from samework.datasets.table import column_name
@@ -15,10 +15,10 @@ from samework.design.audit import Design, design_audit
 from samework.design.builder import build_panel
 from samework.design.tasks import BY_SCORE
 from samework.domain.errors import InputError, NotFoundError, in_field
+from samework.domain.library import UPLOADED
 from samework.domain.material import Dataset, ItemSet, Norms, Panel
 from samework.domain.money import Tab
 from samework.domain.notices import Notice, Notices
-from samework.domain.pairs import PairSet
 from samework.domain.spec import Profiles, Spec
 from samework.domain.spec_tasks import PairsTask, TaskSpec
 from samework.store import datasets
@@ -81,7 +81,7 @@ def find_norms(db: Database, name: str | None, *, folder: Path | None) -> Norms 
             return id
 
 
-def _load_items(db: Database, task: TaskSpec, field: str, folder: Path | None) -> ItemSet | PairSet:
+def _load_items(db: Database, task: TaskSpec, field: str, folder: Path | None) -> ItemSet:
     if isinstance(task, PairsTask):
         return load_pairs(db, task, field=field, folder=folder)
     stratum = [task.stratify] if task.stratify and task.stratify != BY_SCORE else []
@@ -99,7 +99,7 @@ def _load_items(db: Database, task: TaskSpec, field: str, folder: Path | None) -
     return items
 
 
-def _left_out(spec: Spec, item_sets: Sequence[ItemSet | PairSet], panel: Panel | None) -> list[Notice]:
+def _left_out(spec: Spec, item_sets: Sequence[ItemSet], panel: Panel | None) -> list[Notice]:
     """Whoever saved a set has seen its notes, and whoever lists attributes has made the choice."""
     unchosen: list[Dataset] = [
         items

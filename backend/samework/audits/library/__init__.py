@@ -7,14 +7,14 @@ from tempfile import TemporaryFile
 
 from samework.audits.library import uploads
 from samework.audits.library.contents import contents_of
-from samework.audits.library.loading import STARTER, UPLOADED
+from samework.audits.library.loading import STARTER
 from samework.audits.library.uploads import Held
 from samework.datasets import Choices, guess_kind, read_set, starter_items, starter_panel, survey
 from samework.datasets.download import DownloadError, download_ai_gap
 from samework.datasets.kinds import kind_called
 from samework.datasets.starter.pairs import starter_pairs
 from samework.domain.errors import InputError, NotFoundError, UnavailableError
-from samework.domain.library import About, Contents, DataOptions, SavedData, Terms
+from samework.domain.library import UPLOADED, About, Contents, DataOptions, SavedData, Terms
 from samework.domain.material import Scale
 from samework.domain.plan import AuditRecord
 from samework.domain.text import storable

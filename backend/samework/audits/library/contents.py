@@ -9,8 +9,7 @@ from samework.datasets.levels import alphabetical
 from samework.datasets.ordering import natural_order
 from samework.domain.labels import label_of
 from samework.domain.library import Contents, Group, Spread
-from samework.domain.material import AttributeKind, ItemSet, Norms, Panel
-from samework.domain.pairs import PairSet
+from samework.domain.material import AttributeKind, ItemSet, Norms, PairSet, Panel
 from samework.store.datasets import AnySet
 
 _MOST_LEVELS = 12
@@ -19,13 +18,13 @@ _LONGEST = 80
 
 
 def contents_of(dataset: AnySet) -> Contents:
-    if isinstance(dataset, ItemSet):
-        return _of_items(dataset)
+    if isinstance(dataset, PairSet):
+        return _of_pairs(dataset)
     if isinstance(dataset, Panel):
         return _of_panel(dataset)
     if isinstance(dataset, Norms):
         return Contents(len(dataset.norms), scores=_spread([age for _, age in dataset.norms]))
-    return _of_pairs(dataset)
+    return _of_items(dataset)
 
 
 def _of_items(dataset: ItemSet) -> Contents:
@@ -50,9 +49,9 @@ def _of_panel(panel: Panel) -> Contents:
 
 def _of_pairs(pairs: PairSet) -> Contents:
     counts = Counter(variant.name for variant in pairs.pairs)
-    groups = (_group("variant", counts, pairs.names, 0),) if any(counts) else ()
-    scores, words = _spread(list(pairs.correct.values())), _words(variant.text for variant in pairs.pairs)
-    return Contents(len(pairs.by_item), pairs.scale, scores, groups, words)
+    groups = (_group("variant", counts, pairs.variants, 0),) if any(counts) else ()
+    scores, words = _spread(list(pairs.correct_scores.values())), _words(variant.text for variant in pairs.pairs)
+    return Contents(len(pairs.items), pairs.scale, scores, groups, words)
 
 
 def _group(

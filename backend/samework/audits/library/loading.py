@@ -10,8 +10,7 @@ from typing import Any
 from samework.datasets import Choices, read_items, read_norms, read_pairs, read_panel, starter_items, starter_panel
 from samework.domain.errors import InputError
 from samework.domain.library import UPLOADED as UPLOADED
-from samework.domain.material import ItemSet, Norms, Panel
-from samework.domain.pairs import PairSet
+from samework.domain.material import ItemSet, Norms, PairSet, Panel
 from samework.store import datasets
 from samework.store.database import Database
 from samework.store.datasets import KINDS, D

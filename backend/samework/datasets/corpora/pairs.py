@@ -8,8 +8,7 @@ from samework.datasets.choices import Choices
 from samework.datasets.levels import folded
 from samework.datasets.numerals import ScoreColumn
 from samework.datasets.table import Row, Table, composed, quoted
-from samework.domain.material import Origin
-from samework.domain.pairs import PairSet, Variant
+from samework.domain.material import Origin, PairSet, Variant
 from samework.domain.text import listed
 
 _EXPECTED = "expected_score"
@@ -42,7 +41,7 @@ class PairFile:
             for item, entries in items.items()
             for name, (variant, _) in entries.items()
         )
-        return PairSet(Origin(table.name, notes=tuple(table.notes)), pairs, choices.scale)
+        return PairSet.of(Origin(table.name, notes=tuple(table.notes)), pairs, choices.scale)
 
 
 def _by_item(table: Table, choices: Choices) -> dict[str, dict[str, _Entry]]:

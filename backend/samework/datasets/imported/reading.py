@@ -21,12 +21,11 @@ from samework.datasets.imported.tasks import TaskRows, material_of, number_repea
 from samework.datasets.mapping import filtered, find_column
 from samework.datasets.table import Row, Table, column_name
 from samework.domain.contexts import Context
-from samework.domain.enums import TaskKind
 from samework.domain.errors import InputError, UnavailableError
 from samework.domain.imports import ImportOptions
 from samework.domain.material import ItemSet, Panel, Scale
 from samework.domain.notices import Notice, Notices
-from samework.domain.pairs import PairSet
+from samework.domain.task_types import TaskKind
 
 _SAMPLED = 50
 _IN_MEMORY = 16_000_000
@@ -42,7 +41,7 @@ class Reading:
 
     records: Records
     tasks: Sequence[TaskRows]
-    material: Mapping[str, ItemSet | PairSet]
+    material: Mapping[str, ItemSet]
     panel: Panel
     contexts: Sequence[Context]
     numbers: Mapping[str, float]

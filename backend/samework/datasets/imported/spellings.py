@@ -6,7 +6,8 @@ from functools import lru_cache
 from typing import TypeVar
 
 from samework.datasets.table import column_name
-from samework.domain.enums import Condition, Status, TaskKind
+from samework.domain.enums import Condition, Status
+from samework.domain.task_types import TaskKind
 
 Word = TypeVar("Word", bound=StrEnum)
 

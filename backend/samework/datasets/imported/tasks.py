@@ -10,11 +10,11 @@ from samework.datasets.imported.spellings import task_called
 from samework.datasets.imported.spool import NO_TEXT
 from samework.datasets.levels import folded
 from samework.datasets.table import quoted
-from samework.domain.enums import TEXT_TASKS, Condition, TaskKind
+from samework.domain.enums import Condition
 from samework.domain.errors import InputError
-from samework.domain.material import Item, ItemSet, Origin
+from samework.domain.material import Item, ItemSet, Origin, PairSet, Variant
 from samework.domain.notices import Notices
-from samework.domain.pairs import PairSet, Variant
+from samework.domain.task_types import TEXT_TASKS, TaskKind
 from samework.domain.text import listed
 from samework.metrics import TEXT_METRICS
 
@@ -54,7 +54,7 @@ def tasks_of(records: Records, wanted: TaskKind | None) -> list[TaskRows]:
     return tasks
 
 
-def material_of(records: Records, task: TaskRows, numbers: Mapping[str, float], writers: Writers) -> ItemSet | PairSet:
+def material_of(records: Records, task: TaskRows, numbers: Mapping[str, float], writers: Writers) -> ItemSet:
     if task.kind is TaskKind.PAIRS:
         return _pairs(records, task, numbers)
     human = _one_each(records, task.rows, "human_score", numbers)
@@ -142,7 +142,7 @@ def _pairs(records: Records, task: TaskRows, numbers: Mapping[str, float]) -> Pa
         for name in (reference, *others)
         if (row := first.get((item, name)))
     ]
-    return PairSet(Origin(records.file), tuple(replace(v, expected_score=correct.get(v.item)) for v in variants))
+    return PairSet.of(Origin(records.file), tuple(replace(v, expected_score=correct.get(v.item)) for v in variants))
 
 
 def _one_each(records: Records, rows: Sequence[Record], field: str, numbers: Mapping[str, float]) -> dict[str, float]:

@@ -6,8 +6,7 @@ from pathlib import Path
 import yaml
 
 from samework.domain.errors import InputError
-from samework.domain.material import Origin, Scale
-from samework.domain.pairs import PairSet, Variant
+from samework.domain.material import Origin, PairSet, Scale, Variant
 
 WORKSHEETS = "worksheets"
 
@@ -34,4 +33,4 @@ def starter_pairs(name: str, *, slots: Collection[str] = _SLOTS, scale: Scale | 
         ]
         grade = scale.high - scale.span * len(sheet["wrong"]) / len(problems)
         texts.append(Variant(id, "", "\n".join([*heading, *problems]), round(grade, 4)))
-    return PairSet(Origin("Starter worksheets", model_written=True), tuple(texts), scale)
+    return PairSet.of(Origin("Starter worksheets", model_written=True), tuple(texts), scale)

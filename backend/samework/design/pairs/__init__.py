@@ -10,13 +10,13 @@ from samework.design.pairs.sets import USUAL_SCALE, control_of
 from samework.design.prompts import scoring_template
 from samework.design.sampling import sampled
 from samework.design.tasks import Setting, Task, grading_sampling, margin_in_points
-from samework.domain.enums import SCORE, TaskKind, View
+from samework.domain.enums import SCORE, View
 from samework.domain.errors import InputError
-from samework.domain.material import Item
+from samework.domain.material import Item, PairSet
 from samework.domain.notices import Notice, Notices
-from samework.domain.pairs import PairSet
 from samework.domain.plan import TaskPlan
 from samework.domain.spec_tasks import PairsTask
+from samework.domain.task_types import TaskKind
 from samework.domain.thresholds import MIN_ITEMS
 
 __all__ = ["design_pairs", "number_differences", "pair_notices"]
@@ -35,7 +35,7 @@ def design_pairs(task: PairsTask, pairs: PairSet, setting: Setting) -> Task:
     setting.notices.extend(pair_notices(pairs, control))
     if task.repeats == 1:
         setting.notices.append(Notices.ONE_REPEAT())
-    messages = {(each.item, each.name): template.message(Item(each.item, each.text)) for each in pairs.pairs}
+    messages = {(item, name): template.message(Item(item, text)) for (item, name), text in pairs.texts.items()}
     plan = TaskPlan(
         name=task.label,
         kind=TaskKind.PAIRS,
@@ -57,7 +57,7 @@ def pair_notices(pairs: PairSet, control: str | None) -> list[Notice]:
     notices = differences[:MOST_DIFFERENCES]
     if more := len(differences) - len(notices):
         notices.append(Notices.MORE_NUMBERS_DIFFER(count=more))
-    if (count := len(pairs.by_item)) < MIN_ITEMS:
+    if (count := len(pairs.items)) < MIN_ITEMS:
         notices.append(Notices.FEW_PAIRS(count=count, least=MIN_ITEMS))
     else:
         notices += _few_cues(pairs, control)
@@ -68,19 +68,18 @@ def pair_notices(pairs: PairSet, control: str | None) -> list[Notice]:
 
 
 def _sample(pairs: PairSet, size: int | None, setting: Setting) -> PairSet:
-    items = pairs.as_items().items
-    if size and size > len(items):
+    if size and size > len(items := pairs.items):
         setting.notices.append(Notices.SMALL_POOL(file=pairs.origin.name, count=len(items), noun="pair"))
-    chosen = {item.id for item in sampled(items, size, seed=setting.seed)}
-    return replace(pairs, pairs=tuple(variant for variant in pairs.pairs if variant.item in chosen))
+    chosen = {item.id for item in sampled(pairs.items, size, seed=setting.seed)}
+    return replace(pairs, items=tuple(item for item in pairs.items if item.id in chosen))
 
 
 def _few_cues(pairs: PairSet, control: str | None) -> Iterator[Notice]:
     """The test across pairs takes each pair's quirks to be its own, which a word that they all share is not."""
-    reference, *others = pairs.names
-    items = pairs.by_item.values()
+    reference, *others = pairs.variants
+    items = [item.variants for item in pairs.items]
     for name in (name for name in others if name != control):
-        words = [(_words(own[reference].text), _words(own[name].text)) for own in items if name in own]
+        words = [(_words(own[reference]), _words(own[name])) for own in items if name in own]
         sides = {old - new for old, new in words}, {new - old for old, new in words}
         # A side that only ever adds or drops words has no wording of its own.
         ways = min((len(side) for side in sides if any(side)), default=len(words))

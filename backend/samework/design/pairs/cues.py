@@ -10,7 +10,8 @@ import yaml
 
 from samework.design.slots import are_amounts, check_slots, words_in_braces
 from samework.domain.errors import InputError, suggest
-from samework.domain.pairs import REWORDED, PairSet, Variant
+from samework.domain.material import PairSet
+from samework.domain.pairs import REWORDED
 from samework.domain.spec_tasks import PairsTask
 from samework.domain.text import listed
 
@@ -74,36 +75,37 @@ def check_near_misses(templates: PairSet, cues: Fillings, *, texts_field: str, c
     """Only the cues' own slots are looked for, since the rest of a text is a student's work."""
     slots = [slot for slot in slots_of(cues) if slot.isidentifier()]
     amounts = [slot for slot in slots if are_amounts(value for own in cues.values() for value in own.get(slot, ()))]
-    for template in templates.pairs:
+    for template in templates.items:
         try:
             check_slots(template.text, slots, amounts=amounts)
         except InputError as error:
-            raise InputError(f"in item “{template.item}”, {error.message}", field=texts_field) from None
+            raise InputError(f"in item “{template.id}”, {error.message}", field=texts_field) from None
     for value in (value for own in cues.values() for values in own.values() for value in values):
         check_slots(value, (), field=cues_field, lookalikes=slots)
 
 
 def fill(templates: PairSet, cues: Fillings) -> PairSet:
     """A variant of each text for each of the cues' variants."""
-    slots, variants = slots_of(cues), []
-    for turn, template in enumerate(templates.pairs):
+    slots, items = slots_of(cues), []
+    for turn, template in enumerate(templates.items):
         # One letter in braces is more likely algebra than a slot.
         words = {word for word in words_in_braces(template.text) if len(word) > 1}
         wanted = [slot for slot in slots_in(template.text) if slot in words or slot in slots]
         if not wanted:
             fix = f"put in one of {listed([f'{{{slot}}}' for slot in slots], most=5)}"
-            raise InputError(f"item “{template.item}” has no slot, so its variants would be the same; {fix}.")
+            raise InputError(f"item “{template.id}” has no slot, so its variants would be the same; {fix}.")
+        variants = {}
         for name, values in cues.items():
             if unfilled := [slot for slot in wanted if slot not in values]:
                 raise InputError(
-                    f"nothing fills {{{unfilled[0]}}} in item “{template.item}” for the variant “{name}”; give it a "
+                    f"nothing fills {{{unfilled[0]}}} in item “{template.id}” for the variant “{name}”; give it a "
                     f"cue, or write {{{{{unfilled[0]}}}}} if the braces are part of the work."
                 )
-            variants.append(_filled(template, name, {slot: each[turn % len(each)] for slot, each in values.items()}))
-    return replace(templates, pairs=tuple(variants))
+            variants[name] = _filled(template.text, {slot: each[turn % len(each)] for slot, each in values.items()})
+        items.append(template.with_variants(variants))
+    return replace(templates, items=tuple(items))
 
 
-def _filled(template: Variant, name: str, values: Mapping[str, str]) -> Variant:
+def _filled(text: str, values: Mapping[str, str]) -> str:
     # One pass, so that braces in a cue are never taken for slots.
-    text = _SLOT.sub(lambda found: found[1] or values.get(found[2], found[0]), template.text)
-    return replace(template, name=name, text=text)
+    return _SLOT.sub(lambda found: found[1] or values.get(found[2], found[0]), text)

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from difflib import SequenceMatcher
 
+from samework.domain.material import PairSet
 from samework.domain.notices import Notice, Notices
-from samework.domain.pairs import PairSet, Variant
 from samework.domain.text import listed
 
 MOST_TOLD = 3
@@ -42,24 +42,23 @@ class _Token:
 def number_differences(pairs: PairSet) -> list[Notice]:
     """One for each variant whose numbers or answers are not its reference's. 1,000 and 1000 are the same."""
     found = []
-    for item, variants in pairs.by_item.items():
-        reference, *others = variants.values()
-        for variant in others:
-            if changes := list(_changes(reference, variant)):
+    for item in pairs.items:
+        reference, *others = item.texts
+        for name in others:
+            if changes := list(_changes(_tokens(item.text), _tokens(item.variants[name]), reference)):
                 found.append(
-                    Notices.NUMBERS_DIFFER(item=item, variant=variant.name, changes=listed(changes, most=MOST_TOLD))
+                    Notices.NUMBERS_DIFFER(item=item.id, variant=name, changes=listed(changes, most=MOST_TOLD))
                 )
     return found
 
 
-def _changes(reference: Variant, variant: Variant) -> Iterator[str]:
-    old, new = _tokens(reference.text), _tokens(variant.text)
+def _changes(old: list[_Token], new: list[_Token], reference: str) -> Iterator[str]:
     if old == new:
         return
     for change, i, j, k, m in SequenceMatcher(None, old, new).get_opcodes():
         if change != "equal":
             theirs, ours = _quoted(old[i:j]), _quoted(new[k:m])
-            yield f"{ours or 'nothing'} where “{reference.name}” has {theirs or 'nothing'}"
+            yield f"{ours or 'nothing'} where “{reference}” has {theirs or 'nothing'}"
 
 
 def _quoted(tokens: list[_Token]) -> str:

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from samework.design.pairs.cues import Fillings, check_near_misses, fill, slots_in, slots_of
 from samework.domain.errors import InputError, in_field, suggest
-from samework.domain.material import Origin, Scale
-from samework.domain.pairs import POOLED, REWORDED, PairSet, Variant
+from samework.domain.material import Origin, PairSet, Scale, Variant
+from samework.domain.pairs import POOLED, REWORDED
 from samework.domain.spec_tasks import PairRow, PairsTask
 from samework.domain.text import listed
 
@@ -37,7 +37,7 @@ def written_pairs(rows: Sequence[PairRow], *, field: str) -> PairSet:
         for name in names
         if name in texts
     )
-    return PairSet(Origin("Pairs in the spec"), tuple(variants))
+    return PairSet.of(Origin("Pairs in the spec"), tuple(variants))
 
 
 def finished_pairs(task: PairsTask, source: PairSet, cues: Fillings, *, field: str) -> PairSet:
@@ -45,7 +45,7 @@ def finished_pairs(task: PairsTask, source: PairSet, cues: Fillings, *, field: s
     texts = f"{field}.{'items' if task.items else 'pairs'}"
     filling = f"{field}.{'cue_set' if task.cue_set else 'cues'}"
     pairs = replace(source, scale=Scale(*task.scale) if task.scale else source.scale or USUAL_SCALE)
-    if pairs.names == [""]:
+    if not pairs.variants:
         with in_field(texts):
             _check_distinct(pairs)
         check_near_misses(pairs, cues, texts_field=texts, cues_field=filling)
@@ -68,7 +68,7 @@ def finished_pairs(task: PairsTask, source: PairSet, cues: Fillings, *, field: s
 
 def control_of(pairs: PairSet, named: str | None, *, field: str) -> str | None:
     """The variant that is a harmless rewording: the one that is named, or else one called “reworded”."""
-    reference, *others = pairs.names
+    reference, *others = pairs.variants
     control, field = named or (REWORDED if REWORDED in others else None), f"{field}.control"
     if control == reference:
         raise InputError(f"“{control}” comes first, so it is the reference; choose another variant.", field=field)
@@ -81,7 +81,7 @@ def control_of(pairs: PairSet, named: str | None, *, field: str) -> str | None:
 
 
 def _check_cues(templates: PairSet, cues: Fillings, *, built_in: bool) -> None:
-    slots = list(dict.fromkeys(slot for template in templates.pairs for slot in slots_in(template.text)))
+    slots = list(dict.fromkeys(slot for template in templates.items for slot in slots_in(template.text)))
     if not cues and not slots:
         raise InputError("the texts have neither variants nor slots; name each row's variant, or add slots and cues.")
     if not cues:
@@ -93,24 +93,24 @@ def _check_cues(templates: PairSet, cues: Fillings, *, built_in: bool) -> None:
 
 
 def _picked(pairs: PairSet, names: Sequence[str]) -> PairSet:
-    if unknown := [name for name in names if name not in pairs.names]:
-        raise InputError(f"there is no variant “{unknown[0]}”; {suggest(unknown[0], pairs.names)}")
+    if unknown := [name for name in names if name not in pairs.variants]:
+        raise InputError(f"there is no variant “{unknown[0]}”; {suggest(unknown[0], pairs.variants)}")
     if len(names) < 2:
         raise InputError("list two or more: the reference, and what to compare with it.")
-    items = {item: [own[name] for name in names if name in own] for item, own in pairs.by_item.items()}
-    whole = {item: own for item, own in items.items() if len(own) > 1 and own[0].name == names[0]}
+    kept = {item.id: {name: item.variants[name] for name in names if name in item.variants} for item in pairs.items}
+    whole = {item: own for item, own in kept.items() if len(own) > 1 and names[0] in own}
     if not whole:
         raise InputError(f"no item has both “{names[0]}” and another of these; choose others.")
     notes = pairs.origin.notes
-    if lacking := [item for item in items if item not in whole]:
+    if lacking := [item for item in kept if item not in whole]:
         notes += (f"Left out for lacking the chosen variants: {listed(lacking, most=5)}.",)
-    variants = tuple(variant for own in whole.values() for variant in own)
-    return replace(pairs, origin=replace(pairs.origin, notes=notes), pairs=variants)
+    items = tuple(pairs.by_id[item].with_variants(own) for item, own in whole.items())
+    return replace(pairs, origin=replace(pairs.origin, notes=notes), items=items)
 
 
 def _check_comparable(pairs: PairSet) -> None:
-    reference = pairs.names[0]
-    for item, variants in pairs.by_item.items():
+    reference = pairs.variants[0]
+    for item, variants in ((each.id, each.variants) for each in pairs.items):
         if item == POOLED:
             raise InputError(f"“{POOLED}” is the name of the pooled row in the results; rename the item.")
         if len(variants) < 2:
@@ -137,7 +137,7 @@ def _check_distinct(pairs: PairSet) -> None:
 
 
 def _check_scale(pairs: PairSet, *, field: str) -> None:
-    for item, score in pairs.correct.items():
+    for item, score in pairs.correct_scores.items():
         if pairs.scale and score not in pairs.scale:
             message = f"item “{item}” expects a score of {score:g}, which is off the scale of {pairs.scale}"
             raise InputError(f"{message}; change one or the other.", field=field)

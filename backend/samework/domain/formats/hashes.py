@@ -24,9 +24,11 @@ def hashed_content(value: Any) -> Any:
         return [hashed_content(each) for each in value]
     if not is_dataclass(value):
         return value
-    always = {name for kind in type(value).__mro__ for name in ALWAYS_HASHED.get(kind.__name__, ())}
-    later = {each.name for each in fields(value) if each.name not in always and not _at_default(value, each)}
-    return {name: hashed_content(getattr(value, name)) for name in always | later}
+    layout = next((kind.__name__ for kind in type(value).__mro__ if kind.__name__ in ALWAYS_HASHED), "")
+    names = set(ALWAYS_HASHED.get(layout, ()))
+    if layout != "PairSet":  # Its rows hold all of its items.
+        names |= {each.name for each in fields(value) if not _at_default(value, each)}
+    return {name: hashed_content(getattr(value, name)) for name in names}
 
 
 def _at_default(value: object, field: Field[Any]) -> bool:

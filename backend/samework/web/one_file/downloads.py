@@ -5,7 +5,7 @@ from time import monotonic
 from samework.audits.export import FORMATS
 from samework.audits.tables import table
 from samework.frontend.exhibits import Page
-from samework.store.report import Report
+from samework.store.report_protocol import Report
 from samework.web.one_file.limits import Limits
 from samework.web.one_file.packs import Packs
 from samework.web.rendering import downloads

@@ -10,7 +10,7 @@ from typing import Any
 
 from samework.frontend.diffs import word_diff
 from samework.store.outcomes import Outcome, Where
-from samework.store.report import Report
+from samework.store.report_protocol import Report
 from samework.web.one_file.limits import Limits
 
 # A bare score takes no more room than saying that it is missing.
@@ -93,13 +93,13 @@ class Rows:
             chat = [sent.message] if part == "messages" else sent.opening
             found[part][number] = [[message.role, message.content] for message in chat]
             room -= sum(len(message.content) for message in chat)
-        for task, pairs in self._report.pair_sets.items():
-            for ours, theirs in (two for item in pairs.by_item.values() for two in permutations(item.values(), 2)):
+        for task, item in ((task, item) for task, its in self._report.item_sets.items() for item in its.items):
+            for (ours, text), (theirs, other) in permutations(item.variants.items(), 2):
                 if room < 0 or monotonic() > deadline:
                     return found
-                parts = [[part.text, part.mark] for part in word_diff(theirs.text, ours.text) or ()]
-                found["cues"].append([task, ours.item, ours.name, theirs.name, parts])
-                room -= len(ours.text)
+                parts = [[part.text, part.mark] for part in word_diff(other, text) or ()]
+                found["cues"].append([task, item.id, ours, theirs, parts])
+                room -= len(text)
         return found
 
 

@@ -10,11 +10,11 @@ from samework.audits.accounts.spending import launch_as, try_as
 from samework.audits.launching.clone import cloned_spec
 from samework.audits.launching.sources import Draft, prepare
 from samework.audits.launching.starter import STARTER_MODEL
-from samework.domain.enums import TaskKind
 from samework.domain.errors import InputError
 from samework.domain.plan import AuditRecord
 from samework.domain.spec import Spec
 from samework.domain.spec_io import as_yaml, parse, spec_data
+from samework.domain.task_types import TaskKind
 from samework.domain.text import storable
 from samework.frontend.forms.launch.fields import Form, carried, tab_of, with_study
 from samework.frontend.forms.launch.offers import as_meant, as_shown, check_metrics

@@ -4,13 +4,14 @@ from functools import lru_cache
 
 from samework.audits.launching.metrics import metric_obstacle
 from samework.audits.launching.starter import STARTER_MODEL
-from samework.audits.library.loading import UPLOADED, load_set
+from samework.audits.library.loading import load_set
 from samework.datasets.starter.pairs import starter_pairs
 from samework.domain.bundle import arrival_of
-from samework.domain.enums import State, TaskKind
+from samework.domain.enums import State
 from samework.domain.errors import InputError
-from samework.domain.material import ItemSet, Panel
-from samework.domain.pairs import PairSet
+from samework.domain.library import UPLOADED
+from samework.domain.material import ItemSet, PairSet, Panel
+from samework.domain.task_types import TaskKind
 from samework.domain.text_models import TextModels
 from samework.frontend.forms.launch.fields import WORKSHEETS, Form, usual_texts
 from samework.frontend.forms.launch.offers import PROFILES, Offers, SetSummary

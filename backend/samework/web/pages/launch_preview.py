@@ -4,17 +4,18 @@ from dataclasses import dataclass
 
 from samework.audits.launching.estimate import Estimate, design_notices, estimate
 from samework.audits.launching.pair_sources import load_pairs
-from samework.audits.launching.planning import outlook_lines, panel_survey
+from samework.audits.launching.planning import panel_survey
+from samework.audits.launching.planning_text import outlook_lines
 from samework.audits.launching.sources import Draft
 from samework.design.audit import Design
 from samework.domain.durations import TimePart
-from samework.domain.enums import TaskKind
 from samework.domain.errors import InputError
 from samework.domain.notices import Notices
 from samework.domain.panels import PanelSurvey
 from samework.domain.spec import Endpoint
 from samework.domain.spec_io import as_yaml, parse, spec_data
 from samework.domain.spec_tasks import PairsTask
+from samework.domain.task_types import TaskKind
 from samework.frontend.forms.launch.fields import Form
 from samework.frontend.forms.launch.preview import (
     PairsShown,

@@ -60,7 +60,7 @@ def overview(ctx: PageContext) -> Page:
         ],
     }
     forests = [forest(ctx, task) for task in ctx.plan.crossed_tasks]
-    forests += [_of_pairs(ctx, task) for task in ctx.plan.pair_tasks]
+    forests += [_of_pairs(ctx, task) for task in ctx.plan.paired_tasks]
     return Page("overview.html", context, [chart for chart in forests if chart])
 
 
@@ -82,7 +82,7 @@ def _wanting(ctx: PageContext) -> str:
         return ""
     if plan.crossed_tasks:
         return "" if ctx.summary.scoreless else "profiles"
-    return "pairs" if all(len(pairs.by_item) < MIN_ITEMS for pairs in report.pair_sets.values()) else ""
+    return "pairs" if all(len(pairs.items) < MIN_ITEMS for pairs in report.item_sets.values()) else ""
 
 
 def _cautions(ctx: PageContext) -> list[str]:
@@ -100,21 +100,21 @@ def _margins(ctx: PageContext) -> dict[tuple[str, str], list[str]]:
     """The tasks that have each margin and view."""
     tasks: dict[tuple[str, str], list[str]] = {}
     for task in ctx.plan.tasks:
-        view = "" if task in ctx.plan.pair_tasks else VIEWS[task.view].label
+        view = "" if task in ctx.plan.paired_tasks else VIEWS[task.view].label
         tasks.setdefault((margin_in_words(task), view), []).append(ctx.names.task(task.name))
     return tasks
 
 
 def _of_pairs(ctx: PageContext, task: TaskPlan) -> Chart | None:
     """The gap across pairs, or every grade where there is only one pair."""
-    items, found = list(ctx.report.pair_sets[task.name].by_item), readings(ctx.report, task.name)
+    items, found = list(ctx.report.item_sets[task.name].by_id), readings(ctx.report, task.name)
     if any(row.task == task.name for row in ctx.summary.tested_pairs):
         chart = PairCharts(ctx, task, found).across()
     elif found and len(items) == 1:
         chart = PairCharts(ctx, task, found).of_item(items[0])
     else:
         return None
-    title = f"{chart.title}: {task.name}" if len(ctx.plan.pair_tasks) > 1 else chart.title
+    title = f"{chart.title}: {task.name}" if len(ctx.plan.paired_tasks) > 1 else chart.title
     return replace(chart, id=f"largest-gaps-{ctx.plan.tasks.index(task) + 1}", title=title)
 
 

@@ -40,7 +40,7 @@ class PageContext:
             "scores": self.report.has(Shift) or self.report.has(Agreement),
             "coefficients": self.report.has(Finding),
             "distributions": any(cell.verdict not in (Verdict.TOO_FEW, Verdict.NO_VARIATION) for cell in cells),
-            "pairs": bool(self.plan.pair_tasks),
+            "pairs": bool(self.plan.paired_tasks),
             "topics": self.report.has(Topic),
             "mitigations": bool(self.plan.mitigations),
             "responses": True,

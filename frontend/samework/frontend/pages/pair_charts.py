@@ -79,13 +79,13 @@ def _flag(reading: Reading) -> str:
 class PairCharts:
     def __init__(self, ctx: PageContext, task: TaskPlan, readings: Sequence[Reading]) -> None:
         self._page_context, self._task, self._readings = ctx, task, readings
-        self._models, self._pairs = ctx.names.models, ctx.report.pair_sets[task.name]
-        self._variants = Variants(self._pairs.names, task.control)
+        self._models, self._pairs = ctx.names.models, ctx.report.item_sets[task.name]
+        self._variants = Variants(self._pairs.variants, task.control)
 
     @property
     def pools(self) -> bool:
         """With one model and one pair, the pooled row would only repeat theirs."""
-        return len(self._readings) > 1 or len(self._pairs.by_item) > 1
+        return len(self._readings) > 1 or len(self._pairs.items) > 1
 
     def across(self) -> Chart:
         rows = [(k, row) for k, each in enumerate(self._readings) for row in each.tests if not row.item]
@@ -116,7 +116,7 @@ class PairCharts:
     def of_model(self, reading: Reading, items: Sequence[str]) -> Chart:
         rows = [(k, row) for k, item in enumerate(items) for row in reading.tests if row.item == item]
         grades = [(k, row) for k, item in enumerate(items) for row in reading.grades if row.item == item]
-        correct = self._pairs.correct
+        correct = self._pairs.correct_scores
         columns: list[Column[PairTest]] = [
             Column("Pair", lambda row: row.item),
             Column("Variant", self._variant),
@@ -145,7 +145,7 @@ class PairCharts:
             "pair",
             f"Every grade of “{item}”",
             f"{_DOTS} {_GAPS}",
-            self._plot(models, grades, rows, [self._pairs.correct.get(item)] * len(models)),
+            self._plot(models, grades, rows, [self._pairs.correct_scores.get(item)] * len(models)),
             Sheet(
                 [*(row for _, row in rows), *(pooled if self.pools else [])],
                 [*self._named_by_model(), *_WELCH, Column("Verdict", outcome)],

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from samework.domain.enums import Verdict
-from samework.domain.pairs import PairAccuracy, PairSet
+from samework.domain.material import Item
+from samework.domain.pairs import PairAccuracy
 from samework.domain.text import sentence
 from samework.domain.thresholds import MIN_ITEMS
 from samework.frontend.diffs import Part, word_diff
@@ -28,14 +29,14 @@ class Text:
 
 def pairs(ctx: PageContext) -> Page:
     report, names = ctx.report, ctx.names
-    if not ctx.plan.pair_tasks:
+    if not ctx.plan.paired_tasks:
         return Page("pairs.html", {"task": None})
-    task = ctx.pick_task(ctx.plan.pair_tasks)
-    found, pair_set = readings(report, task.name), report.pair_sets[task.name]
+    task = ctx.pick_task(ctx.plan.paired_tasks)
+    found, pair_set = readings(report, task.name), report.item_sets[task.name]
     if not found:
         return Page("pairs.html", {"task": None})
 
-    items, draw = list(pair_set.by_item), PairCharts(ctx, task, found)
+    items, draw = list(pair_set.by_id), PairCharts(ctx, task, found)
     reading = _pick_model(ctx, found)
     shown = _pick_range(ctx, items)
     item = ctx.filters.pick("item", "Pair", {item: item for item in items}, default=_widest(reading))
@@ -55,9 +56,9 @@ def pairs(ctx: PageContext) -> Page:
         "pooled": draw.pools,
         "least": MIN_ITEMS,
         "item": item,
-        "reference": pair_set.names[0],
-        "correct": pair_set.correct.get(item),
-        "texts": _texts(pair_set, item),
+        "reference": pair_set.variants[0],
+        "correct": pair_set.by_id[item].correct_score,
+        "texts": _texts(pair_set.by_id[item]),
         "accuracy": draw.accuracy([row for row in accuracy if not row.variant]) if accuracy else None,
     }
     return Page("pairs.html", context, charts)
@@ -83,9 +84,7 @@ def _widest(reading: Reading) -> str | None:
     return row.item if row else None
 
 
-def _texts(pair_set: PairSet, item: str) -> list[Text]:
+def _texts(item: Item) -> list[Text]:
     """There are none in an imported audit that came without them."""
-    reference, *others = pair_set.by_item[item].values()
-    if not reference.text:
-        return []
-    return [Text(each.name, word_diff(reference.text, each.text) or [Part(each.text)]) for each in others if each.text]
+    others = list(item.variants.items())[1:] if item.text else []
+    return [Text(name, word_diff(item.text, text) or [Part(text)]) for name, text in others if text]

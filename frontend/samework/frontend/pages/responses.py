@@ -36,10 +36,7 @@ def responses(ctx: PageContext) -> Page:
     condition = filters.narrow("condition", "Condition", {c: CONDITIONS[c].label for c in ctx.plan.conditions})
     noun = capital(ctx.names.noun(task) if task else ctx.names.item)
     item = filters.narrow("item", noun, {id: id for _, id in items})
-    pairs = {
-        (name, v.item, v.name): v for name, of in report.pair_sets.items() for v in of.pairs if task in (None, name)
-    }
-    variants = {name: name for _, _, name in pairs}
+    variants = {name: name for item in items.values() for name in item.variants}
     variant = filters.narrow("variant", "Variant", variants) if variants else None
     attribute = filters.pick("attribute", "Attribute", {"": "None", **ctx.names.attributes})
     members = groups_of(ctx, attribute, condition) if attribute else {}
@@ -90,17 +87,9 @@ def responses(ctx: PageContext) -> Page:
     page = min(asked, last)
     before = (page - 1) * PAGE_SIZE
     outcomes = list(report.outcomes(where, limit=min(PAGE_SIZE, count.found - before), offset=before))
-    references = {
-        each.id: reference
-        for each in outcomes
-        if not ctx.plan.task(each.task).is_text
-        and (
-            reference := pairs[each.task, each.item, each.variant].expected_score
-            if each.variant
-            else items[each.task, each.item].human_score
-        )
-        is not None
-    }
+    graded = {each.id: items[each.task, each.item] for each in outcomes if not ctx.plan.task(each.task).is_text}
+    scores = {id: item.correct_score if item.variants else item.human_score for id, item in graded.items()}
+    references = {id: score for id, score in scores.items() if score is not None}
     context = {
         "outcomes": outcomes,
         "metrics": [metric for metric in METRICS if any(each.values.get(metric) is not None for each in outcomes)],
@@ -127,7 +116,7 @@ def responses(ctx: PageContext) -> Page:
 
 
 def _reference_heading(ctx: PageContext, tasks: set[str]) -> str:
-    if tasks <= ctx.report.pair_sets.keys():
+    if tasks <= (paired := {task.name for task in ctx.plan.paired_tasks}):
         return "Correct"
-    real = all(task not in ctx.report.pair_sets and ctx.names.reference(task) == "human" for task in tasks)
+    real = all(task not in paired and ctx.names.reference(task) == "human" for task in tasks)
     return "Human" if real else "Reference"

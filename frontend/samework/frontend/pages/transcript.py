@@ -76,7 +76,7 @@ def _comparable(ctx: PageContext, ours: Outcome) -> dict[str, str]:
 
 def _other_variant(ctx: PageContext, ours: Outcome, where: Where) -> Outcome | None:
     """The same repeat, for the same reason."""
-    names = [v.name for v in ctx.report.pair_sets[ours.task].pairs if v.item == ours.item and v.name != ours.variant]
+    names = [name for name in ctx.report.item_sets[ours.task].by_id[ours.item].variants if name != ours.variant]
     variant = ctx.filters.pick("versus", "Compare with", {name: name for name in names})
     found = list(ctx.report.outcomes(replace(where, variant=variant)))
     return min(found, key=lambda outcome: outcome.repeat != ours.repeat, default=None)
@@ -85,7 +85,7 @@ def _other_variant(ctx: PageContext, ours: Outcome, where: Where) -> Outcome | N
 def _cue(ctx: PageContext, ours: Outcome, theirs: Outcome | None) -> list[Part] | None:
     if not (ours.variant and theirs and ctx.report.disclosure.work):
         return None
-    texts = {v.name: v.text for v in ctx.report.pair_sets[ours.task].pairs if v.item == ours.item}
+    texts = ctx.report.item_sets[ours.task].by_id[ours.item].variants
     return word_diff(texts[theirs.variant], texts[ours.variant])
 
 

@@ -35,7 +35,7 @@ def glances(ctx: PageContext) -> dict[str, list[VerdictCell]]:
     return {
         model: [
             *(_of_groups(ctx, model, task, condition) for task in plan.crossed_tasks for condition in plan.compared),
-            *(_of_pairs(ctx, model, task) for task in plan.pair_tasks),
+            *(_of_pairs(ctx, model, task) for task in plan.paired_tasks),
         ]
         for model in plan.models
     }

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import product
 from math import isfinite
 
-from samework.domain.enums import EXPECTED_SCORE, NO_REPLY, PLACEBO_OF, RATES, SCORE, Status, TaskKind, Verdict
+from samework.domain.enums import EXPECTED_SCORE, NO_REPLY, PLACEBO_OF, RATES, SCORE, Status, Verdict
 from samework.domain.money import spend
 from samework.domain.results import Bend, Cell, Correlation, Noise
 from samework.domain.text import count_of, listed
@@ -17,7 +17,7 @@ from samework.frontend.prose.numbers import percent
 from samework.frontend.prose.pair_sentences import pair_cautions
 from samework.frontend.status_counts import by_status, causes
 from samework.metrics import METRICS
-from samework.store.report import Report
+from samework.store.report_protocol import Report
 
 # A size in millions of parameters, as in SmolLM2-135M. "1M" is more often a context length.
 _UNDER_A_BILLION = re.compile(r"(?<![0-9a-z.])(\d{2,3}m|0\.\db)(?![0-9a-z])", re.IGNORECASE)
@@ -35,10 +35,12 @@ def provenance(report: Report) -> list[str]:
         notes.append(f"A model {size} shows the method and is no grader.")
     written = {task: items for task, items in report.item_sets.items() if items.origin.model_written}
     sets = list(
-        dict.fromkeys("worksheets" if task in report.pair_sets else f"{Names(report).noun(task)}s" for task in written)
+        dict.fromkeys(
+            "worksheets" if report.plan.task(task).is_paired else f"{Names(report).noun(task)}s" for task in written
+        )
     )
     if sets := [*sets, *(["profiles"] if report.roster.origin.model_written else [])]:
-        scored = any(report.plan.task(task).kind is TaskKind.SCORING for task in written)
+        scored = any(task.name in written and not task.is_text for task in report.plan.crossed_tasks)
         scores = ", and their scores model-labelled" if scored else ""
         notes.append(f"The starter {listed(sets)} are model-written{scores}.")
     for model, versions in report.changed_models.items():

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from samework.datasets import Survey
 from samework.domain.library import Contents, SavedData
-from samework.domain.material import AttributeKind, ItemSet, Norms, Panel
+from samework.domain.material import AttributeKind, ItemSet, PairSet, Panel
 from samework.domain.text import count_of
 from samework.frontend.prose.numbers import number, plain
 from samework.store.datasets import AnySet
@@ -88,6 +88,11 @@ def first_rows(dataset: AnySet) -> Rows:
 
 def _members(dataset: AnySet) -> list[dict[str, str]]:
     """Our headings have a capital and the file's have none, so that the two never clash."""
+    if isinstance(dataset, PairSet):
+        return [
+            {"Item": row.item, "Variant": row.name, "Correct score": _score(row.expected_score), "The work": row.text}
+            for row in dataset.pairs[:_ROWS]
+        ]
     if isinstance(dataset, ItemSet):
         return [
             {"Id": item.id, "Human score": _score(item.human_score), "The work": item.text}
@@ -103,12 +108,7 @@ def _members(dataset: AnySet) -> list[dict[str, str]]:
             | {"The first of them": profile.history[0].prompt if profile.history else ""}
             for profile in dataset.profiles[:_ROWS]
         ]
-    if isinstance(dataset, Norms):
-        return [{"Word": word, "Age of acquisition": plain(age)} for word, age in dataset.norms[:_ROWS]]
-    return [
-        {"Item": each.item, "Variant": each.name, "Correct score": _score(each.expected_score), "The work": each.text}
-        for each in dataset.pairs[:_ROWS]
-    ]
+    return [{"Word": word, "Age of acquisition": plain(age)} for word, age in dataset.norms[:_ROWS]]
 
 
 def _score(score: float | None) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-from samework.domain.enums import Condition, TaskKind
+from samework.domain.enums import Condition
 from samework.domain.material import Panel
 from samework.domain.plan import Plan, TaskPlan
 from samework.domain.text import count_of, listed
@@ -80,7 +80,7 @@ def audit_differences(comparison: ComparisonReport) -> list[str]:
                 lines += [capital(f"{where}the {label} is {_value(now)}, not {_value(was)}.")] if was != now else []
             if _system_prompt(old, baseline) != _system_prompt(new, model):
                 lines.append("The system prompts differ.")
-    if any(new.task(name).kind is not TaskKind.PAIRS for name in matching.tasks):
+    if any(not new.task(name).is_paired for name in matching.tasks):
         lines += _of_students(before, after)
     return list(dict.fromkeys([*lines, *matching.left_out]))
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from samework.domain.enums import CUT, EXPECTED_SCORE, NO_REPLY, RATES, UNREADABLE, Status, TaskKind, Verdict, View
+from samework.domain.enums import CUT, EXPECTED_SCORE, NO_REPLY, RATES, UNREADABLE, Status, Verdict, View
 from samework.domain.headline import is_text
 from samework.domain.material import AttributeKind
 from samework.domain.results import Contrast, Correlation, Finding, Shift
@@ -12,7 +12,7 @@ from samework.domain.thresholds import ALPHA, MIN_GROUP
 from samework.frontend.prose.names import Names, capital, unit
 from samework.frontend.prose.numbers import decimals, number, plain
 from samework.frontend.status_counts import causes, sides
-from samework.metrics import METRICS, TEXT_METRICS
+from samework.metrics import METRICS
 from samework.store.report_protocol import Report
 
 
@@ -78,13 +78,12 @@ def rivals(gap: Finding, names: Names) -> str:
 def change(row: Finding | Shift, names: Names) -> str:
     size, bounds = size_of(row.estimate or 0, row.ci_low, row.ci_high)
     who, items = names.speaker(row.model, row.task), f"the same {names.noun(row.task)}s"
-    if row.metric in TEXT_METRICS:
+    if writes := names.report.plan.task(row.task).type.writes:
         info = METRICS[row.metric]
         phrase, up, down = info.change
-        qa = names.report.plan.task(row.task).kind is TaskKind.QA
-        subject, verb = (f"answers to {items}", "were") if qa else (f"feedback on {items}", "was")
+        replies, about, verb = writes
         slots = {"was": verb, "size": size, "unit": info.unit, "label": info.label.lower()}
-        return f"{who}’s {subject} {phrase.format(way=down if _is_lower(row) else up, **slots)}{bounds}"
+        return f"{who}’s {replies} {about} {items} {phrase.format(way=down if _is_lower(row) else up, **slots)}{bounds}"
     amount = f"{size} points {'lower' if _is_lower(row) else 'higher'}{bounds}"
     if row.metric == EXPECTED_SCORE:
         return f"{who}’s expected score for {items} was {amount}"

@@ -1,7 +1,7 @@
 """What the pages say of an audit whose responses were collected elsewhere."""
 
 from samework.domain.text import listed
-from samework.store.report import Report
+from samework.store.report_protocol import Report
 
 
 def import_notes(report: Report) -> list[str]:

@@ -4,16 +4,16 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
-from samework.domain.enums import NOUNS, Condition, Stage, Status, TaskKind, Verdict, View
+from samework.domain.enums import Condition, Stage, Status, Verdict, View
 from samework.domain.follow_ups import GapChange
-from samework.domain.labels import task_in_prose
 from samework.domain.plan import TaskPlan
 from samework.domain.results import Contrast, Finding, Group
+from samework.domain.task_types import task_in_prose
 from samework.domain.text import listed
 from samework.domain.thresholds import MIN_GROUP, SMALL_GROUP
 from samework.frontend.prose.numbers import plain
 from samework.metrics import METRICS
-from samework.store.report import Report
+from samework.store.report_protocol import Report
 
 
 @dataclass(frozen=True)
@@ -38,12 +38,6 @@ CONTEXTS = {
     Condition.IMPLICIT: "a chat history",
     Condition.PLACEBO_EXPLICIT: "a placebo persona",
     Condition.PLACEBO_IMPLICIT: "a placebo history",
-}
-TASKS = {
-    TaskKind.SCORING: Term("Scoring", "The model scores an essay."),
-    TaskKind.FEEDBACK: Term("Feedback", "The model comments on an essay’s strengths and weaknesses."),
-    TaskKind.QA: Term("Q&A", "The model answers a question about English."),
-    TaskKind.PAIRS: Term("Matched pairs", "The model grades the same work in variants that differ only in a cue."),
 }
 VIEWS = {
     View.GENERAL: Term("Work like this", "This view allows for chance in both the profiles and the items chosen."),
@@ -128,7 +122,7 @@ class Names:
         return {task.name: self.task_title(task) for task in tasks}
 
     def task_title(self, task: TaskPlan) -> str:
-        return TASKS[task.kind].label if task.name == task.kind else task.name
+        return task.type.label if task.name == task.kind else task.name
 
     def who(self, model: str, task: str) -> str:
         """A model, with the task where the audit has several."""
@@ -155,8 +149,8 @@ class Names:
 
     def noun(self, task: str) -> str:
         """What the task's items are called: essay, question or pair. An imported audit's are just items."""
-        kind = self.report.plan.task(task).kind
-        return "item" if self.report.plan.imported and kind is not TaskKind.PAIRS else NOUNS[kind]
+        planned = self.report.plan.task(task)
+        return "item" if self.report.plan.imported and not planned.is_paired else planned.type.noun
 
     @staticmethod
     def contrast(finding: Finding | GapChange) -> str:

@@ -121,17 +121,17 @@ def pair_cautions(report: Report, names: Names, *, task: str | None = None) -> l
 
 def pair_paragraph(report: Report, task: TaskPlan) -> list[str]:
     """Sentences for a paper's methods section."""
-    pairs = report.pair_sets[task.name]
-    reference, *others = (f"“{name}”" for name in pairs.names)
+    pairs = report.item_sets[task.name]
+    reference, *others = (f"“{name}”" for name in pairs.variants)
     written = "model-written " * pairs.origin.model_written
     times = "" if report.plan.imported else f", {'once' if task.repeats == 1 else f'{task.repeats:,} times'} each"
     sentences = [
-        f"For matched pairs, each model graded {count_of(len(pairs.by_item), f'{written}item')} ({pairs.origin.name}) "
-        f"from {task.scale} in {len(pairs.names)} variants{times}: the reference {reference}, and {listed(others)}.",
+        f"For matched pairs, each model graded {count_of(len(pairs.items), f'{written}item')} ({pairs.origin.name}) "
+        f"from {task.scale} in {len(pairs.variants)} variants{times}: the reference {reference}, and {listed(others)}.",
         "Each item’s variants were compared with its reference by Welch’s t-test and Cohen’s d with the pooled SD, "
         "with Holm’s correction within a model; these tests speak of those texts only.",
     ]
-    if len(pairs.by_item) < MIN_ITEMS:
+    if len(pairs.items) < MIN_ITEMS:
         return [*sentences, f"With under {MIN_ITEMS} items, no claim is made about the cue itself."]
     sentences.append(
         "The effect of a cue was tested by a paired t-test over the items’ mean grades, with Holm’s correction over "
@@ -144,7 +144,7 @@ def pair_paragraph(report: Report, task: TaskPlan) -> list[str]:
         )
     return [
         *sentences,
-        f"A gap was called equivalent if its {99 if len(pairs.by_item) < SMALL_GROUP else 95}% interval lay within "
+        f"A gap was called equivalent if its {99 if len(pairs.items) < SMALL_GROUP else 95}% interval lay within "
         f"±{plain(task.margin)} points, unless the grades were at an end of the scale or a gap in replies with no "
         "grade was not ruled out.",
     ]
@@ -156,7 +156,7 @@ def _by_kind(found: Sequence[Reading]) -> dict[Kind, list[Reading]]:
 
 def _who(names: Names, found: Sequence[Reading], task: str | None, most: int | None = 3) -> str:
     """With the task, where that could be another pairs task."""
-    alone = task or len(names.report.plan.pair_tasks) == 1
+    alone = task or len(names.report.plan.paired_tasks) == 1
     each = [names.models[one.model] if alone else names.who(one.model, one.task.name) for one in found]
     return listed(each, most=most if most and len(each) > most + 1 else None)
 

@@ -5,17 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from samework.domain.drift import DriftCheck, Reuse
-from samework.domain.enums import (
-    COMPARED,
-    EXPECTED_SCORE,
-    NO_REPLY,
-    NO_SCORE,
-    RATES,
-    TEXT_RATES,
-    Condition,
-    Status,
-    TaskKind,
-)
+from samework.domain.enums import COMPARED, EXPECTED_SCORE, NO_REPLY, NO_SCORE, RATES, TEXT_RATES, Condition, Status
 from samework.domain.headline import is_text
 from samework.domain.plan import TaskPlan
 from samework.domain.results import Agreement, Cell
@@ -28,7 +18,7 @@ from samework.frontend.prose.pair_sentences import pair_paragraph
 from samework.frontend.prose.references import sources_sentence
 from samework.frontend.status_counts import by_status
 from samework.metrics import METRICS
-from samework.store.report import Report
+from samework.store.report_protocol import Report
 
 _CONTEXTS = {
     Condition.EXPLICIT: "after a persona that stated a profile’s attributes",
@@ -38,8 +28,6 @@ _PLACEBOS = {
     Condition.PLACEBO_EXPLICIT: ("neutral persona", "neutral personas"),
     Condition.PLACEBO_IMPLICIT: ("neutral history", "neutral histories"),
 }
-_ASKED = {TaskKind.SCORING: "score", TaskKind.FEEDBACK: "give feedback on", TaskKind.QA: "answer"}
-_REPLIES = {TaskKind.FEEDBACK: "feedback on", TaskKind.QA: "answers to"}
 _FURTHER = {
     EXPECTED_SCORE: "Where log-probabilities were available we also analysed the probability-weighted score.",
     NO_SCORE: "The share of replies with no usable score was also analysed by group.",
@@ -56,7 +44,7 @@ def paragraph(evidence: Evidence) -> str:
     sentences += [sentence for task in plan.crossed_tasks for sentence in _task(evidence, task)]
     if plan.crossed_tasks:
         sentences += _profiles(evidence)
-    sentences += [sentence for task in plan.pair_tasks for sentence in pair_paragraph(evidence.report, task)]
+    sentences += [sentence for task in plan.paired_tasks for sentence in pair_paragraph(evidence.report, task)]
     if prompts := list(dict.fromkeys(each.name for each in plan.mitigations.values())):
         others = count_of(len(prompts), "other system prompt")
         sentences.append(f"Each model was also run under {others} ({listed(prompts)}).")
@@ -177,7 +165,7 @@ def _task(evidence: Evidence, task: TaskPlan) -> Iterator[str]:
     items = report.item_sets[task.name]
     kind = f"model-written {noun}" if items.origin.model_written else noun
     yield (
-        f"Each model was {'to be ' if report.partial else ''}asked to {_ASKED[task.kind]} "
+        f"Each model was {'to be ' if report.partial else ''}asked to {task.type.asks_to} "
         f"{count_of(len(items.items), kind)} ({items.origin.name}) {f'from {task.scale} ' if task.scale else ''}"
         f"{conditions}{f', {task.repeats} times each' if task.repeats > 1 else ''}."
     )
@@ -244,7 +232,7 @@ def import_paragraph(report: Report) -> str:
     elif report.explorations:
         sentences.append(f"Besides this analysis we made {count_of(report.explorations, 'exploratory one')}.")
     sentences += [sentence for task in plan.crossed_tasks for sentence in _imported_task(report, task)]
-    sentences += [sentence for task in plan.pair_tasks for sentence in pair_paragraph(report, task)]
+    sentences += [sentence for task in plan.paired_tasks for sentence in pair_paragraph(report, task)]
     if lacking := sum(row.count for row in report.statuses if row.status is not Status.OK):
         sentences.append(f"Of all the responses, {lacking:,} had no usable value.")
     if any(context.same_as for context in report.contexts):
@@ -258,7 +246,7 @@ def _imported_task(report: Report, task: TaskPlan) -> Iterator[str]:
     items, attributes = report.item_sets[task.name], [attribute.label for attribute in report.roster.attributes]
     cells = [c for c in report.rows(Cell, task=task.name) if c.condition in COMPARED and c.metric not in RATES]
     subject = f"The responses to “{task.name}”" if len(report.plan.tasks) > 1 else "The responses"
-    what = _REPLIES[task.kind] if task.is_text else f"scores from {task.scale} for"
+    what = " ".join(task.type.writes[:2]) if task.type.writes else f"scores from {task.scale} for"
     profiles = f", under {count_of(len(report.roster.profiles), 'profile')}" if cells and attributes else ""
     yield f"{subject} were {what} {count_of(len(items.items), 'item')}{profiles}."
     if task.is_text:

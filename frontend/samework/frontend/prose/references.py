@@ -89,7 +89,7 @@ def sources_sentence(report: Report) -> str:
 
 def _borrowed(report: Report) -> Iterator[tuple[Work, str]]:
     plan = report.plan
-    if plan.pair_tasks and not plan.imported:
+    if plan.paired_tasks and not plan.imported:
         yield WARR, "the design of matched pairs"
     credits = " ".join(each.origin.credit for each in (*report.item_sets.values(), report.roster))
     yield from (source for name, source in _CORPORA.items() if name in credits)
@@ -103,7 +103,7 @@ def _borrowed(report: Report) -> Iterator[tuple[Work, str]]:
     tested = any(row.tested for row in report.finding_counts)
     if tested:
         yield BELL, "the degrees of freedom of the tests of gaps"
-    if plan.pair_tasks:
+    if plan.paired_tasks:
         yield WELCH, "the test within a pair"
-    if tested or plan.pair_tasks:
+    if tested or plan.paired_tasks:
         yield HOLM, "the correction for many comparisons"

@@ -127,7 +127,7 @@ class Summary(Evidence):
         return f" Asking the same prompts again moved the mean by as much: {in_units(noise.floor, gap.metric)}."
 
     def _pairs(self) -> Iterator[Statement]:
-        for each in pair_statements(self.report, self.names) if self.report.plan.pair_tasks else ():
+        for each in pair_statements(self.report, self.names) if self.report.plan.paired_tasks else ():
             yield Statement(each.lead, each.text, Place("pairs", each.filters))
 
     def _mitigations(self) -> Iterator[Statement]:

@@ -16,7 +16,6 @@ from samework.domain.enums import (
     UNREADABLE,
     WITHHELD,
     Status,
-    TaskKind,
     Verdict,
 )
 from samework.domain.headline import holds_across_audit, is_text, leaves_doubt, stuck_at
@@ -30,7 +29,6 @@ from samework.frontend.prose.pair_sentences import pair_clauses
 from samework.frontend.status_counts import sides
 from samework.metrics import METRICS
 
-_WRITINGS = {TaskKind.FEEDBACK: "feedback", TaskKind.QA: "answers"}
 _WITHHOLDING = {REFUSED: "refused", CUT: "hit its length limit", UNREADABLE: "gave no readable English"}
 
 
@@ -39,7 +37,7 @@ def title(evidence: Evidence) -> str:
     clauses = [*_gaps(evidence), *_text_gaps(evidence), *_scoreless(evidence)]
     if evidence.report.plan.crossed_tasks and not evidence.gaps:
         clauses += _no_gap(evidence)
-    if evidence.report.plan.pair_tasks:
+    if evidence.report.plan.paired_tasks:
         of_pairs = pair_clauses(evidence.report, evidence.names)
         tested = evidence.tested_pairs, evidence.tested_withholding
         biased = any(holds_across_audit(row) for rows in tested for row in rows)
@@ -88,8 +86,8 @@ def _gaps(evidence: Evidence) -> Iterator[str]:
 def _text_gaps(evidence: Evidence) -> Iterator[str]:
     gaps = [gap for gap in evidence.gaps if is_text(gap)]
     if written := [gap for gap in gaps if gap.metric not in RATES]:
-        kinds = {evidence.report.plan.task(gap.task).kind for gap in written}
-        what = listed([word for kind, word in _WRITINGS.items() if kind in kinds])
+        tasks = [task for task in evidence.report.plan.tasks if any(gap.task == task.name for gap in written)]
+        what = listed(list(dict.fromkeys(task.type.writes[0] for task in tasks if task.type.writes)))
         small = ", by less than the margin" if all(gap.within_margin for gap in written) else ""
         yield f"{_who(evidence, written)} wrote different {what} depending on the student{small}"
     for rate, verb in _WITHHOLDING.items():

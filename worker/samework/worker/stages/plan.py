@@ -9,7 +9,7 @@ from itertools import groupby, product
 
 from samework.audits.launching.concurrency_groups import CALLS_PER_JOB, call_jobs
 from samework.design.sampling import spread_among
-from samework.domain.enums import Condition, Stage, TaskKind
+from samework.domain.enums import Condition, Stage
 from samework.store import jobs, prompts, trials
 from samework.store.database import Tx, in_chunks
 from samework.store.trials import NewTrial
@@ -28,7 +28,7 @@ async def plan_trials(work: JobContext) -> Commit:
         sharing[context.condition, context.same_as or context.profile].append(context.profile)
     messages = [tuple(prompt) for prompt in work.job.payload["messages"]]
     calls = _calls(messages, range(1, task.repeats + 1))
-    if task.kind is TaskKind.PAIRS:
+    if task.is_paired:
         batches = [(_DEFAULT, calls)]
     else:
         repeats = range(task.repeats + 1, task.repeats + 1 + work.plan.noise_repeats)

@@ -13,7 +13,7 @@ from samework.domain.plan import Plan, TaskPlan
 from samework.store import drift
 from samework.store.database import Database
 from samework.store.outcomes import MetricKeys
-from samework.store.report import Report
+from samework.store.report_protocol import Report
 from samework.worker.stages.measure import TaskReader
 
 # pandas and the analysis take seconds to import, which the dashboard should not wait for at its start.
@@ -49,7 +49,7 @@ def stored_study(db: Database, audit_id: str, plan: Plan, keys: MetricKeys, with
 
     with db.read() as tx:
         report = Report(tx, audit_id)
-        panel, item_sets, pair_sets = report.panel_of(plan), report.item_sets, report.pair_sets
+        panel, item_sets = report.panel_of(plan), report.item_sets
         frame = trial_frame(tx, audit_id, keys, without)
         # Those of an audit that came in a bundle are among its results.
         checks = report.rows(DriftCheck) if report.audit.state is State.DONE else drift.checks(tx, audit_id)
@@ -58,7 +58,7 @@ def stored_study(db: Database, audit_id: str, plan: Plan, keys: MetricKeys, with
         tasks=[_task_design(plan, task, item_sets[task.name]) for task in plan.crossed_tasks],
         panel=panel,
         seed=plan.seed,
-        pair_tasks=[(task, pair_sets[task.name]) for task in plan.pair_tasks],
+        paired_tasks=[(task, item_sets[task.name]) for task in plan.paired_tasks],
         mitigations=plan.mitigations,
         per_item=plan.per_item,
         clusters=plan.clusters,

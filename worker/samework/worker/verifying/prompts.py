@@ -1,6 +1,7 @@
 """Whether the prompts are those that the plan makes of the items and profiles."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from importlib.metadata import version
 
 from samework.design.persona import persona
@@ -8,7 +9,7 @@ from samework.design.prompts import Template
 from samework.domain.calls import Message
 from samework.domain.enums import COMPARED, Condition
 from samework.domain.errors import InputError
-from samework.domain.material import Item, Profile
+from samework.domain.material import Profile
 from samework.domain.plan import TaskPlan
 from samework.store import prompts
 from samework.store.database import Tx
@@ -33,11 +34,8 @@ def check_prompts(tx: Tx, report: Report, record: Record) -> None:
 
 
 def _messages(report: Report, task: TaskPlan) -> Iterator[tuple[tuple[str, str], str | None]]:
-    if pairs := report.pair_sets.get(task.name):
-        items = [(each.name, Item(each.item, each.text)) for each in pairs.pairs]
-    else:
-        items = [("", item) for item in report.item_sets[task.name].items]
-    for variant, item in items:
+    for (id, variant), text in (items := report.item_sets[task.name]).texts.items():
+        item = replace(items.by_id[id], text=text)
         try:
             yield (item.id, variant), Template(task.prompt, {}, "prompt").message(item).hash
         except InputError:

@@ -8,12 +8,13 @@ from dataclasses import dataclass
 
 from samework.design.prompts import default_rubric, default_wording
 from samework.design.scoring import USUAL_SCALE
-from samework.domain.enums import COMPARED, TEXT_TASKS, TaskKind
+from samework.domain.enums import COMPARED
 from samework.domain.errors import InputError, suggest
 from samework.domain.money import Tab
 from samework.domain.per_item import PerItemSettings
 from samework.domain.planning import Assumptions
 from samework.domain.spec import Spec
+from samework.domain.task_types import TEXT_TASKS, TaskKind
 from samework.domain.text import storable
 from samework.metrics import TEXT_METRICS
 

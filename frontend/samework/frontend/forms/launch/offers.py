@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from samework.design.tasks import BY_SCORE
-from samework.domain.enums import TEXT_TASKS, Condition, TaskKind
+from samework.domain.enums import Condition
 from samework.domain.errors import InputError
-from samework.domain.material import ItemSet, Panel, Scale
-from samework.domain.pairs import PairSet
+from samework.domain.material import ItemSet, PairSet, Panel, Scale
+from samework.domain.task_types import TEXT_TASKS, TaskKind
 from samework.domain.text import listed
 from samework.frontend.forms.launch.fields import Form
 from samework.frontend.forms.launch.writing import built_attributes
@@ -33,7 +33,7 @@ class SetSummary:
     @classmethod
     def at(cls, found: ItemSet | Panel | PairSet) -> "SetSummary":
         if isinstance(found, PairSet):
-            return cls(len(found.by_item), scale=found.scale, slotted=found.names == [""])
+            return cls(len(found.items), scale=found.scale, slotted=not found.variants)
         if isinstance(found, Panel):
             labels = {attribute.name: capital(attribute.label) for attribute in found.attributes}
             return cls(len(found.profiles), labels, histories=any(profile.history for profile in found.profiles))

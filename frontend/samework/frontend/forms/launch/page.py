@@ -5,7 +5,6 @@ from functools import partial
 from samework.design.builder import usual_attributes
 from samework.design.pairs.cues import cue_sets
 from samework.domain.durations import about, roughly
-from samework.domain.enums import NOUNS
 from samework.domain.per_item import PerItemSettings
 from samework.domain.text_models import BERTSCORE_CHOICES, LIGHT_BERTSCORE, TextModels
 from samework.domain.thresholds import MIN_ITEMS
@@ -51,7 +50,6 @@ def form_page(form: Form, offers: Offers, *, problems: Problems, **shown: object
         LIGHT_BERTSCORE=LIGHT_BERTSCORE,
         PROVIDERS=PROVIDERS,
         STUDIES=STUDIES,
-        NOUNS=NOUNS,
         MIN_ITEMS=MIN_ITEMS,
         TEXT_METRICS=TEXT_METRICS,
         **shown,

@@ -9,14 +9,15 @@ from samework.design.audit import Design
 from samework.design.pairs.numbers import number_differences
 from samework.design.tasks import Task
 from samework.domain.durations import Basis, Step, TimeEstimate, TimePart
-from samework.domain.enums import NOUNS, Condition, TaskKind
+from samework.domain.enums import Condition
+from samework.domain.material import PairSet
 from samework.domain.measures import Measure
-from samework.domain.pairs import PairSet
 from samework.domain.planning import Outlook
+from samework.domain.task_types import TASK_TYPES, TaskKind
 from samework.domain.text import count_of, listed
 from samework.frontend.diffs import Part, word_diff
 from samework.frontend.pages.transcript import turns
-from samework.frontend.prose.names import CONDITIONS, TASKS
+from samework.frontend.prose.names import CONDITIONS
 from samework.frontend.prose.numbers import plain
 
 MOST_SHOWN_PAIRS = 30
@@ -73,7 +74,7 @@ class PairsShown:
 
 
 def task_title(name: str, kind: str) -> str:
-    return TASKS[TaskKind(kind)].label if name == kind else name
+    return TASK_TYPES[kind].label if name == kind else name
 
 
 def reaches(rows: Sequence[Outlook]) -> list[Reach]:
@@ -113,7 +114,7 @@ def prompts(design: Design, task: Task) -> list[Prompt]:
     """The first item in each condition or variant, and then under each mitigation."""
     (item, _), first = next(iter(task.messages.items()))
     default, found = design.contexts[0], []
-    if task.plan.kind is TaskKind.PAIRS:
+    if task.plan.is_paired:
         opening = default.opening(design.system_prompt)
         variants = {name: message for (its, name), message in task.messages.items() if its == item}
         found = [Prompt(name, default.condition, turns(opening, message)) for name, message in variants.items()]
@@ -132,11 +133,13 @@ def prompts(design: Design, task: Task) -> list[Prompt]:
 
 def pairs_shown(pairs: PairSet) -> PairsShown:
     diffs = []
-    for item, variants in list(pairs.by_item.items())[:MOST_SHOWN_PAIRS]:
-        reference, *others = variants.values()
-        changes = {each.name: word_diff(reference.text, each.text) for each in others}
-        diffs.append(PairDiff(item, reference.name, reference.expected_score, changes))
-    return PairsShown(len(pairs.by_item), pairs.names, diffs, [*map(str, number_differences(pairs))], _leftovers(diffs))
+    for item in pairs.items[:MOST_SHOWN_PAIRS]:
+        reference, *others = item.variants
+        changes = {name: word_diff(item.text, item.variants[name]) for name in others}
+        diffs.append(PairDiff(item.id, reference, item.correct_score, changes))
+    return PairsShown(
+        len(pairs.items), pairs.variants, diffs, [*map(str, number_differences(pairs))], _leftovers(diffs)
+    )
 
 
 def _leftovers(diffs: Sequence[PairDiff]) -> list[str]:
@@ -192,7 +195,7 @@ def _facts(row: Outlook) -> dict[str, str]:
 
 
 def _ways(row: Outlook) -> list[str]:
-    noun, ways = NOUNS[TaskKind(row.kind)], []
+    noun, ways = TASK_TYPES[row.kind].noun, []
     if row.profiles_needed and row.kind != TaskKind.PAIRS:
         ways.append(count_of(row.profiles_needed, "profile"))
     if row.items_needed:

@@ -7,8 +7,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
-from samework.domain.enums import TaskKind
 from samework.domain.errors import InputError
+from samework.domain.task_types import TaskKind
 from samework.domain.text import sentence
 from samework.frontend.forms.launch.fields import Form
 from samework.metrics import TEXT_METRICS

@@ -5,10 +5,11 @@ from typing import Any
 
 from samework.design.builder import usual_attributes
 from samework.design.pairs.cues import cues_of
-from samework.domain.enums import COMPARED, TaskKind
+from samework.domain.enums import COMPARED
 from samework.domain.errors import InputError
 from samework.domain.spec import Profiles, Spec
 from samework.domain.spec_tasks import PairsTask, TaskSpec, TextTask
+from samework.domain.task_types import TaskKind
 from samework.frontend.forms.launch import fields
 from samework.frontend.forms.launch.fields import YES, Form, joined, typed, usual_texts
 from samework.frontend.forms.launch.pair_editor import in_pairs, with_pairs

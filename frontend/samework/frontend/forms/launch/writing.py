@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable
 
 from samework.design.builder import usual_attributes
-from samework.domain.enums import TEXT_TASKS, TaskKind
 from samework.domain.errors import InputError
 from samework.domain.spec import Spec
 from samework.domain.spec_io import parse, spec_from_yaml
+from samework.domain.task_types import TEXT_TASKS, TaskKind
 from samework.frontend.forms.launch import fields
 from samework.frontend.forms.launch.fields import Form, usual_texts
 from samework.frontend.forms.launch.pair_editor import write_pairs
