@@ -21,8 +21,8 @@ from samework.domain.text_models import TextModels
 from samework.domain.topics import Topic
 from samework.metrics import METRICS
 from samework.store.outcomes import Where
-from samework.store.report_protocol import Report
 from samework.store.shared_report import SharedReport
+from samework.store.stored_report import StoredReport
 from tests.support import marked, school
 from tests.support.marked import MARKUP, addresses_in, crawl, found, withheld
 from tests.support.site import words
@@ -51,7 +51,7 @@ def everything_in(report):
 def test_every_marker_is_there_to_be_found(site, tx):
     """But for the key, which is never stored, and the owner, who is kept apart."""
     markers = set(withheld(NOTHING)) - {"zqkey", "zqowner"}
-    assert found(markers, everything_in(Report(tx, site.audit.id))) == markers
+    assert found(markers, everything_in(StoredReport(tx, site.audit.id))) == markers
 
 
 @pytest.mark.parametrize(
@@ -99,7 +99,7 @@ def test_imported_students_names_are_withheld(site, link, tmp_path, with_ids):
     ]
     audit = api.import_responses(school.write_csv(tmp_path / "marks.csv", rows), scale=(1, 6), home=site.home)
     with site.client.app.state.db.read() as tx:
-        ours, theirs = Report(tx, audit.id), SharedReport.now(tx, audit.id, Disclosure())
+        ours, theirs = StoredReport(tx, audit.id), SharedReport.now(tx, audit.id, Disclosure())
         assert len(ours.plan.clusters["surname"]) == 4
         assert not found(["zqsurname"], everything_in(theirs))
         assert theirs.roster.attributes[-1].levels == ("A", "B")
@@ -115,7 +115,7 @@ def test_starter_material_keeps_its_names():
 
 
 def test_the_numbers_are_the_authors(site, tx):
-    ours, theirs = Report(tx, site.audit.id), SharedReport.now(tx, site.audit.id, NOTHING)
+    ours, theirs = StoredReport(tx, site.audit.id), SharedReport.now(tx, site.audit.id, NOTHING)
     for name in TABLES.keys() - {"responses", "profiles"}:
         a, b = ({tuple(v for v in row if isinstance(v, float)) for row in table(r, name).rows} for r in (ours, theirs))
         assert all(any(set(shown) <= set(row) for row in a) for shown in b), name
@@ -160,12 +160,12 @@ def test_markup_in_a_name_a_reply_and_a_level_stays_text(site, link):
 )
 def test_a_model_keeps_only_the_public_part_of_its_name(site, tx, names, aliases):
     routes = {name: {"scoring": Route(name, None, "", Sampling())} for name in names}
-    plan = replace(Report(tx, site.audit.id).plan, routes=routes, mitigations={})
+    plan = replace(StoredReport(tx, site.audit.id).plan, routes=routes, mitigations={})
     assert list(model_aliases(plan).values()) == aliases
 
 
 def test_folders_of_models_are_withheld_wherever_they_are_named(site, tx):
-    report, folder = Report(tx, site.audit.id), "/zqfolder/bert"
+    report, folder = StoredReport(tx, site.audit.id), "/zqfolder/bert"
     route = Route("local/zqfolder", None, "local@zqversion", Sampling(), folder=folder)
     plan = replace(
         report.plan,
@@ -193,14 +193,14 @@ def test_folders_of_models_are_withheld_wherever_they_are_named(site, tx):
 )
 def test_a_revision_is_withheld_and_so_is_a_folder_that_a_bundle_has_lost(site, tx, name, revision, alias):
     route = Route(name, None, f"{name.partition('/')[0]}@{revision}", Sampling())
-    plan = replace(Report(tx, site.audit.id).plan, routes={name: {"scoring": route}}, mitigations={})
+    plan = replace(StoredReport(tx, site.audit.id).plan, routes={name: {"scoring": route}}, mitigations={})
     assert Mask(NOTHING, [plan], NO_PROFILES, [], []).plan(plan).all_routes == [Route(alias, None, "", Sampling())]
 
 
 @pytest.mark.parametrize("disclosure", [NOTHING, Disclosure()])
 def test_a_notice_keeps_only_its_public_arguments(site, imported, tx, disclosure):
     for audit in (site.audit, imported):
-        plan, shown = Report(tx, audit.id).plan, SharedReport.now(tx, audit.id, disclosure).plan
+        plan, shown = StoredReport(tx, audit.id).plan, SharedReport.now(tx, audit.id, disclosure).plan
         assert [each.code for each in shown.notices] == [each.code for each in plan.notices] != []
     notices = (
         Notices.UNFINISHED_RUN(log="zqfile 2.eval", status="“zqname”"),
@@ -216,6 +216,6 @@ def test_a_notice_keeps_only_its_public_arguments(site, imported, tx, disclosure
 
 
 def test_an_old_releases_prose_is_shown_whole_where_nothing_is_redacted(site, tx):
-    plan = replace(Report(tx, site.audit.id).plan, notices=(), warnings=("Left out [“a”|{b}].",))
+    plan = replace(StoredReport(tx, site.audit.id).plan, notices=(), warnings=("Left out [“a”|{b}].",))
     for shown in (plan, Mask(EVERYTHING, [plan], NO_PROFILES, [], []).plan(plan)):
         assert [*map(str, shown.all_notices)] == ["Left out [“a”|{b}]."]

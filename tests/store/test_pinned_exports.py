@@ -24,7 +24,7 @@ from samework.store import datasets, follow_ups, prompts, schema
 from samework.store.codec import decode
 from samework.store.comparison import ComparisonReport
 from samework.store.database import Database, open_database
-from samework.store.report_protocol import Report
+from samework.store.stored_report import StoredReport
 from tests.support.releases import restore
 
 DATA = Path(__file__).parents[1] / "data"
@@ -58,7 +58,7 @@ def exports(db):
         for audit in api.list_audits():
             explorations = follow_ups.of_audit(tx, audit.id, AnalysisKind.EXPLORATORY)
             for number in (None, *(each.number for each in explorations)):
-                report, name = Report(tx, audit.id, analysis=number), f"{audit.name} {number or 'planned'}"
+                report, name = StoredReport(tx, audit.id, analysis=number), f"{audit.name} {number or 'planned'}"
                 found[f"{name} verdict"] = [report.analysis and report.analysis.verdict, report.audit.verdict]
                 for each in TABLES.split() if report.analysis else ["responses", "profiles"]:
                     found[f"{name} {each}"] = checksums(table(report, each))

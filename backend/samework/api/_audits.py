@@ -28,7 +28,7 @@ from samework.providers import provider_of
 from samework.settings import Settings
 from samework.store import audits, batches
 from samework.store.database import Database, open_database
-from samework.store.report_protocol import Report
+from samework.store.stored_report import StoredReport
 from samework.worker.runner import EmbeddedRunner, runner_name
 from samework.worker.stages.analyse import analysis_of
 
@@ -90,9 +90,9 @@ class Audit:
             return warning_lines(report)
 
     @contextmanager
-    def _report(self) -> Iterator[Report]:
+    def _report(self) -> Iterator[StoredReport]:
         with closing(Database(self._settings)) as db, db.read() as tx:
-            yield Report(tx, self.id, analysis=self.analysis)
+            yield StoredReport(tx, self.id, analysis=self.analysis)
 
 
 def frame_of(found: Table) -> "pd.DataFrame":
@@ -103,7 +103,7 @@ def frame_of(found: Table) -> "pd.DataFrame":
 
 def snapshot(db: Database, id: str, analysis: int | None = None) -> Audit:
     with db.read() as tx:
-        report = Report(tx, id, analysis=analysis)
+        report = StoredReport(tx, id, analysis=analysis)
         verdict = report.exploration.verdict if report.exploration else report.audit.verdict
         audit = report.audit
         waits_for_workers = db.settings.broker_url and audit.state is State.RUNNING

@@ -20,7 +20,7 @@ from samework.frontend.prose.check_sentences import self_check_lines
 from samework.frontend.prose.differences import audit_differences
 from samework.store.comparison import ComparisonReport
 from samework.store.database import open_database
-from samework.store.report_protocol import Report
+from samework.store.stored_report import StoredReport
 from samework.worker.stages.follow_up import answer_now
 
 if TYPE_CHECKING:
@@ -94,7 +94,7 @@ def self_check(
     with open_database(home) as db:
         made = answer_now(db, self_check_question(db, audit_id, asked))
         with db.read() as tx:
-            rows = Report(tx, audit_id).answer(made, SelfCheck)
+            rows = StoredReport(tx, audit_id).answer(made, SelfCheck)
     return Check(
         audit_id=audit_id,
         number=made.number,

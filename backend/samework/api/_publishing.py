@@ -12,7 +12,7 @@ from samework.domain.errors import InputError
 from samework.domain.sharing import Share, ShareRequest
 from samework.domain.spec_io import parse
 from samework.store.database import open_database
-from samework.store.report_protocol import Report
+from samework.store.stored_report import StoredReport
 from samework.worker import verifying
 
 _USUAL_ADDRESS = "http://127.0.0.1:8000"
@@ -89,7 +89,7 @@ def write_report(
         why = "it is a folder" if target.is_dir() else "its folder does not exist"
         raise InputError(f"{target} can't be written ({why}); choose another place.")
     with open_database(home) as db, db.read() as tx:
-        content = one_file(tx, audit_id, disclosure_for(Report(tx, audit_id), asked), analysis=analysis)
+        content = one_file(tx, audit_id, disclosure_for(StoredReport(tx, audit_id), asked), analysis=analysis)
     try:
         target.write_bytes(content)
     except OSError as error:

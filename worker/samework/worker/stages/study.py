@@ -13,7 +13,7 @@ from samework.domain.plan import Plan, TaskPlan
 from samework.store import drift
 from samework.store.database import Database
 from samework.store.outcomes import MetricKeys
-from samework.store.report_protocol import Report
+from samework.store.stored_report import StoredReport
 from samework.worker.stages.measure import TaskReader
 
 # pandas and the analysis take seconds to import, which the dashboard should not wait for at its start.
@@ -48,7 +48,7 @@ def stored_study(db: Database, audit_id: str, plan: Plan, keys: MetricKeys, with
     from samework.worker.stages.frame import trial_frame
 
     with db.read() as tx:
-        report = Report(tx, audit_id)
+        report = StoredReport(tx, audit_id)
         panel, item_sets = report.panel_of(plan), report.item_sets
         frame = trial_frame(tx, audit_id, keys, without)
         # Those of an audit that came in a bundle are among its results.
