@@ -37,7 +37,7 @@ def url(tmp_path, monkeypatch):
 
 
 def test_every_trial_gets_a_reply_and_the_odds_that_it_ignores_are_missing(url, spec):
-    spec["tasks"][0] |= {"sample": 1, "max_tokens": 6}
+    spec["tasks"][0] |= {"sample": 1, "max_tokens": 6, "prompt": "Score this from {low} to {high}: {text}"}
     spec["profiles"]["sample"] = 2
 
     audit = api.run(spec | {"endpoints": {"lab": {"base_url": url, "concurrency": 1}}, "models": [f"lab/{MODEL}"]})

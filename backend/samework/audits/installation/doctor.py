@@ -1,4 +1,4 @@
-"""Checks of an installation: each says how one thing stands, and how to fix it."""
+"""Health checks of an installation, for `samework doctor`. Each says how to fix what it finds."""
 
 import os
 import shutil

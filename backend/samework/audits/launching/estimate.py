@@ -1,9 +1,8 @@
-"""What an audit will take, and what it will be able to test, worked out without any call."""
+"""The estimate of an audit: its calls, cost, time and power, worked out without any call."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from samework.audits.launching.batching import left_out
 from samework.audits.launching.counting import Workload, guessed_tokens, workloads
 from samework.audits.launching.durations import time_estimate
 from samework.audits.launching.groups import groups_of
@@ -65,15 +64,15 @@ class Estimate:
 def estimate(db: Database, draft: Draft) -> Estimate:
     design = draft.design
     with db.read() as tx:
-        stored, reach = audits.newest_first(tx), outlook(tx, design)
+        stored, outlooks = audits.newest_first(tx), outlook(tx, design)
     loads = workloads(db, draft)
     names = dict.fromkeys([*design.spec.models, *filter(None, [design.writer])])
     models = tuple(_model_estimate([load for load in loads if load.model.name == name]) for name in names)
     costs = [model.usd for model in models if model.usd is not None]
     usd = sum(costs) if len(costs) == len(models) else None
     warnings = [*map(str, design_notices(design))]
-    if design.spec.batch:
-        warnings += left_out([name for name in design.spec.models if not draft.models[name].batch])
+    if design.spec.batch and (unbatched := [name for name in design.spec.models if not draft.models[name].batch]):
+        warnings.append(f"Only OpenAI’s models take batches, so {listed(unbatched)} will be called as usual.")
     if design.spec.budget and usd and usd > design.spec.budget.usd:
         warnings.append(f"At about {dollars(usd)} this may reach its budget, and pause before the end.")
     unmeasured = {load.model.name for load in loads if load.task and load.guessed and load.calls}
@@ -93,7 +92,7 @@ def estimate(db: Database, draft: Draft) -> Estimate:
         models=models,
         conditions=_conditions(design),
         warnings=tuple(warnings),
-        outlook=reach,
+        outlook=outlooks,
         time=time_estimate(db, design, loads, stored),
         check_calls=sum(load.check_calls for load in loads),
     )

@@ -1,4 +1,4 @@
-"""Which of an audit's text metrics can run here."""
+"""Checking which of an audit's text metrics can run here."""
 
 import os
 import re

@@ -8,14 +8,14 @@ import torch
 from samework.domain.calls import CallError, Finish, NumberOdds, Reply
 from samework.domain.enums import Status
 from samework.providers.limits import number_end
-from samework.providers.local.model import Model
+from samework.providers.local.model import LoadedModel
 from samework.providers.local.provider import PendingCall
 
 _NEGLIGIBLE = math.log(1e-7)
 
 
 class Generation:
-    def __init__(self, call: PendingCall, model: Model) -> None:
+    def __init__(self, call: PendingCall, model: LoadedModel) -> None:
         self.call = call
         self._model = model
         self._sampling = call.request.sampling

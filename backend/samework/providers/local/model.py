@@ -95,7 +95,7 @@ _UNSET_LENGTH = 10**9
 
 
 @dataclass(frozen=True)
-class Model:
+class LoadedModel:
     """`context` is None for a model that has no limit. `stops` are the tokens that end a reply."""
 
     network: Any
@@ -105,7 +105,7 @@ class Model:
     stops: frozenset[int]
 
 
-def load(folder: Path, *, revision: str) -> Model:
+def load(folder: Path, *, revision: str) -> LoadedModel:
     transformers.logging.set_verbosity_error()  # type: ignore[no-untyped-call]
     transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
     release_memory()
@@ -127,7 +127,7 @@ def load(folder: Path, *, revision: str) -> Model:
     stops = {tokenizer.eos_token_id, *(ends if isinstance(ends, list) else [ends])} - {None}
     # A model's own penalties and cut-offs would otherwise shape replies unseen.
     network.generation_config = transformers.GenerationConfig()  # type: ignore[no-untyped-call]
-    return Model(network, ChatTokenizer(tokenizer), revision, _context(network, tokenizer), frozenset(stops))
+    return LoadedModel(network, ChatTokenizer(tokenizer), revision, _context(network, tokenizer), frozenset(stops))
 
 
 def release_memory() -> None:
