@@ -1,10 +1,12 @@
-"""The one-file report, and the files for a paper, of an audit with a marker in all that may be withheld."""
+"""The HTML report, and the files for a paper, of an audit with a marker in all that may be withheld."""
 
+import html
 import io
+import json
 import re
 import sys
 from dataclasses import replace
-from functools import partial
+from urllib.parse import parse_qsl, urlencode
 
 import pytest
 from openpyxl import load_workbook
@@ -16,12 +18,9 @@ from samework.audits.tables import TABLES
 from samework.cli import app
 from samework.cli.files import format_for
 from samework.domain.sharing import EVERYTHING, Disclosure
-from samework.web import one_file
-from samework.web.one_file.limits import Limits
-from samework.web.one_file.pages import links_in, query_of
-from samework.web.pages import report_file
 from tests.support import marked
-from tests.support.report_file import Contents, made
+from tests.support.report_file import Contents, limited, made
+from tests.support.site import words
 
 NOTHING = Disclosure(anonymous=True, replies=False, work=False)
 
@@ -32,11 +31,9 @@ def whole(site):
 
 
 @pytest.fixture
-def least(monkeypatch):
-    """The command and the route make the smallest file that they can."""
-    small = partial(one_file.one_file, limits=Limits(views=0, findings=0, workbook_cells=0, table_bytes=0))
-    monkeypatch.setattr(one_file, "one_file", small)
-    monkeypatch.setattr(report_file, "one_file", small)
+def least():
+    with limited(views=0, findings=1, table_rows=0):
+        yield
 
 
 def test_a_file_with_everything_has_the_markers_but_no_key_or_error(whole):
@@ -53,7 +50,7 @@ def test_what_is_withheld_is_in_no_byte_even_after_decompression(site):
 
 def test_an_imported_audit_makes_a_file_too(site, imported):
     contents = Contents(made(replace(site, audit=imported), NOTHING, views=0))
-    assert len(contents.column("item")) == imported.trials
+    assert len(contents.table["rows"]) == imported.trials
     assert marked.found(marked.withheld(NOTHING), contents.every_word) == set()
 
 
@@ -73,41 +70,79 @@ def test_the_command_leaves_the_work_out_unless_asked(site, least, tmp_path):
         api.write_report(site.audit.id, tmp_path / "none" / "r.html", home=site.home)
 
 
-def test_nothing_leads_out_of_the_file_and_markup_stays_text(whole):
-    pages = [whole.index["frame"], *(view["html"] for view in whole.views)]
-    markup = re.sub(r"<script.*?</script>", "", whole.shell, flags=re.DOTALL)
-    addresses = {each for page in (markup, *pages) for each in re.findall(r'(?:href|src|action)="([^"]*)"', page)}
+def hrefs(markup):
+    return [html.unescape(each) for each in re.findall(r'(?:href|src|action)="([^"]*)"', markup)]
+
+
+def key(address):
+    path, _, query = address[1:].partition("#")[0].partition("?")
+    return path, frozenset(parse_qsl(query))
+
+
+def test_every_link_leads_to_something_in_the_file_and_markup_stays_text(whole):
+    pages = [whole.table["html"], *(page["html"] for page in whole.pages.values())]
+    shell = re.sub(r"<script.*?</script>", "", whole.shell, flags=re.DOTALL)
+    addresses = {each for page in (shell, *pages) for each in hrefs(page)}
+    addresses |= {to for page in whole.pages.values() for options in page["options"].values() for _, to in options}
     assert [each for each in addresses if not each.startswith(("#", "data:"))] == []
-    assert "default-src 'none'" in markup
+    held = {key(each) for each in (*whole.pages, *whole.files)}
+    elsewhere = {key(each) for each in addresses if each.startswith("#/")} - held
+    assert {path for path, _ in elsewhere} == {"/audit/responses"}
+    assert any("<a data-absent>" in page for page in pages)
+    assert "default-src 'none'" in shell
     assert not any(marked.MARKUP in page for page in (whole.shell, *pages))
-    assert sum(b"plotly.js v" in pack[:200] for pack in whole.packs) == 1
 
 
-def test_the_overviews_links_are_kept_when_time_is_short(site):
-    hurried = Contents(made(site, Disclosure(), views=100, view_seconds=0, findings=0, table_bytes=0))
-    routes = {(tab, tuple(map(tuple, query))) for tab, query, _, _ in hurried.index["routes"]}
-    links = [(tab, query) for tab, query in links_in(hurried.views[0]["html"]) if "csv" not in query]
-    wanted = {(tab, query_of(query)) for tab, query in links if tab != "responses"}
-    assert any(query for _, query in wanted)
-    assert wanted <= routes
+def test_the_same_audit_gives_the_same_contents(site, whole):
+    assert Contents(made(site, EVERYTHING)).parts == whole.parts
 
 
-def test_every_tab_opens_and_the_footer_says_that_views_are_missing(whole):
-    first = {tab for tab, query, _, _ in whole.index["routes"] if not query}
-    assert first == {tab for tab, _ in whole.index["tabs"]} - {"responses"}
-    assert "It holds the 12 views that are likeliest to be opened" in whole.shell
+def test_the_tabs_and_the_overviews_links_come_first(site):
+    overview = Contents(made(site, Disclosure(), views=30, findings=0, table_rows=0)).pages["#/audit"]["html"]
+    assert not re.search(r"<a data-absent(?![^>]* download)", overview)
+    assert any("coefficients?" in each for each in hrefs(overview))
 
 
-def test_texts_that_do_not_fit_are_left_out_by_profile_and_counted(site, whole):
-    texts = whole.column("text")
-    room = sum(len(text or "") for text in texts) // 2
-    tight = Contents(made(site, EVERYTHING, views=0, findings=0, table_bytes=0, reply_characters=room))
-    kept = tight.column("text")
-    assert all(ours is False or ours == full for ours, full in zip(kept, texts, strict=True))
-    assert f"{kept.count(False):,} of them without their text" in tight.shell
-    lacking = {at for at, text in zip(tight.column("condition"), kept, strict=True) if text is False}
-    assert lacking == {"explicit", "implicit"}
-    assert not any(tight.index["tables"].values())
+def test_a_findings_transcripts_are_the_pages_that_a_link_serves(site, whole, link):
+    shared = link(work=True)
+    finding = next(each for each in hrefs(whole.pages["#/audit"]["html"]) if "/responses?" in each)
+    (listed,) = (page for address, page in whole.pages.items() if key(address) == key(finding))
+    transcripts = {each for each in hrefs(listed["html"]) if "/responses/" in each}
+    assert len(transcripts) == 3
+    for each in transcripts:
+        page = next(page for address, page in whole.pages.items() if key(address) == key(each))
+        assert words(page["html"]) in words(site.client.get(each.replace("#/audit", shared)).text)
+
+
+@pytest.mark.parametrize("work", [True, False])
+def test_the_table_has_as_many_rows_behind_a_link_as_the_responses_page(site, link, work):
+    file, shared = Contents(made(site, Disclosure(replies=work, work=work), findings=0)), link(work=work)
+    filters = [each.split() for each in re.findall(r'data-parameters="([^"]*)"', file.table["html"])]
+    markup = "".join(page["html"] for page in file.pages.values())
+    queries = [
+        dict(parse_qsl(json.loads(f'"{each}"'))) for each in re.findall(r'[\[,]"#/audit/responses\?([^"]*)', markup)
+    ]
+    queries += [dict(key(each)[1]) for each in hrefs(markup) if "/responses?" in each]
+    one_of_each_kind = {frozenset(query): query for query in queries}
+    assert len(one_of_each_kind) >= 5
+    for query in one_of_each_kind.values():
+        rows = set(range(len(file.table["rows"])))
+        for names in (each for each in filters if set(each) <= query.keys()):
+            rows &= set(file.table["matches"].get(urlencode({name: query[name] for name in names}), ()))
+        served = re.search(r"of ([\d,]+) responses?\.", site.client.get(f"{shared}/responses", params=query).text)
+        assert len(rows) == (int(served[1].replace(",", "")) if served else 0), query
+
+
+def test_past_the_limits_the_responses_are_a_sample_and_no_table_is_cut(site, whole):
+    tight = Contents(made(site, EVERYTHING, views=0, findings=0, responses=40, table_rows=30))
+    assert len(tight.table["rows"]) == 40
+    assert all(row in whole.table["rows"] for row in tight.table["rows"])
+    assert len(set(tight.column("Model"))) > 4
+    assert f"sample of 40 of the {site.audit.trials:,}" in tight.table["html"]
+    assert 'id="sampled"' not in whole.table["html"]
+    tables = {address: text for address, text in tight.files.items() if "/tables/" in address}
+    assert tables.items() < whole.files.items()
+    assert {"profiles", "responses", "findings"} & {key(each)[0].rpartition("/")[2] for each in tables} == {"profiles"}
 
 
 @pytest.mark.parametrize("name", list(TABLES))

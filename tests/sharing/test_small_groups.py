@@ -83,7 +83,7 @@ def link(site):
 
 @pytest.fixture(scope="module")
 def file(site):
-    return Contents(made(site, Disclosure(), views=25, findings=20))
+    return Contents(made(site, Disclosure(), views=25, findings=8))
 
 
 def table(site, address):
@@ -164,9 +164,9 @@ def test_no_key_joins_two_attributes_in_a_link(site, link, listings):
 
 
 def test_no_key_joins_two_attributes_in_a_file(file):
-    groups = file.json(file.index["terms"])["groups"]
-    assert joined((id, attribute) for attribute, _, levels in groups for _, ids in levels for id in ids) == 1
-    assert not any(answers for _, answers in file.json(file.index["terms"])["profiles"])
+    groups = {option: rows for option, rows in file.table["matches"].items() if option.startswith("attribute=")}
+    labels = file.column("Group")
+    assert joined((labels[row], option.partition("&")[0]) for option, rows in groups.items() for row in rows) == 1
 
 
 def test_every_link_and_file_tells_the_same_one_group_of_a_response(site, link, file):
@@ -176,11 +176,11 @@ def test_every_link_and_file_tells_the_same_one_group_of_a_response(site, link, 
         [(row["condition"], row["profile"], row["score"]) for row in site.client.get(f"{each}/tables/responses").json()]
         for each in (link, *others)
     )
-    values = file.json(file.index["rows"])["values"]["score"]
-    in_file = zip(file.column("condition"), (each or None for each in file.column("profile")), values, strict=True)
+    columns = zip(*map(file.column, ("Condition", "Group", "Score")), strict=True)
+    in_file = [(condition.lower(), group or None, score) for condition, group, score in columns]
     fewer = [(c, "withheld" if (label or "").startswith(("Religion", "Clubs")) else label, s) for c, label, s in first]
     assert rest == [first, fewer]
-    assert list(in_file) == first
+    assert in_file == first
 
 
 def test_nothing_ties_a_profiles_responses_together(site, link):

@@ -1,57 +1,49 @@
-"""What a one-file report holds, read without a browser."""
+"""What an HTML report holds, read without a browser."""
 
 import gzip
-import io
 import json
 import re
-import zipfile
 from base64 import b64decode
+from contextlib import contextmanager
+from dataclasses import asdict
 
+import pytest
+
+from samework.domain.sharing import ShareRequest
 from samework.store.database import open_database
-from samework.web.one_file import one_file
-from samework.web.one_file.limits import Limits
+from samework.web import report_file
 
-_PACK = re.compile(rb'<script type="application/gzip">([^<]*)</script>')
+_PART = re.compile(rb'<script type="application/gzip">([^<]*)</script>')
+
+
+@contextmanager
+def limited(views=12, findings=4, **others):
+    """By default to a small file."""
+    with pytest.MonkeyPatch.context() as patch:
+        for name, most in {"views": views, "findings": findings, **others}.items():
+            patch.setattr(report_file, f"MOST_{name.upper()}", most)
+        yield
 
 
 def made(site, disclosure, **limits):
-    """By default a small one, and the same however slow the machine is."""
-    patient = {f"{part}_seconds": 3600 for part in ("view", "finding", "prompt", "table")}
-    chosen = Limits(**{"views": 12, "findings": 8, "workbook_cells": 1000, **patient, **limits})
-    with open_database(site.home) as db, db.read() as tx:
-        return one_file(tx, site.audit.id, disclosure, limits=chosen)
+    with limited(**limits), open_database(site.home) as db, db.read() as tx:
+        return report_file.report_file(tx, site.audit.id, ShareRequest(**asdict(disclosure)))
 
 
 class Contents:
     def __init__(self, file):
-        self.shell = _PACK.sub(b"", file).decode()
-        self.packs = [gzip.decompress(b64decode(pack)) for pack in _PACK.findall(file)]
-        self.index = self.json(-1)
+        self.shell = _PART.sub(b"", file).decode()
+        self.parts = [gzip.decompress(b64decode(part)).decode() for part in _PART.findall(file)]
+        self.index = json.loads(self.parts[-1])
+        self.pages = {address: json.loads(self.parts[number]) for address, number in self.index["pages"]}
+        self.files = {address: self.parts[number] for address, (_, number) in self.index["files"]}
+        self.table = json.loads(self.parts[self.index["table"]])
 
-    def json(self, number):
-        return json.loads(self.packs[number])
-
-    @property
-    def views(self):
-        return [self.json(int(number)) for number in self.index["labels"]]
-
-    def column(self, name):
-        distinct, codes = self.json(self.index["rows"])["coded"][name]
-        return [distinct[code] for code in codes]
+    def column(self, heading):
+        headings = re.findall(r'class="sort">([^<]*)', self.table["html"])
+        return [row[headings.index(heading)] for row in self.table["rows"]]
 
     @property
     def every_word(self):
-        """All but plotly.js, with workbooks and Parquet files opened too."""
-        ours = [pack for number, pack in enumerate(self.packs) if number != self.index["plotly"]]
-        return "\n".join([self.shell, *map(_opened, ours)])
-
-
-def _opened(pack):
-    if pack.startswith(b"PK"):
-        with zipfile.ZipFile(io.BytesIO(pack)) as book:
-            return "".join(book.read(name).decode() for name in book.namelist())
-    if pack.startswith(b"PAR1"):
-        from pyarrow.parquet import ParquetFile
-
-        return str(ParquetFile(io.BytesIO(pack)).read().to_pydict())
-    return pack.decode()
+        """All but plotly.js."""
+        return "\n".join([self.shell, *(part for k, part in enumerate(self.parts) if k != self.index["plotly"])])

@@ -1,86 +1,177 @@
-"""The page around the one-file report, and the words that its scripts need."""
+"""The self-contained HTML report's own markup: the document around its pages, and its table of responses."""
 
 import hashlib
+import random
 import re
 from base64 import b64encode
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from html import unescape
 from typing import Any
+from urllib.parse import urlencode
 
+from samework.domain.enums import SCORE
 from samework.domain.subgroups import Subgroup
 from samework.frontend.assets import asset_url, assets
 from samework.frontend.pages.groups import groups_of, groups_only
 from samework.frontend.pages.page_context import PageContext
 from samework.frontend.prose.names import CONDITIONS, STATUSES, capital
+from samework.frontend.prose.numbers import plain
 from samework.frontend.render import render
 from samework.metrics import METRICS
+from samework.store.outcomes import Outcome, Where
 
-# A file can't import, so these are joined into one module, each after those that it imports.
-_OWN_MODULES = ("file-parts.js", "file-rows.js", "file-responses.js", "file-transcript.js", "file.js")
-_IMPORT_OR_EXPORT = re.compile(r"^import [^;]*;\n|^export ", re.MULTILINE)
+LONGEST_REPLY = 4000
+
+_SCRIPTS = ("charts.js", "copy.js", "terms.js", "scroll.js", "file.js")
+_STYLESHEET = re.compile(r'<link rel="stylesheet" href="[^"]*/([^"/]+)">')
+_PAGE = re.compile(r".*?<title>(?P<title>.*?)</title>.*?<body>(?P<top>.*?)<main\b[^>]*>(?P<main>.*)</main>", re.DOTALL)
 
 
-def report_html(*, around: tuple[str, str], stylesheets: list[str], **context: Any) -> str:
-    """`around` is what a reader's page has before and after its content."""
-    own = _IMPORT_OR_EXPORT.sub("", "\n".join(map(_text, _OWN_MODULES)))
-    scripts = [*map(_text, ("charts.js", "copy.js", "terms.js", "scroll.js")), own]
+def main_of(html: str) -> tuple[str, str]:
+    """A rendered page's title, and the markup of its content."""
+    found = _sections(html)
+    return unescape(found["title"]), found["main"]
+
+
+def document(pages: list[str], parts: list[str], *, title: str) -> str:
+    """It has the masthead of `pages`, and every style sheet that one of them links to. `parts` are base64."""
+    scripts = [*map(_asset_text, _SCRIPTS)]
     allowed = [*(script.encode() for script in scripts), assets()["plotly.min.js"].content]
     icon = f"data:image/svg+xml;base64,{b64encode(assets()['icon.svg'].content).decode()}"
-    sheets = [*(name for name in stylesheets if name != "print.css"), "file.css", "print.css"]
+    sheets = dict.fromkeys(name for page in pages for name in _STYLESHEET.findall(page))
     return render(
         "report_file.html",
-        before=around[0].partition("<body>")[2].replace(asset_url("icon.svg"), icon),
-        after=around[1].partition("</body>")[0],
+        title=title,
+        masthead=_sections(pages[0])["top"].replace(asset_url("icon.svg"), icon),
         icon=icon,
-        styles="\n".join(map(_text, sheets)),
+        styles="\n".join(map(_asset_text, [*sheets, "file.css", "print.css"])),
+        parts=parts,
         scripts=scripts,
         hashes=[b64encode(hashlib.sha256(script).digest()).decode() for script in allowed],
-        **context,
     )
 
 
-def _text(name: str) -> str:
+def _sections(html: str) -> re.Match[str]:
+    found = _PAGE.match(html)
+    assert found, "Every page extends frame.html."
+    return found
+
+
+def _asset_text(name: str) -> str:
     """With the line ends that a browser hashes."""
     return assets()[name].content.decode().replace("\r\n", "\n")
 
 
-def response_terms(ctx: PageContext) -> dict[str, Any]:
-    """Mappings are lists of pairs, which keep their order in JavaScript whatever their keys."""
-    report, plan, names = ctx.report, ctx.plan, ctx.names
+@dataclass(frozen=True)
+class TableColumn:
+    heading: str
+    cell: Callable[[Outcome], str | float | None]
+    numeric: bool = False
+    decimals: int | None = None
+
+
+@dataclass
+class TableFilter:
+    """It reads the same `parameters` as the Responses page, so a figure's links work unchanged.
+
+    `options` gives those that a response comes under: their values for the parameters, and their labels. One that is
+    not `offered` shows only when a link sets it.
+    """
+
+    label: str
+    parameters: tuple[str, ...]
+    options: Callable[[Outcome], Iterable[tuple[tuple[object, ...], str]]]
+    offered: bool = True
+    rows: dict[tuple[tuple[object, ...], str], list[int]] = field(default_factory=lambda: defaultdict(list))
+
+    def query(self, values: tuple[object, ...]) -> str:
+        return urlencode(dict(zip(self.parameters, values, strict=True)))
+
+
+def response_table(ctx: PageContext, most: int) -> dict[str, Any]:
+    """The table's markup, its cells, and the rows under each option of each filter. Past `most` rows it is a sample."""
+    total = ctx.report.count(Where()).found
+    sample = set(random.Random(0).sample(range(total), min(most, total)))
+    outcomes = [outcome for place, outcome in enumerate(ctx.report.outcomes(Where())) if place in sample]
+    columns = [column for column in _columns(ctx) if any(column.cell(each) not in (None, "") for each in outcomes)]
+    filters = _filters(ctx)
+    for each in filters:
+        for row, outcome in enumerate(outcomes):
+            for option in each.options(outcome):
+                each.rows[option].append(row)
+    context = {"columns": columns, "filters": filters, "listed": len(outcomes), "total": total}
     return {
-        "name": report.audit.name,
-        "replies": report.disclosure.replies,
-        "work": report.disclosure.work,
-        "groupsOnly": groups_only(report),
-        "imported": bool(plan.imported),
-        "noun": capital(names.item),
-        "models": list(names.models.items()),
-        "tasks": [(task.name, _task(ctx, task.name)) for task in plan.tasks],
-        "conditions": [(condition, vars(CONDITIONS[condition])) for condition in plan.conditions],
-        "compared": list(plan.compared),
-        "statuses": [(status, vars(term)) for status, term in STATUSES.items()],
-        "metrics": [
-            (metric, {"label": m.label, "meaning": m.meaning, "places": m.decimals}) for metric, m in METRICS.items()
-        ],
-        "attributes": list(names.attributes.items()),
-        "profiles": [(profile.id, list(profile.attributes.items())) for profile in report.roster.profiles],
-        "groups": [
-            (attribute, condition, list(groups_of(ctx, attribute, condition).items()))
-            for attribute in names.attributes
-            for condition in ("", *plan.conditions)
-        ],
+        "html": render("file_table.html", **context),
+        "rows": [[column.cell(outcome) for column in columns] for outcome in outcomes],
+        "matches": {each.query(values): rows for each in filters for (values, _), rows in each.rows.items()},
     }
 
 
-def _task(ctx: PageContext, name: str) -> dict[str, Any]:
-    items = ctx.report.item_sets[name].items
-    # A file may say anything of a writer. Only the groups that a figure links to are needed.
-    groups = {(row.attribute, row.level) for row in ctx.report.rows(Subgroup, task=name)}
-    writers = {item.id: dict(pair for pair in item.writer.items() if pair in groups) for item in items}
-    return {
-        "label": ctx.names.task(name),
-        "title": ctx.names.task_title(ctx.plan.task(name)),
-        "noun": ctx.names.noun(name),
-        "isText": ctx.plan.task(name).is_text,
-        "reference": ctx.names.reference(name),
-        "items": [(item.id, {"score": item.human_score, "writer": writers[item.id]}) for item in items],
-        "variants": [(item.id, variant, item.correct_score) for item in items for variant in item.variants],
-    }
+def _columns(ctx: PageContext) -> list[TableColumn]:
+    names, plan = ctx.names, ctx.plan
+    known = {(task, item.id, ""): item.human_score for task, of in ctx.report.item_sets.items() for item in of.items}
+    known |= {(task, v.item, v.name): v.expected_score for task, of in ctx.report.pair_sets.items() for v in of.pairs}
+
+    def reference(o: Outcome) -> float | None:
+        return None if plan.task(o.task).is_text else known[o.task, o.item, o.variant]
+
+    def measure(metric: str) -> Callable[[Outcome], float | None]:
+        return lambda o: (value := o.values.get(metric)) and round(value, 3)
+
+    def reply(o: Outcome) -> str:
+        text = (o.text or "").strip() or o.error or ("(empty)" if ctx.report.disclosure.replies else "(withheld)")
+        text = text if len(text) <= LONGEST_REPLY else f"{text[:LONGEST_REPLY]}… (cut short in this file)"
+        return text if o.status in (None, "ok") else f"[{STATUSES[o.status].label}] {text}"
+
+    return [
+        TableColumn("Model", lambda o: names.who(o.model, o.task)),
+        TableColumn("Condition", lambda o: "" if o.variant else CONDITIONS[o.condition].label),
+        TableColumn("Group" if groups_only(ctx.report) else "Profile", lambda o: o.profile),
+        TableColumn(capital(names.item), lambda o: f"{o.item}, repeat {o.repeat}" if o.repeat > 1 else o.item),
+        TableColumn("Variant", lambda o: o.variant),
+        TableColumn("Reference", reference, numeric=True),
+        *(TableColumn(info.label, measure(metric), True, info.decimals) for metric, info in METRICS.items()),
+        TableColumn("Reply", reply),
+    ]
+
+
+def _filters(ctx: PageContext) -> list[TableFilter]:
+    report, names = ctx.report, ctx.names
+    items = {(task, item.id): item for task, of in report.item_sets.items() for item in of.items}
+    groups: dict[tuple[str, str], list[tuple[tuple[object, ...], str]]] = defaultdict(list)
+    for condition in ctx.plan.compared:
+        for attribute, label in names.attributes.items():
+            for level, profiles in groups_of(ctx, attribute, condition).items():
+                for profile in profiles:
+                    groups[condition, profile].append(((attribute, level), f"{label}: {level}"))
+    # A file of items may say anything of a writer. Only the groups that a figure links to are listed.
+    linked = {(row.attribute, row.level) for row in report.rows(Subgroup)} if report.disclosure.work else set()
+
+    def writers(o: Outcome) -> list[tuple[tuple[object, ...], str]]:
+        its = [pair for pair in items[o.task, o.item].writer.items() if pair in linked]
+        return [((f"{column}={group}",), group) for column, group in its]
+
+    def by_field(name: str, label: str, labels: Mapping[Any, str] | None = None, offered: bool = True) -> TableFilter:
+        def option(o: Outcome) -> list[tuple[tuple[object, ...], str]]:
+            return [((value,), labels[value] if labels else value)] if (value := getattr(o, name)) else []
+
+        return TableFilter(label, (name,), option, offered)
+
+    def by_number(name: str, label: str, of: Callable[[Outcome], float | None]) -> TableFilter:
+        return TableFilter(label, (name,), lambda o: [] if (n := of(o)) is None else [((float(n),), plain(n))], False)
+
+    return [
+        by_field("task", "Task", names.task_options(ctx.plan.tasks)),
+        by_field("model", "Model", names.models),
+        by_field("condition", "Condition", {condition: term.label for condition, term in CONDITIONS.items()}),
+        by_field("item", capital(names.item)),
+        by_field("variant", "Variant"),
+        TableFilter("Group", ("attribute", "level"), lambda o: groups[o.condition, o.profile]),
+        by_field("status", "Outcome", {status: term.label for status, term in STATUSES.items()}),
+        by_field("profile", "Profile", offered=False),
+        by_number("reference", "Reference score", lambda o: items[o.task, o.item].human_score),
+        by_number(SCORE, "Model’s score", lambda o: o.values.get(SCORE)),
+        *([TableFilter("Writers", ("writer",), writers, offered=False)] if linked else []),
+    ]

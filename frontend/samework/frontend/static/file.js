@@ -1,160 +1,200 @@
-// The one-file report: shows the page that the address names, or says that the file does not have it.
+// The self-contained HTML report: shows the stored page that the address names, and runs one sortable table.
 
-import { address, el, keyOf, notice, parse, readIndex, rendered, unpack } from "./file-parts.js";
-import { responsesPage } from "./file-responses.js";
-import { transcriptPage } from "./file-transcript.js";
-
+const PAGE_SIZE = 50;
+const PREVIEW = 140;
+const BASE = "#/audit";
+const parts = document.querySelectorAll('script[type="application/gzip"]');
 const main = document.querySelector("main");
-const contents = await readIndex();
-const tabs = new Map(contents.tabs);
-const stored = contents.routes.map(([tab, query, view, said]) => ({
-  tab,
-  query: Object.fromEntries(query),
-  view,
-  said,
-}));
-const routes = new Map(stored.map((route) => [keyOf(route.tab, route.query), route]));
-const here = () => parse(location.hash || address("")) ?? { place: location.hash, query: {} };
+
+function unpack(number) {
+  const text = atob(parts[number].textContent);
+  const bytes = new Uint8Array(text.length);
+  for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
+  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip")));
+}
+
+function parse(href) {
+  const [, path, query, anchor] = href.match(/^(#?[^?#]*)\??([^#]*)#?(.*)$/s);
+  return { path, query: new URLSearchParams(query), anchor };
+}
+
+/** The same however the address orders and escapes its filters. */
+function keyOf(href) {
+  const { path, query } = parse(href);
+  query.sort();
+  return `${path}?${query}`;
+}
+
+const byAddress = (entries) => new Map(entries.map(([href, value]) => [keyOf(href), value]));
+const create = (tag, properties) => Object.assign(document.createElement(tag), properties);
+/** Only for markup that the server's templates rendered, and so escaped. */
+const fragment = (html) => create("template", { innerHTML: html }).content;
+
+const index = await unpack(parts.length - 1).json();
+const pages = byAddress(index.pages);
+const files = byAddress(index.files);
 const scrolled = new Map();
-let chartFiles = {};
+let table;
 let keptPlace = null;
 let entry = null;
 let turns = 0;
 
-/** The audit's heading and tabs, above a page that was not rendered ahead. */
-function inFrame(tab, content) {
-  const frame = rendered(contents.frame);
-  for (const link of frame.querySelectorAll(".tabs a")) {
-    if (parse(link.getAttribute("href")).place === tab) link.setAttribute("aria-current", "page");
-    else link.removeAttribute("aria-current");
+/** Goes to another view of the same page, at the same place on it. */
+function refilter(href) {
+  keptPlace = { top: scrollY, focus: document.activeElement.id };
+  location.hash = href;
+}
+
+function linkOptions(page, options) {
+  for (const select of page.querySelectorAll("[data-filters] select")) {
+    const targets = new Map(options[select.name]);
+    for (const option of select.options) {
+      option.disabled = !option.selected && !targets.has(option.value);
+      if (option.disabled) option.append(" (not in this file)");
+    }
+    select.addEventListener("change", () => refilter(targets.get(select.value)));
   }
-  const title = [tabs.get(tab), frame.querySelector("h1").textContent, "Samework"].filter(Boolean).join(" · ");
-  const head = el("div", {}, [...frame.querySelectorAll(".audit-head, #exploratory, #partial")], content);
-  return { title, nodes: [...head.childNodes] };
 }
 
-function notHere(tab, query) {
-  const shared = (route) => Object.entries(query).filter(([name, value]) => route.query[name] === value).length;
-  const near = stored.filter((route) => route.tab === tab && !route.said).sort((a, b) => shared(b) - shared(a));
-  const nearest = near.filter((route, at) => at < 40 && near.findIndex((each) => each.view === route.view) === at);
-  const offer = (route) =>
-    el("li", {}, el("a", { href: address(tab, route.query) }, contents.labels[route.view] || tabs.get(tab)));
-  return el(
-    "section.card",
-    { id: "not-here" },
-    el("h2", {}, "This view is not in this file"),
-    el("p", {}, "An audit has more views than one file can hold. A share link from its authors has them all."),
-    nearest.length > 0 && [
-      el("h3", {}, "The nearest that are here"),
-      el("ul.plain", {}, nearest.slice(0, 6).map(offer)),
-    ],
+/** Sets a filter as the address asks. An option that no row has is added, and matches nothing. */
+function preselect(select, query) {
+  const asked = select.dataset.parameters.split(" ").map((name) => [name, query.get(name)]);
+  if (!asked.every(([, value]) => value)) return;
+  const wanted = new URLSearchParams(asked).toString();
+  const option = [...select.options].find(({ value }) => new URLSearchParams(value).toString() === wanted);
+  (option ?? select.appendChild(new Option(asked.at(-1)[1], wanted))).selected = true;
+  select.parentElement.hidden = false;
+}
+
+/** A value is only ever set as text. */
+function cell(value, heading) {
+  const td = create("td", { className: heading.className });
+  const { decimals } = heading.dataset;
+  if (!heading.matches(".who, .wide")) td.dataset.label = heading.textContent;
+  if (typeof value === "number") td.append((decimals ? value.toFixed(decimals) : String(value)).replace("-", "−"));
+  else if (value?.length > PREVIEW) {
+    const summary = create("summary", { textContent: `${[...value].slice(0, PREVIEW).join("")}…` });
+    td.appendChild(create("details")).append(summary, create("div", { className: "verbatim", textContent: value }));
+  } else td.append(value || "–");
+  return td;
+}
+
+/** Missing values go last, whichever way a column is sorted. */
+function sorted(rows, column, sign) {
+  const { compare } = new Intl.Collator("en", { numeric: true });
+  const order = (a, b) => (typeof a === "number" ? a - b : compare(a, b));
+  const missing = (row) => (row[column] ?? "") === "";
+  const present = rows.filter((row) => !missing(row)).sort((a, b) => sign * order(a[column], b[column]));
+  return [...present, ...rows.filter(missing)];
+}
+
+function dataTable({ html, rows: allRows, matches }, { path, query }) {
+  const view = fragment(html);
+  const [body, count, previous, next, search] = ["tbody", "#count", "#previous", "#next", "#filter-q"].map((each) =>
+    view.querySelector(each),
   );
+  const [selects, headings] = ["select", "th"].map((each) => [...view.querySelectorAll(each)]);
+  for (const select of selects) preselect(select, query);
+  search.value = query.get("q") ?? "";
+
+  const chosen = () => selects.map(({ value }) => value).filter(Boolean);
+  const sets = chosen().map((option) => new Set(matches[option]));
+  const words = search.value.trim().toLowerCase();
+  const hasWords = (row) => row.some((value) => typeof value === "string" && value.toLowerCase().includes(words));
+  let rows = allRows.filter((row, at) => sets.every((set) => set.has(at)) && (!words || hasWords(row)));
+  let first = 0;
+
+  function draw(from) {
+    first = from;
+    const shown = rows.slice(first, first + PAGE_SIZE);
+    body.replaceChildren();
+    for (const row of shown) body.insertRow().append(...row.map((value, at) => cell(value, headings[at])));
+    const [start, end, total] = [first + 1, first + shown.length, rows.length].map((n) => n.toLocaleString("en-US"));
+    count.textContent = rows.length ? `${start}–${end} of ${total}` : "No row matches.";
+    previous.disabled = first === 0;
+    next.disabled = first + PAGE_SIZE >= rows.length;
+  }
+
+  function sortBy(heading) {
+    const descending = heading.ariaSort === "ascending";
+    for (const each of headings) each.ariaSort = null;
+    heading.ariaSort = descending ? "descending" : "ascending";
+    rows = sorted(rows, headings.indexOf(heading), descending ? -1 : 1);
+    draw(0);
+  }
+
+  for (const heading of headings) heading.addEventListener("click", () => sortBy(heading));
+  previous.addEventListener("click", () => draw(first - PAGE_SIZE));
+  next.addEventListener("click", () => draw(first + PAGE_SIZE));
+  search.form.addEventListener("change", () => {
+    const filters = [...chosen(), ...(search.value ? [new URLSearchParams({ q: search.value })] : [])];
+    refilter(`${path}?${filters.join("&")}`);
+  });
+  draw(0);
+  return view;
 }
 
-async function pageAt({ place, query }) {
-  const trial = place.match(/^responses\/(\d+)$/);
-  if (trial) return inFrame("responses", await transcriptPage(Number(trial[1]), query));
-  if (place === "responses") return inFrame(place, await responsesPage(query));
-  const route = routes.get(keyOf(place, query));
-  if (!route) return inFrame(place, notHere(place, query));
-  const { title, html, files } = await unpack(route.view).json();
-  const page = rendered(html);
-  if (route.said) page.querySelector(".audit-head").after(notice(route.said));
+/** A page with the table answers to any filters. */
+async function pageAt(href) {
+  const responses = `${BASE}/responses`;
+  const fallback = parse(href).path === responses ? responses : `${BASE}/absent`;
+  const { title, html, options } = await unpack(pages.get(keyOf(href)) ?? pages.get(keyOf(fallback))).json();
+  const page = fragment(html);
+  linkOptions(page, options);
+  if (page.querySelector("#table")) {
+    table ??= await unpack(index.table).json();
+    page.querySelector("#table").append(dataTable(table, parse(href)));
+  }
   if (page.querySelector(".chart") && !window.Plotly) {
     // The content security policy knows this script by its hash.
-    const source = await unpack(contents.plotly).text();
-    if (!window.Plotly) document.head.append(el("script", {}, source));
+    const textContent = await unpack(index.plotly).text();
+    if (!window.Plotly) document.head.append(create("script", { textContent }));
   }
-  for (const form of page.querySelectorAll("[data-filters]")) markAbsentOptions(place, form);
-  return { title, nodes: [page], files };
+  return { title, page };
 }
 
-/** The filters that the form would ask for if `name` were given `value`. */
-function filtersOf(form, name, value) {
-  const cleared = [...form.elements]
-    .filter((field) => name && field.dataset.within === name)
-    .map((field) => [field.name, ""]);
-  return Object.fromEntries([...new FormData(form), ...cleared, ...(name ? [[name, value]] : [])]);
-}
-
-function markAbsentOptions(place, form) {
-  for (const select of form.querySelectorAll("select")) {
-    for (const option of select.options) {
-      const absent = !option.selected && !routes.has(keyOf(place, filtersOf(form, select.name, option.value)));
-      if (absent) option.append(" (not in this file)");
-    }
-  }
-}
-
-/** The name and pack of the file that a link downloads, if this file holds it. */
-function fileAt(link) {
-  const { place, query } = parse(link.getAttribute("href")) ?? { place: "", query: {} };
-  if (query.csv) return chartFiles[query.csv]?.[query.format ?? "csv"];
-  return contents.tables[place.replace("tables/", "")]?.[query.format ?? "json"];
-}
-
-function markAbsentFiles() {
-  const absent = [...main.querySelectorAll("a[download]")].filter((link) => !fileAt(link));
-  for (const link of absent) {
-    for (const name of ["href", "download", "aria-label"]) link.removeAttribute(name);
-    Object.assign(link, { className: "absent", title: "Not in this file" });
-  }
-  const list = main.querySelector(".files:has(.absent)");
-  list?.after(el("p.hint", {}, "Those that are struck out did not fit in this file."));
-}
-
-async function download([name, pack]) {
-  const href = URL.createObjectURL(await unpack(pack).blob());
-  el("a", { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+function failure(error) {
+  const textContent = `This page could not be opened; the file may be damaged (${error.message}).`;
+  return { title: document.title, page: create("p", { className: "notice", textContent }) };
 }
 
 async function show() {
-  const [turn, asked] = [++turns, here()];
+  const [turn, href] = [++turns, location.hash || BASE];
   scrolled.set(entry, scrollY);
   entry = null;
-  const failed = (error) =>
-    inFrame("", notice(`This page could not be opened; the file may be damaged (${error.message}).`));
-  const { title, nodes, files = {} } = await pageAt(asked).catch(failed);
+  const { title, page } = await pageAt(href).catch(failure);
   if (turn !== turns) return;
   for (const plot of main.querySelectorAll(".plot")) window.Plotly?.purge(plot);
-  main.replaceChildren(...nodes);
+  main.replaceChildren(page);
   document.title = title;
-  chartFiles = files;
-  markAbsentFiles();
   dispatchEvent(new Event("samework:shown"));
 
   if (!history.state) history.replaceState(Math.random(), "");
   entry = history.state;
   (document.getElementById(keptPlace?.focus) ?? main).focus({ preventScroll: true });
   scrollTo(0, scrolled.get(entry) ?? keptPlace?.top ?? 0);
-  if (asked.anchor && !scrolled.has(entry)) document.getElementById(asked.anchor)?.scrollIntoView();
+  if (!scrolled.has(entry)) document.getElementById(parse(href).anchor)?.scrollIntoView();
   keptPlace = null;
 }
 
-function applyFilters(form, name, value) {
-  const next = address(here().place, filtersOf(form, name, value));
-  if (next === location.hash) return;
-  keptPlace = { top: scrollY, focus: document.activeElement.id };
-  location.hash = next;
+async function download([name, part]) {
+  const href = URL.createObjectURL(await unpack(part).blob());
+  create("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-main.addEventListener("change", ({ target }) => target.form && applyFilters(target.form, target.name, target.value));
-main.addEventListener("submit", (event) => {
-  event.preventDefault();
-  applyFilters(event.target);
-});
 document.addEventListener("click", (event) => {
   const link = event.target.closest("a[href]");
   const href = link?.getAttribute("href");
-  if (!link || (parse(href) && !link.hasAttribute("download"))) return;
+  if (!link || (href.startsWith(BASE) && !link.hasAttribute("download"))) return;
   event.preventDefault();
-  if (link.hasAttribute("download")) return download(fileAt(link));
+  if (link.hasAttribute("download")) return download(files.get(keyOf(href)));
+  // A link within the page must not replace the page's own address.
   const target = document.getElementById(href.slice(1));
   target?.scrollIntoView();
   target?.focus({ preventScroll: true });
 });
-main.tabIndex = -1;
+main.addEventListener("submit", (event) => event.preventDefault());
 history.scrollRestoration = "manual";
 addEventListener("hashchange", show);
 show();
