@@ -27,7 +27,7 @@ NOTHING = Disclosure(anonymous=True, replies=False, work=False)
 
 @pytest.fixture(scope="module")
 def whole(site):
-    return Contents(made(site, EVERYTHING))
+    return Contents(made(site, EVERYTHING, findings=6))
 
 
 @pytest.fixture
@@ -94,7 +94,7 @@ def test_every_link_leads_to_something_in_the_file_and_markup_stays_text(whole):
 
 
 def test_the_same_audit_gives_the_same_contents(site, whole):
-    assert Contents(made(site, EVERYTHING)).parts == whole.parts
+    assert Contents(made(site, EVERYTHING, findings=6)).parts == whole.parts
 
 
 def test_the_tabs_and_the_overviews_links_come_first(site):
@@ -105,7 +105,9 @@ def test_the_tabs_and_the_overviews_links_come_first(site):
 
 def test_a_findings_transcripts_are_the_pages_that_a_link_serves(site, whole, link):
     shared = link(work=True)
-    finding = next(each for each in hrefs(whole.pages["#/audit"]["html"]) if "/responses?" in each)
+    finding = next(
+        each for each in hrefs(whole.pages["#/audit"]["html"]) if re.search("/responses.*task=scoring", each)
+    )
     (listed,) = (page for address, page in whole.pages.items() if key(address) == key(finding))
     transcripts = {each for each in hrefs(listed["html"]) if "/responses/" in each}
     assert len(transcripts) == 3
