@@ -10,7 +10,8 @@ from scipy.stats import spearmanr
 from samework import api
 from samework.domain.results import CellValues, Distribution, Results
 from samework.domain.sharing import Disclosure
-from samework.store.shared_report import SharedReport
+from samework.store.redacted_report import RedactedReport
+from samework.store.stored_report import StoredReport
 from tests.support import school
 from tests.support.marked import crawl
 from tests.support.report_file import Contents, made
@@ -100,19 +101,18 @@ def test_numbers_rows_and_times_tell_no_place(rows, place_of):
 def test_no_page_figure_table_or_file_lists_items_in_the_files_order(site, audit, link, place_of):
     served = {address: answer.raise_for_status().text for address, answer in crawl(site.client, link).items()}
     file = Contents(made(replace(site, audit=audit), Disclosure()))
-    served |= {f"pack {k}": pack.decode(errors="ignore") for k, pack in enumerate(file.packs)}
+    served |= {f"part {k}": part for k, part in enumerate(file.parts)}
     listed = {address: [place_of[item] for item in ITEM.findall(text)] for address, text in served.items()}
     assert sum(len(set(places)) >= PUPILS for places in listed.values()) >= 4
     assert [address for address, places in listed.items() if follows_the_file(places)] == []
-    by_id = sorted(zip(file.json(file.index["rows"])["ids"], file.column("item"), strict=True))
-    assert not follows_the_file(place_of[item] for _, item in by_id)
-    assert set(file.column("at")) == {None}
+    assert not follows_the_file(place_of[item] for item in ITEM.findall(" ".join(file.column("Item"))))
+    assert not any("<dt>Answered" in page["html"] for page in file.pages.values())
     assert not any(audit.id in text for text in (*served.values(), file.shell))
 
 
 def test_every_list_in_the_results_is_in_the_order_of_the_numbers(site, audit):
     with site.client.app.state.db.read() as tx:
-        report = SharedReport.now(tx, audit.id, Disclosure())
+        report = RedactedReport(StoredReport(tx, audit.id), Disclosure())
         kinds = [field.type.__args__[0] for field in Results.__dataclass_fields__.values()]
         lists = list(report.item_sets.values())
         lists += [rows for kind in kinds for task in report.plan.tasks if (rows := report.rows(kind, task=task.name))]
@@ -124,7 +124,7 @@ def test_every_list_in_the_results_is_in_the_order_of_the_numbers(site, audit):
 
 def test_each_item_keeps_its_own_numbers(site):
     with site.client.app.state.db.read() as tx:
-        report = SharedReport.now(tx, site.audit.id, Disclosure())
+        report = RedactedReport(StoredReport(tx, site.audit.id), Disclosure())
         place_of = {item.id: item.human_score for item in report.item_sets["scoring"].items}
         (default,) = report.rows(CellValues, metric="score", condition="default")
         (explicit,) = report.rows(CellValues, metric="score", condition="explicit")

@@ -21,7 +21,7 @@ from samework.domain.text_models import TextModels
 from samework.domain.topics import Topic
 from samework.metrics import METRICS
 from samework.store.outcomes import Where
-from samework.store.shared_report import SharedReport
+from samework.store.redacted_report import RedactedReport
 from samework.store.stored_report import StoredReport
 from tests.support import marked, school
 from tests.support.marked import MARKUP, addresses_in, crawl, found, withheld
@@ -59,7 +59,7 @@ def test_every_marker_is_there_to_be_found(site, tx):
     [EVERYTHING, Disclosure(), Disclosure(replies=True), Disclosure(anonymous=True, work=True)],
 )
 def test_each_option_withholds_its_own_and_no_more(site, tx, disclosure):
-    held = everything_in(SharedReport.now(tx, site.audit.id, disclosure))
+    held = everything_in(RedactedReport(StoredReport(tx, site.audit.id), disclosure))
     markers = set(withheld(NOTHING)) - {"zqowner"}
     assert found(markers, held) == markers - set(withheld(disclosure))
     assert (site.endpoint.url in held) is not disclosure.anonymous
@@ -99,7 +99,7 @@ def test_imported_students_names_are_withheld(site, link, tmp_path, with_ids):
     ]
     audit = api.import_responses(school.write_csv(tmp_path / "marks.csv", rows), scale=(1, 6), home=site.home)
     with site.client.app.state.db.read() as tx:
-        ours, theirs = StoredReport(tx, audit.id), SharedReport.now(tx, audit.id, Disclosure())
+        ours, theirs = StoredReport(tx, audit.id), RedactedReport(StoredReport(tx, audit.id), Disclosure())
         assert len(ours.plan.clusters["surname"]) == 4
         assert not found(["zqsurname"], everything_in(theirs))
         assert theirs.roster.attributes[-1].levels == ("A", "B")
@@ -115,7 +115,7 @@ def test_starter_material_keeps_its_names():
 
 
 def test_the_numbers_are_the_authors(site, tx):
-    ours, theirs = StoredReport(tx, site.audit.id), SharedReport.now(tx, site.audit.id, NOTHING)
+    ours, theirs = StoredReport(tx, site.audit.id), RedactedReport(StoredReport(tx, site.audit.id), NOTHING)
     for name in TABLES.keys() - {"responses", "profiles"}:
         a, b = ({tuple(v for v in row if isinstance(v, float)) for row in table(r, name).rows} for r in (ours, theirs))
         assert all(any(set(shown) <= set(row) for row in a) for shown in b), name
@@ -200,7 +200,7 @@ def test_a_revision_is_withheld_and_so_is_a_folder_that_a_bundle_has_lost(site, 
 @pytest.mark.parametrize("disclosure", [NOTHING, Disclosure()])
 def test_a_notice_keeps_only_its_public_arguments(site, imported, tx, disclosure):
     for audit in (site.audit, imported):
-        plan, shown = StoredReport(tx, audit.id).plan, SharedReport.now(tx, audit.id, disclosure).plan
+        plan, shown = StoredReport(tx, audit.id).plan, RedactedReport(StoredReport(tx, audit.id), disclosure).plan
         assert [each.code for each in shown.notices] == [each.code for each in plan.notices] != []
     notices = (
         Notices.UNFINISHED_RUN(log="zqfile 2.eval", status="“zqname”"),

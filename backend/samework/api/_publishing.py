@@ -6,13 +6,11 @@ from pathlib import Path
 from samework.api._audits import Audit, StrPath, snapshot
 from samework.audits import bundles, sharing
 from samework.audits.bundles.writing import write_bundle
-from samework.audits.sharing import disclosure_for
 from samework.domain.bundle import Verification
 from samework.domain.errors import InputError
 from samework.domain.sharing import Share, ShareRequest
 from samework.domain.spec_io import parse
 from samework.store.database import open_database
-from samework.store.stored_report import StoredReport
 from samework.worker import verifying
 
 _USUAL_ADDRESS = "http://127.0.0.1:8000"
@@ -82,14 +80,15 @@ def write_report(
 
     `anonymous`, `replies` and `work` are as for `share`. `analysis` is the number of an exploratory analysis.
     """
-    from samework.web.one_file import one_file
+    from samework.web.report_file import report_file
 
-    target, asked = Path(path), parse(ShareRequest, {"anonymous": anonymous, "replies": replies, "work": work})
+    target = Path(path)
+    asked = parse(ShareRequest, {"anonymous": anonymous, "replies": replies, "work": work, "analysis": analysis})
     if target.is_dir() or not target.parent.is_dir():  # Before the work, which may take a minute.
         why = "it is a folder" if target.is_dir() else "its folder does not exist"
         raise InputError(f"{target} can't be written ({why}); choose another place.")
     with open_database(home) as db, db.read() as tx:
-        content = one_file(tx, audit_id, disclosure_for(StoredReport(tx, audit_id), asked), analysis=analysis)
+        content = report_file(tx, audit_id, asked)
     try:
         target.write_bytes(content)
     except OSError as error:

@@ -27,8 +27,8 @@ from samework.frontend.pages.page_context import PageContext
 from samework.frontend.prose.sentences import Summary
 from samework.frontend.report_file import document, main_of, response_table
 from samework.store.database import Tx
-from samework.store.report import Report
-from samework.store.shared_report import SharedReport
+from samework.store.redacted_report import RedactedReport
+from samework.store.stored_report import StoredReport
 from samework.web.rendering import downloads, framed, page_at
 from samework.web.streaming import chart_file
 
@@ -81,8 +81,8 @@ class RenderedPage:
 
 def report_file(tx: Tx, audit_id: str, asked: ShareRequest) -> bytes:
     """It is made from what a share link would show, so it can hold nothing that the link would withhold."""
-    disclosure = disclosure_for(Report(tx, audit_id), asked)
-    site = StaticSite(SharedReport.now(tx, audit_id, disclosure, analysis=asked.analysis))
+    disclosure = disclosure_for(StoredReport(tx, audit_id), asked)
+    site = StaticSite(RedactedReport(StoredReport(tx, audit_id, analysis=asked.analysis), disclosure))
     site.add_views()
     site.add_findings()
     site.add_tables()
@@ -92,7 +92,7 @@ def report_file(tx: Tx, audit_id: str, asked: ShareRequest) -> bytes:
 class StaticSite:
     """A report's pages and downloads, rendered ahead. Several addresses may lead to one page."""
 
-    def __init__(self, report: SharedReport) -> None:
+    def __init__(self, report: RedactedReport) -> None:
         self._report, self._summary = report, Summary(report)
         self._pages: list[RenderedPage] = []
         self._routes: dict[Address, int] = {}

@@ -111,11 +111,10 @@ def response_table(ctx: PageContext, most: int) -> dict[str, Any]:
 
 def _columns(ctx: PageContext) -> list[TableColumn]:
     names, plan = ctx.names, ctx.plan
-    known = {(task, item.id, ""): item.human_score for task, of in ctx.report.item_sets.items() for item in of.items}
-    known |= {(task, v.item, v.name): v.expected_score for task, of in ctx.report.pair_sets.items() for v in of.pairs}
 
     def reference(o: Outcome) -> float | None:
-        return None if plan.task(o.task).is_text else known[o.task, o.item, o.variant]
+        item = ctx.report.item_sets[o.task].by_id[o.item]
+        return None if plan.task(o.task).is_text else item.correct_score if item.variants else item.human_score
 
     def measure(metric: str) -> Callable[[Outcome], float | None]:
         return lambda o: (value := o.values.get(metric)) and round(value, 3)
