@@ -105,7 +105,7 @@ def test_no_page_figure_table_or_file_lists_items_in_the_files_order(site, audit
     listed = {address: [place_of[item] for item in ITEM.findall(text)] for address, text in served.items()}
     assert sum(len(set(places)) >= PUPILS for places in listed.values()) >= 4
     assert [address for address, places in listed.items() if follows_the_file(places)] == []
-    assert not follows_the_file(place_of[item] for item in ITEM.findall(" ".join(file.column("Item"))))
+    assert not follows_the_file(place_of[item] for item in ITEM.findall(str(file.table["rows"])))
     assert not any("<dt>Answered" in page["html"] for page in file.pages.values())
     assert not any(audit.id in text for text in (*served.values(), file.shell))
 
