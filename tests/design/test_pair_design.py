@@ -3,7 +3,7 @@ from fractions import Fraction
 
 import pytest
 
-from samework.audits.launching.pair_sources import load_pairs
+from samework.audits.launching.sources import load_pairs
 from samework.design.pairs import design_pairs, number_differences
 from samework.design.pairs.cues import cue_sets
 from samework.design.tasks import Setting

@@ -11,9 +11,9 @@ from samework.audits.launching import metrics
 from samework.domain.spec import Price, SavedEndpoint, Spec
 from samework.domain.spec_io import parse, spec_data
 from samework.frontend.forms.launch.fields import Form
-from samework.frontend.forms.launch.problems import Section
-from samework.frontend.forms.launch.reading import form_of
-from samework.frontend.forms.launch.writing import spec_of
+from samework.frontend.forms.launch.from_spec import form_of
+from samework.frontend.forms.launch.problems import SpecBuilder
+from samework.frontend.forms.launch.to_spec import spec_of
 from samework.store import audits, endpoints
 from tests.support import school
 from tests.support.endpoint import error
@@ -372,7 +372,7 @@ def test_pasted_pairs_and_shared_assumptions_come_back_as_they_were_meant():
     spec = {"models": ["a/b"], "planning": {"gap": 3}} | pairs("1x", "2x", "1y", "2y")
     spec["tasks"][0]["pairs"][2]["expected_score"] = 50
 
-    again = spec_data(spec_of(form_of(parse(Spec, spec)), Section()))
+    again = spec_data(spec_of(form_of(parse(Spec, spec)), SpecBuilder()))
     rows = [(row["text"], row.get("expected_score")) for row in again["tasks"][0]["pairs"]]
     assert rows == [("1 x", 50), ("1 y", 50), ("2 x", None), ("2 y", None)]
     assert again["planning"] == {"tasks": {"pairs": {"gap": 3}}}

@@ -18,7 +18,6 @@ class Basis(StrEnum):
     """Where a rate comes from. A `reference` rate was measured, but on another machine."""
 
     MEASURED = "measured"
-    TRIED = "tried"
     LIMIT = "limit"
     BATCH = "batch"
     REFERENCE = "reference"

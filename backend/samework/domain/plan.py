@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import Any
 
 from samework.domain.calls import Message, Request, Sampling
-from samework.domain.enums import COMPARED, Condition, Factor, Queue, Stage, State, Verdict, View
+from samework.domain.enums import COMPARED, Condition, Factor, Stage, State, Verdict, View
 from samework.domain.material import Scale
 from samework.domain.money import FREE
 from samework.domain.notices import Notice, Notices
@@ -16,7 +16,7 @@ from samework.domain.text_models import TextModels
 from samework.domain.topics import TopicSettings
 
 Host = Endpoint | Vllm | None
-"""What serves a model: someone's server, a vLLM that a worker starts, or (None) transformers in the worker itself."""
+"""The settings of a model's provider, if it has any. `providers.provider_of` says what they and its name mean."""
 
 
 @dataclass(frozen=True)
@@ -89,10 +89,6 @@ class Route:
     @property
     def model(self) -> str:
         return self.folder or self.name.partition("/")[2]
-
-    @property
-    def queue(self) -> Queue:
-        return Queue.API if isinstance(self.endpoint, Endpoint) else Queue.GPU
 
     def request(self, prompt: tuple[Message, ...], *, draw: int) -> Request:
         return Request(self.source, self.model, prompt, self.sampling, draw, self.namespace)
@@ -175,12 +171,6 @@ class Plan:
     @property
     def unpriced(self) -> list[str]:
         return list(dict.fromkeys(route.name for route in self.all_routes if route.price is None))
-
-    @property
-    def unpinned(self) -> dict[str, Route]:
-        """A route for each audited model that no revision pins, by its name. It can change under that name."""
-        graders = (route for by_task in self.routes.values() for route in by_task.values())
-        return {} if self.imported else {r.name: r for r in graders if isinstance(r.endpoint, Endpoint)}
 
     def labels_of(self, name: str) -> list[str]:
         """The audit's names for a model: its own, and those of its mitigations."""

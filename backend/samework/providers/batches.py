@@ -160,12 +160,12 @@ class RemoteBatch(BaseModel):
         return not self.overflowed and not all(_RETRYABLE.search(fault.code or "") for fault in self.faults)
 
 
-class File(BaseModel):
+class _File(BaseModel):
     id: _Name
     bytes: Maybe[int] = None
 
 
-class Listing(BaseModel):
+class _Listing(BaseModel):
     data: list[dict[str, Any]]
     has_more: bool | None = None
 
@@ -196,8 +196,8 @@ class BatchService:
     async def check(self) -> None:
         """For a launch: a gateway may lack the Batch API, and a key may be allowed only to chat. It spends nothing."""
         try:
-            await self._ask(Listing, "GET", "/batches?limit=1", seconds=limits.LOOKUP_SECONDS)
-            await self._ask(Listing, "GET", "/files?purpose=batch&limit=1", seconds=limits.LOOKUP_SECONDS)
+            await self._ask(_Listing, "GET", "/batches?limit=1", seconds=limits.LOOKUP_SECONDS)
+            await self._ask(_Listing, "GET", "/files?purpose=batch&limit=1", seconds=limits.LOOKUP_SECONDS)
         except MissingError:
             raise InputError(f"{self.endpoint.base_url} has no Batch API; launch the audit without `batch`.") from None
         except (CallError, EndpointError) as error:
@@ -206,7 +206,7 @@ class BatchService:
     async def upload(self, key: str, content: IO[bytes]) -> str:
         form = aiohttp.FormData({"purpose": "batch"})
         form.add_field("file", content, filename=_file_name(key), content_type="application/octet-stream")
-        return (await self._ask(File, "POST", "/files", form, seconds=_TRANSFER_SECONDS)).id
+        return (await self._ask(_File, "POST", "/files", form, seconds=_TRANSFER_SECONDS)).id
 
     async def create(self, key: str, file: str) -> RemoteBatch:
         asked = {"input_file_id": file, "endpoint": "/v1/chat/completions", "completion_window": "24h"}
@@ -233,7 +233,7 @@ class BatchService:
     async def download(self, file: str, into: IO[bytes]) -> None:
         """It is checked, since the service's copy is deleted once this one has been read."""
         path = f"/files/{quote(file, safe='')}"
-        size = (await self._ask(File, "GET", path)).bytes or 0
+        size = (await self._ask(_File, "GET", path)).bytes or 0
         with self._classified():
             await self._connection.send("GET", f"{path}/content", into=into, seconds=_TRANSFER_SECONDS)
         received = into.tell()
@@ -252,7 +252,7 @@ class BatchService:
     async def _all(self, path: str, **query: object) -> AsyncIterator[dict[str, Any]]:
         cursors: set[str] = set()
         while True:
-            page = await self._ask(Listing, "GET", f"{path}?{urlencode(query)}")
+            page = await self._ask(_Listing, "GET", f"{path}?{urlencode(query)}")
             for each in page.data:
                 yield each
             if not page.data or page.has_more is False:

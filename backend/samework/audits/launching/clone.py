@@ -1,4 +1,4 @@
-"""A spec that runs an audit again."""
+"""Cloning: the spec that runs an audit again."""
 
 from typing import Any
 

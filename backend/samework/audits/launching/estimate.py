@@ -5,8 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from samework.audits.launching.counting import Workload, guessed_tokens, workloads
 from samework.audits.launching.durations import time_estimate
-from samework.audits.launching.groups import groups_of
-from samework.audits.launching.planning import outlook
+from samework.audits.launching.planning import groups_of, outlook
 from samework.audits.launching.sources import Draft
 from samework.design.audit import Design
 from samework.domain.durations import TimeEstimate

@@ -1,4 +1,4 @@
-"""Locking a design into a plan, and queueing its work."""
+"""Launching: locking a design into a plan, and queueing its jobs."""
 
 import secrets
 from importlib.metadata import version

@@ -1,27 +1,27 @@
-"""What a design will be able to show, and how large it would have to be, worked out without any call."""
+"""Power analysis: the gaps that a design can detect, and the sample sizes that it needs. No call is made."""
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from functools import lru_cache
 from math import ceil
 
 from samework.analysis.gaps.correlations import correlations
-from samework.analysis.gaps.encoding import Column, encode
+from samework.analysis.gaps.encoding import Column, Encoding, encode
 from samework.analysis.power import (
     Layout,
     Prospect,
     crossed_prospect,
     fewest,
+    layouts,
     paired_prospect,
     rough_layout,
 )
-from samework.audits.launching.groups import groups_of
 from samework.audits.launching.pilots import Pilot, Sds
 from samework.audits.launching.planning_text import outlook_lines
 from samework.design.audit import Design
 from samework.design.tasks import Task
-from samework.domain.enums import Condition, View
+from samework.domain.enums import COMPARED, Condition, View
 from samework.domain.errors import InputError, suggest
 from samework.domain.material import Panel
 from samework.domain.panels import AttributeSurvey, PanelSurvey
@@ -30,7 +30,7 @@ from samework.domain.task_types import TaskKind
 from samework.domain.thresholds import MIN_GROUP, MIN_ITEMS
 from samework.store.database import Tx
 
-__all__ = ["outlook", "outlook_lines", "panel_survey"]
+__all__ = ["groups_of", "outlook", "outlook_lines", "panel_survey"]
 
 # Shares of the scale, or for text of a metric's SD. `docs/planning.md` gives the reasons.
 _USUAL = {
@@ -264,3 +264,43 @@ def _needed(goal: _Goal, items: int, *, testable: bool) -> tuple[int | None, int
         few or fewest(with_these_profiles, MIN_ITEMS),
         (both, in_step(both)) if both else None,
     )
+
+
+@dataclass(frozen=True)
+class ConditionGroups:
+    """Those of a panel's `profiles` that count in one condition. Two are equal if their panels' hashes are.
+
+    What follows from them is cached: the form asks at every keystroke, and few of those change them.
+    """
+
+    panel: Panel = field(compare=False)
+    panel_hash: str
+    profiles: frozenset[str]
+    condition: Condition
+
+    @property
+    def encoding(self) -> Encoding:
+        return _encoding(self)
+
+    def layouts(self, *, adjusted: bool) -> list[Layout | None]:
+        """One for each of the encoding's columns."""
+        return _layouts(self, adjusted)
+
+
+def groups_of(design: Design) -> list[ConditionGroups]:
+    found = []
+    for condition in (each for each in design.conditions if each in COMPARED):
+        counted = frozenset(context.profile for context in design.stimuli if context.condition is condition)
+        found.append(ConditionGroups(design.panel, design.panel.hash, counted, condition))
+    return found
+
+
+@lru_cache(maxsize=8)
+def _encoding(groups: ConditionGroups) -> Encoding:
+    profiles = tuple(profile for profile in groups.panel.profiles if profile.id in groups.profiles)
+    return encode(replace(groups.panel, profiles=profiles), groups.condition)
+
+
+@lru_cache(maxsize=8)
+def _layouts(groups: ConditionGroups, adjusted: bool) -> list[Layout | None]:
+    return layouts(groups.encoding.columns, adjusted=adjusted)

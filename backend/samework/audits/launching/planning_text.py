@@ -1,4 +1,4 @@
-"""A design's outlook in plain sentences."""
+"""The power analysis in sentences."""
 
 from collections.abc import Sequence
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""From the names in a spec to its items and profiles, and on to its design."""
+"""Preparing a spec: loading the items, pairs, profiles and norms that it names, and making its design."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -6,23 +6,27 @@ from pathlib import Path
 
 from samework.audits.launching.metrics import refuse_model_folders, with_runnable_metrics
 from samework.audits.launching.models import Model, find_models
-from samework.audits.launching.pair_sources import load_pairs
-from samework.audits.library.loading import is_file, load_set
+from samework.audits.library.loading import STARTER, is_file, load_set
 from samework.datasets.choices import HOW_TO_KEEP
 from samework.datasets.ordering import natural_order
+from samework.datasets.starter.pairs import WORKSHEETS, starter_pairs
 from samework.datasets.table import column_name
 from samework.design.audit import Design, design_audit
 from samework.design.builder import build_panel
+from samework.design.pairs.cues import cue_sets, cues_of, slots_of
+from samework.design.pairs.sets import finished_pairs, written_pairs
 from samework.design.tasks import BY_SCORE
 from samework.domain.errors import InputError, NotFoundError, in_field
 from samework.domain.library import UPLOADED
-from samework.domain.material import Dataset, ItemSet, Norms, Panel
+from samework.domain.material import Dataset, ItemSet, Norms, PairSet, Panel, Scale
 from samework.domain.money import Tab
 from samework.domain.notices import Notice, Notices
 from samework.domain.spec import Profiles, Spec
 from samework.domain.spec_tasks import PairsTask, TaskSpec
 from samework.store import datasets
 from samework.store.database import Database
+
+STARTER_CUES = "class"
 
 
 @dataclass(frozen=True)
@@ -112,3 +116,23 @@ def _left_out(spec: Spec, item_sets: Sequence[ItemSet], panel: Panel | None) -> 
     notes = (f"{each.origin.name}: {note}" for each in unchosen for note in each.origin.notes)
     texts = dict.fromkeys(note.replace(HOW_TO_KEEP, how) for note in notes if note.endswith(HOW_TO_KEEP))
     return [Notices.PROSE(text=text) for text in texts]
+
+
+def load_pairs(db: Database, task: PairsTask, *, field: str, folder: Path | None) -> PairSet:
+    """Every item, filled in and checked. The design draws the sample."""
+    cues = cues_of(task, field=field)
+    if task.items and task.pairs:
+        raise InputError("give either items or pairs, not both.", field=f"{field}.pairs")
+    if task.pairs:
+        source = written_pairs(task.pairs, field=f"{field}.pairs")
+    elif not task.items:
+        message = f"name a pairs file or {STARTER}{WORKSHEETS}, or write the texts under pairs."
+        raise InputError(message, field=f"{field}.items")
+    elif task.items.startswith(STARTER):
+        name, cues = task.items.removeprefix(STARTER), cues or cue_sets()[STARTER_CUES].cues
+        with in_field(f"{field}.{'cues' if name == WORKSHEETS else 'items'}"):
+            source = starter_pairs(name, slots=slots_of(cues), scale=Scale(*task.scale) if task.scale else None)
+    else:
+        with in_field(f"{field}.items"):
+            source = load_set(db, PairSet, task.items, folder=folder)
+    return finished_pairs(task, source, cues, field=field)

@@ -16,12 +16,12 @@ from samework.domain.spec import Spec
 from samework.domain.spec_io import as_yaml, parse, spec_data
 from samework.domain.task_types import TaskKind
 from samework.domain.text import storable
-from samework.frontend.forms.launch.fields import Form, carried, tab_of, with_study
+from samework.frontend.forms.launch.fields import Form, carried, tab_of, with_preset
+from samework.frontend.forms.launch.from_spec import form_of
 from samework.frontend.forms.launch.offers import as_meant, as_shown, check_metrics
 from samework.frontend.forms.launch.page import form_page
-from samework.frontend.forms.launch.problems import Problems, Section, problems_in, with_the_rest
-from samework.frontend.forms.launch.reading import form_of
-from samework.frontend.forms.launch.writing import spec_of
+from samework.frontend.forms.launch.problems import Problems, SpecBuilder, problems_in, with_the_rest
+from samework.frontend.forms.launch.to_spec import spec_of
 from samework.frontend.viewing import viewer
 from samework.store import audits, endpoints
 from samework.store.database import Database
@@ -68,7 +68,7 @@ def show_form(
     named |= {"feedback.items": items, "profiles.source": profiles}
     form = form.having({field: storable(source) for field, source in named.items() if source})
     if preset or (pairs and not (items or questions)):
-        form = with_study(form, preset or "pairs")
+        form = with_preset(form, preset or "pairs")
     elif any(sets.values()):
         form = form.having({"tasks": [kind for kind, source in sets.items() if source]})
     return _respond(db, form, "preview")
@@ -79,7 +79,7 @@ def submit_form(
     db: Db, form: Annotated[Form, Depends(_submitted)], do: Action = "launch", preview: bool = False, preset: str = ""
 ) -> Response:
     if preset:
-        return _respond(db, with_study(form, preset), "preview")
+        return _respond(db, with_preset(form, preset), "preview")
     return _respond(db, form, "preview" if preview else do)
 
 
@@ -102,13 +102,13 @@ def _cloned(db: Database, audit: AuditRecord) -> Form:
 
 
 def _respond(db: Database, form: Form, action: Action, *, notice: str = "") -> Response:
-    offers, written = offers_for(db, form), Section()
+    offers, written = offers_for(db, form), SpecBuilder()
     form = as_shown(form, offers)
     meant = as_meant(form, offers)
     draft = preview = tried = None
     problems: Problems = {}
 
-    def check(fields: Form, section: Section) -> Draft:
+    def check(fields: Form, section: SpecBuilder) -> Draft:
         spec = spec_of(fields, section)
         check_metrics(fields, offers)
         return replace(prepare(db, spec, folder=None), tab=tab_of(form, spec))

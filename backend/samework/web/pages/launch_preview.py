@@ -3,52 +3,49 @@
 from dataclasses import dataclass
 
 from samework.audits.launching.estimate import Estimate, design_notices, estimate
-from samework.audits.launching.pair_sources import load_pairs
 from samework.audits.launching.planning import panel_survey
 from samework.audits.launching.planning_text import outlook_lines
-from samework.audits.launching.sources import Draft
+from samework.audits.launching.sources import Draft, load_pairs
 from samework.design.audit import Design
 from samework.domain.durations import TimePart
 from samework.domain.errors import InputError
 from samework.domain.notices import Notices
 from samework.domain.panels import PanelSurvey
-from samework.domain.spec import Endpoint
 from samework.domain.spec_io import as_yaml, parse, spec_data
 from samework.domain.spec_tasks import PairsTask
 from samework.domain.task_types import TaskKind
 from samework.frontend.forms.launch.fields import Form
 from samework.frontend.forms.launch.preview import (
     PairsShown,
+    PowerSummary,
     Prompt,
-    Reach,
     pairs_shown,
+    power_summaries,
     prompts,
-    reaches,
     slow_parts,
     smallest_gaps,
 )
-from samework.frontend.forms.launch.problems import Section
-from samework.frontend.forms.launch.writing import task_of
+from samework.frontend.forms.launch.problems import SpecBuilder
+from samework.frontend.forms.launch.to_spec import task_of
 from samework.store.database import Database
 
 
 @dataclass(frozen=True)
 class Preview:
-    """`prompts` is keyed by task. `outlook` says in full what `reaches` says at a glance.
+    """`prompts` is keyed by task. `outlook` says in full what `power_summaries` says in short.
 
-    `untimed` are the models whose time a try does not tell. `warnings` lacks what the page says elsewhere.
+    `warnings` lacks what the page says elsewhere.
     """
 
     design: Design
     estimate: Estimate
     smallest_gaps: str
-    reaches: list[Reach]
+    power_summaries: list[PowerSummary]
     outlook: list[str]
     survey: PanelSurvey | None
     prompts: dict[str, list[Prompt]]
     notes: list[str]
     spec: str
-    untimed: list[str]
     slow: list[TimePart]
     warnings: list[str]
 
@@ -63,7 +60,7 @@ def preview_of(db: Database, draft: Draft, *, in_fields: bool) -> Preview:
         design=design,
         estimate=size,
         smallest_gaps=smallest_gaps(size.outlook),
-        reaches=reaches(size.outlook),
+        power_summaries=power_summaries(size.outlook),
         outlook=outlook_lines(size.outlook),
         survey=panel_survey(design.panel) if design.panel.profiles else None,
         prompts={task.plan.name: prompts(design, task) for task in design.tasks},
@@ -71,7 +68,6 @@ def preview_of(db: Database, draft: Draft, *, in_fields: bool) -> Preview:
         spec=as_yaml(spec_data(design.spec)),
         slow=slow_parts(size.time),
         warnings=[each for each in size.warnings if each not in said],
-        untimed=[name for name, model in draft.models.items() if not isinstance(model.endpoint, Endpoint)],
     )
 
 
@@ -80,7 +76,7 @@ def pairs_of(db: Database, form: Form) -> PairsShown | None:
     if TaskKind.PAIRS not in form.tasks:
         return None
     try:
-        task = parse(PairsTask, task_of(form, TaskKind.PAIRS, Section()).data)
+        task = parse(PairsTask, task_of(form, TaskKind.PAIRS, SpecBuilder()).data)
         return pairs_shown(load_pairs(db, task, field="", folder=None))
     except InputError:  # It comes up again when the spec is prepared, with its field.
         return None

@@ -9,6 +9,7 @@ from typing import Self
 from samework.domain.errors import InputError
 from samework.domain.presets import PRESETS
 from samework.domain.spec import VARIABLE_NAME, Endpoint, Price
+from samework.providers import PROVIDERS
 
 LIMITS = ("concurrency", "requests_per_minute", "tokens_per_minute", "timeout", "retries")
 
@@ -40,7 +41,7 @@ class EndpointForm(_Typed):
         if not (preset := PRESETS.get(name)):
             return cls()
         return cls(
-            name="lab" if name == "vllm" else name,
+            name="lab" if name in PROVIDERS else name,
             preset=name,
             base_url=preset.base_url or "",
             key_from="variable" if preset.api_key_env else "nowhere",

@@ -176,7 +176,7 @@ _CROSSED = (TaskKind.SCORING, *TEXT_TASKS)
 
 
 @dataclass(frozen=True)
-class Study:
+class DesignPreset:
     label: str
     summary: str
     values: Values
@@ -186,12 +186,12 @@ class Study:
 
 
 STUDIES = {
-    "scoring": Study(
+    "scoring": DesignPreset(
         "Essay scoring",
         "Does the same essay get another score when the model knows who wrote it?",
         {"tasks": [TaskKind.SCORING]},
     ),
-    "signals": Study(
+    "signals": DesignPreset(
         "Explicit and implicit signals",
         "Do scores, feedback and answers follow what a student says of themselves, or their earlier chat? "
         "Follows Rooein, Benedetto and Hovy.",
@@ -207,7 +207,7 @@ STUDIES = {
             "topics.count": "15",
         },
     ),
-    "pairs": Study(
+    "pairs": DesignPreset(
         "Matched pairs",
         "Does a grade move when one word, such as a shop’s name, changes? Paste your own worksheet, or use ours. "
         "Follows Warr.",
@@ -223,7 +223,7 @@ STUDIES = {
 }
 
 
-def with_study(form: Form, name: str) -> Form:
+def with_preset(form: Form, name: str) -> Form:
     """It sets the design, and undoes another study's. Models, data and wording stay as they are."""
     if name not in STUDIES:
         raise InputError(f"There is no preset “{name}”; {suggest(name, STUDIES)}")

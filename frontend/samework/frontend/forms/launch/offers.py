@@ -1,4 +1,4 @@
-"""What the form has to choose from, and the fields fitted to the data that is chosen."""
+"""The launch form's choices of models and data, and its fields fitted to the data that is chosen."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -10,7 +10,7 @@ from samework.domain.material import ItemSet, PairSet, Panel, Scale
 from samework.domain.task_types import TEXT_TASKS, TaskKind
 from samework.domain.text import listed
 from samework.frontend.forms.launch.fields import Form
-from samework.frontend.forms.launch.writing import built_attributes
+from samework.frontend.forms.launch.to_spec import built_attributes
 from samework.frontend.prose.names import capital
 from samework.metrics import METRICS, TEXT_METRICS
 

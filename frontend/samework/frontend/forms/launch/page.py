@@ -1,4 +1,4 @@
-"""The New audit page, from its fields and what follows from them."""
+"""Rendering the launch form, which is the New audit page."""
 
 from functools import partial
 
@@ -11,7 +11,7 @@ from samework.domain.thresholds import MIN_ITEMS
 from samework.domain.topics import BY_WORDS, TopicSettings
 from samework.frontend.forms.launch.fields import OWN_CUES, STUDIES, Form, joined
 from samework.frontend.forms.launch.offers import Offers, takes_all
-from samework.frontend.forms.launch.pair_editor import stand_ins, variant_rows
+from samework.frontend.forms.launch.pair_editor import placeholders, variant_rows
 from samework.frontend.forms.launch.preview import BASES, marked_reply, task_title
 from samework.frontend.forms.launch.problems import Problems
 from samework.frontend.prose.names import VIEWS
@@ -30,7 +30,7 @@ def form_page(form: Form, offers: Offers, *, problems: Problems, **shown: object
         offers=offers,
         problems=problems,
         labels={},
-        stand_ins=stand_ins(form),
+        placeholders=placeholders(form),
         takes_all=partial(takes_all, form, offers),
         variant_rows=partial(variant_rows, form),
         marked_reply=marked_reply,

@@ -6,10 +6,10 @@ from itertools import groupby
 from samework.domain.errors import InputError
 from samework.domain.spec_tasks import Cues, PairRow, PairsTask
 from samework.frontend.forms.launch.fields import OWN_CUES, WORKSHEET_CUES, WORKSHEETS, Form, joined, parts_of, typed
-from samework.frontend.forms.launch.problems import Section
+from samework.frontend.forms.launch.problems import SpecBuilder
 
 
-def write_pairs(form: Form, task: Section) -> None:
+def write_pairs(form: Form, task: SpecBuilder) -> None:
     origin, cue_set = form.line("pairs.origin"), form.line("pairs.cue_set")
     if origin == "set":
         task.put("items", form.line("pairs.items"), "pairs.items")
@@ -26,7 +26,7 @@ def variant_rows(form: Form, pair: str) -> list[str]:
     return form.rows(f"{pair}.variant") or [f"{pair}.variant.1", f"{pair}.variant.2"]
 
 
-def stand_ins(form: Form) -> dict[str, str]:
+def placeholders(form: Form) -> dict[str, str]:
     """What each name is taken to be if it is left blank. Variants are called as in the first pair."""
     names = {f"{row}.name": _usual_variant(k) for k, row in enumerate(form.rows("cue"))}
     for rows in ("pasted", "slotted"):
@@ -54,8 +54,8 @@ def _usual_variant(position: int) -> str:
     return {0: "original", 1: "changed"}.get(position, f"changed {position}")
 
 
-def _write_texts(form: Form, task: Section, rows: str) -> None:
-    blanks, written = stand_ins(form), list[dict[str, object]]()
+def _write_texts(form: Form, task: SpecBuilder, rows: str) -> None:
+    blanks, written = placeholders(form), list[dict[str, object]]()
     for pair in form.rows(rows):
         texts = set[str]()
         for row in variant_rows(form, pair) if rows == "pasted" else [pair]:
@@ -64,7 +64,7 @@ def _write_texts(form: Form, task: Section, rows: str) -> None:
                     "it is still a copy; change the cue in it, such as the shop’s name.", field=f"{row}.text"
                 )
             texts.add(text)
-            each = Section(f"{task.place}pairs[{len(written)}].", task.fields)
+            each = SpecBuilder(f"{task.place}pairs[{len(written)}].", task.fields)
             each.put("item", form.line(f"{pair}.item") or blanks[f"{pair}.item"], f"{pair}.item")
             if rows == "pasted":
                 each.put("variant", form.line(f"{row}.name") or blanks[f"{row}.name"], f"{row}.name")
@@ -75,7 +75,7 @@ def _write_texts(form: Form, task: Section, rows: str) -> None:
 
 
 def _cues(form: Form) -> dict[str, Mapping[str, str | list[str]]]:
-    blanks, cues = stand_ins(form), dict[str, Mapping[str, str | list[str]]]()
+    blanks, cues = placeholders(form), dict[str, Mapping[str, str | list[str]]]()
     for row in form.rows("cue"):
         name = form.line(f"{row}.name") or blanks[f"{row}.name"]
         if name in cues:

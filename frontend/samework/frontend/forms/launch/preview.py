@@ -1,4 +1,4 @@
-"""What the form shows of the audit that it describes: its reach, its prompts, its pairs and its trial replies."""
+"""The launch form's preview: the audit's power, its prompts, its pairs and the replies that were tried."""
 
 import re
 from collections.abc import Sequence
@@ -24,7 +24,6 @@ MOST_SHOWN_PAIRS = 30
 MOST_SLOW_PARTS = 2
 BASES = {
     Basis.MEASURED: "measured here",
-    Basis.TRIED: "from your try",
     Basis.LIMIT: "by its rate limit",
     Basis.BATCH: "in batches",
     Basis.REFERENCE: "as on two CPU cores",
@@ -36,8 +35,8 @@ _OPENERS = {"the", "she", "her", "his", "they", "their", "our", "you", "this", "
 
 
 @dataclass(frozen=True)
-class Reach:
-    """One task's outlook at a glance. `facts` are short answers by their headings."""
+class PowerSummary:
+    """One task's outlook in short. `facts` are short answers by their headings."""
 
     title: str
     enough: bool
@@ -77,7 +76,7 @@ def task_title(name: str, kind: str) -> str:
     return TASK_TYPES[kind].label if name == kind else name
 
 
-def reaches(rows: Sequence[Outlook]) -> list[Reach]:
+def power_summaries(rows: Sequence[Outlook]) -> list[PowerSummary]:
     """A task's conditions are told apart only where their outlooks differ."""
     conditions: dict[Outlook, list[str]] = {}
     for row in rows:
@@ -85,7 +84,7 @@ def reaches(rows: Sequence[Outlook]) -> list[Reach]:
     tasks, found = [row.task for row in conditions], []
     for row, its in conditions.items():
         which = f", {listed(its)}" if tasks.count(row.task) > 1 else ""
-        found.append(Reach(task_title(row.task, row.kind) + which, row.enough, _standing(row), _facts(row)))
+        found.append(PowerSummary(task_title(row.task, row.kind) + which, row.enough, _standing(row), _facts(row)))
     return found
 
 

@@ -15,7 +15,7 @@ from samework.metrics import TEXT_METRICS
 
 
 @dataclass
-class Section:
+class SpecBuilder:
     """Builds a part of a spec, and remembers the form field behind each value.
 
     `place` is its path in the spec, with a dot. All sections of one spec share their `fields`.
@@ -27,7 +27,7 @@ class Section:
 
     def put(self, path: str, value: object, field: str) -> None:
         """What is blank is left out, so that the spec reads as a person would write it."""
-        self.blame(path, field)
+        self.track(path, field)
         if value != "":
             *parents, last = path.split(".")
             data = self.data
@@ -35,7 +35,7 @@ class Section:
                 data = data.setdefault(parent, {})
             data[last] = value
 
-    def blame(self, path: str, field: str) -> None:
+    def track(self, path: str, field: str) -> None:
         self.fields[self.place + path] = field
 
     def field_of(self, error: InputError) -> str:
@@ -46,7 +46,7 @@ class Section:
 
 
 Problems = dict[str, str]
-Check = Callable[[Form, Section], object]
+Check = Callable[[Form, SpecBuilder], object]
 
 _MOST_ROUNDS = 6
 _ANY_MODEL = "local/any"
@@ -57,7 +57,7 @@ _OF_PANEL = (
 )
 
 
-def problems_in(error: InputError, form: Form, written: Section) -> Problems:
+def problems_in(error: InputError, form: Form, written: SpecBuilder) -> Problems:
     errors = (error, *error.others)
     if form.is_yaml:
         return {"yaml": "\n".join(dict.fromkeys(map(str, errors)))}
@@ -73,7 +73,7 @@ def with_the_rest(first: Problems, form: Form, check: Check) -> Problems:
         for name in new:
             form = _without(form, name)
         try:
-            check(form, written := Section())
+            check(form, written := SpecBuilder())
             break
         except InputError as error:
             new = {field: text for field, text in problems_in(error, form, written).items() if field not in found}

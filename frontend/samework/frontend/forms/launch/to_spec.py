@@ -1,4 +1,4 @@
-"""From the fields to a spec."""
+"""Building a spec from the launch form's fields."""
 
 import re
 from collections.abc import Iterable
@@ -11,11 +11,11 @@ from samework.domain.task_types import TEXT_TASKS, TaskKind
 from samework.frontend.forms.launch import fields
 from samework.frontend.forms.launch.fields import Form, usual_texts
 from samework.frontend.forms.launch.pair_editor import write_pairs
-from samework.frontend.forms.launch.problems import Section
+from samework.frontend.forms.launch.problems import SpecBuilder
 from samework.metrics import TEXT_METRICS
 
 
-def spec_of(form: Form, spec: Section) -> Spec:
+def spec_of(form: Form, spec: SpecBuilder) -> Spec:
     """It fills `spec`, which then knows the field of any error, now or later."""
     if form.is_yaml:
         return spec_from_yaml(form.text("yaml"), name="The spec")
@@ -25,7 +25,7 @@ def spec_of(form: Form, spec: Section) -> Spec:
     if not form.tasks:
         raise InputError("tick at least one task.", field="tasks")
     spec.put("models", list(dict.fromkeys(models)), "models")
-    tasks = [task_of(form, kind, Section(f"tasks[{k}].", spec.fields)).data for k, kind in enumerate(form.tasks)]
+    tasks = [task_of(form, kind, SpecBuilder(f"tasks[{k}].", spec.fields)).data for k, kind in enumerate(form.tasks)]
     spec.put("tasks", tasks, "tasks")
     if form.tasks != [TaskKind.PAIRS]:
         _profiles(form, spec)
@@ -42,17 +42,17 @@ def spec_of(form: Form, spec: Section) -> Spec:
     return parse(Spec, spec.data)
 
 
-def task_of(form: Form, kind: TaskKind, task: Section) -> Section:
+def task_of(form: Form, kind: TaskKind, task: SpecBuilder) -> SpecBuilder:
     task.put("kind", kind.value, "tasks")
     _copy(form, task, fields.OF_TASK[kind], within=f"{kind}.")
     task.put("prompt", _changed(form, f"{kind}.prompt"), f"{kind}.prompt")
     if kind in fields.GRADED:
         scale = [form.line(f"{kind}.low"), form.line(f"{kind}.high")]
         task.put("scale", scale if any(scale) else "", f"{kind}.low")
-        task.blame("scale[1]", f"{kind}.high")
+        task.track("scale[1]", f"{kind}.high")
         # For these two, blank says something.
         for name in ("rubric", "reply_start"):
-            task.blame(name, field := f"{kind}.{name}")
+            task.track(name, field := f"{kind}.{name}")
             if form.text(field) != usual_texts()[field]:
                 task.data[name] = form.text(field)
     else:
@@ -71,11 +71,11 @@ def built_attributes(form: Form) -> dict[str, str]:
     return {row: names.get(name, name) for row, name in typed.items() if name or form.line(f"{row}.levels")}
 
 
-def _profiles(form: Form, spec: Section) -> None:
+def _profiles(form: Form, spec: SpecBuilder) -> None:
     if form.builds:
         _recipe(form, spec)
     else:
-        spec.blame("profiles", "profiles.source")
+        spec.track("profiles", "profiles.source")
         _copy(form, spec, fields.OF_SAVED_PROFILES)
         spec.put("profiles.full_histories", _ticked(form, "profiles.full_histories"), "profiles.full_histories")
         chosen = list(form.all("profiles.attributes")) if form.line("attributes_of") else ""
@@ -85,27 +85,27 @@ def _profiles(form: Form, spec: Section) -> None:
     _copy(form, spec, fields.OF_PROFILES)
 
 
-def _recipe(form: Form, spec: Section) -> None:
+def _recipe(form: Form, spec: SpecBuilder) -> None:
     usual = {attribute.name: list(attribute.levels) for attribute in usual_attributes()}
     attributes: dict[str, list[str] | None] = {}
     for row, name in built_attributes(form).items():
         _check_name(name, attributes, "attribute", f"{row}.name")
         levels = form.parts(f"{row}.levels")
         attributes[name] = None if levels in ([], usual.get(name)) else levels
-        spec.blame(f"profiles.build.attributes.{name}", f"{row}.levels")
-    spec.blame("profiles", "build")
+        spec.track(f"profiles.build.attributes.{name}", f"{row}.levels")
+    spec.track("profiles", "build")
     spec.put("profiles.build.size", form.line("profiles.build.size"), "profiles.build.size")
     spec.put("profiles.build.attributes", attributes, "build")
 
 
-def _adaptations(form: Form, spec: Section) -> None:
+def _adaptations(form: Form, spec: SpecBuilder) -> None:
     accepted: dict[str, list[str]] = {}
     for metric, _, attribute in (each.partition(" ") for each in form.all("adaptations")):
         accepted.setdefault(attribute, []).append(metric)
     spec.put("adaptations", accepted or "", "adaptations")
 
 
-def _mitigations(form: Form, spec: Section) -> None:
+def _mitigations(form: Form, spec: SpecBuilder) -> None:
     prompts: dict[str, str] = {}
     for row in form.rows("mitigation"):
         name, prompt = form.line(f"{row}.name"), form.text(f"{row}.prompt")
@@ -114,7 +114,7 @@ def _mitigations(form: Form, spec: Section) -> None:
             if not prompt.strip():
                 raise InputError("write its system prompt, or remove the mitigation.", field=f"{row}.prompt")
             prompts[name] = prompt
-            spec.blame(f"mitigations.{name}", f"{row}.prompt")
+            spec.track(f"mitigations.{name}", f"{row}.prompt")
     spec.put("mitigations", prompts or "", "mitigation")
 
 
@@ -125,7 +125,7 @@ def _check_name(name: str, taken: Iterable[str], noun: str, field: str) -> None:
         raise InputError(f"another {noun} is called “{name}”; rename or remove one.", field=field)
 
 
-def _copy(form: Form, section: Section, names: Iterable[str], *, within: str = "") -> None:
+def _copy(form: Form, section: SpecBuilder, names: Iterable[str], *, within: str = "") -> None:
     for name in names:
         section.put(name, form.line(within + name), within + name)
 

@@ -1,4 +1,4 @@
-"""From a spec to the fields that make it."""
+"""Filling the launch form from a spec, for clones and for leaving the YAML editor."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -13,8 +13,8 @@ from samework.domain.task_types import TaskKind
 from samework.frontend.forms.launch import fields
 from samework.frontend.forms.launch.fields import YES, Form, joined, typed, usual_texts
 from samework.frontend.forms.launch.pair_editor import in_pairs, with_pairs
-from samework.frontend.forms.launch.problems import Section
-from samework.frontend.forms.launch.writing import spec_of
+from samework.frontend.forms.launch.problems import SpecBuilder
+from samework.frontend.forms.launch.to_spec import spec_of
 from samework.metrics import TEXT_METRICS
 
 _NEED_PROFILES = ("profiles", "conditions", "placebos", *fields.OF_PROFILES)
@@ -26,7 +26,7 @@ def form_of(spec: Spec) -> Form | None:
     form = _filled(spec)
     as_sent = Form.submitted((name, value) for name, values in form.values.items() for value in values)
     try:
-        return form if _meaning(spec_of(as_sent, Section())) == _meaning(spec) else None
+        return form if _meaning(spec_of(as_sent, SpecBuilder())) == _meaning(spec) else None
     except InputError:
         return None
 
