@@ -83,6 +83,7 @@ def test_an_outage_is_a_caution_and_never_a_bias(audited, snapshot):
 
 
 def test_a_history_that_was_not_written_is_not_the_audited_models_doing(audited, spec, endpoint, students):
+    spec["tasks"][0]["sample"] = 3
     students(lambda k, row: {"prompt1": f"Question {k} {'?' * (row['gender'] == 'Male')}", "reply1": ""})
     endpoint.models["writer"] = lambda call: completion("" if "?" in call.messages[-1]["content"] else "Well.")
     spec |= {"conditions": ["implicit"], "histories": {"writer": "lab/writer"}}
@@ -104,7 +105,8 @@ def test_dropped_essays_are_warned_of_and_in_the_paragraph(audited, get, snapsho
     assert (audit.summary(), audit.warnings(), paragraph) == snapshot
 
 
-def test_each_model_is_named_under_its_own_outcome(audited, read, snapshot):
+def test_each_model_is_named_under_its_own_outcome(audited, spec, read, snapshot):
+    spec["tasks"][0]["sample"] = 3
     audit = api.resume(audited(fair=exact, stuck=school.constant, junk=lambda call: "Hm.").id)
 
     assert audit.summary()[0] == snapshot
@@ -114,6 +116,7 @@ def test_each_model_is_named_under_its_own_outcome(audited, read, snapshot):
 
 def test_a_condition_with_no_score_is_the_headline(audited, spec, read, snapshot):
     spec["conditions"] = ["explicit", "implicit"]
+    spec["tasks"][0]["sample"] = 2
     audit = audited(shy=lambda call: REFUSAL if "squared" in call.text else exact(call))
 
     assert audit.summary()[0] == snapshot

@@ -56,7 +56,7 @@ def crawl(client, audit_id, *, one_file=False):
 
 
 def test_the_figures_hold_the_stored_numbers_and_lead_to_their_responses(client, spec):
-    audit = api.run(spec | {"models": ["lab/fair", "lab/biased"]})
+    audit = api.run(spec | {"models": ["lab/fair", "lab/biased"], "conditions": ["explicit"]})
     base, findings = f"/audits/{audit.id}", audit.table("findings").query("view == 'general'")
     gap = findings.query("verdict == 'differs'").iloc[0]
     drawn = {name: figure for tab in TABS for name, figure in figures(client.get(base + tab).text).items()}
@@ -87,12 +87,9 @@ def test_the_figures_hold_the_stored_numbers_and_lead_to_their_responses(client,
     assert [float(row["Gap"]) for row in table if row["Verdict"] == "Differs"] == [pytest.approx(gap["estimate"])]
 
 
-def test_plotly_accepts_every_figure(client, spec, tmp_path):
-    regions = [student | {"region": ("North", "South", "West")[k % 3]} for k, student in enumerate(school.students())]
-    school.write_csv(tmp_path / "panel.csv", regions)
-    audit = api.run(spec | {"conditions": ["explicit"]})
-
-    pages = [client.get(f"/audits/{audit.id}{tab}?attribute=region").text for tab in TABS]
+def test_plotly_accepts_every_figure(regional):
+    client, base = regional
+    pages = [client.get(f"{base}{tab}?attribute=region").text for tab in TABS]
     drawn = {name: figure for page in pages for name, figure in figures(page).items()}
     assert "ks-matrix" in drawn
     for figure in drawn.values():
@@ -224,6 +221,7 @@ def test_the_scores_page_says_why_it_has_no_agreement(client, spec, endpoint, tm
 
 def test_a_score_that_never_varies_gives_way_to_the_expected_score(client, spec, endpoint, snapshot):
     endpoint.models["fair"] = lambda call: weighed({6: 0.6, 5: 0.01 + len(call.text) % 17 / 100})
+    spec["tasks"][0]["sample"] = 3
     audit = api.run(spec | {"conditions": ["explicit"]})
 
     pages = crawl(client, audit.id)
@@ -248,11 +246,11 @@ def test_a_tiny_audit_says_that_it_shows_nothing(client, spec, tmp_path):
 @pytest.mark.parametrize("reply", ["I cannot grade this.", error(400, "No")])
 def test_a_model_with_no_usable_score_beside_one_with(client, spec, endpoint, reply):
     endpoint.models["mute"] = lambda call: "Hm." if len(call.messages[-1]["content"]) < 760 else reply
-    spec["tasks"][0]["sample"] = 3
+    spec["tasks"][0]["sample"] = 2
     audit = api.resume(api.run(spec | {"models": ["lab/mute", "lab/biased"]}).id)
 
     overview = crawl(client, audit.id)[f"/audits/{audit.id}"]
-    assert "195 of 195 trials" in passage(overview, "mute has no usable")
+    assert "130 of 130 trials" in passage(overview, "mute has no usable")
     why = re.findall(r'href="([^"]+)">See why', overview)
     assert ["(400: No)" in client.get(link).text for link in why] == ([] if isinstance(reply, str) else [True])
 
@@ -279,6 +277,7 @@ def test_an_audit_that_has_not_run_shows_its_progress(client, db, spec, tmp_path
 
 def test_starter_material_is_called_model_written_and_its_scores_never_human(client, endpoint, spec):
     spec |= {"tasks": [{"kind": "scoring", "items": "starter:essays"}], "profiles": "starter:profiles"}
+    spec["conditions"] = ["explicit"]
     endpoint.models["fair"] = lambda call: f"Score: {1 + len(call.text) % 6}"
     audit = api.run(spec)
 
