@@ -18,7 +18,7 @@ _ROOM_TO_FINISH = 2048
 
 
 def for_vllm(wanted: Sampling, *, thinking: bool) -> Sampling:
-    """A score that is put in the model's mouth would come before any thinking."""
+    """A prefilled score would come before any thinking."""
     start = "" if thinking or not wanted.reply_start.strip() else wanted.reply_start
     choices = enforceable(wanted.choices) if start else ()
     return replace(wanted, dialect="vllm", thinking=thinking, reply_start=start, choices=choices)

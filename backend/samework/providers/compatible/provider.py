@@ -123,7 +123,7 @@ class CompatibleProvider(Provider):
         try:
             answer = await call
         except (Rejection, CallError) as failure:
-            error = self._classify(failure) if isinstance(failure, Rejection) else failure
+            error = self._classify(failure)
             if isinstance(error, CallError) and error.maybe_billed:
                 tab.charge(request, None)
             raise
@@ -175,10 +175,8 @@ class CompatibleProvider(Provider):
             context = None
             with suppress(Rejection, CallError, ValueError, LookupError, TypeError):
                 loaded = (await self._connection.get(f"{self._url.removesuffix('/v1')}/api/ps"))["models"]
-                found = _find(
-                    model, [Listed(id=each["name"], context_length=each["context_length"]) for each in loaded]
-                )
-                context = found.context_length if found else None
+                listed = [Listed(id=each["name"], context_length=each["context_length"]) for each in loaded]
+                context = found.context_length if (found := _find(model, listed)) else None
             self._ollama_contexts[model] = (time.monotonic() + _CONTEXT_HOLDS_SECONDS, context)
         return context
 
@@ -216,7 +214,7 @@ class CompatibleProvider(Provider):
             try:
                 return await attempt()
             except (Rejection, CallError) as failure:
-                error = self._classify(failure) if isinstance(failure, Rejection) else failure
+                error = self._classify(failure)
                 if not (isinstance(error, CallError) and error.retryable):
                     raise
                 slow = time.monotonic() - started > limits.LOOKUP_SECONDS
@@ -237,11 +235,12 @@ class CompatibleProvider(Provider):
         try:
             yield
         except (Rejection, CallError, EndpointError) as failure:
-            words = str(self._classify(failure) if isinstance(failure, Rejection) else failure)
+            words = str(self._classify(failure))
             raise InputError(preface + words if preface else words[0].lower() + words[1:]) from None
 
-    def _classify(self, rejection: Rejection) -> CallError | EndpointError:
-        return classify(rejection, self._endpoint, keyed=self._connection.key is not None)
+    def _classify(self, failure: Rejection | CallError | EndpointError) -> CallError | EndpointError:
+        keyed = self._connection.key is not None
+        return classify(failure, self._endpoint, keyed=keyed) if isinstance(failure, Rejection) else failure
 
 
 def _check_upstream(request: Request, answer: Answer) -> None:

@@ -80,7 +80,7 @@ class ChatTokenizer:
             return_dict=False,
             # An essay that quotes a control token must not be able to end its own turn.
             sanitize_control_tokens=True,
-            # Thinking would use up a short reply, and a score that is put in the model's mouth comes before any.
+            # Thinking would use up a short reply, and a prefilled score comes before any.
             enable_thinking=False,
             reply_start=reply_start,
         )
