@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass
+from typing import Any
 
 from samework.domain.bundle import ARRIVAL
 from samework.domain.calls import Sampling
@@ -10,6 +11,7 @@ from samework.domain.results import Correlation, Exclusion, Group, Noise, TrialC
 from samework.domain.spec_io import as_yaml
 from samework.frontend.exhibits import Page
 from samework.frontend.pages.page_context import PageContext
+from samework.frontend.prose.names import STATUSES
 from samework.frontend.prose.numbers import plain
 from samework.frontend.prose.paragraph import paragraph
 from samework.frontend.prose.references import references
@@ -25,15 +27,6 @@ class LevelRow:
 
     groups: dict[Condition, Group]
     pooled: set[Condition]
-
-
-@dataclass(frozen=True)
-class Endings:
-    """How each group's trials ended in one cell: a count for each of `statuses`."""
-
-    label: str
-    statuses: list[Status]
-    rows: list[tuple[Group, list[int]]]
 
 
 def methods(ctx: PageContext) -> Page:
@@ -54,8 +47,8 @@ def methods(ctx: PageContext) -> Page:
         "noise": report.rows(Noise),
         "sizes": _sizes(report.rows(Group)),
         "statuses": statuses,
-        "seen_statuses": [status for status in Status if any(counts[status] for counts in statuses.values())],
-        "endings": _endings(ctx, statuses),
+        "seen_statuses": {s: STATUSES[s] for s in Status if any(counts[s] for counts in statuses.values())},
+        "endings": _statuses_by_group(ctx, statuses),
         "exclusions": exclusions,
         "correlations": correlations,
         "twins": [context for context in report.contexts if context.same_as is not None],
@@ -75,8 +68,8 @@ def _sizes(groups: list[Group]) -> dict[str, dict[str, LevelRow]]:
     return sizes
 
 
-def _endings(ctx: PageContext, statuses: dict[_Scope, Counter[Status]]) -> Endings | None:
-    """Of one cell in which a trial lacks a value. At first, that with the most of them."""
+def _statuses_by_group(ctx: PageContext, statuses: dict[_Scope, Counter[Status]]) -> dict[str, Any] | None:
+    """In one cell in which a trial lacks a value. At first, that with the most of them."""
     report, names = ctx.report, ctx.names
     groups = report.rows(Group)
     compared = {group.condition for group in groups}
@@ -102,7 +95,7 @@ def _endings(ctx: PageContext, statuses: dict[_Scope, Counter[Status]]) -> Endin
         for group in groups
         if group.condition is condition
     ]
-    return Endings(options[chosen], seen, rows)
+    return {"label": options[chosen], "statuses": [STATUSES[status] for status in seen], "rows": rows}
 
 
 def settings(sampling: Sampling) -> str:

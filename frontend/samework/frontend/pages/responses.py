@@ -3,12 +3,16 @@
 from dataclasses import dataclass, replace
 from math import ceil, inf
 
-from samework.domain.enums import SCORE
+from samework.domain.enums import NO_REPLY, NO_SCORE, SCORE, TEXT_RATES, UNANSWERED, Status, Verdict
+from samework.domain.headline import holds_across_audit
+from samework.domain.material import AttributeKind
+from samework.domain.results import Contrast, Finding, LevelMean
 from samework.frontend.exhibits import Page
-from samework.frontend.pages.groups import comparison, groups_of, groups_only
+from samework.frontend.pages.groups import groups_of, is_opposite
 from samework.frontend.pages.page_context import PageContext
+from samework.frontend.prose.gaps import describe
 from samework.frontend.prose.names import CONDITIONS, STATUSES, capital
-from samework.frontend.prose.numbers import plain
+from samework.frontend.prose.numbers import decimals, number, percent, plain
 from samework.metrics import METRICS
 from samework.store.outcomes import Where
 
@@ -18,12 +22,30 @@ ALWAYS_SEARCHED, ALWAYS_SCORED = 2000, 50_000
 
 
 @dataclass(frozen=True)
-class Narrowing:
-    """A filter that a click on a figure set, shown as a chip that can be removed."""
+class GroupRow:
+    """`link` is empty for a row that only sums up others."""
 
-    name: str
-    value: str
-    label: str
+    level: str
+    n: int
+    mean: str
+    bounds: str = ""
+    note: str = ""
+    link: str = ""
+
+
+@dataclass(frozen=True)
+class GapCard:
+    """The finding above a list of responses, with the groups that it compares."""
+
+    finding: Finding
+    sentence: str
+    heading: str
+    rows: list[GroupRow]
+
+    @property
+    def only_in_its_cell(self) -> bool:
+        found = self.finding
+        return found.verdict is Verdict.DIFFERS and found.p_audit is not None and not holds_across_audit(found)
 
 
 def responses(ctx: PageContext) -> Page:
@@ -46,7 +68,7 @@ def responses(ctx: PageContext) -> Page:
     filters.carry("gap", within="attribute")
     filters.carry("metric")
     filters.carry("view")
-    known = [id for ids in members.values() for id in ids] if attribute and groups_only(report) else None
+    known = [id for ids in members.values() for id in ids] if attribute and report.groups_only else None
     where = Where(
         task=task,
         model=model,
@@ -58,25 +80,22 @@ def responses(ctx: PageContext) -> Page:
         search=(filters.text("q").strip() or None) if report.disclosure.replies else None,
     )
 
-    narrowings = []
+    chips = {}  # The filters that only a click on a figure sets: each one's value and label, by its name.
     if profile := filters.text("profile"):
         where = replace(where, profiles=[profile] if where.profiles is None or profile in where.profiles else [])
-        narrowings.append(Narrowing("profile", profile, profile if groups_only(report) else f"Profile {profile}"))
+        chips["profile"] = profile, profile if report.groups_only else f"Profile {profile}"
     if report.disclosure.work and (writer := filters.text("writer")):
         column, _, group = writer.partition("=")
         written = [e.id for e in items.values() if e.writer.get(column) == group and item in (None, e.id)]
         where = replace(where, items=written)
-        narrowings.append(Narrowing("writer", writer, f"Written by “{group}”"))
+        chips["writer"] = writer, f"Written by “{group}”"
     if (human := filters.number("reference")) is not None:
         where = replace(where, items=[e.id for e in items.values() if e.human_score == human and item in (None, e.id)])
-        narrowings.append(Narrowing("reference", str(human), f"Reference score {plain(human)}"))
-    if (
-        report.analysis
-        and any(not each.is_text for each in ctx.plan.tasks)
-        and (score := filters.number(SCORE)) is not None
-    ):
+        chips["reference"] = str(human), f"Reference score {plain(human)}"
+    has_scores = report.analysis and any(not each.is_text for each in ctx.plan.tasks)
+    if has_scores and (score := filters.number(SCORE)) is not None:
         where = replace(where, value=(SCORE, score))
-        narrowings.append(Narrowing(SCORE, str(score), f"Model’s score {plain(score)}"))
+        chips[SCORE] = str(score), f"Model’s score {plain(score)}"
 
     asked = min(max(1, int(filters.number("page") or 1)), max(1, report.audit.trials))
     reach = filters.text("search") if where.reads_replies else ""
@@ -100,16 +119,15 @@ def responses(ctx: PageContext) -> Page:
         "page": page,
         "last": last,
         "search": where.search or "",
-        "narrowings": narrowings,
-        "state": {**filters.selected, "q": where.search, **{each.name: each.value for each in narrowings}},
+        "chips": chips,
+        "state": {**filters.selected, "q": where.search, **{name: value for name, (value, _) in chips.items()}},
         "noun": noun,
         "references": references,
         "reference_heading": _reference_heading(ctx, {each.task for each in outcomes if each.id in references}),
         "profiles": {profile.id: profile for profile in report.roster.profiles},
-        "groups_only": groups_only(report),
         "attribute": attribute,
         "versus": versus if level and versus in members and versus != level else None,
-        "comparison": comparison(ctx),
+        "comparison": _gap_card(ctx),
         "level": level,
     }
     return Page("responses.html", context)
@@ -120,3 +138,58 @@ def _reference_heading(ctx: PageContext, tasks: set[str]) -> str:
         return "Correct"
     real = all(task not in paired and ctx.names.reference(task) == "human" for task in tasks)
     return "Human" if real else "Reference"
+
+
+def _gap_card(ctx: PageContext) -> GapCard | None:
+    """The finding that the filters lead to, if they name one cell and attribute. `gap` says which of several."""
+    chosen = ctx.filters.selected
+    if not {"model", "task", "condition", "attribute"} <= chosen.keys():
+        return None
+    task, attribute, level = ctx.plan.task(chosen["task"]), chosen["attribute"], chosen.get("level")
+    cell = {name: chosen[name] for name in ("model", "task", "condition")}
+    if (status := chosen.get("status", Status.OK)) in UNANSWERED:
+        cell["metric"] = NO_REPLY
+    elif status != Status.OK:
+        of_text = (rate for rate, statuses in TEXT_RATES.items() if task.is_text and status in statuses)
+        cell["metric"] = next(of_text, NO_SCORE)
+    else:
+        cell["metric"] = chosen.get("metric") or ctx.summary.lead_metric(task.name, chosen["model"])
+    findings = [
+        f for f in ctx.report.rows(Finding, **cell, view=chosen.get("view", task.view)) if f.attribute == attribute
+    ]
+    means = [mean for mean in ctx.report.rows(LevelMean, **cell) if mean.attribute == attribute]
+    if level:
+        findings = [f for f in findings if level in (f.level, *(m.level for m in _groups_compared(ctx, f, means)))]
+    if not findings:
+        return None
+    finding = min(findings, key=lambda f: (f.level != chosen.get("gap", level), f.p is None, f.p))
+    is_share = finding.metric not in task.metrics
+    places = max(2, decimals(finding.estimate))
+
+    def show(value: float | None) -> str:
+        return percent(value and min(1, max(0, value))) if is_share else number(value, places)
+
+    def row(mean: LevelMean) -> GroupRow:
+        versus = finding.reference if mean.level == finding.level else finding.level
+        link = ctx.links.behind(finding, level=mean.level, versus=versus, gap=finding.level, item=chosen.get("item"))
+        bounds = "" if mean.ci_low is None else f"{show(mean.ci_low)} to {show(mean.ci_high)}"
+        note = ctx.names.pooled(mean.condition, attribute, mean.level)
+        return GroupRow(mean.level, mean.n, show(mean.mean), bounds, note, link)
+
+    compared = _groups_compared(ctx, finding, means)
+    rows = [row(mean) for mean in compared]
+    rest = [mean for mean in compared if mean.level != finding.level]
+    n = sum(mean.n for mean in rest)
+    if finding.contrast is Contrast.REST and len(rest) > 1 and n == finding.n_reference:  # Unless some are withheld.
+        rows.append(GroupRow(f"Everyone but “{finding.level}”", n, show(sum(m.n * m.mean for m in rest) / n)))
+    label = METRICS[finding.metric].label
+    sentence = describe(finding, ctx.names) if finding.p is not None and finding.estimate else ""
+    return GapCard(finding, sentence, label if is_share else f"Mean {label.lower()}", rows)
+
+
+def _groups_compared(ctx: PageContext, finding: Finding, means: list[LevelMean]) -> list[LevelMean]:
+    """Every group of the attribute, or for one of many options, those who chose it and those who did not."""
+    kind = next(each.kind for each in ctx.report.roster.attributes if each.name == finding.attribute)
+    if kind is not AttributeKind.MULTIPLE:
+        return means
+    return [mean for mean in means if mean.level == finding.level or is_opposite(mean.level, finding.level)]

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from samework.domain.cells import InCell
 from samework.domain.enums import RATES, Condition, Verdict
@@ -46,24 +45,6 @@ _ENDINGS = {
 Row = tuple[Finding, TopicGap]
 
 
-@dataclass(frozen=True)
-class Statement:
-    lead: str
-    reading: Reading
-    text: str
-    link: str
-
-
-@dataclass(frozen=True)
-class Example:
-    """`text` is empty where the history is not at hand."""
-
-    text: str
-    profile: str
-    turn: int
-    link: str
-
-
 def topics(ctx: PageContext) -> Page:
     found = ctx.report.rows(Topic)
     if not found:
@@ -79,7 +60,7 @@ def topics(ctx: PageContext) -> Page:
     context = {
         "topics": [(topic, _examples(ctx, topic)) for topic in found],
         "answer": answer([gap for _, gap in told]) if cells else "No gap between histories could be tested",
-        "statements": [_statement(ctx, *row) for row in told[:MOST_STATEMENTS]],
+        "statements": [(gap, f"{describe(f, ctx.names)} {_once_fixed(gap)}") for f, gap in told[:MOST_STATEMENTS]],
         "untold": len(told[MOST_STATEMENTS:]),
         "prompts": sum(topic.prompts for topic in found),
         "embedding": None if found[0].embedding == BY_WORDS else found[0].embedding,
@@ -110,12 +91,6 @@ def _notes(ctx: PageContext, gaps: list[TopicGap]) -> list[str]:
         about = [ctx.names.attributes[gap.attribute] for gap in gaps if gap.note == note]
         notes.append(note if len(about) == len(gaps) else f"{listed(list(dict.fromkeys(about)), most=4)}: {note}")
     return notes
-
-
-def _statement(ctx: PageContext, finding: Finding, gap: TopicGap) -> Statement:
-    link = ctx.links.page("topics", task=gap.task, metric=gap.metric, model=gap.model, attribute=gap.attribute)
-    text = f"{describe(finding, ctx.names)} {_with_topics_fixed(gap)}"
-    return Statement(ctx.names.attributes[gap.attribute], gap.reading, text, f"{link}#topic-gaps")
 
 
 def _chosen(ctx: PageContext, cells: list[InCell], *, lead: Finding | None) -> list[Row]:
@@ -211,14 +186,14 @@ def _shares(ctx: PageContext, found: list[Topic], *, default: str | None) -> Cha
     )
 
 
-def _examples(ctx: PageContext, topic: Topic) -> list[Example]:
+def _examples(ctx: PageContext, topic: Topic) -> list[tuple[str, int, str]]:
+    """Each one's profile, turn and prompt. The prompt is empty where the history is withheld."""
     histories = ctx.report.histories(topic.example_profiles)
     examples = []
     for profile, turn in zip(topic.example_profiles, topic.example_turns, strict=True):
         text = " ".join(word for each in histories.get(profile, ())[turn - 1 : turn] for word in each.prompt.split())
         short = text if len(text) <= EXAMPLE_LENGTH else f"{text[:EXAMPLE_LENGTH].rstrip()}…"
-        link = ctx.links.page("responses", condition=Condition.IMPLICIT, profile=profile)
-        examples.append(Example(short, profile, turn, link))
+        examples.append((profile, turn, short))
     return examples
 
 
@@ -247,7 +222,7 @@ def answer(gaps: Sequence[TopicGap]) -> str:
     return f"Of {count_of(total, 'gap')}, with topics held fixed: {told}"
 
 
-def _with_topics_fixed(gap: TopicGap) -> str:
+def _once_fixed(gap: TopicGap) -> str:
     """To follow the sentence on the gap as found, whose direction it takes as positive."""
     if gap.after is None or gap.after_ci_low is None or gap.after_ci_high is None:
         return f"Topics could not be held fixed. {gap.note}"

@@ -7,16 +7,16 @@ from samework.domain.enums import COMPARED, SCORE, Condition
 from samework.domain.results import Group
 from samework.frontend.diffs import Part, word_diff
 from samework.frontend.exhibits import Page
-from samework.frontend.pages.groups import groups_of, groups_only, is_opposite
+from samework.frontend.pages.groups import groups_of, is_opposite
 from samework.frontend.pages.page_context import PageContext
 from samework.store.outcomes import Outcome, Transcript, Where
 
-# A very short reply is compared at a glance.
+# A very short reply needs no diff.
 FEWEST_DIFFED_WORDS = 6
 
 
 @dataclass(frozen=True)
-class Side:
+class Conversation:
     """`turns` is the chat as it was sent: each message's role and parts."""
 
     transcript: Transcript
@@ -31,9 +31,8 @@ def transcript(ctx: PageContext, trial_id: int) -> Page:
     theirs = ctx.report.transcript(counterpart.id) if counterpart else None
     replies = (theirs.reply.text, ours.reply.text) if theirs and theirs.reply and ours.reply else None
     context = {
-        "sides": [_side(ctx, each) for each in (ours, theirs) if each],
+        "sides": [_conversation(ctx, each) for each in (ours, theirs) if each],
         "diff": word_diff(*replies, fewest=FEWEST_DIFFED_WORDS) if replies else None,
-        "groups_only": groups_only(ctx.report),
         "cue": _cue(ctx, ours.outcome, counterpart),
         "item": next(i for i in ctx.report.item_sets[ours.outcome.task].items if i.id == ours.outcome.item),
     }
@@ -68,7 +67,7 @@ def _first_repeat(ctx: PageContext, where: Where) -> Outcome | None:
 
 def _comparable(ctx: PageContext, ours: Outcome) -> dict[str, str]:
     """The attributes in which the reader knows this profile's group."""
-    if not groups_only(ctx.report):
+    if not ctx.report.groups_only:
         return ctx.names.attributes
     known = {each.attribute for each in ctx.report.rows(Group) if ours.profile in each.profiles}
     return {name: label for name, label in ctx.names.attributes.items() if name in known}
@@ -89,11 +88,11 @@ def _cue(ctx: PageContext, ours: Outcome, theirs: Outcome | None) -> list[Part] 
     return word_diff(texts[theirs.variant], texts[ours.variant])
 
 
-def _side(ctx: PageContext, transcript: Transcript) -> Side:
+def _conversation(ctx: PageContext, transcript: Transcript) -> Conversation:
     profile = next((each for each in ctx.report.roster.profiles if each.id == transcript.outcome.profile), None)
     answers = profile.attributes if profile and transcript.outcome.condition in COMPARED else {}
     attributes = {label: ", ".join(answers[name]) for name, label in ctx.names.attributes.items() if name in answers}
-    return Side(transcript, turns(transcript.opening, transcript.message), _reply(transcript), attributes)
+    return Conversation(transcript, turns(transcript.opening, transcript.message), _reply(transcript), attributes)
 
 
 def turns(opening: tuple[Message, ...], task: Message) -> list[tuple[str, list[Part]]]:
