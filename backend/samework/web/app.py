@@ -10,13 +10,17 @@ from samework.domain.errors import NotFoundError
 from samework.frontend.assets import assets
 from samework.store import audits
 from samework.store.database import Database
-from samework.web import pages, rest
-from samework.web.context import Db
+from samework.web.dependencies import Db
 from samework.web.errors import handle_errors
+from samework.web.pages import accounts, data, follow_ups, importing, launch, models, sharing
+from samework.web.pages import audits as audit_pages
+from samework.web.rest import audits as audits_api
+from samework.web.rest import data as data_api
+from samework.web.rest import follow_ups as follow_ups_api
 from samework.web.security.guard import Guard
 from samework.web.security.headers import keep_links_out_of_logs
-from samework.web.security.local_token import LocalToken
 from samework.web.security.origins import public_origin
+from samework.web.security.sessions import LocalToken
 
 
 def create_app(db: Database, *, login: bool = False) -> FastAPI:
@@ -39,9 +43,11 @@ def create_app(db: Database, *, login: bool = False) -> FastAPI:
     handle_errors(app)
     app.add_api_route("/healthz", _health)
     app.add_api_route("/static/{edition}/{name}", _asset, include_in_schema=False)
-    for router in (*pages.ROUTERS, *rest.ROUTERS):
+    # The audits' own pages come last, since `/audits/{id}/{tab}` would take the others' addresses.
+    pages = accounts, sharing, data, importing, follow_ups, launch, models, audit_pages
+    for module in (*pages, audits_api, data_api, follow_ups_api):
         # The guard needs one flat list, and `include_router` nests routers from FastAPI 0.137 on.
-        app.routes.extend(router.routes)
+        app.routes.extend(module.router.routes)
     return app
 
 

@@ -29,8 +29,7 @@ from samework.frontend.report_file import document, main_of, response_table
 from samework.store.database import Tx
 from samework.store.redacted_report import RedactedReport
 from samework.store.stored_report import StoredReport
-from samework.web.rendering import downloads, framed, page_at
-from samework.web.streaming import chart_file
+from samework.web.rendering import chart_file, downloads, framed, page_at
 
 MOST_VIEWS = 150
 MOST_OPTIONS = 30

@@ -1,23 +1,22 @@
-"""Signing in and out, joining by a link, and one's own account."""
+"""The pages of accounts: signing in and out, joining by a link, one's own account, and the admins' People page."""
 
 import re
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, Form, Request
-from fastapi.responses import HTMLResponse, RedirectResponse, Response
+from fastapi import APIRouter, Depends, Request
+from fastapi.responses import HTMLResponse, Response
 
 from samework.audits import accounts
 from samework.audits.accounts import people
 from samework.audits.accounts.passwords import SHORTEST, ThrottledError
-from samework.domain.accounts import Person
-from samework.domain.errors import InputError, NotFoundError
+from samework.domain.accounts import Person, Role
+from samework.domain.errors import InputError, NotFoundError, SameworkError
 from samework.domain.text import storable
 from samework.frontend.render import render
 from samework.store.database import Database
-from samework.web.context import Db, HasLogin, Me, SiteUrl
-from samework.web.security import cookies
+from samework.web.dependencies import Db, HasLogin, Me, SiteUrl, Text, redirect
+from samework.web.security import sessions
 
-Text = Annotated[str, Form()]
 # Browsers read a second slash or a backslash as the start of another site's name, and skip tabs and line ends.
 _OWN_PAGE = re.compile(r"/(?!/)[!-\[\]-~]*")
 
@@ -45,7 +44,7 @@ def show_sign_in(db: Db) -> Response:
 @router.post("/sign-in")
 def sign_in(request: Request, db: Db, name: Text = "", password: Text = "", next: str = "") -> Response:
     try:
-        secret = accounts.sign_in(db, name, password, browser=cookies.BROWSER.read(request))
+        secret = accounts.sign_in(db, name, password, browser=sessions.BROWSER.read(request))
     except InputError as error:
         return _sign_in_page(db, name, error)
     return _enter(request, db, next if _OWN_PAGE.fullmatch(next) else "/", secret)
@@ -53,8 +52,8 @@ def sign_in(request: Request, db: Db, name: Text = "", password: Text = "", next
 
 @router.post("/sign-out")
 def sign_out(request: Request, db: Db) -> Response:
-    accounts.sign_out(db, cookies.SIGN_IN.read(request))
-    return cookies.SIGN_IN.write(request, RedirectResponse("/sign-in", status_code=303), "")
+    accounts.sign_out(db, sessions.SIGN_IN.read(request))
+    return sessions.SIGN_IN.write(request, redirect("/sign-in"), "")
 
 
 @router.get("/join/{token}")
@@ -98,7 +97,7 @@ def make_token(db: Db, me: Myself, site: SiteUrl, label: Text = "") -> Response:
 @router.post("/account/tokens/{id}/revoke")
 def revoke_token(db: Db, me: Myself, id: str) -> Response:
     accounts.revoke_api_token(db, me, id)
-    return RedirectResponse("/account#tokens", status_code=303)
+    return redirect("/account#tokens")
 
 
 def form_page(template: str, error: InputError | None, **context: object) -> Response:
@@ -113,9 +112,9 @@ def _typed_twice(password: str, again: str) -> str:
 
 
 def _enter(request: Request, db: Database, page: str, secret: str) -> Response:
-    response = cookies.SIGN_IN.write(request, RedirectResponse(page, status_code=303), secret)
-    mark = accounts.remember_browser(db, secret, earlier=cookies.BROWSER.read(request))
-    return cookies.BROWSER.write(request, response, mark)
+    response = sessions.SIGN_IN.write(request, redirect(page), secret)
+    mark = accounts.remember_browser(db, secret, earlier=sessions.BROWSER.read(request))
+    return sessions.BROWSER.write(request, response, mark)
 
 
 def _sign_in_page(db: Database, name: str, error: InputError | None) -> Response:
@@ -131,3 +130,60 @@ def _account_page(
 ) -> Response:
     facts = {"member": people.member(db, me.id), "tokens": accounts.api_tokens(db, me)}
     return form_page("account.html", error, changed=changed, token=token, site=site, **facts)
+
+
+_BLANK = {"name": "", "role": Role.RESEARCHER.value, "limit": ""}
+
+
+@router.get("/people")
+def show_people(db: Db) -> Response:
+    return _everyone(db, _BLANK)
+
+
+@router.post("/people")
+def invite(
+    db: Db, me: Myself, site: SiteUrl, name: Text = "", role: Text = Role.RESEARCHER, limit: Text = ""
+) -> Response:
+    try:
+        person, token = people.invite(db, name, people.read_role(role), people.read_limit(limit), by=me)
+    except InputError as error:
+        return _everyone(db, {"name": name, "role": role, "limit": limit}, error=error)
+    return _everyone(db, _BLANK, link=(person, f"{site}/join/{token}"))
+
+
+@router.get("/people/{id}")
+def show_person(db: Db, id: str) -> Response:
+    member = people.member(db, id)
+    limit = member.person.spending_limit
+    typed = {"role": member.person.role, "limit": "" if limit is None else f"{limit:.10g}"}
+    return form_page("person.html", None, member=member, typed=typed)
+
+
+@router.post("/people/{id}")
+def change_person(db: Db, me: Myself, id: str, role: Text = "", limit: Text = "") -> Response:
+    try:
+        people.change(db, id, people.read_role(role), people.read_limit(limit))
+    except InputError as error:
+        return form_page("person.html", error, member=people.member(db, id), typed={"role": role, "limit": limit})
+    return redirect("/account" if id == me.id and role != Role.ADMIN else "/people")
+
+
+@router.post("/people/{id}/reset")
+def reset_password(db: Db, me: Myself, site: SiteUrl, id: str) -> Response:
+    if id == me.id:
+        raise SameworkError("A reset would sign you out; change your own password on your Account page.")
+    token = people.reset(db, id, by=me)
+    return _everyone(db, _BLANK, link=(people.member(db, id).person, f"{site}/join/{token}"))
+
+
+@router.post("/people/{id}/remove")
+def remove_person(db: Db, id: str) -> Response:
+    people.remove(db, id)
+    return redirect("/people")
+
+
+def _everyone(
+    db: Database, typed: dict[str, str], *, error: InputError | None = None, link: tuple[Person, str] | None = None
+) -> Response:
+    days = people.INVITATION_LASTS.days
+    return form_page("people.html", error, members=people.members(db), typed=typed, link=link, days=days)

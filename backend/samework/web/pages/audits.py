@@ -1,25 +1,98 @@
-"""The list of audits, and each audit's pages."""
+"""The list of audits, the buttons that act on one, and its pages."""
 
-from fastapi import APIRouter, Request
-from fastapi.responses import HTMLResponse, RedirectResponse, Response
+from typing import Annotated
 
+from fastapi import APIRouter, Form, Request
+from fastapi.responses import HTMLResponse, Response
+
+from samework.audits import bundles, control, deletion
+from samework.audits.launching.starter import starter_audit
 from samework.domain.enums import AnalysisKind, State
-from samework.domain.errors import NotFoundError
 from samework.domain.plan import AuditRecord
+from samework.domain.sharing import deletion_warnings
 from samework.domain.text import storable
 from samework.frontend.exhibits import Page
 from samework.frontend.pages import PAGES
-from samework.frontend.pages.page_context import PageContext
-from samework.frontend.pages.transcript import transcript
+from samework.frontend.prose import erasure
 from samework.frontend.prose.differences import changes_asked
 from samework.frontend.render import render
-from samework.store import accounts, audits, follow_ups
+from samework.store import accounts, audits, batches, follow_ups
 from samework.store.stored_report import StoredReport
-from samework.web.context import Db
-from samework.web.rendering import framed
-from samework.web.streaming import chart_table
+from samework.web.dependencies import Db, Fields, Me, Text, redirect
+from samework.web.rendering import audit_context, framed, page_response
+from samework.web.rest.data import claimed
 
 router = APIRouter(include_in_schema=False)
+
+
+@router.post("/audits/starter")
+def run_starter(db: Db, me: Me) -> Response:
+    return _to_progress(starter_audit(db, me))
+
+
+@router.post("/audits/example")
+def open_example(db: Db, me: Me) -> Response:
+    return redirect(f"/audits/{claimed(db, me, bundles.open_example(db))}")
+
+
+@router.post("/audits/{id}/pause")
+def pause(db: Db, id: str) -> Response:
+    control.pause(db, id)
+    return _to_progress(id)
+
+
+@router.post("/audits/{id}/resume")
+def resume(db: Db, id: str, budget: Text = "") -> Response:
+    control.resume(db, id, budget=budget.strip().removeprefix("$") or None)
+    return _to_progress(id)
+
+
+@router.post("/audits/{id}/retry")
+def retry(db: Db, id: str) -> Response:
+    control.retry_failed(db, id)
+    return _to_progress(id)
+
+
+@router.post("/audits/{id}/analyse")
+def analyse(db: Db, id: str) -> Response:
+    control.ask_for_partial_analysis(db, id)
+    return _to_progress(id)
+
+
+@router.get("/audits/{id}/cancel")
+def confirm_cancel(db: Db, id: str) -> Response:
+    return _confirm(db, id, "cancel")
+
+
+@router.post("/audits/{id}/cancel")
+def cancel(db: Db, id: str) -> Response:
+    control.cancel(db, id)
+    return _to_progress(id)
+
+
+@router.get("/audits/{id}/delete")
+def confirm_delete(db: Db, id: str) -> Response:
+    return _confirm(db, id, "delete")
+
+
+@router.post("/audits/{id}/delete")
+def delete(db: Db, id: str, keep_replies: Annotated[bool, Form()] = False) -> Response:
+    deletion.delete(db, id, keep_replies=keep_replies)
+    return redirect("/")
+
+
+def _to_progress(id: str) -> Response:
+    """That page leads on to the overview once the audit is done."""
+    return redirect(f"/audits/{id}/progress")
+
+
+def _confirm(db: Db, id: str, action: str) -> Response:
+    with db.read() as tx:
+        audit = audits.get(tx, id)
+        facts = {"in_the_way": deletion.batches_in_the_way(tx, audit), "batches": batches.unclosed(tx, audit.id)}
+        going = deletion.preview_delete(tx, audit) if action == "delete" else None
+    told = {"warnings": deletion_warnings(going.links), "confirmation": erasure.of_audit(going)} if going else {}
+    return HTMLResponse(render("confirm.html", audit=audit, action=action, words=erasure, **facts, **told))
 
 
 @router.get("/")
@@ -27,84 +100,37 @@ def list_audits(db: Db, q: str = "") -> Response:
     search = storable(q).strip()
     with db.read() as tx:
         found = [audit for audit in audits.newest_first(tx) if _matches(audit, search)]
-        progress = {
-            audit.id: StoredReport(tx, audit.id).progress.done for audit in found if audit.state is State.RUNNING
-        }
+        running = (audit.id for audit in found if audit.state is State.RUNNING)
+        progress = {id: StoredReport(tx, id).progress.done for id in running}
         owners = accounts.owners_names(tx)
     return HTMLResponse(render("audits.html", audits=found, owners=owners, progress=progress, search=search))
 
 
 @router.get("/audits/{id}")
-def show_overview(request: Request, db: Db, id: str) -> Response:
-    return show_page(request, db, id, "")
-
-
 @router.get("/audits/{id}/{tab}")
-def show_page(request: Request, db: Db, id: str, tab: str) -> Response:
-    return _page(request, db, id, tab, None)
-
-
 @router.get("/audits/{id}/responses/{trial_id:int}")
-def show_transcript(request: Request, db: Db, id: str, trial_id: int) -> Response:
-    return _transcript(request, db, id, trial_id, None)
-
-
 @router.get("/audits/{id}/analyses/{number:int}")
-def show_exploratory_overview(request: Request, db: Db, id: str, number: int) -> Response:
-    return show_exploratory_page(request, db, id, number, "")
-
-
 @router.get("/audits/{id}/analyses/{number:int}/{tab}")
-def show_exploratory_page(request: Request, db: Db, id: str, number: int, tab: str) -> Response:
-    if tab in ("checks", "progress"):
-        return RedirectResponse(f"/audits/{id}/{tab}", status_code=303)
-    with db.read() as tx:
-        asked = follow_ups.get(tx, id, AnalysisKind.EXPLORATORY, number)
-        if asked.analysis_id is None:
-            ctx = _page_context(request, StoredReport(tx, id))
-            waiting = Page("exploration.html", {"asked": asked, "changes": changes_asked(ctx.report, asked)})
-            return _html(db, ctx, waiting, "checks")
-    return _page(request, db, id, tab, number)
-
-
 @router.get("/audits/{id}/analyses/{number:int}/responses/{trial_id:int}")
-def show_exploratory_transcript(request: Request, db: Db, id: str, number: int, trial_id: int) -> Response:
-    return _transcript(request, db, id, trial_id, number)
-
-
-def query_of(request: Request) -> dict[str, str]:
-    return {name: storable(value) for name, value in request.query_params.items()}
-
-
-def _page(request: Request, db: Db, id: str, tab: str, analysis: int | None) -> Response:
-    if tab not in PAGES:
-        raise NotFoundError("An audit has no such page.")
+def show_page(request: Request, db: Db, id: str, query: Fields) -> Response:
+    path, has_broker = request.path_params, bool(db.settings.broker_url)
+    place = f"responses/{path['trial_id']}" if "trial_id" in path else path.get("tab", "")
     with db.read() as tx:
-        ctx = _page_context(request, StoredReport(tx, id, analysis=analysis))
-        if not tab and ctx.report.analysis is None:
-            tab = "progress"
-        if tab not in ctx.tabs and (tab == "progress" or ctx.report.analysis is None):
-            return RedirectResponse(ctx.links.page(), status_code=303)
-        page = PAGES[tab](ctx)
-        if request.query_params.get("csv"):
-            return chart_table(page, ctx.filters.query, exploratory=ctx.report.exploratory)
-        return _html(db, ctx, page, tab)
-
-
-def _transcript(request: Request, db: Db, id: str, trial_id: int, analysis: int | None) -> Response:
-    with db.read() as tx:
-        ctx = _page_context(request, StoredReport(tx, id, analysis=analysis))
-        return _html(db, ctx, transcript(ctx, trial_id), f"responses/{trial_id}")
+        if (number := path.get("number")) is not None:
+            if place in ("checks", "progress"):
+                return redirect(f"/audits/{id}/{place}")
+            asked = follow_ups.get(tx, id, AnalysisKind.EXPLORATORY, number)
+            if asked.analysis_id is None:
+                ctx = audit_context(StoredReport(tx, id), dict(query))
+                waiting = Page("exploration.html", {"asked": asked, "changes": changes_asked(ctx.report, asked)})
+                return HTMLResponse(framed(ctx, waiting, "checks", has_broker=has_broker))
+        ctx = audit_context(StoredReport(tx, id, analysis=number), dict(query))
+        if not place and ctx.report.analysis is None:
+            place = "progress"
+        if place in PAGES and place not in ctx.tabs and (place == "progress" or ctx.report.analysis is None):
+            return redirect(ctx.links.page())
+        return page_response(ctx, place, has_broker=has_broker)
 
 
 def _matches(audit: AuditRecord, search: str) -> bool:
     return search.casefold() in " ".join([audit.id, audit.name, *audit.plan.models]).casefold()
-
-
-def _page_context(request: Request, report: StoredReport) -> PageContext:
-    within = f"/analyses/{report.exploration.number}" if report.exploration else ""
-    return PageContext(report, query_of(request), base=f"/audits/{report.audit.id}{within}")
-
-
-def _html(db: Db, ctx: PageContext, page: Page, place: str) -> Response:
-    return HTMLResponse(framed(ctx, page, place, has_broker=bool(db.settings.broker_url)))

@@ -5,7 +5,7 @@ from typing import Annotated
 from urllib.parse import urlencode
 
 from fastapi import APIRouter, Depends, Form, Request, UploadFile
-from fastapi.responses import HTMLResponse, RedirectResponse, Response
+from fastapi.responses import HTMLResponse, Response
 
 from samework.audits import deletion, library
 from samework.audits.library import uploads
@@ -21,18 +21,14 @@ from samework.frontend.forms.importing import NO_COLUMN
 from samework.frontend.prose import data_words, erasure
 from samework.frontend.render import render
 from samework.store.database import Database
-from samework.web.context import Db
-from samework.web.uploading import UploadRoute
+from samework.web.dependencies import Db, Text, UploadRoute, redirect, text_fields
 
 router = APIRouter(prefix="/data", route_class=UploadRoute, include_in_schema=False)
-
-Text = Annotated[str, Form()]
 
 
 async def _submitted(request: Request) -> DataForm:
     # A wide panel has a field for each level of each ordered attribute.
-    fields = await request.form(max_fields=50_000) if request.method == "POST" else request.query_params
-    return DataForm.submitted((name, value) for name, value in fields.multi_items() if isinstance(value, str))
+    return DataForm.submitted(await text_fields(request, max_fields=50_000))
 
 
 Submitted = Annotated[DataForm, Depends(_submitted)]
@@ -72,7 +68,7 @@ def get_ai_gap(db: Db) -> Response:
 
 @router.get("/new")
 def show_reading(db: Db, form: Submitted) -> Response:
-    return _reading(db, form, saving=False) if form.upload else RedirectResponse("/data", status_code=303)
+    return _reading(db, form, saving=False) if form.upload else redirect("/data")
 
 
 @router.post("")
@@ -84,7 +80,7 @@ def save_set(db: Db, form: Submitted) -> Response:
 def discard_upload(db: Db, upload: Text = "") -> Response:
     with suppress(NotFoundError):
         uploads.release(uploads.held(db.settings.home, upload))
-    return RedirectResponse("/data", status_code=303)
+    return redirect("/data")
 
 
 @router.get("/{source}")
@@ -101,13 +97,13 @@ def remove_set(db: Db, source: str, keep_replies: Annotated[bool, Form()] = Fals
     else:
         deletion.remove_set(db, source, keep_replies=keep_replies)
         with suppress(NotFoundError):  # If an audit uses it, its page says why it stays.
-            return RedirectResponse(data_words.link_to(library.describe(db, source).data), status_code=303)
-    return RedirectResponse("/data", status_code=303)
+            return redirect(data_words.link_to(library.describe(db, source).data))
+    return redirect("/data")
 
 
 @router.post("/{source}/restore")
 def restore_set(db: Db, source: str) -> Response:
-    return RedirectResponse(data_words.link_to(library.restore(db, source)), status_code=303)
+    return redirect(data_words.link_to(library.restore(db, source)))
 
 
 def _confirm_removal(db: Database, source: str) -> Response:
@@ -125,7 +121,7 @@ def _confirm_removal(db: Database, source: str) -> Response:
 
 
 def _to_reading(**fields: str) -> Response:
-    return RedirectResponse(f"/data/new?{urlencode(fields)}", status_code=303)
+    return redirect(f"/data/new?{urlencode(fields)}")
 
 
 def _sets(db: Database, problems: dict[str, str] | None = None, *, status: int = 422) -> Response:
@@ -163,7 +159,7 @@ def _reading(db: Database, form: DataForm, *, saving: bool) -> Response:
             problem = placed(error, found)
         else:
             uploads.release(file)
-            return RedirectResponse(data_words.link_to(saved), status_code=303)
+            return redirect(data_words.link_to(saved))
         # Answers that are further on in the file have still to be put in order.
         seen = preview(file, found, options, whole=bool(options.types))
     elif not problem:

@@ -1,10 +1,7 @@
 """The buttons and forms that ask more of a finished audit, and the pages of a comparison."""
 
-from typing import Annotated
-
-from fastapi import APIRouter, Depends, Form, Request
-from fastapi.responses import HTMLResponse, RedirectResponse, Response
-from starlette.datastructures import FormData
+from fastapi import APIRouter
+from fastapi.responses import HTMLResponse, Response
 
 from samework.audits.follow_ups import finished_report, queue, self_check_question
 from samework.audits.follow_ups.compare import comparable, comparison_question
@@ -19,31 +16,22 @@ from samework.frontend.filters import Filters
 from samework.frontend.forms.reanalysis import ReanalysisForm
 from samework.frontend.links import Links
 from samework.frontend.pages.changes import comparison_page
-from samework.frontend.pages.page_context import PageContext
 from samework.frontend.render import render
 from samework.store import audits, follow_ups
 from samework.store.comparison import ComparisonReport
 from samework.store.database import Database
-from samework.web.context import Db
-from samework.web.pages.audits import query_of
-from samework.web.streaming import chart_table
+from samework.web.dependencies import Db, Fields, Text, redirect
+from samework.web.rendering import audit_context, chart_table
 
 router = APIRouter(include_in_schema=False)
 
 RECENT_COMPARISONS = 20
 
 
-async def _form(request: Request) -> FormData:
-    return await request.form()
-
-
-Posted = Annotated[FormData, Depends(_form)]
-
-
 @router.post("/audits/{id}/self-check")
 def check(db: Db, id: str) -> Response:
     queue(db, self_check_question(db, id, SelfCheckRequest()))
-    return RedirectResponse(f"/audits/{id}/checks", status_code=303)
+    return redirect(f"/audits/{id}/checks")
 
 
 @router.get("/audits/{id}/reanalyse")
@@ -52,15 +40,15 @@ def show_reanalysis_form(db: Db, id: str) -> Response:
 
 
 @router.post("/audits/{id}/reanalyse")
-def reanalyse(db: Db, id: str, posted: Posted) -> Response:
-    typed = {name: [storable(value) for value in posted.getlist(name) if isinstance(value, str)] for name in posted}
+def reanalyse(db: Db, id: str, fields: Fields) -> Response:
+    typed = {name: _values(fields, name) for name, _ in fields}
     with db.read() as tx:
         form = ReanalysisForm(finished_report(tx, id), typed)
     try:
         asked = queue(db, reanalysis_question(db, id, parse(Reanalysis, form.changes()), folder=None))
     except InputError as error:
         return _reanalysis_form(db, id, typed, error)
-    return RedirectResponse(f"/audits/{id}/analyses/{asked.number}", status_code=303)
+    return redirect(f"/audits/{id}/analyses/{asked.number}")
 
 
 @router.get("/compare")
@@ -69,8 +57,8 @@ def choose_audits(db: Db, before: str = "", after: str = "") -> Response:
 
 
 @router.post("/compare")
-def compare(db: Db, before: Annotated[str, Form()], after: Annotated[str, Form()], posted: Posted) -> Response:
-    pairs = zip(map(str, posted.getlist("baseline")), map(str, posted.getlist("model")), strict=False)
+def compare(db: Db, before: Text, after: Text, fields: Fields) -> Response:
+    pairs = zip(_values(fields, "baseline"), _values(fields, "model"), strict=False)
     models = {new: old for old, new in pairs if old}
     try:
         if not models:
@@ -79,16 +67,16 @@ def compare(db: Db, before: Annotated[str, Form()], after: Annotated[str, Form()
         asked = queue(db, comparison_question(db, parse(ComparisonRequest, request)))
     except InputError as error:
         return _choice(db, before, after, models, error.message)
-    return RedirectResponse(f"/audits/{asked.question.audit_id}/comparisons/{asked.number}", status_code=303)
+    return redirect(f"/audits/{asked.question.audit_id}/comparisons/{asked.number}")
 
 
 @router.get("/audits/{id}/comparisons/{number:int}")
-def show_comparison(request: Request, db: Db, id: str, number: int) -> Response:
+def show_comparison(db: Db, id: str, number: int, query: Fields) -> Response:
     with db.read() as tx:
-        found, filters = ComparisonReport(tx, id, number), Filters(query_of(request))
+        found, filters = ComparisonReport(tx, id, number), Filters(dict(query))
         page, links = comparison_page(found, filters), Links(found.url)
-        if request.query_params.get("csv"):
-            return chart_table(page, query_of(request))
+        if filters.query.get("csv"):
+            return chart_table(page, dict(query))
 
         def csv_url(chart: Chart) -> str:
             return links.page(**filters.selected, csv=chart.id)
@@ -97,9 +85,13 @@ def show_comparison(request: Request, db: Db, id: str, number: int) -> Response:
         return HTMLResponse(render(page.template, **frame, has_broker=bool(db.settings.broker_url), **page.context))
 
 
+def _values(fields: list[tuple[str, str]], name: str) -> list[str]:
+    return [value for field, value in fields if field == name]
+
+
 def _reanalysis_form(db: Database, id: str, typed: dict[str, list[str]] | None, error: InputError | None) -> Response:
     with db.read() as tx:
-        ctx = PageContext(finished_report(tx, id), {}, base=f"/audits/{id}")
+        ctx = audit_context(finished_report(tx, id), {})
         form = ReanalysisForm(ctx.report, typed, error)
         page = render("reanalyse.html", **ctx.template_vars, tab="checks", charts=[], form=form)
     return HTMLResponse(page, status_code=422 if error else 200)

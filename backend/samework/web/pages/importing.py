@@ -4,7 +4,7 @@ from contextlib import ExitStack
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, Request, UploadFile
-from fastapi.responses import HTMLResponse, RedirectResponse, Response
+from fastapi.responses import HTMLResponse, Response
 
 from samework.audits.accounts.spending import claim
 from samework.audits.bundles import import_bundle
@@ -20,16 +20,14 @@ from samework.frontend.forms.importing import FIELDS, NO_COLUMN, ImportForm
 from samework.frontend.render import render
 from samework.frontend.viewing import viewer
 from samework.store.database import Database
-from samework.web.context import Db, Me
-from samework.web.pages.bundles import to_opened
-from samework.web.uploading import UploadRoute, hold, panel_in
+from samework.web.dependencies import Db, Me, UploadRoute, hold, panel_in, redirect, text_fields
+from samework.web.rest.data import claimed
 
 router = APIRouter(route_class=UploadRoute, include_in_schema=False)
 
 
 async def _submitted(request: Request) -> ImportForm:
-    fields = await request.form() if request.method == "POST" else request.query_params
-    return ImportForm.submitted((name, value) for name, value in fields.multi_items() if isinstance(value, str))
+    return ImportForm.submitted(await text_fields(request))
 
 
 Submitted = Annotated[ImportForm, Depends(_submitted)]
@@ -49,14 +47,14 @@ def upload_file(db: Db, me: Me, file: UploadFile | str = "", profiles: UploadFil
         held = hold(db, stack, file)
         if is_bundle(held.path, held.name):
             try:
-                return to_opened(db, me, import_bundle(db, held.path, name=held.name))
+                return redirect(f"/audits/{claimed(db, me, import_bundle(db, held.path, name=held.name))}")
             except InputError as error:
                 return _ask_for_file(error.message)
         address = f"/imports/new?upload={held.token}"
         if not isinstance(profiles, str) and profiles.filename:
             address += f"&profiles={hold(db, stack, profiles).token}"
         stack.pop_all()
-    return RedirectResponse(address, status_code=303)
+    return redirect(address)
 
 
 @router.post("/imports")
@@ -96,7 +94,7 @@ def _respond(db: Database, form: ImportForm, *, importing: bool) -> Response:
             id = claim(db, viewer(), import_file(db, file.path, options, name=file.name, panel=panel))
             for each in files:
                 uploads.release(each)
-            return RedirectResponse(f"/audits/{id}", status_code=303)
+            return redirect(f"/audits/{id}")
         with drafted(db, file.path, options, name=file.name, panel=panel) as draft:
             layout, preview = draft.reading.records.layout, preview_of(draft)
     except InputError as error:

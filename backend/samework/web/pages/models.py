@@ -4,8 +4,8 @@ from dataclasses import replace
 from typing import Annotated
 from urllib.parse import quote
 
-from fastapi import APIRouter, Depends, Request
-from fastapi.responses import HTMLResponse, RedirectResponse, Response
+from fastapi import APIRouter, Depends
+from fastapi.responses import HTMLResponse, Response
 
 from samework.audits.installation.endpoints import (
     Entry,
@@ -28,13 +28,13 @@ from samework.frontend.render import render
 from samework.providers import PROVIDERS
 from samework.store import jobs
 from samework.store.database import Database
-from samework.web.context import Db
+from samework.web.dependencies import Db, Fields, redirect
 
 router = APIRouter(prefix="/models", include_in_schema=False)
 
 
-async def _typed(request: Request) -> dict[str, str]:
-    return {name: storable(value) for name, value in (await request.form()).items() if isinstance(value, str)}
+def _typed(fields: Fields) -> dict[str, str]:
+    return dict(fields)
 
 
 Typed = Annotated[dict[str, str], Depends(_typed)]
@@ -158,4 +158,4 @@ def _page(
 
 
 def _back(anchor: str) -> Response:
-    return RedirectResponse(f"/models#{quote(anchor)}", status_code=303)
+    return redirect(f"/models#{quote(anchor)}")

@@ -1,43 +1,53 @@
-"""The author's side of sharing: the Share page."""
+"""Sharing: the author's Share page, the HTML report, and what a share link opens."""
 
-from collections.abc import Mapping
-from typing import Annotated
+import threading
+from urllib.parse import parse_qsl
 
-from fastapi import APIRouter, Depends, Request
-from fastapi.responses import HTMLResponse, RedirectResponse, Response
+from fastapi import APIRouter, Request
+from fastapi.responses import HTMLResponse, Response
 
 from samework.audits import sharing
+from samework.audits.tables import Table, table
 from samework.domain.aliases import model_aliases
-from samework.domain.errors import NotFoundError
+from samework.domain.errors import InputError, NotFoundError
 from samework.domain.sharing import Share, ShareRequest
 from samework.domain.spec_io import parse
+from samework.frontend.links import Links
 from samework.frontend.pages.page_context import PageContext
 from samework.frontend.render import render
 from samework.store import shares
-from samework.store.database import Database
+from samework.store.cache import cache_of
+from samework.store.database import Database, Tx
+from samework.store.redacted_report import RedactedReport
 from samework.store.starter_material import is_all_starter
 from samework.store.stored_report import StoredReport
-from samework.web.context import Db, Reachable, SiteUrl
+from samework.web.dependencies import Db, Fields, Reachable, SiteUrl, redirect
+from samework.web.rendering import audit_context, downloads, page_response, streamed
+from samework.web.report_file import report_file
 
 router = APIRouter(include_in_schema=False)
 
 
-async def _form(request: Request) -> dict[str, str]:
-    return {name: value for name, value in (await request.form()).multi_items() if isinstance(value, str)}
+_OVERVIEW = "overview"
+_TABLES = "tables/"
+# Python runs one thread at a time. With more at work no reader is served sooner, and a running audit waits for all.
+_BUILDERS = threading.BoundedSemaphore(3)
+
+
+class _ClosedError(Exception):
+    """The link was revoked, has expired or never was."""
 
 
 @router.get("/audits/{id}/share")
-def show_share_page(request: Request, db: Db, reachable: Reachable, id: str) -> Response:
-    return _page(db, id, _asked(request.query_params), reachable=reachable)
+def show_share_page(db: Db, reachable: Reachable, id: str, fields: Fields) -> Response:
+    return _share_page(db, id, _asked(fields), reachable=reachable)
 
 
 @router.post("/audits/{id}/share")
-def make_link(
-    db: Db, site: SiteUrl, reachable: Reachable, id: str, form: Annotated[dict[str, str], Depends(_form)]
-) -> Response:
-    asked = _asked(form)
+def make_link(db: Db, site: SiteUrl, reachable: Reachable, id: str, fields: Fields) -> Response:
+    asked = _asked(fields)
     made, path = sharing.share(db, id, asked)
-    return _page(db, id, asked, reachable=reachable, made=made, url=site + path)
+    return _share_page(db, id, asked, reachable=reachable, made=made, url=site + path)
 
 
 @router.post("/audits/{id}/shares/{share_id}/revoke")
@@ -45,25 +55,22 @@ def revoke_link(db: Db, id: str, share_id: str) -> Response:
     if share_id not in [each.id for each in sharing.links_of(db, id)]:
         raise NotFoundError("This audit has no such link.")
     sharing.revoke(db, share_id)
-    return RedirectResponse(f"/audits/{id}/share#links", status_code=303)
+    return redirect(f"/audits/{id}/share#links")
 
 
-def _asked(fields: Mapping[str, str]) -> ShareRequest:
-    return parse(
-        ShareRequest, {name: fields[name] for name in ShareRequest.model_fields if fields.get(name, "").strip()}
-    )
+def _asked(fields: list[tuple[str, str]]) -> ShareRequest:
+    given = {name: value for name, value in fields if name in ShareRequest.model_fields and value.strip()}
+    return parse(ShareRequest, given)
 
 
-def _page(
+def _share_page(
     db: Database, id: str, asked: ShareRequest, *, reachable: bool, made: Share | None = None, url: str = ""
 ) -> Response:
     with db.read() as tx:
         report = StoredReport(tx, id, analysis=asked.analysis)
-        within = f"/analyses/{asked.analysis}" if asked.analysis else ""
-        ctx = PageContext(report, {}, base=f"/audits/{report.audit.id}{within}")
         page = render(
             "share.html",
-            **ctx.template_vars,
+            **audit_context(report, {}).template_vars,
             asked=asked,
             starter=is_all_starter(StoredReport(tx, id)),
             made=made,
@@ -73,3 +80,78 @@ def _page(
             shares=shares.of_audit(tx, report.audit.id),
         )
     return HTMLResponse(page, headers={"Cache-Control": "no-store"})
+
+
+@router.get("/audits/{id}/report.html")
+@router.get("/audits/{id}/analyses/{number:int}/report.html")
+def download_report(request: Request, db: Db, id: str, fields: Fields) -> Response:
+    asked = _asked([*fields, ("analysis", str(request.path_params.get("number", "")))])
+    with db.read() as tx:
+        content = report_file(tx, id, asked)
+    # The name goes wherever the file does, so it says nothing of the audit.
+    return HTMLResponse(content, headers={"Content-Disposition": 'attachment; filename="report.html"'})
+
+
+@router.get("/s/{token}")
+@router.get("/s/{token}/{place:path}")
+def show_shared(request: Request, db: Db, token: str, query: Fields) -> Response:
+    """Every address under a link is answered here, from the link's own report and nothing else."""
+    links = Links(f"/s/{token}", home=_OVERVIEW)
+    try:
+        return _answer(db, token, links, request.path_params.get("place", ""), dict(query))
+    except _ClosedError:
+        return HTMLResponse(render("link_closed.html"), 404)
+    except InputError as error:
+        status = 404 if isinstance(error, NotFoundError) else 422
+        return HTMLResponse(render("link_error.html", message=str(error), links=links), status)
+
+
+def _answer(db: Database, token: str, links: Links, place: str, query: dict[str, str]) -> Response:
+    if place.startswith(_TABLES):
+        with db.read() as tx:
+            _open(tx, token)  # Before the format is looked at, so that a closed link has one answer.
+        return streamed(db, lambda tx: _table(tx, token, place.removeprefix(_TABLES)), query.get("format", "json"))
+    with db.read() as tx:
+        link, cache = shares.live_id(tx, token), cache_of(tx)
+    if link is None:
+        raise _ClosedError
+    # A link's pages never change, so each is built once for all its readers.
+    key = "page", link, ascii((place, query))
+    if (page := cache.get(key)) is None:
+        with _BUILDERS:
+            if (page := cache.get(key)) is None:
+                response = _shared_page(db, token, links, place, query)
+                if not isinstance(response, HTMLResponse):
+                    return response
+                page = cache.put(key, response.body)
+    return HTMLResponse(page)
+
+
+def _shared_page(db: Database, token: str, links: Links, place: str, query: dict[str, str]) -> Response:
+    with db.read() as tx:
+        share, report = _open(tx, token)
+        ctx = PageContext(report, query, base=links)
+        if not place and share.view:
+            return redirect(_authors_view(share, report, ctx))
+        return page_response(ctx, "" if place == _OVERVIEW else place)
+
+
+def _open(tx: Tx, token: str) -> tuple[Share, RedactedReport]:
+    if (opened := shares.opened(tx, token)) is None:
+        raise _ClosedError
+    return opened
+
+
+def _table(tx: Tx, token: str, name: str) -> Table:
+    _, report = _open(tx, token)
+    if name not in downloads(report):
+        raise NotFoundError("What was shared has no such table; Methods lists those that it has.")
+    return table(report, name)
+
+
+def _authors_view(share: Share, report: RedactedReport, ctx: PageContext) -> str:
+    place, _, query = share.view.partition("?")
+    if place.partition("/")[0] not in ctx.tabs:
+        return ctx.links.page()
+    place, filters = report.view_for(place, dict(parse_qsl(query)))
+    return ctx.links.page(place, **filters)

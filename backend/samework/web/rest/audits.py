@@ -1,5 +1,6 @@
-"""The JSON API. Its routes and fields are public."""
+"""The JSON API of audits and their share links. Its routes and fields are public."""
 
+from dataclasses import dataclass
 from datetime import datetime
 from typing import Annotated, Any
 
@@ -7,20 +8,23 @@ from fastapi import APIRouter, Body
 from fastapi.responses import StreamingResponse
 from pydantic import BaseModel
 
-from samework.audits import control, deletion
+from samework.audits import control, deletion, sharing
 from samework.audits.accounts.spending import launch_as
 from samework.audits.launching.clone import cloned_spec
 from samework.audits.launching.estimate import Estimate, estimate
 from samework.audits.launching.sources import prepare
+from samework.audits.sharing import ShareState, public_fields
 from samework.audits.tables import table
+from samework.domain.errors import InputError
+from samework.domain.sharing import ShareRequest
 from samework.domain.spec import Spec
 from samework.domain.spec_io import parse
 from samework.frontend.prose.cautions import warning_lines
 from samework.frontend.prose.sentences import summary_lines
 from samework.store import audits
 from samework.store.stored_report import StoredReport
-from samework.web.context import Db, Me
-from samework.web.streaming import streamed
+from samework.web.dependencies import Db, Me, SiteUrl
+from samework.web.rendering import streamed
 
 router = APIRouter(prefix="/api/v1")
 
@@ -126,3 +130,30 @@ def delete_audit(db: Db, id: str, keep_replies: bool = False) -> None:
 @router.get("/audits/{id}/tables/{name}")
 def get_table(db: Db, id: str, name: str, format: str = "json") -> StreamingResponse:
     return streamed(db, lambda tx: table(StoredReport(tx, id), name), format)
+
+
+@dataclass(frozen=True, kw_only=True)
+class NewShare(ShareState):
+    """The `url` is given this once: only its hash is kept."""
+
+    url: str
+
+
+@router.post("/audits/{id}/shares", status_code=201)
+def create_share(
+    db: Db, site: SiteUrl, id: str, options: Annotated[Any, Body(description="The options, as JSON.")] = None
+) -> NewShare:
+    if not isinstance(options, dict | None):
+        raise InputError('The options are a JSON object, such as {"anonymous": true}, sent as application/json.')
+    made, path = sharing.share(db, id, parse(ShareRequest, options or {}))
+    return NewShare(**public_fields(made), url=site + path)
+
+
+@router.get("/audits/{id}/shares")
+def list_shares(db: Db, id: str) -> list[ShareState]:
+    return [ShareState(**public_fields(each)) for each in sharing.links_of(db, id)]
+
+
+@router.delete("/shares/{id}", status_code=204)
+def revoke_share(db: Db, id: str) -> None:
+    sharing.revoke(db, id)

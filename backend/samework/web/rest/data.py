@@ -1,20 +1,25 @@
-"""Files in the JSON API: saved sets, and responses to import. Its routes and fields are public."""
+"""The JSON API of files: saved sets, responses to import, and bundles. Its routes and fields are public."""
 
 from contextlib import ExitStack
 from typing import Annotated
 
 from fastapi import APIRouter, Form, UploadFile
+from fastapi.responses import Response, StreamingResponse
 
-from samework.audits import deletion, library
+from samework.audits import bundles, deletion, library
 from samework.audits.accounts.spending import claim
+from samework.audits.bundles import Opened
+from samework.audits.bundles.writing import bundle_pieces
 from samework.audits.importing import import_file
+from samework.domain.accounts import Viewer
+from samework.domain.bundle import ENDING
 from samework.domain.imports import ImportOptions
 from samework.domain.library import DataOptions, SavedData
 from samework.domain.spec_io import parse
 from samework.frontend.viewing import viewer
-from samework.web.context import Db
+from samework.store.database import Database
+from samework.web.dependencies import Db, Me, UploadRoute, hold, options_in, panel_in
 from samework.web.rest.audits import AuditDetail, get_audit
-from samework.web.uploading import UploadRoute, hold, options_in, panel_in
 
 router = APIRouter(prefix="/api/v1", route_class=UploadRoute)
 
@@ -59,3 +64,26 @@ def import_responses(
         panel = panel_in(hold(db, stack, profiles) if profiles else None, chosen)
         id = import_file(db, responses.path, chosen, name=responses.name, panel=panel)
     return get_audit(db, claim(db, viewer(), id))
+
+
+@router.get("/audits/{id}/bundle", response_class=StreamingResponse)
+def get_bundle(db: Db, id: str) -> Response:
+    pieces = bundle_pieces(db, id, {})
+    next(pieces)  # So that a wrong id is an error, and not a download that breaks off.
+    headers = {"Content-Disposition": f'attachment; filename="{id}{ENDING}"'}
+    return StreamingResponse(pieces, media_type="application/zip", headers=headers)
+
+
+@router.post("/bundles", status_code=201)
+def import_bundle(db: Db, me: Me, file: UploadFile, response: Response) -> AuditDetail:
+    """The status is 200 if the same bundle had been imported before."""
+    with ExitStack() as stack:
+        held = hold(db, stack, file)
+        opened = bundles.import_bundle(db, held.path, name=held.name)
+    response.status_code = 201 if opened.new else 200
+    return get_audit(db, claimed(db, me, opened))
+
+
+def claimed(db: Database, me: Viewer, opened: Opened) -> str:
+    """The audit's id. One that was here already keeps its owner."""
+    return claim(db, me, opened.id) if opened.new else opened.id

@@ -27,8 +27,8 @@ from samework.store import follow_ups
 from samework.store.comparison import ComparisonReport
 from samework.store.follow_ups import FollowUp
 from samework.store.stored_report import StoredReport
-from samework.web.context import Db
-from samework.web.streaming import streamed
+from samework.web.dependencies import Db
+from samework.web.rendering import streamed
 
 router = APIRouter(prefix="/api/v1")
 

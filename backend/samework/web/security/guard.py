@@ -17,7 +17,7 @@ from samework.frontend.render import render
 from samework.frontend.viewing import seen_by
 from samework.store import shares
 from samework.web.errors import respond
-from samework.web.security import cookies, local_token, origins
+from samework.web.security import origins, sessions
 from samework.web.security.access import ACCESS, Who
 from samework.web.security.headers import add_headers, is_shared
 
@@ -66,7 +66,7 @@ def _judge(request: Request) -> tuple[Viewer, Response | None]:
             _require_little(request)
         elif who and viewer.role is None:
             return viewer, _ask_to_sign_in(request) if login else _ask_for_token(request)
-        elif not login and local_token.is_link(request):
+        elif not login and sessions.is_link(request):
             return viewer, request.app.state.token.follow_link(request)
         elif not _allows(request, who, viewer, id):
             raise HTTPException(403, _REFUSALS[who])
@@ -99,7 +99,7 @@ def _identify(request: Request, who: Who | None) -> tuple[Viewer, bool]:
     # A token opens only the API, so one that leaks can't make another, invite anyone or redirect a key.
     if bearer is not None and _is_api(request):
         return viewer_with(state.db, bearer, CredentialKind.API_TOKEN), False
-    secret = cookies.SIGN_IN.read(request)
+    secret = sessions.SIGN_IN.read(request)
     return (viewer_with(state.db, secret, CredentialKind.SIGN_IN), True) if secret else (STRANGER, False)
 
 
@@ -135,12 +135,12 @@ def _ask_for_token(request: Request) -> Response:
                 " A program sends SAMEWORK_TOKEN, or else the data folder's file `token`, as `Authorization: Bearer`."
             )
             return respond(request, HTTPException(401, words, _CHALLENGE))
-        wrong = InputError("that is not this dashboard’s token.", field=local_token.PARAMETER)
+        wrong = InputError("that is not this dashboard’s token.", field=sessions.PARAMETER)
         page = render(
             "token.html",
-            error=wrong if local_token.is_link(request) else None,
+            error=wrong if sessions.is_link(request) else None,
             not_done=origins.changes(request),
-            parameters=local_token.other_parameters(request),
+            parameters=sessions.other_parameters(request),
         )
     return HTMLResponse(page, 401, _CHALLENGE)
 

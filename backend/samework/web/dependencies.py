@@ -1,11 +1,13 @@
-"""Routes that take a file."""
+"""What the routes share: FastAPI dependencies, form fields, uploads and redirects."""
 
 import json
 from collections.abc import Callable, Coroutine
 from contextlib import ExitStack
-from typing import Any
+from typing import Annotated, Any
+from urllib.parse import urlsplit
 
-from fastapi import HTTPException, Request, Response, UploadFile
+from fastapi import Depends, Form, HTTPException, Request, Response, UploadFile
+from fastapi.responses import RedirectResponse
 from fastapi.routing import APIRoute
 from starlette.types import Message
 
@@ -13,10 +15,56 @@ from samework.audits.library import uploads
 from samework.audits.library.loading import read_profiles
 from samework.audits.library.uploads import Held, check_size
 from samework.datasets import Choices
+from samework.domain.accounts import Viewer
+from samework.domain.addresses import is_loopback
 from samework.domain.errors import InputError, in_field
 from samework.domain.imports import ImportOptions
 from samework.domain.material import Panel
+from samework.domain.text import storable
+from samework.frontend.viewing import viewer
 from samework.store.database import Database
+
+
+def _database(request: Request) -> Database:
+    db: Database = request.app.state.db
+    return db
+
+
+def _site_url(request: Request) -> str:
+    return request.app.state.origin or f"{request.url.scheme}://{request.url.netloc}"
+
+
+def _has_login(request: Request) -> bool:
+    return bool(request.app.state.login)
+
+
+def _is_reachable(request: Request) -> bool:
+    return _has_login(request) and not is_loopback(urlsplit(request.app.state.origin).hostname or "")
+
+
+async def text_fields(request: Request, **limits: int) -> list[tuple[str, str]]:
+    """Those of a posted form, without its files, or else those of the address. `limits` are Starlette's."""
+    fields = await request.form(**limits) if request.method == "POST" else request.query_params
+    return [(name, value) for name, value in fields.multi_items() if isinstance(value, str)]
+
+
+async def _fields(request: Request) -> list[tuple[str, str]]:
+    return [(name, storable(value)) for name, value in await text_fields(request)]
+
+
+def redirect(url: str) -> Response:
+    return RedirectResponse(url, status_code=303)
+
+
+Text = Annotated[str, Form()]
+Fields = Annotated[list[tuple[str, str]], Depends(_fields)]
+Db = Annotated[Database, Depends(_database)]
+Me = Annotated[Viewer, Depends(viewer)]
+# What a link that is handed to someone else starts with. It has no slash at its end.
+SiteUrl = Annotated[str, Depends(_site_url)]
+HasLogin = Annotated[bool, Depends(_has_login)]
+# False when its links open only on this machine.
+Reachable = Annotated[bool, Depends(_is_reachable)]
 
 
 class UploadRoute(APIRoute):
