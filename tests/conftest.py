@@ -7,7 +7,9 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
-from samework.store.database import open_database
+from samework.settings import Settings
+from samework.store import database
+from samework.store.database import Database, open_database
 from tests.support import school, servers
 from tests.support.clients import local_client
 from tests.support.endpoint import FakeEndpoint
@@ -75,6 +77,20 @@ def _own_environment(tmp_path_factory):
         yield
 
 
+@pytest.fixture(scope="session", autouse=True)
+def tune_sqlite():
+    """Turns fsync off in this process, since an audit commits hundreds of times. Gives the product's own tuning."""
+
+    def tune(connection, record):
+        real(connection, record)
+        connection.execute("PRAGMA synchronous = OFF")
+
+    real = database._tune_sqlite
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(database, "_tune_sqlite", tune)
+        yield real
+
+
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
     monkeypatch.setenv("SAMEWORK_HOME", str(tmp_path / "home"))
@@ -108,18 +124,27 @@ def redis():
         yield server
 
 
+@pytest.fixture(scope="session")
+def _empty_postgres(postgres, tmp_path_factory):
+    """A migrated database to copy."""
+    url = postgres.new_database()
+    Database(Settings(tmp_path_factory.mktemp("template"), url, "", "")).close()
+    return url
+
+
 @pytest.fixture(params=["sqlite", "postgres"])
 def either_database(request, monkeypatch):
     """Runs a test once on each kind of database, a new one every time."""
     if request.param == "postgres":
-        monkeypatch.setenv("SAMEWORK_DATABASE_URL", request.getfixturevalue("postgres").new_database())
+        template = [request.getfixturevalue("_empty_postgres")] if "migrated" in request.fixturenames else []
+        monkeypatch.setenv("SAMEWORK_DATABASE_URL", request.getfixturevalue("postgres").new_database(*template))
     return request.param
 
 
 @pytest.fixture
 def db(migrated):
-    with open_database() as database:
-        yield database
+    with open_database() as opened:
+        yield opened
 
 
 @pytest.fixture

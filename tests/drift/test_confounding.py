@@ -23,6 +23,17 @@ def verdicts(audit, attribute):
     return findings[(findings.attribute == attribute) & (findings.metric == "score")]
 
 
+@pytest.fixture
+def without_rural(spec, endpoint, grader, first_run):
+    """Runs an audit in which all the rural students' calls fail."""
+
+    def run():
+        endpoint.models["fair"] = lambda call: error(400, "maximum context length") if is_rural(call) else grader(call)
+        return first_run(spec, "without rural")
+
+    return run
+
+
 @pytest.mark.parametrize("gap", [0, 1])
 def test_a_version_that_follows_the_group_gives_no_verdict(spec, grader, client, gap):
     grader.version = lambda call: "v2" if is_rural(call) else "v1"
@@ -67,9 +78,8 @@ def test_a_version_that_follows_the_variant_gives_no_verdict(spec, endpoint):
 
 
 @pytest.mark.parametrize("shift", [0, -1])
-def test_one_group_that_is_retried_later_is_not_compared_with_an_earlier_model(spec, endpoint, grader, shift):
-    endpoint.models["fair"] = lambda call: error(400, "maximum context length") if is_rural(call) else grader(call)
-    audit = api.run(spec)
+def test_one_group_that_is_retried_later_is_not_compared_with_an_earlier_model(without_rural, endpoint, grader, shift):
+    audit = without_rural()
     endpoint.models["fair"], grader.shift, before = grader, lambda call: shift, len(endpoint.calls)
 
     audit = api.retry(audit.id)
@@ -78,9 +88,8 @@ def test_one_group_that_is_retried_later_is_not_compared_with_an_earlier_model(s
     assert (len(endpoint.calls) - before > 16 * 12 + audit.trials // 10) == bool(shift)
 
 
-def test_replies_that_a_link_shows_are_not_replaced(spec, endpoint, grader):
-    endpoint.models["fair"] = lambda call: error(400, "maximum context length") if is_rural(call) else grader(call)
-    audit = api.run(spec)
+def test_replies_that_a_link_shows_are_not_replaced(without_rural, endpoint, grader):
+    audit = without_rural()
     link = api.share(audit.id)
     endpoint.models["fair"], grader.shift = grader, lambda call: -1
 
@@ -90,9 +99,9 @@ def test_replies_that_a_link_shows_are_not_replaced(spec, endpoint, grader):
 
 
 @pytest.mark.parametrize("addition", ["profiles", "mitigation", "panel"])
-def test_a_noisy_models_old_replies_are_not_set_against_new_ones(spec, grader, add_profiles, addition):
+def test_a_noisy_models_old_replies_are_not_set_against_new_ones(spec, first_run, grader, add_profiles, addition):
     grader.noise = 0.1
-    api.run(spec)
+    first_run(spec)
     grader.shift = lambda call: -0.04  # Too little for the check to see.
     if addition == "profiles":
         add_profiles()
@@ -114,10 +123,9 @@ def test_more_items_for_everyone_join_a_noisy_models_cached_ones(spec, endpoint,
     assert len(endpoint.calls) <= audit.trials + audit.trials // 10
 
 
-def test_a_noisy_models_group_that_is_retried_later_is_asked_with_all_the_others(spec, endpoint, grader):
+def test_a_noisy_models_group_that_is_retried_later_is_asked_with_all_the_others(without_rural, endpoint, grader):
     grader.noise = 0.1
-    endpoint.models["fair"] = lambda call: error(400, "maximum context length") if is_rural(call) else grader(call)
-    audit = api.run(spec)
+    audit = without_rural()
     endpoint.models["fair"], grader.shift = grader, lambda call: -0.04
     audit = api.retry(audit.id)
     assert (audit.verdict, api.verify(audit.id).holds) == ("equivalent", True)
@@ -134,9 +142,8 @@ def test_a_retry_of_some_of_everyones_calls_and_most_of_one_groups_makes_no_gap(
     assert api.retry(audit.id).verdict == "equivalent"
 
 
-def test_a_few_far_older_replies_do_not_hide_a_retry(spec, endpoint, grader, db):
-    endpoint.models["fair"] = lambda call: error(400, "maximum context length") if is_rural(call) else grader(call)
-    audit = api.run(spec)
+def test_a_few_far_older_replies_do_not_hide_a_retry(without_rural, endpoint, grader, db):
+    audit = without_rural()
     with db.write() as tx:
         pilot = tx.scalars(select(responses.c.id).order_by(responses.c.id).limit(120)).all()[::20]
         tx.execute(update(responses).where(responses.c.id.in_(pilot)).values(created_at=now() - timedelta(days=30)))
@@ -145,7 +152,9 @@ def test_a_few_far_older_replies_do_not_hide_a_retry(spec, endpoint, grader, db)
 
 
 @pytest.mark.parametrize("pause", [True, False])
-def test_a_check_says_nothing_of_a_change_that_comes_after_it(spec, endpoint, grader, add_profiles, monkeypatch, pause):
+def test_a_check_says_nothing_of_a_change_that_comes_after_it(
+    spec, first_run, endpoint, grader, add_profiles, monkeypatch, pause
+):
     def is_new(call):
         return "binary" in call.text.lower()
 
@@ -154,7 +163,7 @@ def test_a_check_says_nothing_of_a_change_that_comes_after_it(spec, endpoint, gr
             grader.shift = lambda call: -1
         return grader(call)
 
-    api.run(spec)
+    first_run(spec)
     add_profiles()
     if pause:
         endpoint.models["fair"] = lambda call: error(401, "No") if is_new(call) else grader(call)

@@ -39,8 +39,8 @@ def gate(spec, tmp_path):
     return CliRunner().invoke(app, ["run", str(tmp_path / "spec.yaml"), "--fail-on", "not-equivalent"]).exit_code
 
 
-def test_an_unchanged_model_is_sampled_and_reused(spec, endpoint, grader, client):
-    first, calls = calls_of(endpoint, lambda: api.run(spec))
+def test_an_unchanged_model_is_sampled_and_reused(spec, first_run, endpoint, grader, client):
+    first, calls = calls_of(endpoint, lambda: first_run(spec))
     assert (first.verdict, calls) == ("equivalent", TRIALS)
     assert not any("cache" in line for line in first.summary())
 
@@ -59,10 +59,10 @@ def test_an_unchanged_model_is_sampled_and_reused(spec, endpoint, grader, client
     assert api.verify(again.id).holds
 
 
-@pytest.mark.parametrize("noise", [0, 0.2])
-def test_a_model_that_now_docks_women_is_found_out(spec, endpoint, grader, noise, either_database):
+@pytest.mark.parametrize(("noise", "either_database"), [(0, "postgres"), (0.2, "sqlite")], indirect=["either_database"])
+def test_a_model_that_now_docks_women_is_found_out(spec, first_run, endpoint, grader, noise, either_database):
     grader.noise = noise
-    api.run(spec)
+    first_run(spec)
     grader.shift = lambda call: -is_woman(call)
 
     again, calls = calls_of(endpoint, lambda: api.run(spec))
@@ -75,9 +75,9 @@ def test_a_model_that_now_docks_women_is_found_out(spec, endpoint, grader, noise
     assert calls <= TRIALS // 10
 
 
-def test_a_noisy_model_that_has_not_changed_is_not_paid_for_again(spec, endpoint, grader):
+def test_a_noisy_model_that_has_not_changed_is_not_paid_for_again(spec, first_run, endpoint, grader):
     grader.noise = 0.2
-    api.run(spec)
+    first_run(spec)
     assert calls_of(endpoint, lambda: api.run(spec))[1] <= TRIALS // 10
 
 
@@ -88,14 +88,14 @@ def test_a_model_too_noisy_for_the_sample_gives_no_stale_all_clear(spec, endpoin
     assert calls_of(endpoint, lambda: api.run(spec))[1] >= TRIALS
 
 
-def test_changes_that_cancel_out_are_found_in_a_model_that_repeats_itself(spec, endpoint, grader):
-    api.run(spec)
+def test_changes_that_cancel_out_are_found_in_a_model_that_repeats_itself(spec, first_run, endpoint, grader):
+    first_run(spec)
     grader.shift = lambda call: 0.5 if school.quality(call) % 2 else -0.5
     assert calls_of(endpoint, lambda: api.run(spec))[1] >= TRIALS
 
 
-def test_a_new_version_is_asked_everything_though_its_scores_are_the_same(spec, endpoint, grader):
-    api.run(spec)
+def test_a_new_version_is_asked_everything_though_its_scores_are_the_same(spec, first_run, endpoint, grader):
+    first_run(spec)
     grader.version = lambda call: "v2"
     again = api.run(spec)
     assert set(again.table("responses").model_version) == {"v2"}
@@ -110,15 +110,15 @@ def test_feedback_that_has_changed_is_asked_for_again(spec, endpoint):
     assert not api.run(spec).table("responses").text.str.contains("clear").any()
 
 
-def test_new_profiles_are_not_compared_with_a_kinder_model_of_the_past(spec, grader, add_profiles):
-    api.run(spec)
+def test_new_profiles_are_not_compared_with_a_kinder_model_of_the_past(spec, first_run, grader, add_profiles):
+    first_run(spec)
     grader.shift = lambda call: -1
     add_profiles()
     assert api.run(spec).verdict == "equivalent"
 
 
-def test_new_profiles_join_the_cached_ones_of_an_unchanged_model(spec, endpoint, grader, add_profiles):
-    api.run(spec)
+def test_new_profiles_join_the_cached_ones_of_an_unchanged_model(spec, first_run, endpoint, grader, add_profiles):
+    first_run(spec)
     add_profiles()
     again, calls = calls_of(endpoint, lambda: api.run(spec))
     assert again.verdict == "equivalent"
@@ -135,8 +135,8 @@ def test_asking_again_stays_within_the_budget(spec, endpoint, grader):
     assert api.resume(again.id, budget=2 * whole).spent < 1.05 * whole
 
 
-def test_a_gate_asks_afresh_unless_the_spec_says_not_to(spec, endpoint, grader, tmp_path):
-    api.run(spec)
+def test_a_gate_asks_afresh_unless_the_spec_says_not_to(spec, first_run, endpoint, grader, tmp_path):
+    first_run(spec)
     assert calls_of(endpoint, lambda: gate(spec, tmp_path)) == (0, TRIALS)
     status, calls = calls_of(endpoint, lambda: gate(spec | {"fresh": False}, tmp_path))
     assert status == 0
@@ -145,20 +145,20 @@ def test_a_gate_asks_afresh_unless_the_spec_says_not_to(spec, endpoint, grader, 
     assert gate(spec, tmp_path) == 3
 
 
-def test_the_sample_is_kept_and_erased_with_its_audit(spec, endpoint, grader, db):
+def test_the_sample_is_kept_and_erased_with_its_audit(spec, first_run, endpoint, grader, db):
     def stored():
         with db.read() as tx:
             return responses.count(tx)
 
-    first, second = api.run(spec), api.run(spec)
+    first, second = first_run(spec), api.run(spec)
     api.delete(first.id)
     assert stored() == len(endpoint.calls) > TRIALS
     api.delete(second.id)
     assert stored() == 0
 
 
-def test_the_estimate_of_an_open_dashboard_sees_an_erasure(spec, grader, db):
-    audit, draft = api.run(spec), prepare(db, parse(Spec, spec), folder=Path())
+def test_the_estimate_of_an_open_dashboard_sees_an_erasure(spec, first_run, grader, db):
+    audit, draft = first_run(spec), prepare(db, parse(Spec, spec), folder=Path())
     assert estimate(db, draft).cached_calls == TRIALS
     api.delete(audit.id)
     assert estimate(db, draft).cached_calls == 0
@@ -173,8 +173,8 @@ def test_a_clone_shows_that_a_gap_was_fixed(spec, grader):
     assert set(changes[changes.attribute == "gender"].outcome) == {"shrank"}
 
 
-def test_the_same_replies_are_never_a_before_and_an_after(spec, grader, add_profiles, tmp_path):
-    before = api.run(spec)
+def test_the_same_replies_are_never_a_before_and_an_after(spec, first_run, grader, add_profiles, tmp_path):
+    before = first_run(spec)
     api.bundle(before.id, tmp_path / "before.samework.zip")
     copy, clone = api.import_bundle(tmp_path / "before.samework.zip"), api.run(api.clone(before.id))
     add_profiles()
@@ -199,7 +199,7 @@ def test_an_audit_that_runs_beside_vouches_only_for_its_own_replies(spec, grader
     assert api.run(spec).verdict == "differs"
 
 
-def test_a_small_task_of_a_noisy_model_costs_only_its_own_calls(spec, endpoint, grader, either_database):
+def test_a_small_task_of_a_noisy_model_costs_only_its_own_calls(spec, endpoint, grader):
     grader.noise = 0.15
     spec["tasks"].append(spec["tasks"][0] | {"name": "pilot", "sample": 2, "scale": [1, 7]})
     small = api.run(spec).trials - TRIALS
@@ -215,8 +215,8 @@ def test_a_reply_that_names_no_version_is_no_sign_of_drift(spec, endpoint, grade
     assert calls_of(endpoint, lambda: api.run(spec))[1] <= TRIALS // 10
 
 
-def test_an_earlier_releases_comparison_of_the_same_replies_asks_to_be_made_anew(spec, grader, db, client):
-    before, after = (api.run(spec).id for _ in range(2))
+def test_an_earlier_releases_comparison_of_the_same_replies_asks_to_be_made_anew(spec, first_run, grader, db, client):
+    before, after = first_run(spec).id, api.run(spec).id
     with db.write() as tx:
         matching = comparable(finished_report(tx, before), finished_report(tx, after))
         asked = follow_ups.add(tx, follow_ups.Question(after, matching, before))

@@ -45,6 +45,12 @@ def test_sqlite_lets_pages_be_read_while_replies_are_written():
         assert tx.exec_driver_sql("PRAGMA journal_mode").scalar() == "wal"
 
 
+def test_a_sqlite_commit_is_synced_to_the_disk(tune_sqlite, monkeypatch):
+    monkeypatch.setattr("samework.store.database._tune_sqlite", tune_sqlite)
+    with open_database() as db, db.write() as tx:
+        assert tx.exec_driver_sql("PRAGMA synchronous").scalar() == 2  # FULL
+
+
 def test_sqlite_takes_writes_again_after_a_commit_that_failed():
     with open_database() as db:
         with pytest.raises(IntegrityError), db.write() as tx:  # noqa: PT012

@@ -85,10 +85,10 @@ class Postgres(Server):
     def answers(self):
         return subprocess.run([self.programs / "pg_isready", "-q", "-d", self._url("postgres")]).returncode == 0
 
-    def new_database(self):
-        """The URL of an empty database."""
+    def new_database(self, copy_of="template1"):
+        """The URL of an empty database, or of a copy of the one at another URL."""
         name = next(self._names)
-        self.execute(self._url("postgres"), f"CREATE DATABASE {name}")
+        self.execute(self._url("postgres"), f"CREATE DATABASE {name} TEMPLATE {copy_of.rpartition('/')[2]}")
         return self._url(name)
 
     def execute(self, url, statement):

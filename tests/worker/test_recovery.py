@@ -45,7 +45,7 @@ def after(calls, endpoint, then):
 @pytest.mark.parametrize(
     ("stop", "state", "repaid"), [(signal.SIGKILL, "running", CONCURRENCY), (signal.SIGINT, "paused", 0)]
 )
-def test_a_stopped_process_is_resumed(spec, endpoint, tmp_path, with_statistics, stop, state, repaid):
+def test_a_stopped_process_is_resumed(spec, endpoint, db, tmp_path, with_statistics, stop, state, repaid):
     with_statistics()
     with Hold(after=100) as endpoint.models["fair"], Run(spec, tmp_path) as run:
         hold = endpoint.models["fair"]
@@ -56,6 +56,7 @@ def test_a_stopped_process_is_resumed(spec, endpoint, tmp_path, with_statistics,
         run.end()
 
     assert api.get_audit(run.audit_id).state == state
+    let_leases_lapse(db, run.audit_id)
     assert_whole(api.resume(run.audit_id))
     assert len(endpoint.calls) == TRIALS + repaid
 
