@@ -88,14 +88,23 @@ def test_filters_and_searches_find_the_trials_that_match(db, client, audit, monk
     assert f"of {sum(each.status == 'ok' for each in every)} responses." in whole
     assert "found so far" not in whole
 
+    monkeypatch.setattr(responses, "ALWAYS_SCORED", 0)
+    monkeypatch.setattr("samework.store.shuffled_trials._LARGEST_SAMPLE", 30)
+    for start in (f"/audits/{audit.id}", api.share(audit.id).url):
+        stopped = client.get(f"{start}/responses?score=3").text
+        whole = client.get(re.search('href="([^"]+)">Search them all', stopped)[1].replace("&amp;", "&")).text
+        assert f"of {len(cases[3][1])} responses." in whole
+        assert re.findall(r"/responses/\d+", stopped) == re.findall(r"/responses/\d+", whole) != []
+
 
 def test_pages_are_the_same_without_stored_digests(db, client, audit):
     tabs = ("", "/scores", "/distributions", "/methods", "/responses")
-    pages = [client.get(f"/audits/{audit.id}{tab}").raise_for_status().text for tab in tabs]
+    urls = [f"{start}{tab}" for start in (f"/audits/{audit.id}", api.share(audit.id).url) for tab in tabs]
+    pages = [client.get(url).raise_for_status().text for url in urls]
     with db.write() as tx:
         assert tx.execute(delete(schema.results).where(IS_DIGEST)).rowcount
     cache.clear(client.app.state.db.engine)
-    assert [client.get(f"/audits/{audit.id}{tab}").text for tab in tabs] == pages
+    assert [client.get(url).text for url in urls] == pages
 
 
 def test_a_retry_is_searched_and_an_older_link_is_not_changed(db, client, endpoint, audit):
@@ -120,6 +129,14 @@ def test_a_large_audits_progress_is_cached_for_seconds(db, spec, monkeypatch):
         assert StoredReport(tx, audit.id).progress.done == done > 0
         clock.monotonic = lambda: 2
         assert StoredReport(tx, audit.id).progress.done == 0
+
+
+def test_ids_are_kept_as_ranges_around_another_audits(db, spec):
+    first, second = (api.run(school.small(spec)) for _ in range(2))
+    with db.write() as tx:
+        tx.execute(update(schema.trials).where(schema.trials.c.id.in_([2, 5, 6])).values(audit_id=second.id))
+        assert tallies.id_ranges(tx, first.id) == [(1, 1), (3, 4), (7, first.trials)]
+        assert tallies.id_ranges(tx, "none") == []
 
 
 def test_the_upgrade_keeps_the_digests(either_database):

@@ -6,6 +6,7 @@ Free text that could hold anything, such as a reader's notes on a file, is dropp
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from itertools import groupby
 from typing import Any, TypeVar
 
 from samework.domain.aliases import has_our_name, is_usual, model_aliases, numbered, shuffled, text_model_aliases
@@ -52,7 +53,6 @@ class Mask:
         others: Sequence[str],
         *,
         groups: Sequence[Group] = (),
-        planned: Sequence[Group] = (),
         rubrics: Mapping[str, str] | None = None,
         made_up: Callable[[Dataset], bool] = lambda _: False,
         secret: str = "",
@@ -70,39 +70,29 @@ class Mask:
         self.profiles = numbered("P", people) if self._guarded and self._real_people else {}
         self.small_groups = None
         if self._real_people and not disclosure.work:
-            self.small_groups = SmallGroups(panel.attributes, groups, planned)
+            self.small_groups = SmallGroups(panel.attributes, groups)
             self.profiles = dict.fromkeys(self.profiles, WITHHELD)
 
         files = {each.origin.name: self._origin(each).name for each in (panel, *sets)}
         # Notices name the file's first few items, which would give its order away.
         items = {} if self.hides_order else {id: self._item(id) for id in ids}
         self._in_notices = {"file": files, "item": items, "model": {m: self._model(m) for m in self._plan.models}}
-        self._by_kind: dict[type, list[tuple[str, Mapping[str, str]]]] = {}
-        self._by_field = {
+        by_field = {
             **dict.fromkeys(("model", "baseline"), self.models),
             **dict.fromkeys(("item", "items", "dropped_items"), self.items),
             **dict.fromkeys(("profile", "profiles", "same_as", "dropped", "example_profiles"), self.profiles),
         }
-
-    def renames(self, kind: Any) -> bool:
-        return bool(self._renamed_fields(kind))
+        self._by_field = {field: aliases for field, aliases in by_field.items() if aliases}
 
     def renamed(self, row: R) -> R:
         """Any stored row, with its models, items and profiles under the names that the reader knows."""
-        fields: Any = row
-        changes: dict[str, object] = {}
-        for name, aliases in self._renamed_fields(type(row)):
-            if isinstance(value := getattr(row, name), str):
-                changes[name] = aliases.get(value, value)
+        fields, changes = vars(row), dict[str, object]()
+        for name in fields.keys() & self._by_field.keys():
+            if isinstance(value := fields[name], str):
+                changes[name] = self._by_field[name].get(value, value)
             elif isinstance(value, tuple):
-                changes[name] = tuple(aliases.get(each, each) for each in value)
-        return type(fields)(**vars(row) | changes) if changes else row
-
-    def _renamed_fields(self, kind: Any) -> list[tuple[str, Mapping[str, str]]]:
-        if kind not in self._by_kind:
-            its_own = kind.__dataclass_fields__
-            self._by_kind[kind] = [(name, each) for name, each in self._by_field.items() if each and name in its_own]
-        return self._by_kind[kind]
+                changes[name] = tuple(map(self._by_field[name].get, value, value))
+        return type(row)(**fields | changes) if changes else row
 
     def in_order(self, rows: list[Any], items_of: Callable[[InCell], Sequence[str]]) -> list[Any]:
         """One table's rows, not yet renamed. `items_of` gives a cell's items as they were stored."""
@@ -112,22 +102,14 @@ class Mask:
             return sorted(rows, key=lambda row: self.items.get(row.item, ""))
         if isinstance(rows[0], Cell):
             return [replace(row, dropped_items=tuple(sorted(row.dropped_items, key=self._item))) for row in rows]
-        if isinstance(rows[0], CellValues | Distribution):
-            return [
-                self._by_item(row, items_of(InCell(row.model, row.task, row.metric, row.condition))) for row in rows
-            ]
-        return rows
-
-    def _by_item(self, row: CellValues | Distribution, items: Sequence[str]) -> CellValues | Distribution:
-        places = sorted(range(len(items)), key=lambda at: self._item(items[at]))
-
-        def moved(values: Sequence[Any]) -> tuple[Any, ...]:
-            return tuple(values[at] for at in places)
-
-        if isinstance(row, CellValues):
-            return replace(row, items=moved(row.items), values=tuple(map(moved, row.values)))
-        d, null, significant = map(moved, (row.item_d, row.item_d_null, row.item_significant))
-        return replace(row, item_d=d, item_d_null=null, item_significant=significant)
+        if not isinstance(rows[0], CellValues | Distribution):
+            return rows
+        moved = []
+        for cell, its_rows in groupby(rows, lambda row: (row.model, row.task, row.metric, row.condition)):
+            numbers = [*map(self._item, items_of(InCell(*cell)))]
+            places = sorted(range(len(numbers)), key=numbers.__getitem__)
+            moved += [_with_items_at(places, row) for row in its_rows]
+        return moved
 
     def topic(self, topic: Topic) -> Topic:
         if not self._shown.work:
@@ -254,6 +236,16 @@ class Mask:
         if "text_models" in spec:
             spec["text_models"] = self.plan(self._plan).text_models.model_dump(include=set(spec["text_models"]))
         return spec
+
+
+def _with_items_at(places: Sequence[int], row: CellValues | Distribution) -> CellValues | Distribution:
+    def moved(values: Sequence[Any]) -> tuple[Any, ...]:
+        return tuple([values[at] for at in places])
+
+    if isinstance(row, CellValues):
+        return replace(row, items=moved(row.items), values=tuple(map(moved, row.values)))
+    d, null, significant = map(moved, (row.item_d, row.item_d_null, row.item_significant))
+    return replace(row, item_d=d, item_d_null=null, item_significant=significant)
 
 
 def _without(section: Mapping[str, Any], field: str) -> dict[str, Any]:

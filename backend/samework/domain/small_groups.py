@@ -43,7 +43,7 @@ _Key = tuple[Condition, str, str]
 class SmallGroups:
     """`groups` are the analysis's."""
 
-    def __init__(self, attributes: Sequence[Attribute], groups: Sequence[Group], _: object = ()) -> None:
+    def __init__(self, attributes: Sequence[Attribute], groups: Sequence[Group]) -> None:
         self._attributes, self._every_group = attributes, groups
         self._names: dict[_Key, str] = {}
         self._groups: dict[tuple[Condition, str], list[Group]] = defaultdict(list)

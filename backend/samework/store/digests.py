@@ -8,18 +8,20 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any, Generic, TypeVar
 
+from samework.analysis.gaps.encoding import encode
 from samework.domain import digests
 from samework.domain.digests import FindingCount
-from samework.domain.enums import View
+from samework.domain.enums import COMPARED, View
 from samework.domain.material import Panel
-from samework.domain.results import Finding, Results, TrialCount
-from samework.store import audits, datasets, tallies
+from samework.domain.results import Finding, Group, Results, TrialCount
+from samework.store import audits, datasets, prompts, tallies
 from samework.store.database import Tx
 
 R = TypeVar("R")
 
 PREFIX = "digest:"
-STATUSES, VERSIONS, ROSTER, SINGLED_OUT = "statuses 1", "versions 1", "roster 1", "singled out 1"
+STATUSES, VERSIONS, ID_RANGES = "statuses 1", "versions 1", "id ranges 1"
+ROSTER, PLANNED_GROUPS, SINGLED_OUT = "roster 1", "planned groups 1", "singled out 1"
 
 
 @dataclass(frozen=True)
@@ -53,5 +55,17 @@ def of_trials(tx: Tx, audit_id: str) -> dict[str, list[Any]]:
     return {
         STATUSES: tallies.statuses(tx, audit_id),
         VERSIONS: tallies.versions(tx, audit_id),
+        ID_RANGES: tallies.id_ranges(tx, audit_id),
+        PLANNED_GROUPS: planned_groups(panel, prompts.contexts_of(tx, audit_id)),
         ROSTER: [replace(panel, profiles=tuple(replace(profile, history=()) for profile in panel.profiles))],
     }
+
+
+def planned_groups(panel: Panel, contexts: list[prompts.StoredContext]) -> list[Group]:
+    """As they would be if every call were answered."""
+    groups: list[Group] = []
+    for condition in COMPARED:
+        counted = {each.profile for each in contexts if each.condition is condition and each.same_as is None}
+        profiles = tuple(each for each in panel.profiles if each.id in counted)
+        groups += encode(replace(panel, profiles=profiles), condition).groups
+    return groups

@@ -1,6 +1,6 @@
 """Filter, search and read an audit's trials, each with its reply and its measures."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from sqlalchemy import FromClause, Select, Text, and_, bindparam, case, cast, func, null, select
+from sqlalchemy import ColumnElement, FromClause, Select, Text, and_, bindparam, case, cast, func, null, select
 
 from samework.domain.calls import Message, Reply
 from samework.domain.enums import Condition, Status
@@ -105,9 +105,8 @@ class Count:
 
 
 class TrialReader:
-    """`cache` must be for the trials in their present state. `final` says that all have ended, and are indexed.
-
-    With a snapshot's `unsettled` trials, it has all as they were then.
+    """`cache` must be for the trials in their present state. Once all have ended and are indexed, `final` gives
+    the ranges of their ids. With a snapshot's `unsettled` trials, it has all as they were then.
     """
 
     def __init__(
@@ -117,7 +116,7 @@ class TrialReader:
         keys: MetricKeys,
         cache: Cache,
         *,
-        final: bool = False,
+        final: Callable[[], list[tuple[int, int]]] | None = None,
         unsettled: Select[int, str] | None = None,
     ) -> None:
         self._tx, self._audit_id, self._keys, self._cache, self._final = tx, audit_id, keys, cache, final
@@ -184,8 +183,16 @@ class TrialReader:
     def _selected(
         self, table: FromClause, where: Where, *, only: Select[int] | list[int] | None = None, limit: int | None = None
     ) -> Ids:
-        id, source = table.c.id, table
-        query = select(id).where(table.c.audit_id == self._audit_id if only is None else id.in_(only))
+        id, source, final = table.c.id, table, self._final if only is None else None
+        if final and where == Where():
+            return np.concatenate([np.empty(0, np.int64), *(np.arange(first, last + 1) for first, last in final())])
+        if only is not None:
+            query = select(id).where(id.in_(only))
+        elif final and limit and not (where.search or where.items or where.profiles) and (ranges := final()):
+            # Away from the audit's indexes, SQLite reads trials in the order of their ids, and can stop at the limit.
+            query = select(id).where(_disguised(table) == self._audit_id, id.between(ranges[0][0], ranges[-1][1]))
+        else:
+            query = select(id).where(table.c.audit_id == self._audit_id)
         if table is trials and not self._final:
             query = query.where(trials.c.settled_at.is_not(None))
         for name in ("model", "task", "condition", "status", "variant"):
@@ -198,12 +205,10 @@ class TrialReader:
             query = query.where(table.c.task.in_([task for task, keys in self._keys.items() if where.value[0] in keys]))
         if where.search:
             query = query.where(search.holds(self._tx, where.search))
-            if self._final and only is None and (narrowed := search.candidates(self._tx, self._audit_id, where.search)):
+            if final and (narrowed := search.candidates(self._tx, self._audit_id, where.search)):
                 index, test = narrowed
                 # The sum makes SQLite start from the index. It would otherwise search it anew for each trial.
                 query, source, id = query.where(test), index.join(table, id == index.c.rowid + 0), index.c.rowid
-        elif limit:  # SQLite then reads replies in the order of the ids, and so can stop at the limit.
-            query = select(id).where(id.in_(query.correlate(None)))
         if where.reads_replies:
             source = source.join(responses, responses.c.key == table.c.response)
         if where.value:
@@ -223,8 +228,7 @@ class TrialReader:
         for metric in dict.fromkeys(metric for of_task in self._metrics.values() for metric in of_task):
             source, measure = self._with_measure(source, table, metric)
             columns += [measure.c.value.label(metric), measure.c.coverage.label(f"{metric}_coverage")]
-        # The audit's column is disguised, or SQLite would go through all that its index has.
-        wanted = [table.c.id.in_(bindparam("ids", expanding=True)), table.c.audit_id.concat("") == bindparam("audit")]
+        wanted = [table.c.id.in_(bindparam("ids", expanding=True)), _disguised(table) == bindparam("audit")]
         wanted += [trials.c.settled_at.is_not(None)] if table is trials else []
         return select(*columns).select_from(source).where(*wanted).order_by(table.c.id)
 
@@ -261,3 +265,8 @@ class TrialReader:
         )
         query = select(*trials.c["model", "task", "item"]).where(*first_default)
         return self._cache.fetch("late", lambda: {tuple(row): comparing for row in self._tx.execute(query)})
+
+
+def _disguised(table: FromClause) -> ColumnElement[str]:
+    """The audit's id in a form that no index has. SQLite would otherwise go through all of the audit's trials."""
+    return table.c.audit_id.concat("")

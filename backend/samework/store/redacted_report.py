@@ -6,12 +6,11 @@ from functools import cached_property, partial
 from itertools import permutations
 from typing import TypeVar
 
-from samework.analysis.gaps.encoding import encode
 from samework.domain.aliases import numbered
 from samework.domain.calls import Message
 from samework.domain.cells import InCell
 from samework.domain.digests import FindingCount
-from samework.domain.enums import COMPARED, AnalysisKind, Condition
+from samework.domain.enums import AnalysisKind
 from samework.domain.hashing import digest
 from samework.domain.material import ItemSet, Panel, Turn
 from samework.domain.plan import Plan
@@ -92,7 +91,7 @@ class RedactedReport:
         return Mask(
             self.disclosure,
             plans=[locked, *(plan for plan in tried if isinstance(plan, Plan))],
-            panel=self._locked_panel(),
+            panel=stored.locked_roster,
             sets=list(stored.item_sets.values()),
             others=[context.profile for context in stored.contexts] if locked.imported else [],
             groups=[] if self.disclosure.work else stored.rows(Group),
@@ -100,10 +99,6 @@ class RedactedReport:
             made_up=partial(is_made_up, audit=stored.audit),
             secret=self._secret,
         )
-
-    def _locked_panel(self) -> Panel:
-        stored, locked = self._stored, self._stored.audit.plan
-        return stored.roster if stored.plan.panel == locked.panel else stored.panel_of(locked)
 
     # Material
 
@@ -245,19 +240,9 @@ class RedactedReport:
 
     @cached_property
     def _shuffled(self) -> ShuffledTrials | None:
-        if not (self.groups_only or self._mask.hides_order):
-            return None
-        return ShuffledTrials(self._stored, self._labels if self.groups_only else None, self._secret)
-
-    @_per_link
-    def _labels(self) -> dict[tuple[Condition, str], str]:
-        assert self._mask.small_groups
-        panel, planned = self._locked_panel(), list[Group]()
-        for condition in COMPARED:
-            counted = {c.profile for c in self._stored.contexts if c.condition is condition and c.same_as is None}
-            profiles = tuple(each for each in panel.profiles if each.id in counted)
-            planned += encode(replace(panel, profiles=profiles), condition).groups
-        return self._mask.small_groups.labels(planned)
+        groups, stored = self._mask.small_groups, self._stored
+        labels = self._cache.fetch("labels", lambda: groups.labels(stored.planned_groups)) if groups else None
+        return ShuffledTrials(stored, labels, self._secret) if groups or self._mask.hides_order else None
 
     def _outcome(self, outcome: Outcome) -> Outcome:
         text = outcome.text if self.disclosure.replies else None

@@ -4,7 +4,7 @@ A profile's trials are planned, and so numbered and answered, one after another 
 and its prompts have a length of their own. So ids are shuffled, and times and prompts' lengths are withheld.
 """
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -13,6 +13,8 @@ from samework.domain.enums import COMPARED, PLACEBO_OF, Condition
 from samework.domain.small_groups import WITHHELD
 from samework.store.outcomes import IDS_AT_ONCE, Ids, Outcome, Transcript, Where
 from samework.store.stored_report import StoredReport
+
+_SAMPLED_PER_MATCH, _LARGEST_SAMPLE = 20, 10_000
 
 
 class ShuffledTrials:
@@ -35,16 +37,12 @@ class ShuffledTrials:
     def ids(self, where: Where, *, enough: int | None = None) -> tuple[Ids, bool]:
         if where == Where():
             return self._ids, True
-        if enough is not None and where.reads_replies:
-            # The first in the reader's order are a random sample, so they have enough of anything that is common.
-            candidates = self.ids(replace(where, search=None, value=None))[0]
-            first = self._mapped(candidates[:IDS_AT_ONCE], self._real)
-            slow = Where(search=where.search, value=where.value)
-            found = self._stored.cache.fetch(("first", repr(where)), lambda: self._trials.among(first, slow))
-            if len(found) > enough:
-                return self._in_order([found]), len(first) == len(candidates)
-        matching = (self._trials.ids(each)[0] for each in self._resolved(where))
-        return self._stored.cache.fetch(("shuffled", repr(where)), lambda: self._in_order(matching)), True
+        # The first in the reader's order are a random sample, so they have enough of anything that is common.
+        if enough and where.reads_replies:
+            size = min(enough * _SAMPLED_PER_MATCH, _LARGEST_SAMPLE)
+            if len(found := self._matching(where, size)) > enough:
+                return found, size >= len(self._ids)
+        return self._matching(where), True
 
     def with_ids(self, ids: Ids) -> Iterator[Outcome]:
         for start in range(0, len(ids), IDS_AT_ONCE):
@@ -73,8 +71,13 @@ class ShuffledTrials:
             if carriers or placebos:
                 yield replace(where, condition=condition, profiles=carriers or placebos)
 
-    def _in_order(self, real: Iterable[Ids]) -> Ids:
-        return np.sort(self._mapped(np.concatenate([np.empty(0, np.int64), *real]), self._shown))
+    def _matching(self, where: Where, first: int | None = None) -> Ids:
+        def load() -> Ids:
+            trials, wheres = self._trials, self._resolved(where)
+            found = [trials.among(self._real[:first], each) if first else trials.ids(each)[0] for each in wheres]
+            return np.sort(self._mapped(np.concatenate([np.empty(0, np.int64), *found]), self._shown))
+
+        return self._stored.cache.fetch(("shuffled", repr(where), first), load)
 
     def _mapped(self, ids: Ids, onto: Ids) -> Ids:
         if not len(self._ids):

@@ -14,7 +14,7 @@ from samework.domain.enums import UNANSWERED, AnalysisKind, State, View
 from samework.domain.errors import SameworkError
 from samework.domain.material import ItemSet, Panel, Turn
 from samework.domain.plan import Plan
-from samework.domain.results import CellValues, Finding, TrialCount
+from samework.domain.results import CellValues, Finding, Group, TrialCount
 from samework.domain.sharing import EVERYTHING
 from samework.domain.small_groups import singles_out
 from samework.store import audits, batches, datasets, digests, follow_ups, prompts, results, tallies
@@ -104,9 +104,18 @@ class StoredReport:
 
     @cached_property
     def roster(self) -> Panel:
-        if not self._planned or self.plan.panel != self.audit.plan.panel:
-            return self.panel
-        return results.digest(self._tx, self._planned, digests.ROSTER, Panel, lambda: [self.panel])[0]
+        return self.locked_roster if self.plan.panel == self.audit.plan.panel else self.panel
+
+    @cached_property
+    def locked_roster(self) -> Panel:
+        return self._digest_of(self._planned, digests.ROSTER, Panel, lambda: [self.panel_of(self.audit.plan)])[0]
+
+    @cached_property
+    def planned_groups(self) -> list[Group]:
+        def compute() -> list[Group]:
+            return digests.planned_groups(self.locked_roster, self.contexts)
+
+        return self._digest_of(self._planned, digests.PLANNED_GROUPS, Group, compute)
 
     def histories(self, profiles: Collection[str]) -> dict[str, tuple[Turn, ...]]:
         places = [place for place, profile in enumerate(self.roster.profiles) if profile.id in profiles]
@@ -176,14 +185,18 @@ class StoredReport:
             cells = self.cells_with(CellValues)
             return [cell for cell in cells if any(map(singles_out, self.rows(CellValues, **vars(cell))))]
 
-        assert self.analysis
-        return set(results.digest(self._tx, self.analysis, digests.SINGLED_OUT, InCell, compute))
+        return set(self._digest_of(self.analysis, digests.SINGLED_OUT, InCell, compute))
 
     def _digest(self, of: Digest[R]) -> list[R]:
         def compute() -> list[R]:
             return of.make(self.rows(of.source, **({"view": of.view} if of.view else {})))
 
-        return results.digest(self._tx, self.analysis, of.name, of.kind, compute) if self.analysis else []
+        return self._digest_of(self.analysis, of.name, of.kind, compute)
+
+    def _digest_of(
+        self, analysis: results.Analysis | None, name: str, kind: type[R], compute: Callable[[], list[R]]
+    ) -> list[R]:
+        return results.digest(self._tx, analysis, name, kind, compute) if analysis else compute()
 
     def _in_headline(self, by_view: Mapping[View, Digest[C]]) -> list[C]:
         tasks = self.plan.crossed_tasks
@@ -211,12 +224,14 @@ class StoredReport:
 
     @cached_property
     def trials(self) -> TrialReader:
+        ranges = partial(tallies.id_ranges, self._tx, self.audit.id)
         return TrialReader(
             self._tx,
             self.audit.id,
             self.analysis.metrics if self.analysis else {},
             self.cache,
-            final=self._final is not None,
+            final=self._final
+            and partial(results.digest, self._tx, self._final, digests.ID_RANGES, tuple[int, int], ranges),
             unsettled=self.unsettled() if self.snapshot else None,
         )
 

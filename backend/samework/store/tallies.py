@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any
 
+import numpy as np
 from sqlalchemy import FromClause, func, or_, select
 
 from samework.domain.enums import UNANSWERED, WITH_HISTORY, Condition, Queue, Stage, State, Status
@@ -145,6 +146,12 @@ def versions(tx: Tx, audit_id: str, trials: FromClause = trials) -> list[Version
     query = select(*by, func.count(), func.count().filter(trials.c.cached), func.min(made), func.max(made))
     query = query.join(responses, responses.c.key == trials.c.response).where(trials.c.audit_id == audit_id)
     return [Version(*row) for row in tx.execute(query.group_by(*by).order_by(func.min(made), func.min(trials.c.id)))]
+
+
+def id_ranges(tx: Tx, audit_id: str) -> list[tuple[int, int]]:
+    """The first and last of each run of consecutive ids. There are few, so they are quicker to read than the ids."""
+    ids = np.sort(np.fromiter(tx.scalars(select(trials.c.id).where(trials.c.audit_id == audit_id)), np.int64))
+    return [(int(run[0]), int(run[-1])) for run in np.split(ids, np.flatnonzero(np.diff(ids) > 1) + 1) if len(run)]
 
 
 def _errors(tx: Tx, audit_id: str) -> list[tuple[str, str, int]]:
