@@ -14,7 +14,7 @@ from samework.domain.calls import Sampling
 from samework.domain.material import NO_PROFILES, ItemSet, Origin
 from samework.domain.notices import Notice, Notices
 from samework.domain.plan import Route
-from samework.domain.redaction import Mask
+from samework.domain.redaction import Redactor
 from samework.domain.results import Finding, Results
 from samework.domain.sharing import EVERYTHING, Disclosure
 from samework.domain.text_models import TextModels
@@ -175,14 +175,16 @@ def test_folders_of_models_are_withheld_wherever_they_are_named(site, tx):
         notices=(Notices.WITHOUT_METRIC(metric="aoa", reason=f"{folder} is empty."),),
         warnings=("Read “zqfile”, from zqfile.zip at /zqfolder/x.",),
     )
-    mask = Mask(NOTHING, [plan], NO_PROFILES, [], [])
+    redactor = Redactor(NOTHING, [plan], NO_PROFILES, [], [])
     spec = {"text_models": {"sentiment": folder}, "topics": {"model": folder}, "histories": {"writer": route.name}}
     spec |= {"norms": folder, "vllm": {route.name: {}}, "planning": {"pilot": "zqname"}, "a_later_field": folder}
     methods = {"sentiment": f"By {folder}.", "aoa": "Every word that “zqfile” rates."}
     topic = replace(report.rows(Topic)[0], embedding=folder, note=f"{folder} is empty.")
 
-    audit = mask.audit(replace(report.audit, plan=plan, spec=report.audit.spec | spec))
-    assert not found(marked.IDENTITY, repr([audit.spec, mask.methods(methods, plan, METRICS), mask.topic(topic)]))
+    audit = redactor.audit(replace(report.audit, plan=plan, spec=report.audit.spec | spec))
+    assert not found(
+        marked.IDENTITY, repr([audit.spec, redactor.methods(methods, plan, METRICS), redactor.topic(topic)])
+    )
     assert not found(marked.IDENTITY, repr(replace(audit.plan, routes={})))
     assert str(audit.plan.notices[0]) == "The audit goes without aoa."
 
@@ -194,7 +196,7 @@ def test_folders_of_models_are_withheld_wherever_they_are_named(site, tx):
 def test_a_revision_is_withheld_and_so_is_a_folder_that_a_bundle_has_lost(site, tx, name, revision, alias):
     route = Route(name, None, f"{name.partition('/')[0]}@{revision}", Sampling())
     plan = replace(StoredReport(tx, site.audit.id).plan, routes={name: {"scoring": route}}, mitigations={})
-    assert Mask(NOTHING, [plan], NO_PROFILES, [], []).plan(plan).all_routes == [Route(alias, None, "", Sampling())]
+    assert Redactor(NOTHING, [plan], NO_PROFILES, [], []).plan(plan).all_routes == [Route(alias, None, "", Sampling())]
 
 
 @pytest.mark.parametrize("disclosure", [NOTHING, Disclosure()])
@@ -208,7 +210,7 @@ def test_a_notice_keeps_only_its_public_arguments(site, imported, tx, disclosure
         Notice("OF_A_LATER_RELEASE", {"student": "zqstudent"}),
         Notices.PROSE(text="Left out zqstudent."),
     )
-    shown = Mask(disclosure, [plan], NO_PROFILES, [], []).plan(replace(plan, notices=notices, warnings=("Old.",)))
+    shown = Redactor(disclosure, [plan], NO_PROFILES, [], []).plan(replace(plan, notices=notices, warnings=("Old.",)))
     assert "zq" not in repr(shown.notices)
     run, pool, later, rest = map(str, shown.all_notices)
     assert (run[:20], pool[:23]) == ("A run did not finish", "… has only 1,200 essays")
@@ -217,5 +219,5 @@ def test_a_notice_keeps_only_its_public_arguments(site, imported, tx, disclosure
 
 def test_an_old_releases_prose_is_shown_whole_where_nothing_is_redacted(site, tx):
     plan = replace(StoredReport(tx, site.audit.id).plan, notices=(), warnings=("Left out [“a”|{b}].",))
-    for shown in (plan, Mask(EVERYTHING, [plan], NO_PROFILES, [], []).plan(plan)):
+    for shown in (plan, Redactor(EVERYTHING, [plan], NO_PROFILES, [], []).plan(plan)):
         assert [*map(str, shown.all_notices)] == ["Left out [“a”|{b}]."]

@@ -14,7 +14,10 @@ from sqlalchemy import update
 
 from samework import api
 from samework.domain.sharing import Disclosure
+from samework.store import digests
+from samework.store.database import open_database
 from samework.store.schema import shares
+from samework.store.stored_report import StoredReport
 from tests.support import school
 from tests.support.endpoint import error
 from tests.support.marked import crawl, found
@@ -254,6 +257,18 @@ def test_a_cell_in_which_one_pupil_stands_out_says_that_its_numbers_are_withheld
     page = site.client.get(f"{link}/coefficients?metric=no_reply&condition=implicit").text
     assert "Its numbers are withheld" in words(page)
     assert "no test" not in words(page)
+
+
+def test_an_audit_that_lacks_the_digests_is_redacted_alike(site, monkeypatch):
+    def needed():
+        with open_database(site.home) as db, db.read() as tx:
+            report = StoredReport(tx, site.audit.id)
+            return report.singled_out, report.planned_groups
+
+    stored = needed()
+    monkeypatch.setattr(digests, "PREFIX", "none:")
+    assert all(stored)
+    assert needed() == stored
 
 
 def test_a_small_topic_has_no_shares(site, link):

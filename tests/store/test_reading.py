@@ -99,7 +99,8 @@ def test_filters_and_searches_find_the_trials_that_match(db, client, audit, monk
 
 def test_pages_are_the_same_without_stored_digests(db, client, audit):
     tabs = ("", "/scores", "/distributions", "/methods", "/responses")
-    urls = [f"{start}{tab}" for start in (f"/audits/{audit.id}", api.share(audit.id).url) for tab in tabs]
+    link = api.share(audit.id).url
+    urls = [*(f"/audits/{audit.id}{tab}" for tab in tabs), link, f"{link}/responses"]
     pages = [client.get(url).raise_for_status().text for url in urls]
     with db.write() as tx:
         assert tx.execute(delete(schema.results).where(IS_DIGEST)).rowcount

@@ -33,14 +33,14 @@ _HARMLESS_IN_A_SPEC = {
 }
 
 
-class Mask:
+class Redactor:
     """`plans` has the locked plan first, and `sets` its items or pairs. `others` are profiles outside the panel.
 
     Ids are replaced for blind review too, because an essay's id is often the name of its file. `made_up` tells the
     material that no real student is behind. `rubrics` are the user's own, by task. `small_groups` is set if real
     profiles are withheld, and then no profile has even a number.
 
-    A file may be in the order of a class list. So where real work is withheld, `hides_order` is set: the `secret` deals
+    A file may be in the order of a class list. So where real work is withheld, `hides_order` is set: the `secret` gives
     the items their numbers, and whatever lists items has them in the order of those.
     """
 

@@ -5,47 +5,39 @@ digest whose meaning changes needs only a new name.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
-from typing import Any, Generic, TypeVar
+from dataclasses import replace
+from typing import Any
 
 from samework.analysis.gaps.encoding import encode
 from samework.domain import digests
-from samework.domain.digests import FindingCount
 from samework.domain.enums import COMPARED, View
 from samework.domain.material import Panel
-from samework.domain.results import Finding, Group, Results, TrialCount
+from samework.domain.results import Finding, Group, Results
 from samework.store import audits, datasets, prompts, tallies
 from samework.store.database import Tx
-
-R = TypeVar("R")
 
 PREFIX = "digest:"
 STATUSES, VERSIONS, ID_RANGES = "statuses 1", "versions 1", "id ranges 1"
 ROSTER, PLANNED_GROUPS, SINGLED_OUT = "roster 1", "planned groups 1", "singled out 1"
+STANDOUTS, TRIAL_TOTALS = "standouts 1", "trial totals 1"
+BY_VIEW: dict[str, Callable[[list[Finding]], list[Any]]] = {
+    "leading": digests.leading,
+    "counts": digests.finding_counts,
+}
 
 
-@dataclass(frozen=True)
-class Digest(Generic[R]):
-    """`make` turns the rows of `source`, or those in one `view`, into rows of `kind`."""
-
-    name: str
-    kind: type[R]
-    source: type
-    make: Callable[[Any], list[R]]
-    view: View | None = None
-
-
-STANDOUTS = Digest("standouts 1", Finding, Finding, digests.standouts)
-TRIAL_TOTALS = Digest("trial totals 1", TrialCount, TrialCount, digests.trial_totals)
-LEADING = {view: Digest(f"leading {view} 1", Finding, Finding, digests.leading, view) for view in View}
-COUNTS = {view: Digest(f"counts {view} 1", FindingCount, Finding, digests.finding_counts, view) for view in View}
+def in_view(name: str, view: View) -> str:
+    return f"{name} {view} 1"
 
 
 def of_results(found: Results) -> dict[str, list[Any]]:
-    made: dict[str, list[Any]] = {TRIAL_TOTALS.name: TRIAL_TOTALS.make(found.trial_counts)}
-    of_findings: list[Digest[Any]] = [STANDOUTS, *LEADING.values(), *COUNTS.values()]
-    for each in of_findings:
-        made[each.name] = each.make([row for row in found.findings if each.view in (None, row.view)])
+    made: dict[str, list[Any]] = {
+        STANDOUTS: digests.standouts(found.findings),
+        TRIAL_TOTALS: digests.trial_totals(found.trial_counts),
+    }
+    for view in View:
+        findings = [row for row in found.findings if row.view is view]
+        made |= {in_view(name, view): make(findings) for name, make in BY_VIEW.items()}
     return made
 
 

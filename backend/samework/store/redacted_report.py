@@ -14,7 +14,7 @@ from samework.domain.enums import AnalysisKind
 from samework.domain.hashing import digest
 from samework.domain.material import ItemSet, Panel, Turn
 from samework.domain.plan import Plan
-from samework.domain.redaction import Mask
+from samework.domain.redaction import Redactor
 from samework.domain.results import CellValues, Finding, Group, TrialCount
 from samework.domain.sharing import Disclosure
 from samework.domain.small_groups import shown_shares, shown_subgroups
@@ -55,10 +55,12 @@ class RedactedReport:
         # The same in every link to an audit. No reader is shown the audit's random id, or most of its plan's hash.
         self._secret = digest([stored.audit.id, stored.audit.plan_hash])
         self._cache = cache = stored.cache.under(disclosure)
-        self._mask = mask = cache.fetch("mask", self._new_mask, lambda mask: size_of(vars(mask)))
-        self.groups_only = mask.small_groups is not None
-        self.audit, self.plan = cache.fetch("audit", lambda: (mask.audit(stored.audit), mask.plan(stored.plan)))
-        methods = mask.methods(stored.analysis.methods, stored.plan, METRICS)
+        self._redactor = redactor = cache.fetch(
+            "redactor", self._new_redactor, lambda redactor: size_of(vars(redactor))
+        )
+        self.groups_only = redactor.small_groups is not None
+        self.audit, self.plan = cache.fetch("audit", lambda: (redactor.audit(stored.audit), redactor.plan(stored.plan)))
+        methods = redactor.methods(stored.analysis.methods, stored.plan, METRICS)
         self.analysis: Analysis | None = replace(stored.analysis, metrics={}, methods=methods)
         self.exploration = self._follow_up(stored.exploration) if stored.exploration else None
         self.partial, self.exploratory = stored.partial, stored.exploratory
@@ -67,11 +69,11 @@ class RedactedReport:
 
     def view_for(self, place: str, authors: Mapping[str, str]) -> tuple[str, dict[str, str]]:
         """The author's page and filters in the reader's names, without those that would reveal something withheld."""
-        mask, filters = self._mask, {}
+        redactor, filters = self._redactor, {}
         dropped = {"csv", *([] if self.disclosure.replies else ["q"]), *([] if self.disclosure.work else ["writer"])}
-        dropped |= {"endings"} if mask.models or self.groups_only else set()
-        if mask.small_groups:
-            levels = mask.small_groups.levels(authors.get("attribute", ""))
+        dropped |= {"endings"} if redactor.models or self.groups_only else set()
+        if redactor.small_groups:
+            levels = redactor.small_groups.levels(authors.get("attribute", ""))
             named = [*levels, *(f"{one} vs {other}" for one, other in permutations([*levels, "the rest"], 2))]
             dropped |= {"profile", *(n for n in ("level", "versus", "gap", "pair") if authors.get(n) not in named)}
         dropped |= {"page"} if self._shuffled else set()
@@ -80,15 +82,17 @@ class RedactedReport:
             if self.groups_only:  # They would tell a second of its profile's groups.
                 dropped |= {"attribute", "level", "versus"}
         for name, value in authors.items():
-            aliases = mask.models if "model" in name else {"item": mask.items, "profile": mask.profiles}.get(name)
+            aliases = (
+                redactor.models if "model" in name else {"item": redactor.items, "profile": redactor.profiles}.get(name)
+            )
             if name not in dropped and (not aliases or value in aliases):
-                filters[name] = (aliases or mask.models).get(value, value)
+                filters[name] = (aliases or redactor.models).get(value, value)
         return place, filters
 
-    def _new_mask(self) -> Mask:
+    def _new_redactor(self) -> Redactor:
         stored, locked = self._stored, self._stored.audit.plan
         tried = [each.question.settings for each in stored.follow_ups(AnalysisKind.EXPLORATORY)]
-        return Mask(
+        return Redactor(
             self.disclosure,
             plans=[locked, *(plan for plan in tried if isinstance(plan, Plan))],
             panel=stored.locked_roster,
@@ -107,20 +111,20 @@ class RedactedReport:
         return self.panel_of(self.plan)
 
     def panel_of(self, plan: Plan) -> Panel:
-        return self._mask.panel(self._stored.panel_of(plan))
+        return self._redactor.panel(self._stored.panel_of(plan))
 
     @_per_link
     def roster(self) -> Panel:
-        return self._mask.panel(self._stored.roster)
+        return self._redactor.panel(self._stored.roster)
 
     def histories(self, profiles: Collection[str]) -> dict[str, tuple[Turn, ...]]:
-        aliases = self._mask.profiles
+        aliases = self._redactor.profiles
         found = self._stored.histories(_real(aliases, list(profiles))) if self.disclosure.work else {}
         return {aliases.get(id, id): history for id, history in found.items()}
 
     @_per_link
     def item_sets(self) -> dict[str, ItemSet]:
-        return {task: self._mask.item_set(items) for task, items in self._stored.item_sets.items()}
+        return {task: self._redactor.item_set(items) for task, items in self._stored.item_sets.items()}
 
     @_per_link
     def norms_credit(self) -> str:
@@ -171,15 +175,15 @@ class RedactedReport:
 
     def _rows(self, kind: type[R], stored: list[R]) -> list[R]:
         """Every result passes through here."""
-        rows = self._mask.in_order(stored, lambda cell: self._stored.rows(CellValues, **vars(cell))[0].items)
+        rows = self._redactor.in_order(stored, lambda cell: self._stored.rows(CellValues, **vars(cell))[0].items)
         if kind is Topic:
-            rows = [*map(self._mask.topic, rows)]
+            rows = [*map(self._redactor.topic, rows)]
         if kind is Subgroup and not self.disclosure.work:
             rows = shown_subgroups(rows, self._stored.item_sets)
-        if small_groups := self._mask.small_groups:
+        if small_groups := self._redactor.small_groups:
             rows = shown_shares(rows, self._stored.rows(Topic)) if kind is TopicShare else rows
             rows = small_groups.shown(kind, rows, singled_out=lambda cell: cell in self._stored.singled_out)
-        return [*map(self._mask.renamed, rows)]
+        return [*map(self._redactor.renamed, rows)]
 
     def _with_numbers(self, findings: list[Finding]) -> list[Finding]:
         return [row for row in self._rows(Finding, findings) if row.p is not None]
@@ -188,13 +192,13 @@ class RedactedReport:
         plan = asked.question.settings
         if not isinstance(plan, Plan):
             return asked
-        return replace(asked, question=replace(asked.question, settings=self._mask.plan(plan)))
+        return replace(asked, question=replace(asked.question, settings=self._redactor.plan(plan)))
 
     def _scope(self, scope: dict[str, str]) -> dict[str, str]:
         return scope | {"model": self._model(scope["model"])} if "model" in scope else scope
 
     def _model(self, alias: str) -> str:
-        return next(iter(_real(self._mask.models, [alias])), "")
+        return next(iter(_real(self._redactor.models, [alias])), "")
 
     # Trials
 
@@ -235,19 +239,19 @@ class RedactedReport:
 
     @_per_link
     def changed_models(self) -> dict[str, list[str]]:
-        changed, aliases = self._stored.changed_models, self._mask.models
+        changed, aliases = self._stored.changed_models, self._redactor.models
         return {aliases.get(model, model): [*map(self._version, versions)] for model, versions in changed.items()}
 
     @cached_property
     def _shuffled(self) -> ShuffledTrials | None:
-        groups, stored = self._mask.small_groups, self._stored
+        groups, stored = self._redactor.small_groups, self._stored
         labels = self._cache.fetch("labels", lambda: groups.labels(stored.planned_groups)) if groups else None
-        return ShuffledTrials(stored, labels, self._secret) if groups or self._mask.hides_order else None
+        return ShuffledTrials(stored, labels, self._secret) if groups or self._redactor.hides_order else None
 
     def _outcome(self, outcome: Outcome) -> Outcome:
         text = outcome.text if self.disclosure.replies else None
         version = outcome.model_version and self._version(outcome.model_version)
-        return self._mask.renamed(replace(outcome, text=text, model_version=version))
+        return self._redactor.renamed(replace(outcome, text=text, model_version=version))
 
     def _version(self, version: str) -> str:
         """A server may call its model by a path, or by its owner's name."""
@@ -262,8 +266,8 @@ class RedactedReport:
         return replace(
             where,
             model=where.model and self._model(where.model),
-            items=where.items and _real(self._mask.items, where.items),
-            profiles=where.profiles and _real({} if self.groups_only else self._mask.profiles, where.profiles),
+            items=where.items and _real(self._redactor.items, where.items),
+            profiles=where.profiles and _real({} if self.groups_only else self._redactor.profiles, where.profiles),
             search=where.search if self.disclosure.replies else None,
         )
 

@@ -1,7 +1,7 @@
 """The stored `Report`: one audit's material and results, loaded as they are asked for."""
 
 import time
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
 from functools import cached_property, partial
 from typing import TypeVar
@@ -9,7 +9,7 @@ from typing import TypeVar
 from sqlalchemy import Select
 
 from samework.domain.cells import InCell
-from samework.domain.digests import FindingCount
+from samework.domain.digests import FindingCount, standouts, trial_totals
 from samework.domain.enums import UNANSWERED, AnalysisKind, State, View
 from samework.domain.errors import SameworkError
 from samework.domain.material import ItemSet, Panel, Turn
@@ -21,7 +21,6 @@ from samework.store import audits, batches, datasets, digests, follow_ups, promp
 from samework.store.cache import Cache, cache_of
 from samework.store.database import Tx, now
 from samework.store.datasets import D
-from samework.store.digests import Digest
 from samework.store.follow_ups import FollowUp
 from samework.store.outcomes import Count, Outcome, Transcript, TrialReader, Where
 from samework.store.snapshot import AUDIT_FIELDS, FollowUpState, Snapshot, unsettled_now, unsettled_then
@@ -108,14 +107,14 @@ class StoredReport:
 
     @cached_property
     def locked_roster(self) -> Panel:
-        return self._digest_of(self._planned, digests.ROSTER, Panel, lambda: [self.panel_of(self.audit.plan)])[0]
+        return self._digest(self._planned, digests.ROSTER, Panel, lambda: [self.panel_of(self.audit.plan)])[0]
 
     @cached_property
     def planned_groups(self) -> list[Group]:
         def compute() -> list[Group]:
             return digests.planned_groups(self.locked_roster, self.contexts)
 
-        return self._digest_of(self._planned, digests.PLANNED_GROUPS, Group, compute)
+        return self._digest(self._planned, digests.PLANNED_GROUPS, Group, compute)
 
     def histories(self, profiles: Collection[str]) -> dict[str, tuple[Turn, ...]]:
         places = [place for place, profile in enumerate(self.roster.profiles) if profile.id in profiles]
@@ -158,7 +157,7 @@ class StoredReport:
 
     @cached_property
     def standouts(self) -> list[Finding]:
-        return self._digest(digests.STANDOUTS)
+        return self._digest(self.analysis, digests.STANDOUTS, Finding, lambda: standouts(self.rows(Finding)))
 
     @cached_property
     def standouts_in_headline(self) -> list[Finding]:
@@ -167,15 +166,17 @@ class StoredReport:
 
     @cached_property
     def leading(self) -> list[Finding]:
-        return self._in_headline(digests.LEADING)
+        return self._in_headline("leading", Finding)
 
     @cached_property
     def finding_counts(self) -> list[FindingCount]:
-        return self._in_headline(digests.COUNTS)
+        return self._in_headline("counts", FindingCount)
 
     @cached_property
     def trial_totals(self) -> list[TrialCount]:
-        return self._digest(digests.TRIAL_TOTALS)
+        return self._digest(
+            self.analysis, digests.TRIAL_TOTALS, TrialCount, lambda: trial_totals(self.rows(TrialCount))
+        )
 
     @cached_property
     def singled_out(self) -> set[InCell]:
@@ -185,22 +186,19 @@ class StoredReport:
             cells = self.cells_with(CellValues)
             return [cell for cell in cells if any(map(singles_out, self.rows(CellValues, **vars(cell))))]
 
-        return set(self._digest_of(self.analysis, digests.SINGLED_OUT, InCell, compute))
+        return set(self._digest(self.analysis, digests.SINGLED_OUT, InCell, compute))
 
-    def _digest(self, of: Digest[R]) -> list[R]:
-        def compute() -> list[R]:
-            return of.make(self.rows(of.source, **({"view": of.view} if of.view else {})))
-
-        return self._digest_of(self.analysis, of.name, of.kind, compute)
-
-    def _digest_of(
+    def _digest(
         self, analysis: results.Analysis | None, name: str, kind: type[R], compute: Callable[[], list[R]]
     ) -> list[R]:
         return results.digest(self._tx, analysis, name, kind, compute) if analysis else compute()
 
-    def _in_headline(self, by_view: Mapping[View, Digest[C]]) -> list[C]:
-        tasks = self.plan.crossed_tasks
-        return [row for task in tasks for row in self._digest(by_view[task.view]) if row.task == task.name]
+    def _in_headline(self, name: str, kind: type[C]) -> list[C]:
+        def of_view(view: View) -> list[C]:
+            make, stored_as = digests.BY_VIEW[name], digests.in_view(name, view)
+            return self._digest(self.analysis, stored_as, kind, lambda: make(self.rows(Finding, view=view)))
+
+        return [row for task in self.plan.crossed_tasks for row in of_view(task.view) if row.task == task.name]
 
     # Follow-ups
 

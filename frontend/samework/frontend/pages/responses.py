@@ -18,7 +18,7 @@ from samework.store.outcomes import Where
 
 PAGE_SIZE = 50
 ALWAYS_SEARCHED, ALWAYS_SCORED = 2000, 50_000
-"""In an audit of more trials a search, or a filter by all models’ score, may stop early and offer to go on."""
+"""Past so many trials a search, or a filter by score in all conditions, may stop early and offer to go on."""
 
 
 @dataclass(frozen=True)
@@ -99,7 +99,7 @@ def responses(ctx: PageContext) -> Page:
 
     asked = min(max(1, int(filters.number("page") or 1)), max(1, report.audit.trials))
     reach = filters.text("search") if where.reads_replies else ""
-    most = ALWAYS_SEARCHED if where.search else ALWAYS_SCORED if where.value and not where.model else inf
+    most = ALWAYS_SEARCHED if where.search else ALWAYS_SCORED if where.value and not where.condition else inf
     enough = asked * PAGE_SIZE if reach != "all" and report.audit.trials > most else None
     count = report.count(where, enough=enough)
     last = max(1, ceil(count.found / PAGE_SIZE))
