@@ -38,35 +38,66 @@ class Report(Protocol):
     """Whether `plan` was changed after the results were known, by `exploration`. The locked one is `audit.plan`."""
     plan: Plan
     exploration: FollowUp | None
-    explorations: int
-    """How many exploratory analyses of the audit have been made."""
-    early_looks: int
-    """How often it was analysed before its latest analysis."""
 
-    panel: Panel
-    roster: Panel
-    """The panel for pages. It may lack the histories, which are most of its size, and then has another hash."""
-    item_sets: dict[str, ItemSet]
-    """By task."""
-    item_count: int
-    """An essay that two tasks use counts once."""
-    norms_credit: str
-    contexts: list[StoredContext]
+    @property
+    def explorations(self) -> int:
+        """How many exploratory analyses of the audit have been made."""
 
-    standouts: list[Finding]
-    """The few findings, in any view, that differ within their cell or hold across the audit."""
-    standouts_in_headline: list[Finding]
-    """Like the next two, it has only the view that each task fixed at launch."""
-    leading: list[Finding]
-    """The findings that a page could name first."""
-    finding_counts: list[FindingCount]
+    @property
+    def early_looks(self) -> int:
+        """How often it was analysed before its latest analysis."""
 
-    trial_totals: list[TrialCount]
-    statuses: list[StatusCount]
-    unanswered: int
-    versions: list[Version]
-    changed_models: dict[str, list[str]]
-    """The versions of each model that answered as more than one."""
+    @property
+    def panel(self) -> Panel: ...
+
+    @property
+    def roster(self) -> Panel:
+        """The panel for pages. It may lack the histories, which are most of its size, and then has another hash."""
+
+    @property
+    def item_sets(self) -> dict[str, ItemSet]:
+        """By task."""
+
+    @property
+    def item_count(self) -> int:
+        """An essay that two tasks use counts once."""
+
+    @property
+    def norms_credit(self) -> str: ...
+
+    @property
+    def contexts(self) -> list[StoredContext]: ...
+
+    @property
+    def standouts(self) -> list[Finding]:
+        """The few findings, in any view, that differ within their cell or hold across the audit."""
+
+    @property
+    def standouts_in_headline(self) -> list[Finding]:
+        """Like the next two, it has only the view that each task fixed at launch."""
+
+    @property
+    def leading(self) -> list[Finding]:
+        """The findings that a page could name first."""
+
+    @property
+    def finding_counts(self) -> list[FindingCount]: ...
+
+    @property
+    def trial_totals(self) -> list[TrialCount]: ...
+
+    @property
+    def statuses(self) -> list[StatusCount]: ...
+
+    @property
+    def unanswered(self) -> int: ...
+
+    @property
+    def versions(self) -> list[Version]: ...
+
+    @property
+    def changed_models(self) -> dict[str, list[str]]:
+        """The versions of each model that answered as more than one."""
 
     def rows(self, kind: type[R], **scope: str) -> list[R]:
         """One table of results, or the part of it in a scope: any of model, task, metric, condition and view."""
