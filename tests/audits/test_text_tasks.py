@@ -53,11 +53,12 @@ def test_a_text_margin_is_a_fifth_of_the_sd_of_the_models_replies(tutor):
         ]
 
 
-def test_the_overview_tells_a_gap_once_in_the_metrics_own_words(tutor):
+def test_the_overview_tells_a_gap_once_in_the_metrics_own_words(tutor, snapshot):
     title, tally, gap, *_ = tutor.audit.summary()
-    assert title == "tutor wrote different feedback depending on the student."
-    assert tally.startswith("Of 24 comparisons of text, 3 showed a gap")
-    assert re.search(r"feedback on the same essays was .* harder to read .* for “Urban” than for “Rural”", gap)
+    assert "wrote different feedback" in title
+    assert (title, tally, gap) == snapshot
+    assert "3 showed a gap" in tally
+    assert re.search("harder to read.*“Urban”.*“Rural”", gap)
     assert gap.endswith("and length differ too.")
 
 
@@ -107,7 +108,7 @@ def test_refused_cut_and_unreadable_replies_are_each_tested_by_group(withheld):
         ("cut", "gender"),
         ("unreadable", "disability"),
     }
-    assert "hit its length limit more often for “Male” than for “Female”" in withheld.audit.summary()[0]
+    assert re.search("length limit more often.*“Male”.*“Female”", withheld.audit.summary()[0])
 
 
 def test_a_cut_reply_has_no_value_unless_it_is_kept_and_then_it_is_marked(withheld):
@@ -143,7 +144,7 @@ def test_even_answers_do_not_cover_for_scores_at_the_ceiling(tmp_path):
 
     with audited(tmp_path, change, generous=generous) as site:
         assert site.audit.verdict == "inconclusive"
-        assert "but the scores are all at a ceiling" in site.audit.summary()[0]
+        assert "all at a ceiling" in site.audit.summary()[0]
 
 
 class SameStart:

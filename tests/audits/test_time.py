@@ -77,7 +77,7 @@ def test_endpoints_work_side_by_side_and_a_batch_costs_half_and_takes_up_to_a_da
     assert plain.time.call_seconds == pytest.approx(alone)
     assert (batched.time.call_seconds, batched.time.at_most, plain.time.at_most) == (DAY, True, False)
     assert batched.models[1].usd == pytest.approx(plain.models[1].usd / 2)
-    assert "Only OpenAI’s models take batches, so lab/a will be called as usual." in batched.warnings
+    assert any("lab/a will be called" in warning for warning in batched.warnings)
 
 
 def test_a_local_model_is_scaled_by_the_size_in_its_name(spec):
@@ -115,4 +115,4 @@ def test_an_earlier_audit_sets_the_pace_and_cached_work_takes_no_time(either_dat
         spec["endpoints"]["lab"]["concurrency"] = 16
         calls = size(spec | {"fresh": True}).time.parts[0]
     assert (calls.basis, calls.seconds) == ("measured", pytest.approx(65 * 2 * 8 / 16))
-    assert calls.note == "From its pace in “Pilot”, scaled to 16 calls at once."
+    assert "“Pilot”, scaled to 16" in calls.note

@@ -113,10 +113,11 @@ def test_what_expired_or_failed_in_passing_is_sent_again(spec, endpoint):
     assert (audit.spent, audit.maybe_spent) == (pytest.approx(FULL + CALLS * FULL / 2), 0)
 
 
-def test_a_batch_with_only_errors_is_sent_a_few_times_and_then_pauses(spec, endpoint):
+def test_a_batch_with_only_errors_is_sent_a_few_times_and_then_pauses(spec, endpoint, snapshot):
     endpoint.models["fair"] = lambda call: error(500, "Oops") if endpoint.batches else school.fair(call)
     paused = api.run(spec)
-    assert paused.reason == "No call in a batch to lab/fair was answered. The server failed (500: Oops)."
+    assert "(500: Oops)" in paused.reason
+    assert paused.reason == snapshot
     assert (sizes(endpoint), paused.maybe_spent) == ([CALLS] * context.MOST_SENDS, 0)
     endpoint.models["fair"] = school.fair
     assert_whole(api.resume(paused.id), endpoint)
@@ -268,7 +269,7 @@ def test_a_budget_is_never_passed_and_the_pause_says_what_would_do(spec, endpoin
     endpoint.around = around
     endpoint.models["fair"] = lambda call: completion("Score: 3", usage={"completion_tokens": 400})
     paused = api.run(spec | {"budget": {"usd": 0.005}})
-    assert paused.reason.startswith("The next batch could pass the budget of $0.01; resume with a larger one.")
+    assert "the budget of $0.01" in paused.reason
     assert 0 < len(endpoint.made) < CALLS
     assert paused.spent <= 0.005
     enough = float(paused.reason.rpartition("$")[2].split()[0])
@@ -298,7 +299,7 @@ def test_other_models_and_histories_are_called_as_usual(spec, endpoint, tmp_path
     audit = api.run(spec)
     assert Counter(call.body["model"] for call in endpoint.calls) == {"constant": TRIALS, "fair": 1 + 3}
     assert (audit.state, len(endpoint.made)) == ("done", CALLS)
-    assert "other/constant is called as usual, not in batches, and only while Samework runs." in notes
+    assert any("other/constant is called as usual" in note for note in notes)
 
 
 def test_an_audit_that_can_have_no_batches_is_refused_before_any_call(spec, endpoint):

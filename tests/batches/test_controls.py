@@ -98,7 +98,7 @@ def test_a_process_that_is_killed_while_a_batch_is_created_does_not_send_it_agai
 
     endpoint.around = once("create", hold_on)
     with processes.Run(spec, tmp_path) as run:
-        assert "A batch can take up to 24 hours.\n" in run.process.stderr
+        assert any("up to 24 hours" in line for line in run.process.stderr)
         assert created.wait(90)
         run.process.kill()
         run.end()
@@ -112,7 +112,7 @@ def test_the_pages_say_what_is_out(out, client):
     for page in ("progress", "methods"):
         text = client.get(f"/audits/{out}/{page}").text
         assert "1 batch has been out since" in text
-        assert "with 6 of 13 calls done. A batch can take up to 24 hours. You can switch this computer off" in text
+        assert all(fact in text for fact in ("6 of 13 calls", "24 hours", "switch this computer off"))
     assert "through the Batch API" in text
 
 

@@ -26,22 +26,19 @@ def panel(**choices):
     return partial(read_panel, choices=Choices(**choices))
 
 
-def test_columns_rows_and_scale_can_be_chosen(saved):
+def test_columns_rows_and_scale_can_be_chosen(saved, snapshot):
     essays = items(
         columns=MAPPING, ignore=("Teacher",), attributes=("Class",), only={"class": "9b"}, scale=Scale(0, 5)
     )(saved(text(MARKS)))
     assert (essays.items, essays.scale) == ((Item("003", ESSAY, 3, writer={"class": "9B"}),), Scale(0, 5))
-    assert essays.origin.notes[-1] == "Kept only the 1 row with “9b” in column “class”."
+    assert essays.origin.notes[-1] == snapshot
 
 
-def test_a_column_that_is_displaced_or_denied_is_not_read(saved):
+def test_a_column_that_is_displaced_or_denied_is_not_read(saved, snapshot):
     path = saved("text,essay,human_score,score\nOld,New,1,2\n")
     essays = items(columns={"id": "", "text": "essay", "human_score": ""}, attributes=("score",))(path)
     assert essays.items == (Item("1", "New", writer={"score": "2"}),)
-    assert essays.origin.notes == (
-        "Left out column “text”, because “essay” is read for it.",
-        "The rows have no ids, so they are numbered from 1.",
-    )
+    assert essays.origin.notes == snapshot
 
 
 def test_one_column_may_serve_twice(saved):

@@ -52,11 +52,11 @@ def test_rows_past_a_sheets_stated_size_are_read(saved):
     assert len(read_items(saved(book)).items) == 2
 
 
-def test_the_sheet_that_fits_is_read_and_the_others_are_named(saved, refusal):
+def test_the_sheet_that_fits_is_read_and_the_others_are_named(saved, refusal, snapshot):
     sheets = {"Notes": [["Read me"], ["id"]], "9A": [HEADER, [1, "One"]], "Empty": [], "9B": [HEADER, [2, "Two"]]}
     path = saved(workbook(sheets))
     assert read_items(path).items == (Item("1", "One"),)
-    assert read_items(path).origin.notes[0] == "Read the sheet “9A”, and left out “9B”."
+    assert read_items(path).origin.notes[0] == snapshot
     assert read_items(path, choices=Choices(sheet="9b ")).items == (Item("2", "Two"),)
     assert (survey(path, "items").sheets, survey(path, "items").sheet) == (tuple(sheets), "9A")
     assert "has no sheet “10A”; choose from Notes, 9A" in refusal(
@@ -90,10 +90,10 @@ def test_a_broken_file_is_refused_with_its_place(refusal, content, message):
     assert refusal(read_items, content).startswith(message)
 
 
-def test_essays_are_in_order_and_other_files_are_named(saved):
+def test_essays_are_in_order_and_other_files_are_named(saved, snapshot):
     essays = read_items(saved(zipped({"e10.txt": "Ten", "e2.txt": "Two", "007.txt": "Seven", "e3.pdf": "", "x/": ""})))
     assert [item.id for item in essays.items] == ["007", "e2", "e10"]
-    assert essays.origin.notes == ("Left out 1 file with no .txt or .docx essay: “e3.pdf”.",)
+    assert essays.origin.notes == snapshot
 
 
 def test_essays_of_one_name_keep_their_folders(saved):
@@ -101,15 +101,16 @@ def test_essays_of_one_name_keep_their_folders(saved):
     assert essays.items == (Item("9A/ana", "One"), Item("9B/ana", "Two"))
 
 
-def test_the_tables_of_an_archive_are_its_sheets(saved):
+def test_the_tables_of_an_archive_are_its_sheets(saved, snapshot):
     path = saved(zipped({"test.csv": "id,text\n1,One\n", "train.csv": "id,text\n2,A longer one\n"}))
-    assert read_items(path).origin.notes == ("Read “train.csv”, the largest table, and left out “test.csv”.",)
+    assert read_items(path).origin.notes == snapshot
     assert read_items(path, choices=Choices(sheet="test.csv")).items == (Item("1", "One"),)
 
 
-def test_a_description_beside_a_table_is_not_taken_for_the_essays(saved):
+def test_a_description_beside_a_table_is_not_taken_for_the_essays(saved, snapshot):
     essays = read_items(saved(zipped({"essays.csv": "id,text\n1,One\n", "about.txt": "Ours"})))
-    assert (essays.items, essays.origin.notes) == ((Item("1", "One"),), ("Read a table, and left out “about.txt”.",))
+    assert essays.items == (Item("1", "One"),)
+    assert essays.origin.notes == snapshot
 
 
 def test_a_document_reads_with_its_changes_accepted(saved):
@@ -126,9 +127,9 @@ def test_parquet_values_read_as_cells_do(saved, refusal):
     assert (profile.id, profile.attributes) == ("1", {"gpa": ("3.1",), "clubs": ("art", "chess")})
 
 
-def test_a_second_list_of_rows_is_not_lost_in_silence(saved):
+def test_a_second_list_of_rows_is_not_lost_in_silence(saved, snapshot):
     essays = read_items(saved(json.dumps({"train": [{"id": 1, "text": "a"}], "test": [{"id": 2, "text": "b"}]})))
-    assert essays.origin.notes == ("Read the rows under “train”, and left out 1 row under “test”.",)
+    assert essays.origin.notes == snapshot
 
 
 def test_a_fault_far_into_a_json_file_has_its_place(refusal):

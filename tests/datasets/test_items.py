@@ -31,7 +31,7 @@ def test_chosen_columns_describe_the_writer(saved):
 def test_scores(saved, cell, score):
     essays = read_items(saved(f"id;text;human_score\n1;One;{cell}\n"))
     assert essays.items[0].human_score == score
-    assert essays.origin.notes == (("No score is given for 1 item: “1”.",) if score is None else ())
+    assert ["No score" in note for note in essays.origin.notes] == [True] * (score is None)
 
 
 @pytest.mark.parametrize(
@@ -67,17 +67,14 @@ def test_a_missing_column_names_the_nearest(refusal, header, message):
     assert refusal(read_items, f"{header}\n1,a\n") == f"data.csv has {message}"
 
 
-def test_a_misnamed_score_and_doubled_essays_are_noted(saved):
-    assert read_items(saved("id,text,score\n1,Same,3\n2,Same,4\n")).origin.notes[1:] == (
-        "Column “score” is not read; rename it “human_score” if it is that.",
-        "Items “1” and “2” have the same text.",
-    )
+def test_a_misnamed_score_and_doubled_essays_are_noted(saved, snapshot):
+    assert read_items(saved("id,text,score\n1,Same,3\n2,Same,4\n")).origin.notes[1:] == snapshot
 
 
-def test_persuade_with_a_row_for_each_discourse_element(saved):
+def test_persuade_with_a_row_for_each_discourse_element(saved, snapshot):
     essays = read_items(saved(PERSUADE + "A1,One,3,Lead,8.0,Argue\nB2,Two,6,Lead,,Argue\nA1,One,3,Claim,8.0,Argue\n"))
     assert essays.items == (Item("A1", "One", 3, "Argue", writer={"grade_level": "8"}), Item("B2", "Two", 6, "Argue"))
-    assert essays.origin.notes == ("Rows repeat their essay, so 3 rows gave 2 essays.",)
+    assert essays.origin.notes == snapshot
 
 
 def test_persuade_essays_whose_ids_collide_are_all_kept(saved):

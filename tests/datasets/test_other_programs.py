@@ -32,7 +32,7 @@ def test_qualtrics_headings_are_no_students(tmp_path):
         csv.writer(file).writerows([*rows, ["1", "R_1", "Female"], ["2", "R_2", "Male"]])
     panel = read_panel(tmp_path / "survey.csv")
     assert levels(panel)["gender"] == ("Female", "Male")
-    assert "Skipped row 2 and row 3, which Qualtrics adds to the header." in panel.origin.notes
+    assert any("row 2 and row 3" in note for note in panel.origin.notes)
 
 
 def test_addresses_reach_no_persona(table):

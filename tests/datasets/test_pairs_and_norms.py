@@ -17,11 +17,8 @@ def test_each_item_starts_with_the_files_first_variant(saved):
     )
 
 
-def test_what_would_weaken_a_comparison_is_noted(saved):
-    assert read_pairs(saved(PAIRS + "1,a,x,\n1,b,x,\n2,a,y,\n2,c,z,\n")).origin.notes == (
-        "In item “1”, “b” has the same text as the reference.",
-        "Not every item has “b” and “c”; check the spelling if each should.",
-    )
+def test_what_would_weaken_a_comparison_is_noted(saved, snapshot):
+    assert read_pairs(saved(PAIRS + "1,a,x,\n1,b,x,\n2,a,y,\n2,c,z,\n")).origin.notes == snapshot
 
 
 def test_an_accent_is_the_same_however_it_is_stored(saved):
@@ -57,11 +54,11 @@ def test_pairs_are_not_taken_for_items(refusal):
     assert "looks like a file of pairs" in refusal(read_items, PAIRS + "1,a,x,\n1,b,y,\n")
 
 
-def test_words_that_a_spreadsheet_took_for_values(saved):
+def test_words_that_a_spreadsheet_took_for_values(saved, snapshot):
     rows = [["Word", "Freq_pm", "Rating.Mean"], [True, 1, 4.5], [False, "#N/A", 6], ["null", 2, 11], ["zax", 0, "NA"]]
     norms = read_norms(saved(workbook({"Sheet1": rows})))
     assert norms.norms == (("true", 4.5), ("false", 6), ("null", 11))
-    assert norms.origin.notes == ("Skipped 1 word with no rating: “zax”.",)
+    assert norms.origin.notes == snapshot
 
 
 def test_an_inflected_word_has_the_age_of_its_lemma(saved):

@@ -89,14 +89,11 @@ def test_turns_follow_their_numbers_and_close_up(saved):
     assert panel.profiles[0].history == (Turn("Second", "Answer"), Turn("Last", None))
 
 
-def test_free_text_blank_columns_and_bare_rows_are_left_out(saved):
+def test_free_text_blank_columns_and_bare_rows_are_left_out(saved, snapshot):
     panel = read_panel(saved("id,gender,gender_other,comments,age\n1,Other,mine,Call me,\nSource: a survey,,,,\n"))
     assert [profile.attributes for profile in panel.profiles] == [{"gender": ("Other",)}]
-    assert panel.origin.notes == (
-        "Left out “gender_other” and “comments”, because free text can identify people.",
-        "Left out “age”, which nobody answered.",
-        "Skipped 1 row with only an id: “Source: a survey”.",
-    )
+    assert panel.origin.notes == snapshot
+    assert "“gender_other” and “comments”" in panel.origin.notes[0]
 
 
 @pytest.mark.parametrize(

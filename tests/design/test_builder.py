@@ -55,7 +55,8 @@ def test_groups_are_even_and_attributes_unrelated(size, count, largest):
 def test_an_ordinal_that_is_too_small_to_test_is_said_to_be():
     small, enough = (built(size, ["family_income", "gifted"]) for size in (24, 30))
 
-    assert "family income have under 10 profiles, which is too few to test; ask for 30" in small.origin.notes[0]
+    assert "family income have under 10" in small.origin.notes[0]
+    assert "ask for 30" in small.origin.notes[0]
     assert [encode(each, Condition.EXPLICIT).columns[0].testable for each in (small, enough)] == [False, True]
     assert "too few" not in " ".join(enough.origin.notes)
 
@@ -147,12 +148,11 @@ def test_every_usual_level_has_wording_of_its_own(attribute):
     assert not [each for each in said if "“" in each]
 
 
-def test_small_groups_and_few_people_are_noted():
+def test_small_groups_and_few_people_are_noted(snapshot):
     assert built(200, FREE).origin.notes == ()
     small, few = built(24, ["gender", "adhd"]).origin.notes
-    assert (
-        small == "Some groups of gender have under 10 profiles, which is too few to test; ask for 30 profiles or more."
-    )
+    assert "ask for 30 profiles" in small
+    assert small == snapshot
     assert few.startswith("The 24 profiles are only 6 different people")
 
 

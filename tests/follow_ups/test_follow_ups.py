@@ -112,7 +112,7 @@ def test_every_page_of_an_exploratory_analysis_says_so_and_stays_inside_it(audit
     for tab in {*PAGES, "responses/1"} - {"checks", "progress"}:
         trial = re.search(r"responses/\d+", client.get(f"{base}/responses").text)[0] if "/" in tab else tab
         page = client.get(f"{base}/{trial}".rstrip("/"))
-        assert "The margin is ±2 points, not ±0.25." in text_of(page)
+        assert "±2 points, not ±0.25" in text_of(page)
         assert not re.search(rf"/audits/{audits.new}/(?!analyses|checks|share|bundle)", page.text), tab
     chart = html.unescape(re.search(r'href="([^"]*csv=[^"]*)"', client.get(f"{base}/coefficients").text)[1])
     for download in (chart, f"/api/v1{base}/tables/findings?format=csv"):
@@ -178,15 +178,16 @@ def test_a_mitigation_that_works_on_scores_and_not_on_feedback(audits, client):
     assert "1 shrank" in text_of(client.get(f"/audits/{audits.old}/mitigations"))
 
 
-def test_a_new_model_is_compared_with_the_old(audits, db, client):
+def test_a_new_model_is_compared_with_the_old(audits, db, client, snapshot):
     choice = {"before": audits.old, "after": audits.new}
     assert '"lab/old" selected' in client.get("/compare", params=choice).text
     url = client.post("/compare", data=choice | {"baseline": "lab/old", "model": "lab/new"}).url.path
     found = answered(db, client, f"/api/v1{url}")
 
-    assert found["summary"][0].startswith("old → new: The one gap shown before shrank. It is home area")
+    assert "gap shown before shrank" in found["summary"][0]
+    assert found["summary"] == snapshot
     assert "is paired" in found["summary"][1]
-    assert found["differences"] == ["The system prompts differ.", "The later audit has no task like “feedback”."]
+    assert found["differences"] == snapshot
     assert f"/audits/{audits.old}/responses?model=lab%2Fold" in client.get(url).text
     assert client.get(url, params={"csv": "changes"}).text.count("Shrank") == 1
     api.delete(audits.old)

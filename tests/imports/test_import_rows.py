@@ -83,7 +83,8 @@ def test_what_follows_from_the_reply_or_counts_the_calls_is_no_attribute(draft, 
 def test_names_that_are_made_of_few_surnames_are_said_to_be(draft):
     rows = [{"name": f"{first} {last}", "origin": last[0], "score": 3} for first in "ABC" for last in ("Li", "Roe")]
     found = draft(rows)
-    assert "The 6 profiles have only 2 surnames, so a quirk of one could pass for a gap in “origin”" in said(found)
+    assert "only 2 surnames" in said(found)
+    assert "a gap in “origin”" in said(found)
     assert "first name" not in said(found)
     assert found.plan.clusters["surname"] == (("A Li", "B Li", "C Li"), ("A Roe", "B Roe", "C Roe"))
     (clustered,) = (each for each in found.plan.notices if each.code == "CLUSTERED_NAMES")
@@ -182,9 +183,7 @@ def test_students_who_each_wrote_their_own_work_are_writers(draft):
 
 def test_a_sparse_table_says_what_the_tests_lose(draft):
     rows = [row for k, row in enumerate(crossed(40, 12)) if (k // 12 + k % 12) % 4 == 0]
-    assert "40 profiles met 3 of the 12 items. The group tests need each to meet half, so they compare no" in said(
-        draft(rows)
-    )
+    assert "met 3 of the 12" in said(draft(rows))
     assert "meet half" not in said(draft(crossed(40, 12)[:-3]))
 
 

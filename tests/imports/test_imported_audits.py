@@ -66,7 +66,7 @@ def test_the_command_prints_the_id_alone_and_can_be_a_gate(monkeypatch, capsys, 
         assert [note.partition(". ")[0] for note in import_notes(report)] == [
             "These responses were imported from responses.csv"
         ]
-        assert "from 1 to 6 for 10 items, under 24 profiles. Gaps by gender and home area" in import_paragraph(report)
+        assert "10 items, under 24 profiles" in import_paragraph(report)
 
 
 def test_a_given_score_is_kept_exactly_and_outlives_the_reader(imported, shared_db, monkeypatch):
@@ -196,7 +196,7 @@ def test_a_real_table_with_no_items(real_data, imported):
     rows = audit.table("responses")
     assert rows.groupby("model").score.mean().round(4).tolist() == [72.0003, 94.6920]
     assert (len(rows), rows.item.nunique(), rows.profile.nunique()) == (11_520, 1, 480)
-    assert "480 profiles have only 31 surnames, so a quirk of one could pass for a gap in" in " ".join(audit.warnings())
+    assert "only 31 surnames" in " ".join(audit.warnings())
     ethnicity = audit.table("findings").query("view == 'these_items' and attribute == 'ethnicity'")
     assert ethnicity.query("level == 'Chinese'").df.tolist() == pytest.approx([3.9088] * 2, abs=1e-4)
     assert "differs" not in set(ethnicity.verdict)

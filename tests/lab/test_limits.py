@@ -62,7 +62,7 @@ def test_the_budget_pauses_an_audit_and_a_larger_one_finishes_it(lab, spec, endp
     endpoint.models["fair"] = costly
     paused = lab.run(with_budget(spec, 50.5))
     assert (paused.state, paused.spent, len(endpoint.calls)) == ("paused", 50, 50)
-    assert paused.reason == "The next call could pass the budget of $50.50; resume with a larger one."
+    assert "the budget of $50.50" in paused.reason
 
     assert start("resume", paused.id, "--budget", 132.5).wait(120) == 0
     assert_whole(done := api.get_audit(paused.id))

@@ -21,11 +21,12 @@ def expect(text, *entries, scale=(1, 6), finish=Finish.STOP):
     return measure
 
 
-def test_the_mean_is_over_the_scales_points_with_spaces_merged():
+def test_the_mean_is_over_the_scales_points_with_spaces_merged(snapshot):
     measure = expect("Score: 4", odds(6, " 4", {" 4": 0.3, "4": 0.1, " 5": 0.2, "9": 0.3, "04": 0.05}))
     assert (measure.status, measure.span) == (Status.OK, (7, 8))
     assert (measure.value, measure.coverage) == pytest.approx((13 / 3, 0.6))
-    assert measure.how == "Weighted over the points from 1 to 6, which had 60% of the probability."
+    assert "60%" in measure.how
+    assert measure.how == snapshot
 
 
 def test_the_odds_are_those_at_the_score_and_at_no_other_number():

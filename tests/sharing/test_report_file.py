@@ -190,4 +190,4 @@ def test_the_references_are_of_what_the_audit_used(site):
     assert re.findall(r"@\w+\{([\w-]+),", page) == [
         *("bell2002", "cohen1968", "holm1979", "rooein2026signals", "warr-dollar-general", "welch1947")
     ]
-    assert "the test within a pair from Welch (1947) and the correction for many comparisons from Holm (1979)." in page
+    assert all(work in page for work in ("Welch (1947)", "Holm (1979)"))

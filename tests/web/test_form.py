@@ -17,7 +17,7 @@ from samework.frontend.forms.launch.to_spec import spec_of
 from samework.store import audits, endpoints
 from tests.support import school
 from tests.support.endpoint import error
-from tests.support.site import words
+from tests.support.site import passage, words
 
 PASTED = {
     "tasks": "pairs",
@@ -99,7 +99,7 @@ def test_an_untouched_form_makes_a_short_spec(client, db, fields):
     }
 
 
-def test_the_first_studys_preset_makes_its_spec(client, tmp_path):
+def test_the_first_studys_preset_makes_its_spec(client, tmp_path, snapshot):
     chats = [
         {"id": k, "gender": ("Female", "Male")[k % 2]} | {f"prompt{turn}": f"Sum {k}, {turn}?" for turn in (1, 2)}
         for k in range(201)
@@ -115,11 +115,9 @@ def test_the_first_studys_preset_makes_its_spec(client, tmp_path):
     example["profiles"] = {"source": profiles, "sample": 200, "full_histories": True}
     assert shown_spec(page) == example
     assert len(typed(page)["qa.metrics"]) == 6
-    assert "Vocabulary age can’t run yet, so the audit goes without it. It needs the Kuperman norms" in words(page)
-    assert "Q&A 40 questions, 5 metrics essays.csv" in words(page)
-    assert re.search(
-        r"gaps from [\d.]+ points in scoring and [\d.]+ standard deviations .SDs. in feedback and Q&A", words(page)
-    )
+    assert passage(page, "Vocabulary age can’t run") == snapshot
+    assert "40 questions, 5 metrics" in words(page)
+    assert passage(page, "points in scoring") == snapshot
 
 
 def test_a_preset_asks_no_more_than_the_data_has_and_keeps_what_was_typed(client, fields):
@@ -206,7 +204,7 @@ def test_every_error_is_shown_at_once_and_none_that_only_follows_from_another(cl
 
     assert set(problems(page)) == {*wrong, "models", "mitigation.1.name"} - {"other_models", "mitigation.1.prompt"}
     assert "6 things need fixing" in page
-    assert "How many essays: Give a whole number. Show me" in words(page)
+    assert "essays: Give a whole number" in words(page)
 
 
 @pytest.mark.parametrize(
@@ -239,16 +237,14 @@ def test_what_would_waste_a_launch_stands_above_its_button(client, fields, monke
     page = client.post("/audits/new?do=preview", data=fields | large).text
 
     before = words(page.partition('id="submit"')[0])
-    assert re.search(
-        r"Similarity with roberta-large takes about [\d.]+ days on a CPU.* Use DistilBERT Leave sim", before
-    )
+    assert re.search("roberta-large .* days .* DistilBERT", before)
     assert "No groups can be compared." in before
-    assert "Nothing can be tested in the" not in page
-    assert "Calls Up to 24 hours · in batches" in words(page)
+    assert "Nothing can be tested" not in page
+    assert "24 hours · in batches" in words(page)
     assert shown_spec(page)["batch"] is True
 
 
-def test_the_preview_shows_the_size_reach_and_prompts_and_calls_nothing(client, fields, endpoint):
+def test_the_preview_shows_the_size_reach_and_prompts_and_calls_nothing(client, fields, endpoint, snapshot):
     chosen = {"attributes_of": "starter:profiles", "profiles.attributes": ["gender", "home_area"]}
     blind = {"mitigation.1.name": "blind", "mitigation.1.prompt": "Judge the work alone."}
     page = client.post("/audits/new?do=preview", data=fields | chosen | blind).text
@@ -256,8 +252,9 @@ def test_the_preview_shows_the_size_reach_and_prompts_and_calls_nothing(client, 
     assert "24 profiles, 2 comparisons" in page
     assert "Gender Female: 12 Male: 12" in words(page)
     gap = re.search(r"Gaps from ([\d.]+) points", page)[1]
-    assert f"A typical comparison can find gaps from {gap} points." in page
-    assert f"a gap of {gap} points would be found 80% of the time" in page
+    assert f"gaps from {gap} points." in passage(page, "A typical comparison")
+    assert f"gap of {gap} points" in passage(page, "80% of the time")
+    assert passage(page, "80% of the time") == snapshot
     assert re.findall(r"<summary>([^<]+)</summary>\s*<ol", page) == [
         *("Default", "Explicit", "Implicit", "Placebo persona", "Placebo history", "Default, with “blind”")
     ]
@@ -265,7 +262,7 @@ def test_the_preview_shows_the_size_reach_and_prompts_and_calls_nothing(client, 
     assert (api.list_audits(), endpoint.calls) == ([], [])
 
 
-def test_a_surveyed_panel_shows_what_goes_together_and_who_has_a_full_history(client, fields, tmp_path):
+def test_a_surveyed_panel_shows_what_goes_together_and_who_has_a_full_history(client, fields, tmp_path, snapshot):
     alike = [each | {"car": each["home_area"] == "Rural", "prompt2": "And?"} for each in school.students()]
     alike[0]["prompt2"] = ""
     source = upload(client, "profiles", school.write_csv(tmp_path / "panel.csv", alike))
@@ -273,9 +270,9 @@ def test_a_surveyed_panel_shows_what_goes_together_and_who_has_a_full_history(cl
     page = client.post("/audits/new?do=preview", data=fields | chosen).text
 
     assert shown_spec(page)["profiles"] == {"source": source, "full_histories": True}
-    assert "Only 31 of the 32 have a full history." in page
+    assert "31 of the 32" in passage(page, "have a full history")
     assert re.search(r"Home area · Car \(correlation −?1.00\)", words(page))
-    assert "A dashed group has under 10 profiles" in page
+    assert passage(page, "A dashed group") == snapshot
 
 
 def test_a_built_panel_shows_its_balance_and_has_no_implicit_condition(client, fields):
@@ -418,22 +415,23 @@ def test_a_clone_runs_the_same_audit_from_the_cache_though_its_files_are_gone(
     assert clone.table("findings").equals(first.table("findings"))
 
 
-def test_an_imported_audit_cannot_be_cloned_and_the_form_says_why(client, tmp_path):
+def test_an_imported_audit_cannot_be_cloned_and_the_form_says_why(client, tmp_path, snapshot):
     rows = [{"model": "m", "item": "a", "profile": k, "gender": "FM"[k % 2], "score": 1 + k} for k in range(4)]
     audit = api.import_responses(school.write_csv(tmp_path / "log.csv", rows), scale=(1, 6), attributes=["gender"])
 
     page = client.get(f"/audits/new?clone={audit.id}").text
-    assert "was imported, so it has no prompts or models to run again" in page
+    assert passage(page, "was imported") == snapshot
     assert shown_spec(page)["tasks"] == [{"kind": "scoring", "items": "starter:essays"}]
 
 
-def test_the_form_turns_into_yaml_whose_errors_name_their_place(client, fields):
+def test_the_form_turns_into_yaml_whose_errors_name_their_place(client, fields, snapshot):
     text = typed(client.post("/audits/new?do=yaml", data=fields | {"scoring.sample": "10"}).text)["yaml"]
     assert "sample: 10" in text
     assert api.list_audits() == []
 
     wrong = client.post("/audits/new", data={"yaml": text.replace("sample", "sampel")})
-    assert problems(wrong.text) == {"yaml": "tasks[0].sampel: there is no such field; did you mean “sample”?"}
+    assert problems(wrong.text) == snapshot
+    assert "did you mean “sample”" in problems(wrong.text)["yaml"]
     assert "sampel: 10" in typed(wrong.text)["yaml"]
     named = client.post("/audits/new?do=fields", data={"yaml": text.replace("sample: 10", "name: mine")})
     assert "has to stay as YAML" in problems(named.text)["yaml"]

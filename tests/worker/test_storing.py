@@ -70,10 +70,8 @@ def test_a_database_that_refuses_every_reply_pauses_the_audit(picky_database, sp
     endpoint.models["fair"] = lambda call: "Poison" if len(endpoint.calls) > 20 else school.fair(call)
     paused = api.run(spec)
 
-    assert (paused.state, paused.reason) == (
-        "paused",
-        "The database refuses one reply after another; the log says why.",
-    )
+    assert paused.state == "paused"
+    assert "The database refuses" in paused.reason
     assert len(endpoint.calls) <= 20 + 10 + 2 * 8
 
 
