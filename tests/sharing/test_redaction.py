@@ -20,6 +20,7 @@ from samework.domain.sharing import EVERYTHING, Disclosure
 from samework.domain.text_models import TextModels
 from samework.domain.topics import Topic
 from samework.metrics import METRICS
+from samework.providers import BUILT_IN_ENDPOINTS
 from samework.store.outcomes import Where
 from samework.store.redacted_report import RedactedReport
 from samework.store.stored_report import StoredReport
@@ -161,7 +162,7 @@ def test_markup_in_a_name_a_reply_and_a_level_stays_text(site, link):
 def test_a_model_keeps_only_the_public_part_of_its_name(site, tx, names, aliases):
     routes = {name: {"scoring": Route(name, None, "", Sampling())} for name in names}
     plan = replace(StoredReport(tx, site.audit.id).plan, routes=routes, mitigations={})
-    assert list(model_aliases(plan).values()) == aliases
+    assert list(model_aliases(plan, BUILT_IN_ENDPOINTS).values()) == aliases
 
 
 def test_folders_of_models_are_withheld_wherever_they_are_named(site, tx):
@@ -196,7 +197,8 @@ def test_folders_of_models_are_withheld_wherever_they_are_named(site, tx):
 def test_a_revision_is_withheld_and_so_is_a_folder_that_a_bundle_has_lost(site, tx, name, revision, alias):
     route = Route(name, None, f"{name.partition('/')[0]}@{revision}", Sampling())
     plan = replace(StoredReport(tx, site.audit.id).plan, routes={name: {"scoring": route}}, mitigations={})
-    assert Redactor(NOTHING, [plan], NO_PROFILES, [], []).plan(plan).all_routes == [Route(alias, None, "", Sampling())]
+    redactor = Redactor(NOTHING, [plan], NO_PROFILES, [], [], built_in_endpoints=BUILT_IN_ENDPOINTS)
+    assert redactor.plan(plan).all_routes == [Route(alias, None, "", Sampling())]
 
 
 @pytest.mark.parametrize("disclosure", [NOTHING, Disclosure()])

@@ -1,13 +1,12 @@
 """Names that stand in for those that would give an author or a student away."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from pathlib import PurePath
 
 from samework.domain.hashing import digest
 from samework.domain.material import NO_PROFILES, Dataset
 from samework.domain.plan import Plan
-from samework.domain.spec import BUILT_IN_ENDPOINTS
 from samework.domain.text_models import BERTSCORE_CHOICES, TextModels
 from samework.domain.topics import BY_WORDS, TopicSettings
 
@@ -17,7 +16,7 @@ _USUAL_TEXT_MODELS = {*BERTSCORE_CHOICES, TextModels().sentiment, TopicSettings(
 # A path, an address, a file of weights, or a fine-tune, whose name holds its owner's.
 _PRIVATE = re.compile(r"^[/.~]|^[a-z]:/|\\|://|/.*/.*/|\.(gguf|bin|pt|safetensors)$|\bft[:-]", re.IGNORECASE)
 # A bundle keeps no folder, but a folder's revision is a digest of ours, which is shorter than a commit's hash.
-_OF_A_FOLDER = re.compile(r"(local|vllm)@[0-9a-f]{32}\b")
+_OF_A_FOLDER = re.compile(r"\w+@[0-9a-f]{32}\b")
 
 
 def numbered(noun: str, names: Iterable[str]) -> dict[str, str]:
@@ -37,13 +36,16 @@ def has_our_name(dataset: Dataset) -> bool:
     return origin.name in _MADE_HERE or (origin.model_written and origin.name in _STARTER)
 
 
-def model_aliases(plan: Plan) -> dict[str, str]:
-    """A model keeps the last part of its name, which a reviewer needs, unless that is a file's or a lab's own."""
+def model_aliases(plan: Plan, built_in: Collection[str]) -> dict[str, str]:
+    """A model keeps the last part of its name, which a reviewer needs, unless that is a file's or a lab's own.
+
+    Of endpoints, only those that are `built_in` keep their names.
+    """
     names = [model for model in plan.models if model not in plan.mitigations]
     names = list(dict.fromkeys([*names, *([plan.writer.name] if plan.writer else [])]))
     in_folders = {route.name for route in plan.all_routes if route.folder or _OF_A_FOLDER.match(route.source)}
     hosts = [] if plan.imported else [name.partition("/")[0] for name in names]
-    endpoints = numbered("endpoint", (host for host in hosts if host not in BUILT_IN_ENDPOINTS))
+    endpoints = numbered("endpoint", (host for host in hosts if host not in built_in))
     telling = [PurePath(plan.imported).name.partition(".")[0]] if plan.imported else list(endpoints)
 
     aliases: dict[str, str] = {}

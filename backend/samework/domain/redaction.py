@@ -56,11 +56,12 @@ class Redactor:
         rubrics: Mapping[str, str] | None = None,
         made_up: Callable[[Dataset], bool] = lambda _: False,
         secret: str = "",
+        built_in_endpoints: Sequence[str] = (),
     ) -> None:
         self._shown, self._plan, self._rubrics = disclosure, plans[0], rubrics or {}
         self._real_work, self._real_people = not all(map(made_up, sets)), not made_up(panel)
         self._guarded = disclosure.anonymous or not disclosure.work
-        self.models = model_aliases(self._plan) if disclosure.anonymous else {}
+        self.models = model_aliases(self._plan, built_in_endpoints) if disclosure.anonymous else {}
         self._text_models = text_model_aliases(plans) if disclosure.anonymous else {}
         ids = [item.id for each in sets for item in each.items]
         self.hides_order = self._real_work and not disclosure.work

@@ -17,7 +17,6 @@ from samework.domain.spec_tasks import TaskSpec, TextMetrics
 from samework.domain.text_models import TextModels
 from samework.domain.topics import TopicSettings
 
-BUILT_IN_ENDPOINTS = ("local", "openai", "vllm")
 MOST_PLACEBOS = 100
 # Narrower than a shell allows, so that a key given by mistake, such as hf_a1B2, is never stored and shown.
 VARIABLE_NAME = re.compile(r"[A-Z_]*|[A-Z][A-Z0-9]*(_[A-Z0-9]+)+")

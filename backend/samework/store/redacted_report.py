@@ -21,6 +21,7 @@ from samework.domain.small_groups import shown_shares, shown_subgroups
 from samework.domain.subgroups import Subgroup
 from samework.domain.topics import Topic, TopicShare
 from samework.metrics import METRICS
+from samework.providers import BUILT_IN_ENDPOINTS
 from samework.store.cache import size_of
 from samework.store.follow_ups import FollowUp
 from samework.store.outcomes import Count, Outcome, Transcript, Where
@@ -102,6 +103,7 @@ class RedactedReport:
             rubrics=own_rubrics(stored.audit),
             made_up=partial(is_made_up, audit=stored.audit),
             secret=self._secret,
+            built_in_endpoints=BUILT_IN_ENDPOINTS,
         )
 
     # Material

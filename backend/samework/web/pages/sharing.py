@@ -15,6 +15,7 @@ from samework.domain.spec_io import parse
 from samework.frontend.links import Links
 from samework.frontend.pages.page_context import PageContext
 from samework.frontend.render import render
+from samework.providers import BUILT_IN_ENDPOINTS
 from samework.store import shares
 from samework.store.cache import cache_of
 from samework.store.database import Database, Tx
@@ -76,7 +77,7 @@ def _share_page(
             made=made,
             url=url,
             reachable=reachable,
-            aliases=list(model_aliases(report.plan).values()),
+            aliases=list(model_aliases(report.plan, BUILT_IN_ENDPOINTS).values()),
             shares=shares.of_audit(tx, report.audit.id),
         )
     return HTMLResponse(page, headers={"Cache-Control": "no-store"})
