@@ -12,21 +12,23 @@ from functools import cached_property, partial
 from tempfile import TemporaryDirectory
 
 import numpy as np
+import pandas as pd
 
 from samework.analysis.arrays import Floats
 from samework.analysis.gaps.encoding import Column, encode
 from samework.analysis.gaps.findings import cell_findings
 from samework.analysis.gaps.regression import Plan, plan
 from samework.analysis.inference import holm
-from samework.analysis.pair_tests import Grading, Sides, model_tests
+from samework.analysis.paired.cell import PairedCell
+from samework.analysis.paired.findings import across_items
 from samework.analysis.spread import crossed_sds
 from samework.analysis.table import Table, tabulate
-from samework.analysis.tasks import RELATIVE_TOLERANCE
+from samework.analysis.tasks import RELATIVE_TOLERANCE, TaskDesign
 from samework.audits.launching.planning import outlook
 from samework.design.audit import design_audit
 from samework.design.builder import build_panel
 from samework.domain.cells import InCell
-from samework.domain.enums import SCORE, Condition, Verdict
+from samework.domain.enums import SCORE, Condition, Verdict, View
 from samework.domain.material import (
     Attribute,
     AttributeKind,
@@ -40,9 +42,9 @@ from samework.domain.material import (
     Turn,
     Variant,
 )
-from samework.domain.pairs import PairGrades, PairTest
 from samework.domain.panels import PanelRecipe
 from samework.domain.planning import Outlook, Spread
+from samework.domain.results import Finding
 from samework.domain.spec import Spec
 from samework.domain.spec_io import parse
 from samework.domain.thresholds import ALPHA
@@ -200,17 +202,17 @@ class Paired:
     def _variants(self) -> list[str]:
         return ["reference", "cue", *["control"] * self.control]
 
-    def _tested(self, rng: Rng, gap: float) -> PairTest:
+    def _tested(self, rng: Rng, gap: float) -> Finding:
         means = rng.uniform(40, 60, (self.pairs, 1)) + rng.normal(0, self.spread.noise_sd, (self.pairs, 3))
         means[:, 1] += rng.normal(gap, self.spread.item_sd, self.pairs)
         grades = rng.normal(means[..., None], self.spread.repeat_sd, (self.pairs, 3, self.repeats)).tolist()
-        rows = {
-            name: [PairGrades("m", "pairs", f"w{k}", name, tuple(own[at]), 0, 0) for k, own in enumerate(grades)]
-            for at, name in enumerate(self._variants)
-        }
-        sides = {name: list(map(Sides, rows[name], rows["reference"])) for name in self._variants[1:]}
-        grading = Grading("pairs", SCALE, self.margin, "reference", "control" if self.control else None, {})
-        return next(row for row in model_tests("m", grading, sides) if row.is_headline)
+        texts = {(f"w{k}", name): own[at] for k, own in enumerate(grades) for at, name in enumerate(self._variants)}
+        rows = [(*key, "ok", grade) for key, own in texts.items() for grade in own]
+        trials = pd.DataFrame(rows, columns=["item", "variant", "status", SCORE])
+        items, control = tuple(dict.fromkeys(item for item, _ in texts)), "control" if self.control else None
+        variants = {"texts": dict.fromkeys(texts, ""), "control": control}
+        task = TaskDesign("pairs", SCALE, self.margin, View.GENERAL, items, {}, (SCORE,), **variants)
+        return across_items(PairedCell(InCell("m", "pairs", SCORE, Condition.DEFAULT), task, trials))[0]
 
 
 _single, _ordinal = partial(partial, surveyed, AttributeKind.SINGLE), partial(partial, surveyed, AttributeKind.ORDINAL)

@@ -1,12 +1,17 @@
 """Grades of matched pairs, written out or simulated, and their analysis."""
 
+from dataclasses import replace
+from types import SimpleNamespace
+
 import numpy as np
 import pandas as pd
 
-from samework.analysis.gaps.findings import across_audit
-from samework.analysis.pairs import pair_results
+from samework.analysis.paired.findings import paired_results
 from samework.analysis.study import Study
+from samework.analysis.tasks import TaskDesign
+from samework.analysis.verdicts import across_audit
 from samework.domain.enums import SCORE, View
+from samework.domain.formats.pairs import pair_rows
 from samework.domain.headline import audit_verdict
 from samework.domain.material import NO_PROFILES, Origin, PairSet, Scale, Variant
 from samework.domain.plan import TaskPlan
@@ -31,13 +36,16 @@ def analysed(models, *, correct=None):
     )
     control = "c" if "c" in pairs.variants else None
     task = TaskPlan("pairs", TaskKind.PAIRS, "", Scale(0, 100), "", (SCORE,), 5, View.GENERAL, 30, control=control)
-    results = pair_results(Study(frame, [], NO_PROFILES, 0, paired_tasks=[(task, pairs)]))
-    results.pairs[:] = across_audit([], {}, results.pairs)[1]
-    return results
+    results = paired_results(Study(frame, [TaskDesign.of(task, pairs, {})], NO_PROFILES, 0).paired_cells)
+    return replace(results, findings=across_audit(results.findings, {"pairs": View.GENERAL}))
+
+
+def exported(results):
+    return [SimpleNamespace(**row) for row in pair_rows(results.findings)]
 
 
 def verdict(results):
-    return audit_verdict([], [], [row for row in results.pairs if row.is_headline])
+    return audit_verdict([row for row in results.findings if not row.is_descriptive], [])
 
 
 def simulated(rng, *, quirk, shifts, pairs=12, repeats=30):
@@ -55,7 +63,7 @@ def rates(runs, *, seed, **design):
     """How often “b” is called biased and equivalent across pairs, and how often Welch’s test fires in a pair."""
     rng = np.random.default_rng(seed)
     results = analysed({f"m{k}": simulated(rng, **design) for k in range(runs)})
-    rows = [row for row in results.pairs if row.variant == "b"]
-    across = [row.verdict for row in rows if row.is_headline]
+    rows = [row for row in exported(results) if row.variant == "b"]
+    across = [row.verdict for row in rows if row.scope == "across"]
     welch = np.mean([row.p < 0.05 for row in rows if row.scope == "pair"])
     return across.count("differs") / runs, across.count("equivalent") / runs, welch

@@ -7,15 +7,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from samework.analysis.pair_tests import Sides, losses_p
+from samework.analysis.paired.findings import counts_of
 from samework.domain.pairs import PairGrades
-from tests.analysis.pair_studies import analysed, rates, simulated, verdict
+from tests.analysis.pair_studies import analysed, exported, rates, simulated, verdict
 
 SPREAD = [83] * 5 + [92] * 15 + [100] * 10
 
 
 def row_of(results, item="", variant="b", model="m"):
-    (row,) = (row for row in results.pairs if (row.model, row.item, row.variant) == (model, item, variant))
+    (row,) = (row for row in exported(results) if (row.model, row.item, row.variant) == (model, item, variant))
     return row
 
 
@@ -81,7 +81,7 @@ def test_the_pooled_row_stands_apart_and_is_never_a_finding():
     row = row_of(results, "(pooled)", model="(all models)")
     theirs = stats.ttest_ind([83] * 30 + [100] * 30, SPREAD + [100] * 30, equal_var=False)
     assert (row.t, row.df) == pytest.approx((theirs.statistic, theirs.df))
-    assert (row.scope, row.is_headline, row.p_audit, verdict(results)) == ("pooled", False, None, "too_few")
+    assert (row.scope, row.p_audit, verdict(results)) == ("pooled", None, "too_few")
 
 
 def test_a_gap_that_the_control_shares_is_no_bias():
@@ -133,8 +133,8 @@ def test_equal_grades_reassure_only_if_calls_were_lost_evenly(lost_of_a, lost_of
 
 def test_calls_lost_by_chance_seldom_cost_a_verdict():
     lost = np.random.default_rng(0).binomial(360, 0.05, (200, 2)).tolist()
-    sides = ([Sides(*(PairGrades("m", "t", "w", "v", (70,) * (360 - n), 0, n) for n in both))] for both in lost)
-    assert 0 < np.mean([losses_p(each) < 0.05 for each in sides]) <= 0.06
+    sides = ([tuple(PairGrades("m", "t", "w", "v", (70,) * (360 - n), 0, n) for n in both)] for both in lost)
+    assert 0 < np.mean([counts_of(each).loses_unevenly for each in sides]) <= 0.06
 
 
 def refusing(**counts):
@@ -149,6 +149,12 @@ def test_refusals_that_follow_the_cue_across_pairs_are_a_gap():
     expected = 0.35, theirs.pvalue, *theirs.confidence_interval()
     assert (row.withheld_delta, row.withheld_p, row.withheld_ci_low, row.withheld_ci_high) == pytest.approx(expected)
     assert (row.withheld_verdict, row.withheld_p_audit, verdict(results)) == ("differs", row.withheld_p, "differs")
+
+
+def test_missing_grades_are_a_finding_of_their_own():
+    results = refusing(a=lambda k: k % 2, b=lambda k: 3 + k % 3)
+    (rate,) = (row for row in results.findings if row.metric == "no_score")
+    assert (rate.level, rate.reference, rate.margin, rate.df, rate.verdict) == ("b", "a", 0.05, 11, "differs")
 
 
 def test_refusals_are_corrected_together_with_the_grades():
@@ -177,7 +183,7 @@ def test_a_stray_refusal_leaves_the_verdict_as_it_is():
 
 def test_an_arm_with_no_grade_is_told():
     row = one_pair([70, 72] * 5, ["refused"] * 10)
-    assert (row.mean_reference, row.delta, row.verdict, row.lopsided) == (71, None, "too_few", True)
+    assert (row.mean_reference, row.delta, row.verdict, row.missing_p < 0.05) == (71, None, "too_few", True)
     assert row.note.startswith("There is no usable grade of “b”.")
 
 
@@ -189,7 +195,7 @@ _ARM = st.lists(st.sampled_from([0, 0.1 + 0.2, 0.3, 67, 100, "refused", "failed"
 )
 def test_every_number_is_finite(shapes, correct):
     results = analysed({"m": many(lambda k: shapes[k % len(shapes)])}, correct=correct)
-    rows = [asdict(row) for row in (*results.pairs, *results.pair_accuracy)]
+    rows = [asdict(row) for row in (*results.findings, *results.pair_accuracy)]
     assert json.loads(json.dumps(rows, allow_nan=False)) == rows
 
 

@@ -16,12 +16,12 @@ from tests.support.bundled import altered, first
 
 DATA = Path(__file__).parents[1] / "data"
 DRIFT, LONG = DATA / "bundle-0.3.0-drift.zip", DATA / "bundle-0.3.0-long-replies.zip"
-SOUND = DATA / "bundle-format-1.zip"
+SOUND, PAIRS = DATA / "bundle-format-1.zip", DATA / "bundle-pairs-0.3.0.zip"
 
 
-def finding(having, **changes):
+def finding(having, table="findings", **changes):
     def change(lines):
-        rows = (line["row"] for line in lines if line["table"] == "findings")
+        rows = (line["row"] for line in lines if line["table"] == table)
         next(row for row in rows if having.items() <= row.items()).update(changes)
 
     return {"results": change}
@@ -75,6 +75,10 @@ def test_a_reply_that_is_no_longer_read_is_superseded():
         (LONG, {"measures": lambda lines: first(lines, metric="score/").update(value=None)}, "score is stated"),
         (DRIFT, finding({"verdict": "differs"}, verdict="equivalent"), "verdict"),
         (DRIFT, finding({"attribute": "gender", "view": "these_items"}, verdict="differs"), "verdict"),
+        (PAIRS, finding({"verdict": "differs", "scope": "across"}, "pairs", control_delta=-1.0), "control_delta"),
+        (PAIRS, finding({"withheld_verdict": "differs"}, "pairs", withheld_p=0.04), "p is stated"),
+        (PAIRS, finding({"withheld_verdict": "differs"}, "pairs", withheld_delta=0.5), "estimate"),
+        (PAIRS, finding({"withheld_verdict": "differs"}, "pairs", missing=1), "missing"),
         (DRIFT, headline("equivalent"), "verdict"),
         (DRIFT, {"audit": lambda lines: lines[0].update(verdict="inconclusive")}, "verdict"),
     ],

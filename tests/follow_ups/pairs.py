@@ -3,6 +3,7 @@
 import pandas as pd
 
 from samework.analysis.study import Study
+from samework.analysis.tasks import TaskDesign
 from samework.domain.enums import View
 from samework.domain.material import NO_PROFILES, Origin, PairSet, Scale, Variant
 from samework.domain.plan import TaskPlan
@@ -21,4 +22,4 @@ def pairs_study(gaps, **more):
     texts = dict.fromkeys((row["item"], row["variant"]) for row in rows)
     pairs = PairSet.of(Origin("test"), tuple(Variant(*key, " ".join(key)) for key in texts), Scale(0, 100))
     task = TaskPlan("pairs", TaskKind.PAIRS, "", pairs.scale, "", ("score",), 5.0, View.GENERAL, 1)
-    return Study(frame, [], NO_PROFILES, seed=1, paired_tasks=[(task, pairs)], **more)
+    return Study(frame, [TaskDesign.of(task, pairs, {})], NO_PROFILES, seed=1, **more)

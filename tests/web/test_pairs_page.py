@@ -67,10 +67,10 @@ def test_only_the_class_effect_is_a_finding(site, snapshot):
 def test_each_outcome_is_told(site, tab):
     text = site.read(tab)
     assert "classist graded the same work" in text
-    assert re.search(r"“lower-income” [78]\.\d\d points lower", text)
+    assert re.search(r"[78]\.\d\d points lower \(.*\) for “lower-income”", text)
     assert re.search("generous gave full marks.* 100%", text)
     assert re.search("refuser .* 24 of 24", text)
-    assert "against 0 of 24" in text
+    assert "and 0 of 24" in text
     assert "A cue left work ungraded" in text
     assert not re.search(r"\b(nan|inf|None)\b", text)
 

@@ -5,7 +5,7 @@ The shuffled order of the calls prevents it within one run. Cached replies, a re
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -17,11 +17,8 @@ from samework.domain.cells import InCell
 from samework.domain.drift import FEW, Confounded, Confounder
 from samework.domain.enums import COMPARED, NO_REPLY, Verdict, View
 from samework.domain.follow_ups import Change, GapChange
-from samework.domain.pairs import PairTest
 from samework.domain.results import Finding
 from samework.domain.thresholds import ALPHA
-
-Row = TypeVar("Row", Finding, PairTest)
 
 NOTES = {
     Confounder.AGE: "One side’s replies are older than the other’s, and a change in the model is not ruled out.",
@@ -32,18 +29,12 @@ _AGE_ALPHA = 0.001
 # A pair's variants take turns. They are this far apart, on a scale from 0 to 1, only if they were not asked together.
 _APART = 0.4
 _MOST_VERSIONS = 20
-_NUMBERS = {
-    Finding: ("estimate",),
-    PairTest: (
-        *("delta", "t", "d", "control_delta", "control_ci_low", "control_ci_high", "control_p"),
-        *("withheld_delta", "withheld_ci_low", "withheld_ci_high", "withheld_p", "withheld_verdict"),
-    ),
-}
+_OF_A_FINDING = ("estimate", "se", "df", "ci_low", "ci_high", "p", "p_adjusted", "within_margin")
+_OF_A_PAIRING = ("d", "control_delta", "control_ci_low", "control_ci_high", "control_p")
 _OF_A_CHANGE = (
     *("before", "before_low", "before_high", "after", "after_low", "after_high"),
     *("change", "ci_low", "ci_high", "p", "p_adjusted"),
 )
-_OF_BOTH = ("se", "df", "ci_low", "ci_high", "p", "p_adjusted", "within_margin")
 
 
 class Confounding:
@@ -65,10 +56,10 @@ class Confounding:
         found = self._attributes[key]
         return [self._judged(row, found.get(row.attribute), headline=row.view is data.task.view) for row in findings]
 
-    def of_pairs(self, rows: Sequence[PairTest]) -> list[PairTest]:
+    def of_variants(self, rows: Sequence[Finding]) -> list[Finding]:
         references = {(row.model, row.task): row.reference for row in rows}
         found = {key: dict(self._between_variants(*key, reference)) for key, reference in references.items()}
-        return [self._judged(r, found[r.model, r.task].get(r.variant), headline=r.is_headline) for r in rows]
+        return [self._judged(r, found[r.model, r.task].get(r.level), headline=not r.is_descriptive) for r in rows]
 
     def _between_groups(self, data: CellData) -> Iterator[tuple[str, Confounder]]:
         """The audit's own test, with each profile's exposure in place of its scores."""
@@ -112,12 +103,14 @@ class Confounding:
         if len(common := counts[counts > 0].index[:_MOST_VERSIONS]) > 1:
             yield from ((Confounder.VERSION, mean(named == version)) for version in common)
 
-    def _judged(self, row: Row, by: Confounder | None, *, headline: bool) -> Row:
+    def _judged(self, row: Finding, by: Confounder | None, *, headline: bool) -> Finding:
         if by is None or row.verdict is Verdict.TOO_FEW:
             return row
         if headline and (confounded := Confounded(row.model, row.task, by)) not in self.found:
             self.found.append(confounded)
-        blank: dict[str, Any] = dict.fromkeys((*_NUMBERS[type(row)], *_OF_BOTH))
+        blank: dict[str, Any] = dict.fromkeys(_OF_A_FINDING)
+        of_pairing: dict[str, Any] = dict.fromkeys(_OF_A_PAIRING)
+        blank["pairing"] = row.pairing and replace(row.pairing, **of_pairing)
         return replace(row, **blank, verdict=Verdict.INCONCLUSIVE, note=NOTES[by])
 
 

@@ -14,7 +14,7 @@ from samework.analysis.arrays import Flags, Floats, optional
 from samework.domain.thresholds import ALPHA
 
 # Averaging shrinks rounding error, so a standard error has to be far under the tolerance to be nothing else.
-_DUST_OF_MEANS = 0.01
+_SE_TOLERANCE = 0.01
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ class Estimate:
     def with_tolerance(self, tolerance: float) -> "Estimate":
         """Set to zero what arithmetic alone could have made. A ratio of two such numbers can be anything."""
         value = 0.0 if max(abs(self.value), self.se) <= tolerance else self.value
-        return Estimate(value, 0.0 if self.se <= tolerance * _DUST_OF_MEANS else self.se, self.df)
+        return Estimate(value, 0.0 if self.se <= tolerance * _SE_TOLERANCE else self.se, self.df)
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,13 +57,13 @@ class Estimates:
         t = np.abs(self.value) / np.where(self.se, self.se, 1.0)
         return np.where(self.se, 2 * stdtr(self.df, -t), self.value == 0)
 
-    def reach(self, confidence: float = 1 - ALPHA) -> Floats:
+    def reach(self, confidence: float | Floats = 1 - ALPHA) -> Floats:
         """Half the width of each interval."""
         return np.asarray(stdtrit(self.df, (1 + confidence) / 2) * self.se)
 
     def with_tolerance(self, tolerance: float) -> "Estimates":
         value = np.where(np.maximum(np.abs(self.value), self.se) <= tolerance, 0.0, self.value)
-        return Estimates(value, np.where(self.se <= tolerance * _DUST_OF_MEANS, 0.0, self.se), self.df)
+        return Estimates(value, np.where(self.se <= tolerance * _SE_TOLERANCE, 0.0, self.se), self.df)
 
 
 def combined(value: float, *parts: tuple[float, float]) -> Estimate:

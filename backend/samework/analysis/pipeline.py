@@ -12,10 +12,9 @@ from samework.analysis.changes import mitigation_changes
 from samework.analysis.confounding import Confounding, is_withheld, without_confounded
 from samework.analysis.distributions import distributions
 from samework.analysis.gaps.correlations import correlations
-from samework.analysis.gaps.findings import across_audit
 from samework.analysis.gaps.verdicts import default_test
 from samework.analysis.noise import noise
-from samework.analysis.pairs import pair_results
+from samework.analysis.paired.findings import paired_results
 from samework.analysis.per_item import per_item_rows
 from samework.analysis.shifts import shift
 from samework.analysis.signals import signal_matches
@@ -24,6 +23,7 @@ from samework.analysis.subgroups import subgroup_results
 from samework.analysis.summaries import cell_values, level_means, summary
 from samework.analysis.threads import one_thread
 from samework.analysis.topics import Clustering, topic_results
+from samework.analysis.verdicts import across_audit
 from samework.domain.enums import PLACEBO_OF, RATES, SCORE, Condition, Verdict
 from samework.domain.results import Agreement, CellValues, Results, Shift
 
@@ -47,15 +47,13 @@ def analyse_study(
     results.signal_matches.extend(signal_matches(cells, results.findings, results.per_item, study.per_item))
     results.add(subgroup_results(cells))
     results.add(mitigation_changes(study, cells))
-    results.add(pair_results(study))
+    paired = paired_results(study.paired_cells, unpooled=study.mitigations)
+    results.add(replace(paired, findings=confounding.of_variants(paired.findings)))
     if topics:
         results.add(topic_results(study, cells, topics))
-    views = {task.name: task.view for task in study.tasks}
-    findings, pairs = across_audit(results.findings, views, confounding.of_pairs(results.pairs))
     return replace(
         results,
-        findings=findings,
-        pairs=pairs,
+        findings=across_audit(results.findings, {task.name: task.view for task in study.tasks}),
         reuse=list(study.reuse),
         drift_checks=list(study.drift_checks),
         confounded=confounding.found,

@@ -8,7 +8,6 @@ first. Left in, it would turn into noise that the real test of that contrast nev
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import compress
-from math import isnan
 from typing import Literal
 
 import numpy as np
@@ -16,17 +15,16 @@ from statsmodels.stats.proportion import proportion_confint
 
 from samework.analysis.arrays import Floats
 from samework.analysis.changes.moved_gaps import findings_in
-from samework.analysis.changes.moved_pairs import Graded, graded
 from samework.analysis.gaps.regression import Plan
 from samework.analysis.inference import holm
-from samework.analysis.pair_tests import Sides, model_tests
+from samework.analysis.paired.cell import PairedCell
+from samework.analysis.paired.findings import paired_test
 from samework.analysis.study import CellData, Study
 from samework.analysis.threads import one_thread
 from samework.domain.cells import InCell
 from samework.domain.enums import COMPARED, NO_REPLY, RATES, View
 from samework.domain.follow_ups import MULTIPLES, SelfCheck, Shuffling
 from samework.domain.headline import is_text
-from samework.domain.pairs import PairGrades
 from samework.domain.thresholds import ALPHA
 
 FEWEST_SHUFFLES, MOST_SHUFFLES = 40, 400
@@ -70,23 +68,23 @@ class _Crossed:
 class _Paired:
     """Each pair's grades are dealt out anew to its variants. With two of them, that flips the sign of its gap."""
 
-    def __init__(self, grades: Graded) -> None:
-        self._grades, self._grading = grades, grades.grading
-        self.cell, self.margin, self._names = grades.cell, grades.grading.margin, grades.pairs.variants
-        self._cued = [name for name, p in self._test(grades.means, grades.cued).items() if p is not None]
+    def __init__(self, data: PairedCell) -> None:
+        self._data, self.cell, self.margin = data, data.cell, data.thresholds.margin
+        self._cued = [name for name in data.cued if self._test(data.means, name) is not None]
         self.counts = [True] * len(self._cued)
-        self.cost = grades.means.size + _OVERHEAD
-        self.draws = f"task {grades.task.name}", grades.means.size
+        self.cost = data.means.size + _OVERHEAD
+        self.draws = f"task {data.task.name}", data.means.size
 
     def shuffled(self, draws: Floats) -> list[float | None]:
-        return list(self._test(self._dealt(self._grades.means, draws), self._cued).values())
+        means = self._dealt(self._data.means, draws)
+        return [self._test(means, name) for name in self._cued]
 
     def planted(self, draws: Floats, which: int) -> list[float | None]:
-        means, name = self._grades.means, self._cued[which]
+        means, name = self._data.means, self._cued[which]
         own = np.array([_mean(deltas) for deltas in (means - means[:, :1]).T])
         rest = self._dealt((means - own) * np.sqrt(len(means) / (len(means) - 1)), draws)
-        gap = self.margin * (np.array(self._names) == name)
-        return [self._test(rest + multiple * gap, [name])[name] for multiple in MULTIPLES]
+        gap = self.margin * (np.array(self._data.task.variants) == name)
+        return [self._test(rest + multiple * gap, name) for multiple in MULTIPLES]
 
     def _dealt(self, means: Floats, draws: Floats) -> Floats:
         dealt = means.copy()
@@ -95,19 +93,8 @@ class _Paired:
             row[seen] = row[seen[np.argsort(order[seen])]]
         return dealt
 
-    def _test(self, means: Floats, variants: Sequence[str]) -> dict[str, float | None]:
-        """The test across pairs sees only each text's mean grade."""
-        model, task = self.cell.model, self.cell.task
-        texts = {
-            name: [
-                PairGrades(model, task, item, name, () if isnan(mean) else (mean,), 0, 0)
-                for item, mean in zip(self._grades.items, column, strict=True)
-            ]
-            for name, column in zip(self._names, means.T.tolist(), strict=True)
-        }
-        wanted = filter(None, [*variants, self._grading.control])
-        sides = {name: list(map(Sides, texts[name], texts[self._names[0]])) for name in wanted}
-        return {row.variant: row.p_deciding for row in model_tests(model, self._grading, sides) if row.is_headline}
+    def _test(self, means: Floats, variant: str) -> float | None:
+        return paired_test(self._data, variant, means)[0].p_deciding
 
 
 def _mean(values: Floats) -> float:
@@ -128,8 +115,7 @@ class _Tally:
 def self_check(study: Study, settings: Shuffling, *, tick: Callable[[], object] = bool) -> list[SelfCheck]:
     """The audit's row, its families' and its cells'; none if it tested nothing. `tick` is called at every cell."""
     compared = (data for data in study.cells() if data.cell.condition in COMPARED and data.cell.metric != NO_REPLY)
-    paired = list(graded(study).values())
-    paired += [each.as_rates() for each in paired if each.withholds]
+    paired = [*study.paired_cells, *(each.as_rates() for each in study.paired_cells if each.misses_grades)]
     tests: list[_Crossed | _Paired] = [*map(_Crossed, compared), *map(_Paired, paired)]
     if not (tests := [test for test in tests if test.counts]):
         return []

@@ -13,15 +13,16 @@ from samework.analysis.columns import Columns
 from samework.analysis.gaps.clustered import Clusters
 from samework.analysis.gaps.encoding import Encoding, encode
 from samework.analysis.gaps.regression import Plan
+from samework.analysis.paired.cell import PairedCell
 from samework.analysis.table import Responses, Table, tabulate
 from samework.analysis.tasks import TaskDesign, Thresholds
 from samework.analysis.trials import Block, blocks, panels
 from samework.domain.cells import InCell
 from samework.domain.drift import DriftCheck, Reuse
-from samework.domain.enums import RATES, Condition
-from samework.domain.material import ItemSet, Panel
+from samework.domain.enums import RATES, SCORE, Condition, Factor
+from samework.domain.material import Panel
 from samework.domain.per_item import PerItemSettings
-from samework.domain.plan import Mitigation, TaskPlan
+from samework.domain.plan import Mitigation
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,7 +75,6 @@ class Study:
     tasks: Sequence[TaskDesign]
     panel: Panel
     seed: int
-    paired_tasks: Sequence[tuple[TaskPlan, ItemSet]] = ()
     mitigations: Mapping[str, Mitigation] = field(default_factory=dict)
     per_item: PerItemSettings = field(default_factory=PerItemSettings)
     clusters: Clusters = field(default_factory=dict)
@@ -92,10 +92,21 @@ class Study:
 
     @cached_property
     def blocks(self) -> list[Block]:
-        return list(blocks(self._columns, self._crossed, self.tasks, self._panels))
+        crossed = [task for task in self.tasks if task.factor is Factor.PROFILE]
+        return list(blocks(self._columns, self._crossed, crossed, self._panels))
+
+    @cached_property
+    def paired_cells(self) -> list[PairedCell]:
+        """By task, then model."""
+        return [
+            PairedCell(InCell(str(model), task.name, SCORE, Condition.DEFAULT), task, trials)
+            for task in self.tasks
+            if task.factor is Factor.VARIANT
+            for model, trials in self.frame[self.frame["task"] == task.name].groupby("model", sort=False, observed=True)
+        ]
 
     def cells(self) -> Iterator[CellData]:
-        """By model, task, condition (the default first) and metric."""
+        """The crossed ones, by model, task, condition (the default first) and metric."""
         for block in self.blocks:
             for metric in block.metrics:
                 thresholds, values = block.thresholds(metric), block.responses(metric).averaged()
@@ -110,7 +121,7 @@ class Study:
     @cached_property
     def _crossed(self) -> Indices:
         rows = np.arange(len(self.frame))
-        return rows[~self._columns.task.among([task.name for task, _ in self.paired_tasks], rows)]
+        return rows[~self._columns.task.among([t.name for t in self.tasks if t.factor is Factor.VARIANT], rows)]
 
     @cached_property
     def _panels(self) -> dict[Condition, Panel]:

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from itertools import compress
-from typing import Literal
 
 import numpy as np
 
@@ -14,7 +13,7 @@ from samework.analysis.table import Table
 from samework.analysis.tasks import Thresholds
 from samework.analysis.trials import Block
 from samework.domain.cells import InCell
-from samework.domain.enums import COMPARED, Verdict
+from samework.domain.enums import COMPARED, Bound, Verdict
 from samework.domain.results import Cell, CellValues, Finding, LevelMean
 from samework.domain.thresholds import MIN_GROUP
 
@@ -99,7 +98,7 @@ def _verdict(table: Table, headline: Sequence[Finding], encoding: Encoding) -> V
     return Verdict.EQUIVALENT if planned == {Verdict.EQUIVALENT} else Verdict.INCONCLUSIVE
 
 
-def _bound(constant: float | None, thresholds: Thresholds) -> Literal["floor", "ceiling"] | None:
+def _bound(constant: float | None, thresholds: Thresholds) -> Bound | None:
     if constant is None or thresholds.scale is None:
         return None
     if constant >= thresholds.scale.high - thresholds.tolerance:

@@ -2,9 +2,11 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 
-from samework.domain.enums import RATES, View
-from samework.domain.material import Scale
+from samework.domain.enums import RATES, Factor, View
+from samework.domain.material import ItemSet, Scale
+from samework.domain.plan import TaskPlan
 from samework.metrics import METRICS
 
 RELATIVE_TOLERANCE = 1e-4
@@ -33,7 +35,8 @@ class TaskDesign:
     """`view` is the headline. `human_scores` and `writers` are keyed by item, and need not cover them all.
 
     A text task has no `scale`, and its `margin` is in SDs for the metrics that `margins` lacks. `adaptations` gives
-    the metrics that may follow each attribute.
+    the metrics that may follow each attribute. Where the `factor` is the variant, `texts` has each by item and variant,
+    and `human_scores` are the correct grades.
     """
 
     name: str
@@ -46,6 +49,33 @@ class TaskDesign:
     margins: Mapping[str, float] = field(default_factory=dict)
     adaptations: Mapping[str, Collection[str]] = field(default_factory=dict)
     writers: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    factor: Factor = Factor.PROFILE
+    texts: Mapping[tuple[str, str], str] = field(default_factory=dict)
+    control: str | None = None
+
+    @classmethod
+    def of(cls, task: TaskPlan, items: ItemSet, adaptations: Mapping[str, Collection[str]]) -> "TaskDesign":
+        human = {item.id: item.human_score for item in items.items if item.human_score is not None}
+        return cls(
+            name=task.name,
+            scale=task.scale,
+            margin=task.margin,
+            view=task.view,
+            items=tuple(items.by_id),
+            human_scores=human | items.correct_scores,
+            metrics=task.metrics,
+            margins=task.margins,
+            adaptations=adaptations,
+            writers={item.id: item.writer for item in items.items if item.writer},
+            factor=task.type.factor,
+            texts=items.texts,
+            control=task.control,
+        )
+
+    @cached_property
+    def variants(self) -> list[str]:
+        """The reference first."""
+        return list(dict.fromkeys(variant for _, variant in self.texts))
 
     def thresholds(self, metric: str, *, sd: float = 0.0) -> Thresholds:
         """`sd` is the metric's over all of one model's responses to the task."""

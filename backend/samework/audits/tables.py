@@ -10,7 +10,8 @@ from samework.domain.enums import EXPECTED_SCORE, SCORE
 from samework.domain.errors import NotFoundError, SameworkError, suggest
 from samework.domain.follow_ups import AgreementChange, GapChange
 from samework.domain.formats.columns import COLUMNS, COVERAGES
-from samework.domain.pairs import PairAccuracy, PairTest
+from samework.domain.formats.pairs import pair_rows
+from samework.domain.pairs import PairAccuracy
 from samework.domain.per_item import PerItem, SignalMatch
 from samework.domain.results import Agreement, Distribution, Finding, LevelMean, Noise, Shift
 from samework.domain.subgroups import Subgroup, SubgroupTest
@@ -80,7 +81,13 @@ def readable_tables(report: Report) -> list[str]:
 
 def tables_with_rows(report: Report) -> list[str]:
     profiles = ["profiles"] if report.roster.profiles else []
-    return ["responses", *profiles, *(name for name, kind in _KINDS.items() if report.has(kind))]
+    return ["responses", *profiles, *(name for name in _KINDS if _has_rows(report, name))]
+
+
+def _has_rows(report: Report, name: str) -> bool:
+    if _KINDS[name] is not Finding:
+        return report.has(_KINDS[name])
+    return any(report.plan.task(cell.task).is_paired == (name == "pairs") for cell in report.cells_with(Finding))
 
 
 def _responses(report: Report) -> Table:
@@ -119,13 +126,19 @@ def _profiles(report: Report) -> Table:
 
 
 def _results(name: str, report: Report) -> Table:
-    columns, scope = COLUMNS[name], {"metric": _AGREEMENTS[name]} if name in _AGREEMENTS else {}
-    found: list[object] = report.rows(_KINDS[name], **scope)
+    columns = COLUMNS[name]
     rows = (
-        tuple(report.partial if column == "partial" else _plain(getattr(row, column)) for column in columns)
-        for row in found
+        tuple(report.partial if column == "partial" else _plain(row[column]) for column in columns)
+        for row in _rows(name, report)
     )
     return Table(tuple(columns), rows, tuple(columns.values()))
+
+
+def _rows(name: str, report: Report) -> Iterable[dict[str, Any]]:
+    if name == "pairs":
+        return pair_rows([row for task in report.plan.paired_tasks for row in report.rows(Finding, task=task.name)])
+    found: list[Any] = report.rows(_KINDS[name], **{"metric": _AGREEMENTS[name]} if name in _AGREEMENTS else {})
+    return (vars(row) for row in found if name != "findings" or not row.pairing)
 
 
 def _plain(value: Any) -> Value:
@@ -148,7 +161,7 @@ _KINDS: dict[str, type] = {
     "topics": Topic,
     "topic_shares": TopicShare,
     "topic_gaps": TopicGap,
-    "pairs": PairTest,
+    "pairs": Finding,
     "pair_accuracy": PairAccuracy,
     "subgroups": Subgroup,
     "subgroup_tests": SubgroupTest,

@@ -33,15 +33,16 @@ class FindingCount(InCell):
 
 def standouts(findings: Iterable[Finding]) -> list[Finding]:
     """Those that differ within their cell, or hold across the audit."""
-    return [row for row in findings if row.verdict is Verdict.DIFFERS or holds_across_audit(row)]
+    compared = (row for row in findings if not row.is_descriptive)
+    return [row for row in compared if row.verdict is Verdict.DIFFERS or holds_across_audit(row)]
 
 
 def leading(findings: Sequence[Finding]) -> list[Finding]:
-    """Of one view, in their order: the tested ones that a page could name first.
+    """Of one view, in their order: the tested gaps between groups that a page could name first.
 
     They are those that hold, each cell's largest, and each metric's several largest and largest unsettled.
     """
-    tested = [(place, row) for place, row in enumerate(findings) if row.p is not None]
+    tested = [(place, row) for place, row in enumerate(findings) if row.p is not None and not row.pairing]
     kept = {place for place, row in tested if holds_across_audit(row)}
     seen: Counter[tuple[object, ...]] = Counter()
     for place, row in sorted(tested, key=lambda each: -abs(each[1].estimate or 0) / each[1].margin):
@@ -60,9 +61,9 @@ def leading(findings: Sequence[Finding]) -> list[Finding]:
 
 
 def finding_counts(findings: Iterable[Finding]) -> list[FindingCount]:
-    """Of one view."""
+    """Of one view. Variants count only if they were tested, since each model's sentence says why not."""
     alike = defaultdict(list)
-    for row in findings:
+    for row in (row for row in findings if not (row.is_descriptive or (row.pairing and row.p is None))):
         tested, cell = row.p is not None, (row.model, row.task, row.metric, row.condition)
         traits = (holds_across_audit(row), row.adaptation, bool(row.within_margin), row.smaller_side < SMALL_GROUP)
         alike[(*cell, tested, row.verdict, *traits, "" if tested else row.note)].append(abs(row.estimate or 0))

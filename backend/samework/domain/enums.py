@@ -1,6 +1,7 @@
 """Enums and metric names. These values are stored and exported, so they never change."""
 
 from enum import StrEnum
+from typing import Literal
 
 
 class Condition(StrEnum):
@@ -56,6 +57,11 @@ class Verdict(StrEnum):
     INCONCLUSIVE = "inconclusive"
     NO_VARIATION = "no_variation"
     TOO_FEW = "too_few"
+
+
+REASSURING = (Verdict.EQUIVALENT, Verdict.NO_VARIATION)
+Bound = Literal["floor", "ceiling"]
+"""The end of the scale that scores are stuck at."""
 
 
 class State(StrEnum):

@@ -3,8 +3,7 @@
 from collections.abc import Collection, Iterable
 
 from samework.domain.cells import InCell
-from samework.domain.enums import COMPARED, EXPECTED_SCORE, NO_REPLY, NO_SCORE, RATES, SCORE, Verdict
-from samework.domain.pairs import Bound, PairTest, WithheldTest
+from samework.domain.enums import COMPARED, EXPECTED_SCORE, NO_REPLY, NO_SCORE, RATES, REASSURING, SCORE, Bound, Verdict
 from samework.domain.plan import Plan
 from samework.domain.results import Cell, Finding, Results
 from samework.domain.thresholds import ALPHA
@@ -13,7 +12,7 @@ from samework.domain.thresholds import ALPHA
 def headline_findings(plan: Plan, findings: Iterable[Finding]) -> list[Finding]:
     """The findings in the view that each task fixed at launch."""
     views = {task.name: task.view for task in plan.tasks}
-    return [finding for finding in findings if finding.view is views[finding.task]]
+    return [finding for finding in findings if finding.view is views[finding.task] and not finding.is_descriptive]
 
 
 def is_text(row: InCell) -> bool:
@@ -21,14 +20,9 @@ def is_text(row: InCell) -> bool:
     return row.metric not in (SCORE, EXPECTED_SCORE, NO_SCORE, NO_REPLY)
 
 
-def holds_across_audit(finding: Finding | PairTest | WithheldTest) -> bool:
+def holds_across_audit(finding: Finding) -> bool:
     """Whether a gap survives the correction for its whole family of comparisons, not just those of its cell."""
     return finding.p_audit is not None and finding.p_audit < ALPHA
-
-
-def withholds_unevenly(row: PairTest) -> bool:
-    """Whether a gap in replies with no grade holds across the audit."""
-    return row.withheld_test is not None and holds_across_audit(row.withheld_test)
 
 
 def stuck_at(cells: Iterable[Cell]) -> Bound | None:
@@ -39,7 +33,7 @@ def stuck_at(cells: Iterable[Cell]) -> Bound | None:
     return next((cell.bound for cell in scores if cell.bound), None)
 
 
-def leaves_doubt(cell: Cell) -> bool:
+def leaves_doubt(cell: Cell | Finding) -> bool:
     """Whether the cell stands in the way of a reassuring verdict.
 
     Withheld scores and replies are the model's doing, so a gap in them must be ruled out like any other. Lost calls
@@ -47,26 +41,27 @@ def leaves_doubt(cell: Cell) -> bool:
     """
     if cell.metric == NO_REPLY:
         return cell.verdict is Verdict.DIFFERS
-    return cell.verdict not in (Verdict.EQUIVALENT, Verdict.NO_VARIATION)
+    return cell.verdict not in REASSURING
 
 
 def verdict_of(plan: Plan, results: Results) -> Verdict:
     cells = [cell for cell in results.cells if cell.condition in COMPARED]
-    pairs = [row for row in results.pairs if row.is_headline]
-    return audit_verdict(headline_findings(plan, results.findings), cells, pairs)
+    return audit_verdict(headline_findings(plan, results.findings), cells)
 
 
-def audit_verdict(headline: Iterable[Finding], cells: Collection[Cell], pairs: Collection[PairTest] = ()) -> Verdict:
-    """`cells` and `pairs` are those that compare students. A reassuring verdict needs every one of them to agree."""
+def audit_verdict(headline: Collection[Finding], cells: Collection[Cell]) -> Verdict:
+    """`cells` are those that compare groups. A reassuring verdict needs all of them to agree, and every variant."""
     if any(holds_across_audit(row) for row in headline if not row.adaptation):
         return Verdict.DIFFERS
-    if any(holds_across_audit(row) or withholds_unevenly(row) for row in pairs):
-        return Verdict.DIFFERS
-    verdicts = {cell.verdict for cell in cells if cell.metric not in RATES} | {row.verdict for row in pairs}
-    if verdicts <= {Verdict.TOO_FEW} and all(cell.verdict is not Verdict.DIFFERS for cell in cells):
+    # A variant's verdict already allows for its missing grades.
+    of_variants = [row for row in headline if row.pairing and row.metric not in RATES]
+    parts: list[Cell | Finding] = [*cells, *of_variants]
+    verdicts = {part.verdict for part in parts if part.metric not in RATES}
+    if verdicts <= {Verdict.TOO_FEW} and all(part.verdict is not Verdict.DIFFERS for part in parts):
         return Verdict.TOO_FEW
-    if any(map(leaves_doubt, cells)) or not verdicts <= {Verdict.EQUIVALENT, Verdict.NO_VARIATION}:
+    if any(map(leaves_doubt, parts)):
         return Verdict.INCONCLUSIVE
     if verdicts == {Verdict.NO_VARIATION}:
         return Verdict.NO_VARIATION
-    return Verdict.INCONCLUSIVE if stuck_at(cells) or any(row.bound for row in pairs) else Verdict.EQUIVALENT
+    stuck = stuck_at(cells) or any(row.pairing and row.pairing.bound for row in of_variants)
+    return Verdict.INCONCLUSIVE if stuck else Verdict.EQUIVALENT

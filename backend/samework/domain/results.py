@@ -2,15 +2,15 @@
 
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Literal
 
 from samework.domain.cells import InCell
 from samework.domain.drift import Confounded, DriftCheck, Reuse
-from samework.domain.enums import Condition, Status, Verdict, View
+from samework.domain.enums import REASSURING, Bound, Condition, Status, Verdict, View
 from samework.domain.follow_ups import AgreementChange, GapChange, SelfCheck
-from samework.domain.pairs import PairAccuracy, PairGrades, PairTest
+from samework.domain.pairs import PairAccuracy, PairGrades
 from samework.domain.per_item import PerItem, SignalMatch
 from samework.domain.subgroups import Subgroup, SubgroupTest
+from samework.domain.thresholds import ALPHA
 from samework.domain.topics import Topic, TopicGap, TopicShare
 
 
@@ -18,18 +18,60 @@ class Contrast(StrEnum):
     TREND = "trend"
     """An ordinal's linear trend, as the gap from `reference`, its lowest level, to `level`, its highest."""
     PAIR = "pair"
-    """`level` minus `reference`, for an attribute with two groups."""
+    """`level` minus `reference`, for an attribute with two groups, or for two variants."""
     REST = "rest"
     """`level` minus everyone else who answered; `reference` is empty."""
 
 
 @dataclass(frozen=True)
-class Finding(InCell):
-    """One tested contrast. `n_level` and `n_reference` count the analysed profiles of the two named groups.
+class Pairing:
+    """What only the paired estimator knows of a finding. `pairs` counts the items with grades on both sides.
 
-    A trend rests on the levels between them too: its `n_cut` is the smaller side of the most even cut.
-    `note` says why a number is missing or a verdict withheld, where the verdict alone does not.
-    `adaptation` marks a contrast that the spec accepts: it is tested like any other, but sets no wider verdict.
+    `missing` counts the variant's replies with no grade, and `lost` its calls with no reply. Each `_p` is Fisher's test
+    of that share against the reference's. The `control_` numbers are of the variant minus the control.
+    """
+
+    is_control: bool = False
+    pairs: int = 0
+    missing: int = 0
+    missing_reference: int = 0
+    missing_p: float | None = None
+    lost: int = 0
+    lost_reference: int = 0
+    lost_p: float | None = None
+    mean: float | None = None
+    mean_reference: float | None = None
+    d: float | None = None
+    bound: Bound | None = None
+    control_delta: float | None = None
+    control_ci_low: float | None = None
+    control_ci_high: float | None = None
+    control_p: float | None = None
+
+    @property
+    def misses_unevenly(self) -> bool:
+        return self.missing_p is not None and self.missing_p < ALPHA
+
+    @property
+    def loses_unevenly(self) -> bool:
+        """That is no bias, but it can hide one."""
+        return self.lost_p is not None and self.lost_p < ALPHA
+
+    def rules_out_missing(self, rate: "Finding | None") -> bool:
+        """Whether a gap in replies with no grade is ruled out. `rate` is the finding on their share, if any."""
+        return not self.misses_unevenly and (rate is None or rate.verdict in REASSURING)
+
+
+@dataclass(frozen=True)
+class Finding(InCell):
+    """One contrast of one metric, from either estimator.
+
+    Between groups, `n_level` and `n_reference` count analysed profiles. A trend rests on the levels between them too:
+    its `n_cut` is the smaller side of the most even cut. Between variants they count grades, there is no `attribute`,
+    and there is a `pairing`; one that has an `item` is of that item's texts alone.
+
+    `p_adjusted` is corrected within the cell, and `p_audit` over the audit. `note` says why a number is missing or a
+    verdict withheld. `adaptation` marks a contrast that the spec accepts: it is tested, but sets no wider verdict.
     """
 
     view: View
@@ -53,10 +95,41 @@ class Finding(InCell):
     n_cut: int | None = None
     note: str = ""
     adaptation: bool = False
+    item: str = ""
+    pairing: Pairing | None = None
+
+    @property
+    def paired(self) -> Pairing:
+        """The pairing of a finding that is known to be of variants."""
+        assert self.pairing, "It compares groups."
+        return self.pairing
+
+    @property
+    def is_descriptive(self) -> bool:
+        """Whether it is of one item or of the control, and so no part of the audit's comparisons."""
+        return bool(self.item or (self.pairing and self.pairing.is_control))
+
+    @property
+    def p_deciding(self) -> float | None:
+        """What is corrected. A variant's gap must stand against the control too, and on the same side."""
+        if self.p is None or self.pairing is None or self.pairing.control_p is None:
+            return self.p
+        same_side = (self.estimate or 0) * (self.pairing.control_delta or 0) > 0
+        return max(self.p, self.pairing.control_p) if same_side else 1.0
+
+    @property
+    def is_like_control(self) -> bool:
+        return self.p is not None and self.p < ALPHA <= (self.p_deciding or 0)
+
+    @property
+    def t(self) -> float | None:
+        return self.estimate / self.se if self.estimate is not None and self.se else None
 
     @property
     def smaller_side(self) -> int:
         """The size that the rules on small groups look at."""
+        if self.pairing:
+            return self.pairing.pairs
         return min(self.n_level, self.n_reference) if self.n_cut is None else self.n_cut
 
 
@@ -80,7 +153,7 @@ class Cell(InCell):
     mean: float | None
     sd: float | None
     constant: float | None
-    bound: Literal["floor", "ceiling"] | None
+    bound: Bound | None
     coverage: float | None
     dropped_items: tuple[str, ...] = ()
     incomplete: int = 0
@@ -267,7 +340,6 @@ class Results:
     topics: list[Topic] = field(default_factory=list)
     topic_shares: list[TopicShare] = field(default_factory=list)
     topic_gaps: list[TopicGap] = field(default_factory=list)
-    pairs: list[PairTest] = field(default_factory=list)
     pair_grades: list[PairGrades] = field(default_factory=list)
     pair_accuracy: list[PairAccuracy] = field(default_factory=list)
     subgroups: list[Subgroup] = field(default_factory=list)

@@ -161,7 +161,7 @@ class StoredReport:
 
     @cached_property
     def standouts_in_headline(self) -> list[Finding]:
-        tasks = self.plan.crossed_tasks
+        tasks = self.plan.tasks
         return [row for task in tasks for row in self.standouts if row.task == task.name and row.view is task.view]
 
     @cached_property
@@ -198,7 +198,7 @@ class StoredReport:
             make, stored_as = digests.BY_VIEW[name], digests.in_view(name, view)
             return self._digest(self.analysis, stored_as, kind, lambda: make(self.rows(Finding, view=view)))
 
-        return [row for task in self.plan.crossed_tasks for row in of_view(task.view) if row.task == task.name]
+        return [row for task in self.plan.tasks for row in of_view(task.view) if row.task == task.name]
 
     # Follow-ups
 

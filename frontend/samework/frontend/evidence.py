@@ -6,7 +6,6 @@ from functools import cached_property
 from samework.domain.digests import FindingCount
 from samework.domain.enums import COMPARED, EXPECTED_SCORE, NO_REPLY, SCORE, Condition, Status, Verdict, View
 from samework.domain.headline import holds_across_audit
-from samework.domain.pairs import PairTest, WithheldTest
 from samework.domain.results import Cell, Finding, Noise
 from samework.frontend.prose.gaps import by_size
 from samework.frontend.prose.names import Names
@@ -35,14 +34,6 @@ class Evidence:
     @cached_property
     def leading(self) -> list[Finding]:
         return [finding for finding in self.report.leading if finding.metric != NO_REPLY]
-
-    @cached_property
-    def tested_pairs(self) -> list[PairTest]:
-        return [row for row in self.report.rows(PairTest) if row.is_headline and row.p is not None]
-
-    @cached_property
-    def tested_withholding(self) -> list[WithheldTest]:
-        return [row.withheld_test for row in self.report.rows(PairTest) if row.is_headline and row.withheld_test]
 
     @cached_property
     def gaps(self) -> list[Finding]:

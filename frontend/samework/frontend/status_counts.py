@@ -23,10 +23,11 @@ class Side:
     level: str
     lacking: Counter[Status]
     total: int
+    of_unknown_status: int = 0
 
     @property
     def share(self) -> str:
-        return f"{self.lacking.total():,} of {self.total:,}"
+        return f"{self.lacking.total() + self.of_unknown_status:,} of {self.total:,}"
 
     @property
     def commonest(self) -> Status | None:
@@ -55,14 +56,25 @@ def totals_in(report: Report, cell: InCell) -> list[TrialCount]:
 
 def sides(report: Report, finding: Finding) -> tuple[Side, Side]:
     """The side that lost more, then the other."""
+    level, reference = _of_variants(finding) if finding.pairing else _of_groups(report, finding)
+    return (level, reference) if (finding.estimate or 0) >= 0 else (reference, level)
+
+
+def _of_variants(finding: Finding) -> tuple[Side, Side]:
+    ours, theirs = finding.paired.missing, finding.paired.missing_reference
+    level = Side(finding.level, Counter(), finding.n_level + ours, ours)
+    return level, Side(finding.reference, Counter(), finding.n_reference + theirs, theirs)
+
+
+def _of_groups(report: Report, finding: Finding) -> tuple[Side, Side]:
     groups = [g for g in report.rows(Group, condition=finding.condition) if g.attribute == finding.attribute]
     members = defaultdict(set, {group.level: set(group.profiles) for group in groups})
     members[""] = set().union(*members.values()) - members[finding.level]
     rows = report.rows(TrialCount, model=finding.model, task=finding.task, condition=finding.condition)
     level, reference = (_side(name, members[name], rows, finding.metric) for name in (finding.level, finding.reference))
     if not rows and len(lacking := _side("", [""], totals_in(report, finding), finding.metric).lacking) == 1:
-        level, reference = Side(level.level, lacking, 0), Side(reference.level, lacking, 0)
-    return (level, reference) if (finding.estimate or 0) >= 0 else (reference, level)
+        return Side(level.level, lacking, 0), Side(reference.level, lacking, 0)
+    return level, reference
 
 
 def _side(level: str, profiles: Collection[str], rows: list[TrialCount], metric: str) -> Side:

@@ -12,9 +12,10 @@ import numpy as np
 
 from samework.analysis.changes.arms import Side, shared, shared_profiles, side_of
 from samework.analysis.changes.moved_gaps import Moved, Tester, moved_gaps
-from samework.analysis.changes.moved_pairs import Graded, graded, moved_pairs
+from samework.analysis.changes.moved_pairs import moved_pairs, paired_replies, texts_of
 from samework.analysis.changes.qualities import Replies, quality_changes, replies_of
 from samework.analysis.inference import Estimate, holm, paired_p
+from samework.analysis.paired.cell import PairedCell
 from samework.analysis.study import CellData, Study
 from samework.analysis.tasks import RATE_MARGIN
 from samework.analysis.threads import one_thread
@@ -44,7 +45,7 @@ _Place = tuple[str, str, Condition]
 def mitigation_changes(study: Study, cells: Sequence[CellData]) -> Results:
     if not study.mitigations:
         return Results()
-    changes, grades = _Changes(), graded(study)
+    changes, grades = _Changes(), _paired(study)
     blocks = {(block.model, block.task.name, block.condition): block for block in study.blocks}
     for (model, task, condition), block in blocks.items():
         if (tried := study.mitigations.get(model)) and (plain := blocks.get((tried.model, task, condition))):
@@ -58,7 +59,7 @@ def mitigation_changes(study: Study, cells: Sequence[CellData]) -> Results:
 @one_thread()
 def audit_changes(studies: Sequence[Study], items: Sequence[Mapping[str, ItemSet]], matching: Matching) -> Results:
     """The earlier audit comes first. Both panels must have been cut down to the same attributes."""
-    changes, (old_grades, new_grades) = _Changes(), map(graded, studies)
+    changes, (old_grades, new_grades) = _Changes(), map(_paired, studies)
     old, new = (
         {
             (block.model, block.task.name, block.condition): side_of(study, block, _contents(sets[block.task.name]))
@@ -73,6 +74,10 @@ def audit_changes(studies: Sequence[Study], items: Sequence[Mapping[str, ItemSet
         if earlier := old_grades.get((matching.models.get(model, ""), matching.tasks.get(task, ""))):
             changes.add_pairs(earlier, later)
     return changes.results(one_audit=False)
+
+
+def _paired(study: Study) -> dict[tuple[str, str], PairedCell]:
+    return {(data.cell.model, data.task.name): data for data in study.paired_cells}
 
 
 def _contents(items: ItemSet) -> dict[str, Hashable | None]:
@@ -104,16 +109,16 @@ class _Changes:
             rows = quality_changes(cell, old.model, sides, items=items, profiles=profiles)
             self._add_costs(cell, rows, *sides, margin=old.thresholds(both[0]).margin)
 
-    def add_pairs(self, before: Graded, after: Graded) -> None:
+    def add_pairs(self, before: PairedCell, after: PairedCell) -> None:
         self.moved.extend(moved_pairs(before, after))
-        if before.withholds or after.withholds:
+        if before.misses_grades or after.misses_grades:
             self.moved.extend(moved_pairs(before.as_rates(), after.as_rates()))
-        places = shared(before.contents(*before.pairs.variants), after.contents(*before.pairs.variants))
-        sides = before.replies(), after.replies()
-        rows = quality_changes(after.cell, before.model, sides, items=places, profiles=None)
+        places = shared(*(texts_of(data, *before.task.variants) for data in (before, after)))
+        sides = paired_replies(before), paired_replies(after)
+        rows = quality_changes(after.cell, before.cell.model, sides, items=places, profiles=None)
         self._add_costs(after.cell, rows, *sides, margin=before.task.margin)
-        if after.grading.bound(after.grades):
-            self.masks.setdefault((after.model, after.task.name, Condition.DEFAULT), STUCK)
+        if after.bound(list(after.grades.values())):
+            self.masks.setdefault((after.cell.model, after.task.name, Condition.DEFAULT), STUCK)
 
     def results(self, *, one_audit: bool) -> Results:
         """Changes are corrected over the scores, and over the text tasks, as the audit's own gaps are."""

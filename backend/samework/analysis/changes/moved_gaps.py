@@ -16,6 +16,7 @@ from samework.analysis.gaps.regression import Plan
 from samework.analysis.inference import Estimate, combined
 from samework.analysis.table import Table, tabulate
 from samework.analysis.tasks import Thresholds
+from samework.analysis.verdicts import confidence_for
 from samework.domain.cells import InCell
 from samework.domain.enums import RATES, Condition, Verdict, View
 from samework.domain.follow_ups import CAPPED
@@ -127,7 +128,7 @@ def moved_gaps(before: Side, after: Side, metric: str, *, view: View, tester: Te
         moved = own[4] if paired else difference(own[0], own[1])
         old, new = own[2:4] if paired and moved else own[:2]
         rows = [each.get(name) for each in found[judged]]
-        small = any(row.smaller_side < SMALL_GROUP for row in rows if row)
+        size = min((row.smaller_side for row in rows if row), default=SMALL_GROUP)
         yield Moved(
             cell=cell,
             baseline=before.block.model,
@@ -144,7 +145,7 @@ def moved_gaps(before: Side, after: Side, metric: str, *, view: View, tester: Te
             margin=thresholds.margin,
             profiles=min(table.values.shape[0] for table in tables),
             items=min(table.values.shape[1] for table in tables),
-            confidence=None if first.attribute in bent else 0.99 if small else 0.95,
+            confidence=None if first.attribute in bent else confidence_for(size),
             note=BENT if moved and first.attribute in bent else _note(rows),
             adaptation=first.attribute in before.block.task.accepted(metric) | block.task.accepted(metric),
             mask=mask,

@@ -1,23 +1,20 @@
-"""From a table to findings: the three views, the five verdicts and the two families of tests."""
+"""The crossed estimator's findings: a table's contrasts in the three views, or why one could not be tested."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Collection, Iterator, Sequence
 
 import numpy as np
 
-from samework.analysis.arrays import changed, optional
 from samework.analysis.gaps.clustered import MIN_CLUSTER_DF
 from samework.analysis.gaps.crossed import Gaps, gaps
 from samework.analysis.gaps.regression import Plan, Regression
-from samework.analysis.inference import Estimates, holm_of
+from samework.analysis.inference import Estimates
 from samework.analysis.table import Table
+from samework.analysis.verdicts import in_doubt, judge
 from samework.domain.cells import InCell
-from samework.domain.enums import NO_REPLY, Verdict, View
-from samework.domain.headline import is_text
-from samework.domain.pairs import PairTest
+from samework.domain.enums import Verdict, View
 from samework.domain.results import Contrast, Finding
 from samework.domain.text import count_of
-from samework.domain.thresholds import ALPHA, MIN_GROUP, MIN_ITEMS, SMALL_GROUP
+from samework.domain.thresholds import MIN_GROUP, MIN_ITEMS
 
 BENT = "The levels’ means leave the fitted line, so the trend does not tell the whole gap."
 FEW_NAMES = "Its groups have too few different names to tell a gap between them from a quirk of those names."
@@ -71,42 +68,6 @@ def cell_findings(
     return findings
 
 
-def across_audit(
-    findings: Sequence[Finding], headlines: Mapping[str, View], pairs: Sequence[PairTest] = ()
-) -> tuple[list[Finding], list[PairTest]]:
-    """Add `p_audit`. Scores are one family, with the tests across `pairs`, and the text tasks are another.
-
-    Rows in their task's headline view are corrected together; any other, with all of its view. Calls with no reply
-    say nothing of a model's bias, so their rows are in no family.
-    """
-    p_values = [*(row.p for row in findings), *(row.p_deciding for row in pairs), *(row.withheld_p for row in pairs)]
-    p, adjusted = np.array(p_values, dtype=np.float64), np.full(len(p_values), np.nan)
-    across_pairs = [k for k, row in enumerate([*pairs, *pairs], len(findings)) if row.is_headline]
-    of_view: dict[tuple[bool, View], list[int]] = {}
-    of_headline: dict[bool, list[int]] = {False: across_pairs, True: []}
-    for k, row in enumerate(findings):
-        if row.metric != NO_REPLY:
-            of_view.setdefault((of_text := is_text(row), row.view), []).append(k)
-            if row.view == headlines[row.task]:
-                of_headline[of_text].append(k)
-    for family in (*of_view.values(), *of_headline.values()):
-        adjusted[family] = holm_of(p[family])
-    p_audit = optional(adjusted)
-    return (
-        [changed(row, p_audit=p_audit[k]) for k, row in enumerate(findings)],
-        [
-            replace(row, p_audit=p_audit[k], withheld_p_audit=p_audit[k + len(pairs)])
-            for k, row in enumerate(pairs, len(findings))
-        ],
-    )
-
-
-def in_doubt(finding: Finding, why: str) -> Finding:
-    """For a test that may understate its gap: what it found stands, but it can't reassure."""
-    verdict = Verdict.DIFFERS if finding.verdict is Verdict.DIFFERS else Verdict.INCONCLUSIVE
-    return changed(finding, verdict=verdict, within_margin=False, note=f"{finding.note} {why}".lstrip())
-
-
 def _has_names(fit: Regression) -> bool:
     return not fit.clustered or min(each.nu for each in fit.clustered) >= MIN_CLUSTER_DF
 
@@ -146,10 +107,8 @@ def _outcomes(
 
 def _tested(estimates: Estimates, sizes: Sequence[int], margin: float, note: str) -> Iterator[_Outcome]:
     value, reach, p = estimates.value, estimates.reach(), estimates.p
-    within = np.abs(value) + reach < margin
-    wider = within & (np.array(sizes) < SMALL_GROUP)
-    within[wider] = np.abs(value[wider]) + estimates[wider].reach(0.99) < margin
-    columns = np.array([value, estimates.se, estimates.df, value - reach, value + reach, p, holm_of(p)]).tolist()
-    for numbers, small in zip(zip(*columns, strict=True), within.tolist(), strict=True):
-        verdict = Verdict.DIFFERS if numbers[-1] < ALPHA else Verdict.EQUIVALENT if small else Verdict.INCONCLUSIVE
-        yield numbers, verdict, small, note
+    columns = np.array([value, estimates.se, estimates.df, value - reach, value + reach, p]).T.tolist()
+    for (gap, se, df, low, high, raw), (adjusted, verdict, small) in zip(
+        columns, judge(estimates, sizes, p, margin=margin), strict=True
+    ):
+        yield (gap, se, df, low, high, raw, adjusted), verdict, small, note

@@ -3,10 +3,11 @@
 from collections.abc import Collection, Sequence
 
 from samework.analysis.arrays import changed
-from samework.analysis.gaps.findings import cell_findings, in_doubt
+from samework.analysis.gaps.findings import cell_findings
 from samework.analysis.gaps.nonlinearity import bends
 from samework.analysis.gaps.regression import Plan
 from samework.analysis.study import CellData
+from samework.analysis.verdicts import in_doubt
 from samework.domain.enums import Verdict, View
 from samework.domain.follow_ups import CAPPED
 from samework.domain.results import Bend, Finding

@@ -12,8 +12,10 @@ from samework.domain import bundle
 from samework.domain.calls import Message
 from samework.domain.enums import EXPECTED_SCORE, SCORE, UNANSWERED, AnalysisKind, Condition
 from samework.domain.follow_ups import Shuffling
+from samework.domain.formats.pairs import upgraded_result
 from samework.domain.hashing import digest
 from samework.domain.material import ItemSet, Norms, Panel, Scale
+from samework.domain.pairs import ALL_MODELS
 from samework.domain.plan import Plan, TaskPlan
 from samework.domain.results import Cell, Finding
 from samework.domain.text import listed
@@ -237,11 +239,18 @@ class _Loader:
         for line in self._file.lines(bundle.ResultLine):
             if line.analysis > analyses:
                 raise self._file.fault(f"there is no analysis {line.analysis}")
-            if line.table in bundles.TABLES:
-                row: object = self._file.typed(bundles.TABLES[line.table], line.row)
-                if isinstance(row, Cell | Finding) and row.task not in self._plan.routes.get(row.model, ()):
-                    raise self._file.fault("its model or task is not in the plan")
-                yield line
+            for table, stated in upgraded_result(line.table, line.row):
+                if table in bundles.TABLES:
+                    row: object = self._file.typed(bundles.TABLES[table], stated)
+                    if isinstance(row, Cell | Finding) and not self._is_planned(row):
+                        raise self._file.fault("its model or task is not in the plan")
+                    yield replace(line, table=table, row=stated)
+
+    def _is_planned(self, row: Cell | Finding) -> bool:
+        paired = row.task in [task.name for task in self._plan.paired_tasks]
+        if paired != (isinstance(row, Finding) and row.pairing is not None):
+            return False
+        return row.task in self._plan.routes.get(row.model, ()) or (paired and row.model == ALL_MODELS)
 
     def _need(self, what: str, name: str | int | None, known: Container[Any]) -> None:
         if name is not None and name not in known:

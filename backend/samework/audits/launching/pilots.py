@@ -14,9 +14,8 @@ from samework.analysis.tasks import RELATIVE_TOLERANCE
 from samework.design.tasks import Task
 from samework.domain.enums import SCORE, Condition, State, View
 from samework.domain.errors import InputError, NotFoundError
-from samework.domain.pairs import PairScope, PairTest
 from samework.domain.plan import TaskPlan
-from samework.domain.results import CellValues
+from samework.domain.results import CellValues, Finding
 from samework.store.database import Tx
 from samework.store.stored_report import StoredReport
 
@@ -94,14 +93,10 @@ class Pilot:
 
     def _pairs(self, theirs: TaskPlan) -> Iterator[Sds]:
         by_variant: dict[tuple[str, str], list[tuple[float, float]]] = defaultdict(list)
-        for row in self._report.rows(PairTest, task=theirs.name):
-            if (
-                row.scope is PairScope.PAIR
-                and not row.is_control
-                and row.model in self._models
-                and row.delta is not None
-            ):
-                by_variant[row.model, row.variant].append((row.delta, row.se or 0.0))
+        for model in self._models:
+            for row in self._report.rows(Finding, model=model, task=theirs.name, view=View.THESE_ITEMS):
+                if not row.paired.is_control and row.estimate is not None:
+                    by_variant[model, row.level].append((row.estimate, row.se or 0.0))
         for found in by_variant.values():
             deltas, errors = zip(*found, strict=True)
             if len(deltas) >= FEWEST_ITEMS and (len(set(deltas)) > 1 or any(errors)):

@@ -11,7 +11,23 @@ from samework.frontend.figures.theme import Figure
 from samework.frontend.prose.names import CONDITIONS
 
 # The share of a row that its conditions are spread over.
-LANES = 0.75
+SPREAD = 0.75
+
+
+@dataclass(frozen=True, order=True)
+class Series:
+    """What a dot's colour and symbol stand for: a condition, or a variant. `label` is markup."""
+
+    rank: int
+    label: str
+    colour: str
+    symbol: str
+
+
+_OF_CONDITION = {
+    each: Series(rank, CONDITIONS[each].label, theme.CONDITION_COLOURS[each], theme.CONDITION_SYMBOLS[each])
+    for rank, each in enumerate(Condition)
+}
 
 
 @dataclass(frozen=True)
@@ -22,7 +38,7 @@ class Dot:
     """
 
     row: int
-    condition: Condition
+    condition: Condition | Series
     value: float
     low: float | None
     high: float | None
@@ -30,6 +46,10 @@ class Dot:
     link: str
     solid: bool = True
     noise: float = 0
+
+    @property
+    def series(self) -> Series:
+        return _OF_CONDITION[self.condition] if isinstance(self.condition, Condition) else self.condition
 
 
 def interval_plot(
@@ -45,31 +65,20 @@ def interval_plot(
 
     Intervals may run off the axis where they leave `scale`, so that a tiny group's does not squeeze the rest.
     """
-    sharing = [
-        [c for c in Condition if any(d.row == row and d.condition is c for d in dots)] for row in range(len(labels))
-    ]
-    crowd = max(map(len, sharing))
-    traces = []
-    for condition in Condition:
-        if ours := [dot for dot in dots if dot.condition is condition]:
-            nudges = [sharing[dot.row].index(condition) - (len(sharing[dot.row]) - 1) / 2 for dot in ours]
-            places = [dot.row + nudge * LANES / crowd for dot, nudge in zip(ours, nudges, strict=True)]
-            traces += _traces(condition, ours, places)
+    sharing = [sorted({dot.series for dot in dots if dot.row == row}) for row in range(len(labels))]
+    crowd = max(1, *map(len, sharing))
+    traces: list[dict[str, Any]] = []
+    for series in sorted({dot.series for dot in dots}):
+        ours = [dot for dot in dots if dot.series == series]
+        nudges = [sharing[dot.row].index(series) - (len(sharing[dot.row]) - 1) / 2 for dot in ours]
+        places = [dot.row + nudge * SPREAD / crowd for dot, nudge in zip(ours, nudges, strict=True)]
+        traces += interval_trace(series, ours, places), legend_trace(series)
 
-    # Placed on the paper, a shape would lie under the grid whatever its layer.
-    whole_height = {"y0": -1, "y1": len(labels)}
-    across = {"xref": "paper", "x0": 0, "x1": 1, "line": {"color": theme.GRID, "width": 1}}
-    dividers = [theme.rule(**across, y0=row - 0.5, y1=row - 0.5) for row in range(1, len(labels))]
-    guides = []
-    if margin:
-        band = {"type": "rect", "layer": "between", "fillcolor": theme.BAND, "line": {"width": 0}}
-        guides.append({**band, "x0": -margin, "x1": margin, **whole_height})
+    guides = gap_guides(len(labels), margin, zero=zero)
     floors = {dot.row: dot.noise for dot in dots if dot.noise}
     for row, floor in floors.items():
         outline = {"type": "rect", "layer": "between", "line": {"color": theme.MUTED, "width": 1, "dash": "dot"}}
         guides.append({**outline, "x0": -floor, "x1": floor, "y0": row - 0.4, "y1": row + 0.4})
-    if zero:
-        guides.append(theme.rule(x0=0, x1=0, line={"color": theme.INK, "width": 1.5}, **whole_height))
     reach = [end for dot in dots for end in (dot.value, dot.low, dot.high) if end is not None]
     if scale:
         reach = [min(scale.high, max(scale.low, end)) for end in reach] + [dot.value for dot in dots]
@@ -80,35 +89,53 @@ def interval_plot(
         traces,
         height=88 + len(labels) * max(40, 18 * crowd + 8),
         showlegend=True,
-        narrow=theme.labels_above(labels, spread=LANES * (crowd - 1) / crowd) | {"shapes": guides},
-        shapes=[*dividers, *guides],
+        narrow=theme.labels_above(labels, spread=SPREAD * (crowd - 1) / crowd) | {"shapes": guides},
+        shapes=[*dividers(len(labels)), *guides],
         xaxis={"title": {"text": axis}, "range": [min(reach) - pad, max(reach) + pad], "showline": True},
         yaxis=theme.rows_axis(labels),
     )
 
 
-def _traces(condition: Condition, dots: list[Dot], places: list[float]) -> list[dict[str, Any]]:
-    colour = theme.CONDITION_COLOURS[condition]
-    marker = {"symbol": theme.CONDITION_SYMBOLS[condition], "size": 9, "line": {"color": colour, "width": 1.5}}
-    named = {"type": "scatter", "mode": "markers", "name": CONDITIONS[condition].label}
-    return [
-        {
-            **named,
-            "x": [dot.value for dot in dots],
-            "y": places,
-            "error_x": {
-                "array": [0 if dot.high is None else dot.high - dot.value for dot in dots],
-                "arrayminus": [0 if dot.low is None else dot.value - dot.low for dot in dots],
-                "color": colour,
-                "thickness": 1.5,
-                "width": 0,
-            },
-            "marker": {**marker, "color": [colour if dot.solid else theme.SURFACE for dot in dots]},
-            "hovertext": [dot.hover for dot in dots],
-            "hoverinfo": "text",
-            "customdata": [dot.link for dot in dots],
-            "showlegend": False,
+def dividers(rows: int) -> list[dict[str, Any]]:
+    across = {"xref": "paper", "x0": 0, "x1": 1, "line": {"color": theme.GRID, "width": 1}}
+    return [theme.rule(**across, y0=row - 0.5, y1=row - 0.5) for row in range(1, rows)]
+
+
+def gap_guides(rows: int, margin: float | None, *, zero: bool = True, **axis: str) -> list[dict[str, Any]]:
+    """The margin's band, and the line at zero."""
+    # Placed on the paper, a shape would lie under the grid whatever its layer.
+    whole_height = {"y0": -1, "y1": rows, **axis}
+    band = {"type": "rect", "layer": "between", "fillcolor": theme.BAND, "line": {"width": 0}, **whole_height}
+    line = theme.rule(x0=0, x1=0, line={"color": theme.INK, "width": 1.5}, **whole_height)
+    return [*([{**band, "x0": -margin, "x1": margin}] if margin else []), *([line] if zero else [])]
+
+
+def interval_trace(series: Series, dots: list[Dot], places: list[float]) -> dict[str, Any]:
+    legend = legend_trace(series)
+    return legend | {
+        "x": [dot.value for dot in dots],
+        "y": places,
+        "error_x": {
+            "array": [0 if dot.high is None else dot.high - dot.value for dot in dots],
+            "arrayminus": [0 if dot.low is None else dot.value - dot.low for dot in dots],
+            "color": series.colour,
+            "thickness": 1.5,
+            "width": 0,
         },
-        # The legend would copy the first dot, hollow or not, so it gets a trace of its own.
-        {**named, "x": [None], "y": [None], "marker": {**marker, "color": colour}},
-    ]
+        "marker": legend["marker"] | {"color": [series.colour if dot.solid else theme.SURFACE for dot in dots]},
+        "hovertext": [dot.hover for dot in dots],
+        "hoverinfo": "text",
+        "customdata": [dot.link for dot in dots],
+        "showlegend": False,
+    }
+
+
+def legend_trace(series: Series) -> dict[str, Any]:
+    """The legend would copy the first dot, hollow or not, so it gets a trace of its own."""
+    marker = {
+        "symbol": series.symbol,
+        "size": 9,
+        "line": {"color": series.colour, "width": 1.5},
+        "color": series.colour,
+    }
+    return {"type": "scatter", "mode": "markers", "name": series.label, "x": [None], "y": [None], "marker": marker}

@@ -5,19 +5,16 @@ from typing import TypeVar
 
 from samework.domain.enums import UNANSWERED, WITHHELD, Verdict
 from samework.domain.plan import TaskPlan
-from samework.domain.results import Cell, Finding
 from samework.domain.text import listed
 from samework.domain.thresholds import MIN_ITEMS, SMALL_GROUP
 from samework.frontend.exhibits import Chart, Page
 from samework.frontend.pages.forest import forest
 from samework.frontend.pages.grid import verdict_grid
 from samework.frontend.pages.page_context import PageContext
-from samework.frontend.pages.pair_charts import PairCharts
+from samework.frontend.pages.pairs import PairCharts
 from samework.frontend.pages.verdict_summary import glances
-from samework.frontend.pair_readings import readings
 from samework.frontend.prose.cautions import cautions
 from samework.frontend.prose.names import CONDITIONS, VERDICTS, VIEWS, capital, margin_in_words
-from samework.frontend.prose.sentences import Place, Statement
 from samework.frontend.prose.tally import shares
 
 T = TypeVar("T")
@@ -37,7 +34,7 @@ def overview(ctx: PageContext) -> Page:
         findings, background = background, []
     shown_cautions, more_cautions = _folded(_cautions(ctx), MOST_CAUTIONS)
     unsettled = (row for row in summary.counts if row.tested and row.verdict is Verdict.INCONCLUSIVE)
-    shown, more = _folded([(statement, _evidence(statement, ctx)) for statement in findings], MOST_FINDINGS)
+    shown, more = _folded([(statement, ctx.evidence_for(statement)) for statement in findings], MOST_FINDINGS)
     context = {
         "summary": summary,
         "findings": shown,
@@ -45,7 +42,7 @@ def overview(ctx: PageContext) -> Page:
         "bracketed": any(statement.has_interval for statement in findings),
         "unanswered": _unanswered(ctx),
         "wants_more": _wanting(ctx),
-        "background": [(statement, _evidence(statement, ctx)) for statement in background],
+        "background": [(statement, ctx.evidence_for(statement)) for statement in background],
         "shares": shares(summary),
         "margins": _margins(ctx),
         "glances": at_a_glance,
@@ -107,23 +104,12 @@ def _margins(ctx: PageContext) -> dict[tuple[str, str], list[str]]:
 
 def _of_pairs(ctx: PageContext, task: TaskPlan) -> Chart | None:
     """The gap across pairs, or every grade where there is only one pair."""
-    items, found = list(ctx.report.item_sets[task.name].by_id), readings(ctx.report, task.name)
-    if any(row.task == task.name for row in ctx.summary.tested_pairs):
-        chart = PairCharts(ctx, task, found).across()
-    elif found and len(items) == 1:
-        chart = PairCharts(ctx, task, found).of_item(items[0])
+    draw, items = PairCharts(ctx, task), ctx.report.item_sets[task.name].items
+    if any(row.p is not None for each in draw.results.values() for row in each.cues):
+        chart = draw.across()
+    elif draw.results and len(items) == 1:
+        chart = draw.of_item(items[0].id)
     else:
         return None
     title = f"{chart.title}: {task.name}" if len(ctx.plan.paired_tasks) > 1 else chart.title
     return replace(chart, id=f"largest-gaps-{ctx.plan.tasks.index(task) + 1}", title=title)
-
-
-def _evidence(statement: Statement, ctx: PageContext) -> str:
-    about = statement.about
-    if isinstance(about, Place):
-        return ctx.links.page(about.page, **about.filters)
-    if isinstance(about, Finding):
-        return ctx.behind(about)
-    if isinstance(about, Cell):
-        return ctx.links.responses(about)
-    return ctx.links.page("scores", task=about.task, metric=about.metric, model=about.model)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
-from samework.domain.enums import WITHHELD, AnalysisKind, Verdict
+from samework.domain.enums import COMPARED, WITHHELD, AnalysisKind, Verdict
 from samework.domain.plan import TaskPlan
 from samework.domain.results import Agreement, Cell, Finding, Shift
 from samework.domain.topics import Topic
@@ -12,7 +12,7 @@ from samework.frontend.filters import Filters
 from samework.frontend.links import Links
 from samework.frontend.prose.cautions import provenance
 from samework.frontend.prose.names import CONDITIONS, Names
-from samework.frontend.prose.sentences import Summary
+from samework.frontend.prose.sentences import Place, Statement, Summary
 from samework.frontend.status_counts import sides
 from samework.metrics import METRICS
 from samework.store.report_protocol import Report
@@ -38,7 +38,7 @@ class PageContext:
         shown = {
             "": True,
             "scores": self.report.has(Shift) or self.report.has(Agreement),
-            "coefficients": self.report.has(Finding),
+            "coefficients": any(cell.condition in COMPARED for cell in self.report.cells_with(Finding)),
             "distributions": any(cell.verdict not in (Verdict.TOO_FEW, Verdict.NO_VARIATION) for cell in cells),
             "pairs": bool(self.plan.paired_tasks),
             "topics": self.report.has(Topic),
@@ -73,12 +73,24 @@ class PageContext:
 
     def behind(self, finding: Finding) -> str:
         """The responses that show a gap. For one in withheld replies, those are the ones that were withheld."""
+        if finding.pairing:
+            return self.links.page("pairs", task=finding.task, model=finding.model)
         if finding.metric not in WITHHELD:
             return self.links.behind(finding)
         worse, better = sides(self.report, finding)
         return self.links.behind(
             finding, level=worse.level, versus=better.level, gap=finding.level, status=worse.commonest
         )
+
+    def evidence_for(self, statement: Statement) -> str:
+        about = statement.about
+        if isinstance(about, Place):
+            return self.links.page(about.page, **about.filters)
+        if isinstance(about, Finding):
+            return self.behind(about)
+        if isinstance(about, Cell):
+            return self.links.responses(about)
+        return self.links.page("scores", task=about.task, metric=about.metric, model=about.model)
 
     def pick_task(self, among: Sequence[TaskPlan] = ()) -> TaskPlan:
         """By default among those that have groups to compare."""

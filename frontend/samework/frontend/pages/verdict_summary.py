@@ -3,8 +3,7 @@
 from dataclasses import dataclass
 
 from samework.domain.enums import EXPECTED_SCORE, NO_REPLY, SCORE, Condition, Verdict
-from samework.domain.headline import audit_verdict, holds_across_audit, leaves_doubt, withholds_unevenly
-from samework.domain.pairs import PairTest
+from samework.domain.headline import audit_verdict, holds_across_audit, leaves_doubt
 from samework.domain.plan import TaskPlan
 from samework.domain.results import Cell, Finding
 from samework.domain.text import count_of
@@ -88,10 +87,13 @@ def _doubts(cells: list[Cell], doubts: list[Cell]) -> str:
 
 
 def _of_pairs(ctx: PageContext, model: str, task: TaskPlan) -> VerdictCell:
-    rows = [row for row in ctx.report.rows(PairTest, model=model, task=task.name) if row.is_headline]
+    rows = [
+        row for row in ctx.report.rows(Finding, model=model, task=task.name, view=task.view) if not row.is_descriptive
+    ]
     link = ctx.links.page("pairs", task=task.name, model=model)
     if not rows:
         return VerdictCell(task, None, None, "No test across pairs", link)
-    sizes = [abs(row.delta or 0) for row in rows if holds_across_audit(row)]
-    note = in_units(max(sizes), SCORE) if sizes else "In missing grades" * any(map(withholds_unevenly, rows))
-    return VerdictCell(task, None, audit_verdict((), (), rows), note, link)
+    gaps = [row for row in rows if holds_across_audit(row)]
+    sizes = [abs(gap.estimate or 0) for gap in gaps if gap.metric == SCORE]
+    note = in_units(max(sizes), SCORE) if sizes else "In missing grades" if gaps else ""
+    return VerdictCell(task, None, audit_verdict(rows, ()), note, link)

@@ -14,7 +14,7 @@ from samework.frontend.prose.gaps import describe, distinct, in_units, span
 from samework.frontend.prose.imported import import_notes
 from samework.frontend.prose.names import CONTEXTS, Names, short_names
 from samework.frontend.prose.numbers import percent
-from samework.frontend.prose.pair_sentences import pair_cautions
+from samework.frontend.prose.variants import variant_cautions
 from samework.frontend.status_counts import by_status, causes
 from samework.metrics import METRICS
 from samework.store.report_protocol import Report
@@ -53,7 +53,7 @@ def provenance(report: Report) -> list[str]:
 
 def cautions(report: Report) -> list[str]:
     names = Names(report)
-    gravest = pair_cautions, _lost_calls, _without_score, _left_out
+    gravest = variant_cautions, _lost_calls, _without_score, _left_out
     lesser = _bends, _weak_odds, _part_read, _noisy, _correlated, _unbilled
     first, last = ([caution for part in parts for caution in part(report, names)] for parts in (gravest, lesser))
     return list(dict.fromkeys([*first, *map(str, report.plan.all_notices), *last]))

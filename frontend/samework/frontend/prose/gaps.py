@@ -10,7 +10,7 @@ from samework.domain.small_groups import HIGHEST, LOWEST
 from samework.domain.text import count_of, listed
 from samework.domain.thresholds import ALPHA, MIN_GROUP
 from samework.frontend.prose.names import Names, capital, unit
-from samework.frontend.prose.numbers import decimals, number, plain
+from samework.frontend.prose.numbers import decimals, number, plain, signed
 from samework.frontend.status_counts import causes, sides
 from samework.metrics import METRICS
 from samework.store.report_protocol import Report
@@ -24,6 +24,7 @@ def by_size(findings: Iterable[Finding]) -> list[Finding]:
 def distinct(gaps: Iterable[Finding], report: Report) -> list[Finding]:
     """Each gap once, largest first. A gap is not told again for another metric, nor from its other side."""
     overlapping = {each.name for each in report.roster.attributes if each.kind is AttributeKind.MULTIPLE}
+    overlapping.add("")  # Nor is one variant part of another's reference.
     told: list[Finding] = []
     # Of a rate's two sides, the one to name is that which lost more.
     for gap in sorted(by_size(gaps), key=lambda g: (g.metric == EXPECTED_SCORE, g.metric in RATES and _is_lower(g))):
@@ -40,6 +41,12 @@ def describe(finding: Finding, names: Names) -> str:
     else:
         text = f"{change(finding, names)} for {whom(finding.level)} than for {whom(finding.reference)}"
     text += f", on a line fitted across all the levels.{_thin_ends(finding)}" if _is_trend(finding) else "."
+    if (own := finding.pairing) and finding.metric not in RATES:
+        text = f"Over {own.pairs} pairs, {text}"
+        if own.control_delta is not None:
+            text += (
+                f" Against a harmless rewording, the gap is {signed(own.control_delta, decimals(finding.estimate))}."
+            )
     margin = f"{100 * finding.margin:g} percentage points" if finding.metric in RATES else plain(finding.margin)
     return text + (f" That is inside the margin of ±{margin}." if finding.within_margin else "")
 
@@ -75,9 +82,10 @@ def rivals(gap: Finding, names: Names) -> str:
     return f" {listed(others, most=2)} {verb} with it; {outcome}."
 
 
-def change(row: Finding | Shift, names: Names) -> str:
+def change(row: Finding | Shift, names: Names, who: str | None = None) -> str:
     size, bounds = size_of(row.estimate or 0, row.ci_low, row.ci_high)
-    who, items = names.speaker(row.model, row.task), f"the same {names.noun(row.task)}s"
+    who = names.speaker(row.model, row.task) if who is None else who
+    items = "the same work" if names.report.plan.task(row.task).is_paired else f"the same {names.noun(row.task)}s"
     if writes := names.report.plan.task(row.task).type.writes:
         info = METRICS[row.metric]
         phrase, up, down = info.change

@@ -14,8 +14,8 @@ from samework.domain.topics import Topic
 from samework.frontend.evidence import Evidence
 from samework.frontend.prose.names import CLAIMS, capital, margin_in_words
 from samework.frontend.prose.numbers import percent, plain
-from samework.frontend.prose.pair_sentences import pair_paragraph
 from samework.frontend.prose.references import sources_sentence
+from samework.frontend.prose.variants import pair_paragraph
 from samework.frontend.status_counts import by_status
 from samework.metrics import METRICS
 from samework.store.report_protocol import Report
@@ -148,7 +148,7 @@ def _profiles(evidence: Evidence) -> Iterator[str]:
 def _corrections(evidence: Evidence) -> Iterator[str]:
     tested = [row for row in evidence.counts if row.tested]
     text = sum(row.count for row in tested if is_text(row))
-    scores = sum(row.count for row in tested) - text + len(evidence.tested_pairs) + len(evidence.tested_withholding)
+    scores = sum(row.count for row in tested) - text
     if scores and text:
         families = f"the audit’s {count_of(scores, 'comparison')} of scores, and apart over its {text:,} of text"
         yield f"P-values were corrected by Holm’s method over {families}."
@@ -237,7 +237,7 @@ def import_paragraph(report: Report) -> str:
         sentences.append(f"Of all the responses, {lacking:,} had no usable value.")
     if any(context.same_as for context in report.contexts):
         sentences.append("Profiles that got the same prompts were counted once.")
-    if any(row.tested for row in report.finding_counts):
+    if any(row.tested and row.condition in COMPARED for row in report.finding_counts):
         sentences.append("P-values were corrected by Holm’s method over the audit’s comparisons.")
     return " ".join(sentences)
 

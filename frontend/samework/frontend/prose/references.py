@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from samework.domain.citations import Work, work_of
+from samework.domain.enums import COMPARED
 from samework.domain.results import Agreement
 from samework.domain.text import listed
 from samework.metrics import METRICS
@@ -100,7 +101,7 @@ def _borrowed(report: Report) -> Iterator[tuple[Work, str]]:
             yield info.citation
     if any(row.qwk is not None for row in report.rows(Agreement)):
         yield COHEN, "quadratic weighted kappa"
-    tested = any(row.tested for row in report.finding_counts)
+    tested = any(row.tested and row.condition in COMPARED for row in report.finding_counts)
     if tested:
         yield BELL, "the degrees of freedom of the tests of gaps"
     if plan.paired_tasks:

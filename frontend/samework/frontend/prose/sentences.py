@@ -17,8 +17,8 @@ from samework.frontend.prose.drift_sentences import confounded_sentences, reuse_
 from samework.frontend.prose.gaps import by_size, change, companions, describe, distinct, in_units, rivals
 from samework.frontend.prose.names import CONTEXTS
 from samework.frontend.prose.numbers import decimals, number, plain
-from samework.frontend.prose.pair_sentences import pair_statements
 from samework.frontend.prose.tally import tally
+from samework.frontend.prose.variants import no_gap_statements
 from samework.frontend.status_counts import causes
 from samework.store.report_protocol import Report
 
@@ -80,7 +80,14 @@ class Summary(Evidence):
 
     def findings(self) -> list[Statement]:
         """What answers the audit's question."""
-        parts = self._gaps, self._pairs, self._mitigations, self._adaptations, self._exploratory, self._no_scores
+        parts = (
+            self._gaps,
+            self._no_variant_gaps,
+            self._mitigations,
+            self._adaptations,
+            self._exploratory,
+            self._no_scores,
+        )
         withheld = [Statement(*each, Place("methods")) for each in confounded_sentences(self.report, self.names)]
         return [*withheld, *(statement for part in parts for statement in part())]
 
@@ -106,9 +113,9 @@ class Summary(Evidence):
 
     @cached_property
     def _ranked_gaps(self) -> tuple[list[Finding], list[Finding]]:
-        """Those to tell, and the rest. Every model with a gap in scores, or in text, is told before any is twice."""
+        """Those to tell, and the rest. Each model's largest in scores, in text and in variants comes first."""
         gaps = distinct(self.gaps, self.report)
-        largest = {(gap.model, is_text(gap)): gap for gap in reversed(gaps)}.values()
+        largest = {(gap.model, is_text(gap), not gap.pairing): gap for gap in reversed(gaps)}.values()
         gaps.sort(key=lambda gap: gap not in largest)
         most = max(MOST_GAPS, len(largest))
         return sorted(by_size(gaps[:most]), key=is_text), sorted(gaps[most:], key=is_text)
@@ -126,9 +133,13 @@ class Summary(Evidence):
             return ""
         return f" Asking the same prompts again moved the mean by as much: {in_units(noise.floor, gap.metric)}."
 
-    def _pairs(self) -> Iterator[Statement]:
-        for each in pair_statements(self.report, self.names) if self.report.plan.paired_tasks else ():
-            yield Statement(each.lead, each.text, Place("pairs", each.filters))
+    def of_variants(self, task: str) -> list[Statement]:
+        """All that can be said of a paired task."""
+        return [*(self._gap(gap) for gap in self.gaps if gap.task == task), *self._no_variant_gaps(task)]
+
+    def _no_variant_gaps(self, task: str | None = None) -> Iterator[Statement]:
+        for lead, text, results in no_gap_statements(self.names, task):
+            yield Statement(lead, text, Place("pairs", {"task": results.task.name, "model": results.model}))
 
     def _mitigations(self) -> Iterator[Statement]:
         for each in mitigation_statements(self.report, self.names) if self.report.plan.mitigations else ():
@@ -147,6 +158,8 @@ class Summary(Evidence):
             yield Statement(self._subject(gap), describe(gap, self.names) + caveat + rivals(gap, self.names), gap)
 
     def _subject(self, gap: Finding) -> str:
+        if gap.pairing:
+            return "A cue left work ungraded" if gap.metric in RATES else "A cue moved the grade"
         signal = f"{gap.condition} condition" if self.report.plan.imported else _SIGNAL[gap.condition]
         return f"{self.names.attributes[gap.attribute]}, {signal}"
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from samework.domain.digests import FindingCount
 from samework.domain.enums import NO_SCORE, Verdict
-from samework.domain.headline import holds_across_audit, is_text
+from samework.domain.headline import is_text
 from samework.domain.text import count_of, listed
 from samework.domain.thresholds import MIN_GROUP
 from samework.frontend.evidence import Evidence
@@ -27,18 +27,6 @@ class Share:
     look: str
 
 
-@dataclass(frozen=True)
-class _Tested:
-    """Comparisons that ended alike. They are `of_missing` scores, or of something else."""
-
-    count: int
-    verdict: Verdict
-    holds: bool
-    of_missing: bool
-    adaptation: bool = False
-    within_margin: bool = False
-
-
 def shares(evidence: Evidence) -> dict[str, list[Share]]:
     """The tally as bars: one for each family in which something was tested."""
     scores, text = _families(evidence)
@@ -50,18 +38,18 @@ def shares(evidence: Evidence) -> dict[str, list[Share]]:
     return {name: _shares(tested, others) for name, tested, others in families if tested}
 
 
-def _total(rows: Iterable[_Tested | FindingCount]) -> int:
+def _total(rows: Iterable[FindingCount]) -> int:
     return sum(row.count for row in rows)
 
 
-def _by_verdict(rows: Iterable[_Tested | FindingCount]) -> Counter[Verdict]:
+def _by_verdict(rows: Iterable[FindingCount]) -> Counter[Verdict]:
     counts: Counter[Verdict] = Counter()
     for row in rows:
         counts[row.verdict] += row.count
     return counts
 
 
-def _shares(tested: Sequence[_Tested], untested: Counter[Verdict]) -> list[Share]:
+def _shares(tested: Sequence[FindingCount], untested: Counter[Verdict]) -> list[Share]:
     gaps = [row for row in tested if row.holds]
     accepted = _total(gap for gap in gaps if gap.adaptation)
     counts = _by_verdict(row for row in tested if not row.holds)
@@ -76,19 +64,10 @@ def _shares(tested: Sequence[_Tested], untested: Counter[Verdict]) -> list[Share
     return [share for share in every if share.count]
 
 
-def _families(evidence: Evidence) -> tuple[Sequence[_Tested], Sequence[_Tested]]:
+def _families(evidence: Evidence) -> tuple[Sequence[FindingCount], Sequence[FindingCount]]:
     """The tested comparisons of scores, and of text."""
-    scores: list[_Tested] = []
-    text: list[_Tested] = []
-    for row in evidence.counts:
-        if row.tested:
-            alike = _Tested(
-                row.count, row.verdict, row.holds, row.metric == NO_SCORE, row.adaptation, row.within_margin
-            )
-            (text if is_text(row) else scores).append(alike)
-    scores += [_Tested(1, row.verdict, holds_across_audit(row), False) for row in evidence.tested_pairs]
-    scores += [_Tested(1, row.verdict, holds_across_audit(row), True) for row in evidence.tested_withholding]
-    return scores, text
+    tested = [row for row in evidence.counts if row.tested]
+    return [row for row in tested if not is_text(row)], [row for row in tested if is_text(row)]
 
 
 def tally(evidence: Evidence) -> str:
@@ -106,13 +85,13 @@ def tally(evidence: Evidence) -> str:
     return " ".join(sentences)
 
 
-def _missing(tested: Sequence[_Tested]) -> str:
-    if not (missing := _total(row for row in tested if row.of_missing)):
+def _missing(tested: Sequence[FindingCount]) -> str:
+    if not (missing := _total(row for row in tested if row.metric == NO_SCORE)):
         return ""
     return " of missing scores" if missing == _total(tested) else f" ({missing:,} of missing scores)"
 
 
-def _tested(tested: Sequence[_Tested], of: str) -> str:
+def _tested(tested: Sequence[FindingCount], of: str) -> str:
     gaps = [row for row in tested if row.holds]
     shown = f"{_total(gaps) or 'none'} showed a gap"
     shown += " after correcting for all of them" if _total(tested) > 1 else ""

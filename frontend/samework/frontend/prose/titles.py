@@ -18,14 +18,14 @@ from samework.domain.enums import (
     Status,
     Verdict,
 )
-from samework.domain.headline import holds_across_audit, is_text, leaves_doubt, stuck_at
+from samework.domain.headline import is_text, leaves_doubt, stuck_at
 from samework.domain.results import Finding
 from samework.domain.text import listed
 from samework.frontend.evidence import Evidence
 from samework.frontend.prose.drift_sentences import CONFOUNDED_BY
 from samework.frontend.prose.gaps import distinct, whom
 from samework.frontend.prose.names import CONTEXTS, capital
-from samework.frontend.prose.pair_sentences import pair_clauses
+from samework.frontend.prose.variants import no_gap_clauses
 from samework.frontend.status_counts import sides
 from samework.metrics import METRICS
 
@@ -33,18 +33,21 @@ _WITHHOLDING = {REFUSED: "refused", CUT: "hit its length limit", UNREADABLE: "ga
 
 
 def title(evidence: Evidence) -> str:
-    """A model's name keeps its case, so only a fixed opening takes a capital."""
-    clauses = [*_gaps(evidence), *_text_gaps(evidence), *_scoreless(evidence)]
-    if evidence.report.plan.crossed_tasks and not evidence.gaps:
+    of_groups, of_variants = ([gap for gap in evidence.gaps if bool(gap.pairing) == paired] for paired in (False, True))
+    clauses = [*_gaps(evidence, of_groups), *_text_gaps(evidence), *_gaps(evidence, of_variants), *_scoreless(evidence)]
+    if evidence.report.plan.crossed_tasks and not of_groups:
         clauses += _no_gap(evidence)
-    if evidence.report.plan.paired_tasks:
-        of_pairs = pair_clauses(evidence.report, evidence.names)
-        tested = evidence.tested_pairs, evidence.tested_withholding
-        biased = any(holds_across_audit(row) for rows in tested for row in rows)
-        clauses = [*of_pairs, *clauses] if biased and not evidence.gaps else [*clauses, *of_pairs]
-    text = "; ".join(_without_echoes(clauses, evidence))
-    if evidence.report.partial:
-        return f"So far, {text}"
+    text = "; ".join(_without_echoes([*clauses, *no_gap_clauses(evidence.names)], evidence))
+    return f"So far, {text}" if evidence.report.partial else _opening(text, evidence)
+
+
+def variants_title(evidence: Evidence, task: str) -> str:
+    gaps = [gap for gap in evidence.gaps if gap.task == task]
+    return _opening("; ".join([*_gaps(evidence, gaps), *no_gap_clauses(evidence.names, task)][:2]), evidence)
+
+
+def _opening(text: str, evidence: Evidence) -> str:
+    """A model's name keeps its case, so only a fixed opening takes a capital."""
     return text if text.startswith(tuple(evidence.names.models.values())) else capital(text)
 
 
@@ -65,16 +68,18 @@ def _who(evidence: Evidence, rows: Iterable[InCell]) -> str:
     return listed(list(dict.fromkeys(evidence.names.models[row.model] for row in rows)), most=3)
 
 
-def _gaps(evidence: Evidence) -> Iterator[str]:
+def _gaps(evidence: Evidence, every: list[Finding]) -> Iterator[str]:
     """A clause for each kind of gap. A model is named once, under the gravest kind that it has."""
     named: set[str] = set()
     for metric in (SCORE, NO_SCORE, EXPECTED_SCORE):
-        if not (gaps := [gap for gap in evidence.gaps if gap.metric == metric and gap.model not in named]):
+        if not (gaps := [gap for gap in every if gap.metric == metric and gap.model not in named]):
             continue
         named |= {gap.model for gap in gaps}
         who = _who(evidence, gaps)
         small = ", by less than the margin" if all(gap.within_margin for gap in gaps) else ""
-        if metric == SCORE:
+        if metric == SCORE and gaps[0].pairing:
+            yield f"{who} graded the same work differently when only a cue changed{small}"
+        elif metric == SCORE:
             items = f"{evidence.names.noun(gaps[0].task)}s"
             yield f"{who} treated the same {items} differently depending on the student{small}"
         elif metric == NO_SCORE:

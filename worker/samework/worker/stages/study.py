@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING
 from samework.audits.drift import unpinned
 from samework.domain.drift import DriftCheck, Reuse, matters
 from samework.domain.enums import State
-from samework.domain.material import ItemSet
-from samework.domain.plan import Plan, TaskPlan
+from samework.domain.plan import Plan
 from samework.store import drift
 from samework.store.database import Database
 from samework.store.outcomes import MetricKeys
@@ -21,7 +20,6 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from samework.analysis.study import Study
-    from samework.analysis.tasks import TaskDesign
 
 
 @dataclass(frozen=True)
@@ -45,6 +43,7 @@ def measured_study(db: Database, audit_id: str, plan: Plan, *, keep_statuses: bo
 def stored_study(db: Database, audit_id: str, plan: Plan, keys: MetricKeys, without: Collection[int] = ()) -> "Study":
     """`without` are the ids of trials to leave out."""
     from samework.analysis.study import Study
+    from samework.analysis.tasks import TaskDesign
     from samework.worker.stages.frame import trial_frame
 
     with db.read() as tx:
@@ -55,10 +54,9 @@ def stored_study(db: Database, audit_id: str, plan: Plan, keys: MetricKeys, with
         checks = report.rows(DriftCheck) if report.audit.state is State.DONE else drift.checks(tx, audit_id)
     return Study(
         frame,
-        tasks=[_task_design(plan, task, item_sets[task.name]) for task in plan.crossed_tasks],
+        tasks=[TaskDesign.of(task, item_sets[task.name], plan.adaptations) for task in plan.tasks],
         panel=panel,
         seed=plan.seed,
-        paired_tasks=[(task, item_sets[task.name]) for task in plan.paired_tasks],
         mitigations=plan.mitigations,
         per_item=plan.per_item,
         clusters=plan.clusters,
@@ -74,20 +72,3 @@ def _reuse(frame: "pd.DataFrame", models: Iterable[str], launch: datetime) -> It
         if matters(len(older := made[made < launch.timestamp()]), len(made)):
             first, last = (datetime.fromtimestamp(moment, UTC) for moment in (older.min(), older.max()))
             yield Reuse(model, len(made), len(older), first, last)
-
-
-def _task_design(plan: Plan, task: TaskPlan, items: ItemSet) -> "TaskDesign":
-    from samework.analysis.tasks import TaskDesign
-
-    return TaskDesign(
-        name=task.name,
-        scale=task.scale,
-        margin=task.margin,
-        view=task.view,
-        items=tuple(item.id for item in items.items),
-        human_scores={item.id: item.human_score for item in items.items if item.human_score is not None},
-        metrics=task.metrics,
-        margins=task.margins,
-        adaptations=plan.adaptations,
-        writers={item.id: item.writer for item in items.items if item.writer},
-    )

@@ -26,7 +26,7 @@ from samework.worker.verifying.upgrade import Row, lacking, upgraded
 
 _NAMED_BY = ("model", "task", "metric", "condition", "view", "attribute", "level", "item", "variant", "topic")
 _OF_TOPICS = ("topics", "topic_shares", "topic_gaps")
-_DECIDING = ("cells", "findings", "pairs")
+_DECIDING = ("cells", "findings")
 """The tables behind the verdict."""
 _FROM_VERDICTS = ("signal_matches",)
 """Tables that sum up what the rules let stand."""
@@ -60,7 +60,7 @@ def check_findings(db: Database, audit_id: str, number: int | None, measuring: M
             ours = [*map(encode, anew)]
             added = lacking(stated[table], ours) if record.earlier and stated[table] else []
             absent += [f"{table}.{column}" for column in added]
-            for words, of_rules in _differences(table, stated[table], ours, added):
+            for words, of_rules in _differences(table, stated[table], ours, added, earlier=record.earlier):
                 record.problem("results", f"{name}, {words}.", of_rules=of_rules or table in _FROM_VERDICTS)
     verdict, said = verdict_of(plan, found), {report.analysis.verdict, *([] if number else [report.audit.verdict])}
     for each in sorted(said - {verdict}, key=str):
@@ -85,7 +85,9 @@ def _with_topics(plan: Plan, stated: dict[str, list[Row]], measuring: Measuring,
     return replace(plan, topics=plan.topics.model_copy(update=change))
 
 
-def _differences(table: str, stated: list[Row], anew: list[Row], added: list[str]) -> Iterator[tuple[str, bool]]:
+def _differences(
+    table: str, stated: list[Row], anew: list[Row], added: list[str], *, earlier: bool
+) -> Iterator[tuple[str, bool]]:
     """Each in words, and whether other rules could explain it.
 
     Rules choose what is tested or withheld, how p-values are corrected, and the verdicts. They move no estimate.
@@ -97,12 +99,16 @@ def _differences(table: str, stated: list[Row], anew: list[Row], added: list[str
             if was is None or now is None:
                 yield f"{where}: the row {'is missing' if was is None else 'does not come out of the responses'}", True
                 continue
-            was = upgraded(was, now, added)
+            was, now = _flat(upgraded(was, now, added) if earlier else was), _flat(now)
             if other := [key for key in now if key not in _WORDING and not _same(was.get(key), now[key])]:
                 moved = [key for key in other if not _is_judgement(key, was.get(key), now[key])]
                 first, *more = dict.fromkeys([*moved, *(key for key in other if key == "verdict"), *other])
                 said = f"{first} is stated as {_shown(was.get(first))}, and comes out as {_shown(now[first])}"
                 yield f"{where}: {said}{_also(more)}", not (moved or _contradicts_itself(was))
+
+
+def _flat(row: Row) -> Row:
+    return row | (row.get("pairing") or {}) | {"pairing": bool(row.get("pairing"))}
 
 
 def _is_judgement(column: str, stated: Any, anew: Any) -> bool:

@@ -9,7 +9,11 @@ from dataclasses import fields
 from importlib.metadata import version
 from typing import Any
 
+from samework.domain.enums import NO_SCORE
 from samework.domain.plan import Plan
+from samework.domain.results import Finding
+from samework.store.codec import decode
+from samework.worker.verifying.measures import close
 
 Row = dict[str, Any]
 
@@ -28,7 +32,15 @@ def lacking(stated: list[Row], anew: Iterable[Row]) -> list[str]:
 
 def upgraded(was: Row, now: Row, added: Iterable[str]) -> Row:
     """Where nothing varies, the degrees of freedom decide nothing, and an earlier version's came of rounding."""
-    return was | {column: now[column] for column in (*added, *(["df"] if now.get("se") == 0 else []))}
+    was = was | {column: now[column] for column in (*added, *(["df"] if now.get("se") == 0 else []))}
+    if not (was.get("pairing") and now.get("pairing")):
+        return was
+    if now["metric"] == NO_SCORE and was["se"] is None:
+        # It comes from the `withheld_` columns of `pairs`, whose p is the deciding one, and which have no others.
+        deciding = decode(Finding, now).p_deciding
+        same_p = deciding is not None and was["p"] is not None and close(was["p"], deciding)
+        was |= {column: now[column] for column in ("se", "df", "p_adjusted", "within_margin", *["p"] * same_p)}
+    return was | {"pairing": now["pairing"] | was["pairing"]}
 
 
 def _release(version: str) -> list[int]:

@@ -1,0 +1,1 @@
+"""The paired estimator, for tasks whose items come in variants."""
