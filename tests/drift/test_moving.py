@@ -29,11 +29,15 @@ def command(*arguments):
     assert result.exit_code == 0, result.output
 
 
-def paused(spec, endpoint):
-    endpoint.models["fair"] = lambda call: school.fair(call) if len(endpoint.calls) <= ANSWERED else error(401, "No")
-    audit = api.run(spec)
-    assert audit.state == "paused"
-    return audit
+@pytest.fixture
+def paused(endpoint, first_run):
+    def run(spec):
+        endpoint.models["fair"] = lambda c: school.fair(c) if len(endpoint.calls) <= ANSWERED else error(401, "No")
+        audit = first_run(spec, "paused")
+        assert audit.state == "paused"
+        return audit
+
+    return run
 
 
 def saved(spec, endpoint):
@@ -41,8 +45,8 @@ def saved(spec, endpoint):
     return {name: value for name, value in spec.items() if name != "endpoints"}
 
 
-def test_it_follows_a_saved_endpoint_and_keeps_its_replies(spec, endpoint, moved, either_database, client):
-    audit = paused(saved(spec, endpoint), endpoint)
+def test_it_follows_a_saved_endpoint_and_keeps_its_replies(spec, paused, endpoint, moved, either_database, client):
+    audit = paused(saved(spec, endpoint))
     command("endpoints", "add", "lab", moved.url)
 
     audit = api.resume(audit.id)
@@ -53,8 +57,8 @@ def test_it_follows_a_saved_endpoint_and_keeps_its_replies(spec, endpoint, moved
     assert api.verify(audit.id).holds
 
 
-def test_another_model_at_the_new_address_is_asked_everything(spec, endpoint, moved):
-    audit = paused(saved(spec, endpoint), endpoint)
+def test_another_model_at_the_new_address_is_asked_everything(spec, paused, endpoint, moved):
+    audit = paused(saved(spec, endpoint))
     moved.models["fair"] = school.biased
     command("endpoints", "add", "lab", moved.url)
 
@@ -74,8 +78,8 @@ def test_a_clone_does_not_pay_again_at_the_new_address(spec, endpoint, moved, db
         assert "127.0.0.1" not in repr(RedactedReport(StoredReport(tx, clone.id), Disclosure(anonymous=True)).plan)
 
 
-def test_the_address_in_a_spec_is_changed_on_resuming_and_by_no_namesake(spec, endpoint, moved):
-    audit = paused(spec, endpoint)
+def test_the_address_in_a_spec_is_changed_on_resuming_and_by_no_namesake(spec, paused, endpoint, moved):
+    audit = paused(spec)
     command("endpoints", "add", "lab", moved.url)
     assert api.resume(audit.id).state == "paused"
     assert moved.calls == []
@@ -91,17 +95,17 @@ def test_the_address_in_a_spec_is_changed_on_resuming_and_by_no_namesake(spec, e
     assert len(moved.calls) <= TRIALS - ANSWERED + 1 + 2 * (TRIALS // 10)
 
 
-def test_it_follows_the_variable_for_openai(spec, endpoint, moved, monkeypatch):
+def test_it_follows_the_variable_for_openai(spec, paused, endpoint, moved, monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", "unused")
     monkeypatch.setenv("OPENAI_BASE_URL", endpoint.url)
-    audit = paused(spec | {"endpoints": {}, "models": ["openai/fair"]}, endpoint)
+    audit = paused(spec | {"endpoints": {}, "models": ["openai/fair"]})
     monkeypatch.setenv("OPENAI_BASE_URL", moved.url)
     assert api.resume(audit.id).state == "done"
 
 
 @pytest.mark.parametrize("long", [False, True])
-def test_a_model_is_checked_after_a_long_pause(spec, endpoint, monkeypatch, long):
-    audit = paused(spec, endpoint)
+def test_a_model_is_checked_after_a_long_pause(spec, paused, endpoint, monkeypatch, long):
+    audit = paused(spec)
     if long:
         monkeypatch.setattr(drift, "LONG_PAUSE", timedelta(0))
     endpoint.models["fair"], before = school.fair, len(endpoint.calls)

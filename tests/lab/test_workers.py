@@ -1,6 +1,7 @@
 """What a lab's workers take, say and find."""
 
 import subprocess
+from itertools import product
 
 import pandas as pd
 import pytest
@@ -41,9 +42,9 @@ def test_both_runners_find_the_same_and_every_page_opens_on_postgres(lab, spec, 
     with local_client(lab.db) as client:
         assert len(crawl(client, on_workers.id)) > 20
         assert on_workers.id in client.get("/").text
-        for name in TABLES:
-            for format in FORMATS:
-                assert client.get(f"/api/v1/audits/{on_workers.id}/tables/{name}?format={format}").status_code == 200
+        # Only Parquet depends on a table's types, and only the responses are streamed from the database.
+        for name, format in [*product(TABLES, ["parquet"]), *product(["responses", "findings"], FORMATS)]:
+            assert client.get(f"/api/v1/audits/{on_workers.id}/tables/{name}?format={format}").status_code == 200
         pages = f"/audits/{on_workers.id}/responses"
         for odd in ("/" + "9" * 30, "/" + "9" * 12, "?page=" + "9" * 30, "?q=%00", "?model=%00", "?item=%00"):
             assert client.get(pages + odd).status_code < 500, odd
