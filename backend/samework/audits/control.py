@@ -1,4 +1,4 @@
-"""What can be done to an audit once it is launched."""
+"""Controlling an audit once it is launched: pause, resume, retry, cancel, and partial analysis."""
 
 from collections.abc import Mapping, Sequence
 

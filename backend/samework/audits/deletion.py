@@ -1,4 +1,4 @@
-"""Deletion of audits and sets. Each ends by erasing whatever nothing else uses."""
+"""Deleting audits and sets. Each deletion ends by erasing whatever nothing else uses."""
 
 import time
 from dataclasses import replace
@@ -55,7 +55,7 @@ def preview_delete(tx: Tx, audit: AuditRecord) -> Erasure:
     links = tuple(share.state for share in shares.of_audit(tx, audit.id))
     found = _counted(erasure.unused(tx, deleted=audit))
     used = erasure.sets_of(tx, audit)
-    saved = tuple(each.name for each in datasets.uploads(tx) if each.id in used)
+    saved = tuple(each.origin.name for each in datasets.listed(tx) if each.id in used)
     return replace(found, links=links, comparisons=erasure.comparisons_of(tx, audit.id), saved=saved)
 
 

@@ -1,4 +1,4 @@
-"""When an audit checks its models for drift, and how it follows an endpoint to a new address."""
+"""Scheduling drift checks, and following an endpoint to a new address."""
 
 import os
 import secrets

@@ -23,15 +23,6 @@ KINDS = {ItemSet: "items", Panel: "profiles", PairSet: "pairs", Norms: "norms"}
 
 
 @dataclass(frozen=True)
-class Upload:
-    id: str
-    kind: str
-    name: str
-    size: int
-    uploaded_at: datetime
-
-
-@dataclass(frozen=True)
 class Entry:
     """A stored set without its members. Only one that was saved by a user has `about`, and not all of those."""
 
@@ -78,12 +69,6 @@ def load(tx: Tx, kind: type[D], id: str, *, first: int | None = None) -> D:
 def profiles_at(tx: Tx, id: str, places: Sequence[int]) -> list[Profile]:
     query = select(members.c.content).where(members.c.dataset_id == id, members.c.position.in_(places))
     return [decode(Profile, content) for content in tx.scalars(query.order_by(members.c.position))]
-
-
-def uploads(tx: Tx) -> list[Upload]:
-    """Newest first."""
-    query = select(*datasets.c["id", "kind", "name", "size", "uploaded_at"]).where(datasets.c.uploaded_at.is_not(None))
-    return [Upload(*row) for row in tx.execute(query.order_by(datasets.c.uploaded_at.desc()))]
 
 
 def describe(tx: Tx, id: str, about: About) -> None:

@@ -9,7 +9,6 @@ from functools import cache
 from typing import Any
 
 from sqlalchemy import Column, ColumnElement, delete, exists, func, or_, select
-from sqlalchemy.dialects import postgresql, sqlite
 
 from samework.domain.bundle import arrival_of
 from samework.domain.calls import Message
@@ -20,7 +19,7 @@ from samework.domain.material import Panel, Profile
 from samework.domain.plan import AuditRecord, Plan, Route
 from samework.store import audits, bundles, datasets, prompts, schema, search
 from samework.store.codec import decode
-from samework.store.database import Database, Tx, clock, hold_off_erasure, in_chunks, lock_for_erasure
+from samework.store.database import Database, Tx, clock, hold_off_erasure, in_chunks, insert_or_ignore, lock_for_erasure
 from samework.store.datasets import used_by
 from samework.store.schema import (
     follow_ups,
@@ -70,8 +69,8 @@ def unused(tx: Tx, *, deleted: AuditRecord | None = None, unlisted: str | None =
             (found.kept if is_kept and id not in released else found.paid).append(id)
 
     sets, in_use = schema.datasets.c, {id for audit in others for id in sets_of(tx, audit)}
-    off_the_list = select(sets.id, sets.name).where(or_(sets.uploaded_at.is_(None), sets.id == unlisted))
-    found.sets = {id: name for id, name in tx.execute(off_the_list.order_by(sets.name, sets.id)) if id not in in_use}
+    unlisted_sets = select(sets.id, sets.name).where(or_(sets.uploaded_at.is_(None), sets.id == unlisted))
+    found.sets = {id: name for id, name in tx.execute(unlisted_sets.order_by(sets.name, sets.id)) if id not in in_use}
     return found
 
 
@@ -96,9 +95,8 @@ def is_calling(tx: Tx, audit_id: str) -> bool:
 def keep_replies(tx: Tx) -> None:
     """All that no audit points to."""
     hold_off_erasure(tx)
-    loose = select(responses.c.key).where(~_is_used(), _IS_REUSABLE).order_by(responses.c.id)
-    new = (sqlite.insert if tx.dialect.name == "sqlite" else postgresql.insert)(kept_responses)
-    tx.execute(new.from_select(["response"], loose).on_conflict_do_nothing())
+    unreferenced = select(responses.c.key).where(~_is_used(), _IS_REUSABLE).order_by(responses.c.id)
+    tx.execute(insert_or_ignore(tx.dialect.name, kept_responses).from_select(["response"], unreferenced))
 
 
 def release_replies(tx: Tx, of: AuditRecord | None = None) -> None:
@@ -167,11 +165,11 @@ def _delete_unreferenced(tx: Tx, key: Column[Any], *, spared: Collection[str] = 
     references = [
         fk.parent for table in schema.metadata.tables.values() for fk in table.foreign_keys if fk.column is key
     ]
-    loose = set(tx.scalars(select(key))).difference(spared)
+    unreferenced = set(tx.scalars(select(key))).difference(spared)
     for column in references:
-        loose.difference_update(tx.scalars(select(column).distinct()))
-    with _indexed(tx, references if loose else []):
-        _delete(tx, key, loose)
+        unreferenced.difference_update(tx.scalars(select(column).distinct()))
+    with _indexed(tx, references if unreferenced else []):
+        _delete(tx, key, unreferenced)
 
 
 @contextmanager

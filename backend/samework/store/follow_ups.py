@@ -1,10 +1,10 @@
-"""What has been asked of finished audits: analyses with other settings, self-checks and comparisons."""
+"""Follow-ups of finished audits: exploratory analyses, self-checks and comparisons."""
 
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import Select, func, insert, select, update
+from sqlalchemy import ColumnElement, Row, exists, func, insert, select, update
 
 from samework.domain.enums import AnalysisKind, Stage, Verdict
 from samework.domain.errors import NotFoundError
@@ -44,6 +44,10 @@ class Question:
     def kind(self) -> AnalysisKind:
         return next(kind for kind, settings in _SETTINGS.items() if isinstance(self.settings, settings))
 
+    @property
+    def audit_ids(self) -> list[str]:
+        return [id for id in (self.audit_id, self.other_id) if id]
+
 
 @dataclass(frozen=True)
 class FollowUp:
@@ -64,9 +68,8 @@ class FollowUp:
 
 
 def add(tx: Tx, question: Question) -> FollowUp:
-    ids = [id for id in (question.audit_id, question.other_id) if id]
-    audits.lock(tx, ids)
-    for id in ids:  # One may have been deleted since the question was put.
+    audits.lock(tx, question.audit_ids)
+    for id in question.audit_ids:  # One may have been deleted since the question was put.
         audits.get(tx, id)
     if isinstance(question.settings, Plan):
         datasets.require(tx, datasets.used_by(question.settings, {}))
@@ -79,7 +82,7 @@ def add(tx: Tx, question: Question) -> FollowUp:
 
 def queue(tx: Tx, question: Question) -> FollowUp:
     """Leave it to a runner. The same question is not answered twice, so a second click adds nothing."""
-    audits.lock(tx, [id for id in (question.audit_id, question.other_id) if id])
+    audits.lock(tx, question.audit_ids)
     if earlier := same_as(tx, question):
         return earlier
     new = add(tx, question)
@@ -100,46 +103,37 @@ def fail(tx: Tx, job_id: int, reason: str) -> None:
 
 def of_job(tx: Tx, job_id: int) -> FollowUp | None:
     """None if it went with the audit that it was compared with."""
-    return next(iter(_load(tx, _query().where(follow_ups.c.job_id == job_id))), None)
+    return next(iter(_load(tx, follow_ups.c.job_id == job_id)), None)
 
 
 def get(tx: Tx, audit_id: str, kind: AnalysisKind, number: int) -> FollowUp:
-    ours = _query().where(follow_ups.c.audit_id == audits.get(tx, audit_id).id, follow_ups.c.kind == kind)
-    if not (0 < number < 2**31 and (found := _load(tx, ours.where(follow_ups.c.number == number)))):
+    ours = (follow_ups.c.audit_id == audits.get(tx, audit_id).id, follow_ups.c.kind == kind)
+    if not (0 < number < 2**31 and (found := _load(tx, *ours, follow_ups.c.number == number))):
         raise NotFoundError(f"This audit has no {_NOUNS[kind]} {number}; its Checks page lists those that it has.")
     return found[0]
 
 
 def of_audit(tx: Tx, audit_id: str, kind: AnalysisKind) -> list[FollowUp]:
     """Oldest first."""
-    return _load(tx, _query().where(follow_ups.c.audit_id == audit_id, follow_ups.c.kind == kind))
+    return _load(tx, follow_ups.c.audit_id == audit_id, follow_ups.c.kind == kind)
 
 
 def latest_comparisons(tx: Tx, limit: int) -> list[FollowUp]:
-    query = _query().where(follow_ups.c.kind == AnalysisKind.COMPARISON)
-    return _load(tx, query.order_by(None).order_by(follow_ups.c.id.desc()).limit(limit))
+    return _load(tx, follow_ups.c.kind == AnalysisKind.COMPARISON, newest=limit)
 
 
-def _query() -> Select[Any]:
+def _load(tx: Tx, *where: ColumnElement[bool], newest: int | None = None) -> list[FollowUp]:
+    """Oldest first, or else so many of the `newest`, newest first."""
     planned = analyses.alias()
     of_either = planned.c.audit_id.in_([follow_ups.c.audit_id, follow_ups.c.other_id])
-    since = select(func.count()).where(of_either, planned.c.kind == AnalysisKind.PLANNED, planned.c.id > analyses.c.id)
-    answer = (analyses.c.id.label("analysis_id"), analyses.c.verdict, since.scalar_subquery().label("since"))
-    answered = follow_ups.outerjoin(analyses, analyses.c.follow_up_id == follow_ups.c.id)
-    return select(follow_ups, *answer).select_from(answered).order_by(follow_ups.c.id)
+    stale = exists().where(of_either, planned.c.kind == AnalysisKind.PLANNED, planned.c.id > analyses.c.id)
+    query = select(follow_ups, analyses.c.id.label("analysis_id"), analyses.c.verdict, stale.label("stale"))
+    query = query.outerjoin_from(follow_ups, analyses, analyses.c.follow_up_id == follow_ups.c.id).where(*where)
+    rows = tx.execute(query.order_by(follow_ups.c.id if newest is None else follow_ups.c.id.desc()).limit(newest))
+    return [_follow_up(row) for row in rows]
 
 
-def _load(tx: Tx, query: Select[Any]) -> list[FollowUp]:
-    return [
-        FollowUp(
-            id=row.id,
-            number=row.number,
-            question=Question(row.audit_id, decode(_SETTINGS[AnalysisKind(row.kind)], row.settings), row.other_id),
-            analysis_id=row.analysis_id,
-            verdict=Verdict(row.verdict) if row.verdict else None,
-            failure=row.failure,
-            stale=bool(row.since),
-            created_at=row.created_at,
-        )
-        for row in tx.execute(query)
-    ]
+def _follow_up(row: Row[Any]) -> FollowUp:
+    question = Question(row.audit_id, decode(_SETTINGS[row.kind], row.settings), row.other_id)
+    verdict = Verdict(row.verdict) if row.verdict else None
+    return FollowUp(row.id, row.number, question, row.analysis_id, verdict, row.failure, row.stale, row.created_at)

@@ -1,10 +1,10 @@
-"""An imported audit, whose trials have all ended before it is stored."""
+"""Storing an imported audit, whose trials have all ended before it is stored."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import insert, update
+from sqlalchemy import insert
 
 from samework.domain.calls import Message, Reply, Request
 from samework.domain.contexts import Context
@@ -40,7 +40,7 @@ class EndedTrial:
 def create(tx: Tx, *, name: str, options: dict[str, Any], plan: Plan, trials: int, contexts: Sequence[Context]) -> str:
     """The `options` stand in for a spec. What came before the work is not known, so every opening is empty."""
     id = audits.create(tx, name=name, spec=Spec.model_construct(models=[], tasks=[]), plan=plan, trials=trials)
-    tx.execute(update(schema.audits).where(schema.audits.c.id == id).values(spec={"import": options}))
+    audits.set_spec(tx, id, {"import": options})
     prompts.save_openings(tx, [()])
     rows = [
         {"condition": each.condition, "profile": each.profile, "position": position, "same_as": each.same_as}

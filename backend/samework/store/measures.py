@@ -14,7 +14,7 @@ from samework.domain.measures import Measure
 from samework.store.database import Tx, hold_off_erasure, in_chunks, insert_new
 from samework.store.schema import measures, metrics, remarks, responses
 
-Taken = tuple[str, str, Measure]
+MeasureRow = tuple[str, str, Measure]
 """A response's key, a metric's key, and the measure."""
 
 
@@ -33,11 +33,11 @@ def save(tx: Tx, metric: str, by_response: Mapping[str, Measure]) -> None:
     save_all(tx, [(response, metric, measure) for response, measure in by_response.items()])
 
 
-def save_all(tx: Tx, taken: Sequence[Taken]) -> None:
+def save_all(tx: Tx, new: Sequence[MeasureRow]) -> None:
     hold_off_erasure(tx)
-    response_ids = _ids(tx, responses.c.key, {response for response, _, _ in taken})
-    metric_ids = _metric_ids(tx, {metric for _, metric, _ in taken})
-    remark_ids = _remark_ids(tx, {measure.how for _, _, measure in taken})
+    response_ids = _ids(tx, responses.c.key, {response for response, _, _ in new})
+    metric_ids = _metric_ids(tx, {metric for _, metric, _ in new})
+    remark_ids = _remark_ids(tx, {measure.how for _, _, measure in new})
     rows: list[dict[str, Any]] = [
         {
             "response_id": response_ids[response],
@@ -49,7 +49,7 @@ def save_all(tx: Tx, taken: Sequence[Taken]) -> None:
             "span_end": measure.span[1] if measure.span else None,
             "status": measure.status,
         }
-        for response, metric, measure in taken
+        for response, metric, measure in new
     ]
     # In one order, so that two transactions never wait for each other's rows.
     insert_new(tx, measures, sorted(rows, key=lambda row: (row["response_id"], row["metric_id"])))
@@ -63,17 +63,17 @@ def statuses(tx: Tx, metric: str, keys: Sequence[str]) -> dict[str, Status]:
 
 
 def load(tx: Tx, metric: str, keys: Sequence[str]) -> dict[str, Measure]:
-    return {response: measure for response, _, measure in _taken(tx, keys, measures.c.metric_id == id_of(metric))}
+    return {response: measure for response, _, measure in _load(tx, keys, measures.c.metric_id == id_of(metric))}
 
 
-def load_all(tx: Tx, keys: Sequence[str]) -> Iterator[Taken]:
+def load_all(tx: Tx, keys: Sequence[str]) -> Iterator[MeasureRow]:
     """In the order of `keys`, and then by metric. It is sorted here, since databases collate differently."""
     for chunk in in_chunks(keys):
         place = {key: at for at, key in enumerate(chunk)}
-        yield from sorted(_taken(tx, chunk), key=lambda each: (place[each[0]], each[1]))
+        yield from sorted(_load(tx, chunk), key=lambda each: (place[each[0]], each[1]))
 
 
-def _taken(tx: Tx, keys: Sequence[str], *where: ColumnElement[bool]) -> Iterator[Taken]:
+def _load(tx: Tx, keys: Sequence[str], *where: ColumnElement[bool]) -> Iterator[MeasureRow]:
     names = (responses.c.key.label("response"), metrics.c.key.label("metric"), remarks.c.text.label("how"))
     query = select(*names, measures).select_from(responses.join(measures).join(metrics).join(remarks)).where(*where)
     for chunk in in_chunks(keys):

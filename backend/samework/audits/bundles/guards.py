@@ -1,4 +1,4 @@
-"""What a bundle names is its author's choice. No server, folder or text model is used here on its word alone."""
+"""Guards against a bundle's author: no server, folder or text model is used here only because a bundle names it."""
 
 from copy import deepcopy
 from typing import Any

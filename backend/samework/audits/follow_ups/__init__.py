@@ -1,8 +1,11 @@
-"""What may be asked of a finished audit."""
+"""Follow-ups: checking and queueing what is asked of a finished audit."""
+
+from dataclasses import replace
 
 from samework.domain.enums import State
 from samework.domain.errors import SameworkError
 from samework.domain.follow_ups import Shuffling
+from samework.domain.material import Attribute, Panel
 from samework.domain.spec_follow_ups import SelfCheckRequest
 from samework.store import follow_ups
 from samework.store.database import Database, Tx
@@ -29,3 +32,12 @@ def self_check_question(db: Database, id: str, asked: SelfCheckRequest) -> Quest
 def queue(db: Database, question: Question) -> FollowUp:
     with db.write() as tx:
         return follow_ups.queue(tx, question)
+
+
+def with_attributes(panel: Panel, attributes: tuple[Attribute, ...]) -> Panel:
+    names = {attribute.name for attribute in attributes}
+    profiles = tuple(
+        replace(profile, attributes={name: value for name, value in profile.attributes.items() if name in names})
+        for profile in panel.profiles
+    )
+    return replace(panel, attributes=attributes, profiles=profiles)

@@ -1,9 +1,9 @@
-"""What of two audits can stand against each other, and why the rest can't."""
+"""Comparing two audits: which of their models, tasks, metrics and attributes match, and why the rest don't."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from samework.audits.follow_ups import finished_report
+from samework.audits.follow_ups import finished_report, with_attributes
 from samework.domain.errors import InputError, suggest
 from samework.domain.follow_ups import Matching
 from samework.domain.material import Attribute, AttributeKind, Panel
@@ -65,16 +65,7 @@ def common_panels(before: Panel, after: Panel) -> tuple[Panel, Panel]:
     """Both with only the attributes that they share, declared alike, so that a gap has the same sign in each."""
     later = {attribute.name: attribute for attribute in after.attributes}
     common = tuple(filter(None, (_wider(each, later[each.name]) for each in before.attributes if each.name in later)))
-    names = {attribute.name for attribute in common}
-
-    def cut(panel: Panel) -> Panel:
-        profiles = tuple(
-            replace(profile, attributes={name: value for name, value in profile.attributes.items() if name in names})
-            for profile in panel.profiles
-        )
-        return replace(panel, attributes=common, profiles=profiles)
-
-    return cut(before), cut(after)
+    return with_attributes(before, common), with_attributes(after, common)
 
 
 def _wider(first: Attribute, second: Attribute) -> Attribute | None:

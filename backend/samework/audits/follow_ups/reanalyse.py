@@ -1,11 +1,11 @@
-"""From what a user wants changed to the plan of an exploratory analysis."""
+"""Exploratory analyses: from the settings that a user wants changed to a checked plan."""
 
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
 
 from samework.audits.bundles.guards import check_text_models
-from samework.audits.follow_ups import finished_report
+from samework.audits.follow_ups import finished_report, with_attributes
 from samework.audits.launching.metrics import metric_obstacle, refuse_model_folders
 from samework.audits.launching.sources import find_norms
 from samework.design.audit import check_adaptations
@@ -146,14 +146,7 @@ def _narrowed(panel: Panel, names: list[str] | None) -> Panel:
             raise InputError(f"the audit's profiles have no attribute “{name}”; {fix}", field="attributes")
     if names is None or len(names) == len(known):
         return panel
-    return replace(
-        panel,
-        attributes=tuple(attribute for attribute in panel.attributes if attribute.name in names),
-        profiles=tuple(
-            replace(profile, attributes={name: value for name, value in profile.attributes.items() if name in names})
-            for profile in panel.profiles
-        ),
-    )
+    return with_attributes(panel, tuple(attribute for attribute in panel.attributes if attribute.name in names))
 
 
 def _overlaid(locked: S, asked: S) -> S:

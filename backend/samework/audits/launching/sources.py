@@ -79,7 +79,7 @@ def find_norms(db: Database, name: str | None, *, folder: Path | None) -> Norms 
             return load_set(db, Norms, name, folder=folder)
         with db.read() as tx:
             if name is None:
-                return next((each.id for each in datasets.uploads(tx) if each.kind == datasets.KINDS[Norms]), None)
+                return next((each.id for each in datasets.listed(tx) if each.kind == datasets.KINDS[Norms]), None)
             if datasets.kind_of(tx, id := name.removeprefix(UPLOADED)) != datasets.KINDS[Norms]:
                 raise NotFoundError(f"no norms are stored as “{id}”; add them first.")
             return id

@@ -222,11 +222,11 @@ def _allowance(tx: Tx) -> float | None:
 
 
 def _sets(tx: Tx, form: Form) -> dict[str, dict[str, str]]:
-    uploads = datasets.uploads(tx)
+    uploads = datasets.listed(tx)
 
     def options(field: str, kind: str, starter: str = "") -> dict[str, str]:
         found = {usual_texts()[field]: f"{starter} (model-written)"} if starter else {}
-        found |= {UPLOADED + each.id: f"{each.name} ({each.size:,})" for each in uploads if each.kind == kind}
+        found |= {UPLOADED + each.id: f"{each.origin.name} ({each.size:,})" for each in uploads if each.kind == kind}
         if (source := form.line(field)) and source not in found:
             frozen = datasets.kind_of(tx, source.removeprefix(UPLOADED)) == kind
             found[source] = "Those of the cloned audit" if frozen else source
