@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from samework.cli.browser import opened_in_browser
+from samework.cli.dashboard import opened_in_browser
 from samework.web.app import create_app
 from tests.support.site import served
 

@@ -16,7 +16,7 @@ from typer.testing import CliRunner
 from samework import api
 from samework.audits.tables import TABLES
 from samework.cli import app
-from samework.cli.files import format_for
+from samework.cli.publishing import format_for
 from samework.domain.sharing import EVERYTHING, Disclosure
 from tests.support import marked
 from tests.support.report_file import Contents, limited, made

@@ -2,31 +2,35 @@
 
 import gc
 import sys
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
-from samework.cli import (
-    audits,
-    bundles,
-    dashboard,
-    data,
-    deletion,
-    doctor,
-    endpoints,
-    files,
-    follow_ups,
-    importing,
-    prices,
-    report,
-    sharing,
-    users,
-    worker,
-)
-from samework.cli.output import BAD_INPUT, FAILED, emit, say
-from samework.cli.sections import InSections
+from samework.cli import audits, dashboard, data, deletion, follow_ups, installation, publishing, users
+from samework.cli.common import BAD_INPUT, FAILED, emit, say
 from samework.domain.errors import InputError, SameworkError
 from samework.settings.logs import set_up_logs
+
+SECTIONS = {
+    "Start": "demo serve",
+    "Bring data": "check add data import erase",
+    "Run audits": "estimate run list pause resume retry cancel analyse clone delete",
+    "Ask more of a finished audit": "reanalyse self-check compare",
+    "Publish": "export share shares report bundle verify",
+    "Set up": "endpoints prices users worker migrate doctor",
+}
+_WHOLE_SENTENCE = 200
+
+
+class InSections(TyperGroup):
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        width = max(map(len, self.commands))
+        for title, names in SECTIONS.items():
+            helps = {name: self.commands[name].get_short_help_str(_WHOLE_SENTENCE) for name in names.split()}
+            with formatter.section(title):
+                formatter.write_dl([(name.ljust(width), help) for name, help in helps.items()])
+
 
 app = typer.Typer(
     cls=InSections,
@@ -37,19 +41,19 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 for command in (
-    *(dashboard.demo, dashboard.serve, data.check, data.add, audits.estimate, audits.run, files.export),
+    *(dashboard.demo, dashboard.serve, data.check, data.add, audits.estimate, audits.run, publishing.export),
     *(audits.pause, audits.resume, audits.retry, audits.cancel, audits.analyse, audits.clone, deletion.delete),
-    *(follow_ups.reanalyse, follow_ups.self_check, follow_ups.compare, bundles.bundle, bundles.verify),
-    *(sharing.share, report.report, deletion.erase),
-    *(worker.worker, worker.migrate, doctor.doctor),
+    *(follow_ups.reanalyse, follow_ups.self_check, follow_ups.compare, publishing.bundle, publishing.verify),
+    *(publishing.share, publishing.report, deletion.erase),
+    *(installation.worker, installation.migrate, installation.doctor),
 ):
     app.command()(command)
-app.command("import")(importing.import_responses)
+app.command("import")(audits.import_responses)
 app.command("list")(audits.list_audits)
 app.add_typer(data.app, name="data")
-app.add_typer(endpoints.app, name="endpoints")
-app.add_typer(prices.app, name="prices")
-app.add_typer(sharing.app, name="shares")
+app.add_typer(installation.endpoints_app, name="endpoints")
+app.add_typer(installation.prices_app, name="prices")
+app.add_typer(publishing.shares_app, name="shares")
 app.add_typer(users.app, name="users")
 
 
@@ -57,7 +61,7 @@ def _tell_version(asked: bool) -> None:
     if asked:
         from importlib.metadata import version
 
-        emit([f"samework {version('samework')}\n"])
+        emit(f"samework {version('samework')}")
         raise typer.Exit
 
 

@@ -1,23 +1,95 @@
-"""Commands that size up, run and list audits."""
+"""Commands that size up, run, import, control and list audits, and the progress bar that they show."""
 
+import time
 from collections.abc import Callable
 from enum import StrEnum
 from pathlib import Path
 from textwrap import fill
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated, Self
 
 import typer
+from rich.console import Console
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
 
-from samework.cli.output import FAILED, TRIPPED, emit, printable, say, warn
-from samework.cli.progress import Watcher
-from samework.domain.enums import State, Verdict
+from samework.cli.common import (
+    FAILED,
+    TRIPPED,
+    AuditId,
+    Encoding,
+    Mapping,
+    Only,
+    Sheet,
+    api,
+    emit,
+    kept_rows,
+    mapped_columns,
+    one_line,
+    printable,
+    say,
+    warn,
+)
+from samework.domain.enums import Stage, State, Verdict
 from samework.domain.errors import InputError
+from samework.domain.imports import comma_separated
 from samework.domain.money import is_over_budget, spend
+from samework.domain.task_types import TaskKind
 from samework.domain.text import count_of
 from samework.settings.logs import EVENTS
 
-if TYPE_CHECKING:
-    from samework.api import Audit
+# Without a terminal there is no bar, but a log should still show life.
+LOG_SECONDS = 30
+BATCH_LOG_SECONDS = 900
+SpecFile = Annotated[Path, typer.Argument(metavar="SPEC", help="A YAML spec.")]
+NewBudget = Annotated[float | None, typer.Option(metavar="USD", help="A new budget for the whole audit.")]
+NewAddresses = Annotated[
+    list[str] | None, typer.Option(metavar="NAME=URL", help="A new address for one of the spec's endpoints.")
+]
+
+
+class Watcher:
+    """Prints the audit's id as soon as it has one, and then its progress."""
+
+    def __init__(self) -> None:
+        self.audit_id: str | None = None
+        console = Console(stderr=True)
+        columns = (TextColumn("{task.description}"), BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
+        self._bar = Progress(
+            *columns, console=console, transient=True, redirect_stdout=False, disable=not console.is_terminal
+        )
+        self._task = self._bar.add_task("", total=None)
+        self._noticed: set[str] = set()
+        self.batch_notes: tuple[str, ...] = ()
+        self._logged: tuple[str, float] = ("", 0.0)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self.audit_id and not self._bar.disable:
+            self._bar.stop()
+
+    def __call__(self, audit: "api.Audit") -> None:
+        from samework.frontend.prose.names import STAGES
+
+        if self.audit_id is None:
+            self.audit_id = audit.id
+            emit(audit.id)
+            self._bar.start()
+        stage = STAGES[Stage(audit.stage)]
+        worker = f"No worker takes some of its jobs; start one: samework worker --queues {','.join(audit.waiting_for)}"
+        if (notice := worker if audit.waiting_for else audit.trouble) and notice not in self._noticed:
+            self._noticed.add(notice)
+            say(notice)
+        say(*(note for note in audit.batch_notes if note not in self.batch_notes))
+        self.batch_notes = audit.batch_notes
+        spent = f", {spend(audit.spent, audit.maybe_spent)}" if audit.spent or audit.maybe_spent else ""
+        writing = audit.stage == Stage.HISTORIES
+        done, total = (audit.histories_done, audit.histories) if writing else (audit.trials_done, audit.trials)
+        self._bar.update(self._task, description=stage + spent, completed=done, total=total)
+        every = BATCH_LOG_SECONDS if audit.batch_notes else LOG_SECONDS
+        if self._bar.disable and (stage != self._logged[0] or time.monotonic() > self._logged[1] + every):
+            self._logged = stage, time.monotonic()
+            say(f"{stage}: {done:,} of {total:,}{spent}")
 
 
 class Gate(StrEnum):
@@ -28,18 +100,11 @@ class Gate(StrEnum):
         return verdict == Verdict.DIFFERS if self is Gate.DIFFERS else verdict != Verdict.EQUIVALENT
 
 
-SpecFile = Annotated[Path, typer.Argument(metavar="SPEC", help="A YAML spec.")]
-AuditId = Annotated[str, typer.Argument(metavar="ID", help="The audit's id.")]
-NewBudget = Annotated[float | None, typer.Option(metavar="USD", help="A new budget for the whole audit.")]
 FailOn = Annotated[Gate | None, typer.Option(help="Exit with status 3 on such a verdict.")]
-NewAddresses = Annotated[
-    list[str] | None, typer.Option(metavar="NAME=URL", help="A new address for one of the spec's endpoints.")
-]
 
 
 def estimate(spec: SpecFile) -> None:
     """Check a spec and size it up, without calling any model."""
-    from samework import api
     from samework.audits.launching.estimate import estimated_cost
     from samework.audits.launching.planning_text import outlook_lines
     from samework.domain.durations import about, time_lines
@@ -59,43 +124,33 @@ def estimate(spec: SpecFile) -> None:
     for each in size.conditions:
         counts = count_of(each.profiles, "profile"), count_of(each.comparisons, "comparison")
         rows[each.condition.capitalize()] = ", ".join(counts)
-    emit(f"{name:<16}{value}\n" for name, value in rows.items())
-    emit(f"\n{fill(printable(line), 100)}\n" for line in [*time_lines(size.time), *outlook_lines(size.outlook)])
-    warn(size.warnings)
+    emit(*(f"{name:<16}{value}" for name, value in rows.items()))
+    emit(*(f"\n{fill(printable(line), 100)}" for line in [*time_lines(size.time), *outlook_lines(size.outlook)]))
+    warn(*size.warnings)
 
 
 def run(spec: SpecFile, fail_on: FailOn = None) -> None:
     """Run an audit to its end. Its id goes to stdout, and all else to stderr."""
-    from samework import api
-
-    watch(lambda watcher: api.run(spec, fresh=bool(fail_on), on_progress=watcher), fail_on)
+    _watch(lambda watcher: api.run(spec, fresh=bool(fail_on), on_progress=watcher), fail_on)
 
 
 def resume(id: AuditId, fail_on: FailOn = None, budget: NewBudget = None, endpoint: NewAddresses = None) -> None:
     """Continue a paused, failed or interrupted audit."""
-    from samework import api
-
-    watch(lambda watcher: api.resume(id, budget=budget, endpoints=_addresses(endpoint), on_progress=watcher), fail_on)
+    _watch(lambda watcher: api.resume(id, budget=budget, endpoints=_addresses(endpoint), on_progress=watcher), fail_on)
 
 
 def retry(id: AuditId, fail_on: FailOn = None, budget: NewBudget = None, endpoint: NewAddresses = None) -> None:
     """Make an audit's failed calls again, and analyse it anew."""
-    from samework import api
-
-    watch(lambda watcher: api.retry(id, budget=budget, endpoints=_addresses(endpoint), on_progress=watcher), fail_on)
+    _watch(lambda watcher: api.retry(id, budget=budget, endpoints=_addresses(endpoint), on_progress=watcher), fail_on)
 
 
 def pause(id: AuditId) -> None:
     """Pause an audit, wherever it runs."""
-    from samework import api
-
     _say_state(api.pause(id))
 
 
 def cancel(id: AuditId) -> None:
     """Stop an audit for good. Its replies are kept."""
-    from samework import api
-
     _say_state(audit := api.cancel(id))
     if audit.batch_notes:
         say("Or run this command again later.")
@@ -103,36 +158,31 @@ def cancel(id: AuditId) -> None:
 
 def analyse(id: AuditId) -> None:
     """Analyse what has come so far. The results are marked as partial."""
-    from samework import api
-
-    _tell(api.analyse(id))
+    _summarise(api.analyse(id))
 
 
 def clone(id: AuditId) -> None:
     """Print a spec that runs an audit again, to change and run."""
-    from samework import api
     from samework.domain.spec_io import as_yaml
 
-    emit([as_yaml(api.clone(id))])
+    emit(as_yaml(api.clone(id)).removesuffix("\n"))
 
 
 def list_audits() -> None:
     """List the audits, newest first: id, state, verdict or progress, and name."""
-    from samework import api
-
     for audit in api.list_audits():
         result = audit.verdict or f"{audit.trials_done:,}/{audit.trials:,}"
-        emit([f"{audit.id}  {audit.state:<11}{result:<17} {printable(' '.join(audit.name.split()))}\n"])
+        emit(f"{audit.id}  {audit.state:<11}{result:<17} {one_line(audit.name)}")
 
 
-def watch(run_it: Callable[[Watcher], "Audit"], fail_on: Gate | None) -> None:
+def _watch(run_it: Callable[[Watcher], "api.Audit"], fail_on: Gate | None) -> None:
     watcher = Watcher()
     EVENTS.disabled = True  # This command says them itself.
     try:
         with watcher:
             audit = run_it(watcher)
     except KeyboardInterrupt:
-        say(f"Paused. {_how_to_go_on(watcher.audit_id)}" if watcher.audit_id else "Stopped before launch.")
+        say(f"Paused. {_how_to_resume(watcher.audit_id)}" if watcher.audit_id else "Stopped before launch.")
         if watcher.batch_notes:
             say("Any batch that is out goes on and is billed; resuming collects it, and `samework cancel` stops it.")
         raise typer.Exit(FAILED) from None
@@ -141,11 +191,11 @@ def watch(run_it: Callable[[Watcher], "Audit"], fail_on: Gate | None) -> None:
         raise typer.Exit(FAILED)
     if audit.state != State.DONE:
         say(f"The audit {'failed' if audit.state == State.FAILED else 'is paused'}: {audit.reason}")
-        say(_how_to_go_on(audit.id + (" --budget USD" if is_over_budget(audit.reason) else "")))
+        say(_how_to_resume(audit.id + (" --budget USD" if is_over_budget(audit.reason) else "")))
         raise typer.Exit(FAILED)
-    _tell(audit)
+    _summarise(audit)
     if fail_on:
-        _pass_through(fail_on, audit.verdict)
+        _apply_gate(fail_on, audit.verdict)
 
 
 def _addresses(given: list[str] | None) -> dict[str, str]:
@@ -154,7 +204,7 @@ def _addresses(given: list[str] | None) -> dict[str, str]:
     return dict(each.split("=", 1) for each in given or ())
 
 
-def _pass_through(gate: Gate, verdict: str | None) -> None:
+def _apply_gate(gate: Gate, verdict: str | None) -> None:
     if gate.trips_on(verdict):
         say(f"The verdict is “{verdict}”, which fails --fail-on {gate}.")
         raise typer.Exit(TRIPPED)
@@ -163,18 +213,58 @@ def _pass_through(gate: Gate, verdict: str | None) -> None:
     say(said if verdict == Verdict.EQUIVALENT else said + unproven)
 
 
-def _tell(audit: "Audit") -> None:
-    for line in ["", *audit.summary(), ""]:
-        say(line)
-    warn(audit.warnings())
+def _summarise(audit: "api.Audit") -> None:
+    say("", *audit.summary(), "")
+    warn(*audit.warnings())
     spent = f"It cost {spend(audit.spent, audit.maybe_spent)}. " if audit.spent else ""
     say(f"{spent}For the charts, run `samework serve` and open /audits/{audit.id}.")
 
 
-def _say_state(audit: "Audit") -> None:
-    for line in (f"The audit is {audit.state}.", *audit.batch_notes):
-        say(line)
+def _say_state(audit: "api.Audit") -> None:
+    say(f"The audit is {audit.state}.", *audit.batch_notes)
 
 
-def _how_to_go_on(audit_id: str | None) -> str:
+def _how_to_resume(audit_id: str | None) -> str:
     return f"Every reply so far is kept; go on with `samework resume {audit_id}`."
+
+
+def import_responses(
+    file: Annotated[
+        Path, typer.Argument(metavar="FILE", help="A table, an Inspect AI log, promptfoo's results or a bundle.")
+    ],
+    scale: Annotated[
+        tuple[float, float] | None, typer.Option(metavar="LOW HIGH", help="The lowest and highest score.")
+    ] = None,
+    attributes: Annotated[str | None, typer.Option(metavar="A,B", help="The columns that describe students.")] = None,
+    map: Mapping = None,
+    profiles: Annotated[str | None, typer.Option(metavar="FILE", help="The attributes, in a file of profiles.")] = None,
+    task: Annotated[TaskKind | None, typer.Option(help="What the model was asked, if the file does not say.")] = None,
+    metrics: Annotated[
+        str | None, typer.Option(metavar="A,B", help="Text metrics. By default all that can run.")
+    ] = None,
+    margin: Annotated[float | None, typer.Option(help="The largest harmless gap. By default 5% of the scale.")] = None,
+    sheet: Sheet = None,
+    encoding: Encoding = None,
+    only: Only = None,
+    name: Annotated[str | None, typer.Option(help="The audit's name.")] = None,
+    fail_on: FailOn = None,
+) -> None:
+    """Analyse responses collected elsewhere, or open a bundle, with no model call. The audit's id goes to stdout."""
+    _watch(
+        lambda watcher: api.import_responses(
+            file,
+            scale=scale,
+            attributes=None if attributes is None else comma_separated(attributes),
+            columns=mapped_columns(map),
+            profiles=profiles,
+            task=task,
+            metrics=None if metrics is None else comma_separated(metrics),
+            margin=margin,
+            sheet=sheet,
+            encoding=encoding,
+            only=kept_rows(only),
+            name=name,
+            on_progress=watcher,
+        ),
+        fail_on,
+    )

@@ -1,19 +1,24 @@
-"""Commands that start the dashboard."""
+"""Commands that start the dashboard, and open it in a browser."""
 
 import errno
+import html
 import os
 import signal
 import socket
 import sys
-from contextlib import nullcontext, suppress
+import tempfile
+import threading
+import webbrowser
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from ipaddress import ip_address
+from pathlib import Path
 from typing import Annotated
 from urllib.parse import urlsplit
 
 import typer
 
-from samework.cli.browser import has_desktop, opened_in_browser
-from samework.cli.output import make_output_private, say
+from samework.cli.common import database, make_output_private, say
 from samework.domain.errors import InputError
 
 USUAL_PORT = 8000
@@ -23,6 +28,7 @@ Host = Annotated[str, typer.Option(help="On any but a loopback address, people m
 Port = Annotated[
     int | None, typer.Option(min=0, max=65535, help=f"By default the first free one from {USUAL_PORT}; 0 for any.")
 ]
+_SECONDS_TO_OPEN = 120
 
 
 def serve(host: Host = "127.0.0.1", port: Port = None) -> None:
@@ -45,11 +51,11 @@ def _serve(host: str, port: int | None, *, starter: bool, browser: bool) -> None
     from samework.audits.accounts import first_admins_token
     from samework.audits.launching.starter import starter_audit
     from samework.domain.addresses import is_loopback
-    from samework.store.database import open_database, redacted_url
+    from samework.store.database import redacted_url
     from samework.web.app import create_app
     from samework.worker.runner import EmbeddedRunner
 
-    with open_database() as db, _listen(host, port) as listener:
+    with database() as db, _listen(host, port) as listener:
         bound, port = listener.getsockname()[:2]
         app = create_app(db, login=not is_loopback(bound))
         if token := app.state.token:
@@ -102,3 +108,30 @@ def _listen(host: str, port: int | None) -> socket.socket:
                 raise InputError(f"“{host}” is not this machine; {fix}.", field="--host") from None
             cause = os.strerror(error.errno or 0)
     raise InputError(f"port {candidate} can't be used ({cause}); choose another.", field="--port")
+
+
+def has_desktop() -> bool:
+    """Without one, Python would start a text browser in this terminal."""
+    return sys.platform in ("darwin", "win32") or bool(os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"))
+
+
+@contextmanager
+def opened_in_browser(url: str) -> Iterator[None]:
+    """Every user can see a browser's command line, so it is given a private file that leads to the link."""
+    with ExitStack() as cleanup:
+        try:
+            # Ubuntu's browsers are snaps, which can read neither /tmp nor a hidden folder such as the data folder.
+            handle, name = tempfile.mkstemp(prefix="samework-open-", suffix=".html", dir=Path.home())
+            file = Path(name)
+            cleanup.callback(file.unlink, missing_ok=True)
+            with open(handle, "w", encoding="utf-8") as page:
+                page.write(f'<!doctype html><meta http-equiv="refresh" content="0;url={html.escape(url)}">')
+                page.write(f'<title>Samework</title><a href="{html.escape(url)}">Open Samework</a>')
+        except OSError as error:
+            say(f"No browser was opened, as your home folder can't be written to ({error.strerror}); open the link.")
+        else:
+            timer = threading.Timer(_SECONDS_TO_OPEN, file.unlink, kwargs={"missing_ok": True})
+            cleanup.callback(timer.cancel)
+            timer.start()
+            webbrowser.open(file.as_uri())
+        yield

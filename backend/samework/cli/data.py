@@ -10,9 +10,23 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from samework.cli.common import (
+    Encoding,
+    Mapping,
+    Only,
+    Sheet,
+    api,
+    assignments,
+    database,
+    emit,
+    kept_rows,
+    mapped_columns,
+    one_line,
+    repeated,
+    say,
+    warn,
+)
 from samework.cli.deletion import remove
-from samework.cli.options import Encoding, Mapping, Only, Sheet, assignments, kept_rows, mapped_columns, repeated
-from samework.cli.output import emit, printable, say, warn
 from samework.domain.errors import InputError
 from samework.domain.material import AttributeKind, Item, ItemSet, Norms, PairSet, Panel, Profile
 from samework.domain.text import count_of
@@ -71,9 +85,8 @@ def check(
         with _with_guesses(found):
             dataset = read_set(file, found.kind, name=found.name, choices=choices_for(found.kind, options))
     rows, counts = _rows(dataset)
-    emit(f"{json.dumps(row)}\n" for row in rows)
-    for line in [*file_lines(found), *counts, *score_lines(found.kind, contents_of(dataset))]:
-        say(line)
+    emit(*(json.dumps(row) for row in rows))
+    say(*file_lines(found), *counts, *score_lines(found.kind, contents_of(dataset)))
     _tell(dataset.origin.notes)
 
 
@@ -97,13 +110,12 @@ def add(
     """Save items, profiles, pairs or norms. The set's name for specs goes to stdout."""
     from samework.audits import library
     from samework.frontend.prose.data_words import size_in_words
-    from samework.store.database import open_database
 
     if ai_gap == (file is not None):
         raise InputError("Give either a FILE or --ai-gap.")
     if ai_gap and kind not in (None, Kind.PROFILES):
         raise InputError("AI Gap holds profiles; leave this out.", field="--kind")
-    with open_database() as db, _in_options():
+    with database() as db, _in_options():
         plain = {"name": name, "credit": credit, "licence": licence, "encoding": encoding}
         options = _options(map, only, type, order, attributes, sheet=sheet, ignore=ignore, scale=scale, **plain)
         if file is None:
@@ -112,7 +124,7 @@ def add(
             found = _survey(file, kind, options)
             with _with_guesses(found):
                 saved = library.add(db, file, found.kind, options, name=found.name)
-    emit([f"{saved.source}\n"])
+    emit(saved.source)
     say(f"Saved {saved.name}, with {size_in_words(saved)}.")
     _tell(saved.notes)
 
@@ -120,10 +132,8 @@ def add(
 @app.command("list")
 def list_() -> None:
     """List the saved sets, newest first: name for specs, kind, rows and name."""
-    from samework import api
-
     for each in api.list_data():
-        emit([f"{each.source}  {each.kind:<9}{each.size:>9}  {printable(' '.join(each.name.split()))}\n"])
+        emit(f"{each.source}  {each.kind:<9}{each.size:>9}  {one_line(each.name)}")
 
 
 app.command()(remove)
@@ -133,7 +143,10 @@ def _tell(notes: tuple[str, ...]) -> None:
     from samework.datasets.choices import HOW_TO_KEEP
 
     warn(
-        note.replace(HOW_TO_KEEP, "To keep columns that describe the students, add --attributes A,B.") for note in notes
+        *(
+            note.replace(HOW_TO_KEEP, "To keep columns that describe the students, add --attributes A,B.")
+            for note in notes
+        )
     )
 
 

@@ -4,8 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from samework.cli.audits import AuditId
-from samework.cli.output import printable, say, warn
+from samework.cli.common import AuditId, database, printable, say, warn
 from samework.domain.text import count_of
 
 if TYPE_CHECKING:
@@ -24,15 +23,14 @@ def delete(id: AuditId, yes: Yes = False, keep_replies: KeepReplies = False) -> 
     from samework.domain.sharing import deletion_warnings
     from samework.frontend.prose.erasure import of_audit
     from samework.store import audits
-    from samework.store.database import open_database
 
-    with open_database() as db:
+    with database() as db:
         with db.read() as tx:
             audit = audits.get(tx, id)
             deletion.check_deletable(tx, audit)
             erasure = deletion.preview_delete(tx, audit)
         _explain(of_audit(erasure, keeping=keep_replies), keep_replies)
-        warn(deletion_warnings(erasure.links))
+        warn(*deletion_warnings(erasure.links))
         if yes or typer.confirm(f"Delete “{printable(audit.name)}”?", abort=True, err=True):
             deletion.delete(db, id, keep_replies=keep_replies)
             say(f"Deleted “{audit.name}”.")
@@ -46,9 +44,8 @@ def remove(
     """Erase a set. One that an audit uses only leaves the list, until that audit is deleted."""
     from samework.audits import deletion
     from samework.frontend.prose.erasure import of_set
-    from samework.store.database import open_database
 
-    with open_database() as db:
+    with database() as db:
         with db.read() as tx:
             erasure = deletion.preview_remove_set(tx, source)
         _explain(of_set(erasure, keeping=keep_replies), keep_replies)
@@ -62,9 +59,8 @@ def erase(yes: Yes = False, keep_replies: KeepReplies = False) -> None:
     """Erase all that no audit uses, such as the replies that were kept from deleted audits."""
     from samework.audits import deletion
     from samework.frontend.prose.erasure import of_unused
-    from samework.store.database import open_database
 
-    with open_database() as db:
+    with database() as db:
         with db.read() as tx:
             erasure = deletion.preview_erase_unused(tx)
         _explain(of_unused(erasure, keeping=keep_replies), keep_replies)
@@ -76,8 +72,7 @@ def erase(yes: Yes = False, keep_replies: KeepReplies = False) -> None:
 def _explain(confirmation: "Confirmation", keeping: bool) -> None:
     from samework.frontend.prose.erasure import KEPT_PROMPTS
 
-    for line in ["Erased for good:", *(f"  {each}" for each in confirmation.goes), *confirmation.notes]:
-        say(line)
+    say("Erased for good:", *(f"  {each}" for each in confirmation.goes), *confirmation.notes)
     if confirmation.keepable:
         replies = count_of(confirmation.keepable, "paid reply", "paid replies")
         say(f"{'This keeps' if keeping else 'Add --keep-replies to keep'} {replies} for later audits. {KEPT_PROMPTS}")

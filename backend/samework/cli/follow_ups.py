@@ -4,10 +4,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from samework.cli.audits import AuditId
-from samework.cli.files import format_for, write_table
-from samework.cli.options import Many, assignments
-from samework.cli.output import emit, say, warn
+from samework.cli.common import AuditId, Many, api, assignments, emit, say, warn
+from samework.cli.publishing import format_for, write_table
 from samework.domain.errors import InputError
 
 if TYPE_CHECKING:
@@ -34,8 +32,6 @@ def reanalyse(
     ] = None,
 ) -> None:
     """Analyse an audit again with other settings, marked as exploratory. Its number goes to stdout."""
-    from samework import api
-
     accepted = assignments(adapt, "--adapt", "ATTRIBUTE=METRIC, such as education=ari,fre")
     adaptations = {name: metrics.split(",") for name, metrics in accepted}
     given = {"margin": margin, "text_margin": text_margin, "view": view, "keep_cut": keep_cut, "norms": norms}
@@ -45,10 +41,9 @@ def reanalyse(
     for path, value in assignments(settings, "--set", "FIELD=VALUE, such as topics.count=8"):
         _put(changes, path, value)
     audit = api.reanalyse(id, **changes)
-    emit([f"{audit.analysis}\n"])
-    for line in ["", *audit.summary(), ""]:
-        say(line)
-    warn(audit.warnings())
+    emit(str(audit.analysis))
+    say("", *audit.summary(), "")
+    warn(*audit.warnings())
     say(f"For the charts, run `samework serve` and open /audits/{audit.id}/analyses/{audit.analysis}.")
 
 
@@ -59,12 +54,9 @@ def self_check(
     format: TableFormat = None,
 ) -> None:
     """Shuffle an audit's labels and plant gaps, and report its test's false alarms and power."""
-    from samework import api
-
     _check(format)
     check = api.self_check(id, shuffles=shuffles, seed=seed)
-    for line in check.summary():
-        say(line)
+    say(*check.summary())
     say(f"For each model and metric, run `samework serve` and open /audits/{id}/checks.")
     _write(check.table(), format)
 
@@ -76,14 +68,11 @@ def compare(
     format: TableFormat = None,
 ) -> None:
     """Test how the gaps changed from one audit to another."""
-    from samework import api
-
     _check(format)
     models = assignments(model, "--model", "BEFORE=AFTER, such as lab/old=lab/new")
     comparison = api.compare(before, after, models=models)
-    for line in comparison.summary():
-        say(line)
-    warn(comparison.differences)
+    say(*comparison.summary())
+    warn(*comparison.differences)
     say(f"For the charts, run `samework serve` and open {comparison.url}.")
     _write(comparison.table(), format)
 

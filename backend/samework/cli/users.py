@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from samework.cli.output import emit, make_output_private, printable, say
+from samework.cli.common import database, emit, make_output_private, printable, say
 
 app = typer.Typer(help="Manage who can sign in to a dashboard that has a login.", no_args_is_help=True)
 
@@ -18,9 +18,8 @@ _LIMIT = typer.Option(metavar="USD", help="The most that they may spend in all, 
 def add(name: Name, role: Annotated[str, _ROLE] = "researcher", limit: Annotated[str, _LIMIT] = "none") -> None:
     """Invite someone, and print the link at which they choose a password."""
     from samework.audits.accounts import people
-    from samework.store.database import open_database
 
-    with open_database() as db:
+    with database() as db:
         person, token = people.invite(db, name, people.read_role(role), people.read_limit(limit))
         _show_link(person.name, db.settings.public_url, token, people.INVITATION_LASTS.days)
 
@@ -30,23 +29,21 @@ def list_people() -> None:
     """List everyone, with their role and spending."""
     from samework.audits.accounts.people import members
     from samework.domain.money import dollars
-    from samework.store.database import open_database
 
-    with open_database() as db:
+    with database() as db:
         for member in members(db):
             person = member.person
             limit = "" if person.spending_limit is None else f" of {dollars(person.spending_limit)}"
             state = "" if person.joined else "  invited" if member.invited else "  link expired"
-            emit([f"{printable(person.name)}  {person.role}  {dollars(member.spending.spent)}{limit} spent{state}\n"])
+            emit(f"{printable(person.name)}  {person.role}  {dollars(member.spending.spent)}{limit} spent{state}")
 
 
 @app.command("set")
 def set_(name: Name, role: Annotated[str | None, _ROLE] = None, limit: Annotated[str | None, _LIMIT] = None) -> None:
     """Change someone's role or spending limit."""
     from samework.audits.accounts import people
-    from samework.store.database import open_database
 
-    with open_database() as db:
+    with database() as db:
         person = people.called(db, name)
         usd = person.spending_limit if limit is None else people.read_limit(limit)
         people.change(db, person.id, person.role if role is None else people.read_role(role), usd)
@@ -56,9 +53,8 @@ def set_(name: Name, role: Annotated[str | None, _ROLE] = None, limit: Annotated
 def reset(name: Name) -> None:
     """End someone's password, sign-ins and API tokens, and print a link at which they choose a new password."""
     from samework.audits.accounts import people
-    from samework.store.database import open_database
 
-    with open_database() as db:
+    with database() as db:
         person = people.called(db, name)
         _show_link(person.name, db.settings.public_url, people.reset(db, person.id), people.INVITATION_LASTS.days)
 
@@ -67,9 +63,8 @@ def reset(name: Name) -> None:
 def remove(name: Name) -> None:
     """Remove someone. Their audits become the admins'."""
     from samework.audits.accounts import people
-    from samework.store.database import open_database
 
-    with open_database() as db:
+    with database() as db:
         people.remove(db, people.called(db, name).id)
 
 
@@ -77,4 +72,4 @@ def _show_link(name: str, site: str, token: str, days: int) -> None:
     where = "" if site else " Put the dashboard's address in front of it."
     say(f"Send this link to {name}. It works once, for {days} days.{where}")
     make_output_private(sys.stdout)
-    emit([f"{site}/join/{token}\n"])
+    emit(f"{site}/join/{token}")
