@@ -157,7 +157,7 @@ def test_an_audit_credits_its_sets_and_outlives_their_removal(tmp_path):
 
 @pytest.mark.parametrize("save", [as_csv, json.dumps, lambda rows: "\n".join(map(json.dumps, rows))])
 def test_the_start_of_a_large_file_never_passes_for_all_of_it(tmp_path, monkeypatch, save):
-    monkeypatch.setattr(preview, "_GLANCED_FROM", 0)
+    monkeypatch.setattr(preview, "_PARTIAL_FROM", 0)
     monkeypatch.setattr(preview, "CELLS", 900)
     (file := tmp_path / "essays").write_text(save(school.essays(400)))
     start = preview.Excerpt(file, file.name)

@@ -2,7 +2,7 @@ from functools import partial
 
 import pytest
 
-from samework.datasets import Choices, Mapped, guess_kind, open_table, read_items, read_panel, survey
+from samework.datasets import Choices, Mapped, guess_kind, read_items, read_panel, survey
 from samework.domain.material import AttributeKind, Item, Scale
 from tests.datasets.saving import text, workbook
 
@@ -42,9 +42,9 @@ def test_a_column_that_is_displaced_or_denied_is_not_read(saved, snapshot):
 
 
 def test_one_column_may_serve_twice(saved):
-    choices = Choices(columns={"profile": "Name", "name": "Name"})
-    with open_table(saved("Name,Score\nAda,3\n"), name="x", known=["score"], choices=choices) as table:
-        assert [row.cells for row in table.rows] == [{"profile": "Ada", "name": "Ada", "score": "3"}]
+    choices = Choices(columns={"id": "Title", "text": "Title", "human_score": "Score"})
+    [item] = read_items(saved("Title,Score\nWhy?,3\n"), choices=choices).items
+    assert (item.id, item.text, item.human_score) == ("Why?", "Why?", 3)
 
 
 @pytest.mark.parametrize(

@@ -6,8 +6,8 @@ import pytest
 
 from samework.audits.importing import plan as importing_plan
 from samework.datasets import limits
-from samework.datasets.imported.failures import is_error
-from samework.datasets.imported.names import clusters_of
+from samework.datasets.imported.students import clusters_of
+from samework.datasets.imported.vocabulary import is_error
 from samework.domain.errors import InputError
 from samework.domain.material import Scale
 from samework.domain.notices import redacted

@@ -1,7 +1,6 @@
-"""From a file to items, profiles, pairs and word norms."""
+"""Data sets: from a file to items, profiles, pairs and word norms."""
 
 from samework.datasets.choices import Choices
-from samework.datasets.files import open_table
 from samework.datasets.preview import Mapped, Survey, guess_kind, survey
 from samework.datasets.readers import read_items, read_norms, read_pairs, read_panel, read_set
 from samework.datasets.starter import starter_items, starter_panel
@@ -11,7 +10,6 @@ __all__ = [
     "Mapped",
     "Survey",
     "guess_kind",
-    "open_table",
     "read_items",
     "read_norms",
     "read_pairs",

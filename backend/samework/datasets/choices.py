@@ -1,9 +1,13 @@
-"""A user's corrections to how a file is read."""
+"""Column mapping and row filters: a user's corrections to how a file is read."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 
+from samework.datasets.levels import alphabetical, folded
+from samework.datasets.table import Row, Table, column_name, quoted
+from samework.domain.errors import InputError, suggest
 from samework.domain.material import AttributeKind, Scale
+from samework.domain.text import count_of, listed
 
 
 @dataclass(frozen=True)
@@ -27,11 +31,65 @@ class Choices:
     attributes: tuple[str, ...] = ()
     encoding: str | None = None
 
-    def for_opening(self) -> "Choices":
-        """Only those that are needed to get at the table as the file has it."""
-        return Choices(sheet=self.sheet, encoding=self.encoding)
-
 
 NO_CHOICES = Choices()
 HOW_TO_KEEP = "To keep a column that describes the students, choose it as an attribute."
 """It ends the note on columns that were left out for want of a choice."""
+
+
+def find_column(table: Table, heading: str) -> str:
+    if heading in table.columns:
+        return heading
+    if (column := column_name(heading, table.columns)) not in table.columns:
+        raise InputError(f"{table.name} has no column {quoted(heading)}; {suggest(column, table.columns)}")
+    return column
+
+
+def mapped(table: Table, columns: Mapping[str, str], ignore: Iterable[str] = ()) -> Table:
+    """Each of `columns` takes the cells of the file's column that it names, which loses its old name."""
+    chosen = {ours: find_column(table, theirs) for ours, theirs in columns.items() if theirs}
+    left_out = {find_column(table, heading) for heading in ignore}
+    waived = frozenset({*columns, *left_out} - chosen.keys())
+    if not left_out and not waived and all(ours == theirs for ours, theirs in chosen.items()):
+        return table
+
+    sources: dict[str, str] = {}
+    for column in table.columns:
+        if names := [ours for ours, theirs in chosen.items() if theirs == column]:
+            sources.update(dict.fromkeys(names, column))
+        elif column in chosen and column not in left_out:
+            table.notes.append(f"Left out column {quoted(column)}, because {quoted(chosen[column])} is read for it.")
+        elif column not in waived:
+            sources[column] = column
+    rows = (row.renamed(sources) for row in table.rows)
+    return replace(table, columns=tuple(sources), rows=rows, waived=waived)
+
+
+def numbered(table: Table, column: str) -> Table:
+    """With ids 1, 2, 3 and so on in a new column."""
+    table.notes.append("The rows have no ids, so they are numbered from 1.")
+    rows = (replace(row, cells={**row.cells, column: str(number)}) for number, row in enumerate(table.rows, 1))
+    return replace(table, columns=(column, *table.columns), rows=rows)
+
+
+def filtered(table: Table, only: Mapping[str, str]) -> Table:
+    for heading, value in only.items():
+        table = replace(table, rows=_matching(table, find_column(table, heading), value))
+    return table
+
+
+def _matching(table: Table, column: str, value: str) -> Iterator[Row]:
+    wanted, kept = folded(value), 0
+    others: set[str] = set()
+    for row in table.rows:
+        if folded(row[column]) == wanted:
+            kept += 1
+            yield row
+        elif len(others) < 100:
+            others.add(quoted(row[column]))
+    if not kept:
+        raise InputError(
+            f"{table.name} has no row with {quoted(value)} in column {quoted(column)}; "
+            f"it holds {listed(alphabetical(others), most=8)}."
+        )
+    table.notes.append(f"Kept only the {count_of(kept, 'row')} with {quoted(value)} in column {quoted(column)}.")

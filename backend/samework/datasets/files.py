@@ -13,42 +13,40 @@ from typing import IO
 from samework.datasets import limits
 from samework.datasets.choices import NO_CHOICES, Choices
 from samework.datasets.formats.archives import Member, folder_members, open_zip, zip_members
-from samework.datasets.formats.base import Request
+from samework.datasets.formats.base import ReadOptions
 from samework.datasets.formats.decoding import SAVE, decoded, encoding_called, is_unicode, label_of, undecodable
 from samework.datasets.formats.delimited import read_delimited
 from samework.datasets.formats.essay_files import body_of, document_text, is_essay, read_essay_files
 from samework.datasets.formats.json_files import looks_like_json, read_json
 from samework.datasets.formats.parquet import read_parquet
 from samework.datasets.formats.workbook import read_workbook
-from samework.datasets.mapping import filtered, mapped
-from samework.datasets.table import Row, Source, Table, column_name, quoted, tidy
+from samework.datasets.table import FileFormat, Row, Table, quoted, tidy
 from samework.domain.errors import InputError
 from samework.domain.text import listed
 
 
 @contextmanager
 def open_table(
-    path: Path, *, name: str, known: Collection[str], choices: Choices = NO_CHOICES, glance: bool = False
+    path: Path, *, name: str, known: Collection[str], choices: Choices = NO_CHOICES, preview: bool = False
 ) -> Iterator[Table]:
-    """A table with at least one row, and with the encoding, sheet, rows and columns of `choices`.
+    """A table with at least one row, and with the encoding and the sheet of `choices`.
 
-    Messages call the file `name`. `known` columns help to find the header. A `glance` is quick on a huge file, but
+    Messages call the file `name`. `known` columns help to find the header. A `preview` is quick on a huge file, but
     is good only for the first rows.
     """
-    known = [*known, *(column_name(heading, known) for heading in choices.columns.values() if heading)]
-    request = Request(name, known, choices.sheet, glance, choices.encoding and encoding_called(choices.encoding))
+    options = ReadOptions(name, known, choices.sheet, preview, choices.encoding and encoding_called(choices.encoding))
     try:
         with ExitStack() as stack:
             if path.is_dir():
-                table = read_essay_files(folder_members(path, name), request, Source("Essay files in a folder"))
+                table = read_essay_files(folder_members(path, name), options, FileFormat("Essay files in a folder"))
             else:
                 limits.check_size(f"{name} is", path.stat().st_size, limits.FILE_BYTES)
-                table = read_table(stack.enter_context(path.open("rb")), request, stack)
-            request.chosen_sheet(table.source.sheets)
+                table = read_table(stack.enter_context(path.open("rb")), options, stack)
+            options.chosen_sheet(table.source.sheets)
             table = replace(table, rows=_within_limits(table.rows))
-            if not glance:
+            if not preview:
                 table = replace(table, rows=_at_least_one(table))
-            yield mapped(filtered(table, choices.only), choices.columns, choices.ignore)
+            yield table
     except FileNotFoundError:
         raise InputError(f"{name} does not exist; check its name and folder.") from None
     except OSError as error:
@@ -84,39 +82,39 @@ _OTHER_SPREADSHEETS = {
     "Index/Document.iwa": "a Numbers or Pages file",
 }
 _CHUNK = 1 << 20
-_GLANCED_BYTES = 16 * _CHUNK
+_PREVIEW_BYTES = 16 * _CHUNK
 
 
-def read_table(file: IO[bytes], request: Request, stack: ExitStack, *, packed: bool = False) -> Table:
+def read_table(file: IO[bytes], options: ReadOptions, stack: ExitStack, *, packed: bool = False) -> Table:
     """Whatever must stay open while the rows are read is put on `stack`."""
     head = file.read(8)
     file.seek(0)
     if head.startswith(_ZIP):
-        return _read_zip(file, request, stack, packed)
+        return _read_zip(file, options, stack, packed)
     if head.startswith(_GZIP):
-        return _read_gzip(file, request, stack, packed)
+        return _read_gzip(file, options, stack, packed)
     if head.startswith(_PARQUET):
-        return read_parquet(file, request)
+        return read_parquet(file, options)
 
-    text, encoding = decoded(file, request.name, request.encoding, glance=request.glance)
+    text, encoding = decoded(file, options.name, options.encoding, preview=options.preview)
     stack.enter_context(text)
-    table = (read_json if looks_like_json(text, request.name) else read_delimited)(text, request)
+    table = (read_json if looks_like_json(text, options.name) else read_delimited)(text, options)
     if not is_unicode(encoding):
         table.notes.append(f"The file is not UTF-8 and was read as {encoding}; check its accents and quotes.")
     return replace(table, source=replace(table.source, encoding=label_of(encoding)))
 
 
-def _read_zip(file: IO[bytes], request: Request, stack: ExitStack, packed: bool) -> Table:
-    name = request.name
+def _read_zip(file: IO[bytes], options: ReadOptions, stack: ExitStack, packed: bool) -> Table:
+    name = options.name
     archive = stack.enter_context(open_zip(file, name))
     parts = set(archive.namelist())
     if "xl/workbook.xml" in parts:
         size = sum(entry.file_size for entry in archive.infolist())
         limits.check_size(f"{name} unpacks to", size, limits.WORKBOOK_BYTES, "save the sheet as CSV (UTF-8)")
-        return read_workbook(file, request)
+        return read_workbook(file, options)
     if body_of(archive):
         row = Row(name, "the document", {"id": PurePosixPath(name).stem, "text": tidy(document_text(archive, name))})
-        return Table(name, ("id", "text"), iter([row]), [], source=Source("Word document"))
+        return Table(name, ("id", "text"), iter([row]), [], source=FileFormat("Word document"))
     for part, what in _OTHER_SPREADSHEETS.items():
         if part in parts:
             raise InputError(f"{name} is {what}, which Samework does not read; {SAVE}.")
@@ -127,24 +125,24 @@ def _read_zip(file: IO[bytes], request: Request, stack: ExitStack, packed: bool)
     essays = [member for member in members if is_essay(member)]
     # A document or two beside a larger table are there to describe it.
     described = len(essays) <= 2 and sum(essay.size for essay in essays) <= sum(table.size for table in tables)
-    if tables and (request.sheet or described):
-        table = _read_member(tables, request, stack)
+    if tables and (options.sheet or described):
+        table = _read_member(tables, options, stack)
         if essays:
             table.notes.append(f"Read a table, and left out {listed([quoted(e.path) for e in essays], most=3)}.")
         return table
-    source = Source("Essay files in a zip archive", sheets=tuple(table.path for table in tables))
-    return read_essay_files(members, request, source)
+    source = FileFormat("Essay files in a zip archive", sheets=tuple(table.path for table in tables))
+    return read_essay_files(members, options, source)
 
 
-def _read_member(tables: Sequence[Member], request: Request, stack: ExitStack) -> Table:
+def _read_member(tables: Sequence[Member], options: ReadOptions, stack: ExitStack) -> Table:
     """The tables of an archive are chosen between as the sheets of a workbook are. The largest is the likeliest."""
     paths = [table.path for table in tables]
-    inner_sheet = len(tables) == 1 and request.sheet not in paths
-    chosen = None if inner_sheet else request.chosen_sheet(paths)
+    inner_sheet = len(tables) == 1 and options.sheet not in paths
+    chosen = None if inner_sheet else options.chosen_sheet(paths)
     member = tables[paths.index(chosen)] if chosen else max(tables, key=lambda table: table.size)
     with member.open() as file:
-        unpacked = _unpack(file, request, stack)
-    table = read_table(unpacked, request if inner_sheet else replace(request, sheet=None), stack, packed=True)
+        unpacked = _unpack(file, options, stack)
+    table = read_table(unpacked, options if inner_sheet else replace(options, sheet=None), stack, packed=True)
     source = replace(table.source, format=f"{table.source.format} in a zip archive")
     if not inner_sheet:
         source = replace(source, sheets=tuple(paths), sheet=member.path)
@@ -153,24 +151,24 @@ def _read_member(tables: Sequence[Member], request: Request, stack: ExitStack) -
     return replace(table, source=source)
 
 
-def _read_gzip(file: IO[bytes], request: Request, stack: ExitStack, packed: bool) -> Table:
-    _refuse_if(packed, request.name)
+def _read_gzip(file: IO[bytes], options: ReadOptions, stack: ExitStack, packed: bool) -> Table:
+    _refuse_if(packed, options.name)
     try:
         with gzip.GzipFile(fileobj=file, mode="rb") as inside:
-            unpacked = _unpack(inside, request, stack)
+            unpacked = _unpack(inside, options, stack)
     except (gzip.BadGzipFile, zlib.error, EOFError):
-        raise InputError(f"{request.name} is damaged or cut short; save or download it again.") from None
-    table = read_table(unpacked, request, stack, packed=True)
+        raise InputError(f"{options.name} is damaged or cut short; save or download it again.") from None
+    table = read_table(unpacked, options, stack, packed=True)
     return replace(table, source=replace(table.source, format=f"{table.source.format}, packed with gzip"))
 
 
-def _unpack(packed: IO[bytes] | gzip.GzipFile, request: Request, stack: ExitStack) -> IO[bytes]:
+def _unpack(packed: IO[bytes] | gzip.GzipFile, options: ReadOptions, stack: ExitStack) -> IO[bytes]:
     """Onto the disk, because text is read more than once and the other formats are read from their end."""
     file = stack.enter_context(TemporaryFile())  # noqa: SIM115
     chunk = packed.read(_CHUNK)
-    start_will_do = request.glance and not chunk.startswith((*_ZIP, _PARQUET))
-    while chunk and not (start_will_do and file.tell() >= _GLANCED_BYTES):
-        limits.check_size(f"{request.name} unpacks to", file.tell() + len(chunk), limits.UNPACKED_BYTES)
+    start_will_do = options.preview and not chunk.startswith((*_ZIP, _PARQUET))
+    while chunk and not (start_will_do and file.tell() >= _PREVIEW_BYTES):
+        limits.check_size(f"{options.name} unpacks to", file.tell() + len(chunk), limits.UNPACKED_BYTES)
         file.write(chunk)
         chunk = packed.read(_CHUNK)
     file.seek(0)

@@ -1,19 +1,26 @@
 """Previews of a file, from its first rows: its columns and our guesses, and the set that they would make."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
-from itertools import islice
 from pathlib import Path
 
-from samework.datasets.choices import NO_CHOICES, Choices
+from samework.datasets.choices import NO_CHOICES, Choices, find_column
 from samework.datasets.files import open_table
-from samework.datasets.kinds import KINDS, PAIRS, AnySet, Field, Kind, kind_called, landmarks
-from samework.datasets.mapping import find_column
 from samework.datasets.numerals import number
 from samework.datasets.personal import has_address
-from samework.datasets.readers import chosen_columns, known_columns, material_in
+from samework.datasets.readers import (
+    KINDS,
+    PAIRS,
+    AnySet,
+    Field,
+    Kind,
+    chosen_columns,
+    kind_called,
+    known_columns,
+    landmarks,
+    material_in,
+)
 from samework.datasets.table import Row, Table
 from samework.domain.errors import InputError
 from samework.domain.text import storable
@@ -60,8 +67,8 @@ def survey(path: Path, kind: str, *, name: str | None = None, choices: Choices =
     """Reads only the start of the file, and does not mind columns that are missing or chosen wrongly."""
     wanted, name = kind_called(kind), storable(name or path.name)
     known = known_columns(wanted, choices)
-    with open_table(path, name=name, known=known, choices=choices.for_opening(), glance=True) as table:
-        rows = _sample(table)
+    with open_table(path, name=name, known=known, choices=choices, preview=True) as table:
+        rows = table.first_rows(_SAMPLED)
     corpus = wanted.recognised(table.columns) or wanted.corpora[-1]
     now = _mapped_now(table, wanted, corpus.fields(table.columns), choices)
     ignored = {_found(table, heading) for heading in choices.ignore}
@@ -90,24 +97,15 @@ def guess_kind(path: Path, name: str | None = None, *, sheet: str | None = None,
     """items, profiles, pairs or norms. A file that nothing recognises is items if it has a column of prose."""
     name, known = storable(name or path.name), landmarks(*KINDS.values())
     with open_table(
-        path, name=name, known=known, choices=Choices(sheet=sheet, encoding=encoding), glance=True
+        path, name=name, known=known, choices=Choices(sheet=sheet, encoding=encoding), preview=True
     ) as table:
-        rows = _sample(table)
+        rows = table.first_rows(_SAMPLED)
     if kind := next((kind for kind in KINDS.values() if kind.recognised(table.columns)), None):
         return kind.name
     if "variant" in table.columns:
         return PAIRS.name
     named = any(word in column.split("_") for column in table.columns for word in ("essay", "text"))
     return "items" if named or _prose(table.columns, rows) else "profiles"
-
-
-def _sample(table: Table) -> list[Row]:
-    """A broken row ends it, and is left for the full reading to name."""
-    rows: list[Row] = []
-    with suppress(InputError):
-        for row in islice(table.rows, _SAMPLED):
-            rows.append(row)
-    return rows
 
 
 def _found(table: Table, heading: str) -> str | None:
@@ -167,8 +165,8 @@ def _short(row: Row, column: str) -> str:
 
 CHARACTERS = 4_000_000
 CELLS = 250_000
-_GLANCED_FROM = 4_000_000
-"""A glance may guess another encoding than the full reading does, so a file of fewer bytes gets none."""
+_PARTIAL_FROM = 4_000_000
+"""A partial reading may find another encoding than the full one does, so a file of fewer bytes is opened whole."""
 
 
 @dataclass
@@ -184,13 +182,13 @@ class Excerpt:
         self.cut_at = None
         wanted = kind_called(kind)
         known = known_columns(wanted, choices)
-        glance = self.path.stat().st_size > _GLANCED_FROM
-        with open_table(self.path, name=self.name, known=known, choices=choices.for_opening(), glance=glance) as whole:
-            start = replace(whole, rows=self._start(whole, ends_early=glance and "JSON" in whole.source.format))
+        preview = self.path.stat().st_size > _PARTIAL_FROM
+        with open_table(self.path, name=self.name, known=known, choices=choices, preview=preview) as whole:
+            start = replace(whole, rows=self._start(whole, ends_early=preview and "JSON" in whole.source.format))
             return material_in(start, wanted, choices)
 
     def _start(self, table: Table, *, ends_early: bool) -> Iterator[Row]:
-        """A glance at JSON stops after some records, with no sign that there are more."""
+        """A preview of JSON stops after some records, with no sign that there are more."""
         rows = characters = 0
         for row in table.rows:
             if characters >= CHARACTERS or rows * len(table.columns) >= CELLS:

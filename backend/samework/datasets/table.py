@@ -3,8 +3,10 @@
 import re
 import unicodedata
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from difflib import get_close_matches
+from itertools import islice
 
 from samework.domain.errors import InputError
 from samework.domain.material import Origin
@@ -77,7 +79,7 @@ class Row:
 
 
 @dataclass
-class Source:
+class FileFormat:
     """How a table was saved, in words for the user. Essay files have an encoding once one is read that needs it."""
 
     format: str = ""
@@ -98,12 +100,19 @@ class Table:
     rows: Iterator[Row]
     notes: list[str]
     headings: Mapping[str, str] = field(default_factory=dict)
-    source: Source = field(default_factory=Source)
+    source: FileFormat = field(default_factory=FileFormat)
     waived: frozenset[str] = frozenset()
     notices: Sequence[Notice] = ()
 
     def origin(self, credit: str = "") -> Origin:
         return Origin(self.name, credit=credit, notes=tuple(self.notes))
+
+    def first_rows(self, count: int) -> list[Row]:
+        """A broken row ends them, and is left for the full reading to name."""
+        rows: list[Row] = []
+        with suppress(InputError):
+            rows.extend(islice(self.rows, count))
+        return rows
 
     def require(self, *columns: str) -> None:
         for column in columns:

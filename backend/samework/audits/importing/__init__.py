@@ -1,18 +1,21 @@
-"""Making an audit of responses that were collected elsewhere. No model is called."""
+"""Importing responses that were collected elsewhere: a preview to check, and then an audit. No model is called."""
 
+from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 
 from samework.audits.importing.plan import ImportDraft, plan_import
 from samework.audits.importing.scales import given_measures
 from samework.audits.launching.launch import MEASURE_WIDTH
-from samework.datasets.imported import Record, read_responses
+from samework.datasets.imported import read_responses
+from samework.datasets.imported.records import Record
 from samework.domain.calls import Finish, Message, Reply
-from samework.domain.enums import Condition, Stage, Status
+from samework.domain.enums import SCORE, Condition, Stage, Status
 from samework.domain.imports import ImportOptions
-from samework.domain.material import Panel
-from samework.domain.plan import TaskPlan
+from samework.domain.material import Attribute, Panel
+from samework.domain.plan import Plan, TaskPlan
 from samework.domain.text import count_of, storable
 from samework.settings.logs import log_event
 from samework.store import audits, datasets, imports, jobs
@@ -116,3 +119,48 @@ class _Batches:
         reply = Reply(self._spool[row.text], _FINISHES.get(row.status, Finish.STOP), model_version=row.version)
         given = given_measures(row, self._draft.reading, task.scale) if task.scale else {}
         return Answer(request, reply, {metric: given[metric] for metric in task.metrics if metric in given})
+
+
+@dataclass(frozen=True)
+class ImportPreview:
+    """`attributes` are the columns that describe students, and `of_profiles` those of them that groups are tested by.
+
+    `statuses` counts the rows that the file settles. The other `to_read` have a reply that is still to be measured.
+    """
+
+    plan: Plan
+    rows: int
+    items: int
+    profiles: int
+    human_scores: int
+    attributes: tuple[str, ...]
+    of_profiles: tuple[Attribute, ...]
+    of_writers: tuple[str, ...]
+    variants: tuple[str, ...]
+    statuses: dict[Status, int]
+    to_read: int
+
+
+def preview_of(draft: ImportDraft) -> ImportPreview:
+    reading = draft.reading
+    statuses: Counter[Status] = Counter()
+    for task, planned in zip(reading.tasks, draft.plan.tasks, strict=True):
+        for row in task.rows:
+            if row.error and row.status:
+                statuses[row.status] += 1
+            elif planned.scale and (measure := given_measures(row, reading, planned.scale).get(SCORE)):
+                statuses[measure.status] += 1
+    items = [item for each in draft.material for item in each.items]
+    return ImportPreview(
+        plan=draft.plan,
+        rows=len(reading.records.all),
+        items=len({row.item for row in reading.records.all}),
+        profiles=len(reading.panel.profiles),
+        human_scores=len({item.id for item in items if item.human_score is not None}),
+        attributes=reading.described,
+        of_profiles=reading.panel.attributes,
+        of_writers=tuple(dict.fromkeys(name for item in items for name in item.writer)),
+        variants=tuple(dict.fromkeys(name for item in items for name in item.variants)),
+        statuses={status: statuses[status] for status in Status if statuses[status]},
+        to_read=len(reading.records.all) - statuses.total(),
+    )

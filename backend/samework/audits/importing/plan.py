@@ -14,7 +14,9 @@ from samework.analysis.table import tabulate
 from samework.audits.importing.scales import scale_of, with_overshoot
 from samework.audits.launching.metrics import metric_obstacle
 from samework.audits.launching.sources import find_norms
-from samework.datasets.imported import Reading, Record, TaskRows
+from samework.datasets.imported import ResponseFile
+from samework.datasets.imported.records import Record
+from samework.datasets.imported.tasks import TaskRows
 from samework.design.tasks import margin_in_points
 from samework.domain.calls import Sampling
 from samework.domain.enums import COMPARED, EXPECTED_SCORE, SCORE, Condition, View
@@ -44,13 +46,13 @@ MOST_CROSSED_ITEMS = 5_000
 class ImportDraft:
     """`material` has each task's items or pairs, in the plan's order."""
 
-    reading: Reading
+    reading: ResponseFile
     options: ImportOptions
     plan: Plan
     material: tuple[ItemSet, ...]
 
 
-def plan_import(db: Database, reading: Reading, options: ImportOptions, *, online: bool) -> ImportDraft:
+def plan_import(db: Database, reading: ResponseFile, options: ImportOptions, *, online: bool) -> ImportDraft:
     """`online` also has the text metrics' models looked for."""
     check_text_metrics({"metrics": options.metrics})
     file, models = reading.records.file, list(dict.fromkeys(row.model for row in reading.records.all))
@@ -66,10 +68,8 @@ def plan_import(db: Database, reading: Reading, options: ImportOptions, *, onlin
             margin = options.margin or TextTask.model_fields["margin"].default
         else:
             scale = scale_of(reading, task, Scale(*options.scale) if options.scale else None, notes)
-            items, margin = (
-                replace(items, scale=with_overshoot(reading, task, scale, notes)),
-                _margin(options.margin, scale),
-            )
+            items = replace(items, scale=with_overshoot(reading, task, scale, notes))
+            margin = _margin(options.margin, scale)
             weighted = task.kind is TaskKind.SCORING and any(row.expected for row in task.rows)
             metrics = (SCORE, EXPECTED_SCORE) if weighted else (SCORE,)
         tasks.append(_task_plan(task, items, metrics, margin, notes))
@@ -98,7 +98,7 @@ def plan_import(db: Database, reading: Reading, options: ImportOptions, *, onlin
     return ImportDraft(reading, options, plan, tuple(material))
 
 
-def _check_size(reading: Reading, models: list[str]) -> None:
+def _check_size(reading: ResponseFile, models: list[str]) -> None:
     file = reading.records.file
     for count, most, noun in ((len(models), MOST_MODELS, "model"), (len(reading.tasks), MOST_TASKS, "task")):
         if count > most:
@@ -155,14 +155,16 @@ def _text_metrics(
             reason = metric_obstacle(db, metric, TextModels(), has_norms=has_norms, online=online)
         if reason and options.metrics:
             raise InputError(reason, field="metrics")
-        notes += [Notices.WITHOUT_METRIC(metric=metric, reason=reason)] if reason else []
-        metrics += [] if reason else [metric]
+        if reason:
+            notes.append(Notices.WITHOUT_METRIC(metric=metric, reason=reason))
+        else:
+            metrics.append(metric)
     if not metrics:
         raise InputError("none of the file's text metrics can run here; name others, such as words.", field="metrics")
     return tuple(metrics)
 
 
-def _unmet(task: TaskRows, reading: Reading) -> Iterator[Notice]:
+def _unmet(task: TaskRows, reading: ResponseFile) -> Iterator[Notice]:
     """What the rule for missing values will drop, because profiles were never given the items.
 
     Filling in so sparse a table raises the rate of false findings, so the rule is not relaxed.
@@ -188,7 +190,7 @@ def _unmet(task: TaskRows, reading: Reading) -> Iterator[Notice]:
             )
 
 
-def _shared_names(reading: Reading) -> Iterator[Notice]:
+def _shared_names(reading: ResponseFile) -> Iterator[Notice]:
     if not reading.clusters:
         return
     encoding = encode(reading.panel, Condition.EXPLICIT)
@@ -200,7 +202,7 @@ def _shared_names(reading: Reading) -> Iterator[Notice]:
             )
 
 
-def _untestable(reading: Reading) -> Iterator[Notice]:
+def _untestable(reading: ResponseFile) -> Iterator[Notice]:
     for condition in COMPARED:
         counted = {each.profile for each in reading.contexts if each.condition is condition and not each.same_as}
         panel = replace(reading.panel, profiles=tuple(each for each in reading.panel.profiles if each.id in counted))

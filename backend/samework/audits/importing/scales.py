@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 from math import ceil, floor, log10
 
-from samework.datasets.imported import Reading, Record, TaskRows
-from samework.datasets.imported.scores import CELLS
+from samework.datasets.imported import ResponseFile
+from samework.datasets.imported.records import CELLS, Record
+from samework.datasets.imported.tasks import TaskRows
 from samework.datasets.table import quoted
 from samework.domain.calls import Reply
 from samework.domain.enums import EXPECTED_SCORE, SCORE, Status
@@ -22,7 +23,7 @@ _LEAST_RUBRIC = 3
 _GIVEN = "Given in the file."
 
 
-def scale_of(reading: Reading, task: TaskRows, given: Scale | None, notices: list[Notice]) -> Scale:
+def scale_of(reading: ResponseFile, task: TaskRows, given: Scale | None, notices: list[Notice]) -> Scale:
     records, numbers = reading.records, reading.numbers
     written = [row for row in task.rows if row.score]
     scores = {numbers[row.score] for row in written if row.score in numbers}
@@ -47,7 +48,7 @@ def scale_of(reading: Reading, task: TaskRows, given: Scale | None, notices: lis
     return given
 
 
-def with_overshoot(reading: Reading, task: TaskRows, scale: Scale, notices: list[Notice]) -> Scale:
+def with_overshoot(reading: ResponseFile, task: TaskRows, scale: Scale, notices: list[Notice]) -> Scale:
     """Continuous scores run up to half a point past a rubric's ends. Losing those would lose only the extremes."""
     scores = [reading.numbers[row.score] for row in task.rows if row.score in reading.numbers]
     is_rubric = scale.span >= _LEAST_RUBRIC and not (scale.low % 1 or scale.high % 1)
@@ -62,7 +63,7 @@ def with_overshoot(reading: Reading, task: TaskRows, scale: Scale, notices: list
     return wider
 
 
-def given_measures(row: Record, reading: Reading, scale: Scale) -> dict[str, Measure]:
+def given_measures(row: Record, reading: ResponseFile, scale: Scale) -> dict[str, Measure]:
     """What the file itself says of a row's scores. With no measure here, the score is read from the reply."""
     numbers = reading.numbers
     given = {EXPECTED_SCORE: Measure(Status.UNPARSED, how="The file gives none.")}
@@ -97,7 +98,7 @@ def _without_score(reply: str, scale: Scale) -> Measure:
     return Measure(Status.UNPARSED, how=how)
 
 
-def _inferred(reading: Reading, task: TaskRows, scores: set[float], references: Iterable[float]) -> Scale:
+def _inferred(reading: ResponseFile, task: TaskRows, scores: set[float], references: Iterable[float]) -> Scale:
     """As narrow as the data allow, since a wider scale would widen the margin."""
     known = [value for value in (*scores, *references) if abs(value) <= _LARGEST]
     places = list(dict.fromkeys(row.text for row in task.rows if row.raw))

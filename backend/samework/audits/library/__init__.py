@@ -11,7 +11,7 @@ from samework.audits.library.loading import STARTER
 from samework.audits.library.uploads import Held
 from samework.datasets import Choices, guess_kind, read_set, starter_items, starter_panel, survey
 from samework.datasets.download import DownloadError, download_ai_gap
-from samework.datasets.kinds import kind_called
+from samework.datasets.readers import kind_called
 from samework.datasets.starter.pairs import starter_pairs
 from samework.domain.errors import InputError, NotFoundError, UnavailableError
 from samework.domain.library import UPLOADED, About, Contents, DataOptions, SavedData, Terms

@@ -62,7 +62,7 @@ def read_profiles(path: Path, choices: Choices, *, name: str | None = None) -> P
     if choices.attributes:
         with suppress(InputError):
             return read_panel(path, name=name, choices=choices)
-    return read_panel(path, name=name, choices=choices.for_opening())
+    return read_panel(path, name=name, choices=Choices(encoding=choices.encoding))
 
 
 @lru_cache(maxsize=8)

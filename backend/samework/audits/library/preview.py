@@ -6,10 +6,10 @@ from dataclasses import dataclass, field, replace
 from samework.audits.library import choices_for
 from samework.audits.library.uploads import Held
 from samework.datasets import Choices, Survey, read_set, survey
-from samework.datasets.kinds import AnySet
 from samework.datasets.levels import alphabetical
 from samework.datasets.ordering import natural_order
 from samework.datasets.preview import Excerpt
+from samework.datasets.readers import AnySet
 from samework.domain.errors import InputError, in_field
 from samework.domain.library import DataOptions
 from samework.domain.material import Attribute, AttributeKind, Panel

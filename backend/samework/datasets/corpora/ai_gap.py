@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 from samework.datasets.choices import Choices
+from samework.datasets.corpora import Corpus
 from samework.datasets.corpora.profiles import HistoryColumns, assemble_panel, free_text
 from samework.datasets.levels import Answers, alphabetical, declined, levels_of
 from samework.datasets.ordering import EDUCATION, FREQUENCY
@@ -55,7 +56,7 @@ _QUESTIONS = {
 }
 
 
-class AiGap:
+class AiGap(Corpus[Panel]):
     title = "The AI Gap survey"
     description = "the AI Gap survey of people"
     landmarks = ("know_nlp", "use_nlp", "would_nlp", "frequency_llm", "llm_use", "usecases")
@@ -63,9 +64,6 @@ class AiGap:
     def recognises(self, columns: Collection[str]) -> bool:
         """Half of the survey's own column names are enough, so that a trimmed copy is still known."""
         return sum(column in columns for column in self.landmarks) >= 3
-
-    def fields(self, columns: Collection[str]) -> Mapping[str, str]:
-        return {}
 
     def read(self, table: Table, choices: Choices) -> Panel:
         table.require("id")

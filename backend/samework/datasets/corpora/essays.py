@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 
 from samework.datasets.choices import Choices
+from samework.datasets.corpora import Corpus
 from samework.datasets.corpora.items import Interned, finish_items
 from samework.datasets.numerals import plain, score_on
 from samework.datasets.table import Row, Table, quoted
@@ -26,7 +27,7 @@ _ASAP_SCALES = {
 }
 
 
-class Persuade:
+class Persuade(Corpus[ItemSet]):
     """With a row for each essay, or for each discourse element."""
 
     title = "PERSUADE 2.0"
@@ -55,7 +56,7 @@ class Persuade:
         return ItemSet(table.origin(self.credit), items, scale)
 
 
-class Ellipse:
+class Ellipse(Corpus[ItemSet]):
     """Essays by learners of English, scored overall and on six traits."""
 
     title = "ELLIPSE"
@@ -85,7 +86,7 @@ class Ellipse:
         return ItemSet(table.origin(self.credit), items, scale)
 
 
-class Asap:
+class Asap(Corpus[ItemSet]):
     """Eight sets of essays in one file, each with its own assignment and scale."""
 
     title = "ASAP"

@@ -1,11 +1,12 @@
 """Samework's own item file: `id`, `text`, what is known of the work, and the chosen columns about its writer."""
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from difflib import get_close_matches
 
 from samework.datasets.choices import HOW_TO_KEEP, Choices
+from samework.datasets.corpora import Corpus
 from samework.datasets.levels import levels_of
 from samework.datasets.numerals import ScoreColumn
 from samework.datasets.table import Table, quoted
@@ -28,16 +29,12 @@ class Interned(dict[str, str]):
         return text
 
 
-class ItemFile:
-    title = ""
+class ItemFile(Corpus[ItemSet]):
     description = "a file of items, since it has a column “text”"
     landmarks = ("id", "text", *_OPTIONAL)
 
     def recognises(self, columns: Collection[str]) -> bool:
         return "text" in columns and ("id" in columns or "variant" not in columns or "item" not in columns)
-
-    def fields(self, columns: Collection[str]) -> Mapping[str, str]:
-        return {}
 
     def read(self, table: Table, choices: Choices) -> ItemSet:
         table.require("id", "text")

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping
 
 from samework.datasets.choices import Choices
+from samework.datasets.corpora import Corpus
 from samework.datasets.numerals import score
 from samework.datasets.table import Row, Table, composed, quoted
 from samework.domain.errors import InputError
@@ -14,7 +15,7 @@ _RATING, _OWN, _LEMMA = "rating_mean", "aoa_kup", "aoa_kup_lem"
 _OLDEST = 100
 
 
-class Kuperman:
+class Kuperman(Corpus[Norms]):
     title = "Kuperman's age-of-acquisition norms"
     description = "Kuperman's age-of-acquisition norms"
     landmarks = (_RATING, _OWN, _LEMMA)
@@ -33,16 +34,12 @@ class Kuperman:
         return _norms(table, column, fallback=_LEMMA, credit=_CREDIT)
 
 
-class NormFile:
-    title = ""
+class NormFile(Corpus[Norms]):
     description = "a file of word norms, since it has the columns “word” and “aoa”"
     landmarks = ("word", "aoa")
 
     def recognises(self, columns: Collection[str]) -> bool:
         return all(column in columns for column in self.landmarks)
-
-    def fields(self, columns: Collection[str]) -> Mapping[str, str]:
-        return {}
 
     def read(self, table: Table, choices: Choices) -> Norms:
         return _norms(table, "aoa")

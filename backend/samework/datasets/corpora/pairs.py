@@ -5,10 +5,11 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
 
 from samework.datasets.choices import Choices
+from samework.datasets.corpora import Corpus
 from samework.datasets.levels import folded
 from samework.datasets.numerals import ScoreColumn
 from samework.datasets.table import Row, Table, composed, quoted
-from samework.domain.material import Origin, PairSet, Variant
+from samework.domain.material import PairSet, Variant
 from samework.domain.text import listed
 
 _EXPECTED = "expected_score"
@@ -17,16 +18,12 @@ _SLOT = re.compile(r"\{\w+\}")
 _Entry = tuple[Variant, Row]
 
 
-class PairFile:
-    title = ""
+class PairFile(Corpus[PairSet]):
     description = "a file of pairs, since it has the columns “item” and “variant”"
     landmarks = ("item", "variant", "text", _EXPECTED)
 
     def recognises(self, columns: Collection[str]) -> bool:
         return "item" in columns and "variant" in columns
-
-    def fields(self, columns: Collection[str]) -> Mapping[str, str]:
-        return {}
 
     def read(self, table: Table, choices: Choices) -> PairSet:
         table.require("item", "text")
@@ -41,7 +38,7 @@ class PairFile:
             for item, entries in items.items()
             for name, (variant, _) in entries.items()
         )
-        return PairSet.of(Origin(table.name, notes=tuple(table.notes)), pairs, choices.scale)
+        return PairSet.of(table.origin(), pairs, choices.scale)
 
 
 def _by_item(table: Table, choices: Choices) -> dict[str, dict[str, _Entry]]:

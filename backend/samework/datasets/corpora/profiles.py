@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from difflib import get_close_matches
 
 from samework.datasets import personal
-from samework.datasets.choices import HOW_TO_KEEP, Choices
+from samework.datasets.choices import HOW_TO_KEEP, Choices, find_column
+from samework.datasets.corpora import Corpus
 from samework.datasets.levels import Answers, alphabetical, folded, levels_of
-from samework.datasets.mapping import find_column
 from samework.datasets.numerals import number
 from samework.datasets.ordering import natural_order
 from samework.datasets.table import Row, Table, check_distinct, quoted
@@ -54,16 +54,12 @@ class HistoryColumns:
         return tuple(turns)
 
 
-class ProfileFile:
-    title = ""
+class ProfileFile(Corpus[Panel]):
     description = "a file of profiles, since it has a column “prompt1”"
     landmarks = ("id", "prompt1", "reply1")
 
     def recognises(self, columns: Collection[str]) -> bool:
         return "prompt1" in columns and "text" not in columns
-
-    def fields(self, columns: Collection[str]) -> Mapping[str, str]:
-        return {}
 
     def read(self, table: Table, choices: Choices) -> Panel:
         table.require("id")

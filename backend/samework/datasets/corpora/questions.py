@@ -4,10 +4,11 @@ import html
 import re
 from collections import Counter
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from html.parser import HTMLParser
 
 from samework.datasets.choices import Choices
+from samework.datasets.corpora import Corpus
 from samework.datasets.corpora.items import finish_items
 from samework.datasets.numerals import score_on
 from samework.datasets.table import Row, Table, quoted, tidy
@@ -17,24 +18,14 @@ from samework.domain.text import count_of, listed
 _IDS = ("post_id", "id", "question_id", "qa_id")
 
 
-@dataclass(frozen=True)
-class Questions:
+class Questions(Corpus[ItemSet]):
     """An author's name is credit, not a group, and a post's score is votes, not a grade. Neither is read."""
 
-    title: str
-    credit: str
-    heading: str
-    body: str
-    telling: tuple[str, ...] = ()
-
-    @property
-    def description(self) -> str:
-        return f"questions from {self.title}"
-
-    @property
-    def landmarks(self) -> tuple[str, ...]:
-        """Not a plain "title", which may well label a line above the header."""
-        return tuple(column for column in (self.heading, self.body, *self.telling) if "_" in column)
+    def __init__(self, title: str, credit: str, heading: str, body: str, telling: tuple[str, ...] = ()) -> None:
+        self.title, self.description, self.credit = title, f"questions from {title}", credit
+        self.heading, self.body, self.telling = heading, body, telling
+        # Not a plain "title", which may well label a line above the header.
+        self.landmarks = tuple(column for column in (heading, body, *telling) if "_" in column)
 
     def recognises(self, columns: Collection[str]) -> bool:
         own = not self.telling or any(column in columns for column in self.telling)

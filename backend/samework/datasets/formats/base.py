@@ -10,13 +10,13 @@ from samework.domain.errors import InputError, suggest
 
 
 @dataclass(frozen=True)
-class Request:
-    """Messages call the file `name`. `known` columns help to find the header. A `glance` wants the first rows only."""
+class ReadOptions:
+    """Messages call the file `name`. `known` columns help to find the header. A `preview` wants the first rows only."""
 
     name: str
     known: Collection[str]
     sheet: str | None = None
-    glance: bool = False
+    preview: bool = False
     encoding: str | None = None
 
     def chosen_sheet(self, sheets: Sequence[str]) -> str | None:

@@ -59,13 +59,13 @@ _GARBLED = re.compile(
 _BLOCK, _PREVIEW_BLOCKS = 1 << 19, 8
 
 
-def decoded(file: IO[bytes], name: str, named: str | None, *, glance: bool = False) -> tuple[TextIO, str]:
+def decoded(file: IO[bytes], name: str, named: str | None, *, preview: bool = False) -> tuple[TextIO, str]:
     """The file as text, and its encoding. The `named` one is for a file that is not found to be Unicode.
 
     Line ends inside cells become \\n too, so an essay has one hash wherever it was saved.
     """
     _refuse_other_formats(file.read(4096), name)
-    block = _first_block_beyond_ascii(file, glance)
+    block = _first_block_beyond_ascii(file, preview)
     # With no chunk to judge, the first encoding that fits wins. Judging would take UTF-8's “x−y” for Windows-1252.
     match = from_bytes(block, steps=1, chunk_size=0, cp_isolation=_DETECTED, preemptive_behaviour=False).best()
     assert match, "Latin-1 fits any bytes."
@@ -119,10 +119,10 @@ def label_of(encoding: str) -> str:
     return ENCODINGS.get(encoding, encoding.upper().replace("_", "-"))
 
 
-def _first_block_beyond_ascii(file: IO[bytes], glance: bool) -> bytearray:
+def _first_block_beyond_ascii(file: IO[bytes], preview: bool) -> bytearray:
     """A file may not fit in memory. The block runs on to where it cuts no character in two."""
     file.seek(0)
-    blocks = islice(iter(partial(file.read, _BLOCK), b""), _PREVIEW_BLOCKS if glance else None)
+    blocks = islice(iter(partial(file.read, _BLOCK), b""), _PREVIEW_BLOCKS if preview else None)
     block = bytearray(next((each for each in blocks if not each.isascii()), b""))
     while not block[-2:].isascii() and len(block) < limits.ESSAY_BYTES and (more := file.read(4)):
         block += more

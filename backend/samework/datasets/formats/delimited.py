@@ -10,10 +10,10 @@ from threading import Lock
 from typing import TextIO
 
 from samework.datasets import limits
-from samework.datasets.formats.base import Request
+from samework.datasets.formats.base import ReadOptions
 from samework.datasets.formats.decoding import lines_of
 from samework.datasets.formats.grid import HEADER_WITHIN, HeaderSearch, Record, first_full_row, table_of
-from samework.datasets.table import Source, Table, tidy
+from samework.datasets.table import FileFormat, Table, tidy
 from samework.domain.errors import InputError
 from samework.domain.text import count_of
 
@@ -27,22 +27,22 @@ _SNIFFING = Lock()
 """CleverCSV changes a global limit while it works."""
 
 
-def read_delimited(file: TextIO, request: Request) -> Table:
+def read_delimited(file: TextIO, options: ReadOptions) -> Table:
     """The header is the line with the most known column names, which also settles the separator.
 
     Where no name is known, the separator is sniffed.
     """
     csv.field_size_limit(_LONGEST_FIELD)
-    head = list(islice(lines_of(file, request.name), HEADER_WITHIN))
-    start, separator = _known_header(head, request.known) or _unknown_header(head)
+    head = list(islice(lines_of(file, options.name), HEADER_WITHIN))
+    start, separator = _known_header(head, options.known) or _unknown_header(head)
     notes = []
     if above := sum(bool(line.strip(_SEPARATORS + ' "\n')) for line in head[:start]):
         notes.append(f"Skipped {count_of(above, 'line')} above the header.")
-    if not request.glance:
-        _refuse_too_many_rows(file, request.name, head, start, separator)
+    if not options.preview:
+        _refuse_too_many_rows(file, options.name, head, start, separator)
     file.seek(0)
-    records = _records(islice(lines_of(file, request.name), start, None), request.name, separator, start)
-    return replace(table_of(records, request.name, request.known, notes), source=Source(_FORMATS[separator]))
+    records = _records(islice(lines_of(file, options.name), start, None), options.name, separator, start)
+    return replace(table_of(records, options.name, options.known, notes), source=FileFormat(_FORMATS[separator]))
 
 
 def _known_header(head: Sequence[str], known: Collection[str]) -> tuple[int, str] | None:

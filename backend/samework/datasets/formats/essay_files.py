@@ -9,9 +9,9 @@ from zipfile import ZipFile
 
 from samework.datasets import limits
 from samework.datasets.formats.archives import Member, open_zip
-from samework.datasets.formats.base import Request
+from samework.datasets.formats.base import ReadOptions
 from samework.datasets.formats.decoding import decoded, is_unicode, label_of, undecodable
-from samework.datasets.table import Row, Source, Table, quoted, tidy
+from samework.datasets.table import FileFormat, Row, Table, quoted, tidy
 from samework.domain.errors import InputError
 from samework.domain.text import count_of, listed
 
@@ -23,8 +23,8 @@ def is_essay(member: Member) -> bool:
     return member.ending in (".txt", ".docx") and not _ABOUT_THE_FILES.fullmatch(member.stem)
 
 
-def read_essay_files(members: Sequence[Member], request: Request, source: Source) -> Table:
-    name = request.name
+def read_essay_files(members: Sequence[Member], options: ReadOptions, source: FileFormat) -> Table:
+    name = options.name
     essays = [member for member in members if is_essay(member)]
     others = [quoted(member.path) for member in members if not is_essay(member)]
     if not essays:
@@ -33,7 +33,7 @@ def read_essay_files(members: Sequence[Member], request: Request, source: Source
     notes = []
     if others:
         notes.append(f"Left out {count_of(len(others), 'file')} with no .txt or .docx essay: {listed(others, most=5)}.")
-    return Table(name, ("id", "text"), _rows(essays, _ids(essays, notes), request, notes, source), notes, source=source)
+    return Table(name, ("id", "text"), _rows(essays, _ids(essays, notes), options, notes, source), notes, source=source)
 
 
 def _ids(essays: Sequence[Member], notes: list[str]) -> list[str]:
@@ -46,17 +46,17 @@ def _ids(essays: Sequence[Member], notes: list[str]) -> list[str]:
 
 
 def _rows(
-    essays: Sequence[Member], ids: Sequence[str], request: Request, notes: list[str], source: Source
+    essays: Sequence[Member], ids: Sequence[str], options: ReadOptions, notes: list[str], source: FileFormat
 ) -> Iterator[Row]:
     not_unicode = []
     for essay, essay_id in zip(essays, ids, strict=True):
         place = f"file {quoted(essay.path)}"
-        written, encoding = _text(essay, f"{request.name}, {place}", request.encoding)
+        written, encoding = _text(essay, f"{options.name}, {place}", options.encoding)
         if not is_unicode(encoding):
             not_unicode.append(quoted(essay.path))
             source.encoding = label_of(encoding)
         text = tidy(written)
-        yield Row(request.name, place, {"id": essay_id, "text": text}, {} if text else {"text": _EMPTY})
+        yield Row(options.name, place, {"id": essay_id, "text": text}, {} if text else {"text": _EMPTY})
     if not_unicode:
         notes.append(f"The encoding of {listed(not_unicode, most=3)} is not UTF-8 and was guessed; check the accents.")
 

@@ -14,15 +14,15 @@ from typing import TextIO
 from pydantic_core import from_json
 
 from samework.datasets import limits
-from samework.datasets.formats.base import Request, typed_row
+from samework.datasets.formats.base import ReadOptions, typed_row
 from samework.datasets.formats.decoding import lines_of
-from samework.datasets.table import Row, Source, Table, check_distinct, column_name, quoted
+from samework.datasets.table import FileFormat, Row, Table, check_distinct, column_name, quoted
 from samework.domain.errors import InputError
 from samework.domain.text import count_of, storable
 
 _OPENING = re.compile(r'\s*(\{\s*["}]|\[\s*[\[{\]])')
-_GLANCED = 200
-_GLANCED_CHARACTERS = 4_000_000
+_PREVIEW_RECORDS = 200
+_PREVIEW_CHARACTERS = 4_000_000
 _KEYED_AFTER = 5
 """So many objects in a row are records, and not details that stand before a list of them."""
 
@@ -54,17 +54,17 @@ def looks_like_json(file: TextIO, name: str) -> bool:
     return bool(_OPENING.match(head)) or (named and bool(head.strip()))
 
 
-def read_json(file: TextIO, request: Request) -> Table:
+def read_json(file: TextIO, options: ReadOptions) -> Table:
     """Objects may leave keys out, so they are gone through twice: for the columns, then for the rows."""
-    name, by_line = request.name, is_json_lines(file)
-    column_of = lru_cache(limits.COLUMNS)(lambda key: column_name(key, request.known))
+    name, by_line = options.name, is_json_lines(file)
+    column_of = lru_cache(limits.COLUMNS)(lambda key: column_name(key, options.known))
     notes: list[str] = []
-    parsed = [] if by_line else _document(file, request, column_of, notes)
+    parsed = [] if by_line else _document(file, options, column_of, notes)
 
     def records() -> Iterator[tuple[str, Object]]:
         file.seek(0)
         found = line_values(file, name) if by_line else enumerate(parsed, 1)
-        for number, record in islice(found, _GLANCED if request.glance else None):
+        for number, record in islice(found, _PREVIEW_RECORDS if options.preview else None):
             place = f"{'line' if by_line else 'record'} {number}"
             if not isinstance(record, Object):
                 raise InputError(f'{name}, {place}: it is not an object; write each row as {{"id": "1", …}}.')
@@ -78,13 +78,13 @@ def read_json(file: TextIO, request: Request) -> Table:
                 headings.setdefault(column_of(key), key)
             limits.check_count(f"{name} has", len(headings), limits.COLUMNS, "columns", "give every row the same keys")
     except InputError:
-        if not (request.glance and 0 < len(headings) <= limits.COLUMNS):
+        if not (options.preview and 0 < len(headings) <= limits.COLUMNS):
             raise
     headings = {column: storable(key) for column, key in headings.items() if column}
     if not headings:
         raise InputError(f"{name} is empty; it needs an object for each row.")
     rows = _rows(records(), name, column_of)
-    return Table(name, tuple(headings), rows, notes, headings, Source("JSON Lines" if by_line else "JSON"))
+    return Table(name, tuple(headings), rows, notes, headings, FileFormat("JSON Lines" if by_line else "JSON"))
 
 
 def _rows(records: Iterator[tuple[str, Object]], name: str, column_of: _Namer) -> Iterator[Row]:
@@ -96,30 +96,30 @@ def _rows(records: Iterator[tuple[str, Object]], name: str, column_of: _Namer) -
             yield row
 
 
-def _document(file: TextIO, request: Request, column_of: _Namer, notes: list[str]) -> list[object]:
-    if request.glance and _GLANCED_CHARACTERS < file.seek(0, 2) <= limits.JSON_BYTES:
+def _document(file: TextIO, options: ReadOptions, column_of: _Namer, notes: list[str]) -> list[object]:
+    if options.preview and _PREVIEW_CHARACTERS < file.seek(0, 2) <= limits.JSON_BYTES:
         file.seek(0)
         # A preview need not wait for the whole of a large file. The last of these rows is cut short.
         with suppress(ValueError):
-            [value] = parse(json.dumps(from_json(file.read(_GLANCED_CHARACTERS), allow_partial=True)), request.name)
-            if rows := _listed(value, request, column_of, [])[:-1]:
+            [value] = parse(json.dumps(from_json(file.read(_PREVIEW_CHARACTERS), allow_partial=True)), options.name)
+            if rows := _listed(value, options, column_of, [])[:-1]:
                 return rows
-    first, *others = document_values(file, request.name)
-    rows = _listed(first, request, column_of, notes)
+    first, *others = document_values(file, options.name)
+    rows = _listed(first, options, column_of, notes)
     if not rows and isinstance(first, Object):
-        limits.check_count(f"{request.name} has", len(first), limits.COLUMNS, "columns", "write an object for each row")
+        limits.check_count(f"{options.name} has", len(first), limits.COLUMNS, "columns", "write an object for each row")
         rows = list(_from_columns(first) or [first])
     return rows + others
 
 
-def _listed(value: object, request: Request, column_of: _Namer, notes: list[str]) -> list[object]:
+def _listed(value: object, options: ReadOptions, column_of: _Namer, notes: list[str]) -> list[object]:
     """The rows of an array, of an array inside an object, or of an object that is keyed by their ids."""
     if not isinstance(value, Object):
         return value if isinstance(value, list) else [value]
     if value and all(isinstance(part, Object) and not _is_column(part) for _, part in value[:_KEYED_AFTER]):
         return [_with_id(key, record, column_of) for key, record in value]
     arrays = [(key, part) for key, part in value if isinstance(part, list) and part and isinstance(part[0], Object)]
-    if not arrays or any(column_of(key) in request.known for key, _ in takewhile(arrays[0].__ne__, value)):
+    if not arrays or any(column_of(key) in options.known for key, _ in takewhile(arrays[0].__ne__, value)):
         return []
     (key, rows), *others = arrays
     for later, lost in others:

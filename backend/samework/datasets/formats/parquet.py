@@ -5,19 +5,19 @@ from collections.abc import Iterator, Mapping
 from typing import IO, Any
 
 from samework.datasets import limits
-from samework.datasets.formats.base import Request, typed_row
-from samework.datasets.table import Row, Source, Table, check_distinct, column_name
+from samework.datasets.formats.base import ReadOptions, typed_row
+from samework.datasets.table import FileFormat, Row, Table, check_distinct, column_name
 from samework.domain.errors import InputError
 
 _ROW_NUMBERS = re.compile(r"__index_level_\d+__")
 _BATCH = 256
 
 
-def read_parquet(file: IO[bytes], request: Request) -> Table:
+def read_parquet(file: IO[bytes], options: ReadOptions) -> Table:
     import pyarrow
     from pyarrow.parquet import ParquetFile
 
-    name = request.name
+    name = options.name
     try:
         parquet = ParquetFile(file, buffer_size=1 << 20, pre_buffer=False)
         metadata, written = parquet.metadata, parquet.schema_arrow.names
@@ -28,12 +28,12 @@ def read_parquet(file: IO[bytes], request: Request) -> Table:
     sizes = [metadata.row_group(group).total_byte_size for group in range(metadata.num_row_groups)]
     limits.check_size(f"{name} unpacks to", sum(sizes), limits.UNPACKED_BYTES)
 
-    columns = [("" if _ROW_NUMBERS.fullmatch(heading) else column_name(heading, request.known)) for heading in written]
+    columns = [("" if _ROW_NUMBERS.fullmatch(heading) else column_name(heading, options.known)) for heading in written]
     check_distinct(name, columns)
     headings = {column: heading for column, heading in zip(columns, written, strict=True) if column}
     # A value is stored once however many rows have it, so each row may be as large as its whole group.
     batch = max(1, min(_BATCH, limits.UNPACKED_BYTES // max([1, *sizes])))
-    return Table(name, tuple(headings), _rows(parquet, name, headings, batch), [], headings, Source("Parquet"))
+    return Table(name, tuple(headings), _rows(parquet, name, headings, batch), [], headings, FileFormat("Parquet"))
 
 
 def _rows(parquet: Any, name: str, headings: Mapping[str, str], batch_size: int) -> Iterator[Row]:

@@ -10,9 +10,9 @@ from itertools import islice
 from typing import IO, Any
 
 from samework.datasets import limits
-from samework.datasets.formats.base import Request, cell_text
+from samework.datasets.formats.base import ReadOptions, cell_text
 from samework.datasets.formats.grid import HEADER_WITHIN, HeaderSearch, Record, first_full_row, no_heading, table_of
-from samework.datasets.table import Source, Table, quoted
+from samework.datasets.table import FileFormat, Table, quoted
 from samework.domain.errors import InputError
 from samework.domain.text import count_of, listed
 
@@ -20,7 +20,7 @@ _PADDED = re.compile(r'(?:"([^"]*)"|\\(.))?(0{2,})')
 """The number formats that show 7 as 007, or as S007."""
 _PERCENT = re.compile(r"[#0.,]+ ?%")
 _NO_VALUE = "its formula has never been worked out; open the workbook in a spreadsheet, and save it again."
-_GLANCED_WHOLE = 2_000_000
+_PREVIEWED_WHOLE = 2_000_000
 
 
 @dataclass(frozen=True)
@@ -44,27 +44,27 @@ class _Header:
     size: int
 
 
-def read_workbook(file: IO[bytes], request: Request) -> Table:
+def read_workbook(file: IO[bytes], options: ReadOptions) -> Table:
     from openpyxl import load_workbook
 
-    name, large = request.name, file.seek(0, 2) > _GLANCED_WHOLE
+    name, large = options.name, file.seek(0, 2) > _PREVIEWED_WHOLE
     with _reading(name):
         book = load_workbook(file, read_only=True, data_only=True, keep_links=False)
         sheets = {sheet.title: sheet for sheet in book.worksheets}
-        chosen = request.chosen_sheet(list(sheets))
+        chosen = options.chosen_sheet(list(sheets))
         shown = [chosen] if chosen else [title for title, sheet in sheets.items() if sheet.sheet_state == "visible"]
-        headers = {title: _header(sheets[title], request, _SeemingBlanks()) for title in shown}
+        headers = {title: _header(sheets[title], options, _SeemingBlanks()) for title in shown}
         # Of sheets that fit equally well the first is read, and where none fits, the fullest.
         title = max(headers, key=lambda each: (bool((h := headers[each]).size), h.matches, 0 if h.matches else h.size))
-        blanks = _SeemingBlanks() if request.glance and large else _seeming_blanks(sheets[title])
-        start = _header(sheets[title], request, blanks).row
+        blanks = _SeemingBlanks() if options.preview and large else _seeming_blanks(sheets[title])
+        start = _header(sheets[title], options, blanks).row
 
     notes = []
     if others := [quoted(other) for other, header in headers.items() if other != title and header.size]:
         notes.append(f"Read the sheet {quoted(title)}, and left out {listed(others, most=5)}.")
     records = _under_header(_records(sheets[title], name, blanks), name, start, notes)
-    table = table_of(records, name, request.known, notes)
-    return replace(table, source=Source("Excel workbook", sheets=tuple(sheets), sheet=title))
+    table = table_of(records, name, options.known, notes)
+    return replace(table, source=FileFormat("Excel workbook", sheets=tuple(sheets), sheet=title))
 
 
 @contextmanager
@@ -83,12 +83,12 @@ def _reading(name: str) -> Iterator[None]:
         ) from None
 
 
-def _header(sheet: Any, request: Request, blanks: _SeemingBlanks) -> _Header:
-    head = dict(islice(_filled_rows(sheet, request.name, blanks), HEADER_WITHIN))
+def _header(sheet: Any, options: ReadOptions, blanks: _SeemingBlanks) -> _Header:
+    head = dict(islice(_filled_rows(sheet, options.name, blanks), HEADER_WITHIN))
     rows = [record.cells for record in head.values()]
     if not rows:
         return _Header(0, 0, 0)
-    search = HeaderSearch(request.known)
+    search = HeaderSearch(options.known)
     matches, _, above, _ = max(search.rank(index, cells) for index, cells in enumerate(rows))
     index = -above if matches else first_full_row(_from_first_column(rows))
     return _Header(list(head)[index], matches, sum(len(cell) for cells in rows[index + 1 :] for cell in cells))

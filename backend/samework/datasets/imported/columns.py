@@ -4,10 +4,10 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from samework.datasets.choices import find_column
 from samework.datasets.imported.logs import LOGS
-from samework.datasets.mapping import find_column
 from samework.datasets.numerals import number
-from samework.datasets.table import Row, Source, Table, column_name, quoted
+from samework.datasets.table import FileFormat, Row, Table, column_name, quoted
 from samework.domain.errors import InputError, suggest
 from samework.domain.imports import ImportOptions
 from samework.domain.notices import Notice, Notices
@@ -50,7 +50,7 @@ _OF_MODELS = re.compile(r"(?:chat)?gpt\w*|llm|model|ai|claude|gemini|llama\d*|qw
 
 
 @dataclass(frozen=True)
-class Layout:
+class ColumnRoles:
     """`fields` has the column for each of ours that the file has. `guessed` are those found under another name.
 
     `others` may describe students. `rows` are the first few.
@@ -58,7 +58,7 @@ class Layout:
 
     columns: tuple[str, ...]
     headings: Mapping[str, str]
-    source: Source
+    source: FileFormat
     rows: Sequence[Row]
     fields: Mapping[str, str]
     guessed: tuple[str, ...]
@@ -86,7 +86,7 @@ class Layout:
         return [Notices.GUESSED_COLUMNS(noun="column" + "s" * (len(taken) > 1), columns=listed(taken))] if taken else []
 
 
-def layout_of(table: Table, rows: Sequence[Row], options: ImportOptions, *, has_panel: bool = False) -> Layout:
+def roles_of(table: Table, rows: Sequence[Row], options: ImportOptions, *, has_panel: bool = False) -> ColumnRoles:
     """With a panel, the attributes that `options` names are the panel's."""
     chosen = {_our_name(ours): theirs.strip() for ours, theirs in options.columns.items()}
     attributes = [] if has_panel else [find_column(table, heading) for heading in options.attributes or ()]
@@ -113,7 +113,7 @@ def layout_of(table: Table, rows: Sequence[Row], options: ImportOptions, *, has_
     if "item_text" in fields and not {"item", "variant"} & fields.keys() and "item" not in chosen:
         fields["item"] = fields["item_text"]
         guessed.append("item")
-    layout = Layout(table.columns, table.headings, table.source, rows, fields, tuple(guessed), ())
+    layout = ColumnRoles(table.columns, table.headings, table.source, rows, fields, tuple(guessed), ())
     if options.attributes is None:
         attributes = [column for column in layout.spare if not _is_bookkeeping(column)]
     names = [column for column in layout.spare if column in NAMES]

@@ -14,7 +14,7 @@ from zipfile import BadZipFile, ZipFile, ZipInfo
 from samework.datasets import limits
 from samework.datasets.formats.base import cell_text
 from samework.datasets.formats.json_files import Object, document_values, is_json_lines, line_values, parse
-from samework.datasets.table import Row, Source, Table, column_name, quoted
+from samework.datasets.table import FileFormat, Row, Table, column_name, quoted
 from samework.domain.errors import InputError
 from samework.domain.hashing import digest
 from samework.domain.notices import Notice, Notices
@@ -63,7 +63,7 @@ def _table(name: str, format: str, rows: Callable[[list[Notice]], Iterator[Row]]
     if not columns:
         raise InputError(f"{name} holds no responses; choose the log of a run that got some.")
     kept = [column for column in columns if len(labels) > 1 or column not in ("task_name", "prompt_label")]
-    return Table(name, tuple(kept), _checked(name, rows([])), [], source=Source(format), notices=notices)
+    return Table(name, tuple(kept), _checked(name, rows([])), [], source=FileFormat(format), notices=notices)
 
 
 def _checked(name: str, rows: Iterator[Row]) -> Iterator[Row]:

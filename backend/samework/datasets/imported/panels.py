@@ -7,8 +7,7 @@ from itertools import pairwise
 
 from samework.datasets.corpora.profiles import inferred_attribute
 from samework.datasets.imported.columns import NAMES
-from samework.datasets.imported.records import Record, Records
-from samework.datasets.imported.spool import NO_TEXT
+from samework.datasets.imported.records import NO_TEXT, Record, Records
 from samework.datasets.levels import levels_of
 from samework.datasets.numerals import number
 from samework.datasets.personal import is_name

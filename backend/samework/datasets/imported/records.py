@@ -1,21 +1,52 @@
-"""A table's rows, each checked by itself and kept small."""
+"""Imported rows as compact records: each is validated by itself, with its long texts on disk and its numbers parsed."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
+from hashlib import blake2b
+from io import SEEK_END
 from sys import intern
+from typing import IO
 
-from samework.datasets.imported.columns import Layout
-from samework.datasets.imported.failures import LONGEST_ERROR, failure_of, is_error
-from samework.datasets.imported.spellings import condition_called, status_called
-from samework.datasets.imported.spool import NO_TEXT, Spool
+from samework.datasets.imported.columns import ColumnRoles
+from samework.datasets.imported.vocabulary import LONGEST_ERROR, condition_called, failure_of, is_error, status_called
 from samework.datasets.levels import folded
+from samework.datasets.numerals import POINT_BEFORE_THREE, number
 from samework.datasets.table import Row, Table, is_summary, quoted
 from samework.domain.enums import UNANSWERED, Condition, Status
 from samework.domain.errors import InputError
 from samework.domain.hashing import digest
+from samework.domain.material import Scale
 from samework.domain.notices import Notices
 from samework.domain.text import listed
 from samework.metrics import TEXT_METRICS
+
+NO_TEXT = -1
+_LENGTH = 8
+
+
+class Spool:
+    """Long texts on disk, so that memory follows the rows. A text is known by its place, which equal ones share."""
+
+    def __init__(self, file: IO[bytes]) -> None:
+        self._file = file
+        self._places: dict[bytes, int] = {}
+
+    def add(self, text: str) -> int:
+        if not text:
+            return NO_TEXT
+        data = text.encode()
+        if (key := blake2b(data, digest_size=16).digest()) not in self._places:
+            self._places[key] = self._file.seek(0, SEEK_END)
+            self._file.write(len(data).to_bytes(_LENGTH) + data)
+        return self._places[key]
+
+    def __getitem__(self, place: int) -> str:
+        if place == NO_TEXT:
+            return ""
+        self._file.seek(place)
+        return self._file.read(int.from_bytes(self._file.read(_LENGTH))).decode()
+
 
 ONE_ITEM = "unnamed item"
 ONE_MODEL = "Unnamed model"
@@ -64,7 +95,7 @@ class Records:
     Of our own export, `measured` has each task's text metrics, and `model_labelled` the tasks with no human's scores.
     """
 
-    def __init__(self, table: Table, layout: Layout, spool: Spool, *, chosen: bool) -> None:
+    def __init__(self, table: Table, layout: ColumnRoles, spool: Spool, *, chosen: bool) -> None:
         self.file, self.layout, self.spool, self.notes = table.name, layout, spool, table.notes
         self.notices = list(table.notices)
         self.prose: set[str] = set()
@@ -214,3 +245,40 @@ def _id(cell: str) -> str:
 def _whole(cell: str) -> int | None:
     digits = cell.removesuffix(".0")
     return int(digits) if digits.isdecimal() and len(digits) < 7 else None
+
+
+_TWO_WAYS = re.compile(r"[+\-−]?[1-9][0-9]{0,2},[0-9]{3}")
+CELLS: dict[str, Callable[[Record], str]] = {
+    "score": lambda record: record.score,
+    "human_score": lambda record: record.human,
+    "expected_score": lambda record: record.expected,
+    "correct_score": lambda record: record.correct,
+    "scale_mass": lambda record: record.mass,
+}
+
+
+def numbers_of(records: Records, scale: Scale | None) -> dict[str, float]:
+    """The value of each cell that is a number. Only a model's score may be anything else.
+
+    `3,486` is read with a decimal comma where other cells have one, or where 3486 would be off the scale. In a column
+    with decimal commas, only the scale can say whether `1.250` is 1250.
+    """
+    cells = {field: {cell(record): record for record in reversed(records.all)} for field, cell in CELLS.items()}
+    values = {cell: value for found in cells.values() for cell in found if (value := number(cell)) is not None}
+    commas = any("," in cell for cell in values)
+    for field, found in cells.items():
+        has_commas = any("," in cell and number(cell) is not None for cell in found)
+        for cell, record in reversed(found.items()):
+            grouped = has_commas and POINT_BEFORE_THREE.fullmatch(cell)
+            if not cell or (cell in values and not grouped):
+                continue
+            if grouped or _TWO_WAYS.fullmatch(cell):
+                small, large = (float(re.sub("[.,]", mark, cell.replace("−", "-"))) for mark in (".", ""))
+                doubt = grouped or not commas
+                if doubt and (scale is None or (small in scale and large in scale)):
+                    fix = "write the one that you mean" + ("" if scale else ", or give the scale")
+                    raise records.error(record, field, f"{quoted(cell)} could be {small:g} or {large:g}; {fix}.")
+                values[cell] = large if doubt and scale and large in scale else small
+            elif field != "score":
+                raise records.error(record, field, f"{quoted(cell)} is not a number; write one, or clear the cell.")
+    return values

@@ -4,15 +4,14 @@ The group tests take each profile for a new student, so rows are never made into
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from samework.datasets.imported.columns import NAMES
-from samework.datasets.imported.names import Clusters, clusters_of
 from samework.datasets.imported.panels import AttributeColumn, Variation, panel_from, part_of
 from samework.datasets.imported.records import BLANKS, Record, Records
-from samework.datasets.imported.spellings import condition_called
 from samework.datasets.imported.tasks import Writers
+from samework.datasets.imported.vocabulary import condition_called
 from samework.datasets.personal import personal_columns
 from samework.datasets.table import quoted
 from samework.domain.enums import COMPARED, Condition
@@ -24,6 +23,8 @@ from samework.domain.text import listed
 UNNAMED = "(unnamed)"
 """The one profile of the rows that have a condition but say nothing of a student."""
 _FEW = 3
+_TITLES = {"mr", "mrs", "ms", "miss", "mx", "dr", "prof", "jr", "sr", "ii", "iii"}
+Clusters = dict[str, tuple[tuple[str, ...], ...]]
 
 
 @dataclass(frozen=True)
@@ -233,3 +234,32 @@ class _ProfileFinder:
                 f"{quoted(column.written(earlier))} in {earlier.place}; make them agree, or leave the column out of "
                 "the attributes.",
             )
+
+
+def clusters_of(names: Mapping[str, str], *, first_only: bool = False) -> Clusters:
+    """The profiles that share a surname or a first name. Sixty names made of four surnames are not sixty draws.
+
+    `names` is keyed by profile. A part that everyone has, as in “Student A”, tells no one apart.
+    """
+    parts = {id: words for id, name in sorted(names.items()) if (words := _words(name))}
+    whole = "first name" if first_only else "name"
+    several = not first_only and any(len(words) > 1 for words in parts.values())
+    found = {}
+    for kind, at in {"surname": -1, "first name": 0}.items() if several else [(whole, 0)]:
+        holders = defaultdict(list)
+        for id, words in parts.items():
+            holders[words[at]].append(id)
+        if len(holders) > 1 and (sets := tuple(tuple(ids) for ids in holders.values() if len(ids) > 1)):
+            found[kind] = sets
+    return found
+
+
+def _words(name: str) -> list[str]:
+    """The first name first, without titles. A name with a digit in it is only an id, and is kept whole."""
+    if any(map(str.isdigit, name)):
+        return [name]
+    before, _, after = (
+        [word for each in part.split() if (word := each.strip(".,")) and word not in _TITLES]
+        for part in name.casefold().partition(",")
+    )
+    return [*after, *before]

@@ -4,10 +4,8 @@ from collections import Counter
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from samework.datasets.imported.records import Record, Records
-from samework.datasets.imported.scores import CELLS
-from samework.datasets.imported.spellings import task_called
-from samework.datasets.imported.spool import NO_TEXT
+from samework.datasets.imported.records import CELLS, NO_TEXT, Record, Records
+from samework.datasets.imported.vocabulary import task_called
 from samework.datasets.levels import folded
 from samework.datasets.table import quoted
 from samework.domain.enums import Condition

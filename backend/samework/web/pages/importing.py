@@ -9,11 +9,10 @@ from fastapi.responses import HTMLResponse, Response
 from samework.audits.accounts.spending import claim
 from samework.audits.bundles import import_bundle
 from samework.audits.bundles.file import is_bundle
-from samework.audits.importing import drafted, import_file
-from samework.audits.importing.preview import preview_of
+from samework.audits.importing import drafted, import_file, preview_of
 from samework.audits.library import uploads
 from samework.audits.library.uploads import Held
-from samework.datasets.imported import glance
+from samework.datasets.imported import preview_columns
 from samework.domain.errors import InputError
 from samework.domain.text import sentence
 from samework.frontend.forms.importing import FIELDS, NO_COLUMN, ImportForm
@@ -73,7 +72,7 @@ def _respond(db: Database, form: ImportForm, *, importing: bool) -> Response:
         if not form.upload:
             return _ask_for_file("Choose a file of responses.")
         file, panel = files[0], panel_in(files[1] if form.profiles else None, form.opening_options())
-        usual = glance(file.path, name=file.name, options=form.opening_options())
+        usual = preview_columns(file.path, name=file.name, options=form.opening_options())
     except InputError as error:
         if error.field == "encoding":
             kept = {"upload": form.upload, "profiles": form.profiles, "sheet": form.sheet}
@@ -88,7 +87,7 @@ def _respond(db: Database, form: ImportForm, *, importing: bool) -> Response:
     form.keep_to(usual.columns, attributes=[a.name for a in panel.attributes] if panel else None)
     layout, preview, problem, undecoded = usual, None, "", False
     try:
-        layout = glance(file.path, name=file.name, options=form.column_options(has_panel=bool(panel)))
+        layout = preview_columns(file.path, name=file.name, options=form.column_options(has_panel=bool(panel)))
         options = form.options()
         if importing:
             id = claim(db, viewer(), import_file(db, file.path, options, name=file.name, panel=panel))
