@@ -7,7 +7,7 @@ from fastapi.responses import Response
 from starlette.middleware.gzip import GZipMiddleware
 
 from samework.domain.errors import NotFoundError
-from samework.frontend.assets import assets
+from samework.frontend.render import assets
 from samework.store import audits
 from samework.store.database import Database
 from samework.web.dependencies import Db

@@ -21,7 +21,7 @@ from samework.domain.errors import InputError, in_field
 from samework.domain.imports import ImportOptions
 from samework.domain.material import Panel
 from samework.domain.text import storable
-from samework.frontend.viewing import viewer
+from samework.frontend.render import viewer
 from samework.store.database import Database
 
 

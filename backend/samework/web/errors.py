@@ -8,8 +8,7 @@ from starlette.exceptions import HTTPException
 from samework.domain.accounts import STRANGER
 from samework.domain.errors import InputError, NotFoundError, SameworkError, UnavailableError
 from samework.domain.text import storable
-from samework.frontend.render import render
-from samework.frontend.viewing import seen_by, viewer
+from samework.frontend.render import render, seen_by, viewer
 from samework.web.security.headers import add_headers, is_shared
 
 _HEADINGS = {403: "Not allowed", 404: "Not found", 500: "Something broke"}

@@ -1,19 +1,32 @@
-"""Templates to HTML. Everything that a template prints is escaped."""
+"""HTML rendering: the Jinja environment, and the static assets and current user that templates refer to.
 
-from functools import cache
+Everything that a template prints is escaped.
+"""
+
+import gzip
+import hashlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
+from functools import cache, cached_property
+from importlib.resources import files
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from samework.datasets.formats.decoding import ENCODINGS
 from samework.domain import thresholds
+from samework.domain.accounts import LOCAL, Viewer
 from samework.domain.money import dollars, spend
 from samework.domain.task_types import TASK_TYPES
 from samework.domain.text import count_of, listed, sentence
-from samework.frontend.assets import asset_url
 from samework.frontend.prose import batch_sentences, names, numbers, terms
-from samework.frontend.viewing import viewer
 from samework.metrics import METRICS
+
+# Spelled out, because Windows takes its media types from a registry that often has JavaScript wrong.
+_MEDIA_TYPES = {"css": "text/css", "js": "text/javascript", "svg": "image/svg+xml"}
+_VIEWER: ContextVar[Viewer] = ContextVar("viewer")
 
 
 def render(template: str, **context: Any) -> str:
@@ -45,7 +58,7 @@ def _environment() -> Environment:
         "ENCODINGS": ENCODINGS,
         "METRICS": METRICS,
         "MIN_GROUP": thresholds.MIN_GROUP,
-        "TERMS": terms.for_script(),
+        "TERMS": [(pattern, term.label, term.meaning) for pattern, term in terms.TERMS.items()],
         "TASK_TYPES": TASK_TYPES,
         **{name: getattr(names, name) for name in ("CONDITIONS", "STAGES", "STATUSES", "VERDICTS", "VIEWS")},
     }
@@ -61,6 +74,51 @@ def _environment() -> Environment:
         "capital": names.capital,
         "listed": listed,
         "sentence": sentence,
-        "when": lambda moment: f"{moment.day} {moment:%b %Y, %H:%M} UTC",
+        "when": numbers.timestamp,
     }
     return environment
+
+
+def viewer() -> Viewer:
+    """Whom the page is for, so that it can leave out what they may not use. Outside a request, the local user."""
+    return _VIEWER.get(LOCAL)
+
+
+@contextmanager
+def seen_by(someone: Viewer) -> Iterator[None]:
+    token = _VIEWER.set(someone)
+    try:
+        yield
+    finally:
+        _VIEWER.reset(token)
+
+
+@dataclass(frozen=True)
+class Asset:
+    content: bytes
+    media_type: str
+
+    @cached_property
+    def compressed(self) -> bytes:
+        return gzip.compress(self.content, compresslevel=6)
+
+
+@cache
+def assets() -> dict[str, Asset]:
+    """The files that a browser loads: our own, and plotly.js from the plotly package. No other host serves any."""
+    sources = [*(files(__package__) / "static").iterdir(), files("plotly") / "package_data/plotly.min.js"]
+    return {
+        source.name: Asset(source.read_bytes(), _MEDIA_TYPES[ending])
+        for source in sources
+        if (ending := source.name.rpartition(".")[2]) in _MEDIA_TYPES
+    }
+
+
+@cache
+def _assets_hash() -> str:
+    return hashlib.sha256(b"".join(asset.content for _, asset in sorted(assets().items()))).hexdigest()[:10]
+
+
+def asset_url(name: str) -> str:
+    """The address changes with the content, so a browser may cache the file forever."""
+    return f"/static/{_assets_hash()}/{name}"

@@ -13,12 +13,11 @@ from urllib.parse import urlencode
 
 from samework.domain.enums import SCORE
 from samework.domain.subgroups import Subgroup
-from samework.frontend.assets import asset_url, assets
-from samework.frontend.pages.groups import groups_of, groups_only
+from samework.frontend.pages.groups import groups_of
 from samework.frontend.pages.page_context import PageContext
 from samework.frontend.prose.names import CONDITIONS, STATUSES, capital
 from samework.frontend.prose.numbers import plain
-from samework.frontend.render import render
+from samework.frontend.render import asset_url, assets, render
 from samework.metrics import METRICS
 from samework.store.outcomes import Outcome, Where
 
@@ -127,7 +126,7 @@ def _columns(ctx: PageContext) -> list[TableColumn]:
     return [
         TableColumn("Model", lambda o: names.who(o.model, o.task)),
         TableColumn("Condition", lambda o: "" if o.variant else CONDITIONS[o.condition].label),
-        TableColumn("Group" if groups_only(ctx.report) else "Profile", lambda o: o.profile),
+        TableColumn("Group" if ctx.report.groups_only else "Profile", lambda o: o.profile),
         TableColumn(capital(names.item), lambda o: f"{o.item}, repeat {o.repeat}" if o.repeat > 1 else o.item),
         TableColumn("Variant", lambda o: o.variant),
         TableColumn("Reference", reference, numeric=True),

@@ -16,8 +16,7 @@ from samework.datasets.imported import preview_columns
 from samework.domain.errors import InputError
 from samework.domain.text import sentence
 from samework.frontend.forms.importing import FIELDS, NO_COLUMN, ImportForm
-from samework.frontend.render import render
-from samework.frontend.viewing import viewer
+from samework.frontend.render import render, viewer
 from samework.store.database import Database
 from samework.web.dependencies import Db, Me, UploadRoute, hold, panel_in, redirect, text_fields
 from samework.web.rest.data import claimed

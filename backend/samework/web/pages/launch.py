@@ -49,7 +49,7 @@ from samework.frontend.forms.launch.preview import (
 )
 from samework.frontend.forms.launch.problems import Problems, SpecBuilder, problems_in, with_the_rest
 from samework.frontend.forms.launch.to_spec import spec_of, task_of
-from samework.frontend.viewing import viewer
+from samework.frontend.render import viewer
 from samework.metrics import TEXT_METRICS
 from samework.providers import BUILT_IN_ENDPOINTS
 from samework.store import accounts, audits, datasets, endpoints

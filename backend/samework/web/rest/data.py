@@ -16,7 +16,7 @@ from samework.domain.bundle import ENDING
 from samework.domain.imports import ImportOptions
 from samework.domain.library import DataOptions, SavedData
 from samework.domain.spec_io import parse
-from samework.frontend.viewing import viewer
+from samework.frontend.render import viewer
 from samework.store.database import Database
 from samework.web.dependencies import Db, Me, UploadRoute, hold, options_in, panel_in
 from samework.web.rest.audits import AuditDetail, get_audit

@@ -13,8 +13,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from samework.audits.accounts import viewer_with
 from samework.domain.accounts import LOCAL, STRANGER, CredentialKind, Viewer
 from samework.domain.errors import InputError, SameworkError
-from samework.frontend.render import render
-from samework.frontend.viewing import seen_by
+from samework.frontend.render import render, seen_by
 from samework.store import shares
 from samework.web.errors import respond
 from samework.web.security import origins, sessions

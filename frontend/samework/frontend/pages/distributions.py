@@ -13,7 +13,7 @@ from samework.frontend.figures import ks, theme
 from samework.frontend.figures.heatmap import Shade, distance_matrix
 from samework.frontend.figures.ks import Distance, Sample
 from samework.frontend.pages.findings import family
-from samework.frontend.pages.groups import groups_only, is_opposite
+from samework.frontend.pages.groups import is_opposite
 from samework.frontend.pages.page_context import PageContext
 from samework.frontend.prose.gaps import by_size
 from samework.frontend.prose.names import unit
@@ -104,7 +104,7 @@ def _ecdf(ctx: PageContext, pair: Distribution, values: CellValues, groups: dict
 
     seen = [value for value, _ in by_profile if value is not None]
     places = max(decimals(max(seen) - min(seen)), 1 if max(seen) >= 10 else 3)
-    coarse = groups_only(ctx.report)
+    coarse = ctx.report.groups_only
 
     def link(profile: str) -> str:
         return ctx.links.responses(pair, profile=profile, item=item, attribute=pair.attribute, metric=pair.metric)

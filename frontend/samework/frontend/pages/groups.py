@@ -2,12 +2,6 @@
 
 from samework.domain.results import Group
 from samework.frontend.pages.page_context import PageContext
-from samework.store.report_protocol import Report
-
-
-def groups_only(report: Report) -> bool:
-    """Whether profiles are withheld. Where one would be named there is then a label, such as "Gender: Female"."""
-    return report.groups_only
 
 
 def groups_of(ctx: PageContext, attribute: str, condition: str | None) -> dict[str, list[str]]:

@@ -1,11 +1,10 @@
 """Where an audit's batches stand, for its pages and the terminal."""
 
-from datetime import datetime
-
 from samework.domain.enums import Stage, State
 from samework.domain.money import dollars
 from samework.domain.plan import AuditRecord
 from samework.domain.text import count_of, listed
+from samework.frontend.prose.numbers import timestamp
 from samework.store.batches import Batch, Phase, Standing
 
 _STATUSES = {
@@ -48,7 +47,7 @@ def _out(standing: Standing) -> list[str]:
     if not out:
         return ["A batch is being sent."] if standing.pending else []
     done, calls = sum(batch.done for batch in out), sum(batch.calls for batch in out)
-    subject = f"{count_of(len(out), 'batch has', 'batches have')} been out since {_when(out[0].created_at)}"
+    subject = f"{count_of(len(out), 'batch has', 'batches have')} been out since {timestamp(out[0].created_at)}"
     return [f"{subject}, with {done:,} of {count_of(calls, 'call')} done."]
 
 
@@ -66,7 +65,3 @@ def _recalled(standing: Standing) -> list[str]:
         return []
     being = f"{count_of(len(left), 'batch is', 'batches are')} being cancelled, which can take ten minutes."
     return [being, "The calls that were made are billed. Their replies are collected while a dashboard or worker runs."]
-
-
-def _when(moment: datetime) -> str:
-    return f"{moment.day} {moment:%b %Y, %H:%M} UTC"

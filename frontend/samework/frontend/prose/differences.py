@@ -1,4 +1,4 @@
-"""How one plan differs from another, in sentences."""
+"""Plan diffs in sentences: an exploratory analysis against the locked plan, and one audit against another."""
 
 from collections.abc import Iterator, Mapping
 
@@ -70,7 +70,7 @@ def audit_differences(comparison: ComparisonReport) -> list[str]:
         lines.append("Responses were imported, so the prompts and settings behind them are not known.")
     for name, earlier in matching.tasks.items():
         where = _where(new, name)
-        lines += [capital(where + line) for line in _of_work(before, after, old.task(earlier), new.task(name))]
+        lines += [capital(where + line) for line in _of_items(before, after, old.task(earlier), new.task(name))]
         for model, baseline in matching.models.items() if not (old.imported or new.imported) else ():
             first, second = old.routes[baseline][earlier].sampling, new.routes[model][name].sampling
             for label, was, now in (
@@ -81,7 +81,7 @@ def audit_differences(comparison: ComparisonReport) -> list[str]:
             if _system_prompt(old, baseline) != _system_prompt(new, model):
                 lines.append("The system prompts differ.")
     if any(not new.task(name).is_paired for name in matching.tasks):
-        lines += _of_students(before, after)
+        lines += _of_profiles(before, after)
     return list(dict.fromkeys([*lines, *matching.left_out]))
 
 
@@ -120,7 +120,7 @@ def _of_sections(old: Plan, new: Plan) -> Iterator[str]:
                 yield f"{label}{' (per-item method)' * (section == 'per_item')}: {_value(now)}, not {_value(was)}."
 
 
-def _of_work(before: Report, after: Report, old: TaskPlan, new: TaskPlan) -> Iterator[str]:
+def _of_items(before: Report, after: Report, old: TaskPlan, new: TaskPlan) -> Iterator[str]:
     first, second = ([item.text for item in r.item_sets[t.name].items] for r, t in ((before, old), (after, new)))
     if sorted(first) != sorted(second):
         both = len(set(first) & set(second) - {""})
@@ -131,7 +131,7 @@ def _of_work(before: Report, after: Report, old: TaskPlan, new: TaskPlan) -> Ite
         yield f"each prompt is asked {count_of(new.repeats, 'time')}, not {old.repeats:,}."
 
 
-def _of_students(before: Report, after: Report) -> Iterator[str]:
+def _of_profiles(before: Report, after: Report) -> Iterator[str]:
     old, new = before.plan, after.plan
     if before.panel.profiles != after.panel.profiles:
         was, now = (len(report.panel.profiles) for report in (before, after))

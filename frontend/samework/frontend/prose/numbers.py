@@ -1,6 +1,7 @@
-"""Numbers as a reader wants them: few digits, real minus signs, and a dash for none."""
+"""Number formatting: few digits, real minus signs, and a dash for none."""
 
 from collections.abc import Callable
+from datetime import datetime
 from functools import partial
 
 from samework.domain.thresholds import ALPHA
@@ -70,3 +71,7 @@ def duration(seconds: float) -> str:
         return f"{max(1, round(seconds))} s"
     hours, minutes = divmod(round(seconds / 60), 60)
     return f"{hours} h {minutes} min" if hours else f"{minutes} min"
+
+
+def timestamp(time: datetime) -> str:
+    return f"{time.day} {time:%b %Y, %H:%M} UTC"

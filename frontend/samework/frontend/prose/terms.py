@@ -1,4 +1,4 @@
-"""Statistical terms, each with the one sentence that explains it. terms.js offers it wherever a page uses the term."""
+"""The glossary: one sentence for each statistical term. terms.js offers it wherever a page uses the term."""
 
 from samework.domain.enums import View
 from samework.frontend.prose.names import VIEWS, Term
@@ -88,7 +88,3 @@ TERMS = {
         if info.glossary is not None
     },
 }
-
-
-def for_script() -> list[tuple[str, str, str]]:
-    return [(pattern, term.label, term.meaning) for pattern, term in TERMS.items()]
