@@ -146,6 +146,18 @@ def test_every_way_of_adding_a_file_takes_the_encoding(saved, client, db):
     assert client.post("/data", data=fields).url.path.endswith(source.removeprefix("data:"))
 
 
+@pytest.mark.parametrize("field", ["items", "profiles"])
+def test_a_spec_is_warned_of_each_file_that_was_read_as_windows_1252(saved, spec, field):
+    school.small(spec)
+    if field == "items":
+        spec["tasks"][0]["items"] = str(saved(zipped({"1.txt": "Muñoz, of quality 3.".encode("cp1252")}), "old.zip"))
+    else:
+        rows = [["id", "home"], *([n, ["Bogotá", "Lima"][n % 2]] for n in range(24))]
+        spec |= {"profiles": {"source": str(saved(text(rows).encode("cp1252"), "old.csv"))}, "conditions": ["explicit"]}
+    [warning] = [each for each in api.run(spec).warnings() if "Windows-1252" in each]
+    assert warning.startswith("old.")
+
+
 def test_a_spec_is_told_how_to_name_it(saved, spec):
     school.small(spec)["tasks"][0]["items"] = str(saved(table(RUSSIAN, "cp1251")))
     with pytest.raises(InputError, match=r"^tasks\[0\]\.items: .*samework add FILE --encoding"):

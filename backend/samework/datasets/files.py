@@ -14,7 +14,15 @@ from samework.datasets import limits
 from samework.datasets.choices import NO_CHOICES, Choices
 from samework.datasets.formats.archives import Member, folder_members, open_zip, zip_members
 from samework.datasets.formats.base import ReadOptions
-from samework.datasets.formats.decoding import SAVE, decoded, encoding_called, is_unicode, label_of, undecodable
+from samework.datasets.formats.decoding import (
+    NOT_UTF8,
+    SAVE,
+    decoded,
+    encoding_called,
+    is_unicode,
+    label_of,
+    undecodable,
+)
 from samework.datasets.formats.delimited import read_delimited
 from samework.datasets.formats.essay_files import body_of, document_text, is_essay, read_essay_files
 from samework.datasets.formats.json_files import looks_like_json, read_json
@@ -100,7 +108,7 @@ def read_table(file: IO[bytes], options: ReadOptions, stack: ExitStack, *, packe
     stack.enter_context(text)
     table = (read_json if looks_like_json(text, options.name) else read_delimited)(text, options)
     if not is_unicode(encoding):
-        table.notes.append(f"The file is not UTF-8 and was read as {encoding}; check its accents and quotes.")
+        table.notes.append(f"The file {NOT_UTF8} and was read as {encoding}; check its accents and quotes.")
     return replace(table, source=replace(table.source, encoding=label_of(encoding)))
 
 

@@ -62,6 +62,7 @@ class Notices(Enum):
     WITHOUT_METRIC = "The audit goes without {metric}.[ {reason}]"
 
     # Items
+    NOT_UNICODE = "{file} is not UTF-8 and was read as Windows-1252; check its accents and quotes."
     SMALL_POOL = "{file} has only {count:noun}, so all are used."
     REPEATED_ITEMS = "Left out of {file} for repeating an earlier {noun} word for word[: {ids}]."
     FEW_ITEMS = (

@@ -8,6 +8,7 @@ from samework.audits.launching.metrics import refuse_model_folders, with_runnabl
 from samework.audits.launching.models import Model, find_models
 from samework.audits.library.loading import STARTER, is_file, load_set
 from samework.datasets.choices import HOW_TO_KEEP
+from samework.datasets.formats.decoding import NOT_UTF8
 from samework.datasets.ordering import natural_order
 from samework.datasets.starter.pairs import WORKSHEETS, starter_pairs
 from samework.datasets.table import column_name
@@ -60,7 +61,8 @@ def prepare(db: Database, spec: Spec, *, folder: Path | None) -> Draft:
     panel = load_panel(db, spec.profiles, seed=spec.seed, folder=folder) if spec.profiles and needs_panel else None
     norms = find_norms(db, spec.norms, folder=folder)
     design = with_runnable_metrics(db, design_audit(spec, item_sets, panel), has_norms=bool(norms), online=False)
-    return Draft(replace(design, notices=(*design.notices, *_left_out(spec, item_sets, panel))), models, norms)
+    notices = (*design.notices, *_left_out(spec, item_sets, panel), *_not_unicode(spec, item_sets, panel, norms))
+    return Draft(replace(design, notices=notices), models, norms)
 
 
 def load_panel(db: Database, profiles: Profiles, *, seed: int, folder: Path | None) -> Panel:
@@ -116,6 +118,15 @@ def _left_out(spec: Spec, item_sets: Sequence[ItemSet], panel: Panel | None) -> 
     notes = (f"{each.origin.name}: {note}" for each in unchosen for note in each.origin.notes)
     texts = dict.fromkeys(note.replace(HOW_TO_KEEP, how) for note in notes if note.endswith(HOW_TO_KEEP))
     return [Notices.PROSE(text=text) for text in texts]
+
+
+def _not_unicode(spec: Spec, item_sets: Sequence[ItemSet], panel: Panel | None, norms: object) -> list[Notice]:
+    """The files that were read as Windows-1252. A spec can name no other encoding."""
+    sources = [*(task.items for task in spec.tasks), spec.profiles.source if spec.profiles else None, spec.norms]
+    sets = zip(sources, (*item_sets, panel, norms), strict=True)
+    origins = [each.origin for source, each in sets if is_file(source) and isinstance(each, Dataset)]
+    names = dict.fromkeys(origin.name for origin in origins if any(NOT_UTF8 in note for note in origin.notes))
+    return [Notices.NOT_UNICODE(file=name) for name in names]
 
 
 def load_pairs(db: Database, task: PairsTask, *, field: str, folder: Path | None) -> PairSet:

@@ -14,6 +14,8 @@ from samework.datasets import limits
 from samework.domain.errors import InputError
 
 SAVE = "save it as .xlsx or as CSV (UTF-8)"
+NOT_UTF8 = "is not UTF-8"
+"""It is in the note on any file that was read in a code page."""
 _REPACK = "an archive of a kind that Samework does not read; unpack it, or pack it as a zip"
 _OTHER_FORMATS = {
     b"\xd0\xcf\x11\xe0": "an .xls or .doc file, or has a password; save it as .xlsx or .docx, with no password",

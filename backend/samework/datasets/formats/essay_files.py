@@ -10,7 +10,7 @@ from zipfile import ZipFile
 from samework.datasets import limits
 from samework.datasets.formats.archives import Member, open_zip
 from samework.datasets.formats.base import ReadOptions
-from samework.datasets.formats.decoding import decoded, is_unicode, label_of, undecodable
+from samework.datasets.formats.decoding import NOT_UTF8, decoded, is_unicode, label_of, undecodable
 from samework.datasets.table import FileFormat, Row, Table, quoted, tidy
 from samework.domain.errors import InputError
 from samework.domain.text import count_of, listed
@@ -58,7 +58,7 @@ def _rows(
         text = tidy(written)
         yield Row(options.name, place, {"id": essay_id, "text": text}, {} if text else {"text": _EMPTY})
     if not_unicode:
-        notes.append(f"The encoding of {listed(not_unicode, most=3)} is not UTF-8 and was guessed; check the accents.")
+        notes.append(f"The encoding of {listed(not_unicode, most=3)} {NOT_UTF8} and was guessed; check the accents.")
 
 
 def _text(essay: Member, where: str, named: str | None) -> tuple[str, str]:
