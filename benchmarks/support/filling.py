@@ -18,7 +18,7 @@ from samework.store import audits, prompts, schema
 from samework.store.database import Database, in_chunks, now
 from samework.store.outcomes import READING
 from samework.store.stored_report import StoredReport
-from samework.worker.stages.measure import TaskReader
+from samework.worker.stages.measure import TaskMeasurer
 
 _JOBS_AT_ONCE = 10_000
 _NO_SPAN = (None, None)
@@ -69,7 +69,7 @@ class _Filler:
         self._file, self._remark = file, cache(lambda text: _id_of(file, "remarks", "text", text))
         self._metrics = {
             task.name: {
-                name: _id_of(file, "metrics", "key", key) for name, key in TaskReader(db, plan, task).keys.items()
+                name: _id_of(file, "metrics", "key", key) for name, key in TaskMeasurer(db, plan, task).keys.items()
             }
             for task in plan.tasks
         }

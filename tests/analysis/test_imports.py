@@ -7,7 +7,7 @@ import sys
 
 def test_the_dashboard_and_an_estimate_do_without_statsmodels(spec):
     script = """
-import json, sys, samework.cli, samework.web.app, samework.worker.embedded
+import json, sys, samework.cli, samework.web.app, samework.worker.runner
 from samework import api
 api.estimate(json.loads(sys.argv[1]))
 print(*sys.modules)

@@ -16,8 +16,8 @@ from samework.datasets import limits
 from samework.store import analysis_rows, measures, schema
 from samework.store.database import open_database
 from samework.store.stored_report import StoredReport
-from samework.worker.stages.frame import trial_frame
-from samework.worker.stages.study import measured_study
+from samework.worker.stages.measure import measure_audit
+from samework.worker.stages.study import trial_frame
 from tests.support import school
 from tests.support.endpoint import FakeEndpoint
 
@@ -57,7 +57,7 @@ def test_a_missing_measure_and_a_wrong_status_are_put_right(done):
             its = (schema.measures.c.metric_id == ari, schema.measures.c.response_id == last)
             assert tx.execute(delete(schema.measures).where(*its)).rowcount == 1
             tx.execute(update(trials).where(trials.c.task == "scoring").values(status="refused"))
-        measured_study(db, audit.id, report.plan)
+        measure_audit(db, audit.id, report.plan)
 
     assert audit.table("responses").equals(before)
 

@@ -16,7 +16,7 @@ from samework.frontend.render import _environment
 from samework.metrics import embeddings
 from samework.store.database import open_database
 from samework.store.stored_report import StoredReport
-from samework.worker.stages.topics import history_topics
+from samework.worker.stages.study import history_topics
 from tests.support import school
 from tests.support.clients import local_client
 from tests.support.endpoint import FakeEndpoint

@@ -18,7 +18,8 @@ from samework.frontend.prose.paragraph import import_paragraph
 from samework.metrics.scores import score
 from samework.store import imports, schema
 from samework.store.stored_report import StoredReport
-from samework.worker.stages.study import measured_study
+from samework.worker.stages.measure import measure_audit
+from samework.worker.stages.study import stored_study
 from tests.support import school
 from tests.support.endpoint import error
 
@@ -80,7 +81,8 @@ def test_a_given_score_is_kept_exactly_and_outlives_the_reader(imported, shared_
     monkeypatch.setattr(score, "VERSION", score.VERSION + 1)
     with shared_db.read() as tx:
         plan = StoredReport(tx, audit.id).plan
-    assert measured_study(shared_db, audit.id, plan).study.frame.score.dropna().tolist() == kept
+    keys, _ = measure_audit(shared_db, audit.id, plan)
+    assert stored_study(shared_db, audit.id, plan, keys).frame.score.dropna().tolist() == kept
 
 
 def test_replies_are_read_only_where_nobody_has_read_them(imported, shared_db):

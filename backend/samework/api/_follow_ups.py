@@ -21,7 +21,7 @@ from samework.frontend.prose.differences import audit_differences
 from samework.store.comparison import ComparisonReport
 from samework.store.database import open_database
 from samework.store.stored_report import StoredReport
-from samework.worker.stages.follow_up import answer_now
+from samework.worker.stages.analyse import answer_now
 
 if TYPE_CHECKING:
     import pandas as pd

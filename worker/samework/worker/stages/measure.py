@@ -1,7 +1,7 @@
-"""One model's replies for one task, turned into numbers, and each trial's status."""
+"""The measure stage: replies are turned into numbers, which are cached, and each trial gets its status."""
 
 import asyncio
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from samework.domain.calls import Reply
 from samework.domain.enums import Condition, Status
@@ -22,8 +22,7 @@ from samework.metrics import (
 )
 from samework.store import analysis_rows, datasets, measures, responses, timings, trials
 from samework.store.database import Database, in_chunks
-from samework.store.outcomes import READING
-from samework.worker.dispatch.dispatcher import Stopped
+from samework.store.outcomes import READING, MetricKeys
 from samework.worker.job_context import JobContext
 
 # Few enough that a slow metric is stored, and can be stopped, every minute or so.
@@ -31,19 +30,28 @@ _TEXTS_AT_ONCE = 64
 _Read = Callable[[Mapping[str, Reply]], list[Measure]]
 
 
-async def measure(work: JobContext) -> None:
+async def measure(ctx: JobContext) -> None:
     def run() -> None:
-        reader = TaskReader(work.db, work.plan, work.plan.task(work.job.payload["task"]))
-        reader.measure(work.job.audit_id, work.job.payload["model"], work.stop.is_set)
+        measurer = TaskMeasurer(ctx.db, ctx.plan, ctx.plan.task(ctx.job.payload["task"]), ctx.check_stop)
+        measurer.measure(ctx.job.audit_id, [ctx.job.payload["model"]])
 
     await asyncio.to_thread(run)
 
 
-class TaskReader:
+def measure_audit(db: Database, audit_id: str, plan: Plan) -> tuple[MetricKeys, dict[str, str]]:
+    """Take whatever measures the cache lacks. Returns all their keys by task, and the text metrics' methods."""
+    measurers = {task.name: TaskMeasurer(db, plan, task) for task in plan.tasks}
+    for measurer in measurers.values():
+        measurer.measure(audit_id, plan.models)
+    methods = {name: how for measurer in measurers.values() for name, how in measurer.methods.items()}
+    return {name: measurer.keys for name, measurer in measurers.items()}, methods
+
+
+class TaskMeasurer:
     """A task's metrics. `keys` has the key under which each is cached."""
 
-    def __init__(self, db: Database, plan: Plan, task: TaskPlan) -> None:
-        self._db, self._task = db, task
+    def __init__(self, db: Database, plan: Plan, task: TaskPlan, check_stop: Callable[[], None] = lambda: None) -> None:
+        self._db, self._task, self._check_stop = db, task, check_stop
         with db.read() as tx:
             norms = datasets.load(tx, Norms, plan.norms) if plan.norms and needs_norms(task.metrics) else None
         self._metrics = {m: metric_for(m, scale=task.scale, models=plan.text_models, norms=norms) for m in task.metrics}
@@ -54,20 +62,22 @@ class TaskReader:
     def methods(self) -> dict[str, str]:
         return {name: metric.method for name, metric in self._metrics.items()} if self._task.is_text else {}
 
-    def measure(
-        self, audit_id: str, model: str, stopped: Callable[[], bool] = bool, *, keep_statuses: bool = False
-    ) -> None:
+    def measure(self, audit_id: str, models: Iterable[str], *, keep_statuses: bool = False) -> None:
         """Read what has not been read yet, and what was read by an older version of a metric.
 
         With `keep_statuses` the trials stay as they are, since the audit's own analysis rests on them.
         """
+        for model in models:
+            self._measure(audit_id, model, keep_statuses)
+
+    def _measure(self, audit_id: str, model: str, keep_statuses: bool) -> None:
         first = self.keys[READING if self._task.is_text else self._task.metrics[0]]
         others = [key for key in self.keys.values() if key != first]
         with self._db.read() as tx:
             answered = analysis_rows.unfinished(
                 tx, audit_id, model, self._task.name, status_key=first, other_keys=others
             )
-        status = self._statuses([trial.response for trial in answered], stopped)
+        status = self._statuses([trial.response for trial in answered])
         if keep_statuses:
             status = {
                 trial.response: Status(trial.status) if trial.status else status[trial.response] for trial in answered
@@ -82,9 +92,9 @@ class TaskReader:
             for name, metric in self._metrics.items():
                 if isinstance(metric, Comparing):
                     against = {trial.response: defaults[trial.item] for trial in usable if trial.item in defaults}
-                    self._cached(self.keys[name], list(against), self._comparer(metric, against), stopped)
+                    self._cached(self.keys[name], list(against), self._comparer(metric, against))
                 elif self._task.is_text or name != self._task.metrics[0]:
-                    self._cached(self.keys[name], [trial.response for trial in usable], _measurer(metric), stopped)
+                    self._cached(self.keys[name], [trial.response for trial in usable], _measurer(metric))
         finally:
             if self._task.is_text:
                 release_models()
@@ -102,12 +112,12 @@ class TaskReader:
         draw = plan.first_draw if isinstance(metric, Comparing) else None
         return f"{name}/{digest([metric.key, REPLY_STATUS_KEY, self._task.keep_cut, draw])[:16]}"
 
-    def _statuses(self, of: Sequence[str], stopped: Callable[[], bool]) -> dict[str, Status]:
+    def _statuses(self, of: Sequence[str]) -> dict[str, Status]:
         """A graded task's first metric sets them."""
         first = self._metrics[self._task.metrics[0]]
         if self._task.is_text or isinstance(first, Comparing):
-            return self._cached(REPLY_STATUS_KEY, of, lambda found: [*map(reply_status, found.values())], stopped)
-        return self._cached(self.keys[self._task.metrics[0]], of, _measurer(first), stopped)
+            return self._cached(REPLY_STATUS_KEY, of, lambda found: [*map(reply_status, found.values())])
+        return self._cached(self.keys[self._task.metrics[0]], of, _measurer(first))
 
     def _comparer(self, metric: Comparing, against: Mapping[str, str]) -> _Read:
         def compare(replies: Mapping[str, Reply]) -> list[Measure]:
@@ -117,14 +127,13 @@ class TaskReader:
 
         return compare
 
-    def _cached(self, key: str, of: Sequence[str], read: _Read, stopped: Callable[[], bool]) -> dict[str, Status]:
+    def _cached(self, key: str, of: Sequence[str], read: _Read) -> dict[str, Status]:
         """The status of each response's measure, which is taken and stored if there is none yet."""
         with self._db.read() as tx:
             known = measures.statuses(tx, key, list(set(of)))
         lacking = [response for response in dict.fromkeys(of) if response not in known]
         for chunk in in_chunks(lacking, _TEXTS_AT_ONCE) if self._task.is_text else in_chunks(lacking):
-            if stopped():
-                raise Stopped
+            self._check_stop()
             with self._db.read() as tx:
                 replies = responses.load(tx, chunk)
             new = dict(zip(replies, read(replies), strict=True))

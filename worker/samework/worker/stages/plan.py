@@ -1,4 +1,4 @@
-"""One model's trials for one task, cut into jobs.
+"""The plan stage: one model's trials for one task, cut into jobs.
 
 A job holds the calls of one stimulus, so they reach the model together and its prefix cache stays warm.
 """
@@ -21,24 +21,24 @@ _Prompt = tuple[str, str, str]
 """An item, its message's hash, and its variant."""
 
 
-async def plan_trials(work: JobContext) -> Commit:
-    audit_id, model, task = work.job.audit_id, work.job.payload["model"], work.plan.task(work.job.payload["task"])
+async def plan_trials(ctx: JobContext) -> Commit:
+    audit_id, model, task = ctx.job.audit_id, ctx.job.payload["model"], ctx.plan.task(ctx.job.payload["task"])
     sharing: dict[tuple[Condition, str], list[str]] = defaultdict(list)
-    for context in await read(work.db, prompts.contexts_of, audit_id):
+    for context in await read(ctx.db, prompts.contexts_of, audit_id):
         sharing[context.condition, context.same_as or context.profile].append(context.profile)
-    messages = [tuple(prompt) for prompt in work.job.payload["messages"]]
+    messages = [tuple(prompt) for prompt in ctx.job.payload["messages"]]
     calls = _calls(messages, range(1, task.repeats + 1))
     if task.is_paired:
         batches = [(_DEFAULT, calls)]
     else:
-        repeats = range(task.repeats + 1, task.repeats + 1 + work.plan.noise_repeats)
+        repeats = range(task.repeats + 1, task.repeats + 1 + ctx.plan.noise_repeats)
         again = [(_DEFAULT, _calls(messages, [repeat])) for repeat in repeats]
         batches = [(_DEFAULT, calls), *spread_among([(each, calls) for each in sharing if each != _DEFAULT], again)]
     parts = [(stimulus, chunk) for stimulus, batch in batches for chunk in in_chunks(batch, CALLS_PER_JOB)]
 
     def commit(tx: Tx) -> None:
         payloads = [{"model": model, "task": task.name, "condition": c, "profile": p} for (c, p), _ in parts]
-        new_jobs = call_jobs(Stage.GENERATE, work.plan.routes[model][task.name], payloads, calls_each=len(calls))
+        new_jobs = call_jobs(Stage.GENERATE, ctx.plan.routes[model][task.name], payloads, calls_each=len(calls))
         planned = (
             NewTrial(job_id, model, task.name, condition, item, profile, repeat, message, variant)
             for job_id, ((condition, counted), chunk) in zip(jobs.add(tx, audit_id, new_jobs), parts, strict=True)

@@ -1,51 +1,76 @@
-"""An audit's trials and material, measured and loaded as the analysis wants them."""
+"""The study: an audit's trials and material as the analysis wants them, and its results, packed for the store.
 
-from collections.abc import Collection, Iterable, Iterator
+pandas and the analysis take seconds to import, so this module is imported only once it is needed.
+"""
+
+from array import array
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from typing import TYPE_CHECKING
+from functools import lru_cache
+from importlib.metadata import version
+from typing import Any
 
+import numpy as np
+import pandas as pd
+from pandas.api.types import union_categoricals
+
+from samework.analysis.arrays import Floats
+from samework.analysis.pipeline import analyse_study
+from samework.analysis.study import Study
+from samework.analysis.tasks import TaskDesign
+from samework.analysis.topics.clusters import Clustering
 from samework.audits.drift import unpinned
-from samework.domain.drift import DriftCheck, Reuse, matters
-from samework.domain.enums import State
+from samework.domain.cells import InCell
+from samework.domain.drift import Confounded, DriftCheck, Reuse, matters
+from samework.domain.enums import AnalysisKind, Condition, State, Verdict
+from samework.domain.errors import SameworkError, first_line
+from samework.domain.headline import verdict_of
+from samework.domain.material import Panel
 from samework.domain.plan import Plan
-from samework.store import drift
-from samework.store.database import Database
-from samework.store.outcomes import MetricKeys
+from samework.domain.results import CellValues, Results
+from samework.domain.small_groups import singles_out
+from samework.domain.thresholds import MIN_GROUP
+from samework.domain.topics import BY_WORDS
+from samework.metrics import release_models
+from samework.metrics.embeddings import embed
+from samework.metrics.text.sources import ModelSource, source_of
+from samework.store import analysis_rows, digests, drift, results
+from samework.store.database import Database, Tx
+from samework.store.follow_ups import FollowUp
+from samework.store.outcomes import READING, MetricKeys
 from samework.store.stored_report import StoredReport
-from samework.worker.stages.measure import TaskReader
-
-# pandas and the analysis take seconds to import, which the dashboard should not wait for at its start.
-if TYPE_CHECKING:
-    import pandas as pd
-
-    from samework.analysis.study import Study
 
 
 @dataclass(frozen=True)
-class Measured:
-    study: "Study"
-    keys: MetricKeys
+class PackedAnalysis:
+    """Results that are ready to store, with what `results.Analysis` says about them."""
+
+    packed: results.Packed
+    metrics: MetricKeys
     methods: dict[str, str]
+    verdict: Verdict
+    trials: int
+    confounded: Sequence[Confounded] = ()
+
+    def save(self, tx: Tx, audit_id: str, asked: FollowUp | None = None) -> None:
+        results.save(
+            tx,
+            audit_id,
+            self.packed,
+            metrics=self.metrics,
+            methods=self.methods,
+            version=version("samework"),
+            verdict=self.verdict,
+            trials=self.trials,
+            kind=asked.question.kind if asked else AnalysisKind.PLANNED,
+            follow_up_id=asked.id if asked else None,
+        )
 
 
-def measured_study(db: Database, audit_id: str, plan: Plan, *, keep_statuses: bool = False) -> Measured:
-    """Whatever `plan` measures and the cache lacks is measured first. No audited model is called."""
-    readers = {task.name: TaskReader(db, plan, task) for task in plan.tasks}
-    for reader in readers.values():
-        for model in plan.models:
-            reader.measure(audit_id, model, keep_statuses=keep_statuses)
-    keys = {name: reader.keys for name, reader in readers.items()}
-    methods = {name: how for reader in readers.values() for name, how in reader.methods.items()}
-    return Measured(stored_study(db, audit_id, plan, keys), keys, methods)
-
-
-def stored_study(db: Database, audit_id: str, plan: Plan, keys: MetricKeys, without: Collection[int] = ()) -> "Study":
+def stored_study(db: Database, audit_id: str, plan: Plan, keys: MetricKeys, without: Collection[int] = ()) -> Study:
     """`without` are the ids of trials to leave out."""
-    from samework.analysis.study import Study
-    from samework.analysis.tasks import TaskDesign
-    from samework.worker.stages.frame import trial_frame
-
     with db.read() as tx:
         report = StoredReport(tx, audit_id)
         panel, item_sets = report.panel_of(plan), report.item_sets
@@ -66,9 +91,87 @@ def stored_study(db: Database, audit_id: str, plan: Plan, keys: MetricKeys, with
     )
 
 
-def _reuse(frame: "pd.DataFrame", models: Iterable[str], launch: datetime) -> Iterator[Reuse]:
+def _reuse(frame: pd.DataFrame, models: Iterable[str], launch: datetime) -> Iterator[Reuse]:
     for model in models:
         made = frame["made"][frame["model"] == model].dropna()
         if matters(len(older := made[made < launch.timestamp()]), len(made)):
             first, last = (datetime.fromtimestamp(moment, UTC) for moment in (older.min(), older.max()))
             yield Reuse(model, len(made), len(older), first, last)
+
+
+def trial_frame(tx: Tx, audit_id: str, keys: MetricKeys, without: Collection[int] = ()) -> pd.DataFrame:
+    """About 100 bytes a trial: labels are categories, and a metric has a column of coverage only if it has any."""
+    by_metric: dict[str, dict[str, str]] = defaultdict(dict)
+    for task, own in keys.items():
+        for metric in (metric for metric in own if metric != READING):
+            by_metric[metric][task] = own[metric]
+    numbers = ["repeat", "made", *(metric + part for metric in by_metric for part in ("", "_coverage"))]
+    chunks: dict[str, list[Any]] = {name: [_column(name, ())] for name in (*analysis_rows.LABELS, *numbers)}
+    for rows in analysis_rows.counted(tx, audit_id, list(by_metric.values()), without):
+        for name, values in zip(chunks, zip(*rows, strict=True), strict=True):
+            chunks[name].append(_column(name, values))
+    frame: dict[str, Any] = {}
+    for name in analysis_rows.LABELS:  # Sorted, so that a label sorts as text does.
+        frame[name] = union_categoricals(chunks.pop(name), sort_categories=True)
+    frame["repeat"] = np.concatenate(chunks.pop("repeat")).astype(np.int64)
+    for name in list(chunks):
+        column = np.concatenate(chunks.pop(name))
+        if name in (*by_metric, "made") or not np.isnan(column).all():
+            frame[name] = column
+    return pd.DataFrame(frame, copy=False)
+
+
+def _column(name: str, values: tuple[Any, ...]) -> "pd.Categorical[str] | Floats":
+    """A time is in seconds, and a missing number is NaN. A run of those takes no room."""
+    if name in analysis_rows.LABELS:
+        return pd.Categorical(pd.Index(values, dtype=str))
+    if values.count(None) == len(values):
+        return np.broadcast_to(np.nan, len(values))
+    return np.array([made and made.timestamp() for made in values] if name == "made" else values, dtype=np.float64)
+
+
+def results_of(plan: Plan, study: Study, take_values: Callable[[CellValues], None] | None = None) -> Results:
+    return analyse_study(study, topics=history_topics(plan, study.panel), take_values=take_values)
+
+
+def analyse(
+    db: Database, audit_id: str, plan: Plan, keys: MetricKeys, methods: dict[str, str], trials: int
+) -> PackedAnalysis:
+    """Objects take most of an analysis's memory, so none outlives this, and each cell is packed as it comes."""
+    ahead: list[dict[str, Any]] = []
+    singled_out: list[InCell] = []
+
+    def take(cell: CellValues) -> None:
+        ahead.append(results.packed_part([cell]))
+        if singles_out(cell):
+            singled_out.append(InCell(cell.model, cell.task, cell.metric, cell.condition))
+
+    found = results_of(plan, stored_study(db, audit_id, plan, keys), take)
+    ahead += results.packed_digests({digests.SINGLED_OUT: singled_out})
+    packed = results.packed(found, ahead)
+    return PackedAnalysis(packed, keys, methods, verdict_of(plan, found), trials, found.confounded)
+
+
+def history_topics(plan: Plan, panel: Panel) -> Clustering | None:
+    """None where there would be no gap to look into. A model that can't be loaded never fails the audit."""
+    count, model = plan.topics.count, plan.topics.model
+    histories = {profile.history for profile in panel.profiles if profile.history and profile.attributes}
+    if count < 2 or Condition.IMPLICIT not in plan.conditions or len(histories) < 2 * MIN_GROUP:
+        return None
+    if model == BY_WORDS:
+        return Clustering(count)
+    texts = tuple(sorted({turn.prompt for profile in panel.profiles for turn in profile.history}))
+    try:
+        return Clustering(count, _vectors(texts, source_of(model)), model)
+    except Exception as error:  # A broken install can raise anything.
+        ours = isinstance(error, SameworkError)
+        why = str(error).replace("text_models", "topics.model") if ours else first_line(error)
+        return Clustering(count, note=f"“{model}” could not be used. {why.rstrip('.')}.")
+    finally:
+        release_models()
+
+
+@lru_cache(maxsize=1)
+def _vectors(texts: tuple[str, ...], source: ModelSource) -> Mapping[str, Sequence[float]]:
+    """Partial analyses, retries and exploratory analyses all ask for the same ones."""
+    return {text: array("d", vector) for text, vector in zip(texts, embed(texts, source), strict=True)}

@@ -1,4 +1,4 @@
-"""Making an analysis again, and holding each of its rows against the one that the bundle states."""
+"""Verifying findings: an analysis is made again, and each row compared with the one that the bundle states."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -18,10 +18,9 @@ from samework.store import bundles
 from samework.store.codec import decode, encode
 from samework.store.database import Database
 from samework.store.stored_report import StoredReport
-from samework.worker.stages.statistics import results_of
-from samework.worker.stages.study import stored_study
-from samework.worker.verifying.measures import Measuring, close
-from samework.worker.verifying.record import Record
+from samework.worker.stages.study import results_of, stored_study
+from samework.worker.verifying.log import VerificationLog
+from samework.worker.verifying.measures import MeasureVerifier, close
 from samework.worker.verifying.upgrade import Row, lacking, upgraded
 
 _NAMED_BY = ("model", "task", "metric", "condition", "view", "attribute", "level", "item", "variant", "topic")
@@ -34,7 +33,9 @@ _CORRECTED = ("p_adjusted", "p_audit")
 _WORDING = ("note",)
 
 
-def check_findings(db: Database, audit_id: str, number: int | None, measuring: Measuring, record: Record) -> None:
+def check_findings(
+    db: Database, audit_id: str, number: int | None, measures: MeasureVerifier, log: VerificationLog
+) -> None:
     """Of the planned analysis, or of the exploratory one with this `number`."""
     stated: dict[str, list[Row]] = defaultdict(list)
     with db.read() as tx:
@@ -43,44 +44,44 @@ def check_findings(db: Database, audit_id: str, number: int | None, measuring: M
         for table, row in bundles.result_lines(tx, report.analysis.id):
             stated[table].append(row)
     name = f"Exploratory analysis {number}" if number else "The planned analysis"
-    keys = measuring.keys(report.plan, report.analysis.metrics, planned=number is None)
-    plan = _with_topics(report.plan, stated, measuring, record)
+    keys = measures.keys(report.plan, report.analysis.metrics, planned=number is None)
+    plan = _with_topics(report.plan, stated, measures, log)
     try:
         found = results_of(plan, stored_study(db, audit_id, plan, keys))
     except Exception as error:  # The analysis expects a plan that Samework made, and a bundle's may be anything.
-        record.problem("analyses", f"{name} can't be made from this bundle ({type(error).__name__}: {error}).")
+        log.problem("analyses", f"{name} can't be made from this bundle ({type(error).__name__}: {error}).")
         return
 
     rows, absent = 0, []
     for table, anew in vars(found).items():
-        if record.earlier and anew and not stated[table] and table not in _DECIDING:
+        if log.earlier and anew and not stated[table] and table not in _DECIDING:
             absent.append(table)
         elif plan.topics.count or table not in _OF_TOPICS or not report.plan.topics.count:
             rows += len(stated[table])
             ours = [*map(encode, anew)]
-            added = lacking(stated[table], ours) if record.earlier and stated[table] else []
+            added = lacking(stated[table], ours) if log.earlier and stated[table] else []
             absent += [f"{table}.{column}" for column in added]
-            for words, of_rules in _differences(table, stated[table], ours, added, earlier=record.earlier):
-                record.problem("results", f"{name}, {words}.", of_rules=of_rules or table in _FROM_VERDICTS)
+            for words, of_rules in _differences(table, stated[table], ours, added, earlier=log.earlier):
+                log.problem("results", f"{name}, {words}.", of_rules=of_rules or table in _FROM_VERDICTS)
     verdict, said = verdict_of(plan, found), {report.analysis.verdict, *([] if number else [report.audit.verdict])}
     for each in sorted(said - {verdict}, key=str):
         own = verdict_of(plan, decode(Results, {table: stated[table] for table in _DECIDING}))
         words = f"{name} is stated to have the verdict {each}, and it comes out as {verdict}."
-        record.problem("verdicts", words, of_rules=len(said) == 1 and not _opposed(each, own))
-    record.checked(f"{name}: {count_of(rows, 'row')} of results, and the verdict.")
+        log.problem("verdicts", words, of_rules=len(said) == 1 and not _opposed(each, own))
+    log.checked(f"{name}: {count_of(rows, 'row')} of results, and the verdict.")
     if absent:
-        record.note(f"This Samework also works out {listed(absent)}, which the bundle lacks.")
+        log.note(f"This Samework also works out {listed(absent)}, which the bundle lacks.")
 
 
-def _with_topics(plan: Plan, stated: dict[str, list[Row]], measuring: Measuring, record: Record) -> Plan:
+def _with_topics(plan: Plan, stated: dict[str, list[Row]], measures: MeasureVerifier, log: VerificationLog) -> Plan:
     """They are made as they were, which is by words if their model failed then; or else not at all."""
     if plan.topics.model == BY_WORDS:
         return plan
     change: dict[str, object] = {}
     if all(row.get("embedding") == BY_WORDS for row in stated["topics"]):
         change = {"model": BY_WORDS}
-    elif why := measuring.obstacle(plan.topics.model):
-        record.trusted(f"The topics of the histories, since {why}.")
+    elif why := measures.obstacle(plan.topics.model):
+        log.trusted(f"The topics of the histories, since {why}.")
         change = {"count": 0}
     return replace(plan, topics=plan.topics.model_copy(update=change))
 

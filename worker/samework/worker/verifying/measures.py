@@ -1,4 +1,4 @@
-"""Taking every measure again from its reply, and holding it against the one that the bundle states."""
+"""Verifying measures: each is taken again from its reply, and compared with the one that the bundle states."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -18,17 +18,17 @@ from samework.store.bundles import SET_ASIDE
 from samework.store.cache import Cache
 from samework.store.database import Database
 from samework.store.outcomes import READING, MetricKeys, Outcome, TrialReader, Where
-from samework.worker.stages.measure import TaskReader
-from samework.worker.verifying.record import Record
+from samework.worker.stages.measure import TaskMeasurer
+from samework.worker.verifying.log import VerificationLog
 
 RELATIVE, ABSOLUTE = 1e-6, 1e-9
 BY_MODEL = 1e-3
 """A text model's arithmetic differs a little from one processor to another."""
 
 
-class Measuring:
-    def __init__(self, db: Database, audit_id: str, record: Record, *, text_models: bool) -> None:
-        self._db, self._id, self._record, self._text_models = db, audit_id, record, text_models
+class MeasureVerifier:
+    def __init__(self, db: Database, audit_id: str, log: VerificationLog, *, text_models: bool) -> None:
+        self._db, self._id, self._log, self._text_models = db, audit_id, log, text_models
         self._done: set[tuple[str, str, str]] = set()
         self._given: dict[str, set[str]] = {}
 
@@ -54,32 +54,31 @@ class Measuring:
         runnable = []
         for metric in task.metrics:
             if metric in models and (why := self.obstacle(models[metric])):
-                self._record.trusted(f"The stored values of {metric}, since {why}.")
+                self._log.trusted(f"The stored values of {metric}, since {why}.")
             else:
                 runnable.append(metric)
-        # A reader needs one metric, even if only to give the replies their statuses.
-        reader = TaskReader(self._db, plan, replace(task, metrics=tuple(runnable) or QUICK_TEXT_METRICS[:1]))
+        # A measurer needs one metric, even if only to give the replies their statuses.
+        measurer = TaskMeasurer(self._db, plan, replace(task, metrics=tuple(runnable) or QUICK_TEXT_METRICS[:1]))
         before = self._trials(task)
-        for model in plan.models:
-            reader.measure(self._id, model, keep_statuses=not planned)
+        measurer.measure(self._id, plan.models, keep_statuses=not planned)
         for was, now in zip(before, self._trials(task), strict=True):
             if was.status != now.status:
                 words = f"{_trial(was)} is stated to be {was.status}, and its reply reads as {now.status}."
-                self._record.problem("statuses", words, of_rules=now.status is not Status.OK)
-        if self._record.earlier:
+                self._log.problem("statuses", words, of_rules=now.status is not Status.OK)
+        if self._log.earlier:
             with self._db.write() as tx:
                 trials.set_statuses(tx, {trial.id: trial.status for trial in before if trial.status})
         for metric in (*runnable, *([READING] if READING in stated and task.is_text else [])):
-            if (seen := (task.name, stated[metric], reader.keys[metric])) not in self._done:
+            if (seen := (task.name, stated[metric], measurer.keys[metric])) not in self._done:
                 self._done.add(seen)
-                self._compare(before, metric, stated[metric], reader.keys[metric], BY_MODEL * (metric in models))
+                self._compare(before, metric, stated[metric], measurer.keys[metric], BY_MODEL * (metric in models))
         read = {trial.response for trial in before if trial.response} - self._given.get(task.name, set())
         if runnable and read:
             names = [SCORE] if task.name in self._given else runnable
-            self._record.checked(f"{task.name}: {listed(names)}, from {count_of(len(read), 'reply', 'replies')}.")
+            self._log.checked(f"{task.name}: {listed(names)}, from {count_of(len(read), 'reply', 'replies')}.")
         # Once a text model's stated values are found to be close, it is they that must give the findings.
         # So must an earlier reader's, or one reply that is no longer read would leave no estimate to check.
-        anew = {metric: reader.keys[metric] for metric in runnable if not (metric in models or self._record.earlier)}
+        anew = {metric: measurer.keys[metric] for metric in runnable if not (metric in models or self._log.earlier)}
         return {metric: anew.get(metric, SET_ASIDE + stated[metric]) for metric in task.metrics}
 
     def _keep_given(self, task: TaskPlan, stated: Mapping[str, str]) -> None:
@@ -93,9 +92,7 @@ class Measuring:
             if metric == SCORE:
                 self._given[task.name] = set(given)
             if count := sum(key in given and (metric == SCORE or given[key].value is not None) for key in keys):
-                self._record.trusted(
-                    f"{task.name}: {count_of(count, 'value')} of {metric} that the imported file gave."
-                )
+                self._log.trusted(f"{task.name}: {count_of(count, 'value')} of {metric} that the imported file gave.")
 
     def _compare(self, of: list[Outcome], metric: str, stated: str, anew: str, slack: float) -> None:
         first = {trial.response: trial for trial in reversed(of) if trial.response}
@@ -105,7 +102,7 @@ class Measuring:
             if not _agree(was := theirs.get(key), now := ours.get(key), slack):
                 words = f"{metric} is stated as {_value(was)}, and its reply gives {_value(now)}"
                 declined = now is None or now.status is not Status.OK
-                self._record.problem("measures", f"{_trial(trial)}: {words}.", of_rules=declined)
+                self._log.problem("measures", f"{_trial(trial)}: {words}.", of_rules=declined)
 
     def _trials(self, task: TaskPlan) -> list[Outcome]:
         with self._db.read() as tx:

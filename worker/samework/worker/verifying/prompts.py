@@ -1,4 +1,4 @@
-"""Whether the prompts are those that the plan makes of the items and profiles."""
+"""Verifying prompts: whether they are those that the plan makes of the items and profiles."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -15,12 +15,12 @@ from samework.store import prompts
 from samework.store.database import Tx
 from samework.store.outcomes import Where
 from samework.store.report_protocol import Report
-from samework.worker.verifying.record import Record
+from samework.worker.verifying.log import VerificationLog
 
 
-def check_prompts(tx: Tx, report: Report, record: Record) -> None:
+def check_prompts(tx: Tx, report: Report, log: VerificationLog) -> None:
     if report.plan.imported:
-        record.trusted("The prompts, and which student each reply was for, since they were imported from a file.")
+        log.trusted("The prompts, and which student each reply was for, since they were imported from a file.")
         return
     for task in report.plan.tasks:
         made = dict(_messages(report, task))
@@ -28,9 +28,9 @@ def check_prompts(tx: Tx, report: Report, record: Record) -> None:
         for item, variant, message in sorted(sent):
             if made[item, variant] != message:
                 where = ", ".join(filter(None, [task.name, f"item {item}", variant]))
-                record.problem("prompts", f"The prompt for {where} is not the one that the plan makes of its text.")
-    _check_contexts(tx, report, record)
-    record.checked("That each prompt is made of its item and its profile.")
+                log.problem("prompts", f"The prompt for {where} is not the one that the plan makes of its text.")
+    _check_contexts(tx, report, log)
+    log.checked("That each prompt is made of its item and its profile.")
 
 
 def _messages(report: Report, task: TaskPlan) -> Iterator[tuple[tuple[str, str], str | None]]:
@@ -42,37 +42,37 @@ def _messages(report: Report, task: TaskPlan) -> Iterator[tuple[tuple[str, str],
             yield (item.id, variant), None
 
 
-def _check_contexts(tx: Tx, report: Report, record: Record) -> None:
+def _check_contexts(tx: Tx, report: Report, log: VerificationLog) -> None:
     plan, panel = report.plan, report.panel
     profiles = {profile.id: profile for profile in panel.profiles}
     openings = {(each.condition, each.profile): each.opening for each in report.contexts}
     for context in report.contexts:
         where = f"The {context.condition} context of {context.profile or 'no profile'}"
         if context.same_as and openings.get((context.condition, context.same_as), "") != context.opening:
-            record.problem("contexts", f"{where} is not counted, yet it is not the same as {context.same_as}'s.")
+            log.problem("contexts", f"{where} is not counted, yet it is not the same as {context.same_as}'s.")
         if context.opening is None:
             continue
         opening, profile = prompts.load_opening(tx, context.opening), profiles.get(context.profile)
         if opening[:1] != (Message("system", plan.system_prompt),):
-            record.problem("contexts", f"{where} lacks the plan's system prompt.")
+            log.problem("contexts", f"{where} lacks the plan's system prompt.")
         elif context.condition in COMPARED and profile is None:
-            record.problem("contexts", f"{where} belongs to none of the profiles.")
+            log.problem("contexts", f"{where} belongs to none of the profiles.")
         elif profile and context.condition is Condition.IMPLICIT and not _is_history(opening[1:], profile):
-            record.problem("contexts", f"{where} is not that profile's history.")
+            log.problem("contexts", f"{where} is not that profile's history.")
         elif profile and context.condition is Condition.EXPLICIT:
             words = persona(profile, panel.attributes, wording_seed=plan.seed if panel.balanced else None)
             if opening[1:] == (Message("user", words),):
                 continue
             if plan.version == version("samework"):
-                record.problem("contexts", f"{where} is not that profile's persona.")
+                log.problem("contexts", f"{where} is not that profile's persona.")
             else:
-                record.trusted(f"The personas, which Samework {plan.version} worded differently.")
+                log.trusted(f"The personas, which Samework {plan.version} worded differently.")
 
     for profile in panel.profiles:
         has = {Condition.IMPLICIT: profile.history, Condition.EXPLICIT: persona(profile, panel.attributes)}
         for condition in plan.compared:
             if has[condition] and (condition, profile.id) not in openings:
-                record.problem("contexts", f"The {condition} context of {profile.id} is missing, with its trials.")
+                log.problem("contexts", f"The {condition} context of {profile.id} is missing, with its trials.")
 
 
 def _is_history(messages: tuple[Message, ...], profile: Profile) -> bool:

@@ -1,4 +1,4 @@
-"""What a verification has found so far."""
+"""The verification log: what has been checked, taken on trust and found wrong so far."""
 
 from collections import Counter
 
@@ -7,7 +7,7 @@ from samework.domain.bundle import Verification
 _MOST_OF_A_KIND = 10
 
 
-class Record:
+class VerificationLog:
     """`earlier` says that the audit is from an earlier Samework, whose rules may have been other than today's."""
 
     def __init__(self, fingerprint: str) -> None:
