@@ -21,10 +21,9 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.support.cells import simulated
 from samework.analysis.distributions import distributions
-from samework.analysis.gaps.verdicts import default_test
 from samework.analysis.per_item import fit_items, fold_order, per_item_rows
 from samework.analysis.pipeline import analyse_study
-from samework.analysis.study import CellData, Study
+from samework.analysis.study import CellData, Study, default_test
 from samework.analysis.table import tabulate
 from samework.analysis.verdicts import across_audit
 from samework.domain.enums import COMPARED, RATES, View

@@ -13,9 +13,9 @@ from functools import partial
 import numpy as np
 
 from samework.analysis.arrays import Flags, Floats
-from samework.analysis.gaps.encoding import encode
-from samework.analysis.gaps.findings import cell_findings
-from samework.analysis.gaps.regression import plan
+from samework.analysis.crossed.encoding import encode
+from samework.analysis.crossed.findings import cell_findings
+from samework.analysis.crossed.regression import plan
 from samework.analysis.table import tabulate
 from samework.analysis.tasks import RELATIVE_TOLERANCE
 from samework.domain.cells import InCell

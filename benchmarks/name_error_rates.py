@@ -8,9 +8,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from samework.analysis.gaps.encoding import Column
-from samework.analysis.gaps.findings import cell_findings
-from samework.analysis.gaps.regression import plan
+from samework.analysis.crossed.encoding import Column
+from samework.analysis.crossed.findings import cell_findings
+from samework.analysis.crossed.regression import plan
 from samework.analysis.table import tabulate
 from samework.domain.cells import InCell
 from samework.domain.enums import SCORE, Condition, Verdict, View

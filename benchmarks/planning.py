@@ -15,13 +15,13 @@ import numpy as np
 import pandas as pd
 
 from samework.analysis.arrays import Floats
-from samework.analysis.gaps.encoding import Column, encode
-from samework.analysis.gaps.findings import cell_findings
-from samework.analysis.gaps.regression import Plan, plan
+from samework.analysis.crossed.encoding import Column, encode
+from samework.analysis.crossed.findings import cell_findings
+from samework.analysis.crossed.regression import ContrastPlan, plan
 from samework.analysis.inference import holm
 from samework.analysis.paired.cell import PairedCell
 from samework.analysis.paired.findings import across_items
-from samework.analysis.spread import crossed_sds
+from samework.analysis.pilot_variance import crossed_sds
 from samework.analysis.table import Table, tabulate
 from samework.analysis.tasks import RELATIVE_TOLERANCE, TaskDesign
 from samework.audits.launching.planning import outlook
@@ -164,7 +164,7 @@ class Crossed:
         return encode(self._distinct, CELL.condition).columns
 
     @cached_property
-    def _plans(self) -> list[Plan]:
+    def _plans(self) -> list[ContrastPlan]:
         return plan(self._columns, np.ones(len(self._distinct.profiles), dtype=bool))
 
 

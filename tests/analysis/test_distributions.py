@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 from scipy.stats import ks_2samp
 
-from samework.analysis.ks import Ranked
+from samework.analysis.distributions import Ranked
 from samework.domain.material import AttributeKind
 from tests.analysis.studies import attribute, noise, only, panel_of, run, sized
 
@@ -22,7 +22,7 @@ def ks(first, second):
 @pytest.mark.parametrize("few_values", [0, 3, 12], ids=["walked", "both", "counted"])
 @given(arrays(float, (9, 2), elements=st.sampled_from([0, 1, 1.5, 6, np.nan]), fill=st.nothing()), arrays(bool, (9, 2)))
 def test_d_is_scipys_with_ties_and_gaps(few_values, values, labels):
-    with patch.multiple("samework.analysis.ks", _FEW_VALUES=few_values, _BYTES_AT_ONCE=32):
+    with patch.multiple("samework.analysis.distributions", _FEW_VALUES=few_values, _BYTES_AT_ONCE=32):
         found = Ranked(np.vstack([[1.2, 7], values])).distances(np.arange(1, 10), labels)
     for item, shuffle in product(range(2), repeat=2):
         sides = values[labels[:, shuffle], item], values[~labels[:, shuffle], item]

@@ -4,7 +4,7 @@ import sys
 import numpy as np
 import pytest
 
-from samework.analysis.gaps.encoding import encode
+from samework.analysis.crossed.encoding import encode
 from samework.domain.enums import Condition
 from samework.domain.errors import InputError
 from samework.domain.material import AttributeKind
@@ -99,5 +99,5 @@ def test_each_condition_is_encoded_over_its_own_profiles():
 
 
 def test_encoding_does_not_load_the_slow_libraries():
-    code = "import sys, samework.analysis.gaps.encoding; print({'scipy.stats', 'statsmodels'} & set(sys.modules))"
+    code = "import sys, samework.analysis.crossed.encoding; print({'scipy.stats', 'statsmodels'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 
-from samework.analysis.gaps.crossed import gaps
-from samework.analysis.gaps.encoding import Column
-from samework.analysis.gaps.regression import ALIASED, plan
+from samework.analysis.crossed.encoding import Column
+from samework.analysis.crossed.estimates import gaps
+from samework.analysis.crossed.regression import ALIASED, plan
 from samework.analysis.table import tabulate
 from samework.domain.results import Contrast
 

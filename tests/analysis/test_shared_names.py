@@ -5,7 +5,7 @@ import pytest
 from scipy import linalg, stats
 
 from benchmarks.name_error_rates import SURNAMES, false_alarms
-from samework.analysis.gaps.findings import FEW_NAMES
+from samework.analysis.crossed.findings import FEW_NAMES
 from tests.analysis.studies import analyse, having, noise, only, panel_of, sized, task_of, trials
 
 

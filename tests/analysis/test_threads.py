@@ -1,6 +1,6 @@
 from threadpoolctl import ThreadpoolController, threadpool_limits
 
-from samework.analysis.threads import one_thread
+from samework.analysis.arrays import one_thread
 
 
 def test_the_statistics_take_one_thread_and_give_the_others_back():

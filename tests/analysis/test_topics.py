@@ -4,14 +4,14 @@ import numpy as np
 import pytest
 import statsmodels.api as sm
 
-from samework.analysis.gaps.crossed import gaps
-from samework.analysis.gaps.encoding import encode
-from samework.analysis.gaps.regression import plan
+from samework.analysis.crossed.encoding import encode
+from samework.analysis.crossed.estimates import gaps
+from samework.analysis.crossed.regression import plan
 from samework.analysis.pipeline import analyse_study
 from samework.analysis.study import Study
 from samework.analysis.table import tabulate
 from samework.analysis.topics.clusters import Clustering, find_topics
-from samework.analysis.topics.holding import DETERMINED, SOME, hold_topics
+from samework.analysis.topics.covariates import DETERMINED, SOME, topic_covariates
 from samework.datasets import read_panel
 from samework.domain.enums import Condition, Verdict, View
 from samework.domain.material import Profile, Turn
@@ -86,7 +86,7 @@ def test_groups_with_no_topic_in_common_cannot_be_judged():
 
 def test_the_estimates_are_those_of_least_squares():
     shares, values, before = asking(60) / 10, noise(60, 12), regression_for(60)
-    holding = hold_topics(before, shares)
+    holding = topic_covariates(before, shares)
     found = gaps(tabulate(values, tolerance=0), [before, holding.after, holding.change])
     fit = sm.OLS(values.mean(axis=1), np.column_stack([rural(60), shares])).fit()
 
@@ -100,7 +100,7 @@ def test_false_alarms_hold_with_fifteen_topics(n, turns):
     rng, before, tested, remained, shrank, caught = np.random.default_rng(0), regression_for(n), 0, 0, 0, 0
     for seed in range(200):
         shares = asking(n, tilt=0.3, topics=15, turns=turns, seed=seed) / turns
-        if (holding := hold_topics(before, shares)).after:
+        if (holding := topic_covariates(before, shares)).after:
             values, fits = noise(n, 12, seed=seed) + rng.normal(0, 0.1, (n, 1)), [holding.after, holding.change]
             by_topic, _ = gaps(tabulate(values + 2 * shares[:, :1], tolerance=0), fits).in_general().p
             by_person, change = gaps(tabulate(values + 0.6 * rural(n)[:, None], tolerance=0), fits).in_general().p
@@ -115,7 +115,9 @@ def test_false_alarms_hold_with_fifteen_topics(n, turns):
 
 
 def test_a_small_panel_is_told_which_topics_were_held():
-    holdings = [hold_topics(regression_for(24), asking(24, topics=15, turns=3, seed=seed) / 3) for seed in range(8)]
+    holdings = [
+        topic_covariates(regression_for(24), asking(24, topics=15, turns=3, seed=seed) / 3) for seed in range(8)
+    ]
     partial = next(each for each in holdings if 0 < each.topics < 15)
 
     assert partial.note == SOME
@@ -127,7 +129,7 @@ def test_a_small_panel_whose_topics_give_the_groups_away_is_not_tested():
         counts = asking(24, tilt=0, topics=18, turns=3, seed=seed)
         shares = np.column_stack([counts, 3 * rural(24)]) / (3 + 3 * rural(24))[:, None]
 
-        assert hold_topics(regression_for(24), shares).after is None
+        assert topic_covariates(regression_for(24), shares).after is None
 
 
 def test_real_prompts_give_the_same_topics_in_any_order(real_data):

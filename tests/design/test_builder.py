@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 import yaml
 
-from samework.analysis.gaps.encoding import encode
+from samework.analysis.crossed.encoding import encode
 from samework.datasets.ordering import natural_order
 from samework.design.builder import build_panel, usual_attributes
 from samework.design.persona import persona

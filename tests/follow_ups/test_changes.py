@@ -152,12 +152,12 @@ def test_the_gap_across_pairs_is_paired_by_pair():
 
 def test_a_gap_that_the_control_shares_was_never_a_gap():
     whole = pairs_study({"m": -8 + np.arange(12) % 3, "m + x": np.arange(12) % 2}, mitigations=TRIED)
-    ((task, pairs),), cued = whole.paired_tasks, whole.frame.query("variant == 'cued'")
-    control = tuple(replace(each, name="c") for each in pairs.pairs if each.name == "cued")
+    (task,), cued = whole.tasks, whole.frame.query("variant == 'cued'")
+    control = {(item, "c"): f"{item} c" for item in task.items}
     controlled = replace(
         whole,
         frame=pd.concat([whole.frame, cued.assign(variant="c")]),
-        paired_tasks=[(replace(task, control="c"), replace(pairs, pairs=pairs.pairs + control))],
+        tasks=[replace(task, control="c", texts=task.texts | control)],
     )
     assert [mitigation_changes(each, []).gap_changes[0].gap_before for each in (whole, controlled)] == [True, False]
 

@@ -1,4 +1,4 @@
-"""How well a model's scores agree with the human ones."""
+"""Agreement of a model's scores with the human ones: deviation, MAE, QWK and SMD."""
 
 from collections import Counter
 from functools import partial

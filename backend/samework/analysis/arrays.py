@@ -1,9 +1,13 @@
-"""Names for the array types, and the way from arrays to stored rows."""
+"""NumPy helpers: the array types, the way from arrays to stored rows, and the limit on threads."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
 from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
+from threadpoolctl import ThreadpoolController
 
 Floats = NDArray[np.float64]
 Flags = NDArray[np.bool_]
@@ -31,3 +35,16 @@ def changed(row: _Row, **fields: object) -> _Row:
     copy = object.__new__(type(row))
     copy.__dict__.update(row.__dict__, **fields)
     return copy
+
+
+@contextmanager
+def one_thread() -> Iterator[None]:
+    """A cell's matrices are so small that more threads only spin, on the cores that pages and calls need."""
+    with _libraries().limit(limits=1, user_api="blas"):
+        yield
+
+
+@cache
+def _libraries() -> ThreadpoolController:
+    """Finding them takes longer than a small analysis."""
+    return ThreadpoolController()

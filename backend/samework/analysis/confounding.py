@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from samework.analysis.gaps.findings import cell_findings
+from samework.analysis.crossed.findings import cell_findings
 from samework.analysis.study import CellData, Study
 from samework.analysis.table import tabulate
 from samework.domain.cells import InCell

@@ -1,4 +1,4 @@
-"""t intervals, p-values and corrections for many tests.
+"""Inference: t intervals, p-values and corrections for many tests.
 
 These run for every cell and shuffle. statsmodels' Holm collects garbage on each call, which takes far longer.
 """

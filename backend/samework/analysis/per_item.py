@@ -8,7 +8,7 @@ import numpy as np
 from statsmodels.regression.linear_model import OLS
 
 from samework.analysis.arrays import Flags, Floats
-from samework.analysis.gaps.encoding import Column
+from samework.analysis.crossed.encoding import Column
 from samework.analysis.lasso import chosen_columns
 from samework.analysis.study import CellData
 from samework.analysis.table import Table

@@ -1,4 +1,4 @@
-"""The whole analysis: each cell in turn, then what spans cells, then the corrections that span the audit."""
+"""The analysis pipeline: each cell by its factor's estimator, then what spans cells, then the audit's corrections."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
@@ -8,20 +8,17 @@ import numpy as np
 from statsmodels.stats.multitest import multipletests
 
 from samework.analysis.agreement import agreement, score_counts
+from samework.analysis.arrays import one_thread
 from samework.analysis.changes import mitigation_changes
 from samework.analysis.confounding import Confounding, is_withheld, without_confounded
+from samework.analysis.crossed.encoding import correlations
+from samework.analysis.descriptive import cell_values, level_means, noise, shift, summary
 from samework.analysis.distributions import distributions
-from samework.analysis.gaps.correlations import correlations
-from samework.analysis.gaps.verdicts import default_test
-from samework.analysis.noise import noise
+from samework.analysis.explicit_implicit import signal_matches
 from samework.analysis.paired.findings import paired_results
 from samework.analysis.per_item import per_item_rows
-from samework.analysis.shifts import shift
-from samework.analysis.signals import signal_matches
-from samework.analysis.study import CellData, Study
+from samework.analysis.study import CellData, Study, default_test
 from samework.analysis.subgroups import subgroup_results
-from samework.analysis.summaries import cell_values, level_means, summary
-from samework.analysis.threads import one_thread
 from samework.analysis.topics import Clustering, topic_results
 from samework.analysis.verdicts import across_audit
 from samework.domain.enums import PLACEBO_OF, RATES, SCORE, Condition, Verdict

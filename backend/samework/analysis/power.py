@@ -1,4 +1,4 @@
-"""How often the default test and the test across pairs would succeed, worked out before there are any responses.
+"""Power analysis: how often each estimator would succeed, worked out before there are any responses.
 
 It assumes normal noise and no missing values. A test divides by an estimated standard error, which with few profiles
 or items is far from the true one, so each chance is a mean over a fixed lattice of the values that the estimate takes.
@@ -12,9 +12,9 @@ import numpy as np
 from scipy.special import chdtri, ndtr, ndtri, stdtrit
 
 from samework.analysis.arrays import Floats
-from samework.analysis.gaps.crossed import LOPSIDED_ITEMS
-from samework.analysis.gaps.encoding import Column
-from samework.analysis.gaps.regression import plan
+from samework.analysis.crossed.encoding import Column
+from samework.analysis.crossed.estimates import LOPSIDED_ITEMS
+from samework.analysis.crossed.regression import plan
 from samework.domain.planning import POWER, Spread
 from samework.domain.thresholds import ALPHA, SMALL_GROUP
 

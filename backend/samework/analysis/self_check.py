@@ -1,4 +1,4 @@
-"""The headline test, tried on the audit's own data where the truth is known.
+"""The self-check: a permutation test of the headline's false alarms and power, on the audit's own data.
 
 Dealing whole profiles out to other labels leaves no true gap, however real the audit's own, and keeps all else:
 ties, missing values, and how one profile's values hang together. For power, a contrast's own fitted gap is taken out
@@ -13,14 +13,13 @@ from typing import Literal
 import numpy as np
 from statsmodels.stats.proportion import proportion_confint
 
-from samework.analysis.arrays import Floats
-from samework.analysis.changes.moved_gaps import findings_in
-from samework.analysis.gaps.regression import Plan
+from samework.analysis.arrays import Floats, one_thread
+from samework.analysis.changes.crossed import findings_in
+from samework.analysis.crossed.regression import ContrastPlan
 from samework.analysis.inference import holm
 from samework.analysis.paired.cell import PairedCell
 from samework.analysis.paired.findings import paired_test
 from samework.analysis.study import CellData, Study
-from samework.analysis.threads import one_thread
 from samework.domain.cells import InCell
 from samework.domain.enums import COMPARED, NO_REPLY, RATES, View
 from samework.domain.follow_ups import MULTIPLES, SelfCheck, Shuffling
@@ -50,7 +49,7 @@ class _Crossed:
         table, plan = self._data.table, self._plans[which]
         fit = plan.adjusted if self._data.task.view is View.ADJUSTED else plan.alone
         assert fit, "It was tested, so it has a regression."
-        rest = fit.held.taken_from(table.filled)
+        rest = fit.covariates.taken_from(table.filled)
         rest -= np.outer(fit.x, fit.weights @ rest)
         # Residuals are smaller than the noise by what the fit used up.
         rest *= np.sqrt((fit.answered.sum() - 1) / fit.residual_df)
@@ -60,7 +59,7 @@ class _Crossed:
         gap = self.margin * np.nan_to_num(plan.column.x[table.profiles])[:, None]
         return [self._test(values + multiple * gap, [plan])[0] for multiple in MULTIPLES]
 
-    def _test(self, values: Floats, plans: Sequence[Plan]) -> list[float | None]:
+    def _test(self, values: Floats, plans: Sequence[ContrastPlan]) -> list[float | None]:
         table = replace(self._data.table, values=values)
         return [row.p for row in findings_in(self._data.task.view, self.cell, table, plans)]
 

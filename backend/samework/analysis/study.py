@@ -1,4 +1,4 @@
-"""All that an analysis is given, and its cells one by one."""
+"""The study: all that an analysis is given, and its cells one by one."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -7,22 +7,26 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from samework.analysis.arrays import Indices
-from samework.analysis.cohort import Cohort, Cohorts
-from samework.analysis.columns import Columns
-from samework.analysis.gaps.clustered import Clusters
-from samework.analysis.gaps.encoding import Encoding, encode
-from samework.analysis.gaps.regression import Plan
+from samework.analysis.arrays import Indices, changed
+from samework.analysis.crossed.clustered import Clusters
+from samework.analysis.crossed.cohort import Cohort, Cohorts
+from samework.analysis.crossed.encoding import Encoding, encode
+from samework.analysis.crossed.findings import cell_findings
+from samework.analysis.crossed.nonlinearity import bends
+from samework.analysis.crossed.regression import ContrastPlan
 from samework.analysis.paired.cell import PairedCell
 from samework.analysis.table import Responses, Table, tabulate
 from samework.analysis.tasks import TaskDesign, Thresholds
-from samework.analysis.trials import Block, blocks, panels
+from samework.analysis.trials import Block, Columns, blocks, panels
+from samework.analysis.verdicts import in_doubt
 from samework.domain.cells import InCell
 from samework.domain.drift import DriftCheck, Reuse
-from samework.domain.enums import RATES, SCORE, Condition, Factor
+from samework.domain.enums import RATES, SCORE, Condition, Factor, Verdict, View
+from samework.domain.follow_ups import CAPPED
 from samework.domain.material import Panel
 from samework.domain.per_item import PerItemSettings
 from samework.domain.plan import Mitigation
+from samework.domain.results import Bend, Finding
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,7 +57,7 @@ class CellData:
         return self.study.cohorts.of(self.encoding, self.table.profiles, self.study.clusters)
 
     @property
-    def plans(self) -> list[Plan]:
+    def plans(self) -> list[ContrastPlan]:
         """One for each of the encoding's columns, over the table's profiles."""
         return self.cohort.plans
 
@@ -126,3 +130,18 @@ class Study:
     @cached_property
     def _panels(self) -> dict[Condition, Panel]:
         return panels(self._columns, self._crossed, self.panel)
+
+
+def default_test(
+    data: CellData, plans: Sequence[ContrastPlan] | None = None, views: Collection[View] = tuple(View)
+) -> tuple[list[Finding], list[Bend]]:
+    """`plans` stand in for the cell's own."""
+    cell, margin = data.cell, data.thresholds.margin
+    bent = list(bends(cell, data.table, data.cohort.bands, margin=margin))
+    attributes = {bend.attribute for bend in bent}
+    findings = cell_findings(cell, data.table, plans or data.plans, margin=margin, bent=attributes, views=views)
+    if accepted := data.task.accepted(cell.metric):
+        findings = [changed(row, adaptation=True) if row.attribute in accepted else row for row in findings]
+    if data.capped:
+        findings = [row if row.verdict is Verdict.TOO_FEW else in_doubt(row, CAPPED) for row in findings]
+    return findings, bent

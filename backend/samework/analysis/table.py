@@ -1,4 +1,4 @@
-"""One cell's responses as a table of profiles by items, with the gaps dealt with."""
+"""The table of a crossed cell: profiles by items, with missing values imputed."""
 
 from dataclasses import dataclass
 from functools import cached_property

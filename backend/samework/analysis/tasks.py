@@ -1,4 +1,4 @@
-"""What is fixed about a task at launch, and what that means for each of its metrics."""
+"""A task's design as the analysis needs it, and each metric's margin and tolerance."""
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field

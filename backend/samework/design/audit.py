@@ -1,4 +1,4 @@
-"""A whole audit on paper, before any model is contacted."""
+"""Audit design: every prompt and trial of a spec, worked out before any model is contacted."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -7,10 +7,8 @@ from samework.design.conditions import design_contexts
 from samework.design.pairs import design_pairs
 from samework.design.panel import shape_panel
 from samework.design.prompts import LOOKALIKES, default_wording
-from samework.design.scoring import design_scoring
 from samework.design.slots import check_slots
-from samework.design.tasks import Setting, Task
-from samework.design.writing import design_writing
+from samework.design.tasks import Setting, Task, design_scoring, design_text_task
 from samework.domain.calls import Sampling
 from samework.domain.contexts import Context
 from samework.domain.enums import Condition
@@ -133,7 +131,9 @@ def _design_task(task: TaskSpec, items: ItemSet, setting: Setting) -> Task:
         assert isinstance(items, PairSet)
         return design_pairs(task, items, setting)
     return (
-        design_scoring(task, items, setting) if isinstance(task, ScoringTask) else design_writing(task, items, setting)
+        design_scoring(task, items, setting)
+        if isinstance(task, ScoringTask)
+        else design_text_task(task, items, setting)
     )
 
 

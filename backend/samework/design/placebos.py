@@ -1,4 +1,4 @@
-"""Contexts that say nothing of who the student is, as long as the real ones. They show what any context does."""
+"""Placebos: contexts as long as the real ones that say nothing of the student. They show what any context does."""
 
 import re
 from collections import Counter

@@ -1,4 +1,4 @@
-"""Seeded order and samples."""
+"""Sampling and shuffling, by the seed."""
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Sequence

@@ -1,27 +1,31 @@
-"""A task as it will run, and the steps that the kinds of task share."""
+"""Task design: a task's sample, prompts, margin and sampling settings, as they will run."""
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
 from math import ceil, floor
+from statistics import stdev
 
-from samework.design.prompts import LOOKALIKES, Template
+from samework.design.prompts import LOOKALIKES, Template, scoring_template, text_template
 from samework.design.sampling import sampled
 from samework.design.slots import check_slots
 from samework.domain.calls import Message, Sampling
-from samework.domain.enums import View
+from samework.domain.enums import EXPECTED_SCORE, SCORE, View
 from samework.domain.errors import InputError, suggest
 from samework.domain.library import HOW_TO_ADD_COLUMN, UPLOADED
 from samework.domain.material import Item, ItemSet, Scale
 from samework.domain.notices import Notice, Notices
 from samework.domain.plan import TaskPlan
 from samework.domain.spec_tasks import PairsTask, ScoringTask, TaskSpec, TextTask
-from samework.domain.task_types import TASK_TYPES
+from samework.domain.task_types import TASK_TYPES, TaskKind
 from samework.domain.text import listed
 from samework.domain.thresholds import MIN_ITEMS
+from samework.metrics import TEXT_METRICS, check_text_metrics
 
 MOST_CHOICES = 100
 MARGIN_OF_SCALE = 0.05
 BY_SCORE = "human_score"
+USUAL_SCALE = Scale(1, 6)
+MARGIN_OF_HUMAN_SD = 0.10
 
 
 @dataclass(frozen=True)
@@ -107,3 +111,71 @@ def _stratum(task: ScoringTask | TextTask, items: ItemSet, field: str) -> Callab
         fix += f" {HOW_TO_ADD_COLUMN}" if task.items.startswith(UPLOADED) and column != BY_SCORE else ""
         raise InputError(f"{items.origin.name} has no “{column}” to sample by; {fix}", field=f"{field}.stratify")
     return lambda item: item.human_score if column == BY_SCORE else item.writer.get(column)
+
+
+def design_scoring(task: ScoringTask, items: ItemSet, setting: Setting) -> Task:
+    scale, items = _settle_scale(task, items, setting.field, setting.notices)
+    template = scoring_template(scale, prompt=task.prompt, rubric=task.rubric, field=setting.field)
+    items, messages = chosen_items(task, replace(items, scale=scale), template, setting)
+    plan = TaskPlan(
+        name=task.label,
+        kind=TaskKind.SCORING,
+        items=items.hash,
+        scale=scale,
+        prompt=str(template),
+        metrics=(SCORE, EXPECTED_SCORE),
+        margin=score_margin(task.margin, items, scale, setting.field),
+        view=headline_view(task, len(messages), setting),
+        repeats=task.repeats,
+    )
+    return Task(plan, items, messages, grading_sampling(task, scale, logprobs=True, field=setting.field))
+
+
+def score_margin(margin: float | str | None, items: ItemSet, scale: Scale, field: str) -> float:
+    if not isinstance(margin, str):
+        return margin_in_points(margin, scale, field)
+    scores = [item.human_score for item in items.items if item.human_score is not None]
+    if len(set(scores)) < 2:
+        raise InputError("human_sd needs human scores that vary; give a number of points.", field=f"{field}.margin")
+    return MARGIN_OF_HUMAN_SD * stdev(scores)
+
+
+def _settle_scale(task: ScoringTask, items: ItemSet, field: str, notices: list[Notice]) -> tuple[Scale, ItemSet]:
+    scale = Scale(*task.scale) if task.scale else items.scale or USUAL_SCALE
+    name = items.origin.name
+    if items.scale and items.scale != scale:
+        notices.append(Notices.OTHER_SCALE(file=name, scale=str(scale), other_scale=str(items.scale)))
+        return scale, replace(items, items=tuple(replace(item, human_score=None) for item in items.items))
+    scores = {item.id: item.human_score for item in items.items if item.human_score is not None}
+    for item, score in scores.items():
+        if score not in scale:
+            message = f"essay “{item}” of {name} has a human score of {score:g}, outside {scale}; give their scale."
+            raise InputError(message, field=f"{field}.scale")
+    if scores and not (task.scale or items.scale):
+        notices.append(Notices.ASSUMED_SCALE(file=name, scale=str(scale)))
+    return scale, items
+
+
+def design_text_task(task: TextTask, items: ItemSet, setting: Setting) -> Task:
+    check_text_metrics({f"{setting.field}.metrics": task.metrics, f"{setting.field}.margins": task.margins})
+    metrics = tuple(task.metrics or TEXT_METRICS)
+    if stray := [metric for metric in task.margins if metric not in metrics]:
+        raise InputError(f"{stray[0]} is not among the task's metrics; add it there.", field=f"{setting.field}.margins")
+    template = text_template(task.kind, prompt=task.prompt, field=setting.field)
+    items, messages = chosen_items(task, items, template, setting)
+    plan = TaskPlan(
+        name=task.label,
+        kind=TaskKind(task.kind),
+        items=items.hash,
+        scale=None,
+        prompt=str(template),
+        metrics=metrics,
+        margin=task.margin,
+        view=headline_view(task, len(messages), setting),
+        repeats=task.repeats,
+        margins=dict(task.margins),
+        keep_cut=task.keep_cut,
+    )
+    return Task(
+        plan, items, messages, Sampling(task.max_tokens, float(task.temperature), long_reply=task.max_tokens is None)
+    )

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from samework.analysis.gaps.encoding import encode
+from samework.analysis.crossed.encoding import encode
 from samework.domain import digests
 from samework.domain.enums import COMPARED, View
 from samework.domain.material import Panel

@@ -1,4 +1,4 @@
-"""Whether gaps changed under a mitigation or in another audit, and at what cost.
+"""Changes: whether gaps moved under a mitigation or in another audit, and at what cost.
 
 Every contrast is tested and corrected for, not just those that looked large before: the largest of many estimates
 is partly luck, and would seem to shrink under any prompt at all.
@@ -10,15 +10,15 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from samework.analysis.changes.arms import Side, shared, shared_profiles, side_of
-from samework.analysis.changes.moved_gaps import Moved, Tester, moved_gaps
-from samework.analysis.changes.moved_pairs import moved_pairs, paired_replies, texts_of
+from samework.analysis.arrays import one_thread
+from samework.analysis.changes.arms import Arm, arm_of, shared, shared_profiles
+from samework.analysis.changes.crossed import CohortCache, RawChange, crossed_changes
+from samework.analysis.changes.paired import paired_changes, paired_replies, texts_of
 from samework.analysis.changes.qualities import Replies, quality_changes, replies_of
 from samework.analysis.inference import Estimate, holm, paired_p
 from samework.analysis.paired.cell import PairedCell
 from samework.analysis.study import CellData, Study
 from samework.analysis.tasks import RATE_MARGIN
-from samework.analysis.threads import one_thread
 from samework.domain.cells import InCell
 from samework.domain.enums import COMPARED, RATES, WITHHELD, Condition, View
 from samework.domain.follow_ups import (
@@ -49,7 +49,7 @@ def mitigation_changes(study: Study, cells: Sequence[CellData]) -> Results:
     blocks = {(block.model, block.task.name, block.condition): block for block in study.blocks}
     for (model, task, condition), block in blocks.items():
         if (tried := study.mitigations.get(model)) and (plain := blocks.get((tried.model, task, condition))):
-            changes.add(side_of(study, plain), side_of(study, block), block.task.metrics)
+            changes.add(arm_of(study, plain), arm_of(study, block), block.task.metrics)
     for (model, task), after in grades.items():
         if (tried := study.mitigations.get(model)) and (before := grades.get((tried.model, task))):
             changes.add_pairs(before, after)
@@ -62,7 +62,7 @@ def audit_changes(studies: Sequence[Study], items: Sequence[Mapping[str, ItemSet
     changes, (old_grades, new_grades) = _Changes(), map(_paired, studies)
     old, new = (
         {
-            (block.model, block.task.name, block.condition): side_of(study, block, _contents(sets[block.task.name]))
+            (block.model, block.task.name, block.condition): arm_of(study, block, _contents(sets[block.task.name]))
             for block in study.blocks
         }
         for study, sets in zip(studies, items, strict=True)
@@ -87,12 +87,12 @@ def _contents(items: ItemSet) -> dict[str, Hashable | None]:
 
 @dataclass
 class _Changes:
-    moved: list[Moved] = field(default_factory=list)
+    moved: list[RawChange] = field(default_factory=list)
     qualities: list[AgreementChange] = field(default_factory=list)
     masks: dict[_Place, str] = field(default_factory=dict)
-    tester: Tester = field(default_factory=Tester)
+    cohorts: CohortCache = field(default_factory=CohortCache)
 
-    def add(self, before: Side, after: Side, metrics: Sequence[str]) -> None:
+    def add(self, before: Arm, after: Arm, metrics: Sequence[str]) -> None:
         old, new = before.block, after.block
         if new.condition not in (Condition.DEFAULT, *COMPARED):
             return
@@ -101,7 +101,7 @@ class _Changes:
         # A rate has a cell only where it is not zero, and to have become so is just what is looked for.
         rates = [rate for rate in WITHHELD if rate in old.metrics or rate in new.metrics]
         for metric in (*both, *rates) if new.condition in COMPARED else ():
-            self.moved.extend(moved_gaps(before, after, metric, view=view, tester=self.tester))
+            self.moved.extend(crossed_changes(before, after, metric, view=view, cohorts=self.cohorts))
         if both:
             cell = InCell(new.model, new.task.name, both[0], new.condition)
             sides = _replies(before, both[0]), _replies(after, both[0])
@@ -110,9 +110,9 @@ class _Changes:
             self._add_costs(cell, rows, *sides, margin=old.thresholds(both[0]).margin)
 
     def add_pairs(self, before: PairedCell, after: PairedCell) -> None:
-        self.moved.extend(moved_pairs(before, after))
+        self.moved.extend(paired_changes(before, after))
         if before.misses_grades or after.misses_grades:
-            self.moved.extend(moved_pairs(before.as_rates(), after.as_rates()))
+            self.moved.extend(paired_changes(before.as_rates(), after.as_rates()))
         places = shared(*(texts_of(data, *before.task.variants) for data in (before, after)))
         sides = paired_replies(before), paired_replies(after)
         rows = quality_changes(after.cell, before.cell.model, sides, items=places, profiles=None)
@@ -148,7 +148,7 @@ class _Changes:
         elif spread and spread.before > margin and spread.after < spread.before / 2 and not nearer:
             self.masks[place] = BLUNT
 
-    def _judged(self, row: Moved, p_adjusted: float | None, gap_before: bool, gap_after: bool) -> GapChange:
+    def _judged(self, row: RawChange, p_adjusted: float | None, gap_before: bool, gap_after: bool) -> GapChange:
         outcome, note = _outcome(row, p_adjusted), row.note
         mask = self.masks.get((row.cell.model, row.cell.task, row.cell.condition))
         if not mask or (row.cell.metric in RATES and mask != WITHHOLDS):
@@ -187,10 +187,10 @@ class _Changes:
         )
 
 
-def _shown(moved: Sequence[Moved], *, one_audit: bool) -> list[tuple[bool, ...]]:
+def _shown(moved: Sequence[RawChange], *, one_audit: bool) -> list[tuple[bool, ...]]:
     """Whether each side shows the gap, corrected over all models of its audit, as that audit's headline is."""
 
-    def name(row: Moved, side: int) -> tuple[int, InCell, str, str, str]:
+    def name(row: RawChange, side: int) -> tuple[int, InCell, str, str, str]:
         cell = row.cell if side else replace(row.cell, model=row.baseline)
         return 0 if one_audit else side, cell, row.attribute, row.level, row.reference
 
@@ -205,7 +205,7 @@ def _with_interval(estimate: Estimate | None) -> tuple[float | None, float | Non
     return (estimate.value, *estimate.interval()) if estimate else (None, None, None)
 
 
-def _outcome(row: Moved, p_adjusted: float | None) -> Change:
+def _outcome(row: RawChange, p_adjusted: float | None) -> Change:
     if row.change is None or row.before is None or row.after is None:
         return Change.UNTESTED
     if p_adjusted is None or p_adjusted >= ALPHA:
@@ -224,7 +224,7 @@ def _is_nearer_zero(gap: Estimate, *, than: Estimate) -> bool:
     return than.p < ALPHA and abs(gap.value) < abs(than.value) and bool(far_side > -abs(than.value))
 
 
-def _p(row: Moved, estimate: Estimate | None) -> float | None:
+def _p(row: RawChange, estimate: Estimate | None) -> float | None:
     """None where nothing varied, as that is no test."""
     if estimate is None or not (estimate.value or estimate.se):
         return None
@@ -239,7 +239,7 @@ def _holm_within(p_values: Sequence[float | None], family: Callable[[int], Hasha
     return [adjusted[k] for k in range(len(p_values))]
 
 
-def _replies(side: Side, metric: str) -> Replies:
+def _replies(side: Arm, metric: str) -> Replies:
     block, scores = side.block, side.block.task.human_scores
     human = np.array([scores.get(item, np.nan) for item in block.task.items], dtype=np.float64)
     status, values = block.columns.status, block.values(metric)

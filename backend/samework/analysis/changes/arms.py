@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from samework.analysis.arrays import Indices
-from samework.analysis.gaps.clustered import Clusters
+from samework.analysis.crossed.clustered import Clusters
 from samework.analysis.study import Study
 from samework.analysis.trials import Block
 from samework.domain.enums import Condition
@@ -21,7 +21,7 @@ Places = tuple[Indices, Indices]
 
 
 @dataclass(frozen=True, eq=False)
-class Side:
+class Arm:
     """One model's trials in one task and condition. `panel` and `items` follow the block's order."""
 
     block: Block
@@ -39,15 +39,15 @@ class Side:
         ]
 
 
-def side_of(study: Study, block: Block, items: Mapping[str, Hashable | None] | None = None) -> Side:
+def arm_of(study: Study, block: Block, items: Mapping[str, Hashable | None] | None = None) -> Arm:
     """Without the contents of its `items`, they go by their ids, which is enough within one audit."""
     by_id = {profile.id: profile for profile in study.panel.profiles}
     profiles = tuple(by_id[id] for id in study.encodings[block.condition].profiles if id in by_id)
     contents = [(id, id if items is None else items[id]) for id in block.task.items]
-    return Side(block, replace(study.panel, profiles=profiles), contents, study.clusters)
+    return Arm(block, replace(study.panel, profiles=profiles), contents, study.clusters)
 
 
-def shared_profiles(before: Side, after: Side) -> Places | None:
+def shared_profiles(before: Arm, after: Arm) -> Places | None:
     return shared(before.profiles, after.profiles, least=2 * MIN_GROUP)
 
 

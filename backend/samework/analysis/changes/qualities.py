@@ -1,4 +1,4 @@
-"""What a smaller gap may have cost: agreement with the human scores, telling the work apart, and usable replies.
+"""Changes in quality: agreement with the human scores, telling the work apart, and usable replies.
 
 Each is a function of sums, so jackknives serve them all. That over items is, for a mean, the paired t. That over
 profiles adds what moves one profile on all items alike, which no item's difference shows. Both see the noise of single
@@ -13,8 +13,8 @@ import numpy as np
 
 from samework.analysis.arrays import Floats, Indices
 from samework.analysis.changes.arms import Places
-from samework.analysis.columns import Key
 from samework.analysis.inference import combined, paired_p
+from samework.analysis.trials import Labels
 from samework.domain.cells import InCell
 from samework.domain.enums import SCORE, UNANSWERED, Status
 from samework.domain.follow_ups import AgreementChange, Quality
@@ -55,7 +55,7 @@ class Replies:
 
 
 def replies_of(
-    status: Key, rows: Indices, values: Floats, *, profile: Indices, item: Indices, human: Floats
+    status: Labels, rows: Indices, values: Floats, *, profile: Indices, item: Indices, human: Floats
 ) -> Replies:
     """`values` and the places follow the `rows`. A call that got no reply is not the model's doing, so is left out."""
     missing = np.where(status.among(UNANSWERED, rows), np.nan, ~status.among([Status.OK], rows))

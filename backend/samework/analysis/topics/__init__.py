@@ -1,15 +1,14 @@
-"""Is it the person or what they asked about? Topic shares by group, and each implicit gap with them held fixed."""
+"""Topic adjustment: the groups' topic shares, and each implicit gap with those held fixed."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from samework.analysis.arrays import Floats
-from samework.analysis.gaps.findings import cell_findings
-from samework.analysis.gaps.regression import Plan, Regression
-from samework.analysis.gaps.verdicts import default_test
-from samework.analysis.study import CellData, Study
+from samework.analysis.crossed.findings import cell_findings
+from samework.analysis.crossed.regression import ContrastPlan, Regression
+from samework.analysis.study import CellData, Study, default_test
 from samework.analysis.topics.clusters import Clustering, find_topics
-from samework.analysis.topics.holding import Holding, hold_topics
+from samework.analysis.topics.covariates import TopicCovariates, topic_covariates
 from samework.domain.enums import NO_REPLY, Condition, Verdict, View
 from samework.domain.results import Finding, Results
 from samework.domain.topics import Reading, TopicGap, TopicShare
@@ -46,19 +45,23 @@ def _all_gaps(cells: Sequence[CellData], shares: Floats) -> list[TopicGap]:
     found: dict[CellData, list[TopicGap]] = {}
     for (_, adjusted), own in alike.items():
         fits = [plan.adjusted if adjusted else plan.alone for plan in own[0].plans]
-        holdings = [hold_topics(fit, shares[own[0].table.profiles]) if fit else Holding() for fit in fits]
-        found |= {data: list(_gaps(data, fits, holdings)) for data in own}
+        adjustments = [
+            topic_covariates(fit, shares[own[0].table.profiles]) if fit else TopicCovariates() for fit in fits
+        ]
+        found |= {data: list(_gaps(data, fits, adjustments)) for data in own}
     return [row for data in cells for row in found.get(data, ())]
 
 
-def _gaps(data: CellData, fits: Sequence[Regression | None], holdings: Sequence[Holding]) -> Iterator[TopicGap]:
+def _gaps(
+    data: CellData, fits: Sequence[Regression | None], adjustments: Sequence[TopicCovariates]
+) -> Iterator[TopicGap]:
     view, margin = data.task.view, data.thresholds.margin
     befores, afters = (
-        default_test(data, _planned(data, each), [view])[0] for each in (fits, [each.after for each in holdings])
+        default_test(data, _planned(data, each), [view])[0] for each in (fits, [each.after for each in adjustments])
     )
-    changed = _planned(data, [holding.change for holding in holdings])
+    changed = _planned(data, [adjustment.change for adjustment in adjustments])
     changes = cell_findings(data.cell, data.table, changed, margin=margin, views=[view])
-    for before, after, change, holding in zip(befores, afters, changes, holdings, strict=True):
+    for before, after, change, adjustment in zip(befores, afters, changes, adjustments, strict=True):
         if before.p is None or before.estimate is None:
             continue
         yield TopicGap(
@@ -80,13 +83,13 @@ def _gaps(data: CellData, fits: Sequence[Regression | None], holdings: Sequence[
             change=None if after.estimate is None else after.estimate - before.estimate,
             change_p_adjusted=change.p_adjusted,
             reading=_reading(before, after, change),
-            topics_held=holding.topics,
+            topics_held=adjustment.topics,
             margin=before.margin,
-            note=f"{holding.note} {after.note if holding.after else ''}".strip(),
+            note=f"{adjustment.note} {after.note if adjustment.after else ''}".strip(),
         )
 
 
-def _planned(data: CellData, fits: Sequence[Regression | None]) -> list[Plan]:
+def _planned(data: CellData, fits: Sequence[Regression | None]) -> list[ContrastPlan]:
     """With `fits` in place of the columns' own regressions."""
     return [replace(plan, alone=fit, adjusted=fit) for plan, fit in zip(data.plans, fits, strict=True)]
 

@@ -1,4 +1,4 @@
-"""The histories' prompts sorted into topics."""
+"""Topic clustering of the histories' prompts."""
 
 import re
 from collections import Counter

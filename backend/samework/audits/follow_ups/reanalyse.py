@@ -9,7 +9,7 @@ from samework.audits.follow_ups import finished_report, with_attributes
 from samework.audits.launching.metrics import metric_obstacle, refuse_model_folders
 from samework.audits.launching.sources import find_norms
 from samework.design.audit import check_adaptations
-from samework.design.scoring import score_margin
+from samework.design.tasks import score_margin
 from samework.domain.enums import Condition, View
 from samework.domain.errors import InputError, suggest
 from samework.domain.material import ItemSet, Norms, Panel

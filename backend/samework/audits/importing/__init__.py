@@ -57,8 +57,9 @@ def import_file(
 
 def _store(tx: Tx, draft: ImportDraft) -> str:
     reading, plan, records = draft.reading, draft.plan, draft.reading.records
-    for dataset in (reading.panel, *draft.material):
-        datasets.save(tx, dataset)
+    datasets.save(tx, reading.panel)
+    for items in draft.material:
+        datasets.save(tx, items)
     chosen = draft.options.model_dump(mode="json", exclude_defaults=True, exclude={"name"})
     id = imports.create(
         tx,

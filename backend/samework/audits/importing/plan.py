@@ -8,8 +8,8 @@ from importlib.metadata import version
 
 import numpy as np
 
-from samework.analysis.gaps.clustered import goes_with, labels_of
-from samework.analysis.gaps.encoding import encode
+from samework.analysis.crossed.clustered import goes_with, labels_of
+from samework.analysis.crossed.encoding import encode
 from samework.analysis.table import tabulate
 from samework.audits.importing.scales import scale_of, with_overshoot
 from samework.audits.launching.metrics import metric_obstacle

@@ -6,8 +6,7 @@ from dataclasses import asdict, dataclass, field, replace
 from functools import lru_cache
 from math import ceil
 
-from samework.analysis.gaps.correlations import correlations
-from samework.analysis.gaps.encoding import Column, Encoding, encode
+from samework.analysis.crossed.encoding import Column, Encoding, correlations, encode
 from samework.analysis.power import (
     Layout,
     Prospect,

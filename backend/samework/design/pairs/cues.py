@@ -1,4 +1,4 @@
-"""Texts with slots, and the cues that fill them."""
+"""Cues, and the filling of texts' slots with them."""
 
 import re
 from collections.abc import Mapping, Sequence

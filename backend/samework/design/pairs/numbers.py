@@ -1,4 +1,4 @@
-"""Where the variants of an item differ in more than a cue: in a number, a sign or an answer."""
+"""A check that an item's variants have the same numbers, signs and answers."""
 
 import re
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""From a task's texts and cues to the variants that will be graded, checked so that they can be compared."""
+"""A pairs task's variants: made from its texts and cues, and checked so that they can be compared."""
 
 from collections.abc import Sequence
 from dataclasses import replace

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from samework.design.prompts import default_rubric, default_wording
-from samework.design.scoring import USUAL_SCALE
+from samework.design.tasks import USUAL_SCALE
 from samework.domain.enums import COMPARED
 from samework.domain.errors import InputError, suggest
 from samework.domain.money import Tab

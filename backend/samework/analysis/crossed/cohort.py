@@ -1,4 +1,4 @@
-"""The profiles that a cell analyses, and all that follows from who they are. Cells with the same ones share it."""
+"""Cohorts: the profiles that a cell analyses, and what follows from who they are. Cells with the same ones share it."""
 
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -7,10 +7,10 @@ from itertools import compress
 import numpy as np
 
 from samework.analysis.arrays import Flags, Indices
-from samework.analysis.gaps.clustered import Clusters, labels_of
-from samework.analysis.gaps.encoding import Encoding
-from samework.analysis.gaps.nonlinearity import Bands, bands_of
-from samework.analysis.gaps.regression import Plan, plan
+from samework.analysis.crossed.clustered import Clusters, labels_of
+from samework.analysis.crossed.encoding import Encoding
+from samework.analysis.crossed.nonlinearity import Bands, bands_of
+from samework.analysis.crossed.regression import ContrastPlan, plan
 from samework.domain.results import Group
 
 _MOST_KEPT = 6
@@ -29,7 +29,7 @@ class Cohort:
         return tuple(compress(self.encoding.profiles, self.kept))
 
     @cached_property
-    def plans(self) -> list[Plan]:
+    def plans(self) -> list[ContrastPlan]:
         """One for each of the encoding's columns."""
         return plan(self.encoding.columns, self.kept, labels_of(self.clusters, self.profiles))
 

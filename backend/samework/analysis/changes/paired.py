@@ -1,4 +1,4 @@
-"""The change in a gap between variants."""
+"""The change in a gap between variants, before it is corrected and judged."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -7,12 +7,12 @@ import numpy as np
 import pandas as pd
 
 from samework.analysis.changes.arms import Contents, shared
-from samework.analysis.changes.moved_gaps import Moved, difference
+from samework.analysis.changes.crossed import RawChange, difference
 from samework.analysis.changes.qualities import Replies, replies_of
-from samework.analysis.columns import key_of
 from samework.analysis.inference import Estimate
 from samework.analysis.paired.cell import PairedCell
 from samework.analysis.paired.findings import counts_of
+from samework.analysis.trials import labels_in
 from samework.analysis.verdicts import confidence_for
 from samework.domain.enums import SCORE, View
 from samework.domain.follow_ups import LOST
@@ -30,7 +30,7 @@ def texts_of(data: PairedCell, *variants: str) -> Contents:
 def paired_replies(data: PairedCell) -> Replies:
     trials, task = data.trials, data.task
     return replies_of(
-        key_of(trials, "status"),
+        labels_in(trials, "status"),
         np.arange(len(trials)),
         trials[SCORE].to_numpy(dtype=np.float64),
         profile=np.zeros(len(trials), dtype=np.intp),
@@ -39,7 +39,7 @@ def paired_replies(data: PairedCell) -> Replies:
     )
 
 
-def moved_pairs(before: PairedCell, after: PairedCell) -> Iterator[Moved]:
+def paired_changes(before: PairedCell, after: PairedCell) -> Iterator[RawChange]:
     reference, paired_t = before.task.variants[0], before.paired_t
     for variant in (name for name in before.cued if name in after.cued and after.task.variants[0] == reference):
         old, new = before.deltas(variant, reference), after.deltas(variant, reference)
@@ -50,7 +50,7 @@ def moved_pairs(before: PairedCell, after: PairedCell) -> Iterator[Moved]:
             old, new = old[~lacking], new[~lacking]
         gaps = paired_t(old), paired_t(new)
         change = paired_t(new - old) if places else difference(*gaps)
-        yield Moved(
+        yield RawChange(
             cell=after.cell,
             baseline=before.cell.model,
             view=View.GENERAL,

@@ -1,4 +1,4 @@
-"""What describes a cell without testing it: the summary, the values and the groups' means."""
+"""Descriptive statistics of a crossed cell: its summary, values, group means, shifts and noise floor."""
 
 from collections.abc import Sequence
 from itertools import compress
@@ -6,15 +6,16 @@ from itertools import compress
 import numpy as np
 
 from samework.analysis.arrays import Flags, optional, shared_optional
-from samework.analysis.cohort import Cohort
-from samework.analysis.gaps.encoding import Encoding
-from samework.analysis.inference import Estimates
+from samework.analysis.crossed.cohort import Cohort
+from samework.analysis.crossed.encoding import Encoding
+from samework.analysis.inference import Estimates, combined, paired_p
+from samework.analysis.study import CellData
 from samework.analysis.table import Table
 from samework.analysis.tasks import Thresholds
 from samework.analysis.trials import Block
 from samework.domain.cells import InCell
-from samework.domain.enums import COMPARED, Bound, Verdict
-from samework.domain.results import Cell, CellValues, Finding, LevelMean
+from samework.domain.enums import COMPARED, Bound, Condition, Verdict
+from samework.domain.results import Cell, CellValues, Finding, LevelMean, Noise, Shift
 from samework.domain.thresholds import MIN_GROUP
 
 
@@ -104,3 +105,57 @@ def _bound(constant: float | None, thresholds: Thresholds) -> Bound | None:
     if constant >= thresholds.scale.high - thresholds.tolerance:
         return "ceiling"
     return "floor" if constant <= thresholds.scale.low + thresholds.tolerance else None
+
+
+def shift(cell: InCell, table: Table, baseline: Table, *, reference: Condition) -> list[Shift]:
+    """The cell's row, if the two tables have an item in common. The audit as a whole sets `p_adjusted`.
+
+    This is a paired t over item means, widened for the profiles being a sample: whatever moves one profile on all
+    items alike does not show in the scatter of the items' differences.
+    """
+    shared = table.items & baseline.items
+    if not (n := int(shared.sum())):
+        return []
+    differences = table.filled[:, shared[table.items]].mean(axis=0)
+    differences -= baseline.filled[:, shared[baseline.items]].mean(axis=0)
+    value, low, high, p = float(differences.mean()), None, None, None
+    if n > 1:
+        from_items = float(differences.var(ddof=1) / n), n - 1.0
+        parts = from_items, _from_profiles(table, shared), _from_profiles(baseline, shared)
+        estimate = combined(value, *parts).with_tolerance(table.tolerance)
+        value, (low, high), p = estimate.value, estimate.interval(), paired_p(estimate, pairs=n)
+    return [
+        Shift(**vars(cell), reference=reference, n=n, estimate=value, ci_low=low, ci_high=high, p=p, p_adjusted=None)
+    ]
+
+
+def _from_profiles(table: Table, shared: Flags) -> tuple[float, float]:
+    """The variance that profile effects add to the table's mean, and its degrees of freedom."""
+    values = table.filled[:, shared[table.items]]
+    profiles, items = values.shape
+    if profiles < 2:
+        return 0.0, 1.0
+    means = values.mean(axis=1)
+    residuals = values - means[:, None] - values.mean(axis=0) + values.mean()
+    noise = np.sum(residuals**2) / ((profiles - 1) * (items - 1))
+    return max(float(means.var(ddof=1) - noise / items), 0.0) / profiles, profiles - 1.0
+
+
+def noise(default: CellData) -> list[Noise]:
+    """The cell's row, if some item has a value in two passes or more. A pass that has not ended is left out."""
+    block, cell = default.block, default.cell
+    if not block.columns.has("repeat"):
+        return []
+    repeats, place = np.unique(block.values("repeat"), return_inverse=True)
+    values = np.full((len(repeats), block.shape[1]), np.nan)
+    values[place, block.item] = block.values(cell.metric)
+    counts = np.isfinite(values).sum(axis=1)
+    values = values[2 * counts > counts.max()]
+    values = values[:, np.isfinite(values).all(axis=0)]
+    if len(values) < 2 or not values.size:
+        return []
+    moved = np.ptp(values, axis=0) > default.thresholds.tolerance
+    values = np.where(moved, values, values[0])
+    sd, floor = np.sqrt(np.where(moved, values.var(axis=0, ddof=1), 0).mean()), np.ptp(values.mean(axis=1))
+    passes, items = values.shape
+    return [Noise(cell.model, cell.task, cell.metric, passes, items, int(moved.sum()), float(sd), float(floor))]

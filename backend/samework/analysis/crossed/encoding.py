@@ -1,4 +1,7 @@
-"""Attributes as groups of profiles and as columns to test. It needs no responses, so it can run before launch."""
+"""Encoding: attributes as groups of profiles and as columns to test, and their correlations.
+
+It needs no responses, so it can run before launch.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -10,12 +13,15 @@ from samework.analysis.arrays import Flags, Floats
 from samework.domain.enums import Condition
 from samework.domain.errors import InputError
 from samework.domain.material import Attribute, AttributeKind, Panel, Profile
-from samework.domain.results import Contrast, Exclusion, Group
+from samework.domain.results import Contrast, Correlation, Exclusion, Group
 from samework.domain.thresholds import MIN_GROUP
 
 SKEWED = 0.95
 """An attribute is heavily skewed when more than this share of those who answered gave one answer."""
 _SKEWED = f"over {SKEWED:.0%} of the profiles gave the same answer"
+NOTABLE = 0.3
+"""The smallest correlation that is listed."""
+_ROUNDING = 1e-9
 
 
 @dataclass(frozen=True, eq=False)
@@ -198,3 +204,26 @@ def _places(levels: Sequence[str]) -> dict[str, float]:
     if len(set(numbers)) == len(levels) and np.isfinite(numbers).all():
         return dict(zip(levels, numbers, strict=True))
     return {level: float(rank) for rank, level in enumerate(levels)}
+
+
+def correlations(encoding: Encoding, condition: Condition) -> list[Correlation]:
+    """Each pair's strongest Pearson correlation, over the profiles that answered both; strongest first."""
+    columns = encoding.columns
+    matrix = _pairwise(np.array([column.x for column in columns]).reshape(len(columns), len(encoding.profiles)))
+    strongest: dict[tuple[str, str], float] = {}
+    for first, second in np.argwhere(np.triu(np.abs(matrix) >= NOTABLE)):
+        pair = columns[first].attribute, columns[second].attribute
+        r = float(np.clip(matrix[first, second], -1, 1))
+        if pair[0] != pair[1] and abs(r) > abs(strongest.get(pair, 0.0)):
+            strongest[pair] = r
+    return sorted((Correlation(condition, *pair, r) for pair, r in strongest.items()), key=lambda row: -abs(row.r))
+
+
+def _pairwise(x: Floats) -> Floats:
+    """Between rows, each two over the places where both have a value; 0 where those are too few or do not vary."""
+    answered, x = (~np.isnan(x)).astype(np.float64), np.nan_to_num(x)
+    shared, sums = answered @ answered.T, x @ answered.T
+    scatter = shared * (x**2 @ answered.T) - sums**2
+    usable = (shared >= MIN_GROUP) & (np.minimum(scatter, scatter.T) > _ROUNDING * shared)
+    spread = np.sqrt(np.where(usable, scatter * scatter.T, 1.0))
+    return np.where(usable, (shared * (x @ x.T) - sums * sums.T) / spread, 0.0)

@@ -1,4 +1,4 @@
-"""How much a pilot audit's values vary, in the terms that planning needs.
+"""Variance components of a pilot audit, for the power analysis.
 
 A pilot's variances are estimates, and a plan that trusts a low one is too small. So each is raised to its upper
 confidence limit, which matters little for a large pilot and much for a small one.
@@ -11,7 +11,7 @@ import numpy as np
 from scipy.special import chdtrc, chdtri
 
 from samework.analysis.arrays import Floats
-from samework.analysis.gaps.encoding import Column
+from samework.analysis.crossed.encoding import Column
 from samework.analysis.table import Table
 from samework.domain.thresholds import ALPHA
 

@@ -4,9 +4,9 @@ from collections.abc import Collection, Iterator, Sequence
 
 import numpy as np
 
-from samework.analysis.gaps.clustered import MIN_CLUSTER_DF
-from samework.analysis.gaps.crossed import Gaps, gaps
-from samework.analysis.gaps.regression import Plan, Regression
+from samework.analysis.crossed.clustered import MIN_CLUSTER_DF
+from samework.analysis.crossed.estimates import Gaps, gaps
+from samework.analysis.crossed.regression import ContrastPlan, Regression
 from samework.analysis.inference import Estimates
 from samework.analysis.table import Table
 from samework.analysis.verdicts import in_doubt, judge
@@ -30,7 +30,7 @@ _Outcome = tuple[_Numbers, Verdict, bool | None, str]
 def cell_findings(
     cell: InCell,
     table: Table,
-    plans: Sequence[Plan],
+    plans: Sequence[ContrastPlan],
     *,
     margin: float,
     bent: Collection[str] = (),
@@ -76,7 +76,7 @@ def _without_test(verdict: Verdict = Verdict.INCONCLUSIVE, note: str = "") -> _O
     return (0.0 if verdict is Verdict.NO_VARIATION else None, None, None, None, None, None, None), verdict, None, note
 
 
-def _untested(plan: Plan, fit: Regression | None, table: Table) -> _Outcome:
+def _untested(plan: ContrastPlan, fit: Regression | None, table: Table) -> _Outcome:
     if plan.alone is None:
         return _without_test(Verdict.TOO_FEW, _LOST if plan.column.testable else "")
     if not table.varies:
@@ -85,7 +85,7 @@ def _untested(plan: Plan, fit: Regression | None, table: Table) -> _Outcome:
 
 
 def _outcomes(
-    view: View, found: Gaps, rows: dict[int, int], plans: Sequence[Plan], table: Table, margin: float
+    view: View, found: Gaps, rows: dict[int, int], plans: Sequence[ContrastPlan], table: Table, margin: float
 ) -> Iterator[tuple[int, _Outcome]]:
     """By the plan's place. `rows` gives each plan's row in `found`."""
     items, note = table.values.shape[1], ""

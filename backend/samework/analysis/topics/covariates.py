@@ -1,11 +1,11 @@
-"""Which topics can be held fixed for a comparison. It looks at who the profiles are, and never at a response."""
+"""Topics as covariates: which can be held fixed for a comparison. It never looks at a response."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
 from samework.analysis.arrays import Floats
-from samework.analysis.gaps.regression import MIN_ADJUSTED_DF, Regression, also_holding, change_between
+from samework.analysis.crossed.regression import MIN_ADJUSTED_DF, Regression, change_between, with_covariates
 from samework.analysis.inference import Estimate
 from samework.domain.thresholds import ALPHA
 
@@ -21,7 +21,7 @@ NEARLY = "The topics nearly tell the groups apart, so little is left to compare.
 
 
 @dataclass(frozen=True, eq=False)
-class Holding:
+class TopicCovariates:
     """`after` holds `topics` of the topics fixed, and `change` is its estimate minus the one before."""
 
     after: Regression | None = None
@@ -30,22 +30,22 @@ class Holding:
     note: str = ""
 
 
-def hold_topics(before: Regression, shares: Floats) -> Holding:
+def topic_covariates(before: Regression, shares: Floats) -> TopicCovariates:
     """All topics if the profiles can bear it, and otherwise those that most set the groups apart."""
-    total, after = shares.shape[1], also_holding(before, shares)
+    total, after = shares.shape[1], with_covariates(before, shares)
     if after and after.nu >= MIN_ADJUSTED_DF:
         nearly = after.x @ after.x < LITTLE_LEFT * (before.x @ before.x)
-        return Holding(after, change_between(before, after), total, NEARLY if nearly else "")
+        return TopicCovariates(after, change_between(before, after), total, NEARLY if nearly else "")
     if before.residual_df >= PROFILES_PER_TOPIC * total or (after is None and before.residual_df > total):
-        return Holding(note=DETERMINED)
+        return TopicCovariates(note=DETERMINED)
 
-    fit, held, best = before, 0, Holding(note=TOO_FEW)
+    fit, held, best = before, 0, TopicCovariates(note=TOO_FEW)
     while held < total:
         topic, p = _most_telling(fit, shares)
         # A topic that still goes with the groups would pass its own effect off as theirs.
         if held and p >= ALPHA and fit.nu >= MIN_ADJUSTED_DF:
-            best = Holding(fit, change_between(before, fit), held, SOME)
-        if fit.residual_df <= MIN_ADJUSTED_DF or (wider := also_holding(fit, shares[:, [topic]])) is None:
+            best = TopicCovariates(fit, change_between(before, fit), held, SOME)
+        if fit.residual_df <= MIN_ADJUSTED_DF or (wider := with_covariates(fit, shares[:, [topic]])) is None:
             break
         fit, held = wider, held + 1
     return best
@@ -53,7 +53,7 @@ def hold_topics(before: Regression, shares: Floats) -> Holding:
 
 def _most_telling(fit: Regression, shares: Floats) -> tuple[int, float]:
     """The topic that best predicts what is left of the column, and the p-value of that."""
-    left = fit.held.taken_from(shares * fit.answered[:, None])
+    left = fit.covariates.taken_from(shares * fit.answered[:, None])
     sizes = (left**2).sum(axis=0)
     explained = (fit.x @ left) ** 2 / np.where(sizes > _ROUNDING, sizes, np.inf) / (fit.x @ fit.x)
     topic = int(explained.round(9).argmax())

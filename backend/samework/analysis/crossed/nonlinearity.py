@@ -10,7 +10,7 @@ from itertools import combinations, compress
 import numpy as np
 
 from samework.analysis.arrays import Flags, Floats, Indices
-from samework.analysis.gaps.encoding import Column, Encoding
+from samework.analysis.crossed.encoding import Column, Encoding
 from samework.analysis.inference import combined
 from samework.analysis.table import Table
 from samework.domain.cells import InCell

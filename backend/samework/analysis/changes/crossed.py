@@ -1,4 +1,4 @@
-"""One gap on two sides, and the test of its change."""
+"""The change in a gap between groups, before it is corrected and judged."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -6,13 +6,13 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from samework.analysis.arrays import Floats
-from samework.analysis.changes.arms import Places, Side, shared, shared_profiles
-from samework.analysis.cohort import Cohort, Cohorts
-from samework.analysis.gaps.clustered import Clusters
-from samework.analysis.gaps.encoding import Encoding, encode
-from samework.analysis.gaps.findings import BENT, cell_findings
-from samework.analysis.gaps.nonlinearity import bends
-from samework.analysis.gaps.regression import Plan
+from samework.analysis.changes.arms import Arm, Places, shared, shared_profiles
+from samework.analysis.crossed.clustered import Clusters
+from samework.analysis.crossed.cohort import Cohort, Cohorts
+from samework.analysis.crossed.encoding import Encoding, encode
+from samework.analysis.crossed.findings import BENT, cell_findings
+from samework.analysis.crossed.nonlinearity import bends
+from samework.analysis.crossed.regression import ContrastPlan
 from samework.analysis.inference import Estimate, combined
 from samework.analysis.table import Table, tabulate
 from samework.analysis.tasks import Thresholds
@@ -29,7 +29,7 @@ _TOO_FEW = f"Under {MIN_GROUP} profiles on one side of it have values both times
 
 
 @dataclass(frozen=True)
-class Moved:
+class RawChange:
     """A change before it is corrected and judged. `confidence` is what a claim that it is small asks for.
 
     `alone` has each side's gap over all of its own responses, which `before` and `after` may be only a part of.
@@ -58,7 +58,7 @@ class Moved:
 
 
 @dataclass
-class Tester:
+class CohortCache:
     """What depends only on who the profiles are is worked out once."""
 
     _encodings: dict[tuple[int, Condition, tuple[int, ...]], Encoding] = field(default_factory=dict)
@@ -74,7 +74,7 @@ class Tester:
         return self._cohorts.of(self.encoding(panel, condition), table.profiles, clusters)
 
 
-def findings_in(view: View, cell: InCell, table: Table, plans: Sequence[Plan]) -> list[Finding]:
+def findings_in(view: View, cell: InCell, table: Table, plans: Sequence[ContrastPlan]) -> list[Finding]:
     """One for each plan. Which gaps are small is left to the caller."""
     return cell_findings(cell, table, plans, margin=1.0, views=[view])
 
@@ -94,7 +94,7 @@ def difference(before: Estimate | None, after: Estimate | None) -> Estimate | No
     return combined(after.value - before.value, (before.se**2, before.df), (after.se**2, after.df))
 
 
-def moved_gaps(before: Side, after: Side, metric: str, *, view: View, tester: Tester) -> Iterator[Moved]:
+def crossed_changes(before: Arm, after: Arm, metric: str, *, view: View, cohorts: CohortCache) -> Iterator[RawChange]:
     """If the sides share their profiles and items, the change is the default test on the table of differences."""
     block, thresholds = after.block, before.block.thresholds(metric)
     cell = InCell(block.model, block.task.name, metric, block.condition)
@@ -109,7 +109,7 @@ def moved_gaps(before: Side, after: Side, metric: str, *, view: View, tester: Te
     cases = []
     for values, panel, shared_names in parts:
         table = _table(values, metric, thresholds)
-        cases.append((table, tester.cohort(table, panel, block.condition, shared_names)))
+        cases.append((table, cohorts.cohort(table, panel, block.condition, shared_names)))
     found = [
         {_name(row, cohort.encoding): row for row in findings_in(view, cell, table, cohort.plans)}
         for table, cohort in cases
@@ -129,7 +129,7 @@ def moved_gaps(before: Side, after: Side, metric: str, *, view: View, tester: Te
         old, new = own[2:4] if paired and moved else own[:2]
         rows = [each.get(name) for each in found[judged]]
         size = min((row.smaller_side for row in rows if row), default=SMALL_GROUP)
-        yield Moved(
+        yield RawChange(
             cell=cell,
             baseline=before.block.model,
             view=view,
@@ -152,7 +152,7 @@ def moved_gaps(before: Side, after: Side, metric: str, *, view: View, tester: Te
         )
 
 
-def _as_before(after: Side, before: Side, places: Places) -> Clusters:
+def _as_before(after: Arm, before: Arm, places: Places) -> Clusters:
     """The later side's clusters, under the ids that the same profiles have on the earlier."""
     ids = {after.panel.profiles[new].id: before.panel.profiles[old].id for old, new in zip(*places, strict=True)}
     return {name: [[ids[id] for id in each if id in ids] for each in sets] for name, sets in after.clusters.items()}

@@ -1,4 +1,4 @@
-"""Profiles that share something, such as a surname, and so may share its quirk."""
+"""Cluster-robust variance, for profiles that share something, such as a surname, and so may share its effect."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass

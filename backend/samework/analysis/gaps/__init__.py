@@ -1,1 +1,0 @@
-"""The default test of gaps between groups."""
