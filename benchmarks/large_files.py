@@ -22,7 +22,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TextIO
 
-from samework.datasets import read_items, survey
+from samework.datasets import preview_file, read_items
 from samework.store import datasets
 from samework.store.database import open_database
 
@@ -99,7 +99,7 @@ def measure(path: Path) -> Cost:
     os.environ["SAMEWORK_HOME"] = str(path.with_suffix(".home"))
     with open_database() as db:
         start = time.process_time()
-        survey(path, "items")
+        preview_file(path, "items")
         previewed = time.process_time()
         items = read_items(path)
         read = time.process_time()

@@ -2,7 +2,7 @@ from functools import partial
 
 import pytest
 
-from samework.datasets import Choices, Mapped, guess_kind, read_items, read_panel, survey
+from samework.datasets import Choices, FieldMapping, guess_kind, preview_file, read_items, read_panel
 from samework.domain.material import AttributeKind, Item, Scale
 from tests.datasets.saving import text, workbook
 
@@ -93,18 +93,22 @@ def test_a_wrong_correction_is_named(refusal, choices, message):
 @pytest.mark.parametrize("save", [text, partial(text, separator=";"), lambda rows: workbook({"Marks": rows})])
 def test_a_survey_finds_the_header_and_guesses_the_columns(saved, save):
     path = saved(save(MARKS))
-    look = survey(path, guess_kind(path))
-    assert (look.headings, look.rows, look.corpus) == (tuple(MARKS[2]), tuple(map(tuple, MARKS[3:])), "")
-    assert look.suggested.columns == {"id": "pupil_no", "text": "what_they_wrote", "human_score": "mark"}
-    assert look.fields[1] == Mapped("text", "The work", True, "what_they_wrote", guessed=True)
-    assert [item.human_score for item in read_items(path, choices=look.suggested).items] == [0, 1, 2, 3]
+    found = preview_file(path, guess_kind(path))
+    assert (found.headings, found.rows, found.corpus) == (tuple(MARKS[2]), tuple(map(tuple, MARKS[3:])), "")
+    assert found.suggested.columns == {"id": "pupil_no", "text": "what_they_wrote", "human_score": "mark"}
+    assert found.fields[1] == FieldMapping("text", "The work", True, "what_they_wrote", guessed=True)
+    assert [item.human_score for item in read_items(path, choices=found.suggested).items] == [0, 1, 2, 3]
 
 
 def test_a_survey_keeps_choices_and_survives_faults(saved):
     path = saved("id;text;mark\n1;Café;3\n2;too;many;cells\n".encode("cp1252"))
-    look = survey(path, "items", choices=Choices(columns={"human_score": "", "text": "gone"}))
-    assert (look.format, look.encoding, look.rows) == ("CSV with semicolons", "Windows-1252", (("1", "Café", "3"),))
-    assert [(field.column, field.guessed) for field in look.fields[:3]] == [("id", False), ("text", False), ("", False)]
+    found = preview_file(path, "items", choices=Choices(columns={"human_score": "", "text": "gone"}))
+    assert (found.format, found.encoding, found.rows) == ("CSV with semicolons", "Windows-1252", (("1", "Café", "3"),))
+    assert [(field.column, field.guessed) for field in found.fields[:3]] == [
+        ("id", False),
+        ("text", False),
+        ("", False),
+    ]
 
 
 def test_a_labelled_title_is_not_the_header(saved):

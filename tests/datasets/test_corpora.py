@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 
-from samework.datasets import Choices, guess_kind, read_items, read_set, survey
+from samework.datasets import Choices, guess_kind, preview_file, read_items, read_set
 from samework.datasets.corpora.questions import plain_text
 from samework.domain.material import Item, Scale
 from tests.datasets.saving import workbook
@@ -103,7 +103,7 @@ def test_real_scores_without_essays_are_sent_to_the_importer(refusal, real_data,
 
 def test_real_essays_in_an_unknown_layout_read_as_guessed(real_data):
     path = real_data / "model-feedback" / "gpt4o_responses.csv"
-    choices = survey(path, "items").suggested
+    choices = preview_file(path, "items").suggested
     assert (choices.columns["text"], len(read_items(path, choices=choices).items)) == ("essay_text", 60)
 
 
@@ -119,7 +119,7 @@ def test_real_essays_in_an_unknown_layout_read_as_guessed(real_data):
 )
 def test_a_real_corpus_is_recognised_and_confirming_its_columns_changes_nothing(real_data, folder, kind):
     (path,) = (real_data / folder).glob("*.csv")
-    look = survey(path, guess_kind(path))
-    assert (look.kind, bool(look.corpus), look.suggested) == (kind, True, Choices())
-    confirmed = Choices(columns={field.name: field.column for field in look.fields})
+    found = preview_file(path, guess_kind(path))
+    assert (found.kind, bool(found.corpus), found.suggested) == (kind, True, Choices())
+    confirmed = Choices(columns={field.name: field.column for field in found.fields})
     assert read_set(path, kind, choices=confirmed) == read_set(path, kind)

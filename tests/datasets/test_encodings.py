@@ -10,7 +10,7 @@ from typer.testing import CliRunner
 from samework import api
 from samework.audits.library.loading import load_set
 from samework.cli import app
-from samework.datasets import Choices, read_items, survey
+from samework.datasets import Choices, preview_file, read_items
 from samework.datasets.formats.decoding import decoded
 from samework.domain.errors import InputError
 from samework.domain.material import ItemSet
@@ -70,9 +70,10 @@ def test_a_character_at_the_end_of_the_detected_block_is_not_cut(encoding, shift
     assert read(whole.encode(encoding)) == whole
 
 
-def test_essay_files_show_the_code_page_that_one_was_read_in(saved):
+def test_essay_files_show_the_code_page_that_one_was_read_in(saved, db):
     path = saved(zipped({"1.txt": "Muñoz".encode(), "2.txt": "Muñoz".encode("cp1252")}))
-    assert survey(path, "items").encoding == "Windows-1252"
+    assert preview_file(path, "items").encoding == "Windows-1252"
+    assert "Windows-1252" in CliRunner().invoke(app, ["add", str(path)]).stderr
 
 
 def test_an_accent_past_the_preview_still_decides_the_encoding(saved):
@@ -108,8 +109,8 @@ def test_a_named_encoding_spares_the_files_that_are_unicode(saved):
 
 def test_utf_16_without_its_mark_can_be_named(saved, refusal):
     assert "not a text file" in refusal(read_items, table("It’s", "utf-16-le"))
-    look = survey(saved(table("It’s", "utf-16-le")), "items", choices=Choices(encoding="utf-16le"))
-    assert (look.encoding, look.rows) == ("UTF-16-LE", (("last", "It’s"),))
+    found = preview_file(saved(table("It’s", "utf-16-le")), "items", choices=Choices(encoding="utf-16le"))
+    assert (found.encoding, found.rows) == ("UTF-16-LE", (("last", "It’s"),))
 
 
 @pytest.mark.parametrize("named", ["klingon", "base64", "a\0b", "utf-8", "ascii"])

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from samework.datasets import read_items, read_panel, survey
+from samework.datasets import preview_file, read_items, read_panel
 from samework.domain.errors import InputError
 from samework.domain.material import Item
 
@@ -68,7 +68,11 @@ def test_what_was_skipped_or_assumed_is_noted(saved, way, note):
 @pytest.mark.parametrize("title", ["", 'Class 9, 12" margins\n\n'])
 def test_the_separator_is_found_without_a_known_column(saved, separator, title):
     rows = [["Pupil", "Work", "Mark"], *([n, "First, second, third; so,\n" * 40, "3,5"] for n in range(3))]
-    assert survey(saved(title + delimited(rows, separator=separator)), "items").columns == ("pupil", "work", "mark")
+    assert preview_file(saved(title + delimited(rows, separator=separator)), "items").columns == (
+        "pupil",
+        "work",
+        "mark",
+    )
 
 
 def test_an_unquoted_tab_separated_cell_may_start_with_a_quotation(saved):

@@ -5,7 +5,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from samework.datasets import Choices, read_items, read_panel, survey
+from samework.datasets import Choices, preview_file, read_items, read_panel
 from samework.domain.material import Item
 from tests.datasets.saving import WAYS, document, edited, workbook, written, zipped
 
@@ -58,7 +58,7 @@ def test_the_sheet_that_fits_is_read_and_the_others_are_named(saved, refusal, sn
     assert read_items(path).items == (Item("1", "One"),)
     assert read_items(path).origin.notes[0] == snapshot
     assert read_items(path, choices=Choices(sheet="9b ")).items == (Item("2", "Two"),)
-    assert (survey(path, "items").sheets, survey(path, "items").sheet) == (tuple(sheets), "9A")
+    assert (preview_file(path, "items").sheets, preview_file(path, "items").sheet) == (tuple(sheets), "9A")
     assert "has no sheet “10A”; choose from Notes, 9A" in refusal(
         lambda path: read_items(path, choices=Choices(sheet="10A")), workbook(sheets)
     )
@@ -145,5 +145,5 @@ def test_json_numbers_keep_their_spelling(saved):
 @pytest.mark.parametrize("way", ["json", "json with details", "json from jq", "json lists", "pandas json split"])
 def test_a_large_json_file_has_a_true_preview(saved, way):
     rows = [HEADER, *([f"e{number}", "word " * 3000, "3"] for number in range(300))]
-    look = survey(saved(WAYS[way](rows)), "items")
-    assert (list(look.columns), [row[0] for row in look.rows]) == (HEADER, ["e0", "e1", "e2", "e3", "e4"])
+    found = preview_file(saved(WAYS[way](rows)), "items")
+    assert (list(found.columns), [row[0] for row in found.rows]) == (HEADER, ["e0", "e1", "e2", "e3", "e4"])

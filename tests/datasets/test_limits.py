@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from samework.datasets import limits, read_items, survey
+from samework.datasets import limits, preview_file, read_items
 from samework.domain.errors import InputError
 from tests.datasets.saving import WAYS, document, zipped
 
@@ -80,7 +80,7 @@ def test_memory_follows_what_is_kept_and_not_the_file(saved, layout):
 )
 def test_a_preview_does_not_read_to_the_end(saved, start, row):
     path = saved(gzip.compress(start + row * (20_000_000 // len(row)), compresslevel=1)[:-100])
-    assert survey(path, "items").rows[0][:2] == ("1", "word word word")
+    assert preview_file(path, "items").rows[0][:2] == ("1", "word word word")
     with pytest.raises(InputError, match="cut short"):
         read_items(path)
 
@@ -88,7 +88,7 @@ def test_a_preview_does_not_read_to_the_end(saved, start, row):
 def test_a_json_file_that_is_too_large_gets_no_preview(refusal, monkeypatch):
     monkeypatch.setattr(limits, "JSON_BYTES", 4_500_000)
     content = json.dumps([{"id": 1, "text": "word " * 1000}] * 1000)
-    assert "more than 4.5 MB" in refusal(lambda path: survey(path, "items"), content)
+    assert "more than 4.5 MB" in refusal(lambda path: preview_file(path, "items"), content)
 
 
 def test_the_manual_states_each_limit():

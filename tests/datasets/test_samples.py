@@ -10,7 +10,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from samework.datasets import guess_kind, read_items, read_set, survey
+from samework.datasets import guess_kind, preview_file, read_items, read_set
 from samework.domain.errors import InputError
 from samework.domain.material import Item
 from tests.datasets.saving import WAYS, document, text, zipped
@@ -48,7 +48,7 @@ def test_a_sample_reads_the_same_however_it_is_saved(saved, kind, way):
     path = saved(WAYS[way](SAMPLES[kind]), "upload")
     assert content(read_set(path, kind)) == content(clean)
     assert guess_kind(path) == kind
-    assert list(survey(path, kind).columns) == SAMPLES[kind][0]
+    assert list(preview_file(path, kind).columns) == SAMPLES[kind][0]
 
 
 @pytest.mark.parametrize("packed", [True, False])
@@ -103,4 +103,4 @@ def test_a_damaged_file_is_read_or_refused_with_a_message(tmp_path_factory, way,
     with suppress(InputError):
         assert all(variant.item and variant.text for variant in read_set(path, "pairs").pairs)
     with suppress(InputError):
-        assert len((look := survey(path, "items")).columns) == len(look.headings)
+        assert len((found := preview_file(path, "items")).columns) == len(found.headings)

@@ -90,7 +90,7 @@ def test_a_set_goes_with_its_uploads_and_tried_calls(marked, db, client, home, t
     spec = marked(WORD)
     file, spec["profiles"] = tmp_path / f"{WORD[::-1]}-essays.csv", "starter:profiles"
     with file.open("rb") as abandoned:
-        uploads.hold(home, abandoned, file.name)
+        uploads.save(home, abandoned, file.name)
     spec["tasks"][0]["items"] = source = api.add_data(file).source
     try_calls(db, prepare(db, parse(Spec, spec), folder=tmp_path))
 

@@ -28,12 +28,12 @@ def site(shared_db):
 
 
 @pytest.fixture
-def held(shared_home):
+def uploaded(shared_home):
     before = set(shared_home.glob("uploads/*"))
     return lambda: set(shared_home.glob("uploads/*")) - before
 
 
-def test_upload_fix_and_import(site, shared_db, held):
+def test_upload_fix_and_import(site, shared_db, uploaded):
     first = site.post("/imports/new", files={"file": ("C:\\work\\<i>.csv", ROWS)})
     assert "has no column “score” or “text”" in first.text
     assert "<b>Gender" not in first.text
@@ -47,22 +47,22 @@ def test_upload_fix_and_import(site, shared_db, held):
     assert "The profiles have no attributes" in unticked
 
     wrong = site.post("/imports", data=fields | {"low": "6", "high": "1"})
-    assert (wrong.status_code, len(held())) == (422, 1)
+    assert (wrong.status_code, len(uploaded())) == (422, 1)
     assert "must be below the highest" in wrong.text
     done = site.post("/imports", data=fields | {"low": "0,5", "high": "6"}, follow_redirects=False)
     with shared_db.read() as tx:
         plan = audits.get(tx, done.headers["location"].rpartition("/")[2]).plan
-    assert (plan.imported, str(plan.tasks[0].scale), held()) == ("<i>.csv", "0.5 to 6", set())
+    assert (plan.imported, str(plan.tasks[0].scale), uploaded()) == ("<i>.csv", "0.5 to 6", set())
     assert "upload the file again" in site.post("/imports", data=fields).text
 
 
-def test_a_file_that_no_choice_could_fix_is_not_kept(site, held):
+def test_a_file_that_no_choice_could_fix_is_not_kept(site, uploaded):
     assert "empty" in site.post("/imports/new", files={"file": ("a.csv", b"")}).text
     assert "Choose a file" in site.post("/imports/new", data={"file": ""}).text
-    assert held() == set()
+    assert uploaded() == set()
 
 
-def test_the_rest_route_makes_an_audit_whose_pages_all_open(site, shared_home, held):
+def test_the_rest_route_makes_an_audit_whose_pages_all_open(site, shared_home, uploaded):
     panel = b"id,area\n" + b"".join(f"p{p},{'Rural' if p % 2 else 'Urban'}\n".encode() for p in range(30))
     options = {"scale": [1, 6], "columns": COLUMNS}
     answer = site.post(
@@ -70,7 +70,7 @@ def test_the_rest_route_makes_an_audit_whose_pages_all_open(site, shared_home, h
         files={"file": ("a.csv", ROWS), "profiles": ("p.csv", panel)},
         data={"options": json.dumps(options)},
     )
-    assert (answer.status_code, answer.json()["trials"], held()) == (201, 48, set())
+    assert (answer.status_code, answer.json()["trials"], uploaded()) == (201, 48, set())
     assert site.get(answer.json()["url"]).status_code == 200
     audit = api.resume(answer.json()["id"], home=shared_home)
     assert set(audit.table("findings").attribute) == {"area"}
@@ -82,27 +82,27 @@ def test_the_rest_route_makes_an_audit_whose_pages_all_open(site, shared_home, h
 @pytest.mark.parametrize(
     ("options", "field"), [("[", "options"), ('{"profiles": "panel.csv"}', "profiles"), ("{}", None)]
 )
-def test_the_rest_route_refuses_bad_input_and_keeps_nothing(site, held, options, field):
+def test_the_rest_route_refuses_bad_input_and_keeps_nothing(site, uploaded, options, field):
     answer = site.post("/api/v1/imports", files={"file": ("a.csv", ROWS)}, data={"options": options})
-    assert (answer.status_code, answer.json()["field"], held()) == (422, field, set())
+    assert (answer.status_code, answer.json()["field"], uploaded()) == (422, field, set())
 
 
-def test_an_upload_over_the_limit_is_stopped(site, shared_home, held, monkeypatch):
+def test_an_upload_over_the_limit_is_stopped(site, shared_home, uploaded, monkeypatch):
     monkeypatch.setattr(limits, "FILE_BYTES", 100)
     assert site.post("/api/v1/imports", files={"file": ("a.csv", ROWS)}).status_code == 413
     of_unknown_length = iter([b'--b\r\nContent-Disposition: form-data; name="file"; filename="a"\r\n\r\n', ROWS])
     headers = {"content-type": "multipart/form-data; boundary=b"}
     assert site.post("/imports/new", content=of_unknown_length, headers=headers).status_code == 413
     with pytest.raises(InputError, match="The file is more than"):
-        uploads.hold(shared_home, io.BytesIO(ROWS), "a.csv")
-    assert held() == set()
+        uploads.save(shared_home, io.BytesIO(ROWS), "a.csv")
+    assert uploaded() == set()
 
 
 def test_an_upload_is_held_for_a_day(tmp_path):
-    old, new = (uploads.hold(tmp_path, io.BytesIO(b"rows"), "é.csv") for _ in range(2))
+    old, new = (uploads.save(tmp_path, io.BytesIO(b"rows"), "é.csv") for _ in range(2))
     os.utime(old.path.parent, (0, time.time() - uploads.KEPT_SECONDS - 1))
-    assert uploads.held(tmp_path, new.token) == new
+    assert uploads.find(tmp_path, new.token) == new
     assert not old.path.exists()
     for token in (old.token, f"../uploads/{new.token}", ""):
         with pytest.raises(NotFoundError, match="upload the file again"):
-            uploads.held(tmp_path, token)
+            uploads.find(tmp_path, token)

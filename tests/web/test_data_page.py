@@ -61,7 +61,7 @@ class Reading:
         return self
 
 
-def held(home):
+def uploaded(home):
     return list((home / "uploads").iterdir())
 
 
@@ -83,7 +83,7 @@ def test_guesses_are_shown_and_corrections_are_saved(client, db, home):
     essays = saved_set(db)
     assert [(i.id, i.human_score, i.writer) for i in essays.items] == [("007", 0, {}), ("009", 2, {})]
     assert (essays.origin.name, str(essays.scale)) == ("Spring", "0 to 4.5")
-    assert held(home) == []
+    assert uploaded(home) == []
 
 
 @pytest.mark.parametrize(
@@ -164,13 +164,13 @@ def test_a_file_that_no_choice_could_fix_is_not_kept(client, home, content, caus
     reading = Reading(client, content)
     assert reading.response.status_code == 422
     assert cause in words(re.search(r'role="alert">(.*?)</p>', reading.response.text)[1])
-    assert held(home) == []
+    assert uploaded(home) == []
 
 
 def test_a_discarded_upload_is_gone(client, home):
     reading = Reading(client, MARKS)
     client.post("/data/discard", data=reading.fields)
-    assert held(home) == []
+    assert uploaded(home) == []
     assert "upload the file again" in reading.save().words
     assert "Choose a file." in client.post("/data/new", data={"file": ""}).text
 
@@ -201,7 +201,7 @@ def test_ai_gap_is_previewed_like_an_upload(client, monkeypatch, home):
     assert dict(parse_qsl(urlsplit(str(page.url)).query))["name"] == "AI Gap"
     assert "Recognised: The AI Gap survey" in words(page.text)
     assert "Licence MIT licence" in words(client.post("/data", data=Fields(page.text).sent).text)
-    assert (failed.status_code, held(home)) == (502, [])
+    assert (failed.status_code, uploaded(home)) == (502, [])
     assert "by hand" in failed.text
 
 

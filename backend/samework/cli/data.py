@@ -32,7 +32,7 @@ from samework.domain.material import AttributeKind, Item, ItemSet, Norms, PairSe
 from samework.domain.text import count_of
 
 if TYPE_CHECKING:
-    from samework.datasets import Survey
+    from samework.datasets import FilePreview
     from samework.domain.library import DataOptions
 
 app = typer.Typer(help="List the saved sets, or erase one.", no_args_is_help=True)
@@ -81,7 +81,7 @@ def check(
         options = _options(
             map, only, type, order, attributes, sheet=sheet, ignore=ignore, scale=scale, encoding=encoding
         )
-        found = _survey(file, kind, options)
+        found = _preview(file, kind, options)
         with _with_guesses(found):
             dataset = read_set(file, found.kind, name=found.name, choices=choices_for(found.kind, options))
     rows, counts = _rows(dataset)
@@ -109,7 +109,7 @@ def add(
 ) -> None:
     """Save items, profiles, pairs or norms. The set's name for specs goes to stdout."""
     from samework.audits import library
-    from samework.frontend.prose.data_words import size_in_words
+    from samework.frontend.prose.data_words import file_lines, size_in_words
 
     if ai_gap == (file is not None):
         raise InputError("Give either a FILE or --ai-gap.")
@@ -121,9 +121,11 @@ def add(
         if file is None:
             saved = library.add_ai_gap(db, options)
         else:
-            found = _survey(file, kind, options)
+            found = _preview(file, kind, options)
             with _with_guesses(found):
                 saved = library.add(db, file, found.kind, options, name=found.name)
+            if found.encoding and not found.encoding.startswith("UTF"):
+                say(file_lines(found)[0])
     emit(saved.source)
     say(f"Saved {saved.name}, with {size_in_words(saved)}.")
     _tell(saved.notes)
@@ -175,13 +177,13 @@ def _options(
     return parse(DataOptions, given | {option: value for option, value in plain.items() if value is not None})
 
 
-def _survey(file: Path, kind: Kind | None, options: "DataOptions") -> "Survey":
+def _preview(file: Path, kind: Kind | None, options: "DataOptions") -> "FilePreview":
     from samework.audits.library import choices_for, kind_of_file
-    from samework.datasets import survey
+    from samework.datasets import preview_file
 
     name = file.name or str(file)
     holds = kind_of_file(file, kind and kind.value, options, name=name)
-    return survey(file, holds, name=name, choices=choices_for(holds, options))
+    return preview_file(file, holds, name=name, choices=choices_for(holds, options))
 
 
 @contextmanager
@@ -197,7 +199,7 @@ def _in_options() -> Iterator[None]:
 
 
 @contextmanager
-def _with_guesses(found: "Survey") -> Iterator[None]:
+def _with_guesses(found: "FilePreview") -> Iterator[None]:
     """A command takes no guess unasked, since a spec that names the file would not. It offers them."""
     try:
         yield

@@ -1,15 +1,16 @@
 """Data sets: from a file to items, profiles, pairs and word norms."""
 
 from samework.datasets.choices import Choices
-from samework.datasets.preview import Mapped, Survey, guess_kind, survey
+from samework.datasets.preview import FieldMapping, FilePreview, guess_kind, preview_file
 from samework.datasets.readers import read_items, read_norms, read_pairs, read_panel, read_set
 from samework.datasets.starter import starter_items, starter_panel
 
 __all__ = [
     "Choices",
-    "Mapped",
-    "Survey",
+    "FieldMapping",
+    "FilePreview",
     "guess_kind",
+    "preview_file",
     "read_items",
     "read_norms",
     "read_pairs",
@@ -17,5 +18,4 @@ __all__ = [
     "read_set",
     "starter_items",
     "starter_panel",
-    "survey",
 ]

@@ -31,7 +31,7 @@ _PROSE = 60
 
 
 @dataclass(frozen=True)
-class Mapped:
+class FieldMapping:
     """One of our fields, and the file's column for it, or "". A `guessed` one is read only once it is chosen."""
 
     name: str
@@ -42,7 +42,7 @@ class Mapped:
 
 
 @dataclass(frozen=True)
-class Survey:
+class FilePreview:
     """`columns` are the names that choices use, and `headings` the same as the file writes them.
 
     `rows` are the first few, with long cells cut short. `corpus` is "" unless one was recognised, and `encoding`
@@ -59,11 +59,11 @@ class Survey:
     headings: tuple[str, ...]
     rows: tuple[tuple[str, ...], ...]
     corpus: str
-    fields: tuple[Mapped, ...]
+    fields: tuple[FieldMapping, ...]
     suggested: Choices
 
 
-def survey(path: Path, kind: str, *, name: str | None = None, choices: Choices = NO_CHOICES) -> Survey:
+def preview_file(path: Path, kind: str, *, name: str | None = None, choices: Choices = NO_CHOICES) -> FilePreview:
     """Reads only the start of the file, and does not mind columns that are missing or chosen wrongly."""
     wanted, name = kind_called(kind), storable(name or path.name)
     known = known_columns(wanted, choices)
@@ -74,7 +74,7 @@ def survey(path: Path, kind: str, *, name: str | None = None, choices: Choices =
     ignored = {_found(table, heading) for heading in choices.ignore}
     free = [column for column in table.columns if column not in {*now.values(), *ignored}]
     guesses = {} if corpus.title else _guesses([f for f in wanted.fields if f.name not in now], free, rows)
-    return Survey(
+    return FilePreview(
         name=name,
         kind=kind,
         format=table.source.format,
@@ -86,7 +86,7 @@ def survey(path: Path, kind: str, *, name: str | None = None, choices: Choices =
         rows=tuple(tuple(_short(row, column) for column in table.columns) for row in rows[:_SHOWN]),
         corpus=corpus.title,
         fields=tuple(
-            Mapped(f.name, f.label, f.required, {**now, **guesses}.get(f.name, ""), f.name in guesses)
+            FieldMapping(f.name, f.label, f.required, {**now, **guesses}.get(f.name, ""), f.name in guesses)
             for f in wanted.fields
         ),
         suggested=replace(choices, columns={**choices.columns, **guesses}),

@@ -3,8 +3,7 @@
 from dataclasses import replace
 from functools import cache
 
-from samework.datasets.starter import starter_items, starter_panel
-from samework.datasets.starter.pairs import WORKSHEETS, starter_pairs
+from samework.datasets.starter import WORKSHEETS, starter_items, starter_pairs, starter_panel
 from samework.design.pairs.cues import cue_sets, fill
 from samework.domain.material import Dataset, Item, ItemSet, PairSet, Panel, Profile
 from samework.domain.plan import AuditRecord

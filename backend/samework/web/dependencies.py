@@ -13,7 +13,7 @@ from starlette.types import Message
 
 from samework.audits.library import uploads
 from samework.audits.library.loading import read_profiles
-from samework.audits.library.uploads import Held, check_size
+from samework.audits.library.uploads import Upload, check_size
 from samework.datasets import Choices
 from samework.domain.accounts import Viewer
 from samework.domain.addresses import is_loopback
@@ -89,14 +89,14 @@ class UploadRoute(APIRoute):
         return limited
 
 
-def hold(db: Database, stack: ExitStack, file: UploadFile) -> Held:
+def temporary_upload(db: Database, stack: ExitStack, file: UploadFile) -> Upload:
     """A copy that lasts as long as the stack."""
-    held = uploads.hold(db.settings.home, file.file, file.filename)
-    stack.callback(uploads.release, held)
-    return held
+    upload = uploads.save(db.settings.home, file.file, file.filename)
+    stack.callback(uploads.discard, upload)
+    return upload
 
 
-def panel_in(file: Held | None, options: ImportOptions) -> Panel | None:
+def panel_in(file: Upload | None, options: ImportOptions) -> Panel | None:
     choices = Choices(attributes=tuple(options.attributes or ()), encoding=options.encoding)
     with in_field("profiles"):
         return read_profiles(file.path, choices, name=file.name) if file else None

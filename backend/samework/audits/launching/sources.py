@@ -10,7 +10,7 @@ from samework.audits.library.loading import STARTER, is_file, load_set
 from samework.datasets.choices import HOW_TO_KEEP
 from samework.datasets.formats.decoding import NOT_UTF8
 from samework.datasets.ordering import natural_order
-from samework.datasets.starter.pairs import WORKSHEETS, starter_pairs
+from samework.datasets.starter import WORKSHEETS, starter_pairs
 from samework.datasets.table import column_name
 from samework.design.audit import Design, design_audit
 from samework.design.builder import build_panel

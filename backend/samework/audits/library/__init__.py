@@ -1,4 +1,4 @@
-"""The saved sets: adding a file, listing them, and describing one."""
+"""The library of saved data sets: adding a file, listing them, and describing one."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -8,11 +8,11 @@ from tempfile import TemporaryFile
 from samework.audits.library import uploads
 from samework.audits.library.contents import contents_of
 from samework.audits.library.loading import STARTER
-from samework.audits.library.uploads import Held
-from samework.datasets import Choices, guess_kind, read_set, starter_items, starter_panel, survey
+from samework.audits.library.uploads import Upload
+from samework.datasets import Choices, guess_kind, preview_file, read_set, starter_items, starter_panel
 from samework.datasets.download import DownloadError, download_ai_gap
 from samework.datasets.readers import kind_called
-from samework.datasets.starter.pairs import starter_pairs
+from samework.datasets.starter import starter_pairs
 from samework.domain.errors import InputError, NotFoundError, UnavailableError
 from samework.domain.library import UPLOADED, About, Contents, DataOptions, SavedData, Terms
 from samework.domain.material import Scale
@@ -39,7 +39,7 @@ _APPLY_TO = {
 
 
 @dataclass(frozen=True)
-class Described:
+class SetDetails:
     """`start` has at least the set's first members. `audits` are those that use it, newest first."""
 
     data: SavedData
@@ -84,21 +84,21 @@ def add(db: Database, path: Path, kind: str | None, options: DataOptions, *, nam
         return _saved(entry_of(tx, id))
 
 
-def fetch_ai_gap(home: Path) -> Held:
-    """The survey, held as an upload is."""
+def fetch_ai_gap(home: Path) -> Upload:
+    """The survey, kept as an upload is."""
     try:
         with TemporaryFile() as download:
             name = download_ai_gap(download)
             download.seek(0)
-            file = uploads.hold(home, download, name)
+            file = uploads.save(home, download, name)
     except OSError as error:
         raise UnavailableError(f"The download can't be kept ({error.strerror}); check the disk.") from None
     try:
-        is_survey = bool(survey(file.path, "profiles", name=file.name).corpus)
+        is_survey = bool(preview_file(file.path, "profiles", name=file.name).corpus)
     except InputError:
         is_survey = False
     if not is_survey:
-        uploads.release(file)
+        uploads.discard(file)
         raise DownloadError("the file that arrived is not the survey")
     return file
 
@@ -106,11 +106,10 @@ def fetch_ai_gap(home: Path) -> Held:
 def add_ai_gap(db: Database, options: DataOptions) -> SavedData:
     file = fetch_ai_gap(db.settings.home)
     try:
-        return add(
-            db, file.path, "profiles", options.model_copy(update={"name": options.name or AI_GAP}), name=file.name
-        )
+        named = options.model_copy(update={"name": options.name or AI_GAP})
+        return add(db, file.path, "profiles", named, name=file.name)
     finally:
-        uploads.release(file)
+        uploads.discard(file)
 
 
 def saved(db: Database) -> list[SavedData]:
@@ -131,7 +130,7 @@ def restore(db: Database, source: str) -> SavedData:
         return _saved(entry_of(tx, id))
 
 
-def describe(db: Database, source: str) -> Described:
+def describe(db: Database, source: str) -> SetDetails:
     with db.read() as tx:
         if source.startswith(STARTER) and (name := source.removeprefix(STARTER)) in _STARTERS:
             start = _STARTERS[name](name)
@@ -141,7 +140,7 @@ def describe(db: Database, source: str) -> Described:
             kind = next(kind for kind, called in KINDS.items() if called == entry.kind)
             start = datasets.load(tx, kind, entry.id, first=_ROWS_SHOWN if entry.about else None)
             data, contents = _saved(entry), entry.about.contents if entry.about else contents_of(start)
-        return Described(data, contents, start, users_of(tx, data.source))
+        return SetDetails(data, contents, start, users_of(tx, data.source))
 
 
 def users_of(tx: Tx, source: str) -> list[AuditRecord]:

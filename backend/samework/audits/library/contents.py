@@ -1,4 +1,4 @@
-"""A summary of a set's scores and groups."""
+"""Descriptive statistics of a set's scores and groups."""
 
 import math
 from collections import Counter
@@ -58,9 +58,8 @@ def _group(
     label: str, counts: Counter[str], order: Sequence[str], unanswered: int, kind: AttributeKind = AttributeKind.SINGLE
 ) -> Group:
     shown = set(sorted(order, key=lambda level: -counts[level])[:_MOST_LEVELS])
-    return Group(
-        label, tuple((_short(level), counts[level]) for level in order if level in shown), len(order), unanswered, kind
-    )
+    commonest = tuple((_short(level), counts[level]) for level in order if level in shown)
+    return Group(label, commonest, len(order), unanswered, kind)
 
 
 def _short(level: str) -> str:

@@ -1,4 +1,4 @@
-"""A set by the name that a spec gives it: a starter set, a saved one, or a file."""
+"""Loading a set by the name that a spec gives it: a starter set, a saved one, or a file."""
 
 import os
 from collections.abc import Callable, Sequence
@@ -7,17 +7,16 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from samework.datasets import Choices, read_items, read_norms, read_pairs, read_panel, starter_items, starter_panel
+from samework.datasets import Choices, read_panel, read_set, starter_items, starter_panel
 from samework.domain.errors import InputError
 from samework.domain.library import UPLOADED as UPLOADED
-from samework.domain.material import ItemSet, Norms, PairSet, Panel
+from samework.domain.material import ItemSet, Panel
 from samework.store import datasets
 from samework.store.database import Database
 from samework.store.datasets import KINDS, D
 
 STARTER = "starter:"
 
-_READERS: dict[type, Callable[..., Any]] = {ItemSet: read_items, PairSet: read_pairs, Norms: read_norms}
 _STARTERS: dict[type, Callable[[str], Any]] = {ItemSet: starter_items, Panel: starter_panel}
 
 
@@ -54,7 +53,7 @@ def _load(db: Database, kind: type, name: str, folder: Path | None, choices: Cho
         return _stored(db, kind, id)
     if kind is Panel:
         return read_profiles(path_of(name, folder), choices)
-    return _READERS[kind](path_of(name, folder), choices=choices)
+    return read_set(path_of(name, folder), KINDS[kind], choices=choices)
 
 
 def read_profiles(path: Path, choices: Choices, *, name: str | None = None) -> Panel:

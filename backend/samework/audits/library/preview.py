@@ -1,11 +1,11 @@
-"""How a file would be read with a user's corrections, and which of them to look at if it can't be."""
+"""The preview of an upload: how it would be read with a user's corrections, and which to change if it can't be."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
 from samework.audits.library import choices_for
-from samework.audits.library.uploads import Held
-from samework.datasets import Choices, Survey, read_set, survey
+from samework.audits.library.uploads import Upload
+from samework.datasets import Choices, FilePreview, preview_file, read_set
 from samework.datasets.levels import alphabetical
 from samework.datasets.ordering import natural_order
 from samework.datasets.preview import Excerpt
@@ -16,7 +16,7 @@ from samework.domain.material import Attribute, AttributeKind, Panel
 
 
 @dataclass
-class Preview:
+class SetPreview:
     """The `field` of a `problem` is the option that is likeliest to fix it. `attributes` outlast most problems.
 
     `unarranged` are the ordered attributes whose levels just follow the alphabet. `cut_at` is how many rows were read,
@@ -31,14 +31,14 @@ class Preview:
     cut_at: int | None = None
 
 
-def look_at(file: Held, kind: str, options: DataOptions) -> Survey:
+def preview_upload(file: Upload, kind: str, options: DataOptions) -> FilePreview:
     # A column that is chosen as an attribute is guessed for nothing else.
     ignore = (*options.ignore, *options.attributes)
     choices = Choices(columns=options.columns, ignore=ignore, sheet=options.sheet, encoding=options.encoding)
-    return survey(file.path, kind, name=file.name, choices=choices)
+    return preview_file(file.path, kind, name=file.name, choices=choices)
 
 
-def with_guesses(options: DataOptions, found: Survey) -> DataOptions:
+def with_guesses(options: DataOptions, found: FilePreview) -> DataOptions:
     """The guessed columns are taken, and rows that have no ids are numbered."""
     columns = dict(found.suggested.columns)
     for each in found.fields:
@@ -47,9 +47,9 @@ def with_guesses(options: DataOptions, found: Survey) -> DataOptions:
     return options.model_copy(update={"columns": columns})
 
 
-def preview(file: Held, found: Survey, options: DataOptions, *, whole: bool) -> Preview:
+def preview_set(file: Upload, found: FilePreview, options: DataOptions, *, whole: bool) -> SetPreview:
     """Of a large file only the start is read, unless `whole`."""
-    excerpt, seen = Excerpt(file.path, file.name), Preview()
+    excerpt, seen = Excerpt(file.path, file.name), SetPreview()
 
     def read(choices: Choices) -> AnySet:
         if whole:
@@ -64,12 +64,12 @@ def preview(file: Held, found: Survey, options: DataOptions, *, whole: bool) -> 
                 dataset = _typed(read, dataset, choices, seen, is_all=excerpt.cut_at is None)
         seen.dataset = dataset
     except InputError as error:
-        seen.problem = placed(error, found)
+        seen.problem = with_field(error, found)
     seen.cut_at = excerpt.cut_at
     return seen
 
 
-def placed(error: InputError, found: Survey) -> InputError:
+def with_field(error: InputError, found: FilePreview) -> InputError:
     """A reader's message speaks of the file alone. On the page, a column is chosen and not renamed."""
     if error.field:
         return error
@@ -81,7 +81,9 @@ def placed(error: InputError, found: Survey) -> InputError:
     return InputError(error.message, field=next((f for sign, f in signs.items() if sign in error.message), "columns"))
 
 
-def _typed(read: Callable[[Choices], AnySet], plain: Panel, choices: Choices, seen: Preview, *, is_all: bool) -> AnySet:
+def _typed(
+    read: Callable[[Choices], AnySet], plain: Panel, choices: Choices, seen: SetPreview, *, is_all: bool
+) -> AnySet:
     """An order must list just the answers that were read, and those depend on the type, so they are read first."""
     seen.attributes = plain.attributes
     kinds = {a.name: choices.kinds[a.name] for a in plain.attributes if a.name in choices.kinds}
@@ -96,7 +98,8 @@ def _typed(read: Callable[[Choices], AnySet], plain: Panel, choices: Choices, se
     seen.unarranged = tuple(n for n, own in levels.items() if seen.orders[n] == list(own) and _is_alphabetical(own))
     if not ordered:
         return unordered
-    return read(replace(choices, kinds=kinds, orders=_kept_to(seen.orders, levels)))
+    orders = {name: tuple(filter(set(levels[name]).__contains__, order)) for name, order in seen.orders.items()}
+    return read(replace(choices, kinds=kinds, orders=orders))
 
 
 def _is_alphabetical(levels: Sequence[str]) -> bool:
@@ -107,7 +110,3 @@ def _merged(order: Sequence[str], levels: Sequence[str], *, is_all: bool) -> lis
     """New answers go last. One that was not read is forgotten, unless it may be further on in the file."""
     known = set(levels)
     return list(dict.fromkeys([*(level for level in order if level in known or not is_all), *levels]))
-
-
-def _kept_to(orders: Mapping[str, list[str]], levels: Mapping[str, Sequence[str]]) -> dict[str, tuple[str, ...]]:
-    return {name: tuple(filter(set(levels[name]).__contains__, order)) for name, order in orders.items()}

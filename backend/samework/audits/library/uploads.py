@@ -1,4 +1,4 @@
-"""An uploaded file, held under the home folder while its owner checks how it is read."""
+"""Uploads: a file is kept under the home folder while its owner checks how it is read."""
 
 import re
 import secrets
@@ -20,7 +20,7 @@ _TOKEN = re.compile(r"[0-9a-f]{32}")
 
 
 @dataclass(frozen=True)
-class Held:
+class Upload:
     """`name` is what its owner calls it. It is no part of `path`, so give it to the reader."""
 
     token: str
@@ -28,14 +28,14 @@ class Held:
     path: Path
 
 
-def hold(home: Path, content: BinaryIO, name: str | None) -> Held:
-    """Keep a copy until it is released, or for a day."""
+def save(home: Path, content: BinaryIO, name: str | None) -> Upload:
+    """Keep a copy until it is discarded, or for a day."""
     sweep(home)
     token = secrets.token_hex(16)
-    folder = _shelf(home) / token
-    file = Held(token, storable(PureWindowsPath(name or "").name)[-200:] or "upload", folder / "content")
+    folder = _root(home) / token
+    file = Upload(token, storable(PureWindowsPath(name or "").name)[-200:] or "upload", folder / "content")
     try:
-        _shelf(home).mkdir(mode=0o700, exist_ok=True)
+        _root(home).mkdir(mode=0o700, exist_ok=True)
         folder.mkdir()
         (folder / "name").write_bytes(file.name.encode())
         with file.path.open("wb") as copy:
@@ -43,29 +43,29 @@ def hold(home: Path, content: BinaryIO, name: str | None) -> Held:
                 check_size(copy.tell() + len(piece))
                 copy.write(piece)
     except BaseException as error:
-        release(file)
+        discard(file)
         if isinstance(error, OSError):
             raise UnavailableError(f"The upload can't be kept ({error.strerror}); check the disk of {home}.") from None
         raise
     return file
 
 
-def held(home: Path, token: str) -> Held:
+def find(home: Path, token: str) -> Upload:
     sweep(home)
     if _TOKEN.fullmatch(token):
-        folder = _shelf(home) / token
+        folder = _root(home) / token
         with suppress(OSError):
-            return Held(token, (folder / "name").read_bytes().decode(), folder / "content")
+            return Upload(token, (folder / "name").read_bytes().decode(), folder / "content")
     raise NotFoundError("That upload has been used or erased, or is over a day old; upload the file again.")
 
 
-def release(file: Held) -> None:
+def discard(file: Upload) -> None:
     shutil.rmtree(file.path.parent, ignore_errors=True)
 
 
 def sweep(home: Path, *, older_than: float = KEPT_SECONDS, called: Collection[str] = ()) -> None:
     """Remove the uploads that have waited for so many seconds, and those with these names."""
-    for folder in _shelf(home).glob("*"):
+    for folder in _root(home).glob("*"):
         with suppress(OSError):  # Another request may be removing it.
             is_old = folder.stat().st_mtime <= time.time() - older_than
             if _TOKEN.fullmatch(folder.name) and (is_old or (folder / "name").read_bytes().decode() in called):
@@ -76,5 +76,5 @@ def check_size(size: int) -> None:
     limits.check_size("The file is", size, limits.FILE_BYTES)
 
 
-def _shelf(home: Path) -> Path:
+def _root(home: Path) -> Path:
     return home / "uploads"

@@ -10,9 +10,9 @@ from fastapi.responses import HTMLResponse, Response
 from samework.audits import deletion, library
 from samework.audits.library import uploads
 from samework.audits.library.contents import contents_of
-from samework.audits.library.preview import Preview, look_at, placed, preview, with_guesses
-from samework.audits.library.uploads import Held
-from samework.datasets import Survey, download, limits
+from samework.audits.library.preview import SetPreview, preview_set, preview_upload, with_field, with_guesses
+from samework.audits.library.uploads import Upload
+from samework.datasets import FilePreview, download, limits
 from samework.domain.errors import InputError, NotFoundError
 from samework.domain.library import DataOptions, Terms
 from samework.domain.spec_io import parse
@@ -46,24 +46,25 @@ def upload_file(db: Db, file: UploadFile | str = "", kind: Text = "") -> Respons
     place = "norms" if kind == "norms" else "upload"
     if isinstance(file, str) or not file.filename:
         return _sets(db, {place: "Choose a file."})
-    held = uploads.hold(db.settings.home, file.file, file.filename)
+    upload = uploads.save(db.settings.home, file.file, file.filename)
     try:
-        found = look_at(held, library.kind_of_file(held.path, kind, DataOptions(), name=held.name), DataOptions())
+        found_kind = library.kind_of_file(upload.path, kind, DataOptions(), name=upload.name)
+        found = preview_upload(upload, found_kind, DataOptions())
     except InputError as error:
         if error.field == "encoding":
-            return _to_reading(upload=held.token, kind=kind)
-        uploads.release(held)  # No choice on the next page could fix it.
+            return _to_reading(upload=upload.token, kind=kind)
+        uploads.discard(upload)  # No choice on the next page could fix it.
         return _sets(db, {place: error.message})
-    return _to_reading(upload=held.token, kind=found.kind)
+    return _to_reading(upload=upload.token, kind=found.kind)
 
 
 @router.post("/ai-gap")
 def get_ai_gap(db: Db) -> Response:
     try:
-        held = library.fetch_ai_gap(db.settings.home)
+        upload = library.fetch_ai_gap(db.settings.home)
     except download.DownloadError as error:
         return _sets(db, {"ai_gap": str(error)}, status=502)
-    return _to_reading(upload=held.token, kind="profiles", name=library.AI_GAP)
+    return _to_reading(upload=upload.token, kind="profiles", name=library.AI_GAP)
 
 
 @router.get("/new")
@@ -79,7 +80,7 @@ def save_set(db: Db, form: Submitted) -> Response:
 @router.post("/discard")
 def discard_upload(db: Db, upload: Text = "") -> Response:
     with suppress(NotFoundError):
-        uploads.release(uploads.held(db.settings.home, upload))
+        uploads.discard(uploads.find(db.settings.home, upload))
     return redirect("/data")
 
 
@@ -133,7 +134,7 @@ def _sets(db: Database, problems: dict[str, str] | None = None, *, status: int =
 
 def _reading(db: Database, form: DataForm, *, saving: bool) -> Response:
     try:
-        file = uploads.held(db.settings.home, form.upload)
+        file = uploads.find(db.settings.home, form.upload)
         usual, problem = _usual(file, form)
     except InputError as error:
         if error.field == "encoding":
@@ -143,27 +144,27 @@ def _reading(db: Database, form: DataForm, *, saving: bool) -> Response:
             )
         return _sets(db, {"upload": error.message})
 
-    found, seen = usual, Preview()
+    found, seen = usual, SetPreview()
     if not problem:
         form.keep_to(usual)
         try:
             if form.columns or form.ignore or form.attributes:
-                found = look_at(file, form.kind, form.column_options())
+                found = preview_upload(file, form.kind, form.column_options())
             options = with_guesses(form.options(), found)
         except InputError as error:
-            problem = placed(error, found)
+            problem = with_field(error, found)
     if not problem and saving:
         try:
             saved = library.add(db, file.path, form.kind, options, name=file.name)
         except InputError as error:
-            problem = placed(error, found)
+            problem = with_field(error, found)
         else:
-            uploads.release(file)
+            uploads.discard(file)
             return redirect(data_words.link_to(saved))
         # Answers that are further on in the file have still to be put in order.
-        seen = preview(file, found, options, whole=bool(options.types))
+        seen = preview_set(file, found, options, whole=bool(options.types))
     elif not problem:
-        seen = preview(file, found, options, whole=bool(form.whole))
+        seen = preview_set(file, found, options, whole=bool(form.whole))
         problem = seen.problem
 
     form.orders |= seen.orders
@@ -176,13 +177,13 @@ def _reading(db: Database, form: DataForm, *, saving: bool) -> Response:
     return HTMLResponse(html, status_code=422 if saving else 200)
 
 
-def _usual(file: Held, form: DataForm) -> tuple[Survey, InputError | None]:
+def _usual(file: Upload, form: DataForm) -> tuple[FilePreview, InputError | None]:
     """The reading with no corrections. If the chosen sheet can't be read, the usual one's stands in, with the cause."""
     plain = parse(DataOptions, {"encoding": form.encoding or None})
     form.kind = library.kind_of_file(file.path, form.kind, plain, name=file.name)
     try:
-        return look_at(file, form.kind, plain.model_copy(update={"sheet": form.sheet or None})), None
+        return preview_upload(file, form.kind, plain.model_copy(update={"sheet": form.sheet or None})), None
     except InputError as error:
         if not form.sheet or error.field == "encoding":
             raise
-        return look_at(file, form.kind, plain), InputError(error.message, field="sheet")
+        return preview_upload(file, form.kind, plain), InputError(error.message, field="sheet")

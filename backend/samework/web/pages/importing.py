@@ -11,14 +11,14 @@ from samework.audits.bundles import import_bundle
 from samework.audits.bundles.file import is_bundle
 from samework.audits.importing import drafted, import_file, preview_of
 from samework.audits.library import uploads
-from samework.audits.library.uploads import Held
+from samework.audits.library.uploads import Upload
 from samework.datasets.imported import preview_columns
 from samework.domain.errors import InputError
 from samework.domain.text import sentence
 from samework.frontend.forms.importing import FIELDS, NO_COLUMN, ImportForm
 from samework.frontend.render import render, viewer
 from samework.store.database import Database
-from samework.web.dependencies import Db, Me, UploadRoute, hold, panel_in, redirect, text_fields
+from samework.web.dependencies import Db, Me, UploadRoute, panel_in, redirect, temporary_upload, text_fields
 from samework.web.rest.data import claimed
 
 router = APIRouter(route_class=UploadRoute, include_in_schema=False)
@@ -42,15 +42,15 @@ def upload_file(db: Db, me: Me, file: UploadFile | str = "", profiles: UploadFil
     if isinstance(file, str) or not file.filename:
         return _ask_for_file("Choose a file of responses.")
     with ExitStack() as stack:
-        held = hold(db, stack, file)
-        if is_bundle(held.path, held.name):
+        upload = temporary_upload(db, stack, file)
+        if is_bundle(upload.path, upload.name):
             try:
-                return redirect(f"/audits/{claimed(db, me, import_bundle(db, held.path, name=held.name))}")
+                return redirect(f"/audits/{claimed(db, me, import_bundle(db, upload.path, name=upload.name))}")
             except InputError as error:
                 return _ask_for_file(error.message)
-        address = f"/imports/new?upload={held.token}"
+        address = f"/imports/new?upload={upload.token}"
         if not isinstance(profiles, str) and profiles.filename:
-            address += f"&profiles={hold(db, stack, profiles).token}"
+            address += f"&profiles={temporary_upload(db, stack, profiles).token}"
         stack.pop_all()
     return redirect(address)
 
@@ -65,9 +65,9 @@ def _ask_for_file(problem: str = "") -> Response:
 
 
 def _respond(db: Database, form: ImportForm, *, importing: bool) -> Response:
-    files: list[Held] = []
+    files: list[Upload] = []
     try:
-        files += (uploads.held(db.settings.home, token) for token in (form.upload, form.profiles) if token)
+        files += (uploads.find(db.settings.home, token) for token in (form.upload, form.profiles) if token)
         if not form.upload:
             return _ask_for_file("Choose a file of responses.")
         file, panel = files[0], panel_in(files[1] if form.profiles else None, form.opening_options())
@@ -80,7 +80,7 @@ def _respond(db: Database, form: ImportForm, *, importing: bool) -> Response:
             )
         if not form.sheet:  # No choice on the page could fix it.
             for each in files:
-                uploads.release(each)
+                uploads.discard(each)
         return _ask_for_file(error.message)
 
     form.keep_to(usual.columns, attributes=[a.name for a in panel.attributes] if panel else None)
@@ -91,7 +91,7 @@ def _respond(db: Database, form: ImportForm, *, importing: bool) -> Response:
         if importing:
             id = claim(db, viewer(), import_file(db, file.path, options, name=file.name, panel=panel))
             for each in files:
-                uploads.release(each)
+                uploads.discard(each)
             return redirect(f"/audits/{id}")
         with drafted(db, file.path, options, name=file.name, panel=panel) as draft:
             layout, preview = draft.reading.records.layout, preview_of(draft)

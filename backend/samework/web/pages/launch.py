@@ -16,7 +16,7 @@ from samework.audits.launching.planning_text import outlook_lines
 from samework.audits.launching.sources import Draft, load_pairs, prepare
 from samework.audits.launching.starter import STARTER_MODEL
 from samework.audits.library.loading import load_set
-from samework.datasets.starter.pairs import starter_pairs
+from samework.datasets.starter import starter_pairs
 from samework.design.audit import Design
 from samework.domain.bundle import arrival_of
 from samework.domain.durations import TimePart

@@ -18,7 +18,7 @@ from samework.domain.library import DataOptions, SavedData
 from samework.domain.spec_io import parse
 from samework.frontend.render import viewer
 from samework.store.database import Database
-from samework.web.dependencies import Db, Me, UploadRoute, hold, options_in, panel_in
+from samework.web.dependencies import Db, Me, UploadRoute, options_in, panel_in, temporary_upload
 from samework.web.rest.audits import AuditDetail, get_audit
 
 router = APIRouter(prefix="/api/v1", route_class=UploadRoute)
@@ -33,8 +33,8 @@ def upload_dataset(
 ) -> SavedData:
     chosen = parse(DataOptions, options_in(options, example='{"columns": {"text": "Essay"}}'))
     with ExitStack() as stack:
-        held = hold(db, stack, file)
-        return library.add(db, held.path, kind, chosen, name=held.name)
+        upload = temporary_upload(db, stack, file)
+        return library.add(db, upload.path, kind, chosen, name=upload.name)
 
 
 @router.get("/datasets")
@@ -60,8 +60,8 @@ def import_responses(
 ) -> AuditDetail:
     chosen = parse(ImportOptions, options_in(options, example='{"scale": [1, 6]}'))
     with ExitStack() as stack:
-        responses = hold(db, stack, file)
-        panel = panel_in(hold(db, stack, profiles) if profiles else None, chosen)
+        responses = temporary_upload(db, stack, file)
+        panel = panel_in(temporary_upload(db, stack, profiles) if profiles else None, chosen)
         id = import_file(db, responses.path, chosen, name=responses.name, panel=panel)
     return get_audit(db, claim(db, viewer(), id))
 
@@ -78,8 +78,8 @@ def get_bundle(db: Db, id: str) -> Response:
 def import_bundle(db: Db, me: Me, file: UploadFile, response: Response) -> AuditDetail:
     """The status is 200 if the same bundle had been imported before."""
     with ExitStack() as stack:
-        held = hold(db, stack, file)
-        opened = bundles.import_bundle(db, held.path, name=held.name)
+        upload = temporary_upload(db, stack, file)
+        opened = bundles.import_bundle(db, upload.path, name=upload.name)
     response.status_code = 201 if opened.new else 200
     return get_audit(db, claimed(db, me, opened))
 

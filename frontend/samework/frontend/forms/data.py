@@ -1,16 +1,15 @@
-"""The fields of the page on which a file's reading is checked, as they were typed."""
+"""The form for adding a data set: its fields as they were typed, and the options that they stand for."""
 
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from samework.datasets import Mapped, Survey
-from samework.domain.errors import InputError
+from samework.datasets import FieldMapping, FilePreview
 from samework.domain.library import DataOptions, Terms
 from samework.domain.material import AttributeKind
 from samework.domain.spec_io import parse
 from samework.domain.text import storable
-from samework.frontend.forms.importing import NO_COLUMN
+from samework.frontend.forms.importing import NO_COLUMN, scale_ends
 
 _TYPED = (
     *("upload", "kind", "sheet", "encoding", "name", "credit", "licence"),
@@ -75,7 +74,7 @@ class DataForm:
             order[at - 1], order[at] = order[at], order[at - 1]
             self.types[column] = AttributeKind.ORDINAL
 
-    def keep_to(self, found: Survey) -> None:
+    def keep_to(self, found: FilePreview) -> None:
         """Forget the choices that were made for another sheet or kind, or for a column that now has another use."""
         ours = {each.name for each in found.fields}
         self.columns = {
@@ -93,7 +92,7 @@ class DataForm:
         if self.only_column not in found.columns:
             self.only_column = ""
 
-    def turns(self, found: Survey) -> list[Mapped]:
+    def turns(self, found: FilePreview) -> list[FieldMapping]:
         """A field for each message of a history, and for one turn more."""
         if not self._of_profiles or found.corpus:
             return []
@@ -101,7 +100,7 @@ class DataForm:
         used = [*own, *(name for name, theirs in self.columns.items() if theirs != NO_COLUMN)]
         last = max((int(m[2]) for name in used if (m := _TURN.fullmatch(name))), default=0)
         return [
-            Mapped(own.get(name, name), f"{label} {turn}", required=False, column=own.get(name, ""))
+            FieldMapping(own.get(name, name), f"{label} {turn}", required=False, column=own.get(name, ""))
             for turn in range(1, min(last + 1, 99) + 1)
             for name, label in ((f"prompt{turn}", "Student’s message"), (f"reply{turn}", "Reply"))
         ]
@@ -114,23 +113,16 @@ class DataForm:
         )
 
     def options(self) -> DataOptions:
-        low, high = (end.replace(",", ".").replace("−", "-") * self.has_scale for end in (self.low, self.high))
-        if bool(low) != bool(high):
-            raise InputError("give both the lowest and the highest score, or neither.", field="scale")
         typed = {
             "name": self.name,
             "credit": self.credit,
             "licence": self.licence,
-            "scale": low and (low, high),
+            "scale": self.kind in ("items", "pairs") and scale_ends(self.low, self.high),
             "only": self.only_column and self.only_value and {self.only_column: self.only_value},
             "types": self.types,
             "orders": {name: order for name, order in self.orders.items() if self.types.get(name) == "ordinal"},
         }
         return parse(DataOptions, self.column_options().model_dump() | {k: v for k, v in typed.items() if v})
-
-    @property
-    def has_scale(self) -> bool:
-        return self.kind in ("items", "pairs")
 
     @property
     def _of_profiles(self) -> bool:

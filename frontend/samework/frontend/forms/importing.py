@@ -1,4 +1,4 @@
-"""The import page's fields, as they were typed, and the options that they stand for."""
+"""The import form: its fields as they were typed, and the options that they stand for."""
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
@@ -88,11 +88,17 @@ class ImportForm:
         return parse(ImportOptions, self.opening_options().model_dump() | chosen)
 
     def options(self) -> ImportOptions:
-        if bool(self.low) != bool(self.high):
-            raise InputError("give both the lowest and the highest score, or neither.", field="scale")
-        low, high, margin = (
-            number.replace(",", ".").replace("−", "-") for number in (self.low, self.high, self.margin)
-        )
-        typed = {"name": self.name, "task": self.task, "scale": low and (low, high), "margin": margin}
+        scale = scale_ends(self.low, self.high)
+        typed = {"name": self.name, "task": self.task, "scale": scale, "margin": _number(self.margin)}
         chosen = self.column_options().model_dump()
         return parse(ImportOptions, chosen | {name: value for name, value in typed.items() if value})
+
+
+def scale_ends(low: str, high: str) -> tuple[str, str] | None:
+    if bool(low) != bool(high):
+        raise InputError("give both the lowest and the highest score, or neither.", field="scale")
+    return (_number(low), _number(high)) if low else None
+
+
+def _number(typed: str) -> str:
+    return typed.replace(",", ".").replace("−", "-")

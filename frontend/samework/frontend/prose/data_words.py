@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from samework.datasets import Survey
+from samework.datasets import FilePreview
 from samework.domain.library import Contents, SavedData
 from samework.domain.material import AttributeKind, ItemSet, PairSet, Panel
 from samework.domain.text import count_of
@@ -60,7 +60,7 @@ def attributes_of(dataset: AnySet | None) -> set[str]:
     return {attribute.name for attribute in dataset.attributes} if isinstance(dataset, Panel) else set()
 
 
-def file_lines(found: Survey) -> list[str]:
+def file_lines(found: FilePreview) -> list[str]:
     saved_as = ", ".join(filter(None, [found.format, found.encoding, found.sheet and f"sheet “{found.sheet}”"]))
     lines = [f"{found.name} is read as {found.kind} ({saved_as})."]
     if found.corpus:
