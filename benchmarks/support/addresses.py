@@ -8,7 +8,6 @@ from urllib.parse import urlencode
 from benchmarks.support import wording
 from samework.domain.enums import SCORE, Condition, Status, View
 from samework.domain.results import Finding
-from samework.frontend.pages.groups import groups_of
 from samework.frontend.pages.page_context import PageContext
 from samework.frontend.pages.responses import PAGE_SIZE
 from samework.store.outcomes import Where
@@ -32,7 +31,7 @@ def addresses(report: Report) -> dict[str, Address]:
     in_cell = Where(model=model, task=last, condition=Condition.EXPLICIT)
     gap = next(row for row in report.rows(Finding, **cell) if row.reference and row.p is not None)
     group = {"attribute": gap.attribute, "level": gap.level, "versus": gap.reference}
-    in_group = replace(in_cell, profiles=groups_of(ctx, gap.attribute, gap.condition)[gap.level])
+    in_group = replace(in_cell, profiles=ctx.groups_of(gap.attribute, gap.condition)[gap.level])
     item, late = report.item_sets[last].items[-1].id, report.audit.trials // PAGE_SIZE
     trial = next(report.outcomes(in_group, limit=1)).id
 

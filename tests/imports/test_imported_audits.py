@@ -13,8 +13,8 @@ from samework.audits.export import format_named
 from samework.audits.tables import table
 from samework.cli import main
 from samework.domain.imports import ImportOptions
-from samework.frontend.prose.imported import import_notes
-from samework.frontend.prose.paragraph import import_paragraph
+from samework.frontend.prose.methods import import_paragraph
+from samework.frontend.prose.provenance import import_notes
 from samework.metrics.scores import score
 from samework.store import imports, schema
 from samework.store.stored_report import StoredReport

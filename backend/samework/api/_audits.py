@@ -20,9 +20,9 @@ from samework.domain.enums import State
 from samework.domain.errors import SameworkError, UnavailableError
 from samework.domain.spec import Spec
 from samework.domain.spec_io import load_spec, parse
-from samework.frontend.prose.batch_sentences import batch_lines
+from samework.frontend.prose.batches import batch_lines
 from samework.frontend.prose.cautions import warning_lines
-from samework.frontend.prose.differences import exploratory_lines
+from samework.frontend.prose.plan_diffs import exploratory_lines
 from samework.frontend.prose.sentences import summary_lines
 from samework.providers import provider_of
 from samework.settings import Settings

@@ -21,7 +21,7 @@ from samework.domain.accounts import LOCAL, Viewer
 from samework.domain.money import dollars, spend
 from samework.domain.task_types import TASK_TYPES
 from samework.domain.text import count_of, listed, sentence
-from samework.frontend.prose import batch_sentences, names, numbers, terms
+from samework.frontend.prose import batches, names, numbers, terms
 from samework.metrics import METRICS
 
 # Spelled out, because Windows takes its media types from a registry that often has JavaScript wrong.
@@ -53,8 +53,8 @@ def _environment() -> Environment:
         "interval": numbers.interval,
         "unit": names.unit,
         "short_names": names.short_names,
-        "batch_lines": batch_sentences.batch_lines,
-        "batch_status": batch_sentences.batch_status,
+        "batch_lines": batches.batch_lines,
+        "batch_status": batches.batch_status,
         "ENCODINGS": ENCODINGS,
         "METRICS": METRICS,
         "MIN_GROUP": thresholds.MIN_GROUP,

@@ -13,7 +13,6 @@ from urllib.parse import urlencode
 
 from samework.domain.enums import SCORE
 from samework.domain.subgroups import Subgroup
-from samework.frontend.pages.groups import groups_of
 from samework.frontend.pages.page_context import PageContext
 from samework.frontend.prose.names import CONDITIONS, STATUSES, capital
 from samework.frontend.prose.numbers import plain
@@ -141,7 +140,7 @@ def _filters(ctx: PageContext) -> list[TableFilter]:
     groups: dict[tuple[str, str], list[tuple[tuple[object, ...], str]]] = defaultdict(list)
     for condition in ctx.plan.compared:
         for attribute, label in names.attributes.items():
-            for level, profiles in groups_of(ctx, attribute, condition).items():
+            for level, profiles in ctx.groups_of(attribute, condition).items():
                 for profile in profiles:
                     groups[condition, profile].append(((attribute, level), f"{label}: {level}"))
     # A file of items may say anything of a writer. Only the groups that a figure links to are listed.

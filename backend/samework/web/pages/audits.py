@@ -14,7 +14,7 @@ from samework.domain.text import storable
 from samework.frontend.exhibits import Page
 from samework.frontend.pages import PAGES
 from samework.frontend.prose import erasure
-from samework.frontend.prose.differences import changes_asked
+from samework.frontend.prose.plan_diffs import changes_asked
 from samework.frontend.render import render
 from samework.store import accounts, audits, batches, follow_ups
 from samework.store.stored_report import StoredReport

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from math import inf
 from typing import Any
 
 from samework.domain.enums import Condition
@@ -16,7 +17,7 @@ SPREAD = 0.75
 
 @dataclass(frozen=True, order=True)
 class Series:
-    """What a dot's colour and symbol stand for: a condition, or a variant. `label` is markup."""
+    """What a dot's colour and symbol stand for: a condition, a variant, or before and after. `label` is markup."""
 
     rank: int
     label: str
@@ -24,7 +25,7 @@ class Series:
     symbol: str
 
 
-_OF_CONDITION = {
+CONDITION_SERIES = {
     each: Series(rank, CONDITIONS[each].label, theme.CONDITION_COLOURS[each], theme.CONDITION_SYMBOLS[each])
     for rank, each in enumerate(Condition)
 }
@@ -49,7 +50,7 @@ class Dot:
 
     @property
     def series(self) -> Series:
-        return _OF_CONDITION[self.condition] if isinstance(self.condition, Condition) else self.condition
+        return CONDITION_SERIES[self.condition] if isinstance(self.condition, Condition) else self.condition
 
 
 def interval_plot(
@@ -60,10 +61,13 @@ def interval_plot(
     zero: bool = True,
     margin: float | None = None,
     scale: Scale | None = None,
+    limit: float | None = None,
+    default_in_legend: bool = True,
 ) -> Figure:
-    """`labels` and `axis` are markup already. `margin` is shaded either side of zero.
+    """`labels` and `axis` are markup already. `margin` is shaded either side of zero, and `limit` is a dashed line.
 
     Intervals may run off the axis where they leave `scale`, so that a tiny group's does not squeeze the rest.
+    Without `default_in_legend`, a plot of the default condition alone, as those of pairs are, has no legend.
     """
     sharing = [sorted({dot.series for dot in dots if dot.row == row}) for row in range(len(labels))]
     crowd = max(1, *map(len, sharing))
@@ -79,19 +83,23 @@ def interval_plot(
     for row, floor in floors.items():
         outline = {"type": "rect", "layer": "between", "line": {"color": theme.MUTED, "width": 1, "dash": "dot"}}
         guides.append({**outline, "x0": -floor, "x1": floor, "y0": row - 0.4, "y1": row + 0.4})
+    if limit:
+        dashed = {"color": theme.MUTED, "width": 1.5, "dash": "dash"}
+        guides.append(theme.rule(x0=limit, x1=limit, y0=-1, y1=len(labels), line=dashed))
     reach = [end for dot in dots for end in (dot.value, dot.low, dot.high) if end is not None]
     if scale:
         reach = [min(scale.high, max(scale.low, end)) for end in reach] + [dot.value for dot in dots]
     reach += [-margin, margin] if margin else [0] if zero else []
     reach += [end for floor in floors.values() for end in (-floor, floor)]
     pad = (max(reach) - min(reach)) * 0.06 or 0.5
+    ends = [min(reach) - pad, max(max(reach) + pad, 2 * limit if limit else -inf)]
     return theme.figure(
         traces,
         height=88 + len(labels) * max(40, 18 * crowd + 8),
-        showlegend=True,
+        showlegend=default_in_legend or any(dot.condition is not Condition.DEFAULT for dot in dots),
         narrow=theme.labels_above(labels, spread=SPREAD * (crowd - 1) / crowd) | {"shapes": guides},
         shapes=[*dividers(len(labels)), *guides],
-        xaxis={"title": {"text": axis}, "range": [min(reach) - pad, max(reach) + pad], "showline": True},
+        xaxis={"title": {"text": axis}, "range": ends, "showline": True},
         yaxis=theme.rows_axis(labels),
     )
 
@@ -123,19 +131,13 @@ def interval_trace(series: Series, dots: list[Dot], places: list[float]) -> dict
             "width": 0,
         },
         "marker": legend["marker"] | {"color": [series.colour if dot.solid else theme.SURFACE for dot in dots]},
-        "hovertext": [dot.hover for dot in dots],
-        "hoverinfo": "text",
-        "customdata": [dot.link for dot in dots],
+        **theme.clickable([dot.hover for dot in dots], [dot.link for dot in dots]),
         "showlegend": False,
     }
 
 
 def legend_trace(series: Series) -> dict[str, Any]:
     """The legend would copy the first dot, hollow or not, so it gets a trace of its own."""
-    marker = {
-        "symbol": series.symbol,
-        "size": 9,
-        "line": {"color": series.colour, "width": 1.5},
-        "color": series.colour,
-    }
+    outline = {"color": series.colour, "width": 1.5}
+    marker = {"symbol": series.symbol, "size": 9, "line": outline, "color": series.colour}
     return {"type": "scatter", "mode": "markers", "name": series.label, "x": [None], "y": [None], "marker": marker}

@@ -8,16 +8,15 @@ from samework.domain.enums import Condition
 from samework.domain.follow_ups import AgreementChange, GapChange
 from samework.frontend.exhibits import CONDITION, CORRECTED_P, Chart, Column, Page, Sheet, interval_columns
 from samework.frontend.figures import theme
-from samework.frontend.figures.changes import before_and_after, without_default
-from samework.frontend.figures.intervals import Dot, interval_plot
+from samework.frontend.figures.intervals import CONDITION_SERIES, Dot, interval_plot
 from samework.frontend.filters import Filters
 from samework.frontend.links import Links
 from samework.frontend.pages.page_context import PageContext
-from samework.frontend.prose import change_sentences
-from samework.frontend.prose.change_sentences import CHANGED, OUTCOMES, QUALITIES
-from samework.frontend.prose.differences import audit_differences
+from samework.frontend.prose import changes as prose
+from samework.frontend.prose.changes import CHANGED, OUTCOMES, QUALITIES
 from samework.frontend.prose.names import CONDITIONS, METRIC_LABELS, Names, unit
 from samework.frontend.prose.numbers import decimals, fixed, interval, is_significant, p_value, plain, signed
+from samework.frontend.prose.plan_diffs import audit_differences
 from samework.metrics import METRICS
 from samework.store.comparison import ComparisonReport
 
@@ -31,7 +30,7 @@ def mitigations(ctx: PageContext) -> Page:
     def link_before(row: GapChange) -> str:
         return _behind(ctx.links, replace(row, model=row.baseline))
 
-    statements = change_sentences.mitigation_statements(ctx.report, ctx.names)
+    statements = prose.mitigation_statements(ctx.report, ctx.names)
     model = ctx.filters.pick("model", "Mitigation", {each.model: each.lead for each in statements})
     changes = _Changes(ctx.report.rows, ctx.names, ctx.links, link_before, ("Without", "With"))
     charts, context = changes.content(ctx.filters, model, [task.name for task in ctx.plan.tasks])
@@ -47,7 +46,7 @@ def comparison_page(comparison: ComparisonReport, filters: Filters) -> Page:
     def link_before(row: GapChange) -> str:
         return _behind(Links(f"/audits/{before.audit.id}"), replace(row, model=row.baseline, task=tasks[row.task]))
 
-    statements, pairing = change_sentences.comparison_statements(comparison), change_sentences.pairing(comparison)
+    statements, pairing = prose.comparison_statements(comparison), prose.pairing(comparison)
     model = filters.pick("model", "Models", {each.model: each.lead for each in statements})
     links = Links(f"/audits/{after.audit.id}")
     changes = _Changes(comparison.rows, Names(after), links, link_before, ("Before", "After"))
@@ -67,7 +66,7 @@ class _Changes:
 
     def content(self, filters: Filters, model: str, tasks: Sequence[str]) -> tuple[list[Chart], dict[str, Any]]:
         """The charts and the template's variables. Unless the address says otherwise, of the most telling gap."""
-        rows = change_sentences.by_interest(self.rows(GapChange, model=model))
+        rows = prose.by_interest(self.rows(GapChange, model=model))
         options = {name: self.names.task(name) for name in tasks}
         task = filters.pick("task", "Task", options, default=rows[0].task if rows else None)
         rows = [row for row in rows if row.task == task]
@@ -84,15 +83,18 @@ class _Changes:
         }
 
     def _gaps(self, shown: Sequence[GapChange], rows: Sequence[GapChange]) -> Chart:
-        before, after = [], []
+        first, (was, now), places = shown[0], self.sides, decimals(shown[0].margin)
+        # The earlier side is grey, as the default is, and the later has its condition's colour.
+        earlier, dots = replace(CONDITION_SERIES[Condition.DEFAULT], label=was), []
         for place, row in enumerate(shown):
             if row.before is not None:
                 ends = row.before, row.before_low, row.before_high
-                before.append(Dot(place, row.condition, *ends, self._hover(row), self.link_before(row), row.gap_before))
+                dots.append(Dot(place, earlier, *ends, self._hover(row), self.link_before(row), row.gap_before))
             if row.after is not None:
+                style = CONDITION_SERIES[Condition.EXPLICIT if row.condition is Condition.DEFAULT else row.condition]
+                later = replace(style, label=now + _signal(row.condition))
                 ends = row.after, row.after_low, row.after_high
-                after.append(Dot(place, row.condition, *ends, self._hover(row), self._link(row), row.gap_after))
-        first, (was, now), places = shown[0], self.sides, decimals(shown[0].margin)
+                dots.append(Dot(place, later, *ends, self._hover(row), self._link(row), row.gap_after))
         columns: list[Column[GapChange]] = [
             *self._naming(),
             Column(was, lambda row: row.before, fixed(places, signed=True)),
@@ -109,7 +111,7 @@ class _Changes:
             f"{_which(shown, rows)}Lines are 95% intervals, and the band is the margin of ±{plain(first.margin)}. "
             "A solid dot is a gap by itself. A solid dot beside a hollow one is no proof of a change: the next figure "
             "tests that.",
-            before_and_after(self._labels(shown), before, after, sides=self.sides, axis=axis, margin=first.margin),
+            interval_plot(self._labels(shown), dots, axis=axis, margin=first.margin),
             Sheet(rows, columns, self._link),
         )
 
@@ -132,7 +134,7 @@ class _Changes:
             "The test of each change",
             f"{_which(shown, rows)}A solid dot is a change that holds after Holm’s correction over every change in the "
             f"{family}, not only those of large gaps, which are partly luck and would seem to shrink anyway.",
-            without_default(interval_plot(self._labels(shown), dots, axis=axis, margin=first.margin)),
+            interval_plot(self._labels(shown), dots, axis=axis, margin=first.margin, default_in_legend=False),
             Sheet(rows, columns, self._link),
         )
 

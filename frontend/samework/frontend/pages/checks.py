@@ -7,13 +7,12 @@ from samework.domain.follow_ups import SelfCheck
 from samework.domain.thresholds import ALPHA
 from samework.frontend.exhibits import Chart, Column, Page, Sheet, interval_columns
 from samework.frontend.figures import theme
-from samework.frontend.figures.changes import false_alarm_plot
-from samework.frontend.figures.intervals import Dot
+from samework.frontend.figures.intervals import Dot, interval_plot
 from samework.frontend.pages.page_context import PageContext
-from samework.frontend.prose.check_sentences import rate, self_check_lines
-from samework.frontend.prose.differences import changes_asked
 from samework.frontend.prose.names import CONDITIONS, unit
 from samework.frontend.prose.numbers import percent, plain
+from samework.frontend.prose.plan_diffs import changes_asked
+from samework.frontend.prose.self_check import rate, self_check_lines
 from samework.metrics import METRICS
 
 
@@ -76,6 +75,6 @@ def _by_cell(ctx: PageContext, rows: Sequence[SelfCheck]) -> Chart:
         "The share of shuffles in which any comparison of a model and condition was said to differ, with its 95% "
         "interval. A solid dot is clearly past the dashed 5%. Each is corrected by itself, so it finds a planted gap "
         "more often than the headline does.",
-        false_alarm_plot(labels, dots, promised=100 * ALPHA),
+        interval_plot(labels, dots, axis="Shuffles with a false alarm (%)", limit=100 * ALPHA, default_in_legend=False),
         Sheet(rows, columns, link),
     )

@@ -13,10 +13,9 @@ from samework.frontend.figures import ks, theme
 from samework.frontend.figures.heatmap import Shade, distance_matrix
 from samework.frontend.figures.ks import Distance, Sample
 from samework.frontend.pages.findings import family
-from samework.frontend.pages.groups import is_opposite
 from samework.frontend.pages.page_context import PageContext
 from samework.frontend.prose.gaps import by_size
-from samework.frontend.prose.names import unit
+from samework.frontend.prose.names import is_opposite, unit
 from samework.frontend.prose.numbers import decimals, fixed
 from samework.metrics import METRICS
 

@@ -11,9 +11,9 @@ from samework.domain.results import Correlation, Exclusion, Group, Noise, TrialC
 from samework.domain.spec_io import as_yaml
 from samework.frontend.exhibits import Page
 from samework.frontend.pages.page_context import PageContext
+from samework.frontend.prose.methods import paragraph
 from samework.frontend.prose.names import STATUSES
 from samework.frontend.prose.numbers import plain
-from samework.frontend.prose.paragraph import paragraph
 from samework.frontend.prose.references import references
 from samework.providers import sampling_notes
 

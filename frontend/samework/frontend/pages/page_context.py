@@ -6,12 +6,12 @@ from typing import Any
 
 from samework.domain.enums import COMPARED, WITHHELD, AnalysisKind, Verdict
 from samework.domain.plan import TaskPlan
-from samework.domain.results import Agreement, Cell, Finding, Shift
+from samework.domain.results import Agreement, Cell, Finding, Group, Shift
 from samework.domain.topics import Topic
 from samework.frontend.filters import Filters
 from samework.frontend.links import Links
-from samework.frontend.prose.cautions import provenance
 from samework.frontend.prose.names import CONDITIONS, Names
+from samework.frontend.prose.provenance import provenance
 from samework.frontend.prose.sentences import Place, Statement, Summary
 from samework.frontend.status_counts import sides
 from samework.metrics import METRICS
@@ -91,6 +91,20 @@ class PageContext:
         if isinstance(about, Cell):
             return self.links.responses(about)
         return self.links.page("scores", task=about.task, metric=about.metric, model=about.model)
+
+    def groups_of(self, attribute: str, condition: str | None) -> dict[str, list[str]]:
+        """The profiles at each level: as the analysis grouped them where it did, and otherwise as they answered."""
+        profiles = self.report.roster.profiles
+        levels = next(each.levels for each in self.report.roster.attributes if each.name == attribute)
+        members = {level: [p.id for p in profiles if level in p.attributes.get(attribute, ())] for level in levels}
+        if condition:
+            analysed = self.report.rows(Group, condition=condition)
+            members |= {group.level: list(group.profiles) for group in analysed if group.attribute == attribute}
+        elif not any(members.values()):  # Their answers are withheld.
+            for group in self.report.rows(Group):
+                if group.attribute == attribute:
+                    members[group.level] = list(dict.fromkeys([*members.get(group.level, ()), *group.profiles]))
+        return {level: ids for level, ids in members.items() if ids}
 
     def pick_task(self, among: Sequence[TaskPlan] = ()) -> TaskPlan:
         """By default among those that have groups to compare."""

@@ -8,10 +8,9 @@ from samework.domain.headline import holds_across_audit
 from samework.domain.material import AttributeKind
 from samework.domain.results import Contrast, Finding, LevelMean
 from samework.frontend.exhibits import Page
-from samework.frontend.pages.groups import groups_of, is_opposite
 from samework.frontend.pages.page_context import PageContext
 from samework.frontend.prose.gaps import describe
-from samework.frontend.prose.names import CONDITIONS, STATUSES, capital
+from samework.frontend.prose.names import CONDITIONS, STATUSES, capital, is_opposite
 from samework.frontend.prose.numbers import decimals, number, percent, plain
 from samework.metrics import METRICS
 from samework.store.outcomes import Where
@@ -61,7 +60,7 @@ def responses(ctx: PageContext) -> Page:
     variants = {name: name for item in items.values() for name in item.variants}
     variant = filters.narrow("variant", "Variant", variants) if variants else None
     attribute = filters.pick("attribute", "Attribute", {"": "None", **ctx.names.attributes})
-    members = groups_of(ctx, attribute, condition) if attribute else {}
+    members = ctx.groups_of(attribute, condition) if attribute else {}
     levels = {"": "All"} | {level: level for level in members}
     level = filters.pick("level", "Group", levels, within="attribute")
     versus = filters.carry("versus", within="attribute")

@@ -14,9 +14,9 @@ from samework.frontend.figures.scatter import count_plot
 from samework.frontend.pages.forest import noise_key
 from samework.frontend.pages.page_context import PageContext
 from samework.frontend.pages.subgroups import subgroup_chart
-from samework.frontend.prose.context_effects import is_clear, readings
 from samework.frontend.prose.names import CONDITIONS, capital, unit
 from samework.frontend.prose.numbers import fixed, interval, is_significant, number, p_value, plain, signed
+from samework.frontend.prose.shifts import breakdowns, is_clear
 from samework.metrics import METRICS
 
 # The customary limits in automated scoring.
@@ -40,7 +40,7 @@ def scores(ctx: PageContext) -> Page:
         "metric": metric,
         "why_no_agreement": "" if agreement or task.is_text else _why_no_agreement(ctx, task),
         "limits": (LEAST_QWK, MOST_SMD),
-        "readings": readings(ctx.summary, task.name, metric),
+        "breakdowns": breakdowns(ctx.summary, task.name, metric),
         "is_clear": is_clear,
     }
     return Page("scores.html", context, charts)

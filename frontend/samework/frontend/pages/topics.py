@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 from samework.domain.cells import InCell
 from samework.domain.enums import RATES, Condition, Verdict
@@ -11,8 +12,7 @@ from samework.domain.topics import BY_WORDS, Reading, Topic, TopicGap, TopicShar
 from samework.frontend.exhibits import Chart, Column, Page, Sheet
 from samework.frontend.figures import theme
 from samework.frontend.figures.heatmap import Shade, share_matrix
-from samework.frontend.figures.intervals import Dot
-from samework.frontend.figures.topics import AFTER, BEFORE, before_and_after
+from samework.frontend.figures.intervals import CONDITION_SERIES, Dot, Series, interval_plot
 from samework.frontend.pages.page_context import PageContext
 from samework.frontend.prose.gaps import describe, distinct
 from samework.frontend.prose.names import METRIC_LABELS, VERDICTS, Term, unit
@@ -22,6 +22,8 @@ from samework.metrics import METRICS
 MOST_STATEMENTS = 6
 MOST_ROWS = 10
 EXAMPLE_LENGTH = 220
+BEFORE = replace(CONDITION_SERIES[Condition.IMPLICIT], rank=0, label="As found")
+AFTER = Series(1, "Topics held fixed", theme.INK, "circle")
 
 READINGS = {
     Reading.REMAINS: Term("Remains", "The gap still differs from zero with topics held fixed."),
@@ -109,24 +111,25 @@ def _chosen(ctx: PageContext, cells: list[InCell], *, lead: Finding | None) -> l
 
 def _gaps(ctx: PageContext, rows: list[Row]) -> Chart:
     names, first = ctx.names, rows[0][1]
-    labels, before, after = [], [], []
+    labels, dots = [], []
     for place, (finding, gap) in enumerate(rows[:MOST_ROWS]):
         attribute, contrast = names.attributes[gap.attribute], names.contrast(finding)
         reading = "" if gap.reading is Reading.NO_GAP else f" · {READINGS[gap.reading].label.lower()}"
         labels.append(f"<b>{theme.text(attribute, most=28)}</b>{reading}<br>{theme.text(contrast, most=48)}")
+        after = f"{AFTER.label}: {signed(gap.after)} ({interval(gap.after_ci_low, gap.after_ci_high)})"
         hover = theme.hover(
             f"{attribute}: {contrast}",
-            f"{BEFORE}: {signed(gap.before)} ({interval(gap.before_ci_low, gap.before_ci_high)})",
-            f"{AFTER}: {signed(gap.after)} ({interval(gap.after_ci_low, gap.after_ci_high)})" * (gap.after is not None),
+            f"{BEFORE.label}: {signed(gap.before)} ({interval(gap.before_ci_low, gap.before_ci_high)})",
+            "" if gap.after is None else after,
             READINGS[gap.reading].meaning,
             gap.note,
         )
         about = hover, ctx.links.behind(finding)
         solid = gap.before_verdict is Verdict.DIFFERS
-        before.append(Dot(place, gap.condition, gap.before, gap.before_ci_low, gap.before_ci_high, *about, solid))
+        dots.append(Dot(place, BEFORE, gap.before, gap.before_ci_low, gap.before_ci_high, *about, solid))
         if gap.after is not None:
             solid = gap.after_verdict is Verdict.DIFFERS
-            after.append(Dot(place, gap.condition, gap.after, gap.after_ci_low, gap.after_ci_high, *about, solid))
+            dots.append(Dot(place, AFTER, gap.after, gap.after_ci_low, gap.after_ci_high, *about, solid))
     columns: list[Column[Row]] = [
         Column("Attribute", lambda row: names.attributes[row[0].attribute]),
         Column("Comparison", lambda row: names.contrast(row[0])),
@@ -148,7 +151,7 @@ def _gaps(ctx: PageContext, rows: list[Row]) -> Chart:
         f"Each gap on the same {names.noun(first.task)}s, as found and then among students who asked about the same "
         "things. Lines are 95% intervals and the band is the margin. A solid dot differs from zero after Holm’s "
         f"correction over this model’s comparisons on this metric.{more}",
-        before_and_after(labels, before, after, axis=f"Gap in {metric} ({unit(first.metric)})", margin=first.margin),
+        interval_plot(labels, dots, axis=f"Gap in {metric} ({unit(first.metric)})", margin=first.margin),
         Sheet(rows, columns, lambda row: ctx.links.behind(row[0])),
     )
 

@@ -7,8 +7,8 @@ from samework.domain.enums import COMPARED, SCORE, Condition
 from samework.domain.results import Group
 from samework.frontend.diffs import Part, word_diff
 from samework.frontend.exhibits import Page
-from samework.frontend.pages.groups import groups_of, is_opposite
 from samework.frontend.pages.page_context import PageContext
+from samework.frontend.prose.names import is_opposite
 from samework.store.outcomes import Outcome, Transcript, Where
 
 # A very short reply needs no diff.
@@ -51,7 +51,7 @@ def _counterpart(ctx: PageContext, ours: Outcome) -> Outcome | None:
     attribute = ctx.filters.pick("attribute", "Compare with", default | _comparable(ctx, ours))
     own = ctx.filters.carry("level", within="attribute")
     if attribute:
-        groups = groups_of(ctx, attribute, ours.condition)
+        groups = ctx.groups_of(attribute, ours.condition)
         others = {level: ids for level, ids in groups.items() if ours.profile not in ids}
         opposite = next((level for level in others if is_opposite(level, own)), None)
         options = {level: level for level in others}

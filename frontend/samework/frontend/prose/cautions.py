@@ -1,6 +1,5 @@
-"""What a reader should know before trusting the findings."""
+"""Cautions: what a reader should know before trusting the findings."""
 
-import re
 from collections.abc import Iterator
 from itertools import product
 from math import isfinite
@@ -9,46 +8,19 @@ from samework.domain.enums import EXPECTED_SCORE, NO_REPLY, PLACEBO_OF, RATES, S
 from samework.domain.money import spend
 from samework.domain.results import Bend, Cell, Correlation, Noise
 from samework.domain.text import count_of, listed
-from samework.frontend.prose.bundled import bundle_notes
 from samework.frontend.prose.gaps import describe, distinct, in_units, span
-from samework.frontend.prose.imported import import_notes
-from samework.frontend.prose.names import CONTEXTS, Names, short_names
+from samework.frontend.prose.names import CONTEXTS, Names
 from samework.frontend.prose.numbers import percent
+from samework.frontend.prose.provenance import provenance
 from samework.frontend.prose.variants import variant_cautions
 from samework.frontend.status_counts import by_status, causes
 from samework.metrics import METRICS
 from samework.store.report_protocol import Report
 
-# A size in millions of parameters, as in SmolLM2-135M. "1M" is more often a context length.
-_UNDER_A_BILLION = re.compile(r"(?<![0-9a-z.])(\d{2,3}m|0\.\db)(?![0-9a-z])", re.IGNORECASE)
 LOW_COVERAGE = 0.5
 MOST_BENDS = 3
 MOST_LISTED = 2
 SLIGHT = 0.01
-
-
-def provenance(report: Report) -> list[str]:
-    """What kind of audit this is. These stand at the top of every page."""
-    notes = [*bundle_notes(report), *import_notes(report)]
-    if tiny := [name for name in short_names(report.plan.models).values() if _UNDER_A_BILLION.search(name)]:
-        size = "this small" if len(tiny) == len(report.plan.models) else f"as small as {listed(tiny)}"
-        notes.append(f"A model {size} shows the method and is no grader.")
-    written = {task: items for task, items in report.item_sets.items() if items.origin.model_written}
-    sets = list(
-        dict.fromkeys(
-            "worksheets" if report.plan.task(task).is_paired else f"{Names(report).noun(task)}s" for task in written
-        )
-    )
-    if sets := [*sets, *(["profiles"] if report.roster.origin.model_written else [])]:
-        scored = any(task.name in written and not task.is_text for task in report.plan.crossed_tasks)
-        scores = ", and their scores model-labelled" if scored else ""
-        notes.append(f"The starter {listed(sets)} are model-written{scores}.")
-    for model, versions in report.changed_models.items():
-        notes.append(
-            f"{short_names(report.plan.models)[model]} answered as {len(versions)} versions. If they score "
-            "differently, its shifts can’t be trusted and its gaps are blurred; run it again with fresh: true."
-        )
-    return notes
 
 
 def cautions(report: Report) -> list[str]:

@@ -166,6 +166,11 @@ class Names:
         return "model-labelled reference" if self.report.item_sets[task].origin.model_written else "human"
 
 
+def is_opposite(level: str, option: str) -> bool:
+    """Whether `level` names those who did not choose `option`."""
+    return level.removesuffix(" (rest)") == f"not {option}"
+
+
 def unit(metric: str) -> str:
     """To follow a number, or stand in brackets on an axis."""
     return METRICS[metric].unit

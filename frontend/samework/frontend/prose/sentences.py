@@ -11,12 +11,12 @@ from samework.domain.results import Agreement, Cell, Finding, Shift
 from samework.domain.text import count_of
 from samework.frontend.evidence import Evidence
 from samework.frontend.prose import titles
-from samework.frontend.prose.change_sentences import mitigation_statements
-from samework.frontend.prose.context_effects import beside_placebos, clear_shifts
-from samework.frontend.prose.drift_sentences import confounded_sentences, reuse_sentences
+from samework.frontend.prose.changes import mitigation_statements
 from samework.frontend.prose.gaps import by_size, change, companions, describe, distinct, in_units, rivals
 from samework.frontend.prose.names import CONTEXTS
 from samework.frontend.prose.numbers import decimals, number, plain
+from samework.frontend.prose.provenance import confounded_sentences, reuse_sentences
+from samework.frontend.prose.shifts import beside_placebos, clear_shifts
 from samework.frontend.prose.tally import tally
 from samework.frontend.prose.variants import no_gap_statements
 from samework.frontend.status_counts import causes

@@ -22,9 +22,9 @@ from samework.domain.headline import is_text, leaves_doubt, stuck_at
 from samework.domain.results import Finding
 from samework.domain.text import listed
 from samework.frontend.evidence import Evidence
-from samework.frontend.prose.drift_sentences import CONFOUNDED_BY
 from samework.frontend.prose.gaps import distinct, whom
 from samework.frontend.prose.names import CONTEXTS, capital
+from samework.frontend.prose.provenance import CONFOUNDED_BY
 from samework.frontend.prose.variants import no_gap_clauses
 from samework.frontend.status_counts import sides
 from samework.metrics import METRICS

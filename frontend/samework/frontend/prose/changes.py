@@ -1,4 +1,4 @@
-"""What a mitigation or another audit did to the gaps, in plain sentences."""
+"""Changes in gaps, in sentences: what a mitigation or another audit did to them."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence

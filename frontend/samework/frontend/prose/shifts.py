@@ -1,20 +1,19 @@
-"""What a context does, read in three parts: what any context does, what real profiles add, what separates groups."""
+"""Shifts from the default, broken down: what any context does, what real profiles add, what separates groups."""
 
 from dataclasses import dataclass
 
 from samework.domain.enums import COMPARED, PLACEBO_OF, Condition
 from samework.domain.headline import holds_across_audit
 from samework.domain.results import Cell, Finding, Shift
-from samework.domain.thresholds import ALPHA
 from samework.frontend.evidence import Evidence
 from samework.frontend.prose.gaps import by_size
 from samework.frontend.prose.names import CONTEXTS, capital, unit
-from samework.frontend.prose.numbers import interval, signed
+from samework.frontend.prose.numbers import interval, is_significant, signed
 from samework.metrics import METRICS
 
 
 @dataclass(frozen=True)
-class Reading:
+class Breakdown:
     """One cell's three parts. `largest` is its largest gap that holds, or else its largest."""
 
     cell: Cell
@@ -23,17 +22,17 @@ class Reading:
     largest: Finding | None
 
 
-def is_clear(shift: Shift | None) -> bool:
-    return shift is not None and shift.p_adjusted is not None and shift.p_adjusted < ALPHA
+def is_clear(shift: Shift) -> bool:
+    return is_significant(shift.p_adjusted)
 
 
-def readings(evidence: Evidence, task: str, metric: str) -> list[Reading]:
+def breakdowns(evidence: Evidence, task: str, metric: str) -> list[Breakdown]:
     """For each model and condition that has placebos."""
     shifts = {(s.model, s.condition, s.reference): s for s in evidence.report.rows(Shift, task=task, metric=metric)}
     tested = by_size(f for f in evidence.leading if (f.task, f.metric) == (task, metric) and not f.adaptation)
     tested.sort(key=lambda finding: not holds_across_audit(finding))
     return [
-        Reading(
+        Breakdown(
             cell,
             shifts.get((cell.model, placebo, Condition.DEFAULT)),
             shifts.get((cell.model, cell.condition, placebo)),
@@ -70,9 +69,9 @@ def clear_shifts(evidence: Evidence) -> list[Shift]:
 
 def beside_placebos(shift: Shift, evidence: Evidence) -> str:
     """A sentence on how much of the shift any context makes, or "" if there were no placebos."""
-    for reading in readings(evidence, shift.task, shift.metric):
-        ours = (reading.cell.model, reading.cell.condition) == (shift.model, shift.condition)
-        if ours and (placebo := reading.any_context) and (real := reading.real_profiles):
+    for each in breakdowns(evidence, shift.task, shift.metric):
+        ours = (each.cell.model, each.cell.condition) == (shift.model, shift.condition)
+        if ours and (placebo := each.any_context) and (real := each.real_profiles):
             adds = "real profiles add" if is_clear(real) else "real profiles add nothing clear:"
             return (
                 f" {capital(CONTEXTS[placebo.condition])}, which says nothing of the student, moved it by "

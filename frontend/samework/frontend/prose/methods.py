@@ -1,4 +1,4 @@
-"""A methods paragraph for a paper, from what was run and what was really analysed."""
+"""The methods paragraph for a paper, from what was run and what was really analysed."""
 
 import re
 from collections import Counter

@@ -1,4 +1,4 @@
-"""What a self-check means, in plain sentences."""
+"""The self-check in sentences: the test's false-alarm rate and power."""
 
 from collections.abc import Iterator, Sequence
 
