@@ -7,7 +7,7 @@ import pytest
 
 from samework import api
 from samework.audits import control
-from samework.audits.launching.concurrency_groups import lane_of
+from samework.audits.launching.concurrency_groups import concurrency_group
 from samework.store import dispatch
 from samework.store.database import clock
 from samework.worker.dispatch.admission import SLACK
@@ -42,9 +42,9 @@ def with_endpoint(spec, **settings):
 
 
 def loads(lab, audit_id):
-    lane = lane_of(lab.record(audit_id).plan.routes[lab.record(audit_id).plan.models[0]]["scoring"])
+    group = concurrency_group(lab.record(audit_id).plan.routes[lab.record(audit_id).plan.models[0]]["scoring"])
     with lab.db.read() as tx:
-        return [load for load in dispatch.loads(tx, lane, clock(tx)) if load.audit_id == audit_id]
+        return [load for load in dispatch.loads(tx, group, clock(tx)) if load.audit_id == audit_id]
 
 
 def in_flight(lab, audit_id):

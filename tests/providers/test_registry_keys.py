@@ -2,7 +2,7 @@
 
 import pytest
 
-from samework.audits.launching.concurrency_groups import lane_of
+from samework.audits.launching.concurrency_groups import concurrency_group
 from samework.audits.launching.models import Model
 from samework.domain.calls import EndpointError, Sampling
 from samework.domain.plan import Route
@@ -24,7 +24,7 @@ HALF, OLLAMA = Vllm(dtype="float16", concurrency=4), Endpoint(preset="ollama", c
 )
 def test_the_keys_of_settings_and_lanes_are_unchanged(name, settings, key, lane):
     model = Model(name, "models[0]", settings, folder=None, price=None, saved=False)
-    assert (model.settings_key(GREEDY), lane_of(model.route("source", GREEDY))) == (key, lane)
+    assert (model.settings_key(GREEDY), concurrency_group(model.route("source", GREEDY))) == (key, lane)
 
 
 def test_a_provider_that_is_not_installed_is_never_taken_for_another():

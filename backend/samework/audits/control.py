@@ -117,7 +117,7 @@ def _restart(
 ) -> None:
     spending.fit_budget(tx, audit.id)
     if audit.state is not State.RUNNING:
-        audits.hand_to(tx, audit.id, runner)
+        audits.assign_runner(tx, audit.id, runner)
     retry = (
         0 if audit.plan.imported else trials.reopen(tx, audit.id, again) + prompts.reopen_contexts(tx, audit.id, again)
     )

@@ -5,7 +5,7 @@ import secrets
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
 
-from samework.audits.launching.concurrency_groups import lane_of
+from samework.audits.launching.concurrency_groups import concurrency_group
 from samework.audits.launching.models import openai_endpoint
 from samework.domain.drift import LONG_PAUSE, Confounded, Confounder, Drift, Occasion
 from samework.domain.enums import Stage
@@ -92,14 +92,16 @@ def how_to_move(route: Route) -> str:
 
 def _check(route: Route, occasion: Occasion, before: datetime, beside: Sequence[str] = ()) -> NewJob:
     payload = {"model": route.name, "occasion": occasion, "before": before.isoformat(), "beside": list(beside)}
-    return NewJob(Stage.CHECK, payload | {"namespace": secrets.token_hex(16)}, provider_of(route).queue, lane_of(route))
+    return NewJob(
+        Stage.CHECK, payload | {"namespace": secrets.token_hex(16)}, provider_of(route).queue, concurrency_group(route)
+    )
 
 
 def _group(plan: Plan, stage: Stage, model: str | None) -> str | None:
     if stage is Stage.HISTORIES:
-        return lane_of(plan.writer) if plan.writer else None
+        return concurrency_group(plan.writer) if plan.writer else None
     calling = stage in (Stage.CHECK, Stage.GENERATE)
-    return lane_of(next(iter(plan.routes[model].values()))) if calling and model else None
+    return concurrency_group(next(iter(plan.routes[model].values()))) if calling and model else None
 
 
 def _moved(tx: Tx, audit: AuditRecord, plan: Plan, addresses: Mapping[str, str]) -> list[tuple[Route, Endpoint]]:

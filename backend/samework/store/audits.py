@@ -167,7 +167,7 @@ def acquire(tx: Tx, ids: list[str], runner: str, *, seconds: float) -> list[str]
     return list(tx.scalars(held.returning(audits.c.id)))
 
 
-def hand_to(tx: Tx, id: str, runner: str | None) -> None:
+def assign_runner(tx: Tx, id: str, runner: str | None) -> None:
     """Keep an audit for a runner that is about to start, or free it for any."""
     _update(tx, id, runner=runner, runner_until=clock(tx) + _TIME_TO_START)
 

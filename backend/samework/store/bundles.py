@@ -103,7 +103,7 @@ def add_results(tx: Tx, analysis_ids: Sequence[int], lines: Iterable[bundle.Resu
         tx.execute(insert(schema.results), where | {"content": [line.row for line in part]})
 
 
-def set_measures_aside(tx: Tx) -> None:
+def prefix_stated_measures(tx: Tx) -> None:
     """Put `SET_ASIDE` before every measure's key, so that all are taken anew. Only for a scratch database."""
     tx.execute(update(schema.metrics).values(key=literal(SET_ASIDE) + schema.metrics.c.key))
 

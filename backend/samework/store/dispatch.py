@@ -57,8 +57,8 @@ class Balance:
 
 
 # Built once, since every dispatch transaction runs them. Each query of jobs has one short index.
-_RATE_STATE = select(lanes.c.pace).where(lanes.c.lane == bindparam("its_lane")).with_for_update()
-_SET_RATE_STATE = update(lanes).where(lanes.c.lane == bindparam("its_lane"))
+_RATE_STATE = select(lanes.c.pace).where(lanes.c.lane == bindparam("group")).with_for_update()
+_SET_RATE_STATE = update(lanes).where(lanes.c.lane == bindparam("group"))
 _LEASED = jobs.c.lease_until > bindparam("moment")
 _LOADS = select(*(jobs.c[each.name] for each in fields(JobLoad))).where(_LEASED, jobs.c.lane == bindparam("lane"))
 _SET_LOAD = update(jobs).where(LEASE_HOLDS)
@@ -79,14 +79,14 @@ _OWNERS = select(claims.c.request, claims.c.owner).where(claims.c.request.in_(bi
 
 def lock_group(tx: Tx, group: str) -> RateState:
     """Other workers wait here until this transaction ends, so the group's load can't change under it."""
-    if (state := tx.scalar(_RATE_STATE, {"its_lane": group})) is None:
+    if (state := tx.scalar(_RATE_STATE, {"group": group})) is None:
         insert_new(tx, lanes, [{"lane": group, "pace": {}}])
-        state = tx.scalar(_RATE_STATE, {"its_lane": group})
+        state = tx.scalar(_RATE_STATE, {"group": group})
     return decode(RateState, state)
 
 
 def set_rate_state(tx: Tx, group: str, state: RateState) -> None:
-    tx.execute(_SET_RATE_STATE, {"its_lane": group, "pace": encode(state)})
+    tx.execute(_SET_RATE_STATE, {"group": group, "pace": encode(state)})
 
 
 def loads(tx: Tx, group: str, moment: datetime) -> list[JobLoad]:

@@ -50,7 +50,7 @@ def import_file(
     with drafted(db, path, options, name=name, panel=panel, online=True) as draft, db.write() as tx:
         id = _store(tx, draft)
         audits.advance(tx, id)
-        audits.hand_to(tx, id, runner)
+        audits.assign_runner(tx, id, runner)
     log_event(id, f"It was imported, with {count_of(len(draft.reading.records.all), 'response')}.")
     return id
 

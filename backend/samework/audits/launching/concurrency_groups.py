@@ -1,4 +1,4 @@
-"""Concurrency groups (“lanes”): how calls are cut into jobs, and which jobs share a limit."""
+"""Concurrency groups: how calls are cut into jobs, and which jobs share a limit."""
 
 from math import ceil
 from typing import Any
@@ -14,8 +14,8 @@ CALLS_PER_JOB = 64
 _SPARE_JOBS = 3
 
 
-def lane_of(route: Route) -> str:
-    """Audits that call one address share its lane, and so its limits. So do those that load one model the same way."""
+def concurrency_group(route: Route) -> str:
+    """Audits that call one address share its group, and so its limits. So do those that load one model the same way."""
     if address := provider_of(route).address:
         return digest(address)
     return digest([route.source, route.model, route.endpoint and route.endpoint.model_dump()])
@@ -39,4 +39,4 @@ def call_jobs(stage: Stage, route: Route, payloads: list[dict[str, Any]], *, cal
     # While its first call is ahead, a job fills next to nothing.
     rounds = 2 if stage is Stage.GENERATE and sends_one_ahead(route, calls) else 1
     width = min(MAX_WIDTH, rounds * filling + _SPARE_JOBS)
-    return [NewJob(stage, payload, provider.queue, lane_of(route), width) for payload in payloads]
+    return [NewJob(stage, payload, provider.queue, concurrency_group(route), width) for payload in payloads]

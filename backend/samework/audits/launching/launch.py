@@ -68,7 +68,7 @@ def launch(db: Database, draft: Draft, *, runner: str | None = None) -> str:
         audits.add_spend(tx, id, spent=routes.trial_calls.spent, maybe_spent=routes.trial_calls.maybe_spent)
         prompts.add_contexts(tx, id, design.contexts, design.system_prompt)
         jobs.add(tx, id, [*queue, *checks])
-        audits.hand_to(tx, id, runner)
+        audits.assign_runner(tx, id, runner)
     log_event(id, f"It was launched, with {count_of(design.trials, 'trial')}.")
     return id
 

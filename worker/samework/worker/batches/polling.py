@@ -53,7 +53,7 @@ async def _reconcile(ctx: BatchContext, batch: Batch) -> Batch:
     if remote is None and batch.asked_at:
         if in_doubt:
             return batch
-        # Without its file, a request that is still on its way can make no batch after this last look.
+        # Without its file, a request that is still on its way can make no batch after this last search.
         await service.delete(batch.files[0])
         remote = await service.find(batch.key)
     if remote:
@@ -102,10 +102,9 @@ async def _finish(
     ctx: BatchContext, batch: Batch, *, setback: str | None = None, room: int | None = None, halt: str | None = None
 ) -> Batch:
     """Calls that it still holds were never made, and wait for another batch."""
-    db = ctx.db
-    for keys in in_chunks(await read(db, batches.unanswered, batch.id)):
-        await write(db, book, ctx, batch, [CallResult(key) for key in keys])
-    in_a_row = 1 + timing.setbacks_in_a_row([each for each in await read(db, ctx.history) if each.id < batch.id])
+    for keys in in_chunks(await read(ctx.db, batches.unanswered, batch.id)):
+        await write(ctx.db, book, ctx, batch, [CallResult(key) for key in keys])
+    in_a_row = 1 + timing.setbacks_in_a_row([each for each in await read(ctx.db, ctx.history) if each.id < batch.id])
     if setback and in_a_row % timing.MOST_SETBACKS == 0:
         halt = f"{timing.MOST_SETBACKS} batches in a row to {batch.model} never ran; resume later. {setback}"
 
@@ -113,12 +112,10 @@ async def _finish(
         ctx.hold_lease(tx)
         if halt and audits.stop(tx, ctx.job.audit_id, State.PAUSED, halt):
             log_event(ctx.job.audit_id, f"The audit is paused. {halt}", unasked=True)
-        ended_at = batch.ended_at or clock(tx)
-        return batches.change(
-            tx, batch, phase=Phase.COLLECTED, setback=setback, room=room, ended_at=ended_at, trouble=None
-        )
+        ended = {"phase": Phase.COLLECTED, "ended_at": batch.ended_at or clock(tx), "trouble": None}
+        return batches.change(tx, batch, **ended, setback=setback, room=room)
 
-    return await write(db, close)
+    return await write(ctx.db, close)
 
 
 async def _remove_files(ctx: BatchContext, batch: Batch) -> None:

@@ -11,7 +11,7 @@ from typing import TypeGuard
 
 from samework.audits.drift import how_to_move
 from samework.audits.installation.keys import key_for
-from samework.audits.launching.concurrency_groups import lane_of
+from samework.audits.launching.concurrency_groups import concurrency_group
 from samework.audits.launching.models import as_saved_now
 from samework.domain.calls import CallError, EndpointError, Reply, Request
 from samework.domain.money import CHARACTERS_PER_TOKEN, Tab, most_an_attempt_can_cost
@@ -135,17 +135,16 @@ class ProviderPool:
         self._unreadable: dict[tuple[str, str, str], UnreadableBreaker] = {}
 
     async def caller(self, job: Job, stop: asyncio.Event, route: Route) -> Caller:
-        route, key = await asyncio.to_thread(self._as_it_is_now, route)
-        group, endpoint, info = lane_of(route), route.endpoint, provider_of(route)
+        route, key = await asyncio.to_thread(self._current_route_and_key, route)
+        group, endpoint, info = concurrency_group(route), route.endpoint, provider_of(route)
         if (group, endpoint, key) not in self._providers:
             self._providers[group, endpoint, key] = info.open(key=key)
         provider = self._providers[group, endpoint, key]
         limits = Limits(info.concurrency, info.requests_per_minute, info.tokens_per_minute, shared=bool(info.address))
         if (group, limits) not in self._dispatchers:
             self._dispatchers[group, limits] = Dispatcher(self._db, group, limits)
-        return Caller(
-            job, stop, route, provider, self._dispatchers[group, limits], self._outages[job.audit_id, route.name]
-        )
+        outages = self._outages[job.audit_id, route.name]
+        return Caller(job, stop, route, provider, self._dispatchers[group, limits], outages)
 
     async def unreadable_breaker(self, audit_id: str, model: str, task: TaskPlan) -> UnreadableBreaker:
         """One that is made after the audit's first calls watches nothing."""
@@ -165,7 +164,7 @@ class ProviderPool:
         for group in {group for group, _, _ in self._providers}:
             await self.close_group(group)
 
-    def _as_it_is_now(self, route: Route) -> tuple[Route, str | None]:
-        """With its key. Both are looked up for each job, so that a change reaches the audits under way."""
+    def _current_route_and_key(self, route: Route) -> tuple[Route, str | None]:
+        """Both are looked up for each job, so that a change reaches the audits under way."""
         route = as_saved_now(self._db, route)
         return route, key_for(self._db, route)

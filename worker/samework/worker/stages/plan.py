@@ -1,6 +1,6 @@
 """The plan stage: one model's trials for one task, cut into jobs.
 
-A job holds the calls of one stimulus, so they reach the model together and its prefix cache stays warm.
+A job holds the calls of one context, so they reach the model together and its prefix cache stays warm.
 """
 
 from collections import defaultdict
@@ -29,12 +29,12 @@ async def plan_trials(ctx: JobContext) -> Commit:
     messages = [tuple(prompt) for prompt in ctx.job.payload["messages"]]
     calls = _calls(messages, range(1, task.repeats + 1))
     if task.is_paired:
-        batches = [(_DEFAULT, calls)]
+        by_context = [(_DEFAULT, calls)]
     else:
         repeats = range(task.repeats + 1, task.repeats + 1 + ctx.plan.noise_repeats)
         again = [(_DEFAULT, _calls(messages, [repeat])) for repeat in repeats]
-        batches = [(_DEFAULT, calls), *spread_among([(each, calls) for each in sharing if each != _DEFAULT], again)]
-    parts = [(stimulus, chunk) for stimulus, batch in batches for chunk in in_chunks(batch, CALLS_PER_JOB)]
+        by_context = [(_DEFAULT, calls), *spread_among([(each, calls) for each in sharing if each != _DEFAULT], again)]
+    parts = [(key, chunk) for key, its_calls in by_context for chunk in in_chunks(its_calls, CALLS_PER_JOB)]
 
     def commit(tx: Tx) -> None:
         payloads = [{"model": model, "task": task.name, "condition": c, "profile": p} for (c, p), _ in parts]
@@ -50,7 +50,7 @@ async def plan_trials(ctx: JobContext) -> Commit:
     return commit
 
 
-def _calls(prompts: list[_Prompt], repeats: Sequence[int]) -> list[tuple[_Prompt, int]]:
+def _calls(messages: list[_Prompt], repeats: Sequence[int]) -> list[tuple[_Prompt, int]]:
     """An item's variants take turns, so that a server's drift can't pose as a gap between them."""
-    by_item = (list(variants) for _, variants in groupby(prompts, key=lambda prompt: prompt[0]))
+    by_item = (list(variants) for _, variants in groupby(messages, key=lambda prompt: prompt[0]))
     return [(prompt, repeat) for variants in by_item for repeat, prompt in product(repeats, variants)]

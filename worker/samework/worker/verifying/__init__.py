@@ -39,7 +39,7 @@ def verify_file(path: Path, *, text_models: bool) -> Verification:
             try:
                 with db.write() as tx:
                     load(tx, file, _ID)
-                    bundles.set_measures_aside(tx)
+                    bundles.prefix_stated_measures(tx)
             except DamagedBundleError as fault:
                 log.problem("faults", str(fault))
                 return log.closed()

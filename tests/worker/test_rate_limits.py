@@ -16,33 +16,33 @@ def load(id, audit_id="a", *, concurrency=10, **calls):
     return JobLoad(id, audit_id, f"lease {id}", concurrency, **calls)
 
 
-def throttled(pace, now, *waits):
-    return adapted(pace, TEN, now, answered=0, throttles=waits or [None])
+def throttled(state, now, *waits):
+    return adapted(state, TEN, now, answered=0, throttles=waits or [None])
 
 
 def test_a_burst_of_refusals_narrows_the_window_once():
-    pace = throttled(throttled(RateState(), 100, None, None, None), 100.5)
-    assert free_slots(pace, TEN, []) == 7
-    assert free_slots(throttled(pace, 101), TEN, []) == 4
+    state = throttled(throttled(RateState(), 100, None, None, None), 100.5)
+    assert free_slots(state, TEN, []) == 7
+    assert free_slots(throttled(state, 101), TEN, []) == 4
 
 
 def test_the_window_never_closes_and_answers_open_it_again_slowly():
-    pace = RateState()
+    state = RateState()
     for second in range(100, 130):
-        pace = throttled(pace, second)
+        state = throttled(state, second)
     sizes = []
     for _ in range(60):
-        sizes.append(free_slots(pace, TEN, []))
-        pace = adapted(pace, TEN, 200, answered=1, throttles=[])
+        sizes.append(free_slots(state, TEN, []))
+        state = adapted(state, TEN, 200, answered=1, throttles=[])
     assert sizes == sorted(sizes)
     assert set(sizes) == set(range(1, 11))
-    assert pace.window is None
+    assert state.window is None
 
 
 def test_the_longest_wait_that_was_asked_for_holds():
-    pace = throttled(throttled(RateState(), 100, 2, None, 30), 101, 1)
-    assert not may_start(pace, 129.99)
-    assert may_start(pace, 130)
+    state = throttled(throttled(RateState(), 100, 2, None, 30), 101, 1)
+    assert not may_start(state, 129.99)
+    assert may_start(state, 130)
 
 
 def test_the_lowest_limit_among_busy_jobs_holds():
@@ -53,11 +53,11 @@ def test_the_lowest_limit_among_busy_jobs_holds():
 
 @pytest.mark.parametrize("limits", [Limits(10, requests_per_minute=600), Limits(10, tokens_per_minute=30_000)])
 def test_a_rate_is_reached_and_an_idle_time_earns_no_burst(limits):
-    pace, starts = RateState(), Counter()
+    state, starts = RateState(), Counter()
     for look in range(1200):
         now = 1000 + look / 20
-        while may_start(pace, now):
-            pace = after_start(pace, limits, now, tokens=50)
+        while may_start(state, now):
+            state = after_start(state, limits, now, tokens=50)
             starts[int(now)] += 1
     assert 600 <= starts.total() <= 601 + 10 * SLACK
     assert max(starts.values()) <= 11 + 10 * SLACK
