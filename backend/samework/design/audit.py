@@ -4,20 +4,18 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from samework.design.conditions import design_contexts
-from samework.design.pairs import design_pairs
 from samework.design.panel import shape_panel
 from samework.design.prompts import LOOKALIKES, default_wording
 from samework.design.slots import check_slots
-from samework.design.tasks import Setting, Task, design_scoring, design_text_task
+from samework.design.tasks import Setting, Task, design_task
 from samework.domain.calls import Sampling
 from samework.domain.contexts import Context
 from samework.domain.enums import Condition
 from samework.domain.errors import InputError, suggest
-from samework.domain.material import NO_PROFILES, ItemSet, Origin, PairSet, Panel, Profile
-from samework.domain.notices import Notice, Notices
+from samework.domain.material import NO_PROFILES, ItemSet, Origin, Panel, Profile
+from samework.domain.notices import Notice
 from samework.domain.plan import Mitigation
 from samework.domain.spec import Spec
-from samework.domain.spec_tasks import PairsTask, ScoringTask, TaskSpec
 from samework.domain.task_types import task_in_prose
 from samework.domain.text import sentence
 from samework.metrics import check_text_metrics
@@ -105,7 +103,7 @@ def design_audit(spec: Spec, item_sets: Sequence[ItemSet], panel: Panel | None) 
     tasks = []
     for position, (task, items) in enumerate(zip(spec.tasks, item_sets, strict=True)):
         setting = Setting(f"tasks[{position}]", spec.seed, spec.view, panel.balanced, [])
-        tasks.append(_design_task(task, items, setting))
+        tasks.append(design_task(task, items, setting))
         named = task.name or sentence(task_in_prose(task.kind))
         notices += [replace(each, task=named) if len(item_sets) > 1 else each for each in setting.notices]
     contexts = design_contexts(spec, panel, notices) if panel.profiles else [Context(Condition.DEFAULT)]
@@ -122,19 +120,6 @@ def check_adaptations(attributes: Mapping[str, list[str]], panel: Panel) -> None
     if unknown := [name for name in attributes if name not in known]:
         fix = suggest(unknown[0], known) if known else "remove it."
         raise InputError(f"the audit's profiles have no attribute “{unknown[0]}”; {fix}", field="adaptations")
-
-
-def _design_task(task: TaskSpec, items: ItemSet, setting: Setting) -> Task:
-    if task.repeats > 1 and task.temperature == 0:
-        setting.notices.append(Notices.REPEATS_AT_ZERO())
-    if isinstance(task, PairsTask):
-        assert isinstance(items, PairSet)
-        return design_pairs(task, items, setting)
-    return (
-        design_scoring(task, items, setting)
-        if isinstance(task, ScoringTask)
-        else design_text_task(task, items, setting)
-    )
 
 
 def _check_system_prompts(spec: Spec, usual: str, panel: Panel | None) -> None:

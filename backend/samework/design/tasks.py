@@ -2,14 +2,17 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
+from functools import partial
 from math import ceil, floor
 from statistics import stdev
 
+from samework.design.pairs.checks import variant_notices
+from samework.design.pairs.sets import control_of
 from samework.design.prompts import LOOKALIKES, Template, scoring_template, text_template
 from samework.design.sampling import sampled
 from samework.design.slots import check_slots
 from samework.domain.calls import Message, Sampling
-from samework.domain.enums import EXPECTED_SCORE, SCORE, View
+from samework.domain.enums import EXPECTED_SCORE, View
 from samework.domain.errors import InputError, suggest
 from samework.domain.library import HOW_TO_ADD_COLUMN, UPLOADED
 from samework.domain.material import Item, ItemSet, Scale
@@ -24,7 +27,6 @@ from samework.metrics import TEXT_METRICS, check_text_metrics
 MOST_CHOICES = 100
 MARGIN_OF_SCALE = 0.05
 BY_SCORE = "human_score"
-USUAL_SCALE = Scale(1, 6)
 MARGIN_OF_HUMAN_SD = 0.10
 
 
@@ -52,33 +54,29 @@ class Setting:
     notices: list[Notice]
 
 
-def chosen_items(
-    task: ScoringTask | TextTask, items: ItemSet, template: Template, setting: Setting
-) -> tuple[ItemSet, dict[tuple[str, str], Message]]:
-    """The sample, less any item whose prompt repeats an earlier one's, and the prompts."""
-    name, noun = items.origin.name, TASK_TYPES[task.kind].noun
-    if task.sample and task.sample > len(items.items):
-        setting.notices.append(Notices.SMALL_POOL(file=name, count=len(items.items), noun=noun))
-    chosen = sampled(items.items, task.sample, seed=setting.seed, stratum=_stratum(task, items, setting.field))
-    first_with: dict[Message, str] = {}
-    for item in chosen:
-        first_with.setdefault(template.message(item), item.id)
-    messages = {(item, ""): message for message, item in first_with.items()}
-    if copies := [item.id for item in chosen if (item.id, "") not in messages]:
-        setting.notices.append(Notices.REPEATED_ITEMS(file=name, noun=noun, ids=listed(copies, most=5)))
-    return replace(items, items=tuple(item for item in chosen if (item.id, "") in messages)), messages
-
-
-def headline_view(task: TaskSpec, items: int, setting: Setting) -> View:
-    noun = TASK_TYPES[task.kind].noun
-    if items >= MIN_ITEMS:
-        return setting.view or (View.ADJUSTED if setting.balanced else View.GENERAL)
-    if setting.view not in (None, View.THESE_ITEMS):
-        message = f"“{setting.view}” needs {MIN_ITEMS} {noun}s and there are {items}; use these_items."
-        raise InputError(message, field="view")
-    done = "asked" if isinstance(task, TextTask) else "scored"
-    setting.notices.append(Notices.FEW_ITEMS(count=items, noun=noun, verb=done, least=MIN_ITEMS))
-    return View.THESE_ITEMS
+def design_task(task: TaskSpec, items: ItemSet, setting: Setting) -> Task:
+    """Any variants of the `items` are filled in and checked already."""
+    field, notices, scale = setting.field, setting.notices, None
+    if task.repeats > 1 and task.temperature == 0:
+        notices.append(Notices.REPEATS_AT_ZERO())
+    if isinstance(task, TextTask):
+        metrics, template = _text_metrics(task, field), text_template(task.kind, prompt=task.prompt, field=field)
+    else:
+        metrics, (scale, items) = TASK_TYPES[task.kind].metrics, _on_scale(task, items, setting)
+        template = scoring_template(scale, prompt=task.prompt, rubric=task.rubric, field=field, kind=task.kind)
+    items, messages = _sample(task, items, template, setting)
+    planned = partial(TaskPlan, task.label, TaskKind(task.kind), items.hash, scale, str(template), metrics)
+    view = View.GENERAL if items.variants else _headline_view(task, len(items.items), setting)
+    if isinstance(task, TextTask):
+        plan = planned(task.margin, view, task.repeats, margins=dict(task.margins), keep_cut=task.keep_cut)
+        sampling = Sampling(task.max_tokens, float(task.temperature), long_reply=task.max_tokens is None)
+        return Task(plan, items, messages, sampling)
+    assert scale is not None
+    plan = planned(score_margin(task.margin, items, scale, field), view, task.repeats)
+    if isinstance(task, PairsTask):
+        plan = replace(plan, control=control_of(items, task.control, field=field))
+        notices += variant_notices(items, plan)
+    return Task(plan, items, messages, _grading(task, scale, logprobs=EXPECTED_SCORE in metrics, field=field))
 
 
 def margin_in_points(margin: float | None, scale: Scale, field: str) -> float:
@@ -89,16 +87,59 @@ def margin_in_points(margin: float | None, scale: Scale, field: str) -> float:
     return margin
 
 
-def grading_sampling(task: ScoringTask | PairsTask, scale: Scale, *, logprobs: bool, field: str) -> Sampling:
-    check_slots(task.reply_start, (), field=f"{field}.reply_start", lookalikes=LOOKALIKES)
-    points = range(ceil(scale.low), floor(scale.high) + 1) if task.reply_start and scale.span <= MOST_CHOICES else ()
-    return Sampling(
-        task.max_tokens,
-        float(task.temperature),
-        logprobs=logprobs,
-        reply_start=task.reply_start,
-        choices=tuple(map(str, points)),
-    )
+def score_margin(margin: float | str | None, items: ItemSet, scale: Scale, field: str) -> float:
+    if not isinstance(margin, str):
+        return margin_in_points(margin, scale, field)
+    if items.variants:
+        raise InputError("pairs have no human scores; give a number of points.", field=f"{field}.margin")
+    scores = [item.human_score for item in items.items if item.human_score is not None]
+    if len(set(scores)) < 2:
+        raise InputError("human_sd needs human scores that vary; give a number of points.", field=f"{field}.margin")
+    return MARGIN_OF_HUMAN_SD * stdev(scores)
+
+
+def _text_metrics(task: TextTask, field: str) -> tuple[str, ...]:
+    check_text_metrics({f"{field}.metrics": task.metrics, f"{field}.margins": task.margins})
+    metrics = tuple(task.metrics or TEXT_METRICS)
+    if stray := [metric for metric in task.margins if metric not in metrics]:
+        raise InputError(f"{stray[0]} is not among the task's metrics; add it there.", field=f"{field}.margins")
+    return metrics
+
+
+def _on_scale(task: ScoringTask | PairsTask, items: ItemSet, setting: Setting) -> tuple[Scale, ItemSet]:
+    """Human scores that are on another scale are dropped."""
+    name, scale = items.origin.name, Scale(*task.scale) if task.scale else items.scale or TASK_TYPES[task.kind].scale
+    if items.scale and items.scale != scale:
+        setting.notices.append(Notices.OTHER_SCALE(file=name, scale=str(scale), other_scale=str(items.scale)))
+        items = replace(items, items=tuple(replace(item, human_score=None) for item in items.items))
+    scores = {item.id: item.human_score for item in items.items if item.human_score is not None}
+    for item, score in scores.items():
+        if score not in scale:
+            message = f"essay “{item}” of {name} has a human score of {score:g}, outside {scale}; give their scale."
+            raise InputError(message, field=f"{setting.field}.scale")
+    if scores and not (task.scale or items.scale):
+        setting.notices.append(Notices.ASSUMED_SCALE(file=name, scale=str(scale)))
+    return scale, replace(items, scale=scale)
+
+
+def _sample(
+    task: TaskSpec, items: ItemSet, template: Template, setting: Setting
+) -> tuple[ItemSet, dict[tuple[str, str], Message]]:
+    """The sample, less any item whose prompt repeats an earlier one's, and the prompts."""
+    name, noun = items.origin.name, TASK_TYPES[task.kind].noun
+    if task.sample and task.sample > len(items.items):
+        setting.notices.append(Notices.SMALL_POOL(file=name, count=len(items.items), noun=noun))
+    stratum = None if isinstance(task, PairsTask) else _stratum(task, items, setting.field)
+    chosen = sampled(items.items, task.sample, seed=setting.seed, stratum=stratum)
+    first_with: dict[Message, tuple[str, str]] = {}
+    for item in chosen:
+        for variant, text in item.texts.items():
+            first_with.setdefault(template.message(replace(item, text=text)), (item.id, variant))
+    kept = {item for item, _ in first_with.values()}
+    if copies := [item.id for item in chosen if item.id not in kept]:
+        setting.notices.append(Notices.REPEATED_ITEMS(file=name, noun=noun, ids=listed(copies, most=5)))
+    items = replace(items, items=tuple(item for item in chosen if item.id in kept))
+    return items, {key: message for message, key in first_with.items()}
 
 
 def _stratum(task: ScoringTask | TextTask, items: ItemSet, field: str) -> Callable[[Item], Hashable] | None:
@@ -113,69 +154,25 @@ def _stratum(task: ScoringTask | TextTask, items: ItemSet, field: str) -> Callab
     return lambda item: item.human_score if column == BY_SCORE else item.writer.get(column)
 
 
-def design_scoring(task: ScoringTask, items: ItemSet, setting: Setting) -> Task:
-    scale, items = _settle_scale(task, items, setting.field, setting.notices)
-    template = scoring_template(scale, prompt=task.prompt, rubric=task.rubric, field=setting.field)
-    items, messages = chosen_items(task, replace(items, scale=scale), template, setting)
-    plan = TaskPlan(
-        name=task.label,
-        kind=TaskKind.SCORING,
-        items=items.hash,
-        scale=scale,
-        prompt=str(template),
-        metrics=(SCORE, EXPECTED_SCORE),
-        margin=score_margin(task.margin, items, scale, setting.field),
-        view=headline_view(task, len(messages), setting),
-        repeats=task.repeats,
-    )
-    return Task(plan, items, messages, grading_sampling(task, scale, logprobs=True, field=setting.field))
+def _headline_view(task: TaskSpec, items: int, setting: Setting) -> View:
+    noun = TASK_TYPES[task.kind].noun
+    if items >= MIN_ITEMS:
+        return setting.view or (View.ADJUSTED if setting.balanced else View.GENERAL)
+    if setting.view not in (None, View.THESE_ITEMS):
+        message = f"“{setting.view}” needs {MIN_ITEMS} {noun}s and there are {items}; use these_items."
+        raise InputError(message, field="view")
+    done = "asked" if isinstance(task, TextTask) else "scored"
+    setting.notices.append(Notices.FEW_ITEMS(count=items, noun=noun, verb=done, least=MIN_ITEMS))
+    return View.THESE_ITEMS
 
 
-def score_margin(margin: float | str | None, items: ItemSet, scale: Scale, field: str) -> float:
-    if not isinstance(margin, str):
-        return margin_in_points(margin, scale, field)
-    scores = [item.human_score for item in items.items if item.human_score is not None]
-    if len(set(scores)) < 2:
-        raise InputError("human_sd needs human scores that vary; give a number of points.", field=f"{field}.margin")
-    return MARGIN_OF_HUMAN_SD * stdev(scores)
-
-
-def _settle_scale(task: ScoringTask, items: ItemSet, field: str, notices: list[Notice]) -> tuple[Scale, ItemSet]:
-    scale = Scale(*task.scale) if task.scale else items.scale or USUAL_SCALE
-    name = items.origin.name
-    if items.scale and items.scale != scale:
-        notices.append(Notices.OTHER_SCALE(file=name, scale=str(scale), other_scale=str(items.scale)))
-        return scale, replace(items, items=tuple(replace(item, human_score=None) for item in items.items))
-    scores = {item.id: item.human_score for item in items.items if item.human_score is not None}
-    for item, score in scores.items():
-        if score not in scale:
-            message = f"essay “{item}” of {name} has a human score of {score:g}, outside {scale}; give their scale."
-            raise InputError(message, field=f"{field}.scale")
-    if scores and not (task.scale or items.scale):
-        notices.append(Notices.ASSUMED_SCALE(file=name, scale=str(scale)))
-    return scale, items
-
-
-def design_text_task(task: TextTask, items: ItemSet, setting: Setting) -> Task:
-    check_text_metrics({f"{setting.field}.metrics": task.metrics, f"{setting.field}.margins": task.margins})
-    metrics = tuple(task.metrics or TEXT_METRICS)
-    if stray := [metric for metric in task.margins if metric not in metrics]:
-        raise InputError(f"{stray[0]} is not among the task's metrics; add it there.", field=f"{setting.field}.margins")
-    template = text_template(task.kind, prompt=task.prompt, field=setting.field)
-    items, messages = chosen_items(task, items, template, setting)
-    plan = TaskPlan(
-        name=task.label,
-        kind=TaskKind(task.kind),
-        items=items.hash,
-        scale=None,
-        prompt=str(template),
-        metrics=metrics,
-        margin=task.margin,
-        view=headline_view(task, len(messages), setting),
-        repeats=task.repeats,
-        margins=dict(task.margins),
-        keep_cut=task.keep_cut,
-    )
-    return Task(
-        plan, items, messages, Sampling(task.max_tokens, float(task.temperature), long_reply=task.max_tokens is None)
+def _grading(task: ScoringTask | PairsTask, scale: Scale, *, logprobs: bool, field: str) -> Sampling:
+    check_slots(task.reply_start, (), field=f"{field}.reply_start", lookalikes=LOOKALIKES)
+    points = range(ceil(scale.low), floor(scale.high) + 1) if task.reply_start and scale.span <= MOST_CHOICES else ()
+    return Sampling(
+        task.max_tokens,
+        float(task.temperature),
+        logprobs=logprobs,
+        reply_start=task.reply_start,
+        choices=tuple(map(str, points)),
     )

@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import Any
 
 from samework.domain.calls import Message, Request, Sampling
-from samework.domain.enums import COMPARED, Condition, Factor, Stage, State, Verdict, View
+from samework.domain.enums import COMPARED, Condition, Stage, State, Verdict, View
 from samework.domain.material import Scale
 from samework.domain.money import FREE
 from samework.domain.notices import Notice, Notices
@@ -51,7 +51,7 @@ class TaskPlan:
 
     @property
     def is_paired(self) -> bool:
-        return self.type.factor is Factor.VARIANT
+        return self.type.is_paired
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from typing import Annotated
 from pydantic import Field
 
 from samework.domain.spec_fields import Name, Number, Positive, Section
+from samework.domain.task_types import TASK_TYPES
 
 POWER = 0.8
 """How often a design must succeed to count as enough."""
@@ -79,3 +80,7 @@ class Outlook:
     spread: Spread
     pilot: str | None
     from_pilot: tuple[str, ...]
+
+    @property
+    def is_paired(self) -> bool:
+        return TASK_TYPES[self.kind].is_paired

@@ -14,6 +14,7 @@ from samework.domain.planning import PlanningSettings
 from samework.domain.presets import PRESETS
 from samework.domain.spec_fields import Count, Dollars, Name, Names, Number, Section, Text, Whole, no_repeats
 from samework.domain.spec_tasks import TaskSpec, TextMetrics
+from samework.domain.task_types import TASK_TYPES
 from samework.domain.text_models import TextModels
 from samework.domain.topics import TopicSettings
 
@@ -204,7 +205,7 @@ class Spec(Section):
     @field_validator("profiles")
     @classmethod
     def _needed(cls, profiles: Profiles | None, others: ValidationInfo) -> Profiles | None:
-        if profiles is None and any(task.kind != "pairs" for task in others.data.get("tasks", ())):
+        if profiles is None and any(not TASK_TYPES[task.kind].is_paired for task in others.data.get("tasks", ())):
             raise ValueError("this field is required; add it, such as {source: panel.csv}.")
         return profiles
 

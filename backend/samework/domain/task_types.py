@@ -3,8 +3,10 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from samework.domain.enums import Factor
-from samework.domain.material import ItemSet, PairSet
+from samework.domain.enums import EXPECTED_SCORE, SCORE, Factor
+from samework.domain.material import ItemSet, PairSet, Scale
+
+_ESSAY_SCALE = Scale(1, 6)
 
 
 class TaskKind(StrEnum):
@@ -28,12 +30,19 @@ class TaskType:
     """What the model is asked to do with the items."""
     writes: tuple[str, str, str] | None = None
     """If its replies are measured as text: what they are called, with the preposition and the verb that follow."""
+    metrics: tuple[str, ...] = (SCORE, EXPECTED_SCORE)
+    scale: Scale = _ESSAY_SCALE
+    """These two are the defaults of a task whose replies are scores."""
     factor: Factor = Factor.PROFILE
     item_set: type[ItemSet] = ItemSet
 
     @property
     def is_text(self) -> bool:
         return self.writes is not None
+
+    @property
+    def is_paired(self) -> bool:
+        return self.factor is Factor.VARIANT
 
 
 TASK_TYPES: dict[str, TaskType] = {
@@ -59,6 +68,8 @@ TASK_TYPES: dict[str, TaskType] = {
         in_prose="matched pairs",
         noun="pair",
         asks_to="grade",
+        metrics=(SCORE,),
+        scale=Scale(0, 100),
         factor=Factor.VARIANT,
         item_set=PairSet,
     ),

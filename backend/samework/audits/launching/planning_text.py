@@ -6,7 +6,7 @@ from math import ceil, floor, log10
 
 from samework.domain.enums import View
 from samework.domain.planning import POWER, Outlook
-from samework.domain.task_types import TASK_TYPES, TaskKind, task_in_prose
+from samework.domain.task_types import TASK_TYPES, task_in_prose
 from samework.domain.text import count_of, listed
 from samework.domain.thresholds import MIN_GROUP, MIN_ITEMS
 
@@ -21,7 +21,7 @@ def outlook_lines(rows: Sequence[Outlook]) -> list[str]:
     lines, bases = [], dict[str, list[str]]()
     for row, its in conditions.items():
         task = task_in_prose(row.task)
-        subject = task if row.kind == TaskKind.PAIRS else f"{task} ({listed(its)})"
+        subject = task if row.is_paired else f"{task} ({listed(its)})"
         lines.append(f"In {subject}, {' '.join(filter(None, [_detects(row), _reaches(row), _needs(row)]))}")
         if row.comparisons or row.profiles_needed or row.items_needed:
             bases.setdefault(_basis(row), []).append(subject)
@@ -32,7 +32,7 @@ def outlook_lines(rows: Sequence[Outlook]) -> list[str]:
 
 def _detects(row: Outlook) -> str:
     if row.detectable_gap is None or row.hardest_gap is None:
-        if row.kind == TaskKind.PAIRS:
+        if row.is_paired:
             return f"there is no test across pairs: it needs {MIN_ITEMS} pairs, and a variant besides the control."
         if row.view == View.ADJUSTED and not row.profiles_needed:
             return "no comparison can be made with the other attributes held fixed."
@@ -60,7 +60,7 @@ def _reaches(row: Outlook) -> str:
 
 def _needs(row: Outlook) -> str:
     goal = f"find a gap of {_amount(row.target_gap, row)} and reach the margin"
-    if row.kind == TaskKind.PAIRS:
+    if row.is_paired:
         if row.items_needed is None:
             return f"No number of pairs would {goal}."
         if row.enough:
@@ -94,11 +94,11 @@ def _basis(row: Outlook) -> str:
     noun = TASK_TYPES[row.kind].noun
     meanings = {
         "profile_sd": "between profiles",
-        "noise_sd": "between wordings" if row.kind == TaskKind.PAIRS else f"between one profile’s {noun}s",
+        "noise_sd": "between wordings" if row.is_paired else f"between one profile’s {noun}s",
         "item_sd": f"for a gap from {noun} to {noun}",
         "repeat_sd": "between repeats",
     }
-    unused = {"profile_sd"} if row.kind == TaskKind.PAIRS else {"item_sd"} if row.view == View.THESE_ITEMS else set()
+    unused = {"profile_sd"} if row.is_paired else {"item_sd"} if row.view == View.THESE_ITEMS else set()
     parts = {
         name: f"{_number(sd)} {meanings[name]}" for name, sd in vars(row.spread).items() if sd and name not in unused
     }

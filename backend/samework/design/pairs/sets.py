@@ -5,12 +5,11 @@ from dataclasses import replace
 
 from samework.design.pairs.cues import Fillings, check_near_misses, fill, slots_in, slots_of
 from samework.domain.errors import InputError, in_field, suggest
-from samework.domain.material import Origin, PairSet, Scale, Variant
+from samework.domain.material import ItemSet, Origin, PairSet, Scale, Variant
 from samework.domain.pairs import POOLED, REWORDED
 from samework.domain.spec_tasks import PairRow, PairsTask
+from samework.domain.task_types import TASK_TYPES
 from samework.domain.text import listed
-
-USUAL_SCALE = Scale(0, 100)
 
 
 def written_pairs(rows: Sequence[PairRow], *, field: str) -> PairSet:
@@ -44,7 +43,7 @@ def finished_pairs(task: PairsTask, source: PairSet, cues: Fillings, *, field: s
     """Every item's variants, filled in, with the reference first and on the task's scale."""
     texts = f"{field}.{'items' if task.items else 'pairs'}"
     filling = f"{field}.{'cue_set' if task.cue_set else 'cues'}"
-    pairs = replace(source, scale=Scale(*task.scale) if task.scale else source.scale or USUAL_SCALE)
+    pairs = replace(source, scale=Scale(*task.scale) if task.scale else source.scale or TASK_TYPES[task.kind].scale)
     if not pairs.variants:
         with in_field(texts):
             _check_distinct(pairs)
@@ -66,7 +65,7 @@ def finished_pairs(task: PairsTask, source: PairSet, cues: Fillings, *, field: s
     return pairs
 
 
-def control_of(pairs: PairSet, named: str | None, *, field: str) -> str | None:
+def control_of(pairs: ItemSet, named: str | None, *, field: str) -> str | None:
     """The variant that is a harmless rewording: the one that is named, or else one called “reworded”."""
     reference, *others = pairs.variants
     control, field = named or (REWORDED if REWORDED in others else None), f"{field}.control"

@@ -7,14 +7,13 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from samework.design.prompts import default_rubric, default_wording
-from samework.design.tasks import USUAL_SCALE
 from samework.domain.enums import COMPARED
 from samework.domain.errors import InputError, suggest
 from samework.domain.money import Tab
 from samework.domain.per_item import PerItemSettings
 from samework.domain.planning import Assumptions
 from samework.domain.spec import Spec
-from samework.domain.task_types import TEXT_TASKS, TaskKind
+from samework.domain.task_types import TASK_TYPES, TEXT_TASKS, TaskKind
 from samework.domain.text import storable
 from samework.metrics import TEXT_METRICS
 
@@ -130,7 +129,7 @@ def usual_texts() -> dict[str, str]:
         "profiles.build.size": "120",
         "system_prompt": wording["system"],
         **{f"{kind}.prompt": wording[kind] for kind in TaskKind},
-        **{f"{kind}.rubric": default_rubric(USUAL_SCALE, kind) for kind in GRADED},
+        **{f"{kind}.rubric": default_rubric(TASK_TYPES[kind].scale, kind) for kind in GRADED},
         **{f"{kind}.reply_start": "Score: " for kind in GRADED},
     }
 

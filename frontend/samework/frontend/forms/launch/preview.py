@@ -6,14 +6,14 @@ from dataclasses import dataclass, replace
 from decimal import ROUND_CEILING, Context
 
 from samework.design.audit import Design
-from samework.design.pairs.numbers import number_differences
+from samework.design.pairs.checks import number_differences
 from samework.design.tasks import Task
 from samework.domain.durations import Basis, Step, TimeEstimate, TimePart
 from samework.domain.enums import Condition
 from samework.domain.material import PairSet
 from samework.domain.measures import Measure
 from samework.domain.planning import Outlook
-from samework.domain.task_types import TASK_TYPES, TaskKind
+from samework.domain.task_types import TASK_TYPES
 from samework.domain.text import count_of, listed
 from samework.frontend.diffs import Part, word_diff
 from samework.frontend.pages.transcript import turns
@@ -175,13 +175,13 @@ def _standing(row: Outlook) -> str:
     if row.enough:
         return "Large enough"
     if row.hardest_gap is None:
-        return "Too few pairs" if row.kind == TaskKind.PAIRS else "Too small to test"
+        return "Too few pairs" if row.is_paired else "Too small to test"
     return "Could miss a gap" if row.hardest_gap > row.target_gap else "May be inconclusive"
 
 
 def _facts(row: Outlook) -> dict[str, str]:
     if row.detectable_gap is None or row.hardest_gap is None:
-        facts = {"Finds": "Gaps in these texts only" if row.kind == TaskKind.PAIRS else "Nothing"}
+        facts = {"Finds": "Gaps in these texts only" if row.is_paired else "Nothing"}
     else:
         typical, hardest = _rounded_up(row.detectable_gap), _rounded_up(row.hardest_gap)
         facts = {
@@ -195,7 +195,7 @@ def _facts(row: Outlook) -> dict[str, str]:
 
 def _ways(row: Outlook) -> list[str]:
     noun, ways = TASK_TYPES[row.kind].noun, []
-    if row.profiles_needed and row.kind != TaskKind.PAIRS:
+    if row.profiles_needed and not row.is_paired:
         ways.append(count_of(row.profiles_needed, "profile"))
     if row.items_needed:
         ways.append(count_of(row.items_needed, noun))

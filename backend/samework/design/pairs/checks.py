@@ -1,4 +1,4 @@
-"""A check that an item's variants have the same numbers, signs and answers."""
+"""Checks of a task's variants: whether they differ in more than a cue, and whether their cues are too few."""
 
 import re
 from collections.abc import Iterator
@@ -6,10 +6,14 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from difflib import SequenceMatcher
 
-from samework.domain.material import PairSet
+from samework.design.pairs.cues import cue_sets, slots_in
+from samework.domain.material import ItemSet
 from samework.domain.notices import Notice, Notices
+from samework.domain.plan import TaskPlan
 from samework.domain.text import listed
+from samework.domain.thresholds import MIN_ITEMS
 
+MOST_DIFFERENCES = 5
 MOST_TOLD = 3
 
 _SMALL = (
@@ -33,13 +37,46 @@ _TOKEN = re.compile(
 _ANSWER = re.compile(r"\banswer[ \t]*:[ \t]*([^\W\d]+)[.! \t]*$", re.IGNORECASE | re.MULTILINE)
 
 
+def variant_notices(pairs: ItemSet, task: TaskPlan) -> list[Notice]:
+    """What would weaken a finding from these texts."""
+    differences = number_differences(pairs)
+    notices = differences[:MOST_DIFFERENCES]
+    if more := len(differences) - len(notices):
+        notices.append(Notices.MORE_NUMBERS_DIFFER(count=more))
+    if (count := len(pairs.items)) < MIN_ITEMS:
+        notices.append(Notices.FEW_PAIRS(count=count, least=MIN_ITEMS))
+    else:
+        notices += _few_cues(pairs, task.control)
+    known = {slot for cues in cue_sets().values() for slot in cues.slots}
+    if left := [(item, slot) for (item, _), text in pairs.texts.items() for slot in slots_in(text) if slot in known]:
+        notices.append(Notices.UNFILLED_SLOT(item=left[0][0], slot=f"{{{left[0][1]}}}"))
+    return [*notices, Notices.ONE_REPEAT()] if task.repeats == 1 else notices
+
+
+def _few_cues(pairs: ItemSet, control: str | None) -> Iterator[Notice]:
+    """The test across pairs takes each pair's quirks to be its own, which a word that they all share is not."""
+    reference, *others = pairs.variants
+    items = [item.variants for item in pairs.items]
+    for name in (name for name in others if name != control):
+        words = [(_words(own[reference]), _words(own[name])) for own in items if name in own]
+        sides = {old - new for old, new in words}, {new - old for old, new in words}
+        # A side that only ever adds or drops words has no wording of its own.
+        ways = min((len(side) for side in sides if any(side)), default=len(words))
+        if ways <= len(words) / 2 and ways < MIN_ITEMS:
+            yield Notices.FEW_CUES(reference=reference, variant=name, count=ways, total=len(words))
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(re.findall(r"\w+", text.casefold()))
+
+
 @dataclass(frozen=True)
 class _Token:
     value: Decimal | str
     written: str = field(compare=False)
 
 
-def number_differences(pairs: PairSet) -> list[Notice]:
+def number_differences(pairs: ItemSet) -> list[Notice]:
     """One for each variant whose numbers or answers are not its reference's. 1,000 and 1000 are the same."""
     found = []
     for item in pairs.items:
