@@ -23,6 +23,7 @@ from samework.metrics import METRICS
 from samework.providers import BUILT_IN_ENDPOINTS
 from samework.store.outcomes import Where
 from samework.store.redacted_report import RedactedReport
+from samework.store.report_protocol import Report
 from samework.store.stored_report import StoredReport
 from tests.support import marked, school
 from tests.support.marked import MARKUP, addresses_in, crawl, found, withheld
@@ -42,10 +43,10 @@ def everything_in(report):
     odd = [each for status in ("failed", "refused", "unparsed") for each in report.outcomes(Where(status=status))]
     usual = [each for task in report.plan.tasks for each in report.outcomes(Where(task=task.name), limit=2)]
     kinds = [field.type.__args__[0] for field in Results.__dataclass_fields__.values()]
-    held = [report.audit, report.plan, report.analysis, report.panel, report.item_sets]
-    held += [report.roster, report.histories([each.id for each in report.roster.profiles]), report.trial_totals]
-    held += [report.standouts, report.leading, report.finding_counts, report.cells_with(Finding)]
-    held += [report.contexts, report.statuses, report.versions, *map(report.rows, kinds)]
+    attributes = [*Report.__annotations__, *(name for name, each in vars(Report).items() if isinstance(each, property))]
+    held = [getattr(report, name) for name in attributes]
+    held += [report.histories([each.id for each in report.roster.profiles]), report.cells_with(Finding)]
+    held += map(report.rows, kinds)
     return repr([held, [report.transcript(each.id) for each in (*odd, *usual)]])
 
 

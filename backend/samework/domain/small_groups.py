@@ -62,9 +62,9 @@ class SmallGroups:
         A partial or an exploratory analysis has fewer groups than were `planned`. Labels are assigned from those, so
         that two links to an audit never tell two groups of one profile.
         """
-        given = (SmallGroups(self._attributes, planned) if planned else self)._assigned()
+        carriers = (SmallGroups(self._attributes, planned) if planned else self)._carriers()
         shown = ((group, self._label(group)) for own in self._groups.values() for group in own)
-        return {(g.condition, id): label for g, label in shown for id in g.profiles if given.get(id) == label}
+        return {(g.condition, id): label for g, label in shown for id in carriers.get(label, ()) if id in g.profiles}
 
     def levels(self, attribute: str) -> list[str]:
         """Those that are named in any condition."""
@@ -107,8 +107,8 @@ class SmallGroups:
             self._groups[group.condition, group.attribute].append(group)
             self._sizes[key], self._rests[key] = max(self._sizes[key], size), max(self._rests[key], answered - size)
 
-    def _assigned(self) -> dict[str, str]:
-        """Groups take turns, smallest first, at members who have no label yet. Options, which are many, go last."""
+    def _carriers(self) -> dict[str, list[str]]:
+        """By label. Groups take turns, smallest first, at members who have none yet. The many options go last."""
         groups = [each for own in self._groups.values() for each in own]
         groups.sort(key=lambda each: (self._kinds[each.attribute] is AttributeKind.MULTIPLE, len(each.profiles)))
         everyone = {id for group in self._every_group for id in group.profiles}
@@ -120,16 +120,16 @@ class SmallGroups:
             # Or the responses with no label would be just those of the small groups.
             free -= {*sorted(everyone, key=lambda id: (id not in unnamed, rank[id]))[:MIN_GROUP]}
         waiting = [(self._label(g), iter(sorted(g.profiles, key=rank.__getitem__))) for g in groups]
-        given: dict[str, str] = {}
+        carriers: dict[str, list[str]] = {}
         while waiting:
             label, members = waiting.pop(0)
             taken = list(islice(filter(free.__contains__, members), _ASSIGNED_AT_ONCE))
             if len(taken) == _ASSIGNED_AT_ONCE:
                 waiting.append((label, members))
-            if len(taken) == _ASSIGNED_AT_ONCE or label in given.values():
-                given |= dict.fromkeys(taken, label)
+            if len(taken) == _ASSIGNED_AT_ONCE or label in carriers:
+                carriers.setdefault(label, []).extend(taken)
                 free -= {*taken}
-        return given
+        return carriers
 
     def _label(self, group: Group) -> str:
         return f"{self._titles[group.attribute]}: {group.level}"

@@ -222,16 +222,13 @@ class StoredReport:
 
     @cached_property
     def trials(self) -> TrialReader:
-        ranges = partial(tallies.id_ranges, self._tx, self.audit.id)
-        return TrialReader(
-            self._tx,
-            self.audit.id,
-            self.analysis.metrics if self.analysis else {},
-            self.cache,
-            final=self._final
-            and partial(results.digest, self._tx, self._final, digests.ID_RANGES, tuple[int, int], ranges),
-            unsettled=self.unsettled() if self.snapshot else None,
-        )
+        def id_ranges() -> list[tuple[int, int]]:
+            compute = partial(tallies.id_ranges, self._tx, self.audit.id)
+            return self._digest(self._final, digests.ID_RANGES, tuple[int, int], compute)
+
+        keys, final = self.analysis.metrics if self.analysis else {}, id_ranges if self._final else None
+        unsettled = self.unsettled() if self.snapshot else None
+        return TrialReader(self._tx, self.audit.id, keys, self.cache, final=final, unsettled=unsettled)
 
     def outcomes(self, where: Where, *, limit: int | None = None, offset: int = 0) -> Iterator[Outcome]:
         return self.trials.with_ids(self.trials.ids(where, enough=limit and offset + limit)[0][offset:][:limit])
