@@ -99,7 +99,7 @@ def test_writers_groups_are_marked_as_observational(run):
     assert "these groups wrote different essays" in page
     assert "More generous to some groups?" in page
     assert "<b>Urdu" not in page
-    assert [row[:3] for row in chart.sheet.values()] == [
+    assert [row[:3] for row in chart.table.values()] == [
         ("First language", level, 10) for level in ("<b>Urdu</b>", "English")
     ]
 
@@ -114,7 +114,7 @@ def test_dots_and_regressions_that_seem_at_odds_are_explained(run, dot, regressi
         ctx = PageContext(StoredReport(tx, audit.id), {}, base="")
         chart = subgroup_chart(ctx, ctx.plan.tasks[0])
     notes = at_odds(
-        [replace(row, p_adjusted=dot) for row in chart.sheet.rows],
+        [replace(row, p_adjusted=dot) for row in chart.table.rows],
         [replace(row, p_adjusted=regression) for row in chart.tests.rows],
     )
     page = _environment().get_template("subgroups.html").module.subgroups(replace(chart, notes=notes), str, ctx.filters)

@@ -9,7 +9,7 @@ from fastapi.responses import HTMLResponse, Response, StreamingResponse
 from samework.audits.export import format_named
 from samework.audits.tables import PrintedTable, Table, tables_with_rows
 from samework.domain.errors import NotFoundError
-from samework.frontend.exhibits import Chart, Page
+from samework.frontend.components import Chart, Page
 from samework.frontend.pages import PAGES
 from samework.frontend.pages.page_context import PageContext
 from samework.frontend.pages.transcript import transcript
@@ -92,13 +92,13 @@ def chart_table(page: Page, query: Mapping[str, str], *, exploratory: bool = Fal
 
 def chart_file(chart: Chart, format: str, *, exploratory: bool) -> tuple[str, bytes]:
     """The file's name and content."""
-    writer, columns = format_named(format), chart.sheet.columns
+    writer, columns = format_named(format), chart.table.columns
     name = f"{chart.id}-exploratory" if exploratory else chart.id
     # LaTeX has a caption to say it in.
     marked = exploratory and writer.ending != "tex"
     table = PrintedTable(
         (*(column.heading for column in columns), *["exploratory"] * marked),
-        [(*row, *[True] * marked) for row in chart.sheet.values()],
+        [(*row, *[True] * marked) for row in chart.table.values()],
         name=name,
         title=f"{chart.title} (exploratory analysis)" if exploratory else chart.title,
         shows=(*(column.show for column in columns), *[None] * marked),

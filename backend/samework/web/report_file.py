@@ -19,13 +19,12 @@ from samework.audits.export import FORMATS
 from samework.audits.sharing import disclosure_for
 from samework.audits.tables import table
 from samework.domain.sharing import ShareRequest
-from samework.frontend.exhibits import Page
-from samework.frontend.filters import Choice, Filters
-from samework.frontend.links import Links
+from samework.frontend.components import Page
 from samework.frontend.pages.page_context import PageContext
 from samework.frontend.prose.sentences import Summary
 from samework.frontend.render import assets
 from samework.frontend.report_file import document, main_of, response_table
+from samework.frontend.urls import Choice, Filters, Links
 from samework.store.database import Tx
 from samework.store.redacted_report import RedactedReport
 from samework.store.stored_report import StoredReport

@@ -66,7 +66,6 @@ def _environment() -> Environment:
     environment.filters |= {
         "number": numbers.number,
         "signed": numbers.signed,
-        "p_value": numbers.p_value,
         "plain": numbers.plain,
         "percent": numbers.percent,
         "duration": numbers.duration,

@@ -11,7 +11,7 @@ from samework.domain.enums import AnalysisKind, State
 from samework.domain.plan import AuditRecord
 from samework.domain.sharing import deletion_warnings
 from samework.domain.text import storable
-from samework.frontend.exhibits import Page
+from samework.frontend.components import Page
 from samework.frontend.pages import PAGES
 from samework.frontend.prose import erasure
 from samework.frontend.prose.plan_diffs import changes_asked

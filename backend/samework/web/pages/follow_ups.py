@@ -11,12 +11,11 @@ from samework.domain.errors import InputError, SameworkError
 from samework.domain.spec_follow_ups import ComparisonRequest, Reanalysis, SelfCheckRequest
 from samework.domain.spec_io import parse
 from samework.domain.text import storable
-from samework.frontend.exhibits import Chart
-from samework.frontend.filters import Filters
+from samework.frontend.components import Chart
 from samework.frontend.forms.reanalysis import ReanalysisForm
-from samework.frontend.links import Links
 from samework.frontend.pages.changes import comparison_page
 from samework.frontend.render import render
+from samework.frontend.urls import Filters, Links
 from samework.store import audits, follow_ups
 from samework.store.comparison import ComparisonReport
 from samework.store.database import Database

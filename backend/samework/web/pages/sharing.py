@@ -12,9 +12,9 @@ from samework.domain.aliases import model_aliases
 from samework.domain.errors import InputError, NotFoundError
 from samework.domain.sharing import Share, ShareRequest
 from samework.domain.spec_io import parse
-from samework.frontend.links import Links
 from samework.frontend.pages.page_context import PageContext
 from samework.frontend.render import render
+from samework.frontend.urls import Links
 from samework.providers import BUILT_IN_ENDPOINTS
 from samework.store import shares
 from samework.store.cache import cache_of

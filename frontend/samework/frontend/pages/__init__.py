@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from samework.frontend.exhibits import Page
+from samework.frontend.components import Page
 from samework.frontend.pages.changes import mitigations
 from samework.frontend.pages.checks import checks
 from samework.frontend.pages.coefficients import coefficients

@@ -6,17 +6,16 @@ from typing import Any
 
 from samework.domain.enums import Condition
 from samework.domain.follow_ups import AgreementChange, GapChange
-from samework.frontend.exhibits import CONDITION, CORRECTED_P, Chart, Column, Page, Sheet, interval_columns
+from samework.frontend.components import CONDITION, CORRECTED_P, Chart, Column, DataTable, Page, interval_columns
 from samework.frontend.figures import theme
 from samework.frontend.figures.intervals import CONDITION_SERIES, Dot, interval_plot
-from samework.frontend.filters import Filters
-from samework.frontend.links import Links
 from samework.frontend.pages.page_context import PageContext
 from samework.frontend.prose import changes as prose
 from samework.frontend.prose.changes import CHANGED, OUTCOMES, QUALITIES
 from samework.frontend.prose.names import CONDITIONS, METRIC_LABELS, Names, unit
 from samework.frontend.prose.numbers import decimals, fixed, interval, is_significant, p_value, plain, signed
 from samework.frontend.prose.plan_diffs import audit_differences
+from samework.frontend.urls import Filters, Links
 from samework.metrics import METRICS
 from samework.store.comparison import ComparisonReport
 
@@ -112,7 +111,7 @@ class _Changes:
             "A solid dot is a gap by itself. A solid dot beside a hollow one is no proof of a change: the next figure "
             "tests that.",
             interval_plot(self._labels(shown), dots, axis=axis, margin=first.margin),
-            Sheet(rows, columns, self._link),
+            DataTable(rows, columns, self._link),
         )
 
     def _changes(self, shown: Sequence[GapChange], rows: Sequence[GapChange]) -> Chart:
@@ -135,10 +134,10 @@ class _Changes:
             f"{_which(shown, rows)}A solid dot is a change that holds after Holm’s correction over every change in the "
             f"{family}, not only those of large gaps, which are partly luck and would seem to shrink anyway.",
             interval_plot(self._labels(shown), dots, axis=axis, margin=first.margin, default_in_legend=False),
-            Sheet(rows, columns, self._link),
+            DataTable(rows, columns, self._link),
         )
 
-    def _costs(self, rows: Sequence[AgreementChange]) -> Sheet[AgreementChange]:
+    def _costs(self, rows: Sequence[AgreementChange]) -> DataTable[AgreementChange]:
         columns: list[Column[AgreementChange]] = [
             Column("Measure", lambda row: QUALITIES[row.measure].label),
             CONDITION,
@@ -146,7 +145,9 @@ class _Changes:
             *self._change_columns(2, signed=False),
             Column("Reading", _direction),
         ]
-        return Sheet(sorted(rows, key=lambda row: list(QUALITIES).index(row.measure)), columns, self.links.responses)
+        return DataTable(
+            sorted(rows, key=lambda row: list(QUALITIES).index(row.measure)), columns, self.links.responses
+        )
 
     def _change_columns(self, places: int, *, signed: bool) -> list[Column[Any]]:
         return [

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from samework.domain.enums import AnalysisKind, Condition
 from samework.domain.follow_ups import SelfCheck
 from samework.domain.thresholds import ALPHA
-from samework.frontend.exhibits import Chart, Column, Page, Sheet, interval_columns
+from samework.frontend.components import Chart, Column, DataTable, Page, interval_columns
 from samework.frontend.figures import theme
 from samework.frontend.figures.intervals import Dot, interval_plot
 from samework.frontend.pages.page_context import PageContext
@@ -76,5 +76,5 @@ def _by_cell(ctx: PageContext, rows: Sequence[SelfCheck]) -> Chart:
         "interval. A solid dot is clearly past the dashed 5%. Each is corrected by itself, so it finds a planted gap "
         "more often than the headline does.",
         interval_plot(labels, dots, axis="Shuffles with a false alarm (%)", limit=100 * ALPHA, default_in_legend=False),
-        Sheet(rows, columns, link),
+        DataTable(rows, columns, link),
     )

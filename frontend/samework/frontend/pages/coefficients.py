@@ -8,7 +8,7 @@ from samework.domain.per_item import Method, SignalMatch, in_both, is_point
 from samework.domain.plan import TaskPlan
 from samework.domain.results import Contrast, Finding, LevelMean, Noise
 from samework.domain.text import count_of, listed
-from samework.frontend.exhibits import CONDITION, Chart, Column, Page, Sheet, interval_columns
+from samework.frontend.components import CONDITION, Chart, Column, DataTable, Page, interval_columns
 from samework.frontend.figures import theme
 from samework.frontend.figures.intervals import Dot, interval_plot
 from samework.frontend.figures.scatter import Point, signal_scatter
@@ -68,7 +68,7 @@ def coefficients(ctx: PageContext) -> Page:
         "noise": _noise(ctx, task, metric),
         "compared": len(both),
         "found_by_both": sum(each.row.reported and not each.disputed for each in both),
-        "disputes": heatmaps.both_methods_sheet(ctx, disputes) if disputes else None,
+        "disputes": heatmaps.both_methods_table(ctx, disputes) if disputes else None,
         "per_item_link": ctx.links.page("coefficients", **filters.selected | {"method": Method.PER_ITEM}),
         "every_row_link": brief and ctx.links.page("coefficients", **filters.selected | {"rows": "tested"}),
         "two_signals": len(conditions) > 1,
@@ -160,7 +160,7 @@ def _signal_chart(ctx: PageContext, findings: list[Finding], method: Method) -> 
         f"{_fit_in_words(match)} Each dot is a comparison of groups, and its sign flips if it lies in a shaded "
         "quarter. Dots near zero flip by chance, and chance also flattens the line.",
         signal_scatter(list(map(point, pairs)), line=line, what=f"{what} ({unit(first.metric)})", least=first.margin),
-        Sheet(pairs, columns, link),
+        DataTable(pairs, columns, link),
     )
 
 
@@ -229,5 +229,5 @@ def _group_means(ctx: PageContext, findings: list[Finding]) -> Chart | None:
         "Raw means with 95% intervals over profiles."
         + (" This attribute is tested for a straight trend, so look here for a bend." if ordered else ""),
         interval_plot(list(map(label, levels)), list(map(dot, means)), axis=axis, zero=False, scale=scale),
-        Sheet(means, columns, link),
+        DataTable(means, columns, link),
     )

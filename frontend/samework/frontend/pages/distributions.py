@@ -8,7 +8,7 @@ from samework.domain.per_item import contrast_of
 from samework.domain.results import CellValues, Distribution, Finding, Group
 from samework.domain.text import count_of
 from samework.domain.thresholds import MIN_GROUP
-from samework.frontend.exhibits import Chart, Column, Page, Sheet
+from samework.frontend.components import Chart, Column, DataTable, Page
 from samework.frontend.figures import ks, theme
 from samework.frontend.figures.heatmap import Shade, distance_matrix
 from samework.frontend.figures.ks import Distance, Sample
@@ -129,7 +129,7 @@ def _ecdf(ctx: PageContext, pair: Distribution, values: CellValues, groups: dict
         f"Each curve is a group’s ECDF, and D is the widest vertical gap between them. Here it is {_two(d)}; chance "
         f"reaches {_two(null)}, which is the shaded null band.{_COARSE if coarse else ''}",
         ks.ecdf_plot(*samples, condition=pair.condition, d=d, null=null, axis=axis),
-        Sheet(rows, columns, lambda row: link(row[1])),
+        DataTable(rows, columns, lambda row: link(row[1])),
     )
 
 
@@ -157,7 +157,7 @@ def _by_item(ctx: PageContext, pair: Distribution, values: CellValues) -> Chart:
         ks.distance_plot(distances, condition=pair.condition, axis="KS distance D")
         if len(distances) <= MOST_ROWS
         else ks.distance_strip(distances, condition=pair.condition, axis="KS distance D", of=f"{noun.capitalize()}s"),
-        Sheet(rows, columns, lambda row: ctx.links.behind(pair, item=row[0])),
+        DataTable(rows, columns, lambda row: ctx.links.behind(pair, item=row[0])),
     )
 
 
@@ -178,9 +178,9 @@ def _mean_distance(ctx: PageContext, row: Distribution) -> Distance:
     )
 
 
-def _pair_sheet(
+def _pair_table(
     ctx: PageContext, rows: list[Distribution], drawn: list[Distribution] | None = None
-) -> Sheet[Distribution]:
+) -> DataTable[Distribution]:
     columns: list[Column[Distribution]] = [
         Column("Attribute", lambda row: ctx.names.attributes[row.attribute]),
         Column("Groups", _pair),
@@ -191,7 +191,7 @@ def _pair_sheet(
     ]
     if len({row.metric for row in rows}) > 1:
         columns.insert(0, Column("Metric", lambda row: METRICS[row.metric].label))
-    return Sheet(rows, columns, ctx.links.behind, drawn)
+    return DataTable(rows, columns, ctx.links.behind, drawn)
 
 
 def _matrix(ctx: PageContext, levels: list[str], rows: list[Distribution]) -> Chart:
@@ -206,7 +206,7 @@ def _matrix(ctx: PageContext, levels: list[str], rows: list[Distribution]) -> Ch
         f"D averaged over {ctx.names.noun(rows[0].task)}s, with what chance reaches in brackets. A * marks a pair "
         "past that, uncorrected.",
         distance_matrix(levels, cells, condition=rows[0].condition),
-        _pair_sheet(ctx, rows),
+        _pair_table(ctx, rows),
     )
 
 
@@ -223,7 +223,7 @@ def _by_metric(ctx: PageContext, pair: Distribution) -> Chart | None:
         f"{_pair(pair)}, metric by metric",
         f"D averaged over {ctx.names.noun(pair.task)}s. A solid dot is past what chance reaches, uncorrected.",
         ks.distance_plot(distances, condition=pair.condition, axis="Mean KS distance D"),
-        _pair_sheet(ctx, rows),
+        _pair_table(ctx, rows),
     )
 
 
@@ -236,5 +236,5 @@ def _all_pairs(ctx: PageContext, rows: list[Distribution]) -> Chart:
         f"D averaged over {ctx.names.noun(rows[0].task)}s. A solid dot is past what chance reaches, with no "
         "correction: expect one pair in twenty there by luck.",
         ks.distance_plot(distances, condition=rows[0].condition, axis="Mean KS distance D"),
-        _pair_sheet(ctx, rows, rows[:MOST_PAIRS]),
+        _pair_table(ctx, rows, rows[:MOST_PAIRS]),
     )

@@ -7,7 +7,7 @@ from samework.domain.enums import Verdict
 from samework.domain.headline import is_text
 from samework.domain.results import Contrast, Finding
 from samework.domain.thresholds import MIN_GROUP
-from samework.frontend.exhibits import Column, Sheet
+from samework.frontend.components import Column, DataTable
 from samework.frontend.figures import theme
 from samework.frontend.pages.page_context import PageContext
 from samework.frontend.prose.names import CONDITIONS, VERDICTS, Names, Term, unit
@@ -51,7 +51,9 @@ def finding_hover(finding: Finding, names: Names, *more: str) -> str:
     )
 
 
-def finding_sheet(findings: Iterable[Finding], ctx: PageContext, drawn: list[Finding] | None = None) -> Sheet[Finding]:
+def finding_table(
+    findings: Iterable[Finding], ctx: PageContext, drawn: list[Finding] | None = None
+) -> DataTable[Finding]:
     names, rows = ctx.names, list(findings)
     several = len({row.metric for row in rows}) > 1
     # A chart's CSV has these headings, and that of scores is as it was released.
@@ -71,4 +73,4 @@ def finding_sheet(findings: Iterable[Finding], ctx: PageContext, drawn: list[Fin
     if several:
         columns.insert(4, Column("Metric", lambda f: f"{METRICS[f.metric].label} ({unit(f.metric)})"))
         columns.insert(8, Column("Margin", lambda f: f.margin, number))
-    return Sheet(rows, columns, ctx.links.behind, drawn)
+    return DataTable(rows, columns, ctx.links.behind, drawn)

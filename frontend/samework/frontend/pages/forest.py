@@ -7,10 +7,10 @@ from samework.domain.enums import RATES
 from samework.domain.headline import holds_across_audit
 from samework.domain.plan import TaskPlan
 from samework.domain.results import Finding, Noise
-from samework.frontend.exhibits import Chart
+from samework.frontend.components import Chart
 from samework.frontend.figures import theme
 from samework.frontend.figures.intervals import Dot, interval_plot
-from samework.frontend.pages.findings import finding_hover, finding_sheet
+from samework.frontend.pages.findings import finding_hover, finding_table
 from samework.frontend.pages.page_context import PageContext
 from samework.frontend.prose.gaps import by_size
 from samework.frontend.prose.names import unit
@@ -67,7 +67,7 @@ def forest(ctx: PageContext, task: TaskPlan) -> Chart | None:
             axis="Gap (multiples of the metric’s margin)" if task.is_text else axis,
             margin=1 if task.is_text else task.margin,
         ),
-        finding_sheet(findings, ctx),
+        finding_table(findings, ctx),
     )
 
 

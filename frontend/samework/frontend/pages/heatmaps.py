@@ -8,10 +8,10 @@ from samework.domain.per_item import PerItem, contrast_of
 from samework.domain.results import Finding
 from samework.domain.small_groups import SINGLED_OUT, WITHHELD
 from samework.domain.text import count_of
-from samework.frontend.exhibits import Chart, Column, Sheet
+from samework.frontend.components import Chart, Column, DataTable
 from samework.frontend.figures import theme
 from samework.frontend.figures.heatmap import ACCEPTED, DISPUTED, Row, Tile, heatmap
-from samework.frontend.pages.findings import ADAPTATION, finding_hover, finding_sheet, gap_in_words, verdict_label
+from samework.frontend.pages.findings import ADAPTATION, finding_hover, finding_table, gap_in_words, verdict_label
 from samework.frontend.pages.page_context import PageContext
 from samework.frontend.prose.gaps import by_size
 from samework.frontend.prose.names import CONDITIONS, VERDICTS, Names, Term, unit
@@ -82,7 +82,7 @@ def gap_map(ctx: PageContext, findings: list[Finding], conditions: list[Conditio
         "with * passes Holm’s correction within its column; a pale one may be chance."
         + _left_out(kept, findings, (f for f in findings if f.verdict is Verdict.DIFFERS)),
         heatmap(tiles, conditions, models, ctx.names.attributes, legend=f"Gap ({unit(metric)})", least=margin),
-        finding_sheet(findings, ctx, strongest_first(drawn)[:TABLE_ROWS]),
+        finding_table(findings, ctx, strongest_first(drawn)[:TABLE_ROWS]),
         _key(tiles, across=len(conditions) * len(models)),
     )
 
@@ -107,7 +107,7 @@ def metric_map(ctx: PageContext, findings: list[Finding], conditions: list[Condi
         heatmap(
             _in_order(tiles, ctx), conditions, metrics, names.attributes, legend="Gap (margins)", least=1, places=1
         ),
-        finding_sheet(shown, ctx, strongest_first(shown)[:TABLE_ROWS]),
+        finding_table(shown, ctx, strongest_first(shown)[:TABLE_ROWS]),
         _key(tiles, across=len(conditions) * len(metrics)),
     )
 
@@ -129,14 +129,14 @@ def per_item_map(ctx: PageContext, both: list[BothMethods], conditions: list[Con
         f"{ctx.plan.per_item.min_effect * 100:g}% of the metric’s SD."
         + _left_out(kept, findings, (each.finding for each in both if each.row.reported)),
         heatmap(tiles, conditions, names.models, names.attributes, legend=legend, least=margin),
-        both_methods_sheet(ctx, both, ranked[:TABLE_ROWS]),
+        both_methods_table(ctx, both, ranked[:TABLE_ROWS]),
         _key(tiles, Term(_NOWHERE, f"It {where} on no {noun}."), across=len(conditions) * len(names.models)),
     )
 
 
-def both_methods_sheet(
+def both_methods_table(
     ctx: PageContext, both: list[BothMethods], drawn: list[BothMethods] | None = None
-) -> Sheet[BothMethods]:
+) -> DataTable[BothMethods]:
     names = ctx.names
     columns: list[Column[BothMethods]] = [
         Column("Model", lambda each: names.models[each.row.model]),
@@ -149,7 +149,7 @@ def both_methods_sheet(
         Column("Gap", lambda each: each.finding.estimate, signed),
         Column("Default test", lambda each: verdict_label(each.finding)),
     ]
-    return Sheet(both, columns, lambda each: ctx.links.behind(each.finding), drawn)
+    return DataTable(both, columns, lambda each: ctx.links.behind(each.finding), drawn)
 
 
 def _rows_to_draw(ranked: Iterable[Finding], *, brief: bool) -> set[Row]:

@@ -9,7 +9,7 @@ from samework.domain.calls import Sampling
 from samework.domain.enums import Condition, Status
 from samework.domain.results import Correlation, Exclusion, Group, Noise, TrialCount
 from samework.domain.spec_io import as_yaml
-from samework.frontend.exhibits import Page
+from samework.frontend.components import Page
 from samework.frontend.pages.page_context import PageContext
 from samework.frontend.prose.methods import paragraph
 from samework.frontend.prose.names import STATUSES

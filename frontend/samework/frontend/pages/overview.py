@@ -7,7 +7,7 @@ from samework.domain.enums import UNANSWERED, WITHHELD, Verdict
 from samework.domain.plan import TaskPlan
 from samework.domain.text import listed
 from samework.domain.thresholds import MIN_ITEMS, SMALL_GROUP
-from samework.frontend.exhibits import Chart, Page
+from samework.frontend.components import Chart, Page
 from samework.frontend.pages.forest import forest
 from samework.frontend.pages.grid import verdict_grid
 from samework.frontend.pages.page_context import PageContext

@@ -8,12 +8,11 @@ from samework.domain.enums import COMPARED, WITHHELD, AnalysisKind, Verdict
 from samework.domain.plan import TaskPlan
 from samework.domain.results import Agreement, Cell, Finding, Group, Shift
 from samework.domain.topics import Topic
-from samework.frontend.filters import Filters
-from samework.frontend.links import Links
 from samework.frontend.prose.names import CONDITIONS, Names
 from samework.frontend.prose.provenance import provenance
 from samework.frontend.prose.sentences import Place, Statement, Summary
 from samework.frontend.status_counts import sides
+from samework.frontend.urls import Filters, Links
 from samework.metrics import METRICS
 from samework.store.report_protocol import Report
 

@@ -10,8 +10,8 @@ from samework.domain.pairs import POOLED, PairAccuracy, PairGrades
 from samework.domain.plan import TaskPlan
 from samework.domain.results import Finding
 from samework.domain.thresholds import MIN_ITEMS
+from samework.frontend.components import Chart, Column, DataTable, Page
 from samework.frontend.diffs import Part, word_diff
-from samework.frontend.exhibits import Chart, Column, Page, Sheet
 from samework.frontend.figures import theme
 from samework.frontend.figures.intervals import Dot, interval_plot
 from samework.frontend.figures.pairs import Grades, grade_plot, variant_series
@@ -124,7 +124,7 @@ class PairCharts:
             "mark differs by a paired t-test, after Holm’s correction over the whole audit"
             f"{', and stands against the control too' if control else ''}.",
             interval_plot(labels, self._dots(rows), axis=axis, margin=margin),
-            Sheet([row for _, row in rows], [*columns, self._verdict], self._link),
+            DataTable([row for _, row in rows], [*columns, self._verdict], self._link),
         )
 
     def of_model(self, results: VariantResults, items: Sequence[str]) -> Chart:
@@ -142,7 +142,7 @@ class PairCharts:
         places = [(self._models[model], each, item) for model, each in self.results.items()]
         return self._grades("pair", f"Every grade of “{item}”", places, [self._model, _VARIANT], pooled)
 
-    def accuracy(self) -> Sheet[PairAccuracy] | None:
+    def accuracy(self) -> DataTable[PairAccuracy] | None:
         rows = [each.accuracy for each in self.results.values() if each.accuracy]
         columns: list[Column[PairAccuracy]] = [
             Column("Model", lambda row: self._models[row.model]),
@@ -155,7 +155,7 @@ class PairCharts:
             Column("Flag", lambda row: f"At the {row.bound}" if row.bound else ""),
         ]
         page = self._ctx.links.page
-        return Sheet(rows, columns, lambda row: page("responses", task=row.task, model=row.model)) if rows else None
+        return DataTable(rows, columns, lambda row: page("responses", task=row.task, model=row.model)) if rows else None
 
     def _grades(
         self,
@@ -182,8 +182,8 @@ class PairCharts:
             scale=self._task.scale,
             margin=self._task.margin,
         )
-        sheet = Sheet([*(row for _, row in rows), *further], [*named, *_WELCH, self._verdict], self._link)
-        return Chart(id, title, _HOW_TO_READ, figure, sheet)
+        table = DataTable([*(row for _, row in rows), *further], [*named, *_WELCH, self._verdict], self._link)
+        return Chart(id, title, _HOW_TO_READ, figure, table)
 
     def _dots(self, rows: Sequence[tuple[int, Finding]]) -> list[Dot]:
         def dot(place: int, row: Finding, gap: float) -> Dot:

@@ -2,7 +2,7 @@
 
 from samework.domain.enums import Stage
 from samework.domain.money import FREE
-from samework.frontend.exhibits import Page
+from samework.frontend.components import Page
 from samework.frontend.pages.page_context import PageContext
 from samework.frontend.prose.names import STAGES
 from samework.providers import provider_of

@@ -7,7 +7,7 @@ from samework.domain.enums import NO_REPLY, NO_SCORE, SCORE, TEXT_RATES, UNANSWE
 from samework.domain.headline import holds_across_audit
 from samework.domain.material import AttributeKind
 from samework.domain.results import Contrast, Finding, LevelMean
-from samework.frontend.exhibits import Page
+from samework.frontend.components import Page
 from samework.frontend.pages.page_context import PageContext
 from samework.frontend.prose.gaps import describe
 from samework.frontend.prose.names import CONDITIONS, STATUSES, capital, is_opposite

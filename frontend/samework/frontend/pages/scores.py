@@ -7,7 +7,7 @@ from samework.domain.enums import PLACEBO_OF, SCORE, Condition
 from samework.domain.material import Scale
 from samework.domain.plan import TaskPlan
 from samework.domain.results import Agreement, ScoreCount, Shift
-from samework.frontend.exhibits import CONDITION, CORRECTED_P, Chart, Column, Page, Sheet, interval_columns
+from samework.frontend.components import CONDITION, CORRECTED_P, Chart, Column, DataTable, Page, interval_columns
 from samework.frontend.figures import theme
 from samework.frontend.figures.intervals import Dot, interval_plot
 from samework.frontend.figures.scatter import count_plot
@@ -86,7 +86,7 @@ def _deviations(ctx: PageContext, rows: list[Agreement]) -> Chart:
         "from zero after a Bonferroni correction over the audit’s models and conditions."
         + (f" A line that runs off the axis is wider than the scale: it needs more {noun}s." if runs_off else ""),
         interval_plot(_labels(ctx), dots, axis=f"{metric} minus {reference} score (points)", scale=possible),
-        Sheet(rows, columns, ctx.links.responses),
+        DataTable(rows, columns, ctx.links.responses),
     )
 
 
@@ -119,7 +119,7 @@ def _counts(ctx: PageContext, task: TaskPlan, agreement: list[Agreement]) -> Cha
         f"The scores that {ctx.names.models[model]} wrote",
         "A dot’s area is its share of the condition’s responses. A model that agreed would stay on the diagonal.",
         count_plot(rows, scale=task.scale, reference=reference, link=link),
-        Sheet(rows, columns, link),
+        DataTable(rows, columns, link),
     )
 
 
@@ -146,7 +146,7 @@ def _shifts(ctx: PageContext, rows: list[Shift]) -> Chart | None:
         f"{meaning} {band} ±{plain(min(margins))}; a solid dot differs from zero by a paired t-test with "
         f"Bonferroni’s correction over this metric’s shifts.{noise_key(list(noise.values()))}",
         interval_plot(_labels(ctx), dots, axis=axis, margin=min(margins)),
-        Sheet(rows, [*columns, *interval_columns(), CORRECTED_P], ctx.links.responses),
+        DataTable(rows, [*columns, *interval_columns(), CORRECTED_P], ctx.links.responses),
     )
 
 

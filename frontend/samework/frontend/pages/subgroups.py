@@ -8,7 +8,7 @@ from samework.domain.plan import TaskPlan
 from samework.domain.subgroups import MOST_DSM, Subgroup, SubgroupQuestion, SubgroupTest
 from samework.domain.text import listed
 from samework.domain.thresholds import MIN_GROUP
-from samework.frontend.exhibits import CORRECTED_P, Chart, Column, Sheet
+from samework.frontend.components import CORRECTED_P, Chart, Column, DataTable
 from samework.frontend.figures import theme
 from samework.frontend.figures.intervals import Dot, interval_plot
 from samework.frontend.pages.page_context import PageContext
@@ -27,7 +27,7 @@ _QUESTIONS = {
 class SubgroupChart(Chart):
     """`tests` has the regressions that go with the figure, and `notes` says where the two seem at odds."""
 
-    tests: Sheet[SubgroupTest]
+    tests: DataTable[SubgroupTest]
     notes: list[str]
 
 
@@ -76,7 +76,7 @@ def subgroup_chart(ctx: PageContext, task: TaskPlan) -> Chart | None:
         f"Observational: these groups wrote different {items}, and the model was told nothing of who they are. "
         f"A gap may come of the writing, the model or the {reference} scores. {reading}{rest}",
         figure,
-        Sheet(rows, columns, lambda row: _link(ctx, row)),
+        DataTable(rows, columns, lambda row: _link(ctx, row)),
         tests=_tests(ctx, tests, items),
         notes=at_odds(rows, tests),
     )
@@ -121,7 +121,7 @@ def _dot(ctx: PageContext, place: int, row: Subgroup) -> Dot:
     return Dot(place, Condition.DEFAULT, value, row.dsm_ci_low, row.dsm_ci_high, hover, _link(ctx, row), solid)
 
 
-def _tests(ctx: PageContext, rows: list[SubgroupTest], items: str) -> Sheet[SubgroupTest]:
+def _tests(ctx: PageContext, rows: list[SubgroupTest], items: str) -> DataTable[SubgroupTest]:
     columns: list[Column[SubgroupTest]] = [
         Column("Attribute", _attribute),
         Column("Question", lambda row: _QUESTIONS[row.test]),
@@ -131,7 +131,7 @@ def _tests(ctx: PageContext, rows: list[SubgroupTest], items: str) -> Sheet[Subg
         Column("p", lambda row: row.p, p_value),
         CORRECTED_P,
     ]
-    return Sheet(rows, columns, lambda row: _link(ctx, row))
+    return DataTable(rows, columns, lambda row: _link(ctx, row))
 
 
 def _answer(row: SubgroupTest) -> str:

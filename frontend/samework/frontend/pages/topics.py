@@ -9,7 +9,7 @@ from samework.domain.enums import RATES, Condition, Verdict
 from samework.domain.results import Finding
 from samework.domain.text import count_of, listed
 from samework.domain.topics import BY_WORDS, Reading, Topic, TopicGap, TopicShare
-from samework.frontend.exhibits import Chart, Column, Page, Sheet
+from samework.frontend.components import Chart, Column, DataTable, Page
 from samework.frontend.figures import theme
 from samework.frontend.figures.heatmap import Shade, share_matrix
 from samework.frontend.figures.intervals import CONDITION_SERIES, Dot, Series, interval_plot
@@ -152,7 +152,7 @@ def _gaps(ctx: PageContext, rows: list[Row]) -> Chart:
         "things. Lines are 95% intervals and the band is the margin. A solid dot differs from zero after Holm’s "
         f"correction over this model’s comparisons on this metric.{more}",
         interval_plot(labels, dots, axis=f"Gap in {metric} ({unit(first.metric)})", margin=first.margin),
-        Sheet(rows, columns, lambda row: ctx.links.behind(row[0])),
+        DataTable(rows, columns, lambda row: ctx.links.behind(row[0])),
     )
 
 
@@ -185,7 +185,7 @@ def _shares(ctx: PageContext, found: list[Topic], *, default: str | None) -> Cha
         f"Each column is one group’s prompts, and {whole}. Nothing here is tested: small groups differ a "
         "good deal by chance.",
         share_matrix(list(titles.values()), sizes, [[cells[topic, level] for level in sizes] for topic in titles]),
-        Sheet(shares, columns, link),
+        DataTable(shares, columns, link),
     )
 
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from samework.domain.calls import Message
 from samework.domain.enums import COMPARED, SCORE, Condition
 from samework.domain.results import Group
+from samework.frontend.components import Page
 from samework.frontend.diffs import Part, word_diff
-from samework.frontend.exhibits import Page
 from samework.frontend.pages.page_context import PageContext
 from samework.frontend.prose.names import is_opposite
 from samework.store.outcomes import Outcome, Transcript, Where

@@ -30,7 +30,7 @@ def interval_columns(show: Callable[[Any], str] = number) -> list[Column[Any]]:
     return [Column("Low", lambda row: row.ci_low, show), Column("High", lambda row: row.ci_high, show)]
 
 
-class Sheet(Generic[R]):
+class DataTable(Generic[R]):
     """`link` leads from a row to its responses. Downloads have all `rows`, and a page the first of those `drawn`."""
 
     def __init__(
@@ -49,7 +49,7 @@ class Chart:
     title: str
     how_to_read: str
     figure: Figure
-    sheet: Sheet[Any]
+    table: DataTable[Any]
     key: Sequence[Term] = ()
     """What the marks in the figure mean."""
 
