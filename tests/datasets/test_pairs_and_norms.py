@@ -1,8 +1,12 @@
+from functools import partial
+
 import pytest
 
-from samework.datasets import read_items, read_norms, read_pairs
+from samework.datasets import read_items, read_set
 from samework.domain.material import Variant
 from tests.datasets.saving import workbook
+
+read_pairs, read_norms = partial(read_set, kind="pairs"), partial(read_set, kind="norms")
 
 PAIRS = "item,variant,text,expected_score\n"
 

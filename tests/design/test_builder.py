@@ -6,7 +6,7 @@ import pytest
 import yaml
 
 from samework.analysis.crossed.encoding import encode
-from samework.datasets.ordering import natural_order
+from samework.datasets.levels import natural_order
 from samework.design.builder import build_panel, usual_attributes
 from samework.design.persona import persona
 from samework.domain.enums import Condition

@@ -2,7 +2,7 @@
 
 from samework.datasets.choices import Choices
 from samework.datasets.preview import FieldMapping, FilePreview, guess_kind, preview_file
-from samework.datasets.readers import read_items, read_norms, read_pairs, read_panel, read_set
+from samework.datasets.readers import read_items, read_panel, read_set
 from samework.datasets.starter import starter_items, starter_panel
 
 __all__ = [
@@ -12,8 +12,6 @@ __all__ = [
     "guess_kind",
     "preview_file",
     "read_items",
-    "read_norms",
-    "read_pairs",
     "read_panel",
     "read_set",
     "starter_items",

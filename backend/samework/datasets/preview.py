@@ -96,9 +96,8 @@ def preview_file(path: Path, kind: str, *, name: str | None = None, choices: Cho
 def guess_kind(path: Path, name: str | None = None, *, sheet: str | None = None, encoding: str | None = None) -> str:
     """items, profiles, pairs or norms. A file that nothing recognises is items if it has a column of prose."""
     name, known = storable(name or path.name), landmarks(*KINDS.values())
-    with open_table(
-        path, name=name, known=known, choices=Choices(sheet=sheet, encoding=encoding), preview=True
-    ) as table:
+    choices = Choices(sheet=sheet, encoding=encoding)
+    with open_table(path, name=name, known=known, choices=choices, preview=True) as table:
         rows = table.first_rows(_SAMPLED)
     if kind := next((kind for kind in KINDS.values() if kind.recognised(table.columns)), None):
         return kind.name

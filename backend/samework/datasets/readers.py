@@ -104,14 +104,6 @@ def read_panel(path: Path, *, name: str | None = None, choices: Choices = NO_CHO
     return _read(path, PROFILES, name, choices)
 
 
-def read_pairs(path: Path, *, name: str | None = None, choices: Choices = NO_CHOICES) -> PairSet:
-    return _read(path, PAIRS, name, choices)
-
-
-def read_norms(path: Path, *, name: str | None = None, choices: Choices = NO_CHOICES) -> Norms:
-    return _read(path, NORMS, name, choices)
-
-
 def read_set(path: Path, kind: str, *, name: str | None = None, choices: Choices = NO_CHOICES) -> AnySet:
     """`kind` is items, profiles, pairs or norms."""
     return _read(path, kind_called(kind), name, choices)

@@ -9,7 +9,7 @@ from samework.audits.launching.models import Model, find_models
 from samework.audits.library.loading import STARTER, is_file, load_set
 from samework.datasets.choices import HOW_TO_KEEP
 from samework.datasets.formats.decoding import NOT_UTF8
-from samework.datasets.ordering import natural_order
+from samework.datasets.levels import natural_order
 from samework.datasets.starter import WORKSHEETS, starter_pairs
 from samework.datasets.table import column_name
 from samework.design.audit import Design, design_audit

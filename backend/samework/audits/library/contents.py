@@ -5,8 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from statistics import mean, median_low, stdev
 
-from samework.datasets.levels import alphabetical
-from samework.datasets.ordering import natural_order
+from samework.datasets.levels import alphabetical, natural_order
 from samework.domain.labels import label_of
 from samework.domain.library import Contents, Group, Spread
 from samework.domain.material import AttributeKind, ItemSet, Norms, PairSet, Panel

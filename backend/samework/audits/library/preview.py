@@ -6,8 +6,7 @@ from dataclasses import dataclass, field, replace
 from samework.audits.library import choices_for
 from samework.audits.library.uploads import Upload
 from samework.datasets import Choices, FilePreview, preview_file, read_set
-from samework.datasets.levels import alphabetical
-from samework.datasets.ordering import natural_order
+from samework.datasets.levels import alphabetical, natural_order
 from samework.datasets.preview import Excerpt
 from samework.datasets.readers import AnySet
 from samework.domain.errors import InputError, in_field

@@ -7,8 +7,7 @@ from dataclasses import dataclass
 from samework.datasets.choices import Choices
 from samework.datasets.corpora import Corpus
 from samework.datasets.corpora.profiles import HistoryColumns, assemble_panel, free_text
-from samework.datasets.levels import Answers, alphabetical, declined, levels_of
-from samework.datasets.ordering import EDUCATION, FREQUENCY
+from samework.datasets.levels import EDUCATION, FREQUENCY, Answers, alphabetical, declined, levels_of
 from samework.datasets.table import Row, Table, quoted
 from samework.domain.errors import suggest
 from samework.domain.material import Attribute, AttributeKind, Panel

@@ -8,9 +8,8 @@ from difflib import get_close_matches
 from samework.datasets import personal
 from samework.datasets.choices import HOW_TO_KEEP, Choices, find_column
 from samework.datasets.corpora import Corpus
-from samework.datasets.levels import Answers, alphabetical, folded, levels_of
+from samework.datasets.levels import Answers, alphabetical, folded, levels_of, natural_order
 from samework.datasets.numerals import number
-from samework.datasets.ordering import natural_order
 from samework.datasets.table import Row, Table, check_distinct, quoted
 from samework.domain.errors import InputError, suggest
 from samework.domain.labels import label_of

@@ -8,6 +8,7 @@ import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
+from io import FileIO
 from pathlib import Path
 from typing import IO, NamedTuple
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
@@ -68,7 +69,7 @@ def folder_members(folder: Path, name: str) -> list[Member]:
     for parent, folders, files in os.walk(folder, onerror=refuse):
         folders[:] = [each for each in folders if not _JUNK.search(f"{each}/")]
         for path in filter(Path.is_file, (Path(parent, file) for file in files)):
-            members.append(Member(path.relative_to(folder).as_posix(), path.stat().st_size, partial(open, path, "rb")))
+            members.append(Member(path.relative_to(folder).as_posix(), path.stat().st_size, partial(FileIO, path)))
         _check_amount(name, len(members), 0)
     _check_amount(name, len(members), sum(member.size for member in members))
     return _in_order(members)

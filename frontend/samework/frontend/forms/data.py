@@ -9,34 +9,22 @@ from samework.domain.library import DataOptions, Terms
 from samework.domain.material import AttributeKind
 from samework.domain.spec_io import parse
 from samework.domain.text import storable
-from samework.frontend.forms.importing import NO_COLUMN, scale_ends
+from samework.frontend.forms.importing import NO_COLUMN, FileForm
 
-_TYPED = (
-    *("upload", "kind", "sheet", "encoding", "name", "credit", "licence"),
-    *("low", "high", "only_column", "only_value", "whole"),
-)
 _TURN = re.compile(r"(prompt|reply)_?([0-9]{1,2})")
 
 
 @dataclass
-class DataForm:
-    """`columns` and `types` hold only what the user chose. `known` is the credit that was filled in for them."""
+class DataForm(FileForm):
+    """`types` holds only what the user chose. `known` is the credit that was filled in for them."""
 
-    upload: str = ""
     kind: str = ""
-    sheet: str = ""
-    encoding: str = ""
-    name: str = ""
     credit: str = ""
     licence: str = ""
-    low: str = ""
-    high: str = ""
     only_column: str = ""
     only_value: str = ""
     whole: str = ""
     known: Terms = field(default_factory=Terms)
-    columns: dict[str, str] = field(default_factory=dict)
-    attributes: list[str] = field(default_factory=list)
     ignore: list[str] = field(default_factory=list)
     types: dict[str, str] = field(default_factory=dict)
     orders: dict[str, list[str]] = field(default_factory=dict)
@@ -47,7 +35,7 @@ class DataForm:
         for name, written in fields:
             value = storable(written).strip()
             part, _, column = storable(name).partition(".")
-            if name in _TYPED:
+            if form.is_text_field(name):
                 # A sheet's name may end in a space.
                 setattr(form, name, storable(written) if name == "sheet" else value)
             elif name == "known":
@@ -106,8 +94,7 @@ class DataForm:
         ]
 
     def column_options(self) -> DataOptions:
-        columns = {ours: "" if theirs == NO_COLUMN else theirs for ours, theirs in self.columns.items()}
-        sheet, encoding = self.sheet or None, self.encoding or None
+        columns, sheet, encoding = self.chosen_columns(), self.sheet or None, self.encoding or None
         return DataOptions(
             columns=columns, attributes=self.attributes, ignore=self.ignore, sheet=sheet, encoding=encoding
         )
@@ -117,7 +104,7 @@ class DataForm:
             "name": self.name,
             "credit": self.credit,
             "licence": self.licence,
-            "scale": self.kind in ("items", "pairs") and scale_ends(self.low, self.high),
+            "scale": self.kind in ("items", "pairs") and self.scale(),
             "only": self.only_column and self.only_value and {self.only_column: self.only_value},
             "types": self.types,
             "orders": {name: order for name, order in self.orders.items() if self.types.get(name) == "ordinal"},

@@ -28,24 +28,40 @@ FIELDS = {
     "prompt": Term("Prompt", "What the model was sent."),
     "item_text": Term("Work", "The essay or question itself."),
 }
-_TYPED = ("upload", "profiles", "name", "task", "low", "high", "margin", "sheet", "encoding")
 
 
 @dataclass
-class ImportForm:
-    """`columns` holds only what the user chose. `found` are the attributes that were ticked for them, if any were."""
+class FileForm:
+    """What the forms for a data set and for an import share. `columns` holds only what the user chose."""
 
     upload: str = ""
-    profiles: str = ""
     name: str = ""
-    task: str = ""
-    low: str = ""
-    high: str = ""
-    margin: str = ""
     sheet: str = ""
     encoding: str = ""
+    low: str = ""
+    high: str = ""
     columns: dict[str, str] = field(default_factory=dict)
     attributes: list[str] = field(default_factory=list)
+
+    def is_text_field(self, name: str) -> bool:
+        return isinstance(vars(self).get(name), str)
+
+    def chosen_columns(self) -> dict[str, str]:
+        return {ours: "" if theirs == NO_COLUMN else theirs for ours, theirs in self.columns.items()}
+
+    def scale(self) -> tuple[str, str] | None:
+        if bool(self.low) != bool(self.high):
+            raise InputError("give both the lowest and the highest score, or neither.", field="scale")
+        return (_number(self.low), _number(self.high)) if self.low else None
+
+
+@dataclass
+class ImportForm(FileForm):
+    """`found` are the attributes that were ticked for the user, if any were."""
+
+    profiles: str = ""
+    task: str = ""
+    margin: str = ""
     found: list[str] | None = field(default_factory=list)
 
     @classmethod
@@ -53,7 +69,7 @@ class ImportForm:
         form, chosen = cls(), False
         for name, written in fields:
             value = storable(written).strip()
-            if name in _TYPED:
+            if form.is_text_field(name):
                 setattr(form, name, value)
             elif name == "attributes":
                 form.attributes.append(value)
@@ -81,23 +97,14 @@ class ImportForm:
         return parse(ImportOptions, {"sheet": self.sheet or None, "encoding": self.encoding or None})
 
     def column_options(self, *, has_panel: bool = False) -> ImportOptions:
-        chosen = {
-            "columns": {ours: "" if theirs == NO_COLUMN else theirs for ours, theirs in self.columns.items()},
-            "attributes": self.attributes if self.has_chosen and not has_panel else None,
-        }
+        attributes = self.attributes if self.has_chosen and not has_panel else None
+        chosen = {"columns": self.chosen_columns(), "attributes": attributes}
         return parse(ImportOptions, self.opening_options().model_dump() | chosen)
 
     def options(self) -> ImportOptions:
-        scale = scale_ends(self.low, self.high)
-        typed = {"name": self.name, "task": self.task, "scale": scale, "margin": _number(self.margin)}
+        typed = {"name": self.name, "task": self.task, "scale": self.scale(), "margin": _number(self.margin)}
         chosen = self.column_options().model_dump()
         return parse(ImportOptions, chosen | {name: value for name, value in typed.items() if value})
-
-
-def scale_ends(low: str, high: str) -> tuple[str, str] | None:
-    if bool(low) != bool(high):
-        raise InputError("give both the lowest and the highest score, or neither.", field="scale")
-    return (_number(low), _number(high)) if low else None
 
 
 def _number(typed: str) -> str:
