@@ -147,6 +147,13 @@ class Variant:
 
 
 @dataclass(frozen=True)
+class _PairRows:
+    origin: Origin
+    pairs: tuple[Variant, ...]
+    scale: Scale | None
+
+
+@dataclass(frozen=True)
 class PairSet(ItemSet):
     """Items from a pairs file. They are stored and hashed as that file's rows, under `pairs`."""
 
@@ -159,8 +166,8 @@ class PairSet(ItemSet):
         return tuple(Variant(item.id, *each, item.correct_score) for item in self.items for each in item.texts.items())
 
     @model_serializer
-    def _to_rows(self) -> dict[str, Any]:
-        return {"origin": self.origin, "pairs": self.pairs, "scale": self.scale}
+    def _to_rows(self) -> _PairRows:
+        return _PairRows(self.origin, self.pairs, self.scale)
 
     @model_validator(mode="before")
     @classmethod

@@ -40,7 +40,7 @@ def upgraded_result(table: str, row: Row) -> list[tuple[str, Row]]:
     """A bundle's row of results, as the rows of today's tables."""
     if table == "pairs":
         return [("findings", finding) for finding in findings_of_pair_row(row)]
-    return [(table, {"item": "", "pairing": None} | row if table == "findings" else row)]
+    return [(table, row)]
 
 
 def findings_of_pair_row(row: Mapping[str, Any]) -> Iterator[Row]:

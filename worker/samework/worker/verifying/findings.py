@@ -42,7 +42,7 @@ def check_findings(
         report = StoredReport(tx, audit_id, analysis=number)
         assert report.analysis
         for table, row in bundles.result_lines(tx, report.analysis.id):
-            stated[table].append(row)
+            stated[table].append({"item": "", "pairing": None} | row if table == "findings" else row)
     name = f"Exploratory analysis {number}" if number else "The planned analysis"
     keys = measures.keys(report.plan, report.analysis.metrics, planned=number is None)
     plan = _with_topics(report.plan, stated, measures, log)
