@@ -91,7 +91,7 @@ def test_a_wrong_correction_is_named(refusal, choices, message):
 
 
 @pytest.mark.parametrize("save", [text, partial(text, separator=";"), lambda rows: workbook({"Marks": rows})])
-def test_a_survey_finds_the_header_and_guesses_the_columns(saved, save):
+def test_a_preview_finds_the_header_and_guesses_the_columns(saved, save):
     path = saved(save(MARKS))
     found = preview_file(path, guess_kind(path))
     assert (found.headings, found.rows, found.corpus) == (tuple(MARKS[2]), tuple(map(tuple, MARKS[3:])), "")
@@ -100,7 +100,7 @@ def test_a_survey_finds_the_header_and_guesses_the_columns(saved, save):
     assert [item.human_score for item in read_items(path, choices=found.suggested).items] == [0, 1, 2, 3]
 
 
-def test_a_survey_keeps_choices_and_survives_faults(saved):
+def test_a_preview_keeps_choices_and_survives_faults(saved):
     path = saved("id;text;mark\n1;Café;3\n2;too;many;cells\n".encode("cp1252"))
     found = preview_file(path, "items", choices=Choices(columns={"human_score": "", "text": "gone"}))
     assert (found.format, found.encoding, found.rows) == ("CSV with semicolons", "Windows-1252", (("1", "Café", "3"),))

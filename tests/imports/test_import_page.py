@@ -98,7 +98,7 @@ def test_an_upload_over_the_limit_is_stopped(site, shared_home, uploaded, monkey
     assert uploaded() == set()
 
 
-def test_an_upload_is_held_for_a_day(tmp_path):
+def test_an_upload_is_kept_for_a_day(tmp_path):
     old, new = (uploads.save(tmp_path, io.BytesIO(b"rows"), "é.csv") for _ in range(2))
     os.utime(old.path.parent, (0, time.time() - uploads.KEPT_SECONDS - 1))
     assert uploads.find(tmp_path, new.token) == new

@@ -28,7 +28,7 @@ def _no_reading(monkeypatch):
 
 @pytest.mark.usefixtures("_no_reading")
 @pytest.mark.parametrize("name", ["score", "expected_score", "status", "words", "ari", "fre"])
-@pytest.mark.parametrize(("repeats", "limit"), [(500_000, "1,000,000 characters"), (5000, "100,000 characters")])
+@pytest.mark.parametrize(("repeats", "limit"), [(50_000, "1,000,000 characters"), (5000, "100,000 characters")])
 def test_too_many_characters(name, repeats, limit):
     text = "Score: 4\n" + WORDS * repeats
     whole, cut = read(name, text), read(name, text, Finish.LENGTH)

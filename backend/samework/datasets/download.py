@@ -1,4 +1,4 @@
-"""Getting the AI Gap survey from Hugging Face."""
+"""Downloading the AI Gap survey from Hugging Face."""
 
 import json
 import os

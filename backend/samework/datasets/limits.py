@@ -1,4 +1,4 @@
-"""How much Samework reads. Each limit is well above real use, and stops a file that would exhaust the memory."""
+"""Size limits on files. Each is well above real use, and stops a file that would exhaust the memory."""
 
 from samework.domain.errors import InputError
 

@@ -1,4 +1,4 @@
-"""Numbers as people write them in a cell."""
+"""Number parsing, as people write numbers in a cell."""
 
 import math
 import re

@@ -1,1 +1,1 @@
-"""From a file of any format to a table of strings."""
+"""File formats: from a file to a table of strings."""

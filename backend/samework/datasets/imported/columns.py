@@ -1,4 +1,4 @@
-"""Which of a table's columns holds what."""
+"""Column detection: which of an imported table's columns holds what."""
 
 import re
 from collections.abc import Mapping, Sequence
