@@ -1,8 +1,8 @@
-"""A worker gets SIGSTOP in the transaction that stores its replies, with its endpoint's lane and the audit locked."""
+"""A worker gets SIGSTOP in the transaction that stores its replies, with its endpoint's group and the audit locked."""
 
 import pytest
 
-from samework.store import audits
+from samework.store import audits, watchdog
 from tests.lab.test_limits import DOLLARS_A_CALL, costly, with_budget
 from tests.support.freezing import continued_after, freeze, wait_for_lock
 from tests.support.servers import wait_until
@@ -12,7 +12,7 @@ CONCURRENCY = 8
 
 
 @pytest.fixture
-def frozen(lab, spec, endpoint):
+def frozen(lab, spec, endpoint, monkeypatch):
     """The audit's id, the only worker for calls, and the calls that it has paid for and not stored."""
     lab.staff("api", "metrics")
     worker = lab.workers[0]
@@ -25,6 +25,7 @@ def frozen(lab, spec, endpoint):
             hold.release()
             wait_for_lock(lab.db, "pid IN (SELECT pid FROM pg_locks WHERE relation = 'lanes'::regclass)")
             freeze(worker.process)
+        monkeypatch.setattr(watchdog, "HEARTBEAT_SECONDS", 0.25)
         yield audit_id, worker, hold.calls
 
 

@@ -17,11 +17,12 @@ from samework.store.database import Database
 from tests.support.servers import wait_until
 
 KEY_VARIABLE = "LAB_KEY"
-# `samework`, but a worker looks for work more often: an audit waits for a look at each change of queue.
+# `samework` with shorter waits. An audit waits for a poll at each change of queue.
 _COMMAND = """
 from samework.cli import main
-from samework.worker.celery_runner import CeleryRunner
-CeleryRunner.poll_seconds = 0.25
+from samework.worker import celery_runner, engine
+from samework.worker.dispatch import calls
+celery_runner.CeleryRunner.poll_seconds, engine.GRACE_SECONDS, calls.FIRST_WAIT = 0.15, 0.5, 0.05
 main()
 """
 
