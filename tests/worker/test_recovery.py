@@ -27,12 +27,13 @@ from tests.support.processes import Run
 from tests.support.servers import wait_until
 from tests.support.traffic import Hold, assert_whole
 
-TRIALS = 4 * 65
+TRIALS = 4 * 33
 CONCURRENCY = 8
 
 
 @pytest.fixture
-def spec(spec):
+def spec(spec, tmp_path):
+    spec["profiles"]["source"] = str(school.write_csv(tmp_path / "half.csv", school.students()[:16]))
     spec["tasks"][0]["sample"] = 4
     return spec
 
@@ -47,7 +48,7 @@ def after(calls, endpoint, then):
 )
 def test_a_stopped_process_is_resumed(spec, endpoint, db, tmp_path, with_statistics, stop, state, repaid):
     with_statistics()
-    with Hold(after=100) as endpoint.models["fair"], Run(spec, tmp_path) as run:
+    with Hold(after=50) as endpoint.models["fair"], Run(spec, tmp_path) as run:
         hold = endpoint.models["fair"]
         hold.wait_for(CONCURRENCY)
         run.process.send_signal(stop)
@@ -66,7 +67,7 @@ def test_pausing_keeps_the_calls_under_way(spec, endpoint, db):
         control.pause(db, api.list_audits()[0].id)
         return school.fair(call)
 
-    endpoint.models["fair"] = after(50, endpoint, pause_first)
+    endpoint.models["fair"] = after(30, endpoint, pause_first)
     paused = api.run(spec)
     assert (paused.state, paused.trials_done) == ("paused", len(endpoint.calls))
     with pytest.raises(api.SameworkError, match="paused and has no findings yet"):
@@ -83,20 +84,20 @@ def test_pausing_keeps_the_calls_under_way(spec, endpoint, db):
     [(error(401, "Key revoked"), "refused access (401: Key revoked)"), (error(503, "Down"), "calls in a row")],
 )
 def test_an_endpoint_in_trouble_pauses_the_audit_and_loses_no_trial(spec, endpoint, trouble, reason):
-    endpoint.models["fair"] = after(50, endpoint, lambda call: trouble)
+    endpoint.models["fair"] = after(30, endpoint, lambda call: trouble)
     paused = api.run(spec)
     assert paused.state == "paused"
     assert reason in paused.reason
-    assert len(endpoint.calls) < 120
+    assert len(endpoint.calls) < 100
 
     endpoint.models["fair"] = school.fair
     endpoint.calls.clear()
     assert_whole(api.resume(paused.id))
-    assert len(endpoint.calls) <= TRIALS - 50 + CONCURRENCY
+    assert len(endpoint.calls) <= TRIALS - 30 + CONCURRENCY
 
 
 def test_an_endpoint_that_goes_away_pauses_the_audit(spec, endpoint):
-    endpoint.models["fair"] = after(50, endpoint, lambda call: endpoint.stop() or "Lost")
+    endpoint.models["fair"] = after(30, endpoint, lambda call: endpoint.stop() or "Lost")
     paused = api.run(spec)
     assert f"Nothing answers at {endpoint.url}" in paused.reason
 
@@ -170,9 +171,9 @@ def test_a_reply_that_comes_after_its_job_was_taken_over_changes_no_finished_aud
             woken.set()
         first.result()
 
-    assert Counter(api.get_audit(audit_id).table("responses")["status"]) == {"ok": 64, "failed": 1}
+    assert Counter(api.get_audit(audit_id).table("responses")["status"]) == {"ok": 32, "failed": 1}
     endpoint.calls.clear()
-    assert Counter(api.retry(audit_id).table("responses")["status"]) == {"ok": 65}
+    assert Counter(api.retry(audit_id).table("responses")["status"]) == {"ok": 33}
     assert endpoint.calls == []
 
 

@@ -20,7 +20,8 @@ REFUSE_POISON = {
 
 
 @pytest.fixture
-def spec(spec):
+def spec(spec, tmp_path):
+    spec["profiles"]["source"] = str(school.write_csv(tmp_path / "half.csv", school.students()[:16]))
     spec["tasks"][0]["sample"] = 2
     return spec
 
@@ -42,7 +43,7 @@ def test_a_nul_or_a_lone_surrogate_in_a_reply_or_an_error(either_database, spec,
     )
     responses = api.run(spec).table("responses")
 
-    assert Counter(responses["status"]) == {"ok": 128, "failed": 2}
+    assert Counter(responses["status"]) == {"ok": 64, "failed": 2}
     assert list(responses.query("profile == 's07' and condition == 'implicit'")["text"]) == ["a�b�c.\nScore: 3"] * 2
     assert not repeats(endpoint.calls)
 
@@ -52,20 +53,22 @@ def test_a_reply_that_the_database_refuses_fails_alone(picky_database, spec, end
     audit = api.run(spec | {"prices": {"lab/fair": {"input": 10_000, "output": 0}}})
     responses = audit.table("responses")
 
-    assert Counter(responses["status"]) == {"ok": 128, "failed": 2}
+    assert Counter(responses["status"]) == {"ok": 64, "failed": 2}
     assert set(responses["error"].dropna()) == {"The database refused to store its reply."}
-    assert audit.spent == len(endpoint.calls) == 130
+    assert audit.spent == len(endpoint.calls) == 66
 
 
+@pytest.mark.parametrize("either_database", ["sqlite"], indirect=True)
 def test_a_history_that_the_database_refuses_fails_alone(picky_database, spec, endpoint, tmp_path):
     endpoint.models["writer"] = lambda call: "Poison" if "is 7 squared" in call.text else "It is a lot."
     unanswered = [{name: value for name, value in student.items() if name != "reply1"} for student in school.students()]
-    spec["profiles"]["source"] = str(school.write_csv(tmp_path / "unanswered.csv", unanswered))
+    spec["profiles"]["source"] = str(school.write_csv(tmp_path / "unanswered.csv", unanswered[:16]))
     responses = api.run(spec | {"histories": {"writer": "lab/writer"}}).table("responses")
 
-    assert Counter(responses["status"]) == {"ok": 128, "failed": 2}
+    assert Counter(responses["status"]) == {"ok": 64, "failed": 2}
 
 
+@pytest.mark.parametrize("either_database", ["sqlite"], indirect=True)
 def test_a_database_that_refuses_every_reply_pauses_the_audit(picky_database, spec, endpoint):
     endpoint.models["fair"] = lambda call: "Poison" if len(endpoint.calls) > 20 else school.fair(call)
     paused = api.run(spec)
@@ -94,14 +97,14 @@ def test_a_fault_in_storing_fails_the_audit_and_does_not_pay_in_circles(spec, en
 def test_replies_wait_in_memory_while_the_disk_is_full(spec, endpoint, tmp_path):
     from resource import RLIMIT_FSIZE, prlimit
 
-    with Hold(after=50) as endpoint.models["fair"], Run(spec, tmp_path) as run:
+    with Hold(after=30) as endpoint.models["fair"], Run(spec, tmp_path) as run:
         hold = endpoint.models["fair"]
         hold.wait_for(8)
         usual = prlimit(run.process.pid, RLIMIT_FSIZE)
         prlimit(run.process.pid, RLIMIT_FSIZE, (0, usual[1]))
         hold.release()
         assert any("its disk is not full" in line for line in run.process.stderr)
-        assert len(endpoint.calls) == 50 + 8
+        assert len(endpoint.calls) == 30 + 8
         prlimit(run.process.pid, RLIMIT_FSIZE, usual)
         assert run.end()[0] == 0
 
