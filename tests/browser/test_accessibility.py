@@ -20,17 +20,25 @@ from tests.support import school
 from tests.support.accounts import PASSWORD
 from tests.support.endpoint import error
 from tests.support.programs import lacking
+from tests.support.report_file import limited
 from tests.support.site import served
 
 pytestmark = pytest.mark.browser
 
 ROOT = Path(__file__).parents[2]
 AXE = ROOT / "node_modules/axe-core/axe.min.js"
-# What is folded away must be checked too. A figure is one image to axe-core, so once drawn it is not drawn again.
-UNFOLD = """async () => {
+# What is folded away must be checked too.
+UNFOLD = """() => {
   for (const details of document.querySelectorAll("details")) details.open = true;
-  while (document.querySelector(".chart:not([data-drawn])")) await new Promise(requestAnimationFrame);
-  if (window.Plotly) Plotly.react = () => {};
+}"""
+# Rows that differ only in their words have the same faults, and a table may have hundreds.
+DROP_REPEATS = """() => {
+  const shape = (row) => [row, ...row.querySelectorAll("*")]
+    .map((each) => [each.tagName, each.className, each.getAttributeNames(), !each.textContent.trim()]).join();
+  for (const body of document.querySelectorAll("tbody:not(:has([rowspan], input))")) {
+    const seen = new Set();
+    for (const row of [...body.rows].slice(2)) seen.has(shape(row)) ? row.remove() : seen.add(shape(row));
+  }
 }"""
 VIOLATIONS = """async (only) => {
   // A box becomes focusable in the frame after it is resized, so that frame must have ended.
@@ -51,6 +59,10 @@ class Inspector:
         self.page, self.faults, self.seen = browser.new_page(), [], []
         self.page.set_default_timeout(60_000)
         self.page.add_init_script(path=AXE)
+        # A figure is one image to axe-core, in a box of a set size. So only the HTML report's are drawn.
+        network = self.page.context.new_cdp_session(self.page)
+        network.send("Network.enable")
+        network.send("Network.setBlockedURLs", {"urls": ["*/plotly.min.js", "*/charts.js"]})
 
     def visit(self, *urls):
         for url in urls:
@@ -61,17 +73,17 @@ class Inspector:
         page, place = self.page, urlsplit(self.page.url)
         self.seen.append(place.path)
         page.evaluate(UNFOLD)
-        found = page.evaluate(VIOLATIONS)
-        page.emulate_media(color_scheme="dark")
-        found += [f"dark: {each}" for each in page.evaluate(VIOLATIONS, OF_COLOUR)]
         page.set_viewport_size({"width": 390, "height": 800})
-        found += [f"phone: {each}" for each in page.evaluate(VIOLATIONS, OF_WIDTH)]
+        found = [f"phone: {each}" for each in page.evaluate(VIOLATIONS, OF_WIDTH)]
         if (width := page.evaluate("document.documentElement.scrollWidth")) > 390:
             found.append(f"phone: the page is {width} px wide")
-        self.faults += [f"{place.path}?{place.query}#{place.fragment}: {each}" for each in found]
-        page.goto("about:blank")
+        page.evaluate(DROP_REPEATS)
         page.set_viewport_size({"width": 1280, "height": 900})
+        found += page.evaluate(VIOLATIONS)
+        page.emulate_media(color_scheme="dark")
+        found += [f"dark: {each}" for each in page.evaluate(VIOLATIONS, OF_COLOUR)]
         page.emulate_media(color_scheme="light")
+        self.faults += [f"{place.path}?{place.query}#{place.fragment}: {each}" for each in found]
 
 
 def with_a_gap(spec, folder):
@@ -144,9 +156,12 @@ def test_no_page_has_a_serious_violation(page, db, client, endpoint, spec, tmp_p
         ]
         inspector.visit(*(f"{site}/{place}".rstrip("/") for place in places))
 
-    browser.goto(api.write_report(gap.id, tmp_path / "report.html").as_uri())
-    browser.wait_for_selector("h1")
-    inspector.inspect()
+    with limited():
+        file = api.write_report(gap.id, tmp_path / "report.html").as_uri()
+    for place, shown in (("", ".chart[data-drawn]"), ("#/audit/responses", "#responses")):
+        browser.goto(file + place)
+        browser.wait_for_selector(shown)
+        inspector.inspect()
 
     assert not inspector.faults, "\n".join(inspector.faults)
     routes = [route.removeprefix("GET ") for route in ACCESS if route.startswith("GET ")]

@@ -99,9 +99,9 @@ def test_from_an_untidy_workbook_to_an_audit(page, site, db, endpoint, tmp_path)
     assert set(audit.table("responses")["item"]) == {f"{k:03}" for k in range(12)}
 
 
-def test_the_launch_form_says_what_an_upload_left_out(page, site, tmp_path):
+def test_the_launch_form_says_what_an_upload_left_out(page, results, tmp_path):
     file = school.write_csv(tmp_path / "class.csv", [each | {"email": "a@example.org"} for each in school.essays(3)])
-    page.goto(f"{site}/audits/new")
+    page.goto(f"{results}/audits/new")
     page.locator("[id='upload-scoring.items']").set_input_files(file)
     expect(page.get_by_role("status").filter(has_text="Left out “email”")).to_be_visible()
     expect(page.locator("#notes")).to_contain_text("Left out “email”")

@@ -9,10 +9,19 @@ from samework import api
 from samework.domain.spec import SavedEndpoint
 from samework.store import endpoints
 from tests.support import school
+from tests.support.chromium import let_in
+from tests.support.processes import dashboard
 
 pytestmark = pytest.mark.browser
 
 TABS = ["", "/scores", "/coefficients", "/distributions", "/responses", "/responses/30", "/methods"]
+
+
+@pytest.fixture
+def site(page):
+    """This journey goes through `samework serve` itself."""
+    with dashboard() as link:
+        yield let_in(page, link)
 
 
 def click_on(page, target):

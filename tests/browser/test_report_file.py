@@ -11,6 +11,8 @@ from tests.support.chromium import watched_page
 from tests.support.report_file import made
 from tests.support.site import audited
 
+pytestmark = pytest.mark.browser
+
 MARKUP = "</script><!--<img src=x onerror=alert(1)>"
 
 
@@ -31,10 +33,14 @@ def audit(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def offline(audit):
+def offline(browser, audit):
     """In the dark theme. It fails if the console showed an error, or anything but the file was asked for."""
     inside = (audit[1].removesuffix("report.html"), "data:", "blob:")
-    with watched_page(lambda url: url.startswith(inside), color_scheme="dark", offline=True) as (page, troubles):
+    options = {"color_scheme": "dark", "offline": True}
+    with watched_page(browser, lambda url: url.startswith(inside), **options) as (
+        page,
+        troubles,
+    ):
         page.goto(audit[1])
         expect(page.locator("h1")).to_have_text(MARKUP)
         yield page, troubles

@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from samework import api
+from tests.support.report_file import limited
 
 pytestmark = pytest.mark.browser
 
@@ -21,7 +22,7 @@ def test_a_clean_browser_opens_a_link_at_the_authors_view(page, results, spec):
     expect(page.get_by_text("Any group of under 10 students")).to_be_hidden()
     page.get_by_role("radio", name="No They").check()
     expect(page.get_by_text("Any group of under 10 students")).to_be_visible()
-    with page.expect_download() as download:
+    with limited(views=0, findings=0), page.expect_download() as download:
         page.get_by_role("button", name="Download as one HTML file").click()
     file = download.value.path().read_text(encoding="utf-8")
     assert "An audit for blind review" in file

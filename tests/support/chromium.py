@@ -11,19 +11,24 @@ _FLAGS = ["--disable-background-networking", "--disable-component-update", "--di
 
 
 @contextmanager
-def watched_page(may_ask_for, **options):
+def chromium():
+    program = find_program("chromium", "chromium-browser", "google-chrome", "chrome")
+    with sync_playwright() as playwright, playwright.chromium.launch(executable_path=program, args=_FLAGS) as browser:
+        yield browser
+
+
+@contextmanager
+def watched_page(browser, may_ask_for, **options):
     """The page, and a list that gathers its errors, its dialogs and the addresses that it should not have asked for."""
-    chromium, troubles = find_program("chromium", "chromium-browser", "google-chrome", "chrome"), []
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium, args=_FLAGS)
-        page = browser.new_page(viewport={"width": 1280, "height": 900}, **options)
-        page.set_default_timeout(60_000)
-        page.on("console", lambda message: message.type == "error" and troubles.append(message.text))
-        page.on("pageerror", lambda error: troubles.append(str(error)))
-        page.on("dialog", lambda dialog: (troubles.append(dialog.message), dialog.dismiss()))
-        page.on("request", lambda request: may_ask_for(request.url) or troubles.append(request.url))
-        yield page, troubles
-        browser.close()
+    page, troubles = browser.new_page(viewport={"width": 1280, "height": 900}, **options), []
+    page.set_default_timeout(60_000)
+    page.on("console", lambda message: message.type == "error" and troubles.append(message.text))
+    page.on("pageerror", lambda error: troubles.append(str(error)))
+    page.on("dialog", lambda dialog: (troubles.append(dialog.message), dialog.dismiss()))
+    page.on("request", lambda request: may_ask_for(request.url) or troubles.append(request.url))
+    yield page, troubles
+    for context in browser.contexts:
+        context.close()
 
 
 def let_in(page, link):
