@@ -41,7 +41,7 @@ def out(spec, endpoint, db, tmp_path):
 
     def half_done():
         with db.read() as tx:
-            return any(batch.done for batch in batches.standing(tx, audits.get(tx, audit_id)).pending)
+            return any(batch.done for batch in batches.progress(tx, audits.get(tx, audit_id)).pending)
 
     with EmbeddedRunner(db):
         wait_until(half_done, every=0.02)

@@ -68,7 +68,7 @@ class Batch:
 
 
 @dataclass(frozen=True)
-class Standing:
+class BatchProgress:
     """All of an audit's batches, oldest first, and how many of its trials wait to be put in one."""
 
     batches: Sequence[Batch] = ()
@@ -113,11 +113,11 @@ def unclosed(tx: Tx, audit_id: str) -> list[Batch]:
     return [batch for batch in of_audit(tx, audit_id) if batch.phase is not Phase.CLOSED]
 
 
-def standing(tx: Tx, audit: AuditRecord) -> Standing:
+def progress(tx: Tx, audit: AuditRecord) -> BatchProgress:
     if not audit.plan.batched:
-        return Standing()
+        return BatchProgress()
     sending = audit.stage is Stage.GENERATE and audit.state is not State.CANCELLED
-    return Standing(of_audit(tx, audit.id), count_unsent(tx, audit.id, audit.plan.batched) if sending else 0)
+    return BatchProgress(of_audit(tx, audit.id), count_unsent(tx, audit.id, audit.plan.batched) if sending else 0)
 
 
 def unsent(tx: Tx, audit_id: str, models: Sequence[str], *, after: int, limit: int) -> list[OpenTrial]:

@@ -274,8 +274,8 @@ class StoredReport:
         return self._recent("progress", PROGRESS_SECONDS, lambda: tallies.progress(self._tx, self.audit, answered))
 
     @cached_property
-    def batches(self) -> batches.Standing:
-        return batches.standing(self._tx, self.audit)
+    def batches(self) -> batches.BatchProgress:
+        return batches.progress(self._tx, self.audit)
 
     @cached_property
     def work(self) -> tallies.WorkState:

@@ -5,7 +5,7 @@ from samework.domain.money import dollars
 from samework.domain.plan import AuditRecord
 from samework.domain.text import count_of, listed
 from samework.frontend.prose.numbers import timestamp
-from samework.store.batches import Batch, Phase, Standing
+from samework.store.batches import Batch, BatchProgress, Phase
 
 _STATUSES = {
     "validating": "Being checked",
@@ -15,26 +15,26 @@ _STATUSES = {
 }
 
 
-def batch_lines(audit: AuditRecord, standing: Standing) -> list[str]:
+def batch_lines(audit: AuditRecord, progress: BatchProgress) -> list[str]:
     """Once all is collected, only files that were left at the service are worth a word."""
-    troubles = list(dict.fromkeys(batch.trouble for batch in standing.batches if batch.trouble))
+    troubles = list(dict.fromkeys(batch.trouble for batch in progress.batches if batch.trouble))
     if audit.state is State.CANCELLED:
-        return [*_recalled(standing), *troubles]
+        return [*_recalled(progress), *troubles]
     if not audit.plan.batched or audit.stage in (Stage.MEASURE, Stage.ANALYSE):
         return troubles
-    lines = [*_out(standing), *_waiting(audit, standing), *troubles]
+    lines = [*_out(progress), *_waiting(audit, progress), *troubles]
     if audit.state is not State.RUNNING:
         kept = "What is out goes on and is billed. Resume within 30 days to collect it, or cancel to stop it."
-        return [*lines, kept] if standing.pending else lines
+        return [*lines, kept] if progress.pending else lines
     lines.append("A batch can take up to 24 hours.")
-    if any(batch.phase is Phase.OUT for batch in standing.batches):
-        rest = " and send the rest" if standing.unsent else ""
+    if any(batch.phase is Phase.OUT for batch in progress.batches):
+        rest = " and send the rest" if progress.unsent else ""
         lines[-1] += f" You can switch this computer off: once started again, Samework will collect the replies{rest}."
     if usual := [model for model in audit.plan.models if model not in audit.plan.batched]:
         verb = "is" if len(usual) == 1 else "are"
         lines.append(f"{listed(usual, most=3)} {verb} called as usual, not in batches, and only while Samework runs.")
-    if standing.set_aside:
-        lines.append(f"Until their bills come, batches count at the most they can cost: {dollars(standing.set_aside)}.")
+    if progress.set_aside:
+        lines.append(f"Until their bills come, batches count at the most they can cost: {dollars(progress.set_aside)}.")
     return lines
 
 
@@ -42,26 +42,26 @@ def batch_status(batch: Batch) -> str:
     return "Being sent" if batch.phase is Phase.SENDING else _STATUSES.get(batch.status or "", "Being collected")
 
 
-def _out(standing: Standing) -> list[str]:
-    out = [batch for batch in standing.batches if batch.phase is Phase.OUT]
+def _out(progress: BatchProgress) -> list[str]:
+    out = [batch for batch in progress.batches if batch.phase is Phase.OUT]
     if not out:
-        return ["A batch is being sent."] if standing.pending else []
+        return ["A batch is being sent."] if progress.pending else []
     done, calls = sum(batch.done for batch in out), sum(batch.calls for batch in out)
     subject = f"{count_of(len(out), 'batch has', 'batches have')} been out since {timestamp(out[0].created_at)}"
     return [f"{subject}, with {done:,} of {count_of(calls, 'call')} done."]
 
 
-def _waiting(audit: AuditRecord, standing: Standing) -> list[str]:
-    if not (standing.unsent and standing.batches):
+def _waiting(audit: AuditRecord, progress: BatchProgress) -> list[str]:
+    if not (progress.unsent and progress.batches):
         first = ", once the other paid calls are made" if audit.budget and audit.plan.paid_as_usual else ""
-        return [] if standing.batches else [f"Calls to {listed(audit.plan.batched, most=3)} will go in batches{first}."]
-    latest = {batch.model: batch for batch in standing.batches}.values()
+        return [] if progress.batches else [f"Calls to {listed(audit.plan.batched, most=3)} will go in batches{first}."]
+    latest = {batch.model: batch for batch in progress.batches}.values()
     setbacks = dict.fromkeys(batch.setback for batch in latest if batch.setback)
-    return [f"{count_of(standing.unsent, 'trial waits', 'trials wait')} for a later batch.", *setbacks]
+    return [f"{count_of(progress.unsent, 'trial waits', 'trials wait')} for a later batch.", *setbacks]
 
 
-def _recalled(standing: Standing) -> list[str]:
-    if not (left := [batch for batch in standing.batches if batch.phase is not Phase.CLOSED]):
+def _recalled(progress: BatchProgress) -> list[str]:
+    if not (left := [batch for batch in progress.batches if batch.phase is not Phase.CLOSED]):
         return []
     being = f"{count_of(len(left), 'batch is', 'batches are')} being cancelled, which can take ten minutes."
     return [being, "The calls that were made are billed. Their replies are collected while a dashboard or worker runs."]

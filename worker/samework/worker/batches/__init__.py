@@ -69,7 +69,7 @@ async def _send_all(ctx: JobContext, contexts: dict[str, BatchContext]) -> None:
         return
     lacking = [await send_next(each) for each in contexts.values()]
     blocked_by = {other for each in contexts.values() for other in each.blocked_by}
-    if not (any(lacking) or blocked_by) or (await read(ctx.db, batches.standing, audit)).pending:
+    if not (any(lacking) or blocked_by) or (await read(ctx.db, batches.progress, audit)).pending:
         return
     if any(lacking):
         enough = dollars(audit.spent + audit.maybe_spent + sum(lacking) + 0.005)
