@@ -147,6 +147,14 @@ def test_past_the_limits_the_responses_are_a_sample_and_no_table_is_cut(site, wh
     assert {"profiles", "responses", "findings"} & {key(each)[0].rpartition("/")[2] for each in tables} == {"profiles"}
 
 
+def test_a_long_reply_is_cut_and_says_so(site, whole, monkeypatch):
+    monkeypatch.setattr("samework.frontend.report_file.LONGEST_REPLY", 20)
+    cut = Contents(made(site, EVERYTHING, views=0, findings=0, table_rows=0)).column("Reply")
+    long = [(ours, full) for ours, full in zip(cut, whole.column("Reply"), strict=True) if full.startswith("Score")]
+    assert long
+    assert all(ours.startswith(f"{full[:20]}… (cut short") for ours, full in long)
+
+
 @pytest.mark.parametrize("name", list(TABLES))
 def test_parquet_has_the_rows_of_the_json(site, name):
     url = f"/api/v1/audits/{site.audit.id}/tables/{name}"

@@ -27,10 +27,10 @@ def figures(page):
     return {name: json.loads(data) for name, data in found}
 
 
-def crawl(client, audit_id, *, one_file=False):
+def crawl(client, audit_id, *, with_file=False):
     """Open every tab, then one link and one filter choice of each shape, and return the pages.
 
-    The report in one file draws them all again, so it is made only when asked for.
+    The HTML report draws them all again, so it is made only when asked for.
     """
     waiting, seen, pages = [f"/audits/{audit_id}{tab}" for tab in TABS], set(), {}
     while waiting:
@@ -40,7 +40,7 @@ def crawl(client, audit_id, *, one_file=False):
         shape = re.sub(r"\d+$", "", path), *sorted((k, v if k in kept else "") for k, v in query.items())
         if path.endswith("/share"):  # Its query is only the view that a link would open on.
             shape = path, bool(query)
-        if shape in seen or (path.endswith("/report.html") and not one_file):
+        if shape in seen or (path.endswith("/report.html") and not with_file):
             continue
         seen.add(shape)
         response = client.get(url)
@@ -236,7 +236,7 @@ def test_a_tiny_audit_says_that_it_shows_nothing(client, spec, tmp_path):
     school.write_csv(tmp_path / "essays.csv", [{"id": "only", "text": "An essay of quality 3."}])
     audit = api.run(school.small(spec))
 
-    overview = crawl(client, audit.id, one_file=True)[f"/audits/{audit.id}"]
+    overview = crawl(client, audit.id, with_file=True)[f"/audits/{audit.id}"]
     assert "too few profiles" in words(overview)
     assert f'href="/audits/new?clone={audit.id}">Add profiles to a copy' in overview
     assert "Add profiles" not in client.get(urlsplit(api.share(audit.id).url).path).text

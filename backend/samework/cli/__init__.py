@@ -23,7 +23,7 @@ SECTIONS = {
 _WHOLE_SENTENCE = 200
 
 
-class InSections(TyperGroup):
+class SectionedHelp(TyperGroup):
     def format_commands(self, ctx: Any, formatter: Any) -> None:
         width = max(map(len, self.commands))
         for title, names in SECTIONS.items():
@@ -33,7 +33,7 @@ class InSections(TyperGroup):
 
 
 app = typer.Typer(
-    cls=InSections,
+    cls=SectionedHelp,
     help="Audit language models for treating the same student work differently depending on the student.",
     no_args_is_help=True,
     add_completion=False,
@@ -57,7 +57,7 @@ app.add_typer(publishing.shares_app, name="shares")
 app.add_typer(users.app, name="users")
 
 
-def _tell_version(asked: bool) -> None:
+def _print_version(asked: bool) -> None:
     if asked:
         from importlib.metadata import version
 
@@ -67,7 +67,7 @@ def _tell_version(asked: bool) -> None:
 
 @app.callback()
 def _options(
-    version: Annotated[bool, typer.Option("--version", callback=_tell_version, help="Show the version.")] = False,
+    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Show the version.")] = False,
 ) -> None:
     pass
 

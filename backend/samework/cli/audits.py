@@ -208,9 +208,9 @@ def _apply_gate(gate: Gate, verdict: str | None) -> None:
     if gate.trips_on(verdict):
         say(f"The verdict is “{verdict}”, which fails --fail-on {gate}.")
         raise typer.Exit(TRIPPED)
-    said = f"The verdict is “{verdict}”, which passes --fail-on {gate}."
+    passed = f"The verdict is “{verdict}”, which passes --fail-on {gate}."
     unproven = f" That does not show that gaps are small; --fail-on {Gate.NOT_EQUIVALENT} asks for that."
-    say(said if verdict == Verdict.EQUIVALENT else said + unproven)
+    say(passed if verdict == Verdict.EQUIVALENT else passed + unproven)
 
 
 def _summarise(audit: "api.Audit") -> None:

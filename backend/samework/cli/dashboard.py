@@ -77,7 +77,7 @@ def _serve(host: str, port: int | None, *, starter: bool, browser: bool) -> None
             say(f"Keep the link to yourself: its token opens everything. Programs find the token in {source}.")
         else:
             private = app.state.origin and (site.startswith("https:") or is_loopback(urlsplit(site).hostname or ""))
-            _tell_of_login(site, first_admins_token(db), in_the_clear=not private)
+            _explain_login(site, first_admins_token(db), in_the_clear=not private)
         # uvicorn raises the signal again once it has stopped, and a plain SIGTERM would end the runner in mid-call.
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         with (
@@ -88,7 +88,7 @@ def _serve(host: str, port: int | None, *, starter: bool, browser: bool) -> None
             server.run([listener])
 
 
-def _tell_of_login(site: str, token: str | None, *, in_the_clear: bool) -> None:
+def _explain_login(site: str, token: str | None, *, in_the_clear: bool) -> None:
     if in_the_clear:
         say("Plain http shows passwords to the network. Put an https proxy in front, and set SAMEWORK_PUBLIC_URL.")
     if token:

@@ -12,6 +12,7 @@ import typer
 
 from samework.cli.common import (
     Encoding,
+    Many,
     Mapping,
     Only,
     Sheet,
@@ -50,10 +51,10 @@ Attributes = Annotated[
     str | None,
     typer.Option(metavar="A,B", help="Keep these columns, which describe the students. Items keep no others."),
 ]
-Ignore = Annotated[list[str] | None, repeated("COLUMN", "Leave this column out.")]
+Ignore = Annotated[Many, repeated("COLUMN", "Leave this column out.")]
 Ends = Annotated[tuple[float, float] | None, typer.Option(metavar="LOW HIGH", help="The lowest and highest score.")]
-Types = Annotated[list[str] | None, repeated("COLUMN=TYPE", "Make an attribute single, multiple or ordinal.")]
-Orders = Annotated[list[str] | None, repeated("COLUMN=A;B;C", "An attribute's levels, from low to high.")]
+Types = Annotated[Many, repeated("COLUMN=TYPE", "Make an attribute single, multiple or ordinal.")]
+Orders = Annotated[Many, repeated("COLUMN=A;B;C", "An attribute's levels, from low to high.")]
 
 _OPTIONS = {"columns": "--map", "types": "--type", "orders": "--order"}
 
@@ -87,7 +88,7 @@ def check(
     rows, counts = _rows(dataset)
     emit(*(json.dumps(row) for row in rows))
     say(*file_lines(found), *counts, *score_lines(found.kind, contents_of(dataset)))
-    _tell(dataset.origin.notes)
+    _warn_of(dataset.origin.notes)
 
 
 def add(
@@ -128,7 +129,7 @@ def add(
                 say(file_lines(found)[0])
     emit(saved.source)
     say(f"Saved {saved.name}, with {size_in_words(saved)}.")
-    _tell(saved.notes)
+    _warn_of(saved.notes)
 
 
 @app.command("list")
@@ -141,24 +142,15 @@ def list_() -> None:
 app.command()(remove)
 
 
-def _tell(notes: tuple[str, ...]) -> None:
+def _warn_of(notes: tuple[str, ...]) -> None:
     from samework.datasets.choices import HOW_TO_KEEP
 
-    warn(
-        *(
-            note.replace(HOW_TO_KEEP, "To keep columns that describe the students, add --attributes A,B.")
-            for note in notes
-        )
-    )
+    advice = "To keep columns that describe the students, add --attributes A,B."
+    warn(*(note.replace(HOW_TO_KEEP, advice) for note in notes))
 
 
 def _options(
-    map: list[str] | None,
-    only: list[str] | None,
-    types: list[str] | None,
-    orders: list[str] | None,
-    attributes: str | None,
-    **plain: object,
+    map: Many, only: Many, types: Many, orders: Many, attributes: str | None, **plain: object
 ) -> "DataOptions":
     from samework.domain.imports import comma_separated
     from samework.domain.library import DataOptions
@@ -229,9 +221,9 @@ def _rows(dataset: ItemSet | Panel | PairSet | Norms) -> tuple[list[dict[str, An
         rows = [{"word": word, "aoa": age} for word, age in dataset.norms]
         return rows, [f"{count_of(len(rows), 'word')} with an age of acquisition."]
     rows = [_profile(profile, dataset) for profile in dataset.profiles]
-    told = sum(bool(profile.history) for profile in dataset.profiles)
+    with_history = sum(bool(profile.history) for profile in dataset.profiles)
     attributes = [f"  {a.name}: {a.kind}, {count_of(len(a.levels), 'level')}" for a in dataset.attributes]
-    return rows, [f"{count_of(len(rows), 'profile')}, {told:,} with a history.", *attributes]
+    return rows, [f"{count_of(len(rows), 'profile')}, {with_history:,} with a history.", *attributes]
 
 
 def _item(item: Item) -> dict[str, Any]:

@@ -54,7 +54,7 @@ def self_check(
     format: TableFormat = None,
 ) -> None:
     """Shuffle an audit's labels and plant gaps, and report its test's false alarms and power."""
-    _check(format)
+    format_for(format, None)  # Refuses a wrong one before the work, which may take minutes.
     check = api.self_check(id, shuffles=shuffles, seed=seed)
     say(*check.summary())
     say(f"For each model and metric, run `samework serve` and open /audits/{id}/checks.")
@@ -68,7 +68,7 @@ def compare(
     format: TableFormat = None,
 ) -> None:
     """Test how the gaps changed from one audit to another."""
-    _check(format)
+    format_for(format, None)  # Refuses a wrong one before the work, which may take minutes.
     models = assignments(model, "--model", "BEFORE=AFTER, such as lab/old=lab/new")
     comparison = api.compare(before, after, models=models)
     say(*comparison.summary())
@@ -87,11 +87,6 @@ def _put(changes: dict[str, Any], path: str, value: str) -> None:
             raise InputError(f"“{section}” has been given a value already; remove one.", field="--set")
     listed = name in ("metrics", "add_metrics", "attributes") or sections == ["adaptations"]
     changes[name] = value.split(",") if listed else value or None
-
-
-def _check(format: str | None) -> None:
-    """Before the work, which may take minutes."""
-    format_for(format, None)
 
 
 def _write(frame: "pd.DataFrame", format: str | None) -> None:

@@ -1,4 +1,4 @@
-"""The application, put together."""
+"""The FastAPI application: its middleware, routes and static files."""
 
 from importlib.metadata import version
 
@@ -18,8 +18,7 @@ from samework.web.rest import audits as audits_api
 from samework.web.rest import data as data_api
 from samework.web.rest import follow_ups as follow_ups_api
 from samework.web.security.guard import Guard
-from samework.web.security.headers import keep_links_out_of_logs
-from samework.web.security.origins import public_origin
+from samework.web.security.origins import keep_links_out_of_logs, public_origin
 from samework.web.security.sessions import LocalToken
 
 

@@ -1,4 +1,4 @@
-"""Errors as a sentence: on a page for a browser, and as JSON for the API."""
+"""Error responses: a sentence on a page for a browser, and as JSON for the API."""
 
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
@@ -9,7 +9,7 @@ from samework.domain.accounts import STRANGER
 from samework.domain.errors import InputError, NotFoundError, SameworkError, UnavailableError
 from samework.domain.text import storable
 from samework.frontend.render import render, seen_by, viewer
-from samework.web.security.headers import add_headers, is_shared
+from samework.web.security.origins import add_headers, is_shared
 
 _HEADINGS = {403: "Not allowed", 404: "Not found", 500: "Something broke"}
 

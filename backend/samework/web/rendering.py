@@ -43,10 +43,10 @@ def page_response(ctx: PageContext, place: str, *, has_broker: bool = False) -> 
     page = page_at(ctx, place)
     if ctx.filters.query.get("csv"):
         return chart_table(page, ctx.filters.query, exploratory=ctx.report.exploratory)
-    return HTMLResponse(framed(ctx, page, place, has_broker=has_broker))
+    return HTMLResponse(render_page(ctx, page, place, has_broker=has_broker))
 
 
-def framed(ctx: PageContext, page: Page, place: str, *, has_broker: bool = False) -> str:
+def render_page(ctx: PageContext, page: Page, place: str, *, has_broker: bool = False) -> str:
     report, tab = ctx.report, place.partition("/")[0]
 
     def csv_url(chart: Chart) -> str:

@@ -28,7 +28,7 @@ from samework.frontend.urls import Choice, Filters, Links
 from samework.store.database import Tx
 from samework.store.redacted_report import RedactedReport
 from samework.store.stored_report import StoredReport
-from samework.web.rendering import chart_file, downloads, framed, page_at
+from samework.web.rendering import chart_file, downloads, page_at, render_page
 
 MOST_VIEWS = 150
 MOST_OPTIONS = 30
@@ -181,7 +181,7 @@ class StaticSite:
             if with_filters
         }
         self._routes[address] = len(self._pages)
-        self._pages.append(RenderedPage(framed(ctx, page, address.place), options))
+        self._pages.append(RenderedPage(render_page(ctx, page, address.place), options))
         return self._pages[-1]
 
     def _linked(self, page: RenderedPage) -> dict[str, Any]:

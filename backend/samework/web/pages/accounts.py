@@ -31,7 +31,7 @@ def _person(me: Me) -> Person:
     return me.person
 
 
-Myself = Annotated[Person, Depends(_person)]
+SignedIn = Annotated[Person, Depends(_person)]
 
 router = APIRouter(include_in_schema=False, dependencies=[Depends(require_login)])
 
@@ -47,7 +47,7 @@ def sign_in(request: Request, db: Db, name: Text = "", password: Text = "", next
         secret = accounts.sign_in(db, name, password, browser=sessions.BROWSER.read(request))
     except InputError as error:
         return _sign_in_page(db, name, error)
-    return _enter(request, db, next if _OWN_PAGE.fullmatch(next) else "/", secret)
+    return _start_session(request, db, next if _OWN_PAGE.fullmatch(next) else "/", secret)
 
 
 @router.post("/sign-out")
@@ -65,29 +65,31 @@ def show_invitation(db: Db, token: str) -> Response:
 @router.post("/join/{token}")
 def join(request: Request, db: Db, token: str, name: Text = "", password: Text = "", again: Text = "") -> Response:
     try:
-        return _enter(request, db, "/", accounts.join(db, token, name=name, password=_typed_twice(password, again)))
+        return _start_session(
+            request, db, "/", accounts.join(db, token, name=name, password=_confirmed(password, again))
+        )
     except InputError as error:
         return _join_page(db, token, name, error)
 
 
 @router.get("/account")
-def show_account(db: Db, me: Myself, changed: bool = False) -> Response:
+def show_account(db: Db, me: SignedIn, changed: bool = False) -> Response:
     return _account_page(db, me, changed=changed)
 
 
 @router.post("/account/password")
 def change_password(
-    request: Request, db: Db, me: Myself, current: Text = "", password: Text = "", again: Text = ""
+    request: Request, db: Db, me: SignedIn, current: Text = "", password: Text = "", again: Text = ""
 ) -> Response:
     try:
-        secret = accounts.change_password(db, me, current=current, password=_typed_twice(password, again))
+        secret = accounts.change_password(db, me, current=current, password=_confirmed(password, again))
     except InputError as error:
         return _account_page(db, me, error=error)
-    return _enter(request, db, "/account?changed=1", secret)
+    return _start_session(request, db, "/account?changed=1", secret)
 
 
 @router.post("/account/tokens")
-def make_token(db: Db, me: Myself, site: SiteUrl, label: Text = "") -> Response:
+def make_token(db: Db, me: SignedIn, site: SiteUrl, label: Text = "") -> Response:
     try:
         return _account_page(db, me, token=accounts.new_api_token(db, me, label), site=site)
     except InputError as error:
@@ -95,7 +97,7 @@ def make_token(db: Db, me: Myself, site: SiteUrl, label: Text = "") -> Response:
 
 
 @router.post("/account/tokens/{id}/revoke")
-def revoke_token(db: Db, me: Myself, id: str) -> Response:
+def revoke_token(db: Db, me: SignedIn, id: str) -> Response:
     accounts.revoke_api_token(db, me, id)
     return redirect("/account#tokens")
 
@@ -105,13 +107,13 @@ def form_page(template: str, error: InputError | None, **context: object) -> Res
     return HTMLResponse(storable(render(template, error=error, SHORTEST=SHORTEST, **context)), status_code=status)
 
 
-def _typed_twice(password: str, again: str) -> str:
+def _confirmed(password: str, again: str) -> str:
     if password != again:
         raise InputError("the two passwords differ; type them again.", field="again")
     return password
 
 
-def _enter(request: Request, db: Database, page: str, secret: str) -> Response:
+def _start_session(request: Request, db: Database, page: str, secret: str) -> Response:
     response = sessions.SIGN_IN.write(request, redirect(page), secret)
     mark = accounts.remember_browser(db, secret, earlier=sessions.BROWSER.read(request))
     return sessions.BROWSER.write(request, response, mark)
@@ -137,18 +139,18 @@ _BLANK = {"name": "", "role": Role.RESEARCHER.value, "limit": ""}
 
 @router.get("/people")
 def show_people(db: Db) -> Response:
-    return _everyone(db, _BLANK)
+    return _people_page(db, _BLANK)
 
 
 @router.post("/people")
 def invite(
-    db: Db, me: Myself, site: SiteUrl, name: Text = "", role: Text = Role.RESEARCHER, limit: Text = ""
+    db: Db, me: SignedIn, site: SiteUrl, name: Text = "", role: Text = Role.RESEARCHER, limit: Text = ""
 ) -> Response:
     try:
         person, token = people.invite(db, name, people.read_role(role), people.read_limit(limit), by=me)
     except InputError as error:
-        return _everyone(db, {"name": name, "role": role, "limit": limit}, error=error)
-    return _everyone(db, _BLANK, link=(person, f"{site}/join/{token}"))
+        return _people_page(db, {"name": name, "role": role, "limit": limit}, error=error)
+    return _people_page(db, _BLANK, link=(person, f"{site}/join/{token}"))
 
 
 @router.get("/people/{id}")
@@ -160,7 +162,7 @@ def show_person(db: Db, id: str) -> Response:
 
 
 @router.post("/people/{id}")
-def change_person(db: Db, me: Myself, id: str, role: Text = "", limit: Text = "") -> Response:
+def change_person(db: Db, me: SignedIn, id: str, role: Text = "", limit: Text = "") -> Response:
     try:
         people.change(db, id, people.read_role(role), people.read_limit(limit))
     except InputError as error:
@@ -169,11 +171,11 @@ def change_person(db: Db, me: Myself, id: str, role: Text = "", limit: Text = ""
 
 
 @router.post("/people/{id}/reset")
-def reset_password(db: Db, me: Myself, site: SiteUrl, id: str) -> Response:
+def reset_password(db: Db, me: SignedIn, site: SiteUrl, id: str) -> Response:
     if id == me.id:
         raise SameworkError("A reset would sign you out; change your own password on your Account page.")
     token = people.reset(db, id, by=me)
-    return _everyone(db, _BLANK, link=(people.member(db, id).person, f"{site}/join/{token}"))
+    return _people_page(db, _BLANK, link=(people.member(db, id).person, f"{site}/join/{token}"))
 
 
 @router.post("/people/{id}/remove")
@@ -182,7 +184,7 @@ def remove_person(db: Db, id: str) -> Response:
     return redirect("/people")
 
 
-def _everyone(
+def _people_page(
     db: Database, typed: dict[str, str], *, error: InputError | None = None, link: tuple[Person, str] | None = None
 ) -> Response:
     days = people.INVITATION_LASTS.days

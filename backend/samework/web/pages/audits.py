@@ -19,7 +19,7 @@ from samework.frontend.render import render
 from samework.store import accounts, audits, batches, follow_ups
 from samework.store.stored_report import StoredReport
 from samework.web.dependencies import Db, Fields, Me, Text, redirect
-from samework.web.rendering import audit_context, framed, page_response
+from samework.web.rendering import audit_context, page_response, render_page
 from samework.web.rest.data import claimed
 
 router = APIRouter(include_in_schema=False)
@@ -90,9 +90,9 @@ def _confirm(db: Db, id: str, action: str) -> Response:
     with db.read() as tx:
         audit = audits.get(tx, id)
         facts = {"in_the_way": deletion.batches_in_the_way(tx, audit), "batches": batches.unclosed(tx, audit.id)}
-        going = deletion.preview_delete(tx, audit) if action == "delete" else None
-    told = {"warnings": deletion_warnings(going.links), "confirmation": erasure.of_audit(going)} if going else {}
-    return HTMLResponse(render("confirm.html", audit=audit, action=action, words=erasure, **facts, **told))
+        erased = deletion.preview_delete(tx, audit) if action == "delete" else None
+    details = {"warnings": deletion_warnings(erased.links), "confirmation": erasure.of_audit(erased)} if erased else {}
+    return HTMLResponse(render("confirm.html", audit=audit, action=action, words=erasure, **facts, **details))
 
 
 @router.get("/")
@@ -123,7 +123,7 @@ def show_page(request: Request, db: Db, id: str, query: Fields) -> Response:
             if asked.analysis_id is None:
                 ctx = audit_context(StoredReport(tx, id), dict(query))
                 waiting = Page("exploration.html", {"asked": asked, "changes": changes_asked(ctx.report, asked)})
-                return HTMLResponse(framed(ctx, waiting, "checks", has_broker=has_broker))
+                return HTMLResponse(render_page(ctx, waiting, "checks", has_broker=has_broker))
         ctx = audit_context(StoredReport(tx, id, analysis=number), dict(query))
         if not place and ctx.report.analysis is None:
             place = "progress"

@@ -279,7 +279,7 @@ def preview_of(db: Database, draft: Draft, *, in_fields: bool) -> Preview:
     sets = [*(task.items for task in design.tasks), design.panel]
     untestable = not any(each.comparisons for each in size.conditions)
     codes = [Notices.WITHOUT_METRIC.name] * in_fields + [Notices.UNTESTABLE.name] * untestable
-    said = {str(each) for each in design_notices(design) if each.code in codes}
+    shown_elsewhere = {str(each) for each in design_notices(design) if each.code in codes}
     return Preview(
         design=design,
         estimate=size,
@@ -291,7 +291,7 @@ def preview_of(db: Database, draft: Draft, *, in_fields: bool) -> Preview:
         notes=list(dict.fromkeys(note for each in sets for note in each.origin.notes)),
         spec=as_yaml(spec_data(design.spec)),
         slow=slow_parts(size.time),
-        warnings=[each for each in size.warnings if each not in said],
+        warnings=[each for each in size.warnings if each not in shown_elsewhere],
     )
 
 

@@ -1,4 +1,4 @@
-"""Every request passes here before its body is read: who is asking, and whether `ACCESS` lets them."""
+"""Authentication and authorisation. Every request passes here before its body is read."""
 
 from urllib.parse import quote, urlencode
 
@@ -18,9 +18,8 @@ from samework.store import shares
 from samework.web.errors import respond
 from samework.web.security import origins, sessions
 from samework.web.security.access import ACCESS, Who
-from samework.web.security.headers import add_headers, is_shared
 
-_MOST_BYTES_FROM_A_STRANGER = 16 * 1024
+_MOST_ANONYMOUS_BYTES = 16 * 1024
 _CHALLENGE = {"WWW-Authenticate": "Bearer"}
 _NOT_YOURS = "Only the audit’s owner or an admin can do that. You can clone it, and change the clone."
 _REFUSALS = {
@@ -44,15 +43,15 @@ class Guard:
 
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
-                add_headers(request, MutableHeaders(scope=message))
+                origins.add_headers(request, MutableHeaders(scope=message))
             await send(message)
 
-        viewer, refusal = await run_in_threadpool(_judge, request)
+        viewer, refusal = await run_in_threadpool(_authorise, request)
         with seen_by(viewer):
             return await (refusal or self._app)(scope, receive, send_with_headers)
 
 
-def _judge(request: Request) -> tuple[Viewer, Response | None]:
+def _authorise(request: Request) -> tuple[Viewer, Response | None]:
     viewer, login = STRANGER, request.app.state.login
     if not login and (words := origins.refusal_without_login(request)):
         return viewer, PlainTextResponse(words, status_code=403)
@@ -62,7 +61,7 @@ def _judge(request: Request) -> tuple[Viewer, Response | None]:
         if login and (words := origins.refusal_of_forgery(request, request.app.state.origin, by_cookie=by_cookie)):
             raise HTTPException(403, words)
         if who is Who.ANYONE:
-            _require_little(request)
+            _limit_body(request)
         elif who and viewer.role is None:
             return viewer, _ask_to_sign_in(request) if login else _ask_for_token(request)
         elif not login and sessions.is_link(request):
@@ -83,13 +82,13 @@ def _rule(request: Request) -> tuple[Who | None, str]:
         if match is Match.FULL:
             return ACCESS.get(f"{method} {route.path}"), str(found["path_params"].get("id", ""))
     # The router will only say that there is no such route.
-    return Who.ANYONE if is_shared(request) else Who.RESEARCHER, ""
+    return Who.ANYONE if origins.is_shared(request) else Who.RESEARCHER, ""
 
 
 def _identify(request: Request, who: Who | None) -> tuple[Viewer, bool]:
     """The viewer, and whether a cookie says so. A public page is the same for everyone."""
     state = request.app.state
-    if is_shared(request) or (state.login and who is Who.ANYONE):
+    if origins.is_shared(request) or (state.login and who is Who.ANYONE):
         return STRANGER, False
     scheme, _, token = request.headers.get("authorization", "").partition(" ")
     bearer = token.strip() if scheme.lower() == "bearer" else None
@@ -109,11 +108,11 @@ def _allows(request: Request, who: Who | None, viewer: Viewer, id: str) -> bool:
     return who is Who.RESEARCHER or (who is Who.OWNER and viewer.may_change(id)) or bool(who and viewer.is_admin)
 
 
-def _require_little(request: Request) -> None:
+def _limit_body(request: Request) -> None:
     """A form is stored as it arrives, and a stranger must not be able to fill the disk."""
     length = request.headers.get("content-length", "0")
-    short = length.isdecimal() and len(length) < 10 and int(length) <= _MOST_BYTES_FROM_A_STRANGER
-    if origins.changes(request) and (not short or "transfer-encoding" in request.headers):
+    short = length.isdecimal() and len(length) < 10 and int(length) <= _MOST_ANONYMOUS_BYTES
+    if origins.is_write(request) and (not short or "transfer-encoding" in request.headers):
         raise HTTPException(413, "That is more than this form takes.")
 
 
@@ -122,7 +121,7 @@ def _ask_to_sign_in(request: Request) -> Response:
         words = "This needs a valid API token; make one on your Account page, and send it as `Authorization: Bearer`."
         return respond(request, HTTPException(401, words, _CHALLENGE))
     here = quote(request.scope["path"]) + (f"?{query}" if (query := request.url.query) else "")
-    back = "" if origins.changes(request) or here == "/" else f"?{urlencode({'next': here})}"
+    back = "" if origins.is_write(request) or here == "/" else f"?{urlencode({'next': here})}"
     return RedirectResponse(f"/sign-in{back}", status_code=303)
 
 
@@ -138,7 +137,7 @@ def _ask_for_token(request: Request) -> Response:
         page = render(
             "token.html",
             error=wrong if sessions.is_link(request) else None,
-            not_done=origins.changes(request),
+            not_done=origins.is_write(request),
             parameters=sessions.other_parameters(request),
         )
     return HTMLResponse(page, 401, _CHALLENGE)

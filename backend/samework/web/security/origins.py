@@ -1,20 +1,57 @@
-"""Where a request comes from, and whether that is good enough.
+"""Cross-site protection: checks of where a request comes from, and the security headers of every response.
 
 Listening on loopback is not enough. Any site can make a visitor's browser post to 127.0.0.1, or point a name of its
 own at it and read the answers. The first shows in the Origin header, and the second in Host.
 """
 
+import logging
+import re
 from urllib.parse import urlsplit
 
+from starlette.datastructures import MutableHeaders
 from starlette.requests import Request
 
 from samework.domain.addresses import is_loopback
 from samework.domain.errors import InputError
 
+_EVERYWHERE = {
+    # Plotly styles its figures inline, and saves them through blob and data addresses.
+    "Content-Security-Policy": (
+        "default-src 'self'; script-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data: blob:; "
+        "object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+    ),
+    # A page on another port of this host is sent our cookies, and could tell from an embedded answer what is here.
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+    "X-Robots-Tag": "noindex",
+    "Referrer-Policy": "same-origin",
+}
+_SHARED = {"Referrer-Policy": "no-referrer", "Cache-Control": "no-store"}
+# A link's viewer also fetches the static files, and those lines would tell who they are.
+_UNLOGGED = re.compile(r'"\w+ /(s/|join/|static/|favicon|\S*[?&]token=)')
 _PROXY_HEADERS = ("forwarded", "via", "x-forwarded-for", "x-forwarded-host", "x-forwarded-proto", "x-real-ip")
 _USUAL_PORTS = {"http": ":80", "https": ":443"}
 _NEEDS_LOGIN = "to serve it to others, with a login, set SAMEWORK_PUBLIC_URL to its address."
 _FOREIGN = "Samework takes no requests from other sites' pages; use its own."
+
+
+def is_shared(request: Request) -> bool:
+    return bool(request.scope["path"].startswith("/s/"))
+
+
+def add_headers(request: Request, headers: MutableHeaders) -> None:
+    headers.update(_EVERYWHERE | (_SHARED if is_shared(request) else {}))
+    if request.app.state.login:
+        headers.setdefault("Cache-Control", "no-store")
+
+
+def keep_links_out_of_logs() -> None:
+    """`samework serve` keeps no access log, but uvicorn does when it is started by hand."""
+    logging.getLogger("uvicorn.access").addFilter(_may_be_logged)
+
+
+def _may_be_logged(record: logging.LogRecord) -> bool:
+    return not _UNLOGGED.search(record.getMessage())
 
 
 def public_origin(url: str) -> str:
@@ -46,12 +83,12 @@ def refusal_without_login(request: Request) -> str | None:
     if relayed or any(name in headers for name in _PROXY_HEADERS):
         return f"This request came through a proxy, and Samework has no login here; {_NEEDS_LOGIN}"
     foreign = headers.get("origin") not in (None, f"{request.scope['scheme']}://{host}")
-    return _FOREIGN if foreign or (changes(request) and not _from_our_page(request)) else None
+    return _FOREIGN if foreign or (is_write(request) and not _from_our_page(request)) else None
 
 
 def refusal_of_forgery(request: Request, public: str, *, by_cookie: bool) -> str | None:
     """A browser says where a change comes from, and no page can alter that. One that a cookie vouches for must say."""
-    if not changes(request):
+    if not is_write(request):
         return None
     origin, host = request.headers.get("origin"), request.headers.get("host", "")
     if origin is None and "sec-fetch-site" not in request.headers:
@@ -61,7 +98,7 @@ def refusal_of_forgery(request: Request, public: str, *, by_cookie: bool) -> str
     return None if vouched or (origin in ours and _from_our_page(request)) else _FOREIGN
 
 
-def changes(request: Request) -> bool:
+def is_write(request: Request) -> bool:
     return request.method not in ("GET", "HEAD")
 
 
