@@ -131,7 +131,10 @@ def test_the_table_takes_the_filters_of_the_responses_page(page, audit, query):
 
 
 def test_the_table_filters_sorts_and_turns_its_pages(page, audit):
-    show(page, "responses")
+    show(page, "responses?condition=default")
+    expect(page.get_by_role("columnheader")).to_have_text(
+        ["Model", "Condition", "Essay", "Reference", "Score", "Reply"]
+    )
     page.get_by_label("Condition").select_option(label="Explicit")
     expect(page.locator("#count")).to_have_text("1–50 of 128")
     scores = sorted(audit[0].audit.table("responses").query("condition == 'explicit'").score, reverse=True)

@@ -25,6 +25,7 @@ function keyOf(href) {
   return `${path}?${query}`;
 }
 
+const isMissing = (value) => (value ?? "") === "";
 const byAddress = (entries) => new Map(entries.map(([href, value]) => [keyOf(href), value]));
 const create = (tag, properties) => Object.assign(document.createElement(tag), properties);
 /** Only for markup that the server's templates rendered, and so escaped. */
@@ -68,7 +69,7 @@ function preselect(select, query) {
 
 /** A value is only ever set as text. */
 function cell(value, heading) {
-  const td = create("td", { className: heading.className });
+  const td = create("td", { className: heading.className, hidden: heading.hidden });
   const { decimals } = heading.dataset;
   if (!heading.matches(".who, .wide")) td.dataset.label = heading.textContent;
   if (typeof value === "number") td.append((decimals ? value.toFixed(decimals) : String(value)).replace("-", "−"));
@@ -83,7 +84,7 @@ function cell(value, heading) {
 function sorted(rows, column, sign) {
   const { compare } = new Intl.Collator("en", { numeric: true });
   const order = (a, b) => (typeof a === "number" ? a - b : compare(a, b));
-  const missing = (row) => (row[column] ?? "") === "";
+  const missing = (row) => isMissing(row[column]);
   const present = rows.filter((row) => !missing(row)).sort((a, b) => sign * order(a[column], b[column]));
   return [...present, ...rows.filter(missing)];
 }
@@ -107,6 +108,7 @@ function dataTable({ html, rows: allRows, matches }, { path, query }) {
   function draw(from) {
     first = from;
     const shown = rows.slice(first, first + PAGE_SIZE);
+    for (const [at, heading] of headings.entries()) heading.hidden = shown.every((row) => isMissing(row[at]));
     body.replaceChildren();
     for (const row of shown) body.insertRow().append(...row.map((value, at) => cell(value, headings[at])));
     const [start, end, total] = [first + 1, first + shown.length, rows.length].map((n) => n.toLocaleString("en-US"));
