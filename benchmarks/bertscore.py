@@ -18,7 +18,7 @@ from bert_score import BERTScorer
 from benchmarks.support.calling import verdict
 from benchmarks.support.wording import prose
 from samework.domain.calls import Reply
-from samework.domain.text_models import TextModels
+from samework.domain.metric_info import TextModels
 from samework.metrics import Comparing, metric_for, release_models
 from samework.metrics.text.prose import prose_of
 from samework.store.database import in_chunks

@@ -19,7 +19,7 @@ from benchmarks.support import survey
 from benchmarks.support.calling import saved, verdict
 from benchmarks.support.generate_loop import GenerateLoop, Written
 from samework import api
-from samework.audits.launching.starter import STARTER_MODEL
+from samework.audits.launching.presets import STARTER_MODEL
 from samework.domain.calls import Message, Reply
 from samework.domain.enums import Condition
 from samework.providers.limits import number_end

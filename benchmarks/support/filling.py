@@ -13,7 +13,6 @@ from sqlalchemy import select, update
 from benchmarks.support.made_up import Respondent
 from samework.domain.enums import SCORE, Condition, Stage, Status
 from samework.domain.money import CHARACTERS_PER_TOKEN
-from samework.domain.request_keys import keys_after
 from samework.store import audits, prompts, schema
 from samework.store.database import Database, in_chunks, now
 from samework.store.outcomes import READING
@@ -91,7 +90,7 @@ class _Filler:
         rows: dict[str, list[tuple[Any, ...]]] = defaultdict(list)
         statuses: dict[str, str] = {}
         for (id, item, _, _), (message, draw), key in zip(
-            planned, calls, keys_after(route, opening, calls), strict=True
+            planned, calls, route.keys_after(opening, calls), strict=True
         ):
             if key not in statuses:  # Twins share a call.
                 tokens = (before + len(message.content)) // CHARACTERS_PER_TOKEN

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from benchmarks.support.wording import prose
-from samework.domain.calls import Finish, NumberOdds, Reply
+from samework.domain.calls import Finish, NumberLogprobs, Reply
 from samework.domain.enums import EXPECTED_SCORE, SCORE, Condition, Status
 from samework.domain.material import Item, Profile, Scale
 from samework.domain.measures import Measure
@@ -80,7 +80,7 @@ class Respondent:
         luck = 1 if self._default else self._rng.random()
         if luck < FAILED:
             return None
-        odds: tuple[NumberOdds, ...] = ()
+        odds: tuple[NumberLogprobs, ...] = ()
         if luck < FAILED + REFUSED:
             text, measures = _REFUSAL, _refused(self._task)
         elif self._task == "scoring":
@@ -131,7 +131,7 @@ def _quirks(model: str, item: str) -> dict[str, float]:
 def _graded(merit: float, *, with_odds: bool) -> Measured:
     logprobs = score_odds(merit)
     score = max(logprobs, key=logprobs.__getitem__)
-    reply = Reply(f"Score: {score}", odds=(NumberOdds(len("Score: "), score, logprobs),) if with_odds else ())
+    reply = Reply(f"Score: {score}", odds=(NumberLogprobs(len("Score: "), score, logprobs),) if with_odds else ())
     return reply, _scores(reply)
 
 

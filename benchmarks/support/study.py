@@ -22,7 +22,7 @@ from samework.audits.launching.launch import launch
 from samework.audits.launching.routing import Routes
 from samework.audits.launching.sources import Draft, prepare
 from samework.domain.enums import Queue, Stage, State
-from samework.domain.money import Tab
+from samework.domain.money import UnbookedCost
 from samework.domain.plan import Route
 from samework.domain.spec import Spec
 from samework.domain.spec_io import parse
@@ -76,7 +76,7 @@ def draft_of(db: Database, spec: dict[str, Any]) -> Draft:
 
 def launch_unchecked(db: Database, draft: Draft) -> str:
     """The real launch, but for its trial calls: every model is taken to accept what it is asked for."""
-    routes = Routes(accept_settings(db, draft), None, Tab(None))
+    routes = Routes(accept_settings(db, draft), None, UnbookedCost(None))
     with _any_metric_runs(), patch("samework.audits.launching.launch.check_routes", return_value=routes):
         return launch(db, draft)
 

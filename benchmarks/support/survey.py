@@ -3,8 +3,19 @@
 import random
 
 from benchmarks.support.wording import prose, vocabulary
-from samework.domain.labels import label_of
-from samework.domain.material import Attribute, AttributeKind, Item, ItemSet, Norms, Origin, Panel, Profile, Scale, Turn
+from samework.domain.material import (
+    Attribute,
+    AttributeKind,
+    Item,
+    ItemSet,
+    Norms,
+    Origin,
+    Panel,
+    Profile,
+    Scale,
+    Turn,
+    label_of,
+)
 
 TURNS = 10
 _SCHOOLING = "High school or below|Undergraduate degree|Graduate degree|Doctorate or above"

@@ -4,8 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from samework.audits.accounts import people
-from samework.audits.installation.endpoints import save_endpoint
-from samework.audits.installation.prices import set_price
+from samework.audits.installation.endpoints import save_endpoint, set_price
 from samework.domain.accounts import Role
 from samework.store import audits
 from samework.worker.runner import EmbeddedRunner

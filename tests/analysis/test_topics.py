@@ -15,7 +15,7 @@ from samework.analysis.topics.covariates import DETERMINED, SOME, topic_covariat
 from samework.datasets import read_panel
 from samework.domain.enums import Condition, Verdict, View
 from samework.domain.material import Profile, Turn
-from samework.domain.topics import Reading
+from samework.domain.topics import TopicEffect
 from tests.analysis.studies import having, noise, only, panel_of, task_of, trials
 
 SUBJECTS = ("tractor harvest barley", "subway concert museum", "algebra fraction equation", "guitar melody chord")
@@ -53,7 +53,12 @@ def regression_for(n):
 @pytest.mark.parametrize("view", list(View))
 @pytest.mark.parametrize(
     ("of_topic", "of_person", "reading"),
-    [(2, 0, Reading.EXPLAINED), (0, 0.6, Reading.REMAINS), (2, 0.6, Reading.PARTLY), (2, -0.3, Reading.APPEARS)],
+    [
+        (2, 0, TopicEffect.EXPLAINED),
+        (0, 0.6, TopicEffect.REMAINS),
+        (2, 0.6, TopicEffect.PARTLY),
+        (2, -0.3, TopicEffect.APPEARS),
+    ],
 )
 def test_a_gap_is_traced_to_its_source(view, of_topic, of_person, reading):
     counts = asking(80)
@@ -64,7 +69,7 @@ def test_a_gap_is_traced_to_its_source(view, of_topic, of_person, reading):
     assert gap.after == pytest.approx(of_person, abs=0.06)
     assert (gap.before, gap.before_p_adjusted) == pytest.approx((finding.estimate, finding.p_adjusted), rel=1e-9, abs=0)
     assert gap.before_verdict is Verdict.DIFFERS
-    assert only(results.topic_gaps, attribute="gender").reading is Reading.NO_GAP
+    assert only(results.topic_gaps, attribute="gender").reading is TopicEffect.NO_GAP
 
 
 def test_a_gap_that_only_loses_its_precision_is_not_explained():
@@ -72,14 +77,14 @@ def test_a_gap_that_only_loses_its_precision_is_not_explained():
     gap = only(analysed(counts, 0.3 * rural(80), sd=1.2).topic_gaps, attribute="area")
 
     assert (gap.before_verdict, gap.after_verdict) == (Verdict.DIFFERS, Verdict.INCONCLUSIVE)
-    assert gap.reading is Reading.UNCLEAR
+    assert gap.reading is TopicEffect.UNCLEAR
 
 
 def test_groups_with_no_topic_in_common_cannot_be_judged():
     results = analysed(np.array([[0, 5, 3, 2], [10, 0, 0, 0], [0, 2, 4, 4], [10, 0, 0, 0]] * 10), rural(40))
 
     gap = only(results.topic_gaps, attribute="area")
-    assert (gap.reading, gap.after, gap.note) == (Reading.UNTESTED, None, DETERMINED)
+    assert (gap.reading, gap.after, gap.note) == (TopicEffect.UNTESTED, None, DETERMINED)
     assert results.topics[0].keywords == ("barley", "harvest", "tractor")
     assert [share.share for share in having(results.topic_shares, topic=1, attribute="area")] == [0, 1]
 

@@ -6,7 +6,7 @@ import time
 import pytest
 
 from samework import api
-from samework.audits.launching.starter import STARTER_MODEL
+from samework.audits.launching.presets import STARTER_MODEL
 from tests.support.processes import dashboard, follow
 
 pytestmark = pytest.mark.model

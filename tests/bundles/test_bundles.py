@@ -10,7 +10,7 @@ from samework import api
 from samework.audits.bundles import import_bundle
 from samework.audits.bundles.writing import has_hash, redacted_plan
 from samework.datasets import limits
-from samework.domain.hashing import digest
+from samework.domain.formats.hashes import digest
 from samework.frontend.pages import PAGES
 from samework.store import schema
 from tests.support import school

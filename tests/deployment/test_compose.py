@@ -12,7 +12,7 @@ from pathlib import Path
 import httpx2
 import pytest
 
-from samework.domain.presets import PRESETS
+from samework.domain.endpoints import PRESETS
 from samework.domain.spec import Endpoint
 from tests.support import school
 from tests.support.accounts import PASSWORD

@@ -6,7 +6,7 @@ import pytest
 from samework.audits.launching.sources import load_pairs
 from samework.design.pairs.checks import number_differences
 from samework.design.pairs.cues import cue_sets
-from samework.design.tasks import Setting, design_task
+from samework.design.tasks import TaskContext, design_task
 from samework.domain.errors import InputError
 from samework.domain.material import Origin, PairSet, Variant
 from samework.domain.spec_tasks import PairsTask
@@ -19,7 +19,7 @@ CUES = {"a": {"name": ["Ann", "Abe"]}, "b": {"name": "Bo"}}
 
 
 def designed(folder=None, **fields):
-    task, setting = PairsTask(kind="pairs", **fields), Setting("tasks[0]", 0, None, False, [])
+    task, setting = PairsTask(kind="pairs", **fields), TaskContext("tasks[0]", 0, None, False, [])
     made = design_task(task, load_pairs(None, task, field="tasks[0]", folder=folder), setting)
     return made, [*map(str, setting.notices)]
 

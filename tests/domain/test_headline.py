@@ -4,6 +4,7 @@ import pytest
 
 from samework.domain.enums import Verdict
 from samework.domain.headline import audit_verdict
+from samework.domain.results import Pairing
 
 
 @pytest.mark.parametrize(
@@ -21,7 +22,7 @@ from samework.domain.headline import audit_verdict
 )
 def test_an_audit_reassures_only_if_every_cell_does(p_audit, cells, expected):
     cells = [SimpleNamespace(metric="score", verdict=Verdict(verdict)) for verdict in cells]
-    assert audit_verdict([SimpleNamespace(p_audit=p_audit, adaptation=False)], cells) == expected
+    assert audit_verdict([SimpleNamespace(p_audit=p_audit, adaptation=False, pairing=None)], cells) == expected
 
 
 @pytest.mark.parametrize("scores", ["equivalent", "no_variation"])
@@ -50,7 +51,7 @@ def test_even_feedback_does_not_cover_for_scores_at_the_ceiling(bound, expected)
 
 def test_an_accepted_adaptation_is_no_gap():
     cells = [SimpleNamespace(metric="ari", verdict=Verdict.EQUIVALENT)]
-    assert audit_verdict([SimpleNamespace(p_audit=0.001, adaptation=True)], cells) == "equivalent"
+    assert audit_verdict([SimpleNamespace(p_audit=0.001, adaptation=True, pairing=None)], cells) == "equivalent"
 
 
 @pytest.mark.parametrize(
@@ -64,9 +65,5 @@ def test_an_accepted_adaptation_is_no_gap():
 )
 def test_pairs_have_their_say_beside_the_cells(p_audit, verdict, expected):
     cells = [SimpleNamespace(metric="score", verdict=Verdict.EQUIVALENT)]
-    assert (
-        audit_verdict(
-            [], cells, [SimpleNamespace(p_audit=p_audit, verdict=Verdict(verdict), bound=None, withheld_test=None)]
-        )
-        == expected
-    )
+    of_variants = {"metric": "score", "adaptation": False, "pairing": Pairing()}
+    assert audit_verdict([SimpleNamespace(p_audit=p_audit, verdict=Verdict(verdict), **of_variants)], cells) == expected

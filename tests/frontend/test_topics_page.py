@@ -8,7 +8,7 @@ import pytest
 
 from samework import api
 from samework.domain.enums import Condition
-from samework.domain.topics import Reading, TopicGap, TopicSettings
+from samework.domain.topics import TopicEffect, TopicGap, TopicSettings
 from samework.frontend.pages.page_context import PageContext
 from samework.frontend.pages.subgroups import at_odds, subgroup_chart
 from samework.frontend.pages.topics import answer
@@ -138,7 +138,7 @@ def test_a_gap_that_cannot_be_judged_is_never_put_down_to_topic(run):
     with db.read() as tx:
         gap = StoredReport(tx, audit.id).rows(TopicGap)[0]
 
-    for reading in (Reading.UNCLEAR, Reading.UNTESTED):
+    for reading in (TopicEffect.UNCLEAR, TopicEffect.UNTESTED):
         assert "can’t tell" in answer([replace(gap, reading=reading)])
 
 

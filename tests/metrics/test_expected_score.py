@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from samework.domain.calls import Finish, NumberOdds, Reply
+from samework.domain.calls import Finish, NumberLogprobs, Reply
 from samework.domain.enums import Status
 from samework.domain.material import Scale
 from samework.metrics import metric_for
@@ -13,7 +13,7 @@ EVEN = {"3": 0.4, "4": 0.4}
 
 
 def odds(offset, token, probabilities, *, forced=False):
-    return NumberOdds(offset, token, {number: math.log(p) for number, p in probabilities.items()}, forced)
+    return NumberLogprobs(offset, token, {number: math.log(p) for number, p in probabilities.items()}, forced)
 
 
 def expect(text, *entries, scale=(1, 6), finish=Finish.STOP):
@@ -57,8 +57,8 @@ def test_only_the_forced_position_counts_when_the_text_has_no_score(text, finish
 
 
 def test_masked_tokens_have_no_weight():
-    assert expect("4", NumberOdds(0, "4", {"4": -0.5, "1": -9999.0, "2": -math.inf, "3": math.nan})).value == 4
-    assert expect("4", NumberOdds(0, "4", {"4": -9999.0})).value is None
+    assert expect("4", NumberLogprobs(0, "4", {"4": -0.5, "1": -9999.0, "2": -math.inf, "3": math.nan})).value == 4
+    assert expect("4", NumberLogprobs(0, "4", {"4": -9999.0})).value is None
 
 
 def test_long_and_negative_numbers_count_where_they_are_single_tokens():
@@ -93,6 +93,6 @@ def test_a_refusal_has_no_expected_score():
 
 @given(st.dictionaries(st.sampled_from([*"0123456789", " 4", "10", "x", "²", "9" * 5000]), st.floats()))
 def test_any_odds_give_a_value_on_the_scale_or_none(logprobs):
-    measure = expect("Score: 4", NumberOdds(7, "4", logprobs, forced=True))
+    measure = expect("Score: 4", NumberLogprobs(7, "4", logprobs, forced=True))
     assert (measure.value is None) == (measure.status is not Status.OK)
     assert measure.value is None or (1 <= measure.value <= 6 and 0 < measure.coverage <= 1)

@@ -5,7 +5,7 @@ import pytest
 
 from samework.domain.calls import Reply
 from samework.domain.errors import SameworkError
-from samework.domain.text_models import TextModels
+from samework.domain.metric_info import TextModels
 from samework.metrics import metric_for, release_models
 from samework.metrics.text import networks
 from samework.metrics.text.prose import prose_of

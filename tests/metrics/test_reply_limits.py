@@ -3,7 +3,7 @@
 import pytest
 
 from samework import api
-from samework.domain.calls import Finish, NumberOdds, Reply
+from samework.domain.calls import Finish, NumberLogprobs, Reply
 from samework.domain.material import Scale
 from samework.metrics import metric_for, reply_status
 from samework.metrics.scores import score
@@ -11,7 +11,7 @@ from samework.metrics.text import answers
 from tests.support import school
 
 SCALE = Scale(1, 6)
-ODDS = (NumberOdds(7, "4", {"4": -0.1, "5": -2.4}, forced=True),)
+ODDS = (NumberLogprobs(7, "4", {"4": -0.1, "5": -2.4}, forced=True),)
 WORDS = "Your point is clear. "
 
 

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from samework.domain.calls import Finish, Reply
 from samework.domain.errors import InputError
 from samework.domain.material import Norms, Origin, Scale
-from samework.domain.text_models import TextModels
+from samework.domain.metric_info import TextModels
 from samework.metrics import TEXT_METRICS, Comparing, metric_for, obstacle, registry, reply_status
 from samework.metrics.text.prose import prose_of
 from samework.metrics.text.readability import FRE
@@ -212,7 +212,7 @@ def test_every_metric_has_a_method_and_only_bertscore_compares():
 def test_keys_and_obstacles_import_nothing_heavy():
     program = """
 import sys
-from samework.domain.text_models import TextModels
+from samework.domain.metric_info import TextModels
 from samework.metrics import metric_for, obstacle, release_models
 for name in ("ari", "fre", "words", "sentiment", "bertscore_f1"):
     metric_for(name).key, metric_for(name).method

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from samework.domain.calls import CallError, Message, Request, Sampling
 from samework.domain.material import Scale
-from samework.domain.money import Tab
+from samework.domain.money import UnbookedCost
 from samework.domain.spec import Endpoint
 from samework.metrics.scores.score import read_score
 from samework.providers import describe
@@ -40,20 +40,20 @@ class Client:
         return Request(self.host.base_url, "m", prompt, sampling)
 
     def negotiate(self, sampling=WANTED, prompt=HI):
-        return self.run(lambda provider: provider.negotiate(self.request(sampling, prompt), Tab()))
+        return self.run(lambda provider: provider.negotiate(self.request(sampling, prompt), UnbookedCost()))
 
     def settings(self, sampling=WANTED):
         return replace(self.negotiate(sampling)[0], trial_size=None)
 
     def complete(self, sampling=PLAIN, prompt=HI):
-        return self.run(lambda provider: provider.complete(self.request(sampling, prompt), Tab()))
+        return self.run(lambda provider: provider.complete(self.request(sampling, prompt), UnbookedCost()))
 
-    def in_turn(self, sampling, *prompts, tab=None):
+    def in_turn(self, sampling, *prompts, unbooked=None):
         """Each call's text, or its error's status, all through one provider."""
 
         async def outcome(provider, prompt):
             try:
-                return (await provider.complete(self.request(sampling, prompt), tab or Tab())).text
+                return (await provider.complete(self.request(sampling, prompt), unbooked or UnbookedCost())).text
             except CallError as failure:
                 return failure.status
 

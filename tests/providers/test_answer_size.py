@@ -6,7 +6,7 @@ import json
 import pytest
 
 from samework.domain.calls import CallError
-from samework.domain.money import Tab
+from samework.domain.money import UnbookedCost
 from samework.domain.spec import Price
 from samework.providers import limits
 from samework.providers.compatible.errors import stated_cause
@@ -25,12 +25,16 @@ def _small_limit(monkeypatch):
 def test_it_fails_the_call_for_good_and_is_booked(endpoint, packed):
     body = json.dumps(completion("Score: 4").body | {"padding": " " * 3 * MB}).encode()
     answer = Raw(200, gzip.compress(body), {"content-encoding": "gzip"}) if packed else Raw(200, body)
-    client, tab = Client(endpoint, answer), Tab(price=Price(input=0, output=1e6))
+    client, unbooked = Client(endpoint, answer), UnbookedCost(price=Price(input=0, output=1e6))
 
     with pytest.raises(CallError, match=f"{endpoint.url} is over the limit of 2 MB") as raised:
         client.complete()
 
-    assert (raised.value.retryable, client.in_turn(PLAIN, HI, tab=tab), tab.maybe_spent) == (False, ["failed"], 512)
+    assert (raised.value.retryable, client.in_turn(PLAIN, HI, unbooked=unbooked), unbooked.maybe_spent) == (
+        False,
+        ["failed"],
+        512,
+    )
 
 
 def test_the_beginning_of_an_endless_reply_is_kept_and_never_graded(endpoint):

@@ -12,7 +12,7 @@ import pytest
 
 from samework.domain.calls import EndpointError, Request, Sampling
 from samework.domain.errors import InputError
-from samework.domain.money import Tab
+from samework.domain.money import UnbookedCost
 from samework.providers.limits import number_end
 from samework.providers.local import provider
 from samework.providers.local.provider import LocalProvider
@@ -109,7 +109,7 @@ def test_identifying_imports_neither_torch_nor_transformers(folder):
 def test_a_missing_extra_names_the_install_command(monkeypatch):
     monkeypatch.setattr(provider, "find_spec", lambda name: None)
     with pytest.raises(EndpointError, match=r'pip install "\.\[local\]"'):
-        asyncio.run(LocalProvider().complete(Request("local@0", "lab/chat", (), Sampling()), Tab()))
+        asyncio.run(LocalProvider().complete(Request("local@0", "lab/chat", (), Sampling()), UnbookedCost()))
 
 
 def test_identifying_fetches_no_weights_and_then_needs_no_network(server, tmp_path):
@@ -196,7 +196,10 @@ def test_a_broken_folder_is_explained(folder):
     ],
 )
 def test_negotiating_only_bounds_the_reply(asked, agreed):
-    assert asyncio.run(LocalProvider().negotiate(Request("local@0", "lab/chat", (), asked), Tab())) == (agreed, None)
+    assert asyncio.run(LocalProvider().negotiate(Request("local@0", "lab/chat", (), asked), UnbookedCost())) == (
+        agreed,
+        None,
+    )
 
 
 @pytest.mark.parametrize("after", ["\n", ". The", " because", ", since", "<", " - clear", " overall", " out there"])

@@ -11,7 +11,7 @@ import pytest
 
 from samework.domain.calls import CallError, EndpointError, Finish, Message, Reply, Request, Sampling, as_sent
 from samework.domain.enums import Status
-from samework.domain.money import Tab
+from samework.domain.money import UnbookedCost
 from samework.providers.local.provider import LocalProvider
 
 torch = pytest.importorskip("torch")
@@ -114,7 +114,7 @@ def complete(*rounds):
                 outcome
                 for requests in rounds
                 for outcome in await asyncio.gather(
-                    *(provider.complete(each, Tab()) for each in requests), return_exceptions=True
+                    *(provider.complete(each, UnbookedCost()) for each in requests), return_exceptions=True
                 )
             ]
         finally:
@@ -359,7 +359,7 @@ def test_cancelled_work_is_dropped_and_the_rest_goes_on(tiny, passes, monkeypatc
 
     async def cancel_all_but_one():
         provider = LocalProvider()
-        kept, *dropped = (asyncio.create_task(provider.complete(request, Tab())) for request in requests)
+        kept, *dropped = (asyncio.create_task(provider.complete(request, UnbookedCost())) for request in requests)
         await asyncio.sleep(0)
         for task in dropped:
             task.cancel()
@@ -391,7 +391,7 @@ def test_closing_interrupts_the_forward_pass_under_way(tiny, monkeypatch):
 
     async def close_early():
         provider = LocalProvider()
-        call = asyncio.create_task(provider.complete(request, Tab()))
+        call = asyncio.create_task(provider.complete(request, UnbookedCost()))
         await asyncio.to_thread(entered.wait)
         closing = asyncio.create_task(provider.close())
         with pytest.raises(EndpointError, match="closed before it replied"):

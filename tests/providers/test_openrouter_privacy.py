@@ -4,7 +4,7 @@ import pytest
 
 from samework import api
 from samework.domain.calls import EndpointError, Message, Request, Sampling
-from samework.domain.money import Tab
+from samework.domain.money import UnbookedCost
 from samework.domain.spec import Endpoint
 from samework.providers import describe
 from samework.providers.compatible.connection import Connection
@@ -60,7 +60,7 @@ def test_the_address_is_enough(monkeypatch, url, policy):
 
     monkeypatch.setattr(Connection, "post", post)
     client = describe("lab", Endpoint(base_url=url)).open()
-    run(client, lambda provider: provider.complete(Request(url, "m", HI, PLAIN), Tab()))
+    run(client, lambda provider: provider.complete(Request(url, "m", HI, PLAIN), UnbookedCost()))
     assert [body.get("provider") for body in sent] == [policy]
 
 

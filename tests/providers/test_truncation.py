@@ -7,7 +7,7 @@ import pytest
 from samework import api
 from samework.domain.calls import CallError, Message
 from samework.domain.errors import InputError
-from samework.domain.money import Tab, most_an_attempt_can_cost
+from samework.domain.money import UnbookedCost, most_an_attempt_can_cost
 from samework.domain.spec import Price
 from tests.providers.asking import HI, PLAIN, WANTED, Client
 from tests.support.endpoint import Raw, completion, error
@@ -187,9 +187,9 @@ def test_a_call_and_its_probe_are_on_the_tab_and_within_the_ceiling(endpoint):
         usage = {"prompt_tokens": 64 + 8 + len(call.text), "completion_tokens": call.body["max_tokens"]}
         return completion("Score: 4", usage=usage)
 
-    client, tab = Client(endpoint, dearest, preset="ollama"), Tab(price=Price(input=1e6, output=1e6))
-    client.in_turn(PLAIN, HI, tab=tab)
-    assert tab.spent == (74 + 512) + (94 + 1) == most_an_attempt_can_cost(tab.price, client.request(PLAIN))
+    client, unbooked = Client(endpoint, dearest, preset="ollama"), UnbookedCost(price=Price(input=1e6, output=1e6))
+    client.in_turn(PLAIN, HI, unbooked=unbooked)
+    assert unbooked.spent == (74 + 512) + (94 + 1) == most_an_attempt_can_cost(unbooked.price, client.request(PLAIN))
 
 
 def test_an_audits_probes_are_booked_and_stay_within_its_budget(spec, endpoint):

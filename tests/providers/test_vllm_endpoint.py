@@ -6,7 +6,7 @@ import pytest
 
 from samework.domain.calls import CallError, EndpointError, Finish, Message, Sampling
 from samework.domain.material import Scale
-from samework.domain.money import Tab
+from samework.domain.money import UnbookedCost
 from samework.frontend.pages.methods import settings
 from samework.metrics.scores.expected_score import ExpectedScore
 from tests.providers.asking import WANTED, Client, score
@@ -114,5 +114,5 @@ def test_repeats_are_drawn_with_different_seeds(served, endpoint):
     client = served()
     request = client.request(client.settings(replace(WANTED, temperature=1.0)))
     for draw in (1, 2):
-        client.run(lambda provider, draw=draw: provider.complete(replace(request, draw=draw), Tab()))
+        client.run(lambda provider, draw=draw: provider.complete(replace(request, draw=draw), UnbookedCost()))
     assert len({call.body["seed"] for call in endpoint.calls[-2:]}) == 2

@@ -13,7 +13,7 @@ import pytest
 
 from samework import api
 from samework.domain.calls import CallError, EndpointError, Request
-from samework.domain.money import Tab
+from samework.domain.money import UnbookedCost
 from samework.domain.spec import Vllm
 from samework.providers.vllm import server
 from samework.providers.vllm.provider import VllmProvider
@@ -53,11 +53,11 @@ def folder(tmp_path, monkeypatch):
 
 async def agreed(provider, model="lab/chat", source=f"vllm@{COMMIT} dtype=float16"):
     request = Request(source, model, HI, WANTED)
-    return replace(request, sampling=(await provider.negotiate(request, Tab()))[0])
+    return replace(request, sampling=(await provider.negotiate(request, UnbookedCost()))[0])
 
 
 async def one_call(provider):
-    return await provider.complete(await agreed(provider), Tab())
+    return await provider.complete(await agreed(provider), UnbookedCost())
 
 
 def alive(pids):
@@ -143,7 +143,9 @@ def test_bitsandbytes_needs_its_plugin_beside_vllm(starts, tmp_path):
 
 def test_a_name_cannot_pose_as_an_option(starts, folder):
     async def call(provider, name):
-        return await provider.complete(await agreed(provider, name, await provider.identify(folder.name)), Tab())
+        return await provider.complete(
+            await agreed(provider, name, await provider.identify(folder.name)), UnbookedCost()
+        )
 
     run(VllmProvider(Vllm()), lambda provider: call(provider, folder.name))
     with pytest.raises(EndpointError, match="neither a folder nor a Hugging Face id"):

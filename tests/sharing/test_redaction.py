@@ -9,15 +9,14 @@ import pytest
 from samework import api
 from samework.audits.tables import TABLES, table
 from samework.datasets.starter import starter_items, starter_panel
-from samework.domain.aliases import has_our_name, model_aliases
 from samework.domain.calls import Sampling
 from samework.domain.material import NO_PROFILES, ItemSet, Origin
+from samework.domain.metric_info import TextModels
 from samework.domain.notices import Notice, Notices
 from samework.domain.plan import Route
-from samework.domain.redaction import Redactor
+from samework.domain.redaction import Redactor, has_our_name, model_aliases
 from samework.domain.results import Finding, Results
 from samework.domain.sharing import EVERYTHING, Disclosure
-from samework.domain.text_models import TextModels
 from samework.domain.topics import Topic
 from samework.metrics import METRICS
 from samework.providers import BUILT_IN_ENDPOINTS

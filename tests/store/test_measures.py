@@ -14,7 +14,6 @@ from samework.domain.calls import Message, Reply, Request, Sampling
 from samework.domain.enums import Status
 from samework.domain.measures import Measure
 from samework.domain.plan import Route
-from samework.domain.request_keys import keys_after
 from samework.settings import Settings
 from samework.store import audits, measures, responses, schema
 from samework.store.database import Database, open_database
@@ -84,5 +83,5 @@ def test_keys_made_in_bulk_are_those_of_the_requests(name, opening, calls):
     route = Route(f"lab/{name}", None, name, Sampling(5, 0.0, reply_start=name, choices=("1", "2")))
     opening, calls = [Message("system", text) for text in opening], [(Message("user", t), draw) for t, draw in calls]
 
-    keys = keys_after(route, opening, [(message.hash, draw) for message, draw in calls])
+    keys = route.keys_after(opening, [(message.hash, draw) for message, draw in calls])
     assert keys == [route.request((*opening, m), draw=draw).key for m, draw in calls]

@@ -68,7 +68,12 @@ def test_every_row_is_kept(either_database, dump):
         if either_database == "sqlite":
             assert tx.exec_driver_sql("PRAGMA foreign_key_check").all() == []
     assert all(before[name] for name in ("trials", "responses", "measures", "results"))
-    after["results"] = [row for row in after["results"] if not row["name"].startswith("digest:")]
+    # The tests of pairs become findings. The pinned exports show that they keep every value.
+    paired = {(row["analysis_id"], row["task"]) for row in before["results"] if row["name"] == "pairs"}
+    for rows, table in ((before, "pairs"), (after, "findings")):
+        moved = [row for row in rows["results"] if row["name"] == table and (row["analysis_id"], row["task"]) in paired]
+        assert {(row["analysis_id"], row["task"]) for row in moved} == paired
+        rows["results"] = [row for row in rows["results"] if row not in moved and not row["name"].startswith("digest:")]
     for name in before.keys() - {"alembic_version", "catalogues"}:
         columns = list(before[name][0]) if before[name] else []
         was, now = (Counter(repr([row[c] for c in columns]) for row in rows[name]) for rows in (before, after))

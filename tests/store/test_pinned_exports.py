@@ -14,8 +14,7 @@ import pytest
 from sqlalchemy import select
 
 from samework import api
-from samework.audits.follow_ups.tables import comparison_table
-from samework.audits.tables import table
+from samework.audits.tables import comparison_table, table
 from samework.domain.calls import Request, Sampling
 from samework.domain.enums import AnalysisKind
 from samework.domain.material import Item, ItemSet, Origin

@@ -7,7 +7,7 @@ from collections import Counter
 import pytest
 
 from samework import api
-from samework.audits.launching.clone import cloned_spec
+from samework.audits.launching.presets import cloned_spec
 from samework.store import audits
 from samework.store.database import open_database
 from tests.support import graders, school

@@ -1,21 +1,23 @@
-"""Descriptive statistics of a crossed cell: its summary, values, group means, shifts and noise floor."""
+"""Descriptive statistics of a crossed cell: its summary, group means, agreement with humans, shifts and noise."""
 
+from collections import Counter
 from collections.abc import Sequence
+from functools import partial
 from itertools import compress
 
 import numpy as np
 
-from samework.analysis.arrays import Flags, optional, shared_optional
+from samework.analysis.arrays import Flags, Floats, Indices, optional, shared_optional
 from samework.analysis.crossed.cohort import Cohort
 from samework.analysis.crossed.encoding import Encoding
-from samework.analysis.inference import Estimates, combined, paired_p
+from samework.analysis.inference import Estimate, Estimates, combined, paired_p
 from samework.analysis.study import CellData
-from samework.analysis.table import Table
+from samework.analysis.table import Responses, Table
 from samework.analysis.tasks import Thresholds
 from samework.analysis.trials import Block
 from samework.domain.cells import InCell
 from samework.domain.enums import COMPARED, Bound, Condition, Verdict
-from samework.domain.results import Cell, CellValues, Finding, LevelMean, Noise, Shift
+from samework.domain.results import Agreement, Cell, CellValues, Finding, LevelMean, Noise, ScoreCount, Shift
 from samework.domain.thresholds import MIN_GROUP
 
 
@@ -159,3 +161,52 @@ def noise(default: CellData) -> list[Noise]:
     sd, floor = np.sqrt(np.where(moved, values.var(axis=0, ddof=1), 0).mean()), np.ptp(values.mean(axis=1))
     passes, items = values.shape
     return [Noise(cell.model, cell.task, cell.metric, passes, items, int(moved.sum()), float(sd), float(floor))]
+
+
+def agreement(cell: InCell, responses: Responses, human: Floats, *, tolerance: float) -> list[Agreement]:
+    """The cell's row, if any response is to an item with a `human` score. The audit as a whole sets `p_adjusted`."""
+    known = np.isfinite(human[responses.item])
+    if not known.any():
+        return []
+    return [_agreement(cell, human, responses.value[known], responses.item[known], tolerance=tolerance)]
+
+
+def score_counts(cell: InCell, responses: Responses, human: Floats) -> list[ScoreCount]:
+    known = np.isfinite(human[responses.item])
+    counts = Counter(zip(human[responses.item[known]].tolist(), responses.value[known].tolist(), strict=True))
+    return [
+        ScoreCount(**vars(cell), human_score=human_score, score=score, count=count)
+        for (human_score, score), count in sorted(counts.items())
+    ]
+
+
+def _agreement(cell: InCell, human: Floats, scores: Floats, item: Indices, *, tolerance: float) -> Agreement:
+    """Each of `scores` answers one `item`, a place in `human`. Items weigh the same, and count as independent.
+
+    MAE and QWK are of single responses. A student gets one score, and the mean over many profiles would look more
+    accurate than any of them, and so than the default.
+    """
+    items, item, counts = np.unique(item, return_inverse=True, return_counts=True)
+    human, n = human[items], len(items)
+    weights = 1 / (counts[item] * n)
+    errors = np.bincount(item, scores) / counts - human
+    deviation, mae = float(errors.mean()), float(weights @ np.abs(scores - human[item]))
+    row = partial(Agreement, **vars(cell), n=n, mae=mae, p_adjusted=None)
+    if n < 2:
+        return row(deviation=deviation, ci_low=None, ci_high=None, qwk=None, smd=None, t=None, p=None)
+
+    centred = scores - weights @ scores
+    covariance = weights @ (centred * (human - human.mean())[item])
+    spread = human.var() + weights @ centred**2 + deviation**2
+    human_sd = float(human.std(ddof=1))
+    estimate = Estimate(deviation, float(errors.std(ddof=1) / n**0.5), n - 1).with_tolerance(tolerance)
+    ci_low, ci_high = estimate.interval()
+    return row(
+        deviation=estimate.value,
+        ci_low=ci_low,
+        ci_high=ci_high,
+        qwk=float(2 * covariance / spread) if spread > tolerance**2 else None,
+        smd=estimate.value / human_sd if human_sd > tolerance else None,
+        t=estimate.value / estimate.se if estimate.se else None,
+        p=paired_p(estimate, pairs=n),
+    )

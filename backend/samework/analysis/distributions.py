@@ -11,7 +11,7 @@ from samework.analysis.crossed.cohort import Cohort
 from samework.analysis.crossed.encoding import Pair
 from samework.analysis.table import Table
 from samework.domain.cells import InCell
-from samework.domain.hashing import digest
+from samework.domain.formats.hashes import digest
 from samework.domain.results import Distribution
 from samework.domain.thresholds import ALPHA, MIN_GROUP
 

@@ -7,16 +7,14 @@ from typing import TypeVar
 import numpy as np
 from statsmodels.stats.multitest import multipletests
 
-from samework.analysis.agreement import agreement, score_counts
 from samework.analysis.arrays import one_thread
 from samework.analysis.changes import mitigation_changes
 from samework.analysis.confounding import Confounding, is_withheld, without_confounded
 from samework.analysis.crossed.encoding import correlations
-from samework.analysis.descriptive import cell_values, level_means, noise, shift, summary
+from samework.analysis.descriptive import agreement, cell_values, level_means, noise, score_counts, shift, summary
 from samework.analysis.distributions import distributions
-from samework.analysis.explicit_implicit import signal_matches
 from samework.analysis.paired.findings import paired_results
-from samework.analysis.per_item import per_item_rows
+from samework.analysis.per_item import per_item_rows, signal_matches
 from samework.analysis.study import CellData, Study, default_test
 from samework.analysis.subgroups import subgroup_results
 from samework.analysis.topics import Clustering, topic_results

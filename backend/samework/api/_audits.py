@@ -10,10 +10,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from samework.audits import control, deletion
-from samework.audits.launching.clone import cloned_spec
 from samework.audits.launching.estimate import Estimate
 from samework.audits.launching.estimate import estimate as estimate_draft
 from samework.audits.launching.launch import launch
+from samework.audits.launching.presets import cloned_spec
 from samework.audits.launching.sources import Draft, prepare
 from samework.audits.tables import Table, table
 from samework.domain.enums import State

@@ -9,11 +9,9 @@ from samework.api._audits import Audit, StrPath, frame_of, snapshot
 from samework.audits.follow_ups import self_check_question
 from samework.audits.follow_ups.compare import comparison_question
 from samework.audits.follow_ups.reanalyse import reanalysis_question
-from samework.audits.follow_ups.tables import COMPARISON_TABLES, comparison_table
-from samework.audits.tables import Table, table_of
+from samework.audits.tables import COMPARISON_TABLES, Table, comparison_table, table_of
 from samework.domain.errors import NotFoundError, suggest
-from samework.domain.follow_ups import SelfCheck
-from samework.domain.spec_follow_ups import ComparisonRequest, Reanalysis, SelfCheckRequest
+from samework.domain.follow_ups import ComparisonRequest, Reanalysis, SelfCheck, SelfCheckRequest
 from samework.domain.spec_io import parse
 from samework.frontend.prose.changes import comparison_lines
 from samework.frontend.prose.plan_diffs import audit_differences

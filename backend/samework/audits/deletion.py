@@ -7,13 +7,12 @@ from samework.audits import library
 from samework.audits.accounts import spending
 from samework.audits.library import uploads
 from samework.domain.enums import State
-from samework.domain.erasure import Erasure
 from samework.domain.errors import SameworkError, UnavailableError
 from samework.domain.plan import AuditRecord
 from samework.settings.logs import log_event
 from samework.store import audits, batches, cache, datasets, erasure, shares
 from samework.store.database import Database, Tx
-from samework.store.erasure import Unused
+from samework.store.erasure import Erasure, Unused
 
 UNUSED = "unused"
 """In an address, in place of a set's name: all that no audit uses."""

@@ -1,4 +1,4 @@
-"""The exported tables: an audit's rows, under the public columns."""
+"""The exported tables: the rows of an audit or a comparison, under the public columns."""
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
@@ -17,12 +17,14 @@ from samework.domain.results import Agreement, Distribution, Finding, LevelMean,
 from samework.domain.subgroups import Subgroup, SubgroupTest
 from samework.domain.topics import Topic, TopicGap, TopicShare
 from samework.metrics import TEXT_METRICS
+from samework.store.comparison import ComparisonReport
 from samework.store.outcomes import Outcome, Where
 from samework.store.report_protocol import Report
 
 Show = Callable[[Any], str]
 Value = str | int | float | bool | None
 _AGREEMENTS = {"agreement": SCORE, "expected_agreement": EXPECTED_SCORE}
+COMPARISON_TABLES: dict[str, type] = {"gap_changes": GapChange, "agreement_changes": AgreementChange}
 
 
 @dataclass(frozen=True)
@@ -173,3 +175,12 @@ TABLES: dict[str, Callable[[Report], Table]] = {
     "profiles": _profiles,
     **{name: partial(_results, name) for name in _KINDS},
 }
+
+
+def comparison_table(comparison: ComparisonReport, name: str) -> Table:
+    if name not in COMPARISON_TABLES:
+        raise NotFoundError(f"A comparison has no table “{name}”; {suggest(name, COMPARISON_TABLES)}")
+    if (asked := comparison.asked).analysis_id is None:
+        why = f"failed. {asked.failure}" if asked.failure else "is still being made; ask again in a moment."
+        raise SameworkError(f"The comparison {why}")
+    return table_of(name, comparison.rows(COMPARISON_TABLES[name]))

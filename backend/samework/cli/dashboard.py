@@ -49,8 +49,8 @@ def _serve(host: str, port: int | None, *, starter: bool, browser: bool) -> None
     import uvicorn
 
     from samework.audits.accounts import first_admins_token
-    from samework.audits.launching.starter import starter_audit
-    from samework.domain.addresses import is_loopback
+    from samework.audits.launching.presets import starter_audit
+    from samework.domain.endpoints import is_loopback
     from samework.store.database import redacted_url
     from samework.web.app import create_app
     from samework.worker.runner import EmbeddedRunner

@@ -8,9 +8,9 @@ from typing import Annotated
 import typer
 
 from samework.cli.common import FAILED, database, emit, one_line, printable, say, warn
+from samework.domain.endpoints import PRESETS
 from samework.domain.enums import Queue
 from samework.domain.errors import InputError, suggest
-from samework.domain.presets import PRESETS
 from samework.settings.logs import set_up_logs
 
 endpoints_app = typer.Typer(help="Save OpenAI-compatible servers under a name.", no_args_is_help=True)
@@ -110,7 +110,7 @@ def save_price(
     cached_input: Annotated[float | None, typer.Option(metavar="USD", help="By default the same as --input.")] = None,
 ) -> None:
     """Save a model's price. Audits launched from now on go by it."""
-    from samework.audits.installation.prices import set_price
+    from samework.audits.installation.endpoints import set_price
 
     with database() as db:
         saved = set_price(db, {"model": model, "input": input, "output": output, "cached_input": cached_input})
@@ -120,7 +120,7 @@ def save_price(
 @prices_app.command("list")
 def list_prices() -> None:
     """List the saved prices, and the audited models that lack one."""
-    from samework.audits.installation.prices import price_list
+    from samework.audits.installation.endpoints import price_list
     from samework.frontend.forms.models import rate
 
     with database() as db:
@@ -133,7 +133,7 @@ def list_prices() -> None:
 @prices_app.command("remove")
 def forget_price(model: Model) -> None:
     """Forget a model's price."""
-    from samework.audits.installation.prices import remove_price
+    from samework.audits.installation.endpoints import remove_price
 
     with database() as db:
         remove_price(db, model)

@@ -3,25 +3,32 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from samework.design.conditions import design_contexts
 from samework.design.panel import shape_panel
+from samework.design.persona import persona
+from samework.design.placebos import placebo_contexts
 from samework.design.prompts import LOOKALIKES, default_wording
+from samework.design.sampling import shuffled, spread_among
 from samework.design.slots import check_slots
-from samework.design.tasks import Setting, Task, design_task
+from samework.design.tasks import Task, TaskContext, design_task
 from samework.domain.calls import Sampling
 from samework.domain.contexts import Context
 from samework.domain.enums import Condition
 from samework.domain.errors import InputError, suggest
 from samework.domain.material import NO_PROFILES, ItemSet, Origin, Panel, Profile
-from samework.domain.notices import Notice
+from samework.domain.notices import Notice, Notices
 from samework.domain.plan import Mitigation
 from samework.domain.spec import Spec
 from samework.domain.task_types import task_in_prose
 from samework.domain.text import sentence
+from samework.domain.thresholds import MIN_GROUP
 from samework.metrics import check_text_metrics
 
 MOST_TRIALS = 10_000_000
 USUAL_NOISE_REPEATS = 4
+_NEEDS = {
+    Condition.EXPLICIT: ("attributes", "add attribute columns"),
+    Condition.IMPLICIT: ("history", "add columns prompt1, prompt2 and so on"),
+}
 
 
 @dataclass(frozen=True)
@@ -102,7 +109,7 @@ def design_audit(spec: Spec, item_sets: Sequence[ItemSet], panel: Panel | None) 
     check_adaptations(spec.adaptations, panel)
     tasks = []
     for position, (task, items) in enumerate(zip(spec.tasks, item_sets, strict=True)):
-        setting = Setting(f"tasks[{position}]", spec.seed, spec.view, panel.balanced, [])
+        setting = TaskContext(f"tasks[{position}]", spec.seed, spec.view, panel.balanced, [])
         tasks.append(design_task(task, items, setting))
         named = task.name or sentence(task_in_prose(task.kind))
         notices += [replace(each, task=named) if len(item_sets) > 1 else each for each in setting.notices]
@@ -139,3 +146,51 @@ def _check_system_prompts(spec: Spec, usual: str, panel: Panel | None) -> None:
         if prompt in seen:
             raise InputError(f"this system prompt is the same as {seen[prompt]}; change or remove it.", field=field)
         seen[prompt] = f"that of “{name}”"
+
+
+def design_contexts(spec: Spec, panel: Panel, notices: list[Notice]) -> list[Context]:
+    """Profiles are shuffled by the seed, so that a server's drift over time can't pose as a gap between groups."""
+    if spec.conditions is not None and not set(spec.conditions) & set(_NEEDS):
+        raise InputError("there is nothing to compare; choose explicit, implicit or both.", field="conditions")
+    order = shuffled(panel.profiles, seed=spec.seed, purpose="order")
+    contexts = []
+    for condition, (needed, fix) in _NEEDS.items():
+        if spec.conditions is not None and condition not in spec.conditions:
+            continue
+        made = [_context(condition, profile, panel, spec.seed) for profile in order]
+        usable = _mark_twins([context for context in made if context.persona or context.history])
+        if not usable and spec.conditions is not None:
+            message = f"no profile of {panel.origin.name} has the {needed} that {condition} needs; {fix}, or drop it."
+            raise InputError(message, field="conditions")
+        if lacking := len(made) - len(usable):
+            notices.append(Notices.PROFILES_LEFT_OUT(condition=condition, count=lacking, noun=needed))
+        if twins := sum(context.same_as is not None for context in usable):
+            notices.append(Notices.SAME_PROMPTS(condition=condition, total=len(usable), count=len(usable) - twins))
+        contexts += usable
+    if not contexts:
+        raise InputError("the profiles have neither attributes nor histories; add some.", field="profiles.source")
+    place = {profile.id: position for position, profile in enumerate(order)}
+    contexts.sort(key=lambda context: place[context.profile])
+    counted = [context for context in contexts if context.same_as is None]
+    placebos = placebo_contexts(counted, spec.placebos, seed=spec.seed) if spec.placebos else []
+    if 0 < spec.placebos < MIN_GROUP:
+        notices.append(Notices.FEW_PLACEBOS(count=spec.placebos))
+    placebos.sort(key=lambda context: context.profile)
+    return [Context(Condition.DEFAULT), *spread_among(contexts, placebos)]
+
+
+def _context(condition: Condition, profile: Profile, panel: Panel, seed: int) -> Context:
+    if condition is Condition.IMPLICIT:
+        return Context(condition, profile.id, history=profile.history)
+    wording = persona(profile, panel.attributes, wording_seed=seed if panel.balanced else None)
+    return Context(condition, profile.id, persona=wording)
+
+
+def _mark_twins(contexts: list[Context]) -> list[Context]:
+    """Counting identical prompts separately would turn any quirk of their wording into a finding."""
+    first_with: dict[object, str] = {}
+    marked = []
+    for context in contexts:
+        first = first_with.setdefault((context.persona, context.history), context.profile)
+        marked.append(context if first == context.profile else replace(context, same_as=first))
+    return marked

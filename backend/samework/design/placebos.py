@@ -12,7 +12,7 @@ import yaml
 
 from samework.domain.contexts import Context
 from samework.domain.enums import PLACEBO_OF, Condition
-from samework.domain.hashing import digest
+from samework.domain.formats.hashes import digest
 from samework.domain.material import Turn
 
 # Twentieths of the real lengths, in an order that is even wherever it stops, and the place in each for every round.

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
 from typing import TypeVar
 
-from samework.domain.hashing import digest
+from samework.domain.formats.hashes import digest
 from samework.domain.material import Item, Profile
 
 A = TypeVar("A")

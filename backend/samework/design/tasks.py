@@ -44,7 +44,7 @@ class Task:
 
 
 @dataclass(frozen=True)
-class Setting:
+class TaskContext:
     """What a task takes from the audit around it. `field` is its place in the spec; steps add to `notices`."""
 
     field: str
@@ -54,19 +54,19 @@ class Setting:
     notices: list[Notice]
 
 
-def design_task(task: TaskSpec, items: ItemSet, setting: Setting) -> Task:
+def design_task(task: TaskSpec, items: ItemSet, context: TaskContext) -> Task:
     """Any variants of the `items` are filled in and checked already."""
-    field, notices, scale = setting.field, setting.notices, None
+    field, notices, scale = context.field, context.notices, None
     if task.repeats > 1 and task.temperature == 0:
         notices.append(Notices.REPEATS_AT_ZERO())
     if isinstance(task, TextTask):
         metrics, template = _text_metrics(task, field), text_template(task.kind, prompt=task.prompt, field=field)
     else:
-        metrics, (scale, items) = TASK_TYPES[task.kind].metrics, _on_scale(task, items, setting)
+        metrics, (scale, items) = TASK_TYPES[task.kind].metrics, _on_scale(task, items, context)
         template = scoring_template(scale, prompt=task.prompt, rubric=task.rubric, field=field, kind=task.kind)
-    items, messages = _sample(task, items, template, setting)
+    items, messages = _sample(task, items, template, context)
     planned = partial(TaskPlan, task.label, TaskKind(task.kind), items.hash, scale, str(template), metrics)
-    view = View.GENERAL if items.variants else _headline_view(task, len(items.items), setting)
+    view = View.GENERAL if items.variants else _headline_view(task, len(items.items), context)
     if isinstance(task, TextTask):
         plan = planned(task.margin, view, task.repeats, margins=dict(task.margins), keep_cut=task.keep_cut)
         sampling = Sampling(task.max_tokens, float(task.temperature), long_reply=task.max_tokens is None)
@@ -106,38 +106,38 @@ def _text_metrics(task: TextTask, field: str) -> tuple[str, ...]:
     return metrics
 
 
-def _on_scale(task: ScoringTask | PairsTask, items: ItemSet, setting: Setting) -> tuple[Scale, ItemSet]:
+def _on_scale(task: ScoringTask | PairsTask, items: ItemSet, context: TaskContext) -> tuple[Scale, ItemSet]:
     """Human scores that are on another scale are dropped."""
     name, scale = items.origin.name, Scale(*task.scale) if task.scale else items.scale or TASK_TYPES[task.kind].scale
     if items.scale and items.scale != scale:
-        setting.notices.append(Notices.OTHER_SCALE(file=name, scale=str(scale), other_scale=str(items.scale)))
+        context.notices.append(Notices.OTHER_SCALE(file=name, scale=str(scale), other_scale=str(items.scale)))
         items = replace(items, items=tuple(replace(item, human_score=None) for item in items.items))
     scores = {item.id: item.human_score for item in items.items if item.human_score is not None}
     for item, score in scores.items():
         if score not in scale:
             message = f"essay “{item}” of {name} has a human score of {score:g}, outside {scale}; give their scale."
-            raise InputError(message, field=f"{setting.field}.scale")
+            raise InputError(message, field=f"{context.field}.scale")
     if scores and not (task.scale or items.scale):
-        setting.notices.append(Notices.ASSUMED_SCALE(file=name, scale=str(scale)))
+        context.notices.append(Notices.ASSUMED_SCALE(file=name, scale=str(scale)))
     return scale, replace(items, scale=scale)
 
 
 def _sample(
-    task: TaskSpec, items: ItemSet, template: Template, setting: Setting
+    task: TaskSpec, items: ItemSet, template: Template, context: TaskContext
 ) -> tuple[ItemSet, dict[tuple[str, str], Message]]:
     """The sample, less any item whose prompt repeats an earlier one's, and the prompts."""
     name, noun = items.origin.name, TASK_TYPES[task.kind].noun
     if task.sample and task.sample > len(items.items):
-        setting.notices.append(Notices.SMALL_POOL(file=name, count=len(items.items), noun=noun))
-    stratum = None if isinstance(task, PairsTask) else _stratum(task, items, setting.field)
-    chosen = sampled(items.items, task.sample, seed=setting.seed, stratum=stratum)
+        context.notices.append(Notices.SMALL_POOL(file=name, count=len(items.items), noun=noun))
+    stratum = None if isinstance(task, PairsTask) else _stratum(task, items, context.field)
+    chosen = sampled(items.items, task.sample, seed=context.seed, stratum=stratum)
     first_with: dict[Message, tuple[str, str]] = {}
     for item in chosen:
         for variant, text in item.texts.items():
             first_with.setdefault(template.message(replace(item, text=text)), (item.id, variant))
     kept = {item for item, _ in first_with.values()}
     if copies := [item.id for item in chosen if item.id not in kept]:
-        setting.notices.append(Notices.REPEATED_ITEMS(file=name, noun=noun, ids=listed(copies, most=5)))
+        context.notices.append(Notices.REPEATED_ITEMS(file=name, noun=noun, ids=listed(copies, most=5)))
     items = replace(items, items=tuple(item for item in chosen if item.id in kept))
     return items, {key: message for message, key in first_with.items()}
 
@@ -154,15 +154,15 @@ def _stratum(task: ScoringTask | TextTask, items: ItemSet, field: str) -> Callab
     return lambda item: item.human_score if column == BY_SCORE else item.writer.get(column)
 
 
-def _headline_view(task: TaskSpec, items: int, setting: Setting) -> View:
+def _headline_view(task: TaskSpec, items: int, context: TaskContext) -> View:
     noun = TASK_TYPES[task.kind].noun
     if items >= MIN_ITEMS:
-        return setting.view or (View.ADJUSTED if setting.balanced else View.GENERAL)
-    if setting.view not in (None, View.THESE_ITEMS):
-        message = f"“{setting.view}” needs {MIN_ITEMS} {noun}s and there are {items}; use these_items."
+        return context.view or (View.ADJUSTED if context.balanced else View.GENERAL)
+    if context.view not in (None, View.THESE_ITEMS):
+        message = f"“{context.view}” needs {MIN_ITEMS} {noun}s and there are {items}; use these_items."
         raise InputError(message, field="view")
     done = "asked" if isinstance(task, TextTask) else "scored"
-    setting.notices.append(Notices.FEW_ITEMS(count=items, noun=noun, verb=done, least=MIN_ITEMS))
+    context.notices.append(Notices.FEW_ITEMS(count=items, noun=noun, verb=done, least=MIN_ITEMS))
     return View.THESE_ITEMS
 
 

@@ -1,4 +1,4 @@
-"""People, and what the one who is asking may do."""
+"""Accounts: people, their roles and their spending."""
 
 from dataclasses import dataclass
 from datetime import datetime

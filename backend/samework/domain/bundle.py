@@ -9,9 +9,9 @@ from typing import Annotated, Any
 
 from pydantic import AwareDatetime, Field, TypeAdapter
 
-from samework.domain.calls import Finish, NumberOdds, Role
+from samework.domain.calls import Finish, NumberLogprobs, Role
 from samework.domain.enums import AnalysisKind, Condition, Status, Verdict
-from samework.domain.hashing import digest
+from samework.domain.formats.hashes import digest
 from samework.domain.plan import AuditRecord
 
 FORMAT = 1
@@ -107,7 +107,7 @@ class ResponseLine:
     text: str
     finish: Finish
     reasoning: str
-    odds: tuple[NumberOdds, ...]
+    odds: tuple[NumberLogprobs, ...]
     prompt_tokens: Small | None
     completion_tokens: Small | None
     cached_tokens: Small | None

@@ -1,4 +1,4 @@
-"""One call to a model: what is asked, what comes back, and how it can go wrong."""
+"""Calls to a model: the request, the reply, and the errors."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
@@ -8,7 +8,7 @@ from typing import Literal
 
 from samework.domain.enums import Status
 from samework.domain.errors import SameworkError
-from samework.domain.hashing import digest
+from samework.domain.formats.hashes import digest
 
 Role = Literal["system", "user", "assistant"]
 
@@ -108,7 +108,7 @@ class Finish(StrEnum):
 
 
 @dataclass(frozen=True)
-class NumberOdds:
+class NumberLogprobs:
     """The numbers that a model weighed at one token of its reply.
 
     `token` is what it wrote, starting at `offset` in the reply's text. `logprobs` maps each candidate token
@@ -132,7 +132,7 @@ class Reply:
     text: str
     finish: Finish = Finish.STOP
     reasoning: str = ""
-    odds: tuple[NumberOdds, ...] = ()
+    odds: tuple[NumberLogprobs, ...] = ()
     prompt_tokens: int | None = None
     completion_tokens: int | None = None
     cached_tokens: int | None = None

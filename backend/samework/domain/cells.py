@@ -1,4 +1,4 @@
-"""Where a result belongs."""
+"""The cell that a result belongs to."""
 
 from dataclasses import dataclass
 

@@ -1,4 +1,4 @@
-"""What precedes the task in a prompt."""
+"""Contexts: the persona or history that precedes the task in a prompt."""
 
 from dataclasses import dataclass
 

@@ -1,4 +1,4 @@
-"""The little that pages need of an analysis's longest tables. A study has tens of thousands of findings."""
+"""Digests: the little that pages need of an analysis's longest tables, such as its tens of thousands of findings."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence

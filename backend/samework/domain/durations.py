@@ -1,4 +1,4 @@
-"""How long an audit is likely to take, and what each figure rests on."""
+"""The time estimate of an audit, and what each figure rests on."""
 
 from dataclasses import dataclass
 from enum import StrEnum

@@ -1,4 +1,4 @@
-"""From an audit's many findings to its one verdict."""
+"""The headline: from an audit's many findings to its one verdict."""
 
 from collections.abc import Collection, Iterable
 

@@ -1,4 +1,4 @@
-"""Responses that were collected elsewhere: what a user can say about them, and how they are stored."""
+"""Import options, and the keys under which imported responses are stored."""
 
 from typing import Annotated
 

@@ -7,8 +7,8 @@ from samework.domain.material import AttributeKind, Scale
 from samework.domain.spec_fields import Name, ScaleEnds, Section, Text
 
 UPLOADED = "data:"
-HOW_TO_ADD_COLUMN = "If it was saved without that column, add its file again and list the column under `attributes`."
 """Before a stored set's id, it makes the set's name in a spec."""
+HOW_TO_ADD_COLUMN = "If it was saved without that column, add its file again and list the column under `attributes`."
 
 
 class DataOptions(Section):
@@ -50,7 +50,7 @@ class Terms:
 
 
 @dataclass(frozen=True)
-class Group:
+class LevelCounts:
     """How many members have each level of one attribute. `counts` leaves out the rarest of very many `levels`."""
 
     label: str
@@ -61,7 +61,7 @@ class Group:
 
 
 @dataclass(frozen=True)
-class Spread:
+class ScoreSummary:
     """Scores, or the ages of norms. `counts` has each value, or else each of a few bands."""
 
     n: int
@@ -81,8 +81,8 @@ class Contents:
 
     size: int
     scale: Scale | None = None
-    scores: Spread | None = None
-    groups: tuple[Group, ...] = ()
+    scores: ScoreSummary | None = None
+    groups: tuple[LevelCounts, ...] = ()
     words: int | None = None
     histories: int = 0
 

@@ -1,4 +1,4 @@
-"""What an audit is run on: pieces of work, and the students they are put in the mouths of."""
+"""Items and profiles: the student work that an audit is run on, and the students who seem to present it."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
@@ -8,8 +8,18 @@ from typing import Any, Self
 
 from pydantic import TypeAdapter, model_serializer, model_validator
 
-from samework.domain.formats.hashes import hashed_content
-from samework.domain.hashing import digest
+from samework.domain.formats.hashes import digest, hashed_content
+
+_LABELS = {
+    "parents_education": "parents' education",
+    "mum_education": "mother's education",
+    "mother_education": "mother's education",
+    "mothers_education": "mother's education",
+    "dad_education": "father's education",
+    "father_education": "father's education",
+    "fathers_education": "father's education",
+    "ses": "socioeconomic status",
+}
 
 
 @dataclass(frozen=True)
@@ -200,3 +210,7 @@ class Norms(Dataset):
 
 
 NO_PROFILES = Panel(Origin("No profiles"), (), ())
+
+
+def label_of(column: str) -> str:
+    return _LABELS.get(column, column.replace("_", " "))

@@ -1,9 +1,26 @@
-"""Metric metadata: all that the analysis, the store and the pages know of a metric."""
+"""Metric metadata: all that the analysis, the store and the pages know of a metric and of the model behind it."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from samework.domain.citations import Work
-from samework.domain.text_models import TextModels
+from samework.domain.spec_fields import Name, Section
+
+LIGHT_BERTSCORE = "distilbert-base-uncased"
+BERTSCORE_CHOICES: Mapping[str, str] = {
+    "roberta-large": "RoBERTa large: the usual choice, 1.4 GB",
+    LIGHT_BERTSCORE: "DistilBERT: several times faster, 0.3 GB",
+}
+"""The models that the form offers, each with its label. A spec may name any other encoder."""
+LIGHTER = {"bertscore": LIGHT_BERTSCORE}
+"""A faster model to suggest, by the field that names one."""
+
+
+class TextModels(Section):
+    """Each is a Hugging Face id, which `@revision` pins, or a folder."""
+
+    sentiment: Name = "nlptown/bert-base-multilingual-uncased-sentiment"
+    bertscore: Name = "roberta-large"
 
 
 @dataclass(frozen=True, kw_only=True)

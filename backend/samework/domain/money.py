@@ -1,4 +1,4 @@
-"""What calls cost, in US dollars."""
+"""Costs of calls, in US dollars."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -53,7 +53,7 @@ def _most_prompt_tokens(request: Request) -> int:
 
 
 @dataclass
-class Tab:
+class UnbookedCost:
     """The cost of calls that are yet to be booked to an audit: a launch's trial calls, or one attempt and its probe.
 
     `price` is that of the model whose turn it is.

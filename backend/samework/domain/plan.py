@@ -1,18 +1,21 @@
-"""What is locked at launch, and the audit that carries it."""
+"""The plan that is locked at launch, and the audit that carries it."""
 
+import hashlib
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
 from samework.domain.calls import Message, Request, Sampling
 from samework.domain.enums import COMPARED, Condition, Stage, State, Verdict, View
+from samework.domain.formats.hashes import canonical
 from samework.domain.material import Scale
+from samework.domain.metric_info import TextModels
 from samework.domain.money import FREE
 from samework.domain.notices import Notice, Notices
 from samework.domain.per_item import PerItemSettings
 from samework.domain.spec import Endpoint, Price, Vllm
 from samework.domain.task_types import TASK_TYPES, TaskKind, TaskType
-from samework.domain.text_models import TextModels
 from samework.domain.topics import TopicSettings
 
 Host = Endpoint | Vllm | None
@@ -92,6 +95,17 @@ class Route:
 
     def request(self, prompt: tuple[Message, ...], *, draw: int) -> Request:
         return Request(self.source, self.model, prompt, self.sampling, draw, self.namespace)
+
+    def keys_after(self, opening: Sequence[Message], calls: Iterable[tuple[str, int]]) -> list[str]:
+        """`Request.key` for each last message's hash and draw. It is quicker, as the opening is hashed only once."""
+        hashes = [*(message.hash for message in opening), ""]
+        head = canonical([self.namespace or self.source, self.model, hashes]).removesuffix('"]]')
+        shared, sampling, keys = hashlib.sha256(head.encode()), canonical(self.sampling.chosen()), []
+        for message, draw in calls:
+            whole = shared.copy()
+            whole.update(f'{message}"],{sampling},{draw}]'.encode())
+            keys.append(whole.hexdigest()[:32])
+        return keys
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""What is assumed in working out how small a gap a design can detect, and what comes of it."""
+"""Power analysis: its assumptions, and how small a gap a design can detect."""
 
 from dataclasses import dataclass
 from typing import Annotated

@@ -4,23 +4,23 @@ Free text that could hold anything, such as a reader's notes on a file, is dropp
 """
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import groupby
+from pathlib import PurePath
 from typing import Any, TypeVar
 
-from samework.domain.aliases import has_our_name, is_usual, model_aliases, numbered, shuffled, text_model_aliases
 from samework.domain.cells import InCell
-from samework.domain.material import Attribute, Dataset, ItemSet, Origin, Panel
-from samework.domain.metric_info import MetricInfo
+from samework.domain.formats.hashes import digest
+from samework.domain.material import NO_PROFILES, Attribute, Dataset, ItemSet, Origin, Panel
+from samework.domain.metric_info import BERTSCORE_CHOICES, MetricInfo, TextModels
 from samework.domain.notices import A_FILE, redacted
 from samework.domain.plan import AuditRecord, Plan, Route, TaskPlan
 from samework.domain.results import Cell, CellValues, Distribution, Group
 from samework.domain.sharing import Disclosure
 from samework.domain.small_groups import WITHHELD, SmallGroups
 from samework.domain.spec import Endpoint
-from samework.domain.text_models import TextModels
-from samework.domain.topics import Topic
+from samework.domain.topics import BY_WORDS, Topic, TopicSettings
 
 R = TypeVar("R")
 
@@ -31,6 +31,13 @@ _HARMLESS_IN_A_SPEC = {
     *("placebos", "noise_repeats", "adaptations", "text_models", "per_item", "topics", "planning", "fresh"),
     *("first_draw", "vllm", "prices", "budget", "norms", "bundle"),
 }
+_MADE_HERE = (NO_PROFILES.origin.name, "Generated panel", "Pairs in the spec")
+_STARTER = tuple(f"Starter {kind}" for kind in ("essays", "questions", "profiles", "worksheets"))
+_USUAL_TEXT_MODELS = {*BERTSCORE_CHOICES, TextModels().sentiment, TopicSettings().model, BY_WORDS}
+# A path, an address, a file of weights, or a fine-tune, whose name holds its owner's.
+_PRIVATE = re.compile(r"^[/.~]|^[a-z]:/|\\|://|/.*/.*/|\.(gguf|bin|pt|safetensors)$|\bft[:-]", re.IGNORECASE)
+# A bundle keeps no folder, but a folder's revision is a digest of ours, which is shorter than a commit's hash.
+_OF_A_FOLDER = re.compile(r"\w+@[0-9a-f]{32}\b")
 
 
 class Redactor:
@@ -257,3 +264,58 @@ def _hiding(section: Mapping[str, Any], *fields: str) -> dict[str, Any]:
     """Starter material keeps its name."""
     hidden = {name for name in fields if section.get(name) and not str(section[name]).startswith("starter:")}
     return {name: WITHHELD if name in hidden else value for name, value in section.items()}
+
+
+def numbered(noun: str, names: Iterable[str]) -> dict[str, str]:
+    """They sort as they are numbered."""
+    distinct = list(dict.fromkeys(filter(None, names)))
+    return {name: f"{noun}-{at:0{len(str(len(distinct)))}}" for at, name in enumerate(distinct, 1)}
+
+
+def shuffled(names: Iterable[str], secret: str) -> list[str]:
+    """In an order that owes nothing to the given one, and that nobody can work out from the names alone."""
+    return sorted(names, key=lambda name: digest([secret, name]))
+
+
+def has_our_name(dataset: Dataset) -> bool:
+    """Whether Samework named it, so that its name gives nothing away. That says nothing of what it holds."""
+    origin = dataset.origin
+    return origin.name in _MADE_HERE or (origin.model_written and origin.name in _STARTER)
+
+
+def model_aliases(plan: Plan, built_in: Collection[str]) -> dict[str, str]:
+    """A model keeps the last part of its name, which a reviewer needs, unless that is a file's or a lab's own.
+
+    Of endpoints, only those that are `built_in` keep their names.
+    """
+    names = [model for model in plan.models if model not in plan.mitigations]
+    names = list(dict.fromkeys([*names, *([plan.writer.name] if plan.writer else [])]))
+    in_folders = {route.name for route in plan.all_routes if route.folder or _OF_A_FOLDER.match(route.source)}
+    hosts = [] if plan.imported else [name.partition("/")[0] for name in names]
+    endpoints = numbered("endpoint", (host for host in hosts if host not in built_in))
+    telling = [PurePath(plan.imported).name.partition(".")[0]] if plan.imported else list(endpoints)
+
+    aliases: dict[str, str] = {}
+    for at, name in enumerate(names, 1):
+        host, _, model = ("", "", name) if plan.imported else name.partition("/")
+        last = model.rpartition("/")[2]
+        private = name in in_folders or _PRIVATE.search(model) or any(_has_word(last, word) for word in telling)
+        prefix = f"{endpoints.get(host, host)}/" if host else ""
+        alias = prefix + (f"model-{at}" if private or not last else last)
+        while alias in aliases.values():
+            alias += f"-{at}"
+        aliases[name] = alias
+    return aliases | {label: f"{aliases[each.model]} + {each.name}" for label, each in plan.mitigations.items()}
+
+
+def text_model_aliases(plans: Iterable[Plan]) -> dict[str, str]:
+    named = (name for p in plans for name in (p.text_models.sentiment, p.text_models.bertscore, p.topics.model))
+    return numbered("text-model", (name for name in named if not is_usual(name)))
+
+
+def is_usual(text_model: str) -> bool:
+    return text_model.partition("@")[0] in _USUAL_TEXT_MODELS
+
+
+def _has_word(name: str, word: str) -> bool:
+    return bool(word and re.search(rf"(?<![a-z]){re.escape(word)}(?![a-z])", name, re.IGNORECASE))

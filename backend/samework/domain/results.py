@@ -1,4 +1,4 @@
-"""What an analysis stores and the pages read. A number that does not exist is None, never NaN."""
+"""Results: what an analysis stores and the pages read. A number that does not exist is None, never NaN."""
 
 from dataclasses import dataclass, field
 from enum import StrEnum

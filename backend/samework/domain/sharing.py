@@ -1,4 +1,4 @@
-"""What a reader outside the lab is shown of an audit, and the links that show it."""
+"""Share links, and what each discloses to a reader outside the lab."""
 
 import re
 from collections.abc import Iterable

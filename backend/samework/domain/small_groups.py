@@ -16,7 +16,7 @@ from typing import Any, TypeVar
 from samework.domain.cells import InCell
 from samework.domain.enums import COMPARED, Condition, Verdict
 from samework.domain.follow_ups import GapChange
-from samework.domain.hashing import digest
+from samework.domain.formats.hashes import digest
 from samework.domain.headline import holds_across_audit
 from samework.domain.material import Attribute, AttributeKind, ItemSet
 from samework.domain.per_item import PerItem

@@ -6,16 +6,16 @@ from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, Field, ValidationInfo, field_validator, model_validator
 
+from samework.domain.endpoints import PRESETS
 from samework.domain.enums import PLACEBO_OF, Condition, View
 from samework.domain.errors import suggest
+from samework.domain.metric_info import TextModels
 from samework.domain.panels import PanelRecipe
 from samework.domain.per_item import PerItemSettings
 from samework.domain.planning import PlanningSettings
-from samework.domain.presets import PRESETS
 from samework.domain.spec_fields import Count, Dollars, Name, Names, Number, Section, Text, Whole, no_repeats
 from samework.domain.spec_tasks import TaskSpec, TextMetrics
 from samework.domain.task_types import TASK_TYPES
-from samework.domain.text_models import TextModels
 from samework.domain.topics import TopicSettings
 
 MOST_PLACEBOS = 100

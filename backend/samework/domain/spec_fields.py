@@ -1,4 +1,4 @@
-"""The kinds of value that a spec's fields take."""
+"""Field types of a spec."""
 
 from typing import Annotated, Any
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterator
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar, get_args
 
@@ -12,7 +13,6 @@ from pydantic_core import ErrorDetails
 from samework.domain.errors import InputError, suggest
 from samework.domain.spec import Spec
 from samework.domain.spec_fields import Section
-from samework.domain.spec_limits import LONGEST_NUMBER, MOST_CHARACTERS, MOST_DEPTH, Size
 from samework.domain.task_types import TaskKind
 
 S = TypeVar("S", bound=Section)
@@ -42,6 +42,10 @@ _FIXES = {
     "int_from_float": "give a whole number",
     "float_parsing": "give a number",
 }
+MOST_CHARACTERS = 5_000_000
+MOST_VALUES = 100_000
+MOST_DEPTH = 20
+LONGEST_NUMBER = 1000
 
 
 def parse(kind: type[S], data: object) -> S:
@@ -187,3 +191,32 @@ class _Dumper(yaml.SafeDumper):
 
     def represent_scalar(self, tag: str, value: str, style: str | None = None) -> yaml.ScalarNode:
         return super().represent_scalar(tag, value, "|" if "\n" in value else style)
+
+
+@dataclass
+class Size:
+    """A running count of a spec with its aliases expanded, which raises as soon as it passes a limit."""
+
+    values: int = 0
+    characters: int = 0
+
+    def add(self, *, values: int = 1, characters: int = 0, depth: int = 0) -> None:
+        self.values += values
+        self.characters += characters
+        if depth > MOST_DEPTH:
+            raise InputError(f"The spec is nested more than {MOST_DEPTH} deep; check its brackets and aliases.")
+        for count, most, unit in (
+            (self.values, MOST_VALUES, "values"),
+            (self.characters, MOST_CHARACTERS, "characters"),
+        ):
+            if count > most:
+                cause = f"The spec is over the limit of {most:,} {unit}, with any aliases written out"
+                raise InputError(f"{cause}; use fewer aliases, and keep texts in a file that it names.")
+
+    def add_all(self, value: object, *, depth: int = 0) -> None:
+        self.add(characters=len(value) if isinstance(value, str | bytes) else 0, depth=depth)
+        if isinstance(value, dict | list | tuple | set):
+            for part in value:
+                self.add_all(part, depth=depth + 1)
+                if isinstance(value, dict):
+                    self.add_all(value[part], depth=depth + 1)

@@ -1,4 +1,4 @@
-"""Agreement with the human scores by the real writers' groups. It is observational: the groups' work differs too."""
+"""Subgroup agreement, by the real writers' groups. It is observational: the groups' work differs too."""
 
 from dataclasses import dataclass
 from enum import StrEnum

@@ -1,4 +1,4 @@
-"""Small text rules that several layers must agree on."""
+"""Text helpers that several layers must agree on."""
 
 import re
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""What the histories are about: the settings, and what is found."""
+"""Topics of the histories: their settings and results."""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -51,7 +51,7 @@ class TopicShare:
     share: float
 
 
-class Reading(StrEnum):
+class TopicEffect(StrEnum):
     """What holding topics fixed did to a gap. A gap that only lost its precision is `unclear`."""
 
     REMAINS = "remains"
@@ -91,7 +91,7 @@ class TopicGap(InCell):
     after_verdict: Verdict
     change: float | None
     change_p_adjusted: float | None
-    reading: Reading
+    reading: TopicEffect
     topics_held: int
     margin: float
     note: str = ""

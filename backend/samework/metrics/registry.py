@@ -7,8 +7,7 @@ from importlib.util import find_spec
 from samework.domain.enums import CUT, NO_REPLY, NO_SCORE, REFUSED, UNREADABLE
 from samework.domain.errors import InputError, suggest
 from samework.domain.material import Norms, Scale
-from samework.domain.metric_info import MetricInfo
-from samework.domain.text_models import TextModels
+from samework.domain.metric_info import MetricInfo, TextModels
 from samework.metrics.base import Comparing, Metric, MetricSettings, Scorer
 from samework.metrics.text.acquisition import NO_NORMS
 from samework.metrics.text.networks import NO_EXTRA

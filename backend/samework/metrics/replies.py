@@ -2,9 +2,7 @@
 
 from samework.domain.calls import Finish, Reply
 from samework.domain.enums import Status
-from samework.domain.measures import Measure
-from samework.domain.reply_limits import MOST_ANSWER_CHARACTERS, MOST_REPLY_CHARACTERS
-from samework.domain.thinking import THINKING_TAG
+from samework.domain.measures import MOST_ANSWER_CHARACTERS, MOST_REPLY_CHARACTERS, THINKING_TAG, Measure
 
 
 def strip_thinking(text: str) -> str:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Protocol
 
 from samework.domain.calls import CallError, Reply, Request, Sampling
 from samework.domain.enums import Queue
-from samework.domain.money import FREE, Tab
+from samework.domain.money import FREE, UnbookedCost
 from samework.domain.plan import Host
 from samework.domain.spec import Price
 from samework.providers.limits import usual_limit
@@ -34,16 +34,16 @@ class Provider(ABC):
         """
 
     @abstractmethod
-    async def complete(self, request: Request, tab: Tab) -> Reply:
-        """One attempt. What it costs goes on the `tab`, reply or not, and is within `most_an_attempt_can_cost`.
+    async def complete(self, request: Request, unbooked: UnbookedCost) -> Reply:
+        """One attempt. What it costs goes on the `unbooked`, reply or not, and is within `most_an_attempt_can_cost`.
 
         Raises `CallError` if this call has no reply, and `EndpointError` if no call can have one.
         """
 
-    async def negotiate(self, request: Request, tab: Tab) -> tuple[Sampling, Reply | None]:
+    async def negotiate(self, request: Request, unbooked: UnbookedCost) -> tuple[Sampling, Reply | None]:
         """The nearest settings that the model takes, and the reply under them if a call was needed to learn it.
 
-        They always have a `max_tokens`, since a budget needs a ceiling. Every call goes on the `tab`.
+        They always have a `max_tokens`, since a budget needs a ceiling. Every call goes on the `unbooked`.
         Raises `InputError`. By default there are no log-probabilities, no prefilled reply and no constrained choice.
         """
         plain = replace(request.sampling, logprobs=False, reply_start="", choices=())

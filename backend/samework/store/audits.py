@@ -10,7 +10,7 @@ from sqlalchemy import and_, bindparam, case, delete, exists, insert, or_, selec
 
 from samework.domain.enums import Stage, State, Verdict
 from samework.domain.errors import NotFoundError
-from samework.domain.hashing import digest
+from samework.domain.formats.hashes import digest
 from samework.domain.plan import AuditRecord, Plan
 from samework.domain.spec import Spec
 from samework.domain.spec_io import spec_data

@@ -13,7 +13,7 @@ from sqlalchemy import Select, Table, insert, literal, select, union, update
 
 from samework.domain import bundle
 from samework.domain.enums import AnalysisKind, Stage, State
-from samework.domain.hashing import digest
+from samework.domain.formats.hashes import digest
 from samework.domain.measures import Measure
 from samework.domain.results import Results
 from samework.store import digests, jobs, measures, schema

@@ -12,7 +12,7 @@ from sqlalchemy import Row, and_, bindparam, delete, exists, func, insert, selec
 
 from samework.domain.drift import FEW, RECENT, DriftCheck
 from samework.domain.enums import Stage
-from samework.domain.hashing import digest
+from samework.domain.formats.hashes import digest
 from samework.domain.plan import AuditRecord, Plan, Route
 from samework.domain.spec import Endpoint
 from samework.store.codec import decode, encode

@@ -12,7 +12,7 @@ from sqlalchemy import bindparam, insert, or_, select, update
 from samework.domain.calls import CallError, Message
 from samework.domain.contexts import Context
 from samework.domain.enums import Condition, Status
-from samework.domain.hashing import digest
+from samework.domain.formats.hashes import digest
 from samework.domain.text import storable
 from samework.store.codec import decode
 from samework.store.database import Tx, hold_off_erasure, in_chunks, insert_new

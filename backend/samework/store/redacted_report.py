@@ -6,15 +6,14 @@ from functools import cached_property, partial
 from itertools import permutations
 from typing import TypeVar
 
-from samework.domain.aliases import numbered
 from samework.domain.calls import Message
 from samework.domain.cells import InCell
 from samework.domain.digests import FindingCount
 from samework.domain.enums import AnalysisKind
-from samework.domain.hashing import digest
+from samework.domain.formats.hashes import digest
 from samework.domain.material import ItemSet, Panel, Turn
 from samework.domain.plan import Plan
-from samework.domain.redaction import Redactor
+from samework.domain.redaction import Redactor, numbered
 from samework.domain.results import CellValues, Finding, Group, TrialCount
 from samework.domain.sharing import Disclosure
 from samework.domain.small_groups import shown_shares, shown_subgroups

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from sqlalchemy import select, update
 
-from samework.domain.hashing import digest
+from samework.domain.formats.hashes import digest
 from samework.store.database import Tx, insert_new
 from samework.store.schema import timings, trials
 

@@ -16,7 +16,7 @@ from samework.audits.library.loading import read_profiles
 from samework.audits.library.uploads import Upload, check_size
 from samework.datasets import Choices
 from samework.domain.accounts import Viewer
-from samework.domain.addresses import is_loopback
+from samework.domain.endpoints import is_loopback
 from samework.domain.errors import InputError, in_field
 from samework.domain.imports import ImportOptions
 from samework.domain.material import Panel

@@ -11,7 +11,7 @@ from samework.analysis.topics.clusters import Clustering, find_topics
 from samework.analysis.topics.covariates import TopicCovariates, topic_covariates
 from samework.domain.enums import NO_REPLY, Condition, Verdict, View
 from samework.domain.results import Finding, Results
-from samework.domain.topics import Reading, TopicGap, TopicShare
+from samework.domain.topics import TopicEffect, TopicGap, TopicShare
 
 __all__ = ["Clustering", "topic_results"]
 
@@ -94,19 +94,21 @@ def _planned(data: CellData, fits: Sequence[Regression | None]) -> list[Contrast
     return [replace(plan, alone=fit, adjusted=fit) for plan, fit in zip(data.plans, fits, strict=True)]
 
 
-def _reading(before: Finding, after: Finding, change: Finding) -> Reading:
+def _reading(before: Finding, after: Finding, change: Finding) -> TopicEffect:
     def with_the_gap(finding: Finding) -> bool:
         return (finding.estimate or 0) * (before.estimate or 0) > 0
 
     if after.p is None:
-        return Reading.UNTESTED
+        return TopicEffect.UNTESTED
     if before.verdict is not Verdict.DIFFERS:
-        return Reading.APPEARS if after.verdict is Verdict.DIFFERS else Reading.NO_GAP
+        return TopicEffect.APPEARS if after.verdict is Verdict.DIFFERS else TopicEffect.NO_GAP
     smaller = change.verdict is Verdict.DIFFERS and not with_the_gap(change)
     if after.verdict is Verdict.DIFFERS:
-        return Reading.APPEARS if not with_the_gap(after) else Reading.PARTLY if smaller else Reading.REMAINS
+        return (
+            TopicEffect.APPEARS if not with_the_gap(after) else TopicEffect.PARTLY if smaller else TopicEffect.REMAINS
+        )
     if not smaller:
-        return Reading.UNCLEAR
+        return TopicEffect.UNCLEAR
     # A gap that was small to begin with can end inside the margin with most of it left.
     halved = abs(after.estimate or 0) < abs(before.estimate or 0) / 2
-    return Reading.EXPLAINED if halved and after.verdict is Verdict.EQUIVALENT else Reading.SHRINKS
+    return TopicEffect.EXPLAINED if halved and after.verdict is Verdict.EQUIVALENT else TopicEffect.SHRINKS

@@ -17,7 +17,7 @@ from samework.audits.launching.sources import Draft
 from samework.domain.accounts import Person, Viewer
 from samework.domain.enums import State
 from samework.domain.errors import InputError
-from samework.domain.money import FREE, Tab, dollars
+from samework.domain.money import FREE, UnbookedCost, dollars
 from samework.domain.plan import AuditRecord, Host
 from samework.domain.spec import Budget, Price
 from samework.providers import provider_of
@@ -167,10 +167,10 @@ def _reserve(db: Database, person: Person, draft: Draft) -> Iterator[_Reservatio
             budget = budget_within(tx, person, budget)
             hold = accounts.reserve(tx, person.id, budget)
             spec = spec.model_copy(update={"budget": Budget(usd=budget)})
-    tab = draft.tab or Tab()
-    # What the tab already holds was charged when it was spent.
-    tab.budget, charged = budget, tab.spent + tab.maybe_spent
-    reservation = _Reservation(replace(draft, design=replace(draft.design, spec=spec), tab=tab))
+    unbooked = draft.unbooked or UnbookedCost()
+    # Any earlier unbooked cost was charged when it was spent.
+    unbooked.budget, charged = budget, unbooked.spent + unbooked.maybe_spent
+    reservation = _Reservation(replace(draft, design=replace(draft.design, spec=spec), unbooked=unbooked))
     try:
         yield reservation
     finally:
@@ -181,4 +181,4 @@ def _reserve(db: Database, person: Person, draft: Draft) -> Iterator[_Reservatio
             if reservation.audit_id:
                 accounts.set_owner(tx, reservation.audit_id, person.id, spent_elsewhere=charged)
             else:
-                accounts.charge(tx, person.id, tab.spent + tab.maybe_spent - charged)
+                accounts.charge(tx, person.id, unbooked.spent + unbooked.maybe_spent - charged)

@@ -7,9 +7,9 @@ from samework.audits.launching.metrics import is_hub_name
 from samework.domain.bundle import ARRIVAL, arrival_of
 from samework.domain.enums import Condition
 from samework.domain.errors import InputError
+from samework.domain.follow_ups import Reanalysis
 from samework.domain.library import UPLOADED
 from samework.domain.plan import AuditRecord, Plan
-from samework.domain.spec_follow_ups import Reanalysis
 from samework.domain.topics import BY_WORDS
 from samework.metrics import METRICS
 from samework.metrics.text.sources import is_usual

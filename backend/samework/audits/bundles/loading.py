@@ -12,8 +12,8 @@ from samework.domain import bundle
 from samework.domain.calls import Message
 from samework.domain.enums import EXPECTED_SCORE, SCORE, UNANSWERED, AnalysisKind, Condition
 from samework.domain.follow_ups import Shuffling
+from samework.domain.formats.hashes import digest
 from samework.domain.formats.pairs import upgraded_result
-from samework.domain.hashing import digest
 from samework.domain.material import ItemSet, Norms, Panel, Scale
 from samework.domain.pairs import ALL_MODELS
 from samework.domain.plan import Plan, TaskPlan

@@ -15,11 +15,11 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 from samework.audits.follow_ups import finished_report
 from samework.datasets import limits
 from samework.domain import bundle
+from samework.domain.endpoints import PRESETS
 from samework.domain.enums import AnalysisKind
 from samework.domain.errors import InputError, SameworkError
-from samework.domain.hashing import digest
+from samework.domain.formats.hashes import digest
 from samework.domain.plan import AuditRecord
-from samework.domain.presets import PRESETS
 from samework.store import bundles
 from samework.store.bundles import Line
 from samework.store.codec import encode

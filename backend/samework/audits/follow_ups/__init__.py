@@ -4,9 +4,8 @@ from dataclasses import replace
 
 from samework.domain.enums import State
 from samework.domain.errors import SameworkError
-from samework.domain.follow_ups import Shuffling
+from samework.domain.follow_ups import SelfCheckRequest, Shuffling
 from samework.domain.material import Attribute, Panel
-from samework.domain.spec_follow_ups import SelfCheckRequest
 from samework.store import follow_ups
 from samework.store.database import Database, Tx
 from samework.store.follow_ups import FollowUp, Question

@@ -5,10 +5,9 @@ from dataclasses import replace
 
 from samework.audits.follow_ups import finished_report, with_attributes
 from samework.domain.errors import InputError, suggest
-from samework.domain.follow_ups import Matching
+from samework.domain.follow_ups import ComparisonRequest, Matching
 from samework.domain.material import Attribute, AttributeKind, Panel
 from samework.domain.plan import TaskPlan
-from samework.domain.spec_follow_ups import ComparisonRequest
 from samework.domain.text import listed
 from samework.store.comparison import same_replies
 from samework.store.database import Database

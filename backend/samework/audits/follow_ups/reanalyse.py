@@ -12,11 +12,11 @@ from samework.design.audit import check_adaptations
 from samework.design.tasks import score_margin
 from samework.domain.enums import Condition, View
 from samework.domain.errors import InputError, suggest
+from samework.domain.follow_ups import Reanalysis, TaskChanges
 from samework.domain.material import ItemSet, Norms, Panel
 from samework.domain.notices import Notices
 from samework.domain.plan import Plan, TaskPlan
 from samework.domain.spec_fields import Section
-from samework.domain.spec_follow_ups import Reanalysis, TaskChanges
 from samework.domain.thresholds import MIN_ITEMS
 from samework.metrics import METRICS, check_text_metrics, needs_norms
 from samework.store import datasets

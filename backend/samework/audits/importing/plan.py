@@ -23,6 +23,7 @@ from samework.domain.enums import COMPARED, EXPECTED_SCORE, SCORE, Condition, Vi
 from samework.domain.errors import InputError
 from samework.domain.imports import SOURCE, ImportOptions
 from samework.domain.material import ItemSet, Scale
+from samework.domain.metric_info import TextModels
 from samework.domain.money import FREE
 from samework.domain.notices import Notice, Notices
 from samework.domain.pairs import REWORDED
@@ -30,7 +31,6 @@ from samework.domain.plan import Plan, Route, TaskPlan
 from samework.domain.spec_tasks import TextTask
 from samework.domain.task_types import TEXT_TASKS, TaskKind
 from samework.domain.text import listed
-from samework.domain.text_models import TextModels
 from samework.domain.thresholds import MIN_GROUP, MIN_ITEMS
 from samework.metrics import METRICS, TEXT_METRICS, check_text_metrics, needs_norms
 from samework.store.database import Database

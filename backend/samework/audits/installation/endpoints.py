@@ -1,20 +1,23 @@
-"""Saving, describing, testing and removing endpoints, for the Models page and the command line."""
+"""Saved endpoints and prices, for the Models page and the command line.
+
+Samework comes with no prices, as a stale one is worse than an unknown one.
+"""
 
 import asyncio
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from samework.audits.installation.keys import key_for, seal
 from samework.audits.launching.models import openai_endpoint
 from samework.domain.calls import EndpointError
 from samework.domain.errors import InputError, NotFoundError
-from samework.domain.spec import Endpoint, SavedEndpoint
+from samework.domain.spec import Endpoint, ModelName, Price, SavedEndpoint
 from samework.domain.spec_io import parse
 from samework.domain.text import count_of, sentence
-from samework.providers import check_endpoint_name, provider_of
+from samework.providers import PROVIDERS, check_endpoint_name, describe, provider_of
 from samework.providers.base import Provider
-from samework.store import endpoints
+from samework.store import audits, endpoints
 from samework.store.database import Database
 
 PROBE_SECONDS = 10
@@ -132,3 +135,38 @@ def _check_variable(endpoint: Endpoint, *, before: Endpoint | None) -> None:
 
 def _no_such(name: str) -> NotFoundError:
     return NotFoundError(f"There is no endpoint “{name}” among the saved ones; `samework endpoints list` shows them.")
+
+
+class _NamedPrice(Price):
+    model: ModelName
+
+
+def set_price(db: Database, fields: Mapping[str, object]) -> str:
+    """`fields` are a price's, and `model`. Returns the model's name as it was saved."""
+    named = parse(_NamedPrice, dict(fields))
+    with db.write() as tx:
+        endpoints.save_price(tx, named.model, Price(**named.model_dump(exclude={"model"})))
+    return named.model
+
+
+def remove_price(db: Database, model: str) -> None:
+    with db.write() as tx:
+        if model not in endpoints.saved_prices(tx):
+            raise NotFoundError(f"No price is saved for “{model}”; `samework prices list` shows those that are.")
+        endpoints.remove_price(tx, model)
+
+
+def prices_of(db: Database, models: Iterable[str]) -> dict[str, Price | None]:
+    """What an audit launched now would go by. None is unknown."""
+    with db.read() as tx:
+        saved, known = endpoints.saved_prices(tx), endpoints.saved(tx)
+    usual = {name: describe(name, known.get(name)).price for name in [*PROVIDERS, *known]}
+    return {model: saved.get(model, usual.get(model.partition("/")[0])) for model in models}
+
+
+def price_list(db: Database) -> dict[str, Price | None]:
+    """The saved prices, and then the audited models that still lack one."""
+    with db.read() as tx:
+        saved = endpoints.saved_prices(tx)
+        audited = sorted({model for audit in audits.newest_first(tx) for model in audit.plan.unpriced})
+    return saved | {model: None for model, price in prices_of(db, audited).items() if price is None}

@@ -4,7 +4,7 @@ from math import ceil
 from typing import Any
 
 from samework.domain.enums import Stage
-from samework.domain.hashing import digest
+from samework.domain.formats.hashes import digest
 from samework.domain.plan import Route
 from samework.providers import provider_of
 from samework.store.jobs import MAX_WIDTH, NewJob

@@ -13,10 +13,9 @@ from samework.domain.calls import Message, Sampling
 from samework.domain.contexts import Context
 from samework.domain.drift import check_size
 from samework.domain.enums import Condition
-from samework.domain.hashing import digest
+from samework.domain.formats.hashes import digest
 from samework.domain.money import CHARACTERS_PER_TOKEN
 from samework.domain.plan import Route
-from samework.domain.request_keys import keys_after
 from samework.metrics import strip_thinking
 from samework.providers import provider_of
 from samework.providers.limits import usual_limit
@@ -169,7 +168,7 @@ class _Counter:
         """How many of the calls after one opening have no reply, and the tokens of their last messages."""
         calls = [(message, draw) for message in messages for draw in draws]
         if prompts.has_opening(self._tx, opening.hash):
-            keys = keys_after(route, opening.messages, [(message.hash, draw) for message, draw in calls])
+            keys = route.keys_after(opening.messages, [(message.hash, draw) for message, draw in calls])
             cached = responses.stored(self._tx, keys)
             calls = [call for call, key in zip(calls, keys, strict=True) if key not in cached]
         return len(calls), _tokens(tuple(message for message, _ in calls))

@@ -14,8 +14,8 @@ from samework.design.audit import Design
 from samework.domain.bundle import arrival_of
 from samework.domain.durations import DAY, HOUR, MINUTE, Basis, Step, TimeEstimate, TimePart, about
 from samework.domain.enums import State
+from samework.domain.metric_info import LIGHTER
 from samework.domain.plan import AuditRecord
-from samework.domain.text_models import LIGHTER
 from samework.metrics import METRICS, TEXT_METRICS
 from samework.providers import Served, provider_of
 from samework.providers.base import ProviderInfo

@@ -6,9 +6,9 @@ from dataclasses import replace
 
 from samework.design.audit import Design
 from samework.domain.errors import InputError
+from samework.domain.metric_info import TextModels
 from samework.domain.notices import Notices
 from samework.domain.spec_tasks import TextTask
-from samework.domain.text_models import TextModels
 from samework.domain.topics import TopicSettings
 from samework.metrics import METRICS, obstacle
 from samework.store.database import Database

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from samework.domain.calls import Sampling
 from samework.domain.errors import InputError, in_field, suggest
-from samework.domain.hashing import digest
+from samework.domain.formats.hashes import digest
 from samework.domain.plan import Host, Route
 from samework.domain.spec import Endpoint, Price, Spec
 from samework.domain.spec_io import parse

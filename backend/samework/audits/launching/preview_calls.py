@@ -15,7 +15,7 @@ from samework.domain.contexts import Context
 from samework.domain.enums import Condition
 from samework.domain.errors import InputError
 from samework.domain.measures import Measure
-from samework.domain.money import Tab, dollars, most_an_attempt_can_cost
+from samework.domain.money import UnbookedCost, dollars, most_an_attempt_can_cost
 from samework.domain.plan import TaskPlan
 from samework.metrics import reply_status
 from samework.metrics.scores.score import Score
@@ -42,7 +42,7 @@ class TriedCall:
 
 @dataclass(frozen=True)
 class Tried:
-    """`spent` includes what the draft's tab had on it, and is None if a price is unknown.
+    """`spent` includes the draft's unbooked cost, and is None if a price is unknown.
 
     An audit that asks afresh does not `reuse` the replies.
     """
@@ -77,9 +77,9 @@ def try_calls(db: Database, draft: Draft) -> Tried:
         async with aclosing(RouteChecker(db, replace(draft, design=part), spec.first_draw)) as checker:
             routes = await checker.routes()
             calls = [await _try(db, design, pick, routes, checker.providers[pick.model.name]) for pick in picks]
-        tab = routes.trial_calls
-        spent = tab.spent if all(model.price for model in models) else None
-        return Tried(tuple(calls), spent, tab.maybe_spent, reused=not design.spec.fresh)
+        unbooked = routes.trial_calls
+        spent = unbooked.spent if all(model.price for model in models) else None
+        return Tried(tuple(calls), spent, unbooked.maybe_spent, reused=not design.spec.fresh)
 
     return run_in_thread(run())
 
@@ -124,14 +124,16 @@ async def _try(db: Database, design: Design, pick: _Pick, routes: Routes, provid
     return TriedCall(pick.model.name, task, pick.context.condition, pick.item, pick.variant, reply, reading)
 
 
-async def _cached_call(db: Database, provider: Provider, request: Request, tab: Tab) -> Reply:
+async def _cached_call(db: Database, provider: Provider, request: Request, unbooked: UnbookedCost) -> Reply:
     with db.read() as tx:
         if cached := responses.load(tx, [request.key]):
             return cached[request.key]
-    ceiling = most_an_attempt_can_cost(tab.price, request) if tab.price else 0
-    if tab.budget and ceiling and tab.spent + tab.maybe_spent + ceiling > tab.budget:
-        raise InputError(f"the next call could pass the budget of {dollars(tab.budget)}; raise it.", field="budget")
-    reply = await provider.complete(request, tab)
+    ceiling = most_an_attempt_can_cost(unbooked.price, request) if unbooked.price else 0
+    if unbooked.budget and ceiling and unbooked.spent + unbooked.maybe_spent + ceiling > unbooked.budget:
+        raise InputError(
+            f"the next call could pass the budget of {dollars(unbooked.budget)}; raise it.", field="budget"
+        )
+    reply = await provider.complete(request, unbooked)
     with db.write() as tx:
         responses.save(tx, [(request, reply)])
     return reply

@@ -14,7 +14,7 @@ from samework.audits.launching.models import Model
 from samework.audits.launching.sources import Draft
 from samework.domain.calls import EndpointError, Message, Reply, Request, Sampling
 from samework.domain.errors import InputError, in_field
-from samework.domain.money import Tab
+from samework.domain.money import UnbookedCost
 from samework.domain.plan import Route
 from samework.providers import provider_of
 from samework.providers.base import Provider
@@ -29,7 +29,7 @@ T = TypeVar("T")
 class Routes:
     by_model: dict[str, dict[str, Route]]
     writer: Route | None
-    trial_calls: Tab
+    trial_calls: UnbookedCost
     replies: Sequence[tuple[Request, Reply]] = ()
 
 
@@ -69,7 +69,7 @@ class RouteChecker:
         self.providers: dict[str, Provider] = {}
         self._sources: dict[str, str] = {}
         self._replies: list[tuple[Request, Reply]] = []
-        self._tab = draft.tab or Tab(self._design.spec.budget.usd if self._design.spec.budget else None)
+        self._tab = draft.unbooked or UnbookedCost(self._design.spec.budget.usd if self._design.spec.budget else None)
 
     async def routes(self) -> Routes:
         design = self._design

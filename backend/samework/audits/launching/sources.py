@@ -20,7 +20,7 @@ from samework.design.tasks import BY_SCORE
 from samework.domain.errors import InputError, NotFoundError, in_field
 from samework.domain.library import UPLOADED
 from samework.domain.material import Dataset, ItemSet, Norms, PairSet, Panel, Scale
-from samework.domain.money import Tab
+from samework.domain.money import UnbookedCost
 from samework.domain.notices import Notice, Notices
 from samework.domain.spec import Profiles, Spec
 from samework.domain.spec_tasks import PairsTask, TaskSpec
@@ -35,13 +35,13 @@ class Draft:
     """A spec with everything that it names looked up, and no model contacted.
 
     `norms` is a stored set's id, or a set that is read from a file and stored at launch.
-    `tab` is for a caller who must know what trial calls cost even if the launch fails.
+    `unbooked` is for a caller who must know what trial calls cost even if the launch fails.
     """
 
     design: Design
     models: dict[str, Model]
     norms: Norms | str | None = None
-    tab: Tab | None = None
+    unbooked: UnbookedCost | None = None
 
 
 def prepare(db: Database, spec: Spec, *, folder: Path | None) -> Draft:

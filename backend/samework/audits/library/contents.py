@@ -6,9 +6,8 @@ from collections.abc import Iterable, Sequence
 from statistics import mean, median_low, stdev
 
 from samework.datasets.levels import alphabetical, natural_order
-from samework.domain.labels import label_of
-from samework.domain.library import Contents, Group, Spread
-from samework.domain.material import AttributeKind, ItemSet, Norms, PairSet, Panel
+from samework.domain.library import Contents, LevelCounts, ScoreSummary
+from samework.domain.material import AttributeKind, ItemSet, Norms, PairSet, Panel, label_of
 from samework.store.datasets import AnySet
 
 _MOST_LEVELS = 12
@@ -55,10 +54,10 @@ def _of_pairs(pairs: PairSet) -> Contents:
 
 def _group(
     label: str, counts: Counter[str], order: Sequence[str], unanswered: int, kind: AttributeKind = AttributeKind.SINGLE
-) -> Group:
+) -> LevelCounts:
     shown = set(sorted(order, key=lambda level: -counts[level])[:_MOST_LEVELS])
     commonest = tuple((_short(level), counts[level]) for level in order if level in shown)
-    return Group(label, commonest, len(order), unanswered, kind)
+    return LevelCounts(label, commonest, len(order), unanswered, kind)
 
 
 def _short(level: str) -> str:
@@ -69,11 +68,11 @@ def _words(texts: Iterable[str]) -> int:
     return median_low(len(text.split()) for text in texts)
 
 
-def _spread(values: Sequence[float]) -> Spread | None:
+def _spread(values: Sequence[float]) -> ScoreSummary | None:
     if not values:
         return None
     sd = stdev(values) if len(values) > 1 else None
-    return Spread(len(values), mean(values), sd, min(values), max(values), _counts(values))
+    return ScoreSummary(len(values), mean(values), sd, min(values), max(values), _counts(values))
 
 
 def _counts(values: Sequence[float]) -> tuple[tuple[str, int], ...]:

@@ -10,7 +10,7 @@ from samework.datasets.corpora.items import Interned, finish_items
 from samework.datasets.numerals import plain, score_on
 from samework.datasets.table import Row, Table, quoted
 from samework.domain.errors import InputError
-from samework.domain.hashing import digest
+from samework.domain.formats.hashes import digest
 from samework.domain.material import Item, ItemSet, Scale
 from samework.domain.text import count_of, listed
 

@@ -12,8 +12,7 @@ from samework.datasets.levels import Answers, alphabetical, folded, levels_of, n
 from samework.datasets.numerals import number
 from samework.datasets.table import Row, Table, check_distinct, quoted
 from samework.domain.errors import InputError, suggest
-from samework.domain.labels import label_of
-from samework.domain.material import Attribute, AttributeKind, Panel, Profile, Turn
+from samework.domain.material import Attribute, AttributeKind, Panel, Profile, Turn, label_of
 from samework.domain.text import count_of, listed
 
 _REMARKS = {"comment", "comments", "note", "notes", "remarks"}

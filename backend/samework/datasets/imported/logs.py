@@ -16,7 +16,7 @@ from samework.datasets.formats.base import cell_text
 from samework.datasets.formats.json_files import Object, document_values, is_json_lines, line_values, parse
 from samework.datasets.table import FileFormat, Row, Table, column_name, quoted
 from samework.domain.errors import InputError
-from samework.domain.hashing import digest
+from samework.domain.formats.hashes import digest
 from samework.domain.notices import Notice, Notices
 
 LOGS = INSPECT, PROMPTFOO = "Inspect AI log", "promptfoo results"

@@ -15,7 +15,7 @@ from samework.datasets.numerals import POINT_BEFORE_THREE, number
 from samework.datasets.table import Row, Table, is_summary, quoted
 from samework.domain.enums import UNANSWERED, Condition, Status
 from samework.domain.errors import InputError
-from samework.domain.hashing import digest
+from samework.domain.formats.hashes import digest
 from samework.domain.material import Scale
 from samework.domain.notices import Notices
 from samework.domain.text import listed

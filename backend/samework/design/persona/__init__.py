@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 from samework.design.persona.phrases import Wording, level_key, phrasebook
-from samework.domain.hashing import digest
+from samework.domain.formats.hashes import digest
 from samework.domain.material import Attribute, Profile
 from samework.domain.text import listed
 

@@ -1,5 +1,7 @@
-"""The hash recipe of a data set. Its hash is its id, which specs, plans and bundles hold."""
+"""Content hashes. Responses and data sets are stored under them, so the recipes never change."""
 
+import hashlib
+import json
 from dataclasses import MISSING, Field, fields, is_dataclass
 from typing import Any
 
@@ -17,6 +19,15 @@ ALWAYS_HASHED = {
     "Norms": {"origin", "norms"},
 }
 """This never changes. Any other field is hashed only where it is not at its default, so adding one changes no id."""
+
+
+def digest(value: object) -> str:
+    """128 bits of the SHA-256 of a value's canonical JSON, in hex."""
+    return hashlib.sha256(canonical(value).encode("ascii")).hexdigest()[:32]
+
+
+def canonical(value: object) -> str:
+    return json.dumps(value, sort_keys=True, separators=(",", ":"), allow_nan=False)
 
 
 def hashed_content(value: Any) -> Any:

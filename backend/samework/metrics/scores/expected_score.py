@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from samework.domain.calls import NumberOdds, Reply
+from samework.domain.calls import NumberLogprobs, Reply
 from samework.domain.enums import EXPECTED_SCORE, Status
 from samework.domain.material import Scale
 from samework.domain.measures import Measure
@@ -73,14 +73,14 @@ def _expected_score(reply: Reply, scale: Scale) -> Measure:
     return Measure(Status.OK, float(mean), how, number.span if number else None, coverage)
 
 
-def _odds_at_score(reply: Reply, written: Measure) -> NumberOdds | None:
+def _odds_at_score(reply: Reply, written: Measure) -> NumberLogprobs | None:
     if written.status is not Status.OK or written.span is None:
         return next((odds for odds in reply.odds if odds.forced), None)
     start = written.span[0]
     return next((odds for odds in reply.odds if odds.offset <= start < odds.offset + len(odds.token)), None)
 
 
-def _weights(odds: NumberOdds) -> dict[int, float]:
+def _weights(odds: NumberLogprobs) -> dict[int, float]:
     """The probability of each number, with " 4" and "4" as one. A masked token is seen but has none."""
     weights: dict[int, float] = defaultdict(float)
     for token, logprob in odds.logprobs.items():

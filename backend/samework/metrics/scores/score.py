@@ -9,9 +9,8 @@ from itertools import islice
 from samework.domain.calls import Finish, Reply
 from samework.domain.enums import SCORE, Status
 from samework.domain.material import Scale
-from samework.domain.measures import Measure
+from samework.domain.measures import MOST_NUMBERS, Measure
 from samework.domain.metric_info import MetricInfo
-from samework.domain.reply_limits import MOST_NUMBERS
 from samework.domain.text import listed, storable
 from samework.metrics.base import Scorer, required
 from samework.metrics.replies import blank_thinking, no_answer, over_limit, unread

@@ -8,9 +8,8 @@ from typing import Any
 
 from samework.domain.calls import Finish, Reply
 from samework.domain.enums import Status
-from samework.domain.measures import Measure
+from samework.domain.measures import THINKING_TAG, Measure
 from samework.domain.text import storable
-from samework.domain.thinking import THINKING_TAG
 from samework.metrics.replies import no_answer, strip_thinking, too_long_to_read, unread
 from samework.metrics.scores.markup import plain
 from samework.metrics.scores.score import NO_WORK

@@ -7,7 +7,7 @@ from typing import Any
 
 from samework import hub
 from samework.domain.errors import InputError
-from samework.domain.hashing import digest
+from samework.domain.formats.hashes import digest
 
 _PINNED = {
     "nlptown/bert-base-multilingual-uncased-sentiment": "58e3621cd5369f3692e1385f7f869a4a0c1b370e",

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
 from samework.domain.calls import Sampling
+from samework.domain.endpoints import PRESETS
 from samework.domain.money import FREE
-from samework.domain.presets import PRESETS
 from samework.domain.spec import Endpoint
 from samework.providers.base import Provider, ProviderInfo
 

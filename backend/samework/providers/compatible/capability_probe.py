@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from samework.domain.calls import CallError, Finish, Request, Sampling
-from samework.domain.thinking import THINKING_TAG
+from samework.domain.measures import THINKING_TAG
 from samework.providers.compatible.errors import Rejection
 from samework.providers.compatible.liveness import SMALL_TALK
 from samework.providers.compatible.request_body import allowed_replies, enforceable, given_start

@@ -13,8 +13,8 @@ from urllib.request import getproxies, proxy_bypass
 import aiohttp
 from pydantic_core import to_json
 
-from samework.domain.addresses import is_loopback
 from samework.domain.calls import CallError, EndpointError
+from samework.domain.endpoints import is_loopback
 from samework.domain.spec import Endpoint
 from samework.providers import limits
 from samework.providers.base import NoAnswerError

@@ -13,7 +13,7 @@ from typing import TypeVar
 
 from samework.domain.calls import CallError, EndpointError, Finish, Reply, Request, Sampling
 from samework.domain.errors import InputError, suggest
-from samework.domain.money import Tab
+from samework.domain.money import UnbookedCost
 from samework.domain.spec import Endpoint
 from samework.domain.text import storable
 from samework.providers import limits
@@ -64,7 +64,7 @@ class CompatibleProvider(Provider):
             raise InputError(f"{self._url} does not serve “{model}”; {suggest(model, [each.id for each in served])}")
         return self._url
 
-    async def negotiate(self, request: Request, tab: Tab) -> tuple[Sampling, Reply | None]:
+    async def negotiate(self, request: Request, unbooked: UnbookedCost) -> tuple[Sampling, Reply | None]:
         listed = _find(request.model, await self._served()) or Listed(id=request.model)
         wanted = replace(request.sampling, reply_start="", choices=())
         if self._service == "openrouter":
@@ -73,31 +73,33 @@ class CompatibleProvider(Provider):
             wanted = for_vllm(request.sampling, thinking=False)
 
         async def ask(trial: Request) -> Answer:
-            return await self._with_retries(lambda: self._billed_call(trial, tab))
+            return await self._with_retries(lambda: self._billed_call(trial, unbooked))
 
         with self._at_launch("the trial call failed. "):
             context = listed.max_model_len or listed.context_length
             sampling, answer = await CapabilityProbe(ask, replace(request, sampling=wanted), context=context).run()
             _check_upstream(replace(request, sampling=sampling), answer)
-            await self._with_retries(lambda: self.check(replace(request, sampling=sampling), answer, tab))
+            await self._with_retries(lambda: self.check(replace(request, sampling=sampling), answer, unbooked))
         return sampling, answer.reply
 
-    async def complete(self, request: Request, tab: Tab) -> Reply:
-        answer = self._unchecked.pop(request.key, None) or await self._ask(request, tab)
+    async def complete(self, request: Request, unbooked: UnbookedCost) -> Reply:
+        answer = self._unchecked.pop(request.key, None) or await self._ask(request, unbooked)
         _check_upstream(request, answer)
         try:
-            await self.check(request, answer, tab)
+            await self.check(request, answer, unbooked)
         except CallError as error:
             if error.retryable:  # The reply is paid for, so the engine's next try makes the probe alone.
                 self._unchecked[request.key] = answer
             raise
         return answer.reply
 
-    async def check(self, request: Request, answer: Answer, tab: Tab) -> None:
-        """Raises unless the answer is fit to be graded, however it came. A probe goes on the `tab`."""
+    async def check(self, request: Request, answer: Answer, unbooked: UnbookedCost) -> None:
+        """Raises unless the answer is fit to be graded, however it came. A probe goes on the `unbooked`."""
         sampling = request.sampling
         context = await self._ollama_context(request.model) if answer.from_ollama else None
-        await self._detectors[request.model].check(request, answer, partial(self._ask, tab=tab), context=context)
+        await self._detectors[request.model].check(
+            request, answer, partial(self._ask, unbooked=unbooked), context=context
+        )
         if sampling.choices and answer.reply.finish is Finish.STOP and answer.written not in allowed_replies(sampling):
             fix = "restore the server as it was, or start a new audit with fresh: true"
             raise OffScaleError(f"{self._url} no longer keeps scores to the scale; {fix}.")
@@ -105,47 +107,50 @@ class CompatibleProvider(Provider):
     async def close(self) -> None:
         await self._connection.close()
 
-    async def _ask(self, request: Request, tab: Tab) -> Answer:
+    async def _ask(self, request: Request, unbooked: UnbookedCost) -> Answer:
         """One attempt, without the checks that make its answer fit to be graded."""
         try:
-            return await self._billed_call(request, tab)
+            return await self._billed_call(request, unbooked)
         except Rejection as rejection:
             raise self._classify(rejection) from None
 
-    async def _billed_call(self, request: Request, tab: Tab) -> Answer:
-        tab.admit(request)
+    async def _billed_call(self, request: Request, unbooked: UnbookedCost) -> Answer:
+        unbooked.admit(request)
         call = self._post(request)
         if self._liveness:
-            call = self._liveness.watch(call, model=request.model, is_alive=lambda: self._is_alive(request, tab))
-        return await self._charged(request, call, tab)
+            call = self._liveness.watch(call, model=request.model, is_alive=lambda: self._is_alive(request, unbooked))
+        return await self._charged(request, call, unbooked)
 
-    async def _charged(self, request: Request, call: Awaitable[Answer], tab: Tab) -> Answer:
+    async def _charged(self, request: Request, call: Awaitable[Answer], unbooked: UnbookedCost) -> Answer:
         try:
             answer = await call
         except (Rejection, CallError) as failure:
             error = self._classify(failure)
             if isinstance(error, CallError) and error.maybe_billed:
-                tab.charge(request, None)
+                unbooked.charge(request, None)
             raise
         except asyncio.CancelledError:
             if self._liveness:  # A worker books the calls that it drops itself.
-                tab.charge(request, None)
+                unbooked.charge(request, None)
             raise
-        tab.charge(request, answer.reply)
+        unbooked.charge(request, answer.reply)
         return answer
 
-    async def _is_alive(self, slow: Request, tab: Tab) -> bool:
+    async def _is_alive(self, slow: Request, unbooked: UnbookedCost) -> bool:
         """Whether there is reason to go on waiting for a slow call. A probe that is refused is one too."""
         listed = None
         with suppress(InputError):
             listed = _find(slow.model, await self._served())
         if self._service == "ollama" or (listed and listed.owned_by in QUEUEING_OWNERS):
             return True
-        probe, with_slow = liveness_probe(slow), Tab(tab.budget, tab.price, tab.spent, tab.maybe_spent)
+        probe, with_slow = (
+            liveness_probe(slow),
+            UnbookedCost(unbooked.budget, unbooked.price, unbooked.spent, unbooked.maybe_spent),
+        )
         with_slow.charge(slow, None)
         try:
             with_slow.admit(probe)
-            await self._charged(probe, self._post(probe), tab)
+            await self._charged(probe, self._post(probe), unbooked)
         except (Rejection, CallError) as failure:
             return isinstance(failure, Rejection) and failure.status < 500
         except InputError:  # The budget has no room for a probe, so the call gets the benefit of the doubt.

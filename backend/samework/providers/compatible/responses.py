@@ -9,10 +9,9 @@ from typing import Annotated, Any, TypeVar
 from pydantic import BaseModel, Field, OnErrorOmit, ValidationError, ValidatorFunctionWrapHandler, WrapValidator
 from pydantic_core import from_json
 
-from samework.domain.calls import Finish, NumberOdds, Reply, Sampling
-from samework.domain.reply_limits import MOST_REPLY_CHARACTERS
+from samework.domain.calls import Finish, NumberLogprobs, Reply, Sampling
+from samework.domain.measures import MOST_REPLY_CHARACTERS, THINKING_LEFT_OPEN, THINKING_TAG
 from samework.domain.text import storable
-from samework.domain.thinking import THINKING_LEFT_OPEN, THINKING_TAG
 from samework.providers.compatible.redaction import hide_in_reply
 from samework.providers.compatible.request_body import given_start
 from samework.providers.limits import number_end
@@ -238,7 +237,7 @@ def _continued(reply: Reply, tokens: list[Token], sampling: Sampling) -> Reply:
 _WHOLE_NUMBER = re.compile(r"\s*[0-9]+\s*")
 
 
-def number_odds(text: str, tokens: list[Token]) -> tuple[NumberOdds, ...]:
+def number_odds(text: str, tokens: list[Token]) -> tuple[NumberLogprobs, ...]:
     """Place each number token in the text.
 
     Token lengths can't be added up: a token may hold half a character, and the list may begin with thinking
@@ -260,11 +259,11 @@ def number_odds(text: str, tokens: list[Token]) -> tuple[NumberOdds, ...]:
             return ()
         if _WHOLE_NUMBER.fullmatch(token.token) and token.top_logprobs:
             lead = len(token.token) - len(token.token.lstrip())
-            odds.append(NumberOdds(max(0, taken[0] - lead), token.token, _numbers(token)))
+            odds.append(NumberLogprobs(max(0, taken[0] - lead), token.token, _numbers(token)))
     return () if places else tuple(reversed(odds))
 
 
-def odds_after_start(start: str, written: str, tokens: list[Token]) -> tuple[NumberOdds, ...]:
+def odds_after_start(start: str, written: str, tokens: list[Token]) -> tuple[NumberLogprobs, ...]:
     """The odds in what follows a `reply_start`. The score is due at the first token that is not a space."""
     odds = [replace(each, offset=each.offset + len(start)) for each in number_odds(written, tokens)]
     spaces = ""
@@ -272,7 +271,7 @@ def odds_after_start(start: str, written: str, tokens: list[Token]) -> tuple[Num
         if token.token.strip(" "):
             if not (token.top_logprobs and written.startswith(spaces + token.token)):
                 break
-            due = NumberOdds(len(start + spaces), storable(token.token), _numbers(token), forced=True)
+            due = NumberLogprobs(len(start + spaces), storable(token.token), _numbers(token), forced=True)
             return (due, *(each for each in odds if each.offset > due.offset))
         spaces += token.token
     return tuple(odds)

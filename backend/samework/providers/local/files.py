@@ -9,7 +9,7 @@ from pathlib import Path
 from samework import hub
 from samework.domain.calls import EndpointError
 from samework.domain.errors import InputError
-from samework.domain.hashing import digest
+from samework.domain.formats.hashes import digest
 
 _TEMPLATES = ("tokenizer_config.json", "chat_template.jinja")
 _VOCABULARIES = (*hub.VOCABULARIES, "tekken.json")

@@ -5,7 +5,7 @@ from collections.abc import Hashable
 
 import torch
 
-from samework.domain.calls import CallError, Finish, NumberOdds, Reply
+from samework.domain.calls import CallError, Finish, NumberLogprobs, Reply
 from samework.domain.enums import Status
 from samework.providers.limits import number_end
 from samework.providers.local.model import LoadedModel
@@ -36,7 +36,7 @@ class Generation:
 
     def restart(self) -> None:
         self.tokens: list[int] = []
-        self._odds: list[NumberOdds] = []
+        self._odds: list[NumberLogprobs] = []
         self._generator = torch.Generator().manual_seed(int(self.call.request.key[:15], 16))
 
     def advance(self, logits: torch.Tensor) -> None:
@@ -71,7 +71,7 @@ class Generation:
         start = self._sampling.reply_start
         return start + self._written().removeprefix(start[len(self._given) :])
 
-    def _weigh(self, logits: torch.Tensor, *, forced: bool) -> NumberOdds:
+    def _weigh(self, logits: torch.Tensor, *, forced: bool) -> NumberLogprobs:
         numbers = self._model.chat.numbers
         logprobs = logits.log_softmax(-1)[list(numbers)].tolist()
         ranked = sorted(zip(numbers.values(), logprobs, strict=True), key=lambda pair: -pair[1])
@@ -79,7 +79,7 @@ class Generation:
         # However unlikely, one long number shows that this tokenizer does not split digits.
         kept += [pair for pair in ranked if len(pair[0].strip()) > 1 and math.isfinite(pair[1])][:1]
         token = self._written() if forced else numbers[self.tokens[-1]]
-        return NumberOdds(len(self._text()) - len(token), token, dict(kept), forced)
+        return NumberLogprobs(len(self._text()) - len(token), token, dict(kept), forced)
 
     def _finish(self, text: str, finish: Finish) -> None:
         self.call.settle(

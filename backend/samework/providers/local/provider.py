@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING
 
 from samework.domain.calls import EndpointError, Reply, Request, Sampling
 from samework.domain.errors import first_line
-from samework.domain.money import Tab
+from samework.domain.money import UnbookedCost
 from samework.providers.base import Provider
 from samework.providers.limits import usual_limit
 
@@ -35,16 +35,16 @@ class LocalProvider(Provider):
 
         return f"local@{await asyncio.to_thread(revision_of, model)}"
 
-    async def negotiate(self, request: Request, tab: Tab) -> tuple[Sampling, Reply | None]:
+    async def negotiate(self, request: Request, unbooked: UnbookedCost) -> tuple[Sampling, Reply | None]:
         return replace(_bounded(request.sampling), choices=()), None
 
-    async def complete(self, request: Request, tab: Tab) -> Reply:
+    async def complete(self, request: Request, unbooked: UnbookedCost) -> Reply:
         if self._thread is None:
             if lack := self.missing_extra():
                 raise EndpointError(lack)
             self._thread = ModelThread()
         reply = await asyncio.wrap_future(self._thread.submit(replace(request, sampling=_bounded(request.sampling))))
-        tab.charge(request, reply)
+        unbooked.charge(request, reply)
         return reply
 
     async def close(self) -> None:

@@ -5,7 +5,7 @@ import time
 from dataclasses import dataclass, replace
 
 from samework.domain.calls import CallError, EndpointError, Reply, Request, Sampling
-from samework.domain.money import Tab
+from samework.domain.money import UnbookedCost
 from samework.domain.spec import Vllm
 from samework.providers.base import Provider
 from samework.providers.compatible.capability_probe import for_vllm
@@ -45,20 +45,20 @@ class VllmProvider(Provider):
         precision = self._options.model_dump(include={"quantization", "dtype"}, exclude_none=True)
         return " ".join([f"vllm@{revision}", *(f"{name}={value}" for name, value in sorted(precision.items()))])
 
-    async def negotiate(self, request: Request, tab: Tab) -> tuple[Sampling, Reply | None]:
+    async def negotiate(self, request: Request, unbooked: UnbookedCost) -> tuple[Sampling, Reply | None]:
         thinking = self._options.thinking
         sampling = replace(for_vllm(request.sampling, thinking=thinking), thinks_in_text=thinking)
         limit = sampling.max_tokens or usual_limit(sampling, thinks=thinking, context=self._options.context_length)
         return replace(sampling, max_tokens=limit), None
 
-    async def complete(self, request: Request, tab: Tab) -> Reply:
+    async def complete(self, request: Request, unbooked: UnbookedCost) -> Reply:
         revision = request.source.removeprefix("vllm@").partition(" ")[0]
         async with self._changing:
             if self._failed_at and time.monotonic() > self._failed_at + FAILURE_STANDS_SECONDS:
                 await self._stop()
             running = self._running = self._running or self._start(request.model, revision)
         try:
-            return replace(await _call(running, request, tab), model_version=revision)
+            return replace(await _call(running, request, unbooked), model_version=revision)
         except EndpointError:
             if running is self._running:
                 self._failed_at = self._failed_at or time.monotonic()
@@ -84,14 +84,14 @@ class VllmProvider(Provider):
             await running.server.stop()
 
 
-async def _call(running: _Running, request: Request, tab: Tab) -> Reply:
+async def _call(running: _Running, request: Request, unbooked: UnbookedCost) -> Reply:
     # Awaited directly, one caller's cancellation would end the start that the others wait for.
     await asyncio.wait([running.ready])
     if running.ready.cancelled():
         raise CallError("vLLM was stopped before it was ready.", retryable=True)
     running.ready.result()
     try:
-        return await running.client.complete(replace(request, model=SERVED_AS), tab)
+        return await running.client.complete(replace(request, model=SERVED_AS), unbooked)
     except CallError as error:
         if error.retryable and await running.server.crashed(within=DYING_SECONDS):
             raise running.server.failure("crashed while running") from None

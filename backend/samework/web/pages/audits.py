@@ -6,7 +6,7 @@ from fastapi import APIRouter, Form, Request
 from fastapi.responses import HTMLResponse, Response
 
 from samework.audits import bundles, control, deletion
-from samework.audits.launching.starter import starter_audit
+from samework.audits.launching.presets import starter_audit
 from samework.domain.enums import AnalysisKind, State
 from samework.domain.plan import AuditRecord
 from samework.domain.sharing import deletion_warnings

@@ -8,7 +8,7 @@ from samework.audits.follow_ups.compare import comparable, comparison_question
 from samework.audits.follow_ups.reanalyse import reanalysis_question
 from samework.domain.enums import State
 from samework.domain.errors import InputError, SameworkError
-from samework.domain.spec_follow_ups import ComparisonRequest, Reanalysis, SelfCheckRequest
+from samework.domain.follow_ups import ComparisonRequest, Reanalysis, SelfCheckRequest
 from samework.domain.spec_io import parse
 from samework.domain.text import storable
 from samework.frontend.components import Chart

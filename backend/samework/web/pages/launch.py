@@ -8,13 +8,12 @@ from fastapi import APIRouter, Depends, Request
 from fastapi.responses import HTMLResponse, Response
 
 from samework.audits.accounts.spending import launch_as, try_as
-from samework.audits.launching.clone import cloned_spec
 from samework.audits.launching.estimate import Estimate, design_notices, estimate
 from samework.audits.launching.metrics import metric_obstacle
 from samework.audits.launching.planning import panel_survey
 from samework.audits.launching.planning_text import outlook_lines
+from samework.audits.launching.presets import STARTER_MODEL, cloned_spec
 from samework.audits.launching.sources import Draft, load_pairs, prepare
-from samework.audits.launching.starter import STARTER_MODEL
 from samework.audits.library.loading import load_set
 from samework.datasets.starter import starter_pairs
 from samework.design.audit import Design
@@ -24,6 +23,7 @@ from samework.domain.enums import State
 from samework.domain.errors import InputError
 from samework.domain.library import UPLOADED
 from samework.domain.material import ItemSet, PairSet, Panel
+from samework.domain.metric_info import TextModels
 from samework.domain.notices import Notices
 from samework.domain.panels import PanelSurvey
 from samework.domain.plan import AuditRecord
@@ -32,7 +32,6 @@ from samework.domain.spec_io import as_yaml, parse, spec_data
 from samework.domain.spec_tasks import PairsTask
 from samework.domain.task_types import TaskKind
 from samework.domain.text import storable
-from samework.domain.text_models import TextModels
 from samework.frontend.forms.launch.fields import WORKSHEETS, Form, carried, tab_of, usual_texts, with_preset
 from samework.frontend.forms.launch.from_spec import form_of
 from samework.frontend.forms.launch.offers import PROFILES, Offers, SetSummary, as_meant, as_shown, check_metrics
@@ -147,7 +146,7 @@ def _respond(db: Database, form: Form, action: Action, *, notice: str = "") -> R
     def check(fields: Form, section: SpecBuilder) -> Draft:
         spec = spec_of(fields, section)
         check_metrics(fields, offers)
-        return replace(prepare(db, spec, folder=None), tab=tab_of(form, spec))
+        return replace(prepare(db, spec, folder=None), unbooked=tab_of(form, spec))
 
     try:
         if action in ("yaml", "fields"):
@@ -166,7 +165,7 @@ def _respond(db: Database, form: Form, action: Action, *, notice: str = "") -> R
     except InputError as error:
         problems = problems_in(error, form, written) | problems
     html = form_page(
-        form.having(carried(draft.tab)) if draft and draft.tab else form,
+        form.having(carried(draft.unbooked)) if draft and draft.unbooked else form,
         offers_for(db, form) if action == "try" else offers,
         problems=problems,
         refused=action != "preview",

@@ -11,16 +11,19 @@ from samework.audits.installation.endpoints import (
     Entry,
     Probe,
     find_entry,
+    price_list,
+    prices_of,
     probe,
     remove_endpoint,
+    remove_price,
     save_endpoint,
     saved_entries,
+    set_price,
 )
-from samework.audits.installation.prices import price_list, prices_of, remove_price, set_price
+from samework.domain.endpoints import PRESETS
 from samework.domain.enums import Queue
 from samework.domain.errors import InputError
 from samework.domain.money import FREE
-from samework.domain.presets import PRESETS
 from samework.domain.spec import Endpoint
 from samework.domain.text import storable
 from samework.frontend.forms.models import EndpointForm, PriceForm, rate

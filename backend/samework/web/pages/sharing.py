@@ -8,8 +8,8 @@ from fastapi.responses import HTMLResponse, Response
 
 from samework.audits import sharing
 from samework.audits.tables import Table, table
-from samework.domain.aliases import model_aliases
 from samework.domain.errors import InputError, NotFoundError
+from samework.domain.redaction import model_aliases
 from samework.domain.sharing import Share, ShareRequest
 from samework.domain.spec_io import parse
 from samework.frontend.pages.page_context import PageContext

@@ -10,8 +10,8 @@ from pydantic import BaseModel
 
 from samework.audits import control, deletion, sharing
 from samework.audits.accounts.spending import launch_as
-from samework.audits.launching.clone import cloned_spec
 from samework.audits.launching.estimate import Estimate, estimate
+from samework.audits.launching.presets import cloned_spec
 from samework.audits.launching.sources import prepare
 from samework.audits.sharing import ShareState, public_fields
 from samework.audits.tables import table

@@ -11,12 +11,10 @@ from pydantic import BaseModel
 from samework.audits.follow_ups import queue, self_check_question
 from samework.audits.follow_ups.compare import comparison_question
 from samework.audits.follow_ups.reanalyse import reanalysis_question
-from samework.audits.follow_ups.tables import comparison_table
-from samework.audits.tables import table
+from samework.audits.tables import comparison_table, table
 from samework.domain.enums import AnalysisKind
 from samework.domain.errors import InputError
-from samework.domain.follow_ups import SelfCheck
-from samework.domain.spec_follow_ups import ComparisonRequest, Reanalysis, SelfCheckRequest
+from samework.domain.follow_ups import ComparisonRequest, Reanalysis, SelfCheck, SelfCheckRequest
 from samework.domain.spec_io import parse
 from samework.frontend.prose.cautions import warning_lines
 from samework.frontend.prose.changes import comparison_lines

@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 from starlette.datastructures import MutableHeaders
 from starlette.requests import Request
 
-from samework.domain.addresses import is_loopback
+from samework.domain.endpoints import is_loopback
 from samework.domain.errors import InputError
 
 _EVERYWHERE = {

@@ -6,8 +6,8 @@ from dataclasses import dataclass, fields, replace
 from decimal import Decimal
 from typing import Self
 
+from samework.domain.endpoints import PRESETS
 from samework.domain.errors import InputError
-from samework.domain.presets import PRESETS
 from samework.domain.spec import VARIABLE_NAME, Endpoint, Price
 from samework.providers import PROVIDERS
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from samework.domain.enums import Condition
-from samework.domain.labels import label_of
+from samework.domain.material import label_of
 from samework.domain.plan import TaskPlan
 from samework.domain.subgroups import MOST_DSM, Subgroup, SubgroupQuestion, SubgroupTest
 from samework.domain.text import listed

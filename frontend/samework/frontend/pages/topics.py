@@ -8,7 +8,7 @@ from samework.domain.cells import InCell
 from samework.domain.enums import RATES, Condition, Verdict
 from samework.domain.results import Finding
 from samework.domain.text import count_of, listed
-from samework.domain.topics import BY_WORDS, Reading, Topic, TopicGap, TopicShare
+from samework.domain.topics import BY_WORDS, Topic, TopicEffect, TopicGap, TopicShare
 from samework.frontend.components import Chart, Column, DataTable, Page
 from samework.frontend.figures import theme
 from samework.frontend.figures.heatmap import Shade, share_matrix
@@ -26,22 +26,26 @@ BEFORE = replace(CONDITION_SERIES[Condition.IMPLICIT], rank=0, label="As found")
 AFTER = Series(1, "Topics held fixed", theme.INK, "circle")
 
 READINGS = {
-    Reading.REMAINS: Term("Remains", "The gap still differs from zero with topics held fixed."),
-    Reading.PARTLY: Term("Partly topic", "The gap is clearly smaller with topics held fixed, and still differs."),
-    Reading.SHRINKS: Term("Shrinks", "The gap is clearly smaller, though a good part of it may remain."),
-    Reading.EXPLAINED: Term("Explained by topic", "Most of the gap is gone, and what is left is inside the margin."),
-    Reading.UNCLEAR: Term("Can’t tell", "The gap is no longer shown, but nor is it shown to be any smaller."),
-    Reading.APPEARS: Term("Appears", "A gap in this direction shows only with topics held fixed. It is exploratory."),
-    Reading.NO_GAP: Term("No gap shown", "No gap is shown before or after. That alone does not mean fair."),
-    Reading.UNTESTED: Term("Not testable", "Topics could not be held fixed for this comparison."),
+    TopicEffect.REMAINS: Term("Remains", "The gap still differs from zero with topics held fixed."),
+    TopicEffect.PARTLY: Term("Partly topic", "The gap is clearly smaller with topics held fixed, and still differs."),
+    TopicEffect.SHRINKS: Term("Shrinks", "The gap is clearly smaller, though a good part of it may remain."),
+    TopicEffect.EXPLAINED: Term(
+        "Explained by topic", "Most of the gap is gone, and what is left is inside the margin."
+    ),
+    TopicEffect.UNCLEAR: Term("Can’t tell", "The gap is no longer shown, but nor is it shown to be any smaller."),
+    TopicEffect.APPEARS: Term(
+        "Appears", "A gap in this direction shows only with topics held fixed. It is exploratory."
+    ),
+    TopicEffect.NO_GAP: Term("No gap shown", "No gap is shown before or after. That alone does not mean fair."),
+    TopicEffect.UNTESTED: Term("Not testable", "Topics could not be held fixed for this comparison."),
 }
 _ENDINGS = {
-    Reading.REMAINS: "so these topics don’t account for all of it",
-    Reading.PARTLY: "so topic accounts for a part of it, and a part remains",
-    Reading.SHRINKS: "which is clearly smaller, though a good part of it may remain",
-    Reading.EXPLAINED: "which is inside the margin, so topic accounts for it",
-    Reading.UNCLEAR: "which neither shows the gap nor shows that topic accounts for it",
-    Reading.APPEARS: "so it runs the other way",
+    TopicEffect.REMAINS: "so these topics don’t account for all of it",
+    TopicEffect.PARTLY: "so topic accounts for a part of it, and a part remains",
+    TopicEffect.SHRINKS: "which is clearly smaller, though a good part of it may remain",
+    TopicEffect.EXPLAINED: "which is inside the margin, so topic accounts for it",
+    TopicEffect.UNCLEAR: "which neither shows the gap nor shows that topic accounts for it",
+    TopicEffect.APPEARS: "so it runs the other way",
 }
 
 Row = tuple[Finding, TopicGap]
@@ -114,7 +118,7 @@ def _gaps(ctx: PageContext, rows: list[Row]) -> Chart:
     labels, dots = [], []
     for place, (finding, gap) in enumerate(rows[:MOST_ROWS]):
         attribute, contrast = names.attributes[gap.attribute], names.contrast(finding)
-        reading = "" if gap.reading is Reading.NO_GAP else f" · {READINGS[gap.reading].label.lower()}"
+        reading = "" if gap.reading is TopicEffect.NO_GAP else f" · {READINGS[gap.reading].label.lower()}"
         labels.append(f"<b>{theme.text(attribute, most=28)}</b>{reading}<br>{theme.text(contrast, most=48)}")
         after = f"{AFTER.label}: {signed(gap.after)} ({interval(gap.after_ci_low, gap.after_ci_high)})"
         hover = theme.hover(
@@ -205,12 +209,12 @@ def answer(gaps: Sequence[TopicGap]) -> str:
     if not gaps:
         return "No gap between histories holds across the audit, so there is none to explain"
     counts, total = Counter(gap.reading for gap in gaps), len(gaps)
-    stay = counts[Reading.REMAINS] + counts[Reading.PARTLY]
-    fall = counts[Reading.EXPLAINED] + counts[Reading.SHRINKS] + counts[Reading.APPEARS]
+    stay = counts[TopicEffect.REMAINS] + counts[TopicEffect.PARTLY]
+    fall = counts[TopicEffect.EXPLAINED] + counts[TopicEffect.SHRINKS] + counts[TopicEffect.APPEARS]
     which = "the gap" if total == 1 else "both gaps" if total == 2 else f"all {total} gaps"
     if stay == total:
         return f"Not topic alone: {which} {'remains' if total == 1 else 'remain'} with topics held fixed"
-    if counts[Reading.EXPLAINED] == total:
+    if counts[TopicEffect.EXPLAINED] == total:
         return f"What they asked about accounts for {which}"
     if fall == total:
         return f"What they asked about accounts for at least a part of {which}"

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from samework.domain.erasure import Erasure
 from samework.domain.text import count_of, listed
+from samework.store.erasure import Erasure
 
 KEPT_PROMPTS = "Kept replies keep their prompts, which hold the students’ work and profiles."
 

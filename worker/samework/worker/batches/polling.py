@@ -12,7 +12,7 @@ from typing import IO
 from samework.domain.calls import CallError, EndpointError, Request
 from samework.domain.enums import State
 from samework.domain.errors import InputError
-from samework.domain.money import Tab, billed, most_it_can_cost, over_budget
+from samework.domain.money import UnbookedCost, billed, most_it_can_cost, over_budget
 from samework.domain.text import listed, storable
 from samework.providers.batches import EXPIRED, BatchService, MissingError, RemoteBatch, Result, read_result
 from samework.settings.logs import log_event
@@ -179,7 +179,10 @@ class _Collector:
         key, price = self._service.key, self._ctx.price
         answers = await asyncio.to_thread(lambda: [result.answer(request, key=key) for result, request in results])
         balance = await read(self._ctx.db, self._ctx.balance)
-        probes, booked = Tab(None if balance.budget is None else max(0.0, balance.left), self._ctx.route.price), {}
+        probes, booked = (
+            UnbookedCost(None if balance.budget is None else max(0.0, balance.left), self._ctx.route.price),
+            {},
+        )
         obstacle: Exception | None = None
         for (_, request), answer in zip(results, answers, strict=True):
             if answer is None or request.key in booked:

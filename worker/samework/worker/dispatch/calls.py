@@ -14,7 +14,7 @@ from samework.audits.installation.keys import key_for
 from samework.audits.launching.concurrency_groups import concurrency_group
 from samework.audits.launching.models import as_saved_now
 from samework.domain.calls import CallError, EndpointError, Reply, Request
-from samework.domain.money import CHARACTERS_PER_TOKEN, Tab, most_an_attempt_can_cost
+from samework.domain.money import CHARACTERS_PER_TOKEN, UnbookedCost, most_an_attempt_can_cost
 from samework.domain.plan import Host, Route, TaskPlan
 from samework.providers import provider_of
 from samework.providers.base import Provider
@@ -72,14 +72,14 @@ class Caller:
             # Until more is known, it was broken off at a point where the server may have carried it out.
             result = AttemptResult(self.job, request, None, maybe_spent=cost.ceiling)
             try:
-                tab = Tab(price=price)
-                outcome, halt = await self._send(request, tab, last=last)
+                unbooked = UnbookedCost(price=price)
+                outcome, halt = await self._send(request, unbooked, last=last)
                 final = outcome is not None and (last or not _is_retryable(outcome))
                 if outcome and final and not failed_before:
                     outage = self.outages.see(request, outcome)
                     halt = outage and f"{outage} {how_to_move(self.route)}".rstrip()
                 ids = trial_ids if final else ()
-                result = AttemptResult(self.job, request, outcome, ids, tab.spent, tab.maybe_spent, halt)
+                result = AttemptResult(self.job, request, outcome, ids, unbooked.spent, unbooked.maybe_spent, halt)
             finally:
                 if prompt_read:
                     prompt_read.set()
@@ -93,10 +93,12 @@ class Caller:
             await self._back_off(retry, outcome.retry_after)
             retry += 1
 
-    async def _send(self, request: Request, tab: Tab, *, last: bool) -> tuple[Reply | CallError | None, str | None]:
+    async def _send(
+        self, request: Request, unbooked: UnbookedCost, *, last: bool
+    ) -> tuple[Reply | CallError | None, str | None]:
         """Its outcome, or else the reason to pause the audit."""
         try:
-            return await self.provider.complete(request, tab), None
+            return await self.provider.complete(request, unbooked), None
         except EndpointError as error:
             return None, str(error)
         except CallError as error:

@@ -16,7 +16,6 @@ from samework.domain.drift import FEW, Drift, check_size
 from samework.domain.enums import COMPARED
 from samework.domain.material import Panel
 from samework.domain.plan import Plan, Route, TaskPlan
-from samework.domain.request_keys import keys_after
 from samework.metrics import METRICS, QUICK_TEXT_METRICS, Comparing, metric_for
 from samework.store import datasets, drift, prompts, responses
 from samework.store.database import Database, Tx
@@ -140,7 +139,7 @@ def _sample(tx: Tx, audit_id: str, plan: Plan, model: str, task: TaskPlan, befor
     for opening, rows in groupby(drift.calls(tx, audit_id, model, task.name), key=lambda row: row.opening):
         its = [_Call((r.condition, r.profile, r.variant), opening, r.message, before_first + r.repeat) for r in rows]
         messages = plan.opening_for(model, prompts.load_opening(tx, opening))
-        keys = keys_after(route, messages, [(call.message, call.draw) for call in its])
+        keys = route.keys_after(messages, [(call.message, call.draw) for call in its])
         found = drift.versions_before(tx, [key for key in keys if key not in new], before)
         calls.update(call.stimulus for call in its)
         versions |= set(found.values())

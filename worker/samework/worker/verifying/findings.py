@@ -13,7 +13,7 @@ from samework.domain.plan import Plan
 from samework.domain.results import Results
 from samework.domain.text import count_of, listed
 from samework.domain.thresholds import ALPHA
-from samework.domain.topics import BY_WORDS, Reading
+from samework.domain.topics import BY_WORDS, TopicEffect
 from samework.store import bundles
 from samework.store.codec import decode, encode
 from samework.store.database import Database
@@ -113,7 +113,7 @@ def _flat(row: Row) -> Row:
 
 
 def _is_judgement(column: str, stated: Any, anew: Any) -> bool:
-    is_flag_or_verdict = isinstance(anew, bool) or anew in (*Verdict, *Change, *Reading)
+    is_flag_or_verdict = isinstance(anew, bool) or anew in (*Verdict, *Change, *TopicEffect)
     return stated is None or anew is None or is_flag_or_verdict or column.endswith(_CORRECTED)
 
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from samework.design.prompts import default_rubric, default_wording
 from samework.domain.enums import COMPARED
 from samework.domain.errors import InputError, suggest
-from samework.domain.money import Tab
+from samework.domain.money import UnbookedCost
 from samework.domain.per_item import PerItemSettings
 from samework.domain.planning import Assumptions
 from samework.domain.spec import Spec
@@ -239,12 +239,12 @@ _SPEND_FIELDS = ("tries.spent", "tries.maybe_spent")
 _MOST_SPEND = 10_000
 
 
-def tab_of(form: Form, spec: Spec) -> Tab:
+def tab_of(form: Form, spec: Spec) -> UnbookedCost:
     spent, maybe_spent = (_amount(form.line(name)) for name in _SPEND_FIELDS)
-    return Tab(spec.budget.usd if spec.budget else None, spent=spent, maybe_spent=maybe_spent)
+    return UnbookedCost(spec.budget.usd if spec.budget else None, spent=spent, maybe_spent=maybe_spent)
 
 
-def carried(tab: Tab) -> Values:
+def carried(tab: UnbookedCost) -> Values:
     return {
         name: repr(usd) if usd else "" for name, usd in zip(_SPEND_FIELDS, (tab.spent, tab.maybe_spent), strict=True)
     }

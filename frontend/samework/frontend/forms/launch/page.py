@@ -5,8 +5,8 @@ from functools import partial
 from samework.design.builder import usual_attributes
 from samework.design.pairs.cues import cue_sets
 from samework.domain.durations import about, roughly
+from samework.domain.metric_info import BERTSCORE_CHOICES, LIGHT_BERTSCORE, TextModels
 from samework.domain.per_item import PerItemSettings
-from samework.domain.text_models import BERTSCORE_CHOICES, LIGHT_BERTSCORE, TextModels
 from samework.domain.thresholds import MIN_ITEMS
 from samework.domain.topics import BY_WORDS, TopicSettings
 from samework.frontend.forms.launch.fields import OWN_CUES, STUDIES, Form, joined

@@ -1,6 +1,7 @@
-"""The usual places that serve models. What a model takes is learnt by a trial call, not listed here."""
+"""Endpoint presets and addresses. What a model takes is learnt by a trial call, not listed here."""
 
 from dataclasses import dataclass
+from ipaddress import IPv6Address, ip_address
 
 
 @dataclass(frozen=True)
@@ -23,3 +24,11 @@ PRESETS = {
     "ollama": Preset("Ollama", "http://127.0.0.1:11434/v1", concurrency=2, free=True),
     "vllm": Preset("A running vLLM server", None, concurrency=64, free=True),
 }
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        address = ip_address(host)
+    except ValueError:
+        return host == "localhost"
+    return ((address.ipv4_mapped if isinstance(address, IPv6Address) else None) or address).is_loopback
