@@ -9,7 +9,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 import pytest
 
 from samework import api
-from samework.domain.bundle import MANIFEST
+from samework.domain.formats.bundle import MANIFEST
 from tests.support import school
 from tests.support.endpoint import error
 

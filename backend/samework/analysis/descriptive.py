@@ -199,7 +199,7 @@ def _agreement(cell: InCell, human: Floats, scores: Floats, item: Indices, *, to
     covariance = weights @ (centred * (human - human.mean())[item])
     spread = human.var() + weights @ centred**2 + deviation**2
     human_sd = float(human.std(ddof=1))
-    estimate = Estimate(deviation, float(errors.std(ddof=1) / n**0.5), n - 1).with_tolerance(tolerance)
+    estimate = Estimate.of_mean(errors).with_tolerance(tolerance)
     ci_low, ci_high = estimate.interval()
     return row(
         deviation=estimate.value,

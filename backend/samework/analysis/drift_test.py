@@ -73,5 +73,4 @@ def repeat_p(as_new: int, as_old: int) -> float:
 
 def largest_shift(changes: Floats) -> float:
     """The far end of the 95% t interval of their mean."""
-    se = float(changes.std(ddof=1) / np.sqrt(len(changes)))
-    return max(map(abs, Estimate(float(changes.mean()), se, len(changes) - 1).interval()))
+    return max(map(abs, Estimate.of_mean(changes).interval()))

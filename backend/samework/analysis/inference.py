@@ -25,6 +25,11 @@ class Estimate:
     se: float
     df: float
 
+    @classmethod
+    def of_mean(cls, values: Floats) -> "Estimate":
+        """Of two or more that are independent."""
+        return cls(float(values.mean()), float(values.std(ddof=1) / sqrt(len(values))), len(values) - 1)
+
     @property
     def p(self) -> float:
         if self.se == 0:

@@ -15,8 +15,9 @@ from samework.analysis.arrays import Floats
 from samework.analysis.crossed.encoding import Column
 from samework.analysis.crossed.estimates import LOPSIDED_ITEMS
 from samework.analysis.crossed.regression import plan
+from samework.analysis.verdicts import confidence_for
 from samework.domain.planning import POWER, Spread
-from samework.domain.thresholds import ALPHA, SMALL_GROUP
+from samework.domain.thresholds import ALPHA
 
 MOST_NEEDED = 1_000_000
 """Where this many would not do, none is said to."""
@@ -26,7 +27,7 @@ _MIN_VARIANCE = 1e-30
 
 
 @dataclass(frozen=True)
-class Layout:
+class ContrastSize:
     """All that the test's precision takes from the panel, for one contrast.
 
     The estimate's variance is `weight` times that of a profile's mean. `nu` is the Bell–McCaffrey degrees of freedom,
@@ -39,41 +40,43 @@ class Layout:
     spent: int
     side: float
 
-    def scaled(self, factor: float) -> "Layout":
+    def scaled(self, factor: float) -> "ContrastSize":
         """The same contrast in a panel of the same make-up, `factor` times the size."""
         growth = max(self.answered * factor - self.spent, 1) / max(self.answered - self.spent, 1)
-        return Layout(self.weight / factor, self.nu * growth, self.answered * factor, self.spent, self.side * factor)
+        return ContrastSize(
+            self.weight / factor, self.nu * growth, self.answered * factor, self.spent, self.side * factor
+        )
 
 
-def layouts(columns: Sequence[Column], *, adjusted: bool) -> list[Layout | None]:
+def contrast_sizes(columns: Sequence[Column], *, adjusted: bool) -> list[ContrastSize | None]:
     """None for a contrast that the view can't test."""
     if not columns:
         return []
     everyone = np.ones(len(columns[0].x), dtype=bool)
     # Column by column there is nothing to hold fixed, which saves most of the work.
     plans = plan(columns, everyone) if adjusted else [plan([column], everyone)[0] for column in columns]
-    found: list[Layout | None] = []
+    found: list[ContrastSize | None] = []
     for each in plans:
         if fit := each.adjusted if adjusted else each.alone:
             answered = int(fit.answered.sum())
             found.append(
-                Layout(float(fit.weights @ fit.weights), fit.nu, answered, answered - fit.residual_df, each.n_cut)
+                ContrastSize(float(fit.weights @ fit.weights), fit.nu, answered, answered - fit.residual_df, each.n_cut)
             )
         else:
             found.append(None)
     return found
 
 
-def rough_layout(column: Column) -> Layout:
+def rough_size(column: Column) -> ContrastSize:
     """For a contrast whose sides are too small to test, and so only good for scaling up."""
     x = column.x[~np.isnan(column.x)]
     small, large = sorted(column.sides())
     nu = (1 / small + 1 / large) ** 2 / (1 / small**3 + 1 / large**3) * max(len(x) - 2, 1) / len(x)
-    return Layout(1 / float(len(x) * x.var()), nu, len(x), 2, small)
+    return ContrastSize(1 / float(len(x) * x.var()), nu, len(x), 2, small)
 
 
 @dataclass(frozen=True, eq=False)
-class Prospect:
+class Precision:
     """An estimate with a true SD of `sd`, and the equally likely values of its standard error and their df.
 
     `confidence` is that of the interval that must lie inside the margin.
@@ -109,7 +112,7 @@ class Prospect:
 
 
 @dataclass(frozen=True, eq=False)
-class _Controlled(Prospect):
+class _Controlled(Precision):
     """A gap that must also stand against a control. `own_sd` is the part of `sd` that each test has to itself."""
 
     second_se: Floats
@@ -121,37 +124,37 @@ class _Controlled(Prospect):
         return float((first * second).mean())
 
 
-def crossed_prospect(layout: Layout, spread: Spread, *, items: int, repeats: int, general: bool) -> Prospect:
-    """Follows `crossed.Gaps`. A `general` claim is one about work like these items."""
-    noise = layout.weight * (spread.noise_sd**2 + spread.repeat_sd**2 / repeats) / items
-    of_profiles = max(layout.weight * spread.profile_sd**2 + noise, _MIN_VARIANCE)
-    residual_df = max(layout.answered - layout.spent, 1)
+def crossed_precision(size: ContrastSize, spread: Spread, *, items: int, repeats: int, general: bool) -> Precision:
+    """Follows `crossed.estimates.Gaps`. A `general` claim is one about work like these items."""
+    noise = size.weight * (spread.noise_sd**2 + spread.repeat_sd**2 / repeats) / items
+    of_profiles = max(size.weight * spread.profile_sd**2 + noise, _MIN_VARIANCE)
+    residual_df = max(size.answered - size.spent, 1)
     # HC2 strays from the classical variance by the degrees of freedom that it lacks, and the larger is used.
-    robust = _chi_square(1 / max(1 / layout.nu - 1 / residual_df, 1e-7), _LATTICE[1])
+    robust = _chi_square(1 / max(1 / size.nu - 1 / residual_df, 1e-7), _LATTICE[1])
     seen_profiles = of_profiles * _chi_square(residual_df, _LATTICE[0]) * np.maximum(robust, 1)
-    confidence = _confidence(layout.side)
+    confidence = confidence_for(size.side)
     if not general:
-        return Prospect(sqrt(of_profiles), np.sqrt(seen_profiles), np.full(_POINTS, layout.nu), confidence)
+        return Precision(sqrt(of_profiles), np.sqrt(seen_profiles), np.full(_POINTS, size.nu), confidence)
     of_items = spread.item_sd**2 / items
     seen_items = np.maximum((of_items + noise) * _chi_square(items - 1, _LATTICE[2]) - noise, 0)
     total = seen_profiles + seen_items
-    df = 1 / ((seen_profiles / total) ** 2 / layout.nu + (seen_items / total) ** 2 / (items - 1))
+    df = 1 / ((seen_profiles / total) ** 2 / size.nu + (seen_items / total) ** 2 / (items - 1))
     df = np.where(seen_items > LOPSIDED_ITEMS * seen_profiles, np.minimum(df, items - 1), df)
-    return Prospect(sqrt(of_profiles + of_items), np.sqrt(total), df, confidence)
+    return Precision(sqrt(of_profiles + of_items), np.sqrt(total), df, confidence)
 
 
-def paired_prospect(spread: Spread, *, pairs: int, repeats: int, control: bool) -> Prospect:
+def paired_precision(spread: Spread, *, pairs: int, repeats: int, control: bool) -> Precision:
     """A paired t over the pairs' means. Each of a pair's two texts has its own wording and its own repeats."""
     of_a_text = max(spread.noise_sd**2 + spread.repeat_sd**2 / repeats, _MIN_VARIANCE) / pairs
     variance = spread.item_sd**2 / pairs + 2 * of_a_text
     se, df = np.sqrt(variance * _chi_square(pairs - 1, _LATTICE[0])), np.full(_POINTS, pairs - 1.0)
     if not control:
-        return Prospect(sqrt(variance), se, df, _confidence(pairs))
+        return Precision(sqrt(variance), se, df, confidence_for(pairs))
     # The two tests share the variant's side, and their estimated variances go together by the square of that share.
     likeness = (1 - of_a_text / variance) ** 2
     ranks = ndtr(likeness * ndtri(_LATTICE[0]) + sqrt(1 - likeness**2) * ndtri(_LATTICE[1]))
     second_se = np.sqrt(variance * _chi_square(pairs - 1, ranks))
-    return _Controlled(sqrt(variance), se, df, _confidence(pairs), second_se, sqrt(of_a_text))
+    return _Controlled(sqrt(variance), se, df, confidence_for(pairs), second_se, sqrt(of_a_text))
 
 
 def fewest(enough: Callable[[int], bool], low: int, high: int = MOST_NEEDED) -> int | None:
@@ -164,10 +167,6 @@ def fewest(enough: Callable[[int], bool], low: int, high: int = MOST_NEEDED) -> 
         middle = min(ceil(sqrt(low * high)), high - 1)
         low, high = (low, middle) if enough(middle) else (middle, high)
     return high
-
-
-def _confidence(size: float) -> float:
-    return 0.99 if size < SMALL_GROUP else 0.95
 
 
 def _chi_square(df: float, ranks: Floats) -> Floats:

@@ -93,7 +93,7 @@ def _with_dsm(row: Subgroup, errors: Floats) -> Subgroup:
     """The p has still to be corrected."""
     if row.n < 2:
         return replace(row, dsm=float(errors[0]))
-    dsm = Estimate(float(errors.mean()), float(errors.std(ddof=1)) / row.n**0.5, row.n - 1).with_tolerance(_ROUNDING)
+    dsm = Estimate.of_mean(errors).with_tolerance(_ROUNDING)
     if row.n < MIN_GROUP and not dsm.se:  # A few equal errors are no proof of precision.
         return replace(row, dsm=dsm.value)
     low, high = dsm.interval()

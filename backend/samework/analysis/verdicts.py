@@ -12,7 +12,7 @@ from samework.domain.results import Finding
 from samework.domain.thresholds import ALPHA, SMALL_GROUP
 
 
-def confidence_for(size: int) -> float:
+def confidence_for(size: float) -> float:
     """That of the interval which must lie inside the margin. A small sample's t interval covers too little."""
     return 0.99 if size < SMALL_GROUP else 1 - ALPHA
 

@@ -34,9 +34,9 @@ from samework.api._publishing import (
     write_report,
 )
 from samework.audits.launching.estimate import ConditionEstimate, Estimate, ModelEstimate
-from samework.domain.bundle import Verification
 from samework.domain.durations import TimeEstimate, TimePart
 from samework.domain.errors import InputError, NotFoundError, SameworkError
+from samework.domain.formats.bundle import Verification
 from samework.domain.library import SavedData
 from samework.domain.planning import Outlook, Spread
 

@@ -6,8 +6,8 @@ from pathlib import Path
 from samework.api._audits import Audit, StrPath, snapshot
 from samework.audits import bundles, sharing
 from samework.audits.bundles.writing import write_bundle
-from samework.domain.bundle import Verification
 from samework.domain.errors import InputError
+from samework.domain.formats.bundle import Verification
 from samework.domain.sharing import Share, ShareRequest
 from samework.domain.spec_io import parse
 from samework.store.database import open_database

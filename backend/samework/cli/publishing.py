@@ -135,7 +135,7 @@ def bundle(
     ] = None,
 ) -> None:
     """Write a finished audit to one file, the students' work and all. Its fingerprint goes to stdout."""
-    from samework.domain.bundle import ENDING
+    from samework.domain.formats.bundle import ENDING
 
     path = output or Path(api.get_audit(id).id + ENDING)
     say(

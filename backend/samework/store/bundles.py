@@ -11,8 +11,8 @@ from typing import Any, get_args, get_type_hints
 
 from sqlalchemy import Select, Table, insert, literal, select, union, update
 
-from samework.domain import bundle
 from samework.domain.enums import AnalysisKind, Stage, State
+from samework.domain.formats import bundle
 from samework.domain.formats.hashes import digest
 from samework.domain.measures import Measure
 from samework.domain.results import Results

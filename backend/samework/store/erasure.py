@@ -10,10 +10,10 @@ from typing import Any
 
 from sqlalchemy import Column, ColumnElement, delete, exists, func, or_, select
 
-from samework.domain.bundle import arrival_of
 from samework.domain.calls import Message
 from samework.domain.enums import AnalysisKind, Condition, Stage, State
 from samework.domain.errors import UnavailableError
+from samework.domain.formats.bundle import arrival_of
 from samework.domain.imports import SOURCE as IMPORTED
 from samework.domain.material import Panel, Profile
 from samework.domain.plan import AuditRecord, Plan, Route

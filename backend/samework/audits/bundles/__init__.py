@@ -6,8 +6,8 @@ from pathlib import Path
 
 from samework.audits.bundles.file import BundleFile, DamagedBundleError, open_bundle
 from samework.audits.bundles.loading import load
-from samework.domain.bundle import ENDING, arrival_of
 from samework.domain.errors import InputError
+from samework.domain.formats.bundle import ENDING, arrival_of
 from samework.domain.text import listed
 from samework.settings.logs import log_event
 from samework.store import audits, search

@@ -14,8 +14,8 @@ from pydantic import ValidationError
 
 from samework.datasets import limits
 from samework.datasets.formats.archives import open_zip
-from samework.domain import bundle
 from samework.domain.errors import InputError
+from samework.domain.formats import bundle
 from samework.domain.text import storable
 from samework.store.codec import decode
 

@@ -4,10 +4,10 @@ from copy import deepcopy
 from typing import Any
 
 from samework.audits.launching.metrics import is_hub_name
-from samework.domain.bundle import ARRIVAL, arrival_of
 from samework.domain.enums import Condition
 from samework.domain.errors import InputError
 from samework.domain.follow_ups import Reanalysis
+from samework.domain.formats.bundle import ARRIVAL, arrival_of
 from samework.domain.library import UPLOADED
 from samework.domain.plan import AuditRecord, Plan
 from samework.domain.topics import BY_WORDS

@@ -8,10 +8,10 @@ from typing import Any
 
 from samework.audits.bundles.file import BundleFile
 from samework.audits.bundles.writing import has_hash, redacted_plan
-from samework.domain import bundle
 from samework.domain.calls import Message
 from samework.domain.enums import EXPECTED_SCORE, SCORE, UNANSWERED, AnalysisKind, Condition
 from samework.domain.follow_ups import Shuffling
+from samework.domain.formats import bundle
 from samework.domain.formats.hashes import digest
 from samework.domain.formats.pairs import upgraded_result
 from samework.domain.material import ItemSet, Norms, Panel, Scale

@@ -14,10 +14,10 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from samework.audits.follow_ups import finished_report
 from samework.datasets import limits
-from samework.domain import bundle
 from samework.domain.endpoints import PRESETS
 from samework.domain.enums import AnalysisKind
 from samework.domain.errors import InputError, SameworkError
+from samework.domain.formats import bundle
 from samework.domain.formats.hashes import digest
 from samework.domain.plan import AuditRecord
 from samework.store import bundles

@@ -8,13 +8,13 @@ from math import ceil
 
 from samework.analysis.crossed.encoding import Column, Encoding, correlations, encode
 from samework.analysis.power import (
-    Layout,
-    Prospect,
-    crossed_prospect,
+    ContrastSize,
+    Precision,
+    contrast_sizes,
+    crossed_precision,
     fewest,
-    layouts,
-    paired_prospect,
-    rough_layout,
+    paired_precision,
+    rough_size,
 )
 from samework.audits.launching.pilots import Pilot, Sds
 from samework.audits.launching.planning_text import outlook_lines
@@ -42,7 +42,7 @@ _USUAL = {
 
 @dataclass(frozen=True)
 class _Cell:
-    """One task in one condition, with the comparisons that can be tested by their names. Pairs have no layouts.
+    """One task in one condition, with the comparisons that can be tested by their names. Pairs have no contrasts.
 
     `nearest` is the comparison that a larger panel would reach first, where none can be tested.
     """
@@ -51,15 +51,15 @@ class _Cell:
     condition: Condition
     profiles: int
     items: int
-    comparisons: Sequence[tuple[str, Layout | None]]
-    nearest: Layout | None = None
+    comparisons: Sequence[tuple[str, ContrastSize | None]]
+    nearest: ContrastSize | None = None
 
 
 @dataclass(frozen=True)
 class _Goal:
-    """What each of the `layouts` must do. If `general`, the claim is about work in general once there are ten items."""
+    """What each of the `contrasts` must do. If `general`, ten items make the claim one about work in general."""
 
-    layouts: tuple[Layout | None, ...]
+    contrasts: tuple[ContrastSize | None, ...]
     profiles: int
     repeats: int
     general: bool
@@ -70,18 +70,18 @@ class _Goal:
     family: int
     cell_family: int
 
-    def prospect(self, layout: Layout | None, profiles: int, items: int) -> Prospect:
-        if layout is None:
-            return paired_prospect(self.spread, pairs=items, repeats=self.repeats, control=self.control)
+    def precision(self, contrast: ContrastSize | None, profiles: int, items: int) -> Precision:
+        if contrast is None:
+            return paired_precision(self.spread, pairs=items, repeats=self.repeats, control=self.control)
         general = self.general and items >= MIN_ITEMS
-        layout = layout.scaled(profiles / self.profiles)
-        return crossed_prospect(layout, self.spread, items=items, repeats=self.repeats, general=general)
+        contrast = contrast.scaled(profiles / self.profiles)
+        return crossed_precision(contrast, self.spread, items=items, repeats=self.repeats, general=general)
 
     def met(self, profiles: int, items: int) -> bool:
         return all(
-            (prospect := self.prospect(layout, profiles, items)).chance_found(self.gap, family=self.family) >= POWER
-            and prospect.chance_equivalent(self.margin, family=self.cell_family) >= POWER
-            for layout in self.layouts
+            (precision := self.precision(contrast, profiles, items)).chance_found(self.gap, family=self.family) >= POWER
+            and precision.chance_equivalent(self.margin, family=self.cell_family) >= POWER
+            for contrast in self.contrasts
         )
 
 
@@ -140,7 +140,7 @@ def _cells(design: Design) -> list[_Cell]:
             continue
         for groups in conditions:
             encoding = groups.encoding
-            pairs = zip(encoding.columns, groups.layouts(adjusted=task.plan.view is View.ADJUSTED), strict=True)
+            pairs = zip(encoding.columns, groups.contrast_sizes(adjusted=task.plan.view is View.ADJUSTED), strict=True)
             comparisons = [(_named(column, labels), its) for column, its in pairs if its]
             nearest = None if comparisons else _nearest(encoding.columns)
             cells.append(_Cell(task, groups.condition, len(encoding.profiles), items, comparisons, nearest))
@@ -151,9 +151,9 @@ def _named(column: Column, labels: dict[str, str]) -> str:
     return f"{labels[column.attribute]}: {column.level} against {column.reference or 'the rest'}"
 
 
-def _nearest(columns: Sequence[Column]) -> Layout | None:
+def _nearest(columns: Sequence[Column]) -> ContrastSize | None:
     best = max(columns, key=lambda column: min(column.sides()), default=None)
-    return rough_layout(best) if best and 0 < min(best.sides()) < MIN_GROUP else None
+    return rough_size(best) if best and 0 < min(best.sides()) < MIN_GROUP else None
 
 
 def _row(cell: _Cell, design: Design, family: int, measured: list[Sds]) -> Outlook:
@@ -161,10 +161,10 @@ def _row(cell: _Cell, design: Design, family: int, measured: list[Sds]) -> Outlo
     stated = _stated(settings) | _stated(settings.tasks.get(plan.name, Assumptions()))
     gap = stated.pop("gap", plan.margin)
     ranked = sorted(cell.comparisons, key=lambda each: each[1].weight if each[1] else 0)
-    tested = [layout for _, layout in ranked]
+    tested = [contrast for _, contrast in ranked]
     paired = plan.is_paired
     goal = _Goal(
-        layouts=(None,) if paired else _limiting([each for each in [*tested, cell.nearest] if each]),
+        contrasts=(None,) if paired else _limiting([each for each in [*tested, cell.nearest] if each]),
         profiles=cell.profiles,
         repeats=plan.repeats,
         general=design.spec.view is not View.THESE_ITEMS,
@@ -179,12 +179,14 @@ def _row(cell: _Cell, design: Design, family: int, measured: list[Sds]) -> Outlo
     goals = [(replace(goal, spread=replace(goal.spread, **sds | stated)), sds) for sds in measured or [{}]]
     goal, used = max(goals, key=lambda each: _imprecision(each[0], cell))
 
-    prospects = {
-        name: goal.prospect(layout, cell.profiles, cell.items) for name, layout in ranked if layout in goal.layouts
+    precisions = {
+        name: goal.precision(contrast, cell.profiles, cell.items)
+        for name, contrast in ranked
+        if contrast in goal.contrasts
     }
-    gaps = {name: prospect.detectable_gap(family=goal.family) for name, prospect in prospects.items()}
-    chances = [each.chance_equivalent(plan.margin, family=goal.cell_family) for each in prospects.values()]
-    typical = goal.prospect(tested[(len(tested) - 1) // 2], cell.profiles, cell.items) if tested else None
+    gaps = {name: precision.detectable_gap(family=goal.family) for name, precision in precisions.items()}
+    chances = [each.chance_equivalent(plan.margin, family=goal.cell_family) for each in precisions.values()]
+    typical = goal.precision(tested[(len(tested) - 1) // 2], cell.profiles, cell.items) if tested else None
     profiles_needed, items_needed, both_needed = _needed(goal, cell.items, testable=bool(tested))
     from_pilot = tuple(name for name in asdict(goal.spread) if name in used and name not in stated)
     return Outlook(
@@ -225,7 +227,7 @@ def _usual(task: Task) -> Spread:
     return replace(usual, repeat_sd=0.0) if task.sampling.temperature == 0 else usual
 
 
-def _limiting(found: Sequence[Layout]) -> tuple[Layout, ...]:
+def _limiting(found: Sequence[ContrastSize]) -> tuple[ContrastSize, ...]:
     """The few that can be the hardest: the least precise, that with the fewest df, and that with the smallest side."""
     if not found:
         return ()
@@ -235,15 +237,15 @@ def _limiting(found: Sequence[Layout]) -> tuple[Layout, ...]:
 
 
 def _imprecision(goal: _Goal, cell: _Cell) -> float:
-    return sum(goal.prospect(layout, cell.profiles, max(cell.items, 2)).sd for layout in goal.layouts[:1])
+    return sum(goal.precision(contrast, cell.profiles, max(cell.items, 2)).sd for contrast in goal.contrasts[:1])
 
 
 @lru_cache(maxsize=64)
 def _needed(goal: _Goal, items: int, *, testable: bool) -> tuple[int | None, int | None, tuple[int, int] | None]:
     """The profiles that would do with these items, the items with these profiles, and both grown in step."""
-    found = [layout for layout in goal.layouts if layout]
+    found = [contrast for contrast in goal.contrasts if contrast]
     if not found:
-        return None, fewest(lambda pairs: goal.met(0, pairs), MIN_ITEMS) if goal.layouts else None, None
+        return None, fewest(lambda pairs: goal.met(0, pairs), MIN_ITEMS) if goal.contrasts else None, None
     least = max(
         ceil(goal.profiles * max(MIN_GROUP / each.side, (each.spent + MIN_GROUP) / each.answered)) for each in found
     )
@@ -281,9 +283,9 @@ class ConditionGroups:
     def encoding(self) -> Encoding:
         return _encoding(self)
 
-    def layouts(self, *, adjusted: bool) -> list[Layout | None]:
+    def contrast_sizes(self, *, adjusted: bool) -> list[ContrastSize | None]:
         """One for each of the encoding's columns."""
-        return _layouts(self, adjusted)
+        return _contrast_sizes(self, adjusted)
 
 
 def groups_of(design: Design) -> list[ConditionGroups]:
@@ -301,5 +303,5 @@ def _encoding(groups: ConditionGroups) -> Encoding:
 
 
 @lru_cache(maxsize=8)
-def _layouts(groups: ConditionGroups, adjusted: bool) -> list[Layout | None]:
-    return layouts(groups.encoding.columns, adjusted=adjusted)
+def _contrast_sizes(groups: ConditionGroups, adjusted: bool) -> list[ContrastSize | None]:
+    return contrast_sizes(groups.encoding.columns, adjusted=adjusted)

@@ -1,1 +1,1 @@
-"""The public formats, written out: export columns and hash recipes. None follows a dataclass, so those can change."""
+"""The public formats, written out: export columns, hash recipes and bundle lines. Other types are free to change."""

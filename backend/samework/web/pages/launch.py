@@ -17,10 +17,10 @@ from samework.audits.launching.sources import Draft, load_pairs, prepare
 from samework.audits.library.loading import load_set
 from samework.datasets.starter import starter_pairs
 from samework.design.audit import Design
-from samework.domain.bundle import arrival_of
 from samework.domain.durations import TimePart
 from samework.domain.enums import State
 from samework.domain.errors import InputError
+from samework.domain.formats.bundle import arrival_of
 from samework.domain.library import UPLOADED
 from samework.domain.material import ItemSet, PairSet, Panel
 from samework.domain.metric_info import TextModels

@@ -4,9 +4,9 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from typing import Any
 
-from samework.domain.bundle import ARRIVAL
 from samework.domain.calls import Sampling
 from samework.domain.enums import Condition, Status
+from samework.domain.formats.bundle import ARRIVAL
 from samework.domain.results import Correlation, Exclusion, Group, Noise, TrialCount
 from samework.domain.spec_io import as_yaml
 from samework.frontend.components import Page

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from samework.domain.bundle import arrival_of
 from samework.domain.drift import Confounded, Confounder, Drift, DriftCheck, Occasion, Reuse
+from samework.domain.formats.bundle import arrival_of
 from samework.domain.text import count_of, listed
 from samework.frontend.prose.names import Names, capital, short_names
 from samework.frontend.prose.numbers import percent

@@ -7,8 +7,8 @@ from tempfile import TemporaryDirectory
 from samework.audits.bundles.file import BundleFile, DamagedBundleError, open_bundle
 from samework.audits.bundles.loading import load
 from samework.audits.bundles.writing import libraries, write_bundle
-from samework.domain.bundle import ENDING, Verification, arrival_of
 from samework.domain.enums import AnalysisKind
+from samework.domain.formats.bundle import ENDING, Verification, arrival_of
 from samework.domain.text import count_of, listed
 from samework.store import bundles
 from samework.store.database import Database, open_database

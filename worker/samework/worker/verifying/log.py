@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from samework.domain.bundle import Verification
+from samework.domain.formats.bundle import Verification
 
 _MOST_OF_A_KIND = 10
 

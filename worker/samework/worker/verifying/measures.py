@@ -5,8 +5,8 @@ from dataclasses import replace
 from importlib.util import find_spec
 from math import isclose
 
-from samework.domain.bundle import trial_in_words
 from samework.domain.enums import SCORE, Status
+from samework.domain.formats.bundle import trial_in_words
 from samework.domain.imports import imported_key
 from samework.domain.measures import Measure
 from samework.domain.plan import Plan, TaskPlan

@@ -24,7 +24,7 @@ Hash = Annotated[str, Field(pattern=r"^[0-9a-f]{32}$")]
 Word = Annotated[str, Field(max_length=32)]
 Small = Annotated[int, Field(ge=0, lt=2**31)]
 Number = Annotated[int, Field(ge=1, lt=2**31)]
-Moment = Annotated[AwareDatetime, Field(gt=datetime(1970, 1, 1, tzinfo=UTC), lt=datetime(9000, 1, 1, tzinfo=UTC))]
+Timestamp = Annotated[AwareDatetime, Field(gt=datetime(1970, 1, 1, tzinfo=UTC), lt=datetime(9000, 1, 1, tzinfo=UTC))]
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class Manifest:
     format: int
     version: Word
     libraries: dict[Word, Word]
-    made_at: Moment
+    made_at: Timestamp
     files: dict[str, str]
 
     @property
@@ -56,8 +56,8 @@ class AuditLine:
     verdict: Verdict
     spent: float
     maybe_spent: float
-    created_at: Moment
-    finished_at: Moment
+    created_at: Timestamp
+    finished_at: Timestamp
 
 
 @dataclass(frozen=True)
@@ -112,7 +112,7 @@ class ResponseLine:
     completion_tokens: Small | None
     cached_tokens: Small | None
     model_version: str
-    created_at: Moment
+    created_at: Timestamp
 
 
 @dataclass(frozen=True)
@@ -141,7 +141,7 @@ class TrialLine:
     cached: bool | None
     status: Status
     error: str | None
-    settled_at: Moment
+    settled_at: Timestamp
 
     def __str__(self) -> str:
         return trial_in_words(self.model, self.task, self.condition, self.item, self.variant, self.profile, self.repeat)
@@ -162,7 +162,7 @@ class AnalysisLine:
     methods: dict[str, str]
     verdict: Verdict
     trials: Small
-    created_at: Moment
+    created_at: Timestamp
     number: Number | None
     settings: dict[str, Any] | None
 
