@@ -57,3 +57,10 @@ def test_links_lead_somewhere(page):
         if not target.exists() or (anchor and anchor not in anchors(target)):
             broken.append(f"{path}#{anchor}")
     assert broken == []
+
+
+def test_the_architecture_page_names_paths_that_exist():
+    paths = re.findall(r"`([\w.-]+/[\w./-]*)`", (ROOT / "docs/architecture.md").read_text("utf-8"))
+    roots = [ROOT, *ROOT.glob("*/samework")]
+    assert len(paths) > 50
+    assert [path for path in paths if not any((root / path).exists() for root in roots)] == []
