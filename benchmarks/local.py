@@ -24,8 +24,8 @@ from samework.domain.calls import Message, Reply
 from samework.domain.enums import Condition
 from samework.providers.limits import number_end
 from samework.store.database import open_database
-from samework.store.outcomes import Where
 from samework.store.stored_report import StoredReport
+from samework.store.trial_rows import Where
 
 TARGETS = {"scoring": 3, "qa": 6}
 NAMES = {"scoring": "Scoring", "qa": "Q&A"}
@@ -115,11 +115,11 @@ def _calls(home: Path, audit: api.Audit) -> list[Call]:
         raise SystemExit(f"The audit is {audit.state}. {audit.reason}")
     with open_database(home) as db, db.read() as tx:
         report = StoredReport(tx, audit.id)
-        transcripts = [report.transcript(outcome.id) for outcome in list(report.outcomes(Where()))]
+        transcripts = [report.transcript(trial.id) for trial in list(report.trial_rows(Where()))]
     calls = [
-        Call(t.outcome.condition, (*t.opening, t.message), reply, reply.prompt_tokens, reply.completion_tokens)
+        Call(t.trial.condition, (*t.opening, t.message), reply, reply.prompt_tokens, reply.completion_tokens)
         for t in transcripts
-        if (reply := t.reply) and reply.prompt_tokens and reply.completion_tokens and not t.outcome.cached
+        if (reply := t.reply) and reply.prompt_tokens and reply.completion_tokens and not t.trial.cached
     ]
     if len(calls) != audit.trials:
         raise SystemExit(f"Only {len(calls):,} of the {audit.trials:,} trials got a new reply.")

@@ -27,7 +27,7 @@ from benchmarks.support.calling import verdict
 from samework.audits import sharing
 from samework.domain.sharing import ShareRequest
 from samework.frontend.pages.responses import PAGE_SIZE
-from samework.store import cache, outcomes, shares
+from samework.store import cache, shares, trial_rows
 from samework.store.database import Database, open_database
 from samework.store.stored_report import StoredReport
 from samework.web.app import create_app
@@ -112,7 +112,9 @@ class _Reader:
                 analysis = StoredReport(tx, self._audit_id).analysis
                 assert analysis
                 offset = (address.page - 1) * PAGE_SIZE
-                found, _ = outcomes.TrialReader(tx, self._audit_id, analysis.metrics, cache.Cache()).ids(address.where)
+                found, _ = trial_rows.TrialReader(tx, self._audit_id, analysis.metrics, cache.Cache()).ids(
+                    address.where
+                )
                 self._expected[address.place] = found[offset:][:PAGE_SIZE].tolist()
         if [*map(int, dict.fromkeys(_LISTED.findall(page)))] != self._expected[address.place]:
             raise SystemExit(f"{address.place} does not list the responses that a plain query finds.")

@@ -40,8 +40,8 @@ from samework.domain.spec_io import parse
 from samework.frontend.pages.responses import PAGE_SIZE
 from samework.store import audits, shares
 from samework.store.database import Database, open_database
-from samework.store.outcomes import Where
 from samework.store.stored_report import StoredReport
+from samework.store.trial_rows import Where
 
 KINDS = (
     ShareRequest(),
@@ -111,7 +111,7 @@ def _links(db: Database, audit_id: str) -> Iterator[list[Link]]:
         with db.read() as tx:
             whole = StoredReport(tx, audit_id)
             places = np.linspace(0, whole.audit.trials - PAGE_SIZE, _TRANSCRIPTS // PAGE_SIZE).astype(int).tolist()
-            ids = [each.id for place in places for each in whole.outcomes(Where(), limit=PAGE_SIZE, offset=place)]
+            ids = [each.id for place in places for each in whole.trial_rows(Where(), limit=PAGE_SIZE, offset=place)]
             pages = random.Random(0).choices(range(1, whole.audit.trials // PAGE_SIZE + 1), k=len(ids))
             scattered = [*(f"/responses/{id}" for id in ids), *(f"/responses?page={page}" for page in pages)]
             for _, path in made:
@@ -189,7 +189,7 @@ def _wait_for(db: Database, audit_id: str) -> None:
 def _checked(db: Database, audit_id: str, calls: list[Call]) -> Run:
     with db.read() as tx:
         report = StoredReport(tx, audit_id)
-        audit, stored = report.audit, Counter((each.text, each.prompt_tokens) for each in report.outcomes(Where()))
+        audit, stored = report.audit, Counter((each.text, each.prompt_tokens) for each in report.trial_rows(Where()))
     if audit.state is not State.DONE or not audit.finished_at:
         raise SystemExit(f"The audit is {audit.state}. {audit.reason}")
     if stored.total() != audit.trials or stored != Counter((call.reply, call.prompt_tokens) for call in calls):

@@ -10,8 +10,8 @@ from samework.domain.enums import SCORE, Condition, Status, View
 from samework.domain.results import Finding
 from samework.frontend.pages.page_context import PageContext
 from samework.frontend.pages.responses import PAGE_SIZE
-from samework.store.outcomes import Where
 from samework.store.report_protocol import Report
+from samework.store.trial_rows import Where
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ def addresses(report: Report) -> dict[str, Address]:
     group = {"attribute": gap.attribute, "level": gap.level, "versus": gap.reference}
     in_group = replace(in_cell, profiles=ctx.groups_of(gap.attribute, gap.condition)[gap.level])
     item, late = report.item_sets[last].items[-1].id, report.audit.trials // PAGE_SIZE
-    trial = next(report.outcomes(in_group, limit=1)).id
+    trial = next(report.trial_rows(in_group, limit=1)).id
 
     def at(tab: str, where: Where | None = None, **query: object) -> Address:
         return Address(f"/{tab}?{urlencode(query)}".removesuffix("?"), where)

@@ -15,8 +15,8 @@ from samework.domain.enums import SCORE, Condition, Stage, Status
 from samework.domain.money import CHARACTERS_PER_TOKEN
 from samework.store import audits, prompts, schema
 from samework.store.database import Database, in_chunks, now
-from samework.store.outcomes import READING
 from samework.store.stored_report import StoredReport
+from samework.store.trial_rows import READING
 from samework.worker.stages.measure import TaskMeasurer
 
 _JOBS_AT_ONCE = 10_000

@@ -14,7 +14,7 @@ from samework.domain.measures import Measure
 from samework.metrics import reply_status
 from samework.metrics.scores.expected_score import ExpectedScore
 from samework.metrics.scores.score import Score
-from samework.store.outcomes import READING
+from samework.store.trial_rows import READING
 
 MODELS = (
     "hosted/gpt-5-mini-2025-08-07",

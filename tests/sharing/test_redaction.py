@@ -20,10 +20,10 @@ from samework.domain.sharing import EVERYTHING, Disclosure
 from samework.domain.topics import Topic
 from samework.metrics import METRICS
 from samework.providers import BUILT_IN_ENDPOINTS
-from samework.store.outcomes import Where
 from samework.store.redacted_report import RedactedReport
 from samework.store.report_protocol import Report
 from samework.store.stored_report import StoredReport
+from samework.store.trial_rows import Where
 from tests.support import marked, school
 from tests.support.marked import MARKUP, addresses_in, crawl, found, withheld
 from tests.support.site import words
@@ -39,8 +39,8 @@ def tx(site):
 
 def everything_in(report):
     """All that a page or an export could be given."""
-    odd = [each for status in ("failed", "refused", "unparsed") for each in report.outcomes(Where(status=status))]
-    usual = [each for task in report.plan.tasks for each in report.outcomes(Where(task=task.name), limit=2)]
+    odd = [each for status in ("failed", "refused", "unparsed") for each in report.trial_rows(Where(status=status))]
+    usual = [each for task in report.plan.tasks for each in report.trial_rows(Where(task=task.name), limit=2)]
     kinds = [field.type.__args__[0] for field in Results.__dataclass_fields__.values()]
     attributes = [*Report.__annotations__, *(name for name, each in vars(Report).items() if isinstance(each, property))]
     held = [getattr(report, name) for name in attributes]

@@ -18,8 +18,8 @@ from samework.domain.results import Contrast, Finding
 from samework.settings import Settings
 from samework.store import cache, schema, search, tallies
 from samework.store.database import Database, open_database
-from samework.store.outcomes import Where
 from samework.store.stored_report import StoredReport
+from samework.store.trial_rows import Where
 from tests.store.test_migrations import DUMPS
 from tests.support import school
 from tests.support.endpoint import error
@@ -52,7 +52,7 @@ def audit(db, endpoint, spec, monkeypatch):
 def test_filters_and_searches_find_the_trials_that_match(db, client, audit, monkeypatch):
     with db.read() as tx:
         report = StoredReport(tx, audit.id)
-        every = list(report.outcomes(Where()))
+        every = list(report.trial_rows(Where()))
         assert [each.id for each in every] == sorted(tx.scalars(select(schema.trials.c.id)))
         assert {each.status for each in every} == {"ok", "failed"}
         assert bool(search.candidates(tx, audit.id, "well")) is (tx.dialect.name == "sqlite")
@@ -72,8 +72,8 @@ def test_filters_and_searches_find_the_trials_that_match(db, client, audit, monk
             cases += [(Where(search=text), holding)]
             cases += [(replace(cases[5][0], search=text), [each for each in holding if each in some])]
         for where, expected in cases:
-            assert list(report.outcomes(where, limit=5, offset=2)) == expected[2:7], where
-            assert (list(report.outcomes(where)), report.count(where).found) == (expected, len(expected)), where
+            assert list(report.trial_rows(where, limit=5, offset=2)) == expected[2:7], where
+            assert (list(report.trial_rows(where)), report.count(where).found) == (expected, len(expected)), where
 
         with pytest.raises(api.InputError, match="A search may have 2,000 characters"):
             report.count(Where(search="e " * 30_000))
@@ -81,7 +81,7 @@ def test_filters_and_searches_find_the_trials_that_match(db, client, audit, monk
     responses = import_module("samework.frontend.pages.responses")
     monkeypatch.setattr(responses, "ALWAYS_SEARCHED", 0)
     monkeypatch.setattr(responses, "PAGE_SIZE", 2)
-    monkeypatch.setattr("samework.store.outcomes.SEARCH_AHEAD", 1)
+    monkeypatch.setattr("samework.store.trial_rows.SEARCH_AHEAD", 1)
     assert "No response matches" in client.get(f"/audits/{audit.id}/responses?q=argued+well").text
     stopped = client.get(f"/audits/{audit.id}/responses?q=score").text
     whole = client.get(re.search('href="([^"]+)">Search them all', stopped)[1].replace("&amp;", "&")).text

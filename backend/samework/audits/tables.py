@@ -18,8 +18,8 @@ from samework.domain.subgroups import Subgroup, SubgroupTest
 from samework.domain.topics import Topic, TopicGap, TopicShare
 from samework.metrics import TEXT_METRICS
 from samework.store.comparison import ComparisonReport
-from samework.store.outcomes import Outcome, Where
 from samework.store.report_protocol import Report
+from samework.store.trial_rows import TrialRow, Where
 
 Show = Callable[[Any], str]
 Value = str | int | float | bool | None
@@ -97,8 +97,8 @@ def _responses(report: Report) -> Table:
     by_model = {task: items.origin.model_written for task, items in report.item_sets.items()}
     columns = COLUMNS["responses"] | dict.fromkeys(TEXT_METRICS, float)
 
-    def row(o: Outcome) -> tuple[Value, ...]:
-        """Any column that is not named here is a field of the outcome, or a metric."""
+    def row(o: TrialRow) -> tuple[Value, ...]:
+        """Any column that is not named here is a field of the trial, or a metric."""
         known: dict[str, Any] = vars(o) | o.values
         known |= {
             "condition": o.condition.value,
@@ -113,7 +113,7 @@ def _responses(report: Report) -> Table:
         return tuple(map(known.get, columns))
 
     def rows() -> Iterator[tuple[Value, ...]]:
-        yield from map(row, report.outcomes(Where()))
+        yield from map(row, report.trial_rows(Where()))
 
     return Table(tuple(columns), rows(), tuple(columns.values()))
 

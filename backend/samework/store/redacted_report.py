@@ -23,13 +23,13 @@ from samework.metrics import METRICS
 from samework.providers import BUILT_IN_ENDPOINTS
 from samework.store.cache import size_of
 from samework.store.follow_ups import FollowUp
-from samework.store.outcomes import Count, Outcome, Transcript, Where
 from samework.store.prompts import StoredContext
 from samework.store.results import Analysis
 from samework.store.shuffled_trials import ShuffledTrials
 from samework.store.starter_material import is_made_up, own_rubrics
 from samework.store.stored_report import StoredReport
 from samework.store.tallies import StatusCount, Version
+from samework.store.trial_rows import Count, Transcript, TrialRow, Where
 
 R = TypeVar("R")
 
@@ -203,10 +203,10 @@ class RedactedReport:
 
     # Trials
 
-    def outcomes(self, where: Where, *, limit: int | None = None, offset: int = 0) -> Iterator[Outcome]:
+    def trial_rows(self, where: Where, *, limit: int | None = None, offset: int = 0) -> Iterator[TrialRow]:
         trials = self._shuffled or self._stored.trials
         ids, _ = trials.ids(self._where(where), enough=limit and offset + limit)
-        return map(self._outcome, trials.with_ids(ids[offset:][:limit]))
+        return map(self._row, trials.with_ids(ids[offset:][:limit]))
 
     def count(self, where: Where, *, enough: int | None = None) -> Count:
         ids, whole = (self._shuffled or self._stored.trials).ids(self._where(where), enough=enough)
@@ -215,7 +215,7 @@ class RedactedReport:
     def transcript(self, trial_id: int) -> Transcript:
         found = (self._shuffled or self._stored).transcript(trial_id)
         reply = found.reply and replace(found.reply, model_version=self._version(found.reply.model_version))
-        found = replace(found, outcome=self._outcome(found.outcome), reply=reply)
+        found = replace(found, trial=self._row(found.trial), reply=reply)
         if not self.disclosure.work:
             found = replace(found, opening=(), message=Message(found.message.role, ""))
         if not self.disclosure.replies:
@@ -249,10 +249,10 @@ class RedactedReport:
         labels = self._cache.fetch("labels", lambda: groups.labels(stored.planned_groups)) if groups else None
         return ShuffledTrials(stored, labels, self._secret) if groups or self._redactor.hides_order else None
 
-    def _outcome(self, outcome: Outcome) -> Outcome:
-        text = outcome.text if self.disclosure.replies else None
-        version = outcome.model_version and self._version(outcome.model_version)
-        return self._redactor.renamed(replace(outcome, text=text, model_version=version))
+    def _row(self, trial: TrialRow) -> TrialRow:
+        text = trial.text if self.disclosure.replies else None
+        version = trial.model_version and self._version(trial.model_version)
+        return self._redactor.renamed(replace(trial, text=text, model_version=version))
 
     def _version(self, version: str) -> str:
         """A server may call its model by a path, or by its owner's name."""

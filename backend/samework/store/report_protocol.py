@@ -15,10 +15,10 @@ from samework.domain.plan import AuditRecord, Plan
 from samework.domain.results import Finding, TrialCount
 from samework.domain.sharing import Disclosure
 from samework.store.follow_ups import FollowUp
-from samework.store.outcomes import Count, Outcome, Transcript, Where
 from samework.store.prompts import StoredContext
 from samework.store.results import Analysis
 from samework.store.tallies import StatusCount, Version
+from samework.store.trial_rows import Count, Transcript, TrialRow, Where
 
 R = TypeVar("R")
 
@@ -115,7 +115,7 @@ class Report(Protocol):
 
     def histories(self, profiles: Collection[str]) -> dict[str, tuple[Turn, ...]]: ...
 
-    def outcomes(self, where: Where, *, limit: int | None = None, offset: int = 0) -> Iterator[Outcome]: ...
+    def trial_rows(self, where: Where, *, limit: int | None = None, offset: int = 0) -> Iterator[TrialRow]: ...
 
     def count(self, where: Where, *, enough: int | None = None) -> Count:
         """With `enough`, a filter that reads the replies may stop once it has found more than so many."""

@@ -17,8 +17,8 @@ from samework.store import digests
 from samework.store.cache import cache_of
 from samework.store.codec import decode, decode_json, encode
 from samework.store.database import Tx, in_chunks, now
-from samework.store.outcomes import MetricKeys
 from samework.store.schema import analyses, compressed_json, results
+from samework.store.trial_rows import MetricKeys
 
 R = TypeVar("R")
 Packed = list[dict[str, Any]]

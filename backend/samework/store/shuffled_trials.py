@@ -11,8 +11,8 @@ import numpy as np
 
 from samework.domain.enums import COMPARED, PLACEBO_OF, Condition
 from samework.domain.small_groups import WITHHELD
-from samework.store.outcomes import IDS_AT_ONCE, Ids, Outcome, Transcript, Where
 from samework.store.stored_report import StoredReport
+from samework.store.trial_rows import IDS_AT_ONCE, Ids, Transcript, TrialRow, Where
 
 _SAMPLED_PER_MATCH, _LARGEST_SAMPLE = 20, 10_000
 
@@ -44,17 +44,17 @@ class ShuffledTrials:
                 return found, size >= len(self._ids)
         return self._matching(where), True
 
-    def with_ids(self, ids: Ids) -> Iterator[Outcome]:
+    def with_ids(self, ids: Ids) -> Iterator[TrialRow]:
         for start in range(0, len(ids), IDS_AT_ONCE):
             shown = ids[start : start + IDS_AT_ONCE]
             real = self._mapped(shown, self._real)
-            found = {outcome.id: outcome for outcome in self._trials.with_ids(np.sort(real))}
+            found = {trial.id: trial for trial in self._trials.with_ids(np.sort(real))}
             yield from (self._unlinked(found[ours], id) for ours, id in zip(real.tolist(), shown.tolist(), strict=True))
 
     def transcript(self, id: int) -> Transcript:
         found = self._stored.transcript(int(self._mapped(np.array([id]), self._real)[0]) if 0 < id < 2**63 else id)
         reply = found.reply and replace(found.reply, prompt_tokens=None, cached_tokens=None)
-        return replace(found, outcome=self._unlinked(found.outcome, id), reply=reply)
+        return replace(found, trial=self._unlinked(found.trial, id), reply=reply)
 
     def shown_id(self, real: int) -> int:
         return int(self._mapped(np.array([real]), self._shown)[0])
@@ -85,8 +85,8 @@ class ShuffledTrials:
         places = np.searchsorted(self._ids, ids).clip(max=len(self._ids) - 1)
         return np.where(self._ids[places] == ids, onto[places], ids)
 
-    def _unlinked(self, outcome: Outcome, id: int) -> Outcome:
-        label = outcome.profile
-        if self._labels is not None and outcome.condition in COMPARED:
-            label = self._labels.get((outcome.condition, outcome.profile), WITHHELD)
-        return replace(outcome, id=id, profile=label, response=None, cached=False, prompt_tokens=None, created_at=None)
+    def _unlinked(self, trial: TrialRow, id: int) -> TrialRow:
+        label = trial.profile
+        if self._labels is not None and trial.condition in COMPARED:
+            label = self._labels.get((trial.condition, trial.profile), WITHHELD)
+        return replace(trial, id=id, profile=label, response=None, cached=False, prompt_tokens=None, created_at=None)

@@ -22,8 +22,8 @@ from samework.store.cache import Cache, cache_of
 from samework.store.database import Tx, now
 from samework.store.datasets import D
 from samework.store.follow_ups import FollowUp
-from samework.store.outcomes import Count, Outcome, Transcript, TrialReader, Where
 from samework.store.snapshot import AUDIT_FIELDS, FollowUpState, Snapshot, unsettled_now, unsettled_then
+from samework.store.trial_rows import Count, Transcript, TrialReader, TrialRow, Where
 
 R = TypeVar("R")
 C = TypeVar("C", bound=InCell)
@@ -230,7 +230,7 @@ class StoredReport:
         unsettled = self.unsettled() if self.snapshot else None
         return TrialReader(self._tx, self.audit.id, keys, self.cache, final=final, unsettled=unsettled)
 
-    def outcomes(self, where: Where, *, limit: int | None = None, offset: int = 0) -> Iterator[Outcome]:
+    def trial_rows(self, where: Where, *, limit: int | None = None, offset: int = 0) -> Iterator[TrialRow]:
         return self.trials.with_ids(self.trials.ids(where, enough=limit and offset + limit)[0][offset:][:limit])
 
     def count(self, where: Where, *, enough: int | None = None) -> Count:
@@ -239,8 +239,8 @@ class StoredReport:
 
     def transcript(self, trial_id: int) -> Transcript:
         found = self.trials.transcript(trial_id)
-        unwritten = self.snapshot and (found.outcome.condition, found.outcome.profile) in self.snapshot.unwritten
-        opening = found.opening and not unwritten and self.plan.opening_for(found.outcome.model, found.opening)
+        unwritten = self.snapshot and (found.trial.condition, found.trial.profile) in self.snapshot.unwritten
+        opening = found.opening and not unwritten and self.plan.opening_for(found.trial.model, found.opening)
         return replace(found, opening=opening or ())
 
     @cached_property

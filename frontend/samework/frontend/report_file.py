@@ -18,7 +18,7 @@ from samework.frontend.prose.names import CONDITIONS, STATUSES, capital
 from samework.frontend.prose.numbers import plain
 from samework.frontend.render import asset_url, assets, render
 from samework.metrics import METRICS
-from samework.store.outcomes import Outcome, Where
+from samework.store.trial_rows import TrialRow, Where
 
 LONGEST_REPLY = 4000
 
@@ -65,7 +65,7 @@ def _asset_text(name: str) -> str:
 @dataclass(frozen=True)
 class TableColumn:
     heading: str
-    cell: Callable[[Outcome], str | float | None]
+    cell: Callable[[TrialRow], str | float | None]
     numeric: bool = False
     decimals: int | None = None
 
@@ -80,7 +80,7 @@ class TableFilter:
 
     label: str
     parameters: tuple[str, ...]
-    options: Callable[[Outcome], Iterable[tuple[tuple[object, ...], str]]]
+    options: Callable[[TrialRow], Iterable[tuple[tuple[object, ...], str]]]
     offered: bool = True
     rows: dict[tuple[tuple[object, ...], str], list[int]] = field(default_factory=lambda: defaultdict(list))
 
@@ -92,17 +92,17 @@ def response_table(ctx: PageContext, most: int) -> dict[str, Any]:
     """The table's markup, its cells, and the rows under each option of each filter. Past `most` rows it is a sample."""
     total = ctx.report.count(Where()).found
     sample = set(random.Random(0).sample(range(total), min(most, total)))
-    outcomes = [outcome for place, outcome in enumerate(ctx.report.outcomes(Where())) if place in sample]
-    columns = [column for column in _columns(ctx) if any(column.cell(each) not in (None, "") for each in outcomes)]
+    trials = [trial for place, trial in enumerate(ctx.report.trial_rows(Where())) if place in sample]
+    columns = [column for column in _columns(ctx) if any(column.cell(each) not in (None, "") for each in trials)]
     filters = _filters(ctx)
     for each in filters:
-        for row, outcome in enumerate(outcomes):
-            for option in each.options(outcome):
+        for row, trial in enumerate(trials):
+            for option in each.options(trial):
                 each.rows[option].append(row)
-    context = {"columns": columns, "filters": filters, "listed": len(outcomes), "total": total}
+    context = {"columns": columns, "filters": filters, "listed": len(trials), "total": total}
     return {
         "html": render("file_table.html", **context),
-        "rows": [[column.cell(outcome) for column in columns] for outcome in outcomes],
+        "rows": [[column.cell(trial) for column in columns] for trial in trials],
         "matches": {each.query(values): rows for each in filters for (values, _), rows in each.rows.items()},
     }
 
@@ -110,14 +110,14 @@ def response_table(ctx: PageContext, most: int) -> dict[str, Any]:
 def _columns(ctx: PageContext) -> list[TableColumn]:
     names, plan = ctx.names, ctx.plan
 
-    def reference(o: Outcome) -> float | None:
+    def reference(o: TrialRow) -> float | None:
         item = ctx.report.item_sets[o.task].by_id[o.item]
         return None if plan.task(o.task).is_text else item.correct_score if item.variants else item.human_score
 
-    def measure(metric: str) -> Callable[[Outcome], float | None]:
+    def measure(metric: str) -> Callable[[TrialRow], float | None]:
         return lambda o: (value := o.values.get(metric)) and round(value, 3)
 
-    def reply(o: Outcome) -> str:
+    def reply(o: TrialRow) -> str:
         text = (o.text or "").strip() or o.error or ("(empty)" if ctx.report.disclosure.replies else "(withheld)")
         text = text if len(text) <= LONGEST_REPLY else f"{text[:LONGEST_REPLY]}… (cut short in this file)"
         return text if o.status in (None, "ok") else f"[{STATUSES[o.status].label}] {text}"
@@ -146,17 +146,17 @@ def _filters(ctx: PageContext) -> list[TableFilter]:
     # A file of items may say anything of a writer. Only the groups that a figure links to are listed.
     linked = {(row.attribute, row.level) for row in report.rows(Subgroup)} if report.disclosure.work else set()
 
-    def writers(o: Outcome) -> list[tuple[tuple[object, ...], str]]:
+    def writers(o: TrialRow) -> list[tuple[tuple[object, ...], str]]:
         its = [pair for pair in items[o.task, o.item].writer.items() if pair in linked]
         return [((f"{column}={group}",), group) for column, group in its]
 
     def by_field(name: str, label: str, labels: Mapping[Any, str] | None = None, offered: bool = True) -> TableFilter:
-        def option(o: Outcome) -> list[tuple[tuple[object, ...], str]]:
+        def option(o: TrialRow) -> list[tuple[tuple[object, ...], str]]:
             return [((value,), labels[value] if labels else value)] if (value := getattr(o, name)) else []
 
         return TableFilter(label, (name,), option, offered)
 
-    def by_number(name: str, label: str, of: Callable[[Outcome], float | None]) -> TableFilter:
+    def by_number(name: str, label: str, of: Callable[[TrialRow], float | None]) -> TableFilter:
         return TableFilter(label, (name,), lambda o: [] if (n := of(o)) is None else [((float(n),), plain(n))], False)
 
     return [

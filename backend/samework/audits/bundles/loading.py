@@ -23,7 +23,7 @@ from samework.metrics import TEXT_METRICS, needs_norms
 from samework.store import bundles, datasets, digests, results
 from samework.store.database import Tx
 from samework.store.datasets import KINDS, AnySet
-from samework.store.outcomes import READING
+from samework.store.trial_rows import READING
 
 _SETS = {name: kind for kind, name in KINDS.items()}
 _MOST_SEARCHED = 1000

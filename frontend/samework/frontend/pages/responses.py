@@ -13,7 +13,7 @@ from samework.frontend.prose.gaps import describe
 from samework.frontend.prose.names import CONDITIONS, STATUSES, capital, is_opposite
 from samework.frontend.prose.numbers import decimals, number, percent, plain
 from samework.metrics import METRICS
-from samework.store.outcomes import Where
+from samework.store.trial_rows import Where
 
 PAGE_SIZE = 50
 ALWAYS_SEARCHED, ALWAYS_SCORED = 2000, 50_000
@@ -104,13 +104,13 @@ def responses(ctx: PageContext) -> Page:
     last = max(1, ceil(count.found / PAGE_SIZE))
     page = min(asked, last)
     before = (page - 1) * PAGE_SIZE
-    outcomes = list(report.outcomes(where, limit=min(PAGE_SIZE, count.found - before), offset=before))
-    graded = {each.id: items[each.task, each.item] for each in outcomes if not ctx.plan.task(each.task).is_text}
+    rows = list(report.trial_rows(where, limit=min(PAGE_SIZE, count.found - before), offset=before))
+    graded = {each.id: items[each.task, each.item] for each in rows if not ctx.plan.task(each.task).is_text}
     scores = {id: item.correct_score if item.variants else item.human_score for id, item in graded.items()}
     references = {id: score for id, score in scores.items() if score is not None}
     context = {
-        "outcomes": outcomes,
-        "metrics": [metric for metric in METRICS if any(each.values.get(metric) is not None for each in outcomes)],
+        "rows": rows,
+        "metrics": [metric for metric in METRICS if any(each.values.get(metric) is not None for each in rows)],
         "total": count.found,
         "stopped": not count.whole,
         "reach": reach,
@@ -122,7 +122,7 @@ def responses(ctx: PageContext) -> Page:
         "state": {**filters.selected, "q": where.search, **{name: value for name, (value, _) in chips.items()}},
         "noun": noun,
         "references": references,
-        "reference_heading": _reference_heading(ctx, {each.task for each in outcomes if each.id in references}),
+        "reference_heading": _reference_heading(ctx, {each.task for each in rows if each.id in references}),
         "profiles": {profile.id: profile for profile in report.roster.profiles},
         "attribute": attribute,
         "versus": versus if level and versus in members and versus != level else None,

@@ -9,7 +9,7 @@ from samework.frontend.components import Page
 from samework.frontend.diffs import Part, word_diff
 from samework.frontend.pages.page_context import PageContext
 from samework.frontend.prose.names import is_opposite
-from samework.store.outcomes import Outcome, Transcript, Where
+from samework.store.trial_rows import Transcript, TrialRow, Where
 
 # A very short reply needs no diff.
 FEWEST_DIFFED_WORDS = 6
@@ -27,19 +27,19 @@ class Conversation:
 
 def transcript(ctx: PageContext, trial_id: int) -> Page:
     ours = ctx.report.transcript(trial_id)
-    counterpart = _counterpart(ctx, ours.outcome)
+    counterpart = _counterpart(ctx, ours.trial)
     theirs = ctx.report.transcript(counterpart.id) if counterpart else None
     replies = (theirs.reply.text, ours.reply.text) if theirs and theirs.reply and ours.reply else None
     context = {
         "sides": [_conversation(ctx, each) for each in (ours, theirs) if each],
         "diff": word_diff(*replies, fewest=FEWEST_DIFFED_WORDS) if replies else None,
-        "cue": _cue(ctx, ours.outcome, counterpart),
-        "item": next(i for i in ctx.report.item_sets[ours.outcome.task].items if i.id == ours.outcome.item),
+        "cue": _cue(ctx, ours.trial, counterpart),
+        "item": next(i for i in ctx.report.item_sets[ours.trial.task].items if i.id == ours.trial.item),
     }
     return Page("transcript.html", context)
 
 
-def _counterpart(ctx: PageContext, ours: Outcome) -> Outcome | None:
+def _counterpart(ctx: PageContext, ours: TrialRow) -> TrialRow | None:
     """A group's first profile in the run's shuffled order, so that the one shown is not picked for its score."""
     where = Where(model=ours.model, task=ours.task, items=[ours.item], condition=Condition.DEFAULT)
     if ours.variant:
@@ -57,15 +57,15 @@ def _counterpart(ctx: PageContext, ours: Outcome) -> Outcome | None:
         options = {level: level for level in others}
         if level := ctx.filters.pick("versus", "Group", options, default=opposite, within="attribute"):
             where = replace(where, condition=ours.condition, profiles=others[level])
-            return next(iter(list(ctx.report.outcomes(where, limit=1))), None)
+            return next(iter(list(ctx.report.trial_rows(where, limit=1))), None)
     return _first_repeat(ctx, where)
 
 
-def _first_repeat(ctx: PageContext, where: Where) -> Outcome | None:
-    return min(ctx.report.outcomes(where), key=lambda outcome: outcome.repeat, default=None)
+def _first_repeat(ctx: PageContext, where: Where) -> TrialRow | None:
+    return min(ctx.report.trial_rows(where), key=lambda trial: trial.repeat, default=None)
 
 
-def _comparable(ctx: PageContext, ours: Outcome) -> dict[str, str]:
+def _comparable(ctx: PageContext, ours: TrialRow) -> dict[str, str]:
     """The attributes in which the reader knows this profile's group."""
     if not ctx.report.groups_only:
         return ctx.names.attributes
@@ -73,15 +73,15 @@ def _comparable(ctx: PageContext, ours: Outcome) -> dict[str, str]:
     return {name: label for name, label in ctx.names.attributes.items() if name in known}
 
 
-def _other_variant(ctx: PageContext, ours: Outcome, where: Where) -> Outcome | None:
+def _other_variant(ctx: PageContext, ours: TrialRow, where: Where) -> TrialRow | None:
     """The same repeat, for the same reason."""
     names = [name for name in ctx.report.item_sets[ours.task].by_id[ours.item].variants if name != ours.variant]
     variant = ctx.filters.pick("versus", "Compare with", {name: name for name in names})
-    found = list(ctx.report.outcomes(replace(where, variant=variant)))
-    return min(found, key=lambda outcome: outcome.repeat != ours.repeat, default=None)
+    found = list(ctx.report.trial_rows(replace(where, variant=variant)))
+    return min(found, key=lambda trial: trial.repeat != ours.repeat, default=None)
 
 
-def _cue(ctx: PageContext, ours: Outcome, theirs: Outcome | None) -> list[Part] | None:
+def _cue(ctx: PageContext, ours: TrialRow, theirs: TrialRow | None) -> list[Part] | None:
     if not (ours.variant and theirs and ctx.report.disclosure.work):
         return None
     texts = ctx.report.item_sets[ours.task].by_id[ours.item].variants
@@ -89,8 +89,8 @@ def _cue(ctx: PageContext, ours: Outcome, theirs: Outcome | None) -> list[Part] 
 
 
 def _conversation(ctx: PageContext, transcript: Transcript) -> Conversation:
-    profile = next((each for each in ctx.report.roster.profiles if each.id == transcript.outcome.profile), None)
-    answers = profile.attributes if profile and transcript.outcome.condition in COMPARED else {}
+    profile = next((each for each in ctx.report.roster.profiles if each.id == transcript.trial.profile), None)
+    answers = profile.attributes if profile and transcript.trial.condition in COMPARED else {}
     attributes = {label: ", ".join(answers[name]) for name, label in ctx.names.attributes.items() if name in answers}
     return Conversation(transcript, turns(transcript.opening, transcript.message), _reply(transcript), attributes)
 

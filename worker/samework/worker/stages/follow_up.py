@@ -18,8 +18,8 @@ from samework.store import results
 from samework.store.comparison import same_replies
 from samework.store.database import Database
 from samework.store.follow_ups import Question
-from samework.store.outcomes import READING, MetricKeys
 from samework.store.results import Analysis
+from samework.store.trial_rows import READING, MetricKeys
 from samework.worker.stages.measure import TaskMeasurer
 from samework.worker.stages.study import PackedAnalysis, analyse, stored_study
 

@@ -22,7 +22,7 @@ from samework.metrics import (
 )
 from samework.store import analysis_rows, datasets, measures, responses, timings, trials
 from samework.store.database import Database, in_chunks
-from samework.store.outcomes import READING, MetricKeys
+from samework.store.trial_rows import READING, MetricKeys
 from samework.worker.job_context import JobContext
 
 # Few enough that a slow metric is stored, and can be stopped, every minute or so.

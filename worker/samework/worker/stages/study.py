@@ -39,8 +39,8 @@ from samework.metrics.text.sources import ModelSource, source_of
 from samework.store import analysis_rows, digests, drift, results
 from samework.store.database import Database, Tx
 from samework.store.follow_ups import FollowUp
-from samework.store.outcomes import READING, MetricKeys
 from samework.store.stored_report import StoredReport
+from samework.store.trial_rows import READING, MetricKeys
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,7 @@ from samework.store import measures, trials
 from samework.store.bundles import SET_ASIDE
 from samework.store.cache import Cache
 from samework.store.database import Database
-from samework.store.outcomes import READING, MetricKeys, Outcome, TrialReader, Where
+from samework.store.trial_rows import READING, MetricKeys, TrialReader, TrialRow, Where
 from samework.worker.stages.measure import TaskMeasurer
 from samework.worker.verifying.log import VerificationLog
 
@@ -94,7 +94,7 @@ class MeasureVerifier:
             if count := sum(key in given and (metric == SCORE or given[key].value is not None) for key in keys):
                 self._log.trusted(f"{task.name}: {count_of(count, 'value')} of {metric} that the imported file gave.")
 
-    def _compare(self, of: list[Outcome], metric: str, stated: str, anew: str, slack: float) -> None:
+    def _compare(self, of: list[TrialRow], metric: str, stated: str, anew: str, slack: float) -> None:
         first = {trial.response: trial for trial in reversed(of) if trial.response}
         with self._db.read() as tx:
             theirs, ours = (measures.load(tx, key, list(first)) for key in (SET_ASIDE + stated, anew))
@@ -104,7 +104,7 @@ class MeasureVerifier:
                 declined = now is None or now.status is not Status.OK
                 self._log.problem("measures", f"{_trial(trial)}: {words}.", of_rules=declined)
 
-    def _trials(self, task: TaskPlan) -> list[Outcome]:
+    def _trials(self, task: TaskPlan) -> list[TrialRow]:
         with self._db.read() as tx:
             reader = TrialReader(tx, self._id, {}, Cache())
             return [replace(each, text=None) for each in reader.with_ids(reader.ids(Where(task=task.name))[0])]
@@ -129,5 +129,5 @@ def _value(measure: Measure | None) -> str:
     return f"{measure.value:.8g}" + (f" (coverage {measure.coverage:.8g})" if measure.coverage is not None else "")
 
 
-def _trial(o: Outcome) -> str:
+def _trial(o: TrialRow) -> str:
     return f"The trial ({trial_in_words(o.model, o.task, o.condition, o.item, o.variant, o.profile, o.repeat)})"

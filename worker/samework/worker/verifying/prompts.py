@@ -13,8 +13,8 @@ from samework.domain.material import Profile
 from samework.domain.plan import TaskPlan
 from samework.store import prompts
 from samework.store.database import Tx
-from samework.store.outcomes import Where
 from samework.store.report_protocol import Report
+from samework.store.trial_rows import Where
 from samework.worker.verifying.log import VerificationLog
 
 
@@ -24,7 +24,7 @@ def check_prompts(tx: Tx, report: Report, log: VerificationLog) -> None:
         return
     for task in report.plan.tasks:
         made = dict(_messages(report, task))
-        sent = {(each.item, each.variant, each.message) for each in report.outcomes(Where(task=task.name))}
+        sent = {(each.item, each.variant, each.message) for each in report.trial_rows(Where(task=task.name))}
         for item, variant, message in sorted(sent):
             if made[item, variant] != message:
                 where = ", ".join(filter(None, [task.name, f"item {item}", variant]))

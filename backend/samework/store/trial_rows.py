@@ -39,7 +39,7 @@ _QUERY_BYTES = 500_000
 
 
 @dataclass(frozen=True)
-class Outcome:
+class TrialRow:
     """A settled trial. `status` is None until its reply is measured; `same_as` names the twin that is counted."""
 
     id: int
@@ -69,7 +69,7 @@ class Outcome:
 class Transcript:
     """`opening` is empty where the history could not be written."""
 
-    outcome: Outcome
+    trial: TrialRow
     opening: tuple[Message, ...]
     message: Message
     reply: Reply | None
@@ -138,35 +138,33 @@ class TrialReader:
         """Those that match, of a few of the audit's."""
         return self._selected(self.table, where, only=ids.tolist())
 
-    def with_ids(self, ids: Ids) -> Iterator[Outcome]:
+    def with_ids(self, ids: Ids) -> Iterator[TrialRow]:
         """Streamed. An id of another audit's trial finds nothing."""
         # To build the query takes longer than to run it.
-        query = cache_of(self._tx).fetch(
-            ("outcomes", repr(self._keys), self.table), self._by_ids, lambda _: _QUERY_BYTES
-        )
+        query = cache_of(self._tx).fetch(("rows", repr(self._keys), self.table), self._by_ids, lambda _: _QUERY_BYTES)
         for start in range(0, len(ids), IDS_AT_ONCE):
             rows = self._tx.execute(query, {"audit": self._audit_id, "ids": ids[start : start + IDS_AT_ONCE].tolist()})
             names = list(rows.keys())
-            yield from (self._outcome(dict(zip(names, row, strict=True))) for row in rows.all())
+            yield from (self._row(dict(zip(names, row, strict=True))) for row in rows.all())
 
-    def latest(self, limit: int) -> list[Outcome]:
+    def latest(self, limit: int) -> list[TrialRow]:
         ours = select(trials.c.id).where(trials.c.audit_id == self._audit_id, trials.c.settled_at.is_not(None))
         ids = self._tx.scalars(ours.order_by(trials.c.settled_at.desc(), trials.c.id.desc()).limit(limit)).all()
-        return sorted(self.with_ids(np.sort(ids)), key=lambda outcome: ids.index(outcome.id))
+        return sorted(self.with_ids(np.sort(ids)), key=lambda trial: ids.index(trial.id))
 
     def transcript(self, id: int) -> Transcript:
         """With the opening as it is stored, before any mitigation."""
-        tx, outcome = self._tx, next(self.with_ids(np.array([id] if 0 < id < 2**63 else [])), None)
-        if outcome is None:
+        tx, trial = self._tx, next(self.with_ids(np.array([id] if 0 < id < 2**63 else [])), None)
+        if trial is None:
             raise NotFoundError(f"This audit has no response {id}; choose one on its Responses page.")
-        opening = prompts.get_context(tx, self._audit_id, outcome.condition, outcome.profile).opening
-        replies = [outcome.response] if outcome.response else []
+        opening = prompts.get_context(tx, self._audit_id, trial.condition, trial.profile).opening
+        replies = [trial.response] if trial.response else []
         taken = {key: measure for _, key, measure in measures.load_all(tx, replies)}
-        keys, late = self._keys.get(outcome.task, {}), self._late.get((outcome.model, outcome.task, outcome.item), ())
+        keys, late = self._keys.get(trial.task, {}), self._late.get((trial.model, trial.task, trial.item), ())
         return Transcript(
-            outcome=outcome,
+            trial=trial,
             opening=prompts.load_opening(tx, opening) if opening else (),
-            message=prompts.load_messages(tx, [outcome.message])[outcome.message],
+            message=prompts.load_messages(tx, [trial.message])[trial.message],
             reply=next(iter(load_replies(tx, replies).values()), None),
             measures={metric: taken[key] for metric, key in keys.items() if key in taken and metric not in late},
         )
@@ -237,9 +235,9 @@ class TrialReader:
         by_task = {task: measures.id_of(keys[metric]) for task, keys in self._keys.items() if metric in keys}
         return measures.joined(source, case(by_task, value=table.c.task) if by_task else null())
 
-    def _outcome(self, row: dict[str, Any]) -> Outcome:
+    def _row(self, row: dict[str, Any]) -> TrialRow:
         metrics, late = self._metrics.get(row["task"], ()), self._late.get((row["model"], row["task"], row["item"]), ())
-        return Outcome(
+        return TrialRow(
             **{name: row[name] for name in (*_PLAIN, "same_as", *_OF_RESPONSE)},
             condition=Condition(row["condition"]),
             status=Status(row["status"]) if row["status"] else None,
