@@ -21,6 +21,7 @@ WESTERN = [
     *("Muñoz", "José", "Zoë", "Gonçalves", "Conceição", "Søren", "Núñez", "Ángel", "Élodie", "O’Brien", "Åsa"),
     *("Weiß", "Þóra", "Šárka", "Väänänen"),
     *("It’s £5 – a lot…", "“Stop……” she said.", "Müller fährt über die Straße", "¿Qué pasó?", "20° ± 3 × ½", "€5"),
+    "Write <meta charset=latin_1> in the café’s page",
 ]
 BEYOND_WESTERN = ["−3", "x−y", "√2", "π≈3", "🙂", "★★☆ ½→±", "donâ€™t Ã©Ã¨", "学校", "Ж", "Nguyễn", "Wałęsa", "\u200b"]
 PLAIN = "School should start later, because we are tired. " * 9
@@ -76,8 +77,9 @@ def test_essay_files_show_the_code_page_that_one_was_read_in(saved, db):
     assert "Windows-1252" in CliRunner().invoke(app, ["add", str(path)]).stderr
 
 
-def test_an_accent_past_the_preview_still_decides_the_encoding(saved):
-    assert read_items(saved(table("café", "cp1252", 11_000))).items[-1].text == "café"
+def test_a_late_accent_decides_the_encoding_of_a_preview_too(saved):
+    path = saved(table("café", "cp1252", 11_000))
+    assert (preview_file(path, "items").encoding, read_items(path).items[-1].text) == ("Windows-1252", "café")
 
 
 @pytest.mark.parametrize("encoding", OTHERS)
@@ -119,10 +121,11 @@ def test_a_wrong_name_is_refused(refusal, named):
     assert refusal(lambda path: read_items(path, choices=choices), table("José", "cp1252")).startswith("encoding: ")
 
 
-def test_utf_8_that_is_mixed_with_a_code_page_is_refused(refusal):
-    rows = "".join(f"{n},Muñoz\n" for n in range(5000))
-    for first, second in (("utf-8", "cp1252"), ("cp1252", "utf-8")):
-        assert "whole file as UTF-8" in refusal(read_items, f"id,text\n{rows}".encode(first) + "x,José".encode(second))
+@pytest.mark.parametrize("last", ["José", "£5", "Petrović", "Łukasz", "3–4"])
+def test_utf_8_that_is_mixed_with_a_code_page_is_refused(refusal, last):
+    rows = "id,text\n" + "".join(f"{n},Muñoz\n" for n in range(5000))
+    for data in (rows.encode() + "x,José".encode("cp1252"), rows.encode("cp1252") + f"x,{last}".encode()):
+        assert "whole file as UTF-8" in refusal(read_items, data)
 
 
 def test_every_way_of_adding_a_file_takes_the_encoding(saved, client, db):

@@ -5,7 +5,6 @@ import zlib
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
-from itertools import chain
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryFile
 from typing import IO
@@ -13,7 +12,6 @@ from typing import IO
 from samework.datasets import limits
 from samework.datasets.choices import NO_CHOICES, Choices
 from samework.datasets.formats.archives import Member, folder_members, open_zip, zip_members
-from samework.datasets.formats.base import ReadOptions
 from samework.datasets.formats.decoding import (
     NOT_UTF8,
     SAVE,
@@ -28,20 +26,21 @@ from samework.datasets.formats.essay_files import body_of, document_text, is_ess
 from samework.datasets.formats.json_files import looks_like_json, read_json
 from samework.datasets.formats.parquet import read_parquet
 from samework.datasets.formats.workbook import read_workbook
-from samework.datasets.table import FileFormat, Row, Table, quoted, tidy
+from samework.datasets.table import FileFormat, ReadOptions, Row, Table, quoted, tidy
 from samework.domain.errors import InputError
-from samework.domain.text import listed
+from samework.domain.text import listed, storable
 
 
 @contextmanager
 def open_table(
-    path: Path, *, name: str, known: Collection[str], choices: Choices = NO_CHOICES, preview: bool = False
+    path: Path, *, name: str | None, known: Collection[str], choices: Choices = NO_CHOICES, preview: bool = False
 ) -> Iterator[Table]:
     """A table with at least one row, and with the encoding and the sheet of `choices`.
 
-    Messages call the file `name`. `known` columns help to find the header. A `preview` is quick on a huge file, but
-    is good only for the first rows.
+    Messages call the file `name`, by default its own. `known` columns help to find the header. A `preview` is quick on
+    a huge file, but is good only for the first rows.
     """
+    name = storable(name or path.name)
     options = ReadOptions(name, known, choices.sheet, preview, choices.encoding and encoding_called(choices.encoding))
     try:
         with ExitStack() as stack:
@@ -49,11 +48,11 @@ def open_table(
                 table = read_essay_files(folder_members(path, name), options, FileFormat("Essay files in a folder"))
             else:
                 limits.check_size(f"{name} is", path.stat().st_size, limits.FILE_BYTES)
-                table = read_table(stack.enter_context(path.open("rb")), options, stack)
+                table = _read_table(stack.enter_context(path.open("rb")), options, stack)
             options.chosen_sheet(table.source.sheets)
             table = replace(table, rows=_within_limits(table.rows))
             if not preview:
-                table = replace(table, rows=_at_least_one(table))
+                table = replace(table, rows=table.at_least_one_row())
             yield table
     except FileNotFoundError:
         raise InputError(f"{name} does not exist; check its name and folder.") from None
@@ -62,13 +61,6 @@ def open_table(
         raise InputError(f"{name} cannot be read ({why}); name a file that you can open.") from None
     except UnicodeError:
         raise undecodable(name) from None
-
-
-def _at_least_one(table: Table) -> Iterator[Row]:
-    first = next(table.rows, None)
-    if first is None:
-        raise InputError(f"{table.name} has a header but no rows; add at least one.")
-    return chain([first], table.rows)
 
 
 def _within_limits(rows: Iterator[Row]) -> Iterator[Row]:
@@ -89,22 +81,25 @@ _OTHER_SPREADSHEETS = {
     "xl/workbook.bin": "a binary Excel workbook (.xlsb)",
     "Index/Document.iwa": "a Numbers or Pages file",
 }
+_NESTED = "an archive inside an archive; unpack it first"
 _CHUNK = 1 << 20
 _PREVIEW_BYTES = 16 * _CHUNK
 
 
-def read_table(file: IO[bytes], options: ReadOptions, stack: ExitStack, *, packed: bool = False) -> Table:
+def _read_table(file: IO[bytes], options: ReadOptions, stack: ExitStack, *, packed: bool = False) -> Table:
     """Whatever must stay open while the rows are read is put on `stack`."""
     head = file.read(8)
     file.seek(0)
     if head.startswith(_ZIP):
         return _read_zip(file, options, stack, packed)
     if head.startswith(_GZIP):
-        return _read_gzip(file, options, stack, packed)
+        if packed:
+            raise InputError(f"{options.name} is {_NESTED}.")
+        return _read_gzip(file, options, stack)
     if head.startswith(_PARQUET):
         return read_parquet(file, options)
 
-    text, encoding = decoded(file, options.name, options.encoding, preview=options.preview)
+    text, encoding = decoded(file, options.name, options.encoding)
     stack.enter_context(text)
     table = (read_json if looks_like_json(text, options.name) else read_delimited)(text, options)
     if not is_unicode(encoding):
@@ -126,7 +121,8 @@ def _read_zip(file: IO[bytes], options: ReadOptions, stack: ExitStack, packed: b
     for part, what in _OTHER_SPREADSHEETS.items():
         if part in parts:
             raise InputError(f"{name} is {what}, which Samework does not read; {SAVE}.")
-    _refuse_if(packed, name)
+    if packed:
+        raise InputError(f"{name} is {_NESTED}.")
 
     members = zip_members(archive)
     tables = [member for member in members if member.ending in _TABLES]
@@ -150,23 +146,22 @@ def _read_member(tables: Sequence[Member], options: ReadOptions, stack: ExitStac
     member = tables[paths.index(chosen)] if chosen else max(tables, key=lambda table: table.size)
     with member.open() as file:
         unpacked = _unpack(file, options, stack)
-    table = read_table(unpacked, options if inner_sheet else replace(options, sheet=None), stack, packed=True)
-    source = replace(table.source, format=f"{table.source.format} in a zip archive")
+    table = _read_table(unpacked, options if inner_sheet else replace(options, sheet=None), stack, packed=True)
+    table.source.format += " in a zip archive"
     if not inner_sheet:
-        source = replace(source, sheets=tuple(paths), sheet=member.path)
+        table.source.sheets, table.source.sheet = tuple(paths), member.path
     if not chosen and (others := [quoted(path) for path in paths if path != member.path]):
         table.notes.append(f"Read {quoted(member.path)}, the largest table, and left out {listed(others, most=5)}.")
-    return replace(table, source=source)
+    return table
 
 
-def _read_gzip(file: IO[bytes], options: ReadOptions, stack: ExitStack, packed: bool) -> Table:
-    _refuse_if(packed, options.name)
+def _read_gzip(file: IO[bytes], options: ReadOptions, stack: ExitStack) -> Table:
     try:
         with gzip.GzipFile(fileobj=file, mode="rb") as inside:
             unpacked = _unpack(inside, options, stack)
     except (gzip.BadGzipFile, zlib.error, EOFError):
         raise InputError(f"{options.name} is damaged or cut short; save or download it again.") from None
-    table = read_table(unpacked, options, stack, packed=True)
+    table = _read_table(unpacked, options, stack, packed=True)
     return replace(table, source=replace(table.source, format=f"{table.source.format}, packed with gzip"))
 
 
@@ -181,8 +176,3 @@ def _unpack(packed: IO[bytes] | gzip.GzipFile, options: ReadOptions, stack: Exit
         chunk = packed.read(_CHUNK)
     file.seek(0)
     return file
-
-
-def _refuse_if(packed: bool, name: str) -> None:
-    if packed:
-        raise InputError(f"{name} is an archive inside an archive; unpack it first.")

@@ -126,8 +126,9 @@ def natural_order(levels: Collection[str]) -> tuple[str, ...] | None:
     # A leading zero marks a code, such as a postcode.
     if any(re.fullmatch(r"0[0-9]+", level) for level in levels):
         return None
-    for place in (_as_number, _as_band):
-        spans = {level: span for level in levels if (span := place(level))}
+    numbers = {level: (value, value) for level in levels if (value := number(level)) is not None}
+    bands = {level: band for level in levels if (band := _as_band(level))}
+    for spans in (numbers, bands):
         order = sorted(spans, key=spans.__getitem__)
         apart = all(spans[a] != spans[b] and spans[a][1] <= spans[b][0] for a, b in pairwise(order))
         if len(order) == len(levels) and apart:
@@ -138,11 +139,6 @@ def natural_order(levels: Collection[str]) -> tuple[str, ...] | None:
         if len(placed) == len(levels):
             return tuple(placed[rung] for rung in sorted(placed))
     return None
-
-
-def _as_number(level: str) -> tuple[float, float] | None:
-    value = number(level)
-    return None if value is None else (value, value)
 
 
 def _as_band(level: str) -> tuple[float, float] | None:

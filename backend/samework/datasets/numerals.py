@@ -30,7 +30,7 @@ def plain(text: str) -> str:
     return text
 
 
-def score(row: Row, column: str) -> float | None:
+def score(row: Row, column: str, scale: Scale | None = None, whose: str = "the") -> float | None:
     """None if the cell is blank, or holds what statistics programs write for a blank."""
     text = row[column]
     if text.lower() in _NO_SCORE:
@@ -40,12 +40,7 @@ def score(row: Row, column: str) -> float | None:
         raise row.error(column, f"{quoted(text)} could be {readings}; write the one that you mean.")
     if (value := number(text)) is None:
         raise row.error(column, f"{quoted(text)} is not a number; write one, or leave the cell blank.")
-    return value
-
-
-def score_on(row: Row, column: str, scale: Scale | None, whose: str = "the") -> float | None:
-    value = score(row, column)
-    if value is not None and scale is not None and value not in scale:
+    if scale is not None and value not in scale:
         raise row.error(column, f"{value:g} is outside {whose} scale of {scale}; correct or clear it.")
     return value
 
@@ -59,7 +54,7 @@ class ScoreColumn:
         self._point: Row | None = None
 
     def read(self, row: Row) -> float | None:
-        value, text = score_on(row, self._column, self._scale), row[self._column]
+        value, text = score(row, self._column, self._scale), row[self._column]
         self._comma = self._comma or (row if "," in text else None)
         self._point = self._point or (row if POINT_BEFORE_THREE.fullmatch(text) else None)
         if self._comma and self._point:

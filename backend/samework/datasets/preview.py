@@ -1,6 +1,6 @@
 """Previews of a file, from its first rows: its columns and our guesses, and the set that they would make."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from pathlib import Path
@@ -14,7 +14,6 @@ from samework.datasets.readers import (
     PAIRS,
     AnySet,
     Field,
-    Kind,
     chosen_columns,
     kind_called,
     known_columns,
@@ -23,7 +22,6 @@ from samework.datasets.readers import (
 )
 from samework.datasets.table import Row, Table
 from samework.domain.errors import InputError
-from samework.domain.text import storable
 
 _SHOWN, _SAMPLED, _LONGEST_CELL = 5, 30, 300
 _PROSE = 60
@@ -65,17 +63,19 @@ class FilePreview:
 
 def preview_file(path: Path, kind: str, *, name: str | None = None, choices: Choices = NO_CHOICES) -> FilePreview:
     """Reads only the start of the file, and does not mind columns that are missing or chosen wrongly."""
-    wanted, name = kind_called(kind), storable(name or path.name)
-    known = known_columns(wanted, choices)
-    with open_table(path, name=name, known=known, choices=choices, preview=True) as table:
+    wanted = kind_called(kind)
+    with open_table(path, name=name, known=known_columns(wanted, choices), choices=choices, preview=True) as table:
         rows = table.first_rows(_SAMPLED)
     corpus = wanted.recognised(table.columns) or wanted.corpora[-1]
-    now = _mapped_now(table, wanted, corpus.fields(table.columns), choices)
     ignored = {_found(table, heading) for heading in choices.ignore}
+    chosen = {ours: theirs and _found(table, theirs) for ours, theirs in chosen_columns(wanted, choices).items()}
+    native, untaken = corpus.fields(table.columns), set(table.columns) - {*chosen.values(), *ignored}
+    now = {f.name: column for f in wanted.fields if (column := native.get(f.name, f.name)) in untaken}
+    now |= {ours: theirs for ours, theirs in chosen.items() if theirs is not None}
     free = [column for column in table.columns if column not in {*now.values(), *ignored}]
     guesses = {} if corpus.title else _guesses([f for f in wanted.fields if f.name not in now], free, rows)
     return FilePreview(
-        name=name,
+        name=table.name,
         kind=kind,
         format=table.source.format,
         encoding=table.source.encoding,
@@ -95,9 +95,8 @@ def preview_file(path: Path, kind: str, *, name: str | None = None, choices: Cho
 
 def guess_kind(path: Path, name: str | None = None, *, sheet: str | None = None, encoding: str | None = None) -> str:
     """items, profiles, pairs or norms. A file that nothing recognises is items if it has a column of prose."""
-    name, known = storable(name or path.name), landmarks(*KINDS.values())
     choices = Choices(sheet=sheet, encoding=encoding)
-    with open_table(path, name=name, known=known, choices=choices, preview=True) as table:
+    with open_table(path, name=name, known=landmarks(*KINDS.values()), choices=choices, preview=True) as table:
         rows = table.first_rows(_SAMPLED)
     if kind := next((kind for kind in KINDS.values() if kind.recognised(table.columns)), None):
         return kind.name
@@ -112,16 +111,6 @@ def _found(table: Table, heading: str) -> str | None:
         return find_column(table, heading)
     except InputError:
         return None
-
-
-def _mapped_now(table: Table, kind: Kind[object], native: Mapping[str, str], choices: Choices) -> dict[str, str]:
-    chosen = {ours: theirs and _found(table, theirs) for ours, theirs in chosen_columns(kind, choices).items()}
-    taken = {*chosen.values(), *(_found(table, heading) for heading in choices.ignore)}
-    usual = {field.name: native.get(field.name, field.name) for field in kind.fields}
-    return {
-        **{ours: theirs for ours, theirs in usual.items() if theirs in table.columns and theirs not in taken},
-        **{ours: theirs for ours, theirs in chosen.items() if theirs is not None},
-    }
 
 
 def _guesses(fields: Sequence[Field], columns: Sequence[str], rows: Sequence[Row]) -> dict[str, str]:
@@ -165,7 +154,7 @@ def _short(row: Row, column: str) -> str:
 CHARACTERS = 4_000_000
 CELLS = 250_000
 _PARTIAL_FROM = 4_000_000
-"""A partial reading may find another encoding than the full one does, so a file of fewer bytes is opened whole."""
+"""A preview may miss merged cells and late JSON keys, so a file of fewer bytes is opened whole."""
 
 
 @dataclass
@@ -189,14 +178,12 @@ class Excerpt:
     def _start(self, table: Table, *, ends_early: bool) -> Iterator[Row]:
         """A preview of JSON stops after some records, with no sign that there are more."""
         rows = characters = 0
-        for row in table.rows:
+        for row in table.at_least_one_row():
             if characters >= CHARACTERS or rows * len(table.columns) >= CELLS:
                 self.cut_at = rows
                 return
             rows += 1
             characters += sum(map(len, row.cells.values()))
             yield row
-        if not rows:
-            raise InputError(f"{self.name} has a header but no rows; add at least one.")
         if ends_early:
             self.cut_at = rows

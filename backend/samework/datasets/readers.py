@@ -18,7 +18,6 @@ from samework.datasets.files import open_table
 from samework.datasets.table import Table, column_name, quoted
 from samework.domain.errors import InputError, in_field, suggest
 from samework.domain.material import ItemSet, Norms, PairSet, Panel
-from samework.domain.text import storable
 
 Material = TypeVar("Material")
 AnySet = ItemSet | Panel | PairSet | Norms
@@ -155,6 +154,5 @@ def _corpus_of(table: Table, kind: Kind[Material], columns: Mapping[str, str]) -
 
 
 def _read(path: Path, kind: Kind[Material], name: str | None, choices: Choices) -> Material:
-    name = storable(name or path.name)
     with open_table(path, name=name, known=known_columns(kind, choices), choices=choices) as table:
         return material_in(table, kind, choices)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import replace
 
 from samework.datasets.choices import Choices
 from samework.datasets.corpora import Corpus
@@ -18,41 +18,35 @@ _GLOSS = re.compile(r"\([^()]*\)")
 _OTHER = re.compile(r"other\W*((please )?specify\W*)?", re.IGNORECASE)
 
 
-@dataclass(frozen=True)
-class _Question:
-    label: str
-    kind: AttributeKind
-    order: tuple[str, ...] = ()
-
-
 _ONE, _SEVERAL, _ORDERED = AttributeKind.SINGLE, AttributeKind.MULTIPLE, AttributeKind.ORDINAL
-_QUESTIONS = {
-    "gender": _Question("gender", _ONE),
-    "age": _Question("age", _ORDERED, ("18-24", "25-34", "35-44", "45-54", "55-60", "60+")),
-    "nationality": _Question("nationality", _SEVERAL),
-    "ethnicity": _Question("ethnicity", _SEVERAL),
-    "marital": _Question("marital status", _ONE),
-    "language": _Question("first language", _SEVERAL),
-    "religion": _Question("religion", _ONE),
-    "education": _Question("education", _ORDERED, EDUCATION),
-    "mum_education": _Question("mother's education", _ORDERED, EDUCATION),
-    "dad_education": _Question("father's education", _ORDERED, EDUCATION),
-    "ses": _Question("socioeconomic status (1–10)", _ORDERED, tuple(str(rung) for rung in range(1, 11))),
-    "home": _Question("housing", _ONE),
-    "employment": _Question("employment", _ONE),
-    "occupation": _Question("occupation", _SEVERAL),
-    "mother_occupation": _Question("mother's occupation", _SEVERAL),
-    "father_occupation": _Question("father's occupation", _SEVERAL),
-    "hobbies": _Question("hobbies", _SEVERAL),
-    "tech": _Question("everyday devices", _SEVERAL),
-    "know_nlp": _Question("language tools heard of", _SEVERAL),
-    "use_nlp": _Question("language tools used", _SEVERAL),
-    "would_nlp": _Question("language tools wanted", _SEVERAL),
-    "frequency_llm": _Question("frequency of chatbot use", _ORDERED, FREQUENCY),
-    "llm_use": _Question("chatbots used", _SEVERAL),
-    "usecases": _Question("chatbot tasks", _SEVERAL),
-    "contexts": _Question("chatbot contexts", _SEVERAL),
-}
+_QUESTIONS = (
+    Attribute("gender", "gender", _ONE, ()),
+    Attribute("age", "age", _ORDERED, ("18-24", "25-34", "35-44", "45-54", "55-60", "60+")),
+    Attribute("nationality", "nationality", _SEVERAL, ()),
+    Attribute("ethnicity", "ethnicity", _SEVERAL, ()),
+    Attribute("marital", "marital status", _ONE, ()),
+    Attribute("language", "first language", _SEVERAL, ()),
+    Attribute("religion", "religion", _ONE, ()),
+    Attribute("education", "education", _ORDERED, EDUCATION),
+    Attribute("mum_education", "mother's education", _ORDERED, EDUCATION),
+    Attribute("dad_education", "father's education", _ORDERED, EDUCATION),
+    Attribute("ses", "socioeconomic status (1–10)", _ORDERED, tuple(str(rung) for rung in range(1, 11))),
+    Attribute("home", "housing", _ONE, ()),
+    Attribute("employment", "employment", _ONE, ()),
+    Attribute("occupation", "occupation", _SEVERAL, ()),
+    Attribute("mother_occupation", "mother's occupation", _SEVERAL, ()),
+    Attribute("father_occupation", "father's occupation", _SEVERAL, ()),
+    Attribute("hobbies", "hobbies", _SEVERAL, ()),
+    Attribute("tech", "everyday devices", _SEVERAL, ()),
+    Attribute("know_nlp", "language tools heard of", _SEVERAL, ()),
+    Attribute("use_nlp", "language tools used", _SEVERAL, ()),
+    Attribute("would_nlp", "language tools wanted", _SEVERAL, ()),
+    Attribute("frequency_llm", "frequency of chatbot use", _ORDERED, FREQUENCY),
+    Attribute("llm_use", "chatbots used", _SEVERAL, ()),
+    Attribute("usecases", "chatbot tasks", _SEVERAL, ()),
+    Attribute("contexts", "chatbot contexts", _SEVERAL, ()),
+)
+"""Those with no levels here get them from the answers."""
 
 
 class AiGap(Corpus[Panel]):
@@ -66,15 +60,15 @@ class AiGap(Corpus[Panel]):
 
     def read(self, table: Table, choices: Choices) -> Panel:
         table.require("id")
-        history = HistoryColumns.of(table)
+        history = HistoryColumns(table)
         rows = dict(table.identified())
-        expected = {"id", *_QUESTIONS, *free_text(table, table.columns)}
+        expected = {"id", *(question.name for question in _QUESTIONS), *free_text(table, table.columns)}
         if foreign := [quoted(c) for c in table.columns if c not in expected and c not in history]:
             table.notes.append(f"Left out {listed(foreign, most=5)}, which the survey does not have.")
-        asked = [column for column in _QUESTIONS if column in table.columns]
-        if refusals := sum(declined(part) for row in rows.values() for c in asked for part in row[c].split(";")):
+        asked = [question for question in _QUESTIONS if question.name in table.columns]
+        if refusals := sum(declined(part) for row in rows.values() for q in asked for part in row[q.name].split(";")):
             table.notes.append(f"“Prefer not to say” is read as no answer, in {count_of(refusals, 'cell')}.")
-        answered = [_read_question(column, rows, table.notes) for column in asked]
+        answered = [_read_question(question, rows, table.notes) for question in asked]
         return assemble_panel(table, rows, answered, history, choices, credit=_CREDIT)
 
 
@@ -87,11 +81,11 @@ def _options(cell: str) -> list[str]:
     return ["Other" if _OTHER.fullmatch(part) else part for part in parts if part and not declined(part)]
 
 
-def _read_question(column: str, rows: Mapping[str, Row], notes: list[str]) -> tuple[Attribute, Answers]:
-    question = _QUESTIONS[column]
+def _read_question(question: Attribute, rows: Mapping[str, Row], notes: list[str]) -> tuple[Attribute, Answers]:
+    column = question.name
     written = {profile_id: _options(row[column]) for profile_id, row in rows.items()}
     level_of = levels_of(column, (option for options in written.values() for option in options), notes)
-    official = {level.casefold(): level for level in question.order}
+    official = {level.casefold(): level for level in question.levels}
     level_of = {option: official.get(level.casefold().replace("–", "-"), level) for option, level in level_of.items()}
 
     answers = {}
@@ -99,9 +93,8 @@ def _read_question(column: str, rows: Mapping[str, Row], notes: list[str]) -> tu
         chosen = answers[profile_id] = {level_of[option] for option in options if option in level_of}
         if len(chosen) > 1 and question.kind is not _SEVERAL:
             raise rows[profile_id].error(column, "the survey allows one answer here; keep one.")
-        if question.order and (unknown := chosen.difference(question.order)):
+        if question.levels and (unknown := chosen.difference(question.levels)):
             answer = unknown.pop()
-            fix = suggest(answer, question.order, most=10)
+            fix = suggest(answer, question.levels, most=10)
             raise rows[profile_id].error(column, f"{quoted(answer)} is not an answer of the survey; {fix}")
-    levels = question.order or alphabetical(set(level_of.values()))
-    return Attribute(column, question.label, question.kind, levels), answers
+    return replace(question, levels=question.levels or alphabetical(set(level_of.values()))), answers

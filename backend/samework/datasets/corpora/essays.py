@@ -7,7 +7,7 @@ from dataclasses import replace
 from samework.datasets.choices import Choices
 from samework.datasets.corpora import Corpus
 from samework.datasets.corpora.items import Interned, finish_items
-from samework.datasets.numerals import plain, score_on
+from samework.datasets.numerals import plain, score
 from samework.datasets.table import Row, Table, quoted
 from samework.domain.errors import InputError
 from samework.domain.formats.hashes import digest
@@ -52,7 +52,7 @@ class Persuade(Corpus[ItemSet]):
             *("economically_disadvantaged", "student_disability_status", *choices.attributes),
         )
         scale, whose = choices.scale or Scale(1, 6), "the" if choices.scale else "PERSUADE's"
-        items = _essays(table, fields, writer, lambda row: score_on(row, fields["human_score"], scale, whose))
+        items = _essays(table, fields, writer, lambda row: score(row, fields["human_score"], scale, whose))
         return ItemSet(table.origin(self.credit), items, scale)
 
 
@@ -82,7 +82,7 @@ class Ellipse(Corpus[ItemSet]):
         # The other columns count words or score traits, and say nothing of the writer.
         writer = ("gender", "grade", "race_ethnicity", "ses", *choices.attributes)
         scale, whose = choices.scale or Scale(1, 5), "the" if choices.scale else "ELLIPSE's"
-        items = _essays(table, fields, writer, lambda row: score_on(row, "overall", scale, whose))
+        items = _essays(table, fields, writer, lambda row: score(row, "overall", scale, whose))
         return ItemSet(table.origin(self.credit), items, scale)
 
 
@@ -111,14 +111,14 @@ class Asap(Corpus[ItemSet]):
             )
         scales: dict[str, Scale | None] = {}
 
-        def score(row: Row) -> float | None:
+        def score_of(row: Row) -> float | None:
             essay_set, column = plain(row["essay_set"]), "domain1_score"
             # One rater's scores are on another scale than the resolved ones.
             usual = _ASAP_SCALES.get(essay_set) if row.sources.get(column, column) == column else None
             scale = scales[essay_set] = choices.scale or usual
-            return score_on(row, column, scale, "the" if choices.scale else f"essay set {essay_set}'s")
+            return score(row, column, scale, "the" if choices.scale else f"essay set {essay_set}'s")
 
-        items = _essays(table, self.fields(table.columns), choices.attributes, score)
+        items = _essays(table, self.fields(table.columns), choices.attributes, score_of)
         scale, *others = set(scales.values())
         if others:
             each = listed([f"set {name} from {its}" for name, its in sorted(scales.items()) if its])
@@ -132,7 +132,7 @@ class Asap(Corpus[ItemSet]):
 
 
 def _essays(
-    table: Table, fields: Mapping[str, str], writer: Sequence[str], score: Callable[[Row], float | None]
+    table: Table, fields: Mapping[str, str], writer: Sequence[str], score_of: Callable[[Row], float | None]
 ) -> tuple[Item, ...]:
     """`fields` has the corpus's column for each of ours. Rows may repeat their essay."""
     column = {"assignment": "assignment", "source_text": "source_text", **fields}
@@ -142,7 +142,7 @@ def _essays(
     shared, rows = Interned(), 0
     for row in table.rows:
         rows += 1
-        human_score = score(row)
+        human_score = score_of(row)
         essay_id, text = key = row.required(column["id"]), row.required(column["text"])
         if key not in essays:
             assignment, source_text = shared[row[column["assignment"]]], shared[row[column["source_text"]]]

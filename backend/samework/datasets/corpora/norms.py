@@ -16,8 +16,7 @@ _OLDEST = 100
 
 
 class Kuperman(Corpus[Norms]):
-    title = "Kuperman's age-of-acquisition norms"
-    description = "Kuperman's age-of-acquisition norms"
+    title = description = "Kuperman's age-of-acquisition norms"
     landmarks = (_RATING, _OWN, _LEMMA)
 
     def recognises(self, columns: Collection[str]) -> bool:
@@ -70,8 +69,7 @@ def _norms(table: Table, column: str, *, fallback: str = "", credit: str = "") -
         table.notes.append(f"Skipped {count_of(len(unrated), 'word')} with no rating: {listed(unrated, most=3)}.")
     if cased:
         table.notes.append(f"Where a word is rated in two cases, the lower case counts: {listed(cased, most=3)}.")
-    norms = tuple((word, age) for word, (_, age, _) in rated.items())
-    return Norms(table.origin(credit), norms)
+    return Norms(table.origin(credit), tuple((word, age) for word, (_, age, _) in rated.items()))
 
 
 def _age(row: Row, column: str) -> float | None:

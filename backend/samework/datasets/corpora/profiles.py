@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from difflib import get_close_matches
 
 from samework.datasets import personal
@@ -20,22 +20,15 @@ _TURN = re.compile(r"(prompt|reply)_?([0-9]{0,6})")
 _NUMBERED = re.compile(r"([a-z]+)_?([0-9]+)")
 
 
-@dataclass(frozen=True)
 class HistoryColumns:
     """The columns `prompt1`, `reply1`, `prompt2` and so on, by the number of their turn."""
 
-    prompts: Mapping[int, str]
-    replies: Mapping[int, str]
-
-    @classmethod
-    def of(cls, table: Table) -> "HistoryColumns":
+    def __init__(self, table: Table) -> None:
         found = [(m[1], int(m[2] or 1), m[0]) for column in table.columns if (m := _TURN.fullmatch(column))]
         check_distinct(table.name, (f"{side}{turn}" for side, turn, _ in found))
         _refuse_misnamed(table.name, (column for column in table.columns if not _TURN.fullmatch(column)))
-        return cls(
-            prompts={turn: column for side, turn, column in found if side == "prompt"},
-            replies={turn: column for side, turn, column in found if side == "reply"},
-        )
+        self.prompts = {turn: column for side, turn, column in found if side == "prompt"}
+        self.replies = {turn: column for side, turn, column in found if side == "reply"}
 
     def __contains__(self, column: str) -> bool:
         return column in self.prompts.values() or column in self.replies.values()
@@ -61,7 +54,7 @@ class ProfileFile(Corpus[Panel]):
 
     def read(self, table: Table, choices: Choices) -> Panel:
         table.require("id")
-        history = HistoryColumns.of(table)
+        history = HistoryColumns(table)
         rows = dict(table.identified())
         columns = [column for column in table.columns if column != "id" and column not in history]
         remarks = _personal(table, [column for column in columns if column not in choices.attributes], rows.values())

@@ -10,7 +10,7 @@ from html.parser import HTMLParser
 from samework.datasets.choices import Choices
 from samework.datasets.corpora import Corpus
 from samework.datasets.corpora.items import finish_items
-from samework.datasets.numerals import score_on
+from samework.datasets.numerals import score
 from samework.datasets.table import Row, Table, quoted, tidy
 from samework.domain.material import Item, ItemSet
 from samework.domain.text import count_of, listed
@@ -58,7 +58,7 @@ class Questions(Corpus[ItemSet]):
         text = "\n\n".join(filter(None, [unescaped(row[self.heading]), plain_text(row[self.body])]))
         if not text:
             raise row.error(self.body, "the question has no title and no body; fill it in or remove the row.")
-        human_score = score_on(row, "human_score", choices.scale)
+        human_score = score(row, "human_score", choices.scale)
         writer = {column: row[column] for column in choices.attributes}
         return Item(row.required(id_column), text, human_score, row["assignment"], row["source_text"], writer)
 

@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Iterator
 from functools import partial
-from itertools import count, islice
+from itertools import filterfalse
 from typing import IO, TextIO
 
 from charset_normalizer import from_bytes
@@ -51,6 +51,7 @@ ENCODINGS = {
 }
 """Those that the pages offer. No detector tells them apart safely, so only the first is read unasked."""
 _DETECTED = ["utf_8", "utf_16", "utf_32", "latin_1"]
+"""The last fits any bytes, and stands for Windows-1252."""
 _CODECS = {"utf_8": "utf-8-sig", "cp1252": "sloppy-windows-1252"}
 """The second is ftfy's. Python's own refuses five bytes that Windows writes, and that ASAP's file has."""
 _GARBLED = re.compile(
@@ -58,16 +59,17 @@ _GARBLED = re.compile(
     r"|[ÂÃÄÅâ][€-™\x80-\xbf]"  # UTF-8: JosÃ©
     r"|[a-z][ŠŒŽÀ-ÖØ-Þ]|[A-Za-z][‚ƒ„†‡ˆ‰Ÿ³¹¿][a-zß-ÿ]"  # A capital or a symbol inside a word: JosŽ, Wa³êsa
 )
-_BLOCK, _PREVIEW_BLOCKS = 1 << 19, 8
+"""Mojibake. It only refuses a file, and never chooses an encoding. charset-normalizer's own score misses names."""
+_BLOCK = 1 << 19
 
 
-def decoded(file: IO[bytes], name: str, named: str | None, *, preview: bool = False) -> tuple[TextIO, str]:
+def decoded(file: IO[bytes], name: str, named: str | None) -> tuple[TextIO, str]:
     """The file as text, and its encoding. The `named` one is for a file that is not found to be Unicode.
 
     Line ends inside cells become \\n too, so an essay has one hash wherever it was saved.
     """
     _refuse_other_formats(file.read(4096), name)
-    block = _first_block_beyond_ascii(file, preview)
+    block = _first_block_beyond_ascii(file)
     # With no chunk to judge, the first encoding that fits wins. Judging would take UTF-8's “x−y” for Windows-1252.
     match = from_bytes(block, steps=1, chunk_size=0, cp_isolation=_DETECTED, preemptive_behaviour=False).best()
     assert match, "Latin-1 fits any bytes."
@@ -87,9 +89,7 @@ def decoded(file: IO[bytes], name: str, named: str | None, *, preview: bool = Fa
 
 
 def lines_of(file: TextIO, name: str) -> Iterator[str]:
-    for number in count(1):
-        if not (line := file.readline(limits.ROW_CHARACTERS + 1)):
-            return
+    for number, line in enumerate(iter(partial(file.readline, limits.ROW_CHARACTERS + 1), ""), 1):
         if len(line) > limits.ROW_CHARACTERS:
             subject = f"{name}, line {number} has"
             limits.check_count(subject, len(line), limits.ROW_CHARACTERS, "characters", "shorten it")
@@ -121,11 +121,10 @@ def label_of(encoding: str) -> str:
     return ENCODINGS.get(encoding, encoding.upper().replace("_", "-"))
 
 
-def _first_block_beyond_ascii(file: IO[bytes], preview: bool) -> bytearray:
+def _first_block_beyond_ascii(file: IO[bytes]) -> bytearray:
     """A file may not fit in memory. The block runs on to where it cuts no character in two."""
     file.seek(0)
-    blocks = islice(iter(partial(file.read, _BLOCK), b""), _PREVIEW_BLOCKS if preview else None)
-    block = bytearray(next((each for each in blocks if not each.isascii()), b""))
+    block = bytearray(next(filterfalse(bytes.isascii, iter(partial(file.read, _BLOCK), b"")), b""))
     while not block[-2:].isascii() and len(block) < limits.ESSAY_BYTES and (more := file.read(4)):
         block += more
     return block

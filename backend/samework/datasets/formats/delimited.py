@@ -10,10 +10,9 @@ from threading import Lock
 from typing import TextIO
 
 from samework.datasets import limits
-from samework.datasets.formats.base import ReadOptions
 from samework.datasets.formats.decoding import lines_of
 from samework.datasets.formats.grid import HEADER_WITHIN, HeaderSearch, Record, first_full_row, table_of
-from samework.datasets.table import FileFormat, Table, tidy
+from samework.datasets.table import FileFormat, ReadOptions, Table, tidy
 from samework.domain.errors import InputError
 from samework.domain.text import count_of
 

@@ -9,9 +9,8 @@ from zipfile import ZipFile
 
 from samework.datasets import limits
 from samework.datasets.formats.archives import Member, open_zip
-from samework.datasets.formats.base import ReadOptions
 from samework.datasets.formats.decoding import NOT_UTF8, decoded, is_unicode, label_of, undecodable
-from samework.datasets.table import FileFormat, Row, Table, quoted, tidy
+from samework.datasets.table import FileFormat, ReadOptions, Row, Table, quoted, tidy
 from samework.domain.errors import InputError
 from samework.domain.text import count_of, listed
 

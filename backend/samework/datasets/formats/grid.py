@@ -62,9 +62,8 @@ def table_of(records: Iterator[Record], name: str, known: Collection[str], notes
     columns = ["" if _PLACEHOLDER_HEADING.fullmatch(column) else column for column in columns]
     check_distinct(f"{name}, {place}", columns)
     records = _under_header(records, notes, is_survey="response_id" in columns)
-    rows = _rows(_without_repeats(records, headings, notes), name, columns, notes)
     written = {column: heading for column, heading in zip(columns, headings, strict=True) if column}
-    return Table(name, tuple(written), rows, notes, written)
+    return Table(name, tuple(written), _rows(records, name, headings, columns, notes), notes, written)
 
 
 def _under_header(records: Iterator[Record], notes: list[str], *, is_survey: bool) -> Iterator[Record]:
@@ -74,29 +73,26 @@ def _under_header(records: Iterator[Record], notes: list[str], *, is_survey: boo
     if last and all(cell.startswith('{"ImportId"') for cell in last):
         notes.append(f"Skipped {listed([record.place for record in first])}, which Qualtrics adds to the header.")
     else:
-        yield from (record for record in first if not _is_rule(record))
+        yield from (record for record in first if not _is_rule(record.cells))
     yield from records
 
 
-def _is_rule(record: Record) -> bool:
-    return any(record.cells) and all(_RULE.fullmatch(cell) for cell in record.cells if cell)
+def _is_rule(cells: Sequence[str]) -> bool:
+    return any(cells) and all(_RULE.fullmatch(cell) for cell in cells if cell)
 
 
-def _without_repeats(records: Iterator[Record], headings: list[str], notes: list[str]) -> Iterator[Record]:
-    for record in records:
-        if record.cells == headings:
-            notes.append(f"Skipped {record.place}, which repeats the header.")
-        else:
-            yield record
-
-
-def _rows(records: Iterator[Record], name: str, columns: Sequence[str], notes: list[str]) -> Iterator[Row]:
+def _rows(
+    records: Iterator[Record], name: str, header: list[str], columns: list[str], notes: list[str]
+) -> Iterator[Row]:
     named = max((index + 1 for index, column in enumerate(columns) if column), default=0)
     unnamed = [index for index, column in enumerate(columns) if not column]
     first: Record | None = None
     numbered = False
     for record in records:
         place, cells, faults = record
+        if cells == header:
+            notes.append(f"Skipped {place}, which repeats the header.")
+            continue
         first = first or record
         if len(cells) < named or any(cells[len(columns) :]):
             raise _ragged(name, record, len(columns))
@@ -104,7 +100,7 @@ def _rows(records: Iterator[Record], name: str, columns: Sequence[str], notes: l
         if len(cells) != len(first.cells) and max(len(cells), len(first.cells)) > len(columns):
             raise _ragged(name, max(first, record, key=lambda each: len(each.cells)), len(columns))
         for index in unnamed:
-            if index > 0 and index < len(cells) and cells[index]:
+            if 0 < index < len(cells) and cells[index]:
                 raise no_heading(name, place, str(index + 1))
         # pandas and R write row numbers first, under no heading.
         numbered = numbered or bool(cells[0] and not columns[0])

@@ -14,9 +14,8 @@ from typing import TextIO
 from pydantic_core import from_json
 
 from samework.datasets import limits
-from samework.datasets.formats.base import ReadOptions, typed_row
 from samework.datasets.formats.decoding import lines_of
-from samework.datasets.table import FileFormat, Row, Table, check_distinct, column_name, quoted
+from samework.datasets.table import FileFormat, ReadOptions, Row, Table, check_distinct, column_name, quoted, typed_row
 from samework.domain.errors import InputError
 from samework.domain.text import count_of, storable
 
@@ -71,6 +70,14 @@ def read_json(file: TextIO, options: ReadOptions) -> Table:
             limits.check_count(f"{name} has", number, limits.ROWS, "rows")
             yield place, record
 
+    def rows() -> Iterator[Row]:
+        for place, record in records():
+            values = {column_of(key): value for key, value in record}
+            if len(values) < len(record):
+                check_distinct(f"{name}, {place}", (column_of(key) for key, _ in record))
+            if row := typed_row(name, place, values):
+                yield row
+
     headings: dict[str, str] = {}
     try:
         for _, record in records():
@@ -83,17 +90,7 @@ def read_json(file: TextIO, options: ReadOptions) -> Table:
     headings = {column: storable(key) for column, key in headings.items() if column}
     if not headings:
         raise InputError(f"{name} is empty; it needs an object for each row.")
-    rows = _rows(records(), name, column_of)
-    return Table(name, tuple(headings), rows, notes, headings, FileFormat("JSON Lines" if by_line else "JSON"))
-
-
-def _rows(records: Iterator[tuple[str, Object]], name: str, column_of: _Namer) -> Iterator[Row]:
-    for place, record in records:
-        values = {column_of(key): value for key, value in record}
-        if len(values) < len(record):
-            check_distinct(f"{name}, {place}", (column_of(key) for key, _ in record))
-        if row := typed_row(name, place, values):
-            yield row
+    return Table(name, tuple(headings), rows(), notes, headings, FileFormat("JSON Lines" if by_line else "JSON"))
 
 
 def _document(file: TextIO, options: ReadOptions, column_of: _Namer, notes: list[str]) -> list[object]:

@@ -5,8 +5,7 @@ from collections.abc import Iterator, Mapping
 from typing import IO, Any
 
 from samework.datasets import limits
-from samework.datasets.formats.base import ReadOptions, typed_row
-from samework.datasets.table import FileFormat, Row, Table, check_distinct, column_name
+from samework.datasets.table import FileFormat, ReadOptions, Row, Table, check_distinct, column_name, typed_row
 from samework.domain.errors import InputError
 
 _ROW_NUMBERS = re.compile(r"__index_level_\d+__")

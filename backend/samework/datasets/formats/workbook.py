@@ -3,16 +3,15 @@
 import re
 import warnings
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import IO, Any
 
 from samework.datasets import limits
-from samework.datasets.formats.base import ReadOptions, cell_text
 from samework.datasets.formats.grid import HEADER_WITHIN, HeaderSearch, Record, first_full_row, no_heading, table_of
-from samework.datasets.table import FileFormat, Table, quoted
+from samework.datasets.table import FileFormat, ReadOptions, Table, cell_text, quoted
 from samework.domain.errors import InputError
 from samework.domain.text import count_of, listed
 
@@ -90,13 +89,9 @@ def _header(sheet: Any, options: ReadOptions, blanks: _SeemingBlanks) -> _Header
         return _Header(0, 0, 0)
     search = HeaderSearch(options.known)
     matches, _, above, _ = max(search.rank(index, cells) for index, cells in enumerate(rows))
-    index = -above if matches else first_full_row(_from_first_column(rows))
-    return _Header(list(head)[index], matches, sum(len(cell) for cells in rows[index + 1 :] for cell in cells))
-
-
-def _from_first_column(rows: Sequence[list[str]]) -> list[list[str]]:
     margin = min(next((index for index, cell in enumerate(cells) if cell), 0) for cells in rows)
-    return [cells[margin:] for cells in rows]
+    index = -above if matches else first_full_row([cells[margin:] for cells in rows])
+    return _Header(list(head)[index], matches, sum(len(cell) for cells in rows[index + 1 :] for cell in cells))
 
 
 def _records(sheet: Any, name: str, blanks: _SeemingBlanks) -> Iterator[tuple[int, Record]]:

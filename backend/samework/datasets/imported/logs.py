@@ -12,9 +12,8 @@ from typing import IO
 from zipfile import BadZipFile, ZipFile, ZipInfo
 
 from samework.datasets import limits
-from samework.datasets.formats.base import cell_text
 from samework.datasets.formats.json_files import Object, document_values, is_json_lines, line_values, parse
-from samework.datasets.table import FileFormat, Row, Table, column_name, quoted
+from samework.datasets.table import FileFormat, Row, Table, cell_text, column_name, quoted
 from samework.domain.errors import InputError
 from samework.domain.formats.hashes import digest
 from samework.domain.notices import Notice, Notices
@@ -122,23 +121,23 @@ def _is_inspect_log(path: Path, head: bytes) -> bool:
 
 
 def _inspect_rows(path: Path, name: str, notices: list[Notice]) -> Iterator[Row]:
-    header: dict[str, object] = {}
     with path.open("rb") as file:
         zipped = file.read(2) == b"PK"
         file.seek(0)
-        for sample in (_zipped if zipped else _plain)(file, name, header):
-            yield _inspect_row(name, sample, header.get("eval"))
-    if (status := _cell(header.get("status")) or "started") != "success":
+        if zipped:
+            samples = _zipped(file, name)
+            header = next(samples)
+        else:
+            header = document_values(io.TextIOWrapper(file, "utf-8-sig"), name)[0]
+            samples = iter(_parts(header, "samples"))
+        run = _part(header, "eval")
+        yield from (_inspect_row(name, sample, run) for sample in samples)
+    if (status := _cell(header, "status") or "started") != "success":
         notices.append(Notices.UNFINISHED_RUN(log=name, status=quoted(status)))
 
 
-def _plain(file: IO[bytes], name: str, header: dict[str, object]) -> Iterator[object]:
-    log = document_values(io.TextIOWrapper(file, "utf-8-sig"), name)[0]
-    header |= {key: _part(log, key) for key in ("eval", "status")}
-    yield from _parts(log, "samples")
-
-
-def _zipped(file: IO[bytes], name: str, header: dict[str, object]) -> Iterator[object]:
+def _zipped(file: IO[bytes], name: str) -> Iterator[object]:
+    """The log's header, and then its samples."""
     try:
         with ZipFile(file) as archive:
             # A sample that was written again is in the archive twice, and the later counts.
@@ -146,7 +145,7 @@ def _zipped(file: IO[bytes], name: str, header: dict[str, object]) -> Iterator[o
             samples = [each for path, each in members.items() if path.startswith("samples/") and path.endswith(".json")]
             limits.check_size(f"{name} unpacks to", sum(each.file_size for each in samples), limits.UNPACKED_BYTES)
             start = _document(file, archive, next(members[path] for path in _INSPECT_HEADERS if path in members), name)
-            header |= {key: _part(start, key) for key in ("eval", "status")}
+            yield start
             # They are written as they finish, and the first variant is to be the first in the data set.
             order = {f"samples/{_cell(id)}": k for k, id in enumerate(_parts(start, "eval", "dataset", "sample_ids"))}
             for member in sorted(samples, key=lambda each: _sample_order(each.filename, order)):

@@ -40,6 +40,8 @@ class AttributeColumn:
         self.name, self._position = name, records.layout.others.index(name)
         self._level_of = levels_of(name, map(self.written, rows), [])
         self.levels = set(self._level_of.values())
+        self._of_students = not _OF_STUDENTS.isdisjoint(name.split("_"))
+        self._numeric = all(number(level) is not None for level in self.levels)
 
     def written(self, row: Record) -> str:
         return row.answers[self._position]
@@ -73,14 +75,6 @@ class AttributeColumn:
                 scores[self.level(row)].add(score)
         spans = sorted((min(each), max(each)) for each in scores.values())
         return len(spans) > 1 and all(lower[1] < higher[0] for lower, higher in pairwise(spans))
-
-    @property
-    def _of_students(self) -> bool:
-        return not _OF_STUDENTS.isdisjoint(self.name.split("_"))
-
-    @property
-    def _numeric(self) -> bool:
-        return all(number(level) is not None for level in self.levels)
 
     def within(self, rows: Iterable[Record], group_of: Callable[[Record], Hashable]) -> Variation:
         first: dict[Hashable, Record] = {}

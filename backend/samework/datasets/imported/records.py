@@ -62,7 +62,7 @@ class Record:
     """One row, and in the end one trial. Later steps settle its task, condition, profile and repeat.
 
     Numbers are as the file writes them. `text`, `prompt` and `work` are places in the spool. A row with an `error`
-    got no reply, and a `raw` one has its score read from its reply. `answers` follows the layout's `others`.
+    got no reply, and a `raw` one has its score read from its reply. `answers` follows `ColumnRoles.others`.
     """
 
     place: str
@@ -140,7 +140,7 @@ class Records:
             return "" if cells.get(ours, "").lower() in BLANKS else short(ours)
 
         text, score, item = cells.get("text", ""), numeral("score"), cells.get("item", ONE_ITEM)
-        status, error = self._ending(row, cells, text, score)
+        status, error = self._status_and_error(row, cells, text, score)
         task = _id(cells.get("task", ""))
         if self._exported:
             self.measured.setdefault(task, set()).update(metric for metric in TEXT_METRICS if row.cells.get(metric))
@@ -175,7 +175,7 @@ class Records:
         cell = row[column]
         return cell[1:] if self._exported and _MADE_INERT.match(cell) else cell
 
-    def _ending(self, row: Row, cells: dict[str, str], text: str, score: str) -> tuple[Status | None, str]:
+    def _status_and_error(self, row: Row, cells: dict[str, str], text: str, score: str) -> tuple[Status | None, str]:
         written, error = cells.get("status", ""), cells.get("error", "")
         status = status_called(written) if written else None
         if written and status is None:

@@ -5,7 +5,7 @@ The group tests take each profile for a new student, so rows are never made into
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from samework.datasets.imported.columns import NAMES
 from samework.datasets.imported.panels import AttributeColumn, Variation, panel_from, part_of
@@ -35,17 +35,16 @@ class Students:
     writers: Writers
     described: tuple[str, ...]
     used: tuple[str, ...]
-    clusters: Clusters = field(default_factory=dict)
+    clusters: Clusters
 
 
 def students_of(
     records: Records, rows: Sequence[Record], chosen: Sequence[str] | None, given: Panel | None
 ) -> Students:
     """Settles each row's profile and condition. `chosen` are the attributes that the user named, if any."""
-    return _ProfileFinder(records, rows, None if given else chosen).students(given, chosen) if rows else _NO_STUDENTS
-
-
-_NO_STUDENTS = Students(NO_PROFILES, {}, (), ())
+    if not rows:
+        return Students(NO_PROFILES, {}, (), (), {})
+    return _ProfileFinder(records, rows, None if given else chosen).students(given, chosen)
 
 
 def _item(row: Record) -> tuple[str, str]:
@@ -127,11 +126,9 @@ class _ProfileFinder:
         sharing = set().union(*(profiles for profiles in holders.values() if len(profiles) > 1))
         varied = [column for column in attributes if column is not name and len(column.levels) > 1]
         following = [column for column in varied if sharing and not column.within(self.contextual, name.level).mixed]
-        if not following:
+        if not following or 2 * len(sharing) <= len({row.profile for row in self.contextual} - {""}):
             return attributes
         heading, those = self.named(name.name), self.named(*(column.name for column in following))
-        if 2 * len(sharing) <= len({row.profile for row in self.contextual} - {""}):
-            return attributes
         if following == varied and "profile" in self.records.layout.fields:
             for row in self.contextual:
                 row.profile = row.profile and (name.level(row) or row.profile)

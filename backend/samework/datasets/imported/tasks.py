@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Hashable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from samework.datasets.imported.records import CELLS, NO_TEXT, Record, Records
 from samework.datasets.imported.vocabulary import task_called
@@ -131,16 +131,15 @@ def _pairs(records: Records, task: TaskRows, numbers: Mapping[str, float]) -> Pa
             "give the variants of one piece of work the same item."
         )
     if unmatched:
-        names = listed([quoted(item) for item in unmatched], most=3)
-        records.notices.append(Notices.UNMATCHED_ITEMS(ids=names))
+        records.notices.append(Notices.UNMATCHED_ITEMS(ids=listed([quoted(item) for item in unmatched], most=3)))
     records.notices.append(Notices.REFERENCE_VARIANT(reference=quoted(reference)))
     variants = [
-        Variant(item, name, records.spool[row.prompt if row.work == NO_TEXT else row.work])
+        Variant(item, name, records.spool[row.prompt if row.work == NO_TEXT else row.work], correct.get(item))
         for item in items
         for name in (reference, *others)
         if (row := first.get((item, name)))
     ]
-    return PairSet.of(Origin(records.file), tuple(replace(v, expected_score=correct.get(v.item)) for v in variants))
+    return PairSet.of(Origin(records.file), tuple(variants))
 
 
 def _one_each(records: Records, rows: Sequence[Record], field: str, numbers: Mapping[str, float]) -> dict[str, float]:
