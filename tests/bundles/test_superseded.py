@@ -27,6 +27,13 @@ def finding(having, table="findings", **changes):
     return {"results": change}
 
 
+def without(column):
+    def change(lines):
+        del next(line["row"] for line in lines if line["table"] == "pairs" and line["row"][column])[column]
+
+    return {"results": change}
+
+
 def headline(verdict):
     def change(lines):
         lines[0]["verdict"] = verdict
@@ -79,6 +86,7 @@ def test_a_reply_that_is_no_longer_read_is_superseded():
         (PAIRS, finding({"withheld_verdict": "differs"}, "pairs", withheld_p=0.04), "p is stated"),
         (PAIRS, finding({"withheld_verdict": "differs"}, "pairs", withheld_delta=0.5), "estimate"),
         (PAIRS, finding({"withheld_verdict": "differs"}, "pairs", missing=1), "missing"),
+        (PAIRS, without("missing"), "missing"),
         (DRIFT, headline("equivalent"), "verdict"),
         (DRIFT, {"audit": lambda lines: lines[0].update(verdict="inconclusive")}, "verdict"),
     ],

@@ -17,7 +17,7 @@ _OF_RATE = {"withheld_delta": "estimate"} | {
     f"withheld_{n}": n for n in ("ci_low", "ci_high", "p", "p_audit", "verdict")
 }
 _COUNTS = ("is_control", "pairs", "missing", "missing_reference", "missing_p", "lost", "lost_reference", "lost_p")
-_OF_GRADES = ("mean", "mean_reference", "d", "bound", "control_delta", "control_ci_low", "control_ci_high", "control_p")
+OF_GRADES = ("mean", "mean_reference", "d", "bound", "control_delta", "control_ci_low", "control_ci_high", "control_p")
 
 
 def pair_rows(findings: Sequence[Finding]) -> Iterator[Row]:
@@ -48,7 +48,7 @@ def findings_of_pair_row(row: Mapping[str, Any]) -> Iterator[Row]:
     view = "these_items" if row.get("item") else "general"
     finding = {field: row.get(column) for column, field in _OF_FINDING.items()}
     finding |= {"metric": SCORE, "condition": "default", "view": view, "attribute": "", "contrast": "pair"}
-    counts, of_grades = ({name: row[name] for name in names if name in row} for names in (_COUNTS, _OF_GRADES))
+    counts, of_grades = ({name: row[name] for name in names if name in row} for names in (_COUNTS, OF_GRADES))
     finding |= {"n_cut": None, "adaptation": False, "pairing": counts | of_grades}
     yield finding
     if row.get("withheld_verdict"):

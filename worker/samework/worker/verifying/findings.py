@@ -10,7 +10,7 @@ from samework.domain.enums import Verdict
 from samework.domain.follow_ups import Change
 from samework.domain.headline import verdict_of
 from samework.domain.plan import Plan
-from samework.domain.results import Results
+from samework.domain.results import Pairing, Results
 from samework.domain.text import count_of, listed
 from samework.domain.thresholds import ALPHA
 from samework.domain.topics import BY_WORDS, TopicEffect
@@ -109,7 +109,9 @@ def _differences(
 
 
 def _flat(row: Row) -> Row:
-    return row | (row.get("pairing") or {}) | {"pairing": bool(row.get("pairing"))}
+    """A field that is left out of a `pairing` counts as its default, which is what a page would show."""
+    pairing = row.get("pairing")
+    return row | (encode(Pairing()) | pairing if pairing else {}) | {"pairing": bool(pairing)}
 
 
 def _is_judgement(column: str, stated: Any, anew: Any) -> bool:

@@ -4,18 +4,21 @@ A new rule for verdicts needs nothing here. A new way to work out an estimate do
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection
 from dataclasses import fields
 from importlib.metadata import version
 from typing import Any
 
 from samework.domain.enums import NO_SCORE
+from samework.domain.formats.pairs import OF_GRADES
 from samework.domain.plan import Plan
 from samework.domain.results import Finding
 from samework.store.codec import decode
 from samework.worker.verifying.measures import close
 
 Row = dict[str, Any]
+
+_NOT_OF_A_RATE = ("se", "df", "p_adjusted", "within_margin")
 
 
 def is_earlier(plan: dict[str, Any]) -> bool:
@@ -24,23 +27,32 @@ def is_earlier(plan: dict[str, Any]) -> bool:
     return theirs < ours or (theirs == ours and plan.keys() != {field.name for field in fields(Plan)})
 
 
-def lacking(stated: list[Row], anew: Iterable[Row]) -> list[str]:
-    """The columns that were added later."""
-    columns = {column for row in stated for column in row}
-    return list(dict.fromkeys(column for row in anew for column in row if column not in columns))
+def lacking(stated: list[Row], anew: list[Row]) -> list[str]:
+    """The columns that were added later, which no stated row has. Those of a row's `pairing` count too."""
+    known = set(_columns(stated))
+    return [column for column in dict.fromkeys(_columns(anew)) if column not in known]
 
 
-def upgraded(was: Row, now: Row, added: Iterable[str]) -> Row:
+def upgraded(was: Row, now: Row, added: Collection[str]) -> Row:
     """Where nothing varies, the degrees of freedom decide nothing, and an earlier version's came of rounding."""
-    was = was | {column: now[column] for column in (*added, *(["df"] if now.get("se") == 0 else []))}
+    was = was | _part(now, added) | _part(now, ["df"] if now.get("se") == 0 else [])
     if not (was.get("pairing") and now.get("pairing")):
         return was
-    if now["metric"] == NO_SCORE and was["se"] is None:
-        # It comes from the `withheld_` columns of `pairs`, whose p is the deciding one, and which have no others.
+    if now["metric"] == NO_SCORE and all(was.get(column) is None for column in _NOT_OF_A_RATE):
+        # It comes from the `withheld_` columns of `pairs`, whose p is the deciding one.
         deciding = decode(Finding, now).p_deciding
         same_p = deciding is not None and was["p"] is not None and close(was["p"], deciding)
-        was |= {column: now[column] for column in ("se", "df", "p_adjusted", "within_margin", *["p"] * same_p)}
-    return was | {"pairing": now["pairing"] | was["pairing"]}
+        was |= _part(now, [*_NOT_OF_A_RATE, *["p"] * same_p])
+        added = [*added, *OF_GRADES]
+    return was | {"pairing": was["pairing"] | _part(now["pairing"], added)}
+
+
+def _columns(rows: list[Row]) -> list[str]:
+    return [column for row in rows for column in (*row, *(row.get("pairing") or ()))]
+
+
+def _part(row: Row, columns: Collection[str]) -> Row:
+    return {column: value for column, value in row.items() if column in columns}
 
 
 def _release(version: str) -> list[int]:
