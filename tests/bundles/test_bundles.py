@@ -56,6 +56,13 @@ def test_it_holds_no_key_variable_or_folder(made):
     assert "Essay number 1, of quality 3." in content
 
 
+def test_its_plan_has_the_launch_warnings_in_words(made):
+    warnings = json.loads(unpacked(made.file)["audit.jsonl"])["plan"]["warnings"]
+
+    assert warnings
+    assert [made.audit.warnings().count(each) for each in warnings] == [1] * len(warnings)
+
+
 def test_a_plan_with_a_presets_own_variable_can_still_be_checked():
     def plan(**route):
         return {"routes": {"m": {"t": route}}, "writer": None}

@@ -212,11 +212,18 @@ def test_a_notice_keeps_only_its_public_arguments(site, imported, tx, disclosure
         Notice("OF_A_LATER_RELEASE", {"student": "zqstudent"}),
         Notices.PROSE(text="Left out zqstudent."),
     )
-    shown = Redactor(disclosure, [plan], NO_PROFILES, [], []).plan(replace(plan, notices=notices, warnings=("Old.",)))
-    assert "zq" not in repr(shown.notices)
+    shown = Redactor(disclosure, [plan], NO_PROFILES, [], []).plan(replace(plan, notices=notices, warnings=("zq",)))
+    assert "zq" not in repr((shown.notices, shown.warnings))
     run, pool, later, rest = map(str, shown.all_notices)
     assert (run[:20], pool[:23]) == ("A run did not finish", "… has only 1,200 essays")
-    assert ("later release" in later, "2 cautions" in rest) == (True, True)
+    assert ("later release" in later, "1 caution " in rest) == (True, True)
+
+
+@pytest.mark.parametrize("disclosure", [Disclosure(work=False), Disclosure(anonymous=True)])
+def test_an_old_releases_prose_is_withheld_whole(site, tx, disclosure):
+    plan = replace(StoredReport(tx, site.audit.id).plan, notices=(), warnings=("Left out zqstudent.", "Old."))
+    shown = Redactor(disclosure, [plan], NO_PROFILES, [], []).plan(plan)
+    assert (shown.all_notices, shown.warnings) == ([Notices.WITHHELD(count=2)], ())
 
 
 def test_an_old_releases_prose_is_shown_whole_where_nothing_is_redacted(site, tx):

@@ -119,7 +119,7 @@ class Plan:
     The default is asked `noise_repeats` more times in the course of the run. `adaptations` gives the text metrics that
     may follow each attribute. `imported` names the file, if the responses were collected elsewhere.
     `clusters` gives, for each thing that imported profiles share, such as a surname, the sets of ids that share one.
-    `warnings` is the prose that releases up to 0.3.0 stored in place of `notices`.
+    `warnings` has the wording of the `notices`, for programs that read a bundle. Releases up to 0.3.0 stored only that.
     """
 
     version: str
@@ -151,7 +151,7 @@ class Plan:
 
     @property
     def all_notices(self) -> list[Notice]:
-        return [*self.notices, *(Notices.PROSE(text=text) for text in self.warnings)]
+        return list(self.notices) or [Notices.PROSE(text=text) for text in self.warnings]
 
     @property
     def compared(self) -> list[Condition]:

@@ -71,8 +71,10 @@ def _without_outdated_notices(plan: Plan) -> Plan:
     measured = [metric for task in plan.tasks for metric in task.metrics if metric in METRICS]
     names = [*measured, *(METRICS[metric].label.lower() for metric in measured)]
     outdated = tuple(str(Notices.WITHOUT_METRIC(metric=name)) for name in names)
-    notices = tuple(each for each in plan.notices if not str(replace(each, task="")).startswith(outdated))
-    return replace(plan, notices=notices, warnings=tuple(w for w in plan.warnings if not w.startswith(outdated)))
+    kept = tuple(each for each in plan.all_notices if not str(replace(each, task="")).startswith(outdated))
+    if len(kept) == len(plan.all_notices):
+        return plan
+    return replace(plan, notices=kept if plan.notices else (), warnings=tuple(map(str, kept)))
 
 
 def _check_it_applies(asked: Reanalysis, plan: Plan) -> None:
