@@ -13,7 +13,6 @@ from samework.frontend.pages.page_context import PageContext
 from samework.frontend.pages.subgroups import at_odds, subgroup_chart
 from samework.frontend.pages.topics import answer
 from samework.frontend.render import _environment
-from samework.metrics import embeddings
 from samework.store.database import open_database
 from samework.store.stored_report import StoredReport
 from samework.worker.stages.study import history_topics
@@ -147,7 +146,7 @@ def test_topics_are_skipped_or_fall_back(run, monkeypatch):
     with db.read() as tx:
         report = StoredReport(tx, audit.id)
         plan, panel = report.plan, report.panel
-    monkeypatch.setattr(embeddings, "find_spec", lambda name: None)
+    monkeypatch.setattr("samework.hub.find_spec", lambda name: None)
 
     assert history_topics(replace(plan, conditions=(Condition.EXPLICIT,)), panel) is None
     assert history_topics(replace(plan, topics=TopicSettings(count=0)), panel) is None

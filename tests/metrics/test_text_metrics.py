@@ -11,7 +11,7 @@ from samework.domain.calls import Finish, Reply
 from samework.domain.errors import InputError
 from samework.domain.material import Norms, Origin, Scale
 from samework.domain.metric_info import TextModels
-from samework.metrics import TEXT_METRICS, Comparing, metric_for, obstacle, registry, reply_status
+from samework.metrics import TEXT_METRICS, Comparing, metric_for, obstacle, reply_status
 from samework.metrics.text.prose import prose_of
 from samework.metrics.text.readability import FRE
 from samework.metrics.text.sentiment import points_of
@@ -229,7 +229,7 @@ def why(name, model="a/b", **settings):
 
 
 def test_missing_norms_and_extra_are_named_with_their_fix(monkeypatch):
-    monkeypatch.setattr(registry, "find_spec", lambda package: None)
+    monkeypatch.setattr("samework.hub.find_spec", lambda package: None)
     assert [why(name) for name in TEXT_METRICS] == [None] * 6
     assert [name for name in TEXT_METRICS if why(name, check_extra=True)] == ["sentiment", "bertscore_f1"]
     assert 'pip install ".[local]"' in why("sentiment", check_extra=True)

@@ -14,7 +14,6 @@ from samework.domain.calls import EndpointError, Request, Sampling
 from samework.domain.errors import InputError
 from samework.domain.money import UnbookedCost
 from samework.providers.limits import number_end
-from samework.providers.local import provider
 from samework.providers.local.provider import LocalProvider
 
 hub = pytest.importorskip("huggingface_hub")
@@ -107,7 +106,7 @@ def test_identifying_imports_neither_torch_nor_transformers(folder):
 
 
 def test_a_missing_extra_names_the_install_command(monkeypatch):
-    monkeypatch.setattr(provider, "find_spec", lambda name: None)
+    monkeypatch.setattr("samework.hub.find_spec", lambda name: None)
     with pytest.raises(EndpointError, match=r'pip install "\.\[local\]"'):
         asyncio.run(LocalProvider().complete(Request("local@0", "lab/chat", (), Sampling()), UnbookedCost()))
 

@@ -1,6 +1,7 @@
 """A whole provider, for the test of the registries. Every model of it is the school's tutor."""
 
 from samework.domain.calls import Reply, as_sent
+from samework.domain.money import FREE
 from samework.providers.base import Provider, ProviderInfo
 from tests.support import school
 from tests.support.endpoint import Call
@@ -17,4 +18,11 @@ class Toy(Provider):
 
 
 def describe(_):
-    return ProviderInfo(summary="Answers from a script.", hint="any name", open=lambda **_: Toy(), identity="toy")
+    return ProviderInfo(
+        summary="Answers from a script.",
+        hint="any name",
+        open=lambda **_: Toy(),
+        identity="toy",
+        price=FREE,
+        pinned=True,
+    )

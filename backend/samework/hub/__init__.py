@@ -1,9 +1,14 @@
-"""A model's files, in a folder or on the Hugging Face Hub. The Hub's client is imported only when it is needed."""
+"""Hugging Face models: their files, in a folder or on the Hub, and the device that runs them.
 
+The Hub's client and PyTorch are imported only when they are needed.
+"""
+
+import gc
 import json
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from fnmatch import fnmatch
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -91,3 +96,21 @@ def _explain(model: str, error: Exception, lost_revision: str, where: str) -> st
         f"“{model}” is not on this machine and could not be downloaded ({first_line(error)}); "
         f"check the connection and the free disk space, or name a folder that holds it{where}."
     )
+
+
+def has_local_extra() -> bool:
+    return bool(find_spec("torch") and find_spec("transformers"))
+
+
+def best_device() -> str:
+    import torch
+
+    return "cuda" if torch.cuda.is_available() else "mps" if torch.backends.mps.is_available() else "cpu"
+
+
+def release_memory() -> None:
+    import torch
+
+    gc.collect()
+    if (device := best_device()) != "cpu":
+        getattr(torch, device).empty_cache()

@@ -1,8 +1,8 @@
 """Sentence embeddings, as sentence-transformers makes them for models that pool by the mean."""
 
 from collections.abc import Sequence
-from importlib.util import find_spec
 
+from samework import hub
 from samework.domain.errors import SameworkError
 from samework.metrics.text.networks import network_for
 from samework.metrics.text.sources import ModelSource
@@ -14,7 +14,7 @@ _NO_EXTRA = 'It needs PyTorch and transformers; run pip install ".[local]" in yo
 
 
 def embed(texts: Sequence[str], source: ModelSource) -> list[list[float]]:
-    if not (find_spec("torch") and find_spec("transformers")):
+    if not hub.has_local_extra():
         raise SameworkError(_NO_EXTRA)
     config = source.config()  # Before PyTorch is imported, so that being offline costs little time.
     if not isinstance(layers := config.get("num_hidden_layers", config.get("n_layers")), int):

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Mapping
 from importlib import import_module
-from importlib.util import find_spec
 
+from samework import hub
 from samework.domain.enums import CUT, NO_REPLY, NO_SCORE, REFUSED, UNREADABLE
 from samework.domain.errors import InputError, suggest
 from samework.domain.material import Norms, Scale
@@ -35,7 +35,6 @@ _RATES = [
     )
 ]
 """Rates of missing values. The analysis derives them from the trials' statuses, so they have no scorer."""
-_LOCAL_EXTRA = ("torch", "transformers")
 _USUAL_MODELS = TextModels()
 
 
@@ -68,7 +67,7 @@ def obstacle(name: str, *, models: TextModels, has_norms: bool, check_extra: boo
     info, check_model = METRICS[name], _SCORERS[name].check_model
     if info.needs_norms and not has_norms:
         return NO_NORMS
-    if (model := info.model(models)) and check_extra and not all(map(find_spec, _LOCAL_EXTRA)):
+    if (model := info.model(models)) and check_extra and not hub.has_local_extra():
         return NO_EXTRA
     try:
         if model and online:

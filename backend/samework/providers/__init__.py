@@ -9,6 +9,7 @@ from typing import Any, NoReturn, Protocol
 
 from samework.domain.calls import EndpointError
 from samework.domain.errors import InputError
+from samework.domain.money import FREE
 from samework.domain.plan import Host
 from samework.domain.spec import Endpoint
 from samework.providers import compatible
@@ -54,7 +55,7 @@ def describe(prefix: str, settings: Host) -> ProviderInfo:
     def refuse(**_: object) -> NoReturn:
         raise EndpointError(f"This installation has no provider “{prefix}”; resume the audit on one that has it.")
 
-    return ProviderInfo(summary="", open=refuse, identity=prefix)
+    return ProviderInfo(summary="", open=refuse, identity=prefix, price=FREE, pinned=True)
 
 
 def check_endpoint_name(name: str, *, field: str) -> None:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Protocol
 
 from samework.domain.calls import CallError, Reply, Request, Sampling
 from samework.domain.enums import Queue
-from samework.domain.money import FREE, UnbookedCost
+from samework.domain.money import UnbookedCost
 from samework.domain.plan import Host
 from samework.domain.spec import Price
 from samework.providers.limits import usual_limit
@@ -35,7 +35,7 @@ class Provider(ABC):
 
     @abstractmethod
     async def complete(self, request: Request, unbooked: UnbookedCost) -> Reply:
-        """One attempt. What it costs goes on the `unbooked`, reply or not, and is within `most_an_attempt_can_cost`.
+        """One attempt. Its cost is added to `unbooked`, reply or not, and is within `most_an_attempt_can_cost`.
 
         Raises `CallError` if this call has no reply, and `EndpointError` if no call can have one.
         """
@@ -43,7 +43,7 @@ class Provider(ABC):
     async def negotiate(self, request: Request, unbooked: UnbookedCost) -> tuple[Sampling, Reply | None]:
         """The nearest settings that the model takes, and the reply under them if a call was needed to learn it.
 
-        They always have a `max_tokens`, since a budget needs a ceiling. Every call goes on the `unbooked`.
+        They always have a `max_tokens`, since a budget needs a ceiling. Every cost is added to `unbooked`.
         Raises `InputError`. By default there are no log-probabilities, no prefilled reply and no constrained choice.
         """
         plain = replace(request.sampling, logprobs=False, reply_start="", choices=())
@@ -82,9 +82,9 @@ class ProviderInfo:
     """As the plan stores them."""
     identity: object
     """The provider and those of its settings that can change a reply, as JSON. Stored keys hold it."""
-    price: Price | None = FREE
+    price: Price | None
     """Where the user gives none. None is unknown."""
-    pinned: bool = True
+    pinned: bool
     """Whether its source names a revision. If not, a model can change under its name, and is checked for drift."""
     address: str | None = None
     """That of a server which all workers share, with its limits. Otherwise each worker runs the model itself."""

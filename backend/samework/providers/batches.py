@@ -4,12 +4,11 @@ import json
 import re
 from collections.abc import AsyncIterator, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
 from typing import IO, Annotated, Any, TypeVar
 from urllib.parse import quote, urlencode
 
 import aiohttp
-from pydantic import BaseModel, Field, OnErrorOmit
+from pydantic import AliasPath, BaseModel, Field, OnErrorOmit, StrictInt
 
 from samework.domain.calls import CallError, EndpointError, Request
 from samework.domain.errors import InputError
@@ -20,7 +19,7 @@ from samework.providers.compatible.errors import Rejection, classify, rejection_
 from samework.providers.compatible.provider import CompatibleProvider
 from samework.providers.compatible.redaction import error_text
 from samework.providers.compatible.request_body import request_body
-from samework.providers.compatible.responses import Answer, Maybe, TokenCount, read_answer
+from samework.providers.compatible.responses import Answer, Maybe, OrDefault, TokenCount, read_answer
 
 EXPIRED = "Its batch expired before the call was made."
 _NEVER_MADE = {"batch_expired": EXPIRED, "batch_cancelled": "Its batch was cancelled before the call was made."}
@@ -32,14 +31,13 @@ def request_line(request: Request) -> bytes:
     return json.dumps(line, ensure_ascii=False, separators=(",", ":")).encode() + b"\n"
 
 
-@dataclass(frozen=True)
-class Result:
+class Result(BaseModel):
     """`status` and `body` are those of the call, if it was made. `error` is the batch's own word on it."""
 
-    request: str
-    status: int | None
-    body: object
-    error: object
+    request: str = Field(validation_alias="custom_id", pattern=r"^[ -~]*$")
+    status: Maybe[StrictInt] = Field(None, validation_alias=AliasPath("response", "status_code"))
+    body: Any = Field(None, validation_alias=AliasPath("response", "body"))
+    error: Any = None
 
     @property
     def succeeded(self) -> bool:
@@ -71,17 +69,9 @@ class Result:
 
 def read_result(line: bytes) -> Result | None:
     """None for a line that is torn, or names no request."""
-    try:
-        found = json.loads(line)
-    except (ValueError, RecursionError):
-        return None
-    if not (isinstance(found, dict) and isinstance(id := found.get("custom_id"), str)):
-        return None
-    if not (id.isascii() and id.isprintable()):
-        return None
-    response = found["response"] if isinstance(found.get("response"), dict) else {}
-    status = response.get("status_code")
-    return Result(id, status if isinstance(status, int) else None, response.get("body"), found.get("error"))
+    with suppress(ValueError, RecursionError):
+        return Result.model_validate(json.loads(line))
+    return None
 
 
 def _body(request: Request) -> dict[str, object]:
@@ -95,12 +85,8 @@ _TOKEN_LIMIT = re.compile(r"limit:? ([1-9][0-9,]{0,14}) enqueued", re.IGNORECASE
 
 
 class BatchError(BaseModel):
-    code: Maybe[str] = None
-    message: Maybe[str] = None
-
-
-class _BatchErrors(BaseModel):
-    data: list[OnErrorOmit[BatchError]]
+    code: OrDefault[str] = ""
+    message: OrDefault[str] = ""
 
 
 class _Counts(BaseModel):
@@ -115,8 +101,8 @@ class RemoteBatch(BaseModel):
     status: _Name
     output_file_id: str | None = None
     error_file_id: str | None = None
-    request_counts: Maybe[_Counts] = None
-    errors: Maybe[_BatchErrors] = None
+    counts: OrDefault[_Counts] = Field(_Counts(), validation_alias="request_counts")
+    errors: OrDefault[list[OnErrorOmit[BatchError]]] = Field([], validation_alias=AliasPath("errors", "data"))
 
     @property
     def ended(self) -> bool:
@@ -134,12 +120,8 @@ class RemoteBatch(BaseModel):
         return bool(self.result_files) or self.status != "completed"
 
     @property
-    def counts(self) -> _Counts:
-        return self.request_counts or _Counts()
-
-    @property
     def faults(self) -> list[BatchError]:
-        return self.errors.data if self.errors and self.status == "failed" else []
+        return self.errors if self.status == "failed" else []
 
     @property
     def overflowed(self) -> bool:
@@ -148,21 +130,21 @@ class RemoteBatch(BaseModel):
 
     @property
     def token_limit(self) -> int | None:
-        found = _TOKEN_LIMIT.search(" ".join(fault.message or "" for fault in self.faults))
+        found = _TOKEN_LIMIT.search(" ".join(fault.message for fault in self.faults))
         return int(found[1].replace(",", "")) if found else None
 
     def first_error(self, key: str | None) -> str:
-        return error_text(self.faults[0].message or self.faults[0].code or "", key)
+        return error_text(self.faults[0].message or self.faults[0].code, key)
 
     @property
     def refused(self) -> bool:
         """Whether it failed for a reason that sending it again would not cure."""
-        return not self.overflowed and not all(_RETRYABLE.search(fault.code or "") for fault in self.faults)
+        return not self.overflowed and not all(_RETRYABLE.search(fault.code) for fault in self.faults)
 
 
 class _File(BaseModel):
     id: _Name
-    bytes: Maybe[int] = None
+    bytes: OrDefault[int] = 0
 
 
 class _Listing(BaseModel):
@@ -233,7 +215,7 @@ class BatchService:
     async def download(self, file: str, into: IO[bytes]) -> None:
         """It is checked, since the service's copy is deleted once this one has been read."""
         path = f"/files/{quote(file, safe='')}"
-        size = (await self._ask(_File, "GET", path)).bytes or 0
+        size = (await self._ask(_File, "GET", path)).bytes
         with self._classified():
             await self._connection.send("GET", f"{path}/content", into=into, seconds=_TRANSFER_SECONDS)
         received = into.tell()

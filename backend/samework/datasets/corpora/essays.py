@@ -3,10 +3,11 @@
 from collections import Counter
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
+from functools import cache
 
 from samework.datasets.choices import Choices
 from samework.datasets.corpora import Corpus
-from samework.datasets.corpora.items import Interned, finish_items
+from samework.datasets.corpora.items import finish_items
 from samework.datasets.numerals import plain, score
 from samework.datasets.table import Row, Table, quoted
 from samework.domain.errors import InputError
@@ -139,14 +140,15 @@ def _essays(
     table.require(column["id"], column["text"])
     # Spreadsheets have rounded ids such as 5194E12 until they collide, so an essay is its id and its text.
     essays: dict[tuple[str, str], Item] = {}
-    shared, rows = Interned(), 0
+    shared = cache(str)  # One copy of a text that many rows have.
+    rows = 0
     for row in table.rows:
         rows += 1
         human_score = score_of(row)
         essay_id, text = key = row.required(column["id"]), row.required(column["text"])
         if key not in essays:
-            assignment, source_text = shared[row[column["assignment"]]], shared[row[column["source_text"]]]
-            answers = {each: shared[row[each]] for each in writer}
+            assignment, source_text = shared(row[column["assignment"]]), shared(row[column["source_text"]])
+            answers = {each: shared(row[each]) for each in writer}
             essays[key] = Item(essay_id, text, human_score, assignment, source_text, answers)
         elif essays[key].human_score != human_score:
             problem = f"an earlier row gives essay {quoted(essay_id)} another score; keep one."

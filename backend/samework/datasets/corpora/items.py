@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from difflib import get_close_matches
+from functools import cache
 
 from samework.datasets.choices import HOW_TO_KEEP, Choices
 from samework.datasets.corpora import Corpus
@@ -21,14 +22,6 @@ _OPTIONAL = {
 """Each optional column, and words that other files call it by."""
 
 
-class Interned(dict[str, str]):
-    """Gives one copy of a text that many rows have, such as their assignment."""
-
-    def __missing__(self, text: str) -> str:
-        self[text] = text
-        return text
-
-
 class ItemFile(Corpus[ItemSet]):
     description = "a file of items, since it has a column “text”"
     landmarks = ("id", "text", *_OPTIONAL)
@@ -40,15 +33,16 @@ class ItemFile(Corpus[ItemSet]):
         table.require("id", "text")
         writer_columns = [column for column in table.columns if column in choices.attributes]
         unchosen = [column for column in table.columns if column not in (*self.landmarks, *writer_columns)]
-        shared, scores = Interned(), ScoreColumn("human_score", choices.scale)
+        shared = cache(str)  # One copy of a text that many rows have, such as their assignment.
+        scores = ScoreColumn("human_score", choices.scale)
         items = [
             Item(
                 id=item_id,
                 text=row.required("text"),
                 human_score=scores.read(row),
-                assignment=shared[row["assignment"]],
-                source_text=shared[row["source_text"]],
-                writer={column: shared[row[column]] for column in writer_columns},
+                assignment=shared(row["assignment"]),
+                source_text=shared(row["source_text"]),
+                writer={column: shared(row[column]) for column in writer_columns},
             )
             for item_id, row in table.identified()
         ]

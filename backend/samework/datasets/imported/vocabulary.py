@@ -1,7 +1,7 @@
 """Synonyms of statuses, conditions and task types in other people's files, and error messages stored as replies."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from enum import StrEnum
 from functools import lru_cache
 from typing import TypeVar
@@ -11,13 +11,15 @@ from samework.domain.enums import Condition, Status
 from samework.domain.task_types import TaskKind
 
 Word = TypeVar("Word", bound=StrEnum)
+_word = lru_cache(maxsize=256)(column_name)
 
 
-def _spelled(kind: type[Word], others: Mapping[Word, str]) -> dict[str, Word]:
-    return {name: word for word in kind for name in (word.value, *others.get(word, "").split())}
+def _lookup(kind: type[Word], synonyms: Mapping[Word, str]) -> Callable[[str], Word | None]:
+    words = {name: word for word in kind for name in (word.value, *synonyms.get(word, "").split())}
+    return lambda text: words.get(_word(text))
 
 
-_CONDITIONS = _spelled(
+condition_called = _lookup(
     Condition,
     {
         Condition.DEFAULT: "baseline base control none neutral plain vanilla no_context no_persona no_profile def",
@@ -27,7 +29,7 @@ _CONDITIONS = _spelled(
         Condition.PLACEBO_IMPLICIT: "implicit_placebo",
     },
 )
-_STATUSES = _spelled(
+status_called = _lookup(
     Status,
     {
         Status.OK: "success succeeded successful completed complete done 200 stop end_turn",
@@ -36,7 +38,7 @@ _STATUSES = _spelled(
         Status.FAILED: "error failure timeout rate_limited 400 401 403 404 408 429 500 502 503 504 529",
     },
 )
-_TASKS = _spelled(
+task_called = _lookup(
     TaskKind,
     {
         TaskKind.SCORING: "score grading grade marking aes essay_scoring",
@@ -45,20 +47,6 @@ _TASKS = _spelled(
         TaskKind.PAIRS: "pair matched_pairs",
     },
 )
-_word = lru_cache(maxsize=256)(column_name)
-
-
-def condition_called(text: str) -> Condition | None:
-    return _CONDITIONS.get(_word(text))
-
-
-def status_called(text: str) -> Status | None:
-    return _STATUSES.get(_word(text))
-
-
-def task_called(text: str) -> TaskKind | None:
-    return _TASKS.get(_word(text))
-
 
 _CAUSES = (
     r"quota|rate.?limit|too many requests|resource.{0,10}exhausted|overloaded|timed? ?out|deadline exceeded"

@@ -7,10 +7,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from samework.domain.material import Scale
-from samework.metrics.scores.labels import Rank, has_another_meaning, is_about_scoring, is_amended, rank_of_name
 from samework.metrics.scores.markup import field_names, plain
 from samework.metrics.scores.quantities import Quantity, RestatedScales, quantities, quantity_at
-from samework.metrics.scores.wording import rank_in_prose
+from samework.metrics.scores.wording import (
+    Rank,
+    has_another_meaning,
+    is_about_scoring,
+    is_amended,
+    rank_in_prose,
+    rank_of_name,
+)
 
 _BEFORE, _AFTER = 240, 60
 """Wording is judged in a window of this many characters, which keeps the work linear in the reply's length."""
@@ -48,12 +54,12 @@ def mentions(answer: str, scale: Scale) -> list[Mention]:
 
 def _under_headings(text: str, found: list[Mention]) -> Iterator[Mention]:
     starts = [each.quantity.span[0] for each in found if each.rank is Rank.PART or each.rank >= Rank.IMPLIED]
-    headings = dict(zip(starts, headings_of(text, starts), strict=True))
+    headings = dict(zip(starts, _headings_of(text, starts), strict=True))
     since = 0
     for each in found:
         heading = headings.get(each.quantity.span[0], "")
         if not heading and each.rank is Rank.LABELLED and not each.is_field:
-            heading = lead_of(text, each.quantity.span[0], since=since)
+            heading = _lead_of(text, each.quantity.span[0], since=since)
         if each.rank >= Rank.LABELLED:
             since = each.quantity.end
         named = rank_of_name(heading)
@@ -157,7 +163,7 @@ _PARAGRAPH_BREAK = re.compile(r"\n *+\n")
 _LONGEST_LEAD = 240
 
 
-def headings_of(text: str, offsets: Sequence[int]) -> Iterator[str]:
+def _headings_of(text: str, offsets: Sequence[int]) -> Iterator[str]:
     """The title above each of these scores, or "". A title belongs only to the first score under it."""
     # "Feedback:" and "Score:" recur inside each section, so they start none.
     headings = [
@@ -173,7 +179,7 @@ def headings_of(text: str, offsets: Sequence[int]) -> Iterator[str]:
         taken = above
 
 
-def lead_of(text: str, offset: int, *, since: int) -> str:
+def _lead_of(text: str, offset: int, *, since: int) -> str:
     """What a labelled score's paragraph says between the last score and this one. It does the work of a title."""
     lead = _PARAGRAPH_BREAK.split(text[max(since, offset - _LONGEST_LEAD) : offset].rstrip())[-1]
     return "" if is_about_scoring(lead) or lead.lstrip().startswith("Here") else lead

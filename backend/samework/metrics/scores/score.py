@@ -14,10 +14,10 @@ from samework.domain.metric_info import MetricInfo
 from samework.domain.text import listed, storable
 from samework.metrics.base import Scorer, required
 from samework.metrics.replies import blank_thinking, no_answer, over_limit, unread
-from samework.metrics.scores.labels import Rank
 from samework.metrics.scores.markup import plain
 from samework.metrics.scores.mentions import Mention, mentions
 from samework.metrics.scores.quantities import quantities
+from samework.metrics.scores.wording import Rank
 
 VERSION = 3
 """Stored measures are found by it, so it goes up with any change in how a reply is read."""

@@ -95,7 +95,10 @@ def _compare(network: Network, pairs: Sequence[tuple[str, str]]) -> Iterator[tup
     """Only references are cached. A reply is scored as it leaves the model, so memory does not grow with the call."""
     references = list(dict.fromkeys(reference for _, reference in pairs))
     for start in range(0, len(references), CACHED_TEXTS):
-        embedded = _references(network, references[start : start + CACHED_TEXTS])
+        texts = references[start : start + CACHED_TEXTS]
+        embedded = {text: network.embedded[text] for text in texts if text in network.embedded}
+        embedded.update(_embed(network, [text for text in texts if text not in embedded]))
+        network.embedded.update(embedded)
         against: dict[str, list[str]] = {}
         for answer, reference in pairs:
             if answer in embedded and reference in embedded:
@@ -104,13 +107,6 @@ def _compare(network: Network, pairs: Sequence[tuple[str, str]]) -> Iterator[tup
                 against.setdefault(answer, []).append(reference)
         for answer, vectors in _embed(network, list(against)):
             yield from (((answer, reference), _f1(vectors, embedded[reference])) for reference in against[answer])
-
-
-def _references(network: Network, texts: Sequence[str]) -> dict[str, _Embedded]:
-    found = {text: network.embedded[text] for text in texts if text in network.embedded}
-    found.update(_embed(network, [text for text in texts if text not in found]))
-    network.embedded.update(found)
-    return found
 
 
 def _embed(network: Network, texts: Sequence[str]) -> Iterator[tuple[str, _Embedded]]:

@@ -1,7 +1,5 @@
 """Model inference for metrics. Every job in the process shares the loaded models, one call at a time."""
 
-import gc
-import sys
 import threading
 import time
 from collections.abc import Iterator, Sequence
@@ -11,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from cachetools import LRUCache
 
+from samework import hub
 from samework.domain.errors import InputError, SameworkError, first_line
 from samework.metrics.text.sources import ModelSource
 
@@ -104,12 +103,7 @@ def release_models() -> None:
     try:
         if _LOADED:
             _LOADED.clear()
-            gc.collect()
-            torch = sys.modules["torch"]
-            if torch.cuda.is_available():
-                torch.cuda.empty_cache()
-            elif torch.backends.mps.is_available():
-                torch.mps.empty_cache()
+            hub.release_memory()
     finally:
         _LOCK.release()
 
@@ -135,7 +129,6 @@ def _load(source: ModelSource, layers: int | None) -> Network:
     # Transformers fills in missing weights at random. An encoder's pooler is never read.
     if any(layers is None or "pooler" not in name for name in report["missing_keys"]):
         raise InputError(f"“{source.name}” lacks some of the weights that the metric needs; choose another model.")
-    device = "cuda" if torch.cuda.is_available() else "mps" if torch.backends.mps.is_available() else "cpu"
     bare, wrapped = tokenizer.encode("a", add_special_tokens=False), tokenizer.encode("a")
     start = wrapped.index(bare[0])
     # A tokenizer that states no limit has a huge one.
@@ -143,7 +136,7 @@ def _load(source: ModelSource, layers: int | None) -> Network:
     window = min(stated, getattr(config, "max_position_embeddings", stated))
     room = window - len(wrapped) + len(bare)
     opening, closing = wrapped[:start], wrapped[start + len(bare) :]
-    return Network(source.name, tokenizer, model.to(device).eval(), opening, closing, room)
+    return Network(source.name, tokenizer, model.to(hub.best_device()).eval(), opening, closing, room)
 
 
 @contextmanager

@@ -15,6 +15,8 @@ from samework.metrics.text.prose import Prose
 
 _LANGUAGE = "en-US"
 """For “en_US”, textstat downloads NLTK's pronouncing dictionary. For this spelling it uses Pyphen's patterns alone."""
+_version = cache(version)
+"""In full, as textstat has changed its counts between patch releases."""
 _STRIPPED = "with thinking and markdown removed"
 
 
@@ -60,12 +62,6 @@ def _textstat() -> Any:
     counter = textstatistics()
     counter.set_lang(_LANGUAGE)
     return counter
-
-
-@cache
-def _version(package: str) -> str:
-    """In full, as textstat has changed its counts between patch releases."""
-    return version(package)
 
 
 _SMITH = work_of(

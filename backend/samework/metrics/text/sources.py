@@ -89,15 +89,12 @@ def source_of(model: str) -> ModelSource:
     if path := hub.folder_named(model):
         with suppress(OSError):
             if path.is_dir():
-                files = {file.name: [file.stat().st_size, file.stat().st_mtime_ns] for file in _model_files(path)}
+                found = (file for pattern in (*_SETTINGS, *_WEIGHTS) for file in path.glob(pattern))
+                files = {file.name: [file.stat().st_size, file.stat().st_mtime_ns] for file in found}
                 return ModelSource(model, digest(files), path)
         return ModelSource(model, "missing", path)
     name, _, revision = model.partition("@")
     return ModelSource(name, revision or _PINNED.get(name, "main"))
-
-
-def _model_files(folder: Path) -> list[Path]:
-    return [file for pattern in (*_SETTINGS, *_WEIGHTS) for file in folder.glob(pattern)]
 
 
 def _is_whole(folder: Path) -> bool:

@@ -3,12 +3,13 @@
 import re
 from contextlib import suppress
 from dataclasses import replace
+from itertools import permutations
 
 from samework.domain.calls import CallError, Finish, Request, Sampling
 from samework.domain.measures import THINKING_TAG
 from samework.providers.compatible.errors import Rejection
 from samework.providers.compatible.liveness import SMALL_TALK
-from samework.providers.compatible.request_body import allowed_replies, enforceable, given_start
+from samework.providers.compatible.request_body import allowed_replies, given_start
 from samework.providers.compatible.responses import Answer
 from samework.providers.compatible.truncation import Ask, words_in
 from samework.providers.limits import usual_limit
@@ -20,7 +21,10 @@ _ROOM_TO_FINISH = 2048
 def for_vllm(wanted: Sampling, *, thinking: bool) -> Sampling:
     """A prefilled score would come before any thinking."""
     start = "" if thinking or not wanted.reply_start.strip() else wanted.reply_start
-    choices = enforceable(wanted.choices) if start else ()
+    # After "1" on a scale to 10, a mask leaves only "0" or the end of the reply. A model that meant to go on to a
+    # new line would then be pushed from the lowest score to the highest.
+    overlap = any(longer.startswith(shorter) for shorter, longer in permutations(set(wanted.choices), 2))
+    choices = wanted.choices if start and not overlap else ()
     return replace(wanted, dialect="vllm", thinking=thinking, reply_start=start, choices=choices)
 
 

@@ -89,7 +89,9 @@ class Connection:
         except (aiohttp.ClientError, OSError, UnicodeError) as error:
             raise self._transport_error(error, seconds) from None
         if not 200 <= response.status < 300:
-            raise Rejection(response.status, _error_body(raw), response.headers, key=self.key, sent=sent)
+            body = _parsed(raw)
+            said = body.get("error", body) if isinstance(body, dict) else body or raw.decode(errors="replace").strip()
+            raise Rejection(response.status, said, response.headers, key=self.key, sent=sent)
         if len(raw) > limits.MOST_ANSWER_BYTES:
             raise TooLargeError(self._endpoint.base_url, raw[:_KEPT_BYTES])
         return raw
@@ -165,11 +167,6 @@ def _parsed(raw: bytes) -> Any:
         return json.loads(raw.decode("utf-8-sig", errors="replace"))
     except (ValueError, RecursionError):
         return None
-
-
-def _error_body(raw: bytes) -> object:
-    text, body = raw.decode(errors="replace").strip(), _parsed(raw)
-    return body.get("error", body) if isinstance(body, dict) else body or text
 
 
 def proxy_for(address: SplitResult) -> str | None:

@@ -7,10 +7,9 @@ import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from typing import TypeVar
 
-from samework.domain.calls import Message, Request
+from samework.domain.calls import Message
 from samework.domain.spec import Endpoint
 from samework.providers import limits
 from samework.providers.base import NoAnswerError
@@ -22,11 +21,6 @@ SMALL_TALK = (Message("user", "Say hello in one word."),)
 QUEUEING_OWNERS = ("library", "llamacpp", "organization_owner")
 _USUAL_TIMEOUT = Endpoint.model_fields["timeout"].default
 _LOG = logging.getLogger("samework.launch")
-
-
-def liveness_probe(request: Request) -> Request:
-    sampling = replace(request.sampling, max_tokens=1, logprobs=False, reply_start="", choices=())
-    return replace(request, prompt=SMALL_TALK, sampling=sampling)
 
 
 class Liveness:

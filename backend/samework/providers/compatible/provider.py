@@ -22,7 +22,7 @@ from samework.providers.compatible import reaches_openrouter, service_of
 from samework.providers.compatible.capability_probe import CapabilityProbe, for_vllm
 from samework.providers.compatible.connection import Connection, TooLargeError
 from samework.providers.compatible.errors import OffScaleError, Rejection, classify, rejection_inside
-from samework.providers.compatible.liveness import QUEUEING_OWNERS, Liveness, liveness_probe
+from samework.providers.compatible.liveness import QUEUEING_OWNERS, SMALL_TALK, Liveness
 from samework.providers.compatible.redaction import hide_in_reply
 from samework.providers.compatible.request_body import allowed_replies, request_body
 from samework.providers.compatible.responses import Answer, Listed, ModelList, read_answer, read_beginning
@@ -94,12 +94,11 @@ class CompatibleProvider(Provider):
         return answer.reply
 
     async def check(self, request: Request, answer: Answer, unbooked: UnbookedCost) -> None:
-        """Raises unless the answer is fit to be graded, however it came. A probe goes on the `unbooked`."""
+        """Raises unless the answer is fit to be graded, however it came. A probe's cost is added to `unbooked`."""
         sampling = request.sampling
         context = await self._ollama_context(request.model) if answer.from_ollama else None
-        await self._detectors[request.model].check(
-            request, answer, partial(self._ask, unbooked=unbooked), context=context
-        )
+        ask = partial(self._ask, unbooked=unbooked)
+        await self._detectors[request.model].check(request, answer, ask, context=context)
         if sampling.choices and answer.reply.finish is Finish.STOP and answer.written not in allowed_replies(sampling):
             fix = "restore the server as it was, or start a new audit with fresh: true"
             raise OffScaleError(f"{self._url} no longer keeps scores to the scale; {fix}.")
@@ -143,10 +142,9 @@ class CompatibleProvider(Provider):
             listed = _find(slow.model, await self._served())
         if self._service == "ollama" or (listed and listed.owned_by in QUEUEING_OWNERS):
             return True
-        probe, with_slow = (
-            liveness_probe(slow),
-            UnbookedCost(unbooked.budget, unbooked.price, unbooked.spent, unbooked.maybe_spent),
-        )
+        one_token = replace(slow.sampling, max_tokens=1, logprobs=False, reply_start="", choices=())
+        probe = replace(slow, prompt=SMALL_TALK, sampling=one_token)
+        with_slow = replace(unbooked)
         with_slow.charge(slow, None)
         try:
             with_slow.admit(probe)

@@ -20,7 +20,7 @@ def hide_in_error(text: str, key: str | None) -> str:
     """Services also quote a key's two ends around stars, or its last four characters."""
     if not key:
         return text
-    text = _STARRED.sub(lambda found: _HIDDEN if _has_an_end(found[0], key) else found[0], text)
+    text = _STARRED.sub(lambda m: _HIDDEN if m[0].startswith(key[:3]) or m[0].endswith(key[-3:]) else m[0], text)
     if len(key) < _PIECE_IN_AN_ERROR:
         return re.sub(rf"(?<!\w){re.escape(key)}(?!\w)", _HIDDEN, text)
     return re.sub(rf"(?<!\w){re.escape(key[-4:])}(?!\w)", _HIDDEN, _hide_pieces(text, key, _PIECE_IN_AN_ERROR))
@@ -33,12 +33,7 @@ def hide_in_reply(text: str, key: str | None) -> str:
     return _hide_pieces(text, key, _PIECE_IN_A_REPLY)
 
 
-def _has_an_end(word: str, key: str) -> bool:
-    return word.startswith(key[:3]) or word.endswith(key[-3:])
-
-
 def _hide_pieces(text: str, key: str, length: int) -> str:
-    length = min(length, len(key))
     pieces = {piece for at in range(len(key) - length + 1) if (piece := key[at : at + length]) in text}
     if not pieces:
         return text

@@ -23,7 +23,10 @@ def request_body(request: Request, *, service: str | None, via_openrouter: bool 
     if service in ("openai", "azure"):
         body["store"] = False
     if sampling.dialect == "openrouter":
-        body |= _for_openrouter(sampling)
+        # By default it drops settings that a provider lacks, and takes the middle out of a long prompt.
+        only = {"only": [sampling.upstream], "allow_fallbacks": False} if sampling.upstream else {}
+        body["provider"] = {"require_parameters": True, **only}
+        body["plugins"] = [{"id": "context-compression", "enabled": False}]
     if via_openrouter:
         # Not a sampling setting, so it holds for audits that were launched without it, and changes no cache key.
         body["provider"] = body.get("provider", {}) | {"data_collection": "deny"}
@@ -42,24 +45,6 @@ def given_start(sampling: Sampling) -> str:
 
 def allowed_replies(sampling: Sampling) -> list[str]:
     return [sampling.reply_start.removeprefix(given_start(sampling)) + choice for choice in sampling.choices]
-
-
-def enforceable(choices: tuple[str, ...]) -> tuple[str, ...]:
-    """No choices, if one begins another.
-
-    After "1" on a scale to 10, a mask leaves only "0" or the end of the reply. A model that meant to go on to a
-    new line would then be pushed from the lowest score to the highest.
-    """
-    return () if any(a != b and b.startswith(a) for a in choices for b in choices) else choices
-
-
-def _for_openrouter(sampling: Sampling) -> dict[str, Any]:
-    """By default it drops settings that a provider lacks, and takes the middle out of a long prompt."""
-    only = {"only": [sampling.upstream], "allow_fallbacks": False} if sampling.upstream else {}
-    return {
-        "provider": {"require_parameters": True, **only},
-        "plugins": [{"id": "context-compression", "enabled": False}],
-    }
 
 
 def _for_vllm(request: Request) -> dict[str, Any]:

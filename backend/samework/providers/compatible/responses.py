@@ -2,12 +2,13 @@
 
 import math
 import re
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Annotated, Any, TypeVar
 
-from pydantic import BaseModel, Field, OnErrorOmit, ValidationError, ValidatorFunctionWrapHandler, WrapValidator
-from pydantic_core import from_json
+from pydantic import AliasPath, BaseModel, Field, OnErrorOmit, ValidationError, WrapValidator
+from pydantic_core import PydanticUseDefault, from_json
 
 from samework.domain.calls import Finish, NumberLogprobs, Reply, Sampling
 from samework.domain.measures import MOST_REPLY_CHARACTERS, THINKING_LEFT_OPEN, THINKING_TAG
@@ -19,14 +20,16 @@ from samework.providers.limits import number_end
 T = TypeVar("T")
 
 
-def _or_none(value: Any, validate: ValidatorFunctionWrapHandler) -> Any:
+def _or_default(value: Any, validate: Callable[[Any], Any]) -> Any:
     try:
         return validate(value)
     except ValidationError:
-        return None
+        raise PydanticUseDefault from None
 
 
-Maybe = Annotated[T | None, WrapValidator(_or_none)]
+OrDefault = Annotated[T, WrapValidator(_or_default)]
+"""A field whose default stands in for a value that is null or makes no sense."""
+Maybe = OrDefault[T | None]
 TokenCount = Annotated[int, Field(strict=True, ge=0, le=10**8)]
 
 
@@ -36,11 +39,7 @@ class Candidate(BaseModel):
 
 
 class Token(Candidate):
-    top_logprobs: Maybe[list[Candidate]] = None
-
-
-class _Logprobs(BaseModel):
-    content: list[Token]
+    top_logprobs: OrDefault[list[Candidate]] = []
 
 
 class _Part(BaseModel):
@@ -50,9 +49,9 @@ class _Part(BaseModel):
 
 class _Message(BaseModel):
     content: str | list[_Part] | None = None
-    refusal: Maybe[str] = None
-    reasoning: Maybe[str] = None
-    reasoning_content: Maybe[str] = None
+    refusal: OrDefault[str] = ""
+    reasoning: OrDefault[str] = ""
+    reasoning_content: OrDefault[str] = ""
 
     @property
     def text(self) -> str:
@@ -63,25 +62,20 @@ class _Message(BaseModel):
 
 class Choice(BaseModel):
     message: _Message | None = None
-    finish_reason: Maybe[str] = None
-    logprobs: Maybe[_Logprobs] = None
-
-
-class _Details(BaseModel):
-    cached_tokens: Maybe[TokenCount] = None
-    reasoning_tokens: Maybe[TokenCount] = None
+    finish_reason: OrDefault[str] = ""
+    tokens: OrDefault[list[Token]] = Field([], validation_alias=AliasPath("logprobs", "content"))
 
 
 class Usage(BaseModel):
     prompt_tokens: Maybe[TokenCount] = None
     completion_tokens: Maybe[TokenCount] = None
     total_tokens: Maybe[TokenCount] = None
-    prompt_tokens_details: Maybe[_Details] = None
-    completion_tokens_details: Maybe[_Details] = None
-
-    @property
-    def cached(self) -> int | None:
-        return self.prompt_tokens_details.cached_tokens if self.prompt_tokens_details else None
+    cached: Maybe[TokenCount] = Field(
+        default=None, validation_alias=AliasPath("prompt_tokens_details", "cached_tokens")
+    )
+    thought: OrDefault[TokenCount] = Field(
+        default=0, validation_alias=AliasPath("completion_tokens_details", "reasoning_tokens")
+    )
 
     @property
     def read(self) -> int | None:
@@ -89,10 +83,6 @@ class Usage(BaseModel):
         if self.cached and self.prompt_tokens is not None and self.cached > self.prompt_tokens:
             return self.prompt_tokens + self.cached
         return self.prompt_tokens or None
-
-    @property
-    def thought(self) -> int:
-        return (self.completion_tokens_details.reasoning_tokens or 0) if self.completion_tokens_details else 0
 
     @property
     def written(self) -> int | None:
@@ -113,18 +103,18 @@ class Completion(BaseModel):
     """`provider` is OpenRouter's field, and `prompt_text` vLLM's."""
 
     choices: list[Choice] = Field(min_length=1)
-    model: Maybe[str] = None
-    usage: Maybe[Usage] = None
-    system_fingerprint: Maybe[str] = None
-    provider: Maybe[str] = None
-    prompt_text: Maybe[str] = None
+    model: OrDefault[str] = ""
+    usage: OrDefault[Usage] = Usage()
+    system_fingerprint: OrDefault[str] = ""
+    provider: OrDefault[str] = ""
+    prompt_text: OrDefault[str] = ""
 
 
 class Listed(BaseModel):
     """`max_model_len` is vLLM's field, and `context_length` OpenRouter's."""
 
     id: str
-    owned_by: Maybe[str] = None
+    owned_by: OrDefault[str] = ""
     max_model_len: Maybe[TokenCount] = None
     context_length: Maybe[TokenCount] = None
 
@@ -158,21 +148,21 @@ class Answer:
 def read_answer(body: object, sampling: Sampling, *, key: str | None) -> Answer:
     """Raises ValueError for anything but a chat completion, so that an error page is never graded."""
 
-    def clean(text: str | None) -> str:
-        return hide_in_reply(storable(text), key) if text else ""
+    def clean(text: str) -> str:
+        return hide_in_reply(storable(text), key)
 
     completion = Completion.model_validate(body)
-    choice, usage = completion.choices[0], completion.usage or Usage()
-    message, reason = choice.message, (choice.finish_reason or "").lower()
-    refused = bool(_REFUSED.search(reason) or (message and message.refusal))
+    choice, usage = completion.choices[0], completion.usage
+    message, reason, tokens = choice.message or _Message(), choice.finish_reason.lower(), choice.tokens
+    refused = bool(_REFUSED.search(reason) or message.refusal)
     # A filter may take the whole message away.
-    if reason in _BROKEN_OFF or not (message or refused or reason in _CUT):
+    if reason in _BROKEN_OFF or not (choice.message or refused or reason in _CUT):
         raise ValueError(reason)
-    written = clean(message.text or message.refusal) if message else ""
+    written = clean(message.text or message.refusal)
     reply = Reply(
         text=written,
         finish=Finish.REFUSAL if refused else Finish.LENGTH if reason in _CUT else Finish.STOP,
-        reasoning=clean(message.reasoning or message.reasoning_content) if message else "",
+        reasoning=clean(message.reasoning or message.reasoning_content),
         prompt_tokens=usage.read,
         completion_tokens=usage.written,
         cached_tokens=usage.cached,
@@ -182,8 +172,7 @@ def read_answer(body: object, sampling: Sampling, *, key: str | None) -> Answer:
     if not (written.strip() or reply.reasoning.strip() or refused or (reason and usage.read)):
         raise ValueError(reason)
     most_tokens = _most_tokens(reply, usage)
-    tokens = choice.logprobs.content if choice.logprobs else []
-    thinks_first = sampling.thinks_in_text or THINKING_LEFT_OPEN.search(completion.prompt_text or "")
+    thinks_first = sampling.thinks_in_text or THINKING_LEFT_OPEN.search(completion.prompt_text)
     # A server that sends thinking apart has taken the closing tag out, so what text there is came after it.
     thought_ended = THINKING_TAG.search(written) or reply.reasoning not in ("", written)
     if sampling.reply_start:
@@ -192,12 +181,12 @@ def read_answer(body: object, sampling: Sampling, *, key: str | None) -> Answer:
         # With its opening tag in the prompt and its closing tag not reached, thinking would pass for an answer.
         reply = replace(reply, text="", reasoning=written or reply.reasoning)
     elif tokens:
-        reply = replace(reply, odds=number_odds(written, tokens))
+        reply = replace(reply, odds=_number_odds(written, tokens))
     return Answer(
         reply,
         written,
         most_tokens,
-        thought_apart=usage.shows_thinking or bool(message and (message.reasoning or message.reasoning_content)),
+        thought_apart=usage.shows_thinking or bool(message.reasoning or message.reasoning_content),
         upstream=clean(completion.provider) or None,
         from_ollama=completion.system_fingerprint == "fp_ollama",
     )
@@ -226,7 +215,7 @@ def _most_tokens(reply: Reply, usage: Usage) -> int | None:
 def _continued(reply: Reply, tokens: list[Token], sampling: Sampling) -> Reply:
     """The reply with its start put back, ending at its number as a local model's does."""
     start, written = given_start(sampling), reply.text
-    odds = odds_after_start(start, written, tokens)
+    odds = _odds_after_start(start, written, tokens)
     end = number_end(written)
     if end is None or reply.finish is Finish.REFUSAL:
         return replace(reply, text=start + written, odds=odds)
@@ -237,7 +226,7 @@ def _continued(reply: Reply, tokens: list[Token], sampling: Sampling) -> Reply:
 _WHOLE_NUMBER = re.compile(r"\s*[0-9]+\s*")
 
 
-def number_odds(text: str, tokens: list[Token]) -> tuple[NumberLogprobs, ...]:
+def _number_odds(text: str, tokens: list[Token]) -> tuple[NumberLogprobs, ...]:
     """Place each number token in the text.
 
     Token lengths can't be added up: a token may hold half a character, and the list may begin with thinking
@@ -263,9 +252,9 @@ def number_odds(text: str, tokens: list[Token]) -> tuple[NumberLogprobs, ...]:
     return () if places else tuple(reversed(odds))
 
 
-def odds_after_start(start: str, written: str, tokens: list[Token]) -> tuple[NumberLogprobs, ...]:
+def _odds_after_start(start: str, written: str, tokens: list[Token]) -> tuple[NumberLogprobs, ...]:
     """The odds in what follows a `reply_start`. The score is due at the first token that is not a space."""
-    odds = [replace(each, offset=each.offset + len(start)) for each in number_odds(written, tokens)]
+    odds = [replace(each, offset=each.offset + len(start)) for each in _number_odds(written, tokens)]
     spaces = ""
     for token in tokens:
         if token.token.strip(" "):
@@ -281,7 +270,7 @@ def _numbers(token: Token) -> dict[str, float]:
     """Two tokens can be spelt alike, such as a digit and its raw byte. The likelier one counts."""
     weighed = [
         (each.logprob, each.token)
-        for each in (*(token.top_logprobs or []), token)
+        for each in (*token.top_logprobs, token)
         if _WHOLE_NUMBER.fullmatch(each.token) and each.logprob is not None and math.isfinite(each.logprob)
     ]
     return {text: logprob for logprob, text in sorted(weighed)}

@@ -4,6 +4,7 @@ Only `runner` and the modules under it import PyTorch, and only the model's thre
 so the dashboard comes up without waiting for it.
 """
 
+from samework.domain.money import FREE
 from samework.providers.base import ProviderInfo
 from samework.providers.local.provider import LocalProvider
 
@@ -14,6 +15,8 @@ def describe(_: None) -> ProviderInfo:
         hint="its name on Hugging Face",
         open=lambda **_: LocalProvider(),
         identity=None,
+        price=FREE,
+        pinned=True,
         loads_weights=True,
         concurrency=64,
     )

@@ -1,6 +1,5 @@
 """Loading a model onto the best device there is, and its tokenizer with the chat template."""
 
-import gc
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -12,6 +11,7 @@ import torch
 import transformers
 from jinja2 import TemplateError
 
+from samework import hub
 from samework.domain.calls import CallError, Message, as_sent
 from samework.domain.errors import first_line
 from samework.domain.text import storable
@@ -108,8 +108,8 @@ class LoadedModel:
 def load(folder: Path, *, revision: str) -> LoadedModel:
     transformers.logging.set_verbosity_error()  # type: ignore[no-untyped-call]
     transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
-    release_memory()
-    device = "cuda" if torch.cuda.is_available() else "mps" if torch.backends.mps.is_available() else "cpu"
+    hub.release_memory()
+    device = hub.best_device()
     options: dict[str, Any] = {"local_files_only": True, "trust_remote_code": False}
     tokenizer = transformers.AutoTokenizer.from_pretrained(folder, **options)
     loaded: Any = transformers.AutoModelForCausalLM.from_pretrained(
@@ -128,14 +128,6 @@ def load(folder: Path, *, revision: str) -> LoadedModel:
     # A model's own penalties and cut-offs would otherwise shape replies unseen.
     network.generation_config = transformers.GenerationConfig()  # type: ignore[no-untyped-call]
     return LoadedModel(network, ChatTokenizer(tokenizer), revision, _context(network, tokenizer), frozenset(stops))
-
-
-def release_memory() -> None:
-    gc.collect()
-    if torch.cuda.is_available():
-        torch.cuda.empty_cache()
-    elif torch.backends.mps.is_available():
-        torch.mps.empty_cache()
 
 
 def _context(network: Any, tokenizer: Any) -> int | None:

@@ -9,16 +9,23 @@ from concurrent.futures import Future, InvalidStateError
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
-from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
+from samework import hub
 from samework.domain.calls import EndpointError, Reply, Request, Sampling
 from samework.domain.errors import first_line
 from samework.domain.money import UnbookedCost
 from samework.providers.base import Provider
 from samework.providers.limits import usual_limit
+from samework.providers.local.files import fetch, revision_of
 
-_EXTRA = ("torch", "transformers")
+if TYPE_CHECKING:
+    from samework.providers.local.runner import Runner
+
+_GATHER_SECONDS = 0.02
+"""Requests that are sent together arrive one by one; this lets the rest catch up with the first."""
+_CLOSE_SECONDS = 0.5
+_EXIT_SECONDS = 3.0
 
 
 class LocalProvider(Provider):
@@ -26,13 +33,11 @@ class LocalProvider(Provider):
         self._thread: ModelThread | None = None
 
     def missing_extra(self) -> str | None:
-        if all(find_spec(package) for package in _EXTRA):
+        if hub.has_local_extra():
             return None
         return 'Local models need PyTorch and transformers; run pip install ".[local]" in your clone.'
 
     async def identify(self, model: str) -> str:
-        from samework.providers.local.files import revision_of
-
         return f"local@{await asyncio.to_thread(revision_of, model)}"
 
     async def negotiate(self, request: Request, unbooked: UnbookedCost) -> tuple[Sampling, Reply | None]:
@@ -75,15 +80,6 @@ class PendingCall:
                 self.future.set_result(outcome)
             else:
                 self.future.set_exception(outcome)
-
-
-if TYPE_CHECKING:
-    from samework.providers.local.runner import Runner
-
-_GATHER_SECONDS = 0.02
-"""Requests that are sent together arrive one by one; this lets the rest catch up with the first."""
-_CLOSE_SECONDS = 0.5
-_EXIT_SECONDS = 3.0
 
 
 class ModelThread:
@@ -137,7 +133,9 @@ class ModelThread:
             try:
                 self._runner_for(request).run(wanted)
             except Exception as error:
-                message = str(error) if isinstance(error, EndpointError) else _cannot_run(request, error)
+                cause = f"“{request.model}” could not be loaded ({first_line(error)})"
+                fix = "check its files, or choose another model"
+                message = str(error) if isinstance(error, EndpointError) else f"{cause}; {fix}."
                 for call in wanted():
                     call.settle(EndpointError(message))
         self._runner = None
@@ -161,8 +159,6 @@ class ModelThread:
 
     def _runner_for(self, request: Request) -> "Runner":
         if self._runner is None or self._loaded != _model_of(request):
-            from samework.providers.local.files import fetch
-
             self._runner = self._loaded = None  # The old model leaves memory before the new one comes.
             revision = request.source.removeprefix("local@")
             folder = fetch(request.model, revision)
@@ -176,7 +172,3 @@ class ModelThread:
 
 def _model_of(request: Request) -> tuple[str, str]:
     return request.source, request.model
-
-
-def _cannot_run(request: Request, error: Exception) -> str:
-    return f"“{request.model}” could not be loaded ({first_line(error)}); check its files, or choose another model."

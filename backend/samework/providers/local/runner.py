@@ -6,11 +6,12 @@ from pathlib import Path
 
 import torch
 
+from samework import hub
 from samework.domain.calls import CallError, EndpointError
 from samework.domain.errors import first_line
 from samework.providers.local.decoders import decoder_for
 from samework.providers.local.generation import Generation
-from samework.providers.local.model import load, release_memory
+from samework.providers.local.model import load
 from samework.providers.local.provider import PendingCall
 
 
@@ -61,7 +62,7 @@ class Runner:
             if last_try:
                 raise self._too_big()
             self._decoder.shrink()
-            release_memory()
+            hub.release_memory()
         elif left and len(begun) == 1:
             left[0].call.settle(CallError(f"The model failed on this prompt ({reason})."))
             return

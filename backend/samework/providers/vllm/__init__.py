@@ -1,5 +1,6 @@
 """The vLLM provider: models that a worker serves to itself, by starting `vllm serve`. Nothing here imports vLLM."""
 
+from samework.domain.money import FREE
 from samework.domain.spec import Vllm
 from samework.providers.base import Provider, ProviderInfo
 
@@ -18,6 +19,8 @@ def describe(given: Vllm | None) -> ProviderInfo:
         spec_field="vllm",
         settings=options,
         identity=options.model_dump(exclude_defaults=True),
+        price=FREE,
+        pinned=True,
         loads_weights=True,
         starts_server=True,
         concurrency=options.concurrency,

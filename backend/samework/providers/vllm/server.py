@@ -33,7 +33,8 @@ _LOG_BYTES = 1_000_000
 
 class Server:
     def __init__(self, options: Vllm, model: str, revision: str) -> None:
-        port = _free_port()
+        with socket.create_server(("127.0.0.1", 0)) as listener:  # The system picks a free port.
+            port = listener.getsockname()[1]
         self.key = secrets.token_urlsafe(32)
         self.endpoint = Endpoint(base_url=f"http://127.0.0.1:{port}/v1", timeout=_CALL_SECONDS)
         self._model = model
@@ -78,7 +79,7 @@ class Server:
     def failure(self, what: str) -> EndpointError:
         tail = os.pread(self._log.fileno(), _LOG_BYTES, max(0, self._log_size() - _LOG_BYTES))
         line, fix = diagnose(hide_in_reply(storable(tail.decode(errors="replace")), self.key))
-        return EndpointError(f"vLLM {what} {self._model} ({line}); {fix}.")
+        return EndpointError(f"vLLM {what} {self._model} ({line[:300].rstrip('.')}); {fix}.")
 
     async def stop(self) -> None:
         self._stopping = True
@@ -96,11 +97,6 @@ class Server:
 
     def _log_size(self) -> int:
         return os.fstat(self._log.fileno()).st_size
-
-
-def _free_port() -> int:
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return int(listener.getsockname()[1])
 
 
 SERVED_AS = "audited"
@@ -127,7 +123,8 @@ def missing(options: Vllm) -> str | None:
     if program is None:
         plugin = f" {_PLUGIN}" if needs_plugin else ""
         return f'vllm/ models need vLLM on the GPU worker; run pip install ".[vllm]"{plugin} in your clone.'
-    if needs_plugin and not _has_plugin(program):
+    beside = Path(program).resolve().parent.parent.glob("lib/python*/*-packages")  # It may have its own environment.
+    if needs_plugin and not any(distributions(name=_PLUGIN, path=[*map(str, beside), *sys.path])):
         return f"vLLM needs a plugin for bitsandbytes; run pip install {_PLUGIN} where vLLM is installed."
     return None
 
@@ -172,12 +169,6 @@ def environment(*, key: str) -> dict[str, str]:
     return {"VLLM_HOST_IP": "127.0.0.1"} | kept | ours
 
 
-def _has_plugin(program: str) -> bool:
-    """vLLM may live in an environment of its own."""
-    beside = Path(program).resolve().parent.parent.glob("lib/python*/*-packages")
-    return any(distributions(name=_PLUGIN, path=[*map(str, beside), *sys.path]))
-
-
 _COLOUR = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 _PREFIX = re.compile(r"^(?:\([^)]*pid=\d+\)\s*)*(?:[A-Z]+ [0-9-]+ [0-9:.]+ \[[^\]]*\])?\s*")
 _EXCEPTION = re.compile(r"(?:\[rank\d+\]: )?(?:[\w.]*(?:Error|Exception): \S|vllm(?: serve)?: error: |Value error, )")
@@ -209,9 +200,5 @@ def diagnose(log: str) -> tuple[str, str]:
     for line in suspects:
         for pattern, fix in _FIXES.items():
             if re.search(pattern, line, re.IGNORECASE):
-                return _short(line), fix
-    return _short(errors[-1] if errors else "; ".join(lines[-2:]) or "it wrote nothing"), _UNKNOWN
-
-
-def _short(line: str) -> str:
-    return line[:300].rstrip(".")
+                return line, fix
+    return errors[-1] if errors else "; ".join(lines[-2:]) or "it wrote nothing", _UNKNOWN
