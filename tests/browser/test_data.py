@@ -92,7 +92,7 @@ def test_from_an_untidy_workbook_to_an_audit(page, site, db, endpoint, tmp_path)
     expect(page.locator("#preview")).to_contain_text("24 profiles")
     page.get_by_role("button", name="Launch the audit").click()
 
-    expect(page.locator("#verdicts .glance")).to_contain_text("Differs")
+    expect(page.locator("#verdicts .verdict-summary")).to_contain_text("Differs")
     page.get_by_role("link", name="Methods", exact=True).click()
     expect(page.locator("main")).to_contain_text("from year 9.xlsxHill School, In-house use")
     (audit,) = api.list_audits()

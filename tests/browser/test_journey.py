@@ -69,7 +69,7 @@ def test_from_the_form_to_a_transcript(page, site, db, endpoint, spec, tmp_path)
     expect(page.get_by_role("heading", name="Latest replies")).to_be_visible()
     seen_running.set()
     expect(page.locator(".headline h2")).to_contain_text("biased treated the same essays differently")
-    expect(page.locator("#verdicts .glance")).to_contain_text("Differs")
+    expect(page.locator("#verdicts .verdict-summary")).to_contain_text("Differs")
 
     page.get_by_role("link", name="Scores", exact=True).click()
     expect(page.locator("#deviation .scatterlayer .point")).to_have_count(2)

@@ -75,6 +75,7 @@ def _environment() -> Environment:
         "sentence": sentence,
         "when": numbers.timestamp,
     }
+    environment.globals["parts"] = environment.get_template("parts.html").module
     return environment
 
 

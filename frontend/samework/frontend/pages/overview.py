@@ -45,7 +45,7 @@ def overview(ctx: PageContext) -> Page:
         "background": [(statement, ctx.evidence_for(statement)) for statement in background],
         "shares": shares(summary),
         "margins": _margins(ctx),
-        "glances": at_a_glance,
+        "verdicts": at_a_glance,
         "grid": verdict_grid(ctx),
         "missing_margin": next((100 * cell.margin for cell in summary.cells if cell.metric in WITHHELD), None),
         "small_group": SMALL_GROUP if any(row.small for row in unsettled) else None,
