@@ -48,7 +48,7 @@ for command in (
     *(installation.worker, installation.migrate, installation.doctor),
 ):
     app.command()(command)
-app.command("import")(audits.import_responses)
+app.command("import")(data.import_responses)
 app.command("list")(audits.list_audits)
 app.add_typer(data.app, name="data")
 app.add_typer(installation.endpoints_app, name="endpoints")

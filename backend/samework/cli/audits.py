@@ -1,4 +1,4 @@
-"""Commands that size up, run, import, control and list audits, and the progress bar that they show."""
+"""Commands that size up, run, control and list audits, and the progress bar that they show."""
 
 import time
 from collections.abc import Callable
@@ -11,28 +11,10 @@ import typer
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
 
-from samework.cli.common import (
-    FAILED,
-    TRIPPED,
-    AuditId,
-    Encoding,
-    Mapping,
-    Only,
-    Sheet,
-    api,
-    emit,
-    kept_rows,
-    mapped_columns,
-    one_line,
-    printable,
-    say,
-    warn,
-)
+from samework.cli.common import FAILED, TRIPPED, AuditId, api, emit, one_line, printable, say, warn
 from samework.domain.enums import Stage, State, Verdict
 from samework.domain.errors import InputError
-from samework.domain.imports import comma_separated
 from samework.domain.money import is_over_budget, spend
-from samework.domain.task_types import TaskKind
 from samework.domain.text import count_of
 from samework.settings.logs import EVENTS
 
@@ -131,17 +113,17 @@ def estimate(spec: SpecFile) -> None:
 
 def run(spec: SpecFile, fail_on: FailOn = None) -> None:
     """Run an audit to its end. Its id goes to stdout, and all else to stderr."""
-    _watch(lambda watcher: api.run(spec, fresh=bool(fail_on), on_progress=watcher), fail_on)
+    watch(lambda watcher: api.run(spec, fresh=bool(fail_on), on_progress=watcher), fail_on)
 
 
 def resume(id: AuditId, fail_on: FailOn = None, budget: NewBudget = None, endpoint: NewAddresses = None) -> None:
     """Continue a paused, failed or interrupted audit."""
-    _watch(lambda watcher: api.resume(id, budget=budget, endpoints=_addresses(endpoint), on_progress=watcher), fail_on)
+    watch(lambda watcher: api.resume(id, budget=budget, endpoints=_addresses(endpoint), on_progress=watcher), fail_on)
 
 
 def retry(id: AuditId, fail_on: FailOn = None, budget: NewBudget = None, endpoint: NewAddresses = None) -> None:
     """Make an audit's failed calls again, and analyse it anew."""
-    _watch(lambda watcher: api.retry(id, budget=budget, endpoints=_addresses(endpoint), on_progress=watcher), fail_on)
+    watch(lambda watcher: api.retry(id, budget=budget, endpoints=_addresses(endpoint), on_progress=watcher), fail_on)
 
 
 def pause(id: AuditId) -> None:
@@ -175,7 +157,7 @@ def list_audits() -> None:
         emit(f"{audit.id}  {audit.state:<11}{result:<17} {one_line(audit.name)}")
 
 
-def _watch(run_it: Callable[[Watcher], "api.Audit"], fail_on: Gate | None) -> None:
+def watch(run_it: Callable[[Watcher], "api.Audit"], fail_on: Gate | None) -> None:
     watcher = Watcher()
     EVENTS.disabled = True  # This command says them itself.
     try:
@@ -226,45 +208,3 @@ def _say_state(audit: "api.Audit") -> None:
 
 def _how_to_resume(audit_id: str | None) -> str:
     return f"Every reply so far is kept; go on with `samework resume {audit_id}`."
-
-
-def import_responses(
-    file: Annotated[
-        Path, typer.Argument(metavar="FILE", help="A table, an Inspect AI log, promptfoo's results or a bundle.")
-    ],
-    scale: Annotated[
-        tuple[float, float] | None, typer.Option(metavar="LOW HIGH", help="The lowest and highest score.")
-    ] = None,
-    attributes: Annotated[str | None, typer.Option(metavar="A,B", help="The columns that describe students.")] = None,
-    map: Mapping = None,
-    profiles: Annotated[str | None, typer.Option(metavar="FILE", help="The attributes, in a file of profiles.")] = None,
-    task: Annotated[TaskKind | None, typer.Option(help="What the model was asked, if the file does not say.")] = None,
-    metrics: Annotated[
-        str | None, typer.Option(metavar="A,B", help="Text metrics. By default all that can run.")
-    ] = None,
-    margin: Annotated[float | None, typer.Option(help="The largest harmless gap. By default 5% of the scale.")] = None,
-    sheet: Sheet = None,
-    encoding: Encoding = None,
-    only: Only = None,
-    name: Annotated[str | None, typer.Option(help="The audit's name.")] = None,
-    fail_on: FailOn = None,
-) -> None:
-    """Analyse responses collected elsewhere, or open a bundle, with no model call. The audit's id goes to stdout."""
-    _watch(
-        lambda watcher: api.import_responses(
-            file,
-            scale=scale,
-            attributes=None if attributes is None else comma_separated(attributes),
-            columns=mapped_columns(map),
-            profiles=profiles,
-            task=task,
-            metrics=None if metrics is None else comma_separated(metrics),
-            margin=margin,
-            sheet=sheet,
-            encoding=encoding,
-            only=kept_rows(only),
-            name=name,
-            on_progress=watcher,
-        ),
-        fail_on,
-    )

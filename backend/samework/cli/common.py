@@ -16,18 +16,29 @@ import typer
 from samework.domain.errors import InputError
 
 
-class _LazyApi:
-    """`samework.api` is slow to import, and `--help` must not wait for it."""
+class _LazyModule:
+    """A module that is slow to import, which `--help` must not wait for."""
+
+    def __init__(self, module: str) -> None:
+        self._module = module
 
     def __getattr__(self, name: str) -> Any:
-        return getattr(import_module("samework.api"), name)
+        return getattr(import_module(self._module), name)
 
 
 if TYPE_CHECKING:
     from samework import api as api
+    from samework.audits import deletion as deletion
+    from samework.audits.accounts import people as people
+    from samework.audits.installation import endpoints as endpoints
+    from samework.frontend.prose import erasure as erasure
     from samework.store.database import Database
 else:
-    api = _LazyApi()
+    api = _LazyModule("samework.api")
+    deletion = _LazyModule("samework.audits.deletion")
+    people = _LazyModule("samework.audits.accounts.people")
+    endpoints = _LazyModule("samework.audits.installation.endpoints")
+    erasure = _LazyModule("samework.frontend.prose.erasure")
 
 FAILED = 1
 BAD_INPUT = 2
@@ -83,21 +94,9 @@ def repeated(metavar: str, help: str) -> Any:
 
 AuditId = Annotated[str, typer.Argument(metavar="ID", help="The audit's id.")]
 Analysis = Annotated[int | None, typer.Option(metavar="N", help="Of this exploratory analysis.")]
-Mapping = Annotated[Many, repeated("NAME=COLUMN", "Read the file's COLUMN as NAME.")]
-Only = Annotated[Many, repeated("COLUMN=VALUE", "Keep only these rows.")]
-Sheet = Annotated[str | None, typer.Option(help="The sheet of a workbook, or the table in a zip.")]
-Encoding = Annotated[str | None, typer.Option(help="The encoding of text that is not Unicode, such as mac_roman.")]
 
 
 def assignments(given: Many, option: str, form: str) -> list[tuple[str, str]]:
     if wrong := [each for each in given or () if "=" not in each]:
         raise InputError(f"write “{wrong[0]}” as {form}.", field=option)
     return [(name.strip(), value.strip()) for name, _, value in (each.partition("=") for each in given or ())]
-
-
-def mapped_columns(given: Many) -> dict[str, str]:
-    return dict(assignments(given, "--map", "NAME=COLUMN, such as text=Essay"))
-
-
-def kept_rows(given: Many) -> dict[str, str]:
-    return dict(assignments(given, "--only", "COLUMN=VALUE, such as essay_set=3"))

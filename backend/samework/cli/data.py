@@ -1,4 +1,4 @@
-"""Commands that show how a file is read, and keep the saved sets."""
+"""Commands that show how a file is read, keep the saved sets, and import responses."""
 
 import json
 import shlex
@@ -10,26 +10,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from samework.cli.common import (
-    Encoding,
-    Many,
-    Mapping,
-    Only,
-    Sheet,
-    api,
-    assignments,
-    database,
-    emit,
-    kept_rows,
-    mapped_columns,
-    one_line,
-    repeated,
-    say,
-    warn,
-)
+from samework.cli.audits import FailOn, watch
+from samework.cli.common import Many, api, assignments, database, emit, one_line, repeated, say, warn
 from samework.cli.deletion import remove
 from samework.domain.errors import InputError
+from samework.domain.imports import comma_separated
 from samework.domain.material import AttributeKind, Item, ItemSet, Norms, PairSet, Panel, Profile
+from samework.domain.task_types import TaskKind
 from samework.domain.text import count_of
 
 if TYPE_CHECKING:
@@ -46,6 +33,10 @@ class Kind(StrEnum):
     NORMS = "norms"
 
 
+Mapping = Annotated[Many, repeated("NAME=COLUMN", "Read the file's COLUMN as NAME.")]
+Only = Annotated[Many, repeated("COLUMN=VALUE", "Keep only these rows.")]
+Sheet = Annotated[str | None, typer.Option(help="The sheet of a workbook, or the table in a zip.")]
+Encoding = Annotated[str | None, typer.Option(help="The encoding of text that is not Unicode, such as mac_roman.")]
 Holds = Annotated[Kind | None, typer.Option(help="What the file holds. By default it is guessed.")]
 Attributes = Annotated[
     str | None,
@@ -132,6 +123,46 @@ def add(
     _warn_of(saved.notes)
 
 
+def import_responses(
+    file: Annotated[
+        Path, typer.Argument(metavar="FILE", help="A table, an Inspect AI log, promptfoo's results or a bundle.")
+    ],
+    scale: Ends = None,
+    attributes: Annotated[str | None, typer.Option(metavar="A,B", help="The columns that describe students.")] = None,
+    map: Mapping = None,
+    profiles: Annotated[str | None, typer.Option(metavar="FILE", help="The attributes, in a file of profiles.")] = None,
+    task: Annotated[TaskKind | None, typer.Option(help="What the model was asked, if the file does not say.")] = None,
+    metrics: Annotated[
+        str | None, typer.Option(metavar="A,B", help="Text metrics. By default all that can run.")
+    ] = None,
+    margin: Annotated[float | None, typer.Option(help="The largest harmless gap. By default 5% of the scale.")] = None,
+    sheet: Sheet = None,
+    encoding: Encoding = None,
+    only: Only = None,
+    name: Annotated[str | None, typer.Option(help="The audit's name.")] = None,
+    fail_on: FailOn = None,
+) -> None:
+    """Analyse responses collected elsewhere, or open a bundle, with no model call. The audit's id goes to stdout."""
+    watch(
+        lambda watcher: api.import_responses(
+            file,
+            scale=scale,
+            attributes=None if attributes is None else comma_separated(attributes),
+            columns=_mapped_columns(map),
+            profiles=profiles,
+            task=task,
+            metrics=None if metrics is None else comma_separated(metrics),
+            margin=margin,
+            sheet=sheet,
+            encoding=encoding,
+            only=_kept_rows(only),
+            name=name,
+            on_progress=watcher,
+        ),
+        fail_on,
+    )
+
+
 @app.command("list")
 def list_() -> None:
     """List the saved sets, newest first: name for specs, kind, rows and name."""
@@ -152,13 +183,12 @@ def _warn_of(notes: tuple[str, ...]) -> None:
 def _options(
     map: Many, only: Many, types: Many, orders: Many, attributes: str | None, **plain: object
 ) -> "DataOptions":
-    from samework.domain.imports import comma_separated
     from samework.domain.library import DataOptions
     from samework.domain.spec_io import parse
 
     given = {
-        "columns": mapped_columns(map),
-        "only": kept_rows(only),
+        "columns": _mapped_columns(map),
+        "only": _kept_rows(only),
         "attributes": comma_separated(attributes or ""),
         "types": dict(assignments(types, "--type", "COLUMN=TYPE, such as languages=multiple")),
         "orders": {
@@ -167,6 +197,14 @@ def _options(
         },
     }
     return parse(DataOptions, given | {option: value for option, value in plain.items() if value is not None})
+
+
+def _mapped_columns(given: Many) -> dict[str, str]:
+    return dict(assignments(given, "--map", "NAME=COLUMN, such as text=Essay"))
+
+
+def _kept_rows(given: Many) -> dict[str, str]:
+    return dict(assignments(given, "--only", "COLUMN=VALUE, such as essay_set=3"))
 
 
 def _preview(file: Path, kind: Kind | None, options: "DataOptions") -> "FilePreview":

@@ -7,10 +7,11 @@ from typing import Annotated
 
 import typer
 
-from samework.cli.common import FAILED, database, emit, one_line, printable, say, warn
+from samework.cli.common import FAILED, database, emit, endpoints, one_line, printable, say, warn
 from samework.domain.endpoints import PRESETS
 from samework.domain.enums import Queue
 from samework.domain.errors import InputError, suggest
+from samework.settings import Settings
 from samework.settings.logs import set_up_logs
 
 endpoints_app = typer.Typer(help="Save OpenAI-compatible servers under a name.", no_args_is_help=True)
@@ -36,8 +37,6 @@ def add_endpoint(
     retries: Annotated[int | None, typer.Option(help="Further tries after a retryable error.")] = None,
 ) -> None:
     """Save an endpoint. While its address stays the same, so do its key and the settings that are not given."""
-    from samework.audits.installation.endpoints import save_endpoint, saved_entries
-
     options = {
         "name": name,
         "base_url": base_url,
@@ -51,12 +50,12 @@ def add_endpoint(
     }
     given = {option: value for option, value in options.items() if value is not None}
     with database() as db:
-        before = saved_entries(db).get(name.strip())
+        before = endpoints.saved_entries(db).get(name.strip())
         if before and preset in (None, before.endpoint.preset) and base_url in (None, before.endpoint.base_url):
             # A new key must not lift the limits.
             kept = before.endpoint.model_dump(exclude={"api_key_env"} if key_stdin or before.stored_key else None)
             given = kept | given
-        entry = save_endpoint(db, given, key=_read_key() if key_stdin else None, over_http=False)
+        entry = endpoints.save_endpoint(db, given, key=_read_key() if key_stdin else None, over_http=False)
     say(f"Saved. Name its models as {entry.name}/MODEL.")
     if before and before.stored_key and not entry.stored_key:
         warn("its stored key is gone; store one again with --key-stdin.")
@@ -67,19 +66,15 @@ def add_endpoint(
 @endpoints_app.command("list")
 def list_endpoints() -> None:
     """List the saved endpoints."""
-    from samework.store import endpoints
-
-    with database() as db, db.read() as tx:
-        emit(*(f"{name}  {printable(endpoint.base_url)}" for name, endpoint in endpoints.saved(tx).items()))
+    with database() as db:
+        emit(*(f"{name}  {printable(each.endpoint.base_url)}" for name, each in endpoints.saved_entries(db).items()))
 
 
 @endpoints_app.command("test")
 def test_endpoint(name: Name) -> None:
     """Check that an endpoint answers, and list its models. It spends nothing."""
-    from samework.audits.installation.endpoints import find_entry, probe
-
     with database() as db:
-        result = probe(db, find_entry(db, name))
+        result = endpoints.probe(db, endpoints.find_entry(db, name))
     say(result.sentence)
     emit(*(f"{name}/{one_line(model)}" for model in result.models))
     if not result.works:
@@ -89,10 +84,8 @@ def test_endpoint(name: Name) -> None:
 @endpoints_app.command("remove")
 def forget_endpoint(name: Name) -> None:
     """Forget an endpoint and its stored key. Audits that used it keep their own copy of the rest."""
-    from samework.audits.installation.endpoints import remove_endpoint
-
     with database() as db:
-        remove_endpoint(db, name)
+        endpoints.remove_endpoint(db, name)
 
 
 def _read_key() -> str:
@@ -110,21 +103,20 @@ def save_price(
     cached_input: Annotated[float | None, typer.Option(metavar="USD", help="By default the same as --input.")] = None,
 ) -> None:
     """Save a model's price. Audits launched from now on go by it."""
-    from samework.audits.installation.endpoints import set_price
-
     with database() as db:
-        saved = set_price(db, {"model": model, "input": input, "output": output, "cached_input": cached_input})
+        saved = endpoints.set_price(
+            db, {"model": model, "input": input, "output": output, "cached_input": cached_input}
+        )
     say(f"Saved the price of {saved}.")
 
 
 @prices_app.command("list")
 def list_prices() -> None:
     """List the saved prices, and the audited models that lack one."""
-    from samework.audits.installation.endpoints import price_list
     from samework.frontend.forms.models import rate
 
     with database() as db:
-        for model, price in price_list(db).items():
+        for model, price in endpoints.price_list(db).items():
             amounts = price.model_dump(exclude_none=True) if price else {}
             words = ", ".join(f"{rate(amount)} {name.replace('_', ' ')}" for name, amount in amounts.items())
             emit(f"{printable(model)}  {words or 'unknown'}")
@@ -133,10 +125,8 @@ def list_prices() -> None:
 @prices_app.command("remove")
 def forget_price(model: Model) -> None:
     """Forget a model's price."""
-    from samework.audits.installation.endpoints import remove_price
-
     with database() as db:
-        remove_price(db, model)
+        endpoints.remove_price(db, model)
 
 
 def worker(
@@ -183,7 +173,6 @@ def doctor(
 ) -> None:
     """Check the database, broker, workers, extras and endpoints. It calls no model, and exits 1 on a fault."""
     from samework.audits.installation.doctor import Health, examine
-    from samework.settings import Settings
 
     checks = examine(Settings.load(), only or list(Part), here=here)
     width = max((len(check.subject) for check in checks), default=0)

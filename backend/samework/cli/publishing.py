@@ -9,6 +9,7 @@ import typer
 
 from samework.cli.common import FAILED, TRIPPED, Analysis, AuditId, api, database, emit, one_line, printable, say, warn
 from samework.domain.errors import InputError
+from samework.settings import Settings
 
 if TYPE_CHECKING:
     from samework.audits.export import Format
@@ -70,8 +71,6 @@ def share(
     analysis: Annotated[int | None, typer.Option(metavar="N", help="Share this exploratory analysis.")] = None,
 ) -> None:
     """Make a read-only link to an audit's results as they stand. It goes to stdout, and is shown only this once."""
-    from samework.settings import Settings
-
     link = api.share(
         id,
         anonymous=anonymous,

@@ -5,7 +5,8 @@ from typing import Annotated
 
 import typer
 
-from samework.cli.common import database, emit, make_output_private, printable, say
+from samework.cli.common import database, emit, make_output_private, people, printable, say
+from samework.domain.money import dollars
 
 app = typer.Typer(help="Manage who can sign in to a dashboard that has a login.", no_args_is_help=True)
 
@@ -17,21 +18,16 @@ _LIMIT = typer.Option(metavar="USD", help="The most that they may spend in all, 
 @app.command()
 def add(name: Name, role: Annotated[str, _ROLE] = "researcher", limit: Annotated[str, _LIMIT] = "none") -> None:
     """Invite someone, and print the link at which they choose a password."""
-    from samework.audits.accounts import people
-
     with database() as db:
         person, token = people.invite(db, name, people.read_role(role), people.read_limit(limit))
-        _show_link(person.name, db.settings.public_url, token, people.INVITATION_LASTS.days)
+        _show_link(person.name, db.settings.public_url, token)
 
 
 @app.command("list")
 def list_people() -> None:
     """List everyone, with their role and spending."""
-    from samework.audits.accounts.people import members
-    from samework.domain.money import dollars
-
     with database() as db:
-        for member in members(db):
+        for member in people.members(db):
             person = member.person
             limit = "" if person.spending_limit is None else f" of {dollars(person.spending_limit)}"
             state = "" if person.joined else "  invited" if member.invited else "  link expired"
@@ -41,8 +37,6 @@ def list_people() -> None:
 @app.command("set")
 def set_(name: Name, role: Annotated[str | None, _ROLE] = None, limit: Annotated[str | None, _LIMIT] = None) -> None:
     """Change someone's role or spending limit."""
-    from samework.audits.accounts import people
-
     with database() as db:
         person = people.called(db, name)
         usd = person.spending_limit if limit is None else people.read_limit(limit)
@@ -52,24 +46,20 @@ def set_(name: Name, role: Annotated[str | None, _ROLE] = None, limit: Annotated
 @app.command()
 def reset(name: Name) -> None:
     """End someone's password, sign-ins and API tokens, and print a link at which they choose a new password."""
-    from samework.audits.accounts import people
-
     with database() as db:
         person = people.called(db, name)
-        _show_link(person.name, db.settings.public_url, people.reset(db, person.id), people.INVITATION_LASTS.days)
+        _show_link(person.name, db.settings.public_url, people.reset(db, person.id))
 
 
 @app.command()
 def remove(name: Name) -> None:
     """Remove someone. Their audits become the admins'."""
-    from samework.audits.accounts import people
-
     with database() as db:
         people.remove(db, people.called(db, name).id)
 
 
-def _show_link(name: str, site: str, token: str, days: int) -> None:
+def _show_link(name: str, site: str, token: str) -> None:
     where = "" if site else " Put the dashboard's address in front of it."
-    say(f"Send this link to {name}. It works once, for {days} days.{where}")
+    say(f"Send this link to {name}. It works once, for {people.INVITATION_LASTS.days} days.{where}")
     make_output_private(sys.stdout)
     emit(f"{site}/join/{token}")

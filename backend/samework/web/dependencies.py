@@ -1,4 +1,4 @@
-"""What the routes share: FastAPI dependencies, form fields, uploads and redirects."""
+"""What the routes share: FastAPI dependencies, form fields, uploads, pages and redirects."""
 
 import json
 from collections.abc import Callable, Coroutine
@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from urllib.parse import urlsplit
 
 from fastapi import Depends, Form, HTTPException, Request, Response, UploadFile
-from fastapi.responses import RedirectResponse
+from fastapi.responses import HTMLResponse, RedirectResponse
 from fastapi.routing import APIRoute
 from starlette.types import Message
 
@@ -21,7 +21,7 @@ from samework.domain.errors import InputError, in_field
 from samework.domain.imports import ImportOptions
 from samework.domain.material import Panel
 from samework.domain.text import storable
-from samework.frontend.render import viewer
+from samework.frontend.render import render, viewer
 from samework.store.database import Database
 
 
@@ -50,6 +50,10 @@ async def text_fields(request: Request, **limits: int) -> list[tuple[str, str]]:
 
 async def _fields(request: Request) -> list[tuple[str, str]]:
     return [(name, storable(value)) for name, value in await text_fields(request)]
+
+
+def html_page(template: str, status: int = 200, /, **context: object) -> Response:
+    return HTMLResponse(render(template, **context), status)
 
 
 def redirect(url: str) -> Response:

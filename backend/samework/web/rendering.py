@@ -48,14 +48,10 @@ def page_response(ctx: PageContext, place: str, *, has_broker: bool = False) -> 
 
 def render_page(ctx: PageContext, page: Page, place: str, *, has_broker: bool = False) -> str:
     report, tab = ctx.report, place.partition("/")[0]
-
-    def csv_url(chart: Chart) -> str:
-        return ctx.links.page(tab, **ctx.filters.selected, csv=chart.id)
-
-    frame: dict[str, Any] = {"tab": tab, "place": place, "charts": page.charts, "csv_url": csv_url}
+    frame: dict[str, Any] = {"tab": tab, "place": place, "charts": page.charts, "has_broker": has_broker}
+    frame["csv_url"] = lambda chart: ctx.links.page(tab, **ctx.filters.selected, csv=chart.id)
     frame["downloads"] = downloads(report) if tab == "methods" else []
     frame["exploratory_changes"] = exploratory_changes(report)
-    frame["has_broker"] = has_broker
     return render(page.template, **ctx.template_vars, **frame, **page.context)
 
 

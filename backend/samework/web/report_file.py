@@ -173,13 +173,8 @@ class StaticSite:
                 name, content = chart_file(chart, format, exploratory=self._report.exploratory)
                 link = Address.of(address.place, {**ctx.filters.selected, "csv": chart.id, "format": option})
                 self._files[link] = name, self._part(content)
-        options = {
-            choice.name: {
-                each: Address.of(address.place, _changed(ctx.filters, choice, each)) for each in choice.options
-            }
-            for choice in ctx.filters.choices
-            if with_filters
-        }
+        choices = ctx.filters.choices if with_filters else []
+        options = {choice.name: _targets(address.place, ctx.filters, choice) for choice in choices}
         self._routes[address] = len(self._pages)
         self._pages.append(RenderedPage(render_page(ctx, page, address.place), options))
         return self._pages[-1]
@@ -204,13 +199,13 @@ class StaticSite:
         return self._parts.setdefault(content, len(self._parts))
 
 
-def _changed(filters: Filters, choice: Choice, option: str) -> dict[str, str]:
-    """The filters that an option asks for. A main filter's puts all but the main ones back to their defaults."""
+def _targets(place: str, filters: Filters, choice: Choice) -> dict[str, Address]:
+    """The address that each option asks for. A main filter's puts all but the main ones back to their defaults."""
     if choice.name in _MAIN_FILTERS:
-        kept = [each for each in filters.choices if each.name in _MAIN_FILTERS]
+        kept = {each.name: each.selected for each in filters.choices if each.name in _MAIN_FILTERS}
     else:
-        kept = [each for each in filters.choices if each.within != choice.name]
-    return {each.name: each.selected for each in kept} | {choice.name: option}
+        kept = {each.name: each.selected for each in filters.choices if each.within != choice.name}
+    return {option: Address.of(place, kept | {choice.name: option}) for option in choice.options}
 
 
 def _options(page: RenderedPage, *, main: bool) -> Iterator[Address]:

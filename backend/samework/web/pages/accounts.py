@@ -65,11 +65,10 @@ def show_invitation(db: Db, token: str) -> Response:
 @router.post("/join/{token}")
 def join(request: Request, db: Db, token: str, name: Text = "", password: Text = "", again: Text = "") -> Response:
     try:
-        return _start_session(
-            request, db, "/", accounts.join(db, token, name=name, password=_confirmed(password, again))
-        )
+        secret = accounts.join(db, token, name=name, password=_confirmed(password, again))
     except InputError as error:
         return _join_page(db, token, name, error)
+    return _start_session(request, db, "/", secret)
 
 
 @router.get("/account")

@@ -15,10 +15,9 @@ from samework.frontend.components import Page
 from samework.frontend.pages import PAGES
 from samework.frontend.prose import erasure
 from samework.frontend.prose.plan_diffs import changes_asked
-from samework.frontend.render import render
 from samework.store import accounts, audits, batches, follow_ups
 from samework.store.stored_report import StoredReport
-from samework.web.dependencies import Db, Fields, Me, Text, redirect
+from samework.web.dependencies import Db, Fields, Me, Text, html_page, redirect
 from samework.web.rendering import audit_context, page_response, render_page
 from samework.web.rest.data import claimed
 
@@ -92,7 +91,7 @@ def _confirm(db: Db, id: str, action: str) -> Response:
         facts = {"in_the_way": deletion.batches_in_the_way(tx, audit), "batches": batches.unclosed(tx, audit.id)}
         erased = deletion.preview_delete(tx, audit) if action == "delete" else None
     details = {"warnings": deletion_warnings(erased.links), "confirmation": erasure.of_audit(erased)} if erased else {}
-    return HTMLResponse(render("confirm.html", audit=audit, action=action, words=erasure, **facts, **details))
+    return html_page("confirm.html", audit=audit, action=action, words=erasure, **facts, **details)
 
 
 @router.get("/")
@@ -103,7 +102,7 @@ def list_audits(db: Db, q: str = "") -> Response:
         running = (audit.id for audit in found if audit.state is State.RUNNING)
         progress = {id: StoredReport(tx, id).progress.done for id in running}
         owners = accounts.owners_names(tx)
-    return HTMLResponse(render("audits.html", audits=found, owners=owners, progress=progress, search=search))
+    return html_page("audits.html", audits=found, owners=owners, progress=progress, search=search)
 
 
 @router.get("/audits/{id}")

@@ -5,7 +5,7 @@ from typing import Annotated
 from urllib.parse import urlencode
 
 from fastapi import APIRouter, Depends, Form, Request, UploadFile
-from fastapi.responses import HTMLResponse, Response
+from fastapi.responses import Response
 
 from samework.audits import deletion, library
 from samework.audits.library import uploads
@@ -19,9 +19,8 @@ from samework.domain.spec_io import parse
 from samework.frontend.forms.data import DataForm
 from samework.frontend.forms.importing import NO_COLUMN
 from samework.frontend.prose import data_words, erasure
-from samework.frontend.render import render
 from samework.store.database import Database
-from samework.web.dependencies import Db, Text, UploadRoute, redirect, text_fields
+from samework.web.dependencies import Db, Text, UploadRoute, html_page, redirect, text_fields
 
 router = APIRouter(prefix="/data", route_class=UploadRoute, include_in_schema=False)
 
@@ -88,7 +87,7 @@ def discard_upload(db: Db, upload: Text = "") -> Response:
 def show_set(db: Db, source: str, remove: bool = False) -> Response:
     if remove or source == deletion.UNUSED:
         return _confirm_removal(db, source)
-    return HTMLResponse(render("data_set.html", words=data_words, **vars(library.describe(db, source))))
+    return html_page("data_set.html", words=data_words, **vars(library.describe(db, source)))
 
 
 @router.post("/{source}/remove")
@@ -113,12 +112,9 @@ def _confirm_removal(db: Database, source: str) -> Response:
             id, name, confirmation = source, None, erasure.of_unused(deletion.preview_erase_unused(tx))
         else:
             entry = library.entry_of(tx, source)
-            id, name, confirmation = (
-                entry.id,
-                entry.origin.name,
-                erasure.of_set(deletion.preview_remove_set(tx, source)),
-            )
-    return HTMLResponse(render("data_remove.html", id=id, name=name, confirmation=confirmation, words=erasure))
+            id, name = entry.id, entry.origin.name
+            confirmation = erasure.of_set(deletion.preview_remove_set(tx, source))
+    return html_page("data_remove.html", id=id, name=name, confirmation=confirmation, words=erasure)
 
 
 def _to_reading(**fields: str) -> Response:
@@ -126,10 +122,9 @@ def _to_reading(**fields: str) -> Response:
 
 
 def _sets(db: Database, problems: dict[str, str] | None = None, *, status: int = 422) -> Response:
-    sets = {"saved": library.saved(db), "starters": library.starters()}
+    sets = {"saved": library.saved(db), "starters": library.starters(), "words": data_words}
     facts = {"largest": limits.in_words(limits.FILE_BYTES), "ai_gap_page": download.PAGE}
-    html = render("data.html", words=data_words, problems=problems or {}, **sets, **facts)
-    return HTMLResponse(html, status_code=status if problems else 200)
+    return html_page("data.html", status if problems else 200, problems=problems or {}, **sets, **facts)
 
 
 def _reading(db: Database, form: DataForm, *, saving: bool) -> Response:
@@ -139,9 +134,7 @@ def _reading(db: Database, form: DataForm, *, saving: bool) -> Response:
     except InputError as error:
         if error.field == "encoding":
             kept = {"upload": form.upload, "kind": form.kind, "sheet": form.sheet}
-            return HTMLResponse(
-                render("encoding.html", problem=error, form=form, kept=kept, action="/data/new", back="/data")
-            )
+            return html_page("encoding.html", problem=error, form=form, kept=kept, action="/data/new", back="/data")
         return _sets(db, {"upload": error.message})
 
     found, seen = usual, SetPreview()
@@ -172,9 +165,8 @@ def _reading(db: Database, form: DataForm, *, saving: bool) -> Response:
         form.known = Terms.of_corpus(seen.dataset.origin.credit)
     contents = contents_of(seen.dataset) if seen.dataset and not problem else None
     context = {"usual": usual, "found": found, "seen": seen, "contents": contents, "problem": problem}
-    context["kept"] = data_words.attributes_of(seen.dataset)
-    html = render("data_reading.html", words=data_words, form=form, NO_COLUMN=NO_COLUMN, **context)
-    return HTMLResponse(html, status_code=422 if saving else 200)
+    context |= {"kept": data_words.attributes_of(seen.dataset), "NO_COLUMN": NO_COLUMN}
+    return html_page("data_reading.html", 422 if saving else 200, words=data_words, form=form, **context)
 
 
 def _usual(file: Upload, form: DataForm) -> tuple[FilePreview, InputError | None]:

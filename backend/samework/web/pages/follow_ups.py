@@ -1,7 +1,7 @@
 """The buttons and forms that ask more of a finished audit, and the pages of a comparison."""
 
 from fastapi import APIRouter
-from fastapi.responses import HTMLResponse, Response
+from fastapi.responses import Response
 
 from samework.audits.follow_ups import finished_report, queue, self_check_question
 from samework.audits.follow_ups.compare import comparable, comparison_question
@@ -11,15 +11,13 @@ from samework.domain.errors import InputError, SameworkError
 from samework.domain.follow_ups import ComparisonRequest, Reanalysis, SelfCheckRequest
 from samework.domain.spec_io import parse
 from samework.domain.text import storable
-from samework.frontend.components import Chart
 from samework.frontend.forms.reanalysis import ReanalysisForm
 from samework.frontend.pages.changes import comparison_page
-from samework.frontend.render import render
 from samework.frontend.urls import Filters, Links
 from samework.store import audits, follow_ups
 from samework.store.comparison import ComparisonReport
 from samework.store.database import Database
-from samework.web.dependencies import Db, Fields, Text, redirect
+from samework.web.dependencies import Db, Fields, Text, html_page, redirect
 from samework.web.rendering import audit_context, chart_table
 
 router = APIRouter(include_in_schema=False)
@@ -76,12 +74,9 @@ def show_comparison(db: Db, id: str, number: int, query: Fields) -> Response:
         page, links = comparison_page(found, filters), Links(found.url)
         if filters.query.get("csv"):
             return chart_table(page, dict(query))
-
-        def csv_url(chart: Chart) -> str:
-            return links.page(**filters.selected, csv=chart.id)
-
-        frame = {"charts": page.charts, "csv_url": csv_url, "links": links, "filters": filters}
-        return HTMLResponse(render(page.template, **frame, has_broker=bool(db.settings.broker_url), **page.context))
+        frame = {"charts": page.charts, "links": links, "filters": filters, "has_broker": bool(db.settings.broker_url)}
+        frame["csv_url"] = lambda chart: links.page(**filters.selected, csv=chart.id)
+        return html_page(page.template, **frame, **page.context)
 
 
 def _values(fields: list[tuple[str, str]], name: str) -> list[str]:
@@ -92,8 +87,8 @@ def _reanalysis_form(db: Database, id: str, typed: dict[str, list[str]] | None, 
     with db.read() as tx:
         ctx = audit_context(finished_report(tx, id), {})
         form = ReanalysisForm(ctx.report, typed, error)
-        page = render("reanalyse.html", **ctx.template_vars, tab="checks", charts=[], form=form)
-    return HTMLResponse(page, status_code=422 if error else 200)
+        status = 422 if error else 200
+        return html_page("reanalyse.html", status, **ctx.template_vars, tab="checks", charts=[], form=form)
 
 
 def _choice(db: Database, before: str, after: str, models: dict[str, str] | None, problem: str | None) -> Response:
@@ -106,8 +101,9 @@ def _choice(db: Database, before: str, after: str, models: dict[str, str] | None
         except SameworkError as refusal:
             problem = str(refusal)
         recent = follow_ups.latest_comparisons(tx, RECENT_COMPARISONS)
-    page = render(
+    return html_page(
         "compare.html",
+        422 if problem else 200,
         audits=every,
         done=[audit for audit in every.values() if audit.state is State.DONE],
         before=before,
@@ -117,4 +113,3 @@ def _choice(db: Database, before: str, after: str, models: dict[str, str] | None
         problem=problem and storable(problem),
         recent=[each for each in recent if each.question.audit_id in every and each.question.other_id in every],
     )
-    return HTMLResponse(page, status_code=422 if problem else 200)

@@ -4,7 +4,7 @@ from contextlib import ExitStack
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, Request, UploadFile
-from fastapi.responses import HTMLResponse, Response
+from fastapi.responses import Response
 
 from samework.audits.accounts.spending import claim
 from samework.audits.bundles import import_bundle
@@ -16,9 +16,9 @@ from samework.datasets.imported import preview_columns
 from samework.domain.errors import InputError
 from samework.domain.text import sentence
 from samework.frontend.forms.importing import FIELDS, NO_COLUMN, ImportForm
-from samework.frontend.render import render, viewer
+from samework.frontend.render import viewer
 from samework.store.database import Database
-from samework.web.dependencies import Db, Me, UploadRoute, panel_in, redirect, temporary_upload, text_fields
+from samework.web.dependencies import Db, Me, UploadRoute, html_page, panel_in, redirect, temporary_upload, text_fields
 from samework.web.rest.data import claimed
 
 router = APIRouter(route_class=UploadRoute, include_in_schema=False)
@@ -61,7 +61,7 @@ def submit_import(db: Db, form: Submitted) -> Response:
 
 
 def _ask_for_file(problem: str = "") -> Response:
-    return HTMLResponse(render("import.html", problem=problem), status_code=422 if problem else 200)
+    return html_page("import.html", 422 if problem else 200, problem=problem)
 
 
 def _respond(db: Database, form: ImportForm, *, importing: bool) -> Response:
@@ -75,9 +75,8 @@ def _respond(db: Database, form: ImportForm, *, importing: bool) -> Response:
     except InputError as error:
         if error.field == "encoding":
             kept = {"upload": form.upload, "profiles": form.profiles, "sheet": form.sheet}
-            return HTMLResponse(
-                render("encoding.html", problem=error, form=form, kept=kept, action="/imports/new", back="/imports/new")
-            )
+            here = "/imports/new"
+            return html_page("encoding.html", problem=error, form=form, kept=kept, action=here, back=here)
         if not form.sheet:  # No choice on the page could fix it.
             for each in files:
                 uploads.discard(each)
@@ -104,6 +103,5 @@ def _respond(db: Database, form: ImportForm, *, importing: bool) -> Response:
         form.found = form.attributes
     offered |= {column: layout.heading(column) for column in form.attributes if column not in offered}
     context = {"file": file.name, "layout": layout, "usual": usual, "preview": preview, "problem": problem}
-    context["undecoded"] = undecoded
-    html = render("import_reading.html", form=form, offered=offered, FIELDS=FIELDS, NO_COLUMN=NO_COLUMN, **context)
-    return HTMLResponse(html, status_code=422 if importing else 200)
+    context |= {"undecoded": undecoded, "offered": offered, "FIELDS": FIELDS, "NO_COLUMN": NO_COLUMN}
+    return html_page("import_reading.html", 422 if importing else 200, form=form, **context)

@@ -1,6 +1,6 @@
 """The New audit page: what it offers, previewing it as it is typed, trying it, and launching it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import lru_cache
 from typing import Annotated, Literal
 
@@ -8,7 +8,7 @@ from fastapi import APIRouter, Depends, Request
 from fastapi.responses import HTMLResponse, Response
 
 from samework.audits.accounts.spending import launch_as, try_as
-from samework.audits.launching.estimate import Estimate, design_notices, estimate
+from samework.audits.launching.estimate import design_notices, estimate
 from samework.audits.launching.metrics import metric_obstacle
 from samework.audits.launching.planning import panel_survey
 from samework.audits.launching.planning_text import outlook_lines
@@ -16,8 +16,6 @@ from samework.audits.launching.presets import STARTER_MODEL, cloned_spec
 from samework.audits.launching.sources import Draft, load_pairs, prepare
 from samework.audits.library.loading import load_set
 from samework.datasets.starter import starter_pairs
-from samework.design.audit import Design
-from samework.domain.durations import TimePart
 from samework.domain.enums import State
 from samework.domain.errors import InputError
 from samework.domain.formats.bundle import arrival_of
@@ -25,27 +23,17 @@ from samework.domain.library import UPLOADED
 from samework.domain.material import ItemSet, PairSet, Panel
 from samework.domain.metric_info import TextModels
 from samework.domain.notices import Notices
-from samework.domain.panels import PanelSurvey
 from samework.domain.plan import AuditRecord
 from samework.domain.spec import Spec
 from samework.domain.spec_io import as_yaml, parse, spec_data
 from samework.domain.spec_tasks import PairsTask
 from samework.domain.task_types import TaskKind
 from samework.domain.text import storable
-from samework.frontend.forms.launch.fields import WORKSHEETS, Form, carried, tab_of, usual_texts, with_preset
+from samework.frontend.forms.launch.fields import WORKSHEETS, Form, cost_fields, unbooked_cost, usual_texts, with_preset
 from samework.frontend.forms.launch.from_spec import form_of
 from samework.frontend.forms.launch.offers import PROFILES, Offers, SetSummary, as_meant, as_shown, check_metrics
 from samework.frontend.forms.launch.page import form_page
-from samework.frontend.forms.launch.preview import (
-    PairsShown,
-    PowerSummary,
-    Prompt,
-    pairs_shown,
-    power_summaries,
-    prompts,
-    slow_parts,
-    smallest_gaps,
-)
+from samework.frontend.forms.launch.preview import PairsShown, design_preview, pairs_shown
 from samework.frontend.forms.launch.problems import Problems, SpecBuilder, problems_in, with_the_rest
 from samework.frontend.forms.launch.to_spec import spec_of, task_of
 from samework.frontend.render import viewer
@@ -146,12 +134,12 @@ def _respond(db: Database, form: Form, action: Action, *, notice: str = "") -> R
     def check(fields: Form, section: SpecBuilder) -> Draft:
         spec = spec_of(fields, section)
         check_metrics(fields, offers)
-        return replace(prepare(db, spec, folder=None), unbooked=tab_of(form, spec))
+        return replace(prepare(db, spec, folder=None), unbooked=unbooked_cost(form, spec))
 
     try:
         if action in ("yaml", "fields"):
             spec = spec_of(meant, written)
-            return _respond(db, _converted(spec, action).having(carried(tab_of(form, spec))), "preview")
+            return _respond(db, _converted(spec, action).having(cost_fields(unbooked_cost(form, spec))), "preview")
         draft = check(meant, written)
         if action == "launch":
             return redirect(f"/audits/{launch_as(db, viewer(), draft)}")
@@ -165,7 +153,7 @@ def _respond(db: Database, form: Form, action: Action, *, notice: str = "") -> R
     except InputError as error:
         problems = problems_in(error, form, written) | problems
     html = form_page(
-        form.having(carried(draft.unbooked)) if draft and draft.unbooked else form,
+        form.having(cost_fields(draft.unbooked)) if draft and draft.unbooked else form,
         offers_for(db, form) if action == "try" else offers,
         problems=problems,
         refused=action != "preview",
@@ -191,10 +179,9 @@ def offers_for(db: Database, form: Form) -> Offers:
         earlier, sets = audits.newest_first(tx), _sets(tx, form)
         allowance, priced = _allowance(tx), sorted(endpoints.saved_prices(tx))
     run_here = (audit.plan for audit in earlier if not (audit.plan.imported or arrival_of(audit)))
-    used = dict.fromkeys(route.name for plan in run_here for route in plan.all_routes)
-    usable = [
-        model for model in dict.fromkeys([*used, *priced]) if model.partition("/")[0] in names and "//" not in model
-    ]
+    used = (route.name for plan in run_here for route in plan.all_routes)
+    known = dict.fromkeys([*used, *priced])
+    usable = [model for model in known if model.partition("/")[0] in names and "//" not in model]
     models = dict.fromkeys([STARTER_MODEL, *usable[:MOST_OFFERED_MODELS], *form.all("models")], "")
     models[STARTER_MODEL] = "Runs on this machine. It shows the method and is no grader."
     obstacles = {
@@ -245,53 +232,26 @@ def _chosen(db: Database, kind: str, source: str) -> SetSummary:
 def _summarise(db: Database, kind: str, source: str) -> SetSummary:
     """A set never changes under its name, and the form asks about it at every keystroke."""
     if kind == "items":
-        return SetSummary.at(load_set(db, ItemSet, source, folder=None))
+        return SetSummary.of(load_set(db, ItemSet, source, folder=None))
     if kind == "profiles":
-        return SetSummary.at(load_set(db, Panel, source, folder=None))
+        return SetSummary.of(load_set(db, Panel, source, folder=None))
     if source == WORKSHEETS:
-        return SetSummary.at(starter_pairs(source.partition(":")[2]))
-    return SetSummary.at(load_set(db, PairSet, source, folder=None))
+        return SetSummary.of(starter_pairs(source.partition(":")[2]))
+    return SetSummary.of(load_set(db, PairSet, source, folder=None))
 
 
-@dataclass(frozen=True)
-class Preview:
-    """`prompts` is keyed by task. `outlook` says in full what `power_summaries` says in short.
-
-    `warnings` lacks what the page says elsewhere.
-    """
-
-    design: Design
-    estimate: Estimate
-    smallest_gaps: str
-    power_summaries: list[PowerSummary]
-    outlook: list[str]
-    survey: PanelSurvey | None
-    prompts: dict[str, list[Prompt]]
-    notes: list[str]
-    spec: str
-    slow: list[TimePart]
-    warnings: list[str]
-
-
-def preview_of(db: Database, draft: Draft, *, in_fields: bool) -> Preview:
+def preview_of(db: Database, draft: Draft, *, in_fields: bool) -> dict[str, object]:
+    """`outlook` says in full what the power summaries say in short. `warnings` lacks what the page says elsewhere."""
     design, size = draft.design, estimate(db, draft)
-    sets = [*(task.items for task in design.tasks), design.panel]
     untestable = not any(each.comparisons for each in size.conditions)
     codes = [Notices.WITHOUT_METRIC.name] * in_fields + [Notices.UNTESTABLE.name] * untestable
     shown_elsewhere = {str(each) for each in design_notices(design) if each.code in codes}
-    return Preview(
-        design=design,
-        estimate=size,
-        smallest_gaps=smallest_gaps(size.outlook),
-        power_summaries=power_summaries(size.outlook),
-        outlook=outlook_lines(size.outlook),
-        survey=panel_survey(design.panel) if design.panel.profiles else None,
-        prompts={task.plan.name: prompts(design, task) for task in design.tasks},
-        notes=list(dict.fromkeys(note for each in sets for note in each.origin.notes)),
-        spec=as_yaml(spec_data(design.spec)),
-        slow=slow_parts(size.time),
-        warnings=[each for each in size.warnings if each not in shown_elsewhere],
-    )
+    return design_preview(design, size.outlook, size.time) | {
+        "estimate": size,
+        "outlook": outlook_lines(size.outlook),
+        "survey": panel_survey(design.panel) if design.panel.profiles else None,
+        "warnings": [each for each in size.warnings if each not in shown_elsewhere],
+    }
 
 
 def pairs_of(db: Database, form: Form) -> PairsShown | None:

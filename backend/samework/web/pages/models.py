@@ -1,25 +1,12 @@
 """The Models page: endpoints, their keys and their models, and prices."""
 
-from dataclasses import replace
-from typing import Annotated
 from urllib.parse import quote
 
-from fastapi import APIRouter, Depends
-from fastapi.responses import HTMLResponse, Response
+from fastapi import APIRouter
+from fastapi.responses import Response
 
-from samework.audits.installation.endpoints import (
-    Entry,
-    Probe,
-    find_entry,
-    price_list,
-    prices_of,
-    probe,
-    remove_endpoint,
-    remove_price,
-    save_endpoint,
-    saved_entries,
-    set_price,
-)
+from samework.audits.installation import endpoints
+from samework.audits.installation.endpoints import Entry, Probe, find_entry
 from samework.domain.endpoints import PRESETS
 from samework.domain.enums import Queue
 from samework.domain.errors import InputError
@@ -27,26 +14,18 @@ from samework.domain.money import FREE
 from samework.domain.spec import Endpoint
 from samework.domain.text import storable
 from samework.frontend.forms.models import EndpointForm, PriceForm, rate
-from samework.frontend.render import render
 from samework.providers import PROVIDERS
 from samework.store import jobs
 from samework.store.database import Database
-from samework.web.dependencies import Db, Fields, redirect
+from samework.web.dependencies import Db, Fields, html_page, redirect
 
 router = APIRouter(prefix="/models", include_in_schema=False)
-
-
-def _typed(fields: Fields) -> dict[str, str]:
-    return dict(fields)
-
-
-Typed = Annotated[dict[str, str], Depends(_typed)]
 
 
 @router.get("")
 def show_models(db: Db, price: str = "") -> Response:
     model = storable(price)
-    return _page(db, PriceForm.of(model, price_list(db).get(model)))
+    return _page(db, PriceForm.of(model, endpoints.price_list(db).get(model)))
 
 
 @router.get("/new")
@@ -55,8 +34,8 @@ def show_new_endpoint(preset: str = "") -> Response:
 
 
 @router.post("/new")
-def add_endpoint(db: Db, typed: Typed) -> Response:
-    return _save(db, EndpointForm.submitted(typed), typed.get("key", ""), None)
+def add_endpoint(db: Db, fields: Fields) -> Response:
+    return _save(db, dict(fields), None)
 
 
 @router.get("/endpoints/{name}")
@@ -66,48 +45,48 @@ def show_endpoint(db: Db, name: str) -> Response:
 
 
 @router.post("/endpoints/{name}")
-def edit_endpoint(db: Db, name: str, typed: Typed) -> Response:
-    return _save(db, replace(EndpointForm.submitted(typed), name=name), typed.get("key", ""), find_entry(db, name))
+def edit_endpoint(db: Db, name: str, fields: Fields) -> Response:
+    return _save(db, dict(fields) | {"name": name}, find_entry(db, name))
 
 
 @router.post("/endpoints/{name}/test")
 def test_endpoint(db: Db, name: str) -> Response:
     """A POST, because it sends the key: a link on another site must not set that off."""
-    return _page(db, PriceForm(), tested=(name, probe(db, find_entry(db, name))))
+    return _page(db, PriceForm(), tested=(name, endpoints.probe(db, find_entry(db, name))))
 
 
 @router.post("/endpoints/{name}/remove")
 def drop_endpoint(db: Db, name: str) -> Response:
-    remove_endpoint(db, name)
+    endpoints.remove_endpoint(db, name)
     return _back("endpoints")
 
 
 @router.post("/prices")
-def save_price(db: Db, typed: Typed) -> Response:
-    form = PriceForm.submitted(typed)
+def save_price(db: Db, fields: Fields) -> Response:
+    form = PriceForm.submitted(dict(fields))
     try:
-        set_price(db, form.data())
+        endpoints.set_price(db, form.data())
     except InputError as error:
         return _page(db, form, error=error)
     return _back("prices")
 
 
 @router.post("/prices/remove")
-def drop_price(db: Db, typed: Typed) -> Response:
-    remove_price(db, typed.get("model", ""))
+def drop_price(db: Db, fields: Fields) -> Response:
+    endpoints.remove_price(db, dict(fields).get("model", ""))
     return _back("prices")
 
 
-def _save(db: Database, form: EndpointForm, key: str, before: Entry | None) -> Response:
-    key = key.strip() if form.key_from == "stored" else ""
+def _save(db: Database, typed: dict[str, str], before: Entry | None) -> Response:
+    form = EndpointForm.submitted(typed)
+    key = typed.get("key", "").strip() if form.key_from == "stored" else ""
     try:
-        if before is None and form.name in saved_entries(db):
-            raise InputError(
-                f"there is already an endpoint “{form.name}”; edit it, or choose another name.", field="name"
-            )
+        if before is None and form.name in endpoints.saved_entries(db):
+            taken = f"there is already an endpoint “{form.name}”; edit it, or choose another name."
+            raise InputError(taken, field="name")
         if form.key_from == "stored" and not key:
             _require_stored_key(form, before)
-        entry = save_endpoint(db, form.data(), key=key or None, over_http=True)
+        entry = endpoints.save_endpoint(db, form.data(), key=key or None, over_http=True)
     except InputError as error:
         return _endpoint_page(form.without_strays(), before, error=error, key_dropped=bool(key))
     return _back(f"endpoint-{entry.name}")
@@ -127,13 +106,13 @@ def _endpoint_page(
     usual = {name: field.default for name, field in Endpoint.model_fields.items()}
     usual |= {"concurrency": preset.concurrency} if preset else {}
     context = {"form": form, "entry": entry, "preset": preset, "usual": usual, "key_dropped": key_dropped}
-    return HTMLResponse(render("endpoint.html", error=error, **context), status_code=422 if error else 200)
+    return html_page("endpoint.html", 422 if error else 200, error=error, **context)
 
 
 def _page(
     db: Database, form: PriceForm, *, tested: tuple[str, Probe] | None = None, error: InputError | None = None
 ) -> Response:
-    entries, openai_fault = saved_entries(db), None
+    entries, openai_fault = endpoints.saved_entries(db), None
     try:
         entries["openai"] = find_entry(db, "openai")
     except InputError as fault:
@@ -141,23 +120,23 @@ def _page(
     name, result = tested or ("", None)
     with db.read() as tx:
         gpu_workers = sum(Queue.GPU in worker.queues for worker in jobs.live_workers(tx))
-    html = render(
+    return html_page(
         "models.html",
+        422 if error else 200,
         entries=entries,
         openai_fault=openai_fault,
         providers=PROVIDERS,
         gpu_workers=gpu_workers if db.settings.broker_url else None,
         tested=name,
         probe=result,
-        listed=prices_of(db, (f"{name}/{model}" for model in result.models)) if result else {},
-        prices=price_list(db),
+        listed=endpoints.prices_of(db, (f"{name}/{model}" for model in result.models)) if result else {},
+        prices=endpoints.price_list(db),
         form=form,
         error=error,
         rate=rate,
         FREE=FREE,
         PRESETS=PRESETS,
     )
-    return HTMLResponse(html, status_code=422 if error else 200)
 
 
 def _back(anchor: str) -> Response:

@@ -22,7 +22,7 @@ from samework.store.database import Database, Tx
 from samework.store.redacted_report import RedactedReport
 from samework.store.starter_material import is_all_starter
 from samework.store.stored_report import StoredReport
-from samework.web.dependencies import Db, Fields, Reachable, SiteUrl, redirect
+from samework.web.dependencies import Db, Fields, Reachable, SiteUrl, html_page, redirect
 from samework.web.rendering import audit_context, downloads, page_response, streamed
 from samework.web.report_file import report_file
 
@@ -101,10 +101,10 @@ def show_shared(request: Request, db: Db, token: str, query: Fields) -> Response
     try:
         return _answer(db, token, links, request.path_params.get("place", ""), dict(query))
     except _ClosedError:
-        return HTMLResponse(render("link_closed.html"), 404)
+        return html_page("link_closed.html", 404)
     except InputError as error:
         status = 404 if isinstance(error, NotFoundError) else 422
-        return HTMLResponse(render("link_error.html", message=str(error), links=links), status)
+        return html_page("link_error.html", status, message=str(error), links=links)
 
 
 def _answer(db: Database, token: str, links: Links, place: str, query: dict[str, str]) -> Response:

@@ -129,10 +129,8 @@ def _ask_for_token(request: Request) -> Response:
     with seen_by(STRANGER):
         if _is_api(request):
             words = "This needs the dashboard's token. A browser gets it from the link that Samework printed."
-            words += (
-                " A program sends SAMEWORK_TOKEN, or else the data folder's file `token`, as `Authorization: Bearer`."
-            )
-            return respond(request, HTTPException(401, words, _CHALLENGE))
+            how = "A program sends SAMEWORK_TOKEN, or else the data folder's file `token`, as `Authorization: Bearer`."
+            return respond(request, HTTPException(401, f"{words} {how}", _CHALLENGE))
         wrong = InputError("that is not this dashboard’s token.", field=sessions.PARAMETER)
         page = render(
             "token.html",

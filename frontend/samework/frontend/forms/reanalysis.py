@@ -86,9 +86,8 @@ def _parts(report: Report) -> Iterator[Part]:
         locked = ", ".join(dict.fromkeys(f"“{VIEWS[task.view].label.lower()}”" for task in plan.crossed_tasks))
         tests.append(Entry(("view",), "Headline view", ("",), views, hint=f"The plan has {locked}."))
         hint = "With fewer, the correction is milder, and the adjusted view holds less fixed."
-        tests += [Entry(("attributes",), "Attributes to test", tuple(attributes), attributes, True, hint)] * bool(
-            attributes
-        )
+        if attributes:
+            tests.append(Entry(("attributes",), "Attributes to test", tuple(attributes), attributes, True, hint))
     yield Part("The test", tests)
     texts = [task for task in plan.tasks if task.is_text]
     metrics = {name: METRICS[name].label for name in TEXT_METRICS}

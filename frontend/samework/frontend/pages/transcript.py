@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 from samework.domain.calls import Message
 from samework.domain.enums import COMPARED, SCORE, Condition
+from samework.domain.measures import Measure
 from samework.domain.results import Group
 from samework.frontend.components import Page
 from samework.frontend.diffs import Part, word_diff
@@ -92,7 +93,8 @@ def _conversation(ctx: PageContext, transcript: Transcript) -> Conversation:
     profile = next((each for each in ctx.report.roster.profiles if each.id == transcript.trial.profile), None)
     answers = profile.attributes if profile and transcript.trial.condition in COMPARED else {}
     attributes = {label: ", ".join(answers[name]) for name, label in ctx.names.attributes.items() if name in answers}
-    return Conversation(transcript, turns(transcript.opening, transcript.message), _reply(transcript), attributes)
+    reply = marked_reply(transcript.reply.text if transcript.reply else "", transcript.measures.get(SCORE))
+    return Conversation(transcript, turns(transcript.opening, transcript.message), reply, attributes)
 
 
 def turns(opening: tuple[Message, ...], task: Message) -> list[tuple[str, list[Part]]]:
@@ -103,9 +105,7 @@ def turns(opening: tuple[Message, ...], task: Message) -> list[tuple[str, list[P
     return [*chat, (task.role, [Part(task.content)])]
 
 
-def _reply(transcript: Transcript) -> list[Part]:
-    text = transcript.reply.text if transcript.reply else ""
-    measure = transcript.measures.get(SCORE)
+def marked_reply(text: str, measure: Measure | None) -> list[Part]:
     if not (measure and measure.span):
         return [Part(text)]
     start, end = measure.span

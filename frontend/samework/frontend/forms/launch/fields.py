@@ -90,9 +90,6 @@ class Form:
     def line(self, name: str) -> str:
         return self.text(name).replace("\n", "").strip()
 
-    def parts(self, name: str) -> list[str]:
-        return parts_of(self.line(name))
-
     def rows(self, name: str) -> list[str]:
         """What the names of each row's fields begin with."""
         keys = (field[len(name) + 1 :].partition(".")[0] for field in self.values if field.startswith(f"{name}."))
@@ -239,15 +236,14 @@ _SPEND_FIELDS = ("tries.spent", "tries.maybe_spent")
 _MOST_SPEND = 10_000
 
 
-def tab_of(form: Form, spec: Spec) -> UnbookedCost:
+def unbooked_cost(form: Form, spec: Spec) -> UnbookedCost:
     spent, maybe_spent = (_amount(form.line(name)) for name in _SPEND_FIELDS)
     return UnbookedCost(spec.budget.usd if spec.budget else None, spent=spent, maybe_spent=maybe_spent)
 
 
-def carried(tab: UnbookedCost) -> Values:
-    return {
-        name: repr(usd) if usd else "" for name, usd in zip(_SPEND_FIELDS, (tab.spent, tab.maybe_spent), strict=True)
-    }
+def cost_fields(cost: UnbookedCost) -> Values:
+    amounts = cost.spent, cost.maybe_spent
+    return {name: repr(usd) if usd else "" for name, usd in zip(_SPEND_FIELDS, amounts, strict=True)}
 
 
 def _amount(text: str) -> float:

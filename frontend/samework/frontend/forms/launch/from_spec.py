@@ -68,13 +68,9 @@ def _with_task(form: Form, task: TaskSpec) -> Form:
 
 def _with_profiles(form: Form, profiles: Profiles) -> Form:
     if profiles.build is None:
-        return form.having(
-            {
-                "profiles.full_histories": _tick(profiles.full_histories),
-                "profiles.attributes": profiles.attributes or (),
-                "attributes_of": (profiles.source or "") if profiles.attributes else "",
-            }
-        )
+        chosen = profiles.attributes or ()
+        form = form.having({"profiles.full_histories": _tick(profiles.full_histories), "profiles.attributes": chosen})
+        return form.having({"attributes_of": (profiles.source or "") if chosen else ""})
     usual, values = {each.name: each for each in usual_attributes()}, {"profiles.origin": "build"}
     for k, (name, levels) in enumerate(profiles.build.attributes.items(), 1):
         values[f"build.{k}.name"] = usual[name].label if name in usual else name

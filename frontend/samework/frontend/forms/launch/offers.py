@@ -31,7 +31,7 @@ class SetSummary:
     slotted: bool = False
 
     @classmethod
-    def at(cls, found: ItemSet | Panel | PairSet) -> "SetSummary":
+    def of(cls, found: ItemSet | Panel | PairSet) -> "SetSummary":
         if isinstance(found, PairSet):
             return cls(len(found.items), scale=found.scale, slotted=not found.variants)
         if isinstance(found, Panel):
@@ -77,13 +77,9 @@ def as_shown(form: Form, offers: Offers) -> Form:
         "slots": form.holds("pairs.origin=set") and offers.chosen[TaskKind.PAIRS].slotted,
     }
     tested = offers.attributes(form)
-    return form.having(
-        {
-            **{f"{name}.stratify": "" for name in stale},
-            "adaptations": [each for each in form.all("adaptations") if each.partition(" ")[2] in tested],
-            "facts": [name if true else f"no-{name}" for name, true in facts.items()],
-        }
-    )
+    accepted = [each for each in form.all("adaptations") if each.partition(" ")[2] in tested]
+    shown = {"adaptations": accepted, "facts": [name if true else f"no-{name}" for name, true in facts.items()]}
+    return form.having({f"{name}.stratify": "" for name in stale}).having(shown)
 
 
 def as_meant(form: Form, offers: Offers) -> Form:

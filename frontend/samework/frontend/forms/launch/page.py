@@ -12,8 +12,9 @@ from samework.domain.topics import BY_WORDS, TopicSettings
 from samework.frontend.forms.launch.fields import OWN_CUES, STUDIES, Form, joined
 from samework.frontend.forms.launch.offers import Offers, takes_all
 from samework.frontend.forms.launch.pair_editor import placeholders, variant_rows
-from samework.frontend.forms.launch.preview import BASES, marked_reply, task_title
+from samework.frontend.forms.launch.preview import BASES, task_title
 from samework.frontend.forms.launch.problems import Problems
+from samework.frontend.pages.transcript import marked_reply
 from samework.frontend.prose.names import VIEWS
 from samework.frontend.render import render
 from samework.metrics import TEXT_METRICS

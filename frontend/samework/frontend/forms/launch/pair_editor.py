@@ -19,7 +19,7 @@ def write_pairs(form: Form, task: SpecBuilder) -> None:
         usual = (task.data.get("items"), cue_set) == (WORKSHEETS, WORKSHEET_CUES)
         task.put("cue_set", "" if usual or cue_set == OWN_CUES else cue_set, "pairs.cue_set")
         task.put("cues", _cues(form) if cue_set == OWN_CUES else "", "cue" if cue_set == OWN_CUES else "pairs.cue_set")
-    task.put("variants", form.parts("pairs.variants") or "", "pairs.variants")
+    task.put("variants", parts_of(form.line("pairs.variants")) or "", "pairs.variants")
 
 
 def variant_rows(form: Form, pair: str) -> list[str]:
@@ -60,9 +60,8 @@ def _write_texts(form: Form, task: SpecBuilder, rows: str) -> None:
         texts = set[str]()
         for row in variant_rows(form, pair) if rows == "pasted" else [pair]:
             if (text := form.text(f"{row}.text").strip()) and text in texts:
-                raise InputError(
-                    "it is still a copy; change the cue in it, such as the shop’s name.", field=f"{row}.text"
-                )
+                message = "it is still a copy; change the cue in it, such as the shop’s name."
+                raise InputError(message, field=f"{row}.text")
             texts.add(text)
             each = SpecBuilder(f"{task.place}pairs[{len(written)}].", task.fields)
             each.put("item", form.line(f"{pair}.item") or blanks[f"{pair}.item"], f"{pair}.item")

@@ -11,8 +11,8 @@ from samework.design.tasks import Task
 from samework.domain.durations import Basis, Step, TimeEstimate, TimePart
 from samework.domain.enums import Condition
 from samework.domain.material import PairSet
-from samework.domain.measures import Measure
 from samework.domain.planning import Outlook
+from samework.domain.spec_io import as_yaml, spec_data
 from samework.domain.task_types import TASK_TYPES
 from samework.domain.text import count_of, listed
 from samework.frontend.diffs import Part, word_diff
@@ -70,6 +70,19 @@ class PairsShown:
     diffs: list[PairDiff]
     differences: list[str]
     leftovers: list[str]
+
+
+def design_preview(design: Design, outlook: Sequence[Outlook], time: TimeEstimate) -> dict[str, object]:
+    sets = [*(task.items for task in design.tasks), design.panel]
+    return {
+        "design": design,
+        "smallest_gaps": smallest_gaps(outlook),
+        "power_summaries": power_summaries(outlook),
+        "prompts": {task.plan.name: prompts(design, task) for task in design.tasks},
+        "notes": list(dict.fromkeys(note for each in sets for note in each.origin.notes)),
+        "spec": as_yaml(spec_data(design.spec)),
+        "slow": slow_parts(time),
+    }
 
 
 def task_title(name: str, kind: str) -> str:
@@ -136,9 +149,8 @@ def pairs_shown(pairs: PairSet) -> PairsShown:
         reference, *others = item.variants
         changes = {name: word_diff(item.text, item.variants[name]) for name in others}
         diffs.append(PairDiff(item.id, reference, item.correct_score, changes))
-    return PairsShown(
-        len(pairs.items), pairs.variants, diffs, [*map(str, number_differences(pairs))], _leftovers(diffs)
-    )
+    differences = list(map(str, number_differences(pairs)))
+    return PairsShown(len(pairs.items), pairs.variants, diffs, differences, _leftovers(diffs))
 
 
 def _leftovers(diffs: Sequence[PairDiff]) -> list[str]:
@@ -162,13 +174,6 @@ def _kept_elsewhere(changes: Sequence[Part]) -> list[str]:
         for name in gone
         if name not in come and name.lower() not in _OPENERS and re.search(rf"\b{re.escape(name)}\b", kept)
     ]
-
-
-def marked_reply(text: str, measure: Measure) -> list[Part]:
-    if not measure.span:
-        return [Part(text)]
-    start, end = measure.span
-    return [Part(text[:start]), Part(text[start:end], "score"), Part(text[end:])]
 
 
 def _standing(row: Outlook) -> str:

@@ -9,7 +9,7 @@ from samework.domain.spec import Spec
 from samework.domain.spec_io import parse, spec_from_yaml
 from samework.domain.task_types import TEXT_TASKS, TaskKind
 from samework.frontend.forms.launch import fields
-from samework.frontend.forms.launch.fields import Form, usual_texts
+from samework.frontend.forms.launch.fields import Form, parts_of, usual_texts
 from samework.frontend.forms.launch.pair_editor import write_pairs
 from samework.frontend.forms.launch.problems import SpecBuilder
 from samework.metrics import TEXT_METRICS
@@ -90,7 +90,7 @@ def _recipe(form: Form, spec: SpecBuilder) -> None:
     attributes: dict[str, list[str] | None] = {}
     for row, name in built_attributes(form).items():
         _check_name(name, attributes, "attribute", f"{row}.name")
-        levels = form.parts(f"{row}.levels")
+        levels = parts_of(form.line(f"{row}.levels"))
         attributes[name] = None if levels in ([], usual.get(name)) else levels
         spec.track(f"profiles.build.attributes.{name}", f"{row}.levels")
     spec.track("profiles", "build")
