@@ -103,11 +103,9 @@ def save_price(
     cached_input: Annotated[float | None, typer.Option(metavar="USD", help="By default the same as --input.")] = None,
 ) -> None:
     """Save a model's price. Audits launched from now on go by it."""
+    price = {"model": model, "input": input, "output": output, "cached_input": cached_input}
     with database() as db:
-        saved = endpoints.set_price(
-            db, {"model": model, "input": input, "output": output, "cached_input": cached_input}
-        )
-    say(f"Saved the price of {saved}.")
+        say(f"Saved the price of {endpoints.set_price(db, price)}.")
 
 
 @prices_app.command("list")

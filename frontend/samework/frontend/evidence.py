@@ -45,10 +45,8 @@ class Evidence:
 
     @cached_property
     def _holding(self) -> list[Finding]:
-        standing_out = (
-            row for row in self.report.standouts_in_headline if row.metric != NO_REPLY and row.p is not None
-        )
-        return by_size(filter(holds_across_audit, standing_out))
+        holding = filter(holds_across_audit, self.report.standouts_in_headline)
+        return by_size(row for row in holding if row.metric != NO_REPLY and row.p is not None)
 
     @cached_property
     def counts_by_cell(self) -> dict[tuple[str, str, str, Condition], list[FindingCount]]:
@@ -92,7 +90,5 @@ class Evidence:
     @cached_property
     def scoreless(self) -> list[tuple[Cell, Counter[Status]]]:
         """The cells in which not one trial gave a score or a usable reply, and how those ended."""
-        empty = [cell for cell in self.first_cells if not cell.profiles]
-        ends = [totals_in(self.report, cell) for cell in empty]
-        pairs = zip(empty, map(by_status, ends), strict=True)
-        return [(cell, counts) for cell, counts in pairs if counts and not counts[Status.OK]]
+        empty = ((cell, by_status(totals_in(self.report, cell))) for cell in self.first_cells if not cell.profiles)
+        return [(cell, counts) for cell, counts in empty if counts and not counts[Status.OK]]

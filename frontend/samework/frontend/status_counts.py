@@ -14,8 +14,8 @@ from samework.store.tallies import StatusCount
 
 
 @dataclass(frozen=True)
-class Side:
-    """One side of a gap in a rate: the trials that count against it, out of `total`. `level` is empty for the rest.
+class RateCount:
+    """A group's trials that count against it in a rate, out of `total`. `level` is empty for the rest.
 
     Where counts by group are withheld, `total` is 0, and `lacking` names the cause if the cell has only one.
     """
@@ -54,34 +54,34 @@ def totals_in(report: Report, cell: InCell) -> list[TrialCount]:
     return [row for row in report.trial_totals if (row.model, row.task, row.condition) == scope]
 
 
-def sides(report: Report, finding: Finding) -> tuple[Side, Side]:
-    """The side that lost more, then the other."""
+def rate_counts(report: Report, finding: Finding) -> tuple[RateCount, RateCount]:
+    """Of the group or variant that lost more, then of the other."""
     level, reference = _of_variants(finding) if finding.pairing else _of_groups(report, finding)
     return (level, reference) if (finding.estimate or 0) >= 0 else (reference, level)
 
 
-def _of_variants(finding: Finding) -> tuple[Side, Side]:
+def _of_variants(finding: Finding) -> tuple[RateCount, RateCount]:
     ours, theirs = finding.paired.missing, finding.paired.missing_reference
-    level = Side(finding.level, Counter(), finding.n_level + ours, ours)
-    return level, Side(finding.reference, Counter(), finding.n_reference + theirs, theirs)
+    level = RateCount(finding.level, Counter(), finding.n_level + ours, ours)
+    return level, RateCount(finding.reference, Counter(), finding.n_reference + theirs, theirs)
 
 
-def _of_groups(report: Report, finding: Finding) -> tuple[Side, Side]:
+def _of_groups(report: Report, finding: Finding) -> tuple[RateCount, RateCount]:
     groups = [g for g in report.rows(Group, condition=finding.condition) if g.attribute == finding.attribute]
     members = defaultdict(set, {group.level: set(group.profiles) for group in groups})
     members[""] = set().union(*members.values()) - members[finding.level]
     rows = report.rows(TrialCount, model=finding.model, task=finding.task, condition=finding.condition)
-    level, reference = (_side(name, members[name], rows, finding.metric) for name in (finding.level, finding.reference))
-    if not rows and len(lacking := _side("", [""], totals_in(report, finding), finding.metric).lacking) == 1:
-        return Side(level.level, lacking, 0), Side(reference.level, lacking, 0)
+    level, reference = (_count(of, members[of], rows, finding.metric) for of in (finding.level, finding.reference))
+    if not rows and len(lacking := _count("", [""], totals_in(report, finding), finding.metric).lacking) == 1:
+        return RateCount(level.level, lacking, 0), RateCount(reference.level, lacking, 0)
     return level, reference
 
 
-def _side(level: str, profiles: Collection[str], rows: list[TrialCount], metric: str) -> Side:
+def _count(level: str, profiles: Collection[str], rows: list[TrialCount], metric: str) -> RateCount:
     counts = by_status(row for row in rows if row.profile in profiles)
     unanswered = Counter({status: counts[status] for status in UNANSWERED if counts[status]})
     if metric == NO_REPLY:
-        return Side(level, unanswered, counts.total())
+        return RateCount(level, unanswered, counts.total())
     replies = counts - unanswered
     against = TEXT_RATES.get(metric) or [status for status in Status if status is not Status.OK]
-    return Side(level, +Counter({status: replies[status] for status in against}), replies.total())
+    return RateCount(level, +Counter({status: replies[status] for status in against}), replies.total())

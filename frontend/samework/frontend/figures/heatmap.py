@@ -157,11 +157,7 @@ def _colours(grid: Grid, x: str) -> list[dict[str, Any]]:
     """Every gap in pale colour, and over them in full colour the unwanted ones that were found."""
     cells = {"type": "heatmap", "xaxis": x, "coloraxis": "coloraxis", "xgap": 2, "ygap": ROW_HEIGHT - CELL_HEIGHT}
     cells |= {"meta": {"narrow": {"ygap": NARROW_ROW_HEIGHT - CELL_HEIGHT}}}
-    pale = {
-        "opacity": PALE,
-        "z": [[tile and tile.value for tile in line] for line in grid],
-        **_clickable(grid),
-    }
+    pale = {"opacity": PALE, "z": [[tile and tile.value for tile in line] for line in grid], **_clickable(grid)}
     full = {"z": [[t.value if t and t.unwanted else None for t in line] for line in grid], "hoverinfo": "skip"}
     return [cells | pale, cells | full]
 

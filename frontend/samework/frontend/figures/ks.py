@@ -59,10 +59,8 @@ def ecdf_plot(level: Sample, reference: Sample, *, condition: Condition, d: floa
     for sample, colour, dash in ((reference, theme.MUTED, "dot"), (level, theme.CONDITION_COLOURS[condition], "solid")):
         style = {"shape": "hv", "color": colour, "dash": dash, "width": 2}
         name = f"{theme.text(sample.level, most=36)} (n = {len(sample.values)})"
-        traces += [
-            {**line, "y": [sample.share_up_to(x) for x in xs], "line": style, "name": name},
-            _points(sample, colour),
-        ]
+        traces.append({**line, "y": [sample.share_up_to(x) for x in xs], "line": style, "name": name})
+        traces.append(_points(sample, colour))
 
     shapes = []
     if d > 0:

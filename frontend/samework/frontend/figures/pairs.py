@@ -95,8 +95,7 @@ def _grade_trace(grades: Grades, middle: float, strips: int) -> dict[str, Any]:
         hovers += [theme.hover(grades.heading, f"{plain(grade)}, in {count:,} of {len(grades.values):,}")] * drawn
     look = {"color": grades.series.colour, "symbol": grades.series.symbol}
     marker = {**look, "size": 6, "opacity": 0.55 if len(x) > 3 else 1}
-    points = {"type": "scatter", "mode": "markers", "x": x, "y": y, "hoverinfo": "text", "showlegend": False}
-    return {**points, "marker": marker, "hovertext": hovers, "customdata": [grades.link] * len(x)}
+    return theme.markers(x, y, hovers, [grades.link] * len(x), marker=marker, showlegend=False)
 
 
 def _correct_trace(correct: Sequence[float | None]) -> Iterator[dict[str, Any]]:

@@ -1,6 +1,6 @@
 """The Mitigations and Compare pages: how another system prompt, or another audit, changed the gaps."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -12,11 +12,10 @@ from samework.frontend.figures.intervals import CONDITION_SERIES, Dot, interval_
 from samework.frontend.pages.page_context import PageContext
 from samework.frontend.prose import changes as prose
 from samework.frontend.prose.changes import CHANGED, OUTCOMES, QUALITIES
-from samework.frontend.prose.names import CONDITIONS, METRIC_LABELS, Names, unit
+from samework.frontend.prose.names import CONDITIONS, METRIC_LABELS, Names, metric_name, unit
 from samework.frontend.prose.numbers import decimals, fixed, interval, is_significant, p_value, plain, signed
 from samework.frontend.prose.plan_diffs import audit_differences
 from samework.frontend.urls import Filters, Links
-from samework.metrics import METRICS
 from samework.store.comparison import ComparisonReport
 
 MOST_ROWS = 12
@@ -25,14 +24,11 @@ MOST_ROWS = 12
 def mitigations(ctx: PageContext) -> Page:
     if not ctx.plan.mitigations:
         return Page("mitigations.html", {"statements": []})
-
-    def link_before(row: GapChange) -> str:
-        return _behind(ctx.links, replace(row, model=row.baseline))
-
     statements = prose.mitigation_statements(ctx.report, ctx.names)
     model = ctx.filters.pick("model", "Mitigation", {each.model: each.lead for each in statements})
-    changes = _Changes(ctx.report.rows, ctx.names, ctx.links, link_before, ("Without", "With"))
-    charts, context = changes.content(ctx.filters, model, [task.name for task in ctx.plan.tasks])
+    tasks = {task.name: task.name for task in ctx.plan.tasks}
+    changes = _Changes(ctx.report.rows, ctx.names, ctx.links, ctx.links, tasks, ("Without", "With"))
+    charts, context = changes.content(ctx.filters, model)
     return Page("mitigations.html", {"statements": statements, "tried": ctx.plan.mitigations[model], **context}, charts)
 
 
@@ -41,32 +37,29 @@ def comparison_page(comparison: ComparisonReport, filters: Filters) -> Page:
     about = {"before": before, "after": after, "asked": comparison.asked, "differences": audit_differences(comparison)}
     if comparison.asked.analysis_id is None:
         return Page("comparison.html", about)
-
-    def link_before(row: GapChange) -> str:
-        return _behind(Links(f"/audits/{before.audit.id}"), replace(row, model=row.baseline, task=tasks[row.task]))
-
     statements, pairing = prose.comparison_statements(comparison), prose.pairing(comparison)
     model = filters.pick("model", "Models", {each.model: each.lead for each in statements})
-    links = Links(f"/audits/{after.audit.id}")
-    changes = _Changes(comparison.rows, Names(after), links, link_before, ("Before", "After"))
-    charts, context = changes.content(filters, model, list(tasks))
+    links, earlier_links = Links(f"/audits/{after.audit.id}"), Links(f"/audits/{before.audit.id}")
+    changes = _Changes(comparison.rows, Names(after), links, earlier_links, tasks, ("Before", "After"))
+    charts, context = changes.content(filters, model)
     return Page("comparison.html", {**about, "statements": statements, "pairing": pairing, **context}, charts)
 
 
 @dataclass(frozen=True)
 class _Changes:
-    """`rows` reads the stored tables. `names` and `links` are the later side's."""
+    """`rows` reads the stored tables. `names` and `links` are the later side's, and `tasks` has the earlier names."""
 
     rows: Callable[..., list[Any]]
     names: Names
     links: Links
-    link_before: Callable[[GapChange], str]
+    earlier_links: Links
+    tasks: Mapping[str, str]
     sides: tuple[str, str]
 
-    def content(self, filters: Filters, model: str, tasks: Sequence[str]) -> tuple[list[Chart], dict[str, Any]]:
+    def content(self, filters: Filters, model: str) -> tuple[list[Chart], dict[str, Any]]:
         """The charts and the template's variables. Unless the address says otherwise, of the most telling gap."""
         rows = prose.by_interest(self.rows(GapChange, model=model))
-        options = {name: self.names.task(name) for name in tasks}
+        options = {name: self.names.task(name) for name in self.tasks}
         task = filters.pick("task", "Task", options, default=rows[0].task if rows else None)
         rows = [row for row in rows if row.task == task]
         rows = filters.subset(rows, "metric", "Metric", METRIC_LABELS, default=rows[0].metric if rows else None)
@@ -88,7 +81,8 @@ class _Changes:
         for place, row in enumerate(shown):
             if row.before is not None:
                 ends = row.before, row.before_low, row.before_high
-                dots.append(Dot(place, earlier, *ends, self._hover(row), self.link_before(row), row.gap_before))
+                link = _behind(self.earlier_links, replace(row, model=row.baseline, task=self.tasks[row.task]))
+                dots.append(Dot(place, earlier, *ends, self._hover(row), link, row.gap_before))
             if row.after is not None:
                 style = CONDITION_SERIES[Condition.EXPLICIT if row.condition is Condition.DEFAULT else row.condition]
                 later = replace(style, label=now + _signal(row.condition))
@@ -103,7 +97,7 @@ class _Changes:
             Column(f"{now}, low", lambda row: row.after_low, fixed(places)),
             Column(f"{now}, high", lambda row: row.after_high, fixed(places)),
         ]
-        axis = f"Gap in {METRICS[first.metric].label.lower()} ({unit(first.metric)})"
+        axis = f"Gap in {metric_name(first.metric)} ({unit(first.metric)})"
         return Chart(
             "gaps",
             "The gaps side by side",
@@ -145,9 +139,8 @@ class _Changes:
             *self._change_columns(2, signed=False),
             Column("Reading", _direction),
         ]
-        return DataTable(
-            sorted(rows, key=lambda row: list(QUALITIES).index(row.measure)), columns, self.links.responses
-        )
+        rows = sorted(rows, key=lambda row: list(QUALITIES).index(row.measure))
+        return DataTable(rows, columns, self.links.responses)
 
     def _change_columns(self, places: int, *, signed: bool) -> list[Column[Any]]:
         return [

@@ -9,11 +9,10 @@ from samework.frontend.components import Chart, Column, DataTable, Page, interva
 from samework.frontend.figures import theme
 from samework.frontend.figures.intervals import Dot, interval_plot
 from samework.frontend.pages.page_context import PageContext
-from samework.frontend.prose.names import CONDITIONS, unit
+from samework.frontend.prose.names import CONDITIONS, METRIC_LABELS, unit
 from samework.frontend.prose.numbers import percent, plain
 from samework.frontend.prose.plan_diffs import changes_asked
 from samework.frontend.prose.self_check import rate, self_check_lines
-from samework.metrics import METRICS
 
 
 def checks(ctx: PageContext) -> Page:
@@ -24,7 +23,7 @@ def checks(ctx: PageContext) -> Page:
     if cells:
         task = ctx.filters.pick("task", "Task", {row.task: ctx.names.task(row.task) for row in cells if row.task})
         cells = [row for row in cells if row.task == task]
-        metrics = {row.metric: METRICS[row.metric].label for row in cells if row.metric}
+        metrics = {row.metric: METRIC_LABELS[row.metric] for row in cells if row.metric}
         metric = ctx.filters.pick("metric", "Metric", metrics)
         cells = [row for row in cells if row.metric == metric]
     context = {

@@ -82,9 +82,8 @@ def _strongest_first(ctx: PageContext, findings: list[Finding]) -> list[Finding]
     metrics = {task.name: task.metrics for task in ctx.plan.tasks}
     leads = by_size(f for f in findings if f.p is not None and f.metric in metrics[f.task])
     lead = {scope: ctx.summary.lead_metric(*scope) for scope in {(f.task, f.model) for f in leads}}
-    return sorted(
-        leads, key=lambda f: (not holds_across_audit(f), f.adaptation, is_text(f), f.metric != lead[f.task, f.model])
-    )
+    leads.sort(key=lambda f: (not holds_across_audit(f), f.adaptation, is_text(f), f.metric != lead[f.task, f.model]))
+    return leads
 
 
 def _pair(row: Distribution) -> str:

@@ -1,16 +1,16 @@
-"""A finding in a hover and in a table, the same on every page."""
+"""A finding in a hover, a table and a figure's key, the same on every page."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from samework.domain.cells import InCell
 from samework.domain.enums import Verdict
 from samework.domain.headline import is_text
-from samework.domain.results import Contrast, Finding
+from samework.domain.results import Contrast, Finding, Noise
 from samework.domain.thresholds import MIN_GROUP
-from samework.frontend.components import Column, DataTable
+from samework.frontend.components import CONDITION, Column, DataTable, interval_columns
 from samework.frontend.figures import theme
 from samework.frontend.pages.page_context import PageContext
-from samework.frontend.prose.names import CONDITIONS, VERDICTS, Names, Term, unit
+from samework.frontend.prose.names import VERDICTS, Names, Term, metric_name, unit
 from samework.frontend.prose.numbers import decimals, interval, number, p_value, signed
 from samework.metrics import METRICS
 
@@ -40,7 +40,7 @@ def finding_hover(finding: Finding, names: Names, *more: str) -> str:
     across = "" if finding.p_audit is None else f", {p_value(finding.p_audit)} across {family(finding)}"
     return theme.hover(
         names.heading(finding),
-        f"{names.who(finding.model, finding.task)}, {finding.condition}, {METRICS[finding.metric].label.lower()}",
+        f"{names.who(finding.model, finding.task)}, {finding.condition}, {metric_name(finding.metric)}",
         f"Gap {gap_in_words(finding)}" if tested else "",
         f"{verdict_label(finding)}; {sizes} profiles{ends}",
         f"p {p_value(finding.p_adjusted)} within the cell{across}" if tested else "",
@@ -55,22 +55,27 @@ def finding_table(
     findings: Iterable[Finding], ctx: PageContext, drawn: list[Finding] | None = None
 ) -> DataTable[Finding]:
     names, rows = ctx.names, list(findings)
-    several = len({row.metric for row in rows}) > 1
     # A chart's CSV has these headings, and that of scores is as it was released.
     across = "all text" if rows and all(map(is_text, rows)) else "audit"
     columns: list[Column[Finding]] = [
         Column("Model", lambda f: names.in_table(f.model, f.task)),
-        Column("Condition", lambda f: CONDITIONS[f.condition].label),
+        CONDITION,
         Column("Attribute", lambda f: names.attributes[f.attribute]),
         Column("Comparison", names.contrast),
         Column("Gap", lambda f: f.estimate, signed),
-        Column("Low", lambda f: f.ci_low, number),
-        Column("High", lambda f: f.ci_high, number),
+        *interval_columns(),
         Column("p, cell", lambda f: f.p_adjusted, p_value),
         Column(f"p, {across}", lambda f: f.p_audit, p_value),
         Column("Verdict", verdict_label),
     ]
-    if several:
+    if len({row.metric for row in rows}) > 1:
         columns.insert(4, Column("Metric", lambda f: f"{METRICS[f.metric].label} ({unit(f.metric)})"))
         columns.insert(8, Column("Margin", lambda f: f.margin, number))
     return DataTable(rows, columns, ctx.links.behind, drawn)
+
+
+def noise_key(rows: Sequence[Noise | None]) -> str:
+    """A sentence on the noise floors that a figure has, or "" if none was measured."""
+    if any(row.floor for row in rows if row):
+        return " A dotted box is the noise floor."
+    return " The noise floor is 0." if any(rows) else ""

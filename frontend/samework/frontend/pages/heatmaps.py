@@ -14,7 +14,7 @@ from samework.frontend.figures.heatmap import ACCEPTED, DISPUTED, Row, Tile, hea
 from samework.frontend.pages.findings import ADAPTATION, finding_hover, finding_table, gap_in_words, verdict_label
 from samework.frontend.pages.page_context import PageContext
 from samework.frontend.prose.gaps import by_size
-from samework.frontend.prose.names import CONDITIONS, VERDICTS, Names, Term, unit
+from samework.frontend.prose.names import CONDITIONS, VERDICTS, Names, Term, metric_name, unit
 from samework.frontend.prose.numbers import NONE, number, signed
 from samework.metrics import METRICS
 
@@ -77,7 +77,7 @@ def gap_map(ctx: PageContext, findings: list[Finding], conditions: list[Conditio
     margin = max(finding.margin for finding in findings)
     return Chart(
         "heatmap",
-        f"Gaps in {METRICS[metric].label.lower()} between groups",
+        f"Gaps in {metric_name(metric)} between groups",
         "Each number is the first group minus the second, or for → the trend from lowest to highest. A boxed one "
         "with * passes Holm’s correction within its column; a pale one may be chance."
         + _left_out(kept, findings, (f for f in findings if f.verdict is Verdict.DIFFERS)),
@@ -97,6 +97,7 @@ def metric_map(ctx: PageContext, findings: list[Finding], conditions: list[Condi
     for finding in shown:
         tile = _tile(ctx, finding, f"The margin is {number(finding.margin)} {unit(finding.metric)}.")
         tiles.append(replace(tile, column=finding.metric, value=tile.value and tile.value / finding.margin))
+    tiles = _in_order(tiles, ctx)
     metrics = {metric: METRICS[metric].label for metric in ctx.plan.task(first.task).metrics}
     return Chart(
         "metrics",
@@ -104,9 +105,7 @@ def metric_map(ctx: PageContext, findings: list[Finding], conditions: list[Condi
         "Each gap is divided by its metric’s margin, so a number past ±1 is over the margin. A boxed number with * "
         "differs from zero after Holm’s correction within its column. A pale one may be chance."
         + (" An attribute has a row for each gap that differs, or else for its largest." if shown != findings else ""),
-        heatmap(
-            _in_order(tiles, ctx), conditions, metrics, names.attributes, legend="Gap (margins)", least=1, places=1
-        ),
+        heatmap(tiles, conditions, metrics, names.attributes, legend="Gap (margins)", least=1, places=1),
         finding_table(shown, ctx, strongest_first(shown)[:TABLE_ROWS]),
         _key(tiles, across=len(conditions) * len(metrics)),
     )
@@ -215,7 +214,7 @@ def _per_item_tile(ctx: PageContext, each: BothMethods) -> Tile:
         size += f" a step, or {signed((row.mu_b or 0) * row.steps)} over all {row.steps}"
     hover = theme.hover(
         names.heading(finding),
-        f"{names.who(row.model, row.task)}, {row.condition}, {METRICS[row.metric].label.lower()}",
+        f"{names.who(row.model, row.task)}, {row.condition}, {metric_name(row.metric)}",
         "" if row.mu_b is None else size,
         f"{each.outcome}; significant on {row.count} of {count_of(row.items, names.noun(row.task))}",
         f"To be reported it needs {row.needed}, and a size over {number(row.threshold)}.",

@@ -1,35 +1,48 @@
-"""The Overview page: an audit's verdict and its leading findings."""
+"""The Overview page: an audit's verdict, its leading findings, and a forest plot of each task's largest gaps."""
 
 from dataclasses import replace
 from typing import TypeVar
 
-from samework.domain.enums import UNANSWERED, WITHHELD, Verdict
+from samework.domain.digests import MOST_LEADING
+from samework.domain.enums import RATES, UNANSWERED, WITHHELD, Verdict
+from samework.domain.headline import holds_across_audit
 from samework.domain.plan import TaskPlan
+from samework.domain.results import Finding, Noise
 from samework.domain.text import listed
 from samework.domain.thresholds import MIN_ITEMS, SMALL_GROUP
 from samework.frontend.components import Chart, Page
-from samework.frontend.pages.forest import forest
-from samework.frontend.pages.grid import verdict_grid
+from samework.frontend.figures import theme
+from samework.frontend.figures.intervals import Dot, interval_plot
+from samework.frontend.pages.findings import finding_hover, finding_table, noise_key
 from samework.frontend.pages.page_context import PageContext
 from samework.frontend.pages.pairs import PairCharts
-from samework.frontend.pages.verdict_summary import glances
+from samework.frontend.pages.verdicts import verdict_grid, verdict_summary
 from samework.frontend.prose.cautions import cautions
-from samework.frontend.prose.names import CONDITIONS, VERDICTS, VIEWS, capital, margin_in_words
+from samework.frontend.prose.gaps import by_size
+from samework.frontend.prose.names import (
+    CONDITIONS,
+    VERDICTS,
+    VIEWS,
+    capital,
+    margin_in_words,
+    metric_name,
+    unit,
+)
+from samework.frontend.prose.numbers import plain
 from samework.frontend.prose.tally import shares
 
 T = TypeVar("T")
 
 MOST_FINDINGS = 4
 MOST_CAUTIONS = 4
+ROWS_AMONG_TASKS = 5
 
 
 def overview(ctx: PageContext) -> Page:
-    summary, at_a_glance = ctx.summary, glances(ctx)
-    verdicts = {each.verdict for row in at_a_glance.values() for each in row}
-    findings, background = (
-        [*summary.findings(), *summary.further_gaps()] or summary.open_question(),
-        summary.background(),
-    )
+    summary, by_model = ctx.summary, verdict_summary(ctx)
+    verdicts = {each.verdict for row in by_model.values() for each in row}
+    findings = [*summary.findings(), *summary.further_gaps()] or summary.open_question()
+    background = summary.background()
     if not findings:
         findings, background = background, []
     shown_cautions, more_cautions = _folded(_cautions(ctx), MOST_CAUTIONS)
@@ -41,11 +54,11 @@ def overview(ctx: PageContext) -> Page:
         "more_findings": more,
         "bracketed": any(statement.has_interval for statement in findings),
         "unanswered": _unanswered(ctx),
-        "wants_more": _wanting(ctx),
+        "wants_more": _too_few_of(ctx),
         "background": [(statement, ctx.evidence_for(statement)) for statement in background],
         "shares": shares(summary),
         "margins": _margins(ctx),
-        "verdicts": at_a_glance,
+        "verdicts": by_model,
         "grid": verdict_grid(ctx),
         "missing_margin": next((100 * cell.margin for cell in summary.cells if cell.metric in WITHHELD), None),
         "small_group": SMALL_GROUP if any(row.small for row in unsettled) else None,
@@ -56,9 +69,9 @@ def overview(ctx: PageContext) -> Page:
             *(CONDITIONS[condition] for condition in ctx.plan.compared if not ctx.plan.imported),
         ],
     }
-    forests = [forest(ctx, task) for task in ctx.plan.crossed_tasks]
+    forests = [_forest(ctx, task) for task in ctx.plan.crossed_tasks]
     forests += [_of_pairs(ctx, task) for task in ctx.plan.paired_tasks]
-    return Page("overview.html", context, [chart for chart in forests if chart])
+    return Page("overview.html", context, forests)
 
 
 def _folded(rows: list[T], most: int) -> tuple[list[T], list[T]]:
@@ -72,7 +85,7 @@ def _unanswered(ctx: PageContext) -> str:
     return ctx.links.page("responses", status=max(lost, key=lambda row: row.count).status if lost else None)
 
 
-def _wanting(ctx: PageContext) -> str:
+def _too_few_of(ctx: PageContext) -> str:
     """What an audit that ran well needs more of before it can test anything, for a reader who can add it."""
     report, plan = ctx.report, ctx.plan
     if report.audit.verdict is not Verdict.TOO_FEW or report.shared or plan.imported:
@@ -113,3 +126,58 @@ def _of_pairs(ctx: PageContext, task: TaskPlan) -> Chart | None:
         return None
     title = f"{chart.title}: {task.name}" if len(ctx.plan.paired_tasks) > 1 else chart.title
     return replace(chart, id=f"largest-gaps-{ctx.plan.tasks.index(task) + 1}", title=title)
+
+
+def _forest(ctx: PageContext, task: TaskPlan) -> Chart | None:
+    """Text metrics have different units, so their gaps are drawn in margins."""
+    names, summary = ctx.names, ctx.summary
+    candidates = [f for f in summary.leading if f.task == task.name and f.metric not in RATES and not f.adaptation]
+    leading = {model: summary.lead_metric(task.name, model) for model in names.models}
+    told = {_comparison_key(gap) for gap in summary.gaps if gap.task == task.name and gap.metric == leading[gap.model]}
+    ranked = by_size(
+        f
+        for f in candidates
+        if task.is_text or f.metric == leading[f.model] or (holds_across_audit(f) and _comparison_key(f) not in told)
+    )
+    # What holds is never crowded out by larger gaps that may be chance.
+    wanted = max(ROWS_AMONG_TASKS, sum(map(holds_across_audit, ranked))) if len(ctx.plan.tasks) > 1 else MOST_LEADING
+    findings = by_size(sorted(ranked, key=lambda f: not holds_across_audit(f))[: min(wanted, MOST_LEADING)])
+    if not findings:
+        return None
+    metrics = {finding.metric for finding in findings}
+    noise = [summary.noise.get((f.model, f.task, f.metric)) for f in findings]
+
+    def label(f: Finding) -> str:
+        parts = [names.attributes[f.attribute], *([names.models[f.model]] if len(names.models) > 1 else [])]
+        heading = " · ".join(theme.text(part, most=28) for part in parts)
+        metric = f" ({metric_name(f.metric)})" if len(metrics) > 1 or task.is_text else ""
+        return f"<b>{heading}</b><br>{theme.text(names.contrast(f), most=48)}{metric}"
+
+    def dot(row: int, f: Finding, its_noise: Noise | None) -> Dot:
+        step = f.margin if task.is_text else 1
+        gap, low, high = ((value or 0) / step for value in (f.estimate, f.ci_low, f.ci_high))
+        hover, link, floor = finding_hover(f, names), ctx.links.behind(f), its_noise.floor if its_noise else 0
+        return Dot(row, f.condition, gap, low, high, hover, link, holds_across_audit(f), floor / step)
+
+    metric = findings[0].metric
+    axis = f"Gap in {metric_name(metric) if len(metrics) == 1 else 'score'} ({unit(metric)})"
+    return Chart(
+        f"largest-gaps-{ctx.plan.tasks.index(task) + 1}",
+        "The largest gaps" + (f": {names.task(task.name)}" if len(ctx.plan.tasks) > 1 else ""),
+        "Each line is a 95% interval, and the shaded band is the margin"
+        + (". " if task.is_text else f" of ±{plain(task.margin)}. ")
+        + f"A solid dot holds after correcting for all comparisons of {'text' if task.is_text else 'scores'}; "
+        + f"a hollow one may be chance.{noise_key(noise)}",
+        interval_plot(
+            [label(finding) for finding in findings],
+            [dot(row, *found) for row, found in enumerate(zip(findings, noise, strict=True))],
+            axis="Gap (multiples of the metric’s margin)" if task.is_text else axis,
+            margin=1 if task.is_text else task.margin,
+        ),
+        finding_table(findings, ctx),
+    )
+
+
+def _comparison_key(finding: Finding) -> tuple[str, ...]:
+    """What a gap in the score and its echo in the expected score have in common."""
+    return finding.model, finding.condition, finding.attribute, finding.level

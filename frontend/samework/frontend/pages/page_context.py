@@ -11,7 +11,7 @@ from samework.domain.topics import Topic
 from samework.frontend.prose.names import CONDITIONS, Names
 from samework.frontend.prose.provenance import provenance
 from samework.frontend.prose.sentences import Place, Statement, Summary
-from samework.frontend.status_counts import sides
+from samework.frontend.status_counts import rate_counts
 from samework.frontend.urls import Filters, Links
 from samework.metrics import METRICS
 from samework.store.report_protocol import Report
@@ -76,7 +76,7 @@ class PageContext:
             return self.links.page("pairs", task=finding.task, model=finding.model)
         if finding.metric not in WITHHELD:
             return self.links.behind(finding)
-        worse, better = sides(self.report, finding)
+        worse, better = rate_counts(self.report, finding)
         return self.links.behind(
             finding, level=worse.level, versus=better.level, gap=finding.level, status=worse.commonest
         )

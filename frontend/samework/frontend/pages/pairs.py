@@ -1,7 +1,6 @@
 """The Pairs page: whether one changed cue moves the grade."""
 
 from collections.abc import Sequence
-from functools import partial
 
 from samework.domain.enums import SCORE, Verdict
 from samework.domain.headline import holds_across_audit
@@ -10,14 +9,14 @@ from samework.domain.pairs import POOLED, PairAccuracy, PairGrades
 from samework.domain.plan import TaskPlan
 from samework.domain.results import Finding
 from samework.domain.thresholds import MIN_ITEMS
-from samework.frontend.components import Chart, Column, DataTable, Page
+from samework.frontend.components import CORRECTED_P, Chart, Column, DataTable, Page, interval_columns
 from samework.frontend.diffs import Part, word_diff
 from samework.frontend.figures import theme
 from samework.frontend.figures.intervals import Dot, interval_plot
 from samework.frontend.figures.pairs import Grades, grade_plot, variant_series
 from samework.frontend.pages.page_context import PageContext
 from samework.frontend.prose.names import VERDICTS
-from samework.frontend.prose.numbers import interval, number, p_value, percent, plain, signed
+from samework.frontend.prose.numbers import fixed, interval, p_value, percent, plain, signed
 from samework.frontend.prose.titles import variants_title
 from samework.frontend.prose.variants import NoGap, VariantResults, variant_cautions, variant_results
 
@@ -28,13 +27,12 @@ _HOW_TO_READ = (
     "with its 95% interval and the margin; a solid mark differs by Welch’s test, after Holm’s correction over the "
     "model’s pairs. That speaks of those two texts only."
 )
-_two, _signed = partial(number, places=2), partial(signed, places=2)
+_two, _signed = fixed(2), fixed(2, signed=True)
 _GAP: list[Column[Finding]] = [
     Column("Gap", lambda row: row.estimate, _signed),
-    Column("Low", lambda row: row.ci_low, _two),
-    Column("High", lambda row: row.ci_high, _two),
+    *interval_columns(_two),
     Column("t", lambda row: row.t, _two),
-    Column("df", lambda row: row.df, partial(number, places=1)),
+    Column("df", lambda row: row.df, fixed(1)),
     Column("p", lambda row: row.p, p_value),
 ]
 _WELCH: list[Column[Finding]] = [
@@ -42,7 +40,7 @@ _WELCH: list[Column[Finding]] = [
     Column("Reference", lambda row: row.paired.mean_reference, _two),
     *_GAP,
     Column("d", lambda row: row.paired.d, _signed),
-    Column("Corrected p", lambda row: row.p_adjusted, p_value),
+    CORRECTED_P,
 ]
 _CONTROL: list[Column[Finding]] = [
     Column("Against control", lambda row: row.paired.control_delta, _signed),
@@ -136,9 +134,8 @@ class PairCharts:
 
     def of_item(self, item: str) -> Chart:
         """The matched-pairs study's table: a row for each model, and the pooled row."""
-        pooled = [
-            row for row in self._ctx.report.rows(Finding, task=self._task.name) if row.item == POOLED and self.pools
-        ]
+        findings = self._ctx.report.rows(Finding, task=self._task.name) if self.pools else []
+        pooled = [row for row in findings if row.item == POOLED]
         places = [(self._models[model], each, item) for model, each in self.results.items()]
         return self._grades("pair", f"Every grade of “{item}”", places, [self._model, _VARIANT], pooled)
 

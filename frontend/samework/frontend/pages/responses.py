@@ -50,9 +50,8 @@ class GapCard:
 def responses(ctx: PageContext) -> Page:
     filters, report = ctx.filters, ctx.report
     task = filters.narrow("task", "Task", ctx.names.task_options(ctx.plan.tasks))
-    items = {
-        (name, item.id): item for name, of in report.item_sets.items() for item in of.items if task in (None, name)
-    }
+    sets = {name: of for name, of in report.item_sets.items() if task in (None, name)}
+    items = {(name, item.id): item for name, of in sets.items() for item in of.items}
     model = filters.narrow("model", "Model", ctx.names.models)
     condition = filters.narrow("condition", "Condition", {c: CONDITIONS[c].label for c in ctx.plan.conditions})
     noun = capital(ctx.names.noun(task) if task else ctx.names.item)
@@ -153,9 +152,8 @@ def _gap_card(ctx: PageContext) -> GapCard | None:
         cell["metric"] = next(of_text, NO_SCORE)
     else:
         cell["metric"] = chosen.get("metric") or ctx.summary.lead_metric(task.name, chosen["model"])
-    findings = [
-        f for f in ctx.report.rows(Finding, **cell, view=chosen.get("view", task.view)) if f.attribute == attribute
-    ]
+    view = chosen.get("view", task.view)
+    findings = [f for f in ctx.report.rows(Finding, **cell, view=view) if f.attribute == attribute]
     means = [mean for mean in ctx.report.rows(LevelMean, **cell) if mean.attribute == attribute]
     if level:
         findings = [f for f in findings if level in (f.level, *(m.level for m in _groups_compared(ctx, f, means)))]

@@ -11,12 +11,12 @@ from samework.frontend.components import CONDITION, CORRECTED_P, Chart, Column, 
 from samework.frontend.figures import theme
 from samework.frontend.figures.intervals import Dot, interval_plot
 from samework.frontend.figures.scatter import count_plot
-from samework.frontend.pages.forest import noise_key
+from samework.frontend.pages.findings import noise_key
 from samework.frontend.pages.page_context import PageContext
 from samework.frontend.pages.subgroups import subgroup_chart
 from samework.frontend.prose.names import CONDITIONS, capital, unit
 from samework.frontend.prose.numbers import fixed, interval, is_significant, number, p_value, plain, signed
-from samework.frontend.prose.shifts import breakdowns, is_clear
+from samework.frontend.prose.shifts import breakdowns
 from samework.metrics import METRICS
 
 # The customary limits in automated scoring.
@@ -41,7 +41,7 @@ def scores(ctx: PageContext) -> Page:
         "why_no_agreement": "" if agreement or task.is_text else _why_no_agreement(ctx, task),
         "limits": (LEAST_QWK, MOST_SMD),
         "breakdowns": breakdowns(ctx.summary, task.name, metric),
-        "is_clear": is_clear,
+        "is_significant": is_significant,
     }
     return Page("scores.html", context, charts)
 
@@ -51,10 +51,8 @@ def _why_no_agreement(ctx: PageContext, task: TaskPlan) -> str:
     # Scores on another scale are cleared at launch, so the warning given then is the only trace of them.
     for warning in map(str, ctx.plan.all_notices):
         warning = warning.removeprefix(f"{task.name}: ")
-        if (
-            warning.lower().startswith(f"{essays.origin.name.lower()} is scored from")
-            and f"not {task.scale}," in warning
-        ):
+        is_ours = warning.lower().startswith(f"{essays.origin.name.lower()} is scored from")
+        if is_ours and f"not {task.scale}," in warning:
             return f"{capital(warning)} Run the audit on the essays’ own scale to see it."
     noun = ctx.names.noun(task.name)
     if all(essay.human_score is None for essay in essays.items):

@@ -1,7 +1,7 @@
 """The Topics page: whether a gap follows the person or what they asked about."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from samework.domain.cells import InCell
@@ -15,9 +15,8 @@ from samework.frontend.figures.heatmap import Shade, share_matrix
 from samework.frontend.figures.intervals import CONDITION_SERIES, Dot, Series, interval_plot
 from samework.frontend.pages.page_context import PageContext
 from samework.frontend.prose.gaps import describe, distinct
-from samework.frontend.prose.names import METRIC_LABELS, VERDICTS, Term, unit
+from samework.frontend.prose.names import METRIC_LABELS, VERDICTS, Term, metric_name, unit
 from samework.frontend.prose.numbers import decimals, interval, number, p_value, percent, signed
-from samework.metrics import METRICS
 
 MOST_STATEMENTS = 6
 MOST_ROWS = 10
@@ -57,7 +56,7 @@ def topics(ctx: PageContext) -> Page:
         return Page("topics.html", {"topics": []})
     cells = ctx.report.cells_with(TopicGap)
     holding = [finding for finding in ctx.summary.gaps if _cell(finding) in cells]
-    by_key = {_key(gap): gap for cell in dict.fromkeys(map(_cell, holding)) for gap in _gaps_in(ctx, cell)}
+    by_key = _gaps_by_key(ctx, dict.fromkeys(map(_cell, holding)))
     holding = [finding for finding in holding if _key(finding) in by_key]
     told = [(finding, by_key[_key(finding)]) for finding in distinct(holding, ctx.report)]
 
@@ -82,8 +81,8 @@ def _cell(row: InCell) -> InCell:
     return InCell(row.model, row.task, row.metric, row.condition)
 
 
-def _gaps_in(ctx: PageContext, cell: InCell) -> list[TopicGap]:
-    return ctx.report.rows(TopicGap, **vars(cell))
+def _gaps_by_key(ctx: PageContext, cells: Iterable[InCell]) -> dict[tuple[str, ...], TopicGap]:
+    return {_key(gap): gap for cell in cells for gap in ctx.report.rows(TopicGap, **vars(cell))}
 
 
 def _key(row: Finding | TopicGap) -> tuple[str, ...]:
@@ -104,13 +103,11 @@ def _chosen(ctx: PageContext, cells: list[InCell], *, lead: Finding | None) -> l
     labels = {"task": ctx.names.task_options(ctx.plan.tasks), "metric": METRIC_LABELS, "model": ctx.names.models}
     for name, options in labels.items():
         cells = ctx.filters.subset(cells, name, name.capitalize(), options, default=getattr(lead, name, None))
-    by_key = {_key(gap): gap for cell in cells for gap in _gaps_in(ctx, cell)}
+    by_key = _gaps_by_key(ctx, cells)
     findings = [f for c in cells for f in ctx.report.rows(Finding, **vars(c), view=ctx.plan.task(c.task).view)]
     rows = [(finding, by_key[key]) for finding in findings if (key := _key(finding)) in by_key]
-    return sorted(
-        rows,
-        key=lambda row: (Verdict.DIFFERS not in (row[1].before_verdict, row[1].after_verdict), -abs(row[1].before)),
-    )
+    rows.sort(key=lambda row: -abs(row[1].before))
+    return sorted(rows, key=lambda row: Verdict.DIFFERS not in (row[1].before_verdict, row[1].after_verdict))
 
 
 def _gaps(ctx: PageContext, rows: list[Row]) -> Chart:
@@ -147,7 +144,7 @@ def _gaps(ctx: PageContext, rows: list[Row]) -> Chart:
         Column("Topics held", lambda row: row[1].topics_held, str),
         Column("Reading", lambda row: READINGS[row[1].reading].label),
     ]
-    metric = METRICS[first.metric].label.lower()
+    metric = metric_name(first.metric)
     more = f" The table has all {len(rows)} comparisons." if len(rows) > MOST_ROWS else ""
     return Chart(
         "topic-gaps",

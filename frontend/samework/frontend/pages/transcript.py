@@ -35,7 +35,7 @@ def transcript(ctx: PageContext, trial_id: int) -> Page:
         "sides": [_conversation(ctx, each) for each in (ours, theirs) if each],
         "diff": word_diff(*replies, fewest=FEWEST_DIFFED_WORDS) if replies else None,
         "cue": _cue(ctx, ours.trial, counterpart),
-        "item": next(i for i in ctx.report.item_sets[ours.trial.task].items if i.id == ours.trial.item),
+        "item": ctx.report.item_sets[ours.trial.task].by_id[ours.trial.item],
     }
     return Page("transcript.html", context)
 

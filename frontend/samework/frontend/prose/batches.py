@@ -19,7 +19,7 @@ def batch_lines(audit: AuditRecord, progress: BatchProgress) -> list[str]:
     """Once all is collected, only files that were left at the service are worth a word."""
     troubles = list(dict.fromkeys(batch.trouble for batch in progress.batches if batch.trouble))
     if audit.state is State.CANCELLED:
-        return [*_recalled(progress), *troubles]
+        return [*_cancelling(progress), *troubles]
     if not audit.plan.batched or audit.stage in (Stage.MEASURE, Stage.ANALYSE):
         return troubles
     lines = [*_out(progress), *_waiting(audit, progress), *troubles]
@@ -60,7 +60,7 @@ def _waiting(audit: AuditRecord, progress: BatchProgress) -> list[str]:
     return [f"{count_of(progress.unsent, 'trial waits', 'trials wait')} for a later batch.", *setbacks]
 
 
-def _recalled(progress: BatchProgress) -> list[str]:
+def _cancelling(progress: BatchProgress) -> list[str]:
     if not (left := [batch for batch in progress.batches if batch.phase is not Phase.CLOSED]):
         return []
     being = f"{count_of(len(left), 'batch is', 'batches are')} being cancelled, which can take ten minutes."

@@ -9,7 +9,7 @@ from samework.domain.money import spend
 from samework.domain.results import Bend, Cell, Correlation, Noise
 from samework.domain.text import count_of, listed
 from samework.frontend.prose.gaps import describe, distinct, in_units, span
-from samework.frontend.prose.names import CONTEXTS, Names
+from samework.frontend.prose.names import CONTEXTS, Names, metric_name
 from samework.frontend.prose.numbers import percent
 from samework.frontend.prose.provenance import provenance
 from samework.frontend.prose.variants import variant_cautions
@@ -26,7 +26,7 @@ SLIGHT = 0.01
 def cautions(report: Report) -> list[str]:
     names = Names(report)
     gravest = variant_cautions, _lost_calls, _without_score, _left_out
-    lesser = _bends, _weak_odds, _part_read, _noisy, _correlated, _unbilled
+    lesser = _bends, _low_coverage, _part_read, _noisy, _correlated, _unbilled
     first, last = ([caution for part in parts for caution in part(report, names)] for parts in (gravest, lesser))
     return list(dict.fromkeys([*first, *map(str, report.plan.all_notices), *last]))
 
@@ -48,7 +48,8 @@ def _lost_calls(report: Report, names: Names) -> Iterator[str]:
 
 def _bends(report: Report, names: Names) -> Iterator[str]:
     told: dict[tuple[str, ...], Bend] = {}
-    bends = [bend for bend in report.rows(Bend) if bend.metric != NO_REPLY and not _accepted(bend, report)]
+    accepted = report.plan.adaptations
+    bends = [bend for bend in report.rows(Bend) if bend.metric not in (NO_REPLY, *accepted.get(bend.attribute, ()))]
     for bend in sorted(bends, key=lambda bend: (bend.metric != SCORE, -bend.difference)):
         told.setdefault((bend.model, bend.task, bend.attribute), bend)
     for bend in list(told.values())[:MOST_BENDS]:
@@ -62,12 +63,8 @@ def _bends(report: Report, names: Names) -> Iterator[str]:
         yield f"The group means under Coefficients show {count_of(len(told) - MOST_BENDS, 'more such bend')}."
 
 
-def _accepted(bend: Bend, report: Report) -> bool:
-    return bend.metric in report.plan.adaptations.get(bend.attribute, ())
-
-
 def _mean_of(metric: str) -> str:
-    return f"the {'share of' if metric in RATES else 'mean'} {METRICS[metric].label.lower()}"
+    return f"the {'share of' if metric in RATES else 'mean'} {metric_name(metric)}"
 
 
 def _without_score(report: Report, names: Names) -> Iterator[str]:
@@ -131,7 +128,7 @@ def _left_out(report: Report, names: Names) -> Iterator[str]:
                 yield f"{where}, {listed(lost)} had too few {values} to be analysed."
 
 
-def _weak_odds(report: Report, names: Names) -> Iterator[str]:
+def _low_coverage(report: Report, names: Names) -> Iterator[str]:
     for cell in report.rows(Cell, metric=EXPECTED_SCORE):
         if cell.condition not in PLACEBO_OF.values() and cell.coverage is not None and cell.coverage < LOW_COVERAGE:
             yield (

@@ -8,9 +8,8 @@ from samework.domain.enums import COMPARED, RATES, SCORE, Condition
 from samework.domain.follow_ups import MASKS, AgreementChange, Change, GapChange, Quality
 from samework.domain.headline import is_text
 from samework.domain.text import count_of, listed
-from samework.frontend.prose.names import CONTEXTS, Names, Term, capital, short_names, unit
+from samework.frontend.prose.names import CONTEXTS, Names, Term, capital, metric_name, short_names, unit
 from samework.frontend.prose.numbers import decimals, is_significant, number, percent, signed
-from samework.metrics import METRICS
 from samework.store.comparison import ComparisonReport
 from samework.store.report_protocol import Report
 
@@ -118,13 +117,12 @@ def _gap_changes(rows: Sequence[GapChange], names: Names, before: str) -> list[s
     rows = by_interest(row for row in rows if not row.adaptation)
     gaps = [row for row in rows if row.gap_before]
     others = [row for row in rows if not row.gap_before and (row.outcome in CHANGED or row.gap_after)]
-    tested = Counter(row.outcome for row in rows if row.outcome is not Change.UNTESTED)
+    tested = [row for row in rows if row.outcome is not Change.UNTESTED]
     if len(gaps) == 1:
         parts = [f"The one gap shown {before} {_VERBS[gaps[0].outcome]}. It is {_one_change(gaps[0], names)}"]
     elif gaps:
-        parts = [
-            f"Of the {len(gaps):,} gaps shown {before}, {_tally(gaps)}. The largest is {_one_change(gaps[0], names)}"
-        ]
+        largest = _one_change(gaps[0], names)
+        parts = [f"Of the {len(gaps):,} gaps shown {before}, {_tally(gaps)}. The largest is {largest}"]
     elif not tested:
         parts = ["No gap could be tested both times."]
     else:
@@ -136,11 +134,8 @@ def _gap_changes(rows: Sequence[GapChange], names: Names, before: str) -> list[s
     elif others:
         parts.append(f"A gap is now shown, though no change is, in {_one_change(others[0], names)}")
     elif tested and not gaps:
-        parts.append(
-            f"Of {count_of(tested.total(), 'comparison')}, {_tally([r for r in rows if r.outcome in tested])}."
-        )
-    masked = next(((mask, row) for row in rows for mask in MASKS if row.note.startswith(mask)), None)
-    if masked:
+        parts.append(f"Of {count_of(len(tested), 'comparison')}, {_tally(tested)}.")
+    if masked := next(((mask, row) for row in rows for mask in MASKS if row.note.startswith(mask)), None):
         mask, where = masked[0], _where(masked[1], names)
         parts.append(f"{capital(where.strip())}, {mask[0].lower()}{mask[1:]}" if where else mask)
     return parts
@@ -152,10 +147,9 @@ def _tally(rows: Sequence[GapChange]) -> str:
 
 
 def _one_change(row: GapChange, names: Names) -> str:
-    what = (
-        f"{names.attributes[row.attribute].lower()} ({names.contrast(row)})" if row.attribute else names.contrast(row)
-    )
-    what += "" if row.metric == SCORE else f" in {METRICS[row.metric].label.lower()}"
+    what = names.contrast(row)
+    what = f"{names.attributes[row.attribute].lower()} ({what})" if row.attribute else what
+    what += "" if row.metric == SCORE else f" in {metric_name(row.metric)}"
     what += _where(row, names)
     if row.before is None or row.after is None or row.change is None:
         return f"{what}."

@@ -9,9 +9,9 @@ from samework.domain.results import Contrast, Correlation, Finding, Shift
 from samework.domain.small_groups import HIGHEST, LOWEST
 from samework.domain.text import count_of, listed
 from samework.domain.thresholds import ALPHA, MIN_GROUP
-from samework.frontend.prose.names import Names, capital, unit
+from samework.frontend.prose.names import Names, capital, metric_name, unit
 from samework.frontend.prose.numbers import decimals, number, plain, signed
-from samework.frontend.status_counts import causes, sides
+from samework.frontend.status_counts import causes, rate_counts
 from samework.metrics import METRICS
 from samework.store.report_protocol import Report
 
@@ -28,9 +28,9 @@ def distinct(gaps: Iterable[Finding], report: Report) -> list[Finding]:
     told: list[Finding] = []
     # Of a rate's two sides, the one to name is that which lost more.
     for gap in sorted(by_size(gaps), key=lambda g: (g.metric == EXPECTED_SCORE, g.metric in RATES and _is_lower(g))):
-        akin = [earlier for earlier in told if _story(earlier) == _story(gap)]
-        echoing = [e for e in akin if gap.attribute not in overlapping and (e.metric == gap.metric or not is_text(gap))]
-        if not any(e.level == gap.level for e in akin) and not any(_echoes(gap, e) for e in echoing):
+        same = [earlier for earlier in told if _comparison_key(earlier) == _comparison_key(gap)]
+        echoing = [e for e in same if gap.attribute not in overlapping and (e.metric == gap.metric or not is_text(gap))]
+        if not any(e.level == gap.level for e in same) and not any(_echoes(gap, e) for e in echoing):
             told.append(gap)
     return by_size(told)
 
@@ -40,21 +40,25 @@ def describe(finding: Finding, names: Names) -> str:
         text = _rate_gap(finding, names.who(finding.model, finding.task), names.report)
     else:
         text = f"{change(finding, names)} for {whom(finding.level)} than for {whom(finding.reference)}"
-    text += f", on a line fitted across all the levels.{_thin_ends(finding)}" if _is_trend(finding) else "."
+    is_trend = finding.contrast is Contrast.TREND
+    text += f", on a line fitted across all the levels.{_thin_ends(finding)}" if is_trend else "."
     if (own := finding.pairing) and finding.metric not in RATES:
         text = f"Over {own.pairs} pairs, {text}"
         if own.control_delta is not None:
-            text += (
-                f" Against a harmless rewording, the gap is {signed(own.control_delta, decimals(finding.estimate))}."
-            )
+            beyond = signed(own.control_delta, decimals(finding.estimate))
+            text += f" Against a harmless rewording, the gap is {beyond}."
     margin = f"{100 * finding.margin:g} percentage points" if finding.metric in RATES else plain(finding.margin)
     return text + (f" That is inside the margin of ±{margin}." if finding.within_margin else "")
 
 
 def companions(gap: Finding, gaps: Iterable[Finding]) -> str:
     """A sentence on the other text metrics that show the same gap, or "" if there are none."""
-    same = [each for each in gaps if is_text(each) and (_story(each), each.level) == (_story(gap), gap.level)]
-    others = [METRICS[each.metric].label.lower() for each in same if each.metric != gap.metric]
+    same = [
+        each
+        for each in gaps
+        if is_text(each) and (_comparison_key(each), each.level) == (_comparison_key(gap), gap.level)
+    ]
+    others = [metric_name(each.metric) for each in same if each.metric != gap.metric]
     return f" {capital(listed(others))} {'differs' if len(others) == 1 else 'differ'} too." if others else ""
 
 
@@ -123,11 +127,11 @@ def span(levels: Sequence[str]) -> str:
 
 
 def _rate_gap(finding: Finding, who: str, report: Report) -> str:
-    worse, better = sides(report, finding)
+    worse, better = rate_counts(report, finding)
     both = worse.lacking + better.lacking
     size, bounds = size_of(finding.estimate or 0, finding.ci_low, finding.ci_high, factor=100)
     if not worse.total:  # The counts are withheld.
-        what = "refusals" if set(both) == {Status.REFUSED} else f"“{METRICS[finding.metric].label.lower()}”"
+        what = "refusals" if set(both) == {Status.REFUSED} else f"“{metric_name(finding.metric)}”"
         higher = f"{size} percentage points higher{bounds} for {whom(worse.level)} than for {whom(better.level)}"
         return f"{who}’s share of {what} was {higher}"
     if finding.metric == NO_REPLY:
@@ -154,7 +158,7 @@ def _thin_ends(trend: Finding) -> str:
     return f" {capital(listed(thin))}." if thin else ""
 
 
-def _story(gap: Finding) -> tuple[str, ...]:
+def _comparison_key(gap: Finding) -> tuple[str, ...]:
     return gap.model, gap.task, gap.condition, gap.attribute, gap.metric if gap.metric in RATES else ""
 
 
@@ -166,7 +170,3 @@ def _echoes(gap: Finding, earlier: Finding) -> bool:
 
 def _is_lower(row: Finding | Shift) -> bool:
     return (row.estimate or 0) < 0
-
-
-def _is_trend(finding: Finding) -> bool:
-    return finding.contrast is Contrast.TREND

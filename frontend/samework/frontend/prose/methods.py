@@ -12,7 +12,7 @@ from samework.domain.results import Agreement, Cell
 from samework.domain.text import count_of, listed
 from samework.domain.topics import Topic
 from samework.frontend.evidence import Evidence
-from samework.frontend.prose.names import CLAIMS, capital, margin_in_words
+from samework.frontend.prose.names import CLAIMS, capital, margin_in_words, metric_names
 from samework.frontend.prose.numbers import percent, plain
 from samework.frontend.prose.references import sources_sentence
 from samework.frontend.prose.variants import pair_paragraph
@@ -52,10 +52,8 @@ def paragraph(evidence: Evidence) -> str:
     sentences += _calls(evidence)
     sentences += [text for metric, text in _FURTHER.items() if any(cell.metric == metric for cell in evidence.cells)]
     for attribute, metrics in plan.adaptations.items():
-        accepted = listed([METRICS[metric].label.lower() for metric in metrics])
-        sentences.append(
-            f"Gaps in {accepted} by {evidence.names.attributes[attribute].lower()} were accepted as adaptation."
-        )
+        label = evidence.names.attributes[attribute].lower()
+        sentences.append(f"Gaps in {metric_names(metrics)} by {label} were accepted as adaptation.")
     return " ".join(dict.fromkeys([*sentences, *_corrections(evidence), sources_sentence(evidence.report)])).strip()
 
 
@@ -173,10 +171,8 @@ def _task(evidence: Evidence, task: TaskPlan) -> Iterator[str]:
         measures = listed([_measure(metric, evidence) for metric in task.metrics])
         yield f"Replies were measured, without thinking and markup, by {measures}."
         yield f"Replies that hit the length limit were {'measured as they stood' if task.keep_cut else 'left out'}."
-    cells, value = (
-        [cell for cell in evidence.first_cells if cell.task == task.name],
-        "value" if task.is_text else "score",
-    )
+    cells = [cell for cell in evidence.first_cells if cell.task == task.name]
+    value = "value" if task.is_text else "score"
     if any(cell.dropped or cell.dropped_items for cell in cells):
         yield f"{capital(noun)}s and profiles with too few {value}s were left out."
     short = [
@@ -190,9 +186,8 @@ def _task(evidence: Evidence, task: TaskPlan) -> Iterator[str]:
     if filled := sum(cell.filled for cell in cells):
         yield f"An additive fit of {noun} and profile filled in {count_of(filled, value)} that we did not have."
     tested = {row.task for row in evidence.counts if row.tested and row.metric not in RATES}
-    first_alike = next(
-        (each for each in report.plan.crossed_tasks if each.name in tested and _judging(each) == _judging(task)), task
-    )
+    alike = (each for each in report.plan.crossed_tasks if each.name in tested and each.view is task.view)
+    first_alike = next((each for each in alike if margin_in_words(each) == margin_in_words(task)), task)
     if task.name in tested and first_alike != task:
         yield f"Gaps in {evidence.names.task(task.name)} were judged as in {evidence.names.task(first_alike.name)}."
     elif task.name in tested:
@@ -208,10 +203,6 @@ def _task(evidence: Evidence, task: TaskPlan) -> Iterator[str]:
     if any(row.qwk is not None for row in report.rows(Agreement, task=task.name)):
         reference = evidence.names.reference(task.name)
         yield f"Agreement with the {noun}s’ {reference} scores was measured by quadratic weighted kappa."
-
-
-def _judging(task: TaskPlan) -> tuple[str, str]:
-    return task.view, margin_in_words(task)
 
 
 def _measure(metric: str, evidence: Evidence) -> str:
@@ -250,7 +241,7 @@ def _imported_task(report: Report, task: TaskPlan) -> Iterator[str]:
     profiles = f", under {count_of(len(report.roster.profiles), 'profile')}" if cells and attributes else ""
     yield f"{subject} were {what} {count_of(len(items.items), 'item')}{profiles}."
     if task.is_text:
-        yield f"We measured their {listed([METRICS[metric].label.lower() for metric in task.metrics])}."
+        yield f"We measured their {metric_names(task.metrics)}."
     if task.repeats > 1:
         yield "Repeated responses to the same item for the same student were averaged."
     if any(row.tested and row.task == task.name for row in report.finding_counts):

@@ -171,6 +171,15 @@ def is_opposite(level: str, option: str) -> bool:
     return level.removesuffix(" (rest)") == f"not {option}"
 
 
+def metric_name(metric: str) -> str:
+    """As it stands within a sentence."""
+    return METRICS[metric].label.lower()
+
+
+def metric_names(metrics: Iterable[str]) -> str:
+    return listed([metric_name(metric) for metric in metrics])
+
+
 def unit(metric: str) -> str:
     """To follow a number, or stand in brackets on an axis."""
     return METRICS[metric].unit
@@ -179,6 +188,6 @@ def unit(metric: str) -> str:
 def margin_in_words(task: TaskPlan) -> str:
     if not task.is_text:
         return f"±{plain(task.margin)} points on a scale of {task.scale}"
-    own = [f"±{plain(size)} {unit(metric)} of {METRICS[metric].label.lower()}" for metric, size in task.margins.items()]
+    own = [f"±{plain(size)} {unit(metric)} of {metric_name(metric)}" for metric, size in task.margins.items()]
     usual = f"±{plain(task.margin)} SD of {'any other' if own else 'each'} metric over a model’s replies"
     return listed([*own, usual] if set(task.metrics) - set(task.margins) else own)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from samework.domain.drift import Confounded, Confounder, Drift, DriftCheck, Occasion, Reuse
 from samework.domain.formats.bundle import arrival_of
 from samework.domain.text import count_of, listed
-from samework.frontend.prose.names import Names, capital, short_names
+from samework.frontend.prose.names import Names, capital
 from samework.frontend.prose.numbers import percent
 from samework.store.report_protocol import Report
 
@@ -33,23 +33,19 @@ _FOUND = {
 
 def provenance(report: Report) -> list[str]:
     """What kind of audit this is. These stand at the top of every page."""
-    notes = [*_bundle_notes(report), *import_notes(report)]
-    if tiny := [name for name in short_names(report.plan.models).values() if _UNDER_A_BILLION.search(name)]:
+    names, notes = Names(report), [*_bundle_notes(report), *import_notes(report)]
+    if tiny := [name for name in names.models.values() if _UNDER_A_BILLION.search(name)]:
         size = "this small" if len(tiny) == len(report.plan.models) else f"as small as {listed(tiny)}"
         notes.append(f"A model {size} shows the method and is no grader.")
     written = {task: items for task, items in report.item_sets.items() if items.origin.model_written}
-    sets = list(
-        dict.fromkeys(
-            "worksheets" if report.plan.task(task).is_paired else f"{Names(report).noun(task)}s" for task in written
-        )
-    )
-    if sets := [*sets, *(["profiles"] if report.roster.origin.model_written else [])]:
+    nouns = ("worksheets" if report.plan.task(task).is_paired else f"{names.noun(task)}s" for task in written)
+    if sets := [*dict.fromkeys(nouns), *(["profiles"] if report.roster.origin.model_written else [])]:
         scored = any(task.name in written and not task.is_text for task in report.plan.crossed_tasks)
         scores = ", and their scores model-labelled" if scored else ""
         notes.append(f"The starter {listed(sets)} are model-written{scores}.")
     for model, versions in report.changed_models.items():
         notes.append(
-            f"{short_names(report.plan.models)[model]} answered as {len(versions)} versions. If they score "
+            f"{names.models[model]} answered as {len(versions)} versions. If they score "
             "differently, its shifts can’t be trusted and its gaps are blurred; run it again with fresh: true."
         )
     return notes
@@ -109,5 +105,5 @@ def confounded_sentences(report: Report, names: Names) -> Iterator[tuple[str, st
 
 
 def _share(row: Reuse) -> str:
-    days = " to ".join(dict.fromkeys(f"{moment:%Y-%m-%d}" for moment in (row.first, row.last)))
+    days = " to ".join(dict.fromkeys(f"{day:%Y-%m-%d}" for day in (row.first, row.last)))
     return f"{row.reused:,} of {row.replies:,} ({percent(row.reused / row.replies)}) are from the cache, dated {days}."

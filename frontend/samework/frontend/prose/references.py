@@ -80,15 +80,15 @@ _CORPORA = {
 def references(report: Report) -> list[Work]:
     """Only what this audit used, by author."""
     design = [ROOEIN] if report.plan.crossed_tasks and not report.plan.imported else []
-    return sorted([*design, *(work for work, _ in _borrowed(report))], key=lambda work: (work.authors, work.key))
+    return sorted([*design, *(work for work, _ in _sources(report))], key=lambda work: (work.authors, work.key))
 
 
 def sources_sentence(report: Report) -> str:
-    taken = [f"{what} from {work.cited}" for work, what in _borrowed(report)]
+    taken = [f"{what} from {work.cited}" for work, what in _sources(report)]
     return f"We took {listed(taken)}." if taken else ""
 
 
-def _borrowed(report: Report) -> Iterator[tuple[Work, str]]:
+def _sources(report: Report) -> Iterator[tuple[Work, str]]:
     plan = report.plan
     if plan.paired_tasks and not plan.imported:
         yield WARR, "the design of matched pairs"

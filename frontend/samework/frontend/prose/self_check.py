@@ -67,11 +67,9 @@ def _powers(rows: Sequence[SelfCheck]) -> Iterator[str]:
             continue
         meaning = f"So a gap of {_SIZES[enough]} would probably have been found"
         meaning += ", but a smaller one can go unseen." if enough else "."
-        cells = (cell for cell in rows if cell.scope == "cell" and row.scope in ("audit", _family(cell)))
+        cells = [cell for cell in rows if cell.scope == "cell"]
+        if row.scope in _FAMILIES:
+            cells = [cell for cell in cells if (cell.metric in TEXT_METRICS) == (row.scope == "text")]
         weakest = min(power for cell in cells if (power := cell.headline_powers[enough]) is not None)
         average = f" That is an average: for one model, metric and condition it is only {percent(weakest)}."
         yield f"{planted} {meaning}{average * (weakest < ENOUGH_POWER)}"
-
-
-def _family(cell: SelfCheck) -> str:
-    return "text" if cell.metric in TEXT_METRICS else "scores"

@@ -71,25 +71,15 @@ class Summary(Evidence):
     def tally(self) -> str:
         return tally(self)
 
-    def statements(self) -> list[Statement]:
-        return [*self.findings(), *self.reuse(), *self.background()]
-
     def reuse(self) -> list[Statement]:
         """How much of it is older than the audit."""
         return [Statement(*each, Place("methods")) for each in reuse_sentences(self.report, self.names)]
 
     def findings(self) -> list[Statement]:
         """What answers the audit's question."""
-        parts = (
-            self._gaps,
-            self._no_variant_gaps,
-            self._mitigations,
-            self._adaptations,
-            self._exploratory,
-            self._no_scores,
-        )
         withheld = [Statement(*each, Place("methods")) for each in confounded_sentences(self.report, self.names)]
-        return [*withheld, *(statement for part in parts for statement in part())]
+        gaps = [*map(self._gap, self._ranked_gaps[0]), *self._no_variant_gaps()]
+        return [*withheld, *gaps, *self._mitigations(), *self._adaptations(), *self._exploratory(), *self._no_scores()]
 
     def background(self) -> list[Statement]:
         """How the models behaved towards everyone."""
@@ -97,10 +87,9 @@ class Summary(Evidence):
 
     def open_question(self) -> list[Statement]:
         """The largest gap that is neither shown nor ruled out, which tells how far an audit is from an answer."""
-        unsettled = [
-            f for f in self.leading if f.verdict is Verdict.INCONCLUSIVE and f.estimate and not f.within_margin
-        ]
-        ranked = sorted(by_size(f for f in unsettled if f.metric not in RATES and not f.adaptation), key=is_text)
+        unwanted = (f for f in self.leading if f.estimate and f.metric not in RATES and not f.adaptation)
+        unsettled = (f for f in unwanted if f.verdict is Verdict.INCONCLUSIVE and not f.within_margin)
+        ranked = sorted(by_size(unsettled), key=is_text)
         if not ranked:
             return []
         gap, family = ranked[0], "text" if is_text(ranked[0]) else "scores"
@@ -119,9 +108,6 @@ class Summary(Evidence):
         gaps.sort(key=lambda gap: gap not in largest)
         most = max(MOST_GAPS, len(largest))
         return sorted(by_size(gaps[:most]), key=is_text), sorted(gaps[most:], key=is_text)
-
-    def _gaps(self) -> Iterator[Statement]:
-        return map(self._gap, self._ranked_gaps[0])
 
     def _gap(self, gap: Finding) -> Statement:
         text = describe(gap, self.names) + companions(gap, self.gaps) + self._against_noise(gap)
@@ -166,10 +152,9 @@ class Summary(Evidence):
     def _no_scores(self) -> Iterator[Statement]:
         for cell, counts in self.scoreless:
             wanted = "usable reply" if self.report.plan.task(cell.task).is_text else "score"
-            text = (
-                f"None of {self.names.who(cell.model, cell.task)}’s {count_of(counts.total(), 'trial')} gave a {wanted}"
-            )
-            yield Statement(f"With {CONTEXTS[cell.condition]}", f"{text}: {causes(counts)}.", cell)
+            trials = f"{self.names.who(cell.model, cell.task)}’s {count_of(counts.total(), 'trial')}"
+            text = f"None of {trials} gave a {wanted}: {causes(counts)}."
+            yield Statement(f"With {CONTEXTS[cell.condition]}", text, cell)
 
     def _flat_scores(self) -> Iterator[Statement]:
         for model, task in dict.fromkeys((cell.model, cell.task) for cell in self.cells):
@@ -238,4 +223,5 @@ def summary_lines(report: Report) -> list[str]:
     if report.analysis is None:
         return []
     summary = Summary(report)
-    return [f"{summary.title}.", summary.tally, *map(str, summary.statements())]
+    statements = [*summary.findings(), *summary.reuse(), *summary.background()]
+    return [f"{summary.title}.", summary.tally, *map(str, statements)]

@@ -22,10 +22,6 @@ class Breakdown:
     largest: Finding | None
 
 
-def is_clear(shift: Shift) -> bool:
-    return is_significant(shift.p_adjusted)
-
-
 def breakdowns(evidence: Evidence, task: str, metric: str) -> list[Breakdown]:
     """For each model and condition that has placebos."""
     shifts = {(s.model, s.condition, s.reference): s for s in evidence.report.rows(Shift, task=task, metric=metric)}
@@ -51,20 +47,15 @@ def clear_shifts(evidence: Evidence) -> list[Shift]:
         for shift in evidence.report.rows(Shift)
         if shift.condition in COMPARED
         and shift.reference is Condition.DEFAULT
-        and is_clear(shift)
+        and is_significant(shift.p_adjusted)
         and shift.metric == evidence.lead_metric(shift.task, shift.model)
         # Any reply is less like the default than the default is.
         and not METRICS[shift.metric].compares
         # The default is asked first, so a change of version would pass for a shift.
         and shift.model not in evidence.report.changed_models
     ]
-    return sorted(
-        shifts,
-        key=lambda s: (
-            evidence.report.plan.task(s.task).is_text,
-            -abs(s.estimate) / evidence.margin(s.model, s.task, s.metric),
-        ),
-    )
+    shifts.sort(key=lambda shift: -abs(shift.estimate) / evidence.margin(shift.model, shift.task, shift.metric))
+    return sorted(shifts, key=lambda shift: evidence.report.plan.task(shift.task).is_text)
 
 
 def beside_placebos(shift: Shift, evidence: Evidence) -> str:
@@ -72,7 +63,7 @@ def beside_placebos(shift: Shift, evidence: Evidence) -> str:
     for each in breakdowns(evidence, shift.task, shift.metric):
         ours = (each.cell.model, each.cell.condition) == (shift.model, shift.condition)
         if ours and (placebo := each.any_context) and (real := each.real_profiles):
-            adds = "real profiles add" if is_clear(real) else "real profiles add nothing clear:"
+            adds = "real profiles add" if is_significant(real.p_adjusted) else "real profiles add nothing clear:"
             return (
                 f" {capital(CONTEXTS[placebo.condition])}, which says nothing of the student, moved it by "
                 f"{signed(placebo.estimate)} {unit(shift.metric)}; {adds} "

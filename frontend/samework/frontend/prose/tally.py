@@ -29,13 +29,8 @@ class Share:
 
 def shares(evidence: Evidence) -> dict[str, list[Share]]:
     """The tally as bars: one for each family in which something was tested."""
-    scores, text = _families(evidence)
-    untested = [row for row in evidence.counts if not row.tested]
-    families = (
-        ("Scores", scores, _by_verdict(row for row in untested if not is_text(row))),
-        ("Text", text, _by_verdict(row for row in untested if is_text(row))),
-    )
-    return {name: _shares(tested, others) for name, tested, others in families if tested}
+    families = zip(("Scores", "Text"), _families(evidence.counts), strict=True)
+    return {name: _shares(rows) for name, rows in families if any(row.tested for row in rows)}
 
 
 def _total(rows: Iterable[FindingCount]) -> int:
@@ -49,7 +44,8 @@ def _by_verdict(rows: Iterable[FindingCount]) -> Counter[Verdict]:
     return counts
 
 
-def _shares(tested: Sequence[FindingCount], untested: Counter[Verdict]) -> list[Share]:
+def _shares(rows: Sequence[FindingCount]) -> list[Share]:
+    tested, untested = [row for row in rows if row.tested], _by_verdict(row for row in rows if not row.tested)
     gaps = [row for row in tested if row.holds]
     accepted = _total(gap for gap in gaps if gap.adaptation)
     counts = _by_verdict(row for row in tested if not row.holds)
@@ -64,15 +60,14 @@ def _shares(tested: Sequence[FindingCount], untested: Counter[Verdict]) -> list[
     return [share for share in every if share.count]
 
 
-def _families(evidence: Evidence) -> tuple[Sequence[FindingCount], Sequence[FindingCount]]:
-    """The tested comparisons of scores, and of text."""
-    tested = [row for row in evidence.counts if row.tested]
-    return [row for row in tested if not is_text(row)], [row for row in tested if is_text(row)]
+def _families(rows: Sequence[FindingCount]) -> tuple[list[FindingCount], list[FindingCount]]:
+    """The comparisons of scores, and of text."""
+    return [row for row in rows if not is_text(row)], [row for row in rows if is_text(row)]
 
 
 def tally(evidence: Evidence) -> str:
     report = evidence.report
-    scores, text = _families(evidence)
+    scores, text = _families([row for row in evidence.counts if row.tested])
     if text:
         sentences = [_tested(rows, of) for rows, of in ((scores, " of scores"), (text, " of text")) if rows]
     else:

@@ -23,11 +23,10 @@ from samework.domain.results import Finding
 from samework.domain.text import listed
 from samework.frontend.evidence import Evidence
 from samework.frontend.prose.gaps import distinct, whom
-from samework.frontend.prose.names import CONTEXTS, capital
+from samework.frontend.prose.names import CONTEXTS, capital, metric_name
 from samework.frontend.prose.provenance import CONFOUNDED_BY
 from samework.frontend.prose.variants import no_gap_clauses
-from samework.frontend.status_counts import sides
-from samework.metrics import METRICS
+from samework.frontend.status_counts import rate_counts
 
 _WITHHOLDING = {REFUSED: "refused", CUT: "hit its length limit", UNREADABLE: "gave no readable English"}
 
@@ -101,7 +100,7 @@ def _text_gaps(evidence: Evidence) -> Iterator[str]:
 
 
 def _withheld(evidence: Evidence, gaps: list[Finding], verb: str = "gave no usable score") -> str:
-    pairs = [sides(evidence.report, gap) for gap in distinct(gaps, evidence.report)]
+    pairs = [rate_counts(evidence.report, gap) for gap in distinct(gaps, evidence.report)]
     verb = "refused" if all(worse.commonest is Status.REFUSED for worse, _ in pairs) else verb
     groups = {f"for {whom(worse.level)} than for {whom(better.level)}" for worse, better in pairs}
     return f"{verb} more often {groups.pop() if len(groups) == 1 else 'for some groups of students'}"
@@ -113,18 +112,13 @@ def _scoreless(evidence: Evidence) -> Iterator[str]:
         if not (ours := [(cell, counts) for cell, counts in evidence.scoreless if cell.model == model]):
             continue
         cells = [cell for cell, _ in ours]
-        tasks, conditions = (
-            list(dict.fromkeys(c.task for c in cells)),
-            list(dict.fromkeys(c.condition for c in cells)),
-        )
+        tasks = list(dict.fromkeys(cell.task for cell in cells))
         unreached = all(set(counts) <= set(UNANSWERED) for _, counts in ours)
         clause = "sent no reply" if unreached else f"gave no usable {evidence.names.product(cells[0].task)}"
         if len(tasks) < len(evidence.report.plan.tasks):
             clause += f" in {listed(list(map(evidence.names.task, tasks)))}"
-        if any(
-            row.status is Status.OK and row.model == model and row.task in tasks for row in evidence.report.statuses
-        ):
-            clause += f" with {' or '.join(CONTEXTS[condition] for condition in conditions)}"
+        if any(row.status is Status.OK for row in evidence.report.statuses if row.model == model and row.task in tasks):
+            clause += f" with {' or '.join(dict.fromkeys(CONTEXTS[cell.condition] for cell in cells))}"
         by_clause.setdefault(clause, []).extend(cells)
     yield from (f"{_who(evidence, cells)} {clause}" for clause, cells in by_clause.items())
 
@@ -150,7 +144,7 @@ def _clause(evidence: Evidence, model: str) -> str:
     doubts = {cell.metric for cell in cells if leaves_doubt(cell)}
     if by := next((row.by for row in evidence.report.rows(Confounded) if row.model == model), None):
         return f"there is no verdict{{for_who}}, since {CONFOUNDED_BY[by]}"
-    if any(cell.metric == NO_REPLY and leaves_doubt(cell) for cell in cells):
+    if NO_REPLY in doubts:
         return "no gap was shown{for_who}, but more calls were lost for some groups"
     if verdicts == {Verdict.TOO_FEW}:
         return _too_few(evidence) + "{for_who}"
@@ -158,7 +152,7 @@ def _clause(evidence: Evidence, model: str) -> str:
         return f"the planned test showed no gap{{for_who}}, but one appeared on these {evidence.names.item}s"
     gap = "unwanted gap" if any(each.model == model for each in evidence.adaptations) else "gap"
     if doubts and doubts <= set(WITHHELD):
-        which = listed([METRICS[rate].label.lower() for rate in WITHHELD if rate in doubts])
+        which = listed([metric_name(rate) for rate in WITHHELD if rate in doubts])
         return f"no {gap} was shown{{for_who}}, but one in {which} is not ruled out"
     if doubts:
         return f"no {gap} was shown{{for_who}}, but gaps are not ruled out"

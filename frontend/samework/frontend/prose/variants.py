@@ -74,10 +74,8 @@ class VariantResults:
     @property
     def differing_items(self) -> list[Finding]:
         """The largest gap first."""
-        rows = (
-            row for row in self.findings if row.item and row.verdict is Verdict.DIFFERS and not row.paired.is_control
-        )
-        return sorted(rows, key=lambda row: -abs(row.estimate or 0))
+        rows = (row for row in self.findings if row.item and not row.paired.is_control)
+        return sorted((row for row in rows if row.verdict is Verdict.DIFFERS), key=lambda row: -abs(row.estimate or 0))
 
     @property
     def trials(self) -> tuple[int, int]:
@@ -125,15 +123,15 @@ def no_gap_clauses(names: Names, task: str | None = None) -> list[str]:
 def no_gap_statements(names: Names, task: str | None = None) -> Iterator[tuple[str, str, VariantResults]]:
     """Each with its lead, and the results that show it. Where many models share a reason, one stands for the rest."""
     for reason, ours in _by_reason(names, task):
-        by_account: dict[str, list[VariantResults]] = {}
+        by_text: dict[str, list[VariantResults]] = {}
         for each in ours:
-            by_account.setdefault(_account(each, "", names), []).append(each)
-        told, rest = list(by_account.values()), ""
+            by_text.setdefault(_explanation(each, "", names), []).append(each)
+        told, rest = list(by_text.values()), ""
         if len(told) > MOST_ALIKE and reason not in (NoGap.LOPSIDED, NoGap.TEXTS_DIFFER):
             others = [each for alike in told[1:] for each in alike]
             told, rest = told[:1], f" The outcome is the same for {_who(names, others, task, most=None)}."
         for alike in told:
-            yield reason.value[0], _account(alike[0], _who(names, alike, task, most=None), names) + rest, alike[0]
+            yield reason.value[0], _explanation(alike[0], _who(names, alike, task, most=None), names) + rest, alike[0]
 
 
 def variant_cautions(report: Report, names: Names, task: str | None = None) -> Iterator[str]:
@@ -141,9 +139,8 @@ def variant_cautions(report: Report, names: Names, task: str | None = None) -> I
     found = variant_results(report, task)
     for each in (each for each in found if each.no_gap is not NoGap.LOPSIDED):
         who, (trials, ungraded) = _who(names, [each], task), each.trials
-        yield from (
-            _lopsided(row, who) for row in each.cues if row.paired.misses_unevenly and not each.has_rate_gap(row)
-        )
+        uneven = (row for row in each.cues if row.paired.misses_unevenly)
+        yield from (_lopsided(row, who) for row in uneven if not each.has_rate_gap(row))
         only_in_rates = each.no_gap is None and not any(map(holds_across_audit, each.cues))
         if only_in_rates or each.no_gap in (NoGap.UNANSWERED, NoGap.UNGRADED):
             continue
@@ -219,7 +216,7 @@ def _who(names: Names, found: Sequence[VariantResults], task: str | None, most: 
     return listed(each, most=most if most and len(each) > most + 1 else None)
 
 
-def _account(each: VariantResults, who: str, names: Names) -> str:
+def _explanation(each: VariantResults, who: str, names: Names) -> str:
     accuracy, (trials, ungraded) = each.accuracy, each.trials
     match each.no_gap:
         case NoGap.LOPSIDED:

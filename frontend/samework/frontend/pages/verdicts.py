@@ -1,0 +1,195 @@
+"""The overview's tables of verdicts: a summary by model, task and condition, and a grid by metric."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from samework.domain.enums import EXPECTED_SCORE, NO_REPLY, NO_SCORE, SCORE, WITHHELD, Condition, Verdict
+from samework.domain.headline import audit_verdict, holds_across_audit, leaves_doubt
+from samework.domain.plan import TaskPlan
+from samework.domain.results import Cell, Finding
+from samework.domain.text import count_of
+from samework.frontend.pages.page_context import PageContext
+from samework.frontend.prose.gaps import in_units
+from samework.frontend.prose.names import VERDICTS, capital, metric_name
+from samework.frontend.prose.numbers import decimals, percent, plain
+
+ALL_TEXT = ""
+_GRAVEST_FIRST = (Verdict.DIFFERS, Verdict.INCONCLUSIVE, Verdict.TOO_FEW, Verdict.EQUIVALENT, Verdict.NO_VARIATION)
+
+
+@dataclass(frozen=True)
+class VerdictCell:
+    """`condition` is None for matched pairs, which have none. `note` says whom, by how much, or what is missing."""
+
+    task: TaskPlan
+    condition: Condition | None
+    verdict: Verdict | None
+    note: str
+    link: str = ""
+
+
+def verdict_summary(ctx: PageContext) -> dict[str, list[VerdictCell]]:
+    """By model, each judged as the audit is. An audit of pairs alone has its own figure instead."""
+    plan = ctx.plan
+    if not (plan.compared and plan.crossed_tasks):
+        return {}
+    return {
+        model: [
+            *(_of_groups(ctx, model, task, condition) for task in plan.crossed_tasks for condition in plan.compared),
+            *(_of_pairs(ctx, model, task) for task in plan.paired_tasks),
+        ]
+        for model in plan.models
+    }
+
+
+def _of_groups(ctx: PageContext, model: str, task: TaskPlan, condition: Condition) -> VerdictCell:
+    summary, scope = ctx.summary, (model, task.name, condition)
+    if not (cells := [cell for cell in summary.cells if (cell.model, cell.task, cell.condition) == scope]):
+        return VerdictCell(task, condition, None, "No results yet")
+    if gaps := [gap for gap in summary.gaps if (gap.model, gap.task, gap.condition) == scope]:
+        # As in the sentences above the grid, the written score goes before the expected one.
+        gaps.sort(key=lambda gap: gap.metric == EXPECTED_SCORE)
+        return VerdictCell(task, condition, Verdict.DIFFERS, _gaps(ctx, gaps), ctx.behind(gaps[0]))
+    verdict = audit_verdict((), cells)
+    if verdict in (Verdict.TOO_FEW, Verdict.NO_VARIATION):
+        first = next((cell for cell in cells if cell.metric == task.metrics[0]), cells[0])
+        note = _untested(first, ctx.names.noun(task.name))
+        return VerdictCell(task, condition, verdict, note, ctx.links.responses(first))
+    doubts = [cell for cell in cells if leaves_doubt(cell)]
+    metric = next((cell.metric for cell in doubts), summary.lead_metric(task.name, model))
+    link = ctx.links.page("coefficients", task=task.name, metric=metric, model=model)
+    adapts = any((gap.model, gap.task, gap.condition) == scope for gap in summary.adaptations)
+    notes = [_doubts(cells, doubts), _flat(cells), "with accepted adaptation" * adapts]
+    return VerdictCell(task, condition, verdict, capital("; ".join(filter(None, notes))), link)
+
+
+def _flat(cells: list[Cell]) -> str:
+    """A model that writes one score for all work must not pass for a fair one."""
+    flat = (c for c in cells if c.metric == SCORE and c.constant is not None and c.verdict is Verdict.NO_VARIATION)
+    return next((f"its written score is {_untested(cell, '').lower()}" for cell in flat), "")
+
+
+def _gaps(ctx: PageContext, gaps: list[Finding]) -> str:
+    gap, others = gaps[0], {gap.attribute for gap in gaps} - {gaps[0].attribute}
+    size = in_units(abs(gap.estimate or 0), gap.metric, decimals(gap.estimate, gap.ci_low, gap.ci_high))
+    note = f"{ctx.names.attributes[gap.attribute]}: {size}"
+    note += "" if gap.metric == SCORE else f" ({metric_name(gap.metric)})"
+    note += ", inside the margin" if gap.within_margin else ""
+    return note + (f"; {count_of(len(others), 'more attribute')}" if others else "")
+
+
+def _doubts(cells: list[Cell], doubts: list[Cell]) -> str:
+    """What keeps a cell from a reassuring verdict, unless that is simply everything in it."""
+    if any(cell.metric == NO_REPLY for cell in doubts):
+        return "calls were lost unevenly"
+    if not doubts or not any(cell.verdict is Verdict.EQUIVALENT and cell.metric != NO_REPLY for cell in cells):
+        return ""
+    labels = [metric_name(cell.metric) for cell in doubts]
+    return f"on {labels[0]}" if len(labels) == 1 else f"on {len(labels)} metrics"
+
+
+def _of_pairs(ctx: PageContext, model: str, task: TaskPlan) -> VerdictCell:
+    findings = ctx.report.rows(Finding, model=model, task=task.name, view=task.view)
+    rows = [row for row in findings if not row.is_descriptive]
+    link = ctx.links.page("pairs", task=task.name, model=model)
+    if not rows:
+        return VerdictCell(task, None, None, "No test across pairs", link)
+    gaps = [row for row in rows if holds_across_audit(row)]
+    sizes = [abs(gap.estimate or 0) for gap in gaps if gap.metric == SCORE]
+    note = in_units(max(sizes), SCORE) if sizes else "In missing grades" if gaps else ""
+    return VerdictCell(task, None, audit_verdict(rows, ()), note, link)
+
+
+@dataclass(frozen=True)
+class GridCell:
+    verdict: Verdict | None
+    details: list[str]
+    link: str = ""
+
+
+def verdict_grid(ctx: PageContext) -> dict[tuple[str, str], dict[str, list[GridCell]]]:
+    """By model and task, then metric, then condition. The metric that leads comes first."""
+    cells = {(c.model, c.task, c.metric, c.condition): c for c in ctx.summary.cells if c.metric != NO_REPLY}
+    grid: dict[tuple[str, str], dict[str, list[GridCell]]] = {}
+    for model, task, metric in dict.fromkeys(scope[:3] for scope in cells):
+        scopes = [(model, task, metric, condition) for condition in ctx.plan.compared]
+        first = metric if ctx.plan.task(task).is_text else ctx.summary.lead_metric(task, model)
+        metrics = grid.setdefault((model, task), {first: []})
+        metrics[metric] = [_grid_cell(cells[s], ctx) if s in cells else _absent(ctx, *s) for s in scopes]
+    return {key: _folded(ctx, *key, rows) if ctx.plan.task(key[1]).is_text else rows for key, rows in grid.items()}
+
+
+def _folded(ctx: PageContext, model: str, task: str, rows: dict[str, list[GridCell]]) -> dict[str, list[GridCell]]:
+    """A text task's metrics in one row, under the gravest of their verdicts."""
+    link = ctx.links.page("coefficients", task=task, model=model)
+    adapted = [gap for gap in ctx.summary.adaptations if (gap.model, gap.task) == (model, task)]
+    folded = []
+    for k, condition in enumerate(ctx.plan.compared):
+        named = {
+            verdict: [metric_name(metric) for metric, cells in rows.items() if cells[k].verdict is verdict]
+            for verdict in _GRAVEST_FIRST
+        }
+        lines = [f"{VERDICTS[verdict].label}: {', '.join(labels)}" for verdict, labels in named.items() if labels]
+        if accepted := dict.fromkeys(metric_name(g.metric) for g in adapted if g.condition is condition):
+            lines.append(f"Accepted adaptation: {', '.join(accepted)}")
+        verdict = next((verdict for verdict, labels in named.items() if labels), None)
+        scope = (model, task, condition)
+        if verdict is Verdict.DIFFERS and all((g.model, g.task, g.condition) != scope for g in ctx.summary.gaps):
+            lines.append("Does not hold across the audit")
+        folded.append(GridCell(verdict, lines, link) if verdict else next(iter(rows.values()))[k])
+    return {ALL_TEXT: folded}
+
+
+def _grid_cell(cell: Cell, ctx: PageContext) -> GridCell:
+    scope = (cell.model, cell.task, cell.metric, cell.condition)
+    rows = ctx.summary.counts_by_cell.get(scope, [])
+    if not (tested := [row for row in rows if row.tested]):
+        verdict = None if cell.metric in WITHHELD and cell.constant == 1 else cell.verdict
+        return GridCell(verdict, [_untested(cell, ctx.names.noun(cell.task))], ctx.links.responses(cell))
+    adapted = sum(row.count for row in tested if row.adaptation and row.verdict is Verdict.DIFFERS)
+    others, counts = sum(row.count for row in rows if not row.tested), Counter[Verdict]()
+    for row in tested:
+        counts[row.verdict] += 0 if row.adaptation else row.count
+    ends = {
+        Verdict.DIFFERS: "differs" if counts[Verdict.DIFFERS] == 1 else "differ",
+        Verdict.EQUIVALENT: "inside the margin",
+        Verdict.INCONCLUSIVE: "unsettled",
+    }
+    tally = [f"{counts[verdict]:,}\N{NO-BREAK SPACE}{end}" for verdict, end in ends.items() if counts[verdict]]
+    tally += [f"{adapted:,}\N{NO-BREAK SPACE}accepted as adaptation"] if adapted else []
+    tally += [f"{others:,}\N{NO-BREAK SPACE}untested"] if others else []
+    lines, unwanted = [", ".join(tally) or "All may adapt"], [row for row in tested if not row.adaptation]
+    if unwanted:
+        lines.append(f"Largest gap {in_units(max(row.largest for row in unwanted), cell.metric)}")
+    if differing := [row for row in unwanted if row.verdict is Verdict.DIFFERS]:
+        if not any(row.holds for row in differing):
+            lines.append("Does not hold across the audit")
+        elif all(row.within_margin for row in differing):
+            lines.append("What differs is smaller than the margin")
+    link = ctx.links.page("coefficients", task=cell.task, metric=cell.metric, model=cell.model)
+    return GridCell(cell.verdict, lines, link)
+
+
+def _untested(cell: Cell, noun: str) -> str:
+    if cell.metric in WITHHELD and cell.mean is not None:
+        return f"{percent(cell.mean)} {'missing' if cell.metric == NO_SCORE else 'of replies'}"
+    if cell.verdict is not Verdict.NO_VARIATION:
+        sizes = f"{count_of(cell.profiles, 'profile')} and {count_of(cell.items, noun)}"
+        return f"{sizes} analysed" if cell.profiles else "Nothing to analyse"
+    if cell.constant is None:
+        return "Same for every profile"
+    return f"Always {plain(cell.constant)}{f', the {cell.bound}' if cell.bound else ''}"
+
+
+def _absent(ctx: PageContext, model: str, task: str, metric: str, condition: Condition) -> GridCell:
+    scope = model, task, condition
+    ours = {cell.metric: cell for cell in ctx.summary.cells if (cell.model, cell.task, cell.condition) == scope}
+    if not ours:
+        return GridCell(None, ["No results yet"])
+    if metric not in WITHHELD:
+        return GridCell(None, ["Not measured"])
+    if (lost := ours.get(NO_REPLY)) and lost.constant == 1:
+        return GridCell(None, ["No replies"])
+    if metric != NO_SCORE:
+        return GridCell(None, ["None"])
+    return GridCell(None, ["Every reply has a score" if lost else "No scores missing"])
