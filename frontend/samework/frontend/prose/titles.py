@@ -103,7 +103,8 @@ def _withheld(evidence: Evidence, gaps: list[Finding], verb: str = "gave no usab
     pairs = [rate_counts(evidence.report, gap) for gap in distinct(gaps, evidence.report)]
     verb = "refused" if all(worse.commonest is Status.REFUSED for worse, _ in pairs) else verb
     groups = {f"for {whom(worse.level)} than for {whom(better.level)}" for worse, better in pairs}
-    return f"{verb} more often {groups.pop() if len(groups) == 1 else 'for some groups of students'}"
+    some = "for some variants of the same work" if gaps[0].pairing else "for some groups of students"
+    return f"{verb} more often {groups.pop() if len(groups) == 1 else some}"
 
 
 def _scoreless(evidence: Evidence) -> Iterator[str]:
