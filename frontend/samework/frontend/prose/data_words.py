@@ -37,15 +37,6 @@ TYPES = {
 }
 
 
-@dataclass(frozen=True)
-class Rows:
-    """A set's first members. A `prose` column has long cells."""
-
-    headings: list[str]
-    cells: list[list[str]]
-    prose: list[bool]
-
-
 def size_in_words(data: SavedData) -> str:
     return count_of(data.size, KINDS[data.kind].row)
 
@@ -78,12 +69,12 @@ def score_lines(kind: str, contents: Contents) -> list[str]:
     return [f"{KINDS[kind].scores} run {spread}{scale}."]
 
 
-def first_rows(dataset: AnySet) -> Rows:
-    """Without the columns that are empty in them all."""
+def first_rows(dataset: AnySet) -> tuple[list[str], list[list[str]], list[bool]]:
+    """The headings, the cells, and whether each column's are long. A column that is empty in them all is left out."""
     rows = [{heading: _short(cell) for heading, cell in row.items() if cell} for row in _members(dataset)]
     headings = [h for h in dict.fromkeys(h for row in _members(dataset) for h in row) if any(h in row for row in rows)]
     cells = [[row.get(heading, "") for heading in headings] for row in rows]
-    return Rows(headings, cells, [any(len(row.get(h, "")) > 40 for row in rows) for h in headings])
+    return headings, cells, [any(len(row.get(h, "")) > 40 for row in rows) for h in headings]
 
 
 def _members(dataset: AnySet) -> list[dict[str, str]]:
