@@ -11,9 +11,9 @@ class Toy(Provider):
     async def identify(self, model):
         return "toy@first-edition"
 
-    async def complete(self, request, tab):
+    async def complete(self, request, unbooked):
         reply = Reply(school.tutor(Call({"messages": as_sent(request.prompt)}, {})), model_version="first-edition")
-        tab.charge(request, reply)
+        unbooked.charge(request, reply)
         return reply
 
 

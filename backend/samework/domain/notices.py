@@ -93,7 +93,7 @@ class Notices(Enum):
         "A claim about the cue needs {least} pairs."
     )
     NUMBERS_DIFFER = (
-        "In “{item}”, “{variant}” has [{changes}|other numbers or answers than the reference]. "
+        "In [“{item}”|one pair], “{variant}” has [{changes}|other numbers or answers than the reference]. "
         "A gap could then be about the work, and not the cue."
     )
     MORE_NUMBERS_DIFFER = "Numbers or answers differ in {count:more variant}."
@@ -101,7 +101,7 @@ class Notices(Enum):
         "Between “{reference}” and “{variant}”, a cue is worded in only {count:way} over {total} pairs. "
         "A gap would speak of those words, not of a group; give each pair its own."
     )
-    UNFILLED_SLOT = "“{item}” still has {slot} in it, which the model will see as it is."
+    UNFILLED_SLOT = "[“{item}”|An item] still has {slot} in it, which the model will see as it is."
 
     # An imported file's columns and rows
     GUESSED_COLUMNS = "Read the {noun} [{columns}|whose names were not Samework’s as their nearest]."
