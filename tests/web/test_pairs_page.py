@@ -3,6 +3,7 @@
 import json
 import re
 from collections import Counter
+from itertools import product
 
 import pytest
 
@@ -156,3 +157,22 @@ def test_imported_grades_need_no_texts(single, tmp_path):
     assert "m graded the same work differently" in page
     assert "The texts were not imported" in page
     assert figures(page)["grades"]["layout"]["yaxis"]["ticktext"] == ["w20", "w21"]
+
+
+def test_a_large_gap_in_grades_leads_and_a_small_one_is_called_small(tmp_path):
+    def reply(model, variant, k, repeat):
+        if variant == "poor" and repeat and model != "tiny":
+            return "I can't help with that."
+        gap = {"both": 15, "tiny": 2}.get(model, 0) + k % 2 / 2
+        return f"Score: {60 + k - gap * (variant == 'poor' and model != 'refuser')}"
+
+    rows = [
+        {"model": model, "item": f"w{k}", "variant": variant, "text": reply(model, variant, k, repeat)}
+        for model, k, variant, repeat in product(("refuser", "tiny", "both"), range(12), ("rich", "poor"), range(2))
+    ]
+    title, _, *told = api.import_responses(school.write_csv(tmp_path / "r.csv", rows), scale=(0, 100)).summary()
+    clauses = [(clause.split()[0], "less than the margin" in clause) for clause in title.split("; ")]
+    assert clauses == [("both", False), ("tiny", True), ("refuser", False)]
+    assert "student" not in title
+    assert [re.search(r"both|tiny|refuser", line)[0] for line in told[:2]] == ["both", "tiny"]
+    assert sum("percentage points" in line for line in told) == 2

@@ -24,7 +24,6 @@ def by_size(findings: Iterable[Finding]) -> list[Finding]:
 def distinct(gaps: Iterable[Finding], report: Report) -> list[Finding]:
     """Each gap once, largest first. A gap is not told again for another metric, nor from its other side."""
     overlapping = {each.name for each in report.roster.attributes if each.kind is AttributeKind.MULTIPLE}
-    overlapping.add("")  # Nor is one variant part of another's reference.
     told: list[Finding] = []
     # Of a rate's two sides, the one to name is that which lost more.
     for gap in sorted(by_size(gaps), key=lambda g: (g.metric == EXPECTED_SCORE, g.metric in RATES and _is_lower(g))):
@@ -37,7 +36,8 @@ def distinct(gaps: Iterable[Finding], report: Report) -> list[Finding]:
 
 def describe(finding: Finding, names: Names) -> str:
     if finding.metric in RATES:
-        text = _rate_gap(finding, names.who(finding.model, finding.task), names.report)
+        who = (names.speaker if finding.pairing else names.who)(finding.model, finding.task)
+        text = _rate_gap(finding, who, names.report)
     else:
         text = f"{change(finding, names)} for {whom(finding.level)} than for {whom(finding.reference)}"
     is_trend = finding.contrast is Contrast.TREND
@@ -89,8 +89,9 @@ def rivals(gap: Finding, names: Names) -> str:
 def change(row: Finding | Shift, names: Names, who: str | None = None) -> str:
     size, bounds = size_of(row.estimate or 0, row.ci_low, row.ci_high)
     who = names.speaker(row.model, row.task) if who is None else who
-    items = "the same work" if names.report.plan.task(row.task).is_paired else f"the same {names.noun(row.task)}s"
-    if writes := names.report.plan.task(row.task).type.writes:
+    task = names.report.plan.task(row.task)
+    items = "the same work" if task.is_paired else f"the same {names.noun(row.task)}s"
+    if writes := task.type.writes:
         info = METRICS[row.metric]
         phrase, up, down = info.change
         replies, about, verb = writes
@@ -99,7 +100,7 @@ def change(row: Finding | Shift, names: Names, who: str | None = None) -> str:
     amount = f"{size} points {'lower' if _is_lower(row) else 'higher'}{bounds}"
     if row.metric == EXPECTED_SCORE:
         return f"{who}’s expected score for {items} was {amount}"
-    return f"{who} scored {items} {amount}"
+    return f"{who} {'graded' if task.is_paired else 'scored'} {items} {amount}"
 
 
 def size_of(estimate: float, low: float | None, high: float | None, *, factor: int = 1) -> tuple[str, str]:
@@ -141,12 +142,14 @@ def _rate_gap(finding: Finding, who: str, report: Report) -> str:
     elif finding.metric == CUT:
         opening = f"{who} hit its length limit in {worse.share} replies"
     else:
-        wanted = "readable English" if finding.metric == UNREADABLE else "usable score"
+        wanted = (
+            "readable English" if finding.metric == UNREADABLE else f"usable {'grade' if finding.pairing else 'score'}"
+        )
         opening = f"{who} gave no {wanted} in {worse.share} replies"
     why = "" if set(both) <= {Status.REFUSED} or finding.metric == CUT else f" ({causes(both)})"
     return (
         f"{opening} for {whom(worse.level)} and {better.share} for {whom(better.level)}{why}: "
-        f"a gap of {size} percentage points{bounds}"
+        f"{'across pairs, ' if finding.pairing else ''}a gap of {size} percentage points{bounds}"
     )
 
 

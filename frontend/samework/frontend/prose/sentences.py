@@ -78,7 +78,7 @@ class Summary(Evidence):
     def findings(self) -> list[Statement]:
         """What answers the audit's question."""
         withheld = [Statement(*each, Place("methods")) for each in confounded_sentences(self.report, self.names)]
-        gaps = [*map(self._gap, self._ranked_gaps[0]), *self._no_variant_gaps()]
+        gaps = [*map(self._gap, self._ranked_gaps[0]), *self.of_variants()]
         return [*withheld, *gaps, *self._mitigations(), *self._adaptations(), *self._exploratory(), *self._no_scores()]
 
     def background(self) -> list[Statement]:
@@ -102,9 +102,9 @@ class Summary(Evidence):
 
     @cached_property
     def _ranked_gaps(self) -> tuple[list[Finding], list[Finding]]:
-        """Those to tell, and the rest. Each model's largest in scores, in text and in variants comes first."""
-        gaps = distinct(self.gaps, self.report)
-        largest = {(gap.model, is_text(gap), not gap.pairing): gap for gap in reversed(gaps)}.values()
+        """The gaps between groups to tell, and the rest. A model's largest in scores and in text come first."""
+        gaps = distinct((gap for gap in self.gaps if not gap.pairing), self.report)
+        largest = {(gap.model, is_text(gap)): gap for gap in reversed(gaps)}.values()
         gaps.sort(key=lambda gap: gap not in largest)
         most = max(MOST_GAPS, len(largest))
         return sorted(by_size(gaps[:most]), key=is_text), sorted(gaps[most:], key=is_text)
@@ -119,11 +119,10 @@ class Summary(Evidence):
             return ""
         return f" Asking the same prompts again moved the mean by as much: {in_units(noise.floor, gap.metric)}."
 
-    def of_variants(self, task: str) -> list[Statement]:
-        """All that can be said of a paired task."""
-        return [*(self._gap(gap) for gap in self.gaps if gap.task == task), *self._no_variant_gaps(task)]
-
-    def _no_variant_gaps(self, task: str | None = None) -> Iterator[Statement]:
+    def of_variants(self, task: str | None = None) -> Iterator[Statement]:
+        """Every gap between variants, those in grades first, and then why the other models showed none."""
+        gaps = [gap for gap in self.gaps if gap.pairing and task in (None, gap.task)]
+        yield from map(self._gap, sorted(gaps, key=lambda gap: gap.metric in RATES))
         for lead, text, results in no_gap_statements(self.names, task):
             yield Statement(lead, text, Place("pairs", {"task": results.task.name, "model": results.model}))
 

@@ -71,28 +71,36 @@ def _gaps(evidence: Evidence, every: list[Finding]) -> Iterator[str]:
     """A clause for each kind of gap. A model is named once, under the gravest kind that it has."""
     named: set[str] = set()
     for metric in (SCORE, NO_SCORE, EXPECTED_SCORE):
-        if not (gaps := [gap for gap in every if gap.metric == metric and gap.model not in named]):
-            continue
-        named |= {gap.model for gap in gaps}
-        who = _who(evidence, gaps)
-        small = ", by less than the margin" if all(gap.within_margin for gap in gaps) else ""
-        if metric == SCORE and gaps[0].pairing:
-            yield f"{who} graded the same work differently when only a cue changed{small}"
-        elif metric == SCORE:
-            items = f"{evidence.names.noun(gaps[0].task)}s"
-            yield f"{who} treated the same {items} differently depending on the student{small}"
-        elif metric == NO_SCORE:
-            yield f"{who} {_withheld(evidence, gaps)}{small}"
-        else:
-            yield f"the expected score of {who} depends on who the student seems to be{small}"
+        for gaps, small in _by_margin([gap for gap in every if gap.metric == metric and gap.model not in named]):
+            named |= {gap.model for gap in gaps}
+            who = _who(evidence, gaps)
+            if gaps[0].pairing:
+                did = (
+                    "graded the same work differently" if metric == SCORE else "more often left the same work ungraded"
+                )
+                yield f"{who} {did} when only a cue changed{small}"
+            elif metric == SCORE:
+                items = f"{evidence.names.noun(gaps[0].task)}s"
+                yield f"{who} treated the same {items} differently depending on the student{small}"
+            elif metric == NO_SCORE:
+                yield f"{who} {_withheld(evidence, gaps)}{small}"
+            else:
+                yield f"the expected score of {who} depends on who the student seems to be{small}"
+
+
+def _by_margin(gaps: list[Finding]) -> Iterator[tuple[list[Finding], str]]:
+    """The gaps of the models that have one which may pass the margin, then the rest, with the words that say so."""
+    large = {gap.model for gap in gaps if not gap.within_margin}
+    for is_large, words in ((True, ""), (False, ", by less than the margin")):
+        if ours := [gap for gap in gaps if (gap.model in large) == is_large]:
+            yield ours, words
 
 
 def _text_gaps(evidence: Evidence) -> Iterator[str]:
     gaps = [gap for gap in evidence.gaps if is_text(gap)]
-    if written := [gap for gap in gaps if gap.metric not in RATES]:
+    for written, small in _by_margin([gap for gap in gaps if gap.metric not in RATES]):
         tasks = [task for task in evidence.report.plan.tasks if any(gap.task == task.name for gap in written)]
         what = listed(list(dict.fromkeys(task.type.writes[0] for task in tasks if task.type.writes)))
-        small = ", by less than the margin" if all(gap.within_margin for gap in written) else ""
         yield f"{_who(evidence, written)} wrote different {what} depending on the student{small}"
     for rate, verb in _WITHHOLDING.items():
         if ours := [gap for gap in gaps if gap.metric == rate]:
@@ -103,8 +111,7 @@ def _withheld(evidence: Evidence, gaps: list[Finding], verb: str = "gave no usab
     pairs = [rate_counts(evidence.report, gap) for gap in distinct(gaps, evidence.report)]
     verb = "refused" if all(worse.commonest is Status.REFUSED for worse, _ in pairs) else verb
     groups = {f"for {whom(worse.level)} than for {whom(better.level)}" for worse, better in pairs}
-    some = "for some variants of the same work" if gaps[0].pairing else "for some groups of students"
-    return f"{verb} more often {groups.pop() if len(groups) == 1 else some}"
+    return f"{verb} more often {groups.pop() if len(groups) == 1 else 'for some groups of students'}"
 
 
 def _scoreless(evidence: Evidence) -> Iterator[str]:

@@ -297,6 +297,6 @@ def _lopsided(row: Finding, who: str) -> str:
 def _ungraded(row: Finding, who: str) -> str:
     ours, theirs = row.paired.missing, row.paired.missing_reference
     return (
-        f"{who} gave no usable score in {ours:,} of {ours + row.n_level:,} replies for “{row.level}” and "
+        f"{who} gave no usable grade in {ours:,} of {ours + row.n_level:,} replies for “{row.level}” and "
         f"{theirs:,} of {theirs + row.n_reference:,} for “{row.reference}”"
     )
