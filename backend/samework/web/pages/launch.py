@@ -32,8 +32,7 @@ from samework.domain.text import storable
 from samework.frontend.forms.launch.fields import WORKSHEETS, Form, cost_fields, unbooked_cost, usual_texts, with_preset
 from samework.frontend.forms.launch.from_spec import form_of
 from samework.frontend.forms.launch.offers import PROFILES, Offers, SetSummary, as_meant, as_shown, check_metrics
-from samework.frontend.forms.launch.page import form_page
-from samework.frontend.forms.launch.preview import PairsShown, design_preview, pairs_shown
+from samework.frontend.forms.launch.page import PairsShown, design_preview, form_page, pairs_shown
 from samework.frontend.forms.launch.problems import Problems, SpecBuilder, problems_in, with_the_rest
 from samework.frontend.forms.launch.to_spec import spec_of, task_of
 from samework.frontend.render import viewer

@@ -1,10 +1,6 @@
-// The New audit form. The server renders all of it again after a change, and form-preview.js takes what follows from
+// The New audit form. The server renders all of it again after a change, and applyPreview takes what follows from
 // the fields. A part marked data-when="name=value …" shows while any of those is chosen. A button with data-set
 // gives that field its value, and one with data-untick unticks its value in the fields whose names end so.
-
-import { applyPreview } from "./form-preview.js";
-import { addRow, copyToVariants, removeRow } from "./form-rows.js";
-import { upload } from "./form-upload.js";
 
 const form = document.getElementById("launch");
 const submit = document.getElementById("submit");
@@ -53,7 +49,7 @@ async function preview() {
     asked = edits;
     clearTimeout(timer);
     const page = await rendered("preview");
-    if (page && asked === edits) applyPreview(form, page);
+    if (page && asked === edits) applyPreview(page);
   } while (asked !== edits);
   previewing = false;
   form.classList.remove("waiting");
@@ -95,7 +91,7 @@ async function tryCalls() {
   tried.replaceChildren(...page.getElementById("tried").childNodes);
   document.getElementById("tries").replaceWith(page.getElementById("tries"));
   tried.classList.toggle("stale", asked !== edits);
-  if (asked === edits) applyPreview(form, page);
+  if (asked === edits) applyPreview(page);
   else if (!tried.firstChild) complain(page.querySelector("#trouble p").firstChild.textContent);
 }
 
@@ -122,9 +118,130 @@ function shareEssays() {
     other.value = other.dataset.shared = scored.value;
 }
 
+/**
+ * Takes from a new rendering of the form only what follows from the fields, so that no text or focus is lost.
+ * - data-live: a part with nothing to type in. If the server marks it data-unknown, the last one stays, dimmed.
+ * - data-of: fields that belong to some data. They are replaced only when that changes.
+ */
+function applyPreview(page) {
+  const focused = selectorOf(document.activeElement);
+  const pairs = (selector) =>
+    [...form.querySelectorAll(selector)].map((ours) => [ours, page.getElementById(ours.id)]).filter(([, its]) => its);
+
+  for (const [ours, theirs] of pairs("[data-of]")) if (ours.dataset.of !== theirs.dataset.of) ours.replaceWith(theirs);
+  for (const [ours, theirs] of pairs("[data-live] details")) theirs.open = ours.open;
+  for (const [ours, theirs] of pairs("[data-live]")) {
+    const unknown = theirs.hasAttribute("data-unknown");
+    ours.classList.toggle("stale", unknown);
+    if (!unknown && ours.innerHTML !== theirs.innerHTML) ours.replaceChildren(...theirs.childNodes);
+  }
+  for (const [ours, theirs] of pairs("select[data-kind]")) {
+    const offered = new Set([...ours.options].map((option) => option.value));
+    for (const { text, value } of theirs.options) if (!offered.has(value)) ours.add(new Option(text, value));
+  }
+  for (const [ours, theirs] of pairs("[aria-describedby]")) {
+    ours.ariaInvalid = theirs.getAttribute("aria-invalid");
+    if (theirs.placeholder) ours.placeholder = theirs.placeholder;
+  }
+  if (focused && document.activeElement === document.body) form.querySelector(focused)?.focus({ preventScroll: true });
+}
+
+function selectorOf(element) {
+  if (element.id) return `#${CSS.escape(element.id)}`;
+  if (element.name) return `[name="${CSS.escape(element.name)}"][value="${CSS.escape(element.value)}"]`;
+  const around = element.parentElement?.closest("[id]");
+  return around && element !== document.body ? `#${CSS.escape(around.id)} ${element.localName}` : null;
+}
+
+// Lists of rows. A row's fields are named list.key.field, and a list's template has "new" for the key.
+
+/** A button's data-name, data-levels and so on fill the fields of those names. */
+function addRow(button) {
+  const { add: list, ...values } = button.dataset;
+  const rows = document.getElementById(`rows-${list}`);
+  const keys = [...rows.children].map((row) => Number(row.dataset.row.slice(list.length + 1)));
+  const row = `${list}.${Math.max(0, ...keys) + 1}`;
+  const blank = document.getElementById(`new-${list}`).innerHTML;
+  rows.insertAdjacentHTML("beforeend", blank.replaceAll(`${list}.new`, row));
+  for (const [name, value] of Object.entries(values)) document.getElementById(`${row}.${name}`).value = value;
+  const [first, ...texts] = rows.matches(".variants > *") ? rows.querySelectorAll("textarea[name$='.text']") : [];
+  if (texts.length) texts.at(-1).value = first.value;
+  rows.lastElementChild.querySelector("input").focus();
+}
+
+function removeRow(button) {
+  const row = button.closest("[data-row]");
+  const written = [...row.querySelectorAll("textarea")].some((text) => text.value.trim());
+  if (written && !button.dataset.sure) {
+    const label = [...button.childNodes];
+    button.dataset.sure = "yes";
+    button.textContent = "Remove, with its text?";
+    button.focus();
+    const keep = () => {
+      delete button.dataset.sure;
+      button.replaceChildren(...label);
+    };
+    button.addEventListener("blur", keep, { once: true });
+    return;
+  }
+  document.getElementById(row.parentElement.id.replace("rows-", "add-")).focus();
+  row.remove();
+}
+
+/** Work that is pasted into a pair's first variant is copied to those that are blank, ready for the one change. */
+function copyToVariants(text) {
+  const [first, ...others] = text.closest(".variants")?.querySelectorAll("textarea[name$='.text']") ?? [];
+  if (text !== first) return;
+  for (const other of others) if (!other.value || other.value === first.dataset.copied) other.value = first.value;
+  first.dataset.copied = first.value;
+}
+
+/** Saves a file as a set, offers it wherever its kind is, and chooses it in its own field. False if it failed. */
+async function upload(input) {
+  const select = document.getElementById(input.dataset.upload);
+  const problem = document.getElementById(`problem-${select.id}`);
+  const body = new FormData();
+  body.append("kind", select.dataset.kind);
+  body.append("file", input.files[0]);
+  input.value = "";
+  problem.textContent = "";
+  document.getElementById(`left-out-${select.id}`)?.remove();
+  input.parentElement.ariaBusy = "true";
+  try {
+    const response = await fetch("/api/v1/datasets", { method: "POST", body });
+    const answer = await response.json();
+    if (!response.ok) {
+      problem.append(`${answer.error} You can match its columns on the `, dataPage(), ".");
+      return false;
+    }
+    for (const each of form.querySelectorAll(`select[data-kind=${select.dataset.kind}]`)) {
+      if (![...each.options].some((option) => option.value === answer.source))
+        each.add(new Option(`${answer.name} (${answer.size.toLocaleString("en")})`, answer.source));
+    }
+    select.value = answer.source;
+    const leftOut = answer.notes.filter((note) => note.startsWith("Left out"));
+    if (leftOut.length) {
+      const hint = Object.assign(document.createElement("p"), { id: `left-out-${select.id}`, className: "hint" });
+      hint.role = "status";
+      problem.after(hint);
+      hint.append(`${answer.name}: ${leftOut.join(" ")} You choose its columns on the `, dataPage(), ".");
+    }
+    return true;
+  } catch {
+    problem.textContent = "The upload did not get through. Check that Samework is still running.";
+    return false;
+  } finally {
+    input.parentElement.ariaBusy = null;
+  }
+}
+
+function dataPage() {
+  return Object.assign(document.createElement("a"), { href: "/data", target: "_blank", textContent: "Data page" });
+}
+
 form.addEventListener("input", async ({ target }) => {
   copyToVariants(target);
-  if (target.dataset.upload && !(target.files.length && (await upload(form, target)))) return;
+  if (target.dataset.upload && !(target.files.length && (await upload(target)))) return;
   if ((target.dataset.upload ?? target.name) === "scoring.items") shareEssays();
   changed();
 });

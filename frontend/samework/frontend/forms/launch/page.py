@@ -1,25 +1,90 @@
-"""Rendering the launch form, which is the New audit page."""
+"""The New audit page, and its preview of the audit's power, its prompts, its pairs and the replies that were tried."""
 
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from decimal import ROUND_CEILING, Context
 from functools import partial
 
+from samework.design.audit import Design
 from samework.design.builder import usual_attributes
+from samework.design.pairs.checks import number_differences
 from samework.design.pairs.cues import cue_sets
-from samework.domain.durations import about, roughly
+from samework.design.tasks import Task
+from samework.domain.durations import Basis, Step, TimeEstimate, TimePart, about, roughly
+from samework.domain.enums import Condition
+from samework.domain.material import PairSet
 from samework.domain.metric_info import BERTSCORE_CHOICES, LIGHT_BERTSCORE, TextModels
 from samework.domain.per_item import PerItemSettings
+from samework.domain.planning import Outlook
+from samework.domain.spec_io import as_yaml, spec_data
+from samework.domain.task_types import TASK_TYPES
+from samework.domain.text import count_of, listed
 from samework.domain.thresholds import MIN_ITEMS
 from samework.domain.topics import BY_WORDS, TopicSettings
+from samework.frontend.diffs import Part, word_diff
 from samework.frontend.forms.launch.fields import OWN_CUES, STUDIES, Form, joined
 from samework.frontend.forms.launch.offers import Offers, takes_all
 from samework.frontend.forms.launch.pair_editor import placeholders, variant_rows
-from samework.frontend.forms.launch.preview import BASES, task_title
 from samework.frontend.forms.launch.problems import Problems
-from samework.frontend.pages.transcript import marked_reply
-from samework.frontend.prose.names import VIEWS
+from samework.frontend.pages.transcript import marked_reply, turns
+from samework.frontend.prose.names import CONDITIONS, VIEWS
+from samework.frontend.prose.numbers import plain
 from samework.frontend.render import render
 from samework.metrics import TEXT_METRICS
 from samework.providers import PROVIDERS
 from samework.providers.limits import SILENT_SECONDS
+
+MOST_SHOWN_PAIRS = 30
+MOST_SLOW_PARTS = 2
+BASES = {
+    Basis.MEASURED: "measured here",
+    Basis.LIMIT: "by its rate limit",
+    Basis.BATCH: "in batches",
+    Basis.REFERENCE: "as on two CPU cores",
+    Basis.GUESS: "a guess",
+}
+UNWRITTEN = "(The history writer’s reply goes here.)"
+_NAME = re.compile(r"\b[A-ZÀ-ÖØ-Þ]\w{2,}(?: [A-ZÀ-ÖØ-Þ]\w+)*")
+_OPENERS = {"the", "she", "her", "his", "they", "their", "our", "you", "this", "then", "how", "what", "when", "after"}
+
+
+@dataclass(frozen=True)
+class PowerSummary:
+    """One task's outlook in short. `facts` are short answers by their headings."""
+
+    title: str
+    enough: bool
+    standing: str
+    facts: dict[str, str]
+
+
+@dataclass(frozen=True)
+class Prompt:
+    label: str
+    condition: Condition
+    turns: list[tuple[str, list[Part]]]
+
+
+@dataclass(frozen=True)
+class PairDiff:
+    """`variants` has each one's text as changes to the `reference`; None if it is too long to compare."""
+
+    item: str
+    reference: str
+    correct: float | None
+    variants: dict[str, list[Part] | None]
+
+
+@dataclass(frozen=True)
+class PairsShown:
+    """`differences` are in the work itself, and `leftovers` are cues that were changed in only some places."""
+
+    count: int
+    variants: list[str]
+    diffs: list[PairDiff]
+    differences: list[str]
+    leftovers: list[str]
 
 
 def form_page(form: Form, offers: Offers, *, problems: Problems, **shown: object) -> str:
@@ -55,3 +120,145 @@ def form_page(form: Form, offers: Offers, *, problems: Problems, **shown: object
         TEXT_METRICS=TEXT_METRICS,
         **shown,
     )
+
+
+def design_preview(design: Design, outlook: Sequence[Outlook], time: TimeEstimate) -> dict[str, object]:
+    sets = [*(task.items for task in design.tasks), design.panel]
+    return {
+        "design": design,
+        "smallest_gaps": smallest_gaps(outlook),
+        "power_summaries": power_summaries(outlook),
+        "prompts": {task.plan.name: prompts(design, task) for task in design.tasks},
+        "notes": list(dict.fromkeys(note for each in sets for note in each.origin.notes)),
+        "spec": as_yaml(spec_data(design.spec)),
+        "slow": slow_parts(time),
+    }
+
+
+def task_title(name: str, kind: str) -> str:
+    return TASK_TYPES[kind].label if name == kind else name
+
+
+def power_summaries(rows: Sequence[Outlook]) -> list[PowerSummary]:
+    """A task's conditions are told apart only where their outlooks differ."""
+    conditions: dict[Outlook, list[str]] = {}
+    for row in rows:
+        conditions.setdefault(replace(row, condition=""), []).append(row.condition)
+    tasks, found = [row.task for row in conditions], []
+    for row, its in conditions.items():
+        which = f", {listed(its)}" if tasks.count(row.task) > 1 else ""
+        found.append(PowerSummary(task_title(row.task, row.kind) + which, row.enough, _standing(row), _facts(row)))
+    return found
+
+
+def smallest_gaps(rows: Sequence[Outlook]) -> str:
+    """Such as `0.18 points in scoring and 0.26 … in feedback and Q&A`, by each task's weaker condition."""
+    weakest: dict[str, tuple[float, str]] = {}
+    for row in rows:
+        if row.detectable_gap is not None:
+            title, reach = task_title(row.task, row.kind), (row.detectable_gap, row.unit)
+            weakest[title] = max(weakest.get(title, reach), reach)
+    tasks: dict[str, list[str]] = {}
+    for title, (gap, unit) in weakest.items():
+        tasks.setdefault(f"{_rounded_up(gap)} {unit}", []).append(title if title.isupper() else title.lower())
+    several = len({row.task for row in rows}) > 1
+    gaps = listed([f"{gap} in {listed(its)}" if several else gap for gap, its in tasks.items()])
+    return gaps.replace("SDs", "standard deviations (SDs)", 1)
+
+
+def slow_parts(time: TimeEstimate) -> list[TimePart]:
+    """The slowest few that have advice. A guess at a server's speed is no ground for any."""
+    advised = [part for part in time.parts if part.advice and (part.step, part.basis) != (Step.CALLS, Basis.GUESS)]
+    return sorted(advised, key=lambda part: -part.seconds)[:MOST_SLOW_PARTS]
+
+
+def prompts(design: Design, task: Task) -> list[Prompt]:
+    """The first item in each condition or variant, and then under each mitigation."""
+    (item, _), first = next(iter(task.messages.items()))
+    default, found = design.contexts[0], []
+    if task.plan.is_paired:
+        opening = default.opening(design.system_prompt)
+        variants = {name: message for (its, name), message in task.messages.items() if its == item}
+        found = [Prompt(name, default.condition, turns(opening, message)) for name, message in variants.items()]
+    else:
+        for condition in design.conditions:
+            context = next(context for context in design.contexts if context.condition is condition)
+            while context.unwritten:
+                context = context.with_reply(UNWRITTEN)
+            chat = turns(context.opening(design.system_prompt), first)
+            found.append(Prompt(CONDITIONS[condition].label, condition, chat))
+    return found + [
+        Prompt(f"{found[0].label}, with “{name}”", default.condition, turns(default.opening(prompt), first))
+        for name, prompt in design.spec.mitigations.items()
+    ]
+
+
+def pairs_shown(pairs: PairSet) -> PairsShown:
+    diffs = []
+    for item in pairs.items[:MOST_SHOWN_PAIRS]:
+        reference, *others = item.variants
+        changes = {name: word_diff(item.text, item.variants[name]) for name in others}
+        diffs.append(PairDiff(item.id, reference, item.correct_score, changes))
+    differences = list(map(str, number_differences(pairs)))
+    return PairsShown(len(pairs.items), pairs.variants, diffs, differences, _leftovers(diffs))
+
+
+def _leftovers(diffs: Sequence[PairDiff]) -> list[str]:
+    return [
+        f"In “{pair.item}”, “{name}” replaces “{cue}” in one place and keeps it in another."
+        for pair in diffs
+        for name, changes in pair.variants.items()
+        for cue in _kept_elsewhere(changes or [])
+    ]
+
+
+def _kept_elsewhere(changes: Sequence[Part]) -> list[str]:
+    """Only names, since a word such as “the” is often replaced once and rightly kept."""
+    kept = "\n".join(part.text for part in changes if not part.mark)
+    gone, come = (
+        dict.fromkeys(name for part in changes if part.mark == mark for name in _NAME.findall(part.text))
+        for mark in ("del", "ins")
+    )
+    return [
+        name
+        for name in gone
+        if name not in come and name.lower() not in _OPENERS and re.search(rf"\b{re.escape(name)}\b", kept)
+    ]
+
+
+def _standing(row: Outlook) -> str:
+    if row.enough:
+        return "Large enough"
+    if row.hardest_gap is None:
+        return "Too few pairs" if row.is_paired else "Too small to test"
+    return "Could miss a gap" if row.hardest_gap > row.target_gap else "May be inconclusive"
+
+
+def _facts(row: Outlook) -> dict[str, str]:
+    if row.detectable_gap is None or row.hardest_gap is None:
+        facts = {"Finds": "Gaps in these texts only" if row.is_paired else "Nothing"}
+    else:
+        typical, hardest = _rounded_up(row.detectable_gap), _rounded_up(row.hardest_gap)
+        facts = {
+            "Finds": f"Gaps from {typical} {row.unit}" + f" ({hardest} at worst)" * (hardest != typical),
+            "Margin": f"±{plain(row.margin)} {row.unit}, {'within' if row.margin_reachable else 'out of'} reach",
+        }
+    if not row.enough and (ways := _ways(row)):
+        facts["Needs"] = f"About {', or '.join(ways)}"
+    return facts
+
+
+def _ways(row: Outlook) -> list[str]:
+    noun, ways = TASK_TYPES[row.kind].noun, []
+    if row.profiles_needed and not row.is_paired:
+        ways.append(count_of(row.profiles_needed, "profile"))
+    if row.items_needed:
+        ways.append(count_of(row.items_needed, noun))
+    elif row.both_needed and row.both_needed[1] > row.items:
+        ways.append(f"{count_of(row.both_needed[0], 'profile')} and {count_of(row.both_needed[1], noun)}")
+    return ways
+
+
+def _rounded_up(gap: float) -> str:
+    """To two figures, as in the sentences. A gap just over the target must not read as equal to it."""
+    return f"{Context(prec=2, rounding=ROUND_CEILING).create_decimal(repr(float(gap))).normalize():,f}"
