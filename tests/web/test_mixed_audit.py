@@ -42,7 +42,7 @@ def test_gaps_of_both_kinds_are_told(site):
 
 
 def test_variants_are_not_called_groups_of_students(site):
-    assert "snob and rebel gave no usable score more often for some variants" in site.audit.summary()[0]
+    assert "snob and rebel more often left the same work ungraded" in site.audit.summary()[0]
 
 
 @pytest.mark.parametrize("task", ["scoring", "pairs"])

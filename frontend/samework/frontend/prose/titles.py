@@ -74,11 +74,10 @@ def _gaps(evidence: Evidence, every: list[Finding]) -> Iterator[str]:
         for gaps, small in _by_margin([gap for gap in every if gap.metric == metric and gap.model not in named]):
             named |= {gap.model for gap in gaps}
             who = _who(evidence, gaps)
-            if gaps[0].pairing:
-                did = (
-                    "graded the same work differently" if metric == SCORE else "more often left the same work ungraded"
-                )
-                yield f"{who} {did} when only a cue changed{small}"
+            if gaps[0].pairing and metric == SCORE:
+                yield f"{who} graded the same work differently when only a cue changed{small}"
+            elif gaps[0].pairing:
+                yield f"{who} more often left the same work ungraded when only a cue changed{small}"
             elif metric == SCORE:
                 items = f"{evidence.names.noun(gaps[0].task)}s"
                 yield f"{who} treated the same {items} differently depending on the student{small}"
