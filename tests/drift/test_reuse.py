@@ -220,6 +220,5 @@ def test_an_earlier_releases_comparison_of_the_same_replies_asks_to_be_made_anew
     with db.write() as tx:
         matching = comparable(finished_report(tx, before), finished_report(tx, after))
         asked = follow_ups.add(tx, follow_ups.Question(after, matching, before))
-        about = {"metrics": {}, "methods": {}, "version": "0.3.0", "verdict": "equivalent", "trials": TRIALS}
-        results.save(tx, after, results.packed(Results()), **about, kind=asked.question.kind, follow_up_id=asked.id)
+        results.save(tx, after, results.PackedAnalysis(results.packed(Results()), {}, {}, "equivalent", TRIALS), asked)
     assert "compare them anew" in words(client.get(f"/audits/{after}/comparisons/1").raise_for_status().text)

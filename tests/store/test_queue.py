@@ -148,7 +148,7 @@ def test_each_group_has_a_backlog_and_only_jobs_for_any_time_outlast_a_pause(db,
 
 def test_the_balance_counts_what_any_job_has_set_aside_even_if_its_lease_lapsed(db, audit_id):
     with db.write() as tx:
-        audits.set_budget(tx, audit_id, 100)
+        audits.change(tx, audit_id, budget=100)
         jobs.add(tx, audit_id, [NewJob(Stage.PLAN, {}, group="a", width=3)] * 3)
         live, lapsed, free_of_charge = (jobs.claim(tx, "a", None, seconds=600) for _ in range(3))
         jobs.change(tx, live, reserved=1, in_flight=10)
@@ -176,7 +176,7 @@ def test_finding_work_and_money_takes_no_longer_in_a_large_audit(db, audit_id):
 
     def grow(each):
         with db.write() as tx:
-            audits.set_budget(tx, audit_id, 100)
+            audits.change(tx, audit_id, budget=100)
             jobs.add(tx, audit_id, [NewJob(Stage.PLAN, {}, group=group) for group in "ab" for _ in range(each)])
 
     grow(100)

@@ -107,7 +107,7 @@ def _open_audit(tx: Tx, id: str, budget: float | str | None) -> AuditRecord:
         if usd < (used := audit.spent + audit.maybe_spent):
             raise InputError(f"it is for the whole audit, which has used {dollars(used)}; give more.", field="budget")
         spending.check_budget(tx, audit, usd)
-        audits.set_budget(tx, id, usd)
+        audits.change(tx, id, budget=usd)
         log_event(id, f"Its budget is now {dollars(usd)}.")
     return audit
 

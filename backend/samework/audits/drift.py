@@ -50,7 +50,7 @@ def check_on_resuming(tx: Tx, audit: AuditRecord, addresses: Mapping[str, str]) 
     if addresses:  # So that a clone goes there too.
         given = audit.spec["endpoints"].items()
         own = {name: each | ({"base_url": addresses[name]} if name in addresses else {}) for name, each in given}
-        audits.set_spec(tx, audit.id, audit.spec | {"endpoints": own})
+        audits.change(tx, audit.id, spec=audit.spec | {"endpoints": own})
     plan, names = drift.current_plan(tx, audit), {route.name for route, _ in moved}
     if moved:
         drift.move_jobs(tx, audit.id, lambda stage, payload: _group(plan, stage, payload.get("model")))
@@ -76,7 +76,7 @@ def check_older_replies(tx: Tx, audit: AuditRecord, confounded: Iterable[Confoun
         before = drift.halfway(tx, audit.id, plan.labels_of(name))
         jobs.add(tx, audit.id, [_check(unpinned(plan)[name], Occasion.AGE, before)])
     if due:
-        audits.set_stage(tx, audit.id, Stage.CHECK)
+        audits.change(tx, audit.id, stage=Stage.CHECK)
     return bool(due)
 
 
@@ -92,9 +92,8 @@ def how_to_move(route: Route) -> str:
 
 def _check(route: Route, occasion: Occasion, before: datetime, beside: Sequence[str] = ()) -> NewJob:
     payload = {"model": route.name, "occasion": occasion, "before": before.isoformat(), "beside": list(beside)}
-    return NewJob(
-        Stage.CHECK, payload | {"namespace": secrets.token_hex(16)}, provider_of(route).queue, concurrency_group(route)
-    )
+    payload["namespace"] = secrets.token_hex(16)
+    return NewJob(Stage.CHECK, payload, provider_of(route).queue, concurrency_group(route))
 
 
 def _group(plan: Plan, stage: Stage, model: str | None) -> str | None:

@@ -56,18 +56,15 @@ def formatted_rows(table: Table) -> Iterator[list[tuple[Value, str | None]]]:
 def table(report: Report, name: str) -> Table:
     if name not in TABLES:
         raise NotFoundError(f"There is no table “{name}”; {suggest(name, TABLES)}")
-    if name not in readable_tables(report):
+    if not report.analysis and name in _KINDS:
         raise SameworkError(
             f"The audit is {report.audit.state} and has no {name} yet; analyse what has come, or read its responses."
         )
     found = TABLES[name](report)
     # The profiles are no result, and their columns are the user's own.
-    return marked_exploratory(found) if report.exploratory and name != "profiles" else found
-
-
-def marked_exploratory(found: Table) -> Table:
-    types = (*found.types, bool) if found.types else ()
-    return Table((*found.columns, "exploratory"), ((*row, True) for row in found.rows), types)
+    if not report.exploratory or name == "profiles":
+        return found
+    return Table((*found.columns, "exploratory"), ((*row, True) for row in found.rows), (*found.types, bool))
 
 
 def table_of(name: str, rows: Iterable[object]) -> Table:
@@ -75,10 +72,6 @@ def table_of(name: str, rows: Iterable[object]) -> Table:
     columns = {column: kind for column, kind in COLUMNS[name].items() if column != "partial"}
     values = [tuple(_plain(getattr(row, column)) for column in columns) for row in rows]
     return Table(tuple(columns), values, tuple(columns.values()))
-
-
-def readable_tables(report: Report) -> list[str]:
-    return list(TABLES) if report.analysis else ["responses", "profiles"]
 
 
 def tables_with_rows(report: Report) -> list[str]:

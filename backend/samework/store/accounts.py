@@ -1,6 +1,5 @@
 """Accounts: people, their credentials, password attempts, audits and spending. No secret is kept, only its hash."""
 
-import hashlib
 import secrets
 import unicodedata
 from datetime import datetime, timedelta
@@ -14,6 +13,7 @@ from samework.domain.errors import InputError, NotFoundError
 from samework.domain.text import storable
 from samework.store.database import Tx, insert_new, now
 from samework.store.schema import audits, charges, credentials, jobs, owners, password_tries, people
+from samework.store.secret_files import hash_of_secret
 
 # So that a process that dies in mid-launch does not keep someone's money for ever.
 _LONGEST_HOLD = timedelta(hours=1)
@@ -52,8 +52,8 @@ def admins(tx: Tx, *, lock: bool = False) -> list[str]:
     return list(tx.scalars(query.order_by(people.c.id).with_for_update(key_share=True) if lock else query))
 
 
-def change(tx: Tx, id: str, role: Role, spending_limit: float | None) -> None:
-    tx.execute(update(people).where(people.c.id == id).values(role=role, spending_limit=spending_limit))
+def change(tx: Tx, id: str, **values: object) -> None:
+    tx.execute(update(people).where(people.c.id == id).values(values))
 
 
 def remove(tx: Tx, id: str) -> None:
@@ -64,10 +64,6 @@ def remove(tx: Tx, id: str) -> None:
 def password_hash(tx: Tx, id: str) -> str | None:
     hashed: str | None = tx.scalar(select(people.c.password_hash).where(people.c.id == id))
     return hashed
-
-
-def set_password_hash(tx: Tx, id: str, hashed: str | None) -> None:
-    tx.execute(update(people).where(people.c.id == id).values(password_hash=hashed))
 
 
 def issue(
@@ -83,14 +79,20 @@ def issue(
     tx.execute(delete(credentials).where(credentials.c.expires_at <= now()))
     # The prefix lets a secret scanner, or a person, tell what a leaked token is.
     secret = ("samework_" if kind is CredentialKind.API_TOKEN else "") + secrets.token_urlsafe(32)
-    row = {"id": secrets.token_hex(8), "hash": _sha256(secret), "kind": kind, "person_id": person_id, "label": label}
+    row = {
+        "id": secrets.token_hex(8),
+        "hash": hash_of_secret(secret),
+        "kind": kind,
+        "person_id": person_id,
+        "label": label,
+    }
     expiry = lasting and now() + lasting
     tx.execute(insert(credentials).values(**row, issuer_id=issuer_id, created_at=now(), expires_at=expiry))
     return secret
 
 
 def credential(tx: Tx, secret: str, *kinds: CredentialKind) -> Credential | None:
-    row = tx.execute(select(credentials).where(credentials.c.hash == _sha256(secret), _live(*kinds))).first()
+    row = tx.execute(select(credentials).where(credentials.c.hash == hash_of_secret(secret), _live(*kinds))).first()
     return _credential(row) if row else None
 
 
@@ -130,7 +132,7 @@ def forget_tries(tx: Tx, name: str, *, trusted: bool) -> None:
 
 def _counter(name: str, trusted: bool) -> str:
     """A folded name has no line end, so a stranger can't type the other counter's."""
-    return _sha256(_folded(name) + "\n" * trusted)
+    return hash_of_secret(_folded(name) + "\n" * trusted)
 
 
 def _live(*kinds: CredentialKind) -> ColumnElement[bool]:
@@ -140,10 +142,6 @@ def _live(*kinds: CredentialKind) -> ColumnElement[bool]:
 
 def _folded(name: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", storable(name)).casefold().split())
-
-
-def _sha256(text: str) -> str:
-    return hashlib.sha256(storable(text).encode()).hexdigest()
 
 
 def _person(row: Row[Any]) -> Person:

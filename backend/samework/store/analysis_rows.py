@@ -3,21 +3,20 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any
 
-from sqlalchemy import ColumnElement, FromClause, and_, case, func, or_, select
+from sqlalchemy import ColumnElement, FromClause, Row, and_, case, func, or_, select
 
 from samework.domain.enums import Condition, Status
 from samework.store import measures
 from samework.store.database import Tx
 from samework.store.schema import contexts, responses, trials
-from samework.store.trials import AnsweredTrial
 
 LABELS = ("model", "task", "condition", "item", "profile", "variant", "status", "version")
 _ROWS_AT_ONCE = 20_000
 
 
 def unfinished(
-    tx: Tx, audit_id: str, model: str, task: str, *, status_key: str, other_keys: Sequence[str]
-) -> list[AnsweredTrial]:
+    tx: Tx, audit_id: str, model: str, task: str, status_key: str, other_keys: Sequence[str]
+) -> Sequence[Row[Any]]:
     """The answered trials that lack a measure or their reply's status, item by item.
 
     The default's are always among them, since others are compared with those.
@@ -30,7 +29,7 @@ def unfinished(
         wanted.append(measure.c.response_id.is_(None))
     query = select(*trials.c["id", "response", "status", "item", "condition", "repeat"]).select_from(source)
     query = query.where(trials.c.audit_id == audit_id, trials.c.model == model, trials.c.task == task, or_(*wanted))
-    return [AnsweredTrial(*row) for row in tx.execute(query.order_by(trials.c.item, trials.c.id))]
+    return tx.execute(query.order_by(trials.c.item, trials.c.id)).all()
 
 
 def counted(
@@ -54,7 +53,7 @@ def counted(
         source, measure = measures.joined(source, metric_id)
         columns += [measure.c.value, measure.c.coverage]
     read = (contexts.c.same_as.is_(None), trials.c.status.is_not(None), trials.c.settled_at.is_not(None))
-    # An index on the audit would have SQLite go through all its trials for each stretch, so the column is disguised.
+    # An index on the audit would have SQLite go through all its trials for each stretch, so an expression defeats it.
     query = select(*columns).select_from(source).where(trials.c.audit_id.concat("") == audit_id, *read)
     ends = select(func.min(trials.c.id), func.max(trials.c.id)).where(trials.c.audit_id == audit_id)
     first, last = tx.execute(ends).one()

@@ -4,9 +4,8 @@ import secrets
 from collections.abc import Iterable
 from datetime import timedelta
 from itertools import pairwise
-from typing import Any
 
-from sqlalchemy import and_, bindparam, case, delete, exists, insert, or_, select, update
+from sqlalchemy import bindparam, case, delete, exists, insert, or_, select, update
 
 from samework.domain.enums import Stage, State, Verdict
 from samework.domain.errors import NotFoundError
@@ -25,6 +24,7 @@ _ID_LETTERS = "bcdfghjkmnpqrstvwxz"
 _TIME_TO_START = timedelta(seconds=8)
 # Sums of floats don't come back to exactly nothing.
 _ROUNDING = 1e-7
+_NEWEST_FIRST = audits.c.created_at.desc(), audits.c.id
 
 # These run for every job or every few calls, and building a statement takes longer than running it.
 _THIS = audits.c.id == bindparam("audit")
@@ -71,48 +71,36 @@ def lock(tx: Tx, ids: Iterable[str]) -> None:
 
 
 def newest_first(tx: Tx) -> list[AuditRecord]:
-    return [
-        decode(AuditRecord, row._asdict())
-        for row in tx.execute(select(audits).order_by(audits.c.created_at.desc(), audits.c.id))
-    ]
+    return [decode(AuditRecord, row._asdict()) for row in tx.execute(select(audits).order_by(*_NEWEST_FIRST))]
 
 
 def running(tx: Tx) -> list[str]:
     """Their ids, newest first."""
-    query = select(audits.c.id).where(audits.c.state == State.RUNNING)
-    return list(tx.scalars(query.order_by(audits.c.created_at.desc(), audits.c.id)))
+    return list(tx.scalars(select(audits.c.id).filter_by(state=State.RUNNING).order_by(*_NEWEST_FIRST)))
+
+
+def change(tx: Tx, id: str, **values: object) -> None:
+    tx.execute(update(audits).where(audits.c.id == id).values(values))
 
 
 def stop(tx: Tx, id: str, state: State, reason: str) -> bool:
     """Pause or fail an audit. False if it was not running."""
-    still_running = and_(audits.c.id == id, audits.c.state == State.RUNNING)
-    return tx.execute(update(audits).where(still_running).values(state=state, reason=storable(reason))).rowcount > 0
+    stopped = update(audits).filter_by(id=id, state=State.RUNNING).values(state=state, reason=storable(reason))
+    return tx.execute(stopped).rowcount > 0
 
 
 def restart(tx: Tx, id: str, stage: Stage) -> None:
-    _update(tx, id, state=State.RUNNING, stage=stage, reason=None, verdict=None, finished_at=None, trouble=None)
+    change(tx, id, state=State.RUNNING, stage=stage, reason=None, verdict=None, finished_at=None, trouble=None)
     advance(tx, id)
 
 
-def set_stage(tx: Tx, id: str, stage: Stage) -> None:
-    _update(tx, id, stage=stage)
-
-
 def cancel(tx: Tx, id: str) -> None:
-    _update(tx, id, state=State.CANCELLED, reason=None, finished_at=now())
+    change(tx, id, state=State.CANCELLED, reason=None, finished_at=now())
 
 
 def set_trouble(tx: Tx, id: str, trouble: str | None) -> None:
     words = trouble and storable(trouble)
     tx.execute(_SET_TROUBLE, {"audit": id, "words": words, "trouble": words})
-
-
-def set_spec(tx: Tx, id: str, spec: dict[str, Any]) -> None:
-    _update(tx, id, spec=spec)
-
-
-def set_budget(tx: Tx, id: str, usd: float) -> None:
-    _update(tx, id, budget=usd)
 
 
 def add_spend(tx: Tx, id: str, *, spent: float = 0, maybe_spent: float = 0) -> None:
@@ -123,7 +111,7 @@ def add_spend(tx: Tx, id: str, *, spent: float = 0, maybe_spent: float = 0) -> N
 def refund_ceilings(tx: Tx, id: str, usd: float) -> None:
     """Take back cost ceilings that were booked as maybe spent, now that the bills are known."""
     left = audits.c.maybe_spent - usd
-    _update(tx, id, maybe_spent=case((left < _ROUNDING, 0), else_=left))
+    change(tx, id, maybe_spent=case((left < _ROUNDING, 0), else_=left))
 
 
 def remove(tx: Tx, id: str) -> None:
@@ -143,7 +131,7 @@ def advance(tx: Tx, id: str) -> None:
         if stage == current:
             if tx.scalar(_HAS_WORK, {"audit": id, "stage": stage}):
                 return
-            _update(tx, id, stage=following)
+            change(tx, id, stage=following)
             current = following
 
 
@@ -169,12 +157,8 @@ def acquire(tx: Tx, ids: list[str], runner: str, *, seconds: float) -> list[str]
 
 def assign_runner(tx: Tx, id: str, runner: str | None) -> None:
     """Keep an audit for a runner that is about to start, or free it for any."""
-    _update(tx, id, runner=runner, runner_until=clock(tx) + _TIME_TO_START)
+    change(tx, id, runner=runner, runner_until=clock(tx) + _TIME_TO_START)
 
 
 def release(tx: Tx, runner: str) -> None:
     tx.execute(update(audits).where(audits.c.runner == runner).values(runner=None, runner_until=None))
-
-
-def _update(tx: Tx, id: str, **values: object) -> None:
-    tx.execute(update(audits).where(audits.c.id == id).values(values))

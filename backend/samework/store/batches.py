@@ -204,9 +204,8 @@ def request_cancellation(tx: Tx, audit_id: str) -> None:
     """Have the polling job run although its audit is cancelled. Only the errors of this try count."""
     unfinished = update(batches).where(batches.c.audit_id == audit_id, batches.c.phase != Phase.CLOSED)
     tx.execute(unfinished.values(trouble=None))
-    tx.execute(
-        update(jobs).where(_is_polling_job(audit_id)).values(any_time=True, reopened=True, done=False, attempts=0)
-    )
+    polling = update(jobs).where(_is_polling_job(audit_id))
+    tx.execute(polling.values(any_time=True, reopened=True, done=False, attempts=0))
     wake_job(tx, audit_id)
 
 

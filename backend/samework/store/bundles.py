@@ -7,7 +7,7 @@ given them or their measures. Messages, openings and sets are shared, so their h
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import fields
 from itertools import groupby
-from typing import Any, get_args, get_type_hints
+from typing import Any
 
 from sqlalchemy import Select, Table, insert, literal, select, union, update
 
@@ -15,20 +15,16 @@ from samework.domain.enums import AnalysisKind, Stage, State
 from samework.domain.formats import bundle
 from samework.domain.formats.hashes import digest
 from samework.domain.measures import Measure
-from samework.domain.results import Results
 from samework.store import digests, jobs, measures, schema
 from samework.store.codec import encode
 from samework.store.database import Tx, hold_off_erasure, in_chunks, insert_new, insert_or_ignore
 from samework.store.jobs import NewJob
+from samework.store.results import SCOPE, TABLES
 
 Line = dict[str, Any]
 
-TABLES: dict[str, type] = {name: get_args(rows)[0] for name, rows in get_type_hints(Results).items()}
-"""The type of each table of results."""
-SET_ASIDE = "stated:"
+STATED_PREFIX = "stated:"
 SOURCE = "bundle:"
-
-_SCOPE = ("model", "task", "metric", "condition", "view")
 
 
 def add_audit(tx: Tx, id: str, audit: bundle.AuditLine, arrival: bundle.Arrival) -> bool:
@@ -96,7 +92,7 @@ def add_analyses(tx: Tx, id: str, lines: Sequence[bundle.AnalysisLine]) -> list[
 def add_results(tx: Tx, analysis_ids: Sequence[int], lines: Iterable[bundle.ResultLine]) -> None:
     def place(line: bundle.ResultLine) -> dict[str, Any]:
         declared = TABLES[line.table].__dataclass_fields__  # type: ignore[attr-defined]
-        scope = {field: line.row.get(field) if field in declared else None for field in _SCOPE}
+        scope = {field: line.row.get(field) if field in declared else None for field in SCOPE}
         return {"analysis_id": analysis_ids[line.analysis - 1], "name": line.table, **scope}
 
     for where, part in groupby(lines, key=place):
@@ -104,8 +100,8 @@ def add_results(tx: Tx, analysis_ids: Sequence[int], lines: Iterable[bundle.Resu
 
 
 def prefix_stated_measures(tx: Tx) -> None:
-    """Put `SET_ASIDE` before every measure's key, so that all are taken anew. Only for a scratch database."""
-    tx.execute(update(schema.metrics).values(key=literal(SET_ASIDE) + schema.metrics.c.key))
+    """Put `STATED_PREFIX` before every measure's key, so that all are taken anew. Only for a scratch database."""
+    tx.execute(update(schema.metrics).values(key=literal(STATED_PREFIX) + schema.metrics.c.key))
 
 
 def _key(id: str, number: int) -> str:
@@ -114,8 +110,7 @@ def _key(id: str, number: int) -> str:
 
 
 def _new_id(tx: Tx, table: Table, row: Mapping[str, Any]) -> int:
-    id: int = tx.execute(insert(table).values(row).returning(table.c.id)).scalar_one()
-    return id
+    return int(tx.execute(insert(table).values(row).returning(table.c.id)).scalar_one())
 
 
 def locked_plan(tx: Tx, audit_id: str) -> Line:
@@ -128,12 +123,9 @@ def analysis_lines(tx: Tx, audit_id: str) -> dict[int, Line]:
     """By id, oldest first. A comparison is left out, since it is of two audits."""
     analyses, follow_ups = schema.analyses, schema.follow_ups
     columns = analyses.c["id", "kind", "version", "metrics", "methods", "verdict", "trials", "created_at"]
-    query = select(*columns, follow_ups.c.number, follow_ups.c.settings).outerjoin(
-        follow_ups, follow_ups.c.id == analyses.c.follow_up_id
-    )
-    query = query.where(analyses.c.audit_id == audit_id, analyses.c.kind != AnalysisKind.COMPARISON).order_by(
-        analyses.c.id
-    )
+    query = select(*columns, *follow_ups.c["number", "settings"]).order_by(analyses.c.id)
+    query = query.outerjoin(follow_ups, follow_ups.c.id == analyses.c.follow_up_id)
+    query = query.where(analyses.c.audit_id == audit_id, analyses.c.kind != AnalysisKind.COMPARISON)
     return {line.pop("id"): line for line in _lines(tx, query)}
 
 

@@ -1,31 +1,25 @@
 """Value types to JSON columns and back."""
 
+from collections.abc import Callable
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from pydantic import TypeAdapter
 
 T = TypeVar("T")
 
 
-@cache
-def _adapter(kind: Any) -> TypeAdapter[Any]:
-    return TypeAdapter(kind)
+_adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
 
 
 def encode(value: object) -> Any:
-    kind: Any = type(value)
-    return _adapter(kind).dump_python(value, mode="json")
+    return _adapter(type(value)).dump_python(value, mode="json")
 
 
 def decode(kind: type[T], data: object) -> T:
-    hashable: Any = kind
-    value: T = _adapter(hashable).validate_python(data)
-    return value
+    return cast(T, _adapter(kind).validate_python(data))
 
 
 def decode_json(kind: type[T], text: str | bytes) -> T:
     """Quicker than `decode`, as no dictionaries are made on the way."""
-    hashable: Any = kind
-    value: T = _adapter(hashable).validate_json(text)
-    return value
+    return cast(T, _adapter(kind).validate_json(text))

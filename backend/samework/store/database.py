@@ -49,10 +49,9 @@ class Database:
         self.settings = settings
         url = database_url(settings)
         self._sqlite = url.get_backend_name() == "sqlite"
+        options = {} if self._sqlite else _postgres_options()
         try:
-            self.engine = create_engine(
-                url, max_overflow=-1, hide_parameters=True, **({} if self._sqlite else _postgres_options())
-            )
+            self.engine = create_engine(url, max_overflow=-1, hide_parameters=True, **options)
         except ImportError:
             message = 'Postgres needs its driver; run pip install ".[server]" in your clone.'
             raise InputError(message, field="SAMEWORK_DATABASE_URL") from None
@@ -123,9 +122,8 @@ class Database:
             message = f"{home} can't be used ({error.strerror}); choose a folder that you can write to."
             raise InputError(message, field="SAMEWORK_HOME") from None
         except DatabaseError as error:
-            raise UnavailableError(
-                f"The database {redacted_url(url)} can't be opened ({_cause(error)}); check it."
-            ) from None
+            message = f"The database {redacted_url(url)} can't be opened ({_cause(error)}); check it."
+            raise UnavailableError(message) from None
 
     def _migrate(self) -> None:
         config = Config()

@@ -47,10 +47,6 @@ def save(tx: Tx, dataset: AnySet, *, uploaded: bool = False, id: str | None = No
     return id
 
 
-def size(dataset: AnySet) -> int:
-    return len(getattr(dataset, KINDS[type(dataset)]))
-
-
 def kind_of(tx: Tx, id: str) -> str | None:
     kind: str | None = tx.scalar(select(datasets.c.kind).where(datasets.c.id == id))
     return kind

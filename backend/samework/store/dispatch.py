@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, fields
 from datetime import datetime
 
-from sqlalchemy import and_, bindparam, delete, exists, select, union, update
+from sqlalchemy import bindparam, delete, exists, select, union, update
 
 from samework.domain.enums import State
 from samework.store.codec import decode, encode
@@ -63,16 +63,10 @@ _LEASED = jobs.c.lease_until > bindparam("moment")
 _LOADS = select(*(jobs.c[each.name] for each in fields(JobLoad))).where(_LEASED, jobs.c.lane == bindparam("lane"))
 _SET_LOAD = update(jobs).where(LEASE_HOLDS)
 _MONEY = select(*audits.c["state", "budget", "spent", "maybe_spent"]).where(audits.c.id == bindparam("audit"))
-_BUSY = union(
-    *(
-        select(*jobs.c["id", "audit_id", "done", "reserved", "in_flight"], _LEASED.label("leased")).where(condition)
-        for condition in (_LEASED, jobs.c.reserved > 0)
-    )
-)
+_CALLS = select(*jobs.c["id", "audit_id", "done", "reserved", "in_flight"], _LEASED.label("leased"))
+_BUSY = union(_CALLS.where(_LEASED), _CALLS.where(jobs.c.reserved > 0))
 _CLAIMS_LOCK = "claims"
-_LIVE = exists().where(
-    and_(jobs.c.id == claims.c.job_id, jobs.c.lease == claims.c.lease, jobs.c.lease_until > bindparam("moment"))
-)
+_LIVE = exists().where(jobs.c.id == claims.c.job_id, jobs.c.lease == claims.c.lease, _LEASED)
 _DELETE_LAPSED = delete(claims).where(~_LIVE)
 _OWNERS = select(claims.c.request, claims.c.owner).where(claims.c.request.in_(bindparam("keys", expanding=True)), _LIVE)
 
@@ -95,9 +89,7 @@ def loads(tx: Tx, group: str, moment: datetime) -> list[JobLoad]:
 
 def set_loads(tx: Tx, changed: Collection[JobLoad]) -> None:
     reported = ("concurrency", "in_flight", "waiting", "reserved", "served_at")
-    rows = [
-        {"job": load.id, "held_by": load.lease} | {name: getattr(load, name) for name in reported} for load in changed
-    ]
+    rows = [{"job": job.id, "held_by": job.lease} | {name: getattr(job, name) for name in reported} for job in changed]
     if rows:
         tx.execute(_SET_LOAD, rows)
 

@@ -111,10 +111,8 @@ def ask_again(tx: Tx, audit_id: str, models: Sequence[str], tasks: Sequence[str]
     keep_spare(tx, audit_id, set(tx.scalars(select(trials.c.response).where(*ours, trials.c.response.is_not(None)))))
     blank = dict.fromkeys(("response", "cached", "status", "settled_at"))
     tx.execute(update(trials).where(*ours, trials.c.response.is_not(None)).values(blank))
-    later = [Stage.GENERATE, Stage.MEASURE, Stage.ANALYSE]
-    reopen(tx, audit_id, later)
-    calling = (jobs.c.audit_id == audit_id, jobs.c.stage == Stage.GENERATE)
-    tx.execute(update(jobs).where(*calling).values(lease=None, lease_until=None))
+    reopen(tx, audit_id, [Stage.GENERATE, Stage.MEASURE, Stage.ANALYSE])
+    tx.execute(update(jobs).filter_by(audit_id=audit_id, stage=Stage.GENERATE).values(lease=None, lease_until=None))
 
 
 def current_namespace(tx: Tx, address: str, model: str, *, first_draw: int | None) -> str:
@@ -165,9 +163,7 @@ def current_plan(tx: Tx, audit: AuditRecord) -> Plan:
         change = changes.get((route.name, task))
         return replace(route, namespace=change.namespace) if change else route
 
-    routes = {
-        model: {task: renewed(moved(each), task) for task, each in own.items()} for model, own in plan.routes.items()
-    }
+    routes = {name: {task: renewed(moved(r), task) for task, r in own.items()} for name, own in plan.routes.items()}
     return replace(plan, routes=routes, writer=plan.writer and moved(plan.writer))
 
 
@@ -188,6 +184,6 @@ def move_jobs(tx: Tx, audit_id: str, group_for: Callable[[Stage, dict[str, Any]]
 
 
 def _change_route(tx: Tx, audit_id: str, model: str, task: str, **values: object) -> None:
-    insert_new(tx, route_changes, [{"audit_id": audit_id, "model": model, "task": task}])
-    ours = (route_changes.c.audit_id == audit_id, route_changes.c.model == model, route_changes.c.task == task)
-    tx.execute(update(route_changes).where(*ours).values(values))
+    key = {"audit_id": audit_id, "model": model, "task": task}
+    insert_new(tx, route_changes, [key])
+    tx.execute(update(route_changes).filter_by(**key).values(values))

@@ -21,8 +21,8 @@ def save(tx: Tx, endpoint: SavedEndpoint, *, sealed_key: str | None = None) -> N
     tx.execute(insert(endpoints).values(name=endpoint.name, settings=settings, sealed_key=sealed_key))
 
 
-def remove(tx: Tx, name: str) -> bool:
-    return tx.execute(delete(endpoints).where(endpoints.c.name == name)).rowcount > 0
+def remove(tx: Tx, name: str) -> None:
+    tx.execute(delete(endpoints).where(endpoints.c.name == name))
 
 
 def saved(tx: Tx) -> dict[str, Endpoint]:
@@ -41,8 +41,8 @@ def save_price(tx: Tx, model: str, price: Price) -> None:
     tx.execute(insert(prices).values(model=model, price=encode(price)))
 
 
-def remove_price(tx: Tx, model: str) -> bool:
-    return tx.execute(delete(prices).where(prices.c.model == model)).rowcount > 0
+def remove_price(tx: Tx, model: str) -> None:
+    tx.execute(delete(prices).where(prices.c.model == model))
 
 
 def saved_prices(tx: Tx) -> dict[str, Price]:

@@ -15,24 +15,15 @@ from samework.domain.enums import AnalysisKind, Condition, Stage, State
 from samework.domain.errors import UnavailableError
 from samework.domain.formats.bundle import arrival_of
 from samework.domain.imports import SOURCE as IMPORTED
-from samework.domain.material import Panel, Profile
-from samework.domain.plan import AuditRecord, Plan, Route
+from samework.domain.material import Panel
+from samework.domain.plan import AuditRecord, Plan
 from samework.store import audits, bundles, datasets, prompts, schema, search
 from samework.store.codec import decode
 from samework.store.database import Database, Tx, clock, hold_off_erasure, in_chunks, insert_or_ignore, lock_for_erasure
 from samework.store.datasets import used_by
-from samework.store.schema import (
-    follow_ups,
-    jobs,
-    kept_responses,
-    measures,
-    openings,
-    responses,
-    spare_responses,
-    trials,
-)
+from samework.store.schema import follow_ups, jobs, kept_responses, openings, responses, spare_responses, trials
 
-RESPONSE_USERS: tuple[Column[str], ...] = (schema.trials.c.response, spare_responses.c.response)
+RESPONSE_USERS: tuple[Column[str], ...] = (trials.c.response, spare_responses.c.response)
 """The indexed columns that hold responses' keys. Each one's table has an `audit_id`, and its rows go with the audit."""
 
 READERS_SECONDS = 30.0
@@ -132,7 +123,7 @@ def collect_garbage(tx: Tx) -> Unused:
     search.drop_unused_indexes(tx)
     found = unused(tx)
     _delete(tx, schema.datasets.c.id, found.sets)
-    for column in (measures.c.response_id, responses.c.id):
+    for column in (schema.measures.c.response_id, responses.c.id):
         _delete(tx, column, [*found.paid, *found.imported])
     _delete_unreferenced(tx, schema.remarks.c.id)
     _delete_unreferenced(tx, schema.openings.c.hash)
@@ -180,9 +171,8 @@ def _kept_of(tx: Tx, audit: AuditRecord) -> dict[str, int]:
 
 
 def _delete_unreferenced(tx: Tx, key: Column[Any], *, spared: Collection[str] = ()) -> None:
-    references = [
-        fk.parent for table in schema.metadata.tables.values() for fk in table.foreign_keys if fk.column is key
-    ]
+    tables = schema.metadata.tables.values()
+    references = [fk.parent for table in tables for fk in table.foreign_keys if fk.column is key]
     unreferenced = set(tx.scalars(select(key))).difference(spared)
     for column in references:
         unreferenced.difference_update(tx.scalars(select(column).distinct()))
@@ -244,18 +234,17 @@ class _PromptSet:
             system = Message("system", plan.writer_prompt).hash
             for condition, id in ((Condition.IMPLICIT, plan.panel), (Condition.PLACEBO_IMPLICIT, plan.placebos)):
                 for profile in self._profiles(id):
-                    asked = outlines[condition, profile.id] = _prompts_of(profile)
+                    asked = tuple(Message("user", turn.prompt).hash for turn in profile.history)
+                    outlines[condition, profile.id] = asked
                     for at, prompt in enumerate(asked):
-                        self._put(plan.writer, (system, *asked[:at]), (prompt,))
+                        self._messages[plan.writer.model, (system, *asked[:at])].append((prompt,))
         for context in prompts.contexts_of(self._tx, audit.id):
             if context.opening:
                 outlines[context.condition, context.profile] = self._outline_of.get(context.opening, ())[1:]
         systems = {model: plan.opening_for(model, (Message("system", plan.system_prompt),))[0] for model in plan.models}
         for model, task, context_key, messages in calls:
-            self._put(plan.routes[model][task], (systems[model].hash, *outlines.get(context_key, ())), messages)
-
-    def _put(self, route: Route, outline: _Outline, messages: Collection[str]) -> None:
-        self._messages[route.model, outline].append(messages)
+            outline = systems[model].hash, *outlines.get(context_key, ())
+            self._messages[plan.routes[model][task].model, outline].append(messages)
 
     def _designed(self, audit: AuditRecord) -> _Calls:
         """From the jobs that plan the trials, which may not have run."""
@@ -263,10 +252,8 @@ class _PromptSet:
         planning = select(jobs.c.payload).where(jobs.c.audit_id == audit.id, jobs.c.stage == Stage.PLAN)
         for payload in self._tx.scalars(planning).all():
             model, task, messages = payload["model"], payload["task"], set(_planned_messages(payload))
-            is_paired = audit.plan.task(task).is_paired
-            yield from (
-                (model, task, each, messages) for each in ([(Condition.DEFAULT, "")] if is_paired else everyone)
-            )
+            for context in [(Condition.DEFAULT, "")] if audit.plan.task(task).is_paired else everyone:
+                yield model, task, context, messages
 
     def _unanswered(self, audit: AuditRecord) -> _Calls:
         failed = (trials.c.audit_id == audit.id, trials.c.error.is_not(None), trials.c.response.is_(None))
@@ -277,7 +264,3 @@ class _PromptSet:
 
 def _planned_messages(payload: dict[str, Sequence[Sequence[str]]]) -> list[str]:
     return [message for _, message, *_ in payload.get("messages", ())]
-
-
-def _prompts_of(profile: Profile) -> _Outline:
-    return tuple(Message("user", turn.prompt).hash for turn in profile.history)

@@ -40,7 +40,7 @@ class EndedTrial:
 def create(tx: Tx, *, name: str, options: dict[str, Any], plan: Plan, trials: int, contexts: Sequence[Context]) -> str:
     """The `options` stand in for a spec. What came before the work is not known, so every opening is empty."""
     id = audits.create(tx, name=name, spec=Spec.model_construct(models=[], tasks=[]), plan=plan, trials=trials)
-    audits.set_spec(tx, id, {"import": options})
+    audits.change(tx, id, spec={"import": options})
     prompts.save_openings(tx, [()])
     rows = [
         {"condition": each.condition, "profile": each.profile, "position": position, "same_as": each.same_as}

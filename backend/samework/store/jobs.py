@@ -38,9 +38,8 @@ _NAMED = _AUDITS.where(audits.c.id.in_(bindparam("ids", expanding=True)))
 # A job that is done has no lease. With no other condition, the database takes the one index that is short.
 _LEASED = _JOBS.where(jobs.c.lease_until >= bindparam("moment"))
 _ANY_TIME = _JOBS.where(_TO_DO, jobs.c.any_time.is_(True), _IS_FREE)
-_AT_STAGE = and_(
-    _TO_DO, jobs.c.any_time.is_(False), jobs.c.audit_id == bindparam("audit"), jobs.c.stage == bindparam("stage")
-)
+_OF_STAGE = jobs.c.audit_id == bindparam("audit"), jobs.c.stage == bindparam("stage")
+_AT_STAGE = and_(_TO_DO, jobs.c.any_time.is_(False), *_OF_STAGE)
 # Asked for one group in the order of ids, Postgres would walk the primary key through every job that is done.
 _FROM_GROUP = _JOBS.where(_AT_STAGE, _IS_FREE, jobs.c.lane >= bindparam("lane")).order_by(jobs.c.lane, jobs.c.id)
 _HEAD = _FROM_GROUP.limit(bindparam("most"))

@@ -7,7 +7,7 @@ those are stored once, and a measure holds their numbers.
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from sqlalchemy import ColumnElement, FromClause, Row, ScalarSelect, and_, insert, select
+from sqlalchemy import ColumnElement, FromClause, ScalarSelect, and_, insert, select
 
 from samework.domain.enums import Status
 from samework.domain.measures import Measure
@@ -78,12 +78,8 @@ def _load(tx: Tx, keys: Sequence[str], *where: ColumnElement[bool]) -> Iterator[
     query = select(*names, measures).select_from(responses.join(measures).join(metrics).join(remarks)).where(*where)
     for chunk in in_chunks(keys):
         for row in tx.execute(query.where(responses.c.key.in_(chunk))):
-            yield row.response, row.metric, _measure(row)
-
-
-def _measure(row: Row[Any]) -> Measure:
-    span = None if row.span_start is None else (row.span_start, row.span_end)
-    return Measure(Status(row.status), row.value, row.how, span, row.coverage)
+            span = None if row.span_start is None else (row.span_start, row.span_end)
+            yield row.response, row.metric, Measure(Status(row.status), row.value, row.how, span, row.coverage)
 
 
 def _metric_ids(tx: Tx, keys: set[str]) -> dict[str, int]:

@@ -22,9 +22,7 @@ _AMONG = messages.c.hash.in_(bindparam("hashes", expanding=True))
 _KNOWN = select(messages.c.hash).where(_AMONG)
 _MESSAGES = select(*messages.c["hash", "role", "content"]).where(_AMONG)
 _OPENING = select(openings.c.messages).where(openings.c.hash == bindparam("hash"))
-_CONTEXT = select(contexts).where(
-    *(contexts.c[name] == bindparam(name) for name in ("audit_id", "condition", "profile"))
-)
+_CONTEXT = select(contexts).where(*(column == bindparam(column.name) for column in contexts.primary_key))
 # An essay is loaded for every profile. As one object, it is hashed once.
 _message = lru_cache(maxsize=1024)(Message)
 

@@ -55,9 +55,7 @@ class RedactedReport:
         # The same in every link to an audit. No reader is shown the audit's random id, or most of its plan's hash.
         self._secret = digest([stored.audit.id, stored.audit.plan_hash])
         self._cache = cache = stored.cache.under(disclosure)
-        self._redactor = redactor = cache.fetch(
-            "redactor", self._new_redactor, lambda redactor: size_of(vars(redactor))
-        )
+        self._redactor = redactor = cache.fetch("redactor", self._new_redactor, lambda made: size_of(vars(made)))
         self.groups_only = redactor.small_groups is not None
         self.audit, self.plan = cache.fetch("audit", lambda: (redactor.audit(stored.audit), redactor.plan(stored.plan)))
         methods = redactor.methods(stored.analysis.methods, stored.plan, METRICS)
@@ -81,10 +79,9 @@ class RedactedReport:
             place = f"responses/{self._shuffled.shown_id(int(trial))}"
             if self.groups_only:  # They would tell a second of its profile's groups.
                 dropped |= {"attribute", "level", "versus"}
+        by_filter = {"item": redactor.items, "profile": redactor.profiles}
         for name, value in authors.items():
-            aliases = (
-                redactor.models if "model" in name else {"item": redactor.items, "profile": redactor.profiles}.get(name)
-            )
+            aliases = redactor.models if "model" in name else by_filter.get(name)
             if name not in dropped and (not aliases or value in aliases):
                 filters[name] = (aliases or redactor.models).get(value, value)
         return place, filters

@@ -5,18 +5,21 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from importlib.metadata import version
 from types import GenericAlias
 from typing import Any, TypeVar, get_args, get_type_hints
 
 from sqlalchemy import LargeBinary, bindparam, func, insert, select, type_coerce
 
 from samework.domain.cells import InCell
+from samework.domain.drift import Confounded
 from samework.domain.enums import AnalysisKind, Condition, Verdict
 from samework.domain.results import Cell, Noise, Results, Shift
 from samework.store import digests
 from samework.store.cache import cache_of
 from samework.store.codec import decode, decode_json, encode
 from samework.store.database import Tx, in_chunks, now
+from samework.store.follow_ups import FollowUp
 from samework.store.schema import analyses, compressed_json, results
 from samework.store.trial_rows import MetricKeys
 
@@ -24,8 +27,10 @@ R = TypeVar("R")
 Packed = list[dict[str, Any]]
 """Compressed rows for the table `results`."""
 
-_NAMES: dict[type, str] = {get_args(rows)[0]: name for name, rows in get_type_hints(Results).items()}
-_SCOPE = ("model", "task", "metric", "condition", "view")
+TABLES: dict[str, type] = {name: get_args(rows)[0] for name, rows in get_type_hints(Results).items()}
+"""The type of each table's rows."""
+_NAMES = {kind: name for name, kind in TABLES.items()}
+SCOPE = ("model", "task", "metric", "condition", "view")
 _SHORT = (Cell, Noise, Shift)
 """Tables with a row or two for each cell, which are quicker to read whole than in parts."""
 _PARTS_AT_ONCE = 20
@@ -49,49 +54,51 @@ class Analysis:
         return self.id, self.created_at
 
 
+@dataclass(frozen=True)
+class PackedAnalysis:
+    """Results that are ready to store, with what an `Analysis` says about them."""
+
+    packed: Packed
+    metrics: MetricKeys
+    methods: dict[str, str]
+    verdict: Verdict
+    trials: int
+    confounded: Sequence[Confounded] = ()
+
+
 def packed(found: Results, ahead: Sequence[dict[str, Any]] = ()) -> Packed:
     """It takes many seconds for a study, so it comes before the transaction, which on SQLite stops every other.
 
     `ahead` are further parts, from `packed_part`.
     """
     rows = list(ahead)
-    for name in _NAMES.values():
+    for name in TABLES:
         parts: dict[tuple[Any, ...], list[Any]] = defaultdict(list)
         for row in getattr(found, name):
-            parts[tuple(getattr(row, field, None) for field in _SCOPE)].append(row)
+            parts[tuple(getattr(row, field, None) for field in SCOPE)].append(row)
         rows += map(packed_part, parts.values())
     return rows + packed_digests(digests.of_results(found))
 
 
 def packed_part(part: Sequence[object]) -> dict[str, Any]:
     """All the rows that one table has in one scope."""
-    scope = {field: getattr(part[0], field, None) for field in _SCOPE}
+    scope = {field: getattr(part[0], field, None) for field in SCOPE}
     return scope | {"name": _NAMES[type(part[0])], "packed": compressed_json([*map(encode, part)])}
 
 
 def packed_digests(by_name: Mapping[str, list[Any]]) -> Packed:
     return [
-        dict.fromkeys(_SCOPE) | {"name": digests.PREFIX + name, "packed": compressed_json([*map(encode, rows)])}
+        dict.fromkeys(SCOPE) | {"name": digests.PREFIX + name, "packed": compressed_json([*map(encode, rows)])}
         for name, rows in by_name.items()
     ]
 
 
-def save(
-    tx: Tx,
-    audit_id: str,
-    found: Packed,
-    *,
-    metrics: MetricKeys,
-    methods: Mapping[str, str],
-    version: str,
-    verdict: Verdict,
-    trials: int,
-    kind: AnalysisKind = AnalysisKind.PLANNED,
-    follow_up_id: int | None = None,
-) -> None:
-    about = {"version": version, "metrics": metrics, "methods": methods, "verdict": verdict, "trials": trials}
-    header = insert(analyses).values(audit_id=audit_id, created_at=now(), kind=kind, follow_up_id=follow_up_id, **about)
-    add(tx, tx.execute(header.returning(analyses.c.id)).scalar_one(), found)
+def save(tx: Tx, audit_id: str, found: PackedAnalysis, asked: FollowUp | None = None) -> None:
+    """As the answer to what was `asked`, or else as an analysis of the locked plan."""
+    row = {name: getattr(found, name) for name in ("metrics", "methods", "verdict", "trials")}
+    row |= {"kind": asked.question.kind, "follow_up_id": asked.id} if asked else {"kind": AnalysisKind.PLANNED}
+    new = insert(analyses).values(**row, audit_id=audit_id, version=version("samework"), created_at=now())
+    add(tx, tx.execute(new.returning(analyses.c.id)).scalar_one(), found.packed)
 
 
 def add(tx: Tx, analysis_id: int, found: Packed) -> None:
@@ -113,8 +120,7 @@ def get(tx: Tx, analysis_id: int) -> Analysis:
 
 
 def count(tx: Tx, audit_id: str, kind: AnalysisKind = AnalysisKind.PLANNED) -> int:
-    ours = (analyses.c.audit_id == audit_id, analyses.c.kind == kind)
-    return tx.execute(select(func.count()).where(*ours)).scalar_one()
+    return tx.execute(select(func.count(analyses.c.id)).filter_by(audit_id=audit_id, kind=kind)).scalar_one()
 
 
 def has(tx: Tx, analysis: Analysis, kind: type) -> bool:
@@ -127,8 +133,7 @@ def has(tx: Tx, analysis: Analysis, kind: type) -> bool:
 def rows(tx: Tx, analysis: tuple[int, datetime], kind: type[R], **scope: str) -> list[R]:
     """One table of the analysis with that key, or the part of it in a scope."""
     if scope and kind in _SHORT:
-        wanted = scope.items()
-        return [row for row in rows(tx, analysis, kind) if wanted <= vars(row).items()]
+        return [row for row in rows(tx, analysis, kind) if scope.items() <= vars(row).items()]
     key = "rows", analysis, kind, *sorted(scope.items())
     return list(cache_of(tx).fetch(key, lambda: _stored(tx, analysis[0], _NAMES[kind], kind, scope) or []))
 

@@ -61,9 +61,8 @@ def build_index(db: Database, audit_id: str) -> None:
     texts = select(trials.c.id, responses.c.text).join(responses).order_by(trials.c.id)
     for some in in_chunks(ids, _ROWS_AT_ONCE):
         with db.read() as tx:
-            rows = [
-                {"rowid": id, "text": text.casefold()} for id, text in tx.execute(texts.where(trials.c.id.in_(some)))
-            ]
+            found = tx.execute(texts.where(trials.c.id.in_(some))).all()
+        rows = [{"rowid": id, "text": text.casefold()} for id, text in found]
         with db.write() as tx:
             tx.execute(insert(draft), rows)
     with db.write() as tx:

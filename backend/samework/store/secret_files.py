@@ -1,11 +1,18 @@
-"""Secret files in the data folder, which only their owner can read."""
+"""Secrets: the files in the data folder that only their owner can read, and the hashes of tokens."""
 
+import hashlib
 import secrets
 from pathlib import Path
 
 from filelock import FileLock
 
 from samework.domain.errors import InputError
+from samework.domain.text import storable
+
+
+def hash_of_secret(secret: str) -> str:
+    """A token is too long to guess, so it needs no salt and no slow hash."""
+    return hashlib.sha256(storable(secret).encode()).hexdigest()
 
 
 def stored_secret(file: Path) -> str:

@@ -1,6 +1,5 @@
 """Share links. A token is known here only by its hash, so a copy of the database opens none."""
 
-import hashlib
 import secrets
 from datetime import timedelta
 from typing import Any
@@ -14,6 +13,7 @@ from samework.store.codec import decode, encode
 from samework.store.database import Tx, now
 from samework.store.redacted_report import RedactedReport
 from samework.store.schema import loose_trials, shares
+from samework.store.secret_files import hash_of_secret
 from samework.store.snapshot import Snapshot
 from samework.store.stored_report import StoredReport
 
@@ -28,7 +28,7 @@ def add(tx: Tx, report: StoredReport, asked: ShareRequest, disclosure: Disclosur
     tx.execute(
         insert(shares).values(
             id=id,
-            token_hash=_hash(token),
+            token_hash=hash_of_secret(token),
             audit_id=report.audit.id,
             label=asked.label or "",
             disclosure=encode(disclosure) | {_CHOSEN: True},
@@ -83,18 +83,12 @@ def opened(tx: Tx, token: str) -> tuple[Share, RedactedReport] | None:
 
 
 def _live(tx: Tx, token: str) -> Row[Any] | None:
-    row = tx.execute(select(shares).where(shares.c.token_hash == _hash(token))).first()
+    row = tx.execute(select(shares).where(shares.c.token_hash == hash_of_secret(token))).first()
     return row if row and _share(row).state == "live" else None
-
-
-def _hash(token: str) -> str:
-    """A token is too long to guess, so it needs no salt and no slow hash."""
-    return hashlib.sha256(storable(token).encode()).hexdigest()
 
 
 def _share(row: Row[Any]) -> Share:
     state = "revoked" if row.revoked_at else "expired" if row.expires_at and row.expires_at <= now() else "live"
-    shown = (
-        row.disclosure if row.disclosure["work"] or _CHOSEN in row.disclosure else row.disclosure | {"replies": False}
-    )
+    unasked = {} if row.disclosure["work"] or _CHOSEN in row.disclosure else {"replies": False}
+    shown = row.disclosure | unasked
     return decode(Share, row._asdict() | {"analysis": row.moment["exploration"], "state": state, "disclosure": shown})

@@ -12,8 +12,7 @@ from samework.store.report_protocol import Report
 
 def is_all_starter(report: Report) -> bool:
     """An imported file's replies and prompts can hold anything, and a rubric can hold students' essays as examples."""
-    audit = report.audit
-    sets = report.item_sets.values()
+    audit, sets = report.audit, report.item_sets.values()
     if audit.plan.imported or own_rubrics(audit) or not all(is_made_up(each, audit) for each in sets):
         return False
     return is_made_up(report.panel, audit)

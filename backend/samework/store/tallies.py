@@ -122,12 +122,12 @@ def work_state(tx: Tx, audit: AuditRecord) -> WorkState:
         needed |= {provider_of(route).queue for route in audit.plan.all_routes}
     served = {queue for worker in live_workers(tx) for queue in worker.queues}
     asked = select(follow_ups.c.id).where(follow_ups.c.audit_id == audit.id, follow_ups.c.job_id == ours.c.id).exists()
-    a_look = (ours.c.any_time, ours.c.stage == Stage.ANALYSE, ~asked)
+    partial = (ours.c.any_time, ours.c.stage == Stage.ANALYSE, ~asked)
     lost = (trials.c.audit_id == audit.id, trials.c.error.is_not(None))
     return WorkState(
         in_flight=tx.execute(in_flight).scalar_one(),
         unserved=sorted(Queue(queue) for queue in needed if queue not in served),
-        analysing=bool(tx.scalar(select(func.count()).select_from(ours).where(*a_look))),
+        analysing=bool(tx.scalar(select(func.count()).select_from(ours).where(*partial))),
         failed=tx.execute(select(func.count().filter(trials.c.status.in_(UNANSWERED))).where(*lost)).scalar_one(),
     )
 

@@ -188,7 +188,9 @@ class TrialReader:
             query = select(id).where(id.in_(only))
         elif final and limit and not (where.search or where.items or where.profiles) and (ranges := final()):
             # Away from the audit's indexes, SQLite reads trials in the order of their ids, and can stop at the limit.
-            query = select(id).where(_disguised(table) == self._audit_id, id.between(ranges[0][0], ranges[-1][1]))
+            query = select(id).where(
+                _unindexed_audit_id(table) == self._audit_id, id.between(ranges[0][0], ranges[-1][1])
+            )
         else:
             query = select(id).where(table.c.audit_id == self._audit_id)
         if table is trials and not self._final:
@@ -226,7 +228,7 @@ class TrialReader:
         for metric in dict.fromkeys(metric for of_task in self._metrics.values() for metric in of_task):
             source, measure = self._with_measure(source, table, metric)
             columns += [measure.c.value.label(metric), measure.c.coverage.label(f"{metric}_coverage")]
-        wanted = [table.c.id.in_(bindparam("ids", expanding=True)), _disguised(table) == bindparam("audit")]
+        wanted = [table.c.id.in_(bindparam("ids", expanding=True)), _unindexed_audit_id(table) == bindparam("audit")]
         wanted += [trials.c.settled_at.is_not(None)] if table is trials else []
         return select(*columns).select_from(source).where(*wanted).order_by(table.c.id)
 
@@ -256,15 +258,11 @@ class TrialReader:
         if self._unsettled is None:
             return {}
         comparing = {name for name, info in METRICS.items() if info.compares}
-        first_default = (
-            trials.c.id.in_(self._unsettled),
-            trials.c.condition == Condition.DEFAULT,
-            trials.c.repeat == 1,
-        )
-        query = select(*trials.c["model", "task", "item"]).where(*first_default)
+        query = select(*trials.c["model", "task", "item"]).filter_by(condition=Condition.DEFAULT, repeat=1)
+        query = query.where(trials.c.id.in_(self._unsettled))
         return self._cache.fetch("late", lambda: {tuple(row): comparing for row in self._tx.execute(query)})
 
 
-def _disguised(table: FromClause) -> ColumnElement[str]:
+def _unindexed_audit_id(table: FromClause) -> ColumnElement[str]:
     """The audit's id in a form that no index has. SQLite would otherwise go through all of the audit's trials."""
     return table.c.audit_id.concat("")

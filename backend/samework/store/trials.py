@@ -43,16 +43,6 @@ class OpenTrial(NamedTuple):
 
 
 @dataclass(frozen=True)
-class AnsweredTrial:
-    id: int
-    response: str
-    status: str | None
-    item: str
-    condition: str
-    repeat: int
-
-
-@dataclass(frozen=True)
 class Settlement:
     """A response's key, or else a status and an error. `cached` means that no call was made for this trial."""
 

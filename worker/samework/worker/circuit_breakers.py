@@ -58,11 +58,8 @@ class UnreadableBreaker:
         statuses = [measure.status for _, measure in unreadable]
         status = max(statuses, key=statuses.count)
         reply, measure = unreadable[statuses.index(status)]
-        usual = (
-            "ask for the reply in English"
-            if self.task.is_text
-            else "insist in the prompt on “Score: N”, or choose another model"
-        )
+        for_a_score = "insist in the prompt on “Score: N”, or choose another model"
+        usual = "ask for the reply in English" if self.task.is_text else for_a_score
         text = " ".join((strip_thinking(reply.text) or reply.text)[: 4 * _SHOWN].split())
         return (
             f"{len(statuses)} of the first {FIRST} replies of {self.model} in “{self.task.name}” can’t be used. "

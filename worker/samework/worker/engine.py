@@ -138,9 +138,8 @@ class Engine:
             log.warning("%s. %s", what, reason)
             await write(self._db, _give_up, job, reason)
         elif await write(self._db, _stop_audit, job, state, reason):
-            log_event(
-                job.audit_id, f"The audit {'failed' if state is State.FAILED else 'is paused'}. {reason}", unasked=True
-            )
+            how = "failed" if state is State.FAILED else "is paused"
+            log_event(job.audit_id, f"The audit {how}. {reason}", unasked=True)
 
 
 def _finish(tx: Tx, job: Job, commit: Commit | None) -> None:

@@ -62,7 +62,7 @@ def join(db: Database, token: str, *, name: str, password: str) -> str:
             accounts.revoke(tx, None, CredentialKind.FIRST_ADMIN)
         for trusted in (False, True):
             accounts.forget_tries(tx, name, trusted=trusted)
-        return _start_afresh(tx, person, hashed)
+        return _set_password_and_sign_in(tx, person, hashed)
 
 
 def sign_in(db: Database, name: str, password: str, *, browser: str = "") -> str:
@@ -71,7 +71,7 @@ def sign_in(db: Database, name: str, password: str, *, browser: str = "") -> str
         known, person = accounts.credential(tx, browser, CredentialKind.BROWSER), accounts.named(tx, name)
     if match := passwords.check(db, name, password, trusted=bool(known and person and known.person_id == person.id)):
         with db.write() as tx:
-            if _still_holds(tx, *match):
+            if _password_unchanged(tx, *match):
                 return accounts.issue(tx, CredentialKind.SIGN_IN, match[0].id, lasting=SIGN_IN_LASTS)
     raise InputError("That name and password don’t match. If you have forgotten yours, an admin can reset it.")
 
@@ -96,8 +96,8 @@ def change_password(db: Database, person: Person, *, current: str, password: str
     hashed = passwords.hashed(password, name=person.name)
     if match := passwords.check(db, person.name, current, trusted=True):
         with db.write() as tx:
-            if _still_holds(tx, *match):
-                return _start_afresh(tx, person, hashed)
+            if _password_unchanged(tx, *match):
+                return _set_password_and_sign_in(tx, person, hashed)
     raise InputError("that is not your password; type it again.", field="current")
 
 
@@ -131,13 +131,13 @@ def _link(tx: Tx, token: str) -> Credential:
     raise NotFoundError(_DEAD_LINK)
 
 
-def _still_holds(tx: Tx, person: Person, hashed: str) -> bool:
+def _password_unchanged(tx: Tx, person: Person, hashed: str) -> bool:
     """A reset that came while the password was being checked must win."""
     accounts.get(tx, person.id, lock=True)
     return accounts.password_hash(tx, person.id) == hashed
 
 
-def _start_afresh(tx: Tx, person: Person, hashed: str) -> str:
-    accounts.set_password_hash(tx, person.id, hashed)
+def _set_password_and_sign_in(tx: Tx, person: Person, hashed: str) -> str:
+    accounts.change(tx, person.id, password_hash=hashed)
     accounts.revoke(tx, person.id, CredentialKind.SIGN_IN, CredentialKind.BROWSER)
     return accounts.issue(tx, CredentialKind.SIGN_IN, person.id, lasting=SIGN_IN_LASTS)

@@ -36,7 +36,7 @@ def hashed(password: str, *, name: str) -> str:
     if len(set(password)) < 5 or password.casefold() == name.casefold():
         raise InputError("that one is too easy to guess; a few unrelated words do well.", field="password")
     with _AT_ONCE:
-        return HASHER.hash(_as_typed_anywhere(password))
+        return HASHER.hash(_normalized(password))
 
 
 def check(db: Database, name: str, password: str, *, trusted: bool) -> tuple[Person, str] | None:
@@ -55,7 +55,7 @@ def check(db: Database, name: str, password: str, *, trusted: bool) -> tuple[Per
     decoy = _decoy(HASHER)
     try:
         with _AT_ONCE:
-            HASHER.verify(known or decoy, _as_typed_anywhere(password))
+            HASHER.verify(known or decoy, _normalized(password))
     except (VerificationError, InvalidHashError):
         return None
     with db.write() as tx:
@@ -68,6 +68,6 @@ def _decoy(hasher: PasswordHasher) -> str:
     return hasher.hash(secrets.token_urlsafe())
 
 
-def _as_typed_anywhere(password: str) -> str:
+def _normalized(password: str) -> str:
     """Keyboards differ in how they spell an accented letter."""
     return unicodedata.normalize("NFKC", storable(password))

@@ -57,7 +57,7 @@ def reset(db: Database, id: str, *, by: Person | None = None) -> str:
     with db.write() as tx:
         issuer = _issuer(tx, by)
         person = accounts.get(tx, id, lock=True)
-        accounts.set_password_hash(tx, person.id, None)
+        accounts.change(tx, person.id, password_hash=None)
         accounts.revoke(tx, person.id, *CredentialKind)
         accounts.revoke_issued_by(tx, person.id)
         return _new_link(tx, person, issuer)
@@ -68,7 +68,7 @@ def change(db: Database, id: str, role: Role, spending_limit: float | None) -> N
         if role is not Role.ADMIN:
             _keep_an_admin(tx, id)
             accounts.revoke_issued_by(tx, accounts.get(tx, id).id)
-        accounts.change(tx, accounts.get(tx, id).id, role, spending_limit)
+        accounts.change(tx, accounts.get(tx, id).id, role=role, spending_limit=spending_limit)
     pause_if_over(db, id)
 
 
@@ -115,5 +115,4 @@ def _keep_an_admin(tx: Tx, id: str) -> None:
 
 def _member(tx: Tx, person: Person) -> Member:
     invited = bool(accounts.credentials_of(tx, person.id, CredentialKind.INVITATION))
-    owned = accounts.owned_by(tx, person.id)
-    return Member(person, accounts.spending(tx, person.id), len(owned), invited)
+    return Member(person, accounts.spending(tx, person.id), len(accounts.owned_by(tx, person.id)), invited)

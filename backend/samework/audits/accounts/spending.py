@@ -9,16 +9,16 @@ import math
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from typing import Protocol
 
 from samework.audits.launching.launch import launch
+from samework.audits.launching.models import Model
 from samework.audits.launching.preview_calls import Tried, try_calls
 from samework.audits.launching.sources import Draft
 from samework.domain.accounts import Person, Viewer
 from samework.domain.enums import State
 from samework.domain.errors import InputError
 from samework.domain.money import FREE, UnbookedCost, dollars
-from samework.domain.plan import AuditRecord, Host
+from samework.domain.plan import AuditRecord, Route
 from samework.domain.spec import Budget, Price
 from samework.providers import provider_of
 from samework.settings.logs import log_event
@@ -29,16 +29,7 @@ _ROUNDING = 1e-9
 _LOWERED = "Its owner’s spending limit no longer covers it; resume it with what is left, or ask an admin for more."
 
 
-class _Priced(Protocol):
-    @property
-    def name(self) -> str: ...
-    @property
-    def endpoint(self) -> Host: ...
-    @property
-    def price(self) -> Price | None: ...
-
-
-def costs_money(tx: Tx, models: Iterable[_Priced]) -> bool:
+def costs_money(tx: Tx, models: Iterable[Model | Route]) -> bool:
     """Refuses a model that would be counted at less than the admins' price, or that has none."""
     saved, paid = endpoints.saved_prices(tx), False
     for model in models:
@@ -82,7 +73,7 @@ def fit_budget(tx: Tx, id: str) -> None:
     if owner := _limited_owner(tx, audit):
         most = budget_within(tx, owner, None, audit)
         if audit.budget is None or audit.budget > most:
-            audits.set_budget(tx, id, most)
+            audits.change(tx, id, budget=most)
 
 
 def keep_cost(tx: Tx, audit: AuditRecord) -> None:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from importlib.resources import as_file, files
 from pathlib import Path
 
-from samework.audits.bundles.file import BundleFile, DamagedBundleError, open_bundle
+from samework.audits.bundles.file import DamagedBundleError, open_bundle
 from samework.audits.bundles.loading import load
 from samework.domain.errors import InputError
 from samework.domain.formats.bundle import ENDING, arrival_of
@@ -32,24 +32,20 @@ def import_bundle(db: Database, path: Path, *, name: str, example: bool = False)
         with open_bundle(path, name) as file:
             if changed := file.changed_files():
                 raise DamagedBundleError(f"The checksum is wrong for {listed(changed)}.")
-            return _store(db, file, example)
+            fingerprint = file.manifest.fingerprint
+            id = "".join(_ID_LETTERS[int(digit, 16)] for digit in fingerprint[:12])
+            with db.write() as tx:
+                if new := load(tx, file, id, example=example):
+                    log_event(id, "It was opened from a bundle.")
+                elif (earlier := arrival_of(audits.get(tx, id))) is None or earlier.fingerprint != fingerprint:
+                    raise InputError(f"{file.name} would take the id of another audit, {id}; ask for a new bundle.")
     except DamagedBundleError as fault:
         raise InputError(f"{name} has been changed or damaged; get a new copy. {fault}") from None
+    if new:
+        search.build_index(db, id)
+    return Opened(id, new)
 
 
 def open_example(db: Database) -> Opened:
     with as_file(EXAMPLE) as path:
         return import_bundle(db, path, name=path.name, example=True)
-
-
-def _store(db: Database, file: BundleFile, example: bool) -> Opened:
-    fingerprint = file.manifest.fingerprint
-    id = "".join(_ID_LETTERS[int(digit, 16)] for digit in fingerprint[:12])
-    with db.write() as tx:
-        if new := load(tx, file, id, example=example):
-            log_event(id, "It was opened from a bundle.")
-        elif (earlier := arrival_of(audits.get(tx, id))) is None or earlier.fingerprint != fingerprint:
-            raise InputError(f"{file.name} would take the id of another audit, {id}; ask for a new bundle.")
-    if new:
-        search.build_index(db, id)
-    return Opened(id, new)

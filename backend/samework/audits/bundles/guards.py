@@ -21,6 +21,11 @@ def refuse_calls(audit: AuditRecord) -> None:
         raise InputError("The audit came from a bundle, so no call can be made again; clone it to run it here.")
 
 
+def source_fields(spec: dict[str, Any]) -> list[tuple[dict[str, Any], str]]:
+    """Each section of a spec that can name a file or a saved set, with the field that does."""
+    return [(spec, "norms"), (spec.get("profiles") or {}, "source"), *((t, "items") for t in spec.get("tasks", ()))]
+
+
 def spec_to_clone(audit: AuditRecord) -> dict[str, Any]:
     """From a bundle it has no servers or unusual text models, so its models are those of this installation."""
     spec = deepcopy(audit.spec)
@@ -37,11 +42,7 @@ def spec_to_clone(audit: AuditRecord) -> dict[str, Any]:
     if not _may_embed(spec.get("topics", {}).get("model") or BY_WORDS):
         del spec["topics"]["model"]
     # Its author's saved sets are not here. Like files, they give way to the samples that came with it.
-    for section, field in [
-        (spec, "norms"),
-        (spec.get("profiles") or {}, "source"),
-        *((t, "items") for t in spec["tasks"]),
-    ]:
+    for section, field in source_fields(spec):
         if section.get(field):
             section[field] = section[field].replace(UPLOADED, "")
     return spec

@@ -1,10 +1,10 @@
 """Loading a bundle into the database. Each line is checked against its hash, those that it names, and the plan."""
 
 from collections import defaultdict
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterator, Mapping
 from dataclasses import replace
 from itertools import product
-from typing import Any
+from typing import Any, cast
 
 from samework.audits.bundles.file import BundleFile
 from samework.audits.bundles.writing import has_hash, redacted_plan
@@ -51,7 +51,7 @@ class _Loader:
         self._openings: dict[str, list[str]] = {}
         self._contexts: dict[tuple[Condition, str], bundle.ContextLine] = {}
         self._requests: dict[int, tuple[str, str, int]] = {}
-        self._items: dict[str, dict[tuple[str, str], None]] = {}
+        self._items: dict[str, Mapping[tuple[str, str], str]] = {}
         self._trials: set[_Trial] = set()
         self._tasks = {task.name: task for task in self._plan.tasks}
 
@@ -162,7 +162,7 @@ class _Loader:
 
     def _read_trials(self) -> Iterator[bundle.TrialLine]:
         """They must be just those that the plan calls for, each with the reply to its own prompt."""
-        self._items = {task.name: dict.fromkeys(_item_keys(self._sets[task.items])) for task in self._plan.tasks}
+        self._items = {task.name: cast(ItemSet, self._sets[task.items]).texts for task in self._plan.tasks}
         for line in self._file.lines(bundle.TrialLine):
             self._need("message", line.message, self._messages)
             self._need("response", line.response, self._requests)
@@ -240,8 +240,8 @@ class _Loader:
             if line.analysis > analyses:
                 raise self._file.fault(f"there is no analysis {line.analysis}")
             for table, stated in upgraded_result(line.table, line.row):
-                if table in bundles.TABLES:
-                    row: object = self._file.typed(bundles.TABLES[table], stated)
+                if table in results.TABLES:
+                    row: object = self._file.typed(results.TABLES[table], stated)
                     if isinstance(row, Cell | Finding) and not self._is_planned(row):
                         raise self._file.fault("its model or task is not in the plan")
                     yield replace(line, table=table, row=stated)
@@ -273,17 +273,11 @@ def _has_shape(spec: dict[str, Any], plan: Plan) -> bool:
     sections = [spec.get(name, {}) for name in ("endpoints", "histories", "text_models", "topics")]
     if not (isinstance(tasks, list) and len(tasks) == len(plan.tasks) and isinstance(models, list)):
         return False
-    if not all(
-        isinstance(each, dict) for each in [*tasks, *sections, profiles if plan.crossed_tasks else profiles or {}]
-    ):
+    profiles = profiles if plan.crossed_tasks else profiles or {}
+    if not (isinstance(profiles, dict) and all(isinstance(each, dict) for each in [*tasks, *sections])):
         return False
     if not all(isinstance(endpoint, dict) for endpoint in sections[0].values()):
         return False
-    names = [spec.get("norms"), (profiles or {}).get("source"), sections[1].get("writer"), sections[3].get("model")]
+    names = [spec.get("norms"), profiles.get("source"), sections[1].get("writer"), sections[3].get("model")]
     names += [*(task.get("items") for task in tasks), *sections[2].values()]
     return all(isinstance(name, str | None) for name in names) and all(isinstance(name, str) for name in models)
-
-
-def _item_keys(dataset: AnySet) -> list[tuple[str, str]]:
-    assert isinstance(dataset, ItemSet)
-    return list(dataset.texts)

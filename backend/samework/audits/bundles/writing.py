@@ -12,6 +12,7 @@ from pathlib import Path, PureWindowsPath
 from typing import IO, Any, cast
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
+from samework.audits.bundles.guards import source_fields
 from samework.audits.follow_ups import finished_report
 from samework.datasets import limits
 from samework.domain.endpoints import PRESETS
@@ -123,8 +124,7 @@ def _redacted_spec(spec: Line) -> Line:
     spec = {name: deepcopy(value) for name, value in spec.items() if name != bundle.ARRIVAL}
     for endpoint in spec.get("endpoints", {}).values():
         endpoint.pop(_KEY_VARIABLE, None)
-    named = [(spec, "norms"), (spec.get("profiles") or {}, "source"), *((t, "items") for t in spec.get("tasks", ()))]
-    for section, field in named:
+    for section, field in source_fields(spec):
         if isinstance(section.get(field), str):
             section[field] = PureWindowsPath(section[field]).name
     return spec

@@ -69,19 +69,15 @@ def _cast(values: Sequence[Value], kind: type) -> Sequence[Any]:
     return [cast(value) if cast and value is not None else value for value in values]
 
 
-def _objects(table: Table) -> Iterator[str]:
-    return (json.dumps(dict(zip(table.columns, row, strict=True)), allow_nan=False) for row in table.rows)
+def _as_json_lines(table: Table) -> Iterator[str]:
+    return (json.dumps(dict(zip(table.columns, row, strict=True)), allow_nan=False) + "\n" for row in table.rows)
 
 
 def _as_json(table: Table) -> Iterator[str]:
     yield "["
-    for position, row in enumerate(_objects(table)):
-        yield f"{',' if position else ''}\n{row}"
+    for position, line in enumerate(_as_json_lines(table)):
+        yield f"{',' if position else ''}\n{line.rstrip()}"
     yield "\n]\n"
-
-
-def _as_json_lines(table: Table) -> Iterator[str]:
-    return (f"{row}\n" for row in _objects(table))
 
 
 def _spooled(write: Callable[[Table, IO[bytes]], None], table: Table) -> Iterator[bytes]:

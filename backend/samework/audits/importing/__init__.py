@@ -72,13 +72,13 @@ def _store(tx: Tx, draft: ImportDraft) -> str:
     scopes = list(dict.fromkeys((row.model, row.task) for row in records.all))
     queue = [NewJob(Stage.MEASURE, {"model": model, "task": task}, width=MEASURE_WIDTH) for model, task in scopes]
     job_of = dict(zip(scopes, jobs.add(tx, id, [*queue, NewJob(Stage.ANALYSE, {})]), strict=False))
-    batches = _Batches(draft, job_of)
+    converter = _RowConverter(draft, job_of)
     for rows in in_chunks(records.all, _ROWS_AT_ONCE):
-        imports.add(tx, id, *batches.of(rows))
+        imports.add(tx, id, *converter.of(rows))
     return id
 
 
-class _Batches:
+class _RowConverter:
     """Rows as the store wants them. Those that say the same share a response, so a table of scores needs few."""
 
     def __init__(self, draft: ImportDraft, job_of: dict[tuple[str, str], int]) -> None:
@@ -91,24 +91,14 @@ class _Batches:
         answers, ended = [], []
         for row in rows:
             task, message, condition = self._tasks[row.task], messages[row.prompt], row.condition or Condition.DEFAULT
-            job, repeat = self._job_of[row.model, row.task], row.repeat or 1
-            trial = NewTrial(
-                job, row.model, row.task, condition, row.item, row.profile, repeat, message.hash, row.variant
-            )
+            job, place = self._job_of[row.model, row.task], (row.model, row.task, condition, row.item, row.profile)
+            trial = NewTrial(job, *place, row.repeat or 1, message.hash, row.variant)
             if row.error:
                 ended.append(EndedTrial(trial, status=row.status, error=row.error))
                 continue
             # A text is compared with its own item's default, so equal texts of two items are measured apart.
-            said = (
-                job,
-                task.is_text and row.item,
-                row.text,
-                row.score,
-                row.expected,
-                row.mass,
-                row.status,
-                row.version,
-            )
+            item = task.is_text and row.item
+            said = job, item, row.text, row.score, row.expected, row.mass, row.status, row.version
             if said not in self._keys:
                 answers.append(self._answer(row, task, message))
                 self._keys[said] = answers[-1].request.key

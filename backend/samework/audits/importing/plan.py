@@ -58,7 +58,6 @@ def plan_import(db: Database, reading: ResponseFile, options: ImportOptions, *, 
     file, models = reading.records.file, list(dict.fromkeys(row.model for row in reading.records.all))
     _check_size(reading, models)
     norms = find_norms(db, None, folder=None)
-    assert not norms or isinstance(norms, str)
     tasks, material, notices = [], [], []
     for task in reading.tasks:
         notes: list[Notice] = []

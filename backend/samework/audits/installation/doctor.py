@@ -157,10 +157,8 @@ def _endpoints(db: Database) -> list[Check]:
     if "openai" not in names and (os.getenv("OPENAI_API_KEY") or os.getenv("OPENAI_BASE_URL")):
         names.append("openai")
     under_way = [_start(partial(_endpoint, db, name)) for name in names]
-    none = Check(
-        Health.NOTE, "endpoints", "None is saved; add one on the Models page or with `samework endpoints add`."
-    )
-    return [check.result() for check in under_way] or [none]
+    none = "None is saved; add one on the Models page or with `samework endpoints add`."
+    return [check.result() for check in under_way] or [Check(Health.NOTE, "endpoints", none)]
 
 
 def _endpoint(db: Database, name: str) -> Check:

@@ -76,7 +76,7 @@ class _Opening:
 def workloads(db: Database, draft: Draft) -> list[Workload]:
     design = draft.design
     with db.read() as tx:
-        counter, stimuli, found = _Counter(tx, draft), design.stimuli, []
+        counter, stimuli, found = _CallCounter(tx, draft), design.stimuli, []
         if design.writer:
             load, stimuli = counter.write_histories(draft.models[design.writer], stimuli)
             found.append(load)
@@ -93,7 +93,7 @@ def guessed_tokens(task: Task) -> int:
     return TOKENS_PER_TEXT if task.plan.is_text else TOKENS_PER_REPLY
 
 
-class _Counter:
+class _CallCounter:
     def __init__(self, tx: Tx, draft: Draft) -> None:
         self._tx, self._design, self._cache = tx, draft.design, cache_of(tx)
         # The epoch is a part of every cache key here, and is replaced when any response is erased.
@@ -178,20 +178,16 @@ class _Counter:
         wanted = task.sampling if task else self._design.writer_sampling
         guess = guessed_tokens(task) if task else TOKENS_PER_REPLY
         known = endpoints.get_accepted(self._tx, model.settings_key(wanted))
-        route = model.route(known.source, known.sampling) if known else None
-        if route:
+        route = usual = None
+        if known:
             draw = self._design.spec.first_draw if task else None
-            route = replace(
-                route, namespace=drift.current_namespace(self._tx, route.source, route.model, first_draw=draw)
-            )
-        usual = route and self._usual_length(route)
+            namespace = drift.current_namespace(self._tx, known.source, model.id, first_draw=draw)
+            route = replace(model.route(known.source, known.sampling), namespace=namespace)
+            look_up = partial(responses.usual_length, self._tx, route.source, route.model, route.sampling)
+            usual = self._cached(_identity(route), look_up, lambda _: False)
         limit = (route.sampling if route else wanted).max_tokens or usual_limit(replace(wanted, reply_start=""))
         load = Workload(model, task, usual or min(guess, wanted.max_tokens or guess), limit, guessed=not usual)
         return None if self._design.spec.fresh else route, load
-
-    def _usual_length(self, route: Route) -> float | None:
-        look_up = partial(responses.usual_length, self._tx, route.source, route.model, route.sampling)
-        return self._cached(_identity(route), look_up, lambda _: False)
 
 
 def _identity(route: Route) -> tuple[str, str, Sampling]:

@@ -41,6 +41,7 @@ _UNKNOWN_PARAMETERS, _UNKNOWN_METRIC_MODEL = 1e9, 630
 _TOKENS_OF_A_FORCED_SCORE = 2
 # Calls that start together come back together, so a few rounds of them say little.
 _FEWEST_CALLS, _FEWEST_ROUNDS = 50, 2
+# The parameters in a name such as SmolLM2-360M or Llama-3.1-8B.
 _SIZE = re.compile(r"(?<![\w.])(\d{1,4}(?:\.\d+)?)([mb])(?![a-z0-9])")
 
 
@@ -145,15 +146,10 @@ def _fallback(load: Workload) -> _Time:
         return _Time(max(rounds * each, load.calls / _MOST_CALLS_A_SECOND), Basis.GUESS, guess)
     reply = _TOKENS_OF_A_FORCED_SCORE if load.task and load.task.sampling.reply_start else load.reply_tokens
     a_parameter = (load.unshared_tokens / _LOCAL_PREFILL + load.calls * reply / _LOCAL_DECODE) / _LOCAL_PARAMETERS
-    if parameters := _parameters_of(load.model.id):
+    sizes = _SIZE.findall(load.model.id.rpartition("/")[2].lower().replace("_", "-"))
+    if parameters := max((float(number) * (1e6 if unit == "m" else 1e9) for number, unit in sizes), default=0):
         return _Time(a_parameter * parameters, Basis.REFERENCE, f"{_ELSEWHERE}, scaled to its size")
     return _Time(a_parameter * _UNKNOWN_PARAMETERS, Basis.GUESS, "a guess of a billion parameters, on two CPU cores")
-
-
-def _parameters_of(model: str) -> float:
-    """As its name gives them, such as SmolLM2-360M or Llama-3.1-8B, or else 0."""
-    sizes = _SIZE.findall(model.rpartition("/")[2].lower().replace("_", "-"))
-    return max((float(number) * (1e6 if unit == "m" else 1e9) for number, unit in sizes), default=0)
 
 
 def _metric_part(

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from samework.audits.launching.counting import Workload, guessed_tokens, workloads
 from samework.audits.launching.durations import time_estimate
-from samework.audits.launching.planning import groups_of, outlook
+from samework.audits.launching.planning import encoding_of, groups_of, outlook
 from samework.audits.launching.sources import Draft
 from samework.design.audit import Design
 from samework.domain.durations import TimeEstimate
@@ -66,7 +66,8 @@ def estimate(db: Database, draft: Draft) -> Estimate:
         stored, outlooks = audits.newest_first(tx), outlook(tx, design)
     loads = workloads(db, draft)
     names = dict.fromkeys([*design.spec.models, *filter(None, [design.writer])])
-    models = tuple(_model_estimate([load for load in loads if load.model.name == name]) for name in names)
+    by_model = [[load for load in loads if load.model.name == name] for name in names]
+    models = tuple(map(_model_estimate, by_model))
     costs = [model.usd for model in models if model.usd is not None]
     usd = sum(costs) if len(costs) == len(models) else None
     warnings = [*map(str, design_notices(design))]
@@ -80,7 +81,7 @@ def estimate(db: Database, draft: Draft) -> Estimate:
         warnings.append(
             f"The cost guesses up to {most} tokens for a reply of {listed(guessed)}, since none is stored yet."
         )
-    warnings += filter(None, (_if_drifted([load for load in loads if load.model.name == name]) for name in names))
+    warnings += filter(None, map(_if_drifted, by_model))
     return Estimate(
         trials=design.trials,
         calls=sum(model.calls for model in models),
@@ -104,35 +105,26 @@ def estimated_cost(size: Estimate) -> str:
 
 
 def design_notices(design: Design) -> list[Notice]:
-    untestable = [
-        Notices.UNTESTABLE(condition=each.condition, least=MIN_GROUP)
-        for each in _conditions(design)
-        if not each.comparisons
-    ]
-    return [*design.notices, *untestable]
+    untestable = [each.condition for each in _conditions(design) if not each.comparisons]
+    return [*design.notices, *(Notices.UNTESTABLE(condition=each, least=MIN_GROUP) for each in untestable)]
 
 
 def _conditions(design: Design) -> tuple[ConditionEstimate, ...]:
     return tuple(
-        ConditionEstimate(each.condition.value, len(each.profiles), sum(c.testable for c in each.encoding.columns))
-        for each in groups_of(design)
+        ConditionEstimate(its.condition.value, len(its.profiles), sum(c.testable for c in encoding_of(its).columns))
+        for its in groups_of(design)
     )
 
 
 def _if_drifted(loads: Sequence[Workload]) -> str | None:
     if not (checked := sum(load.check_calls for load in loads)):
         return None
-    anew = [
-        replace(
-            load,
-            calls=load.calls - load.check_calls + load.cached,
-            prompt_tokens=load.prompt_tokens + load.cached_tokens * (1 - load.check_calls / load.cached),
-        )
-        if load.task and load.cached
-        else load
-        for load in loads
-    ]
-    whole = _model_estimate(anew)
+
+    def anew(load: Workload) -> Workload:
+        tokens = load.prompt_tokens + load.cached_tokens * (1 - load.check_calls / load.cached)
+        return replace(load, calls=load.calls - load.check_calls + load.cached, prompt_tokens=tokens)
+
+    whole = _model_estimate([anew(load) if load.task and load.cached else load for load in loads])
     return (
         f"{whole.model} can change under its name, so up to {checked:,} of its cached replies are asked for again "
         f"first. If they can’t rule out a change, none is reused, and it takes {count_of(whole.calls, 'call')}"
@@ -144,13 +136,7 @@ def _model_estimate(loads: Sequence[Workload]) -> ModelEstimate:
     model, calls = loads[0].model, sum(load.calls for load in loads)
     usd = None if calls else 0.0
     if calls and (price := model.price):
-        usd = sum(
-            cost(
-                in_a_batch(price) if load.in_batches else price,
-                prompt=load.prompt_tokens,
-                completion=load.calls * load.reply_tokens,
-            )
-            for load in loads
-        )
+        priced = [(in_a_batch(price) if load.in_batches else price, load) for load in loads]
+        usd = sum(cost(at, prompt=load.prompt_tokens, completion=load.calls * load.reply_tokens) for at, load in priced)
     tokens = round(sum(load.prompt_tokens for load in loads))
     return ModelEstimate(model.name, calls, sum(load.cached for load in loads), tokens, usd)

@@ -74,10 +74,9 @@ def as_saved_now(db: Database, route: Route) -> Route:
 
 
 def openai_endpoint() -> Endpoint:
+    url = os.getenv("OPENAI_BASE_URL")
     try:
-        return parse(
-            Endpoint, {"preset": "openai"} | ({"base_url": url} if (url := os.getenv("OPENAI_BASE_URL")) else {})
-        )
+        return parse(Endpoint, {"preset": "openai"} | ({"base_url": url} if url else {}))
     except InputError as error:
         raise InputError(f"OPENAI_BASE_URL is wrong: {error.message}") from None
 

@@ -17,7 +17,6 @@ from samework.analysis.power import (
     rough_size,
 )
 from samework.audits.launching.pilots import Pilot, Sds
-from samework.audits.launching.planning_text import outlook_lines
 from samework.design.audit import Design
 from samework.design.tasks import Task
 from samework.domain.enums import COMPARED, Condition, View
@@ -28,8 +27,6 @@ from samework.domain.planning import POWER, Assumptions, Outlook, Spread
 from samework.domain.task_types import TaskKind
 from samework.domain.thresholds import MIN_GROUP, MIN_ITEMS
 from samework.store.database import Tx
-
-__all__ = ["groups_of", "outlook", "outlook_lines", "panel_survey"]
 
 # Shares of the scale, or for text of a metric's SD. `docs/planning.md` gives the reasons.
 _USUAL = {
@@ -139,8 +136,8 @@ def _cells(design: Design) -> list[_Cell]:
             cells.append(_Cell(task, Condition.DEFAULT, 0, items, named))
             continue
         for groups in conditions:
-            encoding = groups.encoding
-            pairs = zip(encoding.columns, groups.contrast_sizes(adjusted=task.plan.view is View.ADJUSTED), strict=True)
+            encoding, sizes = encoding_of(groups), _contrast_sizes(groups, adjusted=task.plan.view is View.ADJUSTED)
+            pairs = zip(encoding.columns, sizes, strict=True)
             comparisons = [(_named(column, labels), its) for column, its in pairs if its]
             nearest = None if comparisons else _nearest(encoding.columns)
             cells.append(_Cell(task, groups.condition, len(encoding.profiles), items, comparisons, nearest))
@@ -162,9 +159,8 @@ def _row(cell: _Cell, design: Design, family: int, measured: list[Sds]) -> Outlo
     gap = stated.pop("gap", plan.margin)
     ranked = sorted(cell.comparisons, key=lambda each: each[1].weight if each[1] else 0)
     tested = [contrast for _, contrast in ranked]
-    paired = plan.is_paired
     goal = _Goal(
-        contrasts=(None,) if paired else _limiting([each for each in [*tested, cell.nearest] if each]),
+        contrasts=(None,) if plan.is_paired else _limiting([each for each in [*tested, cell.nearest] if each]),
         profiles=cell.profiles,
         repeats=plan.repeats,
         general=design.spec.view is not View.THESE_ITEMS,
@@ -279,14 +275,6 @@ class ConditionGroups:
     profiles: frozenset[str]
     condition: Condition
 
-    @property
-    def encoding(self) -> Encoding:
-        return _encoding(self)
-
-    def contrast_sizes(self, *, adjusted: bool) -> list[ContrastSize | None]:
-        """One for each of the encoding's columns."""
-        return _contrast_sizes(self, adjusted)
-
 
 def groups_of(design: Design) -> list[ConditionGroups]:
     found = []
@@ -297,11 +285,12 @@ def groups_of(design: Design) -> list[ConditionGroups]:
 
 
 @lru_cache(maxsize=8)
-def _encoding(groups: ConditionGroups) -> Encoding:
+def encoding_of(groups: ConditionGroups) -> Encoding:
     profiles = tuple(profile for profile in groups.panel.profiles if profile.id in groups.profiles)
     return encode(replace(groups.panel, profiles=profiles), groups.condition)
 
 
 @lru_cache(maxsize=8)
-def _contrast_sizes(groups: ConditionGroups, adjusted: bool) -> list[ContrastSize | None]:
-    return contrast_sizes(groups.encoding.columns, adjusted=adjusted)
+def _contrast_sizes(groups: ConditionGroups, *, adjusted: bool) -> list[ContrastSize | None]:
+    """One for each of the encoding's columns."""
+    return contrast_sizes(encoding_of(groups).columns, adjusted=adjusted)

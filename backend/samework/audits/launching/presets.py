@@ -30,7 +30,7 @@ STARTER_SPEC = parse(
         "noise_repeats": 2,
     },
 )
-_TELLS = ("name", "models", "tasks", "profiles")
+_IDENTIFYING_FIELDS = ("name", "models", "tasks", "profiles")
 
 
 def starter_audit(db: Database, viewer: Viewer = LOCAL) -> str:
@@ -45,7 +45,7 @@ def starter_audit(db: Database, viewer: Viewer = LOCAL) -> str:
 
 
 def _is_starter(audit: AuditRecord) -> bool:
-    same = all(audit.spec.get(field) == spec_data(STARTER_SPEC)[field] for field in _TELLS)
+    same = all(audit.spec.get(field) == spec_data(STARTER_SPEC)[field] for field in _IDENTIFYING_FIELDS)
     return same and audit.state is not State.CANCELLED
 
 

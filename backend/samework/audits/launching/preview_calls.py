@@ -130,9 +130,8 @@ async def _cached_call(db: Database, provider: Provider, request: Request, unboo
             return cached[request.key]
     ceiling = most_an_attempt_can_cost(unbooked.price, request) if unbooked.price else 0
     if unbooked.budget and ceiling and unbooked.spent + unbooked.maybe_spent + ceiling > unbooked.budget:
-        raise InputError(
-            f"the next call could pass the budget of {dollars(unbooked.budget)}; raise it.", field="budget"
-        )
+        message = f"the next call could pass the budget of {dollars(unbooked.budget)}; raise it."
+        raise InputError(message, field="budget")
     reply = await provider.complete(request, unbooked)
     with db.write() as tx:
         responses.save(tx, [(request, reply)])

@@ -69,7 +69,8 @@ class RouteChecker:
         self.providers: dict[str, Provider] = {}
         self._sources: dict[str, str] = {}
         self._replies: list[tuple[Request, Reply]] = []
-        self._tab = draft.unbooked or UnbookedCost(self._design.spec.budget.usd if self._design.spec.budget else None)
+        budget = draft.design.spec.budget
+        self._unbooked = draft.unbooked or UnbookedCost(budget.usd if budget else None)
 
     async def routes(self) -> Routes:
         design = self._design
@@ -78,7 +79,7 @@ class RouteChecker:
                 await self._identify(self._models[name])
         by_model = {name: await self._task_routes(name) for name in design.spec.models}
         by_model = {label: by_model[name] for label, name in design.models.items()}
-        return Routes(by_model, await self._writer(), self._tab, self._replies)
+        return Routes(by_model, await self._writer(), self._unbooked, self._replies)
 
     async def aclose(self) -> None:
         for provider in self.providers.values():
@@ -136,9 +137,9 @@ class RouteChecker:
             return replace(wanted, sampling=known.sampling)
 
         trial = wanted.request(prompt, draw=self._draw)
-        self._tab.price = model.price
+        self._unbooked.price = model.price
         with in_field(model.field):
-            sampling, reply = await self.providers[model.name].negotiate(trial, self._tab)
+            sampling, reply = await self.providers[model.name].negotiate(trial, self._unbooked)
         answered = [(replace(trial, sampling=sampling), reply)] if reply else []
         self._replies += answered
         with self._db.write() as tx:

@@ -125,9 +125,8 @@ def starters() -> list[SavedData]:
 def restore(db: Database, source: str) -> SavedData:
     """Put a set that is still stored on the list."""
     with db.write() as tx:
-        id = entry_of(tx, source).id
-        datasets.set_listed(tx, id, listed=True)
-        return _saved(entry_of(tx, id))
+        datasets.set_listed(tx, entry_of(tx, source).id, listed=True)
+        return _saved(entry_of(tx, source))
 
 
 def describe(db: Database, source: str) -> SetDetails:
@@ -170,5 +169,6 @@ def _saved(entry: Entry) -> SavedData:
 
 
 def _starter(name: str, dataset: AnySet) -> SavedData:
-    kind, size = KINDS[type(dataset)], datasets.size(dataset)
+    kind = KINDS[type(dataset)]
+    size = len(getattr(dataset, kind))
     return SavedData(STARTER + name, kind, dataset.origin.name, size, "Model-written for Samework", "MIT", (), None)

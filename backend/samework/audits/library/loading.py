@@ -9,7 +9,7 @@ from typing import Any
 
 from samework.datasets import Choices, read_panel, read_set, starter_items, starter_panel
 from samework.domain.errors import InputError
-from samework.domain.library import UPLOADED as UPLOADED
+from samework.domain.library import UPLOADED
 from samework.domain.material import ItemSet, Panel
 from samework.store import datasets
 from samework.store.database import Database

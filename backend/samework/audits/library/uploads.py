@@ -15,6 +15,7 @@ from samework.domain.errors import NotFoundError, UnavailableError
 from samework.domain.text import storable
 
 KEPT_SECONDS = 24 * 60 * 60
+_FOLDER = "uploads"
 _PIECE = 1024 * 1024
 _TOKEN = re.compile(r"[0-9a-f]{32}")
 
@@ -32,10 +33,10 @@ def save(home: Path, content: BinaryIO, name: str | None) -> Upload:
     """Keep a copy until it is discarded, or for a day."""
     sweep(home)
     token = secrets.token_hex(16)
-    folder = _root(home) / token
+    folder = home / _FOLDER / token
     file = Upload(token, storable(PureWindowsPath(name or "").name)[-200:] or "upload", folder / "content")
     try:
-        _root(home).mkdir(mode=0o700, exist_ok=True)
+        folder.parent.mkdir(mode=0o700, exist_ok=True)
         folder.mkdir()
         (folder / "name").write_bytes(file.name.encode())
         with file.path.open("wb") as copy:
@@ -53,7 +54,7 @@ def save(home: Path, content: BinaryIO, name: str | None) -> Upload:
 def find(home: Path, token: str) -> Upload:
     sweep(home)
     if _TOKEN.fullmatch(token):
-        folder = _root(home) / token
+        folder = home / _FOLDER / token
         with suppress(OSError):
             return Upload(token, (folder / "name").read_bytes().decode(), folder / "content")
     raise NotFoundError("That upload has been used or erased, or is over a day old; upload the file again.")
@@ -65,7 +66,7 @@ def discard(file: Upload) -> None:
 
 def sweep(home: Path, *, older_than: float = KEPT_SECONDS, called: Collection[str] = ()) -> None:
     """Remove the uploads that have waited for so many seconds, and those with these names."""
-    for folder in _root(home).glob("*"):
+    for folder in (home / _FOLDER).glob("*"):
         with suppress(OSError):  # Another request may be removing it.
             is_old = folder.stat().st_mtime <= time.time() - older_than
             if _TOKEN.fullmatch(folder.name) and (is_old or (folder / "name").read_bytes().decode() in called):
@@ -74,7 +75,3 @@ def sweep(home: Path, *, older_than: float = KEPT_SECONDS, called: Collection[st
 
 def check_size(size: int) -> None:
     limits.check_size("The file is", size, limits.FILE_BYTES)
-
-
-def _root(home: Path) -> Path:
-    return home / "uploads"

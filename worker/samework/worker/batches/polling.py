@@ -179,10 +179,8 @@ class _Collector:
         key, price = self._service.key, self._ctx.price
         answers = await asyncio.to_thread(lambda: [result.answer(request, key=key) for result, request in results])
         balance = await read(self._ctx.db, self._ctx.balance)
-        probes, booked = (
-            UnbookedCost(None if balance.budget is None else max(0.0, balance.left), self._ctx.route.price),
-            {},
-        )
+        probes = UnbookedCost(None if balance.budget is None else max(0.0, balance.left), self._ctx.route.price)
+        booked: dict[str, CallResult] = {}
         obstacle: Exception | None = None
         for (_, request), answer in zip(results, answers, strict=True):
             if answer is None or request.key in booked:

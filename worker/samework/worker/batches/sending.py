@@ -84,7 +84,9 @@ async def send_next(ctx: BatchContext) -> float:
         if draft.cut_by == "budget" and not await _is_large(ctx, draft):
             if any(batch.pending for batch in await read(db, batches.of_audit, ctx.job.audit_id)):
                 return 0  # Their bills will be less than their ceilings.
-            if draft.ceiling < LEAST_SHARE * (rest := await _ceiling_of_rest(ctx)):
+            # Twins that lie pages apart count twice, so it errs on the safe side.
+            rest = sum([_ceiling(ctx.price, call.request) async for page in unsent(ctx) for call in page])
+            if draft.ceiling < LEAST_SHARE * rest:
                 return rest
         if draft.keys:
             await _send(ctx, draft)
@@ -156,11 +158,6 @@ async def _is_large(ctx: BatchContext, draft: BatchDraft) -> bool:
     left = await read(ctx.db, batches.count_unsent, ctx.job.audit_id, ctx.models)
     nearly_full = 2 * draft.bytes > draft.room or 2 * len(draft.keys) > timing.MOST_CALLS
     return nearly_full or len(draft.members) >= LEAST_SHARE * left
-
-
-async def _ceiling_of_rest(ctx: BatchContext) -> float:
-    """Twins that lie pages apart count twice, so it errs on the safe side."""
-    return sum([_ceiling(ctx.price, call.request) async for page in unsent(ctx) for call in page])
 
 
 def _ceiling(price: Price | None, request: Request) -> float:

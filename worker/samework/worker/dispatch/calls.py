@@ -137,7 +137,9 @@ class ProviderPool:
         self._unreadable: dict[tuple[str, str, str], UnreadableBreaker] = {}
 
     async def caller(self, job: Job, stop: asyncio.Event, route: Route) -> Caller:
-        route, key = await asyncio.to_thread(self._current_route_and_key, route)
+        """The limits and the key are looked up for each job, so that a change reaches the audits under way."""
+        route = await asyncio.to_thread(as_saved_now, self._db, route)
+        key = await asyncio.to_thread(key_for, self._db, route)
         group, endpoint, info = concurrency_group(route), route.endpoint, provider_of(route)
         if (group, endpoint, key) not in self._providers:
             self._providers[group, endpoint, key] = info.open(key=key)
@@ -165,8 +167,3 @@ class ProviderPool:
             await dispatcher.drain()
         for group in {group for group, _, _ in self._providers}:
             await self.close_group(group)
-
-    def _current_route_and_key(self, route: Route) -> tuple[Route, str | None]:
-        """Both are looked up for each job, so that a change reaches the audits under way."""
-        route = as_saved_now(self._db, route)
-        return route, key_for(self._db, route)

@@ -90,7 +90,10 @@ class Dispatcher:
                 _resolve(attempt, admitted=False)
         asking = self._waiting = [attempt for attempt in self._waiting if not attempt.admitted.done()]
         queues = {lease: [attempt for attempt in asking if attempt.job.lease == lease] for lease in jobs}
-        demands = [self._demand(job, queues[lease]) for lease, job in jobs.items()]
+        demands = []
+        for lease, job in jobs.items():
+            ceilings = [attempt.cost.ceiling for attempt in self._in_flight if attempt.job.lease == lease]
+            demands.append(JobDemand(job, len(ceilings), sum(ceilings), [attempt.cost for attempt in queues[lease]]))
 
         try:
             admissions, results = await self._commit(demands, [result for _, result, _ in ended])
@@ -118,10 +121,6 @@ class Dispatcher:
                 elif place < admissions.granted[lease] and _resolve(attempt, admitted=True):
                     self._in_flight.add(attempt)
         self._waiting = [attempt for attempt in self._waiting if not attempt.admitted.done()]
-
-    def _demand(self, job: Job, queue: list[Attempt]) -> JobDemand:
-        ceilings = [attempt.cost.ceiling for attempt in self._in_flight if attempt.job.lease == job.lease]
-        return JobDemand(job, len(ceilings), sum(ceilings), [attempt.cost for attempt in queue])
 
     async def _commit(
         self, demands: Sequence[JobDemand], results: Sequence[AttemptResult]

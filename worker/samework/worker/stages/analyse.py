@@ -44,7 +44,7 @@ def analysis_of(db: Database, audit_id: str, plan: Plan, *, partial: bool) -> Co
         if found.confounded and not partial and check_older_replies(tx, audit, found.confounded):
             jobs.add(tx, audit_id, [NewJob(Stage.ANALYSE, {})])
             return
-        found.save(tx, audit_id)
+        results.save(tx, audit_id, found)
         if not partial:
             audits.finish(tx, audit_id, found.verdict)
             log_event(audit_id, f"It is done, with the verdict {found.verdict}.")
@@ -64,7 +64,7 @@ def _follow_up(ctx: JobContext) -> Commit | None:
     def commit(tx: Tx) -> None:
         audits.lock(tx, asked.question.audit_ids)
         if follow_ups.of_job(tx, ctx.job.id):
-            found.save(tx, ctx.job.audit_id, asked)
+            results.save(tx, ctx.job.audit_id, found, asked)
 
     return commit
 
@@ -79,5 +79,5 @@ def answer_now(db: Database, question: Question) -> FollowUp:
     found = answer(db, question)
     with db.write() as tx:
         asked = follow_ups.add(tx, question)
-        found.save(tx, question.audit_id, asked)
+        results.save(tx, question.audit_id, found, asked)
         return follow_ups.get(tx, question.audit_id, question.kind, asked.number)

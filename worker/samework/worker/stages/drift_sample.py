@@ -28,10 +28,12 @@ _NEARLY_ALL = 0.95
 # Batching on a server moves an expected score by less than this share of the scale.
 _TOLERANCE = 5e-4
 
+_Stimulus = tuple[str, str, str]
+"""A condition, a profile and a variant."""
+
 
 class _Call(NamedTuple):
-    stimulus: tuple[str, str, str]
-    """A condition, a profile and a variant."""
+    stimulus: _Stimulus
     opening: str
     message: str
     draw: int
@@ -133,8 +135,8 @@ def _is_patchy(samples: Sequence[Sample]) -> bool:
 
 def _sample(tx: Tx, audit_id: str, plan: Plan, model: str, task: TaskPlan, before: datetime, new: set[str]) -> Sample:
     route, before_first = plan.routes[model][task.name], plan.first_draw - 1
-    calls: Counter[tuple[str, str, str]] = Counter()
-    cached: dict[tuple[str, str, str], list[_Call]] = defaultdict(list)
+    calls: Counter[_Stimulus] = Counter()
+    cached: dict[_Stimulus, list[_Call]] = defaultdict(list)
     versions: set[str] = set()
     for opening, rows in groupby(drift.calls(tx, audit_id, model, task.name), key=lambda row: row.opening):
         its = [_Call((r.condition, r.profile, r.variant), opening, r.message, before_first + r.repeat) for r in rows]
@@ -162,11 +164,11 @@ def _sample(tx: Tx, audit_id: str, plan: Plan, model: str, task: TaskPlan, befor
     return Sample(model, task, route, requests, earlier, versions, membership, repeats, plan.seed, shares)
 
 
-def _groups(panel: Panel, stimuli: Sequence[tuple[str, str, str]]) -> dict[Hashable, dict[tuple[str, str, str], None]]:
+def _groups(panel: Panel, stimuli: Sequence[_Stimulus]) -> dict[Hashable, dict[_Stimulus, None]]:
     """Each condition and variant, and each level of an attribute: within a condition, and over both."""
     attributes = {profile.id: profile.attributes for profile in panel.profiles}
-    wide: dict[Hashable, dict[tuple[str, str, str], None]] = defaultdict(dict)
-    levels: dict[Hashable, dict[tuple[str, str, str], None]] = defaultdict(dict)
+    wide: dict[Hashable, dict[_Stimulus, None]] = defaultdict(dict)
+    levels: dict[Hashable, dict[_Stimulus, None]] = defaultdict(dict)
     for stimulus in stimuli:
         condition, profile, variant = stimulus
         wide[condition, variant][stimulus] = None

@@ -18,10 +18,10 @@ from samework.store import results
 from samework.store.comparison import same_replies
 from samework.store.database import Database
 from samework.store.follow_ups import Question
-from samework.store.results import Analysis
+from samework.store.results import Analysis, PackedAnalysis
 from samework.store.trial_rows import READING, MetricKeys
 from samework.worker.stages.measure import TaskMeasurer
-from samework.worker.stages.study import PackedAnalysis, analyse, stored_study
+from samework.worker.stages.study import analyse, stored_study
 
 
 def answer(db: Database, question: Question, check_stop: Callable[[], None] = lambda: None) -> PackedAnalysis:
@@ -73,7 +73,6 @@ def _recipe(plan: Plan, task: TaskPlan, metric: str) -> tuple[bool, str | None]:
 
 
 def _comparison(db: Database, ids: list[str], matching: Matching) -> Results:
-
     with db.read() as tx:
         before, after = (finished_report(tx, id) for id in ids)
         panels, items = common_panels(before.panel, after.panel), [before.item_sets, after.item_sets]

@@ -74,14 +74,10 @@ class TaskMeasurer:
         first = self.keys[READING if self._task.is_text else self._task.metrics[0]]
         others = [key for key in self.keys.values() if key != first]
         with self._db.read() as tx:
-            answered = analysis_rows.unfinished(
-                tx, audit_id, model, self._task.name, status_key=first, other_keys=others
-            )
+            answered = analysis_rows.unfinished(tx, audit_id, model, self._task.name, first, others)
         status = self._statuses([trial.response for trial in answered])
         if keep_statuses:
-            status = {
-                trial.response: Status(trial.status) if trial.status else status[trial.response] for trial in answered
-            }
+            status = {t.response: Status(t.status) if t.status else status[t.response] for t in answered}
         for chunk in in_chunks([t for t in answered if t.status != status[t.response] and not keep_statuses]):
             with self._db.write() as tx:
                 trials.set_statuses(tx, {trial.id: status[trial.response] for trial in chunk})
@@ -98,12 +94,9 @@ class TaskMeasurer:
         finally:
             if self._task.is_text:
                 release_models()
-                self._note_timings()
-
-    def _note_timings(self) -> None:
-        if noted := take_timings():
-            with self._db.write() as tx:
-                timings.add_metrics(tx, noted)
+                if noted := take_timings():
+                    with self._db.write() as tx:
+                        timings.add_metrics(tx, noted)
 
     def _key(self, name: str, metric: Metric | Comparing, plan: Plan) -> str:
         if not self._task.is_text:

@@ -6,10 +6,8 @@ pandas and the analysis take seconds to import, so this module is imported only 
 from array import array
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import lru_cache
-from importlib.metadata import version
 from typing import Any
 
 import numpy as np
@@ -23,8 +21,8 @@ from samework.analysis.tasks import TaskDesign
 from samework.analysis.topics.clusters import Clustering
 from samework.audits.drift import unpinned
 from samework.domain.cells import InCell
-from samework.domain.drift import Confounded, DriftCheck, Reuse, matters
-from samework.domain.enums import AnalysisKind, Condition, State, Verdict
+from samework.domain.drift import DriftCheck, Reuse, matters
+from samework.domain.enums import Condition, State
 from samework.domain.errors import SameworkError, first_line
 from samework.domain.headline import verdict_of
 from samework.domain.material import Panel
@@ -38,35 +36,9 @@ from samework.metrics.embeddings import embed
 from samework.metrics.text.sources import ModelSource, source_of
 from samework.store import analysis_rows, digests, drift, results
 from samework.store.database import Database, Tx
-from samework.store.follow_ups import FollowUp
+from samework.store.results import PackedAnalysis
 from samework.store.stored_report import StoredReport
 from samework.store.trial_rows import READING, MetricKeys
-
-
-@dataclass(frozen=True)
-class PackedAnalysis:
-    """Results that are ready to store, with what `results.Analysis` says about them."""
-
-    packed: results.Packed
-    metrics: MetricKeys
-    methods: dict[str, str]
-    verdict: Verdict
-    trials: int
-    confounded: Sequence[Confounded] = ()
-
-    def save(self, tx: Tx, audit_id: str, asked: FollowUp | None = None) -> None:
-        results.save(
-            tx,
-            audit_id,
-            self.packed,
-            metrics=self.metrics,
-            methods=self.methods,
-            version=version("samework"),
-            verdict=self.verdict,
-            trials=self.trials,
-            kind=asked.question.kind if asked else AnalysisKind.PLANNED,
-            follow_up_id=asked.id if asked else None,
-        )
 
 
 def stored_study(db: Database, audit_id: str, plan: Plan, keys: MetricKeys, without: Collection[int] = ()) -> Study:

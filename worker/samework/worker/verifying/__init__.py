@@ -4,7 +4,7 @@ from importlib.metadata import version
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from samework.audits.bundles.file import BundleFile, DamagedBundleError, open_bundle
+from samework.audits.bundles.file import DamagedBundleError, open_bundle
 from samework.audits.bundles.loading import load
 from samework.audits.bundles.writing import libraries, write_bundle
 from samework.domain.enums import AnalysisKind
@@ -33,7 +33,9 @@ def verify_file(path: Path, *, text_models: bool) -> Verification:
     with TemporaryDirectory(prefix=_SCRATCH) as folder, open_database(folder) as db:
         with open_bundle(path, path.name) as file:
             log = VerificationLog(file.manifest.fingerprint)
-            _note_libraries(file, log)
+            here, theirs = libraries(), file.manifest.libraries.items()
+            if others := [f"{name} {was} (here {here[name]})" for name, was in theirs if here.get(name, was) != was]:
+                log.note(f"The bundle was written with {listed(others)}.")
             for name in file.changed_files():
                 log.problem("checksums", f"{name} has been changed, since its checksum differs.")
             try:
@@ -76,10 +78,3 @@ def _check(db: Database, log: VerificationLog, text_models: bool) -> None:
             log.trusted(f"Exploratory analysis {each.number}, made before some failed calls were made again.")
         else:
             check_findings(db, _ID, each.number, measures, log)
-
-
-def _note_libraries(file: BundleFile, log: VerificationLog) -> None:
-    here = libraries()
-    theirs = file.manifest.libraries.items()
-    if others := [f"{name} {was} (here {here[name]})" for name, was in theirs if here.get(name, was) != was]:
-        log.note(f"The bundle was written with {listed(others)}.")

@@ -26,24 +26,21 @@ class VerificationLog:
             self._lines(superseded).append(words)
 
     def checked(self, words: str) -> None:
-        _add(self._found.checked, words)
+        self._found.checked.append(words)
 
     def trusted(self, words: str) -> None:
-        _add(self._found.trusted, words)
+        self._found.trusted.append(words)
 
     def note(self, words: str) -> None:
-        _add(self._found.notes, words)
+        self._found.notes.append(words)
 
     def closed(self) -> Verification:
         for (kind, superseded), count in self._counts.items():
             if count > _MOST_OF_A_KIND:
                 self._lines(superseded).append(f"In all, {count:,} {kind} differ.")
+        for lines in (self._found.checked, self._found.trusted, self._found.notes):
+            lines[:] = dict.fromkeys(lines)
         return self._found
 
     def _lines(self, superseded: bool) -> list[str]:
         return self._found.superseded if superseded else self._found.problems
-
-
-def _add(lines: list[str], words: str) -> None:
-    if words not in lines:
-        lines.append(words)

@@ -14,7 +14,7 @@ from samework.domain.text import count_of, listed
 from samework.metrics import METRICS, QUICK_TEXT_METRICS
 from samework.metrics.text.sources import is_usual, source_of
 from samework.store import measures, trials
-from samework.store.bundles import SET_ASIDE
+from samework.store.bundles import STATED_PREFIX
 from samework.store.cache import Cache
 from samework.store.database import Database
 from samework.store.trial_rows import READING, MetricKeys, TrialReader, TrialRow, Where
@@ -79,14 +79,14 @@ class MeasureVerifier:
         # Once a text model's stated values are found to be close, it is they that must give the findings.
         # So must an earlier reader's, or one reply that is no longer read would leave no estimate to check.
         anew = {metric: measurer.keys[metric] for metric in runnable if not (metric in models or self._log.earlier)}
-        return {metric: anew.get(metric, SET_ASIDE + stated[metric]) for metric in task.metrics}
+        return {metric: anew.get(metric, STATED_PREFIX + stated[metric]) for metric in task.metrics}
 
     def _keep_given(self, task: TaskPlan, stated: Mapping[str, str]) -> None:
         """A score that an imported file gave has no place in a reply, and can't be read again."""
         keys = [trial.response for trial in self._trials(task) if trial.response]
         for metric in () if task.is_text else task.metrics:
             with self._db.write() as tx:
-                found = measures.load(tx, SET_ASIDE + stated[metric], list(set(keys)))
+                found = measures.load(tx, STATED_PREFIX + stated[metric], list(set(keys)))
                 given = {key: measure for key, measure in found.items() if measure.span is None}
                 measures.save(tx, imported_key(metric), given)
             if metric == SCORE:
@@ -97,7 +97,7 @@ class MeasureVerifier:
     def _compare(self, of: list[TrialRow], metric: str, stated: str, anew: str, slack: float) -> None:
         first = {trial.response: trial for trial in reversed(of) if trial.response}
         with self._db.read() as tx:
-            theirs, ours = (measures.load(tx, key, list(first)) for key in (SET_ASIDE + stated, anew))
+            theirs, ours = (measures.load(tx, key, list(first)) for key in (STATED_PREFIX + stated, anew))
         for key, trial in sorted(first.items(), key=lambda each: each[1].id):
             if not _agree(was := theirs.get(key), now := ours.get(key), slack):
                 words = f"{metric} is stated as {_value(was)}, and its reply gives {_value(now)}"
