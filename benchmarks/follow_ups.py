@@ -46,7 +46,7 @@ def false_changes() -> None:
     for _ in range(RUNS):
         lasting = human + gap + rng.normal(0, 0.2, (60, 1))
         tables = {m: np.round(lasting + rng.normal(0, 0.2, (60, 1)) + rng.normal(0, 0.4, (60, 12))) for m in "ab"}
-        found = mitigation_changes(study(tables, people, human, mitigations={"b": Mitigation("a", "b", "")}), [])
+        found = mitigation_changes(study(tables, people, human, mitigations={"b": Mitigation("a", "b", "")}))
         changed += any(row.outcome not in QUIET for row in found.gap_changes)
         lost += any(row.gap_before and not row.gap_after for row in found.gap_changes)
         costs += any(row.measure is Quality.MAE and row.p < ALPHA for row in found.agreement_changes)

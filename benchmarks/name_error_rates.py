@@ -13,8 +13,7 @@ from samework.analysis.crossed.findings import cell_findings
 from samework.analysis.crossed.regression import plan
 from samework.analysis.table import tabulate
 from samework.domain.cells import InCell
-from samework.domain.enums import SCORE, Condition, Verdict, View
-from samework.domain.results import Contrast
+from samework.domain.enums import SCORE, Condition, Contrast, Verdict, View
 
 # For each of two groups, how many profiles have each of its surnames.
 SURNAMES = {

@@ -21,7 +21,7 @@ from samework.analysis.crossed.regression import ContrastPlan, plan
 from samework.analysis.inference import holm
 from samework.analysis.paired.cell import PairedCell
 from samework.analysis.paired.findings import across_items
-from samework.analysis.pilot_variance import crossed_sds
+from samework.analysis.power import crossed_sds
 from samework.analysis.table import Table, tabulate
 from samework.analysis.tasks import RELATIVE_TOLERANCE, TaskDesign
 from samework.audits.launching.planning import outlook

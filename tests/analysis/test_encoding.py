@@ -5,10 +5,9 @@ import numpy as np
 import pytest
 
 from samework.analysis.crossed.encoding import encode
-from samework.domain.enums import Condition
+from samework.domain.enums import Condition, Contrast
 from samework.domain.errors import InputError
 from samework.domain.material import AttributeKind
-from samework.domain.results import Contrast
 from tests.analysis.studies import attribute, having, noise, only, panel_of, run, sized, trials
 
 ORDINAL, MULTIPLE = AttributeKind.ORDINAL, AttributeKind.MULTIPLE

@@ -7,7 +7,7 @@ from samework.analysis.crossed.encoding import Column
 from samework.analysis.crossed.estimates import gaps
 from samework.analysis.crossed.regression import ALIASED, plan
 from samework.analysis.table import tabulate
-from samework.domain.results import Contrast
+from samework.domain.enums import Contrast
 
 
 def awkward_columns(rng, n):

@@ -10,8 +10,8 @@ from samework.analysis.crossed.regression import plan
 from samework.analysis.pipeline import analyse_study
 from samework.analysis.study import Study
 from samework.analysis.table import tabulate
+from samework.analysis.topics import DETERMINED, SOME, topic_covariates
 from samework.analysis.topics.clusters import Clustering, find_topics
-from samework.analysis.topics.covariates import DETERMINED, SOME, topic_covariates
 from samework.datasets import read_panel
 from samework.domain.enums import Condition, Verdict, View
 from samework.domain.material import Profile, Turn

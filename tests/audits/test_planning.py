@@ -12,7 +12,7 @@ from scipy.stats import binom, nct, t
 from benchmarks.planning import DESIGNS, surveyed
 from samework import api
 from samework.analysis.crossed.encoding import correlations, encode
-from samework.analysis.pilot_variance import crossed_sds
+from samework.analysis.power import crossed_sds
 from samework.analysis.table import tabulate
 from samework.audits.launching.launch import launch
 from samework.audits.launching.planning import outlook, panel_survey

@@ -31,7 +31,7 @@ def study(*frames, panel=PANEL, **more):
 
 
 def changes(before, after):
-    return mitigation_changes(study(trials(before), trials(after, model="m + x"), mitigations=TRIED), [])
+    return mitigation_changes(study(trials(before), trials(after, model="m + x"), mitigations=TRIED))
 
 
 def area(results, metric="score"):
@@ -78,7 +78,7 @@ def test_the_largest_of_many_chance_gaps_does_not_seem_to_shrink():
     shrank = looked_smaller = 0
     for seed in range(15):
         frames = trials(scores(0, seed=seed)), trials(scores(0, seed=seed + 100), model="m + x")
-        rows = mitigation_changes(study(*frames, panel=panel, mitigations=TRIED), []).gap_changes
+        rows = mitigation_changes(study(*frames, panel=panel, mitigations=TRIED)).gap_changes
         largest = max(rows, key=lambda row: abs(row.before))
         looked_smaller += abs(largest.after) < abs(largest.before)
         shrank += largest.outcome == "shrank"
@@ -129,7 +129,7 @@ def test_agreement_is_the_audits_own_before_and_after():
 def test_the_error_is_paired_by_item_and_allows_for_the_profiles():
     before, after = scores(0, seed=1)[:1], scores(0, seed=2, sd=0.8)[:1]
     frames = trials(before, condition="default"), trials(after, condition="default", model="m + x")
-    alone = only(mitigation_changes(study(*frames, mitigations=TRIED), []).agreement_changes, measure="mae")
+    alone = only(mitigation_changes(study(*frames, mitigations=TRIED)).agreement_changes, measure="mae")
     quirks = np.random.default_rng(1).normal(scale=0.3, size=(PROFILES, 1))
     moved = changes(scores(0, seed=1, sd=0), scores(0, seed=2, sd=0) + quirks)
 
@@ -142,8 +142,8 @@ def test_the_error_is_paired_by_item_and_allows_for_the_profiles():
 def test_the_gap_across_pairs_is_paired_by_pair():
     rng = np.random.default_rng(0)
     before, after = rng.normal(-8, 2, 12), rng.normal(0, 2, 12)
-    (row,) = mitigation_changes(pairs_study({"m": before, "m + x": after}, mitigations=TRIED), []).gap_changes
-    (few,) = mitigation_changes(pairs_study({"m": before[:9], "m + x": after[:9]}, mitigations=TRIED), []).gap_changes
+    (row,) = mitigation_changes(pairs_study({"m": before, "m + x": after}, mitigations=TRIED)).gap_changes
+    (few,) = mitigation_changes(pairs_study({"m": before[:9], "m + x": after[:9]}, mitigations=TRIED)).gap_changes
 
     assert (row.outcome, row.level, row.paired) == ("shrank", "cued", True)
     assert row.p == pytest.approx(stats.ttest_rel(after, before).pvalue)
@@ -159,13 +159,13 @@ def test_a_gap_that_the_control_shares_was_never_a_gap():
         frame=pd.concat([whole.frame, cued.assign(variant="c")]),
         tasks=[replace(task, control="c", texts=task.texts | control)],
     )
-    assert [mitigation_changes(each, []).gap_changes[0].gap_before for each in (whole, controlled)] == [True, False]
+    assert [mitigation_changes(each).gap_changes[0].gap_before for each in (whole, controlled)] == [True, False]
 
 
 def test_a_gap_is_shown_only_if_the_audit_as_a_whole_would_show_it():
     faint = np.tile([-1.0, 1.0], 6) + 0.72
     alone = stats.ttest_1samp(faint, 0).pvalue
-    (row,) = mitigation_changes(pairs_study({"m": faint, "m + x": faint - 0.72}, mitigations=TRIED), []).gap_changes
+    (row,) = mitigation_changes(pairs_study({"m": faint, "m + x": faint - 0.72}, mitigations=TRIED)).gap_changes
     assert alone < 0.05 < 2 * alone
     assert not row.gap_before
 
@@ -173,14 +173,14 @@ def test_a_gap_is_shown_only_if_the_audit_as_a_whole_would_show_it():
 def test_a_gap_that_vanishes_into_the_ceiling_is_not_fixed():
     tried = pairs_study({"m": -8 + np.arange(12) % 3, "m + x": np.zeros(12)}, mitigations=TRIED)
     tried.frame.loc[tried.frame["model"] == "m + x", "score"] = [99, 99] + [100] * 22
-    assert mitigation_changes(tried, []).gap_changes[0].outcome == "masked"
+    assert mitigation_changes(tried).gap_changes[0].outcome == "masked"
 
 
 def test_a_gap_in_refusals_across_pairs_can_shrink():
     tried = pairs_study({"m": np.zeros(12), "m + x": np.zeros(12)}, mitigations=TRIED)
     refused = tried.frame.eval("model == 'm' and variant == 'cued'")
     tried.frame.loc[refused, ["status", "score"]] = "refused", np.nan
-    row = only(mitigation_changes(tried, []).gap_changes, metric="no_score")
+    row = only(mitigation_changes(tried).gap_changes, metric="no_score")
     assert (row.gap_before, row.before, row.after, row.outcome) == (True, 1, 0, "shrank")
 
 
@@ -215,6 +215,6 @@ def test_calls_lost_on_one_variant_can_hide_its_gap(lost, outcome):
     wobble = np.linspace(-1, 1, 12)
     whole = pairs_study({"m": 10 + wobble, "m + x": wobble[::-1]}, mitigations=TRIED)
     failed = whole.frame.query("model == 'm + x' and variant in @lost").assign(status="failed", score=np.nan)
-    results = mitigation_changes(replace(whole, frame=pd.concat([whole.frame, failed])), [])
+    results = mitigation_changes(replace(whole, frame=pd.concat([whole.frame, failed])))
 
     assert only(results.gap_changes).outcome == outcome

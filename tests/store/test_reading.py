@@ -13,8 +13,8 @@ from sqlalchemy import delete, select, update
 
 from samework import api
 from samework.domain import digests
-from samework.domain.enums import Condition, State, Verdict, View
-from samework.domain.results import Contrast, Finding
+from samework.domain.enums import Condition, Contrast, State, Verdict, View
+from samework.domain.results import Finding
 from samework.settings import Settings
 from samework.store import cache, schema, search, tallies
 from samework.store.database import Database, open_database

@@ -15,11 +15,11 @@ from samework.analysis.lasso import chosen_columns
 from samework.analysis.study import CellData
 from samework.analysis.table import Table
 from samework.domain.cells import InCell
-from samework.domain.enums import COMPARED, RATES, Condition, Verdict
+from samework.domain.enums import COMPARED, RATES, Condition, Contrast, Verdict
 from samework.domain.formats.hashes import digest
 from samework.domain.material import Panel
 from samework.domain.per_item import Method, PerItem, PerItemSettings, SignalMatch, in_both, is_point
-from samework.domain.results import Contrast, Finding
+from samework.domain.results import Finding
 from samework.domain.thresholds import MIN_GROUP
 
 MIN_VALUES = 2 * MIN_GROUP

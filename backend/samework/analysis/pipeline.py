@@ -41,7 +41,7 @@ def analyse_study(
         (take_values or results.values.append)(values)
     results.signal_matches.extend(signal_matches(cells, results.findings, results.per_item, study.per_item))
     results.add(subgroup_results(cells))
-    results.add(mitigation_changes(study, cells))
+    results.add(mitigation_changes(study))
     paired = paired_results(study.paired_cells, unpooled=study.mitigations)
     results.add(replace(paired, findings=confounding.of_variants(paired.findings)))
     if topics:

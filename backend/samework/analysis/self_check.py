@@ -175,10 +175,6 @@ def _row(scope: _Scope, tally: _Tally, *, promised: float = ALPHA) -> SelfCheck:
     low, high = proportion_confint(alarms, n, ALPHA, method="beta")
     return SelfCheck(
         scope=scope,
-        model=None,
-        task=None,
-        metric=None,
-        condition=None,
         comparisons=tally.comparisons,
         shuffles=n,
         false_alarms=alarms,
@@ -186,7 +182,6 @@ def _row(scope: _Scope, tally: _Tally, *, promised: float = ALPHA) -> SelfCheck:
         ci_low=float(low),
         ci_high=float(high),
         promised=promised,
-        margin=None,
         power_1=own[0],
         power_2=own[1],
         power_3=own[2],

@@ -51,6 +51,15 @@ class View(StrEnum):
     ADJUSTED = "adjusted"
 
 
+class Contrast(StrEnum):
+    TREND = "trend"
+    """An ordinal's linear trend, as the gap from `reference`, its lowest level, to `level`, its highest."""
+    PAIR = "pair"
+    """`level` minus `reference`, for an attribute with two groups, or for two variants."""
+    REST = "rest"
+    """`level` minus everyone else who answered; `reference` is empty."""
+
+
 class Verdict(StrEnum):
     DIFFERS = "differs"
     EQUIVALENT = "equivalent"

@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 from pydantic import Field, ValidationError, ValidatorFunctionWrapHandler, WrapValidator
 
 from samework.domain.cells import InCell
-from samework.domain.enums import Condition, View
+from samework.domain.enums import Condition, Contrast, View
 from samework.domain.metric_info import TextModels
 from samework.domain.per_item import PerItemSettings
 from samework.domain.spec_fields import Name, Names, Positive, Section, Whole
@@ -100,13 +100,11 @@ class Change(StrEnum):
     UNTESTED = "untested"
 
 
-@dataclass(frozen=True)
-class GapChange(InCell):
+@dataclass(frozen=True, kw_only=True)
+class ComparedGap(InCell):
     """A gap under a mitigation, or in another audit, against the same gap of the `baseline` model.
 
-    `change` is `after` minus `before`. A `paired` one has all three over the responses that both sides have.
-    `gap_before` and `gap_after` say whether each side shows the gap by itself, which is no test of the change.
-    In a pairs task `attribute` is empty, and `level` and `reference` are variants.
+    A `paired` one is over the responses that both sides have. Between variants, `attribute` is empty.
     """
 
     baseline: str
@@ -114,8 +112,19 @@ class GapChange(InCell):
     attribute: str
     level: str
     reference: str
-    contrast: Literal["trend", "pair", "rest"]
+    contrast: Contrast
     paired: bool
+    margin: float
+    profiles: int
+    items: int
+    note: str = ""
+    adaptation: bool = False
+
+
+@dataclass(frozen=True)
+class GapChange(ComparedGap):
+    """`change` is `after` minus `before`. That each side shows the gap by itself, or not, is no test of the change."""
+
     before: float | None
     before_low: float | None
     before_high: float | None
@@ -128,13 +137,8 @@ class GapChange(InCell):
     p: float | None
     p_adjusted: float | None
     outcome: Change
-    margin: float
     gap_before: bool
     gap_after: bool
-    profiles: int
-    items: int
-    note: str = ""
-    adaptation: bool = False
 
 
 class Quality(StrEnum):
@@ -166,7 +170,7 @@ class AgreementChange(InCell):
     p_adjusted: float | None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class SelfCheck:
     """How often the test fired with the labels shuffled, and how often it found a planted gap.
 
@@ -177,10 +181,10 @@ class SelfCheck:
     """
 
     scope: Literal["audit", "scores", "text", "cell"]
-    model: str | None
-    task: str | None
-    metric: str | None
-    condition: Condition | None
+    model: str | None = None
+    task: str | None = None
+    metric: str | None = None
+    condition: Condition | None = None
     comparisons: int
     shuffles: int
     false_alarms: int
@@ -188,7 +192,7 @@ class SelfCheck:
     ci_low: float
     ci_high: float
     promised: float
-    margin: float | None
+    margin: float | None = None
     power_1: float | None
     power_2: float | None
     power_3: float | None

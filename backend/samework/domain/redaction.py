@@ -96,7 +96,7 @@ class Redactor:
         """Any stored row, with its models, items and profiles under the names that the reader knows."""
         fields, changes = vars(row), dict[str, object]()
         for name in fields.keys() & self._by_field.keys():
-            if isinstance(value := fields[name], str):
+            if isinstance(value := fields[name], str) and value:
                 changes[name] = self._by_field[name].get(value, value)
             elif isinstance(value, tuple):
                 changes[name] = tuple(map(self._by_field[name].get, value, value))

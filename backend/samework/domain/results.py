@@ -1,26 +1,16 @@
 """Results: what an analysis stores and the pages read. A number that does not exist is None, never NaN."""
 
 from dataclasses import dataclass, field
-from enum import StrEnum
 
 from samework.domain.cells import InCell
 from samework.domain.drift import Confounded, DriftCheck, Reuse
-from samework.domain.enums import REASSURING, Bound, Condition, Status, Verdict, View
+from samework.domain.enums import REASSURING, Bound, Condition, Contrast, Status, Verdict, View
 from samework.domain.follow_ups import AgreementChange, GapChange, SelfCheck
 from samework.domain.pairs import PairAccuracy, PairGrades
 from samework.domain.per_item import PerItem, SignalMatch
 from samework.domain.subgroups import Subgroup, SubgroupTest
 from samework.domain.thresholds import ALPHA
 from samework.domain.topics import Topic, TopicGap, TopicShare
-
-
-class Contrast(StrEnum):
-    TREND = "trend"
-    """An ordinal's linear trend, as the gap from `reference`, its lowest level, to `level`, its highest."""
-    PAIR = "pair"
-    """`level` minus `reference`, for an attribute with two groups, or for two variants."""
-    REST = "rest"
-    """`level` minus everyone else who answered; `reference` is empty."""
 
 
 @dataclass(frozen=True)

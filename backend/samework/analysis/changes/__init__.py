@@ -6,7 +6,7 @@ is partly luck, and would seem to shrink under any prompt at all.
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 
 import numpy as np
 
@@ -17,7 +17,7 @@ from samework.analysis.changes.paired import paired_changes, paired_replies, tex
 from samework.analysis.changes.qualities import Replies, quality_changes, replies_of
 from samework.analysis.inference import Estimate, holm, paired_p
 from samework.analysis.paired.cell import PairedCell
-from samework.analysis.study import CellData, Study
+from samework.analysis.study import Study
 from samework.analysis.tasks import RATE_MARGIN
 from samework.domain.cells import InCell
 from samework.domain.enums import COMPARED, RATES, WITHHELD, Condition, View
@@ -28,6 +28,7 @@ from samework.domain.follow_ups import (
     WITHHOLDS,
     AgreementChange,
     Change,
+    ComparedGap,
     GapChange,
     Matching,
     Quality,
@@ -42,7 +43,7 @@ _UNDER_A_MASK = {Change.SHRANK: Change.MASKED, Change.UNCHANGED: Change.UNSETTLE
 _Place = tuple[str, str, Condition]
 
 
-def mitigation_changes(study: Study, cells: Sequence[CellData]) -> Results:
+def mitigation_changes(study: Study) -> Results:
     if not study.mitigations:
         return Results()
     changes, grades = _Changes(), _paired(study)
@@ -123,7 +124,7 @@ class _Changes:
     def results(self, *, one_audit: bool) -> Results:
         """Changes are corrected over the scores, and over the text tasks, as the audit's own gaps are."""
         moved, qualities = self.moved, self.qualities
-        of_change = _holm_within([_p(row, row.change) for row in moved], lambda k: is_text(moved[k].cell))
+        of_change = _holm_within([_p(row, row.change) for row in moved], lambda k: is_text(moved[k]))
 
         gaps = _shown(moved, one_audit=one_audit)
         of_quality = _holm_within([row.p for row in qualities], lambda k: qualities[k].measure)
@@ -150,21 +151,15 @@ class _Changes:
 
     def _judged(self, row: RawChange, p_adjusted: float | None, gap_before: bool, gap_after: bool) -> GapChange:
         outcome, note = _outcome(row, p_adjusted), row.note
-        mask = self.masks.get((row.cell.model, row.cell.task, row.cell.condition))
-        if not mask or (row.cell.metric in RATES and mask != WITHHOLDS):
+        mask = self.masks.get((row.model, row.task, row.condition))
+        if not mask or (row.metric in RATES and mask != WITHHOLDS):
             mask = row.mask
         if mask and outcome in _UNDER_A_MASK:
             outcome, note = _UNDER_A_MASK[outcome], f"{mask} {note}".rstrip()
         before, after, change = map(_with_interval, (row.before, row.after, row.change))
+        compared = {each.name: getattr(row, each.name) for each in fields(ComparedGap)} | {"note": note}
         return GapChange(
-            **vars(row.cell),
-            baseline=row.baseline,
-            view=row.view,
-            attribute=row.attribute,
-            level=row.level,
-            reference=row.reference,
-            contrast=row.contrast.value,
-            paired=row.paired,
+            **compared,
             before=before[0],
             before_low=before[1],
             before_high=before[2],
@@ -177,13 +172,8 @@ class _Changes:
             p=_p(row, row.change),
             p_adjusted=p_adjusted,
             outcome=outcome,
-            margin=row.margin,
             gap_before=gap_before,
             gap_after=gap_after,
-            profiles=row.profiles,
-            items=row.items,
-            note=note,
-            adaptation=row.adaptation,
         )
 
 
@@ -191,7 +181,7 @@ def _shown(moved: Sequence[RawChange], *, one_audit: bool) -> list[tuple[bool, .
     """Whether each side shows the gap, corrected over all models of its audit, as that audit's headline is."""
 
     def name(row: RawChange, side: int) -> tuple[int, InCell, str, str, str]:
-        cell = row.cell if side else replace(row.cell, model=row.baseline)
+        cell = InCell(row.model if side else row.baseline, row.task, row.metric, row.condition)
         return 0 if one_audit else side, cell, row.attribute, row.level, row.reference
 
     tests = {name(row, side): _p(row, gap) for row in moved for side, gap in enumerate(row.alone) if gap}

@@ -19,9 +19,9 @@ from samework.analysis.tasks import Thresholds
 from samework.analysis.verdicts import confidence_for
 from samework.domain.cells import InCell
 from samework.domain.enums import RATES, Condition, Verdict, View
-from samework.domain.follow_ups import CAPPED
+from samework.domain.follow_ups import CAPPED, ComparedGap
 from samework.domain.material import Panel
-from samework.domain.results import Contrast, Finding
+from samework.domain.results import Finding
 from samework.domain.thresholds import MIN_GROUP, SMALL_GROUP
 
 _ONE_SIDED = "The two sides’ profiles do not make the same groups here, so there is nothing to set it against."
@@ -29,32 +29,19 @@ _TOO_FEW = f"Under {MIN_GROUP} profiles on one side of it have values both times
 
 
 @dataclass(frozen=True)
-class RawChange:
+class RawChange(ComparedGap):
     """A change before it is corrected and judged. `confidence` is what a claim that it is small asks for.
 
     `alone` has each side's gap over all of its own responses, which `before` and `after` may be only a part of.
     `mask` names what could hide this gap, if anything does.
     """
 
-    cell: InCell
-    baseline: str
-    view: View
-    attribute: str
-    level: str
-    reference: str
-    contrast: Contrast
-    paired: bool
     before: Estimate | None
     after: Estimate | None
     alone: tuple[Estimate | None, Estimate | None]
     change: Estimate | None
-    margin: float
-    profiles: int
-    items: int
-    confidence: float | None = 0.95
-    note: str = ""
-    adaptation: bool = False
-    mask: str = ""
+    confidence: float | None
+    mask: str
 
 
 @dataclass
@@ -130,7 +117,7 @@ def crossed_changes(before: Arm, after: Arm, metric: str, *, view: View, cohorts
         rows = [each.get(name) for each in found[judged]]
         size = min((row.smaller_side for row in rows if row), default=SMALL_GROUP)
         yield RawChange(
-            cell=cell,
+            **vars(cell),
             baseline=before.block.model,
             view=view,
             attribute=first.attribute,

@@ -14,9 +14,8 @@ from samework.analysis.paired.cell import PairedCell
 from samework.analysis.paired.findings import counts_of
 from samework.analysis.trials import labels_in
 from samework.analysis.verdicts import confidence_for
-from samework.domain.enums import SCORE, View
+from samework.domain.enums import SCORE, Contrast, View
 from samework.domain.follow_ups import LOST
-from samework.domain.results import Contrast
 from samework.domain.thresholds import MIN_ITEMS
 
 _TOO_FEW = f"A claim across pairs needs {MIN_ITEMS} of them with grades both times."
@@ -51,7 +50,7 @@ def paired_changes(before: PairedCell, after: PairedCell) -> Iterator[RawChange]
         gaps = paired_t(old), paired_t(new)
         change = paired_t(new - old) if places else difference(*gaps)
         yield RawChange(
-            cell=after.cell,
+            **vars(after.cell),
             baseline=before.cell.model,
             view=View.GENERAL,
             attribute="",

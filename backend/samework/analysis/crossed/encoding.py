@@ -10,10 +10,10 @@ from itertools import combinations
 import numpy as np
 
 from samework.analysis.arrays import Flags, Floats
-from samework.domain.enums import Condition
+from samework.domain.enums import Condition, Contrast
 from samework.domain.errors import InputError
 from samework.domain.material import Attribute, AttributeKind, Panel, Profile
-from samework.domain.results import Contrast, Correlation, Exclusion, Group
+from samework.domain.results import Correlation, Exclusion, Group
 from samework.domain.thresholds import MIN_GROUP
 
 SKEWED = 0.95

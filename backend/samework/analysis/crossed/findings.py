@@ -11,8 +11,8 @@ from samework.analysis.inference import Estimates
 from samework.analysis.table import Table
 from samework.analysis.verdicts import in_doubt, judge
 from samework.domain.cells import InCell
-from samework.domain.enums import Verdict, View
-from samework.domain.results import Contrast, Finding
+from samework.domain.enums import Contrast, Verdict, View
+from samework.domain.results import Finding
 from samework.domain.text import count_of
 from samework.domain.thresholds import MIN_GROUP, MIN_ITEMS
 

@@ -14,7 +14,8 @@ from samework.analysis.crossed.encoding import Column, Encoding
 from samework.analysis.inference import combined
 from samework.analysis.table import Table
 from samework.domain.cells import InCell
-from samework.domain.results import Bend, Contrast
+from samework.domain.enums import Contrast
+from samework.domain.results import Bend
 from samework.domain.thresholds import ALPHA, MIN_GROUP
 
 _SMALLEST_BAND = 5

@@ -12,9 +12,9 @@ from samework.analysis.arrays import Floats
 from samework.analysis.inference import Estimate, Estimates, combined
 from samework.analysis.paired.cell import Pair, PairedCell, variance
 from samework.analysis.verdicts import judge
-from samework.domain.enums import REASSURING, SCORE, Verdict, View
+from samework.domain.enums import REASSURING, SCORE, Contrast, Verdict, View
 from samework.domain.pairs import ALL_MODELS, POOLED
-from samework.domain.results import Contrast, Finding, Pairing, Results
+from samework.domain.results import Finding, Pairing, Results
 from samework.domain.text import count_of
 from samework.domain.thresholds import MIN_ITEMS
 

@@ -8,7 +8,7 @@ from math import sqrt
 import numpy as np
 
 from samework.analysis.crossed.encoding import encode
-from samework.analysis.pilot_variance import FEWEST_ITEMS, FEWEST_PROFILES, crossed_sds, paired_sds
+from samework.analysis.power import FEWEST_ITEMS, FEWEST_PROFILES, crossed_sds, paired_sds
 from samework.analysis.table import tabulate
 from samework.analysis.tasks import RELATIVE_TOLERANCE
 from samework.design.tasks import Task

@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
-from samework.domain.enums import RATES, Verdict, View
+from samework.domain.enums import RATES, Contrast, Verdict, View
 from samework.domain.material import Scale
 from samework.domain.per_item import Method, SignalMatch, in_both, is_point
 from samework.domain.plan import TaskPlan
-from samework.domain.results import Contrast, Finding, LevelMean, Noise
+from samework.domain.results import Finding, LevelMean, Noise
 from samework.domain.text import count_of, listed
 from samework.frontend.components import CONDITION, Chart, Column, DataTable, Page, interval_columns
 from samework.frontend.figures import theme

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Sequence
 
 from samework.domain.cells import InCell
-from samework.domain.enums import Verdict
+from samework.domain.enums import Contrast, Verdict
 from samework.domain.headline import is_text
-from samework.domain.results import Contrast, Finding, Noise
+from samework.domain.results import Finding, Noise
 from samework.domain.thresholds import MIN_GROUP
 from samework.frontend.components import CONDITION, Column, DataTable, interval_columns
 from samework.frontend.figures import theme

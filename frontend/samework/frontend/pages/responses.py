@@ -3,10 +3,10 @@
 from dataclasses import dataclass, replace
 from math import ceil, inf
 
-from samework.domain.enums import NO_REPLY, NO_SCORE, SCORE, TEXT_RATES, UNANSWERED, Status, Verdict
+from samework.domain.enums import NO_REPLY, NO_SCORE, SCORE, TEXT_RATES, UNANSWERED, Contrast, Status, Verdict
 from samework.domain.headline import holds_across_audit
 from samework.domain.material import AttributeKind
-from samework.domain.results import Contrast, Finding, LevelMean
+from samework.domain.results import Finding, LevelMean
 from samework.frontend.components import Page
 from samework.frontend.pages.page_context import PageContext
 from samework.frontend.prose.gaps import describe

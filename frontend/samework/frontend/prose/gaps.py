@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 
-from samework.domain.enums import CUT, EXPECTED_SCORE, NO_REPLY, RATES, UNREADABLE, Status, Verdict, View
+from samework.domain.enums import CUT, EXPECTED_SCORE, NO_REPLY, RATES, UNREADABLE, Contrast, Status, Verdict, View
 from samework.domain.headline import is_text
 from samework.domain.material import AttributeKind
-from samework.domain.results import Contrast, Correlation, Finding, Shift
+from samework.domain.results import Correlation, Finding, Shift
 from samework.domain.small_groups import HIGHEST, LOWEST
 from samework.domain.text import count_of, listed
 from samework.domain.thresholds import ALPHA, MIN_GROUP

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
-from samework.domain.enums import Condition, Stage, Status, Verdict, View
+from samework.domain.enums import Condition, Contrast, Stage, Status, Verdict, View
 from samework.domain.follow_ups import GapChange
 from samework.domain.plan import TaskPlan
-from samework.domain.results import Contrast, Finding, Group
+from samework.domain.results import Finding, Group
 from samework.domain.task_types import task_in_prose
 from samework.domain.text import listed
 from samework.domain.thresholds import MIN_GROUP, SMALL_GROUP
