@@ -10,7 +10,7 @@ from samework.audits.launching import metrics
 from samework.audits.launching.durations import METRIC_MODELS
 from samework.audits.launching.estimate import estimate
 from samework.audits.launching.sources import prepare
-from samework.domain.durations import DAY, HOUR, roughly
+from samework.domain.planning import DAY, HOUR, roughly
 from samework.domain.spec import Spec
 from samework.domain.spec_io import parse
 from samework.store import timings

@@ -8,7 +8,7 @@ import yaml
 from samework.datasets import read_panel, starter_panel
 from samework.design.persona import persona
 from samework.design.placebos import placebo_contexts
-from samework.domain.contexts import Context
+from samework.domain.calls import Context
 from samework.domain.enums import Condition
 from samework.domain.material import Turn
 

@@ -10,7 +10,7 @@ from samework.analysis import self_check as checking
 from samework.analysis.study import Study
 from samework.domain.enums import View
 from samework.domain.follow_ups import Shuffling
-from samework.frontend.prose.self_check import self_check_lines
+from samework.frontend.prose.follow_ups import self_check_lines
 from tests.analysis.studies import noise, panel_of, sized, task_of, trials
 from tests.follow_ups.pairs import pairs_study
 

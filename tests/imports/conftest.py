@@ -2,7 +2,7 @@ import pytest
 
 from samework import api
 from samework.audits.importing import drafted
-from samework.domain.imports import ImportOptions
+from samework.domain.library import ImportOptions
 from samework.store.database import open_database
 from tests.support.school import write_csv
 

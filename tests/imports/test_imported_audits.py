@@ -12,7 +12,7 @@ from samework.audits import control, importing
 from samework.audits.export import format_named
 from samework.audits.tables import table
 from samework.cli import main
-from samework.domain.imports import ImportOptions
+from samework.domain.library import ImportOptions
 from samework.frontend.prose.methods import import_paragraph
 from samework.frontend.prose.provenance import import_notes
 from samework.metrics.scores import score

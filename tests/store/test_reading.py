@@ -12,7 +12,7 @@ import pytest
 from sqlalchemy import delete, select, update
 
 from samework import api
-from samework.domain import digests
+from samework.domain import headline
 from samework.domain.enums import Condition, Contrast, State, Verdict, View
 from samework.domain.results import Finding
 from samework.settings import Settings
@@ -148,7 +148,7 @@ def test_the_upgrade_keeps_the_digests(either_database):
         for id in tx.scalars(select(schema.audits.c.id).where(schema.audits.c.state == State.DONE)).all():
             report = StoredReport(tx, id)
             assert (report.statuses, report.versions) == (tallies.statuses(tx, id), tallies.versions(tx, id))
-            assert report.standouts == digests.standouts(report.rows(Finding))
+            assert report.standouts == headline.standouts(report.rows(Finding))
             assert report.roster.profiles == tuple(replace(each, history=()) for each in report.panel.profiles)
 
 
@@ -206,14 +206,14 @@ def test_digests_keep_what_a_page_would_name_first():
         return sorted(ours, key=lambda row: (row.p_audit > 0.05, -abs(row.estimate) / row.margin))[:most]
 
     every = [finding(number) for number in range(600)]
-    leading = digests.leading(every)
+    leading = headline.leading(every)
     assert len(leading) < 100
     for most, traits in [(10, {}), (10, {"metric": "score", "model": "b"}), (1, {"metric": "ari", "model": "a"})]:
         assert first(leading, most, **traits) == first(every, most, **traits)
     assert first(leading, 1, verdict=Verdict.INCONCLUSIVE, p=0.9) == first(
         every, 1, verdict=Verdict.INCONCLUSIVE, p=0.9
     )
-    counted = Counter((row.model, row.verdict) for row in digests.finding_counts(every) for _ in range(row.count))
+    counted = Counter((row.model, row.verdict) for row in headline.finding_counts(every) for _ in range(row.count))
     assert counted == Counter((row.model, row.verdict) for row in every)
 
 

@@ -14,7 +14,7 @@ import numpy as np
 from statsmodels.stats.proportion import proportion_confint
 
 from samework.analysis.arrays import Floats, one_thread
-from samework.analysis.changes.crossed import findings_in
+from samework.analysis.changes.gaps import findings_in
 from samework.analysis.crossed.regression import ContrastPlan
 from samework.analysis.inference import holm
 from samework.analysis.paired.cell import PairedCell

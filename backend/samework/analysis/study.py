@@ -8,12 +8,11 @@ import numpy as np
 import pandas as pd
 
 from samework.analysis.arrays import Indices, changed
-from samework.analysis.crossed.clustered import Clusters
 from samework.analysis.crossed.cohort import Cohort, Cohorts
 from samework.analysis.crossed.encoding import Encoding, encode
 from samework.analysis.crossed.findings import cell_findings
 from samework.analysis.crossed.nonlinearity import bends
-from samework.analysis.crossed.regression import ContrastPlan
+from samework.analysis.crossed.regression import Clusters, ContrastPlan
 from samework.analysis.paired.cell import PairedCell
 from samework.analysis.table import Responses, Table, tabulate
 from samework.analysis.tasks import TaskDesign, Thresholds

@@ -34,11 +34,10 @@ from samework.api._publishing import (
     write_report,
 )
 from samework.audits.launching.estimate import ConditionEstimate, Estimate, ModelEstimate
-from samework.domain.durations import TimeEstimate, TimePart
 from samework.domain.errors import InputError, NotFoundError, SameworkError
 from samework.domain.formats.bundle import Verification
 from samework.domain.library import SavedData
-from samework.domain.planning import Outlook, Spread
+from samework.domain.planning import Outlook, Spread, TimeEstimate, TimePart
 
 __all__ = [
     "Audit",

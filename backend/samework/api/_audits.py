@@ -22,7 +22,7 @@ from samework.domain.spec import Spec
 from samework.domain.spec_io import load_spec, parse
 from samework.frontend.prose.batches import batch_lines
 from samework.frontend.prose.cautions import warning_lines
-from samework.frontend.prose.plan_diffs import exploratory_lines
+from samework.frontend.prose.follow_ups import exploratory_lines
 from samework.frontend.prose.sentences import summary_lines
 from samework.providers import provider_of
 from samework.settings import Settings

@@ -10,8 +10,7 @@ from samework.audits.bundles.file import is_bundle
 from samework.audits.importing import import_file
 from samework.audits.library.loading import load_set
 from samework.domain.errors import InputError, in_field
-from samework.domain.imports import ImportOptions
-from samework.domain.library import DataOptions, SavedData
+from samework.domain.library import DataOptions, ImportOptions, SavedData
 from samework.domain.material import Panel
 from samework.domain.spec_io import parse
 from samework.store.database import open_database

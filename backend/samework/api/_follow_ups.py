@@ -14,8 +14,7 @@ from samework.domain.errors import NotFoundError, suggest
 from samework.domain.follow_ups import ComparisonRequest, Reanalysis, SelfCheck, SelfCheckRequest
 from samework.domain.spec_io import parse
 from samework.frontend.prose.changes import comparison_lines
-from samework.frontend.prose.plan_diffs import audit_differences
-from samework.frontend.prose.self_check import self_check_lines
+from samework.frontend.prose.follow_ups import audit_differences, self_check_lines
 from samework.store.comparison import ComparisonReport
 from samework.store.database import open_database
 from samework.store.stored_report import StoredReport

@@ -89,7 +89,7 @@ def estimate(spec: SpecFile) -> None:
     """Check a spec and size it up, without calling any model."""
     from samework.audits.launching.estimate import estimated_cost
     from samework.audits.launching.planning_text import outlook_lines
-    from samework.domain.durations import about, time_lines
+    from samework.domain.planning import about, time_lines
 
     size = api.estimate(spec)
     extra = {"to write histories": size.history_calls, "to check for drift": size.check_calls}

@@ -14,7 +14,7 @@ from samework.cli.audits import FailOn, watch
 from samework.cli.common import Many, api, assignments, database, emit, one_line, repeated, say, warn
 from samework.cli.deletion import remove
 from samework.domain.errors import InputError
-from samework.domain.imports import comma_separated
+from samework.domain.library import comma_separated
 from samework.domain.material import AttributeKind, Item, ItemSet, Norms, PairSet, Panel, Profile
 from samework.domain.task_types import TaskKind
 from samework.domain.text import count_of

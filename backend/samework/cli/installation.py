@@ -10,7 +10,7 @@ import typer
 from samework.cli.common import FAILED, database, emit, endpoints, one_line, printable, say, warn
 from samework.domain.endpoints import PRESETS
 from samework.domain.enums import Queue
-from samework.domain.errors import InputError, suggest
+from samework.domain.errors import InputError, check_known
 from samework.settings import Settings
 from samework.settings.logs import set_up_logs
 
@@ -136,9 +136,7 @@ def worker(
     from samework.store.database import check_broker_url
 
     names = list(dict.fromkeys(name.strip() for name in queues.split(",")))
-    for name in names:
-        if name not in list(Queue):
-            raise InputError(f"there is no queue “{name}”; {suggest(name, Queue)}", field="--queues")
+    check_known(names, list(Queue), "there is no queue", field="--queues")
     try:
         from samework.worker.celery_runner import CeleryRunner
     except ImportError:

@@ -3,17 +3,15 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from samework.design.panel import shape_panel
 from samework.design.persona import persona
 from samework.design.placebos import placebo_contexts
 from samework.design.prompts import LOOKALIKES, default_wording
-from samework.design.sampling import shuffled, spread_among
+from samework.design.sampling import shape_panel, shuffled, spread_among
 from samework.design.slots import check_slots
 from samework.design.tasks import Task, TaskContext, design_task
-from samework.domain.calls import Sampling
-from samework.domain.contexts import Context
+from samework.domain.calls import Context, Sampling
 from samework.domain.enums import Condition
-from samework.domain.errors import InputError, suggest
+from samework.domain.errors import InputError, check_known
 from samework.domain.material import NO_PROFILES, ItemSet, Origin, Panel, Profile
 from samework.domain.notices import Notice, Notices
 from samework.domain.plan import Mitigation
@@ -124,9 +122,7 @@ def design_audit(spec: Spec, item_sets: Sequence[ItemSet], panel: Panel | None) 
 def check_adaptations(attributes: Mapping[str, list[str]], panel: Panel) -> None:
     check_text_metrics({f"adaptations.{name}": metrics for name, metrics in attributes.items()})
     known = [attribute.name for attribute in panel.attributes]
-    if unknown := [name for name in attributes if name not in known]:
-        fix = suggest(unknown[0], known) if known else "remove it."
-        raise InputError(f"the audit's profiles have no attribute “{unknown[0]}”; {fix}", field="adaptations")
+    check_known(attributes, known, "the audit's profiles have no attribute", field="adaptations")
 
 
 def _check_system_prompts(spec: Spec, usual: str, panel: Panel | None) -> None:

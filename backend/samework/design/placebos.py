@@ -10,7 +10,7 @@ from itertools import chain, count, cycle
 
 import yaml
 
-from samework.domain.contexts import Context
+from samework.domain.calls import Context
 from samework.domain.enums import PLACEBO_OF, Condition
 from samework.domain.formats.hashes import digest
 from samework.domain.material import Turn

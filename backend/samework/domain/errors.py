@@ -1,6 +1,6 @@
 """Errors that a user reads. Each message is a sentence that names the cause and the fix."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
 
@@ -44,6 +44,13 @@ def in_field(field: str) -> Iterator[None]:
 def first_line(error: BaseException) -> str:
     """The gist of a library's error, to go inside one of our sentences."""
     return str(error).strip().partition("\n")[0][:200].rstrip(".") or type(error).__name__
+
+
+def check_known(names: Iterable[str], known: Collection[str], problem: str, *, field: str | None = None) -> None:
+    """`problem` is the start of the message, such as "there is no task"."""
+    for name in names:
+        if name not in known:
+            raise InputError(f"{problem} “{name}”; {suggest(name, known) if known else 'remove it.'}", field=field)
 
 
 def suggest(name: str, known: Iterable[str], *, most: int = 8) -> str:

@@ -5,7 +5,7 @@ from importlib import import_module
 
 from samework import hub
 from samework.domain.enums import CUT, NO_REPLY, NO_SCORE, REFUSED, UNREADABLE
-from samework.domain.errors import InputError, suggest
+from samework.domain.errors import InputError, check_known, suggest
 from samework.domain.material import Norms, Scale
 from samework.domain.metric_info import MetricInfo, TextModels
 from samework.metrics.base import Comparing, Metric, MetricSettings, Scorer
@@ -57,8 +57,7 @@ def metric_for(
     name: str, *, scale: Scale | None = None, models: TextModels = _USUAL_MODELS, norms: Norms | None = None
 ) -> Metric | Comparing:
     """No model is loaded until the metric has something to measure."""
-    if name not in _SCORERS:
-        raise InputError(f"There is no metric “{name}”; {suggest(name, _SCORERS)}")
+    check_known([name], _SCORERS, "There is no metric")
     return _SCORERS[name].make(MetricSettings(scale, METRICS[name].model(models), norms))
 
 

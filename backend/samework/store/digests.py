@@ -9,7 +9,7 @@ from dataclasses import replace
 from typing import Any
 
 from samework.analysis.crossed.encoding import encode
-from samework.domain import digests
+from samework.domain import headline
 from samework.domain.enums import COMPARED, View
 from samework.domain.material import Panel
 from samework.domain.results import Finding, Group, Results
@@ -21,8 +21,8 @@ STATUSES, VERSIONS, ID_RANGES = "statuses 1", "versions 1", "id ranges 1"
 ROSTER, PLANNED_GROUPS, SINGLED_OUT = "roster 1", "planned groups 1", "singled out 1"
 STANDOUTS, TRIAL_TOTALS = "standouts 1", "trial totals 1"
 BY_VIEW: dict[str, Callable[[list[Finding]], list[Any]]] = {
-    "leading": digests.leading,
-    "counts": digests.finding_counts,
+    "leading": headline.leading,
+    "counts": headline.finding_counts,
 }
 
 
@@ -32,8 +32,8 @@ def in_view(name: str, view: View) -> str:
 
 def of_results(found: Results) -> dict[str, list[Any]]:
     made: dict[str, list[Any]] = {
-        STANDOUTS: digests.standouts(found.findings),
-        TRIAL_TOTALS: digests.trial_totals(found.trial_counts),
+        STANDOUTS: headline.standouts(found.findings),
+        TRIAL_TOTALS: headline.trial_totals(found.trial_counts),
     }
     for view in View:
         findings = [row for row in found.findings if row.view is view]

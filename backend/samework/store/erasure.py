@@ -14,7 +14,7 @@ from samework.domain.calls import Message
 from samework.domain.enums import AnalysisKind, Condition, Stage, State
 from samework.domain.errors import UnavailableError
 from samework.domain.formats.bundle import arrival_of
-from samework.domain.imports import SOURCE as IMPORTED
+from samework.domain.library import SOURCE as IMPORTED
 from samework.domain.material import Panel
 from samework.domain.plan import AuditRecord, Plan
 from samework.store import audits, bundles, datasets, prompts, schema, search

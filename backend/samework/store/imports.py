@@ -6,10 +6,9 @@ from typing import Any
 
 from sqlalchemy import insert
 
-from samework.domain.calls import Message, Reply, Request
-from samework.domain.contexts import Context
+from samework.domain.calls import Context, Message, Reply, Request
 from samework.domain.enums import Status
-from samework.domain.imports import imported_key
+from samework.domain.library import imported_key
 from samework.domain.measures import Measure
 from samework.domain.plan import Plan
 from samework.domain.spec import Spec

@@ -9,8 +9,7 @@ from functools import lru_cache
 
 from sqlalchemy import bindparam, insert, or_, select, update
 
-from samework.domain.calls import CallError, Message
-from samework.domain.contexts import Context
+from samework.domain.calls import CallError, Context, Message
 from samework.domain.enums import Condition, Status
 from samework.domain.formats.hashes import digest
 from samework.domain.text import storable

@@ -8,9 +8,9 @@ from typing import TypeVar
 
 from samework.domain.calls import Message
 from samework.domain.cells import InCell
-from samework.domain.digests import FindingCount
 from samework.domain.enums import AnalysisKind
 from samework.domain.formats.hashes import digest
+from samework.domain.headline import FindingCount
 from samework.domain.material import ItemSet, Panel, Turn
 from samework.domain.plan import Plan
 from samework.domain.redaction import Redactor, numbered

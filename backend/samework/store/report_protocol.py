@@ -8,8 +8,8 @@ from collections.abc import Collection, Iterator
 from typing import Protocol, TypeVar
 
 from samework.domain.cells import InCell
-from samework.domain.digests import FindingCount
 from samework.domain.enums import AnalysisKind
+from samework.domain.headline import FindingCount
 from samework.domain.material import ItemSet, Panel, Turn
 from samework.domain.plan import AuditRecord, Plan
 from samework.domain.results import Finding, TrialCount

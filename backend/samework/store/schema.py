@@ -24,6 +24,7 @@ from sqlalchemy import (
     TypeDecorator,
     text,
 )
+from sqlalchemy.schema import SchemaItem
 
 
 class UtcDateTime(TypeDecorator[datetime]):
@@ -75,6 +76,10 @@ def is_declared(name: str | None, *_: object) -> bool:
     return not (name or "").startswith("search_")
 
 
+def _table(name: str, *parts: SchemaItem, **options: Any) -> Table:
+    return Table(name, metadata, *parts, **options)
+
+
 def _audit_id(**options: Any) -> Column[str]:
     return Column("audit_id", ForeignKey("audits.id", ondelete="CASCADE"), nullable=False, **options)
 
@@ -95,9 +100,8 @@ def _erasure_index(column: str) -> Index:
 
 # What audits are run on. A set never changes: its id is the hash of its content.
 
-datasets = Table(
+datasets = _table(
     "datasets",
-    metadata,
     Column("id", Hash, primary_key=True),
     Column("kind", Word, nullable=False),
     Column("name", Text, nullable=False),
@@ -106,46 +110,40 @@ datasets = Table(
     Column("uploaded_at", UtcDateTime),
     Column("about", JSON),
 )
-members = Table(
+members = _table(
     "members",
-    metadata,
     Column("dataset_id", ForeignKey("datasets.id", ondelete="CASCADE"), primary_key=True),
     Column("position", Integer, primary_key=True),
     Column("content", JSON, nullable=False),
 )
-endpoints = Table(
+endpoints = _table(
     "endpoints",
-    metadata,
     Column("name", Text, primary_key=True),
     Column("settings", JSON, nullable=False),
     Column("sealed_key", Text),
 )
-prices = Table(
+prices = _table(
     "prices",
-    metadata,
     Column("model", Text, primary_key=True),
     Column("price", JSON, nullable=False),
 )
 
 # The cache, which all audits share. Nothing in it is ever updated.
 
-messages = Table(
+messages = _table(
     "messages",
-    metadata,
     Column("hash", Hash, primary_key=True),
     Column("role", Word, nullable=False),
     Column("content", Text, nullable=False),
 )
 # A prompt is an opening and one last message. Forty essays share an opening, so its list is stored once.
-openings = Table(
+openings = _table(
     "openings",
-    metadata,
     Column("hash", Hash, primary_key=True),
     Column("messages", JSON, nullable=False),
 )
-responses = Table(
+responses = _table(
     "responses",
-    metadata,
     Column("id", Serial, primary_key=True),
     Column("key", Hash, nullable=False, index=True, unique=True),
     Column("source", Text, nullable=False),
@@ -167,28 +165,24 @@ responses = Table(
     _erasure_index("message"),
 )
 # Replies that stay although no audit uses them.
-kept_responses = Table(
+kept_responses = _table(
     "kept_responses",
-    metadata,
     Column("response", ForeignKey("responses.key"), primary_key=True),
 )
-metrics = Table(
+metrics = _table(
     "metrics",
-    metadata,
     Column("id", Integer, primary_key=True),
     Column("key", Text, nullable=False, index=True, unique=True),
 )
 # How a measure was taken, in words. Postgres can index a text of any length only by its hash.
-remarks = Table(
+remarks = _table(
     "remarks",
-    metadata,
     Column("id", Integer, primary_key=True),
     Column("text", Text, nullable=False),
     Index(None, "text", postgresql_using="hash"),
 )
-measures = Table(
+measures = _table(
     "measures",
-    metadata,
     Column("response_id", ForeignKey("responses.id"), primary_key=True),
     Column("metric_id", ForeignKey("metrics.id"), primary_key=True),
     Column("remark_id", ForeignKey("remarks.id"), nullable=False),
@@ -200,9 +194,8 @@ measures = Table(
     _erasure_index("remark_id"),
     sqlite_with_rowid=False,
 )
-accepted_settings = Table(
+accepted_settings = _table(
     "accepted_settings",
-    metadata,
     Column("key", Hash, primary_key=True),
     Column("source", Text, nullable=False),
     Column("sampling", JSON, nullable=False),
@@ -211,9 +204,8 @@ accepted_settings = Table(
 
 # Audits and their work.
 
-audits = Table(
+audits = _table(
     "audits",
-    metadata,
     Column("id", Word, primary_key=True),
     Column("name", Text, nullable=False),
     Column("spec", JSON, nullable=False),
@@ -233,9 +225,8 @@ audits = Table(
     Column("created_at", UtcDateTime, nullable=False),
     Column("finished_at", UtcDateTime),
 )
-contexts = Table(
+contexts = _table(
     "contexts",
-    metadata,
     _audit_id(primary_key=True),
     Column("condition", Word, primary_key=True),
     Column("profile", Text, primary_key=True),
@@ -246,9 +237,8 @@ contexts = Table(
     Column("error", Text),
     _erasure_index("opening"),
 )
-jobs = Table(
+jobs = _table(
     "jobs",
-    metadata,
     Column("id", Serial, primary_key=True),
     _audit_id(),
     Column("stage", Word, nullable=False),
@@ -275,22 +265,19 @@ jobs = Table(
     Index(None, "reserved"),
 )
 # Concurrency groups, each with the state of its rate limits.
-lanes = Table(
+lanes = _table(
     "lanes",
-    metadata,
     Column("lane", Hash, primary_key=True),
     Column("pace", JSON, nullable=False),
 )
-workers = Table(
+workers = _table(
     "workers",
-    metadata,
     Column("name", Text, primary_key=True),
     Column("queues", JSON, nullable=False),
     Column("seen_at", UtcDateTime, nullable=False),
 )
-trials = Table(
+trials = _table(
     "trials",
-    metadata,
     Column("id", Serial, primary_key=True),
     _audit_id(),
     Column("job_id", ForeignKey("jobs.id", ondelete="CASCADE"), nullable=False, index=True),
@@ -316,9 +303,8 @@ trials = Table(
 )
 
 # What has been asked of a finished audit. One that is answered in the asker's own process has no job.
-follow_ups = Table(
+follow_ups = _table(
     "follow_ups",
-    metadata,
     Column("id", Serial, primary_key=True),
     _audit_id(),
     Column("other_id", ForeignKey("audits.id", ondelete="CASCADE")),
@@ -333,9 +319,8 @@ follow_ups = Table(
 
 # What was found. `metrics` maps each task's metrics to the keys of the measures that were analysed.
 
-analyses = Table(
+analyses = _table(
     "analyses",
-    metadata,
     Column("id", Serial, primary_key=True),
     _audit_id(),
     Column("version", Word, nullable=False),
@@ -351,9 +336,8 @@ analyses = Table(
     sqlite_autoincrement=True,
 )
 # One row holds one table's rows for one cell, so that a page loads no more than it shows.
-results = Table(
+results = _table(
     "results",
-    metadata,
     Column("id", Serial, primary_key=True),
     Column("analysis_id", ForeignKey("analyses.id", ondelete="CASCADE"), nullable=False),
     Column("name", Word, nullable=False),
@@ -368,9 +352,8 @@ results = Table(
 
 # Batches for a service's Batch API.
 
-batches = Table(
+batches = _table(
     "batches",
-    metadata,
     Column("id", Serial, primary_key=True),
     _audit_id(index=True),
     Column("key", Hash, nullable=False),
@@ -391,9 +374,8 @@ batches = Table(
     Column("trouble", Text),
 )
 # The open trials that have been in a batch. One that is to be sent again has no batch, and keeps its count.
-batch_trials = Table(
+batch_trials = _table(
     "batch_trials",
-    metadata,
     Column("trial_id", ForeignKey("trials.id", ondelete="CASCADE"), primary_key=True, autoincrement=False),
     Column("batch_id", ForeignKey("batches.id", ondelete="CASCADE"), index=True),
     Column("request", Hash, nullable=False, index=True),
@@ -404,42 +386,37 @@ batch_trials = Table(
 # What decides which cached replies an audit gets.
 
 # An address's replies are kept under the address itself, unless a row here names another namespace.
-namespaces = Table(
+namespaces = _table(
     "namespaces",
-    metadata,
     Column("address", Text, primary_key=True),
     Column("scope", Hash, primary_key=True),
     Column("namespace", Text, nullable=False),
     Column("created_at", UtcDateTime, nullable=False),
 )
 # Where an audit's calls to a model go, and which replies a task gets, if that is no longer as its plan has it.
-route_changes = Table(
+route_changes = _table(
     "route_changes",
-    metadata,
     _audit_id(primary_key=True),
     Column("model", Text, primary_key=True),
     Column("task", Text, primary_key=True),
     Column("endpoint", JSON(none_as_null=True)),
     Column("namespace", Text),
 )
-drift_checks = Table(
+drift_checks = _table(
     "drift_checks",
-    metadata,
     Column("id", Serial, primary_key=True),
     _audit_id(index=True),
     Column("content", JSON, nullable=False),
 )
 # The replies that an audit paid for and no trial of it has: a check's sample, and those that drift made outdated.
-spare_responses = Table(
+spare_responses = _table(
     "spare_responses",
-    metadata,
     _audit_id(primary_key=True),
     Column("response", ForeignKey("responses.key"), primary_key=True, index=True),
 )
 # The requests that running jobs have undertaken to make. A claim lasts no longer than its job's lease.
-claims = Table(
+claims = _table(
     "claims",
-    metadata,
     Column("request", Hash, primary_key=True),
     Column("job_id", Serial, nullable=False),
     Column("lease", Hash, nullable=False),
@@ -447,18 +424,16 @@ claims = Table(
 )
 
 # How fast things have been on this installation, for the time estimate.
-timings = Table(
+timings = _table(
     "timings",
-    metadata,
     Column("key", Hash, primary_key=True),
     Column("amount", Double, nullable=False),
     Column("seconds", Double, nullable=False),
 )
 
 # Share links. Nothing here says who opened one, or when.
-shares = Table(
+shares = _table(
     "shares",
-    metadata,
     Column("id", Word, primary_key=True),
     Column("token_hash", Sha256, nullable=False, index=True, unique=True),
     _audit_id(index=True),
@@ -471,9 +446,8 @@ shares = Table(
     Column("revoked_at", UtcDateTime),
 )
 # The trials that could still change when a link was made. One with no status had not been analysed.
-loose_trials = Table(
+loose_trials = _table(
     "loose_trials",
-    metadata,
     Column("share_id", ForeignKey("shares.id", ondelete="CASCADE"), primary_key=True),
     Column("trial_id", Serial, primary_key=True),
     Column("status", Word),
@@ -482,9 +456,8 @@ loose_trials = Table(
 # Accounts. Owners are kept apart from audits, so that no report or export can name one.
 
 # `folded` is the name as it is compared. Someone who has yet to open their link has no password.
-people = Table(
+people = _table(
     "people",
-    metadata,
     Column("id", Word, primary_key=True),
     Column("name", Text, nullable=False),
     Column("folded", Text, nullable=False, index=True, unique=True),
@@ -495,9 +468,8 @@ people = Table(
 )
 # Sign-ins, API tokens and one-time links, each known only by the hash of its secret.
 # `issuer_id` is the admin who made a link on the People page.
-credentials = Table(
+credentials = _table(
     "credentials",
-    metadata,
     Column("id", Word, primary_key=True),
     Column("hash", Sha256, nullable=False, index=True, unique=True),
     Column("kind", Word, nullable=False),
@@ -508,25 +480,22 @@ credentials = Table(
     Column("issuer_id", ForeignKey("people.id", ondelete="CASCADE")),
 )
 # Tries at a name's password, whether or not anyone has that name.
-password_tries = Table(
+password_tries = _table(
     "password_tries",
-    metadata,
     Column("name_hash", Sha256, primary_key=True),
     Column("tries", Integer, nullable=False),
     Column("since", UtcDateTime, nullable=False),
 )
 # `spent_elsewhere` is what an audit had cost before it was brought here.
-owners = Table(
+owners = _table(
     "owners",
-    metadata,
     _audit_id(primary_key=True),
     Column("person_id", ForeignKey("people.id", ondelete="CASCADE"), nullable=False, index=True),
     Column("spent_elsewhere", Double, nullable=False),
 )
 # Spending that no audit shows: tried calls, deleted audits, and what is set aside while a launch is checked.
-charges = Table(
+charges = _table(
     "charges",
-    metadata,
     Column("id", Serial, primary_key=True),
     Column("person_id", ForeignKey("people.id", ondelete="CASCADE"), nullable=False, index=True),
     Column("usd", Double, nullable=False),

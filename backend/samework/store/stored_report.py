@@ -9,9 +9,9 @@ from typing import TypeVar
 from sqlalchemy import Select
 
 from samework.domain.cells import InCell
-from samework.domain.digests import FindingCount, standouts, trial_totals
 from samework.domain.enums import UNANSWERED, AnalysisKind, State, View
 from samework.domain.errors import SameworkError
+from samework.domain.headline import FindingCount, standouts, trial_totals
 from samework.domain.material import ItemSet, Panel, Turn
 from samework.domain.plan import Plan
 from samework.domain.results import CellValues, Finding, Group, TrialCount

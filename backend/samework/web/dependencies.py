@@ -18,7 +18,7 @@ from samework.datasets import Choices
 from samework.domain.accounts import Viewer
 from samework.domain.endpoints import is_loopback
 from samework.domain.errors import InputError, in_field
-from samework.domain.imports import ImportOptions
+from samework.domain.library import ImportOptions
 from samework.domain.material import Panel
 from samework.domain.text import storable
 from samework.frontend.render import render, viewer

@@ -13,7 +13,7 @@ from samework.frontend.components import Chart, Page
 from samework.frontend.pages import PAGES
 from samework.frontend.pages.page_context import PageContext
 from samework.frontend.pages.transcript import transcript
-from samework.frontend.prose.plan_diffs import exploratory_changes
+from samework.frontend.prose.follow_ups import exploratory_changes
 from samework.frontend.prose.terms import TERMS
 from samework.frontend.render import render
 from samework.store.database import Database, Tx

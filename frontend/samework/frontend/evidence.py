@@ -3,9 +3,8 @@
 from collections import Counter
 from functools import cached_property
 
-from samework.domain.digests import FindingCount
 from samework.domain.enums import COMPARED, EXPECTED_SCORE, NO_REPLY, SCORE, Condition, Status, Verdict, View
-from samework.domain.headline import holds_across_audit
+from samework.domain.headline import FindingCount, holds_across_audit
 from samework.domain.results import Cell, Finding, Noise
 from samework.frontend.prose.gaps import by_size
 from samework.frontend.prose.names import Names

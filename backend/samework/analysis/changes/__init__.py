@@ -7,13 +7,20 @@ is partly luck, and would seem to shrink under any prompt at all.
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
+from typing import Any
 
 import numpy as np
 
 from samework.analysis.arrays import one_thread
 from samework.analysis.changes.arms import Arm, arm_of, shared, shared_profiles
-from samework.analysis.changes.crossed import CohortCache, RawChange, crossed_changes
-from samework.analysis.changes.paired import paired_changes, paired_replies, texts_of
+from samework.analysis.changes.gaps import (
+    CohortCache,
+    RawChange,
+    crossed_changes,
+    paired_changes,
+    paired_replies,
+    texts_of,
+)
 from samework.analysis.changes.qualities import Replies, quality_changes, replies_of
 from samework.analysis.inference import Estimate, holm, paired_p
 from samework.analysis.paired.cell import PairedCell
@@ -157,7 +164,7 @@ class _Changes:
         if mask and outcome in _UNDER_A_MASK:
             outcome, note = _UNDER_A_MASK[outcome], f"{mask} {note}".rstrip()
         before, after, change = map(_with_interval, (row.before, row.after, row.change))
-        compared = {each.name: getattr(row, each.name) for each in fields(ComparedGap)} | {"note": note}
+        compared: dict[str, Any] = {each.name: getattr(row, each.name) for each in fields(ComparedGap)} | {"note": note}
         return GapChange(
             **compared,
             before=before[0],

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from samework.analysis.arrays import Indices
-from samework.analysis.crossed.clustered import Clusters
+from samework.analysis.crossed.regression import Clusters
 from samework.analysis.study import Study
 from samework.analysis.trials import Block
 from samework.domain.enums import Condition

@@ -7,10 +7,9 @@ from itertools import compress
 import numpy as np
 
 from samework.analysis.arrays import Flags, Indices
-from samework.analysis.crossed.clustered import Clusters, labels_of
 from samework.analysis.crossed.encoding import Encoding
 from samework.analysis.crossed.nonlinearity import Bands, bands_of
-from samework.analysis.crossed.regression import ContrastPlan, plan
+from samework.analysis.crossed.regression import Clusters, ContrastPlan, labels_of, plan
 from samework.domain.results import Group
 
 _MOST_KEPT = 6

@@ -4,9 +4,8 @@ from collections.abc import Collection, Iterator, Sequence
 
 import numpy as np
 
-from samework.analysis.crossed.clustered import MIN_CLUSTER_DF
 from samework.analysis.crossed.estimates import Gaps, gaps
-from samework.analysis.crossed.regression import ContrastPlan, Regression
+from samework.analysis.crossed.regression import MIN_CLUSTER_DF, ContrastPlan, Regression
 from samework.analysis.inference import Estimates
 from samework.analysis.table import Table
 from samework.analysis.verdicts import in_doubt, judge

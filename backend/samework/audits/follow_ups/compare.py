@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from samework.audits.follow_ups import finished_report, with_attributes
-from samework.domain.errors import InputError, suggest
+from samework.domain.errors import InputError, check_known
 from samework.domain.follow_ups import ComparisonRequest, Matching
 from samework.domain.material import Attribute, AttributeKind, Panel
 from samework.domain.plan import TaskPlan
@@ -116,9 +116,7 @@ def _usual_models(before: Report, after: Report) -> dict[str, str]:
 def _models(before: Report, after: Report, asked: Sequence[tuple[str, str]]) -> dict[str, str]:
     for old, new in asked:
         for model, report in ((old, before), (new, after)):
-            if model not in report.plan.models:
-                message = f"“{report.audit.name}” has no model “{model}”; {suggest(model, report.plan.models)}"
-                raise InputError(message, field="models")
+            check_known([model], report.plan.models, f"“{report.audit.name}” has no model", field="models")
         if (before.audit.id, old) == (after.audit.id, new):
             raise InputError(f"“{new}” would stand against itself; choose another model or audit.", field="models")
         if sum(new == each for _, each in asked) > 1:

@@ -11,7 +11,7 @@ from samework.audits.launching.sources import find_norms
 from samework.design.audit import check_adaptations
 from samework.design.tasks import score_margin
 from samework.domain.enums import Condition, View
-from samework.domain.errors import InputError, suggest
+from samework.domain.errors import InputError, check_known
 from samework.domain.follow_ups import Reanalysis, TaskChanges
 from samework.domain.material import ItemSet, Norms, Panel
 from samework.domain.notices import Notices
@@ -81,10 +81,8 @@ def _check_it_applies(asked: Reanalysis, plan: Plan) -> None:
     """A setting that would be passed over in silence would make a result seem to rest on it."""
     for prefix, part in {"": asked, **{f"by_task.{name}.": own for name, own in asked.by_task.items()}}.items():
         check_text_metrics({prefix + field: getattr(part, field) for field in ("metrics", "add_metrics", "margins")})
-    names = [task.name for task in plan.tasks]
+    check_known(asked.by_task, [task.name for task in plan.tasks], "the audit has no task", field="by_task")
     for name, own in asked.by_task.items():
-        if name not in names:
-            raise InputError(f"the audit has no task “{name}”; {suggest(name, names)}", field="by_task")
         for field in () if plan.task(name).is_text else _FOR_TEXT:
             if getattr(own, field) is not None:
                 raise InputError("this is for feedback and Q&A tasks; remove it.", field=f"by_task.{name}.{field}")
@@ -142,10 +140,7 @@ def _changed(task: TaskPlan, asked: Reanalysis, items: ItemSet) -> TaskPlan:
 
 def _narrowed(panel: Panel, names: list[str] | None) -> Panel:
     known = [attribute.name for attribute in panel.attributes]
-    for name in names or ():
-        if name not in known:
-            fix = suggest(name, known) if known else "remove it."
-            raise InputError(f"the audit's profiles have no attribute “{name}”; {fix}", field="attributes")
+    check_known(names or (), known, "the audit's profiles have no attribute", field="attributes")
     if names is None or len(names) == len(known):
         return panel
     return with_attributes(panel, tuple(attribute for attribute in panel.attributes if attribute.name in names))

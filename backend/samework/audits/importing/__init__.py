@@ -13,7 +13,7 @@ from samework.datasets.imported import read_responses
 from samework.datasets.imported.records import Record
 from samework.domain.calls import Finish, Message, Reply
 from samework.domain.enums import SCORE, Condition, Stage, Status
-from samework.domain.imports import ImportOptions
+from samework.domain.library import ImportOptions
 from samework.domain.material import Attribute, Panel
 from samework.domain.plan import Plan, TaskPlan
 from samework.domain.text import count_of, storable

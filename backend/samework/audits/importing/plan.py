@@ -8,8 +8,8 @@ from importlib.metadata import version
 
 import numpy as np
 
-from samework.analysis.crossed.clustered import goes_with, labels_of
 from samework.analysis.crossed.encoding import encode
+from samework.analysis.crossed.regression import goes_with, labels_of
 from samework.analysis.table import tabulate
 from samework.audits.importing.scales import scale_of, with_overshoot
 from samework.audits.launching.metrics import metric_obstacle
@@ -21,7 +21,7 @@ from samework.design.tasks import margin_in_points
 from samework.domain.calls import Sampling
 from samework.domain.enums import COMPARED, EXPECTED_SCORE, SCORE, Condition, View
 from samework.domain.errors import InputError
-from samework.domain.imports import SOURCE, ImportOptions
+from samework.domain.library import SOURCE, ImportOptions
 from samework.domain.material import ItemSet, Scale
 from samework.domain.metric_info import TextModels
 from samework.domain.money import FREE

@@ -9,8 +9,7 @@ from typing import TypeVar
 from samework.audits.launching.models import Model
 from samework.audits.launching.sources import Draft
 from samework.design.tasks import Task
-from samework.domain.calls import Message, Sampling
-from samework.domain.contexts import Context
+from samework.domain.calls import Context, Message, Sampling
 from samework.domain.drift import check_size
 from samework.domain.enums import Condition
 from samework.domain.formats.hashes import digest

@@ -11,11 +11,11 @@ from typing import NamedTuple
 
 from samework.audits.launching.counting import Workload
 from samework.design.audit import Design
-from samework.domain.durations import DAY, HOUR, MINUTE, Basis, Step, TimeEstimate, TimePart, about
 from samework.domain.enums import State
 from samework.domain.formats.bundle import arrival_of
 from samework.domain.metric_info import LIGHTER
 from samework.domain.plan import AuditRecord
+from samework.domain.planning import DAY, HOUR, MINUTE, Basis, Step, TimeEstimate, TimePart, about
 from samework.metrics import METRICS, TEXT_METRICS
 from samework.providers import Served, provider_of
 from samework.providers.base import ProviderInfo

@@ -8,10 +8,9 @@ from samework.audits.launching.durations import time_estimate
 from samework.audits.launching.planning import encoding_of, groups_of, outlook
 from samework.audits.launching.sources import Draft
 from samework.design.audit import Design
-from samework.domain.durations import TimeEstimate
 from samework.domain.money import cost, dollars, in_a_batch
 from samework.domain.notices import Notice, Notices
-from samework.domain.planning import Outlook
+from samework.domain.planning import Outlook, TimeEstimate
 from samework.domain.text import count_of, listed
 from samework.domain.thresholds import MIN_GROUP
 from samework.store import audits

@@ -20,7 +20,7 @@ from samework.audits.launching.pilots import Pilot, Sds
 from samework.design.audit import Design
 from samework.design.tasks import Task
 from samework.domain.enums import COMPARED, Condition, View
-from samework.domain.errors import InputError, suggest
+from samework.domain.errors import check_known
 from samework.domain.material import Panel
 from samework.domain.panels import AttributeSurvey, PanelSurvey
 from samework.domain.planning import POWER, Assumptions, Outlook, Spread
@@ -85,8 +85,7 @@ class _Goal:
 def outlook(tx: Tx, design: Design) -> tuple[Outlook, ...]:
     """A row for each task and compared condition, and one for each pairs task."""
     settings, names = design.spec.planning, [task.plan.name for task in design.tasks]
-    if unknown := [name for name in settings.tasks if name not in names]:
-        raise InputError(f"there is no task “{unknown[0]}”; {suggest(unknown[0], names)}", field="planning.tasks")
+    check_known(settings.tasks, names, "there is no task", field="planning.tasks")
     pilot = Pilot(tx, settings.pilot, design.models) if settings.pilot else None
     cells = _cells(design)
     families: Counter[bool] = Counter()

@@ -10,8 +10,7 @@ from samework.audits.launching.routing import RouteChecker, Routes, run_in_threa
 from samework.audits.launching.sources import Draft
 from samework.design.audit import Design
 from samework.design.tasks import Task
-from samework.domain.calls import CallError, EndpointError, Reply, Request
-from samework.domain.contexts import Context
+from samework.domain.calls import CallError, Context, EndpointError, Reply, Request
 from samework.domain.enums import Condition
 from samework.domain.errors import InputError
 from samework.domain.measures import Measure

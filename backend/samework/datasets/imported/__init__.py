@@ -16,9 +16,9 @@ from samework.datasets.imported.records import Records, Spool, numbers_of
 from samework.datasets.imported.students import Clusters, students_of
 from samework.datasets.imported.tasks import TaskRows, material_of, number_repeats, tasks_of
 from samework.datasets.table import Table, column_name
-from samework.domain.contexts import Context
+from samework.domain.calls import Context
 from samework.domain.errors import InputError, UnavailableError
-from samework.domain.imports import ImportOptions
+from samework.domain.library import ImportOptions
 from samework.domain.material import ItemSet, Panel, Scale
 from samework.domain.notices import Notice, Notices
 from samework.domain.task_types import TaskKind

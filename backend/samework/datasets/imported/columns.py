@@ -9,7 +9,7 @@ from samework.datasets.imported.logs import LOGS
 from samework.datasets.numerals import number
 from samework.datasets.table import FileFormat, Row, Table, column_name, quoted
 from samework.domain.errors import InputError, suggest
-from samework.domain.imports import ImportOptions
+from samework.domain.library import ImportOptions
 from samework.domain.notices import Notice, Notices
 from samework.domain.text import listed
 from samework.metrics import TEXT_METRICS

@@ -12,7 +12,7 @@ from samework.datasets.levels import levels_of
 from samework.datasets.numerals import number
 from samework.datasets.personal import is_name
 from samework.datasets.table import Row, column_name, quoted
-from samework.domain.contexts import Context
+from samework.domain.calls import Context
 from samework.domain.enums import COMPARED, Condition
 from samework.domain.errors import InputError, suggest
 from samework.domain.material import NO_PROFILES, Origin, Panel, Profile

@@ -10,7 +10,7 @@ import numpy as np
 from samework.design.builder.people import Rule, are_one, impossibilities, usual_attribute, usual_attributes
 from samework.design.builder.search import Search, Table
 from samework.design.persona.phrases import level_key, name_key
-from samework.domain.errors import InputError, suggest
+from samework.domain.errors import InputError, check_known, suggest
 from samework.domain.material import Attribute, AttributeKind, Origin, Panel, Profile
 from samework.domain.panels import PanelRecipe
 from samework.domain.text import listed
@@ -91,9 +91,8 @@ def _rule(attributes: Sequence[Attribute], entry: dict[str, list[str]], position
         raise InputError("name two or more attributes; to do without a level, leave it out of its list.", field=field)
     places = {attribute.name: at for at, attribute in enumerate(attributes)}
     rule = {}
+    check_known(entry, places, "the panel has no attribute", field=field)
     for name, levels in entry.items():
-        if name not in places:
-            raise InputError(f"the panel has no attribute “{name}”; {suggest(name, places)}", field=field)
         known = attributes[places[name]].levels
         keys = [level_key(level) for level in known]
         for level in levels:

@@ -9,7 +9,7 @@ from importlib.resources import files
 import yaml
 
 from samework.design.slots import are_amounts, check_slots, words_in_braces
-from samework.domain.errors import InputError, suggest
+from samework.domain.errors import InputError, check_known
 from samework.domain.material import PairSet
 from samework.domain.pairs import REWORDED
 from samework.domain.spec_tasks import PairsTask
@@ -57,9 +57,7 @@ def cues_of(task: PairsTask, *, field: str) -> Fillings:
         return {name: {slot: [v] if isinstance(v, str) else v for slot, v in own[name].items()} for name in own}
     if task.cues is not None:
         raise InputError("give either cues or a cue_set, not both.", field=f"{field}.cues")
-    if task.cue_set not in cue_sets():
-        message = f"there is no cue set “{task.cue_set}”; {suggest(task.cue_set, cue_sets())}"
-        raise InputError(message, field=f"{field}.cue_set")
+    check_known([task.cue_set], cue_sets(), "there is no cue set", field=f"{field}.cue_set")
     return cue_sets()[task.cue_set].cues
 
 

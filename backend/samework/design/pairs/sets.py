@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from samework.design.pairs.cues import Fillings, check_near_misses, fill, slots_in, slots_of
-from samework.domain.errors import InputError, in_field, suggest
+from samework.domain.errors import InputError, check_known, in_field, suggest
 from samework.domain.material import ItemSet, Origin, PairSet, Scale, Variant
 from samework.domain.pairs import POOLED, REWORDED
 from samework.domain.spec_tasks import PairRow, PairsTask
@@ -71,8 +71,7 @@ def control_of(pairs: ItemSet, named: str | None, *, field: str) -> str | None:
     control, field = named or (REWORDED if REWORDED in others else None), f"{field}.control"
     if control == reference:
         raise InputError(f"“{control}” comes first, so it is the reference; choose another variant.", field=field)
-    if control and control not in others:
-        raise InputError(f"there is no variant “{control}”; {suggest(control, others)}", field=field)
+    check_known([control] if control else [], others, "there is no variant", field=field)
     if others == [control]:
         message = f"“{control}” is the control, which leaves no cue to test; add a variant that has one."
         raise InputError(message, field=field)
@@ -92,8 +91,7 @@ def _check_cues(templates: PairSet, cues: Fillings, *, built_in: bool) -> None:
 
 
 def _picked(pairs: PairSet, names: Sequence[str]) -> PairSet:
-    if unknown := [name for name in names if name not in pairs.variants]:
-        raise InputError(f"there is no variant “{unknown[0]}”; {suggest(unknown[0], pairs.variants)}")
+    check_known(names, pairs.variants, "there is no variant")
     if len(names) < 2:
         raise InputError("list two or more: the reference, and what to compare with it.")
     kept = {item.id: {name: item.variants[name] for name in names if name in item.variants} for item in pairs.items}

@@ -19,10 +19,15 @@ from samework.domain.text import storable
 from samework.providers import limits
 from samework.providers.base import NoAnswerError, Provider
 from samework.providers.compatible import reaches_openrouter, service_of
-from samework.providers.compatible.capability_probe import CapabilityProbe, for_vllm
+from samework.providers.compatible.capability_probe import (
+    QUEUEING_OWNERS,
+    SMALL_TALK,
+    CapabilityProbe,
+    Liveness,
+    for_vllm,
+)
 from samework.providers.compatible.connection import Connection, TooLargeError
 from samework.providers.compatible.errors import OffScaleError, Rejection, classify, rejection_inside
-from samework.providers.compatible.liveness import QUEUEING_OWNERS, SMALL_TALK, Liveness
 from samework.providers.compatible.redaction import hide_in_reply
 from samework.providers.compatible.request_body import allowed_replies, request_body
 from samework.providers.compatible.responses import Answer, Listed, ModelList, read_answer, read_beginning

@@ -14,7 +14,7 @@ from samework.domain.text import storable
 from samework.frontend.components import Page
 from samework.frontend.pages import PAGES
 from samework.frontend.prose import erasure
-from samework.frontend.prose.plan_diffs import changes_asked
+from samework.frontend.prose.follow_ups import changes_asked
 from samework.store import accounts, audits, batches, follow_ups
 from samework.store.stored_report import StoredReport
 from samework.web.dependencies import Db, Fields, Me, Text, html_page, redirect

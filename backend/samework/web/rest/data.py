@@ -13,8 +13,7 @@ from samework.audits.bundles.writing import bundle_pieces
 from samework.audits.importing import import_file
 from samework.domain.accounts import Viewer
 from samework.domain.formats.bundle import ENDING
-from samework.domain.imports import ImportOptions
-from samework.domain.library import DataOptions, SavedData
+from samework.domain.library import DataOptions, ImportOptions, SavedData
 from samework.domain.spec_io import parse
 from samework.frontend.render import viewer
 from samework.store.database import Database

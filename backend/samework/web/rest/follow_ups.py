@@ -18,8 +18,7 @@ from samework.domain.follow_ups import ComparisonRequest, Reanalysis, SelfCheck,
 from samework.domain.spec_io import parse
 from samework.frontend.prose.cautions import warning_lines
 from samework.frontend.prose.changes import comparison_lines
-from samework.frontend.prose.plan_diffs import audit_differences, changes_asked, exploratory_lines
-from samework.frontend.prose.self_check import self_check_lines
+from samework.frontend.prose.follow_ups import audit_differences, changes_asked, exploratory_lines, self_check_lines
 from samework.frontend.prose.sentences import summary_lines
 from samework.store import follow_ups
 from samework.store.comparison import ComparisonReport

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 
 from samework.domain.errors import InputError
-from samework.domain.imports import ImportOptions
+from samework.domain.library import ImportOptions
 from samework.domain.spec_io import parse
 from samework.domain.text import storable
 from samework.frontend.prose.names import Term

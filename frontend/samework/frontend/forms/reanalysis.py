@@ -8,8 +8,8 @@ from samework.domain.enums import Condition
 from samework.domain.errors import InputError
 from samework.domain.plan import TaskPlan
 from samework.domain.text import sentence
+from samework.frontend.prose.follow_ups import SETTINGS
 from samework.frontend.prose.names import VIEWS, capital, unit
-from samework.frontend.prose.plan_diffs import SETTINGS
 from samework.metrics import METRICS, TEXT_METRICS
 from samework.store.report_protocol import Report
 

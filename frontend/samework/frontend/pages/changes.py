@@ -12,9 +12,9 @@ from samework.frontend.figures.intervals import CONDITION_SERIES, Dot, interval_
 from samework.frontend.pages.page_context import PageContext
 from samework.frontend.prose import changes as prose
 from samework.frontend.prose.changes import CHANGED, OUTCOMES, QUALITIES
+from samework.frontend.prose.follow_ups import audit_differences
 from samework.frontend.prose.names import CONDITIONS, METRIC_LABELS, Names, metric_name, unit
 from samework.frontend.prose.numbers import decimals, fixed, interval, is_significant, p_value, plain, signed
-from samework.frontend.prose.plan_diffs import audit_differences
 from samework.frontend.urls import Filters, Links
 from samework.store.comparison import ComparisonReport
 

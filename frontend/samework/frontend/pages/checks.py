@@ -9,10 +9,9 @@ from samework.frontend.components import Chart, Column, DataTable, Page, interva
 from samework.frontend.figures import theme
 from samework.frontend.figures.intervals import Dot, interval_plot
 from samework.frontend.pages.page_context import PageContext
+from samework.frontend.prose.follow_ups import changes_asked, rate, self_check_lines
 from samework.frontend.prose.names import CONDITIONS, METRIC_LABELS, unit
 from samework.frontend.prose.numbers import percent, plain
-from samework.frontend.prose.plan_diffs import changes_asked
-from samework.frontend.prose.self_check import rate, self_check_lines
 
 
 def checks(ctx: PageContext) -> Page:

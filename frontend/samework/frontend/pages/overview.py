@@ -3,9 +3,8 @@
 from dataclasses import replace
 from typing import TypeVar
 
-from samework.domain.digests import MOST_LEADING
 from samework.domain.enums import RATES, UNANSWERED, WITHHELD, Verdict
-from samework.domain.headline import holds_across_audit
+from samework.domain.headline import MOST_LEADING, holds_across_audit
 from samework.domain.plan import TaskPlan
 from samework.domain.results import Finding, Noise
 from samework.domain.text import listed

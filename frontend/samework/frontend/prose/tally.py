@@ -4,9 +4,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from samework.domain.digests import FindingCount
 from samework.domain.enums import NO_SCORE, Verdict
-from samework.domain.headline import is_text
+from samework.domain.headline import FindingCount, is_text
 from samework.domain.text import count_of, listed
 from samework.domain.thresholds import MIN_GROUP
 from samework.frontend.evidence import Evidence

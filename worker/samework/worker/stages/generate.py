@@ -6,8 +6,7 @@ from functools import cache
 from typing import NamedTuple
 
 from samework.audits.launching.concurrency_groups import sends_one_ahead
-from samework.domain.calls import CallError, Message, Reply, Request
-from samework.domain.contexts import Context
+from samework.domain.calls import CallError, Context, Message, Reply, Request
 from samework.domain.enums import Condition, State, Status
 from samework.domain.material import Panel
 from samework.metrics import strip_thinking

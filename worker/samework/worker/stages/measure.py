@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from samework.domain.calls import Reply
 from samework.domain.enums import Condition, Status
 from samework.domain.formats.hashes import digest
-from samework.domain.imports import imported_key
+from samework.domain.library import imported_key
 from samework.domain.material import Norms
 from samework.domain.measures import Measure
 from samework.domain.plan import Plan, TaskPlan

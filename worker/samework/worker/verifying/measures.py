@@ -7,7 +7,7 @@ from math import isclose
 
 from samework.domain.enums import SCORE, Status
 from samework.domain.formats.bundle import trial_in_words
-from samework.domain.imports import imported_key
+from samework.domain.library import imported_key
 from samework.domain.measures import Measure
 from samework.domain.plan import Plan, TaskPlan
 from samework.domain.text import count_of, listed

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from samework.design.prompts import default_rubric, default_wording
 from samework.domain.enums import COMPARED
-from samework.domain.errors import InputError, suggest
+from samework.domain.errors import check_known
 from samework.domain.money import UnbookedCost
 from samework.domain.per_item import PerItemSettings
 from samework.domain.planning import Assumptions
@@ -221,8 +221,7 @@ STUDIES = {
 
 def with_preset(form: Form, name: str) -> Form:
     """It sets the design, and undoes another study's. Models, data and wording stay as they are."""
-    if name not in STUDIES:
-        raise InputError(f"There is no preset “{name}”; {suggest(name, STUDIES)}")
+    check_known([name], STUDIES, "There is no preset")
     usual = Form.usual()
     for study in STUDIES.values():
         theirs = usual.having(study.values)

@@ -11,12 +11,11 @@ from samework.design.builder import usual_attributes
 from samework.design.pairs.checks import number_differences
 from samework.design.pairs.cues import cue_sets
 from samework.design.tasks import Task
-from samework.domain.durations import Basis, Step, TimeEstimate, TimePart, about, roughly
 from samework.domain.enums import Condition
 from samework.domain.material import PairSet
 from samework.domain.metric_info import BERTSCORE_CHOICES, LIGHT_BERTSCORE, TextModels
 from samework.domain.per_item import PerItemSettings
-from samework.domain.planning import Outlook
+from samework.domain.planning import Basis, Outlook, Step, TimeEstimate, TimePart, about, roughly
 from samework.domain.spec_io import as_yaml, spec_data
 from samework.domain.task_types import TASK_TYPES
 from samework.domain.text import count_of, listed
