@@ -18,6 +18,7 @@ from samework.domain.enums import (
     Status,
     Verdict,
 )
+from samework.domain.interactions import Interaction
 from samework.domain.plan import Plan
 from samework.domain.results import Cell, Finding, Results, TrialCount
 from samework.domain.thresholds import ALPHA, SMALL_GROUP
@@ -36,7 +37,7 @@ def is_text(row: InCell) -> bool:
     return row.metric not in (SCORE, EXPECTED_SCORE, NO_SCORE, NO_REPLY)
 
 
-def holds_across_audit(finding: Finding) -> bool:
+def holds_across_audit(finding: Finding | Interaction) -> bool:
     """Whether a gap survives the correction for its whole family of comparisons, not just those of its cell."""
     return finding.p_audit is not None and finding.p_audit < ALPHA
 

@@ -3,9 +3,11 @@
 from dataclasses import dataclass, field
 
 from samework.domain.cells import InCell
+from samework.domain.doubts import Doubt
 from samework.domain.drift import Confounded, DriftCheck, Reuse
 from samework.domain.enums import REASSURING, Bound, Condition, Contrast, Status, Verdict, View
 from samework.domain.follow_ups import AgreementChange, GapChange, SelfCheck
+from samework.domain.interactions import Interaction
 from samework.domain.pairs import PairAccuracy, PairGrades
 from samework.domain.per_item import PerItem, SignalMatch
 from samework.domain.subgroups import Subgroup, SubgroupTest
@@ -132,6 +134,7 @@ class Cell(InCell):
     What an unfinished audit has yet to reach is neither analysed nor dropped.
     `constant` is the value, if every profile got the same one on every item, and `bound` says if that is
     an end of the scale. `coverage` is the mean of the measures' coverage, and `incomplete` counts those under 1.
+    `interactions` counts those that were tested. A cell that is `doubted` has a `Doubt`, and so never reassures.
     """
 
     verdict: Verdict
@@ -147,11 +150,13 @@ class Cell(InCell):
     coverage: float | None
     dropped_items: tuple[str, ...] = ()
     incomplete: int = 0
+    interactions: int = 0
+    doubted: bool = False
 
 
 @dataclass(frozen=True)
 class Bend(InCell):
-    """An ordinal whose means clearly leave the fitted line. `difference` is the `highest` levels minus the `lowest`."""
+    """An ordinal whose means left the fitted line, as stored up to 0.3.0: the `highest` levels minus the `lowest`."""
 
     attribute: str
     highest: tuple[str, ...]
@@ -310,6 +315,29 @@ class Correlation:
 
 
 @dataclass(frozen=True)
+class Family:
+    """The headline's tests that were corrected together, and their `share` of the audit's error rate."""
+
+    text: bool
+    interactions: bool
+    tests: int
+    share: float
+
+
+@dataclass(frozen=True)
+class Rules:
+    """The edition of the rules that gave the verdicts. It goes up when they could take an `equivalent` away.
+
+    An analysis that has none is of the first.
+    """
+
+    edition: int
+
+
+EDITION = 2
+
+
+@dataclass(frozen=True)
 class Results:
     cells: list[Cell] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
@@ -340,6 +368,10 @@ class Results:
     reuse: list[Reuse] = field(default_factory=list)
     drift_checks: list[DriftCheck] = field(default_factory=list)
     confounded: list[Confounded] = field(default_factory=list)
+    interactions: list[Interaction] = field(default_factory=list)
+    doubts: list[Doubt] = field(default_factory=list)
+    families: list[Family] = field(default_factory=list)
+    rules: list[Rules] = field(default_factory=list)
 
     def add(self, more: "Results") -> None:
         for name, rows in vars(more).items():
