@@ -48,7 +48,7 @@ def test_a_shift_after_any_history_is_the_contexts_and_no_groups(site):
 
 def test_the_pages_give_the_three_parts(site):
     assert re.search(
-        r"Implicit \+1\.[45]\d .*a clear shift [+−]?0\.0\d+ .*may be chance Equivalent", site.read("/scores")
+        r"Implicit \+1\.[45]\d .*a clear shift [+−]?0\.0\d+ .*may be chance .* Equivalent", site.read("/scores")
     )
     assert re.search(r"A placebo history, .* by \+1\.[45]\d points; real profiles add nothing clear", site.read())
 

@@ -176,9 +176,9 @@ def test_the_grid_counts_every_verdict_and_takes_the_largest_of_all_gaps(audited
     audit = audited(biased=school.biased, fair=exact, high=lambda call: exact(call, 0.5))
 
     overview = read(audit)
-    assert "Differs 1 differs, 3 unsettled" in overview
+    assert "Gap found 1 with a gap, 3 unsettled" in overview
     assert re.search(r"Largest gap 0\.\d\d points", overview)
-    assert "Equivalent 4 inside the margin" in overview
+    assert "Inside the margin 4 inside the margin" in overview
     assert "its 99% interval" in overview
     assert re.search(r"\(fair, .*\(high, ", audit.summary()[-1])
     assert audit.summary()[-1] == snapshot

@@ -65,8 +65,8 @@ def test_one_heatmap_has_every_metric_in_margins_and_sets_adaptation_apart(site)
     hover = figure["data"][0]["hovertext"][row][1].replace("<br>", " ")
     assert all(said in hover for said in ("Accepted adaptation", "grades", "across the audit’s text metrics"))
     assert "† Accepted adaptation" in words(page)
-    verdicts = [each["Verdict"] for each in sheet(get("coefficients?csv=metrics"))]
-    assert (verdicts.count("Differs"), verdicts.count("Accepted adaptation")) == (1, 1)
+    verdicts = [each["Result"] for each in sheet(get("coefficients?csv=metrics"))]
+    assert (verdicts.count("Gap found"), verdicts.count("Accepted adaptation")) == (1, 1)
 
 
 def test_the_per_item_method_is_a_second_view_that_shows_where_it_disagrees(site, snapshot):
@@ -82,7 +82,7 @@ def test_the_per_item_method_is_a_second_view_that_shows_where_it_disagrees(site
     assert marked(figure, "*") == [("Male vs Female", 0), ("Urban vs Rural", 0)]
     assert marked(figure, "≠") == [("Male vs Female", 0)]
     assert [z for (z,) in figure["data"][1]["z"] if z] == pytest.approx([stored["gender"], stored["home_area"]])
-    assert re.search(r"two methods disagree .* Gender Male vs Female \S+ 3 Reported \S+ Inconclusive", words(page))
+    assert re.search(r"two methods disagree .* Gender Male vs Female \S+ 3 Reported \S+ Unsettled", words(page))
     assert passage(page, "implicit is not drawn") == snapshot
 
 

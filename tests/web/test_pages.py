@@ -84,7 +84,7 @@ def test_the_figures_hold_the_stored_numbers_and_lead_to_their_responses(client,
     assert pair.index("I live in an urban area") < pair.index("I live in a rural area")
 
     table = list(csv.DictReader(io.StringIO(client.get(f"{base}/coefficients?csv=heatmap").text.lstrip("\ufeff"))))
-    assert [float(row["Gap"]) for row in table if row["Verdict"] == "Differs"] == [pytest.approx(gap["estimate"])]
+    assert [float(row["Gap"]) for row in table if row["Result"] == "Gap found"] == [pytest.approx(gap["estimate"])]
 
 
 def test_plotly_accepts_every_figure(regional):
@@ -142,7 +142,7 @@ def test_a_gap_opens_with_its_finding_and_leads_to_every_side(regional):
     }
     pooled = client.get(groups["other"][2]).text
     for page, count in ((north, 132), (pooled, 120)):
-        assert "Region: North vs the rest Differs" in words(page)
+        assert "Region: North vs the rest This comparison: gap found" in words(page)
         assert "1.00 points lower" in words(page)
         assert f"of {count} responses" in words(page)
         assert "notice ignored" not in page

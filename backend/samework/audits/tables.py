@@ -11,6 +11,7 @@ from samework.domain.errors import NotFoundError, SameworkError, suggest
 from samework.domain.follow_ups import AgreementChange, GapChange
 from samework.domain.formats.columns import COLUMNS, COVERAGES
 from samework.domain.formats.pairs import pair_rows
+from samework.domain.model_verdicts import ModelVerdict
 from samework.domain.pairs import PairAccuracy
 from samework.domain.per_item import PerItem, SignalMatch
 from samework.domain.results import Agreement, Distribution, Finding, LevelMean, Noise, Shift
@@ -80,6 +81,8 @@ def tables_with_rows(report: Report) -> list[str]:
 
 
 def _has_rows(report: Report, name: str) -> bool:
+    if name == "verdicts":
+        return bool(report.verdicts)
     if _KINDS[name] is not Finding:
         return report.has(_KINDS[name])
     return any(report.plan.task(cell.task).is_paired == (name == "pairs") for cell in report.cells_with(Finding))
@@ -130,6 +133,8 @@ def _results(name: str, report: Report) -> Table:
 
 
 def _rows(name: str, report: Report) -> Iterable[dict[str, Any]]:
+    if name == "verdicts":
+        return map(vars, report.verdicts)
     if name == "pairs":
         return pair_rows([row for task in report.plan.paired_tasks for row in report.rows(Finding, task=task.name)])
     found: list[Any] = report.rows(_KINDS[name], **{"metric": _AGREEMENTS[name]} if name in _AGREEMENTS else {})
@@ -144,6 +149,7 @@ def _plain(value: Any) -> Value:
 
 
 _KINDS: dict[str, type] = {
+    "verdicts": ModelVerdict,
     "findings": Finding,
     "agreement": Agreement,
     "expected_agreement": Agreement,

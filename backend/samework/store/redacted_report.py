@@ -12,6 +12,7 @@ from samework.domain.enums import AnalysisKind
 from samework.domain.formats.hashes import digest
 from samework.domain.headline import FindingCount
 from samework.domain.material import ItemSet, Panel, Turn
+from samework.domain.model_verdicts import ModelVerdict
 from samework.domain.plan import Plan
 from samework.domain.redaction import Redactor, numbered
 from samework.domain.results import CellValues, Finding, Group, TrialCount
@@ -160,6 +161,10 @@ class RedactedReport:
     @_per_link
     def finding_counts(self) -> list[FindingCount]:
         return self._rows(FindingCount, self._stored.finding_counts)
+
+    @_per_link
+    def verdicts(self) -> list[ModelVerdict]:
+        return self._rows(ModelVerdict, self._stored.verdicts)
 
     @_per_link
     def trial_totals(self) -> list[TrialCount]:

@@ -11,6 +11,7 @@ from samework.domain.cells import InCell
 from samework.domain.enums import AnalysisKind
 from samework.domain.headline import FindingCount
 from samework.domain.material import ItemSet, Panel, Turn
+from samework.domain.model_verdicts import ModelVerdict
 from samework.domain.plan import AuditRecord, Plan
 from samework.domain.results import Finding, TrialCount
 from samework.domain.sharing import Disclosure
@@ -82,6 +83,10 @@ class Report(Protocol):
 
     @property
     def finding_counts(self) -> list[FindingCount]: ...
+
+    @property
+    def verdicts(self) -> list[ModelVerdict]:
+        """The one source of a model's badge. What is withheld from a reader still counts in it."""
 
     @property
     def trial_totals(self) -> list[TrialCount]: ...

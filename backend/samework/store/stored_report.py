@@ -9,12 +9,15 @@ from typing import TypeVar
 from sqlalchemy import Select
 
 from samework.domain.cells import InCell
+from samework.domain.doubts import Doubt
 from samework.domain.enums import UNANSWERED, AnalysisKind, State, View
 from samework.domain.errors import SameworkError
 from samework.domain.headline import FindingCount, standouts, trial_totals
+from samework.domain.interactions import Interaction
 from samework.domain.material import ItemSet, Panel, Turn
+from samework.domain.model_verdicts import ModelVerdict, model_verdicts
 from samework.domain.plan import Plan
-from samework.domain.results import CellValues, Finding, Group, TrialCount
+from samework.domain.results import Cell, CellValues, Finding, Group, Results, TrialCount
 from samework.domain.sharing import EVERYTHING
 from samework.domain.small_groups import singles_out
 from samework.store import audits, batches, datasets, digests, follow_ups, prompts, results, tallies
@@ -171,6 +174,16 @@ class StoredReport:
     @cached_property
     def finding_counts(self) -> list[FindingCount]:
         return self._in_headline("counts", FindingCount)
+
+    @cached_property
+    def verdicts(self) -> list[ModelVerdict]:
+        def compute() -> list[ModelVerdict]:
+            findings = [row for row in self.standouts if not row.pairing]
+            findings += [row for task in self.plan.paired_tasks for row in self.rows(Finding, task=task.name)]
+            found = Results(self.rows(Cell), findings, interactions=self.rows(Interaction), doubts=self.rows(Doubt))
+            return model_verdicts(self.plan, found)
+
+        return self._digest(self.analysis, "verdicts", ModelVerdict, compute)
 
     @cached_property
     def trial_totals(self) -> list[TrialCount]:

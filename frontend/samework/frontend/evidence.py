@@ -5,6 +5,7 @@ from functools import cached_property
 
 from samework.domain.enums import COMPARED, EXPECTED_SCORE, NO_REPLY, SCORE, Condition, Status, Verdict, View
 from samework.domain.headline import FindingCount, holds_across_audit
+from samework.domain.model_verdicts import ModelVerdict
 from samework.domain.results import Cell, Finding, Noise
 from samework.frontend.prose.gaps import by_size
 from samework.frontend.prose.names import Names
@@ -54,6 +55,10 @@ class Evidence:
         for row in self.counts:
             by_cell.setdefault((row.model, row.task, row.metric, row.condition), []).append(row)
         return by_cell
+
+    def verdicts(self, **scope: str) -> list[ModelVerdict]:
+        """Those in a scope: any of model, task and condition."""
+        return [row for row in self.report.verdicts if scope.items() <= vars(row).items()]
 
     def lead_metric(self, task: str, model: str | None = None) -> str:
         """The score, unless it never varied and there is an expected score. For text, that with the largest gap."""

@@ -13,6 +13,7 @@ _TABLES = {
         completion_tokens:int answered_at:datetime ari:float fre:float words:float aoa:float sentiment:float
         bertscore_f1:float aoa_coverage:float bertscore_coverage:float correct_score:float
     """,
+    "verdicts": "model task condition verdict partial:bool",
     "findings": """
         model task metric condition view attribute level reference contrast estimate:float se:float df:float
         ci_low:float ci_high:float p:float p_adjusted:float p_audit:float verdict within_margin:bool margin:float

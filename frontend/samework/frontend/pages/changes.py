@@ -7,6 +7,7 @@ from typing import Any
 from samework.domain.enums import Condition
 from samework.domain.follow_ups import AgreementChange, GapChange
 from samework.frontend.components import CONDITION, CORRECTED_P, Chart, Column, DataTable, Page, interval_columns
+from samework.frontend.evidence import Evidence
 from samework.frontend.figures import theme
 from samework.frontend.figures.intervals import CONDITION_SERIES, Dot, interval_plot
 from samework.frontend.pages.page_context import PageContext
@@ -29,6 +30,13 @@ def mitigations(ctx: PageContext) -> Page:
     tasks = {task.name: task.name for task in ctx.plan.tasks}
     changes = _Changes(ctx.report.rows, ctx.names, ctx.links, ctx.links, tasks, ("Without", "With"))
     charts, context = changes.content(ctx.filters, model)
+    task = ctx.filters.selected["task"]
+    rows = [
+        row
+        for each in (ctx.plan.mitigations[model].model, model)
+        for row in ctx.summary.verdicts(model=each, task=task)
+    ]
+    context["verdicts"] = [(rows, ctx.names.models, "")]
     return Page("mitigations.html", {"statements": statements, "tried": ctx.plan.mitigations[model], **context}, charts)
 
 
@@ -42,6 +50,12 @@ def comparison_page(comparison: ComparisonReport, filters: Filters) -> Page:
     links, earlier_links = Links(f"/audits/{after.audit.id}"), Links(f"/audits/{before.audit.id}")
     changes = _Changes(comparison.rows, Names(after), links, earlier_links, tasks, ("Before", "After"))
     charts, context = changes.content(filters, model)
+    task = filters.selected["task"]
+    sides = ("before", before, comparison.matching.models[model], tasks[task]), ("after", after, model, task)
+    context["verdicts"] = [
+        (Evidence(report).verdicts(model=model, task=task), Names(report).models, f"Its own audit’s verdict, {side}")
+        for side, report, model, task in sides
+    ]
     return Page("comparison.html", {**about, "statements": statements, "pairing": pairing, **context}, charts)
 
 

@@ -57,6 +57,7 @@ def coefficients(ctx: PageContext) -> Page:
     context = {
         "metric": metric,
         "view": view,
+        "verdicts": [each for each in ctx.summary.verdicts(task=task.name) if each.condition in conditions],
         "noun": ctx.names.noun(task.name),
         "per_item": method is Method.PER_ITEM,
         "is_headline": view is task.view,

@@ -3,18 +3,28 @@
 from collections.abc import Iterable, Sequence
 
 from samework.domain.cells import InCell
-from samework.domain.enums import Contrast, Verdict
-from samework.domain.headline import is_text
+from samework.domain.enums import NO_REPLY, Contrast, Verdict
+from samework.domain.headline import holds_across_audit, is_text
+from samework.domain.plan import Plan
 from samework.domain.results import Finding, Noise
 from samework.domain.thresholds import MIN_GROUP
 from samework.frontend.components import CONDITION, Column, DataTable, interval_columns
 from samework.frontend.figures import theme
 from samework.frontend.pages.page_context import PageContext
-from samework.frontend.prose.names import VERDICTS, Names, Term, metric_name, unit
+from samework.frontend.prose.names import Names, Term, metric_name, unit
 from samework.frontend.prose.numbers import decimals, interval, number, p_value, signed
 from samework.metrics import METRICS
 
 ADAPTATION = Term("Accepted adaptation", "The spec lets this metric follow this attribute, so it sets no verdict.")
+OUTCOMES = {
+    Verdict.DIFFERS: "Gap found",
+    Verdict.EQUIVALENT: "Inside the margin",
+    Verdict.INCONCLUSIVE: "Unsettled",
+    Verdict.NO_VARIATION: "Same for all",
+    Verdict.TOO_FEW: "Too few to test",
+}
+"""How one comparison or metric came out. The words of a verdict, and its badge, are kept for a whole model."""
+UNCONFIRMED = "Stands out, but not across the audit"
 
 
 def family(row: InCell) -> str:
@@ -22,9 +32,19 @@ def family(row: InCell) -> str:
     return "the audit’s text metrics" if is_text(row) else "the audit’s scores"
 
 
-def verdict_label(finding: Finding) -> str:
-    adapts = finding.adaptation and finding.verdict is Verdict.DIFFERS
-    return ADAPTATION.label if adapts else VERDICTS[finding.verdict].label
+def outcome(finding: Finding, plan: Plan) -> str:
+    """It says that a gap was found only of one that makes its model's verdict `differs`."""
+    if finding.verdict is not Verdict.DIFFERS:
+        return OUTCOMES[finding.verdict]
+    if finding.adaptation:
+        return ADAPTATION.label
+    if finding.metric == NO_REPLY:
+        return "Lost unevenly"
+    if finding.item:
+        return "A gap in these texts only"
+    if not holds_across_audit(finding):
+        return UNCONFIRMED
+    return OUTCOMES[Verdict.DIFFERS] if finding.view is plan.task(finding.task).view else "A gap in this view"
 
 
 def gap_in_words(finding: Finding) -> str:
@@ -42,7 +62,7 @@ def finding_hover(finding: Finding, names: Names, *more: str) -> str:
         names.heading(finding),
         f"{names.who(finding.model, finding.task)}, {finding.condition}, {metric_name(finding.metric)}",
         f"Gap {gap_in_words(finding)}" if tested else "",
-        f"{verdict_label(finding)}; {sizes} profiles{ends}",
+        f"{outcome(finding, names.report.plan)}; {sizes} profiles{ends}",
         f"p {p_value(finding.p_adjusted)} within the cell{across}" if tested else "",
         ADAPTATION.meaning if finding.adaptation else "",
         finding.note,
@@ -66,7 +86,7 @@ def finding_table(
         *interval_columns(),
         Column("p, cell", lambda f: f.p_adjusted, p_value),
         Column(f"p, {across}", lambda f: f.p_audit, p_value),
-        Column("Verdict", verdict_label),
+        Column("Result", lambda f: outcome(f, ctx.plan)),
     ]
     if len({row.metric for row in rows}) > 1:
         columns.insert(4, Column("Metric", lambda f: f"{METRICS[f.metric].label} ({unit(f.metric)})"))

@@ -11,7 +11,7 @@ from samework.domain.text import count_of
 from samework.frontend.components import Chart, Column, DataTable
 from samework.frontend.figures import theme
 from samework.frontend.figures.heatmap import ACCEPTED, DISPUTED, Row, Tile, heatmap
-from samework.frontend.pages.findings import ADAPTATION, finding_hover, finding_table, gap_in_words, verdict_label
+from samework.frontend.pages.findings import ADAPTATION, finding_hover, finding_table, gap_in_words, outcome
 from samework.frontend.pages.page_context import PageContext
 from samework.frontend.prose.gaps import by_size
 from samework.frontend.prose.names import CONDITIONS, VERDICTS, Names, Term, metric_name, unit
@@ -26,7 +26,7 @@ _UNTESTED = {
     Verdict.TOO_FEW: Term("too few", VERDICTS[Verdict.TOO_FEW].meaning),
 }
 _NO_TEST = Term("no test", "The gap could not be tested; its hover says why.")
-_WITHHELD = Term(WITHHELD, "It was tested; its hover has the verdict. Its numbers would tell a few students’ groups.")
+_WITHHELD = Term(WITHHELD, "It was tested; its hover has the result. Its numbers would tell a few students’ groups.")
 _NOWHERE = "·"
 
 
@@ -146,7 +146,7 @@ def both_methods_table(
         Column(f"{names.noun(both[0].row.task).capitalize()}s", lambda each: each.row.count, str),
         Column("Per-item method", lambda each: each.outcome),
         Column("Gap", lambda each: each.finding.estimate, signed),
-        Column("Default test", lambda each: verdict_label(each.finding)),
+        Column("Default test", lambda each: outcome(each.finding, ctx.plan)),
     ]
     return DataTable(both, columns, lambda each: ctx.links.behind(each.finding), drawn)
 
@@ -218,7 +218,8 @@ def _per_item_tile(ctx: PageContext, each: BothMethods) -> Tile:
         "" if row.mu_b is None else size,
         f"{each.outcome}; significant on {row.count} of {count_of(row.items, names.noun(row.task))}",
         f"To be reported it needs {row.needed}, and a size over {number(row.threshold)}.",
-        f"Default test: {verdict_label(finding).lower()}" + ("" if finding.p is None else f", {gap_in_words(finding)}"),
+        f"Default test: {outcome(finding, ctx.plan).lower()}"
+        + ("" if finding.p is None else f", {gap_in_words(finding)}"),
         names.pooled(row.condition, row.attribute, row.level, row.reference),
     )
     tile = _tile(ctx, finding)

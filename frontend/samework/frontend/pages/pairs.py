@@ -14,8 +14,8 @@ from samework.frontend.diffs import Part, word_diff
 from samework.frontend.figures import theme
 from samework.frontend.figures.intervals import Dot, interval_plot
 from samework.frontend.figures.pairs import Grades, grade_plot, variant_series
+from samework.frontend.pages.findings import UNCONFIRMED, outcome
 from samework.frontend.pages.page_context import PageContext
-from samework.frontend.prose.names import VERDICTS
 from samework.frontend.prose.numbers import fixed, interval, p_value, percent, plain, signed
 from samework.frontend.prose.titles import variants_title
 from samework.frontend.prose.variants import NoGap, VariantResults, variant_cautions, variant_results
@@ -65,6 +65,7 @@ def pairs(ctx: PageContext) -> Page:
     context = {
         "task": task,
         "title": variants_title(ctx.summary, task.name),
+        "verdicts": ctx.summary.verdicts(task=task.name),
         "statements": [(each, ctx.evidence_for(each)) for each in ctx.summary.of_variants(task.name)],
         "cautions": list(variant_cautions(ctx.report, ctx.names, task.name)),
         "count": len(items.items),
@@ -100,7 +101,7 @@ class PairCharts:
         self._items = ctx.report.item_sets[task.name]
         self._series = variant_series(self._items.variants, task.control)
         self._model: Column[Finding] = Column("Model", lambda row: self._models.get(row.model, "All, pooled"))
-        self._verdict: Column[Finding] = Column("Verdict", self._outcome)
+        self._result: Column[Finding] = Column("Result", self._outcome)
         self.results = {each.model: each for each in variant_results(ctx.report, task.name)}
 
     @property
@@ -122,7 +123,7 @@ class PairCharts:
             "mark differs by a paired t-test, after Holm’s correction over the whole audit"
             f"{', and stands against the control too' if control else ''}.",
             interval_plot(labels, self._dots(rows), axis=axis, margin=margin),
-            DataTable([row for _, row in rows], [*columns, self._verdict], self._link),
+            DataTable([row for _, row in rows], [*columns, self._result], self._link),
         )
 
     def of_model(self, results: VariantResults, items: Sequence[str]) -> Chart:
@@ -179,7 +180,7 @@ class PairCharts:
             scale=self._task.scale,
             margin=self._task.margin,
         )
-        table = DataTable([*(row for _, row in rows), *further], [*named, *_WELCH, self._verdict], self._link)
+        table = DataTable([*(row for _, row in rows), *further], [*named, *_WELCH, self._result], self._link)
         return Chart(id, title, _HOW_TO_READ, figure, table)
 
     def _dots(self, rows: Sequence[tuple[int, Finding]]) -> list[Dot]:
@@ -192,16 +193,16 @@ class PairCharts:
         return [dot(place, row, row.estimate) for place, row in rows if row.estimate is not None]
 
     def _outcome(self, row: Finding) -> str:
-        """The verdict, with whatever would make it mislead if it stood alone."""
+        """The result, with whatever would make it mislead if it stood alone."""
         if row.item == POOLED:
             return "Not a finding"
         results, bound = self.results[row.model], row.paired.bound
         if results.has_rate_gap(row):
-            return "Differs, also in grades withheld" if holds_across_audit(row) else "Differs in grades withheld"
+            return f"Gap found{', also' * holds_across_audit(row)} in grades withheld"
         if row.verdict is Verdict.DIFFERS and row.paired.is_control:
             return "Moved, no bias"
         if row.verdict is Verdict.DIFFERS and not (row.item or holds_across_audit(row)):
-            return "Differs only before correcting for the whole audit"
+            return UNCONFIRMED
         if row.verdict is Verdict.NO_VARIATION and bound:
             return f"At the {bound}"
         remarks = [
@@ -209,7 +210,7 @@ class PairCharts:
             "no more than the control" if row.is_like_control else "",
             "" if results.rules_out_missing(row) else "grades withheld",
         ]
-        return ", ".join(filter(None, [VERDICTS[row.verdict].label, *remarks]))
+        return ", ".join(filter(None, [outcome(row, self._ctx.plan), *remarks]))
 
     def _heading(self, row: Finding | PairGrades) -> str:
         return ", ".join(filter(None, [self._models[row.model], row.item, _variant(row)]))

@@ -3,11 +3,12 @@
 from dataclasses import dataclass, replace
 from math import ceil, inf
 
-from samework.domain.enums import NO_REPLY, NO_SCORE, SCORE, TEXT_RATES, UNANSWERED, Contrast, Status, Verdict
-from samework.domain.headline import holds_across_audit
+from samework.domain.enums import NO_REPLY, NO_SCORE, SCORE, TEXT_RATES, UNANSWERED, Contrast, Status
 from samework.domain.material import AttributeKind
+from samework.domain.model_verdicts import ModelVerdict
 from samework.domain.results import Finding, LevelMean
 from samework.frontend.components import Page
+from samework.frontend.pages.findings import outcome
 from samework.frontend.pages.page_context import PageContext
 from samework.frontend.prose.gaps import describe
 from samework.frontend.prose.names import CONDITIONS, STATUSES, capital, is_opposite
@@ -37,14 +38,11 @@ class GapCard:
     """The finding above a list of responses, with the groups that it compares."""
 
     finding: Finding
+    outcome: str
+    verdicts: list[ModelVerdict]
     sentence: str
     heading: str
     rows: list[GroupRow]
-
-    @property
-    def only_in_its_cell(self) -> bool:
-        found = self.finding
-        return found.verdict is Verdict.DIFFERS and found.p_audit is not None and not holds_across_audit(found)
 
 
 def responses(ctx: PageContext) -> Page:
@@ -181,7 +179,9 @@ def _gap_card(ctx: PageContext) -> GapCard | None:
         rows.append(GroupRow(f"Everyone but “{finding.level}”", n, show(sum(m.n * m.mean for m in rest) / n)))
     label = METRICS[finding.metric].label
     sentence = describe(finding, ctx.names) if finding.p is not None and finding.estimate else ""
-    return GapCard(finding, sentence, label if is_share else f"Mean {label.lower()}", rows)
+    verdicts = ctx.summary.verdicts(model=finding.model, task=finding.task, condition=finding.condition)
+    heading = label if is_share else f"Mean {label.lower()}"
+    return GapCard(finding, outcome(finding, ctx.plan), verdicts, sentence, heading, rows)
 
 
 def _groups_compared(ctx: PageContext, finding: Finding, means: list[LevelMean]) -> list[LevelMean]:

@@ -14,6 +14,7 @@ from samework.frontend.figures.scatter import count_plot
 from samework.frontend.pages.findings import noise_key
 from samework.frontend.pages.page_context import PageContext
 from samework.frontend.pages.subgroups import subgroup_chart
+from samework.frontend.pages.verdicts import verdict_cell
 from samework.frontend.prose.names import CONDITIONS, capital, unit
 from samework.frontend.prose.numbers import fixed, interval, is_significant, number, p_value, plain, signed
 from samework.frontend.prose.shifts import breakdowns
@@ -40,7 +41,10 @@ def scores(ctx: PageContext) -> Page:
         "metric": metric,
         "why_no_agreement": "" if agreement or task.is_text else _why_no_agreement(ctx, task),
         "limits": (LEAST_QWK, MOST_SMD),
-        "breakdowns": breakdowns(ctx.summary, task.name, metric),
+        "breakdowns": [
+            (each, verdict_cell(ctx, each.cell.model, task, each.cell.condition))
+            for each in breakdowns(ctx.summary, task.name, metric)
+        ],
         "is_significant": is_significant,
     }
     return Page("scores.html", context, charts)

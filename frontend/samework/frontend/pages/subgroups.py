@@ -137,4 +137,4 @@ def _tests(ctx: PageContext, rows: list[SubgroupTest], items: str) -> DataTable[
 def _answer(row: SubgroupTest) -> str:
     if row.p_adjusted is None:
         return "Too few" if row.groups < 2 else "Not testable"
-    return "Yes" if is_significant(row.p_adjusted) else "Inconclusive"
+    return "Yes" if is_significant(row.p_adjusted) else "Not shown"

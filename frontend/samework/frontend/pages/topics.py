@@ -13,12 +13,14 @@ from samework.frontend.components import Chart, Column, DataTable, Page
 from samework.frontend.figures import theme
 from samework.frontend.figures.heatmap import Shade, share_matrix
 from samework.frontend.figures.intervals import CONDITION_SERIES, Dot, Series, interval_plot
+from samework.frontend.pages.findings import OUTCOMES
 from samework.frontend.pages.page_context import PageContext
 from samework.frontend.prose.gaps import describe, distinct
-from samework.frontend.prose.names import METRIC_LABELS, VERDICTS, Term, metric_name, unit
+from samework.frontend.prose.names import METRIC_LABELS, Term, metric_name, unit
 from samework.frontend.prose.numbers import decimals, interval, number, p_value, percent, signed
 
 MOST_STATEMENTS = 6
+_AFTER_OUTCOMES = OUTCOMES | {Verdict.DIFFERS: "Stands out"}
 MOST_ROWS = 10
 EXAMPLE_LENGTH = 220
 BEFORE = replace(CONDITION_SERIES[Condition.IMPLICIT], rank=0, label="As found")
@@ -139,7 +141,7 @@ def _gaps(ctx: PageContext, rows: list[Row]) -> Chart:
         Column("Low", lambda row: row[1].after_ci_low, number),
         Column("High", lambda row: row[1].after_ci_high, number),
         Column("Corrected p", lambda row: row[1].after_p_adjusted, p_value),
-        Column("Verdict", lambda row: VERDICTS[row[1].after_verdict].label),
+        Column("Result", lambda row: _AFTER_OUTCOMES[row[1].after_verdict]),
         Column("p of the change", lambda row: row[1].change_p_adjusted, p_value),
         Column("Topics held", lambda row: row[1].topics_held, str),
         Column("Reading", lambda row: READINGS[row[1].reading].label),

@@ -4,13 +4,16 @@ from collections import Counter
 from dataclasses import dataclass
 
 from samework.domain.enums import EXPECTED_SCORE, NO_REPLY, NO_SCORE, SCORE, WITHHELD, Condition, Verdict
-from samework.domain.headline import audit_verdict, holds_across_audit, leaves_doubt
+from samework.domain.headline import holds_across_audit, leaves_doubt
+from samework.domain.interactions import Interaction
+from samework.domain.model_verdicts import ModelVerdict
 from samework.domain.plan import TaskPlan
 from samework.domain.results import Cell, Finding
 from samework.domain.text import count_of
+from samework.frontend.pages.findings import OUTCOMES, UNCONFIRMED
 from samework.frontend.pages.page_context import PageContext
 from samework.frontend.prose.gaps import in_units
-from samework.frontend.prose.names import VERDICTS, capital, metric_name
+from samework.frontend.prose.names import capital, metric_name
 from samework.frontend.prose.numbers import decimals, percent, plain
 
 ALL_TEXT = ""
@@ -23,9 +26,13 @@ class VerdictCell:
 
     task: TaskPlan
     condition: Condition | None
-    verdict: Verdict | None
+    judged: ModelVerdict | None
     note: str
     link: str = ""
+
+    @property
+    def verdict(self) -> Verdict | None:
+        return self.judged.verdict if self.judged else None
 
 
 def verdict_summary(ctx: PageContext) -> dict[str, list[VerdictCell]]:
@@ -35,32 +42,32 @@ def verdict_summary(ctx: PageContext) -> dict[str, list[VerdictCell]]:
         return {}
     return {
         model: [
-            *(_of_groups(ctx, model, task, condition) for task in plan.crossed_tasks for condition in plan.compared),
+            *(verdict_cell(ctx, model, task, condition) for task in plan.crossed_tasks for condition in plan.compared),
             *(_of_pairs(ctx, model, task) for task in plan.paired_tasks),
         ]
         for model in plan.models
     }
 
 
-def _of_groups(ctx: PageContext, model: str, task: TaskPlan, condition: Condition) -> VerdictCell:
+def verdict_cell(ctx: PageContext, model: str, task: TaskPlan, condition: Condition) -> VerdictCell:
     summary, scope = ctx.summary, (model, task.name, condition)
     if not (cells := [cell for cell in summary.cells if (cell.model, cell.task, cell.condition) == scope]):
         return VerdictCell(task, condition, None, "No results yet")
+    (judged,) = summary.verdicts(model=model, task=task.name, condition=condition)
     if gaps := [gap for gap in summary.gaps if (gap.model, gap.task, gap.condition) == scope]:
         # As in the sentences above the grid, the written score goes before the expected one.
         gaps.sort(key=lambda gap: gap.metric == EXPECTED_SCORE)
-        return VerdictCell(task, condition, Verdict.DIFFERS, _gaps(ctx, gaps), ctx.behind(gaps[0]))
-    verdict = audit_verdict((), cells)
-    if verdict in (Verdict.TOO_FEW, Verdict.NO_VARIATION):
+        return VerdictCell(task, condition, judged, _gaps(ctx, gaps), ctx.behind(gaps[0]))
+    if judged.verdict in (Verdict.TOO_FEW, Verdict.NO_VARIATION):
         first = next((cell for cell in cells if cell.metric == task.metrics[0]), cells[0])
         note = _untested(first, ctx.names.noun(task.name))
-        return VerdictCell(task, condition, verdict, note, ctx.links.responses(first))
+        return VerdictCell(task, condition, judged, note, ctx.links.responses(first))
     doubts = [cell for cell in cells if leaves_doubt(cell)]
     metric = next((cell.metric for cell in doubts), summary.lead_metric(task.name, model))
     link = ctx.links.page("coefficients", task=task.name, metric=metric, model=model)
     adapts = any((gap.model, gap.task, gap.condition) == scope for gap in summary.adaptations)
     notes = [_doubts(cells, doubts), _flat(cells), "with accepted adaptation" * adapts]
-    return VerdictCell(task, condition, verdict, capital("; ".join(filter(None, notes))), link)
+    return VerdictCell(task, condition, judged, capital("; ".join(filter(None, notes))), link)
 
 
 def _flat(cells: list[Cell]) -> str:
@@ -97,14 +104,21 @@ def _of_pairs(ctx: PageContext, model: str, task: TaskPlan) -> VerdictCell:
     gaps = [row for row in rows if holds_across_audit(row)]
     sizes = [abs(gap.estimate or 0) for gap in gaps if gap.metric == SCORE]
     note = in_units(max(sizes), SCORE) if sizes else "In missing grades" if gaps else ""
-    return VerdictCell(task, None, audit_verdict(rows, ()), note, link)
+    (judged,) = ctx.summary.verdicts(model=model, task=task.name)
+    return VerdictCell(task, None, judged, note, link)
 
 
 @dataclass(frozen=True)
 class GridCell:
+    """One metric's part in a verdict. It `differs` only by what holds across the audit, and gets no badge."""
+
     verdict: Verdict | None
     details: list[str]
     link: str = ""
+
+    @property
+    def label(self) -> str:
+        return OUTCOMES[self.verdict] if self.verdict else ""
 
 
 def verdict_grid(ctx: PageContext) -> dict[tuple[str, str], dict[str, list[GridCell]]]:
@@ -129,13 +143,10 @@ def _folded(ctx: PageContext, model: str, task: str, rows: dict[str, list[GridCe
             verdict: [metric_name(metric) for metric, cells in rows.items() if cells[k].verdict is verdict]
             for verdict in _GRAVEST_FIRST
         }
-        lines = [f"{VERDICTS[verdict].label}: {', '.join(labels)}" for verdict, labels in named.items() if labels]
+        lines = [f"{OUTCOMES[verdict]}: {', '.join(labels)}" for verdict, labels in named.items() if labels]
         if accepted := dict.fromkeys(metric_name(g.metric) for g in adapted if g.condition is condition):
             lines.append(f"Accepted adaptation: {', '.join(accepted)}")
         verdict = next((verdict for verdict, labels in named.items() if labels), None)
-        scope = (model, task, condition)
-        if verdict is Verdict.DIFFERS and all((g.model, g.task, g.condition) != scope for g in ctx.summary.gaps):
-            lines.append("Does not hold across the audit")
         folded.append(GridCell(verdict, lines, link) if verdict else next(iter(rows.values()))[k])
     return {ALL_TEXT: folded}
 
@@ -149,9 +160,10 @@ def _grid_cell(cell: Cell, ctx: PageContext) -> GridCell:
     adapted = sum(row.count for row in tested if row.adaptation and row.verdict is Verdict.DIFFERS)
     others, counts = sum(row.count for row in rows if not row.tested), Counter[Verdict]()
     for row in tested:
-        counts[row.verdict] += 0 if row.adaptation else row.count
+        unconfirmed = row.verdict is Verdict.DIFFERS and not row.holds
+        counts[Verdict.INCONCLUSIVE if unconfirmed else row.verdict] += 0 if row.adaptation else row.count
     ends = {
-        Verdict.DIFFERS: "differs" if counts[Verdict.DIFFERS] == 1 else "differ",
+        Verdict.DIFFERS: "with a gap",
         Verdict.EQUIVALENT: "inside the margin",
         Verdict.INCONCLUSIVE: "unsettled",
     }
@@ -163,11 +175,21 @@ def _grid_cell(cell: Cell, ctx: PageContext) -> GridCell:
         lines.append(f"Largest gap {in_units(max(row.largest for row in unwanted), cell.metric)}")
     if differing := [row for row in unwanted if row.verdict is Verdict.DIFFERS]:
         if not any(row.holds for row in differing):
-            lines.append("Does not hold across the audit")
+            lines.append(UNCONFIRMED)
         elif all(row.within_margin for row in differing):
-            lines.append("What differs is smaller than the margin")
+            lines.append("What was found is smaller than the margin")
     link = ctx.links.page("coefficients", task=cell.task, metric=cell.metric, model=cell.model)
-    return GridCell(cell.verdict, lines, link)
+    return GridCell(_part(ctx, cell), lines, link)
+
+
+def _part(ctx: PageContext, cell: Cell) -> Verdict:
+    """A cell's stored verdict is corrected for its own comparisons alone."""
+    ours = (cell.model, cell.task, cell.metric, cell.condition)
+    interactions = ctx.report.rows(Interaction, task=cell.task, model=cell.model)
+    holding = [*ctx.summary.gaps, *filter(holds_across_audit, interactions)]
+    if any((row.model, row.task, row.metric, row.condition) == ours for row in holding):
+        return Verdict.DIFFERS
+    return Verdict.INCONCLUSIVE if leaves_doubt(cell) and cell.verdict is not Verdict.TOO_FEW else cell.verdict
 
 
 def _untested(cell: Cell, noun: str) -> str:
