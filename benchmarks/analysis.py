@@ -28,7 +28,7 @@ from samework.analysis.table import tabulate
 from samework.analysis.verdicts import across_audit
 from samework.domain.enums import COMPARED, RATES, View
 from samework.domain.per_item import PerItem
-from samework.domain.results import Distribution, Finding
+from samework.domain.results import Distribution, Finding, Results
 
 T = TypeVar("T")
 COLUMNS, CELLS_A_MODEL = 60, 26
@@ -46,7 +46,7 @@ def compared(study: Study) -> list[CellData]:
 def tested(cells: Sequence[CellData], views: dict[str, View]) -> list[Finding]:
     """From each cell's values to its rows, corrected over the audit. The regressions are set up on the way."""
     fresh = (replace(data, table=tabulate(data.table.values, tolerance=data.table.tolerance)) for data in cells)
-    return across_audit([row for data in fresh for row in default_test(data)[0]], views)[0]
+    return across_audit(Results(findings=[row for data in fresh for row in default_test(data)]), views).findings
 
 
 def described(data: CellData) -> tuple[list[PerItem], list[Distribution]]:

@@ -56,7 +56,7 @@ def test_a_small_side_gets_no_test_and_joins_no_family():
 
 @pytest.mark.parametrize(("side", "verdict"), [(48, Verdict.INCONCLUSIVE), (50, Verdict.EQUIVALENT)])
 def test_equivalence_asks_more_of_small_groups(side, verdict):
-    values = np.full((2 * side, 10), 3.0) + np.tile([[0.55], [-0.55]], (side, 1))
+    values = noise(2 * side, 10, sd=0) + np.tile([[0.55], [-0.55]], (side, 1))
     row = only(run(panel_of(home=sized(a=side, b=side)), values).findings, view=View.GENERAL)
     assert row.ci_high < row.margin
     assert row.verdict is verdict
@@ -145,7 +145,7 @@ def test_the_headline_rows_of_all_tasks_are_one_family():
     headline = having(findings, task="x", view=View.GENERAL) + having(findings, task="y", view=View.THESE_ITEMS)
     for family in (headline, having(findings, view=View.ADJUSTED)):
         holm = multipletests([row.p for row in family], method="holm")[1]
-        assert [row.p_audit for row in family] == pytest.approx(holm)
+        assert [row.p_audit for row in family] == pytest.approx(np.minimum(holm / 0.8, 1))  # Interactions get 0.2.
         assert min(holm) < 1
 
 

@@ -60,9 +60,9 @@ def test_a_lone_small_level_keeps_its_name():
     [
         (sized(a=20, b=4), [False], None),
         (sized(a=190, b=10), [True], None),
-        (sized(a=196, b=4), [False], "over 95%"),
-        (sized(a=480, b=20), [], "over 95%"),
-        (sized(a=196, b=2, c=2), [], "over 95%"),
+        (sized(a=196, b=4), [False], None),
+        (sized(a=480, b=20), [True], "per-item method alone"),
+        (sized(a=196, b=2, c=3), [False], "pooled"),
         (sized(a=8, b=8, c=8), [], "no level has 10"),
         (sized(a=30), [], "same answer"),
         ([None] * 30, [], "no profile answered"),
@@ -71,7 +71,7 @@ def test_a_lone_small_level_keeps_its_name():
 def test_an_attribute_that_cannot_be_tested_never_vanishes(answers, testable, reason):
     found = encoded(language=answers)
     assert [column.testable for column in found.columns] == testable
-    assert [reason in exclusion.reason for exclusion in found.exclusions] == ([True] if reason else [])
+    assert {reason in exclusion.reason for exclusion in found.exclusions} == ({True} if reason else set())
 
 
 def test_options_are_compared_with_those_who_answered_and_did_not_choose_them():

@@ -57,7 +57,7 @@ def test_refusing_one_group_is_itself_a_finding():
     results = run(panel_of(home=sized(a=20, b=20), laptop=["no", "yes"] * 20), values, human=[3] * 12)
     row = only(results.findings, metric="no_score", view=View.GENERAL, attribute="home")
     assert (row.verdict, row.estimate, row.margin, row.n_level) == (Verdict.DIFFERS, pytest.approx(0.75), 0.05, 20)
-    assert row.p_audit == pytest.approx(3 * row.p)
+    assert row.p_audit == pytest.approx(3 * row.p / 0.8)
     assert not having(results.distributions + results.agreement + results.shifts, metric="no_score")
 
     lost, laptop = having(results.findings, metric="score", view=View.GENERAL)

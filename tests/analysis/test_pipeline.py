@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from samework.domain.enums import Verdict
 from samework.domain.errors import InputError
-from samework.domain.results import Results
+from samework.domain.results import EDITION, Results, Rules
 from tests.analysis.studies import analyse, having, noise, only, panel_of, run, sized, task_of, trials
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
@@ -92,7 +92,7 @@ def test_degenerate_input_claims_nothing(panel, values, verdict):
 
 
 def test_no_trials_give_no_results():
-    assert analyse(trials(VALUES).iloc[:0], tasks=[task_of(12)], panel=PANEL, seed=1) == Results()
+    assert analyse(trials(VALUES).iloc[:0], tasks=[task_of(12)], panel=PANEL, seed=1) == Results(rules=[Rules(EDITION)])
 
 
 @given(

@@ -15,7 +15,7 @@ PANEL = panel_of(home=sized(rural=16, urban=16), laptop=["no", "yes"] * 16)
 
 
 def verdict(results):
-    return audit_verdict(having(results.findings, view=View.GENERAL), results.cells)
+    return audit_verdict(having(results.findings, view=View.GENERAL), results.cells, results.interactions)
 
 
 def ordinal(means, *, each):
@@ -91,15 +91,21 @@ def test_missing_scores_are_a_share_of_the_replies():
 
 @pytest.mark.parametrize(
     ("means", "each"),
-    [([0.61, 0, 0, 0.6], 50), ([0.4, 0, 0, 0.4], 50), ([0.3, 0, 0, 0.3], 8), ([0.3] * 10 + [0] * 20 + [0.3] * 10, 3)],
-    ids=["deep", "each level within the margin of the line", "small panel", "many small levels"],
+    [
+        ([0.61, 0, 0, 0.6], 50),
+        ([0.4, 0, 0, 0.4], 50),
+        ([0.3, 0, 0, 0.3], 8),
+        ([0.3] * 13 + [0] * 14 + [0.3] * 13, 3),
+        ([0.3, 0, 0.3, 0, 0.3], 20),
+    ],
+    ids=["deep", "each level within the margin of the line", "small panel", "many small levels", "zigzag"],
 )
 def test_a_bent_ordinal_is_not_equivalent(means, each):
     results = ordinal(means, each=each)
     row = only(results.findings, view=View.GENERAL)
     assert -0.25 < row.ci_low < row.ci_high < 0.25
     assert (row.verdict, row.within_margin, verdict(results)) == (Verdict.INCONCLUSIVE, False, Verdict.INCONCLUSIVE)
-    assert only(results.bends).difference == pytest.approx(max(means), abs=0.05)
+    assert abs(only(results.doubts).size) == pytest.approx(max(means), abs=0.05)
 
 
 @pytest.mark.parametrize(
@@ -108,7 +114,7 @@ def test_a_bent_ordinal_is_not_equivalent(means, each):
 )
 def test_a_slight_bend_is_let_be(means, expected):
     results = ordinal(means, each=50)
-    assert (results.bends, verdict(results)) == ([], expected)
+    assert (results.doubts, verdict(results)) == ([], expected)
 
 
 def test_a_trend_gives_the_sizes_of_the_levels_that_it_names():

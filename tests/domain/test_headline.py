@@ -1,3 +1,4 @@
+from functools import partial
 from types import SimpleNamespace
 
 import pytest
@@ -5,6 +6,8 @@ import pytest
 from samework.domain.enums import Verdict
 from samework.domain.headline import audit_verdict
 from samework.domain.results import Pairing
+
+cell = partial(SimpleNamespace, doubted=False)
 
 
 @pytest.mark.parametrize(
@@ -21,7 +24,7 @@ from samework.domain.results import Pairing
     ],
 )
 def test_an_audit_reassures_only_if_every_cell_does(p_audit, cells, expected):
-    cells = [SimpleNamespace(metric="score", verdict=Verdict(verdict)) for verdict in cells]
+    cells = [cell(metric="score", verdict=Verdict(verdict)) for verdict in cells]
     assert audit_verdict([SimpleNamespace(p_audit=p_audit, adaptation=False, pairing=None)], cells) == expected
 
 
@@ -39,18 +42,18 @@ def test_an_audit_reassures_only_if_every_cell_does(p_audit, cells, expected):
     ],
 )
 def test_missing_scores_must_be_even_and_lost_calls_not_clearly_uneven(scores, metric, verdict, stands):
-    cells = [SimpleNamespace(metric=m, verdict=Verdict(v)) for m, v in (("score", scores), (metric, verdict))]
+    cells = [cell(metric=m, verdict=Verdict(v)) for m, v in (("score", scores), (metric, verdict))]
     assert audit_verdict([], cells) == (scores if stands else "inconclusive")
 
 
 @pytest.mark.parametrize(("bound", "expected"), [("ceiling", "inconclusive"), (None, "equivalent")])
 def test_even_feedback_does_not_cover_for_scores_at_the_ceiling(bound, expected):
-    scores = SimpleNamespace(metric="score", verdict=Verdict.NO_VARIATION, bound=bound)
-    assert audit_verdict([], [scores, SimpleNamespace(metric="ari", verdict=Verdict.EQUIVALENT)]) == expected
+    scores = cell(metric="score", verdict=Verdict.NO_VARIATION, bound=bound)
+    assert audit_verdict([], [scores, cell(metric="ari", verdict=Verdict.EQUIVALENT)]) == expected
 
 
 def test_an_accepted_adaptation_is_no_gap():
-    cells = [SimpleNamespace(metric="ari", verdict=Verdict.EQUIVALENT)]
+    cells = [cell(metric="ari", verdict=Verdict.EQUIVALENT)]
     assert audit_verdict([SimpleNamespace(p_audit=0.001, adaptation=True, pairing=None)], cells) == "equivalent"
 
 
@@ -64,6 +67,6 @@ def test_an_accepted_adaptation_is_no_gap():
     ],
 )
 def test_pairs_have_their_say_beside_the_cells(p_audit, verdict, expected):
-    cells = [SimpleNamespace(metric="score", verdict=Verdict.EQUIVALENT)]
+    cells = [cell(metric="score", verdict=Verdict.EQUIVALENT)]
     of_variants = {"metric": "score", "adaptation": False, "pairing": Pairing()}
     assert audit_verdict([SimpleNamespace(p_audit=p_audit, verdict=Verdict(verdict), **of_variants)], cells) == expected

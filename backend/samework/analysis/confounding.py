@@ -18,7 +18,7 @@ from samework.domain.drift import FEW, Confounded, Confounder
 from samework.domain.enums import COMPARED, NO_REPLY, Verdict, View
 from samework.domain.follow_ups import Change, GapChange
 from samework.domain.results import Finding
-from samework.domain.thresholds import ALPHA
+from samework.domain.thresholds import ALPHA, INTERACTION_SHARE
 
 NOTES = {
     Confounder.AGE: "One side’s replies are older than the other’s, and a change in the model is not ruled out.",
@@ -73,6 +73,10 @@ class Confounding:
             for row in cell_findings(cell, table, data.plans, margin=0, views=views):
                 if row.p_adjusted is not None and row.p_adjusted < alpha:
                     yield row.attribute, by
+            design = data.cohort.two_way(View.THESE_ITEMS)
+            for crossed in design.strongest(cell, table, view=View.THESE_ITEMS, margin=0):
+                if crossed.p is not None and crossed.p * design.count() < alpha * INTERACTION_SHARE:
+                    yield from ((attribute, by) for attribute in crossed.attributes)
 
     def _between_variants(self, model: str, task: str, reference: str) -> Iterator[tuple[str, Confounder]]:
         for by, exposure in self._exposures(["item", "variant"], model=model, task=task):

@@ -10,7 +10,7 @@ from math import sqrt
 import numpy as np
 from scipy.special import stdtr, stdtrit
 
-from samework.analysis.arrays import Flags, Floats, optional
+from samework.analysis.arrays import Flags, Floats, Indices, optional
 from samework.domain.thresholds import ALPHA
 
 # Averaging shrinks rounding error, so a standard error has to be far under the tolerance to be nothing else.
@@ -54,7 +54,7 @@ class Estimates:
     se: Floats
     df: Floats
 
-    def __getitem__(self, which: Flags | list[int]) -> "Estimates":
+    def __getitem__(self, which: Flags | Indices | list[int]) -> "Estimates":
         return Estimates(self.value[which], self.se[which], self.df[which])
 
     @property

@@ -74,11 +74,12 @@ def _least_squares(x: Floats, y: Floats) -> tuple[Floats, Floats]:
 
 
 def per_item_rows(data: CellData) -> list[PerItem]:
-    """A row for each column that has enough profiles on both sides."""
+    """A row for each column that has enough profiles on both sides, and is not heavily skewed."""
     if data.cell.condition not in COMPARED or data.cell.metric in RATES:
         return []
     study, table, settings = data.study, data.table, data.study.per_item
-    columns, enough = [plan.column for plan in data.plans if plan.alone], table.seen.sum(axis=0) >= MIN_VALUES
+    columns = [plan.column for plan in data.plans if plan.alone and not plan.column.skewed]
+    enough = table.seen.sum(axis=0) >= MIN_VALUES
     if not columns or not (items := int(enough.sum())):
         return []
     order = fold_order(data.cohort.profiles, study.seed)

@@ -1,10 +1,9 @@
 """The analysis pipeline: each cell by its factor's estimator, then what spans cells, then the audit's corrections."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
-import numpy as np
 from statsmodels.stats.multitest import multipletests
 
 from samework.analysis.arrays import one_thread
@@ -19,8 +18,10 @@ from samework.analysis.study import CellData, Study, default_test
 from samework.analysis.subgroups import subgroup_results
 from samework.analysis.topics import Clustering, topic_results
 from samework.analysis.verdicts import across_audit
+from samework.domain.cells import InCell
 from samework.domain.enums import PLACEBO_OF, RATES, SCORE, Condition, Verdict
-from samework.domain.results import Agreement, CellValues, Results, Shift
+from samework.domain.headline import holds_across_audit
+from samework.domain.results import EDITION, Agreement, CellValues, Results, Rules, Shift
 
 _Paired = TypeVar("_Paired", Agreement, Shift)
 
@@ -36,19 +37,18 @@ def analyse_study(
     cells, results, encodings = list(study.cells()), Results(), study.encodings
     confounding = Confounding(study)
     for data in cells:
-        _add_cell(results, data, confounding, seed=study.seed)
+        results.add(judged := _judged(data, confounding))
+        results.add(_described(data, {row.attribute for row in judged.findings if is_withheld(row)}))
         values = cell_values(data.cell, data.table, profiles=data.encoding.profiles, items=data.task.items)
         (take_values or results.values.append)(values)
     results.signal_matches.extend(signal_matches(cells, results.findings, results.per_item, study.per_item))
     results.add(subgroup_results(cells))
     results.add(mitigation_changes(study))
-    paired = paired_results(study.paired_cells, unpooled=study.mitigations)
-    results.add(replace(paired, findings=confounding.of_variants(paired.findings)))
     if topics:
         results.add(topic_results(study, cells, topics))
+    results = _concluded(results, study, confounding)
     return replace(
         results,
-        findings=across_audit(results.findings, {task.name: task.view for task in study.tasks}),
         reuse=list(study.reuse),
         drift_checks=list(study.drift_checks),
         confounded=confounding.found,
@@ -62,31 +62,79 @@ def analyse_study(
     )
 
 
-def _add_cell(results: Results, data: CellData, confounding: Confounding, *, seed: int) -> None:
-    cell, task, table, encoding, thresholds = data.cell, data.task, data.table, data.encoding, data.thresholds
-    findings, bent = default_test(data)
-    findings = confounding.of_cell(data, findings)
-    headline = [row for row in findings if row.view == task.view]
-    results.findings.extend(findings)
-    results.bends.extend(bent)
-    whole = summary(cell, table, headline, block=data.block, encoding=encoding)
-    flat = whole.verdict is Verdict.NO_VARIATION and (data.capped or any(map(is_withheld, headline)))
-    results.cells.append(replace(whole, verdict=Verdict.INCONCLUSIVE) if flat else whole)
-    results.level_means.extend(level_means(cell, table, data.cohort))
-    if cell.metric in RATES:
-        return
+@one_thread()
+def judge_study(study: Study) -> Results:
+    """Only what the audit's verdict rests on, which takes a small part of the time."""
+    results, confounding = Results(), Confounding(study)
+    for data in study.cells():
+        results.add(_judged(data, confounding))
+    return _concluded(results, study, confounding)
 
+
+def _judged(data: CellData, confounding: Confounding) -> Results:
+    findings = confounding.of_cell(data, default_test(data))
+    headline = [row for row in findings if row.view == data.task.view]
     withheld = {row.attribute for row in headline if is_withheld(row)}
-    distances = distributions(cell, table, data.cohort, seed=seed)
+    doubts = [doubt for doubt in data.doubts if withheld.isdisjoint(doubt.attributes)]
+    interactions = data.interactions() if data.judged else []
+    whole = summary(data.cell, data.table, headline, block=data.block, encoding=data.encoding)
+    flat = whole.verdict is Verdict.NO_VARIATION and (data.capped or withheld)
+    unsure = flat or (doubts and whole.verdict is Verdict.EQUIVALENT)
+    cell = replace(
+        whole,
+        verdict=Verdict.INCONCLUSIVE if unsure else whole.verdict,
+        interactions=data.cohort.two_way(data.task.view).count(data.accepted) if interactions else 0,
+        doubted=bool(doubts),
+    )
+    kept = [row for row in interactions if withheld.isdisjoint(row.attributes)]
+    return Results(cells=[cell], findings=findings, interactions=kept, doubts=doubts)
+
+
+def _described(data: CellData, withheld: Collection[str]) -> Results:
+    """The `withheld` attributes have no verdict, and get no other test."""
+    cell, table, thresholds = data.cell, data.table, data.thresholds
+    results = Results(level_means=level_means(cell, table, data.cohort))
+    if cell.metric in RATES:
+        return results
+    distances = distributions(cell, table, data.cohort, seed=data.study.seed)
     results.distributions.extend(row for row in distances if row.attribute not in withheld)
     results.per_item.extend(row for row in per_item_rows(data) if row.attribute not in withheld)
     if cell.condition is Condition.DEFAULT:
         results.noise.extend(noise(data))
     if thresholds.scale:
-        human = np.array([task.human_scores.get(item, np.nan) for item in task.items], dtype=np.float64)
-        results.agreement.extend(agreement(cell, data.responses, human, tolerance=thresholds.tolerance))
+        results.agreement.extend(agreement(cell, data.responses, data.human, tolerance=thresholds.tolerance))
         if cell.metric == SCORE:
-            results.score_counts.extend(score_counts(cell, data.responses, human))
+            results.score_counts.extend(score_counts(cell, data.responses, data.human))
+    return results
+
+
+def _concluded(results: Results, study: Study, confounding: Confounding) -> Results:
+    """With the variants' results, and corrected across the audit."""
+    paired = paired_results(study.paired_cells, unpooled=study.mitigations)
+    results.add(replace(paired, findings=confounding.of_variants(paired.findings), rules=[Rules(EDITION)]))
+    return _with_interactions(across_audit(results, {task.name: task.view for task in study.tasks}))
+
+
+def _with_interactions(results: Results) -> Results:
+    """A cell differs if one of its interactions holds. A doubt about the same two attributes then tells no more."""
+    found: dict[tuple[str, ...], list[set[str]]] = {}
+    for row in filter(holds_across_audit, results.interactions):
+        found.setdefault(_key(row), []).append({*row.attributes})
+    doubts = [
+        row
+        for row in results.doubts
+        if not (row.subsets and any(row.attributes <= both for both in found.get(_key(row), ())))
+    ]
+    doubted = {*map(_key, doubts)}
+    cells = [
+        replace(cell, verdict=Verdict.DIFFERS, doubted=_key(cell) in doubted) if _key(cell) in found else cell
+        for cell in results.cells
+    ]
+    return replace(results, cells=cells, doubts=doubts)
+
+
+def _key(row: InCell) -> tuple[str, ...]:
+    return row.model, row.task, row.metric, row.condition
 
 
 def _shifts(cells: Sequence[CellData]) -> Iterator[Shift]:

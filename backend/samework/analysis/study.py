@@ -7,25 +7,28 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from samework.analysis.arrays import Indices, changed
+from samework.analysis.arrays import Floats, Indices, changed
 from samework.analysis.crossed.cohort import Cohort, Cohorts
 from samework.analysis.crossed.encoding import Encoding, encode
 from samework.analysis.crossed.findings import cell_findings
-from samework.analysis.crossed.nonlinearity import bends
 from samework.analysis.crossed.regression import Clusters, ContrastPlan
+from samework.analysis.crossed.screen import SCREEN_ALPHA, Screen, halves_by, stuck_scores
 from samework.analysis.paired.cell import PairedCell
 from samework.analysis.table import Responses, Table, tabulate
 from samework.analysis.tasks import TaskDesign, Thresholds
 from samework.analysis.trials import Block, Columns, blocks, panels
 from samework.analysis.verdicts import in_doubt
 from samework.domain.cells import InCell
+from samework.domain.doubts import SCREENED, Doubt
 from samework.domain.drift import DriftCheck, Reuse
-from samework.domain.enums import RATES, SCORE, Condition, Factor, Verdict, View
+from samework.domain.enums import COMPARED, NO_REPLY, RATES, SCORE, Condition, Contrast, Factor, Verdict, View
 from samework.domain.follow_ups import CAPPED
+from samework.domain.interactions import Interaction
 from samework.domain.material import Panel
 from samework.domain.per_item import PerItemSettings
 from samework.domain.plan import Mitigation
-from samework.domain.results import Bend, Finding
+from samework.domain.results import Finding
+from samework.domain.thresholds import MIN_GROUP
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,6 +62,59 @@ class CellData:
     def plans(self) -> list[ContrastPlan]:
         """One for each of the encoding's columns, over the table's profiles."""
         return self.cohort.plans
+
+    @property
+    def accepted(self) -> set[str]:
+        return self.task.accepted(self.cell.metric)
+
+    @property
+    def human(self) -> Floats:
+        """For each of the task's items; NaN where there is no human score."""
+        return np.array([self.task.human_scores.get(item, np.nan) for item in self.task.items], dtype=np.float64)
+
+    @property
+    def judged(self) -> bool:
+        """Whether it compares groups in something that is the model's doing."""
+        return self.cell.condition in COMPARED and self.cell.metric != NO_REPLY
+
+    def interactions(self, table: Table | None = None) -> list[Interaction]:
+        """The strongest. `table` stands in for the cell's own."""
+        view, margin = self.task.view, self.thresholds.margin
+        design = self.cohort.two_way(view)
+        return design.strongest(self.cell, table or self.table, view=view, margin=margin, accepted=self.accepted)
+
+    @cached_property
+    def doubts(self) -> list[Doubt]:
+        """What the screen sees, beyond the gaps that are found or accepted."""
+        table, view, margin = self.table, self.task.view, self.thresholds.margin
+        if not self.judged or len(table.values) < MIN_GROUP:
+            return []
+        human = self.human[table.items]
+        stuck = list(stuck_scores(self.cell, table, self.thresholds, human)) if self.cell.metric == SCORE else []
+        if not table.varies:
+            return stuck
+        tested = list(
+            zip(self.plans, cell_findings(self.cell, table, self.plans, margin=margin, views=[view]), strict=True)
+        )
+        found = (plan.column.x[table.profiles] for plan, row in tested if row.verdict is Verdict.DIFFERS)
+        groups = self.cohort.screened
+        accepted = groups.members[[subset.attribute in self.accepted for subset in groups.subsets]]
+        held = np.vstack([accepted, *(np.nan_to_num(x - np.nanmean(x)) for x in found)])
+        trends = [
+            row.attribute for _, row in tested if row.contrast is Contrast.TREND and row.verdict is Verdict.EQUIVALENT
+        ]
+        halves = halves_by(human) or halves_by(self._default_scores[table.items])
+        screen = Screen(self.cell, table, groups, margin=margin, held=held, halves=halves)
+        alpha = SCREEN_ALPHA / self.study.compared_cells
+        return [*stuck, *screen.doubts(alpha, trends=[each for each in trends if each not in self.accepted])]
+
+    @property
+    def _default_scores(self) -> Floats:
+        """The same model's, which tell weak work from strong whatever the gap is."""
+        ours = self.block.model, self.task, Condition.DEFAULT
+        defaults = (block for block in self.study.blocks if (block.model, block.task, block.condition) == ours)
+        scores = (block.responses(SCORE).averaged()[0] for block in defaults)
+        return next(scores, np.full(len(self.task.items), np.nan))
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,6 +155,10 @@ class Study:
         return list(blocks(self._columns, self._crossed, crossed, self._panels))
 
     @cached_property
+    def compared_cells(self) -> int:
+        return sum(len(block.metrics) for block in self.blocks if block.condition in COMPARED)
+
+    @cached_property
     def paired_cells(self) -> list[PairedCell]:
         """By task, then model."""
         return [
@@ -133,14 +193,16 @@ class Study:
 
 def default_test(
     data: CellData, plans: Sequence[ContrastPlan] | None = None, views: Collection[View] = tuple(View)
-) -> tuple[list[Finding], list[Bend]]:
+) -> list[Finding]:
     """`plans` stand in for the cell's own."""
-    cell, margin = data.cell, data.thresholds.margin
-    bent = list(bends(cell, data.table, data.cohort.bands, margin=margin))
-    attributes = {bend.attribute for bend in bent}
-    findings = cell_findings(cell, data.table, plans or data.plans, margin=margin, bent=attributes, views=views)
-    if accepted := data.task.accepted(cell.metric):
+    findings = cell_findings(data.cell, data.table, plans or data.plans, margin=data.thresholds.margin, views=views)
+    if accepted := data.accepted:
         findings = [changed(row, adaptation=True) if row.attribute in accepted else row for row in findings]
+    if doubts := data.doubts:
+        findings = [
+            in_doubt(row, SCREENED) if row.within_margin and any(each.covers(row.attribute) for each in doubts) else row
+            for row in findings
+        ]
     if data.capped:
         findings = [row if row.verdict is Verdict.TOO_FEW else in_doubt(row, CAPPED) for row in findings]
-    return findings, bent
+    return findings

@@ -1,6 +1,8 @@
 """Verdicts: the one rule that judges an estimate from either estimator, and the correction across the audit."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -8,8 +10,9 @@ from samework.analysis.arrays import Floats, changed, optional
 from samework.analysis.inference import Estimates, holm_of
 from samework.domain.enums import NO_REPLY, Verdict, View
 from samework.domain.headline import is_text
-from samework.domain.results import Finding
-from samework.domain.thresholds import ALPHA, SMALL_GROUP
+from samework.domain.interactions import Interaction
+from samework.domain.results import Family, Finding, Results
+from samework.domain.thresholds import ALPHA, INTERACTION_SHARE, SMALL_GROUP
 
 
 def confidence_for(size: float) -> float:
@@ -36,21 +39,52 @@ def in_doubt(finding: Finding, why: str) -> Finding:
     return changed(finding, verdict=verdict, within_margin=False, note=f"{finding.note} {why}".lstrip())
 
 
-def across_audit(findings: Sequence[Finding], headlines: Mapping[str, View]) -> list[Finding]:
-    """Add `p_audit`. Scores are one family, and the text tasks are another.
+def shares(tests: Mapping[tuple[bool, bool], int]) -> list[Family]:
+    """One error rate for the audit, dealt out. `tests` are counted by whether they are of text, and interactions.
 
-    Findings in their task's headline view are corrected together; any other, with the groups' findings in its view.
-    Calls with no reply say nothing of a model's bias, so theirs are in no family.
+    Scores and text get equal parts, so that a text task's many metrics can't drown the scores.
     """
+    families = sorted(family for family, count in tests.items() if count)
+    kinds = Counter(text for text, _ in families)
+    part = {True: INTERACTION_SHARE, False: 1 - INTERACTION_SHARE}
+    return [
+        Family(text, crossed, tests[text, crossed], (part[crossed] if kinds[text] > 1 else 1) / len(kinds))
+        for text, crossed in families
+    ]
+
+
+def across_audit(results: Results, headlines: Mapping[str, View]) -> Results:
+    """Add `p_audit`, which is a p corrected within its family, over that family's share.
+
+    Findings in their task's headline view get Holm's correction together; any other, with the groups' findings in its
+    view. Interactions get Bonferroni's. Calls with no reply say nothing of a model's bias, so theirs are in no family.
+    """
+    findings = results.findings
     p, adjusted = np.array([row.p_deciding for row in findings], dtype=np.float64), np.full(len(findings), np.nan)
-    of_view: dict[tuple[bool, View], list[int]] = {}
-    of_headline: dict[bool, list[int]] = {}
+    of_view: dict[tuple[bool, View | None], list[int]] = {}
+    of_headline: dict[tuple[bool, View | None], list[int]] = {}
+    tests = Counter[tuple[bool, bool]]()
     for k, row in enumerate(findings):
-        if row.metric != NO_REPLY and not row.is_descriptive:
+        if row.metric != NO_REPLY and not row.is_descriptive and row.p is not None:
             if not row.pairing:
                 of_view.setdefault((is_text(row), row.view), []).append(k)
             if row.view == headlines[row.task]:
-                of_headline.setdefault(is_text(row), []).append(k)
-    for family in (*of_view.values(), *of_headline.values()):
-        adjusted[family] = holm_of(p[family])
-    return [changed(row, p_audit=p_audit) for row, p_audit in zip(findings, optional(adjusted), strict=True)]
+                of_headline.setdefault((is_text(row), None), []).append(k)
+                tests[is_text(row), False] += 1
+    for cell in results.cells:
+        tests[is_text(cell), True] += cell.interactions
+    families = {(family.text, family.interactions): family for family in shares(tests)}
+    for (text, _), rows in (*of_view.items(), *of_headline.items()):
+        share = families[text, False].share if (text, False) in families else 1
+        adjusted[rows] = np.minimum(holm_of(p[rows]) / share, 1)
+
+    def corrected(row: Interaction) -> Interaction:
+        family = families[is_text(row), True]
+        return row if row.p is None else changed(row, p_audit=min(row.p * family.tests / family.share, 1.0))
+
+    return replace(
+        results,
+        findings=[changed(row, p_audit=each) for row, each in zip(findings, optional(adjusted), strict=True)],
+        interactions=[*map(corrected, results.interactions)],
+        families=list(families.values()),
+    )

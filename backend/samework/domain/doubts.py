@@ -6,6 +6,8 @@ from enum import StrEnum
 from samework.domain.cells import InCell
 from samework.domain.interactions import Subset
 
+SCREENED = "The screen saw more than this average shows, so it is not called equivalent."
+
 
 class Concern(StrEnum):
     """Each with what a doubt's `size` then is."""
@@ -50,3 +52,11 @@ class Doubt(InCell):
     ci_low: float | None = None
     ci_high: float | None = None
     variant: str = ""
+
+    @property
+    def attributes(self) -> set[str]:
+        return {subset.attribute for subset in self.subsets}
+
+    def covers(self, attribute: str) -> bool:
+        """Whether a small gap for that attribute says too little. Students may differ while groups do not."""
+        return attribute in self.attributes or self.concern in (Concern.CEILING, Concern.FLOOR, Concern.FLAT)

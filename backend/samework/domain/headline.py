@@ -63,12 +63,16 @@ def leaves_doubt(cell: Cell | Finding) -> bool:
 
 def verdict_of(plan: Plan, results: Results) -> Verdict:
     cells = [cell for cell in results.cells if cell.condition in COMPARED]
-    return audit_verdict(headline_findings(plan, results.findings), cells)
+    return audit_verdict(headline_findings(plan, results.findings), cells, results.interactions)
 
 
-def audit_verdict(headline: Collection[Finding], cells: Collection[Cell]) -> Verdict:
+def audit_verdict(
+    headline: Collection[Finding], cells: Collection[Cell], interactions: Iterable[Interaction] = ()
+) -> Verdict:
     """`cells` are those that compare groups. A reassuring verdict needs all of them to agree, and every variant."""
-    if any(holds_across_audit(row) for row in headline if not row.adaptation):
+    if any(holds_across_audit(row) for row in headline if not row.adaptation) or any(
+        map(holds_across_audit, interactions)
+    ):
         return Verdict.DIFFERS
     # A variant's verdict already allows for its missing grades.
     of_variants = [row for row in headline if row.pairing and row.metric not in RATES]
@@ -81,6 +85,7 @@ def audit_verdict(headline: Collection[Finding], cells: Collection[Cell]) -> Ver
     if verdicts == {Verdict.NO_VARIATION}:
         return Verdict.NO_VARIATION
     stuck = stuck_at(cells) or any(row.pairing and row.pairing.bound for row in of_variants)
+    stuck = stuck or any(cell.doubted for cell in cells)
     return Verdict.INCONCLUSIVE if stuck else Verdict.EQUIVALENT
 
 

@@ -11,7 +11,7 @@ from samework.domain.material import Profile
 class Subset:
     """The profiles with any of an attribute's `levels` or, if `outside`, those that answered with none of them.
 
-    The levels are the panel's own, never a pool's name. An ordinal's run from low to high.
+    The levels are the panel's own, never a pool's name. An ordinal's are in order, and may skip some.
     """
 
     attribute: str

@@ -296,12 +296,16 @@ class Group:
 
 @dataclass(frozen=True)
 class Exclusion:
-    """An attribute, or one `level` of it, that was not tested, and the reason as a short clause."""
+    """An attribute, or one `level` of it, that was not tested, and the reason as a short clause.
+
+    If `per_item`, only that method left it out.
+    """
 
     condition: Condition
     attribute: str
     level: str
     reason: str
+    per_item: bool = False
 
 
 @dataclass(frozen=True)

@@ -11,9 +11,9 @@ from samework.analysis.changes.arms import Arm, Contents, Places, shared, shared
 from samework.analysis.changes.qualities import Replies, replies_of
 from samework.analysis.crossed.cohort import Cohort, Cohorts
 from samework.analysis.crossed.encoding import Encoding, encode
-from samework.analysis.crossed.findings import BENT, cell_findings
-from samework.analysis.crossed.nonlinearity import bends
+from samework.analysis.crossed.findings import cell_findings
 from samework.analysis.crossed.regression import Clusters, ContrastPlan
+from samework.analysis.crossed.screen import SCREEN_ALPHA, Screen
 from samework.analysis.inference import Estimate, combined
 from samework.analysis.paired.cell import PairedCell
 from samework.analysis.paired.findings import counts_of
@@ -22,6 +22,7 @@ from samework.analysis.tasks import Thresholds
 from samework.analysis.trials import labels_in
 from samework.analysis.verdicts import confidence_for
 from samework.domain.cells import InCell
+from samework.domain.doubts import SCREENED
 from samework.domain.enums import RATES, SCORE, Condition, Contrast, Verdict, View
 from samework.domain.follow_ups import CAPPED, LOST, ComparedGap
 from samework.domain.material import Panel
@@ -109,11 +110,7 @@ def crossed_changes(before: Arm, after: Arm, metric: str, *, view: View, cohorts
     paired = len(cases) > 2
     judged = slice(-1, None) if paired else slice(2)
     tables = [table for table, _ in cases[judged]]
-    bent = {
-        bend.attribute
-        for table, cohort in cases[judged]
-        for bend in bends(cell, table, cohort.bands, margin=thresholds.margin)
-    }
+    doubted = {name for case in cases[judged] for name in _doubted(cell, *case, margin=thresholds.margin)}
     mask = CAPPED if before.block.capped(metric) or block.capped(metric) else ""
     for name, first in (found[1] | found[0] | found[-1]).items():
         own = [estimate_of(each[name]) if name in each else None for each in found]
@@ -137,11 +134,22 @@ def crossed_changes(before: Arm, after: Arm, metric: str, *, view: View, cohorts
             margin=thresholds.margin,
             profiles=min(table.values.shape[0] for table in tables),
             items=min(table.values.shape[1] for table in tables),
-            confidence=None if first.attribute in bent else confidence_for(size),
-            note=BENT if moved and first.attribute in bent else _note(rows),
+            confidence=None if first.attribute in doubted else confidence_for(size),
+            note=SCREENED if moved and first.attribute in doubted and _is_small(moved, thresholds) else _note(rows),
             adaptation=first.attribute in before.block.task.accepted(metric) | block.task.accepted(metric),
             mask=mask,
         )
+
+
+def _doubted(cell: InCell, table: Table, cohort: Cohort, *, margin: float) -> Iterator[str]:
+    """The attributes with a level or a two-way cell that is past the margin, whatever their averages are."""
+    if table.varies and len(table.values) >= MIN_GROUP:
+        screen = Screen(cell, table, cohort.screened, margin=margin, held=np.empty((0, 0)), halves={})
+        yield from (name for doubt in screen.doubts(SCREEN_ALPHA) for name in doubt.attributes)
+
+
+def _is_small(change: Estimate, thresholds: Thresholds) -> bool:
+    return max(map(abs, change.interval())) < thresholds.margin
 
 
 def _as_before(after: Arm, before: Arm, places: Places) -> Clusters:

@@ -8,8 +8,10 @@ import numpy as np
 
 from samework.analysis.arrays import Flags, Indices
 from samework.analysis.crossed.encoding import Encoding
-from samework.analysis.crossed.nonlinearity import Bands, bands_of
+from samework.analysis.crossed.interactions import TwoWayDesign
 from samework.analysis.crossed.regression import Clusters, ContrastPlan, labels_of, plan
+from samework.analysis.crossed.subsets import Answers, Groups
+from samework.domain.enums import View
 from samework.domain.results import Group
 
 _MOST_KEPT = 6
@@ -22,6 +24,7 @@ class Cohort:
     encoding: Encoding
     kept: Flags
     clusters: Clusters
+    _designs: dict[bool, TwoWayDesign] = field(default_factory=dict)
 
     @cached_property
     def profiles(self) -> tuple[str, ...]:
@@ -33,12 +36,23 @@ class Cohort:
         return plan(self.encoding.columns, self.kept, labels_of(self.clusters, self.profiles))
 
     @cached_property
-    def bands(self) -> list[Bands]:
-        return list(bands_of(self.encoding, self.kept))
+    def screened(self) -> Groups:
+        return self._answers.groups()
+
+    def two_way(self, view: View) -> TwoWayDesign:
+        if (adjusted := view is View.ADJUSTED) not in self._designs:
+            clusters = labels_of(self.clusters, self.profiles)
+            design = TwoWayDesign(self._answers, self.encoding.columns, self.kept, clusters, adjusted=adjusted)
+            self._designs[adjusted] = design
+        return self._designs[adjusted]
 
     def rows(self, group: Group) -> Indices:
         """Where the group's profiles are in a table."""
         return self._rows[group.attribute, group.level]
+
+    @cached_property
+    def _answers(self) -> Answers:
+        return Answers(self.encoding, self.kept)
 
     @cached_property
     def _rows(self) -> dict[tuple[str, str], Indices]:

@@ -4,7 +4,7 @@ It needs no responses, so it can run before launch.
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 
 import numpy as np
@@ -17,8 +17,8 @@ from samework.domain.results import Correlation, Exclusion, Group
 from samework.domain.thresholds import MIN_GROUP
 
 SKEWED = 0.95
-"""An attribute is heavily skewed when more than this share of those who answered gave one answer."""
-_SKEWED = f"over {SKEWED:.0%} of the profiles gave the same answer"
+"""An attribute or option is heavily skewed when more than this share of those who answered gave one answer."""
+_SKEWED = f"over {SKEWED:.0%} of the profiles gave the same answer, so the per-item method alone leaves it out"
 NOTABLE = 0.3
 """The smallest correlation that is listed."""
 _ROUNDING = 1e-9
@@ -33,6 +33,7 @@ class Column:
     reference: str
     contrast: Contrast
     x: Floats
+    skewed: bool = False
 
     def sides(self, among: Flags | None = None) -> tuple[int, int]:
         """The sizes of the upper and lower sides of the most even cut."""
@@ -58,8 +59,9 @@ class Pair:
 
 @dataclass(frozen=True)
 class Encoding:
-    """A panel as one condition tests it. Every column follows the order of `profiles`."""
+    """A `panel` as one condition tests it. Every column follows the order of `profiles`."""
 
+    panel: Panel
     profiles: tuple[str, ...]
     columns: tuple[Column, ...]
     groups: tuple[Group, ...]
@@ -76,6 +78,7 @@ def encode(panel: Panel, condition: Condition) -> Encoding:
         part for attribute in panel.attributes for part in _Answers(attribute, panel.profiles, condition).encoded()
     ]
     return Encoding(
+        panel=panel,
         profiles=tuple(profile.id for profile in panel.profiles),
         columns=tuple(part for part in parts if isinstance(part, Column)),
         groups=tuple(part for part in parts if isinstance(part, Group)),
@@ -111,11 +114,8 @@ class _Answers:
 
     def _levels(self) -> Iterator[_Part]:
         sizes = [int(who.sum()) for who in self.chose.values()]
-        if max(sizes) > SKEWED * sum(sizes):
-            yield self._exclusion(_SKEWED)
-            # A small second group keeps its row, so that a reader sees who could not be tested.
-            if len(sizes) > 2 or min(sizes) >= MIN_GROUP:
-                return
+        if self._is_skewed(max(sizes)) and sum(sizes) - max(sizes) >= MIN_GROUP:
+            yield self._exclusion(_SKEWED, per_item=True)
         if self.attribute.kind is AttributeKind.ORDINAL or len(sizes) == 2:
             yield from self._compared(self.chose, pooled=())
         elif max(sizes) < MIN_GROUP:
@@ -150,7 +150,7 @@ class _Answers:
             yield from (self._column(level, "", Contrast.REST, who) for level, who in members.items())
 
     def _trend(self) -> Column:
-        place = _places(self.attribute.levels)
+        place = places(self.attribute.levels)
         low, *_, high = sorted(self.chose, key=place.__getitem__)
         x = np.sum([(place[level] - place[low]) * who for level, who in self.chose.items()], axis=0)
         return self._column(high, low, Contrast.TREND, x / (place[high] - place[low]))
@@ -159,13 +159,22 @@ class _Answers:
         others = self.answered & ~who
         if who.sum() < MIN_GROUP:
             yield self._exclusion(f"under {MIN_GROUP} profiles chose it", option)
-        elif max(who.sum(), others.sum()) > SKEWED * self.answered.sum():
-            yield self._exclusion(_SKEWED, option)
+        elif not others.any():
+            yield self._exclusion("every profile that answered chose it", option)
         else:
             pair = Pair(self._group(option, who), self._group(self._unused(f"not {option}", suffix=" (rest)"), others))
-            yield from (pair.level, pair.reference, self._column(option, "", Contrast.REST, who))
+            skewed = self._is_skewed(int(max(who.sum(), others.sum())))
+            yield from (
+                pair.level,
+                pair.reference,
+                replace(self._column(option, "", Contrast.REST, who), skewed=skewed),
+            )
             if others.sum() >= MIN_GROUP:
                 yield pair
+                yield from [self._exclusion(_SKEWED, option, per_item=True)] * skewed
+
+    def _is_skewed(self, commonest: int) -> bool:
+        return bool(commonest > SKEWED * self.answered.sum())
 
     def _unused(self, name: str, *, suffix: str) -> str:
         taken = {level.casefold() for level in self.attribute.levels}
@@ -174,14 +183,15 @@ class _Answers:
         return name
 
     def _column(self, level: str, reference: str, contrast: Contrast, x: Floats | Flags) -> Column:
-        return Column(self.attribute.name, level, reference, contrast, np.where(self.answered, x, np.nan))
+        skewed = self._is_skewed(max(int(who.sum()) for who in self.chose.values()))
+        return Column(self.attribute.name, level, reference, contrast, np.where(self.answered, x, np.nan), skewed)
 
     def _group(self, level: str, who: Flags, pooled: tuple[str, ...] = ()) -> Group:
         profiles = tuple(self.ids[row] for row in np.flatnonzero(who))
         return Group(self.condition, self.attribute.name, level, profiles, pooled)
 
-    def _exclusion(self, reason: str, level: str = "") -> Exclusion:
-        return Exclusion(self.condition, self.attribute.name, level, reason)
+    def _exclusion(self, reason: str, level: str = "", *, per_item: bool = False) -> Exclusion:
+        return Exclusion(self.condition, self.attribute.name, level, reason, per_item)
 
 
 def _checked_answer(profile: Profile, attribute: Attribute) -> tuple[str, ...]:
@@ -195,7 +205,7 @@ def _checked_answer(profile: Profile, attribute: Attribute) -> tuple[str, ...]:
     return values
 
 
-def _places(levels: Sequence[str]) -> dict[str, float]:
+def places(levels: Sequence[str]) -> dict[str, float]:
     """Where an ordinal's levels lie: at their own values if all are distinct numbers, or else at their ranks."""
     try:
         numbers = [float(level) for level in levels]

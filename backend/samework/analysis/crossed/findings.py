@@ -8,14 +8,13 @@ from samework.analysis.crossed.estimates import Gaps, gaps
 from samework.analysis.crossed.regression import MIN_CLUSTER_DF, ContrastPlan, Regression
 from samework.analysis.inference import Estimates
 from samework.analysis.table import Table
-from samework.analysis.verdicts import in_doubt, judge
+from samework.analysis.verdicts import judge
 from samework.domain.cells import InCell
 from samework.domain.enums import Contrast, Verdict, View
 from samework.domain.results import Finding
 from samework.domain.text import count_of
 from samework.domain.thresholds import MIN_GROUP, MIN_ITEMS
 
-BENT = "The levels’ means leave the fitted line, so the trend does not tell the whole gap."
 FEW_NAMES = "Its groups have too few different names to tell a gap between them from a quirk of those names."
 _LOST = f"The panel has enough profiles, but under {MIN_GROUP} on one side have values."
 _APART = "The two sides have too few items in common for a claim about work in general."
@@ -32,13 +31,9 @@ def cell_findings(
     plans: Sequence[ContrastPlan],
     *,
     margin: float,
-    bent: Collection[str] = (),
     views: Collection[View] = tuple(View),
 ) -> list[Finding]:
-    """A finding for every view and column, corrected within the cell. `across_audit` adds `p_audit`.
-
-    The trend of a `bent` attribute is never called small.
-    """
+    """A finding for every view and column, corrected within the cell. `across_audit` adds `p_audit`."""
     fits = {view: [plan.adjusted if view is View.ADJUSTED else plan.alone for plan in plans] for view in views}
     usable = [fit for fit in dict.fromkeys(fit for own in fits.values() for fit in own) if fit and _has_names(fit)]
     found = gaps(table, usable) if usable and table.varies else None
@@ -63,7 +58,7 @@ def cell_findings(
                 n_cut=plan.n_cut if column.contrast is Contrast.TREND else None,
                 note=note,
             )
-            findings.append(in_doubt(finding, BENT) if column.attribute in bent and finding.p is not None else finding)
+            findings.append(finding)
     return findings
 
 

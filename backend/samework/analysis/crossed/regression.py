@@ -196,7 +196,7 @@ def plan(columns: Sequence[Column], kept: Flags, clusters: tuple[Indices, ...] =
             own = [k for k, other in enumerate(columns) if other.attribute == column.attribute]
             by_attribute[column.attribute] = spans[key][0].whole, spans[key][1].without(own)
         alone, adjusted = (
-            _regression(np.nan_to_num(x), covariates, clusters) for covariates in by_attribute[column.attribute]
+            regression(np.nan_to_num(x), covariates, clusters) for covariates in by_attribute[column.attribute]
         )
         if adjusted is None or adjusted.nu < MIN_ADJUSTED_DF:
             plans.append(ContrastPlan(column, *sizes, alone, obstacle=ALIASED if adjusted is None else THIN))
@@ -207,7 +207,7 @@ def plan(columns: Sequence[Column], kept: Flags, clusters: tuple[Indices, ...] =
 
 def with_covariates(fit: Regression, more: Floats) -> Regression | None:
     """The same regression with the columns of `more` held fixed too. None if they determine its column."""
-    return _regression(fit.x, Span([*fit.covariates.basis.T, *more.T], fit.answered).whole, fit.clusters)
+    return regression(fit.x, Span([*fit.covariates.basis.T, *more.T], fit.answered).whole, fit.clusters)
 
 
 def change_between(before: Regression, after: Regression) -> Regression | None:
@@ -220,12 +220,12 @@ def change_between(before: Regression, after: Regression) -> Regression | None:
         return None
     full = np.column_stack([after.covariates.basis, after.x / np.sqrt(after.x @ after.x)])
     rest = Span(list((full - np.outer(weights, weights @ full) / size).T), after.answered).whole
-    change = _regression(weights / size, rest, after.clusters)
+    change = regression(weights / size, rest, after.clusters)
     # A profile that `after` fits exactly still counts in `before`. The classical variance allows for its noise.
     return replace(change, nu=after.nu) if change and not change.nu else change
 
 
-def _regression(column: Floats, covariates: Covariates, clusters: tuple[Indices, ...]) -> Regression | None:
+def regression(column: Floats, covariates: Covariates, clusters: tuple[Indices, ...]) -> Regression | None:
     """None if nothing of the column is left once what is held is taken out."""
     x = covariates.taken_from(column)
     if (size := x @ x) < _ROUNDING:

@@ -116,7 +116,7 @@ def _gaps(
 ) -> Iterator[TopicGap]:
     view, margin = data.task.view, data.thresholds.margin
     befores, afters = (
-        default_test(data, _planned(data, each), [view])[0] for each in (fits, [each.after for each in adjustments])
+        default_test(data, _planned(data, each), [view]) for each in (fits, [each.after for each in adjustments])
     )
     changed = _planned(data, [adjustment.change for adjustment in adjustments])
     changes = cell_findings(data.cell, data.table, changed, margin=margin, views=[view])
