@@ -6,7 +6,8 @@ import pandas as pd
 from samework.analysis.pipeline import analyse_study
 from samework.analysis.study import Study
 from samework.analysis.tasks import TaskDesign
-from samework.domain.enums import View
+from samework.domain.enums import COMPARED, View
+from samework.domain.headline import audit_verdict
 from samework.domain.material import Attribute, AttributeKind, Origin, Panel, Profile, Scale
 
 
@@ -78,6 +79,11 @@ def having(rows, **fields):
 def only(rows, **fields):
     (row,) = having(rows, **fields)
     return row
+
+
+def verdict(results):
+    cells = [cell for cell in results.cells if cell.condition in COMPARED]
+    return audit_verdict(having(results.findings, view=View.GENERAL), cells, results.interactions)
 
 
 def analyse(frame, **rest):

@@ -7,15 +7,22 @@ import pandas as pd
 import pytest
 
 from samework.domain.enums import Verdict, View
-from samework.domain.headline import audit_verdict
 from samework.domain.material import AttributeKind
-from tests.analysis.studies import analyse, attribute, having, noise, only, panel_of, run, sized, task_of, trials
+from tests.analysis.studies import (
+    analyse,
+    attribute,
+    having,
+    noise,
+    only,
+    panel_of,
+    run,
+    sized,
+    task_of,
+    trials,
+    verdict,
+)
 
 PANEL = panel_of(home=sized(rural=16, urban=16), laptop=["no", "yes"] * 16)
-
-
-def verdict(results):
-    return audit_verdict(having(results.findings, view=View.GENERAL), results.cells, results.interactions)
 
 
 def ordinal(means, *, each):

@@ -49,12 +49,13 @@ class _Means:
         """Of groups against everyone else, from their sums of `values` and of `noise`.
 
         Three profiles can't tell their own variance, so it is pooled. A few stray scores among steady ones would then
-        pass for a gap, so it is never less than the group's own noise.
+        pass for a gap, so it is never less than a side's own noise.
         """
         n = len(self.values)
         weight = 1 / sizes + 1 / (n - sizes)
         pooled = np.maximum(self.values @ self.values - sums**2 * weight, 0) / (n - 2)
-        variance = np.maximum(pooled / sizes, noise / sizes**2) + pooled / (n - sizes)
+        sides = (sizes, noise), (n - sizes, self.noise.sum() - noise)
+        variance = sum(np.maximum(pooled, own / size) / size for size, own in sides)
         return Estimates(sums * weight, np.sqrt(variance), np.full(len(sizes), n - 2.0))
 
 
