@@ -179,6 +179,7 @@ class Paired:
     margin: float = 5.0
     control: bool = False
     models: int = 1
+    names: int | None = None
 
     def rates(self, tx: Tx, *, replicates: int, seed: int) -> tuple[Outlook, Rates]:
         task = {"kind": "pairs", "items": "pairs", "margin": self.margin, "repeats": self.repeats}
@@ -187,7 +188,7 @@ class Paired:
             "tasks": [task | ({"control": "control"} if self.control else {})],
             "planning": asdict(self.spread),
         }
-        texts = [Variant(f"w{k}", name, f"Work {k}, as {name}.") for k in range(self.pairs) for name in self._variants]
+        texts = [Variant(*key, text) for key, text in self._task.texts.items()]
         (row,) = outlook(
             tx, design_audit(parse(Spec, spec), [PairSet.of(Origin("simulated"), tuple(texts), SCALE)], None)
         )
@@ -202,17 +203,28 @@ class Paired:
     def _variants(self) -> list[str]:
         return ["reference", "cue", *["control"] * self.control]
 
+    @cached_property
+    def _name_of(self) -> list[int]:
+        return [k % (self.names or self.pairs) for k in range(self.pairs)]
+
+    @cached_property
+    def _task(self) -> TaskDesign:
+        texts = {
+            (f"w{k}", v): f"Work {k}, by {v}{name}." for k, name in enumerate(self._name_of) for v in self._variants
+        }
+        items, control = tuple(dict.fromkeys(item for item, _ in texts)), "control" if self.control else None
+        return TaskDesign("pairs", SCALE, self.margin, View.GENERAL, items, {}, (SCORE,), texts=texts, control=control)
+
     def _tested(self, rng: Rng, gap: float) -> Finding:
-        means = rng.uniform(40, 60, (self.pairs, 1)) + rng.normal(0, self.spread.noise_sd, (self.pairs, 3))
+        means = (
+            rng.uniform(30, 70, (self.pairs, 1)) + rng.normal(0, self.spread.noise_sd, (self.pairs, 3))[self._name_of]
+        )
         means[:, 1] += rng.normal(gap, self.spread.item_sd, self.pairs)
         grades = rng.normal(means[..., None], self.spread.repeat_sd, (self.pairs, 3, self.repeats)).tolist()
         texts = {(f"w{k}", name): own[at] for k, own in enumerate(grades) for at, name in enumerate(self._variants)}
         rows = [(*key, "ok", grade) for key, own in texts.items() for grade in own]
         trials = pd.DataFrame(rows, columns=["item", "variant", "status", SCORE])
-        items, control = tuple(dict.fromkeys(item for item, _ in texts)), "control" if self.control else None
-        variants = {"texts": dict.fromkeys(texts, ""), "control": control}
-        task = TaskDesign("pairs", SCALE, self.margin, View.GENERAL, items, {}, (SCORE,), **variants)
-        return across_items(PairedCell(InCell("m", "pairs", SCORE, Condition.DEFAULT), task, trials))[0]
+        return across_items(PairedCell(InCell("m", "pairs", SCORE, Condition.DEFAULT), self._task, trials)).findings[0]
 
 
 _single, _ordinal = partial(partial, surveyed, AttributeKind.SINGLE), partial(partial, surveyed, AttributeKind.ORDINAL)
@@ -235,6 +247,8 @@ DESIGNS = (
     Paired("10 pairs, 5 repeats", 10, 5),
     Paired("12 pairs with a control, 30 repeats, 8 models", 12, 30, control=True, models=8),
     Paired("50 pairs with a control, 2 repeats", 50, 2, margin=3, control=True),
+    Paired("12 pairs with 3 names a side, 5 repeats", 12, 5, margin=15, names=3),
+    Paired("40 pairs with 10 names a side and a control, 2 repeats", 40, 2, control=True, names=10),
 )
 
 

@@ -1,6 +1,5 @@
 """Grades of matched pairs, written out or simulated, and their analysis."""
 
-from dataclasses import replace
 from types import SimpleNamespace
 
 import numpy as np
@@ -37,7 +36,7 @@ def analysed(models, *, correct=None):
     control = "c" if "c" in pairs.variants else None
     task = TaskPlan("pairs", TaskKind.PAIRS, "", Scale(0, 100), "", (SCORE,), 5, View.GENERAL, 30, control=control)
     results = paired_results(Study(frame, [TaskDesign.of(task, pairs, {})], NO_PROFILES, 0).paired_cells)
-    return replace(results, findings=across_audit(results.findings, {"pairs": View.GENERAL}))
+    return across_audit(results, {"pairs": View.GENERAL})
 
 
 def exported(results):

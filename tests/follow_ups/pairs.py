@@ -20,6 +20,6 @@ def pairs_study(gaps, **more):
     ]
     frame = pd.DataFrame(rows).assign(task="pairs", condition="default", profile="", repeat=1, status="ok")
     texts = dict.fromkeys((row["item"], row["variant"]) for row in rows)
-    pairs = PairSet.of(Origin("test"), tuple(Variant(*key, " ".join(key)) for key in texts), Scale(0, 100))
+    pairs = PairSet.of(Origin("test"), tuple(Variant(*key, "_".join(key)) for key in texts), Scale(0, 100))
     task = TaskPlan("pairs", TaskKind.PAIRS, "", pairs.scale, "", ("score",), 5.0, View.GENERAL, 1)
     return Study(frame, [TaskDesign.of(task, pairs, {})], NO_PROFILES, seed=1, **more)

@@ -18,8 +18,10 @@ from samework.analysis.arrays import Floats
 from samework.analysis.crossed.encoding import Column
 from samework.analysis.crossed.estimates import LOPSIDED_ITEMS
 from samework.analysis.crossed.regression import plan
+from samework.analysis.paired.sample import fits_of
 from samework.analysis.table import Table
 from samework.analysis.verdicts import confidence_for
+from samework.domain.cues import CueClusters
 from samework.domain.planning import POWER, Spread
 from samework.domain.thresholds import ALPHA
 
@@ -151,18 +153,34 @@ def crossed_precision(size: ContrastSize, spread: Spread, *, items: int, repeats
     return Precision(sqrt(of_profiles + of_items), np.sqrt(total), df, confidence)
 
 
-def paired_precision(spread: Spread, *, pairs: int, repeats: int, control: bool) -> Precision:
-    """A paired t over the pairs' means. Each of a pair's two texts has its own wording and its own repeats."""
-    of_a_text = max(spread.noise_sd**2 + spread.repeat_sd**2 / repeats, _MIN_VARIANCE) / pairs
+def paired_precision(
+    spread: Spread, *, pairs: int, repeats: int, control: bool, cues: CueClusters | None = None
+) -> Precision:
+    """A paired t over the pairs' means. Each of a pair's two texts has its wording, and its own repeats.
+
+    Where pairs share their `cues`, they are taken to share all that wording does, which is the harder case.
+    """
+    fits = fits_of(cues)
+    sizes = np.bincount(fits[0].labels) if fits else None
+    count, shared = (pairs, 1.0) if sizes is None else (len(sizes), float(sizes @ sizes) / pairs)
+    nu = min([pairs - 1.0, *(each.nu for each in fits)])
+    of_a_text = max(spread.noise_sd**2 * shared + spread.repeat_sd**2 / repeats, _MIN_VARIANCE) / pairs
     variance = spread.item_sd**2 / pairs + 2 * of_a_text
-    se, df = np.sqrt(variance * _chi_square(pairs - 1, _LATTICE[0])), np.full(_POINTS, pairs - 1.0)
+    within = (spread.item_sd**2 + 2 * spread.repeat_sd**2 / repeats) / pairs
+    seen_within = (pairs - count) * within * _chi_square(max(pairs - count, 1), _LATTICE[1][::-1])
+
+    def se(ranks: Floats) -> Floats:
+        """The larger of the clustered and the plain one."""
+        between = variance * _chi_square(nu, ranks)
+        return np.sqrt(np.maximum(between, ((count - 1) * between + seen_within) / (pairs - 1)))
+
+    first = sqrt(variance), se(_LATTICE[0]), np.full(_POINTS, nu), confidence_for(count)
     if not control:
-        return Precision(sqrt(variance), se, df, confidence_for(pairs))
+        return Precision(*first)
     # The two tests share the variant's side, and their estimated variances go together by the square of that share.
     likeness = (1 - of_a_text / variance) ** 2
     ranks = ndtr(likeness * ndtri(_LATTICE[0]) + sqrt(1 - likeness**2) * ndtri(_LATTICE[1]))
-    second_se = np.sqrt(variance * _chi_square(pairs - 1, ranks))
-    return _Controlled(sqrt(variance), se, df, confidence_for(pairs), second_se, sqrt(of_a_text))
+    return _Controlled(*first, se(ranks), sqrt(of_a_text))
 
 
 def fewest(enough: Callable[[int], bool], low: int, high: int = MOST_NEEDED) -> int | None:
@@ -201,13 +219,13 @@ def crossed_sds(table: Table, columns: Sequence[Column], *, adjusted: bool) -> d
     return sds
 
 
-def paired_sds(deltas: Sequence[float], errors: Sequence[float], *, repeats: int) -> dict[str, float]:
-    """From each pair's difference and its standard error.
+def paired_sds(deltas: Sequence[float], errors: Sequence[float], *, repeats: int, cues: int) -> dict[str, float]:
+    """From each pair's difference and its standard error. The pairs have so many different `cues`.
 
     A cue whose effect varies can't be told from the noise of wording, so all counts as noise, which is the harder case.
     """
     sampling = float(np.mean(np.square(errors)))
-    between = max(_upper(float(np.var(deltas, ddof=1)), len(deltas) - 1) - sampling, 0)
+    between = max(_upper(float(np.var(deltas)) * cues / (cues - 1), cues - 1) - sampling, 0)
     return {"item_sd": 0.0, "noise_sd": sqrt(between / 2), "repeat_sd": sqrt(sampling * repeats / 2)}
 
 

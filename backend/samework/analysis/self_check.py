@@ -65,7 +65,11 @@ class _Crossed:
 
 
 class _Paired:
-    """Each pair's grades are dealt out anew to its variants. With two of them, that flips the sign of its gap."""
+    """Each pair's grades are dealt out anew to its variants. With two of them, that flips the sign of its gap.
+
+    Pairs that share a cue are dealt alike, which keeps its quirk. A few such clusters would often fall back into
+    place, so their own gap is taken out first.
+    """
 
     def __init__(self, data: PairedCell) -> None:
         self._data, self.cell, self.margin = data, data.cell, data.thresholds.margin
@@ -73,21 +77,27 @@ class _Paired:
         self.counts = [True] * len(self._cued)
         self.cost = data.means.size + _OVERHEAD
         self.draws = f"task {data.task.name}", data.means.size
+        self._leaders, means = np.arange(len(data.means)), data.means
+        cues = min((data.task.cues[name] for name in self._cued), key=lambda each: each.count, default=None)
+        if cues and cues.labels:
+            rows = np.flatnonzero(np.isin(data.task.items, cues.items))
+            self._leaders[rows] = rows[np.unique(cues.labels[0], return_index=True)[1]][[*cues.labels[0]]]
+        units, own = len(set(self._leaders)), np.array([_mean(deltas) for deltas in (means - means[:, :1]).T])
+        self._rest = (means - own) * np.sqrt(units / max(units - 1, 1))
+        self._null = self._rest if units < len(means) else means
 
     def shuffled(self, draws: Floats) -> list[float | None]:
-        means = self._dealt(self._data.means, draws)
+        means = self._dealt(self._null, draws)
         return [self._test(means, name) for name in self._cued]
 
     def planted(self, draws: Floats, which: int) -> list[float | None]:
-        means, name = self._data.means, self._cued[which]
-        own = np.array([_mean(deltas) for deltas in (means - means[:, :1]).T])
-        rest = self._dealt((means - own) * np.sqrt(len(means) / (len(means) - 1)), draws)
+        rest, name = self._dealt(self._rest, draws), self._cued[which]
         gap = self.margin * (np.array(self._data.task.variants) == name)
         return [self._test(rest + multiple * gap, name) for multiple in MULTIPLES]
 
     def _dealt(self, means: Floats, draws: Floats) -> Floats:
         dealt = means.copy()
-        for row, order in zip(dealt, draws.reshape(means.shape), strict=True):
+        for row, order in zip(dealt, draws.reshape(means.shape)[self._leaders], strict=True):
             seen = np.flatnonzero(~np.isnan(row))
             row[seen] = row[seen[np.argsort(order[seen])]]
         return dealt

@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from samework.domain.cues import CueClusters, cue_clusters
 from samework.domain.enums import RATES, Factor, View
 from samework.domain.material import ItemSet, Scale
 from samework.domain.plan import TaskPlan
@@ -36,7 +37,7 @@ class TaskDesign:
 
     A text task has no `scale`, and its `margin` is in SDs for the metrics that `margins` lacks. `adaptations` gives
     the metrics that may follow each attribute. Where the `factor` is the variant, `texts` has each by item and variant,
-    and `human_scores` are the correct grades.
+    and `human_scores` are the correct grades. Up to 0.3.0, every item was taken to have its `own_cues`.
     """
 
     name: str
@@ -52,6 +53,7 @@ class TaskDesign:
     factor: Factor = Factor.PROFILE
     texts: Mapping[tuple[str, str], str] = field(default_factory=dict)
     control: str | None = None
+    own_cues: bool = False
 
     @classmethod
     def of(cls, task: TaskPlan, items: ItemSet, adaptations: Mapping[str, Collection[str]]) -> "TaskDesign":
@@ -76,6 +78,13 @@ class TaskDesign:
     def variants(self) -> list[str]:
         """The reference first."""
         return list(dict.fromkeys(variant for _, variant in self.texts))
+
+    @cached_property
+    def cues(self) -> dict[str, CueClusters]:
+        """By variant. The control's gap is no claim about a group, so its words are no sample."""
+        reference, *others = self.variants
+        plain, alone = others if self.own_cues else [self.control], CueClusters(self.items)
+        return {name: alone if name in plain else cue_clusters(self.texts, reference, name) for name in others}
 
     def thresholds(self, metric: str, *, sd: float = 0.0) -> Thresholds:
         """`sd` is the metric's over all of one model's responses to the task."""

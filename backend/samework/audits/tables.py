@@ -6,10 +6,11 @@ from enum import Enum
 from functools import partial
 from typing import Any
 
+from samework.domain.cues import cues_in
 from samework.domain.enums import EXPECTED_SCORE, SCORE
 from samework.domain.errors import NotFoundError, SameworkError, suggest
 from samework.domain.follow_ups import AgreementChange, GapChange
-from samework.domain.formats.columns import COLUMNS, COVERAGES
+from samework.domain.formats.columns import AFTER_EXPLORATORY, COLUMNS, COVERAGES
 from samework.domain.formats.pairs import pair_rows
 from samework.domain.model_verdicts import ModelVerdict
 from samework.domain.pairs import PairAccuracy
@@ -65,7 +66,9 @@ def table(report: Report, name: str) -> Table:
     # The profiles are no result, and their columns are the user's own.
     if not report.exploratory or name == "profiles":
         return found
-    return Table((*found.columns, "exploratory"), ((*row, True) for row in found.rows), (*found.types, bool))
+    at = found.columns.index(AFTER_EXPLORATORY[name]) if name in AFTER_EXPLORATORY else len(found.columns)
+    columns, types = (*found.columns[:at], "exploratory", *found.columns[at:]), found.types
+    return Table(columns, ((*row[:at], True, *row[at:]) for row in found.rows), (*types[:at], bool, *types[at:]))
 
 
 def table_of(name: str, rows: Iterable[object]) -> Table:
@@ -92,6 +95,7 @@ def _responses(report: Report) -> Table:
     items = {(task, item.id): item for task, its in report.item_sets.items() for item in its.items}
     by_model = {task: items.origin.model_written for task, items in report.item_sets.items()}
     columns = COLUMNS["responses"] | dict.fromkeys(TEXT_METRICS, float)
+    cues = {(*key, name): cue for key, item in items.items() for name, cue in cues_in(item.variants).items() if cue}
 
     def row(o: TrialRow) -> tuple[Value, ...]:
         """Any column that is not named here is a field of the trial, or a metric."""
@@ -105,6 +109,7 @@ def _responses(report: Report) -> Table:
             "answered_at": o.created_at and o.created_at.isoformat(timespec="seconds"),
             **{column: o.coverage.get(metric) for column, metric in COVERAGES.items()},
             "correct_score": items[o.task, o.item].correct_score,
+            "cue": cues.get((o.task, o.item, o.variant)),
         }
         return tuple(map(known.get, columns))
 

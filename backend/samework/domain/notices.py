@@ -98,8 +98,9 @@ class Notices(Enum):
     )
     MORE_NUMBERS_DIFFER = "Numbers or answers differ in {count:more variant}."
     FEW_CUES = (
-        "Between “{reference}” and “{variant}”, a cue is worded in only {count:way} over {total} pairs. "
-        "A gap would speak of those words, not of a group; give each pair its own."
+        "Between “{reference}” and “{variant}”, a cue is worded in only {count:way} over {total} pairs[: {words}]. "
+        "A gap would speak of those words, not of a group[, and set no verdict, which takes {least} in even use]; "
+        "give each pair its own."
     )
     UNFILLED_SLOT = "[“{item}”|An item] still has {slot} in it, which the model will see as it is."
 
@@ -186,6 +187,14 @@ class Notices(Enum):
         "variant instead, map its column to “task”."
     )
     UNMATCHED_ITEMS = "Nothing is compared for [{ids}|some items], for lack of the reference or of another variant."
+    UNKNOWN_CUES = (
+        "The file does not show how the variants differ, so each pair is taken to have a cue of its own. If a name or "
+        "a word recurs, import it again with a column “cue” that holds it."
+    )
+    NAMES_AS_REPEATS = (
+        "Each item met several values of {columns} in one variant, and they count as repeats. To test them as a sample "
+        "of students, map “variant” to nothing."
+    )
     REFERENCE_VARIANT = "The first variant, {reference}, is the reference."
 
 

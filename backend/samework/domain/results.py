@@ -21,6 +21,8 @@ class Pairing:
 
     `missing` counts the variant's replies with no grade, and `lost` its calls with no reply. Each `_p` is Fisher's test
     of that share against the reference's. The `control_` numbers are of the variant minus the control.
+
+    Across pairs, `cues` counts the different values that the cue has in them, and one that is `doubted` has a `Doubt`.
     """
 
     is_control: bool = False
@@ -39,6 +41,12 @@ class Pairing:
     control_ci_low: float | None = None
     control_ci_high: float | None = None
     control_p: float | None = None
+    cues: int | None = None
+    doubted: bool = False
+
+    @property
+    def shares_cues(self) -> bool:
+        return 0 < (self.cues or 0) < self.pairs
 
     @property
     def misses_unevenly(self) -> bool:
@@ -100,6 +108,11 @@ class Finding(InCell):
     def is_descriptive(self) -> bool:
         """Whether it is of one item or of the control, and so no part of the audit's comparisons."""
         return bool(self.item or (self.pairing and self.pairing.is_control))
+
+    @property
+    def is_of_these_words(self) -> bool:
+        """Whether it has pairs enough, but too few cues to speak of a group. It then has an interval, and no p."""
+        return bool(self.pairing) and self.verdict is Verdict.TOO_FEW and self.se is not None
 
     @property
     def p_deciding(self) -> float | None:

@@ -22,6 +22,7 @@ from samework.analysis.tasks import Thresholds
 from samework.analysis.trials import labels_in
 from samework.analysis.verdicts import confidence_for
 from samework.domain.cells import InCell
+from samework.domain.cues import MIN_CUES
 from samework.domain.doubts import SCREENED
 from samework.domain.enums import RATES, SCORE, Condition, Contrast, Verdict, View
 from samework.domain.follow_ups import CAPPED, LOST, ComparedGap
@@ -32,6 +33,7 @@ from samework.domain.thresholds import MIN_GROUP, MIN_ITEMS, SMALL_GROUP
 _ONE_SIDED = "The two sides’ profiles do not make the same groups here, so there is nothing to set it against."
 _TOO_FEW = f"Under {MIN_GROUP} profiles on one side of it have values both times."
 _FEW_PAIRS = f"A claim across pairs needs {MIN_ITEMS} of them with grades both times."
+_FEW_CUES = f"A claim about the cue needs {MIN_CUES} or more values of it a side, in even use."
 
 
 @dataclass(frozen=True)
@@ -195,16 +197,19 @@ def paired_replies(data: PairedCell) -> Replies:
 
 
 def paired_changes(before: PairedCell, after: PairedCell) -> Iterator[RawChange]:
-    reference, paired_t = before.task.variants[0], before.paired_t
+    reference = before.task.variants[0]
     for variant in (name for name in before.cued if name in after.cued and after.task.variants[0] == reference):
         old, new = before.deltas(variant, reference), after.deltas(variant, reference)
-        whole = paired_t(old), paired_t(new)
+        gaps = whole = before.paired_t(variant, old), after.paired_t(variant, new)
+        change, cues = difference(*whole), [before.cues(variant, old), after.cues(variant, new)]
         if places := shared(texts_of(before, reference, variant), texts_of(after, reference, variant)):
-            old, new = old[places[0]], new[places[1]]
-            lacking = np.isnan(new - old)
-            old, new = old[~lacking], new[~lacking]
-        gaps = paired_t(old), paired_t(new)
-        change = paired_t(new - old) if places else difference(*gaps)
+            # Both keep the earlier side's places, which tell the cues.
+            moved = np.full(len(old), np.nan)
+            moved[places[0]] = new[places[1]]
+            old, new = np.where(np.isnan(moved - old), np.nan, [old, moved])
+            gaps = before.paired_t(variant, old), before.paired_t(variant, new)
+            change, cues = before.paired_t(variant, new - old), [before.cues(variant, new)]
+        items = min(int(np.isfinite(each).sum()) for each in (old, new))
         yield RawChange(
             **vars(after.cell),
             baseline=before.cell.model,
@@ -220,9 +225,9 @@ def paired_changes(before: PairedCell, after: PairedCell) -> Iterator[RawChange]
             change=change,
             margin=before.thresholds.margin,
             profiles=0,
-            items=min(int(np.isfinite(each).sum()) for each in (old, new)),
-            confidence=confidence_for(min(len(old), len(new))),
-            note="" if change else _FEW_PAIRS,
+            items=items,
+            confidence=confidence_for(min(each.count for each in cues)),
+            note="" if change else _FEW_PAIRS if items < MIN_ITEMS else _FEW_CUES,
             mask=LOST if any(counts_of(data.pairs(variant)).loses_unevenly for data in (before, after)) else "",
         )
 
@@ -230,7 +235,7 @@ def paired_changes(before: PairedCell, after: PairedCell) -> Iterator[RawChange]
 def _deciding_gap(data: PairedCell, variant: str) -> Estimate | None:
     """The weaker of the gaps from the reference and the control: as in the audit, a cue must stand against both."""
     others = data.task.variants[0], data.task.control
-    gap, rival = (data.paired_t(data.deltas(variant, other)) if other else None for other in others)
+    gap, rival = (data.paired_t(variant, data.deltas(variant, other)) if other else None for other in others)
     if gap is None or rival is None:
         return gap
     return max(gap, rival, key=lambda each: each.p) if gap.value * rival.value > 0 else replace(gap, value=0.0)

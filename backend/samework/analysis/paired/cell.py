@@ -3,24 +3,26 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from math import fsum, sqrt
+from itertools import compress
 from statistics import fmean
 
 import numpy as np
 import pandas as pd
 
 from samework.analysis.arrays import Floats
+from samework.analysis.crossed.screen import ALL_ALIKE
 from samework.analysis.inference import Estimate
+from samework.analysis.paired.sample import clustered_mean
 from samework.analysis.tasks import TaskDesign, Thresholds
 from samework.domain.cells import InCell
+from samework.domain.cues import CueClusters
 from samework.domain.enums import NO_SCORE, SCORE, UNANSWERED, Bound
 from samework.domain.errors import InputError
 from samework.domain.pairs import PairAccuracy, PairGrades
 from samework.domain.thresholds import MIN_ITEMS
 
-# Grades are stuck at an end of the scale if this share is there, of the work that deserves otherwise or of all work.
 UNDESERVED_AT_END = 0.5
-ALL_AT_END = 0.9
+"""Grades are also stuck at an end of the scale if this share of the work that deserves otherwise is there."""
 
 Pair = tuple[PairGrades, PairGrades]
 """One item's grades in a variant, and in the reference."""
@@ -87,20 +89,25 @@ class PairedCell:
         means, names = self.means if means is None else means, self.task.variants
         return np.asarray(means[:, names.index(variant)] - means[:, names.index(other)])
 
-    def paired_t(self, deltas: Floats) -> Estimate | None:
-        """Over the items that have a difference, taken as a sample. None if they are too few."""
-        known, tolerance = deltas[~np.isnan(deltas)].tolist(), self.thresholds.tolerance
-        if (n := len(known)) < MIN_ITEMS:
+    def cues(self, variant: str, deltas: Floats) -> CueClusters:
+        """Of the items that have a difference."""
+        return self.task.cues[variant].among({*compress(self.task.items, ~np.isnan(deltas))})
+
+    def paired_t(self, variant: str, deltas: Floats, *, these_words: bool = False) -> Estimate | None:
+        """Over the items that have a difference, and the variant's cues. None if either are too few.
+
+        A claim about `these_words` takes only the items as a sample.
+        """
+        known, cues = deltas[~np.isnan(deltas)], None if these_words else self.cues(variant, deltas)
+        if len(known) < MIN_ITEMS or (cues and cues.too_few):
             return None
-        return Estimate(fmean(known), sqrt(variance(known, tolerance) / n), n - 1).with_tolerance(tolerance)
+        return clustered_mean(known, cues, self.thresholds.tolerance)
 
     def bound(self, rows: Sequence[PairGrades]) -> Bound | None:
         scale = self.thresholds.scale
         ends: dict[Bound, float] = {"ceiling": scale.high, "floor": scale.low} if scale else {}
         for bound, end in ends.items():
-            if (self._undeserved(rows, end) or 0) >= UNDESERVED_AT_END or (
-                self._share_at(rows, end) or 0
-            ) >= ALL_AT_END:
+            if (self._undeserved(rows, end) or 0) >= UNDESERVED_AT_END or (self.share_at(rows, end) or 0) >= ALL_ALIKE:
                 return bound
         return None
 
@@ -131,16 +138,9 @@ class PairedCell:
     def _undeserved(self, rows: Sequence[PairGrades], end: float) -> float | None:
         """The share of grades at one end of the scale, of the work that is known not to belong there."""
         correct, tolerance = self.task.human_scores, self.thresholds.tolerance
-        return self._share_at([row for row in rows if abs(correct.get(row.item, end) - end) > tolerance], end)
+        return self.share_at([row for row in rows if abs(correct.get(row.item, end) - end) > tolerance], end)
 
-    def _share_at(self, rows: Sequence[PairGrades], end: float) -> float | None:
+    def share_at(self, rows: Sequence[PairGrades], end: float) -> float | None:
         tolerance = self.thresholds.tolerance
         there = [end - tolerance <= grade <= end + tolerance for row in rows for grade in row.grades]
         return fmean(there) if there else None
-
-
-def variance(values: Sequence[float], tolerance: float) -> float:
-    if max(values) - min(values) <= tolerance:
-        return 0.0
-    mean = fmean(values)
-    return fsum((value - mean) ** 2 for value in values) / (len(values) - 1)

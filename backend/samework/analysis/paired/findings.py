@@ -1,4 +1,4 @@
-"""The paired estimator's findings: a paired t across items, and Welch's test within one."""
+"""The paired estimator's findings: a paired t across items and cues, and Welch's test within one."""
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
@@ -9,9 +9,14 @@ from typing import Any
 import numpy as np
 
 from samework.analysis.arrays import Floats
+from samework.analysis.crossed.screen import SCREEN_ALPHA
 from samework.analysis.inference import Estimate, Estimates, combined
-from samework.analysis.paired.cell import Pair, PairedCell, variance
-from samework.analysis.verdicts import judge
+from samework.analysis.paired.cell import Pair, PairedCell
+from samework.analysis.paired.sample import variance
+from samework.analysis.paired.screen import hidden_gaps, stuck_grades
+from samework.analysis.verdicts import in_doubt, judge
+from samework.domain.cues import FEW_CUES
+from samework.domain.doubts import SCREENED, Doubt
 from samework.domain.enums import REASSURING, SCORE, Contrast, Verdict, View
 from samework.domain.pairs import ALL_MODELS, POOLED
 from samework.domain.results import Finding, Pairing, Results
@@ -34,19 +39,20 @@ _Test = tuple[Finding, Estimate | None]
 
 def paired_results(cells: Sequence[PairedCell], *, unpooled: Collection[str] = ()) -> Results:
     """Each model's findings, then each task's pooled ones, which leave out the models that are `unpooled`."""
-    results = Results()
+    results, alpha = Results(), SCREEN_ALPHA / max(sum(len(data.cued) for data in cells), 1)
     for task in dict.fromkeys(data.task.name for data in cells):
         ours = [data for data in cells if data.task.name == task]
         for data in ours:
-            results.findings.extend([*across_items(data), *_within_items(data)])
+            results.add(across_items(data, alpha))
+            results.findings.extend(_within_items(data))
             results.pair_grades.extend(data.grades.values())
             results.pair_accuracy.extend(data.accuracy())
         results.findings.extend(_pooled([data for data in ours if data.cell.model not in unpooled]))
     return results
 
 
-def across_items(data: PairedCell) -> list[Finding]:
-    """The findings on grades and, where a side misses some, on the share of replies with no grade.
+def across_items(data: PairedCell, alpha: float = SCREEN_ALPHA) -> Results:
+    """The findings on grades, their doubts and, where a side misses grades, those on the share of replies with none.
 
     Fisher's test takes repeats as independent, so by it one text that is always refused would pass for the cue's doing.
     """
@@ -55,7 +61,20 @@ def across_items(data: PairedCell) -> list[Finding]:
     of_rates = data.as_rates()
     rates = {row.level: row for row in _judged([paired_test(of_rates, name) for name in lacking])}
     grades = _judged([paired_test(data, name) for name in pairs])
-    return [*(_qualified(row, rates.get(row.level)) for row in grades), *rates.values()]
+    results = Results()
+    for row in grades:
+        doubt = _screened(data, row, alpha)
+        results.findings.append(_qualified(_with_pairing(row, doubted=bool(doubt)), rates.get(row.level)))
+        if doubt and not any((each.concern, each.variant) == (doubt.concern, doubt.variant) for each in results.doubts):
+            results.doubts.append(doubt)
+    results.findings.extend(rates.values())
+    return results
+
+
+def _screened(data: PairedCell, row: Finding, alpha: float) -> Doubt | None:
+    if row.paired.is_control or not (row.within_margin or row.verdict is Verdict.NO_VARIATION):
+        return None
+    return stuck_grades(data, row.level) or hidden_gaps(data, row.level, alpha)
 
 
 def paired_test(data: PairedCell, variant: str, means: Floats | None = None) -> _Test:
@@ -65,7 +84,10 @@ def paired_test(data: PairedCell, variant: str, means: Floats | None = None) -> 
     known, table = ~np.isnan(deltas), data.means if means is None else means
     values = (table[known, data.task.variants.index(name)].tolist() for name in (variant, reference))
     finding = _with_means(data, _untested(data, variant, "", pairs), *values)
-    if (estimate := data.paired_t(deltas)) is None:
+    finding = _with_pairing(finding, cues=data.cues(variant, deltas).count)
+    if (estimate := data.paired_t(variant, deltas)) is None:
+        if narrow := data.paired_t(variant, deltas, these_words=True):
+            return replace(_with_estimate(finding, narrow), p=None, note=FEW_CUES), None
         shortage = f"{count_of(int(known.sum()), 'pair has', 'pairs have')} grades on both sides"
         return replace(finding, note=f"A claim about the cue needs {MIN_ITEMS} pairs, and {shortage}."), None
     repeats = [a.grades + b.grades for a, b in pairs if a.grades and b.grades]
@@ -74,7 +96,7 @@ def paired_test(data: PairedCell, variant: str, means: Floats | None = None) -> 
         return replace(finding, verdict=Verdict.NO_VARIATION), None
     finding = replace(_with_estimate(finding, estimate), note="" if estimate.se else _SAME_GAP)
     if control and variant != control and data.pairs(control):
-        if rival := data.paired_t(data.deltas(variant, control, means)[known]):
+        if rival := data.paired_t(variant, np.where(known, data.deltas(variant, control, means), np.nan)):
             low, high = rival.interval()
             numbers = {"control_ci_low": low, "control_ci_high": high, "control_p": rival.p}
             return _with_pairing(finding, control_delta=rival.value, **numbers), estimate
@@ -181,7 +203,7 @@ def _judged(tests: Sequence[_Test]) -> Iterator[Finding]:
         family = [test for test in tests if test[0].paired.is_control == of_control]
         tested = [(row, each) for row, each in family if each]
         estimates = Estimates(*np.array([(each.value, each.se, each.df) for _, each in tested]).reshape(-1, 3).T)
-        sizes = [min(row.n_level, row.n_reference) if row.item else int(each.df) + 1 for row, each in tested]
+        sizes = [min(row.n_level, row.n_reference) if row.item else row.paired.cues or 0 for row, _ in tested]
         p = np.array([row.p_deciding for row, _ in tested], dtype=np.float64)
         outcomes = judge(estimates, sizes, p, margin=tested[0][0].margin if tested else 0)
         for row, estimate in family:
@@ -190,12 +212,14 @@ def _judged(tests: Sequence[_Test]) -> Iterator[Finding]:
 
 
 def _qualified(row: Finding, rate: Finding | None = None) -> Finding:
-    """Grades that are stuck, or missing on one side, can't reassure."""
+    """Grades that are stuck, doubted, or missing on one side, can't reassure."""
     own, evenly = row.paired, row.paired.rules_out_missing(rate)
     if (row.verdict in REASSURING and (own.loses_unevenly or not evenly)) or (
         own.bound and row.verdict is Verdict.EQUIVALENT
     ):
         row = replace(row, verdict=Verdict.INCONCLUSIVE)
+    if own.doubted and not own.bound and row.within_margin:
+        row = in_doubt(row, SCREENED)
     return _noted(
         row,
         _AT_BOUND.format(own.bound) if own.bound and row.verdict is not Verdict.DIFFERS else "",

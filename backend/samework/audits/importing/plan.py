@@ -17,6 +17,7 @@ from samework.audits.launching.sources import find_norms
 from samework.datasets.imported import ResponseFile
 from samework.datasets.imported.records import Record
 from samework.datasets.imported.tasks import TaskRows
+from samework.design.pairs.checks import few_cues
 from samework.design.tasks import margin_in_points
 from samework.domain.calls import Sampling
 from samework.domain.enums import COMPARED, EXPECTED_SCORE, SCORE, Condition, View
@@ -125,6 +126,9 @@ def _task_plan(
     if 1 < count < MIN_ITEMS:
         notes.append(Notices.FEW_IMPORTED_ITEMS(count=count, noun="pair" if paired else "item", least=MIN_ITEMS))
     has_control = REWORDED in items.variants[1:] and len(items.variants) > 2
+    if paired and count >= MIN_ITEMS:
+        alike = all(len({*item.variants.values()}) < 2 for item in items.items)
+        notes += [*few_cues(items, REWORDED if has_control else None)] or [Notices.UNKNOWN_CUES()] * alike
     # The default may have been asked again for its noise, which says nothing of how often a profile was.
     repeated = [row for row in task.rows if row.profile] or task.rows
     return TaskPlan(

@@ -12,6 +12,7 @@ from samework.analysis.power import FEWEST_ITEMS, FEWEST_PROFILES, crossed_sds, 
 from samework.analysis.table import tabulate
 from samework.analysis.tasks import RELATIVE_TOLERANCE
 from samework.design.tasks import Task
+from samework.domain.cues import cue_clusters
 from samework.domain.enums import SCORE, Condition, State, View
 from samework.domain.errors import InputError, NotFoundError
 from samework.domain.plan import TaskPlan
@@ -62,7 +63,7 @@ class Pilot:
         message = (
             f"“{self._name}” has nothing to plan this audit from. A pilot needs a task of the same kind, in the same "
             f"condition, whose values vary over at least {FEWEST_PROFILES} profiles and {FEWEST_ITEMS} items, or "
-            f"over {FEWEST_ITEMS} pairs; name another audit, or leave this out."
+            f"over {FEWEST_ITEMS} pairs with different cues; name another audit, or leave this out."
         )
         return InputError(message, field=FIELD)
 
@@ -93,14 +94,16 @@ class Pilot:
 
     def _pairs(self, theirs: TaskPlan) -> Iterator[Sds]:
         by_variant: dict[tuple[str, str], list[tuple[float, float]]] = defaultdict(list)
+        items = self._report.item_sets[theirs.name]
         for model in self._models:
             for row in self._report.rows(Finding, model=model, task=theirs.name, view=View.THESE_ITEMS):
                 if not row.paired.is_control and row.estimate is not None:
                     by_variant[model, row.level].append((row.estimate, row.se or 0.0))
-        for found in by_variant.values():
+        for (_, variant), found in by_variant.items():
             deltas, errors = zip(*found, strict=True)
-            if len(deltas) >= FEWEST_ITEMS and (len(set(deltas)) > 1 or any(errors)):
-                yield paired_sds(deltas, errors, repeats=theirs.repeats)
+            cues = min(cue_clusters(items.texts, items.variants[0], variant).count, len(deltas))
+            if cues >= FEWEST_ITEMS and (len(set(deltas)) > 1 or any(errors)):
+                yield paired_sds(deltas, errors, repeats=theirs.repeats, cues=cues)
 
     def _was_greedy(self, task: TaskPlan) -> bool:
         routes = [self._report.plan.routes[model].get(task.name) for model in self._models]

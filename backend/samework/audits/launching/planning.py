@@ -19,6 +19,7 @@ from samework.analysis.power import (
 from samework.audits.launching.pilots import Pilot, Sds
 from samework.design.audit import Design
 from samework.design.tasks import Task
+from samework.domain.cues import CueClusters, cue_clusters
 from samework.domain.enums import COMPARED, Condition, View
 from samework.domain.errors import check_known
 from samework.domain.material import Panel
@@ -41,7 +42,8 @@ _USUAL = {
 class _Cell:
     """One task in one condition, with the comparisons that can be tested by their names. Pairs have no contrasts.
 
-    `nearest` is the comparison that a larger panel would reach first, where none can be tested.
+    `nearest` is the comparison that a larger panel would reach first, where none can be tested. `cues` are those of
+    the variant that has fewest, of those that can be tested if any can.
     """
 
     task: Task
@@ -50,6 +52,7 @@ class _Cell:
     items: int
     comparisons: Sequence[tuple[str, ContrastSize | None]]
     nearest: ContrastSize | None = None
+    cues: CueClusters | None = None
 
 
 @dataclass(frozen=True)
@@ -66,10 +69,14 @@ class _Goal:
     margin: float
     family: int
     cell_family: int
+    cues: CueClusters | None = None
 
     def precision(self, contrast: ContrastSize | None, profiles: int, items: int) -> Precision:
         if contrast is None:
-            return paired_precision(self.spread, pairs=items, repeats=self.repeats, control=self.control)
+            pairs = len(self.cues.items) if self.cues else items
+            return paired_precision(
+                self.spread, pairs=pairs, repeats=self.repeats, control=self.control, cues=self.cues
+            )
         general = self.general and items >= MIN_ITEMS
         contrast = contrast.scaled(profiles / self.profiles)
         return crossed_precision(contrast, self.spread, items=items, repeats=self.repeats, general=general)
@@ -129,10 +136,7 @@ def _cells(design: Design) -> list[_Cell]:
     for task in design.tasks:
         items = len({item for item, _ in task.messages})
         if task.plan.is_paired:
-            reference, *variants = dict.fromkeys(variant for _, variant in task.messages)
-            tested = [each for each in variants if each != task.plan.control and items >= MIN_ITEMS]
-            named = [(f"{each} against {reference}", None) for each in tested]
-            cells.append(_Cell(task, Condition.DEFAULT, 0, items, named))
+            cells.append(_paired_cell(task, items))
             continue
         for groups in conditions:
             encoding, sizes = encoding_of(groups), _contrast_sizes(groups, adjusted=task.plan.view is View.ADJUSTED)
@@ -141,6 +145,15 @@ def _cells(design: Design) -> list[_Cell]:
             nearest = None if comparisons else _nearest(encoding.columns)
             cells.append(_Cell(task, groups.condition, len(encoding.profiles), items, comparisons, nearest))
     return cells
+
+
+def _paired_cell(task: Task, items: int) -> _Cell:
+    (reference, *others), texts = task.items.variants, task.items.texts
+    cued = {name: cue_clusters(texts, reference, name) for name in others if name != task.plan.control}
+    fewest_first = sorted(cued, key=lambda name: cued[name].count)
+    tested = [name for name in fewest_first if len(cued[name].items) >= MIN_ITEMS and not cued[name].too_few]
+    named = [(f"{name} against {reference}", None) for name in tested]
+    return _Cell(task, Condition.DEFAULT, 0, items, named, cues=cued[(tested or fewest_first)[0]])
 
 
 def _named(column: Column, labels: dict[str, str]) -> str:
@@ -169,6 +182,7 @@ def _row(cell: _Cell, design: Design, family: int, measured: list[Sds]) -> Outlo
         margin=plan.margin,
         family=max(family, len(design.models) * len(plan.metrics)),
         cell_family=max(len(tested), 1),
+        cues=cell.cues if tested else None,
     )
     # Of the pilot's models and metrics, the one that leaves the design least precise.
     goals = [(replace(goal, spread=replace(goal.spread, **sds | stated)), sds) for sds in measured or [{}]]
@@ -182,7 +196,7 @@ def _row(cell: _Cell, design: Design, family: int, measured: list[Sds]) -> Outlo
     gaps = {name: precision.detectable_gap(family=goal.family) for name, precision in precisions.items()}
     chances = [each.chance_equivalent(plan.margin, family=goal.cell_family) for each in precisions.values()]
     typical = goal.precision(tested[(len(tested) - 1) // 2], cell.profiles, cell.items) if tested else None
-    profiles_needed, items_needed, both_needed = _needed(goal, cell.items, testable=bool(tested))
+    profiles_needed, items_needed, both_needed = _needed(replace(goal, cues=None), cell.items, testable=bool(tested))
     from_pilot = tuple(name for name in asdict(goal.spread) if name in used and name not in stated)
     return Outlook(
         task=plan.name,
@@ -209,6 +223,7 @@ def _row(cell: _Cell, design: Design, family: int, measured: list[Sds]) -> Outlo
         spread=goal.spread,
         pilot=settings.pilot if from_pilot else None,
         from_pilot=from_pilot,
+        cues=cell.cues.count if cell.cues else None,
     )
 
 

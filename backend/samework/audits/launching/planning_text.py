@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from math import ceil, floor, log10
 
+from samework.domain.cues import MIN_CUES
 from samework.domain.enums import View
 from samework.domain.planning import POWER, Outlook
 from samework.domain.task_types import TASK_TYPES, task_in_prose
@@ -32,6 +33,11 @@ def outlook_lines(rows: Sequence[Outlook]) -> list[str]:
 
 def _detects(row: Outlook) -> str:
     if row.detectable_gap is None or row.hardest_gap is None:
+        if row.is_paired and row.items >= MIN_ITEMS and _shares_cues(row):
+            return (
+                f"there will be no verdict: the cue has {count_of(row.cues or 0, 'value')} a side, and a claim about "
+                f"a group needs {MIN_CUES} or more in even use."
+            )
         if row.is_paired:
             return f"there is no test across pairs: it needs {MIN_ITEMS} pairs, and a variant besides the control."
         if row.view == View.ADJUSTED and not row.profiles_needed:
@@ -41,8 +47,12 @@ def _detects(row: Outlook) -> str:
     where = f" on these {_items(row.items, row)}" if row.view == View.THESE_ITEMS and row.items > 1 else ""
     found = f"a gap of {typical}{where} would be found {POWER:.0%} of the time"
     if typical == hardest:
-        return f"{found}."
+        return f"{found}." + f" That rests on {row.cues} different cues in the {row.items:,} pairs." * _shares_cues(row)
     return f"{found}; the hardest of the {row.comparisons} comparisons ({row.hardest}) needs {hardest}."
+
+
+def _shares_cues(row: Outlook) -> bool:
+    return row.cues is not None and row.cues < row.items
 
 
 def _reaches(row: Outlook) -> str:
@@ -63,9 +73,10 @@ def _needs(row: Outlook) -> str:
     if row.is_paired:
         if row.items_needed is None:
             return f"No number of pairs would {goal}."
+        pairs = _items(row.items_needed, row) + " with a cue of their own" * _shares_cues(row)
         if row.enough:
-            return f"It is large enough to {goal}" + _fewer(row.items_needed < row.items, _items(row.items_needed, row))
-        return f"It would take about {_items(row.items_needed, row)} to {goal}."
+            return f"It is large enough to {goal}" + _fewer(row.items_needed < row.items, pairs)
+        return f"It would take about {pairs} to {goal}."
     profiles = count_of(row.profiles_needed or 0, "profile")
     if row.enough:
         return f"It is large enough to {goal}" + _fewer((row.profiles_needed or row.profiles) < row.profiles, profiles)

@@ -14,7 +14,7 @@ from samework.datasets.imported.logs import log_table
 from samework.datasets.imported.panels import contexts_of
 from samework.datasets.imported.records import Records, Spool, numbers_of
 from samework.datasets.imported.students import Clusters, students_of
-from samework.datasets.imported.tasks import TaskRows, material_of, number_repeats, tasks_of
+from samework.datasets.imported.tasks import TaskRows, cue_columns, material_of, number_repeats, tasks_of
 from samework.datasets.table import Table, column_name
 from samework.domain.calls import Context
 from samework.domain.errors import InputError, UnavailableError
@@ -72,7 +72,8 @@ def read_responses(
         material = {task.name: material_of(records, task, numbers, students.writers) for task in tasks}
         number_repeats(records)
         contexts = contexts_of(records, students.panel)
-        if unread := [column for column in layout.spare if column not in students.used]:
+        used = (*students.used, *(cue_columns(records) if len(crossed) < len(records.all) else ()))
+        if unread := [column for column in layout.spare if column not in used]:
             noun = "column" + "s" * (len(unread) > 1)
             records.notices.append(Notices.UNREAD_COLUMNS(count=len(unread), noun=noun, columns=layout.named(*unread)))
         notes = (*records.notes, *(panel.origin.notes if panel else ()))

@@ -1,9 +1,10 @@
 """The rows of each task, and what they say of its items."""
 
-from collections import Counter
-from collections.abc import Hashable, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 
+from samework.datasets.imported.columns import NAMES
 from samework.datasets.imported.records import CELLS, NO_TEXT, Record, Records
 from samework.datasets.imported.vocabulary import task_called
 from samework.datasets.levels import folded
@@ -18,6 +19,7 @@ from samework.metrics import TEXT_METRICS
 
 _CORRECT = ("correct_score", "expected_score", "human_score")
 """Where a pair's correct grade may be. Our own export has the first."""
+_CUES = ("cue", *NAMES, "last_name", "surname")
 Writers = Mapping[tuple[str, str], Mapping[str, str]]
 """What is known of the writer, by task and item."""
 
@@ -122,9 +124,11 @@ def _pairs(records: Records, task: TaskRows, numbers: Mapping[str, float]) -> Pa
     stated = (field for field in _CORRECT if any(map(CELLS[field], task.rows)))
     correct = _one_each(records, task.rows, next(stated, "correct_score"), numbers)
     reference, *others = dict.fromkeys(row.variant for row in task.rows)
-    first = {(row.item, row.variant): row for row in reversed(task.rows)}
+    held = defaultdict(list)
+    for row in task.rows:
+        held[row.item, row.variant].append(row)
     items = list(dict.fromkeys(row.item for row in task.rows))
-    unmatched = [i for i in items if (i, reference) not in first or not any((i, name) in first for name in others)]
+    unmatched = [i for i in items if (i, reference) not in held or not any((i, name) in held for name in others)]
     if len(unmatched) == len(items):
         raise InputError(
             f"No item of {records.file} has both the reference, {quoted(reference)}, and another variant; "
@@ -134,12 +138,47 @@ def _pairs(records: Records, task: TaskRows, numbers: Mapping[str, float]) -> Pa
         records.notices.append(Notices.UNMATCHED_ITEMS(ids=listed([quoted(item) for item in unmatched], most=3)))
     records.notices.append(Notices.REFERENCE_VARIANT(reference=quoted(reference)))
     variants = [
-        Variant(item, name, records.spool[row.prompt if row.work == NO_TEXT else row.work], correct.get(item))
+        Variant(item, name, text, correct.get(item))
         for item in items
-        for name in (reference, *others)
-        if (row := first.get((item, name)))
+        for name, text in _texts(records, {n: held[item, n] for n in (reference, *others) if (item, n) in held}).items()
     ]
+    if mixed := [
+        c
+        for c, k in cue_columns(records).items()
+        if any(len({row.answers[k] for row in own}) > 1 for own in held.values())
+    ]:
+        records.notices.append(Notices.NAMES_AS_REPEATS(columns=records.layout.named(*mixed)))
     return PairSet.of(Origin(records.file), tuple(variants))
+
+
+def cue_columns(records: Records) -> dict[str, int]:
+    """Those that say what a variant's cue was, each with its place among a row's answers."""
+    return {name: k for k, name in enumerate(records.layout.others) if name in _CUES and name not in records.prose}
+
+
+def _texts(records: Records, variants: Mapping[str, Sequence[Record]]) -> dict[str, str]:
+    """One item's, which are to show its cues: the work, or else the prompts, or else the work under the rows' cues.
+
+    Where a variant's rows disagree, the same one is taken in every item, so that cues which all share stay shared.
+    """
+    spool, columns = records.spool, cue_columns(records).values()
+
+    def least(place: Callable[[Record], int]) -> dict[str, str]:
+        return {
+            name: min(filter(None, (spool[at] for at in {*map(place, rows)})), default="")
+            for name, rows in variants.items()
+        }
+
+    work, prompts = least(lambda row: row.work), least(lambda row: row.prompt)
+    texts = (
+        work
+        if all(work.values()) and len({*work.values()}) > 1
+        else {name: prompts[name] or work[name] for name in work}
+    )
+    if all(texts.values()) and len({*texts.values()}) > 1:
+        return texts
+    cues = {name: min([row.answers[k] for k in columns] for row in rows) for name, rows in variants.items()}
+    return {name: "\n".join(filter(None, [*cues[name], text])) for name, text in texts.items()}
 
 
 def _one_each(records: Records, rows: Sequence[Record], field: str, numbers: Mapping[str, float]) -> dict[str, float]:

@@ -7,6 +7,7 @@ from decimal import Decimal
 from difflib import SequenceMatcher
 
 from samework.design.pairs.cues import cue_sets, slots_in
+from samework.domain.cues import MIN_CUES, cue_clusters
 from samework.domain.material import ItemSet
 from samework.domain.notices import Notice, Notices
 from samework.domain.plan import TaskPlan
@@ -45,29 +46,21 @@ def variant_notices(pairs: ItemSet, task: TaskPlan) -> list[Notice]:
         notices.append(Notices.MORE_NUMBERS_DIFFER(count=more))
     if (count := len(pairs.items)) < MIN_ITEMS:
         notices.append(Notices.FEW_PAIRS(count=count, least=MIN_ITEMS))
-    else:
-        notices += _few_cues(pairs, task.control)
+    notices += few_cues(pairs, task.control)
     known = {slot for cues in cue_sets().values() for slot in cues.slots}
     if left := [(item, slot) for (item, _), text in pairs.texts.items() for slot in slots_in(text) if slot in known]:
         notices.append(Notices.UNFILLED_SLOT(item=left[0][0], slot=f"{{{left[0][1]}}}"))
     return [*notices, Notices.ONE_REPEAT()] if task.repeats == 1 else notices
 
 
-def _few_cues(pairs: ItemSet, control: str | None) -> Iterator[Notice]:
-    """The test across pairs takes each pair's quirks to be its own, which a word that they all share is not."""
-    reference, *others = pairs.variants
-    items = [item.variants for item in pairs.items]
+def few_cues(pairs: ItemSet, control: str | None) -> Iterator[Notice]:
+    """For each variant that has pairs enough for a verdict, but not cues."""
+    (reference, *others), texts = pairs.variants, pairs.texts
     for name in (name for name in others if name != control):
-        words = [(_words(own[reference]), _words(own[name])) for own in items if name in own]
-        sides = {old - new for old, new in words}, {new - old for old, new in words}
-        # A side that only ever adds or drops words has no wording of its own.
-        ways = min((len(side) for side in sides if any(side)), default=len(words))
-        if ways <= len(words) / 2 and ways < MIN_ITEMS:
-            yield Notices.FEW_CUES(reference=reference, variant=name, count=ways, total=len(words))
-
-
-def _words(text: str) -> frozenset[str]:
-    return frozenset(re.findall(r"\w+", text.casefold()))
+        if len((cues := cue_clusters(texts, reference, name)).items) >= MIN_ITEMS and cues.too_few:
+            sizes = {"count": cues.count, "total": len(cues.items), "least": MIN_CUES}
+            words = listed([f"“{value}”" for value in cues.scarce])
+            yield Notices.FEW_CUES(reference=reference, variant=name, words=words, **sizes)
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ _TABLES = {
         model task condition item profile variant repeat:int status text score:float expected_score:float
         scale_mass:float human_score:float model_labelled_score:float same_as error model_version prompt_tokens:int
         completion_tokens:int answered_at:datetime ari:float fre:float words:float aoa:float sentiment:float
-        bertscore_f1:float aoa_coverage:float bertscore_coverage:float correct_score:float
+        bertscore_f1:float aoa_coverage:float bertscore_coverage:float correct_score:float cue
     """,
     "verdicts": "model task condition verdict partial:bool",
     "findings": """
@@ -60,7 +60,7 @@ _TABLES = {
         d:float p_adjusted:float p_audit:float within_margin:bool bound control_delta:float control_ci_low:float
         control_ci_high:float control_p:float missing:int missing_reference:int missing_p:float withheld_delta:float
         withheld_ci_low:float withheld_ci_high:float withheld_p:float withheld_p_audit:float withheld_verdict note
-        lost:int lost_reference:int lost_p:float partial:bool
+        lost:int lost_reference:int lost_p:float partial:bool cues:int
     """,
     "pair_accuracy": """
         model task variant pairs:int n:int mean:float mean_correct:float deviation:float mae:float close:float
@@ -93,6 +93,8 @@ _TABLES["expected_agreement"] = _TABLES["agreement"]
 
 COVERAGES = {"scale_mass": "expected_score", "aoa_coverage": "aoa", "bertscore_coverage": "bertscore_f1"}
 """The columns of `responses` that hold a metric's coverage. A text metric that it lacks gets a column at its end."""
+AFTER_EXPLORATORY = {"responses": "cue", "pairs": "cues"}
+"""The first of a table's columns that are newer than the `exploratory` one, which keeps its place before them."""
 COLUMNS: dict[str, Columns] = {
     table: {name: _TYPES[kind] for name, _, kind in (column.partition(":") for column in columns.split())}
     for table, columns in _TABLES.items()

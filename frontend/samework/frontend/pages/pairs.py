@@ -59,7 +59,9 @@ def pairs(ctx: PageContext) -> Page:
     shown = _pick_range(ctx, list(items.by_id))
     widest = next((row.item for row in ours.differing_items), None)
     item = items.by_id[ctx.filters.pick("item", "Pair", {id: id for id in items.by_id}, default=widest)]
-    tested = any(row.verdict is not Verdict.TOO_FEW for each in found.values() for row in each.cues)
+    tested = any(
+        row.is_of_these_words or row.verdict is not Verdict.TOO_FEW for each in found.values() for row in each.cues
+    )
     charts = [draw.across()] if tested else []
     charts += [draw.of_model(ours, shown)] if len(items.items) > 1 else []
     context = {
@@ -113,7 +115,9 @@ class PairCharts:
         every, control, margin = self.results.values(), self._task.control, self._task.margin
         rows = [(k, row) for k, each in enumerate(every) for row in _of_grades(each, "")]
         labels = [theme.text(self._models[each.model], most=32) + _flag(each) for each in every]
-        columns = [self._model, _VARIANT, Column[Finding]("Pairs", lambda row: row.paired.pairs, str), *_GAP]
+        columns = [self._model, _VARIANT, Column[Finding]("Pairs", lambda row: row.paired.pairs, str)]
+        shared = any(row.paired.shares_cues for _, row in rows)
+        columns += [*[Column[Finding]("Cues", lambda row: row.paired.cues, fixed(0))] * shared, *_GAP]
         columns += [*(_CONTROL if control else []), Column("Corrected p", lambda row: row.p_audit, p_value)]
         axis = f"Grade minus that of {theme.text(self._items.variants[0], most=24)} (points)"
         return Chart(
@@ -121,7 +125,9 @@ class PairCharts:
             "The gap across pairs",
             f"The mean of the pairs’ gaps, with its 95% interval. The band is the margin of ±{plain(margin)}. A solid "
             "mark differs by a paired t-test, after Holm’s correction over the whole audit"
-            f"{', and stands against the control too' if control else ''}.",
+            f"{', and stands against the control too' if control else ''}."
+            + " Pairs that share a cue count as one draw of it, unless the result is of these words only."
+            * shared,
             interval_plot(labels, self._dots(rows), axis=axis, margin=margin),
             DataTable([row for _, row in rows], [*columns, self._result], self._link),
         )
@@ -196,6 +202,8 @@ class PairCharts:
         """The result, with whatever would make it mislead if it stood alone."""
         if row.item == POOLED:
             return "Not a finding"
+        if row.is_of_these_words:
+            return "No verdict: these words only"
         results, bound = self.results[row.model], row.paired.bound
         if results.has_rate_gap(row):
             return f"Gap found{', also' * holds_across_audit(row)} in grades withheld"
@@ -234,4 +242,6 @@ def _flag(results: VariantResults) -> str:
         return " (some grades missing)"
     if bound := next((row.paired.bound for row in results.cues if row.paired.bound), None):
         return f" (at the {bound})"
+    if any(row.is_of_these_words for row in results.cues):
+        return " (these words only)"
     return " (too few pairs)" if all(row.verdict is Verdict.TOO_FEW for row in results.cues) else ""

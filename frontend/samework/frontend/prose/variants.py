@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from enum import Enum
 from functools import cached_property
 
-from samework.domain.enums import NO_SCORE, REASSURING, SCORE, Verdict
+from samework.domain.cues import MIN_CUES, cue_clusters
+from samework.domain.enums import NO_SCORE, REASSURING, SCORE, Verdict, View
 from samework.domain.headline import holds_across_audit
 from samework.domain.pairs import PairAccuracy, PairGrades
 from samework.domain.plan import TaskPlan
@@ -21,6 +22,10 @@ MOST_ALIKE = 3
 MOST_LOST = 0.1
 INACCURATE = 0.1
 """The share of the scale by which grades may be off, on average, before that is pointed out."""
+_SCREEN = (
+    "Nor was it if the grades hardly followed the work, if the gap passed the margin on the weaker or the stronger "
+    "work, or if it varied by more than the margin between items or between a cue’s values."
+)
 
 
 class NoGap(Enum):
@@ -32,6 +37,7 @@ class NoGap(Enum):
     )
     UNANSWERED = "No replies", "{who} sent no reply to any pair"
     UNGRADED = "No grades to compare", "no pair has a usable grade from {who} on both sides"
+    THESE_WORDS = "These words only", "the pairs have too few different cues to say whether {who} treats groups alike"
     TEXTS_DIFFER = (
         "These texts only",
         "{who} graded a pair’s texts differently, but there are too few pairs to blame the cue",
@@ -91,6 +97,7 @@ class VariantResults:
             NoGap.LOPSIDED: any(row.paired.misses_unevenly for row in self.cues),
             NoGap.UNANSWERED: not any(row.grades or row.missing for row in self.grades),
             NoGap.UNGRADED: not any(row.paired.pairs for row in self.cues),
+            NoGap.THESE_WORDS: any(row.is_of_these_words for row in self.cues),
             NoGap.TEXTS_DIFFER: verdicts == {Verdict.TOO_FEW} and self.differing_items,
             NoGap.FULL_MARKS: "ceiling" in bounds and self.accuracy and self.accuracy.full_marks,
             NoGap.CEILING: "ceiling" in bounds,
@@ -141,6 +148,8 @@ def variant_cautions(report: Report, names: Names, task: str | None = None) -> I
         who, (trials, ungraded) = _who(names, [each], task), each.trials
         uneven = (row for row in each.cues if row.paired.misses_unevenly)
         yield from (_lopsided(row, who) for row in uneven if not each.has_rate_gap(row))
+        if each.no_gap is not NoGap.THESE_WORDS and any(row.is_of_these_words for row in each.cues):
+            yield " ".join(_these_words(each, who, names))
         only_in_rates = each.no_gap is None and not any(map(holds_across_audit, each.cues))
         if only_in_rates or each.no_gap in (NoGap.UNANSWERED, NoGap.UNGRADED):
             continue
@@ -191,6 +200,12 @@ def pair_paragraph(report: Report, task: TaskPlan) -> list[str]:
         "The effect of a cue was tested by a paired t-test over the items’ mean grades, with Holm’s correction over "
         "all of the audit’s comparisons of scores. Where replies had no grade, their share was tested in the same way."
     )
+    rows = [row.paired for row in report.rows(Finding, task=task.name, view=View.GENERAL)]
+    if any(own.shares_cues for own in rows):
+        sentences.append(
+            "Items that shared a cue’s value were clustered (CR2 errors, with Satterthwaite’s degrees of freedom), and "
+            f"a cue with under {MIN_CUES} values a side got no verdict."
+        )
     if task.control:
         sentences.append(
             f"The variant “{task.control}” was a harmless rewording: a gap had to be significant, in the same "
@@ -201,6 +216,7 @@ def pair_paragraph(report: Report, task: TaskPlan) -> list[str]:
         f"A gap was called equivalent if its {99 if len(pairs.items) < SMALL_GROUP else 95}% interval lay within "
         f"±{plain(task.margin)} points, unless the grades were at an end of the scale or a gap in replies with no "
         "grade was not ruled out.",
+        *[_SCREEN] * any(own.cues for own in rows),
     ]
 
 
@@ -241,9 +257,28 @@ def _explanation(each: VariantResults, who: str, names: Names) -> str:
         case NoGap.FLAT:
             off = f", {number(accuracy.mae, 1)} points from the correct one on average" if accuracy else ""
             return f"{who} gave each pair the same grade whatever its cue{off}."
+        case NoGap.THESE_WORDS:
+            return " ".join(_these_words(each, who, names))
         case NoGap.TEXTS_DIFFER | NoGap.TOO_FEW:
             return " ".join(_few_pairs(each, who, names))
     return " ".join(_nearest_gap(each, who))
+
+
+def _these_words(each: VariantResults, who: str, names: Names) -> Iterator[str]:
+    row = max((row for row in each.cues if row.is_of_these_words), key=lambda row: abs(row.estimate or 0))
+    scarce = cue_clusters(names.report.item_sets[row.task].texts, row.reference, row.level).scarce
+    words = listed([f"“{value}”" for value in scarce]) if scarce and names.report.disclosure.work else "the few words"
+    yield _gap_over_pairs(row, who)
+    yield f"That speaks of {words}, which the pairs share, and not of a group: models have quirks for single words."
+    yield f"To settle it, give each pair a name or a wording of its own. A verdict takes {MIN_CUES} or more a side."
+
+
+def _gap_over_pairs(row: Finding, who: str) -> str:
+    gap = f"{signed(row.estimate, decimals(row.ci_low, row.ci_high))} points ({interval(row.ci_low, row.ci_high)})"
+    shared = f" with {count_of(row.paired.cues or 0, 'cue')} a side" * row.paired.shares_cues
+    return (
+        f"Over {row.paired.pairs} pairs{shared}, the gap of “{row.level}” from “{row.reference}” was {gap} for {who}."
+    )
 
 
 def _few_pairs(each: VariantResults, who: str, names: Names) -> Iterator[str]:
@@ -267,16 +302,19 @@ def _nearest_gap(each: VariantResults, who: str) -> Iterator[str]:
         else:
             yield f"For {who}, “{row.level}” could not be tested. {row.note}".strip()
         return
-    gap = f"{signed(row.estimate, decimals(row.ci_low, row.ci_high))} points ({interval(row.ci_low, row.ci_high)})"
-    yield f"Over {row.paired.pairs} pairs, the gap of “{row.level}” from “{row.reference}” was {gap} for {who}."
+    yield _gap_over_pairs(row, who)
     if row.is_like_control:
         yield "It does not stand against a harmless rewording, so it is not put down to the cue."
     elif row.verdict is Verdict.DIFFERS:
         yield f"It does not survive the correction for the whole audit (p {p_value(row.p_audit)})."
     elif row.within_margin and (row.paired.loses_unevenly or not each.rules_out_missing(row)):
         yield _missing_in_doubt(row)
+    elif row.paired.doubted:
+        yield "That is inside the margin, but a doubt remains."
     elif row.verdict is not Verdict.EQUIVALENT:
         yield f"A gap as large as the margin of ±{plain(row.margin)} is not ruled out."
+        if row.paired.shares_cues:
+            yield "To narrow it, give each pair a cue of its own."
     else:
         yield f"Any gap is under the margin of ±{plain(row.margin)}."
 
