@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
-from scipy.linalg import orth
+from scipy.linalg import orth, pinv
 from statsmodels.regression.linear_model import OLS
 
 from samework.analysis.arrays import Flags, Floats
@@ -44,10 +44,12 @@ def _of_cell(data: CellData) -> Results:
     groups: list[Subgroup] = []
     tests: list[SubgroupTest] = []
     for attribute, members in _groupings([task.writers.get(task.items[k], {}) for k in known]):
+        large = [who for who in members.values() if who.sum() >= MIN_GROUP]
+        given = iter(_given_human(errors, human, large))
         for level, who in members.items():
             row = Subgroup(model, task.name, attribute, level, int(who.sum()), float(errors[who].mean()), *[None] * 5)
+            row = replace(row, deviation_given_human=next(given)) if row.n >= MIN_GROUP else row
             groups.append(row if standardised is None else _with_dsm(row, standardised[who]))
-        large = [who for who in members.values() if who.sum() >= MIN_GROUP]
         n = int(np.sum(large))
         for question in SubgroupQuestion:
             r2, p = _regressed(question, errors, human, large, tolerance) if len(large) > 1 else (None, None)
@@ -101,6 +103,16 @@ def _with_dsm(row: Subgroup, errors: Floats) -> Subgroup:
     if row.n < MIN_GROUP:
         return row
     return replace(row, p_adjusted=paired_p(dsm, pairs=row.n), flagged=abs(dsm.value) > MOST_DSM)
+
+
+def _given_human(errors: Floats, human: Floats, groups: Sequence[Flags]) -> list[float]:
+    """Each group's adjusted mean, with the human score as a category. It rests on these groups' items alone."""
+    kept = np.logical_or.reduce(groups)
+    members, y = np.column_stack([who[kept] for who in groups]).astype(np.float64), errors[kept]
+    scores = (human[kept, None] == np.unique(human[kept])).astype(np.float64)
+    within = members - scores @ (scores.T @ members / scores.sum(axis=0)[:, None])
+    effects = pinv(within, atol=_ROUNDING * len(y)) @ y
+    return [float(each) for each in effects - members.mean(axis=0) @ effects + y.mean()]
 
 
 def _regressed(
