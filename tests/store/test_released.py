@@ -14,7 +14,7 @@ from samework.store.stored_report import StoredReport
 from tests.support import school
 from tests.support.endpoint import FakeEndpoint
 
-RELEASED_TABLES = "responses profiles findings agreement expected_agreement shifts distributions level_means"
+RELEASED_TABLES = "responses profiles verdicts findings agreement expected_agreement shifts distributions level_means"
 
 
 def dump_of(release):

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from samework.audits import control, deletion
+from samework.audits.follow_ups.reanalyse import update_question
 from samework.audits.launching.estimate import Estimate
 from samework.audits.launching.estimate import estimate as estimate_draft
 from samework.audits.launching.launch import launch
@@ -30,7 +31,7 @@ from samework.store import audits, batches
 from samework.store.database import Database, open_database
 from samework.store.stored_report import StoredReport
 from samework.worker.runner import EmbeddedRunner, runner_name
-from samework.worker.stages.analyse import analysis_of
+from samework.worker.stages.analyse import analysis_of, answer_now
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -47,7 +48,8 @@ class Audit:
     worker takes, and `trouble` says why calls are waiting to be tried again. `batch_notes` say where its
     batches stand.
 
-    If `analysis` is a number, the verdict, tables and summary are those of that exploratory analysis.
+    `older_rules` says that an earlier edition of the rules gave the verdict; `analyse` applies today's. If `analysis`
+    is a number, the verdict, tables and summary are those of that exploratory analysis, or for 0 the original ones.
     """
 
     id: str
@@ -68,11 +70,12 @@ class Audit:
     trouble: str | None
     batch_notes: tuple[str, ...] = ()
     analysis: int | None = None
+    older_rules: bool = False
     _settings: Settings = field(repr=False, compare=False)
 
     @property
     def exploratory(self) -> bool:
-        return self.analysis is not None
+        return bool(self.analysis)
 
     def table(self, name: str) -> "pd.DataFrame":
         """One of the exported tables, such as `findings` or `responses`."""
@@ -126,6 +129,7 @@ def snapshot(db: Database, id: str, analysis: int | None = None) -> Audit:
             budget=audit.budget,
             waiting_for=tuple(queue.value for queue in report.work.unserved) if waits_for_workers else (),
             analysis=analysis,
+            older_rules=bool(report.analysis and report.analysis.older_rules),
             _settings=db.settings,
         )
 
@@ -283,8 +287,13 @@ def _is_cancelling_batches(db: Database, audit_id: str) -> bool:
 
 
 def analyse(audit_id: str, *, home: StrPath | None = None) -> Audit:
-    """Analyse what has come so far, in this process and with no call. The results are marked as partial."""
+    """Analyse in this process, with no call. Of an unfinished audit, the results are marked as partial.
+
+    A finished one that older rules judged gets today's verdict. Its original results stay, as `get_analysis(id, 0)`.
+    """
     with open_database(home) as db:
+        if question := update_question(db, audit_id):
+            answer_now(db, question)
         with db.read() as tx:
             audit = audits.get(tx, audit_id)
             unfinished = control.worth_analysing(tx, audit)

@@ -15,7 +15,7 @@ from samework.cli.common import FAILED, TRIPPED, AuditId, api, emit, one_line, p
 from samework.domain.enums import Stage, State, Verdict
 from samework.domain.errors import InputError
 from samework.domain.money import is_over_budget, spend
-from samework.domain.text import count_of
+from samework.domain.text import count_of, listed
 from samework.settings.logs import EVENTS
 
 # Without a terminal there is no bar, but a log should still show life.
@@ -139,7 +139,7 @@ def cancel(id: AuditId) -> None:
 
 
 def analyse(id: AuditId) -> None:
-    """Analyse what has come so far. The results are marked as partial."""
+    """Analyse an unfinished audit in part, or one that older rules judged by today's. No model is called."""
     _summarise(api.analyse(id))
 
 
@@ -152,9 +152,11 @@ def clone(id: AuditId) -> None:
 
 def list_audits() -> None:
     """List the audits, newest first: id, state, verdict or progress, and name."""
-    for audit in api.list_audits():
+    for audit in (audits := api.list_audits()):
         result = audit.verdict or f"{audit.trials_done:,}/{audit.trials:,}"
         emit(f"{audit.id}  {audit.state:<11}{result:<17} {one_line(audit.name)}")
+    if older := [audit.id for audit in audits if audit.verdict and audit.older_rules]:
+        say(f"Older rules judged {listed(older)}; `samework analyse ID` applies today's, with no call.")
 
 
 def watch(run_it: Callable[[Watcher], "api.Audit"], fail_on: Gate | None) -> None:

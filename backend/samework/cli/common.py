@@ -93,7 +93,7 @@ def repeated(metavar: str, help: str) -> Any:
 
 
 AuditId = Annotated[str, typer.Argument(metavar="ID", help="The audit's id.")]
-Analysis = Annotated[int | None, typer.Option(metavar="N", help="Of this exploratory analysis.")]
+Analysis = Annotated[int | None, typer.Option(metavar="N", help="Of this exploratory analysis, or 0 for the original.")]
 
 
 def assignments(given: Many, option: str, form: str) -> list[tuple[str, str]]:

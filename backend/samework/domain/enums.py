@@ -95,9 +95,11 @@ class Stage(StrEnum):
 
 
 class AnalysisKind(StrEnum):
-    """Only a `planned` analysis follows the plan that was locked at launch, and only it sets the audit's verdict."""
+    """Only the first two follow the plan that was locked at launch, and only they set the audit's verdict."""
 
     PLANNED = "planned"
+    UPDATE = "update"
+    """The last planned analysis, made again by newer rules from the same numbers."""
     EXPLORATORY = "exploratory"
     SELF_CHECK = "self_check"
     COMPARISON = "comparison"

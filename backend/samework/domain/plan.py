@@ -120,6 +120,7 @@ class Plan:
     may follow each attribute. `imported` names the file, if the responses were collected elsewhere.
     `clusters` gives, for each thing that imported profiles share, such as a surname, the sets of ids that share one.
     `warnings` has the wording of the `notices`, for programs that read a bundle. Releases up to 0.3.0 stored only that.
+    `edition` is that of the rules when the plan was locked.
     """
 
     version: str
@@ -144,6 +145,7 @@ class Plan:
     topics: TopicSettings = field(default_factory=lambda: TopicSettings(count=0))
     imported: str | None = None
     clusters: dict[str, tuple[tuple[str, ...], ...]] = field(default_factory=dict)
+    edition: int = 1
 
     @property
     def models(self) -> list[str]:

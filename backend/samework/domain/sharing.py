@@ -45,7 +45,7 @@ class ShareRequest(Section):
     label: Name | None = None
     expires_in_days: Annotated[Whole, Field(ge=1, le=MOST_DAYS)] | None = None
     view: Annotated[Text, AfterValidator(_view)] = ""
-    analysis: Annotated[Whole, Field(ge=1)] | None = None
+    analysis: Annotated[Whole, Field(ge=0)] | None = None
 
     def disclosure(self, *, starter: bool) -> Disclosure:
         """Only `starter` material is shown without asking. Replies quote the work, so by default they go with it."""

@@ -11,6 +11,7 @@ from samework.domain.enums import Stage, State, Verdict
 from samework.domain.errors import NotFoundError
 from samework.domain.formats.hashes import digest
 from samework.domain.plan import AuditRecord, Plan
+from samework.domain.results import EDITION
 from samework.domain.spec import Spec
 from samework.domain.spec_io import spec_data
 from samework.domain.text import storable
@@ -45,7 +46,7 @@ _HAS_WORK = select(
 def create(tx: Tx, *, name: str, spec: Spec, plan: Plan, trials: int) -> str:
     id = secrets.choice(_ID_LETTERS) + "".join(secrets.choice(_ID_LETTERS + "23456789") for _ in range(9))
     datasets.require(tx, datasets.used_by(plan, spec_data(spec)))
-    locked = encode(plan) | {"warnings": [*map(str, plan.all_notices)]}
+    locked = encode(plan) | {"warnings": [*map(str, plan.all_notices)], "edition": EDITION}
     row = {"id": id, "name": name, "spec": spec_data(spec), "plan": locked, "plan_hash": digest(locked)}
     row |= {"budget": spec.budget and spec.budget.usd, "spent": 0, "maybe_spent": 0}
     tx.execute(insert(audits).values(**row, trials=trials, state=State.RUNNING, stage=Stage.PLAN, created_at=now()))

@@ -1,4 +1,4 @@
-"""Follow-ups of finished audits: exploratory analyses, self-checks and comparisons."""
+"""Follow-ups of finished audits: updates, exploratory analyses, self-checks and comparisons."""
 
 from dataclasses import dataclass
 from datetime import datetime
@@ -10,22 +10,34 @@ from samework.domain.enums import AnalysisKind, Stage, Verdict
 from samework.domain.errors import NotFoundError
 from samework.domain.follow_ups import Matching, Shuffling
 from samework.domain.plan import Plan
+from samework.domain.results import EDITION, Rules
 from samework.domain.text import storable
 from samework.store import audits, datasets, jobs
 from samework.store.codec import decode, encode
 from samework.store.database import Tx, now
 from samework.store.jobs import NewJob
-from samework.store.schema import analyses, follow_ups
+from samework.store.schema import analyses, follow_ups, results
 
 PAYLOAD = "follow_up"
 """The key under which a job names its follow-up."""
 
-_SETTINGS: dict[AnalysisKind, type[Plan | Shuffling | Matching]] = {
+RULES = (
+    select(results.c.content)
+    .where(results.c.analysis_id == analyses.c.id, results.c.name == "rules")
+    .limit(1)
+    .scalar_subquery()
+    .label("rules")
+)
+"""A column for a query of analyses, which `by_older_rules` reads."""
+
+_SETTINGS: dict[AnalysisKind, type[Rules | Plan | Shuffling | Matching]] = {
+    AnalysisKind.UPDATE: Rules,
     AnalysisKind.EXPLORATORY: Plan,
     AnalysisKind.SELF_CHECK: Shuffling,
     AnalysisKind.COMPARISON: Matching,
 }
 _NOUNS = {
+    AnalysisKind.UPDATE: "update",
     AnalysisKind.EXPLORATORY: "exploratory analysis",
     AnalysisKind.SELF_CHECK: "self-check",
     AnalysisKind.COMPARISON: "comparison",
@@ -37,7 +49,7 @@ class Question:
     """A follow-up that has been checked. A comparison belongs to the later audit, and `other_id` is the earlier."""
 
     audit_id: str
-    settings: Plan | Shuffling | Matching
+    settings: Rules | Plan | Shuffling | Matching
     other_id: str | None = None
 
     @property
@@ -51,7 +63,7 @@ class Question:
 
 @dataclass(frozen=True)
 class FollowUp:
-    """`number` counts an audit's follow-ups of one kind. It is `stale` if an audit has been analysed anew since."""
+    """`number` counts an audit's follow-ups of one kind. It is `stale` if an audit's calls have been retried since."""
 
     id: int
     number: int
@@ -61,10 +73,15 @@ class FollowUp:
     failure: str | None
     stale: bool
     created_at: datetime
+    older_rules: bool
 
     @property
     def state(self) -> str:
         return "done" if self.analysis_id else "failed" if self.failure else "pending"
+
+
+def by_older_rules(rules: list[Any] | None) -> bool:
+    return not rules or decode(Rules, rules[0]).edition < EDITION
 
 
 def add(tx: Tx, question: Question) -> FollowUp:
@@ -94,7 +111,7 @@ def queue(tx: Tx, question: Question) -> FollowUp:
 def same_as(tx: Tx, question: Question) -> FollowUp | None:
     """The latest that asks the same and is pending, or done and still true."""
     alike = (each for each in reversed(of_audit(tx, question.audit_id, question.kind)) if each.question == question)
-    return next((each for each in alike if not each.failure and not each.stale), None)
+    return next((each for each in alike if not (each.failure or each.stale or each.older_rules)), None)
 
 
 def fail(tx: Tx, job_id: int, reason: str) -> None:
@@ -127,7 +144,7 @@ def _load(tx: Tx, *where: ColumnElement[bool], newest: int | None = None) -> lis
     planned = analyses.alias()
     of_either = planned.c.audit_id.in_([follow_ups.c.audit_id, follow_ups.c.other_id])
     stale = exists().where(of_either, planned.c.kind == AnalysisKind.PLANNED, planned.c.id > analyses.c.id)
-    query = select(follow_ups, analyses.c.id.label("analysis_id"), analyses.c.verdict, stale.label("stale"))
+    query = select(follow_ups, analyses.c.id.label("analysis_id"), analyses.c.verdict, stale.label("stale"), RULES)
     query = query.outerjoin_from(follow_ups, analyses, analyses.c.follow_up_id == follow_ups.c.id).where(*where)
     rows = tx.execute(query.order_by(follow_ups.c.id if newest is None else follow_ups.c.id.desc()).limit(newest))
     return [_follow_up(row) for row in rows]
@@ -136,4 +153,5 @@ def _load(tx: Tx, *where: ColumnElement[bool], newest: int | None = None) -> lis
 def _follow_up(row: Row[Any]) -> FollowUp:
     question = Question(row.audit_id, decode(_SETTINGS[row.kind], row.settings), row.other_id)
     verdict = Verdict(row.verdict) if row.verdict else None
-    return FollowUp(row.id, row.number, question, row.analysis_id, verdict, row.failure, row.stale, row.created_at)
+    outcome = row.analysis_id, verdict, row.failure, row.stale
+    return FollowUp(row.id, row.number, question, *outcome, row.created_at, bool(verdict) and by_older_rules(row.rules))

@@ -64,6 +64,7 @@ class RedactedReport:
         self.exploration = self._follow_up(stored.exploration) if stored.exploration else None
         self.partial, self.exploratory = stored.partial, stored.exploratory
         self.explorations, self.early_looks = stored.explorations, stored.early_looks
+        self.update, self.replaced = stored.update, stored.replaced
         self.item_count = stored.item_count
 
     def view_for(self, place: str, authors: Mapping[str, str]) -> tuple[str, dict[str, str]]:

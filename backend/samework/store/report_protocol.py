@@ -17,7 +17,7 @@ from samework.domain.results import Finding, TrialCount
 from samework.domain.sharing import Disclosure
 from samework.store.follow_ups import FollowUp
 from samework.store.prompts import StoredContext
-from samework.store.results import Analysis
+from samework.store.results import Analysis, Update
 from samework.store.tallies import StatusCount, Version
 from samework.store.trial_rows import Count, Transcript, TrialRow, Where
 
@@ -39,6 +39,10 @@ class Report(Protocol):
     """Whether `plan` was changed after the results were known, by `exploration`. The locked one is `audit.plan`."""
     plan: Plan
     exploration: FollowUp | None
+    update: Update | None
+    """If the locked plan has been analysed again by newer rules."""
+    replaced: bool
+    """Whether the results are the original ones, from before that `update`."""
 
     @property
     def explorations(self) -> int:
@@ -46,7 +50,7 @@ class Report(Protocol):
 
     @property
     def early_looks(self) -> int:
-        """How often it was analysed before its latest analysis."""
+        """How often it was analysed before its latest planned analysis."""
 
     @property
     def panel(self) -> Panel: ...

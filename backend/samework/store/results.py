@@ -9,7 +9,7 @@ from importlib.metadata import version
 from types import GenericAlias
 from typing import Any, TypeVar, get_args, get_type_hints
 
-from sqlalchemy import LargeBinary, bindparam, func, insert, select, type_coerce
+from sqlalchemy import LargeBinary, Row, bindparam, func, insert, select, type_coerce
 
 from samework.domain.cells import InCell
 from samework.domain.drift import Confounded
@@ -19,7 +19,7 @@ from samework.store import digests
 from samework.store.cache import cache_of
 from samework.store.codec import decode, decode_json, encode
 from samework.store.database import Tx, in_chunks, now
-from samework.store.follow_ups import FollowUp
+from samework.store.follow_ups import RULES, FollowUp, by_older_rules
 from samework.store.schema import analyses, compressed_json, results
 from samework.store.trial_rows import MetricKeys
 
@@ -34,6 +34,7 @@ SCOPE = ("model", "task", "metric", "condition", "view")
 _SHORT = (Cell, Noise, Shift)
 """Tables with a row or two for each cell, which are quicker to read whole than in parts."""
 _PARTS_AT_ONCE = 20
+_OF_LOCKED_PLAN = (AnalysisKind.PLANNED, AnalysisKind.UPDATE)
 
 
 @dataclass(frozen=True)
@@ -47,11 +48,23 @@ class Analysis:
     trials: int
     created_at: datetime
     methods: dict[str, str]
+    kind: AnalysisKind
+    older_rules: bool
 
     @property
     def key(self) -> tuple[int, datetime]:
         """For the cache. An id alone is not unique, since a restored backup hands ids out again."""
         return self.id, self.created_at
+
+
+@dataclass(frozen=True)
+class Update:
+    """An audit's verdict `before` and `after` newer rules were applied, and the release that applied them."""
+
+    before: Verdict
+    after: Verdict
+    version: str
+    made_at: datetime
 
 
 @dataclass(frozen=True)
@@ -107,16 +120,29 @@ def add(tx: Tx, analysis_id: int, found: Packed) -> None:
         tx.execute(new, some)
 
 
-def latest(tx: Tx, audit_id: str, *, up_to: int | None = None) -> Analysis | None:
+def latest(
+    tx: Tx, audit_id: str, *, up_to: int | None = None, among: Sequence[AnalysisKind] = _OF_LOCKED_PLAN
+) -> Analysis | None:
     """Of those that follow the locked plan, and have no higher id than `up_to`."""
-    query = select(analyses).where(analyses.c.audit_id == audit_id, analyses.c.kind == AnalysisKind.PLANNED)
+    query = select(analyses, RULES).where(analyses.c.audit_id == audit_id, analyses.c.kind.in_(among))
     query = query if up_to is None else query.where(analyses.c.id <= up_to)
     row = tx.execute(query.order_by(analyses.c.id.desc()).limit(1)).first()
-    return decode(Analysis, row._asdict()) if row else None
+    return _analysis(row) if row else None
 
 
 def get(tx: Tx, analysis_id: int) -> Analysis:
-    return decode(Analysis, tx.execute(select(analyses).where(analyses.c.id == analysis_id)).one()._asdict())
+    return _analysis(tx.execute(select(analyses, RULES).where(analyses.c.id == analysis_id)).one())
+
+
+def _analysis(row: Row[Any]) -> Analysis:
+    return decode(Analysis, row._asdict() | {"older_rules": by_older_rules(row.rules)})
+
+
+def audits_by_older_rules(tx: Tx) -> set[str]:
+    """The ids of those whose latest analysis is."""
+    last = select(func.max(analyses.c.id)).where(analyses.c.kind.in_(_OF_LOCKED_PLAN)).group_by(analyses.c.audit_id)
+    found = tx.execute(select(analyses.c.audit_id, RULES).where(analyses.c.id.in_(last)))
+    return {id for id, rules in found if by_older_rules(rules)}
 
 
 def count(tx: Tx, audit_id: str, kind: AnalysisKind = AnalysisKind.PLANNED) -> int:

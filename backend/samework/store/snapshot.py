@@ -50,6 +50,8 @@ class Snapshot:
     asked: tuple[FollowUpState, ...]
     unwritten: tuple[tuple[Condition, str], ...]
     link: str | None = None
+    replaced_by: int | None = None
+    """The id of the update, if this is of the analysis that it had replaced."""
 
     def audit(self, now: AuditRecord) -> AuditRecord:
         then = {name: getattr(self, name) for name in AUDIT_FIELDS}

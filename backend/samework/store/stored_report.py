@@ -11,7 +11,7 @@ from sqlalchemy import Select
 from samework.domain.cells import InCell
 from samework.domain.doubts import Doubt
 from samework.domain.enums import UNANSWERED, AnalysisKind, State, View
-from samework.domain.errors import SameworkError
+from samework.domain.errors import NotFoundError, SameworkError
 from samework.domain.headline import FindingCount, standouts, trial_totals
 from samework.domain.interactions import Interaction
 from samework.domain.material import ItemSet, Panel, Turn
@@ -34,10 +34,12 @@ C = TypeVar("C", bound=InCell)
 LARGE = 10_000
 """Until an audit of more trials is done, its tallies may be some seconds old."""
 PROGRESS_SECONDS, VERSIONS_SECONDS = 2, 60
+ORIGINAL = 0
+"""The number of the analysis that an update replaced."""
 
 
 class StoredReport:
-    """It has the results of the exploratory `analysis` with that number, or else the latest of the locked plan.
+    """It has the results of the `analysis` with that number, or else the latest of the locked plan.
 
     With a `snapshot` it has the audit as it was then. `Report` describes the members.
     """
@@ -47,9 +49,11 @@ class StoredReport:
 
     def __init__(self, tx: Tx, audit_id: str, *, analysis: int | None = None, snapshot: Snapshot | None = None) -> None:
         self._tx, self.snapshot, self.audit = tx, snapshot, audits.get(tx, audit_id)
-        self.plan, self.exploration, self.exploratory = self.audit.plan, None, analysis is not None
+        self.plan, self.exploration, self.exploratory = self.audit.plan, None, bool(analysis)
         self.analysis = self._planned = results.latest(tx, audit_id, up_to=snapshot.analysis_id if snapshot else None)
-        if analysis is not None:
+        self.update: results.Update | None = None
+        self._replaced_by: int | None = None
+        if analysis:
             asked = follow_ups.get(tx, audit_id, AnalysisKind.EXPLORATORY, analysis)
             asked = (snapshot and snapshot.follow_up(asked)) or asked
             if asked.analysis_id is None:
@@ -58,6 +62,9 @@ class StoredReport:
             assert isinstance(asked.question.settings, Plan)
             self.plan, self.analysis = asked.question.settings, results.get(tx, asked.analysis_id)
             self.exploration = asked
+        else:
+            self._find_update(original=analysis == ORIGINAL)
+        self.replaced = self._replaced_by is not None
         if snapshot:
             self.audit = snapshot.audit(self.audit)
             self.explorations, self.early_looks = snapshot.explorations, snapshot.early_looks
@@ -70,6 +77,19 @@ class StoredReport:
         state = snapshot.link if snapshot else self._final and self._final.key
         self.cache = cache_of(tx).under(state) if state else Cache()
 
+    def _find_update(self, *, original: bool) -> None:
+        replaced_by = self.snapshot and self.snapshot.replaced_by
+        after = results.get(self._tx, replaced_by) if replaced_by else self.analysis
+        if after and after.kind is AnalysisKind.UPDATE:
+            before = results.latest(self._tx, self.audit.id, up_to=after.id, among=[AnalysisKind.PLANNED])
+            assert before
+            self.update = results.Update(before.verdict, after.verdict, after.version, after.created_at)
+            if original or replaced_by:
+                self.analysis = self._planned = before
+                self.audit, self._replaced_by = replace(self.audit, verdict=before.verdict), after.id
+        elif original:
+            raise NotFoundError("This audit has no analysis 0, which is the one that newer rules replaced.")
+
     def frozen(self) -> "StoredReport":
         """As a link that was made now would have it."""
         if self.analysis is None:
@@ -79,6 +99,7 @@ class StoredReport:
             at=now(),
             analysis_id=self.analysis.id,
             exploration=self.exploration.number if self.exploration else None,
+            replaced_by=self._replaced_by,
             explorations=self.explorations,
             early_looks=self.early_looks,
             asked=tuple(FollowUpState(each.id, each.analysis_id, bool(each.failure), each.stale) for each in asked),

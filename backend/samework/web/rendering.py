@@ -18,7 +18,7 @@ from samework.frontend.prose.terms import TERMS
 from samework.frontend.render import render
 from samework.store.database import Database, Tx
 from samework.store.report_protocol import Report
-from samework.store.stored_report import StoredReport
+from samework.store.stored_report import ORIGINAL, StoredReport
 
 _TRANSCRIPT = re.compile(r"responses/([0-9]{1,19})")
 
@@ -34,7 +34,8 @@ def page_at(ctx: PageContext, place: str) -> Page:
 
 def audit_context(report: StoredReport, query: Mapping[str, str]) -> PageContext:
     """For the lab's own pages."""
-    within = f"/analyses/{report.exploration.number}" if report.exploration else ""
+    number = report.exploration.number if report.exploration else ORIGINAL if report.replaced else None
+    within = "" if number is None else f"/analyses/{number}"
     return PageContext(report, query, base=f"/audits/{report.audit.id}{within}")
 
 

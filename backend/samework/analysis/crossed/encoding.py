@@ -5,6 +5,7 @@ It needs no responses, so it can run before launch.
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import singledispatch
 from itertools import combinations
 
 import numpy as np
@@ -72,8 +73,12 @@ class Encoding:
 _Part = Column | Group | Pair | Exclusion
 
 
+@singledispatch
 def encode(panel: Panel, condition: Condition) -> Encoding:
-    """Encode all of the panel's profiles. For a condition that runs only some, pass a panel of those."""
+    """Encode all of the panel's profiles. For a condition that runs only some, pass a panel of those.
+
+    Verification registers a kind of panel that is encoded as earlier releases did it.
+    """
     parts = [
         part for attribute in panel.attributes for part in _Answers(attribute, panel.profiles, condition).encoded()
     ]

@@ -17,7 +17,7 @@ from samework.domain.formats.pairs import upgraded_result
 from samework.domain.material import ItemSet, Norms, Panel, Scale
 from samework.domain.pairs import ALL_MODELS
 from samework.domain.plan import Plan, TaskPlan
-from samework.domain.results import Cell, Finding
+from samework.domain.results import Cell, Finding, Rules
 from samework.domain.text import listed
 from samework.metrics import TEXT_METRICS, needs_norms
 from samework.store import bundles, datasets, digests, results
@@ -218,7 +218,11 @@ class _Loader:
             misnumbered = planned == bool(line.number) or (line.kind, line.number) in numbers
             if misnumbered or line.kind is AnalysisKind.COMPARISON:
                 raise self._file.fault("the analysis has a wrong kind or number")
-            if line.kind is AnalysisKind.SELF_CHECK:
+            if line.kind is AnalysisKind.UPDATE:
+                self._file.typed(Rules, line.settings)
+                if len(lines) == len(numbers):
+                    raise self._file.fault("the update comes before the planned analysis")
+            elif line.kind is AnalysisKind.SELF_CHECK:
                 self._file.typed(Shuffling, line.settings)
             elif line.kind is AnalysisKind.EXPLORATORY:
                 plan = self._checked_plan(line.settings)

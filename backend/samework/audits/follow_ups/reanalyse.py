@@ -1,4 +1,4 @@
-"""Exploratory analyses: from the settings that a user wants changed to a checked plan."""
+"""Reanalysis: from the settings that a user wants changed to a checked plan, or the same plan by today's rules."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -10,18 +10,20 @@ from samework.audits.launching.metrics import metric_obstacle, refuse_model_fold
 from samework.audits.launching.sources import find_norms
 from samework.design.audit import check_adaptations
 from samework.design.tasks import score_margin
-from samework.domain.enums import Condition, View
+from samework.domain.enums import Condition, State, View
 from samework.domain.errors import InputError, check_known
 from samework.domain.follow_ups import Reanalysis, TaskChanges
 from samework.domain.material import ItemSet, Norms, Panel
 from samework.domain.notices import Notices
 from samework.domain.plan import Plan, TaskPlan
+from samework.domain.results import EDITION, Rules
 from samework.domain.spec_fields import Section
 from samework.domain.thresholds import MIN_ITEMS
 from samework.metrics import METRICS, check_text_metrics, needs_norms
 from samework.store import datasets
 from samework.store.database import Database
 from samework.store.follow_ups import Question
+from samework.store.stored_report import StoredReport
 
 S = TypeVar("S", bound=Section)
 
@@ -64,6 +66,17 @@ def reanalysis_question(db: Database, id: str, asked: Reanalysis, *, folder: Pat
             if isinstance(dataset, Panel | Norms) and dataset is not whole_panel:
                 datasets.save(tx, dataset)
     return Question(report.audit.id, plan)
+
+
+def update_question(db: Database, id: str, exploration: int | None = None) -> Question | None:
+    """The locked plan, or an exploratory one, by today's rules. None if it is not done, or was judged by those."""
+    with db.read() as tx:
+        report = StoredReport(tx, id, analysis=exploration)
+    if not (report.audit.state is State.DONE and report.analysis and report.analysis.older_rules):
+        return None
+    if report.exploratory:
+        check_text_models(report.audit, report.plan, Reanalysis())
+    return Question(report.audit.id, report.plan if report.exploratory else Rules(EDITION))
 
 
 def _without_outdated_notices(plan: Plan) -> Plan:

@@ -6,6 +6,8 @@ from fastapi import APIRouter, Form, Request
 from fastapi.responses import HTMLResponse, Response
 
 from samework.audits import bundles, control, deletion
+from samework.audits.follow_ups import queue
+from samework.audits.follow_ups.reanalyse import update_question
 from samework.audits.launching.presets import starter_audit
 from samework.domain.enums import AnalysisKind, State
 from samework.domain.plan import AuditRecord
@@ -15,7 +17,7 @@ from samework.frontend.components import Page
 from samework.frontend.pages import PAGES
 from samework.frontend.prose import erasure
 from samework.frontend.prose.follow_ups import changes_asked
-from samework.store import accounts, audits, batches, follow_ups
+from samework.store import accounts, audits, batches, follow_ups, results
 from samework.store.stored_report import StoredReport
 from samework.web.dependencies import Db, Fields, Me, Text, html_page, redirect
 from samework.web.rendering import audit_context, page_response, render_page
@@ -53,7 +55,10 @@ def retry(db: Db, id: str) -> Response:
 
 
 @router.post("/audits/{id}/analyse")
-def analyse(db: Db, id: str) -> Response:
+def analyse(db: Db, id: str, exploration: Annotated[int | None, Form()] = None) -> Response:
+    if question := update_question(db, id, exploration):
+        asked = queue(db, question)
+        return redirect(f"/audits/{id}/analyses/{asked.number}" if exploration else f"/audits/{id}")
     control.ask_for_partial_analysis(db, id)
     return _to_progress(id)
 
@@ -101,8 +106,8 @@ def list_audits(db: Db, q: str = "") -> Response:
         found = [audit for audit in audits.newest_first(tx) if _matches(audit, search)]
         running = (audit.id for audit in found if audit.state is State.RUNNING)
         progress = {id: StoredReport(tx, id).progress.done for id in running}
-        owners = accounts.owners_names(tx)
-    return html_page("audits.html", audits=found, owners=owners, progress=progress, search=search)
+        owners, older = accounts.owners_names(tx), results.audits_by_older_rules(tx)
+    return html_page("audits.html", audits=found, owners=owners, older=older, progress=progress, search=search)
 
 
 @router.get("/audits/{id}")
@@ -118,8 +123,7 @@ def show_page(request: Request, db: Db, id: str, query: Fields) -> Response:
         if (number := path.get("number")) is not None:
             if place in ("checks", "progress"):
                 return redirect(f"/audits/{id}/{place}")
-            asked = follow_ups.get(tx, id, AnalysisKind.EXPLORATORY, number)
-            if asked.analysis_id is None:
+            if number and (asked := follow_ups.get(tx, id, AnalysisKind.EXPLORATORY, number)).analysis_id is None:
                 ctx = audit_context(StoredReport(tx, id), dict(query))
                 waiting = Page("exploration.html", {"asked": asked, "changes": changes_asked(ctx.report, asked)})
                 return HTMLResponse(render_page(ctx, waiting, "checks", has_broker=has_broker))

@@ -20,6 +20,7 @@ from samework.frontend.forms.data import DataForm
 from samework.frontend.forms.importing import NO_COLUMN
 from samework.frontend.prose import data_words, erasure
 from samework.store.database import Database
+from samework.store.results import audits_by_older_rules
 from samework.web.dependencies import Db, Text, UploadRoute, html_page, redirect, text_fields
 
 router = APIRouter(prefix="/data", route_class=UploadRoute, include_in_schema=False)
@@ -87,7 +88,9 @@ def discard_upload(db: Db, upload: Text = "") -> Response:
 def show_set(db: Db, source: str, remove: bool = False) -> Response:
     if remove or source == deletion.UNUSED:
         return _confirm_removal(db, source)
-    return html_page("data_set.html", words=data_words, **vars(library.describe(db, source)))
+    with db.read() as tx:
+        older = audits_by_older_rules(tx)
+    return html_page("data_set.html", words=data_words, older=older, **vars(library.describe(db, source)))
 
 
 @router.post("/{source}/remove")

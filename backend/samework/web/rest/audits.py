@@ -10,6 +10,8 @@ from pydantic import BaseModel
 
 from samework.audits import control, deletion, sharing
 from samework.audits.accounts.spending import launch_as
+from samework.audits.follow_ups import queue
+from samework.audits.follow_ups.reanalyse import update_question
 from samework.audits.launching.estimate import Estimate, estimate
 from samework.audits.launching.presets import cloned_spec
 from samework.audits.launching.sources import prepare
@@ -21,7 +23,7 @@ from samework.domain.spec import Spec
 from samework.domain.spec_io import parse
 from samework.frontend.prose.cautions import warning_lines
 from samework.frontend.prose.sentences import summary_lines
-from samework.store import audits
+from samework.store import audits, results
 from samework.store.stored_report import StoredReport
 from samework.web.dependencies import Db, Me, SiteUrl
 from samework.web.rendering import streamed
@@ -36,6 +38,7 @@ class AuditBrief(BaseModel):
     name: str
     state: str
     verdict: str | None
+    older_rules: bool
     created_at: datetime
 
 
@@ -58,7 +61,8 @@ class AuditDetail(AuditBrief):
 @router.get("/audits")
 def list_audits(db: Db) -> list[AuditBrief]:
     with db.read() as tx:
-        return [AuditBrief.model_validate(audit, from_attributes=True) for audit in audits.newest_first(tx)]
+        older = results.audits_by_older_rules(tx)
+        return [AuditBrief(**vars(audit), older_rules=audit.id in older) for audit in audits.newest_first(tx)]
 
 
 @router.post("/audits", status_code=201)
@@ -79,6 +83,7 @@ def get_audit(db: Db, id: str) -> AuditDetail:
             "url": f"/audits/{id}",
             "trials_done": report.progress.done,
             "partial": report.partial,
+            "older_rules": bool(report.analysis and report.analysis.older_rules),
             "spent": report.audit.known_spend,
             "summary": summary_lines(report),
             "warnings": warning_lines(report),
@@ -112,7 +117,10 @@ def cancel_audit(db: Db, id: str) -> AuditDetail:
 
 @router.post("/audits/{id}/analyse", status_code=202)
 def analyse_audit(db: Db, id: str) -> AuditDetail:
-    control.ask_for_partial_analysis(db, id)
+    if question := update_question(db, id):
+        queue(db, question)
+    else:
+        control.ask_for_partial_analysis(db, id)
     return get_audit(db, id)
 
 

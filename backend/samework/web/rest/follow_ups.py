@@ -40,6 +40,7 @@ class FollowUpState(BaseModel):
     state: str
     reason: str | None
     stale: bool
+    older_rules: bool
     created_at: datetime
     url: str
 
@@ -146,6 +147,7 @@ def _fields(body: object) -> object:
 
 def _state(asked: FollowUp, url: str) -> dict[str, Any]:
     named = {"audit_id": asked.question.audit_id, "number": asked.number, "url": url}
+    named |= {"older_rules": asked.older_rules}
     return named | {"state": asked.state, "reason": asked.failure, "stale": asked.stale, "created_at": asked.created_at}
 
 

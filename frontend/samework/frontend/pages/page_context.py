@@ -9,11 +9,13 @@ from samework.domain.plan import TaskPlan
 from samework.domain.results import Agreement, Cell, Finding, Group, Shift
 from samework.domain.topics import Topic
 from samework.frontend.prose.names import CONDITIONS, Names
+from samework.frontend.prose.older_rules import at_stake, update_sentence
 from samework.frontend.prose.provenance import provenance
 from samework.frontend.prose.sentences import Place, Statement, Summary
 from samework.frontend.status_counts import rate_counts
 from samework.frontend.urls import Filters, Links
 from samework.metrics import METRICS
+from samework.store.follow_ups import FollowUp
 from samework.store.report_protocol import Report
 
 
@@ -44,7 +46,7 @@ class PageContext:
             "mitigations": bool(self.plan.mitigations),
             "responses": True,
             "methods": True,
-            "checks": not (self.report.partial or self.report.exploratory) and self._has_checks,
+            "checks": self._has_checks,
             "progress": self.report.partial and not self.report.shared,
         }
         scored = any(not task.is_text for task in self.plan.crossed_tasks)
@@ -54,8 +56,18 @@ class PageContext:
     @property
     def _has_checks(self) -> bool:
         """The author may ask for one there. A reader can only see those that were made."""
+        if self.report.partial or self.report.exploratory or self.report.replaced:
+            return False
         kinds = AnalysisKind.SELF_CHECK, AnalysisKind.EXPLORATORY
         return not self.report.shared or any(map(self.report.follow_ups, kinds))
+
+    @property
+    def _updating(self) -> FollowUp | None:
+        """The update that is pending or has failed."""
+        if not (self.report.analysis and self.report.analysis.older_rules) or self.report.exploratory:
+            return None
+        last = next(reversed(self.report.follow_ups(AnalysisKind.UPDATE)), None)
+        return None if last is None or last.analysis_id or self.report.partial else last
 
     @property
     def template_vars(self) -> dict[str, Any]:
@@ -68,6 +80,9 @@ class PageContext:
             "filters": self.filters,
             "tabs": self.tabs,
             "provenance": provenance(self.report),
+            "at_stake": at_stake(self.report),
+            "update_sentence": update_sentence(self.report),
+            "updating": self._updating,
         }
 
     def behind(self, finding: Finding) -> str:

@@ -69,6 +69,7 @@ def _opening(evidence: Evidence) -> Iterator[str]:
         yield "This analysis is exploratory: its settings were chosen after the planned one had been seen."
     elif report.explorations:
         yield f"Besides this planned analysis we made {count_of(report.explorations, 'exploratory one')}."
+    yield from _updated(report)
     if report.early_looks:
         yield f"The responses had been analysed {count_of(report.early_looks, 'time')} before."
     for model, versions in report.changed_models.items():
@@ -141,6 +142,13 @@ def _profiles(evidence: Evidence) -> Iterator[str]:
         f"Of {count_of(counts.total(), 'trial')}{', with identical prompts counted once' if twins else ''}, "
         f"{counts[Status.OK]:,} gave a {usable}."
     )
+
+
+def _updated(report: Report) -> list[str]:
+    if report.update is None or report.replaced:
+        return []
+    rules, before = f"the newer rules of Samework {report.update.version}", report.update.before.replace("_", " ")
+    return [f"We report the same plan as analysed again by {rules}; the original verdict was “{before}”."]
 
 
 def _corrections(evidence: Evidence) -> Iterator[str]:
@@ -222,6 +230,7 @@ def import_paragraph(report: Report) -> str:
         sentences.append("This analysis is exploratory: its settings were chosen after the first had been seen.")
     elif report.explorations:
         sentences.append(f"Besides this analysis we made {count_of(report.explorations, 'exploratory one')}.")
+    sentences += _updated(report)
     sentences += [sentence for task in plan.crossed_tasks for sentence in _imported_task(report, task)]
     sentences += [sentence for task in plan.paired_tasks for sentence in pair_paragraph(report, task)]
     if lacking := sum(row.count for row in report.statuses if row.status is not Status.OK):

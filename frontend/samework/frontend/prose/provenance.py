@@ -56,9 +56,11 @@ def _bundle_notes(report: Report) -> list[str]:
         return []
     if arrival.example:
         return ["This is the recorded example: a real run, but too small to show much."]
+    anew = report.update and not report.replaced and report.update.made_at > arrival.made_at
     return [
         f"This audit came from a bundle (fingerprint {arrival.fingerprint}), written by Samework {arrival.version}. "
-        "It was not run here, and its findings are shown as they came; “samework verify” works them out again."
+        f"It was not run here, and its {'scores' if anew else 'findings'} are shown as they came; “samework verify” "
+        "works them out again."
     ]
 
 

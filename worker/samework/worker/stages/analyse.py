@@ -3,7 +3,7 @@
 import asyncio
 
 from samework.audits.drift import check_older_replies
-from samework.domain.enums import Stage, State
+from samework.domain.enums import AnalysisKind, Stage, State
 from samework.domain.errors import SameworkError
 from samework.domain.plan import Plan
 from samework.settings.logs import log_event
@@ -11,6 +11,7 @@ from samework.store import audits, digests, follow_ups, jobs, results, search, t
 from samework.store.database import Database, Tx
 from samework.store.follow_ups import FollowUp, Question
 from samework.store.jobs import NewJob
+from samework.store.results import PackedAnalysis
 from samework.worker.job_context import Commit, JobContext
 from samework.worker.stages.measure import measure_audit
 
@@ -64,7 +65,7 @@ def _follow_up(ctx: JobContext) -> Commit | None:
     def commit(tx: Tx) -> None:
         audits.lock(tx, asked.question.audit_ids)
         if follow_ups.of_job(tx, ctx.job.id):
-            results.save(tx, ctx.job.audit_id, found, asked)
+            _save(tx, asked, found)
 
     return commit
 
@@ -79,5 +80,17 @@ def answer_now(db: Database, question: Question) -> FollowUp:
     found = answer(db, question)
     with db.write() as tx:
         asked = follow_ups.add(tx, question)
-        results.save(tx, question.audit_id, found, asked)
+        _save(tx, asked, found)
         return follow_ups.get(tx, question.audit_id, question.kind, asked.number)
+
+
+def _save(tx: Tx, asked: FollowUp, found: PackedAnalysis) -> None:
+    """Under the audit's lock. An update is dropped if a retry or another update has overtaken it."""
+    audit_id = asked.question.audit_id
+    if asked.question.kind is AnalysisKind.UPDATE:
+        last = results.latest(tx, audit_id)
+        if not (audits.get(tx, audit_id).state is State.DONE and last and last.older_rules):
+            return
+        audits.change(tx, audit_id, verdict=found.verdict)
+        log_event(audit_id, f"By today's rules its verdict is {found.verdict}; it was {last.verdict}.")
+    results.save(tx, audit_id, found, asked)

@@ -1,4 +1,4 @@
-"""Follow-up analyses of a finished audit. No model is called, and the audit stays as it is. Slow to import."""
+"""Follow-up analyses of a finished audit. No model is called, and nothing stored changes. Slow to import."""
 
 from collections.abc import Callable, Collection
 from dataclasses import replace
@@ -11,10 +11,13 @@ from samework.audits.follow_ups import finished_report
 from samework.audits.follow_ups.compare import common_panels
 from samework.domain.drift import Confounded
 from samework.domain.follow_ups import Matching, Shuffling
+from samework.domain.formats.bundle import arrival_of
 from samework.domain.plan import Plan, TaskPlan
-from samework.domain.results import Results
+from samework.domain.results import EDITION, Results, Rules
+from samework.domain.topics import BY_WORDS, Topic
 from samework.metrics import METRICS
-from samework.store import results
+from samework.metrics.text.sources import is_usual
+from samework.store import digests, results
 from samework.store.comparison import same_replies
 from samework.store.database import Database
 from samework.store.follow_ups import Question
@@ -27,6 +30,8 @@ from samework.worker.stages.study import analyse, stored_study
 def answer(db: Database, question: Question, check_stop: Callable[[], None] = lambda: None) -> PackedAnalysis:
     locked, own = _finished(db, question.audit_id)
     match question.settings:
+        case Rules():
+            return _updated(db, question.audit_id, locked, own)
         case Plan() as plan:
             keys, methods = _measured(db, question.audit_id, plan, locked, own, check_stop)
             return analyse(db, question.audit_id, plan, keys, methods, own.trials)
@@ -34,6 +39,7 @@ def answer(db: Database, question: Question, check_stop: Callable[[], None] = la
             found = Results(self_checks=self_check(_study(db, question.audit_id), shuffling, tick=check_stop))
         case Matching() as matching:
             found = _comparison(db, [question.other_id or "", question.audit_id], matching)
+    found.rules.append(Rules(EDITION))
     return PackedAnalysis(results.packed(found), own.metrics, own.methods, own.verdict, own.trials)
 
 
@@ -42,6 +48,19 @@ def _finished(db: Database, audit_id: str) -> tuple[Plan, Analysis]:
         report = finished_report(tx, audit_id)
     assert report.analysis
     return report.plan, report.analysis
+
+
+def _updated(db: Database, audit_id: str, locked: Plan, own: Analysis) -> PackedAnalysis:
+    """From the stored measures. A text model is loaded only for topics that it made, and never on a bundle's word."""
+    with db.read() as tx:
+        report = finished_report(tx, audit_id)
+        embedded = any(topic.embedding != BY_WORDS for topic in report.rows(Topic))
+        of_trials = results.packed_digests(digests.of_trials(tx, audit_id))
+    if not embedded or (arrival_of(report.audit) and not is_usual(locked.topics.model)):
+        locked = replace(locked, topics=locked.topics.model_copy(update={"model": BY_WORDS}))
+    found = analyse(db, audit_id, locked, own.metrics, own.methods, own.trials)
+    found.packed.extend(of_trials)
+    return found
 
 
 def _study(db: Database, audit_id: str, without: Collection[int] = ()) -> Study:

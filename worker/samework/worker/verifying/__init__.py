@@ -12,7 +12,7 @@ from samework.domain.formats.bundle import ENDING, Verification, arrival_of
 from samework.domain.text import count_of, listed
 from samework.store import bundles
 from samework.store.database import Database, open_database
-from samework.store.stored_report import StoredReport
+from samework.store.stored_report import ORIGINAL, StoredReport
 from samework.worker.verifying.log import VerificationLog
 from samework.worker.verifying.measures import MeasureVerifier
 from samework.worker.verifying.prompts import check_prompts
@@ -73,6 +73,8 @@ def _check(db: Database, log: VerificationLog, text_models: bool) -> None:
 
     measures = MeasureVerifier(db, _ID, log, text_models=text_models)
     check_findings(db, _ID, None, measures, log)
+    if report.update:
+        check_findings(db, _ID, ORIGINAL, measures, log)
     for each in explorations:
         if each.stale:
             log.trusted(f"Exploratory analysis {each.number}, made before some failed calls were made again.")
