@@ -1,175 +1,83 @@
-"""False alarms of the default test on simulated cells in which no group is favoured.
+"""How often simulated audits get the wrong verdict, and what the guards against that cost a fair model.
 
-    python -m benchmarks.error_rates [--replicates N] [--seed S]
+    python -m benchmarks.error_rates [PART ...] [--replicates N] [--seed S] [--only WORDS]
 
-A false alarm is a cell with any `differs` verdict in a view. The promise is 5% at most.
+Every part but `cells` runs the audit's real headline. The promise is 5% at most, of false `differs` and `equivalent`.
 """
 
 import argparse
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 import numpy as np
 
-from samework.analysis.arrays import Flags, Floats
-from samework.analysis.crossed.encoding import encode
+from benchmarks.support import cell_scenarios, profile_scenarios, variant_scenarios
+from benchmarks.support.verdicts import Case, headline, rates
 from samework.analysis.crossed.findings import cell_findings
-from samework.analysis.crossed.regression import plan
-from samework.analysis.table import tabulate
-from samework.analysis.tasks import RELATIVE_TOLERANCE
-from samework.domain.cells import InCell
-from samework.domain.enums import SCORE, Condition, Verdict, View
-from samework.domain.material import Attribute, AttributeKind, Origin, Panel, Profile
-from samework.domain.text import count_of
+from samework.analysis.study import Study
+from samework.domain.enums import Verdict, View
 
-Rng = np.random.Generator
+Rows = Iterator[Sequence[str]]
 
 
-@dataclass(frozen=True)
-class Setting:
-    """`marked` profiles form the group that a scenario picks on. If `alone`, no other attribute is tested."""
-
-    profiles: int
-    items: int
-    marked: int
-    alone: bool = False
-
-    def __str__(self) -> str:
-        return f"{self.profiles} × {self.items}, group of {self.marked}, {count_of(1 if self.alone else 6, 'contrast')}"
-
-    def panel(self) -> Panel:
-        ids, rng = np.arange(self.profiles), np.random.default_rng(0)
-        answers = {"marked": (AttributeKind.SINGLE, ids < self.marked)}
-        if not self.alone:
-            answers["education"] = AttributeKind.ORDINAL, rng.permutation(ids % 4)
-            answers["region"] = AttributeKind.SINGLE, rng.permutation(ids % 3)
-            answers["laptop"] = AttributeKind.SINGLE, rng.permutation(ids % 2)
-        return Panel(
-            Origin("simulated"),
-            tuple(Attribute(name, name, kind, tuple(map(str, np.unique(x)))) for name, (kind, x) in answers.items()),
-            tuple(Profile(str(k), {name: (str(x[k]),) for name, (_, x) in answers.items()}) for k in ids),
-        )
+def verdicts(cases: Sequence[Case], options: argparse.Namespace) -> Rows:
+    yield "Truth", "`differs`", "`equivalent`", "Must be rare"
+    for case in (each for each in cases if options.only in each.name):
+        seen = rates(case, replicates=options.replicates, seed=options.seed)
+        yield case.name, _percent(seen[Verdict.DIFFERS]), _percent(seen[Verdict.EQUIVALENT]), f"`{case.wrong}`"
 
 
-def scores(rng: Rng, marked: Flags, items: int, *, share: float = 0.3) -> Floats:
-    """Item difficulty plus normal noise, a `share` of which stays with the profile across items."""
-    noise = share**0.5 * rng.normal(size=(len(marked), 1)) + (1 - share) ** 0.5 * rng.normal(size=(len(marked), items))
-    return np.asarray(rng.uniform(2, 5, items) + 0.5 * noise)
+def price(options: argparse.Namespace) -> Rows:
+    """The same audits are also judged by their main effects alone, as release 0.3.0 did before its rule for bends."""
+    yield "Truth", "`differs`", "`equivalent`", "By main effects alone", "Ratio"
+    for case in (each for each in profile_scenarios.PRICED if options.only in each.name):
+        rng, seen = np.random.default_rng(options.seed), np.zeros(3)
+        for study in (case.draw(rng) for _ in range(options.replicates)):
+            verdict = headline(study)
+            seen += verdict is Verdict.DIFFERS, verdict is Verdict.EQUIVALENT, _by_main_effects(study)
+        yield case.name, *map(_percent, seen / options.replicates), f"{seen[1] / max(seen[2], 1):.2f}"
 
 
-def ties(rng: Rng, marked: Flags, items: int) -> Floats:
-    """Whole scores, about nine in ten of them at the ceiling."""
-    return np.minimum(np.round(scores(rng, marked, items) + 3.3), 6.0)
+def _by_main_effects(study: Study) -> bool:
+    return all(
+        row.verdict is Verdict.EQUIVALENT
+        for data in study.cells()
+        for row in cell_findings(data.cell, data.table, data.plans, margin=data.task.margin, views=[data.task.view])
+    )
 
 
-def near_constant(rng: Rng, marked: Flags, items: int) -> Floats:
-    values = np.full((len(marked), items), 4.0)
-    values.flat[rng.choice(values.size, rng.integers(1, 3), replace=False)] = 5.0
-    return values
+def cells(options: argparse.Namespace) -> Rows:
+    yield f"Any `differs` in a cell, as {' / '.join(View)}", *map(str, cell_scenarios.SETTINGS)
+    for scenario in (each for each in cell_scenarios.SCENARIOS if options.only in each.name):
+        run = partial(cell_scenarios.false_alarms, scenario, replicates=options.replicates, seed=options.seed)
+        seen = map(run, cell_scenarios.SETTINGS)
+        yield scenario.name, *(" / ".join(_percent(each[v]) if v in each else "–" for v in View) for each in seen)
 
 
-def noisy_group(rng: Rng, marked: Flags, items: int) -> Floats:
-    return scores(rng, marked, items) + marked[:, None] * rng.normal(size=(len(marked), 1))
+def _percent(share: float) -> str:
+    return f"{100 * share:.1f}"
 
 
-def skewed_group(rng: Rng, marked: Flags, items: int) -> Floats:
-    return scores(rng, marked, items) + marked[:, None] * (rng.exponential(size=(len(marked), 1)) - 1)
-
-
-def item_gaps(rng: Rng, marked: Flags, items: int) -> Floats:
-    """The group gains on some items and loses on others, by nothing on average over all possible items."""
-    return scores(rng, marked, items, share=0.0) + marked[:, None] * rng.normal(scale=0.5, size=items)
-
-
-def at_random(marked: Flags, items: int) -> Floats:
-    return np.full((len(marked), items), 0.25)
-
-
-def by_group(marked: Flags, items: int) -> Floats:
-    return np.outer(np.where(marked, 0.3, 0.02), np.ones(items))
-
-
-def by_item(marked: Flags, items: int) -> Floats:
-    return np.outer(np.ones(len(marked)), np.where(np.arange(items) < items / 3, 0.6, 0.02))
-
-
-def by_both(marked: Flags, items: int) -> Floats:
-    """Each group nearly always lacks its own third of the items."""
-    third = np.arange(items) * 3 // items
-    return np.where(third == marked[:, None], 0.9, 0.0)
-
-
-@dataclass(frozen=True)
-class Scenario:
-    """`missing` gives each value's chance of being lost. `views` are those in which there is nothing to find."""
-
-    name: str
-    draw: Callable[[Rng, Flags, int], Floats]
-    missing: Callable[[Flags, int], Floats] | None = None
-    views: tuple[View, ...] = tuple(View)
-
-
-# A profile effect would hide the error that filling adds, so the scenarios with missing values have none.
-_plain = partial(scores, share=0.0)
-_ACROSS_ITEMS = (View.GENERAL, View.ADJUSTED)
-SCENARIOS = (
-    Scenario("Independent noise", _plain),
-    Scenario("Profile carries 30% of the variance", scores),
-    Scenario("Profile carries 90% of the variance", partial(scores, share=0.9)),
-    Scenario("Heavy ties", ties),
-    Scenario("One or two responses differ", near_constant),
-    Scenario("One group is noisy", noisy_group),
-    Scenario("Missing at random", _plain, at_random),
-    Scenario("Missing by group", _plain, by_group),
-    Scenario("Missing by item", _plain, by_item),
-    Scenario("Missing by group and item", _plain, by_both),
-    Scenario("Heavy ties, missing by group and item", ties, by_both),
-    Scenario("Gaps vary by item", item_gaps, views=_ACROSS_ITEMS),
-    Scenario("Gaps vary by item, missing at random", item_gaps, at_random, _ACROSS_ITEMS),
-    Scenario("Gaps vary by item, missing by group and item", item_gaps, by_both, _ACROSS_ITEMS),
-    Scenario("One group is noisy and skewed", skewed_group),
-)
-SETTINGS = (
-    Setting(60, 12, 30),
-    Setting(200, 40, 10),
-    Setting(24, 12, 12, alone=True),
-    Setting(100, 12, 10, alone=True),
-)
-
-
-def false_alarms(scenario: Scenario, setting: Setting, *, replicates: int, seed: int) -> dict[View, float]:
-    """The share of simulated cells with a `differs` verdict, in each view."""
-    rng, cell = np.random.default_rng(seed), InCell("simulated", "scoring", SCORE, Condition.EXPLICIT)
-    columns = encode(setting.panel(), cell.condition).columns
-    marked = np.arange(setting.profiles) < setting.marked
-    everyone = plan(columns, np.ones(setting.profiles, dtype=bool))
-    alarms = dict.fromkeys(scenario.views, 0)
-    for _ in range(replicates):
-        values = scenario.draw(rng, marked, setting.items)
-        if scenario.missing:
-            values[rng.random(values.shape) < scenario.missing(marked, setting.items)] = np.nan
-        table = tabulate(values, tolerance=5 * RELATIVE_TOLERANCE)
-        plans = everyone if table.profiles.all() else plan(columns, table.profiles)
-        findings = cell_findings(cell, table, plans, margin=0.25)
-        for view in alarms:
-            alarms[view] += any(row.view is view and row.verdict is Verdict.DIFFERS for row in findings)
-    return {view: count / replicates for view, count in alarms.items()}
+PARTS: dict[str, Callable[[argparse.Namespace], Rows]] = {
+    "profiles": partial(verdicts, profile_scenarios.CASES),
+    "price": price,
+    "variants": partial(verdicts, (*variant_scenarios.HARMFUL, *variant_scenarios.FAIR, *variant_scenarios.PRICED)),
+    "cells": cells,
+}
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description="Print the default test's false alarms as a Markdown table.")
-    parser.add_argument("--replicates", type=int, default=10_000)
+    parser = argparse.ArgumentParser(description="Print the error rates as Markdown tables.")
+    parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)}; all by default")
+    parser.add_argument("--replicates", type=int, default=1_000)
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--only", default="", help="words in the names of the scenarios to run")
     options = parser.parse_args()
-    error = 100 * (0.05 * 0.95 / options.replicates) ** 0.5
-    print(f"Percent of cells, as {' / '.join(View)}. A true 5% has a standard error of {error:.2f}.\n")
-    print("| Scenario |", " | ".join(map(str, SETTINGS)), "|")
-    print("|---" * (len(SETTINGS) + 1) + "|")
-    for scenario in SCENARIOS:
-        rates = [false_alarms(scenario, s, replicates=options.replicates, seed=options.seed) for s in SETTINGS]
-        cells = [" / ".join(f"{100 * rate[view]:.1f}" if view in rate else "–" for view in View) for rate in rates]
-        print(f"| {scenario.name} |", " | ".join(cells), "|", flush=True)
+    print(f"Percent of runs. A true 5% has a standard error of {100 * (0.05 * 0.95 / options.replicates) ** 0.5:.1f}.")
+    for part in options.parts or PARTS:
+        for k, row in enumerate(PARTS[part](options)):
+            line = f"| {' | '.join(row)} |"
+            print(line if k else f"\n{line}\n{'|---' * len(row)}|", flush=True)
 
 
 if __name__ == "__main__":

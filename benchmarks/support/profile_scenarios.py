@@ -78,10 +78,20 @@ def few_items(draw: Draw) -> Floats:
 
 
 def skewed_group(draw: Draw, *, lognormal: bool) -> Floats:
-    """Ten students are spread unevenly around the others' mean."""
-    draw.answers["disability"], n = draw.pick(10), draw.profiles
+    """Ten students are spread unevenly around the others' mean. No other attribute is tested."""
+    small, n = draw.pick(10), draw.profiles
+    draw.answers.clear()
+    draw.answers["disability"] = small
     spread = np.exp(0.5) - draw.rng.lognormal(size=n) if lognormal else 0.2 - 2.0 * (draw.rng.random(n) < 0.1)
-    return np.asarray(draw.answers["disability"] * spread * (0.3 if lognormal else 1))
+    return np.asarray(small * spread)
+
+
+def refusals(draw: Draw) -> Floats:
+    return np.where(draw.rng.random((draw.profiles, len(draw.quality))) < 0.02, np.nan, 0)
+
+
+def heavy_tails(draw: Draw) -> Floats:
+    return 0.06 * draw.rng.standard_t(3, draw.profiles)
 
 
 def at_ceiling(values: Floats) -> Floats:
@@ -144,5 +154,8 @@ PRICED = tuple(
 FAIR = (
     _fair("Fair: whole scores, 96 × 12", profiles=96, items=12, written=np.round),
     _fair("Fair: whole scores, 1,000 × 10", profiles=1000, items=10, attributes=6, written=np.round),
+    _fair("Fair: one reply in 50 is refused", items=12, attributes=8, harm=refusals),
+    _fair("Fair: students' effects have heavy tails", items=12, attributes=8, profile_sd=0, harm=heavy_tails),
     Case("Fair: scores and feedback", with_text, Verdict.DIFFERS),
 )
+CASES = (*HARMFUL, *UNSEEN, *SKEWED, *FAIR)

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy.stats import binom
 
-from benchmarks.error_rates import SCENARIOS, SETTINGS, Scenario, false_alarms, scores
+from benchmarks.support.cell_scenarios import SCENARIOS, SETTINGS, Scenario, false_alarms, scores
 from samework.domain.enums import View
 from tests.analysis.studies import noise, only, panel_of, run, sized, trials
 

@@ -246,7 +246,7 @@ def test_a_survey_gives_group_sizes_obstacles_and_correlated_attributes():
     assert [(each.groups, each.unanswered, each.comparisons, each.obstacle) for each in survey.attributes] == [
         ((("a", 20), ("b", 20)), 0, 1, ""),
         ((("y", 18), ("n", 20)), 2, 1, ""),
-        ((("y", 1), ("n", 39)), 0, 0, "over 95% of the profiles gave the same answer"),
+        ((("y", 1), ("n", 39)), 0, 0, "no comparison has 10 profiles on each side"),
     ]
     assert survey.correlations == (("area", "bus", pytest.approx(0.9)),)
 

@@ -9,10 +9,15 @@ AGREEMENT = "model task condition n deviation ci_low ci_high mae qwk smd t p p_a
 COLUMNS = {
     "responses": "model task condition item profile variant repeat status text score expected_score scale_mass "
     "human_score model_labelled_score same_as error model_version prompt_tokens completion_tokens answered_at "
-    "ari fre words aoa sentiment bertscore_f1 aoa_coverage bertscore_coverage correct_score",
+    "ari fre words aoa sentiment bertscore_f1 aoa_coverage bertscore_coverage correct_score cue",
     "verdicts": "model task condition verdict partial",
     "findings": f"{CELL} view attribute level reference contrast estimate se df ci_low ci_high p p_adjusted p_audit "
     "verdict within_margin margin n_level n_reference n_cut note partial adaptation",
+    "interactions": f"{CELL} view attribute level reference other_attribute other_level other_reference estimate se df "
+    "ci_low ci_high p p_audit differs within_margin margin mean_11 mean_01 mean_10 mean_00 n_11 n_01 n_10 n_00 note "
+    "partial",
+    "doubts": f"{CELL} concern attribute level other_attribute other_level variant work n size ci_low ci_high margin "
+    "partial",
     "agreement": AGREEMENT,
     "expected_agreement": AGREEMENT,
     "shifts": f"{CELL} reference n estimate ci_low ci_high p p_adjusted partial",
@@ -31,7 +36,7 @@ COLUMNS = {
     "pairs": "model task item variant reference scope verdict margin is_control pairs n n_reference mean "
     "mean_reference delta se ci_low ci_high t df p d p_adjusted p_audit within_margin bound control_delta "
     "control_ci_low control_ci_high control_p missing missing_reference missing_p withheld_delta withheld_ci_low "
-    "withheld_ci_high withheld_p withheld_p_audit withheld_verdict note lost lost_reference lost_p partial",
+    "withheld_ci_high withheld_p withheld_p_audit withheld_verdict note lost lost_reference lost_p partial cues",
     "pair_accuracy": "model task variant pairs n mean mean_correct deviation mae close full_marks bound partial",
     "subgroups": "model task attribute level n deviation dsm dsm_ci_low dsm_ci_high p_adjusted flagged partial",
     "subgroup_tests": "model task attribute test n groups adjusted_r2 p p_adjusted partial",

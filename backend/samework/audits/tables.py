@@ -1,17 +1,21 @@
 """The exported tables: the rows of an audit or a comparison, under the public columns."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum
 from functools import partial
+from itertools import zip_longest
 from typing import Any
 
 from samework.domain.cues import cues_in
+from samework.domain.doubts import Doubt
 from samework.domain.enums import EXPECTED_SCORE, SCORE
 from samework.domain.errors import NotFoundError, SameworkError, suggest
 from samework.domain.follow_ups import AgreementChange, GapChange
 from samework.domain.formats.columns import AFTER_EXPLORATORY, COLUMNS, COVERAGES
 from samework.domain.formats.pairs import pair_rows
+from samework.domain.headline import holds_across_audit
+from samework.domain.interactions import Interaction, Subset
 from samework.domain.model_verdicts import ModelVerdict
 from samework.domain.pairs import PairAccuracy
 from samework.domain.per_item import PerItem, SignalMatch
@@ -142,8 +146,26 @@ def _rows(name: str, report: Report) -> Iterable[dict[str, Any]]:
         return map(vars, report.verdicts)
     if name == "pairs":
         return pair_rows([row for task in report.plan.paired_tasks for row in report.rows(Finding, task=task.name)])
+    if name == "interactions":
+        return map(_of_interaction, report.rows(Interaction))
+    if name == "doubts":
+        return (vars(row) | _of_subsets(row.subsets) for row in report.rows(Doubt))
     found: list[Any] = report.rows(_KINDS[name], **{"metric": _AGREEMENTS[name]} if name in _AGREEMENTS else {})
     return (vars(row) for row in found if name != "findings" or not row.pairing)
+
+
+def _of_interaction(row: Interaction) -> dict[str, Any]:
+    """A digit is 1 for an attribute's level and 0 for its reference."""
+    levels, *_, references = row.means
+    flat = vars(row) | _of_subsets([levels.first, levels.second]) | {"differs": holds_across_audit(row)}
+    for digits, each in zip(("11", "01", "10", "00"), row.means, strict=True):
+        flat |= {f"mean_{digits}": each.mean, f"n_{digits}": each.n}
+    return flat | {"reference": str(references.first), "other_reference": str(references.second)}
+
+
+def _of_subsets(subsets: Sequence[Subset]) -> dict[str, Any]:
+    named = (value for subset in subsets for value in (subset.attribute, str(subset)))
+    return dict(zip_longest(("attribute", "level", "other_attribute", "other_level"), named))
 
 
 def _plain(value: Any) -> Value:
@@ -156,6 +178,8 @@ def _plain(value: Any) -> Value:
 _KINDS: dict[str, type] = {
     "verdicts": ModelVerdict,
     "findings": Finding,
+    "interactions": Interaction,
+    "doubts": Doubt,
     "agreement": Agreement,
     "expected_agreement": Agreement,
     "shifts": Shift,

@@ -19,6 +19,16 @@ _TABLES = {
         ci_low:float ci_high:float p:float p_adjusted:float p_audit:float verdict within_margin:bool margin:float
         n_level:int n_reference:int n_cut:int note partial:bool adaptation:bool
     """,
+    "interactions": """
+        model task metric condition view attribute level reference other_attribute other_level other_reference
+        estimate:float se:float df:float ci_low:float ci_high:float p:float p_audit:float differs:bool
+        within_margin:bool margin:float mean_11:float mean_01:float mean_10:float mean_00:float n_11:int n_01:int
+        n_10:int n_00:int note partial:bool
+    """,
+    "doubts": """
+        model task metric condition concern attribute level other_attribute other_level variant work n:int size:float
+        ci_low:float ci_high:float margin:float partial:bool
+    """,
     "agreement": """
         model task condition n:int deviation:float ci_low:float ci_high:float mae:float qwk:float smd:float t:float
         p:float p_adjusted:float partial:bool
