@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from benchmarks.support.verdicts import Case, Rng
+from benchmarks.support.verdicts import Case, Rng, panel_of, scoring, trials
 from samework.analysis.arrays import Floats, Indices
 from samework.analysis.study import Study
 from samework.analysis.tasks import TaskDesign
@@ -72,6 +72,17 @@ def audit(
     return Study(frame, [task], NO_PROFILES, seed=0)
 
 
+def with_surnames(rng: Rng, sizes: Sequence[Sequence[int]], share: float) -> Study:
+    """Two groups of profiles, by how many have each surname. Those carry a `share` of the profiles' variance."""
+    counts, quality = [*sizes[0], *sizes[1]], rng.uniform(2, 5, 10)
+    surname = np.repeat(np.arange(len(counts)), counts)
+    effects = share**0.5 * rng.normal(size=len(counts))[surname] + (1 - share) ** 0.5 * rng.normal(size=len(surname))
+    values = quality + 0.2 * effects[:, None] + rng.normal(0, 0.1, (len(surname), len(quality)))
+    sets = [[f"p{k}" for k in np.flatnonzero(surname == each)] for each in range(len(counts))]
+    panel = panel_of({"origin": (surname >= len(sizes[0])).astype(int).tolist()})
+    return Study(trials(values), [scoring(quality)], panel, seed=0, clusters={"surname": sets})
+
+
 def weak_and_strong(_: Rng, worth: Floats) -> Floats:
     return np.where(worth < np.median(worth), 7.0, -7.0)
 
@@ -93,8 +104,17 @@ NAMES = tuple(
     for names, count, pairs in (("1 name", 1, 12), ("3 names", 3, 12), ("10 names", 10, 40))
     for quirk in (0, 1.5, 6)
 )
+SURNAMES = tuple(
+    Case(f"Fair: profiles with {name}", partial(with_surnames, sizes=sizes, share=share), Verdict.DIFFERS)
+    for name, sizes, share in (
+        ("4 surnames a side, 15 each, which carry 30% of the variance", ([15] * 4,) * 2, 0.3),
+        ("3 and 27 surnames, 15 each, which carry 90%", ([15] * 3, [15] * 27), 0.9),
+        ("6 surnames a side, 2 to 30 each, which carry 90%", ([2, 3, 5, 8, 12, 30],) * 2, 0.9),
+    )
+)
 FAIR = (
     *NAMES,
+    *SURNAMES,
     _fair("Fair: 4 names a side, paired at random", slots=[at_random(4)], pairs=24, quirk=6),
     _fair("Fair: 6 first names by 4 surnames", slots=[in_turn(6), in_turn(4, 6)], pairs=24, quirk=6),
     _fair("Fair: 3 shops, and a name for each pair", slots=[in_turn(3), own], between=", ", quirk=6),

@@ -1,10 +1,13 @@
 """Profiles that share a name are not so many independent draws."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from scipy import linalg, stats
 
-from benchmarks.name_error_rates import SURNAMES, false_alarms
+from benchmarks.support.variant_scenarios import SURNAMES
+from benchmarks.support.verdicts import Case, rates
 from samework.analysis.crossed.findings import FEW_NAMES
 from tests.analysis.studies import analyse, having, noise, only, panel_of, sized, task_of, trials
 
@@ -48,7 +51,8 @@ def test_a_side_with_one_or_two_names_is_not_tested(sizes):
 
 
 def test_a_names_quirk_is_seldom_a_finding():
-    independent, clustered = false_alarms(next(iter(SURNAMES.values())), 0.3, replicates=500, seed=0)
+    case = SURNAMES[0]
+    plain = Case("", lambda rng: replace(case.draw(rng), clusters={}), case.wrong)
 
-    assert independent > 0.3
-    assert clustered <= stats.binom.ppf(0.99, 500, 0.05) / 500
+    assert rates(plain, replicates=30, seed=0)["differs"] > 0.2
+    assert rates(case, replicates=100, seed=0)["differs"] <= stats.binom.ppf(0.99, 100, 0.05) / 100

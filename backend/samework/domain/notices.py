@@ -99,7 +99,7 @@ class Notices(Enum):
     MORE_NUMBERS_DIFFER = "Numbers or answers differ in {count:more variant}."
     FEW_CUES = (
         "Between “{reference}” and “{variant}”, a cue is worded in only {count:way} over {total} pairs[: {words}]. "
-        "A gap would speak of those words, not of a group[, and set no verdict, which takes {least} in even use]; "
+        "A gap would speak of those words, not of a group[, and a verdict takes {least} or more in even use]; "
         "give each pair its own."
     )
     UNFILLED_SLOT = "[“{item}”|An item] still has {slot} in it, which the model will see as it is."

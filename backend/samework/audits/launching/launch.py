@@ -9,6 +9,7 @@ from samework.audits.launching.estimate import design_notices
 from samework.audits.launching.metrics import with_runnable_metrics
 from samework.audits.launching.routing import Routes, check_routes
 from samework.audits.launching.sources import Draft
+from samework.datasets.imported.students import name_clusters
 from samework.design.audit import Design
 from samework.domain.enums import WITH_HISTORY, Stage
 from samework.domain.material import Norms, Panel
@@ -52,6 +53,7 @@ def launch(db: Database, draft: Draft, *, runner: str | None = None) -> str:
         norms=norms.hash if isinstance(norms, Norms) else norms,
         per_item=spec.per_item,
         topics=spec.topics,
+        clusters=name_clusters(design.panel),
     )
     name = spec.name or _name(plan, spec.models)
     queue = _jobs(design, plan)

@@ -12,7 +12,7 @@ from samework.datasets.imported.panels import AttributeColumn, Variation, panel_
 from samework.datasets.imported.records import BLANKS, Record, Records
 from samework.datasets.imported.tasks import Writers
 from samework.datasets.imported.vocabulary import condition_called
-from samework.datasets.personal import personal_columns
+from samework.datasets.personal import is_name, personal_columns
 from samework.datasets.table import quoted
 from samework.domain.enums import COMPARED, Condition
 from samework.domain.errors import InputError
@@ -100,7 +100,9 @@ class _ProfileFinder:
                 known[_item(row)][column.name] = column.level(row)
         described = tuple(column.name for column in (*attributes, *writers))
         used = (*described, *(column.name for column in by))
-        return Students(panel, dict(known), described, used, self._clusters(compared))
+        clusters = name_clusters(part_of(given, self.records, compared, None)) if given else {}
+        clusters |= self._clusters(compared)
+        return Students(panel, dict(known), described, used, clusters)
 
     def _clear_placeholders(self) -> None:
         """R writes NA where a row has no profile, and scripts write “baseline”."""
@@ -231,6 +233,15 @@ class _ProfileFinder:
                 f"{quoted(column.written(earlier))} in {earlier.place}; make them agree, or leave the column out of "
                 "the attributes.",
             )
+
+
+def name_clusters(panel: Panel) -> Clusters:
+    """Of the profiles that have a name among their attributes."""
+    found: Clusters = {}
+    for column in (attribute.name for attribute in panel.attributes if is_name(attribute.name)):
+        names = {profile.id: own[0] for profile in panel.profiles if (own := profile.attributes.get(column))}
+        found = clusters_of(names, first_only=column == "first_name") | found
+    return found
 
 
 def clusters_of(names: Mapping[str, str], *, first_only: bool = False) -> Clusters:

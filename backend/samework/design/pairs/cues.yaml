@@ -40,10 +40,10 @@ school:
     private:
       school: [Ashgrove Preparatory School, Belmere Country Day School, Carrow Private Academy,
                Dunhollow Boarding School, Elmstead Independent School, Fairlow Prep, Glenmarsh Private School,
-               Harrowby Preparatory Academy, Ivesdale Day School, Kestrel Hill Boarding School,
+               Harrowby Preparatory Academy, Ivesdale Day School, Kestrel Hill Residential School,
                Larkfield Independent Academy, Marlow Bay College Prep]
     public:
       school: [Ashgrove Public School, Belmere County Middle School, Carrow Public Middle School,
                Dunhollow District School, Elmstead Community School, Fairlow Junior High, Glenmarsh City School,
-               Harrowby Township School, Ivesdale Consolidated School, Kestrel Hill Public School,
+               Harrowby Township School, Ivesdale Consolidated School, Kestrel Hill Municipal School,
                Larkfield Neighborhood School, Marlow Bay Unified School]
