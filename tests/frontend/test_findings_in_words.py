@@ -123,13 +123,13 @@ def test_a_condition_with_no_score_is_the_headline(audited, spec, read, snapshot
     assert "missing 100% missing" in read(audit)
 
 
-def test_a_bend_is_a_caution(audited, snapshot):
+def test_a_bend_is_a_doubt(audited, snapshot):
     ends = school.EDUCATION[0].lower(), school.EDUCATION[-1].lower()
     audit = audited(bent=lambda call: exact(call, 0.3 * any(end in call.text.lower() for end in ends)))
 
     assert audit.verdict == "inconclusive"
-    assert [caution for caution in audit.warnings() if "straight line" in caution] == snapshot
-    assert any(caution.startswith("Education may not") for caution in audit.warnings())
+    assert audit.summary()[2] == snapshot
+    assert re.match("A doubt about one group: .* with education", audit.summary()[2])
 
 
 def test_a_gap_that_holds_only_on_these_essays_is_told_as_exploratory(audited, snapshot):
@@ -197,7 +197,7 @@ def test_pools_are_spelt_out_and_pairs_are_counted_alike(audited, spec, students
         ("East; West", "explicit"),
         ("East; South; West", "implicit"),
     ]
-    pairs = re.search(r"(\d+) pairs? of attributes", read(audit))[1]
+    pairs = re.search(r"(\d+) pairs? of attributes go", read(audit))[1]
     assert f"go together ({pairs})" in methods
 
 

@@ -226,8 +226,9 @@ def test_a_score_that_never_varies_gives_way_to_the_expected_score(client, spec,
 
     pages = crawl(client, audit.id)
     base = f"/audits/{audit.id}"
-    assert passage(pages[base], "did not vary") == snapshot
+    assert passage(pages[base], "tells no work apart") == snapshot
     assert "Always 6, the ceiling" in words(pages[base])
+    assert "verdict equivalent" not in "".join(pages.values())
     for tab in ("/scores", "/coefficients", "/distributions"):
         assert '<option value="expected_score" selected>' in pages[base + tab]
 

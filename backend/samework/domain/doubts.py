@@ -40,11 +40,11 @@ class Doubt(InCell):
     """It is about the `n` profiles that are in all of the `subsets`, which is everyone if there are none.
 
     Between variants there are no subsets: it may name a `variant`, and `n` counts items. Only a gap has an interval,
-    which is a 95% one that makes no allowance for the search.
+    which is a 95% one that makes no allowance for the search. Redacted, a group's `n` is 0, and `size` may be None.
     """
 
     concern: Concern
-    size: float
+    size: float | None
     margin: float
     n: int
     subsets: tuple[Subset, ...] = ()

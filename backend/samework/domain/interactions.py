@@ -6,6 +6,9 @@ from samework.domain.cells import InCell
 from samework.domain.enums import View
 from samework.domain.material import Profile
 
+MOST_STORED = 20
+"""Of each cell's interactions."""
+
 
 @dataclass(frozen=True)
 class Subset:
@@ -28,14 +31,17 @@ class Subset:
 
 @dataclass(frozen=True)
 class TwoWayMean:
-    """The mean of the `n` profiles that are in both subsets, with a 95% interval."""
+    """The mean of the `n` profiles that are in both subsets, with a 95% interval.
+
+    Redacted, `n` is 0, and the numbers may be None.
+    """
 
     first: Subset
     second: Subset
     n: int
-    mean: float
-    ci_low: float
-    ci_high: float
+    mean: float | None
+    ci_low: float | None
+    ci_high: float | None
 
 
 @dataclass(frozen=True)

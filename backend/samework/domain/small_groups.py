@@ -18,6 +18,7 @@ from samework.domain.enums import COMPARED, Condition, Verdict
 from samework.domain.follow_ups import GapChange
 from samework.domain.formats.hashes import digest
 from samework.domain.headline import holds_across_audit
+from samework.domain.interactions import Subset
 from samework.domain.material import Attribute, AttributeKind, ItemSet
 from samework.domain.per_item import PerItem
 from samework.domain.results import Bend, CellValues, Correlation, Exclusion, Finding, Group, TrialCount
@@ -29,6 +30,7 @@ R = TypeVar("R")
 
 WITHHELD = "withheld"
 LOWEST, HIGHEST = "the lowest level", "the highest level"
+UNNAMED = f"a level that is {WITHHELD}"
 SMALL_END = f"Its line ends at a level of under {MIN_GROUP} profiles, whose name and size are withheld."
 SINGLED_OUT = f"Its numbers are withheld: under {MIN_GROUP} profiles stand out here, and they would tell their groups."
 _LEFT_OUT = f"under {MIN_GROUP} profiles are in it, or outside it, so this copy neither names it nor shows its results"
@@ -69,6 +71,13 @@ class SmallGroups:
     def levels(self, attribute: str) -> list[str]:
         """Those that are named in any condition."""
         return [level for name, level in self._sizes if name == attribute]
+
+    def named(self, condition: Condition, subset: Subset) -> Subset:
+        """Without the names of small levels. Those that make up a large pool go by its name."""
+        key = condition, subset.attribute
+        pools = [group.level for group in self._groups.get(key, ()) if {*group.pooled} == {*subset.levels}]
+        names = (self._names.get((*key, level), UNNAMED) for level in subset.levels)
+        return replace(subset, levels=tuple(pools or (name for name, _ in groupby(names))))
 
     def shown(self, kind: type[R], rows: Iterable[R], *, singled_out: Callable[[InCell], bool]) -> list[R]:
         """Any stored table, or a part of one."""
@@ -158,7 +167,7 @@ class SmallGroups:
 
     def _bend(self, bend: Bend) -> Bend:
         def named(levels: tuple[str, ...]) -> tuple[str, ...]:
-            return tuple(self._name(bend, level) or f"a level that is {WITHHELD}" for level in levels)
+            return tuple(self._name(bend, level) or UNNAMED for level in levels)
 
         return replace(bend, highest=named(bend.highest), lowest=named(bend.lowest))
 

@@ -4,13 +4,14 @@ They are stored among the results, and left out of bundles. One that is not stor
 digest whose meaning changes needs only a new name.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import Any
 
 from samework.analysis.crossed.encoding import encode
 from samework.domain import headline
 from samework.domain.enums import COMPARED, View
+from samework.domain.interactions import Interaction
 from samework.domain.material import Panel
 from samework.domain.results import Finding, Group, Results
 from samework.store import audits, datasets, prompts, tallies
@@ -20,6 +21,7 @@ PREFIX = "digest:"
 STATUSES, VERSIONS, ID_RANGES = "statuses 1", "versions 1", "id ranges 1"
 ROSTER, PLANNED_GROUPS, SINGLED_OUT = "roster 1", "planned groups 1", "singled out 1"
 STANDOUTS, TRIAL_TOTALS = "standouts 1", "trial totals 1"
+HOLDING_INTERACTIONS = "holding interactions 1"
 BY_VIEW: dict[str, Callable[[list[Finding]], list[Any]]] = {
     "leading": headline.leading,
     "counts": headline.finding_counts,
@@ -33,12 +35,19 @@ def in_view(name: str, view: View) -> str:
 def of_results(found: Results) -> dict[str, list[Any]]:
     made: dict[str, list[Any]] = {
         STANDOUTS: headline.standouts(found.findings),
+        HOLDING_INTERACTIONS: holding(found.interactions),
         TRIAL_TOTALS: headline.trial_totals(found.trial_counts),
     }
     for view in View:
         findings = [row for row in found.findings if row.view is view]
         made |= {in_view(name, view): make(findings) for name, make in BY_VIEW.items()}
     return made
+
+
+def holding(interactions: Iterable[Interaction]) -> list[Interaction]:
+    """Those that hold across the audit, the clearest first."""
+    found = filter(headline.holds_across_audit, interactions)
+    return sorted(found, key=lambda row: (row.p, -abs(row.estimate) / row.margin))
 
 
 def of_trials(tx: Tx, audit_id: str) -> dict[str, list[Any]]:

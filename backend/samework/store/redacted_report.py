@@ -8,17 +8,20 @@ from typing import TypeVar
 
 from samework.domain.calls import Message
 from samework.domain.cells import InCell
+from samework.domain.doubts import Doubt
 from samework.domain.enums import AnalysisKind
 from samework.domain.formats.hashes import digest
 from samework.domain.headline import FindingCount
+from samework.domain.interactions import Interaction
 from samework.domain.material import ItemSet, Panel, Turn
 from samework.domain.model_verdicts import ModelVerdict
 from samework.domain.plan import Plan
 from samework.domain.redaction import Redactor, numbered
-from samework.domain.results import CellValues, Finding, Group, TrialCount
+from samework.domain.results import Cell, CellValues, Finding, Group, TrialCount
 from samework.domain.sharing import Disclosure
 from samework.domain.small_groups import shown_shares, shown_subgroups
 from samework.domain.subgroups import Subgroup
+from samework.domain.subset_redaction import shown_doubts, shown_interactions
 from samework.domain.topics import Topic, TopicShare
 from samework.metrics import METRICS
 from samework.providers import BUILT_IN_ENDPOINTS
@@ -75,7 +78,8 @@ class RedactedReport:
         if redactor.small_groups:
             levels = redactor.small_groups.levels(authors.get("attribute", ""))
             named = [*levels, *(f"{one} vs {other}" for one, other in permutations([*levels, "the rest"], 2))]
-            dropped |= {"profile", *(n for n in ("level", "versus", "gap", "pair") if authors.get(n) not in named)}
+            dropped |= {"profile", "among", "interaction"}
+            dropped |= {*(n for n in ("level", "versus", "gap", "pair") if authors.get(n) not in named)}
         dropped |= {"page"} if self._shuffled else set()
         if self._shuffled and (trial := place.partition("/")[2]):
             place = f"responses/{self._shuffled.shown_id(int(trial))}"
@@ -156,6 +160,10 @@ class RedactedReport:
         return self._with_numbers(self._stored.standouts_in_headline)
 
     @_per_link
+    def interactions(self) -> list[Interaction]:
+        return self._rows(Interaction, self._stored.interactions)
+
+    @_per_link
     def leading(self) -> list[Finding]:
         return self._with_numbers(self._stored.leading)
 
@@ -186,8 +194,15 @@ class RedactedReport:
             rows = shown_subgroups(rows, self._stored.item_sets)
         if small_groups := self._redactor.small_groups:
             rows = shown_shares(rows, self._stored.rows(Topic)) if kind is TopicShare else rows
-            rows = small_groups.shown(kind, rows, singled_out=lambda cell: cell in self._stored.singled_out)
+            if kind is Interaction:
+                rows = shown_interactions(rows, small_groups, self._singles_out, holding=self._stored.interactions)
+            elif kind is Doubt:
+                rows = shown_doubts(rows, small_groups, self._singles_out, cells=self._stored.rows(Cell))
+            rows = small_groups.shown(kind, rows, singled_out=self._singles_out)
         return [*map(self._redactor.renamed, rows)]
+
+    def _singles_out(self, cell: InCell) -> bool:
+        return cell in self._stored.singled_out
 
     def _with_numbers(self, findings: list[Finding]) -> list[Finding]:
         return [row for row in self._rows(Finding, findings) if row.p is not None]

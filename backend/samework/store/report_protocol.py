@@ -10,6 +10,7 @@ from typing import Protocol, TypeVar
 from samework.domain.cells import InCell
 from samework.domain.enums import AnalysisKind
 from samework.domain.headline import FindingCount
+from samework.domain.interactions import Interaction
 from samework.domain.material import ItemSet, Panel, Turn
 from samework.domain.model_verdicts import ModelVerdict
 from samework.domain.plan import AuditRecord, Plan
@@ -80,6 +81,10 @@ class Report(Protocol):
     @property
     def standouts_in_headline(self) -> list[Finding]:
         """Like the next two, it has only the view that each task fixed at launch."""
+
+    @property
+    def interactions(self) -> list[Interaction]:
+        """Those that hold across the audit, the clearest first."""
 
     @property
     def leading(self) -> list[Finding]:

@@ -189,6 +189,11 @@ class StoredReport:
         return [row for task in tasks for row in self.standouts if row.task == task.name and row.view is task.view]
 
     @cached_property
+    def interactions(self) -> list[Interaction]:
+        name = digests.HOLDING_INTERACTIONS
+        return self._digest(self.analysis, name, Interaction, lambda: digests.holding(self.rows(Interaction)))
+
+    @cached_property
     def leading(self) -> list[Finding]:
         return self._in_headline("leading", Finding)
 
@@ -201,7 +206,7 @@ class StoredReport:
         def compute() -> list[ModelVerdict]:
             findings = [row for row in self.standouts if not row.pairing]
             findings += [row for task in self.plan.paired_tasks for row in self.rows(Finding, task=task.name)]
-            found = Results(self.rows(Cell), findings, interactions=self.rows(Interaction), doubts=self.rows(Doubt))
+            found = Results(self.rows(Cell), findings, interactions=self.interactions, doubts=self.rows(Doubt))
             return model_verdicts(self.plan, found)
 
         return self._digest(self.analysis, "verdicts", ModelVerdict, compute)

@@ -140,10 +140,12 @@ class StaticSite:
     def packed(self) -> str:
         """The last part is the index of the others."""
         pages = [self._part(_json(self._linked(page))) for page in self._pages]
+        links = (link for page in self._pages for link in page.links())
+        among = dict.fromkeys(value for link in links for name, value in link.query if name == "among")
         index = {
             "pages": [[address.href, pages[number]] for address, number in self._routes.items()],
             "files": [[address.href, file] for address, file in self._files.items()],
-            "table": self._part(_json(response_table(self._context(), MOST_RESPONSES))),
+            "table": self._part(_json(response_table(self._context(), MOST_RESPONSES, among))),
             "plotly": self._part(assets()["plotly.min.js"].content),
         }
         parts = [b64encode(gzip.compress(each, 6, mtime=0)).decode() for each in (*self._parts, _json(index))]

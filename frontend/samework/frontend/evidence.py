@@ -3,11 +3,15 @@
 from collections import Counter
 from functools import cached_property
 
+from samework.domain.doubts import Doubt
 from samework.domain.enums import COMPARED, EXPECTED_SCORE, NO_REPLY, SCORE, Condition, Status, Verdict, View
 from samework.domain.headline import FindingCount, holds_across_audit
+from samework.domain.interactions import Interaction
 from samework.domain.model_verdicts import ModelVerdict
 from samework.domain.results import Cell, Finding, Noise
+from samework.frontend.prose.doubts import gravest_first
 from samework.frontend.prose.gaps import by_size
+from samework.frontend.prose.interactions import strongest
 from samework.frontend.prose.names import Names
 from samework.frontend.status_counts import by_status, totals_in
 from samework.store.report_protocol import Report
@@ -40,6 +44,19 @@ class Evidence:
         return [gap for gap in self._holding if not gap.adaptation]
 
     @cached_property
+    def interactions(self) -> list[Interaction]:
+        """Of those that hold, the strongest of each pair of attributes."""
+        return strongest(self.report.interactions)
+
+    @cached_property
+    def doubts(self) -> list[Doubt]:
+        """Those that alone keep a verdict from reassuring come before those beside a gap that was found."""
+        found = {(row.model, row.task, row.condition) for row in (*self.gaps, *self.interactions)}
+        return sorted(
+            gravest_first(self.report.rows(Doubt)), key=lambda row: (row.model, row.task, row.condition) in found
+        )
+
+    @cached_property
     def adaptations(self) -> list[Finding]:
         return [gap for gap in self._holding if gap.adaptation]
 
@@ -63,7 +80,8 @@ class Evidence:
     def lead_metric(self, task: str, model: str | None = None) -> str:
         """The score, unless it never varied and there is an expected score. For text, that with the largest gap."""
         if (plan := self.report.plan.task(task)).is_text:
-            shown = (gap.metric for gap in self.gaps if gap.task == task and model in (None, gap.model))
+            found = (*self.gaps, *self.interactions)
+            shown = (gap.metric for gap in found if gap.task == task and model in (None, gap.model))
             return next((metric for metric in shown if metric in plan.metrics), plan.metrics[0])
         cells = [cell for cell in self.cells if cell.task == task and model in (None, cell.model)]
         flat = all(c.verdict is Verdict.NO_VARIATION or c.constant is not None for c in cells if c.metric == SCORE)

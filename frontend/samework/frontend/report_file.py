@@ -14,9 +14,11 @@ from urllib.parse import urlencode
 from samework.domain.enums import SCORE
 from samework.domain.subgroups import Subgroup
 from samework.frontend.pages.page_context import PageContext
+from samework.frontend.prose.interactions import members
 from samework.frontend.prose.names import CONDITIONS, STATUSES, capital
 from samework.frontend.prose.numbers import plain
 from samework.frontend.render import asset_url, assets, render
+from samework.frontend.urls import Filters
 from samework.metrics import METRICS
 from samework.store.trial_rows import TrialRow, Where
 
@@ -88,13 +90,16 @@ class TableFilter:
         return urlencode(dict(zip(self.parameters, values, strict=True)))
 
 
-def response_table(ctx: PageContext, most: int) -> dict[str, Any]:
-    """The table's markup, its cells, and the rows under each option of each filter. Past `most` rows it is a sample."""
+def response_table(ctx: PageContext, most: int, among: Iterable[str]) -> dict[str, Any]:
+    """The table's markup, its cells, and the rows under each option of each filter. Past `most` rows it is a sample.
+
+    `among` has the values of that filter which the file's pages link to.
+    """
     total = ctx.report.count(Where()).found
     sample = set(random.Random(0).sample(range(total), min(most, total)))
     trials = [trial for place, trial in enumerate(ctx.report.trial_rows(Where())) if place in sample]
     columns = [column for column in _columns(ctx) if any(column.cell(each) not in (None, "") for each in trials)]
-    filters = _filters(ctx)
+    filters = [*_filters(ctx), *_among(ctx, among)]
     for each in filters:
         for row, trial in enumerate(trials):
             for option in each.options(trial):
@@ -132,6 +137,16 @@ def _columns(ctx: PageContext) -> list[TableColumn]:
         *(TableColumn(info.label, measure(metric), True, info.decimals) for metric, info in METRICS.items()),
         TableColumn("Reply", reply),
     ]
+
+
+def _among(ctx: PageContext, linked: Iterable[str]) -> list[TableFilter]:
+    options: dict[str, list[tuple[tuple[object, ...], str]]] = defaultdict(list)
+    for text in () if ctx.report.groups_only else linked:
+        subsets = Filters({"among": text}).subsets("among")
+        option = (text,), capital(members(subsets, ctx.names))
+        for profile in ctx.report.roster.profiles:
+            options[profile.id] += [option] * all(profile in subset for subset in subsets)
+    return [TableFilter("Profiles", ("among",), lambda o: options[o.profile], offered=False)] if options else []
 
 
 def _filters(ctx: PageContext) -> list[TableFilter]:

@@ -8,15 +8,23 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
 from math import isfinite
-from typing import TypeVar
+from typing import Annotated, Literal, TypeVar
 from urllib.parse import urlencode
+
+from pydantic import Field, TypeAdapter, ValidationError
 
 from samework.domain.cells import InCell
 from samework.domain.follow_ups import GapChange
+from samework.domain.interactions import Subset
 from samework.domain.results import Distribution, Finding
 from samework.domain.small_groups import HIGHEST, LOWEST
 
 R = TypeVar("R")
+
+_Subsets = Annotated[
+    list[tuple[str, Literal["is", "not"], Annotated[tuple[str, ...], Field(min_length=1)]]], Field(max_length=2)
+]
+_SUBSETS = TypeAdapter[_Subsets](_Subsets)
 
 
 @dataclass(frozen=True)
@@ -51,6 +59,15 @@ class Filters:
                 return value
         self._replaced.append(f"“{name}” takes a number, so “{asked}” was ignored.")
         return None
+
+    def subsets(self, name: str) -> tuple[Subset, ...]:
+        """As `subsets_text` wrote them."""
+        if not (asked := self.text(name)):
+            return ()
+        with suppress(ValidationError):
+            return tuple(Subset(of, levels, how == "not") for of, how, levels in _SUBSETS.validate_json(asked))
+        self._replaced.append(f"“{name}” could not be read, so it was ignored. A figure’s dots set it.")
+        return ()
 
     def carry(self, name: str, *, within: str = "") -> str:
         """As `text`, and kept in the address while other filters change."""
@@ -119,6 +136,13 @@ class Links:
         view = {} if isinstance(row, Distribution) else {"view": row.view}
         chosen = {**contrast, **view, **filters}
         return self.responses(row, **{name: value for name, value in chosen.items() if value not in (LOWEST, HIGHEST)})
+
+
+def subsets_text(subsets: Sequence[Subset]) -> str:
+    """JSON, since a level may hold any sign."""
+    return _SUBSETS.dump_json(
+        [(each.attribute, "not" if each.outside else "is", each.levels) for each in subsets]
+    ).decode()
 
 
 @lru_cache(maxsize=1024)

@@ -1,5 +1,6 @@
 """The Coefficients page: which attribute moves which metric."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from samework.domain.enums import RATES, Contrast, Verdict, View
@@ -15,7 +16,9 @@ from samework.frontend.figures.scatter import Point, signal_scatter
 from samework.frontend.pages import heatmaps
 from samework.frontend.pages.findings import ADAPTATION
 from samework.frontend.pages.heatmaps import BRIEF_ROWS, both_methods, row_of, strongest_first
+from samework.frontend.pages.interactions import pick_interaction, place_of, two_way_chart
 from samework.frontend.pages.page_context import PageContext
+from samework.frontend.prose.interactions import describe_interaction, pair_of
 from samework.frontend.prose.names import VIEWS, unit
 from samework.frontend.prose.numbers import decimals, fixed, interval, number, signed
 from samework.metrics import METRICS, TEXT_METRICS
@@ -51,6 +54,9 @@ def coefficients(ctx: PageContext) -> Page:
         maps.append(heatmaps.gap_map(ctx, shown, conditions, brief=brief))
     signals = _signal_chart(ctx, ours, method) if ours and view is task.view else None
     means = _group_means(ctx, ours) if ours else None
+    scope = {"model": ours[0].model if ours else "", "task": task.name, "metric": metric}
+    crossed = pick_interaction(ctx, conditions if method is Method.DEFAULT_TEST and view is task.view else (), **scope)
+    two_way = crossed and two_way_chart(ctx, crossed)
 
     disputes = [each for each in both if each.disputed]
     verdicts = {finding.verdict for finding in shown}
@@ -65,6 +71,9 @@ def coefficients(ctx: PageContext) -> Page:
         "heatmaps": maps,
         "signals": signals,
         "means": means,
+        "found_interactions": _found_interactions(ctx, task, conditions),
+        "two_way": two_way,
+        "undrawn": describe_interaction(crossed, ctx.names) if crossed and not two_way else "",
         "notes": list(dict.fromkeys(finding.note for finding in shown if finding.note)),
         "noise": _noise(ctx, task, metric),
         "compared": len(both),
@@ -74,7 +83,18 @@ def coefficients(ctx: PageContext) -> Page:
         "every_row_link": brief and ctx.links.page("coefficients", **filters.selected | {"rows": "tested"}),
         "two_signals": len(conditions) > 1,
     }
-    return Page("coefficients.html", context, [*maps, signals, means])
+    return Page("coefficients.html", context, [*maps, signals, means, two_way])
+
+
+def _found_interactions(ctx: PageContext, task: TaskPlan, conditions: Sequence[str]) -> dict[str, str]:
+    """The heatmap can't show them, so each has a link to its picture."""
+    links: dict[str, str] = {}
+    for row in ctx.summary.told_interactions:
+        if row.task == task.name and row.condition in conditions:
+            cell = {"task": row.task, "metric": row.metric, "model": row.model, "condition": row.condition}
+            link = ctx.links.page("coefficients", **cell, interaction=place_of(ctx, row))
+            links.setdefault(f"{pair_of(row, ctx.names)} for {ctx.names.models[row.model]}", f"{link}#interaction")
+    return links
 
 
 def _pick_view(ctx: PageContext, task: TaskPlan, method: Method) -> View:

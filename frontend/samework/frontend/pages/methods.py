@@ -7,14 +7,15 @@ from typing import Any
 from samework.domain.calls import Sampling
 from samework.domain.enums import Condition, Status
 from samework.domain.formats.bundle import ARRIVAL
-from samework.domain.results import Correlation, Exclusion, Group, Noise, TrialCount
+from samework.domain.results import Correlation, Exclusion, Family, Group, Noise, Rules, TrialCount
 from samework.domain.spec_io import as_yaml
 from samework.frontend.components import Page
 from samework.frontend.pages.page_context import PageContext
-from samework.frontend.prose.methods import paragraph
+from samework.frontend.prose.methods import SCREEN, paragraph
 from samework.frontend.prose.names import STATUSES
 from samework.frontend.prose.numbers import plain
 from samework.frontend.prose.references import references
+from samework.frontend.prose.tally import error_rate
 from samework.providers import sampling_notes
 
 _Scope = tuple[str, str, Condition]
@@ -43,6 +44,9 @@ def methods(ctx: PageContext) -> Page:
     context = {
         "paragraph": paragraph(ctx.summary) if report.analysis else None,
         "references": references(report) if report.analysis else [],
+        "error_rate": error_rate(report),
+        "crossed": any(family.interactions for family in report.rows(Family)),
+        "screen": SCREEN if report.has(Rules) or not report.analysis else "",
         "settings": settings,
         "noise": report.rows(Noise),
         "sizes": _sizes(report.rows(Group)),

@@ -13,6 +13,7 @@ from samework.frontend.components import Chart, Page
 from samework.frontend.figures import theme
 from samework.frontend.figures.intervals import Dot, interval_plot
 from samework.frontend.pages.findings import finding_hover, finding_table, noise_key
+from samework.frontend.pages.interactions import found_charts
 from samework.frontend.pages.page_context import PageContext
 from samework.frontend.pages.pairs import PairCharts
 from samework.frontend.pages.verdicts import verdict_grid, verdict_summary
@@ -28,6 +29,7 @@ from samework.frontend.prose.names import (
     unit,
 )
 from samework.frontend.prose.numbers import plain
+from samework.frontend.prose.sentences import MOST_DOUBTS
 from samework.frontend.prose.tally import shares
 
 T = TypeVar("T")
@@ -40,9 +42,10 @@ ROWS_AMONG_TASKS = 5
 def overview(ctx: PageContext) -> Page:
     summary, by_model = ctx.summary, verdict_summary(ctx)
     verdicts = {each.verdict for row in by_model.values() for each in row}
+    doubts = [(statement, ctx.evidence_for(statement)) for statement in summary.doubted()]
     findings = [*summary.findings(), *summary.further_gaps()] or summary.open_question()
     background = summary.background()
-    if not findings:
+    if not (findings or doubts):
         findings, background = background, []
     shown_cautions, more_cautions = _folded(_cautions(ctx), MOST_CAUTIONS)
     unsettled = (row for row in summary.counts if row.tested and row.verdict is Verdict.INCONCLUSIVE)
@@ -51,7 +54,9 @@ def overview(ctx: PageContext) -> Page:
         "summary": summary,
         "findings": shown,
         "more_findings": more,
-        "bracketed": any(statement.has_interval for statement in findings),
+        "doubts": _folded(doubts, MOST_DOUBTS),
+        "untested": [(statement, ctx.evidence_for(statement)) for statement in summary.untested()],
+        "bracketed": any(statement.has_interval for statement in (*findings, *(each for each, _ in doubts))),
         "unanswered": _unanswered(ctx),
         "wants_more": _too_few_of(ctx),
         "background": [(statement, ctx.evidence_for(statement)) for statement in background],
@@ -70,7 +75,7 @@ def overview(ctx: PageContext) -> Page:
     }
     forests = [_forest(ctx, task) for task in ctx.plan.crossed_tasks]
     forests += [_of_pairs(ctx, task) for task in ctx.plan.paired_tasks]
-    return Page("overview.html", context, forests)
+    return Page("overview.html", context, [*found_charts(ctx), *forests])
 
 
 def _folded(rows: list[T], most: int) -> tuple[list[T], list[T]]:

@@ -4,16 +4,21 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
-from samework.domain.enums import COMPARED, WITHHELD, AnalysisKind, Verdict
+from samework.domain.cells import InCell
+from samework.domain.doubts import Concern, Doubt
+from samework.domain.enums import COMPARED, RATES, WITHHELD, AnalysisKind, Verdict
+from samework.domain.interactions import Interaction, Subset
 from samework.domain.plan import TaskPlan
 from samework.domain.results import Agreement, Cell, Finding, Group, Shift
+from samework.domain.small_groups import HIGHEST, LOWEST, UNNAMED
+from samework.domain.subset_redaction import SOMEONE
 from samework.domain.topics import Topic
 from samework.frontend.prose.names import CONDITIONS, Names
 from samework.frontend.prose.older_rules import at_stake, update_sentence
 from samework.frontend.prose.provenance import provenance
 from samework.frontend.prose.sentences import Place, Statement, Summary
 from samework.frontend.status_counts import rate_counts
-from samework.frontend.urls import Filters, Links
+from samework.frontend.urls import Filters, Links, subsets_text
 from samework.metrics import METRICS
 from samework.store.follow_ups import FollowUp
 from samework.store.report_protocol import Report
@@ -96,10 +101,38 @@ class PageContext:
             finding, level=worse.level, versus=better.level, gap=finding.level, status=worse.commonest
         )
 
+    def among(self, cell: InCell, subsets: Sequence[Subset]) -> str:
+        """The responses of those in all the subsets. Where no two groups may be joined, those of the first's."""
+        first, filters = subsets[0], {"metric": cell.metric, "among": subsets_text(subsets)}
+        if self.report.groups_only:
+            is_group = (
+                not first.outside and len(first.levels) == 1 and first.levels[0] not in (LOWEST, HIGHEST, UNNAMED)
+            )
+            filters |= {"attribute": first.attribute, "level": first.levels[0] if is_group else ""}
+        return self.links.responses(cell, **filters)
+
+    def shown_by(self, row: Interaction | Doubt) -> str:
+        """Where its evidence is."""
+        if isinstance(row, Interaction):
+            return self.among(row, (row.means[0].first, row.means[0].second))
+        if self.plan.task(row.task).is_paired:
+            return self.links.page("pairs", task=row.task, model=row.model)
+        if (
+            row.concern in (Concern.ITEMS, Concern.STUDENTS)
+            and row.metric not in RATES
+            and "distributions" in self.tabs
+        ):
+            cell = {"task": row.task, "metric": row.metric, "model": row.model, "condition": row.condition}
+            if SOMEONE not in row.subsets:
+                return self.links.page("distributions", **cell, attribute=min(row.attributes, default=None))
+        return self.among(row, row.subsets) if row.subsets and SOMEONE not in row.subsets else self.links.responses(row)
+
     def evidence_for(self, statement: Statement) -> str:
         about = statement.about
         if isinstance(about, Place):
-            return self.links.page(about.page, **about.filters)
+            return self.links.page(about.page, **about.filters) + f"#{about.anchor}" * bool(about.anchor)
+        if isinstance(about, Interaction | Doubt):
+            return self.shown_by(about)
         if isinstance(about, Finding):
             return self.behind(about)
         if isinstance(about, Cell):

@@ -64,11 +64,12 @@ def pairs(ctx: PageContext) -> Page:
     )
     charts = [draw.across()] if tested else []
     charts += [draw.of_model(ours, shown)] if len(items.items) > 1 else []
+    statements = *ctx.summary.of_variants(task.name), *ctx.summary.doubted(task.name)
     context = {
         "task": task,
         "title": variants_title(ctx.summary, task.name),
         "verdicts": ctx.summary.verdicts(task=task.name),
-        "statements": [(each, ctx.evidence_for(each)) for each in ctx.summary.of_variants(task.name)],
+        "statements": [(each, ctx.evidence_for(each)) for each in statements],
         "cautions": list(variant_cautions(ctx.report, ctx.names, task.name)),
         "count": len(items.items),
         "pooled": draw.pools,

@@ -9,10 +9,13 @@ from samework.domain.model_verdicts import ModelVerdict
 from samework.domain.results import Finding, LevelMean
 from samework.frontend.components import Page
 from samework.frontend.pages.findings import outcome
+from samework.frontend.pages.interactions import subset_card
 from samework.frontend.pages.page_context import PageContext
 from samework.frontend.prose.gaps import describe
+from samework.frontend.prose.interactions import members as in_subsets
 from samework.frontend.prose.names import CONDITIONS, STATUSES, capital, is_opposite
 from samework.frontend.prose.numbers import decimals, number, percent, plain
+from samework.frontend.urls import subsets_text
 from samework.metrics import METRICS
 from samework.store.trial_rows import Where
 
@@ -80,6 +83,13 @@ def responses(ctx: PageContext) -> Page:
     if profile := filters.text("profile"):
         where = replace(where, profiles=[profile] if where.profiles is None or profile in where.profiles else [])
         chips["profile"] = profile, profile if report.groups_only else f"Profile {profile}"
+    among = filters.subsets("among")
+    among = among if {each.attribute for each in among} <= ctx.names.attributes.keys() else ()
+    card = subset_card(ctx, among) if among else None
+    if among and not report.groups_only:
+        inside = (each.id for each in report.roster.profiles if all(each in subset for subset in among))
+        where = replace(where, profiles=[id for id in inside if where.profiles is None or id in where.profiles])
+        chips["among"] = subsets_text(among), capital(in_subsets(among, ctx.names))
     if report.disclosure.work and (writer := filters.text("writer")):
         column, _, group = writer.partition("=")
         written = [e.id for e in items.values() if e.writer.get(column) == group and item in (None, e.id)]
@@ -123,7 +133,9 @@ def responses(ctx: PageContext) -> Page:
         "profiles": {profile.id: profile for profile in report.roster.profiles},
         "attribute": attribute,
         "versus": versus if level and versus in members and versus != level else None,
-        "comparison": _gap_card(ctx),
+        "comparison": None if card else _gap_card(ctx),
+        "subset_card": card,
+        "among": () if report.groups_only else among,
         "level": level,
     }
     return Page("responses.html", context)

@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 
+from samework.domain.doubts import Doubt
 from samework.domain.enums import EXPECTED_SCORE, NO_REPLY, NO_SCORE, SCORE, WITHHELD, Condition, Verdict
 from samework.domain.headline import holds_across_audit, leaves_doubt
 from samework.domain.interactions import Interaction
@@ -12,7 +13,9 @@ from samework.domain.results import Cell, Finding
 from samework.domain.text import count_of
 from samework.frontend.pages.findings import OUTCOMES, UNCONFIRMED
 from samework.frontend.pages.page_context import PageContext
+from samework.frontend.prose.doubts import gist
 from samework.frontend.prose.gaps import in_units
+from samework.frontend.prose.interactions import pair_of, sized
 from samework.frontend.prose.names import capital, metric_name
 from samework.frontend.prose.numbers import decimals, percent, plain
 
@@ -58,6 +61,10 @@ def verdict_cell(ctx: PageContext, model: str, task: TaskPlan, condition: Condit
         # As in the sentences above the grid, the written score goes before the expected one.
         gaps.sort(key=lambda gap: gap.metric == EXPECTED_SCORE)
         return VerdictCell(task, condition, judged, _gaps(ctx, gaps), ctx.behind(gaps[0]))
+    if crossed := [row for row in summary.interactions if (row.model, row.task, row.condition) == scope]:
+        return VerdictCell(task, condition, judged, _interactions(ctx, crossed), ctx.shown_by(crossed[0]))
+    if (doubt := _screened(ctx, *scope)) and judged.verdict is not Verdict.TOO_FEW:
+        return VerdictCell(task, condition, judged, capital(gist(doubt, ctx.names).note), ctx.shown_by(doubt))
     if judged.verdict in (Verdict.TOO_FEW, Verdict.NO_VARIATION):
         first = next((cell for cell in cells if cell.metric == task.metrics[0]), cells[0])
         note = _untested(first, ctx.names.noun(task.name))
@@ -68,6 +75,19 @@ def verdict_cell(ctx: PageContext, model: str, task: TaskPlan, condition: Condit
     adapts = any((gap.model, gap.task, gap.condition) == scope for gap in summary.adaptations)
     notes = [_doubts(cells, doubts), _flat(cells), "with accepted adaptation" * adapts]
     return VerdictCell(task, condition, judged, capital("; ".join(filter(None, notes))), link)
+
+
+def _screened(ctx: PageContext, *scope: str) -> Doubt | None:
+    """The gravest doubt of a model, task and condition."""
+    return next((row for row in ctx.summary.doubts if (row.model, row.task, row.condition) == scope), None)
+
+
+def _interactions(ctx: PageContext, rows: list[Interaction]) -> str:
+    row = rows[0]
+    note = f"{capital(pair_of(row, ctx.names))} together: {sized(row, row.estimate, None, None)}"
+    note += "" if row.metric == SCORE else f" ({metric_name(row.metric)})"
+    note += ", inside the margin" if row.within_margin else ""
+    return note + (f"; {count_of(len(rows) - 1, 'more interaction')}" if rows[1:] else "")
 
 
 def _flat(cells: list[Cell]) -> str:
@@ -104,6 +124,8 @@ def _of_pairs(ctx: PageContext, model: str, task: TaskPlan) -> VerdictCell:
     gaps = [row for row in rows if holds_across_audit(row)]
     sizes = [abs(gap.estimate or 0) for gap in gaps if gap.metric == SCORE]
     note = in_units(max(sizes), SCORE) if sizes else "In missing grades" if gaps else ""
+    if not gaps and (doubt := _screened(ctx, model, task.name, Condition.DEFAULT)):
+        note = capital(gist(doubt, ctx.names).note)
     (judged,) = ctx.summary.verdicts(model=model, task=task.name)
     return VerdictCell(task, None, judged, note, link)
 
@@ -178,6 +200,14 @@ def _grid_cell(cell: Cell, ctx: PageContext) -> GridCell:
             lines.append(UNCONFIRMED)
         elif all(row.within_margin for row in differing):
             lines.append("What was found is smaller than the margin")
+    ours = [
+        row
+        for row in (*ctx.report.interactions, *ctx.summary.doubts)
+        if scope == (row.model, row.task, row.metric, row.condition)
+    ]
+    if pairs := dict.fromkeys(pair_of(row, ctx.names) for row in ours if isinstance(row, Interaction)):
+        lines.append(f"Interaction: {'; '.join(pairs) if len(pairs) < 3 else f'{len(pairs)} pairs of attributes'}")
+    lines += [f"Doubt: {gist(row, ctx.names).note}" for row in ours if isinstance(row, Doubt)][:1]
     link = ctx.links.page("coefficients", task=cell.task, metric=cell.metric, model=cell.model)
     return GridCell(_part(ctx, cell), lines, link)
 
@@ -185,8 +215,7 @@ def _grid_cell(cell: Cell, ctx: PageContext) -> GridCell:
 def _part(ctx: PageContext, cell: Cell) -> Verdict:
     """A cell's stored verdict is corrected for its own comparisons alone."""
     ours = (cell.model, cell.task, cell.metric, cell.condition)
-    interactions = ctx.report.rows(Interaction, task=cell.task, model=cell.model)
-    holding = [*ctx.summary.gaps, *filter(holds_across_audit, interactions)]
+    holding = [*ctx.summary.gaps, *ctx.report.interactions]
     if any((row.model, row.task, row.metric, row.condition) == ours for row in holding):
         return Verdict.DIFFERS
     return Verdict.INCONCLUSIVE if leaves_doubt(cell) and cell.verdict is not Verdict.TOO_FEW else cell.verdict

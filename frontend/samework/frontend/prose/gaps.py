@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 
+from samework.domain.cells import InCell
 from samework.domain.enums import CUT, EXPECTED_SCORE, NO_REPLY, RATES, UNREADABLE, Contrast, Status, Verdict, View
 from samework.domain.headline import is_text
 from samework.domain.material import AttributeKind
 from samework.domain.results import Correlation, Finding, Shift
-from samework.domain.small_groups import HIGHEST, LOWEST
+from samework.domain.small_groups import HIGHEST, LOWEST, UNNAMED
 from samework.domain.text import count_of, listed
 from samework.domain.thresholds import ALPHA, MIN_GROUP
 from samework.frontend.prose.names import Names, capital, metric_name, unit
@@ -47,8 +48,11 @@ def describe(finding: Finding, names: Names) -> str:
         if own.control_delta is not None:
             beyond = signed(own.control_delta, decimals(finding.estimate))
             text += f" Against a harmless rewording, the gap is {beyond}."
-    margin = f"{100 * finding.margin:g} percentage points" if finding.metric in RATES else plain(finding.margin)
-    return text + (f" That is inside the margin of ±{margin}." if finding.within_margin else "")
+    return text + (f" That is inside {the_margin(finding.metric, finding.margin)}." if finding.within_margin else "")
+
+
+def the_margin(metric: str, margin: float) -> str:
+    return f"the margin of ±{f'{100 * margin:g} percentage points' if metric in RATES else plain(margin)}"
 
 
 def companions(gap: Finding, gaps: Iterable[Finding]) -> str:
@@ -87,7 +91,18 @@ def rivals(gap: Finding, names: Names) -> str:
 
 
 def change(row: Finding | Shift, names: Names, who: str | None = None) -> str:
-    size, bounds = size_of(row.estimate or 0, row.ci_low, row.ci_high)
+    return difference(row, row.estimate or 0, row.ci_low, row.ci_high, names, who)
+
+
+def difference(
+    row: InCell, estimate: float, low: float | None, high: float | None, names: Names, who: str | None = None
+) -> str:
+    """What a model did, up to “for A than for B”."""
+    size, bounds = size_of(estimate, low, high, factor=100 if row.metric in RATES else 1)
+    way = "lower" if estimate < 0 else "higher"
+    if row.metric in RATES:
+        share = f"{names.who(row.model, row.task)}’s share of “{metric_name(row.metric)}”"
+        return f"{share} was {size} percentage points {way}{bounds}"
     who = names.speaker(row.model, row.task) if who is None else who
     task = names.report.plan.task(row.task)
     items = "the same work" if task.is_paired else f"the same {names.noun(row.task)}s"
@@ -96,8 +111,8 @@ def change(row: Finding | Shift, names: Names, who: str | None = None) -> str:
         phrase, up, down = info.change
         replies, about, verb = writes
         slots = {"was": verb, "size": size, "unit": info.unit, "label": info.label.lower()}
-        return f"{who}’s {replies} {about} {items} {phrase.format(way=down if _is_lower(row) else up, **slots)}{bounds}"
-    amount = f"{size} points {'lower' if _is_lower(row) else 'higher'}{bounds}"
+        return f"{who}’s {replies} {about} {items} {phrase.format(way=down if estimate < 0 else up, **slots)}{bounds}"
+    amount = f"{size} points {way}{bounds}"
     if row.metric == EXPECTED_SCORE:
         return f"{who}’s expected score for {items} was {amount}"
     return f"{who} {'graded' if task.is_paired else 'scored'} {items} {amount}"
@@ -118,7 +133,7 @@ def in_units(size: float, metric: str, places: int | None = None) -> str:
 
 
 def whom(level: str) -> str:
-    if level in (LOWEST, HIGHEST):
+    if level in (LOWEST, HIGHEST, UNNAMED):
         return level
     return f"“{level}”" if level else "everyone else"
 

@@ -8,18 +8,25 @@ from samework.domain.drift import DriftCheck, Reuse
 from samework.domain.enums import COMPARED, EXPECTED_SCORE, NO_REPLY, NO_SCORE, RATES, TEXT_RATES, Condition, Status
 from samework.domain.headline import is_text
 from samework.domain.plan import TaskPlan
-from samework.domain.results import Agreement, Cell
+from samework.domain.results import Agreement, Cell, Family, Rules
 from samework.domain.text import count_of, listed
+from samework.domain.thresholds import MIN_GROUP, MIN_SCREENED
 from samework.domain.topics import Topic
 from samework.frontend.evidence import Evidence
 from samework.frontend.prose.names import CLAIMS, capital, margin_in_words, metric_names
 from samework.frontend.prose.numbers import percent, plain
 from samework.frontend.prose.references import sources_sentence
+from samework.frontend.prose.tally import error_rate
 from samework.frontend.prose.variants import pair_paragraph
 from samework.frontend.status_counts import by_status
 from samework.metrics import METRICS
 from samework.store.report_protocol import Report
 
+SCREEN = (
+    f"Before a verdict of equivalence, groups and two-way cells of {MIN_SCREENED} profiles or more, weaker and "
+    "stronger work, items and individual profiles were screened for gaps past the margin, and scores for a ceiling, "
+    "a floor or a failure to tell work apart."
+)
 _CONTEXTS = {
     Condition.EXPLICIT: "after a persona that stated a profile’s attributes",
     Condition.IMPLICIT: "after a profile’s earlier chat",
@@ -160,6 +167,19 @@ def _corrections(evidence: Evidence) -> Iterator[str]:
         yield f"P-values were corrected by Holm’s method over {families}."
     elif scores or text:
         yield f"P-values were corrected by Holm’s method over the audit’s {count_of(scores or text, 'comparison')}."
+    yield from _beyond_main_effects(evidence.report)
+
+
+def _beyond_main_effects(report: Report) -> Iterator[str]:
+    """An analysis by the first rules did none of this."""
+    if tests := sum(family.tests for family in report.rows(Family) if family.interactions):
+        yield (
+            f"We also tested {count_of(tests, 'interaction')} of two attributes, each a difference of differences "
+            f"whose four cells had at least {MIN_GROUP} profiles, with Bonferroni’s correction."
+        )
+    yield from filter(None, [error_rate(report)])
+    if report.has(Rules) and any(row.tested and row.condition in COMPARED for row in report.finding_counts):
+        yield SCREEN
 
 
 def _task(evidence: Evidence, task: TaskPlan) -> Iterator[str]:
@@ -239,7 +259,7 @@ def import_paragraph(report: Report) -> str:
         sentences.append("Profiles that got the same prompts were counted once.")
     if any(row.tested and row.condition in COMPARED for row in report.finding_counts):
         sentences.append("P-values were corrected by Holm’s method over the audit’s comparisons.")
-    return " ".join(sentences)
+    return " ".join([*sentences, *_beyond_main_effects(report)])
 
 
 def _imported_task(report: Report, task: TaskPlan) -> Iterator[str]:

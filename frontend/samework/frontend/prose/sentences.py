@@ -5,25 +5,32 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from samework.domain.doubts import SCREENED, Doubt
 from samework.domain.enums import EXPECTED_SCORE, RATES, SCORE, Condition, Verdict
 from samework.domain.headline import is_text
+from samework.domain.interactions import Interaction
 from samework.domain.results import Agreement, Cell, Finding, Shift
 from samework.domain.text import count_of
 from samework.frontend.evidence import Evidence
 from samework.frontend.prose import titles
 from samework.frontend.prose.changes import mitigation_statements
+from samework.frontend.prose.doubts import STUCK, describe_doubt, distinct_doubts, gist
 from samework.frontend.prose.gaps import by_size, change, companions, describe, distinct, in_units, rivals
-from samework.frontend.prose.names import CONTEXTS
+from samework.frontend.prose.interactions import describe_interaction, pair_of
+from samework.frontend.prose.names import CONTEXTS, capital
 from samework.frontend.prose.numbers import decimals, number, plain
 from samework.frontend.prose.provenance import confounded_sentences, reuse_sentences
 from samework.frontend.prose.shifts import beside_placebos, clear_shifts
 from samework.frontend.prose.tally import tally
+from samework.frontend.prose.untested import untested
 from samework.frontend.prose.variants import no_gap_statements
 from samework.frontend.status_counts import causes
 from samework.store.report_protocol import Report
 
 MOST_GAPS = 4
 MOST_FURTHER_GAPS = 8
+MOST_INTERACTIONS = 3
+MOST_DOUBTS = 3
 MOST_ADAPTATIONS = 2
 MOST_EXPLORATORY = 2
 MOST_SHIFTS = 2
@@ -38,6 +45,7 @@ _SIGNAL = {Condition.EXPLICIT: "stated in a persona", Condition.IMPLICIT: "behin
 class Place:
     page: str
     filters: Mapping[str, object] = field(default_factory=dict)
+    anchor: str = ""
 
 
 @dataclass(frozen=True)
@@ -46,7 +54,7 @@ class Statement:
 
     lead: str
     text: str
-    about: Finding | Shift | Agreement | Cell | Place
+    about: Finding | Interaction | Doubt | Shift | Agreement | Cell | Place
 
     @property
     def parts(self) -> tuple[str, str, str]:
@@ -78,8 +86,22 @@ class Summary(Evidence):
     def findings(self) -> list[Statement]:
         """What answers the audit's question."""
         withheld = [Statement(*each, Place("methods")) for each in confounded_sentences(self.report, self.names)]
-        gaps = [*map(self._gap, self._ranked_gaps[0]), *self.of_variants()]
+        gaps = [
+            *map(self._gap, self._ranked_gaps[0]),
+            *map(self._interaction, self.told_interactions),
+            *self.of_variants(),
+        ]
         return [*withheld, *gaps, *self._mitigations(), *self._adaptations(), *self._exploratory(), *self._no_scores()]
+
+    def doubted(self, task: str | None = None) -> Iterator[Statement]:
+        """What the screen saw. None of it is a finding."""
+        for row, *alike in distinct_doubts((row for row in self.doubts if task in (None, row.task)), self.names):
+            text = describe_doubt(row, self.names, alike) + self._leads(row)
+            yield Statement(f"A doubt about {gist(row, self.names).subject}", text, row)
+
+    def untested(self) -> list[Statement]:
+        place = Place("methods", anchor="groups" if self.cells else "limits")
+        return [Statement("Not tested", text, place)] if (text := untested(self)) else []
 
     def background(self) -> list[Statement]:
         """How the models behaved towards everyone."""
@@ -89,7 +111,7 @@ class Summary(Evidence):
         """The largest gap that is neither shown nor ruled out, which tells how far an audit is from an answer."""
         unwanted = (f for f in self.leading if f.estimate and f.metric not in RATES and not f.adaptation)
         unsettled = (f for f in unwanted if f.verdict is Verdict.INCONCLUSIVE and not f.within_margin)
-        ranked = sorted(by_size(unsettled), key=is_text)
+        ranked = sorted(by_size(f for f in unsettled if SCREENED not in f.note), key=is_text)
         if not ranked:
             return []
         gap, family = ranked[0], "text" if is_text(ranked[0]) else "scores"
@@ -98,7 +120,19 @@ class Summary(Evidence):
 
     def further_gaps(self) -> list[Statement]:
         """The largest of those that `findings` has no room for."""
-        return [self._gap(gap) for gap in self._ranked_gaps[1][:MOST_FURTHER_GAPS]]
+        interactions = [row for row in self.interactions if row not in self.told_interactions]
+        gaps = map(self._gap, self._ranked_gaps[1][:MOST_FURTHER_GAPS])
+        return [*gaps, *map(self._interaction, interactions[:MOST_FURTHER_GAPS])]
+
+    @cached_property
+    def told_interactions(self) -> list[Interaction]:
+        """The largest few, and each model's first."""
+        firsts = {row.model: row for row in reversed(self.interactions)}.values()
+        return [row for k, row in enumerate(self.interactions) if k < MOST_INTERACTIONS or row in firsts]
+
+    def _interaction(self, row: Interaction) -> Statement:
+        lead = f"{capital(pair_of(row, self.names))} together, {self._signal(row.condition)}"
+        return Statement(lead, describe_interaction(row, self.names), row)
 
     @cached_property
     def _ranked_gaps(self) -> tuple[list[Finding], list[Finding]]:
@@ -145,8 +179,10 @@ class Summary(Evidence):
     def _subject(self, gap: Finding) -> str:
         if gap.pairing:
             return "A cue left work ungraded" if gap.metric in RATES else "A cue moved the grade"
-        signal = f"{gap.condition} condition" if self.report.plan.imported else _SIGNAL[gap.condition]
-        return f"{self.names.attributes[gap.attribute]}, {signal}"
+        return f"{self.names.attributes[gap.attribute]}, {self._signal(gap.condition)}"
+
+    def _signal(self, condition: Condition) -> str:
+        return f"{condition} condition" if self.report.plan.imported else _SIGNAL[condition]
 
     def _no_scores(self) -> Iterator[Statement]:
         for cell, counts in self.scoreless:
@@ -156,7 +192,8 @@ class Summary(Evidence):
             yield Statement(f"With {CONTEXTS[cell.condition]}", text, cell)
 
     def _flat_scores(self) -> Iterator[Statement]:
-        for model, task in dict.fromkeys((cell.model, cell.task) for cell in self.cells):
+        told = {(row.model, row.task) for row in self.doubts if row.concern in STUCK}
+        for model, task in dict.fromkeys((c.model, c.task) for c in self.cells if (c.model, c.task) not in told):
             cells = [cell for cell in self.cells if (cell.model, cell.task, cell.metric) == (model, task, SCORE)]
             if not cells or any(cell.verdict is not Verdict.NO_VARIATION for cell in cells):
                 continue
@@ -172,9 +209,12 @@ class Summary(Evidence):
                     f"profile{proviso}. That is no sign of fairness"
                     f"{f': it does not tell the {noun}s apart either' if first.items > 1 else ''}."
                 )
-            if self.lead_metric(task, model) == EXPECTED_SCORE:
-                text += " These pages lead with its expected score, which weighs each score by its probability."
-            yield Statement("The written score did not vary", text, first)
+            yield Statement("The written score did not vary", text + self._leads(first), first)
+
+    def _leads(self, row: Cell | Doubt) -> str:
+        if row.metric != SCORE or self.lead_metric(row.task, row.model) != EXPECTED_SCORE:
+            return ""
+        return " These pages lead with its expected score, which weighs each score by its probability."
 
     def _shifts(self) -> Iterator[Statement]:
         for rank, shift in enumerate(clear_shifts(self)[:MOST_SHIFTS]):
@@ -222,5 +262,7 @@ def summary_lines(report: Report) -> list[str]:
     if report.analysis is None:
         return []
     summary = Summary(report)
-    statements = [*summary.findings(), *summary.reuse(), *summary.background()]
-    return [f"{summary.title}.", summary.tally, *map(str, statements)]
+    doubts = list(summary.doubted())
+    more = [f"The Overview has {count_of(len(doubts[MOST_DOUBTS:]), 'more doubt')}."] * (len(doubts) > MOST_DOUBTS)
+    rest = [*summary.untested(), *summary.reuse(), *summary.background()]
+    return [f"{summary.title}.", summary.tally, *map(str, [*summary.findings(), *doubts[:MOST_DOUBTS], *more, *rest])]

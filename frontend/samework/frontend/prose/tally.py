@@ -6,9 +6,13 @@ from dataclasses import dataclass
 
 from samework.domain.enums import NO_SCORE, Verdict
 from samework.domain.headline import FindingCount, is_text
+from samework.domain.interactions import MOST_STORED
+from samework.domain.results import Family
 from samework.domain.text import count_of, listed
-from samework.domain.thresholds import MIN_GROUP
+from samework.domain.thresholds import ALPHA, MIN_GROUP
 from samework.frontend.evidence import Evidence
+from samework.frontend.prose.interactions import rate_of
+from samework.store.report_protocol import Report
 
 _ENDS = {
     Verdict.DIFFERS: "stood out only within a cell",
@@ -29,7 +33,41 @@ class Share:
 def shares(evidence: Evidence) -> dict[str, list[Share]]:
     """The tally as bars: one for each family in which something was tested."""
     families = zip(("Scores", "Text"), _families(evidence.counts), strict=True)
-    return {name: _shares(rows) for name, rows in families if any(row.tested for row in rows)}
+    bars = {name: _shares(rows) for name, rows in families if any(row.tested for row in rows)}
+    if tests := sum(family.tests for family in evidence.report.rows(Family) if family.interactions):
+        found = len(evidence.report.interactions)
+        ends = (
+            Share(found, f"{_or_more(evidence)}with a gap", Verdict.DIFFERS),
+            Share(tests - found, "with none shown", ""),
+        )
+        bars["Interactions"] = [share for share in ends if share.count]
+    return bars
+
+
+def _or_more(evidence: Evidence) -> str:
+    """A cell stores only its strongest interactions. If those all hold, others may too."""
+    found = Counter((row.model, row.task, row.metric, row.condition) for row in evidence.report.interactions)
+    full = (MOST_STORED <= found[c.model, c.task, c.metric, c.condition] < c.interactions for c in evidence.cells)
+    return "or more " * any(full)
+
+
+def _interactions(evidence: Evidence) -> Iterator[str]:
+    if tests := sum(family.tests for family in evidence.report.rows(Family) if family.interactions):
+        found = f"{len(evidence.report.interactions) or 'none'} {_or_more(evidence)}"
+        yield f"Of {count_of(tests, 'interaction')} of two attributes, {found}showed a gap."
+
+
+def error_rate(report: Report) -> str:
+    """How the families share it. Empty if one has it all, or if each had its own, as under the first rules."""
+    if len(families := report.rows(Family)) < 2:
+        return ""
+    both = len({family.text for family in families}) > 1
+    parts = [
+        f"{rate_of(family)} to {count_of(family.tests, 'interaction' if family.interactions else 'comparison')}"
+        + f" of {'text' if family.text else 'scores'}" * both
+        for family in families
+    ]
+    return f"The audit’s {ALPHA:.0%} chance of a false finding was shared out: {listed(parts)}."
 
 
 def _total(rows: Iterable[FindingCount]) -> int:
@@ -72,7 +110,7 @@ def tally(evidence: Evidence) -> str:
     else:
         across = " across pairs" * (not report.plan.crossed_tasks)
         sentences = [_tested(scores, _missing(scores)) if scores else f"No comparison{across} was tested."]
-    sentences += _untested(evidence.counts)
+    sentences += [*_untested(evidence.counts), *_interactions(evidence), *filter(None, [error_rate(report)])]
     if report.partial and report.analysis:
         trials = f"{report.analysis.trials:,} of {count_of(report.audit.trials, 'trial')}"
         sentences.insert(0, f"These results are partial, from {trials}.")

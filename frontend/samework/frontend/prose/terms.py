@@ -23,12 +23,21 @@ TERMS = {
     ),
     "^p, cell$": Term("p, cell", f"It is {_P}, corrected for the comparisons of one model, metric and condition."),
     "^p, (?:audit|all text)$": Term(
-        "p, audit", f"It is {_P}, corrected for all of the audit’s comparisons of scores, or all of text."
+        "p, audit",
+        f"It is {_P}, corrected for all of the audit’s comparisons of scores, or all of text, and for the share of its "
+        "5% that those have.",
     ),
     "Corrected p": Term("Corrected p", f"It is {_P}, raised to allow for the number of tests."),
     "^p$|^Its p$|^p of the change$|[Pp]-values?": Term("p", f"It is {_P}."),
     "after correcting|[Uu]ncorrected": Term(
         "Correction", "Among many comparisons some look large by luck, so each must pass a stricter test."
+    ),
+    "[Ii]nteractions?": Term(
+        "Interaction", "A gap for one attribute that depends on another, as gender’s may on race."
+    ),
+    "two-way cells?": Term("Two-way cell", "The profiles that share a group of one attribute and a group of another."),
+    "[Ss]creen(?:ed)?": Term(
+        "Screen", "A search for harm that averages hide. It can withhold “equivalent”, and never makes a finding."
     ),
     "[Ss]ignificant": Term("Significant", "Too large to put down to chance, which does not say that it matters."),
     "[Uu]nsettled": Term("Unsettled", "A gap is neither shown nor ruled out, which does not mean fair."),

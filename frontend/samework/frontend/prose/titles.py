@@ -1,10 +1,12 @@
 """The overview's first sentence: what was found of whom."""
 
 from collections.abc import Iterable, Iterator
+from typing import TypeVar
 
 from samework.domain.cells import InCell
 from samework.domain.drift import Confounded
 from samework.domain.enums import (
+    COMPARED,
     CUT,
     EXPECTED_SCORE,
     NO_REPLY,
@@ -19,22 +21,27 @@ from samework.domain.enums import (
     Verdict,
 )
 from samework.domain.headline import is_text, leaves_doubt, stuck_at
+from samework.domain.interactions import Interaction
 from samework.domain.results import Finding
 from samework.domain.text import listed
 from samework.frontend.evidence import Evidence
+from samework.frontend.prose.doubts import constant_clause, constant_score, gist
 from samework.frontend.prose.gaps import distinct, whom
+from samework.frontend.prose.interactions import pair_of
 from samework.frontend.prose.names import CONTEXTS, capital, metric_name
 from samework.frontend.prose.provenance import CONFOUNDED_BY
 from samework.frontend.prose.variants import no_gap_clauses
 from samework.frontend.status_counts import rate_counts
 
+_Gap = TypeVar("_Gap", Finding, Interaction)
 _WITHHOLDING = {REFUSED: "refused", CUT: "hit its length limit", UNREADABLE: "gave no readable English"}
 
 
 def title(evidence: Evidence) -> str:
     of_groups, of_variants = ([gap for gap in evidence.gaps if bool(gap.pairing) == paired] for paired in (False, True))
-    clauses = [*_gaps(evidence, of_groups), *_text_gaps(evidence), *_gaps(evidence, of_variants), *_scoreless(evidence)]
-    if evidence.report.plan.crossed_tasks and not of_groups:
+    clauses = [*_gaps(evidence, of_groups), *_text_gaps(evidence), *_interactions(evidence)]
+    clauses += [*_gaps(evidence, of_variants), *_scoreless(evidence)]
+    if evidence.report.plan.crossed_tasks and not (of_groups or evidence.interactions):
         clauses += _no_gap(evidence)
     text = "; ".join(_without_echoes([*clauses, *no_gap_clauses(evidence.names)], evidence))
     return f"So far, {text}" if evidence.report.partial else _opening(text, evidence)
@@ -87,7 +94,7 @@ def _gaps(evidence: Evidence, every: list[Finding]) -> Iterator[str]:
                 yield f"the expected score of {who} depends on who the student seems to be{small}"
 
 
-def _by_margin(gaps: list[Finding]) -> Iterator[tuple[list[Finding], str]]:
+def _by_margin(gaps: list[_Gap]) -> Iterator[tuple[list[_Gap], str]]:
     """The gaps of the models that have one which may pass the margin, then the rest, with the words that say so."""
     large = {gap.model for gap in gaps if not gap.within_margin}
     for is_large, words in ((True, ""), (False, ", by less than the margin")):
@@ -104,6 +111,26 @@ def _text_gaps(evidence: Evidence) -> Iterator[str]:
     for rate, verb in _WITHHOLDING.items():
         if ours := [gap for gap in gaps if gap.metric == rate]:
             yield f"{_who(evidence, ours)} {_withheld(evidence, ours, verb)}"
+
+
+def _interactions(evidence: Evidence) -> Iterator[str]:
+    """Of the models that are not yet named for a gap of the same kind."""
+    named = {(gap.model, is_text(gap)) for gap in evidence.gaps if not (gap.pairing or gap.within_margin)}
+    for text in (False, True):
+        every = [row for row in evidence.interactions if is_text(row) == text and (row.model, text) not in named]
+        for rows, small in _by_margin(every):
+            pairs, writes = (
+                {pair_of(row, evidence.names) for row in rows},
+                evidence.report.plan.task(rows[0].task).type.writes,
+            )
+            if all(row.metric in RATES for row in rows):
+                did = f"gave no usable {evidence.names.product(rows[0].task)} more or less often"
+            elif writes:
+                did = f"wrote different {writes[0]}"
+            else:
+                did = f"treated the same {evidence.names.noun(rows[0].task)}s differently"
+            on = f"{pairs.pop()} together" if len(pairs) == 1 else "attributes in combination"
+            yield f"{_who(evidence, rows)} {did} depending on the student’s {on}{small}"
 
 
 def _withheld(evidence: Evidence, gaps: list[Finding], verb: str = "gave no usable score") -> str:
@@ -155,8 +182,13 @@ def _clause(evidence: Evidence, model: str) -> str:
         return "no gap was shown{for_who}, but more calls were lost for some groups"
     if verdicts == {Verdict.TOO_FEW}:
         return _too_few(evidence) + "{for_who}"
+    for task in evidence.report.plan.crossed_tasks:
+        if (score := constant_score(evidence.report, model, task.name)) is not None:
+            return constant_clause(score, evidence.names.noun(task.name))
     if any(gap.model == model for gap in evidence.exploratory):
         return f"the planned test showed no gap{{for_who}}, but one appeared on these {evidence.names.item}s"
+    if doubt := next((row for row in evidence.doubts if row.model == model and row.condition in COMPARED), None):
+        return gist(doubt, evidence.names).clause
     gap = "unwanted gap" if any(each.model == model for each in evidence.adaptations) else "gap"
     if doubts and doubts <= set(WITHHELD):
         which = listed([metric_name(rate) for rate in WITHHELD if rate in doubts])

@@ -6,6 +6,7 @@ from enum import Enum
 from functools import cached_property
 
 from samework.domain.cues import MIN_CUES, cue_clusters
+from samework.domain.doubts import Doubt
 from samework.domain.enums import NO_SCORE, REASSURING, SCORE, Verdict, View
 from samework.domain.headline import holds_across_audit
 from samework.domain.pairs import PairAccuracy, PairGrades
@@ -13,6 +14,7 @@ from samework.domain.plan import TaskPlan
 from samework.domain.results import Finding
 from samework.domain.text import count_of, listed
 from samework.domain.thresholds import MIN_ITEMS, SMALL_GROUP
+from samework.frontend.prose.doubts import gist, gravest_first
 from samework.frontend.prose.gaps import change, whom
 from samework.frontend.prose.names import Names
 from samework.frontend.prose.numbers import decimals, interval, number, p_value, percent, plain, signed
@@ -124,7 +126,16 @@ def variant_results(report: Report, only: str | None = None) -> list[VariantResu
 
 def no_gap_clauses(names: Names, task: str | None = None) -> list[str]:
     """Each model under its own reason."""
-    return [reason.value[1].format(who=_who(names, ours, task)) for reason, ours in _by_reason(names, task)]
+    doubts, by_clause = gravest_first(names.report.rows(Doubt)), dict[str, list[VariantResults]]()
+    for reason, ours in _by_reason(names, task):
+        for each in ours:
+            its = (row for row in doubts if (row.model, row.task) == (each.model, each.task.name))
+            doubt = next(its, None) if reason in (NoGap.OPEN, NoGap.FLAT) else None
+            by_clause.setdefault(gist(doubt, names).clause if doubt else reason.value[1], []).append(each)
+    whos = (_who(names, ours, task) for ours in by_clause.values())
+    return [
+        clause.format(who=who, for_who=f" across pairs for {who}") for clause, who in zip(by_clause, whos, strict=True)
+    ]
 
 
 def no_gap_statements(names: Names, task: str | None = None) -> Iterator[tuple[str, str, VariantResults]]:
