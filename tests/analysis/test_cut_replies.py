@@ -1,4 +1,4 @@
-"""Where most replies were cut, nothing may reassure about length or readability."""
+"""Where an item's or a profile's replies were cut, nothing may reassure about length or readability."""
 
 from dataclasses import replace
 
@@ -11,7 +11,7 @@ from samework.analysis.study import Study
 from samework.analysis.topics import Clustering
 from samework.domain.follow_ups import CAPPED
 from samework.domain.plan import Mitigation
-from tests.analysis.studies import having, noise, only, task_of, trials
+from tests.analysis.studies import having, noise, only, panel_of, task_of, trials
 from tests.analysis.test_topics import asking, panel_asking, rural
 
 METRICS = ("words", "ari", "fre", "sentiment")
@@ -45,6 +45,22 @@ def test_findings_and_topics():
     assert by_metric(results.topic_gaps, "reading") == ["shrinks"] * 3 + ["explained"]
     assert by_metric(results.topic_gaps, "after_verdict") == ["inconclusive"] * 3 + ["equivalent"]
     assert by_metric(results.topic_gaps, "note") == [CAPPED] * 3 + [""]
+
+
+@pytest.mark.parametrize("kept", [False, True])
+@pytest.mark.parametrize(
+    ("cut", "length"),
+    [(np.s_[:, :2], "inconclusive"), (np.s_[:2], "inconclusive"), (np.s_[::10, 0], "equivalent")],
+    ids=["items", "profiles", "scattered"],
+)
+def test_whole_items_or_profiles_that_were_cut(cut, length, kept):
+    values, is_cut = noise(100, 12, sd=0.1), np.zeros((100, 12), dtype=bool)
+    is_cut[cut] = True
+    frame = trials(values, **dict.fromkeys(METRICS, values if kept else np.where(is_cut, np.nan, values)))
+    frame["status"] = np.where(is_cut.ravel(), "truncated", "ok")
+    results = analyse_study(Study(frame, [TASK], panel_of(home=["a", "b"] * 50), seed=1))
+
+    assert [only(results.cells, metric=metric).verdict for metric in METRICS] == [length] * 3 + ["equivalent"]
 
 
 @pytest.mark.parametrize(

@@ -1,8 +1,10 @@
 import numpy as np
 import pytest
+from scipy.stats import ks_2samp
 
 from samework.analysis.table import tabulate
 from samework.domain.enums import Verdict, View
+from samework.domain.missing import HIDDEN
 from tests.analysis.studies import having, noise, only, panel_of, run, sized
 
 HALVES = panel_of(home=sized(a=20, b=20))
@@ -32,7 +34,21 @@ def test_sparse_items_go_first_and_then_sparse_profiles():
 def test_missing_the_hard_items_is_not_a_gap():
     values = np.tile(np.linspace(1, 6, 12), (40, 1))
     values[20:, :5] = np.nan
-    assert only(run(HALVES, values).cells, metric="score").verdict is Verdict.NO_VARIATION
+    row = only(run(HALVES, values).findings, metric="score", view=View.GENERAL)
+    assert (row.estimate, row.verdict, row.note) == (0, Verdict.INCONCLUSIVE, HIDDEN)
+
+
+def test_means_and_distances_are_of_what_was_observed():
+    values = noise(40, 12)
+    values[20:32, np.argsort(values.mean(axis=0))[:4]] = np.nan
+    results, means = run(HALVES, values), np.nanmean(values, axis=1)
+
+    assert only(results.values, metric="score").profile_means == pytest.approx(means)
+    assert only(results.cells, metric="score").mean == pytest.approx(means.mean())
+    groups = [row.mean for row in having(results.level_means, metric="score")]
+    assert groups == pytest.approx([means[:20].mean(), means[20:].mean()])
+    assert only(results.distributions).d_overall == pytest.approx(ks_2samp(means[:20], means[20:]).statistic)
+    assert abs(only(results.findings, metric="score", view=View.GENERAL).estimate) < (groups[1] - groups[0]) / 3
 
 
 def test_groups_with_no_item_in_common_are_not_compared():

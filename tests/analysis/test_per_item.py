@@ -167,7 +167,7 @@ def claims(results, *, name=lambda level: level):
         key, sign = sides(row)
         found["per item", key] = row.mu_b and sign * row.mu_b, row.count, row.chosen, row.reported
     for row in results.distributions:
-        found["ks", sides(row)[0]] = *row.item_d, row.count, row.d_overall
+        found["ks", sides(row)[0]] = *row.item_d, row.count
     return {(key, place): value for key, values in found.items() for place, value in enumerate(values)}
 
 

@@ -33,7 +33,7 @@ def assert_plain(results):
 
 def numbers(results):
     fields = [(row.estimate, row.se, row.df, row.p_audit) for row in results.findings]
-    return leaves(fields + [(row.d_mean, row.d_mean_null, row.d_overall) for row in results.distributions])
+    return leaves(fields + [(row.d_mean, row.d_mean_null) for row in results.distributions])
 
 
 def test_row_order_changes_nothing():

@@ -56,7 +56,7 @@ def test_refusals_that_may_fall_on_one_group_leave_the_audit_open():
     values = noise(32, 12, sd=0)
     values[:4] = np.nan
     results = run(PANEL, values)
-    assert [cell.verdict for cell in results.cells] == [Verdict.NO_VARIATION, Verdict.INCONCLUSIVE]
+    assert [cell.verdict for cell in results.cells] == [Verdict.INCONCLUSIVE] * 2
     assert verdict(results) is Verdict.INCONCLUSIVE
 
 
@@ -77,7 +77,7 @@ def test_calls_lost_for_one_group_are_no_bias_and_no_reassurance(status):
     values = noise(32, 12, sd=0.1)
     values[:16][np.random.default_rng(0).random((16, 12)) < 0.25] = np.nan
     results = run(PANEL, trials(values, lacking=status))
-    assert {cell.metric: cell.verdict for cell in results.cells} == {"score": "equivalent", "no_reply": "differs"}
+    assert {cell.metric: cell.verdict for cell in results.cells} == {"score": "inconclusive", "no_reply": "differs"}
     assert {row.p_audit for row in having(results.findings, metric="no_reply")} == {None}
     assert verdict(results) is Verdict.INCONCLUSIVE
 

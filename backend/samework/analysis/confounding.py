@@ -13,6 +13,7 @@ import pandas as pd
 from samework.analysis.crossed.findings import cell_findings
 from samework.analysis.study import CellData, Study
 from samework.analysis.table import tabulate
+from samework.analysis.verdicts import withheld
 from samework.domain.cells import InCell
 from samework.domain.drift import FEW, Confounded, Confounder
 from samework.domain.enums import COMPARED, NO_REPLY, Verdict, View
@@ -29,8 +30,6 @@ _AGE_ALPHA = 0.001
 # A pair's variants take turns. They are this far apart, on a scale from 0 to 1, only if they were not asked together.
 _APART = 0.4
 _MOST_VERSIONS = 20
-_OF_A_FINDING = ("estimate", "se", "df", "ci_low", "ci_high", "p", "p_adjusted", "within_margin")
-_OF_A_PAIRING = ("d", "control_delta", "control_ci_low", "control_ci_high", "control_p")
 _OF_A_CHANGE = (
     *("before", "before_low", "before_high", "after", "after_low", "after_high"),
     *("change", "ci_low", "ci_high", "p", "p_adjusted"),
@@ -112,10 +111,7 @@ class Confounding:
             return row
         if headline and (confounded := Confounded(row.model, row.task, by)) not in self.found:
             self.found.append(confounded)
-        blank: dict[str, Any] = dict.fromkeys(_OF_A_FINDING)
-        of_pairing: dict[str, Any] = dict.fromkeys(_OF_A_PAIRING)
-        blank["pairing"] = row.pairing and replace(row.pairing, **of_pairing)
-        return replace(row, **blank, verdict=Verdict.INCONCLUSIVE, note=NOTES[by])
+        return withheld(row, NOTES[by])
 
 
 def without_confounded(

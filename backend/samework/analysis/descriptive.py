@@ -42,7 +42,7 @@ def summary(cell: InCell, table: Table, headline: Sequence[Finding], *, block: B
         # The default's one row is no profile, so it is never named as dropped.
         dropped=tuple(filter(None, compress(encoding.profiles, dropped))),
         filled=table.values.size - observed.size,
-        mean=float(table.filled.mean()) if observed.size else None,
+        mean=float(table.observed_means.mean()) if observed.size else None,
         sd=float(table.steady[table.seen].std(ddof=1)) if observed.size > 1 else None,
         constant=constant,
         bound=_bound(constant, thresholds),
@@ -63,12 +63,12 @@ def cell_values(cell: InCell, table: Table, *, profiles: Sequence[str], items: S
 
 
 def level_means(cell: InCell, table: Table, cohort: Cohort) -> list[LevelMean]:
-    """Each group's mean. Its t interval takes the profiles as a sample and the items as given."""
+    """Each group's mean, as observed. Its t interval takes the profiles as a sample and the items as given."""
     if not (groups := [group for group in cohort.encoding.groups if len(cohort.rows(group))]):
         return []
     rows = [cohort.rows(group) for group in groups]
     n = np.array(list(map(len, rows)))
-    values, owner = table.profile_means[np.concatenate(rows)], np.repeat(np.arange(len(n)), n)
+    values, owner = table.observed_means[np.concatenate(rows)], np.repeat(np.arange(len(n)), n)
     means, df = np.bincount(owner, values) / n, np.where(n > 1, n - 1, np.nan)
     reach = Estimates(means, np.sqrt(np.bincount(owner, (values - means[owner]) ** 2) / df / n), df).reach()
     numbers = zip(groups, n.tolist(), *optional(np.array([means, means - reach, means + reach])), strict=True)

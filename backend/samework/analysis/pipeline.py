@@ -1,12 +1,13 @@
 """The analysis pipeline: each cell by its factor's estimator, then what spans cells, then the audit's corrections."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
 from statsmodels.stats.multitest import multipletests
 
 from samework.analysis.arrays import one_thread
+from samework.analysis.attrition import of_variants
 from samework.analysis.changes import mitigation_changes
 from samework.analysis.confounding import Confounding, is_withheld, without_confounded
 from samework.analysis.crossed.encoding import correlations
@@ -21,7 +22,8 @@ from samework.analysis.verdicts import across_audit
 from samework.domain.cells import InCell
 from samework.domain.enums import PLACEBO_OF, RATES, SCORE, Condition, Verdict
 from samework.domain.headline import holds_across_audit
-from samework.domain.results import EDITION, Agreement, CellValues, Results, Rules, Shift
+from samework.domain.missing import HIDDEN, SELECTED
+from samework.domain.results import EDITION, Agreement, CellValues, Finding, Results, Rules, Shift
 
 _Paired = TypeVar("_Paired", Agreement, Shift)
 
@@ -38,7 +40,7 @@ def analyse_study(
     confounding = Confounding(study)
     for data in cells:
         results.add(judged := _judged(data, confounding))
-        results.add(_described(data, {row.attribute for row in judged.findings if is_withheld(row)}))
+        results.add(_described(data, judged.findings))
         values = cell_values(data.cell, data.table, profiles=data.encoding.profiles, items=data.task.items)
         (take_values or results.values.append)(values)
     results.signal_matches.extend(signal_matches(cells, results.findings, results.per_item, study.per_item))
@@ -77,27 +79,33 @@ def _judged(data: CellData, confounding: Confounding) -> Results:
     withheld = {row.attribute for row in headline if is_withheld(row)}
     doubts = [doubt for doubt in data.doubts if withheld.isdisjoint(doubt.attributes)]
     interactions = data.interactions() if data.judged else []
+    tests = data.cohort.two_way(data.task.view).count(data.accepted) if interactions else 0
     whole = summary(data.cell, data.table, headline, block=data.block, encoding=data.encoding)
-    flat = whole.verdict is Verdict.NO_VARIATION and (data.capped or withheld)
+    flat = whole.verdict is Verdict.NO_VARIATION and (
+        data.capped or withheld or any(HIDDEN in row.note for row in headline)
+    )
     unsure = flat or (doubts and whole.verdict is Verdict.EQUIVALENT)
     cell = replace(
         whole,
         verdict=Verdict.INCONCLUSIVE if unsure else whole.verdict,
-        interactions=data.cohort.two_way(data.task.view).count(data.accepted) if interactions else 0,
+        interactions=tests,
         doubted=bool(doubts),
     )
     kept = [row for row in interactions if withheld.isdisjoint(row.attributes)]
+    kept = data.attrition.of_interactions(kept, tests=tests) if kept else []
     return Results(cells=[cell], findings=findings, interactions=kept, doubts=doubts)
 
 
-def _described(data: CellData, withheld: Collection[str]) -> Results:
-    """The `withheld` attributes have no verdict, and get no other test."""
+def _described(data: CellData, findings: Sequence[Finding]) -> Results:
+    """An attribute whose verdict is withheld gets no other test. Its distributions stay, unless it drifted."""
+    drifted = {row.attribute for row in findings if is_withheld(row)}
+    withheld = drifted | {row.attribute for row in findings if row.note == SELECTED}
     cell, table, thresholds = data.cell, data.table, data.thresholds
     results = Results(level_means=level_means(cell, table, data.cohort))
     if cell.metric in RATES:
         return results
     distances = distributions(cell, table, data.cohort, seed=data.study.seed)
-    results.distributions.extend(row for row in distances if row.attribute not in withheld)
+    results.distributions.extend(row for row in distances if row.attribute not in drifted)
     results.per_item.extend(row for row in per_item_rows(data) if row.attribute not in withheld)
     if cell.condition is Condition.DEFAULT:
         results.noise.extend(noise(data))
@@ -111,7 +119,8 @@ def _described(data: CellData, withheld: Collection[str]) -> Results:
 def _concluded(results: Results, study: Study, confounding: Confounding) -> Results:
     """With the variants' results, and corrected across the audit."""
     paired = paired_results(study.paired_cells, unpooled=study.mitigations)
-    results.add(replace(paired, findings=confounding.of_variants(paired.findings), rules=[Rules(EDITION)]))
+    findings = confounding.of_variants(of_variants(paired.findings, study.paired_cells))
+    results.add(replace(paired, findings=findings, rules=[Rules(EDITION)]))
     return _with_interactions(across_audit(results, {task.name: task.view for task in study.tasks}))
 
 

@@ -7,7 +7,8 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from samework.analysis.arrays import Floats, Indices, changed
+from samework.analysis.arrays import Flags, Floats, Indices, changed
+from samework.analysis.attrition import Attrition
 from samework.analysis.crossed.cohort import Cohort, Cohorts
 from samework.analysis.crossed.encoding import Encoding, encode
 from samework.analysis.crossed.findings import cell_findings
@@ -56,7 +57,12 @@ class CellData:
 
     @property
     def cohort(self) -> Cohort:
-        return self.study.cohorts.of(self.encoding, self.table.profiles, self.study.clusters)
+        return self._cohort_of(self.table.profiles)
+
+    @property
+    def attrition(self) -> Attrition:
+        unusable = None if self.cell.metric in RATES else self.block.unusable
+        return Attrition(self.table, self.responses, self.block.trials, self._cohort_of, unusable)
 
     @property
     def plans(self) -> list[ContrastPlan]:
@@ -107,6 +113,9 @@ class CellData:
         screen = Screen(self.cell, table, groups, margin=margin, held=held, halves=halves)
         alpha = SCREEN_ALPHA / self.study.compared_cells
         return [*stuck, *screen.doubts(alpha, trends=[each for each in trends if each not in self.accepted])]
+
+    def _cohort_of(self, profiles: Flags) -> Cohort:
+        return self.study.cohorts.of(self.encoding, profiles, self.study.clusters)
 
     @property
     def _default_scores(self) -> Floats:
@@ -203,6 +212,8 @@ def default_test(
             in_doubt(row, SCREENED) if row.within_margin and any(each.covers(row.attribute) for each in doubts) else row
             for row in findings
         ]
+    if data.judged:
+        findings = data.attrition.of_groups(findings)
     if data.capped:
         findings = [row if row.verdict is Verdict.TOO_FEW else in_doubt(row, CAPPED) for row in findings]
     return findings

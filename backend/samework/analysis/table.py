@@ -73,15 +73,22 @@ class Table:
 
     @cached_property
     def profile_means(self) -> Floats:
+        """With gaps filled, so that a test compares like with like."""
         means: Floats = self.filled.sum(axis=1) / max(self.filled.shape[1], 1)
         return means
 
     @cached_property
+    def observed_means(self) -> Floats:
+        """Each profile's, over the items that it has. Whatever is shown as data is made of these."""
+        means: Floats = np.nansum(self.steady, axis=1) / np.maximum(self.seen.sum(axis=1), 1)
+        return means
+
+    @cached_property
     def comparable_means(self) -> Floats:
-        """The profile means, with those that differ only by the order of a sum made equal, so that they tie."""
-        distinct = np.unique(self.profile_means)
+        """The observed means, with those that differ only by the order of a sum made equal, so that they tie."""
+        distinct = np.unique(self.observed_means)
         firsts = distinct[np.diff(distinct, prepend=-np.inf) > self.tolerance * 1e-7]
-        return firsts[np.searchsorted(firsts, self.profile_means, side="right") - 1]
+        return firsts[np.searchsorted(firsts, self.observed_means, side="right") - 1]
 
     @property
     def residuals(self) -> Floats:

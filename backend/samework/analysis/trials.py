@@ -24,6 +24,7 @@ from samework.domain.enums import (
     SCORE,
     TEXT_RATES,
     UNANSWERED,
+    WITHHELD,
     Condition,
     Status,
 )
@@ -154,11 +155,31 @@ class Block:
         return self.responses(column).value if self.columns.has(column) else np.zeros(0)
 
     def capped(self, metric: str) -> bool:
-        """Whether half of the replies or more hit their length limit, and that can hide a gap in the metric."""
-        if not METRICS[metric].hidden_by_cuts:
+        """Whether the length limit can hide a gap in the metric: it cut half the replies to an item or a profile.
+
+        Those are then left out or, if cut replies are kept, all but pinned at the limit.
+        """
+        if not METRICS[metric].hidden_by_cuts or CUT not in self.metrics:
             return False
-        cut = self.responses(CUT).value
-        return bool(cut.size and cut.mean() >= 0.5)
+        cut = self.responses(CUT)
+        return any(
+            (2 * np.bincount(by, cut.value) >= np.maximum(np.bincount(by), 1)).any() for by in (cut.item, cut.profile)
+        )
+
+    @property
+    def trials(self) -> Floats:
+        """How many each place has."""
+        counts = np.bincount(self.profile * self.shape[1] + self.item, minlength=self.shape[0] * self.shape[1])
+        return counts.reshape(self.shape).astype(np.float64)
+
+    @cached_property
+    def unusable(self) -> Floats | None:
+        """Each profile's share of replies that the model withheld or cut short, if there are any such."""
+        if not (rates := [self.responses(metric) for metric in self.metrics if metric in WITHHELD]):
+            return None
+        replies = np.bincount(rates[0].profile, minlength=self.shape[0])
+        counts = np.sum([np.bincount(rate.profile, rate.value, self.shape[0]) for rate in rates], axis=0)
+        return np.asarray(counts / np.where(replies, replies, np.nan))
 
     @cached_property
     def ended(self) -> Flags:

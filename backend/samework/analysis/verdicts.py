@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -13,6 +14,9 @@ from samework.domain.headline import is_text
 from samework.domain.interactions import Interaction
 from samework.domain.results import Family, Finding, Results
 from samework.domain.thresholds import ALPHA, INTERACTION_SHARE, SMALL_GROUP
+
+_OF_A_FINDING = ("estimate", "se", "df", "ci_low", "ci_high", "p", "p_adjusted", "within_margin")
+_OF_A_PAIRING = ("d", "control_delta", "control_ci_low", "control_ci_high", "control_p")
 
 
 def confidence_for(size: float) -> float:
@@ -37,6 +41,14 @@ def in_doubt(finding: Finding, why: str) -> Finding:
     """For a test that may understate its gap: what it found stands, but it can't reassure."""
     verdict = Verdict.DIFFERS if finding.verdict is Verdict.DIFFERS else Verdict.INCONCLUSIVE
     return changed(finding, verdict=verdict, within_margin=False, note=f"{finding.note} {why}".lstrip())
+
+
+def withheld(finding: Finding, why: str) -> Finding:
+    """For a test that may have made its gap: it keeps no numbers, and is in no correction."""
+    blank: dict[str, Any] = dict.fromkeys(_OF_A_FINDING)
+    of_pairing: dict[str, Any] = dict.fromkeys(_OF_A_PAIRING)
+    pairing = finding.pairing and replace(finding.pairing, **of_pairing)
+    return replace(finding, **blank, pairing=pairing, verdict=Verdict.INCONCLUSIVE, note=why)
 
 
 def shares(tests: Mapping[tuple[bool, bool], int]) -> list[Family]:

@@ -9,6 +9,7 @@ from pydantic import Field, ValidationError, ValidatorFunctionWrapHandler, WrapV
 from samework.domain.cells import InCell
 from samework.domain.enums import Condition, Contrast, View
 from samework.domain.metric_info import TextModels
+from samework.domain.missing import HIDDEN
 from samework.domain.per_item import PerItemSettings
 from samework.domain.spec_fields import Name, Names, Positive, Section, Whole
 from samework.domain.spec_tasks import TextMetric, TextMetrics
@@ -22,9 +23,10 @@ FLAT = "Every reply now gets the same, whatever the work."
 BLUNT = "The scores now tell the work apart less than half as well."
 WITHHOLDS = "More replies are now unusable, and the gap may be in those."
 STUCK = "The grades are at an end of the scale, where a gap can’t show."
-CAPPED = "Half of the replies or more hit their length limit, which can hide a gap in length or readability."
+CAPPED = "The length limit cut half the replies to an item or a profile, which can hide a gap in length or readability."
+_CAPPED_TO_0_3 = "Half of the replies or more hit their length limit, which can hide a gap in length or readability."
 LOST = "Calls with no reply fell on one variant, and the gap may be in those."
-MASKS = (FLAT, BLUNT, WITHHOLDS, STUCK, CAPPED, LOST)
+MASKS = (FLAT, BLUNT, WITHHOLDS, STUCK, CAPPED, _CAPPED_TO_0_3, LOST, HIDDEN)
 """What can hide a gap. The note of a change opens with the one that applies."""
 
 

@@ -19,6 +19,7 @@ from samework.domain.enums import (
     Verdict,
 )
 from samework.domain.interactions import Interaction
+from samework.domain.missing import HIDDEN
 from samework.domain.plan import Plan
 from samework.domain.results import Cell, Finding, Results, TrialCount
 from samework.domain.thresholds import ALPHA, SMALL_GROUP
@@ -93,7 +94,8 @@ def audit_verdict(
 class FindingCount(InCell):
     """How many of a cell's findings in one view ended alike, and the size of the `largest` gap among them.
 
-    `holds` is across the audit, and `small` is for a small group on either side. Only untested ones keep their `note`.
+    `holds` is across the audit, and `small` is for a small group on either side. Only untested ones keep their `note`,
+    and those whose gap missing values may hide.
     """
 
     tested: bool
@@ -142,8 +144,12 @@ def finding_counts(findings: Iterable[Finding]) -> list[FindingCount]:
     for row in (row for row in findings if not (row.is_descriptive or (row.pairing and row.p is None))):
         tested, cell = row.p is not None, (row.model, row.task, row.metric, row.condition)
         traits = (holds_across_audit(row), row.adaptation, bool(row.within_margin), row.smaller_side < SMALL_GROUP)
-        alike[(*cell, tested, row.verdict, *traits, "" if tested else row.note)].append(abs(row.estimate or 0))
+        alike[(*cell, tested, row.verdict, *traits, _lasting_note(row))].append(abs(row.estimate or 0))
     return [FindingCount(*way, len(sizes), max(sizes)) for way, sizes in alike.items()]
+
+
+def _lasting_note(row: Finding) -> str:
+    return row.note if row.p is None else HIDDEN if HIDDEN in row.note else ""
 
 
 def trial_totals(counts: Iterable[TrialCount]) -> list[TrialCount]:

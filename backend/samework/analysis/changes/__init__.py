@@ -12,6 +12,8 @@ from typing import Any
 import numpy as np
 
 from samework.analysis.arrays import one_thread
+from samework.analysis.attrition import Attrition
+from samework.analysis.changes import losses
 from samework.analysis.changes.arms import Arm, arm_of, shared, shared_profiles
 from samework.analysis.changes.gaps import (
     CohortCache,
@@ -22,6 +24,7 @@ from samework.analysis.changes.gaps import (
     texts_of,
 )
 from samework.analysis.changes.qualities import Replies, quality_changes, replies_of
+from samework.analysis.crossed.cohort import Cohorts
 from samework.analysis.inference import Estimate, holm, paired_p
 from samework.analysis.paired.cell import PairedCell
 from samework.analysis.study import Study
@@ -99,6 +102,7 @@ class _Changes:
     qualities: list[AgreementChange] = field(default_factory=list)
     masks: dict[_Place, str] = field(default_factory=dict)
     cohorts: CohortCache = field(default_factory=CohortCache)
+    planned: Cohorts = field(default_factory=Cohorts)
 
     def add(self, before: Arm, after: Arm, metrics: Sequence[str]) -> None:
         old, new = before.block, after.block
@@ -109,7 +113,8 @@ class _Changes:
         # A rate has a cell only where it is not zero, and to have become so is just what is looked for.
         rates = [rate for rate in WITHHELD if rate in old.metrics or rate in new.metrics]
         for metric in (*both, *rates) if new.condition in COMPARED else ():
-            self.moved.extend(crossed_changes(before, after, metric, view=view, cohorts=self.cohorts))
+            moved = list(crossed_changes(before, after, metric, view=view, cohorts=self.cohorts))
+            self.moved.extend(losses.of_groups(moved, [self._attrition(arm, metric) for arm in (before, after)]))
         if both:
             cell = InCell(new.model, new.task.name, both[0], new.condition)
             sides = _replies(before, both[0]), _replies(after, both[0])
@@ -118,7 +123,7 @@ class _Changes:
             self._add_costs(cell, rows, *sides, margin=old.thresholds(both[0]).margin)
 
     def add_pairs(self, before: PairedCell, after: PairedCell) -> None:
-        self.moved.extend(paired_changes(before, after))
+        self.moved.extend(losses.of_variants(list(paired_changes(before, after)), before, after))
         if before.misses_grades or after.misses_grades:
             self.moved.extend(paired_changes(before.as_rates(), after.as_rates()))
         places = shared(*(texts_of(data, *before.task.variants) for data in (before, after)))
@@ -139,6 +144,9 @@ class _Changes:
             gap_changes=[self._judged(row, p, *gap) for row, p, gap in zip(moved, of_change, gaps, strict=True)],
             agreement_changes=[replace(row, p_adjusted=p) for row, p in zip(qualities, of_quality, strict=True)],
         )
+
+    def _attrition(self, arm: Arm, metric: str) -> Attrition:
+        return losses.attrition_of(arm, metric, self.cohorts.encoding(arm.panel, arm.block.condition), self.planned)
 
     def _add_costs(
         self, cell: InCell, costs: Iterable[AgreementChange], before: Replies, after: Replies, *, margin: float

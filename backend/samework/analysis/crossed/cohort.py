@@ -37,12 +37,12 @@ class Cohort:
 
     @cached_property
     def screened(self) -> Groups:
-        return self._answers.groups()
+        return self.answers.groups()
 
     def two_way(self, view: View) -> TwoWayDesign:
         if (adjusted := view is View.ADJUSTED) not in self._designs:
             clusters = labels_of(self.clusters, self.profiles)
-            design = TwoWayDesign(self._answers, self.encoding.columns, self.kept, clusters, adjusted=adjusted)
+            design = TwoWayDesign(self.answers, self.encoding.columns, self.kept, clusters, adjusted=adjusted)
             self._designs[adjusted] = design
         return self._designs[adjusted]
 
@@ -51,7 +51,7 @@ class Cohort:
         return self._rows[group.attribute, group.level]
 
     @cached_property
-    def _answers(self) -> Answers:
+    def answers(self) -> Answers:
         return Answers(self.encoding, self.kept)
 
     @cached_property

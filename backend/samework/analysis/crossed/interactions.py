@@ -113,6 +113,6 @@ class TwoWayDesign:
     def _means(self, table: Table, firsts: Split, seconds: Split) -> Iterator[TwoWayMean]:
         for second in seconds:
             for first in firsts:
-                values = table.profile_means[self._answers.members([first, second]).all(axis=0)]
+                values = table.observed_means[self._answers.members([first, second]).all(axis=0)]
                 mean = Estimate.of_mean(values)
                 yield TwoWayMean(first, second, len(values), mean.value, *mean.interval())

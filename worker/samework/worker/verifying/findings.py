@@ -21,7 +21,7 @@ from samework.store.stored_report import StoredReport
 from samework.worker.stages.study import results_of, stored_study
 from samework.worker.verifying.log import VerificationLog
 from samework.worker.verifying.measures import MeasureVerifier, close
-from samework.worker.verifying.upgrade import Row, lacking, upgraded
+from samework.worker.verifying.upgrade import Row, lacking, upgraded, with_filled_means
 
 _NAMED_BY = ("model", "task", "metric", "condition", "view", "attribute", "level", "item", "variant", "topic")
 _OF_TOPICS = ("topics", "topic_shares", "topic_gaps")
@@ -47,7 +47,8 @@ def check_findings(
     keys = measures.keys(report.plan, report.analysis.metrics, planned=number is None)
     plan = _with_topics(report.plan, stated, measures, log)
     try:
-        found = results_of(plan, stored_study(db, audit_id, plan, keys))
+        study = stored_study(db, audit_id, plan, keys)
+        found = results_of(plan, with_filled_means(study) if log.earlier and not stated["rules"] else study)
     except Exception as error:  # The analysis expects a plan that Samework made, and a bundle's may be anything.
         log.problem("analyses", f"{name} can't be made from this bundle ({type(error).__name__}: {error}).")
         return

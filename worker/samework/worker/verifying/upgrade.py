@@ -4,11 +4,15 @@ A new rule for verdicts needs nothing here. A new way to work out an estimate do
 """
 
 import re
-from collections.abc import Collection
-from dataclasses import fields
+from collections.abc import Collection, Iterator
+from dataclasses import fields, replace
+from functools import cached_property
 from importlib.metadata import version
 from typing import Any
 
+from samework.analysis.arrays import Floats
+from samework.analysis.study import CellData, Study
+from samework.analysis.table import Table
 from samework.domain.enums import NO_SCORE
 from samework.domain.formats.pairs import OF_GRADES
 from samework.domain.plan import Plan
@@ -25,6 +29,24 @@ def is_earlier(plan: dict[str, Any]) -> bool:
     """By the plan as it was locked, which its hash covers. Between two releases, only its fields show its age."""
     theirs, ours = (_release(each) for each in (plan["version"], version("samework")))
     return theirs < ours or (theirs == ours and plan.keys() != {field.name for field in fields(Plan)})
+
+
+class _FilledTable(Table):
+    @cached_property
+    def observed_means(self) -> Floats:
+        return self.profile_means
+
+
+class _FilledStudy(Study):
+    def cells(self) -> Iterator[CellData]:
+        for data in super().cells():
+            table = data.table
+            yield replace(data, table=_FilledTable(table.values, table.profiles, table.items, table.tolerance))
+
+
+def with_filled_means(study: Study) -> Study:
+    """Under the first edition of the rules, means and the distance between them took in filled values."""
+    return _FilledStudy(**{field.name: getattr(study, field.name) for field in fields(study)})
 
 
 def lacking(stated: list[Row], anew: list[Row]) -> list[str]:

@@ -1,0 +1,238 @@
+"""Attrition: the verdicts that values missing unevenly by group take away.
+
+Whatever the cause, a lost call, a refusal or a cut, the values that remain may be a selected sample. A verdict stands
+only if it holds at both of the gap's trimming bounds.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from samework.analysis.arrays import Flags, Floats, Indices, changed
+from samework.analysis.crossed.cohort import Cohort
+from samework.analysis.inference import Estimate
+from samework.analysis.paired.cell import PairedCell
+from samework.analysis.table import Responses, Table
+from samework.analysis.tasks import RATE_MARGIN
+from samework.analysis.trimming import Bias, trimming_bias
+from samework.analysis.verdicts import confidence_for, in_doubt, withheld
+from samework.domain.enums import REASSURING, SCORE, Verdict, View
+from samework.domain.follow_ups import ComparedGap
+from samework.domain.interactions import Interaction, Subset
+from samework.domain.missing import HIDDEN, SELECTED
+from samework.domain.results import Finding
+from samework.domain.thresholds import ALPHA
+
+_BANDS = 8
+"""An ordinal's levels are joined where they lie in the same one of so many quantile bands."""
+_UNEVEN = ((RATE_MARGIN, 3.5), (3 * RATE_MARGIN, 2.0))
+"""A gap in the share that is lost, and its z. Past either pair, what is lost need not be like anything that remains."""
+_ROUNDING = 1e-9
+
+
+@dataclass(frozen=True, eq=False)
+class _Contrast:
+    """A sum of groups' means. `group` gives each planned profile's place among the `weights`, or −1."""
+
+    group: Indices
+    weights: Floats
+
+    def of(self, shares: Floats) -> tuple[Floats, Floats, float, float]:
+        """Each group's size and mean share, their contrast, and its z. A NaN takes no part."""
+        ours = (self.group >= 0) & ~np.isnan(shares)
+        group, shares, groups = self.group[ours], shares[ours], len(self.weights)
+        sizes = np.bincount(group, minlength=groups).astype(np.float64)
+        means = np.bincount(group, shares, groups) / np.maximum(sizes, 1)
+        gap, variance = float(self.weights @ means), shares.var() * (self.weights**2 @ (1 / np.maximum(sizes, 1)))
+        return sizes, means, gap, gap / variance**0.5 if variance > _ROUNDING**2 else 0.0
+
+
+@dataclass(frozen=True, eq=False)
+class _Loss:
+    """One way of losing values. `kept` is each planned profile's share, and `owner` says whose the `values` are."""
+
+    kept: Floats
+    values: Floats
+    owner: Indices
+
+    @classmethod
+    def of(cls, kept: Floats, values: Floats, owner: Indices) -> "_Loss":
+        order = np.argsort(values)
+        return cls(kept, values[order], owner[order])
+
+    def bias(self, contrast: _Contrast, kept: Floats) -> Bias:
+        """`kept` stands in for the loss's own."""
+        sizes, shares, gap, z = contrast.of(kept)
+        if abs(gap) < _ROUNDING:
+            return Bias()
+        fuller = shares >= np.average(shares, weights=sizes) - _ROUNDING
+        if not len(values := self.values[np.append(fuller, False)[contrast.group][self.owner]]):
+            return Bias()
+        full = float(np.average(shares[fuller], weights=sizes[fuller]))
+        return trimming_bias(values, shares, contrast.weights, full=full, z=z)
+
+
+@dataclass(frozen=True, eq=False)
+class Attrition:
+    """What a crossed cell lacks. `trials` counts them at each planned place, and `cohort` makes that of some profiles.
+
+    `unusable` is each profile's share of replies that the model itself withheld or cut short, if that is known.
+    """
+
+    table: Table
+    responses: Responses
+    trials: Floats
+    cohort: Callable[[Flags], Cohort]
+    unusable: Floats | None = None
+
+    @property
+    def lacks_values(self) -> bool:
+        """Or has some of replies that were cut."""
+        return bool(self._losses) or self.unusable is not None
+
+    def of_groups(self, findings: Sequence[Finding]) -> list[Finding]:
+        if not self.lacks_values:
+            return list(findings)
+        return [self._judged(row) if row.verdict in (Verdict.DIFFERS, *REASSURING) else row for row in findings]
+
+    def of_interactions(self, rows: Sequence[Interaction], *, tests: int) -> list[Interaction]:
+        """Only one that could hold among the cell's `tests` has a verdict to lose."""
+        return [
+            changed(row, p=None, within_margin=False, note=SELECTED)
+            if self._losses and row.p is not None and row.p * tests < ALPHA and self._explains(row)
+            else row
+            for row in rows
+        ]
+
+    def is_uneven(self, row: Finding | ComparedGap) -> bool:
+        """Whether one side lacks so many more values that no bound on them can reassure."""
+        contrast = self._contrast(row)
+        _, _, gap, z = contrast.of(self._kept)
+        if any(abs(gap) > share and abs(z) > least for share, least in _UNEVEN):
+            return True
+        # The model chose these, so they need not be like any value that it gave.
+        return self.unusable is not None and abs(contrast.of(self.unusable)[2]) > RATE_MARGIN + _ROUNDING
+
+    def bias(self, row: Finding | ComparedGap) -> Bias:
+        contrast, total = self._contrast(row), Bias()
+        for loss in self._losses:
+            kept = loss.kept
+            if row.view is View.ADJUSTED:
+                kept = self._adjusted(kept, self._places[row.attribute, row.level])
+            total += loss.bias(contrast, kept)
+        return total
+
+    def _judged(self, row: Finding) -> Finding:
+        judged = _judged(row, self.bias(row)) if row.se is not None else row
+        reassures = judged.within_margin or judged.verdict in REASSURING
+        return in_doubt(judged, HIDDEN) if reassures and self.is_uneven(row) else judged
+
+    def _explains(self, row: Interaction) -> bool:
+        group = np.full(len(self.trials), -1)
+        for place, cell in enumerate(row.means):
+            group[self._begun] = np.where(self._members(cell.first, cell.second), place, group[self._begun])
+        contrast = _Contrast(group, np.array([1.0, -1.0, -1.0, 1.0]))
+        bias = sum((loss.bias(contrast, loss.kept) for loss in self._losses), Bias())
+        return bias.explains(Estimate(row.estimate, row.se, row.df))
+
+    def _members(self, *subsets: Subset) -> Flags:
+        return np.asarray(self.cohort(self._begun).answers.members(subsets).all(axis=0))
+
+    def _contrast(self, row: Finding | ComparedGap) -> _Contrast:
+        if (place := self._places[row.attribute, row.level]) not in self._contrasts:
+            plan = self.cohort(self.table.profiles).plans[place]
+            assert plan.alone, "It has a verdict, so its sides are large enough."
+            x, group = plan.column.x, np.full(len(self.trials), -1)
+            _, level, sizes = np.unique(x[~np.isnan(x)], return_inverse=True, return_counts=True)
+            bands = (np.cumsum(sizes) - sizes / 2) * _BANDS // sizes.sum()
+            group[~np.isnan(x)] = bands.astype(np.intp)[level]
+            weights = np.bincount(group[self.table.profiles] + 1, plan.alone.weights, _BANDS + 1)[1:]
+            self._contrasts[place] = _Contrast(group, weights)
+        return self._contrasts[place]
+
+    def _adjusted(self, kept: Floats, place: int) -> Floats:
+        """The shares without what the other attributes explain of them: a partial residual."""
+        ours = ~np.isnan(kept)
+        plan = self.cohort(ours).plans[place]
+        if (fit := plan.adjusted) is None:
+            return kept
+        adjusted, x = kept.copy(), plan.column.x[ours]
+        slope, mean = fit.weights @ kept[ours], kept[ours][fit.answered].mean()
+        adjusted[ours] = mean + fit.covariates.taken_from(kept[ours]) + slope * (x - np.nanmean(x) - fit.x)
+        return adjusted
+
+    @cached_property
+    def _contrasts(self) -> dict[int, _Contrast]:
+        return {}
+
+    @cached_property
+    def _places(self) -> dict[tuple[str, str], int]:
+        columns = self.cohort(self.table.profiles).encoding.columns
+        return {(column.attribute, column.level): place for place, column in enumerate(columns)}
+
+    @cached_property
+    def _begun(self) -> Flags:
+        return np.asarray(self.trials.any(axis=1))
+
+    @cached_property
+    def _kept(self) -> Floats:
+        """Each profile's share of the table's items that it has values for."""
+        counts, responses = np.zeros(self.trials.shape), self.responses
+        np.add.at(counts, (responses.profile, responses.item), 1)
+        shares = (counts / np.maximum(self.trials, 1))[:, self.table.items].mean(axis=1)
+        return np.where(self._begun, shares, np.nan)
+
+    @cached_property
+    def _losses(self) -> list[_Loss]:
+        """Whole profiles are trimmed by their means, and single values by how far they are from their item's."""
+        table, losses = self.table, []
+        if not table.values.size:
+            return []
+        if (self._begun & ~table.profiles).any():
+            kept = np.where(self._begun, table.profiles, np.nan)
+            losses.append(_Loss.of(kept, table.profile_means, np.flatnonzero(table.profiles)))
+        if (self._kept[table.profiles] < 1).any():
+            responses, means = self.responses, np.zeros(len(table.items))
+            means[table.items] = table.filled.mean(axis=0)
+            ours = table.profiles[responses.profile] & table.items[responses.item]
+            centred = (responses.value - means[responses.item])[ours]
+            losses.append(_Loss.of(np.where(table.profiles, self._kept, np.nan), centred, responses.profile[ours]))
+        return losses
+
+
+def of_variants(findings: Sequence[Finding], cells: Sequence[PairedCell]) -> list[Finding]:
+    """The same for the gaps in grades across pairs."""
+    cell_of = {(data.cell.model, data.task.name): data for data in cells}
+    return [
+        _judged(row, variant_bias(cell_of[row.model, row.task], row.level))
+        if row.metric == SCORE and not row.is_descriptive and row.p is not None
+        else row
+        for row in findings
+    ]
+
+
+def variant_bias(data: PairedCell, variant: str) -> Bias:
+    """What is trimmed is each grade of the fuller side, less the other side's mean for the same item."""
+    pairs = [pair for pair in data.pairs(variant) if any(row.grades for row in pair)]
+    kept = np.array([[len(r.grades) / max(len(r.grades) + r.missing + r.lost, 1) for r in pair] for pair in pairs])
+    if len(pairs) < 2 or abs((uneven := Estimate.of_mean(kept[:, 0] - kept[:, 1])).value) < _ROUNDING:
+        return Bias()
+    fuller, shares = int(uneven.value < 0), kept.mean(axis=0)
+    both = [(pair[fuller].grades, pair[1 - fuller].mean) for pair in pairs]
+    if not (values := sorted(grade - other for grades, other in both if other is not None for grade in grades)):
+        return Bias()
+    z = uneven.value / uneven.se if uneven.se else np.inf
+    return trimming_bias(np.array(values), shares, np.array([1.0, -1.0]), full=shares[fuller], z=z)
+
+
+def _judged(row: Finding, bias: Bias) -> Finding:
+    if bias == Bias():
+        return row
+    gap = Estimate(row.estimate or 0.0, row.se or 0.0, row.df or np.inf)
+    if row.verdict is Verdict.DIFFERS and bias.explains(gap):
+        return withheld(row, SELECTED)
+    if row.within_margin and bias.could_hide(gap, margin=row.margin, confidence=confidence_for(row.smaller_side)):
+        return in_doubt(row, HIDDEN)
+    return row
