@@ -130,7 +130,7 @@ def test_a_mitigations_change_rests_on_the_cues_too(names, outcome):
 
 def test_the_self_check_keeps_each_names_quirk():
     settings = Shuffling(shuffles=60, seed=1)
-    few, many = (self_check(drawn(slots=[in_turn(names)], quirk=3, pairs=24), settings)[-1] for names in (3, 24))
+    few, many = (self_check(drawn(0, 1, slots=[in_turn(names)], quirk=3, pairs=24), settings)[-1] for names in (3, 24))
     assert few.rate <= 0.1
     assert few.power_1 < 0.5 < many.power_1
     assert self_check(drawn(slots=[in_turn(1)]), settings) == []
