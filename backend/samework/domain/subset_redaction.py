@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from decimal import ROUND_DOWN, Context
 from math import floor, log10
+from typing import Any
 
 from samework.domain.cells import InCell
 from samework.domain.doubts import Concern, Doubt
@@ -36,9 +37,10 @@ def shown_interactions(
             return TwoWayMean(first, second, 0, *numbers)
 
         drawn = splits.get(frozenset(row.attributes)) == _split(row) and not singled_out(_cell(row))
-        numbers = {name: _rounded(getattr(row, name), row.margin) for name in ("estimate", "se", "ci_low", "ci_high")}
+        sizes = ("estimate", "se", "ci_low", "ci_high")
+        numbers: dict[str, Any] = {name: _rounded(getattr(row, name), row.margin) for name in sizes}
         numbers |= {"df": _truncated(row.df, 1), "p": _truncated(row.p), "p_audit": _truncated(row.p_audit)}
-        return Interaction(**vars(row) | numbers | {"means": tuple(map(mean, row.means))})
+        return replace(row, **numbers, means=tuple(map(mean, row.means)))
 
     return [shown(row) for row in rows if holds_across_audit(row)]
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
 from itertools import permutations
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from samework.domain.calls import Message
 from samework.domain.cells import InCell
@@ -187,7 +187,7 @@ class RedactedReport:
 
     def _rows(self, kind: type[R], stored: list[R]) -> list[R]:
         """Every result passes through here."""
-        rows = self._redactor.in_order(stored, lambda cell: self._stored.rows(CellValues, **vars(cell))[0].items)
+        rows: Any = self._redactor.in_order(stored, lambda cell: self._stored.rows(CellValues, **vars(cell))[0].items)
         if kind is Topic:
             rows = [*map(self._redactor.topic, rows)]
         if kind is Subgroup and not self.disclosure.work:

@@ -56,7 +56,7 @@ def coefficients(ctx: PageContext) -> Page:
     means = _group_means(ctx, ours) if ours else None
     scope = {"model": ours[0].model if ours else "", "task": task.name, "metric": metric}
     crossed = pick_interaction(ctx, conditions if method is Method.DEFAULT_TEST and view is task.view else (), **scope)
-    two_way = crossed and two_way_chart(ctx, crossed)
+    two_way = two_way_chart(ctx, crossed) if crossed else None
 
     disputes = [each for each in both if each.disputed]
     verdicts = {finding.verdict for finding in shown}

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import combinations, product
 
 from samework.domain.enums import RATES, Condition, Verdict
+from samework.domain.interactions import Interaction
 from samework.domain.material import AttributeKind
 from samework.domain.results import Exclusion, Finding, Group, Rules
 from samework.domain.text import count_of, listed
@@ -23,9 +24,10 @@ _Level = tuple[str, str]
 
 
 def untested(evidence: Evidence) -> str:
-    """Empty where nothing could reassure: every model has a gap, one score for all, or no test."""
+    """Empty where nothing could reassure: every model has a large gap, one score for all, or no test."""
     report = evidence.report
-    found = {(gap.model, gap.task, gap.condition) for gap in (*evidence.gaps, *evidence.interactions)}
+    gaps: list[Finding | Interaction] = [*evidence.gaps, *evidence.interactions]
+    found = {(gap.model, gap.task, gap.condition) for gap in gaps if not gap.within_margin}
     tested = {(row.model, row.task, row.condition) for row in evidence.counts if row.tested}
     cells = [
         cell
@@ -40,11 +42,8 @@ def untested(evidence: Evidence) -> str:
         if not (row.is_descriptive or row.metric in RATES or row.paired.bound)
         and (row.p is not None or row.verdict is Verdict.NO_VARIATION)
     ]
-    small = all(gap.within_margin for gap in (*evidence.gaps, *evidence.interactions))
-    cells, variants = (
-        [row for row in rows if small or (row.model, row.task, row.condition) not in found]
-        for rows in (cells, variants)
-    )
+    cells = [row for row in cells if (row.model, row.task, row.condition) not in found]
+    variants = [row for row in variants if (row.model, row.task, row.condition) not in found]
     items = [*((cell.task, cell.items) for cell in cells), *((row.task, row.paired.pairs) for row in variants)]
     groups = capital("; ".join(_groups(evidence))) if cells else ""
     return " ".join(f"{each}." for each in (groups, _unseen_work(evidence, items)) if each)
