@@ -92,7 +92,7 @@ def found_charts(ctx: PageContext) -> list[Chart]:
 
 
 def _strongest_first(ctx: PageContext, **cell: str) -> list[Interaction]:
-    return sorted(ctx.report.rows(Interaction, **cell), key=lambda row: row.p or 0)
+    return sorted(ctx.report.rows(Interaction, **cell), key=lambda row: (row.p is None, row.p))
 
 
 def place_of(ctx: PageContext, row: Interaction) -> int:
@@ -141,10 +141,8 @@ def subset_card(ctx: PageContext, subsets: tuple[Subset, ...]) -> SubsetCard | N
     if doubts := [row for row in ctx.report.rows(Doubt, **cell) if row.subsets == subsets]:
         text = " ".join(describe_doubt(doubt, names) for doubt in doubts)
         return SubsetCard("A doubt, which is no finding", text, listed)
-    ours = (
-        row for row in ctx.report.rows(Interaction, **cell) if any((m.first, m.second) == subsets for m in row.means)
-    )
-    if (row := min(ours, key=lambda row: row.p or 0, default=None)) is None:
+    ours = (row for row in _strongest_first(ctx, **cell) if any((m.first, m.second) == subsets for m in row.means))
+    if (row := next(ours, None)) is None:
         return None
     heading, note = f"{capital(pair_of(row, names))} together", correction(row, ctx.report.rows(Family))
     table = None if row.means[0].mean is None else two_way_table(ctx, row)

@@ -57,7 +57,9 @@ VERDICTS = {
         "Equivalent", f"Any gap is inside the margin, with 95% confidence; with 99% for groups under {SMALL_GROUP}."
     ),
     Verdict.INCONCLUSIVE: Term("Inconclusive", "A gap is neither shown nor ruled out. It does not mean fair."),
-    Verdict.NO_VARIATION: Term("No variation", "Every profile got the same, so nothing was tested. It does not mean fair."),
+    Verdict.NO_VARIATION: Term(
+        "No variation", "Every profile got the same, so nothing was tested. It does not mean fair."
+    ),
     Verdict.TOO_FEW: Term("Too few", f"A side of the comparison has under {MIN_GROUP} profiles or pairs."),
 }
 STATUSES = {
