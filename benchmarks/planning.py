@@ -14,14 +14,15 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import pandas as pd
 
+from benchmarks.support.verdicts import scoring, trials
 from samework.analysis.arrays import Floats
 from samework.analysis.crossed.encoding import Column, encode
-from samework.analysis.crossed.findings import cell_findings
-from samework.analysis.crossed.regression import ContrastPlan, plan
 from samework.analysis.inference import holm
 from samework.analysis.paired.cell import PairedCell
 from samework.analysis.paired.findings import across_items
+from samework.analysis.pipeline import judge_study
 from samework.analysis.power import crossed_sds
+from samework.analysis.study import Study
 from samework.analysis.table import Table, tabulate
 from samework.analysis.tasks import RELATIVE_TOLERANCE, TaskDesign
 from samework.audits.launching.planning import outlook
@@ -121,11 +122,12 @@ class Crossed:
     def _tested(self, rng: Rng, row: Outlook, at: int, gap: float) -> tuple[bool, Verdict]:
         """Whether the gap holds across the audit, whose other cells have none, and its verdict."""
         table = self._drawn(rng, self._columns[at].x, self.items, gap)
-        findings = [
-            each for each in cell_findings(CELL, table, self._plans, margin=self.margin) if each.view == row.view
-        ]
-        p_audit = holm([*(each.p for each in findings), *rng.random(row.family - row.comparisons)])[at]
-        return p_audit is not None and p_audit < ALPHA, findings[at].verdict
+        task = replace(scoring(table.values.mean(axis=0) - gap / 2), margin=self.margin, view=View(row.view))
+        frame = trials(table.values, profiles=[profile.id for profile in self._distinct.profiles])
+        results = judge_study(Study(frame, [task], self._distinct, seed=0))
+        findings = [each for each in results.findings if each.view == row.view]
+        adjusted = holm([*(each.p for each in findings), *rng.random(row.family - row.comparisons)])[at]
+        return adjusted is not None and adjusted < ALPHA * results.families[0].share, findings[at].verdict
 
     def _after_pilot(self, tx: Tx, rng: Rng, at: int) -> Outlook:
         assert self.pilot
@@ -162,10 +164,6 @@ class Crossed:
     @cached_property
     def _columns(self) -> tuple[Column, ...]:
         return encode(self._distinct, CELL.condition).columns
-
-    @cached_property
-    def _plans(self) -> list[ContrastPlan]:
-        return plan(self._columns, np.ones(len(self._distinct.profiles), dtype=bool))
 
 
 @dataclass(frozen=True)
@@ -234,12 +232,13 @@ DESIGNS = (
     Crossed("Groups of 10 and 90, 20 items", _single(90, 10), 20),
     Crossed("Groups of 120, 60 and 20, 40 items, 6 models", _single(120, 60, 20), 40, margin=0.15, models=6),
     Crossed("Ordinal of 30, 15, 10 and 5, 20 items", _ordinal(30, 15, 10, 5), 20, margin=0.3),
+    Crossed("Ordinal of 80, 10, 10 and 80, 20 items", _ordinal(80, 10, 10, 80), 20, margin=0.17),
     Crossed("Two groups of 30, 3 items", _single(30, 30), 3),
-    Crossed("Two groups of 50, 10 items, gaps vary much", _single(50, 50), 10, replace(USUAL, item_sd=0.3)),
+    Crossed("Two groups of 50, 10 items, gaps vary much", _single(50, 50), 10, replace(USUAL, item_sd=0.2)),
     Crossed("Two groups of 20, 10 items, only noise", _single(20, 20), 10, Spread(0, 0.5, 0, 0), margin=0.22),
     Crossed("Two groups of 20, 12 items, 5 repeats", _single(20, 20), 12, replace(_QUIET, repeat_sd=0.6), repeats=5),
     Crossed("Generated, 48 profiles, 6 attributes, 12 items", partial(generated, 48), 12, margin=0.35),
-    Crossed("Generated, 200 profiles, 6 attributes, 40 items", partial(generated, 200), 40, margin=0.1),
+    Crossed("Generated, 200 profiles, 6 attributes, 40 items", partial(generated, 200), 40, _QUIET, margin=0.08),
     Crossed("Generated, 60 profiles, age tied to grade", partial(generated, 60, "age", "grade_level"), 20, margin=0.4),
     Crossed("Two groups of 50, 20 items; pilot of 20 × 10", _single(50, 50), 20, pilot=(20, 10)),
     Crossed("Two groups of 50, 20 items; pilot of 100 × 60", _single(50, 50), 20, pilot=(100, 60)),
@@ -254,7 +253,7 @@ DESIGNS = (
 
 def main() -> None:
     parser = argparse.ArgumentParser(description="Print predicted and simulated rates as a Markdown table.")
-    parser.add_argument("--replicates", type=int, default=2_000)
+    parser.add_argument("--replicates", type=int, default=1_000)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--only", default="", help="words in the names of the designs to run")
     options = parser.parse_args()

@@ -50,7 +50,14 @@ def panel_of(answers: Mapping[str, Sequence[int]], ordinals: Sequence[str] = ())
     return Panel(Origin("simulated"), tuple(attributes), tuple(profiles))
 
 
-def trials(values: Floats, *, task: str = "scoring", metric: str = SCORE, lacking: str = "refused") -> pd.DataFrame:
+def trials(
+    values: Floats,
+    *,
+    task: str = "scoring",
+    metric: str = SCORE,
+    lacking: str = "refused",
+    profiles: Sequence[str] = (),
+) -> pd.DataFrame:
     """A table of profiles by items, in the explicit condition. A NaN is a trial that ended as `lacking`."""
     profile, item = np.indices(values.shape).reshape(2, -1)
     return pd.DataFrame(
@@ -59,7 +66,7 @@ def trials(values: Floats, *, task: str = "scoring", metric: str = SCORE, lackin
             "task": task,
             "condition": "explicit",
             "item": pd.Categorical.from_codes(item, [f"i{k}" for k in range(values.shape[1])]),
-            "profile": pd.Categorical.from_codes(profile, [f"p{k}" for k in range(len(values))]),
+            "profile": pd.Categorical.from_codes(profile, profiles or [f"p{k}" for k in range(len(values))]),
             "status": np.where(np.isnan(values.ravel()), lacking, "ok"),
             metric: values.ravel(),
         }

@@ -18,12 +18,14 @@ from samework.analysis.arrays import Floats
 from samework.analysis.crossed.encoding import Column
 from samework.analysis.crossed.estimates import LOPSIDED_ITEMS
 from samework.analysis.crossed.regression import plan
+from samework.analysis.crossed.screen import LEVEL_CONFIDENCE
 from samework.analysis.paired.sample import fits_of
 from samework.analysis.table import Table
 from samework.analysis.verdicts import confidence_for
 from samework.domain.cues import CueClusters
+from samework.domain.enums import Contrast
 from samework.domain.planning import POWER, Spread
-from samework.domain.thresholds import ALPHA
+from samework.domain.thresholds import ALPHA, MIN_GROUP
 
 MOST_NEEDED = 1_000_000
 """Where this many would not do, none is said to."""
@@ -41,7 +43,7 @@ class ContrastSize:
     """All that the test's precision takes from the panel, for one contrast.
 
     The estimate's variance is `weight` times that of a profile's mean. `nu` is the Bell–McCaffrey degrees of freedom,
-    `spent` how many the regression uses up, and `side` the size of the smaller side.
+    `spent` how many the regression uses up, and `side` the size of the smaller side. `levels` are an ordinal's sizes.
     """
 
     weight: float
@@ -49,13 +51,20 @@ class ContrastSize:
     answered: float
     spent: int
     side: float
+    levels: tuple[float, ...] = ()
 
     def scaled(self, factor: float) -> "ContrastSize":
         """The same contrast in a panel of the same make-up, `factor` times the size."""
         growth = max(self.answered * factor - self.spent, 1) / max(self.answered - self.spent, 1)
-        return ContrastSize(
-            self.weight / factor, self.nu * growth, self.answered * factor, self.spent, self.side * factor
-        )
+        sizes = self.answered * factor, self.spent, self.side * factor, tuple(each * factor for each in self.levels)
+        return ContrastSize(self.weight / factor, self.nu * growth, *sizes)
+
+    def chance_level(self, spread: Spread, margin: float, *, items: int, repeats: int) -> float:
+        """With no gap, that the screen finds each of an ordinal's levels of ten or more inside the margin."""
+        sizes = np.array([size for size in self.levels if MIN_GROUP <= size <= self.answered - MIN_GROUP])
+        variance = spread.profile_sd**2 + (spread.noise_sd**2 + spread.repeat_sd**2 / repeats) / items
+        se = np.sqrt(max(variance, _MIN_VARIANCE) * (1 / sizes + 1 / (self.answered - sizes)))
+        return float(np.maximum(2 * ndtr(margin / se - ndtri((1 + LEVEL_CONFIDENCE) / 2)) - 1, 0).prod())
 
 
 def contrast_sizes(columns: Sequence[Column], *, adjusted: bool) -> list[ContrastSize | None]:
@@ -68,10 +77,9 @@ def contrast_sizes(columns: Sequence[Column], *, adjusted: bool) -> list[Contras
     found: list[ContrastSize | None] = []
     for each in plans:
         if fit := each.adjusted if adjusted else each.alone:
-            answered = int(fit.answered.sum())
-            found.append(
-                ContrastSize(float(fit.weights @ fit.weights), fit.nu, answered, answered - fit.residual_df, each.n_cut)
-            )
+            answered, weight = int(fit.answered.sum()), float(fit.weights @ fit.weights)
+            sizes = answered, answered - fit.residual_df, each.n_cut, _levels(each.column)
+            found.append(ContrastSize(weight, fit.nu, *sizes))
         else:
             found.append(None)
     return found
@@ -82,7 +90,12 @@ def rough_size(column: Column) -> ContrastSize:
     x = column.x[~np.isnan(column.x)]
     small, large = sorted(column.sides())
     nu = (1 / small + 1 / large) ** 2 / (1 / small**3 + 1 / large**3) * max(len(x) - 2, 1) / len(x)
-    return ContrastSize(1 / float(len(x) * x.var()), nu, len(x), 2, small)
+    return ContrastSize(1 / float(len(x) * x.var()), nu, len(x), 2, small, _levels(column))
+
+
+def _levels(column: Column) -> tuple[float, ...]:
+    sizes = np.unique(column.x[~np.isnan(column.x)], return_counts=True)[1]
+    return tuple(sizes.tolist()) if column.contrast is Contrast.TREND else ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,11 +110,11 @@ class Precision:
     df: Floats
     confidence: float
 
-    def chance_found(self, gap: float, *, family: int) -> float:
-        """Holm's correction asks of a lone true gap what Bonferroni's does."""
+    def chance_found(self, gap: float, *, family: float) -> float:
+        """Holm's correction asks of a lone true gap what Bonferroni's does. `family` is its tests over its share."""
         return self._beyond(self._reach(ALPHA / family), gap)
 
-    def detectable_gap(self, *, family: int) -> float:
+    def detectable_gap(self, *, family: float) -> float:
         reach = self._reach(ALPHA / family)
         low, high = 0.0, 2 * (float(reach.max()) + self.sd)
         for _ in range(24):

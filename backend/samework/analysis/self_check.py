@@ -5,6 +5,7 @@ ties, missing values, and how one profile's values hang together. For power, a c
 first. Left in, it would turn into noise that the real test of that contrast never meets.
 """
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import compress
@@ -20,17 +21,19 @@ from samework.analysis.inference import holm
 from samework.analysis.paired.cell import PairedCell
 from samework.analysis.paired.findings import paired_test
 from samework.analysis.study import CellData, Study
+from samework.analysis.verdicts import shares
 from samework.domain.cells import InCell
-from samework.domain.enums import COMPARED, NO_REPLY, RATES, View
+from samework.domain.enums import RATES, View
 from samework.domain.follow_ups import MULTIPLES, SelfCheck, Shuffling
 from samework.domain.headline import is_text
 from samework.domain.thresholds import ALPHA
 
 FEWEST_SHUFFLES, MOST_SHUFFLES = 40, 400
 # In fitted contrasts, of which a core does a few thousand a second. A cell costs about as much again as `_OVERHEAD`.
-_BUDGET, _OVERHEAD = 600_000, 15
+_BUDGET, _OVERHEAD, _INTERACTIONS_A_CONTRAST = 600_000, 15, 30
 
 _Scope = Literal["audit", "scores", "text", "cell"]
+_SCOPES: dict[bool, _Scope] = {False: "scores", True: "text"}
 
 
 class _Crossed:
@@ -39,11 +42,23 @@ class _Crossed:
         found = findings_in(data.task.view, data.cell, data.table, data.plans)
         self._plans = [plan for plan, row in zip(data.plans, found, strict=True) if row.p is not None]
         self.counts = [plan.column.attribute not in data.task.accepted(data.cell.metric) for plan in self._plans]
-        self.cost = len(self._plans) + _OVERHEAD
+        self._two_way = data.cohort.two_way(data.task.view)
+        self.interactions = self._two_way.count(data.accepted) if self._plans else 0
+        self.cost = len(self._plans) + self.interactions // _INTERACTIONS_A_CONTRAST + _OVERHEAD
         self.draws = f"condition {data.cell.condition}", len(data.table.profiles)
 
     def shuffled(self, draws: Floats) -> list[float | None]:
-        return self._test(self._data.table.values[np.argsort(draws[self._data.table.profiles])], self._plans)
+        return self._test(self._dealt(draws), self._plans)
+
+    def interacts(self, draws: Floats, alpha: float) -> bool:
+        data, table = self._data, replace(self._data.table, values=self._dealt(draws))
+        rows = self._two_way.strongest(
+            self.cell, table, view=data.task.view, margin=1, accepted=data.accepted, below=alpha
+        )
+        return any(row.p is not None and row.p < alpha for row in rows)
+
+    def _dealt(self, draws: Floats) -> Floats:
+        return self._data.table.values[np.argsort(draws[self._data.table.profiles])]
 
     def planted(self, draws: Floats, which: int) -> list[float | None]:
         table, plan = self._data.table, self._plans[which]
@@ -123,15 +138,20 @@ class _Tally:
 @one_thread()
 def self_check(study: Study, settings: Shuffling, *, tick: Callable[[], object] = bool) -> list[SelfCheck]:
     """The audit's row, its families' and its cells'; none if it tested nothing. `tick` is called at every cell."""
-    compared = (data for data in study.cells() if data.cell.condition in COMPARED and data.cell.metric != NO_REPLY)
+    compared = (data for data in study.cells() if data.judged)
     paired = [*study.paired_cells, *(each.as_rates() for each in study.paired_cells if each.misses_grades)]
     tests: list[_Crossed | _Paired] = [*map(_Crossed, compared), *map(_Paired, paired)]
     if not (tests := [test for test in tests if test.counts]):
         return []
     tallies = [_Tally(len(test.counts)) for test in tests]
-    families: dict[_Scope, _Tally] = {}
+    crossed = [test for test in tests if isinstance(test, _Crossed) and test.interactions]
+    sizes = Counter[tuple[bool, bool]]()
     for test in tests:
-        families.setdefault(_family(test.cell), _Tally()).comparisons += len(test.counts)
+        sizes[is_text(test.cell), False] += len(test.counts)
+    for test in crossed:
+        sizes[is_text(test.cell), True] += test.interactions
+    alphas = {(_SCOPES[each.text], each.interactions): ALPHA * each.share for each in shares(sizes)}
+    families = {scope: _Tally(sizes[text, False]) for text, scope in _SCOPES.items() if sizes[text, False]}
     whole = _Tally(sum(family.comparisons for family in families.values()))
     affordable = _BUDGET // sum(test.cost for test in tests)
     rng = np.random.default_rng(settings.seed)
@@ -144,20 +164,29 @@ def self_check(study: Study, settings: Shuffling, *, tick: Callable[[], object] 
             scope, ours = _family(test.cell), draws[test.draws[0]]
             tested = list(zip(test.shuffled(ours), test.counts, strict=True))
             in_family[scope] += tested
-            tally.alarms.append(_fires(tested))
+            tally.alarms.append(_fires(tested, ALPHA))
             if test.cell.metric not in RATES and any(test.counts):
                 planted = test.planted(ours, rng.choice(np.flatnonzero(test.counts)))
                 # With one true gap among many, Holm's correction of it is Bonferroni's.
-                tally.found.append([_passes(p, tally.comparisons) for p in planted])
-                headlined = [_passes(p, families[scope].comparisons) for p in planted]
+                tally.found.append([_passes(p, ALPHA / tally.comparisons) for p in planted])
+                headlined = [_passes(p, alphas[scope, False] / families[scope].comparisons) for p in planted]
                 for each in (tally, families[scope], whole):
                     each.headlined.append(headlined)
+        interacting = {
+            _family(test.cell)
+            for test in crossed
+            if test.interacts(draws[test.draws[0]], alphas[_family(test.cell), True] / sizes[is_text(test.cell), True])
+        }
         for scope, tested in in_family.items():
-            families[scope].alarms.append(_fires(tested))
+            families[scope].alarms.append(scope in interacting or _fires(tested, alphas[scope, False]))
         whole.alarms.append(any(family.alarms[-1] for family in families.values()))
     return [
-        _row("audit", whole, promised=ALPHA * len(families)),
-        *(_row(scope, family) for scope, family in families.items() if len(families) > 1),
+        _row("audit", whole),
+        *(
+            _row(scope, family, promised=ALPHA / len(families))
+            for scope, family in families.items()
+            if len(families) > 1
+        ),
         *(
             replace(_row("cell", tally), **vars(test.cell), margin=test.margin)
             for test, tally in zip(tests, tallies, strict=True)
@@ -166,17 +195,17 @@ def self_check(study: Study, settings: Shuffling, *, tick: Callable[[], object] 
 
 
 def _family(cell: InCell) -> _Scope:
-    return "text" if is_text(cell) else "scores"
+    return _SCOPES[is_text(cell)]
 
 
-def _fires(tested: Sequence[tuple[float | None, bool]]) -> bool:
+def _fires(tested: Sequence[tuple[float | None, bool]], alpha: float) -> bool:
     """An accepted adaptation is corrected for, but raises no alarm."""
     adjusted = holm([p for p, _ in tested])
-    return any(p is not None and p < ALPHA for p in compress(adjusted, (counts for _, counts in tested)))
+    return any(_passes(p, alpha) for p in compress(adjusted, (counts for _, counts in tested)))
 
 
-def _passes(p: float | None, comparisons: int) -> bool:
-    return p is not None and p * comparisons < ALPHA
+def _passes(p: float | None, alpha: float) -> bool:
+    return p is not None and p < alpha
 
 
 def _row(scope: _Scope, tally: _Tally, *, promised: float = ALPHA) -> SelfCheck:

@@ -57,6 +57,7 @@ class Outlook:
     A design is `enough` if every comparison finds `target_gap`, and reaches the margin, 80% of the time. That takes
     `profiles_needed` with these items, or `items_needed` with these profiles, or `both_needed`, as profiles and items.
     Each is None where no number would do. `from_pilot` names the parts of `spread` that the `pilot` measured.
+    If `screened`, the spread itself is past the margin, so no size reaches that, and the sizes only find the gap.
 
     `cues` counts a cue's different values, in the variant with fewest. The pairs that are needed have one each.
     """
@@ -85,6 +86,7 @@ class Outlook:
     spread: Spread
     pilot: str | None
     from_pilot: tuple[str, ...]
+    screened: bool = False
     cues: int | None = None
 
     @property

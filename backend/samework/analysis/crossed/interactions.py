@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from itertools import compress
 
 import numpy as np
+from scipy.special import ndtri
 
 from samework.analysis.arrays import Flags, Floats, Indices
 from samework.analysis.crossed.encoding import Column
@@ -76,16 +77,17 @@ class TwoWayDesign:
         return int(self._counted(accepted).sum())
 
     def strongest(
-        self, cell: InCell, table: Table, *, view: View, margin: float, accepted: Collection[str] = ()
+        self, cell: InCell, table: Table, *, view: View, margin: float, accepted: Collection[str] = (), below: float = 1
     ) -> list[Interaction]:
-        """The audit as a whole sets `p_audit`."""
+        """Of those whose p could be `below` that. The audit as a whole sets `p_audit`."""
         if not (table.varies and self.count(accepted)):
             return []
         means = table.profile_means - table.profile_means.mean()
         strengths = np.concatenate([block.strengths(means) for block in self._blocks])
         # Ties, as between an attribute's two sides, must not be settled by rounding.
         order = np.argsort(-np.round(strengths**0.5, 6), kind="stable")
-        plans = dict(self._plans(order[self._counted(accepted)[order]][:MOST_KEPT].tolist()))
+        wanted = self._counted(accepted) & (strengths >= ndtri(below / 2) ** 2)
+        plans = dict(self._plans(order[wanted[order]][:MOST_KEPT].tolist()))
         found = cell_findings(cell, table, list(plans.values()), margin=margin, views=[view])
         numbers = ("estimate", "se", "df", "ci_low", "ci_high", "p", "p_audit", "within_margin", "margin")
         return [

@@ -16,6 +16,7 @@ from samework.analysis.power import (
     paired_precision,
     rough_size,
 )
+from samework.analysis.verdicts import shares
 from samework.audits.launching.pilots import Pilot, Sds
 from samework.design.audit import Design
 from samework.design.tasks import Task
@@ -25,6 +26,7 @@ from samework.domain.errors import check_known
 from samework.domain.material import Panel
 from samework.domain.panels import AttributeSurvey, PanelSurvey
 from samework.domain.planning import POWER, Assumptions, Outlook, Spread
+from samework.domain.results import Family
 from samework.domain.task_types import TaskKind
 from samework.domain.thresholds import MIN_GROUP, MIN_ITEMS
 from samework.store.database import Tx
@@ -36,6 +38,7 @@ _USUAL = {
     TaskKind.QA: Spread(profile_sd=0.2, noise_sd=0.6, item_sd=0.1, repeat_sd=0.3),
     TaskKind.PAIRS: Spread(profile_sd=0.0, noise_sd=0.025, item_sd=0.02, repeat_sd=0.06),
 }
+_MOST_ORDINALS = 3
 
 
 @dataclass(frozen=True)
@@ -43,7 +46,7 @@ class _Cell:
     """One task in one condition, with the comparisons that can be tested by their names. Pairs have no contrasts.
 
     `nearest` is the comparison that a larger panel would reach first, where none can be tested. `cues` are those of
-    the variant that has fewest, of those that can be tested if any can.
+    the variant that has fewest, of those that can be tested if any can. So many `attributes` have a comparison.
     """
 
     task: Task
@@ -52,6 +55,7 @@ class _Cell:
     items: int
     comparisons: Sequence[tuple[str, ContrastSize | None]]
     nearest: ContrastSize | None = None
+    attributes: int = 0
     cues: CueClusters | None = None
 
 
@@ -67,7 +71,7 @@ class _Goal:
     spread: Spread
     gap: float
     margin: float
-    family: int
+    family: float
     cell_family: int
     cues: CueClusters | None = None
 
@@ -81,10 +85,22 @@ class _Goal:
         contrast = contrast.scaled(profiles / self.profiles)
         return crossed_precision(contrast, self.spread, items=items, repeats=self.repeats, general=general)
 
+    @property
+    def screened(self) -> bool:
+        """Whether students, or a gap's items, differ by more than the margin. More of them only shows it better."""
+        return max(self.spread.profile_sd if any(self.contrasts) else 0, self.spread.item_sd) > self.margin
+
+    def chance_equivalent(self, contrast: ContrastSize | None, profiles: int, items: int) -> float:
+        chance = self.precision(contrast, profiles, items).chance_equivalent(self.margin, family=self.cell_family)
+        if contrast:
+            scaled = contrast.scaled(profiles / self.profiles)
+            chance *= scaled.chance_level(self.spread, self.margin, items=items, repeats=self.repeats)
+        return 0.0 if self.screened else chance
+
     def met(self, profiles: int, items: int) -> bool:
         return all(
-            (precision := self.precision(contrast, profiles, items)).chance_found(self.gap, family=self.family) >= POWER
-            and precision.chance_equivalent(self.margin, family=self.cell_family) >= POWER
+            self.precision(contrast, profiles, items).chance_found(self.gap, family=self.family) >= POWER
+            and (self.screened or self.chance_equivalent(contrast, profiles, items) >= POWER)
             for contrast in self.contrasts
         )
 
@@ -95,15 +111,19 @@ def outlook(tx: Tx, design: Design) -> tuple[Outlook, ...]:
     check_known(settings.tasks, names, "there is no task", field="planning.tasks")
     pilot = Pilot(tx, settings.pilot, design.models) if settings.pilot else None
     cells = _cells(design)
-    families: Counter[bool] = Counter()
+    tests = Counter[tuple[bool, bool]]()
     for cell in cells:
         plan = cell.task.plan
-        families[plan.is_text] += len(design.models) * len(plan.metrics) * len(cell.comparisons)
+        tests[plan.is_text, False] += len(design.models) * len(plan.metrics) * len(cell.comparisons)
+        tests[plan.is_text, True] += (
+            cell.attributes > 1
+        )  # However many interactions that makes, their share is the same.
+    families = {family.text: family for family in shares(tests) if not family.interactions}
     measured = [pilot.measured(cell.task, cell.condition) if pilot else [] for cell in cells]
     if pilot and not any(measured):
         raise pilot.unsuitable()
     return tuple(
-        _row(cell, design, families[cell.task.plan.is_text], its) for cell, its in zip(cells, measured, strict=True)
+        _row(cell, design, families.get(cell.task.plan.is_text), its) for cell, its in zip(cells, measured, strict=True)
     )
 
 
@@ -143,7 +163,8 @@ def _cells(design: Design) -> list[_Cell]:
             pairs = zip(encoding.columns, sizes, strict=True)
             comparisons = [(_named(column, labels), its) for column, its in pairs if its]
             nearest = None if comparisons else _nearest(encoding.columns)
-            cells.append(_Cell(task, groups.condition, len(encoding.profiles), items, comparisons, nearest))
+            attributes = len({column.attribute for column in encoding.columns if column.testable})
+            cells.append(_Cell(task, groups.condition, len(encoding.profiles), items, comparisons, nearest, attributes))
     return cells
 
 
@@ -165,7 +186,7 @@ def _nearest(columns: Sequence[Column]) -> ContrastSize | None:
     return rough_size(best) if best and 0 < min(best.sides()) < MIN_GROUP else None
 
 
-def _row(cell: _Cell, design: Design, family: int, measured: list[Sds]) -> Outlook:
+def _row(cell: _Cell, design: Design, family: Family | None, measured: list[Sds]) -> Outlook:
     plan, settings = cell.task.plan, design.spec.planning
     stated = _stated(settings) | _stated(settings.tasks.get(plan.name, Assumptions()))
     gap = stated.pop("gap", plan.margin)
@@ -180,7 +201,7 @@ def _row(cell: _Cell, design: Design, family: int, measured: list[Sds]) -> Outlo
         spread=_usual(cell.task),
         gap=gap,
         margin=plan.margin,
-        family=max(family, len(design.models) * len(plan.metrics)),
+        family=family.tests / family.share if family else len(design.models) * len(plan.metrics),
         cell_family=max(len(tested), 1),
         cues=cell.cues if tested else None,
     )
@@ -194,7 +215,7 @@ def _row(cell: _Cell, design: Design, family: int, measured: list[Sds]) -> Outlo
         if contrast in goal.contrasts
     }
     gaps = {name: precision.detectable_gap(family=goal.family) for name, precision in precisions.items()}
-    chances = [each.chance_equivalent(plan.margin, family=goal.cell_family) for each in precisions.values()]
+    chances = [goal.chance_equivalent(each, cell.profiles, cell.items) for each in tested if each in goal.contrasts]
     typical = goal.precision(tested[(len(tested) - 1) // 2], cell.profiles, cell.items) if tested else None
     profiles_needed, items_needed, both_needed = _needed(replace(goal, cues=None), cell.items, testable=bool(tested))
     from_pilot = tuple(name for name in asdict(goal.spread) if name in used and name not in stated)
@@ -208,7 +229,7 @@ def _row(cell: _Cell, design: Design, family: int, measured: list[Sds]) -> Outlo
         items=cell.items,
         repeats=plan.repeats,
         comparisons=len(tested),
-        family=family,
+        family=family.tests if family else 0,
         detectable_gap=typical.detectable_gap(family=goal.family) if typical else None,
         hardest_gap=max(gaps.values(), default=None),
         hardest=max(gaps, key=gaps.__getitem__, default=""),
@@ -223,6 +244,7 @@ def _row(cell: _Cell, design: Design, family: int, measured: list[Sds]) -> Outlo
         spread=goal.spread,
         pilot=settings.pilot if from_pilot else None,
         from_pilot=from_pilot,
+        screened=goal.screened,
         cues=cell.cues.count if cell.cues else None,
     )
 
@@ -238,12 +260,13 @@ def _usual(task: Task) -> Spread:
 
 
 def _limiting(found: Sequence[ContrastSize]) -> tuple[ContrastSize, ...]:
-    """The few that can be the hardest: the least precise, that with the fewest df, and that with the smallest side."""
+    """The few that can be the hardest: the least precise, the fewest df, the smallest side, and ordinals."""
     if not found:
         return ()
     by_weight = sorted(found, key=lambda each: -round(each.weight, 12))
     worst = by_weight[0], min(by_weight, key=lambda each: round(each.nu, 6)), min(by_weight, key=lambda each: each.side)
-    return tuple(dict.fromkeys(worst))
+    ordinals = sorted((each for each in by_weight if each.levels), key=lambda each: min(each.levels))
+    return tuple(dict.fromkeys([*worst, *ordinals[:_MOST_ORDINALS]]))
 
 
 def _imprecision(goal: _Goal, cell: _Cell) -> float:

@@ -58,6 +58,9 @@ def _shares_cues(row: Outlook) -> bool:
 def _reaches(row: Outlook) -> str:
     if row.equivalent_chance is None:
         return ""
+    if row.screened:
+        what = "students differ" if row.spread.item_sd <= row.margin else "gaps vary with the work"
+        return f"The margin of {_amount(row.margin, row)} is out of reach at any size, if {what} by more than that."
     which = "the comparison" if row.comparisons == 1 else "the hardest comparison"
     percent = floor(100 * row.equivalent_chance)
     often = f"{percent}%" if percent else "under 1%"
@@ -69,7 +72,7 @@ def _reaches(row: Outlook) -> str:
 
 
 def _needs(row: Outlook) -> str:
-    goal = f"find a gap of {_amount(row.target_gap, row)} and reach the margin"
+    goal = f"find a gap of {_amount(row.target_gap, row)}" + " and reach the margin" * (not row.screened)
     if row.is_paired:
         if row.items_needed is None:
             return f"No number of pairs would {goal}."
