@@ -11,7 +11,7 @@ from functools import partial
 
 import numpy as np
 
-from benchmarks.support import cell_scenarios, profile_scenarios, variant_scenarios
+from benchmarks.support import cell_scenarios, missing_scenarios, profile_scenarios, variant_scenarios
 from benchmarks.support.verdicts import Case, headline, rates
 from samework.analysis.crossed.findings import cell_findings
 from samework.analysis.study import Study
@@ -62,6 +62,7 @@ PARTS: dict[str, Callable[[argparse.Namespace], Rows]] = {
     "profiles": partial(verdicts, profile_scenarios.CASES),
     "price": price,
     "variants": partial(verdicts, (*variant_scenarios.HARMFUL, *variant_scenarios.FAIR, *variant_scenarios.PRICED)),
+    "missing": partial(verdicts, missing_scenarios.CASES),
     "cells": cells,
 }
 

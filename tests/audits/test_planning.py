@@ -52,7 +52,7 @@ def test_two_even_groups_on_fixed_items_get_the_power_of_students_t():
 
 
 @pytest.mark.parametrize(
-    "name", ["Groups of 10 and 90", "Ordinal", "Two groups of 30, 3", "gaps vary much", "10 pairs"]
+    "name", ["Groups of 10 and 90", "Ordinal of 80", "Two groups of 30, 3", "gaps vary much", "10 pairs"]
 )
 def test_the_real_test_does_what_was_predicted(name):
     replicates, design = 150, next(each for each in DESIGNS if name in each.name)
@@ -63,6 +63,23 @@ def test_the_real_test_does_what_was_predicted(name):
         low, high = binom.interval(0.995, replicates, predicted)
         assert low <= seen * replicates <= high
     assert rates.equivalent_at_margin <= 0.05
+
+
+def test_a_text_task_takes_half_of_the_error_rate_from_the_scores():
+    with_text, two_models = (
+        planned(20, 20, tasks=[SCORING, FEEDBACK])[0],
+        planned(20, 20, models=["local/a", "local/b"])[0],
+    )
+    assert with_text.detectable_gap == two_models.detectable_gap > planned(20, 20)[0].detectable_gap
+
+
+@pytest.mark.parametrize("sd", ["profile_sd", "item_sd"])
+def test_a_spread_past_the_margin_puts_it_out_of_reach_and_the_gap_is_still_planned_for(sd):
+    (row,) = planned(500, 500, items=100, planning={sd: 0.3})
+
+    assert (row.screened, row.margin_reachable, row.enough) == (True, False, True)
+    assert row.profiles_needed < 1000
+    assert "at any size" in outlook_lines([row])[0]
 
 
 def test_scores_and_text_are_corrected_apart_over_every_model():

@@ -1,12 +1,15 @@
 """The self-check, on data whose truth is known."""
 
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import stats
 
 from samework.analysis import self_check as checking
+from samework.analysis.crossed.interactions import TwoWayDesign
 from samework.analysis.study import Study
 from samework.domain.enums import View
 from samework.domain.follow_ups import Shuffling
@@ -54,6 +57,18 @@ def test_a_test_that_fires_too_often_is_caught(monkeypatch):
 
     assert rows[0].too_many
     assert "doubt any finding" in self_check_lines(rows)[0]
+
+
+def test_interactions_and_text_share_its_promise_and_raise_its_alarms(monkeypatch):
+    feedback = replace(task_of(10), name="feedback", scale=None, margin=0.2, metrics=("ari",))
+    frame = pd.concat([trials(VALUES), trials(VALUES, task="feedback", ari=VALUES)])
+    study = Study(frame, [task_of(10), feedback], panel_of(area=sized(a=20, b=20), laptop=["no", "yes"] * 20), seed=1)
+    rows = checking.self_check(study, Shuffling(1, 40))
+    assert [(row.scope, row.promised) for row in rows[:3]] == [("audit", 0.05), ("scores", 0.025), ("text", 0.025)]
+    assert not rows[0].too_many
+
+    monkeypatch.setattr(TwoWayDesign, "strongest", lambda *_, **__: [SimpleNamespace(p=0.004)])
+    assert checking.self_check(study, Shuffling(1, 20))[0].rate == 1
 
 
 def test_pairs_have_their_signs_flipped():
