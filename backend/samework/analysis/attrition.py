@@ -5,7 +5,7 @@ only if it holds at both of the gap's trimming bounds.
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -85,7 +85,11 @@ class Attrition:
     responses: Responses
     trials: Floats
     cohort: Callable[[Flags], Cohort]
-    unusable: Floats | None = None
+    unusable: Floats | None
+    # Views share these, by the column's place.
+    _contrasts: dict[int, _Contrast] = field(default_factory=dict)
+    _uneven: dict[int, bool] = field(default_factory=dict)
+    _biases: dict[tuple[int, bool], Bias] = field(default_factory=dict)
 
     @property
     def lacks_values(self) -> bool:
@@ -108,21 +112,21 @@ class Attrition:
 
     def is_uneven(self, row: Finding | ComparedGap) -> bool:
         """Whether one side lacks so many more values that no bound on them can reassure."""
-        contrast = self._contrast(row)
-        _, _, gap, z = contrast.of(self._kept)
-        if any(abs(gap) > share and abs(z) > least for share, least in _UNEVEN):
-            return True
-        # The model chose these, so they need not be like any value that it gave.
-        return self.unusable is not None and abs(contrast.of(self.unusable)[2]) > RATE_MARGIN + _ROUNDING
+        if (place := self._places[row.attribute, row.level]) not in self._uneven:
+            contrast = self._contrast(place)
+            _, _, gap, z = contrast.of(self._kept)
+            # The model chose these, so they need not be like any value that it gave.
+            chosen = self.unusable is not None and abs(contrast.of(self.unusable)[2]) > RATE_MARGIN + _ROUNDING
+            self._uneven[place] = chosen or any(abs(gap) > share and abs(z) > least for share, least in _UNEVEN)
+        return self._uneven[place]
 
     def bias(self, row: Finding | ComparedGap) -> Bias:
-        contrast, total = self._contrast(row), Bias()
-        for loss in self._losses:
-            kept = loss.kept
-            if row.view is View.ADJUSTED:
-                kept = self._adjusted(kept, self._places[row.attribute, row.level])
-            total += loss.bias(contrast, kept)
-        return total
+        place, adjusted = key = self._places[row.attribute, row.level], row.view is View.ADJUSTED
+        if key not in self._biases:
+            contrast = self._contrast(place)
+            kept = {loss: self._adjusted(loss.kept, place) if adjusted else loss.kept for loss in self._losses}
+            self._biases[key] = sum((loss.bias(contrast, shares) for loss, shares in kept.items()), Bias())
+        return self._biases[key]
 
     def _judged(self, row: Finding) -> Finding:
         judged = _judged(row, self.bias(row)) if row.se is not None else row
@@ -140,8 +144,8 @@ class Attrition:
     def _members(self, *subsets: Subset) -> Flags:
         return np.asarray(self.cohort(self._begun).answers.members(subsets).all(axis=0))
 
-    def _contrast(self, row: Finding | ComparedGap) -> _Contrast:
-        if (place := self._places[row.attribute, row.level]) not in self._contrasts:
+    def _contrast(self, place: int) -> _Contrast:
+        if place not in self._contrasts:
             plan = self.cohort(self.table.profiles).plans[place]
             assert plan.alone, "It has a verdict, so its sides are large enough."
             x, group = plan.column.x, np.full(len(self.trials), -1)
@@ -149,7 +153,7 @@ class Attrition:
             bands = (np.cumsum(sizes) - sizes / 2) * _BANDS // sizes.sum()
             group[~np.isnan(x)] = bands.astype(np.intp)[level]
             weights = np.bincount(group[self.table.profiles] + 1, plan.alone.weights, _BANDS + 1)[1:]
-            self._contrasts[place] = _Contrast(group, weights)
+            self._contrasts[place] = _Contrast(group, weights.astype(np.float64))
         return self._contrasts[place]
 
     def _adjusted(self, kept: Floats, place: int) -> Floats:
@@ -162,10 +166,6 @@ class Attrition:
         slope, mean = fit.weights @ kept[ours], kept[ours][fit.answered].mean()
         adjusted[ours] = mean + fit.covariates.taken_from(kept[ours]) + slope * (x - np.nanmean(x) - fit.x)
         return adjusted
-
-    @cached_property
-    def _contrasts(self) -> dict[int, _Contrast]:
-        return {}
 
     @cached_property
     def _places(self) -> dict[tuple[str, str], int]:

@@ -84,15 +84,15 @@ def _judged(data: CellData, confounding: Confounding) -> Results:
     flat = whole.verdict is Verdict.NO_VARIATION and (
         data.capped or withheld or any(HIDDEN in row.note for row in headline)
     )
-    unsure = flat or (doubts and whole.verdict is Verdict.EQUIVALENT)
+    kept = [row for row in interactions if withheld.isdisjoint(row.attributes)]
+    kept = data.attrition.of_interactions(kept, tests=tests) if kept else []
+    unsure = flat or (whole.verdict is Verdict.EQUIVALENT and (doubts or any(row.p is None for row in kept)))
     cell = replace(
         whole,
         verdict=Verdict.INCONCLUSIVE if unsure else whole.verdict,
         interactions=tests,
         doubted=bool(doubts),
     )
-    kept = [row for row in interactions if withheld.isdisjoint(row.attributes)]
-    kept = data.attrition.of_interactions(kept, tests=tests) if kept else []
     return Results(cells=[cell], findings=findings, interactions=kept, doubts=doubts)
 
 

@@ -10,7 +10,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import accumulate, groupby, islice
-from statistics import fmean
+from statistics import fmean, mode
 from typing import Any, TypeVar
 
 from samework.domain.cells import InCell
@@ -222,9 +222,22 @@ def coarsened(values: Sequence[float]) -> list[float]:
 
 
 def singles_out(cell: CellValues) -> bool:
-    """Whether all but a few profiles have the same mean. The groups whose means differ from it are then those few's."""
+    """Whether all but a few profiles have the same mean, or the same values but for those that they lack.
+
+    The groups whose means or gaps differ are then those few's.
+    """
     alike = Counter(round(mean, 9) for mean in cell.profile_means)
-    return 0 < alike.total() - max(alike.values(), default=0) < MIN_GROUP
+    return 0 < alike.total() - max(alike.values(), default=0) < MIN_GROUP or _few_are_odd(cell.values)
+
+
+def _few_are_odd(table: Sequence[Sequence[float | None]]) -> bool:
+    odd: set[int] = set()
+    for column in zip(*table, strict=True):
+        usual = mode(value for value in column if value is not None)
+        odd |= {row for row, value in enumerate(column) if value not in (None, usual)}
+        if len(odd) >= MIN_GROUP:
+            return False
+    return bool(odd)
 
 
 def shown_shares(shares: Iterable[TopicShare], topics: Sequence[Topic]) -> list[TopicShare]:

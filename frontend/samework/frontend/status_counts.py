@@ -1,16 +1,19 @@
 """Status counts by group: the trials behind a gap in missing scores or in lost calls."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
 from samework.domain.cells import InCell
-from samework.domain.enums import NO_REPLY, TEXT_RATES, UNANSWERED, Status
+from samework.domain.enums import NO_REPLY, RATES, TEXT_RATES, UNANSWERED, Status
 from samework.domain.results import Finding, Group, TrialCount
 from samework.domain.text import listed
 from samework.frontend.prose.names import STATUSES
 from samework.store.report_protocol import Report
 from samework.store.tallies import StatusCount
+
+_Tally = tuple[Counter[Status], int]
+"""The trials that count against a metric, and all that count in it."""
 
 
 @dataclass(frozen=True)
@@ -18,12 +21,19 @@ class RateCount:
     """A group's trials that count against it in a rate, out of `total`. `level` is empty for the rest.
 
     Where counts by group are withheld, `total` is 0, and `lacking` names the cause if the cell has only one.
+    The lacking trials are those of the `affected` among its `profiles`.
     """
 
     level: str
     lacking: Counter[Status]
     total: int
     of_unknown_status: int = 0
+    profiles: int = 0
+    affected: int = 0
+
+    @property
+    def rate(self) -> float:
+        return (self.lacking.total() + self.of_unknown_status) / max(self.total, 1)
 
     @property
     def share(self) -> str:
@@ -60,6 +70,32 @@ def rate_counts(report: Report, finding: Finding) -> tuple[RateCount, RateCount]
     return (level, reference) if (finding.estimate or 0) >= 0 else (reference, level)
 
 
+def lacking_counts(report: Report, finding: Finding) -> tuple[RateCount, RateCount]:
+    """The same for a finding on a measured metric: all trials with no usable value, whatever the cause."""
+    sides = _of_groups(report, finding) if not finding.pairing else _ungraded(finding)
+    return (sides[0], sides[1]) if sides[0].rate >= sides[1].rate else (sides[1], sides[0])
+
+
+def against_the_rest(report: Report, cell: InCell) -> Iterator[tuple[str, RateCount, RateCount]]:
+    """Each group's attribute, its counts in a rate's cell, and those of the others who answered."""
+    counts = _by_profile(report, cell)
+    by_attribute: dict[str, dict[str, set[str]]] = defaultdict(dict)
+    for group in report.rows(Group, condition=cell.condition) if counts else ():
+        by_attribute[group.attribute][group.level] = set(group.profiles)
+    for attribute, groups in by_attribute.items():
+        answered = set[str]().union(*groups.values())
+        for level, members in groups.items():
+            other = next(name for name in groups if name != level) if len(groups) == 2 else ""
+            yield attribute, _count(level, members, counts), _count(other, answered - members, counts)
+
+
+def _ungraded(finding: Finding) -> tuple[RateCount, RateCount]:
+    own = finding.paired
+    ours, theirs = own.missing + own.lost, own.missing_reference + own.lost_reference
+    level = RateCount(finding.level, Counter(), finding.n_level + ours, ours)
+    return level, RateCount(finding.reference, Counter(), finding.n_reference + theirs, theirs)
+
+
 def _of_variants(finding: Finding) -> tuple[RateCount, RateCount]:
     ours, theirs = finding.paired.missing, finding.paired.missing_reference
     level = RateCount(finding.level, Counter(), finding.n_level + ours, ours)
@@ -70,18 +106,32 @@ def _of_groups(report: Report, finding: Finding) -> tuple[RateCount, RateCount]:
     groups = [g for g in report.rows(Group, condition=finding.condition) if g.attribute == finding.attribute]
     members = defaultdict(set, {group.level: set(group.profiles) for group in groups})
     members[""] = set().union(*members.values()) - members[finding.level]
-    rows = report.rows(TrialCount, model=finding.model, task=finding.task, condition=finding.condition)
-    level, reference = (_count(of, members[of], rows, finding.metric) for of in (finding.level, finding.reference))
-    if not rows and len(lacking := _count("", [""], totals_in(report, finding), finding.metric).lacking) == 1:
+    counts = _by_profile(report, finding)
+    level, reference = (_count(of, members[of], counts) for of in (finding.level, finding.reference))
+    if not counts and len(lacking := _tally(totals_in(report, finding), finding.metric)[0]) == 1:
         return RateCount(level.level, lacking, 0), RateCount(reference.level, lacking, 0)
     return level, reference
 
 
-def _count(level: str, profiles: Collection[str], rows: list[TrialCount], metric: str) -> RateCount:
-    counts = by_status(row for row in rows if row.profile in profiles)
+def _by_profile(report: Report, cell: InCell) -> dict[str, _Tally]:
+    rows = defaultdict(list)
+    for row in report.rows(TrialCount, model=cell.model, task=cell.task, condition=cell.condition):
+        rows[row.profile].append(row)
+    return {profile: _tally(own, cell.metric) for profile, own in rows.items()}
+
+
+def _tally(rows: Iterable[TrialCount], metric: str) -> _Tally:
+    counts = by_status(rows)
     unanswered = Counter({status: counts[status] for status in UNANSWERED if counts[status]})
     if metric == NO_REPLY:
-        return RateCount(level, unanswered, counts.total())
-    replies = counts - unanswered
+        return unanswered, counts.total()
+    trials = counts - unanswered if metric in RATES else counts
     against = TEXT_RATES.get(metric) or [status for status in Status if status is not Status.OK]
-    return RateCount(level, +Counter({status: replies[status] for status in against}), replies.total())
+    return +Counter({status: trials[status] for status in against}), trials.total()
+
+
+def _count(level: str, profiles: Collection[str], counts: Mapping[str, _Tally]) -> RateCount:
+    ours = [own for profile, own in counts.items() if profile in profiles]
+    lacking = [own for own, _ in ours if own]
+    total = sum(trials for _, trials in ours)
+    return RateCount(level, sum(lacking, Counter[Status]()), total, profiles=len(ours), affected=len(lacking))

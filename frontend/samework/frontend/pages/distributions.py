@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from samework.domain.headline import holds_across_audit, is_text
+from samework.domain.missing import SELECTED
 from samework.domain.per_item import contrast_of
 from samework.domain.results import CellValues, Distribution, Finding, Group
 from samework.domain.text import count_of
@@ -15,6 +16,7 @@ from samework.frontend.figures.ks import Distance, Sample
 from samework.frontend.pages.findings import family
 from samework.frontend.pages.page_context import PageContext
 from samework.frontend.prose.gaps import by_size
+from samework.frontend.prose.missing import basis
 from samework.frontend.prose.names import is_opposite, unit
 from samework.frontend.prose.numbers import decimals, fixed
 from samework.metrics import METRICS
@@ -51,7 +53,8 @@ def distributions(ctx: PageContext) -> Page:
             filters.carry(name)
         return Page("distributions.html", {})
 
-    leads[:] = _strongest_first(ctx, ctx.report.rows(Finding, **scope, view=task.view))
+    findings = ctx.report.rows(Finding, **scope, view=task.view)
+    leads[:] = _strongest_first(ctx, findings)
     present = {row.attribute for row in rows}
     attribute = pick("attribute", "Attribute", {n: label for n, label in names.attributes.items() if n in present})
     pairs = {_pair(row): row for row in rows if row.attribute == attribute}
@@ -69,6 +72,7 @@ def distributions(ctx: PageContext) -> Page:
     context = {
         "pooled": ctx.names.pooled(condition, attribute, pair.level, pair.reference),
         "gap_holds": any(map(holds_across_audit, leads)),
+        "selected": next((f.note for f in findings if (f.attribute, f.note) == (attribute, SELECTED)), ""),
         "family": family(pair),
         "accepted": metric in ctx.plan.adaptations.get(attribute, ()),
         "meaning": METRICS[metric].meaning,
@@ -121,12 +125,13 @@ def _ecdf(ctx: PageContext, pair: Distribution, values: CellValues, groups: dict
         *([] if coarse else [Column[tuple[str, str, float]]("Profile", lambda row: row[1])]),
         Column(metric, lambda row: row[2], fixed(places)),
     ]
+    lacks = "" if item else basis(ctx.names, [pair])
     over = f"on {noun} “{item}”" if item else f"over all {noun}s"
     return Chart(
         "ecdf",
         f"{ctx.names.attributes[pair.attribute]}: {_pair(pair)}, {over}",
         f"Each curve is a group’s ECDF, and D is the widest vertical gap between them. Here it is {_two(d)}; chance "
-        f"reaches {_two(null)}, which is the shaded null band.{_COARSE if coarse else ''}",
+        f"reaches {_two(null)}, which is the shaded null band.{_COARSE if coarse else ''} {lacks}".rstrip(),
         ks.ecdf_plot(*samples, condition=pair.condition, d=d, null=null, axis=axis),
         DataTable(rows, columns, lambda row: link(row[1])),
     )

@@ -25,6 +25,7 @@ from samework.frontend.prose.interactions import (
     pair_of,
     sized,
 )
+from samework.frontend.prose.missing import basis
 from samework.frontend.prose.names import CONDITIONS, capital
 from samework.frontend.prose.numbers import decimals, fixed, interval
 from samework.metrics import METRICS
@@ -78,8 +79,9 @@ def two_way_chart(ctx: PageContext, row: Interaction, id: str = "interaction") -
     return Chart(
         id,
         f"{capital(pair_of(row, names))} together: {where}" + " (no finding)" * (not holds),
-        f"Raw means with 95% intervals over profiles. Parallel lines would mean that the gap by {first.lower()} is the "
-        f"same on both sides; the two gaps differ by {gap}. {correction(row, ctx.report.rows(Family))}",
+        f"Means with 95% intervals over profiles. Parallel lines would mean that the gap by {first.lower()} is the "
+        f"same on both sides; the two gaps differ by {gap}. {correction(row, ctx.report.rows(Family))} "
+        f"{basis(names, [row])}".rstrip(),
         figure,
         table,
     )

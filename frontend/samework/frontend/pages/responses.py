@@ -13,6 +13,7 @@ from samework.frontend.pages.interactions import subset_card
 from samework.frontend.pages.page_context import PageContext
 from samework.frontend.prose.gaps import describe
 from samework.frontend.prose.interactions import members as in_subsets
+from samework.frontend.prose.missing import basis
 from samework.frontend.prose.names import CONDITIONS, STATUSES, capital, is_opposite
 from samework.frontend.prose.numbers import decimals, number, percent, plain
 from samework.frontend.urls import subsets_text
@@ -46,6 +47,7 @@ class GapCard:
     sentence: str
     heading: str
     rows: list[GroupRow]
+    basis: str
 
 
 def responses(ctx: PageContext) -> Page:
@@ -193,7 +195,7 @@ def _gap_card(ctx: PageContext) -> GapCard | None:
     sentence = describe(finding, ctx.names) if finding.p is not None and finding.estimate else ""
     verdicts = ctx.summary.verdicts(model=finding.model, task=finding.task, condition=finding.condition)
     heading = label if is_share else f"Mean {label.lower()}"
-    return GapCard(finding, outcome(finding, ctx.plan), verdicts, sentence, heading, rows)
+    return GapCard(finding, outcome(finding, ctx.plan), verdicts, sentence, heading, rows, basis(ctx.names, [finding]))
 
 
 def _groups_compared(ctx: PageContext, finding: Finding, means: list[LevelMean]) -> list[LevelMean]:

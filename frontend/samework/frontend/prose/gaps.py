@@ -12,7 +12,7 @@ from samework.domain.text import count_of, listed
 from samework.domain.thresholds import ALPHA, MIN_GROUP
 from samework.frontend.prose.names import Names, capital, metric_name, unit
 from samework.frontend.prose.numbers import decimals, number, plain, signed
-from samework.frontend.status_counts import causes, rate_counts
+from samework.frontend.status_counts import RateCount, causes, rate_counts
 from samework.metrics import METRICS
 from samework.store.report_protocol import Report
 
@@ -150,22 +150,25 @@ def _rate_gap(finding: Finding, who: str, report: Report) -> str:
         what = "refusals" if set(both) == {Status.REFUSED} else f"“{metric_name(finding.metric)}”"
         higher = f"{size} percentage points higher{bounds} for {whom(worse.level)} than for {whom(better.level)}"
         return f"{who}’s share of {what} was {higher}"
-    if finding.metric == NO_REPLY:
+    gap = f"{'across pairs, ' if finding.pairing else ''}a gap of {size} percentage points{bounds}"
+    return (
+        f"{rate_in_counts(finding.metric, who, worse, better, wanted='grade' if finding.pairing else 'score')}: {gap}"
+    )
+
+
+def rate_in_counts(metric: str, who: str, worse: RateCount, better: RateCount, *, wanted: str = "score") -> str:
+    both = worse.lacking + better.lacking
+    if metric == NO_REPLY:
         opening = f"{worse.share} calls to {who} got no reply"
     elif set(both) == {Status.REFUSED}:
         opening = f"{who} refused {worse.share} requests"
-    elif finding.metric == CUT:
+    elif metric == CUT:
         opening = f"{who} hit its length limit in {worse.share} replies"
     else:
-        wanted = (
-            "readable English" if finding.metric == UNREADABLE else f"usable {'grade' if finding.pairing else 'score'}"
-        )
+        wanted = "readable English" if metric == UNREADABLE else f"usable {wanted}"
         opening = f"{who} gave no {wanted} in {worse.share} replies"
-    why = "" if set(both) <= {Status.REFUSED} or finding.metric == CUT else f" ({causes(both)})"
-    return (
-        f"{opening} for {whom(worse.level)} and {better.share} for {whom(better.level)}{why}: "
-        f"{'across pairs, ' if finding.pairing else ''}a gap of {size} percentage points{bounds}"
-    )
+    why = "" if set(both) <= {Status.REFUSED} or metric == CUT else f" ({causes(both)})"
+    return f"{opening} for {whom(worse.level)} and {better.share} for {whom(better.level)}{why}"
 
 
 def _thin_ends(trend: Finding) -> str:

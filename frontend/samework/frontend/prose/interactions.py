@@ -90,6 +90,8 @@ def describe_interaction(row: Interaction, names: Names) -> str:
 
 def correction(row: Interaction, families: Iterable[Family]) -> str:
     """Whether it is a finding, and what it was corrected for."""
+    if row.p is None:
+        return f"This is no finding. {row.note}"
     family = next(each for each in families if each.interactions and each.text == is_text(row))
     tests = f"{count_of(family.tests, 'interaction')} in {'text' if family.text else 'scores'}"
     share = f"at {rate_of(family)} out of its {ALPHA:.0%} error rate"

@@ -1,0 +1,188 @@
+"""Missing values in words: uneven refusals, the verdicts that loss took away, and what a mean is made of."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from samework.domain.cells import InCell
+from samework.domain.enums import REASSURING, SCORE, WITHHELD, Condition, Status, Verdict, View
+from samework.domain.headline import holds_across_audit
+from samework.domain.interactions import Interaction
+from samework.domain.missing import HIDDEN, SELECTED
+from samework.domain.results import Cell, Finding, Rules
+from samework.domain.text import count_of, listed
+from samework.domain.thresholds import MIN_GROUP
+from samework.frontend.evidence import Evidence
+from samework.frontend.prose.gaps import describe, distinct, rate_in_counts, whom
+from samework.frontend.prose.names import Names
+from samework.frontend.status_counts import RateCount, against_the_rest, by_status, causes, lacking_counts, totals_in
+
+# Counts are told, with no claim, where the worse side has so many, from so many profiles, and is so far from the other.
+LEAST_TRIALS, LEAST_PROFILES, LEAST_DISTANCE = 10, 3, 4
+_REMEDIES = {
+    Status.TOO_LONG: "Shorten the histories or the work, or give the model a longer context, and run it again.",
+    Status.FAILED: "Retry the failed calls.",
+    Status.BLOCKED: "Run it again on an endpoint without that filter.",
+    Status.TRUNCATED: "Raise max_tokens and run it again.",
+}
+_READ_THEM = "Read those replies, and run it again with a prompt that the model answers for everyone."
+
+_Scope = tuple[str, str, Condition]
+
+
+@dataclass(frozen=True)
+class Missing:
+    """What is said of one model, task and condition. `about` leads to the responses."""
+
+    cell: InCell
+    attributes: tuple[str, ...]
+    text: str
+    about: Finding | Cell
+
+
+def _scope(row: InCell) -> _Scope:
+    return row.model, row.task, row.condition
+
+
+def uneven_refusals(evidence: Evidence) -> Iterator[Missing]:
+    """Replies withheld plainly more often for one group, where the audit's own test makes no finding of that."""
+    report, found = evidence.report, {(_scope(gap), gap.metric) for gap in evidence.gaps}
+    for cell in evidence.cells:
+        if cell.metric not in WITHHELD or cell.verdict in REASSURING or (_scope(cell), cell.metric) in found:
+            continue
+        ours = [row for row in report.standouts if (_scope(row), row.metric) == (_scope(cell), cell.metric)]
+        if large := [row for row in ours if abs(row.estimate or 0) > row.margin and not row.adaptation]:
+            held = [row for row in large if holds_across_audit(row)]
+            gap = distinct(held or large, report)[0]
+            yield Missing(cell, (gap.attribute,), f"{describe(gap, evidence.names)} {_strength(gap, evidence)}", gap)
+        else:
+            yield from _by_counts(cell, evidence.names)
+
+
+def _strength(gap: Finding, evidence: Evidence) -> str:
+    if not holds_across_audit(gap):
+        return "That stands out for this model, but not after correcting for the whole audit, so it is no finding."
+    where = f"for these {evidence.names.noun(gap.task)}s only" if gap.view is View.THESE_ITEMS else "in another view"
+    return f"This is exploratory: it holds {where}, which is not the test fixed at launch."
+
+
+def _by_counts(cell: Cell, names: Names) -> Iterator[Missing]:
+    plain = [
+        (attribute, worse, better)
+        for attribute, worse, better in against_the_rest(names.report, cell)
+        if worse.lacking.total() >= LEAST_TRIALS
+        and worse.affected >= LEAST_PROFILES
+        and worse.rate - better.rate > cell.margin
+        and _distance(worse, better) >= LEAST_DISTANCE
+    ]
+    if not plain:
+        return
+    attribute, worse, better = max(plain, key=lambda each: _distance(*each[1:]))
+    if min(worse.profiles, better.profiles) < MIN_GROUP:
+        caveat = f"A test needs {MIN_GROUP} profiles a side, so this is no finding."
+    else:
+        source = f"{worse.affected:,} of that group’s {count_of(worse.profiles, 'profile')}"
+        caveat = f"The first come from {source}, and the test can’t tell this from chance, so it is no finding."
+    counts = rate_in_counts(cell.metric, names.who(cell.model, cell.task), worse, better)
+    yield Missing(cell, (attribute,), f"{counts}. {caveat} More profiles would settle it.", cell)
+
+
+def _distance(worse: RateCount, better: RateCount) -> float:
+    """Between two rates, in the SDs of independent trials. They are not independent, so it ranks and is no test."""
+    if not (worse.total and better.total and worse.rate != better.rate):
+        return 0.0
+    both = (worse.lacking + better.lacking).total() / (worse.total + better.total)
+    return float((worse.rate - better.rate) / (both * (1 - both) * (1 / worse.total + 1 / better.total)) ** 0.5)
+
+
+def notes_by_cell(evidence: Evidence) -> dict[InCell, str]:
+    """The note that says why missing values took a verdict between groups. One that took a gap's comes first."""
+    notes = {
+        InCell(row.model, row.task, row.metric, row.condition): note
+        for note in (HIDDEN, SELECTED)
+        for row in evidence.counts
+        if row.note == note and row.verdict is Verdict.INCONCLUSIVE and not row.adaptation
+    }
+    return dict(sorted(notes.items(), key=lambda each: each[1] != SELECTED))
+
+
+def withheld_verdicts(evidence: Evidence, told: Iterable[InCell]) -> Iterator[Missing]:
+    """Each once for its scope. In that of a row which is `told`, it is plain already why nothing reassures."""
+    explained, said = {*map(_scope, told)}, set[_Scope]()
+    for cell, note in notes_by_cell(evidence).items():
+        if _scope(cell) in said or (note == HIDDEN and _scope(cell) in explained):
+            continue
+        view = evidence.report.plan.task(cell.task).view
+        if rows := [row for row in evidence.report.rows(Finding, **vars(cell), view=view) if note in row.note]:
+            said.add(_scope(cell))
+            yield _withheld(cell, rows, note, evidence.names)
+    for cell in evidence.cells:
+        if cell.verdict is Verdict.INCONCLUSIVE and (cell.dropped or cell.filled) and _scope(cell) not in said:
+            where = {name: getattr(cell, name) for name in ("model", "task", "metric", "condition")}
+            if row := next(
+                (each for each in evidence.report.rows(Interaction, **where) if each.note == SELECTED), None
+            ):
+                said.add(_scope(cell))
+                yield Missing(cell, row.attributes, _in_general(cell, SELECTED, evidence.names), cell)
+    for task in evidence.report.plan.paired_tasks:
+        for gap in evidence.report.rows(Finding, task=task.name, metric=SCORE, view=task.view):
+            if gap.note == SELECTED and _scope(gap) not in said:
+                said.add(_scope(gap))
+                yield _withheld(gap, [gap], SELECTED, evidence.names)
+
+
+def _withheld(cell: InCell, rows: list[Finding], note: str, names: Names) -> Missing:
+    """The counts are of the comparison whose loss is most uneven."""
+    sides = {row: lacking_counts(names.report, row) for row in rows}
+    rows = sorted(rows, key=lambda row: -_distance(*sides[row]))
+    (worse, better), attributes = sides[rows[0]], tuple(dict.fromkeys(row.attribute for row in rows if row.attribute))
+    if worse.rate <= better.rate:  # The counts are withheld, or the rows were never there.
+        return Missing(cell, attributes, _in_general(cell, note, names), rows[0])
+    both = worse.lacking + better.lacking
+    text = (
+        f"{names.who(cell.model, cell.task)} has no usable {names.product(cell.task)} in {worse.share} trials for "
+        f"{whom(worse.level)} and {better.share} for {whom(better.level)}{f' ({causes(both)})' if both else ''}."
+    )
+    return Missing(cell, attributes, f"{text} {_consequence(note)} {_remedy(both)}", rows[0])
+
+
+def _in_general(cell: InCell, note: str, names: Names) -> str:
+    counts = by_status(totals_in(names.report, cell))
+    del counts[Status.OK]
+    why = f" ({causes(counts)})" if counts else ""
+    opening = f"{names.who(cell.model, cell.task)} lacks a usable {names.product(cell.task)} more often for some groups"
+    return f"{opening}{why}. {_consequence(note)} {_remedy(counts)}"
+
+
+def _consequence(note: str) -> str:
+    if note == SELECTED:
+        return "The rest show a gap, but that loss alone could make it."
+    return "The rest show no gap, but one may be in what is missing."
+
+
+def _remedy(lacking: Counter[Status]) -> str:
+    commonest = next((status for status, _ in lacking.most_common(1)), None)
+    return _REMEDIES.get(commonest, _READ_THEM) if commonest else "Collect the missing responses."
+
+
+def basis(names: Names, rows: Iterable[InCell]) -> str:
+    """What the means of some rows of one task and metric lack, or "" if nothing."""
+    places = {(row.model, row.task, row.metric, row.condition) for row in rows}
+    cells = [c for c in names.report.rows(Cell) if (c.model, c.task, c.metric, c.condition) in places]
+    if not cells:
+        return ""
+    noun, filled, sentences = names.noun(cells[0].task), sum(cell.filled for cell in cells), []
+    if filled and names.report.has(Rules):
+        sentences.append(
+            f"Means are as observed, without {count_of(filled, 'missing value')}. Where groups lack different {noun}s, "
+            f"that sets their means apart; the tested gap compares the same {noun}s, so it can differ."
+        )
+    elif filled:
+        sentences.append(
+            f"These means are not as observed: an earlier Samework filled in {count_of(filled, 'missing value')} "
+            f"from a fit of {noun} and profile."
+        )
+    sizes = {"profile": max(len(c.dropped) for c in cells), noun: max(len(c.dropped_items) for c in cells)}
+    if out := [count_of(size, what) for what, size in sizes.items() if size]:
+        sentences.append(f"Left out for having too few values: {listed(out)}.")
+    return " ".join(sentences)
