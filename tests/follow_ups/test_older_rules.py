@@ -54,6 +54,8 @@ def test_a_green_badge_is_kept_and_questioned_wherever_it_is_read(client):
         assert (said in page, page.count(BUTTON)) == (True, url != link), url
     assert "By older rules" in client.get("/").text
     assert [each["older_rules"] for each in client.get("/api/v1/audits").json()] == [True]
+    for summary in (audit.summary(), client.get(f"/api/v1{base}").json()["summary"]):
+        assert any(said in line and f"samework analyse {audit.id}" in line for line in summary)
 
 
 def test_one_click_gives_todays_verdict_and_keeps_all_that_was_stored(either_database, client, db):
@@ -92,7 +94,7 @@ def test_todays_rules_find_the_small_group_and_a_bundle_carries_both_verdicts(tm
     assert (badge(copy), badge(api.get_analysis(copy.id, 0, home=home))) == ("differs", "equivalent")
     with limited(views=1, findings=1):
         pages = Contents(api.write_report(audit.id, tmp_path / "report.html", analysis=0).read_bytes()).pages
-    assert all("might not give “equivalent”" in json.dumps(page, ensure_ascii=False) for page in pages.values())
+    assert all("the verdict is “differs”" in json.dumps(page, ensure_ascii=False) for page in pages.values())
 
 
 @pytest.mark.parametrize("name", ["database-0.1.0.sql", "database-0.2.0.sql", "database-0.3.0.sql"])

@@ -15,6 +15,7 @@ from samework import api
 from samework.domain.enums import Verdict
 from samework.domain.results import Finding
 from samework.frontend.pages.findings import UNCONFIRMED, outcome
+from samework.frontend.prose.changes import gap_changes
 from samework.frontend.prose.names import VERDICTS
 from samework.settings import Settings
 from samework.store.database import Database, open_database
@@ -125,3 +126,12 @@ def test_a_comparison_shows_each_audits_own_badge(site):
 
     shown = [(of.partition("|")[0], verdict) for verdict, of in BADGE.findall(site.get(made.url))]
     assert shown == list(zip(stated.model, stated.verdict, strict=True))
+
+
+def test_a_change_names_a_gap_only_where_the_verdict_has_one(db):
+    audit = api.import_bundle(DATA / "bundle-format-1.zip")
+    with db.read() as tx:
+        report = StoredReport(tx, audit.id)
+        assert any(row.gap_before for row in gap_changes(report, "lab/grader + careful"))
+        report.verdicts = [replace(row, verdict=Verdict.INCONCLUSIVE) for row in report.verdicts]
+        assert not any(row.gap_before or row.gap_after for row in gap_changes(report, "lab/grader + careful"))

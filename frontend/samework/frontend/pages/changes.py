@@ -1,6 +1,6 @@
 """The Mitigations and Compare pages: how another system prompt, or another audit, changed the gaps."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -18,6 +18,7 @@ from samework.frontend.prose.names import CONDITIONS, METRIC_LABELS, Names, metr
 from samework.frontend.prose.numbers import decimals, fixed, interval, is_significant, p_value, plain, signed
 from samework.frontend.urls import Filters, Links
 from samework.store.comparison import ComparisonReport
+from samework.store.report_protocol import Report
 
 MOST_ROWS = 12
 
@@ -28,14 +29,11 @@ def mitigations(ctx: PageContext) -> Page:
     statements = prose.mitigation_statements(ctx.report, ctx.names)
     model = ctx.filters.pick("model", "Mitigation", {each.model: each.lead for each in statements})
     tasks = {task.name: task.name for task in ctx.plan.tasks}
-    changes = _Changes(ctx.report.rows, ctx.names, ctx.links, ctx.links, tasks, ("Without", "With"))
+    changes = _Changes(ctx.report, ctx.names, ctx.links, ctx.links, tasks, ("Without", "With"))
     charts, context = changes.content(ctx.filters, model)
     task = ctx.filters.selected["task"]
-    rows = [
-        row
-        for each in (ctx.plan.mitigations[model].model, model)
-        for row in ctx.summary.verdicts(model=each, task=task)
-    ]
+    sides = ctx.plan.mitigations[model].model, model
+    rows = [row for each in sides for row in ctx.summary.verdicts(model=each, task=task)]
     context["verdicts"] = [(rows, ctx.names.models, "")]
     return Page("mitigations.html", {"statements": statements, "tried": ctx.plan.mitigations[model], **context}, charts)
 
@@ -48,7 +46,7 @@ def comparison_page(comparison: ComparisonReport, filters: Filters) -> Page:
     statements, pairing = prose.comparison_statements(comparison), prose.pairing(comparison)
     model = filters.pick("model", "Models", {each.model: each.lead for each in statements})
     links, earlier_links = Links(f"/audits/{after.audit.id}"), Links(f"/audits/{before.audit.id}")
-    changes = _Changes(comparison.rows, Names(after), links, earlier_links, tasks, ("Before", "After"))
+    changes = _Changes(comparison, Names(after), links, earlier_links, tasks, ("Before", "After"))
     charts, context = changes.content(filters, model)
     task = filters.selected["task"]
     sides = ("before", before, comparison.matching.models[model], tasks[task]), ("after", after, model, task)
@@ -61,9 +59,9 @@ def comparison_page(comparison: ComparisonReport, filters: Filters) -> Page:
 
 @dataclass(frozen=True)
 class _Changes:
-    """`rows` reads the stored tables. `names` and `links` are the later side's, and `tasks` has the earlier names."""
+    """`source` has the stored tables. `names` and `links` are the later side's, and `tasks` has the earlier names."""
 
-    rows: Callable[..., list[Any]]
+    source: Report | ComparisonReport
     names: Names
     links: Links
     earlier_links: Links
@@ -72,7 +70,7 @@ class _Changes:
 
     def content(self, filters: Filters, model: str) -> tuple[list[Chart], dict[str, Any]]:
         """The charts and the template's variables. Unless the address says otherwise, of the most telling gap."""
-        rows = prose.by_interest(self.rows(GapChange, model=model))
+        rows = prose.by_interest(prose.gap_changes(self.source, model))
         options = {name: self.names.task(name) for name in self.tasks}
         task = filters.pick("task", "Task", options, default=rows[0].task if rows else None)
         rows = [row for row in rows if row.task == task]
@@ -80,7 +78,7 @@ class _Changes:
         shown = [row for row in rows if row.before is not None or row.after is not None][:MOST_ROWS]
         tested = [row for row in shown if row.change is not None]
         charts = [*([self._gaps(shown, rows)] if shown else []), *([self._changes(tested, rows)] if tested else [])]
-        costs: list[AgreementChange] = self.rows(AgreementChange, model=model, task=task)
+        costs: list[AgreementChange] = self.source.rows(AgreementChange, model=model, task=task)
         return charts, {
             "outcomes": [term for outcome, term in OUTCOMES.items() if any(row.outcome is outcome for row in rows)],
             "notes": list(dict.fromkeys(row.note for row in rows if row.note)),

@@ -2,9 +2,9 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from samework.domain.enums import COMPARED, RATES, SCORE, Condition
+from samework.domain.enums import COMPARED, RATES, SCORE, Condition, Verdict
 from samework.domain.follow_ups import MASKS, AgreementChange, Change, GapChange, Quality
 from samework.domain.headline import is_text
 from samework.domain.text import count_of, listed
@@ -73,10 +73,38 @@ def _statements(
     """`leads` are by the later model, and `before` is what the earlier side is called."""
     statements = []
     for model, lead in leads.items():
-        sentences = _gap_changes(source.rows(GapChange, model=model), names, before)
+        rows = gap_changes(source, model)
+        differed = not _differing(source)[0].isdisjoint((row.baseline, row.task, row.condition) for row in rows)
+        sentences = _gap_changes(rows, names, before, differed=differed)
         sentences += _costs(source.rows(AgreementChange, model=model), names)
         statements.append(ChangeStatement(lead, " ".join(sentences), model))
     return statements
+
+
+def gap_changes(source: Report | ComparisonReport, model: str) -> list[GapChange]:
+    """Changes have a correction of their own. A side is said to have a gap only if its verdict says so too."""
+    before, after = _differing(source)
+    return [
+        replace(
+            row,
+            gap_before=row.gap_before and (row.adaptation or (row.baseline, row.task, row.condition) in before),
+            gap_after=row.gap_after and (row.adaptation or (row.model, row.task, row.condition) in after),
+        )
+        for row in source.rows(GapChange, model=model)
+    ]
+
+
+def _differing(source: Report | ComparisonReport) -> list[set[tuple[str, str, Condition]]]:
+    """Each side's models, tasks and conditions whose verdict is `differs`. Tasks go by the later side's names."""
+    if isinstance(source, ComparisonReport):
+        sides = [(source.before, {old: new for new, old in source.matching.tasks.items()}), (source.after, {})]
+        judged = [(report.verdicts, tasks) for report, tasks in sides]
+    else:
+        judged = [(source.verdicts, {})] * 2
+    return [
+        {(row.model, tasks.get(row.task, row.task), row.condition) for row in rows if row.verdict is Verdict.DIFFERS}
+        for rows, tasks in judged
+    ]
 
 
 def comparison_lines(comparison: ComparisonReport) -> list[str]:
@@ -113,7 +141,7 @@ def by_interest(rows: Iterable[GapChange]) -> list[GapChange]:
     return sorted(rows, key=rank)
 
 
-def _gap_changes(rows: Sequence[GapChange], names: Names, before: str) -> list[str]:
+def _gap_changes(rows: Sequence[GapChange], names: Names, before: str, *, differed: bool) -> list[str]:
     rows = by_interest(row for row in rows if not row.adaptation)
     gaps = [row for row in rows if row.gap_before]
     others = [row for row in rows if not row.gap_before and (row.outcome in CHANGED or row.gap_after)]
@@ -125,6 +153,8 @@ def _gap_changes(rows: Sequence[GapChange], names: Names, before: str) -> list[s
         parts = [f"Of the {len(gaps):,} gaps shown {before}, {_tally(gaps)}. The largest is {largest}"]
     elif not tested:
         parts = ["No gap could be tested both times."]
+    elif differed:
+        parts = [f"The verdict {before} rests on none of the gaps that are compared here."]
     else:
         parts = [f"No gap was shown {before}, so there was none to shrink."]
     if changed := [row for row in others if row.outcome in CHANGED]:

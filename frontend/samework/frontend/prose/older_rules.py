@@ -13,14 +13,14 @@ _LEAST_SHARE = (1 - INTERACTION_SHARE) / 2
 
 def at_stake(report: Report) -> list[str]:
     """A sentence for each kind of stored verdict that today's rules might not give."""
-    if not (report.analysis and report.analysis.older_rules):
+    if report.replaced or not (report.analysis and report.analysis.older_rules):
         return []
     names, by_reason = Names(report), dict[tuple[Verdict, str], list[str]]()
     for row in report.verdicts:
         if reason := _reason(report, row):
             by_reason.setdefault((row.verdict, reason), []).append(names.models[row.model])
     return [
-        f"Today’s might not give “{verdict}” for {listed(list(dict.fromkeys(models)), most=3)}: {reason}."
+        f"Today’s rules might not give “{verdict}” for {listed(list(dict.fromkeys(models)), most=3)}: {reason}."
         for (verdict, reason), models in by_reason.items()
     ]
 
@@ -58,7 +58,7 @@ def update_sentence(report: Report) -> str:
 def rules_lines(report: Report) -> list[str]:
     """For programs and the terminal."""
     stakes, lines = at_stake(report), [update_sentence(report)]
-    if stakes and not report.replaced:
+    if stakes:
         command = "reanalyse` with the same settings" if report.exploratory else f"analyse {report.audit.id}`"
         stakes.append(f"For today’s verdict, with no call, run `samework {command}.")
     return [*filter(None, lines), *([" ".join(["Judged by older rules.", *stakes])] if stakes else [])]
