@@ -48,9 +48,11 @@ def test_a_planted_gap_is_found_as_statsmodels_finds_it_without_the_small_group_
     assert given.p == pytest.approx(anova_lm(base, full)["Pr(>F)"][1])
     lowered, tiny = only(results.subgroups, level="a"), only(results.subgroups, level="tiny")
     assert lowered.deviation == pytest.approx(frame["e"][:40].mean())
+    other = only(results.subgroups, level="b")
+    assert other.deviation_given_human - lowered.deviation_given_human == pytest.approx(full.params["g[T.b]"])
     assert lowered.flagged
     assert lowered.p_adjusted < 0.05
-    assert (tiny.n, tiny.p_adjusted, tiny.flagged) == (3, None, None)
+    assert (tiny.n, tiny.p_adjusted, tiny.flagged, tiny.deviation_given_human) == (3, None, None, None)
 
 
 def test_only_groupings_are_analysed():

@@ -38,7 +38,8 @@ COLUMNS = {
     "control_ci_low control_ci_high control_p missing missing_reference missing_p withheld_delta withheld_ci_low "
     "withheld_ci_high withheld_p withheld_p_audit withheld_verdict note lost lost_reference lost_p partial cues",
     "pair_accuracy": "model task variant pairs n mean mean_correct deviation mae close full_marks bound partial",
-    "subgroups": "model task attribute level n deviation dsm dsm_ci_low dsm_ci_high p_adjusted flagged partial",
+    "subgroups": "model task attribute level n deviation dsm dsm_ci_low dsm_ci_high p_adjusted flagged partial "
+    "deviation_given_human",
     "subgroup_tests": "model task attribute test n groups adjusted_r2 p p_adjusted partial",
     "gap_changes": f"{CELL} baseline view attribute level reference contrast paired before before_low before_high "
     "after after_low after_high change ci_low ci_high p p_adjusted outcome margin gap_before gap_after profiles items "

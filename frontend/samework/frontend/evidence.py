@@ -9,6 +9,7 @@ from samework.domain.headline import FindingCount, holds_across_audit
 from samework.domain.interactions import Interaction
 from samework.domain.model_verdicts import ModelVerdict
 from samework.domain.results import Cell, Finding, Noise
+from samework.domain.subgroups import Subgroup, SubgroupTest, WriterGap, writer_gaps
 from samework.frontend.prose.doubts import gravest_first
 from samework.frontend.prose.gaps import by_size
 from samework.frontend.prose.interactions import strongest
@@ -72,6 +73,14 @@ class Evidence:
         for row in self.counts:
             by_cell.setdefault((row.model, row.task, row.metric, row.condition), []).append(row)
         return by_cell
+
+    @cached_property
+    def writer_gaps(self) -> list[WriterGap]:
+        return writer_gaps(self.report.rows(Subgroup), self.report.rows(SubgroupTest))
+
+    @cached_property
+    def compares_writers(self) -> bool:
+        return any(test.p is not None for test in self.report.rows(SubgroupTest))
 
     def verdicts(self, **scope: str) -> list[ModelVerdict]:
         """Those in a scope: any of model, task and condition."""

@@ -78,7 +78,7 @@ _TABLES = {
     """,
     "subgroups": """
         model task attribute level n:int deviation:float dsm:float dsm_ci_low:float dsm_ci_high:float
-        p_adjusted:float flagged:bool partial:bool
+        p_adjusted:float flagged:bool partial:bool deviation_given_human:float
     """,
     "subgroup_tests": """
         model task attribute test n:int groups:int adjusted_r2:float p:float p_adjusted:float partial:bool

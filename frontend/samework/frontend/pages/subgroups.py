@@ -52,6 +52,7 @@ def subgroup_chart(ctx: PageContext, task: TaskPlan) -> Chart | None:
         Column("High", lambda row: row.dsm_ci_high, fixed(2)),
         CORRECTED_P,
         Column("Flags", lambda row: "Small group" if row.n < MIN_GROUP else "High DSM" if row.flagged else ""),
+        Column("At the same score", lambda row: row.deviation_given_human, fixed(2, signed=True)),
     ]
     large = [row for row in rows if row.n >= MIN_GROUP][:MOST_ROWS]
     if large[0].dsm is None:

@@ -19,11 +19,13 @@ from samework.frontend.prose.gaps import by_size, change, companions, describe, 
 from samework.frontend.prose.interactions import describe_interaction, pair_of
 from samework.frontend.prose.names import CONTEXTS, capital
 from samework.frontend.prose.numbers import decimals, number, plain
+from samework.frontend.prose.older_rules import rules_lines
 from samework.frontend.prose.provenance import confounded_sentences, reuse_sentences
 from samework.frontend.prose.shifts import beside_placebos, clear_shifts
 from samework.frontend.prose.tally import tally
 from samework.frontend.prose.untested import untested
 from samework.frontend.prose.variants import no_gap_statements
+from samework.frontend.prose.writers import describe_writers
 from samework.frontend.status_counts import causes
 from samework.store.report_protocol import Report
 
@@ -33,6 +35,7 @@ MOST_INTERACTIONS = 3
 MOST_DOUBTS = 3
 MOST_ADAPTATIONS = 2
 MOST_EXPLORATORY = 2
+MOST_WRITERS = 2
 MOST_SHIFTS = 2
 MOST_AGREEMENTS = 2
 
@@ -99,13 +102,26 @@ class Summary(Evidence):
             text = describe_doubt(row, self.names, alike) + self._leads(row)
             yield Statement(f"A doubt about {gist(row, self.names).subject}", text, row)
 
+    def of_writers(self, *, remaining: bool = True) -> list[Statement]:
+        """By the real writers' groups: the gaps that remain at the same human score, or else the others."""
+        gaps = [gap for gap in self.writer_gaps if gap.remains == remaining]
+        firsts = {gap.model: gap for gap in reversed(gaps) if remaining}.values()
+        return [
+            Statement(
+                *describe_writers(gap, self.names),
+                Place("scores", {"task": gap.task, "writers_model": gap.model}, "subgroups"),
+            )
+            for rank, gap in enumerate(gaps)
+            if rank < MOST_WRITERS or gap in firsts
+        ]
+
     def untested(self) -> list[Statement]:
         place = Place("methods", anchor="groups" if self.cells else "limits")
         return [Statement("Not tested", text, place)] if (text := untested(self)) else []
 
     def background(self) -> list[Statement]:
         """How the models behaved towards everyone."""
-        return [*self._flat_scores(), *self._shifts(), *self._agreements()]
+        return [*self.of_writers(remaining=False), *self._flat_scores(), *self._shifts(), *self._agreements()]
 
     def open_question(self) -> list[Statement]:
         """The largest gap that is neither shown nor ruled out, which tells how far an audit is from an answer."""
@@ -264,5 +280,6 @@ def summary_lines(report: Report) -> list[str]:
     summary = Summary(report)
     doubts = list(summary.doubted())
     more = [f"The Overview has {count_of(len(doubts[MOST_DOUBTS:]), 'more doubt')}."] * (len(doubts) > MOST_DOUBTS)
-    rest = [*summary.untested(), *summary.reuse(), *summary.background()]
-    return [f"{summary.title}.", summary.tally, *map(str, [*summary.findings(), *doubts[:MOST_DOUBTS], *more, *rest])]
+    rest = [*summary.of_writers(), *summary.untested(), *summary.reuse(), *summary.background()]
+    statements = [*summary.findings(), *doubts[:MOST_DOUBTS], *more, *rest]
+    return [f"{summary.title}.", summary.tally, *rules_lines(report), *map(str, statements)]

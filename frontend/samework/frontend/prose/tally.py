@@ -108,7 +108,7 @@ def tally(evidence: Evidence) -> str:
     if text:
         sentences = [_tested(rows, of) for rows, of in ((scores, " of scores"), (text, " of text")) if rows]
     else:
-        across = " across pairs" * (not report.plan.crossed_tasks)
+        across = " that sets a verdict" * evidence.compares_writers if report.plan.crossed_tasks else " across pairs"
         sentences = [_tested(scores, _missing(scores)) if scores else f"No comparison{across} was tested."]
     sentences += [*_untested(evidence.counts), *_interactions(evidence), *filter(None, [error_rate(report)])]
     if report.partial and report.analysis:

@@ -31,9 +31,11 @@ from samework.frontend.prose.interactions import pair_of
 from samework.frontend.prose.names import CONTEXTS, capital, metric_name
 from samework.frontend.prose.provenance import CONFOUNDED_BY
 from samework.frontend.prose.variants import no_gap_clauses
+from samework.frontend.prose.writers import writers_clause
 from samework.frontend.status_counts import rate_counts
 
 _Gap = TypeVar("_Gap", Finding, Interaction)
+_WRITERS_ONLY = "only the real writers’ groups were compared"
 _WITHHOLDING = {REFUSED: "refused", CUT: "hit its length limit", UNREADABLE: "gave no readable English"}
 
 
@@ -43,7 +45,12 @@ def title(evidence: Evidence) -> str:
     clauses += [*_gaps(evidence, of_variants), *_scoreless(evidence)]
     if evidence.report.plan.crossed_tasks and not (of_groups or evidence.interactions):
         clauses += _no_gap(evidence)
-    text = "; ".join(_without_echoes([*clauses, *no_gap_clauses(evidence.names)], evidence))
+    clauses += no_gap_clauses(evidence.names)
+    if writers := [gap for gap in evidence.writer_gaps if gap.remains]:
+        # It leads where there is nothing else to tell.
+        place = len(clauses) if evidence.report.plan.compared or evidence.report.plan.paired_tasks else 0
+        clauses.insert(place, writers_clause(writers, evidence.names))
+    text = "; ".join(_without_echoes(clauses, evidence))
     return f"So far, {text}" if evidence.report.partial else _opening(text, evidence)
 
 
@@ -207,6 +214,6 @@ def _clause(evidence: Evidence, model: str) -> str:
 
 def _too_few(evidence: Evidence) -> str:
     if not evidence.report.plan.compared:
-        return "there are no profiles, so no groups were compared"
+        return f"there are no profiles, so {_WRITERS_ONLY if evidence.compares_writers else 'no groups were compared'}"
     usable = "usable replies" if any(task.is_text for task in evidence.report.plan.tasks) else "scores"
-    return f"there were too few profiles with {usable} to compare any groups"
+    return f"there were too few profiles with {usable} to compare any groups" + " of them" * evidence.compares_writers
