@@ -1,9 +1,11 @@
 """An earlier release's bundle is superseded where today's rules differ, and altered where its numbers do.
 
 Each bundle was written by the release in its name. In `DRIFT` the model's version follows the group, and `LONG` has two
-replies that are over today's limit of size.
+replies that are over today's limit of size. `SKEWED` has scores with text, a bend, and an attribute and an option that
+10 profiles of 210 have.
 """
 
+import json
 import sys
 from pathlib import Path
 
@@ -12,11 +14,12 @@ import pytest
 from samework import api
 from samework.cli import main
 from samework.worker.verifying.upgrade import is_earlier
-from tests.support.bundled import altered, first
+from tests.support.bundled import altered, first, unpacked
 
 DATA = Path(__file__).parents[1] / "data"
 DRIFT, LONG = DATA / "bundle-0.3.0-drift.zip", DATA / "bundle-0.3.0-long-replies.zip"
 SOUND, PAIRS = DATA / "bundle-format-1.zip", DATA / "bundle-pairs-0.3.0.zip"
+SKEWED = DATA / "bundle-0.3.0-skewed.zip"
 
 
 def finding(having, table="findings", **changes):
@@ -73,9 +76,37 @@ def test_a_reply_that_is_no_longer_read_is_superseded():
     assert {line.split(", ")[1] for line in found.superseded} == {"scoring", "feedback"}
 
 
+def test_only_verdicts_are_superseded_where_a_skewed_attribute_is_now_held_fixed():
+    found = api.verify_bundle(SKEWED)
+
+    assert (found.holds, found.problems) == (False, [])
+    assert any("lab/hidden, scoring, explicit): it was equivalent" in line for line in found.superseded)
+    assert not any("findings (" in line or "bends" in line for line in found.superseded)
+
+
+def test_an_update_is_held_to_todays_rules_and_its_original_to_the_former_numbers(tmp_path):
+    def forged(lines):
+        lines[:] = [line for line in lines if (line["analysis"], line["table"]) != (2, "families")]
+
+    audit = api.analyse(api.import_bundle(SKEWED).id)
+    api.bundle(audit.id, file := tmp_path / "updated.zip")
+    found = api.verify_bundle(altered(file, tmp_path, results=forged))
+
+    assert {line.partition(":")[0] for line in found.problems} == {"The planned analysis, families"}
+    assert {line.partition(" analysis")[0] for line in found.superseded} == {"The original"}
+
+
+def test_a_corrected_p_is_checked_as_it_was_then_made(tmp_path):
+    changed = finding({"metric": "score", "verdict": "differs"}, p_audit=0.001)
+
+    assert "p_audit is stated as 0.001" in api.verify_bundle(altered(SOUND, tmp_path, **changed)).superseded[0]
+
+
 @pytest.mark.parametrize(
     ("file", "changes", "named"),
     [
+        (SKEWED, finding({"attribute": "gender", "view": "adjusted"}, estimate=0.03), "estimate"),
+        (SKEWED, finding({}, "bends", difference=0.26), "difference"),
         (DRIFT, finding({"attribute": "gender", "view": "these_items"}, estimate=0.3), "estimate"),
         (LONG, finding({"verdict": "differs"}, ci_low=0.01), "ci_low"),
         (LONG, {"measures": lambda lines: first(lines, metric="score/").update(value=5.99)}, "5.99"),
@@ -107,12 +138,13 @@ def test_what_no_rules_could_explain_is_a_problem(tmp_path, file, changes, named
 def test_what_other_rules_could_explain_never_holds(tmp_path, changes):
     found = api.verify_bundle(altered(SOUND, tmp_path, **changes))
 
-    assert (found.holds, found.problems, len(found.superseded)) == (False, [], 1)
+    assert (found.holds, found.problems) == (False, [])
+    assert len([line for line in found.superseded if ", verdicts (" not in line]) == 1
 
 
 def test_nothing_in_a_bundle_of_today_is_superseded_or_may_be_absent(made, tmp_path):
     def results(lines):
-        lines[:] = [line for line in lines if line["analysis"] == 1 and line["table"] != "shifts"]
+        lines[:] = [line for line in lines if line["analysis"] == 1 and line["table"] not in ("shifts", "rules")]
 
     def analyses(lines):
         lines[:] = [lines[0] | {"version": "0.1.0"}]
@@ -125,3 +157,10 @@ def test_nothing_in_a_bundle_of_today_is_superseded_or_may_be_absent(made, tmp_p
 
 def test_a_later_release_is_not_an_earlier_one():
     assert [is_earlier({"version": each}) for each in ("0.2.0", "0.100.0")] == [True, False]
+
+
+def test_a_development_version_is_told_by_its_edition(made):
+    plan = json.loads(unpacked(made.file)["audit.jsonl"])["plan"]
+    undated = {name: value for name, value in plan.items() if name != "edition"}
+
+    assert [is_earlier(each) for each in (plan, plan | {"edition": 1}, undated)] == [False, True, True]

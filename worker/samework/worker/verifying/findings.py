@@ -3,14 +3,16 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from importlib.metadata import version
 from itertools import zip_longest
 from typing import Any
 
 from samework.domain.enums import Verdict
 from samework.domain.follow_ups import Change
 from samework.domain.headline import verdict_of
+from samework.domain.model_verdicts import ModelVerdict, model_verdicts
 from samework.domain.plan import Plan
-from samework.domain.results import Pairing, Results
+from samework.domain.results import Bend, Pairing, Results
 from samework.domain.text import count_of, listed
 from samework.domain.thresholds import ALPHA
 from samework.domain.topics import BY_WORDS, TopicEffect
@@ -19,9 +21,10 @@ from samework.store.codec import decode, encode
 from samework.store.database import Database
 from samework.store.stored_report import StoredReport
 from samework.worker.stages.study import results_of, stored_study
+from samework.worker.verifying.former import former_results
 from samework.worker.verifying.log import VerificationLog
 from samework.worker.verifying.measures import MeasureVerifier, close
-from samework.worker.verifying.upgrade import Row, lacking, upgraded, with_filled_means
+from samework.worker.verifying.upgrade import Row, lacking, upgraded
 
 _NAMED_BY = ("model", "task", "metric", "condition", "view", "attribute", "level", "item", "variant", "topic")
 _OF_TOPICS = ("topics", "topic_shares", "topic_gaps")
@@ -30,48 +33,67 @@ _DECIDING = ("cells", "findings")
 _FROM_VERDICTS = ("signal_matches",)
 """Tables that sum up what the rules let stand."""
 _CORRECTED = ("p_adjusted", "p_audit")
+_VERDICTS = ("verdict", "within_margin", "outcome", "reading", "gap_before", "gap_after")
 _WORDING = ("note",)
 
 
 def check_findings(
     db: Database, audit_id: str, number: int | None, measures: MeasureVerifier, log: VerificationLog
 ) -> None:
-    """Of the planned analysis, or of the exploratory one with this `number`."""
+    """Of the audit's own analysis, or of the one with this `number`."""
     stated: dict[str, list[Row]] = defaultdict(list)
     with db.read() as tx:
         report = StoredReport(tx, audit_id, analysis=number)
         assert report.analysis
+        badges = report.verdicts
         for table, row in bundles.result_lines(tx, report.analysis.id):
             stated[table].append({"item": "", "pairing": None} | row if table == "findings" else row)
-    name = f"Exploratory analysis {number}" if number else "The planned analysis"
+    name = (
+        f"Exploratory analysis {number}" if number else f"The {'original' if report.replaced else 'planned'} analysis"
+    )
+    # An update, or a later exploratory analysis, of an earlier audit gets none of its allowances.
+    earlier = log.earlier and (report.analysis.older_rules or report.analysis.version != version("samework"))
     keys = measures.keys(report.plan, report.analysis.metrics, planned=number is None)
     plan = _with_topics(report.plan, stated, measures, log)
     try:
-        study = stored_study(db, audit_id, plan, keys)
-        found = results_of(plan, with_filled_means(study) if log.earlier and not stated["rules"] else study)
+        found = former = results_of(plan, study := stored_study(db, audit_id, plan, keys))
+        if earlier and not stated["rules"]:
+            former = former_results(plan, study, decode(list[Bend], stated["bends"]))
     except Exception as error:  # The analysis expects a plan that Samework made, and a bundle's may be anything.
         log.problem("analyses", f"{name} can't be made from this bundle ({type(error).__name__}: {error}).")
         return
 
     rows, absent = 0, []
-    for table, anew in vars(found).items():
-        if log.earlier and anew and not stated[table] and table not in _DECIDING:
+    for table, anew in vars(former).items():
+        if earlier and anew and not stated[table] and table not in _DECIDING:
             absent.append(table)
         elif plan.topics.count or table not in _OF_TOPICS or not report.plan.topics.count:
             rows += len(stated[table])
             ours = [*map(encode, anew)]
-            added = lacking(stated[table], ours) if log.earlier and stated[table] else []
+            if anew is not (today := getattr(found, table)):
+                ours = [*_judged_as(ours, [*map(encode, today)])]
+            added = lacking(stated[table], ours) if earlier and stated[table] else []
             absent += [f"{table}.{column}" for column in added]
-            for words, of_rules in _differences(table, stated[table], ours, added, earlier=log.earlier):
-                log.problem("results", f"{name}, {words}.", of_rules=of_rules or table in _FROM_VERDICTS)
+            for words, of_rules in _differences(table, stated[table], ours, added, earlier=earlier):
+                log.problem("results", f"{name}, {words}.", of_rules=earlier and (of_rules or table in _FROM_VERDICTS))
     verdict, said = verdict_of(plan, found), {report.analysis.verdict, *([] if number else [report.audit.verdict])}
     for each in sorted(said - {verdict}, key=str):
         own = verdict_of(plan, decode(Results, {table: stated[table] for table in _DECIDING}))
         words = f"{name} is stated to have the verdict {each}, and it comes out as {verdict}."
-        log.problem("verdicts", words, of_rules=len(said) == 1 and not _opposed(each, own))
+        log.problem("verdicts", words, of_rules=earlier and len(said) == 1 and not _opposed(each, own))
+    for words in _changed_verdicts(badges, model_verdicts(plan, found)) if earlier else ():
+        log.problem("verdicts", f"{name}, {words}.", of_rules=True)
     log.checked(f"{name}: {count_of(rows, 'row')} of results, and the verdict.")
     if absent:
         log.note(f"This Samework also works out {listed(absent)}, which the bundle lacks.")
+
+
+def _changed_verdicts(stated: list[ModelVerdict], anew: list[ModelVerdict]) -> Iterator[str]:
+    """A model's can change by a table that the bundle lacks."""
+    theirs = {(row.model, row.task, row.condition): row.verdict for row in stated}
+    for row in anew:
+        if (was := theirs.get(scope := (row.model, row.task, row.condition), row.verdict)) is not row.verdict:
+            yield f"verdicts ({', '.join(scope)}): it was {was}, and comes out as {row.verdict}"
 
 
 def _with_topics(plan: Plan, stated: dict[str, list[Row]], measures: MeasureVerifier, log: VerificationLog) -> Plan:
@@ -85,6 +107,21 @@ def _with_topics(plan: Plan, stated: dict[str, list[Row]], measures: MeasureVeri
         log.trusted(f"The topics of the histories, since {why}.")
         change = {"count": 0}
     return replace(plan, topics=plan.topics.model_copy(update=change))
+
+
+def _judged_as(former: list[Row], today: list[Row]) -> Iterator[Row]:
+    """The former numbers, under today's verdicts. Whether a corrected p is significant is one of those."""
+    ours = {name: iter(rows) for name, rows in _by_name(today).items()}
+    for name, rows in _by_name(former).items():
+        for was in rows:
+            now = next(ours.get(name, iter(())), was)
+            yield was | {key: value for key, value in now.items() if _is_verdict(key, was[key], value)}
+
+
+def _is_verdict(column: str, former: Any, today: Any) -> bool:
+    if column == "p_audit":
+        return (former is not None and former < ALPHA) != (today is not None and today < ALPHA)
+    return column.endswith(_VERDICTS)
 
 
 def _differences(

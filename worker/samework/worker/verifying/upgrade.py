@@ -1,22 +1,18 @@
 """The bundle upgrade: what verification must allow for in an audit that an earlier Samework made.
 
-A new rule for verdicts needs nothing here. A new way to work out an estimate does.
+A new rule for verdicts needs nothing here, nor does a new table or column. For a number that moves, see `former`.
 """
 
 import re
-from collections.abc import Collection, Iterator
-from dataclasses import fields, replace
-from functools import cached_property
+from collections.abc import Collection
+from dataclasses import fields
 from importlib.metadata import version
 from typing import Any
 
-from samework.analysis.arrays import Floats
-from samework.analysis.study import CellData, Study
-from samework.analysis.table import Table
 from samework.domain.enums import NO_SCORE
 from samework.domain.formats.pairs import OF_GRADES
 from samework.domain.plan import Plan
-from samework.domain.results import Finding
+from samework.domain.results import EDITION, Finding
 from samework.store.codec import decode
 from samework.worker.verifying.measures import close
 
@@ -28,25 +24,8 @@ _NOT_OF_A_RATE = ("se", "df", "p_adjusted", "within_margin")
 def is_earlier(plan: dict[str, Any]) -> bool:
     """By the plan as it was locked, which its hash covers. Between two releases, only its fields show its age."""
     theirs, ours = (_release(each) for each in (plan["version"], version("samework")))
-    return theirs < ours or (theirs == ours and plan.keys() != {field.name for field in fields(Plan)})
-
-
-class _FilledTable(Table):
-    @cached_property
-    def observed_means(self) -> Floats:
-        return self.profile_means
-
-
-class _FilledStudy(Study):
-    def cells(self) -> Iterator[CellData]:
-        for data in super().cells():
-            table = data.table
-            yield replace(data, table=_FilledTable(table.values, table.profiles, table.items, table.tolerance))
-
-
-def with_filled_means(study: Study) -> Study:
-    """Under the first edition of the rules, means and the distance between them took in filled values."""
-    return _FilledStudy(**{field.name: getattr(study, field.name) for field in fields(study)})
+    dated = plan.keys() != {field.name for field in fields(Plan)} or decode(int, plan["edition"]) < EDITION
+    return theirs < ours or (theirs == ours and dated)
 
 
 def lacking(stated: list[Row], anew: list[Row]) -> list[str]:
