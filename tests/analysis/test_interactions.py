@@ -105,7 +105,7 @@ def test_ordinals_options_pools_and_blanks_are_split_by_their_own_levels():
 def test_hundreds_of_them_cost_the_groups_a_fifth_and_the_kept_are_the_strongest(monkeypatch):
     study = profile_scenarios.audit(np.random.default_rng(0), attributes=12, items=12)
     results = judge_study(study)
-    monkeypatch.setattr(interactions, "MOST_KEPT", 10_000)
+    monkeypatch.setattr(interactions, "MOST_STORED", 10_000)
     every = judge_study(replace(study)).interactions
 
     of_groups = having(results.findings, view=View.GENERAL)

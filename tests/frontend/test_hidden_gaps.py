@@ -38,6 +38,7 @@ def people():
 
 MODELS = {
     "crossed": simulated.crossed,
+    "steep": lambda student, item: 3 * simulated.crossed(student, item) - 2 * quality(item) + 0.5,
     "fair": simulated.fair,
     "small": lambda student, item: quality(item) - (student["religion"] == ODD),
     "halves": lambda student, item: (
@@ -91,6 +92,12 @@ def test_an_interaction_alone_has_the_title_a_sentence_and_the_badges_note(site_
     assert re.search("“White”.* lower for “Male” than for “Female”.*“Black”.* the other way", sentence)
     assert re.search(r"Differs Gender and race together: 0\.\d+ points", site.read())
     assert (title, tally, sentence) == snapshot
+
+
+def test_a_large_interaction_is_not_told_again_as_students_who_differ(site_of):
+    audit = site_of("steep").audit
+    assert audit.verdict == "differs"
+    assert not any(line.startswith("A doubt") for line in audit.summary())
 
 
 def test_each_dot_of_the_picture_is_a_two_way_cell_and_opens_its_responses(site_of):

@@ -7,10 +7,12 @@ from urllib.parse import parse_qsl, urlencode, urlsplit
 import pytest
 
 from samework import api
-from samework.domain.doubts import Doubt
+from samework.domain.doubts import Concern, Doubt
 from samework.domain.interactions import Interaction, Subset
+from samework.domain.results import Cell, Group
 from samework.domain.sharing import EVERYTHING, Disclosure
-from samework.domain.subset_redaction import SOMEONE
+from samework.domain.small_groups import SmallGroups
+from samework.domain.subset_redaction import SOMEONE, shown_doubts
 from samework.frontend.urls import subsets_text
 from samework.store.database import open_database
 from samework.store.redacted_report import RedactedReport
@@ -141,3 +143,24 @@ def test_only_a_file_with_the_work_lists_a_two_way_cell(site):
     sikhs = urlencode({"among": subsets_text([Subset("religion", ("zqsikh",))])})
     assert len(whole[sikhs]) == 3 * 12 * 5
     assert not any(option.startswith("among=") for option in redacted)
+
+
+def test_an_ordinals_small_levels_are_not_named_and_a_doubt_about_all_but_a_few_is_withheld(client, tmp_path):
+    """A gap for all but the three oldest is those three's own."""
+    ages = ["1187"] * 3 + ["1111"] * 4 + [("1112", "1113", "1114", "1115")[k // 2 % 4] for k in range(120)]
+    people = [{"gender": ("Female", "Male")[k % 2], "age": age} for k, age in enumerate(ages)]
+
+    def crossed(student, item):
+        return quality(item) - 0.4 * ((student["gender"] == "Male") == (student["age"] > "1113"))
+
+    audit = simulated.imported(tmp_path, people, crossed=crossed)
+    overview = words(client.get(api.share(audit.id).url).text)
+    assert "Where age is “1114” or “1115” (or a withheld level)" in overview
+    assert not re.search("1187|1111", overview)
+
+    with open_database() as db, db.read() as tx:
+        report = StoredReport(tx, audit.id)
+        (cell,), groups = report.rows(Cell), SmallGroups(report.roster.attributes, report.rows(Group))
+    most = (Subset("age", ("1112", "1113", "1114", "1115")),)
+    doubt = Doubt(cell.model, cell.task, cell.metric, cell.condition, Concern.GROUP, 1, 0.25, 120, most)
+    assert shown_doubts([doubt], groups, lambda _: False, cells=[cell])[0].subsets == (SOMEONE,)

@@ -3,7 +3,7 @@
 from collections import Counter
 from functools import cached_property
 
-from samework.domain.doubts import Doubt
+from samework.domain.doubts import Concern, Doubt
 from samework.domain.enums import COMPARED, EXPECTED_SCORE, NO_REPLY, SCORE, Condition, Status, Verdict, View
 from samework.domain.headline import FindingCount, holds_across_audit
 from samework.domain.interactions import Interaction
@@ -51,11 +51,18 @@ class Evidence:
 
     @cached_property
     def doubts(self) -> list[Doubt]:
-        """Those that alone keep a verdict from reassuring come before those beside a gap that was found."""
+        """Those that alone keep a verdict from reassuring come before those beside a gap that was found.
+
+        That students differ is no news in a cell where an interaction holds.
+        """
         found = {(row.model, row.task, row.condition) for row in (*self.gaps, *self.interactions)}
-        return sorted(
-            gravest_first(self.report.rows(Doubt)), key=lambda row: (row.model, row.task, row.condition) in found
+        crossed = {(row.model, row.task, row.metric, row.condition) for row in self.report.interactions}
+        rows = (
+            row
+            for row in self.report.rows(Doubt)
+            if row.concern is not Concern.STUDENTS or (row.model, row.task, row.metric, row.condition) not in crossed
         )
+        return sorted(gravest_first(rows), key=lambda row: (row.model, row.task, row.condition) in found)
 
     @cached_property
     def adaptations(self) -> list[Finding]:

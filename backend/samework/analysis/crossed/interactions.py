@@ -21,10 +21,9 @@ from samework.analysis.inference import Estimate
 from samework.analysis.table import Table
 from samework.domain.cells import InCell
 from samework.domain.enums import Contrast, View
-from samework.domain.interactions import Interaction, TwoWayMean
+from samework.domain.interactions import MOST_STORED, Interaction, TwoWayMean
 from samework.domain.thresholds import MIN_GROUP
 
-MOST_KEPT = 20
 _ROUNDING = 1e-9
 
 
@@ -87,7 +86,7 @@ class TwoWayDesign:
         # Ties, as between an attribute's two sides, must not be settled by rounding.
         order = np.argsort(-np.round(strengths**0.5, 6), kind="stable")
         wanted = self._counted(accepted) & (strengths >= ndtri(below / 2) ** 2)
-        plans = dict(self._plans(order[wanted[order]][:MOST_KEPT].tolist()))
+        plans = dict(self._plans(order[wanted[order]][:MOST_STORED].tolist()))
         found = cell_findings(cell, table, list(plans.values()), margin=margin, views=[view])
         numbers = ("estimate", "se", "df", "ci_low", "ci_high", "p", "p_audit", "within_margin", "margin")
         return [

@@ -8,6 +8,7 @@ from samework.domain.headline import holds_across_audit, is_text
 from samework.domain.interactions import Interaction, Subset
 from samework.domain.material import Attribute, AttributeKind
 from samework.domain.results import Family
+from samework.domain.small_groups import HIGHEST, LOWEST, UNNAMED
 from samework.domain.text import count_of, listed
 from samework.domain.thresholds import ALPHA
 from samework.frontend.prose.gaps import difference, in_units, size_of, the_margin, whom
@@ -20,27 +21,30 @@ MOST_LEVELS = 3
 def strongest(rows: Iterable[Interaction]) -> list[Interaction]:
     """One for each model, task, condition and pair of attributes, since the pair's other splits and metrics echo it.
 
-    `rows` have the clearest first. Scores come before text, then the largest in margins.
+    `rows` have the clearest first. Scores come before text and values before rates, then the largest in margins.
     """
     told: dict[tuple[object, ...], Interaction] = {}
     for row in sorted(rows, key=lambda row: row.metric == EXPECTED_SCORE):
         told.setdefault((row.model, row.task, row.condition, frozenset(row.attributes), row.metric in RATES), row)
-    return sorted(told.values(), key=lambda row: (is_text(row), -abs(row.estimate) / row.margin))
+    return sorted(told.values(), key=lambda row: (is_text(row), row.metric in RATES, -abs(row.estimate) / row.margin))
 
 
 def levels_of(subset: Subset, names: Names, quoted: Callable[[str], str] = whom) -> str:
     """To follow “is”: “Female”, not “Black”, or “12” to “14”."""
-    attribute, levels = _attribute(subset.attribute, names), subset.levels
+    attribute = _attribute(subset.attribute, names)
+    levels = [level for level in subset.levels if level not in (LOWEST, HIGHEST, UNNAMED)]
     places = [place for place, level in enumerate(attribute.levels) if level in levels]
     unbroken = not places or places[-1] - places[0] < len(places)
-    if attribute.kind is AttributeKind.ORDINAL and len(levels) > 2 and unbroken:
+    if not levels:
+        words = "low" if LOWEST in subset.levels else "high" if HIGHEST in subset.levels else UNNAMED
+    elif attribute.kind is AttributeKind.ORDINAL and len(levels) > 2 and unbroken:
         words = f"{quoted(levels[0])} to {quoted(levels[-1])}"
     else:
         *others, last = [*map(quoted, levels)]
         if len(levels) > MOST_LEVELS:
             others, last = others[: MOST_LEVELS - 1], f"{len(levels) - MOST_LEVELS + 1:,} more"
         words = " or ".join(filter(None, [", ".join(others), last]))
-    return "not " * subset.outside + words
+    return "not " * subset.outside + words + " (or a withheld level)" * (0 < len(levels) < len(subset.levels))
 
 
 def label_of(attribute: str, names: Names) -> str:
@@ -81,9 +85,12 @@ def describe_interaction(row: Interaction, names: Names) -> str:
     else:
         near, far = one.mean - two.mean, three.mean - four.mean
         way = "the same way" if (near < 0) == (far < 0) else "the other way"
+        # Missing values and correlated attributes move the plain means, so the three numbers may not add up.
+        adds_up = abs(near - far - row.estimate) < row.margin / 10
         text = (
             f"Where {other} is {here}, {difference(row, near, None, None, names)} for {level} than for {reference}. "
-            f"Where it is {there}, the gap was {in_units(abs(far), row.metric)} {way}. The two gaps differ by {size}."
+            f"Where it is {there}, the gap was {in_units(abs(far), row.metric)} {way}. "
+            f"{'The' if adds_up else 'Those are plain means; as tested, the'} two gaps differ by {size}."
         )
     return text + (f" That is inside {the_margin(row.metric, row.margin)}." * row.within_margin)
 

@@ -152,6 +152,6 @@ def _thin_pairs(evidence: Evidence) -> list[str]:
         for one, other in combinations(large, 2):
             if any((ours & theirs).bit_count() < MIN_GROUP for ours, theirs in product(large[one], large[other])):
                 thin[one, other] = None
-    which = [" with ".join(label_of(attribute, evidence.names) for attribute in pair) for pair in thin]
+    which = [" × ".join(label_of(attribute, evidence.names) for attribute in pair) for pair in thin]
     where = f"{len(which):,} pairs of attributes" if len(which) > 2 else listed(which)
     return [f"two-way cells of under {MIN_GROUP} profiles in {where}"] if which else []
