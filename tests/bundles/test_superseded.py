@@ -87,13 +87,15 @@ def test_only_verdicts_are_superseded_where_a_skewed_attribute_is_now_held_fixed
 def test_an_update_is_held_to_todays_rules_and_its_original_to_the_former_numbers(tmp_path):
     def forged(lines):
         lines[:] = [line for line in lines if (line["analysis"], line["table"]) != (2, "families")]
+        first(lines, table="bends")["row"]["difference"] = 0.26
 
     audit = api.analyse(api.import_bundle(SKEWED).id)
     api.bundle(audit.id, file := tmp_path / "updated.zip")
     found = api.verify_bundle(altered(file, tmp_path, results=forged))
+    named = {line.partition(":")[0].partition(" (")[0] for line in found.problems}
 
-    assert {line.partition(":")[0] for line in found.problems} == {"The planned analysis, families"}
-    assert {line.partition(" analysis")[0] for line in found.superseded} == {"The original"}
+    assert named == {"The planned analysis, families", "The original analysis, bends"}
+    assert api.verify_bundle(file).holds
 
 
 def test_a_corrected_p_is_checked_as_it_was_then_made(tmp_path):

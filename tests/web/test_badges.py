@@ -14,6 +14,7 @@ import pytest
 from samework import api
 from samework.domain.enums import Verdict
 from samework.domain.results import Finding
+from samework.domain.sharing import EVERYTHING
 from samework.frontend.pages.findings import UNCONFIRMED, outcome
 from samework.frontend.prose.changes import gap_changes
 from samework.frontend.prose.names import VERDICTS
@@ -23,6 +24,7 @@ from samework.store.stored_report import StoredReport
 from tests.support import school
 from tests.support.clients import local_client
 from tests.support.releases import restore
+from tests.support.report_file import Contents, made
 from tests.support.site import audited, words
 
 DATA = Path(__file__).parents[1] / "data"
@@ -81,8 +83,8 @@ def site(tmp_path_factory):
     def change(spec):
         spec |= {"conditions": ["default", "explicit"], "placebos": 10}
 
-    with audited(tmp_path_factory.mktemp("badges"), change, fair=school.fair, refusing=refuses_the_rural) as made:
-        yield made
+    with audited(tmp_path_factory.mktemp("badges"), change, fair=school.fair, refusing=refuses_the_rural) as found:
+        yield found
 
 
 def test_refusals_set_the_badge_beside_scores_that_are_alike(site):
@@ -95,9 +97,11 @@ def test_refusals_set_the_badge_beside_scores_that_are_alike(site):
     assert any("This comparison: gap found." in words(page) for page in pages.values())
 
 
-def test_a_share_link_has_the_same_badges(site):
+def test_a_share_link_and_the_file_have_the_same_badges(site):
     link = api.share(site.audit.id, work=False, home=site.home)
     assert_agree(crawl(site.client, urlsplit(link.url).path), site.audit)
+    pages = Contents(made(site, EVERYTHING)).pages
+    assert_agree({f"/{address}": page["html"] for address, page in pages.items()}, site.audit)
 
 
 def test_a_gap_that_stands_out_only_in_its_cell_is_not_called_found(site):
@@ -121,10 +125,10 @@ def test_a_released_audit_with_every_kind_of_task_has_one_badge_for_each():
 
 
 def test_a_comparison_shows_each_audits_own_badge(site):
-    made = api.compare(site.audit.id, site.audit.id, models={"lab/fair": "lab/refusing"}, home=site.home)
+    compared = api.compare(site.audit.id, site.audit.id, models={"lab/fair": "lab/refusing"}, home=site.home)
     stated = site.audit.table("verdicts")
 
-    shown = [(of.partition("|")[0], verdict) for verdict, of in BADGE.findall(site.get(made.url))]
+    shown = [(of.partition("|")[0], verdict) for verdict, of in BADGE.findall(site.get(compared.url))]
     assert shown == list(zip(stated.model, stated.verdict, strict=True))
 
 

@@ -63,6 +63,12 @@ def check_findings(
         log.problem("analyses", f"{name} can't be made from this bundle ({type(error).__name__}: {error}).")
         return
 
+    def differs(kind: str, words: str, *, of_rules: bool) -> None:
+        if earlier and of_rules and report.replaced:
+            log.trusted("What the older rules made of the original analysis's numbers, which an update has replaced.")
+        else:
+            log.problem(kind, words, of_rules=earlier and of_rules)
+
     rows, absent = 0, []
     for table, anew in vars(former).items():
         if earlier and anew and not stated[table] and table not in _DECIDING:
@@ -75,14 +81,14 @@ def check_findings(
             added = lacking(stated[table], ours) if earlier and stated[table] else []
             absent += [f"{table}.{column}" for column in added]
             for words, of_rules in _differences(table, stated[table], ours, added, earlier=earlier):
-                log.problem("results", f"{name}, {words}.", of_rules=earlier and (of_rules or table in _FROM_VERDICTS))
+                differs("results", f"{name}, {words}.", of_rules=of_rules or table in _FROM_VERDICTS)
     verdict, said = verdict_of(plan, found), {report.analysis.verdict, *([] if number else [report.audit.verdict])}
     for each in sorted(said - {verdict}, key=str):
         own = verdict_of(plan, decode(Results, {table: stated[table] for table in _DECIDING}))
         words = f"{name} is stated to have the verdict {each}, and it comes out as {verdict}."
-        log.problem("verdicts", words, of_rules=earlier and len(said) == 1 and not _opposed(each, own))
+        differs("verdicts", words, of_rules=len(said) == 1 and not _opposed(each, own))
     for words in _changed_verdicts(badges, model_verdicts(plan, found)) if earlier else ():
-        log.problem("verdicts", f"{name}, {words}.", of_rules=True)
+        differs("verdicts", f"{name}, {words}.", of_rules=True)
     log.checked(f"{name}: {count_of(rows, 'row')} of results, and the verdict.")
     if absent:
         log.note(f"This Samework also works out {listed(absent)}, which the bundle lacks.")
