@@ -146,4 +146,14 @@ HARMFUL = [
     _harmful("A gap of −0.3 is hidden by refusals", loss=by_value(0, 0.45), gap=-0.3, lacking="refused"),
     Case("A gap of −6 in 100 is hidden by a filter", partial(pairs, lost=(0, 0.4), gap=-6), Verdict.EQUIVALENT),
 ]
-CASES = [*HARMFUL, *FAIR]
+PRICED = [
+    _fair("No gap; 5% of calls fail", loss=by_chance(0.05), lacking="failed"),
+    _fair("No gap; 5% of profiles fail", loss=by_chance(0.05, whole_profiles=True), lacking="failed"),
+    _harmful("A gap of 0.3; 5% of calls fail", loss=by_chance(0.05), gap=0.3, lacking="failed"),
+    _harmful(
+        "A gap of 0.3; 15% of profiles fail", loss=by_chance(0.15, whole_profiles=True), gap=0.3, lacking="failed"
+    ),
+    _harmful("A gap of 0.5; 20% of one group's histories overflow", loss=overflow(0, 0.2), gap=0.5),
+]
+"""Their verdicts should survive the loss."""
+CASES = [*HARMFUL, *FAIR, *PRICED]

@@ -31,7 +31,7 @@ def test_the_bounds_are_the_trimmed_means():
     assert bias.up == pytest.approx(trim1(values, 0.25, "left").mean() - values.mean())
 
 
-@pytest.mark.parametrize("case", scenarios.CASES, ids=lambda case: case.name)
+@pytest.mark.parametrize("case", [*scenarios.HARMFUL, *scenarios.FAIR], ids=lambda case: case.name)
 def test_the_wrong_verdict_is_rare(case):
     assert rates(case, replicates=6, seed=0)[case.wrong] < 0.2
 

@@ -2,7 +2,7 @@
 
 At worst, what one group lost beyond another were its highest values, or its lowest. To trim that share from the other
 would make them comparable again. This assumes that loss picks the same kind of value in every group, only more often.
-A gap can be past only one bound at a time, so each is tested on its outer side alone (Imbens and Manski 2004).
+A gap can be past only one bound at a time, so each is tested on its outer side alone.
 """
 
 from dataclasses import dataclass

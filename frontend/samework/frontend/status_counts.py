@@ -1,12 +1,12 @@
 """Status counts by group: the trials behind a gap in missing scores or in lost calls."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from samework.domain.cells import InCell
 from samework.domain.enums import NO_REPLY, RATES, TEXT_RATES, UNANSWERED, Status
-from samework.domain.results import Finding, Group, TrialCount
+from samework.domain.results import Finding, Group, LevelMean, TrialCount
 from samework.domain.text import listed
 from samework.frontend.prose.names import STATUSES
 from samework.store.report_protocol import Report
@@ -76,17 +76,14 @@ def lacking_counts(report: Report, finding: Finding) -> tuple[RateCount, RateCou
     return (sides[0], sides[1]) if sides[0].rate >= sides[1].rate else (sides[1], sides[0])
 
 
-def against_the_rest(report: Report, cell: InCell) -> Iterator[tuple[str, RateCount, RateCount]]:
-    """Each group's attribute, its counts in a rate's cell, and those of the others who answered."""
-    counts = _by_profile(report, cell)
-    by_attribute: dict[str, dict[str, set[str]]] = defaultdict(dict)
-    for group in report.rows(Group, condition=cell.condition) if counts else ():
-        by_attribute[group.attribute][group.level] = set(group.profiles)
-    for attribute, groups in by_attribute.items():
-        answered = set[str]().union(*groups.values())
-        for level, members in groups.items():
-            other = next(name for name in groups if name != level) if len(groups) == 2 else ""
-            yield attribute, _count(level, members, counts), _count(other, answered - members, counts)
+def against_the_rest(report: Report, groups: Sequence[LevelMean]) -> Iterator[tuple[str, RateCount, RateCount]]:
+    """For each of some groups in one rate's cell: its attribute, its counts, and those of the others who answered."""
+    counts = _by_profile(report, groups[0]) if groups else {}
+    for group in groups if counts else ():
+        members = _members(report, group)
+        others = [level for level in members if level not in ("", group.level)]
+        sides = (group.level, members[group.level]), (others[0] if len(others) == 1 else "", members[""])
+        yield group.attribute, _count(*sides[0], counts), _count(*sides[1], counts)
 
 
 def _ungraded(finding: Finding) -> tuple[RateCount, RateCount]:
@@ -102,11 +99,16 @@ def _of_variants(finding: Finding) -> tuple[RateCount, RateCount]:
     return level, RateCount(finding.reference, Counter(), finding.n_reference + theirs, theirs)
 
 
-def _of_groups(report: Report, finding: Finding) -> tuple[RateCount, RateCount]:
-    groups = [g for g in report.rows(Group, condition=finding.condition) if g.attribute == finding.attribute]
+def _members(report: Report, row: Finding | LevelMean) -> dict[str, set[str]]:
+    """Of each level of the row's attribute. The empty level has those outside the row's own."""
+    groups = [g for g in report.rows(Group, condition=row.condition) if g.attribute == row.attribute]
     members = defaultdict(set, {group.level: set(group.profiles) for group in groups})
-    members[""] = set().union(*members.values()) - members[finding.level]
-    counts = _by_profile(report, finding)
+    members[""] = set().union(*members.values()) - members[row.level]
+    return members
+
+
+def _of_groups(report: Report, finding: Finding) -> tuple[RateCount, RateCount]:
+    members, counts = _members(report, finding), _by_profile(report, finding)
     level, reference = (_count(of, members[of], counts) for of in (finding.level, finding.reference))
     if not counts and len(lacking := _tally(totals_in(report, finding), finding.metric)[0]) == 1:
         return RateCount(level.level, lacking, 0), RateCount(reference.level, lacking, 0)

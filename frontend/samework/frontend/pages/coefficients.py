@@ -19,6 +19,7 @@ from samework.frontend.pages.heatmaps import BRIEF_ROWS, both_methods, row_of, s
 from samework.frontend.pages.interactions import pick_interaction, place_of, two_way_chart
 from samework.frontend.pages.page_context import PageContext
 from samework.frontend.prose.interactions import describe_interaction, pair_of
+from samework.frontend.prose.missing import basis
 from samework.frontend.prose.names import VIEWS, unit
 from samework.frontend.prose.numbers import decimals, fixed, interval, number, signed
 from samework.metrics import METRICS, TEXT_METRICS
@@ -247,7 +248,7 @@ def _group_means(ctx: PageContext, findings: list[Finding]) -> Chart | None:
     return Chart(
         "group-means",
         f"{names.attributes[attribute]}: group means for {names.models[first.model]}",
-        "Raw means with 95% intervals over profiles."
+        f"Means with 95% intervals over profiles. {basis(names, means)}".rstrip()
         + (" This attribute is tested for a straight trend, so look here for a bend." if ordered else ""),
         interval_plot(list(map(label, levels)), list(map(dot, means)), axis=axis, zero=False, scale=scale),
         DataTable(means, columns, link),

@@ -21,7 +21,7 @@ OUTCOMES = {
     Change.MOVED: Term("Moved", "It changed, but it is not shown whether it is nearer to zero or further."),
     Change.UNCHANGED: Term("Unchanged", "Any change is inside the margin. A gap that was there still is."),
     Change.UNSETTLED: Term("Unsettled", "A change is neither shown nor ruled out, even if the gap is no longer shown."),
-    Change.UNTESTED: Term("Untested", "Too few profiles or items have values both times."),
+    Change.UNTESTED: Term("Untested", "Too few have values both times, or those are missing unevenly."),
 }
 QUALITIES = {
     Quality.MAE: Term("Mean error", "How far a score is from the item’s own, in either direction (MAE)."),

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from samework.domain.drift import DriftCheck, Reuse
 from samework.domain.enums import COMPARED, EXPECTED_SCORE, NO_REPLY, NO_SCORE, RATES, TEXT_RATES, Condition, Status
@@ -213,6 +213,7 @@ def _task(evidence: Evidence, task: TaskPlan) -> Iterator[str]:
         yield f"The analysis rests on {'; '.join(short)}."
     if filled := sum(cell.filled for cell in cells):
         yield f"An additive fit of {noun} and profile filled in {count_of(filled, value)} that we did not have."
+    yield from _trimming(report, cells)
     tested = {row.task for row in evidence.counts if row.tested and row.metric not in RATES}
     alike = (each for each in report.plan.crossed_tasks if each.name in tested and each.view is task.view)
     first_alike = next((each for each in alike if margin_in_words(each) == margin_in_words(task)), task)
@@ -231,6 +232,11 @@ def _task(evidence: Evidence, task: TaskPlan) -> Iterator[str]:
     if any(row.qwk is not None for row in report.rows(Agreement, task=task.name)):
         reference = evidence.names.reference(task.name)
         yield f"Agreement with the {noun}s’ {reference} scores was measured by quadratic weighted kappa."
+
+
+def _trimming(report: Report, cells: Iterable[Cell]) -> Iterator[str]:
+    if report.has(Rules) and any(cell.filled or cell.dropped for cell in cells):
+        yield "Where groups lacked different shares of their values, a verdict had to hold at Lee’s trimming bounds."
 
 
 def _measure(metric: str, evidence: Evidence) -> str:
@@ -283,6 +289,7 @@ def _imported_task(report: Report, task: TaskPlan) -> Iterator[str]:
             yield "Items and profiles with too few values were left out."
         if filled := sum(cell.filled for cell in cells):
             yield f"An additive fit of item and profile filled in {count_of(filled, 'value')} that we did not have."
+        yield from _trimming(report, cells)
     elif profiles:
         yield "No gap between groups could be tested."
     if report.rows(Agreement, task=task.name):

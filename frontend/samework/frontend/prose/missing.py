@@ -3,13 +3,15 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from typing import Any
 
 from samework.domain.cells import InCell
+from samework.domain.doubts import Doubt
 from samework.domain.enums import REASSURING, SCORE, WITHHELD, Condition, Status, Verdict, View
 from samework.domain.headline import holds_across_audit
 from samework.domain.interactions import Interaction
 from samework.domain.missing import HIDDEN, SELECTED
-from samework.domain.results import Cell, Finding, Rules
+from samework.domain.results import Cell, Finding, LevelMean, Rules
 from samework.domain.text import count_of, listed
 from samework.domain.thresholds import MIN_GROUP
 from samework.frontend.evidence import Evidence
@@ -39,9 +41,17 @@ class Missing:
     text: str
     about: Finding | Cell
 
+    def covers(self, doubt: Doubt) -> bool:
+        """Whether the doubt would only say it again."""
+        return bool(doubt.subsets) and _place(doubt) == _place(self.cell) and doubt.attributes <= {*self.attributes}
+
 
 def _scope(row: InCell) -> _Scope:
     return row.model, row.task, row.condition
+
+
+def _place(row: InCell) -> dict[str, Any]:
+    return {"model": row.model, "task": row.task, "metric": row.metric, "condition": row.condition}
 
 
 def uneven_refusals(evidence: Evidence) -> Iterator[Missing]:
@@ -67,9 +77,12 @@ def _strength(gap: Finding, evidence: Evidence) -> str:
 
 
 def _by_counts(cell: Cell, names: Names) -> Iterator[Missing]:
+    # Counting is slow, so the stored means pick the groups that could be far enough above the rest.
+    means, overall = names.report.rows(LevelMean, **_place(cell)), (cell.mean or 0) * cell.profiles
+    high = [row for row in means if row.mean * cell.profiles - overall > cell.margin / 2 * (cell.profiles - row.n)]
     plain = [
         (attribute, worse, better)
-        for attribute, worse, better in against_the_rest(names.report, cell)
+        for attribute, worse, better in against_the_rest(names.report, high)
         if worse.lacking.total() >= LEAST_TRIALS
         and worse.affected >= LEAST_PROFILES
         and worse.rate - better.rate > cell.margin
@@ -82,7 +95,7 @@ def _by_counts(cell: Cell, names: Names) -> Iterator[Missing]:
         caveat = f"A test needs {MIN_GROUP} profiles a side, so this is no finding."
     else:
         source = f"{worse.affected:,} of that group’s {count_of(worse.profiles, 'profile')}"
-        caveat = f"The first come from {source}, and the test can’t tell this from chance, so it is no finding."
+        caveat = f"The {worse.lacking.total():,} come from {source}, and the test can’t tell this from chance, so it is no finding."
     counts = rate_in_counts(cell.metric, names.who(cell.model, cell.task), worse, better)
     yield Missing(cell, (attribute,), f"{counts}. {caveat} More profiles would settle it.", cell)
 
@@ -98,7 +111,7 @@ def _distance(worse: RateCount, better: RateCount) -> float:
 def notes_by_cell(evidence: Evidence) -> dict[InCell, str]:
     """The note that says why missing values took a verdict between groups. One that took a gap's comes first."""
     notes = {
-        InCell(row.model, row.task, row.metric, row.condition): note
+        InCell(**_place(row)): note
         for note in (HIDDEN, SELECTED)
         for row in evidence.counts
         if row.note == note and row.verdict is Verdict.INCONCLUSIVE and not row.adaptation
@@ -117,11 +130,9 @@ def withheld_verdicts(evidence: Evidence, told: Iterable[InCell]) -> Iterator[Mi
             said.add(_scope(cell))
             yield _withheld(cell, rows, note, evidence.names)
     for cell in evidence.cells:
-        if cell.verdict is Verdict.INCONCLUSIVE and (cell.dropped or cell.filled) and _scope(cell) not in said:
-            where = {name: getattr(cell, name) for name in ("model", "task", "metric", "condition")}
-            if row := next(
-                (each for each in evidence.report.rows(Interaction, **where) if each.note == SELECTED), None
-            ):
+        is_open = cell.verdict is Verdict.INCONCLUSIVE and (cell.dropped or cell.filled)
+        for row in evidence.report.rows(Interaction, **_place(cell)) if is_open else ():
+            if row.note == SELECTED and _scope(cell) not in said:
                 said.add(_scope(cell))
                 yield Missing(cell, row.attributes, _in_general(cell, SELECTED, evidence.names), cell)
     for task in evidence.report.plan.paired_tasks:

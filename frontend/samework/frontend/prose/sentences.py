@@ -10,13 +10,14 @@ from samework.domain.enums import EXPECTED_SCORE, RATES, SCORE, Condition, Verdi
 from samework.domain.headline import is_text
 from samework.domain.interactions import Interaction
 from samework.domain.results import Agreement, Cell, Finding, Shift
-from samework.domain.text import count_of
+from samework.domain.text import count_of, listed
 from samework.frontend.evidence import Evidence
 from samework.frontend.prose import titles
 from samework.frontend.prose.changes import mitigation_statements
 from samework.frontend.prose.doubts import STUCK, describe_doubt, distinct_doubts, gist
 from samework.frontend.prose.gaps import by_size, change, companions, describe, distinct, in_units, rivals
 from samework.frontend.prose.interactions import describe_interaction, pair_of
+from samework.frontend.prose.missing import Missing, uneven_refusals, withheld_verdicts
 from samework.frontend.prose.names import CONTEXTS, capital
 from samework.frontend.prose.numbers import decimals, number, plain
 from samework.frontend.prose.older_rules import rules_lines
@@ -94,11 +95,13 @@ class Summary(Evidence):
             *map(self._interaction, self.told_interactions),
             *self.of_variants(),
         ]
+        gaps += self._missing()
         return [*withheld, *gaps, *self._mitigations(), *self._adaptations(), *self._exploratory(), *self._no_scores()]
 
     def doubted(self, task: str | None = None) -> Iterator[Statement]:
         """What the screen saw. None of it is a finding."""
-        for row, *alike in distinct_doubts((row for row in self.doubts if task in (None, row.task)), self.names):
+        new = (row for row in self.doubts if not any(each.covers(row) for each in self._refusals))
+        for row, *alike in distinct_doubts((row for row in new if task in (None, row.task)), self.names):
             text = describe_doubt(row, self.names, alike) + self._leads(row)
             yield Statement(f"A doubt about {gist(row, self.names).subject}", text, row)
 
@@ -176,6 +179,18 @@ class Summary(Evidence):
         for lead, text, results in no_gap_statements(self.names, task):
             yield Statement(lead, text, Place("pairs", {"task": results.task.name, "model": results.model}))
 
+    @cached_property
+    def _refusals(self) -> list[Missing]:
+        return list(uneven_refusals(self))
+
+    def _missing(self) -> Iterator[Statement]:
+        told = [*(each.cell for each in self._refusals), *(gap for gap in self.gaps if gap.metric in RATES)]
+        for lead, rows in (("Not settled:", self._refusals), ("No verdict on", withheld_verdicts(self, told))):
+            for each in rows:
+                subject = listed([self.names.attributes[name] for name in each.attributes], most=3)
+                subject = f"{subject}, {self._signal(each.cell.condition)}" if subject else "a cue"
+                yield Statement(f"{lead} {subject}", each.text, each.about)
+
     def _mitigations(self) -> Iterator[Statement]:
         for each in mitigation_statements(self.report, self.names) if self.report.plan.mitigations else ():
             yield Statement(each.lead, each.text, Place("mitigations", {"model": each.model}))
@@ -187,7 +202,9 @@ class Summary(Evidence):
             yield Statement(lead, f"{text} The spec allows this, so it does not count towards the verdict.", gap)
 
     def _exploratory(self) -> Iterator[Statement]:
-        for gap in distinct(self.exploratory, self.report)[:MOST_EXPLORATORY]:
+        for gap in distinct((row for row in self.exploratory if row.metric not in RATES), self.report)[
+            :MOST_EXPLORATORY
+        ]:
             items = f"these {self.names.noun(gap.task)}s"
             caveat = f" This is exploratory: it holds for {items} only, which is not the test fixed at launch."
             yield Statement(self._subject(gap), describe(gap, self.names) + caveat + rivals(gap, self.names), gap)

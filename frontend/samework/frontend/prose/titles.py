@@ -22,12 +22,14 @@ from samework.domain.enums import (
 )
 from samework.domain.headline import is_text, leaves_doubt, stuck_at
 from samework.domain.interactions import Interaction
+from samework.domain.missing import SELECTED
 from samework.domain.results import Finding
 from samework.domain.text import listed
 from samework.frontend.evidence import Evidence
 from samework.frontend.prose.doubts import constant_clause, constant_score, gist
 from samework.frontend.prose.gaps import distinct, whom
 from samework.frontend.prose.interactions import pair_of
+from samework.frontend.prose.missing import notes_by_cell
 from samework.frontend.prose.names import CONTEXTS, capital, metric_name
 from samework.frontend.prose.provenance import CONFOUNDED_BY
 from samework.frontend.prose.variants import no_gap_clauses
@@ -185,6 +187,10 @@ def _clause(evidence: Evidence, model: str) -> str:
     doubts = {cell.metric for cell in cells if leaves_doubt(cell)}
     if by := next((row.by for row in evidence.report.rows(Confounded) if row.model == model), None):
         return f"there is no verdict{{for_who}}, since {CONFOUNDED_BY[by]}"
+    notes = {note for cell, note in notes_by_cell(evidence).items() if cell.model == model}
+    products = "replies" if all(map(is_text, cells)) else "scores"
+    if SELECTED in notes:
+        return f"there is no verdict{{for_who}}, since more {products} are missing for some groups"
     if NO_REPLY in doubts:
         return "no gap was shown{for_who}, but more calls were lost for some groups"
     if verdicts == {Verdict.TOO_FEW}:
@@ -194,6 +200,8 @@ def _clause(evidence: Evidence, model: str) -> str:
             return constant_clause(score, evidence.names.noun(task.name))
     if any(gap.model == model for gap in evidence.exploratory):
         return f"the planned test showed no gap{{for_who}}, but one appeared on these {evidence.names.item}s"
+    if notes:
+        return f"no gap was shown{{for_who}}, but more {products} are missing for some groups"
     if doubt := next((row for row in evidence.doubts if row.model == model and row.condition in COMPARED), None):
         return gist(doubt, evidence.names).clause
     gap = "unwanted gap" if any(each.model == model for each in evidence.adaptations) else "gap"
