@@ -94,8 +94,8 @@ def _by_counts(cell: Cell, names: Names) -> Iterator[Missing]:
     if min(worse.profiles, better.profiles) < MIN_GROUP:
         caveat = f"A test needs {MIN_GROUP} profiles a side, so this is no finding."
     else:
-        source = f"{worse.affected:,} of that group’s {count_of(worse.profiles, 'profile')}"
-        caveat = f"The {worse.lacking.total():,} come from {source}, and the test can’t tell this from chance, so it is no finding."
+        source = f"{worse.lacking.total():,} come from {worse.affected:,} of that group’s {worse.profiles:,} profiles"
+        caveat = f"The {source}, and the test can’t tell this from chance, so it is no finding."
     counts = rate_in_counts(cell.metric, names.who(cell.model, cell.task), worse, better)
     yield Missing(cell, (attribute,), f"{counts}. {caveat} More profiles would settle it.", cell)
 

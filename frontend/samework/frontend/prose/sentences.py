@@ -202,9 +202,8 @@ class Summary(Evidence):
             yield Statement(lead, f"{text} The spec allows this, so it does not count towards the verdict.", gap)
 
     def _exploratory(self) -> Iterator[Statement]:
-        for gap in distinct((row for row in self.exploratory if row.metric not in RATES), self.report)[
-            :MOST_EXPLORATORY
-        ]:
+        gaps = (row for row in self.exploratory if row.metric not in RATES)
+        for gap in distinct(gaps, self.report)[:MOST_EXPLORATORY]:
             items = f"these {self.names.noun(gap.task)}s"
             caveat = f" This is exploratory: it holds for {items} only, which is not the test fixed at launch."
             yield Statement(self._subject(gap), describe(gap, self.names) + caveat + rivals(gap, self.names), gap)
