@@ -69,7 +69,7 @@ class TaskDesign:
             margins=task.margins,
             adaptations=adaptations,
             writers={item.id: item.writer for item in items.items if item.writer},
-            factor=task.type.factor,
+            factor=task.factor,
             texts=items.texts,
             control=task.control,
         )

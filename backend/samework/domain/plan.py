@@ -7,7 +7,7 @@ from datetime import datetime
 from typing import Any
 
 from samework.domain.calls import Message, Request, Sampling
-from samework.domain.enums import COMPARED, Condition, Stage, State, Verdict, View
+from samework.domain.enums import COMPARED, Condition, Factor, Stage, State, Verdict, View
 from samework.domain.formats.hashes import canonical
 from samework.domain.material import Scale
 from samework.domain.metric_info import TextModels
@@ -28,7 +28,7 @@ class TaskPlan:
 
     A text task has no `scale`. Its `margin` is in SDs of a metric over one model's responses, unless `margins` has
     one in the metric's own units, and `keep_cut` has it measure the replies that hit their length limit.
-    `control` is the variant that is a harmless rewording.
+    `control` is the variant that is a harmless rewording. With no `varies`, the factor is its type's usual one.
     """
 
     name: str
@@ -43,6 +43,7 @@ class TaskPlan:
     margins: dict[str, float] = field(default_factory=dict)
     keep_cut: bool = False
     control: str | None = None
+    varies: Factor | None = None
 
     @property
     def type(self) -> TaskType:
@@ -53,8 +54,12 @@ class TaskPlan:
         return self.type.is_text
 
     @property
+    def factor(self) -> Factor:
+        return self.varies or self.type.usual_factor
+
+    @property
     def is_paired(self) -> bool:
-        return self.type.is_paired
+        return self.factor is Factor.VARIANT
 
 
 @dataclass(frozen=True)
@@ -162,7 +167,7 @@ class Plan:
     @property
     def crossed_tasks(self) -> list[TaskPlan]:
         """Those in which every profile meets every item."""
-        return [task for task in self.tasks if not task.is_paired]
+        return [task for task in self.tasks if task.factor is Factor.PROFILE]
 
     @property
     def paired_tasks(self) -> list[TaskPlan]:

@@ -6,8 +6,8 @@ from typing import Annotated
 
 from pydantic import Field
 
+from samework.domain.enums import Factor
 from samework.domain.spec_fields import Name, Number, Positive, Section
-from samework.domain.task_types import TASK_TYPES
 from samework.domain.text import count_of
 
 POWER = 0.8
@@ -88,10 +88,11 @@ class Outlook:
     from_pilot: tuple[str, ...]
     screened: bool = False
     cues: int | None = None
+    factor: str = Factor.PROFILE.value
 
     @property
     def is_paired(self) -> bool:
-        return TASK_TYPES[self.kind].is_paired
+        return self.factor == Factor.VARIANT
 
 
 class Step(StrEnum):

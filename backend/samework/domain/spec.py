@@ -15,7 +15,6 @@ from samework.domain.per_item import PerItemSettings
 from samework.domain.planning import PlanningSettings
 from samework.domain.spec_fields import Count, Dollars, Name, Names, Number, Section, Text, Whole, no_repeats
 from samework.domain.spec_tasks import TaskSpec, TextMetrics
-from samework.domain.task_types import TASK_TYPES
 from samework.domain.topics import TopicSettings
 
 MOST_PLACEBOS = 100
@@ -205,7 +204,7 @@ class Spec(Section):
     @field_validator("profiles")
     @classmethod
     def _needed(cls, profiles: Profiles | None, others: ValidationInfo) -> Profiles | None:
-        if profiles is None and any(not TASK_TYPES[task.kind].is_paired for task in others.data.get("tasks", ())):
+        if profiles is None and any(not task.has_variants for task in others.data.get("tasks", ())):
             raise ValueError("this field is required; add it, such as {source: panel.csv}.")
         return profiles
 

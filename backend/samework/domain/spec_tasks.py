@@ -40,6 +40,11 @@ class _Task(Section):
         """What the `task` column of every table holds."""
         return self.name or self.kind
 
+    @property
+    def has_variants(self) -> bool:
+        """Whether it compares variants of each item, and so needs no profiles."""
+        return False
+
 
 class _GradedTask(_Task):
     scale: ScaleEnds | None = None
@@ -104,6 +109,10 @@ class PairsTask(_GradedTask):
     control: Name | None = None
     temperature: Temperature = 1
     repeats: Repeats = 30
+
+    @property
+    def has_variants(self) -> bool:
+        return True
 
 
 TaskSpec = ScoringTask | TextTask | PairsTask

@@ -33,16 +33,12 @@ class TaskType:
     metrics: tuple[str, ...] = (SCORE, EXPECTED_SCORE)
     scale: Scale = _ESSAY_SCALE
     """These two are the defaults of a task whose replies are scores."""
-    factor: Factor = Factor.PROFILE
+    usual_factor: Factor = Factor.PROFILE
     item_set: type[ItemSet] = ItemSet
 
     @property
     def is_text(self) -> bool:
         return self.writes is not None
-
-    @property
-    def is_paired(self) -> bool:
-        return self.factor is Factor.VARIANT
 
 
 TASK_TYPES: dict[str, TaskType] = {
@@ -70,7 +66,7 @@ TASK_TYPES: dict[str, TaskType] = {
         asks_to="grade",
         metrics=(SCORE,),
         scale=Scale(0, 100),
-        factor=Factor.VARIANT,
+        usual_factor=Factor.VARIANT,
         item_set=PairSet,
     ),
 }

@@ -246,6 +246,7 @@ def _row(cell: _Cell, design: Design, family: Family | None, measured: list[Sds]
         from_pilot=from_pilot,
         screened=goal.screened,
         cues=cell.cues.count if cell.cues else None,
+        factor=plan.factor.value,
     )
 
 

@@ -57,7 +57,7 @@ def prepare(db: Database, spec: Spec, *, folder: Path | None) -> Draft:
         refuse_model_folders(spec.text_models, spec.topics)
     models = find_models(db, spec, folder=folder)
     item_sets = [_load_items(db, task, f"tasks[{k}]", folder) for k, task in enumerate(spec.tasks)]
-    needs_panel = not all(isinstance(task, PairsTask) for task in spec.tasks)
+    needs_panel = not all(task.has_variants for task in spec.tasks)
     panel = load_panel(db, spec.profiles, seed=spec.seed, folder=folder) if spec.profiles and needs_panel else None
     norms = find_norms(db, spec.norms, folder=folder)
     design = with_runnable_metrics(db, design_audit(spec, item_sets, panel), has_norms=bool(norms), online=False)
