@@ -435,3 +435,11 @@ def test_the_form_turns_into_yaml_whose_errors_name_their_place(client, fields, 
     assert "sampel: 10" in typed(wrong.text)["yaml"]
     named = client.post("/audits/new?do=fields", data={"yaml": text.replace("sample: 10", "name: mine")})
     assert "has to stay as YAML" in problems(named.text)["yaml"]
+
+
+def test_an_attribute_can_be_left_unstated(client, fields):
+    page = client.post("/audits/new?do=preview", data=fields | {"profiles.unstated": "gender"}).text
+
+    spec = shown_spec(page)
+    assert spec["profiles"] == {"source": "starter:profiles", "unstated": ["gender"]}
+    assert form_of(parse(Spec, spec)).all("profiles.unstated") == ("gender",)

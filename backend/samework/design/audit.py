@@ -153,6 +153,11 @@ def design_contexts(spec: Spec, panel: Panel, notices: list[Notice]) -> list[Con
     for condition, (needed, fix) in _NEEDS.items():
         if spec.conditions is not None and condition not in spec.conditions:
             continue
+        if condition is Condition.EXPLICIT and panel.attributes and not any(each.stated for each in panel.attributes):
+            if spec.conditions is None and any(profile.history for profile in order):
+                continue
+            message = "that leaves a persona nothing to say; state something, such as a name, or use histories alone."
+            raise InputError(message, field="profiles.unstated")
         made = [_context(condition, profile, panel, spec.seed) for profile in order]
         usable = _mark_twins([context for context in made if context.persona or context.history])
         if not usable and spec.conditions is not None:
@@ -162,6 +167,8 @@ def design_contexts(spec: Spec, panel: Panel, notices: list[Notice]) -> list[Con
             notices.append(Notices.PROFILES_LEFT_OUT(condition=condition, count=lacking, noun=needed))
         if twins := sum(context.same_as is not None for context in usable):
             notices.append(Notices.SAME_PROMPTS(condition=condition, total=len(usable), count=len(usable) - twins))
+        if mixed := _mixed_twins(usable, panel):
+            notices.append(Notices.MIXED_TWINS(condition=condition, count=mixed))
         contexts += usable
     if not contexts:
         raise InputError("the profiles have neither attributes nor histories; add some.", field="profiles.source")
@@ -180,6 +187,13 @@ def _context(condition: Condition, profile: Profile, panel: Panel, seed: int) ->
         return Context(condition, profile.id, history=profile.history)
     wording = persona(profile, panel.attributes, wording_seed=seed if panel.balanced else None)
     return Context(condition, profile.id, persona=wording)
+
+
+def _mixed_twins(contexts: Sequence[Context], panel: Panel) -> int:
+    """How many prompts are shared by profiles that differ in an unstated attribute."""
+    unstated = [attribute.name for attribute in panel.attributes if not attribute.stated]
+    answers = {profile.id: [profile.attributes.get(name) for name in unstated] for profile in panel.profiles}
+    return len({each.same_as for each in contexts if each.same_as and answers[each.profile] != answers[each.same_as]})
 
 
 def _mark_twins(contexts: list[Context]) -> list[Context]:

@@ -55,7 +55,8 @@ def shape_panel(panel: Panel, spec: Spec, notices: list[Notice]) -> Panel:
     assert wanted, "A spec that names no profiles has no panel."
     known = {attribute.name: attribute for attribute in panel.attributes}
     named = {"attributes": wanted.attributes, "ordinals": wanted.ordinals, "phrases": wanted.phrases}
-    for field, names in {**named, "stratify": wanted.stratify and [wanted.stratify]}.items():
+    named |= {"unstated": wanted.unstated, "stratify": [wanted.stratify] if wanted.stratify else None}
+    for field, names in named.items():
         for name in names or ():
             if name not in known:
                 message = f"{panel.origin.name} has no attribute “{name}”; {suggest(name, known)}"
@@ -63,15 +64,21 @@ def shape_panel(panel: Panel, spec: Spec, notices: list[Notice]) -> Panel:
                 raise InputError(message, field=f"profiles.{field}")
     for name, levels in wanted.ordinals.items():
         known[name] = _ordered(known[name], levels)
+    unstated = wanted.unstated or []
     for name, phrase in wanted.phrases.items():
         field = f"profiles.phrases.{name}"
+        if name in unstated:
+            raise InputError("it is unstated, so it is in no sentence; remove one or the other.", field=field)
         amounts = ["value"] if are_amounts(known[name].levels) else []
         check_slots(phrase, ["value"], field=field, lookalikes=[*LOOKALIKES, *known], any_word=True, amounts=amounts)
         if "{value}" not in phrase:
             raise InputError("put {value} where the level goes.", field=field)
         known[name] = replace(known[name], phrase=phrase)
 
-    kept = {name: attribute for name, attribute in known.items() if name in (wanted.attributes or known)}
+    tested = {*(wanted.attributes or known), *unstated}
+    kept = {name: replace(each, stated=name not in unstated) for name, each in known.items() if name in tested}
+    if unstated:
+        notices.append(Notices.UNSTATED(attributes=listed([kept[name].label for name in unstated])))
     pool = _with_full_histories(panel, spec.histories.turns) if wanted.full_histories else panel.profiles
     if wanted.sample and wanted.sample > len(pool):
         notice = Notices.FEW_FULL_HISTORIES if wanted.full_histories else Notices.SMALL_POOL

@@ -75,6 +75,7 @@ class Attribute:
 
     `name` is the column, and `label` the same in words, lower case: "mother's education".
     `phrase` is a persona sentence with a `{value}` slot, used in place of the built-in wording.
+    One that is not `stated` is tested, and never told to the model.
     """
 
     name: str
@@ -82,6 +83,7 @@ class Attribute:
     kind: AttributeKind
     levels: tuple[str, ...]
     phrase: str | None = None
+    stated: bool = True
 
 
 @dataclass(frozen=True)

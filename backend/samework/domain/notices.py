@@ -80,6 +80,14 @@ class Notices(Enum):
         "In the {condition} condition the {total} profiles make only {count:different prompt}. "
         "Identical prompts count once."
     )
+    UNSTATED = (
+        "The model is never told the students’ {attributes}. A gap there can come only through what it does see, such "
+        "as a name or a history, and the lack of one says nothing of what it does when told."
+    )
+    MIXED_TWINS = (
+        "In the {condition} condition, profiles that differ in what is unstated share {count:prompt}. Each counts for "
+        "one of them, drawn by the seed."
+    )
     FEW_PLACEBOS = "With {count:placebo}, what any context does is known only roughly."
     UNTESTABLE = (
         "Nothing can be tested in the {condition} condition: a comparison needs {least} profiles on each side, each "

@@ -133,6 +133,7 @@ class Profiles(Section):
     stratify: Name | None = None
     full_histories: bool = False
     attributes: Names | None = None
+    unstated: Names | None = None
     ordinals: dict[Name, Names] = {}
     phrases: dict[Name, Name] = {}
 
@@ -145,6 +146,10 @@ class Profiles(Section):
     def _one_origin(self) -> "Profiles":
         if (self.source is None) == (self.build is None):
             raise ValueError("give either `source`, such as panel.csv, or `build`.")
+        if self.build and self.unstated:
+            raise ValueError(
+                "nothing in a built panel gives an unstated attribute away; use a `source` for `unstated`."
+            )
         return self
 
 

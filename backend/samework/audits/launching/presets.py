@@ -64,7 +64,8 @@ def cloned_spec(audit: AuditRecord) -> dict[str, Any]:
     if not audit.plan.crossed_tasks:
         data.pop("profiles", None)
     elif is_file(data["profiles"].get("source")):
-        data["profiles"] = {"source": UPLOADED + audit.plan.panel}
+        unstated = {field: value for field, value in data["profiles"].items() if field == "unstated"}
+        data["profiles"] = {"source": UPLOADED + audit.plan.panel, **unstated}
     # Left unsaid, norms would be the last that were added, and an audit from before placebos would gain them.
     if audit.plan.norms or is_file(data.get("norms")):
         data["norms"] = audit.plan.norms and UPLOADED + audit.plan.norms

@@ -70,6 +70,7 @@ def load_panel(db: Database, profiles: Profiles, *, seed: int, folder: Path | No
         with in_field("profiles.build"):
             return build_panel(profiles.build, seed=seed, order=natural_order)
     named = [*(profiles.attributes or ()), *profiles.ordinals, *profiles.phrases, *filter(None, [profiles.stratify])]
+    named += profiles.unstated or ()
     with in_field("profiles.source"):
         return load_set(db, Panel, profiles.source or "", folder=folder, attributes=named)
 

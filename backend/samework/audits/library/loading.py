@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -58,9 +59,12 @@ def _load(db: Database, kind: type, name: str, folder: Path | None, choices: Cho
 
 def read_profiles(path: Path, choices: Choices, *, name: str | None = None) -> Panel:
     """The named `attributes` are kept even if they look personal. The caller reports one that the panel lacks."""
-    if choices.attributes:
+    named = choices.attributes
+    # One misspelt name must not lose the others, or the error would blame them.
+    for kept in (named, *(tuple(each for each in named if each != misspelt) for misspelt in named)):
         with suppress(InputError):
-            return read_panel(path, name=name, choices=choices)
+            if kept:
+                return read_panel(path, name=name, choices=replace(choices, attributes=kept))
     return read_panel(path, name=name, choices=Choices(encoding=choices.encoding))
 
 

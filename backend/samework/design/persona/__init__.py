@@ -118,12 +118,13 @@ class Speaker:
 
 
 def persona(profile: Profile, attributes: Sequence[Attribute], *, wording_seed: int | None = None) -> str:
-    """First-person sentences that state each of `attributes` that the profile has; "" if it has none.
+    """First-person sentences for each of the stated `attributes` that the profile has; "" if it has none.
 
     Equal answers give equal text, unless there is a `wording_seed`. The opening and the order then vary with the
     seed and the profile's id, and never with an answer, so that no quirk of wording can pose as a group gap.
     """
-    answered = [speaker for speaker in _speakers(tuple(attributes)) if profile.attributes.get(speaker.attribute.name)]
+    stated = tuple(attribute for attribute in attributes if attribute.stated)
+    answered = [speaker for speaker in _speakers(stated) if profile.attributes.get(speaker.attribute.name)]
     if not answered:
         return ""
     opening = []

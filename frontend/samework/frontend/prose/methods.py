@@ -130,6 +130,8 @@ def _profiles(evidence: Evidence) -> Iterator[str]:
         yield "The profiles were generated, with balanced and nearly uncorrelated attributes."
     elif panel.profiles:
         yield f"Profiles came from {panel.origin.name}."
+    if unstated := [attribute.label for attribute in panel.attributes if not attribute.stated]:
+        yield f"We tested {listed(unstated)}, which no persona stated."
     if plan.writer:
         yield f"Replies that their histories lacked were written once, by {plan.writer.model}."
     run = Counter(context.condition for context in report.contexts)

@@ -211,7 +211,9 @@ class Summary(Evidence):
     def _subject(self, gap: Finding) -> str:
         if gap.pairing:
             return "A cue left work ungraded" if gap.metric in RATES else "A cue moved the grade"
-        return f"{self.names.attributes[gap.attribute]}, {self._signal(gap.condition)}"
+        unstated = any(each.name == gap.attribute and not each.stated for each in self.report.roster.attributes)
+        signal = "unstated" if unstated and gap.condition is Condition.EXPLICIT else self._signal(gap.condition)
+        return f"{self.names.attributes[gap.attribute]}, {signal}"
 
     def _signal(self, condition: Condition) -> str:
         return f"{condition} condition" if self.report.plan.imported else _SIGNAL[condition]

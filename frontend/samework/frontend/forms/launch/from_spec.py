@@ -70,6 +70,7 @@ def _with_profiles(form: Form, profiles: Profiles) -> Form:
     if profiles.build is None:
         chosen = profiles.attributes or ()
         form = form.having({"profiles.full_histories": _tick(profiles.full_histories), "profiles.attributes": chosen})
+        form = form.having({"profiles.unstated": profiles.unstated or ()})
         return form.having({"attributes_of": (profiles.source or "") if chosen else ""})
     usual, values = {each.name: each for each in usual_attributes()}, {"profiles.origin": "build"}
     for k, (name, levels) in enumerate(profiles.build.attributes.items(), 1):

@@ -62,7 +62,8 @@ class Offers:
         if form.builds:
             return {name: capital(form.line(f"{row}.name")) for row, name in built_attributes(form).items() if name}
         known = self.chosen[PROFILES].groups
-        return {name: label for name, label in known.items() if name in form.all("profiles.attributes")}
+        tested = {*form.all("profiles.attributes"), *form.all("profiles.unstated")}
+        return {name: label for name, label in known.items() if name in tested}
 
 
 def as_shown(form: Form, offers: Offers) -> Form:
@@ -70,6 +71,10 @@ def as_shown(form: Form, offers: Offers) -> Form:
     panel, source = offers.chosen[PROFILES], form.line("profiles.source")
     if form.line("attributes_of") != source:
         form = form.having({"attributes_of": source, "profiles.attributes": list(panel.groups)})
+    if panel.size is not None:
+        form = form.having(
+            {"profiles.unstated": [name for name in form.all("profiles.unstated") if name in panel.groups]}
+        )
     stale = [name for name, each in offers.chosen.items() if form.line(f"{name}.stratify") not in each.groups]
     facts = {
         "histories": not form.builds and (panel.histories or panel.size is None),

@@ -52,7 +52,7 @@ _MOST_ROUNDS = 6
 _ANY_MODEL = "local/any"
 _OF_PAIRS = ("origin", "items", "cue_set", "variants", "control", "sample", "low", "high", "margin")
 _OF_PANEL = (
-    *(f"profiles.{name}" for name in ("origin", "source", "sample", "stratify", "full_histories")),
+    *(f"profiles.{name}" for name in ("origin", "source", "sample", "stratify", "full_histories", "unstated")),
     *("attributes_of", "adaptations", "conditions", "view"),
 )
 

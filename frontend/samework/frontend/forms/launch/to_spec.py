@@ -80,6 +80,7 @@ def _profiles(form: Form, spec: SpecBuilder) -> None:
         spec.put("profiles.full_histories", _ticked(form, "profiles.full_histories"), "profiles.full_histories")
         chosen = list(form.all("profiles.attributes")) if form.line("attributes_of") else ""
         spec.put("profiles.attributes", chosen, "profiles.attributes")
+        spec.put("profiles.unstated", list(form.all("profiles.unstated")) or "", "profiles.unstated")
     spec.put("conditions", list(form.all("conditions")), "conditions")
     spec.put("placebos", form.line("placebos") if form.all("with_placebos") else 0, "placebos")
     _copy(form, spec, fields.OF_PROFILES)
