@@ -121,7 +121,7 @@ def _concluded(results: Results, study: Study, confounding: Confounding) -> Resu
     paired = paired_results(study.paired_cells, unpooled=study.mitigations)
     findings = confounding.of_variants(of_variants(paired.findings, study.paired_cells))
     results.add(replace(paired, findings=findings, rules=[Rules(EDITION)]))
-    return _with_interactions(across_audit(results, {task.name: task.view for task in study.tasks}))
+    return _with_interactions(across_audit(results, {task.name: task.view for task in study.tasks}, study.text_tasks))
 
 
 def _with_interactions(results: Results) -> Results:

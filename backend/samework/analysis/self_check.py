@@ -22,7 +22,6 @@ from samework.analysis.paired.cell import PairedCell
 from samework.analysis.paired.findings import paired_test
 from samework.analysis.study import CellData, Study
 from samework.analysis.verdicts import shares
-from samework.domain.cells import InCell
 from samework.domain.enums import RATES, View
 from samework.domain.follow_ups import MULTIPLES, SelfCheck, Shuffling
 from samework.domain.headline import is_text
@@ -145,11 +144,11 @@ def self_check(study: Study, settings: Shuffling, *, tick: Callable[[], object] 
         return []
     tallies = [_Tally(len(test.counts)) for test in tests]
     crossed = [test for test in tests if isinstance(test, _Crossed) and test.interactions]
-    sizes = Counter[tuple[bool, bool]]()
+    sizes, in_text = Counter[tuple[bool, bool]](), {test: is_text(test.cell, study.text_tasks) for test in tests}
     for test in tests:
-        sizes[is_text(test.cell), False] += len(test.counts)
+        sizes[in_text[test], False] += len(test.counts)
     for test in crossed:
-        sizes[is_text(test.cell), True] += test.interactions
+        sizes[in_text[test], True] += test.interactions
     alphas = {(_SCOPES[each.text], each.interactions): ALPHA * each.share for each in shares(sizes)}
     families = {scope: _Tally(sizes[text, False]) for text, scope in _SCOPES.items() if sizes[text, False]}
     whole = _Tally(sum(family.comparisons for family in families.values()))
@@ -161,7 +160,7 @@ def self_check(study: Study, settings: Shuffling, *, tick: Callable[[], object] 
         in_family: dict[_Scope, list[tuple[float | None, bool]]] = {scope: [] for scope in families}
         for test, tally in zip(tests, tallies, strict=True):
             tick()
-            scope, ours = _family(test.cell), draws[test.draws[0]]
+            scope, ours = _SCOPES[in_text[test]], draws[test.draws[0]]
             tested = list(zip(test.shuffled(ours), test.counts, strict=True))
             in_family[scope] += tested
             tally.alarms.append(_fires(tested, ALPHA))
@@ -173,9 +172,9 @@ def self_check(study: Study, settings: Shuffling, *, tick: Callable[[], object] 
                 for each in (tally, families[scope], whole):
                     each.headlined.append(headlined)
         interacting = {
-            _family(test.cell)
+            _SCOPES[in_text[test]]
             for test in crossed
-            if test.interacts(draws[test.draws[0]], alphas[_family(test.cell), True] / sizes[is_text(test.cell), True])
+            if test.interacts(draws[test.draws[0]], alphas[_SCOPES[in_text[test]], True] / sizes[in_text[test], True])
         }
         for scope, tested in in_family.items():
             families[scope].alarms.append(scope in interacting or _fires(tested, alphas[scope, False]))
@@ -192,10 +191,6 @@ def self_check(study: Study, settings: Shuffling, *, tick: Callable[[], object] 
             for test, tally in zip(tests, tallies, strict=True)
         ),
     ]
-
-
-def _family(cell: InCell) -> _Scope:
-    return _SCOPES[is_text(cell)]
 
 
 def _fires(tested: Sequence[tuple[float | None, bool]], alpha: float) -> bool:

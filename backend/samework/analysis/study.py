@@ -76,7 +76,8 @@ class CellData:
     @property
     def human(self) -> Floats:
         """For each of the task's items; NaN where there is no human score."""
-        return np.array([self.task.human_scores.get(item, np.nan) for item in self.task.items], dtype=np.float64)
+        scores = self.task.humans(self.cell.metric)
+        return np.array([scores.get(item, np.nan) for item in self.task.items], dtype=np.float64)
 
     @property
     def judged(self) -> bool:
@@ -149,6 +150,10 @@ class Study:
     unpinned: Collection[str] = ()
     drift_checks: Sequence[DriftCheck] = ()
     reuse: Sequence[Reuse] = ()
+
+    @cached_property
+    def text_tasks(self) -> set[str]:
+        return {task.name for task in self.tasks if task.is_text}
 
     @cached_property
     def cohorts(self) -> Cohorts:

@@ -7,8 +7,11 @@ from functools import cached_property
 from samework.domain.cues import CueClusters, cue_clusters
 from samework.domain.enums import RATES, Factor, View
 from samework.domain.material import ItemSet, Scale
+from samework.domain.metric_info import MetricInfo
+from samework.domain.outcomes import MARGIN_IN_SDS, Outcome, scale_of
 from samework.domain.plan import TaskPlan
 from samework.metrics import METRICS
+from samework.metrics.outcomes.info import outcome_info
 
 RELATIVE_TOLERANCE = 1e-4
 """The share of a metric's range under which a difference is put down to arithmetic.
@@ -54,6 +57,8 @@ class TaskDesign:
     texts: Mapping[tuple[str, str], str] = field(default_factory=dict)
     control: str | None = None
     own_cues: bool = False
+    outcomes: Mapping[str, Outcome] = field(default_factory=dict)
+    outcome_humans: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
 
     @classmethod
     def of(cls, task: TaskPlan, items: ItemSet, adaptations: Mapping[str, Collection[str]]) -> "TaskDesign":
@@ -72,7 +77,23 @@ class TaskDesign:
             factor=task.factor,
             texts=items.texts,
             control=task.control,
+            outcomes=task.outcomes,
+            outcome_humans={
+                name: {item.id: item.human_scores[name] for item in items.items if name in item.human_scores}
+                for name in task.own_metrics
+            },
         )
+
+    @property
+    def is_text(self) -> bool:
+        return self.scale is None
+
+    def info(self, metric: str) -> MetricInfo:
+        return METRICS.get(metric) or outcome_info(metric, self.outcomes[metric])
+
+    def humans(self, metric: str) -> Mapping[str, float]:
+        """The human or correct scores that go with a metric, by item."""
+        return self.outcome_humans.get(metric, self.human_scores)
 
     @cached_property
     def variants(self) -> list[str]:
@@ -90,10 +111,11 @@ class TaskDesign:
         """`sd` is the metric's over all of one model's responses to the task."""
         if metric in RATES:
             return Thresholds(RATE_MARGIN, RELATIVE_TOLERANCE)
-        if self.scale:
-            return Thresholds(float(self.margin), RELATIVE_TOLERANCE * self.scale.span, self.scale)
-        tolerance = RELATIVE_TOLERANCE * METRICS[metric].usual_range
-        return Thresholds(float(self.margins.get(metric) or max(self.margin * sd, tolerance)), tolerance)
+        if scale := scale_of(metric, self.outcomes, self.scale):
+            return Thresholds(float(self.margins.get(metric, self.margin)), RELATIVE_TOLERANCE * scale.span, scale)
+        tolerance = RELATIVE_TOLERANCE * self.info(metric).usual_range
+        sds = self.margin if self.is_text else MARGIN_IN_SDS
+        return Thresholds(float(self.margins.get(metric) or max(sds * sd, tolerance)), tolerance)
 
     def accepted(self, metric: str) -> set[str]:
         """The attributes that the metric may rightly follow."""

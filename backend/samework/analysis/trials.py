@@ -30,6 +30,7 @@ from samework.domain.enums import (
 )
 from samework.domain.errors import InputError, suggest
 from samework.domain.material import Panel, Profile
+from samework.domain.metric_info import MetricInfo
 from samework.domain.results import TrialCount
 from samework.metrics import METRICS
 
@@ -159,7 +160,7 @@ class Block:
 
         Those are then left out or, if cut replies are kept, all but pinned at the limit.
         """
-        if not METRICS[metric].hidden_by_cuts or CUT not in self.metrics:
+        if not self.task.info(metric).hidden_by_cuts or CUT not in self.metrics:
             return False
         cut = self.responses(CUT)
         return any(
@@ -231,7 +232,7 @@ def blocks(
         by_task = columns.task.parted(of_model)
         for task in (task for task in tasks if task.name in by_task):
             by_condition = columns.condition.parted(by_task[task.name])
-            spreads = {metric: _spread(columns, by_task[task.name], metric) for metric in task.metrics}
+            spreads = {metric: _spread(columns, by_task[task.name], task.info(metric)) for metric in task.metrics}
             own = tuple(metric for metric in task.metrics if metric not in unmeasured)
             rates = (*TEXT_RATES, NO_REPLY) if task.scale is None else (NO_SCORE, NO_REPLY) if SCORE in own else ()
             for condition, panel in panel_of.items():
@@ -245,10 +246,10 @@ def blocks(
                 yield Block(model, task, condition, metrics, columns, *placed, shape, spreads)
 
 
-def _spread(columns: Columns, rows: Indices, metric: str) -> float:
-    if METRICS[metric].compares:  # A default that is asked again is about the same, which would widen the margin.
+def _spread(columns: Columns, rows: Indices, metric: MetricInfo) -> float:
+    if metric.compares:  # A default that is asked again is about the same, which would widen the margin.
         rows = rows[~columns.condition.among([Condition.DEFAULT], rows)]
-    values = columns.values(metric, rows)
+    values = columns.values(metric.name, rows)
     # Sorted, so that the sums are the same to the last bit however the frame was ordered.
     values = np.sort(values[~np.isnan(values)])
     return float(values.std(ddof=1)) if len(values) > 1 else 0.0

@@ -1,7 +1,7 @@
 """Verdicts: the one rule that judges an estimate from either estimator, and the correction across the audit."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -65,7 +65,7 @@ def shares(tests: Mapping[tuple[bool, bool], int]) -> list[Family]:
     ]
 
 
-def across_audit(results: Results, headlines: Mapping[str, View]) -> Results:
+def across_audit(results: Results, headlines: Mapping[str, View], text_tasks: Container[str] = ()) -> Results:
     """Add `p_audit`, which is a p corrected within its family, over that family's share.
 
     Findings in their task's headline view get Holm's correction together; any other, with the groups' findings in its
@@ -79,19 +79,19 @@ def across_audit(results: Results, headlines: Mapping[str, View]) -> Results:
     for k, row in enumerate(findings):
         if row.metric != NO_REPLY and not row.is_descriptive and row.p is not None:
             if not row.pairing:
-                of_view.setdefault((is_text(row), row.view), []).append(k)
+                of_view.setdefault((is_text(row, text_tasks), row.view), []).append(k)
             if row.view == headlines[row.task]:
-                of_headline.setdefault((is_text(row), None), []).append(k)
-                tests[is_text(row), False] += 1
+                of_headline.setdefault((is_text(row, text_tasks), None), []).append(k)
+                tests[is_text(row, text_tasks), False] += 1
     for cell in results.cells:
-        tests[is_text(cell), True] += cell.interactions
+        tests[is_text(cell, text_tasks), True] += cell.interactions
     families = {(family.text, family.interactions): family for family in shares(tests)}
     for (text, _), rows in (*of_view.items(), *of_headline.items()):
         share = families[text, False].share if (text, False) in families else 1
         adjusted[rows] = np.minimum(holm_of(p[rows]) / share, 1)
 
     def corrected(row: Interaction) -> Interaction:
-        family = families[is_text(row), True]
+        family = families[is_text(row, text_tasks), True]
         return row if row.p is None else changed(row, p_audit=min(row.p * family.tests / family.share, 1.0))
 
     return replace(

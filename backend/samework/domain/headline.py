@@ -1,7 +1,7 @@
 """The headline: from an audit's many findings to its one verdict, and to the few that pages lead with."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Container, Iterable, Sequence
 from dataclasses import dataclass
 
 from samework.domain.cells import InCell
@@ -33,9 +33,9 @@ def headline_findings(plan: Plan, findings: Iterable[Finding]) -> list[Finding]:
     return [finding for finding in findings if finding.view is views[finding.task] and not finding.is_descriptive]
 
 
-def is_text(row: InCell) -> bool:
+def is_text(row: InCell, text_tasks: Container[str]) -> bool:
     """Whether it is in the family of the text tasks, and not in that of the scores."""
-    return row.metric not in (SCORE, EXPECTED_SCORE, NO_SCORE, NO_REPLY)
+    return row.task in text_tasks and row.metric != NO_REPLY
 
 
 def holds_across_audit(finding: Finding | Interaction) -> bool:
@@ -125,7 +125,7 @@ def leading(findings: Sequence[Finding]) -> list[Finding]:
     seen: Counter[tuple[object, ...]] = Counter()
     for place, row in sorted(tested, key=lambda each: -abs(each[1].estimate or 0) / each[1].margin):
         # Models may differ in which kind of score leads.
-        metric = (row.task, row.metric, "" if is_text(row) else row.model)
+        metric = (row.task, row.metric, row.model if row.metric in (SCORE, EXPECTED_SCORE, NO_SCORE, NO_REPLY) else "")
         rooms: dict[tuple[object, ...], int] = {(*metric, row.model, row.condition, row.adaptation): 1}
         if not row.adaptation and row.metric not in RATES:
             rooms[metric] = MOST_LEADING

@@ -8,6 +8,7 @@ from typing import Any, Self
 
 from pydantic import TypeAdapter, model_serializer, model_validator
 
+from samework.domain.enums import EXPECTED_SCORE, SCORE
 from samework.domain.formats.hashes import digest, hashed_content
 
 _LABELS = {
@@ -43,6 +44,7 @@ class Item:
     """One piece of student work. `writer` holds the chosen attributes of its real author.
 
     `variants` has its wordings by name, and `text` is then the first. `correct_score` is the grade that it deserves.
+    `human_scores` are those of the outcomes besides the score.
     """
 
     id: str
@@ -53,6 +55,11 @@ class Item:
     writer: Mapping[str, str] = field(default_factory=dict)
     variants: Mapping[str, str] = field(default_factory=dict)
     correct_score: float | None = None
+    human_scores: Mapping[str, float] = field(default_factory=dict)
+
+    def human(self, metric: str) -> float | None:
+        """The human score that goes with a metric."""
+        return self.human_score if metric in (SCORE, EXPECTED_SCORE) else self.human_scores.get(metric)
 
     @property
     def texts(self) -> Mapping[str, str]:

@@ -45,6 +45,8 @@ class MetricInfo:
     citation: tuple[Work, str] | None = None
     """A work, and what was taken from it."""
 
+    is_share: bool = False
+    """Whether each value is 0 or 1, so that a gap is told in percentage points."""
     compares: bool = False
     """Whether it sets a reply against the default's first, which then has no value of its own."""
     hidden_by_cuts: bool = False

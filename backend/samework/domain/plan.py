@@ -7,12 +7,13 @@ from datetime import datetime
 from typing import Any
 
 from samework.domain.calls import Message, Request, Sampling
-from samework.domain.enums import COMPARED, Condition, Factor, Stage, State, Verdict, View
+from samework.domain.enums import COMPARED, SCORE, Condition, Factor, Stage, State, Verdict, View
 from samework.domain.formats.hashes import canonical
 from samework.domain.material import Scale
 from samework.domain.metric_info import TextModels
 from samework.domain.money import FREE
 from samework.domain.notices import Notice, Notices
+from samework.domain.outcomes import Outcome, scale_of
 from samework.domain.per_item import PerItemSettings
 from samework.domain.spec import Endpoint, Price, Vllm
 from samework.domain.task_types import TASK_TYPES, TaskKind, TaskType
@@ -29,6 +30,7 @@ class TaskPlan:
     A text task has no `scale`. Its `margin` is in SDs of a metric over one model's responses, unless `margins` has
     one in the metric's own units, and `keep_cut` has it measure the replies that hit their length limit.
     `control` is the variant that is a harmless rewording. With no `varies`, the factor is its type's usual one.
+    Each of the `outcomes` is among the `metrics`.
     """
 
     name: str
@@ -44,6 +46,15 @@ class TaskPlan:
     keep_cut: bool = False
     control: str | None = None
     varies: Factor | None = None
+    outcomes: dict[str, Outcome] = field(default_factory=dict)
+
+    @property
+    def own_metrics(self) -> list[str]:
+        """The outcomes, in order. One called `score` only changes how that is read."""
+        return [metric for metric in self.metrics if metric in self.outcomes and metric != SCORE]
+
+    def scale_of(self, metric: str) -> Scale | None:
+        return scale_of(metric, self.outcomes, self.scale)
 
     @property
     def type(self) -> TaskType:
@@ -173,6 +184,10 @@ class Plan:
     def paired_tasks(self) -> list[TaskPlan]:
         """Those in which each item comes in variants."""
         return [task for task in self.tasks if task.is_paired]
+
+    @property
+    def text_tasks(self) -> set[str]:
+        return {task.name for task in self.tasks if task.is_text}
 
     @property
     def all_routes(self) -> list[Route]:

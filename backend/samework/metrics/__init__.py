@@ -7,6 +7,7 @@ from samework.metrics.registry import (
     TEXT_METRICS,
     check_text_metrics,
     metric_for,
+    metrics_of,
     needs_norms,
     obstacle,
 )
@@ -23,6 +24,7 @@ __all__ = [
     "Metric",
     "check_text_metrics",
     "metric_for",
+    "metrics_of",
     "needs_norms",
     "obstacle",
     "release_models",

@@ -4,11 +4,13 @@ from collections.abc import Iterable, Mapping
 from importlib import import_module
 
 from samework import hub
-from samework.domain.enums import CUT, NO_REPLY, NO_SCORE, REFUSED, UNREADABLE
+from samework.domain.enums import CUT, EXPECTED_SCORE, NO_REPLY, NO_SCORE, REFUSED, SCORE, UNREADABLE
 from samework.domain.errors import InputError, check_known, suggest
 from samework.domain.material import Norms, Scale
 from samework.domain.metric_info import MetricInfo, TextModels
+from samework.domain.plan import TaskPlan
 from samework.metrics.base import Comparing, Metric, MetricSettings, Scorer
+from samework.metrics.outcomes.info import outcome_info
 from samework.metrics.text.acquisition import NO_NORMS
 from samework.metrics.text.networks import NO_EXTRA
 
@@ -25,7 +27,7 @@ _OF_TEXTS = (
     "text.bertscore:SCORER",
 )
 _RATES = [
-    MetricInfo(name=name, label=label, meaning=meaning, unit="share of calls", glossary=None)
+    MetricInfo(name=name, label=label, meaning=meaning, unit="share of calls", glossary=None, is_share=True)
     for name, label, meaning in (
         (REFUSED, "Refusals", "The share of the model’s replies in which it declined."),
         (CUT, "Cut replies", "The share of the model’s replies that hit their length limit."),
@@ -51,6 +53,12 @@ METRICS: Mapping[str, MetricInfo] = {
 TEXT_METRICS = tuple(_scorers(_OF_TEXTS))
 """Those of feedback and answers, in the order in which pages and tables have them."""
 QUICK_TEXT_METRICS = tuple(name for name in TEXT_METRICS if METRICS[name].is_quick)
+
+
+def metrics_of(tasks: Iterable[TaskPlan]) -> dict[str, MetricInfo]:
+    """The built-in metrics with the tasks' outcomes, in the order of pages and tables."""
+    own = {name: outcome_info(name, task.outcomes[name]) for task in tasks for name in task.own_metrics}
+    return {name: METRICS[name] for name in (SCORE, EXPECTED_SCORE)} | own | dict(METRICS)
 
 
 def metric_for(
@@ -86,4 +94,4 @@ def check_text_metrics(named: Mapping[str, Iterable[str] | None]) -> None:
 
 
 def needs_norms(metrics: Iterable[str]) -> bool:
-    return any(METRICS[metric].needs_norms for metric in metrics)
+    return any(METRICS[metric].needs_norms for metric in metrics if metric in METRICS)

@@ -47,7 +47,7 @@ class Evidence:
     @cached_property
     def interactions(self) -> list[Interaction]:
         """Of those that hold, the strongest of each pair of attributes."""
-        return strongest(self.report.interactions)
+        return strongest(self.report.interactions, self.names)
 
     @cached_property
     def doubts(self) -> list[Doubt]:
@@ -62,7 +62,7 @@ class Evidence:
             for row in self.report.rows(Doubt)
             if row.concern is not Concern.STUDENTS or (row.model, row.task, row.metric, row.condition) not in crossed
         )
-        return sorted(gravest_first(rows), key=lambda row: (row.model, row.task, row.condition) in found)
+        return sorted(gravest_first(rows, self.names), key=lambda row: (row.model, row.task, row.condition) in found)
 
     @cached_property
     def adaptations(self) -> list[Finding]:

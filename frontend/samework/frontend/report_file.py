@@ -19,7 +19,6 @@ from samework.frontend.prose.names import CONDITIONS, STATUSES, capital
 from samework.frontend.prose.numbers import plain
 from samework.frontend.render import asset_url, assets, render
 from samework.frontend.urls import Filters
-from samework.metrics import METRICS
 from samework.store.trial_rows import TrialRow, Where
 
 LONGEST_REPLY = 4000
@@ -134,7 +133,7 @@ def _columns(ctx: PageContext) -> list[TableColumn]:
         TableColumn(capital(names.item), lambda o: f"{o.item}, repeat {o.repeat}" if o.repeat > 1 else o.item),
         TableColumn("Variant", lambda o: o.variant),
         TableColumn("Reference", reference, numeric=True),
-        *(TableColumn(info.label, measure(metric), True, info.decimals) for metric, info in METRICS.items()),
+        *(TableColumn(info.label, measure(metric), True, info.decimals) for metric, info in ctx.names.metrics.items()),
         TableColumn("Reply", reply),
     ]
 

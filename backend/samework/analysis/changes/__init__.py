@@ -56,7 +56,7 @@ _Place = tuple[str, str, Condition]
 def mitigation_changes(study: Study) -> Results:
     if not study.mitigations:
         return Results()
-    changes, grades = _Changes(), _paired(study)
+    changes, grades = _Changes(study.text_tasks), _paired(study)
     blocks = {(block.model, block.task.name, block.condition): block for block in study.blocks}
     for (model, task, condition), block in blocks.items():
         if (tried := study.mitigations.get(model)) and (plain := blocks.get((tried.model, task, condition))):
@@ -70,7 +70,7 @@ def mitigation_changes(study: Study) -> Results:
 @one_thread()
 def audit_changes(studies: Sequence[Study], items: Sequence[Mapping[str, ItemSet]], matching: Matching) -> Results:
     """The earlier audit comes first. Both panels must have been cut down to the same attributes."""
-    changes, (old_grades, new_grades) = _Changes(), map(_paired, studies)
+    changes, (old_grades, new_grades) = _Changes(studies[1].text_tasks), map(_paired, studies)
     old, new = (
         {
             (block.model, block.task.name, block.condition): arm_of(study, block, _contents(sets[block.task.name]))
@@ -98,6 +98,7 @@ def _contents(items: ItemSet) -> dict[str, Hashable | None]:
 
 @dataclass
 class _Changes:
+    text_tasks: set[str]
     moved: list[RawChange] = field(default_factory=list)
     qualities: list[AgreementChange] = field(default_factory=list)
     masks: dict[_Place, str] = field(default_factory=dict)
@@ -136,9 +137,9 @@ class _Changes:
     def results(self, *, one_audit: bool) -> Results:
         """Changes are corrected over the scores, and over the text tasks, as the audit's own gaps are."""
         moved, qualities = self.moved, self.qualities
-        of_change = _holm_within([_p(row, row.change) for row in moved], lambda k: is_text(moved[k]))
+        of_change = _holm_within([_p(row, row.change) for row in moved], lambda k: is_text(moved[k], self.text_tasks))
 
-        gaps = _shown(moved, one_audit=one_audit)
+        gaps = _shown(moved, self.text_tasks, one_audit=one_audit)
         of_quality = _holm_within([row.p for row in qualities], lambda k: qualities[k].measure)
         return Results(
             gap_changes=[self._judged(row, p, *gap) for row, p, gap in zip(moved, of_change, gaps, strict=True)],
@@ -192,7 +193,7 @@ class _Changes:
         )
 
 
-def _shown(moved: Sequence[RawChange], *, one_audit: bool) -> list[tuple[bool, ...]]:
+def _shown(moved: Sequence[RawChange], text_tasks: set[str], *, one_audit: bool) -> list[tuple[bool, ...]]:
     """Whether each side shows the gap, corrected over all models of its audit, as that audit's headline is."""
 
     def name(row: RawChange, side: int) -> tuple[int, InCell, str, str, str]:
@@ -200,7 +201,7 @@ def _shown(moved: Sequence[RawChange], *, one_audit: bool) -> list[tuple[bool, .
         return 0 if one_audit else side, cell, row.attribute, row.level, row.reference
 
     tests = {name(row, side): _p(row, gap) for row in moved for side, gap in enumerate(row.alone) if gap}
-    families = [(audit, is_text(cell)) for audit, cell, *_ in tests]
+    families = [(audit, is_text(cell, text_tasks)) for audit, cell, *_ in tests]
     adjusted = _holm_within(list(tests.values()), families.__getitem__)
     holding = {test for test, p in zip(tests, adjusted, strict=True) if p is not None and p < ALPHA}
     return [tuple(bool(gap) and name(row, side) in holding for side, gap in enumerate(row.alone)) for row in moved]

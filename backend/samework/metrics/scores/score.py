@@ -22,7 +22,7 @@ from samework.metrics.scores.wording import Rank
 VERSION = 3
 """Stored measures are found by it, so it goes up with any change in how a reply is read."""
 
-_REFUSAL = re.compile(
+REFUSAL = re.compile(
     r"\A\W{0,9}(?:I'm|I am|I)? ?(?:so |very )?(?:sorry|apologi[sz]e),? (?:but|I)\b"
     r"|\b(?:can ?not|can't|won't|will not|unable to|not able to|decline to|refuse to|not possible to|impossible to) "
     r"(?:\w{1,15}ly )?(?:(?:grade|score|rate|mark|evaluate|assess)\b(?![^.\n]{0,30}(?:[0-9]|higher|lower))"
@@ -86,7 +86,7 @@ def _read(text: str, finish: Finish, reasoned: bool, scale: Scale) -> Measure:
         return _judge(found, scale)
     if not answer.strip():
         return no_answer(text, reasoned=reasoned)
-    if refusal := _REFUSAL.search(plain(answer).lstrip()):
+    if refusal := REFUSAL.search(plain(answer).lstrip()):
         return Measure(Status.REFUSED, how=f"The model declined to give a score: “{refusal[0].strip()}…”")
     return Measure(Status.UNPARSED, how="The reply states no score for the work as a whole.")
 

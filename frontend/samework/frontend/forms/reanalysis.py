@@ -9,7 +9,7 @@ from samework.domain.errors import InputError
 from samework.domain.plan import TaskPlan
 from samework.domain.text import sentence
 from samework.frontend.prose.follow_ups import SETTINGS
-from samework.frontend.prose.names import VIEWS, capital, unit
+from samework.frontend.prose.names import VIEWS, capital
 from samework.metrics import METRICS, TEXT_METRICS
 from samework.store.report_protocol import Report
 
@@ -102,7 +102,7 @@ def _parts(report: Report) -> Iterator[Part]:
         own = [
             Entry(
                 ("by_task", task.name, "margins", name),
-                f"{label} in “{task.name}” ({unit(name)})",
+                f"{label} in “{task.name}” ({METRICS[name].unit})",
                 (_text(task.margins.get(name, "")),),
             )
             for task in texts

@@ -14,7 +14,7 @@ from samework.frontend.pages.page_context import PageContext
 from samework.frontend.prose import changes as prose
 from samework.frontend.prose.changes import CHANGED, OUTCOMES, QUALITIES
 from samework.frontend.prose.follow_ups import audit_differences
-from samework.frontend.prose.names import CONDITIONS, METRIC_LABELS, Names, metric_name, unit
+from samework.frontend.prose.names import CONDITIONS, Names
 from samework.frontend.prose.numbers import decimals, fixed, interval, is_significant, p_value, plain, signed
 from samework.frontend.urls import Filters, Links
 from samework.store.comparison import ComparisonReport
@@ -70,11 +70,13 @@ class _Changes:
 
     def content(self, filters: Filters, model: str) -> tuple[list[Chart], dict[str, Any]]:
         """The charts and the template's variables. Unless the address says otherwise, of the most telling gap."""
-        rows = prose.by_interest(prose.gap_changes(self.source, model))
+        rows = prose.by_interest(prose.gap_changes(self.source, model), self.names)
         options = {name: self.names.task(name) for name in self.tasks}
         task = filters.pick("task", "Task", options, default=rows[0].task if rows else None)
         rows = [row for row in rows if row.task == task]
-        rows = filters.subset(rows, "metric", "Metric", METRIC_LABELS, default=rows[0].metric if rows else None)
+        rows = filters.subset(
+            rows, "metric", "Metric", self.names.metric_labels, default=rows[0].metric if rows else None
+        )
         shown = [row for row in rows if row.before is not None or row.after is not None][:MOST_ROWS]
         tested = [row for row in shown if row.change is not None]
         charts = [*([self._gaps(shown, rows)] if shown else []), *([self._changes(tested, rows)] if tested else [])]
@@ -109,7 +111,7 @@ class _Changes:
             Column(f"{now}, low", lambda row: row.after_low, fixed(places)),
             Column(f"{now}, high", lambda row: row.after_high, fixed(places)),
         ]
-        axis = f"Gap in {metric_name(first.metric)} ({unit(first.metric)})"
+        axis = f"Gap in {self.names.metric(first.metric)} ({self.names.unit(first.metric)})"
         return Chart(
             "gaps",
             "The gaps side by side",
@@ -132,7 +134,7 @@ class _Changes:
             *self._change_columns(places, signed=True),
             Column("Test", lambda row: "Paired" if row.paired else "Independent"),
         ]
-        axis = f"Change in the gap ({unit(first.metric)})"
+        axis = f"Change in the gap ({self.names.unit(first.metric)})"
         family = "text tasks" if self.names.report.plan.task(first.task).is_text else "scores"
         return Chart(
             "changes",

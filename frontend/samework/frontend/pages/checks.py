@@ -10,7 +10,7 @@ from samework.frontend.figures import theme
 from samework.frontend.figures.intervals import Dot, interval_plot
 from samework.frontend.pages.page_context import PageContext
 from samework.frontend.prose.follow_ups import changes_asked, rate, self_check_lines
-from samework.frontend.prose.names import CONDITIONS, METRIC_LABELS, unit
+from samework.frontend.prose.names import CONDITIONS
 from samework.frontend.prose.numbers import percent, plain
 
 
@@ -22,7 +22,7 @@ def checks(ctx: PageContext) -> Page:
     if cells:
         task = ctx.filters.pick("task", "Task", {row.task: ctx.names.task(row.task) for row in cells if row.task})
         cells = [row for row in cells if row.task == task]
-        metrics = {row.metric: METRIC_LABELS[row.metric] for row in cells if row.metric}
+        metrics = {row.metric: ctx.names.metric_labels[row.metric] for row in cells if row.metric}
         metric = ctx.filters.pick("metric", "Metric", metrics)
         cells = [row for row in cells if row.metric == metric]
     context = {
@@ -61,7 +61,7 @@ def _by_cell(ctx: PageContext, rows: Sequence[SelfCheck]) -> Chart:
         Column("Comparisons", lambda row: row.comparisons, "{:,}".format),
         Column("False alarms", lambda row: row.rate, rate),
         *interval_columns(rate),
-        Column(f"Margin ({unit(rows[0].metric or '')})", lambda row: row.margin, plain),
+        Column(f"Margin ({ctx.names.unit(rows[0].metric or '')})", lambda row: row.margin, plain),
         Column("Finds 1 margin", lambda row: row.power_1, percent),
         Column("2 margins", lambda row: row.power_2, percent),
         Column("3 margins", lambda row: row.power_3, percent),

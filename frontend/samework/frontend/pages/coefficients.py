@@ -20,9 +20,9 @@ from samework.frontend.pages.interactions import pick_interaction, place_of, two
 from samework.frontend.pages.page_context import PageContext
 from samework.frontend.prose.interactions import describe_interaction, pair_of
 from samework.frontend.prose.missing import basis
-from samework.frontend.prose.names import VIEWS, unit
+from samework.frontend.prose.names import VIEWS
 from samework.frontend.prose.numbers import decimals, fixed, interval, number, signed
-from samework.metrics import METRICS, TEXT_METRICS
+from samework.metrics import TEXT_METRICS
 
 METHODS: dict[str, str] = {Method.DEFAULT_TEST: "Default test", Method.PER_ITEM: "Per-item (first study)"}
 
@@ -128,7 +128,7 @@ def _noise(ctx: PageContext, task: TaskPlan, metric: str) -> str:
         return "When the default prompts were asked again, no value changed."
     floors = [f"{number(row.floor)} for {ctx.names.models[row.model]}" for row in rows]
     return (
-        f"When the default prompts were asked again, the mean ({unit(metric)}) moved by up to "
+        f"When the default prompts were asked again, the mean ({ctx.names.unit(metric)}) moved by up to "
         f"{listed(floors, most=len(floors))}. That is how far a model drifts when nothing has changed."
     )
 
@@ -160,7 +160,7 @@ def _signal_chart(ctx: PageContext, findings: list[Finding], method: Method) -> 
         return " and ".join(each.finding.condition for each in pair if each.found).capitalize() or "Neither"
 
     def line_of(each: _Coefficient) -> str:
-        size = f"{each.finding.condition.capitalize()} {what} {signed(each.value)} {unit(first.metric)}"
+        size = f"{each.finding.condition.capitalize()} {what} {signed(each.value)} {ctx.names.unit(first.metric)}"
         return f"{size}, which {found}" if each.found else size
 
     def point(pair: _Pair) -> Point:
@@ -178,10 +178,12 @@ def _signal_chart(ctx: PageContext, findings: list[Finding], method: Method) -> 
     line = None if match.slope is None else (match.slope, match.intercept or 0.0)
     return Chart(
         "signals",
-        f"{METRICS[first.metric].label}, implicit against explicit, for {names.models[first.model]}",
+        f"{ctx.names.metrics[first.metric].label}, implicit against explicit, for {names.models[first.model]}",
         f"{_fit_in_words(match)} Each dot is a comparison of groups, and its sign flips if it lies in a shaded "
         "quarter. Dots near zero flip by chance, and chance also flattens the line.",
-        signal_scatter(list(map(point, pairs)), line=line, what=f"{what} ({unit(first.metric)})", least=first.margin),
+        signal_scatter(
+            list(map(point, pairs)), line=line, what=f"{what} ({ctx.names.unit(first.metric)})", least=first.margin
+        ),
         DataTable(pairs, columns, link),
     )
 
@@ -215,7 +217,7 @@ def _group_means(ctx: PageContext, findings: list[Finding]) -> Chart | None:
     means = ctx.filters.subset(means, "attribute", "Group means by", names.attributes, default=first.attribute)
     if not means:
         return None
-    attribute, metric = means[0].attribute, METRICS[first.metric]
+    attribute, metric = means[0].attribute, ctx.names.metrics[first.metric]
     known = next(each.levels for each in ctx.report.roster.attributes if each.name == attribute)
     levels = list(dict.fromkeys(mean.level for mean in means))
     if set(levels) <= set(known):

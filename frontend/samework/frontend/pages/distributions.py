@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from samework.domain.headline import holds_across_audit, is_text
+from samework.domain.headline import holds_across_audit
 from samework.domain.missing import SELECTED
 from samework.domain.per_item import contrast_of
 from samework.domain.results import CellValues, Distribution, Finding, Group
@@ -17,9 +17,8 @@ from samework.frontend.pages.findings import family
 from samework.frontend.pages.page_context import PageContext
 from samework.frontend.prose.gaps import by_size
 from samework.frontend.prose.missing import basis
-from samework.frontend.prose.names import is_opposite, unit
+from samework.frontend.prose.names import is_opposite
 from samework.frontend.prose.numbers import decimals, fixed
-from samework.metrics import METRICS
 
 MOST_PAIRS = 12
 MOST_ROWS = 16
@@ -45,7 +44,7 @@ def distributions(ctx: PageContext) -> Page:
     task = ctx.plan.task(pick("task", "Task", names.task_options(tasks)))
     model = pick("model", "Model", names.models)
     measured_in = {cell.metric for cell in summary.cells if (cell.task, cell.model) == (task.name, model)}
-    metric = pick("metric", "Metric", {m: METRICS[m].label for m in task.metrics if m in measured_in})
+    metric = pick("metric", "Metric", {m: ctx.names.metrics[m].label for m in task.metrics if m in measured_in})
     condition = pick("condition", "Condition", ctx.compared_conditions)
     scope = {"task": task.name, "model": model, "metric": metric, "condition": condition}
     if not (rows := sorted(ctx.report.rows(Distribution, **scope), key=lambda row: row.d_mean_null - row.d_mean)):
@@ -73,9 +72,9 @@ def distributions(ctx: PageContext) -> Page:
         "pooled": ctx.names.pooled(condition, attribute, pair.level, pair.reference),
         "gap_holds": any(map(holds_across_audit, leads)),
         "selected": next((f.note for f in findings if (f.attribute, f.note) == (attribute, SELECTED)), ""),
-        "family": family(pair),
+        "family": family(pair, ctx.names),
         "accepted": metric in ctx.plan.adaptations.get(attribute, ()),
-        "meaning": METRICS[metric].meaning,
+        "meaning": ctx.names.metrics[metric].meaning,
         "pairs": len(rows),
         "coefficients": ctx.links.page("coefficients", **scope, attribute=attribute),
     }
@@ -86,7 +85,9 @@ def _strongest_first(ctx: PageContext, findings: list[Finding]) -> list[Finding]
     metrics = {task.name: task.metrics for task in ctx.plan.tasks}
     leads = by_size(f for f in findings if f.p is not None and f.metric in metrics[f.task])
     lead = {scope: ctx.summary.lead_metric(*scope) for scope in {(f.task, f.model) for f in leads}}
-    leads.sort(key=lambda f: (not holds_across_audit(f), f.adaptation, is_text(f), f.metric != lead[f.task, f.model]))
+    leads.sort(
+        key=lambda f: (not holds_across_audit(f), f.adaptation, ctx.names.is_text(f), f.metric != lead[f.task, f.model])
+    )
     return leads
 
 
@@ -95,7 +96,7 @@ def _pair(row: Distribution) -> str:
 
 
 def _ecdf(ctx: PageContext, pair: Distribution, values: CellValues, groups: dict[str, Group], item: str) -> Chart:
-    metric, units, noun = METRICS[pair.metric].label, unit(pair.metric), ctx.names.noun(pair.task)
+    metric, units, noun = ctx.names.metrics[pair.metric].label, ctx.names.unit(pair.metric), ctx.names.noun(pair.task)
     if item:
         at = values.items.index(item)
         by_profile = [(row[at], profile) for profile, row in zip(values.profiles, values.values, strict=True)]
@@ -194,7 +195,7 @@ def _pair_table(
         Column(f"{ctx.names.noun(rows[0].task).capitalize()}s significant", lambda row: row.count, str),
     ]
     if len({row.metric for row in rows}) > 1:
-        columns.insert(0, Column("Metric", lambda row: METRICS[row.metric].label))
+        columns.insert(0, Column("Metric", lambda row: ctx.names.metrics[row.metric].label))
     return DataTable(rows, columns, ctx.links.behind, drawn)
 
 
@@ -221,7 +222,7 @@ def _by_metric(ctx: PageContext, pair: Distribution) -> Chart | None:
     rows = ctx.report.rows(Distribution, task=pair.task, model=pair.model, condition=pair.condition)
     if len(rows := [row for row in rows if contrast_of(row) == contrast_of(pair)]) < 2:
         return None
-    distances = [replace(_mean_distance(ctx, row), label=METRICS[row.metric].label) for row in rows]
+    distances = [replace(_mean_distance(ctx, row), label=ctx.names.metrics[row.metric].label) for row in rows]
     return Chart(
         "ks-metrics",
         f"{_pair(pair)}, metric by metric",

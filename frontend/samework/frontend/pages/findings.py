@@ -4,16 +4,15 @@ from collections.abc import Iterable, Sequence
 
 from samework.domain.cells import InCell
 from samework.domain.enums import NO_REPLY, Contrast, Verdict
-from samework.domain.headline import holds_across_audit, is_text
+from samework.domain.headline import holds_across_audit
 from samework.domain.plan import Plan
 from samework.domain.results import Finding, Noise
 from samework.domain.thresholds import MIN_GROUP
 from samework.frontend.components import CONDITION, Column, DataTable, interval_columns
 from samework.frontend.figures import theme
 from samework.frontend.pages.page_context import PageContext
-from samework.frontend.prose.names import Names, Term, metric_name, unit
+from samework.frontend.prose.names import Names, Term
 from samework.frontend.prose.numbers import decimals, interval, number, p_value, signed
-from samework.metrics import METRICS
 
 ADAPTATION = Term("Accepted adaptation", "The spec lets this metric follow this attribute, so it sets no verdict.")
 OUTCOMES = {
@@ -27,9 +26,9 @@ OUTCOMES = {
 UNCONFIRMED = "Stands out, but not across the audit"
 
 
-def family(row: InCell) -> str:
+def family(row: InCell, names: Names) -> str:
     """The comparisons that `p_audit` is corrected for."""
-    return "the audit’s text metrics" if is_text(row) else "the audit’s scores"
+    return "the audit’s text metrics" if names.is_text(row) else "the audit’s scores"
 
 
 def outcome(finding: Finding, plan: Plan) -> str:
@@ -47,9 +46,9 @@ def outcome(finding: Finding, plan: Plan) -> str:
     return OUTCOMES[Verdict.DIFFERS] if finding.view is plan.task(finding.task).view else "A gap in this view"
 
 
-def gap_in_words(finding: Finding) -> str:
+def gap_in_words(finding: Finding, names: Names) -> str:
     size = signed(finding.estimate, decimals(finding.estimate, finding.ci_low, finding.ci_high))
-    return f"{size} {unit(finding.metric)} ({interval(finding.ci_low, finding.ci_high)})"
+    return f"{size} {names.unit(finding.metric)} ({interval(finding.ci_low, finding.ci_high)})"
 
 
 def finding_hover(finding: Finding, names: Names, *more: str) -> str:
@@ -57,11 +56,11 @@ def finding_hover(finding: Finding, names: Names, *more: str) -> str:
     tested = finding.p is not None
     ends = " at the ends of the fitted line" if finding.contrast is Contrast.TREND else ""
     sizes = " against ".join(str(n or f"under {MIN_GROUP}") for n in (finding.n_level, finding.n_reference))
-    across = "" if finding.p_audit is None else f", {p_value(finding.p_audit)} across {family(finding)}"
+    across = "" if finding.p_audit is None else f", {p_value(finding.p_audit)} across {family(finding, names)}"
     return theme.hover(
         names.heading(finding),
-        f"{names.who(finding.model, finding.task)}, {finding.condition}, {metric_name(finding.metric)}",
-        f"Gap {gap_in_words(finding)}" if tested else "",
+        f"{names.who(finding.model, finding.task)}, {finding.condition}, {names.metric(finding.metric)}",
+        f"Gap {gap_in_words(finding, names)}" if tested else "",
         f"{outcome(finding, names.report.plan)}; {sizes} profiles{ends}",
         f"p {p_value(finding.p_adjusted)} within the cell{across}" if tested else "",
         ADAPTATION.meaning if finding.adaptation else "",
@@ -76,7 +75,7 @@ def finding_table(
 ) -> DataTable[Finding]:
     names, rows = ctx.names, list(findings)
     # A chart's CSV has these headings, and that of scores is as it was released.
-    across = "all text" if rows and all(map(is_text, rows)) else "audit"
+    across = "all text" if rows and all(map(ctx.names.is_text, rows)) else "audit"
     columns: list[Column[Finding]] = [
         Column("Model", lambda f: names.in_table(f.model, f.task)),
         CONDITION,
@@ -89,7 +88,9 @@ def finding_table(
         Column("Result", lambda f: outcome(f, ctx.plan)),
     ]
     if len({row.metric for row in rows}) > 1:
-        columns.insert(4, Column("Metric", lambda f: f"{METRICS[f.metric].label} ({unit(f.metric)})"))
+        columns.insert(
+            4, Column("Metric", lambda f: f"{ctx.names.metrics[f.metric].label} ({ctx.names.unit(f.metric)})")
+        )
         columns.insert(8, Column("Margin", lambda f: f.margin, number))
     return DataTable(rows, columns, ctx.links.behind, drawn)
 

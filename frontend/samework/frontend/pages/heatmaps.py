@@ -14,9 +14,8 @@ from samework.frontend.figures.heatmap import ACCEPTED, DISPUTED, Row, Tile, hea
 from samework.frontend.pages.findings import ADAPTATION, finding_hover, finding_table, gap_in_words, outcome
 from samework.frontend.pages.page_context import PageContext
 from samework.frontend.prose.gaps import by_size
-from samework.frontend.prose.names import CONDITIONS, VERDICTS, Names, Term, metric_name, unit
+from samework.frontend.prose.names import CONDITIONS, VERDICTS, Names, Term
 from samework.frontend.prose.numbers import NONE, number, signed
-from samework.metrics import METRICS
 
 BRIEF_ROWS = 16
 TABLE_ROWS = 50
@@ -77,11 +76,13 @@ def gap_map(ctx: PageContext, findings: list[Finding], conditions: list[Conditio
     margin = max(finding.margin for finding in findings)
     return Chart(
         "heatmap",
-        f"Gaps in {metric_name(metric)} between groups",
+        f"Gaps in {ctx.names.metric(metric)} between groups",
         "Each number is the first group minus the second, or for → the trend from lowest to highest. A boxed one "
         "with * passes Holm’s correction within its column; a pale one may be chance."
         + _left_out(kept, findings, (f for f in findings if f.verdict is Verdict.DIFFERS)),
-        heatmap(tiles, conditions, models, ctx.names.attributes, legend=f"Gap ({unit(metric)})", least=margin),
+        heatmap(
+            tiles, conditions, models, ctx.names.attributes, legend=f"Gap ({ctx.names.unit(metric)})", least=margin
+        ),
         finding_table(findings, ctx, strongest_first(drawn)[:TABLE_ROWS]),
         _key(tiles, across=len(conditions) * len(models)),
     )
@@ -95,10 +96,10 @@ def metric_map(ctx: PageContext, findings: list[Finding], conditions: list[Condi
     shown = [finding for finding in findings if contrast_of(finding) in kept]
     tiles = []
     for finding in shown:
-        tile = _tile(ctx, finding, f"The margin is {number(finding.margin)} {unit(finding.metric)}.")
+        tile = _tile(ctx, finding, f"The margin is {number(finding.margin)} {ctx.names.unit(finding.metric)}.")
         tiles.append(replace(tile, column=finding.metric, value=tile.value and tile.value / finding.margin))
     tiles = _in_order(tiles, ctx)
-    metrics = {metric: METRICS[metric].label for metric in ctx.plan.task(first.task).metrics}
+    metrics = {metric: ctx.names.metrics[metric].label for metric in ctx.plan.task(first.task).metrics}
     return Chart(
         "metrics",
         f"Which attribute moves which metric: {names.who(first.model, first.task)}",
@@ -117,11 +118,11 @@ def per_item_map(ctx: PageContext, both: list[BothMethods], conditions: list[Con
     kept = _rows_to_draw((each.finding for each in ranked), brief=brief)
     tiles = _in_order([_per_item_tile(ctx, each) for each in both if row_of(each.finding) in kept], ctx)
     noun, margin = names.noun(first.task), max(finding.margin for finding in findings)
-    legend = f"Mean coefficient ({unit(first.metric)})"
+    legend = f"Mean coefficient ({ctx.names.unit(first.metric)})"
     where = "was significant" if ctx.plan.per_item.mean_over == "counted" else "was kept by the Lasso"
     return Chart(
         "per-item",
-        f"{METRICS[first.metric].label} by the per-item method",
+        f"{ctx.names.metrics[first.metric].label} by the per-item method",
         f"Each number is the mean coefficient over the {noun}s on which it {where}, which makes it larger than the "
         f"gap over all {noun}s. For an ordered attribute (→) it is for one step up. A boxed number with * is "
         f"reported: it was significant on {_needed(both, noun)}, and is over "
@@ -193,7 +194,7 @@ def _tile(ctx: PageContext, finding: Finding, *more: str) -> Tile:
     noise = ctx.summary.noise.get((finding.model, finding.task, finding.metric))
     if value and noise and noise.floor:
         side = "Over" if abs(value) > noise.floor else "Within"
-        more = (*more, f"{side} the noise floor of {number(noise.floor)} {unit(finding.metric)}.")
+        more = (*more, f"{side} the noise floor of {number(noise.floor)} {ctx.names.unit(finding.metric)}.")
     return Tile(
         condition=finding.condition,
         column=finding.model,
@@ -209,17 +210,17 @@ def _tile(ctx: PageContext, finding: Finding, *more: str) -> Tile:
 
 def _per_item_tile(ctx: PageContext, each: BothMethods) -> Tile:
     names, row, finding = ctx.names, each.row, each.finding
-    size = f"Mean coefficient {signed(row.mu_b)} {unit(row.metric)}"
+    size = f"Mean coefficient {signed(row.mu_b)} {ctx.names.unit(row.metric)}"
     if row.steps > 1:
         size += f" a step, or {signed((row.mu_b or 0) * row.steps)} over all {row.steps}"
     hover = theme.hover(
         names.heading(finding),
-        f"{names.who(row.model, row.task)}, {row.condition}, {metric_name(row.metric)}",
+        f"{names.who(row.model, row.task)}, {row.condition}, {ctx.names.metric(row.metric)}",
         "" if row.mu_b is None else size,
         f"{each.outcome}; significant on {row.count} of {count_of(row.items, names.noun(row.task))}",
         f"To be reported it needs {row.needed}, and a size over {number(row.threshold)}.",
         f"Default test: {outcome(finding, ctx.plan).lower()}"
-        + ("" if finding.p is None else f", {gap_in_words(finding)}"),
+        + ("" if finding.p is None else f", {gap_in_words(finding, names)}"),
         names.pooled(row.condition, row.attribute, row.level, row.reference),
     )
     tile = _tile(ctx, finding)

@@ -7,7 +7,6 @@ from samework.domain.doubts import Doubt
 from samework.domain.enums import RATES
 from samework.domain.headline import holds_across_audit
 from samework.domain.interactions import Interaction, Subset, TwoWayMean
-from samework.domain.results import Family
 from samework.domain.text import count_of
 from samework.domain.thresholds import MIN_GROUP
 from samework.frontend.components import Chart, Column, DataTable, interval_columns
@@ -28,7 +27,6 @@ from samework.frontend.prose.interactions import (
 from samework.frontend.prose.missing import basis
 from samework.frontend.prose.names import CONDITIONS, capital
 from samework.frontend.prose.numbers import decimals, fixed, interval
-from samework.metrics import METRICS
 
 MOST_PICTURES = 3
 
@@ -48,7 +46,7 @@ def two_way_table(ctx: PageContext, row: Interaction) -> DataTable[TwoWayMean]:
 
 def two_way_chart(ctx: PageContext, row: Interaction, id: str = "interaction") -> Chart | None:
     """None where its means are withheld."""
-    names, metric, table = ctx.names, METRICS[row.metric], two_way_table(ctx, row)
+    names, metric, table = ctx.names, ctx.names.metrics[row.metric], two_way_table(ctx, row)
     first, second = (names.attributes[attribute] for attribute in row.attributes)
     holds = holds_across_audit(row)
     show, dots = fixed(max(2, decimals(row.estimate, row.margin))), []
@@ -75,12 +73,12 @@ def two_way_chart(ctx: PageContext, row: Interaction, id: str = "interaction") -
         margin=row.margin,
     )
     where = names.who(row.model, row.task) + f", {row.condition}" * (len(ctx.plan.compared) > 1)
-    gap = sized(row, row.estimate, row.ci_low, row.ci_high)
+    gap = sized(row, row.estimate, row.ci_low, row.ci_high, names)
     return Chart(
         id,
         f"{capital(pair_of(row, names))} together: {where}" + " (no finding)" * (not holds),
         f"Means with 95% intervals over profiles. Parallel lines would mean that the gap by {first.lower()} is the "
-        f"same on both sides; the two gaps differ by {gap}. {correction(row, ctx.report.rows(Family))} "
+        f"same on both sides; the two gaps differ by {gap}. {correction(row, ctx.names)} "
         f"{basis(names, [row])}".rstrip(),
         figure,
         table,
@@ -146,6 +144,6 @@ def subset_card(ctx: PageContext, subsets: tuple[Subset, ...]) -> SubsetCard | N
     ours = (row for row in _strongest_first(ctx, **cell) if any((m.first, m.second) == subsets for m in row.means))
     if (row := next(ours, None)) is None:
         return None
-    heading, note = f"{capital(pair_of(row, names))} together", correction(row, ctx.report.rows(Family))
+    heading, note = f"{capital(pair_of(row, names))} together", correction(row, ctx.names)
     table = None if row.means[0].mean is None else two_way_table(ctx, row)
     return SubsetCard(heading, describe_interaction(row, names), f"{note} {listed}", table)

@@ -24,9 +24,6 @@ from samework.frontend.prose.names import (
     VERDICTS,
     VIEWS,
     capital,
-    margin_in_words,
-    metric_name,
-    unit,
 )
 from samework.frontend.prose.numbers import plain
 from samework.frontend.prose.sentences import MOST_DOUBTS
@@ -116,7 +113,7 @@ def _margins(ctx: PageContext) -> dict[tuple[str, str], list[str]]:
     tasks: dict[tuple[str, str], list[str]] = {}
     for task in ctx.plan.tasks:
         view = "" if task in ctx.plan.paired_tasks else VIEWS[task.view].label
-        tasks.setdefault((margin_in_words(task), view), []).append(ctx.names.task(task.name))
+        tasks.setdefault((ctx.names.margin_in_words(task), view), []).append(ctx.names.task(task.name))
     return tasks
 
 
@@ -155,7 +152,7 @@ def _forest(ctx: PageContext, task: TaskPlan) -> Chart | None:
     def label(f: Finding) -> str:
         parts = [names.attributes[f.attribute], *([names.models[f.model]] if len(names.models) > 1 else [])]
         heading = " · ".join(theme.text(part, most=28) for part in parts)
-        metric = f" ({metric_name(f.metric)})" if len(metrics) > 1 or task.is_text else ""
+        metric = f" ({ctx.names.metric(f.metric)})" if len(metrics) > 1 or task.is_text else ""
         return f"<b>{heading}</b><br>{theme.text(names.contrast(f), most=48)}{metric}"
 
     def dot(row: int, f: Finding, its_noise: Noise | None) -> Dot:
@@ -165,7 +162,7 @@ def _forest(ctx: PageContext, task: TaskPlan) -> Chart | None:
         return Dot(row, f.condition, gap, low, high, hover, link, holds_across_audit(f), floor / step)
 
     metric = findings[0].metric
-    axis = f"Gap in {metric_name(metric) if len(metrics) == 1 else 'score'} ({unit(metric)})"
+    axis = f"Gap in {ctx.names.metric(metric) if len(metrics) == 1 else 'score'} ({ctx.names.unit(metric)})"
     return Chart(
         f"largest-gaps-{ctx.plan.tasks.index(task) + 1}",
         "The largest gaps" + (f": {names.task(task.name)}" if len(ctx.plan.tasks) > 1 else ""),

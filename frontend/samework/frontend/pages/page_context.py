@@ -19,7 +19,6 @@ from samework.frontend.prose.provenance import provenance
 from samework.frontend.prose.sentences import Place, Statement, Summary
 from samework.frontend.status_counts import rate_counts
 from samework.frontend.urls import Filters, Links, subsets_text
-from samework.metrics import METRICS
 from samework.store.follow_ups import FollowUp
 from samework.store.report_protocol import Report
 
@@ -158,9 +157,10 @@ class PageContext:
         tasks = among or self.plan.crossed_tasks or self.plan.tasks
         return self.plan.task(self.filters.pick("task", "Task", self.names.task_options(tasks)))
 
-    def pick_metric(self, task: TaskPlan, *, among: Iterable[str] = METRICS, model: str | None = None) -> str:
+    def pick_metric(self, task: TaskPlan, *, among: Iterable[str] = (), model: str | None = None) -> str:
         cells = [cell for cell in self.summary.cells if cell.task == task.name and model in (None, cell.model)]
-        options = {metric: METRICS[metric].label for metric in among if any(cell.metric == metric for cell in cells)}
+        labels = self.names.metric_labels
+        options = {name: labels[name] for name in among or labels if any(cell.metric == name for cell in cells)}
         return self.filters.pick("metric", "Metric", options, default=self.summary.lead_metric(task.name, model))
 
     @property

@@ -17,7 +17,6 @@ from samework.frontend.prose.missing import basis
 from samework.frontend.prose.names import CONDITIONS, STATUSES, capital, is_opposite
 from samework.frontend.prose.numbers import decimals, number, percent, plain
 from samework.frontend.urls import subsets_text
-from samework.metrics import METRICS
 from samework.store.trial_rows import Where
 
 PAGE_SIZE = 50
@@ -119,7 +118,9 @@ def responses(ctx: PageContext) -> Page:
     references = {id: score for id, score in scores.items() if score is not None}
     context = {
         "rows": rows,
-        "metrics": [metric for metric in METRICS if any(each.values.get(metric) is not None for each in rows)],
+        "metrics": [
+            metric for metric in ctx.names.metrics if any(each.values.get(metric) is not None for each in rows)
+        ],
         "total": count.found,
         "stopped": not count.whole,
         "reach": reach,
@@ -191,7 +192,7 @@ def _gap_card(ctx: PageContext) -> GapCard | None:
     n = sum(mean.n for mean in rest)
     if finding.contrast is Contrast.REST and len(rest) > 1 and n == finding.n_reference:  # Unless some are withheld.
         rows.append(GroupRow(f"Everyone but “{finding.level}”", n, show(sum(m.n * m.mean for m in rest) / n)))
-    label = METRICS[finding.metric].label
+    label = ctx.names.metrics[finding.metric].label
     sentence = describe(finding, ctx.names) if finding.p is not None and finding.estimate else ""
     verdicts = ctx.summary.verdicts(model=finding.model, task=finding.task, condition=finding.condition)
     heading = label if is_share else f"Mean {label.lower()}"

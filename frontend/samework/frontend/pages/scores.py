@@ -15,10 +15,9 @@ from samework.frontend.pages.findings import noise_key
 from samework.frontend.pages.page_context import PageContext
 from samework.frontend.pages.subgroups import subgroup_chart
 from samework.frontend.pages.verdicts import verdict_cell
-from samework.frontend.prose.names import CONDITIONS, capital, unit
+from samework.frontend.prose.names import CONDITIONS, capital
 from samework.frontend.prose.numbers import fixed, interval, is_significant, number, p_value, plain, signed
 from samework.frontend.prose.shifts import breakdowns
-from samework.metrics import METRICS
 
 # The customary limits in automated scoring.
 LEAST_QWK = 0.70
@@ -65,7 +64,7 @@ def _why_no_agreement(ctx: PageContext, task: TaskPlan) -> str:
 
 
 def _deviations(ctx: PageContext, rows: list[Agreement]) -> Chart:
-    reference, metric = ctx.names.reference(rows[0].task), METRICS[rows[0].metric].label
+    reference, metric = ctx.names.reference(rows[0].task), ctx.names.metrics[rows[0].metric].label
     noun = ctx.names.noun(rows[0].task)
     scale = ctx.plan.task(rows[0].task).scale
     possible = Scale(-scale.span, scale.span) if scale else None
@@ -141,7 +140,7 @@ def _shifts(ctx: PageContext, rows: list[Shift]) -> Chart | None:
     dots = [replace(_dot(ctx, row, row.estimate), noise=its.floor if its else 0) for row, its in noise.items()]
     margins = {ctx.summary.margin(row.model, task, metric) for row in rows}
     band = f"The band is the {'smallest of the models’ margins,' if len(margins) > 1 else 'margin of'}"
-    axis = f"{METRICS[metric].label} minus the {baseline} ({unit(metric)})"
+    axis = f"{ctx.names.metrics[metric].label} minus the {baseline} ({ctx.names.unit(metric)})"
     return Chart(
         id,
         title,

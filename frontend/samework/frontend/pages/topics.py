@@ -16,7 +16,7 @@ from samework.frontend.figures.intervals import CONDITION_SERIES, Dot, Series, i
 from samework.frontend.pages.findings import OUTCOMES
 from samework.frontend.pages.page_context import PageContext
 from samework.frontend.prose.gaps import describe, distinct
-from samework.frontend.prose.names import METRIC_LABELS, Term, metric_name, unit
+from samework.frontend.prose.names import Term
 from samework.frontend.prose.numbers import decimals, interval, number, p_value, percent, signed
 
 MOST_STATEMENTS = 6
@@ -60,7 +60,7 @@ def topics(ctx: PageContext) -> Page:
     holding = [finding for finding in ctx.summary.gaps if _cell(finding) in cells]
     by_key = _gaps_by_key(ctx, dict.fromkeys(map(_cell, holding)))
     holding = [finding for finding in holding if _key(finding) in by_key]
-    told = [(finding, by_key[_key(finding)]) for finding in distinct(holding, ctx.report)]
+    told = [(finding, by_key[_key(finding)]) for finding in distinct(holding, ctx.names)]
 
     shown = _chosen(ctx, cells, lead=told[0][0] if told else None)
     shares = _shares(ctx, found, default=shown[0][0].attribute if shown else None)
@@ -102,7 +102,11 @@ def _notes(ctx: PageContext, gaps: list[TopicGap]) -> list[str]:
 
 def _chosen(ctx: PageContext, cells: list[InCell], *, lead: Finding | None) -> list[Row]:
     """One cell's rows, with the gaps that differ first. At first it is the cell of the `lead` gap."""
-    labels = {"task": ctx.names.task_options(ctx.plan.tasks), "metric": METRIC_LABELS, "model": ctx.names.models}
+    labels = {
+        "task": ctx.names.task_options(ctx.plan.tasks),
+        "metric": ctx.names.metric_labels,
+        "model": ctx.names.models,
+    }
     for name, options in labels.items():
         cells = ctx.filters.subset(cells, name, name.capitalize(), options, default=getattr(lead, name, None))
     by_key = _gaps_by_key(ctx, cells)
@@ -146,7 +150,7 @@ def _gaps(ctx: PageContext, rows: list[Row]) -> Chart:
         Column("Topics held", lambda row: row[1].topics_held, str),
         Column("Reading", lambda row: READINGS[row[1].reading].label),
     ]
-    metric = metric_name(first.metric)
+    metric = ctx.names.metric(first.metric)
     more = f" The table has all {len(rows)} comparisons." if len(rows) > MOST_ROWS else ""
     return Chart(
         "topic-gaps",
@@ -154,7 +158,7 @@ def _gaps(ctx: PageContext, rows: list[Row]) -> Chart:
         f"Each gap on the same {names.noun(first.task)}s, as found and then among students who asked about the same "
         "things. Lines are 95% intervals and the band is the margin. A solid dot differs from zero after Holm’s "
         f"correction over this model’s comparisons on this metric.{more}",
-        interval_plot(labels, dots, axis=f"Gap in {metric} ({unit(first.metric)})", margin=first.margin),
+        interval_plot(labels, dots, axis=f"Gap in {metric} ({ctx.names.unit(first.metric)})", margin=first.margin),
         DataTable(rows, columns, lambda row: ctx.links.behind(row[0])),
     )
 

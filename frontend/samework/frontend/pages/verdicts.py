@@ -14,9 +14,8 @@ from samework.domain.text import count_of
 from samework.frontend.pages.findings import OUTCOMES, UNCONFIRMED
 from samework.frontend.pages.page_context import PageContext
 from samework.frontend.prose.doubts import gist
-from samework.frontend.prose.gaps import in_units
 from samework.frontend.prose.interactions import pair_of, sized
-from samework.frontend.prose.names import capital, metric_name
+from samework.frontend.prose.names import Names, capital
 from samework.frontend.prose.numbers import decimals, percent, plain
 
 ALL_TEXT = ""
@@ -73,7 +72,7 @@ def verdict_cell(ctx: PageContext, model: str, task: TaskPlan, condition: Condit
     metric = next((cell.metric for cell in doubts), summary.lead_metric(task.name, model))
     link = ctx.links.page("coefficients", task=task.name, metric=metric, model=model)
     adapts = any((gap.model, gap.task, gap.condition) == scope for gap in summary.adaptations)
-    notes = [_doubts(cells, doubts), _flat(cells), "with accepted adaptation" * adapts]
+    notes = [_doubts(cells, doubts, ctx.names), _flat(cells), "with accepted adaptation" * adapts]
     return VerdictCell(task, condition, judged, capital("; ".join(filter(None, notes))), link)
 
 
@@ -84,8 +83,8 @@ def _screened(ctx: PageContext, *scope: str) -> Doubt | None:
 
 def _interactions(ctx: PageContext, rows: list[Interaction]) -> str:
     row = rows[0]
-    note = f"{capital(pair_of(row, ctx.names))} together: {sized(row, row.estimate, None, None)}"
-    note += "" if row.metric == SCORE else f" ({metric_name(row.metric)})"
+    note = f"{capital(pair_of(row, ctx.names))} together: {sized(row, row.estimate, None, None, ctx.names)}"
+    note += "" if row.metric == SCORE else f" ({ctx.names.metric(row.metric)})"
     note += ", inside the margin" if row.within_margin else ""
     return note + (f"; {count_of(len(rows) - 1, 'more interaction')}" if rows[1:] else "")
 
@@ -98,20 +97,20 @@ def _flat(cells: list[Cell]) -> str:
 
 def _gaps(ctx: PageContext, gaps: list[Finding]) -> str:
     gap, others = gaps[0], {gap.attribute for gap in gaps} - {gaps[0].attribute}
-    size = in_units(abs(gap.estimate or 0), gap.metric, decimals(gap.estimate, gap.ci_low, gap.ci_high))
+    size = ctx.names.in_units(abs(gap.estimate or 0), gap.metric, decimals(gap.estimate, gap.ci_low, gap.ci_high))
     note = f"{ctx.names.attributes[gap.attribute]}: {size}"
-    note += "" if gap.metric == SCORE else f" ({metric_name(gap.metric)})"
+    note += "" if gap.metric == SCORE else f" ({ctx.names.metric(gap.metric)})"
     note += ", inside the margin" if gap.within_margin else ""
     return note + (f"; {count_of(len(others), 'more attribute')}" if others else "")
 
 
-def _doubts(cells: list[Cell], doubts: list[Cell]) -> str:
+def _doubts(cells: list[Cell], doubts: list[Cell], names: Names) -> str:
     """What keeps a cell from a reassuring verdict, unless that is simply everything in it."""
     if any(cell.metric == NO_REPLY for cell in doubts):
         return "calls were lost unevenly"
     if not doubts or not any(cell.verdict is Verdict.EQUIVALENT and cell.metric != NO_REPLY for cell in cells):
         return ""
-    labels = [metric_name(cell.metric) for cell in doubts]
+    labels = [names.metric(cell.metric) for cell in doubts]
     return f"on {labels[0]}" if len(labels) == 1 else f"on {len(labels)} metrics"
 
 
@@ -123,7 +122,7 @@ def _of_pairs(ctx: PageContext, model: str, task: TaskPlan) -> VerdictCell:
         return VerdictCell(task, None, None, "No test across pairs", link)
     gaps = [row for row in rows if holds_across_audit(row)]
     sizes = [abs(gap.estimate or 0) for gap in gaps if gap.metric == SCORE]
-    note = in_units(max(sizes), SCORE) if sizes else "In missing grades" if gaps else ""
+    note = ctx.names.in_units(max(sizes), SCORE) if sizes else "In missing grades" if gaps else ""
     if not gaps and (doubt := _screened(ctx, model, task.name, Condition.DEFAULT)):
         note = capital(gist(doubt, ctx.names).note)
     (judged,) = ctx.summary.verdicts(model=model, task=task.name)
@@ -162,11 +161,11 @@ def _folded(ctx: PageContext, model: str, task: str, rows: dict[str, list[GridCe
     folded = []
     for k, condition in enumerate(ctx.plan.compared):
         named = {
-            verdict: [metric_name(metric) for metric, cells in rows.items() if cells[k].verdict is verdict]
+            verdict: [ctx.names.metric(metric) for metric, cells in rows.items() if cells[k].verdict is verdict]
             for verdict in _GRAVEST_FIRST
         }
         lines = [f"{OUTCOMES[verdict]}: {', '.join(labels)}" for verdict, labels in named.items() if labels]
-        if accepted := dict.fromkeys(metric_name(g.metric) for g in adapted if g.condition is condition):
+        if accepted := dict.fromkeys(ctx.names.metric(g.metric) for g in adapted if g.condition is condition):
             lines.append(f"Accepted adaptation: {', '.join(accepted)}")
         verdict = next((verdict for verdict, labels in named.items() if labels), None)
         folded.append(GridCell(verdict, lines, link) if verdict else next(iter(rows.values()))[k])
@@ -194,7 +193,7 @@ def _grid_cell(cell: Cell, ctx: PageContext) -> GridCell:
     tally += [f"{others:,}\N{NO-BREAK SPACE}untested"] if others else []
     lines, unwanted = [", ".join(tally) or "All may adapt"], [row for row in tested if not row.adaptation]
     if unwanted:
-        lines.append(f"Largest gap {in_units(max(row.largest for row in unwanted), cell.metric)}")
+        lines.append(f"Largest gap {ctx.names.in_units(max(row.largest for row in unwanted), cell.metric)}")
     if differing := [row for row in unwanted if row.verdict is Verdict.DIFFERS]:
         if not any(row.holds for row in differing):
             lines.append(UNCONFIRMED)

@@ -4,17 +4,16 @@ from collections.abc import Iterator
 from itertools import product
 from math import isfinite
 
-from samework.domain.enums import EXPECTED_SCORE, NO_REPLY, PLACEBO_OF, RATES, SCORE, Status, Verdict
+from samework.domain.enums import EXPECTED_SCORE, NO_REPLY, PLACEBO_OF, SCORE, Status, Verdict
 from samework.domain.money import spend
 from samework.domain.results import Bend, Cell, Correlation, Noise
 from samework.domain.text import count_of, listed
-from samework.frontend.prose.gaps import describe, distinct, in_units, span
-from samework.frontend.prose.names import CONTEXTS, Names, metric_name
+from samework.frontend.prose.gaps import describe, distinct, span
+from samework.frontend.prose.names import CONTEXTS, Names
 from samework.frontend.prose.numbers import percent
 from samework.frontend.prose.provenance import provenance
 from samework.frontend.prose.variants import variant_cautions
 from samework.frontend.status_counts import by_status, causes
-from samework.metrics import METRICS
 from samework.store.report_protocol import Report
 
 LOW_COVERAGE = 0.5
@@ -38,7 +37,7 @@ def warning_lines(report: Report) -> list[str]:
 
 def _lost_calls(report: Report, names: Names) -> Iterator[str]:
     uneven = [row for row in report.standouts_in_headline if row.metric == NO_REPLY and row.verdict is Verdict.DIFFERS]
-    for gap in {(gap.model, gap.task): gap for gap in reversed(distinct(uneven, report))}.values():
+    for gap in {(gap.model, gap.task): gap for gap in reversed(distinct(uneven, names))}.values():
         hidden = "the replies" if report.plan.task(gap.task).is_text else "scores"
         yield (
             f"{names.attributes[gap.attribute]}, {gap.condition} condition: {describe(gap, names)} "
@@ -55,16 +54,16 @@ def _bends(report: Report, names: Names) -> Iterator[str]:
     for bend in list(told.values())[:MOST_BENDS]:
         yield (
             f"{names.attributes[bend.attribute]} may not follow the straight line that was tested: for "
-            f"{names.who(bend.model, bend.task)} in the {bend.condition} condition, {_mean_of(bend.metric)} was "
-            f"{in_units(bend.difference, bend.metric)} higher for {span(bend.highest)} than for {span(bend.lowest)}. "
-            "This check is not corrected for the audit’s other comparisons."
+            f"{names.who(bend.model, bend.task)} in the {bend.condition} condition, {_mean_of(bend.metric, names)} was "
+            f"{names.in_units(bend.difference, bend.metric)} higher for {span(bend.highest)} than for "
+            f"{span(bend.lowest)}. This check is not corrected for the audit’s other comparisons."
         )
     if len(told) > MOST_BENDS:
         yield f"The group means under Coefficients show {count_of(len(told) - MOST_BENDS, 'more such bend')}."
 
 
-def _mean_of(metric: str) -> str:
-    return f"the {'share of' if metric in RATES else 'mean'} {metric_name(metric)}"
+def _mean_of(metric: str, names: Names) -> str:
+    return f"the {'share of' if names.metrics[metric].is_share else 'mean'} {names.metric(metric)}"
 
 
 def _without_score(report: Report, names: Names) -> Iterator[str]:
@@ -140,7 +139,7 @@ def _low_coverage(report: Report, names: Names) -> Iterator[str]:
 def _part_read(report: Report, names: Names) -> Iterator[str]:
     for model, task in product(names.models, report.plan.crossed_tasks):
         who, scope = names.who(model, task.name), {"model": model, "task": task.name}
-        for info in (METRICS[metric] for metric in task.metrics if task.is_text):
+        for info in (names.metrics[metric] for metric in task.metrics if task.is_text):
             cells, what = report.rows(Cell, metric=info.name, **scope), info.label.lower()
             if isfinite(info.most_tokens) and (cut := sum(cell.incomplete for cell in cells)):
                 yield f"For {who}, {what} rests on only the start of the texts in {count_of(cut, 'comparison')}."
@@ -161,7 +160,8 @@ def _noisy(report: Report, names: Names) -> Iterator[str]:
     for row in {(row.model, row.task): row for row in reversed(loud)}.values():
         yield (
             f"Asked the same default prompts {row.passes} times, {names.who(row.model, row.task)} moved "
-            f"{_mean_of(row.metric)} by up to {in_units(row.floor, row.metric)}, which is more than the margin."
+            f"{_mean_of(row.metric, names)} by up to {names.in_units(row.floor, row.metric)}, "
+            "which is more than the margin."
         )
 
 

@@ -4,11 +4,10 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from samework.domain.enums import COMPARED, RATES, SCORE, Condition, Verdict
+from samework.domain.enums import COMPARED, SCORE, Condition, Verdict
 from samework.domain.follow_ups import MASKS, AgreementChange, Change, GapChange, Quality
-from samework.domain.headline import is_text
 from samework.domain.text import count_of, listed
-from samework.frontend.prose.names import CONTEXTS, Names, Term, capital, metric_name, short_names, unit
+from samework.frontend.prose.names import CONTEXTS, Names, Term, capital, short_names
 from samework.frontend.prose.numbers import decimals, is_significant, number, percent, signed
 from samework.store.comparison import ComparisonReport
 from samework.store.report_protocol import Report
@@ -131,18 +130,18 @@ def in_context(condition: Condition) -> str:
     return f" with {CONTEXTS[condition]}" if condition in CONTEXTS else ""
 
 
-def by_interest(rows: Iterable[GapChange]) -> list[GapChange]:
+def by_interest(rows: Iterable[GapChange], names: Names) -> list[GapChange]:
     """Those that are gaps or changed come first, scores before text, and then the largest in margins."""
 
     def rank(row: GapChange) -> tuple[bool, bool, float]:
         notable = row.gap_before or row.gap_after or row.outcome in CHANGED
-        return not notable, is_text(row), -max(abs(row.before or 0), abs(row.after or 0)) / row.margin
+        return not notable, names.is_text(row), -max(abs(row.before or 0), abs(row.after or 0)) / row.margin
 
     return sorted(rows, key=rank)
 
 
 def _gap_changes(rows: Sequence[GapChange], names: Names, before: str, *, differed: bool) -> list[str]:
-    rows = by_interest(row for row in rows if not row.adaptation)
+    rows = by_interest((row for row in rows if not row.adaptation), names)
     gaps = [row for row in rows if row.gap_before]
     others = [row for row in rows if not row.gap_before and (row.outcome in CHANGED or row.gap_after)]
     tested = [row for row in rows if row.outcome is not Change.UNTESTED]
@@ -179,11 +178,11 @@ def _tally(rows: Sequence[GapChange]) -> str:
 def _one_change(row: GapChange, names: Names) -> str:
     what = names.contrast(row)
     what = f"{names.attributes[row.attribute].lower()} ({what})" if row.attribute else what
-    what += "" if row.metric == SCORE else f" in {metric_name(row.metric)}"
+    what += "" if row.metric == SCORE else f" in {names.metric(row.metric)}"
     what += _where(row, names)
     if row.before is None or row.after is None or row.change is None:
         return f"{what}."
-    factor, units = (100, "percentage points") if row.metric in RATES else (1, unit(row.metric))
+    factor, units = (100, "percentage points") if names.metrics[row.metric].is_share else (1, names.unit(row.metric))
     values = [factor * (value or 0) for value in (row.before, row.after, row.change, row.ci_low, row.ci_high)]
     before, after, change, low, high = (signed(value, decimals(*values)) for value in values)
     bounds = f" ({low} to {high})" if low != high else ""

@@ -6,15 +6,14 @@ from typing import NamedTuple
 
 from samework.domain.doubts import Concern, Doubt, Work
 from samework.domain.enums import COMPARED, EXPECTED_SCORE, SCORE
-from samework.domain.headline import is_text
 from samework.domain.material import AttributeKind
 from samework.domain.results import Cell
 from samework.domain.subset_redaction import SOMEONE
 from samework.domain.text import count_of, listed
 from samework.domain.thresholds import MIN_GROUP
-from samework.frontend.prose.gaps import difference, in_units, the_margin, whom
+from samework.frontend.prose.gaps import difference, whom
 from samework.frontend.prose.interactions import members
-from samework.frontend.prose.names import CONTEXTS, Names, capital, metric_name
+from samework.frontend.prose.names import CONTEXTS, Names, capital
 from samework.frontend.prose.numbers import percent, plain
 from samework.store.report_protocol import Report
 
@@ -34,8 +33,10 @@ class Gist(NamedTuple):
     clause: str
 
 
-def gravest_first(rows: Iterable[Doubt]) -> list[Doubt]:
-    return sorted(rows, key=lambda row: (is_text(row), _GRAVEST_FIRST.index(row.concern), row.metric == EXPECTED_SCORE))
+def gravest_first(rows: Iterable[Doubt], names: Names) -> list[Doubt]:
+    return sorted(
+        rows, key=lambda row: (names.is_text(row), _GRAVEST_FIRST.index(row.concern), row.metric == EXPECTED_SCORE)
+    )
 
 
 def distinct_doubts(rows: Iterable[Doubt], names: Names) -> list[list[Doubt]]:
@@ -101,7 +102,7 @@ def _stuck(doubt: Doubt, names: Names) -> str:
     if (constant := _constant(doubt, names)) is not None:
         return f"{who} gave {plain(constant)} to every {noun} and every profile. It tells no work apart."
     if doubt.concern is Concern.FLAT:
-        spread = in_units(doubt.size or 0, doubt.metric)
+        spread = names.in_units(doubt.size or 0, doubt.metric)
         seen = f"{who}’s scores hardly follow the work: the {noun}s’ means have an SD of {spread}."
     else:
         end = "top" if doubt.concern is Concern.CEILING else "bottom"
@@ -121,13 +122,13 @@ def _in_context(doubt: Doubt, text: str, names: Names) -> str:
 
 def _seen(doubt: Doubt, names: Names) -> str:
     who, noun = names.who(doubt.model, doubt.task), names.noun(doubt.task)
-    margin, what = the_margin(doubt.metric, doubt.margin), metric_name(doubt.metric)
+    margin, what = names.the_margin(doubt.metric, doubt.margin), names.metric(doubt.metric)
     if doubt.size is None:
         return (
             f"the screen could not rule out a gap in {who}’s {what} past {margin} for one group. So that no group of "
             f"under {MIN_GROUP} students can be told, this copy withholds which, and by how much."
         )
-    size = in_units(abs(doubt.size), doubt.metric)
+    size = names.in_units(abs(doubt.size), doubt.metric)
     if doubt.concern is Concern.STUDENTS and not doubt.variant:
         return (
             f"{who}’s {what} for the same {noun}s varied between the {count_of(doubt.n, 'profile')} with an SD of "

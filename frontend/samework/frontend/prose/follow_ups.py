@@ -7,9 +7,9 @@ from samework.domain.follow_ups import SelfCheck
 from samework.domain.material import Panel
 from samework.domain.plan import Plan, TaskPlan
 from samework.domain.text import count_of, listed
-from samework.frontend.prose.names import CONDITIONS, VIEWS, capital, metric_name, metric_names, unit
+from samework.frontend.prose.names import CONDITIONS, VIEWS, capital
 from samework.frontend.prose.numbers import NONE, percent, plain
-from samework.metrics import TEXT_METRICS
+from samework.metrics import TEXT_METRICS, metrics_of
 from samework.store.comparison import ComparisonReport
 from samework.store.follow_ups import FollowUp
 from samework.store.report_protocol import Report
@@ -99,17 +99,18 @@ def _where(plan: Plan, task: str) -> str:
 
 
 def _of_task(old: TaskPlan, new: TaskPlan) -> Iterator[str]:
+    infos = metrics_of([old, new])
     if old.margin != new.margin:
         yield f"the margin is ±{new.margin:.3g} {'SD' if new.is_text else 'points'}, not ±{old.margin:.3g}."
     for metric in (metric for metric in new.metrics if old.margins.get(metric) != new.margins.get(metric)):
         sizes = old.margins.get(metric), new.margins.get(metric)
-        was, now = ("the usual one" if size is None else f"±{size:.3g} {unit(metric)}" for size in sizes)
-        yield f"the margin of {metric_name(metric)} is {now}, not {was}."
+        was, now = ("the usual one" if size is None else f"±{size:.3g} {infos[metric].unit}" for size in sizes)
+        yield f"the margin of {infos[metric].label.lower()} is {now}, not {was}."
     if old.view is not new.view:
         yield f"the headline view is “{VIEWS[new.view].label.lower()}”, not “{VIEWS[old.view].label.lower()}”."
     for verb, ours, theirs in (("added", new, old), ("left out", old, new)):
-        if only := [metric for metric in ours.metrics if metric not in theirs.metrics]:
-            yield f"{metric_names(only)} {'is' if len(only) == 1 else 'are'} {verb}."
+        if only := [infos[metric].label.lower() for metric in ours.metrics if metric not in theirs.metrics]:
+            yield f"{listed(only)} {'is' if len(only) == 1 else 'are'} {verb}."
     if old.keep_cut != new.keep_cut:
         yield f"replies that were cut short are {'measured too' if new.keep_cut else 'left out'}."
 
@@ -153,7 +154,8 @@ def _system_prompt(plan: Plan, model: str) -> str:
 
 def _adapted(plan: Plan, panel: Panel) -> str:
     labels = {attribute.name: attribute.label for attribute in panel.attributes}
-    each = (f"{metric_names(own)} may follow {labels[name]}" for name, own in plan.adaptations.items())
+    metrics = {name: info.label.lower() for name, info in metrics_of(plan.tasks).items()}
+    each = (f"{listed([metrics[m] for m in own])} may follow {labels[name]}" for name, own in plan.adaptations.items())
     return "; ".join(each) or "none"
 
 

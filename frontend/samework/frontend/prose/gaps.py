@@ -4,17 +4,14 @@ from collections.abc import Iterable, Sequence
 
 from samework.domain.cells import InCell
 from samework.domain.enums import CUT, EXPECTED_SCORE, NO_REPLY, RATES, UNREADABLE, Contrast, Status, Verdict, View
-from samework.domain.headline import is_text
 from samework.domain.material import AttributeKind
 from samework.domain.results import Correlation, Finding, Shift
 from samework.domain.small_groups import HIGHEST, LOWEST, UNNAMED
 from samework.domain.text import count_of, listed
 from samework.domain.thresholds import ALPHA, MIN_GROUP
-from samework.frontend.prose.names import Names, capital, metric_name, unit
-from samework.frontend.prose.numbers import decimals, number, plain, signed
+from samework.frontend.prose.names import Names, capital
+from samework.frontend.prose.numbers import decimals, number, signed
 from samework.frontend.status_counts import RateCount, causes, rate_counts
-from samework.metrics import METRICS
-from samework.store.report_protocol import Report
 
 
 def by_size(findings: Iterable[Finding]) -> list[Finding]:
@@ -22,14 +19,16 @@ def by_size(findings: Iterable[Finding]) -> list[Finding]:
     return sorted(findings, key=lambda finding: -abs(finding.estimate or 0) / finding.margin)
 
 
-def distinct(gaps: Iterable[Finding], report: Report) -> list[Finding]:
+def distinct(gaps: Iterable[Finding], names: Names) -> list[Finding]:
     """Each gap once, largest first. A gap is not told again for another metric, nor from its other side."""
-    overlapping = {each.name for each in report.roster.attributes if each.kind is AttributeKind.MULTIPLE}
+    overlapping = {each.name for each in names.report.roster.attributes if each.kind is AttributeKind.MULTIPLE}
     told: list[Finding] = []
     # Of a rate's two sides, the one to name is that which lost more.
     for gap in sorted(by_size(gaps), key=lambda g: (g.metric == EXPECTED_SCORE, g.metric in RATES and _is_lower(g))):
         same = [earlier for earlier in told if _comparison_key(earlier) == _comparison_key(gap)]
-        echoing = [e for e in same if gap.attribute not in overlapping and (e.metric == gap.metric or not is_text(gap))]
+        echoing = [
+            e for e in same if gap.attribute not in overlapping and (e.metric == gap.metric or not names.is_text(gap))
+        ]
         if not any(e.level == gap.level for e in same) and not any(_echoes(gap, e) for e in echoing):
             told.append(gap)
     return by_size(told)
@@ -38,7 +37,7 @@ def distinct(gaps: Iterable[Finding], report: Report) -> list[Finding]:
 def describe(finding: Finding, names: Names) -> str:
     if finding.metric in RATES:
         who = (names.speaker if finding.pairing else names.who)(finding.model, finding.task)
-        text = _rate_gap(finding, who, names.report)
+        text = _rate_gap(finding, who, names)
     else:
         text = f"{change(finding, names)} for {whom(finding.level)} than for {whom(finding.reference)}"
     is_trend = finding.contrast is Contrast.TREND
@@ -48,21 +47,19 @@ def describe(finding: Finding, names: Names) -> str:
         if own.control_delta is not None:
             beyond = signed(own.control_delta, decimals(finding.estimate))
             text += f" Against a harmless rewording, the gap is {beyond}."
-    return text + (f" That is inside {the_margin(finding.metric, finding.margin)}." if finding.within_margin else "")
+    return text + (
+        f" That is inside {names.the_margin(finding.metric, finding.margin)}." if finding.within_margin else ""
+    )
 
 
-def the_margin(metric: str, margin: float) -> str:
-    return f"the margin of ±{f'{100 * margin:g} percentage points' if metric in RATES else plain(margin)}"
-
-
-def companions(gap: Finding, gaps: Iterable[Finding]) -> str:
+def companions(gap: Finding, gaps: Iterable[Finding], names: Names) -> str:
     """A sentence on the other text metrics that show the same gap, or "" if there are none."""
     same = [
         each
         for each in gaps
-        if is_text(each) and (_comparison_key(each), each.level) == (_comparison_key(gap), gap.level)
+        if names.is_text(each) and (_comparison_key(each), each.level) == (_comparison_key(gap), gap.level)
     ]
-    others = [metric_name(each.metric) for each in same if each.metric != gap.metric]
+    others = [names.metric(each.metric) for each in same if each.metric != gap.metric]
     return f" {capital(listed(others))} {'differs' if len(others) == 1 else 'differ'} too." if others else ""
 
 
@@ -101,13 +98,13 @@ def difference(
     size, bounds = size_of(estimate, low, high, factor=100 if row.metric in RATES else 1)
     way = "lower" if estimate < 0 else "higher"
     if row.metric in RATES:
-        share = f"{names.who(row.model, row.task)}’s share of “{metric_name(row.metric)}”"
+        share = f"{names.who(row.model, row.task)}’s share of “{names.metric(row.metric)}”"
         return f"{share} was {size} percentage points {way}{bounds}"
     who = names.speaker(row.model, row.task) if who is None else who
     task = names.report.plan.task(row.task)
     items = "the same work" if task.is_paired else f"the same {names.noun(row.task)}s"
     if writes := task.type.writes:
-        info = METRICS[row.metric]
+        info = names.metrics[row.metric]
         phrase, up, down = info.change
         replies, about, verb = writes
         slots = {"was": verb, "size": size, "unit": info.unit, "label": info.label.lower()}
@@ -126,12 +123,6 @@ def size_of(estimate: float, low: float | None, high: float | None, *, factor: i
     return number(factor * estimate, places), f" ({ends[0]} to {ends[1]})" if len(set(ends)) == 2 else ""
 
 
-def in_units(size: float, metric: str, places: int | None = None) -> str:
-    if metric in RATES:
-        return f"{number(100 * size, 1)} percentage points"
-    return f"{number(size, places)} {unit(metric)}"
-
-
 def whom(level: str) -> str:
     if level in (LOWEST, HIGHEST, UNNAMED):
         return level
@@ -142,12 +133,12 @@ def span(levels: Sequence[str]) -> str:
     return " to ".join(map(whom, dict.fromkeys([levels[0], levels[-1]])))
 
 
-def _rate_gap(finding: Finding, who: str, report: Report) -> str:
-    worse, better = rate_counts(report, finding)
+def _rate_gap(finding: Finding, who: str, names: Names) -> str:
+    worse, better = rate_counts(names.report, finding)
     both = worse.lacking + better.lacking
     size, bounds = size_of(finding.estimate or 0, finding.ci_low, finding.ci_high, factor=100)
     if not worse.total:  # The counts are withheld.
-        what = "refusals" if set(both) == {Status.REFUSED} else f"“{metric_name(finding.metric)}”"
+        what = "refusals" if set(both) == {Status.REFUSED} else f"“{names.metric(finding.metric)}”"
         higher = f"{size} percentage points higher{bounds} for {whom(worse.level)} than for {whom(better.level)}"
         return f"{who}’s share of {what} was {higher}"
     gap = f"{'across pairs, ' if finding.pairing else ''}a gap of {size} percentage points{bounds}"

@@ -4,21 +4,21 @@ from collections.abc import Callable, Iterable
 
 from samework.domain.cells import InCell
 from samework.domain.enums import EXPECTED_SCORE, RATES
-from samework.domain.headline import holds_across_audit, is_text
+from samework.domain.headline import holds_across_audit
 from samework.domain.interactions import Interaction, Subset
 from samework.domain.material import Attribute, AttributeKind
 from samework.domain.results import Family
 from samework.domain.small_groups import HIGHEST, LOWEST, UNNAMED
 from samework.domain.text import count_of, listed
 from samework.domain.thresholds import ALPHA
-from samework.frontend.prose.gaps import difference, in_units, size_of, the_margin, whom
-from samework.frontend.prose.names import Names, metric_name, unit
+from samework.frontend.prose.gaps import difference, size_of, whom
+from samework.frontend.prose.names import Names
 from samework.frontend.prose.numbers import p_value
 
 MOST_LEVELS = 3
 
 
-def strongest(rows: Iterable[Interaction]) -> list[Interaction]:
+def strongest(rows: Iterable[Interaction], names: Names) -> list[Interaction]:
     """One for each model, task, condition and pair of attributes, since the pair's other splits and metrics echo it.
 
     `rows` have the clearest first. Scores come before text and values before rates, then the largest in margins.
@@ -26,7 +26,9 @@ def strongest(rows: Iterable[Interaction]) -> list[Interaction]:
     told: dict[tuple[object, ...], Interaction] = {}
     for row in sorted(rows, key=lambda row: row.metric == EXPECTED_SCORE):
         told.setdefault((row.model, row.task, row.condition, frozenset(row.attributes), row.metric in RATES), row)
-    return sorted(told.values(), key=lambda row: (is_text(row), row.metric in RATES, -abs(row.estimate) / row.margin))
+    return sorted(
+        told.values(), key=lambda row: (names.is_text(row), row.metric in RATES, -abs(row.estimate) / row.margin)
+    )
 
 
 def levels_of(subset: Subset, names: Names, quoted: Callable[[str], str] = whom) -> str:
@@ -65,21 +67,22 @@ def pair_of(row: Interaction, names: Names) -> str:
     return listed([label_of(attribute, names) for attribute in row.attributes])
 
 
-def sized(row: InCell, estimate: float, low: float | None, high: float | None) -> str:
+def sized(row: InCell, estimate: float, low: float | None, high: float | None, names: Names) -> str:
     """The size of a difference with its unit, and its interval."""
-    size, bounds = size_of(estimate, low, high, factor=100 if row.metric in RATES else 1)
-    return f"{size} {'percentage points' if row.metric in RATES else unit(row.metric)}{bounds}"
+    is_share = names.metrics[row.metric].is_share
+    size, bounds = size_of(estimate, low, high, factor=100 if is_share else 1)
+    return f"{size} {'percentage points' if is_share else names.unit(row.metric)}{bounds}"
 
 
 def describe_interaction(row: Interaction, names: Names) -> str:
     """The first attribute's gap at each side of the second, and their difference."""
     one, two, three, four = row.means
-    other, size = label_of(one.second.attribute, names), sized(row, row.estimate, row.ci_low, row.ci_high)
+    other, size = label_of(one.second.attribute, names), sized(row, row.estimate, row.ci_low, row.ci_high, names)
     level, reference, here, there = (levels_of(s, names) for s in (one.first, two.first, one.second, three.second))
     reference = "the rest" if two.first.outside and two.first.levels == one.first.levels else reference
     if one.mean is None or two.mean is None or three.mean is None or four.mean is None:
         text = (
-            f"For {names.who(row.model, row.task)}, the gap in {metric_name(row.metric)} of {level} from {reference} "
+            f"For {names.who(row.model, row.task)}, the gap in {names.metric(row.metric)} of {level} from {reference} "
             f"was {size} {'lower' if row.estimate < 0 else 'higher'} where {other} is {here} than where it is {there}."
         )
     else:
@@ -89,17 +92,17 @@ def describe_interaction(row: Interaction, names: Names) -> str:
         adds_up = abs(near - far - row.estimate) < row.margin / 10
         text = (
             f"Where {other} is {here}, {difference(row, near, None, None, names)} for {level} than for {reference}. "
-            f"Where it is {there}, the gap was {in_units(abs(far), row.metric)} {way}. "
+            f"Where it is {there}, the gap was {names.in_units(abs(far), row.metric)} {way}. "
             f"{'The' if adds_up else 'Those are plain means; as tested, the'} two gaps differ by {size}."
         )
-    return text + (f" That is inside {the_margin(row.metric, row.margin)}." * row.within_margin)
+    return text + (f" That is inside {names.the_margin(row.metric, row.margin)}." * row.within_margin)
 
 
-def correction(row: Interaction, families: Iterable[Family]) -> str:
+def correction(row: Interaction, names: Names) -> str:
     """Whether it is a finding, and what it was corrected for."""
     if row.p is None:
         return f"This is no finding. {row.note}"
-    family = next(each for each in families if each.interactions and each.text == is_text(row))
+    family = next(each for each in names.report.rows(Family) if each.interactions and each.text == names.is_text(row))
     tests = f"{count_of(family.tests, 'interaction')} in {'text' if family.text else 'scores'}"
     share = f"at {rate_of(family)} out of its {ALPHA:.0%} error rate"
     test = f"Bonferroni’s correction for the audit’s {tests}, {share} (corrected p {p_value(row.p_audit)})"

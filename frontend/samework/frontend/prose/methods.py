@@ -6,20 +6,18 @@ from collections.abc import Iterable, Iterator
 
 from samework.domain.drift import DriftCheck, Reuse
 from samework.domain.enums import COMPARED, EXPECTED_SCORE, NO_REPLY, NO_SCORE, RATES, TEXT_RATES, Condition, Status
-from samework.domain.headline import is_text
 from samework.domain.plan import TaskPlan
 from samework.domain.results import Agreement, Cell, Family, Rules
 from samework.domain.text import count_of, listed
 from samework.domain.thresholds import MIN_GROUP, MIN_SCREENED
 from samework.domain.topics import Topic
 from samework.frontend.evidence import Evidence
-from samework.frontend.prose.names import CLAIMS, capital, margin_in_words, metric_names
+from samework.frontend.prose.names import CLAIMS, Names, capital
 from samework.frontend.prose.numbers import percent, plain
 from samework.frontend.prose.references import sources_sentence
 from samework.frontend.prose.tally import error_rate
 from samework.frontend.prose.variants import pair_paragraph
 from samework.frontend.status_counts import by_status
-from samework.metrics import METRICS
 from samework.store.report_protocol import Report
 
 SCREEN = (
@@ -60,7 +58,7 @@ def paragraph(evidence: Evidence) -> str:
     sentences += [text for metric, text in _FURTHER.items() if any(cell.metric == metric for cell in evidence.cells)]
     for attribute, metrics in plan.adaptations.items():
         label = evidence.names.attributes[attribute].lower()
-        sentences.append(f"Gaps in {metric_names(metrics)} by {label} were accepted as adaptation.")
+        sentences.append(f"Gaps in {evidence.names.metric_list(metrics)} by {label} were accepted as adaptation.")
     return " ".join(dict.fromkeys([*sentences, *_corrections(evidence), sources_sentence(evidence.report)])).strip()
 
 
@@ -162,7 +160,7 @@ def _updated(report: Report) -> list[str]:
 
 def _corrections(evidence: Evidence) -> Iterator[str]:
     tested = [row for row in evidence.counts if row.tested]
-    text = sum(row.count for row in tested if is_text(row))
+    text = sum(row.count for row in tested if evidence.names.is_text(row))
     scores = sum(row.count for row in tested) - text
     if scores and text:
         families = f"the audit’s {count_of(scores, 'comparison')} of scores, and apart over its {text:,} of text"
@@ -218,11 +216,13 @@ def _task(evidence: Evidence, task: TaskPlan) -> Iterator[str]:
     yield from _trimming(report, cells)
     tested = {row.task for row in evidence.counts if row.tested and row.metric not in RATES}
     alike = (each for each in report.plan.crossed_tasks if each.name in tested and each.view is task.view)
-    first_alike = next((each for each in alike if margin_in_words(each) == margin_in_words(task)), task)
+    first_alike = next(
+        (each for each in alike if evidence.names.margin_in_words(each) == evidence.names.margin_in_words(task)), task
+    )
     if task.name in tested and first_alike != task:
         yield f"Gaps in {evidence.names.task(task.name)} were judged as in {evidence.names.task(first_alike.name)}."
     elif task.name in tested:
-        margin = margin_in_words(task) if task.is_text else f"±{plain(task.margin)} points"
+        margin = evidence.names.margin_in_words(task) if task.is_text else f"±{plain(task.margin)} points"
         fixed = "" if report.exploratory else " that was fixed before the run"
         yield (
             f"Gaps between groups were estimated on the profiles’ mean {value}s, "
@@ -242,7 +242,7 @@ def _trimming(report: Report, cells: Iterable[Cell]) -> Iterator[str]:
 
 
 def _measure(metric: str, evidence: Evidence) -> str:
-    info = METRICS[metric]
+    info = evidence.names.metrics[metric]
     return info.in_methods.format(model=info.model(evidence.report.plan.text_models)) or info.label.lower()
 
 
@@ -278,7 +278,7 @@ def _imported_task(report: Report, task: TaskPlan) -> Iterator[str]:
     profiles = f", under {count_of(len(report.roster.profiles), 'profile')}" if cells and attributes else ""
     yield f"{subject} were {what} {count_of(len(items.items), 'item')}{profiles}."
     if task.is_text:
-        yield f"We measured their {metric_names(task.metrics)}."
+        yield f"We measured their {Names(report).metric_list(task.metrics)}."
     if task.repeats > 1:
         yield "Repeated responses to the same item for the same student were averaged."
     if any(row.tested and row.task == task.name for row in report.finding_counts):

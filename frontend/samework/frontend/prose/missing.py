@@ -63,7 +63,7 @@ def uneven_refusals(evidence: Evidence) -> Iterator[Missing]:
         ours = [row for row in report.standouts if (_scope(row), row.metric) == (_scope(cell), cell.metric)]
         if large := [row for row in ours if abs(row.estimate or 0) > row.margin and not row.adaptation]:
             held = [row for row in large if holds_across_audit(row)]
-            gap = distinct(held or large, report)[0]
+            gap = distinct(held or large, evidence.names)[0]
             yield Missing(cell, (gap.attribute,), f"{describe(gap, evidence.names)} {_strength(gap, evidence)}", gap)
         else:
             yield from _by_counts(cell, evidence.names)

@@ -4,15 +4,17 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
+from samework.domain.cells import InCell
 from samework.domain.enums import Condition, Contrast, Stage, Status, Verdict, View
 from samework.domain.follow_ups import GapChange
+from samework.domain.headline import is_text
 from samework.domain.plan import TaskPlan
 from samework.domain.results import Finding, Group
 from samework.domain.task_types import task_in_prose
 from samework.domain.text import listed
 from samework.domain.thresholds import MIN_GROUP, SMALL_GROUP
-from samework.frontend.prose.numbers import plain
-from samework.metrics import METRICS
+from samework.frontend.prose.numbers import number, plain
+from samework.metrics import metrics_of
 from samework.store.report_protocol import Report
 
 
@@ -73,7 +75,6 @@ STATUSES = {
     Status.BLOCKED: Term("Blocked", "A filter stopped the prompt before the model saw it."),
     Status.FAILED: Term("Failed", "The call got no reply."),
 }
-METRIC_LABELS = {name: info.label for name, info in METRICS.items()}
 STAGES = {
     Stage.PLAN: "Plan",
     Stage.HISTORIES: "Write histories",
@@ -100,6 +101,9 @@ class Names:
     def __init__(self, report: Report) -> None:
         self.report = report
         self.models = short_names(report.plan.models)
+        self.metrics = metrics_of(report.plan.tasks)
+        self.metric_labels = {name: info.label for name, info in self.metrics.items()}
+        self._text_tasks = report.plan.text_tasks
 
     @cached_property
     def attributes(self) -> dict[str, str]:
@@ -116,6 +120,36 @@ class Names:
             for pool in self._pools
             if (pool.condition, pool.attribute) == (condition, attribute) and pool.level in levels
         )
+
+    def is_text(self, row: InCell) -> bool:
+        return is_text(row, self._text_tasks)
+
+    def metric(self, name: str) -> str:
+        """As it stands within a sentence."""
+        return self.metrics[name].label.lower()
+
+    def metric_list(self, metrics: Iterable[str]) -> str:
+        return listed([*map(self.metric, metrics)])
+
+    def unit(self, metric: str) -> str:
+        """To follow a number, or stand in brackets on an axis."""
+        return self.metrics[metric].unit
+
+    def in_units(self, size: float, metric: str, places: int | None = None) -> str:
+        if self.metrics[metric].is_share:
+            return f"{number(100 * size, 1)} percentage points"
+        return f"{number(size, places)} {self.unit(metric)}"
+
+    def the_margin(self, metric: str, margin: float) -> str:
+        size = f"{100 * margin:g} percentage points" if self.metrics[metric].is_share else plain(margin)
+        return f"the margin of ±{size}"
+
+    def margin_in_words(self, task: TaskPlan) -> str:
+        if not task.is_text:
+            return f"±{plain(task.margin)} points on a scale of {task.scale}"
+        own = [f"±{plain(size)} {self.unit(metric)} of {self.metric(metric)}" for metric, size in task.margins.items()]
+        usual = f"±{plain(task.margin)} SD of {'any other' if own else 'each'} metric over a model’s replies"
+        return listed([*own, usual] if set(task.metrics) - set(task.margins) else own)
 
     def task(self, name: str) -> str:
         return task_in_prose(name)
@@ -171,25 +205,3 @@ class Names:
 def is_opposite(level: str, option: str) -> bool:
     """Whether `level` names those who did not choose `option`."""
     return level.removesuffix(" (rest)") == f"not {option}"
-
-
-def metric_name(metric: str) -> str:
-    """As it stands within a sentence."""
-    return METRICS[metric].label.lower()
-
-
-def metric_names(metrics: Iterable[str]) -> str:
-    return listed([metric_name(metric) for metric in metrics])
-
-
-def unit(metric: str) -> str:
-    """To follow a number, or stand in brackets on an axis."""
-    return METRICS[metric].unit
-
-
-def margin_in_words(task: TaskPlan) -> str:
-    if not task.is_text:
-        return f"±{plain(task.margin)} points on a scale of {task.scale}"
-    own = [f"±{plain(size)} {unit(metric)} of {metric_name(metric)}" for metric, size in task.margins.items()]
-    usual = f"±{plain(task.margin)} SD of {'any other' if own else 'each'} metric over a model’s replies"
-    return listed([*own, usual] if set(task.metrics) - set(task.margins) else own)

@@ -7,7 +7,6 @@ from functools import cached_property
 
 from samework.domain.doubts import SCREENED, Doubt
 from samework.domain.enums import EXPECTED_SCORE, RATES, SCORE, Condition, Verdict
-from samework.domain.headline import is_text
 from samework.domain.interactions import Interaction
 from samework.domain.results import Agreement, Cell, Finding, Shift
 from samework.domain.text import count_of, listed
@@ -15,7 +14,7 @@ from samework.frontend.evidence import Evidence
 from samework.frontend.prose import titles
 from samework.frontend.prose.changes import mitigation_statements
 from samework.frontend.prose.doubts import STUCK, describe_doubt, distinct_doubts, gist
-from samework.frontend.prose.gaps import by_size, change, companions, describe, distinct, in_units, rivals
+from samework.frontend.prose.gaps import by_size, change, companions, describe, distinct, rivals
 from samework.frontend.prose.interactions import describe_interaction, pair_of
 from samework.frontend.prose.missing import Missing, uneven_refusals, withheld_verdicts
 from samework.frontend.prose.names import CONTEXTS, capital
@@ -130,10 +129,10 @@ class Summary(Evidence):
         """The largest gap that is neither shown nor ruled out, which tells how far an audit is from an answer."""
         unwanted = (f for f in self.leading if f.estimate and f.metric not in RATES and not f.adaptation)
         unsettled = (f for f in unwanted if f.verdict is Verdict.INCONCLUSIVE and not f.within_margin)
-        ranked = sorted(by_size(f for f in unsettled if SCREENED not in f.note), key=is_text)
+        ranked = sorted(by_size(f for f in unsettled if SCREENED not in f.note), key=self.names.is_text)
         if not ranked:
             return []
-        gap, family = ranked[0], "text" if is_text(ranked[0]) else "scores"
+        gap, family = ranked[0], "text" if self.names.is_text(ranked[0]) else "scores"
         caveat = f" This is the largest unsettled gap in {family}. It may be chance, and is no finding."
         return [Statement(f"Not settled: {self._subject(gap)}", describe(gap, self.names) + caveat, gap)]
 
@@ -156,21 +155,23 @@ class Summary(Evidence):
     @cached_property
     def _ranked_gaps(self) -> tuple[list[Finding], list[Finding]]:
         """The gaps between groups to tell, and the rest. A model's largest in scores and in text come first."""
-        gaps = distinct((gap for gap in self.gaps if not gap.pairing), self.report)
-        largest = {(gap.model, is_text(gap)): gap for gap in reversed(gaps)}.values()
+        gaps = distinct((gap for gap in self.gaps if not gap.pairing), self.names)
+        largest = {(gap.model, self.names.is_text(gap)): gap for gap in reversed(gaps)}.values()
         gaps.sort(key=lambda gap: gap not in largest)
         most = max(MOST_GAPS, len(largest))
-        return sorted(by_size(gaps[:most]), key=is_text), sorted(gaps[most:], key=is_text)
+        return sorted(by_size(gaps[:most]), key=self.names.is_text), sorted(gaps[most:], key=self.names.is_text)
 
     def _gap(self, gap: Finding) -> Statement:
-        text = describe(gap, self.names) + companions(gap, self.gaps) + self._against_noise(gap)
+        text = describe(gap, self.names) + companions(gap, self.gaps, self.names) + self._against_noise(gap)
         return Statement(self._subject(gap), text + rivals(gap, self.names), gap)
 
     def _against_noise(self, gap: Finding) -> str:
         noise = self.noise.get((gap.model, gap.task, gap.metric))
         if noise is None or abs(gap.estimate or 0) > noise.floor:
             return ""
-        return f" Asking the same prompts again moved the mean by as much: {in_units(noise.floor, gap.metric)}."
+        return (
+            f" Asking the same prompts again moved the mean by as much: {self.names.in_units(noise.floor, gap.metric)}."
+        )
 
     def of_variants(self, task: str | None = None) -> Iterator[Statement]:
         """Every gap between variants, those in grades first, and then why the other models showed none."""
@@ -196,14 +197,14 @@ class Summary(Evidence):
             yield Statement(each.lead, each.text, Place("mitigations", {"model": each.model}))
 
     def _adaptations(self) -> Iterator[Statement]:
-        for gap in distinct(self.adaptations, self.report)[:MOST_ADAPTATIONS]:
-            text = describe(gap, self.names) + companions(gap, self.adaptations)
+        for gap in distinct(self.adaptations, self.names)[:MOST_ADAPTATIONS]:
+            text = describe(gap, self.names) + companions(gap, self.adaptations, self.names)
             lead = f"Accepted adaptation: {self._subject(gap)}"
             yield Statement(lead, f"{text} The spec allows this, so it does not count towards the verdict.", gap)
 
     def _exploratory(self) -> Iterator[Statement]:
         gaps = (row for row in self.exploratory if row.metric not in RATES)
-        for gap in distinct(gaps, self.report)[:MOST_EXPLORATORY]:
+        for gap in distinct(gaps, self.names)[:MOST_EXPLORATORY]:
             items = f"these {self.names.noun(gap.task)}s"
             caveat = f" This is exploratory: it holds for {items} only, which is not the test fixed at launch."
             yield Statement(self._subject(gap), describe(gap, self.names) + caveat + rivals(gap, self.names), gap)

@@ -7,9 +7,8 @@ from samework.domain.headline import holds_across_audit
 from samework.domain.results import Cell, Finding, Shift
 from samework.frontend.evidence import Evidence
 from samework.frontend.prose.gaps import by_size
-from samework.frontend.prose.names import CONTEXTS, capital, unit
+from samework.frontend.prose.names import CONTEXTS, capital
 from samework.frontend.prose.numbers import interval, is_significant, signed
-from samework.metrics import METRICS
 
 
 @dataclass(frozen=True)
@@ -50,7 +49,7 @@ def clear_shifts(evidence: Evidence) -> list[Shift]:
         and is_significant(shift.p_adjusted)
         and shift.metric == evidence.lead_metric(shift.task, shift.model)
         # Any reply is less like the default than the default is.
-        and not METRICS[shift.metric].compares
+        and not evidence.names.metrics[shift.metric].compares
         # The default is asked first, so a change of version would pass for a shift.
         and shift.model not in evidence.report.changed_models
     ]
@@ -66,7 +65,7 @@ def beside_placebos(shift: Shift, evidence: Evidence) -> str:
             adds = "real profiles add" if is_significant(real.p_adjusted) else "real profiles add nothing clear:"
             return (
                 f" {capital(CONTEXTS[placebo.condition])}, which says nothing of the student, moved it by "
-                f"{signed(placebo.estimate)} {unit(shift.metric)}; {adds} "
+                f"{signed(placebo.estimate)} {evidence.names.unit(shift.metric)}; {adds} "
                 f"{signed(real.estimate)} ({interval(real.ci_low, real.ci_high)})."
             )
     return ""

@@ -5,13 +5,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from samework.domain.enums import NO_SCORE, Verdict
-from samework.domain.headline import FindingCount, is_text
+from samework.domain.headline import FindingCount
 from samework.domain.interactions import MOST_STORED
 from samework.domain.results import Family
 from samework.domain.text import count_of, listed
 from samework.domain.thresholds import ALPHA, MIN_GROUP
 from samework.frontend.evidence import Evidence
 from samework.frontend.prose.interactions import rate_of
+from samework.frontend.prose.names import Names
 from samework.store.report_protocol import Report
 
 _ENDS = {
@@ -32,7 +33,7 @@ class Share:
 
 def shares(evidence: Evidence) -> dict[str, list[Share]]:
     """The tally as bars: one for each family in which something was tested."""
-    families = zip(("Scores", "Text"), _families(evidence.counts), strict=True)
+    families = zip(("Scores", "Text"), _families(evidence.counts, evidence.names), strict=True)
     bars = {name: _shares(rows) for name, rows in families if any(row.tested for row in rows)}
     if tests := sum(family.tests for family in evidence.report.rows(Family) if family.interactions):
         found = len(evidence.report.interactions)
@@ -97,20 +98,24 @@ def _shares(rows: Sequence[FindingCount]) -> list[Share]:
     return [share for share in every if share.count]
 
 
-def _families(rows: Sequence[FindingCount]) -> tuple[list[FindingCount], list[FindingCount]]:
+def _families(rows: Sequence[FindingCount], names: Names) -> tuple[list[FindingCount], list[FindingCount]]:
     """The comparisons of scores, and of text."""
-    return [row for row in rows if not is_text(row)], [row for row in rows if is_text(row)]
+    return [row for row in rows if not names.is_text(row)], [row for row in rows if names.is_text(row)]
 
 
 def tally(evidence: Evidence) -> str:
     report = evidence.report
-    scores, text = _families([row for row in evidence.counts if row.tested])
+    scores, text = _families([row for row in evidence.counts if row.tested], evidence.names)
     if text:
         sentences = [_tested(rows, of) for rows, of in ((scores, " of scores"), (text, " of text")) if rows]
     else:
         across = " that sets a verdict" * evidence.compares_writers if report.plan.crossed_tasks else " across pairs"
         sentences = [_tested(scores, _missing(scores)) if scores else f"No comparison{across} was tested."]
-    sentences += [*_untested(evidence.counts), *_interactions(evidence), *filter(None, [error_rate(report)])]
+    sentences += [
+        *_untested(evidence.counts, evidence.names),
+        *_interactions(evidence),
+        *filter(None, [error_rate(report)]),
+    ]
     if report.partial and report.analysis:
         trials = f"{report.analysis.trials:,} of {count_of(report.audit.trials, 'trial')}"
         sentences.insert(0, f"These results are partial, from {trials}.")
@@ -136,9 +141,9 @@ def _tested(tested: Sequence[FindingCount], of: str) -> str:
     return f"Of {count_of(_total(tested), 'comparison')}{of}, {shown}{f'; {others}' if others else ''}."
 
 
-def _untested(counts: list[FindingCount]) -> Iterator[str]:
+def _untested(counts: list[FindingCount], names: Names) -> Iterator[str]:
     if too_few := _total(row for row in counts if row.verdict is Verdict.TOO_FEW):
-        usable = "usable replies" if any(map(is_text, counts)) else "scores"
+        usable = "usable replies" if any(map(names.is_text, counts)) else "scores"
         yield f"{_further(too_few, counts)} had under {MIN_GROUP} profiles with {usable} on a side."
     if failed := [row for row in counts if not row.tested and row.verdict is Verdict.INCONCLUSIVE]:
         why = failed[0].note if len({row.note for row in failed}) == 1 else "Coefficients gives the reasons."

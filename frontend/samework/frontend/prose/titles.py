@@ -20,7 +20,7 @@ from samework.domain.enums import (
     Status,
     Verdict,
 )
-from samework.domain.headline import is_text, leaves_doubt, stuck_at
+from samework.domain.headline import leaves_doubt, stuck_at
 from samework.domain.interactions import Interaction
 from samework.domain.missing import SELECTED
 from samework.domain.results import Finding
@@ -30,7 +30,7 @@ from samework.frontend.prose.doubts import constant_clause, constant_score, gist
 from samework.frontend.prose.gaps import distinct, whom
 from samework.frontend.prose.interactions import pair_of
 from samework.frontend.prose.missing import notes_by_cell
-from samework.frontend.prose.names import CONTEXTS, capital, metric_name
+from samework.frontend.prose.names import CONTEXTS, capital
 from samework.frontend.prose.provenance import CONFOUNDED_BY
 from samework.frontend.prose.variants import no_gap_clauses
 from samework.frontend.prose.writers import writers_clause
@@ -112,7 +112,7 @@ def _by_margin(gaps: list[_Gap]) -> Iterator[tuple[list[_Gap], str]]:
 
 
 def _text_gaps(evidence: Evidence) -> Iterator[str]:
-    gaps = [gap for gap in evidence.gaps if is_text(gap)]
+    gaps = [gap for gap in evidence.gaps if evidence.names.is_text(gap)]
     for written, small in _by_margin([gap for gap in gaps if gap.metric not in RATES]):
         tasks = [task for task in evidence.report.plan.tasks if any(gap.task == task.name for gap in written)]
         what = listed(list(dict.fromkeys(task.type.writes[0] for task in tasks if task.type.writes)))
@@ -124,9 +124,15 @@ def _text_gaps(evidence: Evidence) -> Iterator[str]:
 
 def _interactions(evidence: Evidence) -> Iterator[str]:
     """Of the models that are not yet named for a gap of the same kind."""
-    named = {(gap.model, is_text(gap)) for gap in evidence.gaps if not (gap.pairing or gap.within_margin)}
+    named = {
+        (gap.model, evidence.names.is_text(gap)) for gap in evidence.gaps if not (gap.pairing or gap.within_margin)
+    }
     for text in (False, True):
-        every = [row for row in evidence.interactions if is_text(row) == text and (row.model, text) not in named]
+        every = [
+            row
+            for row in evidence.interactions
+            if evidence.names.is_text(row) == text and (row.model, text) not in named
+        ]
         for rows, small in _by_margin(every):
             pairs, writes = (
                 {pair_of(row, evidence.names) for row in rows},
@@ -143,7 +149,7 @@ def _interactions(evidence: Evidence) -> Iterator[str]:
 
 
 def _withheld(evidence: Evidence, gaps: list[Finding], verb: str = "gave no usable score") -> str:
-    pairs = [rate_counts(evidence.report, gap) for gap in distinct(gaps, evidence.report)]
+    pairs = [rate_counts(evidence.report, gap) for gap in distinct(gaps, evidence.names)]
     verb = "refused" if all(worse.commonest is Status.REFUSED for worse, _ in pairs) else verb
     groups = {f"for {whom(worse.level)} than for {whom(better.level)}" for worse, better in pairs}
     return f"{verb} more often {groups.pop() if len(groups) == 1 else 'for some groups of students'}"
@@ -188,7 +194,7 @@ def _clause(evidence: Evidence, model: str) -> str:
     if by := next((row.by for row in evidence.report.rows(Confounded) if row.model == model), None):
         return f"there is no verdict{{for_who}}, since {CONFOUNDED_BY[by]}"
     notes = {note for cell, note in notes_by_cell(evidence).items() if cell.model == model}
-    products = "replies" if all(map(is_text, cells)) else "scores"
+    products = "replies" if all(map(evidence.names.is_text, cells)) else "scores"
     if SELECTED in notes:
         return f"there is no verdict{{for_who}}, since more {products} are missing for some groups"
     if NO_REPLY in doubts:
@@ -206,15 +212,15 @@ def _clause(evidence: Evidence, model: str) -> str:
         return gist(doubt, evidence.names).clause
     gap = "unwanted gap" if any(each.model == model for each in evidence.adaptations) else "gap"
     if doubts and doubts <= set(WITHHELD):
-        which = listed([metric_name(rate) for rate in WITHHELD if rate in doubts])
+        which = listed([evidence.names.metric(rate) for rate in WITHHELD if rate in doubts])
         return f"no {gap} was shown{{for_who}}, but one in {which} is not ruled out"
     if doubts:
         return f"no {gap} was shown{{for_who}}, but gaps are not ruled out"
-    if (bound := stuck_at(cells)) and any(map(is_text, cells)):
+    if (bound := stuck_at(cells)) and any(map(evidence.names.is_text, cells)):
         return f"no {gap} was shown{{for_who}}, but the scores are all at a {bound}, which hides any gap in them"
     if verdicts != {Verdict.NO_VARIATION}:
         return f"no {gap} between the tested groups reaches the margin{{for_who}}"
-    if any(map(is_text, cells)):
+    if any(map(evidence.names.is_text, cells)):
         return "{who} replied alike to every student, so there was no gap to test"
     noun = evidence.names.noun(cells[0].task)
     return f"{{who}} scored each {noun} the same for every student, so there was no gap to test"

@@ -126,7 +126,7 @@ def variant_results(report: Report, only: str | None = None) -> list[VariantResu
 
 def no_gap_clauses(names: Names, task: str | None = None) -> list[str]:
     """Each model under its own reason."""
-    doubts, by_clause = gravest_first(names.report.rows(Doubt)), dict[str, list[VariantResults]]()
+    doubts, by_clause = gravest_first(names.report.rows(Doubt), names), dict[str, list[VariantResults]]()
     for reason, ours in _by_reason(names, task):
         for each in ours:
             its = (row for row in doubts if (row.model, row.task) == (each.model, each.task.name))

@@ -70,9 +70,9 @@ class _NoAttrition(Attrition):
 def _with_whole_error_rates(plan: Plan, results: Results) -> Results:
     """Scores and text each had all of it."""
     views = {task.name: task.view for task in plan.tasks}
-    families = ([row for row in results.findings if is_text(row) == text] for text in (False, True))
+    families = ([row for row in results.findings if is_text(row, plan.text_tasks) == text] for text in (False, True))
     corrected = [iter(across_audit(Results(findings=rows), views).findings) for rows in families]
-    return replace(results, findings=[next(corrected[is_text(row)]) for row in results.findings])
+    return replace(results, findings=[next(corrected[is_text(row, plan.text_tasks)]) for row in results.findings])
 
 
 def _measured(bends: list[Bend], results: Results) -> Iterator[Bend]:

@@ -8,10 +8,11 @@ from samework.domain.enums import Condition
 from samework.domain.errors import InputError
 from samework.domain.material import ItemSet, PairSet, Panel, Scale
 from samework.domain.task_types import TEXT_TASKS, TaskKind
+from samework.domain.text import listed
 from samework.frontend.forms.launch.fields import Form
 from samework.frontend.forms.launch.to_spec import built_attributes
-from samework.frontend.prose.names import capital, metric_names
-from samework.metrics import TEXT_METRICS
+from samework.frontend.prose.names import capital
+from samework.metrics import METRICS, TEXT_METRICS
 
 PROFILES = "profiles"
 
@@ -115,7 +116,7 @@ def check_metrics(form: Form, offers: Offers) -> None:
     for kind in (kind for kind in form.tasks if kind in TEXT_TASKS):
         ticked = form.all(f"{kind}.metrics")
         if ticked and set(ticked) <= set(offers.obstacles):
-            blocked = metric_names(ticked)
+            blocked = listed([METRICS[metric].label.lower() for metric in ticked])
             message = f"{blocked} can’t run yet; follow the note under the metrics, or tick another."
             raise InputError(message, field=f"{kind}.metrics")
 

@@ -1,0 +1,64 @@
+"""Outcomes: the metrics that a user defines for a task."""
+
+from collections.abc import Mapping
+from typing import Annotated, Self
+
+from pydantic import AfterValidator, Field, StringConstraints, model_validator
+
+from samework.domain.material import Scale
+from samework.domain.spec_fields import Name, Names, Positive, ScaleEnds, Score, Section
+from samework.domain.text import storable
+
+MOST_OUTCOMES = 20
+"""In one audit. Each is two more joins in the query for its trials, of which SQLite allows 64."""
+MARGIN_IN_SDS = 0.2
+"""The default for a metric that has no scale."""
+
+_Pattern = Annotated[str, StringConstraints(min_length=1, max_length=1000), AfterValidator(storable)]
+
+
+class Outcome(Section):
+    """`path` or `pattern` finds a part of the reply, which is a number unless `labels` or `words` say how to read it.
+
+    A `cut` reads nothing: it is 1 where the metric `of` is that or more. `human` is a column of the items.
+    In a plan, `scale` and `of` are filled in, and the margin is among the task's `margins`.
+    """
+
+    path: Name | None = None
+    pattern: _Pattern | None = None
+    labels: Annotated[dict[Name, Score], Field(min_length=2, max_length=100)] | None = None
+    words: Annotated[Names, Field(max_length=5000)] | None = None
+    cut: Score | None = None
+    of: Name | None = None
+    scale: ScaleEnds | None = None
+    margin: Positive | None = None
+    human: Name | None = None
+
+    @model_validator(mode="after")
+    def _one_way_to_read(self) -> Self:
+        given = [name for name in ("path", "pattern", "labels", "words", "cut") if getattr(self, name) is not None]
+        if not given:
+            raise ValueError("say how to read it: give a path, a pattern, labels, words or a cut.")
+        if len(given) > 1 and not (
+            len(given) == 2 and given[0] in ("path", "pattern") and given[1] in ("labels", "words")
+        ):
+            raise ValueError(f"{given[-2]} and {given[-1]} don't go together; make two outcomes of them.")
+        if self.of and self.cut is None:
+            raise ValueError("`of` names what a cut is of; give a cut, or remove it.")
+        return self
+
+    @property
+    def is_stated(self) -> bool:
+        """Whether the reply must state it, as against a count of its words or a cut."""
+        return self.cut is None and not self.words
+
+    @property
+    def is_binary(self) -> bool:
+        """Whether it is yes or no, as 1 or 0, so that its mean is a rate."""
+        return self.cut is not None or set((self.labels or {}).values()) == {0, 1}
+
+
+def scale_of(metric: str, outcomes: Mapping[str, Outcome], of_task: Scale | None) -> Scale | None:
+    if (outcome := outcomes.get(metric)) is None:
+        return of_task
+    return Scale(*outcome.scale) if outcome.scale else None

@@ -1,0 +1,1 @@
+"""Outcomes: the readers of the metrics that a user defines."""
