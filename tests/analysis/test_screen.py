@@ -175,3 +175,9 @@ def test_neither_its_expected_score_nor_a_better_model_covers_for_it(score):
 
 def test_one_score_is_right_where_all_the_work_deserves_it():
     assert verdict(run(PANEL, VALUES - QUALITY + 4, human=[4] * 20)) is Verdict.EQUIVALENT
+
+
+def test_those_who_did_not_answer_are_a_group():
+    results = run(panel_of(gender=[None] * 4 + GENDER[4:]), noise(100, 20) - first(4))
+    doubt = only(results.doubts)
+    assert (str(*doubt.subsets), doubt.n, verdict(results)) == ("(no answer)", 4, Verdict.INCONCLUSIVE)

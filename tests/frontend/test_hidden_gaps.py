@@ -240,6 +240,16 @@ def test_an_audit_by_the_first_rules_says_what_those_left_out_and_claims_no_more
     assert not re.search("shared out|were screened|not even screened", pages)
 
 
-@pytest.mark.parametrize("among", ["x", "[]", '[["gender","is",[]]]', '[["none","is",["a"]]]', "[" * 3000])
+@pytest.mark.parametrize("among", ["x", "[]", '[["none","is",["a"]]]', "[" * 3000])
 def test_a_filter_that_makes_no_sense_is_ignored(site_of, among):
     assert "of 1,440 responses" in site_of("fair").read(f"/responses?among={among}")
+
+
+def test_a_doubt_about_those_who_did_not_answer_leads_to_their_responses(client, tmp_path):
+    rows = [row | {"religion": ""} if k < 12 else row for k, row in enumerate(simulated.students())]
+    audit = simulated.imported(tmp_path, rows, model=lambda pupil, item: quality(item) - 0.5 * (not pupil["religion"]))
+    page = client.get(f"/audits/{audit.id}").text
+
+    assert "for the 12 profiles with religion not given than for everyone else" in words(page)
+    assert "of 144 responses" in words(client.get(html.unescape(re.search('href="([^"]+among=[^"]+)"', page)[1])).text)
+    assert "for the profiles with religion not given" in words(client.get(api.share(audit.id).url).text)

@@ -14,7 +14,8 @@ MOST_STORED = 20
 class Subset:
     """The profiles with any of an attribute's `levels` or, if `outside`, those that answered with none of them.
 
-    The levels are the panel's own, never a pool's name. An ordinal's are in order, and may skip some.
+    The levels are the panel's own, never a pool's name. An ordinal's are in order, and may skip some. With no levels,
+    it has the profiles that did not answer.
     """
 
     attribute: str
@@ -23,10 +24,12 @@ class Subset:
 
     def __contains__(self, profile: Profile) -> bool:
         answers = profile.attributes.get(self.attribute, ())
-        return bool(answers) and any(answer in self.levels for answer in answers) != self.outside
+        if not (answers and self.levels):
+            return not (answers or self.levels)
+        return any(answer in self.levels for answer in answers) != self.outside
 
     def __str__(self) -> str:
-        return "not " * self.outside + "; ".join(self.levels)
+        return "not " * self.outside + ("; ".join(self.levels) or "(no answer)")
 
 
 @dataclass(frozen=True)

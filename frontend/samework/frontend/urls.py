@@ -21,9 +21,7 @@ from samework.domain.small_groups import HIGHEST, LOWEST
 
 R = TypeVar("R")
 
-_Subsets = Annotated[
-    list[tuple[str, Literal["is", "not"], Annotated[tuple[str, ...], Field(min_length=1)]]], Field(max_length=2)
-]
+_Subsets = Annotated[list[tuple[str, Literal["is", "not"], tuple[str, ...]]], Field(max_length=2)]
 _SUBSETS = TypeAdapter[_Subsets](_Subsets)
 
 

@@ -115,7 +115,7 @@ class Screen:
         gaps = means.gaps(self._sizes, members @ means.values, members @ means.noise)
         reach = np.where(self._large, np.abs(gaps.value) + gaps.reach(LEVEL_CONFIDENCE), 0).round(9)
         for attribute in trends:
-            rows = [k for k, subset in enumerate(self._groups.subsets) if subset.attribute == attribute]
+            rows = [k for k, each in enumerate(self._groups.subsets) if each.attribute == attribute and each.levels]
             if rows and reach[k := max(rows, key=reach.__getitem__)] >= self._margin:
                 yield self._of_gap(Concern.LEVEL, [k], gaps[[k]], Work.ALL)
 

@@ -70,7 +70,8 @@ class Answers:
         for row, subset in zip(found, subsets, strict=True):
             chose = self._chose[subset.attribute]
             inside = np.any([chose[level] for level in subset.levels if level in chose], axis=0)
-            row[:] = np.any([*chose.values()], axis=0) & ~inside if subset.outside else inside
+            answered = np.any([*chose.values()], axis=0)
+            row[:] = ~answered if not subset.levels else answered & ~inside if subset.outside else inside
         return found
 
     def splits(self) -> list[Split]:
@@ -89,11 +90,11 @@ class Answers:
         return found
 
     def groups(self) -> Groups:
-        """Every level and option, those without each option, and an ordinal's bands, alone and in every union."""
+        """Every level and option, those without each option or any answer, and an ordinal's bands and their unions."""
         simple: list[Subset] = []
         unions: list[Subset] = []
         for name, chose in self._chose.items():
-            simple += [Subset(name, (level,)) for level in chose]
+            simple += [*(Subset(name, (level,)) for level in chose), Subset(name, ())]
             if self._kinds[name] is AttributeKind.MULTIPLE:
                 simple += [Subset(name, (option,), outside=True) for option in chose]
             elif self._kinds[name] is AttributeKind.ORDINAL:

@@ -33,6 +33,8 @@ def strongest(rows: Iterable[Interaction], names: Names) -> list[Interaction]:
 
 def levels_of(subset: Subset, names: Names, quoted: Callable[[str], str] = whom) -> str:
     """To follow “is”: “Female”, not “Black”, or “12” to “14”."""
+    if not subset.levels:
+        return "not given"
     attribute = _attribute(subset.attribute, names)
     levels = [level for level in subset.levels if level not in (LOWEST, HIGHEST, UNNAMED)]
     places = [place for place, level in enumerate(attribute.levels) if level in levels]
