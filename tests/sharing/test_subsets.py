@@ -164,3 +164,17 @@ def test_an_ordinals_small_levels_are_not_named_and_a_doubt_about_all_but_a_few_
     most = (Subset("age", ("1112", "1113", "1114", "1115")),)
     doubt = Doubt(cell.model, cell.task, cell.metric, cell.condition, Concern.GROUP, 1, 0.25, 120, most)
     assert shown_doubts([doubt], groups, lambda _: False, cells=[cell])[0].subsets == (SOMEONE,)
+
+
+def test_a_two_way_doubt_does_not_leave_one_pupil_when_taken_from_its_group(tmp_path):
+    """Ten of the eleven Black pupils are girls, and the mean of all eleven is told."""
+    people = [{"gender": "Female", "race": "Black"}] * 10 + [{"gender": "Male", "race": "Black"}]
+    people += [{"gender": ("Female", "Male")[k % 2], "race": "White"} for k in range(110)]
+
+    def model(student, item):
+        return quality(item) + (student["race"] == "Black") * (0.3 if student["gender"] == "Female" else -1)
+
+    audit = simulated.imported(tmp_path, people, home=tmp_path, model=model)
+    ours, theirs = rows(Site(audit, None, None, {}, tmp_path), Doubt)
+    assert [(len(row.subsets), row.n) for row in ours] == [(2, 10)]
+    assert [(row.subsets, row.size) for row in theirs] == [((SOMEONE,), None)]

@@ -21,7 +21,7 @@ from samework.domain.headline import holds_across_audit
 from samework.domain.interactions import Subset
 from samework.domain.material import Attribute, AttributeKind, ItemSet
 from samework.domain.per_item import PerItem
-from samework.domain.results import Bend, CellValues, Correlation, Exclusion, Finding, Group, TrialCount
+from samework.domain.results import Bend, Cell, CellValues, Correlation, Exclusion, Finding, Group, TrialCount
 from samework.domain.subgroups import Subgroup
 from samework.domain.thresholds import ALPHA, MIN_GROUP
 from samework.domain.topics import Topic, TopicGap, TopicShare
@@ -75,9 +75,18 @@ class SmallGroups:
     def named(self, condition: Condition, subset: Subset) -> Subset:
         """Without the names of small levels. Those that make up a large pool go by its name."""
         key = condition, subset.attribute
-        pools = [group.level for group in self._groups.get(key, ()) if {*group.pooled} == {*subset.levels}]
+        pools = [g.level for g in self._groups.get(key, ()) if g.pooled and {*g.pooled} == {*subset.levels}]
         names = (self._names.get((*key, level), UNNAMED) for level in subset.levels)
         return replace(subset, levels=tuple(pools or (name for name, _ in groupby(names))))
+
+    def size(self, cell: Cell, subset: Subset) -> int:
+        """How many of the cell's profiles are in a subset that `named` could name."""
+        groups = [g for g in self._every_group if (g.condition, g.attribute) == (cell.condition, subset.attribute)]
+        answered = {id for group in groups for id in group.profiles}.difference(cell.dropped)
+        inside = answered & {id for group in groups if group.level in subset.levels for id in group.profiles}
+        if not subset.levels:
+            return cell.profiles - len(answered)
+        return len(answered - inside if subset.outside else inside)
 
     def shown(self, kind: type[R], rows: Iterable[R], *, singled_out: Callable[[InCell], bool]) -> list[R]:
         """Any stored table, or a part of one."""

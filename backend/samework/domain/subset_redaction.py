@@ -48,15 +48,19 @@ def shown_interactions(
 def shown_doubts(
     rows: Iterable[Doubt], groups: SmallGroups, singled_out: _SinglesOut, *, cells: Iterable[Cell]
 ) -> list[Doubt]:
-    """All of a cell's doubts that touch a small group become one, which says no more than that."""
-    everyone = {_cell(cell): cell.profiles for cell in cells}
+    """All of a cell's doubts that touch a small group become one, which says no more than that.
+
+    So does one that leaves a few when it is taken from a group that holds it, since that group's mean is told.
+    """
+    whole = {_cell(cell): cell for cell in cells}
 
     def shown(row: Doubt) -> Doubt:
         if not row.subsets:
             return row
         cell, subsets = _cell(row), tuple(groups.named(row.condition, subset) for subset in row.subsets)
         nameless = any(level in (UNNAMED, LOWEST, HIGHEST) for subset in subsets for level in subset.levels)
-        if nameless or not is_large(row.n, of=everyone[cell]) or singled_out(cell):
+        around = whole[cell].profiles, *(groups.size(whole[cell], subset) for subset in subsets)
+        if nameless or not all(is_large(row.n, of=size) for size in around) or singled_out(cell):
             return Doubt(**vars(cell), concern=Concern.GROUP, size=None, margin=row.margin, n=0, subsets=(SOMEONE,))
         size, low, high = (_rounded(each, row.margin, 2) for each in (row.size, row.ci_low, row.ci_high))
         return replace(row, subsets=subsets, n=0, size=size, ci_low=low, ci_high=high)
