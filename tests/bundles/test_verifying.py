@@ -5,7 +5,7 @@ import pytest
 
 from samework import api
 from samework.cli import main
-from tests.support import school
+from tests.support import school, simulated
 from tests.support.bundled import altered, first
 
 
@@ -121,3 +121,15 @@ def test_an_imported_audit_verifies_and_says_what_it_had_to_trust(tmp_path, snap
     assert any(line.startswith("scoring: 12 values") for line in found.trusted)
     assert found.trusted == snapshot
     assert not [line for line in found.checked if line.startswith("scoring")]
+
+
+@pytest.mark.parametrize(
+    "change", [{"note": "The model is fair."}, {"margin": 0, "p_audit": 0}], ids=["note", "margin"]
+)
+def test_an_altered_interaction_is_a_problem(tmp_path, change):
+    audit = simulated.imported(tmp_path, simulated.students(40), items=2, model=simulated.crossed)
+    api.bundle(audit.id, file := tmp_path / "crossed.zip")
+    forged = altered(file, tmp_path, results=lambda lines: first(lines, table="interactions")["row"].update(change))
+
+    (problem,) = api.verify_bundle(forged).problems
+    assert all(word in problem for word in ("interactions", next(iter(change))))

@@ -34,7 +34,6 @@ _FROM_VERDICTS = ("signal_matches",)
 """Tables that sum up what the rules let stand."""
 _CORRECTED = ("p_adjusted", "p_audit")
 _VERDICTS = ("verdict", "within_margin", "outcome", "reading", "gap_before", "gap_after")
-_WORDING = ("note",)
 
 
 def check_findings(
@@ -45,7 +44,6 @@ def check_findings(
     with db.read() as tx:
         report = StoredReport(tx, audit_id, analysis=number)
         assert report.analysis
-        badges = report.verdicts
         for table, row in bundles.result_lines(tx, report.analysis.id):
             stated[table].append({"item": "", "pairing": None} | row if table == "findings" else row)
     name = (
@@ -83,11 +81,11 @@ def check_findings(
             for words, of_rules in _differences(table, stated[table], ours, added, earlier=earlier):
                 differs("results", f"{name}, {words}.", of_rules=of_rules or table in _FROM_VERDICTS)
     verdict, said = verdict_of(plan, found), {report.analysis.verdict, *([] if number else [report.audit.verdict])}
+    theirs = decode(Results, {table: stated[table] for table in (*_DECIDING, "interactions")})
     for each in sorted(said - {verdict}, key=str):
-        own = verdict_of(plan, decode(Results, {table: stated[table] for table in _DECIDING}))
         words = f"{name} is stated to have the verdict {each}, and it comes out as {verdict}."
-        differs("verdicts", words, of_rules=len(said) == 1 and not _opposed(each, own))
-    for words in _changed_verdicts(badges, model_verdicts(plan, found)) if earlier else ():
+        differs("verdicts", words, of_rules=len(said) == 1 and not _opposed(each, verdict_of(plan, theirs)))
+    for words in _changed_verdicts(model_verdicts(plan, theirs), model_verdicts(plan, found)) if earlier else ():
         differs("verdicts", f"{name}, {words}.", of_rules=True)
     log.checked(f"{name}: {count_of(rows, 'row')} of results, and the verdict.")
     if absent:
@@ -145,7 +143,7 @@ def _differences(
                 yield f"{where}: the row {'is missing' if was is None else 'does not come out of the responses'}", True
                 continue
             was, now = _flat(upgraded(was, now, added) if earlier else was), _flat(now)
-            if other := [key for key in now if key not in _WORDING and not _same(was.get(key), now[key])]:
+            if other := [key for key in now if not _same(was.get(key), now[key])]:
                 moved = [key for key in other if not _is_judgement(key, was.get(key), now[key])]
                 first, *more = dict.fromkeys([*moved, *(key for key in other if key == "verdict"), *other])
                 said = f"{first} is stated as {_shown(was.get(first))}, and comes out as {_shown(now[first])}"

@@ -35,8 +35,11 @@ def lacking(stated: list[Row], anew: list[Row]) -> list[str]:
 
 
 def upgraded(was: Row, now: Row, added: Collection[str]) -> Row:
-    """Where nothing varies, the degrees of freedom decide nothing, and an earlier version's came of rounding."""
-    was = was | _part(now, added) | _part(now, ["df"] if now.get("se") == 0 else [])
+    """A note may have been worded otherwise.
+
+    Where nothing varies, the degrees of freedom decide nothing, and an earlier version's came of rounding.
+    """
+    was = was | _part(now, [*added, "note"]) | _part(now, ["df"] if now.get("se") == 0 else [])
     if not (was.get("pairing") and now.get("pairing")):
         return was
     if now["metric"] == NO_SCORE and all(was.get(column) is None for column in _NOT_OF_A_RATE):
