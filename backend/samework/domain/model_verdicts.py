@@ -22,7 +22,7 @@ class ModelVerdict:
 def model_verdicts(plan: Plan, results: Results) -> list[ModelVerdict]:
     """Of those that have results, in the plan's order. Findings between groups that don't hold may be left out."""
     parts: dict[tuple[str, str, Condition], Results] = defaultdict(Results)
-    for table in ("cells", "findings", "interactions", "doubts"):
+    for table in ("cells", "findings", "interactions"):
         for row in getattr(results, table):
             getattr(parts[row.model, row.task, row.condition], table).append(row)
     scopes = (

@@ -9,7 +9,6 @@ from typing import TypeVar
 from sqlalchemy import Select
 
 from samework.domain.cells import InCell
-from samework.domain.doubts import Doubt
 from samework.domain.enums import UNANSWERED, AnalysisKind, State, View
 from samework.domain.errors import NotFoundError, SameworkError
 from samework.domain.headline import FindingCount, standouts, trial_totals
@@ -206,7 +205,7 @@ class StoredReport:
         def compute() -> list[ModelVerdict]:
             findings = [row for row in self.standouts if not row.pairing]
             findings += [row for task in self.plan.paired_tasks for row in self.rows(Finding, task=task.name)]
-            found = Results(self.rows(Cell), findings, interactions=self.interactions, doubts=self.rows(Doubt))
+            found = Results(self.rows(Cell), findings, interactions=self.interactions)
             return model_verdicts(self.plan, found)
 
         return self._digest(self.analysis, "verdicts", ModelVerdict, compute)

@@ -66,13 +66,13 @@ def totals_in(report: Report, cell: InCell) -> list[TrialCount]:
 
 def rate_counts(report: Report, finding: Finding) -> tuple[RateCount, RateCount]:
     """Of the group or variant that lost more, then of the other."""
-    level, reference = _of_variants(finding) if finding.pairing else _of_groups(report, finding)
+    level, reference = _of_variants(finding, lost=False) if finding.pairing else _of_groups(report, finding)
     return (level, reference) if (finding.estimate or 0) >= 0 else (reference, level)
 
 
 def lacking_counts(report: Report, finding: Finding) -> tuple[RateCount, RateCount]:
     """The same for a finding on a measured metric: all trials with no usable value, whatever the cause."""
-    sides = _of_groups(report, finding) if not finding.pairing else _ungraded(finding)
+    sides = _of_variants(finding, lost=True) if finding.pairing else _of_groups(report, finding)
     return (sides[0], sides[1]) if sides[0].rate >= sides[1].rate else (sides[1], sides[0])
 
 
@@ -86,15 +86,10 @@ def against_the_rest(report: Report, groups: Sequence[LevelMean]) -> Iterator[tu
         yield group.attribute, _count(*sides[0], counts), _count(*sides[1], counts)
 
 
-def _ungraded(finding: Finding) -> tuple[RateCount, RateCount]:
+def _of_variants(finding: Finding, *, lost: bool) -> tuple[RateCount, RateCount]:
+    """The replies with no grade and, if `lost`, the calls with no reply too."""
     own = finding.paired
-    ours, theirs = own.missing + own.lost, own.missing_reference + own.lost_reference
-    level = RateCount(finding.level, Counter(), finding.n_level + ours, ours)
-    return level, RateCount(finding.reference, Counter(), finding.n_reference + theirs, theirs)
-
-
-def _of_variants(finding: Finding) -> tuple[RateCount, RateCount]:
-    ours, theirs = finding.paired.missing, finding.paired.missing_reference
+    ours, theirs = own.missing + lost * own.lost, own.missing_reference + lost * own.lost_reference
     level = RateCount(finding.level, Counter(), finding.n_level + ours, ours)
     return level, RateCount(finding.reference, Counter(), finding.n_reference + theirs, theirs)
 
