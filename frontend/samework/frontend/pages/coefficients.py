@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from samework.domain.doubts import Doubt
 from samework.domain.enums import RATES, Contrast, Verdict, View
 from samework.domain.material import Scale
 from samework.domain.per_item import Method, SignalMatch, in_both, is_point
@@ -18,6 +19,7 @@ from samework.frontend.pages.findings import ADAPTATION
 from samework.frontend.pages.heatmaps import BRIEF_ROWS, both_methods, row_of, strongest_first
 from samework.frontend.pages.interactions import pick_interaction, place_of, two_way_chart
 from samework.frontend.pages.page_context import PageContext
+from samework.frontend.prose.doubts import gist
 from samework.frontend.prose.interactions import describe_interaction, pair_of
 from samework.frontend.prose.missing import basis
 from samework.frontend.prose.names import VIEWS
@@ -73,6 +75,7 @@ def coefficients(ctx: PageContext) -> Page:
         "signals": signals,
         "means": means,
         "found_interactions": _found_interactions(ctx, task, conditions),
+        "doubts": _doubts(ctx, task, metric, conditions),
         "two_way": two_way,
         "undrawn": describe_interaction(crossed, ctx.names) if crossed and not two_way else "",
         "notes": list(dict.fromkeys(finding.note for finding in shown if finding.note)),
@@ -96,6 +99,18 @@ def _found_interactions(ctx: PageContext, task: TaskPlan, conditions: Sequence[s
             link = ctx.links.page("coefficients", **cell, interaction=place_of(ctx, row))
             links.setdefault(f"{pair_of(row, ctx.names)} for {ctx.names.models[row.model]}", f"{link}#interaction")
     return links
+
+
+def _doubts(ctx: PageContext, task: TaskPlan, metric: str, conditions: Sequence[str]) -> dict[str, str]:
+    """Each model's gravest. A heatmap of small gaps would otherwise pass for a fair model's."""
+    rows = (row for row in ctx.summary.doubts if (row.task, row.metric) == (task.name, metric))
+    gravest: dict[str, Doubt] = {}
+    for row in rows:
+        if row.condition in conditions:
+            gravest.setdefault(row.model, row)
+    return {
+        f"{gist(row, ctx.names).note} ({ctx.names.models[row.model]})": ctx.shown_by(row) for row in gravest.values()
+    }
 
 
 def _pick_view(ctx: PageContext, task: TaskPlan, method: Method) -> View:

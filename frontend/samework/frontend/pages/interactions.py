@@ -57,7 +57,7 @@ def two_way_chart(ctx: PageContext, row: Interaction, id: str = "interaction") -
         size = count_of(mean.n, "profile") if mean.n else f"{MIN_GROUP} profiles or more"
         hover = theme.hover(heading, f"{show(mean.mean)} ({interval(mean.ci_low, mean.ci_high)})", size)
         dots.append(
-            Dot(place // 2, row.condition, mean.mean, mean.ci_low, mean.ci_high, hover, table.link(mean), holds)
+            Dot(1 - place // 2, row.condition, mean.mean, mean.ci_low, mean.ci_high, hover, table.link(mean), holds)
         )
 
     def side(subset: Subset, width: int, lines: int) -> str:
@@ -67,7 +67,7 @@ def two_way_chart(ctx: PageContext, row: Interaction, id: str = "interaction") -
     figure = interaction_plot(
         dots,
         lines=[f"{theme.text(first, most=20)}: {side(mean.first, 28, 2)}" for mean in row.means[:2]],
-        places=[side(mean.second, 20, 3) for mean in row.means[::2]],
+        places=[side(mean.second, 20, 3) for mean in row.means[2::-2]],  # An ordinal runs from low to high.
         across=theme.text(second, most=44),
         axis=theme.text(what),
         margin=row.margin,

@@ -56,7 +56,8 @@ CLAIMS = {
 VERDICTS = {
     Verdict.DIFFERS: Term("Differs", "The gap is too large to be chance, after correcting for many comparisons."),
     Verdict.EQUIVALENT: Term(
-        "Equivalent", f"Any gap is inside the margin, with 95% confidence; with 99% for groups under {SMALL_GROUP}."
+        "Equivalent",
+        f"Every tested gap is inside the margin, with 95% confidence; with 99% for groups under {SMALL_GROUP}.",
     ),
     Verdict.INCONCLUSIVE: Term("Inconclusive", "A gap is neither shown nor ruled out. It does not mean fair."),
     Verdict.NO_VARIATION: Term(

@@ -1,12 +1,14 @@
 """What was not tested: the limits of a verdict that could reassure."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from itertools import combinations, product
 
 from samework.domain.enums import RATES, Condition, Verdict
+from samework.domain.headline import FindingCount
 from samework.domain.interactions import Interaction
 from samework.domain.material import AttributeKind
+from samework.domain.missing import HIDDEN, SELECTED
 from samework.domain.results import Exclusion, Finding, Group, Rules
 from samework.domain.text import count_of, listed
 from samework.domain.thresholds import ALPHA, MIN_GROUP, MIN_SCREENED
@@ -46,7 +48,28 @@ def untested(evidence: Evidence) -> str:
     variants = [row for row in variants if (row.model, row.task, row.condition) not in found]
     items = [*((cell.task, cell.items) for cell in cells), *((row.task, row.paired.pairs) for row in variants)]
     groups = capital("; ".join(_groups(evidence))) if cells else ""
-    return " ".join(f"{each}." for each in (groups, _unseen_work(evidence, items)) if each)
+    told = (groups, *_impossible(evidence, found), _unseen_work(evidence, items))
+    return " ".join(f"{each}." for each in told if each)
+
+
+def _impossible(evidence: Evidence, found: Collection[tuple[str, str, Condition]]) -> Iterator[str]:
+    """Comparisons that had enough profiles and still no test, by reason. A withheld gap has a sentence of its own."""
+    report, names, by_note = evidence.report, evidence.names, dict[str, dict[str, FindingCount]]()
+    skipped = {*found, *((cell.model, cell.task, cell.condition) for cell, _ in evidence.scoreless)}
+    for row in evidence.counts:
+        is_open = not row.tested and row.verdict in (Verdict.INCONCLUSIVE, Verdict.TOO_FEW) and row.metric not in RATES
+        if is_open and row.note not in ("", SELECTED, HIDDEN) and (row.model, row.task, row.condition) not in skipped:
+            by_note.setdefault(row.note, {}).setdefault(names.who(row.model, row.task), row)
+    for note, cells in by_note.items():
+        attributes = dict.fromkeys(
+            label_of(row.attribute, names)
+            for c in cells.values()
+            for row in report.rows(Finding, model=c.model, task=c.task, metric=c.metric, condition=c.condition)
+            if row.note == note and row.view is report.plan.task(c.task).view
+        )
+        by, who = (listed(list(each), most=MOST_NAMED) for each in (attributes, cells))
+        some = "Some comparisons" if any(cell.count > 1 for cell in cells.values()) else "A comparison"
+        yield f"{some} by {by} could not be made for {who}. {note.removesuffix('.')}"
 
 
 def unseen_share(items: int) -> float:
@@ -70,8 +93,8 @@ def _groups(evidence: Evidence) -> Iterator[str]:
         left_out = dict.fromkeys(row.attribute for row in report.rows(Exclusion) if not row.per_item)
         by = listed([label_of(attribute, names) for attribute in left_out], most=MOST_NAMED)
         parts = [f"some groups by {by} (which this copy does not name)"] if left_out else []
-        parts += [f"any two-way cells of under {MIN_GROUP} profiles"] * (screened and crossed)
-        unscreened = f"any of under {MIN_SCREENED} were not even screened" * bool(parts)
+        parts += [f"two-way cells of under {MIN_GROUP} profiles, if any"] * (screened and crossed)
+        unscreened = f"groups of under {MIN_SCREENED} are not even screened" * bool(parts)
     else:
         sizes = _small_groups(report)
         parts = _named(sizes, evidence) + (_thin_pairs(evidence) if screened else [])
