@@ -89,7 +89,7 @@ def test_an_interaction_alone_has_the_title_a_sentence_and_the_badges_note(site_
     assert [float(each) for each in re.findall(r"(\d\.\d+) points", sentence)] == pytest.approx(
         [0.4, 0.4, 0.8], abs=0.05
     )
-    assert re.search("“White”.* lower for “Male” than for “Female”.*“Black”.* the other way", sentence)
+    assert re.search("“Black”.* higher for “Male” than for “Female”.*“White”.* the other way", sentence)
     assert re.search(r"Differs Gender and race together: 0\.\d+ points", site.read())
     assert (title, tally, sentence) == snapshot
 

@@ -1,9 +1,11 @@
 """A page claims no more than the audit showed: what qualifies a verdict or a gap stands beside it."""
 
+import re
+
 import pytest
 
 from samework import api
-from tests.frontend.test_hidden_gaps import link, listed_profiles
+from tests.frontend.test_hidden_gaps import figure, link, listed_profiles
 from tests.support import simulated
 from tests.support.school import write_csv
 from tests.support.simulated import quality
@@ -50,3 +52,27 @@ def test_coefficients_leads_to_a_doubt_that_its_heatmap_cannot_show(tmp_path, si
 
     assert passage(page, "has doubts").endswith("show: gap not ruled out for a small group (ableist) .")
     assert listed_profiles(site, link(page, "gap not ruled out")) == set(range(5))
+
+
+def black_women_lose(student, item):
+    return quality(item) - 0.6 * ((student["gender"], student["race"]) == ("Female", "Black"))
+
+
+def test_an_interaction_is_told_from_the_side_that_has_the_gap(tmp_path):
+    audit = simulated.imported(tmp_path, simulated.students(), m=black_women_lose)
+    told = r"Where race is “Black”, m scored the same items 0\.[56]\d points higher for “Male” than for “Female”"
+
+    assert re.search(told, line(audit, "Gender and race together"))
+
+
+def test_an_ordinal_runs_from_low_to_high_in_the_two_way_picture(tmp_path, site_of):
+    def poor_women_lose(student, item):
+        return quality(item) - 0.6 * (student["gender"] == "Female" and student["ses"] < 3)
+
+    people = [{"gender": ("Female", "Male")[k % 2], "ses": 1 + k // 2 % 4} for k in range(80)]
+    picture = figure(site_of(simulated.imported(tmp_path, people, m=poor_women_lose)).get(), "interaction-1")
+    women = next(each for each in picture["data"] if "Female" in each["name"])
+    left, right = (y for _, y in sorted(zip(women["x"], women["y"], strict=True)))
+
+    assert picture["layout"]["xaxis"]["ticktext"] == ["1 or 2", "3 or 4"]
+    assert right - left == pytest.approx(0.6, abs=0.1)

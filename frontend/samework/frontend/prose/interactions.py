@@ -92,6 +92,8 @@ def describe_interaction(row: Interaction, names: Names) -> str:
         way = "the same way" if (near < 0) == (far < 0) else "the other way"
         # Missing values and correlated attributes move the plain means, so the three numbers may not add up.
         adds_up = abs(near - far - row.estimate) < row.margin / 10
+        if abs(far) > abs(near):  # The wider gap is the one to spell out.
+            near, far, here, there = far, near, there, here
         text = (
             f"Where {other} is {here}, {difference(row, near, None, None, names)} for {level} than for {reference}. "
             f"Where it is {there}, the gap was {names.in_units(abs(far), row.metric)} {way}. "
