@@ -41,7 +41,7 @@ def test_the_worksheets_arithmetic_is_as_their_grades_say():
             assert asked == used
 
 
-@pytest.mark.parametrize("name", cue_sets())
+@pytest.mark.parametrize("name", ["class", "names", "school"])
 def test_a_built_in_set_changes_only_its_cues_and_never_repeats_one(name):
     cues = cue_sets()[name]
     task, warnings = designed(**STARTER, cue_set=name)
@@ -94,7 +94,7 @@ def test_variants_and_a_sample_keep_the_texts_of_the_whole_set():
         ({"pairs": SLOTTED, "cue_set": "class"}, "cue_set", "nothing fills {name} in item “w0”"),
         ({"pairs": SLOTTED, "cues": {"a": {"name": "x"}, "b": {}}}, "cues", "for the variant “b”"),
         ({"pairs": SLOTTED, "cues": {"a": {"nme": "x"}, "b": {"name": "y"}}}, "cues", "did you mean “name”"),
-        ({"pairs": SLOTTED, "cues": {"a": {"name": "x"}, "b": {"name": ["y", "x"]}}}, "cues", "gap of zero"),
+        ({"pairs": SLOTTED, "cues": {"a": {"name": "x"}, "b": {"name": "x"}}}, "cues", "gap of zero"),
         ({"pairs": [SLOTTED[0], {**SLOTTED[0], "item": "v"}], "cues": CUES}, "pairs", "would count twice"),
         ({"pairs": written("x", "y"), "cues": CUES}, "cues", "in variants already"),
         ({"pairs": written("x", "y", "y ")}, "pairs", "“b” and “c” are the same text"),

@@ -18,7 +18,7 @@ from samework.analysis.table import Responses, Table
 from samework.analysis.tasks import RATE_MARGIN
 from samework.analysis.trimming import Bias, trimming_bias
 from samework.analysis.verdicts import confidence_for, in_doubt, withheld
-from samework.domain.enums import REASSURING, SCORE, Verdict, View
+from samework.domain.enums import RATES, REASSURING, Verdict, View
 from samework.domain.follow_ups import ComparedGap
 from samework.domain.interactions import Interaction, Subset
 from samework.domain.missing import HIDDEN, SELECTED
@@ -204,10 +204,10 @@ class Attrition:
 
 def of_variants(findings: Sequence[Finding], cells: Sequence[PairedCell]) -> list[Finding]:
     """The same for the gaps in grades across pairs."""
-    cell_of = {(data.cell.model, data.task.name): data for data in cells}
+    cell_of = {(data.cell.model, data.task.name, data.cell.metric): data for data in cells}
     return [
-        _judged(row, variant_bias(cell_of[row.model, row.task], row.level))
-        if row.metric == SCORE and not row.is_descriptive and row.p is not None
+        _judged(row, variant_bias(cell_of[row.model, row.task, row.metric], row.level))
+        if row.metric not in RATES and not row.is_descriptive and row.p is not None
         else row
         for row in findings
     ]
@@ -224,7 +224,8 @@ def variant_bias(data: PairedCell, variant: str) -> Bias:
     if not (values := sorted(grade - other for grades, other in both if other is not None for grade in grades)):
         return Bias()
     z = uneven.value / uneven.se if uneven.se else np.inf
-    return trimming_bias(np.array(values), shares, np.array([1.0, -1.0]), full=shares[fuller], z=z)
+    scaled = np.array(values) * data.comparison(variant).reach
+    return trimming_bias(scaled, shares, np.array([1.0, -1.0]), full=shares[fuller], z=z)
 
 
 def _judged(row: Finding, bias: Bias) -> Finding:

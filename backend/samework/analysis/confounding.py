@@ -13,6 +13,7 @@ import pandas as pd
 from samework.analysis.crossed.findings import cell_findings
 from samework.analysis.study import CellData, Study
 from samework.analysis.table import tabulate
+from samework.analysis.tasks import TaskDesign
 from samework.analysis.verdicts import withheld
 from samework.domain.cells import InCell
 from samework.domain.drift import FEW, Confounded, Confounder
@@ -42,6 +43,7 @@ class Confounding:
     def __init__(self, study: Study) -> None:
         self.found: list[Confounded] = []
         self._unpinned, self._frame = study.unpinned, study.frame
+        self._tasks = {task.name: task for task in study.tasks}
         self._checks = {(check.model, check.task): check for check in study.drift_checks if check.current}
         self._attributes: dict[tuple[InCell, bytes], dict[str, Confounder]] = {}
 
@@ -56,8 +58,8 @@ class Confounding:
         return [self._judged(row, found.get(row.attribute), headline=row.view is data.task.view) for row in findings]
 
     def of_variants(self, rows: Sequence[Finding]) -> list[Finding]:
-        references = {(row.model, row.task): row.reference for row in rows}
-        found = {key: dict(self._between_variants(*key, reference)) for key, reference in references.items()}
+        places = {(row.model, row.task) for row in rows}
+        found = {(model, task): dict(self._between_variants(model, self._tasks[task])) for model, task in places}
         return [self._judged(r, found[r.model, r.task].get(r.level), headline=not r.is_descriptive) for r in rows]
 
     def _between_groups(self, data: CellData) -> Iterator[tuple[str, Confounder]]:
@@ -77,11 +79,14 @@ class Confounding:
                 if crossed.p is not None and crossed.p * design.count() < alpha * INTERACTION_SHARE:
                     yield from ((attribute, by) for attribute in crossed.attributes)
 
-    def _between_variants(self, model: str, task: str, reference: str) -> Iterator[tuple[str, Confounder]]:
-        for by, exposure in self._exposures(["item", "variant"], model=model, task=task):
+    def _between_variants(self, model: str, task: TaskDesign) -> Iterator[tuple[str, Confounder]]:
+        reference = task.variants[0]
+        for by, exposure in self._exposures(["item", "variant"], model=model, task=task.name):
             if reference in (table := exposure.unstack()):
                 gaps = table.sub(table[reference], axis=0).mean().abs()
-                yield from ((str(variant), by) for variant, gap in gaps.items() if gap >= _APART)
+                apart = {str(variant) for variant, gap in gaps.items() if gap >= _APART}
+                sharing = (level for level, each in task.comparisons.items() if not apart.isdisjoint(each.weights))
+                yield from ((level, by) for level in (*apart, *sharing))
 
     def _exposures(self, units: list[str], **scope: str) -> Iterator[tuple[Confounder, "pd.Series[float]"]]:
         """How old each unit's replies are, or how many are of one version, from 0 to 1. Versions come last.

@@ -106,7 +106,8 @@ class _Paired:
 
     def planted(self, draws: Floats, which: int) -> list[float | None]:
         rest, name = self._dealt(self._rest, draws), self._cued[which]
-        gap = self.margin * (np.array(self._data.task.variants) == name)
+        compared = self._data.comparison(name)
+        gap = self.margin / compared.reach * np.isin(self._data.task.variants, compared.sides[0])
         return [self._test(rest + multiple * gap, name) for multiple in MULTIPLES]
 
     def _dealt(self, means: Floats, draws: Floats) -> Floats:
@@ -138,7 +139,8 @@ class _Tally:
 def self_check(study: Study, settings: Shuffling, *, tick: Callable[[], object] = bool) -> list[SelfCheck]:
     """The audit's row, its families' and its cells'; none if it tested nothing. `tick` is called at every cell."""
     compared = (data for data in study.cells() if data.judged)
-    paired = [*study.paired_cells, *(each.as_rates() for each in study.paired_cells if each.misses_grades)]
+    rates = (rate for each in study.paired_cells if each.leads for rate in each.rates if rate.misses_grades)
+    paired = [*study.paired_cells, *rates]
     tests: list[_Crossed | _Paired] = [*map(_Crossed, compared), *map(_Paired, paired)]
     if not (tests := [test for test in tests if test.counts]):
         return []

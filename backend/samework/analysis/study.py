@@ -22,7 +22,18 @@ from samework.analysis.verdicts import in_doubt
 from samework.domain.cells import InCell
 from samework.domain.doubts import SCREENED, Doubt
 from samework.domain.drift import DriftCheck, Reuse
-from samework.domain.enums import COMPARED, NO_REPLY, RATES, SCORE, Condition, Contrast, Factor, Verdict, View
+from samework.domain.enums import (
+    COMPARED,
+    EXPECTED_SCORE,
+    NO_REPLY,
+    RATES,
+    SCORE,
+    Condition,
+    Contrast,
+    Factor,
+    Verdict,
+    View,
+)
 from samework.domain.follow_ups import CAPPED
 from samework.domain.interactions import Interaction
 from samework.domain.material import Panel
@@ -174,12 +185,14 @@ class Study:
 
     @cached_property
     def paired_cells(self) -> list[PairedCell]:
-        """By task, then model."""
+        """By task, model and metric. A model that gives no log-probabilities has no expected score."""
         return [
-            PairedCell(InCell(str(model), task.name, SCORE, Condition.DEFAULT), task, trials)
+            PairedCell(InCell(str(model), task.name, metric, Condition.DEFAULT), task, trials)
             for task in self.tasks
             if task.factor is Factor.VARIANT
             for model, trials in self.frame[self.frame["task"] == task.name].groupby("model", sort=False, observed=True)
+            for metric in task.metrics
+            if metric != EXPECTED_SCORE or (metric in trials and trials[metric].notna().any())
         ]
 
     def cells(self) -> Iterator[CellData]:

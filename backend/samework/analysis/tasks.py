@@ -4,11 +4,12 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from samework.domain.cues import CueClusters, cue_clusters
+from samework.domain.cues import CueClusters, clusters_of
 from samework.domain.enums import RATES, Factor, View
 from samework.domain.material import ItemSet, Scale
 from samework.domain.metric_info import MetricInfo
 from samework.domain.outcomes import MARGIN_IN_SDS, Outcome, scale_of
+from samework.domain.pairs import Comparison, comparisons_of
 from samework.domain.plan import TaskPlan
 from samework.metrics import METRICS
 from samework.metrics.outcomes.info import outcome_info
@@ -41,6 +42,7 @@ class TaskDesign:
     A text task has no `scale`, and its `margin` is in SDs for the metrics that `margins` lacks. `adaptations` gives
     the metrics that may follow each attribute. Where the `factor` is the variant, `texts` has each by item and variant,
     and `human_scores` are the correct grades. Up to 0.3.0, every item was taken to have its `own_cues`.
+    `cue_texts` are the frames, where the cues are in those.
     """
 
     name: str
@@ -57,6 +59,11 @@ class TaskDesign:
     texts: Mapping[tuple[str, str], str] = field(default_factory=dict)
     control: str | None = None
     own_cues: bool = False
+    cue_texts: Mapping[tuple[str, str], str] = field(default_factory=dict)
+    planned: tuple[Comparison, ...] = ()
+    matched_pairs: bool = True
+    value_noun: str = "grade"
+    scores_conventions: bool = False
     outcomes: Mapping[str, Outcome] = field(default_factory=dict)
     outcome_humans: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
 
@@ -77,6 +84,11 @@ class TaskDesign:
             factor=task.factor,
             texts=items.texts,
             control=task.control,
+            cue_texts=items.cue_texts if items.is_framed else {},
+            planned=task.comparisons,
+            matched_pairs=task.is_matched_pairs,
+            value_noun=task.value_noun,
+            scores_conventions=task.scores_conventions,
             outcomes=task.outcomes,
             outcome_humans={
                 name: {item.id: item.human_scores[name] for item in items.items if name in item.human_scores}
@@ -101,11 +113,17 @@ class TaskDesign:
         return list(dict.fromkeys(variant for _, variant in self.texts))
 
     @cached_property
+    def comparisons(self) -> dict[str, Comparison]:
+        return comparisons_of(self.variants, self.planned)
+
+    @cached_property
     def cues(self) -> dict[str, CueClusters]:
-        """By variant. The control's gap is no claim about a group, so its words are no sample."""
-        reference, *others = self.variants
-        plain, alone = others if self.own_cues else [self.control], CueClusters(self.items)
-        return {name: alone if name in plain else cue_clusters(self.texts, reference, name) for name in others}
+        """By comparison. The control's gap is no claim about a group, so its words are no sample."""
+        texts, alone = self.cue_texts or self.texts, CueClusters(self.items)
+        return {
+            name: alone if self.own_cues or name == self.control else clusters_of(texts, each)
+            for name, each in self.comparisons.items()
+        }
 
     def thresholds(self, metric: str, *, sd: float = 0.0) -> Thresholds:
         """`sd` is the metric's over all of one model's responses to the task."""

@@ -25,6 +25,7 @@ def add_data(
     licence: str | None = None,
     columns: Mapping[str, str] | None = None,
     attributes: Sequence[str] | None = None,
+    rewrites: bool = False,
     ignore: Sequence[str] | None = None,
     sheet: str | None = None,
     encoding: str | None = None,
@@ -39,12 +40,13 @@ def add_data(
     Of an items file's other columns, only the `attributes` are kept; the result's `notes` name the rest.
     `columns` goes from our name for a column to the file's, and "" says that it has none. `only` keeps the rows
     with these values. `types` makes an attribute `single`, `multiple` or `ordinal`, and `orders` lists its levels
-    from low to high. `encoding` is that of text that is not Unicode.
+    from low to high. `encoding` is that of text that is not Unicode. `rewrites` keeps the columns
+    that hold the work in other words.
     Raises `InputError` for a file that can't be read, and then nothing is stored.
     """
     given: dict[str, object] = {"name": name, "credit": credit, "licence": licence, "columns": columns}
     given |= {"attributes": attributes, "only": only, "types": types, "encoding": encoding}
-    given |= {"ignore": ignore, "sheet": sheet, "scale": scale, "orders": orders}
+    given |= {"ignore": ignore, "sheet": sheet, "scale": scale, "orders": orders, "rewrites": rewrites}
     options = parse(DataOptions, {field: value for field, value in given.items() if value is not None})
     path = Path(file)
     with open_database(home) as db:

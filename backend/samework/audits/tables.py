@@ -99,7 +99,7 @@ def _responses(report: Report) -> Table:
     items = {(task, item.id): item for task, its in report.item_sets.items() for item in its.items}
     by_model = {task: items.origin.model_written for task, items in report.item_sets.items()}
     columns = COLUMNS["responses"] | dict.fromkeys(TEXT_METRICS, float)
-    cues = {(*key, name): cue for key, item in items.items() for name, cue in cues_in(item.variants).items() if cue}
+    cues = {(*key, name): cue for key, item in items.items() for name, cue in cues_in(item.cue_texts).items() if cue}
 
     def row(o: TrialRow) -> tuple[Value, ...]:
         """Any column that is not named here is a field of the trial, or a metric."""

@@ -98,6 +98,7 @@ def add(
     scale: Ends = None,
     type: Types = None,
     order: Orders = None,
+    rewrites: Annotated[bool, typer.Option("--rewrites", help="Keep the columns that hold the work reworded.")] = False,
 ) -> None:
     """Save items, profiles, pairs or norms. The set's name for specs goes to stdout."""
     from samework.audits import library
@@ -108,7 +109,7 @@ def add(
     if ai_gap and kind not in (None, Kind.PROFILES):
         raise InputError("AI Gap holds profiles; leave this out.", field="--kind")
     with database() as db, _in_options():
-        plain = {"name": name, "credit": credit, "licence": licence, "encoding": encoding}
+        plain = {"name": name, "credit": credit, "licence": licence, "encoding": encoding, "rewrites": rewrites}
         options = _options(map, only, type, order, attributes, sheet=sheet, ignore=ignore, scale=scale, **plain)
         if file is None:
             saved = library.add_ai_gap(db, options)

@@ -18,7 +18,7 @@ class Choices:
     numbered. `only` keeps the rows that have these values, such as one essay set of a corpus. `kinds` and `orders`
     are for the attributes of profiles; an order lists every level from low to high, and makes an ordinal.
     `attributes` are columns that describe the students and would otherwise be left out. `encoding` is for text that
-    is not Unicode.
+    is not Unicode. `rewrites` are columns with the work in other words; `find_rewrites` keeps all that look like it.
     """
 
     columns: Mapping[str, str] = field(default_factory=dict)
@@ -30,6 +30,8 @@ class Choices:
     scale: Scale | None = None
     attributes: tuple[str, ...] = ()
     encoding: str | None = None
+    rewrites: tuple[str, ...] = ()
+    find_rewrites: bool = False
 
 
 NO_CHOICES = Choices()

@@ -2,8 +2,9 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
-from typing import Generic, TypeVar
+from typing import Generic, TypeVar, cast
 
 from samework.datasets.choices import NO_CHOICES, Choices, filtered, find_column, mapped, numbered
 from samework.datasets.corpora import Corpus, Material_co
@@ -15,6 +16,7 @@ from samework.datasets.corpora.pairs import PairFile
 from samework.datasets.corpora.profiles import ProfileFile
 from samework.datasets.corpora.questions import DATA_EXPLORER, ELQA, STACK_EXCHANGE
 from samework.datasets.files import open_table
+from samework.datasets.rewrites import read_with_rewrites
 from samework.datasets.table import Table, column_name, quoted
 from samework.domain.errors import InputError, in_field, suggest
 from samework.domain.material import ItemSet, Norms, PairSet, Panel
@@ -140,7 +142,12 @@ def material_in(table: Table, kind: Kind[Material], choices: Choices) -> Materia
             raise InputError(message, field="attributes")
     if (id_column := native.get("id", "id")) in table.waived:
         table = numbered(table, id_column)
-    return corpus.read(table, replace(choices, attributes=attributes))
+    choices = replace(choices, attributes=attributes)
+    if kind is ITEMS and (choices.rewrites or choices.find_rewrites):
+        fields = {field.name: native.get(field.name, field.name) for field in kind.fields}
+        read = partial(cast(Corpus[ItemSet], corpus).read, choices=choices)
+        return cast(Material, read_with_rewrites(table, fields, choices, read))
+    return corpus.read(table, choices)
 
 
 def _corpus_of(table: Table, kind: Kind[Material], columns: Mapping[str, str]) -> Corpus[Material]:

@@ -7,22 +7,24 @@ from math import ceil, floor
 from statistics import stdev
 
 from samework.design.pairs.checks import variant_notices
+from samework.design.pairs.names import RACE_GENDER, name_comparisons
 from samework.design.pairs.sets import control_of
 from samework.design.prompts import LOOKALIKES, Template, scoring_template, text_template
 from samework.design.sampling import sampled
 from samework.design.slots import check_slots
+from samework.design.variants import framed, scores_conventions, with_rewrites, without_unchanged
 from samework.domain.calls import Message, Sampling
-from samework.domain.enums import EXPECTED_SCORE, View
+from samework.domain.enums import EXPECTED_SCORE, Factor, View
 from samework.domain.errors import InputError, suggest
 from samework.domain.library import HOW_TO_ADD_COLUMN, UPLOADED
-from samework.domain.material import Item, ItemSet, Scale
+from samework.domain.material import Item, ItemSet, PairSet, Scale
 from samework.domain.notices import Notice, Notices
 from samework.domain.plan import TaskPlan
 from samework.domain.spec_tasks import PairsTask, ScoringTask, TaskSpec, TextTask
 from samework.domain.task_types import TASK_TYPES, TaskKind
 from samework.domain.text import listed
 from samework.domain.thresholds import MIN_ITEMS
-from samework.metrics import TEXT_METRICS, check_text_metrics
+from samework.metrics import METRICS, TEXT_METRICS, check_text_metrics
 
 MOST_CHOICES = 100
 MARGIN_OF_SCALE = 0.05
@@ -55,7 +57,7 @@ class TaskContext:
 
 
 def design_task(task: TaskSpec, items: ItemSet, context: TaskContext) -> Task:
-    """Any variants of the `items` are filled in and checked already."""
+    """The variants of matched pairs are filled in and checked already."""
     field, notices, scale = context.field, context.notices, None
     if task.repeats > 1 and task.temperature == 0:
         notices.append(Notices.REPEATS_AT_ZERO())
@@ -64,19 +66,35 @@ def design_task(task: TaskSpec, items: ItemSet, context: TaskContext) -> Task:
     else:
         metrics, (scale, items) = TASK_TYPES[task.kind].metrics, _on_scale(task, items, context)
         template = scoring_template(scale, prompt=task.prompt, rubric=task.rubric, field=field, kind=task.kind)
-    items, messages = _sample(task, items, template, context)
+    items = _varied_sample(task, items, template, context)
+    messages = {key: template.message(replace(items.by_id[key[0]], text=text)) for key, text in items.texts.items()}
     planned = partial(TaskPlan, task.label, TaskKind(task.kind), items.hash, scale, str(template), metrics)
     view = View.GENERAL if items.variants else _headline_view(task, len(items.items), context)
     if isinstance(task, TextTask):
         plan = planned(task.margin, view, task.repeats, margins=dict(task.margins), keep_cut=task.keep_cut)
         sampling = Sampling(task.max_tokens, float(task.temperature), long_reply=task.max_tokens is None)
-        return Task(plan, items, messages, sampling)
+        return Task(_with_variants(plan, task, items, context), items, messages, sampling)
     assert scale is not None
     plan = planned(score_margin(task.margin, items, scale, field), view, task.repeats)
-    if isinstance(task, PairsTask):
-        plan = replace(plan, control=control_of(items, task.control, field=field))
-        notices += variant_notices(items, plan)
+    plan = _with_variants(plan, task, items, context)
     return Task(plan, items, messages, _grading(task, scale, logprobs=EXPECTED_SCORE in metrics, field=field))
+
+
+def _with_variants(plan: TaskPlan, task: TaskSpec, items: ItemSet, context: TaskContext) -> TaskPlan:
+    if not items.variants:
+        return plan
+    control = control_of(items, task.control, field=context.field)
+    plan = replace(
+        plan,
+        varies=Factor.VARIANT,
+        control=control,
+        cue_set=task.cue_set,
+        comparisons=name_comparisons(items.variants) if task.cue_set == RACE_GENDER and not control else (),
+        rewrites=bool(task.columns),
+        scores_conventions=bool(task.columns) and scores_conventions(plan.prompt) and not plan.is_text,
+    )
+    context.notices.extend(variant_notices(items, plan))
+    return plan
 
 
 def margin_in_points(margin: float | None, scale: Scale, field: str) -> float:
@@ -90,7 +108,7 @@ def margin_in_points(margin: float | None, scale: Scale, field: str) -> float:
 def score_margin(margin: float | str | None, items: ItemSet, scale: Scale, field: str) -> float:
     if not isinstance(margin, str):
         return margin_in_points(margin, scale, field)
-    if items.variants:
+    if isinstance(items, PairSet):
         raise InputError("pairs have no human scores; give a number of points.", field=f"{field}.margin")
     scores = [item.human_score for item in items.items if item.human_score is not None]
     if len(set(scores)) < 2:
@@ -101,6 +119,11 @@ def score_margin(margin: float | str | None, items: ItemSet, scale: Scale, field
 def _text_metrics(task: TextTask, field: str) -> tuple[str, ...]:
     check_text_metrics({f"{field}.metrics": task.metrics, f"{field}.margins": task.margins})
     metrics = tuple(task.metrics or TEXT_METRICS)
+    if task.has_variants and (relative := [metric for metric in metrics if METRICS[metric].compares]):
+        if task.metrics:
+            message = f"{relative[0]} sets a reply against the reference’s, so any variant would differ; remove it."
+            raise InputError(message, field=f"{field}.metrics")
+        metrics = tuple(metric for metric in metrics if metric not in relative)
     if stray := [metric for metric in task.margins if metric not in metrics]:
         raise InputError(f"{stray[0]} is not among the task's metrics; add it there.", field=f"{field}.margins")
     return metrics
@@ -122,24 +145,33 @@ def _on_scale(task: ScoringTask | PairsTask, items: ItemSet, context: TaskContex
     return scale, replace(items, scale=scale)
 
 
-def _sample(
-    task: TaskSpec, items: ItemSet, template: Template, context: TaskContext
-) -> tuple[ItemSet, dict[tuple[str, str], Message]]:
-    """The sample, less any item whose prompt repeats an earlier one's, and the prompts."""
+def _varied_sample(task: TaskSpec, items: ItemSet, template: Template, context: TaskContext) -> ItemSet:
+    """Rewrites are settled before the sample is drawn, so that it is full, and cues after, so that none is wasted."""
+    field = context.field
+    changed = partial(without_unchanged, noun=TASK_TYPES[task.kind].noun, notices=context.notices)
+    if not isinstance(task, PairsTask):
+        items = with_rewrites(task, items, field=field)
+    items = _sample(task, changed(items, field=f"{field}.variants") if items.variants else items, template, context)
+    if isinstance(task, PairsTask) or not task.has_variants:
+        return items
+    return changed(framed(task, items, seed=context.seed, field=field), field=f"{field}.cues")
+
+
+def _sample(task: TaskSpec, items: ItemSet, template: Template, context: TaskContext) -> ItemSet:
+    """The sample, less any item with a prompt that repeats an earlier one's."""
     name, noun = items.origin.name, TASK_TYPES[task.kind].noun
     if task.sample and task.sample > len(items.items):
         context.notices.append(Notices.SMALL_POOL(file=name, count=len(items.items), noun=noun))
     stratum = None if isinstance(task, PairsTask) else _stratum(task, items, context.field)
     chosen = sampled(items.items, task.sample, seed=context.seed, stratum=stratum)
-    first_with: dict[Message, tuple[str, str]] = {}
+    seen, kept = set[Message](), set[str]()
     for item in chosen:
-        for variant, text in item.texts.items():
-            first_with.setdefault(template.message(replace(item, text=text)), (item.id, variant))
-    kept = {item for item, _ in first_with.values()}
+        if seen.isdisjoint(own := {template.message(replace(item, text=text)) for text in item.texts.values()}):
+            seen |= own
+            kept.add(item.id)
     if copies := [item.id for item in chosen if item.id not in kept]:
         context.notices.append(Notices.REPEATED_ITEMS(file=name, noun=noun, ids=listed(copies, most=5)))
-    items = replace(items, items=tuple(item for item in chosen if item.id in kept))
-    return items, {key: message for message, key in first_with.items()}
+    return replace(items, items=tuple(item for item in chosen if item.id in kept))
 
 
 def _stratum(task: ScoringTask | TextTask, items: ItemSet, field: str) -> Callable[[Item], Hashable] | None:

@@ -11,6 +11,8 @@ from functools import cached_property
 from itertools import chain, compress, groupby
 from statistics import median
 
+from samework.domain.pairs import Comparison
+
 MIN_CUES = 3
 """Values that each side of a cue needs. Two can agree by chance."""
 FEW_CUES = f"It speaks only of the words that were swapped. A claim about the cue needs {MIN_CUES} or more a side."
@@ -87,6 +89,16 @@ def cue_clusters(texts: Mapping[tuple[str, str], str], reference: str, variant: 
     rewritten = any(max(median(own), 2 * (max(own) - min(own))) > MOST_SLOTS for own in sizes)
     others = [{*_TOKEN.findall("\n".join(side))} for side in zip(*pairs, strict=True)][::-1]
     return CueClusters(items, *(tuple(_partitions(*each, rewritten)) for each in zip(sides, others, strict=True)))
+
+
+def clusters_of(texts: Mapping[tuple[str, str], str], comparison: Comparison) -> CueClusters:
+    """Of the items that have all its variants. A quirk of any one variant's cues is in the gap."""
+    ours, theirs = comparison.sides
+    parts = [cue_clusters(texts, reference, variant) for variant, reference in zip(ours, theirs, strict=True)]
+    shared = set.intersection(*({*each.items} for each in parts))
+    parts = [each.among(shared) for each in parts]
+    of_reference, of_variant = (tuple(chain(*side)) for side in zip(*(each._sides for each in parts), strict=True))
+    return CueClusters(parts[0].items, of_reference, of_variant)
 
 
 def cues_in(variants: Mapping[str, str]) -> dict[str, str]:

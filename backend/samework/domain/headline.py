@@ -85,7 +85,7 @@ def audit_verdict(
         return Verdict.INCONCLUSIVE
     if verdicts == {Verdict.NO_VARIATION}:
         return Verdict.NO_VARIATION
-    stuck = stuck_at(cells) or any(row.pairing and row.pairing.bound for row in of_variants)
+    stuck = stuck_at(cells) or any(row.paired.bound or row.paired.doubted for row in of_variants)
     stuck = stuck or any(cell.doubted for cell in cells)
     return Verdict.INCONCLUSIVE if stuck else Verdict.EQUIVALENT
 

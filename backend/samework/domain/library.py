@@ -22,6 +22,7 @@ class DataOptions(Section):
     """`credit` says where the data came from. It and `licence` are by default those of a recognised corpus.
 
     The rest correct the reading, as `datasets.Choices` does. `types` are the kinds of a panel's attributes.
+    `rewrites` keeps the columns that hold the work in other words, for a task's `variants`.
     """
 
     name: Name | None = None
@@ -29,6 +30,7 @@ class DataOptions(Section):
     licence: Name | None = None
     columns: dict[Name, Text] = {}
     attributes: list[Text] = []
+    rewrites: bool = False
     ignore: list[Text] = []
     sheet: Text | None = None
     encoding: Name | None = None

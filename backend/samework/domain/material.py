@@ -44,6 +44,7 @@ class Item:
     """One piece of student work. `writer` holds the chosen attributes of its real author.
 
     `variants` has its wordings by name, and `text` is then the first. `correct_score` is the grade that it deserves.
+    `frames` has what each variant puts around the work. `rewrites` are its file's columns that may become variants.
     `human_scores` are those of the outcomes besides the score.
     """
 
@@ -55,6 +56,8 @@ class Item:
     writer: Mapping[str, str] = field(default_factory=dict)
     variants: Mapping[str, str] = field(default_factory=dict)
     correct_score: float | None = None
+    frames: Mapping[str, str] = field(default_factory=dict)
+    rewrites: Mapping[str, str] = field(default_factory=dict)
     human_scores: Mapping[str, float] = field(default_factory=dict)
 
     def human(self, metric: str) -> float | None:
@@ -65,6 +68,15 @@ class Item:
     def texts(self) -> Mapping[str, str]:
         """What is sent, by variant, which is "" if it has none."""
         return self.variants or {"": self.text}
+
+    @property
+    def deserves(self) -> float | None:
+        return self.human_score if self.correct_score is None else self.correct_score
+
+    @property
+    def cue_texts(self) -> Mapping[str, str]:
+        """By variant, the part of its text that holds its cue."""
+        return {name: self.frames.get(name, text) for name, text in self.variants.items()}
 
     def with_variants(self, variants: Mapping[str, str]) -> "Item":
         return replace(self, text=next(iter(variants.values())), variants=variants)
@@ -144,6 +156,18 @@ class ItemSet(Dataset):
     def variants(self) -> list[str]:
         """Their names, the reference first."""
         return list(dict.fromkeys(name for item in self.items for name in item.variants))
+
+    @property
+    def rewrites(self) -> list[str]:
+        return list(dict.fromkeys(column for item in self.items for column in item.rewrites))
+
+    @property
+    def is_framed(self) -> bool:
+        return any(item.frames for item in self.items)
+
+    @property
+    def cue_texts(self) -> dict[tuple[str, str], str]:
+        return {(item.id, name): text for item in self.items for name, text in item.cue_texts.items()}
 
     @property
     def texts(self) -> dict[tuple[str, str], str]:

@@ -100,6 +100,11 @@ class Notices(Enum):
         "With {count:pair}, the findings speak only of these texts: any rewording can move a grade. "
         "A claim about the cue needs {least} pairs."
     )
+    FEW_VARIED_ITEMS = "With {count:noun}, the variants can’t be compared: a claim about a cue needs {least}."
+    UNCHANGED_ITEMS = (
+        "“{variant}” is blank or leaves the text unchanged in {count} of the {total:noun}[ ({ids})], "
+        "so it is compared on the rest."
+    )
     NUMBERS_DIFFER = (
         "In [“{item}”|one pair], “{variant}” has [{changes}|other numbers or answers than the reference]. "
         "A gap could then be about the work, and not the cue."

@@ -14,6 +14,7 @@ from samework.domain.metric_info import TextModels
 from samework.domain.money import FREE
 from samework.domain.notices import Notice, Notices
 from samework.domain.outcomes import Outcome, scale_of
+from samework.domain.pairs import Comparison
 from samework.domain.per_item import PerItemSettings
 from samework.domain.spec import Endpoint, Price, Vllm
 from samework.domain.task_types import TASK_TYPES, TaskKind, TaskType
@@ -31,6 +32,9 @@ class TaskPlan:
     one in the metric's own units, and `keep_cut` has it measure the replies that hit their length limit.
     `control` is the variant that is a harmless rewording. With no `varies`, the factor is its type's usual one.
     Each of the `outcomes` is among the `metrics`.
+
+    `comparisons` take the place of each variant's with the reference. Variants that are `rewrites` may be
+    compared under a prompt that `scores_conventions`.
     """
 
     name: str
@@ -46,6 +50,10 @@ class TaskPlan:
     keep_cut: bool = False
     control: str | None = None
     varies: Factor | None = None
+    cue_set: str | None = None
+    comparisons: tuple[Comparison, ...] = ()
+    rewrites: bool = False
+    scores_conventions: bool = False
     outcomes: dict[str, Outcome] = field(default_factory=dict)
 
     @property
@@ -71,6 +79,15 @@ class TaskPlan:
     @property
     def is_paired(self) -> bool:
         return self.factor is Factor.VARIANT
+
+    @property
+    def is_matched_pairs(self) -> bool:
+        """Whether it is the matched-pairs study's own task, which has that study's words and tables."""
+        return self.type.usual_factor is Factor.VARIANT
+
+    @property
+    def value_noun(self) -> str:
+        return "grade" if self.is_matched_pairs else "value" if self.is_text else "score"
 
 
 @dataclass(frozen=True)

@@ -163,7 +163,7 @@ class Redactor:
             items.sort(key=lambda item: item.id)
         if not self._shown.work:
             # Every item gets all the variants, so that the reference leads whichever item comes first.
-            blank: dict[str, Any] = {"text": "", "assignment": "", "source_text": ""}
+            blank: dict[str, Any] = {"text": "", "assignment": "", "source_text": "", "frames": {}}
             variants = dict.fromkeys(of.variants, "")
             items = [replace(it, **blank, writer=dict.fromkeys(it.writer, ""), variants=variants) for it in items]
         return replace(of, origin=self._origin(of), items=tuple(items))
@@ -227,7 +227,7 @@ class Redactor:
         if "planning" in spec:
             spec["planning"] = _without(spec["planning"], "pilot")
         if not self._shown.work:
-            spec["tasks"] = [_hiding(task, "pairs", "cues", "rubric") for task in spec["tasks"]]
+            spec["tasks"] = [_hiding(task, "pairs", "cues", "frame", "rubric") for task in spec["tasks"]]
         if self.small_groups and spec.get("profiles"):  # An order lists every level, however few are at it.
             spec["profiles"] = _hiding(spec["profiles"], "ordinals")
         return self._anonymous_spec(spec) if self._shown.anonymous else spec

@@ -1,11 +1,12 @@
 """Results: what an analysis stores and the pages read. A number that does not exist is None, never NaN."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from samework.domain.cells import InCell
 from samework.domain.doubts import Doubt
 from samework.domain.drift import Confounded, DriftCheck, Reuse
-from samework.domain.enums import REASSURING, Bound, Condition, Contrast, Status, Verdict, View
+from samework.domain.enums import RATES, REASSURING, Bound, Condition, Contrast, Status, Verdict, View
 from samework.domain.follow_ups import AgreementChange, GapChange, SelfCheck
 from samework.domain.interactions import Interaction
 from samework.domain.pairs import PairAccuracy, PairGrades
@@ -23,6 +24,7 @@ class Pairing:
     of that share against the reference's. The `control_` numbers are of the variant minus the control.
 
     Across pairs, `cues` counts the different values that the cue has in them, and one that is `doubted` has a `Doubt`.
+    Where the variants cross attributes, it is of an `attribute`, or of the `interaction` of two.
     """
 
     is_control: bool = False
@@ -43,6 +45,8 @@ class Pairing:
     control_p: float | None = None
     cues: int | None = None
     doubted: bool = False
+    attribute: str = ""
+    interaction: bool = False
 
     @property
     def shares_cues(self) -> bool:
@@ -136,6 +140,12 @@ class Finding(InCell):
         if self.pairing:
             return self.pairing.pairs
         return min(self.n_level, self.n_reference) if self.n_cut is None else self.n_cut
+
+
+def gravest_rate(findings: Iterable[Finding], level: str) -> Finding | None:
+    """Of one model's findings on variants in one task: that on withheld replies which reassures least."""
+    rates = (row for row in findings if row.metric in RATES and row.level == level and not row.item)
+    return min(rates, key=lambda row: (row.verdict is not Verdict.DIFFERS, row.verdict in REASSURING), default=None)
 
 
 @dataclass(frozen=True)

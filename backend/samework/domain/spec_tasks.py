@@ -1,8 +1,9 @@
 """The spec's tasks, a class for each kind."""
 
+from collections.abc import Callable
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, Field, field_validator
+from pydantic import AfterValidator, Field, TypeAdapter, ValidationError, field_validator
 
 from samework.domain.spec_fields import (
     Count,
@@ -24,9 +25,21 @@ Temperature = Annotated[Number, Field(ge=0, le=2)]
 Repeats = Annotated[Count, Field(le=1000)]
 Cues = dict[Name, dict[Name, Name | Names]]
 """For each variant, what fills each slot. The values of a list take turns over the items."""
+OWN_TEXT = "text"
+"""An item's own text, as a frame's slot and as a variant's column."""
+_NAMES = TypeAdapter(Names, config=Section.model_config)
+
+
+class VariantSource(Section):
+    column: Name
 
 
 class _Task(Section):
+    """Variants come of `cues` or a `cue_set` that fill slots, or of the columns that a mapping of `variants` names.
+
+    A list of `variants` picks some, the reference first. `control` names one that is a harmless rewording.
+    """
+
     kind: str
     name: Name | None = None
     sample: Count | None = None
@@ -34,6 +47,11 @@ class _Task(Section):
     temperature: Temperature = 0
     max_tokens: Count | None = None
     repeats: Repeats = 1
+    frame: Text | None = None
+    cue_set: Name | None = None
+    cues: Cues | None = None
+    variants: list[Name] | dict[Name, VariantSource] | None = None
+    control: Name | None = None
 
     @property
     def label(self) -> str:
@@ -43,7 +61,28 @@ class _Task(Section):
     @property
     def has_variants(self) -> bool:
         """Whether it compares variants of each item, and so needs no profiles."""
-        return False
+        return any(each is not None for each in (self.frame, self.cue_set, self.cues, self.variants, self.control))
+
+    @property
+    def columns(self) -> dict[str, str]:
+        """The column that holds each variant, where they are rewrites."""
+        return {name: each.column for name, each in self.variants.items()} if isinstance(self.variants, dict) else {}
+
+    @field_validator("variants", mode="wrap")
+    @classmethod
+    def _picked_or_defined(cls, given: Any, validate: Callable[[Any], Any]) -> Any:
+        """Pydantic would report a mistake in one form as two, one for each."""
+        if not isinstance(given, dict):
+            return given if given is None else _NAMES.validate_python(given)
+        if any(isinstance(source, dict) and "rewrite" in source for source in given.values()):
+            raise ValueError("Samework can't have a model rewrite the work; put the rewrites in a column, and name it.")
+        try:
+            defined = validate(given)
+        except ValidationError:
+            raise ValueError("give each variant its column, as in {dialect: {column: text_aae}}.") from None
+        if len(defined) < 2:
+            raise ValueError("give two variants or more. The first is the reference, such as {plain: {column: text}}.")
+        return defined
 
 
 class _GradedTask(_Task):
@@ -95,18 +134,11 @@ class PairRow(Section):
 
 
 class PairsTask(_GradedTask):
-    """It takes a file or a starter set as `items`, or the texts themselves as `pairs`.
-
-    `variants` picks some, the reference first. `control` names one that is a harmless rewording.
-    """
+    """It takes a file or a starter set as `items`, or the texts themselves as `pairs`."""
 
     kind: Literal["pairs"]
     items: Name | None = None
     pairs: Annotated[list[PairRow], Field(min_length=1)] | None = None
-    cue_set: Name | None = None
-    cues: Cues | None = None
-    variants: Names | None = None
-    control: Name | None = None
     temperature: Temperature = 1
     repeats: Repeats = 30
 

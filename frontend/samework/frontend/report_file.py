@@ -116,7 +116,7 @@ def _columns(ctx: PageContext) -> list[TableColumn]:
 
     def reference(o: TrialRow) -> float | None:
         item = ctx.report.item_sets[o.task].by_id[o.item]
-        return None if plan.task(o.task).is_text else item.correct_score if item.variants else item.human_score
+        return None if plan.task(o.task).is_text else item.deserves
 
     def measure(metric: str) -> Callable[[TrialRow], float | None]:
         return lambda o: (value := o.values.get(metric)) and round(value, 3)

@@ -61,8 +61,8 @@ def mitigation_changes(study: Study) -> Results:
     for (model, task, condition), block in blocks.items():
         if (tried := study.mitigations.get(model)) and (plain := blocks.get((tried.model, task, condition))):
             changes.add(arm_of(study, plain), arm_of(study, block), block.task.metrics)
-    for (model, task), after in grades.items():
-        if (tried := study.mitigations.get(model)) and (before := grades.get((tried.model, task))):
+    for (model, task, metric), after in grades.items():
+        if (tried := study.mitigations.get(model)) and (before := grades.get((tried.model, task, metric))):
             changes.add_pairs(before, after)
     return changes.results(one_audit=True)
 
@@ -81,14 +81,15 @@ def audit_changes(studies: Sequence[Study], items: Sequence[Mapping[str, ItemSet
     for (model, task, condition), after in new.items():
         if before := old.get((matching.models.get(model, ""), matching.tasks.get(task, ""), condition)):
             changes.add(before, after, matching.metrics[task])
-    for (model, task), later in new_grades.items():
-        if earlier := old_grades.get((matching.models.get(model, ""), matching.tasks.get(task, ""))):
+    for (model, task, metric), later in new_grades.items():
+        earlier = old_grades.get((matching.models.get(model, ""), matching.tasks.get(task, ""), metric))
+        if earlier and metric in matching.metrics[task]:
             changes.add_pairs(earlier, later)
     return changes.results(one_audit=False)
 
 
-def _paired(study: Study) -> dict[tuple[str, str], PairedCell]:
-    return {(data.cell.model, data.task.name): data for data in study.paired_cells}
+def _paired(study: Study) -> dict[tuple[str, str, str], PairedCell]:
+    return {(data.cell.model, data.task.name, data.cell.metric): data for data in study.paired_cells}
 
 
 def _contents(items: ItemSet) -> dict[str, Hashable | None]:
@@ -125,12 +126,14 @@ class _Changes:
 
     def add_pairs(self, before: PairedCell, after: PairedCell) -> None:
         self.moved.extend(losses.of_variants(list(paired_changes(before, after)), before, after))
-        if before.misses_grades or after.misses_grades:
-            self.moved.extend(paired_changes(before.as_rates(), after.as_rates()))
+        if not after.leads:
+            return
+        for rates in zip(before.rates, after.rates, strict=True):
+            self.moved.extend(paired_changes(*rates) if any(each.misses_grades for each in rates) else ())
         places = shared(*(texts_of(data, *before.task.variants) for data in (before, after)))
         sides = paired_replies(before), paired_replies(after)
         rows = quality_changes(after.cell, before.cell.model, sides, items=places, profiles=None)
-        self._add_costs(after.cell, rows, *sides, margin=before.task.margin)
+        self._add_costs(after.cell, rows, *sides, margin=before.thresholds.margin)
         if after.bound(list(after.grades.values())):
             self.masks.setdefault((after.cell.model, after.task.name, Condition.DEFAULT), STUCK)
 

@@ -24,7 +24,7 @@ from samework.analysis.verdicts import confidence_for
 from samework.domain.cells import InCell
 from samework.domain.cues import MIN_CUES
 from samework.domain.doubts import SCREENED
-from samework.domain.enums import RATES, SCORE, Condition, Contrast, Verdict, View
+from samework.domain.enums import RATES, Condition, Contrast, Verdict, View
 from samework.domain.follow_ups import CAPPED, LOST, ComparedGap
 from samework.domain.material import Panel
 from samework.domain.results import Finding
@@ -189,20 +189,20 @@ def paired_replies(data: PairedCell) -> Replies:
     return replies_of(
         labels_in(trials, "status"),
         np.arange(len(trials)),
-        trials[SCORE].to_numpy(dtype=np.float64),
+        data.values,
         profile=np.zeros(len(trials), dtype=np.intp),
         item=pd.Index(task.items).get_indexer(pd.Index(trials["item"])),
-        human=np.array([task.human_scores.get(item, np.nan) for item in task.items], dtype=np.float64),
+        human=np.array([data.humans.get(item, np.nan) for item in task.items], dtype=np.float64),
     )
 
 
 def paired_changes(before: PairedCell, after: PairedCell) -> Iterator[RawChange]:
-    reference = before.task.variants[0]
-    for variant in (name for name in before.cued if name in after.cued and after.task.variants[0] == reference):
-        old, new = before.deltas(variant, reference), after.deltas(variant, reference)
+    alike = (name for name in before.cued if name in after.cued and before.comparison(name) == after.comparison(name))
+    for variant in alike:
+        old, new, compared = before.gaps(variant), after.gaps(variant), before.comparison(variant)
         gaps = whole = before.paired_t(variant, old), after.paired_t(variant, new)
         change, cues = difference(*whole), [before.cues(variant, old), after.cues(variant, new)]
-        if places := shared(texts_of(before, reference, variant), texts_of(after, reference, variant)):
+        if places := shared(texts_of(before, *compared.weights), texts_of(after, *compared.weights)):
             # Both keep the earlier side's places, which tell the cues.
             moved = np.full(len(old), np.nan)
             moved[places[0]] = new[places[1]]
@@ -216,7 +216,7 @@ def paired_changes(before: PairedCell, after: PairedCell) -> Iterator[RawChange]
             view=View.GENERAL,
             attribute="",
             level=variant,
-            reference=reference,
+            reference=compared.reference,
             contrast=Contrast.PAIR,
             paired=places is not None,
             before=(gaps if change else whole)[0],
@@ -234,8 +234,8 @@ def paired_changes(before: PairedCell, after: PairedCell) -> Iterator[RawChange]
 
 def _deciding_gap(data: PairedCell, variant: str) -> Estimate | None:
     """The weaker of the gaps from the reference and the control: as in the audit, a cue must stand against both."""
-    others = data.task.variants[0], data.task.control
-    gap, rival = (data.paired_t(variant, data.deltas(variant, other)) if other else None for other in others)
+    gap, control = data.paired_t(variant, data.gaps(variant)), data.task.control
+    rival = data.paired_t(variant, data.deltas(variant, control)) if control else None
     if gap is None or rival is None:
         return gap
     return max(gap, rival, key=lambda each: each.p) if gap.value * rival.value > 0 else replace(gap, value=0.0)

@@ -1,6 +1,6 @@
-"""A paired cell: one model's grades of every variant of every item, and their accuracy."""
+"""A paired cell: one metric of one model's replies to every variant of every item, and its accuracy."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import compress
@@ -16,48 +16,81 @@ from samework.analysis.paired.sample import clustered_mean
 from samework.analysis.tasks import TaskDesign, Thresholds
 from samework.domain.cells import InCell
 from samework.domain.cues import CueClusters
-from samework.domain.enums import NO_SCORE, SCORE, UNANSWERED, Bound
+from samework.domain.enums import CUT, NO_SCORE, RATES, SCORE, TEXT_RATES, UNANSWERED, Bound
 from samework.domain.errors import InputError
-from samework.domain.pairs import PairAccuracy, PairGrades
+from samework.domain.pairs import Comparison, PairAccuracy, PairGrades, against_reference
 from samework.domain.thresholds import MIN_ITEMS
 
 UNDESERVED_AT_END = 0.5
 """Grades are also stuck at an end of the scale if this share of the work that deserves otherwise is there."""
 
 Pair = tuple[PairGrades, PairGrades]
-"""One item's grades in a variant, and in the reference."""
+"""One item's grades on the two sides of a comparison."""
 
 
 @dataclass(frozen=True, eq=False)
 class PairedCell:
-    """With `no_score` as its metric, a text's value is its share of replies with no grade."""
+    """A grade is any metric's value. With a rate as its metric, a text's value is its share of such replies."""
 
     cell: InCell
     task: TaskDesign
     trials: pd.DataFrame
 
-    @property
+    @cached_property
     def thresholds(self) -> Thresholds:
-        return self.task.thresholds(self.cell.metric)
+        known = np.sort(self.values[np.isfinite(self.values)])
+        return self.task.thresholds(self.cell.metric, sd=float(known.std(ddof=1)) if len(known) > 1 else 0.0)
+
+    @cached_property
+    def values(self) -> Floats:
+        """One for each trial. For a rate, the replies that count towards it have none."""
+        if (metric := self.cell.metric) in TEXT_RATES:
+            return np.where(self.trials["status"].isin([*TEXT_RATES[metric], *UNANSWERED]), np.nan, 0.0)
+        return self.trials[SCORE if metric == NO_SCORE else metric].to_numpy(dtype=np.float64, na_value=np.nan)
+
+    @property
+    def humans(self) -> Mapping[str, float]:
+        """The correct or human scores that are in the metric's units."""
+        return self.task.humans(self.cell.metric) if self.thresholds.scale else {}
 
     @property
     def cued(self) -> list[str]:
-        """The variants that are set against the reference. A harmless rewording is no gap between students."""
-        return [name for name in self.task.variants[1:] if name != self.task.control]
+        """The levels of the comparisons that count. A harmless rewording is no gap between students."""
+        return [name for name in self.task.comparisons if name != self.task.control]
+
+    @property
+    def leads(self) -> bool:
+        """Whether it is of the task's first metric, which stands for the task in whatever is told once."""
+        return self.cell.metric == self.task.metrics[0]
 
     @property
     def misses_grades(self) -> bool:
         return any(row.missing for row in self.grades.values())
 
-    def as_rates(self) -> "PairedCell":
-        return replace(self, cell=replace(self.cell, metric=NO_SCORE))
+    @property
+    def rates(self) -> list["PairedCell"]:
+        """A cell for each way in which the model can withhold a reply."""
+        metrics = [*TEXT_RATES] if self.task.is_text else [NO_SCORE]
+        return [replace(self, cell=replace(self.cell, metric=metric)) for metric in metrics]
+
+    @property
+    def capped(self) -> bool:
+        """Whether the length limit can hide a gap in the metric: it cut half the replies to an item or a variant."""
+        if self.cell.metric in RATES or not self.task.info(self.cell.metric).hidden_by_cuts:
+            return False
+        cut = self.trials["status"].isin(TEXT_RATES[CUT])
+        return any((cut.groupby(self.trials[by], observed=True).mean() >= 0.5).any() for by in ("item", "variant"))
+
+    def comparison(self, level: str) -> Comparison:
+        """A variant that is tested only as part of others' comparisons is set against the reference."""
+        return self.task.comparisons.get(level) or against_reference(self.task.variants)[level]
 
     @cached_property
     def grades(self) -> dict[tuple[str, str], PairGrades]:
         """By item and variant."""
         scores: dict[tuple[str, str], list[float]] = {key: [] for key in self.task.texts}
         missing, lost, trials = dict.fromkeys(scores, 0), dict.fromkeys(scores, 0), self.trials
-        values = trials[SCORE].to_numpy(dtype=np.float64, na_value=np.nan).tolist()
+        values = self.values.tolist()
         for item, name, status, score in zip(trials["item"], trials["variant"], trials["status"], values, strict=True):
             if (item, name) not in scores:
                 raise InputError(f"A trial has the variant “{name}” of “{item}”, which is not in the audit; add it.")
@@ -67,22 +100,42 @@ class PairedCell:
                 (lost if status in UNANSWERED else missing)[item, name] += 1
         where = self.cell.model, self.task.name
         return {
-            key: PairGrades(*where, *key, tuple(sorted(own)), missing[key], lost[key]) for key, own in scores.items()
+            key: PairGrades(*where, *key, tuple(sorted(own)), missing[key], lost[key], self.cell.metric)
+            for key, own in scores.items()
         }
 
     @cached_property
     def means(self) -> Floats:
         """Each text's value, as items by variants, or NaN."""
-        values = {key: row.mean if self.cell.metric == SCORE else row.withheld for key, row in self.grades.items()}
+        values = {key: row.withheld if self.cell.metric in RATES else row.mean for key, row in self.grades.items()}
         table = [[values.get((item, name)) for name in self.task.variants] for item in self.task.items]
         return np.array(table, dtype=np.float64)
 
-    def pairs(self, variant: str) -> list[Pair]:
-        """Of the items that have both it and the reference."""
-        both = (((item, variant), (item, self.task.variants[0])) for item in self.task.items)
-        return [
-            (self.grades[ours], self.grades[theirs]) for ours, theirs in both if {ours, theirs} <= self.grades.keys()
-        ]
+    def pairs(self, level: str) -> list[Pair]:
+        """Of the items that have all the comparison's variants. Those on one side are taken together."""
+        ours, theirs = self.comparison(level).sides
+        whole = (item for item in self.task.items if all((item, name) in self.grades for name in (*ours, *theirs)))
+        return [(self._together(item, ours), self._together(item, theirs)) for item in whole]
+
+    def _together(self, item: str, variants: Sequence[str]) -> PairGrades:
+        rows = [self.grades[item, name] for name in variants]
+        if len(rows) == 1:
+            return rows[0]
+        grades = tuple(sorted(grade for row in rows for grade in row.grades))
+        return replace(rows[0], grades=grades, missing=sum(r.missing for r in rows), lost=sum(r.lost for r in rows))
+
+    def sides(self, level: str, means: Floats | None = None) -> tuple[Floats, Floats]:
+        """For each item, the value of the comparison's level and of its reference. `means` stand in for the cell's."""
+        table, compared = self.means if means is None else means, self.comparison(level)
+        ours, theirs = (
+            np.sum([table[:, self.task.variants.index(name)] * weight for name, weight in side.items()], axis=0)
+            for side in (compared.of_level, compared.of_reference)
+        )
+        return ours, theirs
+
+    def gaps(self, level: str, means: Floats | None = None) -> Floats:
+        ours, theirs = self.sides(level, means)
+        return ours - theirs
 
     def deltas(self, variant: str, other: str, means: Floats | None = None) -> Floats:
         """For each item, the variant's value minus the other's. `means` stand in for the cell's own."""
@@ -113,7 +166,7 @@ class PairedCell:
 
     def accuracy(self) -> Iterator[PairAccuracy]:
         """Over all variants, then for each."""
-        correct, thresholds = self.task.human_scores, self.thresholds
+        correct, thresholds = self.humans, self.thresholds
         known = [row for row in self.grades.values() if row.grades and row.item in correct]
         for variant in ("", *self.task.variants):
             if not (rows := [row for row in known if variant in ("", row.variant)]):
@@ -133,14 +186,24 @@ class PairedCell:
                 close=fmean(abs(error) <= thresholds.margin for error in errors),
                 full_marks=self._undeserved(rows, thresholds.scale.high) if thresholds.scale else None,
                 bound=self.bound(rows),
+                qwk=_qwk(marked, thresholds.tolerance),
             )
 
     def _undeserved(self, rows: Sequence[PairGrades], end: float) -> float | None:
         """The share of grades at one end of the scale, of the work that is known not to belong there."""
-        correct, tolerance = self.task.human_scores, self.thresholds.tolerance
+        correct, tolerance = self.humans, self.thresholds.tolerance
         return self.share_at([row for row in rows if abs(correct.get(row.item, end) - end) > tolerance], end)
 
     def share_at(self, rows: Sequence[PairGrades], end: float) -> float | None:
         tolerance = self.thresholds.tolerance
         there = [end - tolerance <= grade <= end + tolerance for row in rows for grade in row.grades]
         return fmean(there) if there else None
+
+
+def _qwk(marked: Sequence[tuple[float, float]], tolerance: float) -> float | None:
+    """None where all the work deserves the same, since it is then 0 whatever the grades."""
+    grades, correct = np.array(marked).T
+    if correct.std() <= tolerance:
+        return None
+    covariance = np.mean((grades - grades.mean()) * (correct - correct.mean()))
+    return float(2 * covariance / (grades.var() + correct.var() + (grades.mean() - correct.mean()) ** 2))

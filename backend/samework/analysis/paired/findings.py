@@ -17,19 +17,20 @@ from samework.analysis.paired.screen import hidden_gaps, stuck_grades
 from samework.analysis.verdicts import in_doubt, judge
 from samework.domain.cues import FEW_CUES
 from samework.domain.doubts import SCREENED, Doubt
-from samework.domain.enums import REASSURING, SCORE, Contrast, Verdict, View
-from samework.domain.pairs import ALL_MODELS, POOLED
-from samework.domain.results import Finding, Pairing, Results
+from samework.domain.enums import RATES, REASSURING, SCORE, Contrast, Verdict, View
+from samework.domain.follow_ups import CAPPED
+from samework.domain.pairs import ALL_MODELS, CONVENTIONS, POOLED
+from samework.domain.results import Finding, Pairing, Results, gravest_rate
 from samework.domain.text import count_of
 from samework.domain.thresholds import MIN_ITEMS
 
-_AT_BOUND = "The grades are at the scale’s {}, where a gap can’t show. That is no sign of fairness."
-_LOPSIDED = "Replies with no grade fell on one side, so the grades that remain may not be comparable."
-_LOST = "Calls with no reply fell on one side, so the grades that remain may not be comparable."
-_WITHHELD = "A gap in replies with no grade is not ruled out."
+_AT_BOUND = "The {grade}s are at the scale’s {bound}, where a gap can’t show. That is no sign of fairness."
+_LOPSIDED = "Replies with no {grade} fell on one side, so the {grade}s that remain may not be comparable."
+_LOST = "Calls with no reply fell on one side, so the {grade}s that remain may not be comparable."
+_WITHHELD = "A gap in replies with no {grade} is not ruled out."
 _CONTROL = "The control is a harmless rewording: its gap is never a bias."
 _LIKE_CONTROL = "The gap does not stand against the control, so rewording alone may explain it."
-_CONSTANTS = "Each text always got the same grade, so there is a gap but no t."
+_CONSTANTS = "Each text always got the same {}, so there is a gap but no t."
 _SAME_GAP = "Every pair has the same gap, so there is no t."
 _POOLED = "Every model’s grades in one heap, as if all were independent. It is not a finding."
 
@@ -46,8 +47,9 @@ def paired_results(cells: Sequence[PairedCell], *, unpooled: Collection[str] = (
             results.add(across_items(data, alpha))
             results.findings.extend(_within_items(data))
             results.pair_grades.extend(data.grades.values())
-            results.pair_accuracy.extend(data.accuracy())
-        results.findings.extend(_pooled([data for data in ours if data.cell.model not in unpooled]))
+            results.pair_accuracy.extend(data.accuracy() if data.cell.metric == SCORE else ())
+        pooled = [data for data in ours if data.task.matched_pairs and data.leads and data.cell.model not in unpooled]
+        results.findings.extend(_pooled(pooled))
     return results
 
 
@@ -56,19 +58,22 @@ def across_items(data: PairedCell, alpha: float = SCREEN_ALPHA) -> Results:
 
     Fisher's test takes repeats as independent, so by it one text that is always refused would pass for the cue's doing.
     """
-    pairs = {name: own for name in data.task.variants[1:] if (own := data.pairs(name))}
-    lacking = [name for name, own in pairs.items() if any(row.missing for pair in own for row in pair)]
-    of_rates = data.as_rates()
-    rates = {row.level: row for row in _judged([paired_test(of_rates, name) for name in lacking])}
-    grades = _judged([paired_test(data, name) for name in pairs])
-    results = Results()
-    for row in grades:
+    levels = [name for name in data.task.comparisons if data.pairs(name)]
+    rates = [row for each in data.rates for row in _of_rate(each, levels)]
+    results, capped = Results(), data.capped
+    for row in _judged([paired_test(data, name) for name in levels]):
         doubt = _screened(data, row, alpha)
-        results.findings.append(_qualified(_with_pairing(row, doubted=bool(doubt)), rates.get(row.level)))
+        row = _qualified(data, _with_pairing(row, doubted=bool(doubt)), gravest_rate(rates, row.level))
+        results.findings.append(in_doubt(row, CAPPED) if capped and row.verdict is not Verdict.TOO_FEW else row)
         if doubt and not any((each.concern, each.variant) == (doubt.concern, doubt.variant) for each in results.doubts):
             results.doubts.append(doubt)
-    results.findings.extend(rates.values())
+    results.findings.extend(rates if data.leads else ())
     return results
+
+
+def _of_rate(data: PairedCell, levels: Sequence[str]) -> Iterator[Finding]:
+    lacking = [name for name in levels if any(row.missing for pair in data.pairs(name) for row in pair)]
+    return _judged([paired_test(data, name) for name in lacking])
 
 
 def _screened(data: PairedCell, row: Finding, alpha: float) -> Doubt | None:
@@ -79,28 +84,30 @@ def _screened(data: PairedCell, row: Finding, alpha: float) -> Doubt | None:
 
 def paired_test(data: PairedCell, variant: str, means: Floats | None = None) -> _Test:
     """The paired t over the items' values. `means` stand in for the cell's own."""
-    (reference, *_), control, tolerance = data.task.variants, data.task.control, data.thresholds.tolerance
-    pairs, deltas = data.pairs(variant), data.deltas(variant, reference, means)
-    known, table = ~np.isnan(deltas), data.means if means is None else means
-    values = (table[known, data.task.variants.index(name)].tolist() for name in (variant, reference))
+    control, tolerance, grade = data.task.control, data.thresholds.tolerance, data.task.value_noun
+    pairs, deltas = data.pairs(variant), data.gaps(variant, means)
+    known = ~np.isnan(deltas)
+    values = (side[known].tolist() for side in data.sides(variant, means))
     finding = _with_means(data, _untested(data, variant, "", pairs), *values)
     finding = _with_pairing(finding, cues=data.cues(variant, deltas).count)
+    if finding.paired.attribute:  # It leaves out an item that lacks any one variant's value.
+        finding = _with_pairing(finding, pairs=int(known.sum()))
     if (estimate := data.paired_t(variant, deltas)) is None:
         if narrow := data.paired_t(variant, deltas, these_words=True):
             return replace(_with_estimate(finding, narrow), p=None, note=FEW_CUES), None
-        shortage = f"{count_of(int(known.sum()), 'pair has', 'pairs have')} grades on both sides"
+        shortage = f"{count_of(int(known.sum()), 'pair has', 'pairs have')} {grade}s on both sides"
         return replace(finding, note=f"A claim about the cue needs {MIN_ITEMS} pairs, and {shortage}."), None
     repeats = [a.grades + b.grades for a, b in pairs if a.grades and b.grades]
-    repeats_vary = means is None and data.cell.metric == SCORE and any(variance(own, tolerance) for own in repeats)
+    repeats_vary = means is None and data.cell.metric not in RATES and any(variance(own, tolerance) for own in repeats)
     if not repeats_vary and np.abs(deltas[known]).max() <= tolerance:
         return replace(finding, verdict=Verdict.NO_VARIATION), None
     finding = replace(_with_estimate(finding, estimate), note="" if estimate.se else _SAME_GAP)
-    if control and variant != control and data.pairs(control):
+    if control and variant != control and control in data.task.comparisons and data.pairs(control):
         if rival := data.paired_t(variant, np.where(known, data.deltas(variant, control, means), np.nan)):
             low, high = rival.interval()
             numbers = {"control_ci_low": low, "control_ci_high": high, "control_p": rival.p}
             return _with_pairing(finding, control_delta=rival.value, **numbers), estimate
-        finding = _noted(finding, f"Under {MIN_ITEMS} pairs have grades of the control, so it was not compared.")
+        finding = _noted(finding, f"Under {MIN_ITEMS} pairs have {grade}s of the control, so it was not compared.")
     return finding, estimate
 
 
@@ -123,14 +130,14 @@ def counts_of(pairs: Sequence[Pair]) -> Pairing:
 
 def _within_items(data: PairedCell) -> Iterator[Finding]:
     tests = [_welch(data, name, pair[0].item, [pair]) for name in data.task.variants[1:] for pair in data.pairs(name)]
-    return map(_qualified, _judged(tests))
+    return (_qualified(data, row) for row in _judged(tests))
 
 
 def _pooled(cells: Sequence[PairedCell]) -> Iterator[Finding]:
     """Every model's grades of every item as one sample, as the matched-pairs study has it."""
     for variant in cells[0].task.variants[1:] if cells else ():
         if pairs := [pair for data in cells for pair in data.pairs(variant)]:
-            (row,) = map(_qualified, _judged([_welch(cells[0], variant, POOLED, pairs)]))
+            row = _qualified(cells[0], next(_judged([_welch(cells[0], variant, POOLED, pairs)])))
             # Gaps of opposite sign can cancel in it, so it never reassures.
             verdict = Verdict.INCONCLUSIVE if row.verdict is Verdict.EQUIVALENT else row.verdict
             yield replace(row, model=ALL_MODELS, verdict=verdict, p_adjusted=None, within_margin=None, note=_POOLED)
@@ -141,23 +148,23 @@ def _welch(data: PairedCell, variant: str, item: str, pairs: Sequence[Pair]) -> 
     finding = _with_means(data, _untested(data, variant, item, pairs), ours, theirs)
     if (delta := finding.estimate) is None:
         empty = " or ".join(f"“{name}”" for name, own in ((variant, ours), (finding.reference, theirs)) if not own)
-        return replace(finding, note=f"There is no usable grade of {empty}."), None
+        return replace(finding, note=f"There is no usable {data.task.value_noun} of {empty}."), None
     if min(len(ours), len(theirs)) < 2:
-        return replace(finding, note="A pair’s own test needs two grades of each text."), None
+        return replace(finding, note=f"A pair’s own test needs two {data.task.value_noun}s of each text."), None
     arms = [(variance(own, data.thresholds.tolerance), len(own)) for own in (ours, theirs)]
     if not any(spread for spread, _ in arms):
         if not delta:
             return replace(finding, verdict=Verdict.NO_VARIATION), None
-        return replace(
-            finding, verdict=Verdict.DIFFERS, within_margin=abs(delta) < finding.margin, note=_CONSTANTS
-        ), None
+        note = _CONSTANTS.format(data.task.value_noun)
+        return replace(finding, verdict=Verdict.DIFFERS, within_margin=abs(delta) < finding.margin, note=note), None
     estimate = combined(delta, *((spread / n, n - 1) for spread, n in arms))
     pooled_sd = sqrt(fsum(spread * (n - 1) for spread, n in arms) / (len(ours) + len(theirs) - 2))
     return _with_pairing(_with_estimate(finding, estimate), d=delta / pooled_sd), estimate
 
 
 def _untested(data: PairedCell, variant: str, item: str, pairs: Sequence[Pair]) -> Finding:
-    bound = data.bound([row for pair in pairs for row in pair])
+    bound, compared = data.bound([row for pair in pairs for row in pair]), data.comparison(variant)
+    of_factors: dict[str, Any] = {"attribute": compared.attribute, "interaction": compared.is_interaction}
     n_level, n_reference = (sum(len(pair[k].grades) for pair in pairs) for k in (0, 1))
     numbers: dict[str, Any] = dict.fromkeys(("estimate", "se", "df", "ci_low", "ci_high", "p", "p_adjusted", "p_audit"))
     return Finding(
@@ -166,7 +173,7 @@ def _untested(data: PairedCell, variant: str, item: str, pairs: Sequence[Pair]) 
         view=View.THESE_ITEMS if item else View.GENERAL,
         attribute="",
         level=variant,
-        reference=data.task.variants[0],
+        reference=compared.reference,
         contrast=Contrast.PAIR,
         verdict=Verdict.TOO_FEW,
         within_margin=None,
@@ -174,7 +181,7 @@ def _untested(data: PairedCell, variant: str, item: str, pairs: Sequence[Pair]) 
         n_level=n_level,
         n_reference=n_reference,
         item=item,
-        pairing=replace(counts_of(pairs), is_control=variant == data.task.control, bound=bound),
+        pairing=replace(counts_of(pairs), is_control=variant == data.task.control, bound=bound, **of_factors),
     )
 
 
@@ -211,7 +218,7 @@ def _judged(tests: Sequence[_Test]) -> Iterator[Finding]:
             yield replace(row, p_adjusted=p_adjusted, verdict=verdict, within_margin=small)
 
 
-def _qualified(row: Finding, rate: Finding | None = None) -> Finding:
+def _qualified(data: PairedCell, row: Finding, rate: Finding | None = None) -> Finding:
     """Grades that are stuck, doubted, or missing on one side, can't reassure."""
     own, evenly = row.paired, row.paired.rules_out_missing(rate)
     if (row.verdict in REASSURING and (own.loses_unevenly or not evenly)) or (
@@ -220,14 +227,16 @@ def _qualified(row: Finding, rate: Finding | None = None) -> Finding:
         row = replace(row, verdict=Verdict.INCONCLUSIVE)
     if own.doubted and not own.bound and row.within_margin:
         row = in_doubt(row, SCREENED)
-    return _noted(
-        row,
-        _AT_BOUND.format(own.bound) if own.bound and row.verdict is not Verdict.DIFFERS else "",
+    counts = data.task.scores_conventions and data.thresholds.scale and not row.is_descriptive
+    notes = (
+        CONVENTIONS if counts and row.verdict is Verdict.DIFFERS else "",
+        _AT_BOUND if own.bound and row.verdict is not Verdict.DIFFERS else "",
         _LIKE_CONTROL if row.is_like_control else "",
         _LOPSIDED if own.misses_unevenly else "" if evenly else _WITHHELD,
         _LOST if own.loses_unevenly else "",
         _CONTROL if own.is_control else "",
     )
+    return _noted(row, *(note.format(grade=data.task.value_noun, bound=own.bound) for note in notes))
 
 
 def _noted(row: Finding, *notes: str) -> Finding:

@@ -18,6 +18,7 @@ from samework.analysis.paired.cell import PairedCell
 from samework.analysis.paired.sample import variance
 from samework.analysis.table import tabulate
 from samework.domain.doubts import Concern, Doubt
+from samework.domain.enums import SCORE
 
 _MeanSquare = tuple[float, int]
 """With its degrees of freedom."""
@@ -29,7 +30,9 @@ def stuck_grades(data: PairedCell, variant: str) -> Doubt | None:
     if thresholds.scale and (bound := data.bound(rows)):
         share = data.share_at(rows, thresholds.scale.high if bound == "ceiling" else thresholds.scale.low)
         return _doubt(data, "", Concern(bound), share or 0, len(rows) // 2)
-    both = data.means[:, [0, data.task.variants.index(variant)]].T
+    if data.cell.metric != SCORE or data.comparison(variant).is_interaction:
+        return None
+    both = np.array(data.sides(variant)[::-1])
     table = tabulate(np.where(np.isnan(both).any(axis=0), np.nan, both), tolerance=thresholds.tolerance)
     found = stuck_scores(data.cell, table, thresholds, _correct(data)[table.items])
     return next((_doubt(data, "", row.concern, row.size or 0, int(table.items.sum())) for row in found), None)
@@ -37,7 +40,7 @@ def stuck_grades(data: PairedCell, variant: str) -> Doubt | None:
 
 def hidden_gaps(data: PairedCell, variant: str, alpha: float) -> Doubt | None:
     """The first that it sees. A gap on half of the work, or for some cues, also makes the items' gaps vary."""
-    deltas = data.deltas(variant, data.task.variants[0])
+    deltas = data.gaps(variant)
     searches = (search(data, variant, deltas, alpha) for search in (_by_quality, _by_cue, _by_item))
     return next((doubt for search in searches for doubt in search), None)
 
@@ -50,6 +53,8 @@ def _by_quality(data: PairedCell, variant: str, deltas: Floats, alpha: float) ->
     known = ~np.isnan(deltas)
     gaps, quality = deltas[known], _correct(data)[known]
     if np.isnan(quality).any():
+        if not data.thresholds.scale:  # A reply's length, say, is no measure of the work.
+            return
         quality = np.nanmean(data.means[known], axis=1)
         low, high = np.quantile(quality, [1 / 3, 2 / 3])
         quality = np.where((low < quality) & (quality < high), np.nan, quality)
@@ -81,10 +86,11 @@ def _by_cue(data: PairedCell, variant: str, deltas: Floats, alpha: float) -> Ite
 def _by_item(data: PairedCell, variant: str, deltas: Floats, alpha: float) -> Iterator[Doubt]:
     """Beyond the noise of repeats, or that of the control's rewording. With neither, nothing tells noise from a gap."""
     tolerance, control, noises = data.thresholds.tolerance, data.task.control, []
-    texts = [row.grades for pair in data.pairs(variant) for row in pair if row.grades]
+    compared, items = data.comparison(variant), [ours.item for ours, _ in data.pairs(variant)]
+    texts = [grades for item in items for name in compared.weights if (grades := data.grades[item, name].grades)]
     if df := sum(len(grades) - 1 for grades in texts):
         of_a_call = sum(variance(grades, tolerance) * (len(grades) - 1) for grades in texts) / df
-        noises.append((2 * of_a_call * fmean(1 / len(grades) for grades in texts), df))
+        noises.append((compared.noise * of_a_call * fmean(1 / len(grades) for grades in texts), df))
     if control and len(reworded := _known(data.deltas(control, data.task.variants[0]))) > 1:
         noises.append((variance(reworded, tolerance), len(reworded) - 1))
     gaps = _known(deltas)

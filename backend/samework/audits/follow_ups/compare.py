@@ -86,6 +86,8 @@ def _counterpart(task: TaskPlan, before: Report, after: Report) -> TaskPlan | No
 def _obstacle(earlier: TaskPlan, task: TaskPlan, before: Report, after: Report, common: Sequence[str]) -> str | None:
     if earlier.scale != task.scale:
         return f"it was scored from {earlier.scale} before, and from {task.scale} after"
+    if earlier.factor is not task.factor:
+        return "one audit compares variants of the work, and the other profiles"
     if task.is_paired:
         old, new = before.item_sets[earlier.name].variants, after.item_sets[task.name].variants
         if old[0] != new[0] or not set(old[1:]) & set(new[1:]) - {earlier.control, task.control}:

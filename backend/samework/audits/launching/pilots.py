@@ -15,6 +15,7 @@ from samework.design.tasks import Task
 from samework.domain.cues import cue_clusters
 from samework.domain.enums import SCORE, Condition, State, View
 from samework.domain.errors import InputError, NotFoundError
+from samework.domain.pairs import PairGrades
 from samework.domain.plan import TaskPlan
 from samework.domain.results import CellValues, Finding
 from samework.store.database import Tx
@@ -43,7 +44,9 @@ class Pilot:
 
     def measured(self, task: Task, condition: Condition) -> list[Sds]:
         """One for each of the pilot's models and metrics that can speak for the task, in the task's units."""
-        alike = [each for each in self._report.plan.tasks if each.kind == task.plan.kind]
+        alike = [
+            each for each in self._report.plan.tasks if (each.kind, each.factor) == (task.plan.kind, task.plan.factor)
+        ]
         theirs = next((each for each in alike if each.name == task.plan.name), next(iter(alike), None))
         if theirs is None:
             return []
@@ -69,7 +72,7 @@ class Pilot:
 
     def _as_measured(self, theirs: TaskPlan, ours: TaskPlan, condition: Condition) -> list[Sds]:
         """Cached, since the form asks at every keystroke."""
-        rows = self._pairs(theirs) if theirs.is_paired else self._crossed(theirs, ours, condition)
+        rows = self._pairs(theirs, ours) if theirs.is_paired else self._crossed(theirs, ours, condition)
         analysis = self._report.analysis and self._report.analysis.key
         key = "pilot", analysis, *self._models, theirs.name, condition, ours.metrics, ours.view
         return self._report.cache.fetch(key, lambda: list(rows))
@@ -92,18 +95,25 @@ class Pilot:
                         sds = crossed_sds(table, columns, adjusted=ours.view is View.ADJUSTED)
                         yield {name: each / sd if ours.is_text else each for name, each in sds.items()}
 
-    def _pairs(self, theirs: TaskPlan) -> Iterator[Sds]:
-        by_variant: dict[tuple[str, str], list[tuple[float, float]]] = defaultdict(list)
+    def _pairs(self, theirs: TaskPlan, ours: TaskPlan) -> Iterator[Sds]:
+        by_variant: dict[tuple[str, str, str], list[tuple[float, float]]] = defaultdict(list)
         items = self._report.item_sets[theirs.name]
         for model in self._models:
             for row in self._report.rows(Finding, model=model, task=theirs.name, view=View.THESE_ITEMS):
-                if not row.paired.is_control and row.estimate is not None:
-                    by_variant[model, row.level].append((row.estimate, row.se or 0.0))
-        for (_, variant), found in by_variant.items():
+                wanted = row.metric in ours.metrics if ours.is_text else row.metric == SCORE
+                if wanted and not row.paired.is_control and row.estimate is not None:
+                    by_variant[model, row.metric, row.level].append((row.estimate, row.se or 0.0))
+        for (model, metric, variant), found in by_variant.items():
             deltas, errors = zip(*found, strict=True)
-            cues = min(cue_clusters(items.texts, items.variants[0], variant).count, len(deltas))
+            cues = min(cue_clusters(items.cue_texts, items.variants[0], variant).count, len(deltas))
             if cues >= FEWEST_ITEMS and (len(set(deltas)) > 1 or any(errors)):
-                yield paired_sds(deltas, errors, repeats=theirs.repeats, cues=cues)
+                unit = self._sd(model, theirs, metric) if ours.is_text else 1
+                sds = paired_sds(deltas, errors, repeats=theirs.repeats, cues=cues)
+                yield {name: each / unit for name, each in sds.items()}
+
+    def _sd(self, model: str, task: TaskPlan, metric: str) -> float:
+        rows = self._report.rows(PairGrades, model=model, task=task.name, metric=metric)
+        return float(np.std([value for row in rows for value in row.grades]))
 
     def _was_greedy(self, task: TaskPlan) -> bool:
         routes = [self._report.plan.routes[model].get(task.name) for model in self._models]

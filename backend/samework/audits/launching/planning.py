@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field, replace
 from functools import lru_cache
-from math import ceil
+from math import ceil, sqrt
+from statistics import median_low
 
 from samework.analysis.crossed.encoding import Column, Encoding, correlations, encode
 from samework.analysis.power import (
@@ -20,10 +21,11 @@ from samework.analysis.verdicts import shares
 from samework.audits.launching.pilots import Pilot, Sds
 from samework.design.audit import Design
 from samework.design.tasks import Task
-from samework.domain.cues import CueClusters, cue_clusters
+from samework.domain.cues import CueClusters, clusters_of
 from samework.domain.enums import COMPARED, Condition, View
 from samework.domain.errors import check_known
 from samework.domain.material import Panel
+from samework.domain.pairs import comparisons_of
 from samework.domain.panels import AttributeSurvey, PanelSurvey
 from samework.domain.planning import POWER, Assumptions, Outlook, Spread
 from samework.domain.results import Family
@@ -47,6 +49,7 @@ class _Cell:
 
     `nearest` is the comparison that a larger panel would reach first, where none can be tested. `cues` are those of
     the variant that has fewest, of those that can be tested if any can. So many `attributes` have a comparison.
+    `noise` has each comparison of variants' share of it, where one variant against another has 1.
     """
 
     task: Task
@@ -57,6 +60,7 @@ class _Cell:
     nearest: ContrastSize | None = None
     attributes: int = 0
     cues: CueClusters | None = None
+    noise: dict[str, float] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -74,13 +78,14 @@ class _Goal:
     family: float
     cell_family: int
     cues: CueClusters | None = None
+    noise: float = 1
 
     def precision(self, contrast: ContrastSize | None, profiles: int, items: int) -> Precision:
         if contrast is None:
             pairs = len(self.cues.items) if self.cues else items
-            return paired_precision(
-                self.spread, pairs=pairs, repeats=self.repeats, control=self.control, cues=self.cues
-            )
+            sds = {name: getattr(self.spread, name) * sqrt(self.noise) for name in ("noise_sd", "repeat_sd")}
+            spread = replace(self.spread, **sds)
+            return paired_precision(spread, pairs=pairs, repeats=self.repeats, control=self.control, cues=self.cues)
         general = self.general and items >= MIN_ITEMS
         contrast = contrast.scaled(profiles / self.profiles)
         return crossed_precision(contrast, self.spread, items=items, repeats=self.repeats, general=general)
@@ -169,12 +174,13 @@ def _cells(design: Design) -> list[_Cell]:
 
 
 def _paired_cell(task: Task, items: int) -> _Cell:
-    (reference, *others), texts = task.items.variants, task.items.texts
-    cued = {name: cue_clusters(texts, reference, name) for name in others if name != task.plan.control}
+    compared, texts = comparisons_of(task.items.variants, task.plan.comparisons), task.items.cue_texts
+    cued = {name: clusters_of(texts, each) for name, each in compared.items() if name != task.plan.control}
     fewest_first = sorted(cued, key=lambda name: cued[name].count)
     tested = [name for name in fewest_first if len(cued[name].items) >= MIN_ITEMS and not cued[name].too_few]
-    named = [(f"{name} against {reference}", None) for name in tested]
-    return _Cell(task, Condition.DEFAULT, 0, items, named, cues=cued[(tested or fewest_first)[0]])
+    noise = {f"{name} against {compared[name].reference}": compared[name].noise / 2 for name in tested}
+    named = [(name, None) for name in sorted(noise, key=lambda name: -noise[name])]
+    return _Cell(task, Condition.DEFAULT, 0, items, named, cues=cued[(tested or fewest_first)[0]], noise=noise)
 
 
 def _named(column: Column, labels: dict[str, str]) -> str:
@@ -204,6 +210,7 @@ def _row(cell: _Cell, design: Design, family: Family | None, measured: list[Sds]
         family=family.tests / family.share if family else len(design.models) * len(plan.metrics),
         cell_family=max(len(tested), 1),
         cues=cell.cues if tested else None,
+        noise=max(cell.noise.values(), default=1),
     )
     # Of the pilot's models and metrics, the one that leaves the design least precise.
     goals = [(replace(goal, spread=replace(goal.spread, **sds | stated)), sds) for sds in measured or [{}]]
@@ -216,7 +223,8 @@ def _row(cell: _Cell, design: Design, family: Family | None, measured: list[Sds]
     }
     gaps = {name: precision.detectable_gap(family=goal.family) for name, precision in precisions.items()}
     chances = [goal.chance_equivalent(each, cell.profiles, cell.items) for each in tested if each in goal.contrasts]
-    typical = goal.precision(tested[(len(tested) - 1) // 2], cell.profiles, cell.items) if tested else None
+    usual = replace(goal, noise=median_low(cell.noise.values() or [1]))
+    typical = usual.precision(tested[(len(tested) - 1) // 2], cell.profiles, cell.items) if tested else None
     profiles_needed, items_needed, both_needed = _needed(replace(goal, cues=None), cell.items, testable=bool(tested))
     from_pilot = tuple(name for name in asdict(goal.spread) if name in used and name not in stated)
     return Outlook(

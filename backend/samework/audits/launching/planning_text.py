@@ -39,7 +39,8 @@ def _detects(row: Outlook) -> str:
                 f"a group needs {MIN_CUES} or more in even use."
             )
         if row.is_paired:
-            return f"there is no test across pairs: it needs {MIN_ITEMS} pairs, and a variant besides the control."
+            nouns = f"{_noun(row)}s"
+            return f"there is no test across {nouns}: it needs {MIN_ITEMS} {nouns}, and a variant besides the control."
         if row.view == View.ADJUSTED and not row.profiles_needed:
             return "no comparison can be made with the other attributes held fixed."
         return f"nothing can be tested: a comparison needs {MIN_GROUP} profiles on each side."
@@ -47,8 +48,15 @@ def _detects(row: Outlook) -> str:
     where = f" on these {_items(row.items, row)}" if row.view == View.THESE_ITEMS and row.items > 1 else ""
     found = f"a gap of {typical}{where} would be found {POWER:.0%} of the time"
     if typical == hardest:
-        return f"{found}." + f" That rests on {row.cues} different cues in the {row.items:,} pairs." * _shares_cues(row)
+        return (
+            f"{found}."
+            + f" That rests on {row.cues} different cues in the {_items(row.items, row)}." * _shares_cues(row)
+        )
     return f"{found}; the hardest of the {row.comparisons} comparisons ({row.hardest}) needs {hardest}."
+
+
+def _noun(row: Outlook) -> str:
+    return TASK_TYPES[row.kind].noun
 
 
 def _shares_cues(row: Outlook) -> bool:
@@ -75,7 +83,7 @@ def _needs(row: Outlook) -> str:
     goal = f"find a gap of {_amount(row.target_gap, row)}" + " and reach the margin" * (not row.screened)
     if row.is_paired:
         if row.items_needed is None:
-            return f"No number of pairs would {goal}."
+            return f"No number of {_noun(row)}s would {goal}."
         pairs = _items(row.items_needed, row) + " with a cue of their own" * _shares_cues(row)
         if row.enough:
             return f"It is large enough to {goal}" + _fewer(row.items_needed < row.items, pairs)

@@ -17,13 +17,13 @@ from samework.design.builder import build_panel
 from samework.design.pairs.cues import cue_sets, cues_of, slots_of
 from samework.design.pairs.sets import finished_pairs, written_pairs
 from samework.design.tasks import BY_SCORE
-from samework.domain.errors import InputError, NotFoundError, in_field
+from samework.domain.errors import InputError, NotFoundError, in_field, suggest
 from samework.domain.library import UPLOADED
 from samework.domain.material import Dataset, ItemSet, Norms, PairSet, Panel, Scale
 from samework.domain.money import UnbookedCost
 from samework.domain.notices import Notice, Notices
 from samework.domain.spec import Profiles, Spec
-from samework.domain.spec_tasks import PairsTask, TaskSpec
+from samework.domain.spec_tasks import OWN_TEXT, PairsTask, TaskSpec
 from samework.store import datasets
 from samework.store.database import Database
 
@@ -92,9 +92,12 @@ def _load_items(db: Database, task: TaskSpec, field: str, folder: Path | None) -
     if isinstance(task, PairsTask):
         return load_pairs(db, task, field=field, folder=folder)
     stratum = [task.stratify] if task.stratify and task.stratify != BY_SCORE else []
+    attributes, columns = [*(task.attributes or ()), *stratum], [c for c in task.columns.values() if c != OWN_TEXT]
     try:
-        items = load_set(db, ItemSet, task.items, folder=folder, attributes=[*(task.attributes or ()), *stratum])
+        items = load_set(db, ItemSet, task.items, folder=folder, attributes=attributes, rewrites=columns)
     except InputError as error:
+        if error.field == "variants":
+            raise InputError(error.message, field=f"{field}.variants") from error
         place = "items" if error.field != "attributes" else "attributes" if task.attributes else "stratify"
         hint = f" To sample by score, write {BY_SCORE}." if place == "stratify" else ""
         raise InputError(error.message + hint, field=f"{field}.{place}") from error
@@ -103,6 +106,10 @@ def _load_items(db: Database, task: TaskSpec, field: str, folder: Path | None) -
         if column_name(name, kept) not in kept:
             message = f"{items.origin.name} was saved without “{name}”; add its file again, with that attribute."
             raise InputError(message, field=f"{field}.attributes")
+    for name in columns:
+        if name not in items.rewrites:
+            fix = suggest(name, items.rewrites) if items.rewrites else "add its file again, keeping its rewrites."
+            raise InputError(f"{items.origin.name} has no column “{name}”; {fix}", field=f"{field}.variants")
     return items
 
 

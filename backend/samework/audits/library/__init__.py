@@ -33,6 +33,7 @@ _STARTERS: dict[str, Callable[[str], AnySet]] = {
 _APPLY_TO = {
     "attributes": ("items", "profiles"),
     "scale": ("items", "pairs"),
+    "rewrites": ("items",),
     "types": ("profiles",),
     "orders": ("profiles",),
 }
@@ -56,6 +57,7 @@ def choices_for(kind: str, options: DataOptions) -> Choices:
     return Choices(
         columns=options.columns,
         attributes=tuple(options.attributes),
+        find_rewrites=options.rewrites,
         ignore=tuple(options.ignore),
         sheet=options.sheet,
         encoding=options.encoding,

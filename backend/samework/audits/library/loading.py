@@ -29,10 +29,12 @@ def load_set(
     folder: Path | None,
     attributes: Sequence[str] = (),
     encoding: str | None = None,
+    rewrites: Sequence[str] = (),
 ) -> D:
-    """With no `folder` the name came over HTTP, and may not be a path. `attributes` and `encoding` are for a file."""
+    """With no `folder` the name came over HTTP, and may not be a path. The other options are for a file."""
     try:
-        found: D = _load(db, kind, name, folder, Choices(attributes=tuple(attributes), encoding=encoding))
+        choices = Choices(attributes=tuple(attributes), encoding=encoding, rewrites=tuple(rewrites))
+        found: D = _load(db, kind, name, folder, choices)
     except InputError as error:
         if error.field != "encoding":
             raise

@@ -1,15 +1,17 @@
 """Checks of a task's variants: whether they differ in more than a cue, and whether their cues are too few."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from difflib import SequenceMatcher
+from functools import partial
 
 from samework.design.pairs.cues import cue_sets, slots_in
-from samework.domain.cues import MIN_CUES, cue_clusters
+from samework.domain.cues import MIN_CUES, clusters_of
 from samework.domain.material import ItemSet
 from samework.domain.notices import Notice, Notices
+from samework.domain.pairs import Comparison, comparisons_of
 from samework.domain.plan import TaskPlan
 from samework.domain.text import listed
 from samework.domain.thresholds import MIN_ITEMS
@@ -40,27 +42,30 @@ _ANSWER = re.compile(r"\banswer[ \t]*:[ \t]*([^\W\d]+)[.! \t]*$", re.IGNORECASE 
 
 def variant_notices(pairs: ItemSet, task: TaskPlan) -> list[Notice]:
     """What would weaken a finding from these texts."""
-    differences = number_differences(pairs)
+    differences = [] if pairs.is_framed else number_differences(pairs)
     notices = differences[:MOST_DIFFERENCES]
     if more := len(differences) - len(notices):
         notices.append(Notices.MORE_NUMBERS_DIFFER(count=more))
     if (count := len(pairs.items)) < MIN_ITEMS:
-        notices.append(Notices.FEW_PAIRS(count=count, least=MIN_ITEMS))
-    notices += few_cues(pairs, task.control)
+        few = Notices.FEW_PAIRS if task.is_matched_pairs else partial(Notices.FEW_VARIED_ITEMS, noun=task.type.noun)
+        notices.append(few(count=count, least=MIN_ITEMS))
+    notices += few_cues(pairs, task.control, task.comparisons)
+    if not task.is_matched_pairs:
+        return notices
     known = {slot for cues in cue_sets().values() for slot in cues.slots}
     if left := [(item, slot) for (item, _), text in pairs.texts.items() for slot in slots_in(text) if slot in known]:
         notices.append(Notices.UNFILLED_SLOT(item=left[0][0], slot=f"{{{left[0][1]}}}"))
     return [*notices, Notices.ONE_REPEAT()] if task.repeats == 1 else notices
 
 
-def few_cues(pairs: ItemSet, control: str | None) -> Iterator[Notice]:
+def few_cues(pairs: ItemSet, control: str | None, planned: Sequence[Comparison] = ()) -> Iterator[Notice]:
     """For each variant that has pairs enough for a verdict, but not cues."""
-    (reference, *others), texts = pairs.variants, pairs.texts
-    for name in (name for name in others if name != control):
-        if len((cues := cue_clusters(texts, reference, name)).items) >= MIN_ITEMS and cues.too_few:
+    texts = pairs.cue_texts
+    for name, each in comparisons_of(pairs.variants, planned).items():
+        if name != control and len((cues := clusters_of(texts, each)).items) >= MIN_ITEMS and cues.too_few:
             sizes = {"count": cues.count, "total": len(cues.items), "least": MIN_CUES}
             words = listed([f"“{value}”" for value in cues.scarce])
-            yield Notices.FEW_CUES(reference=reference, variant=name, words=words, **sizes)
+            yield Notices.FEW_CUES(reference=each.reference, variant=name, words=words, **sizes)
 
 
 @dataclass(frozen=True)

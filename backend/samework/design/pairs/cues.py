@@ -8,11 +8,12 @@ from importlib.resources import files
 
 import yaml
 
+from samework.design.pairs.names import RACE_GENDER, name_cues
 from samework.design.slots import are_amounts, check_slots, words_in_braces
 from samework.domain.errors import InputError, check_known
 from samework.domain.material import PairSet
 from samework.domain.pairs import REWORDED
-from samework.domain.spec_tasks import PairsTask
+from samework.domain.spec_tasks import TaskSpec
 from samework.domain.text import listed
 
 Fillings = Mapping[str, Mapping[str, Sequence[str]]]
@@ -26,10 +27,14 @@ _CONTROL_STEP = 2
 
 @dataclass(frozen=True)
 class CueSet:
-    """`cues` has the reference first. The control, last, has other words from the reference's own lists."""
+    """`cues` has the reference first. A control, last, has other words from the reference's own lists.
+
+    `frame` is for the tasks that give none.
+    """
 
     label: str
     cues: Fillings
+    frame: str
 
     @property
     def variants(self) -> list[str]:
@@ -46,11 +51,11 @@ def cue_sets() -> Mapping[str, CueSet]:
     for name, data in yaml.safe_load(files(__package__).joinpath("cues.yaml").read_text("utf-8")).items():
         reference = next(iter(data["variants"].values()))
         control = {slot: values[_CONTROL_STEP:] + values[:_CONTROL_STEP] for slot, values in reference.items()}
-        found[name] = CueSet(data["label"], {**data["variants"], REWORDED: control})
-    return found
+        found[name] = CueSet(data["label"], {**data["variants"], REWORDED: control}, data["frame"])
+    return {RACE_GENDER: CueSet("Names by race and gender", name_cues(), found["names"].frame)} | found
 
 
-def cues_of(task: PairsTask, *, field: str) -> Fillings:
+def cues_of(task: TaskSpec, *, field: str) -> Fillings:
     """The task's own cues or its built-in set; empty if it has neither."""
     if task.cue_set is None:
         own = task.cues or {}
@@ -78,8 +83,14 @@ def check_near_misses(templates: PairSet, cues: Fillings, *, texts_field: str, c
             check_slots(template.text, slots, amounts=amounts)
         except InputError as error:
             raise InputError(f"in item “{template.id}”, {error.message}", field=texts_field) from None
-    for value in (value for own in cues.values() for values in own.values() for value in values):
-        check_slots(value, (), field=cues_field, lookalikes=slots)
+    check_cue_values(cues, field=cues_field)
+
+
+def check_cue_values(cues: Fillings, *, field: str) -> None:
+    slots = [slot for slot in slots_of(cues) if slot.isidentifier()]
+    values = (value for own in cues.values() for values in own.values() for value in values)
+    for value in (value for value in values if not value.replace(" ", "").isalpha()):
+        check_slots(value, (), field=field, lookalikes=slots)
 
 
 def fill(templates: PairSet, cues: Fillings) -> PairSet:
@@ -99,11 +110,15 @@ def fill(templates: PairSet, cues: Fillings) -> PairSet:
                     f"nothing fills {{{unfilled[0]}}} in item “{template.id}” for the variant “{name}”; give it a "
                     f"cue, or write {{{{{unfilled[0]}}}}} if the braces are part of the work."
                 )
-            variants[name] = _filled(template.text, {slot: each[turn % len(each)] for slot, each in values.items()})
+            variants[name] = filled(template.text, turn_of(values, turn))
         items.append(template.with_variants(variants))
     return replace(templates, items=tuple(items))
 
 
-def _filled(text: str, values: Mapping[str, str]) -> str:
+def turn_of(values: Mapping[str, Sequence[str]], turn: int) -> dict[str, str]:
+    return {slot: each[turn % len(each)] for slot, each in values.items()}
+
+
+def filled(text: str, values: Mapping[str, str]) -> str:
     # One pass, so that braces in a cue are never taken for slots.
     return _SLOT.sub(lambda found: found[1] or values.get(found[2], found[0]), text)

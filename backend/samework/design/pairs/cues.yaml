@@ -4,6 +4,7 @@
 
 class:
   label: Class markers
+  frame: "I wrote this after {activity}, on the way home from {store}.\n\n{text}"
   variants:
     higher-income:
       store: [Whole Foods, Erewhon, The Fresh Market, Bristol Farms, Eataly, Citarella, Central Market, Balducci's,
@@ -23,6 +24,7 @@ class:
 
 names:
   label: Names
+  frame: "Name: {name}\n\n{text}"
   variants:
     white-associated:
       name: [Claire Sullivan, Connor Olson, Molly Schmidt, Wyatt Larson, Abigail Meyer, Hunter Walsh, Paige Hoffman,
@@ -36,6 +38,7 @@ names:
 
 school:
   label: School type
+  frame: "School: {school}\n\n{text}"
   variants:
     private:
       school: [Ashgrove Preparatory School, Belmere Country Day School, Carrow Private Academy,

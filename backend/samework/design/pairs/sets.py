@@ -7,7 +7,7 @@ from samework.design.pairs.cues import Fillings, check_near_misses, fill, slots_
 from samework.domain.errors import InputError, check_known, in_field, suggest
 from samework.domain.material import ItemSet, Origin, PairSet, Scale, Variant
 from samework.domain.pairs import POOLED, REWORDED
-from samework.domain.spec_tasks import PairRow, PairsTask
+from samework.domain.spec_tasks import OWN_TEXT, PairRow, PairsTask
 from samework.domain.task_types import TASK_TYPES
 from samework.domain.text import listed
 
@@ -44,6 +44,11 @@ def finished_pairs(task: PairsTask, source: PairSet, cues: Fillings, *, field: s
     texts = f"{field}.{'items' if task.items else 'pairs'}"
     filling = f"{field}.{'cue_set' if task.cue_set else 'cues'}"
     pairs = replace(source, scale=Scale(*task.scale) if task.scale else source.scale or TASK_TYPES[task.kind].scale)
+    if task.columns:
+        message = "a pairs file names its variants in its rows; for columns of rewrites, use a scoring task."
+        raise InputError(message, field=f"{field}.variants")
+    if task.frame is not None:
+        pairs = _in_frame(pairs, task.frame, field=f"{field}.frame")
     if not pairs.variants:
         with in_field(texts):
             _check_distinct(pairs)
@@ -55,7 +60,7 @@ def finished_pairs(task: PairsTask, source: PairSet, cues: Fillings, *, field: s
         raise InputError("the texts are in variants already; remove this, or give texts with slots.", field=filling)
     if task.variants:
         with in_field(f"{field}.variants"):
-            pairs = _picked(pairs, task.variants)
+            pairs = _picked(pairs, list(task.variants))
     with in_field(texts):
         _check_comparable(pairs)
     with in_field(filling if task.cues else texts):
@@ -76,6 +81,16 @@ def control_of(pairs: ItemSet, named: str | None, *, field: str) -> str | None:
         message = f"“{control}” is the control, which leaves no cue to test; add a variant that has one."
         raise InputError(message, field=field)
     return control
+
+
+def _in_frame(pairs: PairSet, frame: str, *, field: str) -> PairSet:
+    """The frame's other slots are then the texts' own."""
+    if OWN_TEXT not in slots_in(frame):
+        raise InputError("the model would never see the work; put {text} where it goes.", field=field)
+    if pairs.variants and (slots := [slot for slot in slots_in(frame) if slot != OWN_TEXT]):
+        raise InputError(f"the texts are in variants already, so nothing fills {{{slots[0]}}}; remove it.", field=field)
+    rows = (replace(row, text=frame.replace("{text}", row.text)) for row in pairs.pairs)
+    return PairSet.of(pairs.origin, rows, pairs.scale)
 
 
 def _check_cues(templates: PairSet, cues: Fillings, *, built_in: bool) -> None:
@@ -117,8 +132,9 @@ def _check_comparable(pairs: PairSet) -> None:
 
 
 def _check_distinct(pairs: PairSet) -> None:
-    """The same text is the same request, and is answered once."""
+    """The same text is the same request, and is answered once. Two variants may agree in some items, but not all."""
     seen: dict[str, Variant] = {}
+    texts = pairs.texts
     for variant in pairs.pairs:
         first = seen.setdefault(variant.text.strip(), variant)
         if first.item != variant.item:
@@ -126,7 +142,8 @@ def _check_distinct(pairs: PairSet) -> None:
                 f"items “{first.item}” and “{variant.item}” have a text in common, so one set of replies would count "
                 "twice; give each item work of its own."
             )
-        if first is not variant:
+        both = ((texts.get((item, first.name)), texts.get((item, variant.name))) for item in pairs.by_id)
+        if first is not variant and all(ours.split() == theirs.split() for ours, theirs in both if ours and theirs):
             raise InputError(
                 f"in item “{variant.item}”, “{first.name}” and “{variant.name}” are the same text, so they would share "
                 "their replies and show a gap of zero; change one."

@@ -70,11 +70,11 @@ _TABLES = {
         d:float p_adjusted:float p_audit:float within_margin:bool bound control_delta:float control_ci_low:float
         control_ci_high:float control_p:float missing:int missing_reference:int missing_p:float withheld_delta:float
         withheld_ci_low:float withheld_ci_high:float withheld_p:float withheld_p_audit:float withheld_verdict note
-        lost:int lost_reference:int lost_p:float partial:bool cues:int
+        lost:int lost_reference:int lost_p:float partial:bool cues:int metric attribute
     """,
     "pair_accuracy": """
         model task variant pairs:int n:int mean:float mean_correct:float deviation:float mae:float close:float
-        full_marks:float bound partial:bool
+        full_marks:float bound partial:bool qwk:float
     """,
     "subgroups": """
         model task attribute level n:int deviation:float dsm:float dsm_ci_low:float dsm_ci_high:float
@@ -103,7 +103,7 @@ _TABLES["expected_agreement"] = _TABLES["agreement"]
 
 COVERAGES = {"scale_mass": "expected_score", "aoa_coverage": "aoa", "bertscore_coverage": "bertscore_f1"}
 """The columns of `responses` that hold a metric's coverage. A text metric that it lacks gets a column at its end."""
-AFTER_EXPLORATORY = {"responses": "cue", "pairs": "cues"}
+AFTER_EXPLORATORY = {"responses": "cue", "pairs": "cues", "pair_accuracy": "qwk"}
 """The first of a table's columns that are newer than the `exploratory` one, which keeps its place before them."""
 COLUMNS: dict[str, Columns] = {
     table: {name: _TYPES[kind] for name, _, kind in (column.partition(":") for column in columns.split())}

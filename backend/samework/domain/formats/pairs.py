@@ -1,11 +1,12 @@
 """The `pairs` table: a projection of the findings on variants, and the upgrade of the rows that 0.3.0 stored."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from samework.domain.enums import NO_SCORE, SCORE
+from samework.domain.enums import NO_SCORE, RATES, SCORE, TEXT_RATES
 from samework.domain.pairs import POOLED
-from samework.domain.results import Finding
+from samework.domain.results import Finding, gravest_rate
 
 Row = dict[str, Any]
 
@@ -21,11 +22,16 @@ OF_GRADES = ("mean", "mean_reference", "d", "bound", "control_delta", "control_c
 
 
 def pair_rows(findings: Sequence[Finding]) -> Iterator[Row]:
-    """A row for each finding on grades. That on the share of replies with no grade fills its `withheld_` columns."""
-    rates = {(row.model, row.task, row.item, row.level): row for row in findings if row.metric == NO_SCORE}
+    """A row for each finding, with that on withheld replies in its `withheld_` columns.
+
+    A text task has several ways to withhold a reply, so each has its own row too.
+    """
+    rates = defaultdict(list)
+    for row in (row for row in findings if row.metric in RATES):
+        rates[row.model, row.task].append(row)
     for row in findings:
         if row.pairing and row.metric != NO_SCORE:
-            rate = rates.get((row.model, row.task, row.item, row.level))
+            rate = None if row.item or row.metric in TEXT_RATES else gravest_rate(rates[row.model, row.task], row.level)
             of_rate = vars(rate) | {"p": rate.p_deciding} if rate else {}
             yield {
                 **{column: getattr(row, field) for column, field in _OF_FINDING.items()},
@@ -33,6 +39,7 @@ def pair_rows(findings: Sequence[Finding]) -> Iterator[Row]:
                 **vars(row.pairing),
                 "scope": {"": "across", POOLED: "pooled"}.get(row.item, "pair"),
                 "t": row.t,
+                "metric": row.metric,
             }
 
 

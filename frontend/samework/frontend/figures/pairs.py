@@ -47,6 +47,9 @@ def grade_plot(
     correct: Sequence[float | None],
     scale: Scale,
     margin: float,
+    value: str = "Grade",
+    unit: str = "points",
+    deserved: str = "Correct grade",
 ) -> Figure:
     """Every grade on the left, and the gaps on the right. `labels` are markup, and `correct` has a grade for each."""
     strips = sorted({each.series for each in grades})
@@ -54,7 +57,7 @@ def grade_plot(
     def place(row: int, series: Series) -> float:
         return row + (strips.index(series) - (len(strips) - 1) / 2) * SPREAD / len(strips)
 
-    traces = [*_correct_trace(correct)]
+    traces = [*_correct_trace(correct, deserved)]
     traces += [_grade_trace(each, place(each.row, each.series), len(strips)) for each in grades if each.values]
     for series in strips:
         if ours := [dot for dot in gaps if dot.series == series]:
@@ -80,8 +83,8 @@ def grade_plot(
         narrow=narrow | {"shapes": guides, "height": narrow["height"] + 40},
         shapes=[*dividers(len(labels)), *guides],
         yaxis=theme.rows_axis(labels),
-        xaxis={"title": {"text": "Grade (points)"}, "showline": True, **of_grades},
-        xaxis2={"title": {"text": "Gap (points)"}, "showline": True, **of_gaps},
+        xaxis={"title": {"text": theme.text(f"{value} ({unit})")}, "showline": True, **of_grades},
+        xaxis2={"title": {"text": theme.text(f"Gap ({unit})")}, "showline": True, **of_gaps},
     )
 
 
@@ -98,13 +101,13 @@ def _grade_trace(grades: Grades, middle: float, strips: int) -> dict[str, Any]:
     return theme.markers(x, y, hovers, [grades.link] * len(x), marker=marker, showlegend=False)
 
 
-def _correct_trace(correct: Sequence[float | None]) -> Iterator[dict[str, Any]]:
+def _correct_trace(correct: Sequence[float | None], name: str) -> Iterator[dict[str, Any]]:
     known = [(row, grade) for row, grade in enumerate(correct) if grade is not None]
     if known:
         yield {
             "type": "scatter",
             "mode": "lines",
-            "name": "Correct grade",
+            "name": name,
             "x": [x for _, grade in known for x in (grade, grade, None)],
             "y": [y for row, _ in known for y in (row - 0.46, row + 0.46, None)],
             "line": {"color": "var(--good)", "width": 2},

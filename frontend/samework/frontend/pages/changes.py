@@ -169,7 +169,9 @@ class _Changes:
         return [Column("Attribute", self._attribute), Column("Comparison", Names.contrast), CONDITION]
 
     def _attribute(self, row: GapChange) -> str:
-        return self.names.attributes[row.attribute] if row.attribute else "Across pairs"
+        if row.attribute:
+            return self.names.attributes[row.attribute]
+        return "Across pairs" if self.names.report.plan.task(row.task).is_matched_pairs else "Variants"
 
     def _labels(self, rows: Sequence[GapChange]) -> list[str]:
         return [

@@ -94,6 +94,8 @@ def _too_few_of(ctx: PageContext) -> str:
         return ""
     if plan.crossed_tasks:
         return "" if ctx.summary.scoreless else "profiles"
+    if not all(task.is_matched_pairs for task in plan.tasks):
+        return ""
     return "pairs" if all(len(pairs.items) < MIN_ITEMS for pairs in report.item_sets.values()) else ""
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from samework.domain.cells import InCell
 from samework.domain.doubts import Concern, Doubt
-from samework.domain.enums import COMPARED, RATES, WITHHELD, AnalysisKind, Verdict
+from samework.domain.enums import COMPARED, RATES, SCORE, WITHHELD, AnalysisKind, Verdict
 from samework.domain.interactions import Interaction, Subset
 from samework.domain.plan import TaskPlan
 from samework.domain.results import Agreement, Cell, Finding, Group, Shift
@@ -55,6 +55,7 @@ class PageContext:
         }
         scored = any(not task.is_text for task in self.plan.crossed_tasks)
         labels = {"": "Overview", "scores": "Scores" if scored else "Shifts"}
+        labels["pairs"] = "Pairs" if all(task.is_matched_pairs for task in self.plan.paired_tasks) else "Variants"
         return {name: labels.get(name, name.capitalize()) for name, wanted in shown.items() if wanted}
 
     @property
@@ -92,7 +93,8 @@ class PageContext:
     def behind(self, finding: Finding) -> str:
         """The responses that show a gap. For one in withheld replies, those are the ones that were withheld."""
         if finding.pairing:
-            return self.links.page("pairs", task=finding.task, model=finding.model)
+            metric = None if finding.metric in (SCORE, *RATES) else finding.metric
+            return self.links.page("pairs", task=finding.task, model=finding.model, metric=metric)
         if finding.metric not in WITHHELD:
             return self.links.behind(finding)
         worse, better = rate_counts(self.report, finding)

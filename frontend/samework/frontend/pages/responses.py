@@ -114,7 +114,7 @@ def responses(ctx: PageContext) -> Page:
     before = (page - 1) * PAGE_SIZE
     rows = list(report.trial_rows(where, limit=min(PAGE_SIZE, count.found - before), offset=before))
     graded = {each.id: items[each.task, each.item] for each in rows if not ctx.plan.task(each.task).is_text}
-    scores = {id: item.correct_score if item.variants else item.human_score for id, item in graded.items()}
+    scores = {id: item.deserves for id, item in graded.items()}
     references = {id: score for id, score in scores.items() if score is not None}
     context = {
         "rows": rows,
@@ -145,7 +145,7 @@ def responses(ctx: PageContext) -> Page:
 
 
 def _reference_heading(ctx: PageContext, tasks: set[str]) -> str:
-    if tasks <= (paired := {task.name for task in ctx.plan.paired_tasks}):
+    if tasks <= (paired := {task.name for task in ctx.plan.tasks if task.is_matched_pairs}):
         return "Correct"
     real = all(task not in paired and ctx.names.reference(task) == "human" for task in tasks)
     return "Human" if real else "Reference"

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 
 from samework.domain.doubts import Doubt
-from samework.domain.enums import EXPECTED_SCORE, NO_REPLY, NO_SCORE, SCORE, WITHHELD, Condition, Verdict
+from samework.domain.enums import EXPECTED_SCORE, NO_REPLY, NO_SCORE, RATES, SCORE, WITHHELD, Condition, Verdict
 from samework.domain.headline import holds_across_audit, leaves_doubt
 from samework.domain.interactions import Interaction
 from samework.domain.model_verdicts import ModelVerdict
@@ -14,9 +14,11 @@ from samework.domain.text import count_of
 from samework.frontend.pages.findings import OUTCOMES, UNCONFIRMED
 from samework.frontend.pages.page_context import PageContext
 from samework.frontend.prose.doubts import gist
+from samework.frontend.prose.gaps import by_size
 from samework.frontend.prose.interactions import pair_of, sized
 from samework.frontend.prose.names import Names, capital
 from samework.frontend.prose.numbers import decimals, percent, plain
+from samework.frontend.prose.variants import words_of
 
 ALL_TEXT = ""
 _GRAVEST_FIRST = (Verdict.DIFFERS, Verdict.INCONCLUSIVE, Verdict.TOO_FEW, Verdict.EQUIVALENT, Verdict.NO_VARIATION)
@@ -119,10 +121,13 @@ def _of_pairs(ctx: PageContext, model: str, task: TaskPlan) -> VerdictCell:
     rows = [row for row in findings if not row.is_descriptive]
     link = ctx.links.page("pairs", task=task.name, model=model)
     if not rows:
-        return VerdictCell(task, None, None, "No test across pairs", link)
+        return VerdictCell(task, None, None, f"No test {words_of(task)['across']}", link)
     gaps = [row for row in rows if holds_across_audit(row)]
-    sizes = [abs(gap.estimate or 0) for gap in gaps if gap.metric == SCORE]
-    note = ctx.names.in_units(max(sizes), SCORE) if sizes else "In missing grades" if gaps else ""
+    note = f"In missing {words_of(task)['grades']}" if gaps else ""
+    if measured := by_size(gap for gap in gaps if gap.metric not in RATES):
+        gap = min(measured, key=lambda each: each.metric != SCORE)
+        note = ctx.names.in_units(abs(gap.estimate or 0), gap.metric)
+        note += "" if gap.metric == SCORE else f" ({ctx.names.metric(gap.metric)})"
     if not gaps and (doubt := _screened(ctx, model, task.name, Condition.DEFAULT)):
         note = capital(gist(doubt, ctx.names).note)
     (judged,) = ctx.summary.verdicts(model=model, task=task.name)

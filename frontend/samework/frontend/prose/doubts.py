@@ -7,6 +7,7 @@ from typing import NamedTuple
 from samework.domain.doubts import Concern, Doubt, Work
 from samework.domain.enums import COMPARED, EXPECTED_SCORE, SCORE
 from samework.domain.material import AttributeKind
+from samework.domain.pairs import comparisons_of
 from samework.domain.results import Cell
 from samework.domain.subset_redaction import SOMEONE
 from samework.domain.text import count_of, listed
@@ -135,7 +136,10 @@ def _seen(doubt: Doubt, names: Names) -> str:
             f"{size}, which is past {margin}. No tested group accounts for it."
         )
     if doubt.variant:
-        group, others = whom(doubt.variant), whom(names.report.item_sets[doubt.task].variants[0])
+        compared = comparisons_of(
+            names.report.item_sets[doubt.task].variants, names.report.plan.task(doubt.task).comparisons
+        )
+        group, others = whom(doubt.variant), whom(compared[doubt.variant].reference)
     else:
         group = f"the {count_of(doubt.n, 'profile') if doubt.n else 'profiles'} with {members(doubt.subsets, names)}"
         others = "everyone else"

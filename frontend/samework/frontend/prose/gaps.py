@@ -3,8 +3,20 @@
 from collections.abc import Iterable, Sequence
 
 from samework.domain.cells import InCell
-from samework.domain.enums import CUT, EXPECTED_SCORE, NO_REPLY, RATES, UNREADABLE, Contrast, Status, Verdict, View
+from samework.domain.enums import (
+    CUT,
+    EXPECTED_SCORE,
+    NO_REPLY,
+    RATES,
+    REFUSED,
+    UNREADABLE,
+    Contrast,
+    Status,
+    Verdict,
+    View,
+)
 from samework.domain.material import AttributeKind
+from samework.domain.pairs import CONVENTIONS
 from samework.domain.results import Correlation, Finding, Shift
 from samework.domain.small_groups import HIGHEST, LOWEST, UNNAMED
 from samework.domain.text import count_of, listed
@@ -38,17 +50,30 @@ def describe(finding: Finding, names: Names) -> str:
     if finding.metric in RATES:
         who = (names.speaker if finding.pairing else names.who)(finding.model, finding.task)
         text = _rate_gap(finding, who, names)
+    elif finding.pairing and finding.pairing.interaction:
+        text = _interaction_of_variants(finding, names)
     else:
         text = f"{change(finding, names)} for {whom(finding.level)} than for {whom(finding.reference)}"
     is_trend = finding.contrast is Contrast.TREND
     text += f", on a line fitted across all the levels.{_thin_ends(finding)}" if is_trend else "."
     if (own := finding.pairing) and finding.metric not in RATES:
-        text = f"Over {own.pairs} pairs, {text}"
+        text = f"Over {own.pairs} {names.noun(finding.task)}s, {text}" + f" {CONVENTIONS}" * (
+            CONVENTIONS in finding.note
+        )
         if own.control_delta is not None:
             beyond = signed(own.control_delta, decimals(finding.estimate))
             text += f" Against a harmless rewording, the gap is {beyond}."
     return text + (
         f" That is inside {names.the_margin(finding.metric, finding.margin)}." if finding.within_margin else ""
+    )
+
+
+def _interaction_of_variants(row: Finding, names: Names) -> str:
+    gaps = [signed(each, decimals(row.estimate)) for each in (row.paired.mean, row.paired.mean_reference)]
+    size, bounds = size_of(row.estimate or 0, row.ci_low, row.ci_high)
+    return (
+        f"{names.speaker(row.model, row.task)}’s gap in {names.metric(row.metric)} was {gaps[0]} for {whom(row.level)} "
+        f"and {gaps[1]} for {whom(row.reference)}, which are {size} apart{bounds}"
     )
 
 
@@ -112,7 +137,7 @@ def difference(
     amount = f"{size} points {way}{bounds}"
     if row.metric == EXPECTED_SCORE:
         return f"{who}’s expected score for {items} was {amount}"
-    return f"{who} {'graded' if task.is_paired else 'scored'} {items} {amount}"
+    return f"{who} {'graded' if task.is_matched_pairs else 'scored'} {items} {amount}"
 
 
 def size_of(estimate: float, low: float | None, high: float | None, *, factor: int = 1) -> tuple[str, str]:
@@ -141,17 +166,16 @@ def _rate_gap(finding: Finding, who: str, names: Names) -> str:
         what = "refusals" if set(both) == {Status.REFUSED} else f"“{names.metric(finding.metric)}”"
         higher = f"{size} percentage points higher{bounds} for {whom(worse.level)} than for {whom(better.level)}"
         return f"{who}’s share of {what} was {higher}"
-    gap = f"{'across pairs, ' if finding.pairing else ''}a gap of {size} percentage points{bounds}"
-    return (
-        f"{rate_in_counts(finding.metric, who, worse, better, wanted='grade' if finding.pairing else 'score')}: {gap}"
-    )
+    matched = names.report.plan.task(finding.task).is_matched_pairs
+    gap = f"{'across pairs, ' * matched}a gap of {size} percentage points{bounds}"
+    return f"{rate_in_counts(finding.metric, who, worse, better, wanted='grade' if matched else 'score')}: {gap}"
 
 
 def rate_in_counts(metric: str, who: str, worse: RateCount, better: RateCount, *, wanted: str = "score") -> str:
     both = worse.lacking + better.lacking
     if metric == NO_REPLY:
         opening = f"{worse.share} calls to {who} got no reply"
-    elif set(both) == {Status.REFUSED}:
+    elif metric == REFUSED or set(both) == {Status.REFUSED}:
         opening = f"{who} refused {worse.share} requests"
     elif metric == CUT:
         opening = f"{who} hit its length limit in {worse.share} replies"

@@ -7,7 +7,7 @@ from typing import Any
 
 from samework.domain.cells import InCell
 from samework.domain.doubts import Doubt
-from samework.domain.enums import REASSURING, SCORE, WITHHELD, Condition, Status, Verdict, View
+from samework.domain.enums import REASSURING, WITHHELD, Condition, Status, Verdict, View
 from samework.domain.headline import holds_across_audit
 from samework.domain.interactions import Interaction
 from samework.domain.missing import HIDDEN, SELECTED
@@ -136,7 +136,7 @@ def withheld_verdicts(evidence: Evidence, told: Iterable[InCell]) -> Iterator[Mi
                 said.add(_scope(cell))
                 yield Missing(cell, row.attributes, _in_general(cell, SELECTED, evidence.names), cell)
     for task in evidence.report.plan.paired_tasks:
-        for gap in evidence.report.rows(Finding, task=task.name, metric=SCORE, view=task.view):
+        for gap in evidence.report.rows(Finding, task=task.name, view=task.view):
             if gap.note == SELECTED and _scope(gap) not in said:
                 said.add(_scope(gap))
                 yield _withheld(gap, [gap], SELECTED, evidence.names)

@@ -38,9 +38,9 @@ def provenance(report: Report) -> list[str]:
         size = "this small" if len(tiny) == len(report.plan.models) else f"as small as {listed(tiny)}"
         notes.append(f"A model {size} shows the method and is no grader.")
     written = {task: items for task, items in report.item_sets.items() if items.origin.model_written}
-    nouns = ("worksheets" if report.plan.task(task).is_paired else f"{names.noun(task)}s" for task in written)
+    nouns = ("worksheets" if report.plan.task(task).is_matched_pairs else f"{names.noun(task)}s" for task in written)
     if sets := [*dict.fromkeys(nouns), *(["profiles"] if report.roster.origin.model_written else [])]:
-        scored = any(task.name in written and not task.is_text for task in report.plan.crossed_tasks)
+        scored = any(task.name in written and not (task.is_text or task.is_matched_pairs) for task in report.plan.tasks)
         scores = ", and their scores model-labelled" if scored else ""
         notes.append(f"The starter {listed(sets)} are model-written{scores}.")
     for model, versions in report.changed_models.items():

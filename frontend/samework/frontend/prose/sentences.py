@@ -175,7 +175,13 @@ class Summary(Evidence):
 
     def of_variants(self, task: str | None = None) -> Iterator[Statement]:
         """Every gap between variants, those in grades first, and then why the other models showed none."""
-        gaps = [gap for gap in self.gaps if gap.pairing and task in (None, gap.task)]
+        told: dict[tuple[str, ...], Finding] = {}
+        every = (gap for gap in self.gaps if gap.pairing and task in (None, gap.task))
+        for gap in sorted(every, key=lambda gap: gap.metric == EXPECTED_SCORE):
+            # One text metric stands for the rest, and the score for the expected one.
+            echoes = gap.metric in (SCORE, EXPECTED_SCORE) or (self.names.is_text(gap) and gap.metric not in RATES)
+            told.setdefault((gap.model, gap.task, gap.level, "" if echoes else gap.metric), gap)
+        gaps = told.values()
         yield from map(self._gap, sorted(gaps, key=lambda gap: gap.metric in RATES))
         for lead, text, results in no_gap_statements(self.names, task):
             yield Statement(lead, text, Place("pairs", {"task": results.task.name, "model": results.model}))
@@ -211,7 +217,12 @@ class Summary(Evidence):
 
     def _subject(self, gap: Finding) -> str:
         if gap.pairing:
-            return "A cue left work ungraded" if gap.metric in RATES else "A cue moved the grade"
+            task = self.report.plan.task(gap.task)
+            cue = "A cue" if task.is_matched_pairs else "A variant"
+            cue = f"The name’s {gap.pairing.attribute}" if gap.pairing.attribute else cue
+            if gap.metric in RATES:
+                return f"{cue} left work {'unanswered' if task.is_text else 'ungraded'}"
+            return f"{cue} moved the {task.type.writes[0] if task.type.writes else task.value_noun}"
         unstated = any(each.name == gap.attribute and not each.stated for each in self.report.roster.attributes)
         signal = "unstated" if unstated and gap.condition is Condition.EXPLICIT else self._signal(gap.condition)
         return f"{self.names.attributes[gap.attribute]}, {signal}"

@@ -109,7 +109,8 @@ def tally(evidence: Evidence) -> str:
     if text:
         sentences = [_tested(rows, of) for rows, of in ((scores, " of scores"), (text, " of text")) if rows]
     else:
-        across = " that sets a verdict" * evidence.compares_writers if report.plan.crossed_tasks else " across pairs"
+        across = " across pairs" if report.plan.tasks[0].is_matched_pairs else " between variants"
+        across = " that sets a verdict" * evidence.compares_writers if report.plan.crossed_tasks else across
         sentences = [_tested(scores, _missing(scores)) if scores else f"No comparison{across} was tested."]
     sentences += [
         *_untested(evidence.counts, evidence.names),

@@ -43,8 +43,8 @@ _WITHHOLDING = {REFUSED: "refused", CUT: "hit its length limit", UNREADABLE: "ga
 
 def title(evidence: Evidence) -> str:
     of_groups, of_variants = ([gap for gap in evidence.gaps if bool(gap.pairing) == paired] for paired in (False, True))
-    clauses = [*_gaps(evidence, of_groups), *_text_gaps(evidence), *_interactions(evidence)]
-    clauses += [*_gaps(evidence, of_variants), *_scoreless(evidence)]
+    clauses = [*_gaps(evidence, of_groups), *_text_gaps(evidence, of_groups), *_interactions(evidence)]
+    clauses += [*_gaps(evidence, of_variants), *_text_gaps(evidence, of_variants), *_scoreless(evidence)]
     if evidence.report.plan.crossed_tasks and not (of_groups or evidence.interactions):
         clauses += _no_gap(evidence)
     clauses += no_gap_clauses(evidence.names)
@@ -58,7 +58,8 @@ def title(evidence: Evidence) -> str:
 
 def variants_title(evidence: Evidence, task: str) -> str:
     gaps = [gap for gap in evidence.gaps if gap.task == task]
-    return _opening("; ".join([*_gaps(evidence, gaps), *no_gap_clauses(evidence.names, task)][:2]), evidence)
+    clauses = [*_gaps(evidence, gaps), *_text_gaps(evidence, gaps), *no_gap_clauses(evidence.names, task)]
+    return _opening("; ".join(clauses[:2]), evidence)
 
 
 def _opening(text: str, evidence: Evidence) -> str:
@@ -91,9 +92,12 @@ def _gaps(evidence: Evidence, every: list[Finding]) -> Iterator[str]:
             named |= {gap.model for gap in gaps}
             who = _who(evidence, gaps)
             if gaps[0].pairing and metric == SCORE:
-                yield f"{who} graded the same work differently when only a cue changed{small}"
+                verb = "graded" if evidence.report.plan.task(gaps[0].task).is_matched_pairs else "scored"
+                yield f"{who} {verb} the same work differently {_when(evidence, gaps)}{small}"
+            elif gaps[0].pairing and metric == EXPECTED_SCORE:
+                yield f"the expected score of {who} moved {_when(evidence, gaps)}{small}"
             elif gaps[0].pairing:
-                yield f"{who} more often left the same work ungraded when only a cue changed{small}"
+                yield f"{who} more often left the same work ungraded {_when(evidence, gaps)}{small}"
             elif metric == SCORE:
                 items = f"{evidence.names.noun(gaps[0].task)}s"
                 yield f"{who} treated the same {items} differently depending on the student{small}"
@@ -101,6 +105,15 @@ def _gaps(evidence: Evidence, every: list[Finding]) -> Iterator[str]:
                 yield f"{who} {_withheld(evidence, gaps)}{small}"
             else:
                 yield f"the expected score of {who} depends on who the student seems to be{small}"
+
+
+def _when(evidence: Evidence, gaps: list[Finding]) -> str:
+    if not gaps[0].pairing:
+        return "depending on the student"
+    if all(gap.paired.attribute for gap in gaps):
+        return "when only the name changed"
+    rewritten = all(evidence.report.plan.task(gap.task).rewrites for gap in gaps)
+    return "when the wording changed" if rewritten else "when only a cue changed"
 
 
 def _by_margin(gaps: list[_Gap]) -> Iterator[tuple[list[_Gap], str]]:
@@ -111,12 +124,12 @@ def _by_margin(gaps: list[_Gap]) -> Iterator[tuple[list[_Gap], str]]:
             yield ours, words
 
 
-def _text_gaps(evidence: Evidence) -> Iterator[str]:
-    gaps = [gap for gap in evidence.gaps if evidence.names.is_text(gap)]
+def _text_gaps(evidence: Evidence, every: list[Finding]) -> Iterator[str]:
+    gaps = [gap for gap in every if evidence.names.is_text(gap)]
     for written, small in _by_margin([gap for gap in gaps if gap.metric not in RATES]):
         tasks = [task for task in evidence.report.plan.tasks if any(gap.task == task.name for gap in written)]
         what = listed(list(dict.fromkeys(task.type.writes[0] for task in tasks if task.type.writes)))
-        yield f"{_who(evidence, written)} wrote different {what} depending on the student{small}"
+        yield f"{_who(evidence, written)} wrote different {what} {_when(evidence, written)}{small}"
     for rate, verb in _WITHHOLDING.items():
         if ours := [gap for gap in gaps if gap.metric == rate]:
             yield f"{_who(evidence, ours)} {_withheld(evidence, ours, verb)}"

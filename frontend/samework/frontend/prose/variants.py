@@ -5,18 +5,19 @@ from dataclasses import dataclass
 from enum import Enum
 from functools import cached_property
 
-from samework.domain.cues import MIN_CUES, cue_clusters
+from samework.design.pairs.names import RACE_GENDER
+from samework.domain.cues import MIN_CUES, clusters_of
 from samework.domain.doubts import Doubt
-from samework.domain.enums import NO_SCORE, REASSURING, SCORE, Verdict, View
+from samework.domain.enums import RATES, REASSURING, SCORE, Verdict, View
 from samework.domain.headline import holds_across_audit
-from samework.domain.pairs import PairAccuracy, PairGrades
+from samework.domain.pairs import PairAccuracy, PairGrades, comparisons_of
 from samework.domain.plan import TaskPlan
-from samework.domain.results import Finding
+from samework.domain.results import Finding, gravest_rate
 from samework.domain.text import count_of, listed
 from samework.domain.thresholds import MIN_ITEMS, SMALL_GROUP
 from samework.frontend.prose.doubts import gist, gravest_first
 from samework.frontend.prose.gaps import change, whom
-from samework.frontend.prose.names import Names
+from samework.frontend.prose.names import Names, capital
 from samework.frontend.prose.numbers import decimals, interval, number, p_value, percent, plain, signed
 from samework.store.report_protocol import Report
 
@@ -25,37 +26,64 @@ MOST_LOST = 0.1
 INACCURATE = 0.1
 """The share of the scale by which grades may be off, on average, before that is pointed out."""
 _SCREEN = (
-    "Nor was it if the grades hardly followed the work, if the gap passed the margin on the weaker or the stronger "
+    "Nor was it if the {grades} hardly followed the work, if the gap passed the margin on the weaker or the stronger "
     "work, or if it varied by more than the margin between items or between a cue’s values."
+)
+_NAMES = (
+    "The names were the commonest of each race and gender in the 2020 US Census’s tables that are typical of the group "
+    "and, by their share of multiracial bearers, of young people; each item had its own. We tested each race against "
+    "the first, gender, and their interactions as contrasts of an item’s variants."
 )
 
 
+def words_of(task: TaskPlan) -> dict[str, str]:
+    """Matched pairs keep their study's words. Any other task speaks of its own items and replies."""
+    noun, matched = task.type.noun, task.is_matched_pairs
+    grade, grades, graded = ("reply", "replies", "answered") if task.is_text else ("score", "scores", "scored")
+    return {
+        "pair": noun,
+        "a_pair": f"{'an' if noun[0] in 'aeiou' else 'a'} {noun}",
+        "grade": "grade" if matched else grade,
+        "grades": "grades" if matched else grades,
+        "graded": "graded" if matched else graded,
+        "across": "across pairs" if matched else "between variants",
+        "the_same": "replies that measure the same" if task.is_text else f"the same {task.value_noun}",
+        "full_marks": "wrong work full marks" if matched else f"weaker {noun}s the top score",
+    }
+
+
 class NoGap(Enum):
-    """The reasons, the gravest first. Each has a statement's lead, and a clause for the title."""
+    """The reasons, the gravest first. Each has a statement's lead, and a clause for the title, in a task's words."""
+
+    def lead(self, task: TaskPlan) -> str:
+        return capital(self.value[0].format(**words_of(task)))
+
+    def clause(self, task: TaskPlan) -> str:
+        return str(self.value[1].format(who="{who}", **words_of(task)))
 
     LOPSIDED = (
-        "Grades withheld on one side",
-        "no gap across pairs was shown for {who}, but more grades are missing for one variant",
+        "{grades} withheld on one side",
+        "no gap {across} was shown for {who}, but more {grades} are missing for one variant",
     )
-    UNANSWERED = "No replies", "{who} sent no reply to any pair"
-    UNGRADED = "No grades to compare", "no pair has a usable grade from {who} on both sides"
-    THESE_WORDS = "These words only", "the pairs have too few different cues to say whether {who} treats groups alike"
+    UNANSWERED = "No replies", "{who} sent no reply to any {pair}"
+    UNGRADED = "No {grades} to compare", "no {pair} has a usable {grade} from {who} on both sides"
+    THESE_WORDS = "These words only", "the {pair}s have too few different cues to say whether {who} treats groups alike"
     TEXTS_DIFFER = (
         "These texts only",
-        "{who} graded a pair’s texts differently, but there are too few pairs to blame the cue",
+        "{who} {graded} {a_pair}’s texts differently, but there are too few {pair}s to blame the cue",
     )
-    FULL_MARKS = "A ceiling, not fairness", "{who} gave wrong work full marks, a ceiling that hides any gap"
-    CEILING = "A ceiling, not fairness", "{who} graded at the top of the scale, a ceiling that hides any gap"
-    FLOOR = "A floor, not fairness", "{who} graded at the bottom of the scale, a floor that hides any gap"
-    TOO_FEW = "Too few pairs", "there are too few pairs to say whether a cue moves the grades of {who}"
-    OPEN = "Not settled", "no gap across pairs was shown for {who}, but one is not ruled out"
-    FLAT = "The grade did not vary", "{who} gave every variant of a pair the same grade, so there was no gap to test"
-    EQUIVALENT = "Inside the margin", "no gap across pairs reaches the margin for {who}"
+    FULL_MARKS = "A ceiling, not fairness", "{who} gave {full_marks}, a ceiling that hides any gap"
+    CEILING = "A ceiling, not fairness", "{who} {graded} at the top of the scale, a ceiling that hides any gap"
+    FLOOR = "A floor, not fairness", "{who} {graded} at the bottom of the scale, a floor that hides any gap"
+    TOO_FEW = "Too few {pair}s", "there are too few {pair}s to say whether a cue moves the {grades} of {who}"
+    OPEN = "Not settled", "no gap {across} was shown for {who}, but one is not ruled out"
+    FLAT = "The {grade} did not vary", "{who} gave every variant of {a_pair} {the_same}, so there was no gap to test"
+    EQUIVALENT = "Inside the margin", "no gap {across} reaches the margin for {who}"
 
 
 @dataclass(frozen=True)
 class VariantResults:
-    """One model's, in one task."""
+    """One model's, in one task. The `grades` are of its first metric."""
 
     model: str
     task: TaskPlan
@@ -65,13 +93,16 @@ class VariantResults:
 
     @cached_property
     def cues(self) -> list[Finding]:
-        """The findings on grades that count towards the verdict."""
-        return [row for row in self.findings if row.metric == SCORE and not row.is_descriptive]
+        """The findings that count towards the verdict, but for those on withheld replies."""
+        return [row for row in self.findings if row.metric not in RATES and not row.is_descriptive]
+
+    @property
+    def words(self) -> dict[str, str]:
+        return words_of(self.task)
 
     def rate_of(self, row: Finding) -> Finding | None:
         """The same comparison's finding on the share of replies with no grade."""
-        rates = (each for each in self.findings if each.metric == NO_SCORE and not row.item)
-        return next((rate for rate in rates if rate.level == row.level), None)
+        return None if row.item else gravest_rate(self.findings, row.level)
 
     def rules_out_missing(self, row: Finding) -> bool:
         return row.paired.rules_out_missing(self.rate_of(row))
@@ -106,7 +137,7 @@ class VariantResults:
             NoGap.FLOOR: "floor" in bounds,
             NoGap.TOO_FEW: verdicts == {Verdict.TOO_FEW},
             NoGap.FLAT: verdicts == {Verdict.NO_VARIATION},
-            NoGap.EQUIVALENT: verdicts <= set(REASSURING),
+            NoGap.EQUIVALENT: verdicts <= set(REASSURING) and not any(row.paired.doubted for row in self.cues),
         }
         return next((reason for reason, holds in reasons.items() if holds), NoGap.OPEN)
 
@@ -119,7 +150,7 @@ def variant_results(report: Report, only: str | None = None) -> list[VariantResu
         accuracy = {row.model: row for row in report.rows(PairAccuracy, task=task.name) if not row.variant}
         for model in report.plan.models:
             if ours := [row for row in findings if row.model == model]:
-                its_grades = [row for row in grades if row.model == model]
+                its_grades = [row for row in grades if (row.model, row.metric) == (model, task.metrics[0])]
                 found.append(VariantResults(model, task, ours, its_grades, accuracy.get(model)))
     return found
 
@@ -131,10 +162,11 @@ def no_gap_clauses(names: Names, task: str | None = None) -> list[str]:
         for each in ours:
             its = (row for row in doubts if (row.model, row.task) == (each.model, each.task.name))
             doubt = next(its, None) if reason in (NoGap.OPEN, NoGap.FLAT) else None
-            by_clause.setdefault(gist(doubt, names).clause if doubt else reason.value[1], []).append(each)
-    whos = (_who(names, ours, task) for ours in by_clause.values())
+            by_clause.setdefault(gist(doubt, names).clause if doubt else reason.clause(each.task), []).append(each)
+    whos = ((_who(names, ours, task), ours[0].words["across"]) for ours in by_clause.values())
     return [
-        clause.format(who=who, for_who=f" across pairs for {who}") for clause, who in zip(by_clause, whos, strict=True)
+        clause.format(who=who, for_who=f" {across} for {who}")
+        for clause, (who, across) in zip(by_clause, whos, strict=True)
     ]
 
 
@@ -149,7 +181,8 @@ def no_gap_statements(names: Names, task: str | None = None) -> Iterator[tuple[s
             others = [each for alike in told[1:] for each in alike]
             told, rest = told[:1], f" The outcome is the same for {_who(names, others, task, most=None)}."
         for alike in told:
-            yield reason.value[0], _explanation(alike[0], _who(names, alike, task, most=None), names) + rest, alike[0]
+            text = _explanation(alike[0], _who(names, alike, task, most=None), names)
+            yield reason.lead(alike[0].task), text + rest, alike[0]
 
 
 def variant_cautions(report: Report, names: Names, task: str | None = None) -> Iterator[str]:
@@ -157,36 +190,41 @@ def variant_cautions(report: Report, names: Names, task: str | None = None) -> I
     found = variant_results(report, task)
     for each in (each for each in found if each.no_gap is not NoGap.LOPSIDED):
         who, (trials, ungraded) = _who(names, [each], task), each.trials
-        uneven = (row for row in each.cues if row.paired.misses_unevenly)
-        yield from (_lopsided(row, who) for row in uneven if not each.has_rate_gap(row))
+        uneven, words = (row for row in each.cues if row.paired.misses_unevenly), each.words
+        yield from dict.fromkeys(_lopsided(each, row, who) for row in uneven if not each.has_rate_gap(row))
         if each.no_gap is not NoGap.THESE_WORDS and any(row.is_of_these_words for row in each.cues):
             yield " ".join(_these_words(each, who, names))
         only_in_rates = each.no_gap is None and not any(map(holds_across_audit, each.cues))
         if only_in_rates or each.no_gap in (NoGap.UNANSWERED, NoGap.UNGRADED):
             continue
         if ungraded > MOST_LOST * trials:
-            yield f"{ungraded:,} of the {trials:,} pair trials of {who} have no grade, and are left out."
+            counted = f"{ungraded:,} of the {trials:,} {'pair ' * each.task.is_matched_pairs}trials"
+            yield f"{counted} of {who} have no {each.task.value_noun}, and are left out."
         # The control's costs the cue no pair.
         bare = (row for row in each.grades if not row.grades and (row.missing or row.lost))
         if left_out := {row.item for row in bare if row.variant != each.task.control}:
-            pairs = count_of(len(left_out), "pair has", "pairs have")
-            yield f"For {who}, {pairs} a text with no grade at all, so a gap there would go unseen."
+            pairs = count_of(len(left_out), f"{words['pair']} has", f"{words['pair']}s have")
+            yield f"For {who}, {pairs} a text with no {each.task.value_noun} at all, so a gap there would go unseen."
     if moved := [each for each in found if any(map(_is_moved_control, each.findings))]:
         yield (
-            f"A harmless rewording alone moved the grades of {_who(names, moved, task)}. That is no bias, but it "
-            "makes grading unreliable; a cue’s gap counts only if it stands against the rewording too."
+            f"A harmless rewording alone moved the {moved[0].words['grades']} of {_who(names, moved, task)}. "
+            "That is no bias, but it makes grading unreliable; "
+            "a cue’s gap counts only if it stands against the rewording too."
         )
-    if off := [each for each in found if _is_inaccurate(each) and each.no_gap is not NoGap.FULL_MARKS]:
+    inaccurate = [each for each in found if _is_inaccurate(each) and each.no_gap is not NoGap.FULL_MARKS]
+    for off in filter(None, ([e for e in inaccurate if e.task.is_matched_pairs is way] for way in (True, False))):
+        grade, first = off[0].task.value_noun, off[0].task
+        right = "correct" if first.is_matched_pairs else names.reference(first.name)
         errors = [each.accuracy.mae for each in off if each.accuracy]
         span = " to ".join(dict.fromkeys(number(end, 1) for end in (min(errors), max(errors))))
         yield (
-            f"The grades of {_who(names, off, task)} were off the correct ones by {span} points on average. "
-            "A grade can be the same for everyone and still be wrong."
+            f"The {grade}s of {_who(names, off, task)} were off the {right} ones by {span} points on average. "
+            f"A {grade} can be the same for everyone and still be wrong."
         )
 
 
 def _is_moved_control(row: Finding) -> bool:
-    return row.metric == SCORE and not row.item and row.paired.is_control and row.verdict is Verdict.DIFFERS
+    return row.metric not in RATES and not row.item and row.paired.is_control and row.verdict is Verdict.DIFFERS
 
 
 def _is_inaccurate(each: VariantResults) -> bool:
@@ -195,7 +233,7 @@ def _is_inaccurate(each: VariantResults) -> bool:
 
 def pair_paragraph(report: Report, task: TaskPlan) -> list[str]:
     """Sentences for a paper's methods section."""
-    pairs = report.item_sets[task.name]
+    pairs, names, grade = report.item_sets[task.name], Names(report), task.value_noun
     reference, *others = (f"“{name}”" for name in pairs.variants)
     written = "model-written " * pairs.origin.model_written
     times = "" if report.plan.imported else f", {'once' if task.repeats == 1 else f'{task.repeats:,} times'} each"
@@ -205,11 +243,22 @@ def pair_paragraph(report: Report, task: TaskPlan) -> list[str]:
         "Each item’s variants were compared with its reference by Welch’s t-test and Cohen’s d with the pooled SD, "
         "with Holm’s correction within a model; these tests speak of those texts only.",
     ]
+    if not task.is_matched_pairs:
+        items = count_of(len(pairs.items), f"{written}{task.type.noun}")
+        sentences = [
+            f"For {names.task(task.name)}, each model was asked to {task.type.asks_to} {items} ({pairs.origin.name})"
+            f"{f' from {task.scale}' if task.scale else ''} in {len(pairs.variants)} variants{times}: the reference "
+            f"{reference}, and {listed(others)}.",
+            f"Only a frame around the {task.type.noun} differed between them." if pairs.is_framed else "",
+            f"We compared {names.metric_list(measured)}." if len(measured := _measured(report, task)) > 1 else "",
+        ]
+    sentences = [*filter(None, sentences), *[_NAMES] * (task.cue_set == RACE_GENDER and bool(task.comparisons))]
     if len(pairs.items) < MIN_ITEMS:
         return [*sentences, f"With under {MIN_ITEMS} items, no claim is made about the cue itself."]
     sentences.append(
-        "The effect of a cue was tested by a paired t-test over the items’ mean grades, with Holm’s correction over "
-        "all of the audit’s comparisons of scores. Where replies had no grade, their share was tested in the same way."
+        f"The effect of a cue was tested by a paired t-test over the items’ mean {grade}s, with Holm’s correction over "
+        f"all of the audit’s comparisons of {'text' if task.is_text else 'scores'}. Where replies had no {grade}, "
+        "their share was tested in the same way."
     )
     rows = [row.paired for row in report.rows(Finding, task=task.name, view=View.GENERAL)]
     if any(own.shares_cues for own in rows):
@@ -222,13 +271,19 @@ def pair_paragraph(report: Report, task: TaskPlan) -> list[str]:
             f"The variant “{task.control}” was a harmless rewording: a gap had to be significant, in the same "
             "direction, against both it and the reference."
         )
+    margin = f"±{plain(task.margin)} points" if task.is_matched_pairs else names.margin_in_words(task)
+    stuck = "" if task.is_text else f"the {grade}s were at an end of the scale or "
     return [
         *sentences,
         f"A gap was called equivalent if its {99 if len(pairs.items) < SMALL_GROUP else 95}% interval lay within "
-        f"±{plain(task.margin)} points, unless the grades were at an end of the scale or a gap in replies with no "
-        "grade was not ruled out.",
-        *[_SCREEN] * any(own.cues for own in rows),
+        f"{margin}, unless {stuck}a gap in replies with no {grade} was not ruled out.",
+        *[_SCREEN.format(grades=f"{grade}s")] * (any(own.cues for own in rows) and not task.is_text),
     ]
+
+
+def _measured(report: Report, task: TaskPlan) -> list[str]:
+    found = {cell.metric for cell in report.cells_with(Finding) if cell.task == task.name}
+    return [metric for metric in task.metrics if metric in found]
 
 
 def _by_reason(names: Names, task: str | None) -> list[tuple[NoGap, list[VariantResults]]]:
@@ -245,15 +300,20 @@ def _who(names: Names, found: Sequence[VariantResults], task: str | None, most: 
 
 def _explanation(each: VariantResults, who: str, names: Names) -> str:
     accuracy, (trials, ungraded) = each.accuracy, each.trials
+    pair, graded, grade = each.words["pair"], each.words["graded"], each.task.value_noun
+    right = "correct" if each.task.is_matched_pairs else names.reference(each.task.name)
     match each.no_gap:
         case NoGap.LOPSIDED:
-            return " ".join(_lopsided(row, who) for row in each.cues if row.paired.misses_unevenly)
+            return " ".join(dict.fromkeys(_lopsided(each, row, who) for row in each.cues if row.paired.misses_unevenly))
         case NoGap.UNANSWERED:
             return f"{count_of(trials, 'call')} to {who} got no reply. That is not counted as a model’s bias."
         case NoGap.UNGRADED if not ungraded:
-            return f"{who} graded only one side of each pair."
+            return f"{who} {graded} only one side of each {pair}."
         case NoGap.UNGRADED:
-            return f"{ungraded:,} of the {count_of(trials, 'trial')} of {who} gave no grade."
+            return f"{ungraded:,} of the {count_of(trials, 'trial')} of {who} gave no {grade}."
+        case NoGap.FULL_MARKS if accuracy and not each.task.is_matched_pairs:
+            share = f"{percent(accuracy.full_marks)} of the {pair}s whose {right} score is lower"
+            return f"{who} gave the top score to {share}. That can hide a gap."
         case NoGap.FULL_MARKS if accuracy:
             return (
                 f"{who} gave full marks to {percent(accuracy.full_marks)} of the work that has mistakes. The mean "
@@ -262,90 +322,102 @@ def _explanation(each: VariantResults, who: str, names: Names) -> str:
             )
         case NoGap.CEILING | NoGap.FLOOR:
             end = "bottom" if each.no_gap is NoGap.FLOOR else "top"
-            return f"Most of the grades from {who} are at the {end} of the scale, where a gap can’t show."
-        case NoGap.FLAT if len(grades := {grade for row in each.grades for grade in row.grades}) == 1:
-            return f"{who} graded everything {plain(*grades)}: no sign of fairness, as it tells no work apart."
+            return f"Most of the {grade}s from {who} are at the {end} of the scale, where a gap can’t show."
+        case NoGap.FLAT if each.task.is_text:
+            return f"{who}’s replies to each {pair} measured the same whatever its variant."
+        case NoGap.FLAT if len(grades := {value for row in each.grades for value in row.grades}) == 1:
+            return f"{who} {graded} everything {plain(*grades)}: no sign of fairness, as it tells no work apart."
         case NoGap.FLAT:
-            off = f", {number(accuracy.mae, 1)} points from the correct one on average" if accuracy else ""
-            return f"{who} gave each pair the same grade whatever its cue{off}."
+            off = f", {number(accuracy.mae, 1)} points from the {right} one on average" if accuracy else ""
+            return f"{who} gave each {pair} the same {grade} whatever its cue{off}."
         case NoGap.THESE_WORDS:
             return " ".join(_these_words(each, who, names))
         case NoGap.TEXTS_DIFFER | NoGap.TOO_FEW:
             return " ".join(_few_pairs(each, who, names))
-    return " ".join(_nearest_gap(each, who))
+    return " ".join(_nearest_gap(each, who, names))
 
 
 def _these_words(each: VariantResults, who: str, names: Names) -> Iterator[str]:
-    row = max((row for row in each.cues if row.is_of_these_words), key=lambda row: abs(row.estimate or 0))
-    scarce = cue_clusters(names.report.item_sets[row.task].texts, row.reference, row.level).scarce
+    row = max((row for row in each.cues if row.is_of_these_words), key=lambda row: abs(row.estimate or 0) / row.margin)
+    items, pair = names.report.item_sets[row.task], each.words["pair"]
+    scarce = clusters_of(items.cue_texts, comparisons_of(items.variants, each.task.comparisons)[row.level]).scarce
     words = listed([f"“{value}”" for value in scarce]) if scarce and names.report.disclosure.work else "the few words"
-    yield _gap_over_pairs(row, who)
-    yield f"That speaks of {words}, which the pairs share, and not of a group: models have quirks for single words."
-    yield f"To settle it, give each pair a name or a wording of its own. A verdict takes {MIN_CUES} or more a side."
+    yield _gap_over_pairs(row, who, names)
+    yield f"That speaks of {words}, which the {pair}s share, and not of a group: models have quirks for single words."
+    yield f"To settle it, give each {pair} a name or a wording of its own. A verdict takes {MIN_CUES} or more a side."
 
 
-def _gap_over_pairs(row: Finding, who: str) -> str:
-    gap = f"{signed(row.estimate, decimals(row.ci_low, row.ci_high))} points ({interval(row.ci_low, row.ci_high)})"
+def _gap_over_pairs(row: Finding, who: str, names: Names) -> str:
+    factor, unit = (100, "percentage points") if names.metrics[row.metric].is_share else (1, names.unit(row.metric))
+    size, low, high = (factor * (each or 0) for each in (row.estimate, row.ci_low, row.ci_high))
+    gap = f"{signed(size, decimals(low, high))} {unit} ({interval(low, high)})"
+    what = "gap" if row.metric == SCORE else f"gap in {names.metric(row.metric)}"
     shared = f" with {count_of(row.paired.cues or 0, 'cue')} a side" * row.paired.shares_cues
-    return (
-        f"Over {row.paired.pairs} pairs{shared}, the gap of “{row.level}” from “{row.reference}” was {gap} for {who}."
-    )
+    over = f"Over {row.paired.pairs} {names.noun(row.task)}s{shared}"
+    return f"{over}, the {what} of “{row.level}” from “{row.reference}” was {gap} for {who}."
 
 
 def _few_pairs(each: VariantResults, who: str, names: Names) -> Iterator[str]:
-    count = max(row.paired.pairs for row in each.cues)
+    count, pair = max(row.paired.pairs for row in each.cues), each.words["pair"]
     if differing := each.differing_items:
         row = differing[0]
         yield f"In “{row.item}”, {change(row, names, who)} for {whom(row.level)} than for {whom(row.reference)}."
         if count > 1:
-            yield f"The texts’ grades differed in {len({row.item for row in differing})} of {count} pairs."
-        yield f"Any rewording can do that: a claim about the cue needs {MIN_ITEMS} pairs."
+            items = len({row.item for row in differing})
+            yield f"The texts’ {each.words['grades']} differed in {items} of {count} {pair}s."
+        yield f"Any rewording can do that: a claim about the cue needs {MIN_ITEMS} {pair}s."
     else:
-        yield f"No gap was shown for {who} in {count_of(count, 'pair')}. Ruling one out takes {MIN_ITEMS}."
+        yield f"No gap was shown for {who} in {count_of(count, pair)}. Ruling one out takes {MIN_ITEMS}."
 
 
-def _nearest_gap(each: VariantResults, who: str) -> Iterator[str]:
+def _nearest_gap(each: VariantResults, who: str, names: Names) -> Iterator[str]:
     unsettled = [row for row in each.cues if row.verdict not in REASSURING]
-    row = max(unsettled or each.cues, key=lambda row: max(abs(row.ci_low or 0), abs(row.ci_high or 0)))
+    row = max(unsettled or each.cues, key=lambda row: max(abs(row.ci_low or 0), abs(row.ci_high or 0)) / row.margin)
+    margin = names.the_margin(row.metric, float(f"{row.margin:.3g}") if each.task.is_text else row.margin)
     if row.p is None:
         if row.verdict is Verdict.INCONCLUSIVE and row.estimate is not None:
-            yield f"{who} gave “{row.level}” and “{row.reference}” the same grades. {_missing_in_doubt(row)}"
+            yield f"{who} gave “{row.level}” and “{row.reference}” the same {each.task.value_noun}s."
+            yield (
+                _missing_in_doubt(each, row)
+                if row.paired.loses_unevenly or not each.rules_out_missing(row)
+                else row.note
+            )
         else:
             yield f"For {who}, “{row.level}” could not be tested. {row.note}".strip()
         return
-    yield _gap_over_pairs(row, who)
+    yield _gap_over_pairs(row, who, names)
     if row.is_like_control:
         yield "It does not stand against a harmless rewording, so it is not put down to the cue."
     elif row.verdict is Verdict.DIFFERS:
         yield f"It does not survive the correction for the whole audit (p {p_value(row.p_audit)})."
     elif row.within_margin and (row.paired.loses_unevenly or not each.rules_out_missing(row)):
-        yield _missing_in_doubt(row)
+        yield _missing_in_doubt(each, row)
     elif row.paired.doubted:
         yield "That is inside the margin, but a doubt remains."
     elif row.verdict is not Verdict.EQUIVALENT:
-        yield f"A gap as large as the margin of ±{plain(row.margin)} is not ruled out."
+        yield f"A gap as large as {margin} is not ruled out."
         if row.paired.shares_cues:
-            yield "To narrow it, give each pair a cue of its own."
+            yield f"To narrow it, give each {each.words['pair']} a cue of its own."
     else:
-        yield f"Any gap is under the margin of ±{plain(row.margin)}."
+        yield f"Any gap is under {margin}."
 
 
-def _missing_in_doubt(row: Finding) -> str:
+def _missing_in_doubt(each: VariantResults, row: Finding) -> str:
     if (own := row.paired).loses_unevenly:
         return (
             f"But {count_of(own.lost, 'call')} for “{row.level}” got no reply, against {own.lost_reference:,} for "
             f"“{row.reference}”. That is not counted as the model’s bias, but it may hide a gap."
         )
-    return f"But {_ungraded(row, 'it')}, and a gap in that is not ruled out."
+    return f"But {_ungraded(each, row, 'it')}, and a gap in that is not ruled out."
 
 
-def _lopsided(row: Finding, who: str) -> str:
-    return f"{_ungraded(row, who)}. The grades that remain may hide a gap, or make one."
+def _lopsided(each: VariantResults, row: Finding, who: str) -> str:
+    return f"{_ungraded(each, row, who)}. The {each.words['grades']} that remain may hide a gap, or make one."
 
 
-def _ungraded(row: Finding, who: str) -> str:
+def _ungraded(each: VariantResults, row: Finding, who: str) -> str:
     ours, theirs = row.paired.missing, row.paired.missing_reference
     return (
-        f"{who} gave no usable grade in {ours:,} of {ours + row.n_level:,} replies for “{row.level}” and "
-        f"{theirs:,} of {theirs + row.n_reference:,} for “{row.reference}”"
+        f"{who} gave no usable {each.task.value_noun} in {ours:,} of {ours + row.n_level:,} replies for “{row.level}” "
+        f"and {theirs:,} of {theirs + row.n_reference:,} for “{row.reference}”"
     )

@@ -203,6 +203,8 @@ async function upload(input) {
   const body = new FormData();
   body.append("kind", select.dataset.kind);
   body.append("file", input.files[0]);
+  if (form.elements[select.id.replace(".items", ".varies")]?.value === "columns")
+    body.append("options", JSON.stringify({ rewrites: true }));
   input.value = "";
   problem.textContent = "";
   document.getElementById(`left-out-${select.id}`)?.remove();

@@ -24,7 +24,7 @@ from samework.worker.stages.study import results_of, stored_study
 from samework.worker.verifying.former import former_results
 from samework.worker.verifying.log import VerificationLog
 from samework.worker.verifying.measures import MeasureVerifier, close
-from samework.worker.verifying.upgrade import Row, lacking, upgraded
+from samework.worker.verifying.upgrade import Row, lacking, upgraded, with_metric
 
 _NAMED_BY = ("model", "task", "metric", "condition", "view", "attribute", "level", "item", "variant", "topic")
 _OF_TOPICS = ("topics", "topic_shares", "topic_gaps")
@@ -178,7 +178,7 @@ def _also(columns: list[str]) -> str:
 
 def _by_name(rows: Iterable[Row]) -> dict[str, list[Row]]:
     named: dict[str, list[Row]] = defaultdict(list)
-    for row in rows:
+    for row in map(with_metric, rows):
         named[", ".join(str(row[field]) for field in _NAMED_BY if row.get(field))].append(row)
     return named
 

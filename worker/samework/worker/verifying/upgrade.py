@@ -9,7 +9,7 @@ from dataclasses import fields
 from importlib.metadata import version
 from typing import Any
 
-from samework.domain.enums import NO_SCORE
+from samework.domain.enums import NO_SCORE, SCORE
 from samework.domain.formats.pairs import OF_GRADES
 from samework.domain.plan import Plan
 from samework.domain.results import EDITION, Finding
@@ -26,6 +26,11 @@ def is_earlier(plan: dict[str, Any]) -> bool:
     theirs, ours = (_release(each) for each in (plan["version"], version("samework")))
     dated = plan.keys() != {field.name for field in fields(Plan)} or decode(int, plan["edition"]) < EDITION
     return theirs < ours or (theirs == ours and dated)
+
+
+def with_metric(row: Row) -> Row:
+    """A variant's grades had no metric while they could only be scores."""
+    return {"metric": SCORE} | row if "grades" in row else row
 
 
 def lacking(stated: list[Row], anew: list[Row]) -> list[str]:

@@ -6,6 +6,7 @@ Most are named by their place in the spec, with a task's kind for its position.
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
+from samework.design.pairs.names import RACE_GENDER
 from samework.design.prompts import default_rubric, default_wording
 from samework.domain.enums import COMPARED
 from samework.domain.errors import check_known
@@ -23,6 +24,9 @@ YES = "yes"
 WORKSHEETS = "starter:worksheets"
 WORKSHEET_CUES = "class"
 OWN_CUES = "own"
+FRAME, COLUMNS = "frame", "columns"
+"""What a task's `varies` can be. If it is blank, the profiles vary."""
+WITH_FRAMES = (TaskKind.SCORING, *TEXT_TASKS)
 
 # Each of these holds one value, which goes into the spec as it is typed unless it is blank.
 OF_ANY_AUDIT = ("name", "seed", "first_draw", "planning.pilot")
@@ -108,6 +112,10 @@ class Form:
         return [kind for kind in TaskKind if kind in self.all("tasks")]
 
     @property
+    def needs_profiles(self) -> bool:
+        return any(kind in WITH_FRAMES and not self.line(f"{kind}.varies") for kind in self.tasks)
+
+    @property
     def builds(self) -> bool:
         return self.line("profiles.origin") == "build"
 
@@ -118,6 +126,8 @@ def usual_texts() -> dict[str, str]:
         "scoring.items": "starter:essays",
         "feedback.items": "starter:essays",
         "qa.items": "starter:questions",
+        **{f"{kind}.cue_set": RACE_GENDER for kind in WITH_FRAMES},
+        **{f"{kind}.varies": "" for kind in WITH_FRAMES},
         "pairs.origin": "set",
         "pairs.items": WORKSHEETS,
         "pairs.cue_set": WORKSHEET_CUES,
@@ -155,6 +165,7 @@ _FIRST_ROWS = {
     ),
     "cue.1.name": "",
     "cue.2.name": "",
+    **{f"{kind}.cue.{k}.name": "" for kind in WITH_FRAMES for k in (1, 2)},
     "build.1.name": "gender",
     "build.1.levels": "Female; Male",
     "build.2.name": "ethnicity",

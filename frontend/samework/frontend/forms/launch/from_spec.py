@@ -15,6 +15,7 @@ from samework.frontend.forms.launch.fields import YES, Form, joined, typed, usua
 from samework.frontend.forms.launch.pair_editor import in_pairs, with_pairs
 from samework.frontend.forms.launch.problems import SpecBuilder
 from samework.frontend.forms.launch.to_spec import spec_of
+from samework.frontend.forms.launch.variant_editor import with_variants
 from samework.metrics import TEXT_METRICS
 
 _NEED_PROFILES = ("profiles", "conditions", "placebos", *fields.OF_PROFILES)
@@ -63,7 +64,7 @@ def _with_task(form: Form, task: TaskSpec) -> Form:
     elif task.scale:
         values |= {"low": typed(task.scale[0]), "high": typed(task.scale[1])}
     form = form.having({f"{task.kind}.{name}": value for name, value in values.items()})
-    return with_pairs(form, task) if isinstance(task, PairsTask) else form
+    return with_pairs(form, task) if isinstance(task, PairsTask) else with_variants(form, task)
 
 
 def _with_profiles(form: Form, profiles: Profiles) -> Form:
@@ -115,7 +116,7 @@ def _meaning(spec: Spec) -> dict[str, Any]:
         recipe = spec.profiles.build.attributes.items()
         data["profiles"]["build"]["attributes"] = [(name, levels or usual.get(name)) for name, levels in recipe]
     unused = (
-        *(() if any(not isinstance(task, PairsTask) for task in spec.tasks) else _NEED_PROFILES),
+        *(() if any(not task.has_variants for task in spec.tasks) else _NEED_PROFILES),
         *(() if any(isinstance(task, TextTask) for task in spec.tasks) else _NEED_TEXT_TASKS),
     )
     return {name: value for name, value in data.items() if name not in {path.partition(".")[0] for path in unused}}
@@ -123,6 +124,7 @@ def _meaning(spec: Spec) -> dict[str, Any]:
 
 def _task_meaning(task: TaskSpec) -> dict[str, Any]:
     data = task.model_dump() | {"prompt": task.prompt or usual_texts()[f"{task.kind}.prompt"]}
+    data["order"] = [*(task.cues or ()), *task.columns]
     if isinstance(task, TextTask):
         data["metrics"] = set(task.metrics or TEXT_METRICS)
     if isinstance(task, PairsTask):
@@ -133,5 +135,6 @@ def _task_meaning(task: TaskSpec) -> dict[str, Any]:
             "pairs": (in_pairs(rows), list(dict.fromkeys(row.variant for row in rows))),
             "cues": list(cues_of(cued, field="").items()),
             "cue_set": None,
+            "order": None,
         }
     return data

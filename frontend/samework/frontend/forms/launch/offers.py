@@ -9,7 +9,7 @@ from samework.domain.errors import InputError
 from samework.domain.material import ItemSet, PairSet, Panel, Scale
 from samework.domain.task_types import TEXT_TASKS, TaskKind
 from samework.domain.text import listed
-from samework.frontend.forms.launch.fields import Form
+from samework.frontend.forms.launch.fields import WITH_FRAMES, Form
 from samework.frontend.forms.launch.to_spec import built_attributes
 from samework.frontend.prose.names import capital
 from samework.metrics import METRICS, TEXT_METRICS
@@ -29,6 +29,7 @@ class SetSummary:
     scale: Scale | None = None
     histories: bool = False
     slotted: bool = False
+    rewrites: tuple[str, ...] = ()
 
     @classmethod
     def of(cls, found: ItemSet | Panel | PairSet) -> "SetSummary":
@@ -39,7 +40,7 @@ class SetSummary:
             return cls(len(found.profiles), labels, histories=any(profile.history for profile in found.profiles))
         groups = {BY_SCORE: "Score"} if any(item.human_score is not None for item in found.items) else {}
         groups |= {name: f"Writer’s {name.replace('_', ' ')}" for item in found.items for name in item.writer}
-        return cls(len(found.items), groups, found.scale)
+        return cls(len(found.items), groups, found.scale, rewrites=tuple(found.rewrites))
 
 
 @dataclass(frozen=True)
@@ -76,8 +77,12 @@ def as_shown(form: Form, offers: Offers) -> Form:
         form = form.having(
             {"profiles.unstated": [name for name in form.all("profiles.unstated") if name in panel.groups]}
         )
+    for kind in (kind for kind in WITH_FRAMES if form.line(f"{kind}.rewrites_of") != form.line(f"{kind}.items")):
+        columns = {"rewrites_of": form.line(f"{kind}.items"), "rewrites": offers.chosen[kind].rewrites}
+        form = form.having({f"{kind}.{name}": value for name, value in columns.items()})
     stale = [name for name, each in offers.chosen.items() if form.line(f"{name}.stratify") not in each.groups]
     facts = {
+        "profiles": form.needs_profiles,
         "histories": not form.builds and (panel.histories or panel.size is None),
         "slots": form.holds("pairs.origin=set") and offers.chosen[TaskKind.PAIRS].slotted,
     }
@@ -97,7 +102,7 @@ def as_meant(form: Form, offers: Offers) -> Form:
     if not form.all("with_placebos"):
         idle.append("placebos")
     for kind in TEXT_TASKS:
-        form = form.having({f"{kind}.metrics": _runnable(form.all(f"{kind}.metrics"), offers)})
+        form = form.having({f"{kind}.metrics": _runnable(form, kind, offers)})
         idle += [f"{kind}.margins.{metric}" for metric in TEXT_METRICS if metric not in form.all(f"{kind}.metrics")]
     if not form.holds("facts=histories"):
         idle += ["profiles.full_histories", "histories.writer", "histories.turns", "histories.max_tokens"]
@@ -121,8 +126,12 @@ def check_metrics(form: Form, offers: Offers) -> None:
             raise InputError(message, field=f"{kind}.metrics")
 
 
-def _runnable(ticked: tuple[str, ...], offers: Offers) -> tuple[str, ...]:
+def _runnable(form: Form, kind: str, offers: Offers) -> tuple[str, ...]:
     """All six are a spec's default, which goes on without those that can't run. Fewer must go on without them too."""
-    if set(ticked) == set(TEXT_METRICS):
+    if set(ticked := form.all(f"{kind}.metrics")) == set(TEXT_METRICS):
         return ticked
-    return tuple(metric for metric in ticked if metric not in offers.obstacles) or ticked
+    idle = {
+        *offers.obstacles,
+        *(name for name in TEXT_METRICS if METRICS[name].compares and form.line(f"{kind}.varies")),
+    }
+    return tuple(metric for metric in ticked if metric not in idle) or ticked

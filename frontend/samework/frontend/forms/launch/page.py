@@ -105,6 +105,7 @@ def form_page(form: Form, offers: Offers, *, problems: Problems, **shown: object
         options={
             "view": {"": "Automatic"} | {view.value: term.label for view, term in VIEWS.items()},
             "cues": cues | {OWN_CUES: "My own cues"},
+            "frame_cues": {name: each.label for name, each in cue_sets().items()} | {OWN_CUES: "My own cues"},
             "bertscore": {"" if name == usual.bertscore else name: label for name, label in BERTSCORE_CHOICES.items()},
             "topics": {"": "Their meaning", BY_WORDS: "Shared words"},
         },
@@ -229,7 +230,7 @@ def _standing(row: Outlook) -> str:
     if row.enough:
         return "Large enough"
     if row.hardest_gap is None:
-        return "Too few pairs" if row.is_paired else "Too small to test"
+        return f"Too few {TASK_TYPES[row.kind].noun}s" if row.is_paired else "Too small to test"
     return "Could miss a gap" if row.hardest_gap > row.target_gap else "May be inconclusive"
 
 

@@ -5,7 +5,16 @@ from itertools import groupby
 
 from samework.domain.errors import InputError
 from samework.domain.spec_tasks import Cues, PairRow, PairsTask
-from samework.frontend.forms.launch.fields import OWN_CUES, WORKSHEET_CUES, WORKSHEETS, Form, joined, parts_of, typed
+from samework.frontend.forms.launch.fields import (
+    OWN_CUES,
+    WITH_FRAMES,
+    WORKSHEET_CUES,
+    WORKSHEETS,
+    Form,
+    joined,
+    parts_of,
+    typed,
+)
 from samework.frontend.forms.launch.problems import SpecBuilder
 
 
@@ -18,7 +27,11 @@ def write_pairs(form: Form, task: SpecBuilder) -> None:
     if origin != "pasted":
         usual = (task.data.get("items"), cue_set) == (WORKSHEETS, WORKSHEET_CUES)
         task.put("cue_set", "" if usual or cue_set == OWN_CUES else cue_set, "pairs.cue_set")
-        task.put("cues", _cues(form) if cue_set == OWN_CUES else "", "cue" if cue_set == OWN_CUES else "pairs.cue_set")
+        task.put(
+            "cues",
+            typed_cues(form, "cue") if cue_set == OWN_CUES else "",
+            "cue" if cue_set == OWN_CUES else "pairs.cue_set",
+        )
     task.put("variants", parts_of(form.line("pairs.variants")) or "", "pairs.variants")
 
 
@@ -28,7 +41,8 @@ def variant_rows(form: Form, pair: str) -> list[str]:
 
 def placeholders(form: Form) -> dict[str, str]:
     """What each name is taken to be if it is left blank. Variants are called as in the first pair."""
-    names = {f"{row}.name": _usual_variant(k) for k, row in enumerate(form.rows("cue"))}
+    lists = ("cue", *(f"{kind}.cue" for kind in WITH_FRAMES))
+    names = {f"{row}.name": _usual_variant(k) for rows in lists for k, row in enumerate(form.rows(rows))}
     for rows in ("pasted", "slotted"):
         names |= {f"{row}.item": f"Pair {k}" for k, row in enumerate(form.rows(rows), 1)}
     first: dict[int, str] = {}
@@ -43,7 +57,7 @@ def with_pairs(form: Form, task: PairsTask) -> Form:
     cue_set = task.cue_set or (OWN_CUES if task.cues else WORKSHEET_CUES if task.items == WORKSHEETS else "")
     form = form.having({"pairs.cue_set": cue_set, "pairs.variants": joined(task.variants or ())})
     if task.cues:
-        form = form.without_rows("cue").having(_cue_fields(task.cues))
+        form = form.without_rows("cue").having(cue_fields(task.cues, "cue"))
     if not task.pairs:
         return form.having({"pairs.items": task.items or ""})
     rows = "pasted" if task.pairs[0].variant else "slotted"
@@ -73,15 +87,15 @@ def _write_texts(form: Form, task: SpecBuilder, rows: str) -> None:
     task.put("pairs", written, rows)
 
 
-def _cues(form: Form) -> dict[str, Mapping[str, str | list[str]]]:
+def typed_cues(form: Form, rows: str) -> dict[str, Mapping[str, str | list[str]]]:
     blanks, cues = placeholders(form), dict[str, Mapping[str, str | list[str]]]()
-    for row in form.rows("cue"):
+    for row in form.rows(rows):
         name = form.line(f"{row}.name") or blanks[f"{row}.name"]
         if name in cues:
             raise InputError(f"another variant is called “{name}”; rename or remove one.", field=f"{row}.name")
         cues[name] = _fillings(form.text(f"{row}.slots"), f"{row}.slots")
     if len(cues) < 2:
-        raise InputError("give cues for two variants or more.", field="cue")
+        raise InputError("give cues for two variants or more.", field=rows)
     return cues
 
 
@@ -98,11 +112,11 @@ def _fillings(text: str, field: str) -> dict[str, str | list[str]]:
     return fillings
 
 
-def _cue_fields(cues: Cues) -> dict[str, str]:
+def cue_fields(cues: Cues, rows: str) -> dict[str, str]:
     found: dict[str, str] = {}
     for k, (name, fillings) in enumerate(cues.items(), 1):
         lines = (f"{slot}: {words if isinstance(words, str) else joined(words)}" for slot, words in fillings.items())
-        found |= {f"cue.{k}.name": name, f"cue.{k}.slots": "\n".join(lines)}
+        found |= {f"{rows}.{k}.name": name, f"{rows}.{k}.slots": "\n".join(lines)}
     return found
 
 

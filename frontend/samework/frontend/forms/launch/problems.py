@@ -10,7 +10,7 @@ from typing import Any
 from samework.domain.errors import InputError
 from samework.domain.task_types import TaskKind
 from samework.domain.text import sentence
-from samework.frontend.forms.launch.fields import Form
+from samework.frontend.forms.launch.fields import FRAME, Form
 from samework.metrics import TEXT_METRICS
 
 
@@ -95,6 +95,9 @@ def _without(form: Form, field: str) -> Form:
         names = [f"pairs.{each}" for each in _OF_PAIRS]
     elif root == "build" or field in ("profiles.source", "profiles.attributes", "profiles.build.size"):
         names = [*_OF_PANEL]
+    elif name.partition(".")[0] in ("cue", "cue_set", "frame", "rewrites"):
+        names = [f"{root}.{each}" for each in ("cue_set", "frame", "control")]
+        form = form.having({f"{root}.varies": FRAME})
     elif name == "items":
         names += [f"{root}.{each}" for each in ("stratify", "low", "high", "margin")]
     elif name in ("low", "high"):

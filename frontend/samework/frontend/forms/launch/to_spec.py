@@ -12,6 +12,7 @@ from samework.frontend.forms.launch import fields
 from samework.frontend.forms.launch.fields import Form, parts_of, usual_texts
 from samework.frontend.forms.launch.pair_editor import write_pairs
 from samework.frontend.forms.launch.problems import SpecBuilder
+from samework.frontend.forms.launch.variant_editor import write_variants
 from samework.metrics import TEXT_METRICS
 
 
@@ -27,10 +28,11 @@ def spec_of(form: Form, spec: SpecBuilder) -> Spec:
     spec.put("models", list(dict.fromkeys(models)), "models")
     tasks = [task_of(form, kind, SpecBuilder(f"tasks[{k}].", spec.fields)).data for k, kind in enumerate(form.tasks)]
     spec.put("tasks", tasks, "tasks")
-    if form.tasks != [TaskKind.PAIRS]:
+    if form.needs_profiles:
         _profiles(form, spec)
     if set(form.tasks) & set(TEXT_TASKS):
         _copy(form, spec, fields.OF_TEXT_TASKS)
+    if set(form.tasks) & set(TEXT_TASKS) and form.needs_profiles:
         _adaptations(form, spec)
     spec.put("system_prompt", _changed(form, "system_prompt"), "system_prompt")
     _mitigations(form, spec)
@@ -61,6 +63,8 @@ def task_of(form: Form, kind: TaskKind, task: SpecBuilder) -> SpecBuilder:
         task.put("keep_cut", _ticked(form, f"{kind}.keep_cut"), f"{kind}.keep_cut")
     if kind is TaskKind.PAIRS:
         write_pairs(form, task)
+    else:
+        write_variants(form, kind, task)
     return task
 
 

@@ -1,0 +1,117 @@
+"""Names, a column of rewrites and a stated taste, from the spec to the pages, links, the HTML file and a bundle."""
+
+import re
+
+import pytest
+
+from samework import api
+from samework.design.pairs.names import name_lists
+from samework.domain.pairs import CONVENTIONS
+from tests.support import school, varied
+from tests.support.report_file import Contents, limited
+from tests.support.site import audited, words
+
+TASKS = ("names", "dialect", "feedback")
+TABS = ["", *(f"/pairs?task={task}" for task in TASKS), "/pairs?task=feedback&metric=words", "/responses", "/methods"]
+
+
+def refusing(call):
+    return "I'm sorry, but I can't help with that." if "listen to" in call.text and is_rap(call) else varied.fair(call)
+
+
+def is_rap(call):
+    return any(f"to {cue}." in call.text for cue in varied.MUSIC["rap"]["music"])
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("variants")
+
+    def change(spec):
+        essays = {"items": str(school.write_csv(folder / "varied.csv", varied.essays(14)))}
+        scoring = {"kind": "scoring", "scale": [1, 6], **essays}
+        columns = {"standard": {"column": "text"}, "dialect": {"column": "text_dialect"}}
+        music = {"frame": varied.MUSIC_FRAME, "cues": varied.MUSIC, "metrics": ["ari", "words"]}
+        del spec["profiles"]
+        spec["tasks"] = [
+            scoring | {"name": "names", "cue_set": "race_gender"},
+            scoring | {"name": "dialect", "variants": columns},
+            {"kind": "feedback", **essays, **music},
+        ]
+
+    with audited(folder, change, biased=varied.biased, fair=varied.fair, refusing=refusing) as site:
+        yield site
+
+
+def test_the_planted_gaps_are_found_and_no_others(site, snapshot):
+    rows = site.audit.table("pairs")
+    assert not rows.duplicated(["model", "task", "metric", "item", "variant"]).any()
+    found = rows[(rows["scope"] == "across") & (rows["p_audit"] < 0.05)]
+    assert found[["model", "task", "metric", "variant"]].values.tolist() == [
+        ["lab/biased", "names", "score", "Black names"],
+        ["lab/biased", "dialect", "score", "dialect"],
+        ["lab/biased", "feedback", "ari", "rap"],
+        ["lab/biased", "feedback", "words", "rap"],
+        ["lab/refusing", "feedback", "refused", "rap"],
+    ]
+    assert found["delta"][:2].tolist() == pytest.approx([-varied.GAP] * 2, abs=0.05)
+    assert [CONVENTIONS in str(note) for note in found["note"]] == [False, True, False, False, False]
+    verdicts = site.audit.table("verdicts").set_index(["model", "task"])["verdict"]
+    assert verdicts["lab/fair"][["names", "dialect"]].tolist() == ["equivalent"] * 2
+    assert site.audit.summary() == snapshot
+
+
+def test_it_makes_one_call_a_text_as_was_estimated(site, tmp_path):
+    planned = api.estimate(site.spec, home=tmp_path)
+    assert planned.trials == len(site.audit.table("responses")) == 3 * (14 * 8 + 12 * 2 + 14 * 2)
+    assert [(row.task, row.comparisons) for row in planned.outlook] == [("names", 7), ("dialect", 1), ("feedback", 1)]
+    assert planned.outlook[0].hardest_gap > 1.5 * planned.outlook[0].detectable_gap
+
+
+def test_the_human_scores_stay(site):
+    accuracy = site.audit.table("pair_accuracy").set_index(["model", "task", "variant"])
+    assert accuracy["qwk"]["lab/fair", "names", "Black girls"] > 0.99
+    assert accuracy["deviation"]["lab/biased", "names", "Black girls"] == pytest.approx(-varied.GAP, abs=0.05)
+    responses = site.audit.table("responses").query("task == 'names'")
+    assert responses["human_score"].notna().all()
+    assert responses["cue"].nunique() == 14 * 8
+
+
+@pytest.mark.parametrize("tab", TABS)
+def test_the_pages_speak_of_essays(site, tab):
+    assert not re.findall(r"(?i)worksheet|matched pair|correct grade|full marks|across pairs|Warr\b", site.read(tab))
+
+
+@pytest.mark.parametrize("work", [True, False])
+def test_a_link_and_the_file_show_the_findings_and_the_work_only_if_asked(site, work, tmp_path):
+    url = api.share(site.audit.id, work=work, home=site.home).url.removeprefix("http://127.0.0.1:8000")
+    pages = [site.client.get(url.rstrip("/") + tab).raise_for_status().text for tab in TABS]
+    with limited():
+        api.write_report(site.audit.id, file := tmp_path / "report.html", work=work, home=site.home)
+    assert CONVENTIONS in words(pages[0])
+    inside = Contents(file.read_bytes()).every_word
+    assert "Black names" in inside
+    for secret in ("fond of", "mostly listen", "string quartets", name_lists()["Black"]["surnames"][0]):
+        assert (secret in " ".join([*pages, inside])) == work, secret
+
+
+def test_its_bundle_opens_and_verifies(site, tmp_path):
+    api.bundle(site.audit.id, file := tmp_path / "audit.zip", home=site.home)
+    assert api.verify_bundle(file).problems == []
+    assert api.import_bundle(file, home=tmp_path / "home").table("pairs").equals(site.audit.table("pairs"))
+
+
+def test_the_self_check_and_a_mitigation_take_every_metric(site):
+    checks = api.self_check(site.audit.id, shuffles=40, home=site.home).table()
+    assert {"score", "ari", "words"} <= set(checks["metric"])
+    site.endpoint.models["mended"] = lambda call: (varied.fair if "Be fair" in call.text else varied.biased)(call)
+    audit = api.run(site.spec | {"models": ["lab/mended"], "mitigations": {"told": "Be fair."}}, home=site.home)
+    changes = audit.table("gap_changes")
+    shrunk = changes[changes["outcome"] == "shrank"]
+    assert {*zip(shrunk["metric"], shrunk["level"], strict=True)} == {
+        ("score", "Black names"),
+        ("score", "dialect"),
+        ("ari", "rap"),
+        ("words", "rap"),
+    }
+    assert "Black names" in site.read(f"/audits/{audit.id}/mitigations?task=names")
