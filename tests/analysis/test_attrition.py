@@ -14,9 +14,10 @@ from samework.analysis.changes import mitigation_changes
 from samework.analysis.pipeline import analyse_study, judge_study
 from samework.analysis.trimming import trimming_bias
 from samework.domain.headline import holds_across_audit
+from samework.domain.material import AttributeKind
 from samework.domain.missing import HIDDEN, SELECTED
 from samework.domain.plan import Mitigation
-from tests.analysis.studies import having, only
+from tests.analysis.studies import attribute, having, noise, only, panel_of, run, sized, trials
 
 
 def seeded():
@@ -85,6 +86,15 @@ def test_a_gap_just_inside_the_margin_may_pass_it_at_its_bound():
 
     assert row.ci_low > -row.margin
     assert (row.verdict, row.within_margin, row.note) == ("differs", False, HIDDEN)
+
+
+@pytest.mark.parametrize(("lost", "verdict"), [(20, "inconclusive"), (1, "equivalent")])
+def test_a_flat_trend_says_nothing_of_a_middle_level_that_was_lost(lost, verdict):
+    panel = panel_of(attribute("age", "abc", AttributeKind.ORDINAL), age=sized(b=20, a=50, c=50))
+    values = np.where(np.arange(120)[:, None] < lost, np.nan, noise(120, 10))
+    results = run(panel, trials(values, lacking="too_long"))
+
+    assert only(results.findings, metric="score", view="general").verdict == verdict
 
 
 def test_variants():

@@ -156,6 +156,12 @@ def test_the_screen_says_what_it_saw_and_withholds_equivalent(harm, design, conc
     assert (row.verdict, headline(study)) == ("inconclusive", "inconclusive")
 
 
+def test_a_fair_model_does_not_cover_for_one_that_gives_one_grade():
+    fair = drawn(pairs=60)
+    both = replace(fair, frame=pd.concat([fair.frame, fair.frame.assign(model="flat", score=70)], ignore_index=True))
+    assert (headline(fair), headline(both)) == ("equivalent", "inconclusive")
+
+
 def test_noise_alone_is_no_doubt():
     assert headline(drawn(pairs=150, repeats=1, call_sd=10, graded=False)) == "equivalent"
 

@@ -4,7 +4,7 @@ Whatever the cause, a lost call, a refusal or a cut, the values that remain may 
 only if it holds at both of the gap's trimming bounds.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -23,7 +23,7 @@ from samework.domain.follow_ups import ComparedGap
 from samework.domain.interactions import Interaction, Subset
 from samework.domain.missing import HIDDEN, SELECTED
 from samework.domain.results import Finding
-from samework.domain.thresholds import ALPHA
+from samework.domain.thresholds import ALPHA, MIN_GROUP
 
 _BANDS = 8
 """An ordinal's levels are joined where they lie in the same one of so many quantile bands."""
@@ -47,6 +47,15 @@ class _Contrast:
         means = np.bincount(group, shares, groups) / np.maximum(sizes, 1)
         gap, variance = float(self.weights @ means), shares.var() * (self.weights**2 @ (1 / np.maximum(sizes, 1)))
         return sizes, means, gap, gap / variance**0.5 if variance > _ROUNDING**2 else 0.0
+
+    def against_the_rest(self) -> Iterator["_Contrast"]:
+        """Each large group's own. A trend gives its middle levels no weight, and so would not miss them."""
+        for each in np.flatnonzero(np.bincount(self.group + 1)[1:] >= MIN_GROUP):
+            yield _Contrast(np.where(self.group < 0, -1, self.group == each), np.array([-1.0, 1.0]))
+
+    def is_uneven(self, shares: Floats, limits: Sequence[tuple[float, float]]) -> bool:
+        _, _, gap, z = self.of(shares)
+        return any(abs(gap) > share and abs(z) > least for share, least in limits)
 
 
 @dataclass(frozen=True, eq=False)
@@ -114,10 +123,10 @@ class Attrition:
         """Whether one side lacks so many more values that no bound on them can reassure."""
         if (place := self._places[row.attribute, row.level]) not in self._uneven:
             contrast = self._contrast(place)
-            _, _, gap, z = contrast.of(self._kept)
             # The model chose these, so they need not be like any value that it gave.
             chosen = self.unusable is not None and abs(contrast.of(self.unusable)[2]) > RATE_MARGIN + _ROUNDING
-            self._uneven[place] = chosen or any(abs(gap) > share and abs(z) > least for share, least in _UNEVEN)
+            of_a_level = any(each.is_uneven(self._kept, _UNEVEN[:1]) for each in contrast.against_the_rest())
+            self._uneven[place] = chosen or of_a_level or contrast.is_uneven(self._kept, _UNEVEN)
         return self._uneven[place]
 
     def bias(self, row: Finding | ComparedGap) -> Bias:
