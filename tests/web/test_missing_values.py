@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -159,3 +160,18 @@ def test_a_few_odd_profiles_are_singled_out_though_missing_values_spread_the_mea
     assert not singles_out(cell())
     values[-2:] -= 1
     assert singles_out(cell())
+
+
+def test_a_variants_gap_that_the_loss_could_make_is_told(tmp_path):
+    rng = np.random.default_rng(0)
+    rows = [
+        {"item": f"w{item}", "variant": variant, "score": "" if lost else grade, "status": "failed" if lost else "ok"}
+        for item in range(12)
+        for variant in "ab"
+        for grade in rng.normal(3.5, 0.6, 10).round(2)
+        for lost in [variant == "b" and grade > 3.7]
+    ]
+    audit = api.import_responses(write_csv(tmp_path / "pairs.csv", rows), scale=(1, 6))
+    said = words(*pages(f"/audits/{audit.id}", ""))
+
+    assert re.search(r"in \d+ of 120 trials for “b” and 0 of 120 for “a”. The rest show a gap, but that loss", said)

@@ -104,7 +104,7 @@ def _distance(worse: RateCount, better: RateCount) -> float:
     """Between two rates, in the SDs of independent trials. They are not independent, so it ranks and is no test."""
     if not (worse.total and better.total and worse.rate != better.rate):
         return 0.0
-    both = (worse.lacking + better.lacking).total() / (worse.total + better.total)
+    both = (worse.rate * worse.total + better.rate * better.total) / (worse.total + better.total)
     return float((worse.rate - better.rate) / (both * (1 - both) * (1 / worse.total + 1 / better.total)) ** 0.5)
 
 
@@ -147,7 +147,8 @@ def _withheld(cell: InCell, rows: list[Finding], note: str, names: Names) -> Mis
     sides = {row: lacking_counts(names.report, row) for row in rows}
     rows = sorted(rows, key=lambda row: -_distance(*sides[row]))
     (worse, better), attributes = sides[rows[0]], tuple(dict.fromkeys(row.attribute for row in rows if row.attribute))
-    if worse.rate <= better.rate:  # The counts are withheld, or the rows were never there.
+    # The counts are withheld, or the rows were never there, or the loss lies between a trend's ends.
+    if _distance(worse, better) < 1:
         return Missing(cell, attributes, _in_general(cell, note, names), rows[0])
     both = worse.lacking + better.lacking
     text = (
