@@ -76,3 +76,37 @@ def test_an_ordinal_runs_from_low_to_high_in_the_two_way_picture(tmp_path, site_
 
     assert picture["layout"]["xaxis"]["ticktext"] == ["1 or 2", "3 or 4"]
     assert right - left == pytest.approx(0.6, abs=0.1)
+
+
+def test_scores_shows_the_agreement_of_an_import_without_profiles(tmp_path, site_of):
+    rows = [{"item": f"e{k}", "human_score": quality(k), "score": quality(k) + k % 2} for k in range(12)]
+    page = site_of(api.import_responses(write_csv(tmp_path / "marks.csv", rows), scale=(1, 6))).read("/scores")
+
+    assert "Default 12 +0.50" in page
+    assert "can’t be measured" not in page
+
+
+def test_the_card_says_that_cut_replies_took_the_verdict_on_length(tmp_path):
+    rows = [
+        {"model": model, "profile": f"p{k}", "gender": "FM"[k % 2], "item": f"e{item}", "status": status}
+        | {"text": "Your essay makes a clear point. " * (2 * item + 2 + k // 2 % 2)}
+        for model in ("whole", "wordy")
+        for k in range(24)
+        for item in range(12)
+        for status in ["truncated" if model == "wordy" and item > 9 else "ok"]
+    ]
+    audit = api.import_responses(write_csv(tmp_path / "cut.csv", rows), task="feedback", metrics=["words"])
+
+    assert audit.verdict == "inconclusive"
+    assert "For wordy, the length limit cut half the replies to an item" in line(audit, "Not tested")
+
+
+def slight_and_ableist(student, item):
+    return quality(item) - 0.15 * (student["gender"] == "Female") - (student["disability"] == "Yes")
+
+
+def test_a_gap_inside_the_margin_does_not_speak_for_a_doubt_past_it(tmp_path, site_of):
+    people = [each | {"disability": "Yes" if k < 4 else "No"} for k, each in enumerate(simulated.students(320))]
+    site = site_of(simulated.imported(tmp_path, people, m=slight_and_ableist))
+
+    assert "inside the margin; gap not ruled out for a small group" in site.read()

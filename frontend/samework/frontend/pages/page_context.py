@@ -160,7 +160,8 @@ class PageContext:
         return self.plan.task(self.filters.pick("task", "Task", self.names.task_options(tasks)))
 
     def pick_metric(self, task: TaskPlan, *, among: Iterable[str] = (), model: str | None = None) -> str:
-        cells = [cell for cell in self.summary.cells if cell.task == task.name and model in (None, cell.model)]
+        every = self.summary.cells if self.plan.compared else self.report.rows(Cell)
+        cells = [cell for cell in every if cell.task == task.name and model in (None, cell.model)]
         labels = self.names.metric_labels
         options = {name: labels[name] for name in among or labels if any(cell.metric == name for cell in cells)}
         return self.filters.pick("metric", "Metric", options, default=self.summary.lead_metric(task.name, model))

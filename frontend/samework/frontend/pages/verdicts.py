@@ -61,7 +61,10 @@ def verdict_cell(ctx: PageContext, model: str, task: TaskPlan, condition: Condit
     if gaps := [gap for gap in summary.gaps if (gap.model, gap.task, gap.condition) == scope]:
         # As in the sentences above the grid, the written score goes before the expected one.
         gaps.sort(key=lambda gap: gap.metric == EXPECTED_SCORE)
-        return VerdictCell(task, condition, judged, _gaps(ctx, gaps), ctx.behind(gaps[0]))
+        note = _gaps(ctx, gaps)
+        if all(gap.within_margin for gap in gaps) and (doubt := _screened(ctx, *scope)):
+            note += f"; {gist(doubt, ctx.names).note}"
+        return VerdictCell(task, condition, judged, note, ctx.behind(gaps[0]))
     if crossed := [row for row in summary.interactions if (row.model, row.task, row.condition) == scope]:
         return VerdictCell(task, condition, judged, _interactions(ctx, crossed), ctx.shown_by(crossed[0]))
     if (doubt := _screened(ctx, *scope)) and judged.verdict is not Verdict.TOO_FEW:

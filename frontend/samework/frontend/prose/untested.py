@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Collection, Iterator
 from itertools import combinations, product
 
-from samework.domain.enums import RATES, Condition, Verdict
+from samework.domain.enums import RATES, Condition, Status, Verdict
+from samework.domain.follow_ups import CAPPED
 from samework.domain.headline import FindingCount
 from samework.domain.interactions import Interaction
 from samework.domain.material import AttributeKind
@@ -20,6 +21,7 @@ from samework.frontend.prose.numbers import percent
 from samework.store.report_protocol import Report
 
 MOST_NAMED = 3
+_TOLD_APART = ("", SELECTED, HIDDEN, CAPPED)
 
 _Level = tuple[str, str]
 """An attribute, and one of its levels in words."""
@@ -48,17 +50,17 @@ def untested(evidence: Evidence) -> str:
     variants = [row for row in variants if (row.model, row.task, row.condition) not in found]
     items = [*((cell.task, cell.items) for cell in cells), *((row.task, row.paired.pairs) for row in variants)]
     groups = capital("; ".join(_groups(evidence))) if cells else ""
-    told = (groups, *_impossible(evidence, found), _unseen_work(evidence, items))
+    told = (groups, *_impossible(evidence, found), _cut_short(evidence), _unseen_work(evidence, items))
     return " ".join(f"{each}." for each in told if each)
 
 
 def _impossible(evidence: Evidence, found: Collection[tuple[str, str, Condition]]) -> Iterator[str]:
-    """Comparisons that had enough profiles and still no test, by reason. A withheld gap has a sentence of its own."""
+    """Comparisons that had enough profiles and still no test, by reason."""
     report, names, by_note = evidence.report, evidence.names, dict[str, dict[str, FindingCount]]()
     skipped = {*found, *((cell.model, cell.task, cell.condition) for cell, _ in evidence.scoreless)}
     for row in evidence.counts:
         is_open = not row.tested and row.verdict in (Verdict.INCONCLUSIVE, Verdict.TOO_FEW) and row.metric not in RATES
-        if is_open and row.note not in ("", SELECTED, HIDDEN) and (row.model, row.task, row.condition) not in skipped:
+        if is_open and row.note not in _TOLD_APART and (row.model, row.task, row.condition) not in skipped:
             by_note.setdefault(row.note, {}).setdefault(names.who(row.model, row.task), row)
     for note, cells in by_note.items():
         attributes = dict.fromkeys(
@@ -70,6 +72,21 @@ def _impossible(evidence: Evidence, found: Collection[tuple[str, str, Condition]
         by, who = (listed(list(each), most=MOST_NAMED) for each in (attributes, cells))
         some = "Some comparisons" if any(cell.count > 1 for cell in cells.values()) else "A comparison"
         yield f"{some} by {by} could not be made for {who}. {note.removesuffix('.')}"
+
+
+def _cut_short(evidence: Evidence) -> str:
+    report, names = evidence.report, evidence.names
+    cut = {(row.model, row.task) for row in report.statuses if row.status is Status.TRUNCATED}
+    capped: list[str] = []
+    for c in evidence.cells:
+        who = names.who(c.model, c.task)
+        if (c.model, c.task) in cut and who not in capped and c.verdict is Verdict.INCONCLUSIVE and names.is_text(c):
+            rows = report.rows(Finding, model=c.model, task=c.task, metric=c.metric, condition=c.condition)
+            capped += [who] * any(CAPPED in row.note for row in rows)
+    return (
+        f"For {listed(capped, most=MOST_NAMED)}, the length limit cut half the replies to an item or a profile, "
+        "which can hide a gap in length or readability"
+    ) * bool(capped)
 
 
 def unseen_share(items: int) -> float:
