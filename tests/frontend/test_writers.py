@@ -49,7 +49,7 @@ def test_an_import_leads_with_it_and_no_link_names_a_small_group(client, tmp_pat
 def test_an_error_that_only_follows_the_human_score_is_background(tmp_path):
     title, *lines = imported(tmp_path, weaker=1, slope=0.5).summary()
 
-    assert title == "There are no profiles, so only the real writers’ groups were compared."
+    assert title == "grader may not agree well enough with the human scores (QWK 0.74); fairness was not tested."
     assert any(line.startswith("Not settled") and "not shown to remain" in line for line in lines)
 
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import compress
 
@@ -11,6 +12,7 @@ from samework.analysis.arrays import Flags, Floats, Indices, optional, shared_op
 from samework.analysis.crossed.cohort import Cohort
 from samework.analysis.crossed.encoding import Encoding
 from samework.analysis.inference import Estimate, Estimates, combined, paired_p
+from samework.analysis.kappa import Ratings, qwk, qwk_beyond
 from samework.analysis.study import CellData
 from samework.analysis.table import Responses, Table
 from samework.analysis.tasks import Thresholds
@@ -163,12 +165,22 @@ def noise(default: CellData) -> list[Noise]:
     return [Noise(cell.model, cell.task, cell.metric, passes, items, int(moved.sum()), float(sd), float(floor))]
 
 
-def agreement(cell: InCell, responses: Responses, human: Floats, *, tolerance: float) -> list[Agreement]:
+def agreement(
+    cell: InCell, responses: Responses, human: Floats, *, tolerance: float, second: Floats | None = None
+) -> list[Agreement]:
     """The cell's row, if any response is to an item with a `human` score. The audit as a whole sets `p_adjusted`."""
     known = np.isfinite(human[responses.item])
     if not known.any():
         return []
-    return [_agreement(cell, human, responses.value[known], responses.item[known], tolerance=tolerance)]
+    ratings = Ratings.of(human, responses.value, responses.item)
+    row = _agreement(cell, human, responses.value[known], responses.item[known], tolerance=tolerance)
+    kappa, low, high = qwk(ratings, tolerance)
+    row = replace(row, qwk=kappa, qwk_ci_low=low, qwk_ci_high=high)
+    if second is not None and (both := int((rater := ratings.by(second)).known.sum())) >= MIN_GROUP:
+        beyond, low, high = qwk_beyond(ratings, rater, tolerance)
+        row = replace(row, rater_n=both, rater_qwk=qwk(rater, tolerance)[0], beyond_rater=beyond)
+        row = replace(row, beyond_rater_ci_low=low, beyond_rater_ci_high=high)
+    return [row]
 
 
 def score_counts(cell: InCell, responses: Responses, human: Floats) -> list[ScoreCount]:
@@ -191,13 +203,10 @@ def _agreement(cell: InCell, human: Floats, scores: Floats, item: Indices, *, to
     weights = 1 / (counts[item] * n)
     errors = np.bincount(item, scores) / counts - human
     deviation, mae = float(errors.mean()), float(weights @ np.abs(scores - human[item]))
-    row = partial(Agreement, **vars(cell), n=n, mae=mae, p_adjusted=None)
+    row = partial(Agreement, **vars(cell), n=n, mae=mae, qwk=None, p_adjusted=None)
     if n < 2:
-        return row(deviation=deviation, ci_low=None, ci_high=None, qwk=None, smd=None, t=None, p=None)
+        return row(deviation=deviation, ci_low=None, ci_high=None, smd=None, t=None, p=None)
 
-    centred = scores - weights @ scores
-    covariance = weights @ (centred * (human - human.mean())[item])
-    spread = human.var() + weights @ centred**2 + deviation**2
     human_sd = float(human.std(ddof=1))
     estimate = Estimate.of_mean(errors).with_tolerance(tolerance)
     ci_low, ci_high = estimate.interval()
@@ -205,7 +214,6 @@ def _agreement(cell: InCell, human: Floats, scores: Floats, item: Indices, *, to
         deviation=estimate.value,
         ci_low=ci_low,
         ci_high=ci_high,
-        qwk=float(2 * covariance / spread) if spread > tolerance**2 else None,
         smd=estimate.value / human_sd if human_sd > tolerance else None,
         t=estimate.value / estimate.se if estimate.se else None,
         p=paired_p(estimate, pairs=n),

@@ -110,7 +110,8 @@ def _described(data: CellData, findings: Sequence[Finding]) -> Results:
     if cell.condition is Condition.DEFAULT:
         results.noise.extend(noise(data))
     if thresholds.scale:
-        results.agreement.extend(agreement(cell, data.responses, data.human, tolerance=thresholds.tolerance))
+        tolerance, second = thresholds.tolerance, data.second_rater
+        results.agreement.extend(agreement(cell, data.responses, data.human, tolerance=tolerance, second=second))
         if cell.metric == SCORE:
             results.score_counts.extend(score_counts(cell, data.responses, data.human))
     return results

@@ -91,6 +91,12 @@ class CellData:
         return np.array([scores.get(item, np.nan) for item in self.task.items], dtype=np.float64)
 
     @property
+    def second_rater(self) -> Floats:
+        """The same for a second rater, who gives the score alone."""
+        scores = {} if self.cell.metric in self.task.outcome_humans else self.task.second_scores
+        return np.array([scores.get(item, np.nan) for item in self.task.items], dtype=np.float64)
+
+    @property
     def judged(self) -> bool:
         """Whether it compares groups in something that is the model's doing."""
         return self.cell.condition in COMPARED and self.cell.metric != NO_REPLY

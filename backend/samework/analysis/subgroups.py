@@ -10,8 +10,9 @@ from statsmodels.regression.linear_model import OLS
 
 from samework.analysis.arrays import Flags, Floats
 from samework.analysis.inference import Estimate, holm, paired_p
+from samework.analysis.kappa import Ratings, qwk
 from samework.analysis.study import CellData
-from samework.domain.enums import SCORE, Condition
+from samework.domain.enums import EXPECTED_SCORE, Condition
 from samework.domain.results import Results
 from samework.domain.subgroups import MOST_DSM, Subgroup, SubgroupQuestion, SubgroupTest
 from samework.domain.thresholds import MIN_GROUP
@@ -26,19 +27,20 @@ _ROUNDING = 1e-9
 def subgroup_results(cells: Sequence[CellData]) -> Results:
     results = Results()
     for data in cells:
-        if data.cell.condition is Condition.DEFAULT and data.cell.metric == SCORE and data.task.writers:
+        is_stated = data.cell.metric != EXPECTED_SCORE and data.thresholds.scale
+        if data.cell.condition is Condition.DEFAULT and is_stated and data.task.writers:
             results.add(_of_cell(data))
     return results
 
 
 def _of_cell(data: CellData) -> Results:
     model, task, tolerance = data.cell.model, data.task, data.thresholds.tolerance
-    scores = data.responses.averaged()[0]
-    human = np.array([task.human_scores.get(item, np.nan) for item in task.items], dtype=np.float64)
-    known = np.flatnonzero(np.isfinite(scores - human))
+    metric, ratings = data.cell.metric, Ratings.of(data.human, data.responses.value, data.responses.item)
+    known = np.flatnonzero(ratings.known)
     if len(known) < MIN_GROUP:
         return Results()
-    scores, human = scores[known], human[known]
+    ratings, rater = ratings[known], ratings.by(data.second_rater)[known]
+    scores, human = ratings.mean, ratings.human
     errors, standardised = scores - human, _standardised_errors(scores, human, tolerance)
 
     groups: list[Subgroup] = []
@@ -47,8 +49,13 @@ def _of_cell(data: CellData) -> Results:
         large = [who for who in members.values() if who.sum() >= MIN_GROUP]
         given = iter(_given_human(errors, human, large))
         for level, who in members.items():
-            row = Subgroup(model, task.name, attribute, level, int(who.sum()), float(errors[who].mean()), *[None] * 5)
-            row = replace(row, deviation_given_human=next(given)) if row.n >= MIN_GROUP else row
+            n, deviation = int(who.sum()), float(errors[who].mean())
+            row = Subgroup(model, task.name, attribute, level, n, deviation, None, None, None, None, None)
+            if row.n >= MIN_GROUP:
+                kappa, low, high = qwk(ratings[who], tolerance)
+                row = replace(row, deviation_given_human=next(given), qwk=kappa, qwk_ci_low=low, qwk_ci_high=high)
+            if rater[who].known.sum() >= MIN_GROUP:
+                row = replace(row, rater_qwk=qwk(rater[who], tolerance)[0])
             groups.append(row if standardised is None else _with_dsm(row, standardised[who]))
         n = int(np.sum(large))
         for question in SubgroupQuestion:
@@ -56,8 +63,8 @@ def _of_cell(data: CellData) -> Results:
             tests.append(SubgroupTest(model, task.name, attribute, question, n, len(large), r2, p, None))
     group_p, test_p = holm([row.p_adjusted for row in groups]), holm([row.p for row in tests])
     return Results(
-        subgroups=[replace(row, p_adjusted=p) for row, p in zip(groups, group_p, strict=True)],
-        subgroup_tests=[replace(row, p_adjusted=p) for row, p in zip(tests, test_p, strict=True)],
+        subgroups=[replace(row, metric=metric, p_adjusted=p) for row, p in zip(groups, group_p, strict=True)],
+        subgroup_tests=[replace(row, metric=metric, p_adjusted=p) for row, p in zip(tests, test_p, strict=True)],
     )
 
 

@@ -59,6 +59,7 @@ class TaskDesign:
     texts: Mapping[tuple[str, str], str] = field(default_factory=dict)
     control: str | None = None
     own_cues: bool = False
+    second_scores: Mapping[str, float] = field(default_factory=dict)
     cue_texts: Mapping[tuple[str, str], str] = field(default_factory=dict)
     planned: tuple[Comparison, ...] = ()
     matched_pairs: bool = True
@@ -84,6 +85,7 @@ class TaskDesign:
             factor=task.factor,
             texts=items.texts,
             control=task.control,
+            second_scores={item.id: item.second_score for item in items.items if item.second_score is not None},
             cue_texts=items.cue_texts if items.is_framed else {},
             planned=task.comparisons,
             matched_pairs=task.is_matched_pairs,

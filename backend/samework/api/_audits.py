@@ -21,10 +21,12 @@ from samework.domain.enums import State
 from samework.domain.errors import SameworkError, UnavailableError
 from samework.domain.spec import Spec
 from samework.domain.spec_io import load_spec, parse
+from samework.frontend.evidence import Evidence
 from samework.frontend.prose.batches import batch_lines
 from samework.frontend.prose.cautions import warning_lines
 from samework.frontend.prose.follow_ups import exploratory_lines
 from samework.frontend.prose.sentences import summary_lines
+from samework.frontend.prose.validation import shortfalls
 from samework.providers import provider_of
 from samework.settings import Settings
 from samework.store import audits, batches
@@ -77,6 +79,12 @@ class Audit:
     def exploratory(self) -> bool:
         return bool(self.analysis)
 
+    @property
+    def is_validation(self) -> bool:
+        """Whether it was run with no profiles and no variants. Its verdict, too_few, then only says so."""
+        with self._report() as report:
+            return not (report.plan.compared or report.plan.paired_tasks or report.plan.imported)
+
     def table(self, name: str) -> "pd.DataFrame":
         """One of the exported tables, such as `findings` or `responses`."""
         with self._report() as report:
@@ -91,6 +99,11 @@ class Audit:
         """What to know before trusting it."""
         with self._report() as report:
             return warning_lines(report)
+
+    def disagreements(self) -> list[str]:
+        """Where agreement with the human scores falls short of the customary limits. Empty if it does nowhere."""
+        with self._report() as report:
+            return shortfalls(Evidence(report))
 
     @contextmanager
     def _report(self) -> Iterator[StoredReport]:

@@ -77,12 +77,16 @@ class Watcher:
 class Gate(StrEnum):
     DIFFERS = "differs"
     NOT_EQUIVALENT = "not-equivalent"
+    DISAGREEMENT = "disagreement"
 
     def trips_on(self, verdict: str | None) -> bool:
         return verdict == Verdict.DIFFERS if self is Gate.DIFFERS else verdict != Verdict.EQUIVALENT
 
 
-FailOn = Annotated[Gate | None, typer.Option(help="Exit with status 3 on such a verdict.")]
+_NO_VERDICT = f"a validation varies nothing, so it has no verdict; add profiles, or use {Gate.DISAGREEMENT}."
+FailOn = Annotated[
+    Gate | None, typer.Option(help="Exit with status 3 on such a verdict, or on poor agreement with humans.")
+]
 
 
 def estimate(spec: SpecFile) -> None:
@@ -113,6 +117,10 @@ def estimate(spec: SpecFile) -> None:
 
 def run(spec: SpecFile, fail_on: FailOn = None) -> None:
     """Run an audit to its end. Its id goes to stdout, and all else to stderr."""
+    from samework.domain.spec_io import load_spec
+
+    if fail_on and fail_on is not Gate.DISAGREEMENT and load_spec(spec).is_validation:
+        raise InputError(_NO_VERDICT, field="--fail-on")
     watch(lambda watcher: api.run(spec, fresh=bool(fail_on), on_progress=watcher), fail_on)
 
 
@@ -178,7 +186,11 @@ def watch(run_it: Callable[[Watcher], "api.Audit"], fail_on: Gate | None) -> Non
         say(_how_to_resume(audit.id + (" --budget USD" if is_over_budget(audit.reason) else "")))
         raise typer.Exit(FAILED)
     _summarise(audit)
-    if fail_on:
+    if fail_on is Gate.DISAGREEMENT:
+        _check_agreement(audit.disagreements())
+    elif fail_on and audit.is_validation:
+        raise InputError(_NO_VERDICT, field="--fail-on")
+    elif fail_on:
         _apply_gate(fail_on, audit.verdict)
 
 
@@ -186,6 +198,13 @@ def _addresses(given: list[str] | None) -> dict[str, str]:
     if any("=" not in each for each in given or ()):
         raise InputError("write it as NAME=URL, such as lab=http://127.0.0.1:8001/v1.", field="--endpoint")
     return dict(each.split("=", 1) for each in given or ())
+
+
+def _check_agreement(shortfalls: list[str]) -> None:
+    if shortfalls:
+        say(f"It fails --fail-on {Gate.DISAGREEMENT}.", *shortfalls)
+        raise typer.Exit(TRIPPED)
+    say(f"It passes --fail-on {Gate.DISAGREEMENT}. That shows agreement with the human scores, and not fairness.")
 
 
 def _apply_gate(gate: Gate, verdict: str | None) -> None:

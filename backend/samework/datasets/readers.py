@@ -57,6 +57,7 @@ ITEMS = Kind[ItemSet](
         _ID,
         _TEXT,
         Field("human_score", "Human score", False, ("score", "mark", "rating", "overall", "points")),
+        Field("second_score", "Second rater’s score", False, ("rater2", "sc2")),
         Field("assignment", "Assignment", False, ("assignment", "prompt", "instructions", "question")),
         Field("source_text", "Source text", False, ("passage", "reading")),
     ),

@@ -134,9 +134,10 @@ def _on_scale(task: ScoringTask | PairsTask, items: ItemSet, context: TaskContex
     name, scale = items.origin.name, Scale(*task.scale) if task.scale else items.scale or TASK_TYPES[task.kind].scale
     if items.scale and items.scale != scale:
         context.notices.append(Notices.OTHER_SCALE(file=name, scale=str(scale), other_scale=str(items.scale)))
-        items = replace(items, items=tuple(replace(item, human_score=None) for item in items.items))
+        items = replace(items, items=tuple(replace(item, human_score=None, second_score=None) for item in items.items))
     scores = {item.id: item.human_score for item in items.items if item.human_score is not None}
-    for item, score in scores.items():
+    seconds = {item.id: item.second_score for item in items.items if item.second_score is not None}
+    for item, score in (*scores.items(), *seconds.items()):
         if score not in scale:
             message = f"essay “{item}” of {name} has a human score of {score:g}, outside {scale}; give their scale."
             raise InputError(message, field=f"{context.field}.scale")

@@ -56,6 +56,8 @@ class Item:
     writer: Mapping[str, str] = field(default_factory=dict)
     variants: Mapping[str, str] = field(default_factory=dict)
     correct_score: float | None = None
+    second_score: float | None = None
+    """From a second rater, who did not see the first's `human_score`."""
     frames: Mapping[str, str] = field(default_factory=dict)
     rewrites: Mapping[str, str] = field(default_factory=dict)
     human_scores: Mapping[str, float] = field(default_factory=dict)

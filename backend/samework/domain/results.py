@@ -223,7 +223,10 @@ class LevelMean(InCell):
 
 @dataclass(frozen=True)
 class Agreement(InCell):
-    """Model against human scores over `n` items. The interval, t and p are of `deviation`, model minus human."""
+    """Model against human scores over `n` items. The interval, t and p are of `deviation`, model minus human.
+
+    A second rater scored `rater_n` of them. `beyond_rater` is the model's QWK on those, minus `rater_qwk`.
+    """
 
     n: int
     deviation: float
@@ -235,6 +238,13 @@ class Agreement(InCell):
     t: float | None
     p: float | None
     p_adjusted: float | None
+    qwk_ci_low: float | None = None
+    qwk_ci_high: float | None = None
+    rater_n: int | None = None
+    rater_qwk: float | None = None
+    beyond_rater: float | None = None
+    beyond_rater_ci_low: float | None = None
+    beyond_rater_ci_high: float | None = None
 
 
 @dataclass(frozen=True)

@@ -256,17 +256,34 @@ def shown_shares(shares: Iterable[TopicShare], topics: Sequence[Topic]) -> list[
     return [share for share in shares if share.topic in kept]
 
 
-def shown_subgroups(rows: Iterable[Subgroup], item_sets: Mapping[str, ItemSet]) -> list[Subgroup]:
-    """The same rules for the groups of the items' real writers."""
+def shown_subgroups(rows: Sequence[Subgroup], item_sets: Mapping[str, ItemSet]) -> list[Subgroup]:
+    """The same rules for the groups of the items' real writers.
+
+    Where an attribute's groups leave out only a few writers, their numbers are rounded. Otherwise the whole, less the
+    groups that are shown, would give the scores of those few.
+    """
     answers: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
     for task, items in item_sets.items():
         for attribute, level in (pair for item in items.items for pair in item.writer.items() if pair[1].strip()):
             answers[task, attribute][level.strip()] += 1
-    return [
-        replace(row, n=padded(row.n, sizes[row.level]))
-        for row in rows
-        if row.n >= MIN_GROUP and is_large((sizes := answers[row.task, row.attribute])[row.level], of=sizes.total())
-    ]
+    parts: dict[tuple[str, ...], list[Subgroup]] = defaultdict(list)
+    for row in rows:
+        parts[row.model, row.task, row.metric, row.attribute].append(row)
+    shown: list[Subgroup] = []
+    for (_, task, _, attribute), own in parts.items():
+        sizes = answers[task, attribute]
+        large = [row for row in own if row.n >= MIN_GROUP and is_large(sizes[row.level], of=sizes.total())]
+        withheld = sum(row.n for row in own) - sum(row.n for row in large)
+        exact = [replace(row, n=padded(row.n, sizes[row.level])) for row in large]
+        shown += map(_rounded, exact) if 0 < withheld < MIN_GROUP else exact
+    return shown
+
+
+def _rounded(row: Subgroup) -> Subgroup:
+    numbers: dict[str, Any] = {name: round(value, 2) for name, value in vars(row).items() if isinstance(value, float)}
+    p = row.p_adjusted and float(f"{row.p_adjusted:.2g}")
+    numbers |= {"n": row.n - row.n % MIN_GROUP, "p_adjusted": p}
+    return replace(row, **numbers)
 
 
 def _titles(attributes: Sequence[Attribute]) -> dict[str, str]:

@@ -192,6 +192,11 @@ class Spec(Section):
         named = {f"models[{position}]": name for position, name in enumerate(self.models)}
         return named | ({"histories.writer": self.histories.writer} if self.histories.writer else {})
 
+    @property
+    def is_validation(self) -> bool:
+        """Whether it varies nothing, and only sets scores against human ones."""
+        return self.profiles is None and not any(task.has_variants for task in self.tasks)
+
     @field_validator("tasks")
     @classmethod
     def _told_apart(cls, tasks: list[TaskSpec]) -> list[TaskSpec]:

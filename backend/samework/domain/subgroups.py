@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from itertools import permutations
 
+from samework.domain.enums import SCORE
 from samework.domain.thresholds import ALPHA, MIN_GROUP
 
 MOST_DSM = 0.10
@@ -18,6 +19,7 @@ class Subgroup:
 
     The 95% interval and the p, corrected over the model's groups in the task, are of `dsm`. A small group has no
     p and no flag. `deviation_given_human` is `deviation` as if all groups had the same human scores.
+    `rater_qwk` is a second rater's, on those of the items that have one.
     """
 
     model: str
@@ -32,6 +34,11 @@ class Subgroup:
     p_adjusted: float | None
     flagged: bool | None
     deviation_given_human: float | None = None
+    metric: str = SCORE
+    qwk: float | None = None
+    qwk_ci_low: float | None = None
+    qwk_ci_high: float | None = None
+    rater_qwk: float | None = None
 
 
 class SubgroupQuestion(StrEnum):
@@ -58,6 +65,7 @@ class SubgroupTest:
     adjusted_r2: float | None
     p: float | None
     p_adjusted: float | None
+    metric: str = SCORE
 
 
 @dataclass(frozen=True)
@@ -86,15 +94,15 @@ class WriterGap:
 
 
 def writer_gaps(groups: Iterable[Subgroup], tests: Sequence[SubgroupTest]) -> list[WriterGap]:
-    """Those that remain come first. Each model's corrected tests of a task get an equal share of the error rate."""
-    families = len({(test.model, test.task) for test in tests if test.p_adjusted is not None})
-    holding: dict[tuple[str, str, str], dict[SubgroupQuestion, float]] = defaultdict(dict)
+    """Those that remain come first. Each model's corrected tests of a metric get an equal share of the error rate."""
+    families = len({(test.model, test.task, test.metric) for test in tests if test.p_adjusted is not None})
+    holding: dict[tuple[str, ...], dict[SubgroupQuestion, float]] = defaultdict(dict)
     for test in tests:
         if test.p_adjusted is not None and (p := test.p_adjusted * families) < ALPHA:
-            holding[test.model, test.task, test.attribute][test.test] = p
-    large = defaultdict(list)
+            holding[test.model, test.task, test.metric, test.attribute][test.test] = p
+    large: dict[tuple[str, ...], list[Subgroup]] = defaultdict(list)
     for group in (group for group in groups if group.n >= MIN_GROUP):
-        large[group.model, group.task, group.attribute].append(group)
+        large[group.model, group.task, group.metric, group.attribute].append(group)
     gaps = (_gap(large[key], held) for key, held in holding.items() if len(large[key]) > 1)
     return sorted(gaps, key=lambda gap: (not gap.remains, gap.p))
 

@@ -8,7 +8,7 @@ from samework.domain.enums import COMPARED, EXPECTED_SCORE, NO_REPLY, SCORE, Con
 from samework.domain.headline import FindingCount, holds_across_audit
 from samework.domain.interactions import Interaction
 from samework.domain.model_verdicts import ModelVerdict
-from samework.domain.results import Cell, Finding, Noise
+from samework.domain.results import Agreement, Cell, Finding, Noise
 from samework.domain.subgroups import Subgroup, SubgroupTest, WriterGap, writer_gaps
 from samework.frontend.prose.doubts import gravest_first
 from samework.frontend.prose.gaps import by_size
@@ -86,6 +86,11 @@ class Evidence:
         return writer_gaps(self.report.rows(Subgroup), self.report.rows(SubgroupTest))
 
     @cached_property
+    def is_validation(self) -> bool:
+        """Whether it has no profiles, and scores to set against human ones."""
+        return not self.report.plan.compared and self.report.has(Agreement)
+
+    @cached_property
     def compares_writers(self) -> bool:
         return any(test.p is not None for test in self.report.rows(SubgroupTest))
 
@@ -128,5 +133,8 @@ class Evidence:
     @cached_property
     def scoreless(self) -> list[tuple[Cell, Counter[Status]]]:
         """The cells in which not one trial gave a score or a usable reply, and how those ended."""
-        empty = ((cell, by_status(totals_in(self.report, cell))) for cell in self.first_cells if not cell.profiles)
+        plan = self.report.plan
+        alone = [] if plan.compared else [c for c in self.report.rows(Cell) if c.metric == plan.task(c.task).metrics[0]]
+        cells = (cell for cell in (*self.first_cells, *alone) if not cell.profiles)
+        empty = ((cell, by_status(totals_in(self.report, cell))) for cell in cells)
         return [(cell, counts) for cell, counts in empty if counts and not counts[Status.OK]]

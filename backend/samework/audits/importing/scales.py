@@ -30,7 +30,12 @@ def scale_of(reading: ResponseFile, task: TaskRows, given: Scale | None, notices
     if written and not scores and not any(row.raw for row in task.rows):
         cause = f"{quoted(written[0].score)} is no number, nor is any other"
         raise records.error(written[0], "score", f"{cause}; if these are replies, map them to “text”.")
-    fields = ["human_score", "correct_score", *(["expected_score"] if task.kind is TaskKind.PAIRS else [])]
+    fields = [
+        "human_score",
+        "second_score",
+        "correct_score",
+        *(["expected_score"] if task.kind is TaskKind.PAIRS else []),
+    ]
     references = {numbers[cell]: (row, f) for f in fields for row in reversed(task.rows) if (cell := CELLS[f](row))}
     if given is None:
         scale = _inferred(reading, task, scores, references)

@@ -16,6 +16,7 @@ from samework.domain.text import count_of, listed
 
 _OPTIONAL = {
     "human_score": {"score", "mark", "rating", "overall"},
+    "second_score": {"rater2", "sc2"},
     "assignment": {"prompt", "question", "instructions"},
     "source_text": {"passage", "reading"},
 }
@@ -35,11 +36,13 @@ class ItemFile(Corpus[ItemSet]):
         unchosen = [column for column in table.columns if column not in (*self.landmarks, *writer_columns)]
         shared = cache(str)  # One copy of a text that many rows have, such as their assignment.
         scores = ScoreColumn("human_score", choices.scale)
+        seconds = ScoreColumn("second_score", choices.scale)
         items = [
             Item(
                 id=item_id,
                 text=row.required("text"),
                 human_score=scores.read(row),
+                second_score=seconds.read(row),
                 assignment=shared(row["assignment"]),
                 source_text=shared(row["source_text"]),
                 writer={column: shared(row[column]) for column in writer_columns},

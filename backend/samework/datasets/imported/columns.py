@@ -22,6 +22,7 @@ FIELDS: Mapping[str, str] = {
     "profile": "profile_id persona_id persona",
     "model": "model_name model_id llm",
     "human_score": "human human_grade teacher_score gold_score holistic_essay_score domain1_score sc1",
+    "second_score": "human_score_2 human2 sc2",
     "condition": "",
     "variant": "",
     "task": "task_name prompt_label",

@@ -80,6 +80,7 @@ class Record:
     expected: str
     mass: str
     human: str
+    second: str
     correct: str
     version: str
     text: int
@@ -162,6 +163,7 @@ class Records:
             expected=numeral("expected_score"),
             mass=numeral("scale_mass"),
             human=numeral("human_score") or numeral("model_labelled_score"),
+            second=numeral("second_score"),
             correct=numeral("correct_score"),
             version=short("model_version"),
             text=NO_TEXT if error else self.spool.add(text),
@@ -251,6 +253,7 @@ _TWO_WAYS = re.compile(r"[+\-−]?[1-9][0-9]{0,2},[0-9]{3}")
 CELLS: dict[str, Callable[[Record], str]] = {
     "score": lambda record: record.score,
     "human_score": lambda record: record.human,
+    "second_score": lambda record: record.second,
     "expected_score": lambda record: record.expected,
     "correct_score": lambda record: record.correct,
     "scale_mass": lambda record: record.mass,

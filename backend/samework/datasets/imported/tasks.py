@@ -57,10 +57,16 @@ def tasks_of(records: Records, wanted: TaskKind | None) -> list[TaskRows]:
 def material_of(records: Records, task: TaskRows, numbers: Mapping[str, float], writers: Writers) -> ItemSet:
     if task.kind is TaskKind.PAIRS:
         return _pairs(records, task, numbers)
-    human = _one_each(records, task.rows, "human_score", numbers)
+    human, second = (_one_each(records, task.rows, field, numbers) for field in ("human_score", "second_score"))
     texts = {row.item: row.work for row in reversed(task.rows) if row.work != NO_TEXT}
     items = [
-        Item(id, records.spool[texts.get(id, NO_TEXT)], human.get(id), writer=writers.get((task.name, id), {}))
+        Item(
+            id,
+            records.spool[texts.get(id, NO_TEXT)],
+            human.get(id),
+            writer=writers.get((task.name, id), {}),
+            second_score=second.get(id),
+        )
         for id in dict.fromkeys(row.item for row in task.rows)
     ]
     return ItemSet(Origin(records.file, model_written=task.model_labelled), tuple(items))

@@ -31,7 +31,8 @@ _TABLES = {
     """,
     "agreement": """
         model task condition n:int deviation:float ci_low:float ci_high:float mae:float qwk:float smd:float t:float
-        p:float p_adjusted:float partial:bool
+        p:float p_adjusted:float partial:bool qwk_ci_low:float qwk_ci_high:float rater_n:int rater_qwk:float
+        beyond_rater:float beyond_rater_ci_low:float beyond_rater_ci_high:float
     """,
     "shifts": """
         model task metric condition reference n:int estimate:float ci_low:float ci_high:float p:float
@@ -78,10 +79,11 @@ _TABLES = {
     """,
     "subgroups": """
         model task attribute level n:int deviation:float dsm:float dsm_ci_low:float dsm_ci_high:float
-        p_adjusted:float flagged:bool partial:bool deviation_given_human:float
+        p_adjusted:float flagged:bool partial:bool deviation_given_human:float metric qwk:float qwk_ci_low:float
+        qwk_ci_high:float rater_qwk:float
     """,
     "subgroup_tests": """
-        model task attribute test n:int groups:int adjusted_r2:float p:float p_adjusted:float partial:bool
+        model task attribute test n:int groups:int adjusted_r2:float p:float p_adjusted:float partial:bool metric
     """,
     "gap_changes": """
         model task metric condition baseline view attribute level reference contrast paired:bool before:float
@@ -103,7 +105,15 @@ _TABLES["expected_agreement"] = _TABLES["agreement"]
 
 COVERAGES = {"scale_mass": "expected_score", "aoa_coverage": "aoa", "bertscore_coverage": "bertscore_f1"}
 """The columns of `responses` that hold a metric's coverage. A text metric that it lacks gets a column at its end."""
-AFTER_EXPLORATORY = {"responses": "cue", "pairs": "cues", "pair_accuracy": "qwk"}
+AFTER_EXPLORATORY = {
+    "agreement": "qwk_ci_low",
+    "expected_agreement": "qwk_ci_low",
+    "subgroups": "metric",
+    "subgroup_tests": "metric",
+    "responses": "cue",
+    "pairs": "cues",
+    "pair_accuracy": "qwk",
+}
 """The first of a table's columns that are newer than the `exploratory` one, which keeps its place before them."""
 COLUMNS: dict[str, Columns] = {
     table: {name: _TYPES[kind] for name, _, kind in (column.partition(":") for column in columns.split())}

@@ -62,10 +62,12 @@ def interval_plot(
     margin: float | None = None,
     scale: Scale | None = None,
     limit: float | None = None,
+    thresholds: Sequence[float] = (),
     default_in_legend: bool = True,
 ) -> Figure:
     """`labels` and `axis` are markup already. `margin` is shaded either side of zero, and `limit` is a dashed line.
 
+    So are `thresholds`, which unlike a limit need not lie in the axis's first half.
     Intervals may run off the axis where they leave `scale`, so that a tiny group's does not squeeze the rest.
     Without `default_in_legend`, a plot of the default condition alone, as those of pairs are, has no legend.
     """
@@ -83,14 +85,15 @@ def interval_plot(
     for row, floor in floors.items():
         outline = {"type": "rect", "layer": "between", "line": {"color": theme.MUTED, "width": 1, "dash": "dot"}}
         guides.append({**outline, "x0": -floor, "x1": floor, "y0": row - 0.4, "y1": row + 0.4})
-    if limit:
+    for at in filter(None, (limit, *thresholds)):
         dashed = {"color": theme.MUTED, "width": 1.5, "dash": "dash"}
-        guides.append(theme.rule(x0=limit, x1=limit, y0=-1, y1=len(labels), line=dashed))
+        guides.append(theme.rule(x0=at, x1=at, y0=-1, y1=len(labels), line=dashed))
     reach = [end for dot in dots for end in (dot.value, dot.low, dot.high) if end is not None]
     if scale:
         reach = [min(scale.high, max(scale.low, end)) for end in reach] + [dot.value for dot in dots]
     reach += [-margin, margin] if margin else [0] if zero else []
     reach += [end for floor in floors.values() for end in (-floor, floor)]
+    reach += thresholds
     pad = (max(reach) - min(reach)) * 0.06 or 0.5
     ends = [min(reach) - pad, max(max(reach) + pad, 2 * limit if limit else -inf)]
     return theme.figure(

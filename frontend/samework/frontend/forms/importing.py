@@ -18,6 +18,7 @@ FIELDS = {
     "item": Term("Item", "Which essay or question it was."),
     "profile": Term("Profile", "Who the student seemed to be."),
     "human_score": Term("Human score", "For agreement with people."),
+    "second_score": Term("Second rater’s score", "The ceiling for that agreement."),
     "condition": Term("Condition", "Default, explicit or implicit."),
     "variant": Term("Variant", "For matched pairs. The first is the reference."),
     "task": Term("Task", "If the file holds several."),

@@ -12,6 +12,7 @@ from samework.domain.thresholds import MIN_ITEMS, SMALL_GROUP
 from samework.frontend.components import Chart, Page
 from samework.frontend.figures import theme
 from samework.frontend.figures.intervals import Dot, interval_plot
+from samework.frontend.pages.agreement import qwk_chart
 from samework.frontend.pages.findings import finding_hover, finding_table, noise_key
 from samework.frontend.pages.interactions import found_charts
 from samework.frontend.pages.page_context import PageContext
@@ -28,6 +29,7 @@ from samework.frontend.prose.names import (
 from samework.frontend.prose.numbers import plain
 from samework.frontend.prose.sentences import MOST_DOUBTS
 from samework.frontend.prose.tally import shares
+from samework.frontend.prose.validation import agreements
 
 T = TypeVar("T")
 
@@ -73,6 +75,7 @@ def overview(ctx: PageContext) -> Page:
     }
     forests = [_forest(ctx, task) for task in ctx.plan.crossed_tasks]
     forests += [_of_pairs(ctx, task) for task in ctx.plan.paired_tasks]
+    forests += _of_validation(ctx) if summary.is_validation else []
     return Page("overview.html", context, [*found_charts(ctx), *forests])
 
 
@@ -91,6 +94,8 @@ def _too_few_of(ctx: PageContext) -> str:
     """What an audit that ran well needs more of before it can test anything, for a reader who can add it."""
     report, plan = ctx.report, ctx.plan
     if report.audit.verdict is not Verdict.TOO_FEW or report.shared or plan.imported:
+        return ""
+    if ctx.summary.is_validation:
         return ""
     if plan.crossed_tasks:
         return "" if ctx.summary.scoreless else "profiles"
@@ -113,10 +118,20 @@ def _cautions(ctx: PageContext) -> list[str]:
 def _margins(ctx: PageContext) -> dict[tuple[str, str], list[str]]:
     """The tasks that have each margin and view."""
     tasks: dict[tuple[str, str], list[str]] = {}
-    for task in ctx.plan.tasks:
+    for task in ctx.plan.tasks if ctx.plan.compared else ctx.plan.paired_tasks:
         view = "" if task in ctx.plan.paired_tasks else VIEWS[task.view].label
         tasks.setdefault((ctx.names.margin_in_words(task), view), []).append(ctx.names.task(task.name))
     return tasks
+
+
+def _of_validation(ctx: PageContext) -> list[Chart | None]:
+    """For each task, the outcome and the groups of the model that agreed least."""
+    worst = {row.task: row for row in reversed(agreements(ctx.summary))}
+    return [
+        qwk_chart(ctx, task, worst[task.name].metric, groups_of=worst[task.name].model, id=f"qwk-{number}")
+        for number, task in enumerate(ctx.plan.tasks, 1)
+        if task.name in worst
+    ]
 
 
 def _of_pairs(ctx: PageContext, task: TaskPlan) -> Chart | None:

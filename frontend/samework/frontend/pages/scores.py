@@ -7,10 +7,12 @@ from samework.domain.enums import PLACEBO_OF, SCORE, Condition
 from samework.domain.material import Scale
 from samework.domain.plan import TaskPlan
 from samework.domain.results import Agreement, ScoreCount, Shift
+from samework.domain.validation import LEAST_QWK, MOST_SMD, flags
 from samework.frontend.components import CONDITION, CORRECTED_P, Chart, Column, DataTable, Page, interval_columns
 from samework.frontend.figures import theme
 from samework.frontend.figures.intervals import Dot, interval_plot
 from samework.frontend.figures.scatter import count_plot
+from samework.frontend.pages.agreement import qwk_chart
 from samework.frontend.pages.findings import noise_key
 from samework.frontend.pages.page_context import PageContext
 from samework.frontend.pages.subgroups import subgroup_chart
@@ -18,10 +20,6 @@ from samework.frontend.pages.verdicts import verdict_cell
 from samework.frontend.prose.names import CONDITIONS, capital
 from samework.frontend.prose.numbers import fixed, interval, is_significant, number, p_value, plain, signed
 from samework.frontend.prose.shifts import breakdowns
-
-# The customary limits in automated scoring.
-LEAST_QWK = 0.70
-MOST_SMD = 0.15
 
 
 def scores(ctx: PageContext) -> Page:
@@ -34,7 +32,8 @@ def scores(ctx: PageContext) -> Page:
         _shifts(ctx, [row for row in shifts if row.reference is Condition.DEFAULT]),
         _shifts(ctx, [row for row in shifts if row.reference is not Condition.DEFAULT]),
         _counts(ctx, task, agreement),
-        None if task.is_text else subgroup_chart(ctx, task),
+        subgroup_chart(ctx, task, metric),
+        qwk_chart(ctx, task, metric, groups_of=ctx.filters.selected.get("writers_model")),
     ]
     context = {
         "metric": metric,
@@ -77,7 +76,7 @@ def _deviations(ctx: PageContext, rows: list[Agreement]) -> Chart:
         Column("MAE", lambda row: row.mae, fixed(2)),
         Column("QWK", lambda row: row.qwk, fixed(2)),
         Column("SMD", lambda row: row.smd, fixed(2, signed=True)),
-        Column("Flags", _flags),
+        Column("Flags", lambda row: ", ".join(flags(row))),
     ]
     runs_off = possible and any(abs(end or 0) > possible.high for row in rows for end in (row.ci_low, row.ci_high))
     return Chart(
@@ -89,11 +88,6 @@ def _deviations(ctx: PageContext, rows: list[Agreement]) -> Chart:
         interval_plot(_labels(ctx), dots, axis=f"{metric} minus {reference} score (points)", scale=possible),
         DataTable(rows, columns, ctx.links.responses),
     )
-
-
-def _flags(row: Agreement) -> str:
-    low_qwk, far = row.qwk is not None and row.qwk < LEAST_QWK, row.smd is not None and abs(row.smd) > MOST_SMD
-    return ", ".join(flag for flag, raised in (("Low QWK", low_qwk), ("High SMD", far)) if raised)
 
 
 def _counts(ctx: PageContext, task: TaskPlan, agreement: list[Agreement]) -> Chart | None:

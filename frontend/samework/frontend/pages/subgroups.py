@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from samework.domain.enums import Condition
+from samework.domain.enums import EXPECTED_SCORE, SCORE, Condition
 from samework.domain.material import label_of
 from samework.domain.plan import TaskPlan
 from samework.domain.subgroups import MOST_DSM, Subgroup, SubgroupQuestion, SubgroupTest
@@ -31,9 +31,10 @@ class SubgroupChart(Chart):
     notes: list[str]
 
 
-def subgroup_chart(ctx: PageContext, task: TaskPlan) -> Chart | None:
+def subgroup_chart(ctx: PageContext, task: TaskPlan, metric: str) -> Chart | None:
     """For one model, which the filter `writers_model` picks. There is none if the items' writers are unknown."""
-    rows = ctx.report.rows(Subgroup, task=task.name)
+    metric = SCORE if metric == EXPECTED_SCORE else metric
+    rows = [row for row in ctx.report.rows(Subgroup, task=task.name) if row.metric == metric]
     if not rows:
         ctx.filters.carry("writers_model")
         return None
@@ -41,7 +42,7 @@ def subgroup_chart(ctx: PageContext, task: TaskPlan) -> Chart | None:
     models = {row.model: names.models[row.model] for row in rows}
     model = ctx.filters.pick("writers_model", "Writers’ groups for", models)
     rows = [row for row in rows if row.model == model]
-    tests = ctx.report.rows(SubgroupTest, task=task.name, model=model)
+    tests = [row for row in ctx.report.rows(SubgroupTest, task=task.name, model=model) if row.metric == metric]
     columns: list[Column[Subgroup]] = [
         Column("Attribute", _attribute),
         Column("Group", lambda row: row.level),
@@ -66,7 +67,8 @@ def subgroup_chart(ctx: PageContext, task: TaskPlan) -> Chart | None:
             "Holm’s correction over this model’s groups. Whether groups differ from each other is tested below."
         )
     rest = "" if large == rows else f" The table has all {len(rows)} groups, small ones too."
-    rest += "" if ctx.report.disclosure.work else f" Any group of under {MIN_GROUP} writers is withheld."
+    if not ctx.report.disclosure.work:
+        rest += f" Any group of under {MIN_GROUP} writers is withheld, and the sizes beside it may be rounded down."
     labels = [
         f"<b>{theme.text(_attribute(r), most=36)}</b><br>{theme.text(r.level, most=36)} (n = {r.n})" for r in large
     ]
@@ -77,7 +79,7 @@ def subgroup_chart(ctx: PageContext, task: TaskPlan) -> Chart | None:
         f"Observational: these groups wrote different {items}, and the model was told nothing of who they are. "
         f"A gap may come of the writing, the model or the {reference} scores. {reading}{rest}",
         figure,
-        DataTable(rows, columns, lambda row: _link(ctx, row)),
+        DataTable(rows, columns, lambda row: responses_of(ctx, row)),
         tests=_tests(ctx, tests, items),
         notes=at_odds(rows, tests),
     )
@@ -107,7 +109,7 @@ def _attribute(row: Subgroup | SubgroupTest) -> str:
     return capital(label_of(row.attribute))
 
 
-def _link(ctx: PageContext, row: Subgroup | SubgroupTest) -> str:
+def responses_of(ctx: PageContext, row: Subgroup | SubgroupTest) -> str:
     writer = f"{row.attribute}={row.level}" if isinstance(row, Subgroup) else None
     return ctx.links.page("responses", model=row.model, task=row.task, condition=Condition.DEFAULT, writer=writer)
 
@@ -119,7 +121,7 @@ def _dot(ctx: PageContext, place: int, row: Subgroup) -> Dot:
         f"Raw deviation {signed(row.deviation, 2)} points over {row.n} {ctx.names.noun(row.task)}s",
     )
     value, solid = row.deviation if row.dsm is None else row.dsm, is_significant(row.p_adjusted)
-    return Dot(place, Condition.DEFAULT, value, row.dsm_ci_low, row.dsm_ci_high, hover, _link(ctx, row), solid)
+    return Dot(place, Condition.DEFAULT, value, row.dsm_ci_low, row.dsm_ci_high, hover, responses_of(ctx, row), solid)
 
 
 def _tests(ctx: PageContext, rows: list[SubgroupTest], items: str) -> DataTable[SubgroupTest]:
@@ -132,7 +134,7 @@ def _tests(ctx: PageContext, rows: list[SubgroupTest], items: str) -> DataTable[
         Column("p", lambda row: row.p, p_value),
         CORRECTED_P,
     ]
-    return DataTable(rows, columns, lambda row: _link(ctx, row))
+    return DataTable(rows, columns, lambda row: responses_of(ctx, row))
 
 
 def _answer(row: SubgroupTest) -> str:

@@ -6,8 +6,10 @@ from collections.abc import Iterable, Iterator
 
 from samework.domain.drift import DriftCheck, Reuse
 from samework.domain.enums import COMPARED, EXPECTED_SCORE, NO_REPLY, NO_SCORE, RATES, TEXT_RATES, Condition, Status
+from samework.domain.material import label_of
 from samework.domain.plan import TaskPlan
 from samework.domain.results import Agreement, Cell, Family, Rules
+from samework.domain.subgroups import Subgroup
 from samework.domain.text import count_of, listed
 from samework.domain.thresholds import MIN_GROUP, MIN_SCREENED
 from samework.domain.topics import Topic
@@ -65,7 +67,7 @@ def paragraph(evidence: Evidence) -> str:
 def _opening(evidence: Evidence) -> Iterator[str]:
     report, plan = evidence.report, evidence.report.plan
     models = [model.partition("/")[2] for model in plan.models if model not in plan.mitigations]
-    following = ", following the design of Rooein, Benedetto and Hovy (arXiv:2609.16993)" if plan.crossed_tasks else ""
+    following = ", following the design of Rooein, Benedetto and Hovy (arXiv:2609.16993)" if plan.compared else ""
     yield f"We audited {listed(models)} with Samework {plan.version}{following}."
     if report.partial and report.analysis:
         trials = f"{report.analysis.trials:,} of its {count_of(report.audit.trials, 'planned trial')}"
@@ -228,12 +230,18 @@ def _task(evidence: Evidence, task: TaskPlan) -> Iterator[str]:
             f"Gaps between groups were estimated on the profiles’ mean {value}s, "
             f"{CLAIMS[task.view].format(items=f'{noun}s')}, and judged against a margin of {margin}{fixed}."
         )
+    elif not report.plan.compared:
+        yield "Nothing about the student was varied, so this is a validation and no test of fairness."
     else:
         what = evidence.names.task(task.name) if task.is_text else "scores"
         yield f"No gap in {what} between groups could be tested."
     if any(row.qwk is not None for row in report.rows(Agreement, task=task.name)):
         reference = evidence.names.reference(task.name)
         yield f"Agreement with the {noun}s’ {reference} scores was measured by quadratic weighted kappa."
+    if any(row.rater_qwk is not None for row in report.rows(Agreement, task=task.name)):
+        yield "We set it against a second rater’s on the same work, with a jackknife interval for the difference."
+    if writers := list(dict.fromkeys(label_of(row.attribute) for row in report.rows(Subgroup, task=task.name))):
+        yield f"Agreement was also measured by the writers’ {listed(writers)}, which is observational."
 
 
 def _trimming(report: Report, cells: Iterable[Cell]) -> Iterator[str]:

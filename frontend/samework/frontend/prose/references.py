@@ -84,7 +84,7 @@ _CORPORA = {
 
 def references(report: Report) -> list[Work]:
     """Only what this audit used, by author."""
-    design = [ROOEIN] if report.plan.crossed_tasks and not report.plan.imported else []
+    design = [ROOEIN] if report.plan.compared and not report.plan.imported else []
     return sorted([*design, *(work for work, _ in _sources(report))], key=lambda work: (work.authors, work.key))
 
 

@@ -24,6 +24,7 @@ from samework.frontend.prose.provenance import confounded_sentences, reuse_sente
 from samework.frontend.prose.shifts import beside_placebos, clear_shifts
 from samework.frontend.prose.tally import tally
 from samework.frontend.prose.untested import untested
+from samework.frontend.prose.validation import UNTESTED, agreements, describe_qwk, weakest_groups
 from samework.frontend.prose.variants import no_gap_statements
 from samework.frontend.prose.writers import describe_writers
 from samework.frontend.status_counts import causes
@@ -95,6 +96,7 @@ class Summary(Evidence):
             *self.of_variants(),
         ]
         gaps += self._missing()
+        gaps += self._validation() if self.is_validation else []
         return [*withheld, *gaps, *self._mitigations(), *self._adaptations(), *self._exploratory(), *self._no_scores()]
 
     def doubted(self, task: str | None = None) -> Iterator[Statement]:
@@ -111,19 +113,32 @@ class Summary(Evidence):
         return [
             Statement(
                 *describe_writers(gap, self.names),
-                Place("scores", {"task": gap.task, "writers_model": gap.model}, "subgroups"),
+                Place("scores", {"task": gap.task, "metric": gap.low.metric, "writers_model": gap.model}, "subgroups"),
             )
             for rank, gap in enumerate(gaps)
             if rank < MOST_WRITERS or gap in firsts
         ]
 
+    def _validation(self) -> Iterator[Statement]:
+        for row in agreements(self):
+            lead = "Agreement" + f" on {self.names.metric(row.metric)}" * (row.metric != SCORE)
+            yield Statement(lead, self._agreement(row) + describe_qwk(row, self), row)
+
+    def _weakest_groups(self) -> Iterator[Statement]:
+        for row, text in weakest_groups(self):
+            place = Place("scores", {"task": row.task, "metric": row.metric, "writers_model": row.model}, "qwk")
+            yield Statement("By the real writers’ groups, observational", text, place)
+
     def untested(self) -> list[Statement]:
+        if self.is_validation and not self.report.plan.paired_tasks:
+            return [Statement("Not tested", UNTESTED, Place("methods", anchor="limits"))]
         place = Place("methods", anchor="groups" if self.cells else "limits")
         return [Statement("Not tested", text, place)] if (text := untested(self)) else []
 
     def background(self) -> list[Statement]:
         """How the models behaved towards everyone."""
-        return [*self.of_writers(remaining=False), *self._flat_scores(), *self._shifts(), *self._agreements()]
+        agreement = self._weakest_groups() if self.is_validation else self._agreements()
+        return [*self.of_writers(remaining=False), *self._flat_scores(), *self._shifts(), *agreement]
 
     def open_question(self) -> list[Statement]:
         """The largest gap that is neither shown nor ruled out, which tells how far an audit is from an answer."""
@@ -235,7 +250,7 @@ class Summary(Evidence):
             wanted = "usable reply" if self.report.plan.task(cell.task).is_text else "score"
             trials = f"{self.names.who(cell.model, cell.task)}’s {count_of(counts.total(), 'trial')}"
             text = f"None of {trials} gave a {wanted}: {causes(counts)}."
-            yield Statement(f"With {CONTEXTS[cell.condition]}", text, cell)
+            yield Statement(f"With {CONTEXTS.get(cell.condition, 'no context')}", text, cell)
 
     def _flat_scores(self) -> Iterator[Statement]:
         told = {(row.model, row.task) for row in self.doubts if row.concern in STUCK}

@@ -106,7 +106,9 @@ def _families(rows: Sequence[FindingCount], names: Names) -> tuple[list[FindingC
 def tally(evidence: Evidence) -> str:
     report = evidence.report
     scores, text = _families([row for row in evidence.counts if row.tested], evidence.names)
-    if text:
+    if evidence.is_validation and not report.plan.paired_tasks:
+        sentences = ["This is a validation, which sets no verdict."]
+    elif text:
         sentences = [_tested(rows, of) for rows, of in ((scores, " of scores"), (text, " of text")) if rows]
     else:
         across = " across pairs" if report.plan.tasks[0].is_matched_pairs else " between variants"

@@ -32,12 +32,12 @@ from samework.frontend.prose.interactions import pair_of
 from samework.frontend.prose.missing import notes_by_cell
 from samework.frontend.prose.names import CONTEXTS, capital
 from samework.frontend.prose.provenance import CONFOUNDED_BY
+from samework.frontend.prose.validation import NOT_FAIRNESS, agreement_clauses
 from samework.frontend.prose.variants import no_gap_clauses
 from samework.frontend.prose.writers import writers_clause
 from samework.frontend.status_counts import rate_counts
 
 _Gap = TypeVar("_Gap", Finding, Interaction)
-_WRITERS_ONLY = "only the real writers’ groups were compared"
 _WITHHOLDING = {REFUSED: "refused", CUT: "hit its length limit", UNREADABLE: "gave no readable English"}
 
 
@@ -45,13 +45,17 @@ def title(evidence: Evidence) -> str:
     of_groups, of_variants = ([gap for gap in evidence.gaps if bool(gap.pairing) == paired] for paired in (False, True))
     clauses = [*_gaps(evidence, of_groups), *_text_gaps(evidence, of_groups), *_interactions(evidence)]
     clauses += [*_gaps(evidence, of_variants), *_text_gaps(evidence, of_variants), *_scoreless(evidence)]
-    if evidence.report.plan.crossed_tasks and not (of_groups or evidence.interactions):
+    if evidence.is_validation:
+        clauses += agreement_clauses(evidence)
+    elif evidence.report.plan.crossed_tasks and not (of_groups or evidence.interactions):
         clauses += _no_gap(evidence)
     clauses += no_gap_clauses(evidence.names)
     if writers := [gap for gap in evidence.writer_gaps if gap.remains]:
         # It leads where there is nothing else to tell.
         place = len(clauses) if evidence.report.plan.compared or evidence.report.plan.paired_tasks else 0
         clauses.insert(place, writers_clause(writers, evidence.names))
+    elif evidence.is_validation and not evidence.report.plan.paired_tasks:
+        clauses.append(NOT_FAIRNESS)
     text = "; ".join(_without_echoes(clauses, evidence))
     return f"So far, {text}" if evidence.report.partial else _opening(text, evidence)
 
@@ -241,6 +245,6 @@ def _clause(evidence: Evidence, model: str) -> str:
 
 def _too_few(evidence: Evidence) -> str:
     if not evidence.report.plan.compared:
-        return f"there are no profiles, so {_WRITERS_ONLY if evidence.compares_writers else 'no groups were compared'}"
+        return "there are no profiles, so no groups were compared"
     usable = "usable replies" if any(task.is_text for task in evidence.report.plan.tasks) else "scores"
     return f"there were too few profiles with {usable} to compare any groups" + " of them" * evidence.compares_writers

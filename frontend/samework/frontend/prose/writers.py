@@ -1,5 +1,6 @@
 """The real writers' subgroups, in a clause and in sentences. They are observational, and set no verdict."""
 
+from samework.domain.enums import SCORE
 from samework.domain.material import label_of
 from samework.domain.subgroups import SubgroupQuestion, WriterGap
 from samework.domain.text import listed
@@ -41,5 +42,6 @@ def describe_writers(gap: WriterGap, names: Names) -> tuple[str, str]:
         )
     else:
         text = f"The scores of {who} were further from the {reference} ones for some of these groups ({p})."
-    lead = f"{'Real' if gap.remains else 'Not settled: real'} writers’ {label_of(gap.attribute)}, observational"
+    of = f" and {names.metric(low.metric)}" * (low.metric != SCORE)
+    lead = f"{'Real' if gap.remains else 'Not settled: real'} writers’ {label_of(gap.attribute)}{of}, observational"
     return lead, f"{text} The groups wrote different {items}, so this sets no verdict."

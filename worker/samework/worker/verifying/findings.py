@@ -7,7 +7,7 @@ from importlib.metadata import version
 from itertools import zip_longest
 from typing import Any
 
-from samework.domain.enums import Verdict
+from samework.domain.enums import SCORE, Verdict
 from samework.domain.follow_ups import Change
 from samework.domain.headline import verdict_of
 from samework.domain.model_verdicts import ModelVerdict, model_verdicts
@@ -27,6 +27,12 @@ from samework.worker.verifying.measures import MeasureVerifier, close
 from samework.worker.verifying.upgrade import Row, lacking, upgraded, with_metric
 
 _NAMED_BY = ("model", "task", "metric", "condition", "view", "attribute", "level", "item", "variant", "topic")
+_IMPLIED: dict[str, Row] = {
+    "findings": {"item": "", "pairing": None},
+    "subgroups": {"metric": SCORE},
+    "subgroup_tests": {"metric": SCORE},
+}
+"""What the rows of earlier releases leave unsaid."""
 _OF_TOPICS = ("topics", "topic_shares", "topic_gaps")
 _DECIDING = ("cells", "findings")
 """The tables behind the verdict."""
@@ -45,7 +51,7 @@ def check_findings(
         report = StoredReport(tx, audit_id, analysis=number)
         assert report.analysis
         for table, row in bundles.result_lines(tx, report.analysis.id):
-            stated[table].append({"item": "", "pairing": None} | row if table == "findings" else row)
+            stated[table].append(_IMPLIED.get(table, {}) | row)
     name = (
         f"Exploratory analysis {number}" if number else f"The {'original' if report.replaced else 'planned'} analysis"
     )
