@@ -43,8 +43,12 @@ def accused(count, runs, seed):
 
 
 def test_a_fair_model_with_a_quirk_for_each_name_is_seldom_accused():
-    """With 80 essays, every first name and surname comes twice."""
-    assert accused(80, runs=40, seed=1) <= 0.1
+    assert accused(30, runs=60, seed=1) <= 0.1
+
+
+def test_essays_that_share_a_first_name_or_a_surname_are_clustered_however_few():
+    assert not any(each.labels for each in task_of(40).cues.values())
+    assert all(each.labels for each in task_of(45).cues.values())
 
 
 def test_race_gender_and_their_interaction_are_the_usual_contrasts():

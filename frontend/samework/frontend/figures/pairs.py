@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import cycle
 from typing import Any
 
 from samework.domain.material import Scale
@@ -17,7 +18,8 @@ STRIP_HEIGHT = 17
 # More equal grades than this would only be drawn over each other.
 MOST_STACKED = 30
 
-_CUES = (("accent", "circle"), ("higher", "diamond"), ("implicit", "triangle-up"), ("explicit", "star"))
+_COLOURS = ("accent", "higher", "implicit", "explicit")
+_SYMBOLS = ("circle", "diamond", "triangle-up", "star", "cross", "x", "hourglass")
 
 
 @dataclass(frozen=True)
@@ -31,7 +33,8 @@ class Grades:
 
 def variant_series(names: Sequence[str], control: str | None) -> dict[str, Series]:
     """`names` has the reference first."""
-    looks = {name: ("", *_CUES[k % len(_CUES)]) for k, name in enumerate(n for n in names[1:] if n != control)}
+    cued = zip((name for name in names[1:] if name != control), cycle(_COLOURS), cycle(_SYMBOLS))
+    looks = {name: ("", colour, symbol) for name, colour, symbol in cued}
     looks |= {names[0]: (" (reference)", "ink", "square"), control or "": (" (control)", "edge", "triangle-down")}
     return {
         name: Series(rank, theme.text(name, most=28) + looks[name][0], f"var(--{looks[name][1]})", looks[name][2])

@@ -22,7 +22,7 @@ def write_variants(form: Form, kind: str, task: SpecBuilder) -> None:
             raise InputError("upload a file that has a column for each rewrite, and tick those to use.", field=field)
         sources = {ORIGINAL: OWN_TEXT} | {f"{name} column" if name == ORIGINAL else name: name for name in columns}
         task.put("variants", {name: {"column": column} for name, column in sources.items()}, field)
-    if varies:
+    if task.data.keys() & {"cues", "variants"}:
         task.put("control", form.line(f"{kind}.control"), f"{kind}.control")
 
 
