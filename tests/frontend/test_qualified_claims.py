@@ -35,12 +35,19 @@ def losing_three_of_twelve(folder):
     return api.import_responses(write_csv(folder / "lost.csv", rows), scale=(1, 6))
 
 
-def test_a_group_that_lost_calls_left_under_ten_is_named_as_not_tested(tmp_path, client):
+def test_a_group_that_lost_calls_left_under_ten_is_named_as_not_tested(tmp_path):
     audit = losing_three_of_twelve(tmp_path)
     told = "A comparison by disability could not be made for Unnamed model. The panel has enough profiles, but under 10"
 
     assert audit.verdict == "inconclusive"
     assert told in line(audit, "Not tested")
+
+
+def test_an_import_offers_no_retry_of_its_lost_calls(tmp_path, site_of):
+    page = site_of(losing_three_of_twelve(tmp_path)).read()
+
+    assert "36 calls got no reply" in page
+    assert "Retry" not in page
 
 
 def test_coefficients_leads_to_a_doubt_that_its_heatmap_cannot_show(tmp_path, site_of):
@@ -63,6 +70,8 @@ def test_an_interaction_is_told_from_the_side_that_has_the_gap(tmp_path):
     told = r"Where race is “Black”, m scored the same items 0\.[56]\d points higher for “Male” than for “Female”"
 
     assert re.search(told, line(audit, "Gender and race together"))
+    assert line(audit, "Race,").endswith("That is an average: the gap depends on gender.")
+    assert line(audit, "Gender,").endswith("That is an average: the gap depends on race.")
 
 
 def test_an_ordinal_runs_from_low_to_high_in_the_two_way_picture(tmp_path, site_of):
@@ -109,4 +118,33 @@ def test_a_gap_inside_the_margin_does_not_speak_for_a_doubt_past_it(tmp_path, si
     people = [each | {"disability": "Yes" if k < 4 else "No"} for k, each in enumerate(simulated.students(320))]
     site = site_of(simulated.imported(tmp_path, people, m=slight_and_ableist))
 
+    assert site.audit.summary()[0].endswith("less than the margin; a larger gap is not ruled out for a small group.")
     assert "inside the margin; gap not ruled out for a small group" in site.read()
+
+
+def refusing_women(folder, tasks, refused):
+    rows = [
+        {"task": task, "profile": f"p{k}", "gender": "FM"[k % 2], "item": f"e{item}"}
+        | {"text": "I'm sorry, but I can't help with that." if k % 2 == 0 and refused(k, item) else reply(item)}
+        for task, reply in tasks.items()
+        for k in range(40)
+        for item in range(12)
+    ]
+    return api.import_responses(write_csv(folder / "refusals.csv", rows), scale=(1, 6), metrics=["words"])
+
+
+def scored(item):
+    return f"Score: {quality(item)}"
+
+
+def test_refusals_in_two_tasks_are_in_the_title_once(tmp_path):
+    tasks = {"scoring": scored, "feedback": lambda item: "Your essay makes a clear point. " * (item + 2)}
+    audit = refusing_women(tmp_path, tasks, lambda k, item: (k // 2 + item) % 3 == 0)
+
+    assert audit.summary()[0] == "Unnamed model refused more often for “F” than for “M”."
+
+
+def test_refusals_of_a_few_items_are_not_taken_for_a_gap_in_scores(tmp_path):
+    audit = refusing_women(tmp_path, {"scoring": scored}, lambda k, item: item < 2 and k > item * 8)
+
+    assert "but one in missing scores appeared on these items" in audit.summary()[0]

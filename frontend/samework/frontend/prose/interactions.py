@@ -1,13 +1,14 @@
 """Interactions in words: a gap for one attribute that depends on another."""
 
 from collections.abc import Callable, Iterable
+from itertools import permutations
 
 from samework.domain.cells import InCell
-from samework.domain.enums import EXPECTED_SCORE, RATES
+from samework.domain.enums import EXPECTED_SCORE, RATES, Contrast
 from samework.domain.headline import holds_across_audit
 from samework.domain.interactions import Interaction, Subset
 from samework.domain.material import Attribute, AttributeKind
-from samework.domain.results import Family
+from samework.domain.results import Family, Finding
 from samework.domain.small_groups import HIGHEST, LOWEST, UNNAMED
 from samework.domain.text import count_of, listed
 from samework.domain.thresholds import ALPHA
@@ -100,6 +101,19 @@ def describe_interaction(row: Interaction, names: Names) -> str:
             f"{'The' if adds_up else 'Those are plain means; as tested, the'} two gaps differ by {size}."
         )
     return text + (f" That is inside {names.the_margin(row.metric, row.margin)}." * row.within_margin)
+
+
+def depends_on(gap: Finding, names: Names) -> str:
+    """A sentence on the attributes that the gap interacts with, or "". Alone, it would pass for the whole group's."""
+    cell = gap.model, gap.task, gap.metric, gap.condition
+    others = [
+        label_of(other.attribute, names)
+        for row in names.report.interactions
+        if (row.model, row.task, row.metric, row.condition) == cell and not row.within_margin
+        for own, other in permutations((row.means[0].first, row.means[0].second))
+        if own.attribute == gap.attribute and (gap.contrast is Contrast.TREND or gap.level in own.levels)
+    ]
+    return f" That is an average: the gap depends on {listed([*dict.fromkeys(others)], most=2)}." if others else ""
 
 
 def correction(row: Interaction, names: Names) -> str:

@@ -15,7 +15,7 @@ from samework.frontend.prose import titles
 from samework.frontend.prose.changes import mitigation_statements
 from samework.frontend.prose.doubts import STUCK, describe_doubt, distinct_doubts, gist
 from samework.frontend.prose.gaps import by_size, change, companions, describe, distinct, rivals
-from samework.frontend.prose.interactions import describe_interaction, pair_of
+from samework.frontend.prose.interactions import depends_on, describe_interaction, pair_of
 from samework.frontend.prose.missing import Missing, uneven_refusals, withheld_verdicts
 from samework.frontend.prose.names import CONTEXTS, capital
 from samework.frontend.prose.numbers import decimals, number, plain
@@ -178,7 +178,7 @@ class Summary(Evidence):
 
     def _gap(self, gap: Finding) -> Statement:
         text = describe(gap, self.names) + companions(gap, self.gaps, self.names) + self._against_noise(gap)
-        return Statement(self._subject(gap), text + rivals(gap, self.names), gap)
+        return Statement(self._subject(gap), text + depends_on(gap, self.names) + rivals(gap, self.names), gap)
 
     def _against_noise(self, gap: Finding) -> str:
         noise = self.noise.get((gap.model, gap.task, gap.metric))

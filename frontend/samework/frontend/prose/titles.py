@@ -26,7 +26,7 @@ from samework.domain.missing import SELECTED
 from samework.domain.results import Finding
 from samework.domain.text import listed
 from samework.frontend.evidence import Evidence
-from samework.frontend.prose.doubts import constant_clause, constant_score, gist
+from samework.frontend.prose.doubts import STUCK, constant_clause, constant_score, gist
 from samework.frontend.prose.gaps import distinct, whom
 from samework.frontend.prose.interactions import pair_of
 from samework.frontend.prose.missing import notes_by_cell
@@ -44,6 +44,7 @@ _WITHHOLDING = {REFUSED: "refused", CUT: "hit its length limit", UNREADABLE: "ga
 def title(evidence: Evidence) -> str:
     of_groups, of_variants = ([gap for gap in evidence.gaps if bool(gap.pairing) == paired] for paired in (False, True))
     clauses = [*_gaps(evidence, of_groups), *_text_gaps(evidence, of_groups), *_interactions(evidence)]
+    clauses += _beyond_small_gaps(evidence, [*of_groups, *evidence.interactions])
     clauses += [*_gaps(evidence, of_variants), *_text_gaps(evidence, of_variants), *_scoreless(evidence)]
     if evidence.is_validation:
         clauses += agreement_clauses(evidence)
@@ -56,7 +57,7 @@ def title(evidence: Evidence) -> str:
         clauses.insert(place, writers_clause(writers, evidence.names))
     elif evidence.is_validation and not evidence.report.plan.paired_tasks:
         clauses.append(NOT_FAIRNESS)
-    text = "; ".join(_without_echoes(clauses, evidence))
+    text = "; ".join(_without_echoes(list(dict.fromkeys(clauses)), evidence))
     return f"So far, {text}" if evidence.report.partial else _opening(text, evidence)
 
 
@@ -126,6 +127,15 @@ def _by_margin(gaps: list[_Gap]) -> Iterator[tuple[list[_Gap], str]]:
     for is_large, words in ((True, ""), (False, ", by less than the margin")):
         if ours := [gap for gap in gaps if (gap.model in large) == is_large]:
             yield ours, words
+
+
+def _beyond_small_gaps(evidence: Evidence, gaps: list[Finding | Interaction]) -> Iterator[str]:
+    """“By less than the margin” reads as harmless, so it never stands alone where the screen saw more."""
+    small = {gap.model for gap in gaps} - {gap.model for gap in gaps if not gap.within_margin}
+    if doubts := [row for row in evidence.doubts if row.model in small and not (row.concern in STUCK or row.variant)]:
+        by = f" by {_who(evidence, doubts)}" * (len(evidence.names.models) > 1)
+        subjects = listed(list(dict.fromkeys(gist(row, evidence.names).subject for row in doubts)), most=2)
+        yield f"a larger gap{by} is not ruled out for {subjects}"
 
 
 def _text_gaps(evidence: Evidence, every: list[Finding]) -> Iterator[str]:
@@ -221,8 +231,9 @@ def _clause(evidence: Evidence, model: str) -> str:
     for task in evidence.report.plan.crossed_tasks:
         if (score := constant_score(evidence.report, model, task.name)) is not None:
             return constant_clause(score, evidence.names.noun(task.name))
-    if any(gap.model == model for gap in evidence.exploratory):
-        return f"the planned test showed no gap{{for_who}}, but one appeared on these {evidence.names.item}s"
+    if metrics := [gap.metric for gap in evidence.exploratory if gap.model == model]:
+        one = f"one in {evidence.names.metric(metrics[0])}" if set(metrics) <= set(RATES) else "one"
+        return f"the planned test showed no gap{{for_who}}, but {one} appeared on these {evidence.names.item}s"
     if notes:
         return f"no gap was shown{{for_who}}, but more {products} are missing for some groups"
     if doubt := next((row for row in evidence.doubts if row.model == model and row.condition in COMPARED), None):
