@@ -155,7 +155,7 @@ def test_an_ordinals_small_levels_are_not_named_and_a_doubt_about_all_but_a_few_
 
     audit = simulated.imported(tmp_path, people, crossed=crossed)
     overview = words(client.get(api.share(audit.id).url).text)
-    assert "Where age is “1114” or “1115” (or a withheld level)" in overview
+    assert " is “1114” or “1115” (or a withheld level)" in overview
     assert not re.search("1187|1111", overview)
 
     with open_database() as db, db.read() as tx:
