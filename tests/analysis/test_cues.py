@@ -79,6 +79,13 @@ def test_a_rewrites_common_words_tie_no_items_but_a_name_does(header, count):
     assert found.count == count
 
 
+def test_one_unsigned_rewrite_does_not_hide_the_name_on_the_others():
+    def text(name, ending):
+        return lambda k: f"By {name}. " * bool(k) + " ".join(f"We like verb{k}x{n}{ending} a lot." for n in range(10))
+
+    assert clusters(text("Emily", "ing"), text("Jamal", "in")).scarce == ["Emily", "Jamal"]
+
+
 @pytest.mark.parametrize(("names", "count"), [(("Emily", "Jamal"), 1), (("A", "B"), 12), (("plain", "cued"), 12)])
 def test_without_texts_only_variants_that_are_names_are_the_cue(names, count):
     assert clusters(lambda k: "", lambda k: "", names).count == count

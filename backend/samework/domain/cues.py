@@ -20,6 +20,8 @@ MOST_SLOTS = 8
 """A variant is a rewrite if the usual item swaps more phrases than this, or their number varies by over half of it."""
 _SHARED = 1.5
 """A part of a cue counts once the average item's cluster is larger than this. Two shops can share a word by chance."""
+_MOST_ALONE = 0.2
+"""The share of a rewrite's items that may lack a recurring name, as one left unsigned does."""
 
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"  # Chinese and Japanese, where a character stands for a word.
 _TOKEN = re.compile(rf"[^\W{_UNSPACED}]+|\S|\n")
@@ -148,7 +150,7 @@ def _partitions(side: Sequence[list[Phrase]], theirs: set[str], rewritten: bool,
     """By the whole cue, by each phrase, and by first names and surnames. `theirs` has all the other side's words.
 
     A rewrite's words recur because that is what a dialect is. So there, only a name or a whole cue counts, and only if
-    every item shares its own.
+    nearly every item shares its own.
     """
     count, words = len(side), _holders([chain(*own) for own in side])
     ordinary = theirs | {word.capitalize() for own in side for word in chain(*own) if word.islower()}
@@ -160,7 +162,7 @@ def _partitions(side: Sequence[list[Phrase]], theirs: set[str], rewritten: bool,
     whole = _packed(_holders([[_joined(own)] for own in side]), count)
     parts = _packed(_holders([*map(names, side)]), count)
     if rewritten:
-        yield from filter(all, chain(whole, parts))
+        yield from (each for each in chain(whole, parts) if each.count("") <= _MOST_ALONE * count)
         return
     phrases = _packed(_holders([map(" ".join, own) for own in side]), count)
     yield from whole
