@@ -127,24 +127,20 @@ def _concluded(results: Results, study: Study, confounding: Confounding) -> Resu
 
 def _with_interactions(results: Results) -> Results:
     """A cell differs if one of its interactions holds. A doubt about the same two attributes then tells no more."""
-    found: dict[tuple[str, ...], list[set[str]]] = {}
+    found: dict[InCell, list[set[str]]] = {}
     for row in filter(holds_across_audit, results.interactions):
-        found.setdefault(_key(row), []).append({*row.attributes})
+        found.setdefault(row.cell_key, []).append({*row.attributes})
     doubts = [
         row
         for row in results.doubts
-        if not (row.subsets and any(row.attributes <= both for both in found.get(_key(row), ())))
+        if not (row.subsets and any(row.attributes <= both for both in found.get(row.cell_key, ())))
     ]
-    doubted = {*map(_key, doubts)}
+    doubted = {row.cell_key for row in doubts}
     cells = [
-        replace(cell, verdict=Verdict.DIFFERS, doubted=_key(cell) in doubted) if _key(cell) in found else cell
+        replace(cell, verdict=Verdict.DIFFERS, doubted=cell.cell_key in doubted) if cell.cell_key in found else cell
         for cell in results.cells
     ]
     return replace(results, cells=cells, doubts=doubts)
-
-
-def _key(row: InCell) -> tuple[str, ...]:
-    return row.model, row.task, row.metric, row.condition
 
 
 def _shifts(cells: Sequence[CellData]) -> Iterator[Shift]:

@@ -13,3 +13,8 @@ class InCell:
     task: str
     metric: str
     condition: Condition
+
+    @property
+    def cell_key(self) -> "InCell":
+        """A row's cell alone, by which rows of different tables are matched."""
+        return InCell(self.model, self.task, self.metric, self.condition)

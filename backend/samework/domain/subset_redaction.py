@@ -36,7 +36,7 @@ def shown_interactions(
             numbers = (_rounded(each if drawn else None, row.margin, 2) for each in (of.mean, of.ci_low, of.ci_high))
             return TwoWayMean(first, second, 0, *numbers)
 
-        drawn = splits.get(frozenset(row.attributes)) == _split(row) and not singled_out(_cell(row))
+        drawn = splits.get(frozenset(row.attributes)) == _split(row) and not singled_out(row.cell_key)
         sizes = ("estimate", "se", "ci_low", "ci_high")
         numbers: dict[str, Any] = {name: _rounded(getattr(row, name), row.margin) for name in sizes}
         numbers |= {"df": _truncated(row.df, 1), "p": _truncated(row.p), "p_audit": _truncated(row.p_audit)}
@@ -52,12 +52,12 @@ def shown_doubts(
 
     So does one that leaves a few when it is taken from a group that holds it, since that group's mean is told.
     """
-    whole = {_cell(cell): cell for cell in cells}
+    whole = {cell.cell_key: cell for cell in cells}
 
     def shown(row: Doubt) -> Doubt:
         if not row.subsets:
             return row
-        cell, subsets = _cell(row), tuple(groups.named(row.condition, subset) for subset in row.subsets)
+        cell, subsets = row.cell_key, tuple(groups.named(row.condition, subset) for subset in row.subsets)
         nameless = any(level in (UNNAMED, LOWEST, HIGHEST) for subset in subsets for level in subset.levels)
         around = whole[cell].profiles, *(groups.size(whole[cell], subset) for subset in subsets)
         if nameless or not all(is_large(row.n, of=size) for size in around) or singled_out(cell):
@@ -66,10 +66,6 @@ def shown_doubts(
         return replace(row, subsets=subsets, n=0, size=size, ci_low=low, ci_high=high)
 
     return list(dict.fromkeys(map(shown, rows)))
-
-
-def _cell(row: InCell) -> InCell:
-    return InCell(row.model, row.task, row.metric, row.condition)
 
 
 def _split(row: Interaction) -> set[Subset]:

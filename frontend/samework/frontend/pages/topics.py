@@ -57,8 +57,8 @@ def topics(ctx: PageContext) -> Page:
     if not found:
         return Page("topics.html", {"topics": []})
     cells = ctx.report.cells_with(TopicGap)
-    holding = [finding for finding in ctx.summary.gaps if _cell(finding) in cells]
-    by_key = _gaps_by_key(ctx, dict.fromkeys(map(_cell, holding)))
+    holding = [finding for finding in ctx.summary.gaps if finding.cell_key in cells]
+    by_key = _gaps_by_key(ctx, dict.fromkeys(finding.cell_key for finding in holding))
     holding = [finding for finding in holding if _key(finding) in by_key]
     told = [(finding, by_key[_key(finding)]) for finding in distinct(holding, ctx.names)]
 
@@ -77,10 +77,6 @@ def topics(ctx: PageContext) -> Page:
         "notes": _notes(ctx, [gap for _, gap in shown]),
     }
     return Page("topics.html", context, [_gaps(ctx, shown) if shown else None, shares])
-
-
-def _cell(row: InCell) -> InCell:
-    return InCell(row.model, row.task, row.metric, row.condition)
 
 
 def _gaps_by_key(ctx: PageContext, cells: Iterable[InCell]) -> dict[tuple[str, ...], TopicGap]:

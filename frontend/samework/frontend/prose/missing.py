@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import Any
 
 from samework.domain.cells import InCell
 from samework.domain.doubts import Doubt
@@ -43,24 +42,20 @@ class Missing:
 
     def covers(self, doubt: Doubt) -> bool:
         """Whether the doubt would only say it again."""
-        return bool(doubt.subsets) and _place(doubt) == _place(self.cell) and doubt.attributes <= {*self.attributes}
+        return bool(doubt.subsets) and doubt.cell_key == self.cell.cell_key and doubt.attributes <= {*self.attributes}
 
 
 def _scope(row: InCell) -> _Scope:
     return row.model, row.task, row.condition
 
 
-def _place(row: InCell) -> dict[str, Any]:
-    return {"model": row.model, "task": row.task, "metric": row.metric, "condition": row.condition}
-
-
 def uneven_refusals(evidence: Evidence) -> Iterator[Missing]:
     """Replies withheld plainly more often for one group, where the audit's own test makes no finding of that."""
-    report, found = evidence.report, {(_scope(gap), gap.metric) for gap in evidence.gaps}
+    report, found = evidence.report, {gap.cell_key for gap in evidence.gaps}
     for cell in evidence.cells:
-        if cell.metric not in WITHHELD or cell.verdict in REASSURING or (_scope(cell), cell.metric) in found:
+        if cell.metric not in WITHHELD or cell.verdict in REASSURING or cell.cell_key in found:
             continue
-        ours = [row for row in report.standouts if (_scope(row), row.metric) == (_scope(cell), cell.metric)]
+        ours = [row for row in report.standouts if row.cell_key == cell.cell_key]
         if large := [row for row in ours if abs(row.estimate or 0) > row.margin and not row.adaptation]:
             held = [row for row in large if holds_across_audit(row)]
             gap = distinct(held or large, evidence.names)[0]
@@ -78,7 +73,7 @@ def _strength(gap: Finding, evidence: Evidence) -> str:
 
 def _by_counts(cell: Cell, names: Names) -> Iterator[Missing]:
     # Counting is slow, so the stored means pick the groups that could be far enough above the rest.
-    means, overall = names.report.rows(LevelMean, **_place(cell)), (cell.mean or 0) * cell.profiles
+    means, overall = names.report.rows(LevelMean, **vars(cell.cell_key)), (cell.mean or 0) * cell.profiles
     high = [row for row in means if row.mean * cell.profiles - overall > cell.margin / 2 * (cell.profiles - row.n)]
     plain = [
         (attribute, worse, better)
@@ -111,7 +106,7 @@ def _distance(worse: RateCount, better: RateCount) -> float:
 def notes_by_cell(evidence: Evidence) -> dict[InCell, str]:
     """The note that says why missing values took a verdict between groups. One that took a gap's comes first."""
     notes = {
-        InCell(**_place(row)): note
+        row.cell_key: note
         for note in (HIDDEN, SELECTED)
         for row in evidence.counts
         if row.note == note and row.verdict is Verdict.INCONCLUSIVE and not row.adaptation
@@ -131,7 +126,7 @@ def withheld_verdicts(evidence: Evidence, told: Iterable[InCell]) -> Iterator[Mi
             yield _withheld(cell, rows, note, evidence.names)
     for cell in evidence.cells:
         is_open = cell.verdict is Verdict.INCONCLUSIVE and (cell.dropped or cell.filled)
-        for row in evidence.report.rows(Interaction, **_place(cell)) if is_open else ():
+        for row in evidence.report.rows(Interaction, **vars(cell.cell_key)) if is_open else ():
             if row.note == SELECTED and _scope(cell) not in said:
                 said.add(_scope(cell))
                 yield Missing(cell, row.attributes, _in_general(cell, SELECTED, evidence.names), cell)
@@ -179,8 +174,8 @@ def _remedy(lacking: Counter[Status]) -> str:
 
 def basis(names: Names, rows: Iterable[InCell]) -> str:
     """What the means of some rows of one task and metric lack, or "" if nothing."""
-    places = {(row.model, row.task, row.metric, row.condition) for row in rows}
-    cells = [c for c in names.report.rows(Cell) if (c.model, c.task, c.metric, c.condition) in places]
+    places = {row.cell_key for row in rows}
+    cells = [c for c in names.report.rows(Cell) if c.cell_key in places]
     if not cells:
         return ""
     noun, filled, sentences = names.noun(cells[0].task), sum(cell.filled for cell in cells), []

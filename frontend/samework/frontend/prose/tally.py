@@ -47,8 +47,8 @@ def shares(evidence: Evidence) -> dict[str, list[Share]]:
 
 def _or_more(evidence: Evidence) -> str:
     """A cell stores only its strongest interactions. If those all hold, others may too."""
-    found = Counter((row.model, row.task, row.metric, row.condition) for row in evidence.report.interactions)
-    full = (MOST_STORED <= found[c.model, c.task, c.metric, c.condition] < c.interactions for c in evidence.cells)
+    found = Counter(row.cell_key for row in evidence.report.interactions)
+    full = (MOST_STORED <= found[c.cell_key] < c.interactions for c in evidence.cells)
     return "or more " * any(full)
 
 

@@ -116,7 +116,7 @@ def analyse(
     def take(cell: CellValues) -> None:
         ahead.append(results.packed_part([cell]))
         if singles_out(cell):
-            singled_out.append(InCell(cell.model, cell.task, cell.metric, cell.condition))
+            singled_out.append(cell.cell_key)
 
     found = results_of(plan, stored_study(db, audit_id, plan, keys), take)
     ahead += results.packed_digests({digests.SINGLED_OUT: singled_out})

@@ -77,9 +77,9 @@ def _with_whole_error_rates(plan: Plan, results: Results) -> Results:
 
 def _measured(bends: list[Bend], results: Results) -> Iterator[Bend]:
     members = {(group.condition, group.attribute, group.level): group.profiles for group in results.groups}
-    cells = {(cell.model, cell.task, cell.metric, cell.condition): cell for cell in results.values}
+    cells = {cell.cell_key: cell for cell in results.values}
     for bend in bends:
-        if cell := cells.get((bend.model, bend.task, bend.metric, bend.condition)):
+        if cell := cells.get(bend.cell_key):
             mean_of = dict(zip(cell.profiles, cell.profile_means, strict=True))
             high, low = (
                 [
