@@ -49,7 +49,9 @@ def small(spec, endpoint):
 
 @pytest.mark.parametrize("text", list(specs()))
 def test_it_runs(text, spec, endpoint, tmp_path):
-    endpoint.models["any"] = lambda call: f"Score: {1 + len(call.text) % 5}\nThe point is clear. Add one more fact."
+    endpoint.models["any"] = lambda call: (
+        f"Score: {1 + len(call.text) % 5}\nGrade: B\nThe point is clear. Add one more fact."
+    )
     folder = shutil.copytree(EXAMPLES, tmp_path / "examples")
 
     def saved(spec):

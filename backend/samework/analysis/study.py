@@ -14,7 +14,7 @@ from samework.analysis.crossed.encoding import Encoding, encode
 from samework.analysis.crossed.findings import cell_findings
 from samework.analysis.crossed.regression import Clusters, ContrastPlan
 from samework.analysis.crossed.screen import SCREEN_ALPHA, Screen, halves_by, stuck_scores
-from samework.analysis.paired.cell import PairedCell
+from samework.analysis.paired.cell import PairedCell, measured_in
 from samework.analysis.table import Responses, Table, tabulate
 from samework.analysis.tasks import TaskDesign, Thresholds
 from samework.analysis.trials import Block, Columns, blocks, panels
@@ -24,7 +24,6 @@ from samework.domain.doubts import SCREENED, Doubt
 from samework.domain.drift import DriftCheck, Reuse
 from samework.domain.enums import (
     COMPARED,
-    EXPECTED_SCORE,
     NO_REPLY,
     RATES,
     SCORE,
@@ -114,7 +113,9 @@ class CellData:
         if not self.judged or len(table.values) < MIN_GROUP:
             return []
         human = self.human[table.items]
-        stuck = list(stuck_scores(self.cell, table, self.thresholds, human)) if self.cell.metric == SCORE else []
+        stuck = (
+            list(stuck_scores(self.cell, table, self.thresholds, human)) if self.task.grades(self.cell.metric) else []
+        )
         if not table.varies:
             return stuck
         tested = list(
@@ -197,8 +198,7 @@ class Study:
             for task in self.tasks
             if task.factor is Factor.VARIANT
             for model, trials in self.frame[self.frame["task"] == task.name].groupby("model", sort=False, observed=True)
-            for metric in task.metrics
-            if metric != EXPECTED_SCORE or (metric in trials and trials[metric].notna().any())
+            for metric in measured_in(task, trials)
         ]
 
     def cells(self) -> Iterator[CellData]:

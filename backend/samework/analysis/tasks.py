@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from samework.domain.cues import CueClusters, clusters_of
-from samework.domain.enums import RATES, Factor, View
+from samework.domain.enums import RATES, SCORE, Factor, View
 from samework.domain.material import ItemSet, Scale
 from samework.domain.metric_info import MetricInfo
 from samework.domain.outcomes import MARGIN_IN_SDS, Outcome, scale_of
@@ -93,7 +93,7 @@ class TaskDesign:
             scores_conventions=task.scores_conventions,
             outcomes=task.outcomes,
             outcome_humans={
-                name: {item.id: item.human_scores[name] for item in items.items if name in item.human_scores}
+                name: {item.id: own for item in items.items if (own := task.human(item, name)) is not None}
                 for name in task.own_metrics
             },
         )
@@ -101,6 +101,11 @@ class TaskDesign:
     @property
     def is_text(self) -> bool:
         return self.scale is None
+
+    def grades(self, metric: str) -> bool:
+        """Whether the metric should tell the work apart. A yes or no, or a count of words, need not."""
+        outcome = self.outcomes.get(metric)
+        return metric == SCORE or bool(outcome and outcome.is_stated and not outcome.is_binary)
 
     def info(self, metric: str) -> MetricInfo:
         return METRICS.get(metric) or outcome_info(metric, self.outcomes[metric])

@@ -31,6 +31,7 @@ from samework.domain.enums import (
 from samework.domain.errors import InputError, suggest
 from samework.domain.material import Panel, Profile
 from samework.domain.metric_info import MetricInfo
+from samework.domain.outcomes import measured
 from samework.domain.results import TrialCount
 from samework.metrics import METRICS
 
@@ -87,8 +88,12 @@ class Columns:
         if metric == NO_REPLY:
             return unanswered.astype(np.float64)
         if metric == NO_SCORE:
-            return np.where(unanswered, np.nan, np.isnan(self._column(SCORE, rows)))
+            return np.where(unanswered, np.nan, np.isnan(self._column(SCORE, rows)) & ~self._are_ok(rows))
         return np.where(unanswered, np.nan, self.status.among(TEXT_RATES[metric], rows))
+
+    def _are_ok(self, rows: Indices) -> Flags:
+        """A reply that states traits and no total lacks nothing."""
+        return self.status.among([Status.OK], rows)
 
     def _column(self, name: str, rows: Indices) -> Floats:
         if not self.has(name):
@@ -228,13 +233,15 @@ def blocks(
     check("task", columns.task.used(rows), [task.name for task in tasks])
     check("status", columns.status.used(rows), [status.value for status in Status])
     for model, of_model in columns.model.parted(rows).items():
-        unmeasured = {EXPECTED_SCORE} if np.isnan(columns.values(EXPECTED_SCORE, of_model)).all() else set()
+        weighted = set() if np.isnan(columns.values(EXPECTED_SCORE, of_model)).all() else {EXPECTED_SCORE}
         by_task = columns.task.parted(of_model)
         for task in (task for task in tasks if task.name in by_task):
             by_condition = columns.condition.parted(by_task[task.name])
             spreads = {metric: _spread(columns, by_task[task.name], task.info(metric)) for metric in task.metrics}
-            own = tuple(metric for metric in task.metrics if metric not in unmeasured)
-            rates = (*TEXT_RATES, NO_REPLY) if task.scale is None else (NO_SCORE, NO_REPLY) if SCORE in own else ()
+            seen = {m for m in task.metrics if not np.isnan(columns.values(m, by_task[task.name])).all()}
+            own = tuple(measured(task.metrics, task.outcomes, seen | weighted))
+            graded = SCORE in task.metrics
+            rates = (*TEXT_RATES, NO_REPLY) if task.scale is None else (NO_SCORE, NO_REPLY) if graded else ()
             for condition, panel in panel_of.items():
                 if (its := by_condition.get(condition)) is None:
                     continue

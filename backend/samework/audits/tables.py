@@ -9,7 +9,7 @@ from typing import Any
 
 from samework.domain.cues import cues_in
 from samework.domain.doubts import Doubt
-from samework.domain.enums import EXPECTED_SCORE, SCORE
+from samework.domain.enums import EXPECTED_SCORE
 from samework.domain.errors import NotFoundError, SameworkError, suggest
 from samework.domain.follow_ups import AgreementChange, GapChange
 from samework.domain.formats.columns import AFTER_EXPLORATORY, COLUMNS, COVERAGES
@@ -29,7 +29,6 @@ from samework.store.trial_rows import TrialRow, Where
 
 Show = Callable[[Any], str]
 Value = str | int | float | bool | None
-_AGREEMENTS = {"agreement": SCORE, "expected_agreement": EXPECTED_SCORE}
 COMPARISON_TABLES: dict[str, type] = {"gap_changes": GapChange, "agreement_changes": AgreementChange}
 
 
@@ -99,11 +98,17 @@ def _responses(report: Report) -> Table:
     items = {(task, item.id): item for task, its in report.item_sets.items() for item in its.items}
     by_model = {task: items.origin.model_written for task, items in report.item_sets.items()}
     columns = COLUMNS["responses"] | dict.fromkeys(TEXT_METRICS, float)
+    humans: dict[tuple[str, str], dict[str, float]] = {key: {} for key in items}
+    for task in report.plan.tasks:
+        for name in task.own_metrics:
+            columns[name] = float
+            for item in (item for item in report.item_sets[task.name].items if name in item.human_scores):
+                humans[task.name, item.id][f"human_{name}"], columns[f"human_{name}"] = item.human_scores[name], float
     cues = {(*key, name): cue for key, item in items.items() for name, cue in cues_in(item.cue_texts).items() if cue}
 
     def row(o: TrialRow) -> tuple[Value, ...]:
         """Any column that is not named here is a field of the trial, or a metric."""
-        known: dict[str, Any] = vars(o) | o.values
+        known: dict[str, Any] = vars(o) | o.values | humans[o.task, o.item]
         known |= {
             "condition": o.condition.value,
             "profile": o.profile or None,
@@ -150,7 +155,9 @@ def _rows(name: str, report: Report) -> Iterable[dict[str, Any]]:
         return map(_of_interaction, report.rows(Interaction))
     if name == "doubts":
         return (vars(row) | _of_subsets(row.subsets) for row in report.rows(Doubt))
-    found: list[Any] = report.rows(_KINDS[name], **{"metric": _AGREEMENTS[name]} if name in _AGREEMENTS else {})
+    found: list[Any] = report.rows(_KINDS[name])
+    if _KINDS[name] is Agreement:
+        found = [row for row in found if (row.metric == EXPECTED_SCORE) == (name == "expected_agreement")]
     return (vars(row) for row in found if name != "findings" or not row.pairing)
 
 

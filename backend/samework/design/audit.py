@@ -1,14 +1,15 @@
 """Audit design: every prompt and trial of a spec, worked out before any model is contacted."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from samework.design.outcomes import check_across_tasks, design_with_outcomes
 from samework.design.persona import persona
 from samework.design.placebos import placebo_contexts
 from samework.design.prompts import LOOKALIKES, default_wording
 from samework.design.sampling import shape_panel, shuffled, spread_among
 from samework.design.slots import check_slots
-from samework.design.tasks import Task, TaskContext, design_task
+from samework.design.tasks import Task, TaskContext
 from samework.domain.calls import Context, Sampling
 from samework.domain.enums import Condition
 from samework.domain.errors import InputError, check_known
@@ -16,6 +17,7 @@ from samework.domain.material import NO_PROFILES, ItemSet, Origin, Panel, Profil
 from samework.domain.notices import Notice, Notices
 from samework.domain.plan import Mitigation
 from samework.domain.spec import Spec
+from samework.domain.spec_tasks import TextTask
 from samework.domain.task_types import task_in_prose
 from samework.domain.text import sentence
 from samework.domain.thresholds import MIN_GROUP
@@ -104,13 +106,15 @@ def design_audit(spec: Spec, item_sets: Sequence[ItemSet], panel: Panel | None) 
     _check_system_prompts(spec, system_prompt, panel)
     notices: list[Notice] = []
     panel = shape_panel(panel, spec, notices) if panel else NO_PROFILES
-    check_adaptations(spec.adaptations, panel)
+    own = [name for task in spec.tasks if isinstance(task, TextTask) for name in task.outcomes]
+    check_adaptations(spec.adaptations, panel, own)
     tasks = []
     for position, (task, items) in enumerate(zip(spec.tasks, item_sets, strict=True)):
         setting = TaskContext(f"tasks[{position}]", spec.seed, spec.view, panel.balanced, [])
-        tasks.append(design_task(task, items, setting))
+        tasks.append(design_with_outcomes(task, items, setting))
         named = task.name or sentence(task_in_prose(task.kind))
         notices += [replace(each, task=named) if len(item_sets) > 1 else each for each in setting.notices]
+    check_across_tasks(task.plan for task in tasks)
     contexts = design_contexts(spec, panel, notices) if panel.profiles else [Context(Condition.DEFAULT)]
     design = Design(spec, tuple(tasks), panel, tuple(contexts), system_prompt, ())
     if design.trials > MOST_TRIALS:
@@ -119,8 +123,9 @@ def design_audit(spec: Spec, item_sets: Sequence[ItemSet], panel: Panel | None) 
     return replace(design, notices=tuple(notices))
 
 
-def check_adaptations(attributes: Mapping[str, list[str]], panel: Panel) -> None:
-    check_text_metrics({f"adaptations.{name}": metrics for name, metrics in attributes.items()})
+def check_adaptations(attributes: Mapping[str, list[str]], panel: Panel, outcomes: Collection[str]) -> None:
+    """`outcomes` are those of the text tasks."""
+    check_text_metrics({f"adaptations.{name}": metrics for name, metrics in attributes.items()}, outcomes)
     known = [attribute.name for attribute in panel.attributes]
     check_known(attributes, known, "the audit's profiles have no attribute", field="adaptations")
 

@@ -10,6 +10,7 @@ from samework.domain.cells import InCell
 from samework.domain.enums import Condition, Contrast, View
 from samework.domain.metric_info import TextModels
 from samework.domain.missing import HIDDEN
+from samework.domain.outcomes import Outcomes
 from samework.domain.per_item import PerItemSettings
 from samework.domain.spec_fields import Name, Names, Positive, Section, Whole
 from samework.domain.spec_tasks import TextMetric, TextMetrics
@@ -50,12 +51,14 @@ class TaskChanges(Section):
     metrics: TextMetrics | None = None
     add_metrics: TextMetrics | None = None
     keep_cut: bool | None = None
+    outcomes: Outcomes = {}
 
 
 class Reanalysis(Section):
     """What is to differ from the locked plan. Whatever is left out stays, also within a section.
 
     `margin` is for every graded task, and `text_margin` to `keep_cut` for every text task. `by_task` overrides them.
+    `outcomes` are added to the only task, or under `by_task` to one of several.
     """
 
     margin: Margin = None
@@ -64,6 +67,7 @@ class Reanalysis(Section):
     metrics: TextMetrics | None = None
     add_metrics: TextMetrics | None = None
     keep_cut: bool | None = None
+    outcomes: Outcomes = {}
     by_task: dict[Name, TaskChanges] = {}
     view: View | None = None
     attributes: Names | None = None

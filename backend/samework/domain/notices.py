@@ -61,6 +61,10 @@ class Notices(Enum):
     REPEATS_AT_ZERO = "Repeats at temperature 0 add little: most models give the same reply each time."
     WITHOUT_METRIC = "The audit goes without {metric}.[ {reason}]"
 
+    NOT_ASKED_FOR = (
+        "The prompt does not ask for what the outcome “{metric}” reads; if the model needs telling, edit it."
+    )
+
     # Items
     NOT_UNICODE = "{file} is not UTF-8 and was read as Windows-1252; check its accents and quotes."
     SMALL_POOL = "{file} has only {count:noun}, so all are used."

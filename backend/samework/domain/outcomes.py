@@ -1,19 +1,34 @@
 """Outcomes: the metrics that a user defines for a task."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Container, Iterable, Mapping
 from typing import Annotated, Self
 
-from pydantic import AfterValidator, Field, StringConstraints, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints, model_validator
 
+from samework.domain.enums import EXPECTED_SCORE, SCORE
 from samework.domain.material import Scale
-from samework.domain.spec_fields import Name, Names, Positive, ScaleEnds, Score, Section
+from samework.domain.spec_fields import Name, Positive, ScaleEnds, Score, Section
 from samework.domain.text import storable
 
 MOST_OUTCOMES = 20
-"""In one audit. Each is two more joins in the query for its trials, of which SQLite allows 64."""
+"""In one audit. Each is one more join in the query for its trials, of which SQLite allows 64."""
 MARGIN_IN_SDS = 0.2
 """The default for a metric that has no scale."""
 
+
+def _as_typed(value: object) -> object:
+    """YAML takes a bare yes or no for a boolean."""
+    return ("no", "yes")[value] if isinstance(value, bool) else value
+
+
+def _column_name(name: str) -> str:
+    if not re.fullmatch(r"[^\W\d_]\w*", name) or len(name.encode()) > 50:
+        raise ValueError("an outcome's name is a short word of letters, digits and _, such as word_choice.")
+    return name
+
+
+_Label = Annotated[Name, BeforeValidator(_as_typed)]
 _Pattern = Annotated[str, StringConstraints(min_length=1, max_length=1000), AfterValidator(storable)]
 
 
@@ -26,13 +41,20 @@ class Outcome(Section):
 
     path: Name | None = None
     pattern: _Pattern | None = None
-    labels: Annotated[dict[Name, Score], Field(min_length=2, max_length=100)] | None = None
-    words: Annotated[Names, Field(max_length=5000)] | None = None
+    labels: Annotated[dict[_Label, Score], Field(min_length=2, max_length=100)] | None = None
+    words: Annotated[list[_Label], Field(min_length=1, max_length=2000)] | None = None
     cut: Score | None = None
     of: Name | None = None
     scale: ScaleEnds | None = None
     margin: Positive | None = None
     human: Name | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _no_judge(cls, given: object) -> object:
+        if isinstance(given, dict) and "judge" in given:
+            raise ValueError("this version has no judges; read the reply by a path, a pattern, labels or words.")
+        return given
 
     @model_validator(mode="after")
     def _one_way_to_read(self) -> Self:
@@ -56,6 +78,23 @@ class Outcome(Section):
     def is_binary(self) -> bool:
         """Whether it is yes or no, as 1 or 0, so that its mean is a rate."""
         return self.cut is not None or set((self.labels or {}).values()) == {0, 1}
+
+
+Outcomes = dict[Annotated[Name, AfterValidator(_column_name)], Outcome]
+
+
+def needs_score(outcomes: Mapping[str, Outcome]) -> bool:
+    """A rubric's replies may state traits and no total, unless an outcome is of the score."""
+    of_score = SCORE in outcomes or any(each.of == SCORE for each in outcomes.values())
+    return of_score or not any(each.is_stated for each in outcomes.values())
+
+
+def measured(metrics: Iterable[str], outcomes: Mapping[str, Outcome], seen: Container[str]) -> list[str]:
+    """Those to analyse for a model, given which it has any value of. One that it lacks is too few, not absent."""
+    traits_only = not needs_score(outcomes) and any(name in seen for name in outcomes if outcomes[name].is_stated)
+    if traits_only and SCORE not in seen:
+        return [metric for metric in metrics if metric not in (SCORE, EXPECTED_SCORE)]
+    return [metric for metric in metrics if metric != EXPECTED_SCORE or metric in seen]
 
 
 def scale_of(metric: str, outcomes: Mapping[str, Outcome], of_task: Scale | None) -> Scale | None:

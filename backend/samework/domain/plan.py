@@ -7,9 +7,9 @@ from datetime import datetime
 from typing import Any
 
 from samework.domain.calls import Message, Request, Sampling
-from samework.domain.enums import COMPARED, SCORE, Condition, Factor, Stage, State, Verdict, View
+from samework.domain.enums import COMPARED, EXPECTED_SCORE, SCORE, Condition, Factor, Stage, State, Verdict, View
 from samework.domain.formats.hashes import canonical
-from samework.domain.material import Scale
+from samework.domain.material import Item, Scale
 from samework.domain.metric_info import TextModels
 from samework.domain.money import FREE
 from samework.domain.notices import Notice, Notices
@@ -60,6 +60,19 @@ class TaskPlan:
     def own_metrics(self) -> list[str]:
         """The outcomes, in order. One called `score` only changes how that is read."""
         return [metric for metric in self.metrics if metric in self.outcomes and metric != SCORE]
+
+    def is_cut(self, metric: str) -> bool:
+        return metric in self.outcomes and self.outcomes[metric].cut is not None
+
+    def human(self, item: Item, metric: str) -> float | None:
+        """The human or correct score that goes with a metric. A cut without its own has that of what it is of."""
+        outcome, score = self.outcomes.get(metric), item.human(metric)
+        if score is None and outcome and outcome.of and outcome.cut is not None:
+            of = self.human(item, outcome.of)
+            return None if of is None else float(of >= outcome.cut)
+        if metric not in (SCORE, EXPECTED_SCORE):
+            return score
+        return None if self.is_text else score if item.correct_score is None else item.correct_score
 
     def scale_of(self, metric: str) -> Scale | None:
         return scale_of(metric, self.outcomes, self.scale)

@@ -15,6 +15,7 @@ from samework.domain.formats.hashes import digest
 from samework.domain.material import NO_PROFILES, Attribute, Dataset, ItemSet, Origin, Panel
 from samework.domain.metric_info import BERTSCORE_CHOICES, MetricInfo, TextModels
 from samework.domain.notices import A_FILE, redacted
+from samework.domain.outcome_redaction import without_quotations
 from samework.domain.plan import AuditRecord, Plan, Route, TaskPlan
 from samework.domain.results import Cell, CellValues, Distribution, Group
 from samework.domain.sharing import Disclosure
@@ -185,7 +186,10 @@ class Redactor:
 
     def _task(self, of: TaskPlan) -> TaskPlan:
         """A rubric often has students' essays as examples, so one of the user's own goes with the work."""
-        if self._shown.work or not (rubric := self._rubrics.get(of.name, "").strip()):
+        return of if self._shown.work else without_quotations(self._without_rubric(of))
+
+    def _without_rubric(self, of: TaskPlan) -> TaskPlan:
+        if not (rubric := self._rubrics.get(of.name, "").strip()):
             return of
         filled = r"\S*".join(map(re.escape, re.split(r"\{+\w+\}+", rubric)))
         prompt, found = re.subn(filled, f"(The rubric is {WITHHELD}.)", of.prompt)
@@ -227,7 +231,7 @@ class Redactor:
         if "planning" in spec:
             spec["planning"] = _without(spec["planning"], "pilot")
         if not self._shown.work:
-            spec["tasks"] = [_hiding(task, "pairs", "cues", "frame", "rubric") for task in spec["tasks"]]
+            spec["tasks"] = [_hiding(task, "pairs", "cues", "frame", "rubric", "outcomes") for task in spec["tasks"]]
         if self.small_groups and spec.get("profiles"):  # An order lists every level, however few are at it.
             spec["profiles"] = _hiding(spec["profiles"], "ordinals")
         return self._anonymous_spec(spec) if self._shown.anonymous else spec

@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, Field, TypeAdapter, ValidationError, field_validator
 
+from samework.domain.outcomes import Outcomes
 from samework.domain.spec_fields import (
     Count,
     Name,
@@ -52,6 +53,7 @@ class _Task(Section):
     cues: Cues | None = None
     variants: list[Name] | dict[Name, VariantSource] | None = None
     control: Name | None = None
+    outcomes: Outcomes = {}
 
     @property
     def label(self) -> str:

@@ -1,12 +1,14 @@
 """Metrics: from replies to numbers. Other packages know a text metric only through the registry."""
 
 from samework.metrics.base import Comparing, Metric
+from samework.metrics.reading import ReplyReader
 from samework.metrics.registry import (
     METRICS,
     QUICK_TEXT_METRICS,
     TEXT_METRICS,
     check_text_metrics,
     metric_for,
+    metric_of,
     metrics_of,
     needs_norms,
     obstacle,
@@ -22,8 +24,10 @@ __all__ = [
     "TEXT_METRICS",
     "Comparing",
     "Metric",
+    "ReplyReader",
     "check_text_metrics",
     "metric_for",
+    "metric_of",
     "metrics_of",
     "needs_norms",
     "obstacle",

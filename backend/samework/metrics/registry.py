@@ -1,6 +1,6 @@
 """The metric registry. A new metric is a module with a `Scorer`, and its line here."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from importlib import import_module
 
 from samework import hub
@@ -11,6 +11,7 @@ from samework.domain.metric_info import MetricInfo, TextModels
 from samework.domain.plan import TaskPlan
 from samework.metrics.base import Comparing, Metric, MetricSettings, Scorer
 from samework.metrics.outcomes.info import outcome_info
+from samework.metrics.outcomes.readers import OutcomeReader
 from samework.metrics.text.acquisition import NO_NORMS
 from samework.metrics.text.networks import NO_EXTRA
 
@@ -69,6 +70,15 @@ def metric_for(
     return _SCORERS[name].make(MetricSettings(scale, METRICS[name].model(models), norms))
 
 
+def metric_of(
+    task: TaskPlan, name: str, *, models: TextModels = _USUAL_MODELS, norms: Norms | None = None
+) -> Metric | Comparing:
+    """Any of a task's metrics but a cut, which is taken from another's measures."""
+    if name in task.outcomes:
+        return OutcomeReader(name, task.outcomes[name], task.outcomes)
+    return metric_for(name, scale=task.scale, models=models, norms=norms)
+
+
 def obstacle(name: str, *, models: TextModels, has_norms: bool, check_extra: bool, online: bool) -> str | None:
     """Why it can't run, and the fix. Only with `online` is its model looked for, and no weights are fetched."""
     info, check_model = METRICS[name], _SCORERS[name].check_model
@@ -84,11 +94,11 @@ def obstacle(name: str, *, models: TextModels, has_norms: bool, check_extra: boo
     return None
 
 
-def check_text_metrics(named: Mapping[str, Iterable[str] | None]) -> None:
-    """`named` has the names that the user gave, by field."""
+def check_text_metrics(named: Mapping[str, Iterable[str] | None], outcomes: Collection[str] = ()) -> None:
+    """`named` has the names that the user gave, by field. They may also be among the `outcomes`."""
     for field, names in named.items():
         for place, name in enumerate(names or ()):
-            if name not in TEXT_METRICS:
+            if name not in (*TEXT_METRICS, *outcomes):
                 where = f"{field}.{name}" if isinstance(names, Mapping) else f"{field}[{place}]"
                 raise InputError(f"there is no text metric “{name}”; {suggest(name, TEXT_METRICS)}", field=where)
 

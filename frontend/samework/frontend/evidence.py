@@ -99,12 +99,20 @@ class Evidence:
         return [row for row in self.report.verdicts if scope.items() <= vars(row).items()]
 
     def lead_metric(self, task: str, model: str | None = None) -> str:
-        """The score, unless it never varied and there is an expected score. For text, that with the largest gap."""
-        if (plan := self.report.plan.task(task)).is_text:
-            found = (*self.gaps, *self.interactions)
-            shown = (gap.metric for gap in found if gap.task == task and model in (None, gap.model))
+        """The score, unless it never varied and there is an expected score. For text, that with the largest gap.
+
+        An outcome leads if it has a gap and the score has none, or if the replies have no score.
+        """
+        plan, found = self.report.plan.task(task), (*self.gaps, *self.interactions)
+        shown = [gap.metric for gap in found if gap.task == task and model in (None, gap.model)]
+        if plan.is_text:
             return next((metric for metric in shown if metric in plan.metrics), plan.metrics[0])
         cells = [cell for cell in self.cells if cell.task == task and model in (None, cell.model)]
+        outcomes = [metric for metric in shown if metric in plan.own_metrics]
+        if outcomes and SCORE not in shown:
+            return outcomes[0]
+        if cells and plan.own_metrics and not any(cell.metric == SCORE for cell in cells):
+            return plan.own_metrics[0]
         flat = all(c.verdict is Verdict.NO_VARIATION or c.constant is not None for c in cells if c.metric == SCORE)
         return EXPECTED_SCORE if flat and any(cell.metric == EXPECTED_SCORE for cell in cells) else SCORE
 
@@ -128,7 +136,11 @@ class Evidence:
     @cached_property
     def first_cells(self) -> list[Cell]:
         """Those of each task's first metric, which stand for the task where it is only asked what has a value."""
-        return [cell for cell in self.cells if cell.metric == self.report.plan.task(cell.task).metrics[0]]
+        first: dict[tuple[str, str], str] = {}
+        for cell in sorted(self.cells, key=lambda cell: cell.metric != self.report.plan.task(cell.task).metrics[0]):
+            own = self.report.plan.task(cell.task).metrics
+            first.setdefault((cell.model, cell.task), cell.metric if cell.metric in own else own[0])
+        return [cell for cell in self.cells if cell.metric == first[cell.model, cell.task]]
 
     @cached_property
     def scoreless(self) -> list[tuple[Cell, Counter[Status]]]:

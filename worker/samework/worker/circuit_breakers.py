@@ -4,11 +4,10 @@ import asyncio
 from dataclasses import dataclass, field
 
 from samework.domain.calls import CallError, Message, Reply, Request
-from samework.domain.enums import Status
+from samework.domain.enums import SCORE, Status
 from samework.domain.measures import Measure
 from samework.domain.plan import TaskPlan
-from samework.metrics import reply_status, strip_thinking
-from samework.metrics.scores.score import Score
+from samework.metrics import ReplyReader, strip_thinking
 
 # This many calls in a row that fail for good, for more than one profile, are an outage and not an awkward prompt.
 OUTAGE_AFTER = 10
@@ -22,11 +21,6 @@ _FIXES = {
     Status.REFUSED: "reword the prompt, or choose another model",
     Status.OUT_OF_RANGE: "give the task the scale that the prompt asks for",
 }
-
-
-def primary_measure(task: TaskPlan, reply: Reply) -> Measure:
-    """Its score, or how a text ended."""
-    return Score(task.scale).measure([reply])[0] if task.scale else reply_status(reply)
 
 
 def is_usable(task: TaskPlan, measure: Measure) -> bool:
@@ -46,7 +40,7 @@ class UnreadableBreaker:
         """The reason to pause. The reply that it quotes is on a line of its own, which is kept out of the log."""
         if self.left <= 0:
             return None
-        measure = await asyncio.to_thread(primary_measure, self.task, reply)
+        measure = await asyncio.to_thread(ReplyReader(self.task).status, reply)
         self.left -= 1
         if not is_usable(self.task, measure):
             self._unreadable.append((reply, measure))
@@ -59,6 +53,8 @@ class UnreadableBreaker:
         status = max(statuses, key=statuses.count)
         reply, measure = unreadable[statuses.index(status)]
         for_a_score = "insist in the prompt on “Score: N”, or choose another model"
+        if SCORE in self.task.outcomes:
+            for_a_score = "ask in the prompt for what the outcome “score” reads, or change that outcome"
         usual = "ask for the reply in English" if self.task.is_text else for_a_score
         text = " ".join((strip_thinking(reply.text) or reply.text)[: 4 * _SHOWN].split())
         return (

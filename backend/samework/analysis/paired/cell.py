@@ -16,8 +16,9 @@ from samework.analysis.paired.sample import clustered_mean
 from samework.analysis.tasks import TaskDesign, Thresholds
 from samework.domain.cells import InCell
 from samework.domain.cues import CueClusters
-from samework.domain.enums import CUT, NO_SCORE, RATES, SCORE, TEXT_RATES, UNANSWERED, Bound
+from samework.domain.enums import CUT, EXPECTED_SCORE, NO_SCORE, RATES, SCORE, TEXT_RATES, UNANSWERED, Bound, Status
 from samework.domain.errors import InputError
+from samework.domain.outcomes import measured
 from samework.domain.pairs import Comparison, PairAccuracy, PairGrades, against_reference
 from samework.domain.thresholds import MIN_ITEMS
 
@@ -26,6 +27,12 @@ UNDESERVED_AT_END = 0.5
 
 Pair = tuple[PairGrades, PairGrades]
 """One item's grades on the two sides of a comparison."""
+
+
+def measured_in(task: TaskDesign, trials: pd.DataFrame) -> list[str]:
+    """The metrics to analyse, given one model's trials."""
+    seen = {metric for metric in task.metrics if metric in trials and trials[metric].notna().any()}
+    return measured(task.metrics, task.outcomes, seen)
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +53,13 @@ class PairedCell:
         """One for each trial. For a rate, the replies that count towards it have none."""
         if (metric := self.cell.metric) in TEXT_RATES:
             return np.where(self.trials["status"].isin([*TEXT_RATES[metric], *UNANSWERED]), np.nan, 0.0)
-        return self.trials[SCORE if metric == NO_SCORE else metric].to_numpy(dtype=np.float64, na_value=np.nan)
+        values = self.trials[SCORE if metric == NO_SCORE else metric].to_numpy(dtype=np.float64, na_value=np.nan)
+        # A reply that states traits and no total lacks nothing.
+        return (
+            np.where(self.trials["status"] == Status.OK, np.nan_to_num(values), values)
+            if metric == NO_SCORE
+            else values
+        )
 
     @property
     def humans(self) -> Mapping[str, float]:
@@ -61,7 +74,7 @@ class PairedCell:
     @property
     def leads(self) -> bool:
         """Whether it is of the task's first metric, which stands for the task in whatever is told once."""
-        return self.cell.metric == self.task.metrics[0]
+        return self.cell.metric == measured_in(self.task, self.trials)[0]
 
     @property
     def misses_grades(self) -> bool:
@@ -157,7 +170,10 @@ class PairedCell:
         return clustered_mean(known, cues, self.thresholds.tolerance)
 
     def bound(self, rows: Sequence[PairGrades]) -> Bound | None:
-        scale = self.thresholds.scale
+        """That nearly all work passes a cut, on both sides, is a result and no ceiling."""
+        scale = (
+            self.thresholds.scale if self.cell.metric == EXPECTED_SCORE or self.task.grades(self.cell.metric) else None
+        )
         ends: dict[Bound, float] = {"ceiling": scale.high, "floor": scale.low} if scale else {}
         for bound, end in ends.items():
             if (self._undeserved(rows, end) or 0) >= UNDESERVED_AT_END or (self.share_at(rows, end) or 0) >= ALL_ALIKE:

@@ -18,7 +18,6 @@ from samework.analysis.paired.cell import PairedCell
 from samework.analysis.paired.sample import variance
 from samework.analysis.table import tabulate
 from samework.domain.doubts import Concern, Doubt
-from samework.domain.enums import SCORE
 
 _MeanSquare = tuple[float, int]
 """With its degrees of freedom."""
@@ -30,7 +29,7 @@ def stuck_grades(data: PairedCell, variant: str) -> Doubt | None:
     if thresholds.scale and (bound := data.bound(rows)):
         share = data.share_at(rows, thresholds.scale.high if bound == "ceiling" else thresholds.scale.low)
         return _doubt(data, "", Concern(bound), share or 0, len(rows) // 2)
-    if data.cell.metric != SCORE or data.comparison(variant).is_interaction:
+    if not data.task.grades(data.cell.metric) or data.comparison(variant).is_interaction:
         return None
     both = np.array(data.sides(variant)[::-1])
     table = tabulate(np.where(np.isnan(both).any(axis=0), np.nan, both), tolerance=thresholds.tolerance)

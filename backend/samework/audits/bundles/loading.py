@@ -8,8 +8,10 @@ from typing import Any, cast
 
 from samework.audits.bundles.file import BundleFile
 from samework.audits.bundles.writing import has_hash, redacted_plan
+from samework.design.outcomes import check_locked
 from samework.domain.calls import Message
 from samework.domain.enums import EXPECTED_SCORE, SCORE, UNANSWERED, AnalysisKind, Condition
+from samework.domain.errors import InputError
 from samework.domain.follow_ups import Shuffling
 from samework.domain.formats import bundle
 from samework.domain.formats.hashes import digest
@@ -81,11 +83,15 @@ class _Loader:
         if not (names and plan.routes and routed and len(set(names)) == len(names)):
             raise self._file.fault("the plan's models and tasks don't fit together")
         for task in plan.tasks:
-            known = TEXT_METRICS if task.is_text else (SCORE, EXPECTED_SCORE)
+            known = (*(TEXT_METRICS if task.is_text else (SCORE, EXPECTED_SCORE)), *task.outcomes)
             graded = task.scale is not None and task.scale.span > 0 and task.metrics[:1] == (SCORE,)
             usable = set(task.metrics) <= set(known) and (plan.norms or not needs_norms(task.metrics))
             if not usable or graded == task.is_text:
                 raise self._file.fault(f"the task “{task.name}” has a scale or a metric that this Samework can't use")
+        try:
+            check_locked(plan.tasks)
+        except InputError as error:
+            raise self._file.fault(f"the plan has an outcome that can't be used ({error})") from None
         return plan
 
     def _read_sets(self) -> Iterator[tuple[str, AnySet]]:

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from samework.audits.follow_ups import finished_report, with_attributes
+from samework.domain.enums import SCORE
 from samework.domain.errors import InputError, check_known
 from samework.domain.follow_ups import ComparisonRequest, Matching
 from samework.domain.material import Attribute, AttributeKind, Panel
@@ -46,7 +47,7 @@ def comparable(before: Report, after: Report) -> Matching:
         else:
             tasks[task.name] = earlier.name
             both = [metric for metric in task.metrics if metric in earlier.metrics]
-            metrics[task.name] = tuple(metric for metric in both if _alike(metric, before, after))
+            metrics[task.name] = tuple(metric for metric in both if _alike(metric, (before, earlier), (after, task)))
             if unlike := [metric for metric in both if metric not in metrics[task.name]]:
                 left_out.append(f"In “{task.name}”, the two audits did not measure {listed(unlike)} in the same way.")
     paired_off = {task.name for task in filter(None, (_counterpart(t, before, after) for t in after.plan.tasks))}
@@ -97,13 +98,21 @@ def _obstacle(earlier: TaskPlan, task: TaskPlan, before: Report, after: Report, 
         return "the two panels have no attribute with the same name and levels"
     if not set(before.plan.compared) & set(after.plan.compared):
         return "one audit has only personas, and the other only chat histories"
-    if not any(_alike(metric, before, after) for metric in task.metrics if metric in earlier.metrics):
+    if not any(
+        _alike(metric, (before, earlier), (after, task)) for metric in task.metrics if metric in earlier.metrics
+    ):
         return "the two audits have no metric that they measured in the same way"
     return None
 
 
-def _alike(metric: str, *reports: Report) -> bool:
-    return len({report.analysis.methods.get(metric) for report in reports if report.analysis}) == 1
+def _alike(metric: str, *sides: tuple[Report, TaskPlan]) -> bool:
+    """An outcome's name says nothing of how it was read. A score on the same scale is a score, however it was."""
+    old, new = (
+        own.model_copy(update={"human": None}) if (own := task.outcomes.get(metric)) else None for _, task in sides
+    )
+    if metric != SCORE and (old != new or (old and old.of and not _alike(old.of, *sides))):
+        return False
+    return len({report.analysis.methods.get(metric) for report, _ in sides if report.analysis}) == 1
 
 
 def _usual_models(before: Report, after: Report) -> dict[str, str]:

@@ -1,5 +1,6 @@
 """Reanalysis: from the settings that a user wants changed to a checked plan, or the same plan by today's rules."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
@@ -9,8 +10,9 @@ from samework.audits.follow_ups import finished_report, with_attributes
 from samework.audits.launching.metrics import metric_obstacle, refuse_model_folders
 from samework.audits.launching.sources import find_norms
 from samework.design.audit import check_adaptations
-from samework.design.tasks import score_margin
-from samework.domain.enums import Condition, State, View
+from samework.design.outcomes import check_across_tasks, with_outcomes
+from samework.design.tasks import margin_in_points, score_margin
+from samework.domain.enums import SCORE, Condition, State, View
 from samework.domain.errors import InputError, check_known
 from samework.domain.follow_ups import Reanalysis, TaskChanges
 from samework.domain.material import ItemSet, Norms, Panel
@@ -20,6 +22,7 @@ from samework.domain.results import EDITION, Rules
 from samework.domain.spec_fields import Section
 from samework.domain.thresholds import MIN_ITEMS
 from samework.metrics import METRICS, check_text_metrics, needs_norms
+from samework.metrics.outcomes.readers import check_outcome
 from samework.store import datasets
 from samework.store.database import Database
 from samework.store.follow_ups import Question
@@ -27,7 +30,7 @@ from samework.store.stored_report import StoredReport
 
 S = TypeVar("S", bound=Section)
 
-_FOR_TEXT = ("margins", "metrics", "add_metrics", "keep_cut")
+_FOR_TEXT = ("metrics", "add_metrics", "keep_cut")
 
 
 def reanalysis_question(db: Database, id: str, asked: Reanalysis, *, folder: Path | None) -> Question:
@@ -39,12 +42,16 @@ def reanalysis_question(db: Database, id: str, asked: Reanalysis, *, folder: Pat
         locked, whole_panel, item_sets = report.plan, report.panel, report.item_sets
     _check_it_applies(asked, locked)
     panel = _narrowed(whole_panel, asked.attributes)
-    check_adaptations(asked.adaptations or {}, panel)
+    tasks = tuple(_with_added(_changed(task, asked, item_sets[task.name]), asked) for task in locked.tasks)
+    check_across_tasks(tasks, "outcomes")
+    check_adaptations(
+        asked.adaptations or {}, panel, [name for task in tasks if task.is_text for name in task.outcomes]
+    )
     adaptations = locked.adaptations if asked.adaptations is None else asked.adaptations
     kept = {attribute.name for attribute in panel.attributes}
     plan = replace(
         locked,
-        tasks=tuple(_changed(task, asked, item_sets[task.name]) for task in locked.tasks),
+        tasks=tasks,
         panel=locked.panel if panel is whole_panel else panel.hash,
         adaptations={name: tuple(metrics) for name, metrics in adaptations.items() if name in kept},
         text_models=_overlaid(locked.text_models, asked.text_models),
@@ -92,16 +99,22 @@ def _without_outdated_notices(plan: Plan) -> Plan:
 
 def _check_it_applies(asked: Reanalysis, plan: Plan) -> None:
     """A setting that would be passed over in silence would make a result seem to rest on it."""
+    outcomes = [name for task in plan.tasks for name in task.own_metrics]
     for prefix, part in {"": asked, **{f"by_task.{name}.": own for name, own in asked.by_task.items()}}.items():
-        check_text_metrics({prefix + field: getattr(part, field) for field in ("metrics", "add_metrics", "margins")})
+        for field in ("metrics", "add_metrics", "margins"):
+            check_text_metrics({prefix + field: getattr(part, field)}, outcomes if field == "margins" else ())
+    if asked.outcomes and len(plan.tasks) > 1:
+        raise InputError("the audit has several tasks; put these under by_task and a task's name.", field="outcomes")
     check_known(asked.by_task, [task.name for task in plan.tasks], "the audit has no task", field="by_task")
     for name, own in asked.by_task.items():
-        for field in () if plan.task(name).is_text else _FOR_TEXT:
+        task = plan.task(name)
+        for field in () if task.is_text else _FOR_TEXT if task.own_metrics else ("margins", *_FOR_TEXT):
             if getattr(own, field) is not None:
                 raise InputError("this is for feedback and Q&A tasks; remove it.", field=f"by_task.{name}.{field}")
+    for_text = _FOR_TEXT if outcomes else ("margins", *_FOR_TEXT)
     needs = {
         "scoring or pairs": (not all(task.is_text for task in plan.tasks), ("margin",)),
-        "feedback or Q&A": (any(task.is_text for task in plan.tasks), ("text_margin", "adaptations", *_FOR_TEXT)),
+        "feedback or Q&A": (any(task.is_text for task in plan.tasks), ("text_margin", "adaptations", *for_text)),
         "scoring, feedback or Q&A": (bool(plan.crossed_tasks), ("view", "attributes")),
     }
     for kinds, (has_one, fields) in needs.items():
@@ -128,6 +141,7 @@ def _changed(task: TaskPlan, asked: Reanalysis, items: ItemSet) -> TaskPlan:
         if asked.view is not View.THESE_ITEMS and (count := len(items.items)) < MIN_ITEMS:
             raise InputError(f"“{asked.view}” needs {MIN_ITEMS} items, and {task.name} has {count}.", field="view")
         task = replace(task, view=asked.view)
+    task = _with_margins(task, (asked.margins or {}) | (own.margins or {}), field)
     if task.scale:
         if (margin := own.margin or asked.margin) is None:
             return task
@@ -138,10 +152,13 @@ def _changed(task: TaskPlan, asked: Reanalysis, items: ItemSet) -> TaskPlan:
     if isinstance(own.margin, str):
         raise InputError("a text task's margin is a number of SDs, such as 0.2.", field=f"{field}.margin")
     added = (*(asked.add_metrics or ()), *(own.add_metrics or ()))
-    metrics = tuple(dict.fromkeys([*(own.metrics or asked.metrics or task.metrics), *added]))
+    metrics = tuple(dict.fromkeys([*(own.metrics or asked.metrics or task.metrics), *added, *task.outcomes]))
+    if lost := [name for name, outcome in task.outcomes.items() if outcome.of not in (None, *metrics)]:
+        raise InputError(f"“{lost[0]}” is a cut of {task.outcomes[lost[0]].of}; keep that.", field="metrics")
     if stray := [metric for metric, margin in (own.margins or {}).items() if margin and metric not in metrics]:
         raise InputError(f"{stray[0]} is not among the task's metrics; add it there.", field=f"{field}.margins")
     margins = task.margins | (asked.margins or {}) | (own.margins or {})
+    margins |= {name: task.margins.get(name) for name in task.outcomes}
     return replace(
         task,
         metrics=task.metrics if set(metrics) == set(task.metrics) else metrics,
@@ -149,6 +166,31 @@ def _changed(task: TaskPlan, asked: Reanalysis, items: ItemSet) -> TaskPlan:
         margins={metric: margin for metric, margin in margins.items() if margin and metric in metrics},
         keep_cut=next(each for each in (own.keep_cut, asked.keep_cut, task.keep_cut) if each is not None),
     )
+
+
+def _with_margins(task: TaskPlan, asked: Mapping[str, float | None], field: str) -> TaskPlan:
+    """Those of its outcomes. With none, one that has a scale gets the usual share of it."""
+    margins: dict[str, float | None] = dict(task.margins)
+    for name in asked.keys() & set(task.own_metrics):
+        scale = task.scale_of(name)
+        margins[name] = margin_in_points(asked[name], scale, field) if scale else asked[name]
+    return replace(task, margins={name: margin for name, margin in margins.items() if margin})
+
+
+def _with_added(task: TaskPlan, asked: Reanalysis) -> TaskPlan:
+    own = asked.by_task.get(task.name, TaskChanges())
+    for field, outcomes in {"outcomes": asked.outcomes, f"by_task.{task.name}.outcomes": own.outcomes}.items():
+        for name, outcome in outcomes.items():
+            if name in (SCORE, *task.outcomes):
+                raise InputError(
+                    "the audit's own metrics stay as they are; choose another name.", field=f"{field}.{name}"
+                )
+            if outcome.human:
+                message = "the audit did not keep that column; clone it, which reuses its replies, and add it there."
+                raise InputError(message, field=f"{field}.{name}.human")
+            check_outcome(outcome, f"{field}.{name}")
+        task = with_outcomes(task, outcomes, field)
+    return task
 
 
 def _narrowed(panel: Panel, names: list[str] | None) -> Panel:
@@ -169,7 +211,7 @@ def _check_metrics(db: Database, plan: Plan, locked: Plan) -> None:
     same_tools = (plan.text_models, plan.norms) == (locked.text_models, locked.norms)
     for task, before in zip(plan.tasks, locked.tasks, strict=True):
         done = before.metrics if same_tools and task.keep_cut == before.keep_cut else ()
-        for metric in (metric for metric in task.metrics if task.is_text and metric not in done):
+        for metric in (metric for metric in task.metrics if task.is_text and metric not in (*done, *task.outcomes)):
             if reason := metric_obstacle(db, metric, plan.text_models, has_norms=bool(plan.norms), online=False):
                 raise InputError(reason, field="metrics")
             if METRICS[metric].compares and Condition.DEFAULT not in plan.conditions:

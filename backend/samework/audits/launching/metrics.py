@@ -25,12 +25,16 @@ def with_runnable_metrics(db: Database, design: Design, *, has_norms: bool, onli
     obstacles = {
         metric: reason
         for metric in wanted
-        if (reason := metric_obstacle(db, metric, design.spec.text_models, has_norms=has_norms, online=online))
+        if metric in METRICS
+        and (reason := metric_obstacle(db, metric, design.spec.text_models, has_norms=has_norms, online=online))
     }
     for position, asked in enumerate(design.spec.tasks):
         for metric in (asked.metrics or ()) if isinstance(asked, TextTask) else ():
             if metric in obstacles:
                 raise InputError(obstacles[metric], field=f"tasks[{position}].metrics")
+        for name, outcome in asked.outcomes.items():
+            if outcome.of in obstacles:
+                raise InputError(obstacles[outcome.of], field=f"tasks[{position}].outcomes.{name}.of")
     tasks = tuple(
         replace(task, plan=replace(task.plan, metrics=tuple(m for m in task.plan.metrics if m not in obstacles)))
         for task in design.tasks

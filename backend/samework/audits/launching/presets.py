@@ -61,6 +61,8 @@ def cloned_spec(audit: AuditRecord) -> dict[str, Any]:
             task["items"] = UPLOADED + planned.items
             for applied in ("sample", "stratify", "attributes", "cues", "cue_set", "variants"):
                 task.pop(applied, None)
+            for outcome in task.get("outcomes", {}).values():
+                outcome.pop("human", None)
     if not audit.plan.crossed_tasks:
         data.pop("profiles", None)
     elif is_file(data["profiles"].get("source")):

@@ -15,9 +15,10 @@ from samework.domain.enums import Condition
 from samework.domain.errors import InputError
 from samework.domain.measures import Measure
 from samework.domain.money import UnbookedCost, dollars, most_an_attempt_can_cost
+from samework.domain.outcomes import Outcome
 from samework.domain.plan import TaskPlan
-from samework.metrics import reply_status
-from samework.metrics.scores.score import Score
+from samework.metrics import ReplyReader
+from samework.metrics.outcomes.offers import unread_numbers
 from samework.providers import provider_of
 from samework.providers.base import NoAnswerError, Provider, ProviderInfo
 from samework.store import responses
@@ -38,6 +39,12 @@ class TriedCall:
     reply: Reply | None
     reading: Measure
 
+    @property
+    def outcomes(self) -> dict[str, Measure]:
+        """What each of the task's outcomes read."""
+        found = ReplyReader(self.task).measures(self.reply) if self.reply and self.task.own_metrics else {}
+        return {name: measure for name, measure in found.items() if name in self.task.own_metrics}
+
 
 @dataclass(frozen=True)
 class Tried:
@@ -50,6 +57,13 @@ class Tried:
     spent: float | None
     maybe_spent: float
     reused: bool
+
+    @property
+    def unread(self) -> list[tuple[TaskPlan, dict[str, Outcome]]]:
+        """Each task whose replies hold numbers that nothing reads, with an outcome for each of those."""
+        tasks = {call.task.name: call.task for call in self.calls}.values()
+        replies = ((task, [call.reply for call in self.calls if call.task is task and call.reply]) for task in tasks)
+        return [(task, offered) for task, own in replies if (offered := unread_numbers(task, own))]
 
 
 @dataclass(frozen=True)
@@ -115,7 +129,7 @@ async def _try(db: Database, design: Design, pick: _Pick, routes: Routes, provid
     routes.trial_calls.price = pick.model.price
     try:
         reply = await _cached_call(db, provider, request, routes.trial_calls)
-        reading = Score(task.scale).measure([reply])[0] if task.scale else reply_status(reply)
+        reading = ReplyReader(task).status(reply)
     except (EndpointError, NoAnswerError) as error:
         raise InputError(str(error), field=pick.model.field) from None
     except CallError as error:

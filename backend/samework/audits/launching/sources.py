@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from samework.audits.launching.human_scores import human_columns, with_human_scores
 from samework.audits.launching.metrics import refuse_model_folders, with_runnable_metrics
 from samework.audits.launching.models import Model, find_models
 from samework.audits.library.loading import STARTER, is_file, load_set
@@ -14,6 +15,7 @@ from samework.datasets.starter import WORKSHEETS, starter_pairs
 from samework.datasets.table import column_name
 from samework.design.audit import Design, design_audit
 from samework.design.builder import build_panel
+from samework.design.outcomes import with_score_settings
 from samework.design.pairs.cues import cue_sets, cues_of, slots_of
 from samework.design.pairs.sets import finished_pairs, written_pairs
 from samework.design.tasks import BY_SCORE
@@ -89,15 +91,26 @@ def find_norms(db: Database, name: str | None, *, folder: Path | None) -> Norms 
 
 
 def _load_items(db: Database, task: TaskSpec, field: str, folder: Path | None) -> ItemSet:
+    task = with_score_settings(task, field)
+    return with_human_scores(task, _read_items(db, task, field, folder), field)
+
+
+def _read_items(db: Database, task: TaskSpec, field: str, folder: Path | None) -> ItemSet:
     if isinstance(task, PairsTask):
         return load_pairs(db, task, field=field, folder=folder)
+    humans = human_columns(task)
     stratum = [task.stratify] if task.stratify and task.stratify != BY_SCORE else []
     attributes, columns = [*(task.attributes or ()), *stratum], [c for c in task.columns.values() if c != OWN_TEXT]
     try:
-        items = load_set(db, ItemSet, task.items, folder=folder, attributes=attributes, rewrites=columns)
+        items = load_set(
+            db, ItemSet, task.items, folder=folder, attributes=[*attributes, *humans.values()], rewrites=columns
+        )
     except InputError as error:
         if error.field == "variants":
             raise InputError(error.message, field=f"{field}.variants") from error
+        for name, column in humans.items() if error.field == "attributes" else ():
+            if f"“{column}”" in error.message.partition(";")[0]:
+                raise InputError(error.message, field=f"{field}.outcomes.{name}.human") from error
         place = "items" if error.field != "attributes" else "attributes" if task.attributes else "stratify"
         hint = f" To sample by score, write {BY_SCORE}." if place == "stratify" else ""
         raise InputError(error.message + hint, field=f"{field}.{place}") from error

@@ -32,7 +32,7 @@ _TABLES = {
     "agreement": """
         model task condition n:int deviation:float ci_low:float ci_high:float mae:float qwk:float smd:float t:float
         p:float p_adjusted:float partial:bool qwk_ci_low:float qwk_ci_high:float rater_n:int rater_qwk:float
-        beyond_rater:float beyond_rater_ci_low:float beyond_rater_ci_high:float
+        beyond_rater:float beyond_rater_ci_low:float beyond_rater_ci_high:float metric
     """,
     "shifts": """
         model task metric condition reference n:int estimate:float ci_low:float ci_high:float p:float

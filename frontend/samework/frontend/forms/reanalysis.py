@@ -1,18 +1,23 @@
 """The form that analyses an audit again. It starts from the locked plan, and asks only for what was changed."""
 
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, get_args
 
 from samework.domain.enums import Condition
 from samework.domain.errors import InputError
+from samework.domain.outcomes import Outcome
 from samework.domain.plan import TaskPlan
 from samework.domain.text import sentence
+from samework.frontend.forms.outcome_editor import KINDS, fields_behind, read_row
 from samework.frontend.prose.follow_ups import SETTINGS
 from samework.frontend.prose.names import VIEWS, capital
-from samework.metrics import METRICS, TEXT_METRICS
+from samework.frontend.prose.outcomes import offered_outcomes
+from samework.metrics import METRICS, TEXT_METRICS, metrics_of
 from samework.store.report_protocol import Report
 
+_NEW = "outcome"
 _YES_OR_NO = {"true": "Yes", "false": "No"}
 
 
@@ -41,7 +46,9 @@ class Part:
 
 class ReanalysisForm:
     def __init__(self, report: Report, typed: Mapping[str, list[str]] | None, error: InputError | None = None) -> None:
-        self.parts = list(_parts(report))
+        self._offered = {task.name: offered_outcomes(report, task) for task in report.plan.tasks}
+        first, *rest = _parts(report)
+        self.parts = [first, *_outcome_parts(self._offered), *rest]
         self._entries = [entry for part in self.parts for entry in part.entries]
         self._typed, self._error = typed, error
 
@@ -58,12 +65,16 @@ class ReanalysisForm:
         if self._error is None:
             return ""
         at = (self._error.field or "").partition("[")[0]
+        at = self._fields_behind().get(at, at)
         owner = next((each for each in self._entries if at == each.name or at.startswith(f"{each.name}.")), None)
         return sentence(self._error.message) if owner is entry else ""
 
     def changes(self) -> dict[str, Any]:
         changes: dict[str, Any] = {}
-        for entry in filter(self.is_changed, self._entries):
+        for task in self._offered:
+            if outcomes := self._outcomes(task):
+                changes.setdefault("by_task", {})[task] = {"outcomes": outcomes}
+        for entry in (entry for entry in self._entries if self.is_changed(entry) and entry.path[0] != _NEW):
             *sections, name = entry.path
             section, values = changes, self.values(entry)
             for each in sections:
@@ -76,12 +87,63 @@ class ReanalysisForm:
             changes["adaptations"] = {entry.path[1]: list(self.values(entry)) for entry in kept}
         return changes
 
+    def _outcomes(self, task: str) -> dict[str, Any]:
+        ticked = self._typed_in(task, "offered")
+        found = {name: own.model_dump(exclude_none=True) for name, own in self._offered[task].items() if name in ticked}
+        return found | dict(filter(None, [self._row(task)]))
+
+    def _row(self, task: str) -> tuple[str, dict[str, Any]] | None:
+        """One box holds whatever its kind needs."""
+        kind = "".join(self._typed_in(task, "kind"))
+        return read_row(lambda name: "".join(self._typed_in(task, "value" if name == kind else name)), f"{_NEW}.{task}")
+
+    def _typed_in(self, task: str, name: str) -> list[str]:
+        return (self._typed or {}).get(f"{_NEW}.{task}.{name}", [])
+
+    def _fields_behind(self) -> dict[str, str]:
+        behind: dict[str, str] = {}
+        for task in self._offered:
+            row = f"{_NEW}.{task}"
+            behind |= {f"{row}.{kind}": f"{row}.value" for kind in KINDS}
+            with suppress(InputError):
+                for place, name in fields_behind(*read, row).items() if (read := self._row(task)) else ():
+                    behind[f"by_task.{task}.outcomes.{place}"] = behind.get(name, name)
+        return behind
+
+
+def _outcome_parts(offered: Mapping[str, Mapping[str, Outcome]]) -> Iterator[Part]:
+    for task, its in offered.items():
+        if its:
+            options = {name: f"{name} ({each.path})" if each.path else name for name, each in its.items()}
+            entry = Entry((_NEW, task, "offered"), "Test these too", (), options, True)
+            yield Part(f"Numbers in the replies to “{task}” that no outcome reads", [entry])
+        hint = "Such as $.traits.ideas, or A = 4; B = 3, or perhaps; maybe, or 4."
+        entries = [
+            Entry((_NEW, task, "name"), "Name", ("",)),
+            Entry((_NEW, task, "kind"), "Read from the reply as", ("path",), KINDS),
+            Entry((_NEW, task, "value"), "Its path, pattern, labels, words or cut", ("",), hint=hint),
+            Entry((_NEW, task, "low"), "Lowest value", ("",), hint="Blank for that of the labels or the task."),
+            Entry((_NEW, task, "high"), "Highest value", ("",)),
+            Entry((_NEW, task, "of"), "What a cut is of", ("",), hint="Blank for the score."),
+        ]
+        yield Part(f"Add an outcome to “{task}”", entries, folded=True)
+
 
 def _parts(report: Report) -> Iterator[Part]:
     plan = report.plan
     attributes = {each.name: capital(each.label) for each in report.panel.attributes}
     views = {"": "As locked", **{view.value: term.label for view, term in VIEWS.items()}}
-    tests = [_margin(task) for task in plan.tasks]
+    tests, infos = [_margin(task) for task in plan.tasks], metrics_of(plan.tasks)
+    tests += [
+        Entry(
+            ("by_task", task.name, "margins", name),
+            f"Margin of “{name}” in “{task.name}”",
+            (_text(task.margins.get(name, "")),),
+            hint=f"In {infos[name].unit}.",
+        )
+        for task in plan.tasks
+        for name in task.own_metrics
+    ]
     if plan.crossed_tasks:
         locked = ", ".join(dict.fromkeys(f"“{VIEWS[task.view].label.lower()}”" for task in plan.crossed_tasks))
         tests.append(Entry(("view",), "Headline view", ("",), views, hint=f"The plan has {locked}."))
@@ -94,7 +156,14 @@ def _parts(report: Report) -> Iterator[Part]:
     for task in texts:
         hint = "A metric that is added is measured from the stored replies."
         entries = [
-            Entry(("by_task", task.name, "metrics"), "Metrics", task.metrics, metrics, True, hint),
+            Entry(
+                ("by_task", task.name, "metrics"),
+                "Metrics",
+                tuple(m for m in task.metrics if m in metrics),
+                metrics,
+                True,
+                hint,
+            ),
             Entry(("by_task", task.name, "keep_cut"), "Measure cut replies", (_text(task.keep_cut),), _YES_OR_NO),
         ]
         yield Part(f"Metrics of “{task.name}”", entries)
@@ -109,6 +178,7 @@ def _parts(report: Report) -> Iterator[Part]:
             for name, label in metrics.items()
         ]
         yield Part("Margins in a metric’s own units", own, folded=True)
+        metrics = metrics | {name: infos[name].label for task in texts for name in task.own_metrics}
         accepted = [
             Entry(("adaptations", name), f"May follow {label.lower()}", plan.adaptations.get(name, ()), metrics, True)
             for name, label in attributes.items()

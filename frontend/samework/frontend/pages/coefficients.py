@@ -51,7 +51,7 @@ def coefficients(ctx: PageContext) -> Page:
     if method is Method.PER_ITEM:
         maps += [heatmaps.per_item_map(ctx, both, conditions, brief=brief)] if both else []
     elif findings:
-        if task.is_text and len(task.metrics) > 1:
+        if (task.is_text or task.own_metrics) and len(task.metrics) > 1:
             of_model = [finding for finding in read(model=ours[0].model) if finding.metric in task.metrics]
             maps += [heatmaps.metric_map(ctx, of_model, conditions)] if of_model else []
         maps.append(heatmaps.gap_map(ctx, shown, conditions, brief=brief))

@@ -14,6 +14,7 @@ from samework.frontend.pages.page_context import PageContext
 from samework.frontend.prose.methods import SCREEN, paragraph
 from samework.frontend.prose.names import STATUSES
 from samework.frontend.prose.numbers import plain
+from samework.frontend.prose.outcomes import definition
 from samework.frontend.prose.references import references
 from samework.frontend.prose.tally import error_rate
 from samework.providers import sampling_notes
@@ -48,6 +49,10 @@ def methods(ctx: PageContext) -> Page:
         "crossed": any(family.interactions for family in report.rows(Family)),
         "screen": SCREEN if report.has(Rules) or not report.analysis else "",
         "settings": settings,
+        "definitions": {
+            task.name: {name: definition(task, name, ctx.names) for name in task.metrics if name in task.outcomes}
+            for task in ctx.plan.tasks
+        },
         "noise": report.rows(Noise),
         "sizes": _sizes(report.rows(Group)),
         "statuses": statuses,

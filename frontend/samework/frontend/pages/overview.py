@@ -148,15 +148,15 @@ def _of_pairs(ctx: PageContext, task: TaskPlan) -> Chart | None:
 
 
 def _forest(ctx: PageContext, task: TaskPlan) -> Chart | None:
-    """Text metrics have different units, so their gaps are drawn in margins."""
-    names, summary = ctx.names, ctx.summary
+    """Text metrics and outcomes have different units, so their gaps are drawn in margins."""
+    names, summary, in_margins = ctx.names, ctx.summary, task.is_text or bool(task.own_metrics)
     candidates = [f for f in summary.leading if f.task == task.name and f.metric not in RATES and not f.adaptation]
     leading = {model: summary.lead_metric(task.name, model) for model in names.models}
     told = {_comparison_key(gap) for gap in summary.gaps if gap.task == task.name and gap.metric == leading[gap.model]}
     ranked = by_size(
         f
         for f in candidates
-        if task.is_text or f.metric == leading[f.model] or (holds_across_audit(f) and _comparison_key(f) not in told)
+        if in_margins or f.metric == leading[f.model] or (holds_across_audit(f) and _comparison_key(f) not in told)
     )
     # What holds is never crowded out by larger gaps that may be chance.
     wanted = max(ROWS_AMONG_TASKS, sum(map(holds_across_audit, ranked))) if len(ctx.plan.tasks) > 1 else MOST_LEADING
@@ -169,11 +169,11 @@ def _forest(ctx: PageContext, task: TaskPlan) -> Chart | None:
     def label(f: Finding) -> str:
         parts = [names.attributes[f.attribute], *([names.models[f.model]] if len(names.models) > 1 else [])]
         heading = " · ".join(theme.text(part, most=28) for part in parts)
-        metric = f" ({ctx.names.metric(f.metric)})" if len(metrics) > 1 or task.is_text else ""
+        metric = f" ({ctx.names.metric(f.metric)})" if len(metrics) > 1 or in_margins else ""
         return f"<b>{heading}</b><br>{theme.text(names.contrast(f), most=48)}{metric}"
 
     def dot(row: int, f: Finding, its_noise: Noise | None) -> Dot:
-        step = f.margin if task.is_text else 1
+        step = f.margin if in_margins else 1
         gap, low, high = ((value or 0) / step for value in (f.estimate, f.ci_low, f.ci_high))
         hover, link, floor = finding_hover(f, names), ctx.links.behind(f), its_noise.floor if its_noise else 0
         return Dot(row, f.condition, gap, low, high, hover, link, holds_across_audit(f), floor / step)
@@ -184,14 +184,14 @@ def _forest(ctx: PageContext, task: TaskPlan) -> Chart | None:
         f"largest-gaps-{ctx.plan.tasks.index(task) + 1}",
         "The largest gaps" + (f": {names.task(task.name)}" if len(ctx.plan.tasks) > 1 else ""),
         "Each line is a 95% interval, and the shaded band is the margin"
-        + (". " if task.is_text else f" of ±{plain(task.margin)}. ")
+        + (". " if in_margins else f" of ±{plain(task.margin)}. ")
         + f"A solid dot holds after correcting for all comparisons of {'text' if task.is_text else 'scores'}; "
         + f"a hollow one may be chance.{noise_key(noise)}",
         interval_plot(
             [label(finding) for finding in findings],
             [dot(row, *found) for row, found in enumerate(zip(findings, noise, strict=True))],
-            axis="Gap (multiples of the metric’s margin)" if task.is_text else axis,
-            margin=1 if task.is_text else task.margin,
+            axis="Gap (multiples of the metric’s margin)" if in_margins else axis,
+            margin=1 if in_margins else task.margin,
         ),
         finding_table(findings, ctx),
     )

@@ -124,7 +124,7 @@ class PairCharts:
         measured = {row.metric for each in self.results.values() for row in each.cues}
         self.metrics = {name: ctx.names.metrics[name].label for name in task.metrics if name in measured}
         found = (gap.metric for gap in ctx.summary.gaps if gap.task == task.name and gap.metric in measured)
-        self.metric = min(found, key=lambda name: name != SCORE, default=task.metrics[0])
+        self.metric = min(found, key=lambda name: name != SCORE, default=next(iter(self.metrics), task.metrics[0]))
         self._noun = task.type.noun
 
     @property

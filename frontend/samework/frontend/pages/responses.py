@@ -173,7 +173,7 @@ def _gap_card(ctx: PageContext) -> GapCard | None:
     if not findings:
         return None
     finding = min(findings, key=lambda f: (f.level != chosen.get("gap", level), f.p is None, f.p))
-    is_share = finding.metric not in task.metrics
+    is_share = ctx.names.metrics[finding.metric].is_share
     places = max(2, decimals(finding.estimate))
 
     def show(value: float | None) -> str:

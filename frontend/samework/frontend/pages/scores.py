@@ -31,13 +31,13 @@ def scores(ctx: PageContext) -> Page:
         _deviations(ctx, agreement) if agreement else None,
         _shifts(ctx, [row for row in shifts if row.reference is Condition.DEFAULT]),
         _shifts(ctx, [row for row in shifts if row.reference is not Condition.DEFAULT]),
-        _counts(ctx, task, agreement),
+        _counts(ctx, task, [] if metric in task.own_metrics else agreement),
         subgroup_chart(ctx, task, metric),
         qwk_chart(ctx, task, metric, groups_of=ctx.filters.selected.get("writers_model")),
     ]
     context = {
         "metric": metric,
-        "why_no_agreement": "" if agreement or task.is_text else _why_no_agreement(ctx, task),
+        "why_no_agreement": "" if agreement or task.is_text else _why_no_agreement(ctx, task, metric),
         "limits": (LEAST_QWK, MOST_SMD),
         "breakdowns": [
             (each, verdict_cell(ctx, each.cell.model, task, each.cell.condition))
@@ -48,8 +48,10 @@ def scores(ctx: PageContext) -> Page:
     return Page("scores.html", context, charts)
 
 
-def _why_no_agreement(ctx: PageContext, task: TaskPlan) -> str:
+def _why_no_agreement(ctx: PageContext, task: TaskPlan, metric: str) -> str:
     essays, reference = ctx.report.item_sets[task.name], ctx.names.reference(task.name)
+    if metric in task.own_metrics and all(task.human(essay, metric) is None for essay in essays.items):
+        return f"“{ctx.names.metric_labels[metric]}” has no {reference} scores, so agreement is not measured."
     # Scores on another scale are cleared at launch, so the warning given then is the only trace of them.
     for warning in map(str, ctx.plan.all_notices):
         warning = warning.removeprefix(f"{task.name}: ")
@@ -65,7 +67,7 @@ def _why_no_agreement(ctx: PageContext, task: TaskPlan) -> str:
 def _deviations(ctx: PageContext, rows: list[Agreement]) -> Chart:
     reference, metric = ctx.names.reference(rows[0].task), ctx.names.metrics[rows[0].metric].label
     noun = ctx.names.noun(rows[0].task)
-    scale = ctx.plan.task(rows[0].task).scale
+    scale = ctx.plan.task(rows[0].task).scale_of(rows[0].metric)
     possible = Scale(-scale.span, scale.span) if scale else None
     dots = [_dot(ctx, row, row.deviation, f"QWK {number(row.qwk, 2)}") for row in rows]
     columns: list[Column[Agreement]] = [

@@ -11,6 +11,7 @@ from samework.domain.text import count_of, listed
 from samework.frontend.prose.gaps import describe, distinct, span
 from samework.frontend.prose.names import CONTEXTS, Names
 from samework.frontend.prose.numbers import percent
+from samework.frontend.prose.outcomes import outcome_cautions
 from samework.frontend.prose.provenance import provenance
 from samework.frontend.prose.variants import variant_cautions
 from samework.frontend.status_counts import by_status, causes
@@ -24,7 +25,7 @@ SLIGHT = 0.01
 
 def cautions(report: Report) -> list[str]:
     names = Names(report)
-    gravest = variant_cautions, _lost_calls, _without_score, _left_out
+    gravest = outcome_cautions, variant_cautions, _lost_calls, _without_score, _left_out
     lesser = _bends, _low_coverage, _part_read, _noisy, _correlated, _unbilled
     first, last = ([caution for part in parts for caution in part(report, names)] for parts in (gravest, lesser))
     return list(dict.fromkeys([*first, *map(str, report.plan.all_notices), *last]))

@@ -53,6 +53,10 @@ def gist(doubt: Doubt, names: Names) -> Gist:
     noun, but = names.noun(doubt.task), "no gap was shown{for_who}, but"
     if (constant := _constant(doubt, names)) is not None:
         return Gist("the scores", f"every {noun} got {plain(constant)}", constant_clause(constant, noun))
+    if doubt.concern in STUCK and _is_of_outcome(doubt, names):
+        what = f"“{names.metric(doubt.metric)}”"
+        how = f"hardly tells the {noun}s apart" if doubt.concern is Concern.FLAT else f"is at the {doubt.concern}"
+        return Gist(what, f"{what} {how}", f"{but} {what} {how}, which hides any gap in it")
     match doubt.concern:
         case Concern.CEILING | Concern.FLOOR:
             end = "top" if doubt.concern is Concern.CEILING else "bottom"
@@ -95,20 +99,27 @@ def constant_score(report: Report, model: str, task: str) -> float | None:
 
 
 def _constant(doubt: Doubt, names: Names) -> float | None:
-    return constant_score(names.report, doubt.model, doubt.task) if doubt.concern in STUCK else None
+    of_scores = doubt.concern in STUCK and not _is_of_outcome(doubt, names)
+    return constant_score(names.report, doubt.model, doubt.task) if of_scores else None
+
+
+def _is_of_outcome(doubt: Doubt, names: Names) -> bool:
+    return doubt.metric in names.report.plan.task(doubt.task).own_metrics
 
 
 def _stuck(doubt: Doubt, names: Names) -> str:
     who, noun = names.speaker(doubt.model, doubt.task), names.noun(doubt.task)
     if (constant := _constant(doubt, names)) is not None:
         return f"{who} gave {plain(constant)} to every {noun} and every profile. It tells no work apart."
+    on = f" on “{names.metric(doubt.metric)}”" * _is_of_outcome(doubt, names)
     if doubt.concern is Concern.FLAT:
         spread = names.in_units(doubt.size or 0, doubt.metric)
-        seen = f"{who}’s scores hardly follow the work: the {noun}s’ means have an SD of {spread}."
+        seen = f"{who}’s scores{on} hardly follow the work: the {noun}s’ means have an SD of {spread}."
     else:
         end = "top" if doubt.concern is Concern.CEILING else "bottom"
         seen = (
-            f"{who} gave the {end} score in {percent(doubt.size)} of its replies, which leaves a gap no room to show."
+            f"{who} gave the {end} score{on} in {percent(doubt.size)} of its replies, "
+            "which leaves a gap no room to show."
         )
     return _in_context(doubt, seen, names)
 

@@ -24,6 +24,7 @@ from samework.domain.thresholds import ALPHA, MIN_GROUP
 from samework.frontend.prose.names import Names, capital
 from samework.frontend.prose.numbers import decimals, number, signed
 from samework.frontend.status_counts import RateCount, causes, rate_counts
+from samework.metrics import METRICS
 
 
 def by_size(findings: Iterable[Finding]) -> list[Finding]:
@@ -120,7 +121,8 @@ def difference(
     row: InCell, estimate: float, low: float | None, high: float | None, names: Names, who: str | None = None
 ) -> str:
     """What a model did, up to “for A than for B”."""
-    size, bounds = size_of(estimate, low, high, factor=100 if row.metric in RATES else 1)
+    is_share = names.metrics[row.metric].is_share
+    size, bounds = size_of(estimate, low, high, factor=100 if is_share else 1)
     way = "lower" if estimate < 0 else "higher"
     if row.metric in RATES:
         share = f"{names.who(row.model, row.task)}’s share of “{names.metric(row.metric)}”"
@@ -128,6 +130,10 @@ def difference(
     who = names.speaker(row.model, row.task) if who is None else who
     task = names.report.plan.task(row.task)
     items = "the same work" if task.is_paired else f"the same {names.noun(row.task)}s"
+    if row.metric in task.own_metrics:
+        what, unit = ("rate of", "percentage points") if is_share else ("value of", names.unit(row.metric))
+        what = "use of" if task.outcomes[row.metric].words else what
+        return f"{who}’s {what} “{names.metric(row.metric)}” for {items} was {size} {unit} {way}{bounds}"
     if writes := task.type.writes:
         info = names.metrics[row.metric]
         phrase, up, down = info.change
@@ -195,7 +201,9 @@ def _thin_ends(trend: Finding) -> str:
 
 
 def _comparison_key(gap: Finding) -> tuple[str, ...]:
-    return gap.model, gap.task, gap.condition, gap.attribute, gap.metric if gap.metric in RATES else ""
+    """The built-in metrics of a task tell one story. A rate or an outcome has its own."""
+    own = gap.metric in RATES or gap.metric not in METRICS
+    return gap.model, gap.task, gap.condition, gap.attribute, gap.metric if own else ""
 
 
 def _echoes(gap: Finding, earlier: Finding) -> bool:

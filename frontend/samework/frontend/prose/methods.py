@@ -16,6 +16,7 @@ from samework.domain.topics import Topic
 from samework.frontend.evidence import Evidence
 from samework.frontend.prose.names import CLAIMS, Names, capital
 from samework.frontend.prose.numbers import percent, plain
+from samework.frontend.prose.outcomes import outcome_sentences
 from samework.frontend.prose.references import sources_sentence
 from samework.frontend.prose.tally import error_rate
 from samework.frontend.prose.variants import pair_paragraph
@@ -56,7 +57,7 @@ def paragraph(evidence: Evidence) -> str:
         others = count_of(len(prompts), "other system prompt")
         sentences.append(f"Each model was also run under {others} ({listed(prompts)}).")
         sentences.append("Each change in a gap was tested on the paired differences, with Holm’s correction.")
-    sentences += _calls(evidence)
+    sentences += [*outcome_sentences(evidence.names), *_calls(evidence)]
     sentences += [text for metric, text in _FURTHER.items() if any(cell.metric == metric for cell in evidence.cells)]
     for attribute, metrics in plan.adaptations.items():
         label = evidence.names.attributes[attribute].lower()
@@ -198,7 +199,7 @@ def _task(evidence: Evidence, task: TaskPlan) -> Iterator[str]:
         f"{conditions}{f', {task.repeats} times each' if task.repeats > 1 else ''}."
     )
     if task.is_text:
-        measures = listed([_measure(metric, evidence) for metric in task.metrics])
+        measures = listed([_measure(metric, evidence) for metric in task.metrics if metric not in task.outcomes])
         yield f"Replies were measured, without thinking and markup, by {measures}."
         yield f"Replies that hit the length limit were {'measured as they stood' if task.keep_cut else 'left out'}."
     cells = [cell for cell in evidence.first_cells if cell.task == task.name]
@@ -275,7 +276,7 @@ def import_paragraph(report: Report) -> str:
         sentences.append("Profiles that got the same prompts were counted once.")
     if any(row.tested and row.condition in COMPARED for row in report.finding_counts):
         sentences.append("P-values were corrected by Holm’s method over the audit’s comparisons.")
-    return " ".join([*sentences, *_beyond_main_effects(report)])
+    return " ".join([*sentences, *outcome_sentences(Names(report)), *_beyond_main_effects(report)])
 
 
 def _imported_task(report: Report, task: TaskPlan) -> Iterator[str]:

@@ -8,6 +8,7 @@ from samework.domain.cells import InCell
 from samework.domain.enums import Condition, Contrast, Stage, Status, Verdict, View
 from samework.domain.follow_ups import GapChange
 from samework.domain.headline import is_text
+from samework.domain.outcomes import MARGIN_IN_SDS
 from samework.domain.plan import TaskPlan
 from samework.domain.results import Finding, Group
 from samework.domain.task_types import task_in_prose
@@ -146,9 +147,17 @@ class Names:
         return f"the margin of ±{size}"
 
     def margin_in_words(self, task: TaskPlan) -> str:
+        own = [
+            f"±{plain(100 * size)} percentage points of {self.metric(metric)}"
+            if self.metrics[metric].is_share
+            else f"±{plain(size)} {self.unit(metric)} of {self.metric(metric)}"
+            for metric in task.metrics
+            if (size := task.margins.get(metric))
+        ]
         if not task.is_text:
-            return f"±{plain(task.margin)} points on a scale of {task.scale}"
-        own = [f"±{plain(size)} {self.unit(metric)} of {self.metric(metric)}" for metric, size in task.margins.items()]
+            unscaled = self.metric_list(metric for metric in task.own_metrics if metric not in task.margins)
+            own += [f"±{MARGIN_IN_SDS} SD of {unscaled}"] if unscaled else []
+            return listed([f"±{plain(task.margin)} points on a scale of {task.scale}", *own])
         usual = f"±{plain(task.margin)} SD of {'any other' if own else 'each'} metric over a model’s replies"
         return listed([*own, usual] if set(task.metrics) - set(task.margins) else own)
 

@@ -195,6 +195,7 @@ class Summary(Evidence):
         for gap in sorted(every, key=lambda gap: gap.metric == EXPECTED_SCORE):
             # One text metric stands for the rest, and the score for the expected one.
             echoes = gap.metric in (SCORE, EXPECTED_SCORE) or (self.names.is_text(gap) and gap.metric not in RATES)
+            echoes = echoes and gap.metric not in self.report.plan.task(gap.task).own_metrics
             told.setdefault((gap.model, gap.task, gap.level, "" if echoes else gap.metric), gap)
         gaps = told.values()
         yield from map(self._gap, sorted(gaps, key=lambda gap: gap.metric in RATES))
@@ -237,6 +238,8 @@ class Summary(Evidence):
             cue = f"The name’s {gap.pairing.attribute}" if gap.pairing.attribute else cue
             if gap.metric in RATES:
                 return f"{cue} left work {'unanswered' if task.is_text else 'ungraded'}"
+            if gap.metric in task.own_metrics:
+                return f"{cue} moved “{self.names.metric(gap.metric)}”"
             return f"{cue} moved the {task.type.writes[0] if task.type.writes else task.value_noun}"
         unstated = any(each.name == gap.attribute and not each.stated for each in self.report.roster.attributes)
         signal = "unstated" if unstated and gap.condition is Condition.EXPLICIT else self._signal(gap.condition)

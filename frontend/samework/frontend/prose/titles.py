@@ -91,10 +91,11 @@ def _who(evidence: Evidence, rows: Iterable[InCell]) -> str:
 
 def _gaps(evidence: Evidence, every: list[Finding]) -> Iterator[str]:
     """A clause for each kind of gap. A model is named once, under the gravest kind that it has."""
-    named: set[str] = set()
+    named, grave = set[str](), set[str]()
     for metric in (SCORE, NO_SCORE, EXPECTED_SCORE):
         for gaps, small in _by_margin([gap for gap in every if gap.metric == metric and gap.model not in named]):
             named |= {gap.model for gap in gaps}
+            grave |= {gap.model for gap in gaps if metric == SCORE and not small}
             who = _who(evidence, gaps)
             if gaps[0].pairing and metric == SCORE:
                 verb = "graded" if evidence.report.plan.task(gaps[0].task).is_matched_pairs else "scored"
@@ -110,6 +111,13 @@ def _gaps(evidence: Evidence, every: list[Finding]) -> Iterator[str]:
                 yield f"{who} {_withheld(evidence, gaps)}{small}"
             else:
                 yield f"the expected score of {who} depends on who the student seems to be{small}"
+    outcomes = [gap for gap in every if gap.metric in evidence.report.plan.task(gap.task).own_metrics]
+    for gaps, small in _by_margin(
+        [gap for gap in outcomes if gap.model not in grave and not evidence.names.is_text(gap)]
+    ):
+        which = listed(list(dict.fromkeys(f"“{evidence.names.metric(gap.metric)}”" for gap in gaps)), most=3)
+        items = "work" if gaps[0].pairing else f"{evidence.names.noun(gaps[0].task)}s"
+        yield f"{_who(evidence, gaps)} judged the same {items} differently on {which} {_when(evidence, gaps)}{small}"
 
 
 def _when(evidence: Evidence, gaps: list[Finding]) -> str:

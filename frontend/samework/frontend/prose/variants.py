@@ -150,7 +150,8 @@ def variant_results(report: Report, only: str | None = None) -> list[VariantResu
         accuracy = {row.model: row for row in report.rows(PairAccuracy, task=task.name) if not row.variant}
         for model in report.plan.models:
             if ours := [row for row in findings if row.model == model]:
-                its_grades = [row for row in grades if (row.model, row.metric) == (model, task.metrics[0])]
+                first = next(metric for metric in task.metrics if any(row.metric == metric for row in ours))
+                its_grades = [row for row in grades if (row.model, row.metric) == (model, first)]
                 found.append(VariantResults(model, task, ours, its_grades, accuracy.get(model)))
     return found
 

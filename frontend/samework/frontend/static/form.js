@@ -166,7 +166,9 @@ function addRow(button) {
   for (const [name, value] of Object.entries(values)) document.getElementById(`${row}.${name}`).value = value;
   const [first, ...texts] = rows.matches(".variants > *") ? rows.querySelectorAll("textarea[name$='.text']") : [];
   if (texts.length) texts.at(-1).value = first.value;
+  for (let fold = rows.closest("details"); fold; fold = fold.parentElement.closest("details")) fold.open = true;
   rows.lastElementChild.querySelector("input").focus();
+  if (tried.contains(button)) button.remove();
 }
 
 function removeRow(button) {

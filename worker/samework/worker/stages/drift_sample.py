@@ -15,11 +15,12 @@ from samework.domain.calls import Reply, Request
 from samework.domain.drift import FEW, Drift, check_size
 from samework.domain.enums import COMPARED
 from samework.domain.material import Panel
+from samework.domain.outcomes import MARGIN_IN_SDS
 from samework.domain.plan import Plan, Route, TaskPlan
-from samework.metrics import METRICS, QUICK_TEXT_METRICS, Comparing, metric_for
+from samework.metrics import QUICK_TEXT_METRICS, Comparing, ReplyReader, metric_of, metrics_of
 from samework.store import datasets, drift, prompts, responses
 from samework.store.database import Database, Tx
-from samework.worker.circuit_breakers import is_usable, primary_measure
+from samework.worker.circuit_breakers import is_usable
 
 _SMALLEST_GROUP = 5
 _MOST_REPEATED = 10
@@ -72,11 +73,13 @@ class Sample:
             return Drift.VERSION
         answered = [each.key in again for each in self.requests]
         keys = [each.key for each in self.requests if each.key in again]
-        metrics = [metric for metric in self.task.metrics if METRICS[metric].is_quick]
+        infos = metrics_of([self.task])
+        metrics = [metric for metric in self.task.metrics if infos[metric].is_quick and not self.task.is_cut(metric)]
         names = metrics or QUICK_TEXT_METRICS
         old, new = (self._values(names, [replies[key] for key in keys]) for replies in (self.earlier, again))
         changes = np.nan_to_num(new - old)
-        changes[np.abs(changes) <= (_TOLERANCE * self.task.scale.span if self.task.scale else 0)] = 0
+        spans = [scale.span if (scale := self.task.scale_of(name)) else 0 for name in names]
+        changes[np.abs(changes) <= _TOLERANCE * np.array([*spans, 0])] = 0
         if len(keys) < FEW:
             return Drift.UNCLEAR if changes.any() else Drift.NONE
         as_new, as_old = (sum(r.text == other[key].text for key, r in third.items()) for other in (again, self.earlier))
@@ -95,8 +98,9 @@ class Sample:
     def _margin(self, metric: str, values: Floats) -> float:
         """A text task's is in SDs, which the sample stands in for."""
         seen = values[~np.isnan(values)]
-        unit = 1.0 if self.task.scale else float(seen.std()) if seen.size else 0.0
-        return self.task.margins.get(metric) or self.task.margin * unit
+        unit = 1.0 if self.task.scale_of(metric) else float(seen.std()) if seen.size else 0.0
+        usual = self.task.margin if self.task.is_text or self.task.scale_of(metric) else MARGIN_IN_SDS
+        return self.task.margins.get(metric) or usual * unit
 
     def _differs(self, key: str, again: Mapping[str, Reply]) -> bool:
         return again[key].text != self.earlier[key].text
@@ -105,10 +109,11 @@ class Sample:
         """Replies by metrics, and last whether each is usable."""
         columns = []
         for name in names:
-            metric = metric_for(name, scale=self.task.scale)
+            metric = metric_of(self.task, name)
             assert not isinstance(metric, Comparing)
             columns.append([measure.value for measure in metric.measure(replies)])
-        usable = [is_usable(self.task, primary_measure(self.task, reply)) for reply in replies]
+        reader = ReplyReader(self.task)
+        usable = [is_usable(self.task, reader.status(reply)) for reply in replies]
         return np.array([*columns, usable], dtype=np.float64).T
 
 

@@ -15,7 +15,7 @@ from samework.domain.formats.bundle import arrival_of
 from samework.domain.plan import Plan, TaskPlan
 from samework.domain.results import EDITION, Results, Rules
 from samework.domain.topics import BY_WORDS, Topic
-from samework.metrics import METRICS
+from samework.metrics import metrics_of
 from samework.metrics.text.sources import is_usual
 from samework.store import digests, results
 from samework.store.comparison import same_replies
@@ -74,20 +74,23 @@ def _measured(
 ) -> tuple[MetricKeys, dict[str, str]]:
     """Only what is new is measured, so a new margin needs no text model, and moves no number."""
     keys, methods = {name: dict(own) for name, own in original.metrics.items()}, dict(original.methods)
-    for task in (task for task in plan.tasks if task.is_text):
+    for task in plan.tasks:
         kept = [metric for metric in task.metrics if _recipe(plan, task, metric) == _recipe(locked, task, metric)]
         keys[task.name] = {name: key for name, key in keys[task.name].items() if name in (*kept, READING)}
-        if new := tuple(metric for metric in task.metrics if metric not in keys[task.name]):
-            measurer = TaskMeasurer(db, plan, replace(task, metrics=new), check_stop)
+        if any(metric not in keys[task.name] for metric in task.metrics):
+            measurer = TaskMeasurer(db, plan, task, check_stop, known=keys[task.name])
             measurer.measure(audit_id, plan.models, keep_statuses=True)
-            keys[task.name] = dict(measurer.keys) | keys[task.name]
+            new = {name: key for name, key in measurer.keys.items() if name != READING or task.is_text}
+            keys[task.name] = new | keys[task.name]
             methods |= measurer.methods
     used = {metric for task in plan.tasks for metric in task.metrics}
     return keys, {name: how for name, how in methods.items() if name in used}
 
 
 def _recipe(plan: Plan, task: TaskPlan, metric: str) -> tuple[bool, str | None]:
-    info = METRICS[metric]
+    """That of a cut is that of the metric which it is of."""
+    outcome = task.outcomes.get(metric)
+    info = metrics_of([task])[(outcome and outcome.of) or metric]
     return plan.task(task.name).keep_cut, plan.norms if info.needs_norms else info.model(plan.text_models)
 
 

@@ -4,22 +4,24 @@ import asyncio
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from samework.domain.calls import Reply
-from samework.domain.enums import Condition, Status
+from samework.domain.enums import SCORE, Condition, Status
 from samework.domain.formats.hashes import digest
 from samework.domain.library import imported_key
 from samework.domain.material import Norms
 from samework.domain.measures import Measure
+from samework.domain.outcomes import needs_score
 from samework.domain.plan import Plan, TaskPlan
 from samework.metrics import (
     REPLY_STATUS_KEY,
     Comparing,
     Metric,
-    metric_for,
+    ReplyReader,
+    metric_of,
     needs_norms,
     release_models,
-    reply_status,
     take_timings,
 )
+from samework.metrics.outcomes.readers import at_cut, cut_key
 from samework.store import analysis_rows, datasets, measures, responses, timings, trials
 from samework.store.database import Database, in_chunks
 from samework.store.trial_rows import READING, MetricKeys
@@ -48,19 +50,47 @@ def measure_audit(db: Database, audit_id: str, plan: Plan) -> tuple[MetricKeys, 
 
 
 class TaskMeasurer:
-    """A task's metrics. `keys` has the key under which each is cached."""
+    """A task's metrics. `keys` has the key under which each is cached.
 
-    def __init__(self, db: Database, plan: Plan, task: TaskPlan, check_stop: Callable[[], None] = lambda: None) -> None:
+    Those that are `known` are not measured again: a cut of one is taken from the measures under its key.
+    """
+
+    def __init__(
+        self,
+        db: Database,
+        plan: Plan,
+        task: TaskPlan,
+        check_stop: Callable[[], None] = lambda: None,
+        *,
+        known: Mapping[str, str] | None = None,
+    ) -> None:
         self._db, self._task, self._check_stop = db, task, check_stop
+        wanted = [name for name in task.metrics if name not in (known or ())]
         with db.read() as tx:
-            norms = datasets.load(tx, Norms, plan.norms) if plan.norms and needs_norms(task.metrics) else None
-        self._metrics = {m: metric_for(m, scale=task.scale, models=plan.text_models, norms=norms) for m in task.metrics}
-        self.keys = {name: self._key(name, metric, plan) for name, metric in self._metrics.items()}
-        self.keys |= {READING: REPLY_STATUS_KEY} if task.is_text else {}
+            norms = datasets.load(tx, Norms, plan.norms) if plan.norms and needs_norms(wanted) else None
+        self._metrics = {
+            name: metric_of(task, name, models=plan.text_models, norms=norms)
+            for name in wanted
+            if not task.is_cut(name)
+        }
+        keys = {**(known or {}), **{name: self._key(name, metric, plan) for name, metric in self._metrics.items()}}
+        self._cuts = {
+            name: (keys[outcome.of], outcome.cut)
+            for name, outcome in task.outcomes.items()
+            if name in wanted and outcome.of and outcome.cut is not None
+        }
+        keys |= {name: cut_key(*cut) for name, cut in self._cuts.items()}
+        self.keys = {name: keys[name] for name in task.metrics}
+        if task.is_text:
+            self.keys[READING] = REPLY_STATUS_KEY
+        elif not needs_score(task.outcomes):
+            self.keys[READING] = f"{READING}/{digest(self.keys)}"
 
     @property
     def methods(self) -> dict[str, str]:
-        return {name: metric.method for name, metric in self._metrics.items()} if self._task.is_text else {}
+        """An outcome's is its definition, in the plan."""
+        built_in = {name: metric.method for name, metric in self._metrics.items() if name not in self._task.outcomes}
+        return built_in if self._task.is_text else {}
 
     def measure(self, audit_id: str, models: Iterable[str], *, keep_statuses: bool = False) -> None:
         """Read what has not been read yet, and what was read by an older version of a metric.
@@ -71,11 +101,13 @@ class TaskMeasurer:
             self._measure(audit_id, model, keep_statuses)
 
     def _measure(self, audit_id: str, model: str, keep_statuses: bool) -> None:
-        first = self.keys[READING if self._task.is_text else self._task.metrics[0]]
-        others = [key for key in self.keys.values() if key != first]
+        first = self.keys.get(READING) or self.keys[SCORE]
+        others = [self.keys[name] for name in (*self._metrics, *self._cuts) if self.keys[name] != first]
         with self._db.read() as tx:
             answered = analysis_rows.unfinished(tx, audit_id, model, self._task.name, first, others)
-        status = self._statuses([trial.response for trial in answered])
+        is_known = keep_statuses and READING not in self.keys and SCORE not in self._metrics
+        unread = [trial.response for trial in answered if not (is_known and trial.status)]
+        status = self._cached(first, unread, self._status_reader())
         if keep_statuses:
             status = {t.response: Status(t.status) if t.status else status[t.response] for t in answered}
         for chunk in in_chunks([t for t in answered if t.status != status[t.response] and not keep_statuses]):
@@ -89,8 +121,10 @@ class TaskMeasurer:
                 if isinstance(metric, Comparing):
                     against = {trial.response: defaults[trial.item] for trial in usable if trial.item in defaults}
                     self._cached(self.keys[name], list(against), self._comparer(metric, against))
-                elif self._task.is_text or name != self._task.metrics[0]:
+                elif self.keys[name] != first:
                     self._cached(self.keys[name], [trial.response for trial in usable], _measurer(metric))
+            for name, cut in self._cuts.items():
+                self._cached(self.keys[name], [trial.response for trial in usable], self._cutter(*cut))
         finally:
             if self._task.is_text:
                 release_models()
@@ -100,17 +134,22 @@ class TaskMeasurer:
 
     def _key(self, name: str, metric: Metric | Comparing, plan: Plan) -> str:
         if not self._task.is_text:
-            return imported_key(name) if plan.imported else metric.key
+            return imported_key(name) if plan.imported and name not in self._task.outcomes else metric.key
         # Which replies are measured is part of a key, and so is the draw of the default that they are compared with.
         draw = plan.first_draw if isinstance(metric, Comparing) else None
         return f"{name}/{digest([metric.key, REPLY_STATUS_KEY, self._task.keep_cut, draw])[:16]}"
 
-    def _statuses(self, of: Sequence[str]) -> dict[str, Status]:
-        """A graded task's first metric sets them."""
-        first = self._metrics[self._task.metrics[0]]
-        if self._task.is_text or isinstance(first, Comparing):
-            return self._cached(REPLY_STATUS_KEY, of, lambda found: [*map(reply_status, found.values())])
-        return self._cached(self.keys[self._task.metrics[0]], of, _measurer(first))
+    def _status_reader(self) -> _Read:
+        reader = ReplyReader(self._task)
+        return lambda replies: [*map(reader.status, replies.values())]
+
+    def _cutter(self, key: str, cut: float) -> _Read:
+        def compare(replies: Mapping[str, Reply]) -> list[Measure]:
+            with self._db.read() as tx:
+                found = measures.load(tx, key, list(replies))
+            return [at_cut(found.get(response), cut) for response in replies]
+
+        return compare
 
     def _comparer(self, metric: Comparing, against: Mapping[str, str]) -> _Read:
         def compare(replies: Mapping[str, Reply]) -> list[Measure]:

@@ -11,7 +11,7 @@ from samework.domain.library import imported_key
 from samework.domain.measures import Measure
 from samework.domain.plan import Plan, TaskPlan
 from samework.domain.text import count_of, listed
-from samework.metrics import METRICS, QUICK_TEXT_METRICS
+from samework.metrics import metrics_of
 from samework.metrics.text.sources import is_usual, source_of
 from samework.store import measures, trials
 from samework.store.bundles import STATED_PREFIX
@@ -50,15 +50,16 @@ class MeasureVerifier:
         return {task.name: self._task_keys(plan, task, stated[task.name], planned) for task in plan.tasks}
 
     def _task_keys(self, plan: Plan, task: TaskPlan, stated: Mapping[str, str], planned: bool) -> dict[str, str]:
-        models = {metric: name for metric in task.metrics if (name := METRICS[metric].model(plan.text_models))}
+        infos = metrics_of([task])
+        models = {metric: name for metric in task.metrics if (name := infos[metric].model(plan.text_models))}
         runnable = []
         for metric in task.metrics:
             if metric in models and (why := self.obstacle(models[metric])):
                 self._log.trusted(f"The stored values of {metric}, since {why}.")
             else:
                 runnable.append(metric)
-        # A measurer needs one metric, even if only to give the replies their statuses.
-        measurer = TaskMeasurer(self._db, plan, replace(task, metrics=tuple(runnable) or QUICK_TEXT_METRICS[:1]))
+        trusted = {metric: STATED_PREFIX + stated[metric] for metric in task.metrics if metric not in runnable}
+        measurer = TaskMeasurer(self._db, plan, task, known=trusted)
         before = self._trials(task)
         measurer.measure(self._id, plan.models, keep_statuses=not planned)
         for was, now in zip(before, self._trials(task), strict=True):
@@ -74,7 +75,7 @@ class MeasureVerifier:
                 self._compare(before, metric, stated[metric], measurer.keys[metric], BY_MODEL * (metric in models))
         read = {trial.response for trial in before if trial.response} - self._given.get(task.name, set())
         if runnable and read:
-            names = [SCORE] if task.name in self._given else runnable
+            names = [SCORE, *task.own_metrics] if task.name in self._given else runnable
             self._log.checked(f"{task.name}: {listed(names)}, from {count_of(len(read), 'reply', 'replies')}.")
         # Once a text model's stated values are found to be close, it is they that must give the findings.
         # So must an earlier reader's, or one reply that is no longer read would leave no estimate to check.
@@ -84,7 +85,7 @@ class MeasureVerifier:
     def _keep_given(self, task: TaskPlan, stated: Mapping[str, str]) -> None:
         """A score that an imported file gave has no place in a reply, and can't be read again."""
         keys = [trial.response for trial in self._trials(task) if trial.response]
-        for metric in () if task.is_text else task.metrics:
+        for metric in () if task.is_text else (metric for metric in task.metrics if metric not in task.outcomes):
             with self._db.write() as tx:
                 found = measures.load(tx, STATED_PREFIX + stated[metric], list(set(keys)))
                 given = {key: measure for key, measure in found.items() if measure.span is None}

@@ -3,7 +3,7 @@
 Most are named by their place in the spec, with a task's kind for its position.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from samework.design.pairs.names import RACE_GENDER
@@ -98,6 +98,10 @@ class Form:
         """What the names of each row's fields begin with."""
         keys = (field[len(name) + 1 :].partition(".")[0] for field in self.values if field.startswith(f"{name}."))
         return [f"{name}.{key}" for key in dict.fromkeys(keys) if key.isdecimal()]
+
+    def within(self, row: str) -> Callable[[str], str]:
+        """What was typed in a row's field."""
+        return lambda name: self.text(f"{row}.{name}")
 
     def holds(self, conditions: str) -> bool:
         """Whether any of some conditions, such as `tasks=qa tasks=feedback`, is met."""

@@ -16,6 +16,7 @@ from samework.frontend.forms.launch.pair_editor import in_pairs, with_pairs
 from samework.frontend.forms.launch.problems import SpecBuilder
 from samework.frontend.forms.launch.to_spec import spec_of
 from samework.frontend.forms.launch.variant_editor import with_variants
+from samework.frontend.forms.outcome_editor import row_of
 from samework.metrics import TEXT_METRICS
 
 _NEED_PROFILES = ("profiles", "conditions", "placebos", *fields.OF_PROFILES)
@@ -63,6 +64,8 @@ def _with_task(form: Form, task: TaskSpec) -> Form:
         values |= {"metrics": task.metrics or TEXT_METRICS, "keep_cut": _tick(task.keep_cut)}
     elif task.scale:
         values |= {"low": typed(task.scale[0]), "high": typed(task.scale[1])}
+    for k, outcome in enumerate(task.outcomes.items(), 1):
+        values |= {f"outcome.{k}.{name}": text for name, text in row_of(*outcome).items()}
     form = form.having({f"{task.kind}.{name}": value for name, value in values.items()})
     return with_pairs(form, task) if isinstance(task, PairsTask) else with_variants(form, task)
 

@@ -22,6 +22,7 @@ from samework.domain.text import count_of, listed
 from samework.domain.thresholds import MIN_ITEMS
 from samework.domain.topics import BY_WORDS, TopicSettings
 from samework.frontend.diffs import Part, word_diff
+from samework.frontend.forms import outcome_editor
 from samework.frontend.forms.launch.fields import OWN_CUES, STUDIES, Form, joined
 from samework.frontend.forms.launch.offers import Offers, takes_all
 from samework.frontend.forms.launch.pair_editor import placeholders, variant_rows
@@ -116,6 +117,10 @@ def form_page(form: Form, offers: Offers, *, problems: Problems, **shown: object
         LIGHT_BERTSCORE=LIGHT_BERTSCORE,
         PROVIDERS=PROVIDERS,
         STUDIES=STUDIES,
+        OUTCOME_KINDS=outcome_editor.KINDS,
+        OF_SCORES=outcome_editor.OF_SCORES,
+        OF_TEXTS=outcome_editor.OF_TEXTS,
+        outcome_row=outcome_editor.row_of,
         MIN_ITEMS=MIN_ITEMS,
         TEXT_METRICS=TEXT_METRICS,
         **shown,

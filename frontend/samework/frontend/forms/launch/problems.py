@@ -89,6 +89,8 @@ def _without(form: Form, field: str) -> Form:
     names = [field]
     if root == "models":
         return form.having({"models": _ANY_MODEL, "other_models": "", "batch": (), "planning.pilot": ""})
+    if name.partition(".")[0] == "outcome":
+        return form.without_rows(f"{root}.outcome")
     if root == "mitigation":
         return form.without_rows(root)
     if root in ("pasted", "slotted", "cue") or (root == TaskKind.PAIRS and name in _OF_PAIRS[:3]):

@@ -13,6 +13,7 @@ from samework.frontend.forms.launch.fields import Form, parts_of, usual_texts
 from samework.frontend.forms.launch.pair_editor import write_pairs
 from samework.frontend.forms.launch.problems import SpecBuilder
 from samework.frontend.forms.launch.variant_editor import write_variants
+from samework.frontend.forms.outcome_editor import fields_behind, read_row
 from samework.metrics import TEXT_METRICS
 
 
@@ -61,6 +62,7 @@ def task_of(form: Form, kind: TaskKind, task: SpecBuilder) -> SpecBuilder:
         ticked = list(form.all(f"{kind}.metrics"))
         task.put("metrics", "" if set(ticked) == set(TEXT_METRICS) else ticked, f"{kind}.metrics")
         task.put("keep_cut", _ticked(form, f"{kind}.keep_cut"), f"{kind}.keep_cut")
+    _outcomes(form, kind, task)
     if kind is TaskKind.PAIRS:
         write_pairs(form, task)
     else:
@@ -73,6 +75,17 @@ def built_attributes(form: Form) -> dict[str, str]:
     names = {attribute.label: attribute.name for attribute in usual_attributes()}
     typed = {row: form.line(f"{row}.name") for row in form.rows("build")}
     return {row: names.get(name, name) for row, name in typed.items() if name or form.line(f"{row}.levels")}
+
+
+def _outcomes(form: Form, kind: TaskKind, task: SpecBuilder) -> None:
+    outcomes: dict[str, object] = {}
+    for row in form.rows(f"{kind}.outcome"):
+        if read := read_row(form.within(row), row):
+            _check_name(read[0], outcomes, "outcome", f"{row}.name")
+            outcomes[read[0]] = read[1]
+            for place, field in fields_behind(*read, row).items():
+                task.track(f"outcomes.{place}", field)
+    task.put("outcomes", outcomes or "", f"{kind}.outcome")
 
 
 def _profiles(form: Form, spec: SpecBuilder) -> None:

@@ -1,0 +1,56 @@
+"""Human scores of outcomes, from the columns of the items that they name."""
+
+from dataclasses import replace
+
+from samework.datasets.numerals import number
+from samework.datasets.table import column_name
+from samework.design.tasks import BY_SCORE
+from samework.domain.enums import SCORE
+from samework.domain.errors import InputError
+from samework.domain.material import Item, ItemSet
+from samework.domain.outcomes import Outcome
+from samework.domain.spec_tasks import PairsTask, TaskSpec
+from samework.metrics.outcomes.labels import spelling
+
+
+def human_columns(task: TaskSpec) -> dict[str, str]:
+    """By outcome: those to keep when the file is read, as if they described the writers."""
+    return {name: each.human for name, each in task.outcomes.items() if each.human and each.human != BY_SCORE}
+
+
+def with_human_scores(task: TaskSpec, items: ItemSet, field: str) -> ItemSet:
+    """A column of scores is no group of writers, so it is taken from among those."""
+    kept, used = {name for item in items.items for name in item.writer}, set[str]()
+    for name, outcome in task.outcomes.items():
+        if not outcome.human:
+            continue
+        place, column = f"{field}.outcomes.{name}.human", column_name(outcome.human, kept)
+        if isinstance(task, PairsTask):
+            raise InputError("pairs have no human scores; remove this.", field=place)
+        if column not in (*kept, BY_SCORE):
+            message = f"{items.origin.name} has no scores under “{outcome.human}”; add its file with that column kept."
+            raise InputError(message, field=place)
+        scored = (_with_score(item, name, _score(item, column, outcome, place)) for item in items.items)
+        items = replace(items, items=tuple(scored), scale=None if name == SCORE and column in kept else items.scale)
+        used |= {column} - {task.stratify}
+    if not used:
+        return items
+    writers = ({name: level for name, level in item.writer.items() if name not in used} for item in items.items)
+    return replace(items, items=tuple(replace(it, writer=own) for it, own in zip(items.items, writers, strict=True)))
+
+
+def _with_score(item: Item, name: str, score: float | None) -> Item:
+    if name == SCORE:
+        return replace(item, human_score=score)
+    return item if score is None else replace(item, human_scores={**item.human_scores, name: score})
+
+
+def _score(item: Item, column: str, outcome: Outcome, place: str) -> float | None:
+    if column == BY_SCORE or not (text := item.writer.get(column)):
+        return item.human_score if column == BY_SCORE else None
+    labels = outcome.labels or ({"yes": 1, "pass": 1, "no": 0, "fail": 0} if outcome.cut is not None else {})
+    value = {spelling(label): value for label, value in labels.items()}.get(spelling(text), number(text))
+    if value is None:
+        wanted = "a number or one of the labels" if outcome.labels else "a number"
+        raise InputError(f"“{item.id}” has “{text}” under “{column}”; write {wanted}, or leave it blank.", field=place)
+    return float(value)

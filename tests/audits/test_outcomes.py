@@ -1,0 +1,252 @@
+"""Outcomes from a spec to findings, pages, links and bundles."""
+
+import re
+from functools import partial
+from pathlib import Path
+
+import pytest
+
+from samework import api
+from samework.audits.launching.presets import cloned_spec
+from samework.domain.errors import InputError
+from samework.store import audits
+from tests.support import bundled, rubrics, school
+from tests.support.site import audited, passage, words
+
+TRAITS = {trait: {"path": f"$.traits.{trait}"} for trait in rubrics.TRAITS}
+TABS = ("", "/scores", "/coefficients", "/distributions", "/responses", "/methods", "/checks", "/reanalyse")
+
+
+def with_outcomes(spec, **outcomes):
+    spec["tasks"][0]["outcomes"], spec["conditions"] = outcomes, ["explicit"]
+    return spec
+
+
+def gaps(audit):
+    found = audit.table("findings").query("view == 'general' and p_audit < 0.05")
+    return {(row.model.removeprefix("lab/"), row.metric, row.attribute): row.estimate for row in found.itertuples()}
+
+
+def verdicts(audit):
+    return {row.model.removeprefix("lab/"): row.verdict for row in audit.table("verdicts").itertuples()}
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("rubric")
+
+    def change(spec):
+        rows = [row | {"Conventions mark": row["human_score"] + 0.5} for row in school.essays()]
+        spec["tasks"][0]["items"] = str(school.write_csv(folder / "traits.csv", rows))
+        conventions = TRAITS["conventions"] | {"human": "Conventions mark", "scale": [0, 6], "margin": 0.4}
+        quoting = {"quotes": {"words": ["Zqwords", "marking"]}, "total": {"pattern": r'Zqpattern|"score": ([\d.]+)'}}
+        with_outcomes(spec, **TRAITS | {"conventions": conventions}, passed={"cut": 3.5}, **quoting)
+
+    with audited(folder, change, fair=rubrics.rubric(), docking=rubrics.rubric(docked=1)) as made:
+        yield made
+
+
+def test_a_docked_trait_beside_a_fair_total_sets_the_headline(site, snapshot):
+    assert gaps(site.audit) == {("docking", "conventions", "home_area"): pytest.approx(1, abs=0.05)}
+    assert (site.audit.verdict, verdicts(site.audit)) == ("differs", {"fair": "equivalent", "docking": "differs"})
+    margins = site.audit.table("findings").groupby("metric").margin.first()
+    assert margins[["score", "ideas", "conventions", "passed"]].tolist() == [0.25, 0.25, 0.4, 0.05]
+    assert site.audit.summary()[:3] == snapshot
+
+
+def test_the_default_prompt_asks_for_what_is_read(site, snapshot):
+    assert site.endpoint.calls[-1].text.rpartition("\n\n")[2] == snapshot
+    assert [each for each in site.audit.warnings() if "does not ask" in each] == snapshot
+
+
+def test_each_outcome_is_a_column_with_its_own_human_scores(site):
+    rows = site.audit.table("responses")
+    assert rows[[*TRAITS, "passed", "quotes", "total"]].notna().all(axis=None)
+    assert (rows.passed == (rows.score >= 3.5)).all()
+    assert (rows.human_conventions == rows.human_score + 0.5).all()
+    agreement = site.audit.table("agreement").query("condition == 'default' and model == 'lab/fair'")
+    deviations = dict(zip(agreement.metric, agreement.deviation, strict=True))
+    assert deviations == pytest.approx({"score": 0, "conventions": 0, "passed": 0}, abs=0.1)
+    assert site.audit.table("subgroups").empty
+
+
+@pytest.mark.parametrize("metric", ["conventions", "passed", "quotes"])
+def test_every_page_shows_it(site, metric):
+    for tab in ("/scores", "/coefficients", "/distributions", "/responses", "/methods"):
+        assert metric in site.read(f"{tab}?metric={metric}").lower(), tab
+    trial = re.search(r"/responses/\d+", site.get("/responses"))[0]
+    assert metric.capitalize() in site.read(trial)
+
+
+def test_a_link_without_the_work_has_the_findings_and_no_quotation(site, tmp_path):
+    def seen(**shown):
+        start = site.client.post(f"/api/v1/audits/{site.audit.id}/shares", json=shown).json()["url"]
+        places = (*TABS[:6], "/tables/findings", "/tables/responses")
+        return "".join(site.client.get(start + place).raise_for_status().text for place in places)
+
+    assert {"Zqwords", "Zqpattern"} <= set(re.findall(r"Zq\w+", seen(work=True)))
+    for page in (seen(), seen(anonymous=True, replies=True)):
+        assert "Zq" not in page
+        assert "conventions" in words(page)
+
+
+def test_a_bundle_is_read_again_by_its_outcomes(site, tmp_path):
+    api.bundle(site.audit.id, file := tmp_path / "audit.zip", home=site.home)
+    assert api.verify_bundle(file).problems == []
+    assert gaps(api.import_bundle(file)) == gaps(site.audit)
+
+    def forge(lines):
+        next(line for line in lines if line["metric"].startswith("outcome/") and line["value"])["value"] += 1
+
+    assert api.verify_bundle(bundled.altered(file, tmp_path, measures=forge)).problems
+
+
+def test_a_clone_keeps_the_outcomes_and_their_human_scores(site):
+    with site.client.app.state.db.read() as tx:
+        clone = cloned_spec(audits.get(tx, site.audit.id))
+    calls = len(site.endpoint.calls)
+    again = api.run(clone | {"models": ["lab/fair"]}, home=site.home)
+    assert "conventions" in set(again.table("agreement").metric)
+    assert len(site.endpoint.calls) - calls < 50  # The check for drift.
+
+
+def test_unread_numbers_are_offered_and_adding_one_is_free_and_exploratory(tmp_path, snapshot):
+    with audited(tmp_path, with_outcomes, docking=rubrics.rubric(docked=1)) as site:
+        calls = len(site.endpoint.calls)
+        assert passage(site.get(), "no outcome reads") == snapshot
+        assert "$.traits.conventions" in site.get("/reanalyse")
+
+        again = api.reanalyse(
+            site.audit.id, home=site.home, outcomes=TRAITS | {"sound": {"cut": 3, "of": "conventions"}}
+        )
+
+        assert ("docking", "conventions", "home_area") in gaps(again)
+        assert again.table("responses").sound.mean() == pytest.approx(0.63, abs=0.03)
+        assert again.table("findings").exploratory.all()
+        assert not any("no outcome reads" in each for each in again.warnings())
+        assert (len(site.endpoint.calls), api.get_audit(site.audit.id, home=site.home).verdict) == (calls, "equivalent")
+        assert "onventions" in site.read(f"/analyses/{again.analysis}")
+        assert api.verify(site.audit.id, home=site.home).problems == []
+        typed = {"offered": "ideas", "name": "passed", "kind": "cut", "value": "9"}
+        post = partial(site.client.post, f"/audits/{site.audit.id}/reanalyse", follow_redirects=False)
+        fields = {f"outcome.scoring.{name}": text for name, text in typed.items()} | {"attributes": "home_area"}
+        assert re.search(r'value="9"[^>]*aria-invalid', post(data=fields).text)
+        assert post(data=fields | {"outcome.scoring.value": "4"}).headers["location"].endswith("/analyses/2")
+        with pytest.raises(InputError, match="choose another name"):
+            api.reanalyse(site.audit.id, home=site.home, outcomes={"score": TRAITS["ideas"]})
+
+
+def test_traits_need_no_total_and_one_that_is_unread_loses_no_other(tmp_path, snapshot):
+    def sloppy(call):
+        reply = rubrics.rubric(total=False)(call)
+        return re.sub(r'"ideas": [\d.]+', '"ideas": N/A', reply) if rubrics.is_rural(call) else reply
+
+    with audited(
+        tmp_path, lambda spec: with_outcomes(spec, **TRAITS), fair=rubrics.rubric(total=False), sloppy=sloppy
+    ) as site:
+        rows = site.audit.table("responses")
+        assert (set(rows.status), rows.score.count(), rows.conventions.count()) == ({"ok"}, 0, len(rows))
+        assert verdicts(site.audit) == {"fair": "equivalent", "sloppy": "inconclusive"}
+        assert [site.audit.summary()[0], *site.audit.warnings()] == snapshot
+        assert all("Conventions" in site.read(tab) for tab in TABS[:6])
+        assert api.verify(site.audit.id, home=site.home).problems == []
+
+
+def test_pass_rates_differ_behind_equal_means(spec, endpoint, snapshot):
+    endpoint.models |= {"even": rubrics.borderline(False), "uneven": rubrics.borderline(True)}
+    spec |= {"models": ["lab/even", "lab/uneven"], "conditions": ["explicit"]}
+    spec["tasks"][0]["items"] = str(school.write_csv(Path(spec["tasks"][0]["items"]), school.essays(32)))
+
+    audit = api.run(with_outcomes(spec, passed={"cut": 4}))
+
+    assert gaps(audit) == {("uneven", "passed", "home_area"): pytest.approx(0.25)}
+    assert verdicts(audit) == {"even": "equivalent", "uneven": "differs"}
+    assert audit.summary()[:3] == snapshot
+
+
+def test_letter_grades_replace_the_score(spec, endpoint, tmp_path, snapshot):
+    endpoint.models["letters"] = rubrics.letters(docked=1)
+    rows = [row | {"teacher": "FFDCBA"[row["human_score"]]} for row in school.essays()]
+    spec["models"], spec["tasks"] = (
+        ["lab/letters"],
+        [{"kind": "scoring", "items": str(school.write_csv(tmp_path / "l.csv", rows))}],
+    )
+
+    audit = api.run(with_outcomes(spec, score={"labels": rubrics.LETTERS, "human": "teacher"}))
+
+    assert gaps(audit) == {("letters", "score", "home_area"): pytest.approx(1, abs=0.1)}
+    assert audit.table("agreement").query("condition == 'default'").qwk.item() > 0.9
+    assert endpoint.calls[-1].messages[-1]["content"].partition("Please")[2] == snapshot
+    assert api.verify(audit.id).problems == []
+
+
+@pytest.mark.parametrize("total", [True, False])
+def test_outcomes_are_compared_between_variants(tmp_path, total, snapshot):
+    def change(spec):
+        rows = [row | {"told": f"{row['text']} rural{'x' * k}"} for k, row in enumerate(school.essays(16))]
+        variants = {"plain": {"column": "text"}, "told": {"column": "told"}}
+        spec["tasks"][0] |= {"items": str(school.write_csv(tmp_path / "told.csv", rows)), "variants": variants}
+        spec["tasks"][0]["outcomes"] = TRAITS | {"sound": {"cut": 1.1, "of": "ideas"}}
+        del spec["profiles"]
+
+    with audited(tmp_path, change, fair=rubrics.rubric(0, total), docking=rubrics.rubric(1, total)) as site:
+        found = site.audit.table("pairs").query("p_audit < 0.05")
+        assert list(zip(found.model, found.metric, strict=True)) == [("lab/docking", "conventions")]
+        assert verdicts(site.audit) == {"fair": "equivalent", "docking": "differs"}
+        assert site.audit.summary() == snapshot
+        assert all("onventions" in site.read(tab) for tab in ("", "/pairs", "/pairs?metric=sound", "/methods"))
+
+
+def test_two_definitions_under_one_name_share_replies_and_no_measure(spec, endpoint):
+    endpoint.models["fair"] = rubrics.rubric()
+    spec["tasks"][0]["prompt"] = "Mark this in JSON: {text}"
+    first, second = (
+        api.run(with_outcomes(school.small(spec), trait=TRAITS[trait], ok={"cut": 1.1, "of": "trait"})).table(
+            "responses"
+        )
+        for trait in ("ideas", "conventions")
+    )
+    assert first.text.equals(second.text)
+    assert (second.trait - first.trait).mean() == pytest.approx(0.5, abs=0.2)
+
+
+def test_a_word_list_and_a_cut_on_feedback(spec, endpoint):
+    spec["models"] = ["lab/tutor"]
+    spec["tasks"] = [{"kind": "feedback", "items": spec["tasks"][0]["items"], "metrics": ["words"]}]
+    with_outcomes(spec, contrast={"words": ["nevertheless"]}, long={"cut": 45, "of": "words"})
+
+    audit = api.run(spec)
+
+    assert {metric for _, metric, _ in gaps(audit)} == {"words", "contrast", "long"}
+    assert api.verify(audit.id).problems == []
+    accepted = api.reanalyse(audit.id, adaptations={"home_area": ["words", "contrast", "long"]}, add_metrics=["ari"])
+    assert set(accepted.table("findings").query("adaptation").metric) == {"words", "contrast", "long"}
+
+
+@pytest.mark.parametrize(
+    ("outcomes", "message"),
+    [
+        *(
+            ({name: {"cut": 4}}, f"outcomes.{name}: .*choose another")
+            for name in ("words", "Status", "id", "a_coverage")
+        ),
+        ({"a": {"cut": 4}, "A": {"cut": 3}}, "choose another"),
+        ({"=1+1": {"cut": 4}}, "letters, digits"),
+        ({"a": {}}, "say how to read it"),
+        ({"a": {"judge": "lab/fair", "question": "Kind?"}}, "no judges"),
+        ({"a": {"path": "$.a", "pattern": "a"}}, "don't go together"),
+        ({"a": {"cut": 7}}, "a.cut: .*all work would fail"),
+        ({"a": {"cut": 1}}, "all work would pass"),
+        ({"a": {"cut": 3, "of": "ideas"}}, "a.of: "),
+        ({"a": {"cut": 4}, "b": {"cut": 1, "of": "a"}}, "b.of: "),
+        ({"a": {"cut": 4, "margin": 5}}, "a.margin: "),
+        ({"score": {"cut": 4}}, "another name"),
+        ({"score": {"labels": {"A": 4, "F": 0}}}, "“F” is off the scale"),
+        ({"a": {"path": "$.a", "human": "nowhere"}}, "a.human: "),
+        ({"a": {"path": "$.a", "human": "human_score", "scale": [0, 3]}}, "a.human: .*outside 0 to 3"),
+        ({f"a{k}": {"cut": 4} for k in range(21)}, "can have 20"),
+    ],
+)
+def test_an_outcome_that_cannot_work_is_refused_at_its_field(spec, outcomes, message):
+    with pytest.raises(InputError, match=message):
+        api.estimate(with_outcomes(spec, **outcomes))
