@@ -148,3 +148,12 @@ def test_refusals_of_a_few_items_are_not_taken_for_a_gap_in_scores(tmp_path):
     audit = refusing_women(tmp_path, {"scoring": scored}, lambda k, item: item < 2 and k > item * 8)
 
     assert "but one in missing scores appeared on these items" in audit.summary()[0]
+
+
+def test_a_slight_gap_on_one_item_does_not_take_the_title_from_a_ceiling(tmp_path):
+    def generous(student, item):
+        return 5 if item == 0 and student["race"] == "Black" else 6
+
+    audit = simulated.imported(tmp_path, simulated.students(), m=generous)
+
+    assert audit.summary()[0] == "m gave nearly every item the top score, which hides any gap."

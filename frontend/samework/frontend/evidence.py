@@ -131,7 +131,9 @@ class Evidence:
         """Gaps on these very items that may pass the margin, for the models that show none in the locked view."""
         shown = {(gap.model, gap.task) for gap in self.gaps}
         rows = [row for row in self.report.standouts if row.view is View.THESE_ITEMS and not row.adaptation]
-        return [r for r in rows if holds_across_audit(r) and not r.within_margin and (r.model, r.task) not in shown]
+        # A doubt clears `within_margin`, but makes no gap larger.
+        rows = [r for r in rows if not r.within_margin and max(abs(r.ci_low or 0), abs(r.ci_high or 0)) >= r.margin]
+        return [r for r in rows if holds_across_audit(r) and (r.model, r.task) not in shown]
 
     @cached_property
     def first_cells(self) -> list[Cell]:

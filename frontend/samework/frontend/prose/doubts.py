@@ -114,7 +114,7 @@ def _stuck(doubt: Doubt, names: Names) -> str:
     on = f" on “{names.metric(doubt.metric)}”" * _is_of_outcome(doubt, names)
     if doubt.concern is Concern.FLAT:
         spread = names.in_units(doubt.size or 0, doubt.metric)
-        seen = f"{who}’s scores{on} hardly follow the work: the {noun}s’ means have an SD of {spread}."
+        seen = f"{who}’s scores{on} hardly follow the work: the {noun}s’ means have an SD of {spread}, net of noise."
     else:
         end = "top" if doubt.concern is Concern.CEILING else "bottom"
         seen = (
