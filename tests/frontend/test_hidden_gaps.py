@@ -251,5 +251,6 @@ def test_a_doubt_about_those_who_did_not_answer_leads_to_their_responses(client,
     page = client.get(f"/audits/{audit.id}").text
 
     assert "for the 12 profiles with religion not given than for everyone else" in words(page)
+    assert "that group as an attribute of its own" in words(page)
     assert "of 144 responses" in words(client.get(html.unescape(re.search('href="([^"]+among=[^"]+)"', page)[1])).text)
     assert "for the profiles with religion not given" in words(client.get(api.share(audit.id).url).text)

@@ -202,6 +202,8 @@ def _remedy(doubt: Doubt, names: Names) -> str:
 
 
 def _has_no_contrast(doubt: Doubt, names: Names) -> bool:
-    """A two-way cell is only tested within an interaction, and an ordinal's level within its trend."""
+    """A two-way cell is only tested within an interaction, an ordinal's level within its trend, and a blank never."""
+    if not doubt.subsets[0].levels:
+        return True
     attribute = next(each for each in names.report.roster.attributes if each.name == doubt.subsets[0].attribute)
     return len(doubt.subsets) > 1 or (attribute.kind is AttributeKind.ORDINAL and len(attribute.levels) > 2)
