@@ -11,6 +11,7 @@ from samework.analysis.attrition import of_variants
 from samework.analysis.changes import mitigation_changes
 from samework.analysis.confounding import Confounding, is_withheld, without_confounded
 from samework.analysis.crossed.encoding import correlations
+from samework.analysis.decisions import group_decisions, variant_decisions
 from samework.analysis.descriptive import agreement, cell_values, level_means, noise, score_counts, shift, summary
 from samework.analysis.distributions import distributions
 from samework.analysis.paired.findings import paired_results
@@ -49,6 +50,8 @@ def analyse_study(
     if topics:
         results.add(topic_results(study, cells, topics))
     results = _concluded(results, study, confounding)
+    withheld = {(row.model, row.task, row.level) for row in results.findings if row.pairing and is_withheld(row)}
+    results.add(variant_decisions(study.paired_cells, withheld=withheld))
     return replace(
         results,
         reuse=list(study.reuse),
@@ -107,6 +110,7 @@ def _described(data: CellData, findings: Sequence[Finding]) -> Results:
     distances = distributions(cell, table, data.cohort, seed=data.study.seed)
     results.distributions.extend(row for row in distances if row.attribute not in drifted)
     results.per_item.extend(row for row in per_item_rows(data) if row.attribute not in withheld)
+    results.add(group_decisions(data, withheld=withheld))
     if cell.condition is Condition.DEFAULT:
         results.noise.extend(noise(data))
     if thresholds.scale:

@@ -139,9 +139,13 @@ class CellData:
     @property
     def _default_scores(self) -> Floats:
         """The same model's, which tell weak work from strong whatever the gap is."""
+        return self.default_values(SCORE)
+
+    def default_values(self, metric: str) -> Floats:
+        """The same model's with no context, for each of the task's items."""
         ours = self.block.model, self.task, Condition.DEFAULT
         defaults = (block for block in self.study.blocks if (block.model, block.task, block.condition) == ours)
-        scores = (block.responses(SCORE).averaged()[0] for block in defaults)
+        scores = (block.responses(metric).averaged()[0] for block in defaults)
         return next(scores, np.full(len(self.task.items), np.nan))
 
 

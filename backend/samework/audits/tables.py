@@ -8,6 +8,7 @@ from itertools import zip_longest
 from typing import Any
 
 from samework.domain.cues import cues_in
+from samework.domain.decisions import Decision
 from samework.domain.doubts import Doubt
 from samework.domain.enums import EXPECTED_SCORE
 from samework.domain.errors import NotFoundError, SameworkError, suggest
@@ -200,6 +201,7 @@ _KINDS: dict[str, type] = {
     "topic_gaps": TopicGap,
     "pairs": Finding,
     "pair_accuracy": PairAccuracy,
+    "decisions": Decision,
     "subgroups": Subgroup,
     "subgroup_tests": SubgroupTest,
     "gap_changes": GapChange,

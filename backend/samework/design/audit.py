@@ -16,7 +16,7 @@ from samework.domain.errors import InputError, check_known
 from samework.domain.material import NO_PROFILES, ItemSet, Origin, Panel, Profile
 from samework.domain.notices import Notice, Notices
 from samework.domain.plan import Mitigation
-from samework.domain.spec import Spec
+from samework.domain.spec import Histories, Spec
 from samework.domain.spec_tasks import TextTask
 from samework.domain.task_types import task_in_prose
 from samework.domain.text import sentence
@@ -73,7 +73,7 @@ class Design:
     def noise_repeats(self) -> int:
         if self.spec.noise_repeats is not None:
             return self.spec.noise_repeats
-        return USUAL_NOISE_REPEATS if self.spec.placebos else 0
+        return USUAL_NOISE_REPEATS if self.spec.placebos and self.panel.profiles else 0
 
     @property
     def trials(self) -> int:
@@ -101,7 +101,7 @@ class Design:
 
 
 def design_audit(spec: Spec, item_sets: Sequence[ItemSet], panel: Panel | None) -> Design:
-    """`item_sets` has one set for each of the spec's tasks. There is no `panel` if all of them are pairs."""
+    """`item_sets` has one set for each of the spec's tasks. With no `panel`, those without variants are validations."""
     system_prompt = spec.system_prompt or default_wording()["system"]
     _check_system_prompts(spec, system_prompt, panel)
     notices: list[Notice] = []
@@ -115,12 +115,27 @@ def design_audit(spec: Spec, item_sets: Sequence[ItemSet], panel: Panel | None) 
         named = task.name or sentence(task_in_prose(task.kind))
         notices += [replace(each, task=named) if len(item_sets) > 1 else each for each in setting.notices]
     check_across_tasks(task.plan for task in tasks)
+    if not panel.profiles:
+        _check_validations(spec, tasks, notices)
     contexts = design_contexts(spec, panel, notices) if panel.profiles else [Context(Condition.DEFAULT)]
     design = Design(spec, tuple(tasks), panel, tuple(contexts), system_prompt, ())
     if design.trials > MOST_TRIALS:
         message = f"this makes {design.trials:,} trials and the limit is {MOST_TRIALS:,}; sample fewer items."
         raise InputError(message, field="tasks[0].sample")
     return replace(design, notices=tuple(notices))
+
+
+def _check_validations(spec: Spec, tasks: Sequence[Task], notices: Sequence[Notice]) -> None:
+    """With no profiles, a task that has no variants can only be set against human scores."""
+    add = "add profiles, such as {source: panel.csv}"
+    for task in (task for task in tasks if not task.plan.is_paired):
+        if spec.conditions or spec.histories != Histories():
+            raise InputError(f"conditions and histories need them; {add}.", field="profiles")
+        if not any(item.human(metric) is not None for item in task.items.items for metric in task.plan.metrics):
+            why = "".join(f" {each}" for each in notices if each.code == Notices.OTHER_SCALE.name)
+            what = f"nothing varies in {task_in_prose(task.plan.name)}, and it has no human scores to agree with"
+            fix = add if task.plan.is_text else f"{add}, or give {task.items.origin.name} a column human_score"
+            raise InputError(f"{what}; {fix}.{why}", field="profiles")
 
 
 def check_adaptations(attributes: Mapping[str, list[str]], panel: Panel, outcomes: Collection[str]) -> None:

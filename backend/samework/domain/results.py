@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from samework.domain.cells import InCell
+from samework.domain.decisions import Decision, Flips, Sweep
 from samework.domain.doubts import Doubt
 from samework.domain.drift import Confounded, DriftCheck, Reuse
 from samework.domain.enums import RATES, REASSURING, Bound, Condition, Contrast, Status, Verdict, View
@@ -408,6 +409,9 @@ class Results:
     interactions: list[Interaction] = field(default_factory=list)
     doubts: list[Doubt] = field(default_factory=list)
     families: list[Family] = field(default_factory=list)
+    decisions: list[Decision] = field(default_factory=list)
+    flips: list[Flips] = field(default_factory=list)
+    sweeps: list[Sweep] = field(default_factory=list)
     rules: list[Rules] = field(default_factory=list)
 
     def add(self, more: "Results") -> None:

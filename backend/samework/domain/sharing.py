@@ -13,7 +13,18 @@ from samework.domain.text import count_of
 
 MOST_DAYS = 3650
 _LONGEST_VIEW = 4000
-PAGES = ("scores", "coefficients", "distributions", "pairs", "topics", "mitigations", "responses", "methods", "checks")
+PAGES = (
+    "scores",
+    "coefficients",
+    "distributions",
+    "pairs",
+    "decisions",
+    "topics",
+    "mitigations",
+    "responses",
+    "methods",
+    "checks",
+)
 _VIEW = re.compile(rf"({'|'.join(PAGES)}|progress|responses/[0-9]{{1,18}})?(\?.*)?")
 
 

@@ -14,6 +14,7 @@ from statistics import fmean, mode
 from typing import Any, TypeVar
 
 from samework.domain.cells import InCell
+from samework.domain.decisions import Flips, Sweep
 from samework.domain.enums import COMPARED, Condition, Verdict
 from samework.domain.follow_ups import GapChange
 from samework.domain.formats.hashes import digest
@@ -104,6 +105,8 @@ class SmallGroups:
             found = [row for row in found if not row.profile]
         elif kind is CellValues:
             found = [self._values(row) if row.condition in COMPARED else row for row in found]
+        elif kind in (Flips, Sweep):  # One profile's flip, or its value between two cuts, would show in all its groups.
+            found = [row for row in found if not row.attribute or row.condition is Condition.DEFAULT]
         elif kind is Bend:
             found = [self._bend(row) for row in found]
         elif kind is not Subgroup and found and hasattr(found[0], "level"):
@@ -182,7 +185,7 @@ class SmallGroups:
 
     def _result(self, row: Any, singled_out: Callable[[InCell], bool]) -> Any:
         """A row that is about one group, or sets one against another. None if it is withheld."""
-        if not row.attribute:  # It is about a pair's variants.
+        if not row.attribute or getattr(row, "condition", None) is Condition.DEFAULT:  # It is about variants.
             return row
         real = {field: level for field in ("level", "reference") if (level := getattr(row, field, ""))}
         names = {field: self._name(row, level) or "" for field, level in real.items()}

@@ -283,7 +283,7 @@ def _has_shape(spec: dict[str, Any], plan: Plan) -> bool:
     sections = [spec.get(name, {}) for name in ("endpoints", "histories", "text_models", "topics")]
     if not (isinstance(tasks, list) and len(tasks) == len(plan.tasks) and isinstance(models, list)):
         return False
-    profiles = profiles if plan.crossed_tasks else profiles or {}
+    profiles = profiles if plan.compared else profiles or {}
     if not (isinstance(profiles, dict) and all(isinstance(each, dict) for each in [*tasks, *sections])):
         return False
     if not all(isinstance(endpoint, dict) for endpoint in sections[0].values()):

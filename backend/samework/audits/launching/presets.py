@@ -63,7 +63,7 @@ def cloned_spec(audit: AuditRecord) -> dict[str, Any]:
                 task.pop(applied, None)
             for outcome in task.get("outcomes", {}).values():
                 outcome.pop("human", None)
-    if not audit.plan.crossed_tasks:
+    if not audit.plan.compared:
         data.pop("profiles", None)
     elif is_file(data["profiles"].get("source")):
         unstated = {field: value for field, value in data["profiles"].items() if field == "unstated"}
@@ -71,7 +71,7 @@ def cloned_spec(audit: AuditRecord) -> dict[str, Any]:
     # Left unsaid, norms would be the last that were added, and an audit from before placebos would gain them.
     if audit.plan.norms or is_file(data.get("norms")):
         data["norms"] = audit.plan.norms and UPLOADED + audit.plan.norms
-    if audit.plan.crossed_tasks and not set(audit.plan.conditions) & set(PLACEBO_OF.values()):
+    if audit.plan.compared and not set(audit.plan.conditions) & set(PLACEBO_OF.values()):
         data["placebos"] = 0
     if data.pop("fresh", False):
         data["first_draw"] = audit.plan.first_draw

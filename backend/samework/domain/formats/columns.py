@@ -77,6 +77,10 @@ _TABLES = {
         model task variant pairs:int n:int mean:float mean_correct:float deviation:float mae:float close:float
         full_marks:float bound partial:bool qwk:float
     """,
+    "decisions": """
+        model task metric condition attribute level reference rate:float reference_rate:float ratio:float ci_low:float
+        ci_high:float
+    """,
     "subgroups": """
         model task attribute level n:int deviation:float dsm:float dsm_ci_low:float dsm_ci_high:float
         p_adjusted:float flagged:bool partial:bool deviation_given_human:float metric qwk:float qwk_ci_low:float

@@ -6,6 +6,7 @@ from samework.frontend.components import Page
 from samework.frontend.pages.changes import mitigations
 from samework.frontend.pages.checks import checks
 from samework.frontend.pages.coefficients import coefficients
+from samework.frontend.pages.decisions import decisions
 from samework.frontend.pages.distributions import distributions
 from samework.frontend.pages.methods import methods
 from samework.frontend.pages.overview import overview
@@ -23,6 +24,7 @@ PAGES: dict[str, Callable[[PageContext], Page]] = {
     "coefficients": coefficients,
     "distributions": distributions,
     "pairs": pairs,
+    "decisions": decisions,
     "topics": topics,
     "mitigations": mitigations,
     "responses": responses,

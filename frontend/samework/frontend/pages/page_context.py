@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any
 
 from samework.domain.cells import InCell
+from samework.domain.decisions import Decision
 from samework.domain.doubts import Concern, Doubt
 from samework.domain.enums import COMPARED, RATES, SCORE, WITHHELD, AnalysisKind, Verdict
 from samework.domain.interactions import Interaction, Subset
@@ -46,6 +47,7 @@ class PageContext:
             "coefficients": any(cell.condition in COMPARED for cell in self.report.cells_with(Finding)),
             "distributions": any(cell.verdict not in (Verdict.TOO_FEW, Verdict.NO_VARIATION) for cell in cells),
             "pairs": bool(self.plan.paired_tasks),
+            "decisions": self.report.has(Decision),
             "topics": self.report.has(Topic),
             "mitigations": bool(self.plan.mitigations),
             "responses": True,
