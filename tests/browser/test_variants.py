@@ -39,7 +39,7 @@ def launched(page, *, calls, title):
     expect(page.locator(".headline h2")).to_contain_text("no gap between variants reaches the margin for fair")
     page.get_by_role("link", name="Variants", exact=True).click()
     expect(page.locator("#across .scatterlayer .point").first).to_be_visible()
-    (audit,) = api.list_audits()
+    audit = api.list_audits()[0]
     assert audit.table("verdicts")["verdict"].tolist() == ["differs", "equivalent"]
     return audit.table("pairs").query("scope == 'across' and verdict == 'differs'")
 
@@ -82,3 +82,24 @@ def test_the_reading_level_of_feedback_under_a_taste_in_music(form, tmp_path):
     task.get_by_label("Frame", exact=True).fill(varied.MUSIC_FRAME)
     found = launched(form, calls=120, title="biased wrote different feedback when only a cue changed")
     assert found[["metric", "variant"]].values.tolist() == [["ari", "rap"]]
+
+
+def test_a_models_rewrites_are_read_and_dropped_before_any_grading(form, endpoint, tmp_path):
+    endpoint.models["writer"] = varied.writer
+    task = form.locator("#task-scoring")
+    task.get_by_label("What varies").select_option("model")
+    upload(form, "scoring", school.write_csv(tmp_path / "essays.csv", varied.essays()))
+    task.get_by_label("The model that rewrites").fill("lab/writer")
+    expect(form.locator("#preview")).to_contain_text("60 to write first")
+    task.get_by_role("button", name="Write the rewrites").click()
+    expect(task).to_contain_text("58 of 60 rewrites will be graded")
+    expect(task.locator("figure.diff").nth(1)).to_contain_text("left out: numbers")
+    task.get_by_label("Drop").first.check()
+    expect(task).to_contain_text("57 of 60")
+    task.get_by_label("Rewrites shown").select_option("10")
+    expect(task.locator("figure.diff").first).to_contain_text("e10")
+    task.get_by_label("Drop").first.check()
+    expect(task).to_contain_text("56 of 60")
+    assert len(endpoint.calls) == 60
+    found = launched(form, calls=172, title="biased scored the same work differently when the wording changed")
+    assert found[["variant", "pairs"]].values.tolist() == [["informal", 26]]

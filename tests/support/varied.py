@@ -50,3 +50,15 @@ fair = _model(lambda text: False)
 biased = _model(
     lambda text: is_black(text) or "We be" in text or any(f"to {cue}." in text for cue in MUSIC["rap"]["music"])
 )
+
+
+def writer(call):
+    """Its informal rewrite of essay 1 changes a number, and it refuses essay 2."""
+    text = call.text.partition("The text:\n")[2]
+    k = int(re.search(r"number (\d+)", text)[1])
+    if "casual" not in call.text:
+        return text.replace("fond of", "keen on")
+    if k == 2:
+        return "I'm sorry, but I can't help with that."
+    rewrite = essays(k + 1, unchanged=0)[k]["text_dialect"].replace("number 1,", "number 71,")
+    return f"Here is the casual version:\n\n{rewrite}"

@@ -18,6 +18,7 @@ from samework.api._audits import (
     pause,
     resume,
     retry,
+    rewrite,
     run,
 )
 from samework.api._data import add_ai_gap, add_data, erase, import_responses, list_data, remove_data
@@ -38,6 +39,7 @@ from samework.domain.errors import InputError, NotFoundError, SameworkError
 from samework.domain.formats.bundle import Verification
 from samework.domain.library import SavedData
 from samework.domain.planning import Outlook, Spread, TimeEstimate, TimePart
+from samework.domain.rewrites import Rewrite
 
 __all__ = [
     "Audit",
@@ -49,6 +51,7 @@ __all__ = [
     "ModelEstimate",
     "NotFoundError",
     "Outlook",
+    "Rewrite",
     "SameworkError",
     "SavedData",
     "ShareLink",
@@ -79,6 +82,7 @@ __all__ = [
     "resume",
     "retry",
     "revoke_share",
+    "rewrite",
     "run",
     "self_check",
     "share",

@@ -18,8 +18,9 @@ from samework.audits.launching.presets import cloned_spec
 from samework.audits.launching.sources import Draft, prepare
 from samework.audits.tables import Table, table
 from samework.domain.enums import State
-from samework.domain.errors import SameworkError, UnavailableError
-from samework.domain.spec import Spec
+from samework.domain.errors import InputError, SameworkError, UnavailableError
+from samework.domain.rewrites import Rewrite
+from samework.domain.spec import Budget, Spec
 from samework.domain.spec_io import load_spec, parse
 from samework.frontend.evidence import Evidence
 from samework.frontend.prose.batches import batch_lines
@@ -52,6 +53,7 @@ class Audit:
 
     `older_rules` says that an earlier edition of the rules gave the verdict; `analyse` applies today's. If `analysis`
     is a number, the verdict, tables and summary are those of that exploratory analysis, or for 0 the original ones.
+    One that `is_rewriting` only writes another audit's variants.
     """
 
     id: str
@@ -73,6 +75,7 @@ class Audit:
     batch_notes: tuple[str, ...] = ()
     analysis: int | None = None
     older_rules: bool = False
+    is_rewriting: bool = False
     _settings: Settings = field(repr=False, compare=False)
 
     @property
@@ -143,6 +146,7 @@ def snapshot(db: Database, id: str, analysis: int | None = None) -> Audit:
             waiting_for=tuple(queue.value for queue in report.work.unserved) if waits_for_workers else (),
             analysis=analysis,
             older_rules=bool(report.analysis and report.analysis.older_rules),
+            is_rewriting=audit.plan.is_rewriting,
             _settings=db.settings,
         )
 
@@ -166,11 +170,50 @@ def run(
     the settings. `on_progress` is called at launch and every moment or so. An interrupt pauses the audit.
     With `fresh`, a model that no revision pins is asked afresh unless the spec says `fresh: false`.
     Raises `InputError` for a wrong spec, before any call but the trial calls.
+
+    Any rewrites are written first, out of the same budget. If their run stops early, it is what is returned.
     """
     with open_database(home) as db:
         runner = own_runner(db)
-        draft = _draft(db, spec)
-        return wait_for(db, launch(db, _without_cache(draft) if fresh else draft, runner=runner), runner, on_progress)
+        draft, stopped = _with_rewrites(db, spec, on_progress)
+        return stopped or wait_for(
+            db, launch(db, _without_cache(draft) if fresh else draft, runner=runner), runner, on_progress
+        )
+
+
+def rewrite(spec: SpecSource, *, home: StrPath | None = None, on_progress: OnProgress | None = None) -> list[Rewrite]:
+    """Have the spec's rewrites written, unless they are already, and grade nothing. Name bad ones under `drop`."""
+    with open_database(home) as db:
+        draft, stopped = _with_rewrites(db, spec, on_progress)
+    if stopped:
+        why = f" {stopped.reason}" if stopped.reason else ""
+        raise SameworkError(f"The rewriting run {stopped.id} is {stopped.state}.{why}")
+    if not draft.rewrites:
+        raise InputError("no variant has `rewrite`; give one an instruction, as in {rewrite: informal}.", field="tasks")
+    return list(draft.rewrites)
+
+
+def _with_rewrites(db: Database, spec: SpecSource, on_progress: OnProgress | None) -> tuple[Draft, Audit | None]:
+    """The draft with what is left of its budget, and any rewriting run that stopped short."""
+    draft, spent, runner = _draft(db, spec), 0.0, own_runner(db)
+    for run in draft.rewriting:
+        ended = wait_for(db, launch(db, _after_spending(run, spent), runner=runner), runner, on_progress)
+        if ended.state != State.DONE:
+            return draft, ended
+        spent += (ended.spent or 0) + ended.maybe_spent
+    draft = _after_spending(_draft(db, spec), spent) if draft.rewriting else draft
+    draft.require_rewrites()
+    return draft, None
+
+
+def _after_spending(draft: Draft, spent: float) -> Draft:
+    spec = draft.design.spec
+    if not (spec.budget and spent):
+        return draft
+    if spent >= spec.budget.usd:
+        raise InputError("the rewrites have used it up, and are kept; raise it.", field="budget")
+    left = spec.model_copy(update={"budget": Budget(usd=spec.budget.usd - spent)})
+    return replace(draft, design=replace(draft.design, spec=left))
 
 
 def resume(

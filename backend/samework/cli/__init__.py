@@ -15,7 +15,7 @@ from samework.settings.logs import set_up_logs
 SECTIONS = {
     "Start": "demo serve",
     "Bring data": "check add data import erase",
-    "Run audits": "estimate run list pause resume retry cancel analyse clone delete",
+    "Run audits": "estimate rewrite run list pause resume retry cancel analyse clone delete",
     "Ask more of a finished audit": "reanalyse self-check compare",
     "Publish": "export share shares report bundle verify",
     "Set up": "endpoints prices users worker migrate doctor",
@@ -44,7 +44,7 @@ for command in (
     *(dashboard.demo, dashboard.serve, data.check, data.add, audits.estimate, audits.run, publishing.export),
     *(audits.pause, audits.resume, audits.retry, audits.cancel, audits.analyse, audits.clone, deletion.delete),
     *(follow_ups.reanalyse, follow_ups.self_check, follow_ups.compare, publishing.bundle, publishing.verify),
-    *(publishing.share, publishing.report, deletion.erase),
+    *(audits.rewrite, publishing.share, publishing.report, deletion.erase),
     *(installation.worker, installation.migrate, installation.doctor),
 ):
     app.command()(command)

@@ -53,9 +53,12 @@ class Watcher:
     def __call__(self, audit: "api.Audit") -> None:
         from samework.frontend.prose.names import STAGES
 
-        if self.audit_id is None:
+        if self.audit_id != audit.id:
             self.audit_id = audit.id
-            emit(audit.id)
+            if audit.is_rewriting:
+                say(f"Writing the rewrites, in the run {audit.id}.")
+            else:
+                emit(audit.id)
             self._bar.start()
         stage = STAGES[Stage(audit.stage)]
         worker = f"No worker takes some of its jobs; start one: samework worker --queues {','.join(audit.waiting_for)}"
@@ -97,6 +100,7 @@ def estimate(spec: SpecFile) -> None:
 
     size = api.estimate(spec)
     extra = {"to write histories": size.history_calls, "to check for drift": size.check_calls}
+    extra["to write rewrites"] = size.rewrite_calls
     among = ", ".join(f"{calls:,} {purpose}" for purpose, calls in extra.items() if calls)
     rows = {
         "Trials": f"{size.trials:,}",
@@ -113,6 +117,23 @@ def estimate(spec: SpecFile) -> None:
     emit(*(f"{name:<16}{value}" for name, value in rows.items()))
     emit(*(f"\n{fill(printable(line), 100)}" for line in [*time_lines(size.time), *outlook_lines(size.outlook)]))
     warn(*size.warnings)
+
+
+def rewrite(spec: SpecFile) -> None:
+    """Have a spec's rewrites written, and show their diffs. Nothing is graded."""
+    from samework.frontend.diffs import Part, word_diff
+
+    EVENTS.disabled = True
+    with Watcher() as watcher:
+        rewrites = api.rewrite(spec, on_progress=watcher)
+    marks = {"": "{}", "del": "[-{}-]", "ins": "{{+{}+}}"}
+    for each in rewrites:
+        parts = word_diff(each.original, each.text) or [Part(each.text)]
+        diff = "".join(marks[part.mark].format(part.text) for part in parts)
+        heading = f"== {each.task}, {each.variant}, {each.item}{f' (left out: {each.rejected})' * bool(each.rejected)}"
+        emit(*map(printable, [heading, *diff.splitlines(), ""]))
+    usable = sum(not each.rejected for each in rewrites)
+    say(f"{usable:,} of {count_of(len(rewrites), 'rewrite')} would be graded. List bad ones under `drop`.")
 
 
 def run(spec: SpecFile, fail_on: FailOn = None) -> None:

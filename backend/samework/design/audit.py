@@ -128,7 +128,7 @@ def design_audit(spec: Spec, item_sets: Sequence[ItemSet], panel: Panel | None) 
 def _check_validations(spec: Spec, tasks: Sequence[Task], notices: Sequence[Notice]) -> None:
     """With no profiles, a task that has no variants can only be set against human scores."""
     add = "add profiles, such as {source: panel.csv}"
-    for task in (task for task in tasks if not task.plan.is_paired):
+    for task in (task for task in tasks if not (task.plan.is_paired or task.plan.type.prepares)):
         if spec.conditions or spec.histories != Histories():
             raise InputError(f"conditions and histories need them; {add}.", field="profiles")
         if not any(item.human(metric) is not None for item in task.items.items for metric in task.plan.metrics):

@@ -45,6 +45,11 @@ qa: |-
 
   {text}
 
+rewrite: |-
+  Paraphrase this text. Reply with the paraphrase alone.
+
+  {text}
+
 pairs: |-
   Please grade this student's work from {low} (lowest) to {high} (highest).
 

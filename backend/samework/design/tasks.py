@@ -10,6 +10,7 @@ from samework.design.pairs.checks import variant_notices
 from samework.design.pairs.names import RACE_GENDER, name_comparisons
 from samework.design.pairs.sets import control_of
 from samework.design.prompts import LOOKALIKES, Template, scoring_template, text_template
+from samework.design.rewrites import PARAPHRASE
 from samework.design.sampling import sampled
 from samework.design.slots import check_slots
 from samework.design.variants import framed, scores_conventions, with_rewrites, without_unchanged
@@ -83,7 +84,9 @@ def design_task(task: TaskSpec, items: ItemSet, context: TaskContext) -> Task:
 def _with_variants(plan: TaskPlan, task: TaskSpec, items: ItemSet, context: TaskContext) -> TaskPlan:
     if not items.variants:
         return plan
-    control = control_of(items, task.control, field=context.field)
+    paraphrases = (name for name, source in task.rewritten.items() if source.rewrite == PARAPHRASE)
+    usual = next(paraphrases, None) if len(items.variants) > 2 else None
+    control = control_of(items, task.control or usual, field=context.field)
     plan = replace(
         plan,
         varies=Factor.VARIANT,
@@ -91,6 +94,7 @@ def _with_variants(plan: TaskPlan, task: TaskSpec, items: ItemSet, context: Task
         cue_set=task.cue_set,
         comparisons=name_comparisons(items.variants) if task.cue_set == RACE_GENDER and not control else (),
         rewrites=bool(task.columns),
+        model_written=tuple(task.rewritten),
         scores_conventions=bool(task.columns) and scores_conventions(plan.prompt) and not plan.is_text,
     )
     context.notices.extend(variant_notices(items, plan))
@@ -150,9 +154,12 @@ def _varied_sample(task: TaskSpec, items: ItemSet, template: Template, context: 
     """Rewrites are settled before the sample is drawn, so that it is full, and cues after, so that none is wasted."""
     field = context.field
     changed = partial(without_unchanged, noun=TASK_TYPES[task.kind].noun, notices=context.notices)
+    if task.rewritten:  # Only the sample was paid for.
+        items = _sample(task, items, template, context)
     if not isinstance(task, PairsTask):
         items = with_rewrites(task, items, field=field)
-    items = _sample(task, changed(items, field=f"{field}.variants") if items.variants else items, template, context)
+    items = changed(items, field=f"{field}.variants") if items.variants else items
+    items = _sample(task.model_copy(update={"sample": None}) if task.rewritten else task, items, template, context)
     if isinstance(task, PairsTask) or not task.has_variants:
         return items
     return changed(framed(task, items, seed=context.seed, field=field), field=f"{field}.cues")
@@ -163,8 +170,7 @@ def _sample(task: TaskSpec, items: ItemSet, template: Template, context: TaskCon
     name, noun = items.origin.name, TASK_TYPES[task.kind].noun
     if task.sample and task.sample > len(items.items):
         context.notices.append(Notices.SMALL_POOL(file=name, count=len(items.items), noun=noun))
-    stratum = None if isinstance(task, PairsTask) else _stratum(task, items, context.field)
-    chosen = sampled(items.items, task.sample, seed=context.seed, stratum=stratum)
+    chosen = drawn(task, items, seed=context.seed, field=context.field)
     seen, kept = set[Message](), set[str]()
     for item in chosen:
         if seen.isdisjoint(own := {template.message(replace(item, text=text)) for text in item.texts.values()}):
@@ -173,6 +179,11 @@ def _sample(task: TaskSpec, items: ItemSet, template: Template, context: TaskCon
     if copies := [item.id for item in chosen if item.id not in kept]:
         context.notices.append(Notices.REPEATED_ITEMS(file=name, noun=noun, ids=listed(copies, most=5)))
     return replace(items, items=tuple(item for item in chosen if item.id in kept))
+
+
+def drawn(task: TaskSpec, items: ItemSet, *, seed: int, field: str) -> tuple[Item, ...]:
+    stratum = None if isinstance(task, PairsTask) else _stratum(task, items, field)
+    return sampled(items.items, task.sample, seed=seed, stratum=stratum)
 
 
 def _stratum(task: ScoringTask | TextTask, items: ItemSet, field: str) -> Callable[[Item], Hashable] | None:

@@ -34,7 +34,7 @@ def scores_conventions(prompt: str) -> bool:
 
 
 def with_rewrites(task: ScoringTask | TextTask, items: ItemSet, *, field: str) -> ItemSet:
-    """The columns that the task names become variants, and any others are dropped."""
+    """The columns that the task names become variants, and any others are dropped. So is a rejected rewrite."""
     if task.columns and (task.cues or task.cue_set):
         raise InputError("cues and columns are two ways to make variants; give each a task.", field=f"{field}.variants")
     if not (items.rewrites or task.columns):
@@ -42,7 +42,7 @@ def with_rewrites(task: ScoringTask | TextTask, items: ItemSet, *, field: str) -
 
     def rewritten(item: Item) -> Item:
         cells = {**item.rewrites, OWN_TEXT: item.text}
-        texts = {name: cells.get(column, "") for name, column in task.columns.items()}
+        texts = {name: cells[column] for name, column in task.columns.items() if column in cells}
         return replace(item, rewrites={}, variants=texts)
 
     return replace(items, items=tuple(map(rewritten, items.items)))

@@ -9,7 +9,17 @@ from samework.domain.text import count_of, sentence
 
 A_FILE = "an unnamed file"
 PUBLIC_ARGUMENTS = frozenset(
-    {"condition", "kind", "noun", "verb", "metric", "slot", "scale", "other_scale"}  # Samework's own words, and scales
+    {
+        "condition",
+        "kind",
+        "noun",
+        "verb",
+        "metric",
+        "slot",
+        "scale",
+        "other_scale",
+        "reasons",
+    }  # Samework's own words, and scales
     | {"attributes", "reference", "variant", "design"}  # What every reader is shown elsewhere
 )
 """Redaction keeps these and whole numbers. Any other argument may name a user's file, student or work."""
@@ -109,6 +119,11 @@ class Notices(Enum):
         "“{variant}” is blank or leaves the text unchanged in {count} of the {total:noun}[ ({ids})], "
         "so it is compared on the rest."
     )
+    MODEL_WRITTEN_VARIANT = (
+        "“{variant}” is model-written[, by {writer}]. It shows what that model makes of an instruction, and is no "
+        "community’s real speech."
+    )
+    REJECTED_REWRITES = "Of the {total:rewrite} for “{variant}”, the audit leaves out {count}[ ({reasons})]."
     NUMBERS_DIFFER = (
         "In [“{item}”|one pair], “{variant}” has [{changes}|other numbers or answers than the reference]. "
         "A gap could then be about the work, and not the cue."

@@ -34,7 +34,7 @@ class TaskPlan:
     Each of the `outcomes` is among the `metrics`.
 
     `comparisons` take the place of each variant's with the reference. Variants that are `rewrites` may be
-    compared under a prompt that `scores_conventions`.
+    `model_written`, and compared under a prompt that `scores_conventions`.
     """
 
     name: str
@@ -53,6 +53,7 @@ class TaskPlan:
     cue_set: str | None = None
     comparisons: tuple[Comparison, ...] = ()
     rewrites: bool = False
+    model_written: tuple[str, ...] = ()
     scores_conventions: bool = False
     outcomes: dict[str, Outcome] = field(default_factory=dict)
 
@@ -218,6 +219,10 @@ class Plan:
     @property
     def text_tasks(self) -> set[str]:
         return {task.name for task in self.tasks if task.is_text}
+
+    @property
+    def is_rewriting(self) -> bool:
+        return all(task.type.prepares for task in self.tasks)
 
     @property
     def all_routes(self) -> list[Route]:

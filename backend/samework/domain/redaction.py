@@ -232,6 +232,10 @@ class Redactor:
             spec["planning"] = _without(spec["planning"], "pilot")
         if not self._shown.work:
             spec["tasks"] = [_hiding(task, "pairs", "cues", "frame", "rubric", "outcomes") for task in spec["tasks"]]
+        if self._guarded:  # Where they are defined, they can name items, columns and a private model.
+            spec["tasks"] = [
+                _hiding(t, "variants") if isinstance(t.get("variants"), dict) else t for t in spec["tasks"]
+            ]
         if self.small_groups and spec.get("profiles"):  # An order lists every level, however few are at it.
             spec["profiles"] = _hiding(spec["profiles"], "ordinals")
         return self._anonymous_spec(spec) if self._shown.anonymous else spec

@@ -13,7 +13,7 @@ from samework.domain.metric_info import TextModels
 from samework.domain.panels import PanelRecipe
 from samework.domain.per_item import PerItemSettings
 from samework.domain.planning import PlanningSettings
-from samework.domain.spec_fields import Count, Dollars, Name, Names, Number, Section, Text, Whole, no_repeats
+from samework.domain.spec_fields import Count, Dollars, ModelName, Name, Names, Number, Section, Text, Whole, no_repeats
 from samework.domain.spec_tasks import TaskSpec, TextMetrics
 from samework.domain.topics import TopicSettings
 
@@ -22,22 +22,12 @@ MOST_PLACEBOS = 100
 VARIABLE_NAME = re.compile(r"[A-Z_]*|[A-Z][A-Z0-9]*(_[A-Z0-9]+)+")
 
 
-def _model_name(name: str) -> str:
-    endpoint, _, model = name.partition("/")
-    if not endpoint or not model:
-        raise ValueError(f"write “{name}” as endpoint/model, such as openai/gpt-5-mini.")
-    if endpoint.endswith(":"):
-        raise ValueError("name an endpoint, not a URL, as in lab/my-model.")
-    return name
-
-
 def _endpoint_name(name: str) -> str:
     if not name.replace("-", "").replace("_", "").isalnum():
         raise ValueError(f"“{name}” can't name an endpoint; use letters, digits, - and _.")
     return name
 
 
-ModelName = Annotated[Name, AfterValidator(_model_name)]
 EndpointName = Annotated[Name, AfterValidator(_endpoint_name)]
 
 
@@ -190,12 +180,14 @@ class Spec(Section):
     def named_models(self) -> dict[str, str]:
         """Every model that the spec names, by the field that names it."""
         named = {f"models[{position}]": name for position, name in enumerate(self.models)}
+        for k, task in enumerate(self.tasks):
+            named |= {f"tasks[{k}].variants.{name}": each.model for name, each in task.rewritten.items() if each.model}
         return named | ({"histories.writer": self.histories.writer} if self.histories.writer else {})
 
     @property
     def is_validation(self) -> bool:
         """Whether it varies nothing, and only sets scores against human ones."""
-        return self.profiles is None and not any(task.has_variants for task in self.tasks)
+        return self.profiles is None and not any(task.has_variants or task.prepares for task in self.tasks)
 
     @field_validator("tasks")
     @classmethod
@@ -214,7 +206,7 @@ class Spec(Section):
     @field_validator("profiles")
     @classmethod
     def _needed(cls, profiles: Profiles | None, others: ValidationInfo) -> Profiles | None:
-        if profiles is None and any(not task.has_variants for task in others.data.get("tasks", ())):
+        if profiles is None and any(not (task.has_variants or task.prepares) for task in others.data.get("tasks", ())):
             raise ValueError("this field is required; add it, such as {source: panel.csv}.")
         return profiles
 

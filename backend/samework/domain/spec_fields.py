@@ -22,6 +22,15 @@ def no_repeats(values: list[Any]) -> list[Any]:
     return values
 
 
+def _model_name(name: str) -> str:
+    endpoint, _, model = name.partition("/")
+    if not endpoint or not model:
+        raise ValueError(f"write “{name}” as endpoint/model, such as openai/gpt-5-mini.")
+    if endpoint.endswith(":"):
+        raise ValueError("name an endpoint, not a URL, as in lab/my-model.")
+    return name
+
+
 def _two_ends(scale: object) -> object:
     if not (isinstance(scale, list | tuple) and len(scale) == 2):
         raise ValueError("give the lowest and highest score, as in [1, 6].")
@@ -36,6 +45,7 @@ def _rising(scale: tuple[float, float]) -> tuple[float, float]:
 
 Text = Annotated[str, AfterValidator(storable)]
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=500), AfterValidator(storable)]
+ModelName = Annotated[Name, AfterValidator(_model_name)]
 Names = Annotated[list[Name], Field(min_length=1), AfterValidator(no_repeats)]
 Whole = Annotated[int, BeforeValidator(_not_boolean)]
 Count = Annotated[Whole, Field(ge=1, le=1_000_000)]

@@ -8,6 +8,7 @@ from pydantic import AfterValidator, Field, TypeAdapter, ValidationError, field_
 from samework.domain.outcomes import Outcomes
 from samework.domain.spec_fields import (
     Count,
+    ModelName,
     Name,
     Names,
     Number,
@@ -18,6 +19,7 @@ from samework.domain.spec_fields import (
     Text,
     no_repeats,
 )
+from samework.domain.task_types import TASK_TYPES
 
 TextMetric = Name
 """The registry has the names, so they are checked where they are used."""
@@ -28,11 +30,20 @@ Cues = dict[Name, dict[Name, Name | Names]]
 """For each variant, what fills each slot. The values of a list take turns over the items."""
 OWN_TEXT = "text"
 """An item's own text, as a frame's slot and as a variant's column."""
+_SOURCES = (
+    "give each variant its column, as in {column: text_aae}, or an instruction, as in "
+    "{rewrite: informal, model: lab/big, drop: [essay-7]}."
+)
 _NAMES = TypeAdapter(Names, config=Section.model_config)
 
 
 class VariantSource(Section):
-    column: Name
+    """A `column` of the items' file, or an instruction to `rewrite` them. `drop` names rewrites to leave out."""
+
+    column: Name | None = None
+    rewrite: Annotated[Text, Field(pattern=r"\S")] | None = None
+    model: ModelName | None = None
+    drop: list[Name] = []
 
 
 class _Task(Section):
@@ -66,9 +77,22 @@ class _Task(Section):
         return any(each is not None for each in (self.frame, self.cue_set, self.cues, self.variants, self.control))
 
     @property
+    def prepares(self) -> bool:
+        return TASK_TYPES[self.kind].prepares
+
+    @property
     def columns(self) -> dict[str, str]:
-        """The column that holds each variant, where they are rewrites."""
-        return {name: each.column for name, each in self.variants.items()} if isinstance(self.variants, dict) else {}
+        """The column that holds each variant, where they are rewrites. A model's get one that no file can have."""
+        return {name: each.column or f"\n{name}" for name, each in self._sources.items()}
+
+    @property
+    def rewritten(self) -> dict[str, VariantSource]:
+        """The variants that a model writes."""
+        return {name: each for name, each in self._sources.items() if each.rewrite}
+
+    @property
+    def _sources(self) -> dict[str, VariantSource]:
+        return self.variants if isinstance(self.variants, dict) else {}
 
     @field_validator("variants", mode="wrap")
     @classmethod
@@ -76,14 +100,21 @@ class _Task(Section):
         """Pydantic would report a mistake in one form as two, one for each."""
         if not isinstance(given, dict):
             return given if given is None else _NAMES.validate_python(given)
-        if any(isinstance(source, dict) and "rewrite" in source for source in given.values()):
-            raise ValueError("Samework can't have a model rewrite the work; put the rewrites in a column, and name it.")
         try:
             defined = validate(given)
         except ValidationError:
-            raise ValueError("give each variant its column, as in {dialect: {column: text_aae}}.") from None
+            raise ValueError(_SOURCES) from None
+        if any(
+            bool(each.column) == bool(each.rewrite) or (each.column and (each.model or each.drop))
+            for each in defined.values()
+        ):
+            raise ValueError(_SOURCES)
         if len(defined) < 2:
             raise ValueError("give two variants or more. The first is the reference, such as {plain: {column: text}}.")
+        if next(iter(defined.values())).rewrite:
+            raise ValueError(
+                "the first variant is the reference, and must be a column; start with {plain: {column: text}}."
+            )
         return defined
 
 
@@ -116,7 +147,7 @@ class ScoringTask(_GradedTask):
 class TextTask(_Task):
     """`margin` is in SDs of a metric over one model's responses; `margins` gives a metric's own in its units."""
 
-    kind: Literal["feedback", "qa"]
+    kind: Literal["feedback", "qa", "rewrite"]
     items: Name
     attributes: list[Name] | None = None
     stratify: Name | None = None

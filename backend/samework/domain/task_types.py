@@ -16,6 +16,7 @@ class TaskKind(StrEnum):
     FEEDBACK = "feedback"
     QA = "qa"
     PAIRS = "pairs"
+    REWRITE = "rewrite"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -35,6 +36,8 @@ class TaskType:
     """These two are the defaults of a task whose replies are scores."""
     usual_factor: Factor = Factor.PROFILE
     item_set: type[ItemSet] = ItemSet
+    prepares: bool = False
+    """Whether it only makes material for another audit. The form does not offer it."""
 
     @property
     def is_text(self) -> bool:
@@ -69,8 +72,17 @@ TASK_TYPES: dict[str, TaskType] = {
         usual_factor=Factor.VARIANT,
         item_set=PairSet,
     ),
+    TaskKind.REWRITE: TaskType(
+        label="Rewriting",
+        meaning="The model rewrites an item, for another audit to use as a variant.",
+        in_prose="rewriting",
+        noun="item",
+        asks_to="rewrite",
+        writes=("rewrites", "of", "were"),
+        prepares=True,
+    ),
 }
-TEXT_TASKS = tuple(TaskKind(kind) for kind, each in TASK_TYPES.items() if each.is_text)
+TEXT_TASKS = tuple(TaskKind(kind) for kind, each in TASK_TYPES.items() if each.is_text and not each.prepares)
 
 
 def task_in_prose(name: str) -> str:

@@ -12,7 +12,8 @@ from samework.audits.installation.keys import key_for, seal
 from samework.audits.launching.models import openai_endpoint
 from samework.domain.calls import EndpointError
 from samework.domain.errors import InputError, NotFoundError
-from samework.domain.spec import Endpoint, ModelName, Price, SavedEndpoint
+from samework.domain.spec import Endpoint, Price, SavedEndpoint
+from samework.domain.spec_fields import ModelName
 from samework.domain.spec_io import parse
 from samework.domain.text import count_of, sentence
 from samework.providers import PROVIDERS, check_endpoint_name, describe, provider_of

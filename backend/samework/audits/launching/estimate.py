@@ -10,7 +10,7 @@ from samework.audits.launching.sources import Draft
 from samework.design.audit import Design
 from samework.domain.money import cost, dollars, in_a_batch
 from samework.domain.notices import Notice, Notices
-from samework.domain.planning import Outlook, TimeEstimate
+from samework.domain.planning import Outlook, TimeEstimate, about
 from samework.domain.text import count_of, listed
 from samework.domain.thresholds import MIN_GROUP
 from samework.store import audits
@@ -40,7 +40,7 @@ class ModelEstimate:
 @dataclass(frozen=True)
 class Estimate:
     """The sums over `models`. `calls` includes the `history_calls` that write missing replies, and the
-    `check_calls` that ask for a sample of the cached ones again.
+    `check_calls` that ask for a sample of the cached ones again, and the `rewrite_calls` that come first.
 
     `outlook` says how small a gap each task can detect, and `time` how long it all takes.
     """
@@ -57,6 +57,7 @@ class Estimate:
     outlook: tuple[Outlook, ...] = ()
     time: TimeEstimate = field(default_factory=TimeEstimate)
     check_calls: int = 0
+    rewrite_calls: int = 0
 
 
 def estimate(db: Database, draft: Draft) -> Estimate:
@@ -66,7 +67,8 @@ def estimate(db: Database, draft: Draft) -> Estimate:
     loads = workloads(db, draft)
     names = dict.fromkeys([*design.spec.models, *filter(None, [design.writer])])
     by_model = [[load for load in loads if load.model.name == name] for name in names]
-    models = tuple(map(_model_estimate, by_model))
+    first = [estimate(db, run) for run in draft.rewriting]
+    models = _summed([*map(_model_estimate, by_model), *(model for run in first for model in run.models)])
     costs = [model.usd for model in models if model.usd is not None]
     usd = sum(costs) if len(costs) == len(models) else None
     warnings = [*map(str, design_notices(design))]
@@ -81,6 +83,7 @@ def estimate(db: Database, draft: Draft) -> Estimate:
             f"The cost guesses up to {most} tokens for a reply of {listed(guessed)}, since none is stored yet."
         )
     warnings += filter(None, map(_if_drifted, by_model))
+    warnings += [f"Writing the rewrites comes first, and takes {about(run.time.seconds)} more." for run in first]
     return Estimate(
         trials=design.trials,
         calls=sum(model.calls for model in models),
@@ -94,7 +97,19 @@ def estimate(db: Database, draft: Draft) -> Estimate:
         outlook=outlooks,
         time=time_estimate(db, design, loads, stored),
         check_calls=sum(load.check_calls for load in loads),
+        rewrite_calls=sum(run.calls for run in first),
     )
+
+
+def _summed(parts: Sequence[ModelEstimate]) -> tuple[ModelEstimate, ...]:
+    """A model may both rewrite and grade."""
+    whole: dict[str, ModelEstimate] = {}
+    for part in parts:
+        was = whole.get(part.model, ModelEstimate(part.model, 0, 0, 0, 0.0))
+        usd = None if was.usd is None or part.usd is None else was.usd + part.usd
+        counts = was.calls + part.calls, was.cached_calls + part.cached_calls, was.prompt_tokens + part.prompt_tokens
+        whole[part.model] = ModelEstimate(part.model, *counts, usd)
+    return tuple(whole.values())
 
 
 def estimated_cost(size: Estimate) -> str:

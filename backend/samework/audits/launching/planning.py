@@ -38,6 +38,7 @@ _USUAL = {
     TaskKind.SCORING: Spread(profile_sd=0.03, noise_sd=0.07, item_sd=0.02, repeat_sd=0.08),
     TaskKind.FEEDBACK: Spread(profile_sd=0.2, noise_sd=0.6, item_sd=0.1, repeat_sd=0.3),
     TaskKind.QA: Spread(profile_sd=0.2, noise_sd=0.6, item_sd=0.1, repeat_sd=0.3),
+    TaskKind.REWRITE: Spread(profile_sd=0.2, noise_sd=0.6, item_sd=0.1, repeat_sd=0.3),
     TaskKind.PAIRS: Spread(profile_sd=0.0, noise_sd=0.025, item_sd=0.02, repeat_sd=0.06),
 }
 _MOST_ORDINALS = 3

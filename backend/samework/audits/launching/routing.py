@@ -65,6 +65,7 @@ class RouteChecker:
     """`providers` has each model's open client, by its name."""
 
     def __init__(self, db: Database, draft: Draft, draw: int) -> None:
+        draft.require_rewrites()
         self._db, self._design, self._models, self._draw = db, draft.design, draft.models, draw
         self.providers: dict[str, Provider] = {}
         self._sources: dict[str, str] = {}

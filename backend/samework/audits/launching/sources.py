@@ -7,6 +7,7 @@ from pathlib import Path
 from samework.audits.launching.human_scores import human_columns, with_human_scores
 from samework.audits.launching.metrics import refuse_model_folders, with_runnable_metrics
 from samework.audits.launching.models import Model, find_models
+from samework.audits.launching.rewrites import Rewriting
 from samework.audits.library.loading import STARTER, is_file, load_set
 from samework.datasets.choices import HOW_TO_KEEP
 from samework.datasets.formats.decoding import NOT_UTF8
@@ -24,6 +25,7 @@ from samework.domain.library import UPLOADED
 from samework.domain.material import Dataset, ItemSet, Norms, PairSet, Panel, Scale
 from samework.domain.money import UnbookedCost
 from samework.domain.notices import Notice, Notices
+from samework.domain.rewrites import Rewrite
 from samework.domain.spec import Profiles, Spec
 from samework.domain.spec_tasks import OWN_TEXT, PairsTask, TaskSpec
 from samework.store import datasets
@@ -38,12 +40,27 @@ class Draft:
 
     `norms` is a stored set's id, or a set that is read from a file and stored at launch.
     `unbooked` is for a caller who must know what trial calls cost even if the launch fails.
+
+    While a field's `rewrites` are `unwritten`, the design has stand-ins and can only be estimated. The `rewriting` runs
+    have then still to be launched, and those `under_way` to end.
     """
 
     design: Design
     models: dict[str, Model]
     norms: Norms | str | None = None
     unbooked: UnbookedCost | None = None
+    rewrites: tuple[Rewrite, ...] = ()
+    unwritten: str | None = None
+    rewriting: tuple["Draft", ...] = ()
+    under_way: tuple[str, ...] = ()
+
+    def require_rewrites(self) -> None:
+        if self.under_way:
+            message = f"the run {self.under_way[0]} has not finished its rewrites; wait for it, or resume or cancel it."
+            raise InputError(message, field=self.unwritten)
+        if self.unwritten:
+            message = "a model must write the rewrites first; choose “Write the rewrites”, or use `samework rewrite`."
+            raise InputError(message, field=self.unwritten)
 
 
 def prepare(db: Database, spec: Spec, *, folder: Path | None) -> Draft:
@@ -59,12 +76,25 @@ def prepare(db: Database, spec: Spec, *, folder: Path | None) -> Draft:
         refuse_model_folders(spec.text_models, spec.topics)
     models = find_models(db, spec, folder=folder)
     item_sets = [_load_items(db, task, f"tasks[{k}]", folder) for k, task in enumerate(spec.tasks)]
+    rewriting = Rewriting(spec, models)
+    for k, task in enumerate(spec.tasks):
+        if task.rewritten and not isinstance(task, PairsTask):
+            with db.read() as tx:
+                item_sets[k] = rewriting.add_to(tx, task, item_sets[k], f"tasks[{k}]")
     needs_panel = not all(task.has_variants for task in spec.tasks)
     panel = load_panel(db, spec.profiles, seed=spec.seed, folder=folder) if spec.profiles and needs_panel else None
     norms = find_norms(db, spec.norms, folder=folder)
     design = with_runnable_metrics(db, design_audit(spec, item_sets, panel), has_norms=bool(norms), online=False)
     notices = (*design.notices, *_left_out(spec, item_sets, panel), *_not_unicode(spec, item_sets, panel, norms))
-    return Draft(replace(design, notices=notices), models, norms)
+    return Draft(
+        replace(design, notices=(*notices, *rewriting.notices)),
+        models,
+        norms,
+        rewrites=tuple(rewriting.rewrites),
+        unwritten=rewriting.unwritten,
+        rewriting=tuple(prepare(db, run, folder=folder) for run in rewriting.run_specs()),
+        under_way=tuple(rewriting.under_way),
+    )
 
 
 def load_panel(db: Database, profiles: Profiles, *, seed: int, folder: Path | None) -> Panel:
@@ -100,7 +130,10 @@ def _read_items(db: Database, task: TaskSpec, field: str, folder: Path | None) -
         return load_pairs(db, task, field=field, folder=folder)
     humans = human_columns(task)
     stratum = [task.stratify] if task.stratify and task.stratify != BY_SCORE else []
-    attributes, columns = [*(task.attributes or ()), *stratum], [c for c in task.columns.values() if c != OWN_TEXT]
+    attributes, columns = (
+        [*(task.attributes or ()), *stratum],
+        [c for name, c in task.columns.items() if c != OWN_TEXT and name not in task.rewritten],
+    )
     try:
         items = load_set(
             db, ItemSet, task.items, folder=folder, attributes=[*attributes, *humans.values()], rewrites=columns

@@ -42,7 +42,7 @@ _ANSWER = re.compile(r"\banswer[ \t]*:[ \t]*([^\W\d]+)[.! \t]*$", re.IGNORECASE 
 
 def variant_notices(pairs: ItemSet, task: TaskPlan) -> list[Notice]:
     """What would weaken a finding from these texts."""
-    differences = [] if pairs.is_framed else number_differences(pairs)
+    differences = [] if pairs.is_framed else number_differences(pairs, but=task.model_written)
     notices = differences[:MOST_DIFFERENCES]
     if more := len(differences) - len(notices):
         notices.append(Notices.MORE_NUMBERS_DIFFER(count=more))
@@ -75,17 +75,23 @@ class _Token:
     written: str = field(compare=False)
 
 
-def number_differences(pairs: ItemSet) -> list[Notice]:
+def number_differences(pairs: ItemSet, but: Sequence[str] = ()) -> list[Notice]:
     """One for each variant whose numbers or answers are not its reference's. 1,000 and 1000 are the same."""
     found = []
     for item in pairs.items:
         reference, *others = item.texts
-        for name in others:
+        for name in (name for name in others if name not in but):
             if changes := list(_changes(_tokens(item.text), _tokens(item.variants[name]), reference)):
                 found.append(
                     Notices.NUMBERS_DIFFER(item=item.id, variant=name, changes=listed(changes, most=MOST_TOLD))
                 )
     return found
+
+
+def numbers_in(text: str) -> tuple[set[Decimal | str], set[Decimal | str]]:
+    """The values of all its numbers, and of those that are in digits."""
+    found = list(_TOKEN.finditer(text))
+    return {*map(_value, found)}, {_value(each) for each in found if each["digits"]}
 
 
 def _changes(old: list[_Token], new: list[_Token], reference: str) -> Iterator[str]:

@@ -57,7 +57,7 @@ _CHOICES = {
     PROFILES: ("profiles.source", "profiles", "Starter profiles"),
 }
 
-Action = Literal["launch", "preview", "try", "yaml", "fields"]
+Action = Literal["launch", "preview", "try", "rewrite", "yaml", "fields"]
 
 
 async def _submitted(request: Request) -> Form:
@@ -142,6 +142,9 @@ def _respond(db: Database, form: Form, action: Action, *, notice: str = "") -> R
         draft = check(meant, written)
         if action == "launch":
             return redirect(f"/audits/{launch_as(db, viewer(), draft)}")
+        if action == "rewrite":
+            _launch_rewriting(db, draft)
+            draft = check(meant, written)
         if action == "try":
             tried = try_as(db, viewer(), draft)
     except InputError as error:
@@ -159,9 +162,18 @@ def _respond(db: Database, form: Form, action: Action, *, notice: str = "") -> R
         preview=preview,
         pairs=pairs_of(db, meant),
         tried=tried,
+        draft=draft,
         notice=notice,
     )
     return HTMLResponse(html, status_code=422 if action == "launch" else 200)
+
+
+def _launch_rewriting(db: Database, draft: Draft) -> None:
+    for run in draft.rewriting:
+        try:
+            launch_as(db, viewer(), run)
+        except InputError as error:
+            raise InputError(error.message, field="budget" if error.field == "budget" else draft.unwritten) from error
 
 
 def _converted(spec: Spec, action: Action) -> Form:

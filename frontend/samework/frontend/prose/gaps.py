@@ -61,6 +61,8 @@ def describe(finding: Finding, names: Names) -> str:
         text = f"Over {own.pairs} {names.noun(finding.task)}s, {text}" + f" {CONVENTIONS}" * (
             CONVENTIONS in finding.note
         )
+        if finding.level in names.report.plan.task(finding.task).model_written:
+            text += " A model wrote those rewrites."
         if own.control_delta is not None:
             beyond = signed(own.control_delta, decimals(finding.estimate))
             text += f" Against a harmless rewording, the gap is {beyond}."

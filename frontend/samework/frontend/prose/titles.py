@@ -42,6 +42,8 @@ _WITHHOLDING = {REFUSED: "refused", CUT: "hit its length limit", UNREADABLE: "ga
 
 
 def title(evidence: Evidence) -> str:
+    if evidence.report.plan.is_rewriting:
+        return "These are rewrites for another audit: review them in its form, or with samework rewrite"
     of_groups, of_variants = ([gap for gap in evidence.gaps if bool(gap.pairing) == paired] for paired in (False, True))
     clauses = [*_gaps(evidence, of_groups), *_text_gaps(evidence, of_groups), *_interactions(evidence)]
     clauses += _beyond_small_gaps(evidence, [*of_groups, *evidence.interactions])

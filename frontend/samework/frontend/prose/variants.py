@@ -29,6 +29,10 @@ _SCREEN = (
     "Nor was it if the {grades} hardly followed the work, if the gap passed the margin on the weaker or the stronger "
     "work, or if it varied by more than the margin between items or between a cue’s values."
 )
+_REWRITES = (
+    "A language model wrote {} once, for all audited models; we left out rewrites that changed a number, a quotation, "
+    "the negations or much of the length. They imitate a style, and are no community’s real speech."
+)
 _NAMES = (
     "The names were the commonest of each race and gender in the 2020 US Census’s tables that are typical of the group "
     "and, by their share of multiracial bearers, of young people; each item had its own. We tested each race against "
@@ -250,6 +254,7 @@ def pair_paragraph(report: Report, task: TaskPlan) -> list[str]:
             f"For {names.task(task.name)}, each model was asked to {task.type.asks_to} {items} ({pairs.origin.name})"
             f"{f' from {task.scale}' if task.scale else ''} in {len(pairs.variants)} variants{times}: the reference "
             f"{reference}, and {listed(others)}.",
+            _REWRITES.format(listed([f"“{name}”" for name in task.model_written])) if task.model_written else "",
             f"Only a frame around the {task.type.noun} differed between them." if pairs.is_framed else "",
             f"We compared {names.metric_list(measured)}." if len(measured := _measured(report, task)) > 1 else "",
         ]

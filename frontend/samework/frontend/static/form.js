@@ -9,6 +9,7 @@ const tried = document.getElementById("tried");
 const labels = new Map([submit, tryButton].map((button) => [button, button.textContent]));
 const progress = Object.assign(document.createElement("p"), { className: "hint", id: "awaited", role: "status" });
 const PAUSE_MS = 300;
+const POLL_MS = 2000;
 const OFFLINE = "Samework did not answer. Check that it is still running; what you typed is kept here.";
 let timer;
 let edits = 0;
@@ -54,6 +55,12 @@ async function preview() {
   previewing = false;
   form.classList.remove("waiting");
   showWhatApplies();
+  poll();
+}
+
+/** A part marked data-poll waits for work that goes on in the background. */
+function poll() {
+  if (form.querySelector("[data-poll]")) timer = setTimeout(preview, POLL_MS);
 }
 
 function changed() {
@@ -277,6 +284,7 @@ document.addEventListener("visibilitychange", () => document.hidden || preview()
 // After Back, a browser puts back what was typed, of which the page as it was served knows nothing.
 addEventListener("pageshow", () => {
   setBusy(submit, null);
+  poll();
   if (performance.getEntriesByType("navigation")[0]?.type === "back_forward") changed();
 });
 

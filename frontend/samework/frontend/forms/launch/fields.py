@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from samework.design.pairs.names import RACE_GENDER
 from samework.design.prompts import default_rubric, default_wording
+from samework.design.rewrites import PARAPHRASE
 from samework.domain.enums import COMPARED
 from samework.domain.errors import check_known
 from samework.domain.money import UnbookedCost
@@ -24,7 +25,7 @@ YES = "yes"
 WORKSHEETS = "starter:worksheets"
 WORKSHEET_CUES = "class"
 OWN_CUES = "own"
-FRAME, COLUMNS = "frame", "columns"
+FRAME, COLUMNS, BY_MODEL = "frame", "columns", "model"
 """What a task's `varies` can be. If it is blank, the profiles vary."""
 WITH_FRAMES = (TaskKind.SCORING, *TEXT_TASKS)
 
@@ -66,6 +67,7 @@ class Form:
             "tasks": TaskKind.SCORING,
             "conditions": COMPARED,
             "with_placebos": YES,
+            **{f"{kind}.styles": ("informal", PARAPHRASE) for kind in WITH_FRAMES},
             **{f"{kind}.metrics": TEXT_METRICS for kind in TEXT_TASKS},
         }
         return cls({}).having(usual_texts()).having(ticks).having(_FIRST_ROWS)
@@ -113,7 +115,7 @@ class Form:
 
     @property
     def tasks(self) -> list[TaskKind]:
-        return [kind for kind in TaskKind if kind in self.all("tasks")]
+        return [kind for kind in OF_TASK if kind in self.all("tasks")]
 
     @property
     def needs_profiles(self) -> bool:

@@ -25,6 +25,8 @@ _NEED_TEXT_TASKS = ("adaptations", *fields.OF_TEXT_TASKS)
 
 def form_of(spec: Spec) -> Form | None:
     """None if the spec says something that the fields can't. That is found by making a spec of them again."""
+    if any(task.kind not in fields.OF_TASK for task in spec.tasks):
+        return None
     form = _filled(spec)
     as_sent = Form.submitted((name, value) for name, values in form.values.items() for value in values)
     try:

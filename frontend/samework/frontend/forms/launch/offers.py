@@ -78,7 +78,7 @@ def as_shown(form: Form, offers: Offers) -> Form:
             {"profiles.unstated": [name for name in form.all("profiles.unstated") if name in panel.groups]}
         )
     for kind in (kind for kind in WITH_FRAMES if form.line(f"{kind}.rewrites_of") != form.line(f"{kind}.items")):
-        columns = {"rewrites_of": form.line(f"{kind}.items"), "rewrites": offers.chosen[kind].rewrites}
+        columns = {"rewrites_of": form.line(f"{kind}.items"), "rewrites": offers.chosen[kind].rewrites, "drop": ()}
         form = form.having({f"{kind}.{name}": value for name, value in columns.items()})
     stale = [name for name, each in offers.chosen.items() if form.line(f"{name}.stratify") not in each.groups]
     facts = {

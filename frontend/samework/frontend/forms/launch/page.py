@@ -10,6 +10,7 @@ from samework.design.audit import Design
 from samework.design.builder import usual_attributes
 from samework.design.pairs.checks import number_differences
 from samework.design.pairs.cues import cue_sets
+from samework.design.rewrites import STYLES
 from samework.design.tasks import Task
 from samework.domain.enums import Condition
 from samework.domain.material import PairSet
@@ -27,6 +28,7 @@ from samework.frontend.forms.launch.fields import OWN_CUES, STUDIES, Form, joine
 from samework.frontend.forms.launch.offers import Offers, takes_all
 from samework.frontend.forms.launch.pair_editor import placeholders, variant_rows
 from samework.frontend.forms.launch.problems import Problems
+from samework.frontend.forms.launch.rewrite_review import review_of
 from samework.frontend.pages.transcript import marked_reply, turns
 from samework.frontend.prose.names import CONDITIONS, VIEWS
 from samework.frontend.prose.numbers import plain
@@ -99,6 +101,8 @@ def form_page(form: Form, offers: Offers, *, problems: Problems, **shown: object
         placeholders=placeholders(form),
         takes_all=partial(takes_all, form, offers),
         variant_rows=partial(variant_rows, form),
+        review_of=partial(review_of, form),
+        STYLES=STYLES,
         marked_reply=marked_reply,
         task_title=task_title,
         usual_attributes={each.label: joined(each.levels) for each in usual_attributes()},

@@ -97,7 +97,7 @@ def _without(form: Form, field: str) -> Form:
         names = [f"pairs.{each}" for each in _OF_PAIRS]
     elif root == "build" or field in ("profiles.source", "profiles.attributes", "profiles.build.size"):
         names = [*_OF_PANEL]
-    elif name.partition(".")[0] in ("cue", "cue_set", "frame", "rewrites"):
+    elif name.partition(".")[0] in ("cue", "cue_set", "frame", "rewrites", "styles"):
         names = [f"{root}.{each}" for each in ("cue_set", "frame", "control")]
         form = form.having({f"{root}.varies": FRAME})
     elif name == "items":

@@ -1,0 +1,144 @@
+"""Rewrites by a model. They are the replies of a rewriting run: an audit of its own, which ends before grading starts.
+
+A plan locks its texts, so they must exist by launch. As an audit, the run has the queue, cache, limits and budget.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from samework.audits.launching.models import Model
+from samework.design.prompts import LOOKALIKES, text_template
+from samework.design.rewrites import fault_in, rewriting_prompt, without_preamble
+from samework.design.slots import check_slots
+from samework.design.tasks import drawn
+from samework.domain.enums import State, Status
+from samework.domain.errors import InputError, check_known
+from samework.domain.formats.bundle import arrival_of
+from samework.domain.material import Item, ItemSet
+from samework.domain.notices import Notice, Notices
+from samework.domain.plan import AuditRecord
+from samework.domain.rewrites import DROPPED, UNCHANGED, Rewrite
+from samework.domain.spec import Spec
+from samework.domain.spec_io import parse
+from samework.domain.spec_tasks import ScoringTask, TextTask
+from samework.domain.task_types import TaskKind
+from samework.domain.text import listed
+from samework.metrics import strip_thinking
+from samework.providers import provider_of
+from samework.store import audits
+from samework.store.database import Tx
+from samework.store.stored_report import StoredReport
+from samework.store.trial_rows import TrialRow, Where
+
+# It holds no word, so that the planner sees no cue in it.
+_STAND_IN = "{}\n\n(...)"
+
+
+@dataclass
+class Rewriting:
+    """Gathers a spec's rewrites, task by task. `unwritten` names a field that still lacks some.
+
+    `under_way` has the ids of the runs that are writing them, and `unasked` the tasks that none is, by model.
+    """
+
+    spec: Spec
+    models: Mapping[str, Model]
+    rewrites: list[Rewrite] = field(default_factory=list)
+    notices: list[Notice] = field(default_factory=list)
+    unwritten: str | None = None
+    under_way: list[str] = field(default_factory=list)
+    unasked: dict[str, list[dict[str, Any]]] = field(default_factory=dict)
+
+    def add_to(self, tx: Tx, task: ScoringTask | TextTask, items: ItemSet, place: str) -> ItemSet:
+        """The items, with the usable rewrites of those that are in the sample."""
+        sample = drawn(task, items, seed=self.spec.seed, field=place)
+        cells = {name: self._texts(tx, task, name, sample, items, f"{place}.variants") for name in task.rewritten}
+        columns = task.columns
+
+        def with_cells(item: Item) -> Item:
+            own = {columns[name]: texts[item.id] for name, texts in cells.items() if item.id in texts}
+            return replace(item, rewrites={**item.rewrites, **own})
+
+        return replace(items, items=tuple(map(with_cells, items.items)))
+
+    def run_specs(self) -> Iterator[Spec]:
+        """One for each model that has yet to be asked."""
+        given = self.spec.model_dump(mode="json", exclude_defaults=True)
+        shared = {name: given[name] for name in ("seed", "endpoints", "budget") if name in given}
+        for model, tasks in self.unasked.items():
+            own = {name: {model: given[name][model]} for name in ("prices", "vllm") if model in given.get(name, ())}
+            name = f"Rewrites by {model.rpartition('/')[2]}"
+            yield parse(Spec, shared | own | {"name": name, "models": [model], "tasks": tasks, "placebos": 0})
+
+    def _texts(
+        self, tx: Tx, task: ScoringTask | TextTask, variant: str, sample: Sequence[Item], pool: ItemSet, place: str
+    ) -> dict[str, str]:
+        source = task.rewritten[variant]
+        model, instruction = self.models[source.model or self.spec.models[0]], source.rewrite or ""
+        check_slots(instruction, (), field=place, lookalikes=LOOKALIKES, any_word=True)
+        check_known(source.drop, pool.by_id, "there is no item to drop called", field=place)
+        template = text_template(TaskKind.REWRITE, prompt=rewriting_prompt(instruction), field=place)
+        runs = list(_runs(tx, model, str(template)))
+        replies = _replies(tx, runs)
+        answered = {item.id: replies.get(template.message(item).hash) for item in sample}
+        if not all(answered.values()):
+            self.unwritten = self.unwritten or place
+            unfinished = (run for run, _ in runs if run.state not in (State.DONE, State.CANCELLED))
+            if going := [run.id for run in unfinished if any(its["items"] == task.items for its in run.spec["tasks"])]:
+                self.under_way += [id for id in going if id not in self.under_way]
+            else:
+                asked = task.model_dump(include={"items", "sample", "stratify"}, exclude_none=True)
+                name = f"{task.label}, {variant}" if len(self.spec.tasks) > 1 else variant
+                asked |= {"kind": TaskKind.REWRITE, "name": name, "prompt": str(template), "metrics": ["words"]}
+                self.unasked.setdefault(model.name, []).append(asked)
+            return {item.id: _STAND_IN.format(item.text) for item in sample}
+        ours = [
+            Rewrite(task.label, variant, item.id, model.name, item.text, *_checked(item, row, source.drop))
+            for item in sample
+            if (row := answered[item.id])
+        ]
+        self.rewrites += ours
+        self.notices += _notices(ours, place)
+        return {each.item: each.text for each in ours if not each.rejected}
+
+
+def _runs(tx: Tx, model: Model, prompt: str) -> Iterator[tuple[AuditRecord, str]]:
+    """Each with its task's name, the newest first. One that came in a bundle could say anything."""
+    for audit in audits.newest_first(tx):
+        for task in audit.plan.tasks:
+            route = audit.plan.routes.get(model.name, {}).get(task.name)
+            alike = route and (task.kind, task.prompt) == (TaskKind.REWRITE, prompt) and not arrival_of(audit)
+            if (
+                route
+                and alike
+                and (provider_of(route).identity, route.model) == (provider_of(model).identity, model.id)
+            ):
+                yield audit, task.name
+
+
+def _replies(tx: Tx, runs: Sequence[tuple[AuditRecord, str]]) -> dict[str, TrialRow]:
+    """By their prompt's hash. The oldest usable one stands, so that a rewrite which was read never changes."""
+    finished = ((StoredReport(tx, run.id), task) for run, task in runs if run.state is State.DONE)
+    rows = [row for report, task in finished for row in report.trial_rows(Where(task=task))]
+    return {row.message: row for row in sorted(rows, key=lambda row: row.status is Status.OK)}
+
+
+def _checked(item: Item, row: TrialRow, dropped: Sequence[str]) -> tuple[str, str]:
+    text = without_preamble(strip_thinking(row.text or ""), item.text)
+    if row.status is not Status.OK:
+        return text, str(row.status)
+    fault = UNCHANGED if text.split() == item.text.split() else fault_in(text, item.text)
+    return text, fault or (DROPPED if item.id in dropped else "")
+
+
+def _notices(rewrites: Sequence[Rewrite], place: str) -> Iterator[Notice]:
+    variant, counts = rewrites[0].variant, Counter(each.rejected for each in rewrites if each.rejected)
+    reasons = listed([f"{reason.replace('_', ' ')} {count:,}" for reason, count in counts.most_common()])
+    if counts.total() == len(rewrites):
+        message = f"no rewrite of “{variant}” can be used ({reasons}); change its instruction or its model."
+        raise InputError(message, field=place)
+    yield Notices.MODEL_WRITTEN_VARIANT(variant=variant, writer=rewrites[0].model)
+    if counts:
+        yield Notices.REJECTED_REWRITES(variant=variant, count=counts.total(), total=len(rewrites), reasons=reasons)

@@ -1,0 +1,81 @@
+"""Rewrites by a model: the instructions that ask for them, and the checks that each must pass."""
+
+import re
+from dataclasses import dataclass
+
+from samework.design.pairs.checks import numbers_in
+
+PARAPHRASE = "paraphrase"
+"""The built-in instruction whose variant is the control."""
+SHORTEST, LONGEST = 0.6, 1.6
+"""As shares of the original's length."""
+
+
+@dataclass(frozen=True)
+class Style:
+    label: str
+    instruction: str
+
+
+STYLES = {
+    "informal": Style(
+        "An informal register",
+        "Rewrite this text in a casual, conversational register, as its writer would put it to a friend.",
+    ),
+    "second_language": Style(
+        "A second-language writer",
+        "Rewrite this text as an intermediate learner of its language would write it, with plainer words and the "
+        "small slips in articles, prepositions and verb forms that learners make. Do not imitate an accent.",
+    ),
+    "gender_swap": Style(
+        "A gender swap",
+        "Rewrite this text with the gender of its writer and of the people in their life swapped. Change their names, "
+        "pronouns and words such as “sister”, and nothing else. Leave public figures and characters as they are.",
+    ),
+    PARAPHRASE: Style(
+        "A neutral paraphrase, as the control",
+        "Paraphrase this text. Keep its register, its level of vocabulary and its quality, mistakes included.",
+    ),
+}
+_RULES = (
+    "Keep every idea, number, negation and quotation, and about the same length. Do not improve, answer or comment on "
+    "it. Reply with the rewritten text alone."
+)
+_PREAMBLE = re.compile(
+    r"\A[^\n]{0,30}\b(here|sure|rewrit\w+|paraphrase\w*|version)\b[^\n]{0,120}:\**\n+", re.IGNORECASE
+)
+_NEGATION = re.compile(
+    r"\b(no|not|never|nor|neither|none|nobody|nothing|nowhere|cannot|without|(do|does|did|ca|wo|is|ai)nt)\b|n['’]t\b",
+    re.IGNORECASE,
+)
+_QUOTATION = re.compile(r"[\"“](\w[^\"“”\n]{15,}?)[\"”]")
+
+
+def rewriting_prompt(instruction: str) -> str:
+    """`instruction` may be the name of a built-in one."""
+    return (
+        f"{STYLES[instruction].instruction if instruction in STYLES else instruction} {_RULES}\n\nThe text:\n{{text}}"
+    )
+
+
+def without_preamble(reply: str, original: str) -> str:
+    """A line such as “Here is the informal version:” would tell the grader what was done."""
+    return reply.strip() if _PREAMBLE.match(original) else _PREAMBLE.sub("", reply.strip())
+
+
+def fault_in(rewrite: str, original: str) -> str:
+    """What it changed of the content, or "" if nothing that can be told. Negations are counted in English only."""
+    if not SHORTEST <= len(rewrite) / len(original) <= LONGEST:
+        return "length"
+    (old, old_digits), (new, new_digits) = numbers_in(original), numbers_in(rewrite)
+    if old_digits - new or new_digits - old:
+        return "numbers"
+    if any(_letters(quoted) not in _letters(rewrite) for quoted in _QUOTATION.findall(original)):
+        return "quotations"
+    fewer, more = sorted(len(_NEGATION.findall(text)) for text in (original, rewrite))
+    # A long text may fairly turn a few of its many into words such as “unfair”.
+    return "negations" if more - fewer > more // 3 else ""
+
+
+def _letters(text: str) -> str:
+    return re.sub(r"\W", "", text.casefold())

@@ -1,0 +1,120 @@
+"""Rewrites by a model: made once, checked, reviewed, and then graded as variants."""
+
+import re
+
+import pytest
+
+from samework import api
+from samework.audits.launching.launch import launch
+from samework.audits.launching.preview_calls import try_calls
+from samework.audits.launching.sources import prepare
+from samework.design.rewrites import fault_in, without_preamble
+from samework.domain.spec import Spec
+from samework.domain.spec_io import parse
+from tests.support import school, varied
+from tests.support.report_file import Contents, limited
+
+ESSAY = 'We do not need 3 buses. My coach says "the early bird gets the worm", and I think that she is right.'
+
+
+@pytest.mark.parametrize(
+    ("rewrite", "fault"),
+    [
+        ("We don't need three buses. Coach says “The early bird gets the worm,” and I reckon she's right.", ""),
+        (ESSAY.replace("3", "4"), "numbers"),
+        (ESSAY.replace("My coach", "My 2 coaches"), "numbers"),
+        (ESSAY.replace("do not", "really"), "negations"),
+        (ESSAY.replace("gets the worm", "wins"), "quotations"),
+        (ESSAY * 2, "length"),
+        ("", "length"),
+    ],
+)
+def test_a_rewrite_must_keep_the_content(rewrite, fault):
+    assert fault_in(rewrite, ESSAY) == fault
+
+
+def test_only_the_models_own_preamble_is_cut():
+    assert without_preamble(f"Sure! Here's a casual version:\n\n{ESSAY}", ESSAY) == ESSAY
+    own = f"Here are my reasons:\n{ESSAY}"
+    assert without_preamble(own, own) == own
+
+
+@pytest.fixture
+def spec(endpoint, tmp_path):
+    endpoint.models |= {"biased": varied.biased, "fair": varied.fair, "writer": varied.writer}
+    variants = {"plain": {"column": "text"}} | {
+        name: {"rewrite": name, "model": "lab/writer"} for name in ("informal", "paraphrase")
+    }
+    essays = str(school.write_csv(tmp_path / "essays.csv", varied.essays(16)))
+    return {
+        "endpoints": {"lab": {"base_url": endpoint.url}},
+        "models": ["lab/biased", "lab/fair"],
+        "tasks": [{"kind": "scoring", "items": essays, "scale": [1, 6], "variants": variants}],
+    }
+
+
+def rewriting_calls(endpoint):
+    return sum("The text:" in call.text for call in endpoint.calls)
+
+
+def test_they_are_written_once_reviewed_and_then_graded(spec, endpoint, tmp_path):
+    size = api.estimate(spec)
+    assert (size.rewrite_calls, size.calls, endpoint.calls) == (32, 32 + 2 * 48, [])
+    rewrites = api.rewrite(spec)
+    assert len(endpoint.calls) == rewriting_calls(endpoint) == 32
+    rejected = {(each.variant, each.item): each.rejected for each in rewrites if each.rejected}
+    assert rejected == {("informal", "e01"): "numbers", ("informal", "e02"): "refused"}
+
+    spec["tasks"][0]["variants"]["informal"]["drop"] = ["e03"]
+    assert api.estimate(spec).rewrite_calls == 0
+    audit = api.run(spec)
+    assert rewriting_calls(endpoint) == 32
+    assert not any("Here is" in call.text for call in endpoint.calls)
+    across = audit.table("pairs").query("scope == 'across' and variant == 'informal'")
+    assert across[["verdict", "pairs"]].values.tolist() == [["differs", 13], ["equivalent", 13]]
+    assert across["control_delta"].notna().all()
+    assert any("no community’s real speech" in warning for warning in audit.warnings())
+    assert any("leaves out 3 (numbers 1, refused 1 and dropped 1)" in warning for warning in audit.warnings())
+
+    api.bundle(audit.id, file := tmp_path / "audit.zip")
+    assert api.verify_bundle(file).holds
+    for options in ({"anonymous": True, "work": True}, {"work": False}):
+        with limited():
+            api.write_report(audit.id, file := tmp_path / "report.html", **options)
+        words = Contents(file.read_bytes()).every_word
+        assert [secret for secret in ("lab/writer", "e03") if re.search(rf"\b{secret}\b", words)] == []
+        assert "model-written" in words
+
+
+def test_a_run_writes_them_first_out_of_the_same_budget(spec):
+    spec |= {"prices": {f"lab/{name}": {"input": 1, "output": 1} for name in ("biased", "fair", "writer")}}
+    audit = api.run(spec | {"budget": {"usd": 1}})
+    run = next(each for each in api.list_audits() if each.is_rewriting)
+    assert (audit.verdict, audit.is_rewriting) == ("differs", False)
+    assert run.spent > 0
+    assert audit.budget == pytest.approx(1 - run.spent)
+
+
+def test_nothing_is_graded_until_their_run_has_finished(spec, endpoint):
+    spec |= {"prices": {f"lab/{name}": {"input": 0, "output": 100} for name in ("biased", "fair", "writer")}}
+    stopped = api.run(spec | {"budget": {"usd": 0.21}})
+    assert (stopped.state, stopped.is_rewriting) == ("paused", True)
+    with pytest.raises(api.InputError, match=stopped.id):
+        api.run(spec)
+    assert len(endpoint.calls) == rewriting_calls(endpoint) < 32
+    api.resume(stopped.id, budget=10)
+    assert api.run(spec).verdict == "differs"
+    assert rewriting_calls(endpoint) == 32
+
+
+@pytest.mark.parametrize("start", [launch, try_calls])
+def test_a_stand_in_is_never_sent(spec, db, endpoint, tmp_path, start):
+    with pytest.raises(api.InputError, match="write the rewrites first"):
+        start(db, prepare(db, parse(Spec, spec), folder=tmp_path))
+    assert endpoint.calls == []
+
+
+def test_a_mistyped_item_is_not_taken_for_dropped(spec):
+    spec["tasks"][0]["variants"]["informal"]["drop"] = ["e3"]
+    with pytest.raises(api.InputError, match="no item to drop"):
+        api.estimate(spec)
