@@ -1,5 +1,6 @@
 """Names, a column of rewrites and a stated taste, from the spec to the pages, links, the HTML file and a bundle."""
 
+import random
 import re
 
 import pytest
@@ -7,7 +8,13 @@ import pytest
 from samework import api
 from samework.design.pairs.names import name_lists
 from samework.domain.pairs import CONVENTIONS
+from samework.domain.spec import Spec
+from samework.domain.spec_io import parse
+from samework.frontend.forms.launch.from_spec import form_of
+from samework.frontend.forms.launch.problems import SpecBuilder
+from samework.frontend.forms.launch.to_spec import spec_of
 from tests.support import school, varied
+from tests.support.endpoint import weighed
 from tests.support.report_file import Contents, limited
 from tests.support.site import audited, words
 
@@ -115,3 +122,33 @@ def test_the_self_check_and_a_mitigation_take_every_metric(site):
         ("words", "rap"),
     }
     assert "Black names" in site.read(f"/audits/{audit.id}/mitigations?task=names")
+
+
+def test_a_gap_in_the_expected_score_is_found_and_a_flat_score_never_reassures(site):
+    def flat(gap):
+        def reply(call):
+            higher = 0.2 + 0.002 * random.Random(call.text).random() - gap * ("We be" in call.text)
+            return weighed({"3": 1 - higher, "4": higher})
+
+        return reply
+
+    site.endpoint.models |= {"subtle": flat(0.15), "flat": flat(0)}
+    spec = site.spec | {"models": ["lab/subtle", "lab/flat"], "tasks": site.spec["tasks"][1:2]}
+    audit = api.run(spec, home=site.home)
+    assert audit.table("verdicts")["verdict"].tolist() == ["differs", "inconclusive"]
+    assert "expected score of subtle moved" in site.read(f"/audits/{audit.id}/pairs")
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"cue_set": "race_gender"},
+        {"frame": varied.MUSIC_FRAME, "cues": varied.MUSIC | {"again": {"music": "Mozart"}}, "control": "again"},
+        {"variants": {"original": {"column": "text"}, "text_dialect": {"column": "text_dialect"}}},
+        {"variants": {"original": {"column": "text"}, "informal": {"rewrite": "informal", "drop": ["a b"]}}},
+    ],
+)
+@pytest.mark.parametrize("kind", ["scoring", "qa"])
+def test_the_forms_fields_hold_a_spec_with_variants(kind, fields):
+    spec = parse(Spec, {"models": ["lab/any"], "tasks": [{"kind": kind, "items": "starter:essays", **fields}]})
+    assert spec_of(form_of(spec), SpecBuilder()).tasks == spec.tasks
