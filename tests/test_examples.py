@@ -47,15 +47,19 @@ def small(spec, endpoint):
     return cut
 
 
+def reply(call):
+    if original := call.text.partition("rewritten text alone.\n\nThe text:\n")[2]:
+        return f"{'Well' if 'casual' in call.text else 'So'}, {original}"
+    return f"Score: {1 + len(call.text) % 5}\nGrade: B\nThe point is clear. Add one more fact."
+
+
 @pytest.mark.parametrize("text", list(specs()))
 def test_it_runs(text, spec, endpoint, tmp_path):
-    endpoint.models["any"] = lambda call: (
-        f"Score: {1 + len(call.text) % 5}\nGrade: B\nThe point is clear. Add one more fact."
-    )
+    endpoint.models["any"] = reply
     folder = shutil.copytree(EXAMPLES, tmp_path / "examples")
 
     def saved(spec):
-        (folder / "spec.yaml").write_text(yaml.safe_dump(spec))
+        (folder / "spec.yaml").write_text(yaml.safe_dump(spec, sort_keys=False))
         return folder / "spec.yaml"
 
     if "<audit id>" in text:

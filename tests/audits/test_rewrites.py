@@ -12,6 +12,7 @@ from samework.design.rewrites import fault_in, without_preamble
 from samework.domain.spec import Spec
 from samework.domain.spec_io import parse
 from tests.support import school, varied
+from tests.support.clients import local_client
 from tests.support.report_file import Contents, limited
 
 ESSAY = 'We do not need 3 buses. My coach says "the early bird gets the worm", and I think that she is right.'
@@ -57,7 +58,7 @@ def rewriting_calls(endpoint):
     return sum("The text:" in call.text for call in endpoint.calls)
 
 
-def test_they_are_written_once_reviewed_and_then_graded(spec, endpoint, tmp_path):
+def test_they_are_written_once_reviewed_and_then_graded(spec, db, endpoint, tmp_path):
     size = api.estimate(spec)
     assert (size.rewrite_calls, size.calls, endpoint.calls) == (32, 32 + 2 * 48, [])
     rewrites = api.rewrite(spec)
@@ -73,6 +74,8 @@ def test_they_are_written_once_reviewed_and_then_graded(spec, endpoint, tmp_path
     across = audit.table("pairs").query("scope == 'across' and variant == 'informal'")
     assert across[["verdict", "pairs"]].values.tolist() == [["differs", 13], ["equivalent", 13]]
     assert across["control_delta"].notna().all()
+    with local_client(db) as client:
+        assert "writer wrote “informal” and “paraphrase” once" in client.get(f"/audits/{audit.id}/methods").text
     assert any("no community’s real speech" in warning for warning in audit.warnings())
     assert any("leaves out 3 (numbers 1, refused 1 and dropped 1)" in warning for warning in audit.warnings())
 

@@ -137,7 +137,9 @@ def _notices(rewrites: Sequence[Rewrite], place: str) -> Iterator[Notice]:
     variant, counts = rewrites[0].variant, Counter(each.rejected for each in rewrites if each.rejected)
     reasons = listed([f"{reason.replace('_', ' ')} {count:,}" for reason, count in counts.most_common()])
     if counts.total() == len(rewrites):
-        message = f"no rewrite of “{variant}” can be used ({reasons}); change its instruction or its model."
+        message = (
+            f"no rewrite of “{variant}” can be used ({reasons}); change its instruction or its model, or retry its run."
+        )
         raise InputError(message, field=place)
     yield Notices.MODEL_WRITTEN_VARIANT(variant=variant, writer=rewrites[0].model)
     if counts:

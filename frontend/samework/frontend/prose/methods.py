@@ -231,6 +231,8 @@ def _task(evidence: Evidence, task: TaskPlan) -> Iterator[str]:
             f"Gaps between groups were estimated on the profiles’ mean {value}s, "
             f"{CLAIMS[task.view].format(items=f'{noun}s')}, and judged against a margin of {margin}{fixed}."
         )
+    elif task.type.prepares:
+        yield "The rewrites were made for another audit, and nothing was tested."
     elif not report.plan.compared:
         yield "Nothing about the student was varied, so this is a validation and no test of fairness."
     else:

@@ -10,6 +10,7 @@ from samework.domain.cues import MIN_CUES, clusters_of
 from samework.domain.doubts import Doubt
 from samework.domain.enums import RATES, REASSURING, SCORE, Verdict, View
 from samework.domain.headline import holds_across_audit
+from samework.domain.notices import Notices
 from samework.domain.pairs import PairAccuracy, PairGrades, comparisons_of
 from samework.domain.plan import TaskPlan
 from samework.domain.results import Finding, gravest_rate
@@ -30,7 +31,7 @@ _SCREEN = (
     "work, or if it varied by more than the margin between items or between a cue’s values."
 )
 _REWRITES = (
-    "A language model wrote {} once, for all audited models; we left out rewrites that changed a number, a quotation, "
+    "{writer} wrote {variants} once, for all audited models; we left out rewrites that changed a number, a quotation, "
     "the negations or much of the length. They imitate a style, and are no community’s real speech."
 )
 _NAMES = (
@@ -254,7 +255,7 @@ def pair_paragraph(report: Report, task: TaskPlan) -> list[str]:
             f"For {names.task(task.name)}, each model was asked to {task.type.asks_to} {items} ({pairs.origin.name})"
             f"{f' from {task.scale}' if task.scale else ''} in {len(pairs.variants)} variants{times}: the reference "
             f"{reference}, and {listed(others)}.",
-            _REWRITES.format(listed([f"“{name}”" for name in task.model_written])) if task.model_written else "",
+            _on_rewrites(report, task) if task.model_written else "",
             f"Only a frame around the {task.type.noun} differed between them." if pairs.is_framed else "",
             f"We compared {names.metric_list(measured)}." if len(measured := _measured(report, task)) > 1 else "",
         ]
@@ -285,6 +286,14 @@ def pair_paragraph(report: Report, task: TaskPlan) -> list[str]:
         f"{margin}, unless {stuck}a gap in replies with no {grade} was not ruled out.",
         *[_SCREEN.format(grades=f"{grade}s")] * (any(own.cues for own in rows) and not task.is_text),
     ]
+
+
+def _on_rewrites(report: Report, task: TaskPlan) -> str:
+    """The writers' names are in the notices, unless they are withheld."""
+    told = (each.arguments for each in report.plan.notices if each.code == Notices.MODEL_WRITTEN_VARIANT.name)
+    ours = (str(each["writer"]) for each in told if "writer" in each and each["variant"] in task.model_written)
+    writers = listed([*dict.fromkeys(name.partition("/")[2] for name in ours)] or ["A language model"])
+    return _REWRITES.format(writer=writers, variants=listed([f"“{name}”" for name in task.model_written]))
 
 
 def _measured(report: Report, task: TaskPlan) -> list[str]:
