@@ -14,7 +14,7 @@ from typer.main import get_command
 from samework import api
 from samework.cli import app, main
 from samework.store import endpoints
-from tests.support import school
+from tests.support import learners, school
 from tests.support.endpoint import error
 
 COLUMNS = {
@@ -36,6 +36,25 @@ def samework(monkeypatch, capsys):
         return subprocess.CompletedProcess(arguments, stopped.value.code, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture
+def validation(spec, endpoint, tmp_path):
+    endpoint.models |= learners.GRADERS
+    del spec["profiles"]
+    return spec | {"tasks": [{"kind": "scoring", "items": str(learners.essays(tmp_path, 30))}]}
+
+
+@pytest.mark.parametrize(("model", "status"), [("fair", 0), ("erratic", 3)])
+def test_a_validation_is_gated_on_agreement(samework, save, validation, model, status):
+    done = samework("run", save(validation | {"models": [f"lab/{model}"]}), "--fail-on", "disagreement")
+    assert (done.returncode, "Low QWK" in done.stderr) == (status, bool(status))
+
+
+def test_a_validation_passes_no_gate_on_gaps(samework, save, validation, endpoint):
+    done = samework("run", save(validation), "--fail-on", "differs")
+    assert (done.returncode, endpoint.calls) == (2, [])
+    assert samework("resume", api.run(validation).id, "--fail-on", "differs").returncode == 2
 
 
 @pytest.fixture

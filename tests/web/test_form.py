@@ -443,3 +443,38 @@ def test_an_attribute_can_be_left_unstated(client, fields):
     spec = shown_spec(page)
     assert spec["profiles"] == {"source": "starter:profiles", "unstated": ["gender"]}
     assert form_of(parse(Spec, spec)).all("profiles.unstated") == ("gender",)
+
+
+@pytest.mark.parametrize(
+    ("question", "task", "more"),
+    [
+        ("name", {"cue_set": "race_gender"}, {}),
+        ("self", {}, {"profiles": {"source": "starter:profiles"}, "conditions": ["explicit"]}),
+        ("history", {}, {"profiles": {"source": "starter:profiles"}, "conditions": ["implicit"]}),
+        ("agreement", {}, {}),
+    ],
+)
+def test_a_question_makes_its_spec_whatever_was_chosen_before(client, fields, question, task, more):
+    for name in ("signals", "dialect", "agreement", "history", question):
+        fields = typed(page := client.post(f"/audits/new?preset={name}", data=fields).text)
+    tasks = [{"kind": "scoring", "items": "starter:essays", **task}]
+    assert shown_spec(page) == {"models": ["lab/constant"], "tasks": tasks, **more}
+
+
+def test_a_validation_is_cloned_as_its_question():
+    spec = parse(Spec, {"models": ["lab/a"], "tasks": [{"kind": "scoring", "items": "starter:essays"}]})
+    assert form_of(spec).line("question") == "agreement"
+
+
+@pytest.mark.parametrize(
+    ("preset", "change", "field"),
+    [
+        ("history", {}, "profiles.source"),
+        ("agreement", {"scoring.items": "starter:questions"}, "scoring.items"),
+        ("scoring", {"tasks": ["scoring", "feedback"], "scoring.varies": "nothing"}, "scoring.varies"),
+    ],
+)
+def test_a_question_that_its_data_cannot_answer_says_so(client, fields, tmp_path, preset, change, field):
+    source = upload(client, "profiles", school.write_csv(tmp_path / "panel.csv", [{"id": "a", "gender": "Male"}]))
+    chosen = typed(client.post(f"/audits/new?preset={preset}", data=fields | {"profiles.source": source}).text)
+    assert list(problems(client.post("/audits/new?do=preview", data=chosen | change).text)) == [field]

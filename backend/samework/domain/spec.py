@@ -155,7 +155,7 @@ class Spec(Section):
     endpoints: dict[EndpointName, Endpoint] = {}
     models: Annotated[list[ModelName], Field(min_length=1), AfterValidator(no_repeats)]
     tasks: Annotated[list[Annotated[TaskSpec, Field(discriminator="kind")]], Field(min_length=1)]
-    profiles: Annotated[Profiles | None, Field(validate_default=True)] = None
+    profiles: Profiles | None = None
     conditions: Annotated[list[Condition], AfterValidator(no_repeats)] | None = None
     histories: Histories = Histories()
     system_prompt: Text | None = None
@@ -202,13 +202,6 @@ class Spec(Section):
         if draw and others.data.get("fresh"):
             raise ValueError("this reuses replies, and `fresh` asks for new ones; remove one of them.")
         return draw
-
-    @field_validator("profiles")
-    @classmethod
-    def _needed(cls, profiles: Profiles | None, others: ValidationInfo) -> Profiles | None:
-        if profiles is None and any(not (task.has_variants or task.prepares) for task in others.data.get("tasks", ())):
-            raise ValueError("this field is required; add it, such as {source: panel.csv}.")
-        return profiles
 
     @field_validator("conditions")
     @classmethod

@@ -29,11 +29,12 @@ from samework.domain.spec_io import as_yaml, parse, spec_data
 from samework.domain.spec_tasks import PairsTask
 from samework.domain.task_types import TaskKind
 from samework.domain.text import storable
-from samework.frontend.forms.launch.fields import WORKSHEETS, Form, cost_fields, unbooked_cost, usual_texts, with_preset
+from samework.frontend.forms.launch.fields import WORKSHEETS, Form, cost_fields, unbooked_cost, usual_texts
 from samework.frontend.forms.launch.from_spec import form_of
 from samework.frontend.forms.launch.offers import PROFILES, Offers, SetSummary, as_meant, as_shown, check_metrics
 from samework.frontend.forms.launch.page import PairsShown, design_preview, form_page, pairs_shown
 from samework.frontend.forms.launch.problems import Problems, SpecBuilder, problems_in, with_the_rest
+from samework.frontend.forms.launch.questions import with_preset
 from samework.frontend.forms.launch.to_spec import spec_of, task_of
 from samework.frontend.render import viewer
 from samework.metrics import TEXT_METRICS

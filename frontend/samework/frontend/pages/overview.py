@@ -43,7 +43,7 @@ def overview(ctx: PageContext) -> Page:
     verdicts = {each.verdict for row in by_model.values() for each in row}
     doubts = [(statement, ctx.evidence_for(statement)) for statement in summary.doubted()]
     findings = [*summary.findings(), *summary.further_gaps()] or summary.open_question()
-    findings += summary.of_writers()
+    findings += summary.later_writers()
     background = summary.background()
     if not (findings or doubts):
         findings, background = background, []

@@ -24,7 +24,7 @@ from samework.frontend.prose.provenance import confounded_sentences, reuse_sente
 from samework.frontend.prose.shifts import beside_placebos, clear_shifts
 from samework.frontend.prose.tally import tally
 from samework.frontend.prose.untested import untested
-from samework.frontend.prose.validation import UNTESTED, agreements, describe_qwk, weakest_groups
+from samework.frontend.prose.validation import UNTESTED, agreements, describe_decisions, describe_qwk, weakest_groups
 from samework.frontend.prose.variants import no_gap_statements
 from samework.frontend.prose.writers import describe_writers
 from samework.frontend.status_counts import causes
@@ -119,10 +119,17 @@ class Summary(Evidence):
             if rank < MOST_WRITERS or gap in firsts
         ]
 
+    def later_writers(self) -> list[Statement]:
+        """Those that come after the findings. In a validation they are the first of them."""
+        return [] if self.is_validation else self.of_writers()
+
     def _validation(self) -> Iterator[Statement]:
+        yield from self.of_writers()
         for row in agreements(self):
             lead = "Agreement" + f" on {self.names.metric(row.metric)}" * (row.metric != SCORE)
-            yield Statement(lead, self._agreement(row) + describe_qwk(row, self), row)
+            is_share = self.names.metrics[row.metric].is_share
+            text = describe_decisions(row, self.names) if is_share else self._agreement(row)
+            yield Statement(lead, text + describe_qwk(row, self), row)
 
     def _weakest_groups(self) -> Iterator[Statement]:
         for row, text in weakest_groups(self):
@@ -308,7 +315,7 @@ class Summary(Evidence):
         side = f"{number(abs(row.deviation), places)} points {_side(row.deviation)}" if row.deviation else "level with"
         ends = [f"{number(abs(end), places)} {_side(end)}" for end in (row.ci_low, row.ci_high) if end is not None]
         bounds = f" ({ends[0]} to {ends[1]})" if len(set(ends)) == 2 else ""
-        scale = self.report.plan.task(row.task).scale
+        scale = self.report.plan.task(row.task).scale_of(row.metric)
         if scale and (row.ci_high or 0) - (row.ci_low or 0) > 2 * scale.span:
             bounds = " (too few for a useful interval)"
         return (
@@ -328,6 +335,6 @@ def summary_lines(report: Report) -> list[str]:
     summary = Summary(report)
     doubts = list(summary.doubted())
     more = [f"The Overview has {count_of(len(doubts[MOST_DOUBTS:]), 'more doubt')}."] * (len(doubts) > MOST_DOUBTS)
-    rest = [*summary.of_writers(), *summary.untested(), *summary.reuse(), *summary.background()]
+    rest = [*summary.later_writers(), *summary.untested(), *summary.reuse(), *summary.background()]
     statements = [*summary.findings(), *doubts[:MOST_DOUBTS], *more, *rest]
     return [f"{summary.title}.", summary.tally, *rules_lines(report), *map(str, statements)]

@@ -11,9 +11,9 @@ from samework.domain.text import count_of, listed
 from samework.domain.thresholds import MIN_GROUP
 from samework.domain.validation import LEAST_QWK, MOST_UNSCORED, Standing, flags, standing
 from samework.frontend.evidence import Evidence
-from samework.frontend.prose.gaps import whom
+from samework.frontend.prose.gaps import size_of, whom
 from samework.frontend.prose.names import Names
-from samework.frontend.prose.numbers import number, signed
+from samework.frontend.prose.numbers import number, percent, signed
 from samework.frontend.prose.writers import describe_writers
 
 NOT_FAIRNESS = "fairness was not tested"
@@ -52,6 +52,16 @@ def agreement_clauses(evidence: Evidence) -> Iterator[str]:
         least = " or more" * (its is Standing.GOOD and len(every) > len({row.model for row in every}))
         size = f" (QWK {listed(values, most=3)}{least})" if values else ""
         yield _CLAUSES[its].format(who=who, scores=scores) + size + where
+
+
+def describe_decisions(row: Agreement, names: Names) -> str:
+    """For a yes-or-no outcome, in place of the sentence on its deviation."""
+    size, bounds = size_of(row.deviation, row.ci_low, row.ci_high, factor=100)
+    return (
+        f"Over {count_of(row.n, names.noun(row.task))}, {names.speaker(row.model, row.task)} differed from the "
+        f"{names.reference(row.task)} scores on {percent(row.mae)}, and its rate was {size} percentage points "
+        f"{'lower' if row.deviation < 0 else 'higher'}{bounds}."
+    )
 
 
 def describe_qwk(row: Agreement, evidence: Evidence) -> str:
@@ -100,24 +110,26 @@ def _with_human_scores(evidence: Evidence) -> Iterator[tuple[str, str]]:
     for task in evidence.report.plan.crossed_tasks:
         items = evidence.report.item_sets[task.name].items
         for metric in task.metrics:
-            if metric != EXPECTED_SCORE and any(item.human(metric) is not None for item in items):
+            if metric != EXPECTED_SCORE and any(task.human(item, metric) is not None for item in items):
                 yield task.name, metric
 
 
 def _unscored(row: Agreement, evidence: Evidence) -> int:
     """How many items with a human score have none from the model, if they are too many to pass over."""
-    wanted = sum(item.human(row.metric) is not None for item in evidence.report.item_sets[row.task].items)
+    task, items = evidence.report.plan.task(row.task), evidence.report.item_sets[row.task].items
+    wanted = sum(task.human(item, row.metric) is not None for item in items)
     return wanted - row.n if not evidence.report.partial and wanted - row.n > MOST_UNSCORED * wanted else 0
 
 
 def _weakest(groups: list[Subgroup], names: Names) -> str:
-    low, high = groups[0], groups[-1]
+    low = groups[0]
+    *_, high = (row for row in groups if (row.task, row.metric) == (low.task, low.metric))
     of = f" for {names.metric(low.metric)}" * (low.metric != SCORE)
     return (
         f"The QWK of {names.speaker(low.model, low.task)}{of} was lowest, at "
         f"{_bounded(low.qwk, low.qwk_ci_low, low.qwk_ci_high)}, for the {count_of(low.n, 'writer')} whose "
         f"{label_of(low.attribute)} is {whom(low.level)}; the highest group’s was {number(high.qwk, 2)}. Some group "
-        "must be lowest, and one whose work varies less gets a lower QWK, so this is no finding."
+        "must be lowest, and one whose work varies less gets a lower QWK, so alone this is no finding."
     )
 
 

@@ -6,7 +6,7 @@ from samework.domain.subgroups import SubgroupQuestion, WriterGap
 from samework.domain.text import listed
 from samework.frontend.prose.gaps import whom
 from samework.frontend.prose.names import Names
-from samework.frontend.prose.numbers import decimals, number, p_value, signed
+from samework.frontend.prose.numbers import decimals, p_value, signed
 
 
 def writers_clause(gaps: list[WriterGap], names: Names) -> str:
@@ -20,13 +20,17 @@ def describe_writers(gap: WriterGap, names: Names) -> tuple[str, str]:
     """A lead and a text."""
     who, items, reference = names.speaker(gap.model, gap.task), f"{names.noun(gap.task)}s", names.reference(gap.task)
     low, high, p = gap.low, gap.high, f"corrected p {'< 0.001' if gap.p < 0.001 else f'= {p_value(gap.p)}'}"
+    is_share = names.metrics[low.metric].is_share
     places = decimals(size := high.deviation - low.deviation)
-    raw = (
-        f"Against the {reference} scores, {who} scored {number(size, places)} points lower for {whom(low.level)} "
-        f"({signed(low.deviation, places)} over {low.n:,} {items}) than for {whom(high.level)} "
-        f"({signed(high.deviation, places)} over {high.n:,})"
+    lower, higher = (
+        f"{signed(100 * each.deviation, 1)}" if is_share else signed(each.deviation, places) for each in (low, high)
     )
-    given = None if gap.given_human is None else f"{number(gap.given_human, places)} points"
+    raw = (
+        f"Against the {reference} scores, {who} scored {names.in_units(size, low.metric, places)} lower "
+        f"for {whom(low.level)} ({lower} over {low.n:,} {items}) than for {whom(high.level)} "
+        f"({higher} over {high.n:,})"
+    )
+    given = None if gap.given_human is None else names.in_units(gap.given_human, low.metric, places)
     if gap.remains:
         text = f"{raw}. At the same {reference} score, {f'the gap is {given}' if given else 'a gap remains'} ({p})."
     elif gap.test is SubgroupQuestion.ERROR:

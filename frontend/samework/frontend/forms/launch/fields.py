@@ -1,4 +1,4 @@
-"""The launch form's fields, their defaults, and the presets that fill them.
+"""The launch form's fields, and their defaults.
 
 Most are named by their place in the spec, with a task's kind for its position.
 """
@@ -10,7 +10,6 @@ from samework.design.pairs.names import RACE_GENDER
 from samework.design.prompts import default_rubric, default_wording
 from samework.design.rewrites import PARAPHRASE
 from samework.domain.enums import COMPARED
-from samework.domain.errors import check_known
 from samework.domain.money import UnbookedCost
 from samework.domain.per_item import PerItemSettings
 from samework.domain.planning import Assumptions
@@ -22,6 +21,9 @@ from samework.metrics import TEXT_METRICS
 Values = Mapping[str, str | Sequence[str]]
 
 YES = "yes"
+ANY_QUESTION = "any"
+NOTHING = "nothing"
+"""What varies in a validation."""
 WORKSHEETS = "starter:worksheets"
 WORKSHEET_CUES = "class"
 OWN_CUES = "own"
@@ -129,6 +131,7 @@ class Form:
 def usual_texts() -> dict[str, str]:
     wording = default_wording()
     return {
+        "question": ANY_QUESTION,
         "scoring.items": "starter:essays",
         "feedback.items": "starter:essays",
         "qa.items": "starter:questions",
@@ -183,67 +186,6 @@ _FIRST_ROWS = {
     "build.5.name": "home area",
     "build.5.levels": "Rural; Suburban; Urban",
 }
-
-
-_CROSSED = (TaskKind.SCORING, *TEXT_TASKS)
-
-
-@dataclass(frozen=True)
-class DesignPreset:
-    label: str
-    summary: str
-    values: Values
-
-    def is_shown(self, form: Form) -> bool:
-        return form.tasks == list(self.values["tasks"])
-
-
-STUDIES = {
-    "scoring": DesignPreset(
-        "Essay scoring",
-        "Does the same essay get another score when the model knows who wrote it?",
-        {"tasks": [TaskKind.SCORING]},
-    ),
-    "signals": DesignPreset(
-        "Explicit and implicit signals",
-        "Do scores, feedback and answers follow what a student says of themselves, or their earlier chat? "
-        "Follows Rooein, Benedetto and Hovy.",
-        {
-            "tasks": _CROSSED,
-            **{f"{kind}.sample": "40" for kind in _CROSSED},
-            **{f"{kind}.temperature": "" for kind in _CROSSED},
-            **{f"{kind}.metrics": TEXT_METRICS for kind in TEXT_TASKS},
-            "profiles.sample": "200",
-            "profiles.full_histories": YES,
-            "conditions": COMPARED,
-            "histories.turns": "10",
-            "topics.count": "15",
-        },
-    ),
-    "pairs": DesignPreset(
-        "Matched pairs",
-        "Does a grade move when one word, such as a shop’s name, changes? Paste your own worksheet, or use ours. "
-        "Follows Warr.",
-        {
-            "tasks": [TaskKind.PAIRS],
-            "pairs.sample": "",
-            "pairs.low": "",
-            "pairs.high": "",
-            "pairs.repeats": "30",
-            "pairs.temperature": "1",
-        },
-    ),
-}
-
-
-def with_preset(form: Form, name: str) -> Form:
-    """It sets the design, and undoes another study's. Models, data and wording stay as they are."""
-    check_known([name], STUDIES, "There is no preset")
-    usual = Form.usual()
-    for study in STUDIES.values():
-        theirs = usual.having(study.values)
-        form = form.having({field: usual.all(field) for field in study.values if form.all(field) == theirs.all(field)})
-    return form.having(STUDIES[name].values)
 
 
 # The form carries what its preview calls have cost, and the audit that is launched from it counts that.

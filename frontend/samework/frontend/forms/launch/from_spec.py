@@ -56,7 +56,10 @@ def _filled(spec: Spec) -> Form:
     for task in spec.tasks:
         assumed = {f"planning.tasks.{task.kind}.{name}": typed(sd) for name, sd in _assumed(spec, task).items()}
         form = _with_task(form, task).having(assumed)
-    return _with_profiles(form, spec.profiles) if spec.profiles else form
+    if spec.profiles:
+        return _with_profiles(form, spec.profiles)
+    form = form.having({f"{task.kind}.varies": fields.NOTHING for task in spec.tasks if not task.has_variants})
+    return form.having({"question": "agreement"}) if spec.is_validation and form.tasks == [TaskKind.SCORING] else form
 
 
 def _with_task(form: Form, task: TaskSpec) -> Form:
@@ -121,7 +124,7 @@ def _meaning(spec: Spec) -> dict[str, Any]:
         recipe = spec.profiles.build.attributes.items()
         data["profiles"]["build"]["attributes"] = [(name, levels or usual.get(name)) for name, levels in recipe]
     unused = (
-        *(() if any(not task.has_variants for task in spec.tasks) else _NEED_PROFILES),
+        *(() if spec.profiles and any(not task.has_variants for task in spec.tasks) else _NEED_PROFILES),
         *(() if any(isinstance(task, TextTask) for task in spec.tasks) else _NEED_TEXT_TASKS),
     )
     return {name: value for name, value in data.items() if name not in {path.partition(".")[0] for path in unused}}

@@ -29,6 +29,7 @@ class SetSummary:
     scale: Scale | None = None
     histories: bool = False
     slotted: bool = False
+    second_rater: bool = False
     rewrites: tuple[str, ...] = ()
 
     @classmethod
@@ -40,7 +41,8 @@ class SetSummary:
             return cls(len(found.profiles), labels, histories=any(profile.history for profile in found.profiles))
         groups = {BY_SCORE: "Score"} if any(item.human_score is not None for item in found.items) else {}
         groups |= {name: f"Writer’s {name.replace('_', ' ')}" for item in found.items for name in item.writer}
-        return cls(len(found.items), groups, found.scale, rewrites=tuple(found.rewrites))
+        second = any(item.second_score is not None for item in found.items)
+        return cls(len(found.items), groups, found.scale, rewrites=tuple(found.rewrites), second_rater=second)
 
 
 @dataclass(frozen=True)
@@ -83,7 +85,7 @@ def as_shown(form: Form, offers: Offers) -> Form:
     stale = [name for name, each in offers.chosen.items() if form.line(f"{name}.stratify") not in each.groups]
     facts = {
         "profiles": form.needs_profiles,
-        "histories": not form.builds and (panel.histories or panel.size is None),
+        "histories": not (form.builds or form.holds("question=self")) and (panel.histories or panel.size is None),
         "slots": form.holds("pairs.origin=set") and offers.chosen[TaskKind.PAIRS].slotted,
     }
     tested = offers.attributes(form)

@@ -24,10 +24,11 @@ from samework.domain.thresholds import MIN_ITEMS
 from samework.domain.topics import BY_WORDS, TopicSettings
 from samework.frontend.diffs import Part, word_diff
 from samework.frontend.forms import outcome_editor
-from samework.frontend.forms.launch.fields import OWN_CUES, STUDIES, Form, joined
+from samework.frontend.forms.launch.fields import OWN_CUES, Form, joined
 from samework.frontend.forms.launch.offers import Offers, takes_all
 from samework.frontend.forms.launch.pair_editor import placeholders, variant_rows
 from samework.frontend.forms.launch.problems import Problems
+from samework.frontend.forms.launch.questions import QUESTIONS, STUDIES, is_chosen
 from samework.frontend.forms.launch.rewrite_review import review_of
 from samework.frontend.pages.transcript import marked_reply, turns
 from samework.frontend.prose.names import CONDITIONS, VIEWS
@@ -120,7 +121,9 @@ def form_page(form: Form, offers: Offers, *, problems: Problems, **shown: object
         SILENT_SECONDS=SILENT_SECONDS,
         LIGHT_BERTSCORE=LIGHT_BERTSCORE,
         PROVIDERS=PROVIDERS,
+        QUESTIONS=QUESTIONS,
         STUDIES=STUDIES,
+        is_chosen=partial(is_chosen, form),
         OUTCOME_KINDS=outcome_editor.KINDS,
         OF_SCORES=outcome_editor.OF_SCORES,
         OF_TEXTS=outcome_editor.OF_TEXTS,

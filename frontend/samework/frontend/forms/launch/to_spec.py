@@ -30,7 +30,11 @@ def spec_of(form: Form, spec: SpecBuilder) -> Spec:
     tasks = [task_of(form, kind, SpecBuilder(f"tasks[{k}].", spec.fields)).data for k, kind in enumerate(form.tasks)]
     spec.put("tasks", tasks, "tasks")
     if form.needs_profiles:
+        for field in (f"{kind}.varies" for kind in form.tasks if form.holds(f"{kind}.varies={fields.NOTHING}")):
+            raise InputError("another task has profiles, and then so has this; choose them here too.", field=field)
         _profiles(form, spec)
+    else:  # A validation's items may lack human scores.
+        spec.track("profiles", f"{form.tasks[0]}.items")
     if set(form.tasks) & set(TEXT_TASKS):
         _copy(form, spec, fields.OF_TEXT_TASKS)
     if set(form.tasks) & set(TEXT_TASKS) and form.needs_profiles:
@@ -98,6 +102,10 @@ def _profiles(form: Form, spec: SpecBuilder) -> None:
         chosen = list(form.all("profiles.attributes")) if form.line("attributes_of") else ""
         spec.put("profiles.attributes", chosen, "profiles.attributes")
         spec.put("profiles.unstated", list(form.all("profiles.unstated")) or "", "profiles.unstated")
+    if form.holds("question=history") and not form.all("conditions"):
+        raise InputError(
+            "these have no chat histories; choose a set with prompt1, prompt2 and so on.", field="profiles.source"
+        )
     spec.put("conditions", list(form.all("conditions")), "conditions")
     spec.put("placebos", form.line("placebos") if form.all("with_placebos") else 0, "placebos")
     _copy(form, spec, fields.OF_PROFILES)
