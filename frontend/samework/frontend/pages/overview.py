@@ -95,7 +95,7 @@ def _too_few_of(ctx: PageContext) -> str:
     report, plan = ctx.report, ctx.plan
     if report.audit.verdict is not Verdict.TOO_FEW or report.shared or plan.imported:
         return ""
-    if ctx.summary.is_validation:
+    if ctx.summary.is_validation or plan.is_rewriting:
         return ""
     if plan.crossed_tasks:
         return "" if ctx.summary.scoreless else "profiles"
