@@ -8,7 +8,12 @@ import pytest
 
 from samework import api
 from samework.audits.launching.presets import cloned_spec
+from samework.audits.launching.sources import prepare
 from samework.domain.errors import InputError
+from samework.domain.outcome_redaction import without_quotations
+from samework.domain.spec import Spec
+from samework.domain.spec_io import load_spec, parse
+from samework.frontend.forms.launch.from_spec import form_of
 from samework.store import audits
 from tests.support import bundled, rubrics, school
 from tests.support.site import audited, passage, words
@@ -114,7 +119,7 @@ def test_unread_numbers_are_offered_and_adding_one_is_free_and_exploratory(tmp_p
     with audited(tmp_path, with_outcomes, docking=rubrics.rubric(docked=1)) as site:
         calls = len(site.endpoint.calls)
         assert passage(site.get(), "no outcome reads") == snapshot
-        assert "$.traits.conventions" in site.get("/reanalyse")
+        assert 'value="conventions"' in site.get("/reanalyse")
 
         again = api.reanalyse(
             site.audit.id, home=site.home, outcomes=TRAITS | {"sound": {"cut": 3, "of": "conventions"}}
@@ -195,6 +200,35 @@ def test_outcomes_are_compared_between_variants(tmp_path, total, snapshot):
         assert verdicts(site.audit) == {"fair": "equivalent", "docking": "differs"}
         assert site.audit.summary() == snapshot
         assert all("onventions" in site.read(tab) for tab in ("", "/pairs", "/pairs?metric=sound", "/methods"))
+
+
+def test_a_cut_is_taken_from_scores_that_were_imported(either_database, tmp_path):
+    rows = [
+        {"item": f"i{k}", "profile": f"p{p}", "gender": "FM"[p % 2], "score": 2 + k} for k in range(4) for p in range(4)
+    ]
+    audit = api.import_responses(school.write_csv(tmp_path / "scores.csv", rows), scale=[1, 6])
+
+    again = api.reanalyse(audit.id, outcomes={"passed": {"cut": 5}})
+
+    assert again.table("responses").groupby("score").passed.mean().tolist() == [0, 0, 0, 1]
+    assert api.verify(audit.id).problems == []
+
+
+def test_labels_and_paths_that_could_quote_the_work_are_withheld_from_the_prompt_too(spec, db):
+    outcomes = {"score": {"labels": {"B+": 3, "pass": 1}}, "like": {"labels": {"Zq wrote": 1, "no": 0}}}
+    with_outcomes(spec, **outcomes, own={"path": "$['Zq said']"})
+    (task,) = prepare(db, parse(Spec, spec), folder=Path()).design.tasks
+
+    shown = without_quotations(task.plan)
+
+    assert (task.plan.prompt.count("Zq"), repr(shown).count("Zq")) == (2, 0)
+    assert shown.outcomes["score"] == task.plan.outcomes["score"]
+
+
+@pytest.mark.parametrize("name", ["rubric", "letter-grades", "pass-mark"])
+def test_a_spec_with_outcomes_can_be_edited_in_the_form(name):
+    form = form_of(load_spec(Path(__file__).parents[2] / "examples" / f"{name}.yaml"))
+    assert form.rows("scoring.outcome")
 
 
 def test_two_definitions_under_one_name_share_replies_and_no_measure(spec, endpoint):

@@ -1,5 +1,7 @@
 """Outcomes from the form: each design finds a planted effect, and clears a fair model."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -56,8 +58,9 @@ def test_a_json_rubric_with_three_traits(page, form):
 
 def test_letter_grades(page, form):
     outcomes = form(rubrics.letters(docked=1), rubrics.letters(), essays=24)
-    outcomes.locator("summary").click()
-    outcomes.get_by_role("button", name="Letter grades").click()
+    page.get_by_role("button", name="Try three calls").click()
+    page.get_by_role("button", name="Read them as the score").click()
+    expect(outcomes.get_by_label("Labels and their values")).to_have_value(re.compile(r"A\+ = 4.3; A = 4; .*F = 0"))
     page.get_by_role("button", name="Try three calls").click()
     expect(page.locator("#tried mark.score")).to_have_text(["D"] * 3)
 

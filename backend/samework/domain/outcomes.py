@@ -15,6 +15,13 @@ MOST_OUTCOMES = 20
 """In one audit. Each is one more join in the query for its trials, of which SQLite allows 64."""
 MARGIN_IN_SDS = 0.2
 """The default for a metric that has no scale."""
+LETTER_GRADES = {
+    letter + sign: round(points + step, 1)
+    for letter, points in zip("ABCD", (4, 3, 2, 1), strict=True)
+    for sign, step in (("+", 0.3), ("", 0.0), ("-", -0.3))
+} | {"F": 0.0}
+"""Grade points, as in a US grade point average."""
+PASS_OR_FAIL = {"pass": 1.0, "fail": 0.0}
 
 
 def _as_typed(value: object) -> object:

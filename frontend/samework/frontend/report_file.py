@@ -180,7 +180,7 @@ def _filters(ctx: PageContext) -> list[TableFilter]:
         by_field("item", capital(names.item)),
         by_field("variant", "Variant"),
         TableFilter("Group", ("attribute", "level"), lambda o: groups[o.condition, o.profile]),
-        by_field("status", "Outcome", {status: term.label for status, term in STATUSES.items()}),
+        by_field("status", "Status", {status: term.label for status, term in STATUSES.items()}),
         by_field("profile", "Profile", offered=False),
         by_number("reference", "Reference score", lambda o: items[o.task, o.item].human_score),
         by_number(SCORE, "Model’s score", lambda o: o.values.get(SCORE)),

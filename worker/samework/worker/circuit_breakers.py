@@ -52,7 +52,7 @@ class UnreadableBreaker:
         statuses = [measure.status for _, measure in unreadable]
         status = max(statuses, key=statuses.count)
         reply, measure = unreadable[statuses.index(status)]
-        for_a_score = "insist in the prompt on “Score: N”, or choose another model"
+        for_a_score = "insist in the prompt on “Score: N”, add an outcome “score” to read it, or choose another model"
         if SCORE in self.task.outcomes:
             for_a_score = "ask in the prompt for what the outcome “score” reads, or change that outcome"
         usual = "ask for the reply in English" if self.task.is_text else for_a_score

@@ -7,8 +7,8 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from samework.domain.calls import Reply
-from samework.domain.enums import SCORE
-from samework.domain.outcomes import MOST_OUTCOMES, Outcome
+from samework.domain.enums import SCORE, Status
+from samework.domain.outcomes import LETTER_GRADES, MOST_OUTCOMES, PASS_OR_FAIL, Outcome
 from samework.domain.plan import TaskPlan
 from samework.domain.text import storable
 from samework.metrics.outcomes.json_paths import json_in
@@ -53,7 +53,21 @@ def unread_numbers(task: TaskPlan, replies: Sequence[Reply]) -> dict[str, Outcom
     taken = {name.lower() for name in task.own_metrics}
     taken |= set() if task.is_text or SCORE in task.outcomes else {SCORE}  # If it went unread, its status says why.
     usual = [own for name, own in seen.items() if 2 * len(own) >= len(replies) and name not in taken]
-    return {_free(own[0].name): _with_scale(own, task) for own in usual[:MOST_OUTCOMES]}
+    return _unread_grades(task, replies) | {_free(own[0].name): _with_scale(own, task) for own in usual[:MOST_OUTCOMES]}
+
+
+def _unread_grades(task: TaskPlan, replies: Sequence[Reply]) -> dict[str, Outcome]:
+    """Letters, or pass and fail, in place of the score."""
+    if task.is_text or any(outcome.labels for outcome in task.outcomes.values()) or SCORE in task.outcomes:
+        return {}
+    reader = ReplyReader(task)
+    unscored = [reply for reply in replies if reader.status(reply).status is Status.UNPARSED]
+    for outcome in (Outcome(labels=LETTER_GRADES), Outcome(labels=PASS_OR_FAIL)) if unscored else ():
+        if 2 * sum(each.status is Status.OK for each in OutcomeReader(SCORE, outcome, {}).measure(unscored)) >= len(
+            replies
+        ):
+            return {SCORE: outcome}
+    return {}
 
 
 def _reads(task: TaskPlan, metric: str, number: _Number, same_place: object) -> bool:

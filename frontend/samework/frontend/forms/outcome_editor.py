@@ -4,8 +4,9 @@ import re
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from samework.domain.enums import SCORE
 from samework.domain.errors import InputError
-from samework.domain.outcomes import Outcome
+from samework.domain.outcomes import LETTER_GRADES, PASS_OR_FAIL, Outcome
 from samework.frontend.forms.launch.fields import joined, parts_of, typed
 
 KINDS = {
@@ -16,17 +17,6 @@ KINDS = {
     "cut": "Passing a cut",
 }
 _WITH_A_SCALE = ("path", "pattern", "labels")
-_LETTERS = (
-    "A+ = 4.3; A = 4; A- = 3.7; B+ = 3.3; B = 3; B- = 2.7; C+ = 2.3; C = 2; C- = 1.7; D+ = 1.3; D = 1; D- = 0.7; F = 0"
-)
-OF_SCORES = {
-    "Letter grades": {"name": "score", "kind": "labels", "labels": _LETTERS},
-    "Pass or fail": {"name": "score", "kind": "labels", "labels": "pass = 1; fail = 0"},
-    "A pass mark": {"name": "passed", "kind": "cut"},
-    "A trait in JSON": {"kind": "path"},
-}
-OF_TEXTS = {"Hedges": {"name": "hedges", "kind": "words", "words": "perhaps; maybe; might; possibly; somewhat"}}
-"""Rows to start from, by the label of their button."""
 
 
 def read_row(field: Callable[[str], str], row: str) -> tuple[str, dict[str, Any]] | None:
@@ -68,6 +58,18 @@ def row_of(name: str, outcome: Outcome) -> dict[str, str]:
     if outcome.scale:
         row |= {"low": typed(outcome.scale[0]), "high": typed(outcome.scale[1])}
     return row
+
+
+def starting_rows(*, graded: bool) -> dict[str, dict[str, str]]:
+    """By the label of their button."""
+    if not graded:
+        return {"Hedges": row_of("hedges", Outcome(words=["perhaps", "maybe", "might", "possibly", "somewhat"]))}
+    return {
+        "Letter grades": row_of(SCORE, Outcome(labels=LETTER_GRADES)),
+        "Pass or fail": row_of(SCORE, Outcome(labels=PASS_OR_FAIL)),
+        "A pass mark": {"name": "passed", "kind": "cut"},
+        "A trait in JSON": {"kind": "path"},
+    }
 
 
 def _labels(text: str, field: str) -> dict[str, str]:

@@ -7,6 +7,7 @@ from typing import Any, get_args
 
 from samework.domain.enums import Condition
 from samework.domain.errors import InputError
+from samework.domain.material import label_of
 from samework.domain.outcomes import Outcome
 from samework.domain.plan import TaskPlan
 from samework.domain.text import sentence
@@ -114,9 +115,9 @@ class ReanalysisForm:
 def _outcome_parts(offered: Mapping[str, Mapping[str, Outcome]]) -> Iterator[Part]:
     for task, its in offered.items():
         if its:
-            options = {name: f"{name} ({each.path})" if each.path else name for name, each in its.items()}
+            options = {name: capital(label_of(name)) for name in its}
             entry = Entry((_NEW, task, "offered"), "Test these too", (), options, True)
-            yield Part(f"Numbers in the replies to “{task}” that no outcome reads", [entry])
+            yield Part(f"In the replies to “{task}”, and read by no outcome", [entry])
         hint = "Such as $.traits.ideas, or A = 4; B = 3, or perhaps; maybe, or 4."
         entries = [
             Entry((_NEW, task, "name"), "Name", ("",)),

@@ -99,7 +99,10 @@ def metric_map(ctx: PageContext, findings: list[Finding], conditions: list[Condi
         tile = _tile(ctx, finding, f"The margin is {number(finding.margin)} {ctx.names.unit(finding.metric)}.")
         tiles.append(replace(tile, column=finding.metric, value=tile.value and tile.value / finding.margin))
     tiles = _in_order(tiles, ctx)
-    metrics = {metric: ctx.names.metrics[metric].label for metric in ctx.plan.task(first.task).metrics}
+    measured = {finding.metric for finding in findings}
+    metrics = {
+        metric: names.metric_labels[metric] for metric in ctx.plan.task(first.task).metrics if metric in measured
+    }
     return Chart(
         "metrics",
         f"Which attribute moves which metric: {names.who(first.model, first.task)}",

@@ -76,7 +76,7 @@ def responses(ctx: PageContext) -> Page:
         variant=variant,
         items=[item] if item else None,
         profiles=members[level] if level else known,
-        status=filters.narrow("status", "Outcome", {status: term.label for status, term in STATUSES.items()}),
+        status=filters.narrow("status", "Status", {status: term.label for status, term in STATUSES.items()}),
         search=(filters.text("q").strip() or None) if report.disclosure.replies else None,
     )
 

@@ -87,7 +87,12 @@ def _deviations(ctx: PageContext, rows: list[Agreement]) -> Chart:
         f"Right of zero, the model is the more generous. Lines are 95% intervals over {noun}s; a solid dot differs "
         "from zero after a Bonferroni correction over the audit’s models and conditions."
         + (f" A line that runs off the axis is wider than the scale: it needs more {noun}s." if runs_off else ""),
-        interval_plot(_labels(ctx), dots, axis=f"{metric} minus {reference} score (points)", scale=possible),
+        interval_plot(
+            _labels(ctx),
+            dots,
+            axis=f"{metric} minus {reference} score ({ctx.names.unit(rows[0].metric)})",
+            scale=possible,
+        ),
         DataTable(rows, columns, ctx.links.responses),
     )
 

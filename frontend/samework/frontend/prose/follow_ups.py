@@ -102,7 +102,8 @@ def _of_task(old: TaskPlan, new: TaskPlan) -> Iterator[str]:
     infos = metrics_of([old, new])
     if old.margin != new.margin:
         yield f"the margin is ±{new.margin:.3g} {'SD' if new.is_text else 'points'}, not ±{old.margin:.3g}."
-    for metric in (metric for metric in new.metrics if old.margins.get(metric) != new.margins.get(metric)):
+    kept = (metric for metric in new.metrics if metric in old.metrics or metric not in new.outcomes)
+    for metric in (metric for metric in kept if old.margins.get(metric) != new.margins.get(metric)):
         sizes = old.margins.get(metric), new.margins.get(metric)
         was, now = ("the usual one" if size is None else f"±{size:.3g} {infos[metric].unit}" for size in sizes)
         yield f"the margin of {infos[metric].label.lower()} is {now}, not {was}."

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from samework.domain.calls import Reply
-from samework.domain.enums import COMPARED, Condition
+from samework.domain.enums import SCORE, Condition
 from samework.domain.outcomes import Outcome
 from samework.domain.plan import TaskPlan
 from samework.domain.results import Cell
@@ -68,7 +68,8 @@ def offered_outcomes(report: Report, task: TaskPlan) -> dict[str, Outcome]:
     for model in report.plan.models if report.disclosure.replies and not task.is_text else ():
         rows = report.trial_rows(Where(model=model, task=task.name, condition=condition), limit=SAMPLED_REPLIES)
         found = unread_numbers(task, [Reply(row.text) for row in rows if row.text]) | found
-    return found
+    # A finished audit keeps its own score.
+    return {"grade" if name == SCORE else name: outcome for name, outcome in found.items()}
 
 
 def outcome_cautions(report: Report, names: Names) -> Iterator[str]:
@@ -76,15 +77,16 @@ def outcome_cautions(report: Report, names: Names) -> Iterator[str]:
         if offered := offered_outcomes(report, task):
             where = f" in {names.task(task.name)}" * (len(report.plan.tasks) > 1)
             fix = "" if report.shared else " To test them with no new call, choose Analyse again."
-            which = _quoted([*offered], 6)
-            yield f"The replies{where} hold numbers that no outcome reads, so no verdict covers them: {which}.{fix}"
+            which, what = _quoted([*offered], 6), "grades" if any(o.labels for o in offered.values()) else "numbers"
+            yield f"The replies{where} hold {what} that no outcome reads, so no verdict covers them: {which}.{fix}"
         for model in report.plan.models if task.own_metrics else ():
             yield from _unread(report, names, task, model)
 
 
 def _unread(report: Report, names: Names, task: TaskPlan, model: str) -> Iterator[str]:
     """Beyond the replies that are unusable altogether, which have a caution of their own."""
-    cells = [cell for cell in report.rows(Cell, model=model, task=task.name) if cell.condition in COMPARED]
+    conditions = report.plan.compared or [Condition.DEFAULT]
+    cells = [cell for cell in report.rows(Cell, model=model, task=task.name) if cell.condition in conditions]
     read = {
         metric: sum(c.profiles * c.items - c.filled for c in cells if c.metric == metric) for metric in task.metrics
     }
