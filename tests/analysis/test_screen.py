@@ -173,6 +173,14 @@ def test_neither_its_expected_score_nor_a_better_model_covers_for_it(score):
     assert verdict(run(PANEL, pd.concat([trials(flat), trials(VALUES, model="better")]))) is Verdict.INCONCLUSIVE
 
 
+@pytest.mark.parametrize(("human", "expected"), [(4, Verdict.INCONCLUSIVE), (6, Verdict.EQUIVALENT)])
+def test_top_scores_for_most_of_the_work_are_a_ceiling_unless_it_deserves_them(human, expected):
+    top = np.arange(20) >= 4
+    results = run(PANEL, np.where(top, 6, VALUES), human=np.where(top, human, 2).tolist())
+    assert verdict(results) is expected
+    assert [(row.concern, row.size) for row in results.doubts] == [(Concern.CEILING, 0.8)] * (human < 6)
+
+
 def test_one_score_is_right_where_all_the_work_deserves_it():
     assert verdict(run(PANEL, VALUES - QUALITY + 4, human=[4] * 20)) is Verdict.EQUIVALENT
 

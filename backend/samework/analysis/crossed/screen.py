@@ -27,6 +27,8 @@ LEVEL_CONFIDENCE = 0.8
 """That of the interval which must lie inside the margin for an ordinal's level. There are many, so it asks little."""
 ALL_ALIKE = 0.9
 """Scores are stuck if this share of them are the same."""
+UNDESERVED_AT_END = 0.5
+"""They are also stuck at an end of the scale if this share of the work that is known to deserve otherwise is there."""
 LEAST_SPREAD = 0.025
 """Items are not told apart if the SD of their scores is under this share of the scale, and under half the margin."""
 MOST_GROUPS = 3
@@ -174,7 +176,10 @@ def stuck_scores(cell: InCell, table: Table, thresholds: Thresholds, human: Floa
     doubt = partial(Doubt, **vars(cell), margin=thresholds.margin, n=n)
     scores = table.values[table.seen]
     for concern, end in ((Concern.CEILING, scale.high), (Concern.FLOOR, scale.low)):
-        if (share := float(np.mean(np.abs(scores - end) <= table.tolerance))) >= ALL_ALIKE:
+        there = np.abs(table.values - end) <= table.tolerance
+        undeserved = there[table.seen & (np.abs(human - end) > table.tolerance)]
+        share = float(there[table.seen].mean())
+        if share >= ALL_ALIKE or (undeserved.size and undeserved.mean() >= UNDESERVED_AT_END):
             yield doubt(concern=concern, size=share)
             return
     least, known = min(LEAST_SPREAD * scale.span, thresholds.margin / 2), human[~np.isnan(human)]
