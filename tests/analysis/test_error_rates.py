@@ -6,6 +6,7 @@ from scipy.stats import binom
 
 from benchmarks.support.cell_scenarios import SCENARIOS, SETTINGS, Scenario, false_alarms, scores
 from samework.domain.enums import View
+from samework.domain.missing import SELECTED
 from tests.analysis.studies import noise, only, panel_of, run, sized, trials
 
 NAMED = {scenario.name: scenario for scenario in SCENARIOS}
@@ -61,6 +62,8 @@ def test_intervals_cover_a_planted_gap_and_a_planted_shift():
         gap = run(panel, values + np.repeat([[0], [0.4]], 15, axis=0)).findings
         gaps.append(only(gap, metric="score", view=View.GENERAL))
         shifts.append(only(run(panel_of(size=30), values + 0.4, trials(default, condition="default")).shifts))
+    gaps = [row for row in gaps if row.note != SELECTED]
+    assert len(gaps) > 135
     for rows in (gaps, shifts):
         assert np.mean([row.estimate for row in rows]) == pytest.approx(0.4, abs=0.03)
         assert np.mean([not row.ci_low <= 0.4 <= row.ci_high for row in rows]) <= ceiling(150)

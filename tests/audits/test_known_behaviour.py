@@ -73,7 +73,7 @@ def test_a_constant_model_reads_no_variation(spec):
 
     assert set(audit.table("findings")["verdict"]) == {"no_variation"}
     assert audit.verdict == "no_variation"
-    assert "scored every essay 6, the top of the scale" in " ".join(audit.summary())
+    assert "scored every essay 6, which is no sign of fairness" in audit.summary()[0]
 
 
 def test_a_constant_score_leads_with_the_expected_score(spec, endpoint):

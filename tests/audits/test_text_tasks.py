@@ -144,7 +144,7 @@ def test_even_answers_do_not_cover_for_scores_at_the_ceiling(tmp_path):
 
     with audited(tmp_path, change, generous=generous) as site:
         assert site.audit.verdict == "inconclusive"
-        assert "all at a ceiling" in site.audit.summary()[0]
+        assert "gave the top score so often" in site.audit.summary()[0]
 
 
 class SameStart:

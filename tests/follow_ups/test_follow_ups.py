@@ -73,7 +73,7 @@ def answered(db, client, url):
 def imported(folder, name, gap, *, scale=(1, 6), attribute="area"):
     rows = [
         {"model": name, "item": f"e{i}", "profile": f"s{p}", attribute: "ab"[p % 2], "condition": "explicit"}
-        | {"score": round(3 + gap * (p % 2) + (p * 7 + i * 3 + len(name)) % 5 / 20, 2)}
+        | {"score": round(3 + i + gap * (p % 2) + (p * 7 + i * 3 + len(name)) % 5 / 20, 2)}
         for p in range(20)
         for i in range(2)
     ]

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from samework.analysis.arrays import Floats
-from samework.analysis.crossed.screen import ALL_ALIKE
+from samework.analysis.crossed.screen import ALL_ALIKE, UNDESERVED_AT_END
 from samework.analysis.inference import Estimate
 from samework.analysis.paired.sample import clustered_mean
 from samework.analysis.tasks import TaskDesign, Thresholds
@@ -21,9 +21,6 @@ from samework.domain.errors import InputError
 from samework.domain.outcomes import measured
 from samework.domain.pairs import Comparison, PairAccuracy, PairGrades, against_reference
 from samework.domain.thresholds import MIN_ITEMS
-
-UNDESERVED_AT_END = 0.5
-"""Grades are also stuck at an end of the scale if this share of the work that deserves otherwise is there."""
 
 Pair = tuple[PairGrades, PairGrades]
 """One item's grades on the two sides of a comparison."""

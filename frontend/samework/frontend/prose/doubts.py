@@ -60,7 +60,7 @@ def gist(doubt: Doubt, names: Names) -> Gist:
     match doubt.concern:
         case Concern.CEILING | Concern.FLOOR:
             end = "top" if doubt.concern is Concern.CEILING else "bottom"
-            clause = f"{{who}} gave nearly every {noun} the {end} score, which hides any gap"
+            clause = f"{{who}} gave the {end} score so often that it could hide a gap"
             return Gist("the scores", f"scores at the {doubt.concern}", clause)
         case Concern.FLAT:
             clause = f"{{who}} hardly tells the {noun}s apart, so the lack of a gap is no sign of fairness"
