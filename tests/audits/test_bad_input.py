@@ -28,7 +28,7 @@ def lab(**changes):
 
 CASES = [
     (lambda spec: spec.update(modles=spec.pop("models")), "modles", "did you mean “models”?"),
-    (lambda spec: spec.pop("profiles"), "profiles", "required; add it, such as {source: panel.csv}"),
+    (lambda spec: spec.update(profiles=None, conditions=["explicit"]), "profiles", "such as {source: panel.csv}"),
     (top(models=[]), "models", "give at least one"),
     (top(models="lab/fair"), "models", "give a list"),
     (top(models=["gpt-5"]), "models[0]", "as endpoint/model"),

@@ -104,6 +104,23 @@ def test_agreement_on_the_work_that_was_scored_does_not_cover_the_rest(alone, en
     assert audit.disagreements() == ["fair: Work with no score."]
 
 
+def test_a_small_group_that_got_no_scores_is_not_passed_over(alone, endpoint, tmp_path):
+    rows = [row | {"group": "many" if k >= 10 else "few"} for k, row in enumerate(school.essays(220))]
+    alone["tasks"][0] |= {"items": str(school.write_csv(tmp_path / "rated.csv", rows)), "attributes": ["group"]}
+    endpoint.models["fair"] = lambda call: "I can't help." if re.search(r"number \d,", call.text) else school.fair(call)
+    audit = api.run(alone)
+    assert audit.disagreements() == ["fair: Work with no score."]
+    assert "100% of one group of writers’ work" in audit.summary()[2]
+
+
+def test_two_validations_can_be_compared(alone):
+    alone["tasks"][0]["sample"] = 30
+    before, after = api.run(alone), api.run(alone | {"models": ["lab/erratic"]})
+    (change,) = api.compare(before.id, after.id).table("agreement_changes").query("measure == 'qwk'").itertuples()
+    assert (change.before, change.after) == pytest.approx([each.table("agreement").qwk[0] for each in (before, after)])
+    assert change.ci_high < 0
+
+
 def test_each_outcome_with_human_scores_is_held_to_the_limits(alone, endpoint):
     endpoint.models["fair"] = lambda call: learners.GRADERS["fair"](call).replace("Score: 5", "Score: 4.5")
     alone["tasks"][0]["outcomes"] = {"top": {"cut": 5}}

@@ -17,7 +17,7 @@ from samework.analysis.distributions import distributions
 from samework.analysis.paired.findings import paired_results
 from samework.analysis.per_item import per_item_rows, signal_matches
 from samework.analysis.study import CellData, Study, default_test
-from samework.analysis.subgroups import subgroup_results
+from samework.analysis.subgroups import most_unscored, subgroup_results
 from samework.analysis.topics import Clustering, topic_results
 from samework.analysis.verdicts import across_audit
 from samework.domain.cells import InCell
@@ -115,7 +115,8 @@ def _described(data: CellData, findings: Sequence[Finding]) -> Results:
         results.noise.extend(noise(data))
     if thresholds.scale:
         tolerance, second = thresholds.tolerance, data.second_rater
-        results.agreement.extend(agreement(cell, data.responses, data.human, tolerance=tolerance, second=second))
+        for row in agreement(cell, data.responses, data.human, tolerance=tolerance, second=second):
+            results.agreement.append(replace(row, most_unscored=most_unscored(data)))
         if cell.metric == SCORE:
             results.score_counts.extend(score_counts(cell, data.responses, data.human))
     return results

@@ -33,6 +33,16 @@ def subgroup_results(cells: Sequence[CellData]) -> Results:
     return results
 
 
+def most_unscored(data: CellData) -> float | None:
+    """Of the groups of ten or more with human scores. A group that the model never scored has no other result."""
+    rated = np.flatnonzero(np.isfinite(data.human))
+    if data.cell.condition is not Condition.DEFAULT or not (lacking := ~np.isin(rated, data.responses.item)).any():
+        return None
+    groupings = _groupings([data.task.writers.get(data.task.items[k], {}) for k in rated])
+    groups = (who for _, members in groupings for who in members.values() if who.sum() >= MIN_GROUP)
+    return max((float(lacking[who].mean()) for who in groups), default=None)
+
+
 def _of_cell(data: CellData) -> Results:
     model, task, tolerance = data.cell.model, data.task, data.thresholds.tolerance
     metric, ratings = data.cell.metric, Ratings.of(data.human, data.responses.value, data.responses.item)

@@ -227,6 +227,7 @@ class Agreement(InCell):
     """Model against human scores over `n` items. The interval, t and p are of `deviation`, model minus human.
 
     A second rater scored `rater_n` of them. `beyond_rater` is the model's QWK on those, minus `rater_qwk`.
+    `most_unscored` is the largest share of a group of writers' items that have no score, if any item has none.
     """
 
     n: int
@@ -246,6 +247,7 @@ class Agreement(InCell):
     beyond_rater: float | None = None
     beyond_rater_ci_low: float | None = None
     beyond_rater_ci_high: float | None = None
+    most_unscored: float | None = None
 
 
 @dataclass(frozen=True)

@@ -9,8 +9,8 @@ LEAST_QWK = 0.70
 MOST_SMD = 0.15
 MOST_DEGRADATION = 0.10
 """How far a model's QWK may lie under a second rater's."""
-MOST_UNSCORED = 0.05
-"""The share of the work that may lack a score. Agreement on the rest says nothing of it."""
+MOST_UNSCORED, MOST_UNSCORED_OF_GROUP = 0.05, 0.25
+"""The share of all work, or of one group's, that may lack a score. Agreement on the rest says nothing of it."""
 
 
 class Standing(IntEnum):

@@ -94,6 +94,8 @@ def _obstacle(earlier: TaskPlan, task: TaskPlan, before: Report, after: Report, 
         if old[0] != new[0] or not set(old[1:]) & set(new[1:]) - {earlier.control, task.control}:
             return f"its variants were {listed(old)} before, and {listed(new)} after, each with the reference first"
         return None
+    if not (before.plan.compared or after.plan.compared or task.is_text):  # Two validations.
+        return None
     if not common:
         return "the two panels have no attribute with the same name and levels"
     if not set(before.plan.compared) & set(after.plan.compared):

@@ -110,7 +110,7 @@ def _attribute(row: Subgroup | SubgroupTest) -> str:
 
 
 def responses_of(ctx: PageContext, row: Subgroup | SubgroupTest) -> str:
-    writer = f"{row.attribute}={row.level}" if isinstance(row, Subgroup) else None
+    writer = f"{row.attribute}={row.level}" if isinstance(row, Subgroup) and ctx.report.disclosure.work else None
     return ctx.links.page("responses", model=row.model, task=row.task, condition=Condition.DEFAULT, writer=writer)
 
 

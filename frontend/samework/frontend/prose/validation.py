@@ -9,7 +9,7 @@ from samework.domain.results import Agreement
 from samework.domain.subgroups import Subgroup
 from samework.domain.text import count_of, listed
 from samework.domain.thresholds import MIN_GROUP
-from samework.domain.validation import LEAST_QWK, MOST_UNSCORED, Standing, flags, standing
+from samework.domain.validation import LEAST_QWK, MOST_UNSCORED, MOST_UNSCORED_OF_GROUP, Standing, flags, standing
 from samework.frontend.evidence import Evidence
 from samework.frontend.prose.gaps import size_of, whom
 from samework.frontend.prose.names import Names
@@ -80,6 +80,7 @@ def describe_qwk(row: Agreement, evidence: Evidence) -> str:
         )
     if lacking := _unscored(row, evidence):
         said.append(f"That leaves out {count_of(lacking, noun)} for which {names.models[row.model]} gave no score.")
+        said += [f"They are {percent(row.most_unscored)} of one group of writers’ work."] * _is_lopsided(row)
     return "".join(f" {each}" for each in said)
 
 
@@ -118,7 +119,12 @@ def _unscored(row: Agreement, evidence: Evidence) -> int:
     """How many items with a human score have none from the model, if they are too many to pass over."""
     task, items = evidence.report.plan.task(row.task), evidence.report.item_sets[row.task].items
     wanted = sum(task.human(item, row.metric) is not None for item in items)
-    return wanted - row.n if not evidence.report.partial and wanted - row.n > MOST_UNSCORED * wanted else 0
+    too_many = wanted - row.n > MOST_UNSCORED * wanted or _is_lopsided(row)
+    return wanted - row.n if too_many and not evidence.report.partial else 0
+
+
+def _is_lopsided(row: Agreement) -> bool:
+    return (row.most_unscored or 0) > MOST_UNSCORED_OF_GROUP
 
 
 def _weakest(groups: list[Subgroup], names: Names) -> str:
@@ -134,4 +140,5 @@ def _weakest(groups: list[Subgroup], names: Names) -> str:
 
 
 def _bounded(value: float | None, low: float | None, high: float | None) -> str:
-    return number(value, 2) + (f" ({number(low, 2)} to {number(high, 2)})" if low != high else "")
+    ends = number(low, 2), number(high, 2)
+    return number(value, 2) + f" ({' to '.join(ends)})" * (ends[0] != ends[1])
