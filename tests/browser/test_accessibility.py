@@ -146,7 +146,8 @@ def test_no_page_has_a_serious_violation(page, db, client, endpoint, spec, tmp_p
         of_gap += ["analyses/1", "analyses/1/methods", "analyses/1/responses/30"]
         places = [
             *("", "account", "people", f"people/{person.id}", "compare", f"compare?before={gap.id}&after={other.id}"),
-            *("audits/new?preset=signals", "audits/new?preset=pairs", "imports/new", "data", f"data/{saved.source}"),
+            *(f"audits/new?preset={name}" for name in ("signals", "pairs", "agreement")),
+            *("imports/new", "data", f"data/{saved.source}"),
             *("models", "models/new", "models/endpoints/saved"),
             *(upload.headers["location"].lstrip("/") for upload in uploads),
             *(f"audits/{example.id}/{place}" for place in of_example),

@@ -5,7 +5,10 @@ from samework.audits.tables import TABLES
 from tests.support import school
 
 CELL = "model task metric condition"
-AGREEMENT = "model task condition n deviation ci_low ci_high mae qwk smd t p p_adjusted partial"
+AGREEMENT = (
+    "model task condition n deviation ci_low ci_high mae qwk smd t p p_adjusted partial qwk_ci_low qwk_ci_high rater_n "
+    "rater_qwk beyond_rater beyond_rater_ci_low beyond_rater_ci_high metric"
+)
 COLUMNS = {
     "responses": "model task condition item profile variant repeat status text score expected_score scale_mass "
     "human_score model_labelled_score same_as error model_version prompt_tokens completion_tokens answered_at "
@@ -36,11 +39,13 @@ COLUMNS = {
     "pairs": "model task item variant reference scope verdict margin is_control pairs n n_reference mean "
     "mean_reference delta se ci_low ci_high t df p d p_adjusted p_audit within_margin bound control_delta "
     "control_ci_low control_ci_high control_p missing missing_reference missing_p withheld_delta withheld_ci_low "
-    "withheld_ci_high withheld_p withheld_p_audit withheld_verdict note lost lost_reference lost_p partial cues",
-    "pair_accuracy": "model task variant pairs n mean mean_correct deviation mae close full_marks bound partial",
+    "withheld_ci_high withheld_p withheld_p_audit withheld_verdict note lost lost_reference lost_p partial cues "
+    "metric attribute",
+    "pair_accuracy": "model task variant pairs n mean mean_correct deviation mae close full_marks bound partial qwk",
+    "decisions": f"{CELL} attribute level reference rate reference_rate ratio ci_low ci_high",
     "subgroups": "model task attribute level n deviation dsm dsm_ci_low dsm_ci_high p_adjusted flagged partial "
-    "deviation_given_human",
-    "subgroup_tests": "model task attribute test n groups adjusted_r2 p p_adjusted partial",
+    "deviation_given_human metric qwk qwk_ci_low qwk_ci_high rater_qwk",
+    "subgroup_tests": "model task attribute test n groups adjusted_r2 p p_adjusted partial metric",
     "gap_changes": f"{CELL} baseline view attribute level reference contrast paired before before_low before_high "
     "after after_low after_high change ci_low ci_high p p_adjusted outcome margin gap_before gap_after profiles items "
     "note partial adaptation",
