@@ -1,7 +1,9 @@
 """Decisions at a cut: pass rates, their ratio, flips and the sweep."""
 
+import gzip
 import random
 import re
+from base64 import b64decode
 
 import numpy as np
 import pandas as pd
@@ -108,6 +110,11 @@ def test_a_link_withholds_what_could_tell_one_profiles_groups(site):
     assert "Rural" not in page.partition('id="flips"')[2]
     assert RARE not in page + site.client.get(f"{url}/tables/decisions").text
     assert "Urban" in site.client.get(f"{url}/tables/decisions").text
+    parts = [
+        gzip.decompress(b64decode(part)).decode() for part in re.findall(r"H4sI[\w+/=]+", site.get("/report.html"))
+    ]
+    assert any("Who passes?" in part for part in parts)
+    assert not any(RARE in part or "Pass rates at other cuts" in part for part in parts)
 
 
 def test_one_profile_that_fails_alone_has_no_rates_in_a_link(spec, endpoint, client):
@@ -119,6 +126,12 @@ def test_one_profile_that_fails_alone_has_no_rates_in_a_link(spec, endpoint, cli
     assert len(audit.table("decisions")) == 3
     assert client.get(f"{url}/tables/decisions").json() == []
     assert "withholds" in client.get(f"{url}/decisions").raise_for_status().text
+
+
+def test_an_audit_with_no_such_outcome_has_no_tab(spec, client):
+    root = f"/audits/{api.run(school.small(spec)).id}"
+    assert "/decisions" not in client.get(root).text
+    assert "has no decisions" in client.get(f"{root}/decisions").text
 
 
 def test_a_bundle_holds_and_verifies_them(site, tmp_path):

@@ -25,7 +25,7 @@ _UP, _DOWN = Series(0, "Fail to pass", _ONE, "triangle-up"), Series(1, "Pass to 
 def decisions(ctx: PageContext) -> Page:
     cells, filters, names = ctx.report.cells_with(Decision), ctx.filters, ctx.names
     if not cells:
-        return Page("decisions.html", {"answer": ""})
+        return Page("decisions.html", {"answer": "", "withheld": False})
     cells = filters.subset(cells, "task", "Task", names.task_options(ctx.plan.tasks))
     cells = filters.subset(cells, "metric", "Outcome", names.metric_labels)
     cells = filters.subset(cells, "model", "Model", names.models)
