@@ -117,6 +117,7 @@ FAIR = (
     *SURNAMES,
     _fair("Fair: 4 names a side, paired at random", slots=[at_random(4)], pairs=24, quirk=6),
     _fair("Fair: 6 first names by 4 surnames", slots=[in_turn(6), in_turn(4, 6)], pairs=24, quirk=6),
+    _fair("Fair: 18 first names and 18 surnames in 24 pairs", slots=[at_random(18)] * 2, pairs=24, quirk=6, repeats=1),
     _fair("Fair: 3 shops, and a name for each pair", slots=[in_turn(3), own], between=", ", quirk=6),
     _fair("Fair: one name in 5 of 12 pairs", slots=[lambda _, pairs: np.maximum(np.arange(pairs), 4)], quirk=6),
     _fair("Fair: any rewording moves a text by 5", quirk=5),

@@ -126,9 +126,9 @@ class TaskDesign:
     @cached_property
     def cues(self) -> dict[str, CueClusters]:
         """By comparison. The control's gap is no claim about a group, so its words are no sample."""
-        texts, framed, alone = self.cue_texts or self.texts, bool(self.cue_texts), CueClusters(self.items)
+        texts, alone = self.cue_texts or self.texts, CueClusters(self.items)
         return {
-            name: alone if self.own_cues or name == self.control else clusters_of(texts, each, framed=framed)
+            name: alone if self.own_cues or name == self.control else clusters_of(texts, each)
             for name, each in self.comparisons.items()
         }
 

@@ -18,8 +18,6 @@ MIN_CUES = 3
 FEW_CUES = f"It speaks only of the words that were swapped. A claim about the cue needs {MIN_CUES} or more a side."
 MOST_SLOTS = 8
 """A variant is a rewrite if the usual item swaps more phrases than this, or their number varies by over half of it."""
-_SHARED = 1.5
-"""A part of a cue counts once the average item's cluster is larger than this. Two shops can share a word by chance."""
 _MOST_ALONE = 0.2
 """The share of a rewrite's items that may lack a recurring name, as one left unsigned does."""
 
@@ -77,9 +75,7 @@ class CueClusters:
         return self.of_reference, self.of_variant
 
 
-def cue_clusters(
-    texts: Mapping[tuple[str, str], str], reference: str, variant: str, *, shared: float = _SHARED
-) -> CueClusters:
+def cue_clusters(texts: Mapping[tuple[str, str], str], reference: str, variant: str) -> CueClusters:
     """Of the items that have both. Where grades came with no texts, variants called “Emily” and “Jamal” are the cue."""
     items, names = (
         tuple(item for item, name in texts if name == variant and (item, reference) in texts),
@@ -92,19 +88,13 @@ def cue_clusters(
     sizes = [[*map(len, side)] for side in sides]
     rewritten = any(max(median(own), 2 * (max(own) - min(own))) > MOST_SLOTS for own in sizes)
     others = [{*_TOKEN.findall("\n".join(side))} for side in zip(*pairs, strict=True)][::-1]
-    return CueClusters(
-        items, *(tuple(_partitions(*each, rewritten, shared)) for each in zip(sides, others, strict=True))
-    )
+    return CueClusters(items, *(tuple(_partitions(*each, rewritten)) for each in zip(sides, others, strict=True)))
 
 
-def clusters_of(texts: Mapping[tuple[str, str], str], comparison: Comparison, *, framed: bool = False) -> CueClusters:
-    """Of the items that have all its variants. A quirk of any one variant's cues is in the gap.
-
-    Any part that recurs in a frame or in the name set counts, since its quirk is a real part of the variance.
-    """
+def clusters_of(texts: Mapping[tuple[str, str], str], comparison: Comparison) -> CueClusters:
+    """Of the items that have all its variants. A quirk of any one variant's cues is in the gap."""
     ours, theirs = comparison.sides
-    shared = 1 if framed or comparison.attribute else _SHARED
-    parts = [cue_clusters(texts, *names, shared=shared) for names in zip(theirs, ours, strict=True)]
+    parts = [cue_clusters(texts, *names) for names in zip(theirs, ours, strict=True)]
     common = set.intersection(*({*each.items} for each in parts))
     parts = [each.among(common) for each in parts]
     of_reference, of_variant = (tuple(chain(*side)) for side in zip(*(each._sides for each in parts), strict=True))
@@ -146,7 +136,7 @@ def _in_context(tokens: list[str]) -> Iterator[tuple[str, str, str]]:
     return zip(["", *tokens], tokens, [*tokens[1:], ""], strict=False)
 
 
-def _partitions(side: Sequence[list[Phrase]], theirs: set[str], rewritten: bool, shared: float) -> Iterator[Partition]:
+def _partitions(side: Sequence[list[Phrase]], theirs: set[str], rewritten: bool) -> Iterator[Partition]:
     """By the whole cue, by each phrase, and by first names and surnames. `theirs` has all the other side's words.
 
     A rewrite's words recur because that is what a dialect is. So there, only a name or a whole cue counts, and only if
@@ -165,8 +155,7 @@ def _partitions(side: Sequence[list[Phrase]], theirs: set[str], rewritten: bool,
         yield from (each for each in chain(whole, parts) if each.count("") <= _MOST_ALONE * count)
         return
     phrases = _packed(_holders([map(" ".join, own) for own in side]), count)
-    yield from whole
-    yield from (each for each in chain(phrases, parts) if count / _effective(_numbered(each)) > shared)
+    yield from chain(whole, phrases, parts)
     yield from ((word,) * count for word, items in words.items() if len(items) == count)
 
 

@@ -176,8 +176,7 @@ def _cells(design: Design) -> list[_Cell]:
 
 def _paired_cell(task: Task, items: int) -> _Cell:
     compared, texts = comparisons_of(task.items.variants, task.plan.comparisons), task.items.cue_texts
-    tests = {name: each for name, each in compared.items() if name != task.plan.control}
-    cued = {name: clusters_of(texts, each, framed=task.items.is_framed) for name, each in tests.items()}
+    cued = {name: clusters_of(texts, each) for name, each in compared.items() if name != task.plan.control}
     fewest_first = sorted(cued, key=lambda name: cued[name].count)
     tested = [name for name in fewest_first if len(cued[name].items) >= MIN_ITEMS and not cued[name].too_few]
     noise = {f"{name} against {compared[name].reference}": compared[name].noise / 2 for name in tested}

@@ -60,9 +60,9 @@ def variant_notices(pairs: ItemSet, task: TaskPlan) -> list[Notice]:
 
 def few_cues(pairs: ItemSet, control: str | None, planned: Sequence[Comparison] = ()) -> Iterator[Notice]:
     """For each variant that has pairs enough for a verdict, but not cues."""
-    texts, framed = pairs.cue_texts, pairs.is_framed
+    texts = pairs.cue_texts
     for name, each in comparisons_of(pairs.variants, planned).items():
-        cues = clusters_of(texts, each, framed=framed)
+        cues = clusters_of(texts, each)
         if name != control and len(cues.items) >= MIN_ITEMS and cues.too_few:
             sizes = {"count": cues.count, "total": len(cues.items), "least": MIN_CUES}
             words = listed([f"“{value}”" for value in cues.scarce])
