@@ -5,12 +5,15 @@ import re
 import pytest
 
 from samework import api
+from samework.audits import deletion
 from samework.audits.launching.launch import launch
 from samework.audits.launching.preview_calls import try_calls
 from samework.audits.launching.sources import prepare
 from samework.design.rewrites import fault_in, without_preamble
 from samework.domain.spec import Spec
 from samework.domain.spec_io import parse
+from samework.frontend.prose.erasure import of_audit
+from samework.store import audits
 from tests.support import school, varied
 from tests.support.clients import local_client
 from tests.support.report_file import Contents, limited
@@ -121,3 +124,45 @@ def test_a_mistyped_item_is_not_taken_for_dropped(spec):
     spec["tasks"][0]["variants"]["informal"]["drop"] = ["e3"]
     with pytest.raises(api.InputError, match="no item to drop"):
         api.estimate(spec)
+
+
+def test_the_reference_is_the_text_that_is_rewritten(spec):
+    spec["tasks"][0]["variants"]["plain"] = {"column": "text_dialect"}
+    with pytest.raises(api.InputError, match="must be the text that is rewritten"):
+        api.estimate(spec)
+
+
+def test_the_run_goes_with_the_last_audit_that_uses_it(spec, db):
+    def delete(audit):
+        with db.read() as tx:
+            told = of_audit(deletion.preview_delete(tx, audits.get(tx, audit.id)))
+        api.delete(audit.id)
+        return told
+
+    spec["models"], task = ["lab/fair"], spec["tasks"][0]
+    task["sample"] = 6
+    first, last = api.run(spec), api.run(spec | {"tasks": [task | {"frame": "Essay: {text}"}]})
+    (run,) = [each for each in api.list_audits() if each.is_rewriting]
+    with pytest.raises(api.InputError, match="the work in other words"):
+        api.share(run.id, replies=True)
+
+    assert "stays in 1 rewriting run (“Rewrites by writer”)" in delete(first).notes[0]
+    assert len(api.list_audits()) == 2
+    told = delete(last)
+    assert "its rewriting run “Rewrites by writer”" in told.goes
+    assert told.keepable == last.trials + run.trials
+    assert api.list_audits() == []
+    assert not any(b"is not a slot" in file.read_bytes() for file in db.settings.home.rglob("*") if file.is_file())
+
+
+def test_a_run_of_other_work_or_by_other_instructions_stays(spec, tmp_path):
+    spec["models"], task = ["lab/fair"], spec["tasks"][0]
+    task["sample"] = 6
+    audit = api.run(spec)
+    others = [row | {"text": f"{row['text']} So there."} for row in varied.essays(6)]
+    api.rewrite(spec | {"tasks": [task | {"items": str(school.write_csv(tmp_path / "essays2.csv", others))}]})
+    task["variants"] = {"plain": {"column": "text"}, "own": {"rewrite": "Put it otherwise.", "model": "lab/writer"}}
+    api.rewrite(spec)
+
+    api.delete(audit.id)
+    assert sorted(each.trials for each in api.list_audits()) == [6, 12]

@@ -142,7 +142,7 @@ def test_a_saved_set_keeps_its_rewrites_only_when_asked_and_nothing_else(designe
         ({"variants": {"a": {"column": "text"}, "b": {"column": "dialekt"}}}, "variants", "no column"),
         ({"variants": {"a": {"column": "text"}, "b": {"column": "Text"}}}, "variants", "in every essay"),
         ({"variants": {"a": {"column": "text"}, "b": {"rewrite": "Add {name}."}}}, "variants", "not a slot"),
-        ({"variants": {"a": {"rewrite": "informal"}, "b": {"column": "text"}}}, "variants", "must be a column"),
+        ({"variants": {"a": {"rewrite": "informal"}, "b": {"column": "text"}}}, "variants", "must be the text"),
     ],
 )
 def test_a_mistake_is_refused_at_its_field(designed, fields, field, words):

@@ -6,6 +6,7 @@ from dataclasses import replace
 from samework.audits import library
 from samework.audits.accounts import spending
 from samework.audits.library import uploads
+from samework.audits.rewriting_runs import runs_of
 from samework.domain.enums import State
 from samework.domain.errors import SameworkError, UnavailableError
 from samework.domain.plan import AuditRecord
@@ -22,7 +23,7 @@ _ABANDONED_SECONDS = 60 * 60
 
 
 def delete(db: Database, id: str, *, keep_replies: bool = False) -> None:
-    """Calls that are under way are waited for, since a late reply is stored with its prompt."""
+    """Its rewriting runs go too. Calls under way are waited for, since a late reply is stored with its prompt."""
     deadline = time.monotonic() + CALLS_SECONDS
     while not _delete_if_idle(db, id, keep_replies):
         if time.monotonic() > deadline:
@@ -51,8 +52,10 @@ def erase_unused(db: Database, *, keep_replies: bool = False) -> None:
 
 
 def preview_delete(tx: Tx, audit: AuditRecord) -> Erasure:
-    links = tuple(share.state for share in shares.of_audit(tx, audit.id))
-    found = _counted(erasure.unused(tx, deleted=audit))
+    runs, other_runs = runs_of(tx, audit)
+    links = tuple(share.state for each in (audit, *runs) for share in shares.of_audit(tx, each.id))
+    found = _counted(erasure.unused(tx, deleted=[audit, *runs]))
+    found = replace(found, runs=tuple(run.name for run in runs), other_runs=tuple(run.name for run in other_runs))
     used = erasure.sets_of(tx, audit)
     saved = tuple(each.origin.name for each in datasets.listed(tx) if each.id in used)
     return replace(found, links=links, comparisons=erasure.comparisons_of(tx, audit.id), saved=saved)
@@ -88,14 +91,17 @@ def batches_in_the_way(tx: Tx, audit: AuditRecord) -> str | None:
 
 def _delete_if_idle(db: Database, id: str, keep_replies: bool) -> bool:
     with db.write() as tx:
-        audit = audits.get(tx, id, lock=True)
-        check_deletable(tx, audit)
-        if erasure.is_calling(tx, id):
-            return False
-        spending.keep_cost(tx, audit)
-        if not keep_replies:
-            erasure.release_replies(tx, audit)
-        audits.remove(tx, id)
+        ids = [id, *(run.id for run in runs_of(tx, audits.get(tx, id))[0])]
+        going = [audits.get(tx, each, lock=True) for each in sorted(ids)]
+        for audit in going:
+            check_deletable(tx, audit)
+            if erasure.is_calling(tx, audit.id):
+                return False
+        for audit in going:
+            spending.keep_cost(tx, audit)
+            if not keep_replies:
+                erasure.release_replies(tx, audit)
+            audits.remove(tx, audit.id)
         if keep_replies:
             erasure.keep_replies(tx)
     return True

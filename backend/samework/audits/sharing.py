@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
+from samework.domain.errors import InputError
 from samework.domain.sharing import Disclosure, Share, ShareRequest
 from samework.settings.logs import log_event
 from samework.store import audits, shares
@@ -41,7 +42,12 @@ def public_fields(link: Share) -> dict[str, Any]:
 
 
 def disclosure_for(report: StoredReport, asked: ShareRequest) -> Disclosure:
-    return asked.disclosure(starter=asked.work is None and is_all_starter(report))
+    shown = asked.disclosure(starter=asked.work is None and is_all_starter(report))
+    if shown.replies and not shown.work and any(task.type.prepares for task in report.plan.tasks):
+        raise InputError(
+            "a rewriting run's replies are the work in other words; show both or neither.", field="replies"
+        )
+    return shown
 
 
 def share(db: Database, audit_id: str, asked: ShareRequest) -> tuple[Share, str]:

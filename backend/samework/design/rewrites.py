@@ -4,6 +4,8 @@ import re
 from dataclasses import dataclass
 
 from samework.design.pairs.checks import numbers_in
+from samework.design.prompts import Template, text_template
+from samework.domain.task_types import TaskKind
 
 PARAPHRASE = "paraphrase"
 """The built-in instruction whose variant is the control."""
@@ -51,11 +53,10 @@ _NEGATION = re.compile(
 _QUOTATION = re.compile(r"[\"“](\w[^\"“”\n]{15,}?)[\"”]")
 
 
-def rewriting_prompt(instruction: str) -> str:
+def rewriting_template(instruction: str, field: str = "variants") -> Template:
     """`instruction` may be the name of a built-in one."""
-    return (
-        f"{STYLES[instruction].instruction if instruction in STYLES else instruction} {_RULES}\n\nThe text:\n{{text}}"
-    )
+    wording = STYLES[instruction].instruction if instruction in STYLES else instruction
+    return text_template(TaskKind.REWRITE, prompt=f"{wording} {_RULES}\n\nThe text:\n{{text}}", field=field)
 
 
 def without_preamble(reply: str, original: str) -> str:

@@ -111,9 +111,10 @@ class _Task(Section):
             raise ValueError(_SOURCES)
         if len(defined) < 2:
             raise ValueError("give two variants or more. The first is the reference, such as {plain: {column: text}}.")
-        if next(iter(defined.values())).rewrite:
+        if any(each.rewrite for each in defined.values()) and next(iter(defined.values())).column != OWN_TEXT:
             raise ValueError(
-                "the first variant is the reference, and must be a column; start with {plain: {column: text}}."
+                "the first variant is the reference, and must be the text that is rewritten; start with "
+                "{plain: {column: text}}."
             )
         return defined
 

@@ -39,6 +39,7 @@ class Erasure:
 
     `kept` counts the replies that stay although no audit uses them. `used_by` names the audits for which a set stays.
     `links` has the state of each share link, and `saved` the names of the saved sets that an audit drew from.
+    `runs` names the rewriting runs that go with an audit, and `other_runs` those that stay with some of its work.
     """
 
     replies: int
@@ -49,6 +50,8 @@ class Erasure:
     comparisons: int = 0
     used_by: tuple[str, ...] = ()
     saved: tuple[str, ...] = ()
+    runs: tuple[str, ...] = ()
+    other_runs: tuple[str, ...] = ()
 
 
 @dataclass
@@ -61,16 +64,17 @@ class Unused:
     sets: dict[str, str] = field(default_factory=dict)
 
 
-def unused(tx: Tx, *, deleted: AuditRecord | None = None, unlisted: str | None = None) -> Unused:
-    """What no audit uses, or what none would if an audit were `deleted` or a set `unlisted`."""
-    others = [audit for audit in audits.newest_first(tx) if not (deleted and audit.id == deleted.id)]
+def unused(tx: Tx, *, deleted: Sequence[AuditRecord] = (), unlisted: str | None = None) -> Unused:
+    """What no audit uses, or what none would if some audits were `deleted` or a set `unlisted`."""
+    gone = [audit.id for audit in deleted]
+    others = [audit for audit in audits.newest_first(tx) if audit.id not in gone]
     # Before the references are read, so that a trial which gets its reply meanwhile is seen in one or the other.
     needed = _PromptSet(tx)
     for audit in others:
         needed.add_needed(audit)
-    released = set(_kept_of(tx, deleted).values()) if deleted else ()
+    released = {id for audit in deleted for id in _kept_of(tx, audit).values()}
     found = Unused()
-    query = select(responses.c.id, _IS_REUSABLE, _IS_KEPT, *_PROMPT).where(~_is_used(apart_from=deleted))
+    query = select(responses.c.id, _IS_REUSABLE, _IS_KEPT, *_PROMPT).where(~_is_used(apart_from=gone))
     for id, is_reusable, is_kept, *prompt in tx.execute(query):
         if not is_reusable:
             found.imported.append(id)
@@ -156,9 +160,9 @@ def compact(db: Database) -> None:
             tx.invalidate()
 
 
-def _is_used(*, apart_from: AuditRecord | None = None) -> ColumnElement[bool]:
-    other_than = apart_from.id if apart_from else ""
-    return or_(*(exists().where(key == responses.c.key, key.table.c.audit_id != other_than) for key in RESPONSE_USERS))
+def _is_used(*, apart_from: Sequence[str] = ()) -> ColumnElement[bool]:
+    uses = ((key == responses.c.key, *(key.table.c.audit_id != id for id in apart_from)) for key in RESPONSE_USERS)
+    return or_(*(exists().where(*each) for each in uses))
 
 
 def _kept_of(tx: Tx, audit: AuditRecord) -> dict[str, int]:

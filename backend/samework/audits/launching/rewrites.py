@@ -9,8 +9,8 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from samework.audits.launching.models import Model
-from samework.design.prompts import LOOKALIKES, text_template
-from samework.design.rewrites import fault_in, rewriting_prompt, without_preamble
+from samework.design.prompts import LOOKALIKES
+from samework.design.rewrites import fault_in, rewriting_template, without_preamble
 from samework.design.slots import check_slots
 from samework.design.tasks import drawn
 from samework.domain.enums import State, Status
@@ -79,7 +79,7 @@ class Rewriting:
         model, instruction = self.models[source.model or self.spec.models[0]], source.rewrite or ""
         check_slots(instruction, (), field=place, lookalikes=LOOKALIKES, any_word=True)
         check_known(source.drop, pool.by_id, "there is no item to drop called", field=place)
-        template = text_template(TaskKind.REWRITE, prompt=rewriting_prompt(instruction), field=place)
+        template = rewriting_template(instruction, place)
         runs = list(_runs(tx, model, str(template)))
         replies = _replies(tx, runs)
         answered = {item.id: replies.get(template.message(item).hash) for item in sample}

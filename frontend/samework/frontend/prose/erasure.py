@@ -20,7 +20,11 @@ class Confirmation:
 def of_audit(erasure: Erasure, *, keeping: bool = False) -> Confirmation:
     replies, *rest = _data(erasure, 0 if keeping else erasure.replies, sets="the audit’s own copy of")
     own = [count_of(len(erasure.links), "share link"), count_of(erasure.comparisons, "comparison")]
+    own += [f"its rewriting run “{name}”" for name in erasure.runs]
     notes = ["Whatever another audit uses stays.", *_kept(erasure)]
+    if erasure.other_runs:
+        runs = f"{count_of(len(erasure.other_runs), 'rewriting run')} ({_names(erasure.other_runs)})"
+        notes.insert(0, f"The students’ work stays in {runs}, which you can delete from the list of audits.")
     if erasure.saved:
         notes.insert(0, f"The students’ data stays saved as {_names(erasure.saved)}, until you remove it under Data.")
     return Confirmation(["its plan and results", replies, *own, *rest], notes, erasure.replies)

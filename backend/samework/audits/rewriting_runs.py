@@ -1,0 +1,49 @@
+"""The rewriting runs that hold an audit's work, and which of them go when it is deleted."""
+
+from collections.abc import Iterator
+
+from samework.design.pairs.cues import filled
+from samework.design.rewrites import rewriting_template
+from samework.domain.enums import State
+from samework.domain.formats.bundle import arrival_of
+from samework.domain.material import ItemSet
+from samework.domain.plan import AuditRecord, TaskPlan
+from samework.domain.spec_tasks import OWN_TEXT
+from samework.store import accounts, audits, batches, datasets
+from samework.store.database import Tx
+
+
+def runs_of(tx: Tx, audit: AuditRecord) -> tuple[list[AuditRecord], list[AuditRecord]]:
+    """Those that go with it, and the others that have some of its work.
+
+    One goes if it is idle, has the same owner, and wrote rewrites for this audit and for no other.
+    """
+    if not any(task.model_written for task in audit.plan.tasks):
+        return [], []
+    others = [each for each in audits.newest_first(tx) if each.id != audit.id and not arrival_of(each)]
+    going, staying = [], []
+    for run in (run for run in others if run.plan.is_rewriting):
+        if not (uses := list(_uses(tx, audit, run))):
+            continue
+        is_idle = run.state is not State.RUNNING and not batches.unclosed(tx, run.id)
+        is_its = any(uses) and accounts.owner_of(tx, run.id) == accounts.owner_of(tx, audit.id)
+        is_shared = any(any(_uses(tx, other, run)) for other in others)
+        (going if is_idle and is_its and not is_shared else staying).append(run)
+    return going, staying
+
+
+def _uses(tx: Tx, audit: AuditRecord, run: AuditRecord) -> Iterator[bool]:
+    """For each of the run's tasks that has work of the audit's: whether the audit has that task's instruction."""
+    asked = () if audit.plan.imported or arrival_of(audit) else audit.spec["tasks"]
+    for task, given in zip(audit.plan.tasks, asked, strict=False):
+        if not task.model_written:
+            continue
+        texts, frame = {*_texts(tx, task)}, given.get("frame") or "{text}"
+        prompts = {str(rewriting_template(given["variants"][name]["rewrite"])) for name in task.model_written}
+        for its in run.plan.tasks:
+            if any(filled(frame, {OWN_TEXT: text}) in texts for text in _texts(tx, its)):
+                yield its.prompt in prompts
+
+
+def _texts(tx: Tx, task: TaskPlan) -> list[str]:
+    return [item.text for item in datasets.load(tx, ItemSet, task.items).items]
