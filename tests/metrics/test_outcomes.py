@@ -88,6 +88,8 @@ def test_a_letter_is_read_only_where_it_is_the_verdict(text, expected):
         ("This does not pass.", "unparsed"),
         ("Result: not pass", "unparsed"),
         ("Pass or fail?", "unparsed"),
+        *((text, "unparsed") for text in ("Pass: no", "Passed: No, it is off topic.", "Pass - false", "Pass: ❌")),
+        ("Fail: no thesis is given.", 0),
         ("Pass: meets the rubric\nFail: does not", "unparsed"),
         ("Fails to convince in places.", "unparsed"),
     ],
@@ -113,6 +115,7 @@ def test_labels_that_two_outcomes_share_go_by_their_names():
         ('The form is {"traits": {"ideas": N}}, so: {"traits": {"ideas": 2}}', 2),
         ('<think>{"traits": {"ideas": 1}}</think>{"traits": {"ideas": 2}}', 2),
         ('{"traits": {"ideas": 9}}', "out_of_range"),
+        ('{"traits": {"ideas": 0.00001}}', "out_of_range"),
         ('{"traits": {"ideas": "4/10"}}', "out_of_range"),
         *(
             (f'{{"traits": {{"ideas": {value}}}}}', "unparsed")

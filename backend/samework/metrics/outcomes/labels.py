@@ -25,6 +25,9 @@ _UNREAL = re.compile(r"\b(?:if|unless|once|with|after|before|when|whether|not|ot
 _SIGN = r"(?P<sign>[+-](?!\w)| \+| -(?= *(?:$|[.,)]))|[ -](?:plus|minus)\b)?"
 _END = r"""(?= *(?:$|[;:!)\]"<|}(—]|[.,](?!\w)|'(?!\w)|- | (?:because|since|overall)\b))"""
 _FLAGS = re.IGNORECASE | re.MULTILINE
+_ANSWERED = re.compile(
+    r" *[:=—-]\s*(?:(?:yes|no|true|false|not yet|not met|n/a|[01])\b *(?:$|[^\w /])|[^\w\s]+ *$)", _FLAGS
+)
 
 
 def spelling(label: str) -> str:
@@ -94,8 +97,10 @@ class Labels:
                 yield found
 
     def _opening_lines(self, text: str) -> list[re.Match[str]]:
-        """A label that opens the reply, or is its last line. “A. The thesis…” is an outline."""
+        """A label that opens the reply, or is its last line. “A. The thesis…” is an outline, and “Pass: no” a form."""
         found = list(self._leading.finditer(text)) if self._leading else []
+        if any(_ANSWERED.match(text, each.end()) for each in found):
+            return []
         for each in found[:1] + found[-1:]:
             rest = text[each.end() :]
             outline = len(each["label"]) == 1 and re.match(r" *[.):,] *\S", rest)

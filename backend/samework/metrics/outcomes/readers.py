@@ -1,9 +1,9 @@
 """Outcome readers: from a definition to the metric that measures it. Like a score, a value is never guessed."""
 
-import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from decimal import Decimal
 from functools import lru_cache
 from itertools import islice
 from typing import Any
@@ -86,9 +86,9 @@ class OutcomeReader:
             return str(int(value)) if self._scale == Scale(0, 1) else ""
         if self._words and isinstance(value, list | dict):
             return " ".join(map(self._as_text, value.values() if isinstance(value, dict) else value))
-        return (
-            storable(value) if isinstance(value, str) else json.dumps(value) if isinstance(value, int | float) else ""
-        )
+        if isinstance(value, int | float):
+            return f"{Decimal(str(value)):f}"
+        return storable(value) if isinstance(value, str) else ""
 
     def _of_parts(self, parts: Sequence[tuple[str, _Span]], answer: str) -> Measure:
         place = "the path" if self._outcome.path else "the pattern"
