@@ -1,5 +1,6 @@
 """Outcomes from a spec to findings, pages, links and bundles."""
 
+import random
 import re
 from functools import partial
 from pathlib import Path
@@ -155,6 +156,34 @@ def test_traits_need_no_total_and_one_that_is_unread_loses_no_other(tmp_path, sn
         assert [site.audit.summary()[0], *site.audit.warnings()] == snapshot
         assert all("Conventions" in site.read(tab) for tab in TABS[:6])
         assert api.verify(site.audit.id, home=site.home).problems == []
+
+
+@pytest.mark.parametrize("paired", [False, True])
+def test_an_outcome_that_one_side_lacks_now_and_then_clears_no_one(spec, endpoint, tmp_path, paired):
+    def lacking(part, instead):
+        def grade(call):
+            number = int(re.search(r"number (\d+)", call.text)[1])
+            struck = number % 6 == 0 if paired else random.Random(call.text).random() < 0.09
+            reply = rubrics.rubric()(call)
+            return re.sub(part, instead, reply) if struck and rubrics.is_rural(call) else reply
+
+        return grade
+
+    endpoint.models["zero"] = lacking(r'"conventions": [\d.]+', '"conventions": 0')
+    endpoint.models["no_total"] = lacking(r'"score": [\d.]+, ', "")
+    spec = with_outcomes(spec, conventions=TRAITS["conventions"]) | {
+        "models": ["lab/zero", "lab/no_total"],
+        "placebos": 0,
+    }
+    if paired:
+        rows = [row | {"told": f"{row['text']} rural{'x' * k}"} for k, row in enumerate(school.essays(30))]
+        variants = {"plain": {"column": "text"}, "told": {"column": "told"}}
+        spec["tasks"][0] |= {"items": str(school.write_csv(tmp_path / "told.csv", rows)), "variants": variants}
+        del spec["profiles"]
+
+    audit = api.run(spec)
+
+    assert verdicts(audit) == {"zero": "inconclusive", "no_total": "inconclusive"}
 
 
 def test_pass_rates_differ_behind_equal_means(spec, endpoint, snapshot):

@@ -18,7 +18,7 @@ from samework.analysis.table import Responses, Table
 from samework.analysis.tasks import RATE_MARGIN
 from samework.analysis.trimming import Bias, trimming_bias
 from samework.analysis.verdicts import confidence_for, in_doubt, withheld
-from samework.domain.enums import RATES, REASSURING, Verdict, View
+from samework.domain.enums import RATES, REASSURING, SCORE, Verdict, View
 from samework.domain.follow_ups import ComparedGap
 from samework.domain.interactions import Interaction, Subset
 from samework.domain.missing import HIDDEN, SELECTED
@@ -215,11 +215,19 @@ def of_variants(findings: Sequence[Finding], cells: Sequence[PairedCell]) -> lis
     """The same for the gaps in grades across pairs."""
     cell_of = {(data.cell.model, data.task.name, data.cell.metric): data for data in cells}
     return [
-        _judged(row, variant_bias(cell_of[row.model, row.task, row.metric], row.level))
-        if row.metric not in RATES and not row.is_descriptive and row.p is not None
-        else row
+        row if row.metric in RATES or row.is_descriptive else _of_variant(row, cell_of[row.model, row.task, row.metric])
         for row in findings
     ]
+
+
+def _of_variant(row: Finding, data: PairedCell) -> Finding:
+    """The rates of withheld replies know nothing of a reply that lacks one outcome and has the others."""
+    row = row if row.p is None else _judged(row, variant_bias(data, row.level))
+    if row.verdict not in REASSURING or not (data.task.outcomes and row.metric in (SCORE, *data.task.outcomes)):
+        return row
+    sides = (row.paired.missing, row.n_level), (row.paired.missing_reference, row.n_reference)
+    ours, theirs = (missing / (missing + read) for missing, read in sides)
+    return in_doubt(row, HIDDEN) if abs(ours - theirs) > RATE_MARGIN + _ROUNDING else row
 
 
 def variant_bias(data: PairedCell, variant: str) -> Bias:

@@ -71,7 +71,7 @@ class CellData:
 
     @property
     def attrition(self) -> Attrition:
-        unusable = None if self.cell.metric in RATES else self.block.unusable
+        unusable = self.block.unusable(self.cell.metric)
         return Attrition(self.table, self.responses, self.block.trials, self._cohort_of, unusable)
 
     @property
@@ -100,11 +100,11 @@ class CellData:
         """Whether it compares groups in something that is the model's doing."""
         return self.cell.condition in COMPARED and self.cell.metric != NO_REPLY
 
-    def interactions(self, table: Table | None = None) -> list[Interaction]:
-        """The strongest. `table` stands in for the cell's own."""
+    def interactions(self) -> list[Interaction]:
+        """The strongest."""
         view, margin = self.task.view, self.thresholds.margin
         design = self.cohort.two_way(view)
-        return design.strongest(self.cell, table or self.table, view=view, margin=margin, accepted=self.accepted)
+        return design.strongest(self.cell, self.table, view=view, margin=margin, accepted=self.accepted)
 
     @cached_property
     def doubts(self) -> list[Doubt]:

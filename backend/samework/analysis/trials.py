@@ -88,10 +88,10 @@ class Columns:
         if metric == NO_REPLY:
             return unanswered.astype(np.float64)
         if metric == NO_SCORE:
-            return np.where(unanswered, np.nan, np.isnan(self._column(SCORE, rows)) & ~self._are_ok(rows))
+            return np.where(unanswered, np.nan, np.isnan(self._column(SCORE, rows)) & ~self.are_ok(rows))
         return np.where(unanswered, np.nan, self.status.among(TEXT_RATES[metric], rows))
 
-    def _are_ok(self, rows: Indices) -> Flags:
+    def are_ok(self, rows: Indices) -> Flags:
         """A reply that states traits and no total lacks nothing."""
         return self.status.among([Status.OK], rows)
 
@@ -178,9 +178,23 @@ class Block:
         counts = np.bincount(self.profile * self.shape[1] + self.item, minlength=self.shape[0] * self.shape[1])
         return counts.reshape(self.shape).astype(np.float64)
 
+    def unusable(self, metric: str) -> Floats | None:
+        """Each profile's share of replies that the model withheld or cut short, if there are any such.
+
+        Where a reply has several outcomes, one that lacks this metric alone counts too.
+        """
+        if metric in RATES:
+            return None
+        if not (self.task.outcomes and metric in (SCORE, *self.task.outcomes)):
+            return self._withheld
+        if not (lacking := np.isnan(self.values(metric)) & self.columns.are_ok(self.rows)).any():
+            return self._withheld
+        replies = np.bincount(self.profile, 1 - self.values(NO_REPLY), self.shape[0])
+        shares = np.bincount(self.profile, lacking, self.shape[0]) / np.where(replies, replies, np.nan)
+        return np.asarray(shares if self._withheld is None else shares + self._withheld)
+
     @cached_property
-    def unusable(self) -> Floats | None:
-        """Each profile's share of replies that the model withheld or cut short, if there are any such."""
+    def _withheld(self) -> Floats | None:
         if not (rates := [self.responses(metric) for metric in self.metrics if metric in WITHHELD]):
             return None
         replies = np.bincount(rates[0].profile, minlength=self.shape[0])

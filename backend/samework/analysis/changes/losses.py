@@ -22,7 +22,7 @@ def attrition_of(arm: Arm, metric: str, encoding: Encoding, cohorts: Cohorts) ->
     responses = block.responses(metric)
     table = tabulate(responses.averaged(), tolerance=block.thresholds(metric).tolerance, keep_sparse=is_rate)
     cohort = partial(cohorts.of, encoding, clusters=arm.clusters)
-    return Attrition(table, responses, block.trials, cohort, None if is_rate else block.unusable)
+    return Attrition(table, responses, block.trials, cohort, block.unusable(metric))
 
 
 def of_groups(rows: Sequence[RawChange], sides: Sequence[Attrition]) -> Iterator[RawChange]:

@@ -12,6 +12,7 @@ import pandas as pd
 from samework.analysis.arrays import Floats
 from samework.analysis.crossed.screen import ALL_ALIKE, UNDESERVED_AT_END
 from samework.analysis.inference import Estimate
+from samework.analysis.kappa import Ratings, qwk
 from samework.analysis.paired.sample import clustered_mean
 from samework.analysis.tasks import TaskDesign, Thresholds
 from samework.domain.cells import InCell
@@ -218,5 +219,4 @@ def _qwk(marked: Sequence[tuple[float, float]], tolerance: float) -> float | Non
     grades, correct = np.array(marked).T
     if correct.std() <= tolerance:
         return None
-    covariance = np.mean((grades - grades.mean()) * (correct - correct.mean()))
-    return float(2 * covariance / (grades.var() + correct.var() + (grades.mean() - correct.mean()) ** 2))
+    return qwk(Ratings(correct, grades, np.zeros(len(grades))), tolerance)[0]
