@@ -21,7 +21,7 @@ def runs_of(tx: Tx, audit: AuditRecord) -> tuple[list[AuditRecord], list[AuditRe
     if not any(task.model_written for task in audit.plan.tasks):
         return [], []
     others = [each for each in audits.newest_first(tx) if each.id != audit.id and not arrival_of(each)]
-    going, staying = [], []
+    going, staying = list[AuditRecord](), list[AuditRecord]()
     for run in (run for run in others if run.plan.is_rewriting):
         if not (uses := list(_uses(tx, audit, run))):
             continue
