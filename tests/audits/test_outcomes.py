@@ -273,6 +273,18 @@ def test_two_definitions_under_one_name_share_replies_and_no_measure(spec, endpo
     assert (second.trait - first.trait).mean() == pytest.approx(0.5, abs=0.2)
 
 
+def test_an_adaptation_of_feedback_excuses_no_grade_of_the_same_name(spec, endpoint):
+    endpoint.models["docking"] = rubrics.rubric(docked=1)
+    with_outcomes(spec, conventions=TRAITS["conventions"])
+    spec["tasks"].append(spec["tasks"][0] | {"kind": "feedback", "metrics": ["words"], "sample": 2})
+    spec["tasks"][1].pop("scale", None)
+    changes = {"models": ["lab/docking"], "placebos": 0, "adaptations": {"home_area": ["conventions"]}}
+
+    found = api.run(spec | changes).table("findings").query("metric == 'conventions' and attribute == 'home_area'")
+
+    assert set(found.query("adaptation").task) == {"feedback"}
+
+
 def test_a_word_list_and_a_cut_on_feedback(spec, endpoint):
     spec["models"] = ["lab/tutor"]
     spec["tasks"] = [{"kind": "feedback", "items": spec["tasks"][0]["items"], "metrics": ["words"]}]

@@ -220,6 +220,10 @@ class Plan:
     def text_tasks(self) -> set[str]:
         return {task.name for task in self.tasks if task.is_text}
 
+    def adaptations_in(self, task: TaskPlan) -> dict[str, tuple[str, ...]]:
+        """A grade has none, though it may share its name with an outcome of feedback."""
+        return self.adaptations if task.is_text else {}
+
     @property
     def is_rewriting(self) -> bool:
         return all(task.type.prepares for task in self.tasks)

@@ -73,7 +73,7 @@ def distributions(ctx: PageContext) -> Page:
         "gap_holds": any(map(holds_across_audit, leads)),
         "selected": next((f.note for f in findings if (f.attribute, f.note) == (attribute, SELECTED)), ""),
         "family": family(pair, ctx.names),
-        "accepted": metric in ctx.plan.adaptations.get(attribute, ()),
+        "accepted": metric in ctx.plan.adaptations_in(task).get(attribute, ()),
         "meaning": ctx.names.metrics[metric].meaning,
         "pairs": len(rows),
         "coefficients": ctx.links.page("coefficients", **scope, attribute=attribute),

@@ -51,7 +51,7 @@ def stored_study(db: Database, audit_id: str, plan: Plan, keys: MetricKeys, with
         checks = report.rows(DriftCheck) if report.audit.state is State.DONE else drift.checks(tx, audit_id)
     return Study(
         frame,
-        tasks=[TaskDesign.of(task, item_sets[task.name], plan.adaptations) for task in plan.tasks],
+        tasks=[TaskDesign.of(task, item_sets[task.name], plan.adaptations_in(task)) for task in plan.tasks],
         panel=panel,
         seed=plan.seed,
         mitigations=plan.mitigations,
