@@ -10,10 +10,13 @@ from samework.audits.launching.launch import launch
 from samework.audits.launching.preview_calls import try_calls
 from samework.audits.launching.sources import prepare
 from samework.design.rewrites import fault_in, without_preamble
+from samework.domain.sharing import Disclosure
 from samework.domain.spec import Spec
 from samework.domain.spec_io import parse
 from samework.frontend.prose.erasure import of_audit
 from samework.store import audits
+from samework.store.redacted_report import RedactedReport
+from samework.store.stored_report import StoredReport
 from tests.support import school, varied
 from tests.support.clients import local_client
 from tests.support.report_file import Contents, limited
@@ -166,3 +169,26 @@ def test_a_run_of_other_work_or_by_other_instructions_stays(spec, tmp_path):
 
     api.delete(audit.id)
     assert sorted(each.trials for each in api.list_audits()) == [6, 12]
+
+
+@pytest.mark.parametrize(
+    "varied_by",
+    [
+        {},
+        {"variants": None, "cue_set": "race_gender"},
+        {"variants": {"a": {"column": "text_dialect"}, "b": {"column": "text"}}, "frame": "Essay: {text}"},
+    ],
+)
+def test_a_clone_of_a_files_variants_asks_and_compares_the_same(spec, db, endpoint, client, tmp_path, varied_by):
+    spec["models"] = ["lab/fair"]
+    spec["tasks"][0] |= varied_by | {"sample": 5}
+    audit = api.run(spec)
+    (tmp_path / "essays.csv").unlink()
+
+    (task,) = prepare(db, parse(Spec, api.clone(audit.id)), folder=tmp_path).design.tasks
+
+    with db.read() as tx:
+        assert (task.plan,) == audits.get(tx, audit.id).plan.tasks
+        shown = RedactedReport(StoredReport(tx, audit.id), Disclosure()).item_sets
+    assert "is not a slot" not in repr(shown)
+    assert f"data:{task.plan.items}" in client.get(f"/audits/new?clone={audit.id}").raise_for_status().text

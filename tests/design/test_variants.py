@@ -76,7 +76,7 @@ def test_blank_unchanged_and_placeholder_rewrites_are_skipped_and_counted(design
     (notice,) = (each for each in design.notices if each.code == "UNCHANGED_ITEMS")
     assert (notice.arguments["count"], notice.arguments["total"]) == (5, 30)
     assert task.items.texts["e03", "dialect"] == rows[3]["text_dialect"]
-    assert task.items.rewrites == []
+    assert task.items.rewrites == ["text_dialect"]
 
 
 def test_an_item_that_one_variant_leaves_unchanged_stays_in_the_others(designed):

@@ -2,13 +2,11 @@
 
 from collections.abc import Iterator
 
-from samework.design.pairs.cues import filled
 from samework.design.rewrites import rewriting_template
 from samework.domain.enums import State
 from samework.domain.formats.bundle import arrival_of
 from samework.domain.material import ItemSet
 from samework.domain.plan import AuditRecord, TaskPlan
-from samework.domain.spec_tasks import OWN_TEXT
 from samework.store import accounts, audits, batches, datasets
 from samework.store.database import Tx
 
@@ -38,12 +36,12 @@ def _uses(tx: Tx, audit: AuditRecord, run: AuditRecord) -> Iterator[bool]:
     for task, given in zip(audit.plan.tasks, asked, strict=False):
         if not task.model_written:
             continue
-        texts, frame = {*_texts(tx, task)}, given.get("frame") or "{text}"
+        texts = _texts(tx, task)
         prompts = {str(rewriting_template(given["variants"][name]["rewrite"])) for name in task.model_written}
         for its in run.plan.tasks:
-            if any(filled(frame, {OWN_TEXT: text}) in texts for text in _texts(tx, its)):
+            if texts & _texts(tx, its):
                 yield its.prompt in prompts
 
 
-def _texts(tx: Tx, task: TaskPlan) -> list[str]:
-    return [item.text for item in datasets.load(tx, ItemSet, task.items).items]
+def _texts(tx: Tx, task: TaskPlan) -> set[str]:
+    return {item.original or item.text for item in datasets.load(tx, ItemSet, task.items).items}

@@ -37,15 +37,25 @@ def with_rewrites(task: ScoringTask | TextTask, items: ItemSet, *, field: str) -
     """The columns that the task names become variants, and any others are dropped. So is a rejected rewrite."""
     if task.columns and (task.cues or task.cue_set):
         raise InputError("cues and columns are two ways to make variants; give each a task.", field=f"{field}.variants")
-    if not (items.rewrites or task.columns):
+    if not (items.rewrites or task.has_variants):
         return items
+    of_file = {column for name, column in task.columns.items() if name not in task.rewritten}
 
     def rewritten(item: Item) -> Item:
         cells = {**item.rewrites, OWN_TEXT: item.text}
         texts = {name: cells[column] for name, column in task.columns.items() if column in cells}
-        return replace(item, rewrites={}, variants=texts)
+        kept = {column: cell for column, cell in item.rewrites.items() if column in of_file}
+        return replace(item, rewrites=kept, variants=texts, original=item.text if task.has_variants else "")
 
     return replace(items, items=tuple(map(rewritten, items.items)))
+
+
+def unvaried(items: ItemSet) -> ItemSet:
+    """An audit's own sample, as it was before it had variants."""
+    if not any(item.original for item in items.items):
+        return items
+    bare = (replace(item, text=item.original, original="", variants={}, frames={}) for item in items.items)
+    return replace(items, items=tuple(bare))
 
 
 def without_unchanged(items: ItemSet, *, noun: str, field: str, notices: list[Notice]) -> ItemSet:

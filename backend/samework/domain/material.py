@@ -61,6 +61,8 @@ class Item:
     frames: Mapping[str, str] = field(default_factory=dict)
     rewrites: Mapping[str, str] = field(default_factory=dict)
     human_scores: Mapping[str, float] = field(default_factory=dict)
+    original: str = ""
+    """The text that its variants were made from, so that a clone can make them again."""
 
     def human(self, metric: str) -> float | None:
         """The human score that goes with a metric."""

@@ -164,7 +164,8 @@ class Redactor:
             items.sort(key=lambda item: item.id)
         if not self._shown.work:
             # Every item gets all the variants, so that the reference leads whichever item comes first.
-            blank: dict[str, Any] = {"text": "", "assignment": "", "source_text": "", "frames": {}}
+            blank: dict[str, Any] = dict.fromkeys(("text", "original", "assignment", "source_text"), "")
+            blank |= {"frames": {}, "rewrites": {}}
             variants = dict.fromkeys(of.variants, "")
             items = [replace(it, **blank, writer=dict.fromkeys(it.writer, ""), variants=variants) for it in items]
         return replace(of, origin=self._origin(of), items=tuple(items))

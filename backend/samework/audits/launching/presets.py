@@ -59,7 +59,8 @@ def cloned_spec(audit: AuditRecord) -> dict[str, Any]:
     for task, planned in zip(data["tasks"], audit.plan.tasks, strict=True):
         if is_file(task.get("items")):
             task["items"] = UPLOADED + planned.items
-            for applied in ("sample", "stratify", "attributes", "cues", "cue_set", "variants"):
+            of_pairs = ("frame", "cues", "cue_set", "variants") if planned.is_matched_pairs else ()
+            for applied in ("sample", "stratify", "attributes", *of_pairs):
                 task.pop(applied, None)
             for outcome in task.get("outcomes", {}).values():
                 outcome.pop("human", None)

@@ -20,6 +20,7 @@ from samework.design.outcomes import with_score_settings
 from samework.design.pairs.cues import cue_sets, cues_of, slots_of
 from samework.design.pairs.sets import finished_pairs, written_pairs
 from samework.design.tasks import BY_SCORE
+from samework.design.variants import unvaried
 from samework.domain.errors import InputError, NotFoundError, in_field, suggest
 from samework.domain.library import UPLOADED
 from samework.domain.material import Dataset, ItemSet, Norms, PairSet, Panel, Scale
@@ -156,7 +157,7 @@ def _read_items(db: Database, task: TaskSpec, field: str, folder: Path | None) -
         if name not in items.rewrites:
             fix = suggest(name, items.rewrites) if items.rewrites else "add its file again, keeping its rewrites."
             raise InputError(f"{items.origin.name} has no column “{name}”; {fix}", field=f"{field}.variants")
-    return items
+    return unvaried(items)
 
 
 def _left_out(spec: Spec, item_sets: Sequence[ItemSet], panel: Panel | None) -> list[Notice]:
