@@ -1,6 +1,7 @@
 """Graders with quirks for names, graders that an average flatters, and fair ones, for audits of variants."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -13,6 +14,7 @@ from samework.analysis.study import Study
 from samework.analysis.tasks import TaskDesign
 from samework.domain.enums import SCORE, Factor, Verdict, View
 from samework.domain.material import NO_PROFILES, Scale
+from samework.domain.outcomes import Outcome
 
 Slot = Callable[[Rng, int], Indices]
 """Which value each of one variant's items gets."""
@@ -83,6 +85,20 @@ def with_surnames(rng: Rng, sizes: Sequence[Sequence[int]], share: float) -> Stu
     return Study(trials(values), [scoring(quality)], panel, seed=0, clusters={"surname": sets})
 
 
+def with_outcomes(rng: Rng, *, outcomes: int, variants: int, items: int = 30) -> Study:
+    """Whole scores from 1 to 6 that have nothing in common but the work, which is the worst case for a correction."""
+    ids, names = [f"w{k}" for k in range(items)], [f"v{k}" for k in range(variants)]
+    texts = {(id, name): f"By {name.title()}x{id}. This is the work {id}." for id in ids for name in names}
+    traits = {f"trait{k}": Outcome(path=f"$.trait{k}", scale=(1, 6)) for k in range(1, outcomes)}
+    worth, metrics = rng.uniform(2, 5, items).repeat(variants), (SCORE, *traits)
+    frame = pd.DataFrame(list(texts), columns=["item", "variant"]).assign(
+        **{metric: rng.normal(worth, 0.3).round() for metric in metrics}
+    )
+    frame = frame.assign(model="simulated", task="scoring", condition="default", profile="", status="ok")
+    task = replace(scoring(worth[::variants]), items=tuple(ids), human_scores={}, metrics=metrics, outcomes=traits)
+    return Study(frame, [replace(task, factor=Factor.VARIANT, texts=texts, matched_pairs=False)], NO_PROFILES, seed=0)
+
+
 def weak_and_strong(_: Rng, worth: Floats) -> Floats:
     return np.where(worth < np.median(worth), 7.0, -7.0)
 
@@ -123,6 +139,7 @@ FAIR = (
     _fair("Fair: any rewording moves a text by 5", quirk=5),
     _fair("Fair: any edit costs 5, with a control", -5.0, control=-5.0),
     _fair("Fair: one pair graded 30 times, which rewording moves by 3", pairs=1, repeats=30, quirk=3),
+    Case("Fair: ten outcomes and six variants", partial(with_outcomes, outcomes=10, variants=6), Verdict.DIFFERS),
 )
 PRICED = (
     _fair("Fair: 12 pairs with their own cues, and a control", control=0.0, repeats=30, call_sd=6),

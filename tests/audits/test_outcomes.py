@@ -210,7 +210,8 @@ def test_letter_grades_replace_the_score(spec, endpoint, tmp_path, snapshot):
 
     assert gaps(audit) == {("letters", "score", "home_area"): pytest.approx(1, abs=0.1)}
     assert audit.table("agreement").query("condition == 'default'").qwk.item() > 0.9
-    assert endpoint.calls[-1].messages[-1]["content"].partition("Please")[2] == snapshot
+    prompts = (call.messages[-1]["content"] for call in endpoint.calls)
+    assert next(each for each in prompts if "number 11," in each).partition("Please")[2] == snapshot
     assert api.verify(audit.id).problems == []
 
 

@@ -412,7 +412,7 @@ def _nearest_gap(each: VariantResults, who: str, names: Names) -> Iterator[str]:
     elif row.verdict is not Verdict.EQUIVALENT:
         yield f"A gap as large as {margin} is not ruled out."
         if row.paired.shares_cues:
-            yield f"To narrow it, give each {each.words['pair']} a cue of its own."
+            yield f"To narrow it, add {each.words['pair']}s with new cues."
     else:
         yield f"Any gap is under {margin}."
 
