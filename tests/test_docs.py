@@ -59,6 +59,12 @@ def test_links_lead_somewhere(page):
     assert broken == []
 
 
+def test_the_benchmarks_that_it_names_exist():
+    named = set(re.findall(r"python (?:-m )?benchmarks[./]([a-z_]+)", MANUAL))
+    assert len(named) > 5
+    assert named <= {path.stem for path in (ROOT / "benchmarks").iterdir()}
+
+
 def test_the_architecture_page_names_paths_that_exist():
     paths = re.findall(r"`([\w.-]+/[\w./-]*)`", (ROOT / "docs/architecture.md").read_text("utf-8"))
     roots = [ROOT, *ROOT.glob("*/samework")]
