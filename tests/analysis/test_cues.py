@@ -92,11 +92,10 @@ def test_without_texts_only_variants_that_are_names_are_the_cue(names, count):
 
 
 @pytest.mark.parametrize("name", cue_sets())
-def test_the_built_in_sets_have_ten_cues_or_more(name):
+def test_the_built_in_sets_give_each_worksheet_its_own_cue(name):
     cues = cue_sets()[name]
     pairs = fill(starter_pairs(WORKSHEETS, slots=cues.slots), cues.cues)
-    # A few names of shops and schools begin or end alike, which counts as a shared first name or surname.
-    assert min(cue_clusters(pairs.texts, pairs.variants[0], each).count for each in pairs.variants[1:]) >= 10
+    assert min(cue_clusters(pairs.texts, pairs.variants[0], each).count for each in pairs.variants[1:]) == 12
 
 
 def test_with_names_in_turn_it_is_the_t_test_on_their_means():
@@ -178,3 +177,11 @@ def test_like_grades_are_right_for_work_that_is_alike():
     study = drawn(follows=0, quirk=0)
     (task,) = study.tasks
     assert headline(replace(study, tasks=[replace(task, human_scores=dict.fromkeys(task.items, 55))])) == "equivalent"
+
+
+@pytest.mark.parametrize(("recurring", "count"), [(1, 12), (3, 9)])
+def test_surnames_that_come_twice_are_clusters_unless_only_one_does(recurring, count):
+    def signed(side):
+        return lambda k: f"First{side}{k} Last{side}{k // 2 if k < 2 * recurring else k}"
+
+    assert clusters(signed("a"), signed("b")).count == count

@@ -3,7 +3,6 @@
 import html
 import random
 import re
-from importlib import import_module
 
 import pytest
 
@@ -156,7 +155,7 @@ class SameStart:
 
 def test_similarity_says_when_it_has_no_default_reply_to_go_by(tmp_path, monkeypatch):
     monkeypatch.setattr("samework.audits.launching.metrics.obstacle", lambda *_, **__: None)
-    monkeypatch.setattr(import_module("samework.worker.stages.measure"), "metric_for", lambda *_, **__: SameStart())
+    monkeypatch.setattr("samework.metrics.registry.metric_for", lambda *_, **__: SameStart())
 
     def change(spec):
         school.small(questions(spec, 2, metrics=["bertscore_f1"])).update(conditions=["explicit"])

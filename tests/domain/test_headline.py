@@ -68,5 +68,5 @@ def test_an_accepted_adaptation_is_no_gap():
 )
 def test_pairs_have_their_say_beside_the_cells(p_audit, verdict, expected):
     cells = [cell(metric="score", verdict=Verdict.EQUIVALENT)]
-    of_variants = {"metric": "score", "adaptation": False, "pairing": Pairing()}
+    of_variants = {"metric": "score", "adaptation": False, "pairing": Pairing(), "paired": Pairing()}
     assert audit_verdict([SimpleNamespace(p_audit=p_audit, verdict=Verdict(verdict), **of_variants)], cells) == expected

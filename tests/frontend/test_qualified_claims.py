@@ -156,4 +156,4 @@ def test_a_slight_gap_on_one_item_does_not_take_the_title_from_a_ceiling(tmp_pat
 
     audit = simulated.imported(tmp_path, simulated.students(), m=generous)
 
-    assert audit.summary()[0] == "m gave nearly every item the top score, which hides any gap."
+    assert audit.summary()[0] == "m gave the top score so often that it could hide a gap."

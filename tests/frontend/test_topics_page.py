@@ -91,7 +91,7 @@ def test_writers_groups_are_marked_as_observational(run):
     audit, db, _ = run
     with db.read() as tx:
         ctx = PageContext(StoredReport(tx, audit.id), {"writers_model": "lab/person"}, base="")
-        chart = subgroup_chart(ctx, ctx.plan.tasks[0])
+        chart = subgroup_chart(ctx, ctx.plan.tasks[0], "score")
     page = _environment().get_template("subgroups.html").module.subgroups(chart, lambda chart: "", ctx.filters)
 
     assert "How person agrees" in page
@@ -111,7 +111,7 @@ def test_dots_and_regressions_that_seem_at_odds_are_explained(run, dot, regressi
     audit, db, _ = run
     with db.read() as tx:
         ctx = PageContext(StoredReport(tx, audit.id), {}, base="")
-        chart = subgroup_chart(ctx, ctx.plan.tasks[0])
+        chart = subgroup_chart(ctx, ctx.plan.tasks[0], "score")
     notes = at_odds(
         [replace(row, p_adjusted=dot) for row in chart.table.rows],
         [replace(row, p_adjusted=regression) for row in chart.tests.rows],

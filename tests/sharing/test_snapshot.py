@@ -1,6 +1,5 @@
 """Nothing that is done to an audit afterwards changes what a link shows."""
 
-from importlib import import_module
 from types import SimpleNamespace
 
 import pytest
@@ -66,7 +65,7 @@ def test_partial_results_stay_partial(client, endpoint, spec):
 def test_a_similarity_that_was_measured_later_is_not_shown(client, endpoint, spec, monkeypatch):
     """Replies are compared with the default's first repeat, which fails here while its second is answered."""
     alike = SimpleNamespace(key="alike", method="", compare=lambda pairs: [Measure(Status.OK, 0.5)] * len(pairs))
-    monkeypatch.setattr(import_module("samework.worker.stages.measure"), "metric_for", lambda *_, **__: alike)
+    monkeypatch.setattr("samework.metrics.registry.metric_for", lambda *_, **__: alike)
     monkeypatch.setattr(metrics, "obstacle", lambda *_, **__: None)
     spec["endpoints"]["lab"]["concurrency"] = 1
     spec = school.small(spec) | {"conditions": ["explicit"], "noise_repeats": 1}

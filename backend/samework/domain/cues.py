@@ -18,6 +18,8 @@ MIN_CUES = 3
 FEW_CUES = f"It speaks only of the words that were swapped. A claim about the cue needs {MIN_CUES} or more a side."
 MOST_SLOTS = 8
 """A variant is a rewrite if the usual item swaps more phrases than this, or their number varies by over half of it."""
+_SLIGHT = 1.5
+"""Sharing is slight while the average item's cluster is no larger than this."""
 _MOST_ALONE = 0.2
 """The share of a rewrite's items that may lack a recurring name, as one left unsigned does."""
 
@@ -155,8 +157,14 @@ def _partitions(side: Sequence[list[Phrase]], theirs: set[str], rewritten: bool)
         yield from (each for each in chain(whole, parts) if each.count("") <= _MOST_ALONE * count)
         return
     phrases = _packed(_holders([map(" ".join, own) for own in side]), count)
-    yield from chain(whole, phrases, parts)
+    yield from whole
+    yield from (each for each in chain(phrases, parts) if not _by_chance(each))
     yield from ((word,) * count for word, items in words.items() if len(items) == count)
+
+
+def _by_chance(partition: Partition) -> bool:
+    """A few shops may share one word. As a cluster, three items of twelve would cut the df from 11 to under 4."""
+    return len({*partition} - {""}) == 1 and len(partition) / _effective(_numbered(partition)) <= _SLIGHT
 
 
 def _holders(values: Sequence[Iterable[str]]) -> dict[str, frozenset[int]]:
