@@ -108,13 +108,10 @@ def _runs(tx: Tx, model: Model, prompt: str) -> Iterator[tuple[AuditRecord, str]
     """Each with its task's name, the newest first. One that came in a bundle could say anything."""
     for audit in audits.newest_first(tx):
         for task in audit.plan.tasks:
+            if (task.kind, task.prompt) != (TaskKind.REWRITE, prompt) or arrival_of(audit):
+                continue
             route = audit.plan.routes.get(model.name, {}).get(task.name)
-            alike = route and (task.kind, task.prompt) == (TaskKind.REWRITE, prompt) and not arrival_of(audit)
-            if (
-                route
-                and alike
-                and (provider_of(route).identity, route.model) == (provider_of(model).identity, model.id)
-            ):
+            if route and (provider_of(route).identity, route.model) == (provider_of(model).identity, model.id):
                 yield audit, task.name
 
 
