@@ -19,7 +19,7 @@ from samework.frontend.prose.numbers import percent, plain
 from samework.frontend.prose.outcomes import outcome_sentences
 from samework.frontend.prose.references import sources_sentence
 from samework.frontend.prose.tally import error_rate
-from samework.frontend.prose.variants import pair_paragraph
+from samework.frontend.prose.variant_methods import pair_paragraph
 from samework.frontend.status_counts import by_status
 from samework.store.report_protocol import Report
 
