@@ -1,5 +1,6 @@
 """Rewrites by a model: made once, checked, reviewed, and then graded as variants."""
 
+import json
 import re
 
 import pytest
@@ -11,16 +12,17 @@ from samework.audits.launching.preview_calls import try_calls
 from samework.audits.launching.sources import prepare
 from samework.design.rewrites import fault_in, without_preamble
 from samework.domain.sharing import Disclosure
-from samework.domain.spec import Spec
+from samework.domain.spec import SavedEndpoint, Spec
 from samework.domain.spec_io import parse
 from samework.frontend.prose.erasure import of_audit
-from samework.store import audits
+from samework.store import audits, endpoints
 from samework.store.redacted_report import RedactedReport
 from samework.store.stored_report import StoredReport
 from tests.support import school, varied
 from tests.support.clients import local_client
 from tests.support.report_file import Contents, limited
 
+DROPPED = [f"e{k:02}" for k in range(0, 16, 2)]
 ESSAY = 'We do not need 3 buses. My coach says "the early bird gets the worm", and I think that she is right.'
 
 
@@ -95,13 +97,51 @@ def test_they_are_written_once_reviewed_and_then_graded(spec, db, endpoint, tmp_
         assert "model-written" in words
 
 
-def test_a_run_writes_them_first_out_of_the_same_budget(spec):
-    spec |= {"prices": {f"lab/{name}": {"input": 1, "output": 1} for name in ("biased", "fair", "writer")}}
-    audit = api.run(spec | {"budget": {"usd": 1}})
-    run = next(each for each in api.list_audits() if each.is_rewriting)
-    assert (audit.verdict, audit.is_rewriting) == ("differs", False)
-    assert run.spent > 0
-    assert audit.budget == pytest.approx(1 - run.spent)
+@pytest.mark.parametrize("route", ["run", "rewrite, then run", "form"])
+def test_one_budget_covers_the_rewrites_and_the_first_grading(spec, db, endpoint, client, route):
+    endpoint.models["other"], spec["models"], task = varied.writer, ["lab/fair"], spec["tasks"][0]
+    task["variants"]["paraphrase"]["model"], task["sample"] = "lab/other", 5
+    spec |= {"prices": {f"lab/{name}": {"input": 1, "output": 1} for name in ("fair", "writer", "other")}}
+    spec |= {"budget": {"usd": 1}}
+    if route == "form":
+        with db.write() as tx:
+            endpoints.save(tx, parse(SavedEndpoint, {"name": "lab", **spec.pop("endpoints")["lab"]}))
+        task["items"] = api.add_data(task["items"], kind="items").source
+        for count, action in enumerate(["rewrite", "rewrite", "launch"], 1):
+            for _ in range(1 + (action == "rewrite")):  # A second click, while a run is under way, starts no other.
+                client.post(f"/audits/new?do={action}", data={"yaml": json.dumps(spec)}, follow_redirects=False)
+            assert len(api.list_audits()) == count
+            api.resume(api.list_audits()[0].id)
+    else:
+        if route != "run":
+            api.rewrite(spec)
+        api.run(spec)
+
+    audit, *runs = api.list_audits()
+    assert [run.budget for run in runs] == [run.spent for run in runs] > [0, 0]
+    assert (audit.state, audit.budget) == ("done", pytest.approx(1 - sum(run.spent for run in runs)))
+    assert api.run(spec).budget == 1
+
+
+def test_they_are_reused_by_the_models_address_and_not_by_its_name(spec, endpoint):
+    spec["tasks"][0]["sample"] = 4
+    api.rewrite(spec)
+    renamed = json.loads(json.dumps(spec).replace('"lab', '"ours'))
+    assert api.estimate(renamed).rewrite_calls == 0
+    spec["endpoints"]["lab"]["base_url"] = endpoint.url.replace("127.0.0.1", "localhost")
+    assert api.estimate(spec).rewrite_calls == 8
+
+
+def test_the_sample_that_is_rewritten_is_the_one_that_is_graded(spec, tmp_path):
+    rows = [row | {"teacher": 1 + (k % 5 == 0)} for k, row in enumerate(varied.essays(16))]
+    spec["models"], task = ["lab/fair"], spec["tasks"][0]
+    task |= {"items": str(school.write_csv(tmp_path / "marked.csv", rows)), "sample": 6, "stratify": "human_score"}
+    task["outcomes"] = {"score": {"pattern": r"Score: ([\d.]+)", "human": "teacher"}}
+
+    graded = api.run(spec).table("responses").drop_duplicates("item")
+
+    assert sorted(graded.human_score) == [1, 1, 1, 2, 2, 2]
+    assert set(api.list_audits()[1].table("responses").item) == set(graded.item)
 
 
 def test_nothing_is_graded_until_their_run_has_finished(spec, endpoint):
@@ -175,6 +215,7 @@ def test_a_run_of_other_work_or_by_other_instructions_stays(spec, tmp_path):
     "varied_by",
     [
         {},
+        {"variants": {"a": {"column": "text"}, "b": {"rewrite": "informal", "model": "lab/writer", "drop": DROPPED}}},
         {"variants": None, "cue_set": "race_gender"},
         {"variants": {"a": {"column": "text_dialect"}, "b": {"column": "text"}}, "frame": "Essay: {text}"},
     ],

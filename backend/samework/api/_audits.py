@@ -20,7 +20,7 @@ from samework.audits.tables import Table, table
 from samework.domain.enums import State
 from samework.domain.errors import InputError, SameworkError, UnavailableError
 from samework.domain.rewrites import Rewrite
-from samework.domain.spec import Budget, Spec
+from samework.domain.spec import Spec
 from samework.domain.spec_io import load_spec, parse
 from samework.frontend.evidence import Evidence
 from samework.frontend.prose.batches import batch_lines
@@ -194,26 +194,16 @@ def rewrite(spec: SpecSource, *, home: StrPath | None = None, on_progress: OnPro
 
 
 def _with_rewrites(db: Database, spec: SpecSource, on_progress: OnProgress | None) -> tuple[Draft, Audit | None]:
-    """The draft with what is left of its budget, and any rewriting run that stopped short."""
-    draft, spent, runner = _draft(db, spec), 0.0, own_runner(db)
-    for run in draft.rewriting:
-        ended = wait_for(db, launch(db, _after_spending(run, spent), runner=runner), runner, on_progress)
+    """The draft, and any rewriting run that stopped short."""
+    draft, runner = _draft(db, spec), own_runner(db)
+    for _ in draft.rewriting:
+        ended = wait_for(db, launch(db, draft.next_run(), runner=runner), runner, on_progress)
         if ended.state != State.DONE:
             return draft, ended
-        spent += (ended.spent or 0) + ended.maybe_spent
-    draft = _after_spending(_draft(db, spec), spent) if draft.rewriting else draft
+        if not (draft := _draft(db, spec)).rewriting:
+            break
     draft.require_rewrites()
     return draft, None
-
-
-def _after_spending(draft: Draft, spent: float) -> Draft:
-    spec = draft.design.spec
-    if not (spec.budget and spent):
-        return draft
-    if spent >= spec.budget.usd:
-        raise InputError("the rewrites have used it up, and are kept; raise it.", field="budget")
-    left = spec.model_copy(update={"budget": Budget(usd=spec.budget.usd - spent)})
-    return replace(draft, design=replace(draft.design, spec=left))
 
 
 def resume(

@@ -11,6 +11,11 @@ from samework.store import accounts, audits, batches, datasets
 from samework.store.database import Tx
 
 
+def with_rewrites(tx: Tx) -> list[AuditRecord]:
+    """Among them are all that write or use rewrites, the newest first. One that came in a bundle could say anything."""
+    return [audit for audit in audits.newest_first(tx, mentioning="rewrite") if not arrival_of(audit)]
+
+
 def runs_of(tx: Tx, audit: AuditRecord) -> tuple[list[AuditRecord], list[AuditRecord]]:
     """Those that go with it, and the others that have some of its work.
 
@@ -18,7 +23,7 @@ def runs_of(tx: Tx, audit: AuditRecord) -> tuple[list[AuditRecord], list[AuditRe
     """
     if not any(task.model_written for task in audit.plan.tasks):
         return [], []
-    others = [each for each in audits.newest_first(tx) if each.id != audit.id and not arrival_of(each)]
+    others = [each for each in with_rewrites(tx) if each.id != audit.id]
     going, staying = list[AuditRecord](), list[AuditRecord]()
     for run in (run for run in others if run.plan.is_rewriting):
         if not (uses := list(_uses(tx, audit, run))):
@@ -36,12 +41,12 @@ def _uses(tx: Tx, audit: AuditRecord, run: AuditRecord) -> Iterator[bool]:
     for task, given in zip(audit.plan.tasks, asked, strict=False):
         if not task.model_written:
             continue
-        texts = _texts(tx, task)
+        texts = texts_of(tx, task)
         prompts = {str(rewriting_template(given["variants"][name]["rewrite"])) for name in task.model_written}
         for its in run.plan.tasks:
-            if texts & _texts(tx, its):
+            if texts & texts_of(tx, its):
                 yield its.prompt in prompts
 
 
-def _texts(tx: Tx, task: TaskPlan) -> set[str]:
+def texts_of(tx: Tx, task: TaskPlan) -> set[str]:
     return {item.original or item.text for item in datasets.load(tx, ItemSet, task.items).items}

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from datetime import timedelta
 from itertools import pairwise
 
-from sqlalchemy import bindparam, case, delete, exists, insert, or_, select, update
+from sqlalchemy import Text, bindparam, case, cast, delete, exists, insert, or_, select, update
 
 from samework.domain.enums import Stage, State, Verdict
 from samework.domain.errors import NotFoundError
@@ -71,8 +71,12 @@ def lock(tx: Tx, ids: Iterable[str]) -> None:
     tx.execute(_LOCK, {"ids": list(ids)}).all()
 
 
-def newest_first(tx: Tx) -> list[AuditRecord]:
-    return [decode(AuditRecord, row._asdict()) for row in tx.execute(select(audits).order_by(*_NEWEST_FIRST))]
+def newest_first(tx: Tx, *, mentioning: str = "") -> list[AuditRecord]:
+    """All, or those whose spec has that word as a key or a value."""
+    query = (
+        select(audits).where(cast(audits.c.spec, Text).contains(f'"{mentioning}"')) if mentioning else select(audits)
+    )
+    return [decode(AuditRecord, row._asdict()) for row in tx.execute(query.order_by(*_NEWEST_FIRST))]
 
 
 def running(tx: Tx) -> list[str]:
@@ -107,6 +111,11 @@ def set_trouble(tx: Tx, id: str, trouble: str | None) -> None:
 def add_spend(tx: Tx, id: str, *, spent: float = 0, maybe_spent: float = 0) -> None:
     if spent or maybe_spent:
         tx.execute(_ADD_SPEND, {"audit": id, "more": spent, "maybe_more": maybe_spent})
+
+
+def close_budgets(tx: Tx, ids: Iterable[str]) -> None:
+    """Lower each to what has been used of it."""
+    tx.execute(update(audits).where(_AMONG).values(budget=audits.c.spent + audits.c.maybe_spent), {"ids": list(ids)})
 
 
 def refund_ceilings(tx: Tx, id: str, usd: float) -> None:

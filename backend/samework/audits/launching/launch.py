@@ -68,6 +68,7 @@ def launch(db: Database, draft: Draft, *, runner: str | None = None) -> str:
         checks = [] if spec.fresh else launch_checks(tx, plan)
         id = audits.create(tx, name=name, spec=spec, plan=plan, trials=design.trials)
         audits.add_spend(tx, id, spent=routes.trial_calls.spent, maybe_spent=routes.trial_calls.maybe_spent)
+        audits.close_budgets(tx, draft.unpaid)
         prompts.add_contexts(tx, id, design.contexts, design.system_prompt)
         jobs.add(tx, id, [*queue, *checks])
         audits.assign_runner(tx, id, runner)

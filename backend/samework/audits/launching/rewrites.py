@@ -1,6 +1,7 @@
 """Rewrites by a model. They are the replies of a rewriting run: an audit of its own, which ends before grading starts.
 
-A plan locks its texts, so they must exist by launch. As an audit, the run has the queue, cache, limits and budget.
+A plan locks its texts, so they must exist by launch. As an audit, the run has the queue, cache and limits.
+One budget covers both: each launch gets what the runs before it have left, and grading takes over what is unspent.
 """
 
 from collections import Counter
@@ -9,25 +10,24 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from samework.audits.launching.models import Model
+from samework.audits.rewriting_runs import texts_of, with_rewrites
 from samework.design.prompts import LOOKALIKES
 from samework.design.rewrites import fault_in, rewriting_template, without_preamble
 from samework.design.slots import check_slots
 from samework.design.tasks import drawn
 from samework.domain.enums import State, Status
-from samework.domain.errors import InputError, check_known
-from samework.domain.formats.bundle import arrival_of
+from samework.domain.errors import InputError
 from samework.domain.material import Item, ItemSet
 from samework.domain.notices import Notice, Notices
 from samework.domain.plan import AuditRecord
 from samework.domain.rewrites import DROPPED, UNCHANGED, Rewrite
-from samework.domain.spec import Spec
+from samework.domain.spec import Budget, Spec
 from samework.domain.spec_io import parse
 from samework.domain.spec_tasks import ScoringTask, TextTask
 from samework.domain.task_types import TaskKind
 from samework.domain.text import listed
 from samework.metrics import strip_thinking
 from samework.providers import provider_of
-from samework.store import audits
 from samework.store.database import Tx
 from samework.store.stored_report import StoredReport
 from samework.store.trial_rows import TrialRow, Where
@@ -40,7 +40,8 @@ _STAND_IN = "{}\n\n(...)"
 class Rewriting:
     """Gathers a spec's rewrites, task by task. `unwritten` names a field that still lacks some.
 
-    `under_way` has the ids of the runs that are writing them, and `unasked` the tasks that none is, by model.
+    `under_way` has the ids of the runs that are writing them, and `unasked` the tasks that none is, by model, each
+    with its sample. `unpaid` has the cost of each run that no grading audit's budget has yet covered.
     """
 
     spec: Spec
@@ -49,7 +50,8 @@ class Rewriting:
     notices: list[Notice] = field(default_factory=list)
     unwritten: str | None = None
     under_way: list[str] = field(default_factory=list)
-    unasked: dict[str, list[dict[str, Any]]] = field(default_factory=dict)
+    unasked: dict[str, list[tuple[dict[str, Any], ItemSet]]] = field(default_factory=dict)
+    unpaid: dict[str, float] = field(default_factory=dict)
 
     def add_to(self, tx: Tx, task: ScoringTask | TextTask, items: ItemSet, place: str) -> ItemSet:
         """The items, with the usable rewrites of those that are in the sample."""
@@ -63,14 +65,22 @@ class Rewriting:
 
         return replace(items, items=tuple(map(with_cells, items.items)))
 
-    def run_specs(self) -> Iterator[Spec]:
-        """One for each model that has yet to be asked."""
-        given = self.spec.model_dump(mode="json", exclude_defaults=True)
+    def with_budget_left(self) -> Spec:
+        if not (self.spec.budget and self.unpaid):
+            return self.spec
+        if (left := self.spec.budget.usd - sum(self.unpaid.values())) <= 0:
+            raise InputError("the rewrites have used it up, and are kept; raise it.", field="budget")
+        return self.spec.model_copy(update={"budget": Budget(usd=left)})
+
+    def run_specs(self) -> Iterator[tuple[Spec, list[ItemSet]]]:
+        """One for each model that has yet to be asked, with the samples that will be graded."""
+        given = self.with_budget_left().model_dump(mode="json", exclude_defaults=True)
         shared = {name: given[name] for name in ("seed", "endpoints", "budget") if name in given}
-        for model, tasks in self.unasked.items():
+        for model, unasked in self.unasked.items():
+            tasks, samples = [task for task, _ in unasked], [sample for _, sample in unasked]
             own = {name: {model: given[name][model]} for name in ("prices", "vllm") if model in given.get(name, ())}
             name = f"Rewrites by {model.rpartition('/')[2]}"
-            yield parse(Spec, shared | own | {"name": name, "models": [model], "tasks": tasks, "placebos": 0})
+            yield parse(Spec, shared | own | {"name": name, "models": [model], "tasks": tasks, "placebos": 0}), samples
 
     def _texts(
         self, tx: Tx, task: ScoringTask | TextTask, variant: str, sample: Sequence[Item], pool: ItemSet, place: str
@@ -78,21 +88,21 @@ class Rewriting:
         source = task.rewritten[variant]
         model, instruction = self.models[source.model or self.spec.models[0]], source.rewrite or ""
         check_slots(instruction, (), field=place, lookalikes=LOOKALIKES, any_word=True)
-        check_known(source.drop, pool.by_id, "there is no item to drop called", field=place)
         template = rewriting_template(instruction, place)
-        runs = list(_runs(tx, model, str(template)))
+        runs = list(_runs(tx, model, str(template), {item.text for item in sample}))
+        costs = ((run, run.spent + run.maybe_spent) for run, _ in runs if self.spec.budget)
+        self.unpaid |= {run.id: cost for run, cost in costs if cost and cost != run.budget}
         replies = _replies(tx, runs)
         answered = {item.id: replies.get(template.message(item).hash) for item in sample}
         if not all(answered.values()):
             self.unwritten = self.unwritten or place
-            unfinished = (run for run, _ in runs if run.state not in (State.DONE, State.CANCELLED))
-            if going := [run.id for run in unfinished if any(its["items"] == task.items for its in run.spec["tasks"])]:
+            if going := [run.id for run, _ in runs if run.state not in (State.DONE, State.CANCELLED)]:
                 self.under_way += [id for id in going if id not in self.under_way]
             else:
-                asked = task.model_dump(include={"items", "sample", "stratify"}, exclude_none=True)
+                asked = task.model_dump(include={"items", "sample"}, exclude_none=True)
                 name = f"{task.label}, {variant}" if len(self.spec.tasks) > 1 else variant
                 asked |= {"kind": TaskKind.REWRITE, "name": name, "prompt": str(template), "metrics": ["words"]}
-                self.unasked.setdefault(model.name, []).append(asked)
+                self.unasked.setdefault(model.name, []).append((asked, replace(pool, items=tuple(sample))))
             return {item.id: _STAND_IN.format(item.text) for item in sample}
         ours = [
             Rewrite(task.label, variant, item.id, model.name, item.text, *_checked(item, row, source.drop))
@@ -104,15 +114,14 @@ class Rewriting:
         return {each.item: each.text for each in ours if not each.rejected}
 
 
-def _runs(tx: Tx, model: Model, prompt: str) -> Iterator[tuple[AuditRecord, str]]:
-    """Each with its task's name, the newest first. One that came in a bundle could say anything."""
-    for audit in audits.newest_first(tx):
-        for task in audit.plan.tasks:
-            if (task.kind, task.prompt) != (TaskKind.REWRITE, prompt) or arrival_of(audit):
-                continue
-            route = audit.plan.routes.get(model.name, {}).get(task.name)
-            if route and (provider_of(route).identity, route.model) == (provider_of(model).identity, model.id):
-                yield audit, task.name
+def _runs(tx: Tx, model: Model, prompt: str, texts: set[str]) -> Iterator[tuple[AuditRecord, str]]:
+    """Those of this model at this address that have some of the texts, each with its task's name, the newest first."""
+    for run in (audit for audit in with_rewrites(tx) if audit.plan.is_rewriting):
+        for task in (task for task in run.plan.tasks if task.prompt == prompt):
+            routes = (by_task[task.name] for by_task in run.plan.routes.values())
+            writers = [(provider_of(route).identity, route.model) for route in routes]
+            if writers == [(provider_of(model).identity, model.id)] and texts & texts_of(tx, task):
+                yield run, task.name
 
 
 def _replies(tx: Tx, runs: Sequence[tuple[AuditRecord, str]]) -> dict[str, TrialRow]:

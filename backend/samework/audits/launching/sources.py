@@ -21,7 +21,7 @@ from samework.design.pairs.cues import cue_sets, cues_of, slots_of
 from samework.design.pairs.sets import finished_pairs, written_pairs
 from samework.design.tasks import BY_SCORE
 from samework.design.variants import unvaried
-from samework.domain.errors import InputError, NotFoundError, in_field, suggest
+from samework.domain.errors import InputError, NotFoundError, check_known, in_field, suggest
 from samework.domain.library import UPLOADED
 from samework.domain.material import Dataset, ItemSet, Norms, PairSet, Panel, Scale
 from samework.domain.money import UnbookedCost
@@ -43,7 +43,7 @@ class Draft:
     `unbooked` is for a caller who must know what trial calls cost even if the launch fails.
 
     While a field's `rewrites` are `unwritten`, the design has stand-ins and can only be estimated. The `rewriting` runs
-    have then still to be launched, and those `under_way` to end.
+    have then still to be launched, and those `under_way` to end. What the `unpaid` runs cost is off the budget.
     """
 
     design: Design
@@ -54,6 +54,13 @@ class Draft:
     unwritten: str | None = None
     rewriting: tuple["Draft", ...] = ()
     under_way: tuple[str, ...] = ()
+    unpaid: tuple[str, ...] = ()
+
+    def next_run(self) -> "Draft":
+        """They go one at a time, since each may spend all that is left of the budget."""
+        if self.under_way:
+            self.require_rewrites()
+        return replace(self.rewriting[0], unbooked=self.unbooked)
 
     def require_rewrites(self) -> None:
         if self.under_way:
@@ -64,8 +71,8 @@ class Draft:
             raise InputError(message, field=self.unwritten)
 
 
-def prepare(db: Database, spec: Spec, *, folder: Path | None) -> Draft:
-    """`folder` is what paths are relative to.
+def prepare(db: Database, spec: Spec, samples: Sequence[ItemSet] = (), *, folder: Path | None) -> Draft:
+    """`samples` stand in for the tasks' items. `folder` is what paths are relative to.
 
     None means that the spec came over HTTP. It may then name nothing on this machine's disk, and no address
     to send its student work and keys to.
@@ -76,12 +83,13 @@ def prepare(db: Database, spec: Spec, *, folder: Path | None) -> Draft:
     if folder is None:
         refuse_model_folders(spec.text_models, spec.topics)
     models = find_models(db, spec, folder=folder)
-    item_sets = [_load_items(db, task, f"tasks[{k}]", folder) for k, task in enumerate(spec.tasks)]
+    item_sets = [*samples] or [_load_items(db, task, f"tasks[{k}]", folder) for k, task in enumerate(spec.tasks)]
     rewriting = Rewriting(spec, models)
     for k, task in enumerate(spec.tasks):
         if task.rewritten and not isinstance(task, PairsTask):
             with db.read() as tx:
                 item_sets[k] = rewriting.add_to(tx, task, item_sets[k], f"tasks[{k}]")
+    spec = rewriting.with_budget_left()
     needs_panel = not all(task.has_variants for task in spec.tasks)
     panel = load_panel(db, spec.profiles, seed=spec.seed, folder=folder) if spec.profiles and needs_panel else None
     norms = find_norms(db, spec.norms, folder=folder)
@@ -93,8 +101,9 @@ def prepare(db: Database, spec: Spec, *, folder: Path | None) -> Draft:
         norms,
         rewrites=tuple(rewriting.rewrites),
         unwritten=rewriting.unwritten,
-        rewriting=tuple(prepare(db, run, folder=folder) for run in rewriting.run_specs()),
+        rewriting=tuple(prepare(db, *run, folder=folder) for run in rewriting.run_specs()),
         under_way=tuple(rewriting.under_way),
+        unpaid=tuple(rewriting.unpaid),
     )
 
 
@@ -157,7 +166,10 @@ def _read_items(db: Database, task: TaskSpec, field: str, folder: Path | None) -
         if name not in items.rewrites:
             fix = suggest(name, items.rewrites) if items.rewrites else "add its file again, keeping its rewrites."
             raise InputError(f"{items.origin.name} has no column “{name}”; {fix}", field=f"{field}.variants")
-    return unvaried(items)
+    if (bare := unvaried(items)) is items:  # An audit's own sample lacks those that it left out.
+        dropped = [id for source in task.rewritten.values() for id in source.drop]
+        check_known(dropped, items.by_id, "there is no item to drop called", field=f"{field}.variants")
+    return bare
 
 
 def _left_out(spec: Spec, item_sets: Sequence[ItemSet], panel: Panel | None) -> list[Notice]:

@@ -22,6 +22,7 @@ from samework.domain.formats.bundle import arrival_of
 from samework.domain.library import UPLOADED
 from samework.domain.material import ItemSet, PairSet, Panel
 from samework.domain.metric_info import TextModels
+from samework.domain.money import UnbookedCost
 from samework.domain.notices import Notices
 from samework.domain.plan import AuditRecord
 from samework.domain.spec import Spec
@@ -134,7 +135,8 @@ def _respond(db: Database, form: Form, action: Action, *, notice: str = "") -> R
     def check(fields: Form, section: SpecBuilder) -> Draft:
         spec = spec_of(fields, section)
         check_metrics(fields, offers)
-        return replace(prepare(db, spec, folder=None), unbooked=unbooked_cost(form, spec))
+        prepared = prepare(db, spec, folder=None)
+        return replace(prepared, unbooked=unbooked_cost(form, prepared.design.spec))
 
     try:
         if action in ("yaml", "fields"):
@@ -143,8 +145,9 @@ def _respond(db: Database, form: Form, action: Action, *, notice: str = "") -> R
         draft = check(meant, written)
         if action == "launch":
             return redirect(f"/audits/{launch_as(db, viewer(), draft)}")
-        if action == "rewrite":
+        if action == "rewrite" and draft.rewriting:
             _launch_rewriting(db, draft)
+            form = form.having(cost_fields(UnbookedCost()))  # The run has booked it.
             draft = check(meant, written)
         if action == "try":
             tried = try_as(db, viewer(), draft)
@@ -170,11 +173,10 @@ def _respond(db: Database, form: Form, action: Action, *, notice: str = "") -> R
 
 
 def _launch_rewriting(db: Database, draft: Draft) -> None:
-    for run in draft.rewriting:
-        try:
-            launch_as(db, viewer(), run)
-        except InputError as error:
-            raise InputError(error.message, field="budget" if error.field == "budget" else draft.unwritten) from error
+    try:
+        launch_as(db, viewer(), draft.next_run())
+    except InputError as error:
+        raise InputError(error.message, field="budget" if error.field == "budget" else draft.unwritten) from error
 
 
 def _converted(spec: Spec, action: Action) -> Form:
