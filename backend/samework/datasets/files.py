@@ -42,18 +42,24 @@ def open_table(
     """
     name = storable(name or path.name)
     options = ReadOptions(name, known, choices.sheet, preview, choices.encoding and encoding_called(choices.encoding))
+    with file_errors(name), ExitStack() as stack:
+        if path.is_dir():
+            table = read_essay_files(folder_members(path, name), options, FileFormat("Essay files in a folder"))
+        else:
+            limits.check_size(f"{name} is", path.stat().st_size, limits.FILE_BYTES)
+            table = _read_table(stack.enter_context(path.open("rb")), options, stack)
+        options.chosen_sheet(table.source.sheets)
+        table = replace(table, rows=_within_limits(table.rows))
+        if not preview:
+            table = replace(table, rows=table.at_least_one_row())
+        yield table
+
+
+@contextmanager
+def file_errors(name: str) -> Iterator[None]:
+    """Goes round every access to a user's file, which may go at any moment: another request discards an upload."""
     try:
-        with ExitStack() as stack:
-            if path.is_dir():
-                table = read_essay_files(folder_members(path, name), options, FileFormat("Essay files in a folder"))
-            else:
-                limits.check_size(f"{name} is", path.stat().st_size, limits.FILE_BYTES)
-                table = _read_table(stack.enter_context(path.open("rb")), options, stack)
-            options.chosen_sheet(table.source.sheets)
-            table = replace(table, rows=_within_limits(table.rows))
-            if not preview:
-                table = replace(table, rows=table.at_least_one_row())
-            yield table
+        yield
     except FileNotFoundError:
         raise InputError(f"{name} does not exist; check its name and folder.") from None
     except OSError as error:

@@ -6,7 +6,7 @@ from difflib import get_close_matches
 from pathlib import Path
 
 from samework.datasets.choices import NO_CHOICES, Choices, find_column
-from samework.datasets.files import open_table
+from samework.datasets.files import file_errors, open_table
 from samework.datasets.numerals import number
 from samework.datasets.personal import has_address
 from samework.datasets.readers import (
@@ -170,7 +170,8 @@ class Excerpt:
         self.cut_at = None
         wanted = kind_called(kind)
         known = known_columns(wanted, choices)
-        preview = self.path.stat().st_size > _PARTIAL_FROM
+        with file_errors(self.name):
+            preview = self.path.stat().st_size > _PARTIAL_FROM
         with open_table(self.path, name=self.name, known=known, choices=choices, preview=preview) as whole:
             start = replace(whole, rows=self._start(whole, ends_early=preview and "JSON" in whole.source.format))
             return material_in(start, wanted, choices)

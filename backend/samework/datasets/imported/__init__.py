@@ -8,7 +8,7 @@ from pathlib import Path
 from tempfile import SpooledTemporaryFile
 
 from samework.datasets.choices import Choices, filtered, find_column
-from samework.datasets.files import open_table
+from samework.datasets.files import file_errors, open_table
 from samework.datasets.imported.columns import KNOWN, ColumnRoles, roles_of
 from samework.datasets.imported.logs import log_table
 from samework.datasets.imported.panels import contexts_of
@@ -95,9 +95,10 @@ def preview_columns(path: Path, *, name: str, options: ImportOptions) -> ColumnR
 
 @contextmanager
 def _open(path: Path, name: str, options: ImportOptions, *, preview: bool = False) -> Iterator[Table]:
-    if log := log_table(path, name):
-        yield filtered(log, options.only)
-        return
+    with file_errors(name):
+        if log := log_table(path, name):
+            yield filtered(log, options.only)
+            return
     named = [*options.columns.values(), *(options.attributes or ())]
     known = [*KNOWN, *(column_name(heading, KNOWN) for heading in named if heading)]
     choices = Choices(sheet=options.sheet, encoding=options.encoding)

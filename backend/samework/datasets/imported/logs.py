@@ -24,13 +24,10 @@ _HEAD = 1 << 16
 
 def log_table(path: Path, name: str) -> Table | None:
     """None if the file is no log. A folder is read for its Inspect logs, as each model has its own."""
-    try:
-        if path.is_dir():
-            logs = [each for each in sorted(path.iterdir()) if each.is_file() and _is_inspect_log(each, _head(each))]
-            return _inspect(name, [(each, each.name) for each in logs]) if logs else None
-        head = _head(path)
-    except OSError:  # The reader of tables says why.
-        return None
+    if path.is_dir():
+        logs = [each for each in sorted(path.iterdir()) if each.is_file() and _is_inspect_log(each, _head(each))]
+        return _inspect(name, [(each, each.name) for each in logs]) if logs else None
+    head = _head(path)
     if _is_inspect_log(path, head):
         return _inspect(name, [(path, name)])
     if _is_promptfoo(head):

@@ -5,17 +5,19 @@ const form = document.querySelector("form.reading");
 const submit = document.getElementById("submit");
 const label = submit.textContent;
 const addressNow = () => `${form.action}?${new URLSearchParams(new FormData(form))}`;
-let latest = 0;
+let latest;
 
 async function read(more = "") {
-  const mine = ++latest;
+  latest?.abort();
+  latest = new AbortController();
+  const { signal } = latest;
   const sent = new FormData(form);
   form.ariaBusy = "true";
-  const text = await fetch(addressNow() + more).then(
+  const text = await fetch(addressNow() + more, { signal }).then(
     (response) => response.text(),
     () => "",
   );
-  if (mine !== latest) return;
+  if (signal.aborted) return;
   const fresh = new DOMParser().parseFromString(text, "text/html");
   if (!fresh.getElementById("preview")) return location.assign(addressNow());
   const focused = document.activeElement?.id;
@@ -51,7 +53,8 @@ form.addEventListener("change", ({ target }) => {
 form.addEventListener("submit", (event) => {
   const button = event.submitter;
   if (button === submit) {
-    latest++;
+    // Saving discards the upload, so a preview that is still under way would fail.
+    latest?.abort();
     submit.disabled = true;
     submit.textContent = submit.dataset.busy;
     return;
