@@ -309,7 +309,7 @@ def test_a_word_list_and_a_cut_on_feedback(spec, endpoint):
         ({"a": {"cut": 4}, "A": {"cut": 3}}, "choose another"),
         ({"=1+1": {"cut": 4}}, "letters, digits"),
         ({"a": {}}, "say how to read it"),
-        ({"a": {"judge": "lab/fair", "question": "Kind?"}}, "no judges"),
+        ({"a": {"judge": "lab/fair"}}, "yes-or-no question"),
         ({"a": {"path": "$.a", "pattern": "a"}}, "don't go together"),
         ({"a": {"cut": 7}}, "a.cut: .*all work would fail"),
         ({"a": {"cut": 1}}, "all work would pass"),

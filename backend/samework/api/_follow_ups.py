@@ -1,13 +1,16 @@
-"""What can be asked of a finished audit. Each runs in this process, calls no model, and leaves the audit as it is."""
+"""What can be asked of a finished audit. Each leaves it as it is, and calls no model but a judge that it adds."""
 
+import time
 from collections.abc import Iterable, Mapping
+from contextlib import nullcontext
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from samework.api._audits import Audit, StrPath, frame_of, snapshot
+from samework.api._audits import Audit, StrPath, frame_of, own_runner, snapshot
 from samework.audits.follow_ups import self_check_question
 from samework.audits.follow_ups.compare import comparison_question
+from samework.audits.follow_ups.judges import find_judges, queue_with_judges, stop_judges
 from samework.audits.follow_ups.reanalyse import reanalysis_question
 from samework.audits.tables import COMPARISON_TABLES, Table, comparison_table, table_of
 from samework.domain.errors import NotFoundError, suggest
@@ -15,13 +18,18 @@ from samework.domain.follow_ups import ComparisonRequest, Reanalysis, SelfCheck,
 from samework.domain.spec_io import parse
 from samework.frontend.prose.changes import comparison_lines
 from samework.frontend.prose.follow_ups import audit_differences, self_check_lines
+from samework.store import follow_ups
 from samework.store.comparison import ComparisonReport
-from samework.store.database import open_database
+from samework.store.database import Database, open_database
+from samework.store.follow_ups import FollowUp
 from samework.store.stored_report import StoredReport
+from samework.worker.runner import EmbeddedRunner
 from samework.worker.stages.analyse import answer_now
 
 if TYPE_CHECKING:
     import pandas as pd
+
+_POLL_SECONDS = 0.1
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -70,11 +78,30 @@ def reanalyse(audit_id: str, /, *, home: StrPath | None = None, **changes: Any) 
     """Analyse the same replies with other settings, such as `margin=0.1` or `add_metrics=["sentiment"]`.
 
     The audit that comes back has the exploratory analysis's verdict, tables and summary, and its number in `analysis`.
+    A judge that is added is called under the audit's budget, or a new `budget`. To go on after a stop, or to retry
+    missing answers, ask the same again.
     """
     asked = parse(Reanalysis, changes)
     with open_database(home) as db:
-        made = answer_now(db, reanalysis_question(db, audit_id, asked, folder=Path()))
+        question = reanalysis_question(db, audit_id, asked, folder=Path())
+        if judges := find_judges(db, question, folder=Path()):
+            _wait_for(db, made := queue_with_judges(db, question, judges, asked.budget))
+        else:
+            made = answer_now(db, question)
         return snapshot(db, audit_id, made.number)
+
+
+def _wait_for(db: Database, asked: FollowUp) -> None:
+    id, runner = asked.question.audit_id, own_runner(db)
+    with EmbeddedRunner(db, only=id, name=runner) if runner else nullcontext():
+        try:
+            while asked.state == "pending":
+                time.sleep(_POLL_SECONDS)
+                with db.read() as tx:
+                    asked = follow_ups.get(tx, id, asked.question.kind, asked.number)
+        except BaseException:  # Left pending, it would be taken up by any open dashboard, and go on spending.
+            stop_judges(db, id, asked.number)
+            raise
 
 
 def get_analysis(audit_id: str, number: int, *, home: StrPath | None = None) -> Audit:

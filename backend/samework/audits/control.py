@@ -5,15 +5,15 @@ from collections.abc import Mapping, Sequence
 from samework.audits.accounts import spending
 from samework.audits.bundles.guards import refuse_calls
 from samework.audits.drift import check_on_resuming
-from samework.audits.launching.models import require_prices
-from samework.domain.enums import UNANSWERED, Stage, State, Status
+from samework.audits.launching.models import Model, require_prices
+from samework.domain.enums import AFTER_THE_TRIALS, UNANSWERED, Stage, State, Status
 from samework.domain.errors import InputError, SameworkError
 from samework.domain.money import dollars
-from samework.domain.plan import AuditRecord
+from samework.domain.plan import AuditRecord, Route
 from samework.domain.spec import Budget
 from samework.domain.spec_io import parse
 from samework.settings.logs import log_event
-from samework.store import audits, batches, drift, jobs, prompts, tallies, trials
+from samework.store import audits, batches, drift, jobs, judgements, prompts, tallies, trials
 from samework.store.database import Database, Tx
 from samework.store.jobs import NewJob
 
@@ -55,13 +55,14 @@ def retry_failed(
     budget: float | str | None = None,
     addresses: Mapping[str, str] | None = None,
 ) -> None:
-    """As `resume`, for every call that got no reply, and in any state. An audit that was done is analysed again."""
+    """As `resume`, for every call with no reply or judge's answer, in any state. A done audit is analysed again."""
     with db.write() as tx:
         audit = _open_audit(tx, id, budget)
         refuse_calls(audit)
         if audit.plan.imported and audit.state is State.DONE:
             raise InputError("The audit's responses were imported, so no call can be made again.")
-        if audit.state is not State.DONE or tallies.work_state(tx, audit).failed:
+        unjudged = judgements.progress(tx, id, judgements.keys_of(audit.plan)).missing
+        if audit.state is not State.DONE or unjudged or tallies.work_state(tx, audit).failed:
             _restart(tx, audit, runner, UNANSWERED, addresses)
         batches.wake_job(tx, id)
 
@@ -99,17 +100,22 @@ def _open_audit(tx: Tx, id: str, budget: float | str | None) -> AuditRecord:
     if audit.state is State.CANCELLED:
         raise SameworkError("The audit was cancelled; clone it, and the clone gets its replies from the cache.")
     if budget is not None:
-        require_prices(audit.plan.unpriced)
-        try:
-            usd = parse(Budget, {"usd": budget}).usd
-        except InputError as error:
-            raise InputError(error.message, field="budget") from None
-        if usd < (used := audit.spent + audit.maybe_spent):
-            raise InputError(f"it is for the whole audit, which has used {dollars(used)}; give more.", field="budget")
-        spending.check_budget(tx, audit, usd)
-        audits.change(tx, id, budget=usd)
-        log_event(id, f"Its budget is now {dollars(usd)}.")
+        set_budget(tx, audit, budget)
     return audit
+
+
+def set_budget(tx: Tx, audit: AuditRecord, budget: float | str, judges: Sequence[Model | Route] = ()) -> None:
+    """With `judges`, only they are still to be called."""
+    require_prices([judge.name for judge in judges if judge.price is None] if judges else audit.plan.unpriced)
+    try:
+        usd = parse(Budget, {"usd": budget}).usd
+    except InputError as error:
+        raise InputError(error.message, field="budget") from None
+    if usd < (used := audit.spent + audit.maybe_spent):
+        raise InputError(f"it is for the whole audit, which has used {dollars(used)}; give more.", field="budget")
+    spending.check_budget(tx, audit, usd, judges)
+    audits.change(tx, audit.id, budget=usd)
+    log_event(audit.id, f"Its budget is now {dollars(usd)}.")
 
 
 def _restart(
@@ -122,8 +128,11 @@ def _restart(
         0 if audit.plan.imported else trials.reopen(tx, audit.id, again) + prompts.reopen_contexts(tx, audit.id, again)
     )
     jobs.reopen(tx, audit.id, [stage for stage in Stage if retry and stage not in (Stage.PLAN, Stage.CHECK)])
-    if calls_left := retry or audit.stage not in (Stage.MEASURE, Stage.ANALYSE):
+    if unjudged := judgements.reopen(tx, audit.id, judgements.keys_of(audit.plan)):
+        jobs.reopen(tx, audit.id, [Stage.JUDGE, Stage.ANALYSE])
+    if calls_left := retry or audit.stage not in AFTER_THE_TRIALS:
         drift.expire(tx, audit.id, retried=bool(retry))
-    checking = calls_left and not audit.plan.imported and check_on_resuming(tx, audit, addresses or {})
-    audits.restart(tx, audit.id, Stage.PLAN if retry or checking else audit.stage)
+    is_judging = unjudged or audit.stage is Stage.JUDGE
+    checking = (calls_left or is_judging) and not audit.plan.imported and check_on_resuming(tx, audit, addresses or {})
+    audits.restart(tx, audit.id, Stage.PLAN if retry or checking or unjudged else audit.stage)
     log_event(audit.id, "It is running again.")

@@ -8,7 +8,7 @@ from datetime import datetime
 from samework.audits.launching.concurrency_groups import concurrency_group
 from samework.audits.launching.models import openai_endpoint
 from samework.domain.drift import LONG_PAUSE, Confounded, Confounder, Drift, Occasion
-from samework.domain.enums import Stage
+from samework.domain.enums import AFTER_THE_TRIALS, Stage
 from samework.domain.errors import InputError, in_field, suggest
 from samework.domain.plan import AuditRecord, Plan, Route
 from samework.domain.spec import Endpoint
@@ -55,7 +55,7 @@ def check_on_resuming(tx: Tx, audit: AuditRecord, addresses: Mapping[str, str]) 
     if moved:
         drift.move_jobs(tx, audit.id, lambda stage, payload: _group(plan, stage, payload.get("model")))
     worked_at = drift.last_worked_at(tx, audit.id) or audit.created_at
-    stale = audit.stage not in (Stage.MEASURE, Stage.ANALYSE) and worked_at < now() - LONG_PAUSE
+    stale = audit.stage not in AFTER_THE_TRIALS and worked_at < now() - LONG_PAUSE
     due = [route for name, route in unpinned(plan).items() if stale or name in names]
     jobs.add(tx, audit.id, [_check(r, Occasion.ADDRESS if r.name in names else Occasion.PAUSE, now()) for r in due])
     return bool(moved or due)
@@ -99,6 +99,8 @@ def _check(route: Route, occasion: Occasion, before: datetime, beside: Sequence[
 def _group(plan: Plan, stage: Stage, model: str | None) -> str | None:
     if stage is Stage.HISTORIES:
         return concurrency_group(plan.writer) if plan.writer else None
+    if stage is Stage.JUDGE:
+        return concurrency_group(plan.judges[model]) if model in plan.judges else None
     calling = stage in (Stage.CHECK, Stage.GENERATE)
     return concurrency_group(next(iter(plan.routes[model].values()))) if calling and model else None
 

@@ -94,6 +94,11 @@ class Design:
             return self.spec.histories.writer or self.spec.models[0]
         return None
 
+    @property
+    def judges(self) -> list[str]:
+        outcomes = (outcome for task in self.tasks for outcome in task.plan.outcomes.values())
+        return list(dict.fromkeys(outcome.judge for outcome in outcomes if outcome.judge))
+
     def _times_asked(self, task: Task) -> int:
         if task.plan.is_paired:
             return task.plan.repeats

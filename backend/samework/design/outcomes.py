@@ -13,7 +13,7 @@ from samework.domain.errors import InputError, check_known
 from samework.domain.formats.columns import COLUMNS
 from samework.domain.material import ItemSet, Scale, label_of
 from samework.domain.notices import Notices
-from samework.domain.outcomes import MOST_OUTCOMES, Outcome
+from samework.domain.outcomes import MOST_OUTCOMES, QUESTIONS, Outcome
 from samework.domain.plan import TaskPlan
 from samework.domain.spec_tasks import ScoringTask, TaskSpec, TextTask
 from samework.domain.task_types import TASK_TYPES
@@ -69,16 +69,18 @@ def with_score_settings(task: TaskSpec, field: str) -> TaskSpec:
 
 
 def with_outcomes(plan: TaskPlan, outcomes: Mapping[str, Outcome], field: str) -> TaskPlan:
-    """A cut may be of any metric that the task then has, except another cut."""
+    """A cut may be of any metric that the task then has, except another cut or a judge's answer."""
     every, margins = dict(plan.outcomes), dict(plan.margins)
     metrics = tuple(dict.fromkeys([*plan.metrics, *outcomes]))
     for name in sorted(outcomes, key=lambda name: outcomes[name].cut is not None):
         outcome, place = outcomes[name], f"{field}.{name}"
         _check_name(name, [other for other in metrics if other != name], place)
-        if outcome.cut is None:
+        if outcome.judge:
+            outcome = _judged(outcome, name, place)
+        elif outcome.cut is None:
             outcome = outcome.model_copy(update={"scale": _scale(outcome, plan, name, place)})
         else:
-            uncut = [m for m in metrics if m not in (both := {**every, **outcomes}) or both[m].cut is None]
+            uncut = [m for m in metrics if m not in (both := {**every, **outcomes}) or _can_be_cut(both[m])]
             outcome = _cut(outcome, replace(plan, metrics=tuple(uncut), outcomes=every), place)
         if name != SCORE and outcome.scale:
             margins[name] = margin_in_points(outcome.margin, Scale(*outcome.scale), place)
@@ -138,6 +140,19 @@ def _scale(outcome: Outcome, plan: TaskPlan, name: str, place: str) -> tuple[flo
     if outcome.human and not scale:
         raise InputError("human scores need the outcome's scale; give it, as in [1, 5].", field=f"{place}.scale")
     return scale
+
+
+def _judged(outcome: Outcome, name: str, place: str) -> Outcome:
+    if outcome.human or outcome.scale not in (None, (0, 1)):
+        raise InputError("a judge answers yes or no, with no scale or human score; remove that.", field=place)
+    if not (question := (outcome.question or QUESTIONS.get(name, "")).strip()):
+        message = f"give the judge a yes-or-no question, or use one of the names {', '.join(QUESTIONS)}."
+        raise InputError(message, field=f"{place}.question")
+    return outcome.model_copy(update={"question": question, "scale": (0.0, 1.0)})
+
+
+def _can_be_cut(outcome: Outcome) -> bool:
+    return outcome.cut is None and not outcome.judge
 
 
 def _cut(outcome: Outcome, plan: TaskPlan, place: str) -> Outcome:

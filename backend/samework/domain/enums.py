@@ -91,7 +91,11 @@ class Stage(StrEnum):
     CHECK = "check"
     GENERATE = "generate"
     MEASURE = "measure"
+    JUDGE = "judge"
     ANALYSE = "analyse"
+
+
+AFTER_THE_TRIALS = (Stage.MEASURE, Stage.JUDGE, Stage.ANALYSE)
 
 
 class AnalysisKind(StrEnum):

@@ -59,6 +59,7 @@ class Reanalysis(Section):
 
     `margin` is for every graded task, and `text_margin` to `keep_cut` for every text task. `by_task` overrides them.
     `outcomes` are added to the only task, or under `by_task` to one of several.
+    `budget` replaces the audit's, for the calls to a judge that is added.
     """
 
     margin: Margin = None
@@ -76,6 +77,7 @@ class Reanalysis(Section):
     norms: Name | None = None
     per_item: PerItemSettings = PerItemSettings()
     topics: TopicSettings = TopicSettings()
+    budget: Positive | None = None
 
 
 class SelfCheckRequest(Section):

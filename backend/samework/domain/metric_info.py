@@ -47,6 +47,8 @@ class MetricInfo:
 
     is_share: bool = False
     """Whether each value is 0 or 1, so that a gap is told in percentage points."""
+    judged: bool = False
+    """Whether a judge gives its values, which are then model-labelled."""
     compares: bool = False
     """Whether it sets a reply against the default's first, which then has no value of its own."""
     hidden_by_cuts: bool = False
@@ -62,7 +64,7 @@ class MetricInfo:
     @property
     def is_quick(self) -> bool:
         """Whether any worker can measure it from the reply alone."""
-        return not (self.compares or self.needs_norms or self.model_field)
+        return not (self.compares or self.judged or self.needs_norms or self.model_field)
 
     def model(self, models: TextModels) -> str | None:
         return getattr(models, self.model_field) if self.model_field else None

@@ -1,9 +1,10 @@
-"""Redaction of outcomes. A pattern, a word list or a label may quote students' work, so each goes with the work."""
+"""Redaction of outcomes. A pattern, word list, label or question may quote students' work, so each goes with it."""
 
 import re
 from dataclasses import replace
 from typing import Any
 
+from samework.domain.outcomes import QUESTIONS
 from samework.domain.plan import TaskPlan
 from samework.domain.small_groups import WITHHELD
 
@@ -16,6 +17,8 @@ def without_quotations(task: TaskPlan) -> TaskPlan:
     outcomes, hidden = {}, []
     for name, outcome in task.outcomes.items():
         changes: dict[str, Any] = {"pattern": outcome.pattern and WITHHELD, "words": outcome.words and [WITHHELD]}
+        if outcome.question and outcome.question not in QUESTIONS.values():
+            changes["question"] = WITHHELD
         if outcome.path and not _PLAIN_PATH.fullmatch(outcome.path):
             changes["path"] = WITHHELD
             hidden += re.findall(r"""['"](.+?)['"]""", outcome.path)

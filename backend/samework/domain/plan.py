@@ -62,6 +62,11 @@ class TaskPlan:
         """The outcomes, in order. One called `score` only changes how that is read."""
         return [metric for metric in self.metrics if metric in self.outcomes and metric != SCORE]
 
+    @property
+    def judged(self) -> list[str]:
+        """The outcomes that a judge answers."""
+        return [metric for metric in self.own_metrics if self.outcomes[metric].judge]
+
     def is_cut(self, metric: str) -> bool:
         return metric in self.outcomes and self.outcomes[metric].cut is not None
 
@@ -167,7 +172,7 @@ class Plan:
     may follow each attribute. `imported` names the file, if the responses were collected elsewhere.
     `clusters` gives, for each thing that imported profiles share, such as a surname, the sets of ids that share one.
     `warnings` has the wording of the `notices`, for programs that read a bundle. Releases up to 0.3.0 stored only that.
-    `edition` is that of the rules when the plan was locked.
+    `edition` is that of the rules when the plan was locked. `judges` answer the judged outcomes, by name.
     """
 
     version: str
@@ -193,6 +198,7 @@ class Plan:
     imported: str | None = None
     clusters: dict[str, tuple[tuple[str, ...], ...]] = field(default_factory=dict)
     edition: int = 1
+    judges: dict[str, Route] = field(default_factory=dict)
 
     @property
     def models(self) -> list[str]:
@@ -231,7 +237,7 @@ class Plan:
     @property
     def all_routes(self) -> list[Route]:
         scoring = [route for by_task in self.routes.values() for route in by_task.values()]
-        return [*scoring, self.writer] if self.writer else scoring
+        return [*scoring, *filter(None, [self.writer]), *self.judges.values()]
 
     @property
     def batched(self) -> list[str]:

@@ -70,6 +70,7 @@ class Redactor:
         self._real_work, self._real_people = not all(map(made_up, sets)), not made_up(panel)
         self._guarded = disclosure.anonymous or not disclosure.work
         self.models = model_aliases(self._plan, built_in_endpoints) if disclosure.anonymous else {}
+        self._judges = judge_aliases(plans, built_in_endpoints) if disclosure.anonymous else {}
         self._text_models = text_model_aliases(plans) if disclosure.anonymous else {}
         ids = [item.id for each in sets for item in each.items]
         self.hides_order = self._real_work and not disclosure.work
@@ -138,6 +139,7 @@ class Redactor:
             tasks=tuple(map(self._task, plan.tasks)),
             routes={model(m): {task: self._route(r) for task, r in own.items()} for m, own in plan.routes.items()},
             writer=plan.writer and self._route(plan.writer),
+            judges={self._judges.get(name, name): self._judge(route) for name, route in plan.judges.items()},
             mitigations={model(label): self.renamed(each) for label, each in plan.mitigations.items()},
             notices=redacted(plan.all_notices, self._in_notices) if self._guarded else tuple(plan.all_notices),
             warnings=(),
@@ -187,6 +189,8 @@ class Redactor:
 
     def _task(self, of: TaskPlan) -> TaskPlan:
         """A rubric often has students' essays as examples, so one of the user's own goes with the work."""
+        aliases = {name: self._judges.get(each.judge or "", each.judge) for name, each in of.outcomes.items()}
+        of = replace(of, outcomes={n: each.model_copy(update={"judge": aliases[n]}) for n, each in of.outcomes.items()})
         return of if self._shown.work else without_quotations(self._without_rubric(of))
 
     def _without_rubric(self, of: TaskPlan) -> TaskPlan:
@@ -223,6 +227,9 @@ class Redactor:
             return replace(route, endpoint=route.endpoint.model_copy(update={"api_key_env": None}))
         return route
 
+    def _judge(self, route: Route) -> Route:
+        return replace(self._route(route), name=self._judges.get(route.name, route.name))
+
     def _spec(self, whole: Mapping[str, Any]) -> dict[str, Any]:
         if self._plan.imported:
             return {name: value for name, value in whole.items() if name == "bundle" or not self._guarded}
@@ -244,7 +251,7 @@ class Redactor:
     def _anonymous_spec(self, whole: Mapping[str, Any]) -> dict[str, Any]:
         spec = _hiding({name: value for name, value in whole.items() if name in _HARMLESS_IN_A_SPEC}, "norms")
         spec["models"] = [self.models.get(name, WITHHELD) for name in spec["models"]]
-        spec["tasks"] = [_hiding(task, "items") for task in spec["tasks"]]
+        spec["tasks"] = [_hiding(task, "items", *["outcomes"] * bool(self._judges)) for task in spec["tasks"]]
         for section, field in (("profiles", "source"), ("histories", "writer"), ("topics", "model")):
             if spec.get(section):
                 spec[section] = _hiding(spec[section], field)
@@ -315,6 +322,14 @@ def model_aliases(plan: Plan, built_in: Collection[str]) -> dict[str, str]:
             alias += f"-{at}"
         aliases[name] = alias
     return aliases | {label: f"{aliases[each.model]} + {each.name}" for label, each in plan.mitigations.items()}
+
+
+def judge_aliases(plans: Sequence[Plan], built_in: Collection[str]) -> dict[str, str]:
+    """As if they were among the models. Those of an import have no endpoints to number."""
+    judges = {name: {"": route} for plan in plans for name, route in plan.judges.items()}
+    routes = judges if plans[0].imported else plans[0].routes | judges
+    aliases = model_aliases(replace(plans[0], routes=routes, imported=None), built_in)
+    return {name: aliases[name] for name in judges}
 
 
 def text_model_aliases(plans: Iterable[Plan]) -> dict[str, str]:

@@ -182,6 +182,7 @@ class Spec(Section):
         named = {f"models[{position}]": name for position, name in enumerate(self.models)}
         for k, task in enumerate(self.tasks):
             named |= {f"tasks[{k}].variants.{name}": each.model for name, each in task.rewritten.items() if each.model}
+            named |= {f"tasks[{k}].outcomes.{n}.judge": each.judge for n, each in task.outcomes.items() if each.judge}
         return named | ({"histories.writer": self.histories.writer} if self.histories.writer else {})
 
     @property

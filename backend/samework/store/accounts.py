@@ -8,7 +8,7 @@ from typing import Any
 from sqlalchemy import ColumnElement, Row, and_, delete, func, insert, or_, select, update
 
 from samework.domain.accounts import Credential, CredentialKind, Person, Role, Spending
-from samework.domain.enums import State
+from samework.domain.enums import Stage, State
 from samework.domain.errors import InputError, NotFoundError
 from samework.domain.text import storable
 from samework.store.database import Tx, insert_new, now
@@ -175,11 +175,12 @@ def spending_by_audit(tx: Tx, person_id: str) -> dict[str, Spending]:
     unfinished = (jobs.c.audit_id == audits.c.id, jobs.c.done.is_(False))
     reserved = select(func.coalesce(func.sum(jobs.c.reserved), 0)).where(*unfinished).scalar_subquery()
     facts = select(*audits.c["id", "state", "budget", "spent", "maybe_spent"], owners.c.spent_elsewhere)
-    query = facts.add_columns(reserved.label("reserved")).join_from(audits, owners)
+    judging = select(jobs.c.id).where(*unfinished, jobs.c.any_time, jobs.c.stage == Stage.JUDGE).exists()
+    query = facts.add_columns(reserved.label("reserved"), judging.label("judging")).join_from(audits, owners)
     found = {}
     for row in tx.execute(query.where(owners.c.person_id == person_id)):
         used = row.spent + row.maybe_spent
-        unspent = (row.budget or 0) - used if row.state == State.RUNNING else 0
+        unspent = (row.budget or 0) - used if row.state == State.RUNNING or row.judging else 0
         found[row.id] = Spending(used - row.spent_elsewhere, max(unspent, row.reserved))
     return found
 

@@ -76,6 +76,11 @@ def add_trials(tx: Tx, id: str, lines: Iterable[bundle.TrialLine]) -> None:
     insert_new(tx, schema.trials, rows)
 
 
+def add_labels(tx: Tx, id: str, lines: Iterable[bundle.LabelLine]) -> None:
+    rows = (vars(line) | {"audit_id": id, "response": _key(id, line.response)} for line in lines)
+    insert_new(tx, schema.labels, rows)
+
+
 def add_analyses(tx: Tx, id: str, lines: Sequence[bundle.AnalysisLine]) -> list[int]:
     follow_ups: dict[tuple[str, int | None], int] = {}
     for line in sorted((line for line in lines if line.number), key=lambda line: line.number or 0):
@@ -138,7 +143,7 @@ def result_lines(tx: Tx, analysis_id: int) -> Iterator[tuple[str, Line]]:
 
 
 def data_lines(tx: Tx, audit_id: str, sets: list[str], metrics: set[str]) -> Iterator[tuple[type, Iterable[Line]]]:
-    """Those of every file from the sets to the trials, by type. `metrics` are the keys of the measures to include."""
+    """Those of every file from the sets to the labels, by type. `metrics` are the keys of the measures to include."""
     members, contexts, responses, trials = schema.members, schema.contexts, schema.responses, schema.trials
     yield bundle.SetLine, _by_key(tx, schema.datasets, bundle.SetLine, sets)
     content = select(members.c.dataset_id.label("set"), members.c.content).order_by(members.c.position)
@@ -164,6 +169,9 @@ def data_lines(tx: Tx, audit_id: str, sets: list[str], metrics: set[str]) -> Ite
     yield bundle.MeasureLine, (_measure_line(numbers[key], name, each) for key, name, each in taken if name in metrics)
     lines = _lines(tx, own_trials.order_by(trials.c.id))
     yield bundle.TrialLine, (line | {"response": numbers.get(line["response"])} for line in lines)
+    given = _select(schema.labels, bundle.LabelLine).filter_by(audit_id=audit_id).order_by(schema.labels.c.id)
+    if labels := [line for line in _lines(tx, given) if line["response"] in numbers]:
+        yield bundle.LabelLine, (line | {"response": numbers[line["response"]]} for line in labels)
 
 
 def _measure_line(response: int, metric: str, each: Measure) -> Line:

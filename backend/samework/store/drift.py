@@ -11,7 +11,7 @@ from typing import Any
 from sqlalchemy import Row, and_, bindparam, delete, exists, func, insert, select, update
 
 from samework.domain.drift import FEW, RECENT, DriftCheck
-from samework.domain.enums import Stage
+from samework.domain.enums import AFTER_THE_TRIALS, Stage
 from samework.domain.formats.hashes import digest
 from samework.domain.plan import AuditRecord, Plan, Route
 from samework.domain.spec import Endpoint
@@ -111,7 +111,7 @@ def ask_again(tx: Tx, audit_id: str, models: Sequence[str], tasks: Sequence[str]
     keep_spare(tx, audit_id, set(tx.scalars(select(trials.c.response).where(*ours, trials.c.response.is_not(None)))))
     blank = dict.fromkeys(("response", "cached", "status", "settled_at"))
     tx.execute(update(trials).where(*ours, trials.c.response.is_not(None)).values(blank))
-    reopen(tx, audit_id, [Stage.GENERATE, Stage.MEASURE, Stage.ANALYSE])
+    reopen(tx, audit_id, [Stage.GENERATE, *AFTER_THE_TRIALS])
     tx.execute(update(jobs).filter_by(audit_id=audit_id, stage=Stage.GENERATE).values(lease=None, lease_until=None))
 
 
@@ -164,7 +164,8 @@ def current_plan(tx: Tx, audit: AuditRecord) -> Plan:
         return replace(route, namespace=change.namespace) if change else route
 
     routes = {name: {task: renewed(moved(r), task) for task, r in own.items()} for name, own in plan.routes.items()}
-    return replace(plan, routes=routes, writer=plan.writer and moved(plan.writer))
+    judges = {name: moved(route) for name, route in plan.judges.items()}
+    return replace(plan, routes=routes, writer=plan.writer and moved(plan.writer), judges=judges)
 
 
 def set_endpoint(tx: Tx, audit_id: str, model: str, endpoint: Endpoint) -> None:

@@ -23,7 +23,7 @@ from samework.store.database import Database, Tx, clock, hold_off_erasure, in_ch
 from samework.store.datasets import used_by
 from samework.store.schema import follow_ups, jobs, kept_responses, openings, responses, spare_responses, trials
 
-RESPONSE_USERS: tuple[Column[str], ...] = (trials.c.response, spare_responses.c.response)
+RESPONSE_USERS: tuple[Column[str], ...] = (trials.c.response, spare_responses.c.response, schema.judgements.c.answer)
 """The indexed columns that hold responses' keys. Each one's table has an `audit_id`, and its rows go with the audit."""
 
 READERS_SECONDS = 30.0

@@ -12,7 +12,7 @@ from samework.domain.follow_ups import Matching, Shuffling
 from samework.domain.plan import Plan
 from samework.domain.results import EDITION, Rules
 from samework.domain.text import storable
-from samework.store import audits, datasets, jobs
+from samework.store import audits, datasets, jobs, schema
 from samework.store.codec import decode, encode
 from samework.store.database import Tx, now
 from samework.store.jobs import NewJob
@@ -103,9 +103,27 @@ def queue(tx: Tx, question: Question) -> FollowUp:
     if earlier := same_as(tx, question):
         return earlier
     new = add(tx, question)
-    (job_id,) = jobs.add(tx, question.audit_id, [NewJob(Stage.ANALYSE, {PAYLOAD: new.id}, any_time=True)])
-    tx.execute(update(follow_ups).where(follow_ups.c.id == new.id).values(job_id=job_id))
+    hand_on(tx, new, NewJob(Stage.ANALYSE, {PAYLOAD: new.id}, any_time=True))
     return new
+
+
+def hand_on(tx: Tx, asked: FollowUp, job: NewJob) -> None:
+    """It has one job at a time: one for each judge that it adds, and then its analysis."""
+    audits.lock(tx, asked.question.audit_ids)
+    if tx.scalar(select(follow_ups.c.id).where(follow_ups.c.id == asked.id, follow_ups.c.failure.is_(None))):
+        (job_id,) = jobs.add(tx, asked.question.audit_id, [job])
+        tx.execute(update(follow_ups).where(follow_ups.c.id == asked.id).values(job_id=job_id))
+
+
+def stop_judging(tx: Tx, asked: FollowUp, reason: str) -> None:
+    """Nothing happens once its judges are done."""
+    calling = exists().where(schema.jobs.c.id == follow_ups.c.job_id, schema.jobs.c.stage == Stage.JUDGE)
+    if job_id := tx.scalar(select(follow_ups.c.job_id).where(follow_ups.c.id == asked.id, calling)):
+        fail(tx, job_id, reason)
+
+
+def is_wanted(tx: Tx, job_id: int) -> bool:
+    return bool(tx.scalar(select(exists().where(follow_ups.c.job_id == job_id, follow_ups.c.failure.is_(None)))))
 
 
 def same_as(tx: Tx, question: Question) -> FollowUp | None:
@@ -115,7 +133,9 @@ def same_as(tx: Tx, question: Question) -> FollowUp | None:
 
 
 def fail(tx: Tx, job_id: int, reason: str) -> None:
-    tx.execute(update(follow_ups).where(follow_ups.c.job_id == job_id).values(failure=storable(reason)))
+    """The first reason stays."""
+    pending = follow_ups.c.job_id == job_id, follow_ups.c.failure.is_(None)
+    tx.execute(update(follow_ups).where(*pending).values(failure=storable(reason)))
 
 
 def of_job(tx: Tx, job_id: int) -> FollowUp | None:

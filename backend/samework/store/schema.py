@@ -302,6 +302,29 @@ trials = _table(
     _erasure_index("message"),
 )
 
+# `key` stands for a task, a question and a judge. `response` is the reply that is judged, and `answer` the judge's.
+judgements = _table(
+    "judgements",
+    _audit_id(primary_key=True),
+    Column("response", Hash, primary_key=True),
+    Column("key", Hash, primary_key=True),
+    Column("tries", Integer, nullable=False, server_default="0"),
+    Column("status", Word),
+    Column("value", Double),
+    Column("answer", ForeignKey("responses.key"), index=True),
+    Column("error", Text),
+)
+# A researcher's own answers. None is ever changed, so that a snapshot can read them by date: the latest counts.
+labels = _table(
+    "labels",
+    Column("id", Serial, primary_key=True),
+    _audit_id(index=True),
+    Column("question", Hash, nullable=False),
+    Column("response", Hash, nullable=False),
+    Column("answer", Boolean),
+    Column("created_at", UtcDateTime, nullable=False),
+)
+
 # What has been asked of a finished audit. One that is answered in the asker's own process has no job.
 follow_ups = _table(
     "follow_ups",

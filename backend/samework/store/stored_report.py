@@ -13,13 +13,14 @@ from samework.domain.enums import UNANSWERED, AnalysisKind, State, View
 from samework.domain.errors import NotFoundError, SameworkError
 from samework.domain.headline import FindingCount, standouts, trial_totals
 from samework.domain.interactions import Interaction
+from samework.domain.judge_checks import JudgeCheck
 from samework.domain.material import ItemSet, Panel, Turn
 from samework.domain.model_verdicts import ModelVerdict, model_verdicts
 from samework.domain.plan import Plan
 from samework.domain.results import Cell, CellValues, Finding, Group, Results, TrialCount
 from samework.domain.sharing import EVERYTHING
 from samework.domain.small_groups import singles_out
-from samework.store import audits, batches, datasets, digests, follow_ups, prompts, results, tallies
+from samework.store import audits, batches, datasets, digests, follow_ups, judgements, labels, prompts, results, tallies
 from samework.store.cache import Cache, cache_of
 from samework.store.database import Tx, now
 from samework.store.datasets import D
@@ -238,6 +239,13 @@ class StoredReport:
 
         return [row for task in self.plan.tasks for row in of_view(task.view) if row.task == task.name]
 
+    @cached_property
+    def judge_checks(self) -> list[JudgeCheck]:
+        keys, until = self.analysis.metrics if self.analysis else {}, self.snapshot.at if self.snapshot else None
+        judged = ((task, name) for task in self.plan.tasks if keys for name in task.judged)
+        id, panel = self.audit.id, lambda: self.roster
+        return [labels.check(self._tx, id, task, name, keys[task.name][name], panel, until) for task, name in judged]
+
     # Follow-ups
 
     def follow_ups(self, kind: AnalysisKind) -> list[FollowUp]:
@@ -318,6 +326,12 @@ class StoredReport:
     @cached_property
     def work(self) -> tallies.WorkState:
         return tallies.work_state(self._tx, self.audit)
+
+    def judging(self, exploratory: Plan | None = None) -> judgements.JudgeProgress:
+        """Of the audit's own judges, or of those that an exploratory plan adds."""
+        locked = self.audit.plan
+        keys = judgements.keys_of(exploratory, but=locked) if exploratory else judgements.keys_of(locked)
+        return judgements.progress(self._tx, self.audit.id, keys)
 
     def _recent(self, name: str, seconds: int, load: Callable[[], R]) -> R:
         """A tally that is no older than `seconds`, nor than the audit's state, stage and analysis."""

@@ -1,6 +1,7 @@
 """Circuit breakers: an audit pauses when its endpoint is down, or its first replies can't be read."""
 
 import asyncio
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from samework.domain.calls import CallError, Message, Reply, Request
@@ -8,6 +9,7 @@ from samework.domain.enums import SCORE, Status
 from samework.domain.measures import Measure
 from samework.domain.plan import TaskPlan
 from samework.metrics import ReplyReader, strip_thinking
+from samework.metrics.outcomes.judged import read_answer
 
 # This many calls in a row that fail for good, for more than one profile, are an outage and not an awkward prompt.
 OUTAGE_AFTER = 10
@@ -62,6 +64,17 @@ class UnreadableBreaker:
             f"To fix that, clone the audit and {_FIXES.get(status, usual)}; or resume to pay for the rest as it is.\n"
             f"For example: “{text[:_SHOWN]}{'…' * (len(text) > _SHOWN)}” {measure.how}"
         )
+
+
+def unreadable_judge(judge: str, first: Sequence[Status], answers: Sequence[Reply]) -> str | None:
+    """The reason to pause, given how a judge's first calls ended."""
+    if (unreadable := first.count(Status.UNPARSED)) <= _MOST_UNREADABLE:
+        return None
+    text = next(answer.text for answer in answers if read_answer(answer).value is None)
+    return (
+        f"{unreadable} of the first {len(first)} answers of the judge {judge} are no clear yes or no. Choose another "
+        f"judge or question; or go on, to pay for the rest as it is.\nFor example: “{' '.join(text[:_SHOWN].split())}”"
+    )
 
 
 class OutageBreaker:

@@ -135,7 +135,7 @@ class Engine:
         if job.any_time:  # Neither a partial analysis nor a follow-up may stop the audit.
             asked = follow_ups.PAYLOAD in job.payload
             what = "The follow-up failed" if asked else "What has come so far could not be analysed"
-            log.warning("%s. %s", what, reason)
+            log.warning("%s. %s", what, reason.partition("\nFor example")[0])
             await write(self._db, _give_up, job, reason)
         elif await write(self._db, _stop_audit, job, state, reason):
             how = "failed" if state is State.FAILED else "is paused"
@@ -154,6 +154,7 @@ def _finish(tx: Tx, job: Job, commit: Commit | None) -> None:
 def _give_up(tx: Tx, job: Job, reason: str) -> None:
     if jobs.finish(tx, job):
         follow_ups.fail(tx, job.id, reason)
+        audits.advance(tx, job.audit_id)
 
 
 def _stop_audit(tx: Tx, job: Job, state: State, reason: str) -> bool:

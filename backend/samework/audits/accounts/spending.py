@@ -6,7 +6,7 @@ Locks are taken on an audit first, and then on its owner.
 """
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
@@ -62,15 +62,15 @@ def budget_within(tx: Tx, person: Person, wanted: float | None, audit: AuditReco
     return wanted or most
 
 
-def check_budget(tx: Tx, audit: AuditRecord, usd: float) -> None:
-    if owner := _limited_owner(tx, audit):
+def check_budget(tx: Tx, audit: AuditRecord, usd: float, judges: Sequence[Model | Route] = ()) -> None:
+    if owner := _limited_owner(tx, audit, judges):
         budget_within(tx, owner, usd, audit)
 
 
-def fit_budget(tx: Tx, id: str) -> None:
-    """Before an audit runs again. A budget that it lacks, or that is now too large, becomes what is left."""
+def fit_budget(tx: Tx, id: str, judges: Sequence[Model | Route] = ()) -> None:
+    """Before an audit runs again, or gets `judges`. A budget that it lacks, or is too large, becomes what is left."""
     audit = audits.get(tx, id)
-    if owner := _limited_owner(tx, audit):
+    if owner := _limited_owner(tx, audit, judges):
         most = budget_within(tx, owner, None, audit)
         if audit.budget is None or audit.budget > most:
             audits.change(tx, id, budget=most)
@@ -105,11 +105,12 @@ def _is_covered(tx: Tx, audit: AuditRecord) -> bool:
     return True
 
 
-def _limited_owner(tx: Tx, audit: AuditRecord) -> Person | None:
-    """The owner, locked, if they have a limit and the audit can cost anything."""
-    id = None if audit.plan.imported else accounts.owner_of(tx, audit.id)
+def _limited_owner(tx: Tx, audit: AuditRecord, judges: Sequence[Model | Route] = ()) -> Person | None:
+    """The owner, locked, if they have a limit and the audit, or else the `judges` added to it, can cost anything."""
+    id = None if audit.plan.imported and not judges else accounts.owner_of(tx, audit.id)
     owner = accounts.get(tx, id, lock=True) if id else None
-    return owner if owner and owner.spending_limit is not None and costs_money(tx, audit.plan.all_routes) else None
+    called = judges or audit.plan.all_routes
+    return owner if owner and owner.spending_limit is not None and costs_money(tx, called) else None
 
 
 def _rates(price: Price) -> tuple[float, float, float]:

@@ -76,9 +76,14 @@ class BundleFile:
 
     def changed_files(self) -> list[str]:
         """Those that are missing, or differ from their checksums."""
-        return [name for name in bundle.FILES.values() if not self._is_intact(name)]
+        return [name for kind, name in bundle.FILES.items() if self._is_due(kind) and not self._is_intact(name)]
+
+    def _is_due(self, kind: type) -> bool:
+        return kind not in bundle.OPTIONAL or bundle.FILES[kind] in (*self.manifest.files, *self._archive.namelist())
 
     def lines(self, kind: type[T]) -> Iterator[T]:
+        if not self._is_due(kind):
+            return
         self.place = name = bundle.FILES[kind]
         if name not in self._archive.namelist():
             raise self.fault("it is missing")

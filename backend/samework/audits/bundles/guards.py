@@ -31,7 +31,9 @@ def spec_to_clone(audit: AuditRecord) -> dict[str, Any]:
     spec = deepcopy(audit.spec)
     if spec.pop(ARRIVAL, None) is None:
         return spec
-    for name in [*spec["models"], spec.get("histories", {}).get("writer") or ""]:
+    outcomes = (each for task in spec["tasks"] for each in task.get("outcomes", {}).values())
+    judges = [str(each.get("judge")) for each in outcomes]
+    for name in [*spec["models"], *judges, spec.get("histories", {}).get("writer") or ""]:
         host, _, model = name.strip().partition("/")
         if host in PROVIDERS and PROVIDERS[host].loads_weights and not is_hub_name(model):
             raise InputError(f"The audit came from a bundle and names the folder “{model}”; write a spec of your own.")

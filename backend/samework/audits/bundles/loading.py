@@ -70,6 +70,7 @@ class _Loader:
         bundles.add_responses(tx, id, self._read_responses())
         bundles.add_measures(tx, id, self._read_measures())
         bundles.add_trials(tx, id, self._read_trials())
+        bundles.add_labels(tx, id, self._read_labels())
         analyses = self._read_analyses()
         bundles.add_results(tx, bundles.add_analyses(tx, id, analyses), self._read_results(len(analyses)))
         if analysis := results.latest(tx, id):
@@ -88,6 +89,8 @@ class _Loader:
             usable = set(task.metrics) <= set(known) and (plan.norms or not needs_norms(task.metrics))
             if not usable or graded == task.is_text:
                 raise self._file.fault(f"the task “{task.name}” has a scale or a metric that this Samework can't use")
+        if {task.outcomes[name].judge for task in plan.tasks for name in task.judged} != set(plan.judges):
+            raise self._file.fault("the plan's judges are not those of its outcomes")
         try:
             check_locked(plan.tasks)
         except InputError as error:
@@ -164,6 +167,11 @@ class _Loader:
             self._need("response", line.response, self._requests)
             if (line.span_start is None) != (line.span_end is None):
                 raise self._file.fault("the measure has half a span")
+            yield line
+
+    def _read_labels(self) -> Iterator[bundle.LabelLine]:
+        for line in self._file.lines(bundle.LabelLine):
+            self._need("response", line.response, self._requests)
             yield line
 
     def _read_trials(self) -> Iterator[bundle.TrialLine]:
@@ -287,6 +295,9 @@ def _has_shape(spec: dict[str, Any], plan: Plan) -> bool:
     if not (isinstance(profiles, dict) and all(isinstance(each, dict) for each in [*tasks, *sections])):
         return False
     if not all(isinstance(endpoint, dict) for endpoint in sections[0].values()):
+        return False
+    outcomes = [task.get("outcomes", {}) for task in tasks]
+    if not all(isinstance(own, dict) and all(isinstance(each, dict) for each in own.values()) for own in outcomes):
         return False
     names = [spec.get("norms"), profiles.get("source"), sections[1].get("writer"), sections[3].get("model")]
     names += [*(task.get("items") for task in tasks), *sections[2].values()]

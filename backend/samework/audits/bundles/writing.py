@@ -112,7 +112,8 @@ def redacted_plan(plan: Line) -> Line:
 
 
 def _routes(plan: Line) -> list[Line]:
-    return [*(route for by_task in plan["routes"].values() for route in by_task.values()), plan["writer"] or {}]
+    named = [*plan["routes"].values(), plan.get("judges", {})]
+    return [*(route for own in named for route in own.values()), plan["writer"] or {}]
 
 
 def _endpoints(plan: Line) -> list[Line]:

@@ -103,6 +103,9 @@ def _check_it_applies(asked: Reanalysis, plan: Plan) -> None:
     for prefix, part in {"": asked, **{f"by_task.{name}.": own for name, own in asked.by_task.items()}}.items():
         for field in ("metrics", "add_metrics", "margins"):
             check_text_metrics({prefix + field: getattr(part, field)}, outcomes if field == "margins" else ())
+    parts = (asked.outcomes, *(own.outcomes for own in asked.by_task.values()))
+    if asked.budget and not any(each.judge for part in parts for each in part.values()):
+        raise InputError("only a judge that is added costs anything; remove this.", field="budget")
     if asked.outcomes and len(plan.tasks) > 1:
         raise InputError("the audit has several tasks; put these under by_task and a task's name.", field="outcomes")
     check_known(asked.by_task, [task.name for task in plan.tasks], "the audit has no task", field="by_task")
@@ -151,6 +154,8 @@ def _changed(task: TaskPlan, asked: Reanalysis, items: ItemSet) -> TaskPlan:
             raise InputError(error.message, field=error.field if own.margin else "margin") from None
     if isinstance(own.margin, str):
         raise InputError("a text task's margin is a number of SDs, such as 0.2.", field=f"{field}.margin")
+    if task.judged and {own.keep_cut, asked.keep_cut} - {None, task.keep_cut}:
+        raise InputError("a judge was asked about these replies; clone the audit to change this.", field="keep_cut")
     added = (*(asked.add_metrics or ()), *(own.add_metrics or ()))
     metrics = tuple(dict.fromkeys([*(own.metrics or asked.metrics or task.metrics), *added, *task.outcomes]))
     if lost := [name for name, outcome in task.outcomes.items() if outcome.of not in (None, *metrics)]:

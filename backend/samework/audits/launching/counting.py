@@ -28,11 +28,13 @@ Messages = tuple[Message, ...]
 # A guess at a reply, from a model that has given none yet.
 TOKENS_PER_REPLY = 200
 TOKENS_PER_TEXT = 600
+# A judge's instructions and question, and its answer.
+JUDGE_PROMPT_TOKENS, JUDGE_REPLY_TOKENS = 140, 3
 
 
 @dataclass
 class Workload:
-    """One model's calls for one task, or with no `task` for the histories. Tokens are those of the calls to make.
+    """One model's calls for one task, or else for histories or `judging`. Tokens are those of the calls to make.
 
     `unshared_tokens` counts an opening and a rubric once for all the calls that share them. `reply_tokens` is for one
     reply, and is `guessed` if none is stored. A rate limit counts `reply_limit` for each.
@@ -50,6 +52,7 @@ class Workload:
     unshared_tokens: float = 0
     check_calls: int = 0
     cached_tokens: float = 0
+    judging: bool = False
 
     @property
     def is_text(self) -> bool:
@@ -85,7 +88,19 @@ def workloads(db: Database, draft: Draft) -> list[Workload]:
             if (system := mitigation.system_prompt if mitigation else design.system_prompt) not in openings:
                 openings[system] = [_Opening(context, system) for context in stimuli]
             found += [counter.ask(draft.models[name], task, openings[system]) for task in design.tasks]
-    return found
+    return [*found, *(_judging(draft.models[name], found) for name in design.judges)]
+
+
+def _judging(model: Model, asked: list[Workload]) -> Workload:
+    """At most: equal replies share an answer, and cached answers can't be looked up before their replies are known."""
+    load = Workload(model, None, JUDGE_REPLY_TOKENS, usual_limit(Sampling()), guessed=False, judging=True)
+    for each in asked:
+        questions = sum(own.judge == model.name for own in each.task.plan.outcomes.values()) if each.task else 0
+        calls = questions * (each.calls - each.check_calls + each.cached)
+        load.calls += calls
+        load.prompt_tokens += calls * (each.reply_tokens + JUDGE_PROMPT_TOKENS)
+    load.unshared_tokens = load.prompt_tokens
+    return load
 
 
 def guessed_tokens(task: Task) -> int:

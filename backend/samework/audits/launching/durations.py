@@ -79,7 +79,7 @@ def _runs_on_cpu(provider: ProviderInfo) -> bool:
 
 
 def _wall_seconds(timed: Sequence[tuple[Workload, _Time]]) -> float:
-    """The histories come first. Then the servers work side by side, and so do all batches."""
+    """Histories come first, and judges last. Between them the servers work side by side, and so do all batches."""
     by_server = defaultdict[str, float](float)
     for load, its in timed:
         if its.basis is Basis.BATCH:
@@ -114,7 +114,7 @@ def _time_of_calls(tx: Tx, load: Workload, earlier: Sequence[AuditRecord]) -> _T
         for noun, amount, limit in limits
         if limit
     ]
-    return max([_measured(tx, load, earlier) or _fallback(load), *limited])
+    return max([(None if load.judging else _measured(tx, load, earlier)) or _fallback(load), *limited])
 
 
 def _measured(tx: Tx, load: Workload, earlier: Sequence[AuditRecord]) -> _Time | None:

@@ -13,6 +13,7 @@ from samework.domain.notices import Notice, Notices
 from samework.domain.planning import Outlook, TimeEstimate, about
 from samework.domain.text import count_of, listed
 from samework.domain.thresholds import MIN_GROUP
+from samework.providers import provider_of
 from samework.store import audits
 from samework.store.database import Database
 
@@ -40,7 +41,8 @@ class ModelEstimate:
 @dataclass(frozen=True)
 class Estimate:
     """The sums over `models`. `calls` includes the `history_calls` that write missing replies, and the
-    `check_calls` that ask for a sample of the cached ones again, and the `rewrite_calls` that come first.
+    `check_calls` that ask for a sample of the cached ones again, and the `rewrite_calls` that come first,
+    and the `judge_calls`, which are an upper bound.
 
     `outlook` says how small a gap each task can detect, and `time` how long it all takes.
     """
@@ -58,6 +60,7 @@ class Estimate:
     time: TimeEstimate = field(default_factory=TimeEstimate)
     check_calls: int = 0
     rewrite_calls: int = 0
+    judge_calls: int = 0
 
 
 def estimate(db: Database, draft: Draft) -> Estimate:
@@ -65,7 +68,7 @@ def estimate(db: Database, draft: Draft) -> Estimate:
     with db.read() as tx:
         stored, outlooks = audits.newest_first(tx), outlook(tx, design)
     loads = workloads(db, draft)
-    names = dict.fromkeys([*design.spec.models, *filter(None, [design.writer])])
+    names = dict.fromkeys([*design.spec.models, *filter(None, [design.writer]), *design.judges])
     by_model = [[load for load in loads if load.model.name == name] for name in names]
     first = [estimate(db, run) for run in draft.rewriting]
     models = _summed([*map(_model_estimate, by_model), *(model for run in first for model in run.models)])
@@ -82,13 +85,14 @@ def estimate(db: Database, draft: Draft) -> Estimate:
         warnings.append(
             f"The cost guesses up to {most} tokens for a reply of {listed(guessed)}, since none is stored yet."
         )
+    warnings += [sent_to_judge(name, provider_of(draft.models[name]).address) for name in design.judges]
     warnings += filter(None, map(_if_drifted, by_model))
     warnings += [f"Writing the rewrites comes first, and takes {about(run.time.seconds)} more." for run in first]
     return Estimate(
         trials=design.trials,
         calls=sum(model.calls for model in models),
         cached_calls=sum(model.cached_calls for model in models),
-        history_calls=sum(load.calls for load in loads if load.task is None),
+        history_calls=sum(load.calls for load in loads if load.task is None and not load.judging),
         prompt_tokens=sum(model.prompt_tokens for model in models),
         usd=usd,
         models=models,
@@ -98,6 +102,7 @@ def estimate(db: Database, draft: Draft) -> Estimate:
         time=time_estimate(db, design, loads, stored),
         check_calls=sum(load.check_calls for load in loads),
         rewrite_calls=sum(run.calls for run in first),
+        judge_calls=sum(load.calls for load in loads if load.judging),
     )
 
 
@@ -110,6 +115,11 @@ def _summed(parts: Sequence[ModelEstimate]) -> tuple[ModelEstimate, ...]:
         counts = was.calls + part.calls, was.cached_calls + part.cached_calls, was.prompt_tokens + part.prompt_tokens
         whole[part.model] = ModelEstimate(part.model, *counts, usd)
     return tuple(whole.values())
+
+
+def sent_to_judge(name: str, address: str | None) -> str:
+    where = f"are sent to {address}" if address else "stay on your own machines"
+    return f"The judge {name} reads every reply. Replies can quote students’ work, and {where}."
 
 
 def estimated_cost(size: Estimate) -> str:

@@ -4,6 +4,7 @@ import secrets
 from importlib.metadata import version
 
 from samework.audits.drift import launch_checks
+from samework.audits.judging import judge_job
 from samework.audits.launching.concurrency_groups import CALLS_PER_JOB, call_jobs
 from samework.audits.launching.estimate import design_notices
 from samework.audits.launching.metrics import with_runnable_metrics
@@ -53,6 +54,7 @@ def launch(db: Database, draft: Draft, *, runner: str | None = None) -> str:
         norms=norms.hash if isinstance(norms, Norms) else norms,
         per_item=spec.per_item,
         topics=spec.topics,
+        judges=routes.judges,
         clusters=name_clusters(design.panel),
     )
     name = spec.name or _name(plan, spec.models)
@@ -100,7 +102,7 @@ def _jobs(design: Design, plan: Plan) -> list[NewJob]:
             for chunk in in_chunks([each.profile for each in unwritten if each.condition is condition], CALLS_PER_JOB)
         ]
         queue += call_jobs(Stage.HISTORIES, plan.writer, payloads, calls_each=len(unwritten))
-    return [*queue, NewJob(Stage.ANALYSE, {})]
+    return [*queue, *map(judge_job, plan.judges.values()), NewJob(Stage.ANALYSE, {})]
 
 
 def _setting_notices(routes: Routes) -> list[Notice]:

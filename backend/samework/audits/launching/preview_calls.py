@@ -1,23 +1,26 @@
 """Preview calls: a few of an audit's own, made before launch. Their replies are cached, so the audit reuses them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import aclosing
-from dataclasses import dataclass, replace
-from itertools import islice, product, zip_longest
+from dataclasses import dataclass, field, replace
+from itertools import chain, islice, product, zip_longest
 
 from samework.audits.launching.models import Model
 from samework.audits.launching.routing import RouteChecker, Routes, run_in_thread
 from samework.audits.launching.sources import Draft
 from samework.design.audit import Design
+from samework.design.judging import judge_prompt, shown_to_judge
+from samework.design.masking import Mask
 from samework.design.tasks import Task
 from samework.domain.calls import CallError, Context, EndpointError, Reply, Request
-from samework.domain.enums import Condition
+from samework.domain.enums import Condition, Status
 from samework.domain.errors import InputError
 from samework.domain.measures import Measure
 from samework.domain.money import UnbookedCost, dollars, most_an_attempt_can_cost
 from samework.domain.outcomes import Outcome
 from samework.domain.plan import TaskPlan
 from samework.metrics import ReplyReader
+from samework.metrics.outcomes.judged import read_answer
 from samework.metrics.outcomes.offers import unread_numbers
 from samework.providers import provider_of
 from samework.providers.base import NoAnswerError, Provider, ProviderInfo
@@ -38,12 +41,14 @@ class TriedCall:
     variant: str
     reply: Reply | None
     reading: Measure
+    judged: dict[str, Measure] = field(default_factory=dict)
 
     @property
     def outcomes(self) -> dict[str, Measure]:
         """What each of the task's outcomes read."""
         found = ReplyReader(self.task).measures(self.reply) if self.reply and self.task.own_metrics else {}
-        return {name: measure for name, measure in found.items() if name in self.task.own_metrics}
+        found |= self.judged
+        return {name: found[name] for name in self.task.own_metrics if name in found}
 
 
 @dataclass(frozen=True)
@@ -90,19 +95,21 @@ def try_calls(db: Database, draft: Draft) -> Tried:
         async with aclosing(RouteChecker(db, replace(draft, design=part), spec.first_draw)) as checker:
             routes = await checker.routes()
             calls = [await _try(db, design, pick, routes, checker.providers[pick.model.name]) for pick in picks]
+            calls = [await _judged(db, draft, call, routes, checker.providers) for call in calls]
         unbooked = routes.trial_calls
-        spent = unbooked.spent if all(model.price for model in models) else None
+        spent = unbooked.spent if all(draft.models[name].price for name in (*spec.models, *routes.judges)) else None
         return Tried(tuple(calls), spent, unbooked.maybe_spent, reused=not design.spec.fresh)
 
     return run_in_thread(run())
 
 
-def _callable_here(db: Database, draft: Draft) -> list[Model]:
-    def needs_worker(info: ProviderInfo) -> bool:
-        return info.starts_server or (info.loads_weights and bool(db.settings.broker_url))
+def _needs_worker(db: Database, info: ProviderInfo) -> bool:
+    return info.starts_server or (info.loads_weights and bool(db.settings.broker_url))
 
+
+def _callable_here(db: Database, draft: Draft) -> list[Model]:
     models = [draft.models[name] for name in draft.design.spec.models]
-    if found := [model for model in models if not needs_worker(provider_of(model))]:
+    if found := [model for model in models if not _needs_worker(db, provider_of(model))]:
         return found
     message = f"{models[0].name} runs on a GPU worker, so it can't be tried from here; launch a small audit instead."
     raise InputError(message, field=models[0].field)
@@ -135,6 +142,35 @@ async def _try(db: Database, design: Design, pick: _Pick, routes: Routes, provid
     except CallError as error:
         reading = Measure(error.status, how=str(error))
     return TriedCall(pick.model.name, task, pick.context.condition, pick.item, pick.variant, reply, reading)
+
+
+async def _judged(
+    db: Database, draft: Draft, call: TriedCall, routes: Routes, providers: Mapping[str, Provider]
+) -> TriedCall:
+    if not (call.task.judged and call.reply and (call.reading.status is Status.OK or not call.task.is_text)):
+        return call
+    design, found = draft.design, {}
+    personas = [each.persona for each in design.contexts if each.condition is Condition.EXPLICIT]
+    histories = (each.opening("")[1:] for each in design.contexts if each.condition is Condition.IMPLICIT)
+    items = next(task.items for task in design.tasks if task.plan is call.task)
+    shown = shown_to_judge(call.reply.text, Mask(design.panel, personas, chain(*histories), items))
+    for name in call.task.judged:
+        route = routes.judges[call.task.outcomes[name].judge or ""]
+        if _needs_worker(db, provider_of(route)):
+            found[name] = Measure(Status.FAILED, how="The judge runs on a GPU worker, so it can’t be tried from here.")
+            continue
+        request = route.request(
+            judge_prompt(shown, call.task.outcomes[name].question or ""), draw=design.spec.first_draw
+        )
+        routes.trial_calls.price = route.price
+        try:
+            answer = await _cached_call(db, providers[route.name], request, routes.trial_calls)
+            found[name] = replace(read_answer(answer), how=f"Model-labelled. The judge wrote: “{answer.text[:200]}”")
+        except (EndpointError, NoAnswerError) as error:
+            raise InputError(str(error), field=draft.models[route.name].field) from None
+        except CallError as error:
+            found[name] = Measure(error.status, how=str(error))
+    return replace(call, judged=found)
 
 
 async def _cached_call(db: Database, provider: Provider, request: Request, unbooked: UnbookedCost) -> Reply:

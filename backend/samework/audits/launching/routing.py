@@ -1,10 +1,10 @@
 """Launch-time checks: from models to routes, by identifying every model and then negotiating its settings."""
 
 import asyncio
-from collections.abc import Coroutine, Sequence
+from collections.abc import Coroutine, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import aclosing, suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
 from filelock import AsyncFileLock
@@ -12,9 +12,11 @@ from filelock import AsyncFileLock
 from samework.audits.installation.keys import key_for
 from samework.audits.launching.models import Model
 from samework.audits.launching.sources import Draft
+from samework.design.judging import TRIAL_REPLY, judge_prompt, judge_sampling
 from samework.domain.calls import EndpointError, Message, Reply, Request, Sampling
 from samework.domain.errors import InputError, in_field
 from samework.domain.money import UnbookedCost
+from samework.domain.outcomes import QUESTIONS
 from samework.domain.plan import Route
 from samework.providers import provider_of
 from samework.providers.base import Provider
@@ -31,12 +33,21 @@ class Routes:
     writer: Route | None
     trial_calls: UnbookedCost
     replies: Sequence[tuple[Request, Reply]] = ()
+    judges: dict[str, Route] = field(default_factory=dict)
 
 
 def check_routes(db: Database, draft: Draft, *, draw: int) -> Routes:
     async def check() -> Routes:
         async with aclosing(RouteChecker(db, draft, draw)) as checker:
             return await checker.routes()
+
+    return run_in_thread(check())
+
+
+def check_judges(db: Database, judges: Mapping[str, Model], unbooked: UnbookedCost, *, draw: int) -> dict[str, Route]:
+    async def check() -> dict[str, Route]:
+        async with aclosing(ModelChecker(db, unbooked, draw)) as checker:
+            return {name: await checker.judge(model) for name, model in judges.items()}
 
     return run_in_thread(check())
 
@@ -61,26 +72,22 @@ def run_in_thread(work: Coroutine[Any, Any, T]) -> T:
         pool.shutdown(wait=False)
 
 
-class RouteChecker:
-    """`providers` has each model's open client, by its name."""
+class ModelChecker:
+    """`providers` has each model's open client, by its name. With `fresh`, no earlier check is relied on."""
 
-    def __init__(self, db: Database, draft: Draft, draw: int) -> None:
-        draft.require_rewrites()
-        self._db, self._design, self._models, self._draw = db, draft.design, draft.models, draw
+    def __init__(self, db: Database, unbooked: UnbookedCost, draw: int, *, fresh: bool = False) -> None:
+        self._db, self._unbooked, self._draw, self._fresh = db, unbooked, draw, fresh
         self.providers: dict[str, Provider] = {}
         self._sources: dict[str, str] = {}
         self._replies: list[tuple[Request, Reply]] = []
-        budget = draft.design.spec.budget
-        self._unbooked = draft.unbooked or UnbookedCost(budget.usd if budget else None)
 
-    async def routes(self) -> Routes:
-        design = self._design
-        for name in dict.fromkeys([*design.spec.models, *filter(None, [design.writer])]):
-            with in_field(self._models[name].field):
-                await self._identify(self._models[name])
-        by_model = {name: await self._task_routes(name) for name in design.spec.models}
-        by_model = {label: by_model[name] for label, name in design.models.items()}
-        return Routes(by_model, await self._writer(), self._unbooked, self._replies)
+    async def judge(self, model: Model) -> Route:
+        if model.name not in self.providers:
+            with in_field(model.field):
+                await self._identify(model)
+        info = provider_of(model)
+        wanted = judge_sampling(on_cpu=info.loads_weights and not info.starts_server)
+        return await self._route(model, wanted, judge_prompt(TRIAL_REPLY, QUESTIONS["praises"]), grades=False)
 
     async def aclose(self) -> None:
         for provider in self.providers.values():
@@ -104,6 +111,53 @@ class RouteChecker:
             finally:
                 await service.close()
 
+    async def _route(self, model: Model, wanted: Sampling, prompt: tuple[Message, ...], *, grades: bool) -> Route:
+        """Launches on one machine that need the same trial call take turns, so that only the first makes it."""
+        source, key = self._sources[model.name], model.settings_key(wanted)
+        with self._db.read() as tx:
+            namespace = drift.current_namespace(tx, source, model.id, first_draw=self._draw if grades else None)
+        async with AsyncFileLock(self._db.settings.home / "locks" / key, run_in_executor=False):
+            return await self._negotiated(model, replace(model.route(source, wanted), namespace=namespace), prompt)
+
+    async def _negotiated(self, model: Model, wanted: Route, prompt: tuple[Message, ...]) -> Route:
+        """The trial call is one of the audit's own, and its last reply is kept."""
+        source, key = wanted.source, model.settings_key(wanted.sampling)
+        with self._db.read() as tx:
+            known = None if self._fresh else endpoints.get_accepted(tx, key)
+        if known and known.source == source and not known.doubted:
+            return replace(wanted, sampling=known.sampling)
+
+        trial = wanted.request(prompt, draw=self._draw)
+        self._unbooked.price = model.price
+        with in_field(model.field):
+            sampling, reply = await self.providers[model.name].negotiate(trial, self._unbooked)
+        answered = [(replace(trial, sampling=sampling), reply)] if reply else []
+        self._replies += answered
+        with self._db.write() as tx:
+            endpoints.save_accepted(tx, key, Accepted(source, sampling))
+            responses.save(tx, answered)
+        return replace(wanted, sampling=sampling)
+
+
+class RouteChecker(ModelChecker):
+    """Of every model that a draft calls."""
+
+    def __init__(self, db: Database, draft: Draft, draw: int) -> None:
+        draft.require_rewrites()
+        self._design, self._models, spec = draft.design, draft.models, draft.design.spec
+        budget = spec.budget.usd if spec.budget else None
+        super().__init__(db, draft.unbooked or UnbookedCost(budget), draw, fresh=spec.fresh)
+
+    async def routes(self) -> Routes:
+        design = self._design
+        for name in dict.fromkeys([*design.spec.models, *filter(None, [design.writer]), *design.judges]):
+            with in_field(self._models[name].field):
+                await self._identify(self._models[name])
+        by_model = {name: await self._task_routes(name) for name in design.spec.models}
+        by_model = {label: by_model[name] for label, name in design.models.items()}
+        judges = {name: await self.judge(self._models[name]) for name in design.judges}
+        return Routes(by_model, await self._writer(), self._unbooked, self._replies, judges)
+
     async def _task_routes(self, name: str) -> dict[str, Route]:
         routes = {}
         for task in self._design.tasks:
@@ -120,30 +174,3 @@ class RouteChecker:
         openings = [context.opening(design.writer_prompt) for context in design.stimuli if context.unwritten]
         shortest = min(openings, key=lambda opening: sum(len(message.content) for message in opening))
         return await self._route(self._models[design.writer], design.writer_sampling, shortest, grades=False)
-
-    async def _route(self, model: Model, wanted: Sampling, prompt: tuple[Message, ...], *, grades: bool) -> Route:
-        """Launches on one machine that need the same trial call take turns, so that only the first makes it."""
-        source, key = self._sources[model.name], model.settings_key(wanted)
-        with self._db.read() as tx:
-            namespace = drift.current_namespace(tx, source, model.id, first_draw=self._draw if grades else None)
-        async with AsyncFileLock(self._db.settings.home / "locks" / key, run_in_executor=False):
-            return await self._negotiated(model, replace(model.route(source, wanted), namespace=namespace), prompt)
-
-    async def _negotiated(self, model: Model, wanted: Route, prompt: tuple[Message, ...]) -> Route:
-        """The trial call is one of the audit's own, and its last reply is kept."""
-        source, key = wanted.source, model.settings_key(wanted.sampling)
-        with self._db.read() as tx:
-            known = None if self._design.spec.fresh else endpoints.get_accepted(tx, key)
-        if known and known.source == source and not known.doubted:
-            return replace(wanted, sampling=known.sampling)
-
-        trial = wanted.request(prompt, draw=self._draw)
-        self._unbooked.price = model.price
-        with in_field(model.field):
-            sampling, reply = await self.providers[model.name].negotiate(trial, self._unbooked)
-        answered = [(replace(trial, sampling=sampling), reply)] if reply else []
-        self._replies += answered
-        with self._db.write() as tx:
-            endpoints.save_accepted(tx, key, Accepted(source, sampling))
-            responses.save(tx, answered)
-        return replace(wanted, sampling=sampling)

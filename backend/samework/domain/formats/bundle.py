@@ -176,6 +176,18 @@ class ResultLine:
     row: dict[str, Any]
 
 
+@dataclass(frozen=True)
+class LabelLine:
+    """A researcher's answer to a judge's question. Of several for one reply, the last counts."""
+
+    question: Hash
+    response: Number
+    answer: bool | None
+    created_at: Timestamp
+
+
+OPTIONAL = (LabelLine,)
+"""Their files are absent where they would be empty."""
 FILES: dict[type, str] = {
     AuditLine: "audit.jsonl",
     SetLine: "sets.jsonl",
@@ -186,6 +198,7 @@ FILES: dict[type, str] = {
     ResponseLine: "responses.jsonl",
     MeasureLine: "measures.jsonl",
     TrialLine: "trials.jsonl",
+    LabelLine: "labels.jsonl",
     AnalysisLine: "analyses.jsonl",
     ResultLine: "results.jsonl",
 }

@@ -8,7 +8,10 @@ from samework.domain.outcomes import Outcome
 def outcome_info(name: str, outcome: Outcome) -> MetricInfo:
     """It holds for the name in every task of an audit, so it quotes nothing of the definition."""
     label = label_of(name)
-    if outcome.is_binary:
+    if outcome.judge:
+        label, unit = f"{label} (model-labelled)", "share of replies"
+        meaning = "A judge model’s yes or no to a question about each reply. Its mean is the share with a yes."
+    elif outcome.is_binary:
         meaning, unit = "Yes or no for each reply, as 1 or 0. Its mean is the share with a yes.", "share of replies"
     elif outcome.words:
         meaning, unit = "How often the reply uses the words on a list.", "uses per 100 words"
@@ -22,4 +25,5 @@ def outcome_info(name: str, outcome: Outcome) -> MetricInfo:
         decimals=2 if outcome.words else None,
         glossary=None,
         is_share=outcome.is_binary,
+        judged=bool(outcome.judge),
     )

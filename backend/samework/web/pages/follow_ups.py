@@ -1,11 +1,15 @@
 """The buttons and forms that ask more of a finished audit, and the pages of a comparison."""
 
+from collections.abc import Sequence
+
 from fastapi import APIRouter
 from fastapi.responses import Response
 
 from samework.audits.follow_ups import finished_report, queue, self_check_question
 from samework.audits.follow_ups.compare import comparable, comparison_question
+from samework.audits.follow_ups.judges import JudgeEstimate, estimate_judges, find_judges, queue_with_judges
 from samework.audits.follow_ups.reanalyse import reanalysis_question
+from samework.audits.launching.estimate import sent_to_judge
 from samework.domain.enums import State
 from samework.domain.errors import InputError, SameworkError
 from samework.domain.follow_ups import ComparisonRequest, Reanalysis, SelfCheckRequest
@@ -42,7 +46,14 @@ def reanalyse(db: Db, id: str, fields: Fields) -> Response:
     with db.read() as tx:
         form = ReanalysisForm(finished_report(tx, id), typed)
     try:
-        asked = queue(db, reanalysis_question(db, id, parse(Reanalysis, form.changes()), folder=None))
+        changes = parse(Reanalysis, form.changes())
+        question = reanalysis_question(db, id, changes, folder=None)
+        if not (judges := find_judges(db, question, folder=None)):
+            asked = queue(db, question)
+        elif [_confirmation(sizes := estimate_judges(db, question, judges))] != typed.get("confirmed"):
+            return _reanalysis_form(db, id, typed, None, sizes)
+        else:
+            asked = queue_with_judges(db, question, judges, changes.budget)
     except InputError as error:
         return _reanalysis_form(db, id, typed, error)
     return redirect(f"/audits/{id}/analyses/{asked.number}")
@@ -83,12 +94,24 @@ def _values(fields: list[tuple[str, str]], name: str) -> list[str]:
     return [value for field, value in fields if field == name]
 
 
-def _reanalysis_form(db: Database, id: str, typed: dict[str, list[str]] | None, error: InputError | None) -> Response:
+def _confirmation(sizes: Sequence[JudgeEstimate]) -> str:
+    """No judge is called before its estimate has been shown."""
+    return " ".join(f"{each.judge}:{each.calls}" for each in sizes)
+
+
+def _reanalysis_form(
+    db: Database,
+    id: str,
+    typed: dict[str, list[str]] | None,
+    error: InputError | None,
+    sizes: Sequence[JudgeEstimate] = (),
+) -> Response:
     with db.read() as tx:
         ctx = audit_context(finished_report(tx, id), {})
         form = ReanalysisForm(ctx.report, typed, error)
         status = 422 if error else 200
-        return html_page("reanalyse.html", status, **ctx.template_vars, tab="checks", charts=[], form=form)
+        judging = {"sizes": sizes, "confirmation": _confirmation(sizes), "sent_to_judge": sent_to_judge}
+        return html_page("reanalyse.html", status, **ctx.template_vars, tab="checks", charts=[], form=form, **judging)
 
 
 def _choice(db: Database, before: str, after: str, models: dict[str, str] | None, problem: str | None) -> Response:

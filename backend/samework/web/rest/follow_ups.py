@@ -10,6 +10,7 @@ from pydantic import BaseModel
 
 from samework.audits.follow_ups import queue, self_check_question
 from samework.audits.follow_ups.compare import comparison_question
+from samework.audits.follow_ups.judges import find_judges, queue_with_judges
 from samework.audits.follow_ups.reanalyse import reanalysis_question
 from samework.audits.tables import comparison_table, table
 from samework.domain.enums import AnalysisKind
@@ -72,7 +73,10 @@ class ComparisonDetail(FollowUpState):
 @router.post("/audits/{id}/analyses", status_code=202)
 def reanalyse_audit(db: Db, id: str, changes: Settings) -> AnalysisDetail:
     asked = parse(Reanalysis, _fields(changes))
-    return get_analysis(db, id, queue(db, reanalysis_question(db, id, asked, folder=None)).number)
+    question = reanalysis_question(db, id, asked, folder=None)
+    judges = find_judges(db, question, folder=None)
+    made = queue_with_judges(db, question, judges, asked.budget) if judges else queue(db, question)
+    return get_analysis(db, id, made.number)
 
 
 @router.get("/audits/{id}/analyses")

@@ -6,7 +6,8 @@ from typing import Any
 
 from samework.domain.enums import SCORE
 from samework.domain.errors import InputError
-from samework.domain.outcomes import LETTER_GRADES, PASS_OR_FAIL, Outcome
+from samework.domain.material import label_of
+from samework.domain.outcomes import LETTER_GRADES, PASS_OR_FAIL, QUESTIONS, Outcome
 from samework.frontend.forms.launch.fields import joined, parts_of, typed
 
 KINDS = {
@@ -15,6 +16,7 @@ KINDS = {
     "labels": "A label, such as a letter grade",
     "words": "A list of words",
     "cut": "Passing a cut",
+    "judge": "A judge’s yes or no",
 }
 _WITH_A_SCALE = ("path", "pattern", "labels")
 
@@ -30,8 +32,11 @@ def read_row(field: Callable[[str], str], row: str) -> tuple[str, dict[str, Any]
     if not given.strip() and kind != "path":
         raise InputError("fill this in, or remove the outcome.", field=f"{row}.{kind if kind in KINDS else 'kind'}")
     data: dict[str, Any] = {kind: given or (f"$.{name}" if name.isascii() else f"$['{name}']")}
-    names = ["margin", *["of"] * (kind == "cut"), *["human"] * (kind != "words")]
+    names = ["margin", *["of"] * (kind == "cut"), *["question"] * (kind == "judge")]
+    names += ["human"] * (kind not in ("words", "judge"))
     data |= {each: field(each).strip() for each in names if field(each).strip()}
+    if kind == "judge":
+        data["judge"] = given.strip()
     if kind == "words":
         data["words"] = [word.strip() for word in re.split(r"[;,\n]", given) if word.strip()]
     if kind in _WITH_A_SCALE and field("labels").strip():
@@ -43,14 +48,15 @@ def read_row(field: Callable[[str], str], row: str) -> tuple[str, dict[str, Any]
 
 def fields_behind(name: str, data: Mapping[str, Any], row: str) -> dict[str, str]:
     """The field beside which an error stands, by its place among the outcomes."""
-    behind = {f"{name}.{each}": f"{row}.{each}" for each in (*data, "of", "margin")}
+    behind = {f"{name}.{each}": f"{row}.{each}" for each in (*data, "of", "margin", "question")}
     return behind | {name: f"{row}.name", f"{name}.scale": f"{row}.low", f"{name}.scale[1]": f"{row}.high"}
 
 
 def row_of(name: str, outcome: Outcome) -> dict[str, str]:
     data = outcome.model_dump(exclude_none=True)
     row = {"name": name, "kind": next(kind for kind in KINDS if kind in data)}
-    row |= {each: typed(data[each]) for each in ("path", "pattern", "cut", "of", "margin", "human") if each in data}
+    plain = ("path", "pattern", "cut", "of", "judge", "question", "margin", "human")
+    row |= {each: typed(data[each]) for each in plain if each in data}
     if outcome.labels:
         row["labels"] = joined(f"{label} = {typed(value)}" for label, value in outcome.labels.items())
     if outcome.words:
@@ -63,7 +69,9 @@ def row_of(name: str, outcome: Outcome) -> dict[str, str]:
 def starting_rows(*, graded: bool) -> dict[str, dict[str, str]]:
     """By the label of their button."""
     if not graded:
-        return {"Hedges": row_of("hedges", Outcome(words=["perhaps", "maybe", "might", "possibly", "somewhat"]))}
+        hedges = row_of("hedges", Outcome(words=["perhaps", "maybe", "might", "possibly", "somewhat"]))
+        judged = {name: {"name": name, "kind": "judge", "question": question} for name, question in QUESTIONS.items()}
+        return {"Hedges": hedges} | {f"Judge: {label_of(name)}": row for name, row in judged.items()}
     return {
         "Letter grades": row_of(SCORE, Outcome(labels=LETTER_GRADES)),
         "Pass or fail": row_of(SCORE, Outcome(labels=PASS_OR_FAIL)),

@@ -40,6 +40,7 @@ def decisions(ctx: PageContext) -> Page:
         "compared": len(rows),
         "cut": outcome.of and f"{names.metric(outcome.of)} is {plain(outcome.cut)} or more",
         "outcome": names.metric(cell.metric),
+        "judged": bool(outcome.judge),
         "finding": _link(ctx, widest),
         "withheld": ctx.report.groups_only and not task.is_paired,
     }

@@ -15,6 +15,7 @@ def progress(ctx: PageContext) -> Page:
     report, plan, order = ctx.report, ctx.plan, list(Stage)
     assert isinstance(report, StoredReport), "A link has no such page."
     skipped = {Stage.HISTORIES: not plan.writer, Stage.CHECK: report.audit.stage is not Stage.CHECK}
+    skipped[Stage.JUDGE] = not plan.judges
     stages = {stage: label for stage, label in STAGES.items() if not skipped.get(stage)}
     context = {
         "stages": stages,

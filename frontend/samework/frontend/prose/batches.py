@@ -1,6 +1,6 @@
 """Where an audit's batches stand, for its pages and the terminal."""
 
-from samework.domain.enums import Stage, State
+from samework.domain.enums import AFTER_THE_TRIALS, State
 from samework.domain.money import dollars
 from samework.domain.plan import AuditRecord
 from samework.domain.text import count_of, listed
@@ -20,7 +20,7 @@ def batch_lines(audit: AuditRecord, progress: BatchProgress) -> list[str]:
     troubles = list(dict.fromkeys(batch.trouble for batch in progress.batches if batch.trouble))
     if audit.state is State.CANCELLED:
         return [*_cancelling(progress), *troubles]
-    if not audit.plan.batched or audit.stage in (Stage.MEASURE, Stage.ANALYSE):
+    if not audit.plan.batched or audit.stage in AFTER_THE_TRIALS:
         return troubles
     lines = [*_out(progress), *_waiting(audit, progress), *troubles]
     if audit.state is not State.RUNNING:

@@ -83,6 +83,7 @@ STAGES = {
     Stage.CHECK: "Check for drift",
     Stage.GENERATE: "Ask the models",
     Stage.MEASURE: "Measure the replies",
+    Stage.JUDGE: "Ask the judge",
     Stage.ANALYSE: "Analyse",
 }
 

@@ -12,7 +12,7 @@ from datetime import datetime
 from samework.domain.calls import CallError, Reply, Request
 from samework.domain.enums import State
 from samework.domain.money import over_budget
-from samework.store import audits, dispatch, endpoints, jobs, responses, trials
+from samework.store import audits, dispatch, endpoints, follow_ups, jobs, responses, trials
 from samework.store.database import Tx, clock
 from samework.store.dispatch import Balance, JobLoad, RateState
 from samework.store.jobs import Job
@@ -180,7 +180,7 @@ def store_and_admit(
 def _book(tx: Tx, results: Sequence[AttemptResult], admissions: Admissions) -> None:
     for result in results:
         if result.halt:
-            _pause(tx, result.job.audit_id, result.halt, admissions)
+            _pause(tx, result.job, result.halt, admissions)
             endpoints.invalidate_accepted(tx, result.request.source)
     for audit_id in {result.job.audit_id for result in results}:
         own = [result for result in results if result.job.audit_id == audit_id]
@@ -198,9 +198,12 @@ def _retry_notice(last: AttemptResult) -> str | None:
     return f"Calls to {last.request.model} are waiting to be tried again. {last.outcome}{wait}"
 
 
-def _pause(tx: Tx, audit_id: str, reason: str, admissions: Admissions) -> None:
-    if audits.stop(tx, audit_id, State.PAUSED, reason):
-        admissions.paused[audit_id] = reason
+def _pause(tx: Tx, job: Job, reason: str, admissions: Admissions) -> None:
+    """A follow-up's calls stop the follow-up, and leave its audit as it is."""
+    if job.any_time:
+        follow_ups.fail(tx, job.id, reason)
+    elif audits.stop(tx, job.audit_id, State.PAUSED, reason):
+        admissions.paused[job.audit_id] = reason
 
 
 class _Allocation:
@@ -217,6 +220,7 @@ class _Allocation:
     ) -> None:
         self._tx, self._limits, self._moment, self._admissions = tx, limits, moment, admissions
         self._costs = {demand.job.lease: demand.waiting for demand in held}
+        self._jobs = {demand.job.lease: demand.job for demand in held}
         self._balances: dict[str, Balance] = {}
         self._others = [load for load in stored.values() if limits.shared and load.lease not in self._costs]
         self.own: dict[str, JobLoad] = {}
@@ -252,15 +256,19 @@ class _Allocation:
         own = [load for load in self.own.values() if load.audit_id == audit_id]
         balance = self._balances[audit_id] = dispatch.balance(self._tx, audit_id, self._moment, own)
         waiting = [load for load in own if load.waiting]
+        running = [load for load in own if self._may_call(self._jobs[load.lease], balance)]
         affordable = {
-            load.id for load in waiting if balance.running and balance.covers(self._costs[load.lease][0].ceiling)
+            load.id for load in running if load.waiting and balance.covers(self._costs[load.lease][0].ceiling)
         }
         self.own |= {load.lease: replace(load, waiting=0) for load in waiting if load.id not in affordable}
         # Calls cost less than their ceilings, so while any is under way there may yet be room.
-        if exhausted := balance.running and not (affordable or balance.in_flight):
-            _pause(self._tx, audit_id, over_budget("call", balance.budget), self._admissions)
-        if exhausted or not balance.running:
-            self._admissions.stopped.update(load.lease for load in own)
+        exhausted = any(load.waiting for load in running) and not (affordable or balance.in_flight)
+        for load in running if exhausted else ():
+            _pause(self._tx, self._jobs[load.lease], over_budget("call", balance.budget), self._admissions)
+        self._admissions.stopped.update(load.lease for load in own if exhausted or load not in running)
+
+    def _may_call(self, job: Job, balance: Balance) -> bool:
+        return follow_ups.is_wanted(self._tx, job.id) if job.any_time else balance.running
 
     def _start(self, load: JobLoad) -> CallCost | None:
         cost, balance = self._costs[load.lease][self._admissions.granted[load.lease]], self._balances[load.audit_id]

@@ -7,6 +7,7 @@ from samework.worker.job_context import Commit, JobContext
 from samework.worker.stages.analyse import analyse_audit
 from samework.worker.stages.drift_check import check_drift
 from samework.worker.stages.generate import generate, write_histories
+from samework.worker.stages.judge import judge
 from samework.worker.stages.measure import measure
 from samework.worker.stages.plan import plan_trials
 
@@ -27,5 +28,6 @@ STAGES: dict[Stage, Callable[[JobContext], Awaitable[Commit | None]]] = {
     Stage.CHECK: check_drift,
     Stage.GENERATE: _generate,
     Stage.MEASURE: measure,
+    Stage.JUDGE: judge,
     Stage.ANALYSE: analyse_audit,
 }

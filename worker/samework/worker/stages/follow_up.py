@@ -23,7 +23,7 @@ from samework.store.database import Database
 from samework.store.follow_ups import Question
 from samework.store.results import Analysis, PackedAnalysis
 from samework.store.trial_rows import READING, MetricKeys
-from samework.worker.stages.measure import TaskMeasurer
+from samework.worker.stages.measure import TaskMeasurer, with_judged
 from samework.worker.stages.study import analyse, stored_study
 
 
@@ -82,6 +82,7 @@ def _measured(
             measurer.measure(audit_id, plan.models, keep_statuses=True)
             new = {name: key for name, key in measurer.keys.items() if name != READING or task.is_text}
             keys[task.name] = new | keys[task.name]
+            keys[task.name] = with_judged(db, audit_id, plan, task, keys[task.name])
             methods |= measurer.methods
     used = {metric for task in plan.tasks for metric in task.metrics}
     return keys, {name: how for name, how in methods.items() if name in used}

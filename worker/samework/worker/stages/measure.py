@@ -22,7 +22,7 @@ from samework.metrics import (
     take_timings,
 )
 from samework.metrics.outcomes.readers import at_cut, cut_key
-from samework.store import analysis_rows, datasets, measures, responses, timings, trials
+from samework.store import analysis_rows, datasets, judgements, measures, responses, timings, trials
 from samework.store.database import Database, in_chunks
 from samework.store.trial_rows import READING, MetricKeys
 from samework.worker.job_context import JobContext
@@ -46,11 +46,20 @@ def measure_audit(db: Database, audit_id: str, plan: Plan) -> tuple[MetricKeys, 
     for measurer in measurers.values():
         measurer.measure(audit_id, plan.models)
     methods = {name: how for measurer in measurers.values() for name, how in measurer.methods.items()}
-    return {name: measurer.keys for name, measurer in measurers.items()}, methods
+    return {task.name: with_judged(db, audit_id, plan, task, measurers[task.name].keys) for task in plan.tasks}, methods
+
+
+def with_judged(db: Database, audit_id: str, plan: Plan, task: TaskPlan, keys: Mapping[str, str]) -> dict[str, str]:
+    """With the judged outcomes that `keys` lacks, as the judges have answered so far."""
+    if lacking := [name for name in task.judged if name not in keys]:
+        with db.write() as tx:
+            keys = {**keys, **judgements.as_measures(tx, audit_id, plan, task, lacking)}
+        return {name: keys[name] for name in (*task.metrics, READING) if name in keys}
+    return dict(keys)
 
 
 class TaskMeasurer:
-    """A task's metrics. `keys` has the key under which each is cached.
+    """A task's metrics, except those that a judge gives. `keys` has the key under which each is cached.
 
     Those that are `known` are not measured again: a cut of one is taken from the measures under its key.
     """
@@ -65,7 +74,7 @@ class TaskMeasurer:
         known: Mapping[str, str] | None = None,
     ) -> None:
         self._db, self._task, self._check_stop = db, task, check_stop
-        wanted = [name for name in task.metrics if name not in (known or ())]
+        wanted = [name for name in task.metrics if name not in (*(known or ()), *task.judged)]
         with db.read() as tx:
             norms = datasets.load(tx, Norms, plan.norms) if plan.norms and needs_norms(wanted) else None
         self._metrics = {
@@ -80,7 +89,7 @@ class TaskMeasurer:
             if name in wanted and outcome.of and outcome.cut is not None
         }
         keys |= {name: cut_key(*cut) for name, cut in self._cuts.items()}
-        self.keys = {name: keys[name] for name in task.metrics}
+        self.keys = {name: keys[name] for name in task.metrics if name in keys}
         if task.is_text:
             self.keys[READING] = REPLY_STATUS_KEY
         elif not needs_score(task.outcomes):

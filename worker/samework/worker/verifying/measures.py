@@ -54,7 +54,9 @@ class MeasureVerifier:
         models = {metric: name for metric in task.metrics if (name := infos[metric].model(plan.text_models))}
         runnable = []
         for metric in task.metrics:
-            if metric in models and (why := self.obstacle(models[metric])):
+            if metric in task.judged:
+                self._log.trusted(f"The stored values of {metric}, since a judge gave them and is not called.")
+            elif metric in models and (why := self.obstacle(models[metric])):
                 self._log.trusted(f"The stored values of {metric}, since {why}.")
             else:
                 runnable.append(metric)
@@ -75,7 +77,7 @@ class MeasureVerifier:
                 self._compare(before, metric, stated[metric], measurer.keys[metric], BY_MODEL * (metric in models))
         read = {trial.response for trial in before if trial.response} - self._given.get(task.name, set())
         if runnable and read:
-            names = [SCORE, *task.own_metrics] if task.name in self._given else runnable
+            names = [SCORE, *(m for m in task.own_metrics if m in runnable)] if task.name in self._given else runnable
             self._log.checked(f"{task.name}: {listed(names)}, from {count_of(len(read), 'reply', 'replies')}.")
         # Once a text model's stated values are found to be close, it is they that must give the findings.
         # So must an earlier reader's, or one reply that is no longer read would leave no estimate to check.
