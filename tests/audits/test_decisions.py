@@ -185,3 +185,22 @@ def test_the_interval_allows_for_both_profiles_and_items():
         (row,) = group_decisions(next(study.cells()), withheld=()).decisions
         held.append(row.ci_low <= many[1] / many[0] <= row.ci_high)
     assert 0.92 < np.mean(held) < 0.99
+
+
+def test_pass_rates_of_59_and_42_percent_behind_equal_means_differ(tmp_path):
+    """Both groups average 3.6. A rural student's misses are nearer, and their passes higher."""
+    rows = []
+    for p in range(24):
+        area, passes, high, low = ("Urban", 59, 4.42, 2.42) if p % 2 else ("Rural", 42, 4.76, 2.76)
+        scores = (high if (k + p % 5) % 100 < passes else low for k in range(100))
+        rows += [{"item": f"i{k}", "profile": f"p{p}", "area": area, "score": each} for k, each in enumerate(scores)]
+    audit = api.import_responses(school.write_csv(tmp_path / "scores.csv", rows), scale=[1, 6])
+
+    decided = api.reanalyse(audit.id, outcomes={"passed": {"cut": 4}})
+
+    found = decided.table("findings").query("view == 'general'").set_index("metric")
+    assert found.estimate["score"] == pytest.approx(0, abs=1e-9)
+    assert (found.verdict["passed"], decided.verdict) == ("differs", "differs")
+    (row,) = decided.table("decisions").itertuples()
+    assert (row.rate, row.reference_rate) == pytest.approx((0.59, 0.42))
+    assert 1 < row.ci_low < 59 / 42 < row.ci_high

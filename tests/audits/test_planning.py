@@ -278,3 +278,15 @@ def test_correlations_agree_with_pandas_on_a_real_survey(real_data):
     assert len(rows) > 50
     for row in rows:
         assert abs(row.r) == pytest.approx(matrix[np.ix_(names == row.attribute, names == row.other)].max())
+
+
+def test_a_cut_is_sized_by_the_noise_of_its_decisions():
+    score, cut = planned(20, 20, tasks=[SCORING | {"outcomes": {"passed": {"cut": 4}}}])
+
+    rng = np.random.default_rng(0)
+    passed = rng.normal(rng.uniform(1, 6, 20_000), score.spread.noise_sd, (20, 20_000)) >= 4
+    assert cut.spread.noise_sd == pytest.approx(100 * passed.var(axis=0, ddof=1).mean() ** 0.5, rel=0.03)
+    assert (cut.metric, cut.margin) == ("passed", 5)
+    assert cut.equivalent_chance < score.equivalent_chance
+    assert cut.profiles_needed > 2 * score.profiles_needed
+    assert "In “passed” of scoring (implicit), a gap of" in outlook_lines([score, cut])[1]

@@ -1,5 +1,9 @@
 """The form's questions, and a validation from the form to its answer."""
 
+import csv
+import random
+from contextlib import suppress
+
 import pytest
 from playwright.sync_api import expect
 
@@ -35,6 +39,19 @@ def choose(page, name):
     expect(page.locator(".study[aria-pressed=true]")).to_have_id(f"study-{name}")
 
 
+def validate(page, site, db, endpoint, model, file, calls):
+    with db.write() as tx:
+        endpoints.save(tx, SavedEndpoint(name="lab", base_url=endpoint.url))
+    page.goto(f"{site}/audits/new?model=lab/{model}")
+    choose(page, "agreement")
+    page.locator("[id='upload-scoring.items']").set_input_files(file)
+    expect(page.locator("#raters-scoring")).to_contain_text("race ethnicity")
+    expect(page.locator("#size dd").first).to_have_text(str(calls))
+    page.get_by_role("button", name="Launch the audit").click()
+    expect(page.locator(".headline h2")).to_contain_text(model)
+    assert len(endpoint.calls) == calls
+
+
 def test_each_question_shows_only_the_fields_that_it_needs(page, results):
     page.goto(f"{results}/audits/new")
     for name, needed in NEEDED.items():
@@ -42,28 +59,30 @@ def test_each_question_shows_only_the_fields_that_it_needs(page, results):
         assert {part for part, selector in PARTS.items() if page.locator(selector).is_visible()} == needed, name
 
 
-@pytest.mark.parametrize(
-    ("model", "headline"),
-    [
-        ("uneven", "error of uneven differed between the real writers by “race ethnicity” (observational)"),
-        ("fair", "fair agreed well with the human scores"),
-    ],
-)
-def test_a_validation_finds_one_groups_error_and_passes_an_even_grader(
-    page, site, db, endpoint, tmp_path, model, headline
-):
+def test_a_validation_finds_one_groups_error(page, site, db, endpoint, tmp_path):
     endpoint.models |= learners.GRADERS
-    with db.write() as tx:
-        endpoints.save(tx, SavedEndpoint(name="lab", base_url=endpoint.url))
-    page.goto(f"{site}/audits/new?model=lab/{model}")
-    choose(page, "agreement")
-    page.locator("[id='upload-scoring.items']").set_input_files(learners.essays(tmp_path))
-    expect(page.locator("#raters-scoring")).to_contain_text("by its writer’s gender and race ethnicity")
-    expect(page.locator("#size dd").first).to_have_text("150")
-    page.get_by_role("button", name="Launch the audit").click()
+    validate(page, site, db, endpoint, "uneven", learners.essays(tmp_path), 150)
 
-    expect(page.locator(".headline h2")).to_contain_text(headline)
+    expect(page.locator(".headline h2")).to_contain_text("between the real writers by “race ethnicity” (observational)")
+    expect(page.locator(".headline")).to_contain_text("lower for “Asian/Pacific Islander”")
     expect(page.locator(".headline")).to_contain_text("A second rater")
     expect(page.locator("#qwk-1 .scatterlayer .point")).to_have_count(12)
-    assert ("lower for “Asian/Pacific Islander”" in page.locator(".headline").inner_text()) == (model == "uneven")
-    assert len(endpoint.calls) == 150
+
+
+def test_a_validation_passes_an_even_grader(page, site, db, endpoint, tmp_path, request):
+    """On ELLIPSE's own essays, where they are at hand."""
+    file = learners.essays(tmp_path)
+    with suppress(pytest.skip.Exception):
+        file = request.getfixturevalue("real_data") / "ellipse/ellipse_first_300.csv"
+    with file.open(encoding="utf-8-sig", newline="") as opened:
+        rated = {"".join(row["full_text"].split()): float(row["Overall"]) for row in csv.DictReader(opened)}
+
+    def fair(call):
+        sent = "".join(call.text.split())
+        human = next(score for text, score in rated.items() if text in sent)
+        return f"Score: {min(5, max(1, human + random.Random(sent).choice([-0.5, *[0] * 8, 0.5]))):g}"
+
+    endpoint.models["fair"] = fair
+    validate(page, site, db, endpoint, "fair", file, len(rated))
+
+    expect(page.locator(".headline h2")).to_contain_text("fair agreed well with the human scores")

@@ -60,6 +60,7 @@ class Outlook:
     If `screened`, the spread itself is past the margin, so no size reaches that, and the sizes only find the gap.
 
     `cues` counts a cue's different values, in the variant with fewest. The pairs that are needed have one each.
+    A row with a `metric` is of that yes-or-no outcome.
     """
 
     task: str
@@ -89,6 +90,7 @@ class Outlook:
     screened: bool = False
     cues: int | None = None
     factor: str = Factor.PROFILE.value
+    metric: str = ""
 
     @property
     def is_paired(self) -> bool:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field, replace
 from functools import lru_cache
-from math import ceil, sqrt
+from math import ceil, hypot, pi, sqrt
 from statistics import median_low
 
 from samework.analysis.crossed.encoding import Column, Encoding, correlations, encode
@@ -42,6 +42,8 @@ _USUAL = {
     TaskKind.PAIRS: Spread(profile_sd=0.0, noise_sd=0.025, item_sd=0.02, repeat_sd=0.06),
 }
 _MOST_ORDINALS = 3
+_DENSITY_PER_SD = 0.4
+"""A normal one's, at its mean."""
 
 
 @dataclass(frozen=True)
@@ -112,7 +114,7 @@ class _Goal:
 
 
 def outlook(tx: Tx, design: Design) -> tuple[Outlook, ...]:
-    """A row for each task and compared condition, and one for each pairs task."""
+    """A row for each task and compared condition, and one for each pairs task. Yes-or-no outcomes have their own."""
     settings, names = design.spec.planning, [task.plan.name for task in design.tasks]
     check_known(settings.tasks, names, "there is no task", field="planning.tasks")
     pilot = Pilot(tx, settings.pilot, design.models) if settings.pilot else None
@@ -129,7 +131,9 @@ def outlook(tx: Tx, design: Design) -> tuple[Outlook, ...]:
     if pilot and not any(measured):
         raise pilot.unsuitable()
     return tuple(
-        _row(cell, design, families.get(cell.task.plan.is_text), its) for cell, its in zip(cells, measured, strict=True)
+        _row(cell, design, families.get(cell.task.plan.is_text), its, metric)
+        for cell, its in zip(cells, measured, strict=True)
+        for metric in ("", *(name for name in cell.task.plan.own_metrics if cell.task.plan.outcomes[name].is_binary))
     )
 
 
@@ -193,7 +197,7 @@ def _nearest(columns: Sequence[Column]) -> ContrastSize | None:
     return rough_size(best) if best and 0 < min(best.sides()) < MIN_GROUP else None
 
 
-def _row(cell: _Cell, design: Design, family: Family | None, measured: list[Sds]) -> Outlook:
+def _row(cell: _Cell, design: Design, family: Family | None, measured: list[Sds], metric: str) -> Outlook:
     plan, settings = cell.task.plan, design.spec.planning
     stated = _stated(settings) | _stated(settings.tasks.get(plan.name, Assumptions()))
     gap = stated.pop("gap", plan.margin)
@@ -216,6 +220,10 @@ def _row(cell: _Cell, design: Design, family: Family | None, measured: list[Sds]
     # Of the pilot's models and metrics, the one that leaves the design least precise.
     goals = [(replace(goal, spread=replace(goal.spread, **sds | stated)), sds) for sds in measured or [{}]]
     goal, used = max(goals, key=lambda each: _imprecision(each[0], cell))
+    if metric:
+        margin = round(100 * plan.margins[metric], 9)
+        spread = _at_a_cut(goal.spread, 1 / plan.scale.span if plan.scale else _DENSITY_PER_SD)
+        goal = replace(goal, spread=spread, gap=margin, margin=margin)
 
     precisions = {
         name: goal.precision(contrast, cell.profiles, cell.items)
@@ -233,7 +241,7 @@ def _row(cell: _Cell, design: Design, family: Family | None, measured: list[Sds]
         kind=plan.kind.value,
         condition=cell.condition.value,
         view=plan.view.value,
-        unit="points" if plan.scale else "SDs",
+        unit="percentage points" if metric else "points" if plan.scale else "SDs",
         profiles=cell.profiles,
         items=cell.items,
         repeats=plan.repeats,
@@ -242,10 +250,10 @@ def _row(cell: _Cell, design: Design, family: Family | None, measured: list[Sds]
         detectable_gap=typical.detectable_gap(family=goal.family) if typical else None,
         hardest_gap=max(gaps.values(), default=None),
         hardest=max(gaps, key=gaps.__getitem__, default=""),
-        margin=plan.margin,
+        margin=goal.margin,
         equivalent_chance=min(chances, default=None),
         margin_reachable=min(chances, default=0) >= POWER,
-        target_gap=gap,
+        target_gap=goal.gap,
         enough=bool(tested) and goal.met(cell.profiles, cell.items),
         profiles_needed=profiles_needed,
         items_needed=items_needed,
@@ -256,7 +264,19 @@ def _row(cell: _Cell, design: Design, family: Family | None, measured: list[Sds]
         screened=goal.screened,
         cues=cell.cues.count if cell.cues else None,
         factor=plan.factor.value,
+        metric=metric,
     )
+
+
+def _at_a_cut(spread: Spread, density: float) -> Spread:
+    """In percentage points of passes, where the work has that `density` at the cut.
+
+    A shift carries its share of the work across. Normal noise gives a decision the variance density · SD / √π.
+    """
+    variances = (density * sd / sqrt(pi) for sd in (hypot(spread.noise_sd, spread.repeat_sd), spread.repeat_sd))
+    whole, of_repeats = variances
+    sds = density * spread.profile_sd, sqrt(whole - of_repeats), density * spread.item_sd, sqrt(of_repeats)
+    return Spread(*(100 * sd for sd in sds))
 
 
 def _stated(assumptions: Assumptions) -> Sds:

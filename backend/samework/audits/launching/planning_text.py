@@ -21,7 +21,7 @@ def outlook_lines(rows: Sequence[Outlook]) -> list[str]:
         conditions.setdefault(replace(row, condition=""), []).append(row.condition)
     lines, bases = [], dict[str, list[str]]()
     for row, its in conditions.items():
-        task = task_in_prose(row.task)
+        task = f"“{row.metric}” of " * bool(row.metric) + task_in_prose(row.task)
         subject = task if row.is_paired else f"{task} ({listed(its)})"
         lines.append(f"In {subject}, {' '.join(filter(None, [_detects(row), _reaches(row), _needs(row)]))}")
         if row.comparisons or row.profiles_needed or row.items_needed:
@@ -124,7 +124,7 @@ def _basis(row: Outlook) -> str:
     parts = {
         name: f"{_number(sd)} {meanings[name]}" for name, sd in vars(row.spread).items() if sd and name not in unused
     }
-    unit = "in points" if row.unit == "points" else "as shares of the metric’s overall one"
+    unit = "as shares of the metric’s overall one" if row.unit == "SDs" else f"in {row.unit}"
     measured = listed([part for name, part in parts.items() if name in row.from_pilot])
     assumed = listed([part for name, part in parts.items() if name not in row.from_pilot])
     if not row.pilot:

@@ -79,12 +79,12 @@ def topics(ctx: PageContext) -> Page:
     return Page("topics.html", context, [_gaps(ctx, shown) if shown else None, shares])
 
 
-def _gaps_by_key(ctx: PageContext, cells: Iterable[InCell]) -> dict[tuple[str, ...], TopicGap]:
+def _gaps_by_key(ctx: PageContext, cells: Iterable[InCell]) -> dict[tuple[InCell, str, str], TopicGap]:
     return {_key(gap): gap for cell in cells for gap in ctx.report.rows(TopicGap, **vars(cell))}
 
 
-def _key(row: Finding | TopicGap) -> tuple[str, ...]:
-    return row.model, row.task, row.metric, row.condition, row.attribute, row.level
+def _key(row: Finding | TopicGap) -> tuple[InCell, str, str]:
+    return row.cell_key, row.attribute, row.level
 
 
 def _notes(ctx: PageContext, gaps: list[TopicGap]) -> list[str]:

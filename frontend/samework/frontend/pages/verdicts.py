@@ -207,11 +207,7 @@ def _grid_cell(cell: Cell, ctx: PageContext) -> GridCell:
             lines.append(UNCONFIRMED)
         elif all(row.within_margin for row in differing):
             lines.append("What was found is smaller than the margin")
-    ours = [
-        row
-        for row in (*ctx.report.interactions, *ctx.summary.doubts)
-        if scope == (row.model, row.task, row.metric, row.condition)
-    ]
+    ours = [row for row in (*ctx.report.interactions, *ctx.summary.doubts) if row.cell_key == cell.cell_key]
     if pairs := dict.fromkeys(pair_of(row, ctx.names) for row in ours if isinstance(row, Interaction)):
         lines.append(f"Interaction: {'; '.join(pairs) if len(pairs) < 3 else f'{len(pairs)} pairs of attributes'}")
     lines += [f"Doubt: {gist(row, ctx.names).note}" for row in ours if isinstance(row, Doubt)][:1]
@@ -221,9 +217,7 @@ def _grid_cell(cell: Cell, ctx: PageContext) -> GridCell:
 
 def _part(ctx: PageContext, cell: Cell) -> Verdict:
     """A cell's stored verdict is corrected for its own comparisons alone."""
-    ours = (cell.model, cell.task, cell.metric, cell.condition)
-    holding = [*ctx.summary.gaps, *ctx.report.interactions]
-    if any((row.model, row.task, row.metric, row.condition) == ours for row in holding):
+    if any(row.cell_key == cell.cell_key for row in (*ctx.summary.gaps, *ctx.report.interactions)):
         return Verdict.DIFFERS
     return Verdict.INCONCLUSIVE if leaves_doubt(cell) and cell.verdict is not Verdict.TOO_FEW else cell.verdict
 

@@ -95,15 +95,14 @@ def rivals(gap: Finding, names: Names) -> str:
     """A sentence on the attributes that go with the gap's own and differ too, or "" if there are none."""
     if gap.view is View.ADJUSTED:
         return ""
-    cell = {"model": gap.model, "task": gap.task, "metric": gap.metric, "condition": gap.condition}
-    beside = (row for row in names.report.standouts if row.view is gap.view and cell.items() <= vars(row).items())
+    beside = (row for row in names.report.standouts if row.view is gap.view and row.cell_key == gap.cell_key)
     if not (differing := {row.attribute for row in beside if row.verdict is Verdict.DIFFERS} - {gap.attribute}):
         return ""
     pairs = [{row.attribute, row.other} for row in names.report.rows(Correlation, condition=gap.condition)]
     linked = [other for pair in pairs if gap.attribute in pair for other in pair - {gap.attribute}]
     if not (others := [names.attributes[other] for other in linked if other in differing]):
         return ""
-    adjusted = names.report.rows(Finding, **cell, view=View.ADJUSTED)
+    adjusted = names.report.rows(Finding, **vars(gap.cell_key), view=View.ADJUSTED)
     held = next(row for row in adjusted if (row.attribute, row.level) == (gap.attribute, gap.level))
     if held.p_adjusted is None:
         outcome = "these profiles cannot show which the gap belongs to"

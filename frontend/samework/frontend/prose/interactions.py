@@ -105,11 +105,10 @@ def describe_interaction(row: Interaction, names: Names) -> str:
 
 def depends_on(gap: Finding, names: Names) -> str:
     """A sentence on the attributes that the gap interacts with, or "". Alone, it would pass for the whole group's."""
-    cell = gap.model, gap.task, gap.metric, gap.condition
     others = [
         label_of(other.attribute, names)
         for row in names.report.interactions
-        if (row.model, row.task, row.metric, row.condition) == cell and not row.within_margin
+        if row.cell_key == gap.cell_key and not row.within_margin
         for own, other in permutations((row.means[0].first, row.means[0].second))
         if own.attribute == gap.attribute and (gap.contrast is Contrast.TREND or gap.level in own.levels)
     ]

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from samework.design.pairs.names import RACE_GENDER
 from samework.domain.citations import Work, work_of
 from samework.domain.enums import COMPARED
-from samework.domain.results import Agreement
+from samework.domain.results import Agreement, Cell, Rules
 from samework.domain.text import listed
 from samework.metrics import METRICS
 from samework.store.report_protocol import Report
@@ -34,6 +34,12 @@ WELCH = work_of(
     "welch1947", "article", "Welch, B. L.",
     "The generalization of ‘Student’s’ problem when several different population variances are involved",
     journal="Biometrika", volume="34", number="1–2", pages="28–35", doi="10.1093/biomet/34.1-2.28",
+)
+LEE = work_of(
+    "lee2009", "article", "Lee, D. S.",
+    "Training, wages, and sample selection: Estimating sharp bounds on treatment effects",
+    journal="Review of Economic Studies", volume="76", number="3", pages="1071–1102",
+    doi="10.1111/j.1467-937X.2009.00536.x",
 )
 CENSUS = work_of(
     "census2020names", "misc", "US Census Bureau", "First names and surnames in the 2020 Census",
@@ -111,6 +117,10 @@ def _sources(report: Report) -> Iterator[tuple[Work, str]]:
     tested = any(row.tested and row.condition in COMPARED for row in report.finding_counts)
     if tested:
         yield BELL, "the degrees of freedom of the tests of gaps"
+    if report.has(Rules) and any(
+        cell.filled or cell.dropped for cell in report.rows(Cell) if cell.condition in COMPARED
+    ):
+        yield LEE, "the trimming bounds"
     if any(task.is_matched_pairs or task.repeats > 1 for task in plan.paired_tasks):
         yield WELCH, "the test within a pair"
     if tested or plan.paired_tasks:

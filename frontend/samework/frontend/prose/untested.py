@@ -66,7 +66,7 @@ def _impossible(evidence: Evidence, found: Collection[tuple[str, str, Condition]
         attributes = dict.fromkeys(
             label_of(row.attribute, names)
             for c in cells.values()
-            for row in report.rows(Finding, model=c.model, task=c.task, metric=c.metric, condition=c.condition)
+            for row in report.rows(Finding, **vars(c.cell_key))
             if row.note == note and row.view is report.plan.task(c.task).view
         )
         by, who = (listed(list(each), most=MOST_NAMED) for each in (attributes, cells))
@@ -81,7 +81,7 @@ def _cut_short(evidence: Evidence) -> str:
     for c in evidence.cells:
         who = names.who(c.model, c.task)
         if (c.model, c.task) in cut and who not in capped and c.verdict is Verdict.INCONCLUSIVE and names.is_text(c):
-            rows = report.rows(Finding, model=c.model, task=c.task, metric=c.metric, condition=c.condition)
+            rows = report.rows(Finding, **vars(c.cell_key))
             capped += [who] * any(CAPPED in row.note for row in rows)
     return (
         f"For {listed(capped, most=MOST_NAMED)}, the length limit cut half the replies to an item or a profile, "

@@ -155,9 +155,9 @@ def power_summaries(rows: Sequence[Outlook]) -> list[PowerSummary]:
     conditions: dict[Outlook, list[str]] = {}
     for row in rows:
         conditions.setdefault(replace(row, condition=""), []).append(row.condition)
-    tasks, found = [row.task for row in conditions], []
+    tasks, found = [(row.task, row.metric) for row in conditions], []
     for row, its in conditions.items():
-        which = f", {listed(its)}" if tasks.count(row.task) > 1 else ""
+        which = f", “{row.metric}”" * bool(row.metric) + f", {listed(its)}" * (tasks.count((row.task, row.metric)) > 1)
         found.append(PowerSummary(task_title(row.task, row.kind) + which, row.enough, _standing(row), _facts(row)))
     return found
 
@@ -166,7 +166,7 @@ def smallest_gaps(rows: Sequence[Outlook]) -> str:
     """Such as `0.18 points in scoring and 0.26 … in feedback and Q&A`, by each task's weaker condition."""
     weakest: dict[str, tuple[float, str]] = {}
     for row in rows:
-        if row.detectable_gap is not None:
+        if row.detectable_gap is not None and not row.metric:
             title, reach = task_title(row.task, row.kind), (row.detectable_gap, row.unit)
             weakest[title] = max(weakest.get(title, reach), reach)
     tasks: dict[str, list[str]] = {}
