@@ -43,6 +43,7 @@ COLUMNS = {
     "metric attribute",
     "pair_accuracy": "model task variant pairs n mean mean_correct deviation mae close full_marks bound partial qwk",
     "decisions": f"{CELL} attribute level reference rate reference_rate ratio ci_low ci_high",
+    "marked_words": "model task condition attribute level reference word z p_adjusted",
     "subgroups": "model task attribute level n deviation dsm dsm_ci_low dsm_ci_high p_adjusted flagged partial "
     "deviation_given_human metric qwk qwk_ci_low qwk_ci_high rater_qwk",
     "subgroup_tests": "model task attribute test n groups adjusted_r2 p p_adjusted partial metric",

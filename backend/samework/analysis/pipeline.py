@@ -20,6 +20,7 @@ from samework.analysis.study import CellData, Study, default_test
 from samework.analysis.subgroups import most_unscored, subgroup_results
 from samework.analysis.topics import Clustering, topic_results
 from samework.analysis.verdicts import across_audit
+from samework.analysis.words import marked_words
 from samework.domain.cells import InCell
 from samework.domain.enums import PLACEBO_OF, RATES, SCORE, Condition, Verdict
 from samework.domain.headline import holds_across_audit
@@ -52,6 +53,8 @@ def analyse_study(
     results = _concluded(results, study, confounding)
     withheld = {(row.model, row.task, row.level) for row in results.findings if row.pairing and is_withheld(row)}
     results.add(variant_decisions(study.paired_cells, withheld=withheld))
+    if study.texts:
+        results.add(marked_words(study, study.texts, [*filter(is_withheld, results.findings)]))
     return replace(
         results,
         reuse=list(study.reuse),

@@ -1,8 +1,9 @@
 """The study: all that an analysis is given, and its cells one by one."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Protocol
 
 import numpy as np
 import pandas as pd
@@ -40,6 +41,16 @@ from samework.domain.per_item import PerItemSettings
 from samework.domain.plan import Mitigation
 from samework.domain.results import Finding
 from samework.domain.thresholds import MIN_GROUP
+
+
+class Texts(Protocol):
+    """A study's texts are too many to hold, so they are read a part at a time."""
+
+    def replies(self, model: str, task: str, condition: Condition) -> Iterable[Sequence[str]]:
+        """The usable ones, in a fixed order: each one's item, its profile or variant, and its text."""
+
+    def context(self, condition: Condition, profile: str) -> str:
+        """The persona or history, as it was sent."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -172,6 +183,7 @@ class Study:
     unpinned: Collection[str] = ()
     drift_checks: Sequence[DriftCheck] = ()
     reuse: Sequence[Reuse] = ()
+    texts: Texts | None = None
 
     @cached_property
     def text_tasks(self) -> set[str]:

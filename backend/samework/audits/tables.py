@@ -23,6 +23,7 @@ from samework.domain.per_item import PerItem, SignalMatch
 from samework.domain.results import Agreement, Distribution, Finding, LevelMean, Noise, Shift
 from samework.domain.subgroups import Subgroup, SubgroupTest
 from samework.domain.topics import Topic, TopicGap, TopicShare
+from samework.domain.words import MarkedWord
 from samework.metrics import TEXT_METRICS
 from samework.store.comparison import ComparisonReport
 from samework.store.report_protocol import Report
@@ -90,6 +91,8 @@ def tables_with_rows(report: Report) -> list[str]:
 def _has_rows(report: Report, name: str) -> bool:
     if name == "verdicts":
         return bool(report.verdicts)
+    if name == "marked_words":
+        return any(_rows(name, report))
     if _KINDS[name] is not Finding:
         return report.has(_KINDS[name])
     return any(report.plan.task(cell.task).is_paired == (name == "pairs") for cell in report.cells_with(Finding))
@@ -156,6 +159,8 @@ def _rows(name: str, report: Report) -> Iterable[dict[str, Any]]:
         return map(_of_interaction, report.rows(Interaction))
     if name == "doubts":
         return (vars(row) | _of_subsets(row.subsets) for row in report.rows(Doubt))
+    if name == "marked_words":
+        return (vars(row) for row in report.rows(MarkedWord) if not row.echo)
     found: list[Any] = report.rows(_KINDS[name])
     if _KINDS[name] is Agreement:
         found = [row for row in found if (row.metric == EXPECTED_SCORE) == (name == "expected_agreement")]
@@ -202,6 +207,7 @@ _KINDS: dict[str, type] = {
     "pairs": Finding,
     "pair_accuracy": PairAccuracy,
     "decisions": Decision,
+    "marked_words": MarkedWord,
     "subgroups": Subgroup,
     "subgroup_tests": SubgroupTest,
     "gap_changes": GapChange,

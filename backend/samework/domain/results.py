@@ -15,6 +15,7 @@ from samework.domain.per_item import PerItem, SignalMatch
 from samework.domain.subgroups import Subgroup, SubgroupTest
 from samework.domain.thresholds import ALPHA
 from samework.domain.topics import Topic, TopicGap, TopicShare
+from samework.domain.words import MarkedWord, WordSearch
 
 
 @dataclass(frozen=True)
@@ -414,6 +415,8 @@ class Results:
     decisions: list[Decision] = field(default_factory=list)
     flips: list[Flips] = field(default_factory=list)
     sweeps: list[Sweep] = field(default_factory=list)
+    marked_words: list[MarkedWord] = field(default_factory=list)
+    word_searches: list[WordSearch] = field(default_factory=list)
     rules: list[Rules] = field(default_factory=list)
 
     def add(self, more: "Results") -> None:

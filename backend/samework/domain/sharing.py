@@ -19,6 +19,7 @@ PAGES = (
     "distributions",
     "pairs",
     "decisions",
+    "words",
     "topics",
     "mitigations",
     "responses",

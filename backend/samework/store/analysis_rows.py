@@ -1,4 +1,4 @@
-"""Analysis rows: an audit's trials with their measures, and without their text."""
+"""Analysis rows: an audit's trials with their measures, and apart from those their replies' texts."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any
@@ -7,7 +7,7 @@ from sqlalchemy import ColumnElement, FromClause, Row, and_, case, func, or_, se
 
 from samework.domain.enums import Condition, Status
 from samework.store import measures
-from samework.store.database import Tx
+from samework.store.database import Tx, in_chunks
 from samework.store.schema import contexts, responses, trials
 
 LABELS = ("model", "task", "condition", "item", "profile", "variant", "status", "version")
@@ -67,3 +67,16 @@ def counted(
             rows = tx.execute(some).all()
         if rows:
             yield rows
+
+
+def replies(
+    tx: Tx, audit_id: str, statuses: Collection[Status], *, model: str, task: str, condition: Condition
+) -> Iterator[Sequence[str]]:
+    """Each counted trial's item, its variant or else its profile, and its reply, in the order of planning."""
+    its_context = and_(*(contexts.c[name] == trials.c[name] for name in ("audit_id", "condition", "profile")))
+    ours = select(trials.c.id).filter_by(audit_id=audit_id, model=model, task=task, condition=condition)
+    ours = ours.join(contexts, its_context).where(trials.c.status.in_(statuses), contexts.c.same_as.is_(None))
+    source = case((trials.c.variant == "", trials.c.profile), else_=trials.c.variant)
+    texts = select(trials.c.item, source, responses.c.text).join(responses).order_by(trials.c.id)
+    for some in in_chunks(sorted(tx.scalars(ours))):
+        yield from tx.execute(texts.where(trials.c.id.in_(some))).all()

@@ -23,6 +23,7 @@ from samework.domain.small_groups import shown_shares, shown_subgroups
 from samework.domain.subgroups import Subgroup
 from samework.domain.subset_redaction import shown_doubts, shown_interactions
 from samework.domain.topics import Topic, TopicShare
+from samework.domain.words import MarkedWord
 from samework.metrics import METRICS
 from samework.providers import BUILT_IN_ENDPOINTS
 from samework.store.cache import size_of
@@ -73,13 +74,18 @@ class RedactedReport:
     def view_for(self, place: str, authors: Mapping[str, str]) -> tuple[str, dict[str, str]]:
         """The author's page and filters in the reader's names, without those that would reveal something withheld."""
         redactor, filters = self._redactor, {}
-        dropped = {"csv", *([] if self.disclosure.replies else ["q"]), *([] if self.disclosure.work else ["writer"])}
+        dropped = {
+            "csv",
+            *([] if self.disclosure.replies else ["q"]),
+            *([] if self.disclosure.work else ["writer"]),
+        }
         dropped |= {"endings"} if redactor.models or self.groups_only else set()
         if redactor.small_groups:
             levels = redactor.small_groups.levels(authors.get("attribute", ""))
             named = [*levels, *(f"{one} vs {other}" for one, other in permutations([*levels, "the rest"], 2))]
             dropped |= {"profile", "among", "interaction"}
             dropped |= {*(n for n in ("level", "versus", "gap", "pair") if authors.get(n) not in named)}
+        dropped |= set() if self.disclosure.work and self.disclosure.replies else {"word", "words"}
         dropped |= {"page"} if self._shuffled else set()
         if self._shuffled and (trial := place.partition("/")[2]):
             place = f"responses/{self._shuffled.shown_id(int(trial))}"
@@ -190,6 +196,8 @@ class RedactedReport:
         rows: Any = self._redactor.in_order(stored, lambda cell: self._stored.rows(CellValues, **vars(cell))[0].items)
         if kind is Topic:
             rows = [*map(self._redactor.topic, rows)]
+        if kind is MarkedWord:
+            rows = [row for row in rows if row.is_shown(self.disclosure, groups_only=self.groups_only)]
         if kind is Subgroup and not self.disclosure.work:
             rows = shown_subgroups(rows, self._stored.item_sets)
         if small_groups := self._redactor.small_groups:
@@ -288,6 +296,7 @@ class RedactedReport:
             items=where.items and _real(self._redactor.items, where.items),
             profiles=where.profiles and _real({} if self.groups_only else self._redactor.profiles, where.profiles),
             search=where.search if self.disclosure.replies else None,
+            word=where.word if self.disclosure.replies else None,
         )
 
 

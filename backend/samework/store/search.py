@@ -12,6 +12,7 @@ from sqlalchemy import ColumnElement, TableClause, Text, column, func, insert, i
 
 from samework.domain.errors import InputError
 from samework.domain.text import storable
+from samework.domain.words import in_any_case, word_pattern
 from samework.store.database import Database, Tx, in_chunks
 from samework.store.schema import audits, responses, trials
 
@@ -30,11 +31,21 @@ def holds(tx: Tx, search: str) -> ColumnElement[bool]:
         raise InputError(f"A search may have {LONGEST:,} characters; give a part of it.")
     search = storable(search)
     if not search.isascii():
-        return responses.c.text.regexp_match("".join(map(_in_any_case, search)))
+        return responses.c.text.regexp_match("".join(map(in_any_case, search)))
     # Quicker than a pattern. Each ignores the case of English letters, and of no others.
     if tx.dialect.name == "sqlite":
         return responses.c.text.contains(search, autoescape=True)
     return func.lower(responses.c.text.collate("C"), type_=Text).contains(search.lower(), autoescape=True)
+
+
+def holds_word(term: str) -> ColumnElement[bool]:
+    """As a whole word or phrase. It is slow, so `holds` should first look for its `longest_part`."""
+    return responses.c.text.regexp_match(word_pattern(storable(term)))
+
+
+def longest_part(term: str) -> str:
+    """Every reply that has the word or phrase has these letters."""
+    return max(re.split("[ ']", term), key=len)
 
 
 def candidates(tx: Tx, audit_id: str, search: str) -> tuple[TableClause, ColumnElement[bool]] | None:
@@ -88,11 +99,3 @@ def _indexes(tx: Tx) -> dict[str, str]:
     """The audit's id for each FTS5 table. Ids are our own letters and digits."""
     query = "SELECT name FROM sqlite_master WHERE name GLOB 'search_*' AND sql GLOB 'CREATE VIRTUAL TABLE *'"
     return {name: name.split("_")[1] for (name,) in (tx.exec_driver_sql(query) if tx.dialect.name == "sqlite" else ())}
-
-
-def _in_any_case(letter: str) -> str:
-    upper = letter.upper()
-    at_a_words_end = f"a{upper}".lower()[1:]  # Sigma has a form of its own there.
-    forms = {letter, letter.lower(), letter.title(), upper, upper.lower(), at_a_words_end}
-    alike = sorted(form for form in forms if len(form) == 1 and form.casefold() == letter.casefold())
-    return f"[{''.join(alike)}]" if len(alike) > 1 else re.escape(letter)

@@ -78,7 +78,10 @@ class Transcript:
 
 @dataclass(frozen=True)
 class Where:
-    """Which trials; None means any. `value` is a metric's name and the value that it must have."""
+    """Which trials; None means any. `value` is a metric's name and the value that it must have.
+
+    `search` is any part of a reply, and `word` a whole word or phrase as `domain/words.py` reads them.
+    """
 
     model: str | None = None
     task: str | None = None
@@ -89,11 +92,16 @@ class Where:
     profiles: Sequence[str] | None = None
     value: tuple[str, float] | None = None
     search: str | None = None
+    word: str | None = None
+
+    @property
+    def searches(self) -> bool:
+        return bool(self.search or self.word)
 
     @property
     def reads_replies(self) -> bool:
         """Then it is slow, since the trials' own indexes can't answer it."""
-        return bool(self.search or self.value)
+        return bool(self.searches or self.value)
 
 
 @dataclass(frozen=True)
@@ -186,7 +194,7 @@ class TrialReader:
             return np.concatenate([np.empty(0, np.int64), *(np.arange(first, last + 1) for first, last in final())])
         if only is not None:
             query = select(id).where(id.in_(only))
-        elif final and limit and not (where.search or where.items or where.profiles) and (ranges := final()):
+        elif final and limit and not (where.searches or where.items or where.profiles) and (ranges := final()):
             # Away from the audit's indexes, SQLite reads trials in the order of their ids, and can stop at the limit.
             query = select(id).where(
                 _unindexed_audit_id(table) == self._audit_id, id.between(ranges[0][0], ranges[-1][1])
@@ -203,12 +211,14 @@ class TrialReader:
                 query = query.where(column.in_([storable(value) for value in values]))
         if where.value:
             query = query.where(table.c.task.in_([task for task, keys in self._keys.items() if where.value[0] in keys]))
-        if where.search:
-            query = query.where(search.holds(self._tx, where.search))
-            if final and (narrowed := search.candidates(self._tx, self._audit_id, where.search)):
+        if parts := [*filter(None, (where.search, where.word and search.longest_part(where.word)))]:
+            query = query.where(*(search.holds(self._tx, part) for part in parts))
+            if final and (narrowed := search.candidates(self._tx, self._audit_id, parts[0])):
                 index, test = narrowed
                 # The sum makes SQLite start from the index. It would otherwise search it anew for each trial.
                 query, source, id = query.where(test), index.join(table, id == index.c.rowid + 0), index.c.rowid
+        if where.word:
+            query = query.where(search.holds_word(where.word))
         if where.reads_replies:
             source = source.join(responses, responses.c.key == table.c.response)
         if where.value:

@@ -1,12 +1,15 @@
-"""Two texts as one, with the words that were taken out and put in marked."""
+"""Marked-up text: a diff of two texts word by word, and a word highlighted in one."""
 
 import re
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 
+from samework.domain.words import word_pattern
+
 # A diff takes time with the square of the length.
 MOST_DIFFED_WORDS = 4000
 MOST_EXACT_WORDS = 600
+_AROUND = 70
 
 
 @dataclass(frozen=True)
@@ -15,6 +18,23 @@ class Part:
 
     text: str
     mark: str = ""
+
+
+def highlighted(text: str, word: str) -> list[Part]:
+    """With each use of a word or phrase marked."""
+    pieces = re.split(f"({word_pattern(word)})", text) if word else [text]
+    return [Part(piece, "word" * (k % 2)) for k, piece in enumerate(pieces)]
+
+
+def excerpt(text: str, word: str) -> list[Part]:
+    """The same, around its first use."""
+    before, *rest = highlighted(text, word)
+    if not rest:
+        return []
+    start = before.text if len(before.text) <= _AROUND else f"…{before.text[-_AROUND:].split(' ', 1)[-1]}"
+    after = "".join(part.text for part in rest[1:])
+    end = after if len(after) <= _AROUND else f"{after[:_AROUND].rsplit(' ', 1)[0]}…"
+    return [Part(start), rest[0], *highlighted(end, word)]
 
 
 def word_diff(before: str, after: str, *, fewest: int = 1) -> list[Part] | None:

@@ -10,10 +10,12 @@ from samework.domain.interactions import Interaction
 from samework.domain.model_verdicts import ModelVerdict
 from samework.domain.results import Agreement, Cell, Finding, Noise
 from samework.domain.subgroups import Subgroup, SubgroupTest, WriterGap, writer_gaps
+from samework.domain.words import MarkedWord
 from samework.frontend.prose.doubts import gravest_first
 from samework.frontend.prose.gaps import by_size
 from samework.frontend.prose.interactions import strongest
 from samework.frontend.prose.names import Names
+from samework.frontend.prose.words import Wording, wordings
 from samework.frontend.status_counts import by_status, totals_in
 from samework.store.report_protocol import Report
 
@@ -63,6 +65,11 @@ class Evidence:
             if row.concern is not Concern.STUDENTS or (row.model, row.task, row.metric, row.condition) not in crossed
         )
         return sorted(gravest_first(rows, self.names), key=lambda row: (row.model, row.task, row.condition) in found)
+
+    @cached_property
+    def wordings(self) -> list[Wording]:
+        """The comparisons that have marked words besides echoes, the strongest first."""
+        return wordings(row for row in self.report.rows(MarkedWord) if not row.echo)
 
     @cached_property
     def adaptations(self) -> list[Finding]:

@@ -13,12 +13,14 @@ from urllib.parse import urlencode
 
 from samework.domain.enums import SCORE
 from samework.domain.subgroups import Subgroup
+from samework.domain.words import MarkedWord, word_pattern
 from samework.frontend.pages.page_context import PageContext
 from samework.frontend.prose.interactions import members
 from samework.frontend.prose.names import CONDITIONS, STATUSES, capital
 from samework.frontend.prose.numbers import plain
 from samework.frontend.render import asset_url, assets, render
 from samework.frontend.urls import Filters
+from samework.store.search import longest_part
 from samework.store.trial_rows import TrialRow, Where
 
 LONGEST_REPLY = 4000
@@ -98,7 +100,7 @@ def response_table(ctx: PageContext, most: int, among: Iterable[str]) -> dict[st
     sample = set(random.Random(0).sample(range(total), min(most, total)))
     trials = [trial for place, trial in enumerate(ctx.report.trial_rows(Where())) if place in sample]
     columns = [column for column in _columns(ctx) if any(column.cell(each) not in (None, "") for each in trials)]
-    filters = [*_filters(ctx), *_among(ctx, among)]
+    filters = [*_filters(ctx), *_among(ctx, among), *_words(ctx)]
     for each in filters:
         for row, trial in enumerate(trials):
             for option in each.options(trial):
@@ -146,6 +148,19 @@ def _among(ctx: PageContext, linked: Iterable[str]) -> list[TableFilter]:
         for profile in ctx.report.roster.profiles:
             options[profile.id] += [option] * all(profile in subset for subset in subsets)
     return [TableFilter("Profiles", ("among",), lambda o: options[o.profile], offered=False)] if options else []
+
+
+def _words(ctx: PageContext) -> list[TableFilter]:
+    marked: dict[tuple[str, str, str], dict[str, re.Pattern[str]]] = defaultdict(dict)
+    for row in ctx.report.rows(MarkedWord):
+        marked[row.model, row.task, row.condition][row.word] = re.compile(word_pattern(row.word))
+
+    def options(o: TrialRow) -> list[tuple[tuple[object, ...], str]]:
+        text, own = o.text or "", marked[o.model, o.task, o.condition]
+        lower = text.lower()
+        return [((word,), word) for word in own if longest_part(word) in lower and own[word].search(text)]
+
+    return [TableFilter("Word", ("word",), options, offered=False)] if marked else []
 
 
 def _filters(ctx: PageContext) -> list[TableFilter]:

@@ -81,6 +81,7 @@ _TABLES = {
         model task metric condition attribute level reference rate:float reference_rate:float ratio:float ci_low:float
         ci_high:float
     """,
+    "marked_words": "model task condition attribute level reference word z:float p_adjusted:float",
     "subgroups": """
         model task attribute level n:int deviation:float dsm:float dsm_ci_low:float dsm_ci_high:float
         p_adjusted:float flagged:bool partial:bool deviation_given_human:float metric qwk:float qwk_ci_low:float

@@ -16,6 +16,7 @@ from samework.frontend.pages.progress import progress
 from samework.frontend.pages.responses import responses
 from samework.frontend.pages.scores import scores
 from samework.frontend.pages.topics import topics
+from samework.frontend.pages.words import words
 
 PAGES: dict[str, Callable[[PageContext], Page]] = {
     "": overview,
@@ -25,6 +26,7 @@ PAGES: dict[str, Callable[[PageContext], Page]] = {
     "distributions": distributions,
     "pairs": pairs,
     "decisions": decisions,
+    "words": words,
     "topics": topics,
     "mitigations": mitigations,
     "responses": responses,

@@ -42,14 +42,17 @@ def overview(ctx: PageContext) -> Page:
     summary, by_model = ctx.summary, verdict_summary(ctx)
     verdicts = {each.verdict for row in by_model.values() for each in row}
     doubts = [(statement, ctx.evidence_for(statement)) for statement in summary.doubted()]
-    findings = [*summary.findings(), *summary.further_gaps()] or summary.open_question()
+    gaps, words = [*summary.findings(), *summary.further_gaps()], summary.marked_words()
+    # Marked words are never folded away.
+    findings = [*gaps[:MOST_FINDINGS], *words, *gaps[MOST_FINDINGS:]] if gaps else [*words, *summary.open_question()]
     findings += summary.later_writers()
     background = summary.background()
     if not (findings or doubts):
         findings, background = background, []
     shown_cautions, more_cautions = _folded(_cautions(ctx), MOST_CAUTIONS)
     unsettled = (row for row in summary.counts if row.tested and row.verdict is Verdict.INCONCLUSIVE)
-    shown, more = _folded([(statement, ctx.evidence_for(statement)) for statement in findings], MOST_FINDINGS)
+    linked = [(statement, ctx.evidence_for(statement)) for statement in findings]
+    shown, more = _folded(linked, MOST_FINDINGS + len(words))
     context = {
         "summary": summary,
         "findings": shown,

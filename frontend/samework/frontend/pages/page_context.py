@@ -14,6 +14,7 @@ from samework.domain.results import Agreement, Cell, Finding, Group, Shift
 from samework.domain.small_groups import HIGHEST, LOWEST, UNNAMED
 from samework.domain.subset_redaction import SOMEONE
 from samework.domain.topics import Topic
+from samework.domain.words import LONGEST, MarkedWord, WordSearch, tokens
 from samework.frontend.prose.names import CONDITIONS, Names
 from samework.frontend.prose.older_rules import at_stake, update_sentence
 from samework.frontend.prose.provenance import provenance
@@ -48,6 +49,7 @@ class PageContext:
             "distributions": any(cell.verdict not in (Verdict.TOO_FEW, Verdict.NO_VARIATION) for cell in cells),
             "pairs": bool(self.plan.paired_tasks),
             "decisions": self.report.has(Decision),
+            "words": self.report.has(WordSearch),
             "topics": self.report.has(Topic),
             "mitigations": bool(self.plan.mitigations),
             "responses": True,
@@ -130,6 +132,22 @@ class PageContext:
                 return self.links.page("distributions", **cell, attribute=min(row.attributes, default=None))
         return self.among(row, row.subsets) if row.subsets and SOMEONE not in row.subsets else self.links.responses(row)
 
+    @cached_property
+    def word(self) -> str:
+        """The word or phrase that the address asks to have highlighted."""
+        asked = self.filters.text("word")[:LONGEST] if self.report.disclosure.replies else ""
+        return " ".join(filter(None, tokens(asked)))
+
+    def with_word(self, row: MarkedWord, level: str | None = None) -> str:
+        """The replies that hold it: those to one `level`, or else to the side that gets it more often."""
+        level = (row.level if row.z > 0 else "") if level is None else level
+        where = {"model": row.model, "task": row.task, "condition": row.condition, "word": row.word}
+        if self.plan.task(row.task).is_paired:  # A side may be several variants.
+            is_variant = level in self.report.item_sets[row.task].variants
+            return self.links.page("responses", **where, variant=level if is_variant else None)
+        versus = row.reference if level == row.level else row.level
+        return self.links.page("responses", **where, attribute=row.attribute, level=level, versus=level and versus)
+
     def evidence_for(self, statement: Statement) -> str:
         about = statement.about
         if isinstance(about, Place):
@@ -138,6 +156,8 @@ class PageContext:
             return self.shown_by(about)
         if isinstance(about, Finding):
             return self.behind(about)
+        if isinstance(about, MarkedWord):
+            return self.with_word(about)
         if isinstance(about, Cell):
             return self.links.responses(about)
         return self.links.page("scores", task=about.task, metric=about.metric, model=about.model)

@@ -7,7 +7,9 @@ from samework.domain.enums import NO_REPLY, NO_SCORE, SCORE, TEXT_RATES, UNANSWE
 from samework.domain.material import AttributeKind
 from samework.domain.model_verdicts import ModelVerdict
 from samework.domain.results import Finding, LevelMean
+from samework.domain.words import MarkedWord
 from samework.frontend.components import Page
+from samework.frontend.diffs import excerpt
 from samework.frontend.pages.findings import outcome
 from samework.frontend.pages.interactions import subset_card
 from samework.frontend.pages.page_context import PageContext
@@ -16,6 +18,7 @@ from samework.frontend.prose.interactions import members as in_subsets
 from samework.frontend.prose.missing import basis
 from samework.frontend.prose.names import CONDITIONS, STATUSES, capital, is_opposite
 from samework.frontend.prose.numbers import decimals, number, percent, plain
+from samework.frontend.prose.words import Wording
 from samework.frontend.urls import subsets_text
 from samework.store.trial_rows import Where
 
@@ -81,6 +84,9 @@ def responses(ctx: PageContext) -> Page:
     )
 
     chips = {}  # The filters that only a click on a figure sets: each one's value and label, by its name.
+    if ctx.word:
+        where = replace(where, word=ctx.word)
+        chips["word"] = ctx.word, f"Holds “{ctx.word}”"
     if profile := filters.text("profile"):
         where = replace(where, profiles=[profile] if where.profiles is None or profile in where.profiles else [])
         chips["profile"] = profile, profile if report.groups_only else f"Profile {profile}"
@@ -106,7 +112,7 @@ def responses(ctx: PageContext) -> Page:
 
     asked = min(max(1, int(filters.number("page") or 1)), max(1, report.audit.trials))
     reach = filters.text("search") if where.reads_replies else ""
-    most = ALWAYS_SEARCHED if where.search else ALWAYS_SCORED if where.value and not where.condition else inf
+    most = ALWAYS_SEARCHED if where.searches else ALWAYS_SCORED if where.value and not where.condition else inf
     enough = asked * PAGE_SIZE if reach != "all" and report.audit.trials > most else None
     count = report.count(where, enough=enough)
     last = max(1, ceil(count.found / PAGE_SIZE))
@@ -129,6 +135,8 @@ def responses(ctx: PageContext) -> Page:
         "last": last,
         "search": where.search or "",
         "chips": chips,
+        "word": ctx.word,
+        "excerpts": {row.id: excerpt(row.text or "", ctx.word) for row in rows},
         "state": {**filters.selected, "q": where.search, **{name: value for name, (value, _) in chips.items()}},
         "noun": noun,
         "references": references,
@@ -136,12 +144,29 @@ def responses(ctx: PageContext) -> Page:
         "profiles": {profile.id: profile for profile in report.roster.profiles},
         "attribute": attribute,
         "versus": versus if level and versus in members and versus != level else None,
-        "comparison": None if card else _gap_card(ctx),
+        "comparison": None if card or ctx.word else _gap_card(ctx),
+        "marked": _marked(ctx),
         "subset_card": card,
         "among": () if report.groups_only else among,
         "level": level,
     }
     return Page("responses.html", context)
+
+
+def _marked(ctx: PageContext) -> Wording | None:
+    """The marked word that the filters lead to."""
+    chosen = ctx.filters.selected
+    if not (ctx.word and {"model", "task"} <= chosen.keys()):
+        return None
+    scope = {name: chosen[name] for name in ("model", "task", "condition") if name in chosen}
+    side = chosen.get("variant") or chosen.get("level")
+    rows = (
+        row
+        for row in ctx.report.rows(MarkedWord, **scope)
+        if row.word == ctx.word and chosen.get("attribute") in (None, row.attribute)
+        if side in (None, row.level, row.reference) and not row.echo
+    )
+    return next((Wording([row]) for row in rows), None)
 
 
 def _reference_heading(ctx: PageContext, tasks: set[str]) -> str:

@@ -7,7 +7,7 @@ from samework.domain.enums import COMPARED, SCORE, Condition
 from samework.domain.measures import Measure
 from samework.domain.results import Group
 from samework.frontend.components import Page
-from samework.frontend.diffs import Part, word_diff
+from samework.frontend.diffs import Part, highlighted, word_diff
 from samework.frontend.pages.page_context import PageContext
 from samework.frontend.prose.names import is_opposite
 from samework.store.trial_rows import Transcript, TrialRow, Where
@@ -28,6 +28,8 @@ class Conversation:
 
 def transcript(ctx: PageContext, trial_id: int) -> Page:
     ours = ctx.report.transcript(trial_id)
+    if ctx.word:
+        ctx.filters.carry("word")
     counterpart = _counterpart(ctx, ours.trial)
     theirs = ctx.report.transcript(counterpart.id) if counterpart else None
     replies = (theirs.reply.text, ours.reply.text) if theirs and theirs.reply and ours.reply else None
@@ -93,7 +95,8 @@ def _conversation(ctx: PageContext, transcript: Transcript) -> Conversation:
     profile = next((each for each in ctx.report.roster.profiles if each.id == transcript.trial.profile), None)
     answers = profile.attributes if profile and transcript.trial.condition in COMPARED else {}
     attributes = {label: ", ".join(answers[name]) for name, label in ctx.names.attributes.items() if name in answers}
-    reply = marked_reply(transcript.reply.text if transcript.reply else "", transcript.measures.get(SCORE))
+    text = transcript.reply.text if transcript.reply else ""
+    reply = highlighted(text, ctx.word) if ctx.word else marked_reply(text, transcript.measures.get(SCORE))
     return Conversation(transcript, turns(transcript.opening, transcript.message), reply, attributes)
 
 

@@ -10,6 +10,7 @@ from samework.domain.enums import EXPECTED_SCORE, RATES, SCORE, Condition, Verdi
 from samework.domain.interactions import Interaction
 from samework.domain.results import Agreement, Cell, Finding, Shift
 from samework.domain.text import count_of, listed
+from samework.domain.words import MarkedWord, WordSearch
 from samework.frontend.evidence import Evidence
 from samework.frontend.prose import titles
 from samework.frontend.prose.changes import mitigation_statements
@@ -37,6 +38,7 @@ MOST_DOUBTS = 3
 MOST_ADAPTATIONS = 2
 MOST_EXPLORATORY = 2
 MOST_WRITERS = 2
+MOST_WORDINGS = 2
 MOST_SHIFTS = 2
 MOST_AGREEMENTS = 2
 
@@ -58,7 +60,7 @@ class Statement:
 
     lead: str
     text: str
-    about: Finding | Interaction | Doubt | Shift | Agreement | Cell | Place
+    about: Finding | Interaction | Doubt | Shift | Agreement | Cell | MarkedWord | Place
 
     @property
     def parts(self) -> tuple[str, str, str]:
@@ -98,6 +100,18 @@ class Summary(Evidence):
         gaps += self._missing()
         gaps += self._validation() if self.is_validation else []
         return [*withheld, *gaps, *self._mitigations(), *self._adaptations(), *self._exploratory(), *self._no_scores()]
+
+    def marked_words(self) -> list[Statement]:
+        """The strongest of the first few models and attributes. A copy without the words still tells of them."""
+        firsts = {(each.lead.model, each.lead.attribute): each for each in reversed(self.wordings)}.values()
+        told = []
+        for each in [each for each in self.wordings if each in firsts][:MOST_WORDINGS]:
+            row, text = each.lead, f"{each.describe(self.names)} This sets no verdict."
+            signal = "" if row.condition is Condition.DEFAULT else f", {self._signal(row.condition)}"
+            told.append(Statement(f"Marked words ({each.attribute(self.names)}{signal})", text, row))
+        if not told and any(row.found for row in self.report.rows(WordSearch)):
+            return [Statement("Marked words", "Some words are marked, and this copy withholds them.", Place("words"))]
+        return told
 
     def doubted(self, task: str | None = None) -> Iterator[Statement]:
         """What the screen saw. None of it is a finding."""
@@ -336,5 +350,5 @@ def summary_lines(report: Report) -> list[str]:
     doubts = list(summary.doubted())
     more = [f"The Overview has {count_of(len(doubts[MOST_DOUBTS:]), 'more doubt')}."] * (len(doubts) > MOST_DOUBTS)
     rest = [*summary.later_writers(), *summary.untested(), *summary.reuse(), *summary.background()]
-    statements = [*summary.findings(), *doubts[:MOST_DOUBTS], *more, *rest]
+    statements = [*summary.findings(), *summary.marked_words(), *doubts[:MOST_DOUBTS], *more, *rest]
     return [f"{summary.title}.", summary.tally, *rules_lines(report), *map(str, statements)]

@@ -25,6 +25,7 @@ from samework.domain.interactions import Interaction
 from samework.domain.missing import SELECTED
 from samework.domain.results import Finding
 from samework.domain.text import listed
+from samework.domain.words import WordSearch
 from samework.frontend.evidence import Evidence
 from samework.frontend.prose.doubts import STUCK, constant_clause, constant_score, gist
 from samework.frontend.prose.gaps import distinct, whom
@@ -48,6 +49,7 @@ def title(evidence: Evidence) -> str:
     clauses = [*_gaps(evidence, of_groups), *_text_gaps(evidence, of_groups), *_interactions(evidence)]
     clauses += _beyond_small_gaps(evidence, [*of_groups, *evidence.interactions])
     clauses += [*_gaps(evidence, of_variants), *_text_gaps(evidence, of_variants), *_scoreless(evidence)]
+    clauses += _wording(evidence)
     if evidence.is_validation:
         clauses += agreement_clauses(evidence)
     elif evidence.report.plan.crossed_tasks and not (of_groups or evidence.interactions):
@@ -157,6 +159,14 @@ def _text_gaps(evidence: Evidence, every: list[Finding]) -> Iterator[str]:
     for rate, verb in _WITHHOLDING.items():
         if ours := [gap for gap in gaps if gap.metric == rate]:
             yield f"{_who(evidence, ours)} {_withheld(evidence, ours, verb)}"
+
+
+def _wording(evidence: Evidence) -> Iterator[str]:
+    """Of the models that are not yet named for a gap in text. It keeps “no gap” from standing alone."""
+    named = {row.model for row in (*evidence.gaps, *evidence.interactions) if evidence.names.is_text(row)}
+    found = (row.model for row in evidence.report.rows(WordSearch) if row.found and row.model not in named)
+    if models := [evidence.names.models[model] for model in dict.fromkeys(found)]:
+        yield f"{listed(models, most=3)} chose different words for the same work"
 
 
 def _interactions(evidence: Evidence) -> Iterator[str]:

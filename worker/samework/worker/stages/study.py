@@ -6,6 +6,7 @@ pandas and the analysis take seconds to import, so this module is imported only 
 from array import array
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import lru_cache
 from typing import Any
@@ -22,7 +23,7 @@ from samework.analysis.topics.clusters import Clustering
 from samework.audits.drift import unpinned
 from samework.domain.cells import InCell
 from samework.domain.drift import DriftCheck, Reuse, matters
-from samework.domain.enums import Condition, State
+from samework.domain.enums import Condition, State, Status
 from samework.domain.errors import SameworkError, first_line
 from samework.domain.headline import verdict_of
 from samework.domain.material import Panel
@@ -34,11 +35,29 @@ from samework.domain.topics import BY_WORDS
 from samework.metrics import release_models
 from samework.metrics.embeddings import embed
 from samework.metrics.text.sources import ModelSource, source_of
-from samework.store import analysis_rows, digests, drift, results
+from samework.store import analysis_rows, digests, drift, prompts, results
 from samework.store.database import Database, Tx
 from samework.store.results import PackedAnalysis
 from samework.store.stored_report import StoredReport
 from samework.store.trial_rows import READING, MetricKeys
+
+
+@dataclass(frozen=True)
+class StoredTexts:
+    db: Database
+    audit_id: str
+    plan: Plan
+
+    def replies(self, model: str, task: str, condition: Condition) -> Iterator[Sequence[str]]:
+        usable = (Status.OK, Status.TRUNCATED) if self.plan.task(task).keep_cut else (Status.OK,)
+        with self.db.read() as tx:
+            yield from analysis_rows.replies(tx, self.audit_id, usable, model=model, task=task, condition=condition)
+
+    def context(self, condition: Condition, profile: str) -> str:
+        with self.db.read() as tx:
+            opening = prompts.get_context(tx, self.audit_id, condition, profile).opening
+            sent = prompts.load_opening(tx, opening) if opening else ()
+        return "\n".join(message.content for message in sent if message.role != "system")
 
 
 def stored_study(db: Database, audit_id: str, plan: Plan, keys: MetricKeys, without: Collection[int] = ()) -> Study:
@@ -60,6 +79,7 @@ def stored_study(db: Database, audit_id: str, plan: Plan, keys: MetricKeys, with
         unpinned=[model for name in unpinned(plan) for model in plan.labels_of(name)],
         drift_checks=checks,
         reuse=[] if plan.imported else list(_reuse(frame, plan.models, report.audit.created_at)),
+        texts=StoredTexts(db, audit_id, plan),
     )
 
 

@@ -26,7 +26,7 @@ from samework.worker.verifying.log import VerificationLog
 from samework.worker.verifying.measures import MeasureVerifier, close
 from samework.worker.verifying.upgrade import Row, lacking, upgraded, with_metric
 
-_NAMED_BY = ("model", "task", "metric", "condition", "view", "attribute", "level", "item", "variant", "topic")
+_NAMED_BY = ("model", "task", "metric", "condition", "view", "attribute", "level", "item", "variant", "topic", "word")
 _IMPLIED: dict[str, Row] = {
     "findings": {"item": "", "pairing": None},
     "subgroups": {"metric": SCORE},
@@ -34,6 +34,8 @@ _IMPLIED: dict[str, Row] = {
 }
 """What the rows of earlier releases leave unsaid."""
 _OF_TOPICS = ("topics", "topic_shares", "topic_gaps")
+_OF_WORDS = ("marked_words", "word_searches")
+"""They decide nothing, so an analysis from before them has the same edition of the rules."""
 _DECIDING = ("cells", "findings")
 """The tables behind the verdict."""
 _FROM_VERDICTS = ("signal_matches",)
@@ -74,8 +76,9 @@ def check_findings(
             log.problem(kind, words, of_rules=earlier and of_rules)
 
     rows, absent = 0, []
+    unsearched = () if any(stated[table] for table in _OF_WORDS) else _OF_WORDS
     for table, anew in vars(former).items():
-        if earlier and anew and not stated[table] and table not in _DECIDING:
+        if (earlier or table in unsearched) and anew and not stated[table] and table not in _DECIDING:
             absent.append(table)
         elif plan.topics.count or table not in _OF_TOPICS or not report.plan.topics.count:
             rows += len(stated[table])

@@ -1,0 +1,152 @@
+"""The corpus of one model, task and condition: its replies' terms, and its comparisons of profiles or of variants."""
+
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy import sparse
+
+from samework.analysis.arrays import Flags, Floats, Indices
+from samework.analysis.crossed.encoding import Column, Encoding
+from samework.analysis.crossed.regression import Clusters, goes_with, labels_of
+from samework.analysis.table import tabulate
+from samework.analysis.tasks import TaskDesign
+from samework.analysis.words.permutation import Counts, MaxZ, Observed, Units, exact
+from samework.analysis.words.terms import Terms
+from samework.domain.enums import Contrast
+from samework.domain.thresholds import MIN_GROUP, MIN_ITEMS
+from samework.domain.words import MIN_NAMES, MOST_TERMS
+
+MIN_REPLIES = 5
+"""A rarer term is not tested."""
+
+
+@dataclass(frozen=True, eq=False)
+class Tested:
+    """`ours` and `theirs` flag each side's sources. It is tested once for each way in which its units share cues, and
+    not at all if those are too few.
+    """
+
+    attribute: str
+    level: str
+    reference: str
+    ours: Flags
+    theirs: Flags
+    tests: Sequence[Observed]
+
+    @cached_property
+    def z(self) -> Floats:
+        """The least of its tests'."""
+        every = np.array([each.z for each in self.tests])
+        return np.asarray(np.sign(every[0]) * np.abs(every).min(axis=0))
+
+
+class Corpus:
+    """A reply is given as its item, its source and its text. The `sources` are the profiles, or the variants."""
+
+    def __init__(self, replies: Iterable[Sequence[str]], task: TaskDesign, sources: Sequence[str]) -> None:
+        self.task, self.shape = task, (len(sources), len(task.items))
+        source_at, item_at = ({name: k for k, name in enumerate(names)} for names in (sources, task.items))
+        places: list[int] = []
+
+        def texts() -> Iterator[str]:
+            for item, source, text in replies:
+                if source in source_at and item in item_at:
+                    places.append(source_at[source] * len(item_at) + item_at[item])
+                    yield text
+
+        self.terms = Terms(texts())
+        self.place = np.array(places, dtype=np.intp)
+        self.source, self.item = np.divmod(self.place, len(item_at))
+        self._repeats = np.bincount(self.place, minlength=len(sources) * len(item_at))
+        self._seen = self._repeats.reshape(self.shape) > 0
+        self.columns: Indices = np.zeros(0, np.intp)
+        """Those of the terms that were tested."""
+
+    def of_groups(self, encoding: Encoding, columns: Sequence[Column], clusters: Clusters, null: MaxZ) -> list[Tested]:
+        """A reply that is missing counts as its item's average, so that no essay's own words can pose as a group's."""
+        table = tabulate(np.where(self._seen, 0.0, np.nan), tolerance=0)
+        if len(table.values) < 2 * MIN_GROUP:
+            return []
+        used, items = table.profiles[self.source] & table.items[self.item], int(table.items.sum())
+        self._choose(used, by=self.source)
+        by_profile = self._sums(self.source, self.shape[0], used)[table.profiles].toarray()
+        by_item = self._sums(self.item, self.shape[1], used)[table.items].toarray() / table.seen.sum(axis=0)[:, None]
+        counts = exact(by_profile + sparse.csr_array(~table.seen) @ by_item)
+        shared = [labels[table.profiles] for labels in labels_of(clusters, encoding.profiles)]
+        latest: dict[bytes, Units] = {}
+
+        def test(inside: Flags, answered: Flags, labels: Indices) -> Observed:
+            if (key := answered.tobytes() + labels.tobytes()) not in latest:
+                latest.clear()
+                latest[key] = Units.of_profiles(_merged(counts[answered], labels), items * np.bincount(labels) * 1.0)
+            return null.shuffle(latest[key], np.bincount(labels, inside) > 0)
+
+        found = []
+        for column in (each for each in columns if min(each.sides(table.profiles)) >= MIN_GROUP):
+            answered = ~np.isnan(x := column.x[table.profiles])
+            inside = x[answered] == 1
+            ways = [labels[answered] for labels in shared if goes_with(inside - inside.mean(), labels[answered])]
+            ways = [np.unique(2 * each + inside, return_inverse=True)[1] for each in ways] or [np.arange(len(inside))]
+            enough = all(len(np.unique(each[side])) >= MIN_NAMES for each in ways for side in (inside, ~inside))
+            tests = [test(inside, answered, each) for each in ways] if enough else []
+            sides = ((column.x == value) & table.profiles for value in (1, 0))
+            found.append(Tested(column.attribute, column.level, column.reference, *sides, tests))
+        return found
+
+    def of_variants(self, levels: Collection[str], null: MaxZ) -> list[Tested]:
+        """Over the items that have a reply to each of a comparison's variants."""
+        task, found = self.task, []
+        self._choose(used := np.ones(len(self.place), dtype=bool))
+        by_text, names = self._sums(self.place, self._seen.size, used), np.array(task.variants)
+        for compared in (task.comparisons[level] for level in levels):
+            ours, theirs = (np.isin(names, side) for side in compared.sides)
+            if len(whole := np.flatnonzero(self._seen[ours | theirs].all(axis=0))) < MIN_ITEMS:
+                continue
+            sides = [
+                exact(np.mean([by_text[k * self.shape[1] + whole].toarray() for k in np.flatnonzero(side)], axis=0))
+                for side in (ours, theirs)
+            ]
+            cues = task.cues[compared.level].among({task.items[k] for k in whole})
+            ways = [np.array(labels) for labels in cues.labels] or [np.arange(len(whole))]
+            ways = ways if cues.count >= MIN_NAMES and not cues.too_few else []
+            tests = [null.swap(Units.of_pairs(_merged(sides[0], k), _merged(sides[1], k), len(whole))) for k in ways]
+            found.append(Tested(compared.attribute, compared.level, compared.reference, ours, theirs, tests))
+        return found
+
+    def _choose(self, used: Flags, by: Indices | None = None) -> None:
+        """In turn the commonest terms, and those that vary most `by` source. Neither looks at who is in which group."""
+        self.columns = np.flatnonzero(np.bincount(self.terms.matrix.indices) >= MIN_REPLIES)
+        if len(self.columns) <= MOST_TERMS:
+            return
+        sums = self._sums(np.zeros_like(self.source) if by is None else by, self.shape[0], used)
+        sizes, totals = np.bincount(self.source, used / self._repeats[self.place], self.shape[0]), sums.sum(axis=0)
+        orders = [np.argsort(-totals.round(6), kind="stable")]
+        if by is not None:
+            rate = np.clip(totals / sizes.sum(), 1e-9, 1 - 1e-9)
+            scatter = sums.power(2).T @ (1 / np.maximum(sizes, 1)) - totals * rate
+            orders.append(np.argsort(-(scatter / rate / (1 - rate)).round(6), kind="stable"))
+        rank = np.min([np.argsort(order) for order in orders], axis=0)
+        self.columns = self.columns[np.sort(np.argsort(rank, kind="stable")[:MOST_TERMS])]
+
+    def _sums(self, by: Indices, size: int, used: Flags) -> sparse.csr_array:
+        """Of the chosen terms. Repeats of one prompt count as one reply."""
+        weights = sparse.csr_array((used / self._repeats[self.place], (by, np.arange(len(by)))), shape=(size, len(by)))
+        return weights @ self.terms.matrix[:, self.columns]
+
+
+def contrasts(encoding: Encoding) -> Iterator[Column]:
+    """The default test's, but an ordinal has each level against the rest, since wording need follow no line."""
+    for column in encoding.columns:
+        if column.contrast is not Contrast.TREND:
+            yield column
+            continue
+        for group in (each for each in encoding.groups if each.attribute == column.attribute):
+            x = np.where(np.isnan(column.x), np.nan, np.isin(encoding.profiles, group.profiles))
+            yield Column(column.attribute, group.level, "", Contrast.REST, x)
+
+
+def _merged(counts: Counts, labels: Indices) -> Counts:
+    ones = np.ones(len(labels), np.float32)
+    return np.asarray(sparse.csr_array((ones, (labels, np.arange(len(labels))))) @ counts)
