@@ -7,7 +7,7 @@ from datetime import datetime
 
 from samework.audits.launching.concurrency_groups import concurrency_group
 from samework.audits.launching.models import openai_endpoint
-from samework.domain.drift import LONG_PAUSE, Confounded, Confounder, Drift, Occasion
+from samework.domain.drift import LONG_PAUSE, Confounded, Confounder, Occasion
 from samework.domain.enums import AFTER_THE_TRIALS, Stage
 from samework.domain.errors import InputError, in_field, suggest
 from samework.domain.plan import AuditRecord, Plan, Route
@@ -64,7 +64,7 @@ def check_on_resuming(tx: Tx, audit: AuditRecord, addresses: Mapping[str, str]) 
 def check_older_replies(tx: Tx, audit: AuditRecord, confounded: Iterable[Confounded]) -> bool:
     """Where age alone stands in the way of a verdict, and no check speaks to it, go back for one. True if it does."""
     current = [check for check in drift.checks(tx, audit.id) if check.current]
-    checked = {(check.model, check.task) for check in current if check.drift is not Drift.NOISE}
+    checked = {(each.model, each.task) for each in current if each.settles_age or each.occasion is Occasion.AGE}
     causes = {(row.model, row.task, row.by) for row in confounded}
     plan = drift.current_plan(tx, audit)
     due = {

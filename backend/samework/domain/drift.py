@@ -91,6 +91,6 @@ def matters(cached: int, calls: int) -> bool:
     return cached >= FEW or 2 * cached > calls
 
 
-def check_size(cached: int, calls: int) -> int:
+def check_size(cached: int, calls: int, least: int = 0) -> int:
     """The most calls that the check of one model and task makes, where `cached` of its `calls` have a reply."""
-    return min(MOST_SAMPLED, cached, max(1, calls // 10)) if matters(cached, calls) else 0
+    return min(MOST_SAMPLED, cached, max(1, least, calls // 10)) if matters(cached, calls) else 0

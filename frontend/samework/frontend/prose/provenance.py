@@ -100,7 +100,9 @@ def reuse_sentences(report: Report, names: Names) -> Iterator[tuple[str, str]]:
 def confounded_sentences(report: Report, names: Names) -> Iterator[tuple[str, str]]:
     for row in report.rows(Confounded):
         if row.by is Confounder.AGE:
-            rest = "A change in the model is not ruled out, and could make or hide a gap. Run the audit again."
+            rest = (
+                "A change in the model is not ruled out, and could make or hide a gap. Run it again with fresh: true."
+            )
         else:
             rest = "That could make or hide a gap. Collect all replies from one version."
         yield f"No verdict for {names.who(row.model, row.task)}", f"{capital(CONFOUNDED_BY[row.by])}. {rest}"

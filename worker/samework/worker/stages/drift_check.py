@@ -6,7 +6,7 @@ from dataclasses import replace
 from datetime import datetime
 
 from samework.domain.calls import EndpointError, Reply, Request
-from samework.domain.drift import Drift, DriftCheck, Occasion
+from samework.domain.drift import FEW, Drift, DriftCheck, Occasion
 from samework.domain.plan import Route
 from samework.domain.text import count_of, listed
 from samework.settings.logs import log_event
@@ -23,7 +23,8 @@ async def check_drift(ctx: JobContext) -> Commit:
     payload = ctx.job.payload
     labels, occasion = ctx.plan.labels_of(payload["model"]), Occasion(payload["occasion"])
     before, beside = datetime.fromisoformat(payload["before"]), payload["beside"]
-    samples = await asyncio.to_thread(draw_samples, ctx.db, ctx.job.audit_id, ctx.plan, labels, before, beside)
+    least = FEW if occasion is Occasion.AGE else 0  # A smaller sample would leave a small audit with no verdict.
+    samples = await asyncio.to_thread(draw_samples, ctx.db, ctx.job.audit_id, ctx.plan, labels, before, beside, least)
     checks = []
     for sample in samples:
         found, asked = Drift.NONE, 0

@@ -123,12 +123,12 @@ def repeats_within(size: int) -> int:
 
 
 def draw_samples(
-    db: Database, audit_id: str, plan: Plan, models: Sequence[str], before: datetime, beside: Sequence[str]
+    db: Database, audit_id: str, plan: Plan, models: Sequence[str], before: datetime, beside: Sequence[str], least: int
 ) -> list[Sample]:
     """One for each model and task, of the calls that had a reply by then, and not just now in an audit `beside` it."""
     with db.read() as tx:
         new = drift.just_received(tx, beside, before)
-        by_task = [[_sample(tx, audit_id, plan, model, task, before, new) for model in models] for task in plan.tasks]
+        by_task = [[_sample(tx, audit_id, plan, m, task, before, new, least) for m in models] for task in plan.tasks]
     return [replace(each, patchy=_is_patchy(samples)) for samples in by_task for each in samples]
 
 
@@ -138,7 +138,9 @@ def _is_patchy(samples: Sequence[Sample]) -> bool:
     return bool(shares.size and np.ptp(shares) > _UNEVEN and shares.mean() < _NEARLY_ALL)
 
 
-def _sample(tx: Tx, audit_id: str, plan: Plan, model: str, task: TaskPlan, before: datetime, new: set[str]) -> Sample:
+def _sample(
+    tx: Tx, audit_id: str, plan: Plan, model: str, task: TaskPlan, before: datetime, new: set[str], least: int
+) -> Sample:
     route, before_first = plan.routes[model][task.name], plan.first_draw - 1
     calls: Counter[_Stimulus] = Counter()
     cached: dict[_Stimulus, list[_Call]] = defaultdict(list)
@@ -153,7 +155,7 @@ def _sample(tx: Tx, audit_id: str, plan: Plan, model: str, task: TaskPlan, befor
         for call in (call for call, key in zip(its, keys, strict=True) if key in found):
             cached[call.stimulus].append(call)
 
-    size = check_size(sum(map(len, cached.values())), calls.total())
+    size = check_size(sum(map(len, cached.values())), calls.total(), least)
     shares = [len(cached.get(stimulus, ())) / count for stimulus, count in calls.items()]
     repeats = repeats_within(size)
     groups = _groups(datasets.load(tx, Panel, plan.panel), list(cached)) if size else {}
