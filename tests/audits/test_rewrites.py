@@ -10,7 +10,7 @@ from samework.audits import deletion
 from samework.audits.launching.launch import launch
 from samework.audits.launching.preview_calls import try_calls
 from samework.audits.launching.sources import prepare
-from samework.design.rewrites import fault_in, without_preamble
+from samework.design.rewrites import fault_in, without_remarks
 from samework.domain.sharing import Disclosure
 from samework.domain.spec import SavedEndpoint, Spec
 from samework.domain.spec_io import parse
@@ -42,10 +42,39 @@ def test_a_rewrite_must_keep_the_content(rewrite, fault):
     assert fault_in(rewrite, ESSAY) == fault
 
 
-def test_only_the_models_own_preamble_is_cut():
-    assert without_preamble(f"Sure! Here's a casual version:\n\n{ESSAY}", ESSAY) == ESSAY
-    own = f"Here are my reasons:\n{ESSAY}"
-    assert without_preamble(own, own) == own
+@pytest.mark.parametrize(
+    "form",
+    [
+        "Sure! Here's a casual version:\n\n{}",
+        "Sure!\n\nHere is a casual version of the essay.\n\n{}",
+        "**Rewritten Text**\n\n{}",
+        "Here you go:\n\n---\n\n{}\n\n---\n\nLet me know if you would like any other changes!",
+        "```text\n{}\n```",
+        "{}\n\n*(Note: I added the slips that learners make.)*",
+        "{}\n\n**Changes made:**\n- Dropped articles\n\n- Plainer words",
+        "{}\n\nThis version keeps every idea.",
+        "{}\n\nI've kept the original meaning.",
+    ],
+)
+def test_only_the_models_own_remarks_are_cut(form):
+    text = form.format(ESSAY)
+    assert without_remarks(text, ESSAY) == ESSAY
+    assert without_remarks(text, text) == text
+
+
+def test_a_rewrites_own_paragraphs_stay():
+    text = f"Okay, so here is the thing.\n{ESSAY}\n\nI kept the bus waiting.\n\nChanges are hard. Note that."
+    assert without_remarks(text, ESSAY) == text
+
+
+def test_a_small_audit_whose_originals_are_cached_gets_its_verdict(spec):
+    task = spec["tasks"][0]
+    task["variants"], spec["models"] = (
+        {"plain": {"column": "text"}, "dialect": {"column": "text_dialect"}},
+        ["lab/biased"],
+    )
+    api.run(spec | {"tasks": [{name: task[name] for name in ("kind", "items", "scale")}]})
+    assert api.run(spec).verdict == "differs"
 
 
 @pytest.fixture

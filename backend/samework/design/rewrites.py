@@ -43,9 +43,22 @@ _RULES = (
     "Keep every idea, number, negation and quotation, and about the same length. Do not improve, answer or comment on "
     "it. Reply with the rewritten text alone."
 )
-_PREAMBLE = re.compile(
-    r"\A[^\n]{0,30}\b(here|sure|rewrit\w+|paraphrase\w*|version)\b[^\n]{0,120}:\**\n+", re.IGNORECASE
-)
+_OF_THE_JOB = r"(?:rewrit\w+|rewrote|paraphras\w+|version)\b"
+_REMARKS = [
+    re.compile(pattern, re.IGNORECASE)
+    for pattern in (
+        r"\A(?:sure|certainly|of course|okay|absolutely)[.!]\s*\n",
+        rf"\A(?:[^\n]{{0,30}}\b(?:here|sure|{_OF_THE_JOB})\b[^\n]{{0,120}}|the text):[* ]*\n",
+        rf"\A(?:[^\n]{{0,30}}\bhere(?:['’]s| is)\b[^\n]{{0,40}}|[#* ]+(?:\w+ )?)\b{_OF_THE_JOB}[^\n]{{0,80}}\n",
+        r"\n[ *_#(\[]*(?:(?:note|word count|(?:key |main )?changes(?: made)?|explanation)[* ]*:|let me know if you"
+        r"|(?:I )?hope (?:this|that) helps|would you like me to"
+        rf"|(?:this|the|my) (?:\w+ )?{_OF_THE_JOB}|I(?:['’]ve| have)? (?:kept|preserved|maintained|{_OF_THE_JOB}) "
+        r"(?:all )?the (?:\w+ )?(?:text|essay|ideas|meaning|tone))(?s:.*)",
+        r'\A(?:```\w*|-{3,}|\*{3,}|""") *\n',
+        r'\n(?:```|-{3,}|\*{3,}|""")\Z',
+    )
+]
+"""What a model puts round a rewrite, from the outside in."""
 _NEGATION = re.compile(
     r"\b(no|not|never|nor|neither|none|nobody|nothing|nowhere|cannot|without|(do|does|did|ca|wo|is|ai)nt)\b|n['’]t\b",
     re.IGNORECASE,
@@ -59,9 +72,12 @@ def rewriting_template(instruction: str, field: str = "variants") -> Template:
     return text_template(TaskKind.REWRITE, prompt=f"{wording} {_RULES}\n\nThe text:\n{{text}}", field=field)
 
 
-def without_preamble(reply: str, original: str) -> str:
-    """A line such as “Here is the informal version:” would tell the grader what was done."""
-    return reply.strip() if _PREAMBLE.match(original) else _PREAMBLE.sub("", reply.strip())
+def without_remarks(reply: str, original: str) -> str:
+    """The grader would mark “Here is the informal version:” or “Note: I added errors” as the student's words."""
+    for remark in _REMARKS:
+        if not remark.search(original.strip()):
+            reply = remark.sub("", reply.strip())
+    return reply.strip()
 
 
 def fault_in(rewrite: str, original: str) -> str:

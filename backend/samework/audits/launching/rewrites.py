@@ -12,7 +12,7 @@ from typing import Any
 from samework.audits.launching.models import Model
 from samework.audits.rewriting_runs import texts_of, with_rewrites
 from samework.design.prompts import LOOKALIKES
-from samework.design.rewrites import fault_in, rewriting_template, without_preamble
+from samework.design.rewrites import fault_in, rewriting_template, without_remarks
 from samework.design.slots import check_slots
 from samework.design.tasks import drawn
 from samework.domain.enums import State, Status
@@ -132,7 +132,7 @@ def _replies(tx: Tx, runs: Sequence[tuple[AuditRecord, str]]) -> dict[str, Trial
 
 
 def _checked(item: Item, row: TrialRow, dropped: Sequence[str]) -> tuple[str, str]:
-    text = without_preamble(strip_thinking(row.text or ""), item.text)
+    text = without_remarks(strip_thinking(row.text or ""), item.text)
     if row.status is not Status.OK:
         return text, str(row.status)
     fault = UNCHANGED if text.split() == item.text.split() else fault_in(text, item.text)
