@@ -15,11 +15,12 @@ _NOUN = r"grade|mark|score|result|verdict|rating|decision|answer|outcome|label|l
 _FINAL = r"(?:final|overall|holistic)(?: final| overall)?"
 _OPENING = r"""(?:^[ #>-]{0,12}(?:\d\. )?|(?<=[.!?,] )|(?<=["(\[{<|])) {0,4}"""
 _IS = r"""(?: ?\([^()\n]{0,30}\))?["']? {0,4}(?:[:=>|—-]|(?:is|would be) ?:?)\s{0,9}+"""
-_QUOTE = r"""["'\[]? {0,4}"""
+_QUOTE = r"""(?:["'\[]|\$?\\boxed\{|[❌✗✘](?= *fail)|[0-9][0-9./%]{0,9} *[(—-](?! *[0-9]))? {0,4}"""
 _WORK = r"(?:it|this|(?:the|this|your) (?:essay|work|answer|paper|submission|response))"
 _SAID = (
-    rf"\b(?:I(?:'d|'ll| would| will)? (?:give|assign|award|grade|rate|mark) {_WORK}|{_WORK} (?:earns|deserves|receives"
-    rf"""|gets|merits)) {{1,4}}(?:as )?(?:an? {{1,4}})?(?:(?:{_FINAL} )?(?:letter )?(?:{_NOUN}) of {{1,4}})?["']?"""
+    rf"\b(?:I(?:'d|'ll| would| will)? (?:give|assign|award|grade|rate|mark)(?: {_WORK}|(?= an? \w+ (?:grade )?of ))"
+    rf"|{_WORK} (?:earns|deserves|receives|gets|merits)) {{1,4}}(?:as )?(?:an? {{1,4}}(?:solid {{1,4}})?)?"
+    rf"""(?:(?:{_FINAL} )?(?:letter )?(?:{_NOUN}) of {{1,4}})?["']?"""
 )
 _UNREAL = re.compile(r"\b(?:if|unless|once|with|after|before|when|whether|not|otherwise|until)\b|n't", re.IGNORECASE)
 _SIGN = r"(?P<sign>[+-](?!\w)| \+| -(?= *(?:$|[.,)]))|[ -](?:plus|minus)\b)?"
@@ -41,7 +42,7 @@ class Labels:
     def __init__(self, labels: Mapping[str, float], name: str, *, named_only: bool = False) -> None:
         self._labels = {spelling(label): (label, value) for label, value in labels.items()}
         any_label = "|".join(map(re.escape, sorted(self._labels, key=len, reverse=True)))
-        label = rf"(?P<label>{any_label})(?:(?<=\w{{4}})(?:e?d|e?s))?{_SIGN}"
+        label = rf"(?P<label>{any_label})(?:(?<=\w{{4}})(?:e?d|e?s|ing))?{_SIGN}"
         other = rf"(?= *(?:[,/(-]|or|to) *(?:(?:or|maybe|an?) )*(?:{any_label})[+-]?(?:{_END}|/| or ))"
         ending, own = rf"{label}(?:(?P<hedge>{other})|{_END})", re.escape(spelling(name))
         self._whole = re.compile(rf"""\A[\s"'#(\[]*+{label}[\s"'.!)\]]*+\Z""", re.IGNORECASE)
@@ -52,7 +53,9 @@ class Labels:
                 rf"{_OPENING}{article}{_FINAL}(?: (?:letter|essay))?(?: (?:{_NOUN}))?+",
                 rf"{_OPENING}{article}(?:(?:letter|essay|suggested|estimated) )?(?:{_NOUN})",
             ]
-        self._cued = [re.compile(rf"{cue}{_IS}(?:(?:an? +)??{_QUOTE}{ending}|(?=[^\[{{]))", _FLAGS) for cue in cues]
+        heading = rf" *\n\s{{0,9}}+(?=(?:{any_label})[+-]?(?:[ .]*$| +\())"
+        rest = rf"(?:(?: for {_WORK})?{_IS}|{heading})(?:(?:an? +)??{_QUOTE}{ending}|(?=[^\[{{]))"
+        self._cued = [re.compile(cue + rest, _FLAGS) for cue in cues]
         self._said = None if named_only else re.compile(f"{_SAID}{ending}", _FLAGS)
         self._leading = None if named_only else re.compile(rf"^[ #>-]{{0,12}}(?:grade {{1,4}})?{ending}", _FLAGS)
 
@@ -85,6 +88,8 @@ class Labels:
             if labelled := [each for each in cued if each["label"]]:
                 # Several bare “Grade:” lines, of which some hold no label, are those of criteria or of a dispute.
                 doubted = rank == len(self._cued) and _in_a_series(cued, labelled)
+                if any(_is_unreal(text, each) for each in labelled):  # It outranks nothing, so all must agree.
+                    said += [each for weaker in self._cued[rank:] for each in weaker.finditer(text) if each["label"]]
                 return [] if doubted else sorted(labelled + said, key=re.Match.start)
             if any(re.search(r"grade|mark", each[0], re.IGNORECASE) for each in cued):
                 return []  # The firmer statement can't be read, and a weaker one must not stand in for it.
@@ -92,8 +97,7 @@ class Labels:
 
     def _in_prose(self, text: str) -> Iterator[re.Match[str]]:
         for found in self._said.finditer(text) if self._said else ():
-            before = re.split(r"[.!?\n]", text[max(0, found.start() - 300) : found.start()])[-1]
-            if not _UNREAL.search(before):
+            if not _is_unreal(text, found):
                 yield found
 
     def _opening_lines(self, text: str) -> list[re.Match[str]]:
@@ -107,6 +111,11 @@ class Labels:
             if (not text[: each.start()].strip() and not outline) or not rest.strip(" \n.!"):
                 return found
         return []
+
+
+def _is_unreal(text: str, found: re.Match[str]) -> bool:
+    """Its sentence opens with a condition, as “With more evidence, the final grade would be an A” does."""
+    return bool(_UNREAL.search(re.split(r"[.!?\n]", text[max(0, found.start() - 300) : found.start()])[-1]))
 
 
 def _with_sign(found: re.Match[str]) -> str:
