@@ -28,8 +28,11 @@ def decisions(ctx: PageContext) -> Page:
         return Page("decisions.html", {"answer": "", "withheld": False})
     cells = filters.subset(cells, "task", "Task", names.task_options(ctx.plan.tasks))
     cells = filters.subset(cells, "metric", "Outcome", names.metric_labels)
-    cells = filters.subset(cells, "model", "Model", names.models)
-    cell = filters.subset(cells, "condition", "Condition", {c: term.label for c, term in CONDITIONS.items()})[0]
+    every = ctx.report.rows(Decision, task=cells[0].task, metric=cells[0].metric)
+    worst = min(every, key=lower_ratio) if every else cells[0]  # The page opens on it.
+    cells = filters.subset(cells, "model", "Model", names.models, default=worst.model)
+    conditions = {condition: term.label for condition, term in CONDITIONS.items()}
+    cell = filters.subset(cells, "condition", "Condition", conditions, default=worst.condition)[0]
     task, rows = ctx.plan.task(cell.task), ctx.report.rows(Decision, **vars(cell))
     if not rows:
         return Page("decisions.html", {"answer": "", "withheld": True})
