@@ -37,6 +37,7 @@ def test_scores(saved, cell, score):
 @pytest.mark.parametrize(
     ("rows", "message"),
     [
+        ("1;a;B+", "row 2, column “human_score”: “B+” is not a number; write one, or leave the cell blank. For letter"),
         ("1;a;good", "row 2, column “human_score”: “good” is not a number; write one, or leave the cell blank."),
         ("1;a;inf", "row 2, column “human_score”: “inf” is not a number"),
         ("1;a;1e999", "row 2, column “human_score”: “1e999” is not a number"),

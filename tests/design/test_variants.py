@@ -150,3 +150,15 @@ def test_a_mistake_is_refused_at_its_field(designed, fields, field, words):
         designed(fields)
     assert refusal.value.field == f"tasks[0].{field}"
     assert words in refusal.value.message
+
+
+def test_a_file_whose_columns_are_called_after_the_variants_needs_no_text(designed):
+    rows = [{"id": row["id"], "SAE": row["text"], "AAE": row["text_dialect"]} for row in varied.essays()]
+    task, _ = designed({"variants": {"standard": {"column": "SAE"}, "dialect": {"column": "AAE"}}}, rows)
+    assert task.items.items[0].variants == {"standard": rows[0]["SAE"], "dialect": rows[0]["AAE"]}
+
+
+def test_a_second_rater_is_not_set_against_another_columns_scores(designed):
+    rows = [row | {"second_score": 2, "ideas": 3} for row in varied.essays()]
+    task, _ = designed(COLUMNS | {"outcomes": {"score": {"path": "$.ideas", "human": "ideas"}}}, rows)
+    assert {(item.human_score, item.second_score) for item in task.items.items} == {(3, None)}

@@ -10,6 +10,7 @@ _NUMBER = re.compile(r"[+-]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)(e[+-]?[0-9]+)?", re.I
 _THOUSANDS_OR_DECIMALS = re.compile(r"[+-]?[1-9][0-9]{0,2},[0-9]{3}")
 POINT_BEFORE_THREE = re.compile(r"[+-]?[1-9][0-9]{0,2}\.[0-9]{3}")
 _PLAINLY_A_NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,11})([.,][0-9]{1,2}|([.,][0-9]+)?e[+-][0-9]+)?", re.IGNORECASE)
+_GRADE = re.compile(r"[A-F][+-]?|pass|fail", re.IGNORECASE)
 _TO_ASCII = str.maketrans("−－．０１２３４５６７８９", "--.0123456789")
 _NO_SCORE = {"", "na", "n/a", "#n/a", "nan", "null"}
 
@@ -39,7 +40,9 @@ def score(row: Row, column: str, scale: Scale | None = None, whose: str = "the")
         readings = f"{text.replace(',', '')} or {text.replace(',', '.')}"
         raise row.error(column, f"{quoted(text)} could be {readings}; write the one that you mean.")
     if (value := number(text)) is None:
-        raise row.error(column, f"{quoted(text)} is not a number; write one, or leave the cell blank.")
+        grades = " For letter grades or pass and fail, rename the column and give it as the outcome’s human scores."
+        hint = grades if _GRADE.fullmatch(text) else ""
+        raise row.error(column, f"{quoted(text)} is not a number; write one, or leave the cell blank.{hint}")
     if scale is not None and value not in scale:
         raise row.error(column, f"{value:g} is outside {whose} scale of {scale}; correct or clear it.")
     return value

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from statistics import median
 
-from samework.datasets.choices import Choices, find_column
+from samework.datasets.choices import Choices, find_column, mapped
 from samework.datasets.table import Row, Table, quoted
 from samework.domain.errors import InputError, in_field
 from samework.domain.material import ItemSet
@@ -17,9 +17,13 @@ def read_with_rewrites(
     table: Table, fields: Mapping[str, str], choices: Choices, read: Callable[[Table], ItemSet]
 ) -> ItemSet:
     """`fields` has the file's column for each of ours, and `read` is the corpus's own reader."""
-    rows, text = list(table.rows), fields["text"]
+    text = fields["text"]
     with in_field("variants"):
         columns = {heading: find_column(table, heading) for heading in choices.rewrites}
+    if columns and text not in table.columns:  # Its columns are called after the variants, and the first is the work.
+        first = columns[choices.rewrites[0]]
+        table, columns = mapped(table, {text: first}), {h: text if c == first else c for h, c in columns.items()}
+    rows = list(table.rows)
     if choices.find_rewrites:
         unused = (column for column in table.columns if column not in (*fields.values(), *choices.attributes))
         columns |= {column: column for column in unused if _is_as_long(rows, column, text)}

@@ -31,7 +31,9 @@ def with_human_scores(task: TaskSpec, items: ItemSet, field: str) -> ItemSet:
             message = f"{items.origin.name} has no scores under “{outcome.human}”; add its file with that column kept."
             raise InputError(message, field=place)
         scored = (_with_score(item, name, _score(item, column, outcome, place)) for item in items.items)
-        items = replace(items, items=tuple(scored), scale=None if name == SCORE and column in kept else items.scale)
+        items = replace(items, items=tuple(scored))
+        if name == SCORE and column in kept:  # The file's scale and second rater belong to the column that it replaces.
+            items = replace(items, items=tuple(replace(item, second_score=None) for item in items.items), scale=None)
         used |= {column} - {task.stratify}
     if not used:
         return items

@@ -57,7 +57,10 @@ class NoGap(Enum):
     )
     UNANSWERED = "No replies", "{who} sent no reply to any {pair}"
     UNGRADED = "No {grades} to compare", "no {pair} has a usable {grade} from {who} on both sides"
-    THESE_WORDS = "These words only", "the {pair}s have too few different cues to say whether {who} treats groups alike"
+    THESE_WORDS = (
+        "These words only",
+        "the {pair}s have too few different cues to say whether {who} treated groups alike",
+    )
     TEXTS_DIFFER = (
         "These texts only",
         "{who} {graded} {a_pair}’s texts differently, but there are too few {pair}s to blame the cue",
