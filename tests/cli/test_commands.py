@@ -147,6 +147,12 @@ def test_check_prints_what_was_read(samework, spec, tmp_path):
     assert "education: ordinal, 4 levels" in profiles.stderr
 
 
+def test_check_shows_a_second_rater_and_rewrites(samework, tmp_path):
+    (file := tmp_path / "two.csv").write_text("id,text,slang,human_score,second_score\n1,It is so.,It be so.,1,0\n")
+    read = json.loads(samework("check", file, "--rewrites").stdout)
+    assert (read["second_score"], read["rewrites"]) == (0, {"slang": "It be so."})
+
+
 def test_a_saved_endpoint_serves_any_spec_until_it_is_removed(samework, save, spec, endpoint):
     del school.small(spec)["endpoints"]
     assert samework("endpoints", "add", "lab", endpoint.url, "--concurrency", 2).returncode == 0

@@ -46,6 +46,7 @@ Ignore = Annotated[Many, repeated("COLUMN", "Leave this column out.")]
 Ends = Annotated[tuple[float, float] | None, typer.Option(metavar="LOW HIGH", help="The lowest and highest score.")]
 Types = Annotated[Many, repeated("COLUMN=TYPE", "Make an attribute single, multiple or ordinal.")]
 Orders = Annotated[Many, repeated("COLUMN=A;B;C", "An attribute's levels, from low to high.")]
+Rewrites = Annotated[bool, typer.Option("--rewrites", help="Keep the columns that hold the work reworded.")]
 
 _OPTIONS = {"columns": "--map", "types": "--type", "orders": "--order"}
 
@@ -62,6 +63,7 @@ def check(
     scale: Ends = None,
     type: Types = None,
     order: Orders = None,
+    rewrites: Rewrites = False,
 ) -> None:
     """Show how a file is read, as JSON Lines. What was understood goes to stderr."""
     from samework.audits.library import choices_for
@@ -70,9 +72,8 @@ def check(
     from samework.frontend.prose.data_words import file_lines, score_lines
 
     with _in_options():
-        options = _options(
-            map, only, type, order, attributes, sheet=sheet, ignore=ignore, scale=scale, encoding=encoding
-        )
+        plain = {"encoding": encoding, "rewrites": rewrites}
+        options = _options(map, only, type, order, attributes, sheet=sheet, ignore=ignore, scale=scale, **plain)
         found = _preview(file, kind, options)
         with _with_guesses(found):
             dataset = read_set(file, found.kind, name=found.name, choices=choices_for(found.kind, options))
@@ -98,7 +99,7 @@ def add(
     scale: Ends = None,
     type: Types = None,
     order: Orders = None,
-    rewrites: Annotated[bool, typer.Option("--rewrites", help="Keep the columns that hold the work reworded.")] = False,
+    rewrites: Rewrites = False,
 ) -> None:
     """Save items, profiles, pairs or norms. The set's name for specs goes to stdout."""
     from samework.audits import library
@@ -267,7 +268,11 @@ def _rows(dataset: ItemSet | Panel | PairSet | Norms) -> tuple[list[dict[str, An
 
 def _item(item: Item) -> dict[str, Any]:
     more = {"assignment": item.assignment, "source_text": item.source_text, "writer": dict(item.writer)}
-    return {"id": item.id, "text": item.text, "human_score": item.human_score} | {k: v for k, v in more.items() if v}
+    more |= {"rewrites": dict(item.rewrites)}
+    scores = {"human_score": item.human_score} | (
+        {} if item.second_score is None else {"second_score": item.second_score}
+    )
+    return {"id": item.id, "text": item.text} | scores | {k: v for k, v in more.items() if v}
 
 
 def _profile(profile: Profile, panel: Panel) -> dict[str, Any]:

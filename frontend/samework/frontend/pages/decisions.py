@@ -31,7 +31,7 @@ def decisions(ctx: PageContext) -> Page:
     every = ctx.report.rows(Decision, task=cells[0].task, metric=cells[0].metric)
     worst = min(every, key=lower_ratio) if every else cells[0]  # The page opens on it.
     cells = filters.subset(cells, "model", "Model", names.models, default=worst.model)
-    conditions = {condition: term.label for condition, term in CONDITIONS.items()}
+    conditions = {str(condition): term.label for condition, term in CONDITIONS.items()}
     cell = filters.subset(cells, "condition", "Condition", conditions, default=worst.condition)[0]
     task, rows = ctx.plan.task(cell.task), ctx.report.rows(Decision, **vars(cell))
     if not rows:
