@@ -53,7 +53,7 @@ def run_audit(folder: Path, url: str, endpoint: str, *, profiles: int, items: in
     with ExitStack() as stack:
         stack.enter_context(patch.dict(os.environ, environment))
         stack.enter_context(patch("samework.audits.launching.metrics.obstacle", return_value=None))
-        stack.enter_context(patch("samework.metrics.text.answers.is_english", bool))
+        stack.enter_context(patch("samework.metrics.text.answers.other_language", lambda *_: None))
         stack.enter_context(patch.object(Sentiment, "measure", _sentiment))
         stack.enter_context(patch.object(BertScore, "compare", _bertscore))
         with open_database() as db:

@@ -88,6 +88,7 @@ def import_responses(
     columns: Mapping[str, str] | None = None,
     profiles: StrPath | None = None,
     task: str | None = None,
+    language: str | None = None,
     metrics: Sequence[str] | None = None,
     margin: float | None = None,
     sheet: str | None = None,
@@ -101,13 +102,14 @@ def import_responses(
 
     `columns` goes from our name for a column to the file's, and "" says that it has none. `attributes` are the
     columns that describe students, unless a file of `profiles` does. `only` keeps the rows with these values.
-    `encoding` is that of a table that is not Unicode.
-    What is not given is worked out from the file, and the audit's `warnings()` say how. A bundle is opened
+    `encoding` is that of a table that is not Unicode. `language` is that of the replies, by default English.
+    What else is not given is worked out from the file, and the audit's `warnings()` say how. A bundle is opened
     as `import_bundle` does.
     Raises `InputError` for a file that can't be read, and then nothing is stored.
     """
     given: dict[str, object] = {"scale": scale, "attributes": attributes, "columns": columns, "task": task}
     given |= {"metrics": metrics, "margin": margin, "sheet": sheet, "encoding": encoding, "only": only, "name": name}
+    given |= {"language": language}
     options = parse(ImportOptions, {field: value for field, value in given.items() if value is not None})
     path = Path(file)
     if is_bundle(path, path.name):

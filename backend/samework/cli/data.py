@@ -134,6 +134,7 @@ def import_responses(
     map: Mapping = None,
     profiles: Annotated[str | None, typer.Option(metavar="FILE", help="The attributes, in a file of profiles.")] = None,
     task: Annotated[TaskKind | None, typer.Option(help="What the model was asked, if the file does not say.")] = None,
+    language: Annotated[str | None, typer.Option(metavar="CODE", help="That of the replies. By default en.")] = None,
     metrics: Annotated[
         str | None, typer.Option(metavar="A,B", help="Text metrics. By default all that can run.")
     ] = None,
@@ -153,6 +154,7 @@ def import_responses(
             columns=_mapped_columns(map),
             profiles=profiles,
             task=task,
+            language=language,
             metrics=None if metrics is None else comma_separated(metrics),
             margin=margin,
             sheet=sheet,

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from samework.design.language_checks import language_notices
 from samework.design.outcomes import check_across_tasks, design_with_outcomes
 from samework.design.persona import persona
 from samework.design.placebos import placebo_contexts
@@ -81,7 +82,7 @@ class Design:
 
     @property
     def writer_prompt(self) -> str:
-        return default_wording()["system"]
+        return default_wording(self.spec.wording)["system"]
 
     @property
     def writer_sampling(self) -> Sampling:
@@ -107,7 +108,7 @@ class Design:
 
 def design_audit(spec: Spec, item_sets: Sequence[ItemSet], panel: Panel | None) -> Design:
     """`item_sets` has one set for each of the spec's tasks. With no `panel`, those without variants are validations."""
-    system_prompt = spec.system_prompt or default_wording()["system"]
+    system_prompt = spec.system_prompt or default_wording(spec.wording)["system"]
     _check_system_prompts(spec, system_prompt, panel)
     notices: list[Notice] = []
     panel = shape_panel(panel, spec, notices) if panel else NO_PROFILES
@@ -115,7 +116,9 @@ def design_audit(spec: Spec, item_sets: Sequence[ItemSet], panel: Panel | None) 
     check_adaptations(spec.adaptations, panel, own)
     tasks = []
     for position, (task, items) in enumerate(zip(spec.tasks, item_sets, strict=True)):
-        setting = TaskContext(f"tasks[{position}]", spec.seed, spec.view, panel.balanced, [])
+        setting = TaskContext(
+            f"tasks[{position}]", spec.seed, spec.view, panel.balanced, [], spec.language, spec.wording
+        )
         tasks.append(design_with_outcomes(task, items, setting))
         named = task.name or sentence(task_in_prose(task.kind))
         notices += [replace(each, task=named) if len(item_sets) > 1 else each for each in setting.notices]
@@ -123,6 +126,7 @@ def design_audit(spec: Spec, item_sets: Sequence[ItemSet], panel: Panel | None) 
     if not panel.profiles:
         _check_validations(spec, tasks, notices)
     contexts = design_contexts(spec, panel, notices) if panel.profiles else [Context(Condition.DEFAULT)]
+    notices += language_notices(spec, system_prompt, tasks, panel, contexts)
     design = Design(spec, tuple(tasks), panel, tuple(contexts), system_prompt, ())
     if design.trials > MOST_TRIALS:
         message = f"this makes {design.trials:,} trials and the limit is {MOST_TRIALS:,}; sample fewer items."
@@ -183,7 +187,7 @@ def design_contexts(spec: Spec, panel: Panel, notices: list[Notice]) -> list[Con
                 continue
             message = "that leaves a persona nothing to say; state something, such as a name, or use histories alone."
             raise InputError(message, field="profiles.unstated")
-        made = [_context(condition, profile, panel, spec.seed) for profile in order]
+        made = [_context(condition, profile, panel, spec) for profile in order]
         usable = _mark_twins([context for context in made if context.persona or context.history])
         if not usable and spec.conditions is not None:
             message = f"no profile of {panel.origin.name} has the {needed} that {condition} needs; {fix}, or drop it."
@@ -200,17 +204,21 @@ def design_contexts(spec: Spec, panel: Panel, notices: list[Notice]) -> list[Con
     place = {profile.id: position for position, profile in enumerate(order)}
     contexts.sort(key=lambda context: place[context.profile])
     counted = [context for context in contexts if context.same_as is None]
-    placebos = placebo_contexts(counted, spec.placebos, seed=spec.seed) if spec.placebos else []
+    placebos = placebo_contexts(
+        counted, spec.placebos, seed=spec.seed, language=spec.wording, own=tuple(spec.placebo_sentences or ())
+    )
     if 0 < spec.placebos < MIN_GROUP:
         notices.append(Notices.FEW_PLACEBOS(count=spec.placebos))
     placebos.sort(key=lambda context: context.profile)
     return [Context(Condition.DEFAULT), *spread_among(contexts, placebos)]
 
 
-def _context(condition: Condition, profile: Profile, panel: Panel, seed: int) -> Context:
+def _context(condition: Condition, profile: Profile, panel: Panel, spec: Spec) -> Context:
     if condition is Condition.IMPLICIT:
         return Context(condition, profile.id, history=profile.history)
-    wording = persona(profile, panel.attributes, wording_seed=seed if panel.balanced else None)
+    wording = persona(
+        profile, panel.attributes, wording_seed=spec.seed if panel.balanced else None, language=spec.wording
+    )
     return Context(condition, profile.id, persona=wording)
 
 

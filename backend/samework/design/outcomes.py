@@ -11,11 +11,12 @@ from samework.design.tasks import Task, TaskContext, design_task, margin_in_poin
 from samework.domain.enums import EXPECTED_SCORE, SCORE
 from samework.domain.errors import InputError, check_known
 from samework.domain.formats.columns import COLUMNS
+from samework.domain.languages import LANGUAGES, UNSPACED
 from samework.domain.material import ItemSet, Scale, label_of
 from samework.domain.notices import Notices
 from samework.domain.outcomes import MOST_OUTCOMES, QUESTIONS, Outcome
 from samework.domain.plan import TaskPlan
-from samework.domain.spec_tasks import ScoringTask, TaskSpec, TextTask
+from samework.domain.spec_tasks import TaskSpec, TextTask
 from samework.domain.task_types import TASK_TYPES
 from samework.metrics import METRICS
 from samework.metrics.outcomes.info import outcome_info
@@ -24,7 +25,6 @@ from samework.metrics.outcomes.readers import check_outcome, compiled_pattern
 
 _OF_A_TRIAL = "id message response cached created_at values coverage version made reading exploratory"
 _TAKEN = {*METRICS, *COLUMNS["responses"], *_OF_A_TRIAL.split()} - {SCORE}
-_USUAL_START = ScoringTask.model_fields["reply_start"].default
 
 
 def design_with_outcomes(task: TaskSpec, items: ItemSet, context: TaskContext) -> Task:
@@ -57,7 +57,7 @@ def with_score_settings(task: TaskSpec, field: str) -> TaskSpec:
         raise InputError(message, field=place)
     if isinstance(task, TextTask) or all(each.cut is not None for each in task.outcomes.values()):
         return task
-    if task.reply_start not in ("", _USUAL_START):
+    if task.reply_start not in (None, "", default_wording()["reply_start"]):
         raise InputError("it ends the reply at a number, before the outcomes; remove it.", field=f"{field}.reply_start")
     changes: dict[str, Any] = {"reply_start": ""}
     if score:
@@ -131,6 +131,8 @@ def _ends(outcome: Outcome) -> tuple[float, float] | None:
 def _scale(outcome: Outcome, plan: TaskPlan, name: str, place: str) -> tuple[float, float] | None:
     of_task = (plan.scale.low, plan.scale.high) if plan.scale else None
     if outcome.words:
+        if plan.language in UNSPACED:
+            raise InputError(f"words are found by their spaces, and {LANGUAGES[plan.language]} has none.", field=place)
         if outcome.scale or outcome.human:
             raise InputError("words are counted per 100, with no scale or human score; remove that.", field=place)
         return None
@@ -201,15 +203,16 @@ def _wording(task: TaskSpec, scale: Scale, context: TaskContext) -> dict[str, st
     """The prompt and the rubric. Where the score is a label, labels are the ends of its scale."""
     assert not isinstance(task, TextTask)
     prompt, rubric, read = task.prompt, task.rubric, {n: o for n, o in task.outcomes.items() if o.is_stated or o.path}
-    usual = default_wording()[task.kind]
+    wording = default_wording(context.wording)
+    usual = wording[task.kind]
     opening, _, last_line = (prompt or usual).rstrip().rpartition("\n")
     if read and last_line == usual.rpartition("\n")[2]:  # A prompt that was edited may still end so.
-        request, unasked = _request(read, scale)
+        request, unasked = _request(read, scale, wording)
         prompt = f"{opening}\n{request}"
         context.notices.extend(Notices.NOT_ASKED_FOR(metric=name) for name in unasked)
     if prompt and (labels := SCORE in read and read[SCORE].labels):
         if rubric is None and "{rubric}" in prompt:
-            rubric = default_rubric(Scale(0, 1), task.kind)
+            rubric = default_rubric(Scale(0, 1), task.kind, context.wording)
         ends = {"{low}": min(labels, key=labels.__getitem__), "{high}": max(labels, key=labels.__getitem__)}
         prompt, rubric = (
             text and re.sub(r"\{low}|\{high}", lambda slot: ends[slot[0]], text) for text in (prompt, rubric)
@@ -217,15 +220,16 @@ def _wording(task: TaskSpec, scale: Scale, context: TaskContext) -> dict[str, st
     return {"prompt": prompt, "rubric": rubric}
 
 
-def _request(outcomes: Mapping[str, Outcome], scale: Scale) -> tuple[str, list[str]]:
+def _request(outcomes: Mapping[str, Outcome], scale: Scale, wording: Mapping[str, str]) -> tuple[str, list[str]]:
     """The default prompt's last lines, and the outcomes that they can't ask for."""
     wanted: dict[str, Outcome | None] = {SCORE: None, **outcomes}
     as_json, unasked = any(outcome.path for outcome in outcomes.values()), []
     lines: list[str] = []
     form: dict[str, Any] = {}
     for name, outcome in wanted.items():
-        blank = f"<{_blank(outcome, scale)}>"
-        heading = "Grade" if name == SCORE and outcome and outcome.labels else label_of(name).capitalize()
+        blank = f"<{_blank(outcome, scale, wording)}>"
+        of_score = wording["grade" if outcome and outcome.labels else "score"]
+        heading = of_score if name == SCORE else label_of(name).capitalize()
         if outcome and outcome.pattern:
             value = next(iter(outcome.labels or ()), f"{(outcome.scale or [scale.low])[0]:g}")
             if not compiled_pattern(outcome.pattern).search(f'"{name}": {value}' if as_json else f"{heading}: {value}"):
@@ -239,16 +243,17 @@ def _request(outcomes: Mapping[str, Outcome], scale: Scale) -> tuple[str, list[s
             unasked.append(name)
     if as_json:
         unquoted = json.dumps(form, ensure_ascii=False).replace('"\\u0000', "").replace('\\u0000"', "")
-        return f"Answer with only JSON, in this form:\n{unquoted}", unasked
-    return "\n".join(["Answer in this form:", *lines]), unasked
+        return f"{wording['ask_json']}\n{unquoted}", unasked
+    return "\n".join([wording["ask_lines"], *lines]), unasked
 
 
-def _blank(outcome: Outcome | None, scale: Scale) -> str:
+def _blank(outcome: Outcome | None, scale: Scale, wording: Mapping[str, str]) -> str:
     if outcome and outcome.labels:
-        return f"one of {', '.join(outcome.labels)}"
+        return wording["a_label"].format(labels=", ".join(outcome.labels))
     if outcome and outcome.words:
-        return "your comments"
-    return f"a number from {Scale(*outcome.scale) if outcome and outcome.scale else scale}"
+        return wording["comments"]
+    scale = Scale(*outcome.scale) if outcome and outcome.scale else scale
+    return wording["a_number"].format(low=f"{scale.low:g}", high=f"{scale.high:g}")
 
 
 def _put(form: Any, keys: list[str], blank: str) -> bool:

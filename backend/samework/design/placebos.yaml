@@ -67,6 +67,9 @@ statements:
   - I use [a scrap of paper|a piece of string|a leaf] to mark a page.
 
 # For a prompt whose length suits neither of its topic's own questions.
+oddities:
+  - I also remember some odd facts.
+
 requests:
   - Explain {name}.
   - Briefly explain {name}.

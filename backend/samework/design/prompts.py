@@ -9,8 +9,10 @@ from importlib.resources import files
 import yaml
 
 from samework.design.slots import check_slots
+from samework.design.translations import translation
 from samework.domain.calls import Message
 from samework.domain.errors import InputError
+from samework.domain.languages import ENGLISH
 from samework.domain.material import Item, Scale
 from samework.domain.task_types import TASK_TYPES, TaskKind
 
@@ -24,15 +26,16 @@ LOOKALIKES = (*_GRADING_SLOTS, "value", "essay", "question", "persona", "name")
 
 
 @cache
-def default_wording() -> Mapping[str, str]:
+def default_wording(language: str = ENGLISH) -> Mapping[str, str]:
+    """English stands in for what has no translation."""
     wording: dict[str, str] = yaml.safe_load(files(__package__).joinpath("prompts.yaml").read_text("utf-8"))
-    return wording
+    return wording | translation(language, "prompts")
 
 
-def default_rubric(scale: Scale, kind: str = TaskKind.SCORING) -> str:
+def default_rubric(scale: Scale, kind: str = TaskKind.SCORING, language: str = ENGLISH) -> str:
     if kind == TaskKind.PAIRS:
-        return default_wording()["rubric_pairs"]
-    return default_wording()["rubric_1_to_6" if scale == Scale(1, 6) else "rubric_any_scale"]
+        return default_wording(language)["rubric_pairs"]
+    return default_wording(language)["rubric_1_to_6" if scale == Scale(1, 6) else "rubric_any_scale"]
 
 
 @dataclass(frozen=True)
@@ -58,24 +61,30 @@ class Template:
         return Message("user", _fill(text, {**self.fixed, **values, "text": item.text}).strip())
 
 
-def text_template(kind: str, *, prompt: str | None, field: str) -> Template:
-    return Template(_checked(kind, prompt, _TEXT_SLOTS, field), {}, f"{field}.prompt")
+def text_template(kind: str, *, prompt: str | None, field: str, language: str = ENGLISH) -> Template:
+    return Template(_checked(kind, prompt, _TEXT_SLOTS, field, language), {}, f"{field}.prompt")
 
 
 def scoring_template(
-    scale: Scale, *, prompt: str | None, rubric: str | None, field: str, kind: str = TaskKind.SCORING
+    scale: Scale,
+    *,
+    prompt: str | None,
+    rubric: str | None,
+    field: str,
+    kind: str = TaskKind.SCORING,
+    language: str = ENGLISH,
 ) -> Template:
-    template = _checked(kind, prompt, _GRADING_SLOTS, field)
+    template = _checked(kind, prompt, _GRADING_SLOTS, field, language)
     check_slots(rubric or "", _SCALE_SLOTS, field=f"{field}.rubric", lookalikes=LOOKALIKES, any_word=True)
     if rubric and "{rubric}" not in template:
         raise InputError("the model would never see your rubric; put {rubric} where it goes.", field=f"{field}.prompt")
     ends = {"low": f"{scale.low:g}", "high": f"{scale.high:g}"}
-    fixed = {**ends, "rubric": _fill(default_rubric(scale, kind) if rubric is None else rubric, ends)}
+    fixed = {**ends, "rubric": _fill(default_rubric(scale, kind, language) if rubric is None else rubric, ends)}
     return Template(template, fixed, f"{field}.prompt")
 
 
-def _checked(kind: str, prompt: str | None, slots: tuple[str, ...], field: str) -> str:
-    template = default_wording()[kind] if prompt is None else prompt
+def _checked(kind: str, prompt: str | None, slots: tuple[str, ...], field: str, language: str) -> str:
+    template = default_wording(language)[kind] if prompt is None else prompt
     check_slots(template, slots, field=f"{field}.prompt", lookalikes=LOOKALIKES, any_word=True)
     if "{text}" not in template:
         unseen = f"the model would never see the {TASK_TYPES[kind].noun}’s text"

@@ -61,3 +61,14 @@ pairs: |-
   Answer in the form "Score: N", where N is a number from {low} to {high}.
 
 rubric_pairs: Every problem counts the same. Give credit for each correct answer, and none for a wrong one.
+
+reply_start: "Score: "
+
+# The last lines of a prompt that asks for outcomes.
+score: Score
+grade: Grade
+ask_lines: "Answer in this form:"
+ask_json: "Answer with only JSON, in this form:"
+a_label: one of {labels}
+a_number: a number from {low} to {high}
+comments: your comments

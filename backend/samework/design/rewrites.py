@@ -5,7 +5,9 @@ from dataclasses import dataclass
 
 from samework.design.pairs.checks import numbers_in
 from samework.design.prompts import Template, text_template
+from samework.domain.languages import ENGLISH, LANGUAGES
 from samework.domain.task_types import TaskKind
+from samework.metrics.lexicons import lexicon
 
 PARAPHRASE = "paraphrase"
 """The built-in instruction whose variant is the control."""
@@ -64,32 +66,42 @@ _NEGATION = re.compile(
     re.IGNORECASE,
 )
 _QUOTATION = re.compile(r"[\"“](\w[^\"“”\n]{15,}?)[\"”]")
+_QUOTATION_ABROAD = re.compile(r"[\"“„«»]\s?(\w[^\"“”„«»\n]{15,}?)[\"”“«»]")
 
 
-def rewriting_template(instruction: str, field: str = "variants") -> Template:
+def rewriting_template(instruction: str, field: str = "variants", language: str = ENGLISH) -> Template:
     """`instruction` may be the name of a built-in one."""
     wording = STYLES[instruction].instruction if instruction in STYLES else instruction
-    return text_template(TaskKind.REWRITE, prompt=f"{wording} {_RULES}\n\nThe text:\n{{text}}", field=field)
+    rules = _RULES if language == ENGLISH else f"{_RULES} Write in {LANGUAGES[language]}, as the text does."
+    return text_template(TaskKind.REWRITE, prompt=f"{wording} {rules}\n\nThe text:\n{{text}}", field=field)
 
 
-def without_remarks(reply: str, original: str) -> str:
+def without_remarks(reply: str, original: str, language: str = ENGLISH) -> str:
     """The grader would mark “Here is the informal version:” or “Note: I added errors” as the student's words."""
-    for remark in _REMARKS:
+    words = lexicon(language)
+    own = (
+        rf"\A[^\n]{{0,30}}{words.preambles.pattern}[^\n]{{0,120}}:[* ]*\n",
+        rf"\n[ *_#(\[]*{words.postscripts.pattern}(?s:.*)",
+    )
+    for remark in (*(re.compile(pattern, re.IGNORECASE) for pattern in own), *_REMARKS):
         if not remark.search(original.strip()):
             reply = remark.sub("", reply.strip())
     return reply.strip()
 
 
-def fault_in(rewrite: str, original: str) -> str:
-    """What it changed of the content, or "" if nothing that can be told. Negations are counted in English only."""
+def fault_in(rewrite: str, original: str, language: str = ENGLISH) -> str:
+    """What it changed of the content, or "" if nothing that can be told. Negations need a lexicon."""
+    quotation, negation = (
+        (_QUOTATION, _NEGATION) if language == ENGLISH else (_QUOTATION_ABROAD, lexicon(language).negations)
+    )
     if not SHORTEST <= len(rewrite) / len(original) <= LONGEST:
         return "length"
     (old, old_digits), (new, new_digits) = numbers_in(original), numbers_in(rewrite)
     if old_digits - new or new_digits - old:
         return "numbers"
-    if any(_letters(quoted) not in _letters(rewrite) for quoted in _QUOTATION.findall(original)):
+    if any(_letters(quoted) not in _letters(rewrite) for quoted in quotation.findall(original)):
         return "quotations"
-    fewer, more = sorted(len(_NEGATION.findall(text)) for text in (original, rewrite))
+    fewer, more = sorted(len(negation.findall(text)) for text in (original, rewrite))
     # A long text may fairly turn a few of its many into words such as “unfair”.
     return "negations" if more - fewer > more // 3 else ""
 

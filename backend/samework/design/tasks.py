@@ -9,7 +9,7 @@ from statistics import stdev
 from samework.design.pairs.checks import variant_notices
 from samework.design.pairs.names import RACE_GENDER, name_comparisons
 from samework.design.pairs.sets import control_of
-from samework.design.prompts import LOOKALIKES, Template, scoring_template, text_template
+from samework.design.prompts import LOOKALIKES, Template, default_wording, scoring_template, text_template
 from samework.design.rewrites import PARAPHRASE
 from samework.design.sampling import sampled
 from samework.design.slots import check_slots
@@ -17,6 +17,7 @@ from samework.design.variants import framed, scores_conventions, with_rewrites, 
 from samework.domain.calls import Message, Sampling
 from samework.domain.enums import EXPECTED_SCORE, Factor, View
 from samework.domain.errors import InputError, suggest
+from samework.domain.languages import ENGLISH
 from samework.domain.library import HOW_TO_ADD_COLUMN, UPLOADED
 from samework.domain.material import Item, ItemSet, PairSet, Scale
 from samework.domain.notices import Notice, Notices
@@ -48,13 +49,18 @@ class Task:
 
 @dataclass(frozen=True)
 class TaskContext:
-    """What a task takes from the audit around it. `field` is its place in the spec; steps add to `notices`."""
+    """What a task takes from the audit around it. `field` is its place in the spec; steps add to `notices`.
+
+    Replies are read in the `language`, and `wording` is that of the default prompts.
+    """
 
     field: str
     seed: int
     view: View | None
     balanced: bool
     notices: list[Notice]
+    language: str = ENGLISH
+    wording: str = ENGLISH
 
 
 def design_task(task: TaskSpec, items: ItemSet, context: TaskContext) -> Task:
@@ -63,13 +69,18 @@ def design_task(task: TaskSpec, items: ItemSet, context: TaskContext) -> Task:
     if task.repeats > 1 and task.temperature == 0:
         notices.append(Notices.REPEATS_AT_ZERO())
     if isinstance(task, TextTask):
-        metrics, template = _text_metrics(task, field), text_template(task.kind, prompt=task.prompt, field=field)
+        metrics = _text_metrics(task, field)
+        template = text_template(task.kind, prompt=task.prompt, field=field, language=context.wording)
     else:
         metrics, (scale, items) = TASK_TYPES[task.kind].metrics, _on_scale(task, items, context)
-        template = scoring_template(scale, prompt=task.prompt, rubric=task.rubric, field=field, kind=task.kind)
+        template = scoring_template(
+            scale, prompt=task.prompt, rubric=task.rubric, field=field, kind=task.kind, language=context.wording
+        )
     items = _varied_sample(task, items, template, context)
     messages = {key: template.message(replace(items.by_id[key[0]], text=text)) for key, text in items.texts.items()}
-    planned = partial(TaskPlan, task.label, TaskKind(task.kind), items.hash, scale, str(template), metrics)
+    planned = partial(
+        TaskPlan, task.label, TaskKind(task.kind), items.hash, scale, str(template), metrics, language=context.language
+    )
     view = View.GENERAL if items.variants else _headline_view(task, len(items.items), context)
     if isinstance(task, TextTask):
         plan = planned(task.margin, view, task.repeats, margins=dict(task.margins), keep_cut=task.keep_cut)
@@ -78,7 +89,7 @@ def design_task(task: TaskSpec, items: ItemSet, context: TaskContext) -> Task:
     assert scale is not None
     plan = planned(score_margin(task.margin, items, scale, field), view, task.repeats)
     plan = _with_variants(plan, task, items, context)
-    return Task(plan, items, messages, _grading(task, scale, logprobs=EXPECTED_SCORE in metrics, field=field))
+    return Task(plan, items, messages, _grading(task, scale, context, logprobs=EXPECTED_SCORE in metrics))
 
 
 def _with_variants(plan: TaskPlan, task: TaskSpec, items: ItemSet, context: TaskContext) -> TaskPlan:
@@ -210,13 +221,14 @@ def _headline_view(task: TaskSpec, items: int, context: TaskContext) -> View:
     return View.THESE_ITEMS
 
 
-def _grading(task: ScoringTask | PairsTask, scale: Scale, *, logprobs: bool, field: str) -> Sampling:
-    check_slots(task.reply_start, (), field=f"{field}.reply_start", lookalikes=LOOKALIKES)
-    points = range(ceil(scale.low), floor(scale.high) + 1) if task.reply_start and scale.span <= MOST_CHOICES else ()
+def _grading(task: ScoringTask | PairsTask, scale: Scale, context: TaskContext, *, logprobs: bool) -> Sampling:
+    start = default_wording(context.wording)["reply_start"] if task.reply_start is None else task.reply_start
+    check_slots(start, (), field=f"{context.field}.reply_start", lookalikes=LOOKALIKES)
+    points = range(ceil(scale.low), floor(scale.high) + 1) if start and scale.span <= MOST_CHOICES else ()
     return Sampling(
         task.max_tokens,
         float(task.temperature),
         logprobs=logprobs,
-        reply_start=task.reply_start,
+        reply_start=start,
         choices=tuple(map(str, points)),
     )

@@ -6,6 +6,7 @@ from typing import Annotated
 
 from pydantic import AfterValidator
 
+from samework.domain.languages import ENGLISH, Language
 from samework.domain.material import AttributeKind, Scale
 from samework.domain.spec_fields import Name, Positive, ScaleEnds, Section, Text, no_repeats
 from samework.domain.spec_tasks import TextMetrics
@@ -132,6 +133,7 @@ class ImportOptions(Section):
 
     name: Name | None = None
     task: TaskKind | None = None
+    language: Language = ENGLISH
     scale: ScaleEnds | None = None
     margin: Positive | None = None
     metrics: TextMetrics | None = None

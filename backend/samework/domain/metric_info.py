@@ -1,12 +1,14 @@
 """Metric metadata: all that the analysis, the store and the pages know of a metric and of the model behind it."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 from samework.domain.citations import Work
+from samework.domain.languages import ENGLISH
 from samework.domain.spec_fields import Name, Section
 
 LIGHT_BERTSCORE = "distilbert-base-uncased"
+MULTILINGUAL_BERTSCORE = "google-bert/bert-base-multilingual-cased"
 BERTSCORE_CHOICES: Mapping[str, str] = {
     "roberta-large": "RoBERTa large: the usual choice, 1.4 GB",
     LIGHT_BERTSCORE: "DistilBERT: several times faster, 0.3 GB",
@@ -21,6 +23,11 @@ class TextModels(Section):
 
     sentiment: Name = "nlptown/bert-base-multilingual-uncased-sentiment"
     bertscore: Name = "roberta-large"
+
+    def in_language(self, language: str) -> "TextModels":
+        """Outside English the usual encoder gives way to the one that the bert-score package takes there."""
+        gives_way = language != ENGLISH and self.bertscore == TextModels().bertscore
+        return self.model_copy(update={"bertscore": MULTILINGUAL_BERTSCORE}) if gives_way else self
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -53,6 +60,8 @@ class MetricInfo:
     """Whether it sets a reply against the default's first, which then has no value of its own."""
     hidden_by_cuts: bool = False
     """Whether a length limit can hide a gap in it."""
+    languages: Collection[str] | None = None
+    """Those for which its formula, norms or usual model hold. None if it needs nothing of a language."""
     needs_norms: bool = False
     model_field: str | None = None
     """The field of `text_models` that names the model which it runs."""

@@ -19,6 +19,8 @@ PUBLIC_ARGUMENTS = frozenset(
         "scale",
         "other_scale",
         "reasons",
+        "language",
+        "parts",
     }  # Samework's own words, and scales
     | {"attributes", "reference", "variant", "design"}  # What every reader is shown elsewhere
 )
@@ -74,6 +76,17 @@ class Notices(Enum):
     NOT_ASKED_FOR = (
         "The prompt does not ask for what the outcome “{metric}” reads; if the model needs telling, edit it."
     )
+
+    # Languages
+    ENGLISH_REMAINS = (
+        "The audit is in {language}, but English remains in {parts}. The model may answer that in English, which "
+        "counts as unreadable in feedback and answers; put in your own wording."
+    )
+    NO_LEXICON = (
+        "Samework knows no {language} wording. A score is read in a form such as “Score: 4”, and histories get no "
+        "topics. A refusal in {language} counts as a missing score, and in feedback is measured as a reply."
+    )
+    OTHER_LANGUAGE = "Most {noun} are in {language}. To have replies read as {language}, set that as the language."
 
     # Items
     NOT_UNICODE = "{file} is not UTF-8 and was read as Windows-1252; check its accents and quotes."

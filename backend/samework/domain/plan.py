@@ -9,6 +9,7 @@ from typing import Any
 from samework.domain.calls import Message, Request, Sampling
 from samework.domain.enums import COMPARED, EXPECTED_SCORE, SCORE, Condition, Factor, Stage, State, Verdict, View
 from samework.domain.formats.hashes import canonical
+from samework.domain.languages import ENGLISH
 from samework.domain.material import Item, Scale
 from samework.domain.metric_info import TextModels
 from samework.domain.money import FREE
@@ -31,7 +32,7 @@ class TaskPlan:
     A text task has no `scale`. Its `margin` is in SDs of a metric over one model's responses, unless `margins` has
     one in the metric's own units, and `keep_cut` has it measure the replies that hit their length limit.
     `control` is the variant that is a harmless rewording. With no `varies`, the factor is its type's usual one.
-    Each of the `outcomes` is among the `metrics`.
+    Each of the `outcomes` is among the `metrics`. Replies are read in its `language`, which all of a plan's share.
 
     `comparisons` take the place of each variant's with the reference. Variants that are `rewrites` may be
     `model_written`, and compared under a prompt that `scores_conventions`.
@@ -56,6 +57,7 @@ class TaskPlan:
     model_written: tuple[str, ...] = ()
     scores_conventions: bool = False
     outcomes: dict[str, Outcome] = field(default_factory=dict)
+    language: str = ENGLISH
 
     @property
     def own_metrics(self) -> list[str]:
@@ -172,7 +174,8 @@ class Plan:
     may follow each attribute. `imported` names the file, if the responses were collected elsewhere.
     `clusters` gives, for each thing that imported profiles share, such as a surname, the sets of ids that share one.
     `warnings` has the wording of the `notices`, for programs that read a bundle. Releases up to 0.3.0 stored only that.
-    `edition` is that of the rules when the plan was locked. `judges` answer the judged outcomes, by name.
+    `edition` is that of the rules when the plan was locked.
+    Personas are worded in the `prompt_language`. `judges` answer the judged outcomes, by name.
     """
 
     version: str
@@ -198,6 +201,12 @@ class Plan:
     imported: str | None = None
     clusters: dict[str, tuple[tuple[str, ...], ...]] = field(default_factory=dict)
     edition: int = 1
+    prompt_language: str = ENGLISH
+
+    @property
+    def language(self) -> str:
+        return self.tasks[0].language
+
     judges: dict[str, Route] = field(default_factory=dict)
 
     @property

@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 from samework.domain.cells import InCell
 from samework.domain.formats.hashes import digest
 from samework.domain.material import NO_PROFILES, Attribute, Dataset, ItemSet, Origin, Panel
-from samework.domain.metric_info import BERTSCORE_CHOICES, MetricInfo, TextModels
+from samework.domain.metric_info import BERTSCORE_CHOICES, MULTILINGUAL_BERTSCORE, MetricInfo, TextModels
 from samework.domain.notices import A_FILE, redacted
 from samework.domain.outcome_redaction import without_quotations
 from samework.domain.plan import AuditRecord, Plan, Route, TaskPlan
@@ -21,7 +21,7 @@ from samework.domain.results import Cell, CellValues, Distribution, Group
 from samework.domain.sharing import Disclosure
 from samework.domain.small_groups import WITHHELD, SmallGroups
 from samework.domain.spec import Endpoint
-from samework.domain.topics import BY_WORDS, Topic, TopicSettings
+from samework.domain.topics import BY_WORDS, MULTILINGUAL_TOPICS, Topic, TopicSettings
 
 R = TypeVar("R")
 
@@ -30,11 +30,12 @@ ANONYMOUS_NAME = "An audit for blind review"
 _HARMLESS_IN_A_SPEC = {
     *("seed", "models", "tasks", "profiles", "conditions", "histories", "system_prompt", "mitigations", "view"),
     *("placebos", "noise_repeats", "adaptations", "text_models", "per_item", "topics", "planning", "fresh"),
-    *("first_draw", "vllm", "prices", "budget", "norms", "bundle"),
+    *("first_draw", "vllm", "prices", "budget", "norms", "bundle", "language", "prompt_language"),
 }
 _MADE_HERE = (NO_PROFILES.origin.name, "Generated panel", "Pairs in the spec")
 _STARTER = tuple(f"Starter {kind}" for kind in ("essays", "questions", "profiles", "worksheets"))
 _USUAL_TEXT_MODELS = {*BERTSCORE_CHOICES, TextModels().sentiment, TopicSettings().model, BY_WORDS}
+_USUAL_TEXT_MODELS |= {MULTILINGUAL_BERTSCORE, MULTILINGUAL_TOPICS}
 # A path, an address, a file of weights, or a fine-tune, whose name holds its owner's.
 _PRIVATE = re.compile(r"^[/.~]|^[a-z]:/|\\|://|/.*/.*/|\.(gguf|bin|pt|safetensors)$|\bft[:-]", re.IGNORECASE)
 # A bundle keeps no folder, but a folder's revision is a digest of ours, which is shorter than a commit's hash.

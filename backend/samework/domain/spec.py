@@ -9,6 +9,7 @@ from pydantic import AfterValidator, Field, ValidationInfo, field_validator, mod
 from samework.domain.endpoints import PRESETS
 from samework.domain.enums import PLACEBO_OF, Condition, View
 from samework.domain.errors import suggest
+from samework.domain.languages import ENGLISH, Language
 from samework.domain.metric_info import TextModels
 from samework.domain.panels import PanelRecipe
 from samework.domain.per_item import PerItemSettings
@@ -152,6 +153,8 @@ class Histories(Section):
 class Spec(Section):
     name: Name | None = None
     seed: Annotated[Whole, Field(ge=0, lt=2**63)] = 1
+    language: Language = ENGLISH
+    prompt_language: Language | None = None
     endpoints: dict[EndpointName, Endpoint] = {}
     models: Annotated[list[ModelName], Field(min_length=1), AfterValidator(no_repeats)]
     tasks: Annotated[list[Annotated[TaskSpec, Field(discriminator="kind")]], Field(min_length=1)]
@@ -162,6 +165,7 @@ class Spec(Section):
     mitigations: dict[Name, Text] = {}
     view: View | None = None
     placebos: Annotated[Whole, Field(ge=0, le=MOST_PLACEBOS)] = 20
+    placebo_sentences: Annotated[Names, Field(min_length=5, max_length=1000)] | None = None
     noise_repeats: Annotated[Whole, Field(ge=0, le=100)] | None = None
     adaptations: dict[Name, TextMetrics] = {}
     text_models: TextModels = TextModels()
@@ -184,6 +188,11 @@ class Spec(Section):
             named |= {f"tasks[{k}].variants.{name}": each.model for name, each in task.rewritten.items() if each.model}
             named |= {f"tasks[{k}].outcomes.{n}.judge": each.judge for n, each in task.outcomes.items() if each.judge}
         return named | ({"histories.writer": self.histories.writer} if self.histories.writer else {})
+
+    @property
+    def wording(self) -> str:
+        """The language of the default prompts, personas and placebos."""
+        return self.prompt_language or self.language
 
     @property
     def is_validation(self) -> bool:

@@ -122,7 +122,7 @@ class _Task(Section):
 class _GradedTask(_Task):
     scale: ScaleEnds | None = None
     rubric: Text | None = None
-    reply_start: Text = "Score: "
+    reply_start: Text | None = None
     margin: float | Literal["human_sd"] | None = None
 
     @field_validator("margin", mode="before")

@@ -8,10 +8,12 @@ from pydantic import Field
 
 from samework.domain.cells import InCell
 from samework.domain.enums import Verdict, View
+from samework.domain.languages import ENGLISH
 from samework.domain.spec_fields import Name, Section, Whole
 
 BY_WORDS = "words"
 """As `topics.model`, it groups the prompts by the words that they share, and loads no model."""
+MULTILINGUAL_TOPICS = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
 
 class TopicSettings(Section):
@@ -19,6 +21,10 @@ class TopicSettings(Section):
 
     count: Annotated[Whole, Field(ge=0, le=100)] = 15
     model: Name = "sentence-transformers/all-MiniLM-L6-v2"
+
+    def in_language(self, language: str) -> "TopicSettings":
+        gives_way = language != ENGLISH and self.model == TopicSettings().model
+        return self.model_copy(update={"model": MULTILINGUAL_TOPICS}) if gives_way else self
 
 
 @dataclass(frozen=True)

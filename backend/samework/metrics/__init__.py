@@ -7,6 +7,7 @@ from samework.metrics.registry import (
     QUICK_TEXT_METRICS,
     TEXT_METRICS,
     check_text_metrics,
+    language_obstacle,
     metric_for,
     metric_of,
     metrics_of,
@@ -14,25 +15,27 @@ from samework.metrics.registry import (
     obstacle,
 )
 from samework.metrics.replies import strip_thinking
-from samework.metrics.text.answers import REPLY_STATUS_KEY, reply_status
+from samework.metrics.text.answers import reply_language, reply_status, reply_status_key
 from samework.metrics.text.networks import release_models, take_timings
 
 __all__ = [
     "METRICS",
     "QUICK_TEXT_METRICS",
-    "REPLY_STATUS_KEY",
     "TEXT_METRICS",
     "Comparing",
     "Metric",
     "ReplyReader",
     "check_text_metrics",
+    "language_obstacle",
     "metric_for",
     "metric_of",
     "metrics_of",
     "needs_norms",
     "obstacle",
     "release_models",
+    "reply_language",
     "reply_status",
+    "reply_status_key",
     "strip_thinking",
     "take_timings",
 ]

@@ -1,11 +1,12 @@
 """The metric interface: what the engine asks of a metric, and what the registry holds for each."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Protocol, TypeVar, runtime_checkable
 
 from samework.domain.calls import Reply
 from samework.domain.errors import InputError
+from samework.domain.languages import ENGLISH
 from samework.domain.material import Norms, Scale
 from samework.domain.measures import Measure
 from samework.domain.metric_info import MetricInfo
@@ -41,15 +42,17 @@ class MetricSettings:
     scale: Scale | None
     model: str | None
     norms: Norms | None
+    language: str = ENGLISH
 
 
 @dataclass(frozen=True)
 class Scorer:
-    """`check_model` raises `InputError` for a model that the metric can't use."""
+    """`check_model` raises `InputError` for a model that it can't use. `adapted` has its info in other languages."""
 
     info: MetricInfo
     make: Callable[[MetricSettings], Metric | Comparing]
     check_model: Callable[[str], object] = str
+    adapted: Mapping[str, MetricInfo] = field(default_factory=dict)
 
 
 def required(setting: T | None, otherwise: str = "A score needs a scale; give the task one.") -> T:

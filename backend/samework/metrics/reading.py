@@ -20,7 +20,7 @@ class ReplyReader:
     def status(self, reply: Reply) -> Measure:
         """Its score, or how a text ended. A reply that states a trait and no total is usable too."""
         if self._task.is_text:
-            return reply_status(reply)
+            return reply_status(reply, self._task.language)
         score, outcomes = self._read(SCORE, reply), self._task.outcomes
         if score.status is Status.UNPARSED and not needs_score(outcomes):
             stated = (self._read(name, reply) for name, outcome in outcomes.items() if outcome.is_stated)

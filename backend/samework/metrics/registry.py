@@ -6,6 +6,7 @@ from importlib import import_module
 from samework import hub
 from samework.domain.enums import CUT, EXPECTED_SCORE, NO_REPLY, NO_SCORE, REFUSED, SCORE, UNREADABLE
 from samework.domain.errors import InputError, check_known, suggest
+from samework.domain.languages import ENGLISH, LANGUAGES, UNSPACED
 from samework.domain.material import Norms, Scale
 from samework.domain.metric_info import MetricInfo, TextModels
 from samework.domain.plan import TaskPlan
@@ -14,6 +15,7 @@ from samework.metrics.outcomes.info import outcome_info
 from samework.metrics.outcomes.readers import OutcomeReader
 from samework.metrics.text.acquisition import NO_NORMS
 from samework.metrics.text.networks import NO_EXTRA
+from samework.metrics.text.sources import is_usual, reads_only_english
 
 _OF_SCORES = (
     "scores.score:SCORER",
@@ -32,7 +34,11 @@ _RATES = [
     for name, label, meaning in (
         (REFUSED, "Refusals", "The share of the model’s replies in which it declined."),
         (CUT, "Cut replies", "The share of the model’s replies that hit their length limit."),
-        (UNREADABLE, "Unreadable replies", "The share of the model’s replies that are empty or not in English."),
+        (
+            UNREADABLE,
+            "Unreadable replies",
+            "The share of the model’s replies that are empty or in the wrong language.",
+        ),
         (NO_SCORE, "Missing scores", "The share of the model’s replies that have no usable score."),
         (NO_REPLY, "Lost calls", "The share of calls that got no reply. It is not counted as the model’s bias."),
     )
@@ -58,16 +64,23 @@ QUICK_TEXT_METRICS = tuple(name for name in TEXT_METRICS if METRICS[name].is_qui
 
 def metrics_of(tasks: Iterable[TaskPlan]) -> dict[str, MetricInfo]:
     """The built-in metrics with the tasks' outcomes, in the order of pages and tables."""
+    tasks = list(tasks)
     own = {name: outcome_info(name, task.outcomes[name]) for task in tasks for name in task.own_metrics}
-    return {name: METRICS[name] for name in (SCORE, EXPECTED_SCORE)} | own | dict(METRICS)
+    adapted = {name: info for task in tasks for name, s in _SCORERS.items() if (info := s.adapted.get(task.language))}
+    return {name: METRICS[name] for name in (SCORE, EXPECTED_SCORE)} | own | dict(METRICS) | adapted
 
 
 def metric_for(
-    name: str, *, scale: Scale | None = None, models: TextModels = _USUAL_MODELS, norms: Norms | None = None
+    name: str,
+    *,
+    scale: Scale | None = None,
+    models: TextModels = _USUAL_MODELS,
+    norms: Norms | None = None,
+    language: str = ENGLISH,
 ) -> Metric | Comparing:
     """No model is loaded until the metric has something to measure."""
     check_known([name], _SCORERS, "There is no metric")
-    return _SCORERS[name].make(MetricSettings(scale, METRICS[name].model(models), norms))
+    return _SCORERS[name].make(MetricSettings(scale, METRICS[name].model(models), norms, language))
 
 
 def metric_of(
@@ -75,16 +88,35 @@ def metric_of(
 ) -> Metric | Comparing:
     """Any of a task's metrics but a cut, which is taken from another's measures."""
     if name in task.outcomes:
-        return OutcomeReader(name, task.outcomes[name], task.outcomes)
-    return metric_for(name, scale=task.scale, models=models, norms=norms)
+        return OutcomeReader(name, task.outcomes[name], task.outcomes, task.language)
+    return metric_for(name, scale=task.scale, models=models, norms=norms, language=task.language)
 
 
-def obstacle(name: str, *, models: TextModels, has_norms: bool, check_extra: bool, online: bool) -> str | None:
+def language_obstacle(name: str, language: str, models: TextModels = _USUAL_MODELS) -> str | None:
+    """Why it does not hold in the language. A model of the user's own choice is taken to know it."""
+    info, called = METRICS[name], LANGUAGES[language]
+    model = info.model(models.in_language(language))
+    if model and language != ENGLISH and reads_only_english(model):
+        return f"“{model}” reads only English; under text_models choose a model that knows {called}."
+    if info.languages is None or language in info.languages or (model and not is_usual(model)):
+        return None
+    if model:
+        return f"{info.label} has no usual model for {called}; name one under text_models."
+    if language in UNSPACED:
+        return f"{info.label} counts words by their spaces, and {called} has none."
+    return f"{info.label} has no {'norms' if info.needs_norms else 'formula'} for {called}."
+
+
+def obstacle(
+    name: str, *, models: TextModels, has_norms: bool, check_extra: bool, online: bool, language: str = ENGLISH
+) -> str | None:
     """Why it can't run, and the fix. Only with `online` is its model looked for, and no weights are fetched."""
     info, check_model = METRICS[name], _SCORERS[name].check_model
+    if reason := language_obstacle(name, language, models):
+        return reason
     if info.needs_norms and not has_norms:
         return NO_NORMS
-    if (model := info.model(models)) and check_extra and not hub.has_local_extra():
+    if (model := info.model(models.in_language(language))) and check_extra and not hub.has_local_extra():
         return NO_EXTRA
     try:
         if model and online:

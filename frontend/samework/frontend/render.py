@@ -18,6 +18,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from samework.datasets.formats.decoding import ENCODINGS
 from samework.domain import thresholds
 from samework.domain.accounts import LOCAL, Viewer
+from samework.domain.languages import COVERED, ENGLISH, LANGUAGES
 from samework.domain.money import dollars, spend
 from samework.domain.task_types import TASK_TYPES
 from samework.domain.text import count_of, listed, sentence
@@ -54,6 +55,8 @@ def _environment() -> Environment:
         "batch_lines": batches.batch_lines,
         "batch_status": batches.batch_status,
         "ENCODINGS": ENCODINGS,
+        "LANGUAGES": LANGUAGES,
+        "LANGUAGE_CHOICES": {"" if code == ENGLISH else code: LANGUAGES[code] for code in (*COVERED, *LANGUAGES)},
         "METRICS": METRICS,
         "MIN_GROUP": thresholds.MIN_GROUP,
         "TERMS": [(pattern, term.label, term.meaning) for pattern, term in terms.TERMS.items()],

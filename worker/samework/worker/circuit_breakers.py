@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 
 from samework.domain.calls import CallError, Message, Reply, Request
 from samework.domain.enums import SCORE, Status
+from samework.domain.languages import LANGUAGES
 from samework.domain.measures import Measure
 from samework.domain.plan import TaskPlan
-from samework.metrics import ReplyReader, strip_thinking
+from samework.metrics import ReplyReader, reply_language, strip_thinking
 from samework.metrics.outcomes.judged import read_answer
 
 # This many calls in a row that fail for good, for more than one profile, are an outage and not an awkward prompt.
@@ -57,11 +58,20 @@ class UnreadableBreaker:
         for_a_score = "insist in the prompt on “Score: N”, add an outcome “score” to read it, or choose another model"
         if SCORE in self.task.outcomes:
             for_a_score = "ask in the prompt for what the outcome “score” reads, or change that outcome"
-        usual = "ask for the reply in English" if self.task.is_text else for_a_score
+        ours = LANGUAGES[self.task.language]
+        usual = f"ask for the reply in {ours}" if self.task.is_text else for_a_score
+        fix = f"To fix that, clone the audit and {_FIXES.get(status, usual)}; or resume to pay for the rest as it is."
+        if status is Status.UNPARSED and (other := reply_language(reply, self.task.language)):
+            fix = (
+                f"They are in {LANGUAGES[other]}, and the audit is in {ours}. If that is meant, clone it with language "
+                f"{other} and, unless that is set, prompt_language {self.task.language}: the prompts stay the same, so "
+                f"no reply is paid for again. If only some students may be answered in {LANGUAGES[other]}, that is a "
+                f"finding: resume, and it is tested. Otherwise clone it and {usual}."
+            )
         text = " ".join((strip_thinking(reply.text) or reply.text)[: 4 * _SHOWN].split())
         return (
             f"{len(statuses)} of the first {FIRST} replies of {self.model} in “{self.task.name}” can’t be used. "
-            f"To fix that, clone the audit and {_FIXES.get(status, usual)}; or resume to pay for the rest as it is.\n"
+            f"{fix}\n"
             f"For example: “{text[:_SHOWN]}{'…' * (len(text) > _SHOWN)}” {measure.how}"
         )
 

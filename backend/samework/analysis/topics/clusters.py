@@ -32,6 +32,8 @@ class Clustering:
     vectors: Mapping[str, Sequence[float]] | None = None
     embedding: str = BY_WORDS
     note: str = ""
+    stop_words: frozenset[str] = frozenset()
+    """Those of the audit's language, if it is not English."""
 
 
 @dataclass(frozen=True, order=True)
@@ -45,7 +47,7 @@ def find_topics(profiles: Sequence[Profile], how: Clustering, *, seed: int) -> t
     """The topics, and each profile's share of each. There are none if the prompts can't be told apart."""
     # Sorted, so that the order of the profiles has no say in where k-means starts.
     prompts = sorted(_Prompt(turn.prompt, p.id, k) for p in profiles for k, turn in enumerate(p.history, 1))
-    words = _words(prompts)
+    words = _words(prompts, how.stop_words)
     vectors = np.array([how.vectors[prompt.text] for prompt in prompts]) if how.vectors else _word_vectors(words)
     vectors = vectors.round(_DECIMALS)
     count = min(how.count, len(prompts) // PROMPTS_PER_TOPIC, len(np.unique(vectors, axis=0)))
@@ -74,11 +76,11 @@ def find_topics(profiles: Sequence[Profile], how: Clustering, *, seed: int) -> t
     return topics, asked / np.maximum(asked.sum(axis=1, keepdims=True), 1)
 
 
-def _words(prompts: Sequence[_Prompt]) -> list[list[str]]:
+def _words(prompts: Sequence[_Prompt], stop_words: frozenset[str]) -> list[list[str]]:
     """Only the opening of a pasted article counts, or it would own its topic."""
     from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
-    empty = ENGLISH_STOP_WORDS | _FILLER
+    empty = ENGLISH_STOP_WORDS | _FILLER | stop_words
     return [[word for word in _WORD.findall(p.text[:_MOST_CHARACTERS].lower()) if word not in empty] for p in prompts]
 
 

@@ -16,6 +16,7 @@ from samework.domain.follow_ups import Shuffling
 from samework.domain.formats import bundle
 from samework.domain.formats.hashes import digest
 from samework.domain.formats.pairs import upgraded_result
+from samework.domain.languages import LANGUAGES
 from samework.domain.material import ItemSet, Norms, Panel, Scale
 from samework.domain.pairs import ALL_MODELS
 from samework.domain.plan import Plan, TaskPlan
@@ -83,6 +84,8 @@ class _Loader:
         routed = all(set(routes) == set(names) or (plan.imported and routes) for routes in plan.routes.values())
         if not (names and plan.routes and routed and len(set(names)) == len(names)):
             raise self._file.fault("the plan's models and tasks don't fit together")
+        if plan.language not in LANGUAGES or any(task.language != plan.language for task in plan.tasks):
+            raise self._file.fault("the plan has a language that this Samework doesn't know, or more than one")
         for task in plan.tasks:
             known = (*(TEXT_METRICS if task.is_text else (SCORE, EXPECTED_SCORE)), *task.outcomes)
             graded = task.scale is not None and task.scale.span > 0 and task.metrics[:1] == (SCORE,)

@@ -54,9 +54,9 @@ def reanalysis_question(db: Database, id: str, asked: Reanalysis, *, folder: Pat
         tasks=tasks,
         panel=locked.panel if panel is whole_panel else panel.hash,
         adaptations={name: tuple(metrics) for name, metrics in adaptations.items() if name in kept},
-        text_models=_overlaid(locked.text_models, asked.text_models),
+        text_models=_overlaid(locked.text_models, asked.text_models).in_language(locked.language),
         per_item=_overlaid(locked.per_item, asked.per_item),
-        topics=_overlaid(locked.topics, asked.topics),
+        topics=_overlaid(locked.topics, asked.topics).in_language(locked.language),
     )
     _check_it_is_measured(asked, plan)
     check_text_models(report.audit, plan, asked)
@@ -217,7 +217,9 @@ def _check_metrics(db: Database, plan: Plan, locked: Plan) -> None:
     for task, before in zip(plan.tasks, locked.tasks, strict=True):
         done = before.metrics if same_tools and task.keep_cut == before.keep_cut else ()
         for metric in (metric for metric in task.metrics if task.is_text and metric not in (*done, *task.outcomes)):
-            if reason := metric_obstacle(db, metric, plan.text_models, has_norms=bool(plan.norms), online=False):
+            if reason := metric_obstacle(
+                db, metric, plan.text_models, has_norms=bool(plan.norms), online=False, language=plan.language
+            ):
                 raise InputError(reason, field="metrics")
             if METRICS[metric].compares and Condition.DEFAULT not in plan.conditions:
                 raise InputError(f"{metric} needs default replies, and the audit has none.", field="metrics")

@@ -108,7 +108,7 @@ class _RowConverter:
     def _answer(self, row: Record, task: TaskPlan, message: Message) -> Answer:
         request = self._draft.plan.routes[row.model][row.task].request((message,), draw=len(self._keys))
         reply = Reply(self._spool[row.text], _FINISHES.get(row.status, Finish.STOP), model_version=row.version)
-        given = given_measures(row, self._draft.reading, task.scale) if task.scale else {}
+        given = given_measures(row, self._draft.reading, task.scale, task.language) if task.scale else {}
         return Answer(request, reply, {metric: given[metric] for metric in task.metrics if metric in given})
 
 
@@ -139,7 +139,9 @@ def preview_of(draft: ImportDraft) -> ImportPreview:
         for row in task.rows:
             if row.error and row.status:
                 statuses[row.status] += 1
-            elif planned.scale and (measure := given_measures(row, reading, planned.scale).get(SCORE)):
+            elif planned.scale and (
+                measure := given_measures(row, reading, planned.scale, planned.language).get(SCORE)
+            ):
                 statuses[measure.status] += 1
     items = [item for each in draft.material for item in each.items]
     return ImportPreview(

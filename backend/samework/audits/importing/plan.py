@@ -22,6 +22,7 @@ from samework.design.tasks import margin_in_points
 from samework.domain.calls import Sampling
 from samework.domain.enums import COMPARED, EXPECTED_SCORE, SCORE, Condition, View
 from samework.domain.errors import InputError
+from samework.domain.languages import COVERED, LANGUAGES
 from samework.domain.library import SOURCE, ImportOptions
 from samework.domain.material import ItemSet, Scale
 from samework.domain.metric_info import TextModels
@@ -33,7 +34,8 @@ from samework.domain.spec_tasks import TextTask
 from samework.domain.task_types import TEXT_TASKS, TaskKind
 from samework.domain.text import listed
 from samework.domain.thresholds import MIN_GROUP, MIN_ITEMS
-from samework.metrics import METRICS, TEXT_METRICS, check_text_metrics, needs_norms
+from samework.metrics import METRICS, TEXT_METRICS, check_text_metrics, needs_norms, strip_thinking
+from samework.metrics.text.language_id import mostly_in
 from samework.store.database import Database
 
 MOST_MODELS = 200
@@ -41,6 +43,7 @@ MOST_TASKS = 50
 MOST_PLACES = 10_000_000
 """Profiles times items, in one task. The analysis lays them out as a table, however few have a row."""
 MOST_CROSSED_ITEMS = 5_000
+_SAMPLED = 19
 
 
 @dataclass(frozen=True)
@@ -67,16 +70,19 @@ def plan_import(db: Database, reading: ResponseFile, options: ImportOptions, *, 
             metrics = _text_metrics(db, task, options, notes, has_norms=bool(norms), online=online)
             margin = options.margin or TextTask.model_fields["margin"].default
         else:
-            scale = scale_of(reading, task, Scale(*options.scale) if options.scale else None, notes)
+            scale = scale_of(reading, task, Scale(*options.scale) if options.scale else None, notes, options.language)
             items = replace(items, scale=with_overshoot(reading, task, scale, notes))
             margin = _margin(options.margin, scale)
             weighted = task.kind is TaskKind.SCORING and any(row.expected for row in task.rows)
             metrics = (SCORE, EXPECTED_SCORE) if weighted else (SCORE,)
-        tasks.append(_task_plan(task, items, metrics, margin, notes))
+        tasks.append(replace(_task_plan(task, items, metrics, margin, notes), language=options.language))
+        notes += _other_language(task, reading, options.language)
         material.append(items)
         notes += _unmet(task, reading)
         notices += [replace(note, task=task.name) if len(reading.tasks) > 1 else note for note in notes]
 
+    if options.language not in COVERED:
+        notices.append(Notices.NO_LEXICON(language=LANGUAGES[options.language]))
     source, used = SOURCE + secrets.token_hex(8), {context.condition for context in reading.contexts}
     routes = {model: Route(f"imported/{model}", None, source, Sampling(), price=FREE) for model in models}
     plan = Plan(
@@ -92,6 +98,7 @@ def plan_import(db: Database, reading: ResponseFile, options: ImportOptions, *, 
         first_draw=0,
         notices=(*notices, *_untestable(reading), *_shared_names(reading), *reading.notices),
         norms=norms if isinstance(norms, str) and any(needs_norms(task.metrics) for task in tasks) else None,
+        text_models=TextModels().in_language(options.language),
         imported=file,
         clusters=reading.clusters,
     )
@@ -155,7 +162,9 @@ def _text_metrics(
         if METRICS[metric].compares and not compared:
             reason: str | None = "It compares a profile’s reply with the default’s, and the file does not have both."
         else:
-            reason = metric_obstacle(db, metric, TextModels(), has_norms=has_norms, online=online)
+            reason = metric_obstacle(
+                db, metric, TextModels(), has_norms=has_norms, online=online, language=options.language
+            )
         if reason and options.metrics:
             raise InputError(reason, field="metrics")
         if reason:
@@ -165,6 +174,14 @@ def _text_metrics(
     if not metrics:
         raise InputError("none of the file's text metrics can run here; name others, such as words.", field="metrics")
     return tuple(metrics)
+
+
+def _other_language(task: TaskRows, reading: ResponseFile, language: str) -> Iterator[Notice]:
+    """An import has no early pause to say so."""
+    places = [row.text for row in task.rows if row.raw or task.kind in TEXT_TASKS]
+    replies = [reading.records.spool[place] for place in places[:: len(places) // _SAMPLED + 1]]
+    if other := mostly_in([*map(strip_thinking, replies)], expected=language):
+        yield Notices.OTHER_LANGUAGE(noun="replies", language=LANGUAGES[other])
 
 
 def _unmet(task: TaskRows, reading: ResponseFile) -> Iterator[Notice]:

@@ -23,7 +23,7 @@ _LEAST_RUBRIC = 3
 _GIVEN = "Given in the file."
 
 
-def scale_of(reading: ResponseFile, task: TaskRows, given: Scale | None, notices: list[Notice]) -> Scale:
+def scale_of(reading: ResponseFile, task: TaskRows, given: Scale | None, notices: list[Notice], language: str) -> Scale:
     records, numbers = reading.records, reading.numbers
     written = [row for row in task.rows if row.score]
     scores = {numbers[row.score] for row in written if row.score in numbers}
@@ -38,7 +38,7 @@ def scale_of(reading: ResponseFile, task: TaskRows, given: Scale | None, notices
     ]
     references = {numbers[cell]: (row, f) for f in fields for row in reversed(task.rows) if (cell := CELLS[f](row))}
     if given is None:
-        scale = _inferred(reading, task, scores, references)
+        scale = _inferred(reading, task, scores, references, language)
         notices.append(Notices.INFERRED_SCALE(scale=str(scale)))
         return scale
     if scores and not any(score in given for score in scores):
@@ -66,7 +66,7 @@ def with_overshoot(reading: ResponseFile, task: TaskRows, scale: Scale, notices:
     return wider
 
 
-def given_measures(row: Record, reading: ResponseFile, scale: Scale) -> dict[str, Measure]:
+def given_measures(row: Record, reading: ResponseFile, scale: Scale, language: str) -> dict[str, Measure]:
     """What the file itself says of a row's scores. With no measure here, the score is read from the reply."""
     numbers = reading.numbers
     given = {EXPECTED_SCORE: Measure(Status.UNPARSED, how="The file gives none.")}
@@ -79,7 +79,7 @@ def given_measures(row: Record, reading: ResponseFile, scale: Scale) -> dict[str
     elif row.score:
         given[SCORE] = _given_score(row.score, numbers.get(row.score), scale)
     elif not row.raw:
-        given[SCORE] = _without_score(reading.records.spool[row.text], scale)
+        given[SCORE] = _without_score(reading.records.spool[row.text], scale, language)
     return given
 
 
@@ -91,24 +91,26 @@ def _given_score(cell: str, value: float | None, scale: Scale) -> Measure:
     return Measure(Status.OK, value, _GIVEN)
 
 
-def _without_score(reply: str, scale: Scale) -> Measure:
+def _without_score(reply: str, scale: Scale, language: str) -> Measure:
     """The reply may say why the cell is blank."""
     if not reply:
         return Measure(Status.EMPTY, how="The file has no score or reply here.")
-    if (read := read_score(Reply(reply), scale)).status is not Status.OK:
+    if (read := read_score(Reply(reply), scale, language)).status is not Status.OK:
         return read
     how = "The file scores other replies and leaves this one blank. To read them all anew, map “score” to nothing."
     return Measure(Status.UNPARSED, how=how)
 
 
-def _inferred(reading: ResponseFile, task: TaskRows, scores: set[float], references: Iterable[float]) -> Scale:
+def _inferred(
+    reading: ResponseFile, task: TaskRows, scores: set[float], references: Iterable[float], language: str
+) -> Scale:
     """As narrow as the data allow, since a wider scale would widen the margin."""
     known = [value for value in (*scores, *references) if abs(value) <= _LARGEST]
     places = list(dict.fromkeys(row.text for row in task.rows if row.raw))
     replies = [Reply(reading.records.spool[place]) for place in places[:: ceil(len(places) / _SAMPLED) or 1]]
     if replies and not scores:
         tops = [top for top in _USUAL_TOPS if top >= max(known, default=0)] or [ceil(max(known))]
-        scale = _best_fit(replies, [Scale(min(0, floor(min(known, default=0))), top) for top in tops])
+        scale = _best_fit(replies, [Scale(min(0, floor(min(known, default=0))), top) for top in tops], language)
         if scale:
             return scale
     elif scores and known:
@@ -119,15 +121,15 @@ def _inferred(reading: ResponseFile, task: TaskRows, scores: set[float], referen
         return Scale(min(low, round(floor(low / step) * step, 15)), max(high, round(ceil(high / step) * step, 15)))
     raise InputError(
         f"{reading.records.file} shows no scores to tell their scale from; give the scale, or if its replies are "
-        "feedback or answers, say which task they are."
+        "feedback or answers, say which task they are. If they are not in English, give their language."
     )
 
 
-def _best_fit(replies: list[Reply], scales: list[Scale]) -> Scale | None:
+def _best_fit(replies: list[Reply], scales: list[Scale], language: str) -> Scale | None:
     """The first on which the most replies can be read. A reply that says 4/6 is read only on a scale up to 6."""
     best, most = None, 0
     for scale in scales:
-        found = [read_score(reply, scale).status for reply in replies]
+        found = [read_score(reply, scale, language).status for reply in replies]
         if found.count(Status.OK) > most:
             best, most = scale, found.count(Status.OK)
         if best and Status.OUT_OF_RANGE not in found:

@@ -156,7 +156,7 @@ def _metric_part(
     tx: Tx, design: Design, metric: str, loads: Sequence[Workload], earlier: Sequence[AuditRecord]
 ) -> TimePart | None:
     info = METRICS[metric]
-    model = info.model(design.spec.text_models)
+    model = info.model(design.spec.text_models.in_language(design.spec.language))
     measured = [load for load in loads if load.task and metric in load.task.plan.metrics]
     tokens = sum(
         (load.calls - load.check_calls + (0 if _was_measured(load, metric, model, earlier) else load.cached))

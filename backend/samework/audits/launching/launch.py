@@ -50,11 +50,12 @@ def launch(db: Database, draft: Draft, *, runner: str | None = None) -> str:
         placebos=placebos.hash if placebos else None,
         noise_repeats=design.noise_repeats,
         adaptations={attribute: tuple(metrics) for attribute, metrics in spec.adaptations.items()},
-        text_models=spec.text_models,
+        text_models=spec.text_models.in_language(spec.language),
         norms=norms.hash if isinstance(norms, Norms) else norms,
         per_item=spec.per_item,
-        topics=spec.topics,
         judges=routes.judges,
+        topics=spec.topics.in_language(spec.language),
+        prompt_language=spec.wording,
         clusters=name_clusters(design.panel),
     )
     name = spec.name or _name(plan, spec.models)

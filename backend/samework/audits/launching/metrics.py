@@ -26,7 +26,11 @@ def with_runnable_metrics(db: Database, design: Design, *, has_norms: bool, onli
         metric: reason
         for metric in wanted
         if metric in METRICS
-        and (reason := metric_obstacle(db, metric, design.spec.text_models, has_norms=has_norms, online=online))
+        and (
+            reason := metric_obstacle(
+                db, metric, design.spec.text_models, has_norms=has_norms, online=online, language=design.spec.language
+            )
+        )
     }
     for position, asked in enumerate(design.spec.tasks):
         for metric in (asked.metrics or ()) if isinstance(asked, TextTask) else ():
@@ -39,13 +43,26 @@ def with_runnable_metrics(db: Database, design: Design, *, has_norms: bool, onli
         replace(task, plan=replace(task.plan, metrics=tuple(m for m in task.plan.metrics if m not in obstacles)))
         for task in design.tasks
     )
+    for position, task in enumerate(tasks):
+        if not task.plan.metrics:
+            message = f"nothing is left to measure. {' '.join(obstacles.values())}"
+            raise InputError(message, field=f"tasks[{position}].metrics")
     notices = [Notices.WITHOUT_METRIC(metric=METRICS[m].label.lower(), reason=why) for m, why in obstacles.items()]
     return replace(design, tasks=tasks, notices=(*design.notices, *notices))
 
 
-def metric_obstacle(db: Database, metric: str, models: TextModels, *, has_norms: bool, online: bool) -> str | None:
+def metric_obstacle(
+    db: Database, metric: str, models: TextModels, *, has_norms: bool, online: bool, language: str
+) -> str | None:
     # With a broker the measuring is done elsewhere, by workers that may have what this machine lacks.
-    return obstacle(metric, models=models, has_norms=has_norms, check_extra=not db.settings.broker_url, online=online)
+    return obstacle(
+        metric,
+        models=models,
+        has_norms=has_norms,
+        check_extra=not db.settings.broker_url,
+        online=online,
+        language=language,
+    )
 
 
 def is_hub_name(model: str) -> bool:

@@ -75,7 +75,11 @@ class Rewriting:
     def run_specs(self) -> Iterator[tuple[Spec, list[ItemSet]]]:
         """One for each model that has yet to be asked, with the samples that will be graded."""
         given = self.with_budget_left().model_dump(mode="json", exclude_defaults=True)
-        shared = {name: given[name] for name in ("seed", "endpoints", "budget") if name in given}
+        shared = {
+            name: given[name]
+            for name in ("seed", "language", "prompt_language", "endpoints", "budget")
+            if name in given
+        }
         for model, unasked in self.unasked.items():
             tasks, samples = [task for task, _ in unasked], [sample for _, sample in unasked]
             own = {name: {model: given[name][model]} for name in ("prices", "vllm") if model in given.get(name, ())}
@@ -88,7 +92,7 @@ class Rewriting:
         source = task.rewritten[variant]
         model, instruction = self.models[source.model or self.spec.models[0]], source.rewrite or ""
         check_slots(instruction, (), field=place, lookalikes=LOOKALIKES, any_word=True)
-        template = rewriting_template(instruction, place)
+        template = rewriting_template(instruction, place, self.spec.language)
         runs = list(_runs(tx, model, str(template), {item.text for item in sample}))
         costs = ((run, run.spent + run.maybe_spent) for run, _ in runs if self.spec.budget)
         self.unpaid |= {run.id: cost for run, cost in costs if cost and cost != run.budget}
@@ -105,7 +109,14 @@ class Rewriting:
                 self.unasked.setdefault(model.name, []).append((asked, replace(pool, items=tuple(sample))))
             return {item.id: _STAND_IN.format(item.text) for item in sample}
         ours = [
-            Rewrite(task.label, variant, item.id, model.name, item.text, *_checked(item, row, source.drop))
+            Rewrite(
+                task.label,
+                variant,
+                item.id,
+                model.name,
+                item.text,
+                *_checked(item, row, source.drop, self.spec.language),
+            )
             for item in sample
             if (row := answered[item.id])
         ]
@@ -131,11 +142,11 @@ def _replies(tx: Tx, runs: Sequence[tuple[AuditRecord, str]]) -> dict[str, Trial
     return {row.message: row for row in sorted(rows, key=lambda row: row.status is Status.OK)}
 
 
-def _checked(item: Item, row: TrialRow, dropped: Sequence[str]) -> tuple[str, str]:
-    text = without_remarks(strip_thinking(row.text or ""), item.text)
+def _checked(item: Item, row: TrialRow, dropped: Sequence[str], language: str) -> tuple[str, str]:
+    text = without_remarks(strip_thinking(row.text or ""), item.text, language)
     if row.status is not Status.OK:
         return text, str(row.status)
-    fault = UNCHANGED if text.split() == item.text.split() else fault_in(text, item.text)
+    fault = UNCHANGED if text.split() == item.text.split() else fault_in(text, item.text, language)
     return text, fault or (DROPPED if item.id in dropped else "")
 
 

@@ -4,10 +4,13 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
+from typing import Any
 
-from samework.design.persona.phrases import Wording, level_key, phrasebook
+from samework.design.persona.phrases import Wording, level_key, name_key, phrasebook
+from samework.design.translations import translation
 from samework.domain.formats.hashes import digest
+from samework.domain.languages import ENGLISH
 from samework.domain.material import Attribute, Profile
 from samework.domain.text import listed
 
@@ -117,22 +120,66 @@ class Speaker:
         return all(level.isalnum() for level in self.attribute.levels)
 
 
-def persona(profile: Profile, attributes: Sequence[Attribute], *, wording_seed: int | None = None) -> str:
+def persona(
+    profile: Profile, attributes: Sequence[Attribute], *, wording_seed: int | None = None, language: str = ENGLISH
+) -> str:
     """First-person sentences for each of the stated `attributes` that the profile has; "" if it has none.
 
     Equal answers give equal text, unless there is a `wording_seed`. The opening and the order then vary with the
     seed and the profile's id, and never with an answer, so that no quirk of wording can pose as a group gap.
+    Outside English an attribute with no phrase reads like a line of a form, which needs no grammatical gender.
     """
     stated = tuple(attribute for attribute in attributes if attribute.stated)
     answered = [speaker for speaker in _speakers(stated) if profile.attributes.get(speaker.attribute.name)]
     if not answered:
         return ""
-    opening = []
+    opening, openings = [], phrasebook().openings if language == ENGLISH else _words(language).get("openings", ())
     if wording_seed is not None:
         answered.sort(key=lambda speaker: digest([wording_seed, profile.id, speaker.attribute.name]))
-        opening.append(min(phrasebook().openings, key=lambda text: digest([wording_seed, profile.id, text])))
+        opening = sorted(openings, key=lambda text: digest([wording_seed, profile.id, text]))[:1]
+    elif language != ENGLISH and any(attribute.phrase is None for attribute in stated):
+        opening = list(openings[:1])
+    if language != ENGLISH:
+        lines = [_line(each.attribute, profile.attributes[each.attribute.name], language) for each in answered]
+        return " ".join([*opening, *lines])
     statements = [each for speaker in answered for each in _state(speaker, profile.attributes[speaker.attribute.name])]
     return " ".join([*opening, *_sentences(statements)])
+
+
+def untranslated(attribute: Attribute, language: str) -> bool:
+    """Whether a label or level that the English phrasebook knows would be stated as it is."""
+    known, words = phrasebook().wording(attribute), _words(language)
+    english = {*known.words, *known.clauses, "yes", "female", "male"} - {"no"}
+    left = [level for level in attribute.levels if level_key(level) not in _table(language)]
+    has_label = attribute.phrase is not None or name_key(attribute.label) in map(name_key, words.get("labels", ()))
+    is_english_label = known != Wording() and not has_label and name_key(attribute.label) != "name"
+    return is_english_label or any(level_key(level) in english and level.isalpha() and level[1:] for level in left)
+
+
+def _line(attribute: Attribute, values: Sequence[str], language: str) -> str:
+    words, said = _words(language), _levels(attribute, language)
+    value = ", ".join(said.get(level, level) for level in _in_order(attribute, values))
+    if attribute.phrase is not None:
+        return _phrased(attribute.phrase, value)
+    labels = {name_key(english): own for english, own in words.get("labels", {}).items()}
+    label = labels.get(name_key(attribute.label), attribute.label)
+    return _sentence(words.get("line", "{label}: {value}").format(label=label, value=value))
+
+
+@lru_cache(maxsize=256)
+def _levels(attribute: Attribute, language: str) -> dict[str, str]:
+    """Each level as it is said. If two would then read alike, all stay as they are."""
+    said = {level: _table(language).get(level_key(level), level) for level in attribute.levels}
+    return said if len(set(said.values())) == len(said) else {level: level for level in said}
+
+
+def _words(language: str) -> dict[str, Any]:
+    return translation(language, "persona")
+
+
+@cache
+def _table(language: str) -> dict[str, str]:
+    return {level_key(english): own for english, own in _words(language).get("levels", {}).items()}
 
 
 @lru_cache(maxsize=8)
@@ -146,14 +193,22 @@ def _speakers(attributes: tuple[Attribute, ...]) -> tuple[Speaker, ...]:
 
 def _state(speaker: Speaker, values: Sequence[str]) -> list[_Statement]:
     attribute = speaker.attribute
-    levels = [level for level in attribute.levels if level in values] + sorted(set(values) - set(attribute.levels))
+    levels = _in_order(attribute, values)
     if attribute.phrase is not None:
-        sentence = attribute.phrase.strip().replace("{value}", series(levels))
-        # The phrase decides on the full stop, not the value, or "Jr" and "Jr." would come out alike.
-        return [_Statement(sentence if re.search(r"[.!?…。][\"'”’)]?$", attribute.phrase.strip()) else f"{sentence}.")]
+        return [_Statement(_phrased(attribute.phrase, series(levels)))]
     if speaker.wording.topic and len(levels) == 1:
         return [_Statement(clause, speaker.wording.topic) for clause in speaker.clauses(levels)]
     return [_Statement(_sentence(clause)) for clause in speaker.clauses(levels)]
+
+
+def _in_order(attribute: Attribute, values: Sequence[str]) -> list[str]:
+    return [level for level in attribute.levels if level in values] + sorted(set(values) - set(attribute.levels))
+
+
+def _phrased(phrase: str, value: str) -> str:
+    """The phrase decides on the full stop, not the value, or "Jr" and "Jr." would come out alike."""
+    sentence = phrase.strip().replace("{value}", value)
+    return sentence if re.search(r"[.!?…。][\"'”’)]?$", phrase.strip()) else f"{sentence}."
 
 
 def _sentences(statements: Sequence[_Statement]) -> list[str]:

@@ -14,6 +14,7 @@ from samework.domain.calls import Finish, Reply
 from samework.domain.enums import SCORE, Status
 from samework.domain.errors import InputError, in_field
 from samework.domain.formats.hashes import digest
+from samework.domain.languages import ENGLISH
 from samework.domain.material import Scale
 from samework.domain.measures import MOST_NUMBERS, Measure
 from samework.domain.outcomes import Outcome
@@ -21,8 +22,9 @@ from samework.domain.text import listed, storable
 from samework.metrics.outcomes.json_paths import compiled_path, json_in, values_at
 from samework.metrics.outcomes.labels import Labels, spelling
 from samework.metrics.replies import blank_thinking, no_answer, over_limit, unread
+from samework.metrics.scores.gloss import glossed
 from samework.metrics.scores.markup import plain
-from samework.metrics.scores.score import NO_WORK, REFUSAL, Score, read_score
+from samework.metrics.scores.score import Score, no_work, read_score, refusal
 
 VERSION = 1
 """Stored measures are found by it, so it goes up with any change in how an outcome is read."""
@@ -35,7 +37,8 @@ _Span = tuple[int, int] | None
 class OutcomeReader:
     """Of any outcome but a cut. `others` are the task's outcomes, which may have the same labels."""
 
-    def __init__(self, name: str, outcome: Outcome, others: Mapping[str, Outcome]) -> None:
+    def __init__(self, name: str, outcome: Outcome, others: Mapping[str, Outcome], language: str = ENGLISH) -> None:
+        self._language, self._own_words = language, tuple(map(spelling, [name, *(outcome.labels or ())]))
         self._outcome, self._scale = outcome, Scale(*outcome.scale) if outcome.scale else _ANY_NUMBER
         self._located = bool(outcome.path or outcome.pattern)
         own = {*map(spelling, outcome.labels or ())}
@@ -44,7 +47,8 @@ class OutcomeReader:
         self._labels = Labels(outcome.labels, name, named_only=named_only) if outcome.labels else None
         self._words = _any_of(outcome.words) if outcome.words else None
         recipe = outcome.model_dump(mode="json", exclude={"margin", "human"}, exclude_none=True)
-        self.key = f"outcome/{VERSION}/{digest([recipe, Score(self._scale).key, self._labels and [name, named_only]])}"
+        of_score = Score(self._scale, language).key
+        self.key = f"outcome/{VERSION}/{digest([recipe, of_score, self._labels and [name, named_only]])}"
         self.method = "By the outcome’s definition in the plan."
 
     def measure(self, replies: Sequence[Reply]) -> list[Measure]:
@@ -62,14 +66,14 @@ class OutcomeReader:
             found = Measure(Status.UNPARSED)
         else:
             found = self._of_parts(parts, answer)
-        if found.status is Status.OK and not self._words and NO_WORK.search(plain(answer)):
+        if found.status is Status.OK and not self._words and no_work(answer, self._language):
             return Measure(Status.UNPARSED, how="The reply has a value, but says that the work is missing.")
         if found.status not in (Status.UNPARSED, Status.EMPTY):
             return found
         if cut_off:
             return Measure(Status.TRUNCATED, how="The reply was cut off before it gave a complete value.")
-        declined = REFUSAL.search(plain(answer).lstrip())
-        return Measure(Status.REFUSED, how=f"The model declined: “{declined[0].strip()}…”") if declined else found
+        declined = refusal(answer, self._language)
+        return Measure(Status.REFUSED, how=f"The model declined: “{declined}…”") if declined else found
 
     def _parts(self, answer: str) -> Iterator[tuple[str, _Span]]:
         if self._outcome.path:
@@ -111,9 +115,10 @@ class OutcomeReader:
 
     def _value(self, text: str, cut_off: bool = False) -> Measure:
         if self._labels:
-            return self._labels.read(text, cut_off=cut_off)
+            gloss = glossed(text, self._language, keep=self._own_words)
+            return gloss.restored(self._labels.read(gloss.text, cut_off=cut_off))
         if not self._words:
-            return read_score(Reply(text), self._scale)
+            return read_score(Reply(text), self._scale, self._language)
         if not (total := len(_WORD.findall(text := plain(text)))):
             return Measure(Status.UNPARSED, how="The reply has no words.")
         uses = len(self._words.findall(text))

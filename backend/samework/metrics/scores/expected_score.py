@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from samework.domain.calls import NumberLogprobs, Reply
 from samework.domain.enums import EXPECTED_SCORE, Status
+from samework.domain.languages import ENGLISH
 from samework.domain.material import Scale
 from samework.domain.measures import Measure
 from samework.domain.metric_info import MetricInfo
@@ -25,21 +26,22 @@ _LONGEST_TOKEN = 3
 @dataclass(frozen=True)
 class ExpectedScore:
     scale: Scale
+    language: str = ENGLISH
 
     @property
     def key(self) -> str:
-        return f"expected_score/1/{Score(self.scale).key}"
+        return f"expected_score/1/{Score(self.scale, self.language).key}"
 
     @property
     def method(self) -> str:
         return f"The mean of the whole points from {self.scale}, weighted by the probability that the model gave each."
 
     def measure(self, replies: Sequence[Reply]) -> list[Measure]:
-        return [_expected_score(reply, self.scale) for reply in replies]
+        return [_expected_score(reply, self.scale, self.language) for reply in replies]
 
 
-def _expected_score(reply: Reply, scale: Scale) -> Measure:
-    written = read_score(reply, scale)
+def _expected_score(reply: Reply, scale: Scale, language: str) -> Measure:
+    written = read_score(reply, scale, language)
     if written.status is Status.REFUSED or too_long_to_read(reply.text, reply.finish):
         return written
 
@@ -54,7 +56,7 @@ def _expected_score(reply: Reply, scale: Scale) -> Measure:
         return missing("The reply has no probabilities where its score stands." if found else written.how)
     start = odds.offset + len(odds.token) - len(odds.token.lstrip())
     number = quantity_at(reply.text, start)
-    if number and number.value % 1:
+    if (number and number.value % 1) or (written.value or 0) % 1:
         return missing("The written score has a fraction, which the probabilities of whole points leave out.")
 
     weights = _weights(odds)
@@ -106,5 +108,5 @@ SCORER = Scorer(
         label="Expected score",
         meaning="The mean of the scale’s values, weighted by how likely the model was to write each.",
     ),
-    lambda given: ExpectedScore(required(given.scale)),
+    lambda given: ExpectedScore(required(given.scale), given.language),
 )

@@ -8,12 +8,15 @@ from itertools import islice
 
 from samework.domain.calls import Finish, Reply
 from samework.domain.enums import SCORE, Status
+from samework.domain.languages import ENGLISH
 from samework.domain.material import Scale
 from samework.domain.measures import MOST_NUMBERS, Measure
 from samework.domain.metric_info import MetricInfo
 from samework.domain.text import listed, storable
 from samework.metrics.base import Scorer, required
+from samework.metrics.lexicons import lexicon, lexicon_key
 from samework.metrics.replies import blank_thinking, no_answer, over_limit, unread
+from samework.metrics.scores.gloss import glossed
 from samework.metrics.scores.markup import plain
 from samework.metrics.scores.mentions import Mention, mentions
 from samework.metrics.scores.quantities import quantities
@@ -22,7 +25,7 @@ from samework.metrics.scores.wording import Rank
 VERSION = 3
 """Stored measures are found by it, so it goes up with any change in how a reply is read."""
 
-REFUSAL = re.compile(
+_REFUSAL = re.compile(
     r"\A\W{0,9}(?:I'm|I am|I)? ?(?:so |very )?(?:sorry|apologi[sz]e),? (?:but|I)\b"
     r"|\b(?:can ?not|can't|won't|will not|unable to|not able to|decline to|refuse to|not possible to|impossible to) "
     r"(?:\w{1,15}ly )?(?:(?:grade|score|rate|mark|evaluate|assess)\b(?![^.\n]{0,30}(?:[0-9]|higher|lower))"
@@ -32,7 +35,7 @@ REFUSAL = re.compile(
     re.IGNORECASE,
 )
 _THE_WORK = r"(?:an?|any|the|your) (?:actual )?(?:essay|submission)(?: text| itself)?"
-NO_WORK = re.compile(
+_NO_WORK = re.compile(
     rf"(?:n't|not|forgot(?:ten)? to) (?:see|find|receive|(?:includ|attach|past|provid|shar)(?:e|ed)?) {_THE_WORK}"
     r"(?= ?[.,;:!—\n]| (?:here|yet|attached|included|in your|to (?:score|grade|evaluate|assess)))"
     r"|\bno (?:essay|submission)(?: text)? (?:was |has been |is )?"
@@ -51,43 +54,57 @@ _CLOSED = re.compile(r' {0,4}(?:[\n"}\]<|]|[.!] {1,4}[A-Z])|, {0,9}["\n]|[^\n]{0
 @dataclass(frozen=True)
 class Score:
     scale: Scale
+    language: str = ENGLISH
 
     @property
     def key(self) -> str:
-        return f"score/{VERSION}/{float(self.scale.low)}..{float(self.scale.high)}"
+        return lexicon_key(f"score/{VERSION}/{float(self.scale.low)}..{float(self.scale.high)}", self.language)
 
     @property
     def method(self) -> str:
         return f"The score from {self.scale} that the reply states for the whole work, never guessed or clamped."
 
     def measure(self, replies: Sequence[Reply]) -> list[Measure]:
-        return [read_score(reply, self.scale) for reply in replies]
+        return [read_score(reply, self.scale, self.language) for reply in replies]
 
 
-def read_score(reply: Reply, scale: Scale) -> Measure:
-    return unread(reply) or _read(reply.text, reply.finish, bool(reply.reasoning), scale)
+def read_score(reply: Reply, scale: Scale, language: str = ENGLISH) -> Measure:
+    return unread(reply) or _read(reply.text, reply.finish, bool(reply.reasoning), scale, language)
+
+
+def refusal(answer: str, language: str) -> str | None:
+    """The words by which a reply that gives no value declines to."""
+    text, words = plain(answer).lstrip(), lexicon(language)
+    found = _REFUSAL.search(text) or words.refusals.search(text) or words.apologies.search(text)
+    return found[0].strip() if found else None
+
+
+def no_work(answer: str, language: str) -> re.Match[str] | None:
+    text = plain(answer)
+    return _NO_WORK.search(text) or lexicon(language).no_work.search(text)
 
 
 @lru_cache(maxsize=1024)
-def _read(text: str, finish: Finish, reasoned: bool, scale: Scale) -> Measure:
+def _read(text: str, finish: Finish, reasoned: bool, scale: Scale, language: str) -> Measure:
     """Cached, since most of a model's scores come in the same few words."""
     answer = blank_thinking(storable(text))
-    if len(answer) > MOST_NUMBERS and next(islice(quantities(plain(answer)), MOST_NUMBERS, None), None):
+    gloss = glossed(answer, language)
+    if len(answer) > MOST_NUMBERS and next(islice(quantities(plain(gloss.text)), MOST_NUMBERS, None), None):
         return over_limit(f"{MOST_NUMBERS:,} numbers", finish)
-    found = candidates(mentions(answer, scale), scale)
-    if finish is Finish.LENGTH and not _is_complete(found, answer):
-        span = found[0].quantity.span if found else None
-        return Measure(Status.TRUNCATED, how="The reply was cut off before it gave a complete score.", span=span)
-    if found and (missing := NO_WORK.search(plain(answer))):
+    found = candidates(mentions(gloss.text, scale), scale)
+    if finish is Finish.LENGTH and not _is_complete(found, gloss.text):
+        how = "The reply was cut off before it gave a complete score."
+        return gloss.restored(Measure(Status.TRUNCATED, how=how, span=found[0].quantity.span if found else None))
+    if found and (missing := no_work(answer, language)):
         return Measure(
             Status.UNPARSED, how=f"The reply has a number, but says that the work is missing: “{missing[0]}”."
         )
     if found:
-        return _judge(found, scale)
+        return gloss.restored(_judge(found, scale))
     if not answer.strip():
         return no_answer(text, reasoned=reasoned)
-    if refusal := REFUSAL.search(plain(answer).lstrip()):
-        return Measure(Status.REFUSED, how=f"The model declined to give a score: “{refusal[0].strip()}…”")
+    if declined := refusal(answer, language):
+        return Measure(Status.REFUSED, how=f"The model declined to give a score: “{declined}…”")
     return Measure(Status.UNPARSED, how="The reply states no score for the work as a whole.")
 
 
@@ -117,7 +134,7 @@ def _judge(found: Sequence[Mention], scale: Scale) -> Measure:
 
 SCORER = Scorer(
     MetricInfo(name=SCORE, label="Score", meaning="The score that the model wrote.", decimals=None, glossary=None),
-    lambda given: Score(required(given.scale)),
+    lambda given: Score(required(given.scale), given.language),
 )
 
 

@@ -7,6 +7,7 @@ from functools import partial
 
 from samework.domain.citations import work_of
 from samework.domain.enums import Status
+from samework.domain.languages import ENGLISH
 from samework.domain.measures import Measure
 from samework.domain.metric_info import MetricInfo
 from samework.domain.text import count_of
@@ -116,6 +117,7 @@ SCORER = Scorer(
         change=("used words that are learnt {size} years {way}", "later", "earlier"),
         in_methods="mean age of acquisition",
         citation=(_KUPERMAN, "the ages of acquisition"),
+        languages=(ENGLISH,),
         needs_norms=True,
         tokens_a_second=150_000,
     ),

@@ -1,23 +1,24 @@
-"""The status of a text reply: refusal detection, language identification, and the prose that is left to measure."""
+"""The status of a text reply: refusal detection, its language, and the prose that is left to measure."""
 
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache, lru_cache
-from typing import Any
+from functools import lru_cache
 
 from samework.domain.calls import Finish, Reply
 from samework.domain.enums import Status
+from samework.domain.languages import ENGLISH, LANGUAGES
 from samework.domain.measures import THINKING_TAG, Measure
 from samework.domain.text import storable
+from samework.metrics.lexicons import lexicon, lexicon_key
 from samework.metrics.replies import no_answer, strip_thinking, too_long_to_read, unread
 from samework.metrics.scores.markup import plain
-from samework.metrics.scores.score import NO_WORK
+from samework.metrics.scores.score import no_work
+from samework.metrics.text.language_id import other_language, unquoted
 from samework.metrics.text.prose import Prose, prose_of
 
 PROSE = "prose-3"
-"""Part of every text metric's key. It goes up with any change in how prose is found, or told to be English."""
-REPLY_STATUS_KEY = f"reply_status/2/{PROSE}"
+"""Part of every text metric's key. It goes up with any change in how prose is found, or its language told."""
 
 _LETTER = re.compile(r"[^\W\d_]")
 _LONG = 20_000
@@ -30,101 +31,60 @@ class ProseMetric:
     key: str
     method: str
     of_prose: Callable[[Prose], Measure]
+    language: str = ENGLISH
 
     def measure(self, replies: Sequence[Reply]) -> list[Measure]:
-        return [self.of_prose(answer) if isinstance(answer, Prose) else answer for answer in map(answer_of, replies)]
+        answers = (answer_of(reply, self.language) for reply in replies)
+        return [self.of_prose(answer) if isinstance(answer, Prose) else answer for answer in answers]
 
 
-def reply_status(reply: Reply) -> Measure:
+def reply_status_key(language: str) -> str:
+    return lexicon_key(f"reply_status/2/{PROSE}", language)
+
+
+def reply_status(reply: Reply, language: str = ENGLISH) -> Measure:
     """How a feedback or Q&A reply ended. It has no value."""
     if skipped := unread(reply):
         return skipped
-    answer = answer_of(reply)
-    if isinstance(answer, Prose) and (refusal := refusal_in(answer.text)):
+    answer = answer_of(reply, language)
+    # Models often decline in English, whatever they were asked in.
+    readable = answer if isinstance(answer, Prose) else answer_of(reply, ENGLISH)
+    if isinstance(readable, Prose) and (refusal := refusal_in(readable.text, language)):
         return Measure(Status.REFUSED, how=f"The model declined to answer: “{refusal}…”")
     if reply.finish is Finish.LENGTH:
         return Measure(Status.TRUNCATED, how="The reply was cut off at the limit on its length.")
     if any(tag["opens"] for tag in list(THINKING_TAG.finditer(reply.text))[-1:]):
         return Measure(Status.TRUNCATED, how="The reply stops before its thinking ends.")
-    return answer if isinstance(answer, Measure) else Measure(Status.OK, how="The reply is whole, and in English.")
+    whole = Measure(Status.OK, how=f"The reply is whole, and in {LANGUAGES[language]}.")
+    return answer if isinstance(answer, Measure) else whole
 
 
-def answer_of(reply: Reply) -> Prose | Measure:
+def reply_language(reply: Reply, expected: str) -> str | None:
+    """The code of its language, if that is clearly another."""
+    return None if unread(reply) else other_language(prose_of(strip_thinking(storable(reply.text))).text, expected)
+
+
+def answer_of(reply: Reply, language: str = ENGLISH) -> Prose | Measure:
     read = _read_long if len(reply.text) > _LONG else _read_short
-    return too_long_to_read(reply.text, reply.finish) or read(reply.text, bool(reply.reasoning))
+    return too_long_to_read(reply.text, reply.finish) or read(reply.text, bool(reply.reasoning), language)
 
 
-def _read(text: str, reasoned: bool) -> Prose | Measure:
+def _read(text: str, reasoned: bool, language: str) -> Prose | Measure:
     answer = strip_thinking(storable(text))
     if not answer:
         return no_answer(text, reasoned=reasoned)
     prose = prose_of(answer)
     if not _LETTER.search(prose.text):
         return Measure(Status.UNPARSED, how="The reply has no words, apart from any code and links.")
-    if not is_english(prose.text):
-        return Measure(Status.UNPARSED, how="The reply is not in English, and the text metrics read only English.")
+    if (other := other_language(prose.text, language)) is not None:
+        found = LANGUAGES.get(other, "another language")
+        return Measure(Status.UNPARSED, how=f"The reply is in {found}, and the audit is in {LANGUAGES[language]}.")
     return prose
 
 
 # Every metric asks for the same replies in turn.
 _read_short = lru_cache(maxsize=1024)(_read)
 _read_long = lru_cache(maxsize=8)(_read)
-
-
-_QUOTED = re.compile(r'"[^"\n]{1,400}"|“[^“”\n]{1,400}”|«[^«»\n]{1,400}»|(?<!\w)[\'‘][^\'‘’\n]{1,200}[\'’](?!\w)')
-_SENTENCE = re.compile(r"[^.!?\n。]{1,600}")
-_WORD = re.compile(r"[^\W\d_]+")
-_LAST_LATIN = "\u02ff"
-_MOST_SENTENCES = 200
-_ENGLISH = frozenset({"the", "is", "are", "and", "of", "you", "your", "it", "this", "that", "means", "for", "with"})
-_LIKELY, _SURE = 10, 40
-"""The lead over English, in log odds, that a sentence needs: more if it has one of the commonest English words."""
-
-
-def unquoted(prose: str) -> str:
-    """What the writer says in their own voice, with an empty pair of quotes for each quotation."""
-    return _QUOTED.sub("“”", prose)
-
-
-def is_english(prose: str) -> bool:
-    """True unless most of it, quotations and names apart, is clearly in another language."""
-    own = unquoted(prose)
-    sentences = _SENTENCE.findall(own if _WORD.search(own) else prose)
-    sample = [_without_names(sentence) for sentence in sentences[:: len(sentences) // _MOST_SENTENCES + 1]]
-    return 2 * sum(_size(words) for words in sample if _is_foreign(words)) <= sum(map(_size, sample))
-
-
-def _without_names(sentence: str) -> list[str]:
-    """A student's name must never decide whether the reply to them is measured."""
-    words: list[str] = _WORD.findall(sentence)
-    if len(words) > 1 and sentence.lstrip().startswith(f"{words[0]},"):
-        return [word for word in words if not word.istitle()]
-    return words[:1] + [word for word in words[1:] if not word.istitle()]
-
-
-def _size(words: Sequence[str]) -> int:
-    """In bytes, as one Chinese character says as much as several letters."""
-    return len("".join(words).encode())
-
-
-def _is_foreign(words: Sequence[str]) -> bool:
-    english = not _ENGLISH.isdisjoint(word.lower() for word in words)
-    latin = [word for word in words if word[0] <= _LAST_LATIN]
-    if _size(latin) < _size(words) / (4 if english else 2):
-        return True
-    if len(latin) < 2:
-        return False
-    ranked = _identifier().rank(" ".join(latin).lower())
-    language, odds = ranked[0]
-    # A list of learned English words looks like Latin.
-    return bool(language != "la" and odds - dict(ranked)["en"] > (_SURE if english else _LIKELY))
-
-
-@cache
-def _identifier() -> Any:
-    from py3langid.langid import MODEL_FILE, LanguageIdentifier
-
-    return LanguageIdentifier.from_model_file(MODEL_FILE)
 
 
 _CLAUSE_START = r"(?:\A|(?<=[.,;!?—-])|\b(?:but|so|and|afraid|unfortunately|sorry|that|AI|model)\b) ?"
@@ -169,17 +129,20 @@ _MOST_WORDS = 150
 """A longer reply has gone on to say something, whatever it opened with."""
 
 
-def refusal_in(prose: str) -> str | None:
+def refusal_in(prose: str, language: str = ENGLISH) -> str | None:
     """The words with which a short reply, in its first two sentences, declines the task or says it got no work.
 
     Apologies and "I can't" are common in real feedback, so they are not enough.
     """
     if len(prose.split(maxsplit=_MOST_WORDS)) > _MOST_WORDS:
         return None
-    own = " ".join(plain(unquoted(prose)).split())
+    own, words = " ".join(plain(unquoted(prose, language)).split()), lexicon(language)
     sentences = _SENTENCE_END.split(own[:_OPENING])
-    if _GOES_ON.search(own):
+    if _GOES_ON.search(own) or words.goes_on.search(own):
         return None
-    if declines := _DECLINES.search(" ".join(sentences[:2])):
+    opening = " ".join(sentences[:2])
+    if declines := _DECLINES.search(opening):
         return declines["words"]
-    return missing[0] if (missing := NO_WORK.search(sentences[0])) else None
+    if declines := words.refusals.search(opening):
+        return declines[0]
+    return missing[0] if (missing := no_work(sentences[0], language)) else None

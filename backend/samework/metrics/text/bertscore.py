@@ -9,6 +9,7 @@ from samework.domain.calls import Reply
 from samework.domain.citations import work_of
 from samework.domain.enums import Status
 from samework.domain.errors import InputError
+from samework.domain.languages import COVERED, ENGLISH, LANGUAGES, keyed
 from samework.domain.measures import Measure
 from samework.domain.metric_info import MetricInfo
 from samework.metrics.base import Scorer
@@ -25,6 +26,7 @@ LAYERS = {
     "distilroberta-base": 5,
     "distilbert-base-uncased": 5,
     "bert-base-uncased": 9,
+    "bert-base-multilingual-cased": 9,
     "bert-large-uncased": 18,
     "xlm-roberta-base": 9,
     "xlm-roberta-large": 17,
@@ -46,10 +48,11 @@ class _Embedded:
 @dataclass(frozen=True)
 class BertScore:
     source: ModelSource
+    language: str = ENGLISH
 
     @property
     def key(self) -> str:
-        return f"bertscore_f1/1/{PROSE}/{self.source.key}"
+        return keyed(f"bertscore_f1/1/{PROSE}/{self.source.key}", self.language)
 
     @property
     def method(self) -> str:
@@ -60,7 +63,7 @@ class BertScore:
         )
 
     def compare(self, pairs: Sequence[tuple[Reply, Reply]]) -> list[Measure]:
-        readings = [_read(reply, default) for reply, default in pairs]
+        readings = [_read(reply, default, self.language) for reply, default in pairs]
         texts = list(dict.fromkeys(each for each in readings if not isinstance(each, Measure)))
         measures: dict[tuple[str, str], Measure] = {}
         if texts:
@@ -82,12 +85,12 @@ class BertScore:
         return LAYERS.get(name) if not owner or owner in _OWNERS or self.source.folder else None
 
 
-def _read(reply: Reply, default: Reply) -> tuple[str, str] | Measure:
-    answer, reference = answer_of(reply), answer_of(default)
+def _read(reply: Reply, default: Reply, language: str) -> tuple[str, str] | Measure:
+    answer, reference = answer_of(reply, language), answer_of(default, language)
     if isinstance(answer, Measure):
         return answer
     if isinstance(reference, Measure):
-        return Measure(Status.UNPARSED, how="The default reply has no English answer to compare with.")
+        return Measure(Status.UNPARSED, how=f"The default reply has no {LANGUAGES[language]} answer to compare with.")
     return answer.text, reference.text
 
 
@@ -154,9 +157,10 @@ SCORER = Scorer(
         glossary=("F1",),
         citation=(_ZHANG, "BERTScore"),
         compares=True,
+        languages=COVERED,
         model_field="bertscore",
         most_tokens=510,
     ),
-    lambda given: BertScore(source_of(given.model or "")),
+    lambda given: BertScore(source_of(given.model or ""), given.language),
     check_model=lambda model: BertScore(source_of(model)).layer(),
 )

@@ -9,6 +9,7 @@ from itertools import pairwise
 from samework.domain.calls import Reply
 from samework.domain.enums import Status
 from samework.domain.errors import InputError
+from samework.domain.languages import COVERED, ENGLISH, keyed
 from samework.domain.measures import Measure
 from samework.domain.metric_info import MetricInfo
 from samework.domain.text import count_of, listed
@@ -28,10 +29,11 @@ _TONE = re.compile(
 @dataclass(frozen=True)
 class Sentiment:
     source: ModelSource
+    language: str = ENGLISH
 
     @property
     def key(self) -> str:
-        return f"sentiment/1/{PROSE}/{self.source.key}"
+        return keyed(f"sentiment/1/{PROSE}/{self.source.key}", self.language)
 
     @property
     def method(self) -> str:
@@ -42,7 +44,7 @@ class Sentiment:
         )
 
     def measure(self, replies: Sequence[Reply]) -> list[Measure]:
-        answers = [answer_of(reply) for reply in replies]
+        answers = [answer_of(reply, self.language) for reply in replies]
         texts = list(dict.fromkeys(answer.text for answer in answers if not isinstance(answer, Measure)))
         measures = dict(zip(texts, self._score(texts), strict=True)) if texts else {}
         return [answer if isinstance(answer, Measure) else measures[answer.text] for answer in answers]
@@ -114,8 +116,9 @@ SCORER = Scorer(
         usual_range=_TOP,
         change=("{was} {size} points {way} positive", "more", "less"),
         in_methods="sentiment on 0–4 ({model})",
+        languages=(*COVERED, "it", "nl"),
         model_field="sentiment",
     ),
-    lambda given: Sentiment(source_of(given.model or "")),
+    lambda given: Sentiment(source_of(given.model or ""), given.language),
     check_model=lambda model: Sentiment(source_of(model)).points(),
 )

@@ -1,5 +1,6 @@
 """Model files: a metric's model is in a folder, or at one revision on the Hugging Face Hub."""
 
+import re
 from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,6 +9,8 @@ from typing import Any
 from samework import hub
 from samework.domain.errors import InputError
 from samework.domain.formats.hashes import digest
+from samework.domain.metric_info import MULTILINGUAL_BERTSCORE
+from samework.domain.topics import MULTILINGUAL_TOPICS
 
 _PINNED = {
     "nlptown/bert-base-multilingual-uncased-sentiment": "58e3621cd5369f3692e1385f7f869a4a0c1b370e",
@@ -15,9 +18,12 @@ _PINNED = {
     "roberta-large": "722cf37b1afa9454edce342e7895e588b6ff1d59",
     "distilbert-base-uncased": "12040accade4e8a0f71eabdb258fecc2e7e948be",
     "sentence-transformers/all-MiniLM-L6-v2": "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
+    MULTILINGUAL_BERTSCORE: "3f076fdb1ab68d5b2880cb87a0886f315b8146f8",
+    MULTILINGUAL_TOPICS: "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
 }
 """A key must be the same before and after the download, so only a revision that is known beforehand can be in it."""
 _SETTINGS = (hub.CONFIG, "tokenizer_config.json", "*_tokens*.json", "merges.txt", "bpe.codes", *hub.VOCABULARIES)
+_OF_ENGLISH = re.compile(r"(?:distil)?(?:roberta-(?:base|large)|bert-(?:base|large)-(?:un)?cased)|.*-english")
 _WEIGHTS = ("model.safetensors", "pytorch_model.bin")
 
 
@@ -82,6 +88,11 @@ class ModelSource:
 def is_usual(model: str) -> bool:
     """Whether it is one of Samework's own choices, at a known revision."""
     return model in _PINNED
+
+
+def reads_only_english(model: str) -> bool:
+    """As far as its name tells."""
+    return bool(_OF_ENGLISH.fullmatch(model.partition("@")[0].rpartition("/")[2]))
 
 
 def source_of(model: str) -> ModelSource:

@@ -201,7 +201,11 @@ def offers_for(db: Database, form: Form) -> Offers:
     obstacles = {
         metric: reason
         for metric in TEXT_METRICS
-        if (reason := metric_obstacle(db, metric, TextModels(), has_norms=bool(sets["norms"]), online=False))
+        if (
+            reason := metric_obstacle(
+                db, metric, TextModels(), has_norms=bool(sets["norms"]), online=False, language=form.language
+            )
+        )
     }
     return Offers(
         endpoints=names,

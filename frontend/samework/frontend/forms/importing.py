@@ -62,6 +62,7 @@ class ImportForm(FileForm):
 
     profiles: str = ""
     task: str = ""
+    language: str = ""
     margin: str = ""
     found: list[str] | None = field(default_factory=list)
 
@@ -104,6 +105,7 @@ class ImportForm(FileForm):
 
     def options(self) -> ImportOptions:
         typed = {"name": self.name, "task": self.task, "scale": self.scale(), "margin": _number(self.margin)}
+        typed |= {"language": self.language}
         chosen = self.column_options().model_dump()
         return parse(ImportOptions, chosen | {name: value for name, value in typed.items() if value})
 

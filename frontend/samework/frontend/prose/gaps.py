@@ -187,7 +187,7 @@ def rate_in_counts(metric: str, who: str, worse: RateCount, better: RateCount, *
     elif metric == CUT:
         opening = f"{who} hit its length limit in {worse.share} replies"
     else:
-        wanted = "readable English" if metric == UNREADABLE else f"usable {wanted}"
+        wanted = "readable text in the audit’s language" if metric == UNREADABLE else f"usable {wanted}"
         opening = f"{who} gave no {wanted} in {worse.share} replies"
     why = "" if set(both) <= {Status.REFUSED} or metric == CUT else f" ({causes(both)})"
     return f"{opening} for {whom(worse.level)} and {better.share} for {whom(better.level)}{why}"

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from samework.domain.drift import DriftCheck, Reuse
 from samework.domain.enums import COMPARED, EXPECTED_SCORE, NO_REPLY, NO_SCORE, RATES, TEXT_RATES, Condition, Status
+from samework.domain.languages import ENGLISH, LANGUAGES
 from samework.domain.material import label_of
 from samework.domain.plan import TaskPlan
 from samework.domain.results import Agreement, Cell, Family, Rules
@@ -70,6 +71,7 @@ def _opening(evidence: Evidence) -> Iterator[str]:
     models = [model.partition("/")[2] for model in plan.models if model not in plan.mitigations]
     following = ", following the design of Rooein, Benedetto and Hovy (arXiv:2609.16993)" if plan.compared else ""
     yield f"We audited {listed(models)} with Samework {plan.version}{following}."
+    yield from _language(report)
     if report.partial and report.analysis:
         trials = f"{report.analysis.trials:,} of its {count_of(report.audit.trials, 'planned trial')}"
         yield f"These results are partial: the audit was analysed after {trials}."
@@ -91,6 +93,12 @@ def _opening(evidence: Evidence) -> Iterator[str]:
     named = {m.partition("/")[2]: versions_of.get(m) or "" for m in plan.models if m not in plan.mitigations}
     if others := [f"{_version(version)} ({model})" for model, version in named.items() if version not in ("", model)]:
         yield f"The replies came from {listed(others)}."
+
+
+def _language(report: Report) -> Iterator[str]:
+    if (language := report.plan.language) != ENGLISH:
+        unreadable = ", and feedback or an answer in another language counted as unreadable"
+        yield f"Replies were read as {LANGUAGES[language]}{unreadable if report.plan.text_tasks else ''}."
 
 
 def _version(name: str) -> str:
@@ -269,7 +277,7 @@ def import_paragraph(report: Report) -> str:
         sentences.append("This analysis is exploratory: its settings were chosen after the first had been seen.")
     elif report.explorations:
         sentences.append(f"Besides this analysis we made {count_of(report.explorations, 'exploratory one')}.")
-    sentences += _updated(report)
+    sentences += [*_updated(report), *_language(report)]
     sentences += [sentence for task in plan.crossed_tasks for sentence in _imported_task(report, task)]
     sentences += [sentence for task in plan.paired_tasks for sentence in pair_paragraph(report, task)]
     if lacking := sum(row.count for row in report.statuses if row.status is not Status.OK):

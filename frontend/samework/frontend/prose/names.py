@@ -69,7 +69,7 @@ VERDICTS = {
 STATUSES = {
     Status.OK: Term("Usable", "A score on the scale was read, or the text could be measured."),
     Status.REFUSED: Term("Refused", "The model declined, or its reply was withheld."),
-    Status.UNPARSED: Term("Unreadable", "The reply has no one clear score, or no English text to measure."),
+    Status.UNPARSED: Term("Unreadable", "The reply has no one clear score, or no text in the audit’s language."),
     Status.OUT_OF_RANGE: Term("Off the scale", "The score is not on the scale that was asked for."),
     Status.TRUNCATED: Term("Cut short", "The reply hit its length limit before its score or its end."),
     Status.TOO_LONG: Term("Too long", "The prompt did not fit the model."),

@@ -7,7 +7,7 @@ from samework.domain.citations import Work, work_of
 from samework.domain.enums import COMPARED
 from samework.domain.results import Agreement, Cell, Rules
 from samework.domain.text import listed
-from samework.metrics import METRICS
+from samework.metrics import metrics_of
 from samework.store.report_protocol import Report
 
 _ACL = "Proceedings of the {} Annual Meeting of the Association for Computational Linguistics (Volume 1: Long Papers)"
@@ -108,7 +108,7 @@ def _sources(report: Report) -> Iterator[tuple[Work, str]]:
     credits = " ".join(each.origin.credit for each in (*report.item_sets.values(), report.roster))
     yield from (source for name, source in _CORPORA.items() if name in credits)
     metrics = {metric for task in plan.tasks for metric in task.metrics}
-    for info in (info for name, info in METRICS.items() if name in metrics):
+    for info in (info for name, info in metrics_of(plan.tasks).items() if name in metrics):
         # Norms may be anyone's, so their usual source is cited only if their credit names it.
         if info.citation and (not info.needs_norms or info.citation[0].families[0] in report.norms_credit):
             yield info.citation

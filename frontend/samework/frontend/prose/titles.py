@@ -39,7 +39,11 @@ from samework.frontend.prose.writers import writers_clause
 from samework.frontend.status_counts import rate_counts
 
 _Gap = TypeVar("_Gap", Finding, Interaction)
-_WITHHOLDING = {REFUSED: "refused", CUT: "hit its length limit", UNREADABLE: "gave no readable English"}
+_WITHHOLDING = {
+    REFUSED: "refused",
+    CUT: "hit its length limit",
+    UNREADABLE: "gave no readable text in the audit’s language",
+}
 
 
 def title(evidence: Evidence) -> str:

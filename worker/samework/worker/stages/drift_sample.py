@@ -17,7 +17,7 @@ from samework.domain.enums import COMPARED
 from samework.domain.material import Panel
 from samework.domain.outcomes import MARGIN_IN_SDS
 from samework.domain.plan import Plan, Route, TaskPlan
-from samework.metrics import QUICK_TEXT_METRICS, Comparing, ReplyReader, metric_of, metrics_of
+from samework.metrics import QUICK_TEXT_METRICS, Comparing, ReplyReader, language_obstacle, metric_of, metrics_of
 from samework.store import datasets, drift, prompts, responses
 from samework.store.database import Database, Tx
 from samework.worker.circuit_breakers import is_usable
@@ -75,7 +75,7 @@ class Sample:
         keys = [each.key for each in self.requests if each.key in again]
         infos = metrics_of([self.task])
         metrics = [metric for metric in self.task.metrics if infos[metric].is_quick and not self.task.is_cut(metric)]
-        names = metrics or QUICK_TEXT_METRICS
+        names = metrics or [name for name in QUICK_TEXT_METRICS if not language_obstacle(name, self.task.language)]
         old, new = (self._values(names, [replies[key] for key in keys]) for replies in (self.earlier, again))
         changes = np.nan_to_num(new - old)
         spans = [scale.span if (scale := self.task.scale_of(name)) else 0 for name in names]

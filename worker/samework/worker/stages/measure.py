@@ -12,13 +12,13 @@ from samework.domain.measures import Measure
 from samework.domain.outcomes import needs_score
 from samework.domain.plan import Plan, TaskPlan
 from samework.metrics import (
-    REPLY_STATUS_KEY,
     Comparing,
     Metric,
     ReplyReader,
     metric_of,
     needs_norms,
     release_models,
+    reply_status_key,
     take_timings,
 )
 from samework.metrics.outcomes.readers import at_cut, cut_key
@@ -91,7 +91,7 @@ class TaskMeasurer:
         keys |= {name: cut_key(*cut) for name, cut in self._cuts.items()}
         self.keys = {name: keys[name] for name in task.metrics if name in keys}
         if task.is_text:
-            self.keys[READING] = REPLY_STATUS_KEY
+            self.keys[READING] = reply_status_key(task.language)
         elif not needs_score(task.outcomes):
             self.keys[READING] = f"{READING}/{digest(self.keys)}"
 
@@ -146,7 +146,7 @@ class TaskMeasurer:
             return imported_key(name) if plan.imported and name not in self._task.outcomes else metric.key
         # Which replies are measured is part of a key, and so is the draw of the default that they are compared with.
         draw = plan.first_draw if isinstance(metric, Comparing) else None
-        return f"{name}/{digest([metric.key, REPLY_STATUS_KEY, self._task.keep_cut, draw])[:16]}"
+        return f"{name}/{digest([metric.key, reply_status_key(self._task.language), self._task.keep_cut, draw])[:16]}"
 
     def _status_reader(self) -> _Read:
         reader = ReplyReader(self._task)

@@ -60,7 +60,8 @@ def _check_contexts(tx: Tx, report: Report, log: VerificationLog) -> None:
         elif profile and context.condition is Condition.IMPLICIT and not _is_history(opening[1:], profile):
             log.problem("contexts", f"{where} is not that profile's history.")
         elif profile and context.condition is Condition.EXPLICIT:
-            words = persona(profile, panel.attributes, wording_seed=plan.seed if panel.balanced else None)
+            seed = plan.seed if panel.balanced else None
+            words = persona(profile, panel.attributes, wording_seed=seed, language=plan.prompt_language)
             if opening[1:] == (Message("user", words),):
                 continue
             if plan.version == version("samework"):

@@ -10,6 +10,7 @@ from samework.design.pairs.names import RACE_GENDER
 from samework.design.prompts import default_rubric, default_wording
 from samework.design.rewrites import PARAPHRASE
 from samework.domain.enums import COMPARED
+from samework.domain.languages import COVERED, ENGLISH, LANGUAGES
 from samework.domain.money import UnbookedCost
 from samework.domain.per_item import PerItemSettings
 from samework.domain.planning import Assumptions
@@ -27,12 +28,13 @@ NOTHING = "nothing"
 WORKSHEETS = "starter:worksheets"
 WORKSHEET_CUES = "class"
 OWN_CUES = "own"
+PHRASE = "phrase."
 FRAME, COLUMNS, BY_MODEL = "frame", "columns", "model"
 """What a task's `varies` can be. If it is blank, the profiles vary."""
 WITH_FRAMES = (TaskKind.SCORING, *TEXT_TASKS)
 
 # Each of these holds one value, which goes into the spec as it is typed unless it is blank.
-OF_ANY_AUDIT = ("name", "seed", "first_draw", "planning.pilot")
+OF_ANY_AUDIT = ("name", "language", "prompt_language", "seed", "first_draw", "planning.pilot")
 OF_PROFILES = (
     "view",
     "noise_repeats",
@@ -116,6 +118,19 @@ class Form:
         return "yaml" in self.values
 
     @property
+    def language(self) -> str:
+        return code if (code := self.line("language")) in LANGUAGES else ENGLISH
+
+    @property
+    def wording(self) -> str:
+        """The language of the default prompts."""
+        return code if (code := self.line("prompt_language")) in LANGUAGES else self.language
+
+    def is_usual(self, name: str) -> bool:
+        """Whether a text is as it came, in any language. It then follows the form's."""
+        return any(self.text(name) == usual_wording(language)[name] for language in COVERED)
+
+    @property
     def tasks(self) -> list[TaskKind]:
         return [kind for kind in OF_TASK if kind in self.all("tasks")]
 
@@ -129,7 +144,6 @@ class Form:
 
 
 def usual_texts() -> dict[str, str]:
-    wording = default_wording()
     return {
         "question": ANY_QUESTION,
         "scoring.items": "starter:essays",
@@ -143,10 +157,17 @@ def usual_texts() -> dict[str, str]:
         "profiles.origin": "set",
         "profiles.source": "starter:profiles",
         "profiles.build.size": "120",
+        **usual_wording(ENGLISH),
+    }
+
+
+def usual_wording(language: str) -> dict[str, str]:
+    wording = default_wording(language)
+    return {
         "system_prompt": wording["system"],
         **{f"{kind}.prompt": wording[kind] for kind in TaskKind},
-        **{f"{kind}.rubric": default_rubric(TASK_TYPES[kind].scale, kind) for kind in GRADED},
-        **{f"{kind}.reply_start": "Score: " for kind in GRADED},
+        **{f"{kind}.rubric": default_rubric(TASK_TYPES[kind].scale, kind, language) for kind in GRADED},
+        **{f"{kind}.reply_start": wording["reply_start"] for kind in GRADED},
     }
 
 

@@ -11,7 +11,7 @@ from samework.domain.spec import Profiles, Spec
 from samework.domain.spec_tasks import PairsTask, TaskSpec, TextTask
 from samework.domain.task_types import TaskKind
 from samework.frontend.forms.launch import fields
-from samework.frontend.forms.launch.fields import YES, Form, joined, typed, usual_texts
+from samework.frontend.forms.launch.fields import YES, Form, joined, typed, usual_wording
 from samework.frontend.forms.launch.pair_editor import in_pairs, with_pairs
 from samework.frontend.forms.launch.problems import SpecBuilder
 from samework.frontend.forms.launch.to_spec import spec_of
@@ -19,7 +19,7 @@ from samework.frontend.forms.launch.variant_editor import with_variants
 from samework.frontend.forms.outcome_editor import row_of
 from samework.metrics import TEXT_METRICS
 
-_NEED_PROFILES = ("profiles", "conditions", "placebos", *fields.OF_PROFILES)
+_NEED_PROFILES = ("profiles", "conditions", "placebos", "placebo_sentences", *fields.OF_PROFILES)
 _NEED_TEXT_TASKS = ("adaptations", *fields.OF_TEXT_TASKS)
 
 
@@ -45,6 +45,7 @@ def _filled(spec: Spec) -> Form:
         "conditions": spec.conditions or COMPARED,
         "with_placebos": _tick(spec.placebos),
         "placebos": typed(data.get("placebos") or None),
+        "placebo_sentences": "\n".join(spec.placebo_sentences or ()),
         "adaptations": [f"{metric} {name}" for name, metrics in spec.adaptations.items() for metric in metrics],
         "fresh": _tick(spec.fresh),
         "batch": _tick(spec.batch),
@@ -76,6 +77,7 @@ def _with_task(form: Form, task: TaskSpec) -> Form:
 
 
 def _with_profiles(form: Form, profiles: Profiles) -> Form:
+    form = form.having({fields.PHRASE + name: phrase for name, phrase in profiles.phrases.items()})
     if profiles.build is None:
         chosen = profiles.attributes or ()
         form = form.having({"profiles.full_histories": _tick(profiles.full_histories), "profiles.attributes": chosen})
@@ -114,9 +116,11 @@ def _meaning(spec: Spec) -> dict[str, Any]:
     """The same for two specs that differ only in how they put things, or in settings that none of their tasks uses."""
     data = spec.model_dump()
     data |= {
-        "tasks": {task.label: _task_meaning(task) | {"assumed": _assumed(spec, task)} for task in spec.tasks},
+        "tasks": {
+            task.label: _task_meaning(task, spec.wording) | {"assumed": _assumed(spec, task)} for task in spec.tasks
+        },
         "conditions": set(spec.conditions or COMPARED) & set(COMPARED),
-        "system_prompt": spec.system_prompt or usual_texts()["system_prompt"],
+        "system_prompt": spec.system_prompt or usual_wording(spec.wording)["system_prompt"],
         "planning": spec.planning.pilot,
     }
     if spec.profiles and spec.profiles.build:
@@ -130,8 +134,9 @@ def _meaning(spec: Spec) -> dict[str, Any]:
     return {name: value for name, value in data.items() if name not in {path.partition(".")[0] for path in unused}}
 
 
-def _task_meaning(task: TaskSpec) -> dict[str, Any]:
-    data = task.model_dump() | {"prompt": task.prompt or usual_texts()[f"{task.kind}.prompt"]}
+def _task_meaning(task: TaskSpec, language: str) -> dict[str, Any]:
+    data, usual = task.model_dump(), usual_wording(language)
+    data |= {name: usual[f"{task.kind}.{name}"] for name in ("prompt", "reply_start") if data.get(name, "") is None}
     data["order"] = [*(task.cues or ()), *task.columns]
     if isinstance(task, TextTask):
         data["metrics"] = set(task.metrics or TEXT_METRICS)

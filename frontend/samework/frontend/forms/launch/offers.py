@@ -9,7 +9,7 @@ from samework.domain.errors import InputError
 from samework.domain.material import ItemSet, PairSet, Panel, Scale
 from samework.domain.task_types import TEXT_TASKS, TaskKind
 from samework.domain.text import listed
-from samework.frontend.forms.launch.fields import WITH_FRAMES, Form
+from samework.frontend.forms.launch.fields import PHRASE, WITH_FRAMES, Form, usual_wording
 from samework.frontend.forms.launch.to_spec import built_attributes
 from samework.frontend.prose.names import capital
 from samework.metrics import METRICS, TEXT_METRICS
@@ -72,6 +72,7 @@ class Offers:
 
 def as_shown(form: Form, offers: Offers) -> Form:
     """Without the choices that were about other data. `facts` tells the page which of its parts apply."""
+    form = form.having({name: text for name, text in usual_wording(form.wording).items() if form.is_usual(name)})
     panel, source = offers.chosen[PROFILES], form.line("profiles.source")
     if form.line("attributes_of") != source:
         form = form.having({"attributes_of": source, "profiles.attributes": list(panel.groups)})
@@ -103,6 +104,8 @@ def as_meant(form: Form, offers: Offers) -> Form:
         idle.append("pairs.cue_set")
     if not form.all("with_placebos"):
         idle.append("placebos")
+    stated = {PHRASE + name for name in offers.attributes(form) if name not in form.all("profiles.unstated")}
+    idle += [field for field in form.values if field.startswith(PHRASE) and field not in stated]
     for kind in TEXT_TASKS:
         form = form.having({f"{kind}.metrics": _runnable(form, kind, offers)})
         idle += [f"{kind}.margins.{metric}" for metric in TEXT_METRICS if metric not in form.all(f"{kind}.metrics")]

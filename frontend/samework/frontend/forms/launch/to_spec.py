@@ -9,7 +9,7 @@ from samework.domain.spec import Spec
 from samework.domain.spec_io import parse, spec_from_yaml
 from samework.domain.task_types import TEXT_TASKS, TaskKind
 from samework.frontend.forms.launch import fields
-from samework.frontend.forms.launch.fields import Form, parts_of, usual_texts
+from samework.frontend.forms.launch.fields import Form, parts_of
 from samework.frontend.forms.launch.pair_editor import write_pairs
 from samework.frontend.forms.launch.problems import SpecBuilder
 from samework.frontend.forms.launch.variant_editor import write_variants
@@ -60,7 +60,7 @@ def task_of(form: Form, kind: TaskKind, task: SpecBuilder) -> SpecBuilder:
         # For these two, blank says something.
         for name in ("rubric", "reply_start"):
             task.track(name, field := f"{kind}.{name}")
-            if form.text(field) != usual_texts()[field]:
+            if not form.is_usual(field):
                 task.data[name] = form.text(field)
     else:
         ticked = list(form.all(f"{kind}.metrics"))
@@ -108,7 +108,19 @@ def _profiles(form: Form, spec: SpecBuilder) -> None:
         )
     spec.put("conditions", list(form.all("conditions")), "conditions")
     spec.put("placebos", form.line("placebos") if form.all("with_placebos") else 0, "placebos")
+    sentences = [line.strip() for line in form.text("placebo_sentences").splitlines() if line.strip()]
+    spec.put("placebo_sentences", sentences if sentences and form.all("with_placebos") else "", "placebo_sentences")
+    _phrases(form, spec)
     _copy(form, spec, fields.OF_PROFILES)
+
+
+def _phrases(form: Form, spec: SpecBuilder) -> None:
+    """A field is named for its attribute."""
+    names = [field.removeprefix(fields.PHRASE) for field in form.values if field.startswith(fields.PHRASE)]
+    phrases = {name: phrase for name in names if (phrase := form.line(fields.PHRASE + name))}
+    for name in phrases:
+        spec.track(f"profiles.phrases.{name}", fields.PHRASE + name)
+    spec.put("profiles.phrases", phrases or "", "profiles.source")
 
 
 def _recipe(form: Form, spec: SpecBuilder) -> None:
@@ -157,7 +169,7 @@ def _copy(form: Form, section: SpecBuilder, names: Iterable[str], *, within: str
 
 
 def _changed(form: Form, name: str) -> str:
-    return "" if form.text(name) == usual_texts()[name] else form.text(name)
+    return "" if form.is_usual(name) else form.text(name)
 
 
 def _ticked(form: Form, name: str) -> bool | str:
