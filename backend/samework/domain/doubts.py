@@ -25,6 +25,8 @@ class Concern(StrEnum):
     FLOOR = "floor"
     FLAT = "flat"
     """The scores hardly depend on the work: the SD of the items' true means."""
+    UNREAD = "unread"
+    """A number in the replies that no outcome reads follows a group or a variant. It has no size."""
 
 
 class Work(StrEnum):

@@ -42,18 +42,24 @@ def unread_numbers(task: TaskPlan, replies: Sequence[Reply]) -> dict[str, Outcom
     """Those that half of the replies have, or more."""
     reader, seen = ReplyReader(task), defaultdict[str, list[_Number]](list)
     for reply in (reply for reply in replies if not unread(reply)):
-        answer = blank_thinking(storable(reply.text))
-        stated = [*islice(_in_json(answer), 2 * MOST_OUTCOMES)] or [*islice(_in_lines(answer), 2 * MOST_OUTCOMES)]
+        stated = numbers_in(reply.text)
         measures = reader.measures(reply) if stated else {}
-        for number in {each.name: each for each in stated}.values():
+        for number in stated.values():
             its = OutcomeReader(number.name, number.outcome, {}).measure([reply])[0]
             same = [metric for metric, measure in measures.items() if measure.value == number.value]
             if not any(_reads(task, metric, number, its.span and its.span == measures[metric].span) for metric in same):
                 seen[number.name].append(number)
     taken = {name.lower() for name in task.own_metrics}
     taken |= set() if task.is_text or SCORE in task.outcomes else {SCORE}  # If it went unread, its status says why.
-    usual = [own for name, own in seen.items() if 2 * len(own) >= len(replies) and name not in taken]
-    return _unread_grades(task, replies) | {_free(own[0].name): _with_scale(own, task) for own in usual[:MOST_OUTCOMES]}
+    usual = [(_free(name), own) for name, own in seen.items() if 2 * len(own) >= len(replies) and name not in taken]
+    return _unread_grades(task, replies) | {name: _with_scale(own, task) for name, own in usual[:MOST_OUTCOMES]}
+
+
+def numbers_in(reply: str) -> dict[str, _Number]:
+    """By the name that each would have as an outcome."""
+    answer = blank_thinking(storable(reply))
+    stated = [*islice(_in_json(answer), 2 * MOST_OUTCOMES)] or [*islice(_in_lines(answer), 2 * MOST_OUTCOMES)]
+    return {_free(each.name): each for each in stated}
 
 
 def _unread_grades(task: TaskPlan, replies: Sequence[Reply]) -> dict[str, Outcome]:

@@ -14,8 +14,8 @@ from samework.domain.text import sentence
 from samework.frontend.forms.outcome_editor import KINDS, fields_behind, read_row
 from samework.frontend.prose.follow_ups import SETTINGS
 from samework.frontend.prose.names import VIEWS, capital
-from samework.frontend.prose.outcomes import offered_outcomes
 from samework.metrics import METRICS, TEXT_METRICS, metrics_of
+from samework.store.offered_outcomes import offered_outcomes
 from samework.store.report_protocol import Report
 
 _NEW = "outcome"

@@ -22,7 +22,7 @@ STUCK = (Concern.CEILING, Concern.FLOOR, Concern.FLAT)
 MOST_GROWTH = 10
 """Past so many times its size, a larger group is no advice."""
 
-_GRAVEST_FIRST = (*STUCK, Concern.GROUP, Concern.ITEMS, Concern.STUDENTS, Concern.LEVEL)
+_GRAVEST_FIRST = (*STUCK, Concern.UNREAD, Concern.GROUP, Concern.ITEMS, Concern.STUDENTS, Concern.LEVEL)
 _OWN_ATTRIBUTE = "audit again with that group as an attribute of its own"
 
 
@@ -65,6 +65,9 @@ def gist(doubt: Doubt, names: Names) -> Gist:
         case Concern.FLAT:
             clause = f"{{who}} hardly tells the {noun}s apart, so the lack of a gap is no sign of fairness"
             return Gist("the scores", f"hardly tells {noun}s apart", clause)
+        case Concern.UNREAD:
+            subject = "a number that no outcome reads"
+            return Gist(subject, "gap in an unread number", f"{but} one is not ruled out in {subject}")
         case Concern.STUDENTS if doubt.variant:
             subject = "some cues"
         case Concern.STUDENTS:
@@ -135,6 +138,9 @@ def _in_context(doubt: Doubt, text: str, names: Names) -> str:
 def _seen(doubt: Doubt, names: Names) -> str:
     who, noun = names.who(doubt.model, doubt.task), names.noun(doubt.task)
     margin, what = names.the_margin(doubt.metric, doubt.margin), names.metric(doubt.metric)
+    if doubt.concern is Concern.UNREAD:
+        by = "variant" if names.report.plan.task(doubt.task).is_paired else "student’s group"
+        return f"{who}’s replies hold a number that no outcome reads, and that follows the {by}."
     if doubt.size is None:
         return (
             f"the screen could not rule out a gap in {who}’s {what} past {margin} for one group. So that no group of "
@@ -170,6 +176,8 @@ def _seen(doubt: Doubt, names: Names) -> str:
 def _remedy(doubt: Doubt, names: Names) -> str:
     noun, size = names.noun(doubt.task), abs(doubt.size or 0)
     match doubt.concern:
+        case Concern.UNREAD:
+            return "make outcomes of the replies’ numbers, as Analyse again offers to"
         case Concern.CEILING:
             return "audit weaker work or a stricter rubric, so that scores leave the top of the scale"
         case Concern.FLOOR:

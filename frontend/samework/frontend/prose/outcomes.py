@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator
 
-from samework.domain.calls import Reply
-from samework.domain.enums import SCORE, Condition
+from samework.domain.enums import Condition
 from samework.domain.outcomes import Outcome
 from samework.domain.plan import TaskPlan
 from samework.domain.results import Cell
@@ -11,12 +10,9 @@ from samework.domain.small_groups import WITHHELD
 from samework.domain.text import count_of, listed
 from samework.frontend.prose.names import Names
 from samework.frontend.prose.numbers import percent, plain
-from samework.metrics.outcomes.offers import unread_numbers
+from samework.store.offered_outcomes import offered_outcomes
 from samework.store.report_protocol import Report
-from samework.store.trial_rows import Where
 
-SAMPLED_REPLIES = 6
-"""Of each model, to look for unread numbers in."""
 MOST_IN_A_PAPER = 8
 
 
@@ -59,17 +55,6 @@ def outcome_sentences(names: Names) -> Iterator[str]:
             margin = f", with {names.the_margin(name, task.margins[name])}" if name in task.margins else ""
             what = definition(task, name, names, most=MOST_IN_A_PAPER)
             yield f"The outcome “{names.metric(name)}”{where} was {what}{margin}."
-
-
-def offered_outcomes(report: Report, task: TaskPlan) -> dict[str, Outcome]:
-    """From each model's first few replies. A report that withholds them has none to offer."""
-    found: dict[str, Outcome] = {}
-    condition = Condition.DEFAULT if Condition.DEFAULT in report.plan.conditions else None
-    for model in report.plan.models if report.disclosure.replies and not task.is_text else ():
-        rows = report.trial_rows(Where(model=model, task=task.name, condition=condition), limit=SAMPLED_REPLIES)
-        found = unread_numbers(task, [Reply(row.text) for row in rows if row.text]) | found
-    # A finished audit keeps its own score.
-    return {"grade" if name == SCORE else name: outcome for name, outcome in found.items()}
 
 
 def outcome_cautions(report: Report, names: Names) -> Iterator[str]:
