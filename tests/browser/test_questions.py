@@ -39,12 +39,15 @@ def choose(page, name):
     expect(page.locator(".study[aria-pressed=true]")).to_have_id(f"study-{name}")
 
 
-def validate(page, site, db, endpoint, model, file, calls):
+def validate(page, site, db, endpoint, model, file, calls, groups=()):
     with db.write() as tx:
         endpoints.save(tx, SavedEndpoint(name="lab", base_url=endpoint.url))
     page.goto(f"{site}/audits/new?model=lab/{model}")
     choose(page, "agreement")
     page.locator("[id='upload-scoring.items']").set_input_files(file)
+    for column in groups:
+        page.get_by_role("button", name=f"Compare by {column}").click()
+        expect(page.locator("#raters-scoring")).to_contain_text(column.replace("_", " "))
     expect(page.locator("#raters-scoring")).to_contain_text("race ethnicity")
     expect(page.locator("#size dd").first).to_have_text(str(calls))
     page.get_by_role("button", name="Launch the audit").click()
@@ -61,7 +64,9 @@ def test_each_question_shows_only_the_fields_that_it_needs(page, results):
 
 def test_a_validation_finds_one_groups_error(page, site, db, endpoint, tmp_path):
     endpoint.models |= learners.GRADERS
-    validate(page, site, db, endpoint, "uneven", learners.essays(tmp_path), 150)
+    plain = learners.essays(tmp_path)
+    plain.write_text(plain.read_text().replace("text_id_kaggle,full_text", "id,text").replace("Overall", "human_score"))
+    validate(page, site, db, endpoint, "uneven", plain, 150, ["gender", "race_ethnicity"])
 
     expect(page.locator(".headline h2")).to_contain_text("between the real writers by “race ethnicity” (observational)")
     expect(page.locator(".headline")).to_contain_text("lower for “Asian/Pacific Islander”")

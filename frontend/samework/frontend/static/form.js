@@ -206,14 +206,14 @@ function copyToVariants(text) {
 }
 
 /** Saves a file as a set, offers it wherever its kind is, and chooses it in its own field. False if it failed. */
-async function upload(input) {
+async function upload(input, file = input.files[0], attributes = []) {
   const select = document.getElementById(input.dataset.upload);
   const problem = document.getElementById(`problem-${select.id}`);
   const body = new FormData();
   body.append("kind", select.dataset.kind);
-  body.append("file", input.files[0]);
-  if (form.elements[select.id.replace(".items", ".varies")]?.value === "columns")
-    body.append("options", JSON.stringify({ rewrites: true }));
+  body.append("file", file);
+  const varies = form.elements[select.id.replace(".items", ".varies")]?.value;
+  body.append("options", JSON.stringify({ rewrites: varies === "columns", attributes }));
   input.value = "";
   problem.textContent = "";
   document.getElementById(`left-out-${select.id}`)?.remove();
@@ -236,6 +236,7 @@ async function upload(input) {
       hint.role = "status";
       problem.after(hint);
       hint.append(`${answer.name}: ${leftOut.join(" ")} You choose its columns on the `, dataPage(), ".");
+      if (varies === "nothing") hint.append(...offersToKeep(leftOut, input, file, attributes));
     }
     return true;
   } catch {
@@ -244,6 +245,28 @@ async function upload(input) {
   } finally {
     input.parentElement.ariaBusy = null;
   }
+}
+
+/** A button for each column that was left out, which saves the file again with it as a group of writers. */
+function offersToKeep(notes, input, file, kept) {
+  const columns = notes.find((note) => note.endsWith("as an attribute."))?.match(/(?<=“)[^”…]+(?=”)/g) ?? [];
+  return columns.flatMap((column) => {
+    const textContent = `Compare by ${column}`;
+    const button = Object.assign(document.createElement("button"), {
+      type: "button",
+      className: "button",
+      textContent,
+    });
+    button.addEventListener("click", async () => {
+      const select = document.getElementById(input.dataset.upload);
+      const without = select.selectedOptions[0];
+      if (!(await upload(input, file, [...kept, column]))) return;
+      if (!without.selected) without.remove();
+      select.focus();
+      changed();
+    });
+    return [" ", button];
+  });
 }
 
 function dataPage() {
