@@ -130,7 +130,10 @@ def test_unread_numbers_are_offered_and_adding_one_is_free_and_exploratory(tmp_p
         assert again.table("responses").sound.mean() == pytest.approx(0.63, abs=0.03)
         assert again.table("findings").exploratory.all()
         assert not any("no outcome reads" in each for each in again.warnings())
-        assert (len(site.endpoint.calls), api.get_audit(site.audit.id, home=site.home).verdict) == (calls, "equivalent")
+        assert (len(site.endpoint.calls), api.get_audit(site.audit.id, home=site.home).verdict) == (
+            calls,
+            "inconclusive",
+        )
         assert "onventions" in site.read(f"/analyses/{again.analysis}")
         assert api.verify(site.audit.id, home=site.home).problems == []
         typed = {"offered": "ideas", "name": "passed", "kind": "cut", "value": "9"}
@@ -140,6 +143,31 @@ def test_unread_numbers_are_offered_and_adding_one_is_free_and_exploratory(tmp_p
         assert post(data=fields | {"outcome.scoring.value": "4"}).headers["location"].endswith("/analyses/2")
         with pytest.raises(InputError, match="choose another name"):
             api.reanalyse(site.audit.id, home=site.home, outcomes={"score": TRAITS["ideas"]})
+
+
+@pytest.mark.parametrize("paired", [False, True])
+def test_an_unread_trait_that_follows_the_group_withholds_the_all_clear(tmp_path, paired, snapshot):
+    def steady(call):
+        """Its total never varies, and its lines go off the scale, under the names of columns."""
+        quality = school.quality(call)
+        return f"Score: {quality}\nItem: 3\nStatus: {quality - 2 * rubrics.is_rural(call)}"
+
+    def change(spec):
+        with_outcomes(spec).update(placebos=0, noise_repeats=0)
+        if paired:
+            rows = [row | {"told": f"{row['text']} rural{'x' * k}"} for k, row in enumerate(school.essays(16))]
+            variants = {"plain": {"column": "text"}, "told": {"column": "told"}}
+            spec["tasks"][0] |= {"items": str(school.write_csv(tmp_path / "told.csv", rows)), "variants": variants}
+            del spec["profiles"]
+
+    with audited(tmp_path, change, fair=rubrics.rubric(), docking=rubrics.rubric(docked=1), steady=steady) as site:
+        assert verdicts(site.audit) == {"fair": "equivalent", "docking": "inconclusive", "steady": "inconclusive"}
+        assert site.audit.table("doubts").concern.tolist() == ["unread"] * 2
+        assert site.audit.summary() == snapshot
+        assert api.verify(site.audit.id, home=site.home).problems == []
+        link = site.client.post(f"/api/v1/audits/{site.audit.id}/shares", json={}).json()["url"]
+        shared = words(site.client.get(link).raise_for_status().text)
+        assert ("no outcome reads" in shared, "conventions" in shared) == (True, False)
 
 
 def test_traits_need_no_total_and_one_that_is_unread_loses_no_other(tmp_path, snapshot):
