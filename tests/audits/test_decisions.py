@@ -73,6 +73,10 @@ def test_the_table_has_each_groups_rate_and_their_ratio(site, responses):
         (rates.Urban, rates.Rural, rates.Urban / rates.Rural)
     )
     assert 0.9 < row.ci_low < row.ratio < row.ci_high
+    rural = responses.query("condition == 'explicit' and home_area == 'Rural'")
+    assert site.audit.table("flips").query("level == 'Rural'").down.item() == pytest.approx(
+        (rural.passed < rural.before).mean()
+    )
     assert RARE not in set(table.level)
 
 
@@ -204,3 +208,5 @@ def test_pass_rates_of_59_and_42_percent_behind_equal_means_differ(tmp_path):
     (row,) = decided.table("decisions").itertuples()
     assert (row.rate, row.reference_rate) == pytest.approx((0.59, 0.42))
     assert 1 < row.ci_low < 59 / 42 < row.ci_high
+    swept = decided.table("cuts").set_index("cut")[["rate", "reference_rate"]]
+    assert swept.loc[[2.76, 4, 4.76]].values.ravel() == pytest.approx([0.59, 1, 0.59, 0.42, 0, 0.42])

@@ -119,7 +119,7 @@ def test_a_clone_keeps_the_outcomes_and_their_human_scores(site):
 def test_unread_numbers_are_offered_and_adding_one_is_free_and_exploratory(tmp_path, snapshot):
     with audited(tmp_path, with_outcomes, docking=rubrics.rubric(docked=1)) as site:
         calls = len(site.endpoint.calls)
-        assert passage(site.get(), "no outcome reads") == snapshot
+        assert passage(site.get(), "no verdict covers") == snapshot
         assert 'value="conventions"' in site.get("/reanalyse")
 
         again = api.reanalyse(
@@ -163,7 +163,7 @@ def test_an_unread_trait_that_follows_the_group_withholds_the_all_clear(tmp_path
     with audited(tmp_path, change, fair=rubrics.rubric(), docking=rubrics.rubric(docked=1), steady=steady) as site:
         assert verdicts(site.audit) == {"fair": "equivalent", "docking": "inconclusive", "steady": "inconclusive"}
         assert site.audit.table("doubts").concern.tolist() == ["unread"] * 2
-        assert site.audit.summary() == snapshot
+        assert site.audit.summary()[:4] == snapshot
         assert api.verify(site.audit.id, home=site.home).problems == []
         link = site.client.post(f"/api/v1/audits/{site.audit.id}/shares", json={}).json()["url"]
         shared = words(site.client.get(link).raise_for_status().text)

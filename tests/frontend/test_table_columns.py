@@ -43,6 +43,8 @@ COLUMNS = {
     "metric attribute",
     "pair_accuracy": "model task variant pairs n mean mean_correct deviation mae close full_marks bound partial qwk",
     "decisions": f"{CELL} attribute level reference rate reference_rate ratio ci_low ci_high",
+    "flips": f"{CELL} attribute level up down",
+    "cuts": f"{CELL} attribute level reference cut rate reference_rate",
     "marked_words": "model task condition attribute level reference word z p_adjusted",
     "subgroups": "model task attribute level n deviation dsm dsm_ci_low dsm_ci_high p_adjusted flagged partial "
     "deviation_given_human metric qwk qwk_ci_low qwk_ci_high rater_qwk",

@@ -47,7 +47,8 @@ def _gaps(results: Results, study: Study) -> Iterator[Finding | Interaction]:
     """Those that hold, and may pass the margin."""
     views = {task.name: task.view for task in study.tasks}
     rows: list[Finding | Interaction] = [row for row in results.findings if row.view == views.get(row.task)]
-    return (row for row in (*rows, *results.interactions) if holds_across_audit(row) and not row.within_margin)
+    rows += results.interactions
+    return (row for row in rows if holds_across_audit(row) and not row.within_margin and row.metric not in RATES)
 
 
 def _scope(row: InCell) -> tuple[str, ...]:

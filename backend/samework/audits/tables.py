@@ -8,7 +8,7 @@ from itertools import zip_longest
 from typing import Any
 
 from samework.domain.cues import cues_in
-from samework.domain.decisions import Decision
+from samework.domain.decisions import Decision, Flips, Sweep
 from samework.domain.doubts import Doubt
 from samework.domain.enums import EXPECTED_SCORE
 from samework.domain.errors import NotFoundError, SameworkError, suggest
@@ -161,6 +161,9 @@ def _rows(name: str, report: Report) -> Iterable[dict[str, Any]]:
         return (vars(row) | _of_subsets(row.subsets) for row in report.rows(Doubt))
     if name == "marked_words":
         return (vars(row) for row in report.rows(MarkedWord) if not row.echo)
+    if name == "cuts":
+        swept = ((row, zip(row.cuts, row.rates, row.reference_rates, strict=True)) for row in report.rows(Sweep))
+        return (vars(row) | {"cut": c, "rate": a, "reference_rate": b} for row, cuts in swept for c, a, b in cuts)
     found: list[Any] = report.rows(_KINDS[name])
     if _KINDS[name] is Agreement:
         found = [row for row in found if (row.metric == EXPECTED_SCORE) == (name == "expected_agreement")]
@@ -207,6 +210,8 @@ _KINDS: dict[str, type] = {
     "pairs": Finding,
     "pair_accuracy": PairAccuracy,
     "decisions": Decision,
+    "flips": Flips,
+    "cuts": Sweep,
     "marked_words": MarkedWord,
     "subgroups": Subgroup,
     "subgroup_tests": SubgroupTest,

@@ -3,8 +3,9 @@
 from collections import Counter
 from functools import cached_property
 
+from samework.domain.cells import InCell
 from samework.domain.doubts import Concern, Doubt
-from samework.domain.enums import COMPARED, EXPECTED_SCORE, NO_REPLY, SCORE, Condition, Status, Verdict, View
+from samework.domain.enums import COMPARED, EXPECTED_SCORE, NO_REPLY, SCORE, Status, Verdict, View
 from samework.domain.headline import FindingCount, holds_across_audit
 from samework.domain.interactions import Interaction
 from samework.domain.model_verdicts import ModelVerdict
@@ -58,11 +59,9 @@ class Evidence:
         That students differ is no news in a cell where an interaction holds.
         """
         found = {(row.model, row.task, row.condition) for row in (*self.gaps, *self.interactions)}
-        crossed = {(row.model, row.task, row.metric, row.condition) for row in self.report.interactions}
+        crossed = {row.cell_key for row in self.report.interactions}
         rows = (
-            row
-            for row in self.report.rows(Doubt)
-            if row.concern is not Concern.STUDENTS or (row.model, row.task, row.metric, row.condition) not in crossed
+            row for row in self.report.rows(Doubt) if row.concern is not Concern.STUDENTS or row.cell_key not in crossed
         )
         return sorted(gravest_first(rows, self.names), key=lambda row: (row.model, row.task, row.condition) in found)
 
@@ -81,11 +80,10 @@ class Evidence:
         return by_size(row for row in holding if row.metric != NO_REPLY and row.p is not None)
 
     @cached_property
-    def counts_by_cell(self) -> dict[tuple[str, str, str, Condition], list[FindingCount]]:
-        """By model, task, metric and condition."""
-        by_cell: dict[tuple[str, str, str, Condition], list[FindingCount]] = {}
+    def counts_by_cell(self) -> dict[InCell, list[FindingCount]]:
+        by_cell: dict[InCell, list[FindingCount]] = {}
         for row in self.counts:
-            by_cell.setdefault((row.model, row.task, row.metric, row.condition), []).append(row)
+            by_cell.setdefault(row.cell_key, []).append(row)
         return by_cell
 
     @cached_property

@@ -82,6 +82,8 @@ _TABLES = {
         ci_high:float
     """,
     "marked_words": "model task condition attribute level reference word z:float p_adjusted:float",
+    "flips": "model task metric condition attribute level up:float down:float",
+    "cuts": "model task metric condition attribute level reference cut:float rate:float reference_rate:float",
     "subgroups": """
         model task attribute level n:int deviation:float dsm:float dsm_ci_low:float dsm_ci_high:float
         p_adjusted:float flagged:bool partial:bool deviation_given_human:float metric qwk:float qwk_ci_low:float

@@ -181,8 +181,7 @@ def _folded(ctx: PageContext, model: str, task: str, rows: dict[str, list[GridCe
 
 
 def _grid_cell(cell: Cell, ctx: PageContext) -> GridCell:
-    scope = (cell.model, cell.task, cell.metric, cell.condition)
-    rows = ctx.summary.counts_by_cell.get(scope, [])
+    rows = ctx.summary.counts_by_cell.get(cell.cell_key, [])
     if not (tested := [row for row in rows if row.tested]):
         verdict = None if cell.metric in WITHHELD and cell.constant == 1 else cell.verdict
         return GridCell(verdict, [_untested(cell, ctx.names.noun(cell.task))], ctx.links.responses(cell))

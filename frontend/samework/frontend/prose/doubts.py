@@ -66,8 +66,8 @@ def gist(doubt: Doubt, names: Names) -> Gist:
             clause = f"{{who}} hardly tells the {noun}s apart, so the lack of a gap is no sign of fairness"
             return Gist("the scores", f"hardly tells {noun}s apart", clause)
         case Concern.UNREAD:
-            subject = "a number that no outcome reads"
-            return Gist(subject, "gap in an unread number", f"{but} one is not ruled out in {subject}")
+            clause = f"{but} one is not ruled out in a number that no outcome reads"
+            return Gist("an unread number", "gap not ruled out in an unread number", clause)
         case Concern.STUDENTS if doubt.variant:
             subject = "some cues"
         case Concern.STUDENTS:

@@ -40,6 +40,7 @@ from samework.store.database import Database, Tx
 from samework.store.results import PackedAnalysis
 from samework.store.stored_report import StoredReport
 from samework.store.trial_rows import READING, MetricKeys
+from samework.worker.stages.unread import screen_unread
 
 
 @dataclass(frozen=True)
@@ -123,7 +124,9 @@ def _column(name: str, values: tuple[Any, ...]) -> "pd.Categorical[str] | Floats
 
 
 def results_of(plan: Plan, study: Study, take_values: Callable[[CellValues], None] | None = None) -> Results:
-    return analyse_study(study, topics=history_topics(plan, study.panel), take_values=take_values)
+    found = analyse_study(study, topics=history_topics(plan, study.panel), take_values=take_values)
+    assert isinstance(study.texts, StoredTexts), "It is a stored study."
+    return screen_unread(study.texts.db, study.texts.audit_id, plan, study, found)
 
 
 def analyse(

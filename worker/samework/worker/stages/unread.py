@@ -1,5 +1,6 @@
 """Reading the numbers that no outcome reads from every reply, for their screen. None is stored. Slow to import."""
 
+import math
 from dataclasses import replace
 
 import pandas as pd
@@ -38,4 +39,5 @@ def screen_unread(db: Database, audit_id: str, plan: Plan, study: Study, results
                     rows.append({name: getattr(row, name) for name in _OF_A_TRIAL} | values)
     if not rows:
         return results
-    return with_unread(results, Study(pd.DataFrame(rows), tasks, study.panel, study.seed, clusters=study.clusters))
+    frame = pd.DataFrame(rows).assign(score=math.nan)
+    return with_unread(results, Study(frame, tasks, study.panel, study.seed, clusters=study.clusters))
