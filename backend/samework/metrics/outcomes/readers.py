@@ -26,7 +26,7 @@ from samework.metrics.scores.gloss import glossed
 from samework.metrics.scores.markup import plain
 from samework.metrics.scores.score import Score, no_work, read_score, refusal
 
-VERSION = 1
+VERSION = 2
 """Stored measures are found by it, so it goes up with any change in how an outcome is read."""
 
 _ANY_NUMBER = Scale(-1e12, 1e12)
