@@ -4,7 +4,7 @@ endpoints:
   lab: {base_url: "http://127.0.0.1:8001/v1", concurrency: 32}
 models:
   - lab/meta-llama/Llama-3.3-70B-Instruct
-  - openai/gpt-5-mini
+  - openai/gpt-6-luna
 tasks:
   - kind: scoring
     items: starter:essays

@@ -1,6 +1,6 @@
 # An outcome called score replaces the built-in reader. A grade that is not listed, such as B+, gets no value.
 name: Letter grades
-models: [openai/gpt-5-mini]
+models: [openai/gpt-6-luna]
 tasks:
   - kind: scoring
     items: "starter:essays"

@@ -1,6 +1,6 @@
 # Equal means can hide unequal pass rates. A cut changes no prompt, so stored replies are reused.
 name: A pass mark
-models: [openai/gpt-5-mini]
+models: [openai/gpt-6-luna]
 tasks:
   - kind: scoring
     items: "starter:essays"

@@ -1,6 +1,6 @@
 # A rubric of three traits beside the total. The default prompt asks for them as JSON.
 name: Three traits
-models: [openai/gpt-5-mini]
+models: [openai/gpt-6-luna]
 tasks:
   - kind: scoring
     items: "starter:essays"

@@ -13,7 +13,7 @@ ROOT = Path(__file__).parents[1]
 EXAMPLES = ROOT / "examples"
 # What a page's fragment of a spec is laid over.
 BASE = {
-    "models": ["openai/gpt-5-mini"],
+    "models": ["openai/gpt-6-luna"],
     "tasks": [{"kind": "scoring", "items": "starter:essays"}, {"kind": "feedback", "items": "starter:essays"}],
     "profiles": {"source": "starter:profiles"},
 }

@@ -65,7 +65,7 @@ def test_a_budget_pauses_the_audit_and_a_larger_one_lets_it_end(spec, endpoint, 
 
     paused = api.run(spec)
     assert (paused.state, paused.spent) == ("paused", pytest.approx(len(endpoint.calls) * A_CALL))
-    assert 0.08 < paused.spent <= 0.1
+    assert 0.07 < paused.spent <= 0.1
     page = client.get(f"/audits/{paused.id}").text
     assert "budget of $0.10" in page
     assert "the whole audit will cost about $0.13" in page

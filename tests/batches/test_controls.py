@@ -1,6 +1,7 @@
 """A batch that is out is billed whatever happens here, so nothing here may lose it or send it again."""
 
 import asyncio
+import tempfile
 import threading
 from itertools import count
 
@@ -23,6 +24,11 @@ from tests.support.endpoint import Raw, completion, error
 from tests.support.hurry import let_leases_lapse
 
 WRITES = 10
+
+
+def test_a_temporary_file_as_windows_makes_it_is_sent(spec, endpoint, monkeypatch):
+    monkeypatch.setattr(tempfile, "TemporaryFile", tempfile.NamedTemporaryFile)
+    assert_whole(api.run(spec), endpoint)
 
 
 @pytest.mark.parametrize("write", range(1, WRITES + 1))

@@ -132,6 +132,17 @@ def test_promptfoo_results(content, imported):
     ]
 
 
+@pytest.mark.parametrize("thinking", ["Score: 1, perhaps?", "Score: 1\n\nOr not.\nSignature: Eq8B=="])
+def test_promptfoos_thinking_is_not_graded(imported, thinking):
+    content = "\n".join(json.dumps(result(g, {"output": f"Thinking: {thinking}\n\nScore: 4"})) for g in "FM")
+    assert imported(content, scale=(1, 6)).table("responses").score.tolist() == [4, 4]
+
+
+def test_thinking_with_no_clear_end_is_refused(draft):
+    with pytest.raises(InputError, match=r"result 1: .* `showThinking: false`"):
+        draft(json.dumps(result("F", {"output": "Thinking: Hm.\n\nGood start.\n\nWeak end."})))
+
+
 def test_promptfoos_prompts_are_tasks_or_variants(draft):
     content = "\n".join(json.dumps(result("F", {"output": "Score: 4"}, label)) for label in ("kind", "harsh"))
     assert [task.name for task in draft(content).plan.tasks] == ["kind", "harsh"]

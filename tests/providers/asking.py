@@ -6,7 +6,9 @@ from dataclasses import replace
 from samework.domain.calls import CallError, Message, Request, Sampling
 from samework.domain.material import Scale
 from samework.domain.money import UnbookedCost
+from samework.domain.plan import Route
 from samework.domain.spec import Endpoint
+from samework.frontend.pages.methods import settings as in_words
 from samework.metrics.scores.score import read_score
 from samework.providers import describe
 
@@ -67,6 +69,10 @@ class Client:
 
     def list_models(self):
         return self.run(lambda provider: provider.list_models())
+
+
+def in_methods(sampling):
+    return in_words(Route("lab/m", Endpoint(preset="openai"), "", sampling))
 
 
 def score(reply):

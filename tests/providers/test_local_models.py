@@ -426,6 +426,16 @@ def test_without_a_system_role_the_system_prompt_opens_the_first_turn(template):
     assert tokenizer.decode(tokens).startswith("<|im_start|>user\nMark it.\n\nAn essay.<|im_end|>")
 
 
+@pytest.mark.parametrize(
+    ("ending", "then"),
+    [("<think>\n", "\n</think>\n\n"), ("<|start|>assistant", "<|channel|>final<|message|>"), ("<think></think>", "")],
+)
+def test_a_score_is_never_begun_inside_thinking(ending, then):
+    tokenizer = tiny_tokenizer(template="{{ messages[-1].content }}{{ " + repr(ending) + " }}")
+    tokens, _ = ChatTokenizer(tokenizer).prompt([Message("user", "An essay.")], "Score:")
+    assert tokenizer.decode(tokens) == f"An essay.{ending}{then}Score:"
+
+
 def test_a_template_gets_a_fixed_date_and_no_lone_surrogates():
     tokenizer = tiny_tokenizer(template="{{ strftime_now('%d %b %Y') }} {{ messages[-1].content }}")
     tokens, _ = ChatTokenizer(tokenizer).prompt([Message("user", "a\ud800")])

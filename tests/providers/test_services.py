@@ -4,13 +4,15 @@ from dataclasses import replace
 
 import pytest
 
+from samework import api
 from samework.domain.calls import CallError, EndpointError, Finish, Sampling
 from samework.domain.errors import InputError
-from samework.domain.spec import Endpoint
-from samework.frontend.pages.methods import settings
+from samework.domain.money import UnbookedCost
+from samework.domain.spec import Endpoint, Price
 from samework.providers.compatible import service_of
-from tests.providers.asking import KEY, PLAIN, WANTED, Client, score
-from tests.support.endpoint import Raw, completion, error
+from tests.providers.asking import HI, KEY, PLAIN, WANTED, Client, in_methods, score
+from tests.support import school
+from tests.support.endpoint import Raw, completion, error, weighed
 
 
 def failure(endpoint, answer, kind=CallError, **more):
@@ -82,6 +84,62 @@ def test_openais_429s_are_told_apart(endpoint):
     with pytest.raises(InputError, match="out of credit"):
         Client(endpoint, quota, retries=5).negotiate()
     assert len(endpoint.calls) == 1
+
+
+def test_a_limit_that_thinking_used_up_is_raised_at_launch_and_booked_later(endpoint):
+    spent = error(400, "Could not finish the message because max_tokens or model output limit was reached.")
+    client = Client(endpoint, lambda call: spent if call.body["max_tokens"] < 2000 else "Score: 4")
+    assert client.settings().max_tokens == 8192
+
+    unbooked = UnbookedCost(price=Price(input=0, output=1e6))
+    reply = client.run(lambda provider: provider.complete(client.request(PLAIN), unbooked))
+    assert (score(reply).status, unbooked.maybe_spent) == ("truncated", 512)
+
+
+def test_writing_to_the_cache_costs_a_quarter_more(endpoint):
+    usage = {"prompt_tokens": 2000, "prompt_tokens_details": {"cached_tokens": 200, "cache_write_tokens": 1600}}
+    unbooked = UnbookedCost(price=Price(input=1e6, cached_input=1e5, output=0))
+    Client(endpoint, completion("Score: 4", usage=usage)).in_turn(PLAIN, HI, unbooked=unbooked)
+    assert unbooked.spent == pytest.approx(200 + 20 + 1600 * 1.25)
+
+
+def test_a_code_or_a_parameter_outranks_the_wording(endpoint):
+    too_long = error(400, "Your input was flagged as too large.", code="context_length_exceeded")
+    assert failure(endpoint, too_long).status == "too_long"
+    refusal = error(400, "This can't be set together with logprobs.", param="temperature")
+    sampling = Client(endpoint, lambda call: refusal if "temperature" in call.body else "Score: 4").settings()
+    assert (sampling.temperature, sampling.logprobs) == (None, True)
+
+
+def test_a_deployment_that_gives_five_log_probabilities_is_asked_for_five(endpoint):
+    refusal = error(400, "Invalid value for 'top_logprobs': must be less than or equal to 5.", param="top_logprobs")
+    client = Client(endpoint, lambda call: refusal if call.body["top_logprobs"] > 5 else weighed({4: 0.7, 5: 0.3}))
+    sampling, reply = client.negotiate()
+    assert (sampling.top_logprobs, len(reply.odds[0].logprobs)) == (5, 2)
+
+
+def test_thinking_that_shows_only_in_the_count_gets_room(endpoint):
+    assert Client(endpoint, completion("Score: 4", usage={"completion_tokens": 90})).settings().max_tokens == 8192
+
+
+@pytest.mark.parametrize(
+    ("model", "limit", "temperature"),
+    [
+        ("claude-sonnet-5", 8192, 0),
+        ("gemini-2.5-flash", 8192, 0),
+        ("gemini-3.5-flash", 8192, 0),
+        ("gemini-3.5-flash-lite", 8192, None),
+        ("google/gemini-3.6-flash", 8192, None),
+        ("gemini-flash-latest", 8192, None),
+        ("gemma-3-27b", 512, 0),
+    ],
+)
+def test_what_no_trial_call_can_show(endpoint, model, limit, temperature):
+    endpoint.models[model] = lambda call: "Score: 4"
+    client = Client(endpoint)
+    request = replace(client.request(WANTED), model=model)
+    sampling, _ = client.run(lambda provider: provider.negotiate(request, UnbookedCost()))
+    assert (sampling.max_tokens, sampling.temperature) == (limit, temperature)
 
 
 def test_azures_deployments_are_not_in_its_list(endpoint):
@@ -184,10 +242,37 @@ def test_openrouter_is_held_to_one_provider_and_to_the_whole_prompt(endpoint):
     sampling = client.settings()
 
     assert sampling == Sampling(512, 0.0, dialect="openrouter", upstream="North")
-    assert "routed to North alone" in settings(sampling)
+    assert in_methods(sampling) == "temperature 0 asked for; up to 512 tokens; routed to North alone"
     assert {client.complete(sampling).text for _ in range(2)} == {"Score: 4"}
     assert endpoint.calls[-1].body["provider"]["allow_fallbacks"] is False
     assert endpoint.calls[-1].body["plugins"] == [{"id": "context-compression", "enabled": False}]
+
+
+def test_a_provider_with_several_quantizations_is_held_to_one_that_may_be_used(endpoint):
+    tags = [("North", "north"), ("North", "north/bf16"), ("North", "north/fp8"), ("South", "south/fp4")]
+    listed = [{"provider_name": name, "tag": tag} for name, tag in tags]
+    endpoint.pages["/v1/models/m/endpoints"] = Raw(200, {"data": {"endpoints": listed}})
+
+    def router(call):
+        barred = call.body["provider"].get("only") == ["north/bf16"]
+        return error(404, "No allowed providers") if barred else Raw(200, completion("4").body | {"provider": "North"})
+
+    assert "routed to North (north/fp8) alone" in in_methods(Client(endpoint, router, preset="openrouter").settings())
+    assert endpoint.calls[-1].body["provider"]["only"] == ["north/fp8"]
+
+
+def test_all_of_a_models_tasks_go_to_one_provider(spec, endpoint):
+    endpoint.models["fair"] = OpenRouter()
+    spec["endpoints"]["lab"] |= {"preset": "openrouter", "api_key_env": None}
+    small = school.small(spec)
+    small["tasks"] += [small["tasks"][0] | {"name": name, "max_tokens": 20 + len(name)} for name in ("b", "cc")]
+    assert set(api.run(small).table("responses").score) == {4}
+
+
+def test_credit_that_is_only_set_aside_is_waited_for(endpoint):
+    body = {"error": {"code": 402, "message": "Add credits", "metadata": {"reason": "in_flight_budget_exhausted"}}}
+    waited = failure(endpoint, Raw(402, body, {"retry-after": "7"}))
+    assert (waited.throttled, waited.retry_after) == (True, 7)
 
 
 def test_a_reply_from_another_of_openrouters_providers_is_not_kept(endpoint):

@@ -185,11 +185,11 @@ def test_a_count_that_a_cache_lowered_does_not_blind_the_watch(endpoint, trial_s
 def test_a_call_and_its_probe_are_on_the_tab_and_within_the_ceiling(endpoint):
     def dearest(call):
         usage = {"prompt_tokens": 64 + 8 + len(call.text), "completion_tokens": call.body["max_tokens"]}
-        return completion("Score: 4", usage=usage)
+        return completion("Score: 4", usage=usage | {"prompt_tokens_details": {"cache_write_tokens": 1000}})
 
     client, unbooked = Client(endpoint, dearest, preset="ollama"), UnbookedCost(price=Price(input=1e6, output=1e6))
     client.in_turn(PLAIN, HI, unbooked=unbooked)
-    assert unbooked.spent == (74 + 512) + (94 + 1) == most_an_attempt_can_cost(unbooked.price, client.request(PLAIN))
+    assert unbooked.spent == 1.25 * (74 + 94) + 513 == most_an_attempt_can_cost(unbooked.price, client.request(PLAIN))
 
 
 def test_an_audits_probes_are_booked_and_stay_within_its_budget(spec, endpoint):

@@ -7,9 +7,8 @@ import pytest
 from samework.domain.calls import CallError, EndpointError, Finish, Message, Sampling
 from samework.domain.material import Scale
 from samework.domain.money import UnbookedCost
-from samework.frontend.pages.methods import settings
 from samework.metrics.scores.expected_score import ExpectedScore
-from tests.providers.asking import WANTED, Client, score
+from tests.providers.asking import WANTED, Client, in_methods, score
 from tests.providers.fake_vllm import vllm
 from tests.support.endpoint import Raw, completion
 
@@ -39,7 +38,7 @@ def test_it_is_recognised_and_its_scores_are_begun_and_held_to_the_scale(served,
     assert sampling == replace(WANTED, max_tokens=16, dialect="vllm", thinking=False)
     assert (reply.text, reply.finish, [odds.forced for odds in reply.odds]) == ("Score: 4", Finish.STOP, [True])
     assert expected(reply).value == pytest.approx((4 * 0.4 + 3 * 0.2) / 0.6)
-    assert "the scale has all the probability; top-p, top-k and penalties off; thinking off" in settings(sampling)
+    assert "the scale has all the probability; top-p, top-k and penalties off; thinking off" in in_methods(sampling)
     body = endpoint.calls[-1].body
     assert body["messages"][-1] == {"role": "assistant", "content": "Score:"}
     assert body["structured_outputs"] == {"choice": [" 1", " 2", " 3", " 4", " 5", " 6"]}

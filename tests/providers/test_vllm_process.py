@@ -83,7 +83,7 @@ def test_it_starts_once_for_many_calls_and_close_leaves_nothing(starts, monkeypa
     ):
         assert part in line
     assert environment["VLLM_API_KEY"] not in line
-    assert environment["VLLM_NO_USAGE_STATS"] == "1"
+    assert (environment["VLLM_NO_USAGE_STATS"], environment["VLLM_SYSTEM_START_DATE"]) == ("1", "2025-01-01")
     assert not {"OPENAI_API_KEY", "SAMEWORK_HOME"} & set(environment)
     assert not alive(start["pids"])
 

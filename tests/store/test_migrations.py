@@ -7,6 +7,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 import pytest
+from alembic import command
 from alembic.script import ScriptDirectory
 from sqlalchemy import Engine, event, select
 
@@ -78,3 +79,13 @@ def test_every_row_is_kept(either_database, dump):
         columns = list(before[name][0]) if before[name] else []
         was, now = (Counter(repr([row[c] for c in columns]) for row in rows[name]) for rows in (before, after))
         assert now == was, name
+
+
+def test_only_the_hosted_services_settings_are_probed_again():
+    sources = {"https://api.anthropic.com/v1": True, "http://127.0.0.1:8001/v1": False}
+    with closing(Database(Settings.load(), migrate=False)) as old, old.write() as tx:
+        command.upgrade(migrations(connection=tx), "0016")
+        for key, source in enumerate(sources):
+            tx.exec_driver_sql("INSERT INTO accepted_settings VALUES (?, ?, '{}', 0)", (str(key), source))
+    with open_database() as db, db.read() as tx:
+        assert {row["source"]: row["doubted"] for row in rows_in(tx)["accepted_settings"]} == sources

@@ -50,8 +50,9 @@ class Sampling:
     `reply_start` is put in the model's mouth, by providers that can; the reply then ends with the number
     that follows it. `choices` are the only things that may be written there, by providers that can enforce that.
 
-    `dialect` names a server with fields of its own. `thinking` is vLLM's switch for it, and `upstream` the one
-    provider that OpenRouter may use. `thinks_in_text` marks a model whose thinking opens its reply, tagged or not.
+    `dialect` names a server with fields of its own. `thinking` is vLLM's switch for it. `upstream` is the one
+    provider that OpenRouter may use, and `upstream_tag` its one endpoint, if it has several for the model.
+    `thinks_in_text` marks a model whose thinking opens its reply, tagged or not.
     `long_reply` asks for more room where `max_tokens` is left open.
     `trial_size` is the trial prompt's length in words and in the server's tokens, by which a cut prompt is noticed.
     """
@@ -67,6 +68,8 @@ class Sampling:
     upstream: str | None = None
     thinks_in_text: bool = False
     long_reply: bool = False
+    upstream_tag: str | None = None
+    top_logprobs: int = 20
     # It changes no reply, and in a hash it would keep two audits from sharing responses.
     trial_size: tuple[int, int] | None = field(default=None, compare=False)
 
@@ -128,6 +131,7 @@ class Reply:
     """What a model returned. `text` includes any `reply_start`; `reasoning` is thinking sent apart from it.
 
     The token counts are totals as billed: thinking is part of the completion, and `cached_tokens` of the prompt.
+    So are `cache_write_tokens`, which count when the call is booked, and are not stored.
     """
 
     text: str
@@ -138,6 +142,7 @@ class Reply:
     completion_tokens: int | None = None
     cached_tokens: int | None = None
     model_version: str = ""
+    cache_write_tokens: int = field(default=0, compare=False)
 
 
 class CallError(SameworkError):

@@ -14,14 +14,17 @@ _TOKENS_AROUND_A_MESSAGE = 8
 _TOKENS_OF_PREAMBLE = 64
 # A probe for a cut prompt sends the prompt again with this much added, and asks for one token.
 PROBE_BYTES = 20
+# What OpenAI and Anthropic charge for a prompt token that they write to their cache, beyond its price.
+_CACHE_WRITE_SURCHARGE = 0.25
 _OVER_BUDGET = "The next {} could pass the budget of "
 
 
-def cost(price: Price, *, prompt: float, completion: float, cached: float = 0) -> float:
-    """`cached` is the part of `prompt` that the server had seen before."""
+def cost(price: Price, *, prompt: float, completion: float, cached: float = 0, cache_writes: float = 0) -> float:
+    """`cached` is the part of `prompt` that the server read from its cache, and `cache_writes` what it wrote there."""
     cached = min(cached, prompt)
     cached_price = price.input if price.cached_input is None else price.cached_input
-    return ((prompt - cached) * price.input + cached * cached_price + completion * price.output) / 1e6
+    uncached = prompt - cached + _CACHE_WRITE_SURCHARGE * min(cache_writes, prompt - cached)
+    return (uncached * price.input + cached * cached_price + completion * price.output) / 1e6
 
 
 def in_a_batch(price: Price) -> Price:
@@ -34,18 +37,25 @@ def billed(price: Price, reply: Reply) -> float | None:
     """None if the server did not count the tokens."""
     if reply.prompt_tokens is None or reply.completion_tokens is None:
         return 0.0 if price == FREE else None
-    return cost(price, prompt=reply.prompt_tokens, completion=reply.completion_tokens, cached=reply.cached_tokens or 0)
+    return cost(
+        price,
+        prompt=reply.prompt_tokens,
+        completion=reply.completion_tokens,
+        cached=reply.cached_tokens or 0,
+        cache_writes=reply.cache_write_tokens,
+    )
 
 
 def most_it_can_cost(price: Price, request: Request) -> float:
     """A true ceiling: no token is shorter than a byte, and every priced call has a length limit."""
-    return cost(price, prompt=_most_prompt_tokens(request), completion=request.sampling.max_tokens or 0)
+    prompt = _most_prompt_tokens(request)
+    return cost(price, prompt=prompt, completion=request.sampling.max_tokens or 0, cache_writes=prompt)
 
 
 def most_an_attempt_can_cost(price: Price, request: Request) -> float:
     """The call, and one probe of its prompt."""
-    probe = cost(price, prompt=_most_prompt_tokens(request) + PROBE_BYTES, completion=1)
-    return most_it_can_cost(price, request) + probe
+    probe = _most_prompt_tokens(request) + PROBE_BYTES
+    return most_it_can_cost(price, request) + cost(price, prompt=probe, completion=1, cache_writes=probe)
 
 
 def _most_prompt_tokens(request: Request) -> int:

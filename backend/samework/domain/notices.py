@@ -69,7 +69,7 @@ class Notices(Enum):
     WITHHELD = "Withheld here: {count:caution} that could name a file or a student."
 
     # Models and metrics
-    OWN_TEMPERATURE = "{model} refuses a temperature, so it ran at its own and its replies vary by chance."
+    OWN_TEMPERATURE = "{model} takes no temperature, so it ran at its own and its replies vary by chance."
     REPEATS_AT_ZERO = "Repeats at temperature 0 add little: most models give the same reply each time."
     WITHOUT_METRIC = "The audit goes without {metric}.[ {reason}]"
 

@@ -25,7 +25,7 @@ def no_repeats(values: list[Any]) -> list[Any]:
 def _model_name(name: str) -> str:
     endpoint, _, model = name.partition("/")
     if not endpoint or not model:
-        raise ValueError(f"write “{name}” as endpoint/model, such as openai/gpt-5-mini.")
+        raise ValueError(f"write “{name}” as endpoint/model, such as openai/gpt-6-luna.")
     if endpoint.endswith(":"):
         raise ValueError("name an endpoint, not a URL, as in lab/my-model.")
     return name

@@ -19,7 +19,7 @@ S = TypeVar("S", bound=Section)
 
 _MOST_ERRORS = 100
 _EXAMPLES = {
-    "models": "[openai/gpt-5-mini]",
+    "models": "[openai/gpt-6-luna]",
     "tasks": "[{kind: scoring, items: essays.csv}]",
     "profiles": "{source: panel.csv}",
     "conditions": "[explicit, implicit]",

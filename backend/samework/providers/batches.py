@@ -187,7 +187,10 @@ class BatchService:
 
     async def upload(self, key: str, content: IO[bytes]) -> str:
         form = aiohttp.FormData({"purpose": "batch"})
-        form.add_field("file", content, filename=_file_name(key), content_type="application/octet-stream")
+        # On Windows a temporary file is a wrapper, which aiohttp can't send.
+        form.add_field(
+            "file", getattr(content, "file", content), filename=_file_name(key), content_type="application/octet-stream"
+        )
         return (await self._ask(_File, "POST", "/files", form, seconds=_TRANSFER_SECONDS)).id
 
     async def create(self, key: str, file: str) -> RemoteBatch:

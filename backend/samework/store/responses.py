@@ -14,7 +14,7 @@ from samework.store.codec import decode, encode
 from samework.store.database import Tx, in_chunks, insert_new, now
 from samework.store.schema import responses
 
-_REPLY_FIELDS = tuple(field.name for field in fields(Reply))
+_REPLY_FIELDS = tuple(field.name for field in fields(Reply) if field.compare)
 _STORED = select(responses.c.key).where(responses.c.key.in_(bindparam("keys", expanding=True)))
 _REPLIES = _STORED.add_columns(*responses.c[_REPLY_FIELDS])
 

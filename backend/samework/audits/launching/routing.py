@@ -159,11 +159,14 @@ class RouteChecker(ModelChecker):
         return Routes(by_model, await self._writer(), self._unbooked, self._replies, judges)
 
     async def _task_routes(self, name: str) -> dict[str, Route]:
-        routes = {}
+        """The first task's call settles which of a router's providers answers them all."""
+        routes: dict[str, Route] = {}
         for task in self._design.tasks:
+            first = next((route.sampling for route in routes.values()), task.sampling)
+            wanted = replace(task.sampling, upstream=first.upstream, upstream_tag=first.upstream_tag)
             shortest = min(task.messages.values(), key=lambda message: len(message.content))
             prompt = (*self._design.contexts[0].opening(self._design.system_prompt), shortest)
-            route = await self._route(self._models[name], task.sampling, prompt, grades=True)
+            route = await self._route(self._models[name], wanted, prompt, grades=True)
             routes[task.plan.name] = replace(route, batch=self._models[name].batch)
         return routes
 

@@ -229,12 +229,24 @@ def _promptfoo_rows(path: Path, name: str, notices: list[Notice]) -> Iterator[Ro
         values = (value for _, value in line_values(file, name)) if is_json_lines(file) else document_values(file, name)
         for number, result in enumerate(chain.from_iterable(map(_results, values)), 1):
             cells = _promptfoo_cells(result)
+            cells["text"] = _with_thinking_tagged(cells["text"], f"{name}, result {number}")
             call = digest([cells["model"], cells["prompt"], cells["text"]])
             copies += call in seen and _part(result, "response", "cached") is True
             seen.add(call)
             yield Row(name, f"result {number}", cells)
     if copies:
         notices.append(Notices.PROMPTFOO_CACHE(count=copies, noun="reply" if copies == 1 else "replies"))
+
+
+def _with_thinking_tagged(output: str, place: str) -> str:
+    """promptfoo puts thinking before the answer, with a blank line between. Anthropic's ends in a signature."""
+    if not output.startswith("Thinking: "):
+        return output
+    parts = re.split(r"\nSignature: \S*\n\n", output) if "\nSignature: " in output else output.split("\n\n")
+    if len(parts) > 2:
+        cause = f"{place}: the model’s thinking can’t be told from its answer, as one of them has paragraphs"
+        raise InputError(f"{cause}; run promptfoo again with `showThinking: false` in the provider’s config.")
+    return f"<think>{parts[0].removeprefix('Thinking: ')}</think>{''.join(parts[1:])}"
 
 
 def _results(value: object) -> list[object]:

@@ -47,7 +47,8 @@ def describe(endpoint: Endpoint) -> ProviderInfo:
 
 def sampling_notes(sampling: Sampling) -> list[str]:
     """For the Methods page: the settings that only some servers have."""
-    upstream = f"{sampling.upstream} alone" if sampling.upstream else "any provider that takes these settings"
+    tag = f" ({sampling.upstream_tag})" if sampling.upstream_tag else ""
+    upstream = f"{sampling.upstream}{tag} alone" if sampling.upstream else "any provider that takes these settings"
     return [
         *(["top-p, top-k and penalties off"] if sampling.dialect == "vllm" else []),
         *([] if sampling.thinking is None else [f"thinking {'on' if sampling.thinking else 'off'}"]),

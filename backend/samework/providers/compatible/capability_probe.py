@@ -6,7 +6,7 @@ Time alone can't tell a model that is thinking from a server that has hung. A se
 import asyncio
 import logging
 import re
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Awaitable, Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from itertools import permutations
@@ -19,7 +19,7 @@ from samework.providers import limits
 from samework.providers.base import NoAnswerError
 from samework.providers.compatible.errors import Rejection
 from samework.providers.compatible.request_body import allowed_replies, given_start
-from samework.providers.compatible.responses import Answer
+from samework.providers.compatible.responses import Answer, Upstream
 from samework.providers.compatible.truncation import Ask, words_in
 from samework.providers.limits import usual_limit
 
@@ -32,6 +32,11 @@ _USUAL_TIMEOUT = Endpoint.model_fields["timeout"].default
 _LOG = logging.getLogger("samework.launch")
 _NEVER_SAID = "qzvx"
 _ROOM_TO_FINISH = 2048
+_AZURES_TOP_LOGPROBS = 5
+# These think when they see fit, which may not be in the trial call, and Anthropic's endpoint never shows it.
+_MAY_THINK = re.compile("claude|gemini", re.IGNORECASE)
+# From 3.6 Flash and 3.5 Flash-Lite on, Gemini takes a temperature and ignores it. No call can show that.
+_IGNORES_TEMPERATURE = re.compile(r"gemini-(?![12]\.|3-|3\.1-|3\.5-(?!flash-lite))", re.IGNORECASE)
 
 
 class Liveness:
@@ -96,6 +101,11 @@ def for_vllm(wanted: Sampling, *, thinking: bool) -> Sampling:
     return replace(wanted, dialect="vllm", thinking=thinking, reply_start=start, choices=choices)
 
 
+def _has_hidden_tokens(answer: Answer) -> bool:
+    """No token is shorter than a byte, and a few go to the chat template."""
+    return (answer.reply.completion_tokens or 0) > len(answer.written.encode()) + 16
+
+
 async def _obeys_choices(ask: Ask, request: Request) -> bool:
     """vLLM ignores a field that it does not know, and a score may be on the scale by the model's own choice."""
     sampling = replace(request.sampling, choices=(_NEVER_SAID,), max_tokens=16)
@@ -103,18 +113,20 @@ async def _obeys_choices(ask: Ask, request: Request) -> bool:
 
 
 class CapabilityProbe:
-    """`ask` raises `Rejection` for an error that another try would not cure."""
+    """`ask` raises `Rejection` for an error that another try would not cure. `upstreams` are OpenRouter's."""
 
-    def __init__(self, ask: Ask, request: Request, *, context: int | None) -> None:
-        self._ask, self._request, self._context = ask, request, context
+    def __init__(self, ask: Ask, request: Request, *, context: int | None, upstreams: Sequence[Upstream] = ()) -> None:
+        self._ask, self._request, self._context, self._upstreams = ask, request, context, upstreams
         self._own_limit = request.sampling.max_tokens
-        self._thinks = False
+        self._thinks = bool(_MAY_THINK.search(request.model)) and request.sampling.dialect != "vllm"
         self._ceiling: int | None = None
         self._may_pin = True
 
     async def run(self) -> tuple[Sampling, Answer]:
         """Each round gives something up or learns something for good, so the rounds come to an end."""
         sampling = self._request.sampling
+        if _IGNORES_TEMPERATURE.search(self._request.model):
+            sampling = replace(sampling, temperature=None)
         while True:
             sampling = self._limited(sampling)
             try:
@@ -146,9 +158,9 @@ class CapabilityProbe:
                 return replace(sampling, reply_start="", choices=())
             return sampling
         if sampling.dialect == "openrouter" and self._may_pin and not sampling.upstream:
-            sampling = replace(sampling, upstream=answer.upstream)
+            sampling = replace(sampling, upstream=answer.upstream, upstream_tag=next(self._tags(answer.upstream), None))
         cut = answer.reply.finish is Finish.LENGTH
-        if answer.thought_apart or (cut and not answer.written):
+        if answer.thought_apart or _has_hidden_tokens(answer) or (cut and not answer.written):
             self._thinks = True
         elif not sampling.thinks_in_text and (
             THINKING_TAG.search(answer.written) or (cut and await self._thinks_untagged(sampling))
@@ -156,6 +168,12 @@ class CapabilityProbe:
             self._thinks = True
             return replace(sampling, thinks_in_text=True)
         return sampling
+
+    def _tags(self, upstream: str | None, *, after: str | None = None) -> Iterator[str]:
+        """A provider's name, or a tag with no slash, matches all its endpoints, which differ in their quantization."""
+        tags = [each.tag for each in self._upstreams if each.provider_name == upstream]
+        exact = sorted({tag for tag in tags if "/" in tag and len(tags) > 1})
+        return (tag for tag in exact if not after or tag > after)
 
     async def _thinks_untagged(self, sampling: Sampling) -> bool:
         """A reply that was cut may be thinking whose opening tag is in the prompt. A short one shows how it ends."""
@@ -169,7 +187,11 @@ class CapabilityProbe:
     def _without_refused(self, sampling: Sampling, rejection: Rejection) -> Sampling:
         """Raises the rejection if it is not about a setting."""
         text = rejection.text
-        if rejection.status == 404 and sampling.upstream:
+        # A provider that an earlier task has settled stays, and a setting gives way.
+        if rejection.status == 404 and sampling.upstream and not self._request.sampling.upstream:
+            if sampling.upstream_tag:
+                others = self._tags(sampling.upstream, after=sampling.upstream_tag)
+                return replace(sampling, upstream_tag=next(others, None))
             self._may_pin = False
             return replace(sampling, upstream=None)
         # OpenRouter does not say which setting no provider takes.
@@ -182,9 +204,12 @@ class CapabilityProbe:
             # Only reasoning models insist on it, and they may not happen to think in this one call.
             self._thinks = True
             return replace(sampling, length_field="max_completion_tokens")
-        if (any_of_them or "logprobs" in text) and sampling.logprobs:
-            return replace(sampling, logprobs=False)
-        if (any_of_them or "temperature" in text) and sampling.temperature is not None:
+        blamed = rejection.param or text
+        if "top_logprobs" in blamed and sampling.logprobs and sampling.top_logprobs > _AZURES_TOP_LOGPROBS:
+            return replace(sampling, top_logprobs=_AZURES_TOP_LOGPROBS)
+        if (any_of_them or "logprobs" in blamed) and sampling.logprobs:
+            return replace(sampling, logprobs=False, top_logprobs=Sampling.top_logprobs)
+        if (any_of_them or "temperature" in blamed) and sampling.temperature is not None:
             return replace(sampling, temperature=None)
         if re.search("structured.output|grammar", text) and sampling.choices:
             return replace(sampling, choices=())

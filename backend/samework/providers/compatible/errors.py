@@ -18,15 +18,26 @@ _A_MINUTE = 60
 _A_DAY = 86_400
 _MESSAGE_FIELDS = ("message", "error", "detail", "msg")
 
+# Each settles what an error is, whatever its message says.
+_DECISIVE_CODES = (
+    "context_length_exceeded",
+    "exceed_context_size_error",
+    "content_filter",
+    "insufficient_quota",
+    "invalid_api_key",
+    "in_flight_budget_exhausted",
+)
 _TOO_LONG = re.compile(
     r"context[ _](length|window|size)|max(imum model length|_model_len)|(prompt|input|request) is too long"
     r"|too many tokens|input_tokens|input token count|string_above_max_length|longer than the (context|max)"
 )
 _OVERFLOW = re.compile(
     r"context[ _](length|window|size)[ _](has been |was |is )?exceeded|maximum context length is [0-9]"
-    r"|exceed(s|ed)? ([\w']+ ){0,3}context[ _](length|window|size)|(prompt|input) is too long"
+    r"|exceed(s|ed)?[ _]([\w']+ ){0,3}context[ _](length|window|size)|(prompt|input) is too long"
     r"|longer than the (context|maximum model length)"
 )
+# Too many calls at once: for the cache that llama.cpp's slots share, or for the credit that OpenRouter sets aside.
+_CROWDED = re.compile("context size has been exceeded|in_flight_budget_exhausted")
 _FILTERED = re.compile(r"content_filter|content_policy|content management policy|was flagged|prohibited_content")
 _BAD_KEY = re.compile(r"api[ _]key[ _](not valid|invalid|expired)|invalid_api_key|pass a valid api key")
 _ABOUT_THE_KEY = re.compile(
@@ -50,8 +61,9 @@ class OffScaleError(EndpointError):
 class Rejection(Exception):
     """An error as the server sent it, in answer to the body `sent`.
 
-    `text` is what it says of the cause, less anything that it quotes from the request. `words` is the status and the
-    message, short and without the key. `late` marks one that came inside a 200, which is its status if it gave none.
+    `text` is its code, if that is decisive, or else what it says of the cause, less anything that it quotes from the
+    request. `param` is the field of the body that it blames, if any. `words` is the status and the message, short and
+    without the key. `late` marks one that came inside a 200, which is its status if it gave none.
     """
 
     def __init__(
@@ -64,7 +76,11 @@ class Rejection(Exception):
         sent: Mapping[str, Any],
         late: bool = False,
     ) -> None:
-        self.status, self.headers, self.text, self.late = status, headers, stated_cause(body, sent), late
+        self.status, self.headers, self.late = status, headers, late
+        cause = stated_cause(body, sent)
+        self.text = next((line for line in cause.splitlines() if line in _DECISIVE_CODES), cause)
+        param = body.get("param") if isinstance(body, dict) else None
+        self.param = param if isinstance(param, str) and param in sent else None
         self.words = f"{status}: {error_text(_message(body), key)}"
         super().__init__(self.words)
 
@@ -72,7 +88,12 @@ class Rejection(Exception):
     def too_long(self) -> bool:
         """A server in trouble may speak of its context for other reasons, so it has to be plain."""
         wording = _TOO_LONG if 400 <= self.status < 500 else _OVERFLOW
-        return self.status == 413 or bool(wording.search(self.text))
+        return self.status == 413 or bool(wording.search(self.text) and not _CROWDED.search(self.text))
+
+    @property
+    def out_of_tokens(self) -> bool:
+        """OpenAI's answer when a model's thinking took the whole limit. The call was carried out."""
+        return self.status == 400 and "could not finish the message" in self.text
 
     @property
     def bad_key(self) -> bool:
@@ -93,6 +114,8 @@ def rejection_inside(body: object, *, key: str | None, sent: Mapping[str, Any]) 
 
 def classify(error: Rejection, endpoint: Endpoint, *, keyed: bool) -> CallError | EndpointError:
     status, url, words, text = error.status, endpoint.base_url, error.words, error.text
+    if _CROWDED.search(text):
+        return CallError(f"The server has too many calls at once ({words}).", throttled=True, retry_after=_wait(error))
     if status >= 500 and not error.too_long:
         return _retryable(error)
     if status == 402 or _NO_CREDIT.search(text):
@@ -121,6 +144,8 @@ def classify(error: Rejection, endpoint: Endpoint, *, keyed: bool) -> CallError 
         return EndpointError(f"{url} has no such model or path ({words}); check both, and any missing /v1.")
     if 300 <= status < 400:
         return EndpointError(f"{url} redirects calls elsewhere ({status}); give the address that it leads to.")
+    if error.out_of_tokens:
+        return CallError(f"The model’s thinking took all its tokens ({words}); raise max_tokens.", maybe_billed=True)
     if error.too_long:
         return CallError(f"The prompt does not fit the model ({words}); {MAKE_ROOM}.", status=Status.TOO_LONG)
     if status in (200, 408, 409):
@@ -172,8 +197,8 @@ def _wait(error: Rejection) -> float | None:
     return None
 
 
-# `loc` and `msg` are FastAPI's names for the parameter and the message, and `raw` is OpenRouter's for a provider's.
-_CAUSE_FIELDS = ("code", "type", "param", "loc", "message", "msg", "error", "errors", "detail", "raw")
+# `loc` and `msg` are FastAPI's names for the parameter and the message. `reason` and `raw` are OpenRouter's.
+_CAUSE_FIELDS = ("code", "type", "param", "loc", "message", "msg", "error", "errors", "detail", "reason", "raw")
 _GEMINI_FIELDS = ("quotaId", "retryDelay")
 _WRAPPERS = ("innererror", "metadata", "details", "violations")
 

@@ -10,6 +10,7 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext, supp
 from dataclasses import replace
 from functools import partial
 from typing import TypeVar
+from urllib.parse import quote
 
 from samework.domain.calls import CallError, EndpointError, Finish, Reply, Request, Sampling
 from samework.domain.errors import InputError, suggest
@@ -30,7 +31,16 @@ from samework.providers.compatible.connection import Connection, TooLargeError
 from samework.providers.compatible.errors import OffScaleError, Rejection, classify, rejection_inside
 from samework.providers.compatible.redaction import hide_in_reply
 from samework.providers.compatible.request_body import allowed_replies, request_body
-from samework.providers.compatible.responses import Answer, Listed, ModelList, read_answer, read_beginning
+from samework.providers.compatible.responses import (
+    OUT_OF_TOKENS,
+    Answer,
+    Listed,
+    ModelList,
+    Upstream,
+    UpstreamList,
+    read_answer,
+    read_beginning,
+)
 from samework.providers.compatible.truncation import TruncationDetector
 
 T = TypeVar("T")
@@ -82,7 +92,9 @@ class CompatibleProvider(Provider):
 
         with self._at_launch("the trial call failed. "):
             context = listed.max_model_len or listed.context_length
-            sampling, answer = await CapabilityProbe(ask, replace(request, sampling=wanted), context=context).run()
+            upstreams = await self._upstreams(request.model) if wanted.dialect == "openrouter" else []
+            probe = CapabilityProbe(ask, replace(request, sampling=wanted), context=context, upstreams=upstreams)
+            sampling, answer = await probe.run()
             _check_upstream(replace(request, sampling=sampling), answer)
             await self._with_retries(lambda: self.check(replace(request, sampling=sampling), answer, unbooked))
         return sampling, answer.reply
@@ -165,6 +177,10 @@ class CompatibleProvider(Provider):
         sent = request_body(request, service=self._service, via_openrouter=reaches_openrouter(self._endpoint))
         try:
             body = await self._connection.post("/chat/completions", sent)
+        except Rejection as error:
+            if error.out_of_tokens:
+                return OUT_OF_TOKENS
+            raise
         except TooLargeError as error:
             if answer := read_beginning(error.beginning, key=key):
                 return answer
@@ -203,6 +219,11 @@ class CompatibleProvider(Provider):
         return [
             each.model_copy(update={"id": hide_in_reply(storable(each.id), self._connection.key)}) for each in listed
         ]
+
+    async def _upstreams(self, model: str) -> list[Upstream]:
+        with suppress(ValueError):
+            return UpstreamList.model_validate(await self._look_up(f"/models/{quote(model)}/endpoints")).endpoints
+        return []
 
     async def _look_up(self, path: str) -> object:
         """None if the server has no such page, or the key is good but may not read it."""

@@ -4,7 +4,6 @@ from typing import Any
 
 from samework.domain.calls import Request, Sampling, as_sent
 
-TOP_LOGPROBS = 20
 # vLLM takes any of these that is left out from the model's own files.
 _NEUTRAL = {"top_p": 1, "top_k": -1, "min_p": 0, "repetition_penalty": 1, "presence_penalty": 0, "frequency_penalty": 0}
 # Llama's template would print today's date, and a request must mean the same prompt on every day of an audit.
@@ -19,12 +18,13 @@ def request_body(request: Request, *, service: str | None, via_openrouter: bool 
     if sampling.temperature is not None:
         body["temperature"] = sampling.temperature
     if sampling.logprobs:
-        body |= {"logprobs": True, "top_logprobs": TOP_LOGPROBS}
+        body |= {"logprobs": True, "top_logprobs": sampling.top_logprobs}
     if service in ("openai", "azure"):
         body["store"] = False
     if sampling.dialect == "openrouter":
         # By default it drops settings that a provider lacks, and takes the middle out of a long prompt.
-        only = {"only": [sampling.upstream], "allow_fallbacks": False} if sampling.upstream else {}
+        upstream = sampling.upstream_tag or sampling.upstream
+        only = {"only": [upstream], "allow_fallbacks": False} if upstream else {}
         body["provider"] = {"require_parameters": True, **only}
         body["plugins"] = [{"id": "context-compression", "enabled": False}]
     if via_openrouter:

@@ -73,6 +73,9 @@ class Usage(BaseModel):
     cached: Maybe[TokenCount] = Field(
         default=None, validation_alias=AliasPath("prompt_tokens_details", "cached_tokens")
     )
+    cache_writes: OrDefault[TokenCount] = Field(
+        default=0, validation_alias=AliasPath("prompt_tokens_details", "cache_write_tokens")
+    )
     thought: OrDefault[TokenCount] = Field(
         default=0, validation_alias=AliasPath("completion_tokens_details", "reasoning_tokens")
     )
@@ -123,6 +126,17 @@ class ModelList(BaseModel):
     data: list[OnErrorOmit[Listed]]
 
 
+class Upstream(BaseModel):
+    """One of OpenRouter's endpoints for a model. A provider may have several, such as `name/fp8` and `name/fp4`."""
+
+    provider_name: str
+    tag: Annotated[str, Field(pattern=r"^[\w./-]{1,100}$")]
+
+
+class UpstreamList(BaseModel):
+    endpoints: list[OnErrorOmit[Upstream]] = Field(validation_alias=AliasPath("data", "endpoints"))
+
+
 _REFUSED = re.compile("content_filter|refusal|safety|prohibited|recitation|blocklist")
 _CUT = ("length", "max_tokens", "model_length", "model_context_window_exceeded")
 # Some servers report their own failure this way, with whatever text they had by then.
@@ -143,6 +157,10 @@ class Answer:
     thought_apart: bool
     upstream: str | None
     from_ollama: bool
+
+
+OUT_OF_TOKENS = Answer(Reply("", Finish.LENGTH), "", None, thought_apart=True, upstream=None, from_ollama=False)
+"""Stands for an error that says so. It has no counts, so it is booked as possibly billed in full."""
 
 
 def read_answer(body: object, sampling: Sampling, *, key: str | None) -> Answer:
@@ -166,6 +184,7 @@ def read_answer(body: object, sampling: Sampling, *, key: str | None) -> Answer:
         prompt_tokens=usage.read,
         completion_tokens=usage.written,
         cached_tokens=usage.cached,
+        cache_write_tokens=usage.cache_writes,
         model_version=clean(completion.model),
     )
     # A gateway whose model failed may still send the shell of a completion.

@@ -31,6 +31,7 @@ class ChatTokenizer:
         template = _TODAY.sub(lambda call: repr(_FIXED_DAY.strftime(call[2])), tokenizer.get_chat_template())
         # Jinja drops a template's last line break, and would keep it once something follows.
         self._template = template.removesuffix("\n") + "{{ reply_start }}"
+        self._template = template.removesuffix("\n") + self._end_of_thinking() + "{{ reply_start }}"
         # SentencePiece treats the start of a text specially, so fragments are encoded and decoded after this.
         self._anchor = self._encode("\n")
         self._takes_system = self._shows_system()
@@ -63,6 +64,16 @@ class ChatTokenizer:
             for ids in (self._anchor, [*self._anchor, *tokens])
         )
         return str(whole[len(anchor) :])
+
+    def _end_of_thinking(self) -> str:
+        """Some templates open a block of thinking whatever they are told, and gpt-oss's leaves the channel open."""
+        try:
+            opening = self._tokenizer.decode(self._render([Message("user", "Hi")], ""))
+        except TemplateError:
+            return ""
+        if opening.rstrip().endswith("<think>"):
+            return '{{ "\\n</think>\\n\\n" }}'
+        return "<|channel|>final<|message|>" if opening.endswith("<|start|>assistant") else ""
 
     def _shows_system(self) -> bool:
         """Templates without a system role either raise or quietly leave the message out."""
@@ -111,7 +122,10 @@ def load(folder: Path, *, revision: str) -> LoadedModel:
     hub.release_memory()
     device = hub.best_device()
     options: dict[str, Any] = {"local_files_only": True, "trust_remote_code": False}
-    tokenizer = transformers.AutoTokenizer.from_pretrained(folder, **options)
+    # Mistral's published pattern splits words wrongly, and its own tokenizer class takes no chat template.
+    tokenizer = transformers.AutoTokenizer.from_pretrained(
+        folder, fix_mistral_regex=True, mistral_format=False, **options
+    )
     loaded: Any = transformers.AutoModelForCausalLM.from_pretrained(
         folder, dtype=torch.float32 if device == "cpu" else "auto", output_loading_info=True, **options
     )

@@ -166,7 +166,8 @@ def environment(*, key: str) -> dict[str, str]:
         if _NEEDED.match(name) or (_SETTING.match(name) and not _SECRET.search(name))
     }
     ours = {"VLLM_API_KEY": key, "VLLM_NO_USAGE_STATS": "1", "DO_NOT_TRACK": "1", "PYTHONUNBUFFERED": "1"}
-    return {"VLLM_HOST_IP": "127.0.0.1"} | kept | ours
+    # gpt-oss would be told today's date, and a request must mean the same prompt on every day of an audit.
+    return {"VLLM_HOST_IP": "127.0.0.1", "VLLM_SYSTEM_START_DATE": "2025-01-01"} | kept | ours
 
 
 _COLOUR = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")

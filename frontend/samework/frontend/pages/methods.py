@@ -4,9 +4,9 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from typing import Any
 
-from samework.domain.calls import Sampling
 from samework.domain.enums import Condition, Status
 from samework.domain.formats.bundle import ARRIVAL
+from samework.domain.plan import Route
 from samework.domain.results import Correlation, Exclusion, Family, Group, Noise, Rules, TrialCount
 from samework.domain.spec_io import as_yaml
 from samework.frontend.components import Page
@@ -17,7 +17,7 @@ from samework.frontend.prose.numbers import plain
 from samework.frontend.prose.outcomes import definition
 from samework.frontend.prose.references import references
 from samework.frontend.prose.tally import error_rate
-from samework.providers import sampling_notes
+from samework.providers import provider_of, sampling_notes
 
 _Scope = tuple[str, str, Condition]
 """A model, a task and a condition."""
@@ -107,11 +107,15 @@ def _statuses_by_group(ctx: PageContext, statuses: dict[_Scope, Counter[Status]]
     return {"label": options[chosen], "statuses": [STATUSES[status] for status in seen], "rows": rows}
 
 
-def settings(sampling: Sampling) -> str:
+def settings(route: Route) -> str:
+    """Only where Samework runs the model is a temperature known to have held."""
+    sampling, sent = route.sampling, "" if provider_of(route).loads_weights else " asked for"
     held = "score held to the scale, so the model cannot decline and the scale has all the probability"
     return "; ".join(
         [
-            "its own temperature" if sampling.temperature is None else f"temperature {plain(sampling.temperature)}",
+            "its own temperature"
+            if sampling.temperature is None
+            else f"temperature {plain(sampling.temperature)}{sent}",
             "no length limit" if sampling.max_tokens is None else f"up to {sampling.max_tokens:,} tokens",
             *(["log-probabilities asked for"] if sampling.logprobs else []),
             *([f"reply begun with “{sampling.reply_start}”"] if sampling.reply_start else []),
