@@ -268,10 +268,11 @@ def test_a_budget_is_never_passed_and_the_pause_says_what_would_do(spec, endpoin
 
     endpoint.around = around
     endpoint.models["fair"] = lambda call: completion("Score: 3", usage={"completion_tokens": 400})
-    paused = api.run(spec | {"budget": {"usd": 0.006}})
+    spec["tasks"][0]["max_tokens"] = 512
+    paused = api.run(spec | {"budget": {"usd": 0.005}})
     assert "the budget of $0.01" in paused.reason
     assert 0 < len(endpoint.made) < CALLS
-    assert paused.spent <= 0.006
+    assert paused.spent <= 0.005
     enough = float(paused.reason.rpartition("$")[2].split()[0])
     before = len(endpoint.sent)
     assert_whole(api.resume(paused.id, budget=enough), endpoint)
