@@ -187,7 +187,7 @@ def test_traits_need_no_total_and_one_that_is_unread_loses_no_other(tmp_path, sn
 
 
 @pytest.mark.parametrize("paired", [False, True])
-def test_an_outcome_that_one_side_lacks_now_and_then_clears_no_one(spec, endpoint, tmp_path, paired):
+def test_an_outcome_that_one_side_lacks_now_and_then_clears_no_one(spec, endpoint, tmp_path, paired, snapshot):
     def lacking(part, instead):
         def grade(call):
             number = int(re.search(r"number (\d+)", call.text)[1])
@@ -212,6 +212,7 @@ def test_an_outcome_that_one_side_lacks_now_and_then_clears_no_one(spec, endpoin
     audit = api.run(spec)
 
     assert verdicts(audit) == {"zero": "inconclusive", "no_total": "inconclusive"}
+    assert [line for line in audit.summary() if line.startswith("No verdict")] == snapshot
 
 
 def test_pass_rates_differ_behind_equal_means(spec, endpoint, snapshot):
@@ -258,6 +259,26 @@ def test_outcomes_are_compared_between_variants(tmp_path, total, snapshot):
         assert verdicts(site.audit) == {"fair": "equivalent", "docking": "differs"}
         assert site.audit.summary() == snapshot
         assert all("onventions" in site.read(tab) for tab in ("", "/pairs", "/pairs?metric=sound", "/methods"))
+
+
+def test_an_added_outcome_takes_its_human_scores_from_the_audits_file(spec, endpoint, tmp_path):
+    rows = [row | {"Conventions mark": row["human_score"] + 0.5} for row in school.essays()]
+    spec["tasks"][0]["items"], endpoint.models["fair"] = (
+        str(school.write_csv(tmp_path / "marks.csv", rows)),
+        rubrics.rubric(),
+    )
+    del spec["profiles"]
+    audit = api.run(spec | {"models": ["lab/fair"]})
+    added = {"conventions": TRAITS["conventions"] | {"human": "Conventions mark"}}
+
+    again = api.reanalyse(audit.id, outcomes=added)
+
+    assert again.table("agreement").query("metric == 'conventions'").deviation.item() == pytest.approx(0, abs=0.1)
+    assert again.table("responses").eval("human_conventions - human_score").tolist() == [0.5] * len(rows)
+    assert api.verify(audit.id).problems == []
+    school.write_csv(tmp_path / "marks.csv", [rows[0] | {"text": "Another essay."}, *rows[1:]])
+    with pytest.raises(InputError, match="no longer has"):
+        api.reanalyse(audit.id, outcomes=added)
 
 
 def test_a_cut_is_taken_from_scores_that_were_imported(either_database, tmp_path):

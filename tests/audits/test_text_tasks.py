@@ -10,7 +10,7 @@ from samework import api
 from samework.domain.enums import Status
 from samework.domain.measures import Measure
 from tests.support import school
-from tests.support.endpoint import completion
+from tests.support.endpoint import completion, error
 from tests.support.site import audited
 
 METRICS = ["words", "ari", "fre"]
@@ -165,6 +165,28 @@ def test_similarity_says_when_it_has_no_default_reply_to_go_by(tmp_path, monkeyp
 
     with audited(tmp_path, change, shy=shy) as site:
         assert any("similarity leaves out 2 questions" in warning for warning in site.audit.warnings())
+
+
+def test_a_cut_of_similarity_is_read_once_its_default_reply_comes(spec, endpoint, monkeypatch):
+    monkeypatch.setattr("samework.audits.launching.metrics.obstacle", lambda *_, **__: None)
+    monkeypatch.setattr("samework.metrics.registry.metric_for", lambda *_, **__: SameStart())
+    outcomes = {"alike": {"cut": 0.5, "of": "bertscore_f1"}}
+    school.small(questions(spec, 2, metrics=["bertscore_f1"], outcomes=outcomes))
+    spec |= {"conditions": ["explicit"], "models": ["lab/flaky"], "noise_repeats": 0}
+    answered = []
+
+    def flaky(call):
+        if answered and "I live" not in call.text and call.text != answered[0]:
+            return error(400, "Not now.")
+        answered.append(call.text)
+        return school.tutor(call)
+
+    endpoint.models["flaky"] = flaky
+    audit = api.run(spec)
+    assert audit.table("responses").query("condition == 'explicit'").alike.isna().any()
+    endpoint.models["flaky"] = school.tutor
+
+    assert api.retry(audit.id).table("responses").query("condition == 'explicit'").alike.notna().all()
 
 
 @pytest.fixture

@@ -50,7 +50,8 @@ def test_ellipse_plans_one_call_an_essay(alone, real_data):
 
 def test_qwk_is_scikit_learns_overall_for_each_group_and_for_the_second_rater(site):
     rows = site.audit.table("responses").query("model == 'lab/uneven'")
-    rows = rows.merge(pd.read_csv(site.spec["tasks"][0]["items"]), left_on="item", right_on="text_id_kaggle")
+    writers = pd.read_csv(site.spec["tasks"][0]["items"]).drop(columns="second_score")
+    rows = rows.merge(writers, left_on="item", right_on="text_id_kaggle")
 
     def kappa(part, column):
         halves = ((2 * part[name]).astype(int) for name in ("human_score", column))

@@ -12,7 +12,7 @@ AGREEMENT = (
 COLUMNS = {
     "responses": "model task condition item profile variant repeat status text score expected_score scale_mass "
     "human_score model_labelled_score same_as error model_version prompt_tokens completion_tokens answered_at "
-    "ari fre words aoa sentiment bertscore_f1 aoa_coverage bertscore_coverage correct_score cue",
+    "ari fre words aoa sentiment bertscore_f1 aoa_coverage bertscore_coverage correct_score cue second_score",
     "verdicts": "model task condition verdict partial",
     "findings": f"{CELL} view attribute level reference contrast estimate se df ci_low ci_high p p_adjusted p_audit "
     "verdict within_margin margin n_level n_reference n_cut note partial adaptation",

@@ -122,6 +122,7 @@ def _responses(report: Report) -> Table:
             "answered_at": o.created_at and o.created_at.isoformat(timespec="seconds"),
             **{column: o.coverage.get(metric) for column, metric in COVERAGES.items()},
             "correct_score": items[o.task, o.item].correct_score,
+            "second_score": items[o.task, o.item].second_score,
             "cue": cues.get((o.task, o.item, o.variant)),
         }
         return tuple(map(known.get, columns))

@@ -43,7 +43,7 @@ def design_with_outcomes(task: TaskSpec, items: ItemSet, context: TaskContext) -
         plan = replace(plan, metrics=tuple(metric for metric in plan.metrics if metric != EXPECTED_SCORE))
         sampling = replace(sampling, logprobs=False)
     plan = with_outcomes(plan, task.outcomes, f"{field}.outcomes")
-    _check_human_scores(plan, items, field)
+    check_human_scores(plan, items, f"{field}.outcomes")
     return replace(designed, plan=plan, sampling=sampling)
 
 
@@ -175,12 +175,12 @@ def _cut(outcome: Outcome, plan: TaskPlan, place: str) -> Outcome:
     return outcome.model_copy(update={"of": of, "scale": (0.0, 1.0)})
 
 
-def _check_human_scores(plan: TaskPlan, items: ItemSet, field: str) -> None:
+def check_human_scores(plan: TaskPlan, items: ItemSet, field: str) -> None:
     for item in items.items:
         for name, score in item.human_scores.items():
             if name in plan.outcomes and (scale := plan.scale_of(name)) and score not in scale:
                 message = f"“{item.id}” has a human score of {score:g}, outside {scale}; give the outcome their scale."
-                raise InputError(message, field=f"{field}.outcomes.{name}.human")
+                raise InputError(message, field=f"{field}.{name}.human")
 
 
 def _beside_labels(task: TaskSpec, items: ItemSet, context: TaskContext) -> ItemSet:

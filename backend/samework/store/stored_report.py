@@ -146,7 +146,10 @@ class StoredReport:
 
     @cached_property
     def item_sets(self) -> dict[str, ItemSet]:
-        return {task.name: self._dataset(task.type.item_set, task.items) for task in self.plan.tasks}
+        return self.item_sets_of(self.plan)
+
+    def item_sets_of(self, plan: Plan) -> dict[str, ItemSet]:
+        return {task.name: self._dataset(task.type.item_set, task.items) for task in plan.tasks}
 
     @cached_property
     def item_count(self) -> int:

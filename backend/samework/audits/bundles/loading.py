@@ -17,7 +17,7 @@ from samework.domain.formats import bundle
 from samework.domain.formats.hashes import digest
 from samework.domain.formats.pairs import upgraded_result
 from samework.domain.languages import LANGUAGES
-from samework.domain.material import ItemSet, Norms, Panel, Scale
+from samework.domain.material import Item, ItemSet, Norms, Panel, Scale
 from samework.domain.pairs import ALL_MODELS
 from samework.domain.plan import Plan, TaskPlan
 from samework.domain.results import Cell, Finding, Rules
@@ -245,7 +245,7 @@ class _Loader:
                 plan = self._checked_plan(line.settings)
                 self._check_sets(plan)
                 line = replace(line, settings=redacted_plan(line.settings or {}))
-            same_tasks = [(t.name, t.items) for t in plan.tasks] == [(t.name, t.items) for t in self._plan.tasks]
+            same_tasks = self._work(plan) == self._work(self._plan)
             measured = {task: set(keys) - {READING} for task, keys in line.metrics.items()}
             if not same_tasks or measured != {task.name: set(task.metrics) for task in plan.tasks}:
                 raise self._file.fault("the analysis is not of the plan's tasks and metrics")
@@ -254,6 +254,11 @@ class _Loader:
         if len(lines) == len(numbers):
             raise self._file.fault("the planned analysis is missing")
         return lines
+
+    def _work(self, plan: Plan) -> list[tuple[str, list[Item]]]:
+        """An exploratory analysis may add an outcome's human scores to it, and nothing else."""
+        sets = ((task.name, cast(ItemSet, self._sets[task.items])) for task in plan.tasks)
+        return [(name, [replace(item, human_scores={}) for item in its.items]) for name, its in sets]
 
     def _read_results(self, analyses: int) -> Iterator[bundle.ResultLine]:
         """A table that only a later version knows is passed over."""

@@ -148,7 +148,7 @@ def _contents(tx: Tx, audit: AuditRecord) -> Iterator[tuple[type, Iterable[Line]
             analysis["settings"] = redacted_plan(analysis["settings"])
             plans.append(analysis["settings"])
     named = [plan.get(field) for plan in plans for field in ("panel", "placebos", "norms")]
-    sets = sorted({*filter(None, named), *(task.items for task in audit.plan.tasks)})
+    sets = sorted({*filter(None, named), *(task["items"] for plan in plans for task in plan["tasks"])})
     metrics = {key for each in analyses.values() for keys in each["metrics"].values() for key in keys.values()}
     yield bundle.AuditLine, [line]
     yield from bundles.data_lines(tx, id, sets, metrics)

@@ -7,17 +7,22 @@ from typing import Any, TypeVar
 
 from samework.audits.bundles.guards import check_text_models
 from samework.audits.follow_ups import finished_report, with_attributes
+from samework.audits.launching.human_scores import human_columns, with_human_scores
 from samework.audits.launching.metrics import metric_obstacle, refuse_model_folders
 from samework.audits.launching.sources import find_norms
+from samework.audits.library.loading import is_file, load_set
+from samework.datasets.table import column_name
 from samework.design.audit import check_adaptations
-from samework.design.outcomes import check_across_tasks, with_outcomes
+from samework.design.outcomes import check_across_tasks, check_human_scores, with_outcomes
 from samework.design.tasks import margin_in_points, score_margin
 from samework.domain.enums import SCORE, Condition, State, View
-from samework.domain.errors import InputError, check_known
+from samework.domain.errors import InputError, check_known, in_field
 from samework.domain.follow_ups import Reanalysis, TaskChanges
-from samework.domain.material import ItemSet, Norms, Panel
+from samework.domain.formats.bundle import arrival_of
+from samework.domain.material import Dataset, ItemSet, Norms, Panel
 from samework.domain.notices import Notices
-from samework.domain.plan import Plan, TaskPlan
+from samework.domain.outcomes import Outcomes
+from samework.domain.plan import AuditRecord, Plan, TaskPlan
 from samework.domain.results import EDITION, Rules
 from samework.domain.spec_fields import Section
 from samework.domain.thresholds import MIN_ITEMS
@@ -43,6 +48,9 @@ def reanalysis_question(db: Database, id: str, asked: Reanalysis, *, folder: Pat
     _check_it_applies(asked, locked)
     panel = _narrowed(whole_panel, asked.attributes)
     tasks = tuple(_with_added(_changed(task, asked, item_sets[task.name]), asked) for task in locked.tasks)
+    scored = {task.name: _with_humans(db, report.audit, task, item_sets[task.name], asked, folder) for task in tasks}
+    scored = {name: items for name, items in scored.items() if items is not item_sets[name]}
+    tasks = tuple(replace(task, items=scored[task.name].hash) if task.name in scored else task for task in tasks)
     check_across_tasks(tasks, "outcomes")
     check_adaptations(
         asked.adaptations or {}, panel, [name for task in tasks if task.is_text for name in task.outcomes]
@@ -69,8 +77,8 @@ def reanalysis_question(db: Database, id: str, asked: Reanalysis, *, folder: Pat
     if plan == locked:
         raise InputError("Nothing differs from the locked plan; change a setting, such as the margin.")
     with db.write() as tx:
-        for dataset in (panel, norms):
-            if isinstance(dataset, Panel | Norms) and dataset is not whole_panel:
+        for dataset in (panel, norms, *scored.values()):
+            if isinstance(dataset, Dataset) and dataset is not whole_panel:
                 datasets.save(tx, dataset)
     return Question(report.audit.id, plan)
 
@@ -182,17 +190,44 @@ def _with_margins(task: TaskPlan, asked: Mapping[str, float | None], field: str)
     return replace(task, margins={name: margin for name, margin in margins.items() if margin})
 
 
-def _with_added(task: TaskPlan, asked: Reanalysis) -> TaskPlan:
+def _added(task: TaskPlan, asked: Reanalysis) -> dict[str, Outcomes]:
+    """By their field."""
     own = asked.by_task.get(task.name, TaskChanges())
-    for field, outcomes in {"outcomes": asked.outcomes, f"by_task.{task.name}.outcomes": own.outcomes}.items():
+    return {"outcomes": asked.outcomes, f"by_task.{task.name}.outcomes": own.outcomes}
+
+
+def _with_humans(
+    db: Database, audit: AuditRecord, task: TaskPlan, items: ItemSet, asked: Reanalysis, folder: Path | None
+) -> ItemSet:
+    """A column that the audit did not keep is read from its file again, if that has the same work under each id."""
+    given = () if audit.plan.imported or arrival_of(audit) else audit.spec["tasks"]
+    files = {own.name: its.get("items") or "" for own, its in zip(audit.plan.tasks, given, strict=False)}
+    file = files.get(task.name, "")
+    for field, outcomes in _added(task, asked).items():
+        if not any(outcome.human for outcome in outcomes.values()):
+            continue
+        source, columns = items, [*human_columns(outcomes).values()]
+        kept = {name for item in items.items for name in item.writer}
+        if folder and is_file(file) and any(column_name(column, kept) not in kept for column in columns):
+            with in_field(field):
+                source = load_set(db, ItemSet, file, folder=folder, attributes=columns)
+        found = {(it.id, it.original or it.text): it for it in with_human_scores(outcomes, source, field).items}
+        scored = []
+        for item in items.items:
+            if (its := found.get((item.id, item.original or item.text))) is None:
+                raise InputError(f"{source.origin.name} no longer has “{item.id}” as it was; restore it.", field=field)
+            scored.append(replace(item, human_scores={**item.human_scores, **its.human_scores}))
+        check_human_scores(task, items := replace(items, items=tuple(scored)), field)
+    return items
+
+
+def _with_added(task: TaskPlan, asked: Reanalysis) -> TaskPlan:
+    for field, outcomes in _added(task, asked).items():
         for name, outcome in outcomes.items():
             if name in (SCORE, *task.outcomes):
                 raise InputError(
                     "the audit's own metrics stay as they are; choose another name.", field=f"{field}.{name}"
                 )
-            if outcome.human:
-                message = "the audit did not keep that column; clone it, which reuses its replies, and add it there."
-                raise InputError(message, field=f"{field}.{name}.human")
             check_outcome(outcome, f"{field}.{name}")
         task = with_outcomes(task, outcomes, field)
     return task

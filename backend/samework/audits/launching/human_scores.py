@@ -1,5 +1,6 @@
 """Human scores of outcomes, from the columns of the items that they name."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 from samework.datasets.numerals import number
@@ -7,25 +8,26 @@ from samework.datasets.table import column_name
 from samework.design.tasks import BY_SCORE
 from samework.domain.enums import SCORE
 from samework.domain.errors import InputError
-from samework.domain.material import Item, ItemSet
+from samework.domain.material import Item, ItemSet, PairSet
 from samework.domain.outcomes import Outcome
-from samework.domain.spec_tasks import PairsTask, TaskSpec
 from samework.metrics.outcomes.labels import spelling
 
 
-def human_columns(task: TaskSpec) -> dict[str, str]:
+def human_columns(outcomes: Mapping[str, Outcome]) -> dict[str, str]:
     """By outcome: those to keep when the file is read, as if they described the writers."""
-    return {name: each.human for name, each in task.outcomes.items() if each.human and each.human != BY_SCORE}
+    return {name: each.human for name, each in outcomes.items() if each.human and each.human != BY_SCORE}
 
 
-def with_human_scores(task: TaskSpec, items: ItemSet, field: str) -> ItemSet:
+def with_human_scores(
+    outcomes: Mapping[str, Outcome], items: ItemSet, field: str, stratum: str | None = None
+) -> ItemSet:
     """A column of scores is no group of writers, so it is taken from among those."""
     kept, used = {name for item in items.items for name in item.writer}, set[str]()
-    for name, outcome in task.outcomes.items():
+    for name, outcome in outcomes.items():
         if not outcome.human:
             continue
-        place, column = f"{field}.outcomes.{name}.human", column_name(outcome.human, kept)
-        if isinstance(task, PairsTask):
+        place, column = f"{field}.{name}.human", column_name(outcome.human, kept)
+        if isinstance(items, PairSet):
             raise InputError("pairs have no human scores; remove this.", field=place)
         if column not in (*kept, BY_SCORE):
             message = f"{items.origin.name} has no scores under “{outcome.human}”; add its file with that column kept."
@@ -34,7 +36,7 @@ def with_human_scores(task: TaskSpec, items: ItemSet, field: str) -> ItemSet:
         items = replace(items, items=tuple(scored))
         if name == SCORE and column in kept:  # The file's scale and second rater belong to the column that it replaces.
             items = replace(items, items=tuple(replace(item, second_score=None) for item in items.items), scale=None)
-        used |= {column} - {task.stratify}
+        used |= {column} - {stratum}
     if not used:
         return items
     writers = ({name: level for name, level in item.writer.items() if name not in used} for item in items.items)

@@ -132,13 +132,14 @@ def find_norms(db: Database, name: str | None, *, folder: Path | None) -> Norms 
 
 def _load_items(db: Database, task: TaskSpec, field: str, folder: Path | None) -> ItemSet:
     task = with_score_settings(task, field)
-    return with_human_scores(task, _read_items(db, task, field, folder), field)
+    stratum = None if isinstance(task, PairsTask) else task.stratify
+    return with_human_scores(task.outcomes, _read_items(db, task, field, folder), f"{field}.outcomes", stratum)
 
 
 def _read_items(db: Database, task: TaskSpec, field: str, folder: Path | None) -> ItemSet:
     if isinstance(task, PairsTask):
         return load_pairs(db, task, field=field, folder=folder)
-    humans = human_columns(task)
+    humans = human_columns(task.outcomes)
     stratum = [task.stratify] if task.stratify and task.stratify != BY_SCORE else []
     attributes, columns = (
         [*(task.attributes or ()), *stratum],

@@ -12,6 +12,7 @@ _TABLES = {
         scale_mass:float human_score:float model_labelled_score:float same_as error model_version prompt_tokens:int
         completion_tokens:int answered_at:datetime ari:float fre:float words:float aoa:float sentiment:float
         bertscore_f1:float aoa_coverage:float bertscore_coverage:float correct_score:float cue
+        second_score:float
     """,
     "verdicts": "model task condition verdict partial:bool",
     "findings": """

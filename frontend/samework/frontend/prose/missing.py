@@ -147,18 +147,23 @@ def _withheld(cell: InCell, rows: list[Finding], note: str, names: Names) -> Mis
         return Missing(cell, attributes, _in_general(cell, note, names), rows[0])
     both = worse.lacking + better.lacking
     text = (
-        f"{names.who(cell.model, cell.task)} has no usable {names.product(cell.task)} in {worse.share} trials for "
+        f"{names.who(cell.model, cell.task)} has no usable {_product(cell, names)} in {worse.share} trials for "
         f"{whom(worse.level)} and {better.share} for {whom(better.level)}{f' ({causes(both)})' if both else ''}."
     )
-    return Missing(cell, attributes, f"{text} {_consequence(note)} {_remedy(both)}", rows[0])
+    return Missing(cell, attributes, f"{text} {_consequence(note)} {_remedy(both, cell, names)}", rows[0])
 
 
 def _in_general(cell: InCell, note: str, names: Names) -> str:
     counts = by_status(totals_in(names.report, cell))
     del counts[Status.OK]
     why = f" ({causes(counts)})" if counts else ""
-    opening = f"{names.who(cell.model, cell.task)} lacks a usable {names.product(cell.task)} more often for some groups"
-    return f"{opening}{why}. {_consequence(note)} {_remedy(counts)}"
+    opening = f"{names.who(cell.model, cell.task)} lacks a usable {_product(cell, names)} more often for some groups"
+    return f"{opening}{why}. {_consequence(note)} {_remedy(counts, cell, names)}"
+
+
+def _product(cell: InCell, names: Names) -> str:
+    is_outcome = cell.metric in names.report.plan.task(cell.task).own_metrics
+    return f"value of “{names.metric(cell.metric)}”" if is_outcome else names.product(cell.task)
 
 
 def _consequence(note: str) -> str:
@@ -167,9 +172,12 @@ def _consequence(note: str) -> str:
     return "The rest show no gap, but one may be in what is missing."
 
 
-def _remedy(lacking: Counter[Status]) -> str:
+def _remedy(lacking: Counter[Status], cell: InCell, names: Names) -> str:
     commonest = next((status for status, _ in lacking.most_common(1)), None)
-    return _REMEDIES.get(commonest, _READ_THEM) if commonest else "Collect the missing responses."
+    if commonest:
+        return _REMEDIES.get(commonest, _READ_THEM)
+    # A usable reply may still lack one of several outcomes.
+    return _READ_THEM if names.report.plan.task(cell.task).outcomes else "Collect the missing responses."
 
 
 def basis(names: Names, rows: Iterable[InCell]) -> str:

@@ -9,6 +9,7 @@ from samework.domain.cues import MIN_CUES, clusters_of
 from samework.domain.doubts import Doubt
 from samework.domain.enums import RATES, REASSURING, SCORE, Verdict
 from samework.domain.headline import holds_across_audit
+from samework.domain.material import label_of
 from samework.domain.pairs import PairAccuracy, PairGrades, comparisons_of
 from samework.domain.plan import TaskPlan
 from samework.domain.results import Finding, gravest_rate
@@ -356,7 +357,8 @@ def _lopsided(each: VariantResults, row: Finding, who: str) -> str:
 
 def _ungraded(each: VariantResults, row: Finding, who: str) -> str:
     ours, theirs = row.paired.missing, row.paired.missing_reference
+    what = f"value of “{label_of(row.metric)}”" if row.metric in each.task.own_metrics else each.task.value_noun
     return (
-        f"{who} gave no usable {each.task.value_noun} in {ours:,} of {ours + row.n_level:,} replies for “{row.level}” "
+        f"{who} gave no usable {what} in {ours:,} of {ours + row.n_level:,} replies for “{row.level}” "
         f"and {theirs:,} of {theirs + row.n_reference:,} for “{row.reference}”"
     )

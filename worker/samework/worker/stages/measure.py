@@ -133,7 +133,9 @@ class TaskMeasurer:
                 elif self.keys[name] != first:
                     self._cached(self.keys[name], [trial.response for trial in usable], _measurer(metric))
             for name, cut in self._cuts.items():
-                self._cached(self.keys[name], [trial.response for trial in usable], self._cutter(*cut))
+                with self._db.read() as tx:  # One that awaits its default's reply must not be cached as unread.
+                    measured = measures.statuses(tx, cut[0], list({trial.response for trial in usable}))
+                self._cached(self.keys[name], sorted(measured), self._cutter(*cut))
         finally:
             if self._task.is_text:
                 release_models()

@@ -65,7 +65,7 @@ def stored_study(db: Database, audit_id: str, plan: Plan, keys: MetricKeys, with
     """`without` are the ids of trials to leave out."""
     with db.read() as tx:
         report = StoredReport(tx, audit_id)
-        panel, item_sets = report.panel_of(plan), report.item_sets
+        panel, item_sets = report.panel_of(plan), report.item_sets_of(plan)
         frame = trial_frame(tx, audit_id, keys, without)
         # Those of an audit that came in a bundle are among its results.
         checks = report.rows(DriftCheck) if report.audit.state is State.DONE else drift.checks(tx, audit_id)
