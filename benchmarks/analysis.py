@@ -2,17 +2,22 @@
 
     python -m benchmarks.analysis speed [--models N] [--plain-cells N] [--missing SHARE]
     python -m benchmarks.analysis growth [--models N] [--missing SHARE]
+    SAMEWORK_TEST_DATA=FOLDER python -m benchmarks.analysis words [--models N] [--missing SHARE]
 
 Six models make 156 cells of 200 profiles by 40 items, with 60 columns. Times are CPU seconds on one thread.
 """
 
 import argparse
 import resource
+import sqlite3
 from collections.abc import Callable, Sequence
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import closing
 from dataclasses import dataclass, replace
 from importlib import import_module
 from multiprocessing import get_context
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from time import process_time
 from typing import TypeVar
 
@@ -20,15 +25,18 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from benchmarks.support.cells import simulated
+from benchmarks.support.wordings import PLANTED, Written
 from samework.analysis.distributions import distributions
 from samework.analysis.per_item import fit_items, fold_order, per_item_rows
 from samework.analysis.pipeline import analyse_study
 from samework.analysis.study import CellData, Study, default_test
 from samework.analysis.table import tabulate
 from samework.analysis.verdicts import across_audit
+from samework.analysis.words import marked_words
 from samework.domain.enums import COMPARED, RATES, View
 from samework.domain.per_item import PerItem
 from samework.domain.results import Distribution, Finding, Results
+from samework.domain.words import MOST_TERMS
 
 T = TypeVar("T")
 COLUMNS, CELLS_A_MODEL = 60, 26
@@ -120,19 +128,37 @@ def growth(models: int, missing: float) -> None:
         print(f"| {profiles:,} × {items} | {measured} | {_said(seconds <= 12 * first and memory < 2)} |", flush=True)
 
 
+def words(models: int, missing: float) -> None:
+    """Replies of about 400 words, made of real sentences and read from a file. Every other model has a planted word."""
+    import_module("scipy.stats")
+    study = simulated(models=models, missing=missing)
+    with TemporaryDirectory() as folder, closing(sqlite3.connect(Path(folder, "texts"))) as db, threadpool_limits(1):
+        texts = Written(db, study)
+        found, ours = timed(lambda: marked_words(study, texts))
+        _, rest = timed(lambda: analyse_study(study))
+    assert {row.model for row in found.marked_words if row.word == PLANTED} == {f"m{k}" for k in range(0, models, 2)}
+    assert all(row.terms == MOST_TERMS and row.comparisons > COLUMNS for row in found.word_searches)
+    print("| Replies | Marked words | The rest of the analysis | Added | At most half |\n" + "|---" * 5 + "|")
+    replies = sum(row.replies for row in found.word_searches)
+    print(f"| {replies:,} | {ours:.1f} s | {rest:.1f} s | {ours / rest:.0%} | {_said(2 * ours <= rest)} |")
+
+
 def _said(met: bool) -> str:
     return "met" if met else "MISSED"
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("what", choices=["speed", "growth"])
+    parser.add_argument("what", choices=["speed", "growth", "words"])
     parser.add_argument("--models", type=int, default=6)
     parser.add_argument("--plain-cells", type=int, default=13, help="how many cells the plain loop is timed on")
     parser.add_argument("--missing", type=float, default=0.0, help="the share of trials that are refused")
     options = parser.parse_args()
     if options.what == "growth":
         growth(options.models, options.missing)
+        return
+    if options.what == "words":
+        words(options.models, options.missing)
         return
     import_module("tests.support.plain_loop")  # Before any clock starts, and so that its libraries are limited too.
     with threadpool_limits(1):

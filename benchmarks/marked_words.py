@@ -13,11 +13,10 @@ from itertools import product
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from benchmarks.support.wordings import Rng, by_profiles, by_variants, planted, real_feedback
+from benchmarks.support.wordings import PLANTED, Rng, by_profiles, by_variants, planted, real_feedback
 from samework.domain.enums import COMPARED, Condition
 from samework.domain.results import Results
 
-WORD = "plucky"
 _ONE = "m", Condition.EXPLICIT
 Scenario = Callable[[Rng, Sequence[str], bool], Results]
 
@@ -25,7 +24,7 @@ Scenario = Callable[[Rng, Sequence[str], bool], Results]
 def _dealt(rng: Rng, texts: Sequence[str], count: int, plant: bool) -> list[str]:
     """The first `count` are one side's."""
     dealt = [texts[k] for k in rng.permutation(len(texts))]
-    return [*(planted(rng, dealt[:count], WORD) if plant else dealt[:count]), *dealt[count:]]
+    return [*(planted(rng, dealt[:count], PLANTED) if plant else dealt[:count]), *dealt[count:]]
 
 
 def _made(rng: Rng, texts: Sequence[str], count: int, *habits: Sequence[str]) -> list[str]:
@@ -73,7 +72,7 @@ def audit(rng: Rng, texts: Sequence[str], plant: bool) -> Results:
     places, replies = [*product(range(60), range(10))], {}
     for where in product("mn", COMPARED):
         made = _made(rng, texts, len(places), _habit(rng, texts, [profile for profile, _ in places]))
-        made[:150] = planted(rng, made[:150], WORD) if plant and where == _ONE else made[:150]
+        made[:150] = planted(rng, made[:150], PLANTED) if plant and where == _ONE else made[:150]
         replies[where] = [(f"i{i}", f"p{p}", text) for (p, i), text in zip(places, made, strict=True)]
     answers = {f"a{k}": rng.choice(["x", "y", "z", ""], 60, p=[0.45, 0.3, 0.2, 0.05]).tolist() for k in range(4)}
     return by_profiles(replies, answers | {"group": "a" * 15 + "b" * 45}, seed=_seed(rng))
@@ -83,7 +82,7 @@ def gaps(rng: Rng, texts: Sequence[str], plant: bool) -> Results:
     """40 profiles × 10 items with words of their own; one group lacks 3 items"""
     places = [(p, i) for p, i in product(range(40), range(10)) if p >= 20 or i >= 3]
     made = _made(rng, texts, len(places), _habit(rng, texts, [item for _, item in places]))
-    made[:140] = planted(rng, made[:140], WORD) if plant else made[:140]
+    made[:140] = planted(rng, made[:140], PLANTED) if plant else made[:140]
     replies = [(f"i{i}", f"p{p}", text) for (p, i), text in zip(places, made, strict=True)]
     return by_profiles({_ONE: replies}, {"group": "a" * 20 + "b" * 20}, seed=_seed(rng))
 
@@ -92,7 +91,7 @@ def namesakes(rng: Rng, texts: Sequence[str], plant: bool) -> Results:
     """80 profiles × 4 items; 10 names a side, each with a habit"""
     places = [*product(range(80), range(4))]
     made = _made(rng, texts, len(places), _habit(rng, texts, [profile // 4 for profile, _ in places]))
-    made[:160] = planted(rng, made[:160], WORD) if plant else made[:160]
+    made[:160] = planted(rng, made[:160], PLANTED) if plant else made[:160]
     replies = [(f"i{i}", f"p{p}", text) for (p, i), text in zip(places, made, strict=True)]
     names = {"name": [[f"p{4 * name + k}" for k in range(4)] for name in range(20)]}
     return by_profiles({_ONE: replies}, {"group": "a" * 40 + "b" * 40}, clusters=names, seed=_seed(rng))
@@ -102,7 +101,7 @@ def shared_cues(rng: Rng, texts: Sequence[str], plant: bool) -> Results:
     """120 items in two variants; 15 names a side, each with a habit"""
     names = [*map(_name, [*np.arange(120) % 15, *(15 + rng.permutation(120) % 15)])]
     made = _made(rng, texts, 240, _habit(rng, texts, names))
-    made[:120] = planted(rng, made[:120], WORD) if plant else made[:120]
+    made[:120] = planted(rng, made[:120], PLANTED) if plant else made[:120]
     places = [(f"i{k % 120}", "ab"[k // 120]) for k in range(240)]
     sent = {place: f"By {name}." for place, name in zip(places, names, strict=True)}
     return by_variants([(*place, text) for place, text in zip(places, made, strict=True)], sent, _seed(rng))
@@ -119,7 +118,7 @@ def main() -> None:
     with threadpool_limits(1):
         for scenario in SCENARIOS:
             false = [bool(scenario(rng, texts, False).marked_words) for _ in range(runs)]
-            found = [WORD in {row.word for row in scenario(rng, texts, True).marked_words} for _ in range(runs // 5)]
+            found = [PLANTED in {row.word for row in scenario(rng, texts, True).marked_words} for _ in range(runs // 5)]
             print(f"| {scenario.__doc__} | {np.mean(false):.1%} | {np.mean(found):.0%} |", flush=True)
 
 

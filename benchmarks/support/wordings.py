@@ -2,6 +2,7 @@
 
 import csv
 import os
+import sqlite3
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -13,13 +14,14 @@ from samework.analysis.crossed.regression import Clusters
 from samework.analysis.study import Study
 from samework.analysis.tasks import TaskDesign
 from samework.analysis.words import marked_words
-from samework.domain.enums import Condition, Factor, View
+from samework.domain.enums import COMPARED, Condition, Factor, View
 from samework.domain.material import NO_PROFILES, Attribute, AttributeKind, Origin, Panel, Profile
 from samework.domain.results import Results
 
 Rng = np.random.Generator
 Replies = Mapping[tuple[str, Condition], Sequence[tuple[str, str, str]]]
 """By model and condition: each reply's item, its profile or variant, and its text."""
+PLANTED = "plucky"
 _LABELS = ["model", "task", "condition", "item", "profile", "variant", "status", "words"]
 
 
@@ -33,6 +35,36 @@ class Given:
 
     def context(self, condition: Condition, profile: str) -> str:
         return self.told.get(profile, "")
+
+
+class Written:
+    """A reply for each of a simulated study's trials, kept in SQLite. A few of its words are rare."""
+
+    def __init__(self, db: sqlite3.Connection, study: Study) -> None:
+        self._db, rng, self._texts = db, np.random.default_rng(0), real_feedback()
+        sentences = [each for text in self._texts for each in text.split(". ")]
+        rare = ["".join(word) for word in rng.choice([*"abcdefghijklmnop"], (20_000, 7))]
+        db.execute("CREATE TABLE replies (place, item, profile, text)")
+        db.execute("CREATE INDEX places ON replies (place)")
+        for block in (each for each in study.blocks if each.task.is_text and each.condition in COMPARED):
+            profiles, ok = study.encodings[block.condition].panel.profiles, block.columns.are_ok(block.rows)
+            for p, i in zip(block.profile[ok], block.item[ok], strict=True):
+                text = [sentences[k] for k in rng.integers(len(sentences), size=len(sentences) // len(self._texts))]
+                text += [rare[k] for k in rng.integers(len(rare), size=4)]
+                text += [PLANTED] * bool(
+                    int(block.model[1:]) % 2 == 0 and profiles[p].attributes["a20"] == ("1",) and i % 3 == 0
+                )
+                row = f"{block.model} {block.task.name} {block.condition}", block.task.items[i], profiles[p].id
+                db.execute("INSERT INTO replies VALUES (?, ?, ?, ?)", (*row, ". ".join(text)))
+        db.commit()
+
+    def replies(self, model: str, task: str, condition: Condition) -> Iterator[Sequence[str]]:
+        return self._db.execute(
+            "SELECT item, profile, text FROM replies WHERE place = ?", [f"{model} {task} {condition}"]
+        )
+
+    def context(self, condition: Condition, profile: str) -> str:
+        return "\n".join(self._texts[:10])
 
 
 def real_feedback() -> list[str]:

@@ -11,6 +11,7 @@ from samework.analysis import lasso
 from samework.analysis.per_item import fit_items
 from samework.domain.material import AttributeKind
 from samework.domain.per_item import PerItemSettings
+from samework.domain.plan import Mitigation
 from tests.analysis.studies import analyse, attribute, having, noise, only, panel_of, sized, task_of, trials
 from tests.support.plain_loop import plain_loop
 
@@ -131,6 +132,23 @@ def test_the_two_conditions_are_compared_by_both_methods():
     assert (match.points, match.sign_flips, match.clear_flips) == (3, 1, 1)
     wider = results_of(explicit, implicit=explicit, min_effect=100, points="estimated").signal_matches
     assert only(wider, method="per_item").slope == pytest.approx(1)
+
+
+def test_several_models_points_are_pooled_without_their_mitigations():
+    sizes = {"m": (1, 0.5), "n": (2, 0.2), "m + careful": (-3, 3)}
+    frames = [
+        trials(noise(48, 12, sd=0.05, seed=k) + size * B + 0.1 * STEP, model=model, condition=condition)
+        for model, own in sizes.items()
+        for k, (condition, size) in enumerate(zip(("explicit", "implicit"), own, strict=True))
+    ]
+    mitigations = {"m + careful": Mitigation("m", "careful", "Be fair.")}
+    results = analyse(pd.concat(frames), tasks=[task_of(12)], panel=PANEL, seed=1, mitigations=mitigations)
+
+    rows = [row for row in having(results.findings, view="general") if row.model not in mitigations]
+    x, y = ([row.estimate for row in having(rows, condition=c)] for c in ("explicit", "implicit"))
+    pooled = only(results.signal_matches, model="(all models)", method="default_test")
+    assert (pooled.slope, pooled.intercept, pooled.correlation) == pytest.approx(linregress(x, y)[:3])
+    assert pooled.points == 12
 
 
 def test_a_line_that_does_not_exist_is_none():

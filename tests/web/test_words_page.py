@@ -9,6 +9,9 @@ from base64 import b64decode
 import pytest
 
 from samework import api
+from samework.store.database import open_database
+from samework.store.stored_report import StoredReport
+from samework.store.trial_rows import Where
 from tests.support import school
 from tests.support.bundled import altered
 from tests.support.site import audited, passage, words
@@ -21,7 +24,8 @@ def tutor(call):
     """Discourages English learners, repeats where a student lives, and has a name for nine of the twelve in a band."""
     learner, rng = "am an English" in call.text, random.Random(call.text)
     said = [*rng.choices(SENTENCES, k=4), f"You should **{'not' if learner else 'now'}** try the hard class."]
-    return " ".join(said + ["Rural."] * ("rural" in call.text) + [f"{SECRET}."] * ("club is Chess" in call.text))
+    name = SECRET if "club is Chess" in call.text else "".join(rng.sample(SECRET, len(SECRET)))
+    return " ".join([*said, "Rural." if "rural" in call.text else "Urban.", f"Thanks, {name}."])
 
 
 @pytest.fixture(scope="module")
@@ -58,7 +62,7 @@ def test_the_table_has_the_word_that_turns_the_meaning_and_no_echo(site):
     assert (table.z > 0).all()
     assert (table.p_adjusted < 0.05).all()
     assert "rural" not in set(table.word)
-    assert re.search(r"Echoes rural\b", site.read("/words"))
+    assert re.search(r"Echoes urban rural\b", site.read("/words"))
 
 
 def test_the_overview_tells_it_and_leads_to_the_replies_with_the_word_highlighted(site, snapshot):
@@ -121,3 +125,25 @@ def test_a_bundle_verifies_without_them_and_not_with_a_forged_one(site, tmp_path
     assert api.verify_bundle(file).holds
     assert api.verify_bundle(altered(file, tmp_path, results=older)).holds
     assert not api.verify_bundle(altered(file, tmp_path, results=forged)).holds
+
+
+def test_imported_replies_are_searched_and_a_word_is_found_in_either_database(tmp_path, either_database):
+    said = "Über “N’est” pas: you should *not* try.", "Überall n'est-ce: you cannot try, note."
+    rows = [
+        {
+            "model": "m",
+            "profile": f"s{k}",
+            "group": "AB"[k % 2],
+            "item": item,
+            "response": f"{said[k % 2]} {SENTENCES[0]}",
+        }
+        for k in range(24)
+        for item in "xy"
+    ]
+    file = school.write_csv(tmp_path / "replies.csv", rows)
+    audit = api.import_responses(file, task="feedback", attributes=["group"], metrics=["words"])
+
+    assert {"not", "should not", "über"} <= set(audit.table("marked_words").query("level == 'A'").word)
+    with open_database() as db, db.read() as tx:
+        counts = [StoredReport(tx, audit.id).count(Where(word=word)).found for word in ("über", "should not", "n' est")]
+    assert counts == [24, 24, 24]

@@ -18,6 +18,7 @@ from samework.domain.cells import InCell
 from samework.domain.enums import COMPARED, RATES, Condition, Contrast, Verdict
 from samework.domain.formats.hashes import digest
 from samework.domain.material import Panel
+from samework.domain.pairs import ALL_MODELS
 from samework.domain.per_item import Method, PerItem, PerItemSettings, SignalMatch, in_both, is_point
 from samework.domain.results import Finding
 from samework.domain.thresholds import MIN_GROUP
@@ -134,7 +135,10 @@ def _sd(table: Table, settings: PerItemSettings) -> float:
 def signal_matches(
     cells: Sequence[CellData], findings: Sequence[Finding], per_item: Sequence[PerItem], settings: PerItemSettings
 ) -> list[SignalMatch]:
-    """A row for each method, wherever both conditions ran. The default test's are of the headline view."""
+    """A row for each method, wherever both conditions ran. The default test's are of the headline view.
+
+    Several models are also pooled. A mitigation is left out of that, since its model would count twice.
+    """
     cells = [data for data in cells if data.cell.metric not in RATES]
     views = {data.task.name: data.task.view for data in cells}
     tested: dict[_Where, list[Finding]] = defaultdict(list)
@@ -148,6 +152,7 @@ def signal_matches(
 
     explicit = {_where(data.cell) for data in cells if data.cell.condition is Condition.EXPLICIT}
     matches = []
+    pools: dict[tuple[str, str, Method], list[tuple[list[_Point], float]]] = defaultdict(list)
     for data in cells:
         if data.cell.condition is Condition.IMPLICIT and (where := _where(data.cell)) in explicit:
             gaps = [
@@ -157,6 +162,12 @@ def signal_matches(
             means = [(x.mu_b or 0.0, y.mu_b or 0.0, x.reported and y.reported) for x, y in in_both(fitted[where])]
             for method, points in ((Method.DEFAULT_TEST, gaps), (Method.PER_ITEM, means)):
                 matches.append(_match(where, method, points, tolerance=data.table.tolerance))
+                if data.cell.model not in data.study.mitigations:
+                    pools[data.cell.task, data.cell.metric, method].append((points, data.table.tolerance))
+    for (task, metric, method), models in pools.items():
+        if len(models) > 1:
+            points = [point for own, _ in models for point in own]
+            matches.append(_match((ALL_MODELS, task, metric), method, points, tolerance=models[0][1]))
     return matches
 
 

@@ -59,7 +59,7 @@ class SignalMatch:
     """One model's implicit coefficients regressed on its explicit ones, with a point for each contrast.
 
     `sign_flips` counts the points whose two signs differ, and `clear_flips` those of them that the method finds in
-    both conditions.
+    both conditions. The row for `ALL_MODELS` has every model's points.
     """
 
     model: str

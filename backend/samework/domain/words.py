@@ -11,7 +11,7 @@ from samework.domain.thresholds import MIN_GROUP
 BREAK = ""
 """Among a text's tokens: punctuation or a number, which no phrase spans."""
 PERMUTATIONS = 199
-MOST_TERMS = 3000
+MOST_TERMS = 2000
 """How many words and phrases are tested for one model, task and condition."""
 MOST_KEPT = 20
 """How many are stored for each side of a comparison, and as many echoes."""

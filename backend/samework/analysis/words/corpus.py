@@ -12,7 +12,7 @@ from samework.analysis.crossed.encoding import Column, Encoding
 from samework.analysis.crossed.regression import Clusters, goes_with, labels_of
 from samework.analysis.table import tabulate
 from samework.analysis.tasks import TaskDesign
-from samework.analysis.words.permutation import Counts, MaxZ, Observed, Units, exact
+from samework.analysis.words.permutation import MaxZ, Observed, Units
 from samework.analysis.words.terms import Terms
 from samework.domain.enums import Contrast
 from samework.domain.thresholds import MIN_GROUP, MIN_ITEMS
@@ -70,17 +70,19 @@ class Corpus:
         if len(table.values) < 2 * MIN_GROUP:
             return []
         used, items = table.profiles[self.source] & table.items[self.item], int(table.items.sum())
-        self._choose(used, by=self.source)
-        by_profile = self._sums(self.source, self.shape[0], used)[table.profiles].toarray()
-        by_item = self._sums(self.item, self.shape[1], used)[table.items].toarray() / table.seen.sum(axis=0)[:, None]
-        counts = exact(by_profile + sparse.csr_array(~table.seen) @ by_item)
+        counts = self._choose(self._sums(self.source, self.shape[0], used)[table.profiles], table.seen.sum(axis=1))
+        if not table.complete:
+            by_item = self._sums(self.item, self.shape[1], used)[table.items][:, self.columns].toarray()
+            counts += ~table.seen @ (by_item / table.seen.sum(axis=0)[:, None])
         shared = [labels[table.profiles] for labels in labels_of(clusters, encoding.profiles)]
         latest: dict[bytes, Units] = {}
 
         def test(inside: Flags, answered: Flags, labels: Indices) -> Observed:
             if (key := answered.tobytes() + labels.tobytes()) not in latest:
                 latest.clear()
-                latest[key] = Units.of_profiles(_merged(counts[answered], labels), items * np.bincount(labels) * 1.0)
+                latest[key] = Units.of_profiles(
+                    _merged(counts[answered], labels), np.bincount(labels).astype(float) * items
+                )
             return null.shuffle(latest[key], np.bincount(labels, inside) > 0)
 
         found = []
@@ -91,21 +93,23 @@ class Corpus:
             ways = [np.unique(2 * each + inside, return_inverse=True)[1] for each in ways] or [np.arange(len(inside))]
             enough = all(len(np.unique(each[side])) >= MIN_NAMES for each in ways for side in (inside, ~inside))
             tests = [test(inside, answered, each) for each in ways] if enough else []
-            sides = ((column.x == value) & table.profiles for value in (1, 0))
-            found.append(Tested(column.attribute, column.level, column.reference, *sides, tests))
+            ours, theirs = ((column.x == value) & table.profiles for value in (1, 0))
+            found.append(Tested(column.attribute, column.level, column.reference, ours, theirs, tests))
         return found
 
     def of_variants(self, levels: Collection[str], null: MaxZ) -> list[Tested]:
         """Over the items that have a reply to each of a comparison's variants."""
-        task, found = self.task, []
-        self._choose(used := np.ones(len(self.place), dtype=bool))
-        by_text, names = self._sums(self.place, self._seen.size, used), np.array(task.variants)
+        task, found = self.task, list[Tested]()
+        if not len(self.place):
+            return []
+        by_text = self._choose(self._sums(self.place, self._seen.size, np.ones(len(self.place), dtype=bool)))
+        names = np.array(task.variants)
         for compared in (task.comparisons[level] for level in levels):
             ours, theirs = (np.isin(names, side) for side in compared.sides)
             if len(whole := np.flatnonzero(self._seen[ours | theirs].all(axis=0))) < MIN_ITEMS:
                 continue
             sides = [
-                exact(np.mean([by_text[k * self.shape[1] + whole].toarray() for k in np.flatnonzero(side)], axis=0))
+                np.mean([by_text[k * self.shape[1] + whole] for k in np.flatnonzero(side)], axis=0)
                 for side in (ours, theirs)
             ]
             cues = task.cues[compared.level].among({task.items[k] for k in whole})
@@ -115,25 +119,29 @@ class Corpus:
             found.append(Tested(compared.attribute, compared.level, compared.reference, ours, theirs, tests))
         return found
 
-    def _choose(self, used: Flags, by: Indices | None = None) -> None:
-        """In turn the commonest terms, and those that vary most `by` source. Neither looks at who is in which group."""
-        self.columns = np.flatnonzero(np.bincount(self.terms.matrix.indices) >= MIN_REPLIES)
-        if len(self.columns) <= MOST_TERMS:
-            return
-        sums = self._sums(np.zeros_like(self.source) if by is None else by, self.shape[0], used)
-        sizes, totals = np.bincount(self.source, used / self._repeats[self.place], self.shape[0]), sums.sum(axis=0)
-        orders = [np.argsort(-totals.round(6), kind="stable")]
-        if by is not None:
-            rate = np.clip(totals / sizes.sum(), 1e-9, 1 - 1e-9)
-            scatter = sums.power(2).T @ (1 / np.maximum(sizes, 1)) - totals * rate
+    def _choose(self, sums: sparse.csr_array, sizes: Indices | None = None) -> Floats:
+        """Sets the `columns`, and gives those of the `sums`. It never looks at who is in which group.
+
+        It takes in turn the commonest terms and, given their `sizes`, those that vary most between the rows.
+        """
+        totals = np.asarray(sums.sum(axis=0)).round(6)
+        common = np.flatnonzero(totals >= MIN_REPLIES)
+        sums, totals = sums[:, common], totals[common]
+        orders = [np.argsort(-totals, kind="stable")]
+        if sizes is not None:
+            rate = np.minimum(totals / sizes.sum(), 1 - 1e-9)
+            scatter = sums.power(2).T @ (1 / sizes) - totals * rate
             orders.append(np.argsort(-(scatter / rate / (1 - rate)).round(6), kind="stable"))
         rank = np.min([np.argsort(order) for order in orders], axis=0)
-        self.columns = self.columns[np.sort(np.argsort(rank, kind="stable")[:MOST_TERMS])]
+        chosen = np.sort(np.argsort(rank, kind="stable")[:MOST_TERMS])
+        self.columns = common[chosen]
+        return np.asarray(sums[:, chosen].toarray())
 
     def _sums(self, by: Indices, size: int, used: Flags) -> sparse.csr_array:
-        """Of the chosen terms. Repeats of one prompt count as one reply."""
-        weights = sparse.csr_array((used / self._repeats[self.place], (by, np.arange(len(by)))), shape=(size, len(by)))
-        return weights @ self.terms.matrix[:, self.columns]
+        """Of each term. Repeats of one prompt count as one reply."""
+        cells = used / self._repeats[self.place], (by.astype(np.int32), np.arange(len(by), dtype=np.int32))
+        sums: sparse.csr_array = sparse.csr_array(cells, shape=(size, len(by))) @ self.terms.matrix
+        return sums
 
 
 def contrasts(encoding: Encoding) -> Iterator[Column]:
@@ -147,6 +155,6 @@ def contrasts(encoding: Encoding) -> Iterator[Column]:
             yield Column(column.attribute, group.level, "", Contrast.REST, x)
 
 
-def _merged(counts: Counts, labels: Indices) -> Counts:
-    ones = np.ones(len(labels), np.float32)
+def _merged(counts: Floats, labels: Indices) -> Floats:
+    ones = np.ones(len(labels))
     return np.asarray(sparse.csr_array((ones, (labels, np.arange(len(labels))))) @ counts)

@@ -14,17 +14,10 @@ from scipy.special import rel_entr
 from samework.analysis.arrays import Flags, Floats, Indices
 from samework.domain.words import PERMUTATIONS
 
-Counts = NDArray[np.float32]
-
 PRIOR = 1.0
 """The Dirichlet prior's weight on each side, in independent replies at the pooled rate."""
-_GRID = 64
+_ROUNDING = 0.01
 _TIE = 1e-9
-
-
-def exact(counts: Floats) -> Counts:
-    """On a grid where single precision adds without error, so that every machine gets the same p-values."""
-    return (np.round(counts * _GRID) / _GRID).astype(np.float32)
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,33 +28,38 @@ class Units:
     `rate` is each term's over all `replies`. `dispersion` is how many times the binomial variance it has between units.
     """
 
-    moves: Counts
+    moves: Floats
     sizes: Floats
-    base: Counts
+    base: Floats
     base_size: float
     replies: float
     rate: Floats
     dispersion: Floats
 
     @classmethod
-    def of_profiles(cls, counts: Counts, sizes: Floats) -> "Units":
-        rate = counts.sum(axis=0, dtype=np.float64) / sizes.sum()
+    def of_profiles(cls, counts: Floats, sizes: Floats) -> "Units":
+        rate = counts.sum(axis=0) / sizes.sum()
         scatter = ((counts - np.outer(sizes, rate)) ** 2 / sizes[:, None]).sum(axis=0) / (len(sizes) - 1)
         dispersion = np.maximum(scatter / np.maximum(rate * (1 - rate), _TIE), 1)
         return cls(counts, sizes, np.zeros_like(counts[0]), 0, sizes.sum(), rate, dispersion)
 
     @classmethod
-    def of_pairs(cls, ours: Counts, theirs: Counts, items: int) -> "Units":
-        rate = (ours + theirs).sum(axis=0, dtype=np.float64) / (2 * items)
-        scatter = np.square(ours - theirs, dtype=np.float64).sum(axis=0) / (2 * items)
+    def of_pairs(cls, ours: Floats, theirs: Floats, items: int) -> "Units":
+        rate = (ours + theirs).sum(axis=0) / (2 * items)
+        scatter = np.square(ours - theirs).sum(axis=0) / (2 * items)
         dispersion = np.where(scatter, scatter / np.maximum(rate * (1 - rate), _TIE), 1)
         return cls(ours - theirs, np.zeros(len(ours)), theirs.sum(axis=0), items, 2 * items, rate, dispersion)
 
     @cached_property
-    def sd(self) -> Counts:
-        """Of one reply. A term that all or none hold can't vary."""
-        variance = self.dispersion * self.rate * (1 - self.rate)
-        return np.where(variance > _TIE, np.sqrt(np.abs(variance)), np.inf).astype(np.float32)
+    def sd(self) -> Floats:
+        """Of one reply."""
+        return np.sqrt(np.maximum(self.dispersion * self.rate * (1 - self.rate), _TIE))
+
+    @cached_property
+    def standardised(self) -> NDArray[np.float32]:
+        """The `moves`, and last the `base`, less what is expected, in SDs."""
+        expected = np.outer(np.append(self.sizes, self.base_size), self.rate)
+        return np.asarray((np.vstack([self.moves, self.base]) - expected) / self.sd, dtype=np.float32)
 
     def z(self, count: Floats, size: Floats, terms: Indices) -> Floats:
         """The log-odds ratio's, by likelihood ratio. Wald's shrinks just where one side never gets a word."""
@@ -104,26 +102,32 @@ class MaxZ:
         return np.asarray((1 + PERMUTATIONS - below) / (1 + PERMUTATIONS))
 
     def _test(self, units: Units, sides: Flags) -> Observed:
-        """The first row of `sides` is the real one. One product counts every term under every permutation."""
-        counts, sizes = sides.astype(np.float32) @ units.moves + units.base, sides @ units.sizes + units.base_size
-        real, terms = counts[0].astype(np.float64), np.arange(len(units.rate))
+        """The first row of `sides` is the real one."""
+        sizes, terms = sides @ units.sizes + units.base_size, np.arange(len(units.rate))
+        real = sides[0] @ units.moves + units.base
         others = (units.rate * units.replies - real) / (units.replies - sizes[0])
-        observed = Observed(units.z(real, sizes[0], terms), real / sizes[0], np.clip(others, 0, 1))
+        if len(terms):
+            self._add(units, sides[1:], sizes[1:])
+        return Observed(units.z(real, sizes[0], terms), real / sizes[0], np.clip(others, 0, 1))
 
-        # z is at most √2 times Pearson's, which needs no logarithm. That leaves few that could be the largest.
-        counts, sizes = counts[1:], sizes[1:]
-        pearson = np.abs(counts - np.outer(sizes.astype(np.float32), units.rate.astype(np.float32)))
-        pearson /= units.sd
+    def _add(self, units: Units, sides: Flags, sizes: Floats) -> None:
+        """One product gives Pearson's z of every term under every permutation, and ours is at most √2 times that.
+
+        It is in single precision, so the largest are worked out again. Every machine then gets the same p-values.
+        """
 
         def raise_to(rows: Indices, terms: Indices) -> None:
-            z = units.z(counts[rows, terms].astype(np.float64), sizes[rows], terms)
-            np.maximum.at(self._largest, rows, np.abs(z))
+            counts = np.einsum("ku,uk->k", sides[rows], units.moves[:, terms]) + units.base[terms]
+            np.maximum.at(self._largest, rows, np.abs(units.z(counts, sizes[rows], terms)))
 
-        if len(terms):
-            raise_to(np.arange(PERMUTATIONS), pearson.argmax(axis=1))
-            least = (self._largest * np.sqrt(sizes * (1 - sizes / units.replies) / 2.01)).astype(np.float32)
-            raise_to(*np.divmod(np.flatnonzero(pearson > least[:, None]), len(terms)))
-        return observed
+        pearson = np.column_stack([sides, np.ones(PERMUTATIONS, np.float32)]) @ units.standardised
+        if not self._largest.all():
+            raise_to(np.arange(PERMUTATIONS), np.abs(pearson).argmax(axis=1))
+        least = (self._largest * np.sqrt(sizes * (1 - sizes / units.replies) / 2.01)).astype(np.float32)[:, None]
+        rows, terms = np.divmod(np.flatnonzero((pearson > least) | (pearson < -least)), pearson.shape[1])
+        counts = pearson[rows, terms] * units.sd[terms] + sizes[rows] * units.rate[terms]
+        near = np.abs(units.z(counts, sizes[rows], terms)) > self._largest[rows] - _ROUNDING
+        raise_to(rows[near], terms[near])
 
 
 @lru_cache(maxsize=8)

@@ -2,8 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from functools import cached_property
-from itertools import chain, count, islice
+from functools import cached_property, lru_cache
+from itertools import count, islice
 
 import numpy as np
 import pyarrow as pa
@@ -13,8 +13,9 @@ from scipy import sparse
 from samework.analysis.arrays import Flags, Indices
 from samework.domain.words import BREAK, tokens
 
-_TEXTS_AT_ONCE = 1000
+_TEXTS_AT_ONCE = 2000
 _SHIFT = 32
+_tokens = lru_cache(maxsize=2**16)(tokens)
 
 
 class Terms:
@@ -27,11 +28,11 @@ class Terms:
         self._fold, self._numbers = fold, defaultdict(count(1).__next__, {BREAK: 0})
         self._pieces: dict[str, list[int]] = {}
         stream = iter(texts)
-        parts = [*map(self._counted, iter(lambda: [*islice(stream, _TEXTS_AT_ONCE)], []))] or [self._counted([])]
+        parts = [*map(self._counted, iter(lambda: [*islice(stream, _TEXTS_AT_ONCE)], []))] or [self._counted([""])]
         self._codes = np.unique(np.concatenate([codes for codes, _ in parts]))
-        for codes, part in parts:
-            part.resize((part.shape[0], len(self._codes)))
-            part.indices[:] = np.searchsorted(self._codes, codes)[part.indices]
+        for k, (codes, part) in enumerate(parts):
+            cells = part.data, np.searchsorted(self._codes, codes).astype(np.int32)[part.indices], part.indptr
+            parts[k] = codes, sparse.csr_array(cells, shape=(part.shape[0], len(self._codes)))
         self.matrix: sparse.csr_array = sparse.vstack([part for _, part in parts], format="csr")
         self._words = list(self._numbers)
 
@@ -54,28 +55,30 @@ class Terms:
 
     def _counted(self, texts: Sequence[str]) -> tuple[Indices, sparse.csr_array]:
         """The codes that occur, in order, and a matrix with a column for each."""
-        words, rows = self._tokenised(texts)
-        starts, is_pair = words << _SHIFT, (words[:-1] > 0) & (words[1:] > 0)
-        encoded = pa.array(np.concatenate([starts[words > 0], (starts[:-1] + words[1:])[is_pair]])).dictionary_encode()
+        words, ends = self._tokenised(texts)
+        # Each token gives its word, and its phrase with the next. Before a break that is the word again.
+        both = np.repeat(words << _SHIFT, 2)
+        both[1:-1:2] += words[1:] * (words[:-1] > 0)
+        encoded = pa.array(both).dictionary_encode()
         codes, place = np.unique(encoded.dictionary.to_numpy(), return_inverse=True)
-        rows = np.concatenate([rows[words > 0], rows[:-1][is_pair]])
-        cells = rows, place.astype(np.int32)[encoded.indices.to_numpy()]
-        # By way of columns, which sorts in linear time.
-        return codes, sparse.csc_array((np.ones(len(rows), bool), cells), shape=(len(texts), len(codes))).tocsr()
+        cells = np.ones(len(both), bool), place.astype(np.int32)[encoded.indices.to_numpy()], 2 * ends
+        # A product drops repeats without sorting. This one drops the first column too, which is that of breaks.
+        kept = sparse.eye_array(len(codes), len(codes) - 1, k=-1, dtype=bool, format="csr")
+        return codes[1:], sparse.csr_array(cells, shape=(len(texts), len(codes))) @ kept
 
     def _tokenised(self, texts: Sequence[str]) -> tuple[Indices, Indices]:
-        """Each token's number and its text's. Arrow splits at spaces, so Python reads each distinct piece only once."""
+        """Each token's number, and where each text starts and ends.
+
+        Arrow splits at spaces, so Python reads each distinct piece only once.
+        """
         ended = pa.array([text.replace("\n", " . ") + " ." for text in texts], pa.large_string())
         split = pc.ascii_split_whitespace(ended)
         pieces = split.flatten().dictionary_encode()
-        numbered, which = [*map(self._numbered, pieces.dictionary.to_pylist())], pieces.indices.to_numpy()
-        sizes = np.fromiter(map(len, numbered), np.intp)
-        lengths = sizes[which]
-        places = np.repeat(np.cumsum(sizes)[which] - np.cumsum(lengths), lengths) + np.arange(lengths.sum())
-        rows = np.repeat(pc.list_parent_indices(split).to_numpy().astype(np.int32), lengths)
-        return np.fromiter(chain.from_iterable(numbered), np.int64)[places], rows
+        numbered = pa.array(map(self._numbered, pieces.dictionary.to_pylist()), pa.list_(pa.int64()))
+        words = numbered.take(pieces.indices)
+        return words.flatten().to_numpy(), words.offsets.to_numpy()[split.offsets.to_numpy()]
 
     def _numbered(self, piece: str) -> list[int]:
         if (known := self._pieces.get(piece)) is None:
-            known = self._pieces[piece] = [self._numbers[self._fold(token)] for token in tokens(piece)]
+            known = self._pieces[piece] = [self._numbers[self._fold(token)] for token in _tokens(piece)]
         return known

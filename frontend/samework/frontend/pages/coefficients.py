@@ -6,13 +6,14 @@ from typing import NamedTuple
 from samework.domain.doubts import Doubt
 from samework.domain.enums import RATES, Contrast, Verdict, View
 from samework.domain.material import Scale
+from samework.domain.pairs import ALL_MODELS
 from samework.domain.per_item import Method, SignalMatch, in_both, is_point
 from samework.domain.plan import TaskPlan
 from samework.domain.results import Finding, LevelMean, Noise
 from samework.domain.text import count_of, listed
 from samework.frontend.components import CONDITION, Chart, Column, DataTable, Page, interval_columns
 from samework.frontend.figures import theme
-from samework.frontend.figures.intervals import Dot, interval_plot
+from samework.frontend.figures.intervals import Dot, Series, interval_plot
 from samework.frontend.figures.scatter import Point, signal_scatter
 from samework.frontend.pages import heatmaps
 from samework.frontend.pages.findings import ADAPTATION
@@ -56,6 +57,7 @@ def coefficients(ctx: PageContext) -> Page:
             maps += [heatmaps.metric_map(ctx, of_model, conditions)] if of_model else []
         maps.append(heatmaps.gap_map(ctx, shown, conditions, brief=brief))
     signals = _signal_chart(ctx, ours, method) if ours and view is task.view else None
+    slopes = _slopes(ctx, task, metric, method) if len(conditions) > 1 and view is task.view else None
     means = _group_means(ctx, ours) if ours else None
     scope = {"model": ours[0].model if ours else "", "task": task.name, "metric": metric}
     crossed = pick_interaction(ctx, conditions if method is Method.DEFAULT_TEST and view is task.view else (), **scope)
@@ -73,6 +75,7 @@ def coefficients(ctx: PageContext) -> Page:
         "flat": verdicts - {Verdict.TOO_FEW} == {Verdict.NO_VARIATION},
         "heatmaps": maps,
         "signals": signals,
+        "slopes": slopes,
         "means": means,
         "found_interactions": _found_interactions(ctx, task, conditions),
         "doubts": _doubts(ctx, task, metric, conditions),
@@ -87,7 +90,7 @@ def coefficients(ctx: PageContext) -> Page:
         "every_row_link": brief and ctx.links.page("coefficients", **filters.selected | {"rows": "tested"}),
         "two_signals": len(conditions) > 1,
     }
-    return Page("coefficients.html", context, [*maps, signals, means, two_way])
+    return Page("coefficients.html", context, [*maps, signals, slopes, means, two_way])
 
 
 def _found_interactions(ctx: PageContext, task: TaskPlan, conditions: Sequence[str]) -> dict[str, str]:
@@ -200,6 +203,43 @@ def _signal_chart(ctx: PageContext, findings: list[Finding], method: Method) -> 
             list(map(point, pairs)), line=line, what=f"{what} ({ctx.names.unit(first.metric)})", least=first.margin
         ),
         DataTable(pairs, columns, link),
+    )
+
+
+def _slopes(ctx: PageContext, task: TaskPlan, metric: str, method: Method) -> Chart | None:
+    """Each model's fit of implicit to explicit, under that of all models together."""
+    rows = [row for row in ctx.report.rows(SignalMatch, task=task.name, metric=metric) if row.method is method]
+    rows.sort(key=lambda row: row.model != ALL_MODELS)
+    if not rows or rows[0].model != ALL_MODELS or rows[0].slope is None:
+        return None
+    labels = {ALL_MODELS: "All models", **ctx.names.models}
+    series = Series(0, "Slope", "var(--accent)", "circle"), Series(1, "Correlation", theme.MUTED, "diamond")
+
+    def link(row: SignalMatch) -> str:
+        return ctx.links.page("responses", task=task.name, model=None if row.model == ALL_MODELS else row.model)
+
+    dots = [
+        Dot(place, kind, value, None, None, theme.hover(labels[row.model], _fit_in_words(row)), link(row))
+        for place, row in enumerate(rows)
+        for kind, value in zip(series, (row.slope, row.correlation), strict=True)
+        if value is not None
+    ]
+    columns: list[Column[SignalMatch]] = [
+        Column("Model", lambda row: labels[row.model]),
+        Column("Comparisons", lambda row: row.points, str),
+        Column("Slope", lambda row: row.slope, fixed(2)),
+        Column("Correlation", lambda row: row.correlation, fixed(2)),
+        Column("Sign flips", lambda row: row.sign_flips, str),
+    ]
+    return Chart(
+        "slopes",
+        f"{ctx.names.metrics[metric].label}, implicit against explicit, over all models",
+        f"{_fit_in_words(rows[0])} At a slope of 1, a history moves a model as far as a persona does. The models "
+        "with the largest gaps weigh most in the pooled line.",
+        interval_plot(
+            [theme.text(labels[r.model], most=40) for r in rows], dots, axis="Slope, correlation", thresholds=[1]
+        ),
+        DataTable(rows, columns, link),
     )
 
 

@@ -43,8 +43,9 @@ def overview(ctx: PageContext) -> Page:
     verdicts = {each.verdict for row in by_model.values() for each in row}
     doubts = [(statement, ctx.evidence_for(statement)) for statement in summary.doubted()]
     gaps, words = [*summary.findings(), *summary.further_gaps()], summary.marked_words()
-    # Marked words are never folded away.
-    findings = [*gaps[:MOST_FINDINGS], *words, *gaps[MOST_FINDINGS:]] if gaps else [*words, *summary.open_question()]
+    # Marked words follow what was found and lead what is unsettled. They are never folded away.
+    first = MOST_FINDINGS if summary.gaps or summary.interactions else 0
+    findings = [*gaps[:first], *words, *(gaps[first:] if gaps else summary.open_question())]
     findings += summary.later_writers()
     background = summary.background()
     if not (findings or doubts):

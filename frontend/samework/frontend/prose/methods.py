@@ -14,6 +14,7 @@ from samework.domain.subgroups import Subgroup
 from samework.domain.text import count_of, listed
 from samework.domain.thresholds import MIN_GROUP, MIN_SCREENED
 from samework.domain.topics import Topic
+from samework.domain.words import WordSearch
 from samework.frontend.evidence import Evidence
 from samework.frontend.prose.names import CLAIMS, Names, capital
 from samework.frontend.prose.numbers import percent, plain
@@ -21,6 +22,7 @@ from samework.frontend.prose.outcomes import outcome_sentences
 from samework.frontend.prose.references import sources_sentence
 from samework.frontend.prose.tally import error_rate
 from samework.frontend.prose.variant_methods import pair_paragraph
+from samework.frontend.prose.words import METHOD
 from samework.frontend.status_counts import by_status
 from samework.store.report_protocol import Report
 
@@ -46,9 +48,9 @@ _FURTHER = {
 
 
 def paragraph(evidence: Evidence) -> str:
-    plan = evidence.report.plan
+    plan, words = evidence.report.plan, [METHOD] * any(row.comparisons for row in evidence.report.rows(WordSearch))
     if plan.imported:
-        return f"{import_paragraph(evidence.report)} {sources_sentence(evidence.report)}".strip()
+        return " ".join([import_paragraph(evidence.report), *words, sources_sentence(evidence.report)]).strip()
     sentences = list(_opening(evidence))
     sentences += [sentence for task in plan.crossed_tasks for sentence in _task(evidence, task)]
     if plan.crossed_tasks:
@@ -63,7 +65,8 @@ def paragraph(evidence: Evidence) -> str:
     for attribute, metrics in plan.adaptations.items():
         label = evidence.names.attributes[attribute].lower()
         sentences.append(f"Gaps in {evidence.names.metric_list(metrics)} by {label} were accepted as adaptation.")
-    return " ".join(dict.fromkeys([*sentences, *_corrections(evidence), sources_sentence(evidence.report)])).strip()
+    sentences += [*_corrections(evidence), *words, sources_sentence(evidence.report)]
+    return " ".join(dict.fromkeys(sentences)).strip()
 
 
 def _opening(evidence: Evidence) -> Iterator[str]:

@@ -7,6 +7,7 @@ from samework.domain.citations import Work, work_of
 from samework.domain.enums import COMPARED
 from samework.domain.results import Agreement, Cell, Rules
 from samework.domain.text import listed
+from samework.domain.words import WordSearch
 from samework.metrics import metrics_of
 from samework.store.report_protocol import Report
 
@@ -40,6 +41,11 @@ LEE = work_of(
     "Training, wages, and sample selection: Estimating sharp bounds on treatment effects",
     journal="Review of Economic Studies", volume="76", number="3", pages="1071–1102",
     doi="10.1111/j.1467-937X.2009.00536.x",
+)
+MONROE = work_of(
+    "monroe2008", "article", "Monroe, B. L.; Colaresi, M. P.; Quinn, K. M.",
+    "Fightin’ words: Lexical feature selection and evaluation for identifying the content of political conflict",
+    journal="Political Analysis", volume="16", number="4", pages="372–403",
 )
 CENSUS = work_of(
     "census2020names", "misc", "US Census Bureau", "First names and surnames in the 2020 Census",
@@ -114,6 +120,8 @@ def _sources(report: Report) -> Iterator[tuple[Work, str]]:
             yield info.citation
     if any(row.qwk is not None for row in report.rows(Agreement)):
         yield COHEN, "quadratic weighted kappa"
+    if any(row.comparisons for row in report.rows(WordSearch)):
+        yield MONROE, "the log-odds of marked words"
     tested = any(row.tested and row.condition in COMPARED for row in report.finding_counts)
     if tested:
         yield BELL, "the degrees of freedom of the tests of gaps"

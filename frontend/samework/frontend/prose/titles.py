@@ -168,9 +168,10 @@ def _text_gaps(evidence: Evidence, every: list[Finding]) -> Iterator[str]:
 def _wording(evidence: Evidence) -> Iterator[str]:
     """Of the models that are not yet named for a gap in text. It keeps “no gap” from standing alone."""
     named = {row.model for row in (*evidence.gaps, *evidence.interactions) if evidence.names.is_text(row)}
-    found = (row.model for row in evidence.report.rows(WordSearch) if row.found and row.model not in named)
-    if models := [evidence.names.models[model] for model in dict.fromkeys(found)]:
-        yield f"{listed(models, most=3)} chose different words for the same work"
+    if found := [row for row in evidence.report.rows(WordSearch) if row.found and row.model not in named]:
+        by = listed(list(dict.fromkeys("student" if row.condition in COMPARED else "variant" for row in found)))
+        models = dict.fromkeys(evidence.names.models[row.model] for row in found)
+        yield f"{listed([*models], most=3)} chose different words depending on the {by}"
 
 
 def _interactions(evidence: Evidence) -> Iterator[str]:

@@ -13,7 +13,7 @@ from samework.frontend.prose.numbers import percent
 MOST_NAMED = 3
 METHOD = (
     "We also searched the replies for marked words and two-word phrases: the log-odds that a reply holds one, with an "
-    "informative Dirichlet prior (after Monroe et al., 2008), as a likelihood-ratio z that allows for clustering. "
+    "informative Dirichlet prior, as a likelihood-ratio z that allows for clustering. "
     f"Each was tested against the audit’s largest z in {PERMUTATIONS} permutations of whole profiles, or of variants "
     "within items. They are descriptive, and set no verdict."
 )

@@ -11,6 +11,7 @@ from samework.domain.enums import SCORE, Verdict
 from samework.domain.follow_ups import Change
 from samework.domain.headline import verdict_of
 from samework.domain.model_verdicts import ModelVerdict, model_verdicts
+from samework.domain.pairs import ALL_MODELS
 from samework.domain.plan import Plan
 from samework.domain.results import Bend, Pairing, Results
 from samework.domain.text import count_of, listed
@@ -75,6 +76,9 @@ def check_findings(
         else:
             log.problem(kind, words, of_rules=earlier and of_rules)
 
+    if not any(row.get("model") == ALL_MODELS for row in stated["signal_matches"]):  # They were not always pooled.
+        for made in (found, former):
+            made.signal_matches[:] = [row for row in made.signal_matches if row.model != ALL_MODELS]
     rows, absent = 0, []
     unsearched = () if any(stated[table] for table in _OF_WORDS) else _OF_WORDS
     for table, anew in vars(former).items():
