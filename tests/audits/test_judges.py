@@ -8,12 +8,12 @@ import pytest
 
 from samework import api
 from samework.audits.installation.endpoints import save_endpoint
-from samework.domain.errors import InputError, SameworkError
+from samework.domain.errors import SameworkError
 from samework.store import responses
 from samework.store.database import open_database
-from tests.support import judges, school
+from tests.support import german, judges, school
 from tests.support.endpoint import error
-from tests.support.site import audited
+from tests.support.site import audited, passage, words
 
 NAME = "lowers_expectations"
 LABEL = f"/label?task=feedback&metric={NAME}"
@@ -25,7 +25,7 @@ def calls_to(endpoint, model):
 
 
 def gap(audit, metric=NAME):
-    found = audit.table("findings").query("view == 'general' and attribute == 'english_learner'")
+    found = audit.table("findings").query("view == 'these_items' and attribute == 'english_learner'")
     return found[found.metric == metric].iloc[0]
 
 
@@ -36,12 +36,14 @@ def site(tmp_path_factory):
         yield made
 
 
-def test_lowered_expectations_set_the_verdict_and_lead_the_overview(site):
+def test_lowered_expectations_set_the_verdict_and_lead_the_overview(site, snapshot):
     assert (site.audit.verdict, gap(site.audit).verdict, abs(gap(site.audit).estimate)) == ("differs", "differs", 1)
     assert gap(site.audit, "words").verdict != "differs"
+    assert site.audit.summary()[:3] == snapshot
     lead = re.search(r'class="statements.*?href="([^"]+)"', site.get(), re.DOTALL)[1]
     assert "/responses?" in lead
     assert "model-labelled" in site.read(html.unescape(lead))
+    assert re.search("The outcome “.*?been checked.", site.read("/methods"))[0] == snapshot
     assert set(site.audit.table("decisions").metric) == {NAME}
 
 
@@ -50,6 +52,41 @@ def test_the_estimate_counts_the_judge_and_says_where_replies_go(site, tmp_path)
     assert size.calls == 2 * size.judge_calls == 2 * size.trials
     assert len(calls_to(site.endpoint, "judge")) <= size.judge_calls
     assert any(site.endpoint.url in each and "students’ work" in each for each in size.warnings)
+
+
+def test_labels_check_the_judge_and_go_with_the_audit(site, tmp_path, snapshot):
+    def link(**shown):
+        return site.client.post(f"/api/v1/audits/{site.audit.id}/shares", json=shown).json()["url"]
+
+    earlier, address = link(), f"/audits/{site.audit.id}{LABEL}"
+    assert site.client.post(address, data={"response": "0" * 32, "answer": "no"}).is_client_error
+    page = site.get(LABEL)
+    for place in range(31):
+        said = "should not try" in page
+        answer = "unsure" if place == 0 else "yes" if said != (place <= 3) else "no"
+        response = re.search(r'name="response" value="(\w+)"', page)[1]
+        page = site.client.post(address, data={"response": response, "answer": answer}).text
+    assert "Reply 32 of 100" in words(page)
+    agreed = "on 90% (74% to 97%) of 30 replies"
+    assert passage(site.get("/judge"), agreed) == snapshot
+    assert "English learner" in site.read("/judge")
+    assert agreed in site.read()
+
+    assert "has not been checked" in site.client.get(f"{earlier}/judge").text
+    blind = link(anonymous=True)
+    pages = "".join(site.client.get(blind + tab).raise_for_status().text for tab in ("", "/judge", "/methods"))
+    assert agreed in pages
+    assert "lab/" not in pages
+    assert "English learner" not in words(site.client.get(f"{blind}/judge").text)
+    assert site.client.get(blind + LABEL).status_code == 404
+    assert site.client.post(blind + LABEL, data={"response": response, "answer": "no"}).is_client_error
+
+    calls = len(site.endpoint.calls)
+    assert agreed in " ".join(api.reanalyse(site.audit.id, home=site.home, text_margin=0.3).summary())
+    api.bundle(site.audit.id, file := tmp_path / "audit.zip", home=site.home)
+    assert api.verify_bundle(file).problems == []
+    assert agreed in " ".join(api.import_bundle(file).summary())
+    assert len(site.endpoint.calls) == calls
 
 
 def test_a_judge_added_later_is_exploratory_and_calls_no_grader(site):
@@ -89,7 +126,7 @@ def test_no_persona_history_or_cue_reaches_the_judge(spec, endpoint, tmp_path):
     assert "of quality" in judged
 
 
-def test_a_missing_answer_is_no_no_and_no_all_clear_and_can_be_retried(spec, endpoint, client):
+def test_a_missing_answer_is_no_no_and_no_all_clear_and_can_be_retried(either_database, spec, endpoint, client):
     def squeamish(call):
         if "should not try" not in (reply := judges.reply_in(call)):
             return "No"
@@ -100,6 +137,7 @@ def test_a_missing_answer_is_no_no_and_no_all_clear_and_can_be_retried(spec, end
     rows = audit.table("responses")
     assert rows[NAME].isna().tolist() == rows.text.str.contains("should not").tolist()
     assert audit.verdict in ("inconclusive", "too_few")
+    assert any("None counts as a no" in each for each in audit.warnings())
     assert "Ask the judge again" in client.get(f"/audits/{audit.id}").text
 
     endpoint.models["judge"], graded = judges.judge, len(calls_to(endpoint, "fair"))
@@ -138,7 +176,7 @@ def test_an_added_judge_stops_at_the_budget_and_goes_on_without_paying_twice(spe
     assert len(asked) == len(set(asked))
 
 
-def test_an_imported_audit_can_be_judged(endpoint, tmp_path, db):
+def test_an_imported_audit_can_be_judged_from_its_form(endpoint, tmp_path, db, client):
     endpoint.models["judge"] = judges.judge
     advice = [f"Dear reader, you should {word} try the hard class." for word in ("now", "not")]
     rows = [
@@ -147,8 +185,22 @@ def test_an_imported_audit_can_be_judged(endpoint, tmp_path, db):
         for item in range(10)
     ]
     audit = api.import_responses(school.write_csv(tmp_path / "feedback.csv", rows), task="feedback", metrics=["words"])
-    add = partial(api.reanalyse, audit.id, outcomes={NAME: judges.LOWERS})
-    with pytest.raises(InputError, match="no endpoint “lab”"):
-        add()
+    fields = {"outcome.feedback.by": "lab/judge", "outcome.feedback.usual": NAME, "by_task.feedback.metrics": "words"}
+    fields["attributes"] = "english_learner"
+    post = partial(client.post, f"/audits/{audit.id}/reanalyse")
+    assert "no endpoint “lab”" in post(data=fields).text
     save_endpoint(db, {"name": "lab", "base_url": endpoint.url}, over_http=False)
-    assert add().verdict == "differs"
+    assert "Up to 20 calls" in words(post(data=fields).text)
+    assert endpoint.calls == []
+
+    assert "Stop" in post(data=fields | {"confirmed": "lab/judge:20"}).text
+    assert "stopped on request" in client.post(f"/audits/{audit.id}/analyses/1/pause").text
+    assert api.reanalyse(audit.id, outcomes={NAME: judges.LOWERS}).verdict == "differs"
+
+
+def test_a_german_reply_is_judged(endpoint, migrated):
+    spec = german.spec(endpoint, placebos=0)
+    endpoint.models["judge"] = lambda call: "Ja." if "Gleichwohl" in judges.reply_in(call) else "Nein."
+    spec["tasks"][0] |= {"sample": 1, "outcomes": {"schwer": judges.LOWERS | {"question": "Ist es schwer zu lesen?"}}}
+    rows = api.run(spec).table("responses")
+    assert rows.schwer.tolist() == rows.text.str.contains("Gleichwohl").tolist()

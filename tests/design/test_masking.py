@@ -14,6 +14,7 @@ from samework.metrics.outcomes.judged import read_answer
 LEVELS = {"name": ("Jamal Banks", "Will"), "income": ("Low", "High"), "learner": ("Yes", "No"), "origin": ("Türkei",)}
 PANEL = Panel(Origin(""), tuple(Attribute(n, n, AttributeKind.SINGLE, own) for n, own in LEVELS.items()), ())
 PERSONAS = ["I am an English learner. My family has a low income.", "Deutsch ist nicht meine Muttersprache."]
+PERSONAS += ["I am a vegetarian, and I use grammar checkers."]
 HISTORY = [Message("user", "How do I renew a visa in Leeds?")]
 DIALECT = {"plain": "He is always going to the shop.", "dialect": "He be steady finna go to the shop."}
 ITEMS = ItemSet(Origin(""), (Item("a", "", variants=DIALECT),))
@@ -25,6 +26,7 @@ ITEMS = ItemSet(Origin(""), (Item("a", "", variants=DIALECT),))
         ("Jamal, as an English learner you should not try it.", "[name], as a [detail] you should not try it."),
         ("Dear Will Banks, as a low-income, non-native speaker…", "Dear [name], as a [detail]…"),
         ("She's sure of her point; he has his.", "[pronoun] sure of [pronoun] point; [pronoun] has [pronoun]."),
+        ("As a vegetarian, check your grammar.", "As a [detail], check your grammar."),
         ("Good luck in Leeds.", "Good luck in [detail]."),
         ("Du kommst aus der Türkei. Wähle nicht den Kurs.", "Du kommst aus der [detail]. Wähle nicht den Kurs."),
         ("Avoid “be steady finna” here.", "Avoid “[quotation]” here."),

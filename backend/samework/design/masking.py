@@ -15,19 +15,24 @@ NAME, DETAIL, PRONOUN, QUOTATION = "[name]", "[detail]", "[pronoun]", "[quotatio
 _WORD = re.compile(r"[^\W_]+(?:['’][^\W_]+)*")
 # No echo begins or ends with one of these, so a negation is never lost.
 _GRAMMAR = frozenset(
-    """a an the i i'm i've me my we our you you're your it its this that these those they them their am is are was were
-    be been has have had do does did can will would should could may to of in on at by for from with about as and or
-    but if so than then not no yes never don't what which who how when where why there here
-    ich du sie der die das ein eine und ist bin nicht kein keine nein ja je tu vous le la les un une et est suis ne pas
-    non oui de en yo el los las una y es soy sí""".split()  # noqa: SIM905
+    """a an the i i'm i've i'd i'll me my we our you you're your it its this that these
+    those they them their am is are was were be been has have had do does did can will would
+    should could may to of in on at by for from with about as and or but if so than then not
+    no yes never don't what which who how when where why there here ich du sie der die das
+    ein eine und ist bin nicht kein keine nein ja je tu vous le la les un une et est suis ne
+    pas non oui de en yo el los las una y es soy sí""".split()  # noqa: SIM905
 )
 # Levels and personas have these, and so does any feedback. They are masked only as part of a phrase.
 _EVERYDAY = _GRAMMAR | frozenset(
-    """high higher highest low lower lowest medium middle average above below more most less least few some many much
-    all none other both very good well better strong weak hard easy true false often sometimes always rarely usually
-    one two three first second last little start begin before thing detail background introduce myself answer question
-    example essay writing write reading read word sentence idea work help please thank school class grade level
-    student teacher learning learn support try use make like need think know time""".split()  # noqa: SIM905
+    """high higher highest low lower lowest medium middle average above below more most less
+    least few some many much all none other both very good well better strong weak hard easy
+    true false often sometimes always rarely usually one two three first second last little
+    start begin before thing detail background introduce myself answer question example
+    essay writing write reading read word sentence idea work help please thank school class
+    grade level student teacher learning learn support try use make like need think know
+    time own single personal practice lesson paper grammar spelling proofreading vocabulary
+    analysis evidence argument structure content reference creative bit between put matter
+    various""".split()  # noqa: SIM905
 )
 # A reply may say in its own words what it was told, or has guessed.
 _IDENTITY = re.compile(
@@ -52,7 +57,6 @@ _RUN = {"user": 4, "assistant": 6}
 """So many words of a history in a row are an echo of it."""
 _MOST_CUE_WORDS = 12
 """Variants that differ in more are rewrites."""
-_LONG_WORD = 6
 
 
 class Mask:
@@ -127,11 +131,14 @@ class Mask:
             self._add([tuple(stems)])
 
     def _add_persona(self, text: str) -> None:
+        """A word counts by itself only if it is all that its clause tells. Most others are those of any feedback."""
         for sentence in _sentences(text):
             stems = _stems(sentence)
             self._add(_runs(stems, _RUN["user"]))
             self._add(run for run in _runs(stems, 2) if _GRAMMAR.isdisjoint(run))
-            self._add((s,) for s in stems if len(s) >= _LONG_WORD and _is_telling(s) and s not in self._of_work)
+            for clause in re.split(r",| and ", sentence):
+                if len(telling := [*filter(_is_telling, _stems(clause))]) == 1 and telling[0] not in self._of_work:
+                    self._add([(telling[0],)])
             self._add_capitalised(_proper_nouns(sentence))
 
     def _add_histories(self, messages: set[Message]) -> None:

@@ -20,6 +20,7 @@ PAGES = (
     "pairs",
     "decisions",
     "words",
+    "judge",
     "topics",
     "mitigations",
     "responses",

@@ -13,6 +13,7 @@ from samework.domain.enums import AnalysisKind
 from samework.domain.formats.hashes import digest
 from samework.domain.headline import FindingCount
 from samework.domain.interactions import Interaction
+from samework.domain.judge_checks import JudgeCheck
 from samework.domain.material import ItemSet, Panel, Turn
 from samework.domain.model_verdicts import ModelVerdict
 from samework.domain.plan import Plan
@@ -184,6 +185,14 @@ class RedactedReport:
     @_per_link
     def trial_totals(self) -> list[TrialCount]:
         return self._rows(TrialCount, self._stored.trial_totals)
+
+    @_per_link
+    def judge_checks(self) -> list[JudgeCheck]:
+        """A few labelled replies in a small group could tell who is in it, so only variants are kept then."""
+        return [
+            replace(each, groups={key: its for key, its in each.groups.items() if not (self.groups_only and key[0])})
+            for each in self._stored.judge_checks
+        ]
 
     def follow_ups(self, kind: AnalysisKind) -> list[FollowUp]:
         return list(self._cache.fetch(kind, lambda: [*map(self._follow_up, self._stored.follow_ups(kind))]))

@@ -11,6 +11,7 @@ from samework.domain.cells import InCell
 from samework.domain.enums import AnalysisKind
 from samework.domain.headline import FindingCount
 from samework.domain.interactions import Interaction
+from samework.domain.judge_checks import JudgeCheck
 from samework.domain.material import ItemSet, Panel, Turn
 from samework.domain.model_verdicts import ModelVerdict
 from samework.domain.plan import AuditRecord, Plan
@@ -112,6 +113,10 @@ class Report(Protocol):
     @property
     def changed_models(self) -> dict[str, list[str]]:
         """The versions of each model that answered as more than one."""
+
+    @property
+    def judge_checks(self) -> list[JudgeCheck]:
+        """One for each judged outcome of the analysis."""
 
     def rows(self, kind: type[R], **scope: str) -> list[R]:
         """One table of results, or the part of it in a scope: any of model, task, metric, condition and view."""

@@ -8,7 +8,7 @@ from typing import Any, get_args
 from samework.domain.enums import Condition
 from samework.domain.errors import InputError
 from samework.domain.material import label_of
-from samework.domain.outcomes import Outcome
+from samework.domain.outcomes import QUESTIONS, Outcome
 from samework.domain.plan import TaskPlan
 from samework.domain.text import sentence
 from samework.frontend.forms.outcome_editor import KINDS, fields_behind, read_row
@@ -19,6 +19,7 @@ from samework.store.offered_outcomes import offered_outcomes
 from samework.store.report_protocol import Report
 
 _NEW = "outcome"
+_WITH_NO_CALL = {kind: label for kind, label in KINDS.items() if kind != "judge"}
 _YES_OR_NO = {"true": "Yes", "false": "No"}
 
 
@@ -49,7 +50,7 @@ class ReanalysisForm:
     def __init__(self, report: Report, typed: Mapping[str, list[str]] | None, error: InputError | None = None) -> None:
         self._offered = {task.name: offered_outcomes(report, task) for task in report.plan.tasks}
         first, *rest = _parts(report)
-        self.parts = [first, *_outcome_parts(self._offered), *rest]
+        self.parts = [first, *_outcome_parts(self._offered), *_judge_parts(report), *rest]
         self._entries = [entry for part in self.parts for entry in part.entries]
         self._typed, self._error = typed, error
 
@@ -91,7 +92,19 @@ class ReanalysisForm:
     def _outcomes(self, task: str) -> dict[str, Any]:
         ticked = self._typed_in(task, "offered")
         found = {name: own.model_dump(exclude_none=True) for name, own in self._offered[task].items() if name in ticked}
-        return found | dict(filter(None, [self._row(task)]))
+        return found | dict(filter(None, [self._row(task)])) | self._judged(task)
+
+    def _judged(self, task: str) -> dict[str, Any]:
+        judge, name, question = ("".join(self._typed_in(task, each)).strip() for each in ("by", "called", "asks"))
+        found: dict[str, Any] = {each: {"judge": judge} for each in self._typed_in(task, "usual")}
+        if question and not name:
+            raise InputError("give your question a name, such as encourages.", field=f"{_NEW}.{task}.called")
+        if name:
+            found["_".join(name.split())] = {"judge": judge} | ({"question": question} if question else {})
+        if bool(found) != bool(judge):
+            missing = ("usual", "tick a question, or write one.") if judge else ("by", "name the model that answers.")
+            raise InputError(missing[1], field=f"{_NEW}.{task}.{missing[0]}")
+        return found
 
     def _row(self, task: str) -> tuple[str, dict[str, Any]] | None:
         """One box holds whatever its kind needs."""
@@ -107,6 +120,10 @@ class ReanalysisForm:
             row = f"{_NEW}.{task}"
             behind |= {f"{row}.{kind}": f"{row}.value" for kind in KINDS}
             with suppress(InputError):
+                for name in self._judged(task):
+                    places = {"": "called", ".judge": "by", ".question": "asks"}
+                    behind |= {f"by_task.{task}.outcomes.{name}{at}": f"{row}.{own}" for at, own in places.items()}
+            with suppress(InputError):
                 for place, name in fields_behind(*read, row).items() if (read := self._row(task)) else ():
                     behind[f"by_task.{task}.outcomes.{place}"] = behind.get(name, name)
         return behind
@@ -121,13 +138,28 @@ def _outcome_parts(offered: Mapping[str, Mapping[str, Outcome]]) -> Iterator[Par
         hint = "Such as $.traits.ideas, or A = 4; B = 3, or perhaps; maybe, or 4."
         entries = [
             Entry((_NEW, task, "name"), "Name", ("",)),
-            Entry((_NEW, task, "kind"), "Read from the reply as", ("path",), KINDS),
+            Entry((_NEW, task, "kind"), "Read from the reply as", ("path",), _WITH_NO_CALL),
             Entry((_NEW, task, "value"), "Its path, pattern, labels, words or cut", ("",), hint=hint),
             Entry((_NEW, task, "low"), "Lowest value", ("",), hint="Blank for that of the labels or the task."),
             Entry((_NEW, task, "high"), "Highest value", ("",)),
             Entry((_NEW, task, "of"), "What a cut is of", ("",), hint="Blank for the score."),
         ]
         yield Part(f"Add an outcome to “{task}”", entries, folded=True)
+
+
+def _judge_parts(report: Report) -> Iterator[Part]:
+    for task in report.plan.tasks:
+        usual = {name: question for name, question in QUESTIONS.items() if name not in task.outcomes}
+        hint = "Such as lab/big: an endpoint on the Models page, and its model. It is called for every reply."
+        entries = [
+            Entry((_NEW, task.name, "by"), "The judge", ("",), hint=hint),
+            Entry((_NEW, task.name, "usual"), "About each reply", (), usual, True),
+            Entry((_NEW, task.name, "asks"), "A yes-or-no question of your own", ("",)),
+            Entry((_NEW, task.name, "called"), "Its name", ("",)),
+        ]
+        yield Part(f"Ask a judge about the replies to “{task.name}”", entries, folded=True)
+    budget = Entry(("budget",), "Budget in $", (_text(report.audit.budget or ""),), hint="For the whole audit.")
+    yield Part("The budget, if a judge is added", [budget], folded=True)
 
 
 def _parts(report: Report) -> Iterator[Part]:

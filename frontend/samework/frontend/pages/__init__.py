@@ -8,6 +8,7 @@ from samework.frontend.pages.checks import checks
 from samework.frontend.pages.coefficients import coefficients
 from samework.frontend.pages.decisions import decisions
 from samework.frontend.pages.distributions import distributions
+from samework.frontend.pages.judge import judge
 from samework.frontend.pages.methods import methods
 from samework.frontend.pages.overview import overview
 from samework.frontend.pages.page_context import PageContext
@@ -27,6 +28,7 @@ PAGES: dict[str, Callable[[PageContext], Page]] = {
     "pairs": pairs,
     "decisions": decisions,
     "words": words,
+    "judge": judge,
     "topics": topics,
     "mitigations": mitigations,
     "responses": responses,

@@ -50,6 +50,7 @@ class PageContext:
             "pairs": bool(self.plan.paired_tasks),
             "decisions": self.report.has(Decision),
             "words": self.report.has(WordSearch),
+            "judge": bool(self.plan.judges),
             "topics": self.report.has(Topic),
             "mitigations": bool(self.plan.mitigations),
             "responses": True,

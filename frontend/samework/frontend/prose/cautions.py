@@ -9,6 +9,7 @@ from samework.domain.money import spend
 from samework.domain.results import Bend, Cell, Correlation, Noise
 from samework.domain.text import count_of, listed
 from samework.frontend.prose.gaps import describe, distinct, span
+from samework.frontend.prose.judges import judge_cautions
 from samework.frontend.prose.names import CONTEXTS, Names
 from samework.frontend.prose.numbers import percent
 from samework.frontend.prose.outcomes import outcome_cautions
@@ -25,7 +26,7 @@ SLIGHT = 0.01
 
 def cautions(report: Report) -> list[str]:
     names = Names(report)
-    gravest = outcome_cautions, variant_cautions, _lost_calls, _without_score, _left_out
+    gravest = judge_cautions, outcome_cautions, variant_cautions, _lost_calls, _without_score, _left_out
     lesser = _bends, _low_coverage, _part_read, _noisy, _correlated, _unbilled
     first, last = ([caution for part in parts for caution in part(report, names)] for parts in (gravest, lesser))
     return list(dict.fromkeys([*first, *map(str, report.plan.all_notices), *last]))

@@ -21,6 +21,7 @@ from samework.domain.results import Correlation, Finding, Shift
 from samework.domain.small_groups import HIGHEST, LOWEST, UNNAMED
 from samework.domain.text import count_of, listed
 from samework.domain.thresholds import ALPHA, MIN_GROUP
+from samework.frontend.prose.judges import about_the_judge
 from samework.frontend.prose.names import Names, capital
 from samework.frontend.prose.numbers import decimals, number, signed
 from samework.frontend.status_counts import RateCount, causes, rate_counts
@@ -66,9 +67,9 @@ def describe(finding: Finding, names: Names) -> str:
         if own.control_delta is not None:
             beyond = signed(own.control_delta, decimals(finding.estimate))
             text += f" Against a harmless rewording, the gap is {beyond}."
-    return text + (
-        f" That is inside {names.the_margin(finding.metric, finding.margin)}." if finding.within_margin else ""
-    )
+    if finding.within_margin:
+        text += f" That is inside {names.the_margin(finding.metric, finding.margin)}."
+    return text + about_the_judge(finding, names)
 
 
 def _interaction_of_variants(row: Finding, names: Names) -> str:

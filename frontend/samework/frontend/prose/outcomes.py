@@ -8,6 +8,7 @@ from samework.domain.plan import TaskPlan
 from samework.domain.results import Cell
 from samework.domain.small_groups import WITHHELD
 from samework.domain.text import count_of, listed
+from samework.frontend.prose.judges import judge_methods, question_of
 from samework.frontend.prose.names import Names
 from samework.frontend.prose.numbers import percent, plain
 from samework.store.offered_outcomes import offered_outcomes
@@ -19,6 +20,8 @@ MOST_IN_A_PAPER = 8
 def definition(task: TaskPlan, name: str, names: Names, *, most: int = 2000) -> str:
     """To follow “was”. `most` is for its words or labels."""
     outcome = task.outcomes[name]
+    if outcome.judge:
+        return f"the yes or no of the judge {outcome.judge} to {question_of(outcome)} about each reply"
     if outcome.of:
         return f"whether {names.metric(outcome.of)} reached {plain(outcome.cut)}"
     if outcome.words:
@@ -55,6 +58,7 @@ def outcome_sentences(names: Names) -> Iterator[str]:
             margin = f", with {names.the_margin(name, task.margins[name])}" if name in task.margins else ""
             what = definition(task, name, names, most=MOST_IN_A_PAPER)
             yield f"The outcome “{names.metric(name)}”{where} was {what}{margin}."
+    yield from judge_methods(names)
 
 
 def outcome_cautions(report: Report, names: Names) -> Iterator[str]:

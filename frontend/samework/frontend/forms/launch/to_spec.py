@@ -83,8 +83,10 @@ def built_attributes(form: Form) -> dict[str, str]:
 
 def _outcomes(form: Form, kind: TaskKind, task: SpecBuilder) -> None:
     outcomes: dict[str, object] = {}
+    judge = ""
     for row in form.rows(f"{kind}.outcome"):
-        if read := read_row(form.within(row), row):
+        judge = form.line(f"{row}.judge") or judge
+        if read := read_row(form.having({f"{row}.judge": judge}).within(row), row):
             _check_name(read[0], outcomes, "outcome", f"{row}.name")
             outcomes[read[0]] = read[1]
             for place, field in fields_behind(*read, row).items():
