@@ -65,7 +65,7 @@ def outcome_cautions(report: Report, names: Names) -> Iterator[str]:
     for task in report.plan.tasks:
         if offered := offered_outcomes(report, task):
             where = f" in {names.task(task.name)}" * (len(report.plan.tasks) > 1)
-            fix = "" if report.shared else " To test them with no new call, choose Analyse again."
+            fix = "" if report.shared else " To test them with no new call, choose Analyse again under Checks."
             which, what = _quoted([*offered], 6), "grades" if any(o.labels for o in offered.values()) else "numbers"
             yield f"The replies{where} hold {what} that no outcome reads, so no verdict covers them: {which}.{fix}"
         for model in report.plan.models if task.own_metrics else ():
