@@ -116,8 +116,8 @@ class Redactor:
         if not isinstance(rows[0], CellValues | Distribution):
             return rows
         moved = []
-        for cell, its_rows in groupby(rows, lambda row: (row.model, row.task, row.metric, row.condition)):
-            numbers = [*map(self._item, items_of(InCell(*cell)))]
+        for cell, its_rows in groupby(rows, lambda row: row.cell_key):
+            numbers = [*map(self._item, items_of(cell))]
             places = sorted(range(len(numbers)), key=numbers.__getitem__)
             moved += [_with_items_at(places, row) for row in its_rows]
         return moved
