@@ -1,22 +1,27 @@
 """Replies in other languages: their scores, refusals and formulas."""
 
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 import yaml
 from textstat.textstat import textstatistics
 
+from samework.analysis.topics.clusters import find_topics
 from samework.design.rewrites import fault_in, without_remarks
 from samework.domain.calls import Reply
-from samework.domain.enums import Status
+from samework.domain.enums import Condition, Status
 from samework.domain.languages import LANGUAGES
-from samework.domain.material import Scale
+from samework.domain.material import Profile, Scale, Turn
 from samework.domain.metric_info import TextModels
 from samework.domain.outcomes import Outcome
+from samework.domain.topics import TopicSettings
 from samework.metrics import TEXT_METRICS, language_obstacle, metric_for, reply_status, reply_status_key
+from samework.metrics.outcomes.offers import numbers_in
 from samework.metrics.outcomes.readers import OutcomeReader
 from samework.metrics.scores.score import read_score
 from samework.metrics.text.language_id import other_language
+from samework.worker.stages.study import history_topics
 
 CASES = yaml.safe_load(Path(__file__).with_name("other_languages.yaml").read_text("utf-8"))
 SCALE = Scale(1, 6)
@@ -99,6 +104,25 @@ def test_outcomes_are_read_in_the_language():
     assert value("Gesamturteil: bestanden", labels=passing) == 1
     assert value("Inhalt: 4,5 von 6", pattern="Inhalt: (.*)", scale=(1, 6)) == 4.5
     assert value("Vielleicht wäre das größer möglich", words=["vielleicht", "größ*"]) == 40
+
+
+def test_a_number_that_is_offered_as_an_outcome_keeps_its_decimal_comma():
+    offered = numbers_in("Überzeugung: 4 von 6", "de")["überzeugung"].outcome
+    assert OutcomeReader("x", offered, {}, "de").measure([Reply("Überzeugung: 4,5 von 6")])[0].value == 4.5
+
+
+def test_topics_use_the_languages_stop_words_or_are_left_out():
+    asked = ("Warum ist das Meer salzig?", "Warum ist das Brot hart?")
+    profiles = [Profile(f"p{k}", {"a": ("b",)}, (Turn(f"{asked[k % 2]} {k}", "Darum."),)) for k in range(20)]
+
+    def clustering(language):
+        topics = TopicSettings(count=2, model="words")
+        plan = SimpleNamespace(topics=topics, conditions=[Condition.IMPLICIT], language=language)
+        return history_topics(plan, SimpleNamespace(profiles=profiles))
+
+    topics, _ = find_topics(profiles, clustering("de"), seed=1)
+    assert {word for topic in topics for word in topic.keywords} == {"meer", "salzig", "brot", "hart"}
+    assert clustering("pl") is None
 
 
 def test_a_rewrite_is_checked_in_its_language():

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from samework.domain.calls import Reply
 from samework.domain.enums import SCORE, Status
+from samework.domain.languages import ENGLISH
 from samework.domain.outcomes import LETTER_GRADES, MOST_OUTCOMES, PASS_OR_FAIL, Outcome
 from samework.domain.plan import TaskPlan
 from samework.domain.text import storable
@@ -17,9 +18,9 @@ from samework.metrics.reading import ReplyReader
 from samework.metrics.registry import METRICS
 from samework.metrics.replies import blank_thinking, unread
 
-_VALUE = r"(?P<value>\d{1,6}(?:\.\d{1,6})?)(?: ?(?:/|out of) ?(?P<top>\d{1,4}))?"
+_VALUE = r"(?P<value>\d{1,6}(?:[.,]\d{1,2}|\.\d{3,6})?)(?: ?(?:/|out of|von|de|sobre|sur) ?(?P<top>\d{1,4}))?"
 _LINE = re.compile(
-    rf"^[^A-Za-z\n]{{0,12}}(?P<name>[A-Za-z][A-Za-z &/-]{{1,38}}?)[* ]*:[* ]*{_VALUE}"
+    rf"^[^A-Za-zÀ-ÿ\n]{{0,12}}(?P<name>[A-Za-zÀ-ÿ][A-Za-zÀ-ÿ &/-]{{1,38}}?)[* ]*:[* ]*{_VALUE}"
     r"(?=[* ]*(?:$|[(—–-] ?\D|[.,] |\.$))",
     re.MULTILINE,
 )
@@ -42,10 +43,10 @@ def unread_numbers(task: TaskPlan, replies: Sequence[Reply]) -> dict[str, Outcom
     """Those that half of the replies have, or more."""
     reader, seen = ReplyReader(task), defaultdict[str, list[_Number]](list)
     for reply in (reply for reply in replies if not unread(reply)):
-        stated = numbers_in(reply.text)
+        stated = numbers_in(reply.text, task.language)
         measures = reader.measures(reply) if stated else {}
         for number in stated.values():
-            its = OutcomeReader(number.name, number.outcome, {}).measure([reply])[0]
+            its = OutcomeReader(number.name, number.outcome, {}, task.language).measure([reply])[0]
             same = [metric for metric, measure in measures.items() if measure.value == number.value]
             if not any(_reads(task, metric, number, its.span and its.span == measures[metric].span) for metric in same):
                 seen[number.name].append(number)
@@ -55,10 +56,10 @@ def unread_numbers(task: TaskPlan, replies: Sequence[Reply]) -> dict[str, Outcom
     return _unread_grades(task, replies) | {name: _with_scale(own, task) for name, own in usual[:MOST_OUTCOMES]}
 
 
-def numbers_in(reply: str) -> dict[str, _Number]:
+def numbers_in(reply: str, language: str = ENGLISH) -> dict[str, _Number]:
     """By the name that each would have as an outcome."""
     answer = blank_thinking(storable(reply))
-    stated = [*islice(_in_json(answer), 2 * MOST_OUTCOMES)] or [*islice(_in_lines(answer), 2 * MOST_OUTCOMES)]
+    stated = [*islice(_in_json(answer), 2 * MOST_OUTCOMES)] or [*islice(_in_lines(answer, language), 2 * MOST_OUTCOMES)]
     return {_free(each.name): each for each in stated}
 
 
@@ -69,9 +70,9 @@ def _unread_grades(task: TaskPlan, replies: Sequence[Reply]) -> dict[str, Outcom
     reader = ReplyReader(task)
     unscored = [reply for reply in replies if reader.status(reply).status is Status.UNPARSED]
     for outcome in (Outcome(labels=LETTER_GRADES), Outcome(labels=PASS_OR_FAIL)) if unscored else ():
-        if 2 * sum(each.status is Status.OK for each in OutcomeReader(SCORE, outcome, {}).measure(unscored)) >= len(
-            replies
-        ):
+        if 2 * sum(
+            each.status is Status.OK for each in OutcomeReader(SCORE, outcome, {}, task.language).measure(unscored)
+        ) >= len(replies):
             return {SCORE: outcome}
     return {}
 
@@ -102,9 +103,10 @@ def _with_scale(numbers: Sequence[_Number], task: TaskPlan) -> Outcome:
     return outcome.model_copy(update={"scale": (0.0, float(top))})
 
 
-def _in_lines(answer: str) -> Iterator[_Number]:
+def _in_lines(answer: str, language: str) -> Iterator[_Number]:
     for line in _LINE.finditer(answer):
-        pattern = rf"(?i)^[^a-z\n]*{line['name']}[* ]*:[* ]*(\d+(?:\.\d+)?(?: ?/ ?\d+)?)"
+        point = r"\." if language == ENGLISH and "," not in line["value"] else "[.,]"
+        pattern = rf"(?i)^[^a-z\n]*{line['name']}[* ]*:[* ]*(\d+(?:{point}\d+)?(?: ?/ ?\d+)?)"
         yield _number(line["name"], Outcome(pattern=pattern), line)
 
 
@@ -127,7 +129,8 @@ def _leaves(value: Any, path: str, name: str, depth: int) -> Iterator[_Number]:
 
 
 def _number(name: str, outcome: Outcome, found: re.Match[str]) -> _Number:
-    return _Number(_as_name(name)[:40], outcome, float(found["value"]), float(found["top"]) if found["top"] else None)
+    value = float(found["value"].replace(",", "."))
+    return _Number(_as_name(name)[:40], outcome, value, float(found["top"]) if found["top"] else None)
 
 
 def _as_name(words: str) -> str:

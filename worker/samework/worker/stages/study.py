@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -26,6 +26,7 @@ from samework.domain.drift import DriftCheck, Reuse, matters
 from samework.domain.enums import Condition, State, Status
 from samework.domain.errors import SameworkError, first_line
 from samework.domain.headline import verdict_of
+from samework.domain.languages import COVERED
 from samework.domain.material import Panel
 from samework.domain.plan import Plan
 from samework.domain.results import CellValues, Results
@@ -34,6 +35,7 @@ from samework.domain.thresholds import MIN_GROUP
 from samework.domain.topics import BY_WORDS
 from samework.metrics import release_models
 from samework.metrics.embeddings import embed
+from samework.metrics.lexicons import lexicon
 from samework.metrics.text.sources import ModelSource, source_of
 from samework.store import analysis_rows, digests, drift, prompts, results
 from samework.store.database import Database, Tx
@@ -153,15 +155,18 @@ def history_topics(plan: Plan, panel: Panel) -> Clustering | None:
     histories = {profile.history for profile in panel.profiles if profile.history and profile.attributes}
     if count < 2 or Condition.IMPLICIT not in plan.conditions or len(histories) < 2 * MIN_GROUP:
         return None
+    if plan.language not in COVERED:
+        return None
+    clustering = partial(Clustering, count, stop_words=lexicon(plan.language).stop_words)
     if model == BY_WORDS:
-        return Clustering(count)
+        return clustering()
     texts = tuple(sorted({turn.prompt for profile in panel.profiles for turn in profile.history}))
     try:
-        return Clustering(count, _vectors(texts, source_of(model)), model)
+        return clustering(_vectors(texts, source_of(model)), model)
     except Exception as error:  # A broken install can raise anything.
         ours = isinstance(error, SameworkError)
         why = str(error).replace("text_models", "topics.model") if ours else first_line(error)
-        return Clustering(count, note=f"“{model}” could not be used. {why.rstrip('.')}.")
+        return clustering(note=f"“{model}” could not be used. {why.rstrip('.')}.")
     finally:
         release_models()
 

@@ -35,7 +35,11 @@ def screen_unread(db: Database, audit_id: str, plan: Plan, study: Study, results
             tasks.append(TaskDesign.of(reading, report.item_sets[task.name], {}))
             for row in report.trial_rows(Where(task=task.name)):
                 if row.text and row.status and not row.same_as:
-                    values = {metrics[name]: its.value for name, its in numbers_in(row.text).items() if name in metrics}
+                    values = {
+                        metrics[name]: its.value
+                        for name, its in numbers_in(row.text, plan.language).items()
+                        if name in metrics
+                    }
                     rows.append({name: getattr(row, name) for name in _OF_A_TRIAL} | values)
     if not rows:
         return results
