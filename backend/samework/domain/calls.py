@@ -53,7 +53,7 @@ class Sampling:
     `dialect` names a server with fields of its own. `thinking` is vLLM's switch for it. `upstream` is the one
     provider that OpenRouter may use, and `upstream_tag` its one endpoint, if it has several for the model.
     `thinks_in_text` marks a model whose thinking opens its reply, tagged or not.
-    `long_reply` asks for more room where `max_tokens` is left open.
+    `long_reply` asks for more room where `max_tokens` is left open. `parameters` are the user's own fields, as JSON.
     `trial_size` is the trial prompt's length in words and in the server's tokens, by which a cut prompt is noticed.
     """
 
@@ -70,6 +70,7 @@ class Sampling:
     long_reply: bool = False
     upstream_tag: str | None = None
     top_logprobs: int = 20
+    parameters: str = ""
     # It changes no reply, and in a hash it would keep two audits from sharing responses.
     trial_size: tuple[int, int] | None = field(default=None, compare=False)
 

@@ -221,6 +221,8 @@ class Redactor:
         return self._text_models.get(name, name)
 
     def _route(self, route: Route) -> Route:
+        if self._guarded and route.sampling.parameters:  # A schema can hold a rubric, or name the school.
+            route = replace(route, sampling=replace(route.sampling, parameters=WITHHELD))
         if self._shown.anonymous:  # A source is an address, or a revision by which a model's owner can be looked up.
             name = f"imported/{self._model(route.model)}" if self._plan.imported else self._model(route.name)
             return replace(route, name=name, endpoint=None, folder=None, source="", namespace="", batch=False)
@@ -242,6 +244,7 @@ class Redactor:
         if not self._shown.work:
             spec["tasks"] = [_hiding(task, "pairs", "cues", "frame", "rubric", "outcomes") for task in spec["tasks"]]
         if self._guarded:  # Where they are defined, they can name items, columns and a private model.
+            spec = _hiding(spec, "parameters")
             spec["tasks"] = [
                 _hiding(t, "variants") if isinstance(t.get("variants"), dict) else t for t in spec["tasks"]
             ]

@@ -12,6 +12,7 @@ from samework.domain.errors import suggest
 from samework.domain.languages import ENGLISH, Language
 from samework.domain.metric_info import TextModels
 from samework.domain.panels import PanelRecipe
+from samework.domain.parameters import Parameters
 from samework.domain.per_item import PerItemSettings
 from samework.domain.planning import PlanningSettings
 from samework.domain.spec_fields import Count, Dollars, ModelName, Name, Names, Number, Section, Text, Whole, no_repeats
@@ -177,6 +178,7 @@ class Spec(Section):
     fresh: bool = False
     first_draw: Annotated[Whole, Field(ge=0, lt=2**53)] = 0
     vllm: dict[ModelName, Vllm] = {}
+    parameters: dict[ModelName, Parameters] = {}
     prices: dict[ModelName, Price] = {}
     budget: Budget | None = None
 

@@ -48,6 +48,7 @@ def find_judges(db: Database, question: Question, *, folder: Path | None) -> dic
                 tasks=[],
                 endpoints={key: parse(Endpoint, each) for key, each in own.get("endpoints", {}).items() if folder},
                 prices={key: parse(Price, each) for key, each in own.get("prices", {}).items() if key == judge},
+                parameters={key: each for key, each in own.get("parameters", {}).items() if key == judge},
                 vllm={key: parse(Vllm, each) for key, each in own.get("vllm", {}).items() if key == judge},
             )
             field = f"by_task.{task.name}.outcomes.{name}.judge"

@@ -189,7 +189,7 @@ class _CallCounter:
 
     def _last_known(self, model: Model, task: Task | None) -> tuple[Route | None, Workload]:
         """The route whose replies the cache may hold, if there is one, and how long a reply is likely to be."""
-        wanted = task.sampling if task else self._design.writer_sampling
+        wanted = model.wanted(task.sampling, task.plan) if task else model.wanted(self._design.writer_sampling, None)
         guess = guessed_tokens(task) if task else TOKENS_PER_REPLY
         known = endpoints.get_accepted(self._tx, model.settings_key(wanted))
         route = usual = None

@@ -7,7 +7,8 @@ from pathlib import Path
 from samework.domain.calls import Sampling
 from samework.domain.errors import InputError, in_field, suggest
 from samework.domain.formats.hashes import digest
-from samework.domain.plan import Host, Route
+from samework.domain.parameters import Parameters, with_parameters
+from samework.domain.plan import Host, Route, TaskPlan
 from samework.domain.spec import Endpoint, Price, Spec
 from samework.domain.spec_io import parse
 from samework.domain.text import listed
@@ -30,15 +31,20 @@ class Model:
     price: Price | None
     saved: bool
     batch: bool = False
+    parameters: Parameters | None = None
 
     @property
     def id(self) -> str:
         """What its provider calls it."""
         return self.folder or self.name.partition("/")[2]
 
+    def wanted(self, sampling: Sampling, task: TaskPlan | None) -> Sampling:
+        """What to ask of it for a task's trials or, with no task, for histories and judging."""
+        return with_parameters(sampling, self.parameters or {}, is_graded=bool(task and not task.type.prepares))
+
     def settings_key(self, wanted: Sampling) -> str:
         """Under which to remember what it takes. Timeouts and limits change no reply, so they are left out."""
-        return digest([provider_of(self).identity, self.id, wanted.chosen()])
+        return digest([provider_of(self).identity, self.id, replace(wanted, upstream=None, upstream_tag=None).chosen()])
 
     def route(self, source: str, sampling: Sampling) -> Route:
         return Route(self.name, self.endpoint, source, sampling, self.folder, self.price, self.saved)
@@ -58,7 +64,9 @@ def find_models(db: Database, spec: Spec, *, folder: Path | None) -> dict[str, M
             path = _folder(model, folder) if provider.loads_weights else None
         price, saved = known_prices.get(name, provider.price), prefix in known and prefix not in spec.endpoints
         batch = spec.batch and name in spec.models and provider.open_batches is not None
-        found.setdefault(name, Model(name, field, provider.settings, path, price, saved, batch))
+        if (parameters := spec.parameters.get(name)) and provider.loads_weights and not provider.starts_server:
+            raise InputError(f"{name} is sent no request that could hold them; remove them.", field="parameters")
+        found.setdefault(name, Model(name, field, provider.settings, path, price, saved, batch, parameters))
     _check_settings(spec, found)
     return found
 
@@ -113,7 +121,8 @@ def _check_settings(spec: Spec, found: dict[str, Model]) -> None:
         cause = f"only OpenAI’s models take batches, and {listed(spec.models, most=3)} can’t be sent in one"
         fix = "If the endpoint is a gateway to OpenAI, add it with the OpenAI preset."
         raise InputError(f"{cause}; turn batches off. {fix}", field="batch")
-    starts = {"prices": ""} | {info.spec_field: f"{prefix}/" for prefix, info in PROVIDERS.items() if info.spec_field}
+    starts = {"prices": "", "parameters": ""}
+    starts |= {info.spec_field: f"{prefix}/" for prefix, info in PROVIDERS.items() if info.spec_field}
     for field, start in starts.items():
         names = [name for name in found if name.startswith(start)]
         for name in getattr(spec, field):

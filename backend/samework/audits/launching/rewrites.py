@@ -82,7 +82,8 @@ class Rewriting:
         }
         for model, unasked in self.unasked.items():
             tasks, samples = [task for task, _ in unasked], [sample for _, sample in unasked]
-            own = {name: {model: given[name][model]} for name in ("prices", "vllm") if model in given.get(name, ())}
+            by_model = ("prices", "vllm", "parameters")
+            own = {name: {model: given[name][model]} for name in by_model if model in given.get(name, ())}
             name = f"Rewrites by {model.rpartition('/')[2]}"
             yield parse(Spec, shared | own | {"name": name, "models": [model], "tasks": tasks, "placebos": 0}), samples
 

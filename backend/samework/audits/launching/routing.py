@@ -86,7 +86,7 @@ class ModelChecker:
             with in_field(model.field):
                 await self._identify(model)
         info = provider_of(model)
-        wanted = judge_sampling(on_cpu=info.loads_weights and not info.starts_server)
+        wanted = model.wanted(judge_sampling(on_cpu=info.loads_weights and not info.starts_server), None)
         return await self._route(model, wanted, judge_prompt(TRIAL_REPLY, QUESTIONS["praises"]), grades=False)
 
     async def aclose(self) -> None:
@@ -124,7 +124,9 @@ class ModelChecker:
         source, key = wanted.source, model.settings_key(wanted.sampling)
         with self._db.read() as tx:
             known = None if self._fresh else endpoints.get_accepted(tx, key)
-        if known and known.source == source and not known.doubted:
+        pin = wanted.sampling.upstream, wanted.sampling.upstream_tag
+        fits = known and (not any(pin) or pin == (known.sampling.upstream, known.sampling.upstream_tag))
+        if known and fits and known.source == source and not known.doubted:
             return replace(wanted, sampling=known.sampling)
 
         trial = wanted.request(prompt, draw=self._draw)
@@ -163,7 +165,8 @@ class RouteChecker(ModelChecker):
         routes: dict[str, Route] = {}
         for task in self._design.tasks:
             first = next((route.sampling for route in routes.values()), task.sampling)
-            wanted = replace(task.sampling, upstream=first.upstream, upstream_tag=first.upstream_tag)
+            wanted = self._models[name].wanted(task.sampling, task.plan)
+            wanted = replace(wanted, upstream=first.upstream, upstream_tag=first.upstream_tag)
             shortest = min(task.messages.values(), key=lambda message: len(message.content))
             prompt = (*self._design.contexts[0].opening(self._design.system_prompt), shortest)
             route = await self._route(self._models[name], wanted, prompt, grades=True)
@@ -176,4 +179,5 @@ class RouteChecker(ModelChecker):
             return None
         openings = [context.opening(design.writer_prompt) for context in design.stimuli if context.unwritten]
         shortest = min(openings, key=lambda opening: sum(len(message.content) for message in opening))
-        return await self._route(self._models[design.writer], design.writer_sampling, shortest, grades=False)
+        writer = self._models[design.writer]
+        return await self._route(writer, writer.wanted(design.writer_sampling, None), shortest, grades=False)

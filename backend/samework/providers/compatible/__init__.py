@@ -54,6 +54,7 @@ def sampling_notes(sampling: Sampling) -> list[str]:
         *([] if sampling.thinking is None else [f"thinking {'on' if sampling.thinking else 'off'}"]),
         *(["thinking comes first in a reply, and is not graded"] if sampling.thinks_in_text else []),
         *([f"routed to {upstream}"] if sampling.dialect == "openrouter" else []),
+        *([f"with these parameters, which come first: {sampling.parameters}"] if sampling.parameters else []),
     ]
 
 

@@ -18,7 +18,7 @@ from samework.domain.spec import Endpoint
 from samework.providers import limits
 from samework.providers.base import NoAnswerError
 from samework.providers.compatible.errors import Rejection
-from samework.providers.compatible.request_body import allowed_replies, given_start
+from samework.providers.compatible.request_body import allowed_replies, given_start, own_fields
 from samework.providers.compatible.responses import Answer, Upstream
 from samework.providers.compatible.truncation import Ask, words_in
 from samework.providers.limits import usual_limit
@@ -120,7 +120,7 @@ class CapabilityProbe:
         self._own_limit = request.sampling.max_tokens
         self._thinks = bool(_MAY_THINK.search(request.model)) and request.sampling.dialect != "vllm"
         self._ceiling: int | None = None
-        self._may_pin = True
+        self._may_pin = not own_fields(request.sampling).get("provider", {}).keys() & {"only", "order"}
 
     async def run(self) -> tuple[Sampling, Answer]:
         """Each round gives something up or learns something for good, so the rounds come to an end."""

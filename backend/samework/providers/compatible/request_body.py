@@ -1,5 +1,6 @@
 """Building the JSON body of a chat completion request."""
 
+import json
 from typing import Any
 
 from samework.domain.calls import Request, Sampling, as_sent
@@ -27,12 +28,19 @@ def request_body(request: Request, *, service: str | None, via_openrouter: bool 
         only = {"only": [upstream], "allow_fallbacks": False} if upstream else {}
         body["provider"] = {"require_parameters": True, **only}
         body["plugins"] = [{"id": "context-compression", "enabled": False}]
+    if sampling.dialect == "vllm":
+        body |= _for_vllm(request)
+    for name, own in own_fields(sampling).items():
+        ours = body.get(name)
+        body[name] = ours | own if isinstance(ours, dict) and isinstance(own, dict) else own
     if via_openrouter:
         # Not a sampling setting, so it holds for audits that were launched without it, and changes no cache key.
         body["provider"] = body.get("provider", {}) | {"data_collection": "deny"}
-    if sampling.dialect == "vllm":
-        body |= _for_vllm(request)
     return body
+
+
+def own_fields(sampling: Sampling) -> dict[str, Any]:
+    return json.loads(sampling.parameters) if sampling.parameters else {}
 
 
 def given_start(sampling: Sampling) -> str:

@@ -82,6 +82,8 @@ def audit_differences(comparison: ComparisonReport) -> list[str]:
                 ("length limit", first.max_tokens, second.max_tokens),
             ):
                 lines += [capital(f"{where}the {label} is {_value(now)}, not {_value(was)}.")] if was != now else []
+            if first.parameters != second.parameters:
+                lines.append("The requests’ parameters differ.")
             if _system_prompt(old, baseline) != _system_prompt(new, model):
                 lines.append("The system prompts differ.")
     if any(not new.task(name).is_paired for name in matching.tasks):

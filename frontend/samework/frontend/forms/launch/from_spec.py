@@ -1,5 +1,6 @@
 """Filling the launch form from a spec, for clones and for leaving the YAML editor."""
 
+import json
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -51,6 +52,8 @@ def _filled(spec: Spec) -> Form:
         "batch": _tick(spec.batch),
         "budget": typed(spec.budget and spec.budget.usd),
     }
+    if parameters := spec.parameters.get(spec.models[0]):
+        values["parameters"] = json.dumps(parameters, ensure_ascii=False)
     for k, (name, prompt) in enumerate(spec.mitigations.items(), 1):
         values |= {f"mitigation.{k}.name": name, f"mitigation.{k}.prompt": prompt}
     form = Form.usual().having(values)

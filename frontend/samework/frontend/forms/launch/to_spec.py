@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable
 
+from pydantic_core import from_json
+
 from samework.design.builder import usual_attributes
 from samework.domain.errors import InputError
 from samework.domain.spec import Spec
@@ -41,6 +43,7 @@ def spec_of(form: Form, spec: SpecBuilder) -> Spec:
         _adaptations(form, spec)
     spec.put("system_prompt", _changed(form, "system_prompt"), "system_prompt")
     _mitigations(form, spec)
+    spec.put("parameters", _parameters(form, models), "parameters")
     _copy(form, spec, fields.OF_ANY_AUDIT)
     _copy(form, spec, (f"planning.tasks.{kind}.{name}" for kind in form.tasks for name in fields.ASSUMPTIONS))
     spec.put("fresh", _ticked(form, "fresh"), "fresh")
@@ -143,6 +146,13 @@ def _adaptations(form: Form, spec: SpecBuilder) -> None:
     for metric, _, attribute in (each.partition(" ") for each in form.all("adaptations")):
         accepted.setdefault(attribute, []).append(metric)
     spec.put("adaptations", accepted or "", "adaptations")
+
+
+def _parameters(form: Form, models: list[str]) -> dict[str, object] | str:
+    try:
+        return form.line("parameters") and dict.fromkeys(models, from_json(form.text("parameters")))
+    except ValueError as error:
+        raise InputError(f"this is not JSON ({error}); check its quotes and commas.", field="parameters") from None
 
 
 def _mitigations(form: Form, spec: SpecBuilder) -> None:
