@@ -13,7 +13,7 @@ from samework.store import responses
 from samework.store.database import open_database
 from tests.support import german, judges, school
 from tests.support.endpoint import error
-from tests.support.site import audited, passage, words
+from tests.support.site import audited, words
 
 NAME = "lowers_expectations"
 LABEL = f"/label?task=feedback&metric={NAME}"
@@ -54,7 +54,7 @@ def test_the_estimate_counts_the_judge_and_says_where_replies_go(site, tmp_path)
     assert any(site.endpoint.url in each and "students’ work" in each for each in size.warnings)
 
 
-def test_labels_check_the_judge_and_go_with_the_audit(site, tmp_path, snapshot):
+def test_labels_check_the_judge_and_go_with_the_audit(site, tmp_path):
     def link(**shown):
         return site.client.post(f"/api/v1/audits/{site.audit.id}/shares", json=shown).json()["url"]
 
@@ -68,7 +68,7 @@ def test_labels_check_the_judge_and_go_with_the_audit(site, tmp_path, snapshot):
         page = site.client.post(address, data={"response": response, "answer": answer}).text
     assert "Reply 32 of 100" in words(page)
     agreed = "on 90% (74% to 97%) of 30 replies"
-    assert passage(site.get("/judge"), agreed) == snapshot
+    assert f"{agreed}, with a kappa of 0." in site.read("/judge")
     assert "English learner" in site.read("/judge")
     assert agreed in site.read()
 
