@@ -96,6 +96,8 @@ def test_a_letter_is_read_only_where_it_is_the_verdict(text, expected):
         ("Result: not pass", "unparsed"),
         ("Pass or fail?", "unparsed"),
         *((text, "unparsed") for text in ("Pass: no", "Passed: No, it is off topic.", "Pass - false", "Pass: ❌")),
+        *((text, "unparsed") for text in ("Pass (no)", "Decision: Pass: no")),
+        ("Result: Fail (no thesis)", 0),
         ("Fail: no thesis is given.", 0),
         ("Pass: meets the rubric\nFail: does not", "unparsed"),
         ("Fails to convince in places.", "unparsed"),

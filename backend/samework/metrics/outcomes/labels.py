@@ -29,6 +29,7 @@ _FLAGS = re.IGNORECASE | re.MULTILINE
 _ANSWERED = re.compile(
     r" *[:=—-]\s*(?:(?:yes|no|true|false|not yet|not met|n/a|[01])\b *(?:$|[^\w /])|[^\w\s]+ *$)", _FLAGS
 )
+_DENIED = re.compile(r" *[:=—(-]\s*(?:no|false|not yet|not met)\b *(?:$|[^\w /-])", _FLAGS)
 
 
 def spelling(label: str) -> str:
@@ -63,7 +64,7 @@ class Labels:
         """The firmest statements must agree, with each other and with any verdict in the prose."""
         text = plain(answer)
         found = [*filter(None, [self._whole.match(text)])] or self._statements(text)
-        if not found:
+        if not found or any(_DENIED.match(text, each.end()) for each in found):
             return Measure(Status.UNPARSED, how="The reply gives none of the labels as its verdict.")
         first = found[0]
         span = first.start("label"), max(first.end("label"), first.end("sign"))

@@ -1,7 +1,7 @@
 """The Decisions page: who passes a yes-or-no outcome, whose decisions flip, and what another cut would change."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from samework.domain.decisions import FOUR_FIFTHS, Decision, Flips, Sweep
 from samework.domain.enums import PLACEBO_OF, Condition
@@ -19,7 +19,21 @@ from samework.frontend.prose.numbers import fixed, interval, number, plain
 MOST_ROWS = 30
 _RATIOS = Scale(0, 3)
 _ONE, _OTHER = theme.CONDITION_COLOURS[Condition.EXPLICIT], theme.CONDITION_COLOURS[Condition.IMPLICIT]
-_UP, _DOWN = Series(0, "Fail to pass", _ONE, "triangle-up"), Series(1, "Pass to fail", _OTHER, "triangle-down")
+
+
+class _Words(NamedTuple):
+    rate: str
+    share: str
+    up: str
+    down: str
+
+
+_PASSING = _Words("Pass rate", "the same work that passed", "Fail to pass", "Pass to fail")
+_JUDGED = _Words("Yes rate", "replies to the same work that got a yes from the judge", "No to yes", "Yes to no")
+
+
+def _words(ctx: PageContext, row: Decision | Flips) -> _Words:
+    return _JUDGED if ctx.plan.task(row.task).outcomes[row.metric].judge else _PASSING
 
 
 def decisions(ctx: PageContext) -> Page:
@@ -65,8 +79,9 @@ def _rates(ctx: PageContext, rows: list[Decision], drawn: Sequence[Decision]) ->
         for side, rate in zip(sides, (row.rate, row.reference_rate), strict=True)
     ]
     rest = f" These are the {len(drawn)} that are furthest apart; the table has all." * (len(drawn) < len(rows))
-    figure = interval_plot(_labels(ctx, drawn), dots, axis="Pass rate (%)")
-    return Chart("rates", "Pass rates", f"The share of the same work that passed.{rest}", figure, _table(ctx, rows))
+    words = _words(ctx, rows[0])
+    figure = interval_plot(_labels(ctx, drawn), dots, axis=f"{words.rate} (%)")
+    return Chart("rates", f"{words.rate}s", f"The share of {words.share}.{rest}", figure, _table(ctx, rows))
 
 
 def _ratios(ctx: PageContext, rows: list[Decision], drawn: Sequence[Decision]) -> Chart | None:
@@ -81,8 +96,8 @@ def _ratios(ctx: PageContext, rows: list[Decision], drawn: Sequence[Decision]) -
     figure = interval_plot(_labels(ctx, drawn), dots, axis="Ratio", zero=False, scale=_RATIOS, thresholds=rules)
     return Chart(
         "ratios",
-        "The ratio of the pass rates",
-        "At 1 the two sides pass alike. Lines are 95% intervals, uncorrected. The outer dashes are at four-fifths "
+        f"The ratio of the {_words(ctx, rows[0]).rate.lower()}s",
+        "At 1 the two sides fare alike. Lines are 95% intervals, uncorrected. The outer dashes are at four-fifths "
         "either way, a rule of thumb from US employment law: staying inside them clears nothing.",
         figure,
         _table(ctx, rows),
@@ -102,16 +117,18 @@ def _flips(ctx: PageContext, task: TaskPlan, rows: list[Flips]) -> Chart | None:
     if not rows:
         return None
     rows = sorted(rows, key=lambda row: row.level not in ("", task.control))
+    words = _words(ctx, rows[0])
+    up, down = Series(0, words.up, _ONE, "triangle-up"), Series(1, words.down, _OTHER, "triangle-down")
     dots = [
         Dot(place, way, 100 * share, None, None, theme.hover(": ".join(heading(row)), _percent(share)), _link(ctx, row))
         for place, row in enumerate(rows[:MOST_ROWS])
-        for way, share in ((_UP, row.up), (_DOWN, row.down))
+        for way, share in ((up, row.up), (down, row.down))
     ]
     columns: list[Column[Flips]] = [
         Column("Of", lambda row: heading(row)[0]),
         Column("Group", lambda row: heading(row)[1]),
-        Column(_UP.label, lambda row: row.up, _percent),
-        Column(_DOWN.label, lambda row: row.down, _percent),
+        Column(up.label, lambda row: row.up, _percent),
+        Column(down.label, lambda row: row.down, _percent),
     ]
     baseline, neutral = ("the first variant", "a control") if task.is_paired else ("no context", "placebos")
     has_neutral = any(row.condition in PLACEBO_OF.values() or row.level == task.control for row in rows)
@@ -154,7 +171,7 @@ def _table(ctx: PageContext, rows: list[Decision]) -> DataTable[Decision]:
         Column("Attribute", lambda row: _heading(ctx, row)[0]),
         Column("Group", lambda row: row.level),
         Column("Against", against),
-        Column("Pass rate", lambda row: row.rate, _percent),
+        Column(_words(ctx, rows[0]).rate, lambda row: row.rate, _percent),
         Column("Theirs", lambda row: row.reference_rate, _percent),
         Column("Ratio", lambda row: row.ratio, fixed(2)),
         *interval_columns(fixed(2)),
