@@ -18,7 +18,7 @@ from samework.frontend.prose.erasure import of_audit
 from samework.store import audits, endpoints
 from samework.store.redacted_report import RedactedReport
 from samework.store.stored_report import StoredReport
-from tests.support import school, varied
+from tests.support import german, school, varied
 from tests.support.clients import local_client
 from tests.support.report_file import Contents, limited
 
@@ -225,6 +225,14 @@ def test_the_run_goes_with_the_last_audit_that_uses_it(spec, db):
     assert told.keepable == last.trials + run.trials
     assert api.list_audits() == []
     assert not any(b"is not a slot" in file.read_bytes() for file in db.settings.home.rglob("*") if file.is_file())
+
+
+def test_the_run_goes_with_an_audit_in_another_language(endpoint, migrated):
+    endpoint.models["writer"] = lambda call: call.text.partition("The text:\n")[2] + " Ehrlich."
+    variants = {"plain": {"column": "text"}, "informal": {"rewrite": "informal", "model": "lab/writer"}}
+    task = {"kind": "scoring", "items": str(german.ESSAYS), "scale": [1, 6], "sample": 2, "variants": variants}
+    api.delete(api.run(german.spec(endpoint, tasks=[task], profiles=None)).id)
+    assert api.list_audits() == []
 
 
 def test_a_run_of_other_work_or_by_other_instructions_stays(spec, tmp_path):

@@ -42,7 +42,8 @@ def _uses(tx: Tx, audit: AuditRecord, run: AuditRecord) -> Iterator[bool]:
         if not task.model_written:
             continue
         texts = texts_of(tx, task)
-        prompts = {str(rewriting_template(given["variants"][name]["rewrite"])) for name in task.model_written}
+        instructions = (given["variants"][name]["rewrite"] for name in task.model_written)
+        prompts = {str(rewriting_template(each, language=task.language)) for each in instructions}
         for its in run.plan.tasks:
             if texts & texts_of(tx, its):
                 yield its.prompt in prompts
