@@ -79,6 +79,22 @@ def test_workers_stop_at_the_limit_and_deleting_gives_nothing_back(server, paid)
     assert launch(ben, 0.12).status_code == 422
 
 
+def test_a_lowered_limit_stops_a_judge_that_was_added(either_database, server, paid):
+    ben = server.member("Ben", limit=10)
+    audit = path(launch(ben, models=["lab/free"], tasks=[SPEC["tasks"][0] | {"sample": 1}]))
+    with EmbeddedRunner(server.db):
+        wait_until(lambda: ben.get(audit).json()["state"] == "done")
+    ben.post(f"{audit}/analyses", json={"outcomes": {"praises": {"judge": "lab/paid"}}}).raise_for_status()
+    assert "stop exploratory analysis 1" in ben.delete(audit).json()["error"]
+    people.change(server.db, ben.person.id, Role.RESEARCHER, 11)
+    assert spending(server, ben).held == pytest.approx(10 - CALL)
+
+    people.change(server.db, ben.person.id, Role.RESEARCHER, 1)
+
+    assert "no longer covers it" in ben.get(f"{audit}/analyses/1").text
+    assert spending(server, ben).held == 0
+
+
 def test_running_audits_share_one_limit(either_database, server, paid):
     ben, ada = server.member("Ben", limit=10), server.member("Ada", "admin")
     with ThreadPoolExecutor(3) as pool:

@@ -11,7 +11,7 @@ from samework.domain.enums import State
 from samework.domain.errors import SameworkError, UnavailableError
 from samework.domain.plan import AuditRecord
 from samework.settings.logs import log_event
-from samework.store import audits, batches, cache, datasets, erasure, shares
+from samework.store import audits, batches, cache, datasets, erasure, follow_ups, shares
 from samework.store.database import Database, Tx
 from samework.store.erasure import Erasure, Unused
 
@@ -75,6 +75,8 @@ def preview_erase_unused(tx: Tx) -> Erasure:
 def check_deletable(tx: Tx, audit: AuditRecord) -> None:
     if audit.state is State.RUNNING:
         raise SameworkError("The audit is running; pause or cancel it before you delete it.")
+    if judging := follow_ups.judging(tx, audit.id):
+        raise SameworkError(f"A judge is being asked; stop exploratory analysis {judging[0].number} before you delete.")
     if obstacle := batches_in_the_way(tx, audit):
         raise SameworkError(obstacle)
 

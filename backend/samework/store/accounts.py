@@ -8,11 +8,12 @@ from typing import Any
 from sqlalchemy import ColumnElement, Row, and_, delete, func, insert, or_, select, update
 
 from samework.domain.accounts import Credential, CredentialKind, Person, Role, Spending
-from samework.domain.enums import Stage, State
+from samework.domain.enums import State
 from samework.domain.errors import InputError, NotFoundError
 from samework.domain.text import storable
 from samework.store.database import Tx, insert_new, now
-from samework.store.schema import audits, charges, credentials, jobs, owners, password_tries, people
+from samework.store.follow_ups import IS_JUDGING
+from samework.store.schema import audits, charges, credentials, follow_ups, jobs, owners, password_tries, people
 from samework.store.secret_files import hash_of_secret
 
 # So that a process that dies in mid-launch does not keep someone's money for ever.
@@ -175,7 +176,7 @@ def spending_by_audit(tx: Tx, person_id: str) -> dict[str, Spending]:
     unfinished = (jobs.c.audit_id == audits.c.id, jobs.c.done.is_(False))
     reserved = select(func.coalesce(func.sum(jobs.c.reserved), 0)).where(*unfinished).scalar_subquery()
     facts = select(*audits.c["id", "state", "budget", "spent", "maybe_spent"], owners.c.spent_elsewhere)
-    judging = select(jobs.c.id).where(*unfinished, jobs.c.any_time, jobs.c.stage == Stage.JUDGE).exists()
+    judging = select(follow_ups.c.id).where(follow_ups.c.audit_id == audits.c.id, IS_JUDGING).exists()
     query = facts.add_columns(reserved.label("reserved"), judging.label("judging")).join_from(audits, owners)
     found = {}
     for row in tx.execute(query.where(owners.c.person_id == person_id)):

@@ -21,6 +21,10 @@ from samework.store.schema import analyses, follow_ups, results
 PAYLOAD = "follow_up"
 """The key under which a job names its follow-up."""
 
+IS_JUDGING = follow_ups.c.failure.is_(None) & follow_ups.c.job_id.in_(
+    select(schema.jobs.c.id).filter_by(stage=Stage.JUDGE, any_time=True, done=False)
+)
+
 RULES = (
     select(results.c.content)
     .where(results.c.analysis_id == analyses.c.id, results.c.name == "rules")
@@ -115,10 +119,14 @@ def hand_on(tx: Tx, asked: FollowUp, job: NewJob) -> None:
         tx.execute(update(follow_ups).where(follow_ups.c.id == asked.id).values(job_id=job_id))
 
 
+def judging(tx: Tx, audit_id: str) -> list[FollowUp]:
+    """Those that may yet call a judge, although the audit is not running."""
+    return _load(tx, follow_ups.c.audit_id == audit_id, IS_JUDGING)
+
+
 def stop_judging(tx: Tx, asked: FollowUp, reason: str) -> None:
     """Nothing happens once its judges are done."""
-    calling = exists().where(schema.jobs.c.id == follow_ups.c.job_id, schema.jobs.c.stage == Stage.JUDGE)
-    if job_id := tx.scalar(select(follow_ups.c.job_id).where(follow_ups.c.id == asked.id, calling)):
+    if job_id := tx.scalar(select(follow_ups.c.job_id).where(follow_ups.c.id == asked.id, IS_JUDGING)):
         fail(tx, job_id, reason)
 
 

@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
+from samework.audits.judging import added_judges
 from samework.audits.launching.launch import launch
 from samework.audits.launching.models import Model
 from samework.audits.launching.preview_calls import Tried, try_calls
@@ -18,11 +19,11 @@ from samework.domain.accounts import Person, Viewer
 from samework.domain.enums import State
 from samework.domain.errors import InputError
 from samework.domain.money import FREE, UnbookedCost, dollars
-from samework.domain.plan import AuditRecord, Route
+from samework.domain.plan import AuditRecord, Plan, Route
 from samework.domain.spec import Budget, Price
 from samework.providers import provider_of
 from samework.settings.logs import log_event
-from samework.store import accounts, audits, endpoints
+from samework.store import accounts, audits, endpoints, follow_ups
 from samework.store.database import Database, Tx
 
 _ROUNDING = 1e-9
@@ -85,19 +86,25 @@ def keep_cost(tx: Tx, audit: AuditRecord) -> None:
 
 
 def pause_if_over(db: Database, person_id: str) -> None:
-    """Pause the running audits that the limit does not cover, newest first."""
+    """Pause the running audits, and stop the added judges, that the limit does not cover, newest first."""
     with db.read() as tx:
         owned = accounts.owned_by(tx, person_id)
-        running = [id for id in audits.running(tx) if id in owned]
-    for id in running:
+        active = [id for id in reversed(audits.active(tx)) if id in owned]
+    for id in active:
         with db.write() as tx:
-            if not _is_covered(tx, audits.get(tx, id, lock=True)) and audits.stop(tx, id, State.PAUSED, _LOWERED):
+            audit = audits.get(tx, id, lock=True)
+            for asked in follow_ups.judging(tx, id):
+                plan = asked.question.settings
+                assert isinstance(plan, Plan)
+                if not _is_covered(tx, audit, added_judges(plan, audit.plan)):
+                    follow_ups.stop_judging(tx, asked, _LOWERED)
+            if not _is_covered(tx, audit) and audits.stop(tx, id, State.PAUSED, _LOWERED):
                 log_event(id, _LOWERED, unasked=True)
 
 
-def _is_covered(tx: Tx, audit: AuditRecord) -> bool:
+def _is_covered(tx: Tx, audit: AuditRecord, judges: Sequence[Route] = ()) -> bool:
     try:
-        if owner := _limited_owner(tx, audit):
+        if owner := _limited_owner(tx, audit, judges):
             budget_within(tx, owner, audit.budget, audit)
             return audit.budget is not None
     except InputError:
