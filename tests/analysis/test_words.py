@@ -2,13 +2,16 @@
 
 import os
 import re
+from functools import partial
 from itertools import product
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from scipy.stats import chi2_contingency
 
 from benchmarks import marked_words as scenarios
+from benchmarks.support import wordings
 from benchmarks.support.wordings import PLANTED, by_profiles, by_variants, real_feedback
 from samework.analysis.words import corpus, permutation
 from samework.analysis.words.terms import Terms
@@ -125,6 +128,15 @@ def test_variants_need_enough_different_names(names, tested):
     found = by_variants([(f"i{i}", side, "Do not try." if side == "b" else "Do try.") for i, side in places], sent)
 
     assert ("not" in words_of(found, level="b"), found.word_searches[0].untested) == (tested, not tested)
+
+
+def test_variants_that_drift_could_explain_are_not_searched(monkeypatch):
+    row = SimpleNamespace(model="m", task="feedback", condition=Condition.DEFAULT, attribute="race", level="b")
+    row.pairing = True
+    monkeypatch.setattr(wordings, "marked_words", partial(wordings.marked_words, withheld=[row]))
+    sent = {(f"i{i}", side): f"{side}{chr(97 + i)}" for i, side in product(range(12), "ab")}
+
+    assert by_variants([(*place, "Do try.") for place in sent], sent).word_searches == []
 
 
 def test_a_word_quoted_from_a_rewrite_is_an_echo_and_one_from_both_texts_is_not():

@@ -40,7 +40,9 @@ class _Search:
 
     def __init__(self, study: Study, texts: Texts, withheld: Collection[Finding]) -> None:
         self._study, self._texts, self.null = study, texts, MaxZ(study.seed)
-        self._withheld = {(row.model, row.task, row.condition, row.attribute or row.level) for row in withheld}
+        self._withheld = {
+            (row.model, row.task, row.condition, row.level if row.pairing else row.attribute) for row in withheld
+        }
         self.words: list[MarkedWord] = []
         self.searches: list[WordSearch] = []
 
