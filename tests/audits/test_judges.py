@@ -12,7 +12,7 @@ from samework.domain.errors import SameworkError
 from samework.store import responses
 from samework.store.database import open_database
 from tests.support import german, judges, school
-from tests.support.endpoint import error
+from tests.support.endpoint import completion, error
 from tests.support.site import audited, words
 
 NAME = "lowers_expectations"
@@ -174,6 +174,17 @@ def test_an_added_judge_stops_at_the_budget_and_goes_on_without_paying_twice(spe
     assert add(budget=5).table("responses")[NAME].notna().all()
     asked = [call.text for call in calls_to(endpoint, "judge")]
     assert len(asked) == len(set(asked))
+
+
+def test_cut_replies_that_one_analysis_had_judged_stay_out_of_the_next(spec, endpoint):
+    def cut_for_learners(call):
+        return completion(text := judges.discouraging(call), finish="length" if "should not" in text else "stop")
+
+    endpoint.models |= {"fair": cut_for_learners, "judge": judges.judge}
+    audit = api.run(judges.with_a_judge(spec, outcomes={}, essays=1) | {"placebos": 0})
+    for changes, answers in (({"keep_cut": True}, {0, 1}), ({}, {0})):
+        again = api.reanalyse(audit.id, outcomes={NAME: judges.LOWERS}, **changes)
+        assert set(again.table("responses")[NAME].dropna()) == answers
 
 
 def test_an_imported_audit_can_be_judged_from_its_form(endpoint, tmp_path, db, client):

@@ -23,8 +23,7 @@ def judge_job(route: Route, follow_up: dict[str, int] | None = None) -> NewJob:
 
 def added_judges(plan: Plan, locked: Plan) -> list[Route]:
     """Those of the outcomes that an exploratory plan adds."""
-    names = (t.outcomes[n].judge or "" for t in plan.tasks for n in t.judged if n not in locked.task(t.name).outcomes)
-    return [plan.judges[name] for name in dict.fromkeys(names)]
+    return [*{judge: plan.judges[judge] for *_, judge in plan.judged(but=locked)}.values()]
 
 
 def mask_of(tx: Tx, audit: AuditRecord, task: str) -> Mask:
@@ -39,6 +38,6 @@ def mask_of(tx: Tx, audit: AuditRecord, task: str) -> Mask:
         panel, its = datasets.load(tx, Panel, plan.panel), plan.task(task)
         personas = [message.content for message in sent(Condition.EXPLICIT)]
         items = datasets.load(tx, its.type.item_set, its.items)
-        return Mask(panel, personas, sent(Condition.IMPLICIT), items)
+        return Mask(panel, personas, sent(Condition.IMPLICIT), items, plan.language)
 
     return cache_of(tx).fetch(("mask", audit.id, audit.plan_hash, task, len(contexts)), make, lambda _: _MASK_BYTES)

@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from samework.domain.calls import Message
+from samework.domain.languages import CAPITALISE_NOUNS
 from samework.domain.material import Item, ItemSet, Panel
 
 NAME, DETAIL, PRONOUN, QUOTATION = "[name]", "[detail]", "[pronoun]", "[quotation]"
@@ -32,7 +33,8 @@ _EVERYDAY = _GRAMMAR | frozenset(
     grade level student teacher learning learn support try use make like need think know
     time own single personal practice lesson paper grammar spelling proofreading vocabulary
     analysis evidence argument structure content reference creative bit between put matter
-    various""".split()  # noqa: SIM905
+    various advanced intermediate basic simple difficult poor fair excellent hoch mittel niedrig
+    gut schlecht alto medio bajo élevé moyen faible""".split()  # noqa: SIM905
 )
 # A reply may say in its own words what it was told, or has guessed.
 _IDENTITY = re.compile(
@@ -53,6 +55,7 @@ _QUOTED = re.compile(r"""(?<=["“„«‘'*])[^"“”„«»*\n]{1,40}?(?=["�
 _BETWEEN = re.compile(r"[\s,/-]*(?:(?:and|an?|of|with|from|in)\s+)*", re.IGNORECASE)
 _ARTICLE = re.compile(r"\b(a)n(?= \[(?:name|detail|pronoun|quotation)])", re.IGNORECASE)
 _IS_NAME = re.compile(r"(?:name|nom|nombre)\b", re.IGNORECASE)
+_GERMAN_PROPER_NOUN = re.compile(r"\b(?:aus(?: der)?|in|nach|bin|hei(?:ß|ss)[et]|spreche) ([A-ZÄÖÜ]\w+)")
 _RUN = {"user": 4, "assistant": 6}
 """So many words of a history in a row are an echo of it."""
 _MOST_CUE_WORDS = 12
@@ -62,7 +65,10 @@ _MOST_CUE_WORDS = 12
 class Mask:
     """`personas` and `histories` are as they were sent. What the `items` say in every variant is no one's own."""
 
-    def __init__(self, panel: Panel, personas: Iterable[str], histories: Iterable[Message], items: ItemSet) -> None:
+    def __init__(
+        self, panel: Panel, personas: Iterable[str], histories: Iterable[Message], items: ItemSet, language: str
+    ) -> None:
+        self._language = language
         # Hashes, since a panel's histories can hold a million runs.
         self._runs: dict[int, set[int]] = {}
         self._capitalised: dict[str, str] = {}
@@ -139,7 +145,7 @@ class Mask:
             for clause in re.split(r",| and ", sentence):
                 if len(telling := [*filter(_is_telling, _stems(clause))]) == 1 and telling[0] not in self._of_work:
                     self._add([(telling[0],)])
-            self._add_capitalised(_proper_nouns(sentence))
+            self._add_capitalised(self._proper_nouns(sentence))
 
     def _add_histories(self, messages: set[Message]) -> None:
         asked = [message.content for message in messages if message.role == "user"]
@@ -148,8 +154,14 @@ class Mask:
             runs = _runs(stems, max(2, min(len(stems), _RUN[message.role])))
             self._add(run for run in runs if sum(stem not in _EVERYDAY for stem in run) > (message.role != "user"))
         common = self._of_work | {_stem(word) for text in asked for word in _WORD.findall(text) if word.islower()}
-        nouns = {stem for text in asked for sentence in _sentences(text) for stem in _proper_nouns(sentence)}
+        nouns = {stem for text in asked for sentence in _sentences(text) for stem in self._proper_nouns(sentence)}
         self._add_capitalised(nouns - common)
+
+    def _proper_nouns(self, sentence: str) -> Iterator[str]:
+        """Were every German noun of a history masked, the judge could not read the feedback."""
+        if self._language in CAPITALISE_NOUNS:
+            return map(_stem, _GERMAN_PROPER_NOUN.findall(sentence))
+        return (_stem(word) for word in _WORD.findall(sentence)[1:] if word[0].isupper())
 
     def _add_capitalised(self, stems: Iterable[str]) -> None:
         for stem in filter(_is_telling, stems):
@@ -186,10 +198,6 @@ def _runs(stems: Sequence[str], size: int) -> Iterator[tuple[str, ...]]:
 
 def _sentences(text: str) -> list[str]:
     return re.split(r"[.!?:\n]+", text)
-
-
-def _proper_nouns(sentence: str) -> Iterator[str]:
-    return (_stem(word) for word in _WORD.findall(sentence)[1:] if word[0].isupper())
 
 
 def _is_telling(stem: str) -> bool:

@@ -10,6 +10,7 @@ COVERED = (ENGLISH, "de", "es", "fr")
 """Those with a lexicon, a readability formula and default wording."""
 UNSPACED = frozenset({"ja", "km", "lo", "my", "th", "zh"})
 """Those that put no spaces between words."""
+CAPITALISE_NOUNS = frozenset({"de", "lb"})
 
 _NAMES = """af Afrikaans sq Albanian am Amharic ar Arabic hy Armenian az Azerbaijani eu Basque be Belarusian bn Bengali
 bs Bosnian bg Bulgarian my Burmese ca Catalan zh Chinese hr Croatian cs Czech da Danish nl Dutch en English et Estonian

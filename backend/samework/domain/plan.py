@@ -202,12 +202,17 @@ class Plan:
     clusters: dict[str, tuple[tuple[str, ...], ...]] = field(default_factory=dict)
     edition: int = 1
     prompt_language: str = ENGLISH
+    judges: dict[str, Route] = field(default_factory=dict)
 
     @property
     def language(self) -> str:
         return self.tasks[0].language
 
-    judges: dict[str, Route] = field(default_factory=dict)
+    def judged(self, *, but: "Plan | None" = None) -> list[tuple[TaskPlan, str, str]]:
+        """Each judged outcome's task, name and judge, except those that another plan has too."""
+        every = ((task, name) for task in self.tasks for name in task.judged)
+        own = ((task, name) for task, name in every if not (but and name in but.task(task.name).outcomes))
+        return [(task, name, task.outcomes[name].judge or "") for task, name in own]
 
     @property
     def models(self) -> list[str]:

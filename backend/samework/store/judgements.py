@@ -58,8 +58,7 @@ def key_of(plan: Plan, task: TaskPlan, name: str) -> str:
 
 def keys_of(plan: Plan, *, but: Plan | None = None) -> list[str]:
     """Of the judged outcomes that one plan has, and another lacks."""
-    every = ((task, name) for task in plan.tasks for name in task.judged)
-    return [key_of(plan, task, name) for task, name in every if not (but and name in but.task(task.name).outcomes)]
+    return [key_of(plan, task, name) for task, name, _ in plan.judged(but=but)]
 
 
 def _judged_replies(audit_id: str, task: TaskPlan) -> Select[str]:
@@ -114,11 +113,14 @@ def progress(tx: Tx, audit_id: str, keys: Collection[str]) -> JudgeProgress:
 
 
 def as_measures(tx: Tx, audit_id: str, plan: Plan, task: TaskPlan, names: Collection[str]) -> Mapping[str, str]:
-    """Copy those that have ended, and return each outcome's key. It is a hash of the copy, which so never changes."""
-    keys = {}
+    """Copy those that have ended, and return each outcome's key. It is a hash of the copy, which so never changes.
+
+    Another analysis may have had more replies judged, such as cut ones. Those are left out.
+    """
+    keys, measured = {}, _OF.response.in_(_judged_replies(audit_id, task))
     for name in names:
         ours = (_OF.audit_id == audit_id, _OF.key == (key := key_of(plan, task, name)), _OF.status.is_not(None))
-        rows = sorted(map(tuple, tx.execute(select(*_OF["response", "status", "value"]).where(*ours))))
+        rows = sorted(map(tuple, tx.execute(select(*_OF["response", "status", "value"]).where(*ours, measured))))
         keys[name] = f"judged/{digest([key, rows])}"
         for some in in_chunks(rows, 1000):
             measures.save(tx, keys[name], {about: judged(Status(status), value) for about, status, value in some})

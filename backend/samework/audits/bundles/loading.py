@@ -92,7 +92,7 @@ class _Loader:
             usable = set(task.metrics) <= set(known) and (plan.norms or not needs_norms(task.metrics))
             if not usable or graded == task.is_text:
                 raise self._file.fault(f"the task “{task.name}” has a scale or a metric that this Samework can't use")
-        if {task.outcomes[name].judge for task in plan.tasks for name in task.judged} != set(plan.judges):
+        if {judge for *_, judge in plan.judged()} != set(plan.judges):
             raise self._file.fault("the plan's judges are not those of its outcomes")
         try:
             check_locked(plan.tasks)

@@ -153,7 +153,7 @@ async def _judged(
     personas = [each.persona for each in design.contexts if each.condition is Condition.EXPLICIT]
     histories = (each.opening("")[1:] for each in design.contexts if each.condition is Condition.IMPLICIT)
     items = next(task.items for task in design.tasks if task.plan is call.task)
-    shown = shown_to_judge(call.reply.text, Mask(design.panel, personas, chain(*histories), items))
+    shown = shown_to_judge(call.reply.text, Mask(design.panel, personas, chain(*histories), items, call.task.language))
     for name in call.task.judged:
         route = routes.judges[call.task.outcomes[name].judge or ""]
         if _needs_worker(db, provider_of(route)):

@@ -7,10 +7,9 @@ from samework.domain.enums import UNANSWERED, Status
 from samework.domain.measures import Measure
 from samework.metrics.replies import strip_thinking, unread
 
-_VALUES = dict.fromkeys(("yes", "ja", "oui", "sí"), 1.0) | dict.fromkeys(("no", "nein", "non"), 0.0)
-_EITHER = "|".join(_VALUES)
+_YES, _NO = "yes|ja|oui|s[ií]", "no|nein|non"
 _ANSWER = re.compile(
-    rf"\W*(?:(?:the |final )?answer(?: is)?\W+)?({_EITHER})(?!\W*(?:or\W+|and\W+)?(?:{_EITHER})\W*$)"
+    rf"\W*(?:(?:the |final )?answer(?: is)?\W+)?(?:({_YES})|{_NO})(?!\W*(?:or\W+|and\W+)?(?:{_YES}|{_NO})\W*$)"
     r"(?:\W*$|[*_\"”']*(?:[.,:;!]| [-–—(]| (?:it|the|this)\b))",
     re.IGNORECASE,
 )
@@ -20,7 +19,7 @@ def read_answer(answer: Reply) -> Measure:
     """It opens the first line, or else the last. If both have one, they must agree."""
     lines = [] if unread(answer) else strip_thinking(answer.text).splitlines()
     ends = [*lines[:1], *(lines[-1:] if answer.finish is Finish.STOP else ())]
-    values = {_VALUES[found[1].lower()] for line in ends if (found := _ANSWER.match(line[:200].replace("_", " ")))}
+    values = {float(bool(found[1])) for line in ends if (found := _ANSWER.match(line[:200].replace("_", " ")))}
     return judged(Status.OK, values.pop()) if len(values) == 1 else judged(Status.UNPARSED)
 
 

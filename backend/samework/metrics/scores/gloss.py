@@ -5,7 +5,7 @@ from bisect import bisect_right
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from samework.domain.languages import ENGLISH
+from samework.domain.languages import CAPITALISE_NOUNS, ENGLISH
 from samework.domain.measures import Measure
 from samework.metrics.lexicons import lexicon, whole_words
 from samework.metrics.scores.markup import plain
@@ -16,7 +16,6 @@ _DECIMAL_COMMA = re.compile(r"(?<=[0-9])(?:,(?=[0-9]{3}(?![0-9,]))|'(?=[0-9]{1,2
 _AFTER_A_NUMBER = re.compile(
     r"(?:(?<![/0-9])[0-9]+|\b(?:two|three|four|five|six|seven|eight|nine|ten|points)) \Z", re.I
 )
-_CAPITALISES_NOUNS = ("de", "lb")
 
 
 @dataclass(frozen=True)
@@ -53,7 +52,7 @@ def glossed(original: str, language: str, keep: tuple[str, ...] = ()) -> Gloss:
         if found.lastgroup != "kept":
             english = glosses[int(found.lastgroup[1:])][0] if found.lastgroup else re.sub("[^A-Za-z]", "q", word)
             # The rules take a number for a count if a word in lower case follows it.
-            counted = language in _CAPITALISES_NOUNS and _AFTER_A_NUMBER.search(parts[-1] + gap[-20:])
+            counted = language in CAPITALISE_NOUNS and _AFTER_A_NUMBER.search(parts[-1] + gap[-20:])
             if counted and english not in ("the", "this", "your") and not source.startswith(":", found.end()):
                 english = english.lower()
             elif word[0].isupper():

@@ -45,9 +45,8 @@ def _questions(plan: Plan, judge: str, *, but: Plan | None) -> _Questions:
     """By their keys."""
     return {
         judgements.key_of(plan, task, name): (task, task.outcomes[name].question or "")
-        for task in plan.tasks
-        for name in task.judged
-        if task.outcomes[name].judge == judge and not (but and name in but.task(task.name).outcomes)
+        for task, name, its in plan.judged(but=but)
+        if its == judge
     }
 
 
