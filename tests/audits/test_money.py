@@ -84,9 +84,10 @@ def test_cached_tokens_are_part_of_the_prompt():
     assert billed(Price(input=2, output=8), Reply("")) is None
 
 
-def test_the_ceiling_holds_for_text_of_a_token_a_byte():
-    request = Request("", "m", (Message("user", "😀" * 100),), Sampling(max_tokens=50))
-    worst = Reply("", prompt_tokens=400 + 20, completion_tokens=50)
+@pytest.mark.parametrize("schema", ["", "x" * 1000], ids=["alone", "with a schema"])
+def test_the_ceiling_holds_for_text_of_a_token_a_byte(schema):
+    request = Request("", "m", (Message("user", "😀" * 100),), Sampling(max_tokens=50, parameters=schema))
+    worst = Reply("", prompt_tokens=400 + 20 + len(schema), completion_tokens=50)
     assert most_it_can_cost(Price(**PRICE), request) >= billed(Price(**PRICE), worst)
 
 

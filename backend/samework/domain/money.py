@@ -59,7 +59,9 @@ def most_an_attempt_can_cost(price: Price, request: Request) -> float:
 
 
 def _most_prompt_tokens(request: Request) -> int:
-    return _TOKENS_OF_PREAMBLE + sum(each.size + _TOKENS_AROUND_A_MESSAGE for each in request.prompt)
+    """A schema or a list of tools among the parameters is billed as part of the prompt."""
+    messages = sum(each.size + _TOKENS_AROUND_A_MESSAGE for each in request.prompt)
+    return _TOKENS_OF_PREAMBLE + messages + len(request.sampling.parameters.encode())
 
 
 @dataclass
