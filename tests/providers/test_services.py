@@ -131,6 +131,7 @@ def test_thinking_that_shows_only_in_the_count_gets_room(endpoint):
         ("gemini-3.5-flash-lite", 8192, None),
         ("google/gemini-3.6-flash", 8192, None),
         ("gemini-flash-latest", 8192, None),
+        ("lab/Qwen3-8B-Gemini-Distill", 8192, 0),
         ("gemma-3-27b", 512, 0),
     ],
 )

@@ -36,7 +36,7 @@ _AZURES_TOP_LOGPROBS = 5
 # These think when they see fit, which may not be in the trial call, and Anthropic's endpoint never shows it.
 _MAY_THINK = re.compile("claude|gemini", re.IGNORECASE)
 # From 3.6 Flash and 3.5 Flash-Lite on, Gemini takes a temperature and ignores it. No call can show that.
-_IGNORES_TEMPERATURE = re.compile(r"gemini-(?![12]\.|3-|3\.1-|3\.5-(?!flash-lite))", re.IGNORECASE)
+_IGNORES_TEMPERATURE = re.compile(r"(?:^|/)gemini-(?![12]\.|3-|3\.1-|3\.5-(?!flash-lite))", re.IGNORECASE)
 
 
 class Liveness:
