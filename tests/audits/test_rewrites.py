@@ -235,6 +235,10 @@ def test_the_run_goes_with_an_audit_in_another_language(endpoint, migrated):
     assert api.list_audits() == []
 
 
+def test_work_in_a_language_without_spaces_can_be_rewritten(spec):
+    assert api.estimate(spec | {"language": "ja"}).rewrite_calls == 32
+
+
 def test_a_run_of_other_work_or_by_other_instructions_stays(spec, tmp_path):
     spec["models"], task = ["lab/fair"], spec["tasks"][0]
     task["sample"] = 6

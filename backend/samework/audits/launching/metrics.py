@@ -21,7 +21,8 @@ def with_runnable_metrics(db: Database, design: Design, *, has_norms: bool, onli
 
     `online` also has their models looked for, which takes a moment.
     """
-    wanted = dict.fromkeys(metric for task in design.tasks if task.plan.is_text for metric in task.plan.metrics)
+    analysed = (task.plan for task in design.tasks if task.plan.is_text and not task.plan.type.prepares)
+    wanted = dict.fromkeys(metric for task in analysed for metric in task.metrics)
     obstacles = {
         metric: reason
         for metric in wanted
