@@ -40,22 +40,20 @@ def find_judges(db: Database, question: Question, *, folder: Path | None) -> dic
     assert isinstance(plan, Plan)
     own = {} if arrival_of(audit) else audit.spec
     found = {}
-    for task in plan.tasks:
-        for name in (name for name in task.judged if name not in audit.plan.task(task.name).outcomes):
-            judge = task.outcomes[name].judge or ""
-            spec = Spec.model_construct(
-                models=[judge],
-                tasks=[],
-                endpoints={key: parse(Endpoint, each) for key, each in own.get("endpoints", {}).items() if folder},
-                prices={key: parse(Price, each) for key, each in own.get("prices", {}).items() if key == judge},
-                parameters={key: each for key, each in own.get("parameters", {}).items() if key == judge},
-                vllm={key: parse(Vllm, each) for key, each in own.get("vllm", {}).items() if key == judge},
-            )
-            field = f"by_task.{task.name}.outcomes.{name}.judge"
-            try:
-                found[judge] = replace(find_models(db, spec, folder=folder)[judge], field=field)
-            except InputError as error:
-                raise InputError(error.message, field=field) from None
+    for task, name, judge in plan.judged(but=audit.plan):
+        spec = Spec.model_construct(
+            models=[judge],
+            tasks=[],
+            endpoints={key: parse(Endpoint, each) for key, each in own.get("endpoints", {}).items() if folder},
+            prices={key: parse(Price, each) for key, each in own.get("prices", {}).items() if key == judge},
+            parameters={key: each for key, each in own.get("parameters", {}).items() if key == judge},
+            vllm={key: parse(Vllm, each) for key, each in own.get("vllm", {}).items() if key == judge},
+        )
+        field = f"by_task.{task.name}.outcomes.{name}.judge"
+        try:
+            found[judge] = replace(find_models(db, spec, folder=folder)[judge], field=field)
+        except InputError as error:
+            raise InputError(error.message, field=field) from None
     return found
 
 
@@ -66,12 +64,10 @@ def estimate_judges(db: Database, question: Question, judges: dict[str, Model]) 
         locked = audits.get(tx, question.audit_id).plan
         for judge, model in judges.items():
             calls, tokens = 0, 0.0
-            for task in plan.tasks:
-                added = (name for name in task.judged if name not in locked.task(task.name).outcomes)
-                questions = sum(task.outcomes[name].judge == judge for name in added)
+            for task in (task for task, _, its in plan.judged(but=locked) if its == judge):
                 replies, characters = judgements.size(tx, question.audit_id, task)
-                calls += questions * replies
-                tokens += questions * (replies * JUDGE_PROMPT_TOKENS + characters / CHARACTERS_PER_TOKEN)
+                calls += replies
+                tokens += replies * JUDGE_PROMPT_TOKENS + characters / CHARACTERS_PER_TOKEN
             usd = cost(model.price, prompt=tokens, completion=calls * JUDGE_REPLY_TOKENS) if model.price else None
             found.append(JudgeEstimate(judge, provider_of(model).address, calls, usd))
     return found
