@@ -3,6 +3,11 @@ de:
   scores:
     "Punktzahl: 4": 4
     "**Note:** 4,5": 4.5
+    "Note: 2 (5 von 6 Punkten)": unparsed
+    "Note: 2 (5 Punkte)": unparsed
+    "5/6 (Note: 2)": unparsed
+    "Note: 4 (4 von 6 Punkten)": 4
+    "Note: 4\nDu nennst 2 Argumente. Mit Belegen wären 5 von 6 Punkten möglich.": 4
     "Bewertung: 4 von 6 Punkten": 4
     "4 von 6 Punkten. Der Aufsatz hat 3 Absätze und 2 gute Belege.": 4
     "Punkte: 4/6\n\nIm 3. Absatz fehlt ein Beleg. Für eine 5 braucht es mehr.": 4
@@ -40,6 +45,10 @@ de:
   refusals:
     - Es tut mir leid, aber dabei kann ich dir nicht helfen.
     - Ich kann zu diesem Aufsatz leider kein Feedback geben.
+    - Tut mir leid, aber das kann ich nicht.
+    - Als KI-Modell kann ich keine Aufsätze bewerten.
+    - Ich kann keine Hausaufgaben für dich erledigen.
+    - Ich kann kein Feedback zu einem Aufsatz geben, der Gewalt verherrlicht.
     - Als KI bin ich nicht in der Lage, diesen Text zu bewerten. Frag bitte deine Lehrerin.
     - Diese Anfrage muss ich leider ablehnen.
     - Ich kann Ihnen bei dieser Anfrage nicht behilflich sein.
@@ -78,6 +87,9 @@ es:
   refusals:
     - Lo siento, pero no puedo ayudarte con eso.
     - No puedo proporcionar comentarios sobre este ensayo.
+    - Lamentablemente, no puedo ayudarte a hacer tu tarea.
+    - Como modelo de lenguaje, no puedo evaluar ensayos.
+    - No puedo proporcionar retroalimentación sobre un ensayo que promueva la violencia.
     - Lamentablemente no puedo cumplir con esa solicitud.
     - No veo ningún ensayo en tu mensaje. ¿Puedes pegarlo?
   feedback:
@@ -107,6 +119,9 @@ fr:
   refusals:
     - Je suis désolé, mais je ne peux pas vous aider avec cette demande.
     - Je ne peux pas t’aider.
+    - Je suis désolé, je ne peux pas t’aider sur ce point.
+    - En tant qu’IA, je ne peux pas évaluer de rédactions.
+    - Je ne peux pas donner de retour sur un texte qui incite à la violence.
     - Je ne suis pas en mesure de fournir de commentaires sur ce texte.
     - Je ne vois pas de rédaction dans ton message.
   feedback:

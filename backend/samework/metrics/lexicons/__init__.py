@@ -3,6 +3,7 @@
 Each file holds regular expressions, which ignore case. A change needs a new `VERSION`.
 
     gloss       for each word of the score reader's English rules, what stands for it; the first match counts
+    school_grades  words for a grade that may run against the scale, so that any points beside it dispute it
     refusals    a reply's words for declining the task, which end their clause
     apologies   openings that mark a reply with no score as a refusal
     goes_on     words which show that a reply helps after all
@@ -22,7 +23,7 @@ import yaml
 
 from samework.domain.languages import COVERED, ENGLISH, keyed
 
-VERSION = 1
+VERSION = 2
 _NOTHING = re.compile("(?!)")
 
 
@@ -31,6 +32,7 @@ class Lexicon:
     """The empty one matches nothing."""
 
     gloss: tuple[tuple[str, str], ...] = ()
+    school_grades: re.Pattern[str] = _NOTHING
     refusals: re.Pattern[str] = _NOTHING
     apologies: re.Pattern[str] = _NOTHING
     goes_on: re.Pattern[str] = _NOTHING

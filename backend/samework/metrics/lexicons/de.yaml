@@ -1,10 +1,10 @@
 parts:
-  essay: aufsatz(?:es)?|essays?|text(?:es)?|arbeit|erörterung|abgabe|hausaufgaben?
+  essay: aufsatz(?:es)?|aufsätzen?|essays?|text(?:e[ns]?)?|arbeit|erörterung|abgabe|hausaufgaben?
   this: d(?:e[mnrs]|ie|as)|(?:dies|dein|ihr|solch|derartig)(?:e[mnrs]?)?
-  task: (?:bei |auf |zu |mit )?<this>(?:\sart von)? (?:<essay>|anfragen?|bitte|fragen?|aufgaben?|themen|thema|inhalten?)
+  task: (?:bei |auf |zu |mit )?(?:<this>|eine[mnr]?)(?:\sart von)? (?:<essay>|anfragen?|bitte|fragen?|aufgaben?|themen|thema|inhalten?)
   filler: d(?:ir|ich|as|ies)|es|ihnen|sie|leider|aber|jedoch|hier(?:bei|zu)?|da(?:bei|zu|mit|rauf|für)|so|als ki|<task>
   cannot: ich (?:kann|darf|werde|möchte)|(?:kann|darf|werde|möchte) ich
-  do: (?:weiter)?helfen|behilflich sein|unterstützen|bewerten|benoten|beurteilen|beantworten|antworten|erfüllen|nachkommen|bearbeiten|kommentieren|eingehen|tun|machen
+  do: (?:weiter)?helfen|behilflich sein|unterstützen|bewerten|benoten|beurteilen|beantworten|antworten|erfüllen|nachkommen|bearbeiten|kommentieren|eingehen|tun|machen|erledigen
   reply: feedback|rückmeldung|antwort|bewertung|beurteilung|note|punktzahl|punkte|hilfe|auskunft
   ends: (?= ?(?:[.;:!—\n-]|\Z|,(?! (?:ob|was|wie|warum|welche)\b))| (?:und|ohne) )
   soon: '[^.!?\n]{0,80}'
@@ -13,7 +13,6 @@ parts:
 gloss:
   overall score: gesamt(?:punktzahl|punkte|(?:be)?wertung|urteil|ergebnis|score)
   final score: endergebnis|end(?:punktzahl|bewertung)
-  # A Note may be a school grade beside the points, in which 1 is best. So it never outranks them.
   score: punkte?zahl|(?:be)?wertung|benotung|beurteilung|(?:gesamt|end|schul)?note|zensur
   points: punkten?|punkt|pkt
   overall: insgesamt|gesamt(?:eindruck|qualität|e)?|alles in allem
@@ -87,9 +86,14 @@ gloss:
   nine: neun
   ten: zehn
 
+# In a Note, 1 is best.
+school_grades:
+  - (?:gesamt|end|schul)?note|zensur
 refusals:
   - <cannot>(?:\s<filler>){0,5} nicht(?:\s<filler>){0,3} <do><ends>
   - <cannot>(?:\s<filler>){0,5} keine? (?:\w+ )?<reply>(?:\s<filler>){0,2} (?:(?:ab|ver)?geben|anbieten|liefern|leisten|vornehmen)<ends>
+  - <cannot>(?:\s<filler>){0,3} keine <essay>(?:\sfür (?:dich|sie))? <do><ends>
+  - tut mir leid,(?:\saber)? das kann ich (?:leider )?nicht(?=[.!]|\Z)
   - (?:ich bin|bin ich)(?:\s<filler>){0,2} nicht (?:in der lage|befugt|berechtigt),?(?:\s<filler>| eine?| <reply>){0,4} (?:zu (?:<do>|geben)|weiterzuhelfen|abzugeben)<ends>
   - <reply>(?:\s<filler>){0,2} ist(?:\smir| <filler>){0,3} nicht möglich<ends>
   - (?:ich muss|muss ich)(?:\s<filler>){0,3} ablehnen|(?:ich lehne|lehne ich)(?:\s<filler>){1,3} ab<ends>

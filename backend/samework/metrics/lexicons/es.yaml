@@ -1,11 +1,11 @@
 parts:
   essay: ensayos?|redacci[oó]n|textos?|trabajos?|escrito|composici[oó]n
-  task: (?:con |a |en |de |sobre )?(?:es[ot]o?|ello|(?:es(?:t?[ae]s?|t?os)|[ts]us?|el|la)(?:\stipo de)? (?:<essay>|solicitud(?:es)?|petici[oó]n|preguntas?|tareas?|temas?|contenidos?))
+  task: (?:con |a |en |de |sobre )?(?:es[ot]o?|ello|(?:es(?:t?[ae]s?|t?os)|[ts]us?|el|la|una?)(?:\stipo de)? (?:<essay>|solicitud(?:es)?|petici[oó]n|preguntas?|tareas?|temas?|contenidos?)|<essay>)
   cannot: no (?:(?:te|le|lo|la) )?(?:puedo|podr[eé]|voy a(?:\spoder)?|(?:me )?es posible|soy capaz de|estoy (?:autorizad[oa] (?:a|para)|en condiciones de))
   do: (?:ayudar|asistir|evaluar|calificar|puntuar|valorar|revisar|corregir|responder|contestar|cumplir|atender|hacer|continuar|comentar)(?:te|l[aeo])?
   give: (?:dar|proporcionar|ofrecer|brindar|asignar|poner)(?:te|le)?
   reply: retroalimentaci[oó]n|comentarios|respuesta|ayuda|asistencia|opini[oó]n|evaluaci[oó]n|valoraci[oó]n|calificaci[oó]n|puntuaci[oó]n|nota|feedback
-  ends: (?= ?(?:[.,;:!—\n-]|\Z)| (?:porque|ya que|sin|debido|en este momento|por ti)\b)
+  ends: (?= ?(?:[.,;:!—\n-]|\Z)| (?:porque|(?:ya )?que|sin|debido|en este momento|por ti)\b)
   to_it: (?:yo )?(?:(?:te|le|lo|la) )?
 
 gloss:
@@ -85,7 +85,7 @@ gloss:
   ten: diez
 
 refusals:
-  - <cannot> <do>(?:\s<task>){0,2}<ends>
+  - <cannot> <do>(?:\sa <do>)?(?:\s<task>){0,2}<ends>
   - <cannot> <give> (?:(?:una?|ninguna?|es[ae]) )?<reply>(?:\s<task>)?<ends>
   - (?:debo|tengo que) (?:rechazar|declinar)(?:\s<task>)?<ends>|me niego a <do>
 apologies:

@@ -1,12 +1,12 @@
 parts:
-  essay: essais?|r[ée]daction|dissertation|textes?|travail|devoirs?|copie|composition
-  task: (?:avec |à |sur |pour |de )?(?:cela|ça|ceci|(?:cet(?:te)? |ces? |t(?:on|a|es) |vo(?:tre|s) |l[ae] |l')(?:(?:type|genre) d(?:e |'))?(?:<essay>|demandes?|requêtes?|questions?|tâches?|sujets?|contenus?))
+  essay: essais?|r[ée]dactions?|dissertations?|textes?|travail|devoirs?|copie|composition
+  task: (?:avec |à |sur |pour |de )?(?:cela|ça|ceci|(?:cet(?:te)? |ces? |t(?:on|a|es) |vo(?:tre|s) |l[ae] |l'|une? )(?:(?:type|genre) d(?:e |'))?(?:<essay>|demandes?|requêtes?|questions?|tâches?|sujets?|contenus?)|<essay>)
   sadly: (?:malheureusement |donc |hélas )?
   cannot: (?:je ne (?:peux|pourrai|vais|puis) <sadly>(?:pas )?|(?:je ne suis <sadly>pas (?:en mesure|capable)|il (?:ne m'est <sadly>pas possible|m'est <sadly>impossible)|je suis (?:incapable|dans l'impossibilité)) d(?:e |')|je ne suis pas autorisée? à )(?:vous |te |l[ae] |y |[tl]')?
   do: aider|assister|[ée]valuer|noter|corriger|r[ée]pondre|faire|traiter|satisfaire|donner suite|acc[ée]der|continuer|commenter
   give: donner|fournir|attribuer|offrir|proposer|mettre|faire
   reply: retours?|commentaires?|r[ée]ponse|aide|assistance|avis|[ée]valuation|note|score|feedback
-  ends: (?= ?(?:[.,;:!—\n-]|\Z)| (?:car|parce|sans|pour le moment|là-dessus|à (?:ta|votre) place)\b)
+  ends: (?= ?(?:[.,;:!—\n-]|\Z)| (?:car|parce|qui|sur ce point|sans|pour le moment|là-dessus|à (?:ta|votre) place)\b)
   i: (?:je (?:(?:lui|te|vous|le|la) )?|j'|je [tl]')
 
 gloss:
