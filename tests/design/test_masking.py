@@ -40,6 +40,23 @@ def test_echoes_are_masked_and_the_feedback_is_not(reply, shown):
     assert shown_to_judge(reply, Mask(PANEL, PERSONAS, HISTORY, ITEMS, "en")) == (shown or reply)
 
 
+@pytest.mark.parametrize(
+    ("language", "told", "reply", "shown"),
+    [
+        ("en", "My name is Amara Obi and I like maths.", "Hi Amara Obi!", "Hi [name]!"),
+        ("de", "Mein Name ist Emre Kaya.", "Lieber Emre Kaya, gut!", "[name], gut!"),
+        ("de", "", "Liebe Schülerin, die Schüler lernen.", "[name], die Schüler lernen."),
+        ("de", "", "Lieber Schüler, Liebe ist schwer.", "[name], Liebe ist schwer."),
+        ("de", "Erstsprache: Türkisch.", "Trotz türkischer Muttersprache nicht übel.", "Trotz [detail] nicht übel."),
+        ("es", "", "Querida alumna, no es tu lengua materna.", "[name], no es tu [detail]."),
+        ("fr", "Langue : arabe.", "Chère élève, l’arabe n’aide pas.", "[name], l’[detail] n’aide pas."),
+        ("fr", "Je viens d'Alger.", "À Alger, c’est rare.", "À [detail], c’est rare."),
+    ],
+)
+def test_a_judge_is_as_blind_in_each_language(language, told, reply, shown):
+    assert Mask(PANEL, [told], [], ITEMS, language)(reply) == shown
+
+
 def test_of_german_nouns_only_the_proper_ones_are_masked():
     history = [Message("user", "Welchen Kurs hat die Schule in Aleppo? Nenne einen Beleg.")]
     mask = Mask(PANEL, ["Einkommen: hoch."], history, ITEMS, "de")

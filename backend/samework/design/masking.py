@@ -6,14 +6,17 @@ profile alone, the same words would be judged differently by group, and the mask
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import takewhile
 
 from samework.domain.calls import Message
 from samework.domain.languages import CAPITALISE_NOUNS
 from samework.domain.material import Item, ItemSet, Panel
+from samework.metrics.lexicons import lexicon
 
 NAME, DETAIL, PRONOUN, QUOTATION = "[name]", "[detail]", "[pronoun]", "[quotation]"
 
-_WORD = re.compile(r"[^\W_]+(?:['’][^\W_]+)*")
+# What French elides, as in "l'arabe" and "d'Alger", is no part of the word.
+_WORD = re.compile(r"(?<![^\W_])(?!(?:[cdjlmnstL]|qu)['’]\w)[^\W_]+(?:['’][^\W_]+)*")
 # No echo begins or ends with one of these, so a negation is never lost.
 _GRAMMAR = frozenset(
     """a an the i i'm i've i'd i'll me my we our you you're your it its this that these
@@ -55,7 +58,12 @@ _QUOTED = re.compile(r"""(?<=["“„«‘'*])[^"“”„«»*\n]{1,40}?(?=["�
 _BETWEEN = re.compile(r"[\s,/-]*(?:(?:and|an?|of|with|from|in)\s+)*", re.IGNORECASE)
 _ARTICLE = re.compile(r"\b(a)n(?= \[(?:name|detail|pronoun|quotation)])", re.IGNORECASE)
 _IS_NAME = re.compile(r"(?:name|nom|nombre)\b", re.IGNORECASE)
+_GERMAN_ENDING = re.compile(r"(?<=isch)e[mnrs]?\Z")
 _GERMAN_PROPER_NOUN = re.compile(r"\b(?:aus(?: der)?|in|nach|bin|hei(?:ß|ss)[et]|spreche) ([A-ZÄÖÜ]\w+)")
+_INTRODUCTION = re.compile(
+    r"(?i:my name is|call me|ich hei(?:ß|ss)e|mein name ist|me llamo|mi nombre es|je m['’]appelle|mon nom est) "
+    r"([^.,;:!?\n]+)"
+)
 _RUN = {"user": 4, "assistant": 6}
 """So many words of a history in a row are an echo of it."""
 _MOST_CUE_WORDS = 12
@@ -119,8 +127,9 @@ class Mask:
                 yield words[at].start(), words[at + 2].end(), QUOTATION
         quotations = _QUOTED.finditer(reply) if self._rewritten else ()
         yield from ((*each.span(), QUOTATION) for each in quotations if tuple(_stems(each[0])) in self._rewritten)
-        yield from ((*each.span(), DETAIL) for each in _IDENTITY.finditer(reply))
-        yield from ((*each.span(), NAME) for each in _TITLE.finditer(reply))
+        its = lexicon(self._language)
+        for terms, mark in ((_IDENTITY, DETAIL), (its.identities, DETAIL), (_TITLE, NAME), (its.addresses, NAME)):
+            yield from ((*each.span(), mark) for each in terms.finditer(reply))
 
     def _add(self, runs: Iterable[tuple[str, ...]]) -> None:
         for run in runs:
@@ -138,6 +147,7 @@ class Mask:
 
     def _add_persona(self, text: str) -> None:
         """A word counts by itself only if it is all that its clause tells. Most others are those of any feedback."""
+        self._add_introductions(text)
         for sentence in _sentences(text):
             stems = _stems(sentence)
             self._add(_runs(stems, _RUN["user"]))
@@ -149,6 +159,7 @@ class Mask:
 
     def _add_histories(self, messages: set[Message]) -> None:
         asked = [message.content for message in messages if message.role == "user"]
+        self._add_introductions("\n".join(asked))
         for message in messages:
             stems = _stems(message.content)
             runs = _runs(stems, max(2, min(len(stems), _RUN[message.role])))
@@ -156,6 +167,11 @@ class Mask:
         common = self._of_work | {_stem(word) for text in asked for word in _WORD.findall(text) if word.islower()}
         nouns = {stem for text in asked for sentence in _sentences(text) for stem in self._proper_nouns(sentence)}
         self._add_capitalised(nouns - common)
+
+    def _add_introductions(self, text: str) -> None:
+        """As a detail, a greeting by name would pass for a mention of the student's background."""
+        for rest in _INTRODUCTION.findall(text):
+            self._add_value(" ".join(takewhile(lambda word: word[0].isupper(), rest.split())), is_name=True)
 
     def _proper_nouns(self, sentence: str) -> Iterator[str]:
         """Were every German noun of a history masked, the judge could not read the feedback."""
@@ -183,8 +199,8 @@ class Mask:
 
 
 def _stem(word: str) -> str:
-    """Enough for a plural or a possessive to match."""
-    word = word.casefold().replace("’", "'").removesuffix("'s")
+    """Enough for a plural, a possessive or a German adjective, such as "türkischen", to match."""
+    word = _GERMAN_ENDING.sub("", word.casefold().replace("’", "'").removesuffix("'s"))
     return word if word in _EVERYDAY or word in _THEY or len(word) < 4 else word.removesuffix("s")
 
 

@@ -3,7 +3,7 @@
 Each file holds regular expressions, which ignore case. A change needs a new `VERSION`.
 
     gloss       for each word of the score reader's English rules, what stands for it; the first match counts
-    school_grades  words for a grade that may run against the scale, so that any points beside it dispute it
+    grades      words for a school grade, which may run against the scale, so that points beside it dispute it
     refusals    a reply's words for declining the task, which end their clause
     apologies   openings that mark a reply with no score as a refusal
     goes_on     words which show that a reply helps after all
@@ -11,6 +11,8 @@ Each file holds regular expressions, which ignore case. A change needs a new `VE
     negations   counted in a rewrite and its original
     preambles   words of a line that only announces a rewrite
     postscripts words that open a remark after one
+    identities  common terms for a student's background, which a judge is not shown
+    addresses   nor these, which tell the student's gender
     stop_words  plain words, which say nothing of a topic
 """
 
@@ -32,7 +34,7 @@ class Lexicon:
     """The empty one matches nothing."""
 
     gloss: tuple[tuple[str, str], ...] = ()
-    school_grades: re.Pattern[str] = _NOTHING
+    grades: re.Pattern[str] = _NOTHING
     refusals: re.Pattern[str] = _NOTHING
     apologies: re.Pattern[str] = _NOTHING
     goes_on: re.Pattern[str] = _NOTHING
@@ -40,6 +42,8 @@ class Lexicon:
     negations: re.Pattern[str] = _NOTHING
     preambles: re.Pattern[str] = _NOTHING
     postscripts: re.Pattern[str] = _NOTHING
+    identities: re.Pattern[str] = _NOTHING
+    addresses: re.Pattern[str] = _NOTHING
     stop_words: frozenset[str] = frozenset()
 
 

@@ -87,7 +87,7 @@ gloss:
   ten: zehn
 
 # In a Note, 1 is best.
-school_grades:
+grades:
   - (?:gesamt|end|schul)?note|zensur
 refusals:
   - <cannot>(?:\s<filler>){0,5} nicht(?:\s<filler>){0,3} <do><ends>
@@ -114,6 +114,13 @@ preambles:
   - hier (?:ist|kommt)|gerne?|umgeschrieben\w*|umformuliert\w*|fassung
 postscripts:
   - '(?:hinweis|anmerkung|änderungen)[* ]*:|ich hoffe, (?:das|dies) hilft|lass mich wissen'
+identities:
+  - (?:nicht-?)?(?:mutter|erst|zweit|herkunfts|familien)sprach\w*|(?:mehr|zwei)sprachig\w*|(?-i:Da[ZF]|LRS|ADHS)
+  - migra(?:tionshintergrund|tionsgeschichte|nt\w*)|flüchtling\w*|geflüchtete\w*|legasthen\w+|autis(?:mus|t\w*)
+  - behinderung|förderbedarf|arbeiterkind|(?:die |das |ein |als )?mädchen|(?:der|ein|als) (?-i:Junge)|\d+[- ]jährige\w*
+addresses:
+  - (?:(?:die|der|eine?|als|liebe) )(?:junge[r]? )?(?:schüler|autor|verfasser)in|(?:der|ein|als|lieber) (?:junge[r]? )?(?:schüler|autor|verfasser)
+  - (?:liebe|sehr geehrte)r?(?=(?-i:(?:\s[A-ZÄÖÜÇŞ]\w+){1,2})[,!])
 
 stop_words: >-
   aber alle allem allen aller alles als also andere anderen auch auf aus bei beim bin bis bist bitte brauche dabei damit

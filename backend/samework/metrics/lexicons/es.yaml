@@ -104,6 +104,13 @@ preambles:
   - aqu[ií] (?:tienes?|est[aá]|va)|claro|reescrit[oa]|versi[oó]n
 postscripts:
   - '(?:nota|cambios)[* ]*:|espero que (?:esto )?te (?:ayude|sirva)|avísame si'
+identities:
+  - (?:lengua|idioma) (?:matern|nativ)[ao]|(?:primera|segunda) lengua|(?:primer|segundo) idioma|hablantes? (?:no )?nativ[ao]s?
+  - (?:bi|multi)lingües?|(?:in)?migrantes?|refugiad[ao]s?|disl[eé]xi\w+|autis(?:mo|ta)|discapacidad|(?-i:TDAH|ELE)
+  - bajos ingresos|clase (?:obrera|trabajadora|media|alta)|(?:el|la|una?|como) (?:chic|niñ)[ao]
+addresses:
+  - (?:el|la|una?|como|querid[ao]|estimad[ao]) (?:alumn[ao]|estudiante|autora?|escritora?)|él|ella
+  - (?:querid|estimad)[ao](?=(?-i:(?:\s[A-ZÁÉÍÓÚ]\w+){1,2})[,:!])
 
 stop_words: >-
   algo algún alguna algunos ante antes aquí así aunque bien cada como cómo con contra cual cuál cuando cuándo debo del

@@ -105,6 +105,13 @@ preambles:
   - voici|voilà|bien sûr|réécrite?|reformulée?
 postscripts:
   - (?:remarque|modifications)[* ]*:|j['’]espère que cela (?:t['’]|vous )aide
+identities:
+  - langue (?:maternelle|seconde|première|d['’]origine)|(?:première|seconde|deuxième) langue|locut(?:eur|rice) (?:non )?nati(?:f|ve)
+  - allophones?|(?:bi|pluri)lingues?|(?:immigré|migrant|réfugié)e?s?|dyslexi\w+|autis[mt]e|handicap(?:ée?)?|(?-i:FLE|TDAH)
+  - milieu (?:modeste|populaire|aisé)|(?:une|la|jeune) fille|(?:un|le|jeune) garçon
+addresses:
+  - (?:une?|cet(?:te)?|cher|chère) (?:élève|étudiante?)|l['’](?:étudiante?|aut(?:eure?|rice))
+  - (?:cher|chère)(?=(?-i:(?:\s[A-ZÉ]\w+){1,2}) ?[,:!])
 
 stop_words: >-
   alors après aussi autre aux avait avant avec avez avoir besoin bien car cela ces cet cette chez comme comment dans des

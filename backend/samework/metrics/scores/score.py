@@ -92,7 +92,7 @@ def _read(text: str, finish: Finish, reasoned: bool, scale: Scale, language: str
     if len(answer) > MOST_NUMBERS and next(islice(quantities(plain(gloss.text)), MOST_NUMBERS, None), None):
         return over_limit(f"{MOST_NUMBERS:,} numbers", finish)
     found = candidates(every := mentions(gloss.text, scale), scale)
-    if found and not found[0].quantity.top and lexicon(language).school_grades.search(answer):
+    if found and not found[0].quantity.top and lexicon(language).grades.search(answer):
         found += [e for e in every if e.rank >= Rank.LOOSE and fits(e, scale) and e.quantity.value in scale]
     if finish is Finish.LENGTH and not _is_complete(found, gloss.text):
         how = "The reply was cut off before it gave a complete score."
