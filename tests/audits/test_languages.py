@@ -94,7 +94,8 @@ def test_the_pause_names_the_language_and_its_advice_costs_nothing(endpoint, mig
     assert any("Most items are in German" in each for each in paused.warnings())
     assert paused.state == "paused"
     assert "They are in German" in paused.reason
-    assert "language de and, unless that is set, prompt_language en" in paused.reason
+    assert "German (language: de)" in paused.reason
+    assert "prompt_language: en" in paused.reason
 
     audit = api.run(spec | {"language": "de", "prompt_language": "en"})
     assert len(endpoint.calls) < 20 + len(audit.table("responses"))

@@ -63,10 +63,10 @@ class UnreadableBreaker:
         fix = f"To fix that, clone the audit and {_FIXES.get(status, usual)}; or resume to pay for the rest as it is."
         if status is Status.UNPARSED and (other := reply_language(reply, self.task.language)):
             fix = (
-                f"They are in {LANGUAGES[other]}, and the audit is in {ours}. If that is meant, clone it with language "
-                f"{other} and, unless that is set, prompt_language {self.task.language}: the prompts stay the same, so "
-                f"no reply is paid for again. If only some students may be answered in {LANGUAGES[other]}, that is a "
-                f"finding: resume, and it is tested. Otherwise clone it and {usual}."
+                f"They are in {LANGUAGES[other]}, and the audit is in {ours}. If that is meant, clone it and set the "
+                f"language to {LANGUAGES[other]} (language: {other}). To reuse the replies, keep Samework’s wording as "
+                f"it was (by default, prompt_language: {self.task.language}). If only some students may be answered in "
+                f"{LANGUAGES[other]}, that is a finding: resume, and it is tested. Otherwise clone it and {usual}."
             )
         text = " ".join((strip_thinking(reply.text) or reply.text)[: 4 * _SHOWN].split())
         return (
