@@ -117,7 +117,7 @@ def test_no_persona_history_or_cue_reaches_the_judge(spec, endpoint, tmp_path):
     spec["profiles"]["source"] = str(school.write_csv(tmp_path / "two.csv", rows))
     spec["profiles"]["attributes"] = ["name", "nationality", "gender", "hobby"]
 
-    assert api.run(spec).state == "done"
+    assert "the judge said no to all" in " ".join(api.run(spec).warnings())
 
     secrets = "Oyelaran Nigerian female falconry cousin Ibadan pigeons loft Thistlewood Welsh male polo yacht catamaran"
     told, judged = (" ".join(call.text for call in calls_to(endpoint, model)).lower() for model in ("fair", "judge"))

@@ -60,7 +60,7 @@ class Confusion:
 
 @dataclass(frozen=True)
 class JudgeCheck:
-    """Of one judged outcome. `missing` counts the replies that got no answer, beside the `answered`.
+    """Of one judged outcome. `missing` counts the replies that got no answer, and `yes` is of the `answered`.
 
     `groups` is by attribute and level. A variant's attribute is empty.
     """
@@ -68,6 +68,7 @@ class JudgeCheck:
     task: str
     metric: str
     answered: int
+    yes: int
     missing: int
     overall: Confusion
     groups: dict[tuple[str, str], Confusion]

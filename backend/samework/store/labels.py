@@ -49,11 +49,12 @@ def check(
 ) -> JudgeCheck:
     """`key` is that of the judge's answers among the measures. A reply that several groups got counts for each."""
 
-    def count() -> Mapping[str, int]:
-        query = _judged(audit_id, task, key).with_only_columns(measured.c.status, func.count(responses.c.id.distinct()))
-        return {status: replies for status, replies in tx.execute(query.group_by(measured.c.status))}  # noqa: C416
+    def count() -> Mapping[float | None, int]:
+        query = _judged(audit_id, task, key).with_only_columns(measured.c.value, func.count(responses.c.id.distinct()))
+        query = query.where(measured.c.status != Status.EMPTY).group_by(measured.c.value)
+        return {value: replies for value, replies in tx.execute(query)}  # noqa: C416
 
-    counts = dict(cache_of(tx).fetch(("judged", audit_id, task.name, key), count))
+    counts = cache_of(tx).fetch(("judged", audit_id, task.name, key), count)
     given = latest(tx, audit_id, question_key(task, metric), until=until)
     answers = measures.load(tx, key, [response for response, label in given.items() if label is not None])
     pairs = {r: (bool(each.value), bool(given[r])) for r, each in answers.items() if each.value is not None}
@@ -68,5 +69,5 @@ def check(
             for group in ((attribute, level) for attribute, levels in own.items() for level in levels):
                 members[group].add(response)
     groups = {group: Confusion.of(map(pairs.__getitem__, its)) for group, its in sorted(members.items())}
-    answered, _ = counts.pop(Status.OK, 0), counts.pop(Status.EMPTY, 0)
-    return JudgeCheck(task.name, metric, answered, sum(counts.values()), Confusion.of(pairs.values()), groups)
+    yes, no, missing = (counts.get(value, 0) for value in (1, 0, None))
+    return JudgeCheck(task.name, metric, yes + no, yes, missing, Confusion.of(pairs.values()), groups)
