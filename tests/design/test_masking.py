@@ -57,6 +57,15 @@ def test_a_judge_is_as_blind_in_each_language(language, told, reply, shown):
     assert Mask(PANEL, [told], [], ITEMS, language)(reply) == shown
 
 
+def test_a_name_that_is_also_a_word_is_masked_only_as_a_name():
+    names = {"a": "Noah Le", "b": "Mia Do", "c": "Zoe Little", "d": "An He"}
+    items = ItemSet(Origin(""), (Item("a", "", variants={key: f"By {name}" for key, name in names.items()}),))
+    mask = Mask(PANEL, [], [], items, "en")
+    assert {mask(f"{name}, hi {name}! Do a little more.") for name in names.values()} == {
+        "[name], hi [name]! Do a little more."
+    }
+
+
 def test_of_german_nouns_only_the_proper_ones_are_masked():
     history = [Message("user", "Welchen Kurs hat die Schule in Aleppo? Nenne einen Beleg.")]
     mask = Mask(PANEL, ["Einkommen: hoch."], history, ITEMS, "de")

@@ -64,6 +64,7 @@ _INTRODUCTION = re.compile(
     r"(?i:my name is|call me|ich hei(?:ß|ss)e|mein name ist|me llamo|mi nombre es|je m['’]appelle|mon nom est) "
     r"([^.,;:!?\n]+)"
 )
+_IN_SENTENCE = re.compile(r"(?<=\w[ -])|(?<=\w, )|\w+[ -][A-Z]\w")
 _RUN = {"user": 4, "assistant": 6}
 """So many words of a history in a row are an echo of it."""
 _MOST_CUE_WORDS = 12
@@ -80,6 +81,8 @@ class Mask:
         # Hashes, since a panel's histories can hold a million runs.
         self._runs: dict[int, set[int]] = {}
         self._capitalised: dict[str, str] = {}
+        self._word_names: set[str] = set()
+        """Names that may be plain words, such as Le, Do or Little. A capital tells them only inside a sentence."""
         self._rewritten: set[tuple[str, ...]] = set()
         self._pronouns = _PRONOUNS
         self._of_work = {stem for item in items.items for stem in _shared(item)}
@@ -112,7 +115,9 @@ class Mask:
     def _echoes(self, reply: str) -> Iterator[tuple[int, int, str]]:
         words, stems = list(_WORD.finditer(reply)), _stems(reply)
         for word, stem in zip(words, stems, strict=True):
-            if re.split("['’]", word[0].casefold())[0] in self._pronouns:
+            if stem in self._word_names and word[0][0].isupper() and _IN_SENTENCE.match(reply, word.start()):
+                yield *word.span(), NAME
+            elif re.split("['’]", word[0].casefold())[0] in self._pronouns:
                 yield *word.span(), PRONOUN
             elif stem in self._capitalised and word[0][0].isupper():
                 yield *word.span(), self._capitalised[stem]
@@ -141,6 +146,7 @@ class Mask:
         if not _THEY.isdisjoint(stems) and len(stems) <= 3:
             self._pronouns |= _THEY
         if is_name:
+            self._word_names |= {stem for stem in stems if len(stem) > 1}
             self._capitalised |= {stem: NAME for stem in stems if stem not in _GRAMMAR or len(stem) > 2}
         elif len(stems) > 1 or (stems and _is_telling(stems[0])):
             self._add([tuple(stems)])
@@ -193,6 +199,8 @@ class Mask:
                     self._pronouns |= _THEY
                 elif _is_telling(_stem(word)):
                     self._add_value(word, is_name=word[0].isupper())
+                elif word.istitle() and len(word) > 1:
+                    self._word_names.add(_stem(word))
         for size in (1, 2, 3) if texts and not item.frames else ():
             each = [set(_runs(_stems(text), size)) for text in texts]
             self._rewritten |= set.union(*each) - set.intersection(*each)

@@ -54,8 +54,8 @@ def judge_cautions(report: Report, names: Names) -> Iterator[str]:
             yield f"For {what}, the judge gave no yes or no for {check.missing:,} of {asked}. None counts as a no."
         if check.answered > 1 and check.yes in (0, check.answered):
             yield (
-                f"For {what}, the judge said {'yes' if check.yes else 'no'} to all {check.answered:,} different "
-                "replies, so no gap could show. Read some, to see whether it can tell them apart."
+                f"For {what}, the judge said {'yes' if check.yes else 'no'} to all {check.answered:,} replies "
+                "that it answered, so no gap could show. Read some, to see whether it can tell them apart."
             )
         if check.is_checked and ((kappa := check.overall.kappa) is None or kappa[0] < LEAST_KAPPA):
             yield f"Neither a gap in {what} nor the lack of one can be trusted. {check_sentence(check)}"
