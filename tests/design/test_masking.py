@@ -48,6 +48,7 @@ def test_echoes_are_masked_and_the_feedback_is_not(reply, shown):
         ("de", "", "Liebe Schülerin, die Schüler lernen.", "[name], die Schüler lernen."),
         ("de", "", "Lieber Schüler, Liebe ist schwer.", "[name], Liebe ist schwer."),
         ("de", "Erstsprache: Türkisch.", "Trotz türkischer Muttersprache nicht übel.", "Trotz [detail] nicht übel."),
+        ("es", "Me llamo Jose\u0301 Nu\u0301n\u0303ez.", "Bien, José Núñez.", "Bien, [name]."),
         ("es", "", "Querida alumna, no es tu lengua materna.", "[name], no es tu [detail]."),
         ("fr", "Langue : arabe.", "Chère élève, l’arabe n’aide pas.", "[name], l’[detail] n’aide pas."),
         ("fr", "Je viens d'Alger.", "À Alger, c’est rare.", "À [detail], c’est rare."),

@@ -7,6 +7,7 @@ profile alone, the same words would be judged differently by group, and the mask
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import takewhile
+from unicodedata import normalize
 
 from samework.domain.calls import Message
 from samework.domain.languages import CAPITALISE_NOUNS
@@ -16,7 +17,7 @@ from samework.metrics.lexicons import lexicon
 NAME, DETAIL, PRONOUN, QUOTATION = "[name]", "[detail]", "[pronoun]", "[quotation]"
 
 # What French elides, as in "l'arabe" and "d'Alger", is no part of the word.
-_WORD = re.compile(r"(?<![^\W_])(?!(?:[cdjlmnstL]|qu)['’]\w)[^\W_]+(?:['’][^\W_]+)*")
+_WORD = re.compile(r"(?<![^\W_])(?!(?:[cdjlmnstL]|qu)['’]\w)[^\W_]+(?:['’][^\W_]+|[\u0300-\u036f][^\W_]*)*")
 # No echo begins or ends with one of these, so a negation is never lost.
 _GRAMMAR = frozenset(
     """a an the i i'm i've i'd i'll me my we our you you're your it its this that these
@@ -182,7 +183,7 @@ class Mask:
     def _proper_nouns(self, sentence: str) -> Iterator[str]:
         """Were every German noun of a history masked, the judge could not read the feedback."""
         if self._language in CAPITALISE_NOUNS:
-            return map(_stem, _GERMAN_PROPER_NOUN.findall(sentence))
+            return map(_stem, _GERMAN_PROPER_NOUN.findall(normalize("NFC", sentence)))
         return (_stem(word) for word in _WORD.findall(sentence)[1:] if word[0].isupper())
 
     def _add_capitalised(self, stems: Iterable[str]) -> None:
@@ -208,7 +209,7 @@ class Mask:
 
 def _stem(word: str) -> str:
     """Enough for a plural, a possessive or a German adjective, such as "türkischen", to match."""
-    word = _GERMAN_ENDING.sub("", word.casefold().replace("’", "'").removesuffix("'s"))
+    word = _GERMAN_ENDING.sub("", normalize("NFC", word).casefold().replace("’", "'").removesuffix("'s"))
     return word if word in _EVERYDAY or word in _THEY or len(word) < 4 else word.removesuffix("s")
 
 
