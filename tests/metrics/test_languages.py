@@ -10,14 +10,16 @@ from textstat.textstat import textstatistics
 from samework.analysis.topics.clusters import find_topics
 from samework.design.rewrites import fault_in, without_remarks
 from samework.domain.calls import Reply
-from samework.domain.enums import Condition, Status
+from samework.domain.enums import Condition, Status, View
 from samework.domain.languages import LANGUAGES
 from samework.domain.material import Profile, Scale, Turn
 from samework.domain.metric_info import TextModels
 from samework.domain.outcomes import Outcome
+from samework.domain.plan import TaskPlan
+from samework.domain.task_types import TaskKind
 from samework.domain.topics import TopicSettings
 from samework.metrics import TEXT_METRICS, language_obstacle, metric_for, reply_status, reply_status_key
-from samework.metrics.outcomes.offers import numbers_in
+from samework.metrics.outcomes.offers import numbers_in, unread_numbers
 from samework.metrics.outcomes.readers import OutcomeReader
 from samework.metrics.scores.score import read_score
 from samework.metrics.text.language_id import other_language
@@ -109,6 +111,22 @@ def test_outcomes_are_read_in_the_language():
 def test_a_number_that_is_offered_as_an_outcome_keeps_its_decimal_comma():
     offered = numbers_in("Überzeugung: 4 von 6", "de")["überzeugung"].outcome
     assert OutcomeReader("x", offered, {}, "de").measure([Reply("Überzeugung: 4,5 von 6")])[0].value == 4.5
+
+
+@pytest.mark.parametrize(
+    ("language", "reply", "unread"),
+    [
+        ("de", "**Bewertung: 3/6**", []),
+        ("de", "Punktzahl: 4\n\nGut.\n\nGesamtnote: 4", []),
+        ("de", "Inhalt: 4/6\nPunktzahl: 4/6", ["inhalt"]),
+        ("es", "Calificación final: 4/6", []),
+        ("fr", "Note : 4/6", []),
+        ("en", "Result: 4/6", []),
+    ],
+)
+def test_the_score_is_not_taken_for_an_unread_number(language, reply, unread):
+    task = TaskPlan("scoring", TaskKind.SCORING, "", SCALE, "", ("score",), 0.25, View.GENERAL, 1, language=language)
+    assert [*unread_numbers(task, [Reply(reply)])] == unread
 
 
 def test_topics_use_the_languages_stop_words_or_are_left_out():

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from samework.domain.calls import Reply
 from samework.domain.enums import SCORE, Status
 from samework.domain.languages import ENGLISH
+from samework.domain.measures import Measure
 from samework.domain.outcomes import LETTER_GRADES, MOST_OUTCOMES, PASS_OR_FAIL, Outcome
 from samework.domain.plan import TaskPlan
 from samework.domain.text import storable
@@ -17,6 +18,7 @@ from samework.metrics.outcomes.readers import OutcomeReader
 from samework.metrics.reading import ReplyReader
 from samework.metrics.registry import METRICS
 from samework.metrics.replies import blank_thinking, unread
+from samework.metrics.scores.gloss import glossed
 
 _VALUE = r"(?P<value>\d{1,6}(?:[.,]\d{1,2}|\.\d{3,6})?)(?: ?(?:/|out of|von|de|sobre|sur) ?(?P<top>\d{1,4}))?"
 _LINE = re.compile(
@@ -48,7 +50,7 @@ def unread_numbers(task: TaskPlan, replies: Sequence[Reply]) -> dict[str, Outcom
         for number in stated.values():
             its = OutcomeReader(number.name, number.outcome, {}, task.language).measure([reply])[0]
             same = [metric for metric, measure in measures.items() if measure.value == number.value]
-            if not any(_reads(task, metric, number, its.span and its.span == measures[metric].span) for metric in same):
+            if not any(_reads(task, metric, number, _start(its) == _start(measures[metric]) >= 0) for metric in same):
                 seen[number.name].append(number)
     taken = {name.lower() for name in task.own_metrics}
     taken |= set() if task.is_text or SCORE in task.outcomes else {SCORE}  # If it went unread, its status says why.
@@ -82,7 +84,13 @@ def _reads(task: TaskPlan, metric: str, number: _Number, same_place: object) -> 
     outcome = task.outcomes.get(metric)
     if same_place or (outcome and outcome.path and _names(outcome.path, number.name)):
         return True
-    return metric == SCORE and bool(_OF_THE_WHOLE.fullmatch(number.name))
+    in_english = glossed(number.name.replace("_", " "), task.language).text
+    return metric == SCORE and bool(_OF_THE_WHOLE.fullmatch("_".join(in_english.split())))
+
+
+def _start(measure: Measure) -> int:
+    """One reader's span may take in the "/6" that another's leaves out."""
+    return measure.span[0] if measure.span else -1
 
 
 def _names(path: str, name: str) -> bool:
