@@ -143,10 +143,10 @@ def test_latex_and_bibtex_compile_and_lose_nothing(tmp_path):
 def test_a_corpus_and_norms_are_cited_only_if_they_were_read():
     def cited(credit, norms_credit):
         essays = ItemSet(Origin("essays.csv", credit=credit), (), None)
-        task = SimpleNamespace(metrics=["aoa"], cue_set=None, is_matched_pairs=False)
+        task = SimpleNamespace(metrics=["aoa"], own_metrics=[], language="en", cue_set=None, is_matched_pairs=False)
         plan = SimpleNamespace(imported=None, paired_tasks=[], compared=[], tasks=[task])
         report = SimpleNamespace(plan=plan, item_sets={"scoring": essays}, roster=essays, norms_credit=norms_credit)
-        report.finding_counts, report.rows = [], lambda kind: []
+        report.finding_counts, report.rows, report.has = [], lambda kind: [], lambda kind: False
         return [work.cited for work in references.references(report)]
 
     assert cited("", "") == []

@@ -45,6 +45,8 @@ def test_lowered_expectations_set_the_verdict_and_lead_the_overview(site, snapsh
     assert "model-labelled" in site.read(html.unescape(lead))
     assert re.search("The outcome “.*?been checked.", site.read("/methods"))[0] == snapshot
     assert set(site.audit.table("decisions").metric) == {NAME}
+    assert "Yes rates" in site.read("/decisions")
+    assert "Pass rate" not in site.read("/decisions")
 
 
 def test_the_estimate_counts_the_judge_and_says_where_replies_go(site, tmp_path):

@@ -77,7 +77,7 @@ def test_an_accepted_adaptation_is_shown_apart_and_reuses_the_replies(tutor):
     assert len(tutor.endpoint.calls) - calls <= 2 * (calls // 10)
     assert "words longer" in partly.summary()[2]
     assert partly.summary()[3].startswith("Accepted adaptation: Home area")
-    assert wholly.summary()[0].startswith("No unwanted gap was shown")
+    assert "no unwanted gap was shown" in wholly.summary()[0]
     accepted = wholly.table("findings").query("adaptation and view == 'general' and condition == 'explicit'")
     assert set(accepted["verdict"]) == {"differs"}
 

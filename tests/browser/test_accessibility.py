@@ -16,7 +16,7 @@ from samework.frontend.pages import PAGES
 from samework.store import endpoints
 from samework.web.app import create_app
 from samework.web.security.access import ACCESS
-from tests.support import school
+from tests.support import judges, school
 from tests.support.accounts import PASSWORD
 from tests.support.endpoint import error
 from tests.support.programs import lacking
@@ -113,6 +113,8 @@ def test_no_page_has_a_serious_violation(page, db, client, endpoint, spec, tmp_p
     api.compare(gap.id, other.id, models={"lab/biased": "lab/fair"})
     endpoint.models["shut"] = lambda call: error(401, "No.") if "live in" in call.text else "Score: 3"
     paused = api.run(small | {"models": ["lab/shut"]})
+    endpoint.models |= {"discouraging": judges.discouraging, "judge": judges.judge}
+    judged = api.run(judges.with_a_judge(small | {"models": ["lab/discouraging"], "placebos": 0}, essays=2))
     example = api.import_bundle(EXAMPLE)
     link, revoked = api.share(gap.id), api.share(gap.id)
     api.revoke_share(revoked.id)
@@ -142,8 +144,15 @@ def test_no_page_has_a_serious_violation(page, db, client, endpoint, spec, tmp_p
             field.press("Enter")
 
         of_example = ("", "scores", "pairs", "coefficients?task=feedback", "responses?task=pairs")
-        of_gap = [*(PAGES.keys() - {"pairs", "progress"}), "responses/30", "share", "delete", "reanalyse"]
+        of_gap = [
+            *(PAGES.keys() - {"pairs", "progress", "words", "judge"}),
+            "responses/30",
+            "share",
+            "delete",
+            "reanalyse",
+        ]
         of_gap += ["analyses/1", "analyses/1/methods", "analyses/1/responses/30"]
+        of_judged = ("words", "judge", "label?task=feedback&metric=lowers_expectations")
         places = [
             *("", "account", "people", f"people/{person.id}", "compare", f"compare?before={gap.id}&after={other.id}"),
             *(f"audits/new?preset={name}" for name in ("signals", "pairs", "agreement")),
@@ -152,6 +161,7 @@ def test_no_page_has_a_serious_violation(page, db, client, endpoint, spec, tmp_p
             *(upload.headers["location"].lstrip("/") for upload in uploads),
             *(f"audits/{example.id}/{place}" for place in of_example),
             *(f"audits/{gap.id}/{place}" for place in sorted(of_gap)),
+            *(f"audits/{judged.id}/{place}" for place in of_judged),
             f"audits/{other.id}/comparisons/1",
             *(f"audits/{paused.id}/{place}" for place in ("progress", "cancel")),
         ]

@@ -128,7 +128,7 @@ def test_the_methods_paragraph_has_the_versions_topics_temperature_and_date(run)
 
     assert "fake-2026 (topic) and fake-2026 (person)" in methods
     assert f"sorted by k-means into {len(audit.table('topics'))} topics" in methods
-    assert "The temperature was 0." in methods
+    assert "The temperature was set to 0." in methods
     assert "The replies date from " in methods
 
 

@@ -126,7 +126,7 @@ def _calls(evidence: Evidence) -> Iterator[str]:
             scope += f" in {listed(list(map(evidence.names.task, tasks)))}" * (len(tasks) < len(plan.tasks))
         temperatures.append(("the provider’s default" if temperature is None else plain(temperature)) + scope)
     if temperatures:
-        yield f"The temperature was {'; '.join(temperatures)}."
+        yield f"The temperature was set to {'; '.join(temperatures)}."
     if report.versions:
         ends = min(each.first for each in report.versions), max(each.last for each in report.versions)
         first, last = (f"{end.day} {end:%B %Y}" for end in ends)
