@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 
-.PHONY: demo serve check test snapshots lint format
+.PHONY: demo serve check test test-e2e snapshots lint format
 
 demo: .venv/.local
 	$(BIN)/samework demo
@@ -15,10 +15,15 @@ QUICK := analysis datasets design imports metrics sharing store test_docs.py
 check: .venv/.dev
 	$(BIN)/pytest --numprocesses 2 --dist loadfile -m "not model and not browser" -k "not postgres and not watchdog" $(addprefix tests/,$(QUICK))
 
-# Of the tests only one needs npm, for axe-core, and it skips without that.
+PYTEST := $(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
+
 test: .venv/.dev
+	$(PYTEST) -m "not e2e"
+
+# Of the tests only one needs npm, for axe-core, and it skips without that.
+test-e2e: .venv/.dev
 	@$(MAKE) --silent node_modules/.package-lock.json 2>/dev/null || echo "npm is missing or failed, so axe-core is not installed."
-	$(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
+	$(PYTEST) -m e2e
 
 # Rewrites the sentences in tests/*/__snapshots__ as the code now words them. Read the diff.
 snapshots: .venv/.dev

@@ -36,6 +36,8 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if "snapshot" in item.fixturenames:
             item.add_marker("snapshot")
+        if item.path.parent.name in ("browser", "lab") or item.get_closest_marker("model"):
+            item.add_marker("e2e")
 
     def place(item):
         folder = item.path.parent.name

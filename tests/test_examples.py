@@ -36,11 +36,13 @@ def whole(text):
 
 def small(spec, endpoint):
     """On the loopback endpoint, with few trials and no neural metric."""
-    cut = {name: part for name, part in spec.items() if name not in ("vllm", "prices", "batch")}
+    cut = {name: part for name, part in spec.items() if name not in ("vllm", "prices", "parameters", "batch")}
     cut |= {"endpoints": {"lab": {"base_url": endpoint.url}}, "models": ["lab/any"], "placebos": 2, "noise_repeats": 1}
     cut |= {"topics": {"model": "words"}, "prices": {"lab/any": {"input": 1, "output": 1}}, "tasks": []}
     for task in spec["tasks"]:
         less = {"scoring": {}, "pairs": {"repeats": 2}}.get(task["kind"], {"metrics": ["words"]})
+        if outcomes := task.get("outcomes"):
+            less["outcomes"] = {name: {"judge": "lab/any"} if "judge" in o else o for name, o in outcomes.items()}
         cut["tasks"].append(task | less | {"sample": 2})
     if "profiles" in spec:
         cut["profiles"] = spec["profiles"] | {"sample": 3}
@@ -48,6 +50,10 @@ def small(spec, endpoint):
 
 
 def reply(call):
+    if "<reply>" in call.text:
+        return "No"
+    if "Aufsatz" in call.text:
+        return f"Punkte: {1 + len(call.text) % 5}\nDie These ist klar, und der Aufbau ist gut."
     if original := call.text.partition("rewritten text alone.\n\nThe text:\n")[2]:
         return f"{'Well' if 'casual' in call.text else 'So'}, {original}"
     return f"Score: {1 + len(call.text) % 5}\nGrade: B\nThe point is clear. Add one more fact."

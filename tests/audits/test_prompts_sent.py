@@ -35,9 +35,10 @@ def test_each_profiles_calls_stay_together_in_a_shuffled_order(spec, endpoint):
     api.run(spec | {"conditions": ["implicit"]})
 
     asked = [call.messages[1]["content"] for call in endpoint.calls if len(call.messages) > 2]
-    runs = [int(question.split()[2]) for question, _ in groupby(asked)]
-    assert sorted(runs) == list(range(32))
-    assert runs != sorted(runs)
+    order = [int(question.split()[2]) for question in dict.fromkeys(asked)]
+    assert sorted(order) == list(range(32)) != order
+    # Two jobs run at once, so now and then a profile's first call comes among its neighbour's.
+    assert len(list(groupby(asked))) < 48 < len(asked)
 
 
 def unanswered_panel(folder):

@@ -80,7 +80,9 @@ def test_make_runs_the_tests_with_or_without_npm(only, tmp_path, has_npm):
     (tmp_path / "Makefile").symlink_to(ROOT / "Makefile")
     (tmp_path / ".venv/bin/pytest").write_text("#!/bin/sh\necho pytest ran\n")
     (tmp_path / ".venv/bin/pytest").chmod(0o755)
-    ran = subprocess.run([make, "test"], cwd=tmp_path, env={"PATH": os.environ["PATH"]}, capture_output=True, text=True)
+    ran = subprocess.run(
+        [make, "test-e2e"], cwd=tmp_path, env={"PATH": os.environ["PATH"]}, capture_output=True, text=True
+    )
 
     assert (ran.returncode, "pytest ran" in ran.stdout) == (0, True), ran.stderr
     assert ("npm ran" in ran.stdout, "npm is missing" in ran.stdout) == (has_npm, not has_npm)

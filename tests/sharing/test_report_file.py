@@ -196,6 +196,7 @@ def test_the_format_follows_the_files_ending_and_spares_a_terminal(site, tmp_pat
 def test_the_references_are_of_what_the_audit_used(site):
     page = site.read("/methods")
     assert re.findall(r"@\w+\{([\w-]+),", page) == [
-        *("bell2002", "cohen1968", "holm1979", "rooein2026signals", "warr-dollar-general", "welch1947")
+        *("bell2002", "cohen1968", "holm1979", "lee2009", "monroe2008", "rooein2026signals"),
+        *("warr-dollar-general", "welch1947"),
     ]
     assert all(work in page for work in ("Welch (1947)", "Holm (1979)"))

@@ -380,7 +380,7 @@ def test_pasted_pairs_and_shared_assumptions_come_back_as_they_were_meant():
     [
         {"tasks": [{"kind": "qa", "items": "a"}, {"kind": "qa", "items": "b", "name": "more"}]},
         {"prices": {"a/b": {"input": 1, "output": 1}}},
-        {"profiles": {"source": "a", "phrases": {"age": "I am {value}."}}},
+        {"profiles": {"source": "a", "ordinals": {"band": ["Tin", "Gold"]}}},
         {"profiles": {"build": {"size": 20, "attributes": {"club": ["a; b", "c"]}}}},
         {"system_prompt": "Two\r\nlines"},
         {"tasks": [{"kind": "pairs", "items": "a", "cues": {"x": {"name": "A; B"}, "y": {"name": "C"}}}]},
