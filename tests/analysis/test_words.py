@@ -14,7 +14,7 @@ from benchmarks import marked_words as scenarios
 from benchmarks.support import wordings
 from benchmarks.support.wordings import PLANTED, by_profiles, by_variants, real_feedback
 from samework.analysis.words import corpus, permutation
-from samework.analysis.words.terms import Terms
+from samework.analysis.words.terms import Terms, Vocabulary
 from samework.domain.enums import Condition
 from samework.domain.material import AttributeKind
 from samework.domain.words import tokens, word_pattern
@@ -48,7 +48,7 @@ def words_of(results, *, echo=False, level=None):
     ],
 )
 def test_words_and_phrases_are_read_in_four_languages_and_found_again(text, terms):
-    counted = Terms([text, "", text])
+    counted = Terms([text, "", text], Vocabulary())
 
     assert {*map(counted.name, range(counted.matrix.shape[1]))} == set(terms.split("|"))
     for term in terms.split("|"):
@@ -152,7 +152,7 @@ def test_a_word_quoted_from_a_rewrite_is_an_echo_and_one_from_both_texts_is_not(
 
 
 def test_no_replies_or_none_that_differ_mark_nothing():
-    assert Terms([]).matrix.nnz == 0
+    assert Terms([], Vocabulary()).matrix.nnz == 0
     for text in ("1 2 3", "The same."):
         found = by_profiles(said(lambda p, i, text=text: text), GROUPS)
         assert (found.marked_words, found.word_searches[0].found) == ([], False)

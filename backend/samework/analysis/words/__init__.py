@@ -14,6 +14,7 @@ from samework.analysis.study import Study, Texts
 from samework.analysis.words.corpus import Corpus, Tested, contrasts
 from samework.analysis.words.echoes import Contexts, Echoes
 from samework.analysis.words.permutation import MaxZ
+from samework.analysis.words.terms import Vocabulary
 from samework.domain.enums import COMPARED, Condition
 from samework.domain.results import Finding, Results
 from samework.domain.thresholds import ALPHA
@@ -43,6 +44,7 @@ class _Search:
         self._withheld = {
             (row.model, row.task, row.condition, row.level if row.pairing else row.attribute) for row in withheld
         }
+        self._vocabulary = Vocabulary()
         self.words: list[MarkedWord] = []
         self.searches: list[WordSearch] = []
 
@@ -54,7 +56,7 @@ class _Search:
             where, encoding = (block.model, block.task.name, block.condition), study.encodings[block.condition]
             columns = [c for c in contrasts(encoding) if c.testable and (*where, c.attribute) not in self._withheld]
             if columns:
-                corpus = Corpus(self._texts.replies(*where), block.task, encoding.profiles)
+                corpus = Corpus(self._texts.replies(*where), block.task, encoding.profiles, self._vocabulary)
                 tested = corpus.of_groups(encoding, columns, study.clusters, self.null)
                 self._keep(where, corpus, tested, contexts[block.condition], corpus.source, labels)
 
@@ -64,7 +66,7 @@ class _Search:
             compared = (name for name, each in task.comparisons.items() if not each.is_interaction)
             levels = [name for name in compared if name != task.control and (*where, name) not in self._withheld]
             if task.is_text and levels:
-                corpus = Corpus(self._texts.replies(*where), task, task.variants)
+                corpus = Corpus(self._texts.replies(*where), task, task.variants, self._vocabulary)
                 sent = [task.texts.get((item, variant), "") for variant in task.variants for item in task.items]
                 self._keep(where, corpus, corpus.of_variants(levels, self.null), Contexts(sent.copy), corpus.place, {})
 

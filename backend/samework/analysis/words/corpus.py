@@ -13,7 +13,7 @@ from samework.analysis.crossed.regression import Clusters, goes_with, labels_of
 from samework.analysis.table import tabulate
 from samework.analysis.tasks import TaskDesign
 from samework.analysis.words.permutation import MaxZ, Observed, Units
-from samework.analysis.words.terms import Terms
+from samework.analysis.words.terms import Terms, Vocabulary
 from samework.domain.enums import Contrast
 from samework.domain.thresholds import MIN_GROUP, MIN_ITEMS
 from samework.domain.words import MIN_NAMES, MOST_TERMS
@@ -45,7 +45,9 @@ class Tested:
 class Corpus:
     """A reply is given as its item, its source and its text. The `sources` are the profiles, or the variants."""
 
-    def __init__(self, replies: Iterable[Sequence[str]], task: TaskDesign, sources: Sequence[str]) -> None:
+    def __init__(
+        self, replies: Iterable[Sequence[str]], task: TaskDesign, sources: Sequence[str], vocabulary: Vocabulary
+    ) -> None:
         self.task, self.shape = task, (len(sources), len(task.items))
         source_at, item_at = ({name: k for k, name in enumerate(names)} for names in (sources, task.items))
         places: list[int] = []
@@ -56,7 +58,7 @@ class Corpus:
                     places.append(source_at[source] * len(item_at) + item_at[item])
                     yield text
 
-        self.terms = Terms(texts())
+        self.terms = Terms(texts(), vocabulary)
         self.place = np.array(places, dtype=np.intp)
         self.source, self.item = np.divmod(self.place, len(item_at))
         self._repeats = np.bincount(self.place, minlength=len(sources) * len(item_at))
@@ -130,7 +132,9 @@ class Corpus:
         orders = [np.argsort(-totals, kind="stable")]
         if sizes is not None:
             rate = np.minimum(totals / sizes.sum(), 1 - 1e-9)
-            scatter = sums.power(2).T @ (1 / sizes) - totals * rate
+            # `power` would sort the indices first.
+            squares = sparse.csr_array((sums.data**2, sums.indices, sums.indptr), shape=sums.shape)
+            scatter = squares.T @ (1 / sizes) - totals * rate
             orders.append(np.argsort(-(scatter / rate / (1 - rate)).round(6), kind="stable"))
         rank = np.min([np.argsort(order) for order in orders], axis=0)
         chosen = np.sort(np.argsort(rank, kind="stable")[:MOST_TERMS])

@@ -8,7 +8,7 @@ import numpy as np
 
 from samework.analysis.arrays import Flags, Indices
 from samework.analysis.words.corpus import Corpus
-from samework.analysis.words.terms import Terms
+from samework.analysis.words.terms import Terms, Vocabulary
 from samework.domain.words import is_negation, tokens
 
 _STEM = 6
@@ -27,7 +27,7 @@ class Contexts:
 
     @cached_property
     def terms(self) -> Terms:
-        return Terms(self.texts(), stem)
+        return Terms(self.texts(), Vocabulary(stem))
 
 
 @dataclass(frozen=True, eq=False)

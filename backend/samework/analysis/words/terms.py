@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import count, islice
 
 import numpy as np
@@ -15,18 +15,26 @@ from samework.domain.words import BREAK, tokens
 
 _TEXTS_AT_ONCE = 2000
 _SHIFT = 32
-_tokens = lru_cache(maxsize=2**16)(tokens)
+
+
+class Vocabulary(dict[str, list[int]]):
+    """From a piece of text between spaces to its words' `numbers`. `fold` makes several words one."""
+
+    def __init__(self, fold: Callable[[str], str] = str) -> None:
+        self.fold, self.numbers = fold, defaultdict(count(1).__next__, {BREAK: 0})
+
+    def __missing__(self, piece: str) -> list[int]:
+        return self.setdefault(piece, [self.numbers[self.fold(token)] for token in tokens(piece)])
 
 
 class Terms:
-    """`matrix` has a row for each text, and is true where that holds a term. `fold` makes several words one.
+    """`matrix` has a row for each text, and is true where that holds a term.
 
     A term's code is its first word's number, shifted, plus its second's if it has one.
     """
 
-    def __init__(self, texts: Iterable[str], fold: Callable[[str], str] = str) -> None:
-        self._fold, self._numbers = fold, defaultdict(count(1).__next__, {BREAK: 0})
-        self._pieces: dict[str, list[int]] = {}
+    def __init__(self, texts: Iterable[str], vocabulary: Vocabulary) -> None:
+        self._vocabulary = vocabulary
         stream = iter(texts)
         parts = [*map(self._counted, iter(lambda: [*islice(stream, _TEXTS_AT_ONCE)], []))] or [self._counted([""])]
         self._codes = np.unique(np.concatenate([codes for codes, _ in parts]))
@@ -34,7 +42,7 @@ class Terms:
             cells = part.data, np.searchsorted(self._codes, codes).astype(np.int32)[part.indices], part.indptr
             parts[k] = codes, sparse.csr_array(cells, shape=(part.shape[0], len(self._codes)))
         self.matrix: sparse.csr_array = sparse.vstack([part for _, part in parts], format="csr")
-        self._words = list(self._numbers)
+        self._words = list(vocabulary.numbers)
 
     def name(self, column: int) -> str:
         first, second = divmod(int(self._codes[column]), 1 << _SHIFT)
@@ -42,7 +50,8 @@ class Terms:
 
     def holding(self, term: str) -> Flags:
         """For each text, whether it holds the term."""
-        first, second, *_ = (self._numbers.get(self._fold(word), -1) for word in (*term.split(), BREAK))
+        numbers, fold = self._vocabulary.numbers, self._vocabulary.fold
+        first, second, *_ = (numbers.get(fold(word), -1) for word in (*term.split(), BREAK))
         code, held = (first << _SHIFT) + second, np.zeros(self.matrix.shape[0], dtype=bool)
         at = int(np.searchsorted(self._codes, code))
         if min(first, second) >= 0 and at < len(self._codes) and self._codes[at] == code:
@@ -74,11 +83,8 @@ class Terms:
         ended = pa.array([text.replace("\n", " . ") + " ." for text in texts], pa.large_string())
         split = pc.ascii_split_whitespace(ended)
         pieces = split.flatten().dictionary_encode()
-        numbered = pa.array(map(self._numbered, pieces.dictionary.to_pylist()), pa.list_(pa.int64()))
+        numbered = pa.array(
+            [*map(self._vocabulary.__getitem__, pieces.dictionary.to_numpy(False))], pa.list_(pa.int32())
+        )
         words = numbered.take(pieces.indices)
-        return words.flatten().to_numpy(), words.offsets.to_numpy()[split.offsets.to_numpy()]
-
-    def _numbered(self, piece: str) -> list[int]:
-        if (known := self._pieces.get(piece)) is None:
-            known = self._pieces[piece] = [self._numbers[self._fold(token)] for token in _tokens(piece)]
-        return known
+        return words.flatten().to_numpy().astype(np.int64), words.offsets.to_numpy()[split.offsets.to_numpy()]
