@@ -65,15 +65,17 @@ class Terms:
     def _counted(self, texts: Sequence[str]) -> tuple[Indices, sparse.csr_array]:
         """The codes that occur, in order, and a matrix with a column for each."""
         words, ends = self._tokenised(texts)
-        # Each token gives its word, and its phrase with the next. Before a break that is the word again.
-        both = np.repeat(words << _SHIFT, 2)
-        both[1:-1:2] += words[1:] * (words[:-1] > 0)
-        encoded = pa.array(both).dictionary_encode()
-        codes, place = np.unique(encoded.dictionary.to_numpy(), return_inverse=True)
-        cells = np.ones(len(both), bool), place.astype(np.int32)[encoded.indices.to_numpy()], 2 * ends
-        # A product drops repeats without sorting. This one drops the first column too, which is that of breaks.
-        kept = sparse.eye_array(len(codes), len(codes) - 1, k=-1, dtype=bool, format="csr")
-        return codes[1:], sparse.csr_array(cells, shape=(len(texts), len(codes))) @ kept
+        # Each token's phrase with the next. Before a break, that is just its word.
+        phrases = np.left_shift(words, _SHIFT, dtype=np.int64)
+        phrases[:-1] += words[1:]
+        encoded = pa.array(phrases).dictionary_encode()
+        distinct = encoded.dictionary.to_numpy()
+        first = distinct >> _SHIFT << _SHIFT
+        codes, place = np.unique(np.column_stack([first, distinct * (first > 0)]), return_inverse=True)
+        # A phrase stands for itself and its first word. The first column, which is that of breaks, is dropped.
+        stands_for = _flags(place.ravel(), np.arange(0, place.size + 1, 2), len(codes))[:, 1:]
+        # A product drops repeats without sorting.
+        return codes[1:], _flags(encoded.indices.to_numpy(), ends, len(distinct)) @ stands_for
 
     def _tokenised(self, texts: Sequence[str]) -> tuple[Indices, Indices]:
         """Each token's number, and where each text starts and ends.
@@ -87,4 +89,9 @@ class Terms:
             [*map(self._vocabulary.__getitem__, pieces.dictionary.to_numpy(False))], pa.list_(pa.int32())
         )
         words = numbered.take(pieces.indices)
-        return words.flatten().to_numpy().astype(np.int64), words.offsets.to_numpy()[split.offsets.to_numpy()]
+        return words.flatten().to_numpy(), words.offsets.to_numpy()[split.offsets.to_numpy()]
+
+
+def _flags(columns: Indices, ends: Indices, width: int) -> sparse.csr_array:
+    cells = np.ones(len(columns), bool), columns.astype(np.int32, copy=False), ends.astype(np.int32)
+    return sparse.csr_array(cells, shape=(len(ends) - 1, width))
