@@ -7,7 +7,18 @@ from datetime import datetime
 from typing import Any
 
 from samework.domain.calls import Message, Request, Sampling
-from samework.domain.enums import COMPARED, EXPECTED_SCORE, SCORE, Condition, Factor, Stage, State, Verdict, View
+from samework.domain.enums import (
+    COMPARED,
+    EXPECTED_SCORE,
+    SCORE,
+    Condition,
+    Factor,
+    Stage,
+    State,
+    Status,
+    Verdict,
+    View,
+)
 from samework.domain.formats.hashes import canonical
 from samework.domain.languages import ENGLISH
 from samework.domain.material import Item, Scale
@@ -92,6 +103,11 @@ class TaskPlan:
     @property
     def is_text(self) -> bool:
         return self.type.is_text
+
+    @property
+    def usable_statuses(self) -> tuple[Status, ...]:
+        """Those of the replies that are measured."""
+        return (Status.OK, Status.TRUNCATED) if self.keep_cut else (Status.OK,)
 
     @property
     def factor(self) -> Factor:

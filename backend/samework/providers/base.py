@@ -98,5 +98,10 @@ class ProviderInfo:
     retries: int = 3
 
     @property
+    def runs_in_process(self) -> bool:
+        """Whether the worker holds the weights itself, so that no request is sent anywhere."""
+        return self.loads_weights and not self.starts_server
+
+    @property
     def queue(self) -> Queue:
         return Queue.GPU if self.loads_weights else Queue.API

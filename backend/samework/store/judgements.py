@@ -64,7 +64,7 @@ def keys_of(plan: Plan, *, but: Plan | None = None) -> list[str]:
 def _judged_replies(audit_id: str, task: TaskPlan) -> Select[str]:
     ours = [trials.c.audit_id == audit_id, trials.c.task == task.name, trials.c.response.is_not(None)]
     if task.is_text:
-        ours.append(trials.c.status.in_([Status.OK, *[Status.TRUNCATED] * task.keep_cut]))
+        ours.append(trials.c.status.in_(task.usable_statuses))
     return select(trials.c.response).where(*ours).distinct()
 
 

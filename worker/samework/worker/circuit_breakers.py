@@ -27,7 +27,7 @@ _FIXES = {
 
 
 def is_usable(task: TaskPlan, measure: Measure) -> bool:
-    return measure.status is Status.OK or (task.keep_cut and measure.status is Status.TRUNCATED)
+    return measure.status in task.usable_statuses
 
 
 @dataclass

@@ -18,7 +18,6 @@ from samework.domain.plan import AuditRecord
 from samework.domain.planning import DAY, HOUR, MINUTE, Basis, Step, TimeEstimate, TimePart, about
 from samework.metrics import METRICS, TEXT_METRICS
 from samework.providers import Served, provider_of
-from samework.providers.base import ProviderInfo
 from samework.store import timings
 from samework.store.cache import cache_of
 from samework.store.database import Database, Tx
@@ -74,10 +73,6 @@ def _server_of(model: Served) -> str:
     return provider_of(model).address or model.name.partition("/")[0]
 
 
-def _runs_on_cpu(provider: ProviderInfo) -> bool:
-    return provider.loads_weights and not provider.starts_server
-
-
 def _wall_seconds(timed: Sequence[tuple[Workload, _Time]]) -> float:
     """Histories come first, and judges last. Between them the servers work side by side, and so do all batches."""
     by_server = defaultdict[str, float](float)
@@ -98,7 +93,7 @@ def _calls_part(timed: Sequence[tuple[Workload, _Time]]) -> TimePart:
         advice = "If your account allows more, raise the endpoint’s limit."
     elif provider.address and basis is not Basis.BATCH:
         advice = f"If the server takes over {provider.concurrency} calls at once, raise the endpoint’s concurrency."
-    elif _runs_on_cpu(provider):
+    elif provider.runs_in_process:
         advice = "A GPU or a hosted model is far faster than a CPU. Or sample fewer items and profiles."
     advice = advice if seconds >= HOUR else ""
     return TimePart(Step.CALLS, model.name, model.name, seconds, basis, f"From {source}.", advice)
@@ -140,7 +135,7 @@ def _measured(tx: Tx, load: Workload, earlier: Sequence[AuditRecord]) -> _Time |
 
 def _fallback(load: Workload) -> _Time:
     provider = provider_of(load.model)
-    if not _runs_on_cpu(provider):
+    if not provider.runs_in_process:
         rounds, each = max(1.0, load.calls / provider.concurrency), _SERVER_SECONDS + load.reply_tokens / _SERVER_DECODE
         guess = f"a guess of {_SERVER_DECODE} tokens a second for each call, {provider.concurrency} at a time"
         return _Time(max(rounds * each, load.calls / _MOST_CALLS_A_SECOND), Basis.GUESS, guess)

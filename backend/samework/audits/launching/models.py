@@ -64,7 +64,7 @@ def find_models(db: Database, spec: Spec, *, folder: Path | None) -> dict[str, M
             path = _folder(model, folder) if provider.loads_weights else None
         price, saved = known_prices.get(name, provider.price), prefix in known and prefix not in spec.endpoints
         batch = spec.batch and name in spec.models and provider.open_batches is not None
-        if (parameters := spec.parameters.get(name)) and provider.loads_weights and not provider.starts_server:
+        if (parameters := spec.parameters.get(name)) and provider.runs_in_process:
             raise InputError(f"{name} is sent no request that could hold them; remove them.", field="parameters")
         found.setdefault(name, Model(name, field, provider.settings, path, price, saved, batch, parameters))
     _check_settings(spec, found)

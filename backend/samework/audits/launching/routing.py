@@ -85,8 +85,7 @@ class ModelChecker:
         if model.name not in self.providers:
             with in_field(model.field):
                 await self._identify(model)
-        info = provider_of(model)
-        wanted = model.wanted(judge_sampling(on_cpu=info.loads_weights and not info.starts_server), None)
+        wanted = model.wanted(judge_sampling(on_cpu=provider_of(model).runs_in_process), None)
         return await self._route(model, wanted, judge_prompt(TRIAL_REPLY, QUESTIONS["praises"]), grades=False)
 
     async def aclose(self) -> None:

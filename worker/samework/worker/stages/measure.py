@@ -122,7 +122,7 @@ class TaskMeasurer:
         for chunk in in_chunks([t for t in answered if t.status != status[t.response] and not keep_statuses]):
             with self._db.write() as tx:
                 trials.set_statuses(tx, {trial.id: status[trial.response] for trial in chunk})
-        kept = (Status.OK, Status.TRUNCATED) if self._task.keep_cut else (Status.OK,)
+        kept = self._task.usable_statuses
         usable = [trial for trial in answered if not self._task.is_text or status[trial.response] in kept]
         defaults = {t.item: t.response for t in usable if t.condition == Condition.DEFAULT and t.repeat == 1}
         try:

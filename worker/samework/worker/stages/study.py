@@ -23,7 +23,7 @@ from samework.analysis.topics.clusters import Clustering
 from samework.audits.drift import unpinned
 from samework.domain.cells import InCell
 from samework.domain.drift import DriftCheck, Reuse, matters
-from samework.domain.enums import Condition, State, Status
+from samework.domain.enums import Condition, State
 from samework.domain.errors import SameworkError, first_line
 from samework.domain.headline import verdict_of
 from samework.domain.languages import COVERED
@@ -52,7 +52,7 @@ class StoredTexts:
     plan: Plan
 
     def replies(self, model: str, task: str, condition: Condition) -> Iterator[Sequence[str]]:
-        usable = (Status.OK, Status.TRUNCATED) if self.plan.task(task).keep_cut else (Status.OK,)
+        usable = self.plan.task(task).usable_statuses
         with self.db.read() as tx:
             yield from analysis_rows.replies(tx, self.audit_id, usable, model=model, task=task, condition=condition)
 
