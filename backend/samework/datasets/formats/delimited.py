@@ -11,7 +11,15 @@ from typing import TextIO
 
 from samework.datasets import limits
 from samework.datasets.formats.decoding import lines_of
-from samework.datasets.formats.grid import HEADER_WITHIN, HeaderSearch, Record, first_full_row, table_of
+from samework.datasets.formats.grid import (
+    HEADER_WITHIN,
+    HeaderSearch,
+    Record,
+    first_full_row,
+    table_of,
+    with_one_header,
+)
+from samework.datasets.formats.headings import joined_headings
 from samework.datasets.table import FileFormat, ReadOptions, Table, tidy
 from samework.domain.errors import InputError
 from samework.domain.text import count_of
@@ -34,6 +42,10 @@ def read_delimited(file: TextIO, options: ReadOptions) -> Table:
     csv.field_size_limit(_LONGEST_FIELD)
     head = list(islice(lines_of(file, options.name), HEADER_WITHIN))
     start, separator = _known_header(head, options.known) or _unknown_header(head)
+    if start and joined_headings(
+        *(next(csv.reader([line], delimiter=separator)) for line in head[start - 1 : start + 1])
+    ):
+        start -= 1
     notes = []
     if above := sum(bool(line.strip(_SEPARATORS + ' "\n')) for line in head[:start]):
         notes.append(f"Skipped {count_of(above, 'line')} above the header.")
@@ -41,6 +53,7 @@ def read_delimited(file: TextIO, options: ReadOptions) -> Table:
         _refuse_too_many_rows(file, options.name, head, start, separator)
     file.seek(0)
     records = _records(islice(lines_of(file, options.name), start, None), options.name, separator, start)
+    records = with_one_header(records, notes)
     return replace(table_of(records, options.name, options.known, notes), source=FileFormat(_FORMATS[separator]))
 
 

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple
 
 from samework.datasets import limits
+from samework.datasets.formats.headings import joined_headings
 from samework.datasets.table import Row, Table, check_distinct, column_name
 from samework.domain.errors import InputError
 from samework.domain.text import count_of, listed
@@ -49,7 +50,17 @@ def first_full_row(rows: Sequence[Sequence[str]]) -> int:
     filled = sorted(filter(None, widths))
     if not filled:
         return 0
-    return next(index for index, width in enumerate(widths) if width >= filled[(len(filled) - 1) * 3 // 4])
+    first = next(index for index, width in enumerate(widths) if width >= filled[(len(filled) - 1) * 3 // 4])
+    return first - 2 if first > 1 and joined_headings(*rows[first - 2 : first]) else first
+
+
+def with_one_header(records: Iterator[Record], notes: list[str]) -> Iterator[Record]:
+    """The first record is the header, or the upper row of one."""
+    first = list(islice(records, 2))
+    if len(first) == 2 and (joined := joined_headings(first[0].cells, first[1].cells)):
+        notes.append(f"Joined the headings of {first[0].place} and {first[1].place}.")
+        first = [Record(first[0].place, joined)]
+    return chain(first, records)
 
 
 def table_of(records: Iterator[Record], name: str, known: Collection[str], notes: list[str]) -> Table:

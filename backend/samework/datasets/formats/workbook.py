@@ -6,11 +6,20 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from itertools import islice
+from itertools import chain, islice
 from typing import IO, Any
 
 from samework.datasets import limits
-from samework.datasets.formats.grid import HEADER_WITHIN, HeaderSearch, Record, first_full_row, no_heading, table_of
+from samework.datasets.formats.grid import (
+    HEADER_WITHIN,
+    HeaderSearch,
+    Record,
+    first_full_row,
+    no_heading,
+    table_of,
+    with_one_header,
+)
+from samework.datasets.formats.headings import joined_headings
 from samework.datasets.table import FileFormat, ReadOptions, Table, cell_text, quoted
 from samework.domain.errors import InputError
 from samework.domain.text import count_of, listed
@@ -91,6 +100,7 @@ def _header(sheet: Any, options: ReadOptions, blanks: _SeemingBlanks) -> _Header
     matches, _, above, _ = max(search.rank(index, cells) for index, cells in enumerate(rows))
     margin = min(next((index for index, cell in enumerate(cells) if cell), 0) for cells in rows)
     index = -above if matches else first_full_row([cells[margin:] for cells in rows])
+    index -= bool(index and joined_headings(rows[index - 1], rows[index]))
     return _Header(list(head)[index], matches, sum(len(cell) for cells in rows[index + 1 :] for cell in cells))
 
 
@@ -125,12 +135,11 @@ def _under_header(rows: Iterator[tuple[int, Record]], name: str, start: int, not
     """The header and the rows below it, all of one length."""
     from openpyxl.utils import get_column_letter
 
+    above, first = next(((k, record) for k, (number, record) in enumerate(rows) if number >= start), (0, None))
+    if above:
+        notes.append(f"Skipped {count_of(above, 'row')} above the header.")
     headings: list[str] = []
-    for above, (number, (place, cells, faults)) in enumerate(rows):
-        if number < start:
-            continue
-        if not headings and above:
-            notes.append(f"Skipped {count_of(above, 'row')} above the header.")
+    for place, cells, faults in with_one_header(chain([first] if first else [], (row for _, row in rows)), notes):
         headings = headings or cells
         for index in range(1, len(cells)):
             if cells[index] and not any(headings[index : index + 1]):
