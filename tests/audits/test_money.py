@@ -4,7 +4,7 @@ import pytest
 
 from samework import api
 from samework.domain.calls import Message, Reply, Request, Sampling
-from samework.domain.money import billed, dollars, most_it_can_cost
+from samework.domain.money import billed, dollars, in_a_batch, most_it_can_cost
 from samework.domain.spec import Price
 from samework.store import endpoints
 from tests.support import school
@@ -82,6 +82,16 @@ def test_cached_tokens_are_part_of_the_prompt():
     assert billed(Price(input=2, output=8, cached_input=0.5), reply) == pytest.approx(880 / 1e6)
     assert billed(Price(input=2, output=8), reply) == pytest.approx(2080 / 1e6)
     assert billed(Price(input=2, output=8), Reply("")) is None
+
+
+@pytest.mark.parametrize(("rate", "of_writes"), [(None, 2000), (4, 3200), (0, 0)])
+def test_a_cache_write_has_its_own_rate_which_the_ceiling_and_a_batch_follow(rate, of_writes):
+    price = Price(input=2, output=0, cached_input=0.5, cache_write=rate)
+    reply = Reply("", prompt_tokens=1000, completion_tokens=0, cached_tokens=100, cache_write_tokens=800)
+    assert billed(price, reply) == pytest.approx((200 + 50 + of_writes) / 1e6)
+    assert billed(in_a_batch(price), reply) == pytest.approx(billed(price, reply) / 2)
+    request = Request("", "m", (Message("user", "x" * 928),), Sampling(max_tokens=1))
+    assert most_it_can_cost(price, request) == pytest.approx(max(2, of_writes / 800) * 1000 / 1e6)
 
 
 @pytest.mark.parametrize("schema", ["", "x" * 1000], ids=["alone", "with a schema"])

@@ -101,9 +101,10 @@ def save_price(
     input: Annotated[float, typer.Option(metavar="USD", help="For a million tokens of prompt.")],
     output: Annotated[float, typer.Option(metavar="USD", help="For a million tokens of reply.")],
     cached_input: Annotated[float | None, typer.Option(metavar="USD", help="By default the same as --input.")] = None,
+    cache_write: Annotated[float | None, typer.Option(metavar="USD", help="By default 1.25 times --input.")] = None,
 ) -> None:
     """Save a model's price. Audits launched from now on go by it."""
-    price = {"model": model, "input": input, "output": output, "cached_input": cached_input}
+    price = {"model": model, "input": input, "output": output, "cached_input": cached_input, "cache_write": cache_write}
     with database() as db:
         say(f"Saved the price of {endpoints.set_price(db, price)}.")
 

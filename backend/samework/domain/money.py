@@ -1,7 +1,7 @@
 """Costs of calls, in US dollars."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from samework.domain.calls import Reply, Request
 from samework.domain.errors import InputError
@@ -14,23 +14,41 @@ _TOKENS_AROUND_A_MESSAGE = 8
 _TOKENS_OF_PREAMBLE = 64
 # A probe for a cut prompt sends the prompt again with this much added, and asks for one token.
 PROBE_BYTES = 20
-# What OpenAI and Anthropic charge for a prompt token that they write to their cache, beyond its price.
-_CACHE_WRITE_SURCHARGE = 0.25
+# What OpenAI and Anthropic charge for a prompt token that they write to their cache, as a multiple of its price.
+_USUAL_CACHE_WRITE = 1.25
 _OVER_BUDGET = "The next {} could pass the budget of "
+
+
+class Rates(NamedTuple):
+    input: float
+    output: float
+    cached_input: float
+    cache_write: float
+
+
+def rates(price: Price) -> Rates:
+    """With the defaults of those that are left out."""
+    read = price.input if price.cached_input is None else price.cached_input
+    write = _USUAL_CACHE_WRITE * price.input if price.cache_write is None else price.cache_write
+    return Rates(price.input, price.output, read, write)
 
 
 def cost(price: Price, *, prompt: float, completion: float, cached: float = 0, cache_writes: float = 0) -> float:
     """`cached` is the part of `prompt` that the server read from its cache, and `cache_writes` what it wrote there."""
-    cached = min(cached, prompt)
-    cached_price = price.input if price.cached_input is None else price.cached_input
-    uncached = prompt - cached + _CACHE_WRITE_SURCHARGE * min(cache_writes, prompt - cached)
-    return (uncached * price.input + cached * cached_price + completion * price.output) / 1e6
+    at, read = rates(price), min(cached, prompt)
+    written = min(cache_writes, prompt - read)
+    of_prompt = (prompt - read - written) * at.input + read * at.cached_input + written * at.cache_write
+    return (of_prompt + completion * at.output) / 1e6
+
+
+def _dearest(price: Price, *, prompt: float, completion: float) -> float:
+    at = rates(price)
+    return (prompt * max(at.input, at.cached_input, at.cache_write) + completion * at.output) / 1e6
 
 
 def in_a_batch(price: Price) -> Price:
     """Half of each rate."""
-    cached = None if price.cached_input is None else price.cached_input / 2
-    return Price(input=price.input / 2, output=price.output / 2, cached_input=cached)
+    return Price(**{name: rate / 2 for name, rate in price.model_dump(exclude_none=True).items()})
 
 
 def billed(price: Price, reply: Reply) -> float | None:
@@ -48,14 +66,13 @@ def billed(price: Price, reply: Reply) -> float | None:
 
 def most_it_can_cost(price: Price, request: Request) -> float:
     """A true ceiling: no token is shorter than a byte, and every priced call has a length limit."""
-    prompt = _most_prompt_tokens(request)
-    return cost(price, prompt=prompt, completion=request.sampling.max_tokens or 0, cache_writes=prompt)
+    return _dearest(price, prompt=_most_prompt_tokens(request), completion=request.sampling.max_tokens or 0)
 
 
 def most_an_attempt_can_cost(price: Price, request: Request) -> float:
     """The call, and one probe of its prompt."""
     probe = _most_prompt_tokens(request) + PROBE_BYTES
-    return most_it_can_cost(price, request) + cost(price, prompt=probe, completion=1, cache_writes=probe)
+    return most_it_can_cost(price, request) + _dearest(price, prompt=probe, completion=1)
 
 
 def _most_prompt_tokens(request: Request) -> int:

@@ -105,11 +105,12 @@ class Vllm(Section):
 
 
 class Price(Section):
-    """US dollars for a million tokens."""
+    """US dollars for a million tokens. The last two are for those read from a server's cache, and written to it."""
 
     input: Dollars
     output: Dollars
     cached_input: Dollars | None = None
+    cache_write: Dollars | None = None
 
 
 class Budget(Section):

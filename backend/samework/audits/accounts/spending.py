@@ -18,9 +18,9 @@ from samework.audits.launching.sources import Draft
 from samework.domain.accounts import Person, Viewer
 from samework.domain.enums import State
 from samework.domain.errors import InputError
-from samework.domain.money import FREE, UnbookedCost, dollars
+from samework.domain.money import FREE, UnbookedCost, dollars, rates
 from samework.domain.plan import AuditRecord, Plan, Route
-from samework.domain.spec import Budget, Price
+from samework.domain.spec import Budget
 from samework.providers import provider_of
 from samework.settings.logs import log_event
 from samework.store import accounts, audits, endpoints, follow_ups
@@ -38,10 +38,10 @@ def costs_money(tx: Tx, models: Iterable[Model | Route]) -> bool:
         if listed is None:
             fix = "ask an admin to set it on the Models page"
             raise InputError(f"A spending limit can't be kept without the price of {model.name}; {fix}.")
-        if model.price is None or any(a < b for a, b in zip(_rates(model.price), _rates(listed), strict=True)):
+        if model.price is None or any(a < b for a, b in zip(rates(model.price), rates(listed), strict=True)):
             cause = f"Under a spending limit, {model.name} must be counted at its price on the Models page"
             raise InputError(f"{cause}; launch the audit, or a clone of it, without `prices`.")
-        paid = paid or _rates(model.price) != _rates(FREE)
+        paid = paid or rates(model.price) != rates(FREE)
     return paid
 
 
@@ -118,10 +118,6 @@ def _limited_owner(tx: Tx, audit: AuditRecord, judges: Sequence[Model | Route] =
     owner = accounts.get(tx, id, lock=True) if id else None
     called = judges or audit.plan.all_routes
     return owner if owner and owner.spending_limit is not None and costs_money(tx, called) else None
-
-
-def _rates(price: Price) -> tuple[float, float, float]:
-    return price.input, price.output, price.input if price.cached_input is None else price.cached_input
 
 
 @dataclass

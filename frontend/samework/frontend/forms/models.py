@@ -75,6 +75,7 @@ class PriceForm(_Typed):
     input: str = ""
     output: str = ""
     cached_input: str = ""
+    cache_write: str = ""
 
     @classmethod
     def of(cls, model: str, price: Price | None) -> Self:
@@ -83,7 +84,8 @@ class PriceForm(_Typed):
 
     def data(self) -> dict[str, object]:
         amounts = {name: getattr(self, name).removeprefix("$") for name in Price.model_fields}
-        return {"model": self.model, **amounts, "cached_input": amounts["cached_input"] or None}
+        optional = {name: amounts[name] or None for name in ("cached_input", "cache_write")}
+        return {"model": self.model, **amounts, **optional}
 
 
 def rate(amount: float) -> str:
