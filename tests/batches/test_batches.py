@@ -207,6 +207,7 @@ def test_passing_trouble_costs_nothing(spec, endpoint, route, instead):
 def test_a_batch_whose_creation_got_no_answer_is_found_on_a_late_page_of_a_late_list(spec, endpoint, monkeypatch):
     monkeypatch.setattr(timing, "DOUBT_SECONDS", 300)
     late, lists = [], [error(500, "Oops"), Raw(200, {"error": "No list"}), Raw(200, {"data": []})]
+    lists += [Raw(200, {"data": [{"id": "the same"}], "has_more": True})] * 2
 
     def around(route, serve):
         if route == "create":

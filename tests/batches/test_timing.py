@@ -2,6 +2,7 @@ from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
 import pytest
+from openai import types
 
 from samework.providers.batches import RemoteBatch
 from samework.store.batches import Batch, Phase
@@ -41,5 +42,5 @@ def test_a_full_queue_is_waited_out(earlier, seconds, room):
 
 def test_a_limit_that_the_service_states_saves_the_halvings():
     fault = {"code": "token_limit_exceeded", "message": "Limit: 90,000 enqueued tokens."}
-    remote = RemoteBatch.model_validate({"id": "batch_1", "status": "failed", "errors": {"data": [fault]}})
+    remote = RemoteBatch(types.Batch.construct(id="batch_1", status="failed", errors={"data": [fault]}))
     assert timing.room_after_overflow(replace(OUT, bytes=10**8), [], remote.token_limit) == 360_000

@@ -15,6 +15,7 @@ from cryptography.hazmat.primitives.hashes import SHA256
 from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat
 
 from samework.domain.calls import CallError, EndpointError
+from samework.domain.errors import InputError
 from samework.domain.spec import Endpoint
 from samework.providers.compatible.connection import Connection, proxy_for
 from tests.providers.asking import HI, KEY, PLAIN, Client, run
@@ -85,6 +86,23 @@ def test_a_redirect_takes_neither_the_key_nor_the_essay_elsewhere(endpoint):
         client.complete()
     elsewhere.stop()
     assert elsewhere.calls == []
+
+
+@pytest.mark.parametrize("key", [KEY, None])
+def test_the_sdk_takes_nothing_from_the_environment_follows_no_redirect_and_tries_once(endpoint, monkeypatch, key):
+    elsewhere, asked = FakeEndpoint(), []
+    for name in ("API_KEY", "ADMIN_KEY", "ORG_ID", "PROJECT_ID"):
+        monkeypatch.setenv(f"OPENAI_{name}", "private")
+    monkeypatch.setenv("OPENAI_CUSTOM_HEADERS", "Authorization: private\nX-Team: private Zoë")
+    monkeypatch.setenv("OPENAI_BASE_URL", elsewhere.url)
+    answers = [Raw(307, {}, {"location": f"{elsewhere.url}/models"}), Raw(500, {})]
+    elsewhere.pages["/v1/models"] = endpoint.pages["/v1/models"] = lambda sent: asked.append(sent) or answers.pop(0)
+    for words in ("redirects calls elsewhere", "server failed"):
+        with pytest.raises(InputError, match=words):
+            Client(endpoint, key=key, retries=0).list_models()
+    elsewhere.stop()
+    assert [headers.get("authorization") for headers in asked] == [key and f"Bearer {key}"] * 2
+    assert not [value for headers in asked for value in headers.values() if "private" in value]
 
 
 def test_long_headers_cost_no_reply(endpoint):

@@ -4,22 +4,24 @@ import json
 import re
 from collections.abc import AsyncIterator, Iterator
 from contextlib import contextmanager, suppress
-from typing import IO, Annotated, Any, TypeVar
-from urllib.parse import quote, urlencode
+from typing import IO, Any, TypeVar
 
-import aiohttp
-from pydantic import AliasPath, BaseModel, Field, OnErrorOmit, StrictInt
+from openai import AsyncOpenAI
+from openai.pagination import AsyncCursorPage
+from openai.types import Batch, BatchError, FileObject
+from pydantic import AliasPath, BaseModel, Field, StrictInt
 
 from samework.domain.calls import CallError, EndpointError, Request
 from samework.domain.errors import InputError
 from samework.domain.spec import Endpoint
 from samework.providers import limits
+from samework.providers.compatible import sdk
 from samework.providers.compatible.connection import Connection
 from samework.providers.compatible.errors import Rejection, classify, rejection_inside
 from samework.providers.compatible.provider import CompatibleProvider
 from samework.providers.compatible.redaction import error_text
 from samework.providers.compatible.request_body import request_body
-from samework.providers.compatible.responses import Answer, Maybe, OrDefault, TokenCount, read_answer
+from samework.providers.compatible.responses import Answer, Maybe, read_answer
 
 EXPIRED = "Its batch expired before the call was made."
 _NEVER_MADE = {"batch_expired": EXPIRED, "batch_cancelled": "Its batch was cancelled before the call was made."}
@@ -78,81 +80,58 @@ def _body(request: Request) -> dict[str, object]:
     return request_body(request, service="openai")
 
 
-_Name = Annotated[str, Field(pattern=r"^[!-~]{1,512}$")]
+_NAME = re.compile(r"[!-~]{1,512}")
 _ENDED = ("completed", "failed", "expired", "cancelled")
 _RETRYABLE = re.compile("server_error|internal|timeout|unavailable|rate_limit")
 _TOKEN_LIMIT = re.compile(r"limit:? ([1-9][0-9,]{0,14}) enqueued", re.IGNORECASE)
 
 
-class BatchError(BaseModel):
-    code: OrDefault[str] = ""
-    message: OrDefault[str] = ""
+class RemoteBatch:
+    """What the service's description of a batch means. Raises `ValueError` or `TypeError` if it describes none."""
 
-
-class _Counts(BaseModel):
-    completed: TokenCount = 0
-    failed: TokenCount = 0
-
-
-class RemoteBatch(BaseModel):
-    """A batch as the service describes it. Odd extras never cost a result."""
-
-    id: _Name
-    status: _Name
-    output_file_id: str | None = None
-    error_file_id: str | None = None
-    counts: OrDefault[_Counts] = Field(_Counts(), validation_alias="request_counts")
-    errors: OrDefault[list[OnErrorOmit[BatchError]]] = Field([], validation_alias=AliasPath("errors", "data"))
-
-    @property
-    def ended(self) -> bool:
-        return self.status in _ENDED
-
-    @property
-    def result_files(self) -> list[str]:
-        return list(dict.fromkeys(filter(None, [self.output_file_id, self.error_file_id])))
+    def __init__(self, batch: Batch) -> None:
+        if not (_NAME.fullmatch(batch.id) and _NAME.fullmatch(batch.status)):
+            raise ValueError(batch.id)
+        self.id, self.status, self.ended = batch.id, batch.status, batch.status in _ENDED
+        self.completed = _count(getattr(batch.request_counts, "completed", 0))
+        self.failed = _count(getattr(batch.request_counts, "failed", 0))
+        self._has_output = bool(batch.output_file_id)
+        self.result_files = list(dict.fromkeys(str(id) for id in (batch.output_file_id, batch.error_file_id) if id))
+        errors = getattr(batch.errors, "data", None) if batch.status == "failed" else None
+        faults = [error for error in errors or () if isinstance(error, BatchError)]
+        self._codes = [str(fault.code) for fault in faults]
+        self._messages = [str(fault.message or fault.code) for fault in faults]
 
     @property
     def names_its_results(self) -> bool:
         """False while it lacks a file that it must have. One that is completed has told of its calls in some file."""
-        if self.counts.completed:
-            return bool(self.output_file_id)
-        return bool(self.result_files) or self.status != "completed"
-
-    @property
-    def faults(self) -> list[BatchError]:
-        return self.errors if self.status == "failed" else []
+        return self._has_output if self.completed else bool(self.result_files) or self.status != "completed"
 
     @property
     def overflowed(self) -> bool:
         """Whether the account's queue had no room for it."""
-        return any(fault.code == "token_limit_exceeded" for fault in self.faults)
+        return "token_limit_exceeded" in self._codes
 
     @property
     def token_limit(self) -> int | None:
-        found = _TOKEN_LIMIT.search(" ".join(fault.message for fault in self.faults))
+        found = _TOKEN_LIMIT.search(" ".join(self._messages))
         return int(found[1].replace(",", "")) if found else None
 
     def first_error(self, key: str | None) -> str:
-        return error_text(self.faults[0].message or self.faults[0].code, key)
+        return error_text(self._messages[0], key)
 
     @property
     def refused(self) -> bool:
         """Whether it failed for a reason that sending it again would not cure."""
-        return not self.overflowed and not all(_RETRYABLE.search(fault.code) for fault in self.faults)
+        return not self.overflowed and not all(map(_RETRYABLE.search, self._codes))
 
 
-class _File(BaseModel):
-    id: _Name
-    bytes: OrDefault[int] = 0
+def _count(given: object) -> int:
+    """An odd count never costs a result."""
+    return max(0, given) if isinstance(given, int) else 0
 
 
-class _Listing(BaseModel):
-    data: list[dict[str, Any]]
-    has_more: bool | None = None
-
-
-T = TypeVar("T", bound=BaseModel)
+T = TypeVar("T", Batch, FileObject)
 
 ANSWER_SECONDS = 60
 _TRANSFER_SECONDS = 3600
@@ -178,95 +157,88 @@ class BatchService:
     async def check(self) -> None:
         """For a launch: a gateway may lack the Batch API, and a key may be allowed only to chat. It spends nothing."""
         try:
-            await self._ask(_Listing, "GET", "/batches?limit=1", seconds=limits.LOOKUP_SECONDS)
-            await self._ask(_Listing, "GET", "/files?purpose=batch&limit=1", seconds=limits.LOOKUP_SECONDS)
+            with self._sdk(seconds=limits.LOOKUP_SECONDS) as openai:
+                _ids(await openai.batches.list(limit=1))
+                _ids(await openai.files.list(purpose="batch", limit=1))
         except MissingError:
             raise InputError(f"{self.endpoint.base_url} has no Batch API; launch the audit without `batch`.") from None
         except (CallError, EndpointError) as error:
             raise InputError(f"the Batch API can't be used. {error}") from None
 
     async def upload(self, key: str, content: IO[bytes]) -> str:
-        form = aiohttp.FormData({"purpose": "batch"})
-        # On Windows a temporary file is a wrapper, which aiohttp can't send.
-        form.add_field(
-            "file", getattr(content, "file", content), filename=_file_name(key), content_type="application/octet-stream"
-        )
-        return (await self._ask(_File, "POST", "/files", form, seconds=_TRANSFER_SECONDS)).id
+        with self._sdk(seconds=_TRANSFER_SECONDS) as openai:
+            file = await openai.files.create(file=(_file_name(key), content), purpose="batch")
+            if not _NAME.fullmatch(file.id):
+                raise ValueError(file.id)
+        return file.id
 
     async def create(self, key: str, file: str) -> RemoteBatch:
-        asked = {"input_file_id": file, "endpoint": "/v1/chat/completions", "completion_window": "24h"}
-        return await self._ask(RemoteBatch, "POST", "/batches", asked | {"metadata": {_OURS: key}})
+        with self._sdk() as openai:
+            batch = await openai.batches.create(
+                input_file_id=file, endpoint="/v1/chat/completions", completion_window="24h", metadata={_OURS: key}
+            )
+            return RemoteBatch(batch)
 
     async def find(self, key: str) -> RemoteBatch | None:
         """None only if the whole list was read."""
-        async for each in self._all("/batches", limit=100):
-            if isinstance(metadata := each.get("metadata"), dict) and metadata.get(_OURS) == key:
-                return await self.get(str(each.get("id")))
+        with self._sdk() as openai:
+            async for each in self._all(await openai.batches.list(limit=100)):
+                if isinstance(each.metadata, dict) and each.metadata.get(_OURS) == key:
+                    return await self.get(each.id)
         return None
 
     async def uploads(self, key: str) -> list[str]:
         """The files that were uploaded for this batch, even if their answer was lost."""
-        listed = self._all("/files", purpose="batch")
-        return [str(each.get("id")) async for each in listed if each.get("filename") == _file_name(key)]
+        with self._sdk() as openai:
+            listed = self._all(await openai.files.list(purpose="batch"))
+            return [each.id async for each in listed if each.filename == _file_name(key)]
 
     async def get(self, id: str) -> RemoteBatch:
-        return await self._ask(RemoteBatch, "GET", f"/batches/{quote(id, safe='')}")
+        with self._sdk() as openai:
+            return RemoteBatch(await openai.batches.retrieve(id))
 
     async def cancel(self, id: str) -> RemoteBatch:
-        return await self._ask(RemoteBatch, "POST", f"/batches/{quote(id, safe='')}/cancel")
+        with self._sdk() as openai:
+            return RemoteBatch(await openai.batches.cancel(id))
 
     async def download(self, file: str, into: IO[bytes]) -> None:
         """It is checked, since the service's copy is deleted once this one has been read."""
-        path = f"/files/{quote(file, safe='')}"
-        size = (await self._ask(_File, "GET", path)).bytes
-        with self._classified():
-            await self._connection.send("GET", f"{path}/content", into=into, seconds=_TRANSFER_SECONDS)
+        with self._sdk() as openai:
+            described = await openai.files.retrieve(file)
+            if not described.id:
+                raise ValueError(file)
+        with self._sdk(seconds=_TRANSFER_SECONDS, into=into) as openai:
+            await openai.files.content(file)
         received = into.tell()
         into.seek(0)
-        if received < size or into.read(256).lstrip().startswith(b"<"):
+        if received < _count(described.bytes) or into.read(256).lstrip().startswith(b"<"):
             raise CallError("A file of results did not arrive whole.", retryable=True)
 
     async def delete(self, file: str) -> None:
-        with suppress(MissingError), self._classified():
-            await self._connection.send("DELETE", f"/files/{quote(file, safe='')}", seconds=ANSWER_SECONDS)
+        with suppress(MissingError), self._sdk() as openai:
+            await openai.files.delete(file)
 
     async def close(self) -> None:
         await self._connection.close()
         await self.chat.close()
 
-    async def _all(self, path: str, **query: object) -> AsyncIterator[dict[str, Any]]:
-        cursors: set[str] = set()
-        while True:
-            page = await self._ask(_Listing, "GET", f"{path}?{urlencode(query)}")
+    async def _all(self, first: AsyncCursorPage[T]) -> AsyncIterator[T]:
+        """The SDK would take a broken page for the last, and go round a list that repeats itself for ever."""
+        seen: set[tuple[str, ...]] = set()
+        async for page in first.iter_pages():
+            if (ids := _ids(page)) in seen:
+                raise CallError(f"A list at {self.endpoint.base_url} has no end.", retryable=True)
+            seen.add(ids)
             for each in page.data:
                 yield each
-            if not page.data or page.has_more is False:
-                return
-            query["after"] = cursor = str(page.data[-1].get("id"))
-            if cursor in cursors:
-                raise CallError(f"The list at {self.endpoint.base_url}{path} has no end.", retryable=True)
-            cursors.add(cursor)
-
-    async def _ask(
-        self,
-        kind: type[T],
-        method: str,
-        path: str,
-        data: dict[str, Any] | aiohttp.FormData | None = None,
-        *,
-        seconds: float = ANSWER_SECONDS,
-    ) -> T:
-        with self._classified():
-            raw = await self._connection.send(method, path, data=data, seconds=seconds)
-        with suppress(ValueError, RecursionError):
-            return kind.model_validate(json.loads(raw))
-        raise CallError(f"{self.endpoint.base_url} did not answer as the Batch API does.", retryable=True)
 
     @contextmanager
-    def _classified(self) -> Iterator[None]:
+    def _sdk(self, *, seconds: float = ANSWER_SECONDS, into: IO[bytes] | None = None) -> Iterator[AsyncOpenAI]:
         url = self.endpoint.base_url
         try:
-            yield
+            yield sdk.client(self._connection, seconds=seconds, into=into)
+        except (ValueError, TypeError, AttributeError):  # The SDK passes on whatever shape an answer has.
+            raise CallError(f"{url} did not answer as the Batch API does.", retryable=True) from None
         except Rejection as rejection:
             if rejection.status in (404, 405, 501):
                 fix = "use a key of the project that sent it"
@@ -276,6 +248,12 @@ class BatchService:
                 raise error from None
             fix = "check that the key may use batches and files"
             raise EndpointError(f"The Batch API at {url} refused ({rejection.words}); {fix}.") from None
+
+
+def _ids(page: AsyncCursorPage[T]) -> tuple[str, ...]:
+    if not (isinstance(page.data, list) and all(isinstance(each.id, str) for each in page.data)):
+        raise ValueError("It is no list.")
+    return tuple(each.id for each in page.data)
 
 
 def _file_name(key: str) -> str:

@@ -4,6 +4,7 @@ import asyncio
 import json
 import os
 import ssl
+from collections.abc import AsyncIterable, Mapping
 from contextlib import suppress
 from functools import cached_property
 from typing import IO, Any
@@ -47,30 +48,33 @@ class Connection:
 
     def __init__(self, endpoint: Endpoint, *, key: str | None) -> None:
         self.key = (key or "").strip() or None
+        self.url = endpoint.base_url
         self._endpoint = endpoint
         self._address = urlsplit(endpoint.base_url)
 
     async def get(self, path: str) -> Any:
-        return _parsed(await self.send("GET", path, seconds=limits.LOOKUP_SECONDS))
+        return parsed(await self.send("GET", path, seconds=limits.LOOKUP_SECONDS))
 
     async def post(self, path: str, body: dict[str, Any]) -> Any:
-        return _parsed(await self.send("POST", path, data=body, seconds=self._endpoint.timeout))
+        return parsed(await self.send("POST", path, data=body, seconds=self._endpoint.timeout))
 
     async def send(
         self,
         method: str,
         path: str,
         *,
-        data: dict[str, Any] | aiohttp.FormData | bytes | None = None,
+        data: dict[str, Any] | AsyncIterable[bytes] | bytes | None = None,
+        headers: Mapping[str, str] | None = None,
         into: IO[bytes] | None = None,
         seconds: float,
     ) -> bytes:
         """`path` follows the endpoint's address, unless it is a whole address itself. A dict is sent as JSON.
 
-        A good answer goes `into` the file, if one is given, and is never held whole.
+        `headers`, in lower case, count before the usual ones. A good answer goes `into` the file, if one is given, and
+        is never held whole.
         """
         url = self._endpoint.base_url + path if path.startswith("/") else path
-        headers, sent = self._headers(method), {}
+        headers, sent = self._headers(method) | dict(headers or {}), {}
         if isinstance(data, dict):
             headers["content-type"] = "application/json"
             sent, data = data, to_json(data)
@@ -89,7 +93,7 @@ class Connection:
         except (aiohttp.ClientError, OSError, UnicodeError) as error:
             raise self._transport_error(error, seconds) from None
         if not 200 <= response.status < 300:
-            body = _parsed(raw)
+            body = parsed(raw)
             said = body.get("error", body) if isinstance(body, dict) else body or raw.decode(errors="replace").strip()
             raise Rejection(response.status, said, response.headers, key=self.key, sent=sent)
         if len(raw) > limits.MOST_ANSWER_BYTES:
@@ -161,7 +165,7 @@ def _write(file: IO[bytes], piece: bytes) -> None:
         raise CallError(f"A download can't be written to the data folder ({error.strerror}).", retryable=True) from None
 
 
-def _parsed(raw: bytes) -> Any:
+def parsed(raw: bytes) -> Any:
     """A reply that is cut at its limit may end in half a character."""
     try:
         return json.loads(raw.decode("utf-8-sig", errors="replace"))

@@ -67,7 +67,7 @@ class CompatibleProvider(Provider):
         """Empty where the server has no list. Raises `InputError` if it can't be reached or refuses the key."""
         with self._at_launch():
             if self._service == "openrouter":  # Its list is open to anyone.
-                await self._look_up("/key")
+                await self._look_up(lambda: self._connection.get("/key"))
             listed = await self._listing()
         # Azure lists the models that could be deployed, and a call has to name a deployment.
         return [] if self._service == "azure" else sorted({model.id.removeprefix("models/") for model in listed})
@@ -211,9 +211,13 @@ class CompatibleProvider(Provider):
         return []
 
     async def _listing(self) -> list[Listed]:
-        body = await self._look_up("/models?limit=1000" if self._service == "anthropic" else "/models")
+        from samework.providers.compatible import sdk
+
+        models = sdk.client(self._connection, seconds=limits.LOOKUP_SECONDS).models
+        query = {"limit": 1000} if self._service == "anthropic" else {}
+        page = await self._look_up(lambda: models.list(extra_query=query))
         try:
-            listed = ModelList.model_validate(body).data
+            listed = ModelList.model_validate(page, from_attributes=True).data
         except ValueError:
             return []
         return [
@@ -221,15 +225,16 @@ class CompatibleProvider(Provider):
         ]
 
     async def _upstreams(self, model: str) -> list[Upstream]:
+        body = await self._look_up(lambda: self._connection.get(f"/models/{quote(model)}/endpoints"))
         with suppress(ValueError):
-            return UpstreamList.model_validate(await self._look_up(f"/models/{quote(model)}/endpoints")).endpoints
+            return UpstreamList.model_validate(body).endpoints
         return []
 
-    async def _look_up(self, path: str) -> object:
+    async def _look_up(self, get: Callable[[], Awaitable[object]]) -> object:
         """None if the server has no such page, or the key is good but may not read it."""
         try:
             with self._waiting_for("list its models", seconds=limits.LOOKUP_SECONDS):
-                return await self._with_retries(lambda: self._connection.get(path), retries=1)
+                return await self._with_retries(get, retries=1)
         except Rejection as rejection:
             absent = rejection.status in (400, 404, 405, 501) and not rejection.bad_key
             if absent or "missing scopes" in rejection.text:

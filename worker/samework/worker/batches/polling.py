@@ -69,7 +69,7 @@ async def _poll(ctx: BatchContext, batch: Batch) -> Batch:
     remote = await service.get(batch.service_id)
     if ctx.job.any_time and not remote.ended and remote.status not in ("cancelling", "finalizing"):
         remote = await service.cancel(remote.id)
-    progress = {"status": remote.status, "done": min(batch.calls, remote.counts.completed + remote.counts.failed)}
+    progress = {"status": remote.status, "done": min(batch.calls, remote.completed + remote.failed)}
     if not remote.ended:
         return await ctx.record(batch, **progress, trouble=None)
     files = list(dict.fromkeys([*batch.files, *map(storable, remote.result_files)]))
@@ -223,7 +223,7 @@ class _Collector:
     async def _account_for_the_rest(self) -> None:
         """As many as the service may have answered keep their ceilings booked, the dearest first."""
         remote, keys = self._remote, await read(self._ctx.db, batches.unanswered, self._batch.id)
-        unseen = max(self._torn, remote.counts.completed - len(self._succeeded))
+        unseen = max(self._torn, remote.completed - len(self._succeeded))
         billable = len(keys) if remote.status == "completed" else unseen
         cause = None if remote.overflowed or remote.refused else _NO_LINE_CAUSES.get(remote.status)
         error = CallError(cause, retryable=True) if cause else None
