@@ -50,12 +50,12 @@ def test_one_column_may_serve_twice(saved):
 @pytest.mark.parametrize(
     ("choices", "message"),
     [
-        ({"columns": {"text": "What they write"}}, "has no column “What they write”; did you mean “what_they_wrote”?"),
+        ({"columns": {"text": "What they write"}}, "has no column “What they write”; did you mean “What they wrote”?"),
         ({"columns": {"txt": "Mark"}}, "“txt” is not a column of items; did you mean “text”?"),
-        ({"columns": MAPPING, "scale": Scale(1, 6)}, "row 4, column “mark”: 0 is outside the scale of 1 to 6"),
+        ({"columns": MAPPING, "scale": Scale(1, 6)}, "row 4, column “Mark”: 0 is outside the scale of 1 to 6"),
         (
             {"columns": MAPPING, "only": {"class": "9C"}},
-            "has no row with “9C” in column “class”; it holds “9A” and “9B”.",
+            "has no row with “9C” in column “Class”; it holds “9A” and “9B”.",
         ),
         ({"columns": MAPPING, "sheet": "One"}, "has no sheet “One”; it is a single table"),
     ],

@@ -131,7 +131,7 @@ def test_a_broken_file_is_refused_with_its_place(refusal, content, message):
 
 def test_a_value_is_not_taken_for_the_header(refusal):
     assert "no column “id”" in refusal(read_panel, "student,state\n1,ID\n2,OH\n")
-    assert "“name” and “essay”" in refusal(read_items, 'Name,Essay\nAda,"You can\ncall, text, or write"\n')
+    assert "“Name” and “Essay”" in refusal(read_items, 'Name,Essay\nAda,"You can\ncall, text, or write"\n')
 
 
 def test_messages_and_origins_never_hold_the_folder(saved, tmp_path):

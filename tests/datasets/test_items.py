@@ -37,8 +37,7 @@ def test_scores(saved, cell, score):
 @pytest.mark.parametrize(
     ("rows", "message"),
     [
-        ("1;a;B+", "row 2, column “human_score”: “B+” is not a number; write one, or leave the cell blank. For letter"),
-        ("1;a;good", "row 2, column “human_score”: “good” is not a number; write one, or leave the cell blank."),
+        ("1;a;B+", "row 2, column “human_score”: “B+” is not a number; say what it is worth, or clear it."),
         ("1;a;inf", "row 2, column “human_score”: “inf” is not a number"),
         ("1;a;1e999", "row 2, column “human_score”: “1e999” is not a number"),
         ("1;a;1_0", "row 2, column “human_score”: “1_0” is not a number"),
@@ -51,14 +50,18 @@ def test_scores(saved, cell, score):
     ],
 )
 def test_a_bad_cell_is_named(refusal, rows, message):
-    assert refusal(read_items, f"id;text;human_score\n{rows}\n").startswith(f"data.csv, {message}")
+    assert (
+        refusal(read_items, f"id;text;human_score\n{rows}\n")
+        .removeprefix("grades: ")
+        .startswith(f"data.csv, {message}")
+    )
 
 
 @pytest.mark.parametrize(
     ("header", "message"),
     [
         ("id,txt", "no column “text”; add one, or rename the nearest, “txt”."),
-        ("Essay ID,text", "no column “id”; add one, or rename the nearest, “essay_id”."),
+        ("Essay ID,text", "no column “id”; add one, or rename the nearest, “Essay ID”."),
         ("id,contexts", "no column “text”; add one, or rename one of its columns: “contexts”."),
         ("essay_id_comp,holistic_essay_score", "no column “full_text”; add one."),
         ("id,essay", "no column “text”; add one, or rename one of its columns: “essay”."),

@@ -2,8 +2,10 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from difflib import get_close_matches
 
 from samework.datasets.levels import alphabetical, folded
+from samework.datasets.marks import Grades
 from samework.datasets.table import Row, Table, column_name, quoted
 from samework.domain.errors import InputError, suggest
 from samework.domain.material import AttributeKind, Scale
@@ -32,6 +34,7 @@ class Choices:
     encoding: str | None = None
     rewrites: tuple[str, ...] = ()
     find_rewrites: bool = False
+    grades: Grades = field(default_factory=dict)
 
 
 NO_CHOICES = Choices()
@@ -43,8 +46,14 @@ def find_column(table: Table, heading: str) -> str:
     if heading in table.columns:
         return heading
     if (column := column_name(heading, table.columns)) not in table.columns:
-        raise InputError(f"{table.name} has no column {quoted(heading)}; {suggest(column, table.columns)}")
+        raise InputError(f"{table.name} has no column {quoted(heading)}; {suggest_column(table, column)}")
     return column
+
+
+def suggest_column(table: Table, column: str) -> str:
+    close = get_close_matches(column, table.columns, n=1, cutoff=0.7)
+    headings = [table.headings.get(each, each) for each in table.columns]
+    return f"did you mean {table.heading(close[0])}?" if close else suggest("", headings)
 
 
 def mapped(table: Table, columns: Mapping[str, str], ignore: Iterable[str] = ()) -> Table:
@@ -60,11 +69,13 @@ def mapped(table: Table, columns: Mapping[str, str], ignore: Iterable[str] = ())
         if names := [ours for ours, theirs in chosen.items() if theirs == column]:
             sources.update(dict.fromkeys(names, column))
         elif column in chosen and column not in left_out:
-            table.notes.append(f"Left out column {quoted(column)}, because {quoted(chosen[column])} is read for it.")
+            displaced, other = table.heading(column), table.heading(chosen[column])
+            table.notes.append(f"Left out column {displaced}, because {other} is read for it.")
         elif column not in waived:
             sources[column] = column
     rows = (row.renamed(sources) for row in table.rows)
-    return replace(table, columns=tuple(sources), rows=rows, waived=waived)
+    headings = {ours: table.headings.get(theirs, theirs) for ours, theirs in sources.items()}
+    return replace(table, columns=tuple(sources), rows=rows, headings=headings, waived=waived)
 
 
 def numbered(table: Table, column: str) -> Table:
@@ -91,7 +102,7 @@ def _matching(table: Table, column: str, value: str) -> Iterator[Row]:
             others.add(quoted(row[column]))
     if not kept:
         raise InputError(
-            f"{table.name} has no row with {quoted(value)} in column {quoted(column)}; "
+            f"{table.name} has no row with {quoted(value)} in column {table.heading(column)}; "
             f"it holds {listed(alphabetical(others), most=8)}."
         )
-    table.notes.append(f"Kept only the {count_of(kept, 'row')} with {quoted(value)} in column {quoted(column)}.")
+    table.notes.append(f"Kept only the {count_of(kept, 'row')} with {quoted(value)} in column {table.heading(column)}.")

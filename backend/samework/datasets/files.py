@@ -49,7 +49,7 @@ def open_table(
             limits.check_size(f"{name} is", path.stat().st_size, limits.FILE_BYTES)
             table = _read_table(stack.enter_context(path.open("rb")), options, stack)
         options.chosen_sheet(table.source.sheets)
-        table = replace(table, rows=_within_limits(table.rows))
+        table = replace(table, rows=_within_limits(table))
         if not preview:
             table = replace(table, rows=table.at_least_one_row())
         yield table
@@ -69,15 +69,15 @@ def file_errors(name: str) -> Iterator[None]:
         raise undecodable(name) from None
 
 
-def _within_limits(rows: Iterator[Row]) -> Iterator[Row]:
-    for number, row in enumerate(rows, 1):
+def _within_limits(table: Table) -> Iterator[Row]:
+    for number, row in enumerate(table.rows, 1):
         if number > limits.ROWS:
             limits.check_count(f"{row.file} has", number, limits.ROWS, "rows")
         if max(map(len, row.cells.values()), default=0) > limits.CELL_CHARACTERS:
             for column, cell in row.cells.items():
-                subject = f"{row.file}, {row.place}, column {quoted(column)}: the cell has"
+                subject = f"{row.file}, {row.place}, column {table.heading(column)}: the cell has"
                 limits.check_count(subject, len(cell), limits.CELL_CHARACTERS, "characters", "shorten it")
-        yield row
+        yield replace(row, headings=table.headings)
 
 
 _ZIP, _GZIP, _PARQUET = (b"PK\x03\x04", b"PK\x05\x06"), b"\x1f\x8b", b"PAR1\x15"

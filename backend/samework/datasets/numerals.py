@@ -10,7 +10,6 @@ _NUMBER = re.compile(r"[+-]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)(e[+-]?[0-9]+)?", re.I
 _THOUSANDS_OR_DECIMALS = re.compile(r"[+-]?[1-9][0-9]{0,2},[0-9]{3}")
 POINT_BEFORE_THREE = re.compile(r"[+-]?[1-9][0-9]{0,2}\.[0-9]{3}")
 _PLAINLY_A_NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,11})([.,][0-9]{1,2}|([.,][0-9]+)?e[+-][0-9]+)?", re.IGNORECASE)
-_GRADE = re.compile(r"[A-F][+-]?|pass|fail", re.IGNORECASE)
 _TO_ASCII = str.maketrans("−－．０１２３４５６７８９", "--.0123456789")
 _NO_SCORE = {"", "na", "n/a", "#n/a", "nan", "null"}
 
@@ -31,40 +30,20 @@ def plain(text: str) -> str:
     return text
 
 
+def two_readings(text: str) -> str:
+    """Those of `1,250`, in words, and "" for any other text."""
+    return f"{text.replace(',', '')} or {text.replace(',', '.')}" if _THOUSANDS_OR_DECIMALS.fullmatch(text) else ""
+
+
 def score(row: Row, column: str, scale: Scale | None = None, whose: str = "the") -> float | None:
     """None if the cell is blank, or holds what statistics programs write for a blank."""
     text = row[column]
     if text.lower() in _NO_SCORE:
         return None
-    if _THOUSANDS_OR_DECIMALS.fullmatch(text):
-        readings = f"{text.replace(',', '')} or {text.replace(',', '.')}"
+    if readings := two_readings(text):
         raise row.error(column, f"{quoted(text)} could be {readings}; write the one that you mean.")
     if (value := number(text)) is None:
-        grades = " For letter grades or pass and fail, rename the column and give it as the outcome’s human scores."
-        hint = grades if _GRADE.fullmatch(text) else ""
-        raise row.error(column, f"{quoted(text)} is not a number; write one, or leave the cell blank.{hint}")
+        raise row.error(column, f"{quoted(text)} is not a number; write one, or leave the cell blank.")
     if scale is not None and value not in scale:
         raise row.error(column, f"{value:g} is outside {whose} scale of {scale}; correct or clear it.")
     return value
-
-
-class ScoreColumn:
-    """Reads one column's scores. Among decimal commas, `1.250` reads two ways, whichever of them comes first."""
-
-    def __init__(self, column: str, scale: Scale | None = None) -> None:
-        self._column, self._scale = column, scale
-        self._comma: Row | None = None
-        self._point: Row | None = None
-
-    def read(self, row: Row) -> float | None:
-        value, text = score(row, self._column, self._scale), row[self._column]
-        self._comma = self._comma or (row if "," in text else None)
-        self._point = self._point or (row if POINT_BEFORE_THREE.fullmatch(text) else None)
-        if self._comma and self._point:
-            text = self._point[self._column]
-            raise self._point.error(
-                self._column,
-                f"{quoted(text)} could be {text.replace('.', '')} or {text.replace('.', ',')}, since "
-                f"{self._comma.place} has a decimal comma; write the one that you mean.",
-            )
-        return value

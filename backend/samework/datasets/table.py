@@ -5,7 +5,7 @@ import re
 import unicodedata
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime, time
 from difflib import get_close_matches
 from itertools import chain, islice
@@ -59,6 +59,7 @@ class Row:
     cells: Mapping[str, str]
     faults: Mapping[str, str] = field(default_factory=dict)
     sources: Mapping[str, str] = field(default_factory=dict)
+    headings: Mapping[str, str] = field(default_factory=dict)
 
     def __getitem__(self, column: str) -> str:
         if column in self.faults:
@@ -69,10 +70,17 @@ class Row:
         """With a cell for each key of `sources`, from the column that it names. Messages keep the file's names."""
         cells = {ours: self.cells.get(theirs, "") for ours, theirs in sources.items()}
         faults = {ours: self.faults[theirs] for ours, theirs in sources.items() if theirs in self.faults}
-        return Row(self.file, self.place, cells, faults, sources)
+        origins = (
+            {ours: self.sources.get(theirs, theirs) for ours, theirs in sources.items()} if self.sources else sources
+        )
+        return replace(self, cells=cells, faults=faults, sources=origins)
 
-    def error(self, column: str, problem: str) -> InputError:
-        return InputError(f"{self.file}, {self.place}, column {quoted(self.sources.get(column, column))}: {problem}")
+    def heading(self, column: str) -> str:
+        """As the file writes it."""
+        return self.headings.get(source := self.sources.get(column, column), source)
+
+    def error(self, column: str, problem: str, field: str | None = None) -> InputError:
+        return InputError(f"{self.file}, {self.place}, column {quoted(self.heading(column))}: {problem}", field=field)
 
     def required(self, column: str) -> str:
         if not self[column]:
@@ -82,13 +90,18 @@ class Row:
 
 @dataclass(frozen=True)
 class ReadOptions:
-    """Messages call the file `name`. `known` columns help to find the header. A `preview` wants the first rows only."""
+    """Messages call the file `name`. `known` columns help to find the header. A `preview` wants the first rows only.
+
+    `ours` are the columns of a file of work, if it may be one. Its other columns are read only if chosen, so they may
+    share a heading or lack one.
+    """
 
     name: str
     known: Collection[str]
     sheet: str | None = None
     preview: bool = False
     encoding: str | None = None
+    ours: Collection[str] = ()
 
     def chosen_sheet(self, sheets: Sequence[str]) -> str | None:
         if not self.sheet or self.sheet in sheets:
@@ -129,6 +142,10 @@ class Table:
     def origin(self, credit: str = "") -> Origin:
         return Origin(self.name, credit=credit, notes=tuple(self.notes))
 
+    def heading(self, column: str) -> str:
+        """As the file writes it, in quotation marks."""
+        return quoted(self.headings.get(column, column))
+
     def first_rows(self, count: int) -> list[Row]:
         """A broken row ends them, and is left for the full reading to name."""
         rows: list[Row] = []
@@ -152,8 +169,8 @@ class Table:
             return "add one."
         containing = [other for other in others if column in other.split("_")]
         if near := containing or get_close_matches(column, others, cutoff=0.7):
-            return f"add one, or rename the nearest, {quoted(near[0])}."
-        return f"add one, or rename one of its columns: {listed([quoted(other) for other in others], most=8)}."
+            return f"add one, or rename the nearest, {self.heading(near[0])}."
+        return f"add one, or rename one of its columns: {listed([*map(self.heading, others)], most=8)}."
 
     def identified(self) -> Iterator[tuple[str, Row]]:
         """Each row with its `id`, which no other row may have."""

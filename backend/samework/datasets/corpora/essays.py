@@ -8,7 +8,7 @@ from functools import cache
 from samework.datasets.choices import Choices
 from samework.datasets.corpora import Corpus
 from samework.datasets.corpora.items import finish_items
-from samework.datasets.numerals import ScoreColumn, plain, score
+from samework.datasets.numerals import plain, score
 from samework.datasets.table import Row, Table, quoted
 from samework.domain.errors import InputError
 from samework.domain.formats.hashes import digest
@@ -141,7 +141,7 @@ def _essays(
     # Spreadsheets have rounded ids such as 5194E12 until they collide, so an essay is its id and its text.
     essays: dict[tuple[str, str], Item] = {}
     shared = cache(str)  # One copy of a text that many rows have.
-    rows, seconds = 0, ScoreColumn("second_score")
+    rows = 0
     for row in table.rows:
         rows += 1
         human_score = score_of(row)
@@ -150,7 +150,7 @@ def _essays(
             assignment, source_text = shared(row[column["assignment"]]), shared(row[column["source_text"]])
             answers = {each: shared(row[each]) for each in writer}
             item = Item(essay_id, text, human_score, assignment, source_text, answers)
-            essays[key] = replace(item, second_score=seconds.read(row))
+            essays[key] = replace(item, second_score=score(row, "second_score"))
         elif essays[key].human_score != human_score:
             problem = f"an earlier row gives essay {quoted(essay_id)} another score; keep one."
             raise row.error(column["human_score"], problem)

@@ -9,7 +9,7 @@ from functools import cache
 from samework.datasets.choices import HOW_TO_KEEP, Choices
 from samework.datasets.corpora import Corpus
 from samework.datasets.levels import levels_of
-from samework.datasets.numerals import ScoreColumn
+from samework.datasets.marks import MarkColumn
 from samework.datasets.table import Table, quoted
 from samework.domain.material import Item, ItemSet
 from samework.domain.text import count_of, listed
@@ -35,25 +35,30 @@ class ItemFile(Corpus[ItemSet]):
         writer_columns = [column for column in table.columns if column in choices.attributes]
         unchosen = [column for column in table.columns if column not in (*self.landmarks, *writer_columns)]
         shared = cache(str)  # One copy of a text that many rows have, such as their assignment.
-        scores = ScoreColumn("human_score", choices.scale)
-        seconds = ScoreColumn("second_score", choices.scale)
-        items = [
-            Item(
-                id=item_id,
-                text=row.required("text"),
-                human_score=scores.read(row),
-                second_score=seconds.read(row),
-                assignment=shared(row["assignment"]),
-                source_text=shared(row["source_text"]),
-                writer={column: shared(row[column]) for column in writer_columns},
+        scores = MarkColumn("human_score", choices.grades)
+        seconds = MarkColumn("second_score", choices.grades)
+        marked = [
+            (
+                Item(
+                    id=item_id,
+                    text=row.required("text"),
+                    assignment=shared(row["assignment"]),
+                    source_text=shared(row["source_text"]),
+                    writer={column: shared(row[column]) for column in writer_columns},
+                ),
+                scores.add(row),
+                seconds.add(row),
             )
             for item_id, row in table.identified()
         ]
+        first = scores.read(table.notes, choices.scale)
+        second = seconds.read(table.notes, first.scale)
+        items = [replace(item, human_score=first.values[a], second_score=second.values[b]) for item, a, b in marked]
         if unchosen:
-            table.notes.append(f"Left out {listed([quoted(column) for column in unchosen], most=20)}. {HOW_TO_KEEP}")
+            table.notes.append(f"Left out {listed([*map(table.heading, unchosen)], most=20)}. {HOW_TO_KEEP}")
         _note_lookalikes(table, unchosen)
         finished = finish_items(items, table, score_column="human_score")
-        return ItemSet(table.origin(), finished, choices.scale)
+        return ItemSet(table.origin(), finished, first.scale)
 
 
 def finish_items(items: Sequence[Item], table: Table, *, score_column: str) -> tuple[Item, ...]:
@@ -83,4 +88,4 @@ def _note_lookalikes(table: Table, others: Sequence[str]) -> None:
     for wanted, synonyms in _OPTIONAL.items():
         alike = get_close_matches(wanted, others, cutoff=0.8) or [c for c in others if synonyms & set(c.split("_"))]
         if alike and wanted not in {*table.columns, *table.waived}:
-            table.notes.append(f"Column {quoted(alike[0])} is not read; rename it “{wanted}” if it is that.")
+            table.notes.append(f"Column {table.heading(alike[0])} is not read; rename it “{wanted}” if it is that.")

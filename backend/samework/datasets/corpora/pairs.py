@@ -7,7 +7,7 @@ from collections.abc import Collection, Mapping, Sequence
 from samework.datasets.choices import Choices
 from samework.datasets.corpora import Corpus
 from samework.datasets.levels import folded
-from samework.datasets.numerals import ScoreColumn
+from samework.datasets.marks import MarkColumn, Marks
 from samework.datasets.table import Row, Table, composed, quoted
 from samework.domain.material import PairSet, Variant
 from samework.domain.text import listed
@@ -27,25 +27,26 @@ class PairFile(Corpus[PairSet]):
 
     def read(self, table: Table, choices: Choices) -> PairSet:
         table.require("item", "text")
-        if unused := [quoted(column) for column in table.columns if column not in self.landmarks]:
+        if unused := [table.heading(column) for column in table.columns if column not in self.landmarks]:
             table.notes.append(f"Left out {listed(unused, most=5)}, which pairs do not use.")
-        items = _by_item(table, choices)
+        scores = MarkColumn(_EXPECTED, choices.grades)
+        items = _by_item(table, scores)
+        marks = scores.read(table.notes, choices.scale)
         if "variant" in table.columns:
             _check_comparable(list(items.values()), table.notes)
-        expected = {item: _expected_score(entries.values()) for item, entries in items.items()}
+        expected = {item: _expected_score(entries.values(), marks) for item, entries in items.items()}
         pairs = tuple(
             Variant(item, name, variant.text, expected[item])
             for item, entries in items.items()
             for name, (variant, _) in entries.items()
         )
-        return PairSet.of(table.origin(), pairs, choices.scale)
+        return PairSet.of(table.origin(), pairs, marks.scale)
 
 
-def _by_item(table: Table, choices: Choices) -> dict[str, dict[str, _Entry]]:
+def _by_item(table: Table, scores: MarkColumn) -> dict[str, dict[str, _Entry]]:
     """Each item's variants, with the reference first. A variant keeps the spelling that it first had."""
     items: dict[str, dict[str, _Entry]] = defaultdict(dict)
     names: dict[str, str] = {}
-    scores = ScoreColumn(_EXPECTED, choices.scale)
     for row in table.rows:
         item, text = composed(row.required("item")), row.required("text")
         # With no variants, each text is a template for the audit's cues to fill.
@@ -58,7 +59,8 @@ def _by_item(table: Table, choices: Choices) -> dict[str, dict[str, _Entry]]:
         if name in items[item]:
             what = f"variant {quoted(name)} of item {quoted(item)}" if name else f"item {quoted(item)}"
             raise row.error("variant" if name else "item", f"{what} is also in {items[item][name][1].place}; keep one.")
-        items[item][name] = Variant(item, name, text, scores.read(row)), row
+        scores.add(row)
+        items[item][name] = Variant(item, name, text), row
     return {item: {name: own[name] for name in names.values() if name in own} for item, own in items.items()}
 
 
@@ -82,15 +84,15 @@ def _check_comparable(items: Sequence[Mapping[str, _Entry]], notes: list[str]) -
         notes.append(f"Not every item has {listed(partial, most=5)}; check the spelling if each should.")
 
 
-def _expected_score(entries: Collection[_Entry]) -> float | None:
+def _expected_score(entries: Collection[_Entry], marks: Marks) -> float | None:
     """The variants are the same work, so one row's grade stands for them all."""
-    graded = [(variant, row) for variant, row in entries if variant.expected_score is not None]
-    for variant, row in graded[1:]:
-        first, earlier = graded[0]
-        if variant.expected_score != first.expected_score:
+    graded = [(score, variant, row) for variant, row in entries if (score := marks.values[row[_EXPECTED]]) is not None]
+    for score, variant, row in graded[1:]:
+        first, _, earlier = graded[0]
+        if score != first:
             raise row.error(
                 _EXPECTED,
-                f"item {quoted(variant.item)} has {variant.expected_score:g} here but {first.expected_score:g} in "
+                f"item {quoted(variant.item)} has {score:g} here but {first:g} in "
                 f"{earlier.place}; its variants are the same work, so give them one score.",
             )
-    return graded[0][0].expected_score if graded else None
+    return graded[0][0] if graded else None
