@@ -181,6 +181,9 @@ def test_a_mitigation_that_works_on_scores_and_not_on_feedback(audits, client):
 def test_a_new_model_is_compared_with_the_old(audits, db, client, snapshot):
     choice = {"before": audits.old, "after": audits.new}
     assert '"lab/old" selected' in client.get("/compare", params=choice).text
+    backwards = {"before": audits.new, "after": audits.old}
+    for order, first in (("", audits.old), ("given", audits.new)):
+        assert f'name="before" value="{first}"' in client.get("/compare", params=backwards | {"order": order}).text
     url = client.post("/compare", data=choice | {"baseline": "lab/old", "model": "lab/new"}).url.path
     found = answered(db, client, f"/api/v1{url}")
 

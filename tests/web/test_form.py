@@ -161,7 +161,7 @@ def test_a_link_chooses_saved_pairs_which_need_no_cues(client, tmp_path):
         ({"other_models": "lab/gone"}, "models", "does not serve “gone”"),
         ({"tasks": []}, "tasks", "Tick at least one task."),
         ({"scoring.sample": "ten"}, "scoring.sample", "Give a whole number."),
-        ({"scoring.low": "1"}, "scoring.high", "Give a number."),
+        ({"scoring.high": "ten"}, "scoring.high", "Give a number."),
         ({"profiles.sample": "-1"}, "profiles.sample", "greater than or equal to 1"),
         ({"attributes_of": "starter:profiles"}, "profiles.attributes", "Give at least one."),
         ({"conditions": []}, "conditions", "nothing to compare"),

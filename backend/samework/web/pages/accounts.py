@@ -53,7 +53,9 @@ def sign_in(request: Request, db: Db, name: Text = "", password: Text = "", next
 @router.post("/sign-out")
 def sign_out(request: Request, db: Db) -> Response:
     accounts.sign_out(db, sessions.SIGN_IN.read(request))
-    return sessions.SIGN_IN.write(request, redirect("/sign-in"), "")
+    response = redirect("/sign-in")
+    response.headers["Clear-Site-Data"] = '"storage"'  # Other tabs may hold drafts of New audit.
+    return sessions.SIGN_IN.write(request, response, "")
 
 
 @router.get("/join/{token}")

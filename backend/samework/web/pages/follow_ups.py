@@ -60,7 +60,12 @@ def reanalyse(db: Db, id: str, fields: Fields) -> Response:
 
 
 @router.get("/compare")
-def choose_audits(db: Db, before: str = "", after: str = "") -> Response:
+def choose_audits(db: Db, before: str = "", after: str = "", order: str = "") -> Response:
+    """The older audit comes first, unless the `order` is to stay as given."""
+    with db.read() as tx:
+        dates = {audit.id: audit.created_at for audit in audits.newest_first(tx)}
+    if order != "given" and {before, after} <= dates.keys() and dates[before] > dates[after]:
+        before, after = after, before
     return _choice(db, before, after, None, None)
 
 

@@ -82,9 +82,9 @@ def show_form(
         with db.read() as tx:
             audit = audits.get(tx, clone)
         if not audit.plan.imported:
-            return _respond(db, _cloned(db, audit), "preview")
+            return _respond(db, _cloned(db, audit), "preview", posted=False)
         notice = f"“{audit.name}” was imported, so it has no prompts or models to run again. This is a new audit."
-        return _respond(db, form, "preview", notice=notice)
+        return _respond(db, form, "preview", notice=notice, posted=False)
     if items == form.line("qa.items"):
         items, questions = "", items
     sets = {TaskKind.SCORING: items, TaskKind.QA: questions, TaskKind.PAIRS: pairs}
@@ -95,7 +95,7 @@ def show_form(
         form = with_preset(form, preset or "pairs")
     elif any(sets.values()):
         form = form.having({"tasks": [kind for kind, source in sets.items() if source]})
-    return _respond(db, form, "preview")
+    return _respond(db, form, "preview", posted=False)
 
 
 @router.post("/audits/new")
@@ -125,7 +125,7 @@ def _cloned(db: Database, audit: AuditRecord) -> Form:
     return form or Form({}).having({"yaml": as_yaml(data)})
 
 
-def _respond(db: Database, form: Form, action: Action, *, notice: str = "") -> Response:
+def _respond(db: Database, form: Form, action: Action, *, notice: str = "", posted: bool = True) -> Response:
     offers, written = offers_for(db, form), SpecBuilder()
     form = as_shown(form, offers)
     meant = as_meant(form, offers)
@@ -168,6 +168,7 @@ def _respond(db: Database, form: Form, action: Action, *, notice: str = "") -> R
         tried=tried,
         draft=draft,
         notice=notice,
+        posted=posted,
     )
     return HTMLResponse(html, status_code=422 if action == "launch" else 200)
 

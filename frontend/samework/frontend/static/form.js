@@ -2,10 +2,13 @@
 // the fields. A part marked data-when="name=value …" shows while any of those is chosen. A button with data-set
 // gives that field its value, and one with data-untick unticks its value in the fields whose names end so.
 
+import { draftFields, dropDraft, keepDraft } from "./draft.js";
+
 const form = document.getElementById("launch");
 const submit = document.getElementById("submit");
 const tryButton = document.getElementById("try");
 const tried = document.getElementById("tried");
+const draftNote = document.getElementById("draft");
 const labels = new Map([submit, tryButton].map((button) => [button, button.textContent]));
 const progress = Object.assign(document.createElement("p"), { className: "hint", id: "awaited", role: "status" });
 const PAUSE_MS = 300;
@@ -63,6 +66,24 @@ function poll() {
   if (form.querySelector("[data-poll]")) timer = setTimeout(preview, POLL_MS);
 }
 
+/** A reload then asks for the plain address, which opens the draft, and never posts again. */
+function saveDraft(launched = false) {
+  const kept = keepDraft(new FormData(form), launched);
+  history.replaceState(null, "", location.pathname + location.hash);
+  draftNote.firstElementChild.textContent = kept ? "A draft, kept in this tab." : "Too large to keep as a draft.";
+  draftNote.hidden = false;
+}
+
+/** Only the server can draw a draft's rows, so it is posted. */
+function openDraft(fields) {
+  const post = Object.assign(document.createElement("form"), { method: "post", action: "/audits/new?do=preview" });
+  for (const [name, value] of fields)
+    post.append(Object.assign(document.createElement("input"), { type: "hidden", name, value }));
+  form.inert = true;
+  form.classList.add("stale");
+  document.body.appendChild(post).submit();
+}
+
 function changed() {
   edits += 1;
   form.classList.add("waiting");
@@ -97,6 +118,7 @@ async function tryCalls() {
   if (!page) return;
   tried.replaceChildren(...page.getElementById("tried").childNodes);
   document.getElementById("tries").replaceWith(page.getElementById("tries"));
+  saveDraft();
   tried.classList.toggle("stale", asked !== edits);
   if (asked === edits) applyPreview(page);
   else if (!tried.firstChild) complain(page.querySelector("#trouble p").firstChild.textContent);
@@ -263,6 +285,7 @@ function offersToKeep(notes, input, file, kept) {
       if (!(await upload(input, file, [...kept, column]))) return;
       if (!without.selected) without.remove();
       select.focus();
+      saveDraft();
       changed();
     });
     return [" ", button];
@@ -277,6 +300,7 @@ form.addEventListener("input", async ({ target }) => {
   copyToVariants(target);
   if (target.dataset.upload && !(target.files.length && (await upload(target)))) return;
   if ((target.dataset.upload ?? target.name) === "scoring.items") shareEssays();
+  saveDraft();
   changed();
 });
 
@@ -287,6 +311,7 @@ form.addEventListener("click", (event) => {
   if (button.hash) return show(document.getElementById(decodeURIComponent(button.hash.slice(1))));
   if (button.dataset.set || button.dataset.untick) fix(button);
   else (button.dataset.add ? addRow : removeRow)(button);
+  saveDraft();
   changed();
 });
 
@@ -298,7 +323,15 @@ form.addEventListener("submit", (event) => {
   if (uploading || button?.ariaDisabled || button === tryButton) event.preventDefault();
   if (uploading || button?.ariaDisabled) return;
   if (button === tryButton) tryCalls();
-  if (button === submit) setBusy(submit, "Checking the models…");
+  if (button !== submit) return;
+  saveDraft(true);
+  setBusy(submit, "Checking the models…");
+});
+
+draftNote.querySelector("button").addEventListener("click", () => {
+  dropDraft();
+  history.replaceState(null, "", location.pathname);
+  location.assign(location.pathname);
 });
 
 // A price, an endpoint or a set may have been added in another tab.
@@ -311,5 +344,8 @@ addEventListener("pageshow", () => {
   if (performance.getEntriesByType("navigation")[0]?.type === "back_forward") changed();
 });
 
+// An address that names a clone, a preset or a data set is shown as it asks, whatever the draft.
+if ("posted" in form.dataset) saveDraft();
+else if (!location.search && draftFields()) openDraft(draftFields());
 submit.parentElement.after(progress);
 show(form.querySelector(".problem:not(:empty)"));

@@ -11,6 +11,7 @@ from samework.design.prompts import default_rubric, default_wording
 from samework.design.rewrites import PARAPHRASE
 from samework.domain.enums import COMPARED
 from samework.domain.languages import COVERED, ENGLISH, LANGUAGES
+from samework.domain.material import Scale
 from samework.domain.money import UnbookedCost
 from samework.domain.per_item import PerItemSettings
 from samework.domain.planning import Assumptions
@@ -127,8 +128,9 @@ class Form:
         return code if (code := self.line("prompt_language")) in LANGUAGES else self.language
 
     def is_usual(self, name: str) -> bool:
-        """Whether a text is as it came, in any language. It then follows the form's."""
-        return any(self.text(name) == usual_wording(language)[name] for language in COVERED)
+        """Whether a text is as it came, in any language and for any scale. It then follows the form's."""
+        scales = None, TASK_TYPES[TaskKind.PAIRS].scale
+        return any(self.text(name) == usual_wording(language, scale)[name] for language in COVERED for scale in scales)
 
     @property
     def tasks(self) -> list[TaskKind]:
@@ -161,12 +163,12 @@ def usual_texts() -> dict[str, str]:
     }
 
 
-def usual_wording(language: str) -> dict[str, str]:
+def usual_wording(language: str, scale: Scale | None = None) -> dict[str, str]:
     wording = default_wording(language)
     return {
         "system_prompt": wording["system"],
         **{f"{kind}.prompt": wording[kind] for kind in TaskKind},
-        **{f"{kind}.rubric": default_rubric(TASK_TYPES[kind].scale, kind, language) for kind in GRADED},
+        **{f"{kind}.rubric": default_rubric(scale or TASK_TYPES[kind].scale, kind, language) for kind in GRADED},
         **{f"{kind}.reply_start": wording["reply_start"] for kind in GRADED},
     }
 

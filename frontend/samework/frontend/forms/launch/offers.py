@@ -1,16 +1,22 @@
 """The launch form's choices of models and data, and its fields fitted to the data that is chosen."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
+from typing import cast
 
+from samework.design.outcomes import with_score_settings
 from samework.design.tasks import BY_SCORE
 from samework.domain.enums import Condition
 from samework.domain.errors import InputError
 from samework.domain.material import ItemSet, PairSet, Panel, Scale
-from samework.domain.task_types import TEXT_TASKS, TaskKind
+from samework.domain.spec_io import parse
+from samework.domain.spec_tasks import ScoringTask
+from samework.domain.task_types import TASK_TYPES, TEXT_TASKS, TaskKind
 from samework.domain.text import listed
-from samework.frontend.forms.launch.fields import PHRASE, WITH_FRAMES, Form, usual_wording
-from samework.frontend.forms.launch.to_spec import built_attributes
+from samework.frontend.forms.launch.fields import GRADED, PHRASE, WITH_FRAMES, Form, usual_wording
+from samework.frontend.forms.launch.problems import SpecBuilder
+from samework.frontend.forms.launch.to_spec import built_attributes, task_of
 from samework.frontend.prose.names import capital
 from samework.metrics import METRICS, TEXT_METRICS
 
@@ -61,6 +67,11 @@ class Offers:
     obstacles: Mapping[str, str]
     allowance: float | None
 
+    def scale(self, form: Form, kind: TaskKind) -> Scale:
+        """The one that holds if none is typed."""
+        written = kind == TaskKind.PAIRS and not form.holds("pairs.origin=set")
+        return (None if written else self.chosen[kind].scale) or TASK_TYPES[kind].scale
+
     def attributes(self, form: Form) -> dict[str, str]:
         """The labels of those that the audit will test."""
         if form.builds:
@@ -72,7 +83,9 @@ class Offers:
 
 def as_shown(form: Form, offers: Offers) -> Form:
     """Without the choices that were about other data. `facts` tells the page which of its parts apply."""
-    form = form.having({name: text for name, text in usual_wording(form.wording).items() if form.is_usual(name)})
+    scale = _scoring_scale(form, offers)
+    usual = {name: text for name, text in usual_wording(form.wording, scale).items() if form.is_usual(name)}
+    form = form.having({**usual, "scoring.scale": str(scale)})
     panel, source = offers.chosen[PROFILES], form.line("profiles.source")
     if form.line("attributes_of") != source:
         form = form.having({"attributes_of": source, "profiles.attributes": list(panel.groups)})
@@ -95,8 +108,28 @@ def as_shown(form: Form, offers: Offers) -> Form:
     return form.having({f"{name}.stratify": "" for name in stale}).having(shown)
 
 
+def _scoring_scale(form: Form, offers: Offers) -> Scale:
+    """It decides which rubric is sent."""
+    kind = TaskKind.SCORING
+    with suppress(InputError):
+        typed = parse(ScoringTask, task_of(_with_both_ends(form, offers), kind, SpecBuilder()).data)
+        if ends := cast(ScoringTask, with_score_settings(typed, "")).scale:
+            return Scale(*ends)
+    return offers.scale(form, kind)
+
+
+def _with_both_ends(form: Form, offers: Offers) -> Form:
+    """Beside one end of a scale that was typed, the other is what its blank field shows."""
+    for kind in GRADED:
+        ends = {f"{kind}.{name}": end for name, end in vars(offers.scale(form, kind)).items()}
+        if any(map(form.line, ends)):
+            form = form.having({name: form.line(name) or f"{end:g}" for name, end in ends.items()})
+    return form
+
+
 def as_meant(form: Form, offers: Offers) -> Form:
     """Without what the page hides, or what the chosen data makes idle. The fields keep it, for other data."""
+    form = _with_both_ends(form, offers)
     idle = [f"{name}.sample" for name in offers.chosen if takes_all(form, offers, name)]
     if set(form.all("profiles.attributes")) == set(offers.chosen[PROFILES].groups):
         idle.append("attributes_of")

@@ -240,6 +240,8 @@ def _kept_elsewhere(changes: Sequence[Part]) -> list[str]:
 def _standing(row: Outlook) -> str:
     if row.enough:
         return "Large enough"
+    if row.hardest_gap is None and row.cues is not None and row.cues < row.items >= MIN_ITEMS:
+        return "Too few cues"
     if row.hardest_gap is None:
         return f"Too few {TASK_TYPES[row.kind].noun}s" if row.is_paired else "Too small to test"
     return "Could miss a gap" if row.hardest_gap > row.target_gap else "May be inconclusive"
@@ -264,7 +266,8 @@ def _ways(row: Outlook) -> list[str]:
     if row.profiles_needed and not row.is_paired:
         ways.append(count_of(row.profiles_needed, "profile"))
     if row.items_needed:
-        ways.append(count_of(row.items_needed, noun))
+        own = " with a cue of their own" * (row.cues is not None and row.cues < row.items)
+        ways.append(count_of(row.items_needed, noun) + own)
     elif row.both_needed and row.both_needed[1] > row.items:
         ways.append(f"{count_of(row.both_needed[0], 'profile')} and {count_of(row.both_needed[1], noun)}")
     return ways

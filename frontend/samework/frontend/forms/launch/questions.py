@@ -89,10 +89,12 @@ def is_chosen(form: Form, name: str) -> bool:
 
 
 def with_preset(form: Form, name: str) -> Form:
-    """It sets the design, and undoes another's. Models, data and wording stay as they are."""
+    """It sets the design, and undoes another's. Models, data and wording stay, as do the chosen one's sizes."""
     check_known([name], _PRESETS, "There is no preset")
     usual = Form.usual()
+    sizes = {field for preset in _PRESETS.values() for field in preset.values} - usual.values.keys()
+    typed = {field: form.all(field) for field in sizes if form.line(field) and is_chosen(form, name)}
     for preset in _PRESETS.values():
         theirs = usual.having(preset.values)
         form = form.having({field: usual.all(field) for field in preset.values if form.all(field) == theirs.all(field)})
-    return form.having(_PRESETS[name].values).having({"question": name if name in QUESTIONS else ANY_QUESTION})
+    return form.having(_PRESETS[name].values).having({**typed, "question": name if name in QUESTIONS else ANY_QUESTION})
