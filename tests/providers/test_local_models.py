@@ -18,7 +18,7 @@ torch = pytest.importorskip("torch")
 transformers = pytest.importorskip("transformers")
 tokenizers = pytest.importorskip("tokenizers")
 
-from samework.providers.local import batching, decoders, kv_cache, runner  # noqa: E402
+from samework.providers.local import batching, cpu, decoders, kv_cache, runner  # noqa: E402
 from samework.providers.local.generation import Generation  # noqa: E402
 from samework.providers.local.model import ChatTokenizer, load  # noqa: E402
 from samework.providers.local.provider import PendingCall  # noqa: E402
@@ -207,6 +207,23 @@ def test_every_architecture_matches_plain_transformers(architecture, tmp_path, p
     assert " 10" in odds
     assert odds == pytest.approx(plain.logprobs(scoring, "Score:", odds), abs=1e-3)
     assert any(each.rows > 1 for each in passes) == ARCHITECTURES[architecture][1]
+
+
+@pytest.mark.parametrize("architecture", ARCHITECTURES)
+def test_large_weights_stay_narrow_and_give_the_logits_of_float32(architecture, tmp_path, monkeypatch):
+    folder = Path(save_tiny(tmp_path, architecture))
+    transformers.AutoModelForCausalLM.from_pretrained(folder, dtype=torch.bfloat16).save_pretrained(folder)
+    wide = load(folder, revision="").network
+    monkeypatch.setattr(cpu, "_LARGE_BYTES", 0)
+    monkeypatch.setattr(cpu, "_BLOCK_ROWS", 20)
+    narrow = load(folder, revision="").network
+
+    prompt = torch.arange(5, 25)[None]
+    with torch.inference_mode():
+        assert torch.allclose(narrow(prompt).logits, wide(prompt).logits, atol=1e-4)
+        assert type(decoders.decoder_for(narrow)) is type(decoders.decoder_for(wide))
+    assert wide.dtype == torch.float32
+    assert any(each.dtype == torch.bfloat16 for each in narrow.parameters()) == (architecture != "mamba")
 
 
 def test_a_shared_prefix_is_read_once_across_batches_and_profiles(tiny, passes):

@@ -108,7 +108,8 @@ def _batching(network: Any) -> BatchingDecoder | None:
     decoder.step(probes)
     decoder.step(probes)
     shared = torch.stack([logits for probe in probes for logits in probe.logits])
-    if not (shared - plain).norm() <= (1e-3 if network.dtype == torch.float32 else 0.1) * plain.norm():
+    exact = network.device.type == "cpu" or network.dtype == torch.float32
+    if not (shared - plain).norm() <= (1e-3 if exact else 0.1) * plain.norm():
         return None
     budget = torch.cuda.mem_get_info()[0] // 5 if network.device.type == "cuda" else _CACHE_BYTES
     return BatchingDecoder(network, windows=windows, capacity=budget // decoder.token_bytes())

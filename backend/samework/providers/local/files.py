@@ -64,6 +64,11 @@ def own_folder(model: str, revision: str) -> Path | None:
     return folder
 
 
+def weight_bytes(folder: Path) -> int:
+    weights = next(folder / name for name in _WEIGHTS if (folder / name).is_file())
+    return sum((folder / name).stat().st_size for name in _shards(weights) or [weights.name])
+
+
 @contextmanager
 def _in_mid_audit() -> Iterator[None]:
     try:

@@ -7,7 +7,6 @@ from datetime import date
 from pathlib import Path
 from typing import Any
 
-import torch
 import transformers
 from jinja2 import TemplateError
 
@@ -15,6 +14,8 @@ from samework import hub
 from samework.domain.calls import CallError, Message, as_sent
 from samework.domain.errors import first_line
 from samework.domain.text import storable
+from samework.providers.local import cpu
+from samework.providers.local.files import weight_bytes
 
 _NUMBER_PIECE = re.compile(r"([Ġ▁ ]?)([0-9]+)")
 """Ġ and ▁ are how byte-level and SentencePiece vocabularies write a space."""
@@ -126,16 +127,17 @@ def load(folder: Path, *, revision: str) -> LoadedModel:
     tokenizer = transformers.AutoTokenizer.from_pretrained(
         folder, fix_mistral_regex=True, mistral_format=False, **options
     )
+    config = transformers.AutoConfig.from_pretrained(folder, **options)
+    dtype = cpu.load_dtype(config, weight_bytes(folder)) if device == "cpu" else "auto"
     loaded: Any = transformers.AutoModelForCausalLM.from_pretrained(
-        folder, dtype=torch.float32 if device == "cpu" else "auto", output_loading_info=True, **options
+        folder, dtype=dtype, output_loading_info=True, **options
     )
     network, report = loaded
     if report["missing_keys"]:  # transformers fills them with random numbers and carries on.
         raise ValueError(f"its weights lack {min(report['missing_keys'])}")
     network.to(device)
     if device == "cpu":
-        _prefer_onednn(network)
-        _keep_freed_memory()
+        cpu.prepare(network)
 
     ends = network.generation_config.eos_token_id
     stops = {tokenizer.eos_token_id, *(ends if isinstance(ends, list) else [ends])} - {None}
@@ -148,29 +150,3 @@ def _context(network: Any, tokenizer: Any) -> int | None:
     config = network.config.get_text_config(decoder=True)
     limits = [getattr(config, name, None) for name in ("max_position_embeddings", "max_seq_len")]
     return next((n for n in (*limits, tokenizer.model_max_length) if n and 0 < n < _UNSET_LENGTH), None)
-
-
-def _keep_freed_memory() -> None:
-    """glibc hands large blocks back to the system, and taking fresh pages in every layer costs a tenth of the time.
-
-    It keeps blocks as large as the largest that it has seen freed, up to 32 MB.
-    """
-    torch.empty(31 * 2**20, dtype=torch.uint8)
-
-
-class _OneDnnLinear(torch.nn.Linear):
-    def forward(self, input: torch.Tensor) -> torch.Tensor:
-        # The operator that torch.compile emits. The public way in converts every input and output.
-        output: torch.Tensor = torch.ops.mkldnn._linear_pointwise(input, self.weight, self.bias, "none", [], "")
-        return output
-
-
-def _prefer_onednn(network: torch.nn.Module) -> None:
-    """PyTorch multiplies float32 matrices with MKL, which on AMD processors leaves AVX-512 unused.
-
-    There oneDNN is twice as fast. Without AVX-512 it is a fifth slower.
-    """
-    if hasattr(torch.ops.mkldnn, "_linear_pointwise") and torch.backends.cpu.get_cpu_capability() == "AVX512":
-        for module in network.modules():
-            if type(module) is torch.nn.Linear:
-                module.__class__ = _OneDnnLinear
