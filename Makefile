@@ -1,6 +1,5 @@
 PYTHON ?= python3
 BIN := .venv/bin
-PIP := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 
 .PHONY: demo serve check test test-e2e snapshots lint format
 
@@ -41,19 +40,13 @@ format: .venv/.dev node_modules/.package-lock.json
 	$(BIN)/ruff format .
 	npx --no-install biome check --write
 
-# Not python: where the venv module is only half installed, as on Debian, a failed try leaves that behind.
-$(BIN)/pip:
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Samework needs Python 3.11 or later; try: make PYTHON=python3.11")'
-	$(PYTHON) -m venv .venv
-
-.venv/.local: pyproject.toml constraints.txt | $(BIN)/pip
-	@echo "Installing into .venv, which takes a few minutes the first time."
-	$(PIP) --editable '.[local]'
+.venv/.local: pyproject.toml constraints.txt
+	@$(PYTHON) install.py
 	@touch $@
 
-.venv/.dev: .venv/.local
-	$(PIP) --editable '.[local,server,dev]'
-	@touch $@
+.venv/.dev: pyproject.toml constraints.txt
+	@$(PYTHON) install.py --dev
+	@touch .venv/.local $@
 
 node_modules/.package-lock.json: package.json
 	npm install --no-package-lock --no-audit --no-fund

@@ -208,7 +208,8 @@ def test_the_browsers_command_line_has_no_token(apps, monkeypatch, tmp_path, cap
     monkeypatch.setenv("HOME", str(tmp_path))
     monkeypatch.setenv("DISPLAY", ":0")
     monkeypatch.setattr("webbrowser.open", browse)
-    monkeypatch.setattr("samework.audits.launching.presets.starter_audit", lambda db: "starter")
+    monkeypatch.setattr(dashboard, "_recorded_audit", lambda db: "starter")
+    monkeypatch.setattr(dashboard, "_launch_live_audit", lambda db, site: None)
     dashboard.demo(port=0)
     link, (address, permissions, page) = capsys.readouterr().out.split()[-1], opened
     assert link.partition("/audits/starter?token=")[2] not in address

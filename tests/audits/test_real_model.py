@@ -32,19 +32,22 @@ def test_real_essays_under_real_profiles(real_data):
     assert responses["expected_score"].nunique() == len(responses)
 
 
-def test_the_demo_shows_progress_at_once_and_a_second_start_goes_on_with_the_same_audit():
-    def trials_done(url):
-        return json.loads(fetch(url.replace("/audits/", "/api/v1/audits/")))["trials_done"]
+def test_the_demo_opens_on_the_recorded_audit_and_a_second_start_goes_on_with_the_live_one():
+    def live_audits(fetch, url):
+        base = url.partition("/audits/")[0] + "/api/v1/audits"
+        ids = [audit["id"] for audit in json.loads(fetch(base)) if audit["name"] == "Starter audit"]
+        return [json.loads(fetch(f"{base}/{id}")) for id in ids]
 
     with dashboard("demo", "--no-browser") as link:
         first, fetch = follow(link)
-        page = fetch(first)
-        assert "Trials done" in page
-        assert "shows the method and is no grader" in page
-        while not (done := trials_done(first)):
+        assert "This is the recorded example" in fetch(first)
+        while not (live := [audit for audit in live_audits(fetch, first) if audit["trials_done"]]):
             time.sleep(0.5)
+        assert "shows the method and is no grader" in fetch(f"{first.rpartition('/')[0]}/{live[0]['id']}")
 
     with dashboard("demo", "--no-browser") as link:
         second, fetch = follow(link)
         assert second.rpartition("/")[2] == first.rpartition("/")[2]
-        assert trials_done(second) >= done
+        [again] = live_audits(fetch, second)
+        assert again["id"] == live[0]["id"]
+        assert again["trials_done"] >= live[0]["trials_done"]

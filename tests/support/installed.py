@@ -42,6 +42,6 @@ with TemporaryDirectory() as folder:
         assert any("plotly" in asset for asset in assets)
         assert all(fetch(site + asset) for asset in assets)
 
-    no_extra = samework("demo", "--port", "0")
-    assert (no_extra.returncode, no_extra.stderr.count("\n")) == (2, 1), no_extra.stderr
-    assert 'pip install ".[local]"' in no_extra.stderr
+    with dashboard("demo", "--no-browser") as link:
+        recorded, fetch = follow(link)
+        assert "This is the recorded example" in fetch(recorded)

@@ -13,13 +13,16 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from ipaddress import ip_address
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 from urllib.parse import urlsplit
 
 import typer
 
 from samework.cli.common import database, make_output_private, say
-from samework.domain.errors import InputError
+from samework.domain.errors import InputError, SameworkError
+
+if TYPE_CHECKING:
+    from samework.store.database import Database
 
 USUAL_PORT = 8000
 PORTS_TO_TRY = 20
@@ -41,7 +44,7 @@ def demo(
     port: Port = None,
     browser: Annotated[bool, typer.Option(help="Open the audit in a browser, where there is a desktop.")] = True,
 ) -> None:
-    """Start the dashboard and run the starter audit on a small local model."""
+    """Open the dashboard on a recorded audit, and run a live one on a small local model beside it."""
     _serve(host, port, starter=True, browser=browser and has_desktop())
 
 
@@ -49,7 +52,6 @@ def _serve(host: str, port: int | None, *, starter: bool, browser: bool) -> None
     import uvicorn
 
     from samework.audits.accounts import first_admins_token
-    from samework.audits.launching.presets import starter_audit
     from samework.domain.endpoints import is_loopback
     from samework.store.database import redacted_url
     from samework.web.app import create_app
@@ -63,7 +65,7 @@ def _serve(host: str, port: int | None, *, starter: bool, browser: bool) -> None
             host = bound
         address = "127.0.0.1" if ip_address(bound).is_unspecified else f"[{host}]" if ":" in host else host
         site = app.state.origin or f"http://{address}:{port}"
-        url = f"{site}/audits/{starter_audit(db)}" if starter else f"{site}/"
+        url = f"{site}/audits/{_recorded_audit(db)}" if starter else f"{site}/"
         url = token.link(url) if token else url
         # An access log would hold share links, and the addresses of those who open them.
         server = uvicorn.Server(uvicorn.Config(app, log_config=None, access_log=False, timeout_graceful_shutdown=3))
@@ -78,6 +80,9 @@ def _serve(host: str, port: int | None, *, starter: bool, browser: bool) -> None
         else:
             private = app.state.origin and (site.startswith("https:") or is_loopback(urlsplit(site).hostname or ""))
             _explain_login(site, first_admins_token(db), in_the_clear=not private)
+        if starter:
+            # Launching asks the Hub for the model's revision, which the recorded audit must not wait for.
+            threading.Thread(target=_launch_live_audit, args=(db, site), daemon=True).start()
         # uvicorn raises the signal again once it has stopped, and a plain SIGTERM would end the runner in mid-call.
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         with (
@@ -86,6 +91,21 @@ def _serve(host: str, port: int | None, *, starter: bool, browser: bool) -> None
             nullcontext() if db.settings.broker_url else EmbeddedRunner(db),
         ):
             server.run([listener])
+
+
+def _recorded_audit(db: "Database") -> str:
+    from samework.audits.bundles import open_example
+
+    return open_example(db).id
+
+
+def _launch_live_audit(db: "Database", site: str) -> None:
+    from samework.audits.launching.presets import starter_audit
+
+    try:
+        say(f"A live audit of a small model is at {site}/audits/{starter_audit(db)}")
+    except SameworkError as error:
+        say(f"No live audit was started. {error}")
 
 
 def _explain_login(site: str, token: str | None, *, in_the_clear: bool) -> None:

@@ -23,11 +23,12 @@ STARTER_SPEC = parse(
     {
         "name": "Starter audit",
         "models": [STARTER_MODEL],
-        "tasks": [{"kind": "scoring", "items": "starter:essays"}],
+        "tasks": [{"kind": "scoring", "items": "starter:essays", "sample": 4}],
         "profiles": {"source": "starter:profiles"},
-        # Fewer than usual, which would nearly double a newcomer's wait.
+        # As with the essays, fewer than usual, so that it ends within three minutes on two cores.
         "placebos": 5,
-        "noise_repeats": 2,
+        "noise_repeats": 1,
+        "topics": {"count": 0},
     },
 )
 _IDENTIFYING_FIELDS = ("name", "models", "tasks", "profiles")

@@ -41,7 +41,7 @@ def prepare(network: Any) -> None:
 def _widen_buffers(network: Any) -> None:
     """Constants that were rounded at loading, such as Gemma's scale for embeddings, are computed again."""
     with init_empty_weights(include_buffers=False):
-        wide: Any = AutoModelForCausalLM.from_config(deepcopy(network.config), dtype=torch.float32)
+        wide = AutoModelForCausalLM.from_config(deepcopy(network.config), dtype=torch.float32)  # type: ignore[no-untyped-call]
     stored = network.state_dict()
     for name, buffer in network.named_buffers():
         if buffer.is_floating_point():
@@ -77,7 +77,8 @@ class _Linear(torch.nn.Linear):
         if self.weight.dtype == torch.float32:
             output = _multiply(input, self.weight)
         else:  # A block at a time, so that it is still in the processor's cache when it is used.
-            output = torch.cat([_multiply(input, block.float()) for block in self.weight.split(_BLOCK_ROWS)], dim=-1)
+            blocks = torch.split(self.weight, _BLOCK_ROWS)
+            output = torch.cat([_multiply(input, block.float()) for block in blocks], dim=-1)
         return output if self.bias is None else output + self.bias
 
 
