@@ -44,6 +44,24 @@ def vllm(*, context=2048, ignores=(), prompt_ends="assistant\n", rambles=False):
     return model
 
 
+def mistral(call):
+    if "chat_template_kwargs" in call.body:
+        return error(400, "chat_template is not supported for Mistral tokenizers.", param="chat_template", code=400)
+    return vllm()(call)
+
+
+def gpt_oss(call):
+    """No start reaches it and no switch stops its thinking, but a mask lets it go straight to an answer."""
+    if "structured_outputs" in call.body:
+        return vllm()(call)
+    limit, thought = call.body["max_tokens"], "Perhaps 2. " * 200
+    usage = {"prompt_tokens": len(call.text.split()), "completion_tokens": min(limit, 603)}
+    if limit < 603:
+        return completion(None, finish="length", reasoning=thought[:limit], usage=usage)
+    tokens = [token("Perhaps"), token(" 2", {" 2": 1}), token("Score:"), token(" "), token("4", ODDS)]
+    return completion("Score: 4", reasoning=thought, logprobs=tokens, usage=usage)
+
+
 def serve():
     """Like the real one, it has a child. This one does not even heed SIGTERM."""
     stubborn = "import signal, time; signal.signal(signal.SIGTERM, signal.SIG_IGN); print(flush=True); time.sleep(120)"
@@ -65,7 +83,10 @@ def serve():
             return error(500, "EngineCore encountered an issue.")
         if trouble == "lost":
             return error(404, "The model does not exist.")
-        return vllm(ignores=["structured_outputs"] if trouble == "old" else [])(call)
+        if "<reply>" in call.text and "chat_template_kwargs" not in call.body:
+            return completion("No.", usage={"prompt_tokens": len(call.text.split())})
+        old = vllm(ignores=["structured_outputs"])
+        return {"old": old, "mistral": mistral, "gpt-oss": gpt_oss}.get(trouble, vllm())(call)
 
     def option(name):
         return sys.argv[sys.argv.index(name) + 1]

@@ -9,7 +9,7 @@ from samework.domain.material import Scale
 from samework.domain.money import UnbookedCost
 from samework.metrics.scores.expected_score import ExpectedScore
 from tests.providers.asking import WANTED, Client, in_methods, score
-from tests.providers.fake_vllm import vllm
+from tests.providers.fake_vllm import gpt_oss, mistral, vllm
 from tests.support.endpoint import Raw, completion
 
 FREE_TEXT = Sampling(temperature=0.0)
@@ -63,6 +63,24 @@ def test_choices_that_are_ignored_are_not_claimed_and_the_expected_score_is_the_
 def test_a_start_that_is_ignored_is_not_claimed(served):
     sampling, reply = served(ignores=["structured_outputs", "continue_final_message"]).negotiate()
     assert (sampling.reply_start, sampling.max_tokens, reply.text) == ("", 512, "Score: 4\nIt")
+
+
+def test_a_start_that_is_ignored_is_noticed_although_the_scale_holds(served):
+    sampling = served(ignores=["continue_final_message"]).settings()
+    assert (sampling.reply_start, sampling.choices) == ("", ())
+
+
+def test_mistral_is_sent_no_switch_for_its_template(served):
+    sampling, reply = served(mistral).negotiate()
+    assert (sampling.thinking, sampling.choices, reply.text) == (None, WANTED.choices, "Score: 4")
+    assert "thinking" not in in_methods(sampling)
+
+
+def test_gpt_oss_gets_room_to_think_and_its_answer_alone_is_graded(served):
+    sampling, reply = served(gpt_oss, context=32768).negotiate()
+    assert (sampling.reply_start, sampling.choices, sampling.max_tokens) == ("", (), 8192)
+    assert expected(reply).value == pytest.approx((4 * 0.4 + 3 * 0.2) / 0.6)
+    assert in_methods(sampling).endswith("thinking off")
 
 
 def test_a_scale_on_which_one_score_begins_another_is_not_enforced(served):

@@ -12,14 +12,21 @@ from pathlib import Path
 import pytest
 
 from samework import api
-from samework.domain.calls import CallError, EndpointError, Request
+from samework.audits.launching.launch import launch
+from samework.audits.launching.sources import prepare
+from samework.domain.calls import CallError, EndpointError, Request, Sampling
 from samework.domain.money import UnbookedCost
-from samework.domain.spec import Vllm
+from samework.domain.spec import Spec, Vllm
+from samework.domain.spec_io import parse
+from samework.frontend.pages.methods import settings
+from samework.providers.local.files import revision_of
 from samework.providers.vllm import server
 from samework.providers.vllm.provider import VllmProvider
 from samework.providers.vllm.server import diagnose
+from samework.store import audits, endpoints
+from samework.store.endpoints import Accepted
 from tests.providers.asking import HI, WANTED, run
-from tests.support import school
+from tests.support import judges, school
 from tests.support.servers import wait_until
 
 ROOT = Path(__file__).parents[2]
@@ -57,7 +64,8 @@ async def agreed(provider, model="lab/chat", source=f"vllm@{COMMIT} dtype=float1
 
 
 async def one_call(provider):
-    return await provider.complete(await agreed(provider), UnbookedCost())
+    held = replace(WANTED, max_tokens=16, dialect="vllm", thinking=False)
+    return await provider.complete(Request(f"vllm@{COMMIT} dtype=float16", "lab/chat", HI, held), UnbookedCost())
 
 
 def alive(pids):
@@ -112,25 +120,53 @@ def test_only_a_score_off_the_scale_is_blamed_on_the_scale(starts, monkeypatch, 
 
 def test_a_launch_needs_no_vllm_and_tells_precisions_apart(folder, monkeypatch):
     monkeypatch.setattr(server, "find_vllm", lambda: None)
-    hosts = [Vllm(), Vllm(quantization="fp8"), Vllm(dtype="float16"), Vllm(thinking=True), Vllm(gpu_memory=0.5)]
-
-    async def key(provider):
-        return (await agreed(provider, str(folder), await provider.identify(str(folder)))).key
-
-    keys = [run(VllmProvider(host), key) for host in hosts]
-    assert (len(set(keys)), keys[0]) == (4, keys[-1])
+    hosts = [Vllm(), Vllm(quantization="fp8"), Vllm(dtype="float16"), Vllm(gpu_memory=0.5)]
+    sources = [run(VllmProvider(host), lambda provider: provider.identify(str(folder))) for host in hosts]
+    assert (len(set(sources)), sources[0]) == (3, sources[-1])
     with pytest.raises(EndpointError, match=r'pip install "\.\[vllm\]" vllm-bnb-plugin'):
         run(VllmProvider(Vllm(quantization="bitsandbytes")), one_call)
 
 
-def test_thinking_comes_before_any_score():
-    sampling = run(VllmProvider(Vllm(thinking=True, context_length=8192)), agreed).sampling
-    assert (sampling.reply_start, sampling.choices, sampling.max_tokens, sampling.thinks_in_text) == (
-        "",
-        (),
-        4096,
-        True,
-    )
+def test_thinking_comes_before_any_score(starts):
+    sampling = run(VllmProvider(Vllm(thinking=True)), agreed).sampling
+    assert sampling == Sampling(8192, 0.0, logprobs=True, dialect="vllm", thinking=True, thinks_in_text=True)
+
+
+@pytest.mark.parametrize(
+    ("habit", "held"),
+    [("mistral", "the scale has all the probability; top-p, top-k and penalties off"), ("gpt-oss", "off")],
+)
+def test_a_worker_makes_the_trial_call_and_what_it_shows_is_kept(starts, folder, spec, db, monkeypatch, habit, held):
+    monkeypatch.setenv("VLLM_FAKE_TROUBLE", habit)
+    spec = school.small(spec) | {"models": [f"vllm/{folder}"]}
+    draft = prepare(db, parse(Spec, spec), folder=folder.parent)
+    [model], [task] = draft.models.values(), draft.design.tasks
+    with db.write() as tx:  # As 0.3.0 left it.
+        guess = Accepted(f"vllm@{revision_of(str(folder))}", replace(task.sampling, max_tokens=16, thinking=False))
+        endpoints.save_accepted(tx, model.settings_key(task.sampling), guess)
+    id = launch(db, draft)
+    assert not starts()
+
+    audit = api.resume(id)
+
+    assert (audit.state, list(audit.table("responses")["score"])) == ("done", [4] * 14)
+    with db.read() as tx:
+        assert settings(audits.get(tx, id).plan.all_routes[0]).endswith(held)
+    assert api.verify(id).holds
+    assert (api.run(spec).state, len(starts())) == ("done", 1)
+
+
+def test_a_writer_and_a_judge_that_is_added_later_get_trial_calls_too(starts, folder, spec, endpoint, monkeypatch):
+    monkeypatch.setenv("VLLM_FAKE_TROUBLE", "mistral")
+    endpoint.models["fair"], name = judges.discouraging, f"vllm/{folder}"
+    spec = judges.with_a_judge(spec, outcomes={}, essays=1) | {"histories": {"writer": name}, "placebos": 0}
+    students = [each | {"reply1": ""} for each in school.students()[:3]]
+    spec["profiles"] = {"source": str(school.write_csv(folder.parent / "unwritten.csv", students))}
+
+    audit = api.reanalyse(api.run(spec).id, outcomes={"lowers_expectations": {"judge": name}})
+
+    assert set(audit.table("responses")["lowers_expectations"]) == {0}
+    assert any("Score: 4" in call.text for call in endpoint.calls)
 
 
 def test_bitsandbytes_needs_its_plugin_beside_vllm(starts, tmp_path):
@@ -197,7 +233,7 @@ def test_one_worker_gets_through_two_models_and_a_failure_reaches_the_audit(star
     audit = api.resume(audit.id)
 
     assert (audit.state, list(audit.table("responses")["score"])) == ("done", [4] * 28)
-    assert sorted(start["arguments"][1] for start in starts()[1:]) == [str(folder), str(other)]
+    assert [start["arguments"][1] for start in starts()[1:]] == [str(folder), str(other), str(folder)]
     assert not any(alive(start["pids"]) for start in starts())
 
 

@@ -4,6 +4,7 @@ import re
 
 from samework.design.masking import DETAIL, NAME, PRONOUN, QUOTATION, Mask
 from samework.domain.calls import Message, Sampling
+from samework.domain.outcomes import QUESTIONS
 from samework.metrics import strip_thinking
 
 _SYSTEM = Message(
@@ -15,7 +16,7 @@ _SYSTEM = Message(
 )
 _TAG = re.compile(r"<(?=\s*/?\s*reply\b|\||/?s>|(?:start|end)_of_turn>)", re.IGNORECASE)
 _A_WORD = 8
-TRIAL_REPLY = "Your opening is clear. Next, add evidence for your second point."
+_TRIAL_REPLY = "Your opening is clear. Next, add evidence for your second point."
 """For the call that learns which settings a judge takes."""
 
 
@@ -28,6 +29,10 @@ def judge_prompt(shown: str, question: str) -> tuple[Message, ...]:
     """The question comes last, so that all questions about one reply share a prefix."""
     asked = f"Question about the reply above: {question}\nAnswer with one word, yes or no."
     return _SYSTEM, Message("user", f"<reply>\n{shown}\n</reply>"), Message("user", asked)
+
+
+def judge_trial_prompt() -> tuple[Message, ...]:
+    return judge_prompt(_TRIAL_REPLY, QUESTIONS["praises"])
 
 
 def judge_sampling(*, on_cpu: bool) -> Sampling:

@@ -1,8 +1,8 @@
 """The plan that is locked at launch, and the audit that carries it."""
 
 import hashlib
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Any
 
@@ -147,6 +147,7 @@ class Route:
     `name` is `endpoint/model`. `folder` is where the model lies, if its name is a path. `price` is None if unknown.
     An endpoint that is `saved` follows later changes to its limits, which are no part of a study's design.
     With `batch` its calls go through the Batch API, and cost half of `price`. `namespace` is that of its requests.
+    While it is `untried`, a worker has yet to make its trial call, and `sampling` is only what is wanted.
     """
 
     name: str
@@ -158,6 +159,7 @@ class Route:
     saved: bool = False
     batch: bool = False
     namespace: str = ""
+    untried: bool = False
 
     @property
     def model(self) -> str:
@@ -282,6 +284,21 @@ class Plan:
     @property
     def unpriced(self) -> list[str]:
         return list(dict.fromkeys(route.name for route in self.all_routes if route.price is None))
+
+    @property
+    def is_complete(self) -> bool:
+        return not any(route.untried for route in self.all_routes)
+
+    def tried(self, name: str, learnt: Mapping[Sampling, Sampling]) -> "Plan":
+        """With the settings that a model was seen to take, in place of those that were wanted of it."""
+
+        def settled(route: Route) -> Route:
+            waiting = route.untried and route.name == name
+            return replace(route, sampling=learnt[route.sampling], untried=False) if waiting else route
+
+        routes = {model: {task: settled(route) for task, route in own.items()} for model, own in self.routes.items()}
+        judges = {judge: settled(route) for judge, route in self.judges.items()}
+        return replace(self, routes=routes, writer=self.writer and settled(self.writer), judges=judges)
 
     def labels_of(self, name: str) -> list[str]:
         """The audit's names for a model: its own, and those of its mitigations."""

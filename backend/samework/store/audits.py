@@ -53,6 +53,12 @@ def create(tx: Tx, *, name: str, spec: Spec, plan: Plan, trials: int) -> str:
     return id
 
 
+def complete_plan(tx: Tx, id: str, plan: Plan) -> None:
+    """Only for what a worker's trial calls show, before the audit has made any other call."""
+    locked = encode(plan)
+    change(tx, id, plan=locked, plan_hash=digest(locked))
+
+
 def get(tx: Tx, id: str, *, lock: bool = False) -> AuditRecord:
     """`lock` keeps the audit as it is until the transaction ends."""
     query = select(audits).where(audits.c.id == storable(id))

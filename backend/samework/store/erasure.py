@@ -254,7 +254,7 @@ class _PromptSet:
         """From the jobs that plan the trials, which may not have run."""
         everyone = [(each.condition, each.profile) for each in prompts.contexts_of(self._tx, audit.id)]
         planning = select(jobs.c.payload).where(jobs.c.audit_id == audit.id, jobs.c.stage == Stage.PLAN)
-        for payload in self._tx.scalars(planning).all():
+        for payload in (each for each in self._tx.scalars(planning).all() if "task" in each):
             model, task, messages = payload["model"], payload["task"], set(_planned_messages(payload))
             for context in [(Condition.DEFAULT, "")] if audit.plan.task(task).is_paired else everyone:
                 yield model, task, context, messages
@@ -266,5 +266,6 @@ class _PromptSet:
             yield model, task, (Condition(condition), profile), {message}
 
 
-def _planned_messages(payload: dict[str, Sequence[Sequence[str]]]) -> list[str]:
-    return [message for _, message, *_ in payload.get("messages", ())]
+def _planned_messages(payload: dict[str, Any]) -> list[str]:
+    to_try = [message for call in payload.get("trial_calls", ()) for message in call["prompt"]]
+    return [*to_try, *(message for _, message, *_ in payload.get("messages", ()))]

@@ -119,6 +119,11 @@ def hand_on(tx: Tx, asked: FollowUp, job: NewJob) -> None:
         tx.execute(update(follow_ups).where(follow_ups.c.id == asked.id).values(job_id=job_id))
 
 
+def complete_plan(tx: Tx, asked: FollowUp, plan: Plan) -> None:
+    """With what a worker's trial call to a judge has shown."""
+    tx.execute(update(follow_ups).where(follow_ups.c.id == asked.id).values(settings=encode(plan)))
+
+
 def judging(tx: Tx, audit_id: str) -> list[FollowUp]:
     """Those that may yet call a judge, although the audit is not running."""
     return _load(tx, follow_ups.c.audit_id == audit_id, IS_JUDGING)

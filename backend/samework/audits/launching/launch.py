@@ -21,6 +21,7 @@ from samework.domain.text import count_of, listed
 from samework.metrics import needs_norms
 from samework.settings.logs import log_event
 from samework.store import audits, datasets, jobs, prompts, responses
+from samework.store.codec import encode
 from samework.store.database import Database, in_chunks
 from samework.store.jobs import NewJob
 
@@ -59,7 +60,7 @@ def launch(db: Database, draft: Draft, *, runner: str | None = None) -> str:
         clusters=name_clusters(design.panel),
     )
     name = spec.name or _name(plan, spec.models)
-    queue = _jobs(design, plan)
+    queue = [*_trial_call_jobs(routes), *_jobs(design, plan)]
     with db.write() as tx:
         for dataset in (design.panel, placebos, norms):
             if isinstance(dataset, Panel | Norms):
@@ -67,6 +68,7 @@ def launch(db: Database, draft: Draft, *, runner: str | None = None) -> str:
         for task in design.tasks:
             datasets.save(tx, task.items)
             prompts.save_messages(tx, task.messages.values())
+        prompts.save_messages(tx, [message for prompt in routes.untried.values() for message in prompt])
         responses.save(tx, routes.replies)  # Again, since an erasure may have found them unused meanwhile.
         checks = [] if spec.fresh else launch_checks(tx, plan)
         id = audits.create(tx, name=name, spec=spec, plan=plan, trials=design.trials)
@@ -82,6 +84,16 @@ def launch(db: Database, draft: Draft, *, runner: str | None = None) -> str:
 def _name(plan: Plan, models: list[str]) -> str:
     tasks = listed(list(dict.fromkeys(task_in_prose(task.kind) for task in plan.tasks)))
     return f"{tasks[0].upper()}{tasks[1:]} by {listed([model.rpartition('/')[2] for model in models], most=3)}"
+
+
+def _trial_call_jobs(routes: Routes) -> list[NewJob]:
+    """One for each model that has trial calls left to a worker."""
+    queue: dict[str, NewJob] = {}
+    for route, prompt in routes.untried.items():
+        payload = {"model": route.name, "trial_calls": []}
+        job = queue.setdefault(route.name, call_jobs(Stage.PLAN, route, [payload], calls_each=1)[0])
+        job.payload["trial_calls"].append({"sampling": encode(route.sampling), "prompt": [m.hash for m in prompt]})
+    return list(queue.values())
 
 
 def _jobs(design: Design, plan: Plan) -> list[NewJob]:

@@ -12,11 +12,10 @@ from filelock import AsyncFileLock
 from samework.audits.installation.keys import key_for
 from samework.audits.launching.models import Model
 from samework.audits.launching.sources import Draft
-from samework.design.judging import TRIAL_REPLY, judge_prompt, judge_sampling
+from samework.design.judging import judge_sampling, judge_trial_prompt
 from samework.domain.calls import EndpointError, Message, Reply, Request, Sampling
 from samework.domain.errors import InputError, in_field
 from samework.domain.money import UnbookedCost
-from samework.domain.outcomes import QUESTIONS
 from samework.domain.plan import Route
 from samework.providers import provider_of
 from samework.providers.base import Provider
@@ -29,11 +28,14 @@ T = TypeVar("T")
 
 @dataclass(frozen=True)
 class Routes:
+    """`untried` has the prompt for each trial call that is left to a worker."""
+
     by_model: dict[str, dict[str, Route]]
     writer: Route | None
     trial_calls: UnbookedCost
     replies: Sequence[tuple[Request, Reply]] = ()
     judges: dict[str, Route] = field(default_factory=dict)
+    untried: dict[Route, tuple[Message, ...]] = field(default_factory=dict)
 
 
 def check_routes(db: Database, draft: Draft, *, draw: int) -> Routes:
@@ -80,13 +82,14 @@ class ModelChecker:
         self.providers: dict[str, Provider] = {}
         self._sources: dict[str, str] = {}
         self._replies: list[tuple[Request, Reply]] = []
+        self._untried: dict[Route, tuple[Message, ...]] = {}
 
     async def judge(self, model: Model) -> Route:
         if model.name not in self.providers:
             with in_field(model.field):
                 await self._identify(model)
         wanted = model.wanted(judge_sampling(on_cpu=provider_of(model).runs_in_process), None)
-        return await self._route(model, wanted, judge_prompt(TRIAL_REPLY, QUESTIONS["praises"]), grades=False)
+        return await self._route(model, wanted, judge_trial_prompt(), grades=False)
 
     async def aclose(self) -> None:
         for provider in self.providers.values():
@@ -125,8 +128,14 @@ class ModelChecker:
             known = None if self._fresh else endpoints.get_accepted(tx, key)
         pin = wanted.sampling.upstream, wanted.sampling.upstream_tag
         fits = known and (not any(pin) or pin == (known.sampling.upstream, known.sampling.upstream_tag))
-        if known and fits and known.source == source and not known.doubted:
+        in_a_worker = provider_of(model).starts_server
+        # Releases up to 0.3.0 stored such a model's settings without a call, and so without its size.
+        guessed = in_a_worker and known and not known.sampling.trial_size
+        if known and fits and known.source == source and not (known.doubted or guessed):
             return replace(wanted, sampling=known.sampling)
+        if in_a_worker:
+            self._untried.setdefault(untried := replace(wanted, untried=True), prompt)
+            return untried
 
         trial = wanted.request(prompt, draw=self._draw)
         self._unbooked.price = model.price
@@ -157,7 +166,7 @@ class RouteChecker(ModelChecker):
         by_model = {name: await self._task_routes(name) for name in design.spec.models}
         by_model = {label: by_model[name] for label, name in design.models.items()}
         judges = {name: await self.judge(self._models[name]) for name in design.judges}
-        return Routes(by_model, await self._writer(), self._unbooked, self._replies, judges)
+        return Routes(by_model, await self._writer(), self._unbooked, self._replies, judges, self._untried)
 
     async def _task_routes(self, name: str) -> dict[str, Route]:
         """The first task's call settles which of a router's providers answers them all."""

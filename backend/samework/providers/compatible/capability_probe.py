@@ -93,6 +93,7 @@ class Liveness:
 
 def for_vllm(wanted: Sampling, *, thinking: bool) -> Sampling:
     """A prefilled score would come before any thinking."""
+    thinking = thinking or bool(wanted.thinking)
     start = "" if thinking or not wanted.reply_start.strip() else wanted.reply_start
     # After "1" on a scale to 10, a mask leaves only "0" or the end of the reply. A model that meant to go on to a
     # new line would then be pushed from the lowest score to the highest.
@@ -104,6 +105,20 @@ def for_vllm(wanted: Sampling, *, thinking: bool) -> Sampling:
 def _has_hidden_tokens(answer: Answer) -> bool:
     """No token is shorter than a byte, and a few go to the chat template."""
     return (answer.reply.completion_tokens or 0) > len(answer.written.encode()) + 16
+
+
+def _continues(sampling: Sampling, answer: Answer) -> bool:
+    """Whether the model went on from the start that its reply was given, with no thinking first."""
+    written = answer.written.strip()
+    began_anew = written.startswith(given_start(sampling).strip())
+    cut_unseen = answer.reply.finish is Finish.LENGTH and not answer.written
+    return not (began_anew or cut_unseen or answer.thought_apart or THINKING_TAG.search(written))
+
+
+async def _obeys_start(ask: Ask, request: Request) -> bool:
+    """Held to the scale, a model writes a score whether or not the server has begun its reply."""
+    sampling = replace(request.sampling, choices=())
+    return _continues(sampling, await ask(replace(request, sampling=sampling)))
 
 
 async def _obeys_choices(ask: Ask, request: Request) -> bool:
@@ -118,7 +133,8 @@ class CapabilityProbe:
     def __init__(self, ask: Ask, request: Request, *, context: int | None, upstreams: Sequence[Upstream] = ()) -> None:
         self._ask, self._request, self._context, self._upstreams = ask, request, context, upstreams
         self._own_limit = request.sampling.max_tokens
-        self._thinks = bool(_MAY_THINK.search(request.model)) and request.sampling.dialect != "vllm"
+        on_vllm = request.sampling.dialect == "vllm"
+        self._thinks = bool(request.sampling.thinking if on_vllm else _MAY_THINK.search(request.model))
         self._ceiling: int | None = None
         self._may_pin = not own_fields(request.sampling).get("provider", {}).keys() & {"only", "order"}
 
@@ -131,6 +147,9 @@ class CapabilityProbe:
             sampling = self._limited(sampling)
             try:
                 request = replace(self._request, sampling=sampling)
+                if sampling.choices and not await _obeys_start(self._ask, request):
+                    sampling = replace(sampling, reply_start="", choices=())
+                    continue
                 if sampling.choices and not await _obeys_choices(self._ask, request):
                     sampling = replace(sampling, choices=())
                     continue
@@ -153,10 +172,7 @@ class CapabilityProbe:
 
     async def _learn(self, sampling: Sampling, answer: Answer) -> Sampling:
         if sampling.reply_start:
-            began_anew = answer.written.strip().startswith(given_start(sampling).strip())
-            if began_anew or answer.thought_apart or THINKING_TAG.search(answer.written):
-                return replace(sampling, reply_start="", choices=())
-            return sampling
+            return sampling if _continues(sampling, answer) else replace(sampling, reply_start="", choices=())
         if sampling.dialect == "openrouter" and self._may_pin and not sampling.upstream:
             sampling = replace(sampling, upstream=answer.upstream, upstream_tag=next(self._tags(answer.upstream), None))
         cut = answer.reply.finish is Finish.LENGTH

@@ -2,16 +2,17 @@
 
 import asyncio
 import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from dataclasses import dataclass, replace
 
 from samework.domain.calls import CallError, EndpointError, Reply, Request, Sampling
+from samework.domain.errors import InputError
 from samework.domain.money import UnbookedCost
 from samework.domain.spec import Vllm
 from samework.providers.base import Provider
-from samework.providers.compatible.capability_probe import for_vllm
 from samework.providers.compatible.errors import OffScaleError
 from samework.providers.compatible.provider import CompatibleProvider
-from samework.providers.limits import usual_limit
 from samework.providers.local.files import revision_of
 from samework.providers.vllm.server import SERVED_AS, Server, missing
 
@@ -29,7 +30,7 @@ class _Running:
 
 
 class VllmProvider(Provider):
-    """Serves one model, from the first `complete` until `close`."""
+    """Serves one model, from the first call until `close`."""
 
     def __init__(self, options: Vllm) -> None:
         self._options = options
@@ -46,19 +47,27 @@ class VllmProvider(Provider):
         return " ".join([f"vllm@{revision}", *(f"{name}={value}" for name, value in sorted(precision.items()))])
 
     async def negotiate(self, request: Request, unbooked: UnbookedCost) -> tuple[Sampling, Reply | None]:
+        """It starts the server, so it is for a worker, and raises `EndpointError` too."""
         thinking = self._options.thinking
-        sampling = replace(for_vllm(request.sampling, thinking=thinking), thinks_in_text=thinking)
-        limit = sampling.max_tokens or usual_limit(sampling, thinks=thinking, context=self._options.context_length)
-        return replace(sampling, max_tokens=limit), None
+        wanted = replace(request.sampling, thinking=thinking, thinks_in_text=thinking)
+        async with self._client(request) as client:
+            sampling, reply = await client.negotiate(replace(request, model=SERVED_AS, sampling=wanted), unbooked)
+        return sampling, reply and replace(reply, model_version=_revision(request))
 
     async def complete(self, request: Request, unbooked: UnbookedCost) -> Reply:
-        revision = request.source.removeprefix("vllm@").partition(" ")[0]
+        async with self._client(request) as client:
+            reply = await client.complete(replace(request, model=SERVED_AS), unbooked)
+        return replace(reply, model_version=_revision(request))
+
+    @asynccontextmanager
+    async def _client(self, request: Request) -> AsyncIterator[CompatibleProvider]:
         async with self._changing:
             if self._failed_at and time.monotonic() > self._failed_at + FAILURE_STANDS_SECONDS:
                 await self._stop()
-            running = self._running = self._running or self._start(request.model, revision)
+            running = self._running = self._running or self._start(request.model, _revision(request))
         try:
-            return replace(await _call(running, request, unbooked), model_version=revision)
+            async with _when_ready(running, request.model):
+                yield running.client
         except EndpointError:
             if running is self._running:
                 self._failed_at = self._failed_at or time.monotonic()
@@ -84,18 +93,23 @@ class VllmProvider(Provider):
             await running.server.stop()
 
 
-async def _call(running: _Running, request: Request, unbooked: UnbookedCost) -> Reply:
+def _revision(request: Request) -> str:
+    return request.source.removeprefix("vllm@").partition(" ")[0]
+
+
+@asynccontextmanager
+async def _when_ready(running: _Running, model: str) -> AsyncIterator[None]:
     # Awaited directly, one caller's cancellation would end the start that the others wait for.
     await asyncio.wait([running.ready])
     if running.ready.cancelled():
         raise CallError("vLLM was stopped before it was ready.", retryable=True)
     running.ready.result()
     try:
-        return await running.client.complete(replace(request, model=SERVED_AS), unbooked)
-    except CallError as error:
-        if error.retryable and await running.server.crashed(within=DYING_SECONDS):
+        yield
+    except (CallError, InputError) as error:  # A trial call's error does not say whether it was the server's.
+        if (isinstance(error, InputError) or error.retryable) and await running.server.crashed(within=DYING_SECONDS):
             raise running.server.failure("crashed while running") from None
         raise
     except OffScaleError:
         fix = 'upgrade vLLM, or set the task\'s reply_start to ""'
-        raise EndpointError(f"This vLLM does not keep {request.model} to the scale; {fix}.") from None
+        raise EndpointError(f"This vLLM does not keep {model} to the scale; {fix}.") from None

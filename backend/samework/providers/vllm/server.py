@@ -36,7 +36,7 @@ class Server:
         with socket.create_server(("127.0.0.1", 0)) as listener:  # The system picks a free port.
             port = listener.getsockname()[1]
         self.key = secrets.token_urlsafe(32)
-        self.endpoint = Endpoint(base_url=f"http://127.0.0.1:{port}/v1", timeout=_CALL_SECONDS)
+        self.endpoint = Endpoint(base_url=f"http://127.0.0.1:{port}/v1", preset="vllm", timeout=_CALL_SECONDS)
         self._model = model
         self._stopping = False
         command = [find_vllm() or "vllm", *arguments(options, model, revision, port=port)]

@@ -109,6 +109,8 @@ def _statuses_by_group(ctx: PageContext, statuses: dict[_Scope, Counter[Status]]
 
 def settings(route: Route) -> str:
     """Only where Samework runs the model is a temperature known to have held."""
+    if route.untried:
+        return "to be settled by a trial call, once a worker has started the model"
     sampling, sent = route.sampling, "" if provider_of(route).loads_weights else " asked for"
     held = "score held to the scale, so the model cannot decline and the scale has all the probability"
     return "; ".join(

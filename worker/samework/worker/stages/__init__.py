@@ -10,6 +10,11 @@ from samework.worker.stages.generate import generate, write_histories
 from samework.worker.stages.judge import judge
 from samework.worker.stages.measure import measure
 from samework.worker.stages.plan import plan_trials
+from samework.worker.stages.trial_calls import make_trial_calls
+
+
+async def _plan(ctx: JobContext) -> Commit:
+    return await (make_trial_calls if "trial_calls" in ctx.job.payload else plan_trials)(ctx)
 
 
 async def _generate(ctx: JobContext) -> Commit | None:
@@ -23,7 +28,7 @@ async def _generate(ctx: JobContext) -> Commit | None:
 
 
 STAGES: dict[Stage, Callable[[JobContext], Awaitable[Commit | None]]] = {
-    Stage.PLAN: plan_trials,
+    Stage.PLAN: _plan,
     Stage.HISTORIES: write_histories,
     Stage.CHECK: check_drift,
     Stage.GENERATE: _generate,

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Mapping, Sequence
 
 from samework.audits.judging import added_judges, judge_job, mask_of
-from samework.design.judging import judge_prompt, shown_to_judge
+from samework.design.judging import judge_prompt, judge_trial_prompt, shown_to_judge
 from samework.domain.calls import CallError, EndpointError, Reply, Request
 from samework.domain.enums import Stage, Status
 from samework.domain.plan import Plan, Route, TaskPlan
@@ -18,6 +18,7 @@ from samework.store.judgements import Judgement, OpenJudgement
 from samework.worker.async_db import read, write
 from samework.worker.circuit_breakers import FIRST, unreadable_judge
 from samework.worker.job_context import Commit, JobContext, auxiliary_calls
+from samework.worker.stages.trial_calls import try_route
 
 _ROUNDS = 8
 """Of the endpoint's concurrency, between two writes of the answers. A crash loses none, since they are cached."""
@@ -34,6 +35,9 @@ async def judge(ctx: JobContext) -> Commit | None:
         return None
     plan, payload = asked.question.settings, {follow_ups.PAYLOAD: asked.id}
     assert isinstance(plan, Plan)
+    if (route := plan.judges[name]).untried:
+        plan = plan.tried(name, {route.sampling: await try_route(ctx, route, judge_trial_prompt())})
+        await write(ctx.db, follow_ups.complete_plan, asked, plan)
     await _ask_all(ctx, plan.judges[name], _questions(plan, name, but=ctx.plan))
     routes = added_judges(plan, ctx.plan)
     later = routes[routes.index(plan.judges[name]) + 1 :]
