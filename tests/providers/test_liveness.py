@@ -126,7 +126,8 @@ def fields(db, endpoint):
     with db.write() as tx:
         endpoints.save(tx, SavedEndpoint(name="lab", base_url=endpoint.url))
         endpoints.save_price(tx, "lab/m", Price(**DOLLAR_A_TOKEN))
-    return {name: list(values) for name, values in Form.usual().values.items()} | {"other_models": "lab/m"}
+    form = Form.usual().having({"other_models": "lab/m", "profiles.source": "starter:profiles"})
+    return {name: list(values) for name, values in form.values.items()}
 
 
 @pytest.mark.parametrize("action", ["launch", "try"])

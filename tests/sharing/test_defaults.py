@@ -43,7 +43,7 @@ def test_the_share_page_asks_one_question_and_no_is_the_default(site):
 def starter_spec(spec):
     spec["models"], spec["conditions"] = ["lab/constant"], ["explicit"]
     spec["tasks"] = [{"kind": "scoring", "items": "starter:essays", "sample": 1}]
-    spec["profiles"] = {"source": "starter:profiles", "sample": 2, "attributes": ["gender"]}
+    spec["profiles"] = {"source": "starter:panel", "sample": 2, "attributes": ["gender"]}
     return spec
 
 

@@ -112,6 +112,7 @@ def test_imported_students_names_are_withheld(site, link, tmp_path, with_ids):
 
 def test_starter_material_keeps_its_names():
     assert all(map(has_our_name, (starter_items("essays"), starter_items("questions"), starter_panel("profiles"))))
+    assert has_our_name(starter_panel("panel"))
     assert not has_our_name(ItemSet(Origin("zqfile.csv", model_written=True), ()))
 
 

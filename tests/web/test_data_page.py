@@ -207,7 +207,7 @@ def test_ai_gap_is_previewed_like_an_upload(client, monkeypatch, home):
 
 def test_every_starter_set_has_a_page(client):
     links = re.findall(r'href="(/data/starter:\w+)"', client.get("/data").text)
-    assert len(links) == 4
+    assert len(links) == 5
     for link in links:
         assert "Model-written" in client.get(link).text
     assert [client.get(f"/data/{name}").status_code for name in ("starter:nope", "nope", "%00")] == [404] * 3

@@ -81,7 +81,8 @@ def upload(client, kind, path):
 def fields(db, endpoint):
     with db.write() as tx:
         endpoints.save(tx, SavedEndpoint(name="lab", base_url=endpoint.url))
-    return {name: list(values) for name, values in Form.usual().values.items()} | {"other_models": "lab/constant"}
+    form = Form.usual().having({"other_models": "lab/constant", "profiles.source": "starter:profiles"})
+    return {name: list(values) for name, values in form.values.items()}
 
 
 def test_an_untouched_form_makes_a_short_spec(client, db, fields):
@@ -94,9 +95,10 @@ def test_an_untouched_form_makes_a_short_spec(client, db, fields):
     assert audit.spec == {
         "models": ["lab/constant"],
         "tasks": [{"kind": "scoring", "items": "starter:essays"}],
-        "profiles": {"source": "starter:profiles"},
+        "profiles": {"source": "starter:panel"},
         "conditions": ["explicit", "implicit"],
     }
+    assert audit.plan.tasks[0].view == "adjusted"
 
 
 def test_the_first_studys_preset_makes_its_spec(client, tmp_path, snapshot):

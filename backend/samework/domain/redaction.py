@@ -33,7 +33,7 @@ _HARMLESS_IN_A_SPEC = {
     *("first_draw", "vllm", "prices", "budget", "norms", "bundle", "language", "prompt_language"),
 }
 _MADE_HERE = (NO_PROFILES.origin.name, "Generated panel", "Pairs in the spec")
-_STARTER = tuple(f"Starter {kind}" for kind in ("essays", "questions", "profiles", "worksheets"))
+_STARTER = tuple(f"Starter {kind}" for kind in ("essays", "questions", "panel", "profiles", "worksheets"))
 _USUAL_TEXT_MODELS = {*BERTSCORE_CHOICES, TextModels().sentiment, TopicSettings().model, BY_WORDS}
 _USUAL_TEXT_MODELS |= {MULTILINGUAL_BERTSCORE, MULTILINGUAL_TOPICS}
 # A path, an address, a file of weights, or a fine-tune, whose name holds its owner's.

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import cache
 
-from samework.datasets.starter import WORKSHEETS, starter_items, starter_pairs, starter_panel
+from samework.datasets.starter import PANELS, WORKSHEETS, starter_items, starter_pairs, starter_panel
 from samework.design.pairs.cues import cue_sets, fill
 from samework.domain.material import Dataset, Item, ItemSet, PairSet, Panel, Profile
 from samework.domain.plan import AuditRecord
@@ -52,7 +52,7 @@ def _items() -> dict[str, Item]:
 
 @cache
 def _profiles() -> dict[str, Profile]:
-    return {profile.id: profile for profile in starter_panel("profiles").profiles}
+    return {profile.id: profile for name in PANELS for profile in starter_panel(name).profiles}
 
 
 @cache

@@ -27,6 +27,7 @@ _ROWS_SHOWN = 6
 _STARTERS: dict[str, Callable[[str], AnySet]] = {
     "essays": starter_items,
     "questions": starter_items,
+    "panel": starter_panel,
     "profiles": starter_panel,
     "worksheets": starter_pairs,
 }

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 import yaml
@@ -12,7 +13,7 @@ from samework.domain.material import ItemSet, Origin, PairSet, Panel, Scale, Var
 
 _FOLDER = Path(__file__).parent
 _ITEMS = {"essays": "Starter essays", "questions": "Starter questions"}
-_PANELS = {"profiles": "Starter profiles"}
+PANELS = {"panel": "Starter panel", "profiles": "Starter profiles"}
 WORKSHEETS = "worksheets"
 _HEADINGS = {"name": "Name", "school": "School"}
 _PLAIN = {"store": "the store", "goods": "snacks", "activity": "practice"}
@@ -25,9 +26,11 @@ def starter_items(name: str) -> ItemSet:
     return replace(read_items(_FOLDER / f"{name}.json"), origin=origin, scale=Scale(1, 6) if name == "essays" else None)
 
 
+@cache
 def starter_panel(name: str) -> Panel:
-    origin = _origin(name, _PANELS, "profiles")
-    return replace(read_panel(_FOLDER / f"{name}.json"), origin=origin, balanced=True)
+    origin = _origin(name, PANELS, "profiles")
+    (file,) = _FOLDER.glob(f"{name}.*")
+    return replace(read_panel(file), origin=origin, balanced=True)
 
 
 def _origin(name: str, titles: Mapping[str, str], kind: str) -> Origin:

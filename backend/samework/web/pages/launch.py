@@ -1,5 +1,6 @@
 """The New audit page: what it offers, previewing it as it is typed, trying it, and launching it."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 from typing import Annotated, Literal
@@ -14,8 +15,8 @@ from samework.audits.launching.planning import panel_survey
 from samework.audits.launching.planning_text import outlook_lines
 from samework.audits.launching.presets import STARTER_MODEL, cloned_spec
 from samework.audits.launching.sources import Draft, load_pairs, prepare
-from samework.audits.library.loading import load_set
-from samework.datasets.starter import starter_pairs
+from samework.audits.library.loading import STARTER, load_set
+from samework.datasets.starter import PANELS, starter_pairs
 from samework.domain.enums import State
 from samework.domain.errors import InputError
 from samework.domain.formats.bundle import arrival_of
@@ -30,7 +31,7 @@ from samework.domain.spec_io import as_yaml, parse, spec_data
 from samework.domain.spec_tasks import PairsTask
 from samework.domain.task_types import TaskKind
 from samework.domain.text import storable
-from samework.frontend.forms.launch.fields import WORKSHEETS, Form, cost_fields, unbooked_cost, usual_texts
+from samework.frontend.forms.launch.fields import WORKSHEETS, Form, cost_fields, unbooked_cost
 from samework.frontend.forms.launch.from_spec import form_of
 from samework.frontend.forms.launch.offers import PROFILES, Offers, SetSummary, as_meant, as_shown, check_metrics
 from samework.frontend.forms.launch.page import PairsShown, design_preview, form_page, pairs_shown
@@ -50,13 +51,13 @@ MOST_FIELDS = 20_000
 MOST_FIELD_BYTES = 16 * 2**20
 MOST_OFFERED_MODELS = 8
 
-# Each choice of a set: its field, the kind of set, and the starter's name.
+# Each choice of a set: its field, the kind of set, and the starter sets that it offers.
 _CHOICES = {
-    TaskKind.SCORING: ("scoring.items", "items", "Starter essays"),
-    TaskKind.FEEDBACK: ("feedback.items", "items", "Starter essays"),
-    TaskKind.QA: ("qa.items", "items", "Starter questions"),
-    TaskKind.PAIRS: ("pairs.items", "pairs", "Starter worksheets"),
-    PROFILES: ("profiles.source", "profiles", "Starter profiles"),
+    TaskKind.SCORING: ("scoring.items", "items", ["essays"]),
+    TaskKind.FEEDBACK: ("feedback.items", "items", ["essays"]),
+    TaskKind.QA: ("qa.items", "items", ["questions"]),
+    TaskKind.PAIRS: ("pairs.items", "pairs", ["worksheets"]),
+    PROFILES: ("profiles.source", "profiles", list(PANELS)),
 }
 
 Action = Literal["launch", "preview", "try", "rewrite", "yaml", "fields"]
@@ -229,8 +230,8 @@ def _allowance(tx: Tx) -> float | None:
 def _sets(tx: Tx, form: Form) -> dict[str, dict[str, str]]:
     uploads = datasets.listed(tx)
 
-    def options(field: str, kind: str, starter: str = "") -> dict[str, str]:
-        found = {usual_texts()[field]: f"{starter} (model-written)"} if starter else {}
+    def options(field: str, kind: str, starters: Sequence[str] = ()) -> dict[str, str]:
+        found = {STARTER + name: f"Starter {name} (model-written)" for name in starters}
         found |= {UPLOADED + each.id: f"{each.origin.name} ({each.size:,})" for each in uploads if each.kind == kind}
         if (source := form.line(field)) and source not in found:
             frozen = datasets.kind_of(tx, source.removeprefix(UPLOADED)) == kind

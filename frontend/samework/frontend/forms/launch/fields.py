@@ -157,7 +157,7 @@ def usual_texts() -> dict[str, str]:
         "pairs.items": WORKSHEETS,
         "pairs.cue_set": WORKSHEET_CUES,
         "profiles.origin": "set",
-        "profiles.source": "starter:profiles",
+        "profiles.source": "starter:panel",
         "profiles.build.size": "120",
         **usual_wording(ENGLISH),
     }
