@@ -111,6 +111,13 @@ def test_a_missing_extra_names_the_install_command(monkeypatch):
         asyncio.run(LocalProvider().complete(Request("local@0", "lab/chat", (), Sampling()), UnbookedCost()))
 
 
+def test_an_intel_mac_is_not_told_to_install_what_it_cannot_have(monkeypatch):
+    monkeypatch.setattr("samework.hub.find_spec", lambda name: None)
+    monkeypatch.setattr("platform.system", lambda: "Darwin")
+    monkeypatch.setattr("platform.machine", lambda: "x86_64")
+    assert "has no build for Intel Macs; use Linux" in LocalProvider().missing_extra()
+
+
 def test_identifying_fetches_no_weights_and_then_needs_no_network(server, tmp_path):
     assert identify("lab/chat") == f"local@{COMMIT}"
     assert {path.name for path in tmp_path.glob("**/snapshots/*/*")} == {"config.json", "tokenizer_config.json"}

@@ -453,6 +453,17 @@ def test_a_score_is_never_begun_inside_thinking(ending, then):
     assert tokenizer.decode(tokens) == f"An essay.{ending}{then}Score:"
 
 
+def test_a_mistral_tokenizer_splits_text_as_mistral_does(tmp_path):
+    """transformers mends the pattern only on request, and only for a large vocabulary that it saved before 5.0."""
+    save_tiny(tmp_path, "mistral")
+    config, tokenizer = (json.loads((tmp_path / name).read_text()) for name in ("config.json", "tokenizer.json"))
+    tokenizer["model"]["vocab"] |= {f"spare{id}": id for id in range(config["vocab_size"], 100_100)}
+    (tmp_path / "tokenizer.json").write_text(json.dumps(tokenizer))
+    (tmp_path / "config.json").write_text(json.dumps(config | {"transformers_version": "4.50.0"}))
+    assert len(transformers.AutoTokenizer.from_pretrained(tmp_path).tokenize(" 10")) == 1
+    assert len(load(tmp_path, revision="").chat._encode(" 10")) == 3
+
+
 def test_a_template_gets_a_fixed_date_and_no_lone_surrogates():
     tokenizer = tiny_tokenizer(template="{{ strftime_now('%d %b %Y') }} {{ messages[-1].content }}")
     tokens, _ = ChatTokenizer(tokenizer).prompt([Message("user", "a\ud800")])

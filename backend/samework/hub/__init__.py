@@ -5,6 +5,7 @@ The Hub's client and PyTorch are imported only when they are needed.
 
 import gc
 import json
+import platform
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from fnmatch import fnmatch
@@ -100,6 +101,13 @@ def _explain(model: str, error: Exception, lost_revision: str, where: str) -> st
 
 def has_local_extra() -> bool:
     return bool(find_spec("torch") and find_spec("transformers"))
+
+
+def needs_local_extra(subject: str) -> str:
+    """The sentence for what can't run without it. `subject` ends in its verb."""
+    if (platform.system(), platform.machine()) == ("Darwin", "x86_64"):
+        return f"{subject} PyTorch, which has no build for Intel Macs; use Linux, Windows or Apple silicon."
+    return f'{subject} PyTorch and transformers; run pip install ".[local]" in your clone.'
 
 
 def best_device() -> str:

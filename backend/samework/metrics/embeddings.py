@@ -10,7 +10,7 @@ from samework.metrics.text.sources import ModelSource
 MOST_TOKENS = 256
 """What all-MiniLM-L6-v2 reads of a text, its special tokens included. A prompt's opening tells its topic."""
 _MOST_CHARACTERS = 20_000
-_NO_EXTRA = 'It needs PyTorch and transformers; run pip install ".[local]" in your clone.'
+_NO_EXTRA = hub.needs_local_extra("It needs")
 
 
 def embed(texts: Sequence[str], source: ModelSource) -> list[list[float]]:

@@ -16,7 +16,7 @@ from samework.metrics.text.sources import ModelSource
 if TYPE_CHECKING:
     from torch import Tensor
 
-NO_EXTRA = 'Sentiment and BERTScore need PyTorch and transformers; run pip install ".[local]" in your clone.'
+NO_EXTRA = hub.needs_local_extra("Sentiment and BERTScore need")
 DECIMALS = 6
 """Past this, a value depends on which texts shared its batch, and the same reply twice would seem to vary."""
 

@@ -33,9 +33,7 @@ class LocalProvider(Provider):
         self._thread: ModelThread | None = None
 
     def missing_extra(self) -> str | None:
-        if hub.has_local_extra():
-            return None
-        return 'Local models need PyTorch and transformers; run pip install ".[local]" in your clone.'
+        return None if hub.has_local_extra() else hub.needs_local_extra("Local models need")
 
     async def identify(self, model: str) -> str:
         return f"local@{await asyncio.to_thread(revision_of, model)}"
