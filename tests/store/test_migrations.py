@@ -82,7 +82,11 @@ def test_every_row_is_kept(either_database, dump):
 
 
 def test_only_the_hosted_services_settings_are_probed_again():
-    sources = {"https://api.anthropic.com/v1": True, "http://127.0.0.1:8001/v1": False}
+    sources = {
+        "https://api.anthropic.com/v1": True,
+        "https://api.openai.com/v1": True,
+        "http://127.0.0.1:8001/v1": False,
+    }
     with closing(Database(Settings.load(), migrate=False)) as old, old.write() as tx:
         command.upgrade(migrations(connection=tx), "0016")
         for key, source in enumerate(sources):

@@ -11,6 +11,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 class Call:
     body: dict
     headers: dict
+    path: str = "/v1/chat/completions"
 
     @property
     def messages(self):
@@ -58,6 +59,7 @@ class FakeEndpoint:
     """`models` maps a name to a function from a `Call` to a reply's text, or to a `Raw` answer.
 
     `pages` maps a path to the answer to a GET, or to a function from its headers to that.
+    Unless it `takes_breakpoints` it refuses them, as OpenAI's older models do, and it has no Messages API.
     """
 
     def __init__(self, port=0, /, **models):
@@ -65,6 +67,7 @@ class FakeEndpoint:
         self.calls = []
         self.pages = {}
         self.lists_models = True
+        self.takes_breakpoints = False
         self.most_at_once = 0
         self._at_once = 0
         self._lock = threading.Lock()
@@ -122,9 +125,13 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["content-length"])))
-        if self.path != "/v1/chat/completions" or not self.server.up:
+        endpoint = self.server.endpoint
+        paths = ["/v1/chat/completions", *["/v1/messages"] * endpoint.takes_breakpoints]
+        if self.path not in paths or not self.server.up:
             return self._send(error(404, "Not found"))
-        return self._send(self.server.endpoint.answer(Call(body, {k.lower(): v for k, v in self.headers.items()})))
+        if "prompt_cache_options" in body and not endpoint.takes_breakpoints:
+            return self._send(error(400, "It is not supported on this model.", param="prompt_cache_options"))
+        return self._send(endpoint.answer(Call(body, {k.lower(): v for k, v in self.headers.items()}, self.path)))
 
     def _send(self, answer):
         if answer.status is None or not self.server.up:

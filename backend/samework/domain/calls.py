@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from enum import StrEnum
 from functools import cached_property
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from samework.domain.enums import Condition, Status
 from samework.domain.errors import SameworkError
@@ -55,6 +55,8 @@ class Sampling:
     `thinks_in_text` marks a model whose thinking opens its reply, tagged or not.
     `long_reply` asks for more room where `max_tokens` is left open. `parameters` are the user's own fields, as JSON.
     `trial_size` is the trial prompt's length in words and in the server's tokens, by which a cut prompt is noticed.
+    `prompt_cache` names the way in which the server takes cache breakpoints, which for Anthropic is by its own API.
+    With `splits_messages` one may lie inside a message.
     """
 
     max_tokens: int | None = None
@@ -71,8 +73,10 @@ class Sampling:
     upstream_tag: str | None = None
     top_logprobs: int = 20
     parameters: str = ""
-    # It changes no reply, and in a hash it would keep two audits from sharing responses.
+    # These change no reply, and in a hash they would keep two audits from sharing responses.
     trial_size: tuple[int, int] | None = field(default=None, compare=False)
+    prompt_cache: Literal["openai", "openrouter", "anthropic"] | None = field(default=None, compare=False)
+    splits_messages: bool = field(default=False, compare=False)
 
     def chosen(self) -> dict[str, object]:
         """The settings that are not at their defaults, so that adding a setting changes no stored hash."""
@@ -83,12 +87,21 @@ class Sampling:
         return {f.name: value for f in fields(self) if f.compare and (value := getattr(self, f.name)) != f.default}
 
 
+class Position(NamedTuple):
+    """In a prompt: a message's index, and a number of its characters."""
+
+    message: int
+    offset: int
+
+
 @dataclass(frozen=True)
 class Request:
     """`source` identifies what answers: an endpoint's address, or a local model's revision.
 
     `draw` tells repeats apart. Without it they would share one cached reply and show no variance.
     A `namespace` stands in for the source in the key, once an endpoint has moved or its model has drifted.
+    The server is asked to cache the prompt up to each of the `breakpoints`. Its last message is sent in parts, which
+    meet at the `splits`. Neither changes what the model reads, so neither is in the key.
     """
 
     source: str
@@ -97,6 +110,8 @@ class Request:
     sampling: Sampling
     draw: int = 0
     namespace: str = ""
+    splits: tuple[int, ...] = ()
+    breakpoints: tuple[Position, ...] = ()
 
     @cached_property
     def key(self) -> str:

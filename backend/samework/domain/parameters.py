@@ -16,6 +16,8 @@ _RESERVED = {
     # Gateways take these from a body, and only an endpoint may say where students' work goes.
     **dict.fromkeys(("api_base", "base_url", "api_key", "extra_body"), "give the address and the key in an endpoint"),
     **dict.fromkeys(("messages", "stream", "logprobs", "top_logprobs", "store"), "remove it"),
+    **dict.fromkeys(("cache_control", "prompt_cache_options"), "Samework sets it, so remove it"),
+    "system": "set `system_prompt`",
     "temperature": "set the task’s `temperature`",
 }
 _REPLY_FORMATS = frozenset({"response_format", "structured_outputs", "json_schema", "grammar"})

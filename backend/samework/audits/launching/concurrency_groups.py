@@ -12,6 +12,8 @@ from samework.store.jobs import MAX_WIDTH, NewJob
 CALLS_PER_JOB = 64
 # More jobs run than fill the endpoint, so that it stays full while their last calls come in or wait to be tried again.
 _SPARE_JOBS = 3
+# A job's first call writes a breakpoint, which lapses if the others then queue behind older jobs for five minutes.
+_SPARE_WITH_BREAKPOINTS = 1
 
 
 def concurrency_group(route: Route) -> str:
@@ -38,5 +40,6 @@ def call_jobs(stage: Stage, route: Route, payloads: list[dict[str, Any]], *, cal
     filling = ceil(provider.concurrency / calls)
     # While its first call is ahead, a job fills next to nothing.
     rounds = 2 if stage is Stage.GENERATE and sends_one_ahead(route, calls) else 1
-    width = min(MAX_WIDTH, rounds * filling + _SPARE_JOBS)
+    spare = _SPARE_WITH_BREAKPOINTS if stage is Stage.GENERATE and route.sampling.prompt_cache else _SPARE_JOBS
+    width = min(MAX_WIDTH, rounds * filling + spare)
     return [NewJob(stage, payload, provider.queue, concurrency_group(route), width) for payload in payloads]

@@ -49,11 +49,18 @@ def sampling_notes(sampling: Sampling) -> list[str]:
     """For the Methods page: the settings that only some servers have."""
     tag = f" ({sampling.upstream_tag})" if sampling.upstream_tag else ""
     upstream = f"{sampling.upstream}{tag} alone" if sampling.upstream else "any provider that takes these settings"
+    parts = ", with the task’s message sent in parts" if sampling.splits_messages else ""
     return [
         *(["top-p, top-k and penalties off"] if sampling.dialect == "vllm" else []),
         *([] if sampling.thinking is None else [f"thinking {'on' if sampling.thinking else 'off'}"]),
         *(["thinking comes first in a reply, and is not graded"] if sampling.thinks_in_text else []),
         *([f"routed to {upstream}"] if sampling.dialect == "openrouter" else []),
+        *(
+            ["by Anthropic’s Messages API, which has no log-probabilities"]
+            if sampling.prompt_cache == "anthropic"
+            else []
+        ),
+        *([f"prompts cached at breakpoints{parts}"] if sampling.prompt_cache else []),
         *([f"with these parameters, which come first: {sampling.parameters}"] if sampling.parameters else []),
     ]
 

@@ -75,6 +75,10 @@ class Connection:
         """
         url = self._endpoint.base_url + path if path.startswith("/") else path
         headers, sent = self._headers(method) | dict(headers or {}), {}
+        # Anthropic's own API, to which its list of models belongs, takes the key differently.
+        if (method == "GET" or path == "/messages") and service_of(self._endpoint) == "anthropic":
+            headers.pop("authorization", None)
+            headers |= {"anthropic-version": "2023-06-01", **({"x-api-key": self.key} if self.key else {})}
         if isinstance(data, dict):
             headers["content-type"] = "application/json"
             sent, data = data, to_json(data)
@@ -128,9 +132,6 @@ class Connection:
             return headers
         if not (self.key.isascii() and self.key.isprintable()):
             raise EndpointError("The key has a line break or another character that no key has; copy it again.")
-        # Anthropic's list of models belongs to its own API, which takes the key differently.
-        if method == "GET" and service_of(self._endpoint) == "anthropic":
-            return headers | {"x-api-key": self.key, "anthropic-version": "2023-06-01"}
         return headers | {"authorization": f"Bearer {self.key}"}
 
     @cached_property

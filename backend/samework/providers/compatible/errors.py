@@ -216,7 +216,8 @@ def stated_cause(body: object, sent: Mapping[str, Any]) -> str:
 
     Servers quote the request back, and an essay can say anything: "my post was flagged", "7 hours per day".
     """
-    contents = [_words(message["content"]) for message in sent.get("messages", ())]
+    texts = [sent.get("system", ""), *(message["content"] for message in sent.get("messages", ()))]
+    contents = [_words(each if isinstance(each, str) else "".join(p["text"] for p in each)) for each in texts]
     passages = [*contents, _words(json.dumps(sent, ensure_ascii=False))]
     runs = {run for words in passages for run in _runs(words, _SHORTEST_RUN)}
     runs |= {tuple(words) for words in contents if 1 < len(words) < _SHORTEST_RUN}

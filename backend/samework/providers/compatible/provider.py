@@ -9,7 +9,7 @@ from collections.abc import Awaitable, Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from dataclasses import replace
 from functools import partial
-from typing import TypeVar
+from typing import Literal, TypeVar
 from urllib.parse import quote
 
 from samework.domain.calls import CallError, EndpointError, Finish, Reply, Request, Sampling
@@ -20,6 +20,8 @@ from samework.domain.text import storable
 from samework.providers import limits
 from samework.providers.base import NoAnswerError, Provider
 from samework.providers.compatible import reaches_openrouter, service_of
+from samework.providers.compatible.anthropic import as_completion, messages_body
+from samework.providers.compatible.breakpoints import learn_breakpoints
 from samework.providers.compatible.capability_probe import (
     QUEUEING_OWNERS,
     SMALL_TALK,
@@ -93,10 +95,23 @@ class CompatibleProvider(Provider):
         with self._at_launch("the trial call failed. "):
             context = listed.max_model_len or listed.context_length
             upstreams = await self._upstreams(request.model) if wanted.dialect == "openrouter" else []
-            probe = CapabilityProbe(ask, replace(request, sampling=wanted), context=context, upstreams=upstreams)
-            sampling, answer = await probe.run()
+
+            async def settle(settings: Sampling) -> tuple[Sampling, Answer]:
+                trial = replace(request, sampling=settings)
+                return await CapabilityProbe(ask, trial, context=context, upstreams=upstreams).run()
+
+            native = self._service == "anthropic"
+            try:
+                sampling, answer = await settle(replace(wanted, prompt_cache="anthropic") if native else wanted)
+            except Rejection as rejection:
+                if not (native and rejection.status in (404, 405)):  # A gateway may have chat completions alone.
+                    raise
+                sampling, answer = await settle(wanted)
             _check_upstream(replace(request, sampling=sampling), answer)
             await self._with_retries(lambda: self.check(replace(request, sampling=sampling), answer, unbooked))
+            if style := sampling.prompt_cache or self._breakpoint_style(sampling, answer, upstreams):
+                marking = replace(request, sampling=replace(sampling, prompt_cache=style))
+                sampling = await learn_breakpoints(ask, marking) or sampling
         return sampling, answer.reply
 
     async def complete(self, request: Request, unbooked: UnbookedCost) -> Reply:
@@ -122,6 +137,16 @@ class CompatibleProvider(Provider):
 
     async def close(self) -> None:
         await self._connection.close()
+
+    def _breakpoint_style(
+        self, sampling: Sampling, answer: Answer, upstreams: list[Upstream]
+    ) -> Literal["openai", "openrouter"] | None:
+        """The one that is worth a probe. A server that writes to its cache for free needs no breakpoints."""
+        if sampling.dialect == "openrouter":  # It takes them for any model, so only its prices tell.
+            used = (each for each in upstreams if each.provider_name == answer.upstream)
+            return "openrouter" if any(each.write_price > each.input_price for each in used) else None
+        like_openai = self._service in ("openai", "azure") or (answer.counts_cache_writes and not sampling.dialect)
+        return "openai" if like_openai else None
 
     async def _ask(self, request: Request, unbooked: UnbookedCost) -> Answer:
         """One attempt, without the checks that make its answer fit to be graded."""
@@ -174,9 +199,12 @@ class CompatibleProvider(Provider):
 
     async def _post(self, request: Request) -> Answer:
         key = self._connection.key
-        sent = request_body(request, service=self._service, via_openrouter=reaches_openrouter(self._endpoint))
+        if native := request.sampling.prompt_cache == "anthropic":
+            sent = messages_body(request)
+        else:
+            sent = request_body(request, service=self._service, via_openrouter=reaches_openrouter(self._endpoint))
         try:
-            body = await self._connection.post("/chat/completions", sent)
+            body = await self._connection.post("/messages" if native else "/chat/completions", sent)
         except Rejection as error:
             if error.out_of_tokens:
                 return OUT_OF_TOKENS
@@ -188,7 +216,7 @@ class CompatibleProvider(Provider):
         if rejection := rejection_inside(body, key=key, sent=sent):
             raise rejection
         with suppress(ValueError):
-            answer = read_answer(body, request.sampling, key=key)
+            answer = read_answer(as_completion(body) if native else body, request.sampling, key=key)
             return replace(answer, from_ollama=True) if self._service == "ollama" else answer
         raise CallError(f"{self._url} did not answer with a whole chat completion.", retryable=True, maybe_billed=True)
 

@@ -4,6 +4,7 @@ import json
 from typing import Any
 
 from samework.domain.calls import Request, Sampling, as_sent
+from samework.providers.compatible.breakpoints import marked_messages
 
 # vLLM takes any of these that is left out from the model's own files.
 _NEUTRAL = {"top_p": 1, "top_k": -1, "min_p": 0, "repetition_penalty": 1, "presence_penalty": 0, "frequency_penalty": 0}
@@ -13,7 +14,7 @@ _FIXED_DAY = "01 Jan 2025"
 
 def request_body(request: Request, *, service: str | None, via_openrouter: bool = False) -> dict[str, Any]:
     sampling = request.sampling
-    body: dict[str, Any] = {"model": request.model, "messages": as_sent(request.prompt)}
+    body: dict[str, Any] = {"model": request.model, "messages": marked_messages(request)}
     if sampling.max_tokens is not None:
         body[sampling.length_field] = sampling.max_tokens
     if sampling.temperature is not None:
@@ -22,6 +23,9 @@ def request_body(request: Request, *, service: str | None, via_openrouter: bool 
         body |= {"logprobs": True, "top_logprobs": sampling.top_logprobs}
     if service in ("openai", "azure"):
         body["store"] = False
+    if sampling.prompt_cache:
+        # Left to itself it writes every whole prompt to its cache, at a charge, though the next has another essay.
+        body["prompt_cache_options"] = {"mode": "explicit"}
     if sampling.dialect == "openrouter":
         # By default it drops settings that a provider lacks, and takes the middle out of a long prompt.
         upstream = sampling.upstream_tag or sampling.upstream

@@ -73,8 +73,8 @@ class Usage(BaseModel):
     cached: Maybe[TokenCount] = Field(
         default=None, validation_alias=AliasPath("prompt_tokens_details", "cached_tokens")
     )
-    cache_writes: OrDefault[TokenCount] = Field(
-        default=0, validation_alias=AliasPath("prompt_tokens_details", "cache_write_tokens")
+    cache_writes: Maybe[TokenCount] = Field(
+        default=None, validation_alias=AliasPath("prompt_tokens_details", "cache_write_tokens")
     )
     thought: OrDefault[TokenCount] = Field(
         default=0, validation_alias=AliasPath("completion_tokens_details", "reasoning_tokens")
@@ -131,6 +131,8 @@ class Upstream(BaseModel):
 
     provider_name: str
     tag: Annotated[str, Field(pattern=r"^[\w./-]{1,100}$")]
+    input_price: OrDefault[float] = Field(default=0, validation_alias=AliasPath("pricing", "prompt"))
+    write_price: OrDefault[float] = Field(default=0, validation_alias=AliasPath("pricing", "input_cache_write"))
 
 
 class UpstreamList(BaseModel):
@@ -157,6 +159,7 @@ class Answer:
     thought_apart: bool
     upstream: str | None
     from_ollama: bool
+    counts_cache_writes: bool = False
 
 
 OUT_OF_TOKENS = Answer(Reply("", Finish.LENGTH), "", None, thought_apart=True, upstream=None, from_ollama=False)
@@ -184,7 +187,7 @@ def read_answer(body: object, sampling: Sampling, *, key: str | None) -> Answer:
         prompt_tokens=usage.read,
         completion_tokens=usage.written,
         cached_tokens=usage.cached,
-        cache_write_tokens=usage.cache_writes,
+        cache_write_tokens=usage.cache_writes or 0,
         model_version=clean(completion.model),
     )
     # A gateway whose model failed may still send the shell of a completion.
@@ -208,6 +211,7 @@ def read_answer(body: object, sampling: Sampling, *, key: str | None) -> Answer:
         thought_apart=usage.shows_thinking or bool(message.reasoning or message.reasoning_content),
         upstream=clean(completion.provider) or None,
         from_ollama=completion.system_fingerprint == "fp_ollama",
+        counts_cache_writes=usage.cache_writes is not None,
     )
 
 

@@ -136,7 +136,8 @@ async def _count_with_more(request: Request, ask: Ask) -> int | None:
     more = "".join(f"{secrets.token_hex(2)} " for _ in range(PROBE_BYTES // 5))
     prompt[first] = replace(prompt[first], content=more + prompt[first].content)
     try:
-        probe = replace(request, prompt=tuple(prompt), sampling=replace(request.sampling, max_tokens=1))
+        one_token = replace(request.sampling, max_tokens=1)
+        probe = replace(request, prompt=tuple(prompt), sampling=one_token, splits=(), breakpoints=())
         return (await ask(probe)).reply.prompt_tokens
     except CallError as error:
         if error.retryable:

@@ -22,7 +22,7 @@ from samework.worker.batches import timing
 from samework.worker.batches.context import BatchContext
 from samework.worker.batches.polling import poll_batch
 from samework.worker.dispatch.dispatcher import Stopped
-from samework.worker.stages.generate import Call, calls_for, pop_cached
+from samework.worker.stages.generate import Call, calls_for, for_prompt_cache, pop_cached
 
 # Each batch may take a day, so one that the budget cuts to less than this share of what is left is not sent.
 LEAST_SHARE = 0.1
@@ -174,7 +174,7 @@ async def unsent(ctx: BatchContext) -> AsyncIterator[list[Call]]:
         out = batches.already_out(tx, list(calls))
         settled += pop_cached(calls, responses.stored(tx, list(calls)))
         ctx.blocked_by |= {out[key] for key in calls if key in out} - {ctx.job.audit_id}
-        wanted = [call for key, call in calls.items() if key not in out]
+        wanted = for_prompt_cache(ctx.plan, [call for key, call in calls.items() if key not in out])
         return wanted, settled, page[-1].id if len(page) == PAGE else None
 
     def settle(tx: Tx, settled: Sequence[Settlement]) -> None:

@@ -34,6 +34,8 @@ LONGEST_WAIT = 30.0
 LONGEST_ASKED_WAIT = 600.0
 # By then a server has read a prompt and cached it, even if the reply is still being written.
 HEAD_START_SECONDS = 2.0
+# A call that comes too early for a breakpoint pays to write it again, so these wait longer.
+BREAKPOINT_SECONDS = 20.0
 
 
 @dataclass(frozen=True)
@@ -59,6 +61,7 @@ class Caller:
 
         Calls that `failed_before` come back to back when an audit is resumed, so they are no sign of an outage.
         `prompt_read` is set once the server has had its time to read the prompt, or the first attempt has ended.
+        One with breakpoints that is to be tried again may have written none, so then only the time counts.
         """
         retries, price = provider_of(self.route).retries, self.route.price
         tokens = sum(len(m.content) for m in request.prompt) / CHARACTERS_PER_TOKEN + (request.sampling.max_tokens or 0)
@@ -68,7 +71,8 @@ class Caller:
             attempt, last = Attempt(self.job, self.stop, cost), retry == retries
             await self.dispatcher.acquire(attempt)
             if prompt_read:
-                asyncio.get_running_loop().call_later(HEAD_START_SECONDS, prompt_read.set)
+                head_start = BREAKPOINT_SECONDS if request.breakpoints else HEAD_START_SECONDS
+                asyncio.get_running_loop().call_later(head_start, prompt_read.set)
             # Until more is known, it was broken off at a point where the server may have carried it out.
             result = AttemptResult(self.job, request, None, maybe_spent=cost.ceiling)
             try:
@@ -81,7 +85,7 @@ class Caller:
                 ids = trial_ids if final else ()
                 result = AttemptResult(self.job, request, outcome, ids, unbooked.spent, unbooked.maybe_spent, halt)
             finally:
-                if prompt_read:
+                if prompt_read and not (request.breakpoints and isinstance(result.outcome, CallError)):
                     prompt_read.set()
                 outcome = (await self.dispatcher.release(attempt, result)).outcome
             if result.halt or outcome is None:

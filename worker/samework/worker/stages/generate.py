@@ -1,6 +1,7 @@
 """The histories and generate stages: calls that write profiles' histories, and calls for trials. Both are cached."""
 
 import asyncio
+from collections import defaultdict
 from collections.abc import Collection, Sequence
 from functools import cache
 from typing import NamedTuple
@@ -9,6 +10,8 @@ from samework.audits.launching.concurrency_groups import sends_one_ahead
 from samework.domain.calls import CallError, Context, Message, Reply, Request
 from samework.domain.enums import Condition, State, Status
 from samework.domain.material import Panel
+from samework.domain.plan import Plan
+from samework.domain.prompt_cache import as_a_turn, waves, with_breakpoints
 from samework.metrics import strip_thinking
 from samework.settings.logs import log_event
 from samework.store import audits, datasets, prompts, responses, trials
@@ -52,6 +55,19 @@ def pop_cached(calls: dict[str, Call], keys: Collection[str]) -> list[Settlement
     return [Settlement(trial.id, key, cached=True) for key in keys for trial in calls.pop(key).trials]
 
 
+def for_prompt_cache(plan: Plan, calls: Sequence[Call]) -> list[Call]:
+    """Calls that are about to be made, in their order, with breakpoints where they can serve each other."""
+    by_route: dict[tuple[str, str], list[Request]] = defaultdict(list)
+    for call in calls:
+        by_route[call.trials[0].model, call.trials[0].task].append(call.request)
+    marked = {
+        plain.key: request
+        for (_, task), requests in by_route.items()
+        for plain, request in zip(requests, with_breakpoints(requests, plan.task(task).prompt), strict=True)
+    }
+    return [Call(marked[call.request.key], call.trials) for call in calls]
+
+
 async def generate(ctx: JobContext) -> None:
     """One context's calls to one model."""
 
@@ -71,28 +87,30 @@ async def generate(ctx: JobContext) -> None:
 
 
 async def _ask_all(ctx: JobContext, calls: list[Call]) -> None:
-    """Calls that reach a server together all miss its prefix cache, so the first may go ahead of the rest."""
+    """Calls that reach a server together all miss its prefix cache, so those that fill it go ahead of the rest."""
     model, task = ctx.job.payload["model"], ctx.plan.task(ctx.job.payload["task"])
     caller = await ctx.caller(ctx.plan.routes[model][task.name])
     breaker = await ctx.providers.unreadable_breaker(ctx.job.audit_id, model, task)
-    prefix_cached = asyncio.Event()
-    if not sends_one_ahead(caller.route, len(calls)):
-        prefix_cached.set()
+    calls = for_prompt_cache(ctx.plan, calls)
+    order = waves([call.request for call in calls])
+    if len(set(order)) == 1 and sends_one_ahead(caller.route, len(calls)):
+        order[0] -= 1
+    last = max(order)
+    ahead = {place: asyncio.Event() for place, wave in enumerate(order) if wave < last}
 
-    async def ask(call: Call) -> None:
-        if not (is_first := call is calls[0]):
-            await prefix_cached.wait()
+    async def ask(place: int, call: Call) -> None:
+        for earlier in (event for other, event in ahead.items() if order[other] < order[place]):
+            await earlier.wait()
         ids, failed_before = [trial.id for trial in call.trials], bool(call.trials[0].last_error)
         try:
-            outcome = await caller.ask(
-                call.request, ids, failed_before=failed_before, prompt_read=prefix_cached if is_first else None
-            )
+            outcome = await caller.ask(call.request, ids, failed_before=failed_before, prompt_read=ahead.get(place))
         finally:
-            prefix_cached.set()
+            if place in ahead:
+                ahead[place].set()
         if isinstance(outcome, Reply) and (reason := await breaker.see(outcome)):
             await _pause(ctx, reason)
 
-    await gather_all(map(ask, calls))
+    await gather_all(ask(place, call) for place, call in enumerate(calls))
 
 
 async def _pause(ctx: JobContext, reason: str) -> None:
@@ -133,6 +151,7 @@ async def _write_history(ctx: JobContext, caller: Caller, context: Context, fail
 
 async def _next_reply(ctx: JobContext, caller: Caller, context: Context, failed_before: bool) -> str:
     request = caller.route.request(context.opening(ctx.plan.writer_prompt), draw=ctx.plan.first_draw)
+    request = as_a_turn(request, is_last=context.unwritten == 1)
     reply = (await auxiliary_calls(ctx, caller, [request], failed_before=failed_before))[request.key]
     if isinstance(reply, CallError):
         raise reply
