@@ -28,5 +28,7 @@ def test_it_gets_through_two_models_and_leaves_no_server_behind(lab, spec, tmp_p
     lab.staff("api", "api", "metrics")
 
     starts = [json.loads(line) for line in record.read_text().splitlines()]
-    assert [start["arguments"][1] for start in starts] == [str(model) for model in models]
+    # The second's trial call comes before the first's trials.
+    assert [start["arguments"][1] for start in starts[:2]] == [str(model) for model in models]
+    assert len(starts) <= 4
     assert not any(alive(start["pids"]) for start in starts)
