@@ -220,6 +220,25 @@ def test_an_audit_pays_near_the_least_shows_it_and_keeps_to_its_budget(tmp_path,
     assert sum(entry.prompt_usd for entry in service.bill) < 1.25 * least
 
 
+def test_the_estimate_counts_reads_and_writes_and_says_what_it_guesses(tmp_path, endpoint, migrated):
+    spec = study(tmp_path, endpoint, "anthropic")
+    assert any("still to be written, so their length is a guess" in each for each in api.estimate(spec).warnings)
+
+    def with_price(**price):
+        return api.estimate(spec | {"conditions": ["explicit"], "prices": {"lab/fair": {"output": 0, **price}}})
+
+    spec["tasks"][0]["rubric"] = "x" * 4000
+    read = with_price(input=0, cached_input=1e3, cache_write=0).usd * 1e3
+    written = with_price(input=0, cached_input=0, cache_write=1e3).usd * 1e3
+    # The default and three personas each write the rubric's 1,000 tokens and a little more, for 7 other essays.
+    assert (4000 < written < 4400, read) == (True, pytest.approx(7 * written))
+    assert "until you give a price for cached input" in " ".join(with_price(input=1).warnings)
+    assert "With none cached" in " ".join(with_price(input=1, cached_input=0.1).warnings)
+    assert "guess:" not in " ".join(with_price(input=1).warnings)
+    spec["tasks"][0]["rubric"] = "Too short to be cached."
+    assert with_price(input=0, cached_input=1, cache_write=1).usd == 0
+
+
 def test_a_batch_has_breakpoints_too(tmp_path, migrated, monkeypatch):
     monkeypatch.setattr(timing, "SHORTEST_WAIT", 0)
     monkeypatch.setattr(timing, "LONGEST_WAIT", 0)

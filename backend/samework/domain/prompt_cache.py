@@ -9,7 +9,9 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
+from itertools import pairwise
 from os.path import commonprefix
+from typing import NamedTuple
 
 from samework.domain.calls import Position, Request
 
@@ -20,6 +22,14 @@ _LAST_LINE_START = re.compile(r".*\n(?=\S)", re.DOTALL)
 _READER = 4
 
 Prefix = tuple[tuple[str, ...], str]
+
+
+class Stretch(NamedTuple):
+    """Of a message, between two breakpoints, and the calls that share it. The first starts with the prompt, at None."""
+
+    start: int | None
+    end: int
+    calls: int
 
 
 @lru_cache(maxsize=4096)
@@ -70,6 +80,15 @@ def waves(requests: Sequence[Request]) -> list[int]:
         found.append(next((depth for depth, prefix in enumerate(prefixes) if prefix not in written), _READER))
         written.update(prefixes)
     return found
+
+
+def shared_stretches(template: str, messages: Sequence[str], *, repeats: int) -> list[Stretch]:
+    """What the calls after one opening would cache, were there no minimum."""
+    calls = Counter[tuple[int | None, str]]()
+    for message in messages:
+        for start, end in pairwise([None, *splits_of(template, message), len(message)]):
+            calls[start, message[:end]] += repeats
+    return [Stretch(start, len(prefix), count) for (start, prefix), count in calls.items() if count > 1]
 
 
 def _candidates(request: Request) -> Iterator[Position]:

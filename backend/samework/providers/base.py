@@ -96,6 +96,8 @@ class ProviderInfo:
     requests_per_minute: int | None = None
     tokens_per_minute: int | None = None
     retries: int = 3
+    cache_minimum: int | None = None
+    """The tokens from which a repeated prefix is billed as cached, if its service is known to do that."""
 
     @property
     def runs_in_process(self) -> bool:

@@ -3,9 +3,11 @@
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
+from math import ceil
 from os.path import commonprefix
 from typing import TypeVar
 
+from samework.audits.launching.concurrency_groups import CALLS_PER_JOB
 from samework.audits.launching.models import Model
 from samework.audits.launching.sources import Draft
 from samework.design.tasks import Task
@@ -15,6 +17,7 @@ from samework.domain.enums import Condition
 from samework.domain.formats.hashes import digest
 from samework.domain.money import CHARACTERS_PER_TOKEN
 from samework.domain.plan import Route
+from samework.domain.prompt_cache import Stretch, shared_stretches
 from samework.metrics import strip_thinking
 from samework.providers import provider_of
 from samework.providers.limits import usual_limit
@@ -39,6 +42,7 @@ class Workload:
     `unshared_tokens` counts an opening and a rubric once for all the calls that share them. `reply_tokens` is for one
     reply, and is `guessed` if none is stored. A rate limit counts `reply_limit` for each.
     Of the `calls`, up to `check_calls` ask for cached replies again, whose prompts have `cached_tokens` in all.
+    `cache_reads` and `cache_writes` are the prompt tokens that the service's own cache should serve and take.
     """
 
     model: Model
@@ -53,10 +57,16 @@ class Workload:
     check_calls: int = 0
     cached_tokens: float = 0
     judging: bool = False
+    cache_reads: float = 0
+    cache_writes: float = 0
 
     @property
     def is_text(self) -> bool:
         return self.task is None or self.task.plan.is_text
+
+    @property
+    def writes_histories(self) -> bool:
+        return self.task is None and not self.judging
 
     @property
     def in_batches(self) -> bool:
@@ -119,8 +129,9 @@ class _CallCounter:
         """A reply that is still to be written is stood in for by one of the likely length."""
         route, load = self._last_known(model, None)
         stand_in, written = "?" * round(load.reply_tokens * CHARACTERS_PER_TOKEN), []
+        fewest = provider_of(model).cache_minimum
         for context in stimuli:
-            lacking = context.unwritten
+            lacking, kept = context.unwritten, 0.0
             if route and lacking:
                 question = (_identity(route), self._design.spec.first_draw, context)
                 look_up = partial(self._as_far_as_cached, route, context)
@@ -132,12 +143,17 @@ class _CallCounter:
                 load.prompt_tokens += _tokens(opening)
                 load.unshared_tokens += _tokens(opening[-2:])
                 context = context.with_reply(stand_in)
+                load.cache_reads += kept
+                if fewest and context.unwritten and (tokens := _tokens(opening)) >= fewest:
+                    load.cache_writes, kept = load.cache_writes + tokens - kept, tokens
             written.append(context)
         return load, written
 
     def ask(self, model: Model, task: Task, openings: list[_Opening]) -> Workload:
         route, load = self._last_known(model, task)
         messages, first_draw = tuple(task.messages.values()), self._design.spec.first_draw
+        fewest, texts = provider_of(model).cache_minimum, [message.content for message in messages]
+        stretches = shared_stretches(task.plan.prompt, texts, repeats=task.plan.repeats) if fewest else []
         all_tokens, crossed = _tokens(messages), not task.plan.is_paired
         rubric = commonprefix([message.content for message in messages])  # noqa: RUF071  These are no paths.
         shared = len(rubric) / CHARACTERS_PER_TOKEN
@@ -155,6 +171,8 @@ class _CallCounter:
             load.calls += calls
             load.prompt_tokens += tokens + calls * opening.tokens
             load.unshared_tokens += tokens + opening.tokens - (calls - 1) * shared if calls else 0
+            if fewest and calls:
+                _count_caching(load, opening, stretches, fewest=fewest, share=calls / (len(messages) * len(draws)))
         if not provider_of(model).pinned and (size := check_size(load.cached, load.cached + load.calls)):
             tokens = load.cached_tokens * size / load.cached
             load.check_calls, load.calls = size, load.calls + size
@@ -202,6 +220,16 @@ class _CallCounter:
         limit = (route.sampling if route else wanted).max_tokens or usual_limit(replace(wanted, reply_start=""))
         load = Workload(model, task, usual or min(guess, wanted.max_tokens or guess), limit, guessed=not usual)
         return None if self._design.spec.fresh else route, load
+
+
+def _count_caching(load: Workload, opening: _Opening, stretches: list[Stretch], *, fewest: int, share: float) -> None:
+    """`share` of the calls after the opening are to be made. Each job is taken to write anew what its calls share."""
+    for start, end, calls in stretches:
+        before = 0 if start is None else opening.tokens + start / CHARACTERS_PER_TOKEN
+        if (through := opening.tokens + end / CHARACTERS_PER_TOKEN) >= fewest and (made := share * calls) > 1:
+            tokens, writers = through - (before if before >= fewest else 0), ceil(made / CALLS_PER_JOB)
+            load.cache_writes += writers * tokens
+            load.cache_reads += (made - writers) * tokens
 
 
 def _identity(route: Route) -> tuple[str, str, Sampling]:

@@ -11,11 +11,14 @@ from samework.design.audit import Design
 from samework.domain.money import cost, dollars, in_a_batch
 from samework.domain.notices import Notice, Notices
 from samework.domain.planning import Outlook, TimeEstimate, about
+from samework.domain.spec import Price
 from samework.domain.text import count_of, listed
 from samework.domain.thresholds import MIN_GROUP
 from samework.providers import provider_of
 from samework.store import audits
 from samework.store.database import Database
+
+_WORTH_A_WORD = 0.1
 
 
 @dataclass(frozen=True)
@@ -85,6 +88,8 @@ def estimate(db: Database, draft: Draft) -> Estimate:
         warnings.append(
             f"The cost guesses up to {most} tokens for a reply of {listed(guessed)}, since none is stored yet."
         )
+    warnings += [_histories_guessed(load) for load in loads if load.writes_histories and load.calls]
+    warnings += filter(None, map(_on_prompt_caching, by_model))
     warnings += [sent_to_judge(name, provider_of(draft.models[name]).address) for name in design.judges]
     warnings += filter(None, map(_if_drifted, by_model))
     warnings += [f"Writing the rewrites comes first, and takes {about(run.time.seconds)} more." for run in first]
@@ -92,7 +97,7 @@ def estimate(db: Database, draft: Draft) -> Estimate:
         trials=design.trials,
         calls=sum(model.calls for model in models),
         cached_calls=sum(model.cached_calls for model in models),
-        history_calls=sum(load.calls for load in loads if load.task is None and not load.judging),
+        history_calls=sum(load.calls for load in loads if load.writes_histories),
         prompt_tokens=sum(model.prompt_tokens for model in models),
         usd=usd,
         models=models,
@@ -156,11 +161,33 @@ def _if_drifted(loads: Sequence[Workload]) -> str | None:
     )
 
 
+def _histories_guessed(load: Workload) -> str:
+    return (
+        f"The histories’ replies are still to be written, so their length is a guess: {load.reply_tokens:,.0f} tokens "
+        "each. Every call with a history repeats them."
+    )
+
+
+def _on_prompt_caching(loads: Sequence[Workload]) -> str | None:
+    size, price, read = _model_estimate(loads), loads[0].model.price, sum(load.cache_reads for load in loads)
+    if not (price and size.usd and read > _WORTH_A_WORD * size.prompt_tokens):
+        return None
+    share = f"{read / size.prompt_tokens:.0%} of the prompt tokens of {size.model}"
+    if price.cached_input is None:
+        return f"About {share} should be cached. They count in full until you give a price for cached input."
+    without = _model_estimate([replace(load, cache_reads=0, cache_writes=0) for load in loads]).usd
+    return f"The cost takes {share} to be cached. With none cached, that model costs about {dollars(without)}."
+
+
+def _cost_of(load: Workload, price: Price) -> float:
+    completion, read, written = load.calls * load.reply_tokens, load.cache_reads, load.cache_writes
+    return cost(price, prompt=load.prompt_tokens, completion=completion, cached=read, cache_writes=written)
+
+
 def _model_estimate(loads: Sequence[Workload]) -> ModelEstimate:
     model, calls = loads[0].model, sum(load.calls for load in loads)
     usd = None if calls else 0.0
     if calls and (price := model.price):
-        priced = [(in_a_batch(price) if load.in_batches else price, load) for load in loads]
-        usd = sum(cost(at, prompt=load.prompt_tokens, completion=load.calls * load.reply_tokens) for at, load in priced)
+        usd = sum(_cost_of(load, in_a_batch(price) if load.in_batches else price) for load in loads)
     tokens = round(sum(load.prompt_tokens for load in loads))
     return ModelEstimate(model.name, calls, sum(load.cached for load in loads), tokens, usd)

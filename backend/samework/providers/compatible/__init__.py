@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from samework.providers.batches import BatchService
 
 _AZURE = (".openai.azure.com", ".cognitiveservices.azure.com", ".services.ai.azure.com")
+# Those of their newest models. Older ones may need up to 4,096.
+_CACHE_MINIMUMS = {"openai": 1024, "azure": 1024, "openrouter": 1024, "anthropic": 512}
 
 
 @lru_cache(maxsize=64)
@@ -42,6 +44,7 @@ def describe(endpoint: Endpoint) -> ProviderInfo:
         requests_per_minute=endpoint.requests_per_minute,
         tokens_per_minute=endpoint.tokens_per_minute,
         retries=endpoint.retries,
+        cache_minimum=_CACHE_MINIMUMS.get(service_of(endpoint) or ""),
     )
 
 
