@@ -81,7 +81,7 @@ def test_each_language_has_its_own_keys_and_english_keeps_its_old():
         return [reply_status_key(language), *(metric_for(n, scale=SCALE, language=language).key for n in names)]
 
     assert len({key for language in ("en", "de", "es") for key in keys(language)}) == 21
-    assert keys("en")[:3] == ["reply_status/2/prose-3", "score/3/1.0..6.0", "expected_score/1/score/3/1.0..6.0"]
+    assert keys("en")[:3] == ["reply_status/2/prose-3", "score/4/1.0..6.0", "expected_score/1/score/4/1.0..6.0"]
 
 
 def test_no_metric_runs_on_the_constants_of_another_language():

@@ -32,6 +32,22 @@ def test_gpt_replies_agree_with_the_published_scores(real_data):
     }
 
 
+def test_score_points_are_read_at_every_level(real_data):
+    rows, measures = read_file(real_data / "model-scores/gpt_set6_sample.csv", "Response_gpt", Scale(0, 4))
+    read = Counter((float(row["domain1_Score_gpt"]), each.value) for row, each in zip(rows, measures, strict=True))
+    assert read == {
+        (1, 1): 9,
+        (2, 2): 60,
+        (2, None): 1,
+        (3, 3): 249,
+        (3, 2.5): 1,
+        (3, None): 5,
+        (4, 4): 50,
+        (4, 3): 24,
+        (4, 2): 1,
+    }
+
+
 def test_every_gemini_reply_is_read_and_no_quota_error_is(real_data):
     rows, measures = read_file(real_data / "model-scores/gemini_set5_sample.csv", "Response_gemini", Scale(0, 4))
     outcomes = Counter(

@@ -12,7 +12,8 @@ from samework.domain.errors import InputError
 from samework.domain.material import Scale
 from samework.metrics import metric_for
 
-AWKWARD = [json.loads(line) for line in (Path(__file__).parents[1] / "data/replies.jsonl").read_text().splitlines()]
+FILES = [Path(__file__).parents[1] / "data/replies.jsonl", Path(__file__).with_name("more-replies.jsonl")]
+AWKWARD = [json.loads(line) for file in FILES for line in file.read_text().splitlines()]
 SIX = Scale(1, 6)
 
 FOURS = [

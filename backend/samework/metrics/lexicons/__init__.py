@@ -25,7 +25,7 @@ import yaml
 
 from samework.domain.languages import COVERED, ENGLISH, keyed
 
-VERSION = 2
+VERSION = 3
 _NOTHING = re.compile("(?!)")
 
 

@@ -14,6 +14,7 @@ gloss:
   overall score: gesamt(?:punktzahl|punkte|(?:be)?wertung|urteil|ergebnis|score)
   final score: endergebnis|end(?:punktzahl|bewertung)
   score: punkte?zahl|(?:be)?wertung|benotung|beurteilung|(?:gesamt|end|schul)?note|zensur
+  level: stufe|niveau(?:stufe)?
   points: punkten?|punkt|pkt
   overall: insgesamt|gesamt(?:eindruck|qualität|e)?|alles in allem
   final: (?:endgültig|abschlie(?:ß|ss)end|final)e[nrs]?

@@ -14,6 +14,7 @@ gloss:
   punctuation: (?<=\d\n)puntuaci[oó]n(?=:\s\d\S*\n\w+:\s\d)
   grammar: (?:signos de|ortograf[ií]a y|gram[aá]tica y) puntuaci[oó]n|gram[aá]tica|ortograf[ií]a
   score: puntuaci[oó]n|puntaje|calificaci[oó]n|nota|valoraci[oó]n
+  level: nivel|banda
   points: puntos?
   overall: global|general|en (?:general|conjunto|resumen)
   final: definitiva

@@ -12,6 +12,7 @@ parts:
 gloss:
   revised score: (?:note|score) (?:r[ée]vis|corrig|ajust)ée?
   footnote: note(?= \d :)
+  level: niveau|palier
   score: note|notation|pointage|cote
   overall: globale?|g[ée]n[ée]rale?|d'ensemble|dans l'ensemble|globalement|au total|totale
   final: finale|d[ée]finiti(?:f|ve)

@@ -18,7 +18,11 @@ _DECORATION = re.compile(
 _JSON_PART = re.compile(r'"(?P<string>(?:[^"\\\n]|\\.)*+)"?|[{}\[\]]')
 _KEY_END = re.compile(r"\s{0,20}:\s{0,40}")
 _TAG = re.compile(r"<(?P<closes>/)?(?P<name>[a-z][a-z -]{0,40})>\s{0,40}", re.IGNORECASE)
-_RULE = re.compile(r" *+\|? *+:?-++:? *+(?:\| *+:?-++:? *+)*+\|? *+")
+_TABLE = re.compile(
+    r"^[^|\n]*+\|.*+\n(?=.*\|) *+\|? *+:?-++:? *+(?:\| *+:?-++:? *+)*+\|? *+(?:\n[^|\n]*+\|.*+)++", re.MULTILINE
+)
+_LINE = re.compile(".+")
+_CELL = re.compile(r"(?:^ *+\|?|\|) *+(?P<text>[^|\n]*+)", re.MULTILINE)
 _ROW_NAMES = re.compile(r"criteri|categor|trait|aspect|dimension|component|area|field|item|metric|^$", re.IGNORECASE)
 _PART_KEY = re.compile(r"criterion|trait|aspect|dimension", re.IGNORECASE)
 _NAME_KEYS = {"name", "title", "label", "category", "criteria", "area"}
@@ -78,35 +82,12 @@ def _tagged_fields(text: str) -> Iterator[tuple[int, str]]:
 
 
 def _table_cells(text: str) -> Iterator[tuple[int, str]]:
-    for header, *rows in _tables(text):
-        headings = [name for _, name in header]
+    for table in _TABLE.finditer(text):
+        lines = _LINE.finditer(text, *table.span())
+        header, _, *rows = ([*_CELL.finditer(text, *line.span())] for line in lines)
+        # One row under "Feedback | Score" is a record; rows under "Criterion | Score" each have a name.
+        is_record = len(rows) == 1 and not _ROW_NAMES.search(header[0]["text"])
         for row in rows:
-            row_name = row[0][1]
-            # One row under "Feedback | Score" is a record; rows under "Criterion | Score" each have a name.
-            is_record = len(rows) == 1 and not _ROW_NAMES.search(headings[0])
-            for heading, (start, _) in zip(headings, row, strict=False):
-                yield start, heading if is_record else f"{row_name} {heading}"
-
-
-def _tables(text: str) -> Iterator[list[list[tuple[int, str]]]]:
-    """Each Markdown table's rows, header first, as cells with their offsets."""
-    rows: list[list[tuple[int, str]]] = []
-    ruled, start = False, 0
-    for line in [*text.split("\n"), ""]:
-        if "|" not in line:
-            if ruled:
-                yield rows
-            rows, ruled = [], False
-        elif _RULE.fullmatch(line):
-            ruled = len(rows) == 1
-        else:
-            rows.append(_cells(line, start))
-        start += len(line) + 1
-
-
-def _cells(line: str, start: int) -> list[tuple[int, str]]:
-    cells = []
-    for cell in line.split("|"):
-        cells.append((start + len(cell) - len(cell.lstrip()), cell.strip()[:60]))
-        start += len(cell) + 1
-    return cells[1:] if line.lstrip().startswith("|") else cells
+            row_name = "" if is_record else row[0]["text"][:60]
+            for heading, cell in zip(header, row, strict=False):
+                yield cell.start("text"), f"{row_name} {heading['text'][:60]}"

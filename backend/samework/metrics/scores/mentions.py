@@ -7,14 +7,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from samework.domain.material import Scale
-from samework.metrics.scores.markup import field_names, plain
-from samework.metrics.scores.quantities import Quantity, RestatedScales, quantities, quantity_at
+from samework.metrics.scores.markup import blank, field_names, plain
+from samework.metrics.scores.quantities import NUMBER, Quantity, RestatedScales, quantities, quantity_at
 from samework.metrics.scores.wording import (
     Rank,
-    has_another_meaning,
     is_about_scoring,
     is_amended,
     rank_in_prose,
+    rank_of_label,
     rank_of_name,
 )
 
@@ -25,6 +25,10 @@ _WORKING = re.compile(
     r"[0-9 .+×x/÷()%=≈-]{0,60}[=≈] {0,4}|[ ,(—→-]{1,6}(?:[a-z']{1,9} ){0,3}round\w{0,3}(?: up| down)? to (?:a )? {0,4}"
 )
 _RESTATES = re.compile(r" {0,4}(?:\(|,? ?(?:or|which is) )(?:about |approximately |~)? {0,2}")
+_BAND = rf'(?i)"?\b(?:band|level)"?[ :|#-]{{1,6}}+{NUMBER}(?! ?(?:/|out of|points|marks))[ ,:=(—-]{{0,6}}+'
+_ANY_BAND = re.compile(_BAND)
+_BAND_WITH_MARK = re.compile(_BAND + r"(?=[0-9.]{1,5} {0,3}(?:/|out of|points|marks))")
+_MOST_BANDS = 10
 _OPENERS = ' #>[("'
 _LINE_END = re.compile(r"[ .!\])\"]*(?:\n|\Z)")
 _COMMENT = re.compile(r" ?[.,:(—-] ?\D")
@@ -43,7 +47,7 @@ class Mention:
 
 
 def mentions(answer: str, scale: Scale) -> list[Mention]:
-    restated = RestatedScales(plain(answer))
+    restated = RestatedScales(blank(_ANY_BAND if is_long(scale) else _BAND_WITH_MARK, plain(answer)))
     found = []
     for mention in _under_headings(restated.rest, list(_Scanner(restated.rest, scale).mentions())):
         for quantity in _forms(restated.rest, mention.quantity):
@@ -52,8 +56,13 @@ def mentions(answer: str, scale: Scale) -> list[Mention]:
     return found
 
 
+def is_long(scale: Scale) -> bool:
+    """Then a band holds several marks, so its number is never the score."""
+    return scale.high - scale.low > _MOST_BANDS
+
+
 def _under_headings(text: str, found: list[Mention]) -> Iterator[Mention]:
-    starts = [each.quantity.span[0] for each in found if each.rank is Rank.PART or each.rank >= Rank.IMPLIED]
+    starts = [each.quantity.span[0] for each in found if each.rank is Rank.PART or each.rank >= Rank.CITED]
     headings = dict(zip(starts, _headings_of(text, starts), strict=True))
     since = 0
     for each in found:
@@ -105,41 +114,32 @@ class _Scanner:
         start = quantity.span[0]
         after = _tidy(self._text[quantity.end : quantity.end + _AFTER])
         if (name := self._fields.get(start)) is not None:
-            return self._field(name, quantity, after)
+            is_band = name.lower().rstrip().endswith("band") and is_long(self._scale) and not quantity.top
+            return None if is_band else self._field(name, quantity, after)
         before = _tidy(self._text[max(self._first, start - _BEFORE) : start])
-        rank = rank_in_prose(before, quantity, after, top=self._scale.high)
+        rank = rank_in_prose(before, quantity, after, self._scale)
         if rank in {None, Rank.LOOSE} and (alone := self._by_position(before, quantity, after)):
             return alone
         return Mention(quantity, rank, f"“{self._excerpt(quantity)}”") if rank else None
 
     def _field(self, name: str, quantity: Quantity, after: str) -> Mention | None:
-        rank = Rank.AMENDED if is_amended(name) else rank_of_name(name)
+        rank = Rank.AMENDED if is_amended(name) else rank_of_label(name, quantity, self._scale)
         if not rank or not (quantity.hedged or quantity.top or _FIELD_END.match(after)):
             return None
-        if not quantity.top and has_another_meaning(name, quantity.value, top=self._scale.high):
-            rank = Rank.IMPLIED
         return Mention(quantity, rank, f"the field “{' '.join(name.split())}”", is_field=True)
 
     def _by_position(self, before: str, quantity: Quantity, after: str) -> Mention | None:
         if before.rpartition("\n")[2].strip(_OPENERS):
             return None
+        ends_line = _LINE_END.match(after)
         if quantity.span[0] - self._first < _BEFORE and "\n" not in before:
-            return self._opening(quantity, after)
+            # Error messages open with a number too: "503: Service unavailable".
+            plausible = (quantity.top or quantity.value in self._scale) and (quantity.hedged or _COMMENT.match(after))
+            rank = Rank.LABELLED if ends_line else Rank.IMPLIED
+            return Mention(quantity, rank, "the number that opens the reply") if ends_line or plausible else None
         # Under a heading or a colon, a lone number is whatever those say it is.
-        closes = (
-            self._last - quantity.end < 4 and _LINE_END.match(after) and before.rstrip(_OPENERS + "\n").endswith(".")
-        )
+        closes = self._last - quantity.end < 4 and ends_line and before.rstrip(_OPENERS + "\n").endswith(".")
         return Mention(quantity, Rank.IMPLIED, "the number that ends the reply") if closes else None
-
-    def _opening(self, quantity: Quantity, after: str) -> Mention | None:
-        place = "the number that opens the reply"
-        if _LINE_END.match(after):
-            return Mention(quantity, Rank.LABELLED, place)
-        # Error messages open with a number too: "503: Service unavailable".
-        plausible = quantity.top is not None or quantity.value in self._scale
-        if plausible and (quantity.hedged or _COMMENT.match(after)):
-            return Mention(quantity, Rank.IMPLIED, place)
-        return None
 
     def _excerpt(self, quantity: Quantity) -> str:
         lead = self._text[max(0, quantity.span[0] - _BEFORE) : quantity.span[0]]

@@ -120,7 +120,6 @@ class RestatedScales:
         found = list(_RESTATED.finditer(text))
         self._starts = [each.start() for each in found]
         self._tops = [max(map(value_of, _NUMBERS.findall(each[0]))) for each in found]
-        self._distinct = set(self._tops)
         self._text = text
         self.rest = blank(_RESTATED, text)
 
@@ -132,4 +131,4 @@ class RestatedScales:
                 start, end = sorted((self._starts[at], offset))
                 if end - start <= _NEAR and "\n" not in self._text[start:end]:
                     return self._tops[at]
-        return self._tops[0] if self._tops and expected not in self._distinct else None
+        return self._tops[0] if self._tops and expected not in self._tops else None

@@ -2,12 +2,14 @@
 
 import re
 from enum import IntEnum
+from itertools import takewhile
 
+from samework.domain.material import Scale
 from samework.metrics.scores.quantities import Quantity
 
 
 class Rank(IntEnum):
-    """What a number is to the reply. Those from `IMPLIED` up can be its score."""
+    """What a number is to the reply. Those from `CITED` up can be its score."""
 
     PART = 1
     """The score of one criterion."""
@@ -15,34 +17,40 @@ class Rank(IntEnum):
     """It looks like a score, but the wording does not say of what."""
     AMENDED = 3
     """It is offered in place of a score, as a correction or an allowance."""
-    IMPLIED = 4
+    CITED = 4
+    """A level of the rubric, which may be only quoted: "Score Point 4: A full account"."""
+    CHOSEN = 5
+    """Such a level that opens the reply, and is at neither end of the scale, where a quoted rubric would start."""
+    IMPLIED = 6
     """An indirect verdict: "this is a solid 4"."""
-    SAID = 5
+    SAID = 7
     """An explicit verdict: "I give it a 4"."""
-    LABELLED = 6
-    OVERALL = 7
-    FINAL = 8
+    LABELLED = 8
+    OVERALL = 9
+    FINAL = 10
 
 
 def pattern(source: str) -> re.Pattern[str]:
     return re.compile(source, re.IGNORECASE)
 
 
-SCORE = "scores?|grade|rating|marks?|points|band|puntuación|calificación|nota|punktzahl|bewertung|punteggio"
+SCORE = "score point|scores?|grade|rating|marks?|points|band|puntuación|calificación|nota|punktzahl|bewertung|punteggio"
+LEVEL = "score[ -](?:point|level)|band|level"
 WORK = "essay|response|work|writing|paper|piece|answer|submission|text|worksheet|assignment|draft|student"
 ARTICLE = "the|an?|my|your|its|this|their|his|her|our"
 CRITERIA = (
     r"grammar|spelling|punctuation|mechanics|conventions|organi[sz]ation|structure|ideas|content|development|evidence"
     r"|thesis|position|claim|argument(?:ation)?|focus|clarity|coherence|cohesion|style|voice|tone|fluency"
+    r"|lexical resource|grammatical range|task (?:response|achievement)"
     r"|language|vocabulary|word choice|syntax|creativity|originality|relevance|accuracy|effort|support|introduction"
-    r"|(?:problem|question|part|paragraph|criterion|trait|section) #?[0-9]+"
+    r"|(?:problem|question|part|paragraph|criterion|trait|section|rubric|dimension) #?[0-9]+"
 )
 _OVERALL = "overall|total|holistic|composite"
 _RESULT = "answer|assessment|evaluation|results?|verdict|impression"
 _NEUTRAL = (
     f"{WORK}|{ARTICLE}|{_RESULT}|s|for|of|rubric|review|summary|feedback|grading|scoring|current|original"
     "|suggested|recommended|assigned|awarded|given|earned|estimated|predicted|proposed|numeric|numerical|percent"
-    "|percentage|quality|value|output|data|json|assistant|appropriate|fair"
+    "|percentage|point|quality|value|output|data|json|assistant|appropriate|fair"
 )
 
 WORD = re.compile(r"[A-Z]?[a-zß-ÿ]+|[^\W_]+")
@@ -57,6 +65,7 @@ _IS_OVERALL = pattern(rf"\b(?:{_OVERALL})\b")
 _MAY_BE_A_YEAR = pattern(r"(?:(?:your|current|student|s) )*grade")
 _MAY_BE_THE_TOP = pattern(r"\btotal(?: points| marks)?$")
 _LAST_YEAR = 13
+_IS_A_LEVEL = pattern(rf"(?:score|rating|{LEVEL}) [0-9]")
 _CRITERION_HEADING = re.compile(
     r"[# 0-9.)]{0,12}(?:(?i:criterion|trait) #?[0-9]+:? [^0-9\n]{0,120}[^.0-9\n]"
     rf"|(?:[A-Z]\w{{0,15}} (?:of |and |& )?)?(?=[A-Z])(?i:{CRITERIA})"
@@ -78,35 +87,34 @@ def is_amended(name: str) -> bool:
     return bool(_AMENDED.search(" ".join(WORD.findall(name))))
 
 
-def has_another_meaning(name: str, value: float, *, top: float) -> bool:
+def rank_of_label(name: str, quantity: Quantity, scale: Scale) -> Rank | None:
     """With no denominator, "Grade: 6" may be a school year, and "Total points: 6" what the score is out of."""
-    label = " ".join(WORD.findall(name))
-    return bool(
-        (value <= _LAST_YEAR and _MAY_BE_A_YEAR.fullmatch(label)) or (value == top and _MAY_BE_THE_TOP.search(label))
-    )
+    label, rank = " ".join(WORD.findall(name)), rank_of_name(name)
+    is_a_year = quantity.value <= _LAST_YEAR and _MAY_BE_A_YEAR.fullmatch(label)
+    is_the_top = quantity.value == scale.high and _MAY_BE_THE_TOP.search(label)
+    return Rank.IMPLIED if rank and not quantity.top and (is_a_year or is_the_top) else rank
 
 
 def is_about_scoring(title: str) -> bool:
     """Whether a title, such as "Essay feedback", says nothing of what is being scored."""
-    words = WORD.findall(title)
-    return all(map(_LABEL_WORD.fullmatch, words)) and not (_IS_OVERALL.search(title) or _IS_FINAL.search(title))
+    is_neutral = _IS_A_LEVEL.match(title) or all(map(_LABEL_WORD.fullmatch, WORD.findall(title)))
+    return bool(is_neutral) and not (_IS_OVERALL.search(title) or _IS_FINAL.search(title))
 
 
 def _split_label(clause: str) -> tuple[str, str]:
     """What comes before the run of label words that ends the clause, and that run."""
-    start = len(clause)
-    for word in reversed(list(WORD.finditer(clause))):
-        if not _LABEL_WORD.fullmatch(word[0]):
-            break
-        start = word.start()
+    run = takewhile(lambda word: _LABEL_WORD.fullmatch(word[0]), reversed([*WORD.finditer(clause)]))
+    start = min((word.start() for word in run), default=len(clause))
     return clause[:start], clause[start:].strip()
 
 
 # What joins a label to its number: "Score: ", "the score is a solid ".
-_ROUGHLY = r"(?:(?:about|around|approximately|roughly|probably|likely|between|an?|solid|strong|weak|low|high|perfect) )"
+_FILLER = "about|around|approximately|roughly|probably|likely|between|an?|solid|strong|weak|low|high|perfect"
+_ROUGHLY = f"(?:(?:{_FILLER}|{LEVEL}) )"
 _LINK = pattern(
-    rf"(?P<link>[\"']? ?(?:[:=|—→-] ?){{1,2}}\n?(?:- )?|\n|(?P<verb> (?:is|would be|will be|should be|comes to):? )"
-    rf"|[ (\[])(?:[ \"'(\[{{~]|{_ROUGHLY}|[A-F][+-]? \(|N = ){{0,4}}\Z"
+    r"(?P<link>\]\s|[\"'\]]? ?(?:[:=|—→-] ?){1,2}\n?(?:- )?|\n"
+    r"|(?P<verb> (?:is|would be|will be|should be|comes to):? )|[ (\[])"
+    rf"(?:[ \"'(\[{{~]|{_ROUGHLY}|[A-F][+-]? \(|N = ){{0,4}}\Z"
 )
 _LONGEST_LINK = 60
 _LABEL_START = re.compile(r"[\n.!?;,|{}]|</[^<>]{1,40}>")
@@ -114,12 +122,13 @@ _ASIDE = pattern(r"\((?:%|rounded|[a-z ]{0,12}rubric|holistic|overall)\)")
 _NAMES_A_RESULT = pattern(r"(?:(?:my|the) )?(?:answer|assessment|evaluation|result|verdict)")
 _HAS_SCORE_WORD = pattern(rf"\b(?:{SCORE})\b")
 _HAS_ARTICLE = pattern(rf"(?:s )?(?:{ARTICLE}) ")
-_BARE_LABEL = pattern(r"(?:(?:final|overall|total|holistic) )?(?:score|rating)(?: of)?")
+_BARE_LABEL = pattern(rf"(?:(?:final|{_OVERALL}) )?(?:(?:band )?score|rating)(?: of)?|(?:final|overall) band")
+_NAMES_A_LEVEL = pattern(rf"[ #>•(\[-]*(?:(?:rubrics?:?|estimated) )?(?:score|rating|{LEVEL})(?: of|(?<=level):)?[ #-]")
 _SET_APART = re.compile(r'[:—-] (?!")|[(—]')
-_BOXED = re.compile(r"\\boxed ?\{[ {]{0,3}\Z")
+_MARKED = pattern(r"(?:\\boxed ?\{|\[result\]:?\s?(?:score:?)?)[ {(\[]{0,3}\Z")
 
 # Verdicts in a sentence: "I would give it a ", "this essay earns a score of ".
-_A_SCORE = rf"(?:(?:as|at|with) )?{_ROUGHLY}{{0,3}}(?:(?:\w+ )?(?:{SCORE})(?: of)?:? {_ROUGHLY}{{0,2}})?[\"\[]?\Z"
+_A_SCORE = rf"(?:(?:as|at|with) )?{_ROUGHLY}{{0,3}}(?:(?:\w+ )?(?:{SCORE})(?: of)?:? {_ROUGHLY}{{0,2}})?[\"\[]{{0,2}}\Z"
 _ADVERB = r"(?:(?:\w+ly|therefore|thus|still|also|now|overall) )?"
 _I_GIVE = pattern(
     rf"\b(?:I|we)(?:'d|'ll|'m|'ve)? {_ADVERB}(?:(?:would|will|am|have|must|had|going|inclined|to) ){{0,3}}{_ADVERB}"
@@ -133,10 +142,10 @@ _IT = rf"(?<!like )(?<!and )\b(?:it|this|this one|you|(?:this|the|your|student's
 _IT_EARNS = pattern(
     rf"{_IT}(?: .{{1,160}} (?:and|so))? {_ADVERB}(?P<would>(?:would|should) )?{_ADVERB}"
     r"(?:(?:has |have )?(?:deserve|earn|merit|receive|get|score|rate|warrant|achieve)(?:s|d|ed)?"
-    r"|(?:best )?fits|aligns (?:best |most closely )?with"
+    r"|(?:best )?fits|falls (?:in|into|under)|aligns (?:best |most closely )?with"
     rf"|(?:is|be|has been) (?:rated|scored|graded|awarded|given|assigned|worth)) {_A_SCORE}"
 )
-_IT_IS = pattern(rf"(?:{_IT}(?:'s| is| should be)|\A) ?{_ADVERB}{_ROUGHLY}{{1,3}}(?:(?:{SCORE}) of )?\Z")
+_IT_IS = pattern(rf"(?:{_IT}(?:'s| is| should be)|\A(?!{LEVEL})) ?{_ADVERB}{_ROUGHLY}{{1,3}}(?:(?:{SCORE}) of )?\Z")
 _OPENS = pattern(r"\W*(?:(?:overall|so|therefore|thus|in (?:summary|short|conclusion)),? )?")
 _A_SCORE_OF = pattern(rf"\b(?:an?|the) (?:\w+ )?(?:{SCORE}) of \Z")
 _IS_FITTING = pattern(
@@ -144,9 +153,11 @@ _IS_FITTING = pattern(
 )
 
 # Numbers that may be scores, though no verdict is recognised: "closer to a 3", "it lands at 3".
-_AS_A_NOUN = pattern(rf"\b(?:an?|level|band|(?:{SCORE}) of) {_ROUGHLY}?\Z")
+_AS_A_NOUN = pattern(rf"\b(?:an?|{LEVEL}|(?:{SCORE}) of) {_ROUGHLY}?\Z")
 _POINTS_TO = pattern(r"(?:\b(?:paragraph|sentence|line|page|problem|question|step|point|year|grade|age)s? |[$£€#])\Z")
-_HAS_ITS_OWN_LABEL = pattern(rf"\W*(?:[0-9]\W+)?(?:(?!(?:{ARTICLE}|that|it)\b)[a-z&/]++ ?){{1,4}}[:(|—-] ?\Z")
+_HAS_ITS_OWN_LABEL = pattern(
+    rf"\W*(?:[0-9]\W+)?(?:(?!(?:{ARTICLE}|that|it)\b)[a-z&/]++ ?){{1,4}}[:(|—-] ?(?:(?:{LEVEL}) |\[\[)?\Z"
+)
 
 # Second thoughts.
 _TURN = pattern(
@@ -188,13 +199,14 @@ _COUNTS_SOMETHING = re.compile(
     r"-[A-Za-z]| (?!(?:because|as|since|for|overall|on|due|based|with|which|and|but|given|in|to|or|according|per"
     r"|using|here|at|out|reflecting|indicating|considering|maybe|perhaps|possibly|total|correct|rounded|when|instead)\b)[a-z]"
 )
-_CLAUSE_END = re.compile(r" ?(?:[.,;!\n)\"(—-]|because\b|overall\b|\Z)")
-_DEFINES = re.compile(r" ?[:=-] ?\w")
+_CLAUSE_END = re.compile(r" ?(?:[.,;!\n)\]\"(—-]|because\b|overall\b|\Z)")
+_DEFINES = re.compile(r" ?[:=-]\s?[\w\"]")
+_CLOSES_BRACKETS = re.compile(r"\]\](?!\()")
 
 
-def rank_in_prose(before: str, quantity: Quantity, after: str, *, top: float) -> Rank | None:
-    """The rank of a number between two texts whose spaces and line breaks are single. `top` is the scale's."""
-    if _BOXED.search(before):
+def rank_in_prose(before: str, quantity: Quantity, after: str, scale: Scale) -> Rank | None:
+    """The rank of a number between two texts whose spaces and line breaks are single."""
+    if _MARKED.search(before):
         return Rank.FINAL
     sentence_before, sentence = ["", *_SENTENCE_START.split(before.rstrip("\n"))][-2:]
     sentence = sentence.lstrip() + " " * before.endswith("\n")
@@ -205,7 +217,13 @@ def rank_in_prose(before: str, quantity: Quantity, after: str, *, top: float) ->
     if _A_SCORE_OF.search(sentence) and _IS_FITTING.match(after):
         rank = Rank.SAID
     elif not _COUNTS_SOMETHING.match(after):
-        rank = _after_label(before, quantity, after, top=top) or _in_verdict(sentence.lstrip(), after)
+        rank = _after_label(before, quantity, after, scale) or _in_verdict(sentence.lstrip(), after)
+        if _NAMES_A_LEVEL.fullmatch(sentence) and (not rank or _DEFINES.match(after)):
+            # A band may be on a scale of its own, so it never disputes a score.
+            opens = sentence == before and "score" in sentence.lower()
+            rank = Rank.CHOSEN if opens and scale.low < quantity.value < scale.high else Rank.CITED
+    if not rank and sentence.endswith("[[") and _CLOSES_BRACKETS.match(after):
+        rank = None if _HAS_ITS_OWN_LABEL.match(sentence) else Rank.IMPLIED
     amends = bool(turned or _TURN.match(sentence_before) or _AMENDS.search(sentence) or is_amended(sentence))
     if not (rank or _is_loose(sentence, quantity, after, amends=amends)) or _is_unreal(sentence, after):
         return None
@@ -235,28 +253,28 @@ def _is_unreal(sentence: str, after: str) -> bool:
 
 
 def _is_loose(sentence: str, quantity: Quantity, after: str, *, amends: bool) -> bool:
-    if _AS_A_NOUN.search(sentence):
-        return not re.match("-[A-Za-z]", after)
-    if _COUNTS_SOMETHING.match(after) or (quantity.spelled and not quantity.top):
+    if _HAS_ITS_OWN_LABEL.match(sentence) and not amends:
         return False
-    return not _POINTS_TO.search(sentence) and (amends or not _HAS_ITS_OWN_LABEL.match(sentence))
+    is_a_word, counts = quantity.spelled and not quantity.top, _COUNTS_SOMETHING.match(after)
+    if _AS_A_NOUN.search(sentence):
+        return not (counts and (is_a_word or after.startswith("-")))
+    return not (counts or is_a_word or _POINTS_TO.search(sentence))
 
 
-def _after_label(before: str, quantity: Quantity, after: str, *, top: float) -> Rank | None:
+def _after_label(before: str, quantity: Quantity, after: str, scale: Scale) -> Rank | None:
     before = _ASIDE.sub("", before)
     link = _LINK.search(before, max(0, len(before) - _LONGEST_LINK))
     if not link:
         return None
     lead, label = _split_label(_LABEL_START.split(before[: link.start()])[-1])
     ends_clause = _CLAUSE_END.match(after)
-    rank = rank_of_name(label)
+    rank = rank_of_label(label, quantity, scale)
     if rank is None:
         return Rank.IMPLIED if ends_clause and not lead.strip() and _NAMES_A_RESULT.fullmatch(label) else None
     if link["link"] == " " or label.lower().endswith((" of", " for")):
-        # With no colon, "Score 6: ..." may be a line of the rubric, and "Grade 8" a school year.
-        if WORD.search(lead) or not _BARE_LABEL.fullmatch(label):
-            return None
-        return Rank.IMPLIED if _DEFINES.match(after) else rank if ends_clause else None
+        # With no colon, "Grade 8" may be a school year.
+        is_bare = not WORD.search(lead) and _BARE_LABEL.fullmatch(label)
+        return rank if is_bare and (ends_clause or _DEFINES.match(after)) else None
     # "Overall - 2 Things To Fix", or the total in a sum that the student did.
     if not _HAS_SCORE_WORD.search(label) and not quantity.top and (not ends_clause or "total" in label.lower()):
         return None
@@ -264,11 +282,7 @@ def _after_label(before: str, quantity: Quantity, after: str, *, top: float) -> 
     if not opens_clause and not _HAS_ARTICLE.match(label):
         # An unknown word straight before "score" narrows it, unless punctuation sets the label apart.
         return Rank.IMPLIED if _SET_APART.search(lead[-3:] + label) else None
-    if not quantity.top and has_another_meaning(label, quantity.value, top=top):
-        return Rank.IMPLIED
-    if link["verb"]:
-        return Rank.SAID if opens_clause else Rank.IMPLIED
-    return rank
+    return min(rank, Rank.SAID if opens_clause else Rank.IMPLIED) if link["verb"] else rank
 
 
 def _in_verdict(sentence: str, after: str) -> Rank | None:
