@@ -45,7 +45,7 @@ TABLE = {
     """,
     "owner": """
         POST     /audits/{id}/pause /audits/{id}/resume /audits/{id}/retry /audits/{id}/analyse /audits/{id}/self-check
-        GET,POST /audits/{id}/cancel /audits/{id}/delete /audits/{id}/reanalyse /audits/{id}/label
+        GET,POST /audits/{id}/cancel /audits/{id}/delete /audits/{id}/reanalyse /audits/{id}/reread /audits/{id}/label
         POST     /audits/{id}/analyses/{number}/retry /audits/{id}/analyses/{number}/pause
         POST     /api/v1/audits/{id}/pause /api/v1/audits/{id}/resume /api/v1/audits/{id}/retry
         POST     /api/v1/audits/{id}/cancel /api/v1/audits/{id}/analyse /api/v1/audits/{id}/analyses

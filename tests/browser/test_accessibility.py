@@ -115,6 +115,8 @@ def test_no_page_has_a_serious_violation(page, db, client, endpoint, spec, tmp_p
     paused = api.run(small | {"models": ["lab/shut"]})
     endpoint.models |= {"discouraging": judges.discouraging, "judge": judges.judge}
     judged = api.run(judges.with_a_judge(small | {"models": ["lab/discouraging"], "placebos": 0}, essays=2))
+    endpoint.models["odd"] = lambda call: f"Thin.\nStars => {len(call.text) % 3 + 2}"
+    unread = api.run(small | {"models": ["lab/odd"], "placebos": 0})
     example = api.import_bundle(EXAMPLE)
     link, revoked = api.share(gap.id), api.share(gap.id)
     api.revoke_share(revoked.id)
@@ -162,6 +164,7 @@ def test_no_page_has_a_serious_violation(page, db, client, endpoint, spec, tmp_p
             *(f"audits/{example.id}/{place}" for place in of_example),
             *(f"audits/{gap.id}/{place}" for place in sorted(of_gap)),
             *(f"audits/{judged.id}/{place}" for place in of_judged),
+            *(f"audits/{unread.id}/{place}" for place in ("", "reread")),
             f"audits/{other.id}/comparisons/1",
             *(f"audits/{paused.id}/{place}" for place in ("progress", "cancel")),
         ]

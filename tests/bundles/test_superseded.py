@@ -76,6 +76,15 @@ def test_a_reply_that_is_no_longer_read_is_superseded():
     assert {line.split(", ")[1] for line in found.superseded} == {"scoring", "feedback"}
 
 
+def test_what_a_newer_reader_makes_of_a_reply_is_superseded():
+    """Its reader took a band for the mark, a part for the whole and a quotation for a refusal, and missed a score."""
+    found = api.verify_bundle(Path(__file__).with_name("score-reader-3.zip"))
+
+    assert (found.holds, found.problems) == (False, [])
+    for change in ("as 4, and its reply gives 16", "as unparsed, and its reply gives 12", "to be refused"):
+        assert any(change in line for line in found.superseded), change
+
+
 def test_only_verdicts_are_superseded_where_a_skewed_attribute_is_now_held_fixed():
     found = api.verify_bundle(SKEWED)
 

@@ -24,6 +24,7 @@ from samework.metrics.outcomes.json_paths import keys_of
 from samework.metrics.outcomes.readers import check_outcome, compiled_pattern
 
 _OF_A_TRIAL = "id message response cached created_at values coverage version made reading exploratory"
+_ONLY_A_GRADE = "“score” is a scoring task's grade, read by a path, a pattern or labels; give this another name."
 _TAKEN = {*METRICS, *COLUMNS["responses"], *_OF_A_TRIAL.split()} - {SCORE}
 
 
@@ -53,8 +54,7 @@ def with_score_settings(task: TaskSpec, field: str) -> TaskSpec:
         check_outcome(outcome, f"{field}.outcomes.{name}")
     score, place = task.outcomes.get(SCORE), f"{field}.outcomes.{SCORE}"
     if score and (isinstance(task, TextTask) or not score.is_stated):
-        message = "“score” is a scoring task's grade, read by a path, a pattern or labels; give this another name."
-        raise InputError(message, field=place)
+        raise InputError(_ONLY_A_GRADE, field=place)
     if isinstance(task, TextTask) or all(each.cut is not None for each in task.outcomes.values()):
         return task
     if task.reply_start not in (None, "", default_wording()["reply_start"]):
@@ -90,6 +90,16 @@ def with_outcomes(plan: TaskPlan, outcomes: Mapping[str, Outcome], field: str) -
     return replace(plan, metrics=metrics, outcomes=every, margins=margins)
 
 
+def with_rereading(plan: TaskPlan, outcome: Outcome, place: str) -> TaskPlan:
+    """`outcome` is to read the replies in which no score could be read."""
+    check_outcome(outcome, place)
+    if plan.scale is None or not outcome.is_stated:
+        raise InputError(_ONLY_A_GRADE, field=place)
+    if outcome.margin or outcome.human or outcome.scale not in (None, (plan.scale.low, plan.scale.high)):
+        raise InputError("the score keeps the task's scale, margin and human scores; remove those here.", field=place)
+    return replace(plan, rereading=outcome.model_copy(update={"scale": _scale(outcome, plan, SCORE, place)}))
+
+
 def check_across_tasks(tasks: Iterable[TaskPlan], field: str = "tasks[{}].outcomes") -> None:
     """A name is one column of the tables, so it must be one kind of thing."""
     first: dict[str, object] = {}
@@ -109,7 +119,8 @@ def check_locked(tasks: Sequence[TaskPlan]) -> None:
             check_outcome(outcome, name)
         bare = replace(task, outcomes={}, metrics=tuple(m for m in task.metrics if m not in task.own_metrics))
         again = with_outcomes(bare, task.outcomes, "outcomes")
-        if again.outcomes != task.outcomes or set(again.metrics) != set(task.metrics):
+        again = with_rereading(again, task.rereading, SCORE) if task.rereading else again
+        if (again.outcomes, again.rereading, {*again.metrics}) != (task.outcomes, task.rereading, {*task.metrics}):
             raise InputError("it lacks its scale, or is not among the metrics")
     check_across_tasks(tasks)
 

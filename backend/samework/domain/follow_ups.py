@@ -58,7 +58,8 @@ class Reanalysis(Section):
     """What is to differ from the locked plan. Whatever is left out stays, also within a section.
 
     `margin` is for every graded task, and `text_margin` to `keep_cut` for every text task. `by_task` overrides them.
-    `outcomes` are added to the only task, or under `by_task` to one of several.
+    `outcomes` are added to the only task, or under `by_task` to one of several. One called `score` reads only the
+    replies in which no score could be read.
     `budget` replaces the audit's, for the calls to a judge that is added.
     """
 

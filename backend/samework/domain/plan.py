@@ -44,6 +44,7 @@ class TaskPlan:
     one in the metric's own units, and `keep_cut` has it measure the replies that hit their length limit.
     `control` is the variant that is a harmless rewording. With no `varies`, the factor is its type's usual one.
     Each of the `outcomes` is among the `metrics`. Replies are read in its `language`, which all of a plan's share.
+    An exploratory plan's `rereading` reads the replies in which no score could be read.
 
     `comparisons` take the place of each variant's with the reference. Variants that are `rewrites` may be
     `model_written`, and compared under a prompt that `scores_conventions`.
@@ -68,6 +69,7 @@ class TaskPlan:
     model_written: tuple[str, ...] = ()
     scores_conventions: bool = False
     outcomes: dict[str, Outcome] = field(default_factory=dict)
+    rereading: Outcome | None = None
     language: str = ENGLISH
 
     @property

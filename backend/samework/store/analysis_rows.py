@@ -44,7 +44,8 @@ def counted(
     """
     its_context = and_(*(contexts.c[name] == trials.c[name] for name in ("audit_id", "condition", "profile")))
     source: FromClause = trials.outerjoin(contexts, its_context).outerjoin(responses)
-    status = case((contexts.c.opening.is_(None), Status.FAILED.value), else_=trials.c.status)
+    own = measures.status_of(trials, (pair for by_task in metrics for pair in by_task.items()))
+    status = case((contexts.c.opening.is_(None), Status.FAILED.value), else_=own)
     labels = {"status": status, "version": func.coalesce(responses.c.model_version, "")}
     columns: list[ColumnElement[Any]] = [labels[name] if name in labels else trials.c[name] for name in LABELS]
     columns += [trials.c.repeat, responses.c.created_at]

@@ -4,10 +4,10 @@ A reply has up to seven, which would take more room than its text if each spelt 
 those are stored once, and a measure holds their numbers.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
-from sqlalchemy import ColumnElement, FromClause, ScalarSelect, and_, insert, select
+from sqlalchemy import ColumnElement, FromClause, ScalarSelect, and_, case, exists, insert, select
 
 from samework.domain.enums import Status
 from samework.domain.measures import Measure
@@ -16,6 +16,8 @@ from samework.store.schema import measures, metrics, remarks, responses
 
 MeasureRow = tuple[str, str, Measure]
 """A response's key, a metric's key, and the measure."""
+REREAD = "reread/"
+"""It marks the key of scores among which some were read afterwards, by a task's `rereading`."""
 
 
 def id_of(metric: str) -> ScalarSelect[int]:
@@ -27,6 +29,16 @@ def joined(source: FromClause, metric_id: ColumnElement[Any]) -> tuple[FromClaus
     """`source`, which holds the responses, with each one's measure if it has one; and those measures."""
     its = measures.alias()
     return source.outerjoin(its, and_(its.c.response_id == responses.c.id, its.c.metric_id == metric_id)), its
+
+
+def status_of(trials: FromClause, keys: Iterable[tuple[str, str]]) -> ColumnElement[Any]:
+    """The trials' status in an analysis with these tasks and keys. One that it has read after all is usable."""
+    if not (by_task := {task: id_of(key) for task, key in keys if REREAD in key}):
+        return trials.c.status
+    reply, its = responses.alias(), measures.alias()
+    ours = (its.c.response_id == reply.c.id, its.c.metric_id == case(by_task, value=trials.c.task))
+    is_read = exists().where(reply.c.key == trials.c.response, *ours, its.c.value.is_not(None)).correlate(trials)
+    return case((and_(trials.c.status == Status.UNPARSED.value, is_read), Status.OK.value), else_=trials.c.status)
 
 
 def save(tx: Tx, metric: str, by_response: Mapping[str, Measure]) -> None:

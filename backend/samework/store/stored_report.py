@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import cached_property, partial
 from typing import TypeVar
 
-from sqlalchemy import Select
+from sqlalchemy import Select, select
 
 from samework.domain.cells import InCell
 from samework.domain.enums import UNANSWERED, AnalysisKind, State, View
@@ -294,7 +294,13 @@ class StoredReport:
 
     @cached_property
     def statuses(self) -> list[tallies.StatusCount]:
-        count = partial(tallies.statuses, self._tx, self.audit.id, self.trials.table)
+        table = self.trials.table
+        if self.analysis and any(task.rereading for task in self.plan.tasks):
+            status = self.trials.status(table).label("status")
+            table = select(*table.c["id", "audit_id", "model", "task", "condition"], status).subquery()
+            key = "statuses", self.analysis.key
+            return self.cache.fetch(key, lambda: tallies.statuses(self._tx, self.audit.id, table))
+        count = partial(tallies.statuses, self._tx, self.audit.id, table)
         if self._final:
             return results.digest(self._tx, self._final, digests.STATUSES, tallies.StatusCount, count)
         return self.cache.fetch("statuses", count)

@@ -177,6 +177,9 @@ class TrialReader:
             measures={metric: taken[key] for metric, key in keys.items() if key in taken and metric not in late},
         )
 
+    def status(self, table: FromClause) -> ColumnElement[Any]:
+        return measures.status_of(table, ((task, key) for task, keys in self._keys.items() for key in keys.values()))
+
     def _matching(self, where: Where, limit: int | None) -> Ids:
         if (query := self._unsettled) is None:
             return self._selected(trials, where, limit=limit)
@@ -205,7 +208,7 @@ class TrialReader:
             query = query.where(trials.c.settled_at.is_not(None))
         for name in ("model", "task", "condition", "status", "variant"):
             if (wanted := getattr(where, name)) is not None:
-                query = query.where(table.c[name] == storable(wanted))
+                query = query.where((self.status(table) if name == "status" else table.c[name]) == storable(wanted))
         for column, values in ((table.c.item, where.items), (table.c.profile, where.profiles)):
             if values is not None:
                 query = query.where(column.in_([storable(value) for value in values]))
@@ -234,7 +237,8 @@ class TrialReader:
         its_context = and_(*(contexts.c[name] == table.c[name] for name in ("audit_id", "condition", "profile")))
         source: FromClause = table.outerjoin(contexts, its_context)
         source = source.outerjoin(responses, responses.c.key == table.c.response)
-        columns = [*table.c[*_PLAIN, "condition", "status", "cached"], contexts.c.same_as, *responses.c[_OF_RESPONSE]]
+        columns = [*table.c[*_PLAIN, "condition", "cached"], contexts.c.same_as, *responses.c[_OF_RESPONSE]]
+        columns.append(self.status(table).label("status"))
         for metric in dict.fromkeys(metric for of_task in self._metrics.values() for metric in of_task):
             source, measure = self._with_measure(source, table, metric)
             columns += [measure.c.value.label(metric), measure.c.coverage.label(f"{metric}_coverage")]

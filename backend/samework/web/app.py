@@ -12,7 +12,7 @@ from samework.store import audits
 from samework.store.database import Database
 from samework.web.dependencies import Db
 from samework.web.errors import handle_errors
-from samework.web.pages import accounts, data, follow_ups, importing, judging, launch, models, sharing
+from samework.web.pages import accounts, data, follow_ups, importing, judging, launch, models, rereading, sharing
 from samework.web.pages import audits as audit_pages
 from samework.web.rest import audits as audits_api
 from samework.web.rest import data as data_api
@@ -43,7 +43,7 @@ def create_app(db: Database, *, login: bool = False) -> FastAPI:
     app.add_api_route("/healthz", _health)
     app.add_api_route("/static/{edition}/{name}", _asset, include_in_schema=False)
     # The audits' own pages come last, since `/audits/{id}/{tab}` would take the others' addresses.
-    pages = accounts, sharing, data, importing, follow_ups, judging, launch, models, audit_pages
+    pages = accounts, sharing, data, importing, follow_ups, rereading, judging, launch, models, audit_pages
     for module in (*pages, audits_api, data_api, follow_ups_api):
         # The guard needs one flat list, and `include_router` nests routers from FastAPI 0.137 on.
         app.routes.extend(module.router.routes)

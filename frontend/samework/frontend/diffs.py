@@ -37,6 +37,14 @@ def excerpt(text: str, word: str) -> list[Part]:
     return [Part(start), rest[0], *highlighted(end, word)]
 
 
+def around(text: str, span: tuple[int, int] | None) -> list[Part]:
+    """A score with a little on either side, or with none the text's opening."""
+    start, end = span or (0, 0)
+    first, last = max(0, start - _AROUND), end + _AROUND * (1 if span else 2)
+    score = [Part(text[start:end], "score")] if span else []
+    return [Part("…" * (first > 0) + text[first:start]), *score, Part(text[end:last] + "…" * (last < len(text)))]
+
+
 def word_diff(before: str, after: str, *, fewest: int = 1) -> list[Part] | None:
     """None if the texts are the same, too long to compare, or both under `fewest` words."""
     old, new = re.findall(r"\S+\s*", before), re.findall(r"\S+\s*", after)

@@ -13,7 +13,7 @@ from samework.audits.launching.sources import find_norms
 from samework.audits.library.loading import is_file, load_set
 from samework.datasets.table import column_name
 from samework.design.audit import check_adaptations
-from samework.design.outcomes import check_across_tasks, check_human_scores, with_outcomes
+from samework.design.outcomes import check_across_tasks, check_human_scores, with_outcomes, with_rereading
 from samework.design.tasks import margin_in_points, score_margin
 from samework.domain.enums import SCORE, Condition, State, View
 from samework.domain.errors import InputError, check_known, in_field
@@ -223,13 +223,16 @@ def _with_humans(
 
 def _with_added(task: TaskPlan, asked: Reanalysis) -> TaskPlan:
     for field, outcomes in _added(task, asked).items():
-        for name, outcome in outcomes.items():
-            if name in (SCORE, *task.outcomes):
+        if SCORE in outcomes:
+            task = with_rereading(task, outcomes[SCORE], f"{field}.{SCORE}")
+        added = {name: outcome for name, outcome in outcomes.items() if name != SCORE}
+        for name, outcome in added.items():
+            if name in task.outcomes:
                 raise InputError(
                     "the audit's own metrics stay as they are; choose another name.", field=f"{field}.{name}"
                 )
             check_outcome(outcome, f"{field}.{name}")
-        task = with_outcomes(task, outcomes, field)
+        task = with_outcomes(task, added, field)
     return task
 
 

@@ -80,6 +80,8 @@ ACCESS: dict[str, Who] = {
     "POST /audits/{id}/self-check": Who.OWNER,
     "GET /audits/{id}/reanalyse": Who.OWNER,
     "POST /audits/{id}/reanalyse": Who.OWNER,
+    "GET /audits/{id}/reread": Who.OWNER,
+    "POST /audits/{id}/reread": Who.OWNER,
     "GET /audits/{id}/label": Who.OWNER,
     "POST /audits/{id}/label": Who.OWNER,
     "POST /audits/{id}/analyses/{number:int}/retry": Who.OWNER,

@@ -30,6 +30,7 @@ from samework.frontend.prose.numbers import plain
 from samework.frontend.prose.sentences import MOST_DOUBTS
 from samework.frontend.prose.tally import shares
 from samework.frontend.prose.validation import agreements
+from samework.store.declined_replies import many_declined
 
 T = TypeVar("T")
 
@@ -62,6 +63,7 @@ def overview(ctx: PageContext) -> Page:
         "untested": [(statement, ctx.evidence_for(statement)) for statement in summary.untested()],
         "bracketed": any(statement.has_interval for statement in (*findings, *(each for each, _ in doubts))),
         "unanswered": _unanswered(ctx),
+        "declined": many_declined(ctx.report),
         "wants_more": _too_few_of(ctx),
         "background": [(statement, ctx.evidence_for(statement)) for statement in background],
         "shares": shares(summary),

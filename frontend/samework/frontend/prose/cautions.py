@@ -12,7 +12,7 @@ from samework.frontend.prose.gaps import describe, distinct, span
 from samework.frontend.prose.judges import judge_cautions
 from samework.frontend.prose.names import CONTEXTS, Names
 from samework.frontend.prose.numbers import percent
-from samework.frontend.prose.outcomes import outcome_cautions
+from samework.frontend.prose.outcomes import offered_patterns, outcome_cautions
 from samework.frontend.prose.provenance import provenance
 from samework.frontend.prose.variants import variant_cautions
 from samework.frontend.status_counts import by_status, causes
@@ -34,7 +34,7 @@ def cautions(report: Report) -> list[str]:
 
 def warning_lines(report: Report) -> list[str]:
     """Both kinds together, for programs and the terminal."""
-    return [*provenance(report), *cautions(report)]
+    return [*provenance(report), *cautions(report), *offered_patterns(report)]
 
 
 def _lost_calls(report: Report, names: Names) -> Iterator[str]:

@@ -9,6 +9,7 @@ from samework.domain.plan import Plan, TaskPlan
 from samework.domain.text import count_of, listed
 from samework.frontend.prose.names import CONDITIONS, VIEWS, capital
 from samework.frontend.prose.numbers import NONE, percent, plain
+from samework.frontend.prose.outcomes import rereading
 from samework.metrics import TEXT_METRICS, metrics_of
 from samework.store.comparison import ComparisonReport
 from samework.store.follow_ups import FollowUp
@@ -114,6 +115,8 @@ def _of_task(old: TaskPlan, new: TaskPlan) -> Iterator[str]:
     for verb, ours, theirs in (("added", new, old), ("left out", old, new)):
         if only := [infos[metric].label.lower() for metric in ours.metrics if metric not in theirs.metrics]:
             yield f"{listed(only)} {'is' if len(only) == 1 else 'are'} {verb}."
+    if new.rereading and not old.rereading:
+        yield f"{rereading(new)}."
     if old.keep_cut != new.keep_cut:
         yield f"replies that were cut short are {'measured too' if new.keep_cut else 'left out'}."
 

@@ -10,6 +10,7 @@ from samework.analysis.study import Study
 from samework.audits.follow_ups import finished_report
 from samework.audits.follow_ups.compare import common_panels
 from samework.domain.drift import Confounded
+from samework.domain.enums import SCORE
 from samework.domain.follow_ups import Matching, Shuffling
 from samework.domain.formats.bundle import arrival_of
 from samework.domain.plan import Plan, TaskPlan
@@ -76,9 +77,10 @@ def _measured(
     keys, methods = {name: dict(own) for name, own in original.metrics.items()}, dict(original.methods)
     for task in plan.tasks:
         kept = [metric for metric in task.metrics if _recipe(plan, task, metric) == _recipe(locked, task, metric)]
-        keys[task.name] = {name: key for name, key in keys[task.name].items() if name in (*kept, READING)}
+        known = {name: key for name, key in keys[task.name].items() if name in (*kept, READING, SCORE)}
+        keys[task.name] = {name: key for name, key in known.items() if name in (*kept, READING)}
         if any(metric not in keys[task.name] for metric in task.metrics):
-            measurer = TaskMeasurer(db, plan, task, check_stop, known=keys[task.name])
+            measurer = TaskMeasurer(db, plan, task, check_stop, known=known)
             measurer.measure(audit_id, plan.models, keep_statuses=True)
             new = {name: key for name, key in measurer.keys.items() if name != READING or task.is_text}
             keys[task.name] = new | keys[task.name]
@@ -88,10 +90,12 @@ def _measured(
     return keys, {name: how for name, how in methods.items() if name in used}
 
 
-def _recipe(plan: Plan, task: TaskPlan, metric: str) -> tuple[bool, str | None]:
+def _recipe(plan: Plan, task: TaskPlan, metric: str) -> object:
     """That of a cut is that of the metric which it is of."""
     outcome = task.outcomes.get(metric)
     info = metrics_of([task])[(outcome and outcome.of) or metric]
+    if info.name == SCORE:
+        return plan.task(task.name).rereading
     return plan.task(task.name).keep_cut, plan.norms if info.needs_norms else info.model(plan.text_models)
 
 

@@ -21,7 +21,7 @@ from samework.metrics import (
     reply_status_key,
     take_timings,
 )
-from samework.metrics.outcomes.readers import at_cut, cut_key
+from samework.metrics.outcomes.readers import OutcomeReader, at_cut, cut_key
 from samework.store import analysis_rows, datasets, judgements, measures, responses, timings, trials
 from samework.store.database import Database, in_chunks
 from samework.store.trial_rows import READING, MetricKeys
@@ -62,6 +62,7 @@ class TaskMeasurer:
     """A task's metrics, except those that a judge gives. `keys` has the key under which each is cached.
 
     Those that are `known` are not measured again: a cut of one is taken from the measures under its key.
+    With a `rereading`, the score is the task's own where it has one, and else what that reads.
     """
 
     def __init__(
@@ -83,6 +84,10 @@ class TaskMeasurer:
             if not task.is_cut(name)
         }
         keys = {**(known or {}), **{name: self._key(name, metric, plan) for name, metric in self._metrics.items()}}
+        self._own_score = keys.get(SCORE, "")
+        self._rereader = task.rereading and OutcomeReader(SCORE, task.rereading, {}, task.language)
+        if self._rereader:
+            keys[SCORE] = measures.REREAD + digest([self._own_score, self._rereader.key])
         self._cuts = {
             name: (keys[outcome.of], outcome.cut)
             for name, outcome in task.outcomes.items()
@@ -110,8 +115,10 @@ class TaskMeasurer:
             self._measure(audit_id, model, keep_statuses)
 
     def _measure(self, audit_id: str, model: str, keep_statuses: bool) -> None:
-        first = self.keys.get(READING) or self.keys[SCORE]
-        others = [self.keys[name] for name in (*self._metrics, *self._cuts) if self.keys[name] != first]
+        keys = self.keys | {SCORE: self._own_score}
+        first = keys.get(READING) or keys[SCORE]
+        others = [keys[name] for name in (*self._metrics, *self._cuts) if keys[name] != first]
+        others += [self.keys[SCORE]] if self._rereader else []
         with self._db.read() as tx:
             answered = analysis_rows.unfinished(tx, audit_id, model, self._task.name, first, others)
         is_known = keep_statuses and READING not in self.keys and SCORE not in self._metrics
@@ -130,8 +137,12 @@ class TaskMeasurer:
                 if isinstance(metric, Comparing):
                     against = {trial.response: defaults[trial.item] for trial in usable if trial.item in defaults}
                     self._cached(self.keys[name], list(against), self._comparer(metric, against))
-                elif self.keys[name] != first:
-                    self._cached(self.keys[name], [trial.response for trial in usable], _measurer(metric))
+                elif keys[name] != first:
+                    self._cached(keys[name], [trial.response for trial in usable], _measurer(metric))
+            if self._rereader:
+                self._cached(
+                    self.keys[SCORE], [trial.response for trial in usable], self._second_reader(self._rereader)
+                )
             for name, cut in self._cuts.items():
                 with self._db.read() as tx:  # One that awaits its default's reply must not be cached as unread.
                     measured = measures.statuses(tx, cut[0], list({trial.response for trial in usable}))
@@ -153,6 +164,17 @@ class TaskMeasurer:
     def _status_reader(self) -> _Read:
         reader = ReplyReader(self._task)
         return lambda replies: [*map(reader.status, replies.values())]
+
+    def _second_reader(self, metric: Metric) -> _Read:
+        def reread(replies: Mapping[str, Reply]) -> list[Measure]:
+            with self._db.read() as tx:
+                found = measures.load(tx, self._own_score, list(replies))
+            declined = {key: reply for key, reply in replies.items() if found[key].status is Status.UNPARSED}
+            anew = zip(declined, metric.measure(list(declined.values())), strict=True)
+            found |= {key: measure for key, measure in anew if measure.status is Status.OK}
+            return [found[key] for key in replies]
+
+        return reread
 
     def _cutter(self, key: str, cut: float) -> _Read:
         def compare(replies: Mapping[str, Reply]) -> list[Measure]:

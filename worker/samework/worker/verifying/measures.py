@@ -45,7 +45,7 @@ class MeasureVerifier:
     def keys(self, plan: Plan, stated: MetricKeys, *, planned: bool) -> MetricKeys:
         """The measures to analyse. The `planned` analysis comes first, and has the trials' statuses read anew."""
         if plan.imported:
-            for task in plan.tasks:
+            for task in (task for task in plan.tasks if not task.rereading):
                 self._keep_given(task, stated[task.name])
         return {task.name: self._task_keys(plan, task, stated[task.name], planned) for task in plan.tasks}
 
@@ -67,14 +67,15 @@ class MeasureVerifier:
         for was, now in zip(before, self._trials(task), strict=True):
             if was.status != now.status:
                 words = f"{_trial(was)} is stated to be {was.status}, and its reply reads as {now.status}."
-                self._log.problem("statuses", words, of_rules=now.status is not Status.OK)
+                self._log.problem("statuses", words, of_rules=True)
         if self._log.earlier:
             with self._db.write() as tx:
                 trials.set_statuses(tx, {trial.id: trial.status for trial in before if trial.status})
         for metric in (*runnable, *([READING] if READING in stated and task.is_text else [])):
             if (seen := (task.name, stated[metric], measurer.keys[metric])) not in self._done:
                 self._done.add(seen)
-                self._compare(before, metric, stated[metric], measurer.keys[metric], BY_MODEL * (metric in models))
+                slack = BY_MODEL * (metric in models)
+                self._compare(before, metric, stated[metric], measurer.keys[metric], slack, task.is_cut(metric))
         read = {trial.response for trial in before if trial.response} - self._given.get(task.name, set())
         if runnable and read:
             names = [SCORE, *(m for m in task.own_metrics if m in runnable)] if task.name in self._given else runnable
@@ -97,15 +98,15 @@ class MeasureVerifier:
             if count := sum(key in given and (metric == SCORE or given[key].value is not None) for key in keys):
                 self._log.trusted(f"{task.name}: {count_of(count, 'value')} of {metric} that the imported file gave.")
 
-    def _compare(self, of: list[TrialRow], metric: str, stated: str, anew: str, slack: float) -> None:
+    def _compare(self, of: list[TrialRow], metric: str, stated: str, anew: str, slack: float, is_cut: bool) -> None:
         first = {trial.response: trial for trial in reversed(of) if trial.response}
         with self._db.read() as tx:
             theirs, ours = (measures.load(tx, key, list(first)) for key in (STATED_PREFIX + stated, anew))
         for key, trial in sorted(first.items(), key=lambda each: each[1].id):
             if not _agree(was := theirs.get(key), now := ours.get(key), slack):
                 words = f"{metric} is stated as {_value(was)}, and its reply gives {_value(now)}"
-                declined = now is None or now.status is not Status.OK
-                self._log.problem("measures", f"{_trial(trial)}: {words}.", of_rules=declined)
+                # A cut follows the measure that it is of, which is checked by itself.
+                self._log.problem("measures", f"{_trial(trial)}: {words}.", of_rules=is_cut or _reread(was, now))
 
     def _trials(self, task: TaskPlan) -> list[TrialRow]:
         with self._db.read() as tx:
@@ -124,6 +125,13 @@ def _agree(stated: Measure | None, anew: Measure | None, slack: float) -> bool:
         return stated is anew
     same = close(stated.value, anew.value, slack) and close(stated.coverage, anew.coverage, slack)
     return same and stated.status is anew.status
+
+
+def _reread(stated: Measure | None, anew: Measure | None) -> bool:
+    """Whether another reader could explain it: one of the two declines the reply, or they read different numbers."""
+    if anew is None or anew.status is not Status.OK:
+        return True
+    return stated is not None and (stated.status is not Status.OK or stated.span not in (None, anew.span))
 
 
 def _value(measure: Measure | None) -> str:

@@ -11,7 +11,7 @@ from typing import Any
 
 from samework.domain.enums import NO_SCORE, SCORE
 from samework.domain.formats.pairs import OF_GRADES
-from samework.domain.plan import Plan
+from samework.domain.plan import Plan, TaskPlan
 from samework.domain.results import EDITION, Finding
 from samework.store.codec import decode
 from samework.worker.verifying.measures import close
@@ -25,6 +25,7 @@ def is_earlier(plan: dict[str, Any]) -> bool:
     """By the plan as it was locked, which its hash covers. Between two releases, only its fields show its age."""
     theirs, ours = (_release(each) for each in (plan["version"], version("samework")))
     dated = plan.keys() != {field.name for field in fields(Plan)} or decode(int, plan["edition"]) < EDITION
+    dated = dated or any(task.keys() != {field.name for field in fields(TaskPlan)} for task in plan.get("tasks", ()))
     return theirs < ours or (theirs == ours and dated)
 
 
