@@ -79,7 +79,7 @@ def test_check_takes_every_correction(samework, tmp_path):
         (["--ai-gap", "--kind", "norms"], "--kind: AI Gap holds profiles"),
         (["FILE"], "Or try: --map text=essay --map human_score=mark --map id="),
         (["FILE", *MAP, "--scale", 6, 1], "--scale: the lowest score comes first"),
-        (["FILE", *MAP, "--scale", 1, 6], "row 2, column “mark”: 0 is outside the scale"),
+        (["FILE", *MAP, "--scale", 1, 6], "row 2, column “Mark”: 0 is outside the scale"),
         (["FILE", *MAP, "--only", "9A"], "--only: write “9A” as COLUMN=VALUE"),
         (["FILE", *MAP, "--type", "Class=ordinal"], "--type: this is for profiles, not items"),
         (["FILE", "--kind", "profiles", "--type", "Class=odd"], "--type: “odd” is not known"),

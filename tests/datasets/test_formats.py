@@ -34,6 +34,11 @@ def test_a_workbook_reads_as_it_is_shown(saved):
     )
 
 
+def test_a_value_under_no_heading_is_refused_where_every_column_is_read(refusal):
+    book = workbook({"A": [["Title"], ["id", "gender"], [1, "F", None, "?"]]})
+    assert refusal(read_panel, book).startswith("data.csv, row 3: column D has a value but no heading")
+
+
 def test_a_formula_reads_as_its_value_and_is_refused_without_one(saved, refusal):
     book = workbook({"A": [HEADER, [1, "One", "=1+2"]]})
     assert "row 2, column “human_score”: its formula has never been worked out" in refusal(read_items, book)
@@ -69,18 +74,17 @@ def test_the_sheet_that_fits_is_read_and_the_others_are_named(saved, refusal, sn
     [
         (workbook({"A": []}), "data.csv is empty"),
         (workbook({"A": [HEADER]}), "data.csv has a header but no rows"),
-        (workbook({"A": [["Title"], HEADER, [1, "a", 2, None, "?"]]}), "data.csv, row 3: column E has a value but no"),
         (
             workbook({"A": [HEADER, [1, "a"], [], ["1", "b"]]}),
             "data.csv, row 4, column “id”: “1” is also the id of row 2",
         ),
         (edited(workbook({"A": [HEADER]}), SHEET, "</sheetData>", ""), "data.csv is a workbook that is damaged"),
         (zipped({"content.xml": "", "mimetype": ""}), "data.csv is an OpenDocument file"),
-        (zipped({}), "data.csv holds no .txt or .docx essays;"),
-        (zipped({"a.pdf": "%PDF-"}), "data.csv holds no .txt or .docx essays, only “a.pdf”"),
-        (zipped({"a.txt": "One", "b.txt": " \n"}), "data.csv, file “b.txt”, column “text”: the file has no text"),
-        (zipped({"a.txt": "One", "a.TXT": "Two"}), "data.csv, file “a.txt”, column “id”: “a” is also the id of file"),
-        (zipped({"a.docx": b"PK\x03\x04"}), "data.csv, file “a.docx” is damaged"),
+        (zipped({}), "data.csv holds no .txt, .docx or .pdf essays;"),
+        (zipped({"a.odt": "?"}), "data.csv holds no .txt, .docx or .pdf essays, only “a.odt”"),
+        (zipped({"b.txt": " \n"}), "data.csv has no work to read. Skipped “b.txt”: no text in the file."),
+        (zipped({"a.txt": "One", "a.TXT": "Two"}), "data.csv, file “a.txt”, column “File”: “a” is also the id of file"),
+        (zipped({"a.docx": b"PK\x03\x04"}), "data.csv has no work to read. Skipped “a.docx”: damaged"),
         (zipped({"a.csv": zipped({"b.csv": "id"})}), "data.csv is an archive inside an archive"),
         ('{"a": {"text": "x"}, "a": {"text": "y"}}', "data.csv, record 2, column “id”: “a” is also the id of record 1"),
     ],
@@ -91,7 +95,7 @@ def test_a_broken_file_is_refused_with_its_place(refusal, content, message):
 
 
 def test_essays_are_in_order_and_other_files_are_named(saved, snapshot):
-    essays = read_items(saved(zipped({"e10.txt": "Ten", "e2.txt": "Two", "007.txt": "Seven", "e3.pdf": "", "x/": ""})))
+    essays = read_items(saved(zipped({"e10.txt": "Ten", "e2.txt": "Two", "007.txt": "Seven", "e3.mp3": "", "x/": ""})))
     assert [item.id for item in essays.items] == ["007", "e2", "e10"]
     assert essays.origin.notes == snapshot
 

@@ -43,10 +43,9 @@ def test_scores(saved, cell, score):
         ("1;a;1_0", "row 2, column “human_score”: “1_0” is not a number"),
         ("1;a;1,250", "row 2, column “human_score”: “1,250” could be 1250 or 1.250"),
         ("1;a;1.250\n2;b;3,5", "row 2, column “human_score”: “1.250” could be 1250 or 1,250, since row 3 has a"),
-        ("1; ;3", "row 2, column “text”: the cell is blank; fill it in or remove the row."),
         (";a;3", "row 2, column “id”: the cell is blank"),
         ("1;a;3\n2;b;3\n1;c;3", "row 4, column “id”: “1” is also the id of row 2; give each row its own."),
-        ("1;a;3\nTotal;1;3", "row 3, column “id”: “Total” looks like a summary"),
+        ("1;a;3\nTotal;b;3", "row 3, column “id”: “Total” looks like a summary"),
     ],
 )
 def test_a_bad_cell_is_named(refusal, rows, message):

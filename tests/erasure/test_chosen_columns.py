@@ -57,7 +57,7 @@ def test_a_saved_set_has_only_the_chosen_columns(client, home, sheet, add, chose
     told = add(client, sheet, chosen)
 
     assert traces(home, SECRET) == []
-    assert "“surname”, “teacher_comment”, “email” and “parent_phone”" in told
+    assert "“Surname”, “Teacher comment”, “Email” and “Parent phone”" in told
     assert ("The real writers" in client.get(f"/data/{api.list_data()[0].source}").text) == bool(chosen)
 
 
@@ -74,13 +74,13 @@ def test_a_spec_keeps_the_columns_that_it_names(spec, home, sheet, chosen):
 
     assert traces(home, SECRET) == []
     assert bool(traces(home, '"sex": "F"') or traces(home, '"sex": "M"')) == bool(chosen)
-    assert any("“email”" in each for each in audit.warnings()) == ("attributes" not in chosen)
+    assert any("“Email”" in each for each in audit.warnings()) == ("attributes" not in chosen)
     assert api.estimate(api.clone(audit.id)).trials == audit.trials
 
 
 @pytest.mark.parametrize(
     ("saved", "chosen", "words"),
-    [(False, ["sexx"], "did you mean “sex”"), (False, ["text"], "another use"), (True, ["sex"], "add its file again")],
+    [(False, ["sexx"], "did you mean “Sex”"), (False, ["text"], "another use"), (True, ["sex"], "add its file again")],
 )
 def test_an_attribute_that_cannot_be_kept_is_refused(spec, sheet, saved, chosen, words):
     spec["tasks"][0] |= {"items": api.add_data(sheet).source if saved else str(sheet), "attributes": chosen}
@@ -92,7 +92,7 @@ def test_an_attribute_that_cannot_be_kept_is_refused(spec, sheet, saved, chosen,
 def test_a_type_or_an_order_for_a_column_that_was_left_out_says_how_to_keep_it(home, tmp_path, given):
     rows = [{"id": k, "sex": "FM"[k % 2], "Surname": NAMES[k]} for k in range(12)]
     file = school.write_csv(tmp_path / "panel.csv", rows)
-    with pytest.raises(api.InputError, match=r"“surname” was left out.*`attributes`"):
+    with pytest.raises(api.InputError, match=r"“Surname” was left out.*`attributes`"):
         api.add_data(file, **given)
     assert api.add_data(file, attributes=["surname"], **given).source
 

@@ -21,6 +21,7 @@ class Choices:
     are for the attributes of profiles; an order lists every level from low to high, and makes an ordinal.
     `attributes` are columns that describe the students and would otherwise be left out. `encoding` is for text that
     is not Unicode. `rewrites` are columns with the work in other words; `find_rewrites` keeps all that look like it.
+    `grades` are what marks such as B+ are worth. `leave_out` has rows by their numbers, and files by their names.
     """
 
     columns: Mapping[str, str] = field(default_factory=dict)
@@ -35,9 +36,12 @@ class Choices:
     rewrites: tuple[str, ...] = ()
     find_rewrites: bool = False
     grades: Grades = field(default_factory=dict)
+    leave_out: tuple[str, ...] = ()
+    keep_names: bool = False
 
 
 NO_CHOICES = Choices()
+LEFT_OUT = "left out by choice"
 HOW_TO_KEEP = "To keep a column that describes the students, choose it as an attribute."
 """It ends the note on columns that were left out for want of a choice."""
 
@@ -79,10 +83,41 @@ def mapped(table: Table, columns: Mapping[str, str], ignore: Iterable[str] = ())
 
 
 def numbered(table: Table, column: str) -> Table:
-    """With ids 1, 2, 3 and so on in a new column."""
-    table.notes.append("The rows have no ids, so they are numbered from 1.")
-    rows = (replace(row, cells={**row.cells, column: str(number)}) for number, row in enumerate(table.rows, 1))
+    """With ids 1, 2, 3 and so on in a new column. A row that was skipped keeps its number from the others."""
+    rows = (replace(r, cells={**r.cells, column: str(r.number or at)}) for at, r in enumerate(table.rows, 1))
     return replace(table, columns=(column, *table.columns), rows=rows)
+
+
+def with_left_out(table: Table, leave_out: Iterable[str]) -> Table:
+    """Those rows are marked as skipped. A file is known by its path or its name, with or without the ending."""
+
+    def rows(wanted: Mapping[str, str]) -> Iterator[Row]:
+        unseen = dict(wanted)
+        for row in table.rows:
+            name, number = row.path.rpartition("/")[2], row.key.rpartition(" ")[2]
+            own = {*map(folded, (row.key, row.path or number, name, name.rpartition(".")[0]))} & wanted.keys()
+            unseen = {key: written for key, written in unseen.items() if key not in own} if own else unseen
+            yield replace(row, skipped=LEFT_OUT) if own else row
+        for written in unseen.values():
+            fix = "give a row’s number as a spreadsheet shows it, or a file’s name"
+            raise InputError(f"{table.name} has no row or file {quoted(written)}; {fix}.", field="leave_out")
+
+    wanted = {folded(written): written for written in leave_out if written.strip()}
+    return replace(table, rows=rows(wanted)) if wanted else table
+
+
+def without_skipped(table: Table) -> Table:
+    def rows() -> Iterator[Row]:
+        skipped = []
+        for row in table.rows:
+            if row.skipped == LEFT_OUT:
+                skipped.append(row.place)
+            else:
+                yield row
+        if skipped:
+            table.notes.append(f"Skipped {listed(skipped, most=5)}: {LEFT_OUT}.")
+
+    return replace(table, rows=replace(table, rows=rows()).at_least_one_row())
 
 
 def filtered(table: Table, only: Mapping[str, str]) -> Table:

@@ -11,6 +11,7 @@ JSON_BYTES = 500_000_000
 """JSON other than JSON Lines, which is parsed whole."""
 ESSAY_BYTES = 20_000_000
 """One .txt file, or the text and formatting of one .docx file."""
+PDF_BYTES = 200_000_000
 MEMBERS = 100_000
 ROWS = 2_000_000
 COLUMNS = 5_000

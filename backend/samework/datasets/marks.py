@@ -8,6 +8,7 @@ from typing import NamedTuple
 from samework.datasets.levels import alphabetical
 from samework.datasets.numerals import POINT_BEFORE_THREE, number, two_readings
 from samework.datasets.table import Row, quoted
+from samework.domain.errors import InputError
 from samework.domain.material import Scale
 from samework.domain.outcomes import LETTER_GRADES, PASS_OR_FAIL
 from samework.domain.text import count_of, listed
@@ -87,6 +88,15 @@ def usual_grades(written: Collection[str]) -> dict[str, float]:
     return max(systems, key=lambda system: len(keys.intersection(map(grade_key, system))))
 
 
+def typed_grades(given: Collection[tuple[str, str]]) -> dict[str, float | None]:
+    """From a form or a command line, where `-` says that a word is no mark. A blank says nothing."""
+    grades = {grade: number(typed) for grade, typed in given if typed}
+    for grade, typed in given:
+        if typed and grades[grade] is None and not is_no_mark(typed):
+            raise InputError(f"give {quoted(grade)} a number, or - if it is no mark.", field="grades")
+    return grades
+
+
 def looks_like_mark(text: str) -> bool:
     return bool(mark(text) or _undated(text) or usual_grades([text]))
 
@@ -156,7 +166,7 @@ class MarkColumn:
         fits = scale and len(set(grades.values())) > 1 and all(value in scale for value in grades.values())
         return Marks(values, scale, grades if fits else {})
 
-    def _error(self, text: str, problem: str, field: str | None = None) -> Exception:
+    def _error(self, text: str, problem: str, field: str | None = None) -> InputError:
         return self._first[text].error(self._column, f"{quoted(text)} {problem}", field)
 
     def _check_decimals(self) -> None:

@@ -1,6 +1,6 @@
 """Rewrites: further columns of an item file that hold the same work in other words."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from statistics import median
 
@@ -26,7 +26,7 @@ def read_with_rewrites(
     rows = list(table.rows)
     if choices.find_rewrites:
         unused = (column for column in table.columns if column not in (*fields.values(), *choices.attributes))
-        columns |= {column: column for column in unused if _is_as_long(rows, column, text)}
+        columns |= {column: column for column in rewrite_columns(rows, unused, text)}
         if not columns:
             raise InputError(f"{table.name} has no other column as long as the work; add one for each rewrite.")
         table.notes.append(f"Kept as rewrites: {listed([*map(quoted, columns)])}.")
@@ -41,6 +41,10 @@ def read_with_rewrites(
             row = by_text.get(item.text, row)
         items.append(replace(item, rewrites={name: row[column] if row else "" for name, column in columns.items()}))
     return replace(found, items=tuple(items))
+
+
+def rewrite_columns(rows: list[Row], unused: Iterable[str], text: str) -> list[str]:
+    return [column for column in unused if _is_as_long(rows, column, text)]
 
 
 def _is_as_long(rows: list[Row], column: str, text: str) -> bool:

@@ -52,6 +52,7 @@ class Row:
     """`place` is where a person would look for it, such as `row 7`. A cell that it lacks reads as blank.
 
     `faults` says what is wrong with the cells that could not be read. It matters only if one of them is asked for.
+    An essay file's row has its `path`. `skipped` says why the row is no work, and `number` counts such rows too.
     """
 
     file: str
@@ -60,6 +61,14 @@ class Row:
     faults: Mapping[str, str] = field(default_factory=dict)
     sources: Mapping[str, str] = field(default_factory=dict)
     headings: Mapping[str, str] = field(default_factory=dict)
+    path: str = ""
+    skipped: str = ""
+    number: int = 0
+
+    @property
+    def key(self) -> str:
+        """What a user calls it, to leave it out: `row 7`, or `file 7`, which names no pupil."""
+        return f"file {self.number}" if self.path else self.place.partition(" (line ")[0]
 
     def __getitem__(self, column: str) -> str:
         if column in self.faults:
@@ -86,6 +95,31 @@ class Row:
         if not self[column]:
             raise self.error(column, "the cell is blank; fill it in or remove the row.")
         return self[column]
+
+
+@dataclass(frozen=True)
+class RowReading:
+    """What became of a row: the `item` that it is, with the `start` of its work, or why it was `skipped`."""
+
+    key: str
+    label: str
+    pupil: str
+    item: str
+    start: str
+    skipped: str
+    masked: int
+
+
+@dataclass
+class Reading:
+    """What only the holder of a file is shown, even if it can't be read. It names pupils, and is never stored.
+
+    `rows` are the first, and all that were skipped or masked. `grades` are the marks that need a value.
+    """
+
+    rows: list[RowReading] = field(default_factory=list)
+    grades: list[str] = field(default_factory=list)
+    has_names: bool = False
 
 
 @dataclass(frozen=True)
@@ -128,6 +162,7 @@ class Table:
     """`rows` streams, and can be walked once. Each step of the reading adds to `notes`, and a log may have `notices`.
 
     `headings` are the columns as the file writes them. `waived` are those that the user says it does not have.
+    `found` has the column to read for one of ours, unless the user chooses another.
     """
 
     name: str
@@ -138,6 +173,8 @@ class Table:
     source: FileFormat = field(default_factory=FileFormat)
     waived: frozenset[str] = frozenset()
     notices: Sequence[Notice] = ()
+    found: Mapping[str, str] = field(default_factory=dict)
+    reading: Reading = field(default_factory=Reading)
 
     def origin(self, credit: str = "") -> Origin:
         return Origin(self.name, credit=credit, notes=tuple(self.notes))
@@ -168,7 +205,10 @@ class Table:
         if not others:
             return "add one."
         containing = [other for other in others if column in other.split("_")]
-        if near := containing or get_close_matches(column, others, cutoff=0.7):
+        # Of "essay_text" and "question_text", the nearer need not be the work.
+        if len(near := containing or get_close_matches(column, others, cutoff=0.7)) == 1 and not (
+            column == "text" and containing
+        ):
             return f"add one, or rename the nearest, {self.heading(near[0])}."
         return f"add one, or rename one of its columns: {listed([*map(self.heading, others)], most=8)}."
 
@@ -192,6 +232,20 @@ def check_distinct(where: str, columns: Iterable[str]) -> None:
         if column in seen:
             raise InputError(f"{where}: two columns are called {quoted(column)}; rename or remove one.")
         seen.add(column)
+
+
+class Several(str):
+    """A list in a cell. It reads as several answers, and keeps its `parts`, which may be paragraphs."""
+
+    parts: Sequence[str]
+
+    def __new__(cls, parts: Sequence[str]) -> "Several":
+        cell = super().__new__(cls, ";".join(parts))
+        cell.parts = parts
+        return cell
+
+    def __reduce__(self) -> tuple[type[str], tuple[str]]:
+        return str, (str(self),)
 
 
 _NESTED = "the value is nested; give each of its parts a key of its own, or leave the column out."
@@ -224,7 +278,7 @@ def cell_text(value: object) -> str | None:
         case bytes():
             return cell_text(value.decode(errors="replace"))
         case list() if not any(isinstance(part, list | tuple | dict) for part in value):
-            return ";".join(cell_text(part) or "" for part in value)
+            return Several([cell_text(part) or "" for part in value])
         case list() | tuple() | dict():
             return None
     return str(value)

@@ -147,10 +147,14 @@ class Dataset:
 
 @dataclass(frozen=True)
 class ItemSet(Dataset):
-    """`scale` is set where the corpus defines one. A model-written set's scores are model-labelled."""
+    """`scale` is set where the corpus defines one. A model-written set's scores are model-labelled.
+
+    `grades` are the letters that its human scores were written in, with their values. A model is asked for the same.
+    """
 
     items: tuple[Item, ...]
     scale: Scale | None = None
+    grades: Mapping[str, float] = field(default_factory=dict)
 
     @cached_property
     def by_id(self) -> dict[str, Item]:

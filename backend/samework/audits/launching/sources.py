@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from samework.audits.launching.human_scores import human_columns, with_human_scores
+from samework.audits.launching.human_scores import human_columns, in_their_grades, score_labels, with_human_scores
 from samework.audits.launching.metrics import refuse_model_folders, with_runnable_metrics
 from samework.audits.launching.models import Model, find_models
 from samework.audits.launching.rewrites import Rewriting
 from samework.audits.library.loading import STARTER, is_file, load_set
 from samework.datasets.choices import HOW_TO_KEEP
+from samework.datasets.class_lists import changes_the_work
 from samework.datasets.formats.decoding import NOT_UTF8
 from samework.datasets.levels import natural_order
 from samework.datasets.starter import WORKSHEETS, starter_pairs
@@ -28,7 +29,7 @@ from samework.domain.money import UnbookedCost
 from samework.domain.notices import Notice, Notices
 from samework.domain.rewrites import Rewrite
 from samework.domain.spec import Profiles, Spec
-from samework.domain.spec_tasks import OWN_TEXT, PairsTask, TaskSpec
+from samework.domain.spec_tasks import OWN_TEXT, PairsTask, ScoringTask, TaskSpec
 from samework.store import datasets
 from samework.store.database import Database
 
@@ -84,6 +85,7 @@ def prepare(db: Database, spec: Spec, samples: Sequence[ItemSet] = (), *, folder
         refuse_model_folders(spec.text_models, spec.topics)
     models = find_models(db, spec, folder=folder)
     item_sets = [*samples] or [_load_items(db, task, f"tasks[{k}]", folder) for k, task in enumerate(spec.tasks)]
+    spec = spec.model_copy(update={"tasks": [*map(in_their_grades, spec.tasks, item_sets)]})
     rewriting = Rewriting(spec, models)
     for k, task in enumerate(spec.tasks):
         if task.rewritten and not isinstance(task, PairsTask):
@@ -146,8 +148,9 @@ def _read_items(db: Database, task: TaskSpec, field: str, folder: Path | None) -
         [c for name, c in task.columns.items() if c != OWN_TEXT and name not in task.rewritten],
     )
     try:
+        kept_columns, grades = [*attributes, *humans.values()], score_labels(task)
         items = load_set(
-            db, ItemSet, task.items, folder=folder, attributes=[*attributes, *humans.values()], rewrites=columns
+            db, ItemSet, task.items, folder=folder, attributes=kept_columns, rewrites=columns, grades=grades
         )
     except InputError as error:
         if error.field == "variants":
@@ -158,6 +161,8 @@ def _read_items(db: Database, task: TaskSpec, field: str, folder: Path | None) -
         place = "items" if error.field != "attributes" else "attributes" if task.attributes else "stratify"
         hint = f" To sample by score, write {BY_SCORE}." if place == "stratify" else ""
         raise InputError(error.message + hint, field=f"{field}.{place}") from error
+    if items.grades and grades and is_file(task.items) and isinstance(task, ScoringTask) and task.scale:
+        items = replace(items, scale=Scale(*task.scale))  # It may be wider than the labels.
     kept = {name for item in items.items for name in item.writer}
     for name in () if is_file(task.items) else task.attributes or ():
         if column_name(name, kept) not in kept:
@@ -185,6 +190,8 @@ def _left_out(spec: Spec, item_sets: Sequence[ItemSet], panel: Panel | None) -> 
     how = "To keep a column that describes the students, list it under `attributes` in the spec."
     notes = (f"{each.origin.name}: {note}" for each in unchosen for note in each.origin.notes)
     texts = dict.fromkeys(note.replace(HOW_TO_KEEP, how) for note in notes if note.endswith(HOW_TO_KEEP))
+    files = (items.origin for task, items in zip(spec.tasks, item_sets, strict=True) if is_file(task.items))
+    texts |= dict.fromkeys(f"{each.name}: {note}" for each in files for note in each.notes if changes_the_work(note))
     return [Notices.PROSE(text=text) for text in texts]
 
 

@@ -1,7 +1,7 @@
 """Loading a set by the name that a spec gives it: a starter set, a saved one, or a file."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
@@ -19,6 +19,12 @@ from samework.store.datasets import KINDS, D
 STARTER = "starter:"
 
 _STARTERS: dict[type, Callable[[str], Any]] = {ItemSet: starter_items, Panel: starter_panel}
+_ADD = "run `samework add FILE {}`, and give the data:… name that it prints."
+_HOW: dict[str | None, str] = {
+    "encoding": f"To name it, {_ADD.format('--encoding NAME')}",
+    "scale": f"To give it, {_ADD.format('--scale 0 20')}",
+    "grades": "Give the task their values, as in outcomes: {score: {labels: {A: 4, B: 3}}}.",
+}
 
 
 def load_set(
@@ -30,16 +36,18 @@ def load_set(
     attributes: Sequence[str] = (),
     encoding: str | None = None,
     rewrites: Sequence[str] = (),
+    grades: Mapping[str, float] | None = None,
 ) -> D:
     """With no `folder` the name came over HTTP, and may not be a path. The other options are for a file."""
     try:
-        choices = Choices(attributes=tuple(attributes), encoding=encoding, rewrites=tuple(rewrites))
+        choices = Choices(
+            attributes=tuple(attributes), encoding=encoding, rewrites=tuple(rewrites), grades=grades or {}
+        )
         found: D = _load(db, kind, name, folder, choices)
     except InputError as error:
-        if error.field != "encoding":
+        if error.field not in _HOW:
             raise
-        how = "To name it, run `samework add FILE --encoding NAME`, and give the data:… name that it prints."
-        raise InputError(f"{error.message} {how}") from None
+        raise InputError(f"{error.message} {_HOW[error.field]}") from None
     return found
 
 

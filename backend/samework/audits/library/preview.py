@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from samework.audits.library import choices_for
 from samework.audits.library.uploads import Upload
-from samework.datasets import Choices, FilePreview, preview_file, read_set
+from samework.datasets import Choices, FilePreview, Reading, preview_file, read_set
 from samework.datasets.levels import alphabetical, natural_order
 from samework.datasets.preview import Excerpt
 from samework.datasets.readers import AnySet
@@ -28,6 +28,7 @@ class SetPreview:
     unarranged: tuple[str, ...] = ()
     problem: InputError | None = None
     cut_at: int | None = None
+    reading: Reading = field(default_factory=Reading)
 
 
 def preview_upload(file: Upload, kind: str, options: DataOptions) -> FilePreview:
@@ -52,7 +53,8 @@ def preview_set(file: Upload, found: FilePreview, options: DataOptions, *, whole
 
     def read(choices: Choices) -> AnySet:
         if whole:
-            return read_set(file.path, found.kind, name=file.name, choices=choices)
+            excerpt.reading = Reading()
+            return read_set(file.path, found.kind, name=file.name, choices=choices, reading=excerpt.reading)
         return excerpt.read(found.kind, choices)
 
     try:
@@ -64,7 +66,7 @@ def preview_set(file: Upload, found: FilePreview, options: DataOptions, *, whole
         seen.dataset = dataset
     except InputError as error:
         seen.problem = with_field(error, found)
-    seen.cut_at = excerpt.cut_at
+    seen.cut_at, seen.reading = excerpt.cut_at, excerpt.reading
     return seen
 
 

@@ -1,4 +1,4 @@
-"""The public corpora of scored essays: PERSUADE 2.0, ELLIPSE and ASAP."""
+"""The public corpora of scored essays: PERSUADE 2.0, ELLIPSE, ASAP and ASAP 2.0."""
 
 from collections import Counter
 from collections.abc import Callable, Collection, Mapping, Sequence
@@ -16,6 +16,10 @@ from samework.domain.material import Item, ItemSet, Scale
 from samework.domain.text import count_of, listed
 
 _ELLIPSE_TRAITS = ("cohesion", "syntax", "vocabulary", "phraseology", "grammar", "conventions")
+_WRITER = (
+    *("gender", "grade_level", "ell_status", "race_ethnicity"),
+    *("economically_disadvantaged", "student_disability_status"),
+)
 _ASAP_SCALES = {
     "1": Scale(2, 12),
     "2": Scale(1, 6),
@@ -48,10 +52,7 @@ class Persuade(Corpus[ItemSet]):
         fields = self.fields(table.columns)
         table.require(fields["id"], fields["text"], *{fields["human_score"]} - table.waived)
         # Copies in circulation add columns of their own, which say nothing of the writer.
-        writer = (
-            *("gender", "grade_level", "ell_status", "race_ethnicity"),
-            *("economically_disadvantaged", "student_disability_status", *choices.attributes),
-        )
+        writer = (*_WRITER, *choices.attributes)
         scale, whose = choices.scale or Scale(1, 6), "the" if choices.scale else "PERSUADE's"
         items = _essays(table, fields, writer, lambda row: score(row, fields["human_score"], scale, whose))
         return ItemSet(table.origin(self.credit), items, scale)
@@ -130,6 +131,35 @@ class Asap(Corpus[ItemSet]):
         if "assignment" not in table.columns:
             table.notes.append("The file does not have the assignments; put the set's own in the task's prompt.")
         return ItemSet(table.origin(self.credit), items, None if others else scale)
+
+
+class Asap2(Corpus[ItemSet]):
+    """Essays on source texts. Some copies have those, in up to four columns."""
+
+    title = "ASAP 2.0"
+    description = "the ASAP 2.0 corpus of essays"
+    credit = "ASAP 2.0 (Crossley et al.), CC BY-NC-SA 4.0"
+    landmarks = ("full_text", "prompt_name")
+
+    def recognises(self, columns: Collection[str]) -> bool:
+        own = {"essay_id", "score", "full_text"} <= set(columns) and "text" not in columns
+        return own and ("prompt_name" in columns or ("assignment" in columns and "ell_status" in columns))
+
+    def fields(self, columns: Collection[str]) -> Mapping[str, str]:
+        return {"id": "essay_id", "text": "full_text", "human_score": "score"}
+
+    def read(self, table: Table, choices: Choices) -> ItemSet:
+        sources = [column for column in table.columns if column.rstrip("1234") == "source_text_"]
+
+        def with_sources(row: Row) -> Row:
+            texts = (row[column] for column in sources if row[column] not in ("", "NA"))
+            return replace(row, cells={"source_text": "\n\n".join(texts), **row.cells})
+
+        table = replace(table, rows=map(with_sources, table.rows))
+        scale, whose = choices.scale or Scale(1, 6), "the" if choices.scale else "ASAP 2.0's"
+        writer = (*_WRITER, *choices.attributes)
+        items = _essays(table, self.fields(table.columns), writer, lambda row: score(row, "score", scale, whose))
+        return ItemSet(table.origin(self.credit), items, scale)
 
 
 def _essays(

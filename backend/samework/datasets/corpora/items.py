@@ -51,14 +51,14 @@ class ItemFile(Corpus[ItemSet]):
             )
             for item_id, row in table.identified()
         ]
-        first = scores.read(table.notes, choices.scale)
-        second = seconds.read(table.notes, first.scale)
+        first = scores.read(table.notes, choices.scale, table.reading.grades)
+        second = seconds.read(table.notes, first.scale, table.reading.grades)
         items = [replace(item, human_score=first.values[a], second_score=second.values[b]) for item, a, b in marked]
         if unchosen:
             table.notes.append(f"Left out {listed([*map(table.heading, unchosen)], most=20)}. {HOW_TO_KEEP}")
         _note_lookalikes(table, unchosen)
         finished = finish_items(items, table, score_column="human_score")
-        return ItemSet(table.origin(), finished, first.scale)
+        return ItemSet(table.origin(), finished, first.scale, first.grades)
 
 
 def finish_items(items: Sequence[Item], table: Table, *, score_column: str) -> tuple[Item, ...]:

@@ -31,7 +31,7 @@ class PairFile(Corpus[PairSet]):
             table.notes.append(f"Left out {listed(unused, most=5)}, which pairs do not use.")
         scores = MarkColumn(_EXPECTED, choices.grades)
         items = _by_item(table, scores)
-        marks = scores.read(table.notes, choices.scale)
+        marks = scores.read(table.notes, choices.scale, table.reading.grades)
         if "variant" in table.columns:
             _check_comparable(list(items.values()), table.notes)
         expected = {item: _expected_score(entries.values(), marks) for item, entries in items.items()}

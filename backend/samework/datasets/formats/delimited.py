@@ -20,7 +20,7 @@ from samework.datasets.formats.grid import (
     with_one_header,
 )
 from samework.datasets.formats.headings import joined_headings
-from samework.datasets.table import FileFormat, ReadOptions, Table, tidy
+from samework.datasets.table import FileFormat, ReadOptions, Table, column_name, tidy
 from samework.domain.errors import InputError
 from samework.domain.text import count_of
 
@@ -54,7 +54,25 @@ def read_delimited(file: TextIO, options: ReadOptions) -> Table:
     file.seek(0)
     records = _records(islice(lines_of(file, options.name), start, None), options.name, separator, start)
     records = with_one_header(records, notes)
-    return replace(table_of(records, options.name, options.known, notes), source=FileFormat(_FORMATS[separator]))
+    return replace(table_of(records, options, notes), source=FileFormat(_FORMATS[separator]))
+
+
+def is_table(start: str, known: Collection[str]) -> bool:
+    """For a .txt file, which may be an essay: whether a line of short headings has known ones, or rows as wide."""
+    lines = start.splitlines(keepends=True)[:HEADER_WITHIN]
+    for separator in _SEPARATORS:
+        rows = [cells for cells in csv.reader(lines, delimiter=separator) if any(map(str.strip, cells))]
+        for at, cells in enumerate(rows[:10]):
+            names = {column_name(cell, known) for cell in cells}
+            if len(names.intersection(known)) >= (2 if at else min(len(cells), 2)):
+                return True
+            alike = sum(len(other) == len(cells) for other in rows[at + 1 :])
+            are_headings = len(names - {""}) > 1 and all(
+                len(cell) < 40 and cell[-1:] not in tuple(".!?") for cell in cells
+            )
+            if are_headings and alike >= max(1 if separator in "\t|" else 2, 0.8 * (len(rows) - at - 2)):
+                return True
+    return False
 
 
 def _known_header(head: Sequence[str], known: Collection[str]) -> tuple[int, str] | None:

@@ -14,9 +14,9 @@ def joined_headings(upper: Sequence[str], lower: Sequence[str]) -> list[str] | N
     parts = [under for _, under in pairs if under]
     if not parts or any(len(part) > _LONGEST or number(part) is not None for part in parts):
         return None
-    spread = list(accumulate((top for top, _ in pairs), lambda before, top: top or before))
+    spread: list[str] = list(accumulate((top for top, _ in pairs), lambda before, top: top or before))
     spans = any(spread[k] and spread[k] == spread[k - 1] and pairs[k][1] for k in range(1, len(pairs)))
-    is_title = not any(top for top, _ in pairs[1:])
+    is_title = not any(top for top, _ in pairs[1:]) or pairs[0][0].endswith(":")
     # Under a heading that spans both rows is a blank, or itself. A row of data would have its id there.
     lacks_upper = (pairs[0][0] and pairs[0][1] in ("", pairs[0][0])) or len(set(parts)) < len(parts)
     if is_title or not spans or not lacks_upper:

@@ -15,7 +15,6 @@ from samework.datasets.formats.grid import (
     HeaderSearch,
     Record,
     first_full_row,
-    no_heading,
     table_of,
     with_one_header,
 )
@@ -26,7 +25,11 @@ from samework.domain.text import count_of, listed
 
 _PADDED = re.compile(r'(?:"([^"]*)"|\\(.))?(0{2,})')
 """The number formats that show 7 as 007, or as S007."""
-_PERCENT = re.compile(r"[#0.,]+ ?%")
+_PERCENT = re.compile(r"[#0.,]+(?:\\? |\xa0)?%(?:[_;].*)?")
+_FRACTION = re.compile(r"(?:#\\? )?\?+/([1-9][0-9]+)")
+"""The format that shows 0.7 as 14/20. Halves and quarters, as in 3 1/2, are no marks out of 2."""
+_OUT_OF = re.compile(r"(?:[#0.]+|General)/([1-9][0-9]*)")
+"""The one that shows 14 as 14/20."""
 _NO_VALUE = "its formula has never been worked out; open the workbook in a spreadsheet, and save it again."
 _PREVIEWED_WHOLE = 2_000_000
 
@@ -70,8 +73,7 @@ def read_workbook(file: IO[bytes], options: ReadOptions) -> Table:
     notes = []
     if others := [quoted(other) for other, header in headers.items() if other != title and header.size]:
         notes.append(f"Read the sheet {quoted(title)}, and left out {listed(others, most=5)}.")
-    records = _under_header(_records(sheets[title], name, blanks), name, start, notes)
-    table = table_of(records, name, options.known, notes)
+    table = table_of(_from_header(_records(sheets[title], name, blanks), start, notes), options, notes, aligned=True)
     return replace(table, source=FileFormat("Excel workbook", sheets=tuple(sheets), sheet=title))
 
 
@@ -131,21 +133,11 @@ def _filled_rows(sheet: Any, name: str, blanks: _SeemingBlanks) -> Iterator[tupl
             yield number, Record(f"row {number}", cells, faults)
 
 
-def _under_header(rows: Iterator[tuple[int, Record]], name: str, start: int, notes: list[str]) -> Iterator[Record]:
-    """The header and the rows below it, all of one length."""
-    from openpyxl.utils import get_column_letter
-
+def _from_header(rows: Iterator[tuple[int, Record]], start: int, notes: list[str]) -> Iterator[Record]:
     above, first = next(((k, record) for k, (number, record) in enumerate(rows) if number >= start), (0, None))
     if above:
         notes.append(f"Skipped {count_of(above, 'row')} above the header.")
-    headings: list[str] = []
-    for place, cells, faults in with_one_header(chain([first] if first else [], (row for _, row in rows)), notes):
-        headings = headings or cells
-        for index in range(1, len(cells)):
-            if cells[index] and not any(headings[index : index + 1]):
-                raise no_heading(name, place, get_column_letter(index + 1))
-        within = {index: fault for index, fault in faults.items() if index < len(headings)}
-        yield Record(place, cells + [""] * (len(headings) - len(cells)), within)
+    return with_one_header(chain([first] if first else [], (row for _, row in rows)), notes)
 
 
 def _shown(cell: Any) -> str:
@@ -160,6 +152,10 @@ def _shown(cell: Any) -> str:
             return (padded[1] or padded[2] or "") + str(int(value)).zfill(len(padded[3]))
         if _PERCENT.fullmatch(cell.number_format):
             return f"{cell_text(value * 100)}%"
+        if (fraction := _FRACTION.fullmatch(cell.number_format)) and value <= 1:
+            return f"{cell_text(value * int(fraction[1]))}/{fraction[1]}"
+        if out_of := _OUT_OF.fullmatch(re.sub(r'["\\ ]', "", cell.number_format)):
+            return f"{cell_text(value)}/{out_of[1]}"
     return cell_text(value) or ""
 
 

@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass
 
-from samework.datasets import FilePreview
+from samework.datasets import FilePreview, Reading
 from samework.domain.library import Contents, SavedData
 from samework.domain.material import AttributeKind, ItemSet, PairSet, Panel
 from samework.domain.text import count_of
 from samework.frontend.prose.numbers import number, plain
 from samework.store.datasets import AnySet
 
-_ROWS, _LONGEST = 6, 240
+_ROWS, _LONGEST, _NAMED = 6, 240, 60
 
 
 @dataclass(frozen=True)
@@ -59,6 +59,26 @@ def file_lines(found: FilePreview) -> list[str]:
     heading = dict(zip(found.columns, found.headings, strict=True))
     renamed = [each for each in found.fields if each.column not in ("", each.name) and not each.guessed]
     return lines + [f"  {each.name} is the column “{heading[each.column]}”" for each in renamed]
+
+
+def row_lines(reading: Reading) -> list[str]:
+    """Which pupil each skipped or masked row is. The stored notes say only how many, or their numbers."""
+    lines = []
+    for row in reading.rows if reading.has_names else ():
+        whose = (
+            f"{row.label} ({row.pupil})"
+            if row.pupil
+            else f"{row.key}, {row.label},"
+            if row.key != row.label
+            else row.label
+        )
+        if row.skipped:
+            lines.append(f"  {whose} is skipped: {row.skipped}")
+        else:
+            lines.append(
+                f"  {whose} is item {row.item}" + f", with {count_of(row.masked, 'name')} masked" * bool(row.masked)
+            )
+    return [*lines[:_NAMED], *[f"  and {len(lines) - _NAMED:,} more"] * (len(lines) > _NAMED)]
 
 
 def score_lines(kind: str, contents: Contents) -> list[str]:

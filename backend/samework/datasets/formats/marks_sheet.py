@@ -1,0 +1,110 @@
+"""A join of essay files with the marks sheet that lies among them, by their names."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from samework.datasets.guesses import guess_score, holds_work
+from samework.datasets.pupil_names import is_name_column, plain
+from samework.datasets.table import Row, Table, quoted
+from samework.domain.text import listed
+
+_ENDING = re.compile(r"\.(?:docx?|txt|pdf)$", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class MarksSheet:
+    """`matches` has the row for each file's path. `key` are the columns that name the files."""
+
+    table: Table
+    rows: Sequence[Row]
+    key: tuple[str, ...]
+    matches: Mapping[str, Row]
+
+
+def marks_sheet(table: Table, rows: Sequence[Row], paths: Sequence[str]) -> MarksSheet | None:
+    """None if the table has work of its own, or names no file. Codes may match by chance, so half of them must."""
+    if holds_work(table.columns, rows[:30]):
+        return None
+    names = tuple(c for c in table.columns if is_name_column(c, [row.cells.get(c, "") for row in rows]))
+    score = guess_score(table.columns, rows)
+    keys = [*filter(None, [names]), *((column,) for column in table.columns if column != score)]
+    sheets = (MarksSheet(table, rows, key, _matches(rows, key, paths)) for key in keys)
+    best = max(sheets, key=lambda sheet: len(sheet.matches), default=None)
+    if best is None or not best.matches:
+        return None
+    return best if best.key == names or 2 * len(best.matches) >= min(len(rows), len(paths)) else None
+
+
+def _words(name: str) -> list[str]:
+    spaced = re.sub(r"(?<=[a-z]{2})(?=[A-Z])", " ", _ENDING.sub("", name))
+    return [word.lstrip("0") or "0" for word in re.findall(r"[0-9]+|[^\W\d_]+", plain(spaced))]
+
+
+def _matches(rows: Sequence[Row], key: Sequence[str], paths: Sequence[str]) -> dict[str, Row]:
+    """First by the whole name in any order, then by a name among other words. A doubtful one matches nothing."""
+    whole, within = defaultdict(set), defaultdict(set)
+    for path in paths:
+        own = _words(path.rpartition("/")[2])
+        for words in (own, _words(path)):
+            whole[" ".join(sorted(words))].add(path)
+        for word in _words(path):
+            within[word].add(path)
+    wanted = {
+        at: words for at, row in enumerate(rows) if (words := _words(" ".join(row.cells.get(c, "") for c in key)))
+    }
+
+    def exact(words: list[str]) -> set[str]:
+        return whole.get(" ".join(sorted(words)), set())
+
+    def among(words: list[str]) -> set[str]:
+        run_together = ("".join(words[at:] + words[:at]) for at in range(len(words)))
+        return set.intersection(*(within.get(w, set()) for w in words)).union(
+            *(within.get(w, ()) for w in run_together)
+        )
+
+    matches: dict[str, Row] = {}
+    claimed: set[str] = set()
+    for find in (exact, among):
+        found = {at: files for at, words in wanted.items() if (files := find(words) - claimed)}
+        claims = Counter(path for files in found.values() for path in files)
+        matches |= {path: rows[at] for at, (path, *more) in found.items() if not more and claims[path] == 1}
+        claimed |= {path for files in found.values() for path in files}
+        wanted = {at: words for at, words in wanted.items() if at not in found}
+    return matches
+
+
+def joined(essays: Table, sheets: Mapping[str, MarksSheet]) -> Table:
+    """`sheets` are by their paths, and have the same columns. The files' own `id` and `text` win over theirs."""
+    first = next(iter(sheets.values()))
+    columns = {
+        f"sheet_{c}" if c in essays.columns else c: c for c in first.table.columns if (c,) != first.key or c != "id"
+    }
+    headings = {**essays.headings, **{ours: first.table.headings.get(c, c) for ours, c in columns.items()}}
+    claims = Counter(path for sheet in sheets.values() for path in sheet.matches)
+    matches = {path: row for sheet in sheets.values() for path, row in sheet.matches.items() if claims[path] == 1}
+    key = listed([first.table.heading(column) for column in first.key])
+    essays.notes.append(f"Joined {listed([*map(quoted, sheets)], most=3)} to the files, by the names under {key}.")
+
+    def rows() -> Iterator[Row]:
+        alone = []
+        for row in essays.rows:
+            if marks := matches.get(row.path):
+                marks = marks.renamed(columns)
+                row = replace(row, cells={**marks.cells, **row.cells}, faults={**marks.faults, **row.faults})
+            elif not row.skipped:
+                alone.append(quoted(row.path))
+            yield row
+        if alone:
+            files = listed(alone, most=5)
+            essays.notes.append(f"No row of the marks sheet plainly belongs to {files}.")
+        used = {id(row) for row in matches.values()}
+        for path, sheet in sheets.items():
+            for row in (row for row in sheet.rows if id(row) not in used):
+                cells = row.renamed(columns).cells
+                yield Row(essays.name, f"{row.place} of {quoted(path)}", cells, skipped="no file plainly belongs to it")
+
+    score = guess_score(first.table.columns, first.rows)
+    found = {"human_score": score} if score in columns and "human_score" not in columns else {}
+    return replace(essays, columns=(*essays.columns, *columns), rows=rows(), headings=headings, found=found)
