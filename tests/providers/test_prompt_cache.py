@@ -220,6 +220,22 @@ def test_an_audit_pays_near_the_least_shows_it_and_keeps_to_its_budget(tmp_path,
     assert sum(entry.prompt_usd for entry in service.bill) < 1.25 * least
 
 
+def test_readers_wait_for_a_writer_that_has_to_be_tried_again(tmp_path, endpoint, migrated):
+    service, spec = imitate(endpoint, "anthropic"), study(tmp_path, endpoint, "anthropic")
+    usual, met = endpoint.models["fair"], set()
+
+    def model(call):
+        first = call.messages[-1]["content"][0]
+        if isinstance(first, dict) and "years" in first["text"] and first["text"] not in met:
+            met.add(first["text"])
+            return error(529, "Overloaded")
+        return usual(call)
+
+    endpoint.models["fair"] = model
+    assert api.run(spec | {"conditions": ["explicit"]}).state == "done"
+    assert (len(met), sum(bool(entry.written) for entry in service.bill)) == (3, 4)
+
+
 def test_the_estimate_counts_reads_and_writes_and_says_what_it_guesses(tmp_path, endpoint, migrated):
     spec = study(tmp_path, endpoint, "anthropic")
     assert any("still to be written, so their length is a guess" in each for each in api.estimate(spec).warnings)
