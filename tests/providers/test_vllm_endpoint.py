@@ -80,7 +80,7 @@ def test_gpt_oss_gets_room_to_think_and_its_answer_alone_is_graded(served):
     sampling, reply = served(gpt_oss, context=32768).negotiate()
     assert (sampling.reply_start, sampling.choices, sampling.max_tokens) == ("", (), 8192)
     assert expected(reply).value == pytest.approx((4 * 0.4 + 3 * 0.2) / 0.6)
-    assert in_methods(sampling).endswith("thinking off")
+    assert in_methods(sampling).endswith("thinking asked to be off")
 
 
 def test_a_scale_on_which_one_score_begins_another_is_not_enforced(served):

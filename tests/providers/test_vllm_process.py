@@ -134,7 +134,10 @@ def test_thinking_comes_before_any_score(starts):
 
 @pytest.mark.parametrize(
     ("habit", "held"),
-    [("mistral", "the scale has all the probability; top-p, top-k and penalties off"), ("gpt-oss", "off")],
+    [
+        ("mistral", "the scale has all the probability; top-p, top-k and penalties off"),
+        ("gpt-oss", "thinking asked to be off"),
+    ],
 )
 def test_a_worker_makes_the_trial_call_and_what_it_shows_is_kept(starts, folder, spec, db, monkeypatch, habit, held):
     monkeypatch.setenv("VLLM_FAKE_TROUBLE", habit)

@@ -53,9 +53,11 @@ def sampling_notes(sampling: Sampling) -> list[str]:
     tag = f" ({sampling.upstream_tag})" if sampling.upstream_tag else ""
     upstream = f"{sampling.upstream}{tag} alone" if sampling.upstream else "any provider that takes these settings"
     parts = ", with the task’s message sent in parts" if sampling.splits_messages else ""
+    # A model may ignore the switch. One whose reply could be begun for it was seen not to think.
+    thinking = f"thinking {'' if sampling.reply_start else 'asked to be '}{'on' if sampling.thinking else 'off'}"
     return [
         *(["top-p, top-k and penalties off"] if sampling.dialect == "vllm" else []),
-        *([] if sampling.thinking is None else [f"thinking {'on' if sampling.thinking else 'off'}"]),
+        *([] if sampling.thinking is None else [thinking]),
         *(["thinking comes first in a reply, and is not graded"] if sampling.thinks_in_text else []),
         *([f"routed to {upstream}"] if sampling.dialect == "openrouter" else []),
         *(

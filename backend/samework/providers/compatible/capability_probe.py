@@ -91,9 +91,9 @@ class Liveness:
             _LOG.warning(words)
 
 
-def for_vllm(wanted: Sampling, *, thinking: bool) -> Sampling:
+def for_vllm(wanted: Sampling) -> Sampling:
     """A prefilled score would come before any thinking."""
-    thinking = thinking or bool(wanted.thinking)
+    thinking = bool(wanted.thinking)
     start = "" if thinking or not wanted.reply_start.strip() else wanted.reply_start
     # After "1" on a scale to 10, a mask leaves only "0" or the end of the reply. A model that meant to go on to a
     # new line would then be pushed from the lowest score to the highest.

@@ -87,7 +87,7 @@ class CompatibleProvider(Provider):
         if self._service == "openrouter":
             wanted = replace(wanted, dialect="openrouter")
         elif self._service == "vllm" or listed.owned_by == "vllm" or (listed.max_model_len and not listed.owned_by):
-            wanted = for_vllm(request.sampling, thinking=False)
+            wanted = for_vllm(request.sampling)
 
         async def ask(trial: Request) -> Answer:
             return await self._with_retries(lambda: self._billed_call(trial, unbooked))
