@@ -142,7 +142,7 @@ def test_unread_numbers_are_offered_and_adding_one_is_free_and_exploratory(tmp_p
         assert re.search(r'value="9"[^>]*aria-invalid', post(data=fields).text)
         assert post(data=fields | {"outcome.scoring.value": "4"}).headers["location"].endswith("/analyses/2")
         with pytest.raises(InputError, match="choose another name"):
-            api.reanalyse(site.audit.id, home=site.home, outcomes={"score": TRAITS["ideas"]})
+            api.reanalyse(site.audit.id, home=site.home, outcomes={"words": TRAITS["ideas"]})
 
 
 @pytest.mark.parametrize("paired", [False, True])
