@@ -141,7 +141,7 @@ def test_unread_numbers_are_offered_and_adding_one_is_free_and_exploratory(tmp_p
         fields = {f"outcome.scoring.{name}": text for name, text in typed.items()} | {"attributes": "home_area"}
         assert re.search(r'value="9"[^>]*aria-invalid', post(data=fields).text)
         assert post(data=fields | {"outcome.scoring.value": "4"}).headers["location"].endswith("/analyses/2")
-        with pytest.raises(InputError, match="choose another name"):
+        with pytest.raises(InputError, match="choose another"):
             api.reanalyse(site.audit.id, home=site.home, outcomes={"words": TRAITS["ideas"]})
 
 

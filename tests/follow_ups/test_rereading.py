@@ -94,6 +94,8 @@ def test_an_audit_gets_the_findings_that_readable_replies_would_have_given(spec,
     assert set(again.table("responses")["status"]) == {"ok"}
     assert api.get_audit(audit.id).table("responses").equals(before)
     assert len(endpoint.calls) == calls
+    with pytest.raises(InputError, match="own metrics stay"):
+        api.reanalyse(audit.id, outcomes={"passed": {"cut": 3}})
 
     base = f"/audits/{audit.id}/analyses/1"
     methods = words(client.get(f"{base}/methods").text)
