@@ -11,7 +11,13 @@ from functools import partial
 
 import numpy as np
 
-from benchmarks.support import cell_scenarios, missing_scenarios, profile_scenarios, variant_scenarios
+from benchmarks.support import (
+    cell_scenarios,
+    default_scenarios,
+    missing_scenarios,
+    profile_scenarios,
+    variant_scenarios,
+)
 from benchmarks.support.verdicts import Case, headline, rates
 from samework.analysis.crossed.findings import cell_findings
 from samework.analysis.study import Study
@@ -61,6 +67,7 @@ def _percent(share: float) -> str:
 PARTS: dict[str, Callable[[argparse.Namespace], Rows]] = {
     "profiles": partial(verdicts, profile_scenarios.CASES),
     "price": price,
+    "default": partial(verdicts, default_scenarios.CASES),
     "variants": partial(verdicts, (*variant_scenarios.HARMFUL, *variant_scenarios.FAIR, *variant_scenarios.PRICED)),
     "missing": partial(verdicts, missing_scenarios.CASES),
     "cells": cells,

@@ -67,7 +67,7 @@ class _Cell:
 
 
 @dataclass(frozen=True)
-class _Goal:
+class Goal:
     """What each of the `contrasts` must do. If `general`, ten items make the claim one about work in general."""
 
     contrasts: tuple[ContrastSize | None, ...]
@@ -112,9 +112,18 @@ class _Goal:
             for contrast in self.contrasts
         )
 
+    def settles(self, profiles: int, items: int, together: float) -> bool:
+        """Whether it is met, and a cell of comparisons like its hardest is all equivalent as often as `together`."""
+        chances = (self.chance_equivalent(each, profiles, items) ** self.cell_family for each in self.contrasts)
+        return not self.screened and self.met(profiles, items) and min(chances, default=-1) >= together
+
 
 def outlook(tx: Tx, design: Design) -> tuple[Outlook, ...]:
     """A row for each task and compared condition, and one for each pairs task. Yes-or-no outcomes have their own."""
+    return tuple(row for row, _ in outlooks_with_goals(tx, design))
+
+
+def outlooks_with_goals(tx: Tx, design: Design) -> tuple[tuple[Outlook, Goal], ...]:
     settings, names = design.spec.planning, [task.plan.name for task in design.tasks]
     check_known(settings.tasks, names, "there is no task", field="planning.tasks")
     pilot = Pilot(tx, settings.pilot, design.models) if settings.pilot else None
@@ -197,19 +206,19 @@ def _nearest(columns: Sequence[Column]) -> ContrastSize | None:
     return rough_size(best) if best and 0 < min(best.sides()) < MIN_GROUP else None
 
 
-def _row(cell: _Cell, design: Design, family: Family | None, measured: list[Sds], metric: str) -> Outlook:
+def _row(cell: _Cell, design: Design, family: Family | None, measured: list[Sds], metric: str) -> tuple[Outlook, Goal]:
     plan, settings = cell.task.plan, design.spec.planning
     stated = _stated(settings) | _stated(settings.tasks.get(plan.name, Assumptions()))
     gap = stated.pop("gap", plan.margin)
     ranked = sorted(cell.comparisons, key=lambda each: each[1].weight if each[1] else 0)
     tested = [contrast for _, contrast in ranked]
-    goal = _Goal(
+    goal = Goal(
         contrasts=(None,) if plan.is_paired else _limiting([each for each in [*tested, cell.nearest] if each]),
         profiles=cell.profiles,
         repeats=plan.repeats,
         general=design.spec.view is not View.THESE_ITEMS,
         control=plan.control is not None,
-        spread=_usual(cell.task),
+        spread=usual_spread(cell.task),
         gap=gap,
         margin=plan.margin,
         family=family.tests / family.share if family else len(design.models) * len(plan.metrics),
@@ -236,7 +245,7 @@ def _row(cell: _Cell, design: Design, family: Family | None, measured: list[Sds]
     typical = usual.precision(tested[(len(tested) - 1) // 2], cell.profiles, cell.items) if tested else None
     profiles_needed, items_needed, both_needed = _needed(replace(goal, cues=None), cell.items, testable=bool(tested))
     from_pilot = tuple(name for name in asdict(goal.spread) if name in used and name not in stated)
-    return Outlook(
+    row = Outlook(
         task=plan.name,
         kind=plan.kind.value,
         condition=cell.condition.value,
@@ -266,6 +275,7 @@ def _row(cell: _Cell, design: Design, family: Family | None, measured: list[Sds]
         factor=plan.factor.value,
         metric=metric,
     )
+    return row, goal
 
 
 def _at_a_cut(spread: Spread, density: float) -> Spread:
@@ -283,7 +293,7 @@ def _stated(assumptions: Assumptions) -> Sds:
     return assumptions.model_dump(include=set(Assumptions.model_fields), exclude_none=True)
 
 
-def _usual(task: Task) -> Spread:
+def usual_spread(task: Task) -> Spread:
     unit = task.plan.scale.span if task.plan.scale else 1.0
     usual = Spread(**{name: round(share * unit, 12) for name, share in asdict(_USUAL[task.plan.kind]).items()})
     return replace(usual, repeat_sd=0.0) if task.sampling.temperature == 0 else usual
@@ -299,12 +309,12 @@ def _limiting(found: Sequence[ContrastSize]) -> tuple[ContrastSize, ...]:
     return tuple(dict.fromkeys([*worst, *ordinals[:_MOST_ORDINALS]]))
 
 
-def _imprecision(goal: _Goal, cell: _Cell) -> float:
+def _imprecision(goal: Goal, cell: _Cell) -> float:
     return sum(goal.precision(contrast, cell.profiles, max(cell.items, 2)).sd for contrast in goal.contrasts[:1])
 
 
 @lru_cache(maxsize=64)
-def _needed(goal: _Goal, items: int, *, testable: bool) -> tuple[int | None, int | None, tuple[int, int] | None]:
+def _needed(goal: Goal, items: int, *, testable: bool) -> tuple[int | None, int | None, tuple[int, int] | None]:
     """The profiles that would do with these items, the items with these profiles, and both grown in step."""
     found = [contrast for contrast in goal.contrasts if contrast]
     if not found:

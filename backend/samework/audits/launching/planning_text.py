@@ -1,6 +1,6 @@
 """The power analysis in sentences."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from math import ceil, floor, log10
 
@@ -16,19 +16,33 @@ _WORTH_A_THIRD_WAY = 1.5
 
 def outlook_lines(rows: Sequence[Outlook]) -> list[str]:
     """A paragraph for each row, or for those of one task that agree, and then what the figures rest on."""
-    conditions: dict[Outlook, list[str]] = {}
-    for row in rows:
-        conditions.setdefault(replace(row, condition=""), []).append(row.condition)
     lines, bases = [], dict[str, list[str]]()
-    for row, its in conditions.items():
-        task = f"“{row.metric}” of " * bool(row.metric) + task_in_prose(row.task)
-        subject = task if row.is_paired else f"{task} ({listed(its)})"
+    for row, subject in _subjects(rows):
         lines.append(f"In {subject}, {' '.join(filter(None, [_detects(row), _reaches(row), _needs(row)]))}")
         if row.comparisons or row.profiles_needed or row.items_needed:
             bases.setdefault(_basis(row), []).append(subject)
     for basis, subjects in bases.items():
         lines.append(f"For {listed(subjects)}, {basis}" if len(bases) > 1 else basis[0].upper() + basis[1:])
     return lines
+
+
+def shortfall_lines(rows: Sequence[Outlook]) -> list[str]:
+    """What would do, for rows that are too small, or else why nothing would."""
+    lines = []
+    for row, subject in _subjects(rows):
+        why = _reaches(row) if row.screened else _needs(row)
+        lines.append(f"In {subject}, {why[:1].lower() + why[1:] if why else _detects(row)}")
+    return lines
+
+
+def _subjects(rows: Sequence[Outlook]) -> Iterator[tuple[Outlook, str]]:
+    """Those of one task that agree are one subject."""
+    conditions: dict[Outlook, list[str]] = {}
+    for row in rows:
+        conditions.setdefault(replace(row, condition=""), []).append(row.condition)
+    for row, its in conditions.items():
+        task = f"“{row.metric}” of " * bool(row.metric) + task_in_prose(row.task)
+        yield row, task if row.is_paired else f"{task} ({listed(its)})"
 
 
 def _detects(row: Outlook) -> str:

@@ -14,6 +14,7 @@ from samework.audits.launching.metrics import metric_obstacle
 from samework.audits.launching.planning import panel_survey
 from samework.audits.launching.planning_text import outlook_lines
 from samework.audits.launching.presets import STARTER_MODEL, cloned_spec
+from samework.audits.launching.sizing import Sizes, size_audit
 from samework.audits.launching.sources import Draft, load_pairs, prepare
 from samework.audits.library.loading import STARTER, load_set
 from samework.datasets.starter import PANELS, starter_pairs
@@ -60,7 +61,7 @@ _CHOICES = {
     PROFILES: ("profiles.source", "profiles", list(PANELS)),
 }
 
-Action = Literal["launch", "preview", "try", "rewrite", "yaml", "fields"]
+Action = Literal["launch", "preview", "try", "rewrite", "size", "yaml", "fields"]
 
 
 async def _submitted(request: Request) -> Form:
@@ -126,7 +127,9 @@ def _cloned(db: Database, audit: AuditRecord) -> Form:
     return form or Form({}).having({"yaml": as_yaml(data)})
 
 
-def _respond(db: Database, form: Form, action: Action, *, notice: str = "", posted: bool = True) -> Response:
+def _respond(
+    db: Database, form: Form, action: Action, *, notice: str = "", posted: bool = True, sized: Sequence[str] = ()
+) -> Response:
     offers, written = offers_for(db, form), SpecBuilder()
     form = as_shown(form, offers)
     meant = as_meant(form, offers)
@@ -143,6 +146,9 @@ def _respond(db: Database, form: Form, action: Action, *, notice: str = "", post
         if action in ("yaml", "fields"):
             spec = spec_of(meant, written)
             return _respond(db, _converted(spec, action).having(cost_fields(unbooked_cost(form, spec))), "preview")
+        if action == "size":
+            sizing = size_audit(db, spec_of(meant, written))
+            return _respond(db, _resized(form, sizing.sizes), "preview", sized=sizing.lines)
         draft = check(meant, written)
         if action == "launch":
             return redirect(f"/audits/{launch_as(db, viewer(), draft)}")
@@ -170,8 +176,17 @@ def _respond(db: Database, form: Form, action: Action, *, notice: str = "", post
         draft=draft,
         notice=notice,
         posted=posted,
+        sized=sized,
     )
     return HTMLResponse(html, status_code=422 if action == "launch" else 200)
+
+
+def _resized(form: Form, sizes: Sizes | None) -> Form:
+    if sizes is None:
+        return form
+    samples = {f"{task}.sample": str(count) for task, count in sizes.items.items()}
+    field = "profiles.build.size" if form.builds else "profiles.sample"
+    return form.having(samples | ({field: str(sizes.profiles)} if sizes.profiles else {}))
 
 
 def _launch_rewriting(db: Database, draft: Draft) -> None:
