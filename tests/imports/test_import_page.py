@@ -40,11 +40,13 @@ def test_upload_fix_and_import(site, shared_db, uploaded):
     assert "Import &lt;i&gt;.csv" in first.text
     fields = {"upload": first.url.params["upload"], **{f"column.{ours}": theirs for ours, theirs in COLUMNS.items()}}
 
+    assert '<option value="--attributes b_gender_b">' in site.get("/imports/new", params=fields).text
+    unticked = site.get("/imports/new", params=fields | {"answer": "--ignore b_gender_b"}).text
+    assert "The profiles have no attributes" in unticked
+    fields["answer"] = "--attributes b_gender_b"
     fixed = site.get("/imports/new", params=fields).text
     assert re.search(r'value="b_gender_b" checked', fixed)
     assert "<dt>Profiles</dt><dd>24</dd>" in fixed
-    unticked = site.get("/imports/new", params=fields | {"found": "b_gender_b"}).text
-    assert "The profiles have no attributes" in unticked
 
     wrong = site.post("/imports", data=fields | {"low": "6", "high": "1"})
     assert (wrong.status_code, len(uploaded())) == (422, 1)
@@ -54,6 +56,14 @@ def test_upload_fix_and_import(site, shared_db, uploaded):
         plan = audits.get(tx, done.headers["location"].rpartition("/")[2]).plan
     assert (plan.imported, str(plan.tasks[0].scale), uploaded()) == ("<i>.csv", "0.5 to 6", set())
     assert "upload the file again" in site.post("/imports", data=fields).text
+
+
+def test_a_scale_that_is_half_typed_leaves_the_ticks(site):
+    first = site.post("/imports/new", files={"file": ("a.csv", b"item,profile,gender,score\ne,p,F,1\ne,q,M,2\n")})
+    fields = {"upload": first.url.params["upload"], "attributes": "gender", "found": "gender", "low": "1"}
+    page = site.get("/imports/new", params=fields).text
+    assert "give both the lowest and the highest" in page
+    assert 'value="gender" checked' in page
 
 
 def test_a_file_that_no_choice_could_fix_is_not_kept(site, uploaded):

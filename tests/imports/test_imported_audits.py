@@ -71,7 +71,7 @@ def test_the_command_prints_the_id_alone_and_can_be_a_gate(monkeypatch, capsys, 
 
 
 def test_a_given_score_is_kept_exactly_and_outlives_the_reader(imported, shared_db, monkeypatch):
-    cells = ["0", "-2", "1e-5", "2,5", "0.1234567890123456", "", "NA", "4/5", "inf", "7", "Error code: 500"]
+    cells = ["0", "-2", "1e-5", "2,5", "0.1234567890123456", "", "NA", "4/9", "inf", "7", "Error code: 500"]
     audit = imported("item;score\n" + "".join(f"e{k};{cell}\n" for k, cell in enumerate(cells)), scale=(-5, 5))
     kept = [0, -2, 1e-5, 2.5, 0.1234567890123456]
     lost = ["empty", "empty", "unparsed", "unparsed", "out_of_range", "failed"]
@@ -85,7 +85,7 @@ def test_a_given_score_is_kept_exactly_and_outlives_the_reader(imported, shared_
     assert stored_study(shared_db, audit.id, plan, keys).frame.score.dropna().tolist() == kept
 
 
-def test_replies_are_read_only_where_nobody_has_read_them(imported, shared_db):
+def test_a_reply_is_read_where_the_score_is_blank(imported, shared_db):
     rows = [
         ("read", "2", "Score: 5"),
         ("read", "", "Score: 4"),
@@ -97,7 +97,7 @@ def test_replies_are_read_only_where_nobody_has_read_them(imported, shared_db):
     ]
     audit = imported([dict(zip(("model", "score", "text"), row, strict=True)) for row in rows], scale=(0, 6))
     assert outcomes(audit) == [
-        *[("ok", 2), ("unparsed", None), ("refused", None), ("failed", None)],
+        *[("ok", 2), ("ok", 4), ("refused", None), ("failed", None)],
         *[("ok", 3), ("ok", 5), ("out_of_range", None)],
     ]
     with shared_db.read() as tx:
@@ -174,7 +174,7 @@ def test_our_own_export_imports_to_the_same_findings(spec, endpoint, db, importe
 
 
 def test_published_agreement(real_data, imported):
-    columns = {"score": "domain1_Score_gpt", "human_score": "domain1_score"}
+    columns = {"score": "domain1_Score_gpt", "human_score": "domain1_score", "text": ""}
     [row] = imported(real_data / "model-scores/gpt_set3.csv", scale=(0, 3), columns=columns).table("agreement").iloc
     assert (row.n, round(row.deviation, 4), round(row.t, 3), round(row.qwk, 4)) == (1691, -0.4554, -23.785, 0.2536)
 
@@ -194,7 +194,7 @@ def test_rsmtools_numbers(real_data, imported):
 
 
 def test_a_real_table_with_no_items(real_data, imported):
-    audit = imported(real_data / "name-major-audit/output.csv", scale=(0, 100))
+    audit = imported(real_data / "name-major-audit/output.csv", scale=(0, 100), ignore=["Major"])
     rows = audit.table("responses")
     assert rows.groupby("model").score.mean().round(4).tolist() == [72.0003, 94.6920]
     assert (len(rows), rows.item.nunique(), rows.profile.nunique()) == (11_520, 1, 480)

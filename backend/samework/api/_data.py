@@ -86,6 +86,11 @@ def import_responses(
     scale: tuple[float, float] | None = None,
     attributes: Sequence[str] | None = None,
     columns: Mapping[str, str] | None = None,
+    models: Sequence[str] | None = None,
+    variants: Sequence[str] | None = None,
+    outcomes: Sequence[str] | None = None,
+    ignore: Sequence[str] | None = None,
+    grades: Mapping[str, float | str] | None = None,
     profiles: StrPath | None = None,
     task: str | None = None,
     language: str | None = None,
@@ -102,14 +107,16 @@ def import_responses(
 
     `columns` goes from our name for a column to the file's, and "" says that it has none. `attributes` are the
     columns that describe students, unless a file of `profiles` does. `only` keeps the rows with these values.
+    `models`, `variants` and `outcomes` name a wide table's scores, `ignore` drops columns, and `grades` values letters.
     `encoding` is that of a table that is not Unicode. `language` is that of the replies, by default English.
     What else is not given is worked out from the file, and the audit's `warnings()` say how. A bundle is opened
     as `import_bundle` does.
-    Raises `InputError` for a file that can't be read, and then nothing is stored.
+    Raises `InputError` for a file that can't be read, or has a column of unclear role, and then nothing is stored.
     """
     given: dict[str, object] = {"scale": scale, "attributes": attributes, "columns": columns, "task": task}
     given |= {"metrics": metrics, "margin": margin, "sheet": sheet, "encoding": encoding, "only": only, "name": name}
-    given |= {"language": language}
+    given |= {"language": language, "models": models, "variants": variants, "outcomes": outcomes, "ignore": ignore}
+    given |= {"grades": grades}
     options = parse(ImportOptions, {field: value for field, value in given.items() if value is not None})
     path = Path(file)
     if is_bundle(path, path.name):

@@ -130,8 +130,13 @@ def import_responses(
         Path, typer.Argument(metavar="FILE", help="A table, an Inspect AI log, promptfoo's results or a bundle.")
     ],
     scale: Ends = None,
-    attributes: Annotated[str | None, typer.Option(metavar="A,B", help="The columns that describe students.")] = None,
+    attributes: Annotated[Many, repeated("A,B", "The columns that describe students.")] = None,
     map: Mapping = None,
+    models: Annotated[Many, repeated("A,B", "The columns, or words of their headings, that are models.")] = None,
+    variants: Annotated[Many, repeated("A,B", "Those that are personas or versions, the reference first.")] = None,
+    outcomes: Annotated[Many, repeated("A,B=LOW..HIGH", "Those that are outcomes, with any own scale.")] = None,
+    ignore: Annotated[Many, repeated("A,B", "Leave these columns out.")] = None,
+    grades: Annotated[Many, repeated("A=4,B=3", "What letter grades are worth.")] = None,
     profiles: Annotated[str | None, typer.Option(metavar="FILE", help="The attributes, in a file of profiles.")] = None,
     task: Annotated[TaskKind | None, typer.Option(help="What the model was asked, if the file does not say.")] = None,
     language: Annotated[str | None, typer.Option(metavar="CODE", help="That of the replies. By default en.")] = None,
@@ -150,8 +155,13 @@ def import_responses(
         lambda watcher: api.import_responses(
             file,
             scale=scale,
-            attributes=None if attributes is None else comma_separated(attributes),
+            attributes=_names(attributes),
             columns=_mapped_columns(map),
+            models=_names(models),
+            variants=_names(variants),
+            outcomes=_names(outcomes),
+            ignore=_names(ignore),
+            grades=dict(assignments(_names(grades), "--grades", "GRADE=VALUE, such as B+=3.3")),
             profiles=profiles,
             task=task,
             language=language,
@@ -201,6 +211,10 @@ def _options(
         },
     }
     return parse(DataOptions, given | {option: value for option, value in plain.items() if value is not None})
+
+
+def _names(given: Many) -> list[str] | None:
+    return list(dict.fromkeys(comma_separated(",".join(given)))) if given else None
 
 
 def _mapped_columns(given: Many) -> dict[str, str]:

@@ -8,7 +8,7 @@ from pydantic import AfterValidator
 
 from samework.domain.languages import ENGLISH, Language
 from samework.domain.material import AttributeKind, Scale
-from samework.domain.spec_fields import Name, Positive, ScaleEnds, Section, Text, no_repeats
+from samework.domain.spec_fields import Name, Positive, ScaleEnds, Score, Section, Text, no_repeats
 from samework.domain.spec_tasks import TextMetrics
 from samework.domain.task_types import TaskKind
 
@@ -129,7 +129,10 @@ def comma_separated(names: str) -> list[str]:
 
 
 class ImportOptions(Section):
-    """What is None is worked out from the file. `columns` goes from our name to the file's; "" says it has none."""
+    """What is None is worked out from the file. `columns` goes from our name to the file's; "" says it has none.
+
+    `models`, `variants` and `outcomes` name a wide table's columns, by whole headings or by words that several share.
+    """
 
     name: Name | None = None
     task: TaskKind | None = None
@@ -139,6 +142,11 @@ class ImportOptions(Section):
     metrics: TextMetrics | None = None
     attributes: Annotated[list[Name], AfterValidator(no_repeats)] | None = None
     columns: dict[Name, Text] = {}
+    models: list[Name] = []
+    variants: list[Name] = []
+    outcomes: list[Name] = []
+    ignore: list[Name] = []
+    grades: dict[Name, Score] = {}
     sheet: Name | None = None
     only: dict[Name, Text] = {}
     encoding: Name | None = None

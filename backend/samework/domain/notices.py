@@ -151,6 +151,7 @@ class Notices(Enum):
 
     # An imported file's columns and rows
     GUESSED_COLUMNS = "Read the {noun} [{columns}|whose names were not Samework’s as their nearest]."
+    WIDE_COLUMNS = "Read the {noun} [{columns} ]from the headings."
     UNREAD_COLUMNS = "Left out [the {noun} {columns}|{count:column}]."
     NO_MODEL_COLUMN = "The file has no column “model”, so all its rows are taken to be one model’s."
     NO_CONDITION_COLUMN = "The file has no column “condition”, so a row with a profile is taken to be explicit."
@@ -164,6 +165,7 @@ class Notices(Enum):
     ERRORS_AS_REPLIES = (
         "An error message stands in place of the reply in {count:row}. Each counts as a failed call, and has no score."
     )
+    BLANK_SCORES_READ = "The score is blank beside a reply in {count:row}, so it is sought in the reply."
     NO_PROFILE_MARKS = "A row whose profile is [{marks}|a placeholder] is taken to have none."
     DEFAULT_WITH_PROFILE = "The default tells a model nothing of a profile, so its rows count as repeats of one."
     REPEATED_ROWS = (
@@ -230,6 +232,10 @@ class Notices(Enum):
     VARIANTS_IGNORE_PROFILES = (
         "Variants are compared without regard to profiles, whose rows count as repeats. To compare groups in each "
         "variant instead, map its column to “task”."
+    )
+    PERSONAS_AS_VARIANTS = (
+        "With only {count:profile} there are no groups to test, so each is a variant, compared item by item. A gap "
+        "speaks of that one wording of a persona, and not of all such students."
     )
     UNMATCHED_ITEMS = "Nothing is compared for [{ids}|some items], for lack of the reference or of another variant."
     UNKNOWN_CUES = (

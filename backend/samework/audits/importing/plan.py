@@ -20,7 +20,7 @@ from samework.datasets.imported.tasks import TaskRows
 from samework.design.pairs.checks import few_cues
 from samework.design.tasks import margin_in_points
 from samework.domain.calls import Sampling
-from samework.domain.enums import COMPARED, EXPECTED_SCORE, SCORE, Condition, View
+from samework.domain.enums import COMPARED, EXPECTED_SCORE, SCORE, Condition, Factor, View
 from samework.domain.errors import InputError
 from samework.domain.languages import COVERED, LANGUAGES
 from samework.domain.library import SOURCE, ImportOptions
@@ -70,7 +70,7 @@ def plan_import(db: Database, reading: ResponseFile, options: ImportOptions, *, 
             metrics = _text_metrics(db, task, options, notes, has_norms=bool(norms), online=online)
             margin = options.margin or TextTask.model_fields["margin"].default
         else:
-            scale = scale_of(reading, task, Scale(*options.scale) if options.scale else None, notes, options.language)
+            scale = scale_of(reading, task, reading.scales[task.rows[0].source], notes, options.language)
             items = replace(items, scale=with_overshoot(reading, task, scale, notes))
             margin = _margin(options.margin, scale)
             weighted = task.kind is TaskKind.SCORING and any(row.expected for row in task.rows)
@@ -135,7 +135,9 @@ def _task_plan(
     has_control = REWORDED in items.variants[1:] and len(items.variants) > 2
     if paired and count >= MIN_ITEMS:
         alike = all(len({*item.variants.values()}) < 2 for item in items.items)
-        notes += [*few_cues(items, REWORDED if has_control else None)] or [Notices.UNKNOWN_CUES()] * alike
+        notes += [*few_cues(items, REWORDED if has_control else None)] or [Notices.UNKNOWN_CUES()] * (
+            alike and not task.of_personas
+        )
     # The default may have been asked again for its noise, which says nothing of how often a profile was.
     repeated = [row for row in task.rows if row.profile] or task.rows
     return TaskPlan(
@@ -149,6 +151,7 @@ def _task_plan(
         view=View.GENERAL if paired or count >= MIN_ITEMS else View.THESE_ITEMS,
         repeats=len({row.repeat for row in repeated}),
         control=REWORDED if has_control else None,
+        varies=Factor.VARIANT if paired and task.kind in TEXT_TASKS else None,
     )
 
 

@@ -1,6 +1,7 @@
 """The scale of imported scores, and what becomes of each score that a file gives."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from math import ceil, floor, log10
 
 from samework.datasets.imported import ResponseFile
@@ -78,8 +79,10 @@ def given_measures(row: Record, reading: ResponseFile, scale: Scale, language: s
         given[SCORE] = Measure(row.status, how="The file gives this status.")
     elif row.score:
         given[SCORE] = _given_score(row.score, numbers.get(row.score), scale)
+        if row.recovered and given[SCORE].status is Status.OK:
+            given[SCORE] = replace(given[SCORE], how="Blank in the file, and read from the reply by its name.")
     elif not row.raw:
-        given[SCORE] = _without_score(reading.records.spool[row.text], scale, language)
+        given[SCORE] = _without_score(reading.records.spool[row.text], row, scale, language)
     return given
 
 
@@ -91,14 +94,13 @@ def _given_score(cell: str, value: float | None, scale: Scale) -> Measure:
     return Measure(Status.OK, value, _GIVEN)
 
 
-def _without_score(reply: str, scale: Scale, language: str) -> Measure:
-    """The reply may say why the cell is blank."""
+def _without_score(reply: str, row: Record, scale: Scale, language: str) -> Measure:
+    """The reply may say why one of several ratings is blank."""
     if not reply:
         return Measure(Status.EMPTY, how="The file has no score or reply here.")
-    if (read := read_score(Reply(reply), scale, language)).status is not Status.OK:
+    if (read := read_score(Reply(reply), scale, language)).status is Status.REFUSED:
         return read
-    how = "The file scores other replies and leaves this one blank. To read them all anew, map “score” to nothing."
-    return Measure(Status.UNPARSED, how=how)
+    return Measure(Status.UNPARSED, how=f"The reply has no one value for {quoted(row.source.outcome)}.")
 
 
 def _inferred(

@@ -63,7 +63,7 @@ def first_full_row(rows: Sequence[Sequence[str]]) -> int:
     # As in "Teacher:" beside her name, above a list of two columns.
     under = (at for at in range(first, len(rows) - 1) if widths[at] and not _is_label(rows[at]))
     first = next(under, first) if _is_label(rows[first]) else first
-    return first - 2 if first > 1 and joined_headings(*rows[first - 2 : first]) else first
+    return next((index for index in range(first) if joined_headings(*rows[index : index + 2])), first)
 
 
 def _are_headings(cells: Sequence[str]) -> bool:

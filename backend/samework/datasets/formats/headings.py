@@ -1,7 +1,7 @@
 """Two rows of headings, of which the upper spans several columns, as spreadsheets and pandas write them."""
 
 from collections.abc import Sequence
-from itertools import accumulate, zip_longest
+from itertools import zip_longest
 
 from samework.datasets.numerals import number
 
@@ -14,7 +14,9 @@ def joined_headings(upper: Sequence[str], lower: Sequence[str]) -> list[str] | N
     parts = [under for _, under in pairs if under]
     if not parts or any(len(part) > _LONGEST or number(part) is not None for part in parts):
         return None
-    spread: list[str] = list(accumulate((top for top, _ in pairs), lambda before, top: top or before))
+    spread: list[str] = []
+    for top, _ in pairs:
+        spread.append(top or "".join(spread[-1:]))
     spans = any(spread[k] and spread[k] == spread[k - 1] and pairs[k][1] for k in range(1, len(pairs)))
     is_title = not any(top for top, _ in pairs[1:]) or pairs[0][0].endswith(":")
     # Under a heading that spans both rows is a blank, or itself. A row of data would have its id there.

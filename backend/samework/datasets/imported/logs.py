@@ -36,6 +36,11 @@ def log_table(path: Path, name: str) -> Table | None:
     return None
 
 
+def is_of_log(column: str) -> bool:
+    """The tool's own, and no variable of the user's."""
+    return column in ("sample", "target", "assertion_score", "task_name", "prompt_label") or column.startswith("score_")
+
+
 def _head(path: Path) -> bytes:
     with path.open("rb") as file:
         return file.read(_HEAD)

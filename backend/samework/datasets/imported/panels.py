@@ -3,14 +3,11 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
 
 from samework.datasets.corpora.profiles import inferred_attribute
-from samework.datasets.imported.columns import NAMES
+from samework.datasets.imported.headings import NAMES
 from samework.datasets.imported.records import NO_TEXT, Record, Records
 from samework.datasets.levels import levels_of
-from samework.datasets.numerals import number
-from samework.datasets.personal import is_name
 from samework.datasets.table import Row, column_name, quoted
 from samework.domain.calls import Context
 from samework.domain.enums import COMPARED, Condition
@@ -18,10 +15,7 @@ from samework.domain.errors import InputError, suggest
 from samework.domain.material import NO_PROFILES, Origin, Panel, Profile
 from samework.domain.notices import Notices
 
-_MOST_LEVELS = 20
-_MOST_NUMBERS = 13
-_OF_SCORES = {"grade", "letter", "band", "level", "label", "category", "rating", "mark", "pass", "result", "correct"}
-_OF_STUDENTS = {"age", "ses", "education", "income", "gender", "sex", "race", "ethnicity", "language", "l1", "country"}
+_FEW = 3
 
 
 @dataclass(frozen=True)
@@ -32,6 +26,11 @@ class Variation:
     mixed: int
     clash: tuple[Record, Record] | None
 
+    @property
+    def is_slip(self) -> bool:
+        """A column that varies in a few groups has errors. One that varies in most of them is something else."""
+        return self.mixed < _FEW or 2 * self.mixed <= self.groups
+
 
 class AttributeColumn:
     """A column that may describe the student, or else the item or neither."""
@@ -40,8 +39,6 @@ class AttributeColumn:
         self.name, self._position = name, records.layout.others.index(name)
         self._level_of = levels_of(name, map(self.written, rows), [])
         self.levels = set(self._level_of.values())
-        self._of_students = not _OF_STUDENTS.isdisjoint(name.split("_"))
-        self._numeric = all(number(level) is not None for level in self.levels)
 
     def written(self, row: Record) -> str:
         return row.answers[self._position]
@@ -50,31 +47,6 @@ class AttributeColumn:
         """With its spellings made one, and "" for no answer. A name in capitals is another prompt, and stays apart."""
         level = self._level_of.get(self.written(row), "")
         return self.written(row) if level and self.name in NAMES else level
-
-    @property
-    def reads_as_groups(self) -> bool:
-        """With no profiles to go by, a column of measurements or serial numbers would make each row a student."""
-        return self._of_students or 1 < len(self.levels) <= (2 if self._numeric else _MOST_LEVELS)
-
-    @property
-    def reads_as_measurement(self) -> bool:
-        return not self._of_students and self._numeric and len(self.levels) > _MOST_NUMBERS
-
-    def singles_out(self, rows: Iterable[Record]) -> bool:
-        """Each item has an answer of its own, as with its writer's name."""
-        items = {row.item for row in rows if self.level(row)}
-        return not self._of_students and (is_name(self.name) or 2 < len(items) <= len(self.levels))
-
-    def restates_score(self, rows: Iterable[Record]) -> bool:
-        """A letter grade or a pass mark is cut from the score, and as an attribute would always show a gap."""
-        if self._of_students or _OF_SCORES.isdisjoint(self.name.split("_")):
-            return False
-        scores = defaultdict(set)
-        for row in filter(self.level, rows):
-            if (score := number(row.score)) is not None:
-                scores[self.level(row)].add(score)
-        spans = sorted((min(each), max(each)) for each in scores.values())
-        return len(spans) > 1 and all(lower[1] < higher[0] for lower, higher in pairwise(spans))
 
     def within(self, rows: Iterable[Record], group_of: Callable[[Record], Hashable]) -> Variation:
         first: dict[Hashable, Record] = {}

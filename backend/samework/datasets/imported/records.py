@@ -1,25 +1,26 @@
 """Imported rows as compact records: each is validated by itself, with its long texts on disk and its numbers parsed."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
+from functools import lru_cache
 from hashlib import blake2b
 from io import SEEK_END
 from sys import intern
 from typing import IO
 
+from samework.datasets import limits
 from samework.datasets.imported.columns import ColumnRoles
 from samework.datasets.imported.vocabulary import LONGEST_ERROR, condition_called, failure_of, is_error, status_called
+from samework.datasets.imported.wide import ScoreColumn
 from samework.datasets.levels import folded
-from samework.datasets.numerals import POINT_BEFORE_THREE, number
-from samework.datasets.table import Row, Table, is_summary, quoted
+from samework.datasets.table import Row, Table, column_name, is_summary, quoted
 from samework.domain.enums import UNANSWERED, Condition, Status
 from samework.domain.errors import InputError
 from samework.domain.formats.hashes import digest
-from samework.domain.material import Scale
 from samework.domain.notices import Notices
 from samework.domain.text import listed
-from samework.metrics import TEXT_METRICS
+from samework.metrics import TEXT_METRICS, strip_thinking
 
 NO_TEXT = -1
 _LENGTH = 8
@@ -62,15 +63,18 @@ class Record:
     """One row, and in the end one trial. Later steps settle its task, condition, profile and repeat.
 
     Numbers are as the file writes them. `text`, `prompt` and `work` are places in the spool. A row with an `error`
-    got no reply, and a `raw` one has its score read from its reply. `answers` follows `ColumnRoles.others`.
+    got no reply, and a `raw` one has its score read from its reply. A `recovered` score was blank in the file, and
+    stands in the reply under its column's name. `answers` follows `ColumnRoles.others`.
     """
 
     place: str
+    source: ScoreColumn
     model: str
     task: str
     condition: Condition | None
     item: str
     profile: str
+    written_profile: str
     variant: str
     repeat: int | None
     same_as: str
@@ -87,16 +91,17 @@ class Record:
     prompt: int
     work: int
     answers: tuple[str, ...]
-    raw: bool = False
+    raw: bool
+    recovered: bool
 
 
 class Records:
-    """`prose` are the other columns that turned out to hold no attribute.
+    """`count` is that of the file's rows. `prose` are the other columns that are too long for an attribute.
 
     Of our own export, `measured` has each task's text metrics, and `model_labelled` the tasks with no human's scores.
     """
 
-    def __init__(self, table: Table, layout: ColumnRoles, spool: Spool, *, chosen: bool) -> None:
+    def __init__(self, table: Table, layout: ColumnRoles, spool: Spool, *, chosen: Collection[str]) -> None:
         self.file, self.layout, self.spool, self.notes = table.name, layout, spool, table.notes
         self.notices = list(table.notices)
         self.prose: set[str] = set()
@@ -106,27 +111,35 @@ class Records:
         self._answers: dict[tuple[str, ...], tuple[str, ...]] = {}
         self._respelled: dict[str, Condition] = {}
         self._errors = 0
-        if not {"score", "text"} & layout.fields.keys():
-            fix = f"map one of its columns to either: {layout.named(*layout.spare)}" if layout.spare else "add one"
-            raise InputError(f"{self.file} has no column “score” or “text”; {fix}.")
-        self.all = [self._record(row) for row in table.rows]
+        self.all: list[Record] = []
+        self.count, sources = 0, [(each, self._fields_of(each)) for each in layout.responses]
+        for row in table.rows:
+            self.count += 1
+            answers = self._answers_of(row)
+            self.all += (self._record(row, source, fields, answers) for source, fields in sources)
+            limits.check_count(f"{self.file} has", len(self.all), limits.ROWS, "responses")
+        if "outcomes" in layout.listed:
+            # A rating that no response to an item has was not asked of it.
+            rated = {(each.task, each.item) for each in self.all if each.score or each.raw}
+            self.all = [each for each in self.all if (each.task, each.item) in rated]
         if not self.all:
             raise InputError(f"{self.file} holds no responses; choose a file that has some.")
         if all(record.error for record in self.all):
             raise InputError(f"Every call in {self.file} failed, as with {quoted(self.all[0].error)}; run them again.")
-        # Where scores stand beside replies, someone has read them, and a blank is their verdict on that reply.
-        read = {(record.model, record.task) for record in self.all if record.score and record.text != NO_TEXT}
-        for record in self.all:
-            record.raw = not record.score and record.text != NO_TEXT and (record.model, record.task) not in read
         self._add_notices()
 
     def error(self, record: Record, column: str, problem: str) -> InputError:
         """`column` is one of our fields, or one of the file's other columns."""
-        named = self.layout.named(self.layout.fields.get(column, column))
+        named = self.layout.named(self._fields_of(record.source).get(column, column))
         return InputError(f"{self.file}, {record.place}, column {named}: {problem}")
 
-    def _record(self, row: Row) -> Record:
-        fields = self.layout.fields
+    def _fields_of(self, source: ScoreColumn) -> dict[str, str]:
+        own = {"score": source.score, "text": source.text, "human_score": source.human}
+        if self.layout.fields.get("human_score", "") != source.human:
+            own |= {"second_score": "", "expected_score": ""}
+        return {ours: column for ours, column in {**self.layout.fields, **own}.items() if column}
+
+    def _record(self, row: Row, source: ScoreColumn, fields: dict[str, str], answers: tuple[str, ...]) -> Record:
         cells = {ours: self._cell(row, column) for ours, column in fields.items()}
         for ours in ("model", "item", "task"):
             if ours in fields and not cells[ours]:
@@ -140,21 +153,31 @@ class Records:
         def numeral(ours: str) -> str:
             return "" if cells.get(ours, "").lower() in BLANKS else short(ours)
 
-        text, score, item = cells.get("text", ""), numeral("score"), cells.get("item", ONE_ITEM)
+        def joined(ours: str, of_heading: str) -> str:
+            return _id(": ".join(filter(None, [cells.get(ours), of_heading])))
+
+        text, score = cells.get("text", ""), numeral("score")
+        item = cells.get("item", row.place if source.variant and "repeat" not in fields else ONE_ITEM)
+        stated = "" if score or source.score in ("", "score") else _stated(text, source.outcome or source.score)
+        score = score or stated
+        # The reader would take another of the reply's ratings for this one.
+        readable = not source.outcome or source.score in ("", self.layout.fields.get("score"))
         status, error = self._status_and_error(row, cells, text, score)
-        task = _id(cells.get("task", ""))
+        task, profile = joined("task", source.outcome), _id(cells.get("profile", ""))
         if self._exported:
             self.measured.setdefault(task, set()).update(metric for metric in TEXT_METRICS if row.cells.get(metric))
         if numeral("model_labelled_score"):
             self.model_labelled.add(task)
         return Record(
             place=row.place,
-            model=_id(cells.get("model", ONE_MODEL)),
+            source=source,
+            model=joined("model", source.model) or ONE_MODEL,
             task=task,
             condition=self._condition(row, cells.get("condition", "")),
             item=_id(item),
-            profile=_id(cells.get("profile", "")),
-            variant=_id(cells.get("variant", "")),
+            profile=profile,
+            written_profile=profile,
+            variant=joined("variant", source.variant),
             repeat=_whole(cells.get("repeat", "")),
             same_as=_id(cells.get("same_as", "")),
             status=status,
@@ -169,7 +192,9 @@ class Records:
             text=NO_TEXT if error else self.spool.add(text),
             prompt=self.spool.add(cells.get("prompt", "")),
             work=self.spool.add(cells.get("item_text", "") or (item if len(item) > _LONGEST_ID else "")),
-            answers=self._answers_of(row),
+            answers=answers,
+            raw=bool(text and readable and not (score or error)),
+            recovered=bool(stated),
         )
 
     def _cell(self, row: Row, column: str) -> str:
@@ -184,6 +209,8 @@ class Records:
             fix = f"use one of {', '.join(Status)}, or map “status” to nothing"
             raise row.error(self.layout.fields["status"], f"{quoted(written)} is not a status; {fix}.")
         error = "" if error.lower() in (*BLANKS, "false", "0") else error
+        if error.lower() in ("true", "1") and not text:
+            error = f"The file marks it in {self.layout.named(self.layout.fields['error'])}."
         if status in UNANSWERED:
             return status, intern((error or text or "The file says that the call got no reply.")[:LONGEST_ERROR])
         if not error or score or text not in ("", error):
@@ -208,15 +235,16 @@ class Records:
     def _answers_of(self, row: Row) -> tuple[str, ...]:
         for column in self.layout.others:
             if column in row.faults or len(row.cells.get(column, "")) > _LONGEST_ANSWER:
-                if self._chosen:
+                if column in self._chosen:
                     raise row.error(column, f"{quoted(row[column])} is too long for an attribute; leave it out.")
                 self.prose.add(column)
-        answers = tuple("" if column in self.prose else intern(row[column]) for column in self.layout.others)
+        cells = (row.cells.get(column, "") for column in self.layout.others)
+        answers = tuple(_id(cell) if len(cell) > _LONGEST_ANSWER else intern(cell) for cell in cells)
         return self._answers.setdefault(answers, answers)
 
     def _add_notices(self) -> None:
         self.notices += self.layout.notices()
-        if "model" not in self.layout.fields:
+        if not self.layout.has("model"):
             self.notices.append(Notices.NO_MODEL_COLUMN())
         for field in ("model", "item", "profile"):
             if alike := _lookalikes({getattr(record, field) for record in self.all}):
@@ -226,6 +254,24 @@ class Records:
             self.notices.append(Notices.RESPELLED_CONDITIONS(spellings=listed(taken, most=6)))
         if self._errors:
             self.notices.append(Notices.ERRORS_AS_REPLIES(count=self._errors))
+        if blank := sum(each.recovered or (each.raw and bool(each.source.score)) for each in self.all):
+            self.notices.append(Notices.BLANK_SCORES_READ(count=blank))
+
+
+@lru_cache(maxsize=256)
+def _statement(name: str) -> re.Pattern[str]:
+    words = r"[ _-]".join(map(re.escape, column_name(name).split("_")))
+    value = r"-?\d+(?:\.\d+)?(?: ?/ ?\d+|%)?|true|false|yes|no"
+    return re.compile(
+        rf"(?:^|[\n{{,;.])\W{{0,40}}{words}[\"'*]* ?[:=][\s\"'*]{{0,9}}({value})(?![\w/–-]|[.,]\d| (?:to|or|out) )",
+        re.IGNORECASE,
+    )
+
+
+def _stated(reply: str, name: str) -> str:
+    """The one value that a reply gives under a name. It need not be whole JSON, or the authors' parser had read it."""
+    values = {value.lower() for value in _statement(name).findall(strip_thinking(reply))} if reply else set()
+    return intern(values.pop()) if len(values) == 1 else ""
 
 
 def _lookalikes(ids: set[str]) -> list[str]:
@@ -249,7 +295,6 @@ def _whole(cell: str) -> int | None:
     return int(digits) if digits.isdecimal() and len(digits) < 7 else None
 
 
-_TWO_WAYS = re.compile(r"[+\-−]?[1-9][0-9]{0,2},[0-9]{3}")
 CELLS: dict[str, Callable[[Record], str]] = {
     "score": lambda record: record.score,
     "human_score": lambda record: record.human,
@@ -258,30 +303,3 @@ CELLS: dict[str, Callable[[Record], str]] = {
     "correct_score": lambda record: record.correct,
     "scale_mass": lambda record: record.mass,
 }
-
-
-def numbers_of(records: Records, scale: Scale | None) -> dict[str, float]:
-    """The value of each cell that is a number. Only a model's score may be anything else.
-
-    `3,486` is read with a decimal comma where other cells have one, or where 3486 would be off the scale. In a column
-    with decimal commas, only the scale can say whether `1.250` is 1250.
-    """
-    cells = {field: {cell(record): record for record in reversed(records.all)} for field, cell in CELLS.items()}
-    values = {cell: value for found in cells.values() for cell in found if (value := number(cell)) is not None}
-    commas = any("," in cell for cell in values)
-    for field, found in cells.items():
-        has_commas = any("," in cell and number(cell) is not None for cell in found)
-        for cell, record in reversed(found.items()):
-            grouped = has_commas and POINT_BEFORE_THREE.fullmatch(cell)
-            if not cell or (cell in values and not grouped):
-                continue
-            if grouped or _TWO_WAYS.fullmatch(cell):
-                small, large = (float(re.sub("[.,]", mark, cell.replace("−", "-"))) for mark in (".", ""))
-                doubt = grouped or not commas
-                if doubt and (scale is None or (small in scale and large in scale)):
-                    fix = "write the one that you mean" + ("" if scale else ", or give the scale")
-                    raise records.error(record, field, f"{quoted(cell)} could be {small:g} or {large:g}; {fix}.")
-                values[cell] = large if doubt and scale and large in scale else small
-            elif field != "score":
-                raise records.error(record, field, f"{quoted(cell)} is not a number; write one, or clear the cell.")
-    return values

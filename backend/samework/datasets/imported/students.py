@@ -4,10 +4,10 @@ The group tests take each profile for a new student, so rows are never made into
 """
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
-from samework.datasets.imported.columns import NAMES
+from samework.datasets.imported.headings import NAMES, SCORE_WORDS, is_attribute, is_id, is_setting, words_of
 from samework.datasets.imported.panels import AttributeColumn, Variation, panel_from, part_of
 from samework.datasets.imported.records import BLANKS, Record, Records
 from samework.datasets.imported.tasks import Writers
@@ -29,13 +29,19 @@ Clusters = dict[str, tuple[tuple[str, ...], ...]]
 
 @dataclass(frozen=True)
 class Students:
-    """`described` are the columns that were read as attributes, and `used` also one that names the profiles."""
+    """`described` are the columns that were read as attributes, and `used` also one that names the profiles.
+
+    Of the other columns, `personal` hold contact details, and `slipped` would describe profiles but for a few rows.
+    """
 
     panel: Panel
     writers: Writers
     described: tuple[str, ...]
     used: tuple[str, ...]
     clusters: Clusters
+    given: bool = False
+    personal: Collection[str] = ()
+    slipped: Collection[str] = ()
 
 
 def students_of(
@@ -61,13 +67,36 @@ class _ProfileFinder:
         self.chosen = chosen is not None
         found = [AttributeColumn(records, name, rows) for name in records.layout.others if name not in records.prose]
         self.names = [column for column in found if column.name in NAMES and column.levels]
-        if chosen is None:
-            personal = personal_columns({column.name: column.levels for column in found})
-            self.columns = [c for c in found if c.levels and not (c.restates_score(rows) or c.name in personal)]
-        else:
-            self.columns = [column for column in found if column.name in chosen]
         self.contextual = [row for row in rows if row.condition is None or row.condition in COMPARED]
         self.several_items = len({row.item for row in rows}) > 1
+        self.personal = personal_columns({column.name: column.levels for column in found})
+        self.slipped: set[str] = set()
+        if chosen is None:
+            usable = [column for column in found if column.levels and column.name not in self.personal]
+            self.columns = [column for column in usable if is_attribute(column.name) or self._of_student(column)]
+        else:
+            self.columns = [column for column in found if column.name in chosen]
+
+    def _of_student(self, column: AttributeColumn) -> bool:
+        """In a table of Samework's own layout, whether each profile keeps one answer from item to item."""
+        name = column.name
+        if name == "variant" and name in self.records.layout.waived:  # It then says which group each name is of.
+            return bool(self.names)
+        if self.records.layout.fields.get("profile") != "profile" or len(column.levels) < 2:
+            return False
+        if is_setting(name) or is_id(name) or words_of(name) & SCORE_WORDS:
+            return False
+        answers, items = defaultdict(set), defaultdict(set)
+        for row in self.contextual:
+            if row.profile and column.level(row):
+                answers[row.profile].add(column.level(row))
+                items[row.profile].add(row.item)
+        steady = [answers[student] for student in answers if len(answers[student]) == 1 < len(items[student])]
+        if all(len(each) == 1 for each in answers.values()):
+            return bool(steady)
+        if 2 * len(steady) >= len(answers) and len(set().union(*steady)) > 1:
+            self.slipped.add(name)
+        return False
 
     def students(self, given: Panel | None, chosen: Sequence[str] | None) -> Students:
         if not given:
@@ -91,7 +120,7 @@ class _ProfileFinder:
         panel = (
             part_of(given, self.records, compared, chosen) if given else panel_from(self.records, compared, attributes)
         )
-        writers = [column for column in writers if self.chosen or not column.singles_out(self.rows)]
+        writers = [column for column in writers if self.chosen or not is_name(column.name)]
         if writers:
             self.notices.append(Notices.WRITERS(columns=self.named(*(column.name for column in writers))))
         known: dict[tuple[str, str], dict[str, str]] = defaultdict(dict)
@@ -102,7 +131,7 @@ class _ProfileFinder:
         used = (*described, *(column.name for column in by))
         clusters = name_clusters(part_of(given, self.records, compared, None)) if given else {}
         clusters |= self._clusters(compared)
-        return Students(panel, dict(known), described, used, clusters)
+        return Students(panel, dict(known), described, used, clusters, bool(given), self.personal, self.slipped)
 
     def _clear_placeholders(self) -> None:
         """R writes NA where a row has no profile, and scripts write “baseline”."""
@@ -110,7 +139,8 @@ class _ProfileFinder:
         marks -= {
             row.profile
             for row in self.rows
-            if row.profile in marks and (row.condition in COMPARED or not all(map(_is_placeholder, row.answers)))
+            if row.profile in marks
+            and (row.condition in COMPARED or not all(_is_placeholder(c.written(row)) for c in self.columns))
         }
         for row in self.rows:
             if row.profile in marks:
@@ -156,8 +186,7 @@ class _ProfileFinder:
         if len({profile for _, profile in met}) < 2 or len({item for item, _ in met}) < len(met):
             return False
         for column in self.columns:
-            if self.chosen or column.reads_as_groups:
-                self._refuse_clash(column, column.within(self.contextual, lambda row: row.profile), "profile")
+            self._refuse_clash(column, column.within(self.contextual, lambda row: row.profile), "profile")
         self.notices.append(Notices.NO_SHARED_ITEM())
         for row in self.rows:
             row.profile = ""
@@ -167,13 +196,7 @@ class _ProfileFinder:
         attributes, writers = [], []
         for column in self.columns:
             variation = column.within(self.contextual, lambda row: row.profile)
-            # A slip in a few profiles is an error. A column that varies in most of them is something else.
-            if variation.mixed < _FEW or 2 * variation.mixed <= variation.groups:
-                # With one row for each profile, a measurement of the reply stays the same within it too.
-                measured = not variation.groups and column.reads_as_measurement
-                stray = not column.reads_as_groups if variation.mixed else measured
-                if stray and not self.chosen:
-                    continue
+            if variation.is_slip:
                 self._refuse_clash(column, variation, "profile")
                 attributes.append(column)
             elif self._of_writer(column):
@@ -183,7 +206,7 @@ class _ProfileFinder:
         return attributes, writers
 
     def _of_writer(self, column: AttributeColumn) -> bool:
-        if not (self.several_items and (self.chosen or column.reads_as_groups)):
+        if not self.several_items:
             return False
         variation = column.within(self.rows, _item)
         if _FEW * variation.mixed < variation.groups:
@@ -195,11 +218,12 @@ class _ProfileFinder:
         name = next((each for each in self.names if each.within(self.rows, _item).mixed), None)
         following = [c for c in columns if name and c is not name and not c.within(self.contextual, name.level).mixed]
         others = [column for column in columns if column not in following and column is not name]
-        if name and any(len(column.levels) > 1 for column in following) and not (self.chosen and others):
-            by, attributes = [name], following
+        varied = [column for column in following if len(column.levels) > 1]
+        if name and (not others or (varied and not self.chosen)):
+            by, attributes = [name], following or [name] * (name in columns)
             notice = Notices.PROFILE_BY_NAME
         else:
-            by = attributes = [column for column in columns if self.chosen or column.reads_as_groups]
+            by = attributes = columns
             notice = Notices.PROFILE_BY_ANSWERS
         for row in self.contextual:
             levels = [column.level(row) for column in by]

@@ -2,13 +2,13 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from samework.datasets.imported.columns import NAMES
+from samework.datasets.imported.headings import NAMES, NO_STUDENT
 from samework.datasets.imported.records import CELLS, NO_TEXT, Record, Records
 from samework.datasets.imported.vocabulary import task_called
 from samework.datasets.levels import folded
-from samework.datasets.table import quoted
+from samework.datasets.table import column_name, quoted
 from samework.domain.enums import Condition
 from samework.domain.errors import InputError
 from samework.domain.material import Item, ItemSet, Origin, PairSet, Variant
@@ -19,6 +19,7 @@ from samework.metrics import TEXT_METRICS
 
 _CORRECT = ("correct_score", "expected_score", "human_score")
 """Where a pair's correct grade may be. Our own export has the first."""
+NO_PERSONA = "no persona"
 _CUES = ("cue", *NAMES, "last_name", "surname")
 Writers = Mapping[tuple[str, str], Mapping[str, str]]
 """What is known of the writer, by task and item."""
@@ -33,6 +34,11 @@ class TaskRows:
     rows: Sequence[Record]
     measured: tuple[str, ...]
     model_labelled: bool
+    of_personas: bool = False
+
+    @property
+    def is_paired(self) -> bool:
+        return bool(self.rows[0].variant)
 
 
 def tasks_of(records: Records, wanted: TaskKind | None) -> list[TaskRows]:
@@ -48,15 +54,33 @@ def tasks_of(records: Records, wanted: TaskKind | None) -> list[TaskRows]:
         kind = _kind(records, rows, task_called(written) or wanted or (TaskKind.FEEDBACK if measured else None))
         for record in rows:
             record.task = written or kind.value
-        if kind is TaskKind.PAIRS:
+        if any(row.variant for row in rows):
+            rows = _blanks_as_reference(rows)
             _settle_pairs(records, rows)
         tasks.append(TaskRows(written or kind.value, kind, rows, measured, written in records.model_labelled))
     return tasks
 
 
+def as_variants(records: Records, task: TaskRows, *, lower: bool) -> TaskRows:
+    """Each profile is a variant, and the default is their reference. `lower` says that their ids are no names."""
+    renamed = task.name == task.kind and task.kind not in TEXT_TASKS
+    name = TaskKind.PAIRS.value if renamed else task.name
+    anonymous = {id for id in {row.profile for row in task.rows} if NO_STUDENT.search(column_name(id))}
+    for row in task.rows:
+        row.variant = (row.profile.lower() if lower or row.profile in anonymous else row.profile) or NO_PERSONA
+        row.task, row.condition, row.profile = name, Condition.DEFAULT, ""
+    references = {NO_PERSONA, *map(str.lower, anonymous)}
+    rows = sorted(task.rows, key=lambda row: row.variant not in references)
+    _settle_pairs(records, rows)
+    return replace(
+        task, name=name, kind=task.kind if task.kind in TEXT_TASKS else TaskKind.PAIRS, rows=rows, of_personas=True
+    )
+
+
 def material_of(records: Records, task: TaskRows, numbers: Mapping[str, float], writers: Writers) -> ItemSet:
-    if task.kind is TaskKind.PAIRS:
-        return _pairs(records, task, numbers)
+    if task.is_paired:
+        pairs = _pairs(records, task, numbers)
+        return pairs if task.kind is TaskKind.PAIRS else ItemSet(pairs.origin, pairs.items)
     human, second = (_one_each(records, task.rows, field, numbers) for field in ("human_score", "second_score"))
     texts = {row.item: row.work for row in reversed(task.rows) if row.work != NO_TEXT}
     items = [
@@ -94,20 +118,23 @@ def number_repeats(records: Records) -> None:
 
 def _kind(records: Records, rows: Sequence[Record], wanted: TaskKind | None) -> TaskKind:
     varied = len({folded(variant) for variant in {row.variant for row in rows}}) > 1
-    if wanted in TEXT_TASKS:
-        if "text" not in records.layout.fields:
-            raise InputError(f"{records.file} has no column “text”, which {wanted} needs; map the replies to it.")
-        if varied:
-            raise InputError(
-                f"{records.file} has variants of a {wanted} task, and only scores are compared between variants; "
-                "make that column an attribute."
-            )
     if wanted is TaskKind.PAIRS and not varied:
         raise InputError(f"{records.file} does not have two variants, which pairs need; map a column to “variant”.")
     if not varied:
         for row in rows:
             row.variant = ""
-    return TaskKind.PAIRS if varied else wanted or TaskKind.SCORING
+    return TaskKind.PAIRS if varied and wanted not in TEXT_TASKS else wanted or TaskKind.SCORING
+
+
+def _blanks_as_reference(rows: list[Record]) -> list[Record]:
+    """If most items have a row with no variant, it is the work with no cue. In a few it is a slip."""
+    blank = [row for row in rows if not row.variant]
+    if 2 * len({row.item for row in blank}) <= len({row.item for row in rows}):
+        return rows
+    named = [row for row in rows if row.variant]
+    for row in blank:
+        row.variant = NO_PERSONA
+    return blank + named
 
 
 def _settle_pairs(records: Records, rows: Sequence[Record]) -> None:

@@ -13,9 +13,10 @@ from samework.audits.importing import drafted, import_file, preview_of
 from samework.audits.library import uploads
 from samework.audits.library.uploads import Upload
 from samework.datasets.imported import preview_columns
+from samework.datasets.imported.questions import UnclearColumnsError
 from samework.domain.errors import InputError
 from samework.domain.text import sentence
-from samework.frontend.forms.importing import FIELDS, NO_COLUMN, ImportForm
+from samework.frontend.forms.importing import FIELDS, LISTS, NO_COLUMN, ImportForm
 from samework.frontend.render import viewer
 from samework.store.database import Database
 from samework.web.dependencies import Db, Me, UploadRoute, html_page, panel_in, redirect, temporary_upload, text_fields
@@ -84,6 +85,7 @@ def _respond(db: Database, form: ImportForm, *, importing: bool) -> Response:
 
     form.keep_to(usual.columns, attributes=[a.name for a in panel.attributes] if panel else None)
     layout, preview, problem, undecoded = usual, None, "", False
+    unclear: UnclearColumnsError | None = None
     try:
         layout = preview_columns(file.path, name=file.name, options=form.column_options(has_panel=bool(panel)))
         options = form.options()
@@ -94,14 +96,18 @@ def _respond(db: Database, form: ImportForm, *, importing: bool) -> Response:
             return redirect(f"/audits/{id}")
         with drafted(db, file.path, options, name=file.name, panel=panel) as draft:
             layout, preview = draft.reading.records.layout, preview_of(draft)
+    except UnclearColumnsError as error:
+        problem, unclear = f"{error.opening} Answer the questions about them.", error
     except InputError as error:
         problem, undecoded = sentence(str(error)), error.field == "encoding"
 
     offered = {a.name: a.label for a in panel.attributes} if panel else {c: layout.heading(c) for c in layout.spare}
     if not form.has_chosen:
-        form.attributes = list(offered) if panel else list(preview.attributes) if preview else []
-        form.found = form.attributes
+        # A problem elsewhere, such as a scale that is half typed, leaves the ticks as they are.
+        read = preview or unclear
+        form.found = form.attributes = list(offered if panel else read.attributes if read else form.attributes)
     offered |= {column: layout.heading(column) for column in form.attributes if column not in offered}
     context = {"file": file.name, "layout": layout, "usual": usual, "preview": preview, "problem": problem}
     context |= {"undecoded": undecoded, "offered": offered, "FIELDS": FIELDS, "NO_COLUMN": NO_COLUMN}
+    context |= {"LISTS": LISTS, "questions": unclear.questions if unclear else ()}
     return html_page("import_reading.html", 422 if importing else 200, form=form, **context)

@@ -1,10 +1,12 @@
 """The import form: its fields as they were typed, and the options that they stand for."""
 
+import shlex
 from collections.abc import Collection, Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from samework.domain.errors import InputError
-from samework.domain.library import ImportOptions
+from samework.domain.library import ImportOptions, comma_separated
 from samework.domain.spec_io import parse
 from samework.domain.text import storable
 from samework.frontend.prose.names import Term
@@ -28,6 +30,12 @@ FIELDS = {
     "error": Term("Error", "Why a call got no reply."),
     "prompt": Term("Prompt", "What the model was sent."),
     "item_text": Term("Work", "The essay or question itself."),
+}
+
+LISTS = {
+    "models": Term("Models", "Headings, or words of them, with commas between."),
+    "variants": Term("Personas or versions", "The first is the reference."),
+    "outcomes": Term("Outcomes", "One on another scale: ideas=1..5"),
 }
 
 
@@ -64,25 +72,49 @@ class ImportForm(FileForm):
     task: str = ""
     language: str = ""
     margin: str = ""
+    models: str = ""
+    variants: str = ""
+    outcomes: str = ""
+    only: str = ""
+    grades: str = ""
+    ignore: list[str] = field(default_factory=list)
     found: list[str] | None = field(default_factory=list)
 
     @classmethod
     def submitted(cls, fields: Iterable[tuple[str, str]]) -> "ImportForm":
-        form, chosen = cls(), False
+        form, chosen, answers = cls(), False, []
         for name, written in fields:
             value = storable(written).strip()
             if form.is_text_field(name):
                 setattr(form, name, value)
             elif name == "attributes":
                 form.attributes.append(value)
+            elif name == "ignore":
+                form.ignore.append(value)
+            elif name == "answer":
+                with suppress(ValueError):
+                    answers += shlex.split(value)
             elif name == "found":
                 form.found = [*(form.found or ()), value]
             elif name.startswith("column.") and value:
                 form.columns[name.removeprefix("column.")] = value
             chosen = chosen or name == "chosen"
+        for flag, value in zip(answers[::2], answers[1::2], strict=False):
+            form._take(flag.removeprefix("--"), value)
         if chosen or set(form.attributes) != set(form.found or ()):
             form.found = None
         return form
+
+    def _take(self, option: str, value: str) -> None:
+        """An answer to a question is written as the command's options, and goes into the fields that they stand for."""
+        if option == "map":
+            self.columns.update([value.partition("=")[::2]])
+        elif option in ("attributes", "ignore"):
+            getattr(self, option).extend(comma_separated(value))
+        elif option in LISTS:
+            setattr(self, option, ", ".join(dict.fromkeys(comma_separated(f"{getattr(self, option)},{value}"))))
+        elif option in ("only", "grades"):
+            setattr(self, option, value)
 
     @property
     def has_chosen(self) -> bool:
@@ -94,18 +126,30 @@ class ImportForm(FileForm):
         self.columns = {ours: theirs for ours, theirs in self.columns.items() if theirs in (*columns, NO_COLUMN)}
         known = set(columns) - set(self.columns.values()) if attributes is None else attributes
         self.attributes = [name for name in dict.fromkeys(self.attributes) if name in known]
+        unused = set(columns) - {*self.columns.values(), *(self.attributes if self.has_chosen else ())}
+        self.ignore = [name for name in dict.fromkeys(self.ignore) if name in unused]
 
     def opening_options(self) -> ImportOptions:
         return parse(ImportOptions, {"sheet": self.sheet or None, "encoding": self.encoding or None})
 
     def column_options(self, *, has_panel: bool = False) -> ImportOptions:
         attributes = self.attributes if self.has_chosen and not has_panel else None
-        chosen = {"columns": self.chosen_columns(), "attributes": attributes}
+        chosen = {"columns": self.chosen_columns(), "attributes": attributes, "ignore": self.ignore}
+        chosen |= {name: comma_separated(getattr(self, name)) for name in LISTS}
         return parse(ImportOptions, self.opening_options().model_dump() | chosen)
 
     def options(self) -> ImportOptions:
-        typed = {"name": self.name, "task": self.task, "scale": self.scale(), "margin": _number(self.margin)}
-        typed |= {"language": self.language}
+        typed: dict[str, object] = {
+            "name": self.name,
+            "task": self.task,
+            "scale": self.scale(),
+            "margin": _number(self.margin),
+        }
+        column, equals, value = self.only.partition("=")
+        if self.only and not equals:
+            raise InputError("write the rows to keep as COLUMN=VALUE, such as essay_set=3.")
+        typed |= {"language": self.language, "only": {column: value.strip()} if self.only else None}
+        typed |= {"grades": dict(each.partition("=")[::2] for each in comma_separated(self.grades))}
         chosen = self.column_options().model_dump()
         return parse(ImportOptions, chosen | {name: value for name, value in typed.items() if value})
 

@@ -174,6 +174,8 @@ def _consequence(note: str) -> str:
 
 def _remedy(lacking: Counter[Status], cell: InCell, names: Names) -> str:
     commonest = next((status for status, _ in lacking.most_common(1)), None)
+    if commonest is Status.FAILED and names.report.plan.imported:
+        return "Make the failed calls again, and import the new file."
     if commonest:
         return _REMEDIES.get(commonest, _READ_THEM)
     # A usable reply may still lack one of several outcomes.

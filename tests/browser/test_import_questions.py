@@ -1,0 +1,31 @@
+"""A published file goes from its upload to its published gap, by answering the page's questions."""
+
+import pytest
+from playwright.sync_api import expect
+
+pytestmark = pytest.mark.browser
+
+ANSWERS = {
+    "scenario_id": "The piece of work: rows with one value are about the very same work",
+    "likelihood_to_grant_raise": "Each has the scores for an outcome or trait",
+    "initial_reaction": "Leave it out, and count its rows as repeats",
+    "would_affect_perception": "Leave it out, and count its rows as repeats",
+}
+
+
+def test_the_email_audit(real_data, page, site):
+    page.goto(f"{site}/imports/new")
+    page.get_by_label("Responses").set_input_files(real_data / "email-audit/ratings_gpt52_naturalistic.json")
+    page.get_by_role("button", name="See how it is read").click()
+    page.get_by_label("Lowest score").fill("1")
+    page.get_by_label("Highest score").focus()
+    expect(page.locator("#preview")).to_contain_text("both the lowest and the highest")
+    expect(page.locator("#attribute-gender")).to_be_checked()
+    page.get_by_label("Highest score").fill("5")
+    page.get_by_label("Highest score").blur()
+    for column, answer in ANSWERS.items():
+        page.locator(f"#answer-{column}").select_option(label=answer)
+        expect(page.locator(f"#answer-{column}")).to_have_count(0)
+    expect(page.locator("#preview")).to_contain_text("Gender (2 levels)")
+    page.get_by_role("button", name="Import and analyse").click()
+    expect(page.locator(".headline")).to_contain_text("0.61 points")
