@@ -105,6 +105,15 @@ def test_the_sdk_takes_nothing_from_the_environment_follows_no_redirect_and_trie
     assert not [value for headers in asked for value in headers.values() if "private" in value]
 
 
+def test_an_address_that_the_sdk_would_not_take_gets_the_usual_error(endpoint, monkeypatch):
+    monkeypatch.setenv("HTTP_PROXY", endpoint.url.removesuffix("/v1"))
+    client = Client(endpoint)
+    client.host = Endpoint(base_url="http://☃.invalid/v1")
+    endpoint.pages["http://xn--n3h.invalid/v1/models"] = Raw(401, {})
+    with pytest.raises(InputError, match="refused access"):
+        client.list_models()
+
+
 def test_long_headers_cost_no_reply(endpoint):
     headers = {"content-security-policy": "x" * 20_000}
     assert Client(endpoint, Raw(200, completion("Score: 4").body, headers)).complete().text == "Score: 4"

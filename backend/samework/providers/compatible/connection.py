@@ -48,7 +48,6 @@ class Connection:
 
     def __init__(self, endpoint: Endpoint, *, key: str | None) -> None:
         self.key = (key or "").strip() or None
-        self.url = endpoint.base_url
         self._endpoint = endpoint
         self._address = urlsplit(endpoint.base_url)
 

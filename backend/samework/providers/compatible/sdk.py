@@ -17,12 +17,12 @@ _ABOUT_THE_BODY = ("content-type", "content-length")
 
 
 def client(connection: Connection, *, seconds: float, into: IO[bytes] | None = None) -> AsyncOpenAI:
-    """It holds neither the key nor a socket, so it needs no closing. Its calls raise what `Connection.send` raises.
+    """It has no address, key or socket of its own, and needs no closing. Its calls raise as `Connection.send` does.
 
     An answer that is no JSON object is read as an empty one, and the SDK checks nothing: any field may be None.
     """
     http = httpx2.AsyncClient(transport=_Transport(connection, seconds, into), trust_env=False)
-    return _Client(base_url=connection.url, api_key="unused", max_retries=0, http_client=http)
+    return _Client(base_url="http://unused.invalid", api_key="unused", max_retries=0, http_client=http)
 
 
 class _Client(AsyncOpenAI):
@@ -40,12 +40,12 @@ class _Transport(httpx2.AsyncBaseTransport):
 
     async def handle_async_request(self, request: httpx2.Request) -> httpx2.Response:
         assert isinstance(request.stream, httpx2.AsyncByteStream)
-        data, headers = None, {}
+        path, data, headers = request.url.raw_path.decode(), None, {}
         if request.method == "POST":
             data = request.stream
             headers = {name: request.headers[name] for name in _ABOUT_THE_BODY if name in request.headers}
         raw = await self.connection.send(
-            request.method, str(request.url), data=data, headers=headers, into=self.into, seconds=self.seconds
+            request.method, path, data=data, headers=headers, into=self.into, seconds=self.seconds
         )
         text = json.dumps(body if isinstance(body := parsed(raw), dict) else {})
         return httpx2.Response(200, text=text, headers={"content-type": "application/json"})
