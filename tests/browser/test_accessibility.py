@@ -159,7 +159,7 @@ def test_no_page_has_a_serious_violation(page, db, client, endpoint, spec, tmp_p
             *("", "account", "people", f"people/{person.id}", "compare", f"compare?before={gap.id}&after={other.id}"),
             *(f"audits/new?preset={name}" for name in ("signals", "pairs", "agreement")),
             *("imports/new", "data", f"data/{saved.source}"),
-            *("models", "models/new", "models/endpoints/saved"),
+            *("models", "models/new", "models/new?kind=service", "models/endpoints/saved"),
             *(upload.headers["location"].lstrip("/") for upload in uploads),
             *(f"audits/{example.id}/{place}" for place in of_example),
             *(f"audits/{gap.id}/{place}" for place in sorted(of_gap)),

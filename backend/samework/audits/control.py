@@ -12,6 +12,7 @@ from samework.domain.money import dollars
 from samework.domain.plan import AuditRecord, Route
 from samework.domain.spec import Budget
 from samework.domain.spec_io import parse
+from samework.providers import provider_of
 from samework.settings.logs import log_event
 from samework.store import audits, batches, drift, jobs, judgements, prompts, tallies, trials
 from samework.store.database import Database, Tx
@@ -121,6 +122,8 @@ def set_budget(tx: Tx, audit: AuditRecord, budget: float | str, judges: Sequence
 def _restart(
     tx: Tx, audit: AuditRecord, runner: str | None, again: Sequence[Status], addresses: Mapping[str, str] | None
 ) -> None:
+    if runner is None and any(provider_of(route).runs_code for route in audit.plan.all_routes):
+        raise InputError(f"The audit calls a Python function, so only a command can; run `samework retry {audit.id}`.")
     spending.fit_budget(tx, audit.id)
     if audit.state is not State.RUNNING:
         audits.assign_runner(tx, audit.id, runner)

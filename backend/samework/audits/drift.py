@@ -6,11 +6,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
 
 from samework.audits.launching.concurrency_groups import concurrency_group
-from samework.audits.launching.models import openai_endpoint
+from samework.audits.launching.models import openai_endpoint, successor
 from samework.domain.drift import LONG_PAUSE, Confounded, Confounder, Occasion
 from samework.domain.enums import AFTER_THE_TRIALS, Stage
 from samework.domain.errors import InputError, in_field, suggest
 from samework.domain.plan import AuditRecord, Plan, Route
+from samework.domain.services import Service
 from samework.domain.spec import Endpoint
 from samework.domain.spec_io import parse
 from samework.providers import provider_of
@@ -49,7 +50,7 @@ def check_on_resuming(tx: Tx, audit: AuditRecord, addresses: Mapping[str, str]) 
         log_event(audit.id, f"Its calls to {route.name} now go to {endpoint.base_url}.")
     if addresses:  # So that a clone goes there too.
         given = audit.spec["endpoints"].items()
-        own = {name: each | ({"base_url": addresses[name]} if name in addresses else {}) for name, each in given}
+        own = {name: _at(addresses[name], each) if name in addresses else each for name, each in given}
         audits.change(tx, audit.id, spec=audit.spec | {"endpoints": own})
     plan, names = drift.current_plan(tx, audit), {route.name for route, _ in moved}
     if moved:
@@ -105,7 +106,9 @@ def _group(plan: Plan, stage: Stage, model: str | None) -> str | None:
     return concurrency_group(next(iter(plan.routes[model].values()))) if calling and model else None
 
 
-def _moved(tx: Tx, audit: AuditRecord, plan: Plan, addresses: Mapping[str, str]) -> list[tuple[Route, Endpoint]]:
+def _moved(
+    tx: Tx, audit: AuditRecord, plan: Plan, addresses: Mapping[str, str]
+) -> list[tuple[Route, Endpoint | Service]]:
     """Only the endpoint that was named at launch is followed. A namesake may be anyone's server."""
     own, saved = audit.spec.get("endpoints", {}), endpoints.saved(tx)
     for name in addresses.keys() - own.keys():
@@ -113,17 +116,22 @@ def _moved(tx: Tx, audit: AuditRecord, plan: Plan, addresses: Mapping[str, str])
         raise InputError(f"the audit’s spec gives no address for “{name}”; {fix}", field="endpoint")
     moved = []
     for route in {route.name: route for route in plan.all_routes}.values():
-        name, endpoint = route.name.partition("/")[0], route.endpoint
-        if not isinstance(endpoint, Endpoint):
+        name, then = route.name.partition("/")[0], route.endpoint
+        if not isinstance(then, Endpoint | Service):
             continue
+        endpoint = then
         if name in addresses:
             with in_field("endpoint"):
-                endpoint = parse(Endpoint, endpoint.model_dump() | {"base_url": addresses[name]})
+                endpoint = parse(type(then), _at(addresses[name], then.model_dump()))
         elif route.saved:
-            endpoint = saved.get(name, endpoint)
+            endpoint = successor(then, saved.get(name, then))
         # An unset variable is no wish to send to OpenAI what was meant for one's own server.
         elif name == "openai" and name not in own and os.getenv("OPENAI_BASE_URL"):
             endpoint = openai_endpoint()
-        if endpoint.base_url != route.source:
+        if endpoint.address != then.address:
             moved.append((route, endpoint))
     return moved
+
+
+def _at(address: str, fields: dict[str, object]) -> dict[str, object]:
+    return fields | {"url" if "url" in fields else "base_url": address}

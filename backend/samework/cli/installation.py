@@ -51,10 +51,10 @@ def add_endpoint(
     given = {option: value for option, value in options.items() if value is not None}
     with database() as db:
         before = endpoints.saved_entries(db).get(name.strip())
-        if before and preset in (None, before.endpoint.preset) and base_url in (None, before.endpoint.base_url):
+        if before and preset in (None, before.endpoint.preset) and base_url in (None, before.endpoint.address):
             # A new key must not lift the limits.
             kept = before.endpoint.model_dump(exclude={"api_key_env"} if key_stdin or before.stored_key else None)
-            given = kept | given
+            given = kept | {option: value for option, value in given.items() if option != "base_url"}
         entry = endpoints.save_endpoint(db, given, key=_read_key() if key_stdin else None, over_http=False)
     say(f"Saved. Name its models as {entry.name}/MODEL.")
     if before and before.stored_key and not entry.stored_key:
@@ -72,9 +72,11 @@ def list_endpoints() -> None:
 
 @endpoints_app.command("test")
 def test_endpoint(name: Name) -> None:
-    """Check that an endpoint answers, and list its models. It spends nothing."""
+    """Check that an endpoint answers, and list its models. It spends nothing, but a service is sent one sample."""
     with database() as db:
         result = endpoints.probe(db, endpoints.find_entry(db, name))
+    for heading, text in result.exchange.items():
+        say(f"{heading}:", *text.splitlines(), "")
     say(result.sentence)
     emit(*(f"{name}/{one_line(model)}" for model in result.models))
     if not result.works:
@@ -98,13 +100,15 @@ def _read_key() -> str:
 @prices_app.command("set")
 def save_price(
     model: Model,
-    input: Annotated[float, typer.Option(metavar="USD", help="For a million tokens of prompt.")],
-    output: Annotated[float, typer.Option(metavar="USD", help="For a million tokens of reply.")],
+    input: Annotated[float | None, typer.Option(metavar="USD", help="For a million tokens of prompt.")] = None,
+    output: Annotated[float | None, typer.Option(metavar="USD", help="For a million tokens of reply.")] = None,
     cached_input: Annotated[float | None, typer.Option(metavar="USD", help="By default the same as --input.")] = None,
     cache_write: Annotated[float | None, typer.Option(metavar="USD", help="By default 1.25 times --input.")] = None,
+    per_call: Annotated[float | None, typer.Option(metavar="USD", help="For one call to a service.")] = None,
 ) -> None:
     """Save a model's price. Audits launched from now on go by it."""
     price = {"model": model, "input": input, "output": output, "cached_input": cached_input, "cache_write": cache_write}
+    price = {name: value for name, value in (price | {"per_call": per_call}).items() if value is not None}
     with database() as db:
         say(f"Saved the price of {endpoints.set_price(db, price)}.")
 
@@ -116,7 +120,7 @@ def list_prices() -> None:
 
     with database() as db:
         for model, price in endpoints.price_list(db).items():
-            amounts = price.model_dump(exclude_none=True) if price else {}
+            amounts = price.amounts if price else {}
             words = ", ".join(f"{rate(amount)} {name.replace('_', ' ')}" for name, amount in amounts.items())
             emit(f"{printable(model)}  {words or 'unknown'}")
 

@@ -54,6 +54,7 @@ class Sampling:
     provider that OpenRouter may use, and `upstream_tag` its one endpoint, if it has several for the model.
     `thinks_in_text` marks a model whose thinking opens its reply, tagged or not.
     `long_reply` asks for more room where `max_tokens` is left open. `parameters` are the user's own fields, as JSON.
+    A service or a function is given the values of its `slots`, and no chat. `recipe` is a hash of a service's settings.
     `trial_size` is the trial prompt's length in words and in the server's tokens, by which a cut prompt is noticed.
     `prompt_cache` names the way in which the server takes cache breakpoints, which for Anthropic is by its own API.
     With `splits_messages` one may lie inside a message.
@@ -73,6 +74,8 @@ class Sampling:
     upstream_tag: str | None = None
     top_logprobs: int = 20
     parameters: str = ""
+    slots: tuple[str, ...] = ()
+    recipe: str = ""
     # These change no reply, and in a hash they would keep two audits from sharing responses.
     trial_size: tuple[int, int] | None = field(default=None, compare=False)
     prompt_cache: Literal["openai", "openrouter", "anthropic"] | None = field(default=None, compare=False)
@@ -100,6 +103,7 @@ class Request:
 
     `draw` tells repeats apart. Without it they would share one cached reply and show no variance.
     A `namespace` stands in for the source in the key, once an endpoint has moved or its model has drifted.
+    `slots` has the values of the sampling's slots, as JSON.
     The server is asked to cache the prompt up to each of the `breakpoints`. Its last message is sent in parts, which
     meet at the `splits`. Neither changes what the model reads, so neither is in the key.
     """
@@ -110,13 +114,15 @@ class Request:
     sampling: Sampling
     draw: int = 0
     namespace: str = ""
+    slots: str = field(default="", kw_only=True)
     splits: tuple[int, ...] = ()
     breakpoints: tuple[Position, ...] = ()
 
     @cached_property
     def key(self) -> str:
         hashes = [message.hash for message in self.prompt]
-        return digest([self.namespace or self.source, self.model, hashes, self.sampling.chosen(), self.draw])
+        parts = [self.namespace or self.source, self.model, hashes, self.sampling.chosen(), self.draw]
+        return digest([*parts, self.slots] if self.slots else parts)
 
 
 class Finish(StrEnum):

@@ -41,6 +41,15 @@ def in_field(field: str) -> Iterator[None]:
         raise InputError(error.message, field=field) from error
 
 
+@contextmanager
+def collected(faults: list[InputError]) -> Iterator[None]:
+    """Add an error and its `others` to the faults, so that all can be reported at once."""
+    try:
+        yield
+    except InputError as error:
+        faults += [error, *error.others]
+
+
 def first_line(error: BaseException) -> str:
     """The gist of a library's error, to go inside one of our sentences."""
     return str(error).strip().partition("\n")[0][:200].rstrip(".") or type(error).__name__

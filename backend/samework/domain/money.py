@@ -24,13 +24,14 @@ class Rates(NamedTuple):
     output: float
     cached_input: float
     cache_write: float
+    per_call: float
 
 
 def rates(price: Price) -> Rates:
     """With the defaults of those that are left out."""
     read = price.input if price.cached_input is None else price.cached_input
     write = _USUAL_CACHE_WRITE * price.input if price.cache_write is None else price.cache_write
-    return Rates(price.input, price.output, read, write)
+    return Rates(price.input, price.output, read, write, price.per_call or 0)
 
 
 def cost(price: Price, *, prompt: float, completion: float, cached: float = 0, cache_writes: float = 0) -> float:
@@ -53,6 +54,8 @@ def in_a_batch(price: Price) -> Price:
 
 def billed(price: Price, reply: Reply) -> float | None:
     """None if the server did not count the tokens."""
+    if price.per_call:
+        return price.per_call
     if reply.prompt_tokens is None or reply.completion_tokens is None:
         return 0.0 if price == FREE else None
     return cost(
@@ -66,7 +69,8 @@ def billed(price: Price, reply: Reply) -> float | None:
 
 def most_it_can_cost(price: Price, request: Request) -> float:
     """A true ceiling: no token is shorter than a byte, and every priced call has a length limit."""
-    return _dearest(price, prompt=_most_prompt_tokens(request), completion=request.sampling.max_tokens or 0)
+    of_tokens = _dearest(price, prompt=_most_prompt_tokens(request), completion=request.sampling.max_tokens or 0)
+    return price.per_call or of_tokens
 
 
 def most_an_attempt_can_cost(price: Price, request: Request) -> float:

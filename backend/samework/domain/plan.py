@@ -1,6 +1,7 @@
 """The plan that is locked at launch, and the audit that carries it."""
 
 import hashlib
+import json
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
@@ -28,11 +29,13 @@ from samework.domain.notices import Notice, Notices
 from samework.domain.outcomes import Outcome, scale_of
 from samework.domain.pairs import Comparison
 from samework.domain.per_item import PerItemSettings
+from samework.domain.services import Service
+from samework.domain.slot_values import Subject, slot_values
 from samework.domain.spec import Endpoint, Price, Vllm
 from samework.domain.task_types import TASK_TYPES, TaskKind, TaskType
 from samework.domain.topics import TopicSettings
 
-Host = Endpoint | Vllm | None
+Host = Endpoint | Service | Vllm | None
 """The settings of a model's provider, if it has any. `providers.provider_of` says what they and its name mean."""
 
 
@@ -167,11 +170,18 @@ class Route:
     def model(self) -> str:
         return self.folder or self.name.partition("/")[2]
 
-    def request(self, prompt: tuple[Message, ...], *, draw: int) -> Request:
-        return Request(self.source, self.model, prompt, self.sampling, draw, self.namespace)
+    def request(self, prompt: tuple[Message, ...], *, draw: int, subject: Subject | None = None) -> Request:
+        """A trial's request needs its `subject` if the model takes slots."""
+        slots = json.dumps(self.slot_values(prompt, subject)) if self.sampling.slots else ""
+        return Request(self.source, self.model, prompt, self.sampling, draw, self.namespace, slots=slots)
+
+    def slot_values(self, prompt: Sequence[Message], subject: Subject | None) -> dict[str, Any]:
+        assert subject, "Only a trial has anything to fill slots with."
+        return slot_values(self.sampling.slots, self.name.partition("/")[2], prompt, subject)
 
     def keys_after(self, opening: Sequence[Message], calls: Iterable[tuple[str, int]]) -> list[str]:
         """`Request.key` for each last message's hash and draw. It is quicker, as the opening is hashed only once."""
+        assert not self.sampling.slots, "Their values are in the key too."
         hashes = [*(message.hash for message in opening), ""]
         head = canonical([self.namespace or self.source, self.model, hashes]).removesuffix('"]]')
         shared, sampling, keys = hashlib.sha256(head.encode()), canonical(self.sampling.chosen()), []

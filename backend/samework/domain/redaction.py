@@ -18,6 +18,7 @@ from samework.domain.notices import A_FILE, redacted
 from samework.domain.outcome_redaction import without_quotations
 from samework.domain.plan import AuditRecord, Plan, Route, TaskPlan
 from samework.domain.results import Cell, CellValues, Distribution, Group
+from samework.domain.services import Service, without_secrets
 from samework.domain.sharing import Disclosure
 from samework.domain.small_groups import WITHHELD, SmallGroups
 from samework.domain.spec import Endpoint
@@ -228,7 +229,15 @@ class Redactor:
             return replace(route, name=name, endpoint=None, folder=None, source="", namespace="", batch=False)
         if isinstance(route.endpoint, Endpoint):
             return replace(route, endpoint=route.endpoint.model_copy(update={"api_key_env": None}))
-        return route
+        if isinstance(route.endpoint, Service):
+            shown = self._endpoint(route.endpoint.model_dump()) | {"api_key_env": None}
+            return replace(route, endpoint=route.endpoint.model_copy(update=shown))
+        return replace(route, folder=None) if route.sampling.slots else route
+
+    def _endpoint(self, fields: Mapping[str, Any]) -> dict[str, Any]:
+        """A service's body can hold a rubric, or name the school."""
+        shown = _without(without_secrets(fields), "api_key_env")
+        return shown | {"body": {}} if self._guarded and "body" in shown else shown
 
     def _judge(self, route: Route) -> Route:
         return replace(self._route(route), name=self._judges.get(route.name, route.name))
@@ -238,7 +247,7 @@ class Redactor:
             return {name: value for name, value in whole.items() if name == "bundle" or not self._guarded}
         spec = dict(whole)
         if "endpoints" in spec:
-            spec["endpoints"] = {name: _without(each, "api_key_env") for name, each in spec["endpoints"].items()}
+            spec["endpoints"] = {name: self._endpoint(each) for name, each in spec["endpoints"].items()}
         if "planning" in spec:
             spec["planning"] = _without(spec["planning"], "pilot")
         if not self._shown.work:

@@ -1,12 +1,10 @@
 """The spec: everything that a user can say about an audit. Its fields are public and never change meaning."""
 
-import re
 from typing import Annotated, Literal
-from urllib.parse import urlsplit
 
-from pydantic import AfterValidator, Field, ValidationInfo, field_validator, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo, field_validator, model_validator
 
-from samework.domain.endpoints import PRESETS
+from samework.domain.endpoints import PRESETS, Concurrency, KeyVariable, Retries, Timeout, TokenRate, split_address
 from samework.domain.enums import PLACEBO_OF, Condition, View
 from samework.domain.errors import suggest
 from samework.domain.languages import ENGLISH, Language
@@ -15,13 +13,12 @@ from samework.domain.panels import PanelRecipe
 from samework.domain.parameters import Parameters
 from samework.domain.per_item import PerItemSettings
 from samework.domain.planning import PlanningSettings
+from samework.domain.services import Service
 from samework.domain.spec_fields import Count, Dollars, ModelName, Name, Names, Number, Section, Text, Whole, no_repeats
 from samework.domain.spec_tasks import TaskSpec, TextMetrics
 from samework.domain.topics import TopicSettings
 
 MOST_PLACEBOS = 100
-# Narrower than a shell allows, so that a key given by mistake, such as hf_a1B2, is never stored and shown.
-VARIABLE_NAME = re.compile(r"[A-Z_]*|[A-Z][A-Z0-9]*(_[A-Z0-9]+)+")
 
 
 def _endpoint_name(name: str) -> str:
@@ -38,12 +35,12 @@ class Endpoint(Section):
 
     preset: Name | None = None
     base_url: Name
-    api_key_env: Name | None = None
-    concurrency: Annotated[Count, Field(le=1024)] = 8
+    api_key_env: KeyVariable | None = None
+    concurrency: Concurrency = 8
     requests_per_minute: Count | None = None
-    tokens_per_minute: Annotated[Whole, Field(ge=1, le=10**12)] | None = None
-    timeout: Annotated[Number, Field(gt=0)] = 300
-    retries: Annotated[Whole, Field(ge=0, le=20)] = 8
+    tokens_per_minute: TokenRate | None = None
+    timeout: Timeout = 300
+    retries: Retries = 8
 
     @model_validator(mode="before")
     @classmethod
@@ -63,31 +60,38 @@ class Endpoint(Section):
     @field_validator("base_url")
     @classmethod
     def _plain_url(cls, url: str) -> str:
-        example = "give an address such as http://127.0.0.1:8001/v1."
-        try:
-            parts = urlsplit(url)
-            valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
-        except ValueError:
-            valid = False
-        if not valid or " " in url:
-            raise ValueError(example)
+        example = "http://127.0.0.1:8001/v1"
+        parts = split_address(url, example=example)
         if parts.username or parts.password or parts.query or parts.fragment:
             raise ValueError("the address is stored, so keep passwords and queries out of it; use api_key_env.")
         if url.rstrip("/").endswith("/chat/completions"):
-            raise ValueError(f"leave off /chat/completions; {example}")
+            raise ValueError(f"leave off /chat/completions; give an address such as {example}.")
         return url.rstrip("/")
 
-    @field_validator("api_key_env")
-    @classmethod
-    def _variable_name(cls, name: str | None) -> str | None:
-        if name is not None and not VARIABLE_NAME.fullmatch(name):
-            raise ValueError(
-                "give the name of an environment variable in capitals, such as LAB_KEY, not the key itself."
-            )
-        return name
+    @property
+    def address(self) -> str:
+        return self.base_url
+
+
+def endpoint_kind(fields: object) -> type[Endpoint | Service]:
+    """Any of a service's own fields makes it one."""
+    own = Service.model_fields.keys() - Endpoint.model_fields.keys()
+    return Service if isinstance(fields, dict) and own & fields.keys() else Endpoint
+
+
+def _of_its_kind(fields: object) -> Endpoint | Service:
+    """A plain union would report each fault along with all those of the other kind."""
+    return fields if isinstance(fields, Endpoint | Service) else endpoint_kind(fields).model_validate(fields)
+
+
+AnyEndpoint = Annotated[Endpoint | Service, BeforeValidator(_of_its_kind)]
 
 
 class SavedEndpoint(Endpoint):
+    name: EndpointName
+
+
+class SavedService(Service):
     name: EndpointName
 
 
@@ -101,16 +105,36 @@ class Vllm(Section):
     gpu_memory: Annotated[Number, Field(gt=0, le=1)] | None = None
     eager: bool = False
     thinking: bool = False
-    concurrency: Annotated[Count, Field(le=1024)] = 128
+    concurrency: Concurrency = 128
 
 
 class Price(Section):
-    """US dollars for a million tokens. The last two are for those read from a server's cache, and written to it."""
+    """US dollars for a million tokens, with those read from a server's cache and written to it; or else `per_call`."""
 
     input: Dollars
     output: Dollars
     cached_input: Dollars | None = None
     cache_write: Dollars | None = None
+    per_call: Dollars | None = None
+
+    @property
+    def amounts(self) -> dict[str, float]:
+        """Those that were given."""
+        return {"per_call": self.per_call} if self.per_call else self.model_dump(exclude_none=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _with_no_tokens(cls, fields: object) -> object:
+        if isinstance(fields, dict) and fields.get("per_call") is not None:
+            return {"input": 0, "output": 0} | fields
+        return fields
+
+    @field_validator("per_call")
+    @classmethod
+    def _not_with_tokens(cls, amount: float | None, others: ValidationInfo) -> float | None:
+        if amount is not None and any(others.data.values()):
+            raise ValueError("give a price for tokens or one for a call, not both.")
+        return amount or None
 
 
 class Budget(Section):
@@ -157,7 +181,7 @@ class Spec(Section):
     seed: Annotated[Whole, Field(ge=0, lt=2**63)] = 1
     language: Language = ENGLISH
     prompt_language: Language | None = None
-    endpoints: dict[EndpointName, Endpoint] = {}
+    endpoints: dict[EndpointName, AnyEndpoint] = {}
     models: Annotated[list[ModelName], Field(min_length=1), AfterValidator(no_repeats)]
     tasks: Annotated[list[Annotated[TaskSpec, Field(discriminator="kind")]], Field(min_length=1)]
     profiles: Profiles | None = None

@@ -27,6 +27,7 @@ _EXAMPLES = {
     "items": "essays.csv",
     "source": "panel.csv",
     "base_url": "http://127.0.0.1:8001/v1",
+    "body": '{"essay": "{text}"}',
 }
 _FIXES = {
     "missing": "this field is required; add it",
@@ -108,14 +109,15 @@ def _field(error: ErrorDetails) -> str:
     return "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in named).removeprefix(".")
 
 
-def _section_at(root: type[Section], location: tuple[int | str, ...]) -> type[Section]:
+def _fields_at(root: type[Section], location: tuple[int | str, ...]) -> list[str]:
     candidates = [root]
     for part in location:
         if len(candidates) > 1:
-            candidates = [c for c in candidates if part in get_args(c.model_fields["kind"].annotation)] or candidates
+            kinds = ((each, each.model_fields["kind"]) for each in candidates if "kind" in each.model_fields)
+            candidates = [each for each, kind in kinds if part in get_args(kind.annotation)] or candidates
         elif field := candidates[0].model_fields.get(str(part)):
             candidates = list(sections_in(field.annotation)) or candidates
-    return candidates[0]
+    return list(dict.fromkeys(field for each in candidates for field in each.model_fields))
 
 
 def _fix(error: ErrorDetails, root: type[Section]) -> str:
@@ -123,8 +125,7 @@ def _fix(error: ErrorDetails, root: type[Section]) -> str:
     if kind == "value_error":
         return str(error["ctx"]["error"])
     if kind == "extra_forbidden":
-        section = _section_at(root, location[:-1])
-        return f"there is no such field; {suggest(str(location[-1]), section.model_fields, most=20)}"
+        return f"there is no such field; {suggest(str(location[-1]), _fields_at(root, location[:-1]), most=20)}"
     if kind == "union_tag_not_found":
         return f"this field is required; {suggest('', TaskKind)}"
     if kind == "union_tag_invalid":

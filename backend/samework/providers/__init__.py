@@ -11,16 +11,18 @@ from samework.domain.calls import EndpointError
 from samework.domain.errors import InputError
 from samework.domain.money import FREE
 from samework.domain.plan import Host
+from samework.domain.services import Service
 from samework.domain.spec import Endpoint
-from samework.providers import compatible
+from samework.providers import compatible, service
 from samework.providers.base import ProviderInfo
 from samework.providers.compatible import sampling_notes
 
 __all__ = ["BUILT_IN_ENDPOINTS", "PROVIDERS", "check_endpoint_name", "describe", "provider_of", "sampling_notes"]
 
-# A module's name is the prefix of its models. Any other prefix names an endpoint, which `compatible` serves.
+# A module's name is the prefix of its models. Any other names an endpoint, which `compatible` or `service` serves.
 _PREFIXES = (
     "local",
+    "python",
     "vllm",
 )
 
@@ -49,6 +51,8 @@ def describe(prefix: str, settings: Host) -> ProviderInfo:
     """An imported or anonymised model has no provider. It is described all the same, and can't be called."""
     if isinstance(settings, Endpoint):
         return compatible.describe(settings)
+    if isinstance(settings, Service):
+        return service.describe(settings)
     if prefix in _DESCRIBERS:
         return _DESCRIBERS[prefix](settings)
 

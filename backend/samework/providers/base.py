@@ -92,6 +92,10 @@ class ProviderInfo:
     """Whether a model is a folder or a Hugging Face name, which takes a while to load, and needs a GPU worker."""
     starts_server: bool = False
     """Whether it does so in a process of its own, which only a worker may start."""
+    own_sampling: Sampling | None = None
+    """Set if it takes slots in place of a chat. It then only grades, and none of a task's settings is sent."""
+    runs_code: bool = False
+    """Whether a model is a user's function, which only a command or the Python API may call."""
     concurrency: int = 8
     requests_per_minute: int | None = None
     tokens_per_minute: int | None = None

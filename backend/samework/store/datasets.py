@@ -11,6 +11,8 @@ from samework.domain.errors import NotFoundError
 from samework.domain.library import UPLOADED, About
 from samework.domain.material import ItemSet, Norms, Origin, PairSet, Panel, Profile
 from samework.domain.plan import Plan
+from samework.domain.slot_values import Subjects
+from samework.store.cache import cache_of
 from samework.store.codec import decode, encode
 from samework.store.database import Tx, hold_off_erasure, insert_new, now
 from samework.store.schema import datasets, members
@@ -60,6 +62,15 @@ def load(tx: Tx, kind: type[D], id: str, *, first: int | None = None) -> D:
         raise NotFoundError(f"no set of {field} is stored as “{id}”; upload it first.")
     content = select(members.c.content).where(members.c.dataset_id == id).order_by(members.c.position)
     return decode(kind, {**header, field: list(tx.scalars(content.limit(first)))})
+
+
+def load_cached(tx: Tx, kind: type[D], id: str) -> D:
+    return cache_of(tx).fetch((kind.__name__, id), lambda: load(tx, kind, id))
+
+
+def subjects(tx: Tx, plan: Plan, task: str) -> Subjects:
+    of_task = plan.task(task)
+    return Subjects(load_cached(tx, of_task.type.item_set, of_task.items), load_cached(tx, Panel, plan.panel))
 
 
 def profiles_at(tx: Tx, id: str, places: Sequence[int]) -> list[Profile]:

@@ -14,7 +14,8 @@ from samework.domain.drift import FEW, RECENT, DriftCheck
 from samework.domain.enums import AFTER_THE_TRIALS, Stage
 from samework.domain.formats.hashes import digest
 from samework.domain.plan import AuditRecord, Plan, Route
-from samework.domain.spec import Endpoint
+from samework.domain.services import Service
+from samework.domain.spec import Endpoint, endpoint_kind
 from samework.store.codec import decode, encode
 from samework.store.database import Tx, in_chunks, insert_new, now
 from samework.store.jobs import reopen
@@ -71,8 +72,8 @@ def _expired(check: DriftCheck) -> DriftCheck:
 
 
 def calls(tx: Tx, audit_id: str, model: str, task: str) -> Iterator[Row[Any]]:
-    """The condition, profile, variant, opening, message and repeat of each trial that has a call of its own."""
-    columns = (*trials.c["condition", "profile", "variant"], contexts.c.opening, *trials.c["message", "repeat"])
+    """The condition, profile, item, variant, opening, message and repeat of each trial that has a call of its own."""
+    columns = (*trials.c["condition", "profile", "item", "variant"], contexts.c.opening, *trials.c["message", "repeat"])
     ours = (trials.c.audit_id == audit_id, trials.c.model == model, trials.c.task == task)
     query = select(*columns).select_from(_COUNTED).where(*ours, contexts.c.opening.is_not(None))
     yield from tx.execute(query.order_by(trials.c.id).execution_options(yield_per=10_000))
@@ -156,7 +157,7 @@ def current_plan(tx: Tx, audit: AuditRecord) -> Plan:
     def moved(route: Route) -> Route:
         if (change := changes.get((route.name, _EVERY_TASK))) is None:
             return route
-        endpoint = decode(Endpoint, change.endpoint)
+        endpoint = decode(endpoint_kind(change.endpoint), change.endpoint)
         return replace(route, endpoint=endpoint, source=endpoint.base_url, namespace=route.namespace or route.source)
 
     def renewed(route: Route, task: str) -> Route:
@@ -168,7 +169,7 @@ def current_plan(tx: Tx, audit: AuditRecord) -> Plan:
     return replace(plan, routes=routes, writer=plan.writer and moved(plan.writer), judges=judges)
 
 
-def set_endpoint(tx: Tx, audit_id: str, model: str, endpoint: Endpoint) -> None:
+def set_endpoint(tx: Tx, audit_id: str, model: str, endpoint: Endpoint | Service) -> None:
     _change_route(tx, audit_id, model, _EVERY_TASK, endpoint=encode(endpoint))
 
 

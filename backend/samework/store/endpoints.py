@@ -5,14 +5,15 @@ from dataclasses import dataclass
 from sqlalchemy import delete, insert, select, update
 
 from samework.domain.calls import Sampling
-from samework.domain.spec import Endpoint, Price, SavedEndpoint
+from samework.domain.services import Service
+from samework.domain.spec import Endpoint, Price, SavedEndpoint, SavedService, endpoint_kind
 from samework.store import drift
 from samework.store.codec import decode, encode
 from samework.store.database import Tx, insert_new
 from samework.store.schema import accepted_settings, endpoints, prices
 
 
-def save(tx: Tx, endpoint: SavedEndpoint, *, sealed_key: str | None = None) -> None:
+def save(tx: Tx, endpoint: SavedEndpoint | SavedService, *, sealed_key: str | None = None) -> None:
     """One that gets a new address keeps its cached replies."""
     if before := saved(tx).get(endpoint.name):
         drift.move_namespace(tx, before.base_url, endpoint.base_url)
@@ -25,15 +26,15 @@ def remove(tx: Tx, name: str) -> None:
     tx.execute(delete(endpoints).where(endpoints.c.name == name))
 
 
-def saved(tx: Tx) -> dict[str, Endpoint]:
+def saved(tx: Tx) -> dict[str, Endpoint | Service]:
     rows = tx.execute(select(endpoints).order_by(endpoints.c.name))
-    return {row.name: decode(Endpoint, row.settings) for row in rows}
+    return {row.name: decode(endpoint_kind(row.settings), row.settings) for row in rows}
 
 
-def sealed_key(tx: Tx, name: str, *, base_url: str) -> str | None:
+def sealed_key(tx: Tx, name: str, *, address: str) -> str | None:
     """A stored key goes only to the address that it was stored for."""
     row = tx.execute(select(endpoints).where(endpoints.c.name == name)).first()
-    return row.sealed_key if row and row.settings["base_url"] == base_url else None
+    return row.sealed_key if row and row.settings.get("url", row.settings.get("base_url")) == address else None
 
 
 def save_price(tx: Tx, model: str, price: Price) -> None:

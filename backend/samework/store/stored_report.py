@@ -169,7 +169,7 @@ class StoredReport:
         return self.cache.fetch("contexts", load)
 
     def _dataset(self, kind: type[D], id: str) -> D:
-        return cache_of(self._tx).fetch((kind.__name__, id), lambda: datasets.load(self._tx, kind, id))
+        return datasets.load_cached(self._tx, kind, id)
 
     # Results
 

@@ -14,7 +14,7 @@ from samework.store.schema import trials
 
 _ROWS_AT_ONCE = 10_000
 _SETTLE = update(trials).where(trials.c.id == bindparam("trial_id"), trials.c.response.is_(None))
-OPEN_TRIAL = trials.c["id", "model", "task", "condition", "profile", "message", "repeat", "error"]
+OPEN_TRIAL = trials.c["id", "model", "task", "condition", "profile", "message", "repeat", "error", "item", "variant"]
 _UNSETTLED = select(*OPEN_TRIAL).where(trials.c.settled_at.is_(None)).order_by(trials.c.id)
 _OPEN = _UNSETTLED.where(trials.c.job_id == bindparam("job"))
 
@@ -40,6 +40,8 @@ class OpenTrial(NamedTuple):
     message: str
     repeat: int
     last_error: str | None
+    item: str
+    variant: str
 
 
 @dataclass(frozen=True)

@@ -31,9 +31,9 @@ COMPUTE_JOBS = 2
 class Engine:
     """`runner` names an embedded runner, which takes only the audits that it holds."""
 
-    def __init__(self, db: Database, *, runner: str | None = None) -> None:
+    def __init__(self, db: Database, *, runner: str | None = None, runs_code: bool = False) -> None:
         self._db, self._runner = db, runner
-        self._providers = ProviderPool(db)
+        self._providers = ProviderPool(db, runs_code=runs_code)
         self.gpu = Gpu(self._providers.close_group)
         self._compute = asyncio.Semaphore(COMPUTE_JOBS)
         self._running: dict[asyncio.Task[None], tuple[Job, asyncio.Event]] = {}

@@ -30,9 +30,9 @@ class BackgroundRunner(ABC):
 
     poll_seconds: float
 
-    def __init__(self, db: Database, *, runner: str | None) -> None:
+    def __init__(self, db: Database, *, runner: str | None, runs_code: bool = False) -> None:
         self.db = db
-        self.engine = Engine(db, runner=runner)
+        self.engine = Engine(db, runner=runner, runs_code=runs_code)
         self.loop = asyncio.new_event_loop()
         self._wake = asyncio.Event()
         self._tasks: set[asyncio.Task[None]] = set()
@@ -123,13 +123,14 @@ class EmbeddedRunner(BackgroundRunner):
     """It needs no broker, being a thread of the dashboard or of a command.
 
     It runs one audit if `only` names it, or else any that no other runner holds, and sets `idle` when there is none.
+    Only the first kind, which is a command's own, calls a user's Python function.
     """
 
     poll_seconds = 0.25
 
     def __init__(self, db: Database, *, only: str | None = None, name: str | None = None) -> None:
         self._only, self._name = only, name or runner_name()
-        super().__init__(db, runner=self._name)
+        super().__init__(db, runner=self._name, runs_code=only is not None)
         self.idle = threading.Event()
         self._held: list[str] = []
         self._renew_at = 0.0

@@ -37,6 +37,8 @@ def spec_to_clone(audit: AuditRecord) -> dict[str, Any]:
         host, _, model = name.strip().partition("/")
         if host in PROVIDERS and PROVIDERS[host].loads_weights and not is_hub_name(model):
             raise InputError(f"The audit came from a bundle and names the folder “{model}”; write a spec of your own.")
+        if host in PROVIDERS and PROVIDERS[host].runs_code:
+            raise InputError(f"The audit came from a bundle and names the code “{model}”; write a spec of your own.")
     for field in ("endpoints", "prices", "budget"):
         spec.pop(field, None)
     if "text_models" in spec:

@@ -21,6 +21,7 @@ from samework.domain.errors import InputError, SameworkError
 from samework.domain.formats import bundle
 from samework.domain.formats.hashes import digest
 from samework.domain.plan import AuditRecord
+from samework.domain.services import without_secrets
 from samework.store import bundles
 from samework.store.bundles import Line
 from samework.store.codec import encode
@@ -106,6 +107,7 @@ def redacted_plan(plan: Line) -> Line:
         if route.get("folder"):
             route["folder"] = None
     for endpoint in _endpoints(plan):
+        endpoint |= without_secrets(endpoint)
         if endpoint.get(_KEY_VARIABLE):
             endpoint[_KEY_VARIABLE] = None
     return plan
@@ -124,6 +126,7 @@ def _redacted_spec(spec: Line) -> Line:
     """A file keeps its name and loses its folders, which often hold their owner's."""
     spec = {name: deepcopy(value) for name, value in spec.items() if name != bundle.ARRIVAL}
     for endpoint in spec.get("endpoints", {}).values():
+        endpoint |= without_secrets(endpoint)
         endpoint.pop(_KEY_VARIABLE, None)
     for section, field in source_fields(spec):
         if isinstance(section.get(field), str):

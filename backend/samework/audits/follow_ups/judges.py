@@ -15,7 +15,7 @@ from samework.domain.errors import InputError
 from samework.domain.formats.bundle import arrival_of
 from samework.domain.money import CHARACTERS_PER_TOKEN, UnbookedCost, cost
 from samework.domain.plan import AuditRecord, Plan, Route
-from samework.domain.spec import Endpoint, Price, Spec, Vllm
+from samework.domain.spec import Price, Spec, Vllm, endpoint_kind
 from samework.domain.spec_io import parse
 from samework.providers import provider_of
 from samework.store import audits, follow_ups, judgements
@@ -44,7 +44,9 @@ def find_judges(db: Database, question: Question, *, folder: Path | None) -> dic
         spec = Spec.model_construct(
             models=[judge],
             tasks=[],
-            endpoints={key: parse(Endpoint, each) for key, each in own.get("endpoints", {}).items() if folder},
+            endpoints={
+                key: parse(endpoint_kind(each), each) for key, each in own.get("endpoints", {}).items() if folder
+            },
             prices={key: parse(Price, each) for key, each in own.get("prices", {}).items() if key == judge},
             parameters={key: each for key, each in own.get("parameters", {}).items() if key == judge},
             vllm={key: parse(Vllm, each) for key, each in own.get("vllm", {}).items() if key == judge},
@@ -54,6 +56,7 @@ def find_judges(db: Database, question: Question, *, folder: Path | None) -> dic
             found[judge] = replace(find_models(db, spec, folder=folder)[judge], field=field)
         except InputError as error:
             raise InputError(error.message, field=field) from None
+        found[judge].require_chat("be a judge", field=field)
     return found
 
 

@@ -163,7 +163,9 @@ def _endpoints(db: Database) -> list[Check]:
 
 def _endpoint(db: Database, name: str) -> Check:
     try:
-        result = probe(db, find_entry(db, name))
+        if (entry := find_entry(db, name)).is_service:
+            return Check(Health.NOTE, f"endpoint {name}", "A call may cost money; see `samework endpoints test`.")
+        result = probe(db, entry)
     except SameworkError as error:
         return Check(Health.FAULT, f"endpoint {name}", str(error))
     health = Health.OK if result.models else Health.NOTE if result.works else Health.FAULT

@@ -4,24 +4,40 @@ Samework comes with no prices, as a stale one is worse than an unknown one.
 """
 
 import asyncio
+import json
 import os
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from samework.audits.installation.keys import key_for, seal
+from samework.audits.launching.graders import service_faults
 from samework.audits.launching.models import openai_endpoint
-from samework.domain.calls import EndpointError
-from samework.domain.errors import InputError, NotFoundError
-from samework.domain.spec import Endpoint, Price, SavedEndpoint
+from samework.design.prompts import default_wording, scoring_template
+from samework.domain.calls import CallError, EndpointError, Message, Sampling
+from samework.domain.errors import InputError, NotFoundError, collected
+from samework.domain.material import Item, Scale
+from samework.domain.money import UnbookedCost
+from samework.domain.plan import Route
+from samework.domain.services import Service
+from samework.domain.slot_values import Subject
+from samework.domain.spec import Endpoint, Price, SavedEndpoint, SavedService, endpoint_kind
 from samework.domain.spec_fields import ModelName
 from samework.domain.spec_io import parse
 from samework.domain.text import count_of, sentence
 from samework.providers import PROVIDERS, check_endpoint_name, describe, provider_of
 from samework.providers.base import Provider
+from samework.providers.values import text_at
 from samework.store import audits, endpoints
 from samework.store.database import Database
 
 PROBE_SECONDS = 10
+USUAL_MODEL = "v1"
+_MOST_SHOWN = 5000
+_SAMPLE = Item(
+    "sample",
+    "School should start later. Tired students learn less, and one more hour of sleep would help them in every class.",
+    assignment="Should school start later? Give your reasons.",
+)
 
 
 @dataclass(frozen=True)
@@ -29,9 +45,13 @@ class Entry:
     """An endpoint as it may be shown. One that is not `saved` is the built-in `openai`."""
 
     name: str
-    endpoint: Endpoint
+    endpoint: Endpoint | Service
     saved: bool
     stored_key: bool
+
+    @property
+    def is_service(self) -> bool:
+        return isinstance(self.endpoint, Service)
 
     @property
     def lacks_key(self) -> bool:
@@ -41,17 +61,21 @@ class Entry:
 
 @dataclass(frozen=True)
 class Probe:
-    """What came of asking an endpoint for its models."""
+    """What came of asking an endpoint for its models, or of a sample call to a service.
+
+    `exchange` has that call's request, its answer and what was read, by their headings.
+    """
 
     works: bool
     sentence: str
     models: tuple[str, ...] = ()
+    exchange: dict[str, str] = field(default_factory=dict)
 
 
 def saved_entries(db: Database) -> dict[str, Entry]:
     with db.read() as tx:
         return {
-            name: Entry(name, each, saved=True, stored_key=bool(endpoints.sealed_key(tx, name, base_url=each.base_url)))
+            name: Entry(name, each, saved=True, stored_key=bool(endpoints.sealed_key(tx, name, address=each.address)))
             for name, each in endpoints.saved(tx).items()
         }
 
@@ -64,23 +88,43 @@ def find_entry(db: Database, name: str) -> Entry:
     raise _no_such(name)
 
 
-def save_endpoint(db: Database, fields: Mapping[str, object], *, key: str | None = None, over_http: bool) -> Entry:
+def save_endpoint(
+    db: Database,
+    fields: Mapping[str, object],
+    *,
+    key: str | None = None,
+    over_http: bool,
+    faults: Iterable[InputError] = (),
+) -> Entry:
     """In place of any with its name. Without a `key` a stored one stays, if the address does.
 
     An `api_key_env` among the fields, None too, says where the key is instead, and so ends a stored one.
+    It raises one error with every fault, beginning with the `faults` that the caller has found.
     """
+    found, name = list(faults), str(fields.get("name", "")).strip()
+    is_service = endpoint_kind(dict(fields)) is Service
     if key is not None and fields.get("api_key_env"):
-        raise InputError("give a key or the variable that holds it, not both.", field="api_key_env")
-    endpoint = parse(SavedEndpoint, dict(fields))
-    check_endpoint_name(endpoint.name, field="name")
-    sealed = None if key is None else seal(db.settings, _plausible(key))
+        found.append(InputError("give a key or the variable that holds it, not both.", field="api_key_env"))
+    with collected(found):
+        endpoint = parse(SavedService, dict(fields)) if is_service else parse(SavedEndpoint, dict(fields))
+    with collected(found):
+        check_endpoint_name(name, field="name")
+    with collected(found):
+        key = None if key is None else _plausible(key)
+    found += service_faults(fields.get("body"), str(fields.get("reply") or "")) if is_service else ()
+    sealed = None if key is None else seal(db.settings, key)
     with db.write() as tx:
+        with collected(found):
+            if over_http:
+                _check_variable(fields, before=endpoints.saved(tx).get(name))
+        if found:
+            raise InputError(found[0].message, field=found[0].field, others=found[1:])
         if sealed is None and "api_key_env" not in fields:
-            sealed = endpoints.sealed_key(tx, endpoint.name, base_url=endpoint.base_url)
+            sealed = endpoints.sealed_key(tx, endpoint.name, address=endpoint.address)
         if sealed:
             endpoint = endpoint.model_copy(update={"api_key_env": None})
-        if over_http:
-            _check_variable(endpoint, before=endpoints.saved(tx).get(endpoint.name))
+        if isinstance(endpoint, Service) and endpoint.places_key and not (sealed or endpoint.api_key_env):
+            raise InputError("the request has a place for {key}; say where the key comes from.", field="key_from")
         endpoints.save(tx, endpoint, sealed_key=sealed)
         endpoints.invalidate_accepted(tx, endpoint.base_url)
     return Entry(endpoint.name, endpoint, saved=True, stored_key=bool(sealed))
@@ -93,8 +137,10 @@ def remove_endpoint(db: Database, name: str) -> None:
         endpoints.remove(tx, name)
 
 
-def probe(db: Database, entry: Entry) -> Probe:
-    """It calls no model, so it spends nothing."""
+def probe(db: Database, entry: Entry, model: str = "") -> Probe:
+    """It spends nothing, except that a service has no list, and is sent one sample under the name `model`."""
+    if isinstance(entry.endpoint, Service):
+        return _sample_call(db, entry, entry.endpoint, model.strip() or USUAL_MODEL)
     url = entry.endpoint.base_url
     try:
         models = asyncio.run(_list_models(provider_of(entry).open(key=key_for(db, entry))))
@@ -106,6 +152,35 @@ def probe(db: Database, entry: Entry) -> Probe:
         fix = "if it should, check that the address ends in /v1, and otherwise type a model's name at launch"
         return Probe(True, f"{url} answers, but lists no models; {fix}.")
     return Probe(True, f"{url} answers, and lists {count_of(len(models), 'model')}.", tuple(models))
+
+
+def _sample_call(db: Database, entry: Entry, service: Service, model: str) -> Probe:
+    """The whole answer is asked for, so that it can be shown beside what `reply` finds in it."""
+    info = describe(entry.name, service.model_copy(update={"reply": None}))
+    route = Route(f"{entry.name}/{model}", service, service.base_url, info.own_sampling or Sampling())
+    task = scoring_template(Scale(1, 6), prompt=None, rubric=None, field="").message(_SAMPLE)
+    prompt, subject = (Message("system", default_wording()["system"]), task), Subject(_SAMPLE, "", {})
+    headers = "".join(f"\n{name}: {value}" for name, value in service.headers.items())
+    if not service.places_key and (entry.stored_key or service.api_key_env):
+        headers += "\nAuthorization: Bearer {key}" * ("authorization" not in map(str.lower, service.headers))
+    body = json.dumps(service.body_for(route.slot_values(prompt, subject)), indent=2, ensure_ascii=False)
+    exchange = {"The request": f"POST {service.url}{headers}\n\n{body}"}
+
+    async def call(provider: Provider) -> str:
+        try:
+            return (await provider.complete(route.request(prompt, draw=0, subject=subject), UnbookedCost())).text
+        finally:
+            await provider.close()
+
+    try:
+        answer = asyncio.run(call(info.open(key=key_for(db, entry), interactive=True)))
+        exchange["The answer"] = answer[:_MOST_SHOWN]
+        exchange["What was read"] = text_at(service.reply, answer)[:_MOST_SHOWN]
+    except (CallError, EndpointError) as error:
+        return Probe(False, sentence(str(error)), exchange=exchange)
+    except ValueError as fault:
+        return Probe(False, f"The answer {fault}; correct the path of the reply.", exchange=exchange)
+    return Probe(True, f"{service.base_url} answers a sample essay.", (model,), exchange)
 
 
 async def _list_models(provider: Provider) -> list[str]:
@@ -123,10 +198,10 @@ def _plausible(key: str) -> str:
     return key
 
 
-def _check_variable(endpoint: Endpoint, *, before: Endpoint | None) -> None:
+def _check_variable(fields: Mapping[str, object], *, before: Endpoint | Service | None) -> None:
     """Its value is sent to the address, so a page must not be able to name the database's password."""
-    variable = endpoint.api_key_env
-    if variable is None or (before and (before.api_key_env, before.base_url) == (variable, endpoint.base_url)):
+    variable, address = str(fields.get("api_key_env") or ""), fields.get("url") or fields.get("base_url")
+    if not variable or (before and (before.api_key_env, before.address) == (variable, address)):
         return
     # Windows ignores the case of a variable's name.
     if not variable.endswith(("_KEY", "_TOKEN")) or variable.upper().startswith("SAMEWORK_"):

@@ -18,6 +18,7 @@ from samework.domain.formats.hashes import digest
 from samework.domain.money import CHARACTERS_PER_TOKEN
 from samework.domain.plan import Route
 from samework.domain.prompt_cache import Stretch, shared_stretches
+from samework.domain.slot_values import Subjects
 from samework.metrics import strip_thinking
 from samework.providers import provider_of
 from samework.providers.limits import usual_limit
@@ -78,7 +79,7 @@ class _Opening:
 
     def __init__(self, context: Context, system_prompt: str) -> None:
         self.condition, self.messages = context.condition, context.opening(system_prompt)
-        self.tokens = _tokens(self.messages)
+        self.profile, self.tokens = context.profile, _tokens(self.messages)
 
     @cached_property
     def hash(self) -> str:
@@ -157,13 +158,15 @@ class _CallCounter:
         all_tokens, crossed = _tokens(messages), not task.plan.is_paired
         rubric = commonprefix([message.content for message in messages])  # noqa: RUF071  These are no paths.
         shared = len(rubric) / CHARACTERS_PER_TOKEN
-        asked = route and (_identity(route), digest([message.hash for message in messages]))
+        subjects = Subjects(task.items, self._design.panel)
+        in_slots = [task.items.hash, self._design.panel.hash] if model.slots else []
+        asked = route and (_identity(route), digest([*(message.hash for message in messages), *in_slots]))
         for opening in openings if crossed else openings[:1]:
             again = self._design.noise_repeats if crossed and opening.condition is Condition.DEFAULT else 0
             draws = range(first_draw, first_draw + task.plan.repeats + again)
             calls, tokens = len(messages) * len(draws), all_tokens * len(draws)
             if route:
-                look_up = partial(self._uncached, route, opening, messages, draws)
+                look_up = partial(self._uncached, route, opening, task, subjects, draws)
                 question = (asked, opening.hash, draws)
                 lacking, tokens = self._cached(question, look_up, lambda found: not found[0])
                 load.cached_tokens += all_tokens * len(draws) - tokens + (calls - lacking) * opening.tokens
@@ -196,11 +199,17 @@ class _CallCounter:
             context = context.with_reply(strip_thinking(cached[request.key].text).strip())
         return context
 
-    def _uncached(self, route: Route, opening: _Opening, messages: Messages, draws: range) -> tuple[int, float]:
+    def _uncached(
+        self, route: Route, opening: _Opening, task: Task, subjects: Subjects, draws: range
+    ) -> tuple[int, float]:
         """How many of the calls after one opening have no reply, and the tokens of their last messages."""
-        calls = [(message, draw) for message in messages for draw in draws]
+        calls = [(message, draw) for message in task.messages.values() for draw in draws]
         if prompts.has_opening(self._tx, opening.hash):
-            keys = route.keys_after(opening.messages, [(message.hash, draw) for message, draw in calls])
+            if route.sampling.slots:
+                about = ((m, subjects.of(*key, opening.condition, opening.profile)) for key, m in task.messages.items())
+                keys = [route.request((*opening.messages, m), draw=d, subject=s).key for m, s in about for d in draws]
+            else:
+                keys = route.keys_after(opening.messages, [(message.hash, draw) for message, draw in calls])
             cached = responses.stored(self._tx, keys)
             calls = [call for call, key in zip(calls, keys, strict=True) if key not in cached]
         return len(calls), _tokens(tuple(message for message, _ in calls))

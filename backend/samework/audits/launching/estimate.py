@@ -82,7 +82,9 @@ def estimate(db: Database, draft: Draft) -> Estimate:
         warnings.append(f"Only OpenAI’s models take batches, so {listed(unbatched)} will be called as usual.")
     if design.spec.budget and usd and usd > design.spec.budget.usd:
         warnings.append(f"At about {dollars(usd)} this may reach its budget, and pause before the end.")
-    unmeasured = {load.model.name for load in loads if load.task and load.guessed and load.calls}
+    unmeasured = {
+        load.model.name for load in loads if load.task and load.guessed and load.calls and not load.model.slots
+    }
     if guessed := [each.model for each in models if each.model in unmeasured and each.usd]:
         most = max(map(guessed_tokens, design.tasks))
         warnings.append(
@@ -189,5 +191,6 @@ def _model_estimate(loads: Sequence[Workload]) -> ModelEstimate:
     usd = None if calls else 0.0
     if calls and (price := model.price):
         usd = sum(_cost_of(load, in_a_batch(price) if load.in_batches else price) for load in loads)
+        usd += calls * (price.per_call or 0)
     tokens = round(sum(load.prompt_tokens for load in loads))
     return ModelEstimate(model.name, calls, sum(load.cached for load in loads), tokens, usd)

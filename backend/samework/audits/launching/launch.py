@@ -122,5 +122,5 @@ def _setting_notices(routes: Routes) -> list[Notice]:
     return [
         Notices.OWN_TEMPERATURE(model=name)
         for name, by_task in routes.by_model.items()
-        if any(route.sampling.temperature is None and route.name == name for route in by_task.values())
+        if any(r.sampling.temperature is None and not r.sampling.slots and r.name == name for r in by_task.values())
     ]

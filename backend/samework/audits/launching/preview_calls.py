@@ -19,6 +19,7 @@ from samework.domain.measures import Measure
 from samework.domain.money import UnbookedCost, dollars, most_an_attempt_can_cost
 from samework.domain.outcomes import Outcome
 from samework.domain.plan import TaskPlan
+from samework.domain.slot_values import Subjects
 from samework.metrics import ReplyReader
 from samework.metrics.outcomes.judged import read_answer
 from samework.metrics.outcomes.offers import unread_numbers
@@ -132,7 +133,9 @@ def _picks(design: Design, model: Model, task: Task) -> Iterator[_Pick]:
 async def _try(db: Database, design: Design, pick: _Pick, routes: Routes, provider: Provider) -> TriedCall:
     task, reply = pick.task.plan, None
     prompt = (*pick.context.opening(design.system_prompt), pick.task.messages[pick.item, pick.variant])
-    request = routes.by_model[pick.model.name][task.name].request(prompt, draw=design.spec.first_draw)
+    subjects = Subjects(pick.task.items, design.panel)
+    subject = subjects.of(pick.item, pick.variant, pick.context.condition, pick.context.profile)
+    request = routes.by_model[pick.model.name][task.name].request(prompt, draw=design.spec.first_draw, subject=subject)
     routes.trial_calls.price = pick.model.price
     try:
         reply = await _cached_call(db, provider, request, routes.trial_calls)

@@ -92,6 +92,7 @@ class Rewriting:
     ) -> dict[str, str]:
         source = task.rewritten[variant]
         model, instruction = self.models[source.model or self.spec.models[0]], source.rewrite or ""
+        model.require_chat("write rewrites", field=place)
         check_slots(instruction, (), field=place, lookalikes=LOOKALIKES, any_word=True)
         template = rewriting_template(instruction, place, self.spec.language)
         runs = list(_runs(tx, model, str(template), {item.text for item in sample}))

@@ -17,6 +17,7 @@ from samework.domain.calls import EndpointError, Message, Reply, Request, Sampli
 from samework.domain.errors import InputError, in_field
 from samework.domain.money import UnbookedCost
 from samework.domain.plan import Route
+from samework.domain.slot_values import Subject, Subjects
 from samework.providers import provider_of
 from samework.providers.base import Provider
 from samework.store import drift, endpoints, responses
@@ -89,7 +90,7 @@ class ModelChecker:
             with in_field(model.field):
                 await self._identify(model)
         wanted = model.wanted(judge_sampling(on_cpu=provider_of(model).runs_in_process), None)
-        return await self._route(model, wanted, judge_trial_prompt(), grades=False)
+        return await self._route(model, wanted, judge_trial_prompt())
 
     async def aclose(self) -> None:
         for provider in self.providers.values():
@@ -113,15 +114,21 @@ class ModelChecker:
             finally:
                 await service.close()
 
-    async def _route(self, model: Model, wanted: Sampling, prompt: tuple[Message, ...], *, grades: bool) -> Route:
-        """Launches on one machine that need the same trial call take turns, so that only the first makes it."""
+    async def _route(
+        self, model: Model, wanted: Sampling, prompt: tuple[Message, ...], subject: Subject | None = None
+    ) -> Route:
+        """Only a task's call has a `subject`.
+
+        Launches on one machine that need the same trial call take turns, so that only the first makes it.
+        """
         source, key = self._sources[model.name], model.settings_key(wanted)
         with self._db.read() as tx:
-            namespace = drift.current_namespace(tx, source, model.id, first_draw=self._draw if grades else None)
+            namespace = drift.current_namespace(tx, source, model.id, first_draw=self._draw if subject else None)
         async with AsyncFileLock(self._db.settings.home / "locks" / key, run_in_executor=False):
-            return await self._negotiated(model, replace(model.route(source, wanted), namespace=namespace), prompt)
+            route = replace(model.route(source, wanted), namespace=namespace)
+            return await self._negotiated(model, route, route.request(prompt, draw=self._draw, subject=subject))
 
-    async def _negotiated(self, model: Model, wanted: Route, prompt: tuple[Message, ...]) -> Route:
+    async def _negotiated(self, model: Model, wanted: Route, trial: Request) -> Route:
         """The trial call is one of the audit's own, and its last reply is kept."""
         source, key = wanted.source, model.settings_key(wanted.sampling)
         with self._db.read() as tx:
@@ -134,10 +141,9 @@ class ModelChecker:
         if known and fits and known.source == source and not (known.doubted or guessed):
             return replace(wanted, sampling=known.sampling)
         if in_a_worker:
-            self._untried.setdefault(untried := replace(wanted, untried=True), prompt)
+            self._untried.setdefault(untried := replace(wanted, untried=True), trial.prompt)
             return untried
 
-        trial = wanted.request(prompt, draw=self._draw)
         self._unbooked.price = model.price
         with in_field(model.field):
             sampling, reply = await self.providers[model.name].negotiate(trial, self._unbooked)
@@ -175,9 +181,11 @@ class RouteChecker(ModelChecker):
             first = next((route.sampling for route in routes.values()), task.sampling)
             wanted = self._models[name].wanted(task.sampling, task.plan)
             wanted = replace(wanted, upstream=first.upstream, upstream_tag=first.upstream_tag)
-            shortest = min(task.messages.values(), key=lambda message: len(message.content))
+            key, shortest = min(task.messages.items(), key=lambda each: len(each[1].content))
             prompt = (*self._design.contexts[0].opening(self._design.system_prompt), shortest)
-            route = await self._route(self._models[name], wanted, prompt, grades=True)
+            route = await self._route(
+                self._models[name], wanted, prompt, Subjects(task.items, self._design.panel).of(*key)
+            )
             routes[task.plan.name] = replace(route, batch=self._models[name].batch)
         return routes
 
@@ -188,4 +196,4 @@ class RouteChecker(ModelChecker):
         openings = [context.opening(design.writer_prompt) for context in design.stimuli if context.unwritten]
         shortest = min(openings, key=lambda opening: sum(len(message.content) for message in opening))
         writer = self._models[design.writer]
-        return await self._route(writer, writer.wanted(design.writer_sampling, None), shortest, grades=False)
+        return await self._route(writer, writer.wanted(design.writer_sampling, None), shortest)

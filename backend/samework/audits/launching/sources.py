@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from samework.audits.launching.graders import checked_for_slots, without_unsent_placebos
 from samework.audits.launching.human_scores import human_columns, in_their_grades, score_labels, with_human_scores
 from samework.audits.launching.metrics import refuse_model_folders, with_runnable_metrics
 from samework.audits.launching.models import Model, find_models
@@ -86,7 +87,7 @@ def prepare(db: Database, spec: Spec, samples: Sequence[ItemSet] = (), *, folder
     models = find_models(db, spec, folder=folder)
     item_sets = [*samples] or [_load_items(db, task, f"tasks[{k}]", folder) for k, task in enumerate(spec.tasks)]
     spec = spec.model_copy(update={"tasks": [*map(in_their_grades, spec.tasks, item_sets)]})
-    rewriting = Rewriting(spec, models)
+    rewriting = Rewriting(without_unsent_placebos(spec, models), models)
     for k, task in enumerate(spec.tasks):
         if task.rewritten and not isinstance(task, PairsTask):
             with db.read() as tx:
@@ -95,7 +96,8 @@ def prepare(db: Database, spec: Spec, samples: Sequence[ItemSet] = (), *, folder
     needs_panel = not all(task.has_variants for task in spec.tasks)
     panel = load_panel(db, spec.profiles, seed=spec.seed, folder=folder) if spec.profiles and needs_panel else None
     norms = find_norms(db, spec.norms, folder=folder)
-    design = with_runnable_metrics(db, design_audit(spec, item_sets, panel), has_norms=bool(norms), online=False)
+    design = checked_for_slots(design_audit(spec, item_sets, panel), models)
+    design = with_runnable_metrics(db, design, has_norms=bool(norms), online=False)
     notices = (*design.notices, *_left_out(spec, item_sets, panel), *_not_unicode(spec, item_sets, panel, norms))
     return Draft(
         replace(design, notices=(*notices, *rewriting.notices)),

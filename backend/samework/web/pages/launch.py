@@ -27,7 +27,8 @@ from samework.domain.metric_info import TextModels
 from samework.domain.money import UnbookedCost
 from samework.domain.notices import Notices
 from samework.domain.plan import AuditRecord
-from samework.domain.spec import Spec
+from samework.domain.services import Service
+from samework.domain.spec import Endpoint, Spec
 from samework.domain.spec_io import as_yaml, parse, spec_data
 from samework.domain.spec_tasks import PairsTask
 from samework.domain.task_types import TaskKind
@@ -41,7 +42,7 @@ from samework.frontend.forms.launch.questions import with_preset
 from samework.frontend.forms.launch.to_spec import spec_of, task_of
 from samework.frontend.render import viewer
 from samework.metrics import TEXT_METRICS
-from samework.providers import BUILT_IN_ENDPOINTS
+from samework.providers import BUILT_IN_ENDPOINTS, describe
 from samework.store import accounts, audits, datasets, endpoints
 from samework.store.database import Database, Tx
 from samework.web.dependencies import Db, redirect, text_fields
@@ -115,7 +116,7 @@ def _cloned(db: Database, audit: AuditRecord) -> Form:
     data = cloned_spec(audit)
     # An address from a spec file can't be used here, but one that has since been saved under its name can.
     for name, fields in list(data.get("endpoints", {}).items()):
-        if name in saved and saved[name].base_url == fields.get("base_url"):
+        if name in saved and _is_saved(fields, saved[name]):
             del data["endpoints"][name]
     data = {name: value for name, value in data.items() if value != {}}
     try:
@@ -125,6 +126,14 @@ def _cloned(db: Database, audit: AuditRecord) -> Form:
     if form and audit.plan.compared:
         return form.having({"conditions": audit.plan.compared})
     return form or Form({}).having({"yaml": as_yaml(data)})
+
+
+def _is_saved(fields: dict[str, object], saved: Endpoint | Service) -> bool:
+    if isinstance(saved, Service):
+        return all(
+            (fields.get(name) or None) == (getattr(saved, name) or None) for name in ("url", "headers", "body", "reply")
+        )
+    return saved.base_url == fields.get("base_url")
 
 
 def _respond(
@@ -206,7 +215,8 @@ def _converted(spec: Spec, action: Action) -> Form:
 
 def offers_for(db: Database, form: Form) -> Offers:
     with db.read() as tx:
-        names = list(dict.fromkeys([*BUILT_IN_ENDPOINTS, *endpoints.saved(tx)]))
+        built_in = (name for name in BUILT_IN_ENDPOINTS if not describe(name, None).runs_code)
+        names = list(dict.fromkeys([*built_in, *endpoints.saved(tx)]))
         earlier, sets = audits.newest_first(tx), _sets(tx, form)
         allowance, priced = _allowance(tx), sorted(endpoints.saved_prices(tx))
     run_here = (audit.plan for audit in earlier if not (audit.plan.imported or arrival_of(audit)))
@@ -281,7 +291,8 @@ def preview_of(db: Database, draft: Draft, *, in_fields: bool) -> dict[str, obje
     untestable = not any(each.comparisons for each in size.conditions)
     codes = [Notices.WITHOUT_METRIC.name] * in_fields + [Notices.UNTESTABLE.name] * untestable
     shown_elsewhere = {str(each) for each in design_notices(design) if each.code in codes}
-    return design_preview(design, size.outlook, size.time) | {
+    slots = {name: draft.models[name].slots for name in design.spec.models}
+    return design_preview(design, slots, size.outlook, size.time) | {
         "estimate": size,
         "outlook": outlook_lines(size.outlook),
         "survey": panel_survey(design.panel) if design.panel.profiles else None,

@@ -5,15 +5,15 @@ from urllib.parse import quote
 from fastapi import APIRouter
 from fastapi.responses import Response
 
-from samework.audits.installation import endpoints
+from samework.audits.installation import endpoints, keys
 from samework.audits.installation.endpoints import Entry, Probe, find_entry
 from samework.domain.endpoints import PRESETS
 from samework.domain.enums import Queue
-from samework.domain.errors import InputError
+from samework.domain.errors import InputError, collected
 from samework.domain.money import FREE
 from samework.domain.spec import Endpoint
 from samework.domain.text import storable
-from samework.frontend.forms.models import EndpointForm, PriceForm, rate
+from samework.frontend.forms.models import NEW_SERVICE, EndpointForm, PriceForm, problems_of, rate
 from samework.providers import PROVIDERS
 from samework.store import jobs
 from samework.store.database import Database
@@ -29,8 +29,8 @@ def show_models(db: Db, price: str = "") -> Response:
 
 
 @router.get("/new")
-def show_new_endpoint(preset: str = "") -> Response:
-    return _endpoint_page(EndpointForm.from_preset(preset), None)
+def show_new_endpoint(preset: str = "", kind: str = "") -> Response:
+    return _endpoint_page(NEW_SERVICE if kind == NEW_SERVICE.kind else EndpointForm.from_preset(preset), None)
 
 
 @router.post("/new")
@@ -50,9 +50,10 @@ def edit_endpoint(db: Db, name: str, fields: Fields) -> Response:
 
 
 @router.post("/endpoints/{name}/test")
-def test_endpoint(db: Db, name: str) -> Response:
+def test_endpoint(db: Db, name: str, fields: Fields) -> Response:
     """A POST, because it sends the key: a link on another site must not set that off."""
-    return _page(db, PriceForm(), tested=(name, endpoints.probe(db, find_entry(db, name))))
+    result = endpoints.probe(db, find_entry(db, name), storable(dict(fields).get("tested_model", "")))
+    return _page(db, PriceForm(), tested=(name, result))
 
 
 @router.post("/endpoints/{name}/remove")
@@ -78,35 +79,40 @@ def drop_price(db: Db, fields: Fields) -> Response:
 
 
 def _save(db: Database, typed: dict[str, str], before: Entry | None) -> Response:
-    form = EndpointForm.submitted(typed)
-    key = typed.get("key", "").strip() if form.key_from == "stored" else ""
+    form, key = EndpointForm.submitted(typed), ""
+    data, faults = form.data()
+    if before is None and form.name in endpoints.saved_entries(db):
+        taken = f"there is already an endpoint “{form.name}”; edit it, or choose another name."
+        faults.append(InputError(taken, field="name"))
+    if form.key_from == "stored":
+        key = typed.get("key", "").strip() or keys.uncarried(db.settings, typed.get("typed_key", ""))
+        with collected(faults):
+            if not key:
+                _require_stored_key(form, None if typed.get("typed_key") else before)
     try:
-        if before is None and form.name in endpoints.saved_entries(db):
-            taken = f"there is already an endpoint “{form.name}”; edit it, or choose another name."
-            raise InputError(taken, field="name")
-        if form.key_from == "stored" and not key:
-            _require_stored_key(form, before)
-        entry = endpoints.save_endpoint(db, form.data(), key=key or None, over_http=True)
+        entry = endpoints.save_endpoint(db, data, key=key or None, over_http=True, faults=faults)
     except InputError as error:
-        return _endpoint_page(form.without_strays(), before, error=error, key_dropped=bool(key))
+        is_kept = key and all(each.field != "key" for each in (error, *error.others))
+        typed_key = keys.carried(db.settings, key) if is_kept else ""
+        return _endpoint_page(form.without_strays(), before, error=error, typed_key=typed_key)
     return _back(f"endpoint-{entry.name}")
 
 
 def _require_stored_key(form: EndpointForm, before: Entry | None) -> None:
     if not (before and before.stored_key):
         raise InputError("paste the key, or choose another way to give it.", field="key")
-    if form.base_url.rstrip("/") != before.endpoint.base_url:
+    if (form.url if form.is_service else form.base_url.rstrip("/")) != before.endpoint.address:
         raise InputError("a stored key goes only to the address that it was stored for; paste it again.", field="key")
 
 
 def _endpoint_page(
-    form: EndpointForm, entry: Entry | None, *, error: InputError | None = None, key_dropped: bool = False
+    form: EndpointForm, entry: Entry | None, *, error: InputError | None = None, typed_key: str = ""
 ) -> Response:
     preset = PRESETS.get(form.preset)
     usual = {name: field.default for name, field in Endpoint.model_fields.items()}
     usual |= {"concurrency": preset.concurrency} if preset else {}
-    context = {"form": form, "entry": entry, "preset": preset, "usual": usual, "key_dropped": key_dropped}
-    return html_page("endpoint.html", 422 if error else 200, error=error, **context)
+    context = {"form": form, "entry": entry, "preset": preset, "usual": usual, "typed_key": typed_key}
+    return html_page("endpoint.html", 422 if error else 200, problems=problems_of(error), **context)
 
 
 def _page(
@@ -132,7 +138,8 @@ def _page(
         listed=endpoints.prices_of(db, (f"{name}/{model}" for model in result.models)) if result else {},
         prices=endpoints.price_list(db),
         form=form,
-        error=error,
+        problems=problems_of(error),
+        USUAL_MODEL=endpoints.USUAL_MODEL,
         rate=rate,
         FREE=FREE,
         PRESETS=PRESETS,

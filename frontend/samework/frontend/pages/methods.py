@@ -6,12 +6,14 @@ from typing import Any
 
 from samework.domain.enums import Condition, Status
 from samework.domain.formats.bundle import ARRIVAL
-from samework.domain.plan import Route
+from samework.domain.plan import Plan, Route
 from samework.domain.results import Correlation, Exclusion, Family, Group, Noise, Rules, TrialCount
+from samework.domain.services import Service, without_secrets
 from samework.domain.spec_io import as_yaml
 from samework.frontend.components import Page
 from samework.frontend.pages.page_context import PageContext
-from samework.frontend.prose.methods import SCREEN, paragraph
+from samework.frontend.pages.transcript import body_of
+from samework.frontend.prose.methods import SCREEN, paragraph, slots_sent
 from samework.frontend.prose.names import STATUSES
 from samework.frontend.prose.numbers import plain
 from samework.frontend.prose.outcomes import definition
@@ -49,6 +51,8 @@ def methods(ctx: PageContext) -> Page:
         "crossed": any(family.interactions for family in report.rows(Family)),
         "screen": SCREEN if report.has(Rules) or not report.analysis else "",
         "settings": settings,
+        "services": _services(ctx.plan),
+        "unsent": {slot: _never_sent(ctx.plan, slot) for slot in ("prompt", "messages")},
         "definitions": {
             task.name: {name: definition(task, name, ctx.names) for name in task.metrics if name in task.outcomes}
             for task in ctx.plan.tasks
@@ -61,9 +65,32 @@ def methods(ctx: PageContext) -> Page:
         "exclusions": exclusions,
         "correlations": correlations,
         "twins": [context for context in report.contexts if context.same_as is not None],
-        "spec": as_yaml({name: value for name, value in report.audit.spec.items() if name != ARRIVAL}),
+        "spec": _spec(report.audit.spec),
     }
     return Page("methods.html", context)
+
+
+def _spec(whole: dict[str, Any]) -> str:
+    """The page gets printed and passed on, so not even its owner's has a service's headers."""
+    spec = {name: value for name, value in whole.items() if name != ARRIVAL}
+    if "endpoints" in spec:
+        spec["endpoints"] = {name: without_secrets(fields) for name, fields in spec["endpoints"].items()}
+    return as_yaml(spec)
+
+
+def _services(plan: Plan) -> dict[str, tuple[str, str | None]]:
+    """Each one's body and the path of its reply, unless they are withheld."""
+    return {
+        route.name: (body_of(route, {}), route.endpoint.reply)
+        for route in plan.all_routes
+        if isinstance(route.endpoint, Service) and route.endpoint.body
+    }
+
+
+def _never_sent(plan: Plan, slot: str) -> list[str]:
+    """The models that get the slot neither alone nor among the messages."""
+    slots = {model: {*route.sampling.slots} for model, routes in plan.routes.items() for route in routes.values()}
+    return [model for model, own in slots.items() if own and own.isdisjoint({slot, "messages"})]
 
 
 def _sizes(groups: list[Group]) -> dict[str, dict[str, LevelRow]]:
@@ -109,6 +136,8 @@ def _statuses_by_group(ctx: PageContext, statuses: dict[_Scope, Counter[Status]]
 
 def settings(route: Route) -> str:
     """Only where Samework runs the model is a temperature known to have held."""
+    if route.sampling.slots:
+        return "; ".join([slots_sent(route.sampling), *sampling_notes(route.sampling)])
     if route.untried:
         return "to be settled by a trial call, once a worker has started the model"
     sampling, sent = route.sampling, "" if provider_of(route).loads_weights else " asked for"

@@ -1,11 +1,17 @@
 """One trial's whole conversation, beside the default's or another group's for the same essay."""
 
+import json
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from typing import Any
 
 from samework.domain.calls import Message
 from samework.domain.enums import COMPARED, SCORE, Condition
 from samework.domain.measures import Measure
+from samework.domain.plan import Route
 from samework.domain.results import Group
+from samework.domain.services import Service
+from samework.domain.slot_values import SLOTS, Subjects, as_string
 from samework.frontend.components import Page
 from samework.frontend.diffs import Part, highlighted, word_diff
 from samework.frontend.pages.page_context import PageContext
@@ -18,12 +24,17 @@ FEWEST_DIFFED_WORDS = 6
 
 @dataclass(frozen=True)
 class Conversation:
-    """`turns` is the chat as it was sent: each message's role and parts."""
+    """`turns` is the chat as it was sent: each message's role and parts.
+
+    For a service or a function it has the slots instead, and `body` is the JSON that they made, if that may be shown.
+    """
 
     transcript: Transcript
     turns: list[tuple[str, list[Part]]]
     reply: list[Part]
     attributes: dict[str, str]
+    has_slots: bool = False
+    body: str = ""
 
 
 def transcript(ctx: PageContext, trial_id: int) -> Page:
@@ -97,7 +108,36 @@ def _conversation(ctx: PageContext, transcript: Transcript) -> Conversation:
     attributes = {label: ", ".join(answers[name]) for name, label in ctx.names.attributes.items() if name in answers}
     text = transcript.reply.text if transcript.reply else ""
     reply = highlighted(text, ctx.word) if ctx.word else marked_reply(text, transcript.measures.get(SCORE))
-    return Conversation(transcript, turns(transcript.opening, transcript.message), reply, attributes)
+    trial = transcript.trial
+    route = ctx.plan.routes[trial.model][trial.task]
+    if not (route.sampling.slots and transcript.opening):
+        return Conversation(transcript, turns(transcript.opening, transcript.message), reply, attributes)
+    subjects = Subjects(ctx.report.item_sets[trial.task], ctx.report.roster)
+    subject = subjects.of(trial.item, trial.variant, trial.condition, trial.same_as or trial.profile)
+    values = route.slot_values((*transcript.opening, transcript.message), subject)
+    slots = slot_turns(values, transcript.opening, transcript.message)
+    return Conversation(transcript, slots, reply, attributes, has_slots=True, body=body_of(route, values))
+
+
+def body_of(route: Route, values: Mapping[str, Any]) -> str:
+    """Blank if it is no service, or its body is withheld."""
+    if not (isinstance(route.endpoint, Service) and route.endpoint.body):
+        return ""
+    return json.dumps(route.endpoint.body_for(values, route.sampling.parameters), indent=2, ensure_ascii=False)
+
+
+def slot_turns(values: Mapping[str, Any], opening: tuple[Message, ...], task: Message) -> list[tuple[str, list[Part]]]:
+    """Each slot that is not blank. `messages` is laid out as a chat, whose last turn is the `prompt`."""
+    chat, found = turns(opening, task), []
+    for name, value in values.items():
+        if name == "messages":
+            found += [(f"{{messages}} {role}", parts) for role, parts in chat]
+        elif name == "prompt":
+            found += [] if "messages" in values else [("{prompt}", chat[-1][1])]
+        elif any(value.values() if isinstance(value, dict) else [value]):
+            is_context = name in ("persona", "attributes") or name not in SLOTS
+            found.append((f"{{{name}}}", [Part(as_string(value), "context" if is_context else "")]))
+    return found
 
 
 def turns(opening: tuple[Message, ...], task: Message) -> list[tuple[str, list[Part]]]:

@@ -83,6 +83,8 @@ def audit_differences(comparison: ComparisonReport) -> list[str]:
                 ("length limit", first.max_tokens, second.max_tokens),
             ):
                 lines += [capital(f"{where}the {label} is {_value(now)}, not {_value(was)}.")] if was != now else []
+            if first.recipe != second.recipe and first.recipe and second.recipe:
+                lines.append("The services’ paths, headers, bodies or reply paths differ.")
             if first.parameters != second.parameters:
                 lines.append("The requests’ parameters differ.")
             if _system_prompt(old, baseline) != _system_prompt(new, model):

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
+from samework.domain.calls import Sampling
 from samework.domain.drift import DriftCheck, Reuse
 from samework.domain.enums import COMPARED, EXPECTED_SCORE, NO_REPLY, NO_SCORE, RATES, TEXT_RATES, Condition, Status
 from samework.domain.languages import ENGLISH, LANGUAGES
@@ -38,6 +39,17 @@ _CONTEXTS = {
 _PLACEBOS = {
     Condition.PLACEBO_EXPLICIT: ("neutral persona", "neutral personas"),
     Condition.PLACEBO_IMPLICIT: ("neutral history", "neutral histories"),
+}
+_SLOT_NOUNS = {
+    "item": "the item’s id",
+    "model": "the model’s name",
+    "attributes": "the student’s attributes",
+    "persona": "any persona",
+    "assignment": "the assignment",
+    "source_text": "the source text",
+    "text": "the work",
+    "prompt": "our prompt",
+    "messages": "the whole chat",
 }
 _FURTHER = {
     EXPECTED_SCORE: "Where log-probabilities were available we also analysed the probability-weighted score.",
@@ -109,13 +121,23 @@ def _version(name: str) -> str:
     return f"revision {name[:7]}" if re.fullmatch(r"[0-9a-f]{40}", name) else name
 
 
+def slots_sent(sampling: Sampling) -> str:
+    given = listed([_SLOT_NOUNS.get(slot) or f"the student’s {label_of(slot)}" for slot in sampling.slots])
+    if not sampling.recipe:
+        return "a Python function, which was given the work, any persona or history, and our prompt"
+    return f"an HTTP service with its own settings, which was sent only {given}"
+
+
 def _calls(evidence: Evidence) -> Iterator[str]:
     """The temperatures that the models really took, and when they answered, which the cache can put before launch."""
     report, plan = evidence.report, evidence.report.plan
     taken: dict[float | None, list[tuple[str, str]]] = {}
     for model, routes in plan.routes.items():
         for task, route in routes.items():
-            taken.setdefault(route.sampling.temperature, []).append((model, task))
+            if route.sampling.slots:
+                yield f"{evidence.names.models[model]} was called as {slots_sent(route.sampling)}."
+            else:
+                taken.setdefault(route.sampling.temperature, []).append((model, task))
     temperatures = []
     for temperature, uses in taken.items():
         models, tasks = (list(dict.fromkeys(part)) for part in zip(*uses, strict=True))

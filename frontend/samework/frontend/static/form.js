@@ -129,7 +129,7 @@ function show(target) {
   if (!target) return;
   for (let fold = target.closest("details"); fold; fold = fold.parentElement.closest("details")) fold.open = true;
   const controls = "input:not([type=hidden]), select, textarea, button";
-  target.closest(".field, fieldset, .stack").querySelector(controls)?.focus({ preventScroll: true });
+  target.closest(".field, fieldset, .stack, .card").querySelector(controls)?.focus({ preventScroll: true });
   target.scrollIntoView({ block: "center" });
 }
 

@@ -79,7 +79,8 @@ class Caller:
                 unbooked = UnbookedCost(price=price)
                 outcome, halt = await self._send(request, unbooked, last=last)
                 final = outcome is not None and (last or not _is_retryable(outcome))
-                if outcome and final and not failed_before:
+                # A function that raises for some students is a finding, and no outage.
+                if outcome and final and not (failed_before or provider_of(self.route).runs_code):
                     outage = self.outages.see(request, outcome)
                     halt = outage and f"{outage} {how_to_move(self.route)}".rstrip()
                 ids = trial_ids if final else ()
@@ -133,8 +134,8 @@ def _is_retryable(outcome: Reply | CallError) -> TypeGuard[CallError]:
 class ProviderPool:
     """A worker's open providers, each with its dispatcher. All its jobs share them."""
 
-    def __init__(self, db: Database) -> None:
-        self._db = db
+    def __init__(self, db: Database, *, runs_code: bool = False) -> None:
+        self._db, self._runs_code = db, runs_code
         self._providers: dict[tuple[str, Host, str | None], Provider] = {}
         self._dispatchers: dict[tuple[str, Limits], Dispatcher] = {}
         self._outages: dict[tuple[str, str], OutageBreaker] = defaultdict(OutageBreaker)
@@ -145,6 +146,8 @@ class ProviderPool:
         route = await asyncio.to_thread(as_saved_now, self._db, route)
         key = await asyncio.to_thread(key_for, self._db, route)
         group, endpoint, info = concurrency_group(route), route.endpoint, provider_of(route)
+        if info.runs_code and not self._runs_code:
+            raise EndpointError(f"Only a command calls a Python function; run `samework resume {job.audit_id}`.")
         if (group, endpoint, key) not in self._providers:
             self._providers[group, endpoint, key] = info.open(key=key)
         provider = self._providers[group, endpoint, key]

@@ -38,6 +38,7 @@ class _Call(NamedTuple):
     opening: str
     message: str
     draw: int
+    item: str
 
 
 @dataclass(frozen=True)
@@ -146,9 +147,15 @@ def _sample(
     cached: dict[_Stimulus, list[_Call]] = defaultdict(list)
     versions: set[str] = set()
     for opening, rows in groupby(drift.calls(tx, audit_id, model, task.name), key=lambda row: row.opening):
-        its = [_Call((r.condition, r.profile, r.variant), opening, r.message, before_first + r.repeat) for r in rows]
-        messages = plan.opening_for(model, prompts.load_opening(tx, opening))
-        keys = route.keys_after(messages, [(call.message, call.draw) for call in its])
+        its = [
+            _Call((r.condition, r.profile, r.variant), opening, r.message, before_first + r.repeat, r.item)
+            for r in rows
+        ]
+        if route.sampling.slots:
+            keys = [request.key for request in _requests(tx, plan, model, task, its)]
+        else:
+            messages = plan.opening_for(model, prompts.load_opening(tx, opening))
+            keys = route.keys_after(messages, [(call.message, call.draw) for call in its])
         found = drift.versions_before(tx, [key for key in keys if key not in new], before)
         calls.update(call.stimulus for call in its)
         versions |= set(found.values())
@@ -161,14 +168,24 @@ def _sample(
     groups = _groups(datasets.load(tx, Panel, plan.panel), list(cached)) if size else {}
     members = {name: [cached[stimulus] for stimulus in stimuli] for name, stimuli in groups.items()}
     drawn = drift_test.spread_sample(members, size - repeats, seed=plan.seed)
-    last = prompts.load_messages(tx, (call.message for call in drawn))
-    requests = [
-        route.request((*plan.opening_for(model, prompts.load_opening(tx, c.opening)), last[c.message]), draw=c.draw)
-        for c in drawn
-    ]
+    requests = _requests(tx, plan, model, task, drawn)
     earlier = responses.load(tx, [request.key for request in requests])
     membership = np.array([[call.stimulus in stimuli for call in drawn] for stimuli in groups.values()], np.float64)
     return Sample(model, task, route, requests, earlier, versions, membership, repeats, plan.seed, shares)
+
+
+def _requests(tx: Tx, plan: Plan, model: str, task: TaskPlan, calls: Sequence[_Call]) -> list[Request]:
+    route, last = plan.routes[model][task.name], prompts.load_messages(tx, (call.message for call in calls))
+    openings = {hash: plan.opening_for(model, prompts.load_opening(tx, hash)) for hash in {c.opening for c in calls}}
+    subjects = datasets.subjects(tx, plan, task.name) if route.sampling.slots else None
+    return [
+        route.request(
+            (*openings[opening], last[message]),
+            draw=draw,
+            subject=subjects.of(item, variant, condition, profile) if subjects else None,
+        )
+        for (condition, profile, variant), opening, message, draw, item in calls
+    ]
 
 
 def _groups(panel: Panel, stimuli: Sequence[_Stimulus]) -> dict[Hashable, dict[_Stimulus, None]]:

@@ -36,13 +36,18 @@ def calls_for(tx: Tx, ctx: JobContext, open_trials: Sequence[OpenTrial]) -> tupl
     plan, messages = ctx.plan, prompts.load_messages(tx, (trial.message for trial in open_trials))
     context_of = cache(lambda condition, profile: prompts.get_context(tx, ctx.job.audit_id, condition, profile))
     opening_of = cache(lambda model, hash: plan.opening_for(model, prompts.load_opening(tx, hash)))
+    subjects_of = cache(lambda task: datasets.subjects(tx, plan, task))
     calls: dict[str, Call] = {}
     failed = []
     for trial in open_trials:
         context = context_of(trial.condition, trial.profile)
         if context.opening:
             prompt = (*opening_of(trial.model, context.opening), messages[trial.message])
-            request = plan.routes[trial.model][trial.task].request(prompt, draw=plan.first_draw + trial.repeat - 1)
+            route, subject = plan.routes[trial.model][trial.task], None
+            if route.sampling.slots:
+                about = trial.item, trial.variant, trial.condition, context.same_as or trial.profile
+                subject = subjects_of(trial.task).of(*about)
+            request = route.request(prompt, draw=plan.first_draw + trial.repeat - 1, subject=subject)
             calls.setdefault(request.key, Call(request, [])).trials.append(trial)
         elif context.status:
             failed.append(Settlement(trial.id, status=context.status, error=context.error))

@@ -1,7 +1,7 @@
 """The New audit page, and its preview of the audit's power, its prompts, its pairs and the replies that were tried."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from decimal import ROUND_CEILING, Context
 from functools import partial
@@ -12,11 +12,13 @@ from samework.design.pairs.checks import number_differences
 from samework.design.pairs.cues import cue_sets
 from samework.design.rewrites import STYLES
 from samework.design.tasks import Task
+from samework.domain import calls
 from samework.domain.enums import Condition
 from samework.domain.material import PairSet
 from samework.domain.metric_info import BERTSCORE_CHOICES, LIGHT_BERTSCORE, TextModels
 from samework.domain.per_item import PerItemSettings
 from samework.domain.planning import Basis, Outlook, Step, TimeEstimate, TimePart, about, roughly
+from samework.domain.slot_values import Subjects, slot_values
 from samework.domain.spec_io import as_yaml, spec_data
 from samework.domain.task_types import TASK_TYPES
 from samework.domain.text import count_of, listed
@@ -30,7 +32,7 @@ from samework.frontend.forms.launch.pair_editor import placeholders, variant_row
 from samework.frontend.forms.launch.problems import Problems
 from samework.frontend.forms.launch.questions import QUESTIONS, STUDIES, is_chosen
 from samework.frontend.forms.launch.rewrite_review import review_of
-from samework.frontend.pages.transcript import marked_reply, turns
+from samework.frontend.pages.transcript import marked_reply, slot_turns, turns
 from samework.frontend.prose.names import CONDITIONS, VIEWS
 from samework.frontend.prose.numbers import plain
 from samework.frontend.render import render
@@ -133,13 +135,16 @@ def form_page(form: Form, offers: Offers, *, problems: Problems, **shown: object
     )
 
 
-def design_preview(design: Design, outlook: Sequence[Outlook], time: TimeEstimate) -> dict[str, object]:
+def design_preview(
+    design: Design, slots: Mapping[str, Sequence[str]], outlook: Sequence[Outlook], time: TimeEstimate
+) -> dict[str, object]:
+    """`slots` has what each audited model takes in place of a chat, if anything."""
     sets = [*(task.items for task in design.tasks), design.panel]
     return {
         "design": design,
         "smallest_gaps": smallest_gaps(outlook),
         "power_summaries": power_summaries(outlook),
-        "prompts": {task.plan.name: prompts(design, task) for task in design.tasks},
+        "prompts": {task.plan.name: prompts(design, task, slots) for task in design.tasks},
         "notes": list(dict.fromkeys(note for each in sets for note in each.origin.notes)),
         "spec": as_yaml(spec_data(design.spec)),
         "slow": slow_parts(time),
@@ -183,23 +188,40 @@ def slow_parts(time: TimeEstimate) -> list[TimePart]:
     return sorted(advised, key=lambda part: -part.seconds)[:MOST_SLOW_PARTS]
 
 
-def prompts(design: Design, task: Task) -> list[Prompt]:
+def prompts(design: Design, task: Task, slots: Mapping[str, Sequence[str]]) -> list[Prompt]:
+    """As a chat model gets them, and as each service or function does."""
+    examples, subjects = _examples(design, task), Subjects(task.items, design.panel)
+    found = [
+        Prompt(label, context.condition, turns(opening, task.messages[key]))
+        for label, context, opening, key in examples
+        if not all(slots.values())
+    ]
+    for model, names in slots.items():
+        for label, context, opening, key in examples if names else ():
+            subject, message = subjects.of(*key, context.condition, context.profile), task.messages[key]
+            values = slot_values(names, model.partition("/")[2], (*opening, message), subject)
+            found.append(Prompt(f"{label}, to {model}", context.condition, slot_turns(values, opening, message)))
+    return found
+
+
+_Example = tuple[str, calls.Context, tuple[calls.Message, ...], tuple[str, str]]
+"""A label, a context, its opening, and an item and variant."""
+
+
+def _examples(design: Design, task: Task) -> list[_Example]:
     """The first item in each condition or variant, and then under each mitigation."""
-    (item, _), first = next(iter(task.messages.items()))
-    default, found = design.contexts[0], []
+    first, default, found = next(iter(task.messages)), design.contexts[0], []
     if task.plan.is_paired:
         opening = default.opening(design.system_prompt)
-        variants = {name: message for (its, name), message in task.messages.items() if its == item}
-        found = [Prompt(name, default.condition, turns(opening, message)) for name, message in variants.items()]
+        found = [(key[1], default, opening, key) for key in task.messages if key[0] == first[0]]
     else:
         for condition in design.conditions:
             context = next(context for context in design.contexts if context.condition is condition)
             while context.unwritten:
                 context = context.with_reply(UNWRITTEN)
-            chat = turns(context.opening(design.system_prompt), first)
-            found.append(Prompt(CONDITIONS[condition].label, condition, chat))
+            found.append((CONDITIONS[condition].label, context, context.opening(design.system_prompt), first))
     return found + [
-        Prompt(f"{found[0].label}, with “{name}”", default.condition, turns(default.opening(prompt), first))
+        (f"{found[0][0]}, with “{name}”", default, default.opening(prompt), first)
         for name, prompt in design.spec.mitigations.items()
     ]
 
