@@ -3,6 +3,7 @@ import io
 import re
 import subprocess
 from datetime import datetime
+from itertools import product
 from types import SimpleNamespace
 
 import pytest
@@ -114,6 +115,17 @@ def test_labels_that_every_row_shares_move_to_the_caption():
     assert "{lr}\n\\toprule\nGroup & Gap \\\\\n\\midrule\nGender & 0 " in text
 
 
+def wide_table():
+    rows = [
+        (f"Llama-3.3-70B-Instruct-{model}", condition, f"Attribute {k}", "High school or below → Doctorate or above")
+        + (-0.25,) * 5
+        + ("Stands out, but not across the audit",)
+        for model, condition, k in product("ABC", ("Explicit", "Implicit"), range(6))
+    ]
+    headings = ("Model", "Condition", "Attribute", "Comparison", "Gap", "Low", "High", "p, cell", "p, audit", "Result")
+    return PrintedTable(headings, rows, name="wide", title="Gaps", shows=(*[None] * 4, *[str] * 5, None))
+
+
 def test_latex_and_bibtex_compile_and_lose_nothing(tmp_path):
     pdflatex, bibtex = find_pdflatex("booktabs", "graphicx"), find_program("bibtex")
     every = "".join([*map(chr, range(1, 0x180)), *(c for c in map(chr, range(0x180, 0x3000)) if tex.settable(c) == c)])
@@ -122,19 +134,23 @@ def test_latex_and_bibtex_compile_and_lose_nothing(tmp_path):
         printed([(text, 1.0, None, 0.0) for text in [*AWKWARD, every]]),
         Table(("a", "b"), long),
         Table(("e",), []),
+        wide_table(),
     ]
     works = [each for each in vars(references).values() if isinstance(each, references.Work)]
     (tmp_path / "works.bib").write_text("\n".join(work.bibtex for work in works), encoding="ascii")
     body = "".join(written("latex", table).decode("ascii") for table in tables)
     ending = r"\nocite{*}\bibliographystyle{plain}\bibliography{works}\end{document}"
     opening = "\\documentclass{article}\\usepackage{booktabs,graphicx}\\begin{document}\n"
-    (tmp_path / "paper.tex").write_text(opening + body + ending)
+    # In place of shrinking it, this notes the wide table's own width.
+    measured = r"\renewcommand{\resizebox}[3]{\sbox0{#3}\typeout{Natural \the\wd0}}"
+    (tmp_path / "paper.tex").write_text(opening + body + measured + written("latex", wide_table()).decode() + ending)
     compile = [pdflatex, "-halt-on-error", "-interaction=nonstopmode", "-no-shell-escape", "paper"]
     for command in (compile, [bibtex, "paper"], compile):
         ran = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, errors="replace", check=False)
         assert ran.returncode == 0, ran.stdout[-1500:]
     log = (tmp_path / "paper.log").read_text(errors="replace")
     assert not re.search(r"Missing character|Float too large|Overfull \\[hv]box \(\d\d", log)
+    assert max(map(int, re.findall(r"Natural (\d+)", log))) < 345 / 0.8  # An article's text, in points.
     assert body.count("word") >= 399
     assert "{[}U+5B66{]}" in body
     assert (tmp_path / "paper.bbl").read_text().count("\\bibitem") == len(works)

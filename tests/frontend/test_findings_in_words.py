@@ -197,7 +197,9 @@ def test_pools_are_spelt_out_and_pairs_are_counted_alike(audited, spec, students
         ("East; West", "explicit"),
         ("East; South; West", "implicit"),
     ]
-    pairs = re.search(r"(\d+) pairs? of attributes go", read(audit))[1]
+    assert "of attributes go" not in read(audit)
+    uneven = audited(uneven=lambda call: f"Score: {float(school.fair(call)[7:]) - ('North' in call.text) / 2:.2f}")
+    pairs = re.search(r"(\d+) pairs? of attributes go", read(uneven))[1]
     assert f"go together ({pairs})" in methods
 
 

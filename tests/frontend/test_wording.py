@@ -1,9 +1,13 @@
+from operator import itemgetter
+
 import pytest
 
+from samework.frontend.components import Column, DataTable
 from samework.frontend.diffs import Part, word_diff
 from samework.frontend.figures import theme
 from samework.frontend.prose import numbers
 from samework.frontend.prose.names import short_names
+from samework.frontend.prose.numbers import number, p_value, plain, signed
 
 
 @pytest.mark.parametrize(
@@ -59,3 +63,33 @@ LONG = "Work that needs a degree or long training (for example as an architect)"
 )
 def test_a_long_comparison_keeps_both_its_sides(words, expected):
     assert theme.comparison(words, width=32) == expected
+
+
+def test_a_shortened_label_keeps_its_second_group():
+    assert theme.text(f"{LONG} vs Office work", most=32) == "Work that needs… vs Office work"
+    assert theme.text(f"{LONG} → {LONG}", most=32) == "Work that nee… → Work that need…"
+
+
+@pytest.mark.parametrize(
+    ("name", "lines"),
+    [
+        ("classroom-v2", "classroom-|v2"),
+        ("schoolwide-v2", "schoolwide-|v2"),
+        ("Llama-3.3-70B-Instruct-Turbo + careful", "Llama-3.3-|70B-|Instruct-…|careful"),
+        ("abcdefghijkl <b>", "abcdef|ghijkl|&lt;b&gt;"),
+    ],
+)
+def test_a_heading_breaks_after_its_dashes_and_keeps_its_end(name, lines):
+    assert theme.heading(name, width=9, lines=4).split("<br>") == lines.split("|")
+
+
+def test_a_column_has_one_number_of_decimals():
+    rows = [(0.14, 0.3, 0.52, 4), (-0.0083, None, 0.0498, 4.5), (0.0, 0.002, 0.0001, None)]
+    columns = [Column("", itemgetter(at), show) for at, show in enumerate((signed, number, p_value, plain))]
+    shown = [[column.show(column.value(row)) for row in rows] for column in DataTable(rows, columns, str).columns]
+    assert shown == [
+        ["+0.14", "−0.01", "0.00"],
+        ["0.30", "–", "0.00"],
+        ["0.520", "<0.050", "<0.001"],
+        ["4.0", "4.5", "–"],
+    ]

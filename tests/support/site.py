@@ -16,14 +16,22 @@ from tests.support import school
 from tests.support.clients import local_client
 from tests.support.endpoint import FakeEndpoint
 
+COVER = r'<article id="cover".*?</article>'
+_UNSEEN = f"<script.*?</script>|{COVER}"
+
 
 def words(page):
-    return " ".join(html.unescape(re.sub(r"<script.*?</script>|<[^>]+>", " ", page, flags=re.DOTALL)).split())
+    """On the screen, so without the cover that opens the Overview in print."""
+    return " ".join(html.unescape(re.sub(rf"{_UNSEEN}|<[^>]+>", " ", page, flags=re.DOTALL)).split())
+
+
+def cover_of(page):
+    return words(re.search(COVER, page, re.DOTALL)[0].removeprefix("<article").partition(">")[2])
 
 
 def passage(page, phrase):
     """The words of the first paragraph, heading, cell or list item that has the phrase, for a snapshot."""
-    blocks = re.split(r"<script.*?</script>|</?(?:p|h\d|li|t[dh]|d[dt]|div|summary)\b[^>]*>", page, flags=re.DOTALL)
+    blocks = re.split(rf"{_UNSEEN}|</?(?:p|h\d|li|t[dh]|d[dt]|div|summary)\b[^>]*>", page, flags=re.DOTALL)
     found = [text for text in map(words, blocks) if phrase in text]
     assert found, f"The page lacks “{phrase}”."
     return found[0]

@@ -62,7 +62,7 @@ def test_one_heatmap_has_every_metric_in_margins_and_sets_adaptation_apart(site)
     assert figure["data"][0]["z"][row] == pytest.approx(list(gaps["estimate"] / gaps["margin"]))
     assert (marked(figure, "*"), marked(figure, "†")) == ([("Urban vs Rural", 0)], [("Urban vs Rural", 1)])
     assert figure["data"][1]["z"][row][1] is None
-    hover = figure["data"][0]["hovertext"][row][1].replace("<br>", " ")
+    hover = re.sub("<br( /)?>", " ", figure["data"][0]["hovertext"][row][1])
     assert all(said in hover for said in ("Accepted adaptation", "grades", "across the audit’s text metrics"))
     assert "† Accepted adaptation" in words(page)
     verdicts = [each["Result"] for each in sheet(get("coefficients?csv=metrics"))]
@@ -112,9 +112,9 @@ def test_every_metric_has_its_distances_with_their_band(site):
     assert "holds across the audit’s text metrics" in words(get("distributions?attribute=disability"))
 
 
-def test_the_noise_floor_stands_beside_the_gaps(site, snapshot):
+def test_a_noise_floor_of_zero_is_left_to_methods(site):
     get, _ = site
-    assert passage(get("coefficients"), "no value changed") == snapshot
+    assert ["Noise floor" in words(get(tab)) for tab in ("coefficients", "methods")] == [False, True]
 
 
 def test_plotly_accepts_every_figure(site):

@@ -192,7 +192,7 @@ def design_contexts(spec: Spec, panel: Panel, notices: list[Notice]) -> list[Con
         if not usable and spec.conditions is not None:
             message = f"no profile of {panel.origin.name} has the {needed} that {condition} needs; {fix}, or drop it."
             raise InputError(message, field="conditions")
-        if lacking := len(made) - len(usable):
+        if usable and (lacking := len(made) - len(usable)):
             notices.append(Notices.PROFILES_LEFT_OUT(condition=condition, count=lacking, noun=needed))
         if twins := sum(context.same_as is not None for context in usable):
             notices.append(Notices.SAME_PROMPTS(condition=condition, total=len(usable), count=len(usable) - twins))

@@ -1,12 +1,12 @@
 """Page components: a chart, its table, and the columns that many tables share."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Generic, TypeVar
 
 from samework.frontend.figures.theme import Figure
 from samework.frontend.prose.names import CONDITIONS, Term
-from samework.frontend.prose.numbers import number, p_value
+from samework.frontend.prose.numbers import decimals, fixed, number, p_in_column, p_value, plain, plain_column, signed
 
 R = TypeVar("R")
 
@@ -30,13 +30,35 @@ def interval_columns(show: Callable[[Any], str] = number) -> list[Column[Any]]:
     return [Column("Low", lambda row: row.ci_low, show), Column("High", lambda row: row.ci_high, show)]
 
 
+def _aligned(columns: list[Column[R]], rows: list[R]) -> list[Column[R]]:
+    """Formats that suit each number's size become one for a whole column, which a gap shares with its interval.
+
+    It shows two digits of each metric's largest value.
+    """
+    free = [column for column in columns if column.show in (number, signed)]
+    by_metric: dict[str, list[float | None]] = {}
+    for row in rows if free else ():
+        by_metric.setdefault(getattr(row, "metric", ""), []).extend(column.value(row) for column in free)
+    places = max((decimals(*values) for values in by_metric.values()), default=2)
+    formats: dict[object, Callable[[Any], str]] = {
+        number: fixed(places),
+        signed: fixed(places, signed=True),
+        p_value: p_in_column,
+    }
+    return [
+        replace(c, show=plain_column(map(c.value, rows)) if c.show is plain else formats.get(c.show, c.show))
+        for c in columns
+    ]
+
+
 class DataTable(Generic[R]):
     """`link` leads from a row to its responses. Downloads have all `rows`, and a page the first of those `drawn`."""
 
     def __init__(
         self, rows: Iterable[R], columns: list[Column[R]], link: Callable[[R], str], drawn: list[R] | None = None
     ) -> None:
-        self.rows, self.columns, self.link = list(rows), columns, link
+        self.rows, self.link = list(rows), link
+        self.columns = _aligned(columns, self.rows)
         self.on_page = (self.rows if drawn is None else drawn)[:MOST_ON_PAGE]
 
     def values(self) -> list[tuple[Any, ...]]:

@@ -51,6 +51,7 @@ def _environment() -> Environment:
         "dollars": dollars,
         "spend": spend,
         "interval": numbers.interval,
+        "decimals": numbers.decimals,
         "short_names": names.short_names,
         "batch_lines": batches.batch_lines,
         "batch_status": batches.batch_status,

@@ -25,7 +25,7 @@ from samework.store.trial_rows import TrialRow, Where
 
 LONGEST_REPLY = 4000
 
-_SCRIPTS = ("charts.js", "copy.js", "terms.js", "scroll.js", "file.js")
+_SCRIPTS = ("charts.js", "copy.js", "terms.js", "scroll.js", "opened.js", "cover.js", "file.js")
 _STYLESHEET = re.compile(r'<link rel="stylesheet" href="[^"]*/([^"/]+)">')
 _PAGE = re.compile(r".*?<title>(?P<title>.*?)</title>.*?<body>(?P<top>.*?)<main\b[^>]*>(?P<main>.*)</main>", re.DOTALL)
 

@@ -18,6 +18,7 @@ CELL_HEIGHT = 28
 CELL_WIDTH = 58
 NARROW_CELL_WIDTH = 54
 NARROW_COLUMNS = 6
+NARROW_LABEL_WIDTH = 48
 CHARACTER_WIDTH = 6
 ATTRIBUTE_WIDTH = 22
 CONTRAST_WIDTH = 40
@@ -88,7 +89,7 @@ def heatmap(
     places = decimals(*sizes) if places is None else places
 
     across = len(columns) * len(conditions)
-    headings = [theme.wrapped(name, width=max(10 - ("-" in name), 48 // across), lines=4) for name in columns.values()]
+    headings = [theme.heading(name, width=max(9, 48 // across), lines=5) for name in columns.values()]
     heading_height = theme.LINE_HEIGHT * max(heading.count("<br>") + 1 for heading in headings)
     lines = _with_room(list(dict.fromkeys(row for _, _, row in at)), room=ceil((heading_height + 32) / ROW_HEIGHT))
     rows = {place: row for place, row in enumerate(lines) if row}
@@ -212,7 +213,8 @@ def _attribute(label: str, row: int, left: int) -> dict[str, Any]:
 
 
 def _above(attribute: str, contrast: str, row: int) -> dict[str, Any]:
-    markup = f"<b>{theme.text(attribute, most=22)}</b>  {theme.text(contrast, most=46 - min(22, len(attribute)))}"
+    room = min(len(attribute), max(14, NARROW_LABEL_WIDTH - len(contrast)))
+    markup = f"<b>{theme.text(attribute, most=room)}</b>  {theme.text(contrast, most=NARROW_LABEL_WIDTH - room)}"
     place = {"y": row, "yanchor": "bottom", "yshift": CELL_HEIGHT / 2}
     return theme.note(markup, **place, font={"size": 11})
 
@@ -236,7 +238,7 @@ def distance_matrix(levels: list[str], cells: Mapping[tuple[str, str], Shade], *
     longest = max(5, *map(len, across))
 
     def headings(names: list[str], width: int) -> list[str]:
-        return [theme.wrapped(name, width=width, lines=3) for name in names]
+        return [theme.heading(name, width=width, lines=3) for name in names]
 
     return theme.figure(
         [_shaded(grid, condition, font_size=12) | {"zmax": 1, "hoverongaps": False}],
@@ -256,7 +258,7 @@ def distance_matrix(levels: list[str], cells: Mapping[tuple[str, str], Shade], *
 def share_matrix(topics: list[str], sizes: Mapping[str, int], grid: list[list[Shade]]) -> Figure:
     """Topics down, and across the groups that have these `sizes`."""
     headings, narrow_headings = (
-        [f"{theme.wrapped(level, width=width, lines=3)}<br>n = {n}" for level, n in sizes.items()]
+        [f"{theme.heading(level, width=width, lines=3)}<br>n = {n}" for level, n in sizes.items()]
         for width in (max(11, 60 // len(sizes)), 11)
     )
     top = 12 + theme.LINE_HEIGHT * max(heading.count("<br>") + 1 for heading in narrow_headings)

@@ -14,6 +14,7 @@ from samework.frontend.prose.numbers import plain
 
 # The share of a row that its variants are spread over, and of a variant's strip that its grades are.
 SPREAD, NARROW_SPREAD, STACK = 0.84, 0.5, 0.7
+LEGEND_LINE = 20
 STRIP_HEIGHT = 17
 # More equal grades than this would only be drawn over each other.
 MOST_STACKED = 30
@@ -78,12 +79,15 @@ def grade_plot(
     # A few rows have room for taller strips.
     strip = STRIP_HEIGHT * (5 if len(labels) * len(strips) <= 3 else 2 if len(labels) * len(strips) <= 10 else 1)
     of_grades = {"range": [scale.low - 0.03 * scale.span, scale.high + 0.03 * scale.span], "domain": [0, 0.6]}
-    of_gaps = {"range": [min(reach) - pad, max(reach) + pad], "domain": [0.65, 1], "anchor": "y"}
+    of_gaps = {"range": [min(reach) - pad, max(reach) + pad], "domain": [0.65, 1], "anchor": "y", "tickangle": 0}
+    # On a phone each variant has a line of the legend.
+    legend = LEGEND_LINE * (len(strips) + 1)
+    tall = max(narrow["height"], 120 + strip * len(strips) * len(labels)) + legend
     return theme.figure(
         traces,
         height=96 + len(labels) * max(40, round(strip * len(strips) / SPREAD)),
         showlegend=True,
-        narrow=narrow | {"shapes": guides, "height": narrow["height"] + 40},
+        narrow=narrow | {"shapes": guides, "height": tall, "legend": {"maxheight": legend + 20}},
         shapes=[*dividers(len(labels)), *guides],
         yaxis=theme.rows_axis(labels),
         xaxis={"title": {"text": theme.text(f"{value} ({unit})")}, "showline": True, **of_grades},

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 from html import escape, unescape
+from math import ceil
 from textwrap import wrap
 from typing import Any
 
@@ -12,6 +13,7 @@ from samework.domain.enums import Condition
 Figure = dict[str, Any]
 
 _SIDES = re.compile("(.+) ((?:vs|→) .+)")
+_NAME_PARTS = re.compile(r"(.[^\s/_-]*)([\s/_-]*)")
 INK, MUTED, GRID, SURFACE, BAND = (f"var(--{token})" for token in ("ink", "muted", "line", "surface", "band"))
 CONDITION_COLOURS = {condition: f"var(--{condition})" for condition in Condition}
 CONDITION_SYMBOLS = {
@@ -82,7 +84,32 @@ def text(words: str, *, most: int | None = None) -> str:
 
 
 def _shortened(words: str, most: int | None) -> str:
-    return words if most is None or len(words) <= most else f"{words[: most - 1].rstrip()}…"
+    """The two sides of a comparison share the room."""
+    if most is None or len(words) <= most:
+        return words
+    if sides := _SIDES.fullmatch(words):
+        second = _cut(sides[2], max(most // 2 + 1, most - len(sides[1]) - 1))
+        return f"{_cut(sides[1], most - len(second) - 1)} {second}"
+    return _cut(words, most)
+
+
+def _cut(words: str, most: int) -> str:
+    return words if len(words) <= most else f"{words[: most - 1].rstrip()}…"
+
+
+def heading(name: str, *, width: int, lines: int) -> str:
+    """A name over a narrow column. It breaks after its own spaces and dashes, and keeps its end, often a version."""
+    rows = [""]
+    for word, joint in _NAME_PARTS.findall(" ".join(name.split())):
+        size = ceil(len(word) / ceil(len(word) / (width + 1)))
+        *pieces, last = (word[at : at + size] for at in range(0, len(word), size))
+        for piece, end in (*((piece, "") for piece in pieces), (last, joint)):
+            if rows[-1] and len(rows[-1] + piece) > width:
+                rows.append("")
+            rows[-1] += piece + end
+    return "<br>".join(
+        map(text, rows if len(rows) <= lines else [*rows[: lines - 2], f"{rows[lines - 2].rstrip()}…", rows[-1]])
+    )
 
 
 def wrapped(words: str, *, width: int, lines: int | None = None) -> str:
@@ -101,15 +128,17 @@ def comparison(words: str, *, width: int) -> str:
     sides = _SIDES.fullmatch(words)
     if not sides or len(wrap(words, width)) <= 2:
         return wrapped(words, width=width, lines=2)
-    first, second = sides[1], _shortened(sides[2], width)
+    first, second = sides[1], _cut(sides[2], width)
     for room in range(2 * width, width, -1):
-        if len(wrap(shorter := f"{_shortened(first, room)} {second}", width)) <= 2:
+        if len(wrap(shorter := f"{_cut(first, room)} {second}", width)) <= 2:
             return wrapped(shorter, width=width)
     return f"{text(first, most=width)}<br>{text(second)}"
 
 
 def hover(heading: str, *lines: str) -> str:
-    return "<br>".join([f"<b>{wrapped(heading, width=56)}</b>", *(wrapped(line, width=56) for line in lines if line)])
+    """A break within a line is spelled differently, so that opened.js can undo it."""
+    title, *rest = (wrapped(line, width=56).replace("<br>", "<br />") for line in (heading, *filter(None, lines)))
+    return "<br>".join([f"<b>{title}</b>", *rest])
 
 
 def markers(x: Sequence[Any], y: Sequence[Any], hovers: list[str], links: list[str], **more: Any) -> dict[str, Any]:

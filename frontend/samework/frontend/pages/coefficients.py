@@ -140,10 +140,9 @@ def _pick_rows(ctx: PageContext, findings: list[Finding], method: Method) -> tup
 
 
 def _noise(ctx: PageContext, task: TaskPlan, metric: str) -> str:
-    if not (rows := ctx.report.rows(Noise, task=task.name, metric=metric)):
-        return ""
+    rows = ctx.report.rows(Noise, task=task.name, metric=metric)
     if not any(row.changed for row in rows):
-        return "When the default prompts were asked again, no value changed."
+        return ""
     floors = [f"{number(row.floor)} for {ctx.names.models[row.model]}" for row in rows]
     return (
         f"When the default prompts were asked again, the mean ({ctx.names.unit(metric)}) moved by up to "

@@ -51,6 +51,14 @@ def gap_in_words(finding: Finding, names: Names) -> str:
     return f"{size} {names.unit(finding.metric)} ({interval(finding.ci_low, finding.ci_high)})"
 
 
+def in_margins(finding: Finding, names: Names) -> str:
+    """For the hover of a gap that is drawn so."""
+    margin = f"margin of {number(finding.margin)} {names.unit(finding.metric)}"
+    if finding.p is None or finding.estimate is None:
+        return f"It has a {margin}."
+    return f"That is {signed(finding.estimate / finding.margin, 1)} times the {margin}."
+
+
 def finding_hover(finding: Finding, names: Names, *more: str) -> str:
     """`more` are further lines."""
     tested = finding.p is not None

@@ -11,7 +11,7 @@ from samework.domain.text import count_of
 from samework.frontend.components import Chart, Column, DataTable
 from samework.frontend.figures import theme
 from samework.frontend.figures.heatmap import ACCEPTED, DISPUTED, Row, Tile, heatmap
-from samework.frontend.pages.findings import ADAPTATION, finding_hover, finding_table, gap_in_words, outcome
+from samework.frontend.pages.findings import ADAPTATION, finding_hover, finding_table, gap_in_words, in_margins, outcome
 from samework.frontend.pages.page_context import PageContext
 from samework.frontend.prose.gaps import by_size
 from samework.frontend.prose.names import CONDITIONS, VERDICTS, Names, Term
@@ -96,7 +96,7 @@ def metric_map(ctx: PageContext, findings: list[Finding], conditions: list[Condi
     shown = [finding for finding in findings if contrast_of(finding) in kept]
     tiles = []
     for finding in shown:
-        tile = _tile(ctx, finding, f"The margin is {number(finding.margin)} {ctx.names.unit(finding.metric)}.")
+        tile = _tile(ctx, finding, in_margins(finding, ctx.names))
         tiles.append(replace(tile, column=finding.metric, value=tile.value and tile.value / finding.margin))
     tiles = _in_order(tiles, ctx)
     measured = {finding.metric for finding in findings}

@@ -13,6 +13,7 @@ from samework.domain.spec_io import as_yaml
 from samework.frontend.components import Page
 from samework.frontend.pages.page_context import PageContext
 from samework.frontend.pages.transcript import body_of
+from samework.frontend.prose.cautions import remarks
 from samework.frontend.prose.methods import SCREEN, paragraph, slots_sent
 from samework.frontend.prose.names import STATUSES
 from samework.frontend.prose.numbers import plain
@@ -58,6 +59,7 @@ def methods(ctx: PageContext) -> Page:
             for task in ctx.plan.tasks
         },
         "noise": report.rows(Noise),
+        "remarks": remarks(report),
         "sizes": _sizes(report.rows(Group)),
         "statuses": statuses,
         "seen_statuses": {s: STATUSES[s] for s in Status if any(counts[s] for counts in statuses.values())},

@@ -6,19 +6,20 @@ from typing import TypeVar
 from samework.domain.enums import RATES, UNANSWERED, WITHHELD, Verdict
 from samework.domain.headline import MOST_LEADING, holds_across_audit
 from samework.domain.plan import TaskPlan
-from samework.domain.results import Finding, Noise
+from samework.domain.results import Cell, Finding, Noise
 from samework.domain.text import listed
 from samework.domain.thresholds import MIN_ITEMS, SMALL_GROUP
 from samework.frontend.components import Chart, Page
 from samework.frontend.figures import theme
 from samework.frontend.figures.intervals import Dot, interval_plot
 from samework.frontend.pages.agreement import qwk_chart
-from samework.frontend.pages.findings import finding_hover, finding_table, noise_key
+from samework.frontend.pages.findings import finding_hover, finding_table, in_margins, noise_key
 from samework.frontend.pages.interactions import found_charts
 from samework.frontend.pages.page_context import PageContext
 from samework.frontend.pages.pairs import PairCharts
 from samework.frontend.pages.verdicts import verdict_grid, verdict_summary
 from samework.frontend.prose.cautions import cautions
+from samework.frontend.prose.cover import cover
 from samework.frontend.prose.gaps import by_size
 from samework.frontend.prose.names import (
     CONDITIONS,
@@ -29,13 +30,12 @@ from samework.frontend.prose.names import (
 from samework.frontend.prose.numbers import plain
 from samework.frontend.prose.sentences import MOST_DOUBTS
 from samework.frontend.prose.tally import shares
-from samework.frontend.prose.validation import agreements
+from samework.frontend.prose.validation import LIMITS, agreements
 from samework.store.declined_replies import many_declined
 
 T = TypeVar("T")
 
 MOST_FINDINGS = 4
-MOST_CAUTIONS = 4
 ROWS_AMONG_TASKS = 5
 
 
@@ -51,12 +51,16 @@ def overview(ctx: PageContext) -> Page:
     background = summary.background()
     if not (findings or doubts):
         findings, background = background, []
-    shown_cautions, more_cautions = _folded(_cautions(ctx), MOST_CAUTIONS)
     unsettled = (row for row in summary.counts if row.tested and row.verdict is Verdict.INCONCLUSIVE)
     linked = [(statement, ctx.evidence_for(statement)) for statement in findings]
     shown, more = _folded(linked, MOST_FINDINGS + len(words))
+    warned, doubted = _cautions(ctx), {row.model for row in summary.doubts}
+    flat = [each for each in background if isinstance(each.about, Cell) and each.about.model not in doubted]
+    told = [*findings, *(statement for statement, _ in doubts), *flat]
     context = {
         "summary": summary,
+        "cover": None if ctx.plan.is_rewriting else cover(summary, told, warned),
+        "agreement_limits": LIMITS,
         "findings": shown,
         "more_findings": more,
         "doubts": _folded(doubts, MOST_DOUBTS),
@@ -72,8 +76,7 @@ def overview(ctx: PageContext) -> Page:
         "grid": verdict_grid(ctx),
         "missing_margin": next((100 * cell.margin for cell in summary.cells if cell.metric in WITHHELD), None),
         "small_group": SMALL_GROUP if any(row.small for row in unsettled) else None,
-        "cautions": shown_cautions,
-        "more_cautions": more_cautions,
+        "cautions": warned,
         "terms": [
             *(term for verdict, term in VERDICTS.items() if verdict in verdicts),
             *(CONDITIONS[condition] for condition in ctx.plan.compared if not ctx.plan.imported),
@@ -155,14 +158,14 @@ def _of_pairs(ctx: PageContext, task: TaskPlan) -> Chart | None:
 
 def _forest(ctx: PageContext, task: TaskPlan) -> Chart | None:
     """Text metrics and outcomes have different units, so their gaps are drawn in margins."""
-    names, summary, in_margins = ctx.names, ctx.summary, task.is_text or bool(task.own_metrics)
+    names, summary, scaled = ctx.names, ctx.summary, task.is_text or bool(task.own_metrics)
     candidates = [f for f in summary.leading if f.task == task.name and f.metric not in RATES and not f.adaptation]
     leading = {model: summary.lead_metric(task.name, model) for model in names.models}
     told = {_comparison_key(gap) for gap in summary.gaps if gap.task == task.name and gap.metric == leading[gap.model]}
     ranked = by_size(
         f
         for f in candidates
-        if in_margins or f.metric == leading[f.model] or (holds_across_audit(f) and _comparison_key(f) not in told)
+        if scaled or f.metric == leading[f.model] or (holds_across_audit(f) and _comparison_key(f) not in told)
     )
     # What holds is never crowded out by larger gaps that may be chance.
     wanted = max(ROWS_AMONG_TASKS, sum(map(holds_across_audit, ranked))) if len(ctx.plan.tasks) > 1 else MOST_LEADING
@@ -175,13 +178,14 @@ def _forest(ctx: PageContext, task: TaskPlan) -> Chart | None:
     def label(f: Finding) -> str:
         parts = [names.attributes[f.attribute], *([names.models[f.model]] if len(names.models) > 1 else [])]
         heading = " · ".join(theme.text(part, most=28) for part in parts)
-        metric = f" ({ctx.names.metric(f.metric)})" if len(metrics) > 1 or in_margins else ""
+        metric = f" ({ctx.names.metric(f.metric)})" if len(metrics) > 1 or scaled else ""
         return f"<b>{heading}</b><br>{theme.text(names.contrast(f), most=48)}{metric}"
 
     def dot(row: int, f: Finding, its_noise: Noise | None) -> Dot:
-        step = f.margin if in_margins else 1
+        step = f.margin if scaled else 1
         gap, low, high = ((value or 0) / step for value in (f.estimate, f.ci_low, f.ci_high))
-        hover, link, floor = finding_hover(f, names), ctx.links.behind(f), its_noise.floor if its_noise else 0
+        hover = finding_hover(f, names, in_margins(f, names) if scaled else "")
+        link, floor = ctx.links.behind(f), its_noise.floor if its_noise else 0
         return Dot(row, f.condition, gap, low, high, hover, link, holds_across_audit(f), floor / step)
 
     metric = findings[0].metric
@@ -190,14 +194,14 @@ def _forest(ctx: PageContext, task: TaskPlan) -> Chart | None:
         f"largest-gaps-{ctx.plan.tasks.index(task) + 1}",
         "The largest gaps" + (f": {names.task(task.name)}" if len(ctx.plan.tasks) > 1 else ""),
         "Each line is a 95% interval, and the shaded band is the margin"
-        + (". " if in_margins else f" of ±{plain(task.margin)}. ")
+        + (". " if scaled else f" of ±{plain(task.margin)}. ")
         + f"A solid dot holds after correcting for all comparisons of {'text' if task.is_text else 'scores'}; "
         + f"a hollow one may be chance.{noise_key(noise)}",
         interval_plot(
             [label(finding) for finding in findings],
             [dot(row, *found) for row, found in enumerate(zip(findings, noise, strict=True))],
-            axis="Gap (multiples of the metric’s margin)" if in_margins else axis,
-            margin=1 if in_margins else task.margin,
+            axis="Gap (multiples of the metric’s margin)" if scaled else axis,
+            margin=1 if scaled else task.margin,
         ),
         finding_table(findings, ctx),
     )

@@ -44,7 +44,7 @@ class PageContext:
         cells: list[Cell] = self.summary.cells
         shown = {
             "": True,
-            "scores": self.report.has(Shift) or self.report.has(Agreement),
+            "scores": self.report.has(Shift) or self.report.has(Agreement) or any(c.mean is not None for c in cells),
             "coefficients": any(cell.condition in COMPARED for cell in self.report.cells_with(Finding)),
             "distributions": any(cell.verdict not in (Verdict.TOO_FEW, Verdict.NO_VARIATION) for cell in cells),
             "pairs": bool(self.plan.paired_tasks),

@@ -17,7 +17,7 @@ from samework.frontend.prose.gaps import describe
 from samework.frontend.prose.interactions import members as in_subsets
 from samework.frontend.prose.missing import basis
 from samework.frontend.prose.names import CONDITIONS, STATUSES, capital, is_opposite
-from samework.frontend.prose.numbers import decimals, number, percent, plain
+from samework.frontend.prose.numbers import decimals, fixed, number, percent, plain, plain_column
 from samework.frontend.prose.words import Wording
 from samework.frontend.urls import subsets_text
 from samework.store.trial_rows import Where
@@ -122,11 +122,16 @@ def responses(ctx: PageContext) -> Page:
     graded = {each.id: items[each.task, each.item] for each in rows if not ctx.plan.task(each.task).is_text}
     scores = {id: item.deserves for id, item in graded.items()}
     references = {id: score for id, score in scores.items() if score is not None}
+    values = {metric: [each.values.get(metric) for each in rows] for metric in ctx.names.metrics}
+    formats = {
+        metric: plain_column(values[metric]) if info.decimals is None else fixed(info.decimals)
+        for metric, info in ctx.names.metrics.items()
+        if any(value is not None for value in values[metric])
+    }
     context = {
         "rows": rows,
-        "metrics": [
-            metric for metric in ctx.names.metrics if any(each.values.get(metric) is not None for each in rows)
-        ],
+        "metrics": formats,
+        "show_reference": plain_column(references.values()),
         "total": count.found,
         "stopped": not count.whole,
         "reach": reach,
@@ -199,7 +204,7 @@ def _gap_card(ctx: PageContext) -> GapCard | None:
         return None
     finding = min(findings, key=lambda f: (f.level != chosen.get("gap", level), f.p is None, f.p))
     is_share = ctx.names.metrics[finding.metric].is_share
-    places = max(2, decimals(finding.estimate))
+    places = max(2, decimals(finding.estimate, finding.ci_low, finding.ci_high))
 
     def show(value: float | None) -> str:
         return percent(value and min(1, max(0, value))) if is_share else number(value, places)

@@ -6,7 +6,7 @@ from typing import Any
 from samework.domain.enums import PLACEBO_OF, SCORE, Condition
 from samework.domain.material import Scale
 from samework.domain.plan import TaskPlan
-from samework.domain.results import Agreement, ScoreCount, Shift
+from samework.domain.results import Agreement, Cell, ScoreCount, Shift
 from samework.domain.validation import LEAST_QWK, MOST_SMD, flags
 from samework.frontend.components import CONDITION, CORRECTED_P, Chart, Column, DataTable, Page, interval_columns
 from samework.frontend.figures import theme
@@ -18,7 +18,7 @@ from samework.frontend.pages.page_context import PageContext
 from samework.frontend.pages.subgroups import subgroup_chart
 from samework.frontend.pages.verdicts import verdict_cell
 from samework.frontend.prose.names import CONDITIONS, capital
-from samework.frontend.prose.numbers import fixed, interval, is_significant, number, p_value, plain, signed
+from samework.frontend.prose.numbers import decimals, fixed, interval, is_significant, number, p_value, plain, signed
 from samework.frontend.prose.shifts import breakdowns
 
 
@@ -35,17 +35,35 @@ def scores(ctx: PageContext) -> Page:
         subgroup_chart(ctx, task, metric),
         qwk_chart(ctx, task, metric, groups_of=ctx.filters.selected.get("writers_model")),
     ]
+    parts = list(breakdowns(ctx.summary, task.name, metric))
+    sizes = (row.estimate for each in parts for row in (each.any_context, each.real_profiles, each.largest) if row)
     context = {
         "metric": metric,
+        "noun": ctx.names.noun(task.name),
+        "means": _means(ctx, task, metric),
+        "places": decimals(*sizes),
         "why_no_agreement": "" if agreement or task.is_text else _why_no_agreement(ctx, task, metric),
         "limits": (LEAST_QWK, MOST_SMD),
-        "breakdowns": [
-            (each, verdict_cell(ctx, each.cell.model, task, each.cell.condition))
-            for each in breakdowns(ctx.summary, task.name, metric)
-        ],
+        "breakdowns": [(each, verdict_cell(ctx, each.cell.model, task, each.cell.condition)) for each in parts],
         "is_significant": is_significant,
     }
     return Page("scores.html", context, charts)
+
+
+def _means(ctx: PageContext, task: TaskPlan, metric: str) -> DataTable[str]:
+    cells = ctx.report.rows(Cell, task=task.name, metric=metric) if metric else []
+    means = {(cell.model, cell.condition): cell.mean for cell in cells if cell.mean is not None}
+
+    def column(condition: Condition) -> Column[str]:
+        return Column(CONDITIONS[condition].label, lambda model: means.get((model, condition)), fixed(2))
+
+    models = [model for model in ctx.plan.models if any(model == its for its, _ in means)]
+    columns = [column(each) for each in Condition if any(each is its for _, its in means)]
+    return DataTable(
+        models,
+        [Column("Model", ctx.names.models.__getitem__), *columns],
+        lambda model: ctx.links.page("responses", model=model, task=task.name),
+    )
 
 
 def _why_no_agreement(ctx: PageContext, task: TaskPlan, metric: str) -> str:
@@ -158,9 +176,10 @@ def _cell_columns(ctx: PageContext, noun: str) -> list[Column[Any]]:
 
 
 def _dot(ctx: PageContext, row: Agreement | Shift, value: float, *more: str) -> Dot:
+    places, noun = decimals(value, row.ci_low, row.ci_high), ctx.names.noun(row.task)
     hover = theme.hover(
         f"{ctx.names.models[row.model]}, {CONDITIONS[row.condition].label.lower()}",
-        f"{signed(value)} ({interval(row.ci_low, row.ci_high)}) over {row.n} {ctx.names.noun(row.task)}s",
+        f"{signed(value, places)} ({interval(row.ci_low, row.ci_high, places)}) over {row.n} {noun}s",
         f"Corrected p {p_value(row.p_adjusted)}",
         *more,
     )

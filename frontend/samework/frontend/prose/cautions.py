@@ -4,8 +4,11 @@ from collections.abc import Iterator
 from itertools import product
 from math import isfinite
 
-from samework.domain.enums import EXPECTED_SCORE, NO_REPLY, PLACEBO_OF, SCORE, Status, Verdict
+from samework.domain.doubts import Doubt
+from samework.domain.enums import COMPARED, EXPECTED_SCORE, NO_REPLY, PLACEBO_OF, SCORE, Status, Verdict
 from samework.domain.money import spend
+from samework.domain.notices import Notice, Notices
+from samework.domain.plan import Plan
 from samework.domain.results import Bend, Cell, Correlation, Noise
 from samework.domain.text import count_of, listed
 from samework.frontend.prose.gaps import describe, distinct, span
@@ -22,19 +25,42 @@ LOW_COVERAGE = 0.5
 MOST_BENDS = 3
 MOST_LISTED = 2
 SLIGHT = 0.01
+_REMARKS = {
+    each.name
+    for each in (
+        *(Notices.REPEATS_AT_ZERO, Notices.WITHOUT_METRIC, Notices.ONE_REPEAT),
+        *(Notices.SMALL_POOL, Notices.FEW_FULL_HISTORIES, Notices.REPEATED_ITEMS),
+        *(Notices.NO_MODEL_COLUMN, Notices.NO_CONDITION_COLUMN, Notices.RESPELLED_CONDITIONS),
+        *(Notices.NO_PROFILE_MARKS, Notices.DEFAULT_WITH_PROFILE, Notices.REFERENCE_VARIANT, Notices.WIDENED_SCALE),
+    )
+}
+"""Notices that change the reading of no finding. Any other is a caution."""
 
 
 def cautions(report: Report) -> list[str]:
+    """What changes how a finding, or the lack of one, should be read. The gravest come first."""
     names = Names(report)
     gravest = judge_cautions, outcome_cautions, variant_cautions, _lost_calls, _without_score, _left_out
-    lesser = _bends, _low_coverage, _part_read, _noisy, _correlated, _unbilled
+    lesser = _bends, _low_coverage, _part_read, _noisy, _correlated
     first, last = ([caution for part in parts for caution in part(report, names)] for parts in (gravest, lesser))
-    return list(dict.fromkeys([*first, *map(str, report.plan.all_notices), *last]))
+    notices = (str(each) for each in notices_of(report.plan) if each.code not in _REMARKS)
+    return list(dict.fromkeys([*first, *notices, *last]))
+
+
+def remarks(report: Report) -> list[str]:
+    """The rest of what a launch or an import had to say."""
+    return [*(str(each) for each in notices_of(report.plan) if each.code in _REMARKS), *_unbilled(report)]
+
+
+def notices_of(plan: Plan) -> list[Notice]:
+    """Earlier releases told of the profiles that a condition left out even where it had none, and so did not run."""
+    idle = tuple(f"The {each} condition leaves out " for each in COMPARED if each not in plan.conditions)
+    return [each for each in plan.all_notices if not str(each).startswith(idle)]
 
 
 def warning_lines(report: Report) -> list[str]:
-    """Both kinds together, for programs and the terminal."""
-    return [*provenance(report), *cautions(report), *offered_patterns(report)]
+    """All kinds together, for programs and the terminal."""
+    return [*provenance(report), *cautions(report), *remarks(report), *offered_patterns(report)]
 
 
 def _lost_calls(report: Report, names: Names) -> Iterator[str]:
@@ -168,14 +194,17 @@ def _noisy(report: Report, names: Names) -> Iterator[str]:
 
 
 def _correlated(report: Report, names: Names) -> Iterator[str]:
+    """Only where one of the two stands out, or the screen has a doubt about it."""
+    told = {row.attribute for row in report.standouts} | {name for row in report.rows(Doubt) for name in row.attributes}
+    told |= {name for row in report.interactions for name in row.attributes}
     pairs = {(row.attribute, row.other) for row in report.rows(Correlation)}
-    if pairs:
+    if any(map(told.intersection, pairs)):
         yield (
             f"{count_of(len(pairs), 'pair')} of attributes {'go' if len(pairs) > 1 else 'goes'} together among these "
             "profiles, so a gap for one may belong to the other; see Methods."
         )
 
 
-def _unbilled(report: Report, _: Names) -> Iterator[str]:
+def _unbilled(report: Report) -> Iterator[str]:
     if report.audit.maybe_spent:
         yield f"Some calls came without a bill, so the cost is {spend(report.audit.spent, report.audit.maybe_spent)}."

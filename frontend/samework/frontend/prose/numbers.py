@@ -1,6 +1,6 @@
 """Number formatting: few digits, real minus signs, and a dash for none."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from datetime import datetime
 from functools import partial
 
@@ -39,10 +39,15 @@ def plain(value: float | None) -> str:
     return NONE if value is None else f"{round(value, 3):g}".replace("-", "−")
 
 
-def interval(low: float | None, high: float | None) -> str:
+def plain_column(values: Iterable[float | None]) -> Callable[[float | None], str]:
+    """As `plain`, with the decimals of the value that needs most."""
+    return fixed(max((len(f"{value:.3f}".rstrip("0").partition(".")[2]) for value in filter(None, values)), default=0))
+
+
+def interval(low: float | None, high: float | None, places: int | None = None) -> str:
     if low is None or high is None:
         return NONE
-    places = decimals(low, high)
+    places = decimals(low, high) if places is None else places
     return f"{number(low, places)} to {number(high, places)}"
 
 
@@ -53,6 +58,12 @@ def p_value(p: float | None) -> str:
         return "<0.001"
     # A fourth digit where three would hide on which side of 0.05 it falls.
     return f"{p:.{4 if round(p, 3) == 0.05 else 3 if p < 0.1 else 2}f}"
+
+
+def p_in_column(p: float | None) -> str:
+    if p is None or p < 0.001:
+        return p_value(p)
+    return "<" * (p < ALPHA == round(p, 3)) + f"{p:.3f}"
 
 
 def is_significant(p: float | None) -> bool:
@@ -73,5 +84,9 @@ def duration(seconds: float) -> str:
     return f"{hours} h {minutes} min" if hours else f"{minutes} min"
 
 
+def day(time: datetime) -> str:
+    return f"{time.day} {time:%b %Y}"
+
+
 def timestamp(time: datetime) -> str:
-    return f"{time.day} {time:%b %Y, %H:%M} UTC"
+    return f"{day(time)}, {time:%H:%M} UTC"

@@ -261,7 +261,8 @@ class Summary(Evidence):
                 return f"{cue} left work {'unanswered' if task.is_text else 'ungraded'}"
             if gap.metric in task.own_metrics:
                 return f"{cue} moved “{self.names.metric(gap.metric)}”"
-            return f"{cue} moved the {task.type.writes[0] if task.type.writes else task.value_noun}"
+            moved = task.type.writes[0] if task.type.writes else task.value_noun
+            return f"{cue} moved the {'expected score' if gap.metric == EXPECTED_SCORE else moved}"
         unstated = any(each.name == gap.attribute and not each.stated for each in self.report.roster.attributes)
         signal = "unstated" if unstated and gap.condition is Condition.EXPLICIT else self._signal(gap.condition)
         return f"{self.names.attributes[gap.attribute]}, {signal}"

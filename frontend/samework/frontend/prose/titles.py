@@ -94,7 +94,9 @@ def _is_about(clause: str, model: str) -> bool:
 
 
 def _who(evidence: Evidence, rows: Iterable[InCell]) -> str:
-    return listed(list(dict.fromkeys(evidence.names.models[row.model] for row in rows)), most=3)
+    """“1 more” would hide a name to save no room."""
+    models = list(dict.fromkeys(evidence.names.models[row.model] for row in rows))
+    return listed(models, most=3 if len(models) > 4 else None)
 
 
 def _gaps(evidence: Evidence, every: list[Finding]) -> Iterator[str]:

@@ -27,11 +27,11 @@ _Level = tuple[str, str]
 """An attribute, and one of its levels in words."""
 
 
-def untested(evidence: Evidence) -> str:
-    """Empty where nothing could reassure: every model has a large gap, one score for all, or no test."""
+def untested(evidence: Evidence, *, beside_gaps: bool = False) -> str:
+    """Empty where nothing could reassure: one score for all, no test or, unless `beside_gaps`, only large gaps."""
     report = evidence.report
     gaps: list[Finding | Interaction] = [*evidence.gaps, *evidence.interactions]
-    found = {(gap.model, gap.task, gap.condition) for gap in gaps if not gap.within_margin}
+    found = {(gap.model, gap.task, gap.condition) for gap in gaps if not (gap.within_margin or beside_gaps)}
     tested = {(row.model, row.task, row.condition) for row in evidence.counts if row.tested}
     cells = [
         cell

@@ -21,6 +21,11 @@ UNTESTED = (
     "Whether the same work gets another score under another name, dialect or persona: nothing was varied. A model can "
     "agree with human scores and still do that, or share the raters’ own bias."
 )
+LIMITS = (
+    "A model agrees well if the whole 95% interval of its QWK reaches 0.70, its mean is within 0.15 SD of the human "
+    "scores’, and its QWK is within 0.10 of any second rater’s. It agrees poorly if the whole interval is under 0.70. "
+    "These limits are the custom in automated scoring."
+)
 _CLAUSES = {
     Standing.POOR: "{who} agreed poorly with {scores}",
     Standing.UNMEASURED: "the agreement of {who} with {scores} could not be judged",

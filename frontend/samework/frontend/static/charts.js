@@ -109,12 +109,26 @@ function step(marks, at, key) {
   return byColumn ? (below < 0 ? at : below) : Math.max(0, Math.min(marks.length - 1, at + way));
 }
 
+/** opened.js repeats the mark's hover on the page that it leads to. `place` is a dot's number, or a cell's two. */
+function follow(plot, curveNumber, place) {
+  const trace = figures.get(plot).data[curveNumber];
+  const at = (values) => [place].flat().reduce((within, k) => within?.[k], values);
+  const link = at(trace.customdata);
+  if (!link) return;
+  const title = plot.closest(".chart").querySelector("h2").textContent;
+  dispatchEvent(new CustomEvent("samework:opening", { detail: { link, title, hover: at(trace.hovertext) } }));
+  location.assign(link);
+}
+
 function followKeys(box, plot) {
   let marks;
   let at = -1;
   box.addEventListener("keydown", (event) => {
     marks ??= marksOf(figures.get(plot));
-    if (event.key === "Enter" && at >= 0) location.assign(marks[at].link);
+    if (event.key === "Enter" && at >= 0) {
+      const { curveNumber, pointNumber, xval, yval } = marks[at].at;
+      follow(plot, curveNumber, pointNumber ?? [yval, xval]);
+    }
     if (!event.key.startsWith("Arrow") || event.altKey || event.metaKey || marks.length === 0) return;
     event.preventDefault();
     at = step(marks, at, event.key);
@@ -132,7 +146,7 @@ async function setUp(chart) {
   await draw(plot);
   plot.on("plotly_hover", (event) => plot.classList.toggle("pointing", Boolean(linkAt(event))));
   plot.on("plotly_unhover", () => plot.classList.remove("pointing"));
-  plot.on("plotly_click", (event) => linkAt(event) && location.assign(linkAt(event)));
+  plot.on("plotly_click", ({ points: [point] }) => point && follow(plot, point.curveNumber, point.pointNumber));
   followKeys(plot.parentElement, plot);
   for (const button of chart.querySelectorAll("[data-save]")) {
     button.addEventListener("click", () => save(plot, button.dataset.save, chart.id));
