@@ -66,6 +66,13 @@ def test_a_scale_that_is_half_typed_leaves_the_ticks(site):
     assert 'value="gender" checked' in page
 
 
+def test_failed_calls_of_an_import_have_no_retry(site):
+    answer = site.post("/api/v1/imports", files={"file": ("a.csv", b"item,score,error\na,3,\nb,,timeout\n")})
+    page = site.get(answer.json()["url"]).text
+    assert "Calls without a reply" in page
+    assert 'id="retry"' not in page
+
+
 def test_a_file_that_no_choice_could_fix_is_not_kept(site, uploaded):
     assert "empty" in site.post("/imports/new", files={"file": ("a.csv", b"")}).text
     assert "Choose a file" in site.post("/imports/new", data={"file": ""}).text

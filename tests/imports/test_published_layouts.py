@@ -4,11 +4,13 @@ The files in `published/` are model-written, with simulated scores.
 """
 
 import shlex
+import sys
 from itertools import product
 from pathlib import Path
 
 import pytest
 
+from samework.cli import main
 from samework.datasets.imported.questions import UnclearColumnsError
 from samework.domain.errors import InputError
 from samework.frontend.forms.importing import ImportForm
@@ -302,8 +304,8 @@ def test_the_flags_survive_a_shell(asked):
 
 
 def test_another_layouts_columns_are_never_taken_for_attributes(asked):
-    rows = [{"persona_id": row.pop("profile")} | row for row in crossed(tone=lambda p, i, k: ("warm", "cold")[p < 12])]
-    assert asked(rows)["tone"][0] == "--attributes gender,tone"
+    rows = [{"persona_id": row.pop("profile")} | row for row in crossed(mood=lambda p, i, k: ("warm", "cold")[p < 12])]
+    assert {"--attributes gender,mood", "--map task=mood"} < {*asked(rows)["mood"]}
 
 
 @pytest.mark.parametrize(
@@ -349,3 +351,25 @@ def test_an_explanation_beside_a_blank_score_may_be_the_reply(asked):
 def test_a_parser_that_failed_and_kept_no_reply_is_a_failed_call(draft):
     rows = draft("item,score,parse_error\na,3,False\nb,,True\n").reading.records.all
     assert [row.status for row in rows] == [None, "failed"]
+
+
+@pytest.mark.parametrize("known", [["gpt_score"], ["gpt4", "claude"], ["feedback"]])
+def test_a_model_that_we_do_not_know_is_not_left_out(asked, known):
+    cells = {name: lambda p, i, k: "Good." if known == ["feedback"] else 1 + p * i % 5 for name in known}
+    rows = crossed(sonnet=lambda p, i, k: 1 + (p + i) % 4, **cells)
+    assert list(asked([{name: row[name] for name in row if name != "score"} for row in rows])) == ["sonnet"]
+
+
+def test_the_command_takes_the_flags_that_it_prints(monkeypatch, capsys, shared_home):
+    def run(*flags):
+        monkeypatch.setattr(sys, "argv", ["samework", "import", str(CASES / "04d-wide-models.csv"), *flags])
+        with pytest.raises(SystemExit) as ended:
+            main()
+        return ended.value.code, capsys.readouterr().err
+
+    monkeypatch.setenv("SAMEWORK_HOME", str(shared_home))
+    status, refusal = run()
+    assert status == 2
+    status, told = run(*shlex.split(next(line for line in refusal.splitlines() if "--models" in line), comments=True))
+    assert not status
+    assert "Read the models “alpha_0shot”, “beta_0shot” and “gamma_0shot”" in told

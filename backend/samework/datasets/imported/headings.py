@@ -24,7 +24,7 @@ _ATTRIBUTE = re.compile(
 _SETTING = re.compile(
     rf"{MODEL.pattern}|judge|evaluator|grader|rater|scorer|engine|provider|system|prompt|prompting|template|strategy"
     r"|instructions?|rubric|method|mode|settings?|config|version|experiment|temp|temperature|top|max|effort|\d*shots?"
-    r"|cot|mitigation|run|batch|arm|treatment|condition|variant|framing|wording|format"
+    r"|cot|mitigation|run|batch|arm|treatment|condition|variant|framing|wording|format|style|tone|type|order|position"
 )
 _WHEN = re.compile(r"(?:.*_)?(?:timestamp|datetime|date|at)|parse_(?:error|ok|success|failed)|(?:finish|stop)_reason")
 _COUNT = re.compile(

@@ -192,9 +192,9 @@ class _Asker:
         if not column.numeric:
             return not (chosen and column.follows(lambda row: (row.task, row.item)))
         # Another number about each response is no part of the verdict, unless it could as well be the score.
-        doubted = self.wants_score or "score" in layout.guessed
-        if doubted and (words_of(name) & SCORE_WORDS or any(map(MODEL.fullmatch, words_of(name)))):
-            return not words_of(name) & HUMAN_WORDS or not self.compares
+        is_recognised = layout.wide and not any(getattr(self.options, role) for role in ROLES)
+        if (self.wants_score or is_recognised or "score" in layout.guessed) and self.compares:
+            return not words_of(name) & HUMAN_WORDS
         return name in self.students.slipped or not (self.compares or chosen or "score" in self.options.columns)
 
     def _is_design(self, column: _Column) -> bool:
@@ -232,8 +232,10 @@ class _Asker:
             "text": column.prose and not layout.has("text") and not (layout.wide and few),
         }
         answers = [answer(_IT_IS[ours], map=f"{ours}={name}") for ours in fits if fits[ours]]
-        if of_students and not column.prose and self._can_describe(column):
-            answers.insert(0, self._as_attributes([name]))
+        # `school_type` is named like a setting, and may still be each profile's own.
+        may_describe = of_students or (layout.has("profile") and column.follows(lambda row: row.written_profile))
+        if may_describe and not (column.prose or is_id(name)) and self._can_describe(column):
+            answers.insert(0 if of_students else len(answers), self._as_attributes([name]))
         if column.binary and layout.listed.keys() <= {"outcomes"}:
             answers.append(answer("A yes-or-no outcome", outcomes=name))
         if has_replies:
