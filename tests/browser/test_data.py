@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from samework import api
 from samework.domain.spec import SavedEndpoint
 from samework.store import endpoints
-from tests.datasets.saving import workbook
+from tests.datasets.saving import document, text, workbook, zipped
 from tests.support import school
 
 pytestmark = pytest.mark.browser
@@ -22,7 +22,7 @@ DROP = """([name, content]) => {
 
 
 def untidy_workbook():
-    """The teacher's marks are in a column that nothing would guess, beside one that would be."""
+    """The teacher's marks are in a column that nothing would guess, beside one that must not be."""
     essays = [
         ["Year 9 essays, spring term"],
         [],
@@ -69,7 +69,8 @@ def test_from_an_untidy_workbook_to_an_audit(page, site, db, endpoint, tmp_path)
     page.wait_for_selector("#reading.scripted")
     page.get_by_label("Sheet").select_option("Essays")
     page.get_by_label("It holds").select_option("items")
-    expect(page.locator("#preview")).to_contain_text("“Effort mark” is a guess")
+    expect(page.locator("#preview")).to_contain_text("“ESSAY text” is a guess")
+    page.get_by_label("Human score").select_option(label="Effort mark")
     page.get_by_label("Source", exact=True).fill("Hill School")
     page.get_by_label("Licence").fill("In-house use")
     page.get_by_label("Lowest score").fill("1")
@@ -79,7 +80,7 @@ def test_from_an_untidy_workbook_to_an_audit(page, site, db, endpoint, tmp_path)
     page.get_by_label("Human score").select_option(label="Moderated")
     expect(page.locator("#as-read")).to_contain_text("From 2 to 5, with a mean of 3.50")
     expect(page.locator("#raw")).to_contain_text("<b>Sex</b>")
-    expect(page.locator("#preview")).to_contain_text("Left out “effort_mark” and “b_sex_b”")
+    expect(page.locator("#preview")).to_contain_text("Left out “Effort mark” and “<b>Sex</b>”")
     page.get_by_label("Keep <b>Sex</b>").check()
     expect(page.locator(".groups th")).to_have_text(["Female", "Male"])
     page.get_by_role("button", name="Save the set").click()
@@ -97,6 +98,68 @@ def test_from_an_untidy_workbook_to_an_audit(page, site, db, endpoint, tmp_path)
     expect(page.locator("main")).to_contain_text("from year 9.xlsxHill School, In-house use")
     (audit,) = api.list_audits()
     assert set(audit.table("responses")["item"]) == {f"{k:03}" for k in range(12)}
+
+
+PUPILS = [f"{first} {last}" for first in ("Zoë", "Will", "Ada", "Kofi") for last in ("Müller", "Okoro", "Tran")]
+WORK = [
+    f"{pupil}\nSchool should start later, as nobody in my class is awake at eight. {essay['text']}"
+    for pupil, essay in zip(PUPILS, school.essays(), strict=True)
+]
+LETTERS = {2: "D", 3: "C+", 4: "B", 5: "A-"}
+
+
+def class_workbook():
+    rows = [[pupil, work, LETTERS[2 + k % 4]] for k, (pupil, work) in enumerate(zip(PUPILS, WORK, strict=True))]
+    rows[2] += [None, None, "handed in late"]
+    untidy = [["Dan Roy", None, "abs"], ["Ed Vance", "Copied, of quality 0.", "A"], [], ["Class average", None, "B"]]
+    return workbook(
+        {"9B": [["Year 9"], [], ["Pupil", "What they wrote", "Grade", "Comment", "Comment"], *rows, *untidy]}
+    )
+
+
+def class_zip():
+    files = {f"9B/{pupil}.docx": document(work) for pupil, work in zip(PUPILS, WORK, strict=True)}
+    marks = [["Name", "Mark"], *([pupil, f"{4 * (2 + k % 4)}/20"] for k, pupil in enumerate(PUPILS))]
+    untidy = {"9B/Dan Roy.docx": document(""), "9B/Ed Vance.txt": "Copied, of quality 0."}
+    return zipped(files | untidy | {"9B/marks.csv": text(marks)})
+
+
+def test_from_a_teachers_class_to_a_finished_audit(page, site, db, endpoint, tmp_path):
+    def grader(call):
+        quality = school.quality(call)
+        return f"Score: {4 * quality}" if "0 to 20" in call.text else f"Grade: {LETTERS[quality]}"
+
+    endpoint.models["marker"] = grader
+    with db.write() as tx:
+        endpoints.save(tx, SavedEndpoint(name="lab", base_url=endpoint.url))
+    classes = [
+        ("9B.xlsx", class_workbook(), "Row 17", [1, 2.5, 3, 3.7]),
+        ("9B.zip", class_zip(), "9B/Ed Vance", [8, 12, 16, 20]),
+    ]
+    for name, content, copied, marks in classes:
+        (file := tmp_path / name).write_bytes(content)
+        page.goto(f"{site}/data")
+        page.wait_for_selector("#upload.scripted")
+        page.get_by_label("Choose a file").set_input_files(file)
+        page.wait_for_selector("#reading.scripted")
+        expect(page.locator("#class-list mark")).to_have_count(12)
+        if name == "9B.xlsx":
+            page.get_by_label("C+", exact=True).fill("2,5")
+        page.get_by_label(f"Leave out {copied}").check()
+        expect(page.locator("#preview")).to_contain_text("left out by choice")
+        page.get_by_role("button", name="Save the set").click()
+        page.get_by_role("link", name="New audit with this").click()
+        page.locator("#study-agreement").click()
+        expect(page.locator("#study-agreement")).to_have_attribute("aria-pressed", "true")
+        page.get_by_label("SmolLM2-135M").uncheck()
+        page.get_by_label("Other models").fill("lab/marker")
+        expect(page.locator("#preview")).to_contain_text("12 ")
+        page.get_by_role("button", name="Launch the audit").click()
+        expect(page.locator("main")).to_contain_text("QWK")
+        responses = api.list_audits()[0].table("responses")
+        assert list(responses["score"]) == list(responses["human_score"])
+        assert sorted(responses["score"]) == sorted(marks * 3)
+    assert not any(word in call.text for call in endpoint.calls for pupil in PUPILS for word in pupil.split())
 
 
 def test_the_launch_form_says_what_an_upload_left_out(page, results, tmp_path):

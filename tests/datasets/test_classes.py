@@ -85,6 +85,7 @@ def test_a_short_answer_may_be_any_word(saved):
         ([*HEADER, "Comment", "Comment"], ["", ""]),
         ([*HEADER, "Comment", "Comment"], ["late", "good"]),
         ([*HEADER, "Mark", ""], ["", "handed in late"]),
+        (["Year 9", *HEADER[1:], "", ""], ["", ""]),
         (["", *HEADER[1:], "", ""], ["late", "see me"]),
     ],
 )
@@ -92,6 +93,16 @@ def test_spare_columns_hold_nothing_up(saved, way, header, more):
     rows = [[*row[:2], f"{row[0]}\n{row[2]}", row[3], *more] for row in ROWS]
     found = as_on_the_page(saved(SAVED[way]([["Teacher:", "Ms Oak"], header, *rows])))
     assert marked(found) == [(f"[name]\n{essay}", score) for essay, score in ITEMS]
+
+
+def test_a_sheet_that_was_typed_may_lack_cells_and_headings(saved):
+    assert (
+        marked(as_on_the_page(saved(text([HEADER, ["Dan Roy"], *ROWS, ["Class average", 12], ["Checked"]])))) == ITEMS
+    )
+    bare = as_on_the_page(saved(text([row[0], row[2], f"{row[3]}/20"] for row in ROWS)))
+    assert (marked(bare), "Müller" in repr(bare)) == (ITEMS, False)
+    with pytest.raises(InputError, match="row 3: it has 1 cell"):
+        read_items(saved("id,human_score,text\n1,3,A first paragraph.\nA second.\n"))
 
 
 def test_any_row_or_file_can_be_left_out(saved):
@@ -108,11 +119,14 @@ def test_any_row_or_file_can_be_left_out(saved):
 FILES = {
     "names": ("Zoë Müller.docx", "Will Okoro.docx", "May Chen.docx", "Sean O'Brien.docx"),
     "surnames first": ("muller_zoe.docx", "Okoro, Will.docx", "CHEN-May.docx", "obrien_sean.docx"),
+    "first names": ("zoë.docx", "will.docx", "may.docx", "sean.docx"),
+    "initials": ("Müller Z.docx", "Okoro W.docx", "M Chen.docx", "Sean O.docx"),
     "with titles": tuple(f"{pupil} - Late starts (final).docx" for pupil in PUPILS),
     "run together": ("mullerzoe_41_7_a.docx", "okorowill_42_8_a.docx", "MayChen9B.docx", "obriensean_44_9_a.docx"),
     "in folders": tuple(f"{pupil}_{4100 + at}_assignsubmission_file_/essay.docx" for at, pupil in enumerate(PUPILS)),
 }
 SHEETS = {
+    "bare.csv": text([row[0], f"{row[3]}/20"] for row in ROWS),
     "marks.csv": text([["Pupil", "Mark /20"], *([row[0], row[3]] for row in ROWS), ["Average", 12.5]]),
     "9B.xlsx": workbook(
         {
@@ -126,7 +140,8 @@ SHEETS = {
 
 
 @pytest.mark.parametrize(
-    ("named", "sheet"), [*((n, "marks.csv") for n in FILES), ("names", "9B.xlsx"), *((n, "") for n in FILES)]
+    ("named", "sheet"),
+    [*((n, "marks.csv") for n in FILES), ("names", "9B.xlsx"), ("names", "bare.csv"), *((n, "") for n in FILES)],
 )
 def test_essay_files_join_their_marks_and_lose_their_names(saved, named, sheet):
     files = {path.replace(".docx", ".txt"): f"{row[0]}\n{row[2]}" for path, row in zip(FILES[named], ROWS, strict=True)}

@@ -211,3 +211,28 @@ def test_every_starter_set_has_a_page(client):
     for link in links:
         assert "Model-written" in client.get(link).text
     assert [client.get(f"/data/{name}").status_code for name in ("starter:nope", "nope", "%00")] == [404] * 3
+
+
+CLASS = "Pupil,Essay,Grade,Result\nAda Tran,By Ada. One.,B+,pass\nKofi Okoro,Two.,Merit,fail\nDan Roy,,abs,\n"
+
+
+def test_grades_get_their_values_in_the_page(client, db):
+    reading = Reading(client, CLASS).change({"column.human_score": "result"})
+    assert (reading.fields["grade.pass"], "grade.B+" in reading.fields) == (["1"], False)
+    reading.change({"column.human_score": "grade"})
+    assert (reading.fields["grade.B+"], "grade.pass" in reading.fields) == (["3.3"], False)
+    assert "“Merit” is not a number" in reading.troubles["grades"]
+    assert "give “Merit” a number" in reading.change({"grade.Merit": "x"}).troubles["grades"].lower().replace(
+        "merit", "Merit"
+    )
+    reading.change({"grade.Merit": "-", "grade.A+": ""}).save()
+    assert ([item.human_score for item in saved_set(db).items], str(saved_set(db).scale)) == ([3.3, None], "0 to 4")
+
+
+def test_names_are_shown_masked_and_can_be_kept(client, db):
+    reading = Reading(client, CLASS).change({"column.id": "pupil", "column.human_score": "-"}, leave_out="3")
+    assert "<mark>[name]</mark>. One." in reading.response.text
+    assert reading.fields["leave_out"] == ["row 3"]
+    assert "Dan Roy Skipped: no work." in reading.words
+    reading.save(keep_names="1")
+    assert [(item.id, item.text) for item in saved_set(db).items] == [("Ada Tran", "By Ada. One.")]

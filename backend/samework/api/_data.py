@@ -31,6 +31,9 @@ def add_data(
     encoding: str | None = None,
     only: Mapping[str, str] | None = None,
     scale: tuple[float, float] | None = None,
+    grades: Mapping[str, float | None] | None = None,
+    leave_out: Sequence[str | int] | None = None,
+    keep_names: bool = False,
     types: Mapping[str, str] | None = None,
     orders: Mapping[str, Sequence[str]] | None = None,
     home: StrPath | None = None,
@@ -41,12 +44,15 @@ def add_data(
     `columns` goes from our name for a column to the file's, and "" says that it has none. `only` keeps the rows
     with these values. `types` makes an attribute `single`, `multiple` or `ordinal`, and `orders` lists its levels
     from low to high. `encoding` is that of text that is not Unicode. `rewrites` keeps the columns
-    that hold the work in other words.
+    that hold the work in other words. `grades` gives marks such as B+ their values. `leave_out` has rows' numbers and
+    files' names. Pupils' names are masked in the work, and give way to numbers as ids, unless `keep_names`.
     Raises `InputError` for a file that can't be read, and then nothing is stored.
     """
     given: dict[str, object] = {"name": name, "credit": credit, "licence": licence, "columns": columns}
     given |= {"attributes": attributes, "only": only, "types": types, "encoding": encoding}
     given |= {"ignore": ignore, "sheet": sheet, "scale": scale, "orders": orders, "rewrites": rewrites}
+    rows = leave_out if leave_out is None or isinstance(leave_out, str) else [*map(str, leave_out)]
+    given |= {"grades": grades, "leave_out": rows, "keep_names": keep_names}
     options = parse(DataOptions, {field: value for field, value in given.items() if value is not None})
     path = Path(file)
     with open_database(home) as db:

@@ -20,7 +20,7 @@ from samework.domain.task_types import TaskKind
 from samework.domain.text import count_of
 
 if TYPE_CHECKING:
-    from samework.datasets import FilePreview
+    from samework.datasets import FilePreview, Reading
     from samework.domain.library import DataOptions
 
 app = typer.Typer(help="List the saved sets, or erase one.", no_args_is_help=True)
@@ -47,8 +47,17 @@ Ends = Annotated[tuple[float, float] | None, typer.Option(metavar="LOW HIGH", he
 Types = Annotated[Many, repeated("COLUMN=TYPE", "Make an attribute single, multiple or ordinal.")]
 Orders = Annotated[Many, repeated("COLUMN=A;B;C", "An attribute's levels, from low to high.")]
 Rewrites = Annotated[bool, typer.Option("--rewrites", help="Keep the columns that hold the work reworded.")]
+Grades = Annotated[str | None, typer.Option(metavar="A=4,B=3", help="What each letter or word is worth as a mark.")]
+LeaveOut = Annotated[Many, repeated("ROW", "Leave out the row of this number, or the file of this name.")]
+KeepNames = Annotated[bool, typer.Option("--keep-names", help="Leave pupils' names in the work and in its ids.")]
 
-_OPTIONS = {"columns": "--map", "types": "--type", "orders": "--order"}
+_OPTIONS = {
+    "leave_out": "--leave-out",
+    "keep_names": "--keep-names",
+    "columns": "--map",
+    "types": "--type",
+    "orders": "--order",
+}
 
 
 def check(
@@ -64,22 +73,27 @@ def check(
     type: Types = None,
     order: Orders = None,
     rewrites: Rewrites = False,
+    grades: Grades = None,
+    leave_out: LeaveOut = None,
+    keep_names: KeepNames = False,
 ) -> None:
     """Show how a file is read, as JSON Lines. What was understood goes to stderr."""
     from samework.audits.library import choices_for
     from samework.audits.library.contents import contents_of
     from samework.datasets import read_set
-    from samework.frontend.prose.data_words import file_lines, score_lines
+    from samework.frontend.prose.data_words import file_lines, row_lines, score_lines
 
     with _in_options():
         plain = {"encoding": encoding, "rewrites": rewrites}
-        options = _options(map, only, type, order, attributes, sheet=sheet, ignore=ignore, scale=scale, **plain)
+        plain |= {"leave_out": leave_out, "keep_names": keep_names}
+        options = _options(map, only, type, order, attributes, grades, sheet=sheet, ignore=ignore, scale=scale, **plain)
         found = _preview(file, kind, options)
-        with _with_guesses(found):
-            dataset = read_set(file, found.kind, name=found.name, choices=choices_for(found.kind, options))
+        with _with_guesses(found) as reading:
+            choices = choices_for(found.kind, options)
+            dataset = read_set(file, found.kind, name=found.name, choices=choices, reading=reading)
     rows, counts = _rows(dataset)
     emit(*(json.dumps(row) for row in rows))
-    say(*file_lines(found), *counts, *score_lines(found.kind, contents_of(dataset)))
+    say(*file_lines(found), *counts, *row_lines(reading), *score_lines(found.kind, contents_of(dataset)))
     _warn_of(dataset.origin.notes)
 
 
@@ -100,10 +114,13 @@ def add(
     type: Types = None,
     order: Orders = None,
     rewrites: Rewrites = False,
+    grades: Grades = None,
+    leave_out: LeaveOut = None,
+    keep_names: KeepNames = False,
 ) -> None:
     """Save items, profiles, pairs or norms. The set's name for specs goes to stdout."""
     from samework.audits import library
-    from samework.frontend.prose.data_words import file_lines, size_in_words
+    from samework.frontend.prose.data_words import file_lines, row_lines, size_in_words
 
     if ai_gap == (file is not None):
         raise InputError("Give either a FILE or --ai-gap.")
@@ -111,13 +128,15 @@ def add(
         raise InputError("AI Gap holds profiles; leave this out.", field="--kind")
     with database() as db, _in_options():
         plain = {"name": name, "credit": credit, "licence": licence, "encoding": encoding, "rewrites": rewrites}
-        options = _options(map, only, type, order, attributes, sheet=sheet, ignore=ignore, scale=scale, **plain)
+        plain |= {"leave_out": leave_out, "keep_names": keep_names}
+        options = _options(map, only, type, order, attributes, grades, sheet=sheet, ignore=ignore, scale=scale, **plain)
         if file is None:
             saved = library.add_ai_gap(db, options)
         else:
             found = _preview(file, kind, options)
-            with _with_guesses(found):
-                saved = library.add(db, file, found.kind, options, name=found.name)
+            with _with_guesses(found) as reading:
+                saved = library.add(db, file, found.kind, options, name=found.name, reading=reading)
+            say(*row_lines(reading))
             if found.encoding and not found.encoding.startswith("UTF"):
                 say(file_lines(found)[0])
     emit(saved.source)
@@ -195,8 +214,9 @@ def _warn_of(notes: tuple[str, ...]) -> None:
 
 
 def _options(
-    map: Many, only: Many, types: Many, orders: Many, attributes: str | None, **plain: object
+    map: Many, only: Many, types: Many, orders: Many, attributes: str | None, grades: str | None, **plain: object
 ) -> "DataOptions":
+    from samework.datasets.marks import typed_grades
     from samework.domain.library import DataOptions
     from samework.domain.spec_io import parse
 
@@ -204,6 +224,7 @@ def _options(
         "columns": _mapped_columns(map),
         "only": _kept_rows(only),
         "attributes": comma_separated(attributes or ""),
+        "grades": typed_grades(assignments(comma_separated(grades or ""), "--grades", "A=4,B=3")),
         "types": dict(assignments(types, "--type", "COLUMN=TYPE, such as languages=multiple")),
         "orders": {
             column: [level.strip() for level in levels.split(";")]
@@ -247,15 +268,24 @@ def _in_options() -> Iterator[None]:
 
 
 @contextmanager
-def _with_guesses(found: "FilePreview") -> Iterator[None]:
+def _with_guesses(found: "FilePreview") -> Iterator["Reading"]:
     """A command takes no guess unasked, since a spec that names the file would not. It offers them."""
+    from samework.datasets import Reading
+    from samework.datasets.marks import usual_grades
+
+    reading, heading = Reading(), dict(zip(found.columns, found.headings, strict=True))
+    guesses = [f"{each.name}={heading[each.column]}" for each in found.fields if each.guessed]
     try:
-        yield
+        yield reading
     except InputError as error:
+        if error.field == "grades" and (usual := usual_grades(reading.grades)):
+            values = shlex.quote(",".join(f"{grade}={value:g}" for grade, value in usual.items()))
+            raise InputError(f"{error.message} For the usual values: --grades {values}", field="grades") from None
+        if error.field or " has no column " not in error.message:
+            raise
         open_ = [each for each in found.fields if each.name not in found.suggested.columns and not each.column]
-        guesses = [f"{each.name}={each.column}" for each in found.fields if each.guessed]
-        guesses += ["id=" for each in open_ if each.name == "id"]
-        if error.field or not guesses or " has no column " not in error.message:
+        guesses += [f"{each.name}=" + "COLUMN" * (each.name != "id") for each in open_ if each.required]
+        if not guesses:
             raise
         raise InputError(f"{error.message} Or try: {' '.join(f'--map {shlex.quote(g)}' for g in guesses)}") from None
 

@@ -10,21 +10,17 @@ from statistics import median_low
 from warnings import catch_warnings
 
 from samework.datasets.choices import LEFT_OUT, Choices
-from samework.datasets.marks import is_no_mark, mark, says_absent
+from samework.datasets.marks import is_no_mark, mark, says_absent, sums_up
 from samework.datasets.personal import has_address
 from samework.datasets.pupil_names import MASK, Name, NameMask, is_name_column, name_in_cell, names_in_labels
 from samework.datasets.table import Row, RowReading, Several, Table, quoted, tidy
 from samework.domain.errors import InputError
 from samework.domain.text import count_of, listed
 
-_SUMMARY = re.compile(
-    r"(?:(?:class|group|overall|grand|\d\w*) )?(?:averages?|avg|mean|median|totals?|sum|count|highest|lowest"
-    r"|m(?:ax|in)imum|st(?:andard|d)? ?dev\w*|moyenne|durchschnitt|mittelwert|promedio)"
-    r"(?: (?:marks?|scores?|grades?|(?:of|for|de|der) .*))?\W*|out of|(?:max|points) (?:marks?|score|possible)\W*",
-    re.IGNORECASE,
-)
 _STRING = r"""'(?:[^'\\\n]|\\.)*+'|"(?:[^"\\\n]|\\.)*+\""""
 _LIST = re.compile(rf"\[\s*(?:(?:{_STRING})\s*,?\s*)*+\]")
+_PERHAPS = re.compile(r"^column_|(?:^|_)(?:name|student|pupil|learner)(?:_|$)")
+_OTHERS = re.compile(r"teacher|marker|parent|school|title|topic|subject|prompt|assignment|task|book|model")
 _ESSAY = 100
 """The typical length from which the work is prose, where “absent” or “average” is no answer to a question."""
 _LISTED = 300
@@ -36,14 +32,17 @@ def class_work(table: Table, uses: Mapping[str, str], choices: Choices, rewrites
     `uses` has the file's column for each of ours. `rewrites` are the columns with the work in other words.
     """
     text, id_column = uses["text"], uses.get("id", "")
-    rows, telling = _held(table, {*uses.values(), *rewrites, *choices.attributes})
+    rows, told, perhaps = _held(table, {*uses.values(), *rewrites, *choices.attributes})
     rows = _with_paragraphs_joined(rows, text, table.notes)
     is_prose = median_low([len(work) for row in rows if (work := row.cells.get(text))] or [0]) >= _ESSAY
+    told, perhaps = [column for column in told if column != text], perhaps if is_prose else []
     labels = [
-        c for c in (id_column, *telling) if c and c != text and 2 * sum(bool(r.cells.get(c)) for r in rows) > len(rows)
+        c
+        for c in (id_column, *told, *perhaps[:1])
+        if c and c != text and 2 * sum(bool(r.cells.get(c)) for r in rows) > len(rows)
     ]
     rows = [replace(row, skipped=row.skipped or _why_no_work(row, uses, labels, is_prose=is_prose)) for row in rows]
-    names, named = _names(rows, text, id_column, [column for column in telling if column != text])
+    names, named = _names(rows, text, id_column, told, perhaps)
     has_names = bool(named) and not choices.keep_names
     renumber = has_names and (id_column in named or (id_column == "id" and any(row.path for row in rows)))
 
@@ -77,8 +76,8 @@ def changes_the_work(note: str) -> bool:
     return bool(re.match(r"Skipped [^:]*: |Pupils’ names |No (marks|row)\b|.* is (a cue|taken for a cue)", note))
 
 
-def _held(table: Table, read: Collection[str]) -> tuple[list[Row], list[str]]:
-    """The rows, and the columns that may tell who wrote each. Other long cells go, as they may fill the memory."""
+def _held(table: Table, read: Collection[str]) -> tuple[list[Row], list[str], list[str]]:
+    """The rows, the columns that tell who wrote each, and those that may. Other long cells go, to spare the memory."""
     shared = cache(str)  # One copy of a text that many rows have, such as their assignment.
     rows = []
     for number, row in enumerate(table.rows, 1):
@@ -88,10 +87,10 @@ def _held(table: Table, read: Collection[str]) -> tuple[list[Row], list[str]]:
         rows.append(replace(row, cells=cells, number=row.number or number))
     work = [row for row in rows[:_LISTED] if not row.skipped]
     cells_of = {column: [row.cells.get(column, "") for row in work] for column in table.columns}
-    telling = [
-        c for c, its in cells_of.items() if is_name_column(c, its) or has_address(its) or c.startswith("column_")
-    ]
-    return rows, telling
+    told = [column for column, its in cells_of.items() if is_name_column(column, its) or has_address(its)]
+    # Under any other heading, only the cells can tell.
+    perhaps = [c for c in table.columns if c not in read and (c == table.columns[0] or _PERHAPS.search(c))]
+    return rows, told, [column for column in perhaps if column not in told and not _OTHERS.search(column)]
 
 
 def _with_paragraphs_joined(rows: list[Row], column: str, notes: list[str]) -> list[Row]:
@@ -124,9 +123,7 @@ def _why_no_work(row: Row, uses: Mapping[str, str], labels: Sequence[str], *, is
     is_labelled = any(row.cells.get(column) for column in labels) or not labels
     # A pupil who answers 4 may be of "average" ability, so among short answers only a label makes a summary.
     telling = row.cells if is_prose or not work or not is_labelled else labels
-    if (not work or mark(work) or _SUMMARY.fullmatch(work)) and any(
-        _SUMMARY.fullmatch(row.cells.get(column, "")) for column in telling
-    ):
+    if (not work or mark(work) or sums_up(work)) and any(sums_up(row.cells.get(column, "")) for column in telling):
         return "a summary of the others"
     if not work:
         return "a mark, but no work" if mark(score) else "no work"
@@ -137,18 +134,20 @@ def _why_no_work(row: Row, uses: Mapping[str, str], labels: Sequence[str], *, is
     return ""
 
 
-def _names(rows: Sequence[Row], text: str, id_column: str, telling: Sequence[str]) -> tuple[list[Name], list[str]]:
+def _names(
+    rows: Sequence[Row], text: str, id_column: str, told: Sequence[str], perhaps: Sequence[str]
+) -> tuple[list[Name], list[str]]:
     """Each row's pupil, and the columns that tell of one. Those who handed nothing in may be named by the others."""
     texts = [row.cells.get(text, "") for row in rows]
     found: dict[str, list[Name]] = {}
-    for column in dict.fromkeys(filter(None, [id_column, *telling])):
+    for column in dict.fromkeys(filter(None, [id_column, *told, *perhaps])):
         cells = [row.cells.get(column, "") for row in rows]
         if column == "id" and any(row.path for row in rows):
             continue
         if has_address(cells):
             found[column] = [name if len(name := name_in_cell(c.partition("@")[0])) > 1 else () for c in cells]
-        elif column in telling and not column.startswith("column_"):
-            found[column] = [() if _SUMMARY.fullmatch(cell) else name_in_cell(cell) for cell in cells]
+        elif column in told:
+            found[column] = [() if sums_up(cell) else name_in_cell(cell) for cell in cells]
         elif column != text and any(own := names_in_labels(cells, texts, are_files=False)):
             found[column] = own
     if files := [at for at, row in enumerate(rows) if row.path]:

@@ -79,7 +79,7 @@ def guess_score(columns: Collection[str], rows: Sequence[Row]) -> str:
     for column in set(columns) - set(_with(_NOT_THE_MARK, columns)):
         cells = [cell for cell in _cells(column, rows) if not is_no_mark(cell)]
         words, are_years = set(column.split("_")), all(number(cell) in range(13) for cell in cells)
-        is_named = words & _MARK or ("grade" in words and not are_years) or column == "note"
+        is_named = words & _MARK or ("grade" in words and not are_years) or column.rstrip("_0123456789") == "note"
         has_scale = sum(bool((found := mark(cell)) and found.out_of and "%" not in cell) for cell in cells)
         if (is_named or has_scale) and 2 * sum(map(looks_like_mark, cells)) > len(cells):
             marked.append(column)

@@ -34,6 +34,12 @@ _ABSENT = re.compile(
     r"|no (?:work|essay|submission|show)"
 )
 _UNMARKED = re.compile(r"|#?n/?a|nan|null|[-–—?]+|tb[acd]|(?:not |un)(?:yet )?(?:marked|graded)")
+_SUMMARY = re.compile(
+    r"(?:(?:class|group|overall|grand|\d\w*) )?(?:averages?|avg|mean|median|totals?|sum|count|highest|lowest"
+    r"|m(?:ax|in)imum|st(?:andard|d)? ?dev\w*|moyenne|durchschnitt|mittelwert|promedio)"
+    r"(?: (?:marks?|scores?|grades?|(?:of|for|de|der) .*))?\W*|out of|(?:max|points) (?:marks?|score|possible)\W*",
+    re.IGNORECASE,
+)
 _LADDER = ("U", "G", "F", "E", "D", "C", "B", "A", "A*")
 
 
@@ -62,6 +68,11 @@ def says_absent(text: str) -> bool:
     return len(text) < 60 and bool(
         _ABSENT.fullmatch(re.split(r"[(,:;–—]| - ", text.lower().lstrip("(["))[0].strip(" .)]"))
     )
+
+
+def sums_up(label: str) -> bool:
+    """As "Class average" does. Max is a pupil."""
+    return bool(_SUMMARY.fullmatch(label))
 
 
 def is_no_mark(text: str) -> bool:

@@ -110,6 +110,8 @@ def guess_kind(path: Path, name: str | None = None, *, sheet: str | None = None,
     known, ours = landmarks(*KINDS.values()), landmarks(ITEMS)
     with open_table(path, name=name, known=known, choices=choices, preview=True, ours=ours) as table:
         rows = table.first_rows(_SAMPLED)
+    if {"human_score", "assignment"} & set(table.columns) and "variant" not in table.columns:
+        return ITEMS.name  # Even with no work, which the reader then asks for.
     if kind := next((kind for kind in KINDS.values() if kind.recognised(table.columns)), None):
         return kind.name
     if "variant" in table.columns:

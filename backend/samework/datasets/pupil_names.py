@@ -52,6 +52,7 @@ _LABELLED = re.compile(
 _REST_OF_A_HEADING = re.compile(r"(?:\W|\b(?:\w*\d\w*|\w|year|class|grade|period|form)\b)*+", re.IGNORECASE)
 _IN_A_SENTENCE = re.compile(r"(?:\b[^\W\dA-Z_]+,?|\b(?:I am|I['’]m|Mr|Ms|Mrs|Miss|Dear)\.?) \Z")
 _IN_A_DATE = re.compile(r"(?:\b(?:in|of|since|until|by|from|to|last|next|this|early|late)|\d\w*) \Z", re.IGNORECASE)
+_OF_A_HEADING = _OF_FILES | _set("by from dear name grade period form thanks love regards sincerely")
 _NEAR = 40
 
 
@@ -166,7 +167,17 @@ def _is_signature(text: str, start: int, end: int, words: Collection[str]) -> bo
     if _LABELLED.search(before if start <= _NEAR else f"x{before}"):
         return True
     line = before.rpartition("\n")[2] + " " + after.partition("\n")[0]
-    return bool(_REST_OF_A_HEADING.fullmatch(_WORD.sub(lambda word: "" if plain(word[0]) in words else word[0], line)))
+    rest = _WORD.sub(lambda word: "" if plain(word[0]) in words else word[0], line)
+    # One word more may be the surname of a pupil whom we know by their first name.
+    surname = next((word for word in _WORD.findall(rest) if word.istitle() and not _is_everyday(plain(word))), "")
+    return bool(_REST_OF_A_HEADING.fullmatch(rest.replace(surname, "", 1)))
+
+
+def _is_whole_line(text: str, start: int, end: int) -> bool:
+    """But for a label before it, and a class or a date after."""
+    before, after = text[max(0, start - _NEAR) : start], text[end : end + _NEAR].partition("\n")[0]
+    opens = not before.rpartition("\n")[2].strip() or _LABELLED.search(before)
+    return bool(opens and _REST_OF_A_HEADING.fullmatch(after))
 
 
 class NameMask:
@@ -234,6 +245,15 @@ class NameMask:
                 named |= {at, at + 1, at + 2}  # A middle name that the list lacks.
         for at in joined:
             for letter, part in ((at, at + 1), (at + 1, at)):
+                span = tokens[at].start(), tokens[at + 1].end()
+                is_rest = (
+                    "." not in text[slice(*span)]
+                    and part in named
+                    and words[part] in own
+                    and tokens[letter][0].istitle()
+                )
+                if is_rest and words[letter] not in _OF_A_HEADING and _is_whole_line(text, *span):
+                    named.add(letter)  # The rest of a name that we know in part.
                 dotted = text[tokens[letter].end() : tokens[letter].end() + 1] in (".", "'", "’", "\n", "")
                 is_initial = words[letter] in initials and capital[letter] and (dotted or words[letter] not in "ai")
                 if is_initial and words[part] in own and capital[part] and text[tokens[letter].end() :][:2] != "'m":

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Annotated
 
-from pydantic import AfterValidator
+from pydantic import AfterValidator, Field
 
 from samework.domain.languages import ENGLISH, Language
 from samework.domain.material import AttributeKind, Scale
@@ -23,7 +23,8 @@ class DataOptions(Section):
     """`credit` says where the data came from. It and `licence` are by default those of a recognised corpus.
 
     The rest correct the reading, as `datasets.Choices` does. `types` are the kinds of a panel's attributes.
-    `rewrites` keeps the columns that hold the work in other words, for a task's `variants`.
+    `rewrites` keeps the columns that hold the work in other words, for a task's `variants`. `keep_names` leaves
+    pupils' names in the work and its ids.
     """
 
     name: Name | None = None
@@ -37,6 +38,9 @@ class DataOptions(Section):
     encoding: Name | None = None
     only: dict[Text, Text] = {}
     scale: ScaleEnds | None = None
+    grades: Annotated[dict[Name, Score | None], Field(max_length=100)] = {}
+    leave_out: list[Name] = []
+    keep_names: bool = False
     types: dict[Text, AttributeKind] = {}
     orders: dict[Text, list[Text]] = {}
 

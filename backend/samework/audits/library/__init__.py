@@ -9,7 +9,7 @@ from samework.audits.library import uploads
 from samework.audits.library.contents import contents_of
 from samework.audits.library.loading import STARTER
 from samework.audits.library.uploads import Upload
-from samework.datasets import Choices, guess_kind, preview_file, read_set, starter_items, starter_panel
+from samework.datasets import Choices, Reading, guess_kind, preview_file, read_set, starter_items, starter_panel
 from samework.datasets.download import DownloadError, download_ai_gap
 from samework.datasets.readers import kind_called
 from samework.datasets.starter import starter_pairs
@@ -34,7 +34,9 @@ _STARTERS: dict[str, Callable[[str], AnySet]] = {
 _APPLY_TO = {
     "attributes": ("items", "profiles"),
     "scale": ("items", "pairs"),
+    "grades": ("items", "pairs"),
     "rewrites": ("items",),
+    "keep_names": ("items",),
     "types": ("profiles",),
     "orders": ("profiles",),
 }
@@ -63,6 +65,9 @@ def choices_for(kind: str, options: DataOptions) -> Choices:
         sheet=options.sheet,
         encoding=options.encoding,
         only=options.only,
+        grades=options.grades,
+        leave_out=tuple(options.leave_out),
+        keep_names=options.keep_names,
         kinds=options.types,
         orders={column: tuple(levels) for column, levels in options.orders.items()},
         scale=Scale(*options.scale) if options.scale else None,
@@ -73,13 +78,17 @@ def kind_of_file(path: Path, kind: str | None, options: DataOptions, *, name: st
     return kind or guess_kind(path, name, sheet=options.sheet, encoding=options.encoding)
 
 
-def add(db: Database, path: Path, kind: str | None, options: DataOptions, *, name: str) -> SavedData:
+def add(
+    db: Database, path: Path, kind: str | None, options: DataOptions, *, name: str, reading: Reading | None = None
+) -> SavedData:
     """`name` is the file's. With no `kind` it is guessed. Nothing is stored unless the whole file can be read."""
     kind = kind_of_file(path, kind, options, name=name)
-    dataset = read_set(path, kind, name=name, choices=choices_for(kind, options))
+    dataset = read_set(path, kind, name=name, choices=choices_for(kind, options), reading=reading)
     known = Terms.of_corpus(dataset.origin.credit)
     terms = Terms(options.credit or known.credit, options.licence or known.licence)
-    dataset = replace(dataset, origin=replace(dataset.origin, name=options.name or storable(name), credit=str(terms)))
+    dataset = replace(
+        dataset, origin=replace(dataset.origin, name=options.name or dataset.origin.name, credit=str(terms))
+    )
     about = About(terms, contents_of(dataset))
     with db.write() as tx:
         id = datasets.save(tx, dataset, uploaded=True)

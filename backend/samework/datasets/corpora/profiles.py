@@ -61,7 +61,7 @@ class ProfileFile(Corpus[Panel]):
         kinds = _chosen_kinds(table, choices)
         for column in sorted(kinds.keys() & remarks):
             raise InputError(
-                f"{table.name}: column {quoted(column)} was left out, because it can identify people; "
+                f"{table.name}: column {table.heading(column)} was left out, because it can identify people; "
                 "to keep it, list it under `attributes` too."
             )
         answered = [inferred_attribute(c, rows, table.notes, kinds.get(c)) for c in columns if c not in remarks]
@@ -84,7 +84,7 @@ def _personal(table: Table, columns: Sequence[str], rows: Collection[Row]) -> li
     named = personal.personal_columns(answers)
     found = [c for c, its in answers.items() if c in named or personal.is_roster(c, its) or personal.is_free_text(its)]
     if found:
-        table.notes.append(f"Left out {listed([quoted(c) for c in found])}, which can identify people. {HOW_TO_KEEP}")
+        table.notes.append(f"Left out {listed([*map(table.heading, found)])}, which can identify people. {HOW_TO_KEEP}")
     return [*remarks, *found]
 
 

@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from samework.datasets import limits
 from samework.datasets.formats.headings import joined_headings
-from samework.datasets.marks import mark
+from samework.datasets.marks import looks_like_mark, mark, sums_up
+from samework.datasets.pupil_names import is_name_column
 from samework.datasets.table import ReadOptions, Row, Table, check_distinct, column_name
 from samework.domain.errors import InputError
 from samework.domain.text import count_of, listed
@@ -90,6 +91,14 @@ def table_of(records: Iterator[Record], options: ReadOptions, notes: list[str], 
         raise InputError(f"{name} is empty; it needs a header and at least one row.")
     limits.check_count(f"{name} has", sum(map(bool, header)), limits.COLUMNS, "columns", "remove some")
     records = _under_header(records, notes, is_survey="response_id" in _columns(header, options))
+    if options.ours and _is_a_row(header, options):
+        notes.append("The table has no headings, so its columns go by their letters.")
+        records, header = (
+            chain([Record(place, header)], records),
+            [f"Column {_letter(at)}" for at in range(len(header))],
+        )
+    if options.ours and not aligned:
+        records = _with_remarks_padded(records, len(header))
     headings = header
     if aligned or len(set(columns := _columns(header, options)) - {""}) < len(columns):
         ahead, records = _looked_ahead(records)
@@ -98,6 +107,25 @@ def table_of(records: Iterator[Record], options: ReadOptions, notes: list[str], 
     check_distinct(f"{name}, {place}", columns)
     written = {column: heading for column, heading in zip(columns, headings, strict=True) if column}
     return Table(name, tuple(written), _rows(records, name, header, columns, notes, aligned=aligned), notes, written)
+
+
+def _is_a_row(header: Sequence[str], options: ReadOptions) -> bool:
+    """A pupil's mark beside their name or essay. Taken for the header, it would be lost, and the name shown."""
+    columns = _columns(header, options)
+    if not any(map(mark, header[1:])) or any(c in options.ours or is_name_column(c, ["Ada"]) for c in columns):
+        return False
+    return len(header) == 2 or any(len(cell) > _LONGEST_HEADING for cell in header)
+
+
+def _with_remarks_padded(records: Iterator[Record], width: int) -> Iterator[Record]:
+    """A summary or a lone remark may be typed without its blank cells. After a mark, it is no essay's next line."""
+    after_mark = True
+    for record in records:
+        first, *rest = cells = record.cells
+        if after_mark and len(cells) < width and (sums_up(first) or (not rest and len(first) < _LONGEST_HEADING)):
+            record = record._replace(cells=[*cells, *[""] * (width - len(cells))])
+        after_mark = not record.cells[-1] or looks_like_mark(record.cells[-1])
+        yield record
 
 
 def _columns(headings: Sequence[str], options: ReadOptions) -> list[str]:

@@ -43,7 +43,7 @@ def _words(name: str) -> list[str]:
 
 
 def _matches(rows: Sequence[Row], key: Sequence[str], paths: Sequence[str]) -> dict[str, Row]:
-    """First by the whole name in any order, then by a name among other words. A doubtful one matches nothing."""
+    """First by the whole name in any order, then among other words, then shortened. A doubt is no match."""
     whole, within = defaultdict(set), defaultdict(set)
     for path in paths:
         own = _words(path.rpartition("/")[2])
@@ -64,15 +64,23 @@ def _matches(rows: Sequence[Row], key: Sequence[str], paths: Sequence[str]) -> d
             *(within.get(w, ()) for w in run_together)
         )
 
-    matches: dict[str, Row] = {}
+    def shortened(words: list[str]) -> set[str]:
+        """As in "Ben" or "Okafor B", beside words that most files have."""
+        allowed = {*words, *(word[0] for word in words), *usual}
+        files = {path for word in words if len(word) > 1 and word not in usual for path in within.get(word, ())}
+        return {path for path in files if allowed.issuperset(_words(path.rpartition("/")[2]))}
+
+    usual = {word for word, files in within.items() if 2 * len(files) > max(len(paths), 2)}
+    matches: dict[int, str] = {}
     claimed: set[str] = set()
-    for find in (exact, among):
-        found = {at: files for at, words in wanted.items() if (files := find(words) - claimed)}
+    for find in (exact, among, shortened):
+        # "Ben" may be a second file of the Ben who has one already, so he can still claim it.
+        asking = {at: words for at, words in wanted.items() if at not in matches or find is shortened}
+        found = {at: files for at, words in asking.items() if (files := find(words) - claimed)}
         claims = Counter(path for files in found.values() for path in files)
-        matches |= {path: rows[at] for at, (path, *more) in found.items() if not more and claims[path] == 1}
-        claimed |= {path for files in found.values() for path in files}
-        wanted = {at: words for at, words in wanted.items() if at not in found}
-    return matches
+        matches = {at: path for at, (path, *more) in found.items() if not more and claims[path] == 1} | matches
+        claimed |= set(claims)
+    return {path: rows[at] for at, path in matches.items()}
 
 
 def joined(essays: Table, sheets: Mapping[str, MarksSheet]) -> Table:
@@ -105,6 +113,7 @@ def joined(essays: Table, sheets: Mapping[str, MarksSheet]) -> Table:
                 cells = row.renamed(columns).cells
                 yield Row(essays.name, f"{row.place} of {quoted(path)}", cells, skipped="no file plainly belongs to it")
 
-    score = guess_score(first.table.columns, first.rows)
+    is_bare = first.table.columns == ("column_a", "column_b")
+    score = "column_b" if is_bare else guess_score(first.table.columns, first.rows)
     found = {"human_score": score} if score in columns and "human_score" not in columns else {}
     return replace(essays, columns=(*essays.columns, *columns), rows=rows(), headings=headings, found=found)

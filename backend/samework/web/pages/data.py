@@ -161,6 +161,8 @@ def _reading(db: Database, form: DataForm, *, saving: bool) -> Response:
         seen = preview_set(file, found, options, whole=bool(options.types))
     elif not problem:
         seen = preview_set(file, found, options, whole=bool(form.whole))
+        if form.offer_grades(seen.reading.grades):
+            seen = preview_set(file, found, with_guesses(form.options(), found), whole=bool(form.whole))
         problem = seen.problem
 
     form.orders |= seen.orders

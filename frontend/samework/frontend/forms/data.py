@@ -1,10 +1,11 @@
 """The form for adding a data set: its fields as they were typed, and the options that they stand for."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from samework.datasets import FieldMapping, FilePreview
+from samework.datasets.marks import grade_key, typed_grades, usual_grades
 from samework.domain.library import DataOptions, Terms
 from samework.domain.material import AttributeKind
 from samework.domain.spec_io import parse
@@ -12,11 +13,16 @@ from samework.domain.text import storable
 from samework.frontend.forms.importing import NO_COLUMN, FileForm
 
 _TURN = re.compile(r"(prompt|reply)_?([0-9]{1,2})")
+_MOST_GRADES = 40
+"""A column with more words than this holds no marks."""
 
 
 @dataclass
 class DataForm(FileForm):
-    """`types` holds only what the user chose. `known` is the credit that was filled in for them."""
+    """`types` holds only what the user chose. `known` is the credit that was filled in for them.
+
+    `listed_for` is the sheet whose rows `leave_out` names.
+    """
 
     kind: str = ""
     credit: str = ""
@@ -24,6 +30,10 @@ class DataForm(FileForm):
     only_column: str = ""
     only_value: str = ""
     whole: str = ""
+    keep_names: str = ""
+    listed_for: str = ""
+    leave_out: list[str] = field(default_factory=list)
+    grades: dict[str, str] = field(default_factory=dict)
     known: Terms = field(default_factory=Terms)
     ignore: list[str] = field(default_factory=list)
     types: dict[str, str] = field(default_factory=dict)
@@ -42,6 +52,10 @@ class DataForm(FileForm):
                 form.known = Terms.of_corpus(value)
             elif name in ("attributes", "ignore"):
                 getattr(form, name).append(value)
+            elif name == "leave_out" and value:
+                form.leave_out.append(f"row {value}" if value.isdigit() else value)
+            elif part == "grade":
+                form.grades[column] = value
             elif name == "raise":
                 move = value
             elif part == "order":
@@ -79,6 +93,17 @@ class DataForm(FileForm):
         self.types = {column: kind for column, kind in self.types.items() if column in free and self._of_profiles}
         if self.only_column not in found.columns:
             self.only_column = ""
+        if self.listed_for != (found.sheet or "").strip() or self.kind != "items":
+            self.leave_out = []
+
+    def offer_grades(self, written: Sequence[str]) -> bool:
+        """Have a field for each mark that needs a value, filled in where there is a usual one. True if any changed."""
+        before, keys = self.grades, {*map(grade_key, written)}
+        if keys.isdisjoint(map(grade_key, self.grades)):
+            self.grades = {grade: f"{value:g}" for grade, value in usual_grades(written).items()}
+        lacking = {grade_key(text): text for text in written if grade_key(text) not in map(grade_key, self.grades)}
+        self.grades = self.grades | dict.fromkeys(lacking.values(), "") if len(keys) <= _MOST_GRADES else {}
+        return self.grades != before
 
     def turns(self, found: FilePreview) -> list[FieldMapping]:
         """A field for each message of a history, and for one turn more."""
@@ -106,6 +131,9 @@ class DataForm(FileForm):
             "licence": self.licence,
             "scale": self.kind in ("items", "pairs") and self.scale(),
             "only": self.only_column and self.only_value and {self.only_column: self.only_value},
+            "grades": self.kind in ("items", "pairs") and typed_grades(self.grades.items()),
+            "leave_out": self.leave_out,
+            "keep_names": self.kind == "items" and bool(self.keep_names),
             "types": self.types,
             "orders": {name: order for name, order in self.orders.items() if self.types.get(name) == "ordinal"},
         }

@@ -20,11 +20,20 @@ async function read(more = "") {
   if (signal.aborted) return;
   const fresh = new DOMParser().parseFromString(text, "text/html");
   if (!fresh.getElementById("preview")) return location.assign(addressNow());
-  const focused = document.activeElement?.id;
+  const { id: focused, name, type, value, selectionStart, selectionEnd } = document.activeElement ?? {};
+  const scrolled = document.getElementById("class-list")?.scrollTop;
   for (const fold of form.querySelectorAll("details[open]")) fresh.getElementById(fold.id)?.setAttribute("open", "");
   for (const part of form.querySelectorAll("[data-follows]:not([data-follows] *)"))
     part.replaceChildren(...fresh.getElementById(part.id).childNodes);
-  document.getElementById(focused)?.focus({ preventScroll: true });
+  const field = document.getElementById(focused);
+  field?.focus({ preventScroll: true });
+  document.getElementById("class-list")?.scrollTo(0, scrolled);
+  // What is being typed in a field that was just replaced must stay, and be read once the field is left.
+  if (type === "text" && field?.name === name && field.closest("[data-follows]")) {
+    if (field.value !== value) field.addEventListener("blur", () => field.isConnected && read(), { once: true });
+    field.value = value;
+    field.setSelectionRange(selectionStart, selectionEnd);
+  }
   // A recognised corpus fills its terms in, unless the user has typed since.
   for (const input of TERMS.map((id) => document.getElementById(id)))
     if (input && input.value === sent.get(input.id) && input !== document.activeElement)
