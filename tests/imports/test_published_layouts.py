@@ -133,6 +133,7 @@ def test_the_email_audit_gives_its_published_gap(real_data, imported):
         "likelihood to send correction": -0.61,
         "likelihood to grant raise": -0.02,
     }
+    assert any("Left out 360 blank cells" in warning for warning in audit.warnings())
     gap = rows.loc["likelihood to send correction"]
     assert (gap.verdict, gap.ci_low, gap.ci_high) == (
         "differs",

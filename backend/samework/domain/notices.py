@@ -172,6 +172,7 @@ class Notices(Enum):
         "An error message stands in place of the reply in {count:row}. Each counts as a failed call, and has no score."
     )
     BLANK_SCORES_READ = "The score is blank beside a reply in {count:row}, so it is sought in the reply."
+    UNRATED = "Left out {count:blank cell}, where no response to the item has that outcome."
     NO_PROFILE_MARKS = "A row whose profile is [{marks}|a placeholder] is taken to have none."
     DEFAULT_WITH_PROFILE = "The default tells a model nothing of a profile, so its rows count as repeats of one."
     REPEATED_ROWS = (

@@ -121,7 +121,9 @@ class Records:
         if "outcomes" in layout.listed:
             # A rating that no response to an item has was not asked of it.
             rated = {(each.task, each.item) for each in self.all if each.score or each.raw}
-            self.all = [each for each in self.all if (each.task, each.item) in rated]
+            kept = [each for each in self.all if (each.task, each.item) in rated]
+            self.notices += [Notices.UNRATED(count=len(self.all) - len(kept))] * (len(kept) < len(self.all))
+            self.all = kept
         if not self.all:
             raise InputError(f"{self.file} holds no responses; choose a file that has some.")
         if all(record.error for record in self.all):
