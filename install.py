@@ -7,7 +7,6 @@ It runs before anything is installed, so it uses the standard library alone, and
 
 import argparse
 import platform
-import re
 import shutil
 import subprocess
 import sys
@@ -97,7 +96,7 @@ def _install_cpu_torch(python: Path) -> bool:
 
 
 def _torch() -> str:
-    return re.findall(r"^torch==\S+", (ROOT / "constraints.txt").read_text(), re.MULTILINE)[0]
+    return next(pin for pin in (ROOT / "constraints.txt").read_text().splitlines() if pin.startswith("torch=="))
 
 
 def _pip(python: Path, *arguments: str, quiet: bool = False) -> bool:
