@@ -32,7 +32,7 @@ def test_each_flag_that_check_offers_works(tmp_path):
         flags += shlex.split(error.message.partition(offer)[2])
     checked = CliRunner().invoke(app, ["check", str(file), *flags])
     assert json.loads(checked.stdout) == {"id": "1", "text": "By [name].", "human_score": 3}
-    assert "row 2 (Ada Tran) is item 1, with 1 name masked" in checked.stderr
+    assert "row 2 is item 1, with 1 name masked" in checked.stderr
 
 
 def test_a_spec_gives_letters_their_values_and_no_name_leaves(home, endpoint, tmp_path):
@@ -53,3 +53,14 @@ def test_a_spec_gives_letters_their_values_and_no_name_leaves(home, endpoint, tm
         left = b"".join(map(bundle.read, bundle.namelist())).decode() + repr([call.body for call in endpoint.calls])
     assert "[name]" in left
     assert not any(name in left for name in ("Tran\\", "Ada", "Okoro", "Zo", "Amar", "Vance"))
+
+
+def test_a_set_that_is_saved_with_letters_asks_for_them(home, endpoint, tmp_path):
+    endpoint.models["marker"] = lambda call: f"Grade: {LETTERS[school.quality(call)]}"
+    saved = api.add_data(class_zip(tmp_path), grades={"D": 1, "A": 4, "C": 2, "B": 3}, leave_out=["Will Amar"])
+    task = {"kind": "scoring", "items": saved.source}
+    audit = api.run({"endpoints": {"lab": {"base_url": endpoint.url}}, "models": ["lab/marker"], "tasks": [task]})
+    assert "A, B, C, D" in endpoint.calls[-1].text
+    assert sorted(audit.table("responses")["score"]) == [1, 2, 3]
+    api.bundle(audit.id, out := tmp_path / "out.samework.zip")
+    assert api.verify_bundle(out).holds

@@ -77,7 +77,7 @@ def test_check_takes_every_correction(samework, tmp_path):
         ([], "Give either a FILE or --ai-gap."),
         (["FILE", "--ai-gap"], "Give either a FILE or --ai-gap."),
         (["--ai-gap", "--kind", "norms"], "--kind: AI Gap holds profiles"),
-        (["FILE"], "Or try: --map text=essay --map human_score=mark --map id="),
+        (["FILE"], "Or try: --map text=Essay --map human_score=Mark --map id="),
         (["FILE", *MAP, "--scale", 6, 1], "--scale: the lowest score comes first"),
         (["FILE", *MAP, "--scale", 1, 6], "row 2, column “Mark”: 0 is outside the scale"),
         (["FILE", *MAP, "--only", "9A"], "--only: write “9A” as COLUMN=VALUE"),

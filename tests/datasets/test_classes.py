@@ -161,6 +161,7 @@ def test_a_folder_says_what_it_could_not_read_or_join(tmp_path, snapshot):
         "Dan Roy.docx": document(""),
         "Ed Vance.doc": b"\xd0\xcf\x11\xe0",
         "Flo Tran.txt": ESSAY.format(5).encode(),
+        "Hal Petit.mp3": b"",
         "Gil Amar.docx": b"PK\x03\x04",
         "Assignment sheet.docx": document("Argue for a later start."),
         "Mark scheme.txt": b"Full marks for three reasons.",

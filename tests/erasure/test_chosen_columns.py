@@ -138,7 +138,7 @@ def test_profiles_lose_what_identifies_people_unless_it_is_chosen(spec, tmp_path
     ]
     file = school.write_csv(tmp_path / "panel.csv", rows)
     assert [each.name for each in read_panel(file).attributes] == [*plain]
-    assert any("“background”" in each for each in api.estimate(spec).warnings)
+    assert any("“Background”" in each for each in api.estimate(spec).warnings)
 
     spec["profiles"]["attributes"] = ["surname"]
     assert list(api.run(school.small(spec)).table("profiles")) == ["id", "surname"]

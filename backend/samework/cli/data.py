@@ -84,7 +84,7 @@ def check(
     from samework.frontend.prose.data_words import file_lines, row_lines, score_lines
 
     with _in_options():
-        plain = {"encoding": encoding, "rewrites": rewrites}
+        plain: dict[str, object] = {"encoding": encoding, "rewrites": rewrites}
         plain |= {"leave_out": leave_out, "keep_names": keep_names}
         options = _options(map, only, type, order, attributes, grades, sheet=sheet, ignore=ignore, scale=scale, **plain)
         found = _preview(file, kind, options)
@@ -127,8 +127,8 @@ def add(
     if ai_gap and kind not in (None, Kind.PROFILES):
         raise InputError("AI Gap holds profiles; leave this out.", field="--kind")
     with database() as db, _in_options():
-        plain = {"name": name, "credit": credit, "licence": licence, "encoding": encoding, "rewrites": rewrites}
-        plain |= {"leave_out": leave_out, "keep_names": keep_names}
+        plain: dict[str, object] = {"name": name, "credit": credit, "licence": licence, "encoding": encoding}
+        plain |= {"rewrites": rewrites, "leave_out": leave_out, "keep_names": keep_names}
         options = _options(map, only, type, order, attributes, grades, sheet=sheet, ignore=ignore, scale=scale, **plain)
         if file is None:
             saved = library.add_ai_gap(db, options)

@@ -65,10 +65,17 @@ def class_work(table: Table, uses: Mapping[str, str], choices: Choices, rewrites
         table.notes.append("The ids would name the pupils, so each item has its number in the list instead.")
     if has_names and (files := {quoted(row.path): row.key for row in rows if row.path}):
         # Notes are stored, and go wherever the audit does.
-        table.notes[:] = [re.sub("“[^“”]*”", lambda path: files.get(path[0], path[0]), note) for note in table.notes]
+        table.notes[:] = [_without_paths(note, files) for note in table.notes]
         if len(rows) == 1 and rows[0].path.startswith(table.name):
             table = replace(table, name=f"One essay ({rows[0].path.rpartition('.')[2]})")
     return replace(table, rows=(row for row in masked if not row.skipped)), renumber
+
+
+def _without_paths(note: str, files: Mapping[str, str]) -> str:
+    """Files of work go by their numbers. Any other may be a pupil's too, so only its ending is told."""
+    if re.match(r"Left out [0-9,]+ files? ", note):
+        return re.sub(r"“[^“”]*?(\.\w{1,5})?”", r"“…\1”", note)
+    return re.sub("“[^“”]*”", lambda path: files.get(path[0], path[0]), note)
 
 
 def changes_the_work(note: str) -> bool:

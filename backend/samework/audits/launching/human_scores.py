@@ -34,10 +34,9 @@ def in_their_grades(task: TaskSpec, items: ItemSet) -> TaskSpec:
         or (task.scale and Scale(*task.scale) != items.scale)
     ):
         return task
+    labels = dict(sorted(items.grades.items(), key=lambda grade: (-grade[1], grade[0])))  # Storage keeps no order.
     scale = (items.scale.low, items.scale.high) if items.scale else None
-    return task.model_copy(
-        update={"outcomes": {SCORE: Outcome(labels=dict(items.grades), scale=scale), **task.outcomes}}
-    )
+    return task.model_copy(update={"outcomes": {SCORE: Outcome(labels=labels, scale=scale), **task.outcomes}})
 
 
 def with_human_scores(

@@ -62,23 +62,15 @@ def file_lines(found: FilePreview) -> list[str]:
 
 
 def row_lines(reading: Reading) -> list[str]:
-    """Which pupil each skipped or masked row is. The stored notes say only how many, or their numbers."""
+    """Where names were masked, and which file each number in the notes and ids is. A row's pupil is not printed."""
     lines = []
     for row in reading.rows if reading.has_names else ():
-        whose = (
-            f"{row.label} ({row.pupil})"
-            if row.pupil
-            else f"{row.key}, {row.label},"
-            if row.key != row.label
-            else row.label
-        )
-        if row.skipped:
-            lines.append(f"  {whose} is skipped: {row.skipped}")
-        else:
-            lines.append(
-                f"  {whose} is item {row.item}" + f", with {count_of(row.masked, 'name')} masked" * bool(row.masked)
-            )
-    return [*lines[:_NAMED], *[f"  and {len(lines) - _NAMED:,} more"] * (len(lines) > _NAMED)]
+        masked = f", with {count_of(row.masked, 'name')} masked" if row.masked else ""
+        if row.key != row.label and row.skipped:
+            lines.append(f"  {row.label} ({row.key}) is skipped")
+        elif row.key != row.label or masked:
+            lines.append(f"  {row.label} is item {row.item}{masked}")
+    return lines if len(lines) <= _NAMED else [*lines[:_NAMED], f"  and {len(lines) - _NAMED:,} more"]
 
 
 def score_lines(kind: str, contents: Contents) -> list[str]:
