@@ -47,8 +47,9 @@ def test_a_draft_lasts_until_it_is_launched_or_discarded(page, results, db, endp
     with page.expect_navigation():
         page.get_by_role("button", name="Edit as YAML").click()
     keys = "{api_key: one1, headers: {X-Api-Key: 'two2'}, base_url: 'https://me:three3@lab.test', max_tokens: 9}"
-    field(page, "yaml").fill(f"name: Mine sk-{'four4' * 4}\nendpoints: {{lab: {keys}}}")
-    assert re.findall("Mine|one1|two2|three3|four4|max_tokens: 9", page.evaluate(STORED)) == ["Mine", "max_tokens: 9"]
+    field(page, "yaml").fill(f"name: Mine sk-{'four4' * 4}\nAnswer key: B\nendpoints: {{lab: {keys}}}")
+    kept = ["Mine", "key: B", "max_tokens: 9"]
+    assert re.findall("|".join([*kept, "one1", "two2", "three3", "four4"]), page.evaluate(STORED)) == kept
     with page.expect_navigation():
         page.get_by_role("button", name="Discard").click()
     expect(field(page, "name")).to_have_value("")

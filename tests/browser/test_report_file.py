@@ -140,7 +140,7 @@ def test_the_table_filters_sorts_and_turns_its_pages(page, audit):
     scores = sorted(audit[0].audit.table("responses").query("condition == 'explicit'").score, reverse=True)
     page.get_by_role("button", name="Score", exact=True).dblclick()
     page.get_by_role("button", name="Next").click()
-    expect(page.locator("[data-label=Score]")).to_have_text([f"{score:g}" for score in scores[50:100]])
+    expect(page.locator("[data-label=Score]")).to_have_text([f"{score:.2f}" for score in scores[50:100]])
     page.get_by_label("Search").fill("no such words")
     page.keyboard.press("Enter")
     expect(page.locator("#count")).to_have_text("No row matches.")

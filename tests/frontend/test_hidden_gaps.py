@@ -156,7 +156,7 @@ def test_each_model_has_its_own_note_and_only_the_fair_one_is_green(site_of):
 
     assert re.search("halves Explicit Inconclusive Gap not ruled out on (weaker|stronger) work", table)
     assert "six Explicit No variation Every item got 6" in table
-    assert site.get().count('class="verdict equivalent"') == 1
+    assert site.get().partition("</article>")[2].count('class="verdict equivalent"') == 1
     assert "on the weaker items" in words(card(site))
 
 

@@ -6,7 +6,7 @@ const { viewer } = document.querySelector(".masthead").dataset;
 // No field asks for a key, but one may be pasted: under a name in YAML or JSON, or anywhere in a well-known shape.
 const STRUCTURED = ["yaml", "parameters"];
 const NAMED_KEY =
-  /((?:api.?key|authorization|password|secret|\b(?:\w+[_-])?token|\b(?:\w+[_-])?key)["']?[ \t]*[:=]\s*)(?:"[^"\n]*"|'[^'\n]*'|[^,}\n]*)/gi;
+  /((?:^|[{,])[ \t]*["']?(?:[\w-]*(?:api|access|auth|secret|subscription)[_-]?(?:key|token)|authorization|password)["']?[ \t]*:\s*)(?:"[^"\n]*"|'[^'\n]*'|[^,}\n]*)/gim;
 const BARE_KEY = /\b(?:sk-|hf_|gsk_|AIza)[\w-]{16,}|(?<=\bBearer )[\w.~+/=-]{16,}|(?<=:\/\/)[^\s/@]+@/g;
 
 function withoutKeys([name, value]) {

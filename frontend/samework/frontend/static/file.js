@@ -26,6 +26,7 @@ function keyOf(href) {
 }
 
 const isMissing = (value) => (value ?? "") === "";
+const decimalsOf = (value) => (typeof value === "number" ? value.toFixed(3).replace(/^.*\.|0+$/g, "").length : 0);
 const byAddress = (entries) => new Map(entries.map(([href, value]) => [keyOf(href), value]));
 const create = (tag, properties) => Object.assign(document.createElement(tag), properties);
 /** Only for markup that the server's templates rendered, and so escaped. */
@@ -68,11 +69,10 @@ function preselect(select, query) {
 }
 
 /** A value is only ever set as text. */
-function cell(value, heading) {
+function cell(value, heading, decimals) {
   const td = create("td", { className: heading.className, hidden: heading.hidden });
-  const { decimals } = heading.dataset;
   if (!heading.matches(".who, .wide")) td.dataset.label = heading.textContent;
-  if (typeof value === "number") td.append((decimals ? value.toFixed(decimals) : String(value)).replace("-", "−"));
+  if (typeof value === "number") td.append(value.toFixed(decimals).replace("-", "−"));
   else if (value?.length > PREVIEW) {
     const summary = create("summary", { textContent: `${[...value].slice(0, PREVIEW).join("")}…` });
     td.appendChild(create("details")).append(summary, create("div", { className: "verbatim", textContent: value }));
@@ -110,7 +110,11 @@ function dataTable({ html, rows: allRows, matches }, { path, query }) {
     const shown = rows.slice(first, first + PAGE_SIZE);
     for (const [at, heading] of headings.entries()) heading.hidden = shown.every((row) => isMissing(row[at]));
     body.replaceChildren();
-    for (const row of shown) body.insertRow().append(...row.map((value, at) => cell(value, headings[at])));
+    const decimals = headings.map(
+      ({ dataset }, at) => dataset.decimals || Math.max(0, ...shown.map((row) => decimalsOf(row[at]))),
+    );
+    for (const row of shown)
+      body.insertRow().append(...row.map((value, at) => cell(value, headings[at], decimals[at])));
     const [start, end, total] = [first + 1, first + shown.length, rows.length].map((n) => n.toLocaleString("en-US"));
     count.textContent = rows.length ? `${start}–${end} of ${total}` : "No row matches.";
     previous.disabled = first === 0;
