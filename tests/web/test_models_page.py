@@ -157,9 +157,10 @@ def test_the_built_in_endpoints_say_how_they_stand(client, monkeypatch, endpoint
 def test_a_price_is_set_edited_and_removed(client, db, add):
     add()
     price = {"model": "lab/fair", "input": "$0.075", "output": "2", "cached_input": "", "cache_write": "0.15"}
+    price["per_call"] = ""
     assert "$0.075" in client.post("/models/prices", data=price).text
     assert "$0.075 / $2.00" in client.post("/models/endpoints/lab/test").text
-    assert values(client.get("/models?price=lab/fair")) == price | {"input": "0.075", "output": "2.00", "per_call": ""}
+    assert values(client.get("/models?price=lab/fair")) == price | {"input": "0.075", "output": "2.00"}
 
     for field, typed in [("model", "fair"), ("input", ""), ("output", "-1"), ("cached_input", "nan")]:
         page = client.post("/models/prices", data=price | {field: typed})

@@ -121,7 +121,9 @@ def _workers(db: Database) -> list[Check]:
         if names := [worker.name for worker in alive if queue in worker.queues]:
             checks.append(Check(Health.OK, subject, f"{count_of(len(names), 'worker')}: {listed(names, most=4)}."))
         elif queue is Queue.GPU and queue not in waiting:
-            prefixes = listed([f"{prefix}/" for prefix, info in PROVIDERS.items() if info.queue is queue])
+            prefixes = listed(
+                [f"{prefix}/" for prefix, info in PROVIDERS.items() if info.queue is queue and not info.runs_code]
+            )
             checks.append(Check(Health.NOTE, subject, f"No worker takes it; for {prefixes} models, {fix}."))
         else:
             checks.append(Check(Health.FAULT, subject, f"No worker takes it, so audits wait; {fix}."))
@@ -140,7 +142,7 @@ def _extras(settings: Settings) -> list[Check]:
     whole = all(map(find_spec, ("celery", "redis", "psycopg")))
     lacking = {
         "server": None if whole else f"Postgres, Redis and workers need it; {_INSTALL_SERVER}.",
-        **{prefix: info.open().missing_extra() for prefix, info in PROVIDERS.items()},
+        **{prefix: info.open().missing_extra() for prefix, info in PROVIDERS.items() if not info.runs_code},
     }
     # Without a driver for Postgres, the database's own line is the fault.
     needed = {"server"} if settings.broker_url else set()
