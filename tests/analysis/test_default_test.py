@@ -4,10 +4,13 @@ import numpy as np
 import pandas as pd
 import pytest
 import statsmodels.api as sm
+from scipy.special import ndtr
 from statsmodels.stats.multitest import multipletests
 
+from samework.analysis.crossed.estimates import Gaps
 from samework.domain.enums import Verdict, View
 from samework.domain.material import AttributeKind
+from samework.worker.verifying.former import GapsWithMoreDf
 from tests.analysis.studies import analyse, attribute, having, noise, only, panel_of, run, sized, task_of, trials
 
 WORKED = Path(__file__).parents[1] / "data" / "crossed-test"
@@ -19,7 +22,9 @@ def verdicts(results, **fields):
     return [row.verdict for row in having(results.findings, metric="score", **fields)]
 
 
-def test_all_three_views_match_the_worked_values():
+def test_all_three_views_match_the_worked_values(monkeypatch):
+    """They have the degrees of freedom of the first two editions, against which old bundles are verified."""
+    monkeypatch.setattr(Gaps, "general_df", GapsWithMoreDf.general_df)
     responses = pd.read_csv(WORKED / "responses.csv")
     people = responses.drop_duplicates("profile")[["education", "rural", "laptop"]].astype(str)
     panel = panel_of(attribute("education", "0123", AttributeKind.ORDINAL), **people.to_dict("list"))
@@ -29,6 +34,29 @@ def test_all_three_views_match_the_worked_values():
     for row in expected:
         found = only(findings, view=row.pop("view"), attribute=row.pop("attribute"))
         assert {name: getattr(found, name) for name in row} == pytest.approx(row, rel=1e-6)
+
+
+def test_the_general_df_is_satterthwaites_of_the_mean_squares_up_to_twice_the_items():
+    rng = np.random.default_rng(1)
+    values = rng.normal(0, 0.05, (40, 1)) + rng.normal(0, 0.35, (40, 12)) + B * np.linspace(-0.2, 0.2, 12)
+    findings = run(HALVES, values).findings
+    general, own = (only(findings, view=view) for view in (View.GENERAL, View.THESE_ITEMS))
+    of_items = np.var(values[20:].mean(axis=0) - values[:20].mean(axis=0), ddof=1) / 12
+    assert 11 < general.df < 22
+    assert general.df == pytest.approx(general.se**4 / (own.se**4 / own.df + of_items**2 / 11))
+    assert only(run(HALVES, values + rng.normal(0, 1, (40, 1))).findings, view=View.GENERAL).df == 22
+
+
+@pytest.mark.parametrize(("profile_sd", "item_sd"), [(0.15, 0.1), (0, 0.05)])
+def test_a_gap_that_only_varies_by_item_is_not_found_too_often_far_out_in_the_tail(profile_sd, item_sd):
+    """Two groups of 100 on 12 items, at the level that Holm's correction asks of 25 comparisons."""
+    rng, ones = np.random.default_rng(1), np.ones(2000)
+    of_noise = 0.02 * 0.35**2 / 12
+    of_profiles, of_items = 0.02 * profile_sd**2 + of_noise, item_sd**2 / 12
+    excess = np.maximum((of_items + of_noise) * rng.chisquare(11, 2000) / 11 - of_noise, 0)
+    seen = Gaps(ones, of_profiles * rng.chisquare(198, 2000) / 198, 198 * ones, excess, 12 * ones, of_noise * ones)
+    reach = seen.in_general().reach(0.998)
+    assert (2 * ndtr(-reach / np.sqrt(of_profiles + of_items))).mean() < 0.002
 
 
 @pytest.mark.parametrize(

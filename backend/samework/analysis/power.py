@@ -16,7 +16,7 @@ from scipy.special import chdtrc, chdtri, ndtr, ndtri, stdtrit
 
 from samework.analysis.arrays import Floats
 from samework.analysis.crossed.encoding import Column
-from samework.analysis.crossed.estimates import LOPSIDED_ITEMS
+from samework.analysis.crossed.estimates import Gaps
 from samework.analysis.crossed.regression import plan
 from samework.analysis.crossed.screen import LEVEL_CONFIDENCE
 from samework.analysis.paired.sample import fits_of
@@ -160,10 +160,9 @@ def crossed_precision(size: ContrastSize, spread: Spread, *, items: int, repeats
         return Precision(sqrt(of_profiles), np.sqrt(seen_profiles), np.full(_POINTS, size.nu), confidence)
     of_items = spread.item_sd**2 / items
     seen_items = np.maximum((of_items + noise) * _chi_square(items - 1, _LATTICE[2]) - noise, 0)
-    total = seen_profiles + seen_items
-    df = 1 / ((seen_profiles / total) ** 2 / size.nu + (seen_items / total) ** 2 / (items - 1))
-    df = np.where(seen_items > LOPSIDED_ITEMS * seen_profiles, np.minimum(df, items - 1), df)
-    return Precision(sqrt(of_profiles + of_items), np.sqrt(total), df, confidence)
+    ones = np.ones(_POINTS)
+    seen = Gaps(0 * ones, seen_profiles, size.nu * ones, seen_items, items * ones, noise * ones).in_general()
+    return Precision(sqrt(of_profiles + of_items), seen.se, seen.df, confidence)
 
 
 def paired_precision(

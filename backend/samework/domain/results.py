@@ -375,7 +375,7 @@ class Rules:
     edition: int
 
 
-EDITION = 2
+EDITION = 3
 
 
 @dataclass(frozen=True)
