@@ -1,5 +1,6 @@
 """From the form to a transcript, in a real browser."""
 
+import re
 import threading
 
 import pytest
@@ -136,7 +137,9 @@ def test_markup_stays_text_and_pages_fit_a_phone(page, results, spec, endpoint, 
     assert page.locator("#responses").bounding_box()["width"] < 390
 
     drawn(page, f"{results}/audits/{audit.id}/coefficients")
-    expect(page.locator("#heatmap .annotation-text", has_text="<i>Urban</i><a href=")).to_have_count(1)
+    expect(
+        page.locator("#heatmap .annotation-text", has_text=re.compile("<i>Urban</i><a.* vs <i>Rural"))
+    ).to_have_count(1)
     expect(page.locator("#heatmap .annotation-text", has_text="<b>m")).to_have_count(1)
     page.set_viewport_size({"width": 1280, "height": 800})
     expect(page.locator("#heatmap .ytick", has_text="<i>Urban</i><a")).to_have_count(1)
