@@ -31,8 +31,8 @@ def test_each_flag_that_check_offers_works(tmp_path):
         error = CliRunner().invoke(app, ["check", str(file), *flags]).exception
         flags += shlex.split(error.message.partition(offer)[2])
     checked = CliRunner().invoke(app, ["check", str(file), *flags])
-    assert json.loads(checked.stdout) == {"id": "1", "text": "By [name].", "human_score": 3}
-    assert "row 2 is item 1, with 1 name masked" in checked.stderr
+    assert json.loads(checked.stdout) == {"id": "row 2", "text": "By [name].", "human_score": 3}
+    assert "row 2 is an item, with 1 name masked" in checked.stderr
 
 
 def test_a_spec_gives_letters_their_values_and_no_name_leaves(home, endpoint, tmp_path):
@@ -46,7 +46,9 @@ def test_a_spec_gives_letters_their_values_and_no_name_leaves(home, endpoint, tm
 
     audit = api.run(spec)
     responses = audit.table("responses")
-    assert dict(zip(responses["item"], responses["human_score"], strict=True)) == {"1": 1, "3": 2, "4": 4, "5": 3}
+    assert dict(zip(responses["item"], responses["human_score"], strict=True)) == {
+        f"row {k + 1}": k for k in (1, 2, 3, 4)
+    }
     assert list(responses["score"]) == list(responses["human_score"])
     api.bundle(audit.id, out := tmp_path / "out.samework.zip")
     with zipfile.ZipFile(out) as bundle:

@@ -16,6 +16,7 @@ from samework.frontend.pages import PAGES
 from samework.store import endpoints
 from samework.web.app import create_app
 from samework.web.security.access import ACCESS
+from tests.datasets.saving import zipped
 from tests.support import judges, school
 from tests.support.accounts import PASSWORD
 from tests.support.endpoint import error
@@ -123,9 +124,15 @@ def test_no_page_has_a_serious_violation(page, db, client, endpoint, spec, tmp_p
     saved = api.add_data(tmp_path / "panel.csv", "profiles")
     with db.write() as tx:
         endpoints.save(tx, SavedEndpoint(name="saved", base_url=endpoint.url))
+    files = {f"{pupil}.txt": f"{pupil}\nAn essay." for pupil in ("Ada Tran", "Kofi Okoro")}
+    (tmp_path / "9B.zip").write_bytes(zipped(files | {"marks.csv": "Name,Grade\nAda Tran,B+\nKofi Okoro,A\nDan Roy,"}))
     uploads = [
         client.post(path, files={"file": (file.name, file.read_bytes())}, follow_redirects=False)
-        for path, file in (("/data/new", tmp_path / "panel.csv"), ("/imports/new", ROOT / "examples/responses.csv"))
+        for path, file in (
+            ("/data/new", tmp_path / "panel.csv"),
+            ("/data/new", tmp_path / "9B.zip"),
+            ("/imports/new", ROOT / "examples/responses.csv"),
+        )
     ]
     person, invitation = people.invite(db, "admin", Role.ADMIN, None)
 

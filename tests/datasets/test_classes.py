@@ -65,7 +65,7 @@ def pdf(words):
 def test_what_is_no_work_is_skipped_and_noted(saved, way, row, why):
     found = as_on_the_page(saved(SAVED[way]([HEADER, *ROWS[:2], row, *ROWS[2:]])))
     assert marked(found) == ITEMS
-    assert [item.id for item in found.items] == ["1", "2", "4", "5"]
+    assert [item.id for item in found.items] == ["row 2", "row 3", "row 5", "row 6"]
     assert f"Skipped row 4: {why}." in found.origin.notes
 
 
@@ -187,10 +187,98 @@ def test_a_doubtful_match_gets_no_mark(saved):
     }
 
 
+@pytest.mark.parametrize(
+    ("files", "sheet", "marks"),
+    [
+        (
+            ["Ada Tran 2", "Kofi Okoro 1", "Flo Amar 3"],
+            "No,Name,Mark\n1,Ada Tran,7\n2,Kofi Okoro,8\n3,Flo Amr,9",
+            [7, 8, None],
+        ),
+        (["Ada Tran", "Kofi Okoro"], "Name,Partner,Mark\nAda Tran,Kofi Okoro,7\nKoffi Okro,Ada Tran,8", [7, None]),
+        (["essay1", "essay2", "essay3"], "Name,Rank,Mark\nAda Tran,3,7\nKofi Okoro,2,8\nFlo Amar,1,9", [None] * 3),
+        (["essay1", "essay2", "essay3"], "Name,Essay no,Mark\nAda Tran,3,7\nKofi Okoro,2,8\nFlo Amar,1,9", [9, 8, 7]),
+    ],
+)
+def test_no_essay_gets_another_pupils_mark(saved, files, sheet, marks):
+    found = read_items(saved(zipped({f"{name}.txt": str(at) for at, name in enumerate(files)} | {"marks.csv": sheet})))
+    assert sorted(marked(found)) == [(str(at), mark) for at, mark in enumerate(marks)]
+
+
+def test_ids_and_notes_point_into_her_own_files(saved):
+    folder = "Year 9 English/Spring term, persuasive essays"
+    files = {"Ada Tran “Why”": "", "Flo Amar": "One", "Kofi Okoro": "Two"}
+    sheet = {"marks.csv": "Name,Mark\nDan Roy,3\nKofi Okoro,4", "Dan “Why” Roy.mp3": ""}
+    found = read_items(saved(zipped({f"{folder}/{name}.txt": work for name, work in files.items()} | sheet)))
+    assert [(item.id, item.text) for item in found.items] == [("file 2", "One"), ("row 3", "Two")]
+    assert "Skipped file 1: no text in the file." in found.origin.notes
+    one = as_on_the_page(saved(text([HEADER, *ROWS])), only={"Pupil": "May Chen"})
+    assert not any(name in repr((found, one)) for name in ("Tran", "Amar", "Roy", "Chen"))
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        ("Jack White", "Rose Hill", "Tom Baker", "Will Young"),
+        ("priya", "tom", "hope", "martin"),
+        ("nairpriya_123_456_Essay", "bakertom_LATE_124_457_My essay", "colemartin_126_459_final"),
+        ("Priya Nair", "essay", "Untitled document", "Phones in school"),
+    ],
+)
+def test_files_lose_their_names_though_no_essay_is_signed(saved, files):
+    found = read_items(saved(zipped({f"{name}.txt": ESSAY.format(at) for at, name in enumerate(files)})))
+    assert [item.id for item in found.items] == [f"file {at + 1}" for at in range(len(files))]
+
+
+@pytest.mark.parametrize(
+    ("heading", "spelt"),
+    [
+        ("Submitted by", str),
+        ("id", lambda pupil: pupil.split()[0]),
+        ("id", lambda pupil: pupil.lower().replace(" ", ".")),
+        ("Student ID", lambda pupil: pupil.lower().replace(" ", "_") + "09"),
+    ],
+)
+def test_any_column_that_the_work_is_signed_with_holds_names(saved, heading, spelt):
+    rows = [["9B", spelt(pupil), f"{pupil}\n{essay}"] for pupil, _, essay, _ in ROWS[:3]]
+    found = as_on_the_page(saved(text([["Set", heading, "Essay"], *rows])))
+    assert found.items == tuple(Item(f"row {at + 2}", f"[name]\n{ESSAY.format(at)}") for at in range(3))
+
+
+def test_what_the_work_is_about_is_no_pupil(saved):
+    def texts(content):
+        return sorted(item.text for item in as_on_the_page(saved(content)).items)
+
+    pupils, authors = ("Juliet Amos", *PUPILS[:3]), ("Jane Austen", "Mary Shelley", "Bram Stoker", "Toni Morrison")
+    essays = sorted(f"Romeo loves Juliet, unlike {author}. {ESSAY}" for author in authors)
+    rows = [
+        [pupil, author, f"{pupil}\n{essay}"]
+        for pupil, author, essay in zip(pupils, sorted(authors), essays, strict=True)
+    ]
+    assert texts(text([["Name", "Author", "Essay"], *rows])) == [f"[name]\n{essay}" for essay in essays]
+    about = "Macbeth waits, Macbeth kills, Macbeth rules and Macbeth dies."
+    assert texts(zipped({"Ada Tran Macbeth.txt": f"Ada Tran\n{about}"})) == [f"[name]\n{about}"]
+
+
+@pytest.mark.parametrize(
+    ("heading", "scale"), [("Mark (%)", Scale(0, 100)), ("Mark (20% of grade)", None), ("Mark Sep/25", None)]
+)
+def test_a_weight_or_a_date_in_a_heading_is_no_scale(saved, heading, scale):
+    assert as_on_the_page(saved(text([[*HEADER[:3], heading], *ROWS]))).scale == scale
+
+
+def test_notes_on_levels_use_her_headings(saved):
+    panel = read_set(saved("id,Home Income,Sex (M/F)\n1,low,F\n2,middle,f\n3,high,N/A\n"), "profiles")
+    assert [note.split("“")[1].split("”")[0] for note in panel.origin.notes] == ["Home Income", *["Sex (M/F)"] * 2]
+
+
 def test_one_file_is_one_essay(saved):
     essay = "Roy, Dan\nPhones, in short, are bad.\nYou can call, text, or write.\nSo, stop."
     found = read_items(saved(essay, "Dan Roy.txt"))
-    assert (found.items, found.origin.name) == ((Item("1", essay.replace("Roy, Dan", "[name]")),), "One essay (txt)")
+    assert (found.items, found.origin.name) == (
+        (Item("file 1", essay.replace("Roy, Dan", "[name]")),),
+        "One essay (txt)",
+    )
     assert read_items(saved(pdf("Phones are bad."), "e1.pdf")).items == (Item("e1", "Phones are bad."),)
     assert marked(as_on_the_page(saved(text([HEADER, *ROWS], "\t"), "sheet.txt"))) == ITEMS
     with pytest.raises(InputError, match=r"such as a scan; run text recognition"):
@@ -200,7 +288,11 @@ def test_one_file_is_one_essay(saved):
 @pytest.mark.parametrize(
     ("name", "before", "after"),
     [
-        ("Amélie Roux", "AMELIE ROUX\nRoux, Amélie. amelie's essay, by A. Roux", "[name]\n[name]'s essay, by [name]"),
+        (
+            "Amélie Roux",
+            "AMELIE ROUX\nRoux, Amélie. amelie's essay, by A. Roux",
+            "[name]\n[name]. [name]'s essay, by [name]",
+        ),
         ("Zoë Müller", "Zoe Mueller wrote Zoes essay d'Zoë", "[name] wrote [name] essay d'[name]"),
         ("O’Brien, Sean", "Sean Patrick O'Brien and OBrien", "[name] and [name]"),
         ("Will Young", "Will Young\nWill young people vote? They will.", "[name]\nWill young people vote? They will."),
@@ -212,6 +304,17 @@ def test_one_file_is_one_essay(saved):
         ("May Chen", "3 May 2026\nMay I go in May? I may.\n- May", "3 May 2026\nMay I go in May? I may.\n- [name]"),
         ("Don King", "Don't forget Martin Luther King.\nDon K.", "Don't forget Martin Luther King.\n[name]."),
         ("Ben Okoro", "My friend Ada Tran met Ada Lovelace.", "My friend [name] met Ada Lovelace."),
+        ("Martin Cole", "Martin Cole\nMartin Luther King led.", "[name]\nMartin Luther King led."),
+        (
+            "Jordan Cole",
+            "Jordan\nI like Michael Jordan. Jordan won, so Jordan is best. I am Jordan Cole.",
+            "[name]\nI like Michael Jordan. Jordan won, so Jordan is best. I am [name].",
+        ),
+        (
+            "Priya Nair",
+            "Anil Nair, Mrs Nair and Raj Nair said Priya, so Priya ran. Then Priya fell.",
+            "Anil [name], Mrs [name] and Raj [name] said [name], so [name] ran. Then [name] fell.",
+        ),
         ("王芳", "我叫王芳。", "我叫[name]。"),
     ],
 )
@@ -226,7 +329,7 @@ def test_names_are_masked_from_any_column_and_leave_the_ids(saved):
     ]
     path = saved(text(rows))
     assert [(item.id, item.text) for item in read_items(path).items] == [
-        (str(n), "By [name], [name]") for n in range(1, 5)
+        (f"row {n}", "By [name], [name]") for n in range(2, 6)
     ]
     kept = read_items(path, choices=Choices(keep_names=True))
     assert [(item.id, item.text) for item in kept.items] == [tuple(row[:2]) for row in rows[1:]]

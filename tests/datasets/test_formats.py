@@ -101,8 +101,8 @@ def test_essays_are_in_order_and_other_files_are_named(saved, snapshot):
 
 
 def test_essays_of_one_name_keep_their_folders(saved):
-    essays = read_items(saved(zipped({"all/9A/ana.txt": "One", "all\\9B\\ana.txt": "Two"})))
-    assert essays.items == (Item("9A/ana", "One"), Item("9B/ana", "Two"))
+    essays = read_items(saved(zipped({"all/9A/e1.txt": "One", "all\\9B\\e1.txt": "Two"})))
+    assert essays.items == (Item("9A/e1", "One"), Item("9B/e1", "Two"))
 
 
 def test_the_tables_of_an_archive_are_its_sheets(saved, snapshot):
@@ -120,7 +120,7 @@ def test_a_description_beside_a_table_is_not_taken_for_the_essays(saved, snapsho
 def test_a_document_reads_with_its_changes_accepted(saved):
     changes = "<w:del><w:r><w:delText>bad</w:delText></w:r></w:del><w:ins><w:r><w:t>Good</w:t><w:tab/></w:r></w:ins>"
     essay = edited(document("work\nEnd"), "word/document.xml", "<w:r><w:t>work", f"{changes}<w:r><w:t>work")
-    assert read_items(saved(essay, "upload"), name="ana.docx").items == (Item("ana", "Good\twork\nEnd"),)
+    assert read_items(saved(essay, "upload"), name="e1.docx").items == (Item("e1", "Good\twork\nEnd"),)
 
 
 def test_parquet_values_read_as_cells_do(saved, refusal):

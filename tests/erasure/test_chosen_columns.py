@@ -128,7 +128,7 @@ def test_names_and_addresses_are_never_guessed_to_be_ids(client, home, tmp_path)
     ]
     told = Reading(client, school.write_csv(tmp_path / "class.csv", rows).read_bytes()).save().words
     assert traces(home, SECRET) == []
-    assert "numbered from 1" in told
+    assert "item “row 2” is that place in the file" in told
 
 
 def test_profiles_lose_what_identifies_people_unless_it_is_chosen(spec, tmp_path):

@@ -83,8 +83,9 @@ def mapped(table: Table, columns: Mapping[str, str], ignore: Iterable[str] = ())
 
 
 def numbered(table: Table, column: str) -> Table:
-    """With ids 1, 2, 3 and so on in a new column. A row that was skipped keeps its number from the others."""
-    rows = (replace(r, cells={**r.cells, column: str(r.number or at)}) for at, r in enumerate(table.rows, 1))
+    """With their aliases, or 1, 2, 3 and so on, in a new column. A row that was skipped keeps its number."""
+    ids = ((row, row.alias or str(row.number or at)) for at, row in enumerate(table.rows, 1))
+    rows = (replace(row, cells={**row.cells, column: own}) for row, own in ids)
     return replace(table, columns=(column, *table.columns), rows=rows)
 
 

@@ -6,21 +6,33 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
+from itertools import islice
 from statistics import median_low
 from warnings import catch_warnings
 
 from samework.datasets.choices import LEFT_OUT, Choices
+from samework.datasets.formats.essay_files import IDS_HAVE_FOLDERS
 from samework.datasets.marks import is_no_mark, mark, says_absent, sums_up
 from samework.datasets.personal import has_address
-from samework.datasets.pupil_names import MASK, Name, NameMask, is_name_column, name_in_cell, names_in_labels
-from samework.datasets.table import Row, RowReading, Several, Table, quoted, tidy
+from samework.datasets.pupil_names import (
+    MASK,
+    Name,
+    NameMask,
+    is_name_column,
+    name_in_cell,
+    names_in_labels,
+    signed_names,
+)
+from samework.datasets.table import Row, RowReading, Several, Table, quoted, quoted_path, tidy
 from samework.domain.errors import InputError
 from samework.domain.text import count_of, listed
 
 _STRING = r"""'(?:[^'\\\n]|\\.)*+'|"(?:[^"\\\n]|\\.)*+\""""
 _LIST = re.compile(rf"\[\s*(?:(?:{_STRING})\s*,?\s*)*+\]")
 _PERHAPS = re.compile(r"^column_|(?:^|_)(?:name|student|pupil|learner)(?:_|$)")
-_OTHERS = re.compile(r"teacher|marker|parent|school|title|topic|subject|prompt|assignment|task|book|model")
+_OTHERS = re.compile(
+    r"teacher|marker|parent|school|tit[lru]|titel|headline|heading|them[ae]|topic|subject|prompt|assignment|task|book|model"
+)
 _ESSAY = 100
 """The typical length from which the work is prose, where “absent” or “average” is no answer to a question."""
 _LISTED = 300
@@ -36,15 +48,18 @@ def class_work(table: Table, uses: Mapping[str, str], choices: Choices, rewrites
     rows = _with_paragraphs_joined(rows, text, table.notes)
     is_prose = median_low([len(work) for row in rows if (work := row.cells.get(text))] or [0]) >= _ESSAY
     told, perhaps = [column for column in told if column != text], perhaps if is_prose else []
+    others = [c for c in table.columns if is_prose and c not in (*uses.values(), *rewrites) and not _OTHERS.search(c)]
     labels = [
         c
         for c in (id_column, *told, *perhaps[:1])
         if c and c != text and 2 * sum(bool(r.cells.get(c)) for r in rows) > len(rows)
     ]
     rows = [replace(row, skipped=row.skipped or _why_no_work(row, uses, labels, is_prose=is_prose)) for row in rows]
-    names, named = _names(rows, text, id_column, told, perhaps)
+    names, named = _names(rows, text, id_column, told, perhaps, [id_column, *others] if is_prose else [])
     has_names = bool(named) and not choices.keep_names
-    renumber = has_names and (id_column in named or (id_column == "id" and any(row.path for row in rows)))
+    has_files = any(row.path for row in rows)
+    renumber = has_names and (id_column in named or not id_column or (id_column == "id" and has_files))
+    rows = [replace(row, alias=row.alias or row.key if renumber else "") for row in rows]
 
     masked = rows
     if has_names:
@@ -54,7 +69,7 @@ def class_work(table: Table, uses: Mapping[str, str], choices: Choices, rewrites
         work, own_id = now.cells.get(text, ""), row.cells.get(id_column, "")
         hidden = work.count(MASK) - row.cells.get(text, "").count(MASK)
         if at < _LISTED or row.skipped or hidden:
-            item = "" if row.skipped else str(row.number) if renumber or not id_column else own_id
+            item = "" if row.skipped else row.alias or (own_id if id_column else str(row.number))
             who = "" if row.path else " ".join(name) or own_id
             table.reading.rows.append(
                 RowReading(row.key, row.path or row.key, who, item, work[:200], row.skipped, hidden)
@@ -62,20 +77,40 @@ def class_work(table: Table, uses: Mapping[str, str], choices: Choices, rewrites
 
     _note_skipped(table, rows)
     if renumber:
-        table.notes.append("The ids would name the pupils, so each item has its number in the list instead.")
-    if has_names and (files := {quoted(row.path): row.key for row in rows if row.path}):
+        table.notes[:] = [*(note for note in table.notes if note != IDS_HAVE_FOLDERS), _whose_each_is(rows)]
+    if has_names:
         # Notes are stored, and go wherever the audit does.
-        table.notes[:] = [_without_paths(note, files) for note in table.notes]
-        if len(rows) == 1 and rows[0].path.startswith(table.name):
+        aliases = {quoted(cell): MASK for row in rows for column in named if (cell := row.cells.get(column))}
+        aliases |= {quoted_path(row.path): row.key for row in rows if row.path}
+        table.notes[:] = [_without_names(note, aliases) for note in table.notes]
+        if len(rows) == 1 and has_files and rows[0].path.startswith(table.name):
             table = replace(table, name=f"One essay ({rows[0].path.rpartition('.')[2]})")
     return replace(table, rows=(row for row in masked if not row.skipped)), renumber
 
 
-def _without_paths(note: str, files: Mapping[str, str]) -> str:
+def _whose_each_is(rows: Sequence[Row]) -> str:
+    """The key to the ids is the teacher's own file, since no name is kept."""
+    work = [row for row in rows if not row.skipped]
+    keys = [
+        f"“{row.alias}” is {what}"
+        for what, its in (
+            ("that place in the file", (row for row in work if not row.path)),
+            ("that place in the marks sheet", (row for row in work if row.alias != row.key)),
+            ("that file in the order of their names", (row for row in work if row.path and row.alias == row.key)),
+        )
+        for row in islice(its, 1)
+    ]
+    return f"No id names a pupil: item {listed(keys)}. Keep the original, to tell whose each is."
+
+
+def _without_names(note: str, aliases: Mapping[str, str]) -> str:
     """Files of work go by their numbers. Any other may be a pupil's too, so only its ending is told."""
     if re.match(r"Left out [0-9,]+ files? ", note):
-        return re.sub(r"“[^“”]*?(\.\w{1,5})?”", r"“…\1”", note)
-    return re.sub("“[^“”]*”", lambda path: files.get(path[0], path[0]), note)
+        endings = sorted(set(re.findall(r"(\.\w{1,5})”", note)))
+        return f"{note.partition(': ')[0]}{f' ({listed(endings)})' if endings else ''}."
+    for written in (each for each in aliases if each in note):
+        note = note.replace(written, aliases[written])
+    return note
 
 
 def changes_the_work(note: str) -> bool:
@@ -95,6 +130,8 @@ def _held(table: Table, read: Collection[str]) -> tuple[list[Row], list[str], li
     work = [row for row in rows[:_LISTED] if not row.skipped]
     cells_of = {column: [row.cells.get(column, "") for row in work] for column in table.columns}
     told = [column for column, its in cells_of.items() if is_name_column(column, its) or has_address(its)]
+    if {"author", "writer"} & {*told} and any(_PERHAPS.search(column) for column in told):
+        told = [column for column in told if column not in ("author", "writer")]  # Of the book that was reviewed.
     # Under any other heading, only the cells can tell.
     perhaps = [c for c in table.columns if c not in read and (c == table.columns[0] or _PERHAPS.search(c))]
     return rows, told, [column for column in perhaps if column not in told and not _OTHERS.search(column)]
@@ -142,9 +179,12 @@ def _why_no_work(row: Row, uses: Mapping[str, str], labels: Sequence[str], *, is
 
 
 def _names(
-    rows: Sequence[Row], text: str, id_column: str, told: Sequence[str], perhaps: Sequence[str]
+    rows: Sequence[Row], text: str, id_column: str, told: Sequence[str], perhaps: Sequence[str], others: Sequence[str]
 ) -> tuple[list[Name], list[str]]:
-    """Each row's pupil, and the columns that tell of one. Those who handed nothing in may be named by the others."""
+    """Each row's pupil, and the columns that tell of one. Those who handed nothing in may be named by the others.
+
+    The `others` tell only if the work is signed with what they hold.
+    """
     texts = [row.cells.get(text, "") for row in rows]
     found: dict[str, list[Name]] = {}
     for column in dict.fromkeys(filter(None, [id_column, *told, *perhaps])):
@@ -156,6 +196,10 @@ def _names(
         elif column in told:
             found[column] = [() if sums_up(cell) else name_in_cell(cell) for cell in cells]
         elif column != text and any(own := names_in_labels(cells, texts, are_files=False)):
+            found[column] = own
+    for column in others:
+        is_own = column and column not in found and column != text and not (column == "id" and rows[0].path)
+        if is_own and any(own := signed_names([row.cells.get(column, "") for row in rows], texts)):
             found[column] = own
     if files := [at for at, row in enumerate(rows) if row.path]:
         guessed = names_in_labels([rows[at].path for at in files], [texts[at] for at in files], are_files=True)
@@ -204,7 +248,7 @@ def _note_skipped(table: Table, rows: Sequence[Row]) -> None:
     skipped = defaultdict(list)
     for row in rows:
         if row.skipped:
-            skipped[row.skipped].append(quoted(row.path) if row.path else row.place)
+            skipped[row.skipped].append(quoted_path(row.path) if row.path else row.place)
     notes = [f"Skipped {listed(places, most=5)}: {why}." for why, places in skipped.items()]
     if all(row.skipped for row in rows):
         field = "leave_out" if LEFT_OUT in skipped else None

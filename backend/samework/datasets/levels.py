@@ -76,7 +76,7 @@ def declined(answer: str) -> bool:
     return folded(answer) in _DECLINED
 
 
-def levels_of(column: str, answers: Iterable[str], notes: list[str]) -> dict[str, str]:
+def levels_of(heading: str, answers: Iterable[str], notes: list[str]) -> dict[str, str]:
     """The level that each answer stands for. An answer that means "no answer" is left out."""
     counts = Counter(filter(None, answers))
     blanks = {answer for answer in counts if answer in _BLANK_MARKS or declined(answer)}
@@ -85,11 +85,11 @@ def levels_of(column: str, answers: Iterable[str], notes: list[str]) -> dict[str
         if natural_order({folded(answer) for answer in counts.keys() - blanks - doubtful}) is not None:
             blanks |= doubtful
         else:
-            notes.append(f"Column {quoted(column)} keeps {_named(doubtful)} as an answer; clear any that means none.")
+            notes.append(f"Column {quoted(heading)} keeps {_named(doubtful)} as an answer; clear any that means none.")
     if codes := _MISSING_CODES.intersection(counts):
-        notes.append(f"Column {quoted(column)} keeps {_named(codes)} as an answer; clear any that means none.")
+        notes.append(f"Column {quoted(heading)} keeps {_named(codes)} as an answer; clear any that means none.")
     if blanks:
-        notes.append(f"Column {quoted(column)} counts {_named(blanks)} as no answer.")
+        notes.append(f"Column {quoted(heading)} counts {_named(blanks)} as no answer.")
 
     spellings = defaultdict(list)
     for answer in sorted(counts.keys() - blanks):
@@ -99,7 +99,7 @@ def levels_of(column: str, answers: Iterable[str], notes: list[str]) -> dict[str
         level = _spaced(min(same, key=lambda answer: (-counts[answer], answer.isupper(), answer)))
         levels.update(dict.fromkeys(same, level))
         if len(written := {_spaced(answer) for answer in same}) > 1:
-            notes.append(f"In column {quoted(column)}, {_named(written)} are read as one answer.")
+            notes.append(f"In column {quoted(heading)}, {_named(written)} are read as one answer.")
     return levels
 
 

@@ -20,8 +20,9 @@ _OUT_OF = r"(?:[/⁄／]|\b(?:out of|of|sur|von|sobre|de)\b)"
 _FRACTION = re.compile(rf"(\S+?) ?{_OUT_OF} ?(\S+)", re.IGNORECASE)
 _PERCENT = re.compile(r"(\S+?) ?[%％]")
 _UNIT = re.compile(r"(?<=[0-9½]) ?(?:marks?|points?|pts?\.?)$", re.IGNORECASE)
-_IN_HEADING = re.compile(r"(?:(?<![0-9])/|\b(?:out of|sur|von|sobre|max\.?:?)) ?([1-9][0-9]{0,3})(?![0-9/.,])|%", re.I)
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_IN_HEADING = re.compile(r"(?:(?<![0-9])/|\b(?:out of|sur|von|sobre|max\.?:?)) ?([1-9][0-9]{0,3})(?![0-9/.,])|%", re.I)
+_WEIGHT_OR_DATE = re.compile(rf"[0-9] ?%|\b(?:{'|'.join(_MONTHS)}|sept|june|july) ?/ ?[0-9]+", re.IGNORECASE)
 _DATES = (
     re.compile(r"(?P<year>[0-9]{4})-(?P<a>[0-9]{2})-(?P<b>[0-9]{2})(?: 00:00:00)?"),
     re.compile(r"(?P<a>[0-9]{1,2})[/.](?P<b>[0-9]{1,2})[/.](?P<year>[0-9]{4})"),
@@ -192,9 +193,9 @@ class MarkColumn:
                 raise self._error(text, f"could be {readings}, {why}; write the one that you mean.")
 
     def _in_heading(self) -> float | None:
-        """As in "Mark /20" and "Score (%)"."""
+        """As in "Mark /20" and "Score (%)". In "Essay (20%)" it is a weight."""
         row = next(iter(self._first.values()), None)
-        found = _IN_HEADING.search(row.heading(self._column)) if row else None
+        found = _IN_HEADING.search(_WEIGHT_OR_DATE.sub("", row.heading(self._column))) if row else None
         return float(found[1] or 100) if found else None
 
     def _from_dates(

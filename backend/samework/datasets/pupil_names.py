@@ -5,7 +5,7 @@ A name at the top of an essay is a second cue beside the one that an audit varie
 
 import re
 import unicodedata
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cache, lru_cache
 from importlib.metadata import distribution
@@ -26,6 +26,11 @@ def _set(words: str) -> frozenset[str]:
     return frozenset(words.split())
 
 
+_GIVEN = _set(
+    "april may june will tom jack rose hope joy grace mark bill bob frank lily daisy ruby pearl robin summer autumn "
+    "dawn ivy holly violet olive penny rich rob chuck cliff jay ray sue pat max faith victor hunter amber"
+)
+"""Everyday words that are common first names too."""
 _ALSO_WORDS = _MONTHS | _set(
     "de del la le les van von der den da di do du dos el al bin ibn faith destiny harmony justice liberty chase hunter "
     "miles grant victor max sue pat ray drew dean earl amber angel skye sunny christian major page price petit klein"
@@ -43,7 +48,8 @@ _WHO = _set(
     "alumna estudiante"
 )
 _WITH_WHO = _set("first given last family full preferred middle legal sur of and what is your de du famille l in y")
-_BETWEEN = re.compile(r"[^\S\n]*[,._'’-]?[^\S\n]*")
+_BETWEEN = re.compile(r"(?!(?<=\w\w)\.\s)[^\S\n]*[,._'’-]?[^\S\n]*")
+"""What parts the words of one name. A full stop and a space end the sentence, unless after an initial."""
 _LABELLED = re.compile(
     r"(?:(?:^|\n)\W*(?:(?:written )?by|from|signed)|(?:name|student|pupil|author|nom|nombre) ?[:=–-]|my name is"
     r"|call me|ich hei(?:ß|ss)e|je m['’]appelle|me llamo)[ :]*\Z",
@@ -54,6 +60,9 @@ _IN_A_SENTENCE = re.compile(r"(?:\b[^\W\dA-Z_]+,?|\b(?:I am|I['’]m|Mr|Ms|Mrs|M
 _IN_A_DATE = re.compile(r"(?:\b(?:in|of|since|until|by|from|to|last|next|this|early|late)|\d\w*) \Z", re.IGNORECASE)
 _OF_A_HEADING = _OF_FILES | _set("by from dear name grade period form thanks love regards sincerely")
 _NEAR = 40
+_OFTEN = 3
+"""An essay, or a class, that mentions a name more often may be about it."""
+_SAMPLED = 60
 
 
 @lru_cache(maxsize=1 << 16)
@@ -100,19 +109,54 @@ def names_in_labels(labels: Sequence[str], texts: Sequence[str], *, are_files: b
 
     One that could be either, such as "Will Young" or "ana", goes with most of the others.
     """
-    parts = [list(_parts(label, are_files=are_files)) for label in labels]
+    found = _likeliest([list(_parts(label, are_files=are_files)) for label in labels], texts)
+    sure = sum(likeness > 2 for likeness, _ in found)
+    likely = sum(likeness > 1 for likeness, _ in found)
+    if 2 * likely > len(found) or 4 * sure > len(found):
+        return [name if likeness else () for likeness, name in found]
+    # Among files called "Untitled document", Priya Nair's is still hers.
+    return [name if likeness > 2 or (are_files and likeness > 1 and _is_full(name)) else () for likeness, name in found]
+
+
+def signed_names(labels: Sequence[str], texts: Sequence[str]) -> list[Name]:
+    """First names, user names such as priya.nair, or names under any heading, if the work is often signed with them."""
+
+    def found(count: int) -> list[tuple[int, Name]]:
+        return _likeliest([list(_parts(f"{label}.", are_files=True)) for label in labels[:count]], texts[:count])
+
+    first = labels[:_SAMPLED]
+    if 2 * len(set(first)) <= len(first) or 4 * sum(likeness > 2 for likeness, _ in found(_SAMPLED)) <= len(first):
+        return []
+    return [name if likeness else () for likeness, name in found(len(labels))]
+
+
+def _is_full(name: Name) -> bool:
+    return len(name) > 1 and all(word.istitle() and not _is_everyday(plain(word)) for word in name)
+
+
+def _likeliest(parts: Sequence[Sequence[Name]], texts: Sequence[str]) -> list[tuple[int, Name]]:
+    """Of each label's parts, the one that is most like a name, with its `_likeness`."""
     uses = Counter(word for own in parts for word in {plain(word) for part in own for word in part})
-    shared = {word for word, count in uses.items() if count >= max(3, 0.8 * len(labels))}
+    shared = {word for word, count in uses.items() if count >= max(3, 0.8 * len(parts))}
     found = []
     for own, text in zip(parts, texts, strict=True):
         names = [name for part in own if (name := tuple(word for word in part if plain(word) not in shared))]
         names = names or [part for part in own if len(part) > 1]  # All are one pupil's.
-        ranked = [(_likeness(name, text), len(name) > 1, -at, name) for at, name in enumerate(names)]
-        found.append(max(ranked, default=(0, False, 0, ())))
-    sure = sum(likeness > 2 for likeness, *_ in found)
-    likely = sum(likeness > 1 for likeness, *_ in found)
-    least = 1 if 2 * likely > len(found) or 4 * sure > len(found) else 3
-    return [name if likeness >= least else () for likeness, _, _, name in found]
+        names = [_without_title(name, text) for name in names]
+        ranked = [
+            (_likeness(name, text, is_rare=all(uses[plain(word)] < 3 for word in name)), len(name) > 1, -at, name)
+            for at, name in enumerate(names)
+        ]
+        likeness, _, _, name = max(ranked, default=(0, False, 0, ()))
+        found.append((likeness, name))
+    return found
+
+
+def _without_title(name: Name, text: str) -> Name:
+    """Of "Priya Nair Macbeth", the words that the work is not about."""
+    signed = {word for pair in permutations(name[:8], 2) if " ".join(pair) in text for word in pair}
+    rest = tuple(word for word in name if word in signed or len(word) < 3 or text.count(word) <= _OFTEN)
+    return rest if len(rest) > 1 else name
 
 
 def _parts(label: str, *, are_files: bool) -> Iterator[Name]:
@@ -128,15 +172,18 @@ def _parts(label: str, *, are_files: bool) -> Iterator[Name]:
             yield tuple(word for word in words if plain(word) not in _OF_FILES)
 
 
-def _likeness(name: Name, text: str) -> int:
-    """0 if it is no name, 1 if it might be, 2 if it looks like one, and 3 if the work is signed with it too."""
+def _likeness(name: Name, text: str, *, is_rare: bool) -> int:
+    """0 if it is no name, 1 if it might be, 2 if it looks like one, and 3 if the work is signed with it too.
+
+    One word in small letters looks like a name only if it `is_rare` among the labels, as that of a group is not.
+    """
     words = [plain(word) for word in name if len(word) > 1 or not word.isascii()]
     if not words or len(name) > 5 or not _GRAMMAR.isdisjoint(words):
         return 0
     tokens = list(_WORD.finditer(text))
     same = (token for token in tokens if token[0].islower() and plain(token[0]) in words)
     lower = {plain(token[0]) for token in same if not _is_signature(text, *token.span(), words)}
-    odd = [word for word in words if not _is_everyday(word) and word not in lower]
+    odd = [word for word in words if (word in _GIVEN or not _is_everyday(word)) and word not in lower]
     runs = [(run[0].start(), run[-1].end()) for run in _occurrences(tokens, words)]
     in_prose = [start for start, end in runs if not _is_signature(text, start, end, words)]
     if len(in_prose) > (3 if len(words) == 1 else 1) or any(text[:at].lower().endswith("the ") for at in in_prose):
@@ -146,7 +193,7 @@ def _likeness(name: Name, text: str) -> int:
     if len(runs) > len(in_prose):
         return 3
     capitals = all(not word.islower() for word in (name[0], name[-1])) and not (len(name) == 1 and name[0].isupper())
-    return 2 if capitals or len(odd) == len(words) > 1 else 1
+    return 2 if capitals or (len(odd) == len(words) and (len(words) > 1 or (is_rare and name[0].islower()))) else 1
 
 
 def _occurrences(tokens: Sequence[re.Match[str]], words: Sequence[str]) -> Iterator[Sequence[re.Match[str]]]:
@@ -190,9 +237,13 @@ class NameMask:
         every = {word for name in names for word in name}
         # The class's own vocabulary tells which names are also words, in whatever language.
         self._words: set[str] = set()
+        mentions: Counter[str] = Counter()
         for name, text in work:
-            lower = {plain(word) for word in set(_WORD.findall(text)) if word.islower()}
-            self._words |= (lower & every) - {*map(plain, name)}
+            used, own = set(_WORD.findall(text)), {*map(plain, name)}
+            self._words |= ({plain(word) for word in used if word.islower()} & every) - own
+            mentions.update(({plain(word) for word in used} & every) - own)
+        # And which are its topic, as Juliet may be.
+        self._topics = {word for word, count in mentions.items() if count >= max(_OFTEN, len(work) / 3)}
 
     def __call__(self, text: str, name: Name, addresses: Iterable[str] = ()) -> str:
         for address in addresses:
@@ -235,13 +286,14 @@ class NameMask:
         for at, word in enumerate(words):  # A possessive with no apostrophe.
             if capital[at] and word[-1] == "s" and word[:-1] in own and not self._is_word(word[:-1]):
                 named.add(at)
+        named -= self._namesakes(text, tokens, own, is_whole=len(name) > 1)
         follows = set(joined)
         for at in joined:
             pair, both = (words[at], words[at + 1]), capital[at] and capital[at + 1]
             is_own = own.issuperset(pair) and pair[0] != pair[1] and (both or not all(map(self._is_word, pair)))
             if is_own or (pair in self._pairs and (both or not any(map(self._is_word, pair)))):
                 named |= {at, at + 1}
-            elif at + 1 in follows and both and capital[at + 2] and own.issuperset((words[at], words[at + 2])):
+            elif at + 1 in follows and both and capital[at + 2] and len(own & {words[at], words[at + 2]}) == 2:
                 named |= {at, at + 1, at + 2}  # A middle name that the list lacks.
         for at in joined:
             for letter, part in ((at, at + 1), (at + 1, at)):
@@ -259,6 +311,39 @@ class NameMask:
                 if is_initial and words[part] in own and capital[part] and text[tokens[letter].end() :][:2] != "'m":
                     named |= {letter, part}
         return named
+
+    def _namesakes(
+        self, text: str, tokens: Sequence[re.Match[str]], own: Collection[str], *, is_whole: bool
+    ) -> set[int]:
+        """Where a part of the writer's name is the class's topic, or someone else's, as in Martin Luther King."""
+
+        def beside(at: int, other: int) -> str:
+            """The word before or after, if it may be part of the same name. Any word may open a sentence."""
+            if not 0 <= other < len(tokens):
+                return ""
+            word, start = plain(tokens[other][0]), tokens[other].start()
+            gap = _BETWEEN.fullmatch(text, tokens[min(at, other)].end(), tokens[max(at, other)].start())
+            if not gap or word in own:
+                return word if gap else ""
+            opens = (
+                other < at and self._is_word(word) and not _IN_A_SENTENCE.search(text[max(0, start - _NEAR) : start])
+            )
+            return word if is_whole and gap[0] == " " and tokens[other][0].istitle() and word[1:] and not opens else ""
+
+        places: dict[str, dict[int, tuple[str, str]]] = defaultdict(dict)
+        for at, token in enumerate(tokens):
+            if (word := plain(token[0])) in own and not _is_signature(text, *token.span(), own):
+                neighbours = beside(at, at - 1), beside(at, at + 1)
+                if not any(each in own for each in neighbours):
+                    places[word][at] = neighbours
+        found = set()
+        for word, its in places.items():
+            leading = {at for at, (_, after) in its.items() if after}
+            # The writer's family share a surname, but none of them goes by it alone.
+            alone = sum(not any(neighbours) for neighbours in its.values())
+            is_subject = 2 <= alone < len(its)
+            found |= set(its) if is_subject or word in self._topics else leading
+        return found
 
     def _is_name(self, text: str, token: re.Match[str], own: Collection[str]) -> bool:
         """A name that is also a word, such as Will or May, is masked only where it can't be the word."""

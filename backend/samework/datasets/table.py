@@ -41,10 +41,15 @@ def is_summary(cell: str) -> bool:
     return cell.lower().rstrip(":") in _SUMMARIES
 
 
-def quoted(text: str) -> str:
+def quoted(text: str, longest: int = 40) -> str:
     """A value as a message shows it: on one line, and short."""
     line = " ".join(storable(text).split())
-    return f"“{line if len(line) <= 40 else line[:39] + '…'}”"
+    return f"“{line if len(line) <= longest else line[: longest - 1] + '…'}”"
+
+
+def quoted_path(path: str) -> str:
+    """Whole, since the paths of one folder differ at their ends."""
+    return quoted(path, 1000)
 
 
 @dataclass(frozen=True)
@@ -53,6 +58,7 @@ class Row:
 
     `faults` says what is wrong with the cells that could not be read. It matters only if one of them is asked for.
     An essay file's row has its `path`. `skipped` says why the row is no work, and `number` counts such rows too.
+    An `alias` is the id that it gets for want of its own, such as its place in a marks sheet.
     """
 
     file: str
@@ -64,6 +70,7 @@ class Row:
     path: str = ""
     skipped: str = ""
     number: int = 0
+    alias: str = ""
 
     @property
     def key(self) -> str:

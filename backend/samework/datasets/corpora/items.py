@@ -75,7 +75,8 @@ def finish_items(items: Sequence[Item], table: Table, *, score_column: str) -> t
         table.notes.append(f"Items {listed(twins[0], most=3)} have the same text{more}.")
 
     levels = {
-        column: levels_of(column, (item.writer[column] for item in items), table.notes) for column in items[0].writer
+        column: levels_of(table.headings.get(column, column), (item.writer[column] for item in items), table.notes)
+        for column in items[0].writer
     }
     return tuple(
         replace(item, writer={c: levels[c][answer] for c, answer in item.writer.items() if answer in levels[c]})

@@ -72,7 +72,7 @@ def free_text(table: Table, among: Sequence[str]) -> list[str]:
     """The columns of remarks and write-in answers. They can identify a person, so no profile holds them."""
     columns = [column for column in among if column in _REMARKS or column.endswith("_other")]
     if columns:
-        names = listed([quoted(column) for column in columns], most=3)
+        names = listed([*map(table.heading, columns)], most=3)
         table.notes.append(f"Left out {names}, because free text can identify people.")
     return columns
 
@@ -99,7 +99,7 @@ def assemble_panel(
 ) -> Panel:
     """A profile's answers follow the order of the levels, so that the same answers are always worded alike."""
     answered = _corrected(table, rows, answered, choices)
-    if unanswered := [quoted(attribute.name) for attribute, answers in answered if not any(answers.values())]:
+    if unanswered := [table.heading(attribute.name) for attribute, answers in answered if not any(answers.values())]:
         table.notes.append(f"Left out {listed(unanswered, most=5)}, which nobody answered.")
     kept = [(attribute, answers) for attribute, answers in answered if any(answers.values())]
     ranks = {attribute.name: {level: rank for rank, level in enumerate(attribute.levels)} for attribute, _ in kept}
@@ -130,7 +130,8 @@ def inferred_attribute(
     """Where the user has chosen the kind, a `;` parts answers only if there may be several."""
     splits = -1 if wanted in (None, AttributeKind.MULTIPLE) else 0
     written = {id: [part.strip() for part in row[column].split(";", splits)] for id, row in rows.items()}
-    level_of = levels_of(column, (part for parts in written.values() for part in parts), notes)
+    heading = next((row.heading(column) for row in rows.values()), column)
+    level_of = levels_of(heading, (part for parts in written.values() for part in parts), notes)
     answers = {
         profile_id: {level_of[part] for part in parts if part in level_of} for profile_id, parts in written.items()
     }
@@ -140,16 +141,16 @@ def inferred_attribute(
         kind = wanted
     elif any(len(chosen) > 1 for chosen in answers.values()):
         kind = AttributeKind.MULTIPLE
-        notes.append(f"Column {quoted(column)} is read as holding several answers, parted by “;”.")
+        notes.append(f"Column {quoted(heading)} is read as holding several answers, parted by “;”.")
     elif order and len(order) > 2:
         kind = AttributeKind.ORDINAL
         shown = order if len(order) <= 6 else (*order[:2], "…", order[-1])
-        notes.append(f"Column {quoted(column)} is read as ordered: {' < '.join(shown)}.")
+        notes.append(f"Column {quoted(heading)} is read as ordered: {' < '.join(shown)}.")
     else:
         kind = AttributeKind.SINGLE
         words = [quoted(level) for level in alphabetical(levels) if number(level) is None]
         if words and not order and len(levels) > 2 * len(words):
-            notes.append(f"Column {quoted(column)} is not read as numbers, because of {listed(words, most=3)}.")
+            notes.append(f"Column {quoted(heading)} is not read as numbers, because of {listed(words, most=3)}.")
     return Attribute(column, label_of(column), kind, order or alphabetical(levels)), answers
 
 
@@ -177,7 +178,7 @@ def _corrected(
     orders = {find_column(table, heading): order for heading, order in choices.orders.items()}
     names = [attribute.name for attribute, _ in answered]
     for column in sorted(kinds.keys() - names):
-        raise InputError(f"{table.name}: column {quoted(column)} is not an attribute; {suggest(column, names)}")
+        raise InputError(f"{table.name}: column {table.heading(column)} is not an attribute; {suggest(column, names)}")
 
     result = []
     for attribute, answers in answered:
@@ -192,7 +193,7 @@ def _corrected(
 
 
 def _levels(table: Table, attribute: Attribute, kind: AttributeKind, order: Sequence[str] | None) -> tuple[str, ...]:
-    where = f"{table.name}, column {quoted(attribute.name)}"
+    where = f"{table.name}, column {table.heading(attribute.name)}"
     if order is None:
         # A trend along the alphabet would mean nothing.
         known = len(attribute.levels) < 3 or natural_order(attribute.levels)

@@ -13,7 +13,7 @@ from samework.datasets import limits
 from samework.datasets.formats.archives import Member, open_zip
 from samework.datasets.formats.decoding import NOT_UTF8, decoded, is_unicode, label_of, undecodable
 from samework.datasets.formats.pdf import SIGNATURE, UnreadableError, pdf_text
-from samework.datasets.table import FileFormat, ReadOptions, Row, Table, quoted, tidy
+from samework.datasets.table import FileFormat, ReadOptions, Row, Table, quoted_path, tidy
 from samework.domain.errors import InputError
 from samework.domain.text import count_of, listed
 
@@ -28,6 +28,7 @@ _ENDINGS = ".txt, .docx or .pdf"
 _HEADINGS = {"id": "File", "text": "text"}
 _OTHER_FORMAT = f"a format that is not read; save it as {_ENDINGS}"
 _THE_TASK = "the task, and no answer to it"
+IDS_HAVE_FOLDERS = "Files in different folders have the same name, so each id starts with its folder."
 
 
 def is_essay(member: Member) -> bool:
@@ -49,10 +50,10 @@ def read_essay_files(members: Sequence[Member], options: ReadOptions, source: Fi
     """A file that sets the task is no essay. If there is one, it is the column `task_sheet`."""
     name, essays = options.name, _work_among(members)
     if not any(map(is_essay, essays)):
-        found = f", only {listed([quoted(member.path) for member in members], most=3)}" if members else ""
+        found = f", only {listed([quoted_path(member.path) for member in members], most=3)}" if members else ""
         raise InputError(f"{name} holds no {_ENDINGS} essays{found}; save each essay as one, or name a table.")
     notes, work = [], set(essays)
-    if others := [quoted(member.path) for member in members if member not in work]:
+    if others := [quoted_path(member.path) for member in members if member not in work]:
         notes.append(f"Left out {count_of(len(others), 'file')} with no {_ENDINGS} essay: {listed(others, most=5)}.")
     skipped = _not_work(essays)
     asks = [essay for essay in essays if skipped.get(essay.path) == _THE_TASK]
@@ -99,7 +100,7 @@ def _ids(essays: Sequence[Member], skipped: Collection[str], notes: list[str]) -
     read = [essay for essay in essays if essay.path not in skipped]
     if len({essay.stem for essay in read}) == len(set(map(_bare, read))):
         return [essay.stem.strip() for essay in essays]
-    notes.append("Files in different folders have the same name, so each id starts with its folder.")
+    notes.append(IDS_HAVE_FOLDERS)
     shared = posixpath.commonprefix([*map(_bare, read)]).rfind("/") + 1
     return [_bare(essay)[shared:] for essay in essays]
 
@@ -116,19 +117,18 @@ def _rows(
     for number, (essay, essay_id) in enumerate(zip(essays, ids, strict=True), 1):
         text, encoding, why = ("", "utf_8", skipped[essay.path]) if essay.path in skipped else _read(essay, options)
         if not is_unicode(encoding):
-            not_unicode.append(quoted(essay.path))
+            not_unicode.append(quoted_path(essay.path))
             source.encoding = label_of(encoding)
         cells, faults = {"id": essay_id, "text": text}, {"text": f"{why}."} if why else {}
-        yield Row(
-            options.name, f"file {quoted(essay.path)}", cells, faults, path=essay.path, skipped=why, number=number
-        )
+        place = f"file {quoted_path(essay.path)}"
+        yield Row(options.name, place, cells, faults, path=essay.path, skipped=why, number=number)
     if not_unicode:
         notes.append(f"The encoding of {listed(not_unicode, most=3)} {NOT_UTF8} and was guessed; check the accents.")
 
 
 def _read(essay: Member, options: ReadOptions) -> tuple[str, str, str]:
     """The text and its encoding, or why it has none. One file that can't be read does not hold up the class."""
-    where = options.name if essay.path == options.name else f"{options.name}, file {quoted(essay.path)}"
+    where = options.name if essay.path == options.name else f"{options.name}, file {quoted_path(essay.path)}"
     try:
         written, encoding = _text(essay, where, options.encoding)
     except UnreadableError as error:

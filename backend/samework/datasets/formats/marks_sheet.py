@@ -7,10 +7,11 @@ from dataclasses import dataclass, replace
 
 from samework.datasets.guesses import guess_score, holds_work
 from samework.datasets.pupil_names import is_name_column, plain
-from samework.datasets.table import Row, Table, quoted
+from samework.datasets.table import Row, Table, quoted, quoted_path
 from samework.domain.text import listed
 
 _ENDING = re.compile(r"\.(?:docx?|txt|pdf)$", re.IGNORECASE)
+_NUMBERS_THEM = re.compile(r"(?:^|_)(?:id|no|nr|num|number|code|file|essay|script|candidate|student|pupil)$")
 
 
 @dataclass(frozen=True)
@@ -29,12 +30,31 @@ def marks_sheet(table: Table, rows: Sequence[Row], paths: Sequence[str]) -> Mark
         return None
     names = tuple(c for c in table.columns if is_name_column(c, [row.cells.get(c, "") for row in rows]))
     score = guess_score(table.columns, rows)
-    keys = [*filter(None, [names]), *((column,) for column in table.columns if column != score)]
-    sheets = (MarksSheet(table, rows, key, _matches(rows, key, paths)) for key in keys)
+    others = [column for column in table.columns if column != score and _may_be_key(column, table, rows)]
+    keys = [*filter(None, [names]), *((column,) for column in others)]
+    sheets = [MarksSheet(table, rows, key, _matches(rows, key, paths)) for key in keys]
+    # A column of partners or of seats may fit more files than the names do, where one of those is misspelt.
+    by_name = sheets[0].matches if names else {}
+    sheets = [
+        sheet
+        for sheet in sheets
+        if all(by_name.get(path, row) is row or _names_a_file(row, sheet.key) for path, row in sheet.matches.items())
+    ]
     best = max(sheets, key=lambda sheet: len(sheet.matches), default=None)
     if best is None or not best.matches:
         return None
     return best if best.key == names or 2 * len(best.matches) >= min(len(rows), len(paths)) else None
+
+
+def _names_a_file(row: Row, key: Sequence[str]) -> bool:
+    return any(_ENDING.search(row.cells.get(column, "")) for column in key)
+
+
+def _may_be_key(column: str, table: Table, rows: Sequence[Row]) -> bool:
+    """Small numbers fit essay1 and essay2 by chance, as a rank or a mark for effort does."""
+    cells = [cell for row in rows if (cell := row.cells.get(column))]
+    is_small = 2 * sum(len(cell) < 4 and cell.isdigit() for cell in cells) > len(cells)
+    return not is_small or column == table.columns[0] or bool(_NUMBERS_THEM.search(column))
 
 
 def _words(name: str) -> list[str]:
@@ -100,9 +120,10 @@ def joined(essays: Table, sheets: Mapping[str, MarksSheet]) -> Table:
         for row in essays.rows:
             if marks := matches.get(row.path):
                 marks = marks.renamed(columns)
-                row = replace(row, cells={**marks.cells, **row.cells}, faults={**marks.faults, **row.faults})
+                cells, faults = {**marks.cells, **row.cells}, {**marks.faults, **row.faults}
+                row = replace(row, cells=cells, faults=faults, alias=marks.key if len(sheets) == 1 else "")
             elif not row.skipped:
-                alone.append(quoted(row.path))
+                alone.append(quoted_path(row.path))
             yield row
         if alone:
             files = listed(alone, most=5)
@@ -110,8 +131,8 @@ def joined(essays: Table, sheets: Mapping[str, MarksSheet]) -> Table:
         used = {id(row) for row in matches.values()}
         for path, sheet in sheets.items():
             for row in (row for row in sheet.rows if id(row) not in used):
-                cells = row.renamed(columns).cells
-                yield Row(essays.name, f"{row.place} of {quoted(path)}", cells, skipped="no file plainly belongs to it")
+                place = f"{row.place} of {quoted(path)}"
+                yield Row(essays.name, place, row.renamed(columns).cells, skipped="no file plainly belongs to it")
 
     is_bare = first.table.columns == ("column_a", "column_b")
     score = "column_b" if is_bare else guess_score(first.table.columns, first.rows)

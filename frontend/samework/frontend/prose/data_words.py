@@ -69,7 +69,8 @@ def row_lines(reading: Reading) -> list[str]:
         if row.key != row.label and row.skipped:
             lines.append(f"  {row.label} ({row.key}) is skipped")
         elif row.key != row.label or masked:
-            lines.append(f"  {row.label} is item {row.item}{masked}")
+            item = "an item" if row.item == row.label else f"item “{row.item}”"
+            lines.append(f"  {row.label} is {item}{masked}")
     return lines if len(lines) <= _NAMED else [*lines[:_NAMED], f"  and {len(lines) - _NAMED:,} more"]
 
 
