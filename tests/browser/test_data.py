@@ -134,7 +134,7 @@ def test_from_a_teachers_class_to_a_finished_audit(page, site, db, endpoint, tmp
         endpoints.save(tx, SavedEndpoint(name="lab", base_url=endpoint.url))
     classes = [
         ("9B.xlsx", class_workbook(), "Row 17", [1, 2.5, 3, 3.7]),
-        ("9B.zip", class_zip(), "9B/Ed Vance", [8, 12, 16, 20]),
+        ("9B.zip", class_zip(), "Ed Vance", [8, 12, 16, 20]),
     ]
     for name, content, copied, marks in classes:
         (file := tmp_path / name).write_bytes(content)

@@ -272,6 +272,12 @@ def test_notes_on_levels_use_her_headings(saved):
     assert [note.split("“")[1].split("”")[0] for note in panel.origin.notes] == ["Home Income", *["Sex (M/F)"] * 2]
 
 
+def test_a_pupils_file_may_be_called_assignment(saved):
+    files = {f"9B/{pupil}/{'essay' if at else 'assignment'}.txt": ESSAY.format(at) for at, pupil in enumerate(PUPILS)}
+    found = as_on_the_page(saved(zipped(files | {"9B/Task.txt": "Answer May Chen, who will not wake."})))
+    assert [item.assignment for item in found.items] == ["Answer [name], who will not wake."] * 4
+
+
 def test_one_file_is_one_essay(saved):
     essay = "Roy, Dan\nPhones, in short, are bad.\nYou can call, text, or write.\nSo, stop."
     found = read_items(saved(essay, "Dan Roy.txt"))

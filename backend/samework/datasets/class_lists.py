@@ -7,6 +7,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 from itertools import islice
+from posixpath import commonprefix
 from statistics import median_low
 from warnings import catch_warnings
 
@@ -63,16 +64,17 @@ def class_work(table: Table, uses: Mapping[str, str], choices: Choices, rewrites
 
     masked = rows
     if has_names:
-        masked = _masked(rows, names, [text, *rewrites], named, table.notes)
+        masked = _masked(rows, names, [text, *rewrites], uses.get("assignment", ""), named, table.notes)
     table.reading.has_names = bool(named)
+    folder = commonprefix([row.path for row in rows if row.path]).rfind("/") + 1  # That all the files are in.
     for at, (row, now, name) in enumerate(zip(rows, masked, names, strict=True)):
         work, own_id = now.cells.get(text, ""), row.cells.get(id_column, "")
         hidden = work.count(MASK) - row.cells.get(text, "").count(MASK)
         if at < _LISTED or row.skipped or hidden:
             item = "" if row.skipped else row.alias or (own_id if id_column else str(row.number))
-            who = "" if row.path else " ".join(name) or own_id
+            who = " ".join(name) or ("" if row.path else own_id)
             table.reading.rows.append(
-                RowReading(row.key, row.path or row.key, who, item, work[:200], row.skipped, hidden)
+                RowReading(row.key, row.path[folder:] or row.key, who, item, work[:200], row.skipped, hidden)
             )
 
     _note_skipped(table, rows)
@@ -212,18 +214,25 @@ def _names(
 
 
 def _masked(
-    rows: list[Row], names: Sequence[Name], wordings: Sequence[str], named: Sequence[str], notes: list[str]
+    rows: list[Row],
+    names: Sequence[Name],
+    wordings: Sequence[str],
+    assignment: str,
+    named: Sequence[str],
+    notes: list[str],
 ) -> list[Row]:
     """`wordings` are the columns of the work and its rewrites. Names that a file varies on purpose stay."""
     text = wordings[0]
     mask = NameMask((name, row.cells.get(text, "")) for row, name in zip(rows, names, strict=True))
-    masked, varied = [], 0
+    masked, varied, without_pupils = [], 0, cache(lambda task: mask(task, ()))
     for row, name in zip(rows, names, strict=True):
         addresses = [cell for column in named if has_address([cell := row.cells.get(column, "")])]
         before = {column: row.cells[column] for column in wordings if row.cells.get(column) and column not in named}
         after = {column: mask(cell, name, addresses) for column, cell in before.items()}
         is_varied = len({cell.count(MASK) > 0 for cell in after.values()}) > 1
         varied += is_varied
+        if task := row.cells.get(assignment):
+            after[assignment] = without_pupils(task)
         masked.append(row if is_varied or row.skipped else replace(row, cells={**row.cells, **after}))
 
     changed = [

@@ -78,9 +78,13 @@ def _not_work(essays: Sequence[Member]) -> dict[str, str]:
         Counter(called.values()),
         Counter(_bare(essay) for essay in essays if essay.ending in (".txt", ".docx")),
     )
+    folders = Counter(posixpath.dirname(essay.path) for essay in essays)
+    # Where each pupil has a folder, the teacher's own files lie above those.
+    own = set(folders) - {posixpath.commonpath(["/" + each for each in folders])[1:]} if folders else set()
+    own = own if 2 * len(own) > max(len(essays), 4) else set()
     why = {}
     for essay in essays:
-        is_odd_one = uses[called[essay.path]] == 1 and len(essays) > 1
+        is_odd_one = uses[called[essay.path]] == 1 and len(essays) > 1 and posixpath.dirname(essay.path) not in own
         if essay.ending not in (".txt", ".docx") and copies[_bare(essay)]:
             why[essay.path] = "a copy in another format"
         elif not is_essay(essay):

@@ -113,7 +113,8 @@ def joined(essays: Table, sheets: Mapping[str, MarksSheet]) -> Table:
     claims = Counter(path for sheet in sheets.values() for path in sheet.matches)
     matches = {path: row for sheet in sheets.values() for path, row in sheet.matches.items() if claims[path] == 1}
     key = listed([first.table.heading(column) for column in first.key])
-    essays.notes.append(f"Joined {listed([*map(quoted, sheets)], most=3)} to the files, by the names under {key}.")
+    called = {path: quoted(path.rpartition("/")[2] if len(sheets) == 1 else path, 80) for path in sheets}
+    essays.notes.append(f"Joined {listed([*called.values()], most=3)} to the files, by the names under {key}.")
 
     def rows() -> Iterator[Row]:
         alone = []
@@ -131,7 +132,7 @@ def joined(essays: Table, sheets: Mapping[str, MarksSheet]) -> Table:
         used = {id(row) for row in matches.values()}
         for path, sheet in sheets.items():
             for row in (row for row in sheet.rows if id(row) not in used):
-                place = f"{row.place} of {quoted(path)}"
+                place = f"{row.place} of {called[path]}"
                 yield Row(essays.name, place, row.renamed(columns).cells, skipped="no file plainly belongs to it")
 
     is_bare = first.table.columns == ("column_a", "column_b")
