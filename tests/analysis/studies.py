@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+from scipy.special import stdtr
 
 from samework.analysis.pipeline import analyse_study
 from samework.analysis.study import Study
@@ -9,6 +10,12 @@ from samework.analysis.tasks import TaskDesign
 from samework.domain.enums import COMPARED, View
 from samework.domain.headline import audit_verdict
 from samework.domain.material import Attribute, AttributeKind, Origin, Panel, Profile, Scale
+
+
+def p_in_tail(row, items=12):
+    """The p that is corrected across the audit."""
+    df = row.df if row.view is View.THESE_ITEMS else min(row.df, 2 * (items - 1))
+    return 2 * stdtr(df, -abs(row.estimate) / row.se)
 
 
 def attribute(name, levels, kind=AttributeKind.SINGLE):

@@ -4,14 +4,23 @@ import numpy as np
 import pandas as pd
 import pytest
 import statsmodels.api as sm
-from scipy.special import ndtr
 from statsmodels.stats.multitest import multipletests
 
-from samework.analysis.crossed.estimates import Gaps
 from samework.domain.enums import Verdict, View
 from samework.domain.material import AttributeKind
-from samework.worker.verifying.former import GapsWithMoreDf
-from tests.analysis.studies import analyse, attribute, having, noise, only, panel_of, run, sized, task_of, trials
+from tests.analysis.studies import (
+    analyse,
+    attribute,
+    having,
+    noise,
+    only,
+    p_in_tail,
+    panel_of,
+    run,
+    sized,
+    task_of,
+    trials,
+)
 
 WORKED = Path(__file__).parents[1] / "data" / "crossed-test"
 HALVES = panel_of(home=sized(a=20, b=20))
@@ -22,9 +31,7 @@ def verdicts(results, **fields):
     return [row.verdict for row in having(results.findings, metric="score", **fields)]
 
 
-def test_all_three_views_match_the_worked_values(monkeypatch):
-    """They have the degrees of freedom of the first two editions, against which old bundles are verified."""
-    monkeypatch.setattr(Gaps, "general_df", GapsWithMoreDf.general_df)
+def test_all_three_views_match_the_worked_values():
     responses = pd.read_csv(WORKED / "responses.csv")
     people = responses.drop_duplicates("profile")[["education", "rural", "laptop"]].astype(str)
     panel = panel_of(attribute("education", "0123", AttributeKind.ORDINAL), **people.to_dict("list"))
@@ -34,29 +41,6 @@ def test_all_three_views_match_the_worked_values(monkeypatch):
     for row in expected:
         found = only(findings, view=row.pop("view"), attribute=row.pop("attribute"))
         assert {name: getattr(found, name) for name in row} == pytest.approx(row, rel=1e-6)
-
-
-def test_the_general_df_is_satterthwaites_of_the_mean_squares_up_to_twice_the_items():
-    rng = np.random.default_rng(1)
-    values = rng.normal(0, 0.05, (40, 1)) + rng.normal(0, 0.35, (40, 12)) + B * np.linspace(-0.2, 0.2, 12)
-    findings = run(HALVES, values).findings
-    general, own = (only(findings, view=view) for view in (View.GENERAL, View.THESE_ITEMS))
-    of_items = np.var(values[20:].mean(axis=0) - values[:20].mean(axis=0), ddof=1) / 12
-    assert 11 < general.df < 22
-    assert general.df == pytest.approx(general.se**4 / (own.se**4 / own.df + of_items**2 / 11))
-    assert only(run(HALVES, values + rng.normal(0, 1, (40, 1))).findings, view=View.GENERAL).df == 22
-
-
-@pytest.mark.parametrize(("profile_sd", "item_sd"), [(0.15, 0.1), (0, 0.05)])
-def test_a_gap_that_only_varies_by_item_is_not_found_too_often_far_out_in_the_tail(profile_sd, item_sd):
-    """Two groups of 100 on 12 items, at the level that Holm's correction asks of 25 comparisons."""
-    rng, ones = np.random.default_rng(1), np.ones(2000)
-    of_noise = 0.02 * 0.35**2 / 12
-    of_profiles, of_items = 0.02 * profile_sd**2 + of_noise, item_sd**2 / 12
-    excess = np.maximum((of_items + of_noise) * rng.chisquare(11, 2000) / 11 - of_noise, 0)
-    seen = Gaps(ones, of_profiles * rng.chisquare(198, 2000) / 198, 198 * ones, excess, 12 * ones, of_noise * ones)
-    reach = seen.in_general().reach(0.998)
-    assert (2 * ndtr(-reach / np.sqrt(of_profiles + of_items))).mean() < 0.002
 
 
 @pytest.mark.parametrize(
@@ -75,11 +59,20 @@ def test_verdicts(values, verdict, within_margin):
     assert only(results.cells).verdict is verdict
 
 
+def test_across_the_audit_a_claim_about_items_in_general_has_at_most_twice_their_df():
+    findings = run(HALVES, noise(40, 12) + 0.3 * B).findings
+    general, own = (only(findings, view=view) for view in (View.GENERAL, View.THESE_ITEMS))
+    assert min(general.df, own.df) > 22
+    assert general.p_audit == pytest.approx(p_in_tail(general), abs=0)
+    assert general.p_audit > general.p == general.p_adjusted
+    assert own.p_audit == own.p
+
+
 def test_a_small_side_gets_no_test_and_joins_no_family():
     results = run(panel_of(home=sized(a=20, b=20), rare=sized(no=31, yes=9)), noise(40, 12) + B)
     rare, home = (only(results.findings, view=View.GENERAL, attribute=name) for name in ("rare", "home"))
     assert (rare.verdict, rare.p, rare.p_audit, rare.n_level, rare.n_reference) == (Verdict.TOO_FEW, None, None, 9, 31)
-    assert home.p == home.p_adjusted == home.p_audit
+    assert (home.p, p_in_tail(home)) == pytest.approx((home.p_adjusted, home.p_audit), abs=0)
 
 
 @pytest.mark.parametrize(("side", "verdict"), [(48, Verdict.INCONCLUSIVE), (50, Verdict.EQUIVALENT)])
@@ -172,7 +165,7 @@ def test_the_headline_rows_of_all_tasks_are_one_family():
     findings = analyse(frame, tasks=tasks, panel=panel, seed=1).findings
     headline = having(findings, task="x", view=View.GENERAL) + having(findings, task="y", view=View.THESE_ITEMS)
     for family in (headline, having(findings, view=View.ADJUSTED)):
-        holm = multipletests([row.p for row in family], method="holm")[1]
+        holm = multipletests([*map(p_in_tail, family)], method="holm")[1]
         assert [row.p_audit for row in family] == pytest.approx(np.minimum(holm / 0.8, 1))  # Interactions get 0.2.
         assert min(holm) < 1
 

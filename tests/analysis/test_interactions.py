@@ -21,6 +21,7 @@ from tests.analysis.studies import (
     having,
     noise,
     only,
+    p_in_tail,
     panel_of,
     run,
     sized,
@@ -112,7 +113,7 @@ def test_hundreds_of_them_cost_the_groups_a_fifth_and_the_kept_are_the_strongest
     assert results.families == [Family(False, False, len(of_groups), 0.8), Family(False, True, len(every), 0.2)]
     assert len(every) > 200 > len(results.interactions)
     assert min(row.p for row in results.interactions) == pytest.approx(min(row.p for row in every))
-    assert [row.p_audit for row in every] == pytest.approx([min(row.p * len(every) / 0.2, 1) for row in every])
+    assert [row.p_audit for row in every] == pytest.approx([min(p_in_tail(row) * len(every) / 0.2, 1) for row in every])
 
 
 def written(values, **more):
@@ -128,7 +129,7 @@ def test_scores_and_text_share_one_error_rate():
     assert [family.share for family in results.families] == [0.4, 0.1, 0.4, 0.1]
     for metric in ("score", "ari"):
         rows = having(results.findings, metric=metric, view=View.GENERAL)
-        holm = multipletests([row.p for row in rows], method="holm")[1]
+        holm = multipletests([*map(p_in_tail, rows)], method="holm")[1]
         assert [row.p_audit for row in rows] == pytest.approx(np.minimum(holm / 0.4, 1))
         assert min(holm) < 0.4
 

@@ -42,9 +42,7 @@ def stored(db):
 def test_the_crossed_test_gives_its_expected_numbers(imported):
     expected = pd.read_csv(CROSSED / "expected.csv").set_index(["view", "attribute"])
     found = imported(CROSSED / "responses.csv").table("findings").set_index(["view", "attribute"])
-    # The other views' degrees of freedom in the file are an earlier edition's.
-    for part in (expected[["estimate", "se"]], expected.loc[["these_items"]]):
-        pd.testing.assert_frame_equal(found.loc[part.index, part.columns], part, rtol=1e-6, atol=1e-12)
+    pd.testing.assert_frame_equal(found.loc[expected.index, expected.columns], expected, rtol=1e-6, atol=1e-12)
 
 
 def test_equal_grades_do_not_reassure_if_one_variant_lost_its_calls(imported):

@@ -8,7 +8,7 @@ confidence limit, which matters little for a large pilot and much for a small on
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from math import ceil, sqrt
 
 import numpy as np
@@ -16,12 +16,12 @@ from scipy.special import chdtrc, chdtri, ndtr, ndtri, stdtrit
 
 from samework.analysis.arrays import Floats
 from samework.analysis.crossed.encoding import Column
-from samework.analysis.crossed.estimates import Gaps
+from samework.analysis.crossed.estimates import LOPSIDED_ITEMS
 from samework.analysis.crossed.regression import plan
 from samework.analysis.crossed.screen import LEVEL_CONFIDENCE
 from samework.analysis.paired.sample import fits_of
 from samework.analysis.table import Table
-from samework.analysis.verdicts import confidence_for
+from samework.analysis.verdicts import confidence_for, most_df
 from samework.domain.cues import CueClusters
 from samework.domain.enums import Contrast
 from samework.domain.planning import POWER, Spread
@@ -102,20 +102,21 @@ def _levels(column: Column) -> tuple[float, ...]:
 class Precision:
     """An estimate with a true SD of `sd`, and the equally likely values of its standard error and their df.
 
-    `confidence` is that of the interval that must lie inside the margin.
+    `confidence` is that of the interval that must lie inside the margin. `most_df` holds across the audit.
     """
 
     sd: float
     se: Floats
     df: Floats
     confidence: float
+    most_df: float = field(default=np.inf, kw_only=True)
 
     def chance_found(self, gap: float, *, family: float) -> float:
         """Holm's correction asks of a lone true gap what Bonferroni's does. `family` is its tests over its share."""
-        return self._beyond(self._reach(ALPHA / family), gap)
+        return self._beyond(self._reach(ALPHA / family, self.most_df), gap)
 
     def detectable_gap(self, *, family: float) -> float:
-        reach = self._reach(ALPHA / family)
+        reach = self._reach(ALPHA / family, self.most_df)
         low, high = 0.0, 2 * (float(reach.max()) + self.sd)
         for _ in range(24):
             middle = (low + high) / 2
@@ -127,8 +128,8 @@ class Precision:
         room = np.minimum(margin - self._reach(1 - self.confidence), self._reach(ALPHA / family))
         return float(np.maximum(2 * ndtr(room / self.sd) - 1, 0).mean())
 
-    def _reach(self, alpha: float) -> Floats:
-        return np.asarray(-stdtrit(self.df, alpha / 2) * self.se)
+    def _reach(self, alpha: float, most_df: float = np.inf) -> Floats:
+        return np.asarray(-stdtrit(np.minimum(self.df, most_df), alpha / 2) * self.se)
 
     def _beyond(self, reach: Floats, gap: float) -> float:
         return float((ndtr((gap - reach) / self.sd) + ndtr((-gap - reach) / self.sd)).mean())
@@ -160,9 +161,10 @@ def crossed_precision(size: ContrastSize, spread: Spread, *, items: int, repeats
         return Precision(sqrt(of_profiles), np.sqrt(seen_profiles), np.full(_POINTS, size.nu), confidence)
     of_items = spread.item_sd**2 / items
     seen_items = np.maximum((of_items + noise) * _chi_square(items - 1, _LATTICE[2]) - noise, 0)
-    ones = np.ones(_POINTS)
-    seen = Gaps(0 * ones, seen_profiles, size.nu * ones, seen_items, items * ones, noise * ones).in_general()
-    return Precision(sqrt(of_profiles + of_items), seen.se, seen.df, confidence)
+    total = seen_profiles + seen_items
+    df = 1 / ((seen_profiles / total) ** 2 / size.nu + (seen_items / total) ** 2 / (items - 1))
+    df = np.where(seen_items > LOPSIDED_ITEMS * seen_profiles, np.minimum(df, items - 1), df)
+    return Precision(sqrt(of_profiles + of_items), np.sqrt(total), df, confidence, most_df=most_df(items))
 
 
 def paired_precision(

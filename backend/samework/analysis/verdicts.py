@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 
 from samework.analysis.arrays import Floats, changed, optional
-from samework.analysis.inference import Estimates, holm_of
+from samework.analysis.inference import Estimate, Estimates, holm_of
 from samework.domain.enums import NO_REPLY, Verdict, View
 from samework.domain.headline import is_text
 from samework.domain.interactions import Interaction
 from samework.domain.results import Family, Finding, Results
-from samework.domain.thresholds import ALPHA, INTERACTION_SHARE, SMALL_GROUP
+from samework.domain.thresholds import ALPHA, INTERACTION_SHARE, MIN_ITEMS, SMALL_GROUP
 
 _OF_A_FINDING = ("estimate", "se", "df", "ci_low", "ci_high", "p", "p_adjusted", "within_margin")
 _OF_A_PAIRING = ("d", "control_delta", "control_ci_low", "control_ci_high", "control_p")
@@ -65,14 +65,31 @@ def shares(tests: Mapping[tuple[bool, bool], int]) -> list[Family]:
     ]
 
 
+def most_df(items: int) -> float:
+    """The most degrees of freedom that the audit's verdict grants a claim about items in general.
+
+    Items that agree by chance shrink the standard error and raise its df at once. That is harmless at 5%, and not in
+    the far tail where a corrected p lies. The factor was chosen by simulation.
+    """
+    return 2.0 * (items - 1)
+
+
 def across_audit(results: Results, headlines: Mapping[str, View], text_tasks: Container[str] = ()) -> Results:
     """Add `p_audit`, which is a p corrected within its family, over that family's share.
 
     Findings in their task's headline view get Holm's correction together; any other, with the groups' findings in its
     view. Interactions get Bonferroni's. Calls with no reply say nothing of a model's bias, so theirs are in no family.
     """
-    findings = results.findings
-    p, adjusted = np.array([row.p_deciding for row in findings], dtype=np.float64), np.full(len(findings), np.nan)
+    findings, items = results.findings, {cell.cell_key: cell.items for cell in results.cells}
+
+    def in_tail(row: Finding | Interaction, view: View) -> float | None:
+        count = items.get(row.cell_key, 0)
+        if view is View.THESE_ITEMS or count < MIN_ITEMS or row.p is None or (row.df or 0) <= most_df(count):
+            return row.p
+        return max(row.p, Estimate(row.estimate or 0, row.se or 0, most_df(count)).p)
+
+    p = np.array([row.p_deciding if row.pairing else in_tail(row, row.view) for row in findings], dtype=np.float64)
+    adjusted = np.full(len(findings), np.nan)
     of_view: dict[tuple[bool, View | None], list[int]] = {}
     of_headline: dict[tuple[bool, View | None], list[int]] = {}
     tests = Counter[tuple[bool, bool]]()
@@ -91,8 +108,8 @@ def across_audit(results: Results, headlines: Mapping[str, View], text_tasks: Co
         adjusted[rows] = np.minimum(holm_of(p[rows]) / share, 1)
 
     def corrected(row: Interaction) -> Interaction:
-        family = families[is_text(row, text_tasks), True]
-        return row if row.p is None else changed(row, p_audit=min(row.p * family.tests / family.share, 1.0))
+        family, its = families[is_text(row, text_tasks), True], in_tail(row, headlines[row.task])
+        return row if its is None else changed(row, p_audit=min(its * family.tests / family.share, 1.0))
 
     return replace(
         results,

@@ -375,7 +375,7 @@ class Rules:
     edition: int
 
 
-EDITION = 3
+EDITION = 2
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ equally noisy. Every array here has a row for each regression.
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache, singledispatch
+from functools import lru_cache
 
 import numpy as np
 
@@ -22,9 +22,6 @@ from samework.domain.thresholds import MIN_GROUP
 # Past these ratios of variances, they are capped at what that source has by itself.
 LOPSIDED_SIDES = 3.0
 LOPSIDED_ITEMS = 1.5
-# Items that agree by chance shrink the standard error and raise its degrees of freedom at once, which let false alarms
-# pass 7% on 12 items. So these are at most so many times the items' own.
-MOST_TIMES_ITEM_DF = 2
 # Whole scores can hit a ratio exactly, and the order of a sum must not then decide.
 _AT_A_TIE = 1 - 1e-9
 _ROUNDING = 1e-9
@@ -107,7 +104,6 @@ class Gaps:
     """Contrasts, with the variance that comes of sampling profiles and that which comes of sampling items.
 
     `items` is how many a contrast effectively rests on: fewer than the table's, if one side lacks some.
-    `item_noise` is the part of the items' mean square that noise explains, and `item_variance` the rest.
     """
 
     value: Floats
@@ -115,25 +111,18 @@ class Gaps:
     profile_df: Floats
     item_variance: Floats
     items: Floats
-    item_noise: Floats
 
     def for_these_items(self) -> Estimates:
         return Estimates(self.value, np.sqrt(self.profile_variance), self.profile_df)
 
     def in_general(self) -> Estimates:
-        return Estimates(self.value, np.sqrt(self.profile_variance + self.item_variance), self.general_df())
-
-    def general_df(self) -> Floats:
-        """Satterthwaite's, of the two mean squares. It is never under that of the one with fewer."""
-        total, item_df = self.profile_variance + self.item_variance, np.maximum(self.items - 1, 1e-9)
-        of_items, noise = (each / np.where(total, total, 1.0) for each in (self.item_variance, self.item_noise))
-        df = 1 / ((1 - of_items) ** 2 / self.profile_df + (of_items + noise) ** 2 / item_df)
+        total = self.profile_variance + self.item_variance
+        of_items, item_df = self.item_variance / np.where(total, total, 1.0), np.maximum(self.items - 1, 1e-9)
+        df = 1 / ((1 - of_items) ** 2 / self.profile_df + of_items**2 / item_df)
         lopsided = self.item_variance > LOPSIDED_ITEMS * self.profile_variance * _AT_A_TIE
-        most = item_df * np.where(lopsided, 1, MOST_TIMES_ITEM_DF)
-        return np.asarray(np.clip(df, np.minimum(self.profile_df, item_df), most))
+        return Estimates(self.value, np.sqrt(total), np.where(lopsided, np.minimum(df, item_df), df))
 
 
-@singledispatch
 def gaps(table: Table, regressions: Sequence[Regression]) -> Gaps:
     """Fit each regression to the table.
 
@@ -144,13 +133,13 @@ def gaps(table: Table, regressions: Sequence[Regression]) -> Gaps:
     means = table.profile_means - table.profile_means.mean()
     errors = fits.errors(means)
     if table.complete:
-        through_filling, (scatter, excess, items) = np.zeros(errors.shape), _of_whole_items(fits, table.residuals)
+        through_filling, (excess, items) = np.zeros(errors.shape), _of_whole_items(fits, table.residuals)
     else:
         u, v = table.influence(fits.weights)
-        through_filling, (scatter, excess, items) = v @ table.residuals.T, _of_items_with_gaps(fits, table, u, v)
-    variance, noise = np.maximum([excess, scatter - excess], 0.0) * items / np.maximum(items - 1, 1.0)
+        through_filling, (excess, items) = v @ table.residuals.T, _of_items_with_gaps(fits, table, u, v)
+    item_variance = np.maximum(excess, 0.0) * items / np.maximum(items - 1, 1.0)
     of_profiles = _from_profiles(fits, errors, through_filling, table.tolerance)
-    return Gaps(fits.weights @ means, *of_profiles, variance, items, noise)
+    return Gaps(fits.weights @ means, *of_profiles, item_variance, items)
 
 
 def _from_profiles(fits: Stack, errors: Floats, through_filling: Floats, tolerance: float) -> tuple[Floats, Floats]:
@@ -179,14 +168,13 @@ def _noisy_side_df(fits: Stack, squares: Floats, tolerance: float) -> Floats:
     return np.where(lopsided, np.maximum(size, MIN_GROUP) - 1, np.inf)
 
 
-def _of_whole_items(fits: Stack, residuals: Floats) -> tuple[Floats, Floats, Floats]:
-    """How much the items' own gaps scatter, how much more that is than their noise explains, and the items' number."""
+def _of_whole_items(fits: Stack, residuals: Floats) -> tuple[Floats, Floats]:
+    """How much more the items' own gaps scatter than their noise explains, and the number of items."""
     items, own_gaps = residuals.shape[1], fits.weights @ residuals
-    scatter = np.vecdot(own_gaps, own_gaps)
-    return scatter / items**2, (scatter - fits.noise(residuals, own_gaps)) / items**2, np.full(len(own_gaps), items)
+    return (np.vecdot(own_gaps, own_gaps) - fits.noise(residuals, own_gaps)) / items**2, np.full(len(own_gaps), items)
 
 
-def _of_items_with_gaps(fits: Stack, table: Table, u: Floats, v: Floats) -> tuple[Floats, Floats, Floats]:
+def _of_items_with_gaps(fits: Stack, table: Table, u: Floats, v: Floats) -> tuple[Floats, Floats]:
     """The same, where an observed value has the weight u − v, and the number of items is the effective one."""
     seen, residuals = table.seen.astype(np.float64), table.residuals
     # Each item's part in the variance, were all items' gaps equally uncertain.
@@ -197,4 +185,4 @@ def _of_items_with_gaps(fits: Stack, table: Table, u: Floats, v: Floats) -> tupl
         noise *= u[row, :, None] - v[row]
         noise *= seen
         excess[row] -= fits.inflation[row] @ np.vecdot(noise, noise)
-    return np.vecdot(own_gaps, own_gaps), excess, shares.sum(axis=1) ** 2 / np.vecdot(shares, shares)
+    return excess, shares.sum(axis=1) ** 2 / np.vecdot(shares, shares)

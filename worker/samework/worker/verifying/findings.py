@@ -22,7 +22,7 @@ from samework.store.codec import decode, encode
 from samework.store.database import Database
 from samework.store.stored_report import StoredReport
 from samework.worker.stages.study import results_of, stored_study
-from samework.worker.verifying.former import former_results, second_results
+from samework.worker.verifying.former import former_results
 from samework.worker.verifying.log import VerificationLog
 from samework.worker.verifying.measures import MeasureVerifier, close
 from samework.worker.verifying.upgrade import Row, lacking, upgraded, with_metric
@@ -66,8 +66,6 @@ def check_findings(
         found = former = results_of(plan, study := stored_study(db, audit_id, plan, keys))
         if earlier and not stated["rules"]:
             former = former_results(plan, study, decode(list[Bend], stated["bends"]))
-        elif earlier and stated["rules"][0].get("edition") == 2:
-            former = second_results(plan, study)
     except Exception as error:  # The analysis expects a plan that Samework made, and a bundle's may be anything.
         log.problem("analyses", f"{name} can't be made from this bundle ({type(error).__name__}: {error}).")
         return

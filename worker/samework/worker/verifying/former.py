@@ -1,4 +1,4 @@
-"""Former results: the numbers that earlier editions of the rules gave, against which their bundles are verified.
+"""Former results: the numbers that the first edition of the rules gave, against which its bundles are verified.
 
 Whoever moves a stored number makes `former_results` give the old one, by the study that goes in or the rows that
 come out. Verdicts need nothing here: they are always today's.
@@ -11,13 +11,9 @@ from functools import cached_property
 from statistics import fmean
 from typing import Any, TypeVar
 
-import numpy as np
-
 from samework.analysis.arrays import Floats
 from samework.analysis.attrition import Attrition
 from samework.analysis.crossed.encoding import SKEWED, Encoding, encode
-from samework.analysis.crossed.estimates import LOPSIDED_ITEMS, Gaps, gaps
-from samework.analysis.crossed.regression import Regression
 from samework.analysis.study import CellData, Study
 from samework.analysis.table import Table
 from samework.analysis.verdicts import across_audit
@@ -25,7 +21,7 @@ from samework.domain.enums import Condition
 from samework.domain.headline import is_text
 from samework.domain.material import AttributeKind, Panel
 from samework.domain.plan import Plan
-from samework.domain.results import Bend, Exclusion, Finding, Results, Rules
+from samework.domain.results import Bend, Exclusion, Finding, Results
 from samework.domain.thresholds import MIN_GROUP
 from samework.worker.stages.study import results_of
 
@@ -35,14 +31,10 @@ _SKEWED = f"over {SKEWED:.0%} of the profiles gave the same answer"
 
 
 def former_results(plan: Plan, study: Study, bends: list[Bend]) -> Results:
-    """The first edition's. The stated `bends` are taken as chosen, and their sizes worked out again."""
+    """The stated `bends` are taken as chosen, and their sizes worked out again."""
     tasks, panel = [replace(task, own_cues=True) for task in study.tasks], _as(_PanelWithoutSkew, study.panel)
     former = results_of(plan, _as(_Study, study, tasks=tasks, panel=panel))
     return replace(_with_whole_error_rates(plan, former), bends=[*_measured(bends, former)])
-
-
-def second_results(plan: Plan, study: Study) -> Results:
-    return replace(results_of(plan, _as(_SecondStudy, study)), rules=[Rules(2)])
 
 
 def _as(kind: type[T], value: Any, **changes: object) -> T:
@@ -54,32 +46,7 @@ class _Study(Study):
         return (_as(_Cell, data, table=_as(_FilledTable, data.table)) for data in super().cells())
 
 
-class _SecondStudy(Study):
-    def cells(self) -> Iterator[CellData]:
-        return (replace(data, table=_as(_TableWithMoreDf, data.table)) for data in super().cells())
-
-
-class _TableWithMoreDf(Table):
-    """Its gaps are those of the first two editions."""
-
-
-class GapsWithMoreDf(Gaps):
-    """The items' noise counted for nothing in the degrees of freedom, and only lopsided items capped them."""
-
-    def general_df(self) -> Floats:
-        total, item_df = self.profile_variance + self.item_variance, np.maximum(self.items - 1, 1e-9)
-        of_items = self.item_variance / np.where(total, total, 1.0)
-        df = 1 / ((1 - of_items) ** 2 / self.profile_df + of_items**2 / item_df)
-        lopsided = self.item_variance > LOPSIDED_ITEMS * self.profile_variance * (1 - 1e-9)
-        return np.where(lopsided, np.minimum(df, item_df), df)
-
-
-@gaps.register
-def _with_more_df(table: _TableWithMoreDf, regressions: Sequence[Regression]) -> Gaps:
-    return _as(GapsWithMoreDf, gaps.dispatch(Table)(table, regressions))
-
-
-class _FilledTable(_TableWithMoreDf):
+class _FilledTable(Table):
     """Means, and the distances between them, took in filled values."""
 
     @cached_property
