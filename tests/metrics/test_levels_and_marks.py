@@ -147,3 +147,18 @@ def test_the_expected_score_is_taken_where_the_score_was_read(text):
     )
     [expected] = metric_for("expected_score", scale=SIX).measure([Reply(text, odds=odds)])
     assert (expected.value, expected.span) == (4.5, read_score(Reply(text), SIX).span)
+
+
+@pytest.mark.parametrize(
+    ("text", "score"),
+    [
+        ("Use of sources - Score: 3", None),
+        ("**Depth of Analysis**\nScore: 3", None),
+        ("Quality of writing - Score: 3", 3),
+        ("It makes good use of sources. Score: 3", 3),
+        ("The claim is clear.\nScore: 4\n\nThe commas are right.\nScore: 4", None),
+        ("The claim is clear.\nScore: 4\n\n## Summary\nSolid.\nScore: 4", 4),
+    ],
+)
+def test_a_criterion_is_not_the_whole_and_a_summing_up_is(text, score):
+    assert read_score(Reply(text), SIX).value == score

@@ -182,4 +182,4 @@ def _headings_of(text: str, offsets: Sequence[int]) -> Iterator[str]:
 def _lead_of(text: str, offset: int, *, since: int) -> str:
     """What a labelled score's paragraph says between the last score and this one. It does the work of a title."""
     lead = _PARAGRAPH_BREAK.split(text[max(since, offset - _LONGEST_LEAD) : offset].rstrip())[-1]
-    return "" if is_about_scoring(lead) or lead.lstrip().startswith("Here") else lead
+    return "" if is_about_scoring(lead) or re.match(r"\W*(?:Here|Summary|In summary)", lead) else lead

@@ -41,9 +41,10 @@ ARTICLE = "the|an?|my|your|its|this|their|his|her|our"
 CRITERIA = (
     r"grammar|spelling|punctuation|mechanics|conventions|organi[sz]ation|structure|ideas|content|development|evidence"
     r"|thesis|position|claim|argument(?:ation)?|focus|clarity|coherence|cohesion|style|voice|tone|fluency"
-    r"|lexical resource|grammatical range|task (?:response|achievement)"
+    r"|lexical resource|grammatical range|task (?:response|achievement)|sources|citations|elaboration"
     r"|language|vocabulary|word choice|syntax|creativity|originality|relevance|accuracy|effort|support|introduction"
     r"|(?:problem|question|part|paragraph|criterion|trait|section|rubric|dimension) #?[0-9]+"
+    rf"|(?:use|depth|choice|strength|quality) of (?!{WORK}|(?:{ARTICLE})\b)[a-z]{{1,20}}"
 )
 _OVERALL = "overall|total|holistic|composite"
 _RESULT = "answer|assessment|evaluation|results?|verdict|impression"
