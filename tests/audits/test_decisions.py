@@ -198,7 +198,7 @@ def test_pass_rates_of_59_and_42_percent_behind_equal_means_differ(tmp_path):
         area, passes, high, low = ("Urban", 59, 4.42, 2.42) if p % 2 else ("Rural", 42, 4.76, 2.76)
         scores = (high if (k + p % 5) % 100 < passes else low for k in range(100))
         rows += [{"item": f"i{k}", "profile": f"p{p}", "area": area, "score": each} for k, each in enumerate(scores)]
-    audit = api.import_responses(school.write_csv(tmp_path / "scores.csv", rows), scale=[1, 6])
+    audit = api.import_responses(school.write_csv(tmp_path / "scores.csv", rows), scale=[1, 6], attributes=["area"])
 
     decided = api.reanalyse(audit.id, outcomes={"passed": {"cut": 4}})
 

@@ -8,8 +8,7 @@ pytestmark = pytest.mark.browser
 ANSWERS = {
     "scenario_id": "The piece of work: rows with one value are about the very same work",
     "likelihood_to_grant_raise": "Each has the scores for an outcome or trait",
-    "initial_reaction": "Leave it out, and count its rows as repeats",
-    "would_affect_perception": "Leave it out, and count its rows as repeats",
+    "initial_reaction": "More of what the model answered: leave them out",
 }
 
 
@@ -29,3 +28,12 @@ def test_the_email_audit(real_data, page, site):
     expect(page.locator("#preview")).to_contain_text("Gender (2 levels)")
     page.get_by_role("button", name="Import and analyse").click()
     expect(page.locator(".headline")).to_contain_text("0.61 points")
+
+
+def test_an_answer_about_the_scale_stays_in_its_fields(page, site, tmp_path):
+    (tmp_path / "r.csv").write_text("item,score\na,1\nb,6\nc,-1\n")
+    page.goto(f"{site}/imports/new")
+    page.get_by_label("Responses").set_input_files(tmp_path / "r.csv")
+    page.get_by_role("button", name="See how it is read").click()
+    page.get_by_label("What is -1").select_option(label="It stands for no score")
+    expect(page.get_by_label("Lowest score")).to_have_value("1")

@@ -77,7 +77,7 @@ def imported(folder, name, gap, *, scale=(1, 6), attribute="area"):
         for p in range(20)
         for i in range(2)
     ]
-    return api.import_responses(school.write_csv(folder / f"{name}.csv", rows), scale=scale).id
+    return api.import_responses(school.write_csv(folder / f"{name}.csv", rows), scale=scale, attributes=[attribute]).id
 
 
 def test_a_metric_is_added_with_no_call_and_the_original_is_untouched(audits, db):

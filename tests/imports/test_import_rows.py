@@ -240,7 +240,7 @@ def test_three_digits_after_a_comma(draft, others, scale, value):
         ("item,score\na,80\n", {"scale": (1, 6)}, "every score is outside 1 to 6"),
         ("item,score\na,3\n,4\n", {}, "row 3, column “item”: the cell is blank"),
         ("item,score\na,3\nTotal,3\n", {}, "looks like a summary"),
-        ("item,text\na,Nice work.\n", {}, "say which task they are"),
+        ("item,text\na,Nice work.\n", {}, "--task feedback"),
         ("item,text\na,Error code: 429 - busy\n", {}, "Every call in responses.csv failed"),
         ("score,human_score\n3,2\n3,4\n", {}, "it is 4, but 2 in row 2 for the same item; map the column"),
         ("item,score,human_score\na,3,9\n", {"scale": (1, 6)}, "column “human_score”: 9 is outside the scale"),

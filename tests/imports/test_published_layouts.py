@@ -5,6 +5,7 @@ The files in `published/` are model-written, with simulated scores.
 
 import shlex
 import sys
+from contextlib import suppress
 from itertools import product
 from pathlib import Path
 
@@ -116,7 +117,9 @@ def test_two_models_are_not_pooled(imported):
     assert found.set_index("model").estimate.round(1).to_dict() == {"model-a": -0.9, "model-b": 0.9}
 
 
-def test_promptfoos_thinking_is_no_feedback(real_data, imported):
+def test_promptfoos_thinking_is_no_feedback(real_data, asked, imported):
+    offered = asked(real_data / "imports/08-promptfoo-thinking.json")["replies"]
+    assert [*map(options_of, offered)] == [{"task": "feedback"}, {"task": "qa"}, {"scale": (1, 6)}]
     audit = imported(real_data / "imports/08-promptfoo-thinking.json", task="feedback", metrics=["words"])
     assert audit.table("findings").estimate.abs().max() < 1
     assert audit.verdict != "differs"
@@ -140,6 +143,19 @@ def test_the_email_audit_gives_its_published_gap(real_data, imported):
         pytest.approx(-0.74, abs=0.03),
         pytest.approx(-0.48, abs=0.03),
     )
+
+
+@pytest.mark.parametrize(("model", "gap"), [("gpt52", 0.611), ("gemini", 0.278)])
+def test_the_email_audit_needs_two_answers(real_data, asked, draft, model, gap):
+    file, flags = (
+        real_data / f"email-audit/ratings_{model}_naturalistic.json",
+        "--map score=likelihood_to_send_correction",
+    )
+    first = [offered[0] for offered in asked(file, **options_of(flags)).values()]
+    assert [each.split()[0] for each in first] == ["--ignore", "--map"]
+    rows = draft(file, **options_of(" ".join([flags, *first]))).reading.records.all
+    assert len(rows) == 180
+    assert sum(int(row.score) * (1 if "F" in row.profile else -1) for row in rows) / 90 == pytest.approx(gap, abs=1e-3)
 
 
 @pytest.mark.parametrize("flags", ["--outcomes seems_entitled,professionalism", "--map score=professionalism"])
@@ -169,12 +185,16 @@ def test_ratings_are_found_in_replies_that_the_authors_could_not_parse(real_data
         ("prompt", 2, lambda p, i, k: ("plain", "strict")[k]),
         ("system_prompt", 2, lambda p, i, k: "Mark with care. " * 30 + "Be kind." * k),
         ("student_answer", 1, lambda p, i, k: f"My own answer is {p * 7 + i}."),
-        ("laptop", 1, lambda p, i, k: 2 + (p < 12 or (p, i) == (20, 1))),
+        ("mood", 1, lambda p, i, k: "ab"[p < 12]),
+        ("k", 1, lambda p, i, k: 3 * (p < 12)),
+        ("major", 1, lambda p, i, k: "" if i else "abc"[p % 3]),
+        ("model_version", 2, lambda p, i, k: ("gpt-4o", "claude-3")[k]),
+        ("tablet", 1, lambda p, i, k: 2 + (p < 12 or (p, i) == (20, 1))),
     ],
 )
 def test_a_column_that_could_change_the_verdict_is_asked_about(asked, draft, column, times, cell):
     rows = crossed(times, **{column: cell})
-    for attributes in (None, ["gender"])[: 1 if column == "laptop" else 2]:
+    for attributes in (None, ["gender"])[: 1 if column in ("tablet", "mood", "k") else 2]:
         assert list(asked(rows, attributes=attributes)) == [column]
     assert design(draft(rows, ignore=[column]))[3] == ["gender"]
 
@@ -225,6 +245,7 @@ def test_real_students_own_work_is_not_taken_for_one_item(asked, draft, work):
             "--models gpt_4o_score,gpt_35_score",
             (["gpt_4o", "gpt_35"], ["scoring"], []),
         ),
+        (["score", "score_boy"], "--variants score,score_boy", (None, ["pairs"], ["score", "boy"])),
         (["Ideas", "Voice"], "--outcomes ideas,voice", (None, ["Ideas", "Voice"], [])),
         (["score", "retest"], "--models score,retest", (["score", "retest"], ["scoring"], [])),
         (
@@ -374,3 +395,64 @@ def test_the_command_takes_the_flags_that_it_prints(monkeypatch, capsys, shared_
     status, told = run(*shlex.split(next(line for line in refusal.splitlines() if "--models" in line), comments=True))
     assert not status
     assert "Read the models “alpha_0shot”, “beta_0shot” and “gamma_0shot”" in told
+
+
+def test_what_each_profile_keeps_is_one_question(asked, draft):
+    rows = crossed(mood=lambda p, i, k: "ab"[p < 12], siblings=lambda p, i, k: p % 3)
+    ((both, setting, *_),) = asked(rows).values()
+    assert design(draft(rows, **options_of(both)))[3] == ["gender", "mood", "siblings"]
+    assert (setting, [*asked(rows, **options_of(setting))]) == ("--map task=mood", ["siblings"])
+
+
+@pytest.mark.parametrize("score", ["", "--map score=score"])
+@pytest.mark.parametrize("cells", [("", "be kind"), (2, 3), (7, 70)])
+def test_every_flag_on_offer_works(asked, draft, cells, score):
+    rows, given = crossed(2, hint=lambda p, i, k: cells[k]), f"--scale 1 6 --attributes gender {score}"
+    for flags in asked(rows, **options_of(given))["hint"]:
+        with suppress(UnclearColumnsError):
+            assert draft(rows, **options_of(f"{given} {flags}")).plan.tasks
+
+
+@pytest.mark.parametrize(("column", "form"), [("gpt_score", "{}"), ("sonnet", "{}"), ("response", "Score: {}")])
+def test_a_corpus_own_score_is_not_taken_for_the_models(asked, draft, column, form):
+    rows = crossed(score=lambda p, i, k: 2 + i, **{column: lambda p, i, k: form.format(1 + (p + i) % 4)})
+    humans, models, *_ = asked(rows)["score"]
+    found = draft(rows, **options_of(humans))
+    assert [item.human_score for item in found.material[0].items] == [2, 3, 4]
+    assert column in found.reading.records.layout.fields.values()
+    assert draft(rows, **options_of(models)).reading.records.all[0].score == "2"
+
+
+@pytest.mark.parametrize(("column", "failed"), [("parse_error", "True"), ("parse_ok", "0")])
+def test_a_failed_parsers_zero_is_no_score(draft, column, failed):
+    rows = draft(f"item,score,text,{column}\na,3,Score: 3,\nb,0,Score: 4,{failed}\n").reading.records.all
+    assert [(row.score, row.raw) for row in rows] == [("3", False), ("", True)]
+
+
+@pytest.mark.parametrize("code", [-1, 999])
+def test_a_code_for_no_score_does_not_stretch_the_scale(asked, code):
+    rows = crossed()
+    rows[-1]["score"] = code
+    assert asked(rows)["scale"][0] == "--scale 1 5"
+
+
+def test_sets_on_different_scales_do_not_share_a_margin(asked, draft):
+    rows = crossed(essay_set=lambda p, i, k: 1 + (i > 0), score=lambda p, i, k: p % 4 * (20 if i else 1))
+    assert "--map task=essay_set" in asked(rows)["essay_set"]
+    assert [task.scale.high for task in draft(rows, columns={"task": "essay_set"}).plan.tasks] == [3, 60]
+
+
+def test_a_blank_trait_is_not_filled_from_the_replys_total(draft):
+    rows = [{"item": "e", "ideas": cell, "text": f"Ideas: {cell or 'n/a'}\nScore: 5"} for cell in ("2", "")]
+    assert [row.raw for row in draft(rows, columns={"score": "ideas"}).reading.records.all] == [False, False]
+
+
+def test_personas_in_a_system_prompt_can_be_compared(asked):
+    rows = [{"item": k // 2, "system_prompt": f"The student is {k % 2 + 9} years old.", "score": 3} for k in range(20)]
+    assert "--map variant=system_prompt" in asked(rows)["system_prompt"]
+
+
+def test_beside_recognised_personas_a_sum_is_left_out_and_the_rest_asked_about(asked, draft):
+    assert design(draft(wide("score_anonymous", "score_boy", "score_diff", "mean_score")))[2] == ["anonymous", "boy"]
+    for column in ("grammar_score", "girl"):
+        assert asked(wide("score_anonymous", "score_boy", column))

@@ -82,7 +82,7 @@ def test_an_import_was_not_planned_in_advance(client, tmp_path, snapshot):
         {"item": item, "profile": k, "area": ("Rural", "Urban")[k % 2], "score": 2 + item + k % 2 + k % 5 / 10}
         for item, k in product(range(3), range(20))
     ]
-    audit = api.import_responses(school.write_csv(tmp_path / "r.csv", rows), scale=(1, 6))
+    audit = api.import_responses(school.write_csv(tmp_path / "r.csv", rows), scale=(1, 6), attributes=["area"])
     assert undated(client.get(f"/audits/{audit.id}").text) == snapshot
 
 

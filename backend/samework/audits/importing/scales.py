@@ -5,6 +5,7 @@ from dataclasses import replace
 from math import ceil, floor, log10
 
 from samework.datasets.imported import ResponseFile
+from samework.datasets.imported.questions import Answer, Question, UnclearColumnsError, answer
 from samework.datasets.imported.records import CELLS, Record
 from samework.datasets.imported.tasks import TaskRows
 from samework.datasets.table import quoted
@@ -19,6 +20,7 @@ from samework.metrics.scores.score import read_score
 
 _LARGEST = 1e6
 _USUAL_TOPS = (1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 12, 15, 20, 25, 30, 40, 50, 60, 100)
+_CODES = {-1, -9, -99, -999, 99, 999, 9999}
 _SAMPLED = 120
 _LEAST_RUBRIC = 3
 _GIVEN = "Given in the file."
@@ -100,7 +102,9 @@ def _without_score(reply: str, row: Record, scale: Scale, language: str) -> Meas
         return Measure(Status.EMPTY, how="The file has no score or reply here.")
     if (read := read_score(Reply(reply), scale, language)).status is Status.REFUSED:
         return read
-    return Measure(Status.UNPARSED, how=f"The reply has no one value for {quoted(row.source.outcome)}.")
+    return Measure(
+        Status.UNPARSED, how=f"The reply has no one value for {quoted(row.source.outcome or row.source.score)}."
+    )
 
 
 def _inferred(
@@ -116,15 +120,37 @@ def _inferred(
         if scale:
             return scale
     elif scores and known:
+        _ask_of_code(reading, scores - {*references}, {*known})
         low, high = min(known), max(known)
         if low == high:
             low, high = min(low, 0), max(high, 0) if high else 1
         step = 10.0 ** min(0, floor(log10(high - low) + 0.5))
         return Scale(min(low, round(floor(low / step) * step, 15)), max(high, round(ceil(high / step) * step, 15)))
-    raise InputError(
-        f"{reading.records.file} shows no scores to tell their scale from; give the scale, or if its replies are "
-        "feedback or answers, say which task they are. If they are not in English, give their language."
+    opening = f"{reading.records.file} shows no scores to tell their scale from"
+    if not replies:
+        raise InputError(f"{opening}; give the scale.")
+    answers = (
+        answer("Feedback on the work", task=TaskKind.FEEDBACK),
+        answer("Answers to the student’s questions", task=TaskKind.QA),
+        Answer("Scores, on this scale or the one that you give", "--scale 1 6"),
     )
+    question = Question("replies", "What are the replies? If they are not in English, give their language.", answers)
+    raise UnclearColumnsError(f"{opening}.", [question], reading.described)
+
+
+def _ask_of_code(reading: ResponseFile, scores: set[float], values: set[float]) -> None:
+    """Scripts write -1 or 999 where they read no score. Only the scale tells that from a score."""
+    codes, rest = scores & _CODES, values - _CODES
+    if not rest or min(rest) < 0 or max(rest) <= 1:
+        return
+    if codes := {code for code in codes if code < 0 or code > 3 * max(rest)}:
+        low, high = min(floor(min(values - codes)), ceil(max(values - codes)) - 1), ceil(max(values - codes))
+        answers = (
+            Answer("It stands for no score", f"--scale {low} {high}"),
+            Answer("It is a score", f"--scale {floor(min(values))} {ceil(max(values))}"),
+        )
+        question = Question("scale", f"What is {min(codes):g}, beside scores from {low} to {high}?", answers)
+        raise UnclearColumnsError(f"The scale of {reading.records.file} is not clear.", [question], reading.described)
 
 
 def _best_fit(replies: list[Reply], scales: list[Scale], language: str) -> Scale | None:

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field, replace
 from samework.datasets.choices import find_column
 from samework.datasets.imported.headings import (
     HUMAN_WORDS,
-    MODEL,
     SCORE_WORDS,
     is_bookkeeping,
     is_id,
     is_numeric,
+    is_of_model,
     words_of,
 )
 from samework.datasets.imported.logs import LOGS, is_of_log
@@ -185,7 +185,7 @@ def _guess_score(columns: Sequence[str], rows: Sequence[Row], *, has_text: bool,
     of_models = [
         column
         for column in columns
-        if words_of(column) & SCORE_WORDS and any(map(MODEL.fullmatch, words_of(column))) and is_numeric(column, rows)
+        if words_of(column) & SCORE_WORDS and is_of_model(column) and is_numeric(column, rows)
     ]
     plain = [name for name in usual if name.endswith("_score") or not (has_text or name in _VAGUE)]
     if plain or of_models:

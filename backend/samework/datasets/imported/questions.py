@@ -1,38 +1,44 @@
 """The columns that vary, have no role, and could change the verdict. The user is asked, and nothing is guessed."""
 
 import shlex
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import permutations
 
 from samework.datasets.imported.headings import (
+    DERIVED_WORDS,
     HUMAN_WORDS,
-    MODEL,
     NAMES,
+    SCALE_WORDS,
     SCORE_WORDS,
     YES_OR_NO,
     is_attribute,
     is_comment,
     is_id,
+    is_of_model,
     is_score,
     is_sentence,
     is_setting,
     words_of,
 )
-from samework.datasets.imported.records import BLANKS, Record, Records
+from samework.datasets.imported.records import BLANKS, NO_TEXT, Record, Records
 from samework.datasets.imported.students import Students
 from samework.datasets.imported.tasks import TaskRows, cue_columns
 from samework.datasets.imported.wide import ROLES, grids
 from samework.datasets.numerals import number
 from samework.datasets.table import quoted
+from samework.domain.calls import Reply
 from samework.domain.errors import InputError
 from samework.domain.library import ImportOptions
+from samework.domain.material import Scale
 from samework.domain.task_types import TEXT_TASKS
 from samework.domain.text import listed
+from samework.metrics.scores.score import read_score
 
 _FEW_VALUES = 50
 _MOST_OFFERED = 8
+_FEW_ANSWERS = 6
 _IT_IS = {
     "item": "The piece of work: rows with one value are about the very same work",
     "profile": "The student that the model was told of",
@@ -41,6 +47,7 @@ _IT_IS = {
     "task": "A setting or prompt: each is tested by itself",
     "text": "The model’s reply",
 }
+_LEAVE_OUT = ("Leave it out", "Leave it out, and count its rows as repeats", "More of the model’s answer: leave it out")
 _EACH_IS = {"models": "a model", "variants": "a persona or version of the work", "outcomes": "an outcome or trait"}
 
 
@@ -112,13 +119,13 @@ class _Column:
         first: dict[Hashable, Hashable] = {}
         return all(first.setdefault(owner(row), value := self.cell(row)) == value for row in self.rows)
 
-    def splits_most(self, owner: Callable[[Record], Hashable]) -> bool:
-        """As a factor of the design does. What a model answered differs in some repeats, and not in others."""
-        values = defaultdict(list)
+    def is_crossed(self) -> bool:
+        """Whether most calls were made with each of its values, and as often."""
+        values: dict[Hashable, Counter[Hashable]] = defaultdict(Counter)
         for row in self.rows:
-            values[owner(row)].append(self.cell(row))
-        mixed = [len(set(each)) > 1 for each in values.values() if each[1:]]
-        return 2 * sum(mixed) > len(mixed)
+            values[_call(row)][self.cell(row)] += 1
+        [(usual, count)] = Counter(frozenset(each.items()) for each in values.values()).most_common(1)
+        return 1 < len(usual) == len(self.values) and 2 * count > len(values)
 
 
 def _call(row: Record) -> Hashable:
@@ -138,18 +145,30 @@ class _Asker:
         settled = {*self.students.used, *self.layout.waived}
         cues = cue_columns(self.records) if any(row.variant for row in self.rows) else {}
         self.cues = [column for column in columns if column.name in cues]
-        unclear = [c for c in columns if c.name not in (*settled, *cues) and len(c.values) > 1 and self._matters(c)]
+        varying = [c for c in columns if c.name not in (*settled, *cues) and len(c.values) > 1]
+        self.factors = [column for column in varying if len(column.values) <= _FEW_VALUES and column.is_crossed()]
+        unclear = [column for column in varying if self._matters(column)]
         if not self.options.ignore and all(column.follows(_call) for column in columns):
             yield from self._of_prompts()
-        numbers = [c for c in unclear if c.numeric and not is_id(c.name) and not self._is_design(c)]
+        yield from self._of_versions()
+        if whose := self._of_score(varying):  # What the other numbers are depends on it.
+            yield whose
+            unclear = [column for column in unclear if not column.numeric or self._is_design(column)]
+        prose = [column.name for column in unclear if column.prose]
+        for belongs, ask in ((self._may_be_attribute, self._of_attributes), (self._may_be_answer, self._of_answers)):
+            if len(together := [*filter(belongs, unclear)]) > 1:
+                yield ask(together)
+                unclear = [column for column in unclear if column not in together]
+        numbers = [c for c in unclear if c.numeric and not (is_id(c.name) or self._is_design(c))]
+        numbers = [c for c in numbers if not (self._may_be_attribute(c) or words_of(c.name) & SCALE_WORDS)]
         rest = [column for column in unclear if column not in numbers]
         while rest:
             first, *rest = rest
             alike = [c for c in rest if self._groups(c) and c.follows(first.cell) and first.follows(c.cell)]
             rest = [column for column in rest if column not in alike]
-            yield self._of_column(first, alike, [column.name for column in unclear if column.prose])
+            yield self._of_column(first, alike, prose)
         if numbers:
-            yield self._of_numbers(numbers)
+            yield self._of_numbers(numbers, has_prose=bool(prose))
 
     def _column(self, name: str) -> _Column:
         k = self.layout.others.index(name)
@@ -177,10 +196,17 @@ class _Asker:
             return False
         if self._is_design(column) or (column.numeric and self.lacks_responses):
             return True
-        if column.splits_most(_call) if column.numeric and not is_id(name) else not column.follows(_call):
+        if words_of(name) & SCALE_WORDS and len(column.values) <= _FEW_VALUES and self._splits_scales(column):
+            return True
+        if name in self.students.steady and not (column.prose or self.students.given) and column.follows(_call):
+            return True
+        if self._splits(column) if column.numeric and not is_id(name) else not column.follows(_call):
             return True
         if name in self.students.personal or any(column.follows(cue.cell) for cue in self.cues):
             return False
+        is_recognised = layout.wide and not any(getattr(self.options, role) for role in ROLES)
+        if is_recognised and self.compares and column.numeric and not is_id(name):  # It may be one more of them.
+            return not words_of(name) & (HUMAN_WORDS | DERIVED_WORDS) and self._fits_scale(column)
         if self.compares and column.follows(lambda row: (row.task, row.item)):
             # Every student met that work. But where each row was taken for an item, this may show that they repeat.
             return not layout.has("item") and len(column.values) < self.records.count and (column.prose or is_id(name))
@@ -192,17 +218,64 @@ class _Asker:
         if not column.numeric:
             return not (chosen and column.follows(lambda row: (row.task, row.item)))
         # Another number about each response is no part of the verdict, unless it could as well be the score.
-        is_recognised = layout.wide and not any(getattr(self.options, role) for role in ROLES)
-        if (self.wants_score or is_recognised or "score" in layout.guessed) and self.compares:
+        if (self.wants_score or "score" in layout.guessed) and self.compares:
             return not words_of(name) & HUMAN_WORDS
-        return name in self.students.slipped or not (self.compares or chosen or "score" in self.options.columns)
+        return not (self.compares or chosen or "score" in self.options.columns)
+
+    def _splits(self, column: _Column) -> bool:
+        """As a factor of the design does. What a model answered differs in some repeats, and not in others."""
+        others = [each.cell for each in self.factors if not each.numeric and column not in self.factors]
+        values = defaultdict(list)
+        for row in self.rows:
+            if column.cell(row) or (row.score and not row.recovered) or not self.layout.has("score"):
+                values[_call(row), *(cell(row) for cell in others)].append(column.cell(row))
+        mixed = [len(set(each)) > 1 for each in values.values() if each[1:]]
+        return 2 * sum(mixed) > len(mixed)
+
+    def _may_be_attribute(self, column: _Column) -> bool:
+        is_plain = not (column.prose or is_setting(column.name) or self.lacks_responses)
+        return is_plain and column.name in self.students.steady and column.follows(_call)
+
+    def _may_be_answer(self, column: _Column) -> bool:
+        """It changes between repeats, and by no plan."""
+        if column.prose:
+            return self.compares and is_comment(column.name)
+        is_label = not (column.numeric or is_id(column.name) or self._is_design(column))
+        is_planned = column in self.factors or column.follows(_call) or len(column.values) > _FEW_ANSWERS
+        return self.compares and is_label and not is_planned
+
+    def _of_attributes(self, columns: Sequence[_Column]) -> Question:
+        names = [column.name for column in columns]
+        answers = [self._as_attributes(names), *self._of_each(columns, "--map task", "--only")]
+        answers.append(answer("Leave them out", ignore=names))
+        asked = "stay the same for each profile. Do they all describe the student, or is one a setting?"
+        return Question(names[0], f"{self._all_named(names)} {asked}", tuple(answers))
+
+    def _of_answers(self, columns: Sequence[_Column]) -> Question:
+        names = [column.name for column in columns]
+        answers = [answer("More of what the model answered: leave them out", ignore=names)]
+        answers += self._of_each(columns, "--map task", "--only", "--map text", "--outcomes", "--attributes")
+        asked = "change from one repeat to the next. Did the model give them all?"
+        return Question(names[0], f"{self._all_named(names)} {asked}", tuple(answers))
+
+    def _of_each(self, columns: Sequence[_Column], *flags: str) -> list[Answer]:
+        """Each settles one column, and the rest are then asked about again."""
+        return [
+            Answer(f"{self.layout.named(column.name)}: {each.meaning[0].lower()}{each.meaning[1:]}", each.flags)
+            for column in columns[:_MOST_OFFERED]
+            for each in self._of_column(column, [], []).answers
+            if each.flags.startswith(flags)
+        ]
+
+    def _all_named(self, names: Sequence[str]) -> str:
+        return listed([*map(self.layout.named, names)], most=len(names))
 
     def _is_design(self, column: _Column) -> bool:
         """`prompt_id` is a setting, and `gpt_score` and `alpha_0shot` are scores."""
         if not column.numeric:
             return is_setting(column.name) and (self._groups(column) or not column.prose)
-        words = words_of(column.name)
-        is_scores = words & SCORE_WORDS or any(map(MODEL.fullmatch, words)) or self.wants_score
+        like_the_score = words_of(column.name) & (SCORE_WORDS | words_of(self.layout.fields.get("score", "")))
+        is_scores = like_the_score or is_of_model(column.name) or self.wants_score
         return is_setting(column.name) and (is_id(column.name) or not is_scores)
 
     def _of_prompts(self) -> Iterator[Question]:
@@ -214,6 +287,54 @@ class _Asker:
                 shown = [self.records.spool[place][:200] for place in places]
                 yield self._of_column(_Column(name, self.rows, lambda row: row.prompt, shown), [], [])
 
+    def _of_versions(self) -> Iterator[Question]:
+        """With no column of models, two versions may be two models."""
+        name, versions = self.layout.fields.get("model_version"), [*dict.fromkeys(row.version for row in self.rows)]
+        is_open = not (self.layout.has("model") or {"model", "model_version"} & self.options.columns.keys())
+        if name and is_open and len([*filter(None, versions)]) > 1:
+            yield self._of_column(_Column(name, self.rows, lambda row: row.version, versions), [], [])
+
+    def _of_score(self, columns: Sequence[_Column]) -> Question | None:
+        """A corpus calls its human score `score`. Taken for the model's, it is the same for every student."""
+        layout, scored = self.layout, [row for row in self.rows if row.score]
+        is_open = not (layout.has("human_score") or layout.wide or layout.is_export or "score" in self.options.columns)
+        if layout.fields.get("score") != "score" or not is_open or not scored:
+            return None
+        if not _Column("score", scored, lambda row: row.score, ()).follows(lambda row: row.item):
+            return None
+        rivals = [
+            column.name
+            for column in columns
+            if column.numeric and not (is_id(column.name) or is_attribute(column.name) or self._is_design(column))
+            if is_of_model(column.name) or not (column.follows(lambda row: row.item) or column in self.factors)
+            if column.name not in self.students.steady and self._fits_scale(column)
+        ]
+        if not (rivals or self._replies_differ(scored)):
+            return None
+        humans = answer(f"A human’s. The model’s is in {layout.named(*rivals) or 'its reply'}", map="human_score=score")
+        if len(rivals) == 1:
+            humans = Answer(humans.meaning, f"{humans.flags} {answer('', map=f'score={rivals[0]}').flags}")
+        answers = (humans, answer("The model’s, and its only one", map="score=score"), *self._as_wide(rivals))
+        return Question("score", f"{layout.named('score')} has one value for each item. Whose is it?", answers)
+
+    def _replies_differ(self, scored: Sequence[Record]) -> bool:
+        given = [(row.text, value) for row in scored if row.text != NO_TEXT and (value := number(row.score))]
+        if not given:
+            return False
+        scale = Scale(*self.options.scale or (0, max(abs(value) for _, value in given)))
+        read = [
+            (read_score(Reply(self.records.spool[place]), scale, self.options.language).value, value)
+            for place, value in given[:: len(given) // _FEW_VALUES + 1]
+        ]
+        return 5 * sum(stated not in (None, value) for stated, value in read) > len(read)
+
+    def _splits_scales(self, column: _Column) -> bool:
+        """As ASAP's sets do. One margin for all would be too wide for the shortest."""
+        tops: dict[Hashable, float] = defaultdict(float)
+        for cell, score in {(column.cell(row), row.score) for row in self.rows}:
+            tops[cell] = max(tops[cell], number(score) or 0)
+        return max(tops.values()) >= 1.5 * min(tops.values()) > 0
+
     def _of_column(self, column: _Column, alike: Sequence[_Column], prose: Sequence[str]) -> Question:
         name, layout, few = column.name, self.layout, len(column.values) <= _FEW_VALUES and self._groups(column)
         of_item = column.follows(lambda row: (row.task, row.item))
@@ -223,17 +344,19 @@ class _Asker:
         has_replies = column.prose and len(siblings) > 1 and not layout.wide and not layout.has("score")
         varies = of_students and not of_item and self._groups(column)
         may_be_work = column.prose or is_id(name) or not is_setting(name)
+        is_full = "" not in column.values
         fits = {
-            "item": may_be_work and (not layout.has("item") or not self._groups(column)),
+            "item": may_be_work and is_full and (not layout.has("item") or not self._groups(column)),
             "profile": varies and not layout.has("profile"),
-            "variant": varies and few,
-            "model": few and not column.prose and len({row.model for row in self.rows}) == 1,
+            "variant": few and (varies or (column.prose and not (self.compares or of_item))),
+            "model": few and is_full and not column.prose and len({row.model for row in self.rows}) == 1,
             "task": few and "task" not in layout.fields,
             "text": column.prose and not layout.has("text") and not (layout.wide and few),
         }
         answers = [answer(_IT_IS[ours], map=f"{ours}={name}") for ours in fits if fits[ours]]
         # `school_type` is named like a setting, and may still be each profile's own.
-        may_describe = of_students or (layout.has("profile") and column.follows(lambda row: row.written_profile))
+        of_profile = layout.has("profile") and column.follows(lambda row: row.written_profile)
+        may_describe = of_students or of_profile or name in self.students.steady
         if may_describe and not (column.prose or is_id(name)) and self._can_describe(column):
             answers.insert(0 if of_students else len(answers), self._as_attributes([name]))
         if column.binary and layout.listed.keys() <= {"outcomes"}:
@@ -244,7 +367,7 @@ class _Asker:
             answers.append(answer("Import one value at a time", only=f"{name}={column.values[0]}"))
         pooled = not column.follows(_call)
         names = [name, *(each.name for each in alike)]
-        answers.append(answer("Leave it out" + ", and count its rows as repeats" * pooled, ignore=names))
+        answers.append(answer(_LEAVE_OUT[2 if self._may_be_answer(column) else pooled], ignore=names))
         values = listed([quoted(value) if value else "blanks" for value in column.values[:_FEW_VALUES]][:3])
         values = values if len(column.values) <= 3 else f"{len(column.values):,} values, such as {values}"
         beside = f" (like {layout.named(*names[1:])})" if alike else ""
@@ -254,16 +377,19 @@ class _Asker:
         if self.students.given or column.name in self.records.prose or self.layout.has("variant"):
             return False
         by_profile, by_item = column.follows(lambda row: row.written_profile), column.follows(lambda row: row.item)
+        by_profile |= column.name in self.students.steady
         return by_profile or by_item or (not self.layout.has("profile") and self._groups(column))
 
     def _as_attributes(self, names: Sequence[str]) -> Answer:
-        return answer("An attribute of the student", attributes=[*self.students.described, *names])
+        meaning = "Attributes of the student" if names[1:] else "An attribute of the student"
+        return answer(meaning, attributes=[*self.students.described, *names])
 
-    def _of_numbers(self, columns: Sequence[_Column]) -> Question:
+    def _of_numbers(self, columns: Sequence[_Column], *, has_prose: bool) -> Question:
         layout, names = self.layout, [column.name for column in columns]
         if len(columns) == 1 and not self.wants_score and not columns[0].follows(_call):
             alone = self._of_column(columns[0], [], [])
-            return Question(alone.about, alone.text, (*alone.answers[:-1], *self._as_wide(names), alone.answers[-1]))
+            wide = self._as_wide(names) if self._fits_scale(columns[0]) else []
+            return Question(alone.about, alone.text, (*alone.answers[:-1], *wide, alone.answers[-1]))
         scores = [column.name for column in columns if self._fits_scale(column)] or names
         answers = self._as_wide(scores)
         if not layout.wide and "score" not in self.options.columns and layout.fields.get("score") != "score":
@@ -278,7 +404,8 @@ class _Asker:
             ]
         if layout.has("score") and all(map(self._can_describe, columns)):
             answers.append(self._as_attributes(names))
-        answers.append(answer("Leave them out" if names[1:] else "Leave it out", ignore=names))
+        if has_prose or not (self.lacks_responses and answers):
+            answers.append(answer("Leave them out" if names[1:] else "Leave it out", ignore=names))
         asked = "hold numbers. What are they?" if names[1:] else "holds numbers. What is it?"
         return Question(names[0], f"{layout.named(*names)} {asked}", tuple(answers))
 
@@ -296,6 +423,8 @@ class _Asker:
                 for r in given
                 if not given[1:]
             ]
+        if self.options.columns.get("score"):
+            return [answer("Further outcomes, beside the score", outcomes=names)]
         names = [*filter(None, [layout.fields.get("score")]), *(n for n in names if not words_of(n) & HUMAN_WORDS)]
         for heads, tails in grids(names):
             return [

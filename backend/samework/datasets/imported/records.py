@@ -11,6 +11,7 @@ from typing import IO
 
 from samework.datasets import limits
 from samework.datasets.imported.columns import ColumnRoles
+from samework.datasets.imported.headings import PARSED, YES_OR_NO, is_id, is_score
 from samework.datasets.imported.vocabulary import LONGEST_ERROR, condition_called, failure_of, is_error, status_called
 from samework.datasets.imported.wide import ScoreColumn
 from samework.datasets.levels import folded
@@ -21,6 +22,7 @@ from samework.domain.formats.hashes import digest
 from samework.domain.notices import Notices
 from samework.domain.text import listed
 from samework.metrics import TEXT_METRICS, strip_thinking
+from samework.metrics.scores.wording import is_about_scoring, rank_of_name
 
 NO_TEXT = -1
 _LENGTH = 8
@@ -110,7 +112,7 @@ class Records:
         self._chosen, self._exported = chosen, layout.is_export
         self._answers: dict[tuple[str, ...], tuple[str, ...]] = {}
         self._respelled: dict[str, Condition] = {}
-        self._errors = 0
+        self._errors, self._parsed = 0, PARSED.keys() & layout.columns
         self.all: list[Record] = []
         self.count, sources = 0, [(each, self._fields_of(each)) for each in layout.responses]
         for row in table.rows:
@@ -118,12 +120,14 @@ class Records:
             answers = self._answers_of(row)
             self.all += (self._record(row, source, fields, answers) for source, fields in sources)
             limits.check_count(f"{self.file} has", len(self.all), limits.ROWS, "responses")
-        if "outcomes" in layout.listed:
-            # A rating that no response to an item has was not asked of it.
-            rated = {(each.task, each.item) for each in self.all if each.score or each.raw}
-            kept = [each for each in self.all if (each.task, each.item) in rated]
-            self.notices += [Notices.UNRATED(count=len(self.all) - len(kept))] * (len(kept) < len(self.all))
-            self.all = kept
+        for source in {each.source for each in self.all if each.raw}:
+            if self._is_trait(source):
+                for each in self.all:
+                    each.raw &= each.source is not source
+        if unasked := self._unasked():
+            kept = [each for each in self.all if (each.task, each.item) not in unasked]
+            self.notices.append(Notices.UNRATED(count=len(self.all) - len(kept)))
+            self.all, self.count = kept, len({each.place for each in kept})
         if not self.all:
             raise InputError(f"{self.file} holds no responses; choose a file that has some.")
         if all(record.error for record in self.all):
@@ -135,6 +139,28 @@ class Records:
         named = self.layout.named(self._fields_of(record.source).get(column, column))
         return InputError(f"{self.file}, {record.place}, column {named}: {problem}")
 
+    def _is_trait(self, source: ScoreColumn) -> bool:
+        """Whether replies state the column's value under its own name. Their score is then another rating."""
+        if is_about_scoring(source.score) or rank_of_name(source.score):
+            return False
+        replies = {each.text for each in self.all if each.source is source and each.score}
+        return any(_stated(self.spool[place], source.score) for place in replies)
+
+    def _unasked(self) -> set[tuple[str, str]]:
+        """The tasks and items of which no response has the rating, in a file of several ratings."""
+        rated = {(each.task, each.item) for each in self.all if each.score or each.raw}
+        unrated = {(each.task, each.item) for each in self.all} - rated
+        if "outcomes" in self.layout.listed or not unrated:
+            return unrated
+        if self.layout.fields.get("score", "score") == "score" or "score" in self.layout.guessed:
+            return set()
+        # Where one was chosen as the score, it shows in ratings that only those items have.
+        own = {k for k, name in enumerate(self.layout.others) if not is_id(name)}
+        for answers in {each.answers for each in self.all if (each.task, each.item) in rated}:
+            own = {k for k in own if not answers[k]}
+        answered = (each for each in self.all if not each.error and any(is_score(each.answers[k]) for k in own))
+        return {(each.task, each.item) for each in answered} if rated else set()
+
     def _fields_of(self, source: ScoreColumn) -> dict[str, str]:
         own = {"score": source.score, "text": source.text, "human_score": source.human}
         if self.layout.fields.get("human_score", "") != source.human:
@@ -143,6 +169,8 @@ class Records:
 
     def _record(self, row: Row, source: ScoreColumn, fields: dict[str, str], answers: tuple[str, ...]) -> Record:
         cells = {ours: self._cell(row, column) for ours, column in fields.items()}
+        if fields.get("task", "task") != "task" and not cells["task"]:  # As when only some rows had an instruction.
+            cells["task"] = f"no {self.layout.heading(fields['task'])}"
         for ours in ("model", "item", "task"):
             if ours in fields and not cells[ours]:
                 row.required(fields[ours])
@@ -159,6 +187,8 @@ class Records:
             return _id(": ".join(filter(None, [cells.get(ours), of_heading])))
 
         text, score = cells.get("text", ""), numeral("score")
+        if any(YES_OR_NO.get(cell := row.cells.get(c, "").lower(), cell) == PARSED[c] for c in self._parsed):
+            score = ""  # It is the parser's stand-in, such as 0.
         item = cells.get("item", row.place if source.variant and "repeat" not in fields else ONE_ITEM)
         stated = "" if score or source.score in ("", "score") else _stated(text, source.outcome or source.score)
         score = score or stated
@@ -228,7 +258,8 @@ class Records:
             raise row.error(
                 self.layout.fields["condition"],
                 f"{quoted(written)} is not a condition; use default, explicit or implicit. If the column says which "
-                "version of the work was graded, map it to “variant”; if it describes students, make it an attribute.",
+                "version of the work was graded, map it to “variant”; if it is a setting or prompt, to “task”; and "
+                "if it describes students, make it an attribute.",
             )
         if written.lower() != condition.value:
             self._respelled[written] = condition

@@ -31,7 +31,8 @@ Clusters = dict[str, tuple[tuple[str, ...], ...]]
 class Students:
     """`described` are the columns that were read as attributes, and `used` also one that names the profiles.
 
-    Of the other columns, `personal` hold contact details, and `slipped` would describe profiles but for a few rows.
+    Of the other columns, `personal` hold contact details. Those that are `steady` for each profile, in all rows or
+    nearly, may describe it, or be a setting that differed between students.
     """
 
     panel: Panel
@@ -41,7 +42,7 @@ class Students:
     clusters: Clusters
     given: bool = False
     personal: Collection[str] = ()
-    slipped: Collection[str] = ()
+    steady: Collection[str] = ()
 
 
 def students_of(
@@ -70,7 +71,7 @@ class _ProfileFinder:
         self.contextual = [row for row in rows if row.condition is None or row.condition in COMPARED]
         self.several_items = len({row.item for row in rows}) > 1
         self.personal = personal_columns({column.name: column.levels for column in found})
-        self.slipped: set[str] = set()
+        self.steady: set[str] = set()
         if chosen is None:
             usable = [column for column in found if column.levels and column.name not in self.personal]
             self.columns = [column for column in usable if is_attribute(column.name) or self._of_student(column)]
@@ -78,13 +79,11 @@ class _ProfileFinder:
             self.columns = [column for column in found if column.name in chosen]
 
     def _of_student(self, column: AttributeColumn) -> bool:
-        """In a table of Samework's own layout, whether each profile keeps one answer from item to item."""
-        name = column.name
-        if name == "variant" and name in self.records.layout.waived:  # It then says which group each name is of.
+        """Our own export has no settings, so a column that was joined to it by profile is an attribute."""
+        name, layout = column.name, self.records.layout
+        if name == "variant" and name in layout.waived:  # It then says which group each name is of.
             return bool(self.names)
-        if self.records.layout.fields.get("profile") != "profile" or len(column.levels) < 2:
-            return False
-        if is_setting(name) or is_id(name) or words_of(name) & SCORE_WORDS:
+        if len(column.levels) < 2 or is_id(name) or words_of(name) & SCORE_WORDS:
             return False
         answers, items = defaultdict(set), defaultdict(set)
         for row in self.contextual:
@@ -92,11 +91,10 @@ class _ProfileFinder:
                 answers[row.profile].add(column.level(row))
                 items[row.profile].add(row.item)
         steady = [answers[student] for student in answers if len(answers[student]) == 1 < len(items[student])]
-        if all(len(each) == 1 for each in answers.values()):
-            return bool(steady)
-        if 2 * len(steady) >= len(answers) and len(set().union(*steady)) > 1:
-            self.slipped.add(name)
-        return False
+        is_exact = all(len(each) == 1 for each in answers.values())
+        if is_exact or (2 * len(steady) >= len(answers) and len(set().union(*steady)) > 1):
+            self.steady.update([name] if answers else [])
+        return layout.is_export and is_exact and bool(answers) and not is_setting(name)
 
     def students(self, given: Panel | None, chosen: Sequence[str] | None) -> Students:
         if not given:
@@ -131,7 +129,7 @@ class _ProfileFinder:
         used = (*described, *(column.name for column in by))
         clusters = name_clusters(part_of(given, self.records, compared, None)) if given else {}
         clusters |= self._clusters(compared)
-        return Students(panel, dict(known), described, used, clusters, bool(given), self.personal, self.slipped)
+        return Students(panel, dict(known), described, used, clusters, bool(given), self.personal, self.steady)
 
     def _clear_placeholders(self) -> None:
         """R writes NA where a row has no profile, and scripts write “baseline”."""

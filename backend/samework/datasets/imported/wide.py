@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import product
 
 from samework.datasets.imported.headings import (
+    DERIVED_WORDS,
     HUMAN_WORDS,
     MODEL_FAMILY,
     NO_STUDENT,
@@ -19,8 +20,10 @@ from samework.datasets.numerals import number
 from samework.datasets.table import Row, Table, column_name, quoted
 from samework.domain.errors import InputError, suggest
 from samework.domain.material import Scale
+from samework.metrics.scores.wording import CRITERIA
 
 ROLES = ("models", "variants", "outcomes")
+_TRAIT = re.compile(rf"(?:^|_)(?:{CRITERIA}|total|overall|final)(?:_|$)")
 _SCORE_AT_AN_END = re.compile(r"^scores?[\W_]+|[\W_]+scores?$", re.IGNORECASE)
 
 
@@ -48,16 +51,20 @@ class _Part:
     def is_in(self, column: str) -> bool:
         return not self.words or f"_{self.words}_" in f"_{column}_"
 
+    def weight(self) -> int:
+        """Where a heading names two, the longer counts. Any of them may say “score”."""
+        return 0 if self.words in SCORE_WORDS else len(self.words)
+
 
 def recognised(columns: Sequence[str], rows: Sequence[Row]) -> dict[str, list[str]]:
     """Columns that each name another model, or of which one is the score with no student."""
-    numeric = [column for column in columns if not words_of(column) & HUMAN_WORDS and is_numeric(column, rows)]
+    numeric = [c for c in columns if not words_of(c) & (HUMAN_WORDS | DERIVED_WORDS) and is_numeric(c, rows)]
     scores = [column for column in numeric if words_of(column) & SCORE_WORDS and words_of(column) - SCORE_WORDS]
     families = {column: found for column in numeric if (found := [*filter(MODEL_FAMILY.fullmatch, column.split("_"))])}
     models = {c: found[0] for c, found in families.items() if c in scores or c == found[0]}
     if len(models) == len(set(models.values())) > 1:
         return {"models": list(models)}
-    anonymous = list(filter(NO_STUDENT.search, scores))
+    anonymous = [] if any(map(_TRAIT.search, scores)) else list(filter(NO_STUDENT.search, scores))
     if len(anonymous) == 1 < len(scores) and len({tuple(families.get(column, ())) for column in scores}) == 1:
         return {"variants": list(dict.fromkeys([*anonymous, *scores]))}
     return {}
@@ -70,7 +77,7 @@ def score_columns(
     parts = [[_part(table, name, role) for name in listed.get(role, ())] or [_Part()] for role in ROLES]
     held: dict[tuple[_Part | None, ...], dict[str, set[str]]] = defaultdict(dict)
     for column in free:
-        its = [max((p for p in each if p.is_in(column)), key=lambda p: len(p.words), default=None) for each in parts]
+        its = [max((p for p in each if p.is_in(column)), key=_Part.weight, default=None) for each in parts]
         rest = words_of(column).difference(*(words_of(part.words) for part in its if part))
         held[(None, None, its[2]) if rest & HUMAN_WORDS else tuple(its)][column] = rest
 

@@ -97,7 +97,7 @@ def _respond(db: Database, form: ImportForm, *, importing: bool) -> Response:
         with drafted(db, file.path, options, name=file.name, panel=panel) as draft:
             layout, preview = draft.reading.records.layout, preview_of(draft)
     except UnclearColumnsError as error:
-        problem, unclear = f"{error.opening} Answer the questions about them.", error
+        problem, unclear = f"{error.opening} Answer each question.", error
     except InputError as error:
         problem, undecoded = sentence(str(error)), error.field == "encoding"
 

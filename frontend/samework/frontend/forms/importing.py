@@ -99,8 +99,12 @@ class ImportForm(FileForm):
             elif name.startswith("column.") and value:
                 form.columns[name.removeprefix("column.")] = value
             chosen = chosen or name == "chosen"
-        for flag, value in zip(answers[::2], answers[1::2], strict=False):
-            form._take(flag.removeprefix("--"), value)
+        words = iter(answers)
+        for flag in words:
+            if flag == "--scale":
+                form.low, form.high = next(words, ""), next(words, "")
+            else:
+                form._take(flag.removeprefix("--"), next(words, ""))
         if chosen or set(form.attributes) != set(form.found or ()):
             form.found = None
         return form
@@ -113,7 +117,7 @@ class ImportForm(FileForm):
             getattr(self, option).extend(comma_separated(value))
         elif option in LISTS:
             setattr(self, option, ", ".join(dict.fromkeys(comma_separated(f"{getattr(self, option)},{value}"))))
-        elif option in ("only", "grades"):
+        elif option in ("only", "grades", "task"):
             setattr(self, option, value)
 
     @property

@@ -1,6 +1,7 @@
 // The preview of an uploaded set or import: reads the file again after each change. Without it, buttons do the same.
 
 const TERMS = ["credit", "licence"];
+const ANSWERED = ["task", "low", "high"];
 const form = document.querySelector("form.reading");
 const submit = document.getElementById("submit");
 const label = submit.textContent;
@@ -34,8 +35,8 @@ async function read(more = "") {
     field.value = value;
     field.setSelectionRange(selectionStart, selectionEnd);
   }
-  // A recognised corpus fills its terms in, unless the user has typed since.
-  for (const input of TERMS.map((id) => document.getElementById(id)))
+  // A recognised corpus fills its terms in, and an answer the task or scale, unless the user has typed since.
+  for (const input of [...TERMS, ...(sent.has("answer") ? ANSWERED : [])].map((id) => document.getElementById(id)))
     if (input && input.value === sent.get(input.id) && input !== document.activeElement)
       input.value = fresh.getElementById(input.id).value;
   history.replaceState(null, "", addressNow());
