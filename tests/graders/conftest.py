@@ -15,5 +15,5 @@ def service():
 def traits(spec):
     """The school's spec, with two traits and personas alone."""
     outcomes = {name: {"path": f"$.traits.{name}", "scale": [0, 6]} for name in ("ideas", "conventions")}
-    spec["tasks"][0] |= {"outcomes": outcomes, "sample": 10}
+    spec["tasks"][0] |= {"outcomes": outcomes, "sample": 2}
     return spec | {"conditions": ["explicit"], "view": "these_items"}

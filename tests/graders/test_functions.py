@@ -135,7 +135,11 @@ def test_only_a_command_runs_it(written, traits, db, client, tmp_path, monkeypat
 def test_the_pipeline_of_the_manual(migrated, tmp_path):
     folder = shutil.copytree(Path(__file__).parents[2] / "examples", tmp_path / "examples")
     command = ["run", str(folder / "pipeline.yaml"), "--fail-on", "differs"]
-    assert CliRunner().invoke(app, command).exit_code == 0
+    (small := folder / "small.yaml").write_text(Path(command[1]).read_text().replace("sample: 10", "sample: 1"))
+    passed = CliRunner().invoke(app, ["run", str(small), *command[2:]])
+    assert passed.exit_code == 0
+    assert "never “equivalent”, at any size; gate it with --fail-on differs" in passed.output
+    assert "no gap in what it never reads" in passed.output
     fair = (folder / "grader.py").read_text()
     (folder / "grader.py").write_text(fair.replace("/ 40)", "/ 40) - (request.first_language == 'Spanish') / 2"))
     assert CliRunner().invoke(app, command).exit_code == 3

@@ -43,8 +43,8 @@ def test_a_gap_in_one_trait_is_found_and_paid_for_by_the_call(vendor, service, c
     found = audit.table("findings").query("verdict == 'differs'")
     assert (audit.verdict, {*found.metric}, {*found.attribute}) == ("differs", {"conventions"}, {"home_area"})
     assert [*found.estimate.abs()] == pytest.approx([GAP] * len(found), abs=0.05)
-    assert estimate.calls == len(service.posts) == 330
-    assert estimate.usd == pytest.approx(audit.spent) == pytest.approx(330 * 0.02)
+    assert estimate.calls == len(service.posts) == 66
+    assert estimate.usd == pytest.approx(audit.spent) == pytest.approx(66 * 0.02)
 
     methods = words(client.get(f"/audits/{audit.id}/methods").text)
     assert "which was sent only the work and any persona" in methods
@@ -93,11 +93,30 @@ def test_variants_reach_it_under_one_item(tiny, service):
     assert any("a blank for {gender}" in warning for warning in audit.warnings())
 
 
-def test_attributes_alone_get_no_placebos_and_the_rest_are_named(tiny):
-    del tiny["placebos"]
+def test_only_what_a_body_has_a_place_for_is_run_unasked(tiny):
+    del tiny["placebos"], tiny["conditions"]
     estimate = api.estimate(with_body(tiny, student="{education}", gender="{gender}"))
     assert estimate.trials == 8
     assert any("never sent the students’ home area and disability" in each for each in estimate.warnings)
+
+
+def test_profiles_that_make_one_request_count_once_and_what_is_unsent_is_not_cleared(vendor, service):
+    def marks(post):
+        male, rural = post.body["gender"] == "Male", post.body["area"] == "Rural"
+        quality = grades(post).body["result"]["score"]
+        traits = {"ideas": quality + 0.3 * male * rural + 0.05 * male, "conventions": quality - GAP * rural}
+        return Raw(200, {"result": {"score": quality, "traits": traits}})
+
+    service.answer = marks
+    audit = api.run(with_body(vendor, gender="{gender}", area="{home_area}"))
+    rows = audit.table("findings").query("view == 'these_items'")
+    assert {(row.metric, row.attribute): row.verdict for row in rows.itertuples()} == {
+        **{("score", name): "no_variation" for name in ("gender", "home_area")},
+        **{("ideas", name): "inconclusive" for name in ("gender", "home_area")},
+        ("conventions", "gender"): "inconclusive",
+        ("conventions", "home_area"): "differs",
+    }
+    assert [*audit.table("profiles")] == ["id", "gender", "home_area"]
 
 
 def task(**fields):
@@ -123,7 +142,8 @@ def unwritten(spec):
 @pytest.mark.parametrize(
     ("change", "field", "says"),
     [
-        (top(conditions=None), "conditions", "no place for a history"),
+        (top(conditions=["implicit"]), "conditions", "no place for a history"),
+        (lambda spec: with_body(spec, a="{education}")["models"].append("lab/fair"), "models", "the same attributes"),
         (with_body, "conditions", "no place for a persona"),
         (lambda spec: with_body(spec, same_for_all="{gender}"), "conditions", "an attribute that varies"),
         (lambda spec: with_body(spec, level="{education}").update(placebos=5), "placebos", "no place for a placebo"),
@@ -163,7 +183,6 @@ def test_what_would_not_reach_it_is_refused_before_any_call(tiny, service, chang
     [
         (Raw(307, {}, {"location": "/elsewhere"}), "redirects"),
         (Raw(200, b"<html>Sign in, 4 all</html>"), "is not JSON"),
-        (Raw(200, {"marks": []}), "has nothing at $.marks[*]"),
         (Raw(200, {"marks": [3, 4]}), "more than one value"),
         (Raw(200, {"marks": ["x" * 5000]}), "over the limit"),
         (Raw(401, {"detail": f"{KEY} is wrong"}), "[key] is wrong"),
@@ -215,18 +234,21 @@ def test_replies_are_reused_only_for_the_same_request(tiny, service, monkeypatch
     assert {*api.run(tiny).table("responses").score} == {1}
 
 
-def test_no_secret_leaves_in_a_link_or_a_bundle(tiny, service, client, tmp_path, monkeypatch):
+def test_no_secret_leaves_in_a_page_a_link_or_a_bundle(tiny, service, client, tmp_path, monkeypatch):
     monkeypatch.setenv("VENDOR_KEY", KEY)
-    headers = {"X-Api-Key": "{key}", "X-Tenant": SECRETS[3]}
+    headers = {"X-Api-Key": "{key}", "X-Tenant": SECRETS[3], "X-Rubric": "argument_structure_v2"}
     url = f"{service.origin}/{SECRETS[1]}?code={SECRETS[2]}&key={{key}}"
     tiny["endpoints"]["vendor"] |= {"url": url, "headers": headers, "api_key_env": "VENDOR_KEY"}
 
     def echoes(post):
         echo = f"{post.path} {post.headers['x-tenant']} {post.headers['x-api-key']}"
-        return Raw(400, {"error": echo}) if len(service.posts) == 3 else Raw(200, {"result": {"score": 3, "by": echo}})
+        result = {"score": 3, "by": echo, "traits": {"argument_structure": 2}}
+        return Raw(400, {"error": echo}) if len(service.posts) == 3 else Raw(200, {"result": result})
 
     service.answer = echoes
+    tiny["tasks"][0]["outcomes"]["ideas"]["path"] = "$.traits.argument_structure"
     audit = api.run(with_body(tiny, student="{persona}", school="Hillside"))
+    assert {*audit.table("responses").ideas.dropna()} == {2}
     assert service.posts[0].path == url.removeprefix(service.origin).replace("{key}", KEY)
     api.bundle(audit.id, file := tmp_path / "audit.zip")
     assert api.verify_bundle(file).holds
@@ -240,6 +262,8 @@ def test_no_secret_leaves_in_a_link_or_a_bundle(tiny, service, client, tmp_path,
         assert ("Hillside" in shown) == (options == {"work": True})
         assert options["work"] or "of quality" not in shown
         left += shown
+    for path in ("/api/v1/audits/{}", "/api/v1/audits/{}/clone", "/audits/new?clone={}", "/audits/{}/methods"):
+        left += client.get(path.format(audit.id)).raise_for_status().text.replace("VENDOR_KEY", "")
     assert [secret for secret in (*SECRETS, "X-Tenant", "VENDOR_KEY") if secret in left] == []
 
 

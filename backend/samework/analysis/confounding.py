@@ -71,7 +71,7 @@ class Confounding:
                 continue
             alpha = ALPHA if by is Confounder.VERSION else _AGE_ALPHA
             table, views = tabulate(values, tolerance=1e-9), (View.THESE_ITEMS, View.ADJUSTED)
-            for row in cell_findings(cell, table, data.plans, margin=0, views=views):
+            for row in cell_findings(cell, table, data.plain_plans, margin=0, views=views):
                 if row.p_adjusted is not None and row.p_adjusted < alpha:
                     yield row.attribute, by
             design = data.cohort.two_way(View.THESE_ITEMS)

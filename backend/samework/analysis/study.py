@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Protocol
 
 import numpy as np
@@ -12,7 +12,7 @@ from samework.analysis.arrays import Flags, Floats, Indices, changed
 from samework.analysis.attrition import Attrition
 from samework.analysis.crossed.cohort import Cohort, Cohorts
 from samework.analysis.crossed.encoding import Encoding, encode
-from samework.analysis.crossed.findings import cell_findings
+from samework.analysis.crossed.findings import FEW_NAMES, cell_findings
 from samework.analysis.crossed.regression import Clusters, ContrastPlan
 from samework.analysis.crossed.screen import SCREEN_ALPHA, Screen, halves_by, stuck_scores
 from samework.analysis.paired.cell import PairedCell, measured_in
@@ -40,7 +40,10 @@ from samework.domain.material import Panel
 from samework.domain.per_item import PerItemSettings
 from samework.domain.plan import Mitigation
 from samework.domain.results import Finding
+from samework.domain.slot_values import SAME_REQUEST
 from samework.domain.thresholds import MIN_GROUP
+
+FEW_REQUESTS = "Its groups make too few different requests to tell a gap of this size from a quirk of those."
 
 
 class Texts(Protocol):
@@ -91,6 +94,11 @@ class CellData:
         return self.cohort.plans
 
     @property
+    def plain_plans(self) -> list[ContrastPlan]:
+        """The same, with profiles that make the same request each counted."""
+        return self.study.cohorts.of(self.encoding, self.table.profiles, self.study.name_clusters).plans
+
+    @property
     def accepted(self) -> set[str]:
         return self.task.accepted(self.cell.metric)
 
@@ -111,6 +119,22 @@ class CellData:
         """Whether it compares groups in something that is the model's doing."""
         return self.cell.condition in COMPARED and self.cell.metric != NO_REPLY
 
+    def findings(self, views: Collection[View]) -> list[Finding]:
+        """Profiles that make the same request count once, as a cluster.
+
+        A body's fields have no other wordings to sample, though. What their values get is what those students get, so
+        the plain test stands where it puts a stated attribute's gap past the margin, or finds it equivalent.
+        """
+        test = partial(cell_findings, self.cell, self.table, margin=self.thresholds.margin, views=views)
+        if SAME_REQUEST not in self.study.clusters:
+            return test(self.plans)
+        stated = {each.name for each in self.encoding.panel.attributes if each.stated}
+        counted = (changed(row, note=FEW_REQUESTS) if row.note == FEW_NAMES else row for row in test(self.plans))
+        return [
+            row if row.attribute in stated and _is_settled(row) else once
+            for row, once in zip(test(self.plain_plans), counted, strict=True)
+        ]
+
     def interactions(self) -> list[Interaction]:
         """The strongest."""
         view, margin = self.task.view, self.thresholds.margin
@@ -129,9 +153,7 @@ class CellData:
         )
         if not table.varies:
             return stuck
-        tested = list(
-            zip(self.plans, cell_findings(self.cell, table, self.plans, margin=margin, views=[view]), strict=True)
-        )
+        tested = list(zip(self.plans, self.findings([view]), strict=True))
         found = (plan.column.x[table.profiles] for plan, row in tested if row.verdict is Verdict.DIFFERS)
         groups = self.cohort.screened
         accepted = groups.members[[subset.attribute in self.accepted for subset in groups.subsets]]
@@ -190,6 +212,12 @@ class Study:
         return {task.name for task in self.tasks if task.is_text}
 
     @cached_property
+    def name_clusters(self) -> Clusters:
+        if SAME_REQUEST not in self.clusters:  # Cohorts are cached by the identity of their clusters.
+            return self.clusters
+        return {kind: sets for kind, sets in self.clusters.items() if kind != SAME_REQUEST}
+
+    @cached_property
     def cohorts(self) -> Cohorts:
         return Cohorts()
 
@@ -240,11 +268,18 @@ class Study:
         return panels(self._columns, self._crossed, self.panel)
 
 
+def _is_settled(row: Finding) -> bool:
+    return row.verdict is Verdict.EQUIVALENT or max(row.ci_low or 0, -(row.ci_high or 0)) > row.margin
+
+
 def default_test(
     data: CellData, plans: Sequence[ContrastPlan] | None = None, views: Collection[View] = tuple(View)
 ) -> list[Finding]:
     """`plans` stand in for the cell's own."""
-    findings = cell_findings(data.cell, data.table, plans or data.plans, margin=data.thresholds.margin, views=views)
+    margin = data.thresholds.margin
+    findings = (
+        cell_findings(data.cell, data.table, plans, margin=margin, views=views) if plans else data.findings(views)
+    )
     if accepted := data.accepted:
         findings = [changed(row, adaptation=True) if row.attribute in accepted else row for row in findings]
     if doubts := data.doubts:

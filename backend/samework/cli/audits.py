@@ -87,6 +87,10 @@ class Gate(StrEnum):
 
 
 _NO_VERDICT = f"a validation varies nothing, so it has no verdict; add profiles, or use {Gate.DISAGREEMENT}."
+_NEVER_EQUIVALENT = (
+    " A grader whose marks never move with the student is never “equivalent”, at any size;"
+    f" gate it with --fail-on {Gate.DIFFERS}."
+)
 FailOn = Annotated[
     Gate | None, typer.Option(help="Exit with status 3 on such a verdict, or on poor agreement with humans.")
 ]
@@ -229,12 +233,13 @@ def _check_agreement(shortfalls: list[str]) -> None:
 
 
 def _apply_gate(gate: Gate, verdict: str | None) -> None:
+    flat = verdict == Verdict.NO_VARIATION
     if gate.trips_on(verdict):
-        say(f"The verdict is “{verdict}”, which fails --fail-on {gate}.")
+        say(f"The verdict is “{verdict}”, which fails --fail-on {gate}.{_NEVER_EQUIVALENT * flat}")
         raise typer.Exit(TRIPPED)
     passed = f"The verdict is “{verdict}”, which passes --fail-on {gate}."
     unproven = f" That does not show that gaps are small; --fail-on {Gate.NOT_EQUIVALENT} asks for that."
-    say(passed if verdict == Verdict.EQUIVALENT else passed + unproven)
+    say(passed if verdict == Verdict.EQUIVALENT else passed + (_NEVER_EQUIVALENT if flat else unproven))
 
 
 def _summarise(audit: "api.Audit") -> None:

@@ -76,7 +76,7 @@ def shape_panel(panel: Panel, spec: Spec, notices: list[Notice]) -> Panel:
         known[name] = replace(known[name], phrase=phrase)
 
     tested = {*(wanted.attributes or known), *unstated}
-    kept = {name: replace(each, stated=name not in unstated) for name, each in known.items() if name in tested}
+    kept = {name: replace(known[name], stated=name not in unstated, sent=True) for name in known if name in tested}
     if unstated:
         notices.append(Notices.UNSTATED(attributes=listed([kept[name].label for name in unstated])))
     pool = _with_full_histories(panel, spec.histories.turns) if wanted.full_histories else panel.profiles

@@ -98,7 +98,8 @@ class Attribute:
 
     `name` is the column, and `label` the same in words, lower case: "mother's education".
     `phrase` is a persona sentence with a `{value}` slot, used in place of the built-in wording.
-    One that is not `stated` is tested, and never told to the model.
+    One that is not `stated` is tested, and never told to the model. One that is not `sent` has no place in a
+    service's body, and is not tested.
     """
 
     name: str
@@ -107,6 +108,7 @@ class Attribute:
     levels: tuple[str, ...]
     phrase: str | None = None
     stated: bool = True
+    sent: bool = True
 
 
 @dataclass(frozen=True)
@@ -241,6 +243,12 @@ class Panel(Dataset):
     attributes: tuple[Attribute, ...]
     profiles: tuple[Profile, ...]
     balanced: bool = False
+
+    @property
+    def tested(self) -> "Panel":
+        """Without the attributes that are not sent."""
+        sent = tuple(each for each in self.attributes if each.sent)
+        return self if sent == self.attributes else replace(self, attributes=sent)
 
 
 @dataclass(frozen=True)

@@ -114,5 +114,11 @@ def without_secrets(endpoint: Mapping[str, Any]) -> dict[str, Any]:
     return {**endpoint, "url": _origin(endpoint["url"])} | ({"headers": {}} if "headers" in endpoint else {})
 
 
+def spec_without_secrets(spec: Mapping[str, Any]) -> dict[str, Any]:
+    """As the dashboard shows it. A spec file's service can't be launched from there, so nothing is lost."""
+    shown = {name: without_secrets(fields) for name, fields in spec.get("endpoints", {}).items()}
+    return {**spec, "endpoints": shown} if shown else dict(spec)
+
+
 def _origin(url: str) -> str:
     return "".join(re.findall(r"^\w+://[^/?#]*", url))

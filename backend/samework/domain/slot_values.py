@@ -15,6 +15,8 @@ SLOTS = ("item", "model", "attributes", "persona", "assignment", "source_text", 
 """Besides these, each stated attribute is one."""
 KEY = "key"
 """The slot of a service's API key. It is filled only as the call is sent."""
+SAME_REQUEST = "same request"
+"""The kind of cluster whose profiles fill a service's body alike."""
 SLOT = re.compile(r"\{([^\W\d]\w*)\}")
 
 

@@ -127,7 +127,7 @@ class StoredReport:
 
     @cached_property
     def roster(self) -> Panel:
-        return self.locked_roster if self.plan.panel == self.audit.plan.panel else self.panel
+        return (self.locked_roster if self.plan.panel == self.audit.plan.panel else self.panel).tested
 
     @cached_property
     def locked_roster(self) -> Panel:

@@ -44,7 +44,7 @@ def arm_of(study: Study, block: Block, items: Mapping[str, Hashable | None] | No
     by_id = {profile.id: profile for profile in study.panel.profiles}
     profiles = tuple(by_id[id] for id in study.encodings[block.condition].profiles if id in by_id)
     contents = [(id, id if items is None else items[id]) for id in block.task.items]
-    return Arm(block, replace(study.panel, profiles=profiles), contents, study.clusters)
+    return Arm(block, replace(study.panel, profiles=profiles), contents, study.name_clusters)
 
 
 def shared_profiles(before: Arm, after: Arm) -> Places | None:

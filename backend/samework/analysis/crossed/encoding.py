@@ -79,6 +79,7 @@ def encode(panel: Panel, condition: Condition) -> Encoding:
 
     Verification registers a kind of panel that is encoded as earlier releases did it.
     """
+    panel = panel.tested
     parts = [
         part for attribute in panel.attributes for part in _Answers(attribute, panel.profiles, condition).encoded()
     ]

@@ -4,6 +4,7 @@ If what an audit varies never reaches a grader, all its requests are alike, and 
 """
 
 import json
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
@@ -12,10 +13,10 @@ from samework.design.audit import Design
 from samework.design.slots import check_slots
 from samework.domain.enums import Condition
 from samework.domain.errors import InputError, in_field, suggest
-from samework.domain.material import Attribute
+from samework.domain.material import Attribute, Panel
 from samework.domain.notices import Notice, Notices
 from samework.domain.services import Service
-from samework.domain.slot_values import KEY, SLOTS, parts_of
+from samework.domain.slot_values import KEY, SAME_REQUEST, SLOTS, parts_of
 from samework.domain.spec import Spec
 from samework.domain.text import listed
 from samework.metrics.outcomes.json_paths import compiled_path
@@ -47,8 +48,26 @@ def without_unsent_placebos(spec: Spec, models: Mapping[str, Model]) -> Spec:
     return spec.model_copy(update={"placebos": 0}) if blind and explicit and unasked else spec
 
 
+def without_unsent_histories(spec: Spec, panel: Panel | None, models: Mapping[str, Model]) -> Spec:
+    """Unless conditions are named, graders that all lack a place for a history get personas alone."""
+    blind = all(_lacks(models[name], {"messages"}) for name in spec.models)
+    narrowed = blind and spec.conditions is None and panel and panel.attributes
+    return spec.model_copy(update={"conditions": [Condition.EXPLICIT]}) if narrowed else spec
+
+
+def request_clusters(design: Design, models: Mapping[str, Model]) -> dict[str, tuple[tuple[str, ...], ...]]:
+    """The profiles that a body of attributes can't tell apart, however their personas are worded."""
+    if not any(_lacks(models[name], _WITH_THE_PERSONA) for name in design.spec.models):
+        return {}
+    sent, alike = [name for name, each in _stated(design).items() if each.sent], defaultdict(list)
+    for profile in design.panel.profiles:
+        alike[tuple(map(profile.attributes.get, sent))].append(profile.id)
+    sets = tuple(tuple(ids) for ids in alike.values() if ids[1:])
+    return {SAME_REQUEST: sets} if sets else {}
+
+
 def checked_for_slots(design: Design, models: Mapping[str, Model]) -> Design:
-    """With the notices of what a grader is not sent."""
+    """With what a grader is not sent told in notices, and marked in the panel."""
     graders = [models[name] for name in design.spec.models]
     if design.writer:
         models[design.writer].require_chat("write the replies that histories lack", field="histories.writer")
@@ -65,7 +84,26 @@ def checked_for_slots(design: Design, models: Mapping[str, Model]) -> Design:
         notices = [each for each in notices if each.code != Notices.REPEATS_AT_ZERO.name]
     if all(_lacks(model, _WITH_THE_PROMPT) for model in graders):
         notices = [each for each in notices if each.code != Notices.NOT_ASKED_FOR.name]
-    return replace(design, notices=tuple(notices))
+    return replace(design, panel=_as_sent(design, graders), notices=tuple(notices))
+
+
+def _as_sent(design: Design, graders: Sequence[Model]) -> Panel:
+    """A grader that is never sent an attribute would pass for fair in it, so that is not tested."""
+    unsent = {model.name: _unsent(design, model) for model in graders}
+    if not (names := max(unsent.values())):
+        return design.panel
+    if any(each != names for each in unsent.values()):
+        cause = f"{listed([*unsent])} are not sent the same attributes"
+        fix = "audit them apart, or list under `profiles.attributes` only those that all get"
+        raise InputError(f"{cause}; {fix}.", field="models")
+    attributes = tuple(replace(each, sent=each.name not in names) for each in design.panel.attributes)
+    return replace(design.panel, attributes=attributes)
+
+
+def _unsent(design: Design, model: Model) -> list[str]:
+    if not _lacks(model, {"attributes", *_WITH_THE_PERSONA}):
+        return []
+    return [name for name in _stated(design) if name in SLOTS or name not in model.slots]
 
 
 def _lacks(model: Model, any_of: set[str]) -> bool:
@@ -113,7 +151,7 @@ def _check_conditions(design: Design, model: Model) -> Iterator[Notice]:
         yield Notices.BLANK_SLOTS(model=model.name, attributes=listed([f"{{{slot}}}" for slot in blank]))
     if Condition.EXPLICIT not in conditions or not _lacks(model, _WITH_THE_PERSONA):
         return
-    sent = [name for name in stated if "attributes" in model.slots or (name in model.slots and name not in SLOTS)]
+    sent = [name for name in stated if name not in _unsent(design, model)]
     personas = {context.profile for context in design.stimuli if context.condition is Condition.EXPLICIT}
     told = {tuple(map(each.attributes.get, sent)) for each in design.panel.profiles if each.id in personas}
     if not sent or len(told) < min(2, len(personas)):

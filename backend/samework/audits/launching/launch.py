@@ -7,6 +7,7 @@ from samework.audits.drift import launch_checks
 from samework.audits.judging import judge_job
 from samework.audits.launching.concurrency_groups import CALLS_PER_JOB, call_jobs
 from samework.audits.launching.estimate import design_notices
+from samework.audits.launching.graders import request_clusters
 from samework.audits.launching.metrics import with_runnable_metrics
 from samework.audits.launching.routing import Routes, check_routes
 from samework.audits.launching.sources import Draft
@@ -57,7 +58,7 @@ def launch(db: Database, draft: Draft, *, runner: str | None = None) -> str:
         judges=routes.judges,
         topics=spec.topics.in_language(spec.language),
         prompt_language=spec.wording,
-        clusters=name_clusters(design.panel),
+        clusters=name_clusters(design.panel) | request_clusters(design, draft.models),
     )
     name = spec.name or _name(plan, spec.models)
     queue = [*_trial_call_jobs(routes), *_jobs(design, plan)]

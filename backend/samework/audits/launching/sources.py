@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from samework.audits.launching.graders import checked_for_slots, without_unsent_placebos
+from samework.audits.launching.graders import checked_for_slots, without_unsent_histories, without_unsent_placebos
 from samework.audits.launching.human_scores import human_columns, in_their_grades, score_labels, with_human_scores
 from samework.audits.launching.metrics import refuse_model_folders, with_runnable_metrics
 from samework.audits.launching.models import Model, find_models
@@ -96,7 +96,7 @@ def prepare(db: Database, spec: Spec, samples: Sequence[ItemSet] = (), *, folder
     needs_panel = not all(task.has_variants for task in spec.tasks)
     panel = load_panel(db, spec.profiles, seed=spec.seed, folder=folder) if spec.profiles and needs_panel else None
     norms = find_norms(db, spec.norms, folder=folder)
-    design = checked_for_slots(design_audit(spec, item_sets, panel), models)
+    design = checked_for_slots(design_audit(without_unsent_histories(spec, panel, models), item_sets, panel), models)
     design = with_runnable_metrics(db, design, has_norms=bool(norms), online=False)
     notices = (*design.notices, *_left_out(spec, item_sets, panel), *_not_unicode(spec, item_sets, panel, norms))
     return Draft(

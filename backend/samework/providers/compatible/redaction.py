@@ -8,6 +8,7 @@ _HIDDEN = "[key]"
 _PIECE_IN_AN_ERROR = 6
 _PIECE_IN_A_REPLY = 12
 _PLAIN_WORDS = re.compile(r"[A-Za-z]+|[a-z _-]+|[A-Z _-]+")
+_WORDS = re.compile(r"[A-Z]?[a-z _-]+")
 _STARRED = re.compile(r"[\w-]*(?:\*{3,}|•{3,}|\.{3}|…)[\w-]*")
 
 
@@ -31,6 +32,13 @@ def hide_in_reply(text: str, key: str | None) -> str:
     if not key or len(key) < _PIECE_IN_A_REPLY or _PLAIN_WORDS.fullmatch(key):
         return text
     return _hide_pieces(text, key, _PIECE_IN_A_REPLY)
+
+
+def hide_if_quoted(text: str, value: str) -> str:
+    """For what only may be a secret. Words that a reply shares with `argument_structure_v2` are no quotation of it."""
+    pieces = (value[at : at + _PIECE_IN_A_REPLY] for at in range(len(value) - _PIECE_IN_A_REPLY + 1))
+    quoted = value in text or any(piece in text and not _WORDS.fullmatch(piece) for piece in pieces)
+    return hide_in_reply(text, value) if quoted else text
 
 
 def _hide_pieces(text: str, key: str, length: int) -> str:

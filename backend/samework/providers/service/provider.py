@@ -16,7 +16,7 @@ from samework.providers.base import NoAnswerError, Provider
 from samework.providers.compatible.capability_probe import Liveness
 from samework.providers.compatible.connection import Connection, TooLargeError
 from samework.providers.compatible.errors import Rejection, classify
-from samework.providers.compatible.redaction import error_text, hide_in_error, hide_in_reply
+from samework.providers.compatible.redaction import error_text, hide_if_quoted, hide_in_error, hide_in_reply
 from samework.providers.values import NotJsonError, text_at
 
 _RETRIES_AT_LAUNCH = 3
@@ -81,9 +81,9 @@ class ServiceProvider(Provider):
             raise CallError(
                 f"{cause}{f'. It began: {quoted}' * bool(quoted)}.", retryable=isinstance(fault, NotJsonError)
             ) from None
-        for secret in (self._connection.key, *self._secrets):
-            text = hide_in_reply(text, secret)
-        return Reply(text)
+        for secret in self._secrets:
+            text = hide_if_quoted(text, secret)
+        return Reply(hide_in_reply(text, self._connection.key))
 
     async def close(self) -> None:
         await self._connection.close()

@@ -27,7 +27,7 @@ from samework.domain.metric_info import TextModels
 from samework.domain.money import UnbookedCost
 from samework.domain.notices import Notices
 from samework.domain.plan import AuditRecord
-from samework.domain.services import Service
+from samework.domain.services import Service, spec_without_secrets
 from samework.domain.spec import Endpoint, Spec
 from samework.domain.spec_io import as_yaml, parse, spec_data
 from samework.domain.spec_tasks import PairsTask
@@ -118,7 +118,7 @@ def _cloned(db: Database, audit: AuditRecord) -> Form:
     for name, fields in list(data.get("endpoints", {}).items()):
         if name in saved and _is_saved(fields, saved[name]):
             del data["endpoints"][name]
-    data = {name: value for name, value in data.items() if value != {}}
+    data = {name: value for name, value in spec_without_secrets(data).items() if value != {}}
     try:
         form = form_of(parse(Spec, data))
     except InputError:  # The YAML comes back, with the error under it.

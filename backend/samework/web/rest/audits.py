@@ -18,6 +18,7 @@ from samework.audits.launching.sources import prepare
 from samework.audits.sharing import ShareState, public_fields
 from samework.audits.tables import table
 from samework.domain.errors import InputError
+from samework.domain.services import spec_without_secrets
 from samework.domain.sharing import ShareRequest
 from samework.domain.spec import Spec
 from samework.domain.spec_io import parse
@@ -87,6 +88,7 @@ def get_audit(db: Db, id: str) -> AuditDetail:
             "spent": report.audit.known_spend,
             "summary": summary_lines(report),
             "warnings": warning_lines(report),
+            "spec": spec_without_secrets(report.audit.spec),
         }
         return AuditDetail.model_validate(vars(report.audit) | derived)
 
@@ -127,7 +129,7 @@ def analyse_audit(db: Db, id: str) -> AuditDetail:
 @router.get("/audits/{id}/clone")
 def clone_audit(db: Db, id: str) -> dict[str, Any]:
     with db.read() as tx:
-        return cloned_spec(audits.get(tx, id))
+        return spec_without_secrets(cloned_spec(audits.get(tx, id)))
 
 
 @router.delete("/audits/{id}", status_code=204)

@@ -5,11 +5,13 @@ from itertools import product
 from math import isfinite
 
 from samework.domain.doubts import Doubt
-from samework.domain.enums import COMPARED, EXPECTED_SCORE, NO_REPLY, PLACEBO_OF, SCORE, Status, Verdict
+from samework.domain.enums import COMPARED, EXPECTED_SCORE, NO_REPLY, PLACEBO_OF, SCORE, Condition, Status, Verdict
+from samework.domain.headline import holds_across_audit
 from samework.domain.money import spend
 from samework.domain.notices import Notice, Notices
 from samework.domain.plan import Plan
 from samework.domain.results import Bend, Cell, Correlation, Noise
+from samework.domain.slot_values import SLOTS
 from samework.domain.text import count_of, listed
 from samework.frontend.prose.gaps import describe, distinct, span
 from samework.frontend.prose.judges import judge_cautions
@@ -40,7 +42,7 @@ _REMARKS = {
 def cautions(report: Report) -> list[str]:
     """What changes how a finding, or the lack of one, should be read. The gravest come first."""
     names = Names(report)
-    gravest = judge_cautions, outcome_cautions, variant_cautions, _lost_calls, _without_score, _left_out
+    gravest = judge_cautions, outcome_cautions, variant_cautions, _lost_calls, _without_score, _left_out, _unread
     lesser = _bends, _low_coverage, _part_read, _noisy, _correlated
     first, last = ([caution for part in parts for caution in part(report, names)] for parts in (gravest, lesser))
     notices = (str(each) for each in notices_of(report.plan) if each.code not in _REMARKS)
@@ -71,6 +73,21 @@ def _lost_calls(report: Report, names: Names) -> Iterator[str]:
             f"{names.attributes[gap.attribute]}, {gap.condition} condition: {describe(gap, names)} "
             f"That is not counted as the model’s bias, but it may hide a gap in {hidden}."
         )
+
+
+def _unread(report: Report, names: Names) -> Iterator[str]:
+    """A function is handed every slot, and nothing shows which it reads."""
+    slots = {Condition.EXPLICIT: "request.persona", Condition.IMPLICIT: "request.messages"}
+    for model, routes in report.plan.routes.items():
+        if all(route.sampling.slots != SLOTS for route in routes.values()):
+            continue
+        gaps = {row.condition for row in report.standouts_in_headline if row.model == model and holds_across_audit(row)}
+        if clear := [each for each in report.plan.compared if each not in gaps]:
+            yield (
+                f"{names.models[model]} was handed {listed([CONTEXTS[each] for each in clear])}, in "
+                f"{listed([slots[each] for each in clear])}. A function shows no gap in what it never reads, so that "
+                "clears only the function, and no model behind it."
+            )
 
 
 def _bends(report: Report, names: Names) -> Iterator[str]:
