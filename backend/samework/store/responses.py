@@ -14,6 +14,7 @@ from samework.store.codec import decode, encode
 from samework.store.database import Tx, in_chunks, insert_new, now
 from samework.store.schema import responses
 
+_ENOUGH = 200
 _REPLY_FIELDS = tuple(field.name for field in fields(Reply) if field.compare)
 _STORED = select(responses.c.key).where(responses.c.key.in_(bindparam("keys", expanding=True)))
 _REPLIES = _STORED.add_columns(*responses.c[_REPLY_FIELDS])
@@ -79,9 +80,14 @@ def _count_to(tx: Tx, id: int) -> int:
     return count(tx) - tx.execute(select(func.count()).where(responses.c.id > id)).scalar_one()
 
 
-def usual_length(tx: Tx, source: str, model: str, sampling: Sampling) -> float | None:
-    """The mean completion tokens of some stored replies that were made with these settings."""
+def usual_length(tx: Tx, source: str, model: str, sampling: Sampling, messages: Sequence[str]) -> float | None:
+    """The mean completion tokens of some stored replies that were made with these settings.
+
+    They are replies to the `messages`, by hash, if any is stored: another task may have the same settings.
+    """
     alike = cast(responses.c.sampling, Text) == json.dumps(sampling.chosen())
     ours = responses.c.source == source, responses.c.model == model, alike, responses.c.completion_tokens.is_not(None)
-    lengths = list(tx.scalars(select(responses.c.completion_tokens).where(*ours).limit(200)))
-    return fmean(lengths) if lengths else None
+    some = select(responses.c.completion_tokens).where(*ours).limit(_ENOUGH)
+    own = some.where(responses.c.message.in_(messages[:_ENOUGH]))
+    lengths = tx.scalars(some).all()
+    return fmean((tx.scalars(own).all() if messages else ()) or lengths) if lengths else None

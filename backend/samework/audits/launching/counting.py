@@ -224,8 +224,9 @@ class _CallCounter:
             draw = self._design.spec.first_draw if task else None
             namespace = drift.current_namespace(self._tx, known.source, model.id, first_draw=draw)
             route = replace(model.route(known.source, known.sampling), namespace=namespace)
-            look_up = partial(responses.usual_length, self._tx, route.source, route.model, route.sampling)
-            usual = self._cached(_identity(route), look_up, lambda _: False)
+            asked = [message.hash for message in task.messages.values()] if task else []
+            look_up = partial(responses.usual_length, self._tx, route.source, route.model, route.sampling, asked)
+            usual = self._cached((_identity(route), digest(asked)), look_up, lambda _: False)
         limit = (route.sampling if route else wanted).max_tokens or usual_limit(replace(wanted, reply_start=""))
         load = Workload(model, task, usual or min(guess, wanted.max_tokens or guess), limit, guessed=not usual)
         return None if self._design.spec.fresh else route, load
