@@ -6,6 +6,7 @@ from dataclasses import replace
 import pytest
 
 from samework import api
+from samework.domain.parameters import with_parameters
 from samework.domain.spec import Spec
 from samework.domain.spec_io import parse
 from samework.frontend.forms.launch.from_spec import form_of
@@ -40,6 +41,16 @@ def test_a_reply_format_is_not_asked_of_a_judge(small, endpoint):
     api.run(small)
     seen = {("<reply>" in c.text, "response_format" in c.body, c.body["reasoning_effort"]) for c in endpoint.calls}
     assert seen == {(False, True, "low"), (True, False, "low")}
+
+
+def test_anthropics_reply_format_is_the_graders_too_and_its_effort_is_everyones():
+    def sent(config, **how):
+        return json.loads(with_parameters(WANTED, {"output_config": config}, **how).parameters or "{}")
+
+    both = {"effort": "low", "format": SCHEMA}
+    assert sent(both, is_graded=True) == {"output_config": both}
+    assert sent(both, is_graded=False) == {"output_config": {"effort": "low"}}
+    assert sent({"format": SCHEMA}, is_graded=False) == {}
 
 
 @pytest.mark.parametrize(

@@ -20,7 +20,7 @@ _RESERVED = {
     "system": "set `system_prompt`",
     "temperature": "set the task’s `temperature`",
 }
-_REPLY_FORMATS = frozenset({"response_format", "structured_outputs", "json_schema", "grammar"})
+_REPLY_FORMATS = frozenset({"response_format", "structured_outputs", "json_schema", "grammar", "output_format"})
 
 
 def _checked(fields: dict[str, JsonValue]) -> dict[str, JsonValue]:
@@ -42,6 +42,9 @@ def with_parameters(sampling: Sampling, fields: Parameters, *, is_graded: bool) 
     Only the outer fields are sorted, since the order of a schema's properties is the order in which they are written.
     """
     sent = {name: fields[name] for name in sorted(fields) if is_graded or name not in _REPLY_FORMATS}
+    if not is_graded and isinstance(config := sent.get("output_config"), dict):  # Anthropic's also holds the effort.
+        sent["output_config"] = {name: value for name, value in config.items() if name != "format"}
+        sent = {name: value for name, value in sent.items() if name != "output_config" or value}
     if sent.keys() & _REPLY_FORMATS:
         sampling = replace(sampling, reply_start="", choices=())
     return replace(sampling, parameters=json.dumps(sent, ensure_ascii=False)) if sent else sampling
