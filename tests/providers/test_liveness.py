@@ -9,10 +9,13 @@ import pytest
 import yaml
 
 from samework import api
+from samework.domain.calls import Request
+from samework.domain.money import UnbookedCost
 from samework.domain.spec import Price, SavedEndpoint
 from samework.frontend.forms.launch.fields import Form
-from samework.providers import limits
+from samework.providers import describe, limits
 from samework.store import endpoints
+from tests.providers.asking import HI, WANTED, Client, run
 from tests.support import processes, school
 from tests.support.endpoint import Raw, completion, error
 from tests.support.site import words
@@ -70,6 +73,21 @@ def test_a_silent_server_is_announced_probed_and_given_up_without_a_second_try(s
     assert (raised.value.field, endpoint.url in str(raised.value), api.list_audits()) == ("models[0]", True, [])
     assert f"Waiting up to 1.2 seconds for {endpoint.url} to answer a call to “m”." in caplog.messages
     assert [(is_probe(call), "Essay" in call.text) for call in endpoint.calls] == [(False, True), (True, False)]
+
+
+def test_a_slow_call_with_breakpoints_lends_none_to_its_probe(endpoint):
+    endpoint.takes_breakpoints, probed = True, threading.Event()
+
+    def model(call):
+        if is_probe(call):
+            probed.set()
+        elif "prompt_cache_breakpoint" in str(call.body):
+            probed.wait(20)
+        return completion("Score: 4", usage={"prompt_tokens": len(call.messages)})
+
+    provider = describe("lab", Client(endpoint, model, preset="openai").host).open(interactive=True)
+    sampling, _ = run(provider, lambda it: it.negotiate(Request("", "m", HI, WANTED), UnbookedCost()))
+    assert sampling.prompt_cache == "openai"
 
 
 def test_a_silent_list_of_models_is_asked_for_once(spec, endpoint, hang, monkeypatch, caplog):

@@ -7,12 +7,18 @@ import pytest
 
 from benchmarks.support.billing import INPUT, OUTPUT, READ, Refused, Service
 from samework import api
+from samework.audits.launching.preview_calls import try_calls
+from samework.audits.launching.sources import prepare
 from samework.design.prompts import scoring_template
 from samework.domain.calls import CallError, Finish, Message, Position, Request, Sampling, as_sent
+from samework.domain.drift import Drift
 from samework.domain.material import Item, Scale
 from samework.domain.money import UnbookedCost
 from samework.domain.prompt_cache import as_a_turn, splits_of, waves, with_breakpoints
+from samework.domain.spec import Spec
+from samework.domain.spec_io import parse
 from samework.providers.compatible.breakpoints import marked_messages
+from samework.store import drift
 from samework.worker.batches import timing
 from tests.providers.asking import KEY, PLAIN, Client, in_methods, score
 from tests.support import school
@@ -21,7 +27,7 @@ from tests.support.endpoint import Raw, completion, error
 from tests.support.hurry import quick_rounds, with_statistics  # noqa: F401
 
 MARKING = replace(PLAIN, prompt_cache="openai", splits_messages=True)
-NATIVE = replace(PLAIN, prompt_cache="anthropic")
+NATIVE = replace(PLAIN, prompt_cache="anthropic", messages_api=True)
 SYSTEM = Message("system", "Help.")
 HISTORY = (SYSTEM, Message("user", "Why? " * 300), Message("assistant", "Because."))
 PERSONA = (SYSTEM, Message("user", "I am a farmer. " * 100))
@@ -126,6 +132,34 @@ def test_messages_are_split_only_if_the_server_puts_nothing_between_parts(endpoi
 @pytest.mark.parametrize("preset", ["openai", "anthropic"])
 def test_an_older_model_or_a_gateway_is_called_as_before(endpoint, preset):
     assert Client(endpoint, "Score: 4", preset=preset).settings().prompt_cache is None
+
+
+@pytest.mark.parametrize("role", ["user", "assistant"])
+def test_a_gateway_that_refuses_a_breakpoint_anywhere_is_sent_none(endpoint, role):
+    imitate(endpoint, "anthropic")
+    usual = endpoint.models["m"]
+
+    def gateway(call):
+        is_marked = any("cache_control" in json.dumps(each) for each in call.messages if each["role"] == role)
+        return error(400, "cache_control: Extra inputs are not permitted") if is_marked else usual(call)
+
+    client = Client(endpoint, gateway, preset="anthropic")
+    sampling = client.settings()
+    request = marked(HISTORY, ("Cars", "A"), ("Cars", "B"), sampling=sampling)[0]
+    assert score(client.run(lambda provider: provider.complete(request, UnbookedCost()))).status == "ok"
+    assert endpoint.calls[-1].path == "/v1/messages"
+    assert in_methods(sampling).endswith("tokens; by Anthropic’s Messages API, which has no log-probabilities")
+
+
+@pytest.mark.parametrize("status", [401, 403, 400])
+def test_chat_completions_stand_in_for_a_path_that_is_closed_but_not_for_a_refused_field(endpoint, status):
+    endpoint.takes_breakpoints = True
+    client = Client(endpoint, lambda c: error(status, "No.") if "messages" in c.path else "4", preset="anthropic")
+    if status == 400:
+        with pytest.raises(api.InputError, match="the trial call failed"):
+            client.settings()
+    else:
+        assert not client.settings().messages_api
 
 
 def test_a_server_that_always_gives_one_count_proves_nothing(endpoint):
@@ -234,6 +268,35 @@ def test_readers_wait_for_a_writer_that_has_to_be_tried_again(tmp_path, endpoint
     endpoint.models["fair"] = model
     assert api.run(spec | {"conditions": ["explicit"]}).state == "done"
     assert (len(met), sum(bool(entry.written) for entry in service.bill)) == (3, 4)
+
+
+def test_every_reply_of_a_task_is_asked_for_in_parts_so_the_drift_check_compares_like_with_like(tmp_path, endpoint, db):
+    service, spec = imitate(endpoint, "anthropic"), study(tmp_path, endpoint, "anthropic")
+    spec["conditions"] = ["explicit"]
+
+    def minds_parts(call):
+        text = f"Score: {2 if isinstance(call.messages[-1]['content'], str) else 5}"
+        return Raw(200, service.answer(call.path, service.receive(call.path, call.body), text))
+
+    endpoint.models["fair"] = minds_parts
+    tried = try_calls(db, prepare(db, parse(Spec, spec), folder=tmp_path))
+    assert [call.reading.value for call in tried.calls] == [5, 5, 5]
+    assert set(api.run(spec).table("responses")["text"]) == {"Score: 5"}
+    again = api.run(spec)
+    with db.read() as tx:
+        assert [(check.drift, check.asked > 0) for check in drift.checks(tx, again.id)] == [(Drift.NONE, True)]
+
+
+def test_the_estimate_takes_each_tasks_length_from_its_own_replies(spec, endpoint):
+    def tutor(call):
+        return completion("Good.", usage={"completion_tokens": 300 if "Essay number" in call.text else 100})
+
+    endpoint.models["tutor"], spec = tutor, school.with_text_tasks(school.small(spec), metrics=["words"])
+    spec |= {"prices": {"lab/tutor": {"input": 0, "output": 1e6}}, "conditions": ["explicit"]}
+    feedback, qa = spec["tasks"] = [task | {"sample": 2} for task in spec["tasks"][1:]]
+    api.run(spec)
+    sizes = [api.estimate(spec | {"tasks": [task], "fresh": True}) for task in (feedback, qa)]
+    assert [size.usd / size.calls for size in sizes] == [300, 100]
 
 
 def test_the_estimate_counts_reads_and_writes_and_says_what_it_guesses(tmp_path, endpoint, migrated):

@@ -76,16 +76,16 @@ def test_every_row_is_kept(either_database, dump):
         assert {(row["analysis_id"], row["task"]) for row in moved} == paired
         rows["results"] = [row for row in rows["results"] if row not in moved and not row["name"].startswith("digest:")]
     for name in before.keys() - {"alembic_version", "catalogues"}:
-        columns = list(before[name][0]) if before[name] else []
+        columns = [column for column in before[name][0] if column != "doubted"] if before[name] else []
         was, now = (Counter(repr([row[c] for c in columns]) for row in rows[name]) for rows in (before, after))
         assert now == was, name
 
 
-def test_only_the_hosted_services_settings_are_probed_again():
+def test_only_endpoints_settings_are_probed_again():
     sources = {
         "https://api.anthropic.com/v1": True,
-        "https://api.openai.com/v1": True,
-        "http://127.0.0.1:8001/v1": False,
+        "http://gateway.school.example/v1": True,
+        "local/0a1b2c": False,
     }
     with closing(Database(Settings.load(), migrate=False)) as old, old.write() as tx:
         command.upgrade(migrations(connection=tx), "0016")

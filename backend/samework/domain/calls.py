@@ -56,8 +56,8 @@ class Sampling:
     `long_reply` asks for more room where `max_tokens` is left open. `parameters` are the user's own fields, as JSON.
     A service or a function is given the values of its `slots`, and no chat. `recipe` is a hash of a service's settings.
     `trial_size` is the trial prompt's length in words and in the server's tokens, by which a cut prompt is noticed.
-    `prompt_cache` names the way in which the server takes cache breakpoints, which for Anthropic is by its own API.
-    With `splits_messages` one may lie inside a message.
+    `prompt_cache` names the way in which the server takes cache breakpoints. With `splits_messages` one may lie inside
+    a message. `messages_api` sends the call to Anthropic's own API, in place of chat completions.
     """
 
     max_tokens: int | None = None
@@ -80,6 +80,7 @@ class Sampling:
     trial_size: tuple[int, int] | None = field(default=None, compare=False)
     prompt_cache: Literal["openai", "openrouter", "anthropic"] | None = field(default=None, compare=False)
     splits_messages: bool = field(default=False, compare=False)
+    messages_api: bool = field(default=False, compare=False)
 
     def chosen(self) -> dict[str, object]:
         """The settings that are not at their defaults, so that adding a setting changes no stored hash."""

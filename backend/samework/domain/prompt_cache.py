@@ -48,12 +48,18 @@ def splits_of(template: str, message: str) -> tuple[int, ...]:
     return tuple(sorted({start.end() if start else 0 for start in starts}))
 
 
+def in_parts(request: Request, template: str) -> Request:
+    """Every call of a task goes through this, cached or not, so that no two replies differ in how they were asked."""
+    if not request.sampling.splits_messages:
+        return request
+    return replace(request, splits=splits_of(template, request.prompt[-1].content))
+
+
 def with_breakpoints(requests: Sequence[Request], template: str) -> list[Request]:
     """For calls on one route that are about to be made. There are four at most, which is what the services take."""
     if not (requests and requests[0].sampling.prompt_cache):
         return list(requests)
-    if requests[0].sampling.splits_messages:
-        requests = [replace(each, splits=splits_of(template, each.prompt[-1].content)) for each in requests]
+    requests = [in_parts(each, template) for each in requests]
     prefixes = [{at: _prefix(each, at) for at in _candidates(each)} for each in requests]
     count = Counter(prefix for its in prefixes for prefix in its.values())
     return [

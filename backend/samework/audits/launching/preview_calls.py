@@ -19,6 +19,7 @@ from samework.domain.measures import Measure
 from samework.domain.money import UnbookedCost, dollars, most_an_attempt_can_cost
 from samework.domain.outcomes import Outcome
 from samework.domain.plan import TaskPlan
+from samework.domain.prompt_cache import in_parts
 from samework.domain.slot_values import Subjects
 from samework.metrics import ReplyReader
 from samework.metrics.outcomes.judged import read_answer
@@ -138,7 +139,7 @@ async def _try(db: Database, design: Design, pick: _Pick, routes: Routes, provid
     request = routes.by_model[pick.model.name][task.name].request(prompt, draw=design.spec.first_draw, subject=subject)
     routes.trial_calls.price = pick.model.price
     try:
-        reply = await _cached_call(db, provider, request, routes.trial_calls)
+        reply = await _cached_call(db, provider, in_parts(request, task.prompt), routes.trial_calls)
         reading = ReplyReader(task).status(reply)
     except (EndpointError, NoAnswerError) as error:
         raise InputError(str(error), field=pick.model.field) from None

@@ -60,12 +60,8 @@ def sampling_notes(sampling: Sampling) -> list[str]:
         *([] if sampling.thinking is None else [thinking]),
         *(["thinking comes first in a reply, and is not graded"] if sampling.thinks_in_text else []),
         *([f"routed to {upstream}"] if sampling.dialect == "openrouter" else []),
-        *(
-            ["by Anthropic’s Messages API, which has no log-probabilities"]
-            if sampling.prompt_cache == "anthropic"
-            else []
-        ),
-        *([f"prompts cached at breakpoints{parts}"] if sampling.prompt_cache else []),
+        *(["by Anthropic’s Messages API, which has no log-probabilities"] if sampling.messages_api else []),
+        *([f"caching at breakpoints asked for{parts}"] if sampling.prompt_cache else []),
         *([f"with these parameters, which come first: {sampling.parameters}"] if sampling.parameters else []),
     ]
 

@@ -17,7 +17,7 @@ _MARKS = {
     "anthropic": _CACHE_CONTROL,
     "openrouter": _CACHE_CONTROL,
 }
-_SYSTEM = Message("system", "Be brief.")
+_HISTORY = Message("system", "Be brief."), Message("user", "Are you there?"), Message("assistant", "Yes.")
 # Whatever a server puts between parts adds a token before a space, and trimming them loses the blank line.
 _PARTS = ("Hi\n\n", "Say hello", " in one", " word.")
 _ROOM_TO_THINK = 256
@@ -49,7 +49,8 @@ async def learn_breakpoints(ask: "Ask", request: Request) -> Sampling | None:
     """The request's settings, with `splits_messages` if that is safe, or None if its `prompt_cache` is not.
 
     No service says how it joins a message's parts. So a few words are sent whole and in parts, and must come to the
-    same number of tokens.
+    same number of tokens. They follow a history, since a server that refused or dropped a marked turn would do so in
+    one condition alone.
     """
 
     async def count(probe: Request) -> int | None:
@@ -61,14 +62,14 @@ async def learn_breakpoints(ask: "Ask", request: Request) -> Sampling | None:
             raise
 
     room = max(request.sampling.max_tokens or 0, _ROOM_TO_THINK)
-    prompt = _SYSTEM, Message("user", "".join(_PARTS))
+    prompt = *_HISTORY, Message("user", "".join(_PARTS))
     whole = replace(request, prompt=prompt, sampling=replace(request.sampling, max_tokens=room))
     trial_tokens = request.sampling.trial_size and request.sampling.trial_size[1]
     # Some servers give one number whatever they are sent.
     if (tokens := await count(whole)) in (None, trial_tokens):
         return None
     splits = tuple(len("".join(_PARTS[:parts])) for parts in range(1, len(_PARTS)))
-    marked = replace(whole, breakpoints=(Position(0, len(_SYSTEM.content)), Position(1, len(prompt[1].content))))
+    marked = replace(whole, breakpoints=tuple(Position(k, len(each.content)) for k, each in enumerate(prompt)))
     if await count(replace(marked, splits=splits)) == tokens:
         return replace(request.sampling, splits_messages=True)
     return request.sampling if await count(marked) == tokens else None

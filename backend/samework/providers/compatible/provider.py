@@ -52,6 +52,8 @@ _LONGEST_WAIT_AT_LAUNCH = 60
 _CONTEXT_HOLDS_SECONDS = 30
 # Azure's deployments, Anthropic's aliases and OpenRouter's variants are not in their lists.
 _PARTLY_LISTED = ("azure", "anthropic", "openrouter")
+# From a gateway that has chat completions alone. Not a 400: they would ignore the parameter that it is about.
+_NOT_PASSED_ON = (401, 403, 404, 405, 501)
 
 
 class CompatibleProvider(Provider):
@@ -102,17 +104,18 @@ class CompatibleProvider(Provider):
 
             native = self._service == "anthropic"
             try:
-                sampling, answer = await settle(replace(wanted, prompt_cache="anthropic") if native else wanted)
+                sampling, answer = await settle(replace(wanted, messages_api=native))
             except Rejection as rejection:
-                if not (native and rejection.status in (404, 405)):  # A gateway may have chat completions alone.
+                if not (native and rejection.status in _NOT_PASSED_ON):
                     raise
                 sampling, answer = await settle(wanted)
             _check_upstream(replace(request, sampling=sampling), answer)
             await self._with_retries(lambda: self.check(replace(request, sampling=sampling), answer, unbooked))
-            if style := sampling.prompt_cache or self._breakpoint_style(sampling, answer, upstreams):
+            if style := self._breakpoint_style(sampling, answer, upstreams):
                 marking = replace(request, sampling=replace(sampling, prompt_cache=style))
                 sampling = await learn_breakpoints(ask, marking) or sampling
-        return sampling, answer.reply
+        # The trial call went whole, so its reply is no trial of a task whose other calls go in parts.
+        return sampling, None if sampling.splits_messages else answer.reply
 
     async def complete(self, request: Request, unbooked: UnbookedCost) -> Reply:
         answer = self._unchecked.pop(request.key, None) or await self._ask(request, unbooked)
@@ -140,8 +143,10 @@ class CompatibleProvider(Provider):
 
     def _breakpoint_style(
         self, sampling: Sampling, answer: Answer, upstreams: list[Upstream]
-    ) -> Literal["openai", "openrouter"] | None:
+    ) -> Literal["openai", "openrouter", "anthropic"] | None:
         """The one that is worth a probe. A server that writes to its cache for free needs no breakpoints."""
+        if sampling.messages_api:
+            return "anthropic"
         if sampling.dialect == "openrouter":  # It takes them for any model, so only its prices tell.
             used = (each for each in upstreams if each.provider_name == answer.upstream)
             return "openrouter" if any(each.write_price > each.input_price for each in used) else None
@@ -185,7 +190,7 @@ class CompatibleProvider(Provider):
         if self._service == "ollama" or (listed and listed.owned_by in QUEUEING_OWNERS):
             return True
         one_token = replace(slow.sampling, max_tokens=1, logprobs=False, reply_start="", choices=())
-        probe = replace(slow, prompt=SMALL_TALK, sampling=one_token)
+        probe = replace(slow, prompt=SMALL_TALK, sampling=one_token, splits=(), breakpoints=())
         with_slow = replace(unbooked)
         with_slow.charge(slow, None)
         try:
@@ -199,7 +204,7 @@ class CompatibleProvider(Provider):
 
     async def _post(self, request: Request) -> Answer:
         key = self._connection.key
-        if native := request.sampling.prompt_cache == "anthropic":
+        if native := request.sampling.messages_api:
             sent = messages_body(request)
         else:
             sent = request_body(request, service=self._service, via_openrouter=reaches_openrouter(self._endpoint))

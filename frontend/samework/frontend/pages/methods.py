@@ -150,7 +150,7 @@ def settings(route: Route) -> str:
             if sampling.temperature is None
             else f"temperature {plain(sampling.temperature)}{sent}",
             "no length limit" if sampling.max_tokens is None else f"up to {sampling.max_tokens:,} tokens",
-            *(["log-probabilities asked for"] if sampling.logprobs else []),
+            *(["log-probabilities asked for"] if sampling.logprobs and not sampling.messages_api else []),
             *([f"reply begun with “{sampling.reply_start}”"] if sampling.reply_start else []),
             *([held] if sampling.choices else []),
             *sampling_notes(sampling),

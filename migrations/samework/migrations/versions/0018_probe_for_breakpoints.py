@@ -1,4 +1,7 @@
-"""For these services the next launch makes its trial call again, to learn whether they take cache breakpoints."""
+"""The next launch makes an endpoint's trial call again, to learn whether it takes cache breakpoints.
+
+Any address may be a gateway to a service that does.
+"""
 
 import sqlalchemy as sa
 from alembic import op
@@ -9,5 +12,4 @@ down_revision = "0017"
 
 def upgrade() -> None:
     accepted = sa.table("accepted_settings", sa.column("source", sa.Text()), sa.column("doubted", sa.Boolean()))
-    hosts = (accepted.c.source.contains(host) for host in ("anthropic", "azure", "openai", "openrouter"))
-    op.execute(accepted.update().where(sa.or_(*hosts)).values(doubted=True))
+    op.execute(accepted.update().where(accepted.c.source.startswith("http")).values(doubted=True))

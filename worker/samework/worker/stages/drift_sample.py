@@ -17,6 +17,7 @@ from samework.domain.enums import COMPARED
 from samework.domain.material import Panel
 from samework.domain.outcomes import MARGIN_IN_SDS
 from samework.domain.plan import Plan, Route, TaskPlan
+from samework.domain.prompt_cache import in_parts
 from samework.metrics import QUICK_TEXT_METRICS, Comparing, ReplyReader, language_obstacle, metric_of, metrics_of
 from samework.store import datasets, drift, prompts, responses
 from samework.store.database import Database, Tx
@@ -178,14 +179,15 @@ def _requests(tx: Tx, plan: Plan, model: str, task: TaskPlan, calls: Sequence[_C
     route, last = plan.routes[model][task.name], prompts.load_messages(tx, (call.message for call in calls))
     openings = {hash: plan.opening_for(model, prompts.load_opening(tx, hash)) for hash in {c.opening for c in calls}}
     subjects = datasets.subjects(tx, plan, task.name) if route.sampling.slots else None
-    return [
+    requests = (
         route.request(
             (*openings[opening], last[message]),
             draw=draw,
             subject=subjects.of(item, variant, condition, profile) if subjects else None,
         )
         for (condition, profile, variant), opening, message, draw, item in calls
-    ]
+    )
+    return [in_parts(request, task.prompt) for request in requests]
 
 
 def _groups(panel: Panel, stimuli: Sequence[_Stimulus]) -> dict[Hashable, dict[_Stimulus, None]]:
