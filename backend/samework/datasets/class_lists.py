@@ -72,7 +72,7 @@ def class_work(table: Table, uses: Mapping[str, str], choices: Choices, rewrites
         hidden = work.count(MASK) - row.cells.get(text, "").count(MASK)
         if at < _LISTED or row.skipped or hidden:
             item = "" if row.skipped else row.alias or (own_id if id_column else str(row.number))
-            who = " ".join(name) or ("" if row.path else own_id)
+            who = "" if row.path and row.skipped else " ".join(name) or ("" if row.path else own_id)
             table.reading.rows.append(
                 RowReading(row.key, row.path[folder:] or row.key, who, item, work[:200], row.skipped, hidden)
             )
