@@ -179,7 +179,8 @@ def _model_row(summary: Summary, model: str) -> ModelRow:
         if gap.model == model
     ]
     gaps += [f"{pair_of(row, names)} together" for row in summary.interactions if row.model == model]
-    small = all(row.within_margin for row in (*summary.gaps, *summary.interactions) if row.model == model)
+    small = all(gap.within_margin for gap in summary.gaps if gap.model == model)
+    small &= all(row.within_margin for row in summary.interactions if row.model == model)
     by = capital(listed([*dict.fromkeys(gaps)], most=5)) + ", inside the margin" * bool(gaps and small)
     return ModelRow(names.models[model], verdicts, by)
 
