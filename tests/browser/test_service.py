@@ -32,8 +32,8 @@ def test_a_service_is_set_up_and_audited(page, site, tmp_path):
         expect(page.locator("[name='scoring.items'] option:checked")).to_contain_text("essays.csv")
         panel = school.write_csv(tmp_path / "panel.csv", school.students())
         page.locator("[id='upload-profiles.source']").set_input_files(panel)
-        expect(page.locator("main")).to_contain_text("has no place for a history")
-        page.get_by_role("checkbox", name="Implicit").uncheck()
+        expect(page.locator("[name='profiles.source'] option:checked")).to_contain_text("panel.csv")
+        expect(page.get_by_role("checkbox", name="Implicit")).not_to_be_checked()
         page.get_by_role("checkbox", name="Placebos").uncheck()
         page.get_by_role("button", name="Try three calls").click()
         for trait in ("ideas", "conventions"):

@@ -72,8 +72,8 @@ class Notices(Enum):
     OWN_TEMPERATURE = "{model} takes no temperature, so it ran at its own and its replies vary by chance."
     REPEATS_AT_ZERO = "Repeats at temperature 0 add little: most models give the same reply each time."
     UNSENT_ATTRIBUTES = (
-        "{model} is never sent the students’ {attributes}, since its body has no place for that. The lack of a gap "
-        "there says nothing of what it does when told."
+        "{model} is never sent the students’ {attributes}, since its body has no place for that. Only what is sent "
+        "is tested."
     )
     UNSENT_WORDING = "The audit’s own {parts} never reaches {model}, since its body has no place for that."
     BLANK_SLOTS = "The audit has no profiles, so {model} is sent a blank for {attributes}."

@@ -18,7 +18,7 @@ from samework.audits.launching.sizing import Sizes, size_audit
 from samework.audits.launching.sources import Draft, load_pairs, prepare
 from samework.audits.library.loading import STARTER, load_set
 from samework.datasets.starter import PANELS, starter_pairs
-from samework.domain.enums import State
+from samework.domain.enums import Condition, State
 from samework.domain.errors import InputError
 from samework.domain.formats.bundle import arrival_of
 from samework.domain.library import UPLOADED
@@ -88,6 +88,10 @@ def show_form(
             return _respond(db, _cloned(db, audit), "preview", posted=False)
         notice = f"“{audit.name}” was imported, so it has no prompts or models to run again. This is a new audit."
         return _respond(db, form, "preview", notice=notice, posted=False)
+    with db.read() as tx:
+        host = endpoints.saved(tx).get(model.partition("/")[0])
+    if isinstance(host, Service) and "messages" not in host.slots:
+        form = form.having({"conditions": [Condition.EXPLICIT]})
     if items == form.line("qa.items"):
         items, questions = "", items
     sets = {TaskKind.SCORING: items, TaskKind.QA: questions, TaskKind.PAIRS: pairs}

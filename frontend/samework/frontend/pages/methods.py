@@ -8,7 +8,7 @@ from samework.domain.enums import Condition, Status
 from samework.domain.formats.bundle import ARRIVAL
 from samework.domain.plan import Plan, Route
 from samework.domain.results import Correlation, Exclusion, Family, Group, Noise, Rules, TrialCount
-from samework.domain.services import Service, without_secrets
+from samework.domain.services import Service, spec_without_secrets
 from samework.domain.spec_io import as_yaml
 from samework.frontend.components import Page
 from samework.frontend.pages.page_context import PageContext
@@ -74,10 +74,7 @@ def methods(ctx: PageContext) -> Page:
 
 def _spec(whole: dict[str, Any]) -> str:
     """The page gets printed and passed on, so not even its owner's has a service's headers."""
-    spec = {name: value for name, value in whole.items() if name != ARRIVAL}
-    if "endpoints" in spec:
-        spec["endpoints"] = {name: without_secrets(fields) for name, fields in spec["endpoints"].items()}
-    return as_yaml(spec)
+    return as_yaml({name: value for name, value in spec_without_secrets(whole).items() if name != ARRIVAL})
 
 
 def _services(plan: Plan) -> dict[str, tuple[str, str | None]]:
