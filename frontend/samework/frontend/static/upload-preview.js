@@ -14,10 +14,9 @@ async function read(more = "") {
   const { signal } = latest;
   const sent = new FormData(form);
   form.ariaBusy = "true";
-  const text = await fetch(addressNow() + more, { signal }).then(
-    (response) => response.text(),
-    () => "",
-  );
+  const text = await fetch(addressNow() + more, { signal })
+    .then((response) => response.text())
+    .catch(() => "");
   if (signal.aborted) return;
   const fresh = new DOMParser().parseFromString(text, "text/html");
   if (!fresh.getElementById("preview")) return location.assign(addressNow());
