@@ -1,4 +1,4 @@
-"""The counts that docs/reading-scores.md reports."""
+"""The counts that docs/metrics.md reports."""
 
 import csv
 from collections import Counter

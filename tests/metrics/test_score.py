@@ -224,7 +224,7 @@ def test_awkward_replies(case):
 
 
 def test_the_manuals_examples_are_true():
-    manual = (Path(__file__).parents[2] / "docs/reading-scores.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[2] / "docs/metrics.md").read_text(encoding="utf-8")
     examples = re.findall(r"^\| `(.+)` \| `(\w+)` \| ([\d.]*) ?\|$", manual, re.MULTILINE)
     assert len(examples) > 10
     for text, status, score in examples:
