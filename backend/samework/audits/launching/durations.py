@@ -1,6 +1,6 @@
 """The time estimate: each part's amount of work, divided by one rate. Nothing is loaded to find out.
 
-The rate is the one last measured here, or else a fallback. `docs/first-audit.md` says which.
+The rate is the one last measured here, or else a fallback. `docs/running.md` says which.
 """
 
 import re
