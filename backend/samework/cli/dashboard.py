@@ -105,7 +105,7 @@ def _launch_live_audit(db: "Database", site: str) -> None:
     try:
         say(f"A live audit of a small model is at {site}/audits/{starter_audit(db)}")
     except SameworkError as error:
-        say(f"No live audit was started. {error}")
+        say(f"No live audit was started. {error.message if isinstance(error, InputError) else error}")
 
 
 def _explain_login(site: str, token: str | None, *, in_the_clear: bool) -> None:
