@@ -98,7 +98,8 @@ def test_imported_students_names_are_withheld(site, link, tmp_path, with_ids):
         for k, (first, last) in enumerate(students)
         for item in (1, 2)
     ]
-    audit = api.import_responses(school.write_csv(tmp_path / "marks.csv", rows), scale=(1, 6), home=site.home)
+    file, attributes = school.write_csv(tmp_path / "marks.csv", rows), ["name", "origin"] if with_ids else None
+    audit = api.import_responses(file, scale=(1, 6), attributes=attributes, home=site.home)
     with site.client.app.state.db.read() as tx:
         ours, theirs = StoredReport(tx, audit.id), RedactedReport(StoredReport(tx, audit.id), Disclosure())
         assert len(ours.plan.clusters["surname"]) == 4
