@@ -4,6 +4,7 @@ import shlex
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import permutations
 
 from samework.datasets.imported.headings import (
@@ -119,6 +120,19 @@ class _Column:
         first: dict[Hashable, Hashable] = {}
         return all(first.setdefault(owner(row), value := self.cell(row)) == value for row in self.rows)
 
+    # Each of these can take a pass over the whole file, and several rules ask.
+    @cached_property
+    def follows_call(self) -> bool:
+        return self.follows(_call)
+
+    @cached_property
+    def follows_item(self) -> bool:
+        return self.follows(lambda row: row.item)
+
+    @cached_property
+    def follows_task_and_item(self) -> bool:
+        return self.follows(lambda row: (row.task, row.item))
+
     def is_crossed(self) -> bool:
         """Whether most calls were made with each of its values, and as often."""
         values: dict[Hashable, Counter[Hashable]] = defaultdict(Counter)
@@ -148,7 +162,7 @@ class _Asker:
         varying = [c for c in columns if c.name not in (*settled, *cues) and len(c.values) > 1]
         self.factors = [column for column in varying if len(column.values) <= _FEW_VALUES and column.is_crossed()]
         unclear = [column for column in varying if self._matters(column)]
-        if not self.options.ignore and all(column.follows(_call) for column in columns):
+        if not self.options.ignore and all(column.follows_call for column in columns):
             yield from self._of_prompts()
         yield from self._of_versions()
         if whose := self._of_score(varying):  # What the other numbers are depends on it.
@@ -198,16 +212,16 @@ class _Asker:
             return True
         if words_of(name) & SCALE_WORDS and len(column.values) <= _FEW_VALUES and self._splits_scales(column):
             return True
-        if name in self.students.steady and not (column.prose or self.students.given) and column.follows(_call):
+        if name in self.students.steady and not (column.prose or self.students.given) and column.follows_call:
             return True
-        if self._splits(column) if column.numeric and not is_id(name) else not column.follows(_call):
+        if self._splits(column) if column.numeric and not is_id(name) else not column.follows_call:
             return True
         if name in self.students.personal or any(column.follows(cue.cell) for cue in self.cues):
             return False
         is_recognised = layout.wide and not any(getattr(self.options, role) for role in ROLES)
         if is_recognised and self.compares and column.numeric and not is_id(name):  # It may be one more of them.
             return not words_of(name) & (HUMAN_WORDS | DERIVED_WORDS) and self._fits_scale(column)
-        if self.compares and column.follows(lambda row: (row.task, row.item)):
+        if self.compares and column.follows_task_and_item:
             # Every student met that work. But where each row was taken for an item, this may show that they repeat.
             return not layout.has("item") and len(column.values) < self.records.count and (column.prose or is_id(name))
         of_student = self.compares and column.follows(lambda row: (row.profile, row.written_profile))
@@ -216,7 +230,7 @@ class _Asker:
                 return not layout.has("item") and not self.layout.has("profile")
             return not (chosen or self.students.given or is_id(name))
         if not column.numeric:
-            return not (chosen and column.follows(lambda row: (row.task, row.item)))
+            return not (chosen and column.follows_task_and_item)
         # Another number about each response is no part of the verdict, unless it could as well be the score.
         if (self.wants_score or "score" in layout.guessed) and self.compares:
             return not words_of(name) & HUMAN_WORDS
@@ -234,14 +248,14 @@ class _Asker:
 
     def _may_be_attribute(self, column: _Column) -> bool:
         is_plain = not (column.prose or is_setting(column.name) or self.lacks_responses)
-        return is_plain and column.name in self.students.steady and column.follows(_call)
+        return is_plain and column.name in self.students.steady and column.follows_call
 
     def _may_be_answer(self, column: _Column) -> bool:
         """It changes between repeats, and by no plan."""
         if column.prose:
             return self.compares and is_comment(column.name)
         is_label = not (column.numeric or is_id(column.name) or self._is_design(column))
-        is_planned = column in self.factors or column.follows(_call) or len(column.values) > _FEW_ANSWERS
+        is_planned = column in self.factors or column.follows_call or len(column.values) > _FEW_ANSWERS
         return self.compares and is_label and not is_planned
 
     def _of_attributes(self, columns: Sequence[_Column]) -> Question:
@@ -283,7 +297,7 @@ class _Asker:
         name = self.layout.fields.get("prompt")
         if name and "prompt" not in self.options.columns and not self.layout.is_export:
             places = dict.fromkeys(row.prompt for row in self.rows)
-            if not _Column(name, self.rows, lambda row: row.prompt, ()).follows(_call):
+            if not _Column(name, self.rows, lambda row: row.prompt, ()).follows_call:
                 shown = [self.records.spool[place][:200] for place in places]
                 yield self._of_column(_Column(name, self.rows, lambda row: row.prompt, shown), [], [])
 
@@ -300,13 +314,13 @@ class _Asker:
         is_open = not (layout.has("human_score") or layout.wide or layout.is_export or "score" in self.options.columns)
         if layout.fields.get("score") != "score" or not is_open or not scored:
             return None
-        if not _Column("score", scored, lambda row: row.score, ()).follows(lambda row: row.item):
+        if not _Column("score", scored, lambda row: row.score, ()).follows_item:
             return None
         rivals = [
             column.name
             for column in columns
             if column.numeric and not (is_id(column.name) or is_attribute(column.name) or self._is_design(column))
-            if is_of_model(column.name) or not (column.follows(lambda row: row.item) or column in self.factors)
+            if is_of_model(column.name) or not (column.follows_item or column in self.factors)
             if column.name not in self.students.steady and self._fits_scale(column)
         ]
         if not (rivals or self._replies_differ(scored)):
@@ -337,7 +351,7 @@ class _Asker:
 
     def _of_column(self, column: _Column, alike: Sequence[_Column], prose: Sequence[str]) -> Question:
         name, layout, few = column.name, self.layout, len(column.values) <= _FEW_VALUES and self._groups(column)
-        of_item = column.follows(lambda row: (row.task, row.item))
+        of_item = column.follows_task_and_item
         of_students = not is_setting(name) and not any(row.variant for row in self.rows)
         siblings = [each for each in prose if words_of(each) & words_of(name)]
         siblings = siblings if len(siblings) > 1 else list(prose)
@@ -365,7 +379,7 @@ class _Asker:
             answers += [answer(f"Each has the replies for {_EACH_IS[r]}", **{r: siblings}) for r in ROLES[:2]]
         if few and "task" in layout.fields and not column.prose and column.values[0].isprintable():
             answers.append(answer("Import one value at a time", only=f"{name}={column.values[0]}"))
-        pooled = not column.follows(_call)
+        pooled = not column.follows_call
         names = [name, *(each.name for each in alike)]
         answers.append(answer(_LEAVE_OUT[2 if self._may_be_answer(column) else pooled], ignore=names))
         values = listed([quoted(value) if value else "blanks" for value in column.values[:_FEW_VALUES]][:3])
@@ -376,7 +390,7 @@ class _Asker:
     def _can_describe(self, column: _Column) -> bool:
         if self.students.given or column.name in self.records.prose or self.layout.has("variant"):
             return False
-        by_profile, by_item = column.follows(lambda row: row.written_profile), column.follows(lambda row: row.item)
+        by_profile, by_item = column.follows(lambda row: row.written_profile), column.follows_item
         by_profile |= column.name in self.students.steady
         return by_profile or by_item or (not self.layout.has("profile") and self._groups(column))
 
@@ -386,7 +400,7 @@ class _Asker:
 
     def _of_numbers(self, columns: Sequence[_Column], *, has_prose: bool) -> Question:
         layout, names = self.layout, [column.name for column in columns]
-        if len(columns) == 1 and not self.wants_score and not columns[0].follows(_call):
+        if len(columns) == 1 and not self.wants_score and not columns[0].follows_call:
             alone = self._of_column(columns[0], [], [])
             wide = self._as_wide(names) if self._fits_scale(columns[0]) else []
             return Question(alone.about, alone.text, (*alone.answers[:-1], *wide, alone.answers[-1]))
@@ -397,7 +411,7 @@ class _Asker:
             rivals = [*filter(None, [layout.fields.get("score")]), *theirs][:_MOST_OFFERED]
             answers += [answer(f"Only {layout.named(name)} is the score", map=f"score={name}") for name in rivals]
         if not layout.has("human_score") and layout.has("score"):
-            own = [column.name for column in columns if column.follows(lambda row: row.item) and column.name in scores]
+            own = [column.name for column in columns if column.follows_item and column.name in scores]
             answers += [
                 answer(f"{layout.named(name)} is the human score", map=f"human_score={name}")
                 for name in own[:_MOST_OFFERED]
