@@ -1,6 +1,7 @@
 """Inference: t intervals, p-values and corrections for many tests.
 
 These run for every cell and shuffle. statsmodels' Holm collects garbage on each call, which takes far longer.
+Its slow import would also delay the launch form.
 """
 
 from collections.abc import Sequence

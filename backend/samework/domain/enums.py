@@ -132,3 +132,4 @@ TEXT_RATES = {REFUSED: (Status.REFUSED,), CUT: (Status.TRUNCATED,), UNREADABLE: 
 WITHHELD = (NO_SCORE, *TEXT_RATES)
 RATES = (*WITHHELD, NO_REPLY)
 UNANSWERED = (Status.FAILED, Status.TOO_LONG, Status.BLOCKED)
+"""Not the model's doing. A filtered prompt is among them, and is no refusal, because the model never saw it."""

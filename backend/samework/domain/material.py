@@ -208,7 +208,10 @@ class _PairRows:
 
 @dataclass(frozen=True)
 class PairSet(ItemSet):
-    """Items from a pairs file. They are stored and hashed as that file's rows, under `pairs`."""
+    """Items from a pairs file. They are stored and hashed as that file's rows, under `pairs`.
+
+    Specs and bundles hold that hash, so the form can't change.
+    """
 
     @classmethod
     def of(cls, origin: Origin, rows: Iterable[Variant], scale: Scale | None = None) -> Self:

@@ -48,6 +48,7 @@ class TaskPlan:
     `control` is the variant that is a harmless rewording. With no `varies`, the factor is its type's usual one.
     Each of the `outcomes` is among the `metrics`. Replies are read in its `language`, which all of a plan's share.
     An exploratory plan's `rereading` reads the replies in which no score could be read.
+    The `metrics` are only names, so that corrected labels reach old audits.
 
     `comparisons` take the place of each variant's with the reference. Variants that are `rewrites` may be
     `model_written`, and compared under a prompt that `scores_conventions`.

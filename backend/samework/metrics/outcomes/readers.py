@@ -140,7 +140,7 @@ def cut_key(of: str, cut: float) -> str:
 
 @lru_cache(maxsize=256)
 def compiled_pattern(pattern: str) -> Any:
-    """RE2 takes linear time, so no pattern can hang a worker."""
+    """RE2 takes linear time, so no pattern can hang a worker. A timeout would make measures depend on the machine."""
     options = re2.Options()
     options.log_errors = False
     try:

@@ -1,4 +1,7 @@
-"""The decoding loop: runs calls on one loaded model as they come. A failure costs only the call at fault."""
+"""The decoding loop: runs calls on one loaded model as they come. A failure costs only the call at fault.
+
+transformers' `generate` can't share a history's KV cache between calls, or let a call join a running batch.
+"""
 
 import threading
 from collections.abc import Callable, Sequence
