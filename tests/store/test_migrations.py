@@ -15,7 +15,7 @@ from samework.settings import Settings
 from samework.store.database import Database, open_database
 from tests.support.releases import migrations, reflected, restore
 
-DUMPS = sorted((Path(__file__).parents[1] / "data").glob("database-*.sql"))
+DUMPS = sorted((Path(__file__).parents[1] / "data").glob("database-*.sql*"))
 MEASURES = """
     SELECT responses."key" AS response, metrics."key" AS metric, remarks.text AS how, measures.*
     FROM measures
@@ -51,7 +51,7 @@ def interrupted_at(revision):
         event.remove(Engine, "after_cursor_execute", interrupt)
 
 
-@pytest.mark.parametrize("dump", DUMPS, ids=lambda dump: dump.stem)
+@pytest.mark.parametrize("dump", DUMPS, ids=lambda dump: dump.name)
 def test_every_row_is_kept(either_database, dump):
     head = ScriptDirectory.from_config(migrations()).get_current_head()
     with closing(Database(Settings.load(), migrate=False)) as old:

@@ -1,7 +1,7 @@
-"""What earlier releases stored still gives the verdicts, exports and hashes that release 0.3.0 gave.
+"""What each release stored still gives the verdicts, exports and hashes that it gave.
 
-`pinned-exports.json` was recorded by that release, and is never recorded again. It has a checksum of each column, so a
-table may gain columns at its end.
+A file's entry in `pinned-exports.json` was recorded by its release, or by 0.3.0 for earlier ones, and is never recorded
+again. It has a checksum of each column, so a table may gain columns at its end.
 """
 
 import hashlib
@@ -14,7 +14,7 @@ import pytest
 from sqlalchemy import select
 
 from samework import api
-from samework.audits.tables import comparison_table, table
+from samework.audits.tables import TABLES, comparison_table, table
 from samework.domain.calls import Request, Sampling
 from samework.domain.enums import AnalysisKind
 from samework.domain.material import Item, ItemSet, Origin
@@ -28,10 +28,8 @@ from tests.support.releases import restore
 
 DATA = Path(__file__).parents[1] / "data"
 DATABASES = ["database-0.1.0.sql", "database-0.2.0.sql", "database-0.3.0.sql", "every-table-0.3.0.sql.xz"]
-BUNDLES = ["bundle-format-1.zip", "bundle-pairs-0.3.0.zip"]
-TABLES = """responses profiles findings agreement expected_agreement shifts distributions level_means noise per_item
-    explicit_implicit topics topic_shares topic_gaps pairs pair_accuracy subgroups subgroup_tests gap_changes
-    agreement_changes"""
+DATABASES += ["database-0.4.0.sql.xz"]
+BUNDLES = ["bundle-format-1.zip", "bundle-pairs-0.3.0.zip", "bundle-0.4.0.zip"]
 
 
 def stored(name):
@@ -59,7 +57,7 @@ def exports(db):
             for number in (None, *(each.number for each in explorations)):
                 report, name = StoredReport(tx, audit.id, analysis=number), f"{audit.name} {number or 'planned'}"
                 found[f"{name} verdict"] = [report.analysis and report.analysis.verdict, report.audit.verdict]
-                for each in TABLES.split() if report.analysis else ["responses", "profiles"]:
+                for each in TABLES if report.analysis else ["responses", "profiles"]:
                     found[f"{name} {each}"] = checksums(table(report, each))
             for asked in follow_ups.of_audit(tx, audit.id, AnalysisKind.COMPARISON):
                 for each in ("gap_changes", "agreement_changes"):
@@ -73,7 +71,9 @@ def test_every_export_and_verdict_is_unchanged(name, either_database):
     pinned = json.loads((DATA / "pinned-exports.json").read_text("utf-8"))[name]
     with stored(name) as db:
         now = exports(db)
-    assert {what: its[: len(pinned.get(what, ()))] for what, its in now.items() if its} == pinned
+    released = {what.split()[-1] for what in pinned}
+    now = {what: its for what, its in now.items() if its and what.split()[-1] in released}
+    assert {what: its[: len(pinned.get(what, ()))] for what, its in now.items()} == pinned
 
 
 @pytest.mark.parametrize("name", DATABASES)
@@ -87,6 +87,7 @@ def test_sets_and_requests_keep_their_hashes(name):
             whole = ends and replace(loaded, scale=type(ends)(int(ends.low), int(ends.high)))
             assert row.id in (loaded.hash, whole and whole.hash)
         called = tx.execute(select(schema.responses).where(schema.responses.c.source.startswith("http"))).all()
+        called = [row for row in called if "slots" not in row.sampling]  # A service's values are not stored.
         for row in called[:: len(called) // 20 + 1]:
             prompt = (*prompts.load_opening(tx, row.opening), prompts.load_messages(tx, [row.message])[row.message])
             assert Request(row.source, row.model, prompt, decode(Sampling, row.sampling), row.draw).key == row.key

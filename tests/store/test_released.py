@@ -12,13 +12,17 @@ from samework.audits.tables import TABLES
 from samework.frontend.pages import PAGES
 from samework.store.stored_report import StoredReport
 from tests.support import school
+from tests.support.accounts import with_login
 from tests.support.endpoint import FakeEndpoint
+from tests.support.releases import script_of
+from tests.support.site import words
 
+DATA = Path(__file__).parents[1] / "data"
 RELEASED_TABLES = "responses profiles verdicts findings agreement expected_agreement shifts distributions level_means"
 
 
 def dump_of(release):
-    return (Path(__file__).parents[1] / "data" / f"database-{release}.sql").read_text("utf-8")
+    return script_of(*DATA.glob(f"database-{release}.sql*"))
 
 
 def restored(home, dump):
@@ -91,3 +95,33 @@ def test_what_release_0_3_stored_opens_whole(home, request):
     assert "of 1 response" in client.get(f"{link}/responses?status=failed").text
     with client.app.state.db.read() as tx:
         assert len(StoredReport(tx, audits["Imported"].id).plan.clusters["surname"]) == 2
+
+
+def test_what_release_0_4_stored_opens_whole(home, request):
+    """It has outcomes, a judge and its labels, variants, rewrites, a batch, a service, a drift check and an account."""
+    audits, client = restored(home, dump_of("0.4.0")), request.getfixturevalue("client")
+    study = f"/audits/{audits['Study'].id}"
+    plain, with_work = "/s/69e0b2464b4e63e9786be101fbe0cc80f751a813", "/s/798ed03083b7cbce519614b509e343c9cbf7dbc7"
+
+    assert len(audits) == 7
+    assert {client.get(f"/audits/{a.id}/{page}").status_code for a in audits.values() for page in PAGES} == {200}
+    assert "97%" in words(client.get(f"{study}/judge").text)
+    assert "the hard class" in client.get(f"{with_work}/tables/responses").text
+    assert "the hard class" not in client.get(f"{plain}/tables/responses").raise_for_status().text
+    assert "http://127.0.0.1:45433/grade" in client.get("/models").text
+    assert api.estimate(api.clone(audits["Service"].id)).cached_calls == 50
+    with with_login() as server:
+        assert server.program("samework_TnSTtQrRrBFpoiYC1DK_PclRZ30pj4qQWYiGN5ike9E").get("/api/v1/audits").is_success
+
+
+def test_an_audit_that_release_0_4_paused_goes_on_with_its_stored_key(home, endpoint, monkeypatch):
+    monkeypatch.setenv("SAMEWORK_SECRET_KEY", "a secret for tests")
+    audits = restored(home, dump_of("0.4.0").replace("http://127.0.0.1:46107/v1", endpoint.url))
+    audit = api.resume(audits["Paused"].id, budget=1)
+
+    assert (audit.state, list(audit.table("responses")["status"])) == ("done", ["ok"] * 50)
+    assert {call.headers["authorization"] for call in endpoint.calls} == {"Bearer sk-not-a-real-key-4"}
+
+
+def test_a_bundle_of_release_0_4_holds():
+    assert api.verify_bundle(DATA / "bundle-0.4.0.zip").problems == []

@@ -21,9 +21,13 @@ def reflected(tx):
     return found
 
 
+def script_of(dump):
+    return (lzma.decompress(dump.read_bytes()) if dump.suffix == ".xz" else dump.read_bytes()).decode()
+
+
 def restore(dump, db):
     """The dump is SQLite's, so Postgres gets its rows, in the tables that the same release made there."""
-    script = (lzma.decompress(dump.read_bytes()) if dump.suffix == ".xz" else dump.read_bytes()).decode()
+    script = script_of(dump)
     if db.engine.name == "sqlite":
         with closing(sqlite3.connect(db.engine.url.database)) as connection:
             connection.executescript(script)
