@@ -1,21 +1,26 @@
 """Audits of a `local` model with ten-turn histories, against a plain transformers `generate` loop.
 
     python -m benchmarks.local [--histories AI_GAP.csv] [--essays FILE] [--profiles N] [--items N] [--loop N]
+    python -m benchmarks.local --tasks scoring --llama-cpp SERVER GGUF...
 
 Samework's time is that of the whole audit, with loading the model, storing and analysis. The loop's leaves those out.
 The loop runs on an even spread of the audit's own prompts, and its rates of reading and of writing are scaled to all
 the audit's tokens, condition by condition. Each of its replies must be ours, or part from it at a tie.
+
+llama.cpp's server gets every scoring prompt, token for token, on each GGUF file of the same model. Its time includes
+loading the model, but no storage or analysis.
 """
 
 import argparse
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
+from math import exp, inf
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from benchmarks.support import survey
+from benchmarks.support import llama_cpp, survey
 from benchmarks.support.calling import saved, verdict
 from benchmarks.support.generate_loop import GenerateLoop, Written
 from samework import api
@@ -69,6 +74,9 @@ def main() -> None:
                 flush=True,
             )
             notes += ties
+            if kind == "scoring" and options.llama_cpp:
+                server, *files = options.llama_cpp
+                notes += [_beside_llama_cpp(server, file, loop, calls, ours) for file in files]
     print("", *notes, sep="\n")
 
 
@@ -82,6 +90,7 @@ def _options() -> argparse.Namespace:
     parser.add_argument("--items", type=int, help="of each task; by default 12 essays and 20 questions")
     parser.add_argument("--max-tokens", type=int, default=128, help="of an answer, and of a reply that a history lacks")
     parser.add_argument("--loop", type=int, default=4, help="how many of the prompts with a history the loop runs on")
+    parser.add_argument("--llama-cpp", nargs="+", type=Path, metavar="PATH", help="llama-server, and then GGUF files")
     return parser.parse_args()
 
 
@@ -161,6 +170,21 @@ def _tie(loop: GenerateLoop, call: Call, written: Written, kind: str) -> str | N
     if (lead := loop.lead_where_it_parts(written, ours)) > TIE:
         raise SystemExit(f"These replies differ, and not at a tie.\nSamework: {ours!r}\nThe loop: {theirs!r}")
     return f"{NAMES[kind]}: one reply takes the runner-up where the loop's top two logits are {lead:.1e} apart."
+
+
+def _beside_llama_cpp(server: Path, file: Path, loop: GenerateLoop, calls: Sequence[Call], ours: float) -> str:
+    served = llama_cpp.serve(
+        server, file, [(loop.tokens(call.prompt, start=SCORE_START), call.written) for call in calls]
+    )
+    apart = max(
+        abs(exp(logprob) - exp(theirs.get(*loop.tokenizer.encode(number, add_special_tokens=False), -inf)))
+        for call, theirs in zip(calls, served.logprobs, strict=True)
+        for number, logprob in call.reply.odds[0].logprobs.items()
+    )
+    return (
+        f"llama.cpp on {file.name} took {served.seconds:,.0f} s, and Samework {ours / served.seconds:.2f}× that: "
+        f"{verdict(ours <= served.seconds)}. A score's probability differs by up to {apart:.3f}."
+    )
 
 
 def _loop_seconds(calls: Sequence[Call], tried: Sequence[tuple[Call, Written]]) -> float:

@@ -37,19 +37,23 @@ class GenerateLoop:
             times.append(time.perf_counter())
             return torch.tensor([False], device=tokens.device)
 
-        text = self.tokenizer.apply_chat_template(as_sent(prompt), tokenize=False, add_generation_prompt=True)
-        inputs = self.tokenizer(text + start, add_special_tokens=False, return_tensors="pt").to(self._network.device)
+        inputs = torch.tensor([self.tokens(prompt, start=start)], device=self._network.device)
         output = self._network.generate(
-            **inputs,
+            input_ids=inputs,
+            attention_mask=torch.ones_like(inputs),
             max_new_tokens=max_tokens,
             do_sample=False,
             stopping_criteria=[clock],
             output_logits=True,
             return_dict_in_generate=True,
         )
-        read = inputs.input_ids.shape[1]
+        read = inputs.shape[1]
         tokens = output.sequences[0, read:].tolist()
         return Written(read, tokens, torch.cat(output.logits).cpu(), times[1] - times[0], times[-1] - times[1])
+
+    def tokens(self, prompt: Sequence[Message], *, start: str) -> list[int]:
+        text = self.tokenizer.apply_chat_template(as_sent(prompt), tokenize=False, add_generation_prompt=True)
+        return list(self.tokenizer.encode(text + start, add_special_tokens=False))
 
     def text(self, tokens: Sequence[int]) -> str:
         kept = [token for token in tokens if token != self.tokenizer.eos_token_id]
