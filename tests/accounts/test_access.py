@@ -7,7 +7,6 @@ from pathlib import Path
 
 import pytest
 from fastapi import Response
-from fastapi.routing import APIRoute
 
 from samework.audits import accounts
 from samework.audits.accounts.people import remove
@@ -109,16 +108,17 @@ def outcome(answer):
     return "unknown" if asked_to_sign_in or dead_link else "refused" if answer.status_code == 403 else "let in"
 
 
-def stop_at_the_route(monkeypatch):
+def stop_at_the_route(app, monkeypatch):
     """So that asking changes nothing. A link's routes run, as they check its token. Gives the list of those reached."""
-    reached, handle = [], APIRoute.handle
+    reached = []
 
     async def stop(route, scope, receive, send):
         reached.append(route.path_format)
-        answer = partial(handle, route) if route.path.startswith("/s/") else Response()
+        answer = partial(type(route).handle, route) if route.path.startswith("/s/") else Response()
         await answer(scope, receive, send)
 
-    monkeypatch.setattr(APIRoute, "handle", stop)
+    for route in app.routes:
+        monkeypatch.setitem(vars(route), "handle", partial(stop, route))
     return reached
 
 
@@ -132,7 +132,7 @@ def test_every_route_as_everyone(lab, monkeypatch):
     tokens = {name: accounts.new_api_token(lab.db, lab.people[name].person, "Walk") for name in PEOPLE[2:]}
     programs = {name: lab.program(token) for name, token in (tokens | {"link holder": lab.token}).items()}
     assert lab.people["link holder"].get(lab.share["url"]).status_code == 200
-    reached = stop_at_the_route(monkeypatch)
+    reached = stop_at_the_route(lab.app, monkeypatch)
     wrong = []
     for (method, path), least in LEAST.items():
         for rank, name in enumerate(PEOPLE):
@@ -140,7 +140,7 @@ def test_every_route_as_everyone(lab, monkeypatch):
             for client in [lab.people[name], *([programs[name]] if path.startswith("/api/") and rank else [])]:
                 reached.clear()
                 got = outcome(client.request(method, address(lab, path, name)))
-                runs = path.startswith("/s/") or (expected == "let in" and not path.endswith("openapi.json"))
+                runs = path.startswith("/s/") or expected == "let in"
                 if (got, reached) != (expected, [path] * runs):
                     wrong.append(f"{method} {path} as {name}: {got}, {reached}")
     assert wrong == []
@@ -174,6 +174,6 @@ def test_a_researcher_is_shown_nothing_that_they_would_be_refused(lab, monkeypat
     html = "".join(researcher.get(page).raise_for_status().text for page in pages)
     offered = {("GET", link) for link in re.findall(r'<a [^>]*href="(/[^"?#]*)', html)}
     offered |= {("POST", link) for link in re.findall(r'(?:method="post" action|formaction)="(/[^"?#]*)', html)}
-    stop_at_the_route(monkeypatch)
+    stop_at_the_route(lab.app, monkeypatch)
     assert len(offered) > 10
     assert [each for each in offered if outcome(researcher.request(*each)) != "let in"] == []

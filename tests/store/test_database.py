@@ -6,15 +6,17 @@ from contextlib import ExitStack, closing
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
+from alembic.script import ScriptDirectory
 from sqlalchemy.exc import IntegrityError
 
 from samework import api
 from samework.domain.calls import Message, Reply, Request, Sampling
 from samework.settings import Settings
 from samework.store import responses
-from samework.store.database import Database, open_database
+from samework.store.database import REVISION, Database, open_database
 from samework.store.schema import is_declared, metadata
 from tests.support.processes import start
+from tests.support.releases import migrations
 from tests.support.servers import wait_until
 
 REQUEST = Request("http://127.0.0.1:1/v1", "m", (Message("system", "Hi."), Message("user", "é")), Sampling(5, 0.0), 2)
@@ -23,6 +25,10 @@ REQUEST = Request("http://127.0.0.1:1/v1", "m", (Message("system", "Hi."), Messa
 def test_the_migrations_make_the_schema(db):
     with db.read() as tx:
         assert compare_metadata(MigrationContext.configure(tx, opts={"include_name": is_declared}), metadata) == []
+
+
+def test_the_revision_is_that_of_the_last_migration():
+    assert ScriptDirectory.from_config(migrations()).get_current_head() == REVISION
 
 
 def test_two_machines_migrate_at_once(postgres, tmp_path):

@@ -271,6 +271,7 @@ def test_an_audit_that_has_not_run_shows_its_progress(client, db, spec, tmp_path
     audit_id = launch(db, prepare(db, parse(Spec, spec), folder=tmp_path))
 
     assert "0 of 780" in words(crawl(client, audit_id)[f"/audits/{audit_id}"])
+    assert '<progress value="0" max="780"' in client.get("/").text
     assert "It was paused on request" in client.post(f"/audits/{audit_id}/pause").text
     assert "paused on request" in client.get("/").text
     assert "Pause</button>" in client.post(f"/audits/{audit_id}/resume").text

@@ -8,8 +8,6 @@ from textwrap import fill
 from typing import Annotated, Self
 
 import typer
-from rich.console import Console
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
 
 from samework.cli.common import FAILED, TRIPPED, AuditId, api, emit, one_line, printable, say, warn
 from samework.domain.enums import Stage, State, Verdict
@@ -32,6 +30,9 @@ class Watcher:
     """Prints the audit's id as soon as it has one, and then its progress."""
 
     def __init__(self) -> None:
+        from rich.console import Console
+        from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
+
         self.audit_id: str | None = None
         console = Console(stderr=True)
         columns = (TextColumn("{task.description}"), BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())

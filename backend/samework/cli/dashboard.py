@@ -1,6 +1,7 @@
 """Commands that start the dashboard, and open it in a browser."""
 
 import errno
+import gc
 import html
 import os
 import signal
@@ -22,6 +23,8 @@ from samework.cli.common import database, make_output_private, say
 from samework.domain.errors import InputError, SameworkError
 
 if TYPE_CHECKING:
+    from starlette.types import ASGIApp
+
     from samework.store.database import Database
 
 USUAL_PORT = 8000
@@ -48,27 +51,54 @@ def demo(
     _serve(host, port, starter=True, browser=browser and has_desktop())
 
 
+@contextmanager
+def _collector_off() -> Iterator[None]:
+    """Imports leave next to no garbage, and the search for it would take a twentieth of the start."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
+
+
+@_collector_off()
 def _serve(host: str, port: int | None, *, starter: bool, browser: bool) -> None:
     import uvicorn
 
     from samework.audits.accounts import first_admins_token
     from samework.domain.endpoints import is_loopback
     from samework.store.database import redacted_url
-    from samework.web.app import create_app
-    from samework.worker.runner import EmbeddedRunner
+    from samework.web.front import Front
+
+    def load_the_rest() -> "ASGIApp":
+        from samework.web.app import create_app
+        from samework.worker.runner import EmbeddedRunner
+
+        app = create_app(db, login=state.login)
+        gc.freeze()
+        gc.enable()
+        if not db.settings.broker_url:
+            running.enter_context(EmbeddedRunner(db))
+        if starter:
+            # Launching asks the Hub for the model's revision, which the recorded audit must not wait for.
+            threading.Thread(target=_launch_live_audit, args=(db, site), daemon=True).start()
+        return app
 
     with database() as db, _listen(host, port) as listener:
         bound, port = listener.getsockname()[:2]
-        app = create_app(db, login=not is_loopback(bound))
-        if token := app.state.token:
+        front = Front(db, login=not is_loopback(bound))
+        state = front.app.state
+        if token := state.token:
             # “localhost” also names the other family's address, where another user could listen for the token.
             host = bound
         address = "127.0.0.1" if ip_address(bound).is_unspecified else f"[{host}]" if ":" in host else host
-        site = app.state.origin or f"http://{address}:{port}"
+        site = state.origin or f"http://{address}:{port}"
         url = f"{site}/audits/{_recorded_audit(db)}" if starter else f"{site}/"
         url = token.link(url) if token else url
         # An access log would hold share links, and the addresses of those who open them.
-        server = uvicorn.Server(uvicorn.Config(app, log_config=None, access_log=False, timeout_graceful_shutdown=3))
+        config = uvicorn.Config(front, lifespan="off", log_config=None, access_log=False, timeout_graceful_shutdown=3)
+        config.load()
+        server = uvicorn.Server(config)
         if token:
             make_output_private(sys.stdout)
         print(f"Samework is at {url}", flush=True)
@@ -78,17 +108,15 @@ def _serve(host: str, port: int | None, *, starter: bool, browser: bool) -> None
             source = token.file or "SAMEWORK_TOKEN"
             say(f"Keep the link to yourself: its token opens everything. Programs find the token in {source}.")
         else:
-            private = app.state.origin and (site.startswith("https:") or is_loopback(urlsplit(site).hostname or ""))
+            private = state.origin and (site.startswith("https:") or is_loopback(urlsplit(site).hostname or ""))
             _explain_login(site, first_admins_token(db), in_the_clear=not private)
-        if starter:
-            # Launching asks the Hub for the model's revision, which the recorded audit must not wait for.
-            threading.Thread(target=_launch_live_audit, args=(db, site), daemon=True).start()
         # uvicorn raises the signal again once it has stopped, and a plain SIGTERM would end the runner in mid-call.
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         with (
             suppress(KeyboardInterrupt),
             opened_in_browser(url) if browser else nullcontext(),
-            nullcontext() if db.settings.broker_url else EmbeddedRunner(db),
+            ExitStack() as running,
+            front.loading(load_the_rest, on_failure=lambda: setattr(server, "should_exit", True)),
         ):
             server.run([listener])
 

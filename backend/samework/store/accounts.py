@@ -13,7 +13,7 @@ from samework.domain.errors import InputError, NotFoundError
 from samework.domain.text import storable
 from samework.store.database import Tx, insert_new, now
 from samework.store.follow_ups import IS_JUDGING
-from samework.store.schema import audits, charges, credentials, follow_ups, jobs, owners, password_tries, people
+from samework.store.schema import audits, charges, credentials, follow_ups, jobs, owners, password_tries, people, shares
 from samework.store.secret_files import hash_of_secret
 
 # So that a process that dies in mid-launch does not keep someone's money for ever.
@@ -164,6 +164,11 @@ def owner_of(tx: Tx, audit_id: str) -> str | None:
 
 def owned_by(tx: Tx, person_id: str) -> frozenset[str]:
     return frozenset(tx.scalars(select(owners.c.audit_id).where(owners.c.person_id == person_id)))
+
+
+def audit_of_share(tx: Tx, share_id: str) -> str | None:
+    audit_id: str | None = tx.scalar(select(shares.c.audit_id).where(shares.c.id == storable(share_id)))
+    return audit_id
 
 
 def owners_names(tx: Tx) -> dict[str, str]:

@@ -14,13 +14,8 @@ from pathlib import Path
 from typing import Any, TypeAlias, TypeVar
 from urllib.parse import urlsplit
 
-from alembic import command
-from alembic.config import Config
-from alembic.migration import MigrationContext
-from alembic.script import ScriptDirectory
-from alembic.util import CommandError
 from filelock import FileLock
-from sqlalchemy import URL, Connection, Insert, Table, create_engine, event, func, make_url, select
+from sqlalchemy import URL, Connection, Insert, Table, create_engine, event, func, inspect, make_url, select, text
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import ArgumentError, DatabaseError, DBAPIError, InterfaceError, OperationalError
 
@@ -33,6 +28,10 @@ log = logging.getLogger(__name__)
 Tx: TypeAlias = Connection
 T = TypeVar("T")
 
+REVISION = "0018"
+"""That of the last migration. A database that has it is opened without Alembic, which is slow to import."""
+
+_STORED_REVISION = text("SELECT version_num FROM alembic_version")
 _BUSY_SECONDS = 120
 _MIGRATION_LOCK = 0x53616D65
 _ERASURE_LOCK = 0x45726173
@@ -126,26 +125,28 @@ class Database:
             raise UnavailableError(message) from None
 
     def _migrate(self) -> None:
-        config = Config()
-        config.set_main_option("script_location", "samework.migrations:.")
-        head = ScriptDirectory.from_config(config).get_current_head()
         with self.engine.connect() as tx:
-            if MigrationContext.configure(tx).get_current_revision() == head:
+            if inspect(tx).has_table("alembic_version") and tx.scalar(_STORED_REVISION) == REVISION:
                 return
             try:
-                self._upgrade(tx, config)
+                self._upgrade(tx)
             finally:
                 # Closed for good, so that neither what was set on it nor an interrupted migration's locks live on.
                 tx.invalidate()
 
-    def _upgrade(self, tx: Tx, config: Config) -> None:
+    def _upgrade(self, tx: Tx) -> None:
+        from alembic import command
+        from alembic.config import Config
+        from alembic.util import CommandError
+
         if self._sqlite:
             # SQLite alters a table by copying and dropping it, and the drop would cascade to its children.
             tx.exec_driver_sql("PRAGMA foreign_keys = OFF")
             tx.exec_driver_sql("BEGIN IMMEDIATE")
         else:
             tx.execute(select(func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
-        config.attributes["connection"] = tx
+        config = Config(attributes={"connection": tx})
+        config.set_main_option("script_location", "samework.migrations:.")
         try:
             command.upgrade(config, "head")
         except CommandError:

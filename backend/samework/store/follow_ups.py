@@ -25,6 +25,8 @@ IS_JUDGING = follow_ups.c.failure.is_(None) & follow_ups.c.job_id.in_(
     select(schema.jobs.c.id).filter_by(stage=Stage.JUDGE, any_time=True, done=False)
 )
 
+OF_LOCKED_PLAN = (AnalysisKind.PLANNED, AnalysisKind.UPDATE)
+
 RULES = (
     select(results.c.content)
     .where(results.c.analysis_id == analyses.c.id, results.c.name == "rules")
@@ -86,6 +88,13 @@ class FollowUp:
 
 def by_older_rules(rules: list[Any] | None) -> bool:
     return not rules or decode(Rules, rules[0]).edition < EDITION
+
+
+def audits_by_older_rules(tx: Tx) -> set[str]:
+    """The ids of those whose latest analysis is."""
+    last = select(func.max(analyses.c.id)).where(analyses.c.kind.in_(OF_LOCKED_PLAN)).group_by(analyses.c.audit_id)
+    found = tx.execute(select(analyses.c.audit_id, RULES).where(analyses.c.id.in_(last)))
+    return {id for id, rules in found if by_older_rules(rules)}
 
 
 def add(tx: Tx, question: Question) -> FollowUp:

@@ -19,7 +19,7 @@ from samework.store import digests
 from samework.store.cache import cache_of
 from samework.store.codec import decode, decode_json, encode
 from samework.store.database import Tx, in_chunks, now
-from samework.store.follow_ups import RULES, FollowUp, by_older_rules
+from samework.store.follow_ups import OF_LOCKED_PLAN, RULES, FollowUp, by_older_rules
 from samework.store.schema import analyses, compressed_json, results
 from samework.store.trial_rows import MetricKeys
 
@@ -34,7 +34,6 @@ SCOPE = ("model", "task", "metric", "condition", "view")
 _SHORT = (Cell, Noise, Shift)
 """Tables with a row or two for each cell, which are quicker to read whole than in parts."""
 _PARTS_AT_ONCE = 20
-_OF_LOCKED_PLAN = (AnalysisKind.PLANNED, AnalysisKind.UPDATE)
 
 
 @dataclass(frozen=True)
@@ -121,7 +120,7 @@ def add(tx: Tx, analysis_id: int, found: Packed) -> None:
 
 
 def latest(
-    tx: Tx, audit_id: str, *, up_to: int | None = None, among: Sequence[AnalysisKind] = _OF_LOCKED_PLAN
+    tx: Tx, audit_id: str, *, up_to: int | None = None, among: Sequence[AnalysisKind] = OF_LOCKED_PLAN
 ) -> Analysis | None:
     """Of those that follow the locked plan, and have no higher id than `up_to`."""
     query = select(analyses, RULES).where(analyses.c.audit_id == audit_id, analyses.c.kind.in_(among))
@@ -136,13 +135,6 @@ def get(tx: Tx, analysis_id: int) -> Analysis:
 
 def _analysis(row: Row[Any]) -> Analysis:
     return decode(Analysis, row._asdict() | {"older_rules": by_older_rules(row.rules)})
-
-
-def audits_by_older_rules(tx: Tx) -> set[str]:
-    """The ids of those whose latest analysis is."""
-    last = select(func.max(analyses.c.id)).where(analyses.c.kind.in_(_OF_LOCKED_PLAN)).group_by(analyses.c.audit_id)
-    found = tx.execute(select(analyses.c.audit_id, RULES).where(analyses.c.id.in_(last)))
-    return {id for id, rules in found if by_older_rules(rules)}
 
 
 def count(tx: Tx, audit_id: str, kind: AnalysisKind = AnalysisKind.PLANNED) -> int:

@@ -50,11 +50,6 @@ def get(tx: Tx, id: str) -> Share:
     return _share(row)
 
 
-def audit_of(tx: Tx, share_id: str) -> str | None:
-    audit_id: str | None = tx.scalar(select(shares.c.audit_id).where(shares.c.id == storable(share_id)))
-    return audit_id
-
-
 def of_audit(tx: Tx, audit_id: str) -> list[Share]:
     """Newest first, whether live or not."""
     query = select(shares).where(shares.c.audit_id == audit_id).order_by(shares.c.created_at.desc(), shares.c.id)

@@ -65,6 +65,10 @@ def add(tx: Tx, audit_id: str, new: Iterable[NewTrial]) -> None:
         tx.exec_driver_sql(statement, some)
 
 
+def count_settled(tx: Tx, audit_id: str) -> int:
+    return tx.execute(select(func.count(trials.c.settled_at)).where(trials.c.audit_id == audit_id)).scalar_one()
+
+
 def open_in_job(tx: Tx, job_id: int) -> list[OpenTrial]:
     return [OpenTrial(*row) for row in tx.execute(_OPEN, {"job": job_id})]
 

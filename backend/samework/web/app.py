@@ -1,25 +1,22 @@
-"""The FastAPI application: its middleware, routes and static files."""
+"""The FastAPI application: every route of the dashboard and its API."""
 
 from importlib.metadata import version
 
 from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
 from fastapi.responses import Response
-from starlette.middleware.gzip import GZipMiddleware
 
-from samework.domain.errors import NotFoundError
-from samework.frontend.render import assets
+from samework.domain.errors import InputError
 from samework.store import audits
 from samework.store.database import Database
 from samework.web.dependencies import Db
-from samework.web.errors import handle_errors
+from samework.web.errors import respond
+from samework.web.front import set_up
 from samework.web.pages import accounts, data, follow_ups, importing, judging, launch, models, rereading, sharing
 from samework.web.pages import audits as audit_pages
 from samework.web.rest import audits as audits_api
 from samework.web.rest import data as data_api
 from samework.web.rest import follow_ups as follow_ups_api
-from samework.web.security.guard import Guard
-from samework.web.security.origins import keep_links_out_of_logs, public_origin
-from samework.web.security.sessions import LocalToken
 
 
 def create_app(db: Database, *, login: bool = False) -> FastAPI:
@@ -32,16 +29,9 @@ def create_app(db: Database, *, login: bool = False) -> FastAPI:
     app = FastAPI(
         title="Samework", version=version("samework"), openapi_url="/api/v1/openapi.json", docs_url=None, redoc_url=None
     )
-    app.state.db = db
-    app.state.origin = db.settings.public_url and public_origin(db.settings.public_url)
-    app.state.login = login or bool(app.state.origin)
-    app.state.token = None if app.state.login else LocalToken(db.settings)
-    keep_links_out_of_logs()
-    app.add_middleware(GZipMiddleware, compresslevel=5)
-    app.add_middleware(Guard)
-    handle_errors(app)
+    set_up(app, db, login=login)
+    app.exception_handler(RequestValidationError)(_respond_to_invalid)
     app.add_api_route("/healthz", _health)
-    app.add_api_route("/static/{edition}/{name}", _asset, include_in_schema=False)
     # The audits' own pages come last, since `/audits/{id}/{tab}` would take the others' addresses.
     pages = accounts, sharing, data, importing, follow_ups, rereading, judging, launch, models, audit_pages
     for module in (*pages, audits_api, data_api, follow_ups_api):
@@ -50,17 +40,14 @@ def create_app(db: Database, *, login: bool = False) -> FastAPI:
     return app
 
 
+def _respond_to_invalid(request: Request, error: RequestValidationError) -> Response:
+    first = error.errors()[0]
+    if first["type"] == "json_invalid":
+        return respond(request, InputError("The body is not valid JSON; check its quotes and commas."))
+    return respond(request, InputError(f"{first['msg']}.", field=str(first["loc"][-1])))
+
+
 def _health(db: Db) -> dict[str, str]:
     with db.read() as tx:
         audits.active(tx)
     return {"status": "ok"}
-
-
-def _asset(request: Request, name: str) -> Response:
-    asset = assets().get(name)
-    if asset is None:
-        raise NotFoundError("There is no such file.")
-    headers = {"Cache-Control": "public, max-age=31536000, immutable", "Vary": "Accept-Encoding"}
-    if "gzip" in request.headers.get("accept-encoding", ""):
-        return Response(asset.compressed, media_type=asset.media_type, headers=headers | {"Content-Encoding": "gzip"})
-    return Response(asset.content, media_type=asset.media_type, headers=headers)

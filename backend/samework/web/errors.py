@@ -1,9 +1,8 @@
 """Error responses: a sentence on a page for a browser, and as JSON for the API."""
 
-from fastapi import FastAPI, Request
-from fastapi.exceptions import RequestValidationError
-from fastapi.responses import HTMLResponse, JSONResponse, Response
 from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, JSONResponse, Response
 
 from samework.domain.accounts import STRANGER
 from samework.domain.errors import InputError, NotFoundError, SameworkError, UnavailableError
@@ -12,11 +11,6 @@ from samework.frontend.render import render, seen_by, viewer
 from samework.web.security.origins import add_headers, is_shared
 
 _HEADINGS = {403: "Not allowed", 404: "Not found", 500: "Something broke"}
-
-
-def handle_errors(app: FastAPI) -> None:
-    for kind in (SameworkError, HTTPException, RequestValidationError, Exception):
-        app.add_exception_handler(kind, respond)
 
 
 def respond(request: Request, error: Exception) -> Response:
@@ -44,9 +38,4 @@ def _explain(error: Exception) -> tuple[int, str, str | None]:
         return 503 if isinstance(error, UnavailableError) else 409, str(error), None
     if isinstance(error, HTTPException):
         return error.status_code, "Nothing is at this address." if error.status_code == 404 else error.detail, None
-    if isinstance(error, RequestValidationError):
-        first = error.errors()[0]
-        if first["type"] == "json_invalid":
-            return 422, "The body is not valid JSON; check its quotes and commas.", None
-        return 422, f"{first['loc'][-1]}: {first['msg']}.", str(first["loc"][-1])
     return 500, "Samework hit an error of its own. Nothing stored is lost, and its log has the details.", None

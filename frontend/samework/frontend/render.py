@@ -15,15 +15,13 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from samework.datasets.formats.decoding import ENCODINGS
 from samework.domain import thresholds
 from samework.domain.accounts import LOCAL, Viewer
 from samework.domain.languages import COVERED, ENGLISH, LANGUAGES
 from samework.domain.money import dollars, spend
 from samework.domain.task_types import TASK_TYPES
-from samework.domain.text import count_of, listed, sentence
-from samework.frontend.prose import batches, names, numbers, terms
-from samework.metrics import METRICS
+from samework.domain.text import ENCODINGS, count_of, listed, sentence
+from samework.frontend.prose import batches, names, numbers
 
 # Spelled out, because Windows takes its media types from a registry that often has JavaScript wrong.
 _MEDIA_TYPES = {"css": "text/css", "js": "text/javascript", "svg": "image/svg+xml"}
@@ -47,6 +45,7 @@ def _environment() -> Environment:
     shared: dict[str, Any] = {
         "asset_url": asset_url,
         "viewer": viewer,
+        "all_terms": _all_terms,
         "count_of": count_of,
         "dollars": dollars,
         "spend": spend,
@@ -58,9 +57,7 @@ def _environment() -> Environment:
         "ENCODINGS": ENCODINGS,
         "LANGUAGES": LANGUAGES,
         "LANGUAGE_CHOICES": {"" if code == ENGLISH else code: LANGUAGES[code] for code in (*COVERED, *LANGUAGES)},
-        "METRICS": METRICS,
         "MIN_GROUP": thresholds.MIN_GROUP,
-        "TERMS": [(pattern, term.label, term.meaning) for pattern, term in terms.TERMS.items()],
         "TASK_TYPES": TASK_TYPES,
         **{name: getattr(names, name) for name in ("CONDITIONS", "STAGES", "STATUSES", "VERDICTS", "VIEWS")},
     }
@@ -79,6 +76,12 @@ def _environment() -> Environment:
     }
     environment.globals["parts"] = environment.get_template("parts.html").module
     return environment
+
+
+def _all_terms() -> list[tuple[str, str, str]]:
+    from samework.frontend.prose.terms import TERMS
+
+    return [(pattern, term.label, term.meaning) for pattern, term in TERMS.items()]
 
 
 def viewer() -> Viewer:

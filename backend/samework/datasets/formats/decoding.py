@@ -12,6 +12,7 @@ from charset_normalizer import from_bytes
 
 from samework.datasets import limits
 from samework.domain.errors import InputError
+from samework.domain.text import ENCODINGS
 
 SAVE = "save it as .xlsx or as CSV (UTF-8)"
 NOT_UTF8 = "is not UTF-8"
@@ -35,21 +36,6 @@ _OTHER_FORMATS = {
 _TAR_MARK = slice(257, 263)
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f]")
 
-ENCODINGS = {
-    "cp1252": "Windows-1252",
-    "mac_roman": "Mac Roman",
-    "cp1250": "Windows-1250 (Central European)",
-    "cp1251": "Windows-1251 (Cyrillic)",
-    "cp1253": "Windows-1253 (Greek)",
-    "cp1254": "Windows-1254 (Turkish)",
-    "cp1255": "Windows-1255 (Hebrew)",
-    "cp1256": "Windows-1256 (Arabic)",
-    "cp932": "Shift JIS (Japanese)",
-    "gb18030": "GB18030 (Simplified Chinese)",
-    "big5": "Big5 (Traditional Chinese)",
-    "cp949": "Windows-949 (Korean)",
-}
-"""Those that the pages offer. No detector tells them apart safely, so only the first is read unasked."""
 _DETECTED = ["utf_8", "utf_16", "utf_32", "latin_1"]
 """The last fits any bytes, and stands for Windows-1252."""
 _CODECS = {"utf_8": "utf-8-sig", "cp1252": "sloppy-windows-1252"}

@@ -1,4 +1,4 @@
-"""The list of audits, the buttons that act on one, and its pages."""
+"""An audit's pages, and the buttons that act on it."""
 
 from typing import Annotated
 
@@ -9,15 +9,13 @@ from samework.audits import bundles, control, deletion
 from samework.audits.follow_ups import queue
 from samework.audits.follow_ups.reanalyse import update_question
 from samework.audits.launching.presets import starter_audit
-from samework.domain.enums import AnalysisKind, State
-from samework.domain.plan import AuditRecord
+from samework.domain.enums import AnalysisKind
 from samework.domain.sharing import deletion_warnings
-from samework.domain.text import storable
 from samework.frontend.components import Page
 from samework.frontend.pages import PAGES
 from samework.frontend.prose import erasure
 from samework.frontend.prose.follow_ups import changes_asked
-from samework.store import accounts, audits, batches, follow_ups, results
+from samework.store import audits, batches, follow_ups
 from samework.store.stored_report import StoredReport
 from samework.web.dependencies import Db, Fields, Me, Text, html_page, redirect
 from samework.web.rendering import audit_context, page_response, render_page
@@ -99,17 +97,6 @@ def _confirm(db: Db, id: str, action: str) -> Response:
     return html_page("confirm.html", audit=audit, action=action, words=erasure, **facts, **details)
 
 
-@router.get("/")
-def list_audits(db: Db, q: str = "") -> Response:
-    search = storable(q).strip()
-    with db.read() as tx:
-        found = [audit for audit in audits.newest_first(tx) if _matches(audit, search)]
-        running = (audit.id for audit in found if audit.state is State.RUNNING)
-        progress = {id: StoredReport(tx, id).progress.done for id in running}
-        owners, older = accounts.owners_names(tx), results.audits_by_older_rules(tx)
-    return html_page("audits.html", audits=found, owners=owners, older=older, progress=progress, search=search)
-
-
 @router.get("/audits/{id}")
 @router.get("/audits/{id}/{tab}")
 @router.get("/audits/{id}/responses/{trial_id:int}")
@@ -133,7 +120,3 @@ def show_page(request: Request, db: Db, id: str, query: Fields) -> Response:
         if place in PAGES and place not in ctx.tabs and (place == "progress" or ctx.report.analysis is None):
             return redirect(ctx.links.page())
         return page_response(ctx, place, has_broker=has_broker)
-
-
-def _matches(audit: AuditRecord, search: str) -> bool:
-    return search.casefold() in " ".join([audit.id, audit.name, *audit.plan.models]).casefold()

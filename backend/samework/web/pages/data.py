@@ -20,7 +20,7 @@ from samework.frontend.forms.data import DataForm
 from samework.frontend.forms.importing import NO_COLUMN
 from samework.frontend.prose import data_words, erasure
 from samework.store.database import Database
-from samework.store.results import audits_by_older_rules
+from samework.store.follow_ups import audits_by_older_rules
 from samework.web.dependencies import Db, Text, UploadRoute, html_page, redirect, text_fields
 
 router = APIRouter(prefix="/data", route_class=UploadRoute, include_in_schema=False)

@@ -24,7 +24,7 @@ from samework.domain.spec import Spec
 from samework.domain.spec_io import parse
 from samework.frontend.prose.cautions import warning_lines
 from samework.frontend.prose.sentences import summary_lines
-from samework.store import audits, results
+from samework.store import audits, follow_ups
 from samework.store.stored_report import StoredReport
 from samework.web.dependencies import Db, Me, SiteUrl
 from samework.web.rendering import streamed
@@ -62,7 +62,7 @@ class AuditDetail(AuditBrief):
 @router.get("/audits")
 def list_audits(db: Db) -> list[AuditBrief]:
     with db.read() as tx:
-        older = results.audits_by_older_rules(tx)
+        older = follow_ups.audits_by_older_rules(tx)
         return [AuditBrief(**vars(audit), older_rules=audit.id in older) for audit in audits.newest_first(tx)]
 
 

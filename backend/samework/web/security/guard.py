@@ -14,7 +14,7 @@ from samework.audits.accounts import viewer_with
 from samework.domain.accounts import LOCAL, STRANGER, CredentialKind, Viewer
 from samework.domain.errors import InputError, SameworkError
 from samework.frontend.render import render, seen_by
-from samework.store import shares
+from samework.store import accounts
 from samework.web.errors import respond
 from samework.web.security import origins, sessions
 from samework.web.security.access import ACCESS, Who
@@ -104,7 +104,7 @@ def _identify(request: Request, who: Who | None) -> tuple[Viewer, bool]:
 def _allows(request: Request, who: Who | None, viewer: Viewer, id: str) -> bool:
     if who is Who.SHARE_OWNER:
         with request.app.state.db.read() as tx:
-            return viewer.may_change(shares.audit_of(tx, id) or "")
+            return viewer.may_change(accounts.audit_of_share(tx, id) or "")
     return who is Who.RESEARCHER or (who is Who.OWNER and viewer.may_change(id)) or bool(who and viewer.is_admin)
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from samework.domain.cells import InCell
 from samework.domain.enums import Condition, Contrast, Stage, Status, Verdict, View
@@ -15,8 +16,9 @@ from samework.domain.task_types import task_in_prose
 from samework.domain.text import listed
 from samework.domain.thresholds import MIN_GROUP, SMALL_GROUP
 from samework.frontend.prose.numbers import number, plain
-from samework.metrics import metrics_of
-from samework.store.report_protocol import Report
+
+if TYPE_CHECKING:
+    from samework.store.report_protocol import Report
 
 
 @dataclass(frozen=True)
@@ -101,7 +103,9 @@ def short_names(models: list[str]) -> dict[str, str]:
 class Names:
     """The names that depend on the audit."""
 
-    def __init__(self, report: Report) -> None:
+    def __init__(self, report: "Report") -> None:
+        from samework.metrics import metrics_of
+
         self.report = report
         self.models = short_names(report.plan.models)
         self.metrics = metrics_of(report.plan.tasks)

@@ -33,7 +33,8 @@ function markAll() {
   const given = document.getElementById("terms");
   if (!given) return;
   const terms = JSON.parse(given.textContent);
-  const any = new RegExp(`(?<![\\w“-])(?:${terms.map(([pattern]) => `(${pattern})`).join("|")})(?![\\w-])`, "g");
+  const patterns = terms.map(([pattern]) => `(${pattern})`).join("|") || "(?!)";
+  const any = new RegExp(`(?<![\\w“-])(?:${patterns})(?![\\w-])`, "g");
   const told = new Map();
   const used = new Map();
 

@@ -36,7 +36,7 @@ from samework.frontend.pages.transcript import marked_reply, slot_turns, turns
 from samework.frontend.prose.names import CONDITIONS, VIEWS
 from samework.frontend.prose.numbers import plain
 from samework.frontend.render import render
-from samework.metrics import TEXT_METRICS
+from samework.metrics import METRICS, TEXT_METRICS
 from samework.providers import PROVIDERS
 from samework.providers.limits import SILENT_SECONDS
 
@@ -129,6 +129,7 @@ def form_page(form: Form, offers: Offers, *, problems: Problems, **shown: object
         OUTCOME_KINDS=outcome_editor.KINDS,
         starting_rows=outcome_editor.starting_rows,
         outcome_row=outcome_editor.row_of,
+        METRICS=METRICS,
         MIN_ITEMS=MIN_ITEMS,
         TEXT_METRICS=TEXT_METRICS,
         **shown,
