@@ -74,10 +74,13 @@ def audit_spec(
 
 
 def run_whole(home: Path | None, endpoint: Loopback, spec: dict[str, Any]) -> Run:
-    """Stops the benchmark unless every trial was asked once, and its reply is in the database."""
     start = time.perf_counter()
     audit = api.run(spec, home=home)
-    seconds = time.perf_counter() - start
+    return checked(home, endpoint, audit, time.perf_counter() - start)
+
+
+def checked(home: Path | None, endpoint: Loopback, audit: api.Audit, seconds: float) -> Run:
+    """Stops the benchmark unless every trial was asked once, and its reply is in the database."""
     if audit.state != "done":
         raise SystemExit(f"The audit is {audit.state}. {audit.reason}")
     calls, stored = endpoint.take_calls(), audit.table("responses")
