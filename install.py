@@ -8,6 +8,7 @@ It runs before anything is installed, so it uses the standard library alone, and
 import argparse
 import platform
 import shutil
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -24,6 +25,8 @@ PINS = ("--constraint", "constraints.txt")
 def main() -> None:
     options = _options()
     machine = f"{platform.system()} {platform.machine()}"
+    if sys.maxsize < 2**32:
+        machine += " with a 32-bit Python"
     _check(machine)
     local = not options.no_local and machine != INTEL_MAC
     if not options.no_local and not local:
@@ -49,7 +52,9 @@ def main() -> None:
     command = python.with_name("samework").relative_to(ROOT)
     print(f"Installed. From now on, start it with: {command} {'demo' if local else 'serve'}", flush=True)
     if options.demo:
-        _ran(python, "-m", "samework.cli", "demo")
+        # Ctrl-C reaches the demo too. Interrupted here, subprocess would kill it while it stores its last replies.
+        signal.signal(signal.SIGINT, lambda *_: None)
+        sys.exit(not _ran(python, "-m", "samework.cli", "demo"))
 
 
 _NO_CPU_BUILD = (
@@ -69,10 +74,12 @@ def _options() -> argparse.Namespace:
 
 def _check(machine: str) -> None:
     oldest, newest = (".".join(map(str, each)) for each in PYTHONS)
+    fix = f"python{newest} install.py, or make PYTHON=python{newest}"
+    if platform.system() == "Windows":
+        fix = f"py -{newest} install.py"
     _or_stop(
         PYTHONS[0] <= sys.version_info[:2] <= PYTHONS[1],
-        f"Samework needs Python {oldest} to {newest}, and this is {platform.python_version()}; "
-        f"run python{newest} install.py, or make PYTHON=python{newest}.",
+        f"Samework needs Python {oldest} to {newest}, and this is {platform.python_version()}; run {fix}.",
     )
     _or_stop(
         machine in PLATFORMS and (platform.system() != "Linux" or platform.libc_ver()[0] == "glibc"),

@@ -1,5 +1,10 @@
 """install.py on machines that the tests don't run on: what it would run there, or the sentence that it stops with."""
 
+import os
+import signal
+import subprocess
+import sys
+
 import pytest
 
 import install
@@ -11,7 +16,9 @@ LINUX = {"system": "Linux", "machine": "x86_64"}
 def installing(monkeypatch):
     """Gives the commands that were run. Those that hold any of `failing` fail."""
 
-    def run(*flags, system, machine, python=(3, 12), gpu=False, libc="glibc", macos="15.1", failing=("importlib",)):
+    def run(
+        *flags, system, machine, python=(3, 12), bits=64, gpu=False, libc="glibc", macos="15.1", failing=("importlib",)
+    ):
         commands = []
 
         def ran(*command, quiet=False):
@@ -24,6 +31,7 @@ def installing(monkeypatch):
                 patch.setattr(install.platform, name, lambda answer=answer: answer)
             patch.setattr(install.shutil, "which", lambda name: gpu)
             patch.setattr(install.sys, "version_info", python)
+            patch.setattr(install.sys, "maxsize", 2 ** (bits - 1) - 1)
             patch.setattr(install.sys, "argv", ["install.py", *flags])
             patch.setattr(install, "_ran", ran)
             install.main()
@@ -71,9 +79,37 @@ def test_other_machines_take_what_pip_chooses(installing, flags, machine, last):
         (LINUX | {"python": (3, 15)}, "needs Python 3.11 to 3.14"),
         (LINUX | {"libc": ""}, "with glibc"),
         ({"system": "Windows", "machine": "ARM64"}, "Windows ARM64"),
+        ({"system": "Windows", "machine": "AMD64", "bits": 32}, "32-bit Python"),
+        ({"system": "Windows", "machine": "AMD64", "python": (3, 10)}, "run py -3.14 install.py"),
     ],
 )
 def test_an_unsupported_python_or_platform_gets_one_sentence(installing, machine, words):
     with pytest.raises(SystemExit, match=words) as stopped:
         installing(**machine)
     assert ". " not in stopped.value.code
+
+
+DEMO = """
+import time
+try:
+    print("started", flush=True)
+    time.sleep(60)
+except KeyboardInterrupt:
+    time.sleep(0.5)
+    print("stored")
+"""
+INSTALLER = f"""
+import signal, sys, install
+signal.signal(signal.SIGINT, signal.default_int_handler)
+ran = install._ran
+install._ran = lambda *command, quiet=False: command[-1] != "demo" or ran(sys.executable, "-c", {DEMO!r})
+install.main()
+"""
+
+
+def test_ctrl_c_lets_the_demo_stop_by_itself():
+    command = [sys.executable, "-c", INSTALLER, "--demo", "--no-local"]
+    with subprocess.Popen(command, cwd=install.ROOT, stdout=subprocess.PIPE, text=True, start_new_session=True) as run:
+        assert "started\n" in run.stdout
+        os.killpg(run.pid, signal.SIGINT)
+        assert (run.stdout.read(), run.wait()) == ("stored\n", 0)
