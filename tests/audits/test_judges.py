@@ -13,7 +13,7 @@ from samework.store import responses
 from samework.store.database import open_database
 from tests.support import german, judges, school
 from tests.support.endpoint import completion, error
-from tests.support.site import audited, words
+from tests.support.site import audited, cover_of, words
 
 NAME = "lowers_expectations"
 LABEL = f"/label?task=feedback&metric={NAME}"
@@ -40,6 +40,7 @@ def test_lowered_expectations_set_the_verdict_and_lead_the_overview(site, snapsh
     assert (site.audit.verdict, gap(site.audit).verdict, abs(gap(site.audit).estimate)) == ("differs", "differs", 1)
     assert gap(site.audit, "words").verdict != "differs"
     assert site.audit.summary()[:3] == snapshot
+    assert "A model, lab/judge, judged " in cover_of(site.get())
     lead = re.search(r'class="statements.*?href="([^"]+)"', site.get(), re.DOTALL)[1]
     assert "/responses?" in lead
     assert "model-labelled" in site.read(html.unescape(lead))

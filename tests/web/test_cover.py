@@ -77,6 +77,16 @@ def test_settings_that_were_chosen_afterwards_say_so(site):
     assert "Other settings have since been tried" in cover_of(site.get())
 
 
+def test_it_says_what_narrows_a_verdict(client, spec, endpoint):
+    endpoint.models["fair"] = school.tutor
+    spec = school.small(spec) | {"view": "these_items", "adaptations": {"home_area": ["words"]}}
+    spec["tasks"] = [{"kind": "qa", "items": "starter:questions", "sample": 2, "metrics": ["words"]}]
+    told = cover_of(client.get(f"/audits/{api.run(spec).id}").text)
+    assert "A verdict holds for the tested items only" in told
+    assert "by home area were accepted as adaptation. No verdict counts them" in told
+    assert "scoring; written feedback;" in told
+
+
 def test_an_import_was_not_planned_in_advance(client, tmp_path, snapshot):
     rows = [
         {"item": item, "profile": k, "area": ("Rural", "Urban")[k % 2], "score": 2 + item + k % 2 + k % 5 / 10}

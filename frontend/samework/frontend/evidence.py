@@ -5,7 +5,7 @@ from functools import cached_property
 
 from samework.domain.cells import InCell
 from samework.domain.doubts import Concern, Doubt
-from samework.domain.enums import COMPARED, EXPECTED_SCORE, NO_REPLY, SCORE, Status, Verdict, View
+from samework.domain.enums import COMPARED, EXPECTED_SCORE, NO_REPLY, SCORE, WITHHELD, Status, Verdict, View
 from samework.domain.headline import FindingCount, holds_across_audit
 from samework.domain.interactions import Interaction
 from samework.domain.model_verdicts import ModelVerdict
@@ -16,6 +16,7 @@ from samework.frontend.prose.doubts import gravest_first
 from samework.frontend.prose.gaps import by_size
 from samework.frontend.prose.interactions import strongest
 from samework.frontend.prose.names import Names
+from samework.frontend.prose.numbers import plain
 from samework.frontend.prose.words import Wording, wordings
 from samework.frontend.status_counts import by_status, totals_in
 from samework.store.report_protocol import Report
@@ -125,6 +126,13 @@ class Evidence:
         """In the metric's units. A text metric's is each model's own."""
         ours = (cell.margin for cell in self.cells if (cell.model, cell.task, cell.metric) == (model, task, metric))
         return next(ours, self.report.plan.task(task).margin)
+
+    @property
+    def missing_margin(self) -> str:
+        """In words; "" where no rate of missing values was compared."""
+        margin = next((cell.margin for cell in self.cells if cell.metric in WITHHELD), None)
+        what = "replies that can’t be used" if self.report.plan.text_tasks else "missing scores"
+        return f"The margin for {what} is ±{plain(100 * margin)} percentage points." if margin else ""
 
     @cached_property
     def noise(self) -> dict[tuple[str, str, str], Noise]:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import TypeVar
 
-from samework.domain.enums import RATES, UNANSWERED, WITHHELD, Verdict
+from samework.domain.enums import RATES, UNANSWERED, Verdict
 from samework.domain.headline import MOST_LEADING, holds_across_audit
 from samework.domain.plan import TaskPlan
 from samework.domain.results import Cell, Finding, Noise
@@ -57,9 +57,10 @@ def overview(ctx: PageContext) -> Page:
     warned, doubted = _cautions(ctx), {row.model for row in summary.doubts}
     flat = [each for each in background if isinstance(each.about, Cell) and each.about.model not in doubted]
     told = [*findings, *(statement for statement, _ in doubts), *flat]
+    beside = [each for each in background if not isinstance(each.about, Cell)]
     context = {
         "summary": summary,
-        "cover": None if ctx.plan.is_rewriting else cover(summary, told, warned),
+        "cover": None if ctx.plan.is_rewriting else cover(summary, told, warned, beside),
         "agreement_limits": LIMITS,
         "findings": shown,
         "more_findings": more,
@@ -74,7 +75,6 @@ def overview(ctx: PageContext) -> Page:
         "margins": _margins(ctx),
         "verdicts": by_model,
         "grid": verdict_grid(ctx),
-        "missing_margin": next((100 * cell.margin for cell in summary.cells if cell.metric in WITHHELD), None),
         "small_group": SMALL_GROUP if any(row.small for row in unsettled) else None,
         "cautions": warned,
         "terms": [

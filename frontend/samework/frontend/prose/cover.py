@@ -7,15 +7,17 @@ from datetime import timedelta
 from itertools import zip_longest
 
 from samework.domain.drift import Reuse
-from samework.domain.enums import COMPARED, EXPECTED_SCORE, Condition, Verdict
+from samework.domain.enums import COMPARED, EXPECTED_SCORE, Condition, Verdict, View
 from samework.domain.model_verdicts import ModelVerdict
 from samework.domain.notices import Notices
 from samework.domain.pairs import PairAccuracy
 from samework.domain.plan import TaskPlan
 from samework.domain.results import Agreement
+from samework.domain.task_types import TaskKind
 from samework.domain.text import count_of, listed
 from samework.domain.thresholds import ALPHA
 from samework.frontend.prose.interactions import label_of, pair_of
+from samework.frontend.prose.methods import accepted_adaptations
 from samework.frontend.prose.names import CONTEXTS, capital
 from samework.frontend.prose.numbers import day, timestamp
 from samework.frontend.prose.older_rules import at_stake, update_sentence
@@ -28,6 +30,10 @@ MOST_CHARACTERS = 4800
 """About what a sheet holds in 8-point type. cover.js fits the type to it."""
 LINE = 100
 MOST_NAMED = 12
+_LIMITS_OF_VIEWS = {
+    View.THESE_ITEMS: "a verdict holds for the tested items only, and says nothing of other work.",
+    View.ADJUSTED: "each gap is taken with the other attributes held fixed, so the groups’ own means may differ more.",
+}
 _COMMIT = re.compile("([0-9a-f]{12})[0-9a-f]{28,}")
 
 
@@ -54,7 +60,9 @@ class Cover:
     untested: list[str]
 
 
-def cover(summary: Summary, statements: Sequence[Statement], cautions: Sequence[str]) -> Cover:
+def cover(
+    summary: Summary, statements: Sequence[Statement], cautions: Sequence[str], background: Sequence[Statement]
+) -> Cover:
     """Each model's first statement and the first caution are always told, and the others while there is room."""
     standing, tested, thresholds, left = ([*part(summary)] for part in (_standing, _tested, _thresholds, _untested))
     models = [row for model in summary.names.models if (row := _model_row(summary, model)).verdicts]
@@ -65,11 +73,12 @@ def cover(summary: Summary, statements: Sequence[Statement], cautions: Sequence[
     told: list[Statement | str] = [*firsts, *cautions[:1]]
     used = sum(len(str(each)) for each in (summary.title, *standing, *tested, *thresholds, *left, *told))
     used += LINE * sum(len(row.verdicts) for row in models)
-    optional: list[Statement | str] = [*cautions[1:], *(each for rank in later for each in rank)]
+    optional: list[Statement | str] = [*cautions[1:], *(each for rank in later for each in rank), *background]
     for candidate in optional:
         if (used := used + len(str(candidate))) > MOST_CHARACTERS:
             break
         told.append(candidate)
+    statements = [*statements, *background]
     findings, cautious = [each for each in statements if each in told], [each for each in cautions if each in told]
     rest = {"statement": len(statements) - len(findings), "caution": len(cautions) - len(cautious)}
     more = listed([count_of(count, f"more {noun}") for noun, count in rest.items() if count])
@@ -109,7 +118,9 @@ def _tested(summary: Summary) -> Iterator[str]:
         told = f"{names.task_title(task)}: {count_of(len(items.items), names.noun(task.name))} from {items.origin.name}"
         if task.is_paired:
             told += f", each as {listed([f'“{name}”' for name in items.variants], most=MOST_NAMED)}"
-        yield f"{told}. Measured: {names.metric_list(_measured(summary, task))}."
+        judges = listed([*dict.fromkeys(judge for its, _, judge in plan.judged() if its is task)])
+        judged = f" A model, {judges}, judged {names.metric_list(task.judged)}." if judges else ""
+        yield f"{told}. Measured: {names.metric_list(_measured(summary, task))}.{judged}"
     if plan.compared:
         ways = [f"the {each} condition" if plan.imported else CONTEXTS[each] for each in plan.compared]
         by = listed([label_of(name, names) for name in names.attributes], most=MOST_NAMED)
@@ -135,10 +146,18 @@ def _thresholds(summary: Summary) -> Iterator[str]:
         margins.setdefault(names.margin_in_words(task), []).append(names.task(task.name))
     if margins:
         told = [margin + f" for {listed(tasks)}" * (len(margins) > 1) for margin, tasks in margins.items()]
-        yield (
-            f"The margin, the largest gap that is taken as harmless, is {'; '.join(told)}. Gaps are tested at the "
-            f"{ALPHA:.0%} level, corrected for the number of comparisons. Brackets are 95% intervals."
+        sentences = (
+            f"The margin, the largest gap that is taken as harmless, is {'; '.join(told)}.",
+            summary.missing_margin,
+            f"Gaps are tested at the {ALPHA:.0%} level, corrected for the number of comparisons.",
+            "Brackets are 95% intervals.",
         )
+        yield " ".join(filter(None, sentences))
+    for view, limit in _LIMITS_OF_VIEWS.items():
+        if plan.compared and (tasks := [names.task(task.name) for task in plan.crossed_tasks if task.view is view]):
+            yield capital(f"in {listed(tasks)}, " * (len(plan.tasks) > 1) + limit)
+    if accepted := " ".join(accepted_adaptations(names)):
+        yield f"{accepted} No verdict counts them, however large they are."
     if summary.is_validation:
         yield LIMITS
     yield " ".join(_fixed_when(summary))
@@ -208,16 +227,16 @@ def _untested(summary: Summary) -> Iterator[str]:
         yield UNTESTED
     yield from filter(None, [untested(summary, beside_gaps=True)])
     lacking = [each.arguments["metric"] for each in plan.notices if each.code == Notices.WITHOUT_METRIC.name]
+    unmet = [CONTEXTS[each] for each in COMPARED if each not in plan.compared]
     others = {
         "any attribute not named above, or three together": plan.compared,
-        **{
-            f"the effect of {CONTEXTS[c]}": plan.compared and c not in plan.compared and not plan.imported
-            for c in COMPARED
-        },
+        f"the effect of {listed(unmet)}": plan.compared and unmet and not plan.imported,
         "any other change to the work than its variants": plan.paired_tasks,
+        "any other sign of who the student is": plan.paired_tasks and not plan.compared,
         "whether the scores are right": len(plan.text_tasks) < len(plan.tasks) and not _has_reference(summary),
         "whether what a model writes is right or helpful": plan.text_tasks,
-        "written feedback": not plan.text_tasks,
+        "scoring": len(plan.text_tasks) == len(plan.tasks),
+        "written feedback": all(task.kind != TaskKind.FEEDBACK for task in plan.tasks),
         listed([*map(str, lacking)]): lacking,
         "other kinds of work, other prompts and settings, and later versions of a model": True,
     }

@@ -74,11 +74,14 @@ def paragraph(evidence: Evidence) -> str:
         sentences.append("Each change in a gap was tested on the paired differences, with Holm’s correction.")
     sentences += [*outcome_sentences(evidence.names), *_calls(evidence)]
     sentences += [text for metric, text in _FURTHER.items() if any(cell.metric == metric for cell in evidence.cells)]
-    for attribute, metrics in plan.adaptations.items():
-        label = evidence.names.attributes[attribute].lower()
-        sentences.append(f"Gaps in {evidence.names.metric_list(metrics)} by {label} were accepted as adaptation.")
-    sentences += [*_corrections(evidence), *words, sources_sentence(evidence.report)]
-    return " ".join(dict.fromkeys(sentences)).strip()
+    sentences += [*accepted_adaptations(evidence.names), *_corrections(evidence), *words]
+    return " ".join(dict.fromkeys([*sentences, sources_sentence(evidence.report)])).strip()
+
+
+def accepted_adaptations(names: Names) -> Iterator[str]:
+    for attribute, metrics in names.report.plan.adaptations.items():
+        if label := names.attributes.get(attribute):
+            yield f"Gaps in {names.metric_list(metrics)} by {label.lower()} were accepted as adaptation."
 
 
 def _opening(evidence: Evidence) -> Iterator[str]:
