@@ -3,7 +3,9 @@
 import pytest
 
 from samework.design.prompts import default_rubric
+from samework.domain.errors import InputError
 from samework.domain.material import Scale
+from samework.frontend.forms.outcome_editor import read_row
 from tests.support.site import words
 from tests.web.test_form import shown_spec, typed
 
@@ -42,3 +44,9 @@ def test_the_planner_says_whether_essays_or_cues_are_too_few(client, fields):
         own |= {f"scoring.cue.{row}.name": name.lower(), f"scoring.cue.{row}.slots": f"name: {name}"}
     assert "Too few cues" in words(preview(client, fields | own))
     assert "Too few essays" in words(preview(client, fields | {"scoring.sample": "5"}))
+
+
+def test_one_end_of_an_outcomes_scale_asks_for_the_other():
+    with pytest.raises(InputError, match="both the lowest and the highest") as error:
+        read_row(lambda name: {"name": "ideas", "high": "4"}.get(name, ""), "row")
+    assert error.value.field == "row.low"

@@ -42,6 +42,9 @@ def read_row(field: Callable[[str], str], row: str) -> tuple[str, dict[str, Any]
     if kind in _WITH_A_SCALE and field("labels").strip():
         data["labels"] = _labels(field("labels"), f"{row}.labels")
     if kind in _WITH_A_SCALE and any(scale := [field("low").strip(), field("high").strip()]):
+        if not all(scale):
+            blank = "high" if scale[0] else "low"
+            raise InputError("give both the lowest and the highest value, or neither.", field=f"{row}.{blank}")
         data["scale"] = scale
     return name, data
 
