@@ -137,7 +137,7 @@ def test_results_that_cannot_be_written_down_do_not_blame_the_connection(endpoin
 def test_openai_gets_the_headers_that_its_variables_name(monkeypatch):
     monkeypatch.setenv("OPENAI_ORG_ID", "org-1")
     monkeypatch.setenv("OPENAI_CUSTOM_HEADERS", "X-Team: a:b\nnonsense\nAuthorization: other")
-    headers = Connection(Endpoint(preset="openai"), key=KEY)._headers("POST")
+    headers = Connection(Endpoint(preset="openai"), key=KEY)._headers("POST", "/chat/completions")
     assert (headers["openai-organization"], headers["x-team"]) == ("org-1", "a:b")
     assert (headers["authorization"], len(headers)) == (f"Bearer {KEY}", 5)
 

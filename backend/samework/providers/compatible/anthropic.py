@@ -6,8 +6,21 @@ from pydantic import AliasPath, BaseModel, Field
 
 from samework.domain.calls import Request
 from samework.providers.compatible.breakpoints import marked_messages
+from samework.providers.compatible.connection import Connection
 from samework.providers.compatible.request_body import own_fields
 from samework.providers.compatible.responses import Maybe, OrDefault, TokenCount
+
+MESSAGES = "/messages"
+
+
+class AnthropicConnection(Connection):
+    def _headers(self, method: str, path: str) -> dict[str, str]:
+        """Anthropic's own API, to which its list of models belongs, takes the key differently."""
+        headers = super()._headers(method, path)
+        if method == "GET" or path == MESSAGES:
+            headers.pop("authorization", None)
+            headers |= {"anthropic-version": "2023-06-01", **({"x-api-key": self.key} if self.key else {})}
+        return headers
 
 
 def messages_body(request: Request) -> dict[str, Any]:

@@ -19,7 +19,6 @@ from samework.domain.endpoints import is_loopback
 from samework.domain.spec import Endpoint
 from samework.providers import limits
 from samework.providers.base import NoAnswerError
-from samework.providers.compatible import service_of
 from samework.providers.compatible.errors import Rejection
 
 # Many servers close an idle connection after five seconds, and a call sent just then would be lost.
@@ -73,11 +72,7 @@ class Connection:
         is never held whole.
         """
         url = self._endpoint.base_url + path if path.startswith("/") else path
-        headers, sent = self._headers(method) | dict(headers or {}), {}
-        # Anthropic's own API, to which its list of models belongs, takes the key differently.
-        if (method == "GET" or path == "/messages") and service_of(self._endpoint) == "anthropic":
-            headers.pop("authorization", None)
-            headers |= {"anthropic-version": "2023-06-01", **({"x-api-key": self.key} if self.key else {})}
+        headers, sent = self._headers(method, path) | dict(headers or {}), {}
         if isinstance(data, dict):
             headers["content-type"] = "application/json"
             sent, data = data, to_json(data)
@@ -123,7 +118,7 @@ class Connection:
             return NoAnswerError(f"No reply within {seconds:g} seconds from {url}; check the server, or {fix}.")
         return CallError("The connection broke.", retryable=True, maybe_billed=True)
 
-    def _headers(self, method: str) -> dict[str, str]:
+    def _headers(self, method: str, path: str) -> dict[str, str]:
         headers = {"user-agent": "samework", "accept": "application/json"}
         if self._address.hostname == _OPENAI:
             headers |= _openai_headers()

@@ -20,7 +20,7 @@ from samework.domain.text import storable
 from samework.providers import limits
 from samework.providers.base import NoAnswerError, Provider
 from samework.providers.compatible import reaches_openrouter, service_of
-from samework.providers.compatible.anthropic import as_completion, messages_body
+from samework.providers.compatible.anthropic import MESSAGES, AnthropicConnection, as_completion, messages_body
 from samework.providers.compatible.breakpoints import learn_breakpoints
 from samework.providers.compatible.capability_probe import (
     QUEUEING_OWNERS,
@@ -61,7 +61,7 @@ class CompatibleProvider(Provider):
         self._endpoint = endpoint
         self._url = endpoint.base_url
         self._service = service_of(endpoint)
-        self._connection = Connection(endpoint, key=key)
+        self._connection = (AnthropicConnection if self._service == "anthropic" else Connection)(endpoint, key=key)
         self._liveness = Liveness(endpoint) if interactive else None
         self._detectors: dict[str, TruncationDetector] = defaultdict(TruncationDetector)
         self._unchecked: dict[str, Answer] = {}
@@ -209,7 +209,7 @@ class CompatibleProvider(Provider):
         else:
             sent = request_body(request, service=self._service, via_openrouter=reaches_openrouter(self._endpoint))
         try:
-            body = await self._connection.post("/messages" if native else "/chat/completions", sent)
+            body = await self._connection.post(MESSAGES if native else "/chat/completions", sent)
         except Rejection as error:
             if error.out_of_tokens:
                 return OUT_OF_TOKENS

@@ -30,9 +30,9 @@ class _Connection(Connection):
         super().__init__(server, key=key)
         self._service = service
 
-    def _headers(self, method: str) -> dict[str, str]:
+    def _headers(self, method: str, path: str) -> dict[str, str]:
         """The key is a bearer token unless the service says where it goes."""
-        usual = super()._headers(method) | {"content-type": "application/json"}
+        usual = super()._headers(method, path) | {"content-type": "application/json"}
         if self._service.places_key:
             usual.pop("authorization", None)
         return usual | {name.lower(): filled(value, {KEY: self.key}) for name, value in self._service.headers.items()}
