@@ -12,8 +12,8 @@ from samework.datasets.files import file_errors, open_table
 from samework.datasets.imported.columns import KNOWN, ColumnRoles, roles_of
 from samework.datasets.imported.logs import log_table
 from samework.datasets.imported.panels import contexts_of
-from samework.datasets.imported.questions import check_roles
 from samework.datasets.imported.records import Records, Spool
+from samework.datasets.imported.roles import check_roles
 from samework.datasets.imported.scores import numbers_of, settle_marks
 from samework.datasets.imported.students import Clusters, Students, students_of
 from samework.datasets.imported.tasks import TaskRows, as_variants, cue_columns, material_of, number_repeats, tasks_of
