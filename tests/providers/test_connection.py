@@ -1,5 +1,6 @@
 """Where a call goes, and what goes with it."""
 
+import asyncio
 import errno
 import io
 import json
@@ -17,7 +18,9 @@ from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption,
 from samework.domain.calls import CallError, EndpointError
 from samework.domain.errors import InputError
 from samework.domain.spec import Endpoint
+from samework.providers.compatible import sdk
 from samework.providers.compatible.connection import Connection, proxy_for
+from samework.providers.compatible.errors import Rejection
 from tests.providers.asking import HI, KEY, PLAIN, Client, run
 from tests.support.endpoint import FakeEndpoint, Raw, completion
 
@@ -95,17 +98,26 @@ def test_the_sdk_takes_nothing_from_the_environment_follows_no_redirect_and_trie
         monkeypatch.setenv(f"OPENAI_{name}", "private")
     monkeypatch.setenv("OPENAI_CUSTOM_HEADERS", "Authorization: private\nX-Team: private Zoë")
     monkeypatch.setenv("OPENAI_BASE_URL", elsewhere.url)
-    answers = [Raw(307, {}, {"location": f"{elsewhere.url}/models"}), Raw(500, {})]
-    elsewhere.pages["/v1/models"] = endpoint.pages["/v1/models"] = lambda sent: asked.append(sent) or answers.pop(0)
-    for words in ("redirects calls elsewhere", "server failed"):
-        with pytest.raises(InputError, match=words):
-            Client(endpoint, key=key, retries=0).list_models()
+    answers = [Raw(307, {}, {"location": f"{elsewhere.url}/batches"}), Raw(500, {})]
+    elsewhere.pages["/v1/batches"] = endpoint.pages["/v1/batches"] = lambda sent: asked.append(sent) or answers.pop(0)
+
+    async def list_batches():
+        connection = Connection(Endpoint(base_url=endpoint.url), key=key)
+        try:
+            await sdk.client(connection, seconds=30).batches.list()
+        finally:
+            await connection.close()
+
+    for status in (307, 500):
+        with pytest.raises(Rejection) as raised:
+            asyncio.run(list_batches())
+        assert raised.value.status == status
     elsewhere.stop()
     assert [headers.get("authorization") for headers in asked] == [key and f"Bearer {key}"] * 2
     assert not [value for headers in asked for value in headers.values() if "private" in value]
 
 
-def test_an_address_that_the_sdk_would_not_take_gets_the_usual_error(endpoint, monkeypatch):
+def test_an_address_that_is_not_ascii_gets_the_usual_error(endpoint, monkeypatch):
     monkeypatch.setenv("HTTP_PROXY", endpoint.url.removesuffix("/v1"))
     client = Client(endpoint)
     client.host = Endpoint(base_url="http://☃.invalid/v1")

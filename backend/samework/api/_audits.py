@@ -281,7 +281,7 @@ def wait_for(db: Database, id: str, runner: str | None, on_progress: OnProgress 
             asked_at = time.monotonic()
             while _still_running(db, id, on_progress):
                 # Counting a large audit's trials takes a while, and must not crowd out the work.
-                idle.wait(min(_LONGEST_WAIT, max(_SHORTEST_WAIT, 10 * (time.monotonic() - asked_at))))
+                idle.wait(min(_LONGEST_WAIT, max(_SHORTEST_WAIT, 30 * (time.monotonic() - asked_at))))
                 idle.clear()
                 asked_at = time.monotonic()
         except BaseException:

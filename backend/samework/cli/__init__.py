@@ -1,5 +1,6 @@
 """The `samework` command. Commands import what they need when they run, so that `--help` is instant."""
 
+import atexit
 import gc
 import sys
 from typing import Annotated, Any
@@ -75,6 +76,8 @@ def _options(
 def main() -> None:
     # At Python's own threshold, a tenth of a command's start goes on searching new modules for garbage.
     gc.set_threshold(20_000)
+    # And as long again would go on taking them apart at its end.
+    atexit.register(gc.freeze)
     set_up_logs()
     try:
         app()

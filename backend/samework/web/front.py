@@ -64,7 +64,7 @@ class Front:
 
         with ThreadPoolExecutor(1, thread_name_prefix="loader") as loader:
             self._whole = loader.submit(load_soon)
-            self._whole.add_done_callback(lambda done: done.exception() and on_failure())
+            self._whole.add_done_callback(lambda done: on_failure() if done.exception() else None)
             yield
         self._whole.result()
 

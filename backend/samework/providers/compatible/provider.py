@@ -244,13 +244,10 @@ class CompatibleProvider(Provider):
         return []
 
     async def _listing(self) -> list[Listed]:
-        from samework.providers.compatible import sdk
-
-        models = sdk.client(self._connection, seconds=limits.LOOKUP_SECONDS).models
-        query = {"limit": 1000} if self._service == "anthropic" else {}
-        page = await self._look_up(lambda: models.list(extra_query=query))
+        path = "/models?limit=1000" if self._service == "anthropic" else "/models"
+        page = await self._look_up(lambda: self._connection.get(path))
         try:
-            listed = ModelList.model_validate(page, from_attributes=True).data
+            listed = ModelList.model_validate(page).data
         except ValueError:
             return []
         return [

@@ -1,4 +1,4 @@
-"""The openai SDK, for the Batch, Files and Models calls. It is slow to import, so this module is imported on use.
+"""The openai SDK, for the Batch and Files calls. It is slow to import, so only an audit in batches loads it.
 
 The SDK builds each request and reads its answer. A `Connection` carries them, so the proxy, certificates, limits and
 errors are those of every other call. So are the headers: none that the SDK takes from OPENAI_* variables is sent.
