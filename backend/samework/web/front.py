@@ -30,7 +30,7 @@ from samework.web.security.origins import keep_links_out_of_logs, public_origin
 from samework.web.security.sessions import LocalToken
 
 # Imports hold the interpreter's lock, so a browser that is already waiting gets its page before they begin.
-_HEAD_START_SECONDS = 0.3
+_WAIT_SECONDS, _MOST_WAITS = 0.2, 10
 
 
 def set_up(app: Starlette, db: Database, *, login: bool) -> None:
@@ -53,13 +53,16 @@ class Front:
         self.app = Starlette()
         set_up(self.app, db, login=login)
         self._needed = threading.Event()
+        self._answering = 0
 
     @contextmanager
     def loading(self, load: Callable[[], ASGIApp], *, on_failure: Callable[[], None]) -> Iterator[None]:
         """Runs `load` in a thread. The block's end waits for it, and raises any error that it had."""
 
         def load_soon() -> ASGIApp:
-            self._needed.wait(_HEAD_START_SECONDS)
+            for _ in range(_MOST_WAITS):
+                if self._needed.wait(_WAIT_SECONDS) or not self._answering:
+                    break
             return load()
 
         with ThreadPoolExecutor(1, thread_name_prefix="loader") as loader:
@@ -71,7 +74,11 @@ class Front:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if not self._whole.done():
             if any(route.matches(scope)[0] is Match.FULL for route in self.app.routes):
-                return await self.app(scope, receive, send)
+                self._answering += 1
+                try:
+                    return await self.app(scope, receive, send)
+                finally:
+                    self._answering -= 1
             self._needed.set()
             await asyncio.wrap_future(self._whole)
         return await self._whole.result()(scope, receive, send)
