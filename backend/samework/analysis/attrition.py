@@ -39,14 +39,16 @@ class _Contrast:
     group: Indices
     weights: Floats
 
-    def of(self, shares: Floats) -> tuple[Floats, Floats, float, float]:
-        """Each group's size and mean share, their contrast, and its z. A NaN takes no part."""
-        ours = (self.group >= 0) & ~np.isnan(shares)
-        group, shares, groups = self.group[ours], shares[ours], len(self.weights)
-        sizes = np.bincount(group, minlength=groups).astype(np.float64)
-        means = np.bincount(group, shares, groups) / np.maximum(sizes, 1)
-        gap, variance = float(self.weights @ means), shares.var() * (self.weights**2 @ (1 / np.maximum(sizes, 1)))
-        return sizes, means, gap, gap / variance**0.5 if variance > _ROUNDING**2 else 0.0
+    def of(self, shares: Floats) -> tuple[Floats, Floats, float]:
+        """Each group's size and mean share, and their contrast. A NaN takes no part."""
+        places, groups = (self.group + 1) * ~np.isnan(shares), len(self.weights) + 1
+        sizes = np.bincount(places, minlength=groups)[1:].astype(np.float64)
+        means = np.bincount(places, shares, groups)[1:] / np.maximum(sizes, 1)
+        return sizes, means, float(self.weights @ means)
+
+    def z(self, shares: Floats, sizes: Floats, gap: float) -> float:
+        variance = shares[(self.group >= 0) & ~np.isnan(shares)].var() * (self.weights**2 @ (1 / np.maximum(sizes, 1)))
+        return gap / variance**0.5 if variance > _ROUNDING**2 else 0.0
 
     def against_the_rest(self) -> Iterator["_Contrast"]:
         """Each large group's own. A trend gives its middle levels no weight, and so would not miss them."""
@@ -54,8 +56,8 @@ class _Contrast:
             yield _Contrast(np.where(self.group < 0, -1, self.group == each), np.array([-1.0, 1.0]))
 
     def is_uneven(self, shares: Floats, limits: Sequence[tuple[float, float]]) -> bool:
-        _, _, gap, z = self.of(shares)
-        return any(abs(gap) > share and abs(z) > least for share, least in limits)
+        sizes, _, gap = self.of(shares)
+        return any(abs(gap) > share and abs(self.z(shares, sizes, gap)) > least for share, least in limits)
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,14 +75,22 @@ class _Loss:
 
     def bias(self, contrast: _Contrast, kept: Floats) -> Bias:
         """`kept` stands in for the loss's own."""
-        sizes, shares, gap, z = contrast.of(kept)
+        sizes, shares, gap = contrast.of(kept)
         if abs(gap) < _ROUNDING:
             return Bias()
-        fuller = shares >= np.average(shares, weights=sizes) - _ROUNDING
-        if not len(values := self.values[np.append(fuller, False)[contrast.group][self.owner]]):
+        fuller = shares >= (shares * sizes).sum() / sizes.sum() - _ROUNDING
+        if not len(values := self.values.compress(np.append(fuller, False)[contrast.group].take(self.owner))):
             return Bias()
-        full = float(np.average(shares[fuller], weights=sizes[fuller]))
-        return trimming_bias(values, shares, contrast.weights, full=full, z=z)
+        full = float((shares * sizes)[fuller].sum() / sizes[fuller].sum())
+        return trimming_bias(values, shares, contrast.weights, full=full, z=contrast.z(kept, sizes, gap))
+
+
+@dataclass(frozen=True)
+class Checked:
+    """What is known of a cell's columns, by their places. It is small, and every test of the cell shares it."""
+
+    uneven: dict[int, bool] = field(default_factory=dict)
+    biases: dict[tuple[int, bool], Bias] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,10 +105,8 @@ class Attrition:
     trials: Floats
     cohort: Callable[[Flags], Cohort]
     unusable: Floats | None
-    # Views share these, by the column's place.
+    checked: Checked = field(default_factory=Checked)
     _contrasts: dict[int, _Contrast] = field(default_factory=dict)
-    _uneven: dict[int, bool] = field(default_factory=dict)
-    _biases: dict[tuple[int, bool], Bias] = field(default_factory=dict)
 
     @property
     def lacks_values(self) -> bool:
@@ -121,21 +129,21 @@ class Attrition:
 
     def is_uneven(self, row: Finding | ComparedGap) -> bool:
         """Whether one side lacks so many more values that no bound on them can reassure."""
-        if (place := self._places[row.attribute, row.level]) not in self._uneven:
+        if (place := self._places[row.attribute, row.level]) not in self.checked.uneven:
             contrast = self._contrast(place)
             # The model chose these, so they need not be like any value that it gave.
             chosen = self.unusable is not None and abs(contrast.of(self.unusable)[2]) > RATE_MARGIN + _ROUNDING
             of_a_level = any(each.is_uneven(self._kept, _UNEVEN[:1]) for each in contrast.against_the_rest())
-            self._uneven[place] = chosen or of_a_level or contrast.is_uneven(self._kept, _UNEVEN)
-        return self._uneven[place]
+            self.checked.uneven[place] = chosen or of_a_level or contrast.is_uneven(self._kept, _UNEVEN)
+        return self.checked.uneven[place]
 
     def bias(self, row: Finding | ComparedGap) -> Bias:
         place, adjusted = key = self._places[row.attribute, row.level], row.view is View.ADJUSTED
-        if key not in self._biases:
+        if key not in self.checked.biases:
             contrast = self._contrast(place)
             kept = {loss: self._adjusted(loss.kept, place) if adjusted else loss.kept for loss in self._losses}
-            self._biases[key] = sum((loss.bias(contrast, shares) for loss, shares in kept.items()), Bias())
-        return self._biases[key]
+            self.checked.biases[key] = sum((loss.bias(contrast, shares) for loss, shares in kept.items()), Bias())
+        return self.checked.biases[key]
 
     def _judged(self, row: Finding) -> Finding:
         judged = _judged(row, self.bias(row)) if row.se is not None else row

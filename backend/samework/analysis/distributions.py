@@ -79,11 +79,11 @@ class Ranked:
         for start in range(0, len(self._fine), _ITEMS_AT_ONCE):
             columns = self._fine[start : start + _ITEMS_AT_ONCE]
             order = place[self._order[columns]]
-            ours = order >= 0
-            ranked = self._sorted[columns][ours].reshape(len(columns), -1)
-            unread, order = ~(ranked[:, 1:] > ranked[:, :-1]), order[ours].reshape(ranked.shape)[:, :-1]
+            ours = np.flatnonzero(order >= 0).reshape(len(columns), -1).T.copy()
+            ranked = self._sorted[columns].take(ours)
+            unread, order = ~(ranked[1:] > ranked[:-1]), order.take(ours[:-1])
             sizes = total[columns].astype(whole).repeat(marks.shape[1], axis=1), marked[columns].astype(whole)
-            out[columns] = _widest(order.T.copy(), unread.T.copy(), marks, *sizes)
+            out[columns] = _widest(order, unread, marks, *sizes)
 
 
 def _widest(order: Indices, unread: Flags, marks: NDArray[Any], total: NDArray[Any], marked: NDArray[Any]) -> Any:

@@ -14,6 +14,7 @@ PENALTIES = np.geomspace(1, 1e-3, 100)
 """As shares of the least penalty that keeps no column. It is the grid of scikit-learn's LassoCV."""
 _ROUNDING = 1e-9
 _NUMBERS_AT_ONCE = 1_000_000
+_CHANGES_AT_ONCE = 24
 
 
 def chosen_columns(x: Floats, y: Floats, *, folds: int) -> Flags:
@@ -66,13 +67,19 @@ def _moments(x: Floats, y: Floats, folds: int) -> tuple[_Moments, _Moments]:
         sharing.setdefault(missing.tobytes(), []).append(item)
     for items in sharing.values():
         seen = ~np.isnan(y[:, items[0]])
-        held = np.arange(seen.sum()) % folds == np.arange(folds + 1)[:, None]
-        shares = [rows / np.maximum(rows.sum(axis=1, keepdims=True), 1) for rows in (~held, held)]
-        xs, ys = (values - (shares[0] @ values)[:, None] for values in (x[seen], y[seen][:, items]))
-        for moments, share in zip((fitted, held_out), shares, strict=True):
-            weighted = (xs * share[:, :, None]).transpose(0, 2, 1)
-            moments.gram[items] = weighted @ xs
-            moments.cross[items] = (weighted @ ys).transpose(2, 0, 1)
+        rows, columns = np.column_stack([x[seen], y[seen][:, items]]), x.shape[1]
+        # A fit's sums are the whole's less its fold's, so each row is multiplied out once. Zeros fill the folds up.
+        dealt = np.zeros((folds + 1, -(-len(rows) // folds), rows.shape[1]))
+        turn, fold = np.divmod(np.arange(len(rows)), folds)
+        dealt[fold, turn] = rows - rows.mean(axis=0)
+        sizes = np.bincount(fold, minlength=folds + 1)[:, None, None]
+        products, sums = dealt[:, :, :columns].mT @ dealt, dealt.sum(axis=1, keepdims=True)
+        means = -sums / (len(rows) - sizes)
+        squares = means[:, :, :columns].mT * means
+        of_fitted = (products.sum(axis=0) - products) / (len(rows) - sizes) - squares
+        of_held = (products + (2 * len(rows) - sizes) * squares) / np.maximum(sizes, 1)
+        for moments, both in ((fitted, of_fitted), (held_out, of_held)):
+            moments.gram[items], moments.cross[items] = both[:, :, :columns], both[:, :, columns:].transpose(2, 0, 1)
     return fitted, held_out
 
 
@@ -81,25 +88,27 @@ class _Paths:
 
     Between two corners, `base + penalty * slope` is a kept column's coefficient, and any other's covariance with the
     residual. At a corner one column comes or goes, which is one sweep of the Gram matrix. A sweep is a change of rank
-    one, and only one column of the result is ever needed, so the changes are listed and never applied.
+    one, and only one column of the result is ever needed, so the changes are listed, and applied many at once.
     """
 
     def __init__(self, gram: Floats, cross: Floats) -> None:
         self.gram, self.rows = gram, np.arange(len(gram))
-        self.base, self.slope, self.signs = cross.copy(), np.zeros_like(cross), np.zeros_like(cross)
+        self.line, self.signs = np.stack([cross, np.zeros_like(cross)]), np.zeros_like(cross)
+        self.base, self.slope = self.line
         self.diagonal = np.diagonal(gram, axis1=1, axis2=2).copy()
         self.least_pivot = 10 * _ROUNDING * np.maximum(self.diagonal, 1)
-        self.changes = np.zeros((len(gram), 2 * cross.shape[1], cross.shape[1]))
-        self.weights = np.zeros((len(gram), 0))
+        self.changes = np.zeros((len(gram), _CHANGES_AT_ONCE, cross.shape[1]))
+        self.weights, self.listed = np.zeros((len(gram), _CHANGES_AT_ONCE)), 0
 
     def follow(self, penalties: Floats) -> None:
         """Down to each row's least penalty. It notes the stretch between corners in which each penalty lies."""
-        bases, slopes = [np.zeros_like(self.base)], [np.zeros_like(self.base)]
+        self.lines = np.empty((2 * self.base.shape[1], *self.line.shape))
+        self.lines[0] = 0
         self.stretch = np.zeros(penalties.shape, dtype=np.intp)
         penalties = penalties * (1 + _ROUNDING)
         reached = np.full(len(self.rows), np.inf)
         # A path has one or two corners a column. The limit only stops rounding from going round in a circle.
-        for _ in range(20 * self.base.shape[1]):
+        for step in range(1, 20 * self.base.shape[1] + 1):
             corners = self._corners()
             reached = np.minimum(reached, corners.max(axis=1))
             beyond = reached[:, None] > penalties
@@ -107,30 +116,31 @@ class _Paths:
                 break
             self.stretch += beyond
             self._sweep(corners, moving=beyond.any(axis=1))
-            bases.append(self.base * (self.signs != 0))
-            slopes.append(self.slope * (self.signs != 0))
-        self.bases, self.slopes = np.stack(bases), np.stack(slopes)
+            if step == len(self.lines):
+                self.lines = np.concatenate([self.lines, np.empty_like(self.lines)])
+            np.multiply(self.line, np.abs(self.signs), out=self.lines[step])
 
     def at(self, rows: Indices, penalties: Floats) -> Floats:
         """The coefficients, by row, penalty and column."""
-        place = self.stretch[rows], rows[:, None]
-        found: Floats = self.slopes[place]
-        found *= np.where(place[0], penalties, 0.0)[:, :, None]
-        found += self.bases[place]
+        stretch = self.stretch[rows]
+        found: Floats = self.lines[stretch, 1, rows[:, None]]
+        found *= np.where(stretch, penalties, 0.0)[:, :, None]
+        found += self.lines[stretch, 0, rows[:, None]]
         return found
 
     def _corners(self) -> Floats:
         """The penalty at which each column would come or go, or 0. One that the kept columns span never comes."""
-        kept = self.signs != 0
-        rate = np.where(kept, self.signs * self.slope, 1 - np.sign(self.base) * self.slope)
-        due = np.where(kept, self.signs * self.base < 0, self.diagonal > self.least_pivot) & (rate > _ROUNDING)
-        return np.asarray(np.abs(self.base) * due / np.maximum(rate, _ROUNDING))
+        out = 1 - np.abs(self.signs)
+        way = self.signs - np.copysign(out, self.base)
+        rate, room = out + way * self.slope, np.maximum(way * -self.base, 0)
+        room *= (rate > _ROUNDING) & ((self.diagonal > self.least_pivot) | (out == 0))
+        return np.asarray(room / np.maximum(rate, _ROUNDING))
 
     def _sweep(self, corners: Floats, *, moving: Flags) -> None:
-        at, made = (self.rows, corners.argmax(axis=1)), self.weights.shape[1]
+        at, made = (self.rows, corners.argmax(axis=1)), self.listed
         going, coming = self.signs[at] * moving, np.sign(self.base[at]) * (moving & (self.signs[at] == 0))
         pivot = np.where(moving, self.diagonal[at], 1.0)
-        earlier = self.changes[self.rows, :made, at[1]] * self.weights
+        earlier = self.changes[self.rows, :made, at[1]] * self.weights[:, :made]
         change = self.gram[at] - (earlier[:, None] @ self.changes[:, :made])[:, 0]
         change[at] = pivot + np.abs(going) - np.abs(coming)
         weight = moving / pivot
@@ -143,7 +153,8 @@ class _Paths:
         self.diagonal -= change**2 * weight[:, None]
         self.diagonal[at] = np.where(moving, -weight, self.diagonal[at])
 
-        if made == self.changes.shape[1]:
-            self.changes = np.concatenate([self.changes, np.zeros_like(self.changes)], axis=1)
-        self.changes[:, made] = change
-        self.weights = np.column_stack([self.weights, weight])
+        self.changes[:, made], self.weights[:, made] = change, weight
+        self.listed = (made + 1) % _CHANGES_AT_ONCE
+        if not self.listed:
+            for gram, changes, weights in zip(self.gram, self.changes, self.weights, strict=True):
+                gram -= (changes.T * weights) @ changes

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from samework.analysis.arrays import Flags, Floats, Indices, changed
-from samework.analysis.attrition import Attrition
+from samework.analysis.attrition import Attrition, Checked
 from samework.analysis.crossed.cohort import Cohort, Cohorts
 from samework.analysis.crossed.encoding import Encoding, encode
 from samework.analysis.crossed.findings import FEW_NAMES, cell_findings
@@ -86,7 +86,11 @@ class CellData:
     @property
     def attrition(self) -> Attrition:
         unusable = self.block.unusable(self.cell.metric)
-        return Attrition(self.table, self.responses, self.block.trials, self._cohort_of, unusable)
+        return Attrition(self.table, self.responses, self.block.trials, self._cohort_of, unusable, self._checked)
+
+    @cached_property
+    def _checked(self) -> Checked:
+        return Checked()
 
     @property
     def plans(self) -> list[ContrastPlan]:

@@ -55,7 +55,7 @@ def trimming_bias(values: Floats, kept: Floats, weights: Floats, *, full: float,
     ratio = kept / full
     # A group that kept more than `full` is set off the other way.
     remaining = np.maximum(np.minimum(ratio, 1 / np.maximum(ratio, 1)) * len(values), 1)
-    signed, counts = weights * np.sign(1 - ratio), np.arange(len(values) + 1)
+    signed, counts = weights * np.sign(1 - ratio), np.arange(len(values) + 1.0)
     sums = np.concatenate([[0], np.cumsum(values - values.mean())])
     if_top_lost = signed @ (np.interp(remaining, counts, sums) / remaining)
     if_bottom_lost = signed @ (-np.interp(len(values) - remaining, counts, sums) / remaining)

@@ -9,6 +9,7 @@ from importlib.metadata import version
 from types import GenericAlias
 from typing import Any, TypeVar, get_args, get_type_hints
 
+from pydantic_core import to_json
 from sqlalchemy import LargeBinary, Row, bindparam, func, insert, select, type_coerce
 
 from samework.domain.cells import InCell
@@ -20,7 +21,7 @@ from samework.store.cache import cache_of
 from samework.store.codec import decode, decode_json, encode
 from samework.store.database import Tx, in_chunks, now
 from samework.store.follow_ups import OF_LOCKED_PLAN, RULES, FollowUp, by_older_rules
-from samework.store.schema import analyses, compressed_json, results
+from samework.store.schema import analyses, results
 from samework.store.trial_rows import MetricKeys
 
 R = TypeVar("R")
@@ -95,14 +96,19 @@ def packed(found: Results, ahead: Sequence[dict[str, Any]] = ()) -> Packed:
 def packed_part(part: Sequence[object]) -> dict[str, Any]:
     """All the rows that one table has in one scope."""
     scope = {field: getattr(part[0], field, None) for field in SCOPE}
-    return scope | {"name": _NAMES[type(part[0])], "packed": compressed_json([*map(encode, part)])}
+    return scope | {"name": _NAMES[type(part[0])], "packed": _compressed(part)}
 
 
 def packed_digests(by_name: Mapping[str, list[Any]]) -> Packed:
     return [
-        dict.fromkeys(SCOPE) | {"name": digests.PREFIX + name, "packed": compressed_json([*map(encode, rows)])}
+        dict.fromkeys(SCOPE) | {"name": digests.PREFIX + name, "packed": _compressed(rows)}
         for name, rows in by_name.items()
     ]
+
+
+def _compressed(rows: Sequence[object]) -> bytes:
+    """Pydantic writes numbers several times as fast as `json` does."""
+    return zlib.compress(to_json([*map(encode, rows)]), level=1)
 
 
 def save(tx: Tx, audit_id: str, found: PackedAnalysis, asked: FollowUp | None = None) -> None:

@@ -69,6 +69,9 @@ def build_index(db: Database, audit_id: str) -> None:
     draft = _table(f"search_{audit_id}_{secrets.token_hex(4)}")
     with db.write() as tx:
         tx.exec_driver_sql(f"CREATE VIRTUAL TABLE {draft.name} USING {_FTS5}")
+        # By default FTS5 merges four segments at a time, and so writes a large index several times over.
+        for option, segments in (("automerge", 16), ("crisismerge", 64)):
+            tx.exec_driver_sql(f"INSERT INTO {draft.name}({draft.name}, rank) VALUES ('{option}', {segments})")
     texts = select(trials.c.id, responses.c.text).join(responses).order_by(trials.c.id)
     for some in in_chunks(ids, _ROWS_AT_ONCE):
         with db.read() as tx:
