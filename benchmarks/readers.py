@@ -1,6 +1,7 @@
 """Fifty readers on share links to an audit of study size, while another audit runs in the same `samework serve`.
 
     python -m benchmarks.readers [--factor 1 | --home HOME --audit ID]
+    python -m benchmarks.readers --baseline CHECKOUT [--factor 1] [--keep FOLDER]
 
 Readers share ten links of five kinds, and all start together on a server that has just started. Each opens a page,
 pauses for up to two seconds, and opens another, until the audit is done. A third of what they open is a transcript or
@@ -30,6 +31,7 @@ from benchmarks.support import study
 from benchmarks.support.addresses import addresses
 from benchmarks.support.calling import Run, scoring_spec, verdict
 from benchmarks.support.loopback import Call, serving
+from benchmarks.support.releases import BASELINE_HELP, releases
 from samework.audits import deletion, sharing
 from samework.audits.launching.launch import launch
 from samework.audits.launching.sources import prepare
@@ -79,9 +81,16 @@ def main() -> None:
     parser.add_argument("--readers", type=int, default=50)
     parser.add_argument("--pause", type=float, default=2, help="the longest that a reader waits between pages")
     parser.add_argument("--calls", type=int, default=4000, help="of the audit that runs meanwhile")
+    parser.add_argument("--baseline", type=Path, metavar="CHECKOUT", help=BASELINE_HELP)
+    parser.add_argument("--keep", type=Path, metavar="FOLDER", help="with --baseline, as for benchmarks.scale")
     asked = parser.parse_args()
     if bool(asked.home) != bool(asked.audit):
         parser.error("give both --home and --audit, or neither")
+    if asked.home if asked.baseline else asked.keep:
+        parser.error("--keep goes with --baseline, and --home without it")
+    if asked.baseline:
+        _compare(asked)
+        return
 
     with tempfile.TemporaryDirectory() as scratch, serving(latency=(LATENCY, LATENCY)) as endpoint:
         home = asked.home or Path(scratch)
@@ -102,6 +111,20 @@ def main() -> None:
     print(f"\n{asked.readers} readers had {errors.total()} errors: {verdict(not errors)}.", *errors)
     print(f"All {run.trials:,} replies of the running audit are stored, and none was asked for twice.", end=" ")
     print(f"It made {run.rate_while_generating:.0f} calls/s, where the endpoint allows {CONNECTIONS / LATENCY:.0f}.")
+
+
+def _compare(asked: argparse.Namespace) -> None:
+    """One release after the other, under the same load."""
+    load, slow = ["--readers", asked.readers, "--pause", asked.pause, "--calls", asked.calls], []
+    with tempfile.TemporaryDirectory() as scratch:
+        for release in releases(asked.baseline, asked.keep or Path(scratch)):
+            home, audit_id = release.study(asked.factor)
+            report = release.run("-m", "benchmarks.readers", "--home", home, "--audit", audit_id, *load)
+            print(f"{release.name}:\n\n{report}", flush=True)
+            row = next(line for line in report.splitlines() if line.startswith("| All |"))
+            slow.append(float(row.split("|")[4].replace(",", "")))
+    then, now = slow
+    print(f"The 95th percentile is {now / then:.2f} of 0.3.0's. The target is a third: {verdict(3 * now <= then)}.")
 
 
 @contextmanager

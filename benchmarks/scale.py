@@ -1,8 +1,11 @@
 """Ten times study size beside study size: planning, analysis, export and pages.
 
     python -m benchmarks.scale [--factor 1] [--times 10] [--keep FOLDER] [--only analysis,pages]
+    python -m benchmarks.scale --baseline CHECKOUT [--factor 1] [--keep FOLDER]
 
 The larger audit has ten times the profiles. At full size its home takes about 7 GB, and an export 4 GB more.
+With --baseline it only compares the CPU time of the whole analysis with release 0.3.0's. The two run at once, so that
+a machine whose speed drifts slows both alike.
 """
 
 import argparse
@@ -10,11 +13,13 @@ import shutil
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from statistics import median
 
 from benchmarks.support import steps
 from benchmarks.support.calling import verdict
+from benchmarks.support.releases import BASELINE_HELP, releases
 from benchmarks.support.steps import Cost
 
 SLACK, MOST_BYTES = 1.2, 2_000_000_000
@@ -74,6 +79,13 @@ def _rows(name: str, small: Cost, large: Cost, times: float) -> Iterator[str]:
         yield row(f"{worst}, {visit}", *pairs[worst])
 
 
+def _compare_analyses(baseline: Path, folder: Path, factor: float) -> None:
+    with ThreadPoolExecutor(2) as both:
+        then, now = both.map(lambda release: release.analysis_seconds(factor), releases(baseline, folder))
+    print(f"The analysis takes {now:.1f} s of CPU, and 0.3.0's {then:.1f} s.", end=" ")
+    print(f"That is {now / then:.2f}×, against a target of 1×: {verdict(now <= then)}.")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--factor", type=float, default=1, help="the smaller audit, in times study size")
@@ -81,11 +93,15 @@ def main() -> None:
     parser.add_argument("--keep", type=Path, metavar="FOLDER", help="keep the homes there, or use those that are")
     parser.add_argument("--only", default=",".join(STEPS), metavar="STEPS", help="some of %(default)s")
     parser.add_argument("--cpu", action="store_true", help="CPU time, for a machine that has other work")
+    parser.add_argument("--baseline", type=Path, metavar="CHECKOUT", help=BASELINE_HELP)
     asked = parser.parse_args()
     if not set(only := asked.only.split(",")) <= set(STEPS):
         parser.error(f"--only takes some of {','.join(STEPS)}")
 
     with tempfile.TemporaryDirectory() as scratch:
+        if asked.baseline:
+            _compare_analyses(asked.baseline, asked.keep or Path(scratch), asked.factor)
+            return
         folder = (asked.keep or Path(scratch)) / "samework-scale"
         small, large = (costs(folder, asked.factor * times, only, cpu=asked.cpu) for times in (1, asked.times))
     print(f"| Step | Seconds: {asked.factor:g} → {asked.factor * asked.times:g} times study size | Ratio | Peak MB |")
