@@ -76,6 +76,7 @@ def test_labels_check_the_judge_and_go_with_the_audit(site, tmp_path):
     assert agreed in site.read()
 
     assert "has not been checked" in site.client.get(f"{earlier}/judge").text
+    assert agreed in site.client.get(f"{link()}/judge").text
     blind = link(anonymous=True)
     pages = "".join(site.client.get(blind + tab).raise_for_status().text for tab in ("", "/judge", "/methods"))
     assert agreed in pages

@@ -2,7 +2,10 @@
 
 import random
 import re
+import threading
+import time
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import replace
 from importlib import import_module
@@ -225,3 +228,22 @@ def test_a_full_cache_evicts_the_least_recently_used():
     small.put(("d", "a long address" * 700), "d")
     assert small.fetch("huge", lambda: "x" * 40_000) == "x" * 40_000
     assert [small.get(key) for key in (*"abc", "huge")] == ["a", None, "c", None]
+
+
+def test_threads_that_miss_one_key_load_it_once():
+    shared, loads, together = cache.Cache(), [], threading.Barrier(4)
+
+    def load():
+        time.sleep(0.05)  # Lets the others miss too.
+        loads.append(shared.under("other").fetch("key", lambda: "inner"))
+        return object()
+
+    def fetch(_):
+        together.wait()
+        return shared.fetch("key", load)
+
+    with pytest.raises(ZeroDivisionError):
+        shared.fetch("key", lambda: 1 / 0)
+    with ThreadPoolExecutor(4) as threads:
+        assert len(set(threads.map(fetch, range(4)))) == 1
+    assert loads == ["inner"]

@@ -75,6 +75,8 @@ def _serve(host: str, port: int | None, *, starter: bool, browser: bool) -> None
         from samework.worker.runner import EmbeddedRunner
 
         app = create_app(db, login=state.login)
+        # A thread waits this long for its turn after each row and packet, so at 5 ms one heatmap delays every page.
+        sys.setswitchinterval(0.001)
         gc.freeze()
         gc.enable()
         if not db.settings.broker_url:

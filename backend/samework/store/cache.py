@@ -12,7 +12,7 @@ from copy import copy
 from functools import _lru_cache_wrapper
 from operator import itemgetter
 from typing import Any, TypeVar
-from weakref import WeakKeyDictionary
+from weakref import WeakKeyDictionary, WeakValueDictionary
 
 from cachetools import LRUCache
 from sqlalchemy import Engine
@@ -41,6 +41,7 @@ class Cache:
     def __init__(self, max_bytes: int = MAX_BYTES) -> None:
         self._entries = LRUCache[Hashable, tuple[Any, int]](max_bytes, getsizeof=itemgetter(1))
         self._lock = threading.Lock()
+        self._loading = WeakValueDictionary[Hashable, threading.RLock]()
         self._prefix: tuple[Hashable, ...] = ()
 
     def under(self, prefix: Hashable) -> "Cache":
@@ -62,8 +63,15 @@ class Cache:
         return value
 
     def fetch(self, key: Hashable, load: Callable[[], T], size: Callable[[T], int] = size_of) -> T:
+        """Threads that miss the same key wait for the first one's `load`, which must therefore take no lock."""
         value: T | None = self.get(key)
-        return self.put(key, load(), size) if value is None else value
+        if value is not None:
+            return value
+        with self._lock:
+            loading = self._loading.setdefault((self._prefix, key), threading.RLock())
+        with loading:
+            value = self.get(key)
+            return self.put(key, load(), size) if value is None else value
 
 
 _CACHES: WeakKeyDictionary[Engine, Cache] = WeakKeyDictionary()

@@ -40,15 +40,16 @@ from samework.store.trial_rows import Count, Transcript, TrialRow, Where
 R = TypeVar("R")
 
 
-def _per_link(load: Callable[["RedactedReport"], R]) -> "cached_property[R]":
-    """A property that is redacted once for all of a link's pages."""
-    return cached_property(lambda report: report._cache.fetch(load.__name__, lambda: load(report)))
+def _per_view(load: Callable[["RedactedReport"], R]) -> "cached_property[R]":
+    """A property that is redacted once for all the pages of a view."""
+    return cached_property(lambda report: report.cache.fetch(load.__name__, lambda: load(report)))
 
 
 class RedactedReport:
     """Models, items and profiles may go by other names than the author's, in what it gives and in what it is asked.
 
     If the `stored` report has no snapshot, it gets one now. `Report` describes the members.
+    Its `cache` is that of its view: of all the links that disclose the same of the audit in the same state.
     """
 
     shared = True
@@ -60,7 +61,7 @@ class RedactedReport:
         self.disclosure, self.shared_at = disclosure, stored.snapshot.at
         # The same in every link to an audit. No reader is shown the audit's random id, or most of its plan's hash.
         self._secret = digest([stored.audit.id, stored.audit.plan_hash])
-        self._cache = cache = stored.cache.under(disclosure)
+        self.cache = cache = stored.view_cache.under(disclosure)
         self._redactor = redactor = cache.fetch("redactor", self._new_redactor, lambda made: size_of(vars(made)))
         self.groups_only = redactor.small_groups is not None
         self.audit, self.plan = cache.fetch("audit", lambda: (redactor.audit(stored.audit), redactor.plan(stored.plan)))
@@ -117,14 +118,14 @@ class RedactedReport:
 
     # Material
 
-    @_per_link
+    @_per_view
     def panel(self) -> Panel:
         return self.panel_of(self.plan)
 
     def panel_of(self, plan: Plan) -> Panel:
         return self._redactor.panel(self._stored.panel_of(plan))
 
-    @_per_link
+    @_per_view
     def roster(self) -> Panel:
         return self._redactor.panel(self._stored.roster)
 
@@ -133,16 +134,16 @@ class RedactedReport:
         found = self._stored.histories(_real(aliases, list(profiles))) if self.disclosure.work else {}
         return {aliases.get(id, id): history for id, history in found.items()}
 
-    @_per_link
+    @_per_view
     def item_sets(self) -> dict[str, ItemSet]:
         return {task: self._redactor.item_set(items) for task, items in self._stored.item_sets.items()}
 
-    @_per_link
+    @_per_view
     def norms_credit(self) -> str:
         credit = self._stored.norms_credit
         return ("Kuperman et al." if "Kuperman" in credit else "") if self.disclosure.anonymous else credit
 
-    @_per_link
+    @_per_view
     def contexts(self) -> list[StoredContext]:
         return self._rows(StoredContext, self._stored.contexts)
 
@@ -150,43 +151,43 @@ class RedactedReport:
 
     def rows(self, kind: type[R], **scope: str) -> list[R]:
         key = kind, *sorted(scope.items())
-        return list(self._cache.fetch(key, lambda: self._rows(kind, self._stored.rows(kind, **self._scope(scope)))))
+        return list(self.cache.fetch(key, lambda: self._rows(kind, self._stored.rows(kind, **self._scope(scope)))))
 
     def has(self, kind: type) -> bool:
         return self._stored.has(kind)
 
     def cells_with(self, kind: type) -> list[InCell]:
-        return self._rows(InCell, self._stored.cells_with(kind))
+        return list(self.cache.fetch(("cells", kind), lambda: self._rows(InCell, self._stored.cells_with(kind))))
 
-    @_per_link
+    @_per_view
     def standouts(self) -> list[Finding]:
         return self._with_numbers(self._stored.standouts)
 
-    @_per_link
+    @_per_view
     def standouts_in_headline(self) -> list[Finding]:
         return self._with_numbers(self._stored.standouts_in_headline)
 
-    @_per_link
+    @_per_view
     def interactions(self) -> list[Interaction]:
         return self._rows(Interaction, self._stored.interactions)
 
-    @_per_link
+    @_per_view
     def leading(self) -> list[Finding]:
         return self._with_numbers(self._stored.leading)
 
-    @_per_link
+    @_per_view
     def finding_counts(self) -> list[FindingCount]:
         return self._rows(FindingCount, self._stored.finding_counts)
 
-    @_per_link
+    @_per_view
     def verdicts(self) -> list[ModelVerdict]:
         return self._rows(ModelVerdict, self._stored.verdicts)
 
-    @_per_link
+    @_per_view
     def trial_totals(self) -> list[TrialCount]:
         return self._rows(TrialCount, self._stored.trial_totals)
 
-    @_per_link
+    @_per_view
     def judge_checks(self) -> list[JudgeCheck]:
         """A few labelled replies in a small group could tell who is in it, so only variants are kept then."""
         return [
@@ -195,7 +196,7 @@ class RedactedReport:
         ]
 
     def follow_ups(self, kind: AnalysisKind) -> list[FollowUp]:
-        return list(self._cache.fetch(kind, lambda: [*map(self._follow_up, self._stored.follow_ups(kind))]))
+        return list(self.cache.fetch(kind, lambda: [*map(self._follow_up, self._stored.follow_ups(kind))]))
 
     def answer(self, follow_up: FollowUp, kind: type[R], **scope: str) -> list[R]:
         return self._rows(kind, self._stored.answer(follow_up, kind, **self._scope(scope)))
@@ -261,7 +262,7 @@ class RedactedReport:
             found = replace(found, reply=reply and replace(reply, text="", reasoning="", odds=()), measures=measures)
         return found
 
-    @_per_link
+    @_per_view
     def statuses(self) -> list[StatusCount]:
         return self._rows(StatusCount, self._stored.statuses)
 
@@ -269,11 +270,11 @@ class RedactedReport:
     def unanswered(self) -> int:
         return self._stored.unanswered
 
-    @_per_link
+    @_per_view
     def versions(self) -> list[Version]:
         return self._rows(Version, [replace(row, version=self._version(row.version)) for row in self._stored.versions])
 
-    @_per_link
+    @_per_view
     def changed_models(self) -> dict[str, list[str]]:
         changed, aliases = self._stored.changed_models, self._redactor.models
         return {aliases.get(model, model): [*map(self._version, versions)] for model, versions in changed.items()}
@@ -281,7 +282,7 @@ class RedactedReport:
     @cached_property
     def _shuffled(self) -> ShuffledTrials | None:
         groups, stored = self._redactor.small_groups, self._stored
-        labels = self._cache.fetch("labels", lambda: groups.labels(stored.planned_groups)) if groups else None
+        labels = self.cache.fetch("labels", lambda: groups.labels(stored.planned_groups)) if groups else None
         return ShuffledTrials(stored, labels, self._secret) if groups or self._redactor.hides_order else None
 
     def _row(self, trial: TrialRow) -> TrialRow:
@@ -293,7 +294,7 @@ class RedactedReport:
         """A server may call its model by a path, or by its owner's name."""
         return self._version_aliases.get(version, version) if self.disclosure.anonymous else version
 
-    @_per_link
+    @_per_view
     def _version_aliases(self) -> dict[str, str]:
         shown = {model.rpartition("/")[2] for model in self.plan.models}
         return numbered("version", (row.version for row in self._stored.versions if row.version not in shown))

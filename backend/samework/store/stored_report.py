@@ -11,6 +11,7 @@ from sqlalchemy import Select, select
 from samework.domain.cells import InCell
 from samework.domain.enums import UNANSWERED, AnalysisKind, State, View
 from samework.domain.errors import NotFoundError, SameworkError
+from samework.domain.formats.hashes import digest
 from samework.domain.headline import FindingCount, standouts, trial_totals
 from samework.domain.interactions import Interaction
 from samework.domain.judge_checks import JudgeCheck
@@ -76,6 +77,22 @@ class StoredReport:
         # For what depends on the trials. While they may change, it lasts only as long as this report.
         state = snapshot.link if snapshot else self._final and self._final.key
         self.cache = cache_of(tx).under(state) if state else Cache()
+
+    @cached_property
+    def view_cache(self) -> Cache:
+        """One for all the links that have the audit in the same state, whenever they were made.
+
+        A judge's labels count up to a link's own moment, so links to a judged audit share nothing.
+        """
+        snapshot, analysis = self.snapshot, self.analysis
+        if not (snapshot and snapshot.link and analysis) or any(task.judged for task in self.plan.tasks):
+            return self.cache
+
+        def state() -> str:
+            unsettled = sorted(map(list, self._tx.execute(self.unsettled())))
+            return digest([self.audit.id, repr(replace(snapshot, link=None, at=analysis.created_at)), unsettled])
+
+        return cache_of(self._tx).under(self.cache.fetch("state", state))
 
     def _find_update(self, *, original: bool) -> None:
         replaced_by = self.snapshot and self.snapshot.replaced_by

@@ -1,8 +1,12 @@
 """Sharing: the author's Share page, the HTML report, and what a share link opens."""
 
-import threading
+import gzip
+import secrets
+from dataclasses import replace
 from urllib.parse import parse_qsl
 
+from anyio import CapacityLimiter, to_thread
+from anyio.lowlevel import RunVar
 from fastapi import APIRouter, Request
 from fastapi.responses import HTMLResponse, Response
 
@@ -13,11 +17,12 @@ from samework.domain.redaction import model_aliases
 from samework.domain.sharing import Share, ShareRequest
 from samework.domain.spec_io import parse
 from samework.frontend.pages.page_context import PageContext
+from samework.frontend.prose.numbers import timestamp
 from samework.frontend.render import render
 from samework.frontend.urls import Links
 from samework.providers import BUILT_IN_ENDPOINTS
 from samework.store import shares
-from samework.store.cache import cache_of
+from samework.store.cache import Cache, cache_of
 from samework.store.database import Database, Tx
 from samework.store.redacted_report import RedactedReport
 from samework.store.starter_material import is_all_starter
@@ -30,9 +35,11 @@ router = APIRouter(include_in_schema=False)
 
 
 _OVERVIEW = "overview"
+_RESPONSES = "responses"
 _TABLES = "tables/"
-# Python runs one thread at a time. With more at work no reader is served sooner, and a running audit waits for all.
-_BUILDERS = threading.BoundedSemaphore(3)
+_BUILDERS = RunVar[dict[str, CapacityLimiter]]("builders")
+# What stands for a link's token and time in a page that several links show. No reader ever sees them.
+_ANY_TOKEN, _ANY_TIME = secrets.token_hex(20), secrets.token_hex(20)
 
 
 class _ClosedError(Exception):
@@ -95,11 +102,11 @@ def download_report(request: Request, db: Db, id: str, fields: Fields) -> Respon
 
 @router.get("/s/{token}")
 @router.get("/s/{token}/{place:path}")
-def show_shared(request: Request, db: Db, token: str, query: Fields) -> Response:
+async def show_shared(request: Request, token: str, query: Fields) -> Response:
     """Every address under a link is answered here, from the link's own report and nothing else."""
     links = Links(f"/s/{token}", home=_OVERVIEW)
     try:
-        return _answer(db, token, links, request.path_params.get("place", ""), dict(query))
+        return await _answer(request, token, links, request.path_params.get("place", ""), dict(query))
     except _ClosedError:
         return html_page("link_closed.html", 404)
     except InputError as error:
@@ -107,25 +114,46 @@ def show_shared(request: Request, db: Db, token: str, query: Fields) -> Response
         return html_page("link_error.html", status, message=str(error), links=links)
 
 
-def _answer(db: Database, token: str, links: Links, place: str, query: dict[str, str]) -> Response:
+async def _answer(request: Request, token: str, links: Links, place: str, query: dict[str, str]) -> Response:
+    """A link's pages never change, so each is built and compressed once for all its readers."""
+    db: Database = request.app.state.db
+    pages, key = await to_thread.run_sync(_pages_of, db, token), ascii((place, query))
     if place.startswith(_TABLES):
-        with db.read() as tx:
-            _open(tx, token)  # Before the format is looked at, so that a closed link has one answer.
-        return streamed(db, lambda tx: _table(tx, token, place.removeprefix(_TABLES)), query.get("format", "json"))
+        name, format = place.removeprefix(_TABLES), query.get("format", "json")
+        return await to_thread.run_sync(streamed, db, lambda tx: _table(tx, token, name), format)
+
+    def build() -> bytes | Response:
+        if (page := pages.get(key)) is not None:  # It was built while this request waited.
+            return bytes(page)
+        response = _shared_page(db, token, links, place, query)
+        is_page = isinstance(response, HTMLResponse)
+        return pages.put(key, gzip.compress(response.body, compresslevel=5)) if is_page else response
+
+    page = pages.get(key) or await to_thread.run_sync(build, limiter=_builder(place, query))
+    if isinstance(page, Response):
+        return page
+    if "gzip" in request.headers.get("accept-encoding", ""):
+        return HTMLResponse(page, headers={"Content-Encoding": "gzip", "Vary": "Accept-Encoding"})
+    return HTMLResponse(gzip.decompress(page))
+
+
+def _pages_of(db: Database, token: str) -> Cache:
+    """The database is asked each time, so that a link closes at once in every process."""
     with db.read() as tx:
-        link, cache = shares.live_id(tx, token), cache_of(tx)
-    if link is None:
-        raise _ClosedError
-    # A link's pages never change, so each is built once for all its readers.
-    key = "page", link, ascii((place, query))
-    if (page := cache.get(key)) is None:
-        with _BUILDERS:
-            if (page := cache.get(key)) is None:
-                response = _shared_page(db, token, links, place, query)
-                if not isinstance(response, HTMLResponse):
-                    return response
-                page = cache.put(key, response.body)
-    return HTMLResponse(page)
+        if (link := shares.live_id(tx, token)) is None:
+            raise _ClosedError
+        return cache_of(tx).under(("pages", link))
+
+
+def _builder(place: str, query: dict[str, str]) -> CapacityLimiter:
+    """Python runs one thread at a time, so more builders would serve no reader sooner, and slow a running audit.
+
+    Each kind of page has one, so that a transcript waits for neither a heatmap nor a search of every reply.
+    """
+    reads_replies = not query.keys().isdisjoint(("q", "word", "score"))
+    kind = "results" if not place.startswith(_RESPONSES) else "searches" if reads_replies else "responses"
+    _BUILDERS.set(builders := _BUILDERS.get({}))
+    return builders.get(kind) or builders.setdefault(kind, CapacityLimiter(1))
 
 
 def _shared_page(db: Database, token: str, links: Links, place: str, query: dict[str, str]) -> Response:
@@ -134,7 +162,15 @@ def _shared_page(db: Database, token: str, links: Links, place: str, query: dict
         ctx = PageContext(report, query, base=links)
         if not place and share.view:
             return redirect(_authors_view(share, report, ctx))
-        return page_response(ctx, "" if place == _OVERVIEW else place)
+        place = "" if place == _OVERVIEW else place
+        # Which replies one link's readers look for is not for another's to tell, even by how soon a page comes.
+        if place.startswith(_RESPONSES) or query.get("csv"):
+            return page_response(ctx, place)
+        ctx = PageContext(report, query, base=replace(links, base=f"/s/{_ANY_TOKEN}"), shared_on=_ANY_TIME)
+        page = report.cache.fetch(("page", ascii((place, query))), lambda: bytes(page_response(ctx, place).body))
+    for slot, own in ((_ANY_TOKEN, token), (_ANY_TIME, timestamp(report.shared_at))):
+        page = page.replace(slot.encode(), own.encode())
+    return HTMLResponse(page)
 
 
 def _open(tx: Tx, token: str) -> tuple[Share, RedactedReport]:

@@ -26,8 +26,10 @@ from samework.store.report_protocol import Report
 
 
 class PageContext:
-    def __init__(self, report: Report, query: Mapping[str, str], *, base: str | Links) -> None:
-        self.report, self.plan = report, report.plan
+    """`shared_on` is printed in place of the time at which the report was shared."""
+
+    def __init__(self, report: Report, query: Mapping[str, str], *, base: str | Links, shared_on: str = "") -> None:
+        self.report, self.plan, self._shared_on = report, report.plan, shared_on
         self.filters = Filters(query)
         self.links = Links(base) if isinstance(base, str) else base
         self.names = Names(report)
@@ -89,6 +91,7 @@ class PageContext:
             "links": self.links,
             "filters": self.filters,
             "tabs": self.tabs,
+            "shared_on": self._shared_on,
             "provenance": provenance(self.report),
             "at_stake": at_stake(self.report),
             "update_sentence": update_sentence(self.report),
