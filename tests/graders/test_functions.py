@@ -1,3 +1,5 @@
+import os
+import py_compile
 import shutil
 import zipfile
 from pathlib import Path
@@ -79,8 +81,10 @@ def test_an_edit_reuses_no_reply(written, traits, tmp_path):
     school.small(traits)["tasks"][0]["outcomes"] = {}
     path = written("def grade(request):\n    import helper\n    return helper.MARK\n")
     (helper := tmp_path / "graders/helper.py").write_text("MARK = 3")
-    first = api.run(path).table("responses")
+    py_compile.compile(helper)
+    first, before = api.run(path).table("responses"), helper.stat()
     helper.write_text("MARK = 5")
+    os.utime(helper, (before.st_atime, before.st_mtime))  # So that its bytecode looks current.
     second = api.run(path).table("responses")
     assert ({*first.score}, {*second.score}) == ({3}, {5})
     assert {*first.model_version}.isdisjoint(second.model_version)

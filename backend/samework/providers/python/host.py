@@ -14,10 +14,13 @@ import traceback
 from collections.abc import Callable, Mapping
 from decimal import Decimal
 from functools import cache
+from importlib.machinery import SourceFileLoader
 from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
-from types import SimpleNamespace
+from types import CodeType, SimpleNamespace
 from typing import Any
+
+_INSTALLED = (sysconfig.get_path("stdlib"), sysconfig.get_path("platstdlib"), __file__)
 
 
 def main(path: Path, name: str, search_path: list[str]) -> None:
@@ -45,19 +48,32 @@ def _load(path: Path, name: str) -> Callable[[Any], Any]:
     assert spec, "Its name ends in .py."
     module = module_from_spec(spec)
     sys.modules.setdefault(spec.name, module)
-    # From its text, since cached bytecode can outlive an edit that keeps the file's size.
+    _compile_own_code_afresh()
     exec(compile(path.read_bytes(), path, "exec", dont_inherit=True), vars(module))
     if not callable(function := getattr(module, name, None)):
         raise LookupError(f"it has no function “{name}”")
     return function  # type: ignore[no-any-return]
 
 
+def _compile_own_code_afresh() -> None:
+    """Cached bytecode outlives an edit that keeps a file's size and its time to the second."""
+    cached = SourceFileLoader.get_code
+
+    def get_code(loader: SourceFileLoader, name: str) -> CodeType | None:
+        file = loader.path
+        return loader.source_to_code(loader.get_data(file), file) if _is_own(file) else cached(loader, name)
+
+    SourceFileLoader.get_code = get_code  # type: ignore[method-assign, assignment]
+
+
+def _is_own(file: str) -> bool:
+    return not (file.startswith(_INSTALLED) or {"site-packages", "dist-packages"} & {*Path(file).parts})
+
+
 def _version(path: Path) -> str:
     """A hash of the user's code: the modules that are loaded, and those beside them that they name."""
-    installed = (sysconfig.get_path("stdlib"), sysconfig.get_path("platstdlib"), __file__)
     loaded = (getattr(module, "__dict__", {}).get("__file__") for module in list(sys.modules.values()))
-    own = (Path(file) for file in loaded if isinstance(file, str) and not file.startswith(installed))
-    waiting = [path, *(file for file in own if not {"site-packages", "dist-packages"} & {*file.parts})]
+    waiting = [path, *(Path(file) for file in loaded if isinstance(file, str) and _is_own(file))]
     hashes: dict[Path, str] = {}
     while waiting:
         if (file := waiting.pop()) not in hashes and file.is_file():
