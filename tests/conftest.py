@@ -2,10 +2,13 @@ import gc
 import os
 import shutil
 import signal
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
+from sqlalchemy import inspect
 
 from samework.settings import Settings
 from samework.store import database
@@ -14,7 +17,8 @@ from tests.support import school, servers
 from tests.support.clients import local_client
 from tests.support.endpoint import FakeEndpoint
 
-SLOW_FOLDERS = ("lab", "deployment", "browser", "worker", "audits", "web", "frontend", "analysis", "providers")
+SLOW_FOLDERS = ("lab", "deployment", "browser", "drift", "tests", "bundles", "erasure", "worker", "audits", "web")
+SLOW_FOLDERS += ("frontend", "analysis", "providers", "store")
 
 settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -99,15 +103,26 @@ def home(tmp_path, monkeypatch):
     return tmp_path / "home"
 
 
-@pytest.fixture(scope="session")
-def _empty_home(tmp_path_factory):
+@pytest.fixture(scope="session", autouse=True)
+def _empty_home(tmp_path_factory, _own_environment):
+    """Migrating a new database takes longer than most tests do, so in this process each is a copy of the first."""
     with open_database(folder := tmp_path_factory.mktemp("empty")):
-        return folder
+        migrate = Database._upgrade
+
+    def copy_or_migrate(db, tx):
+        if tx.dialect.name != "sqlite" or inspect(tx).get_table_names():
+            return migrate(db, tx)
+        with closing(sqlite3.connect(folder / "samework.db")) as first:
+            return first.backup(tx.connection.dbapi_connection)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Database, "_upgrade", copy_or_migrate)
+        yield folder
 
 
 @pytest.fixture
 def migrated(home, _empty_home):
-    """Puts an empty database in `home`, since migrating a new one takes longer than most tests do."""
+    """Puts an empty database in `home`, for the processes that a test starts."""
     if not home.exists():
         shutil.copytree(_empty_home, home)
 
@@ -137,10 +152,14 @@ def _empty_postgres(postgres, tmp_path_factory):
 @pytest.fixture(params=["sqlite", "postgres"])
 def either_database(request, monkeypatch):
     """Runs a test once on each kind of database, a new one every time."""
-    if request.param == "postgres":
-        template = [request.getfixturevalue("_empty_postgres")] if "migrated" in request.fixturenames else []
-        monkeypatch.setenv("SAMEWORK_DATABASE_URL", request.getfixturevalue("postgres").new_database(*template))
-    return request.param
+    if request.param == "sqlite":
+        yield request.param
+        return
+    template = [request.getfixturevalue("_empty_postgres")] if "migrated" in request.fixturenames else []
+    server = request.getfixturevalue("postgres")
+    monkeypatch.setenv("SAMEWORK_DATABASE_URL", url := server.new_database(*template))
+    yield request.param
+    server.drop(url)
 
 
 @pytest.fixture

@@ -14,6 +14,7 @@ from tests.support import school
 from tests.support.endpoint import completion
 
 
+@pytest.mark.e2e
 def test_identical_audits_in_two_processes_pay_once(spec, endpoint, tmp_path, either_database):
     both_launched = threading.Event()
 

@@ -91,6 +91,10 @@ class Postgres(Server):
         self.execute(self._url("postgres"), f"CREATE DATABASE {name} TEMPLATE {copy_of.rpartition('/')[2]}")
         return self._url(name)
 
+    def drop(self, url):
+        """Deleting its files is far quicker before they have reached the disk."""
+        self.execute(self._url("postgres"), f"DROP DATABASE {url.rpartition('/')[2]} WITH (FORCE)")
+
     def execute(self, url, statement):
         subprocess.run([self.programs / "psql", "-qX", "-d", url, "-c", statement], check=True)
 
