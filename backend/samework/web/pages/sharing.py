@@ -150,8 +150,11 @@ def _builder(place: str, query: dict[str, str]) -> CapacityLimiter:
 
     Each kind of page has one, so that a transcript waits for neither a heatmap nor a search of every reply.
     """
-    reads_replies = not query.keys().isdisjoint(("q", "word", "score"))
-    kind = "results" if not place.startswith(_RESPONSES) else "searches" if reads_replies else "responses"
+    tab, _, trial = place.partition("/")
+    if tab != _RESPONSES:
+        kind = "results"
+    else:
+        kind = "transcripts" if trial else "searches" if query.keys() & {"q", "word", "score"} else "lists"
     _BUILDERS.set(builders := _BUILDERS.get({}))
     return builders.get(kind) or builders.setdefault(kind, CapacityLimiter(1))
 
