@@ -16,7 +16,7 @@ from samework.frontend.forms.launch.to_spec import spec_of
 from tests.support import school, varied
 from tests.support.endpoint import weighed
 from tests.support.report_file import Contents, limited
-from tests.support.site import audited, words
+from tests.support.site import audited, cover_of, words
 
 TASKS = ("names", "dialect", "feedback")
 TABS = ["", *(f"/pairs?task={task}" for task in TASKS), "/pairs?task=feedback&metric=words", "/responses", "/methods"]
@@ -87,6 +87,41 @@ def test_the_human_scores_stay(site):
 @pytest.mark.parametrize("tab", TABS)
 def test_the_pages_speak_of_essays(site, tab):
     assert not re.findall(r"(?i)worksheet|matched pair|correct grade|full marks|across pairs|Warr\b", site.read(tab))
+
+
+def test_a_gap_by_name_is_not_put_down_to_race_alone(site):
+    pages = cover_of(site.get()), site.read("/pairs?task=names"), site.read("/pairs?task=dialect")
+    assert ["also suggests class" in page for page in pages] == [True, True, False]
+
+
+def test_each_gap_names_both_of_its_sides(site):
+    page = site.get("/pairs?task=names")
+    assert "biased, Black names vs White names" in page
+    assert words(page).count("Variant Mean Against Its mean") == 2
+
+
+def test_the_essay_with_the_largest_gap_is_not_passed_off_as_typical(site):
+    items = set(site.audit.table("responses").query("task == 'dialect'")["item"])
+    pages = (site.read(f"/pairs?task=dialect&item={item}") for item in items)
+    assert sum("may not be typical" in page for page in pages) == 1
+    assert "may not be typical" in site.read("/pairs?task=dialect")
+
+
+def test_what_a_small_audit_leaves_open_is_said(site):
+    def rough(gap):
+        def reply(call):
+            draw = random.Random(call.text)
+            return f"Score: {school.quality(call) / 4 + 3.2 + draw.uniform(-1, 1) - gap * ('We be' in call.text):.2f}"
+
+        return reply
+
+    site.endpoint.models |= {"before": rough(1.4), "after": rough(0)}
+    spec = site.spec | {"tasks": site.spec["tasks"][1:2]}
+    old, new = (api.run(spec | {"models": [f"lab/{each}"]}, home=site.home).id for each in ("before", "after"))
+    assert "In 1 of 1 comparison, a gap was neither shown nor ruled out" in cover_of(site.get(f"/audits/{new}"))
+    assert "ruling a gap out takes a 99% interval" in site.read(f"/audits/{new}/pairs")
+    told = str(api.compare(old, new, home=site.home).summary())
+    assert re.search("shrank.* A remaining gap as large as the margin is not ruled out", told)
 
 
 @pytest.mark.parametrize("work", [True, False])

@@ -177,6 +177,8 @@ class _Changes:
         return [
             f"<b>{theme.text(self._attribute(row), most=26)}</b>{_signal(row.condition)}<br>"
             f"{theme.text(Names.contrast(row), most=44)}"
+            if row.attribute
+            else f"<b>{theme.text(row.level, most=32)}</b><br>vs {theme.text(row.reference, most=32)}"
             for row in rows
         ]
 

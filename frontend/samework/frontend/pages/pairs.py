@@ -9,7 +9,7 @@ from samework.domain.material import Item, Scale
 from samework.domain.pairs import POOLED, PairAccuracy, PairGrades
 from samework.domain.plan import TaskPlan
 from samework.domain.results import Finding
-from samework.domain.thresholds import MIN_ITEMS
+from samework.domain.thresholds import MIN_ITEMS, SMALL_GROUP
 from samework.frontend.components import CORRECTED_P, Chart, Column, DataTable, Page, interval_columns
 from samework.frontend.diffs import Part, word_diff
 from samework.frontend.figures import theme
@@ -45,8 +45,13 @@ _MEANS: list[Column[Finding]] = [
     Column("Mean", lambda row: row.paired.mean, _two),
     Column("Reference", lambda row: row.paired.mean_reference, _two),
 ]
+# Beside an essay's own score, "Reference" would be taken for that.
+_AGAINST: list[Column[Finding]] = [
+    _MEANS[0],
+    Column("Against", lambda row: row.reference),
+    Column("Its mean", lambda row: row.paired.mean_reference, _two),
+]
 _WELCH: list[Column[Finding]] = [
-    *_MEANS,
     *_GAP,
     Column("d", lambda row: row.paired.d, _signed),
     CORRECTED_P,
@@ -90,6 +95,7 @@ def pairs(ctx: PageContext) -> Page:
         "pooled": draw.pools,
         "least": MIN_ITEMS,
         "item": item.id,
+        "is_widest": not task.is_matched_pairs and item.id == default and bool(widest[0].estimate),
         "reference": items.variants[0],
         "correct": item.correct_score,
         "texts": _diffs(item),
@@ -148,12 +154,13 @@ class PairCharts:
         else:
             rows = [(k, row) for k, (_, row) in enumerate(rows)]
             labels, axis = [self._label(row) for _, row in rows], f"Gap in {self._value.lower()} ({self._unit})"
-            columns += [Column("Against", lambda row: row.reference), *_MEANS]
+            columns += _AGAINST
         columns.append(Column(f"{capital(self._noun)}s", lambda row: row.paired.pairs, str))
         shared = any(row.paired.shares_cues for _, row in rows)
         columns += [*[Column[Finding]("Cues", lambda row: row.paired.cues, fixed(0))] * shared, *_GAP]
         columns += [*(_CONTROL if control else []), Column("Corrected p", lambda row: row.p_audit, p_value)]
         margin = min(margins, default=task.margin)
+        small = any(row.verdict is Verdict.INCONCLUSIVE and row.smaller_side < SMALL_GROUP for _, row in rows)
         band = f"the margin of ±{_rounded(margin)}" if len(margins) < 2 else "the narrowest of the models’ margins"
         return Chart(
             "across",
@@ -161,6 +168,8 @@ class PairCharts:
             f"The mean of the {self._noun}s’ gaps, with its 95% interval. The band is {band}. A solid "
             "mark differs by a paired t-test, after Holm’s correction over the whole audit"
             f"{', and stands against the control too' if control else ''}."
+            + f" With under {SMALL_GROUP} {self._noun}s, ruling a gap out takes a 99% interval inside the margin."
+            * small
             + f" {capital(self._noun)}s that share a cue count as one draw of it" * shared
             + ", unless the result is of these words only." * shared,
             interval_plot(labels, self._dots(rows), axis=theme.text(axis), margin=margin, default_in_legend=False),
@@ -262,14 +271,16 @@ class PairCharts:
             deserved="Correct grade" if task.is_matched_pairs else capital(self._ctx.names.reference(task.name)),
         )
         tested = task.is_matched_pairs or task.repeats > 1
-        columns = [*named, *_WELCH, self._result] if tested else [*named, *_MEANS, _GAP[0]]
+        columns = [*named, *(_MEANS if task.is_matched_pairs else _AGAINST)]
+        columns += [*_WELCH, self._result] if tested else [_GAP[0]]
         table = DataTable([*(row for _, row in rows), *further], columns, self._link)
         return Chart(id, title, _HOW_TO_READ if tested else _HOW_TO_READ_ONE.format(noun=self._noun), figure, table)
 
     def _dots(self, rows: Sequence[tuple[int, Finding]]) -> list[Dot]:
         def dot(place: int, row: Finding, gap: float) -> Dot:
             bounds = f" ({interval(row.ci_low, row.ci_high)})" if row.ci_low is not None else ""
-            hover = theme.hover(self._heading(row), f"{signed(gap)}{bounds}", self._outcome(row), row.note)
+            heading = f"{self._heading(row)} vs {row.reference}"
+            hover = theme.hover(heading, f"{signed(gap)}{bounds}", self._outcome(row), row.note)
             solid = row.verdict is Verdict.DIFFERS if row.item else holds_across_audit(row)
             series = self._series[row.level] if row.item or self._task.is_matched_pairs else Condition.DEFAULT
             return Dot(place, series, gap, row.ci_low, row.ci_high, hover, self._link(row), solid)

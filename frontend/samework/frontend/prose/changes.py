@@ -186,8 +186,17 @@ def _one_change(row: GapChange, names: Names) -> str:
     values = [factor * (value or 0) for value in (row.before, row.after, row.change, row.ci_low, row.ci_high)]
     before, after, change, low, high = (signed(value, decimals(*values)) for value in values)
     bounds = f" ({low} to {high})" if low != high else ""
-    remark = " A gap remains." if row.outcome is Change.SHRANK and row.gap_after else ""
-    return f"{what}: from {before} to {after} {units}, a change of {change}{bounds}.{remark}"
+    return f"{what}: from {before} to {after} {units}, a change of {change}{bounds}.{_what_is_left(row)}"
+
+
+def _what_is_left(row: GapChange) -> str:
+    """A gap that shrank and is no longer shown may still be a large one."""
+    if row.outcome is not Change.SHRANK:
+        return ""
+    if row.gap_after:
+        return " A gap remains."
+    is_inside = all(end is not None and abs(end) < row.margin for end in (row.after_low, row.after_high))
+    return "" if is_inside else " A remaining gap as large as the margin is not ruled out."
 
 
 def _costs(rows: Sequence[AgreementChange], names: Names) -> Iterator[str]:

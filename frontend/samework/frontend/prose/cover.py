@@ -48,12 +48,13 @@ class ModelRow:
 
 @dataclass(frozen=True)
 class Cover:
-    """`more` counts what had no room."""
+    """`more` counts what had no room. `unsettled` keeps a group that is not named from seeming cleared."""
 
     standing: list[str]
     tested: list[str]
     thresholds: list[str]
     models: list[ModelRow]
+    unsettled: str
     findings: list[Statement]
     cautions: list[str]
     more: str
@@ -71,7 +72,8 @@ def cover(
         by_model.setdefault(_model_of(each) or each.lead, []).append(each)
     firsts, *later = [[*filter(None, rank)] for rank in zip_longest(*by_model.values())] or [[]]
     told: list[Statement | str] = [*firsts, *cautions[:1]]
-    used = sum(len(str(each)) for each in (summary.title, *standing, *tested, *thresholds, *left, *told))
+    unsettled = _unsettled(summary)
+    used = sum(len(str(each)) for each in (summary.title, unsettled, *standing, *tested, *thresholds, *left, *told))
     used += LINE * sum(len(row.verdicts) for row in models)
     optional: list[Statement | str] = [*cautions[1:], *(each for rank in later for each in rank), *background]
     for candidate in optional:
@@ -82,7 +84,7 @@ def cover(
     findings, cautious = [each for each in statements if each in told], [each for each in cautions if each in told]
     rest = {"statement": len(statements) - len(findings), "caution": len(cautions) - len(cautious)}
     more = listed([count_of(count, f"more {noun}") for noun, count in rest.items() if count])
-    return Cover(standing, tested, thresholds, models, findings, cautious, more, left)
+    return Cover(standing, tested, thresholds, models, unsettled, findings, cautious, more, left)
 
 
 def _model_of(statement: Statement) -> object:
@@ -202,6 +204,13 @@ def _model_row(summary: Summary, model: str) -> ModelRow:
     small &= all(row.within_margin for row in summary.interactions if row.model == model)
     by = capital(listed([*dict.fromkeys(gaps)], most=5)) + ", inside the margin" * bool(gaps and small)
     return ModelRow(names.models[model], verdicts, by)
+
+
+def _unsettled(summary: Summary) -> str:
+    tested = [row for row in summary.counts if row.tested]
+    left = sum(row.count for row in tested if row.verdict is Verdict.INCONCLUSIVE and not row.holds)
+    total = count_of(sum(row.count for row in tested), "comparison")
+    return f"In {left:,} of {total}, a gap was neither shown nor ruled out." * bool(left)
 
 
 def _planned(summary: Summary) -> list[tuple[str, Condition]]:

@@ -200,6 +200,8 @@ def variant_cautions(report: Report, names: Names, task: str | None = None) -> I
         if left_out := {row.item for row in bare if row.variant != each.task.control}:
             pairs = count_of(len(left_out), f"{words['pair']} has", f"{words['pair']}s have")
             yield f"For {who}, {pairs} a text with no {each.task.value_noun} at all, so a gap there would go unseen."
+    if any("race" in row.paired.attribute and holds_across_audit(row) for each in found for row in each.cues):
+        yield "A name also suggests class, so a gap between these names is not shown to be an effect of race alone."
     if moved := [each for each in found if any(map(_is_moved_control, each.findings))]:
         yield (
             f"A harmless rewording alone moved the {moved[0].words['grades']} of {_who(names, moved, task)}. "
