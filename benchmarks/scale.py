@@ -4,8 +4,7 @@
     python -m benchmarks.scale --baseline CHECKOUT [--factor 1] [--keep FOLDER]
 
 The larger audit has ten times the profiles. At full size its home takes about 7 GB, and an export 4 GB more.
-With --baseline it only compares the CPU time of the whole analysis with release 0.3.0's. The two run at once, so that
-a machine whose speed drifts slows both alike.
+With --baseline it only times the whole analysis, after release 0.3.0's.
 """
 
 import argparse
@@ -13,7 +12,6 @@ import shutil
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from statistics import median
 
@@ -79,10 +77,9 @@ def _rows(name: str, small: Cost, large: Cost, times: float) -> Iterator[str]:
         yield row(f"{worst}, {visit}", *pairs[worst])
 
 
-def _compare_analyses(baseline: Path, folder: Path, factor: float) -> None:
-    with ThreadPoolExecutor(2) as both:
-        then, now = both.map(lambda release: release.analysis_seconds(factor), releases(baseline, folder))
-    print(f"The analysis takes {now:.1f} s of CPU, and 0.3.0's {then:.1f} s.", end=" ")
+def _compare_analyses(baseline: Path, folder: Path, factor: float, *, cpu: bool) -> None:
+    then, now = (release.analysis_seconds(factor, cpu=cpu) for release in releases(baseline, folder))
+    print(f"The analysis takes {now:.1f} s, and 0.3.0's {then:.1f} s.", end=" ")
     print(f"That is {now / then:.2f}×, against a target of 1×: {verdict(now <= then)}.")
 
 
@@ -100,7 +97,7 @@ def main() -> None:
 
     with tempfile.TemporaryDirectory() as scratch:
         if asked.baseline:
-            _compare_analyses(asked.baseline, asked.keep or Path(scratch), asked.factor)
+            _compare_analyses(asked.baseline, asked.keep or Path(scratch), asked.factor, cpu=asked.cpu)
             return
         folder = (asked.keep or Path(scratch)) / "samework-scale"
         small, large = (costs(folder, asked.factor * times, only, cpu=asked.cpu) for times in (1, asked.times))

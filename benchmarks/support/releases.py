@@ -12,7 +12,8 @@ BASELINE_HELP = "a checkout of release 0.3.0 with a .venv, to compare with"
 _ANALYSE = """
 import pathlib, sys
 from benchmarks.scale import costs
-print(costs(pathlib.Path(sys.argv[1]), float(sys.argv[2]), ["analysis"], cpu=True)["analysis"].seconds)
+_, folder, factor, cpu = sys.argv
+print(costs(pathlib.Path(folder), float(factor), ["analysis"], cpu=cpu == "True")["analysis"].seconds)
 """
 
 
@@ -29,9 +30,9 @@ class Release:
         command, environment = [self.python, *map(str, arguments)], os.environ | {"PYTHONPATH": ""}
         return subprocess.check_output(command, cwd=self.checkout, env=environment, text=True)
 
-    def analysis_seconds(self, factor: float) -> float:
-        """Of CPU time. It makes the home if there is none."""
-        return float(self.run("-c", _ANALYSE, self.folder, factor))
+    def analysis_seconds(self, factor: float, *, cpu: bool = False) -> float:
+        """It makes the home if there is none."""
+        return float(self.run("-c", _ANALYSE, self.folder, factor, cpu))
 
     def study(self, factor: float) -> tuple[Path, str]:
         """A home, and the id of its finished audit."""

@@ -11,7 +11,6 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
-from unittest.mock import patch
 
 from sqlalchemy import delete, func, select
 
@@ -23,7 +22,7 @@ from samework.audits.launching.estimate import estimate
 from samework.audits.tables import table
 from samework.domain.enums import Stage, Verdict, View
 from samework.domain.results import Finding, TrialCount
-from samework.store import audits, jobs, schema, search
+from samework.store import audits, jobs, schema
 from samework.store.database import Database, Tx, open_database
 from samework.store.stored_report import StoredReport
 
@@ -97,15 +96,8 @@ def analyse(db: Database, cost: Cost, factor: float) -> None:
         tx.execute(delete(schema.analyses))
         jobs.reopen(tx, audit_id, [Stage.ANALYSE])
         audits.restart(tx, audit_id, Stage.ANALYSE)
-    indexing, build_index = Cost(cost.cpu), search.build_index
-
-    def timed_index(db: Database, audit_id: str) -> None:
-        with indexing.timed():
-            build_index(db, audit_id)
-
-    with cost.timed(), patch.object(search, "build_index", timed_index):
+    with cost.timed():
         study.run_stage(db, audit_id, Stage.ANALYSE)
-    print(f"The search index took {indexing.seconds:.1f} s of the analysis's {cost.seconds:.1f} s.", file=sys.stderr)
     with db.read() as tx:
         report = StoredReport(tx, audit_id)
         _expect("trials were analysed", sum(row.count for row in report.rows(TrialCount)), report.audit.trials)

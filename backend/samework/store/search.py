@@ -5,10 +5,11 @@ pg_trgm, on the expression in `holds`. On SQLite a large audit has an FTS5 table
 table erases all of it: FTS5 can keep a deleted row's terms.
 """
 
+import json
 import re
 import secrets
 
-from sqlalchemy import ColumnElement, TableClause, Text, column, func, insert, inspect, select, table
+from sqlalchemy import ColumnElement, TableClause, Text, cast, column, func, inspect, select, table
 
 from samework.domain.errors import InputError
 from samework.domain.text import storable
@@ -58,12 +59,15 @@ def candidates(tx: Tx, audit_id: str, search: str) -> tuple[TableClause, ColumnE
 
 
 def build_index(db: Database, audit_id: str) -> None:
-    """Every trial must have ended. The old table serves until the new one is whole, and writers wait only briefly."""
+    """Every trial must have ended. The old table serves until the new one is whole, and writers wait only briefly.
+
+    Rows travel as JSON, since each row of its own would wait for the interpreter's lock while an analysis runs.
+    """
     with db.read() as tx:
         if tx.dialect.name != "sqlite":
             return
-        answered = select(trials.c.id).where(trials.c.audit_id == audit_id, trials.c.response.is_not(None))
-        ids = sorted(tx.scalars(answered))
+        answered = trials.c.audit_id == audit_id, trials.c.response.is_not(None)
+        ids = sorted(json.loads(tx.execute(select(func.json_group_array(trials.c.id)).where(*answered)).scalar_one()))
     if len(ids) <= MAX_UNINDEXED:
         return
     draft = _table(f"search_{audit_id}_{secrets.token_hex(4)}")
@@ -72,13 +76,13 @@ def build_index(db: Database, audit_id: str) -> None:
         # By default FTS5 merges four segments at a time, and so writes a large index several times over.
         for option, segments in (("automerge", 16), ("crisismerge", 64)):
             tx.exec_driver_sql(f"INSERT INTO {draft.name}({draft.name}, rank) VALUES ('{option}', {segments})")
-    texts = select(trials.c.id, responses.c.text).join(responses).order_by(trials.c.id)
+    texts = select(func.json_group_object(cast(trials.c.id, Text), responses.c.text)).join_from(trials, responses)
+    add = f"INSERT INTO {draft.name}(rowid, text) SELECT CAST(key AS INTEGER), value FROM json_each(?) ORDER BY 1"
     for some in in_chunks(ids, _ROWS_AT_ONCE):
         with db.read() as tx:
-            found = tx.execute(texts.where(trials.c.id.in_(some))).all()
-        rows = [{"rowid": id, "text": text.casefold()} for id, text in found]
+            found = tx.execute(texts.where(trials.c.id.in_(some))).scalar_one()
         with db.write() as tx:
-            tx.execute(insert(draft), rows)
+            tx.exec_driver_sql(add, (found.casefold(),))  # JSON's escapes are in lower case already.
     with db.write() as tx:
         for name, owner in _indexes(tx).items():
             if owner == audit_id and name != draft.name:

@@ -1,6 +1,7 @@
 """The analyse stage: planned, partial and follow-up analyses, stored for the pages to read."""
 
 import asyncio
+from concurrent.futures import ThreadPoolExecutor
 
 from samework.audits.drift import check_older_replies
 from samework.domain.enums import AnalysisKind, Stage, State
@@ -32,11 +33,14 @@ def analysis_of(db: Database, audit_id: str, plan: Plan, *, partial: bool) -> Co
         raise SameworkError(f"{progress.total - progress.done:,} trials have no outcome; retry the failed calls.")
     if progress.errors and all(model.failed == model.done for model in progress.models):
         raise SameworkError(f"No call succeeded. {progress.errors[0][0]}")
-    found = analyse(db, audit_id, plan, *measure_audit(db, audit_id, plan), progress.done)
-    if not partial:
+    measured = measure_audit(db, audit_id, plan)
+    with ThreadPoolExecutor(1, thread_name_prefix="index") as beside:  # SQLite does that work, on another core.
+        indexing = None if partial else beside.submit(search.build_index, db, audit_id)
+        found = analyse(db, audit_id, plan, *measured, progress.done)
+    if indexing:
+        indexing.result()
         with db.read() as tx:
             found.packed.extend(results.packed_digests(digests.of_trials(tx, audit_id)))
-        search.build_index(db, audit_id)
 
     def commit(tx: Tx) -> None:
         audit = audits.get(tx, audit_id, lock=True)
