@@ -186,6 +186,8 @@ async def _read_until_done(
         await asyncio.to_thread(_wait_for, db, audit_id)
         done.set()
 
+    async with aiohttp.ClientSession(site) as session:  # The server has loaded once it can say that a link is closed.
+        await _error_of(session, "/s/none")
     await asyncio.gather(watch(), *map(read, range(readers)))
     return opened
 
