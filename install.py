@@ -58,7 +58,7 @@ def main() -> None:
 
 
 _NO_CPU_BUILD = (
-    "PyTorch's CPU build could not be downloaded; try again, or run python install.py with --cuda for the 3 GB build, "
+    "PyTorch's CPU build could not be downloaded; try again, or run install.py with --cuda for the 3 GB build, "
     "or with --no-local for no local models."
 )
 

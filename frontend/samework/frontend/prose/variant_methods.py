@@ -22,8 +22,9 @@ _REWRITES = (
 )
 _NAMES = (
     "The names were the commonest of each race and gender in the 2020 US Census’s tables that are typical of the group "
-    "and, by their share of multiracial bearers, of young people; each item had its own. We tested each race against "
-    "the first, gender, and their interactions as contrasts of an item’s variants."
+    "and of young people (the tables give no ages, so we went by how many of a name’s bearers are multiracial). Each "
+    "item had its own names. We tested each race against the first, gender, and their interactions as contrasts of an "
+    "item’s variants."
 )
 
 
