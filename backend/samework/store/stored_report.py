@@ -170,7 +170,7 @@ class StoredReport:
 
     @cached_property
     def item_count(self) -> int:
-        return len({(item.id, item.text) for items in self.item_sets.values() for item in items.items})
+        return len({(item.id, item.original or item.text) for each in self.item_sets.values() for item in each.items})
 
     @cached_property
     def norms_credit(self) -> str:
