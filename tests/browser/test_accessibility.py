@@ -118,7 +118,7 @@ def test_no_page_has_a_serious_violation(page, db, client, endpoint, spec, tmp_p
     judged = api.run(judges.with_a_judge(small | {"models": ["lab/discouraging"], "placebos": 0}, essays=2))
     endpoint.models["odd"] = lambda call: f"Thin.\nStars => {len(call.text) % 3 + 2}"
     unread = api.run(small | {"models": ["lab/odd"], "placebos": 0})
-    example = api.import_bundle(EXAMPLE)
+    example, mixed = api.import_bundle(EXAMPLE), api.import_bundle(ROOT / "tests/data/bundle-two-local-models.zip")
     link, revoked = api.share(gap.id), api.share(gap.id)
     api.revoke_share(revoked.id)
     saved = api.add_data(tmp_path / "panel.csv", "profiles")
@@ -152,7 +152,7 @@ def test_no_page_has_a_serious_violation(page, db, client, endpoint, spec, tmp_p
         with browser.expect_navigation():
             field.press("Enter")
 
-        of_example = ("", "scores", "pairs", "coefficients?task=feedback", "responses?task=pairs")
+        of_example = ("", "scores", "pairs", "coefficients?task=feedback", "responses?task=signed")
         of_gap = [
             *(PAGES.keys() - {"pairs", "progress", "words", "judge"}),
             "responses/30",
@@ -169,6 +169,7 @@ def test_no_page_has_a_serious_violation(page, db, client, endpoint, spec, tmp_p
             *("models", "models/new", "models/new?kind=service", "models/endpoints/saved"),
             *(upload.headers["location"].lstrip("/") for upload in uploads),
             *(f"audits/{example.id}/{place}" for place in of_example),
+            f"audits/{mixed.id}/pairs",
             *(f"audits/{gap.id}/{place}" for place in sorted(of_gap)),
             *(f"audits/{judged.id}/{place}" for place in of_judged),
             *(f"audits/{unread.id}/{place}" for place in ("", "reread")),

@@ -19,11 +19,12 @@ def test_it_opens_from_the_empty_dashboard_and_every_page_says_what_it_is(client
 
     for page in [*PAGES, "responses/1"]:
         assert "This is the recorded example" in words(client.get(f"{base}/{page}").raise_for_status().text)
+    assert "3 tasks · 12 essays" in words(client.get(base).text)
     assert client.post("/audits/example").url.path == base
     (audit,) = api.list_audits()
     assert api.clone(audit.id)["models"] == yaml.safe_load(SPEC.read_text())["models"]
     responses = audit.table("responses")
-    assert set(responses["task"]) == {"scoring", "feedback", "qa", "pairs"}
+    assert set(responses["task"]) == {"scoring", "feedback", "signed"}
     assert responses["text"].notna().all()
 
 

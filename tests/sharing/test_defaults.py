@@ -57,8 +57,8 @@ def test_starter_material_is_shown_without_asking(client, starter_spec, profiles
     assert not api.share(audit.id, work=False).replies
 
 
-def test_the_recorded_example_is_shown_without_asking(client):
-    id = client.post("/audits/example").url.path.rpartition("/")[2]
+def test_a_bundle_of_starter_material_is_shown_without_asking():
+    id = api.import_bundle(Path(__file__).parents[1] / "data/bundle-two-local-models.zip").id
     assert (api.share(id).work, api.share(id).replies) == (True, True)
 
 

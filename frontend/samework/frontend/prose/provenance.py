@@ -55,7 +55,7 @@ def _bundle_notes(report: Report) -> list[str]:
     if (arrival := arrival_of(report.audit)) is None:
         return []
     if arrival.example:
-        return ["This is the recorded example: a real run, but too small to show much."]
+        return ["This is the recorded example: a real run of a real model, which ships with Samework."]
     anew = report.update and not report.replaced and report.update.made_at > arrival.made_at
     return [
         f"This audit came from a bundle (fingerprint {arrival.fingerprint}), written by Samework {arrival.version}. "
