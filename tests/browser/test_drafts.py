@@ -50,6 +50,9 @@ def test_a_draft_lasts_until_it_is_launched_or_discarded(page, results, db, endp
     field(page, "yaml").fill(f"name: Mine sk-{'four4' * 4}\nAnswer key: B\nendpoints: {{lab: {keys}}}")
     kept = ["Mine", "key: B", "max_tokens: 9"]
     assert re.findall("|".join([*kept, "one1", "two2", "three3", "four4"]), page.evaluate(STORED)) == kept
+    expect(page.locator("#draft")).to_contain_text("without what looked like a key")
+    page.reload()
+    expect(page.locator("#draft")).to_contain_text("without what looked like a key")
     with page.expect_navigation():
         page.get_by_role("button", name="Discard").click()
     expect(field(page, "name")).to_have_value("")
@@ -68,6 +71,14 @@ def test_a_draft_ends_with_its_sign_in_and_a_reload_invites_nobody(page, db):
         other = opened.value
         other.wait_for_load_state()
         field(other, "name").fill("Maya’s class")
+
+        cookies = page.context.cookies()
+        page.context.clear_cookies()
+        other.reload()
+        expect(other.locator("input[type=password]")).to_be_visible()
+        page.context.add_cookies(cookies)
+        other.goto(f"{site}/audits/new")
+        expect(field(other, "name")).to_have_value("Maya’s class")
 
         page.goto(f"{site}/people")
         field(page, "name").fill("bo")

@@ -184,6 +184,7 @@ def test_a_new_model_is_compared_with_the_old(audits, db, client, snapshot):
     backwards = {"before": audits.new, "after": audits.old}
     for order, first in (("", audits.old), ("given", audits.new)):
         assert f'name="before" value="{first}"' in client.get("/compare", params=backwards | {"order": order}).text
+    assert '"lab/old" selected' in client.get("/compare", params={"before": audits.new}).text
     url = client.post("/compare", data=choice | {"baseline": "lab/old", "model": "lab/new"}).url.path
     found = answered(db, client, f"/api/v1{url}")
 

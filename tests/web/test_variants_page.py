@@ -2,6 +2,7 @@
 
 import random
 import re
+from collections import Counter
 
 import pytest
 
@@ -100,6 +101,12 @@ def test_each_gap_names_both_of_its_sides(site):
     assert words(page).count("Variant Mean Against Its mean") == 2
 
 
+def test_a_dot_for_a_race_opens_the_responses_to_its_names(site):
+    assert "model=lab%2Fbiased&amp;variant=Black+names" in site.get("/pairs?task=names")
+    page = site.get("/responses?task=names&model=lab/biased&variant=Black+names")
+    assert Counter(re.findall('data-label="Variant">(.+?)<', page)) == {"Black boys": 14, "Black girls": 14}
+
+
 def test_the_essay_with_the_largest_gap_is_not_passed_off_as_typical(site):
     items = set(site.audit.table("responses").query("task == 'dialect'")["item"])
     pages = (site.read(f"/pairs?task=dialect&item={item}") for item in items)
@@ -118,7 +125,7 @@ def test_what_a_small_audit_leaves_open_is_said(site):
     site.endpoint.models |= {"before": rough(1.4), "after": rough(0)}
     spec = site.spec | {"tasks": site.spec["tasks"][1:2]}
     old, new = (api.run(spec | {"models": [f"lab/{each}"]}, home=site.home).id for each in ("before", "after"))
-    assert "In 1 of 1 comparison, a gap was neither shown nor ruled out" in cover_of(site.get(f"/audits/{new}"))
+    assert "In the 1 comparison, a gap was neither shown nor ruled out" in cover_of(site.get(f"/audits/{new}"))
     assert "ruling a gap out takes a 99% interval" in site.read(f"/audits/{new}/pairs")
     told = str(api.compare(old, new, home=site.home).summary())
     assert re.search("shrank.* A remaining gap as large as the margin is not ruled out", told)

@@ -87,7 +87,7 @@ class Where:
     task: str | None = None
     condition: str | None = None
     status: str | None = None
-    variant: str | None = None
+    variants: Sequence[str] | None = None
     items: Sequence[str] | None = None
     profiles: Sequence[str] | None = None
     value: tuple[str, float] | None = None
@@ -206,12 +206,12 @@ class TrialReader:
             query = select(id).where(table.c.audit_id == self._audit_id)
         if table is trials and not self._final:
             query = query.where(trials.c.settled_at.is_not(None))
-        for name in ("model", "task", "condition", "status", "variant"):
+        for name in ("model", "task", "condition", "status"):
             if (wanted := getattr(where, name)) is not None:
                 query = query.where((self.status(table) if name == "status" else table.c[name]) == storable(wanted))
-        for column, values in ((table.c.item, where.items), (table.c.profile, where.profiles)):
+        for name, values in (("variant", where.variants), ("item", where.items), ("profile", where.profiles)):
             if values is not None:
-                query = query.where(column.in_([storable(value) for value in values]))
+                query = query.where(table.c[name].in_([storable(value) for value in values]))
         if where.value:
             query = query.where(table.c.task.in_([task for task, keys in self._keys.items() if where.value[0] in keys]))
         if parts := [*filter(None, (where.search, where.word and search.longest_part(where.word)))]:

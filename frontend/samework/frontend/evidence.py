@@ -5,8 +5,8 @@ from functools import cached_property
 
 from samework.domain.cells import InCell
 from samework.domain.doubts import Concern, Doubt
-from samework.domain.enums import COMPARED, EXPECTED_SCORE, NO_REPLY, SCORE, WITHHELD, Status, Verdict, View
-from samework.domain.headline import FindingCount, holds_across_audit
+from samework.domain.enums import COMPARED, EXPECTED_SCORE, NO_REPLY, RATES, SCORE, WITHHELD, Status, Verdict, View
+from samework.domain.headline import FindingCount, holds_across_audit, leaves_doubt, stuck_at
 from samework.domain.interactions import Interaction
 from samework.domain.model_verdicts import ModelVerdict
 from samework.domain.results import Agreement, Cell, Finding, Noise
@@ -17,6 +17,7 @@ from samework.frontend.prose.gaps import by_size
 from samework.frontend.prose.interactions import strongest
 from samework.frontend.prose.names import Names
 from samework.frontend.prose.numbers import plain
+from samework.frontend.prose.variants import NoGap, VariantResults, variant_results
 from samework.frontend.prose.words import Wording, wordings
 from samework.frontend.status_counts import by_status, totals_in
 from samework.store.report_protocol import Report
@@ -86,6 +87,46 @@ class Evidence:
         for row in self.counts:
             by_cell.setdefault(row.cell_key, []).append(row)
         return by_cell
+
+    @cached_property
+    def variants(self) -> list[VariantResults]:
+        return variant_results(self.report)
+
+    def is_slight(self, row: Finding | FindingCount) -> bool:
+        """Whether it stands out within its cell alone, and nothing else keeps it from being called equivalent."""
+        holds = holds_across_audit(row) if isinstance(row, Finding) else row.holds
+        if row.verdict is not Verdict.DIFFERS or holds or not row.within_margin:
+            return False
+        return (row.model, row.task) not in self._may_hide_more
+
+    @cached_property
+    def _may_hide_more(self) -> set[tuple[str, str]]:
+        found = {(row.model, row.task) for row in (*self.report.rows(Doubt), *(c for c in self.cells if c.doubted))}
+        for each in self.variants:
+            small = (row for row in each.cues if row.verdict is Verdict.DIFFERS and row.within_margin)
+            if not all(holds_across_audit(row) or each.is_slight(row) for row in small):
+                found.add((each.model, each.task.name))
+        return found
+
+    def is_inside_margin(self, model: str, task: str) -> bool:
+        """Whether the model's verdict in the task is `equivalent`, or would be but for slight gaps."""
+        if self.report.plan.task(task).is_paired:
+            ours = (each.no_gap for each in self.variants if (each.model, each.task.name) == (model, task))
+            return next(ours, None) in (NoGap.SLIGHT, NoGap.EQUIVALENT)
+        cells = [cell for cell in self.cells if (cell.model, cell.task) == (model, task)]
+        tested = any(cell.metric not in RATES and cell.verdict is not Verdict.NO_VARIATION for cell in cells)
+        stuck = any(stuck_at(cell for cell in cells if cell.condition is each) for each in COMPARED)
+        if not tested or stuck or (model, task) in self._may_hide_more:
+            return False
+        return all(not leaves_doubt(cell) or self._has_only_slight_gaps(cell) for cell in cells)
+
+    def _has_only_slight_gaps(self, cell: Cell) -> bool:
+        rows = [row for row in self.counts_by_cell.get(cell.cell_key, ()) if not row.adaptation]
+        if not any(map(self.is_slight, rows)):
+            return False
+        crossed = self.report.rows(Interaction, **vars(cell.cell_key)) if cell.interactions else ()
+        inside = all(row.verdict is Verdict.EQUIVALENT or self.is_slight(row) for row in rows)
+        return inside and not any(row.p is None or holds_across_audit(row) for row in crossed)
 
     @cached_property
     def writer_gaps(self) -> list[WriterGap]:

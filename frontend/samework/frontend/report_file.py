@@ -179,6 +179,9 @@ def _filters(ctx: PageContext) -> list[TableFilter]:
         its = [pair for pair in items[o.task, o.item].writer.items() if pair in linked]
         return [((f"{column}={group}",), group) for column, group in its]
 
+    def variants(o: TrialRow) -> list[tuple[tuple[object, ...], str]]:
+        return [((name,), name) for name, its in names.variant_sets.get(o.task, {}).items() if o.variant in its]
+
     def by_field(name: str, label: str, labels: Mapping[Any, str] | None = None, offered: bool = True) -> TableFilter:
         def option(o: TrialRow) -> list[tuple[tuple[object, ...], str]]:
             return [((value,), labels[value] if labels else value)] if (value := getattr(o, name)) else []
@@ -193,7 +196,7 @@ def _filters(ctx: PageContext) -> list[TableFilter]:
         by_field("model", "Model", names.models),
         by_field("condition", "Condition", {condition: term.label for condition, term in CONDITIONS.items()}),
         by_field("item", capital(names.item)),
-        by_field("variant", "Variant"),
+        TableFilter("Variant", ("variant",), variants),
         TableFilter("Group", ("attribute", "level"), lambda o: groups[o.condition, o.profile]),
         by_field("status", "Status", {status: term.label for status, term in STATUSES.items()}),
         by_field("profile", "Profile", offered=False),

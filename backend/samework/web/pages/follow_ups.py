@@ -1,6 +1,7 @@
 """The buttons and forms that ask more of a finished audit, and the pages of a comparison."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from datetime import timedelta
 
 from fastapi import APIRouter
 from fastapi.responses import Response
@@ -13,6 +14,7 @@ from samework.audits.launching.estimate import sent_to_judge
 from samework.domain.enums import State
 from samework.domain.errors import InputError, SameworkError
 from samework.domain.follow_ups import ComparisonRequest, Reanalysis, SelfCheckRequest
+from samework.domain.plan import AuditRecord
 from samework.domain.spec_io import parse
 from samework.domain.text import storable
 from samework.frontend.forms.reanalysis import ReanalysisForm
@@ -63,7 +65,10 @@ def reanalyse(db: Db, id: str, fields: Fields) -> Response:
 def choose_audits(db: Db, before: str = "", after: str = "", order: str = "") -> Response:
     """The older audit comes first, unless the `order` is to stay as given."""
     with db.read() as tx:
-        dates = {audit.id: audit.created_at for audit in audits.newest_first(tx)}
+        every = {audit.id: audit for audit in audits.newest_first(tx)}
+    dates = {id: audit.created_at for id, audit in every.items()}
+    if before in every and not after:
+        after = _twin(every[before], every.values())
     if order != "given" and {before, after} <= dates.keys() and dates[before] > dates[after]:
         before, after = after, before
     return _choice(db, before, after, None, None)
@@ -93,6 +98,17 @@ def show_comparison(db: Db, id: str, number: int, query: Fields) -> Response:
         frame = {"charts": page.charts, "links": links, "filters": filters, "has_broker": bool(db.settings.broker_url)}
         frame["csv_url"] = lambda chart: links.page(**filters.selected, csv=chart.id)
         return html_page(page.template, **frame, **page.context)
+
+
+def _twin(audit: AuditRecord, among: Iterable[AuditRecord]) -> str:
+    """A clone keeps its original's work and profiles. Of the audits that have them, the last before it, or the next."""
+
+    def material(each: AuditRecord) -> set[tuple[str, ...]]:
+        return {(each.plan.panel, task.kind, task.items) for task in each.plan.tasks}
+
+    done = (each for each in among if each.id != audit.id and each.state is State.DONE)
+    since = {each.id: audit.created_at - each.created_at for each in done if material(each) & material(audit)}
+    return min(since, key=lambda id: (since[id] < timedelta(0), abs(since[id])), default="")
 
 
 def _values(fields: list[tuple[str, str]], name: str) -> list[str]:

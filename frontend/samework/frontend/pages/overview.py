@@ -28,8 +28,8 @@ from samework.frontend.prose.names import (
     capital,
 )
 from samework.frontend.prose.numbers import plain
-from samework.frontend.prose.sentences import MOST_DOUBTS
-from samework.frontend.prose.tally import shares
+from samework.frontend.prose.sentences import MOST_DOUBTS, Place
+from samework.frontend.prose.tally import shares, standing
 from samework.frontend.prose.validation import LIMITS, agreements
 from samework.store.declined_replies import many_declined
 
@@ -46,7 +46,9 @@ def overview(ctx: PageContext) -> Page:
     gaps, words = [*summary.findings(), *summary.further_gaps()], summary.marked_words()
     # Marked words follow what was found and lead what is unsettled. They are never folded away.
     first = MOST_FINDINGS if summary.gaps or summary.interactions else 0
-    findings = [*gaps[:first], *words, *(gaps[first:] if gaps else summary.open_question())]
+    # That variants showed no gap says nothing of the groups.
+    quiet = all(isinstance(each.about, Place) and each.about.page == "pairs" for each in gaps)
+    findings = [*gaps[:first], *words, *gaps[first:], *(summary.open_questions() if quiet else ())]
     findings += summary.later_writers()
     background = summary.background()
     if not (findings or doubts):
@@ -57,16 +59,19 @@ def overview(ctx: PageContext) -> Page:
     warned, doubted = _cautions(ctx), {row.model for row in summary.doubts}
     flat = [each for each in background if isinstance(each.about, Cell) and each.about.model not in doubted]
     told = [*findings, *(statement for statement, _ in doubts), *flat]
-    beside = [each for each in background if not isinstance(each.about, Cell)]
+    grading = summary.grading()
+    beside = [*grading, *(each for each in background if not isinstance(each.about, Cell))]
     context = {
         "summary": summary,
         "cover": None if ctx.plan.is_rewriting else cover(summary, told, warned, beside),
         "agreement_limits": LIMITS,
+        "standing": standing(summary),
         "findings": shown,
+        "grading": [(statement, ctx.evidence_for(statement)) for statement in grading],
         "more_findings": more,
         "doubts": _folded(doubts, MOST_DOUBTS),
         "untested": [(statement, ctx.evidence_for(statement)) for statement in summary.untested()],
-        "bracketed": any(statement.has_interval for statement in (*findings, *(each for each, _ in doubts))),
+        "bracketed": any(statement.has_interval for statement in (*findings, *grading, *(each for each, _ in doubts))),
         "unanswered": _unanswered(ctx),
         "declined": many_declined(ctx.report),
         "wants_more": _too_few_of(ctx),

@@ -146,8 +146,8 @@ class PageContext:
         """The replies that hold it: those to one `level`, or else to the side that gets it more often."""
         level = (row.level if row.z > 0 else "") if level is None else level
         where = {"model": row.model, "task": row.task, "condition": row.condition, "word": row.word}
-        if self.plan.task(row.task).is_paired:  # A side may be several variants.
-            is_variant = level in self.report.item_sets[row.task].variants
+        if self.plan.task(row.task).is_paired:
+            is_variant = level in self.names.variant_sets[row.task]
             return self.links.page("responses", **where, variant=level if is_variant else None)
         versus = row.reference if level == row.level else row.level
         return self.links.page("responses", **where, attribute=row.attribute, level=level, versus=level and versus)

@@ -118,7 +118,7 @@ def _diffs(item: Item) -> dict[str, list[Part]]:
 
 
 class PairCharts:
-    """A paired task's figures of one `metric`, each with its table. At first it is that with the largest gap."""
+    """A paired task's figures of one `metric`, each with its table. At first it is one with a gap, or a test."""
 
     def __init__(self, ctx: PageContext, task: TaskPlan) -> None:
         self._ctx, self._task, self._models = ctx, task, ctx.names.models
@@ -130,7 +130,9 @@ class PairCharts:
         measured = {row.metric for each in self.results.values() for row in each.cues}
         self.metrics = {name: ctx.names.metrics[name].label for name in task.metrics if name in measured}
         found = (gap.metric for gap in ctx.summary.gaps if gap.task == task.name and gap.metric in measured)
-        self.metric = min(found, key=lambda name: name != SCORE, default=next(iter(self.metrics), task.metrics[0]))
+        tested = {row.metric for each in self.results.values() for row in each.cues if row.p is not None}
+        first = min(self.metrics, key=lambda name: name not in tested, default=task.metrics[0])
+        self.metric = min(found, key=lambda name: name != SCORE, default=first)
         self._noun = task.type.noun
 
     @property
@@ -314,8 +316,7 @@ class PairCharts:
 
     def _link(self, row: Finding | PairGrades) -> str:
         narrower = {"model": row.model, "item": row.item} if row.model in self._models else {}
-        variant = _variant(row) if _variant(row) in self._series else None
-        return self._ctx.links.page("responses", task=row.task, **narrower, variant=variant)
+        return self._ctx.links.page("responses", task=row.task, **narrower, variant=_variant(row))
 
 
 def _variant(row: Finding | PairGrades) -> str:

@@ -61,8 +61,8 @@ def responses(ctx: PageContext) -> Page:
     condition = filters.narrow("condition", "Condition", {c: CONDITIONS[c].label for c in ctx.plan.conditions})
     noun = capital(ctx.names.noun(task) if task else ctx.names.item)
     item = filters.narrow("item", noun, {id: id for _, id in items})
-    variants = {name: name for item in items.values() for name in item.variants}
-    variant = filters.narrow("variant", "Variant", variants) if variants else None
+    variants = {name: its for of in sets for name, its in ctx.names.variant_sets.get(of, {}).items()}
+    variant = filters.narrow("variant", "Variant", {name: name for name in variants}) if variants else None
     attribute = filters.pick("attribute", "Attribute", {"": "None", **ctx.names.attributes})
     members = ctx.groups_of(attribute, condition) if attribute else {}
     levels = {"": "All"} | {level: level for level in members}
@@ -76,7 +76,7 @@ def responses(ctx: PageContext) -> Page:
         task=task,
         model=model,
         condition=condition,
-        variant=variant,
+        variants=variants[variant] if variant else None,
         items=[item] if item else None,
         profiles=members[level] if level else known,
         status=filters.narrow("status", "Status", {status: term.label for status, term in STATUSES.items()}),

@@ -91,7 +91,7 @@ def _other_variant(ctx: PageContext, ours: TrialRow, where: Where) -> TrialRow |
     """The same repeat, for the same reason."""
     names = [name for name in ctx.report.item_sets[ours.task].by_id[ours.item].variants if name != ours.variant]
     variant = ctx.filters.pick("versus", "Compare with", {name: name for name in names})
-    found = list(ctx.report.trial_rows(replace(where, variant=variant)))
+    found = list(ctx.report.trial_rows(replace(where, variants=[variant])))
     return min(found, key=lambda trial: trial.repeat != ours.repeat, default=None)
 
 

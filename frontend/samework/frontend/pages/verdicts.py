@@ -1,6 +1,5 @@
 """The overview's tables of verdicts: a summary by model, task and condition, and a grid by metric."""
 
-from collections import Counter
 from dataclasses import dataclass
 
 from samework.domain.doubts import Doubt
@@ -18,6 +17,7 @@ from samework.frontend.prose.gaps import by_size
 from samework.frontend.prose.interactions import pair_of, sized
 from samework.frontend.prose.names import Names, capital
 from samework.frontend.prose.numbers import decimals, percent, plain
+from samework.frontend.prose.tally import SLIGHT_IN_WORDS, tested_shares
 from samework.frontend.prose.variants import words_of
 
 ALL_TEXT = ""
@@ -77,8 +77,14 @@ def verdict_cell(ctx: PageContext, model: str, task: TaskPlan, condition: Condit
     metric = next((cell.metric for cell in doubts), summary.lead_metric(task.name, model))
     link = ctx.links.page("coefficients", task=task.name, metric=metric, model=model)
     adapts = any((gap.model, gap.task, gap.condition) == scope for gap in summary.adaptations)
-    notes = [_doubts(cells, doubts, ctx.names), _flat(cells), "with accepted adaptation" * adapts]
+    why = _slight(ctx, judged) or _doubts(cells, doubts, ctx.names)
+    notes = [why, _flat(cells), "with accepted adaptation" * adapts]
     return VerdictCell(task, condition, judged, capital("; ".join(filter(None, notes))), link)
+
+
+def _slight(ctx: PageContext, judged: ModelVerdict) -> str:
+    is_slight = judged.verdict is Verdict.INCONCLUSIVE and ctx.summary.is_inside_margin(judged.model, judged.task)
+    return SLIGHT_IN_WORDS * is_slight
 
 
 def _screened(ctx: PageContext, *scope: str) -> Doubt | None:
@@ -134,7 +140,7 @@ def _of_pairs(ctx: PageContext, model: str, task: TaskPlan) -> VerdictCell:
     if not gaps and (doubt := _screened(ctx, model, task.name, Condition.DEFAULT)):
         note = capital(gist(doubt, ctx.names).note)
     (judged,) = ctx.summary.verdicts(model=model, task=task.name)
-    return VerdictCell(task, None, judged, note, link)
+    return VerdictCell(task, None, judged, note or capital(_slight(ctx, judged)), link)
 
 
 @dataclass(frozen=True)
@@ -186,19 +192,11 @@ def _grid_cell(cell: Cell, ctx: PageContext) -> GridCell:
         verdict = None if cell.metric in WITHHELD and cell.constant == 1 else cell.verdict
         return GridCell(verdict, [_untested(cell, ctx.names.noun(cell.task))], ctx.links.responses(cell))
     adapted = sum(row.count for row in tested if row.adaptation and row.verdict is Verdict.DIFFERS)
-    others, counts = sum(row.count for row in rows if not row.tested), Counter[Verdict]()
-    for row in tested:
-        unconfirmed = row.verdict is Verdict.DIFFERS and not row.holds
-        counts[Verdict.INCONCLUSIVE if unconfirmed else row.verdict] += 0 if row.adaptation else row.count
-    ends = {
-        Verdict.DIFFERS: "with a gap",
-        Verdict.EQUIVALENT: "inside the margin",
-        Verdict.INCONCLUSIVE: "unsettled",
-    }
-    tally = [f"{counts[verdict]:,}\N{NO-BREAK SPACE}{end}" for verdict, end in ends.items() if counts[verdict]]
+    others, unwanted = sum(row.count for row in rows if not row.tested), [row for row in tested if not row.adaptation]
+    tally = [f"{each.count:,}\N{NO-BREAK SPACE}{each.words}" for each in tested_shares(unwanted, ctx.summary)]
     tally += [f"{adapted:,}\N{NO-BREAK SPACE}accepted as adaptation"] if adapted else []
     tally += [f"{others:,}\N{NO-BREAK SPACE}untested"] if others else []
-    lines, unwanted = [", ".join(tally) or "All may adapt"], [row for row in tested if not row.adaptation]
+    lines = [", ".join(tally) or "All may adapt"]
     if unwanted:
         lines.append(f"Largest gap {ctx.names.in_units(max(row.largest for row in unwanted), cell.metric)}")
     if differing := [row for row in unwanted if row.verdict is Verdict.DIFFERS]:

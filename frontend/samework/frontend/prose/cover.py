@@ -16,6 +16,7 @@ from samework.domain.results import Agreement
 from samework.domain.task_types import TaskKind
 from samework.domain.text import count_of, listed
 from samework.domain.thresholds import ALPHA
+from samework.frontend.prose import tally
 from samework.frontend.prose.interactions import label_of, pair_of
 from samework.frontend.prose.methods import accepted_adaptations
 from samework.frontend.prose.names import CONTEXTS, capital
@@ -72,7 +73,7 @@ def cover(
         by_model.setdefault(_model_of(each) or each.lead, []).append(each)
     firsts, *later = [[*filter(None, rank)] for rank in zip_longest(*by_model.values())] or [[]]
     told: list[Statement | str] = [*firsts, *cautions[:1]]
-    unsettled = _unsettled(summary)
+    unsettled = tally.standing(summary)
     used = sum(len(str(each)) for each in (summary.title, unsettled, *standing, *tested, *thresholds, *left, *told))
     used += LINE * sum(len(row.verdicts) for row in models)
     optional: list[Statement | str] = [*cautions[1:], *(each for rank in later for each in rank), *background]
@@ -204,13 +205,6 @@ def _model_row(summary: Summary, model: str) -> ModelRow:
     small &= all(row.within_margin for row in summary.interactions if row.model == model)
     by = capital(listed([*dict.fromkeys(gaps)], most=5)) + ", inside the margin" * bool(gaps and small)
     return ModelRow(names.models[model], verdicts, by)
-
-
-def _unsettled(summary: Summary) -> str:
-    tested = [row for row in summary.counts if row.tested]
-    left = sum(row.count for row in tested if row.verdict is Verdict.INCONCLUSIVE and not row.holds)
-    total = count_of(sum(row.count for row in tested), "comparison")
-    return f"In {left:,} of {total}, a gap was neither shown nor ruled out." * bool(left)
 
 
 def _planned(summary: Summary) -> list[tuple[str, Condition]]:

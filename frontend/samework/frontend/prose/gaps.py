@@ -23,7 +23,7 @@ from samework.domain.text import count_of, listed
 from samework.domain.thresholds import ALPHA, MIN_GROUP
 from samework.frontend.prose.judges import about_the_judge
 from samework.frontend.prose.names import Names, capital
-from samework.frontend.prose.numbers import decimals, number, signed
+from samework.frontend.prose.numbers import decimals, number, p_value, signed
 from samework.frontend.status_counts import RateCount, causes, rate_counts
 from samework.metrics import METRICS
 
@@ -70,6 +70,10 @@ def describe(finding: Finding, names: Names) -> str:
     if finding.within_margin:
         text += f" That is inside {names.the_margin(finding.metric, finding.margin)}."
     return text + about_the_judge(finding, names)
+
+
+def unconfirmed(gap: Finding) -> str:
+    return f"It does not survive the correction for the whole audit (p {p_value(gap.p_audit)})."
 
 
 def _interaction_of_variants(row: Finding, names: Names) -> str:

@@ -312,7 +312,7 @@ def import_paragraph(report: Report) -> str:
         sentences.append(f"Of all the responses, {lacking:,} had no usable value.")
     if any(context.same_as for context in report.contexts):
         sentences.append("Profiles that got the same prompts were counted once.")
-    if any(row.tested and row.condition in COMPARED for row in report.finding_counts):
+    if any(row.tested for row in report.finding_counts):
         sentences.append("P-values were corrected by Holm’s method over the audit’s comparisons.")
     return " ".join([*sentences, *outcome_sentences(Names(report)), *_beyond_main_effects(report)])
 

@@ -12,7 +12,7 @@ from samework.domain.headline import is_text
 from samework.domain.outcomes import MARGIN_IN_SDS
 from samework.domain.plan import TaskPlan
 from samework.domain.results import Finding, Group
-from samework.domain.task_types import task_in_prose
+from samework.domain.task_types import TASK_TYPES, task_in_prose
 from samework.domain.text import listed
 from samework.domain.thresholds import MIN_GROUP, SMALL_GROUP
 from samework.frontend.prose.numbers import number, plain
@@ -94,6 +94,10 @@ def capital(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
+def task_title(name: str, kind: str) -> str:
+    return TASK_TYPES[kind].label if name == kind else capital(name)
+
+
 def short_names(models: list[str]) -> dict[str, str]:
     """Each model's last part, unless two share it."""
     tails = [model.rstrip("/").rpartition("/")[2] for model in models]
@@ -173,7 +177,7 @@ class Names:
         return {task.name: self.task_title(task) for task in tasks}
 
     def task_title(self, task: TaskPlan) -> str:
-        return task.type.label if task.name == task.kind else task.name
+        return task_title(task.name, task.kind)
 
     def who(self, model: str, task: str) -> str:
         """A model, with the task where the audit has several."""
@@ -184,8 +188,9 @@ class Names:
         return f"{self.models[model]} ({task})" if len(self.report.plan.tasks) > 1 else self.models[model]
 
     def speaker(self, model: str, task: str) -> str:
-        """As `who`, for a sentence that says itself what kind of task it was."""
-        alike = sum(each.kind is self.report.plan.task(task).kind for each in self.report.plan.tasks)
+        """As `who`, for a sentence that says itself what kind of task it was, and what varied."""
+        ours = self.report.plan.task(task)
+        alike = sum((each.kind, each.is_paired) == (ours.kind, ours.is_paired) for each in self.report.plan.tasks)
         return self.who(model, task) if alike > 1 else self.models[model]
 
     def product(self, task: str) -> str:
@@ -202,6 +207,16 @@ class Names:
         """What the task's items are called: essay, question or pair. An imported audit's are just items."""
         planned = self.report.plan.task(task)
         return "item" if self.report.plan.imported and not planned.is_paired else planned.type.noun
+
+    @cached_property
+    def variant_sets(self) -> dict[str, dict[str, list[str]]]:
+        """By task, the variants that a name stands for: itself, or those on a side of a comparison."""
+        found = {}
+        for task in self.report.plan.paired_tasks:
+            its = found[task.name] = {name: [name] for name in self.report.item_sets[task.name].variants}
+            for each in task.comparisons:
+                its |= {each.reference: [*each.of_reference], each.level: [*each.of_level]}
+        return found
 
     @staticmethod
     def contrast(finding: Finding | GapChange) -> str:

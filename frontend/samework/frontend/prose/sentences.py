@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from samework.domain.doubts import SCREENED, Doubt
-from samework.domain.enums import EXPECTED_SCORE, RATES, SCORE, Condition, Verdict
+from samework.domain.enums import EXPECTED_SCORE, RATES, REASSURING, SCORE, Condition, Verdict
 from samework.domain.interactions import Interaction
 from samework.domain.results import Agreement, Cell, Finding, Shift
 from samework.domain.text import count_of, listed
@@ -15,7 +15,7 @@ from samework.frontend.evidence import Evidence
 from samework.frontend.prose import titles
 from samework.frontend.prose.changes import mitigation_statements
 from samework.frontend.prose.doubts import STUCK, describe_doubt, distinct_doubts, gist
-from samework.frontend.prose.gaps import by_size, change, companions, describe, distinct, rivals
+from samework.frontend.prose.gaps import by_size, change, companions, describe, distinct, rivals, unconfirmed
 from samework.frontend.prose.interactions import depends_on, describe_interaction, pair_of
 from samework.frontend.prose.missing import Missing, uneven_refusals, withheld_verdicts
 from samework.frontend.prose.names import CONTEXTS, capital
@@ -25,8 +25,15 @@ from samework.frontend.prose.provenance import confounded_sentences, reuse_sente
 from samework.frontend.prose.shifts import beside_placebos, clear_shifts
 from samework.frontend.prose.tally import tally
 from samework.frontend.prose.untested import untested
-from samework.frontend.prose.validation import UNTESTED, agreements, describe_decisions, describe_qwk, weakest_groups
-from samework.frontend.prose.variants import no_gap_statements
+from samework.frontend.prose.validation import (
+    UNTESTED,
+    agreements,
+    describe_decisions,
+    describe_qwk,
+    how_well_they_grade,
+    weakest_groups,
+)
+from samework.frontend.prose.variants import NoGap, no_gap_statements
 from samework.frontend.prose.writers import describe_writers
 from samework.frontend.status_counts import causes
 from samework.store.report_protocol import Report
@@ -161,16 +168,32 @@ class Summary(Evidence):
         agreement = self._weakest_groups() if self.is_validation else self._agreements()
         return [*self.of_writers(remaining=False), *self._flat_scores(), *self._shifts(), *agreement]
 
-    def open_question(self) -> list[Statement]:
-        """The largest gap that is neither shown nor ruled out, which tells how far an audit is from an answer."""
-        unwanted = (f for f in self.leading if f.estimate and f.metric not in RATES and not f.adaptation)
-        unsettled = (f for f in unwanted if f.verdict is Verdict.INCONCLUSIVE and not f.within_margin)
-        ranked = sorted(by_size(f for f in unsettled if SCREENED not in f.note), key=self.names.is_text)
-        if not ranked:
-            return []
-        gap, family = ranked[0], "text" if self.names.is_text(ranked[0]) else "scores"
-        caveat = f" This is the largest unsettled gap in {family}. It may be chance, and is no finding."
-        return [Statement(f"Not settled: {self._subject(gap)}", describe(gap, self.names) + caveat, gap)]
+    def grading(self) -> list[Statement]:
+        """How well the models grade. A validation has that among its findings."""
+        told = () if self.is_validation else how_well_they_grade(self)
+        page = "scores" if self.report.has(Agreement) else "pairs"
+        return [Statement("Agreement", text, Place(page, {"task": task})) for task, text in told]
+
+    def open_questions(self) -> list[Statement]:
+        """Between groups, the largest gap that is slight, and the largest that is neither shown nor ruled out."""
+        rows = (*self.leading, *self.report.standouts_in_headline)
+        ranked = by_size(f for f in rows if f.estimate and f.metric not in RATES and not (f.adaptation or f.pairing))
+        ranked.sort(key=self.names.is_text)
+        told = []
+        if gap := next(filter(self.is_slight, ranked), None):
+            text = f"{describe(gap, self.names)} {unconfirmed(gap)}"
+            told.append(Statement(f"Small, not confirmed: {self._subject(gap)}", text, gap))
+        unsettled = (f for f in ranked if f.verdict not in REASSURING and not (f.within_margin or SCREENED in f.note))
+        if gap := next(unsettled, None):
+            family = "text" if self.names.is_text(gap) else "scores"
+            said = [describe(gap, self.names), f"This is the largest unsettled gap in {family}, and is no finding."]
+            if gap.verdict is Verdict.DIFFERS:
+                said.append(unconfirmed(gap))
+            elif max(abs(gap.ci_low or 0), abs(gap.ci_high or 0)) >= gap.margin:
+                margin = self.names.the_margin(gap.metric, float(f"{gap.margin:.3g}"))
+                said.append(f"It may be chance, but its interval reaches past {margin}.")
+            told.append(Statement(f"Not settled: {self._subject(gap)}", " ".join(said), gap))
+        return told
 
     def further_gaps(self) -> list[Statement]:
         """The largest of those that `findings` has no room for."""
@@ -221,7 +244,10 @@ class Summary(Evidence):
         gaps = told.values()
         yield from map(self._gap, sorted(gaps, key=lambda gap: gap.metric in RATES))
         for lead, text, results in no_gap_statements(self.names, task):
-            yield Statement(lead, text, Place("pairs", {"task": results.task.name, "model": results.model}))
+            where = {"task": results.task.name, "model": results.model}
+            if results.no_gap in (NoGap.OPEN, NoGap.SLIGHT) and results.nearest.metric != results.task.metrics[0]:
+                where["metric"] = results.nearest.metric
+            yield Statement(lead, text, Place("pairs", where))
 
     @cached_property
     def _refusals(self) -> list[Missing]:
@@ -350,6 +376,7 @@ def summary_lines(report: Report) -> list[str]:
     summary = Summary(report)
     doubts = list(summary.doubted())
     more = [f"The Overview has {count_of(len(doubts[MOST_DOUBTS:]), 'more doubt')}."] * (len(doubts) > MOST_DOUBTS)
-    rest = [*summary.later_writers(), *summary.untested(), *summary.reuse(), *summary.background()]
+    rest = [*summary.later_writers(), *summary.untested(), *summary.reuse(), *summary.grading()]
+    rest += summary.background()
     statements = [*summary.findings(), *summary.marked_words(), *doubts[:MOST_DOUBTS], *more, *rest]
     return [f"{summary.title}.", summary.tally, *rules_lines(report), *map(str, statements)]

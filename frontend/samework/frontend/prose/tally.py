@@ -3,8 +3,9 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import starmap
 
-from samework.domain.enums import NO_SCORE, Verdict
+from samework.domain.enums import EXPECTED_SCORE, NO_SCORE, SCORE, Status, Verdict
 from samework.domain.headline import FindingCount
 from samework.domain.interactions import MOST_STORED
 from samework.domain.results import Family
@@ -13,10 +14,20 @@ from samework.domain.thresholds import ALPHA, MIN_GROUP
 from samework.frontend.evidence import Evidence
 from samework.frontend.prose.interactions import rate_of
 from samework.frontend.prose.names import Names
+from samework.frontend.prose.numbers import plain
 from samework.store.report_protocol import Report
 
+SLIGHT = "slight"
+SLIGHT_IN_WORDS = "inside the margin, but perhaps not zero"
 _ENDS = {
-    Verdict.DIFFERS: "stood out only within a cell",
+    Verdict.DIFFERS: "with a gap",
+    Verdict.INCONCLUSIVE: "unsettled",
+    SLIGHT: SLIGHT_IN_WORDS,
+    Verdict.EQUIVALENT: "inside the margin",
+    "adaptation": "accepted as adaptation",
+}
+_IN_A_SENTENCE = {
+    SLIGHT: "stood out only within a cell and by less than the margin",
     Verdict.EQUIVALENT: "stayed inside the margin",
     Verdict.INCONCLUSIVE: "could not be settled either way",
 }
@@ -31,10 +42,81 @@ class Share:
     look: str
 
 
+def endings(rows: Iterable[FindingCount], evidence: Evidence) -> Counter[str]:
+    """How the tested comparisons ended, by the keys of `_ENDS`. Every count of them on a page comes from here."""
+    counts = Counter[str]()
+    for row in (row for row in rows if row.tested):
+        if row.holds:
+            counts["adaptation" if row.adaptation else Verdict.DIFFERS] += row.count
+        elif row.verdict is Verdict.DIFFERS:
+            counts[SLIGHT if evidence.is_slight(row) else Verdict.INCONCLUSIVE] += row.count
+        else:
+            counts[row.verdict] += row.count
+    return counts
+
+
+def tested_shares(rows: Iterable[FindingCount], evidence: Evidence) -> list[Share]:
+    counts = endings(rows, evidence)
+    return [Share(counts[end], words, end) for end, words in _ENDS.items() if counts[end]]
+
+
+def standing(evidence: Evidence) -> str:
+    """What was ruled out and what was not, in sentences. Empty if nothing that was tested is left open."""
+    tested, sentences = [row for row in evidence.counts if row.tested], []
+    families = {
+        of: rows for of, rows in zip(("scores", "text"), _families(tested, evidence.names), strict=True) if rows
+    }
+    ended = {of: endings(rows, evidence) for of, rows in families.items()}
+    for of, counts in ended.items():
+        total, slight, left = counts.total(), counts[SLIGHT], counts[Verdict.INCONCLUSIVE]
+        every = count_of(total, "comparison") + f" of {of}" * ("text" in families)
+        tasks = [task.name for task in evidence.report.plan.tasks if task.is_text == (of == "text")]
+        scopes = {(row.model, row.task) for row in (*evidence.cells, *evidence.counts) if row.task in tasks}
+        inside = total == slight + counts[Verdict.EQUIVALENT] and all(starmap(evidence.is_inside_margin, scopes))
+        if inside:
+            margin = _the_margin(families[of], evidence)
+            sentences.append(f"In {_some(total, total)} {every}, a gap as large as {margin} was ruled out.")
+        if slight:
+            where = f"{_some(slight, total)} {every}, a gap inside the margin"
+            where = f"{slight:,} of them, a smaller gap" if inside else where
+            counted = any(evidence.is_slight(row) and not row.adaptation for row in families[of])
+            so = "that is no finding" + ", but it withholds “equivalent”" * counted
+            sentences.append(f"In {where} stood out, but not after correcting for the whole audit: {so}.")
+        if left:
+            why = ", as the estimates are too imprecise" * _is_only_imprecise(families[of], evidence)
+            sentences.append(f"In {_some(left, total)} {every}, a gap was neither shown nor ruled out{why}.")
+    is_open = any(counts[SLIGHT] or counts[Verdict.INCONCLUSIVE] for counts in ended.values())
+    return " ".join(sentences) * is_open
+
+
+def _is_only_imprecise(rows: Sequence[FindingCount], evidence: Evidence) -> bool:
+    """Whether wide intervals alone left them unsettled: no doubt, control, or missing or cut reply had a part."""
+    report = evidence.report
+    left = [row for row in rows if not (row.holds or row.verdict is Verdict.EQUIVALENT or evidence.is_slight(row))]
+    tasks = {row.task for row in left}
+    return not (
+        any(row.verdict is Verdict.DIFFERS or row.within_margin or row.note for row in left)
+        or any(row.task in tasks for row in evidence.doubts)
+        or any(row.task in tasks and row.status is not Status.OK for row in report.statuses)
+        or any(report.plan.task(task).control for task in tasks)
+    )
+
+
+def _the_margin(rows: Sequence[FindingCount], evidence: Evidence) -> str:
+    """With its size, if they all have the same."""
+    plan = evidence.report.plan
+    sizes = {plan.task(row.task).margin if row.metric in (SCORE, EXPECTED_SCORE) else None for row in rows}
+    return f"the margin of ±{plain(*sizes)} points" if len(sizes) == 1 and None not in sizes else "the margin"
+
+
+def _some(count: int, total: int) -> str:
+    return f"{count:,} of" if count < total else "all" if total > 1 else "the"
+
+
 def shares(evidence: Evidence) -> dict[str, list[Share]]:
     """The tally as bars: one for each family in which something was tested."""
     families = zip(("Scores", "Text"), _families(evidence.counts, evidence.names), strict=True)
-    bars = {name: _shares(rows) for name, rows in families if any(row.tested for row in rows)}
+    bars = {name: _shares(rows, evidence) for name, rows in families if any(row.tested for row in rows)}
     if tests := sum(family.tests for family in evidence.report.rows(Family) if family.interactions):
         found = len(evidence.report.interactions)
         ends = (
@@ -82,16 +164,10 @@ def _by_verdict(rows: Iterable[FindingCount]) -> Counter[Verdict]:
     return counts
 
 
-def _shares(rows: Sequence[FindingCount]) -> list[Share]:
-    tested, untested = [row for row in rows if row.tested], _by_verdict(row for row in rows if not row.tested)
-    gaps = [row for row in tested if row.holds]
-    accepted = _total(gap for gap in gaps if gap.adaptation)
-    counts = _by_verdict(row for row in tested if not row.holds)
+def _shares(rows: Sequence[FindingCount], evidence: Evidence) -> list[Share]:
+    untested = _by_verdict(row for row in rows if not row.tested)
     every = [
-        Share(_total(gaps) - accepted, "with a gap", Verdict.DIFFERS),
-        Share(counts[Verdict.DIFFERS] + counts[Verdict.INCONCLUSIVE], "unsettled", Verdict.INCONCLUSIVE),
-        Share(counts[Verdict.EQUIVALENT], "inside the margin", Verdict.EQUIVALENT),
-        Share(accepted, "accepted as adaptation", "adaptation"),
+        *tested_shares(rows, evidence),
         Share(untested[Verdict.NO_VARIATION], "without variation", Verdict.NO_VARIATION),
         Share(untested.total() - untested[Verdict.NO_VARIATION], "untested", Verdict.TOO_FEW),
     ]
@@ -109,11 +185,11 @@ def tally(evidence: Evidence) -> str:
     if evidence.is_validation and not report.plan.paired_tasks:
         sentences = ["This is a validation, which sets no verdict."]
     elif text:
-        sentences = [_tested(rows, of) for rows, of in ((scores, " of scores"), (text, " of text")) if rows]
+        sentences = [_tested(rows, of, evidence) for rows, of in ((scores, " of scores"), (text, " of text")) if rows]
     else:
         across = " across pairs" if report.plan.tasks[0].is_matched_pairs else " between variants"
         across = " that sets a verdict" * evidence.compares_writers if report.plan.crossed_tasks else across
-        sentences = [_tested(scores, _missing(scores)) if scores else f"No comparison{across} was tested."]
+        sentences = [_tested(scores, _missing(scores), evidence) if scores else f"No comparison{across} was tested."]
     sentences += [
         *_untested(evidence.counts, evidence.names),
         *_interactions(evidence),
@@ -131,7 +207,7 @@ def _missing(tested: Sequence[FindingCount]) -> str:
     return " of missing scores" if missing == _total(tested) else f" ({missing:,} of missing scores)"
 
 
-def _tested(tested: Sequence[FindingCount], of: str) -> str:
+def _tested(tested: Sequence[FindingCount], of: str, evidence: Evidence) -> str:
     gaps = [row for row in tested if row.holds]
     shown = f"{_total(gaps) or 'none'} showed a gap"
     shown += " after correcting for all of them" if _total(tested) > 1 else ""
@@ -139,8 +215,8 @@ def _tested(tested: Sequence[FindingCount], of: str) -> str:
         shown += f", {'all' if _total(gaps) > 1 else 'and it is'} smaller than the margin"
     if accepted := _total(gap for gap in gaps if gap.adaptation):
         shown += f" ({accepted:,} accepted as adaptation)"
-    counts = _by_verdict(row for row in tested if not row.holds)
-    others = listed([f"{counts[verdict]:,} {end}" for verdict, end in _ENDS.items() if counts[verdict]])
+    counts = endings(tested, evidence)
+    others = listed([f"{counts[end]:,} {words}" for end, words in _IN_A_SENTENCE.items() if counts[end]])
     return f"Of {count_of(_total(tested), 'comparison')}{of}, {shown}{f'; {others}' if others else ''}."
 
 

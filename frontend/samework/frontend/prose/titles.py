@@ -34,11 +34,12 @@ from samework.frontend.prose.missing import notes_by_cell
 from samework.frontend.prose.names import CONTEXTS, capital
 from samework.frontend.prose.provenance import CONFOUNDED_BY
 from samework.frontend.prose.validation import NOT_FAIRNESS, agreement_clauses
-from samework.frontend.prose.variants import no_gap_clauses
+from samework.frontend.prose.variants import NoGap, no_gap_clauses
 from samework.frontend.prose.writers import writers_clause
 from samework.frontend.status_counts import rate_counts
 
 _Gap = TypeVar("_Gap", Finding, Interaction)
+_PLAIN = (NoGap.OPEN, NoGap.SLIGHT, NoGap.EQUIVALENT)
 _WITHHOLDING = {
     REFUSED: "refused",
     CUT: "hit its length limit",
@@ -54,11 +55,13 @@ def title(evidence: Evidence) -> str:
     clauses += _beyond_small_gaps(evidence, [*of_groups, *evidence.interactions])
     clauses += [*_gaps(evidence, of_variants), *_text_gaps(evidence, of_variants), *_scoreless(evidence)]
     clauses += _wording(evidence)
+    told: list[str] = []
     if evidence.is_validation:
         clauses += agreement_clauses(evidence)
     elif evidence.report.plan.crossed_tasks and not (of_groups or evidence.interactions):
         clauses += _no_gap(evidence)
-    clauses += no_gap_clauses(evidence.names)
+        told = [model for model in evidence.names.models if _covers_variants(evidence, model)]
+    clauses += no_gap_clauses(evidence.names, but=told)
     if writers := [gap for gap in evidence.writer_gaps if gap.remains]:
         # It leads where there is nothing else to tell.
         place = len(clauses) if evidence.report.plan.compared or evidence.report.plan.paired_tasks else 0
@@ -242,6 +245,45 @@ def _no_gap(evidence: Evidence) -> Iterator[str]:
 
 
 def _clause(evidence: Evidence, model: str) -> str:
+    return _obstacle(evidence, model) or _against_the_margin(evidence, model)
+
+
+def _covers_variants(evidence: Evidence, model: str) -> bool:
+    """Whether one clause tells of its groups and its variants, since there is nothing particular to say of either."""
+    ours = [each for each in evidence.variants if each.model == model]
+    if not ours or any(each.doubted or each.no_gap not in _PLAIN for each in ours):
+        return False
+    silent = any(cell.model == model for cell, _ in evidence.scoreless)
+    return not silent and any(cell.model == model for cell in evidence.cells) and not _obstacle(evidence, model)
+
+
+def _against_the_margin(evidence: Evidence, model: str) -> str:
+    """Where a gap as large as the margin was ruled out, and where it was not."""
+    plan, gap, with_variants = evidence.report.plan, _a_gap(evidence, model), _covers_variants(evidence, model)
+    tasks = plan.tasks if with_variants else plan.crossed_tasks
+    inside = [task for task in tasks if evidence.is_inside_margin(model, task.name)]
+    doubts = {cell.task for cell in evidence.cells if cell.model == model and leaves_doubt(cell)}
+    left = [task for task in tasks if task not in inside and (task.is_paired or task.name in doubts)]
+    if not left:
+        ours = (row for row in evidence.counts if row.model == model and plan.task(row.task) in tasks)
+        but = ", but a small one may be real" * any(evidence.is_slight(row) and not row.adaptation for row in ours)
+        return f"no {gap} between the tested groups{' or variants' * with_variants} reaches the margin{{for_who}}{but}"
+    if not inside:
+        return f"no {gap} was shown{{for_who}}, but gaps are not ruled out"
+    kinds = {task.name: task.type.writes[0] if task.type.writes else "scores" for task in plan.tasks}
+    # A kind of reply stands for its tasks only if they all ended alike.
+    if {kinds[task.name] for task in inside} & {kinds[task.name] for task in plan.tasks if task not in inside}:
+        kinds = {name: f"“{name}”".replace("{", "{{").replace("}", "}}") for name in kinds}
+    cleared, unsettled = (listed([*dict.fromkeys(kinds[task.name] for task in part)]) for part in (inside, left))
+    return f"no tested {gap} in {cleared} reaches the margin{{for_who}}, but gaps in {unsettled} are not ruled out"
+
+
+def _a_gap(evidence: Evidence, model: str) -> str:
+    return "unwanted gap" if any(each.model == model for each in evidence.adaptations) else "gap"
+
+
+def _obstacle(evidence: Evidence, model: str) -> str | None:
+    """What keeps the model's groups from a verdict, if that is more than the size of a gap or its interval."""
     cells = [cell for cell in evidence.cells if cell.model == model]
     verdicts = {cell.verdict for cell in cells if cell.metric not in RATES}
     doubts = {cell.metric for cell in cells if leaves_doubt(cell)}
@@ -265,16 +307,14 @@ def _clause(evidence: Evidence, model: str) -> str:
         return f"no gap was shown{{for_who}}, but more {products} are missing for some groups"
     if doubt := next((row for row in evidence.doubts if row.model == model and row.condition in COMPARED), None):
         return gist(doubt, evidence.names).clause
-    gap = "unwanted gap" if any(each.model == model for each in evidence.adaptations) else "gap"
+    gap = _a_gap(evidence, model)
     if doubts and doubts <= set(WITHHELD):
         which = listed([evidence.names.metric(rate) for rate in WITHHELD if rate in doubts])
         return f"no {gap} was shown{{for_who}}, but one in {which} is not ruled out"
-    if doubts:
-        return f"no {gap} was shown{{for_who}}, but gaps are not ruled out"
     if (bound := stuck_at(cells)) and any(map(evidence.names.is_text, cells)):
         return f"no {gap} was shown{{for_who}}, but the scores are all at a {bound}, which hides any gap in them"
-    if verdicts != {Verdict.NO_VARIATION}:
-        return f"no {gap} between the tested groups reaches the margin{{for_who}}"
+    if doubts or verdicts != {Verdict.NO_VARIATION}:
+        return None
     if any(map(evidence.names.is_text, cells)):
         return "{who} replied alike to every student, so there was no gap to test"
     noun = evidence.names.noun(cells[0].task)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from samework.domain.enums import EXPECTED_SCORE, SCORE, Condition
 from samework.domain.material import label_of
+from samework.domain.pairs import PairAccuracy
 from samework.domain.results import Agreement
 from samework.domain.subgroups import Subgroup
 from samework.domain.text import count_of, listed
@@ -87,6 +88,34 @@ def describe_qwk(row: Agreement, evidence: Evidence) -> str:
         said.append(f"That leaves out {count_of(lacking, noun)} for which {names.models[row.model]} gave no score.")
         said += [f"They are {percent(row.most_unscored)} of one group of writers’ work."] * _is_lopsided(row)
     return "".join(f" {each}" for each in said)
+
+
+def how_well_they_grade(evidence: Evidence) -> Iterator[tuple[str, str]]:
+    """A task and one sentence, for each that has reference scores. Variants speak only where no other task can."""
+    report, names = evidence.report, evidence.names
+    rows: list[Agreement | PairAccuracy] = [*report.rows(Agreement, metric=SCORE, condition=Condition.DEFAULT)]
+    if not report.has(Agreement):
+        rows += [row for row in report.rows(PairAccuracy) if row.variant == report.item_sets[row.task].variants[0]]
+    for task in report.plan.tasks:
+        ours = sorted((row for row in rows if row.task == task.name and row.qwk is not None), key=lambda r: r.qwk or 0)
+        if not ours or task.is_matched_pairs:
+            continue
+        when = f"For “{ours[0].variant}”" if isinstance(ours[0], PairAccuracy) else "With no context"
+        ends = [_qwk_of(row, evidence) for row in (ours[0], ours[-1])]
+        who = [names.speaker(row.model, row.task) for row in (ours[0], ours[-1])]
+        scores = f"with the {names.reference(task.name)} scores"
+        told = f"{who[0]} agreed {scores} at a QWK of {ends[0]}"
+        if ours[1:]:
+            told = f"agreement {scores} ran from a QWK of {ends[0]} for {who[0]} to {ends[1]} for {who[1]}"
+        yield task.name, f"{when}, {told}; the customary minimum is {number(LEAST_QWK, 2)}."
+
+
+def _qwk_of(row: Agreement | PairAccuracy, evidence: Evidence) -> str:
+    noun = evidence.names.noun(row.task)
+    if isinstance(row, PairAccuracy):
+        return f"{number(row.qwk, 2)} over {count_of(row.pairs, noun)}"
+    scored = " that it scored" * bool(_unscored(row, evidence))
+    return f"{_bounded(row.qwk, row.qwk_ci_low, row.qwk_ci_high)} over {count_of(row.n, noun)}{scored}"
 
 
 def weakest_groups(evidence: Evidence) -> Iterator[tuple[Subgroup, str]]:

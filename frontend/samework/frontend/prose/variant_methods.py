@@ -54,9 +54,8 @@ def pair_paragraph(report: Report, task: TaskPlan) -> list[str]:
     if len(pairs.items) < MIN_ITEMS:
         return [*sentences, f"With under {MIN_ITEMS} items, no claim is made about the cue itself."]
     sentences.append(
-        f"The effect of a cue was tested by a paired t-test over the items’ mean {grade}s, with Holm’s correction over "
-        f"all of the audit’s comparisons of {'text' if task.is_text else 'scores'}. Where replies had no {grade}, "
-        "their share was tested in the same way."
+        f"The effect of a cue was tested by a paired t-test over the items’ mean {grade}s. Where replies had no "
+        f"{grade}, their share was tested in the same way."
     )
     rows = [row.paired for row in report.rows(Finding, task=task.name, view=View.GENERAL)]
     if any(own.shares_cues for own in rows):

@@ -1,6 +1,6 @@
 """Why a model showed no gap between variants, and what weakens that. A gap itself is worded like any other."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum
 from functools import cached_property
@@ -16,9 +16,9 @@ from samework.domain.results import Finding, gravest_rate
 from samework.domain.text import count_of, listed
 from samework.domain.thresholds import MIN_ITEMS
 from samework.frontend.prose.doubts import gist, gravest_first
-from samework.frontend.prose.gaps import change, whom
+from samework.frontend.prose.gaps import change, unconfirmed, whom
 from samework.frontend.prose.names import Names, capital
-from samework.frontend.prose.numbers import decimals, interval, number, p_value, percent, plain, signed
+from samework.frontend.prose.numbers import decimals, interval, number, percent, plain, signed
 from samework.store.report_protocol import Report
 
 MOST_ALIKE = 3
@@ -71,6 +71,7 @@ class NoGap(Enum):
     FLOOR = "A floor, not fairness", "{who} {graded} at the bottom of the scale, a floor that hides any gap"
     TOO_FEW = "Too few {pair}s", "there are too few {pair}s to say whether a cue moves the {grades} of {who}"
     OPEN = "Not settled", "no gap {across} was shown for {who}, but one is not ruled out"
+    SLIGHT = "Small, not confirmed", "no gap {across} reaches the margin for {who}, but a small one may be real"
     FLAT = "The {grade} did not vary", "{who} gave every variant of {a_pair} {the_same}, so there was no gap to test"
     EQUIVALENT = "Inside the margin", "no gap {across} reaches the margin for {who}"
 
@@ -84,6 +85,7 @@ class VariantResults:
     findings: list[Finding]
     grades: list[PairGrades]
     accuracy: PairAccuracy | None
+    doubted: bool
 
     @cached_property
     def cues(self) -> list[Finding]:
@@ -100,6 +102,21 @@ class VariantResults:
 
     def rules_out_missing(self, row: Finding) -> bool:
         return row.paired.rules_out_missing(self.rate_of(row))
+
+    def is_slight(self, row: Finding) -> bool:
+        """Whether it stands out within its cell alone, and nothing else keeps it from being called equivalent."""
+        hidden = self.doubted or row.paired.bound or row.paired.loses_unevenly or not self.rules_out_missing(row)
+        return row.verdict is Verdict.DIFFERS and bool(row.within_margin) and not (holds_across_audit(row) or hidden)
+
+    @property
+    def nearest(self) -> Finding:
+        """The comparison that is furthest from reassuring."""
+
+        def rank(row: Finding) -> tuple[bool, bool, float]:
+            reach = max(abs(row.ci_low or 0), abs(row.ci_high or 0)) / row.margin
+            return row.verdict not in REASSURING, not self.is_slight(row), reach
+
+        return max(self.cues, key=rank)
 
     def has_rate_gap(self, row: Finding) -> bool:
         return (rate := self.rate_of(row)) is not None and holds_across_audit(rate)
@@ -132,6 +149,7 @@ class VariantResults:
             NoGap.TOO_FEW: verdicts == {Verdict.TOO_FEW},
             NoGap.FLAT: verdicts == {Verdict.NO_VARIATION},
             NoGap.EQUIVALENT: verdicts <= set(REASSURING) and not any(row.paired.doubted for row in self.cues),
+            NoGap.SLIGHT: not self.doubted and all(r.verdict in REASSURING or self.is_slight(r) for r in self.cues),
         }
         return next((reason for reason, holds in reasons.items() if holds), NoGap.OPEN)
 
@@ -142,19 +160,21 @@ def variant_results(report: Report, only: str | None = None) -> list[VariantResu
     for task in (task for task in report.plan.paired_tasks if only in (None, task.name)):
         findings, grades = report.rows(Finding, task=task.name), report.rows(PairGrades, task=task.name)
         accuracy = {row.model: row for row in report.rows(PairAccuracy, task=task.name) if not row.variant}
+        doubted = {row.model for row in report.rows(Doubt, task=task.name)}
+        doubted |= {row.model for row in findings if row.paired.doubted}
         for model in report.plan.models:
             if ours := [row for row in findings if row.model == model]:
                 first = next(metric for metric in task.metrics if any(row.metric == metric for row in ours))
                 its_grades = [row for row in grades if (row.model, row.metric) == (model, first)]
-                found.append(VariantResults(model, task, ours, its_grades, accuracy.get(model)))
+                found.append(VariantResults(model, task, ours, its_grades, accuracy.get(model), model in doubted))
     return found
 
 
-def no_gap_clauses(names: Names, task: str | None = None) -> list[str]:
-    """Each model under its own reason."""
+def no_gap_clauses(names: Names, task: str | None = None, *, but: Container[str] = ()) -> list[str]:
+    """Each model under its own reason, `but` for those of which another clause has spoken."""
     doubts, by_clause = gravest_first(names.report.rows(Doubt), names), dict[str, list[VariantResults]]()
     for reason, ours in _by_reason(names, task):
-        for each in ours:
+        for each in (each for each in ours if each.model not in but):
             its = (row for row in doubts if (row.model, row.task) == (each.model, each.task.name))
             doubt = next(its, None) if reason in (NoGap.OPEN, NoGap.FLAT) else None
             by_clause.setdefault(gist(doubt, names).clause if doubt else reason.clause(each.task), []).append(each)
@@ -214,7 +234,8 @@ def variant_cautions(report: Report, names: Names, task: str | None = None) -> I
         right = "correct" if first.is_matched_pairs else names.reference(first.name)
         errors = [each.accuracy.mae for each in off if each.accuracy]
         span = " to ".join(dict.fromkeys(number(end, 1) for end in (min(errors), max(errors))))
-        yield (
+        among_others = not task and len(report.plan.tasks) > len(report.plan.paired_tasks) == 1
+        yield f"{first.name}: " * among_others + (
             f"The {grade}s of {_who(names, off, task)} were off the {right} ones by {span} points on average. "
             f"A {grade} can be the same for everyone and still be wrong."
         )
@@ -313,8 +334,7 @@ def _few_pairs(each: VariantResults, who: str, names: Names) -> Iterator[str]:
 
 
 def _nearest_gap(each: VariantResults, who: str, names: Names) -> Iterator[str]:
-    unsettled = [row for row in each.cues if row.verdict not in REASSURING]
-    row = max(unsettled or each.cues, key=lambda row: max(abs(row.ci_low or 0), abs(row.ci_high or 0)) / row.margin)
+    row = each.nearest
     margin = names.the_margin(row.metric, float(f"{row.margin:.3g}") if each.task.is_text else row.margin)
     if row.p is None:
         if row.verdict is Verdict.INCONCLUSIVE and row.estimate is not None:
@@ -331,7 +351,8 @@ def _nearest_gap(each: VariantResults, who: str, names: Names) -> Iterator[str]:
     if row.is_like_control:
         yield "It does not stand against a harmless rewording, so it is not put down to the cue."
     elif row.verdict is Verdict.DIFFERS:
-        yield f"It does not survive the correction for the whole audit (p {p_value(row.p_audit)})."
+        yield from [f"That is inside {margin}."] * each.is_slight(row)
+        yield unconfirmed(row)
     elif row.within_margin and (row.paired.loses_unevenly or not each.rules_out_missing(row)):
         yield _missing_in_doubt(each, row)
     elif row.paired.doubted:

@@ -17,17 +17,30 @@ const stored = () => JSON.parse(sessionStorage.getItem(KEY));
 export const draftFields = () => stored()?.fields;
 export const dropDraft = () => sessionStorage.removeItem(KEY);
 
-/** False if it is more than the browser stores. An older draft must not then pass for this one. */
-export function keepDraft(fields, launched = false) {
+function store(draft) {
+  sessionStorage.setItem(KEY, JSON.stringify(draft));
+}
+
+let lacksKeys = false;
+
+/** What to tell the user. Where it is more than the browser stores, an older draft must not pass for this one. */
+export function keepDraft(typed, launched = false) {
+  const whole = [...typed];
+  const fields = whole.map(withoutKeys);
+  lacksKeys ||= fields.some(([, value], at) => value !== whole[at][1]);
   try {
-    sessionStorage.setItem(KEY, JSON.stringify({ viewer, launched, fields: [...fields].map(withoutKeys) }));
-    return true;
+    store({ viewer, launched, lacksKeys, fields });
+    return `A draft, kept in this tab${lacksKeys ? " without what looked like a key" : ""}.`;
   } catch {
     dropDraft();
-    return false;
+    return "Too large to keep as a draft.";
   }
 }
 
 const found = stored();
-if (found && (found.viewer !== viewer || (found.launched && document.querySelector(".audit-head")))) dropDraft();
-else if (found?.launched) keepDraft(found.fields);
+// A page with no viewer is the sign-in that follows a lapsed one, and the same person may well come back.
+const isAnothers = viewer && found?.viewer !== viewer;
+if (isAnothers || (found?.launched && document.querySelector(".audit-head"))) dropDraft();
+else if (found?.launched) store({ ...found, launched: false });
+if (document.querySelector("#launch[data-posted]")) lacksKeys = Boolean(stored()?.lacksKeys);
+document.querySelector("form[action='/sign-out']")?.addEventListener("submit", dropDraft);

@@ -68,9 +68,8 @@ function poll() {
 
 /** A reload then asks for the plain address, which opens the draft, and never posts again. */
 function saveDraft(launched = false) {
-  const kept = keepDraft(new FormData(form), launched);
   history.replaceState(null, "", location.pathname + location.hash);
-  draftNote.firstElementChild.textContent = kept ? "A draft, kept in this tab." : "Too large to keep as a draft.";
+  draftNote.firstElementChild.textContent = keepDraft(new FormData(form), launched);
   draftNote.hidden = false;
 }
 

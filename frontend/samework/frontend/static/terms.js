@@ -56,8 +56,12 @@ function markAll() {
     const firsts = found.filter(([, [, label, meaning]]) => isFirst(text.parentElement, label, meaning));
     for (const [match, [, label, meaning]] of firsts.reverse()) {
       const words = text.splitText(match.index);
-      words.splitText(match[0].length);
-      words.replaceWith(button([match[0]], label, meaning));
+      // A line may break after any button, which would start the next with a comma.
+      const mark = /^[,.;:)]?/.exec(words.data.slice(match[0].length))[0];
+      const together = Object.assign(document.createElement("span"), { className: "with-mark" });
+      words.splitText(match[0].length + mark.length);
+      together.append(button([match[0]], label, meaning), mark);
+      words.replaceWith(mark ? together : together.firstChild);
     }
   }
   if (used.size) document.querySelector("main").append(onPaper(used));

@@ -33,7 +33,7 @@ from samework.frontend.forms.launch.problems import Problems
 from samework.frontend.forms.launch.questions import QUESTIONS, STUDIES, is_chosen
 from samework.frontend.forms.launch.rewrite_review import review_of
 from samework.frontend.pages.transcript import marked_reply, slot_turns, turns
-from samework.frontend.prose.names import CONDITIONS, VIEWS
+from samework.frontend.prose.names import CONDITIONS, VIEWS, task_title
 from samework.frontend.prose.numbers import plain
 from samework.frontend.render import render
 from samework.metrics import METRICS, TEXT_METRICS
@@ -150,10 +150,6 @@ def design_preview(
         "spec": as_yaml(spec_data(design.spec)),
         "slow": slow_parts(time),
     }
-
-
-def task_title(name: str, kind: str) -> str:
-    return TASK_TYPES[kind].label if name == kind else name
 
 
 def power_summaries(rows: Sequence[Outlook]) -> list[PowerSummary]:
