@@ -58,7 +58,7 @@ def tested(cells: Sequence[CellData], views: dict[str, View]) -> list[Finding]:
 
 
 def described(data: CellData) -> tuple[list[PerItem], list[Distribution]]:
-    return per_item_rows(data), distributions(data.cell, data.table, data.cohort, seed=data.study.seed)
+    return per_item_rows(data), distributions(data.cell, data.table, data.cohort, seed=data.study.seed)()
 
 
 @dataclass

@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from loky.backend.process import LokyProcess
 
 from samework.domain.enums import Verdict
 from samework.domain.errors import InputError
@@ -40,6 +41,16 @@ def test_row_order_changes_nothing():
     repeats = [trials(VALUES + noise(40, 12, seed=k) / 7, repeat=k, score_coverage=VALUES / 7) for k in range(3)]
     frame = pd.concat([*repeats, trials(noise(1, 12), condition="default")])
     assert run(PANEL, frame, human=range(12)) == run(PANEL, frame.sample(frac=1, random_state=0), human=range(12))
+
+
+def test_a_second_process_changes_nothing_and_is_gone_afterwards(monkeypatch):
+    alone, started, start = run(PANEL, VALUES), [], LokyProcess.start
+    monkeypatch.setattr("samework.analysis.pipeline.LARGE", 0)
+    monkeypatch.setattr(LokyProcess, "start", lambda process: (started.append(process), start(process)))
+
+    assert alone.distributions
+    assert run(PANEL, VALUES) == alone
+    assert [process.is_alive() for process in started] == [False]
 
 
 def test_level_names_change_nothing():

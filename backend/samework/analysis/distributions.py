@@ -1,12 +1,13 @@
 """Kolmogorov–Smirnov distances between groups, each beside what shuffled labels would give."""
 
-from functools import cached_property, lru_cache
+from collections.abc import Callable, Container
+from functools import cached_property, lru_cache, partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from samework.analysis.arrays import Flags, Floats, Indices, shared_optional
+from samework.analysis.arrays import Flags, Floats, Indices, one_thread, optional
 from samework.analysis.crossed.cohort import Cohort
 from samework.analysis.crossed.encoding import Pair
 from samework.analysis.table import Table
@@ -108,13 +109,26 @@ def _widest(order: Indices, unread: Flags, marks: NDArray[Any], total: NDArray[A
     return widest
 
 
-def distributions(cell: InCell, table: Table, cohort: Cohort, *, seed: int) -> list[Distribution]:
-    """A row for each pair of groups that still have enough profiles. Items are compared as observed, never filled."""
-    sides = [(pair, cohort.rows(pair.level), cohort.rows(pair.reference)) for pair in cohort.encoding.pairs]
+def distributions(
+    cell: InCell, table: Table, cohort: Cohort, *, seed: int, without: Container[str] = ()
+) -> Callable[[], list[Distribution]]:
+    """A call that can be pickled, and gives a row for each pair of groups that still have enough profiles.
+
+    Items are compared as observed, never filled. The attributes in `without` are left out.
+    """
+    pairs = (pair for pair in cohort.encoding.pairs if pair.level.attribute not in without)
+    sides = ((pair, cohort.rows(pair.level), cohort.rows(pair.reference)) for pair in pairs)
     if not (large := [each for each in sides if min(len(each[1]), len(each[2])) >= MIN_GROUP]):
-        return []
-    ranked = Ranked(np.column_stack([table.steady, table.comparable_means]))
-    return [row for each in large for row in _compare(cell, ranked, *each, seed=seed)]
+        return list
+    return partial(_compare_all, cell, table.steady, table.comparable_means, large, seed)
+
+
+@one_thread()
+def _compare_all(
+    cell: InCell, values: Floats, means: Floats, sides: list[tuple[Pair, Indices, Indices]], seed: int
+) -> list[Distribution]:
+    ranked = Ranked(np.column_stack([values, means]))
+    return [row for each in sides for row in _compare(cell, ranked, *each, seed=seed)]
 
 
 def _compare(
@@ -129,7 +143,7 @@ def _compare(
     shuffled = np.fmin(found[:, 1:], 1.0)
     item_d, bands = found[:-1, 0], _band(shuffled)
     significant = _significant(ranked, level, reference, item_d)
-    listed = shared_optional(np.array([item_d, np.where(np.isnan(item_d), np.nan, bands[:-1])]))
+    listed = optional(np.array([item_d, np.where(np.isnan(item_d), np.nan, bands[:-1])]))
     return [
         Distribution(
             **vars(cell),

@@ -16,6 +16,7 @@ from samework.analysis.descriptive import agreement, cell_values, level_means, n
 from samework.analysis.distributions import distributions
 from samework.analysis.paired.findings import paired_results
 from samework.analysis.per_item import per_item_rows, signal_matches
+from samework.analysis.second_core import second_core
 from samework.analysis.study import CellData, Study, default_test
 from samework.analysis.subgroups import most_unscored, subgroup_results
 from samework.analysis.topics import Clustering, topic_results
@@ -25,9 +26,12 @@ from samework.domain.cells import InCell
 from samework.domain.enums import PLACEBO_OF, RATES, SCORE, Condition, Verdict
 from samework.domain.headline import holds_across_audit
 from samework.domain.missing import HIDDEN, SELECTED
-from samework.domain.results import EDITION, Agreement, CellValues, Finding, Results, Rules, Shift
+from samework.domain.results import EDITION, Agreement, CellValues, Distribution, Results, Rules, Shift
 
 _Paired = TypeVar("_Paired", Agreement, Shift)
+
+LARGE = 50_000
+"""With so many trials, the KS distances are worth the start of a second process."""
 
 
 @one_thread()
@@ -40,11 +44,18 @@ def analyse_study(
     """
     cells, results, encodings = list(study.cells()), Results(), study.encodings
     confounding = Confounding(study)
-    for data in cells:
-        results.add(judged := _judged(data, confounding))
-        results.add(_described(data, judged.findings))
-        values = cell_values(data.cell, data.table, profiles=data.encoding.profiles, items=data.task.items)
-        (take_values or results.values.append)(values)
+    distances: list[Callable[[], list[Distribution]]] = []
+    with second_core(wanted=len(study.frame) >= LARGE) as start:
+        for data in cells:
+            results.add(judged := _judged(data, confounding))
+            drifted = {row.attribute for row in judged.findings if is_withheld(row)}
+            if data.cell.metric not in RATES:
+                compute = distributions(data.cell, data.table, data.cohort, seed=study.seed, without=drifted)
+                distances.append(start(compute))
+            results.add(_described(data, drifted | {row.attribute for row in judged.findings if row.note == SELECTED}))
+            values = cell_values(data.cell, data.table, profiles=data.encoding.profiles, items=data.task.items)
+            (take_values or results.values.append)(values)
+        results.distributions.extend(row for rows in distances for row in rows())
     results.signal_matches.extend(signal_matches(cells, results.findings, results.per_item, study.per_item))
     results.add(subgroup_results(cells))
     results.add(mitigation_changes(study))
@@ -102,16 +113,12 @@ def _judged(data: CellData, confounding: Confounding) -> Results:
     return Results(cells=[cell], findings=findings, interactions=kept, doubts=doubts)
 
 
-def _described(data: CellData, findings: Sequence[Finding]) -> Results:
-    """An attribute whose verdict is withheld gets no other test. Its distributions stay, unless it drifted."""
-    drifted = {row.attribute for row in findings if is_withheld(row)}
-    withheld = drifted | {row.attribute for row in findings if row.note == SELECTED}
+def _described(data: CellData, withheld: set[str]) -> Results:
+    """An attribute whose verdict is `withheld` gets no other test."""
     cell, table, thresholds = data.cell, data.table, data.thresholds
     results = Results(level_means=level_means(cell, table, data.cohort))
     if cell.metric in RATES:
         return results
-    distances = distributions(cell, table, data.cohort, seed=data.study.seed)
-    results.distributions.extend(row for row in distances if row.attribute not in drifted)
     results.per_item.extend(row for row in per_item_rows(data) if row.attribute not in withheld)
     results.add(group_decisions(data, withheld=withheld))
     if cell.condition is Condition.DEFAULT:

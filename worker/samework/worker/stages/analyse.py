@@ -25,7 +25,7 @@ async def analyse_audit(ctx: JobContext) -> Commit | None:
 
 def analysis_of(db: Database, audit_id: str, plan: Plan, *, partial: bool) -> Commit:
     """A `partial` analysis takes the trials that have ended so far, and leaves the audit as it is."""
-    from samework.worker.stages.study import analyse  # Slow to import.
+    from samework.worker.stages.study import analyse, stored_study  # Slow to import.
 
     with db.read() as tx:
         progress = tallies.progress(tx, audits.get(tx, audit_id))
@@ -33,10 +33,11 @@ def analysis_of(db: Database, audit_id: str, plan: Plan, *, partial: bool) -> Co
         raise SameworkError(f"{progress.total - progress.done:,} trials have no outcome; retry the failed calls.")
     if progress.errors and all(model.failed == model.done for model in progress.models):
         raise SameworkError(f"No call succeeded. {progress.errors[0][0]}")
-    measured = measure_audit(db, audit_id, plan)
+    keys, methods = measure_audit(db, audit_id, plan)
+    study = stored_study(db, audit_id, plan, keys)
     with ThreadPoolExecutor(1, thread_name_prefix="index") as beside:  # SQLite does that work, on another core.
         indexing = None if partial else beside.submit(search.build_index, db, audit_id)
-        found = analyse(db, audit_id, plan, *measured, progress.done)
+        found = analyse(plan, study, keys, methods, progress.done)
     if indexing:
         indexing.result()
         with db.read() as tx:

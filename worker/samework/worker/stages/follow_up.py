@@ -35,7 +35,7 @@ def answer(db: Database, question: Question, check_stop: Callable[[], None] = la
             return _updated(db, question.audit_id, locked, own)
         case Plan() as plan:
             keys, methods = _measured(db, question.audit_id, plan, locked, own, check_stop)
-            return analyse(db, question.audit_id, plan, keys, methods, own.trials)
+            return analyse(plan, stored_study(db, question.audit_id, plan, keys), keys, methods, own.trials)
         case Shuffling() as shuffling:
             found = Results(self_checks=self_check(_study(db, question.audit_id), shuffling, tick=check_stop))
         case Matching() as matching:
@@ -59,7 +59,7 @@ def _updated(db: Database, audit_id: str, locked: Plan, own: Analysis) -> Packed
         of_trials = results.packed_digests(digests.of_trials(tx, audit_id))
     if not embedded or (arrival_of(report.audit) and not is_usual(locked.topics.model)):
         locked = replace(locked, topics=locked.topics.model_copy(update={"model": BY_WORDS}))
-    found = analyse(db, audit_id, locked, own.metrics, own.methods, own.trials)
+    found = analyse(locked, stored_study(db, audit_id, locked, own.metrics), own.metrics, own.methods, own.trials)
     found.packed.extend(of_trials)
     return found
 

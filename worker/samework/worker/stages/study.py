@@ -131,9 +131,7 @@ def results_of(plan: Plan, study: Study, take_values: Callable[[CellValues], Non
     return screen_unread(study.texts.db, study.texts.audit_id, plan, study, found)
 
 
-def analyse(
-    db: Database, audit_id: str, plan: Plan, keys: MetricKeys, methods: dict[str, str], trials: int
-) -> PackedAnalysis:
+def analyse(plan: Plan, study: Study, keys: MetricKeys, methods: dict[str, str], trials: int) -> PackedAnalysis:
     """Objects take most of an analysis's memory, so none outlives this, and each cell is packed as it comes."""
     ahead: list[dict[str, Any]] = []
     singled_out: list[InCell] = []
@@ -143,7 +141,7 @@ def analyse(
         if singles_out(cell):
             singled_out.append(cell.cell_key)
 
-    found = results_of(plan, stored_study(db, audit_id, plan, keys), take)
+    found = results_of(plan, study, take)
     ahead += results.packed_digests({digests.SINGLED_OUT: singled_out})
     packed = results.packed(found, ahead)
     return PackedAnalysis(packed, keys, methods, verdict_of(plan, found), trials, found.confounded)
