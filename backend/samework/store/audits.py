@@ -1,8 +1,10 @@
 """Audits: their records, their state and stage, and which runner holds them."""
 
+import json
 import secrets
 from collections.abc import Iterable
 from datetime import timedelta
+from functools import lru_cache
 from itertools import pairwise
 
 from sqlalchemy import Text, bindparam, case, cast, delete, exists, insert, or_, select, update
@@ -29,6 +31,9 @@ _NEWEST_FIRST = audits.c.created_at.desc(), audits.c.id
 
 # These run for every job or every few calls, and building a statement takes longer than running it.
 _THIS = audits.c.id == bindparam("audit")
+_BESIDE_THE_PLAN = [column for column in audits.c if column is not audits.c.plan]
+_GET = select(*_BESIDE_THE_PLAN, cast(audits.c.plan, Text).label("plan")).where(_THIS)
+_GET_AND_LOCK = _GET.with_for_update(key_share=True)
 _AMONG = audits.c.id.in_(bindparam("ids", expanding=True))
 _LOCK = select(audits.c.id).where(_AMONG).order_by(audits.c.id).with_for_update(key_share=True)
 _SET_TROUBLE = update(audits).where(_THIS, audits.c.trouble.is_distinct_from(bindparam("words")))
@@ -61,11 +66,16 @@ def complete_plan(tx: Tx, id: str, plan: Plan) -> None:
 
 def get(tx: Tx, id: str, *, lock: bool = False) -> AuditRecord:
     """`lock` keeps the audit as it is until the transaction ends."""
-    query = select(audits).where(audits.c.id == storable(id))
-    row = tx.execute(query.with_for_update(key_share=True) if lock else query).first()
+    row = tx.execute(_GET_AND_LOCK if lock else _GET, {"audit": storable(id)}).first()
     if row is None:
         raise NotFoundError(f"There is no audit “{storable(id)}”; `samework list` and the Audits page show the ids.")
-    return decode(AuditRecord, row._asdict())
+    return decode(AuditRecord, row._asdict() | {"plan": _plan(row.plan)})
+
+
+@lru_cache(maxsize=16)
+def _plan(stored: str) -> Plan:
+    """Every job and every page reads its audit."""
+    return decode(Plan, json.loads(stored))
 
 
 def lock(tx: Tx, ids: Iterable[str]) -> None:

@@ -7,7 +7,7 @@ those are stored once, and a measure holds their numbers.
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
-from sqlalchemy import ColumnElement, FromClause, ScalarSelect, and_, case, exists, insert, select
+from sqlalchemy import ColumnElement, FromClause, ScalarSelect, and_, bindparam, case, exists, insert, select
 
 from samework.domain.enums import Status
 from samework.domain.measures import Measure
@@ -18,6 +18,11 @@ MeasureRow = tuple[str, str, Measure]
 """A response's key, a metric's key, and the measure."""
 REREAD = "reread/"
 """It marks the key of scores among which some were read afterwards, by a task's `rereading`."""
+_OF_RESPONSES = (
+    select(responses.c.key.label("response"), metrics.c.key.label("metric"), remarks.c.text.label("how"), measures)
+    .select_from(responses.join(measures).join(metrics).join(remarks))
+    .where(responses.c.key.in_(bindparam("keys", expanding=True)))
+)
 
 
 def id_of(metric: str) -> ScalarSelect[int]:
@@ -86,10 +91,9 @@ def load_all(tx: Tx, keys: Sequence[str]) -> Iterator[MeasureRow]:
 
 
 def _load(tx: Tx, keys: Sequence[str], *where: ColumnElement[bool]) -> Iterator[MeasureRow]:
-    names = (responses.c.key.label("response"), metrics.c.key.label("metric"), remarks.c.text.label("how"))
-    query = select(*names, measures).select_from(responses.join(measures).join(metrics).join(remarks)).where(*where)
+    query = _OF_RESPONSES.where(*where) if where else _OF_RESPONSES
     for chunk in in_chunks(keys):
-        for row in tx.execute(query.where(responses.c.key.in_(chunk))):
+        for row in tx.execute(query, {"keys": chunk}).all():
             span = None if row.span_start is None else (row.span_start, row.span_end)
             yield row.response, row.metric, Measure(Status(row.status), row.value, row.how, span, row.coverage)
 

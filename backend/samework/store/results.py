@@ -35,6 +35,13 @@ SCOPE = ("model", "task", "metric", "condition", "view")
 _SHORT = (Cell, Noise, Shift)
 """Tables with a row or two for each cell, which are quicker to read whole than in parts."""
 _PARTS_AT_ONCE = 20
+_LATEST = (
+    select(analyses, RULES)
+    .where(analyses.c.audit_id == bindparam("audit"), analyses.c.kind.in_(bindparam("kinds", expanding=True)))
+    .where(analyses.c.id <= func.coalesce(bindparam("up_to", type_=analyses.c.id.type), analyses.c.id))
+    .order_by(analyses.c.id.desc())
+    .limit(1)
+)
 
 
 @dataclass(frozen=True)
@@ -129,9 +136,7 @@ def latest(
     tx: Tx, audit_id: str, *, up_to: int | None = None, among: Sequence[AnalysisKind] = OF_LOCKED_PLAN
 ) -> Analysis | None:
     """Of those that follow the locked plan, and have no higher id than `up_to`."""
-    query = select(analyses, RULES).where(analyses.c.audit_id == audit_id, analyses.c.kind.in_(among))
-    query = query if up_to is None else query.where(analyses.c.id <= up_to)
-    row = tx.execute(query.order_by(analyses.c.id.desc()).limit(1)).first()
+    row = tx.execute(_LATEST, {"audit": audit_id, "kinds": among, "up_to": up_to}).first()
     return _analysis(row) if row else None
 
 

@@ -4,7 +4,7 @@ import secrets
 from datetime import timedelta
 from typing import Any
 
-from sqlalchemy import Row, insert, literal, select, update
+from sqlalchemy import Row, bindparam, insert, literal, select, update
 
 from samework.domain.errors import NotFoundError
 from samework.domain.sharing import Disclosure, Share, ShareRequest
@@ -19,6 +19,7 @@ from samework.store.stored_report import StoredReport
 
 # Up to release 0.3.0 replies were on by default, so a link that lacks this mark did not ask for them.
 _CHOSEN = "replies_chosen"
+_BY_TOKEN = select(shares).where(shares.c.token_hash == bindparam("hash"))
 
 
 def add(tx: Tx, report: StoredReport, asked: ShareRequest, disclosure: Disclosure, token: str) -> Share:
@@ -78,12 +79,15 @@ def opened(tx: Tx, token: str) -> tuple[Share, RedactedReport] | None:
 
 
 def _live(tx: Tx, token: str) -> Row[Any] | None:
-    row = tx.execute(select(shares).where(shares.c.token_hash == hash_of_secret(token))).first()
-    return row if row and _share(row).state == "live" else None
+    row = tx.execute(_BY_TOKEN, {"hash": hash_of_secret(token)}).first()
+    return row if row and _state(row) == "live" else None
+
+
+def _state(row: Row[Any]) -> str:
+    return "revoked" if row.revoked_at else "expired" if row.expires_at and row.expires_at <= now() else "live"
 
 
 def _share(row: Row[Any]) -> Share:
-    state = "revoked" if row.revoked_at else "expired" if row.expires_at and row.expires_at <= now() else "live"
     unasked = {} if row.disclosure["work"] or _CHOSEN in row.disclosure else {"replies": False}
-    shown = row.disclosure | unasked
-    return decode(Share, row._asdict() | {"analysis": row.moment["exploration"], "state": state, "disclosure": shown})
+    derived = {"analysis": row.moment["exploration"], "state": _state(row), "disclosure": row.disclosure | unasked}
+    return decode(Share, row._asdict() | derived)

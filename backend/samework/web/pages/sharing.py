@@ -2,11 +2,13 @@
 
 import gzip
 import secrets
+from asyncio import wrap_future
+from concurrent.futures import Executor, ThreadPoolExecutor
+from contextvars import copy_context
 from dataclasses import replace
 from urllib.parse import parse_qsl
 
-from anyio import CapacityLimiter, to_thread
-from anyio.lowlevel import RunVar
+from anyio import to_thread
 from fastapi import APIRouter, Request
 from fastapi.responses import HTMLResponse, Response
 
@@ -37,7 +39,9 @@ router = APIRouter(include_in_schema=False)
 _OVERVIEW = "overview"
 _RESPONSES = "responses"
 _TABLES = "tables/"
-_BUILDERS = RunVar[dict[str, CapacityLimiter]]("builders")
+# Python runs one thread at a time, so more builders would serve no reader sooner, and slow a running audit.
+# With these three, a transcript waits for neither a heatmap nor a search of every reply.
+_QUICK, _RESULTS, _SEARCHES = (ThreadPoolExecutor(1, thread_name_prefix="pages") for _ in range(3))
 # What stands for a link's token and time in a page that several links show. No reader ever sees them.
 _ANY_TOKEN, _ANY_TIME = secrets.token_hex(20), secrets.token_hex(20)
 
@@ -122,14 +126,22 @@ async def _answer(request: Request, token: str, links: Links, place: str, query:
         name, format = place.removeprefix(_TABLES), query.get("format", "json")
         return await to_thread.run_sync(streamed, db, lambda tx: _table(tx, token, name), format)
 
-    def build() -> bytes | Response:
+    def build(*, slowly: bool) -> bytes | Response | None:
         if (page := pages.get(key)) is not None:  # It was built while this request waited.
             return bytes(page)
-        response = _shared_page(db, token, links, place, query)
-        is_page = isinstance(response, HTMLResponse)
-        return pages.put(key, gzip.compress(response.body, compresslevel=5)) if is_page else response
+        response = _shared_page(db, token, links, place, query, slowly=slowly)
+        if isinstance(response, HTMLResponse):
+            return pages.put(key, gzip.compress(response.body, compresslevel=5))
+        return response
 
-    page = pages.get(key) or await to_thread.run_sync(build, limiter=_builder(place, query))
+    async def built_by(builder: Executor) -> bytes | Response | None:
+        return await wrap_future(builder.submit(copy_context().run, build, slowly=builder is not _QUICK))
+
+    if place == _RESPONSES and query.keys() & {"q", "word", "score"}:
+        page = pages.get(key) or await built_by(_SEARCHES)
+    else:
+        page = pages.get(key) or await built_by(_QUICK) or await built_by(_RESULTS)
+    assert page
     if isinstance(page, Response):
         return page
     if "gzip" in request.headers.get("accept-encoding", ""):
@@ -145,21 +157,10 @@ def _pages_of(db: Database, token: str) -> Cache:
         return cache_of(tx).under(("pages", link))
 
 
-def _builder(place: str, query: dict[str, str]) -> CapacityLimiter:
-    """Python runs one thread at a time, so more builders would serve no reader sooner, and slow a running audit.
-
-    Each kind of page has one, so that a transcript waits for neither a heatmap nor a search of every reply.
-    """
-    tab, _, trial = place.partition("/")
-    if tab != _RESPONSES:
-        kind = "results"
-    else:
-        kind = "transcripts" if trial else "searches" if query.keys() & {"q", "word", "score"} else "lists"
-    _BUILDERS.set(builders := _BUILDERS.get({}))
-    return builders.get(kind) or builders.setdefault(kind, CapacityLimiter(1))
-
-
-def _shared_page(db: Database, token: str, links: Links, place: str, query: dict[str, str]) -> Response:
+def _shared_page(
+    db: Database, token: str, links: Links, place: str, query: dict[str, str], *, slowly: bool = True
+) -> Response | None:
+    """Unless it may work `slowly`, None for results that no link with the same view has had yet."""
     with db.read() as tx:
         share, report = _open(tx, token)
         ctx = PageContext(report, query, base=links)
@@ -167,10 +168,15 @@ def _shared_page(db: Database, token: str, links: Links, place: str, query: dict
             return redirect(_authors_view(share, report, ctx))
         place = "" if place == _OVERVIEW else place
         # Which replies one link's readers look for is not for another's to tell, even by how soon a page comes.
-        if place.startswith(_RESPONSES) or query.get("csv"):
+        if place.startswith(_RESPONSES):
+            return page_response(ctx, place)
+        key = "page", ascii((place, query))
+        if not (slowly or report.cache.get(key)):
+            return None
+        if query.get("csv"):
             return page_response(ctx, place)
         ctx = PageContext(report, query, base=replace(links, base=f"/s/{_ANY_TOKEN}"), shared_on=_ANY_TIME)
-        page = report.cache.fetch(("page", ascii((place, query))), lambda: bytes(page_response(ctx, place).body))
+        page = report.cache.fetch(key, lambda: bytes(page_response(ctx, place).body))
     for slot, own in ((_ANY_TOKEN, token), (_ANY_TIME, timestamp(report.shared_at))):
         page = page.replace(slot.encode(), own.encode())
     return HTMLResponse(page)

@@ -46,7 +46,9 @@ class Guard:
                 origins.add_headers(request, MutableHeaders(scope=message))
             await send(message)
 
-        viewer, refusal = await run_in_threadpool(_authorise, request)
+        # Nobody is looked up for a share link, so it needs no thread.
+        shared = origins.is_shared(request)
+        viewer, refusal = _authorise(request) if shared else await run_in_threadpool(_authorise, request)
         with seen_by(viewer):
             return await (refusal or self._app)(scope, receive, send_with_headers)
 
