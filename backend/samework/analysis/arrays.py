@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,8 +12,6 @@ from threadpoolctl import ThreadpoolController
 Floats = NDArray[np.float64]
 Flags = NDArray[np.bool_]
 Indices = NDArray[np.intp]
-
-_Row = TypeVar("_Row")
 
 
 def optional(values: Floats) -> list[Any]:
@@ -28,13 +26,6 @@ def shared_optional(values: Floats) -> list[Any]:
     distinct, place = np.unique(values, return_inverse=True)
     listed: list[Any] = np.array(optional(distinct), dtype=object)[place].reshape(values.shape).tolist()
     return listed
-
-
-def changed(row: _Row, **fields: object) -> _Row:
-    """`dataclasses.replace` for a row with no `__post_init__`, at a fifth of the cost."""
-    copy = object.__new__(type(row))
-    copy.__dict__.update(row.__dict__, **fields)
-    return copy
 
 
 @contextmanager

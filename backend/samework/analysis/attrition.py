@@ -10,7 +10,7 @@ from functools import cached_property
 
 import numpy as np
 
-from samework.analysis.arrays import Flags, Floats, Indices, changed
+from samework.analysis.arrays import Flags, Floats, Indices
 from samework.analysis.crossed.cohort import Cohort
 from samework.analysis.inference import Estimate
 from samework.analysis.paired.cell import PairedCell
@@ -23,6 +23,7 @@ from samework.domain.follow_ups import ComparedGap
 from samework.domain.interactions import Interaction, Subset
 from samework.domain.missing import HIDDEN, SELECTED
 from samework.domain.results import Finding
+from samework.domain.rows import changed
 from samework.domain.thresholds import ALPHA, MIN_GROUP
 
 _BANDS = 8

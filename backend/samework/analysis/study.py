@@ -8,7 +8,7 @@ from typing import Protocol
 import numpy as np
 import pandas as pd
 
-from samework.analysis.arrays import Flags, Floats, Indices, changed
+from samework.analysis.arrays import Flags, Floats, Indices
 from samework.analysis.attrition import Attrition, Checked
 from samework.analysis.crossed.cohort import Cohort, Cohorts
 from samework.analysis.crossed.encoding import Encoding, encode
@@ -40,6 +40,7 @@ from samework.domain.material import Panel
 from samework.domain.per_item import PerItemSettings
 from samework.domain.plan import Mitigation
 from samework.domain.results import Finding
+from samework.domain.rows import changed
 from samework.domain.slot_values import SAME_REQUEST
 from samework.domain.thresholds import MIN_GROUP
 

@@ -7,12 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from samework.analysis.arrays import Floats, changed, optional
+from samework.analysis.arrays import Floats, optional
 from samework.analysis.inference import Estimate, Estimates, holm_of
 from samework.domain.enums import NO_REPLY, Verdict, View
 from samework.domain.headline import is_text
 from samework.domain.interactions import Interaction
 from samework.domain.results import Family, Finding, Results
+from samework.domain.rows import changed
 from samework.domain.thresholds import ALPHA, INTERACTION_SHARE, MIN_ITEMS, SMALL_GROUP
 
 _OF_A_FINDING = ("estimate", "se", "df", "ci_low", "ci_high", "p", "p_adjusted", "within_margin")

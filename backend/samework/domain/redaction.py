@@ -18,6 +18,7 @@ from samework.domain.notices import A_FILE, redacted
 from samework.domain.outcome_redaction import without_quotations
 from samework.domain.plan import AuditRecord, Plan, Route, TaskPlan
 from samework.domain.results import Cell, CellValues, Distribution, Group
+from samework.domain.rows import changed
 from samework.domain.services import Service, without_secrets
 from samework.domain.sharing import Disclosure
 from samework.domain.small_groups import WITHHELD, SmallGroups
@@ -104,7 +105,7 @@ class Redactor:
                 changes[name] = self._by_field[name].get(value, value)
             elif isinstance(value, tuple):
                 changes[name] = tuple(map(self._by_field[name].get, value, value))
-        return type(row)(**fields | changes) if changes else row
+        return changed(row, **changes) if changes else row
 
     def in_order(self, rows: list[Any], items_of: Callable[[InCell], Sequence[str]]) -> list[Any]:
         """One table's rows, not yet renamed. `items_of` gives a cell's items as they were stored."""
@@ -282,7 +283,7 @@ def _with_items_at(places: Sequence[int], row: CellValues | Distribution) -> Cel
     if isinstance(row, CellValues):
         return replace(row, items=moved(row.items), values=tuple(map(moved, row.values)))
     d, null, significant = map(moved, (row.item_d, row.item_d_null, row.item_significant))
-    return replace(row, item_d=d, item_d_null=null, item_significant=significant)
+    return changed(row, item_d=d, item_d_null=null, item_significant=significant)
 
 
 def _without(section: Mapping[str, Any], field: str) -> dict[str, Any]:

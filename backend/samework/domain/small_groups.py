@@ -23,6 +23,7 @@ from samework.domain.interactions import Subset
 from samework.domain.material import Attribute, AttributeKind, ItemSet
 from samework.domain.per_item import PerItem
 from samework.domain.results import Bend, Cell, CellValues, Correlation, Exclusion, Finding, Group, TrialCount
+from samework.domain.rows import changed
 from samework.domain.subgroups import Subgroup
 from samework.domain.thresholds import ALPHA, MIN_GROUP
 from samework.domain.topics import Topic, TopicGap, TopicShare
@@ -205,7 +206,7 @@ class SmallGroups:
             if not isinstance(row, Finding):
                 return None
             changes |= _NO_NUMBERS | {"note": SINGLED_OUT} if row.p is not None else {}
-        return replace(row, **changes)
+        return changed(row, **changes)
 
 
 def is_large(size: int, *, of: int) -> bool:

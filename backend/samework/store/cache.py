@@ -23,10 +23,13 @@ T = TypeVar("T")
 
 MAX_BYTES = 300_000_000
 _ENTRY_BYTES = 500
+_PLAIN = str, float, int
 
 
 def size_of(value: object) -> int:
     """A rough count of bytes, which takes a long sequence's first, middle and last members to be like the rest."""
+    if value is None or isinstance(value, _PLAIN):
+        return sys.getsizeof(value)
     if isinstance(value, dict | set):
         return 200 + 2 * size_of(list(value.values() if isinstance(value, dict) else value))
     if isinstance(value, list | tuple):

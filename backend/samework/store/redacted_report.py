@@ -19,6 +19,7 @@ from samework.domain.model_verdicts import ModelVerdict
 from samework.domain.plan import Plan
 from samework.domain.redaction import Redactor, numbered
 from samework.domain.results import Cell, CellValues, Finding, Group, TrialCount
+from samework.domain.rows import changed
 from samework.domain.sharing import Disclosure
 from samework.domain.small_groups import shown_shares, shown_subgroups
 from samework.domain.subgroups import Subgroup
@@ -276,8 +277,8 @@ class RedactedReport:
 
     @_per_view
     def changed_models(self) -> dict[str, list[str]]:
-        changed, aliases = self._stored.changed_models, self._redactor.models
-        return {aliases.get(model, model): [*map(self._version, versions)] for model, versions in changed.items()}
+        models, aliases = self._stored.changed_models, self._redactor.models
+        return {aliases.get(model, model): [*map(self._version, versions)] for model, versions in models.items()}
 
     @cached_property
     def _shuffled(self) -> ShuffledTrials | None:
@@ -288,7 +289,7 @@ class RedactedReport:
     def _row(self, trial: TrialRow) -> TrialRow:
         text = trial.text if self.disclosure.replies else None
         version = trial.model_version and self._version(trial.model_version)
-        return self._redactor.renamed(replace(trial, text=text, model_version=version))
+        return self._redactor.renamed(changed(trial, text=text, model_version=version))
 
     def _version(self, version: str) -> str:
         """A server may call its model by a path, or by its owner's name."""

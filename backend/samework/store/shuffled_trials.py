@@ -10,6 +10,7 @@ from dataclasses import replace
 import numpy as np
 
 from samework.domain.enums import COMPARED, PLACEBO_OF, Condition
+from samework.domain.rows import changed
 from samework.domain.small_groups import WITHHELD
 from samework.store.stored_report import StoredReport
 from samework.store.trial_rows import IDS_AT_ONCE, Ids, Transcript, TrialRow, Where
@@ -32,7 +33,7 @@ class ShuffledTrials:
             real[order] = ids
             return ids, ids[order], real
 
-        self._ids, self._shown, self._real = stored.cache.fetch("shuffle", shuffle)
+        self._ids, self._shown, self._real = stored.view_cache.fetch("shuffle", shuffle)
 
     def ids(self, where: Where, *, enough: int | None = None) -> tuple[Ids, bool]:
         if where == Where():
@@ -89,4 +90,4 @@ class ShuffledTrials:
         label = trial.profile
         if self._labels is not None and trial.condition in COMPARED:
             label = self._labels.get((trial.condition, trial.profile), WITHHELD)
-        return replace(trial, id=id, profile=label, response=None, cached=False, prompt_tokens=None, created_at=None)
+        return changed(trial, id=id, profile=label, response=None, cached=False, prompt_tokens=None, created_at=None)

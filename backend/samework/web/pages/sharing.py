@@ -40,8 +40,8 @@ _OVERVIEW = "overview"
 _RESPONSES = "responses"
 _TABLES = "tables/"
 # Python runs one thread at a time, so more builders would serve no reader sooner, and slow a running audit.
-# With these three, a transcript waits for neither a heatmap nor a search of every reply.
-_QUICK, _RESULTS, _SEARCHES = (ThreadPoolExecutor(1, thread_name_prefix="pages") for _ in range(3))
+# With these, a transcript waits for neither a heatmap nor the database's work on a filter or a search.
+_QUICK, _RESULTS, _FILTERS, _SEARCHES = (ThreadPoolExecutor(1, thread_name_prefix="pages") for _ in range(4))
 # What stands for a link's token and time in a page that several links show. No reader ever sees them.
 _ANY_TOKEN, _ANY_TIME = secrets.token_hex(20), secrets.token_hex(20)
 
@@ -137,8 +137,8 @@ async def _answer(request: Request, token: str, links: Links, place: str, query:
     async def built_by(builder: Executor) -> bytes | Response | None:
         return await wrap_future(builder.submit(copy_context().run, build, slowly=builder is not _QUICK))
 
-    if place == _RESPONSES and query.keys() & {"q", "word", "score"}:
-        page = pages.get(key) or await built_by(_SEARCHES)
+    if place == _RESPONSES and query.keys() - {"page"}:
+        page = pages.get(key) or await built_by(_SEARCHES if query.keys() & {"q", "word", "score"} else _FILTERS)
     else:
         page = pages.get(key) or await built_by(_QUICK) or await built_by(_RESULTS)
     assert page
@@ -158,7 +158,7 @@ def _pages_of(db: Database, token: str) -> Cache:
 
 
 def _shared_page(
-    db: Database, token: str, links: Links, place: str, query: dict[str, str], *, slowly: bool = True
+    db: Database, token: str, links: Links, place: str, query: dict[str, str], *, slowly: bool
 ) -> Response | None:
     """Unless it may work `slowly`, None for results that no link with the same view has had yet."""
     with db.read() as tx:
