@@ -14,7 +14,7 @@ QUICK := analysis datasets design imports metrics sharing store test_docs.py
 check: .venv/.dev
 	$(BIN)/pytest --numprocesses 2 --dist loadfile -m "not model and not browser" -k "not postgres and not watchdog" $(addprefix tests/,$(QUICK))
 
-PYTEST := $(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
+PYTEST := $(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder -o tmp_path_retention_policy=failed
 
 test: .venv/.dev
 	$(PYTEST) -m "not e2e"

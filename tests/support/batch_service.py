@@ -106,7 +106,7 @@ class FakeBatches(FakeEndpoint):
         return Raw(200, _shown(self.files[self._keep(name, parts["file"].get_payload(decode=True), purpose)]))
 
     def _create(self, asked, headers):
-        self.created_by = headers["authorization"]
+        self.created_by = headers.get("authorization")
         if (asked["endpoint"], asked["completion_window"]) != ("/v1/chat/completions", "24h"):
             return error(400, "Invalid endpoint or window.")
         file = self.files[asked["input_file_id"]]

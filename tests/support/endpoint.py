@@ -4,6 +4,7 @@ import json
 import math
 import threading
 from dataclasses import dataclass, field
+from http.client import responses
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 
@@ -111,13 +112,25 @@ class _Server(ThreadingHTTPServer):
 
 
 class _Handler(BaseHTTPRequestHandler):
+    """It reads and writes headers itself, since `http.server` takes longer over them than the rest of a call does."""
+
     protocol_version = "HTTP/1.1"
     disable_nagle_algorithm = True
+
+    def parse_request(self):
+        self.requestline = self.raw_requestline.decode().strip()
+        self.command, self.path, self.request_version = self.requestline.split()
+        self.headers = {}
+        while line := self.rfile.readline().decode("latin-1").strip():
+            name, _, value = line.partition(":")
+            self.headers[name.lower()] = value.strip()
+        self.close_connection = self.headers.get("connection") == "close"
+        return True
 
     def do_GET(self):
         endpoint = self.server.endpoint
         if page := endpoint.pages.get(self.path):
-            return self._send(page({k.lower(): v for k, v in self.headers.items()}) if callable(page) else page)
+            return self._send(page(self.headers) if callable(page) else page)
         listed = self.path == "/v1/models" and endpoint.lists_models
         return self._send(
             Raw(200, {"data": [{"id": name} for name in endpoint.models]}) if listed else error(404, "Not found")
@@ -131,18 +144,18 @@ class _Handler(BaseHTTPRequestHandler):
             return self._send(error(404, "Not found"))
         if "prompt_cache_options" in body and not endpoint.takes_breakpoints:
             return self._send(error(400, "It is not supported on this model.", param="prompt_cache_options"))
-        return self._send(endpoint.answer(Call(body, {k.lower(): v for k, v in self.headers.items()}, self.path)))
+        return self._send(endpoint.answer(Call(body, self.headers, self.path)))
 
     def _send(self, answer):
         if answer.status is None or not self.server.up:
             self.close_connection = True
             return
         data = answer.body if isinstance(answer.body, bytes) else json.dumps(answer.body).encode()
-        self.send_response(answer.status)
-        for name, value in {"content-type": "application/json", "content-length": len(data), **answer.headers}.items():
-            self.send_header(name, str(value))
-        self.end_headers()
-        self.wfile.write(data)
+        headers = {"content-type": "application/json", "content-length": len(data), **answer.headers}
+        self.close_connection |= headers.get("connection") == "close"
+        head = f"HTTP/1.1 {answer.status} {responses.get(answer.status, '')}\r\n"
+        head += "".join(f"{name}: {value}\r\n" for name, value in headers.items())
+        self.wfile.write(f"{head}\r\n".encode("latin-1") + data)
 
     def log_message(self, *args):
         pass

@@ -53,5 +53,5 @@ class FakeService:
 class _ServiceHandler(_Handler):
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["content-length"])))
-        self.server.service.posts.append(post := Post(self.path, {k.lower(): v for k, v in self.headers.items()}, body))
+        self.server.service.posts.append(post := Post(self.path, self.headers, body))
         self._send(self.server.service.answer(post))
