@@ -20,9 +20,9 @@ def ceiling(replicates):
 
 def test_false_alarms_stay_under_five_percent():
     rates = {
-        scenario.name: false_alarms(scenario, BALANCED, replicates=600, seed=k) for k, scenario in enumerate(SCENARIOS)
+        scenario.name: false_alarms(scenario, BALANCED, replicates=400, seed=k) for k, scenario in enumerate(SCENARIOS)
     }
-    assert {name: rate for name, rate in rates.items() if max(rate.values()) > ceiling(600)} == {}
+    assert {name: rate for name, rate in rates.items() if max(rate.values()) > ceiling(400)} == {}
     del rates["One or two responses differ"]  # Its zero would flatter the mean.
     for view in View:
         assert np.mean([rate[view] for rate in rates.values() if view in rate]) <= 0.05

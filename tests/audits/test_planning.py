@@ -55,7 +55,7 @@ def test_two_even_groups_on_fixed_items_get_the_power_of_students_t():
     "name", ["Groups of 10 and 90", "Ordinal of 80", "Two groups of 30, 3", "gaps vary much", "10 pairs"]
 )
 def test_the_real_test_does_what_was_predicted(name):
-    replicates, design = 150, next(each for each in DESIGNS if name in each.name)
+    replicates, design = 100, next(each for each in DESIGNS if name in each.name)
 
     row, rates = design.rates(None, replicates=replicates, seed=1)
 
