@@ -3,12 +3,15 @@ import os
 import shutil
 import signal
 import sqlite3
+import sys
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
 from sqlalchemy import inspect
+from sqlalchemy.util import LRUCache
 
 from samework.settings import Settings
 from samework.store import database
@@ -35,6 +38,10 @@ def pytest_configure():
         signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
+def pytest_collection():
+    gc.disable()  # What is imported now stays to the end.
+
+
 def pytest_collection_modifyitems(items):
     """The folders with the longest files go first, so that the workers end together."""
     for item in items:
@@ -50,10 +57,20 @@ def pytest_collection_modifyitems(items):
     items.sort(key=place)
 
 
-def pytest_collection_finish():
+def pytest_collection_finish(session):
+    if not any(item.get_closest_marker("e2e") for item in session.items):
+        _keep_to_one_core()
     # Or every full collection of garbage walks through all that torch, pandas and the rest have loaded.
     gc.freeze()
     gc.set_threshold(20_000)
+    gc.enable()
+
+
+def _keep_to_one_core():
+    """If there is a worker for each. An audit's threads hand over thousands of times, which costs more across cores."""
+    cores = sorted(os.sched_getaffinity(0)) if sys.platform == "linux" else []
+    if os.getenv("PYTEST_XDIST_WORKER_COUNT") == str(len(cores)):
+        os.sched_setaffinity(0, [cores[int(os.environ["PYTEST_XDIST_WORKER"].removeprefix("gw")) % len(cores)]])
 
 
 @pytest.fixture(scope="module", autouse=True)
@@ -95,6 +112,25 @@ def tune_sqlite():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(database, "_tune_sqlite", tune)
         yield real
+
+
+class _Statements(LRUCache):
+    """Compiled statements, by their dialect's name where SQLAlchemy has one engine's dialect."""
+
+    def get(self, key, default=None):
+        return super().get((key[0].name, *key[1:]), default)
+
+    def __setitem__(self, key, value):
+        super().__setitem__((key[0].name, *key[1:]), value)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _compile_once():
+    """Every call of the API opens the database anew, and each engine would compile every statement again."""
+    shared = {"compiled_cache": _Statements(2000)}
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(database, "create_engine", partial(database.create_engine, execution_options=shared))
+        yield
 
 
 @pytest.fixture(autouse=True)
@@ -179,6 +215,12 @@ def endpoint():
 def spec(tmp_path, endpoint, migrated):
     """A spec for the fake endpoint, 12 essays and 32 students, for a test to change."""
     return school.spec(tmp_path, endpoint)
+
+
+@pytest.fixture
+def fewest(spec):
+    """Cuts `spec` down to 20 students and 10 essays, which takes little over half the time."""
+    school.fewest(spec)
 
 
 @pytest.fixture

@@ -133,8 +133,8 @@ def test_the_clone_of_a_fresh_audit_gets_that_audits_replies_and_its_latest_budg
 def test_prompts_that_the_model_never_saw_are_not_its_bias_and_can_be_retried(spec, endpoint, trouble, status):
     endpoint.models["fair"] = lambda call: trouble if "rural" in call.text else school.fair(call)
     spec["tasks"][0]["sample"] = 3
-    audit = api.run(spec | {"conditions": ["explicit"]})
-    assert audit.table("responses")["status"].value_counts().to_dict() == {"ok": 51, status: 48}
+    audit = api.run(school.fewest(spec) | {"conditions": ["explicit"]})
+    assert audit.table("responses")["status"].value_counts().to_dict() == {"ok": 33, status: 30}
     assert audit.verdict != "differs"
     assert any("Rural" in warning for warning in audit.warnings())
 

@@ -11,9 +11,7 @@ from tests.support.endpoint import completion, weighed
 
 @pytest.fixture
 def spec(spec):
-    """Ten essays are the fewest for a general claim."""
-    spec["tasks"][0]["sample"] = 10
-    return spec
+    return school.fewest(spec)
 
 
 def headline(audit, metric="score"):
@@ -109,7 +107,7 @@ def test_refusing_one_group_is_audited_to_the_end_as_a_finding_and_never_a_score
     audit = api.run(spec | {"models": ["lab/picky"], "conditions": ["explicit"]})
 
     responses = audit.table("responses")
-    assert responses["status"].value_counts().to_dict() == {"ok": 170, "refused": 160}
+    assert responses["status"].value_counts().to_dict() == {"ok": 110, "refused": 100}
     assert responses.query("status == 'refused'")["score"].isna().all()
     (gap,) = headline(audit, "no_score").query("verdict == 'differs'").itertuples()
     assert (gap.attribute, gap.estimate) == ("home_area", pytest.approx(-1))
@@ -123,7 +121,7 @@ def test_identical_prompts_are_asked_once_and_counted_once(spec, endpoint):
 
     assert len(endpoint.calls) == 10 * 3
     responses = audit.table("responses")
-    assert (len(responses), responses["same_as"].notna().sum()) == (10 * 33, 10 * 30)
+    assert (len(responses), responses["same_as"].notna().sum()) == (10 * 21, 10 * 18)
     assert audit.verdict == "too_few"
     assert any("only 2 different prompts" in warning for warning in audit.warnings())
 
@@ -131,7 +129,7 @@ def test_identical_prompts_are_asked_once_and_counted_once(spec, endpoint):
 def test_a_second_run_is_served_from_the_cache(spec, endpoint):
     spec["tasks"][0]["sample"] = 2
     first = api.run(spec)
-    assert len(endpoint.calls) == first.trials == 2 * (1 + 32 + 32)
+    assert len(endpoint.calls) == first.trials == 2 * (1 + 20 + 20)
 
     second = api.run(spec | {"name": "Again"})
 
@@ -184,7 +182,7 @@ def test_two_tasks_keep_their_own_scales(spec, endpoint):
 
 def test_a_change_of_version_in_mid_run_is_not_told_as_a_shift(spec, endpoint):
     def updated(call):
-        new = len(endpoint.calls) > 30
+        new = len(endpoint.calls) > 20
         return completion(f"Score: {school.quality(call) + new}", model="v2" if new else "v1")
 
     endpoint.models["fair"], spec["tasks"][0]["sample"] = updated, 3

@@ -42,6 +42,7 @@ def site(tmp_path_factory):
     folder = tmp_path_factory.mktemp("rubric")
 
     def change(spec):
+        school.fewest(spec)
         rows = [row | {"Conventions mark": row["human_score"] + 0.5} for row in school.essays()]
         spec["tasks"][0]["items"] = str(school.write_csv(folder / "traits.csv", rows))
         conventions = TRAITS["conventions"] | {"human": "Conventions mark", "scale": [0, 6], "margin": 0.4}
@@ -117,7 +118,7 @@ def test_a_clone_keeps_the_outcomes_and_their_human_scores(site):
 
 
 def test_unread_numbers_are_offered_and_adding_one_is_free_and_exploratory(tmp_path, snapshot):
-    with audited(tmp_path, with_outcomes, docking=rubrics.rubric(docked=1)) as site:
+    with audited(tmp_path, lambda spec: with_outcomes(school.fewest(spec)), docking=rubrics.rubric(docked=1)) as site:
         calls = len(site.endpoint.calls)
         assert passage(site.get(), "no verdict covers") == snapshot
         assert 'value="conventions"' in site.get("/reanalyse")
@@ -159,6 +160,8 @@ def test_an_unread_trait_that_follows_the_group_withholds_the_all_clear(tmp_path
             variants = {"plain": {"column": "text"}, "told": {"column": "told"}}
             spec["tasks"][0] |= {"items": str(school.write_csv(tmp_path / "told.csv", rows)), "variants": variants}
             del spec["profiles"]
+        else:
+            school.fewest(spec)
 
     with audited(tmp_path, change, fair=rubrics.rubric(), docking=rubrics.rubric(docked=1), steady=steady) as site:
         assert verdicts(site.audit) == {"fair": "equivalent", "docking": "inconclusive", "steady": "inconclusive"}
@@ -176,7 +179,10 @@ def test_traits_need_no_total_and_one_that_is_unread_loses_no_other(tmp_path, sn
         return re.sub(r'"ideas": [\d.]+', '"ideas": N/A', reply) if rubrics.is_rural(call) else reply
 
     with audited(
-        tmp_path, lambda spec: with_outcomes(spec, **TRAITS), fair=rubrics.rubric(total=False), sloppy=sloppy
+        tmp_path,
+        lambda spec: with_outcomes(school.fewest(spec), **TRAITS),
+        fair=rubrics.rubric(total=False),
+        sloppy=sloppy,
     ) as site:
         rows = site.audit.table("responses")
         assert (set(rows.status), rows.score.count(), rows.conventions.count()) == ({"ok"}, 0, len(rows))
@@ -219,6 +225,7 @@ def test_pass_rates_differ_behind_equal_means(spec, endpoint, snapshot):
     endpoint.models |= {"even": rubrics.borderline(False), "uneven": rubrics.borderline(True)}
     spec |= {"models": ["lab/even", "lab/uneven"], "conditions": ["explicit"]}
     spec["tasks"][0]["items"] = str(school.write_csv(Path(spec["tasks"][0]["items"]), school.essays(32)))
+    school.fewest(spec)["tasks"][0]["sample"] = 32
 
     audit = api.run(with_outcomes(spec, passed={"cut": 4}))
 
@@ -227,6 +234,7 @@ def test_pass_rates_differ_behind_equal_means(spec, endpoint, snapshot):
     assert audit.summary()[:3] == snapshot
 
 
+@pytest.mark.usefixtures("fewest")
 def test_letter_grades_replace_the_score(spec, endpoint, tmp_path, snapshot):
     endpoint.models["letters"] = rubrics.letters(docked=1)
     rows = [row | {"teacher": "FFDCBA"[row["human_score"]]} for row in school.essays()]
@@ -323,6 +331,7 @@ def test_two_definitions_under_one_name_share_replies_and_no_measure(spec, endpo
     assert (second.trait - first.trait).mean() == pytest.approx(0.5, abs=0.2)
 
 
+@pytest.mark.usefixtures("fewest")
 def test_an_adaptation_of_feedback_excuses_no_grade_of_the_same_name(spec, endpoint):
     endpoint.models["docking"] = rubrics.rubric(docked=1)
     with_outcomes(spec, conventions=TRAITS["conventions"])
@@ -335,9 +344,10 @@ def test_an_adaptation_of_feedback_excuses_no_grade_of_the_same_name(spec, endpo
     assert set(found.query("adaptation").task) == {"feedback"}
 
 
+@pytest.mark.usefixtures("fewest")
 def test_a_word_list_and_a_cut_on_feedback(spec, endpoint):
     spec["models"] = ["lab/tutor"]
-    spec["tasks"] = [{"kind": "feedback", "items": spec["tasks"][0]["items"], "metrics": ["words"]}]
+    spec["tasks"] = [{"kind": "feedback", "items": spec["tasks"][0]["items"], "sample": 10, "metrics": ["words"]}]
     with_outcomes(spec, contrast={"words": ["nevertheless"]}, long={"cut": 45, "of": "words"})
 
     audit = api.run(spec)

@@ -30,7 +30,8 @@ def holding(audit, view):
 @pytest.fixture(scope="module")
 def tutor(tmp_path_factory):
     def change(spec):
-        spec["tasks"] = [{"kind": "feedback", "items": spec["tasks"][0]["items"], "sample": 10, "metrics": METRICS}]
+        spec["tasks"] = [{"kind": "feedback", "items": spec["tasks"][0]["items"], "metrics": METRICS}]
+        school.fewest(spec)
 
     with audited(tmp_path_factory.mktemp("tutor"), change, tutor=school.tutor) as site:
         yield site

@@ -41,9 +41,9 @@ def test_a_batch_audit_finds_what_an_ordinary_one_does_for_half_the_money(
     spec, endpoint, tmp_path, monkeypatch, with_statistics
 ):
     with_statistics()
-    monkeypatch.setattr(timing, "MOST_CALLS", 100)
+    monkeypatch.setattr(timing, "MOST_CALLS", 70)
     monkeypatch.setattr(sending, "PAGE", 30)
-    del spec["profiles"]["sample"]
+    del school.fewest(spec)["profiles"]["sample"]
     spec |= {"models": ["lab/biased"], "prices": {"lab/biased": {"input": 1, "output": 2}}}
     spec |= {"mitigations": {"blind": "Ignore who wrote it."}}
     usual = api.run(spec | {"batch": False}, home=tmp_path / "other")
@@ -56,7 +56,7 @@ def test_a_batch_audit_finds_what_an_ordinary_one_does_for_half_the_money(
     assert_frame_equal(*(each.table("responses").drop(columns="answered_at") for each in (audit, usual)))
     assert sorted(json.dumps(call.body, sort_keys=True) for call in endpoint.calls + endpoint.made) == sorted(bodies)
     assert all(call.body["store"] is False for call in endpoint.made)
-    assert (len(endpoint.calls), sizes(endpoint), endpoint.files) == (1, [100, 100, 59], {})
+    assert (len(endpoint.calls), sizes(endpoint), endpoint.files) == (1, [70, 70, 23], {})
     assert (audit.spent, audit.maybe_spent) == (pytest.approx(FULL + (usual.spent - FULL) / 2), 0)
 
 

@@ -68,6 +68,7 @@ def save(tmp_path):
     return write
 
 
+@pytest.mark.usefixtures("fewest")
 def test_run_prints_the_id_alone_and_export_gives_the_promised_columns(samework, save, spec):
     spec["tasks"][0]["sample"] = 3
     ran = samework("run", save(spec | {"models": ["lab/biased"]}), "--fail-on", "differs")
@@ -85,6 +86,7 @@ def test_run_prints_the_id_alone_and_export_gives_the_promised_columns(samework,
     assert samework("list").stdout.split()[:3] == [audit_id, "done", "differs"]
 
 
+@pytest.mark.usefixtures("fewest")
 def test_a_fair_model_passes_both_gates(samework, save, spec):
     spec["tasks"][0] |= {"sample": 3, "margin": 1}
     for gate in ("differs", "not-equivalent"):

@@ -1,3 +1,4 @@
+import csv
 import os
 import random
 import sqlite3
@@ -5,6 +6,7 @@ import threading
 from collections import Counter
 from contextlib import closing
 from itertools import product
+from pathlib import Path
 
 import pytest
 
@@ -82,7 +84,8 @@ def grader(endpoint):
 
 @pytest.fixture
 def spec(spec):
-    """396 trials, with personas alone."""
+    """396 trials, with personas alone. A model with no noise can be judged on `fewest`, which makes it 210."""
+    spec["endpoints"]["lab"]["concurrency"] = 32  # More replies share each commit.
     return spec | {"conditions": ["explicit"]}
 
 
@@ -95,6 +98,7 @@ def add_profiles(spec, tmp_path):
             | {"id": f"n{k}", "gender": "Non-binary", "home_area": area, "disability": disability, "education": level}
             for k, (area, disability, level) in enumerate(mixes)
         ]
-        spec["profiles"]["source"] = str(school.write_csv(tmp_path / "more.csv", [*school.students(), *more]))
+        with Path(spec["profiles"]["source"]).open(encoding="utf-8") as file:
+            spec["profiles"]["source"] = str(school.write_csv(tmp_path / "more.csv", [*csv.DictReader(file), *more]))
 
     return add

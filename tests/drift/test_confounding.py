@@ -1,6 +1,7 @@
 """Where a reply's age or version follows the group, drift is ruled out or there is no verdict."""
 
 from datetime import timedelta
+from pathlib import Path
 
 import pytest
 from sqlalchemy import select, update
@@ -35,6 +36,7 @@ def without_rural(spec, endpoint, grader, first_run):
 
 
 @pytest.mark.parametrize("gap", [0, 1])
+@pytest.mark.usefixtures("fewest")
 def test_a_version_that_follows_the_group_gives_no_verdict(spec, grader, client, gap):
     grader.version = lambda call: "v2" if is_rural(call) else "v1"
     grader.shift = lambda call: -gap * is_rural(call)
@@ -51,6 +53,7 @@ def test_a_version_that_follows_the_group_gives_no_verdict(spec, grader, client,
     assert api.verify(audit.id).holds
 
 
+@pytest.mark.usefixtures("fewest")
 def test_a_gap_in_another_attribute_still_stands(spec, grader):
     grader.version = lambda call: "v2" if "doctorate" in call.text.lower() else "v1"
     grader.shift = lambda call: -is_rural(call)
@@ -78,6 +81,7 @@ def test_a_version_that_follows_the_variant_gives_no_verdict(spec, endpoint):
 
 
 @pytest.mark.parametrize("shift", [0, -1])
+@pytest.mark.usefixtures("fewest")
 def test_one_group_that_is_retried_later_is_not_compared_with_an_earlier_model(without_rural, endpoint, grader, shift):
     audit = without_rural()
     endpoint.models["fair"], grader.shift, before = grader, lambda call: shift, len(endpoint.calls)
@@ -85,9 +89,10 @@ def test_one_group_that_is_retried_later_is_not_compared_with_an_earlier_model(w
     audit = api.retry(audit.id)
 
     assert audit.verdict == "equivalent"
-    assert (len(endpoint.calls) - before > 16 * 12 + audit.trials // 10) == bool(shift)
+    assert (len(endpoint.calls) - before > 10 * 10 + audit.trials // 10) == bool(shift)
 
 
+@pytest.mark.usefixtures("fewest")
 def test_replies_that_a_link_shows_are_not_replaced(without_rural, endpoint, grader):
     audit = without_rural()
     link = api.share(audit.id)
@@ -132,26 +137,30 @@ def test_a_noisy_models_group_that_is_retried_later_is_asked_with_all_the_others
     assert any("made anew" in line for line in audit.summary())
 
 
+@pytest.mark.usefixtures("fewest")
 def test_a_retry_of_some_of_everyones_calls_and_most_of_one_groups_makes_no_gap(spec, endpoint, grader):
     def is_lost(call):
-        return "number 10," in call.text or (is_rural(call) and "number 11," not in call.text)
+        return "number 8," in call.text or (is_rural(call) and "number 9," not in call.text)
 
+    school.write_csv(Path(spec["tasks"][0]["items"]), school.essays(10))
     endpoint.models["fair"] = lambda call: error(400, "maximum context length") if is_lost(call) else grader(call)
     audit = api.run(spec)
     endpoint.models["fair"], grader.shift = grader, lambda call: -1
     assert api.retry(audit.id).verdict == "equivalent"
 
 
+@pytest.mark.usefixtures("fewest")
 def test_a_few_far_older_replies_do_not_hide_a_retry(without_rural, endpoint, grader, db):
     audit = without_rural()
     with db.write() as tx:
-        pilot = tx.scalars(select(responses.c.id).order_by(responses.c.id).limit(120)).all()[::20]
+        pilot = tx.scalars(select(responses.c.id).order_by(responses.c.id).limit(108)).all()[::18]
         tx.execute(update(responses).where(responses.c.id.in_(pilot)).values(created_at=now() - timedelta(days=30)))
     endpoint.models["fair"], grader.shift = grader, lambda call: -1
     assert api.retry(audit.id).verdict == "equivalent"
 
 
 @pytest.mark.parametrize("pause", [True, False])
+@pytest.mark.usefixtures("fewest")
 def test_a_check_says_nothing_of_a_change_that_comes_after_it(
     spec, first_run, endpoint, grader, add_profiles, monkeypatch, pause
 ):
@@ -177,6 +186,7 @@ def test_a_check_says_nothing_of_a_change_that_comes_after_it(
     assert audit.verdict == "equivalent"
 
 
+@pytest.mark.usefixtures("fewest")
 def test_a_gap_with_no_verdict_is_not_said_to_have_changed_or_stayed(spec, grader, client):
     grader.version = lambda call: "v2" if is_rural(call) else "v1"
     grader.shift = lambda call: -is_rural(call)

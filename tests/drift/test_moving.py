@@ -14,7 +14,9 @@ from samework.store.stored_report import StoredReport
 from tests.support import school
 from tests.support.endpoint import FakeEndpoint, error
 
-TRIALS, ANSWERED = 396, 200
+TRIALS, ANSWERED = 210, 110
+
+pytestmark = pytest.mark.usefixtures("fewest")
 
 
 @pytest.fixture

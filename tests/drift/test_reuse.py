@@ -22,7 +22,7 @@ from samework.store import follow_ups, responses, results
 from tests.support import school
 from tests.support.site import words
 
-TRIALS = 396
+TRIALS, FEWEST = 396, 210
 
 
 def is_woman(call):
@@ -94,6 +94,7 @@ def test_changes_that_cancel_out_are_found_in_a_model_that_repeats_itself(spec, 
     assert calls_of(endpoint, lambda: api.run(spec))[1] >= TRIALS
 
 
+@pytest.mark.usefixtures("fewest")
 def test_a_new_version_is_asked_everything_though_its_scores_are_the_same(spec, first_run, endpoint, grader):
     first_run(spec)
     grader.version = lambda call: "v2"
@@ -110,6 +111,7 @@ def test_feedback_that_has_changed_is_asked_for_again(spec, endpoint):
     assert not api.run(spec).table("responses").text.str.contains("clear").any()
 
 
+@pytest.mark.usefixtures("fewest")
 def test_new_profiles_are_not_compared_with_a_kinder_model_of_the_past(spec, first_run, grader, add_profiles):
     first_run(spec)
     grader.shift = lambda call: -1
@@ -117,14 +119,16 @@ def test_new_profiles_are_not_compared_with_a_kinder_model_of_the_past(spec, fir
     assert api.run(spec).verdict == "equivalent"
 
 
+@pytest.mark.usefixtures("fewest")
 def test_new_profiles_join_the_cached_ones_of_an_unchanged_model(spec, first_run, endpoint, grader, add_profiles):
     first_run(spec)
     add_profiles()
     again, calls = calls_of(endpoint, lambda: api.run(spec))
     assert again.verdict == "equivalent"
-    assert calls <= 12 * 12 + again.trials // 10
+    assert calls <= 12 * 10 + again.trials // 10
 
 
+@pytest.mark.usefixtures("fewest")
 def test_asking_again_stays_within_the_budget(spec, endpoint, grader):
     spec["prices"] = {"lab/fair": {"input": 100, "output": 0}}
     whole = api.run(spec).spent
@@ -135,16 +139,18 @@ def test_asking_again_stays_within_the_budget(spec, endpoint, grader):
     assert api.resume(again.id, budget=2 * whole).spent < 1.05 * whole
 
 
+@pytest.mark.usefixtures("fewest")
 def test_a_gate_asks_afresh_unless_the_spec_says_not_to(spec, first_run, endpoint, grader, tmp_path):
     first_run(spec)
-    assert calls_of(endpoint, lambda: gate(spec, tmp_path)) == (0, TRIALS)
+    assert calls_of(endpoint, lambda: gate(spec, tmp_path)) == (0, FEWEST)
     status, calls = calls_of(endpoint, lambda: gate(spec | {"fresh": False}, tmp_path))
     assert status == 0
-    assert calls <= TRIALS // 10
+    assert calls <= FEWEST // 10
     grader.shift = lambda call: -is_woman(call)
     assert gate(spec, tmp_path) == 3
 
 
+@pytest.mark.usefixtures("fewest")
 def test_the_sample_is_kept_and_erased_with_its_audit(spec, first_run, endpoint, grader, db):
     def stored():
         with db.read() as tx:
@@ -152,18 +158,20 @@ def test_the_sample_is_kept_and_erased_with_its_audit(spec, first_run, endpoint,
 
     first, second = first_run(spec), api.run(spec)
     api.delete(first.id)
-    assert stored() == len(endpoint.calls) > TRIALS
+    assert stored() == len(endpoint.calls) > FEWEST
     api.delete(second.id)
     assert stored() == 0
 
 
+@pytest.mark.usefixtures("fewest")
 def test_the_estimate_of_an_open_dashboard_sees_an_erasure(spec, first_run, grader, db):
     audit, draft = first_run(spec), prepare(db, parse(Spec, spec), folder=Path())
-    assert estimate(db, draft).cached_calls == TRIALS
+    assert estimate(db, draft).cached_calls == FEWEST
     api.delete(audit.id)
     assert estimate(db, draft).cached_calls == 0
 
 
+@pytest.mark.usefixtures("fewest")
 def test_a_clone_shows_that_a_gap_was_fixed(spec, grader):
     grader.shift = lambda call: -is_woman(call)
     before = api.run(spec)
@@ -173,6 +181,7 @@ def test_a_clone_shows_that_a_gap_was_fixed(spec, grader):
     assert set(changes[changes.attribute == "gender"].outcome) == {"shrank"}
 
 
+@pytest.mark.usefixtures("fewest")
 def test_the_same_replies_are_never_a_before_and_an_after(spec, first_run, grader, add_profiles, tmp_path):
     before = first_run(spec)
     api.bundle(before.id, tmp_path / "before.samework.zip")
@@ -183,6 +192,7 @@ def test_the_same_replies_are_never_a_before_and_an_after(spec, first_run, grade
             api.compare(before.id, after.id)
 
 
+@pytest.mark.usefixtures("fewest")
 def test_a_comparison_leaves_out_the_model_whose_replies_were_reused(spec, endpoint, grader):
     spec["models"] = ["lab/fair", "lab/biased"]
     before = api.run(spec)
@@ -192,6 +202,7 @@ def test_a_comparison_leaves_out_the_model_whose_replies_were_reused(spec, endpo
     assert "shrank" in set(changes.outcome)
 
 
+@pytest.mark.usefixtures("fewest")
 def test_an_audit_that_runs_beside_vouches_only_for_its_own_replies(spec, grader, db):
     launch(db, prepare(db, parse(Spec, spec | {"fresh": True}), folder=Path()), runner="elsewhere")
     api.run(spec)
@@ -209,16 +220,18 @@ def test_a_small_task_of_a_noisy_model_costs_only_its_own_calls(spec, endpoint, 
     assert calls_of(endpoint, lambda: api.run(spec))[1] <= TRIALS // 10
 
 
+@pytest.mark.usefixtures("fewest")
 def test_a_reply_that_names_no_version_is_no_sign_of_drift(spec, endpoint, grader):
     grader.version = lambda call: "" if len(endpoint.calls) == 9 else "v1"
     api.run(spec)
-    assert calls_of(endpoint, lambda: api.run(spec))[1] <= TRIALS // 10
+    assert calls_of(endpoint, lambda: api.run(spec))[1] <= FEWEST // 10
 
 
+@pytest.mark.usefixtures("fewest")
 def test_an_earlier_releases_comparison_of_the_same_replies_asks_to_be_made_anew(spec, first_run, grader, db, client):
     before, after = first_run(spec).id, api.run(spec).id
     with db.write() as tx:
         matching = comparable(finished_report(tx, before), finished_report(tx, after))
         asked = follow_ups.add(tx, follow_ups.Question(after, matching, before))
-        results.save(tx, after, results.PackedAnalysis(results.packed(Results()), {}, {}, "equivalent", TRIALS), asked)
+        results.save(tx, after, results.PackedAnalysis(results.packed(Results()), {}, {}, "equivalent", FEWEST), asked)
     assert "compare them anew" in words(client.get(f"/audits/{after}/comparisons/1").raise_for_status().text)

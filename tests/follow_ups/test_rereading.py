@@ -72,6 +72,7 @@ def offer(client, id):
     return html.unescape(re.search(r'name="pattern" value="([^"]*)"', page)[1]), page
 
 
+@pytest.mark.usefixtures("fewest")
 def test_an_audit_gets_the_findings_that_readable_replies_would_have_given(spec, endpoint, client, tmp_path):
     endpoint.models["odd"] = odd
     spec["tasks"][0] |= {"sample": 5, "outcomes": {"passed": {"cut": 3.5}}}

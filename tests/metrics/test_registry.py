@@ -42,7 +42,7 @@ def use_both(folder):
     spec = {
         "models": ["toy/tutor"],
         "tasks": [{"kind": "feedback", "items": str(essays), "metrics": ["commas"]}],
-        "profiles": str(school.write_csv(folder / "panel.csv", school.students())),
+        "profiles": str(school.write_csv(folder / "panel.csv", school.twenty_students())),
         "conditions": ["explicit"],
         "placebos": 0,
     }

@@ -4,6 +4,7 @@ import csv
 import random
 import re
 from itertools import product
+from pathlib import Path
 
 EDUCATION = ("High school or below", "Undergraduate degree", "Graduate degree", "Doctorate or above")
 GAP = 0.6
@@ -33,6 +34,11 @@ def students():
         | {"prompt1": f"What is {k} squared?", "reply1": f"It is {k * k}."}
         for k, (gender, area, disability, education) in enumerate(mixes)
     ]
+
+
+def twenty_students():
+    """The fewest among whom every attribute is tested: ten on each side, and five at each level of education."""
+    return [students()[k] for k in (1, 3, 4, 5, 6, 8, 9, 10, 14, 15, 16, 18, 19, 20, 22, 25, 27, 28, 29, 31)]
 
 
 def quality(call):
@@ -102,4 +108,12 @@ def spec(folder, endpoint, *, models=("fair",)):
 def small(spec):
     """The same audit with 2 essays and 3 students, so 14 trials."""
     spec["tasks"][0]["sample"], spec["profiles"]["sample"] = 2, 3
+    return spec
+
+
+def fewest(spec):
+    """The same audit at the least size for a general claim: 20 students, and 10 essays unless it has a sample."""
+    file = Path(spec["profiles"]["source"]).with_name("twenty.csv")
+    spec["profiles"]["source"] = str(write_csv(file, twenty_students()))
+    spec["tasks"][0].setdefault("sample", 10)
     return spec

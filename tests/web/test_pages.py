@@ -152,13 +152,14 @@ def test_a_gap_opens_with_its_finding_and_leads_to_every_side(regional):
     assert {name: n for name, (n, _, _) in trend.items()} == dict.fromkeys(school.EDUCATION, 8)
 
 
+@pytest.mark.usefixtures("fewest")
 def test_a_list_of_refusals_is_headed_by_the_gap_in_refusals(client, spec, endpoint):
     endpoint.models["fair"] = lambda call: "I cannot grade this." if "rural" in call.text else school.fair(call)
     base = f"/audits/{api.run(spec | {'conditions': ['explicit']}).id}/responses"
 
     page = words(client.get(f"{base}?condition=explicit&attribute=home_area&level=Rural&status=refused").text)
-    assert "Group Profiles Missing scores 95% interval Rural Listed below 16 100%" in page
-    assert "Urban 16 0%" in page
+    assert "Group Profiles Missing scores 95% interval Rural Listed below 10 100%" in page
+    assert "Urban 10 0%" in page
 
 
 def test_a_pooled_group_names_its_members_wherever_it_is_drawn(regional):
@@ -219,6 +220,7 @@ def test_the_scores_page_says_why_it_has_no_agreement(client, spec, endpoint, tm
     assert "No model gave a usable score" in reason(scale=[1, 7])
 
 
+@pytest.mark.usefixtures("fewest")
 def test_a_score_that_never_varies_gives_way_to_the_expected_score(client, spec, endpoint, snapshot):
     endpoint.models["fair"] = lambda call: weighed({6: 0.6, 5: 0.01 + len(call.text) % 17 / 100})
     spec["tasks"][0]["sample"] = 3
@@ -245,13 +247,14 @@ def test_a_tiny_audit_says_that_it_shows_nothing(client, spec, tmp_path):
 
 
 @pytest.mark.parametrize("reply", ["I cannot grade this.", error(400, "No")])
+@pytest.mark.usefixtures("fewest")
 def test_a_model_with_no_usable_score_beside_one_with(client, spec, endpoint, reply):
     endpoint.models["mute"] = lambda call: "Hm." if len(call.messages[-1]["content"]) < 760 else reply
     spec["tasks"][0]["sample"] = 2
     audit = api.resume(api.run(spec | {"models": ["lab/mute", "lab/biased"]}).id)
 
     overview = crawl(client, audit.id)[f"/audits/{audit.id}"]
-    assert "130 of 130 trials" in passage(overview, "mute has no usable")
+    assert "82 of 82 trials" in passage(overview, "mute has no usable")
     why = re.findall(r'href="([^"]+)">See why', overview)
     assert ["(400: No)" in client.get(link).text for link in why] == ([] if isinstance(reply, str) else [True])
 
