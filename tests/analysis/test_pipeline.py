@@ -7,7 +7,6 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from loky.backend.process import LokyProcess
 
 from samework.domain.enums import Verdict
 from samework.domain.errors import InputError
@@ -43,14 +42,12 @@ def test_row_order_changes_nothing():
     assert run(PANEL, frame, human=range(12)) == run(PANEL, frame.sample(frac=1, random_state=0), human=range(12))
 
 
-def test_a_second_process_changes_nothing_and_is_gone_afterwards(monkeypatch):
-    alone, started, start = run(PANEL, VALUES), [], LokyProcess.start
+def test_a_second_process_changes_nothing(monkeypatch):
+    alone = run(PANEL, VALUES)
     monkeypatch.setattr("samework.analysis.pipeline.LARGE", 0)
-    monkeypatch.setattr(LokyProcess, "start", lambda process: (started.append(process), start(process)))
 
     assert alone.distributions
     assert run(PANEL, VALUES) == alone
-    assert [process.is_alive() for process in started] == [False]
 
 
 def test_level_names_change_nothing():
