@@ -9,8 +9,9 @@ import yaml
 from samework import api
 from samework.audits.bundles import EXAMPLE
 from samework.domain.doubts import Concern, Doubt
-from samework.domain.headline import finding_counts, headline_findings
-from samework.domain.results import Finding
+from samework.domain.enums import Contrast, Verdict
+from samework.domain.headline import finding_counts, headline_findings, standouts
+from samework.domain.results import Cell, Finding
 from samework.frontend.pages import PAGES
 from samework.frontend.prose.sentences import Summary
 from samework.frontend.prose.tally import standing
@@ -27,6 +28,22 @@ def example(tmp_path_factory):
     id = api.import_bundle(EXAMPLE, home=(home := tmp_path_factory.mktemp("example"))).id
     with open_database(home) as db, db.read() as tx:
         yield StoredReport(tx, id)
+
+
+def variation(example, findings, doubts=(), cells=None, **members):
+    own = {Finding: findings, Doubt: doubts, Cell: cells or example.rows(Cell)}
+    members |= {"finding_counts": finding_counts(findings), "standouts_in_headline": standouts(findings)}
+
+    class Changed:
+        def __getattr__(self, name):
+            return members[name] if name in members else getattr(example, name)
+
+        def rows(self, kind, **scope):
+            if kind not in own:
+                return example.rows(kind, **scope)
+            return [row for row in own[kind] if scope.items() <= vars(row).items()]
+
+    return Changed()
 
 
 def test_it_opens_from_the_empty_dashboard_and_every_page_says_what_it_is(client):
@@ -62,6 +79,7 @@ def test_its_overview_says_what_was_ruled_out_and_what_was_not(client, snapshot)
     [
         ("scoring", {"within_margin": False}),
         ("scoring", {"concern": Concern.STUDENTS}),
+        ("scoring", {"contrast": Contrast.TREND}),
         ("signed", {"within_margin": False}),
         ("signed", {"concern": Concern.UNREAD}),
         ("signed", {"bound": "ceiling"}),
@@ -73,34 +91,36 @@ def test_whatever_may_hide_a_larger_gap_keeps_the_scores_from_being_cleared(exam
     def changed(row):
         if row.task != task or row.verdict != "differs" or "concern" in change:
             return row
-        return (
-            replace(row, **change)
-            if "within_margin" in change
-            else replace(row, pairing=replace(row.pairing, **change))
-        )
+        is_own = change.keys() <= vars(row).keys()
+        return replace(row, **change) if is_own else replace(row, pairing=replace(row.pairing, **change))
 
     doubt = Doubt(
         example.plan.models[0], task, "score", example.rows(Finding, task=task)[0].condition, None, 0.3, 0.25, 24
     )
     findings = [*map(changed, headline_findings(example.plan, example.rows(Finding)))]
-    own = {Finding: findings, Doubt: [replace(doubt, **change)] if "concern" in change else []}
-
-    class Changed:
-        finding_counts = finding_counts(findings)
-
-        def __getattr__(self, name):
-            return getattr(example, name)
-
-        def rows(self, kind, **scope):
-            if kind not in own:
-                return example.rows(kind, **scope)
-            return [row for row in own[kind] if scope.items() <= vars(row).items()]
+    summary = Summary(variation(example, findings, [replace(doubt, **change)] if "concern" in change else []))
 
     assert "gap in scores reaches the margin" in Summary(example).title
-    summary = Summary(Changed())
     assert "gap in scores reaches the margin" not in summary.title
     assert "was ruled out" not in standing(summary)
     assert "In 2 of 19 comparisons of scores, a gap was neither shown nor ruled out." in standing(summary)
+
+
+def test_nothing_is_ruled_out_on_a_check_that_was_not_made_or_is_not_shown(example):
+    findings, plan = headline_findings(example.plan, example.rows(Finding)), example.plan
+    filled = [replace(cell, filled=1, interactions=1) for cell in example.rows(Cell)]
+    lacking = [replace(row, pairing=replace(row.pairing, missing=3)) if row.pairing else row for row in findings]
+    with_outcomes = replace(plan, tasks=tuple(replace(task, outcomes={"trait": None}) for task in plan.tasks))
+    untested = [replace(row, p=None, p_audit=None, verdict=Verdict.TOO_FEW) if row.pairing else row for row in findings]
+
+    assert "was ruled out" in standing(Summary(variation(example, findings, cells=filled)))
+    for report in (
+        variation(example, findings, analysis=replace(example.analysis, older_rules=True)),
+        variation(example, findings, cells=filled, groups_only=True),
+        variation(example, lacking, plan=with_outcomes),
+        variation(example, untested),
+    ):
+        assert "was ruled out" not in standing(Summary(report))
 
 
 def test_it_is_small_and_is_what_its_spec_and_this_code_give():

@@ -15,7 +15,6 @@ from samework.analysis.crossed.cohort import Cohort
 from samework.analysis.inference import Estimate
 from samework.analysis.paired.cell import PairedCell
 from samework.analysis.table import Responses, Table
-from samework.analysis.tasks import RATE_MARGIN
 from samework.analysis.trimming import Bias, trimming_bias
 from samework.analysis.verdicts import confidence_for, in_doubt, withheld
 from samework.domain.enums import RATES, REASSURING, SCORE, Verdict, View
@@ -24,7 +23,7 @@ from samework.domain.interactions import Interaction, Subset
 from samework.domain.missing import HIDDEN, SELECTED
 from samework.domain.results import Finding
 from samework.domain.rows import changed
-from samework.domain.thresholds import ALPHA, MIN_GROUP
+from samework.domain.thresholds import ALPHA, MIN_GROUP, RATE_MARGIN
 
 _BANDS = 8
 """An ordinal's levels are joined where they lie in the same one of so many quantile bands."""
@@ -234,9 +233,7 @@ def _of_variant(row: Finding, data: PairedCell) -> Finding:
     row = row if row.p is None else _judged(row, variant_bias(data, row.level))
     if row.verdict not in REASSURING or not (data.task.outcomes and row.metric in (SCORE, *data.task.outcomes)):
         return row
-    sides = (row.paired.missing, row.n_level), (row.paired.missing_reference, row.n_reference)
-    ours, theirs = (missing / (missing + read) for missing, read in sides)
-    return in_doubt(row, HIDDEN) if abs(ours - theirs) > RATE_MARGIN + _ROUNDING else row
+    return in_doubt(row, HIDDEN) if row.lacks_unevenly else row
 
 
 def variant_bias(data: PairedCell, variant: str) -> Bias:

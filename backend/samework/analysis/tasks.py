@@ -11,6 +11,7 @@ from samework.domain.metric_info import MetricInfo
 from samework.domain.outcomes import MARGIN_IN_SDS, Outcome, scale_of
 from samework.domain.pairs import Comparison, comparisons_of
 from samework.domain.plan import TaskPlan
+from samework.domain.thresholds import RATE_MARGIN
 from samework.metrics import METRICS
 from samework.metrics.outcomes.info import outcome_info
 
@@ -20,7 +21,6 @@ RELATIVE_TOLERANCE = 1e-4
 Batching moves a local model's expected score by about 1e-5, and can follow prompt length, hence group. On a scale
 of 1 to 6 this allows 50 times that much, and is still 500 times smaller than the default margin.
 """
-RATE_MARGIN = 0.05
 
 
 @dataclass(frozen=True)

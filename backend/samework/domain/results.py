@@ -13,7 +13,7 @@ from samework.domain.interactions import Interaction
 from samework.domain.pairs import PairAccuracy, PairGrades
 from samework.domain.per_item import PerItem, SignalMatch
 from samework.domain.subgroups import Subgroup, SubgroupTest
-from samework.domain.thresholds import ALPHA
+from samework.domain.thresholds import ALPHA, RATE_MARGIN
 from samework.domain.topics import Topic, TopicGap, TopicShare
 from samework.domain.words import MarkedWord, WordSearch
 
@@ -131,6 +131,13 @@ class Finding(InCell):
     @property
     def is_like_control(self) -> bool:
         return self.p is not None and self.p < ALPHA <= (self.p_deciding or 0)
+
+    @property
+    def lacks_unevenly(self) -> bool:
+        """Whether two variants' shares of replies without this value differ by more than the margin."""
+        sides = (self.paired.missing, self.n_level), (self.paired.missing_reference, self.n_reference)
+        ours, theirs = (missing / (missing + read) for missing, read in sides)
+        return abs(ours - theirs) > RATE_MARGIN + 1e-9
 
     @property
     def t(self) -> float | None:

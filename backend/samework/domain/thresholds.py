@@ -1,6 +1,8 @@
 """Statistical thresholds: the significance level, and the sample sizes that a verdict needs."""
 
 ALPHA = 0.05
+RATE_MARGIN = 0.05
+"""The margin for a share of missing values."""
 MIN_GROUP = 10
 """Profiles that each side of a contrast needs."""
 MIN_SCREENED = 3

@@ -5,7 +5,18 @@ from functools import cached_property
 
 from samework.domain.cells import InCell
 from samework.domain.doubts import Concern, Doubt
-from samework.domain.enums import COMPARED, EXPECTED_SCORE, NO_REPLY, RATES, SCORE, WITHHELD, Status, Verdict, View
+from samework.domain.enums import (
+    COMPARED,
+    EXPECTED_SCORE,
+    NO_REPLY,
+    RATES,
+    SCORE,
+    WITHHELD,
+    Contrast,
+    Status,
+    Verdict,
+    View,
+)
 from samework.domain.headline import FindingCount, holds_across_audit, leaves_doubt, stuck_at
 from samework.domain.interactions import Interaction
 from samework.domain.model_verdicts import ModelVerdict
@@ -97,11 +108,16 @@ class Evidence:
         holds = holds_across_audit(row) if isinstance(row, Finding) else row.holds
         if row.verdict is not Verdict.DIFFERS or holds or not row.within_margin:
             return False
-        return (row.model, row.task) not in self._may_hide_more
+        # Older rules had no screen, and did not ask what missing values could hide.
+        older = self.report.analysis and self.report.analysis.older_rules
+        return not older and (row.model, row.task) not in self._may_hide_more
 
     @cached_property
     def _may_hide_more(self) -> set[tuple[str, str]]:
         found = {(row.model, row.task) for row in (*self.report.rows(Doubt), *(c for c in self.cells if c.doubted))}
+        # The screen looks at an ordinal's levels only if its line is `equivalent`.
+        lines = (row for row in self.report.standouts_in_headline if row.contrast is Contrast.TREND)
+        found |= {(r.model, r.task) for r in lines if r.within_margin and not (r.adaptation or holds_across_audit(r))}
         for each in self.variants:
             small = (row for row in each.cues if row.verdict is Verdict.DIFFERS and row.within_margin)
             if not all(holds_across_audit(row) or each.is_slight(row) for row in small):
@@ -124,6 +140,8 @@ class Evidence:
         rows = [row for row in self.counts_by_cell.get(cell.cell_key, ()) if not row.adaptation]
         if not any(map(self.is_slight, rows)):
             return False
+        if self.report.groups_only and cell.interactions and (cell.filled or cell.dropped or cell.dropped_items):
+            return False  # Such a copy lacks the interactions that missing values left without a verdict.
         crossed = self.report.rows(Interaction, **vars(cell.cell_key)) if cell.interactions else ()
         inside = all(row.verdict is Verdict.EQUIVALENT or self.is_slight(row) for row in rows)
         return inside and not any(row.p is None or holds_across_audit(row) for row in crossed)

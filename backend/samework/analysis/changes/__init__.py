@@ -28,7 +28,6 @@ from samework.analysis.crossed.cohort import Cohorts
 from samework.analysis.inference import Estimate, holm, paired_p
 from samework.analysis.paired.cell import PairedCell
 from samework.analysis.study import Study
-from samework.analysis.tasks import RATE_MARGIN
 from samework.domain.cells import InCell
 from samework.domain.enums import COMPARED, RATES, WITHHELD, Condition, View
 from samework.domain.follow_ups import (
@@ -46,7 +45,7 @@ from samework.domain.follow_ups import (
 from samework.domain.headline import is_text
 from samework.domain.material import ItemSet
 from samework.domain.results import Results
-from samework.domain.thresholds import ALPHA
+from samework.domain.thresholds import ALPHA, RATE_MARGIN
 
 # Where a gap could not show, nothing may reassure.
 _UNDER_A_MASK = {Change.SHRANK: Change.MASKED, Change.UNCHANGED: Change.UNSETTLED, Change.UNSETTLED: Change.UNSETTLED}

@@ -72,6 +72,7 @@ def standing(evidence: Evidence) -> str:
         every = count_of(total, "comparison") + f" of {of}" * ("text" in families)
         tasks = [task.name for task in evidence.report.plan.tasks if task.is_text == (of == "text")]
         scopes = {(row.model, row.task) for row in (*evidence.cells, *evidence.counts) if row.task in tasks}
+        scopes |= {(each.model, each.task.name) for each in evidence.variants if each.task.name in tasks}
         inside = total == slight + counts[Verdict.EQUIVALENT] and all(starmap(evidence.is_inside_margin, scopes))
         if inside:
             margin = _the_margin(families[of], evidence)
@@ -104,8 +105,8 @@ def _is_only_imprecise(rows: Sequence[FindingCount], evidence: Evidence) -> bool
 
 def _the_margin(rows: Sequence[FindingCount], evidence: Evidence) -> str:
     """With its size, if they all have the same."""
-    plan = evidence.report.plan
-    sizes = {plan.task(row.task).margin if row.metric in (SCORE, EXPECTED_SCORE) else None for row in rows}
+    ours = ((evidence.report.plan.task(row.task), row.metric) for row in rows)
+    sizes = {task.margins.get(name, task.margin) if name in (SCORE, EXPECTED_SCORE) else None for task, name in ours}
     return f"the margin of ±{plain(*sizes)} points" if len(sizes) == 1 and None not in sizes else "the margin"
 
 

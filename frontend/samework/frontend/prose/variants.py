@@ -78,7 +78,7 @@ class NoGap(Enum):
 
 @dataclass(frozen=True)
 class VariantResults:
-    """One model's, in one task. The `grades` are of its first metric."""
+    """One model's, in one task. The `grades` are of its first metric. Older rules left it `unscreened`."""
 
     model: str
     task: TaskPlan
@@ -86,6 +86,7 @@ class VariantResults:
     grades: list[PairGrades]
     accuracy: PairAccuracy | None
     doubted: bool
+    unscreened: bool
 
     @cached_property
     def cues(self) -> list[Finding]:
@@ -105,8 +106,11 @@ class VariantResults:
 
     def is_slight(self, row: Finding) -> bool:
         """Whether it stands out within its cell alone, and nothing else keeps it from being called equivalent."""
-        hidden = self.doubted or row.paired.bound or row.paired.loses_unevenly or not self.rules_out_missing(row)
-        return row.verdict is Verdict.DIFFERS and bool(row.within_margin) and not (holds_across_audit(row) or hidden)
+        if row.verdict is not Verdict.DIFFERS or not row.within_margin or holds_across_audit(row):
+            return False
+        missing = row.paired.loses_unevenly or not self.rules_out_missing(row)
+        missing = missing or (bool(self.task.outcomes) and row.lacks_unevenly)
+        return not (self.doubted or self.unscreened or row.paired.bound or missing)
 
     @property
     def nearest(self) -> Finding:
@@ -156,7 +160,7 @@ class VariantResults:
 
 def variant_results(report: Report, only: str | None = None) -> list[VariantResults]:
     """Of every paired task, or `only` one. A model that has had no trial yet has none."""
-    found = []
+    found, older = [], bool(report.analysis and report.analysis.older_rules)
     for task in (task for task in report.plan.paired_tasks if only in (None, task.name)):
         findings, grades = report.rows(Finding, task=task.name), report.rows(PairGrades, task=task.name)
         accuracy = {row.model: row for row in report.rows(PairAccuracy, task=task.name) if not row.variant}
@@ -166,7 +170,9 @@ def variant_results(report: Report, only: str | None = None) -> list[VariantResu
             if ours := [row for row in findings if row.model == model]:
                 first = next(metric for metric in task.metrics if any(row.metric == metric for row in ours))
                 its_grades = [row for row in grades if (row.model, row.metric) == (model, first)]
-                found.append(VariantResults(model, task, ours, its_grades, accuracy.get(model), model in doubted))
+                found.append(
+                    VariantResults(model, task, ours, its_grades, accuracy.get(model), model in doubted, older)
+                )
     return found
 
 
